@@ -2,6 +2,7 @@ package io.millrace.internal.operator;
 
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.row.RowValues;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.state.KeyHash;
 import io.millrace.internal.state.Memory;
@@ -114,7 +115,8 @@ public final class KeyFormat {
     public String describe(RowLayout rowLayout, long row) {
         RowView view = new RowView(rowLayout).wrap(row, 0, Kind.RESULT);
         return columns.stream()
-                .map(name -> name + "=" + view.format(rowLayout.schema().column(name)))
+                .map(name ->
+                        name + "=" + RowValues.format(view, rowLayout.schema().column(name)))
                 .collect(Collectors.joining(", ", columns.isEmpty() ? "" : " for ", ""));
     }
 }

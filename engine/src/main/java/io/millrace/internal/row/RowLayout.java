@@ -82,13 +82,17 @@ public final class RowLayout {
         return fields[schema.column(name).index()];
     }
 
+    Field field(Column column) {
+        return fields[indexOf(column)];
+    }
+
     /** Finds a user's handle, which must be of this schema or it could reach outside the row. */
     @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
-    Field field(Column column) {
+    public int indexOf(Column column) {
         if (column.schema() != schema && column.schema() != twin) {
             checkSameSchema(column);
         }
-        return fields[column.index()];
+        return column.index();
     }
 
     private void checkSameSchema(Column column) {

@@ -3,6 +3,7 @@ package io.millrace.internal.row;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
+import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
@@ -16,20 +17,41 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns columns into objects and back, off the hot path. */
 public final class RowValues {
+    /** What a view says of itself once it has ended. */
+    public static final String NO_LONGER_IN_VIEW = "(a row that is no longer in view)";
+
     private RowValues() {}
 
+    /** A row as people write it, such as {@code update {symbol=TCS, size=100}}. */
+    public static String format(Row row) {
+        String prefix = row.kind() == Kind.RESULT ? "" : row.kind().name().toLowerCase(Locale.ROOT) + " ";
+        return row.schema().columns().stream()
+                .map(column -> column.name() + "=" + format(row, column))
+                .collect(Collectors.joining(", ", prefix + "{", "}"));
+    }
+
+    /** A value as people write it. */
+    public static String format(Row row, Column column) {
+        if (row.isNull(column)) {
+            return "null";
+        }
+        return String.valueOf(
+                column instanceof DecimalColumn decimal ? row.get(decimal, new Decimal()) : get(row, column));
+    }
+
     /** A row's values by name, in order. */
-    public static Map<String, @Nullable Object> of(RowLayout layout, long row) {
-        RowView view = new RowView(layout).wrap(row, 0, Kind.RESULT);
+    public static Map<String, @Nullable Object> of(Row row) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        layout.schema()
+        row.schema()
                 .columns()
-                .forEach(column -> values.put(column.name(), view.isNull(column) ? null : get(view, column)));
+                .forEach(column -> values.put(column.name(), row.isNull(column) ? null : get(row, column)));
         return Collections.unmodifiableMap(values);
     }
 

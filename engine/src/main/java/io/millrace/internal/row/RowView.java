@@ -14,15 +14,13 @@ import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A flyweight that shows a row in native memory to user code. One thread uses it. */
 public final class RowView implements Row {
     private final RowLayout layout;
     private long address;
+    private byte[] text = {};
     private long time;
     private Kind kind = Kind.RESULT;
 
@@ -47,10 +45,19 @@ public final class RowView implements Row {
 
     private long address() {
         if (address == 0) {
-            throw new IllegalStateException(
-                    "A Row is good only during the call that it was passed to. Copy out the values that you keep.");
+            throw keptTooLong();
         }
         return address;
+    }
+
+    public static IllegalStateException keptTooLong() {
+        return new IllegalStateException(
+                "A Row is good only during the call that it was passed to. Copy out the values that you keep.");
+    }
+
+    public static ArithmeticException beyondOneWord(Row row, DecimalColumn column) {
+        return new ArithmeticException("Column '" + column.name() + "' holds " + row.get(column)
+                + ", whose digits need more than 64 bits. Read it into a Decimal.");
     }
 
     @Override
@@ -117,10 +124,10 @@ public final class RowView implements Row {
     @Override
     public int get(TextColumn column, byte[] into, int offset) {
         Field field = layout.field(column);
-        long text = address() + field.offset();
-        int length = Utf8.paddedLength(text, field.bytes());
+        long start = address() + field.offset();
+        int length = Utf8.paddedLength(start, field.bytes());
         for (int i = 0; i < length; i++) {
-            into[offset + i] = Memory.getByte(text + i);
+            into[offset + i] = Memory.getByte(start + i);
         }
         return length;
     }
@@ -130,43 +137,21 @@ public final class RowView implements Row {
         Field field = layout.field(column);
         long low = field.getLong(address());
         if (field.getHigh(address) != low >> 63) {
-            throw new ArithmeticException("Column '" + column.name() + "' holds " + get(column)
-                    + ", whose digits need more than 64 bits. Read it into a Decimal.");
+            throw beyondOneWord(this, column);
         }
         return low;
     }
 
     @Override
-    public boolean textEquals(TextColumn column, CharSequence text) {
-        Field field = layout.field(column);
-        long start = address() + field.offset();
-        return field.isPresent(address) && Utf8.equals(start, Utf8.paddedLength(start, field.bytes()), text);
-    }
-
-    /** A value as people write it. */
-    public String format(Column column) {
-        if (isNull(column)) {
-            return "null";
+    public boolean textEquals(TextColumn column, CharSequence other) {
+        if (text.length < column.type().precision()) {
+            text = new byte[column.type().precision()];
         }
-        return switch (column.type().family()) {
-            case TIMESTAMP ->
-                Instant.EPOCH.plusNanos(get((TimestampColumn) column)).toString();
-            case INT64 -> Long.toString(get((Int64Column) column));
-            case FLOAT64 -> Double.toString(get((Float64Column) column));
-            case BOOL -> Boolean.toString(get((BoolColumn) column));
-            case DECIMAL -> get((DecimalColumn) column, new Decimal()).toString();
-            case TEXT -> String.valueOf(get((TextColumn) column));
-        };
+        return !isNull(column) && Utf8.equals(text, get(column, text, 0), other);
     }
 
     @Override
     public String toString() {
-        if (address == 0) {
-            return "(a row that is no longer in view)";
-        }
-        String prefix = kind == Kind.RESULT ? "" : kind.name().toLowerCase(Locale.ROOT) + " ";
-        return schema().columns().stream()
-                .map(column -> column.name() + "=" + format(column))
-                .collect(Collectors.joining(", ", prefix + "{", "}"));
+        return address == 0 ? RowValues.NO_LONGER_IN_VIEW : RowValues.format(this);
     }
 }

@@ -3,14 +3,14 @@ package io.millrace.internal.row;
 import io.millrace.internal.state.Memory;
 
 /** Encodes, checks and measures the text of a column without allocating. NUL is refused, since it pads the column. */
-final class Utf8 {
+public final class Utf8 {
     /** What the measuring methods return for text that no column can hold. */
-    static final int INVALID = -1;
+    public static final int INVALID = -1;
 
     private Utf8() {}
 
     /** The length of text that is padded with zeroes to whole words. */
-    static int paddedLength(long address, int paddedBytes) {
+    public static int paddedLength(long address, int paddedBytes) {
         for (int i = 0; i < paddedBytes; i += Long.BYTES) {
             int spare = Long.numberOfLeadingZeros(Memory.getLong(address + i)) / Byte.SIZE;
             if (spare > 0) {
@@ -21,7 +21,7 @@ final class Utf8 {
     }
 
     /** The length that text has in UTF-8, or {@link #INVALID} if it holds a NUL or half a surrogate pair. */
-    static int encodedLength(CharSequence text) {
+    public static int encodedLength(CharSequence text) {
         int bytes = 0;
         for (int i = 0; i < text.length(); ) {
             int point = Character.codePointAt(text, i);
@@ -35,7 +35,7 @@ final class Utf8 {
     }
 
     /** Encodes text that {@link #encodedLength} has passed. */
-    static void encode(CharSequence text, byte[] into, int offset) {
+    public static void encode(CharSequence text, byte[] into, int offset) {
         int at = offset;
         for (int i = 0; i < text.length(); ) {
             int point = Character.codePointAt(text, i);
@@ -46,12 +46,12 @@ final class Utf8 {
         }
     }
 
-    static boolean equals(long address, int length, CharSequence text) {
+    public static boolean equals(byte[] utf8, int length, CharSequence text) {
         int at = 0;
         for (int i = 0; i < text.length(); ) {
             int point = Character.codePointAt(text, i);
             for (int k = 0, bytes = bytesOf(point); k < bytes; k++) {
-                if (at == length || Memory.getByte(address + at++) != byteOf(point, bytes, k)) {
+                if (at == length || utf8[at++] != byteOf(point, bytes, k)) {
                     return false;
                 }
             }
@@ -61,7 +61,7 @@ final class Utf8 {
     }
 
     /** Whether bytes are well-formed UTF-8, in its shortest form and without a NUL. */
-    static boolean isValid(byte[] bytes, int offset, int length) {
+    public static boolean isValid(byte[] bytes, int offset, int length) {
         int end = offset + length;
         for (int i = offset; i < end; ) {
             int lead = bytes[i++];

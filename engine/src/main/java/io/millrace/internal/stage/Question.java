@@ -5,9 +5,11 @@ import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.row.RowValues;
+import io.millrace.internal.row.RowView;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryBudget;
 import io.millrace.internal.state.NativeBuffer;
+import io.millrace.row.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -39,7 +41,9 @@ public final class Question {
         try (NativeBuffer row = new NativeBuffer(MemoryBudget.unlimited().account("queries"), keyRow.length)) {
             Memory.copy(keyRow, 0, row.address(), keyRow.length);
             inspector.inspect(
-                    row.address(), (part, layout, at) -> found.add(new Found(part, RowValues.of(layout, at))));
+                    row.address(),
+                    (part, layout, at) ->
+                            found.add(new Found(part, RowValues.of(new RowView(layout).wrap(at, 0, Kind.RESULT)))));
         } catch (RuntimeException e) {
             failure = e;
         }

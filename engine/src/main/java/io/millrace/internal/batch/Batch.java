@@ -1,0 +1,124 @@
+package io.millrace.internal.batch;
+
+import io.millrace.row.Schema;
+import java.util.stream.IntStream;
+
+/**
+ * Some rows of one flow, as a {@link Vector} for each column, with a {@link Timeline}. Rows have <em>positions</em> from 0,
+ * and the <em>selection</em> lists those still in play, in rising order; a vector may hold anything at the others.
+ *
+ * <p>A batch belongs to the operator that gives it. Whoever takes it may only read it, and only until that call returns.
+ */
+public final class Batch {
+    /** The most positions in a batch. */
+    public static final int MAX_ROWS = 1024;
+
+    private static final int[] ALL = IntStream.range(0, MAX_ROWS).toArray();
+
+    private final Vector[] columns;
+    private Timeline timeline;
+    private int[] selection = ALL;
+    private int count;
+
+    /** A batch with vectors of its own. */
+    public Batch(Schema schema, int capacity, Timeline timeline) {
+        this.columns = schema.columns().stream()
+                .map(column -> new Vector(column.type(), capacity))
+                .toArray(Vector[]::new);
+        this.timeline = timeline;
+    }
+
+    /** A batch that is to share the vectors of others. */
+    public static Batch view(Schema schema) {
+        return new Batch(schema, 0, new Timeline());
+    }
+
+    public int columnCount() {
+        return columns.length;
+    }
+
+    /** A column's values, which are decoded now if they have not been. */
+    public Vector column(int index) {
+        return columns[index].loaded();
+    }
+
+    /** A column that {@link #column} has been asked for since the batch was given, or that is being filled. */
+    public Vector loadedColumn(int index) {
+        return columns[index];
+    }
+
+    public Timeline timeline() {
+        return timeline;
+    }
+
+    /** The selected positions, of which the first {@link #count} mean something. */
+    public int[] selection() {
+        return selection;
+    }
+
+    /** How many rows are selected. */
+    public int count() {
+        return count;
+    }
+
+    /** Whether the selection is known to be the positions from 0 up to {@link #count}. */
+    public boolean isDense() {
+        return selection == ALL;
+    }
+
+    /** Selects the first positions. */
+    public void selectFirst(int rows) {
+        select(ALL, rows);
+    }
+
+    /** Selects the first positions of an array, which it keeps. */
+    public void select(int[] positions, int rows) {
+        // Here and below: storing a reference costs a collector barrier, and these seldom change.
+        if (selection != positions) {
+            selection = positions;
+        }
+        count = rows;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void useTimeline(Timeline other) {
+        if (timeline != other) {
+            timeline = other;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public void useColumn(int index, Vector vector) {
+        if (columns[index] != vector) {
+            columns[index] = vector;
+        }
+    }
+
+    /** Shares another batch's column, without decoding it. */
+    public void shareColumn(int index, Batch from, int fromIndex) {
+        useColumn(index, from.columns[fromIndex]);
+    }
+
+    /** Shares all columns of a batch of the same schema, with its selection and timeline. */
+    public void share(Batch from) {
+        for (int i = 0; i < columns.length; i++) {
+            shareColumn(i, from, i);
+        }
+        select(from.selection, from.count);
+        useTimeline(from.timeline);
+    }
+
+    /** Begins a new filling of its own vectors. */
+    public void clearColumns() {
+        for (Vector column : columns) {
+            column.clear();
+        }
+    }
+
+    /** Copies all columns of a row of another batch to its first columns. */
+    public void copyRow(int position, Batch from, int fromPosition) {
+        for (int i = 0; i < from.columns.length; i++) {
+            columns[i].copy(position, from.column(i), fromPosition);
+        }
+    }
+}

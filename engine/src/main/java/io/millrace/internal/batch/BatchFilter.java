@@ -1,0 +1,15 @@
+package io.millrace.internal.batch;
+
+import io.millrace.extension.RowFilter;
+
+/**
+ * A filter that judges a batch at a time, which the engine then does in place of calling {@link #test}. So must the
+ * instance that {@link #forWorker} returns.
+ */
+public interface BatchFilter extends RowFilter {
+    /**
+     * Puts the positions of the selected rows that pass into {@code kept}, in order, and returns how many they are. If it
+     * throws, the engine calls {@link #test} on each row to find the first that fails.
+     */
+    int select(Batch rows, int[] kept);
+}

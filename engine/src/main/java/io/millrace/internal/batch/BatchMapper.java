@@ -1,0 +1,16 @@
+package io.millrace.internal.batch;
+
+import io.millrace.extension.RowMapper;
+
+/**
+ * A mapper that works a batch at a time, which the engine then does in place of calling it for each row. So must the
+ * instance that {@link #forWorker} returns.
+ */
+public interface BatchMapper extends RowMapper {
+    /**
+     * Gives each column of {@code out} a vector of exactly its type: one of the mapper's own, set at the selected positions,
+     * or one that it {@linkplain Batch#shareColumn shares} with {@code in}. If it throws, the engine maps each row by itself
+     * to find the first that fails.
+     */
+    void mapAll(Batch in, Batch out);
+}

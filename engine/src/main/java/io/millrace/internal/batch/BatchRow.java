@@ -1,0 +1,166 @@
+package io.millrace.internal.batch;
+
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.row.RowValues;
+import io.millrace.internal.row.RowView;
+import io.millrace.internal.row.Utf8;
+import io.millrace.row.BoolColumn;
+import io.millrace.row.Column;
+import io.millrace.row.Decimal;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.Float64Column;
+import io.millrace.row.Int64Column;
+import io.millrace.row.Kind;
+import io.millrace.row.Row;
+import io.millrace.row.Schema;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/** A flyweight that shows one position of a batch to user code. One thread uses it. */
+public final class BatchRow implements Row {
+    private static final int RELEASED = -1;
+
+    private final RowLayout layout;
+    private Batch batch;
+    private int position = RELEASED;
+    private byte[] text = {};
+
+    public BatchRow(RowLayout layout) {
+        this.layout = layout;
+        this.batch = Batch.view(layout.schema());
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    public BatchRow wrap(Batch rows, int at) {
+        if (batch != rows) {
+            batch = rows;
+        }
+        position = at;
+        return this;
+    }
+
+    /** Ends the view, so that code that kept it gets an exception rather than another row. */
+    public void release() {
+        position = RELEASED;
+    }
+
+    /** The vector of a user's handle. */
+    Vector vector(Column column) {
+        if (position == RELEASED) {
+            throw RowView.keptTooLong();
+        }
+        return batch.column(layout.indexOf(column));
+    }
+
+    int position() {
+        return position;
+    }
+
+    @Override
+    public Schema schema() {
+        return layout.schema();
+    }
+
+    @Override
+    public long time() {
+        return timeline().times()[position];
+    }
+
+    @Override
+    public Kind kind() {
+        return timeline().kind(position);
+    }
+
+    private Timeline timeline() {
+        if (position == RELEASED) {
+            throw RowView.keptTooLong();
+        }
+        return batch.timeline();
+    }
+
+    @Override
+    public boolean isNull(Column column) {
+        return vector(column).isNull(position);
+    }
+
+    @Override
+    public long get(TimestampColumn column) {
+        return vector(column).words()[position];
+    }
+
+    @Override
+    public long get(Int64Column column) {
+        return vector(column).words()[position];
+    }
+
+    @Override
+    public double get(Float64Column column) {
+        return Double.longBitsToDouble(vector(column).words()[position]);
+    }
+
+    @Override
+    public boolean get(BoolColumn column) {
+        return vector(column).words()[position] != 0;
+    }
+
+    @Override
+    public @Nullable BigDecimal get(DecimalColumn column) {
+        return isNull(column) ? null : get(column, new Decimal()).toBigDecimal();
+    }
+
+    @Override
+    public Decimal get(DecimalColumn column, Decimal into) {
+        Vector vector = vector(column);
+        return into.set(
+                vector.high(position), vector.words()[position], column.type().scale());
+    }
+
+    @Override
+    public @Nullable String get(TextColumn column) {
+        if (isNull(column)) {
+            return null;
+        }
+        int length = readText(column);
+        return new String(text, 0, length, StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public int get(TextColumn column, byte[] into, int offset) {
+        Vector vector = vector(column);
+        return vector.pool().read(vector.reference(position), into, offset);
+    }
+
+    @Override
+    public long unscaled(DecimalColumn column) {
+        Vector vector = vector(column);
+        long low = vector.words()[position];
+        if (vector.isWide() && vector.highs()[position] != low >> 63) {
+            throw RowView.beyondOneWord(this, column);
+        }
+        return low;
+    }
+
+    @Override
+    public boolean textEquals(TextColumn column, CharSequence other) {
+        if (isNull(column)) {
+            return false;
+        }
+        int length = readText(column);
+        return Utf8.equals(text, length, other);
+    }
+
+    private int readText(TextColumn column) {
+        if (text.length < column.type().precision()) {
+            text = new byte[column.type().precision()];
+        }
+        return get(column, text, 0);
+    }
+
+    @Override
+    public String toString() {
+        return position == RELEASED ? RowValues.NO_LONGER_IN_VIEW : RowValues.format(this);
+    }
+}

@@ -1,0 +1,370 @@
+package io.millrace.internal.batch;
+
+import io.millrace.internal.number.Digits;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.row.Utf8;
+import io.millrace.row.BoolColumn;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Decimal;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.Float64Column;
+import io.millrace.row.Int64Column;
+import io.millrace.row.Row;
+import io.millrace.row.RowBuilder;
+import io.millrace.row.Schema;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * A flyweight through which user code fills one position of a batch at a time. It checks each value against its column.
+ * One thread uses it.
+ */
+public final class RowFiller implements RowBuilder {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final long SIGNS = 0x8080_8080_8080_8080L;
+
+    private final RowLayout layout;
+    private final Batch batch;
+    private final Cell[] cells;
+    private final Decimal decimal = new Decimal();
+    private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
+
+    /** What {@link #filled} is once every column is set. With over 64 columns, it is what {@code filled} never is. */
+    private final long allFilled;
+
+    /** A bit for each of the first 63 columns that has been set. */
+    private long filled;
+
+    private int position;
+
+    /** What it takes to set one column. */
+    private static final class Cell {
+        final Vector vector;
+        final long[] words;
+        final TextPool pool;
+
+        /** The column's bit in {@code filled}, or 0 if it has none. */
+        final long bit;
+
+        /** The most bytes of text, or the greatest digits of a narrow decimal. */
+        final long limit;
+
+        /** Whether it has been set, for a column without a bit. */
+        boolean isSet;
+
+        // Where text was last set, and the pool's top before that. Text that is set again takes the same room.
+        int textPosition = -1;
+        int textTop;
+
+        Cell(Vector vector, int index) {
+            this.vector = vector;
+            words = vector.words();
+            pool = vector.pool();
+            bit = index < Long.SIZE - 1 ? 1L << index : 0;
+            int precision = vector.type().precision();
+            limit = vector.isText() || vector.isWide() ? precision : Digits.powerOfTen(precision) - 1;
+        }
+    }
+
+    /** Fills a batch of its own, from position 0. */
+    public RowFiller(RowLayout layout, int capacity) {
+        this.layout = layout;
+        batch = new Batch(layout.schema(), capacity, new Timeline());
+        cells = IntStream.range(0, batch.columnCount())
+                .mapToObj(i -> new Cell(batch.column(i), i))
+                .toArray(Cell[]::new);
+        allFilled = cells.length < Long.SIZE ? (1L << cells.length) - 1 : -1;
+    }
+
+    public Batch batch() {
+        return batch;
+    }
+
+    /** Empties the batch, and begins a row of nulls at position 0. */
+    public void clear() {
+        batch.clearColumns();
+        for (Cell cell : cells) {
+            cell.textPosition = -1;
+        }
+        begin(0);
+    }
+
+    /** Begins a row of nulls at a position that is no lower than the last. */
+    public void begin(int at) {
+        position = at;
+        filled = 0;
+        for (int i = Long.SIZE - 1; i < cells.length; i++) {
+            cells[i].isSet = false;
+        }
+    }
+
+    /** Makes the batch show the row as it is now, with nulls in the columns that have not been set. */
+    public void end() {
+        if (filled != allFilled) {
+            setNulls();
+        }
+    }
+
+    private void setNulls() {
+        for (Cell cell : cells) {
+            if (!isSet(cell)) {
+                cell.vector.setNull(position);
+            }
+        }
+    }
+
+    /** Goes on with the row that was last ended, at this position. */
+    public void reopen(int at) {
+        begin(at);
+        for (Cell cell : cells) {
+            if (cell.vector.isNull(at)) {
+                cell.vector.unsetNull(at);
+            } else {
+                markSet(cell);
+            }
+        }
+    }
+
+    /** Empties the batch, and goes on with the row in hand at position 0. */
+    public void moveToFront() {
+        for (Cell cell : cells) {
+            long word = cell.words[position];
+            boolean kept = isSet(cell);
+            int length = kept && cell.vector.isText() && word >= 0 ? cell.pool.read(word, text, 0) : -1;
+            cell.vector.clear();
+            cell.textPosition = -1;
+            if (length >= 0) {
+                cell.words[0] = roomForText(cell, 0).add(text, 0, length);
+            } else if (kept) {
+                cell.vector.setDecimal(0, cell.vector.high(position), word);
+            }
+        }
+        position = 0;
+    }
+
+    /** Whether a column of the row in hand has a value. */
+    public boolean isSet(int column) {
+        return isSet(cells[column]);
+    }
+
+    private boolean isSet(Cell cell) {
+        return (filled & cell.bit) != 0 || cell.isSet;
+    }
+
+    @Override
+    public Schema schema() {
+        return layout.schema();
+    }
+
+    private Cell cell(Column column) {
+        return cells[layout.indexOf(column)];
+    }
+
+    @Override
+    public RowFiller set(TimestampColumn column, long epochNanos) {
+        return put(cell(column), epochNanos);
+    }
+
+    @Override
+    public RowFiller set(Int64Column column, long value) {
+        return put(cell(column), value);
+    }
+
+    @Override
+    public RowFiller set(Float64Column column, double value) {
+        return put(cell(column), Double.doubleToLongBits(value));
+    }
+
+    @Override
+    public RowFiller set(BoolColumn column, boolean value) {
+        return put(cell(column), value ? 1 : 0);
+    }
+
+    @Override
+    public RowFiller set(DecimalColumn column, long unscaled) {
+        Cell cell = cell(column);
+        if (cell.vector.isWide()) {
+            cell.vector.highs()[position] = unscaled >> 63;
+        } else if (unscaled > cell.limit || unscaled < -cell.limit) {
+            throw Misfits.decimal(column, unscaled);
+        }
+        return put(cell, unscaled);
+    }
+
+    @Override
+    public RowFiller set(DecimalColumn column, Decimal value) {
+        Cell cell = cell(column);
+        ColumnType type = column.type();
+        if (!decimal.set(value).tryRescale(type.scale()) || !decimal.fits(type.precision())) {
+            throw Misfits.decimal(column, value.toBigDecimal());
+        }
+        cell.vector.setDecimal(position, decimal.high(), decimal.low());
+        return markSet(cell);
+    }
+
+    @Override
+    public RowFiller set(DecimalColumn column, BigDecimal value) {
+        try {
+            decimal.set(value.stripTrailingZeros());
+        } catch (ArithmeticException e) {
+            throw Misfits.decimal(column, value);
+        }
+        return set(column, decimal);
+    }
+
+    @Override
+    public RowFiller set(TextColumn column, CharSequence value) {
+        Cell cell = cell(column);
+        int length = value.length();
+        if (length <= 2 * Long.BYTES && length <= cell.limit) {
+            // Symbols are short and ASCII: gather them in two registers.
+            long first = 0;
+            long second = 0;
+            int odd = 0;
+            for (int i = 0; i < length; i++) {
+                char c = value.charAt(i);
+                odd |= c | (c - 1);
+                if (i < Long.BYTES) {
+                    first |= (long) c << (i * Byte.SIZE);
+                } else {
+                    second |= (long) c << (i * Byte.SIZE);
+                }
+            }
+            if ((odd & ~0x7F) == 0) {
+                return put(cell, roomForText(cell, position).add(first, second, length));
+            }
+        }
+        return setAnyText(column, cell, value);
+    }
+
+    private RowFiller setAnyText(TextColumn column, Cell cell, CharSequence value) {
+        int length = Utf8.encodedLength(value);
+        if (length == Utf8.INVALID || length > cell.limit) {
+            throw Misfits.text(column, value.toString(), length);
+        }
+        Utf8.encode(value, text, 0);
+        return put(cell, roomForText(cell, position).add(text, 0, length));
+    }
+
+    @Override
+    public RowFiller set(TextColumn column, byte[] utf8, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, utf8.length);
+        Cell cell = cell(column);
+        if (length <= 2 * Long.BYTES && length <= cell.limit) {
+            int firstBytes = Math.min(length, Long.BYTES);
+            long first = asciiWord(utf8, offset, firstBytes);
+            long second = length == firstBytes ? 0 : asciiWord(utf8, offset + Long.BYTES, length - Long.BYTES);
+            if ((first | second) >= 0) {
+                return put(cell, roomForText(cell, position).add(first, second, length));
+            }
+        }
+        return setAnyText(column, cell, utf8, offset, length);
+    }
+
+    /** Up to eight bytes as a word, or -1 if one is NUL or not ASCII. */
+    private static long asciiWord(byte[] utf8, int offset, int length) {
+        long word = 0;
+        long mask = length == Long.BYTES ? -1 : (1L << (length * Byte.SIZE)) - 1;
+        if (offset <= utf8.length - Long.BYTES) {
+            word = (long) WORD.get(utf8, offset) & mask;
+        } else {
+            for (int i = 0; i < length; i++) {
+                word |= (utf8[offset + i] & 0xFFL) << (i * Byte.SIZE);
+            }
+        }
+        // A byte is from 1 to 127 when neither it nor it less one has its sign set.
+        return ((word | (word - ONES)) & SIGNS & mask) == 0 ? word : -1;
+    }
+
+    private RowFiller setAnyText(TextColumn column, Cell cell, byte[] utf8, int offset, int length) {
+        boolean valid = Utf8.isValid(utf8, offset, length);
+        if (!valid || length > cell.limit) {
+            throw Misfits.text(
+                    column, new String(utf8, offset, length, StandardCharsets.UTF_8), valid ? length : Utf8.INVALID);
+        }
+        return put(cell, roomForText(cell, position).add(utf8, offset, length));
+    }
+
+    /**
+     * Sets text by its id, which the caller knows to fit. The word is the id's complement, so that it can stand among
+     * references; only the journal's encoder reads such a vector.
+     */
+    public void setId(TextColumn column, int id) {
+        put(cell(column), ~id);
+    }
+
+    private static TextPool roomForText(Cell cell, int at) {
+        if (cell.textPosition == at) {
+            cell.pool.rewind(cell.textTop);
+        } else {
+            cell.textPosition = at;
+            cell.textTop = cell.pool.top();
+        }
+        return cell.pool;
+    }
+
+    @Override
+    public RowFiller setNull(Column column) {
+        Cell cell = cell(column);
+        filled &= ~cell.bit;
+        cell.isSet = false;
+        return this;
+    }
+
+    @Override
+    public RowFiller copy(Column column, Row from, Column fromColumn) {
+        if (column.type().family() != fromColumn.type().family()) {
+            throw new IllegalArgumentException("Column '" + column.name() + "' is " + column.type()
+                    + ", so it cannot take '" + fromColumn.name() + "', which is " + fromColumn.type() + ".");
+        }
+        if (from.isNull(fromColumn)) {
+            return setNull(column);
+        }
+        if (from instanceof BatchRow row && holdsAll(column.type(), fromColumn.type())) {
+            return copyUnchecked(cell(column), row.vector(fromColumn), row.position());
+        }
+        return switch (column.type().family()) {
+            case TIMESTAMP -> set((TimestampColumn) column, from.get((TimestampColumn) fromColumn));
+            case INT64 -> set((Int64Column) column, from.get((Int64Column) fromColumn));
+            case FLOAT64 -> set((Float64Column) column, from.get((Float64Column) fromColumn));
+            case BOOL -> set((BoolColumn) column, from.get((BoolColumn) fromColumn));
+            case DECIMAL -> set((DecimalColumn) column, from.get((DecimalColumn) fromColumn, decimal));
+            case TEXT -> set((TextColumn) column, text, 0, from.get((TextColumn) fromColumn, text, 0));
+        };
+    }
+
+    /** Whether every value of one type fits another of its family, as it is. */
+    private static boolean holdsAll(ColumnType type, ColumnType other) {
+        return type.precision() >= other.precision() && type.scale() == other.scale();
+    }
+
+    private RowFiller copyUnchecked(Cell cell, Vector from, int fromPosition) {
+        if (from.isText()) {
+            return put(cell, roomForText(cell, position).add(from.pool(), from.reference(fromPosition)));
+        }
+        cell.vector.setDecimal(position, from.high(fromPosition), from.words()[fromPosition]);
+        return markSet(cell);
+    }
+
+    private RowFiller put(Cell cell, long word) {
+        cell.words[position] = word;
+        return markSet(cell);
+    }
+
+    private RowFiller markSet(Cell cell) {
+        filled |= cell.bit;
+        if (cell.bit == 0) {
+            cell.isSet = true;
+        }
+        return this;
+    }
+}

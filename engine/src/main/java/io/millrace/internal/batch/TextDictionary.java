@@ -1,0 +1,68 @@
+package io.millrace.internal.batch;
+
+import java.util.Arrays;
+
+/**
+ * The texts that ids stand for. Ids run from 1, with gaps where a journal was not read from its start; 0 is for null. An id
+ * keeps its text until the dictionary is cleared, which happens only between journal entries. One thread at a time uses it.
+ */
+public final class TextDictionary {
+    /** Every id is below this. */
+    public static final int ID_LIMIT = 1 << 22;
+
+    /** The longest text that gets an id, in bytes. */
+    public static final int MAX_TEXT_BYTES = 64;
+
+    private final TextPool pool = new TextPool();
+    private long[] references = new long[16];
+    private int generation;
+
+    public TextPool pool() {
+        return pool;
+    }
+
+    /** A bound that all ids so far are below. */
+    public int idBound() {
+        return references.length;
+    }
+
+    /** The reference of an id's text in the pool, which is 0 if it has none. The id is below {@link #idBound}. */
+    public long reference(int id) {
+        return references[id];
+    }
+
+    /** Gives an id a text that has just been added to the pool. */
+    public void define(int id, long reference) {
+        if (id >= references.length) {
+            references = Arrays.copyOf(references, 2 * Integer.highestOneBit(id));
+        }
+        references[id] = reference;
+    }
+
+    /**
+     * Gives an id the text at an address, which is read as {@link TextPool#add(long, int)} does. It returns false if the id
+     * has another text already.
+     */
+    public boolean define(int id, long address, int length) {
+        int top = pool.top();
+        long added = pool.add(address, length);
+        long known = id < references.length ? references[id] : 0;
+        if (known == 0) {
+            define(id, added);
+            return true;
+        }
+        pool.rewind(top);
+        return pool.compare(known, pool, added) == 0;
+    }
+
+    /** A number that changes whenever ids may have taken other texts, so that what was noted by id must be dropped. */
+    public int generation() {
+        return generation;
+    }
+
+    public void clear() {
+        Arrays.fill(references, 0);
+        pool.clear();
+        generation++;
+    }
+}

@@ -1,0 +1,188 @@
+package io.millrace.internal.batch;
+
+import io.millrace.internal.row.Utf8;
+import io.millrace.internal.state.Memory;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/**
+ * Holds texts as UTF-8, each padded with zeroes to whole words and to two at least, so that a symbol is copied or compared
+ * without a loop. A text is named by a <em>reference</em>: its offset in words, above 16 bits of its length in bytes. The
+ * reference 0 is always the empty text. One thread at a time uses a pool.
+ */
+public final class TextPool {
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final int LENGTH_BITS = 16;
+    private static final int LEAST_WORDS = 2;
+    private static final int SHORT_BYTES = LEAST_WORDS * Long.BYTES;
+
+    private long[] words = new long[4 * LEAST_WORDS];
+    private int top = LEAST_WORDS;
+
+    /** The length of a text in bytes. */
+    public static int length(long reference) {
+        return (int) reference & ((1 << LENGTH_BITS) - 1);
+    }
+
+    /** How many words a text fills. */
+    public static int wordCount(long reference) {
+        return (length(reference) + Long.BYTES - 1) >>> 3;
+    }
+
+    private static int offset(long reference) {
+        return (int) (reference >>> LENGTH_BITS);
+    }
+
+    /** One of a text's words. The first two can always be read. */
+    public long word(long reference, int index) {
+        return words[offset(reference) + index];
+    }
+
+    /** Adds a text of up to 16 bytes. */
+    public long add(long first, long second, int length) {
+        int at = reserve(LEAST_WORDS);
+        words[at] = first;
+        words[at + 1] = second;
+        return reference(at, length);
+    }
+
+    public long add(byte[] utf8, int offset, int length) {
+        int at = reserveFor(length);
+        int done = 0;
+        for (; done <= length - Long.BYTES; done += Long.BYTES) {
+            words[at + (done >>> 3)] = (long) WORD.get(utf8, offset + done);
+        }
+        for (; done < length; done++) {
+            words[at + (done >>> 3)] |= (utf8[offset + done] & 0xFFL) << (done * Byte.SIZE);
+        }
+        return reference(at, length);
+    }
+
+    public long add(TextPool from, long reference) {
+        int length = length(reference);
+        if (length <= SHORT_BYTES) {
+            return add(from.word(reference, 0), from.word(reference, 1), length);
+        }
+        int at = reserve(wordCount(reference));
+        System.arraycopy(from.words, offset(reference), words, at, wordCount(reference));
+        return reference(at, length);
+    }
+
+    /** Adds a text from native memory, of which it may read up to seven bytes more. */
+    public long add(long address, int length) {
+        int at = reserveFor(length);
+        for (int done = 0; done < length; done += Long.BYTES) {
+            long mask = -1L >>> (Math.max(0, done + Long.BYTES - length) * Byte.SIZE);
+            words[at + (done >>> 3)] = Memory.getLong(address + done) & mask;
+        }
+        return reference(at, length);
+    }
+
+    /** Adds a text in the form that it has in a stored row: padded with zeroes to a width in whole words. */
+    public long addPadded(long address, int width) {
+        long first = Memory.getLong(address);
+        long second = width > Long.BYTES ? Memory.getLong(address + Long.BYTES) : 0;
+        if (width > SHORT_BYTES && Memory.getLong(address + SHORT_BYTES) != 0) {
+            return add(address, Utf8.paddedLength(address, width));
+        }
+        // Text holds no NUL, so only its padding is zero.
+        int padding = (Long.numberOfLeadingZeros(first) >>> 3) + (Long.numberOfLeadingZeros(second) >>> 3);
+        return add(first, second, SHORT_BYTES - padding);
+    }
+
+    /** Writes a text padded with zeroes to a width in whole words, which it must fit. */
+    public void writePadded(long reference, long address, int width) {
+        int at = offset(reference);
+        Memory.putLong(address, words[at]);
+        if (width > Long.BYTES) {
+            Memory.putLong(address + Long.BYTES, words[at + 1]);
+            if (width > SHORT_BYTES) {
+                writeRest(reference, address, width);
+            }
+        }
+    }
+
+    private void writeRest(long reference, long address, int width) {
+        int filled = Math.max(LEAST_WORDS, wordCount(reference));
+        for (int i = LEAST_WORDS; i < filled; i++) {
+            Memory.putLong(address + (long) i * Long.BYTES, word(reference, i));
+        }
+        Memory.zeroWords(address + (long) filled * Long.BYTES, width - filled * Long.BYTES);
+    }
+
+    /** Writes a text's words, which may be up to seven bytes more than it has, and returns the address after its bytes. */
+    public long write(long reference, long address) {
+        for (int i = 0; i < wordCount(reference); i++) {
+            Memory.putLong(address + (long) i * Long.BYTES, word(reference, i));
+        }
+        return address + length(reference);
+    }
+
+    /** Copies a text into an array with room for it, and returns its length. */
+    public int read(long reference, byte[] into, int offset) {
+        int length = length(reference);
+        int done = 0;
+        for (; done <= length - Long.BYTES; done += Long.BYTES) {
+            WORD.set(into, offset + done, word(reference, done >>> 3));
+        }
+        for (; done < length; done++) {
+            into[offset + done] = (byte) (word(reference, done >>> 3) >>> (done * Byte.SIZE));
+        }
+        return length;
+    }
+
+    /** Orders two texts by their bytes. */
+    public int compare(long reference, TextPool other, long otherReference) {
+        int common = Math.min(wordCount(reference), wordCount(otherReference));
+        for (int i = 0; i < common; i++) {
+            long mine = word(reference, i);
+            long theirs = other.word(otherReference, i);
+            if (mine != theirs) {
+                return Long.compareUnsigned(Long.reverseBytes(mine), Long.reverseBytes(theirs));
+            }
+        }
+        return Integer.compare(length(reference), length(otherReference));
+    }
+
+    /** The bytes in use. */
+    public long bytes() {
+        return (long) top * Long.BYTES;
+    }
+
+    /** Where the next text will go. */
+    int top() {
+        return top;
+    }
+
+    /** Forgets the texts that were added since {@link #top} gave this. */
+    void rewind(int earlierTop) {
+        top = earlierTop;
+    }
+
+    public void clear() {
+        top = LEAST_WORDS;
+    }
+
+    private static long reference(int offset, int length) {
+        return (long) offset << LENGTH_BITS | length;
+    }
+
+    /** Makes room for a text, with zeroes wherever its padding can lie. */
+    private int reserveFor(int length) {
+        int at = reserve(Math.max(LEAST_WORDS, wordCount(length)));
+        words[at] = 0;
+        words[top - 1] = 0;
+        return at;
+    }
+
+    private int reserve(int count) {
+        int at = top;
+        if (at + count > words.length) {
+            words = Arrays.copyOf(words, Math.max(at + count, 2 * words.length));
+        }
+        top = at + count;
+        return at;
+    }
+}

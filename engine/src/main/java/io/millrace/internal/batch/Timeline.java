@@ -1,0 +1,212 @@
+package io.millrace.internal.batch;
+
+import io.millrace.row.Kind;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/**
+ * When the rows of a {@link Batch} happen, and the watermarks that come between them. Batches that differ only in their
+ * columns or their selection share one.
+ *
+ * <p>A row's place in the one order of all results is its step, the time of the timer that gave it, and its origin. A
+ * watermark has a step too. {@code Order} says what they mean.
+ */
+public final class Timeline {
+    private static final Kind[] KINDS = Kind.values();
+    private static final byte[] ALL_RESULTS = new byte[Batch.MAX_ROWS];
+    private static final long[] ZEROES = new long[Batch.MAX_ROWS];
+
+    // A step that is counted from one batch: | position (11 bits) | watermark's number (20) | steps within the event
+    // (32) |
+    private static final int EVENT_SHIFT = 32;
+    private static final int NUMBER_BITS = 20;
+    private static final int ROW_NUMBER = (1 << NUMBER_BITS) - 1;
+    private static final long[] ROW_STEPS = IntStream.range(0, Batch.MAX_ROWS)
+            .mapToLong(position -> step(position, ROW_NUMBER))
+            .toArray();
+
+    private long[] times = ZEROES;
+    private byte[] kinds = ALL_RESULTS;
+    private long[] steps = ROW_STEPS;
+    private long[] timerTimes = ZEROES;
+    private long[] origins = ZEROES;
+    private Lead lead = Lead.UNKNOWN;
+
+    private int watermarkCount;
+    private int[] watermarkPositions = new int[2];
+    private long[] watermarks = new long[2];
+    private long[] watermarkSteps = new long[2];
+
+    /** What is known of every row's time, beside the last watermark that came before it. */
+    public enum Lead {
+        AFTER,
+        AT_OR_AFTER,
+        UNKNOWN
+    }
+
+    /** One that has no arrays of its own for rows, and takes them from others. */
+    public Timeline() {}
+
+    /** One whose rows are filled with {@link #setRow}. */
+    public Timeline(int capacity) {
+        times = new long[capacity];
+        kinds = new byte[capacity];
+        steps = new long[capacity];
+        timerTimes = new long[capacity];
+        origins = new long[capacity];
+    }
+
+    private static long step(int position, int number) {
+        return ((long) position << NUMBER_BITS | number) << EVENT_SHIFT;
+    }
+
+    /** The step of the row at a position, where steps are counted from its batch. */
+    public static long stepOfRow(int position) {
+        return step(position, ROW_NUMBER);
+    }
+
+    /** The step of a batch's watermark, likewise. */
+    public static long stepOfWatermark(int position, int index) {
+        return step(position, index);
+    }
+
+    /** The part of a step that was added by those whom its row or watermark reached. */
+    public static long withinEvent(long step) {
+        return step & ((1L << EVENT_SHIFT) - 1);
+    }
+
+    /** The index of the watermark that a step was counted from, or -1 if that was a row. */
+    public static int watermarkOf(long step) {
+        int number = (int) (step >>> EVENT_SHIFT) & ROW_NUMBER;
+        return number == ROW_NUMBER ? -1 : number;
+    }
+
+    /** The position of the row that a step was counted from. */
+    public static int positionOf(long step) {
+        return (int) (step >>> (EVENT_SHIFT + NUMBER_BITS));
+    }
+
+    /** Each position's event time. */
+    public long[] times() {
+        return times;
+    }
+
+    public Kind kind(int position) {
+        return KINDS[kinds[position]];
+    }
+
+    public long step(int position) {
+        return steps[position];
+    }
+
+    public long timerTime(int position) {
+        return timerTimes[position];
+    }
+
+    public long origin(int position) {
+        return origins[position];
+    }
+
+    public Lead lead() {
+        return lead;
+    }
+
+    public void setLead(Lead known) {
+        if (lead != known) {
+            lead = known;
+        }
+    }
+
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    public void setRow(int position, long time, Kind kind, long step, long timerTime, long origin) {
+        times[position] = time;
+        kinds[position] = (byte) kind.ordinal();
+        steps[position] = step;
+        timerTimes[position] = timerTime;
+        origins[position] = origin;
+    }
+
+    /** Copies what another says of one row, but for its kind and step. */
+    public void copyRow(int position, Timeline from, int fromPosition, Kind kind, long step) {
+        setRow(
+                position,
+                from.times[fromPosition],
+                kind,
+                step,
+                from.timerTimes[fromPosition],
+                from.origins[fromPosition]);
+    }
+
+    public void setStep(int position, long step) {
+        steps[position] = step;
+    }
+
+    /** Takes other times for the rows. */
+    public void useTimes(long[] others) {
+        if (times != others) {
+            times = others;
+        }
+    }
+
+    /** Shares all that another says of rows, and has no watermarks. */
+    public void shareRows(Timeline other) {
+        shareRows(other, other.steps);
+    }
+
+    /** Likewise, but counts the rows' steps from this batch. */
+    public void shareRowsWithOwnSteps(Timeline other) {
+        shareRows(other, ROW_STEPS);
+    }
+
+    private void shareRows(Timeline other, long[] rowSteps) {
+        // Storing a reference costs a collector barrier, and these seldom change.
+        if (times != other.times || kinds != other.kinds || steps != rowSteps || origins != other.origins) {
+            times = other.times;
+            kinds = other.kinds;
+            steps = rowSteps;
+            timerTimes = other.timerTimes;
+            origins = other.origins;
+        }
+        setLead(other.lead);
+        watermarkCount = 0;
+    }
+
+    public int watermarkCount() {
+        return watermarkCount;
+    }
+
+    /** A watermark is no lower than the one before, or else is {@code Nanos.IDLE}. */
+    public long watermark(int index) {
+        return watermarks[index];
+    }
+
+    /** A watermark comes just before the row at this position, and after all rows at lower ones. */
+    public int watermarkPosition(int index) {
+        return watermarkPositions[index];
+    }
+
+    public long watermarkStep(int index) {
+        return watermarkSteps[index];
+    }
+
+    public void addWatermark(int position, long watermark, long step) {
+        int index = watermarkCount;
+        if (index == watermarks.length) {
+            growWatermarks();
+        }
+        watermarkPositions[index] = position;
+        watermarks[index] = watermark;
+        watermarkSteps[index] = step;
+        watermarkCount = index + 1;
+    }
+
+    private void growWatermarks() {
+        watermarkPositions = Arrays.copyOf(watermarkPositions, 2 * watermarkCount);
+        watermarks = Arrays.copyOf(watermarks, 2 * watermarkCount);
+        watermarkSteps = Arrays.copyOf(watermarkSteps, 2 * watermarkCount);
+    }
+
+    public void clearWatermarks() {
+        watermarkCount = 0;
+    }
+}

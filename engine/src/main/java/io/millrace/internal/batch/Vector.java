@@ -1,0 +1,214 @@
+package io.millrace.internal.batch;
+
+import io.millrace.internal.state.Memory;
+import io.millrace.row.ColumnType;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column's values, by position in a {@link Batch}. Each has one word: a time, an integer, 0 or 1 for a bool, a double's
+ * bits, or a decimal's digits, of which those of more than 18 have a second word. A null's words are zero.
+ *
+ * <p>The words of text are either all ids in a {@link TextDictionary}, or all references into the vector's own
+ * {@link TextPool}.
+ *
+ * <p>Its owner calls {@link #clear}, and then sets each position once, in rising order. Others only read it, and only until
+ * the call that gave it to them returns.
+ */
+public final class Vector {
+    private static final long[] NO_WORDS = {};
+
+    private final ColumnType type;
+    private final boolean text;
+    private final boolean wide;
+    private final long[] words;
+    private final long[] highs;
+    private final boolean[] nulls;
+    private final TextPool ownPool = new TextPool();
+    private boolean hasNulls;
+    private @Nullable TextDictionary dictionary;
+    private @Nullable Runnable loader;
+    private boolean deferred;
+
+    public Vector(ColumnType type, int capacity) {
+        this.type = type;
+        text = type.family() == ColumnType.Family.TEXT;
+        wide = type.family() == ColumnType.Family.DECIMAL && type.precision() > ColumnType.MAX_NARROW_DIGITS;
+        words = new long[capacity];
+        highs = wide ? new long[capacity] : NO_WORDS;
+        nulls = new boolean[capacity];
+    }
+
+    public ColumnType type() {
+        return type;
+    }
+
+    public boolean isText() {
+        return text;
+    }
+
+    /** Whether each value has a second word. */
+    public boolean isWide() {
+        return wide;
+    }
+
+    /** The first word of each value, for loops to read or fill. */
+    public long[] words() {
+        return words;
+    }
+
+    /** The upper word of each wide decimal, likewise. */
+    public long[] highs() {
+        return highs;
+    }
+
+    /** The upper half of an integer or a decimal of either width. */
+    public long high(int position) {
+        return wide ? highs[position] : words[position] >> 63;
+    }
+
+    /** If not, no position is null. */
+    public boolean hasNulls() {
+        return hasNulls;
+    }
+
+    public boolean isNull(int position) {
+        return hasNulls && nulls[position];
+    }
+
+    /** Null unless its words are ids. */
+    public @Nullable TextDictionary dictionary() {
+        return dictionary;
+    }
+
+    /** The pool that {@link #reference} points into. */
+    public TextPool pool() {
+        return dictionary == null ? ownPool : dictionary.pool();
+    }
+
+    /** Where a position's text is in the {@link #pool}. A null's is empty. */
+    public long reference(int position) {
+        return dictionary == null ? words[position] : dictionary.reference((int) words[position]);
+    }
+
+    /** Begins a new filling, with no nulls and no ids. */
+    public void clear() {
+        if (hasNulls) {
+            Arrays.fill(nulls, false);
+            hasNulls = false;
+        }
+        if (text) {
+            ownPool.clear();
+            useIds(null);
+        }
+    }
+
+    /** Says that the words of this filling are ids. */
+    @SuppressWarnings(
+            "ReferenceEquality") // Storing a reference costs a collector barrier, so it is spared if it can be.
+    public void useIds(@Nullable TextDictionary ids) {
+        if (dictionary != ids) {
+            dictionary = ids;
+        }
+    }
+
+    /** Sets a value that is not text or a wide decimal. */
+    public void set(int position, long word) {
+        words[position] = word;
+    }
+
+    /** Sets a decimal of either width, which the caller knows to fit. */
+    public void setDecimal(int position, long high, long low) {
+        words[position] = low;
+        if (wide) {
+            highs[position] = high;
+        }
+    }
+
+    public void setText(int position, byte[] utf8, int offset, int length) {
+        words[position] = poolForAdding(position).add(utf8, offset, length);
+    }
+
+    public void setNull(int position) {
+        setDecimal(position, 0, 0);
+        nulls[position] = true;
+        hasNulls = true;
+    }
+
+    /** Lets a position that was null take a value. */
+    void unsetNull(int position) {
+        nulls[position] = false;
+    }
+
+    /** Copies a value or a null from a vector of the same family and scale. Ids stay ids while all that it gets are. */
+    @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
+    public void copy(int position, Vector from, int fromPosition) {
+        if (text && position == 0) {
+            useIds(from.dictionary);
+        }
+        if (from.isNull(fromPosition)) {
+            setNull(position);
+        } else if (text && (dictionary == null || dictionary != from.dictionary)) {
+            long reference = poolForAdding(position).add(from.pool(), from.reference(fromPosition));
+            words[position] = reference;
+        } else {
+            setDecimal(position, from.high(fromPosition), from.words[fromPosition]);
+        }
+    }
+
+    /** Sets a value from the words that it has in a stored row, where it takes a width in bytes. */
+    public void load(int position, long address, int width) {
+        if (text) {
+            words[position] = poolForAdding(position).addPadded(address, width);
+        } else {
+            words[position] = Memory.getLong(address);
+            if (wide) {
+                highs[position] = Memory.getLong(address + Long.BYTES);
+            }
+        }
+    }
+
+    /** Writes a value as a stored row has it, in a width that it fits. A null is written as zeroes. */
+    public void store(int position, long address, int width) {
+        if (text) {
+            pool().writePadded(reference(position), address, width);
+        } else {
+            Memory.putLong(address, words[position]);
+            if (wide) {
+                Memory.putLong(address + Long.BYTES, highs[position]);
+            }
+        }
+    }
+
+    private TextPool poolForAdding(int position) {
+        TextDictionary ids = dictionary;
+        if (ids != null) {
+            for (int i = 0; i < position; i++) {
+                // A position that is not selected may hold anything.
+                boolean isId = words[i] >= 0 && words[i] < ids.idBound();
+                words[i] = isId ? ownPool.add(ids.pool(), ids.reference((int) words[i])) : 0;
+            }
+            dictionary = null;
+        }
+        return ownPool;
+    }
+
+    /** Names what fills the vector once it has been {@linkplain #defer deferred} and is asked for. */
+    public void loadWith(Runnable newLoader) {
+        loader = newLoader;
+    }
+
+    /** Puts off its filling until {@link Batch#column} asks for it, which for a column that the job ignores is never. */
+    public void defer() {
+        deferred = true;
+    }
+
+    Vector loaded() {
+        if (deferred) {
+            deferred = false;
+            Objects.requireNonNull(loader).run();
+        }
+        return this;
+    }
+}
