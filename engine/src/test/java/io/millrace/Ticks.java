@@ -1,6 +1,6 @@
 package io.millrace;
 
-import io.millrace.internal.row.RowView;
+import io.millrace.internal.row.RowValues;
 import io.millrace.row.Column;
 import io.millrace.row.Int64Column;
 import io.millrace.row.Kind;
@@ -62,6 +62,6 @@ final class Ticks {
         if (column instanceof TimestampColumn time && !row.isNull(column)) {
             return row.get(time) % MILLI == 0 ? Long.toString(row.get(time) / MILLI) : row.get(time) + "ns";
         }
-        return ((RowView) row).format(column);
+        return RowValues.format(row, column);
     }
 }
