@@ -32,6 +32,9 @@
 
     <!-- What Chronicle, Agrona and JNA need: once as flags, once as manifest entries. -->
     <millrace.jvmFlags>--add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.util.zip=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</millrace.jvmFlags>
+    <!-- The tests, and the JVMs that they start, check every native access. -->
+    <millrace.checkMemory>true</millrace.checkMemory>
+    <millrace.testFlags>${millrace.jvmFlags} -Dmillrace.checkMemory=${millrace.checkMemory}</millrace.testFlags>
     <millrace.addOpens>java.base/java.lang.reflect java.base/java.util.zip</millrace.addOpens>
     <millrace.addExports>java.base/sun.nio.ch java.base/jdk.internal.misc java.base/jdk.internal.ref</millrace.addExports>
 
@@ -201,13 +204,13 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <argLine>${millrace.jvmFlags} -Xmx2g -XX:+UseSerialGC</argLine>
+            <argLine>${millrace.testFlags} -Xmx2g -XX:+UseSerialGC</argLine>
             <trimStackTrace>false</trimStackTrace>
             <!-- A deadlock fails the build instead of holding it. -->
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <millrace.root>${maven.multiModuleProjectDirectory}</millrace.root>
-              <millrace.jvmFlags>${millrace.jvmFlags}</millrace.jvmFlags>
+              <millrace.jvmFlags>${millrace.testFlags}</millrace.jvmFlags>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>

@@ -1,5 +1,7 @@
 package io.millrace.internal.journal;
 
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
 import org.agrona.UnsafeApi;
 import org.agrona.checksum.Crc32c;
 
@@ -23,30 +25,39 @@ final class EntryFormat {
 
     private EntryFormat() {}
 
-    static void write(long address, long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
-        UnsafeApi.putLong(address + SEQUENCE_OFFSET, sequence);
-        UnsafeApi.putLong(address + CLOCK_OFFSET, clockNanos);
-        UnsafeApi.copyMemory(payloadAddress, address + HEADER_BYTES, payloadBytes);
-        UnsafeApi.putInt(address + CHECKSUM_OFFSET, checksum(address, HEADER_BYTES + payloadBytes));
+    /** Writes an entry at the start of a native buffer. */
+    static void write(MutableDirectBuffer room, long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
+        room.boundsCheck(HEADER_BYTES, payloadBytes);
+        MemoryWatchers.CURRENT.reading(payloadAddress, payloadBytes);
+        room.putLong(SEQUENCE_OFFSET, sequence);
+        room.putLong(CLOCK_OFFSET, clockNanos);
+        UnsafeApi.copyMemory(payloadAddress, room.addressOffset() + HEADER_BYTES, payloadBytes);
+        room.putInt(CHECKSUM_OFFSET, checksum(room, 0, HEADER_BYTES + payloadBytes));
     }
 
     static boolean isPossibleLength(int entryBytes) {
         return entryBytes >= HEADER_BYTES && entryBytes <= HEADER_BYTES + MAX_PAYLOAD_BYTES;
     }
 
-    static boolean isSound(long address, int entryBytes) {
-        return UnsafeApi.getInt(address + CHECKSUM_OFFSET) == checksum(address, entryBytes);
+    static boolean isSound(DirectBuffer file, int start, int entryBytes) {
+        return file.getInt(start + CHECKSUM_OFFSET) == checksum(file, start, entryBytes);
     }
 
-    static long sequence(long address) {
-        return UnsafeApi.getLong(address + SEQUENCE_OFFSET);
+    static long sequence(DirectBuffer file, int start) {
+        return file.getLong(start + SEQUENCE_OFFSET);
     }
 
-    static long clockNanos(long address) {
-        return UnsafeApi.getLong(address + CLOCK_OFFSET);
+    static long clockNanos(DirectBuffer file, int start) {
+        return file.getLong(start + CLOCK_OFFSET);
     }
 
-    private static int checksum(long address, int entryBytes) {
-        return Crc32c.INSTANCE.compute(address, SEQUENCE_OFFSET, entryBytes - SEQUENCE_OFFSET);
+    /** The address is good until the file's mapping moves. */
+    static long payloadAddress(DirectBuffer file, int start) {
+        return file.addressOffset() + start + HEADER_BYTES;
+    }
+
+    private static int checksum(DirectBuffer buffer, int start, int entryBytes) {
+        buffer.boundsCheck(start, entryBytes);
+        return Crc32c.INSTANCE.compute(buffer.addressOffset() + start, SEQUENCE_OFFSET, entryBytes - SEQUENCE_OFFSET);
     }
 }

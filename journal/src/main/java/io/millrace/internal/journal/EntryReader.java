@@ -54,17 +54,18 @@ final class EntryReader implements AutoCloseable {
     }
 
     private void readEntry(int entryBytes) {
-        long address = bodyAddress(entryBytes);
-        if (!EntryFormat.isSound(address, entryBytes)) {
+        int start = bodyStart(entryBytes);
+        if (!EntryFormat.isSound(file.buffer(), start, entryBytes)) {
             throw damage("the entry at byte " + position + " fails its checksum");
         }
-        if (EntryFormat.sequence(address) != sequence + 1) {
-            throw damage("the entry at byte " + position + " has the number " + EntryFormat.sequence(address));
+        if (EntryFormat.sequence(file.buffer(), start) != sequence + 1) {
+            throw damage(
+                    "the entry at byte " + position + " has the number " + EntryFormat.sequence(file.buffer(), start));
         }
         advance(entryBytes);
         sequence++;
-        clockNanos = EntryFormat.clockNanos(address);
-        payloadAddress = address + EntryFormat.HEADER_BYTES;
+        clockNanos = EntryFormat.clockNanos(file.buffer(), start);
+        payloadAddress = EntryFormat.payloadAddress(file.buffer(), start);
         payloadBytes = entryBytes - EntryFormat.HEADER_BYTES;
     }
 
@@ -79,11 +80,11 @@ final class EntryReader implements AutoCloseable {
         advance(indexBytes);
     }
 
-    private long bodyAddress(int bodyBytes) {
+    private int bodyStart(int bodyBytes) {
         if (!file.reaches((long) position + LENGTH_BYTES + bodyBytes)) {
             throw cutShort();
         }
-        return file.buffer().addressOffset() + position + LENGTH_BYTES;
+        return position + LENGTH_BYTES;
     }
 
     private void advance(int bodyBytes) {
@@ -102,10 +103,10 @@ final class EntryReader implements AutoCloseable {
         }
         int entryBytes = file.word((int) landmark);
         if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(landmark + LENGTH_BYTES + entryBytes)) {
-            long address = file.buffer().addressOffset() + landmark + LENGTH_BYTES;
-            if (EntryFormat.isSound(address, entryBytes)) {
+            int start = (int) landmark + LENGTH_BYTES;
+            if (EntryFormat.isSound(file.buffer(), start, entryBytes)) {
                 position = (int) landmark;
-                sequence = EntryFormat.sequence(address) - 1;
+                sequence = EntryFormat.sequence(file.buffer(), start) - 1;
             }
         }
     }

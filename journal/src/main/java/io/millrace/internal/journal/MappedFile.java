@@ -60,6 +60,7 @@ final class MappedFile implements AutoCloseable {
                 unmap();
                 mapping = larger;
                 buffer.wrap(larger);
+                MemoryWatchers.CURRENT.mapped(buffer.addressOffset(), size, path);
             }
             return bytes <= buffer.capacity();
         } catch (IOException e) {
@@ -71,6 +72,7 @@ final class MappedFile implements AutoCloseable {
 
     private void unmap() {
         if (mapping != null) {
+            MemoryWatchers.CURRENT.unmapping(buffer.addressOffset());
             buffer.wrap(new byte[0]);
             IoUtil.unmap(mapping);
             mapping = null;

@@ -7,6 +7,7 @@ import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
+import org.agrona.concurrent.UnsafeBuffer;
 
 /** The one class that calls Chronicle. Callers hold the writer's lock, and may be different threads. */
 final class QueueAppender implements AutoCloseable {
@@ -19,6 +20,9 @@ final class QueueAppender implements AutoCloseable {
 
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
+
+    /** What Chronicle has mapped from the entry in hand onwards. */
+    private final UnsafeBuffer room = new UnsafeBuffer(0, 0);
 
     /** The time that Chronicle is told. It rolls when this moves, and this moves only when a file is full. */
     private long logicalMillis;
@@ -62,7 +66,9 @@ final class QueueAppender implements AutoCloseable {
             try {
                 Bytes<?> bytes = document.wire().bytes();
                 long address = bytes.addressForWrite(bytes.writePosition());
-                EntryFormat.write(address, sequence, clockNanos, payloadAddress, payloadBytes);
+                long mappedBytes = bytes.bytesStore().realCapacity() - bytes.writePosition();
+                room.wrap(address, (int) Math.min(mappedBytes, Integer.MAX_VALUE));
+                EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
                 bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
                 return address;
             } catch (RuntimeException | Error e) {

@@ -1,8 +1,10 @@
 package io.millrace.internal.journal;
 
 import static io.millrace.internal.journal.QueueFormat.LENGTH_BYTES;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +17,7 @@ final class Remains implements AutoCloseable {
 
     private final @Nullable MappedFile file;
     private long position = QueueFormat.HEAD_POSITION;
-    private long address;
+    private int start;
     private int entryBytes;
 
     /** A missing file has no entries. */
@@ -39,19 +41,19 @@ final class Remains implements AutoCloseable {
             return false;
         }
         // Whatever lies beyond a writer's seal was given up, and its numbers were used again.
-        if (address != 0 && file.word((int) position) == QueueFormat.END_MARK) {
+        if (start != 0 && file.word((int) position) == QueueFormat.END_MARK) {
             return false;
         }
         for (; file.reaches(position + LENGTH_BYTES + EntryFormat.HEADER_BYTES); position += LENGTH_BYTES) {
             entryBytes = file.word((int) position);
             if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(position + LENGTH_BYTES + entryBytes)) {
-                address = file.buffer().addressOffset() + position + LENGTH_BYTES;
-                if (position == QueueFormat.HEAD_POSITION && EntryFormat.isSound(address, entryBytes)) {
+                start = (int) position + LENGTH_BYTES;
+                if (position == QueueFormat.HEAD_POSITION && EntryFormat.isSound(buffer(), start, entryBytes)) {
                     // A head is checksummed just as an entry is.
                     position += QueueFormat.framedBytes(entryBytes);
                     return next();
                 }
-                if (sequence() > 0 && sequence() < MAX_SEQUENCE && EntryFormat.isSound(address, entryBytes)) {
+                if (sequence() > 0 && sequence() < MAX_SEQUENCE && EntryFormat.isSound(buffer(), start, entryBytes)) {
                     position += QueueFormat.framedBytes(entryBytes);
                     return true;
                 }
@@ -71,19 +73,23 @@ final class Remains implements AutoCloseable {
     }
 
     long sequence() {
-        return EntryFormat.sequence(address);
+        return EntryFormat.sequence(buffer(), start);
     }
 
     long clockNanos() {
-        return EntryFormat.clockNanos(address);
+        return EntryFormat.clockNanos(buffer(), start);
     }
 
     long payloadAddress() {
-        return address + EntryFormat.HEADER_BYTES;
+        return EntryFormat.payloadAddress(buffer(), start);
     }
 
     int payloadBytes() {
         return entryBytes - EntryFormat.HEADER_BYTES;
+    }
+
+    private DirectBuffer buffer() {
+        return requireNonNull(file).buffer();
     }
 
     @Override

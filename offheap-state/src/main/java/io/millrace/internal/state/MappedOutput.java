@@ -131,6 +131,7 @@ final class MappedOutput implements AutoCloseable {
 
         region = channel.map(FileChannel.MapMode.READ_WRITE, regionOffset, bytes);
         regionAddress = BufferUtil.address(region);
+        MemoryCheck.allocated(regionAddress, bytes, "snapshot mapping");
         cursor = regionAddress;
     }
 
@@ -146,7 +147,7 @@ final class MappedOutput implements AutoCloseable {
             regionAddress = 0;
             cursor = 0;
             blockEnd = 0;
-            BufferUtil.free(region);
+            DirectBuffers.free(region);
             region = null;
         }
     }

@@ -3,10 +3,13 @@ package io.millrace.internal.state;
 import org.agrona.UnsafeApi;
 
 /**
- * Reads and writes native memory by address, through Agrona. Nothing is checked: an address comes from a table, a
- * {@link NativeBuffer} or the journal, and its owner says how long it is good.
+ * Reads and writes native memory by address, through Agrona. An address comes from a table, a {@link NativeBuffer} or
+ * the journal, and its owner says how long it is good. Nothing is checked unless the {@link MemoryCheck} is on, so every
+ * method here must pass its whole range to that check before it touches memory.
  */
 public final class Memory {
+    private static final boolean CHECKED = MemoryCheck.ENABLED;
+
     private static final long ARRAY_BASE = UnsafeApi.arrayBaseOffset(byte[].class);
 
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
@@ -14,47 +17,83 @@ public final class Memory {
     private Memory() {}
 
     public static long getLong(long address) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Long.BYTES);
+        }
         return UnsafeApi.getLong(address);
     }
 
     public static void putLong(long address, long value) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Long.BYTES);
+        }
         UnsafeApi.putLong(address, value);
     }
 
     public static int getInt(long address) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Integer.BYTES);
+        }
         return UnsafeApi.getInt(address);
     }
 
     public static void putInt(long address, int value) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Integer.BYTES);
+        }
         UnsafeApi.putInt(address, value);
     }
 
     public static byte getByte(long address) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Byte.BYTES);
+        }
         return UnsafeApi.getByte(address);
     }
 
     public static void putByte(long address, byte value) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Byte.BYTES);
+        }
         UnsafeApi.putByte(address, value);
     }
 
     public static double getDouble(long address) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Double.BYTES);
+        }
         return UnsafeApi.getDouble(address);
     }
 
     public static void putDouble(long address, double value) {
+        if (CHECKED) {
+            MemoryCheck.access(address, Double.BYTES);
+        }
         UnsafeApi.putDouble(address, value);
     }
 
     /** Copies any length; the two ranges may overlap. */
     public static void copy(long from, long to, long bytes) {
+        if (CHECKED) {
+            MemoryCheck.access(from, bytes);
+            MemoryCheck.access(to, bytes);
+        }
         UnsafeApi.copyMemory(from, to, bytes);
     }
 
     public static void copy(byte[] from, int offset, long to, int bytes) {
+        if (CHECKED) {
+            MemoryCheck.access(from, offset, bytes);
+            MemoryCheck.access(to, bytes);
+        }
         UnsafeApi.copyMemory(from, ARRAY_BASE + offset, null, to, bytes);
     }
 
     public static void copy(long from, byte[] to, int offset, int bytes) {
+        if (CHECKED) {
+            MemoryCheck.access(from, bytes);
+            MemoryCheck.access(to, offset, bytes);
+        }
         UnsafeApi.copyMemory(null, from, to, ARRAY_BASE + offset, bytes);
     }
 
@@ -63,6 +102,10 @@ public final class Memory {
      * loop that the JIT would unroll, whose set-up costs more than a few words do: the last step overlaps the one before.
      */
     public static void copyWords(long from, long to, int bytes) {
+        if (CHECKED) {
+            MemoryCheck.accessWords(from, bytes);
+            MemoryCheck.accessWords(to, bytes);
+        }
         if (bytes >= BLOCK_BYTES) {
             for (long at = 0; at != wholeBlocksBefore(bytes); at += BLOCK_BYTES) {
                 copyBlock(from + at, to + at);
@@ -83,11 +126,17 @@ public final class Memory {
     }
 
     public static void zero(long address, long bytes) {
+        if (CHECKED) {
+            MemoryCheck.access(address, bytes);
+        }
         UnsafeApi.setMemory(address, bytes, (byte) 0);
     }
 
     /** Zeroes a few whole words, in the manner of {@link #copyWords}. */
     public static void zeroWords(long address, int bytes) {
+        if (CHECKED) {
+            MemoryCheck.accessWords(address, bytes);
+        }
         if (bytes >= BLOCK_BYTES) {
             for (long at = 0; at != wholeBlocksBefore(bytes); at += BLOCK_BYTES) {
                 zeroBlock(address + at);

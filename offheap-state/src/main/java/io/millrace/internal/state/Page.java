@@ -27,6 +27,7 @@ public final class Page implements AutoCloseable {
         this.regions = regions;
         allocation = bytes == HugePages.BYTES ? regions.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
         address = alignToCacheLine(allocation);
+        MemoryCheck.allocated(address, bytes, account.tag());
         Memory.zero(address, bytes);
         buffer.wrap(address, (int) Math.min(bytes, Integer.MAX_VALUE));
     }
@@ -49,13 +50,19 @@ public final class Page implements AutoCloseable {
     public void close() {
         if (allocation != 0) {
             buffer.wrap(0, 0);
-            if (bytes == HugePages.BYTES) {
-                regions.giveBack(allocation);
-            } else {
-                UnsafeApi.freeMemory(allocation);
-            }
+            MemoryCheck.freed(address);
+            long freed = allocation;
+            MemoryCheck.release(bytes, () -> free(freed));
             allocation = 0;
             account.release(bytes);
+        }
+    }
+
+    private void free(long freed) {
+        if (bytes == HugePages.BYTES) {
+            regions.giveBack(freed);
+        } else {
+            UnsafeApi.freeMemory(freed);
         }
     }
 

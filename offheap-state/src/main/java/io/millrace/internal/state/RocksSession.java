@@ -26,7 +26,7 @@ final class RocksSession implements AutoCloseable {
     private final WriteBatch batch = new WriteBatch();
     private final ByteBuffer key;
     private final ByteBuffer scannedKey;
-    private ByteBuffer value = ByteBuffer.allocateDirect(FIRST_VALUE_BYTES);
+    private ByteBuffer value = DirectBuffers.allocate(FIRST_VALUE_BYTES, "RocksDB buffer");
     private long batchedBytes;
 
     /** Takes the address of a key, and says whether to go on. */
@@ -38,8 +38,8 @@ final class RocksSession implements AutoCloseable {
         this.path = path;
         this.db = db;
         this.writing = writing;
-        key = ByteBuffer.allocateDirect(mostKeyBytes);
-        scannedKey = ByteBuffer.allocateDirect(mostKeyBytes);
+        key = DirectBuffers.allocate(mostKeyBytes, "RocksDB buffer");
+        scannedKey = DirectBuffers.allocate(mostKeyBytes, "RocksDB buffer");
     }
 
     /** Returns the address at which to put a key of this length. */
@@ -51,8 +51,9 @@ final class RocksSession implements AutoCloseable {
     /** Returns the address at which to put a value of this length. */
     long value(int bytes) {
         if (bytes > value.capacity()) {
-            ByteBuffer larger = ByteBuffer.allocateDirect((int) Math.min(Integer.MAX_VALUE, bytes + bytes / 4L));
-            BufferUtil.free(value);
+            ByteBuffer larger =
+                    DirectBuffers.allocate((int) Math.min(Integer.MAX_VALUE, bytes + bytes / 4L), "RocksDB buffer");
+            DirectBuffers.free(value);
             value = larger;
         }
         value.clear().limit(bytes);
@@ -133,8 +134,8 @@ final class RocksSession implements AutoCloseable {
     public void close() {
         batch.close();
         reading.close();
-        BufferUtil.free(key);
-        BufferUtil.free(scannedKey);
-        BufferUtil.free(value);
+        DirectBuffers.free(key);
+        DirectBuffers.free(scannedKey);
+        DirectBuffers.free(value);
     }
 }

@@ -76,7 +76,7 @@ final class SnapshotReader {
             } catch (IOException e) {
                 throw unreadable(e);
             }
-            buffer = ByteBuffer.allocateDirect((int) Math.min(BLOCK_BYTES, bodyBytes()));
+            buffer = DirectBuffers.allocate((int) Math.min(BLOCK_BYTES, bodyBytes()), "snapshot block");
         }
 
         /** Returns the address of a block, good until the next call. */
@@ -98,7 +98,7 @@ final class SnapshotReader {
 
         @Override
         public void close() {
-            BufferUtil.free(buffer);
+            DirectBuffers.free(buffer);
             try {
                 channel.close();
             } catch (IOException e) {

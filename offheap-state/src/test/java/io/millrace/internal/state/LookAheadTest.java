@@ -78,11 +78,13 @@ class LookAheadTest {
 
         Memory.putLong(pages.get(3).address(), 1);
         pages.get(3).close();
+        MemoryCheck.emptyQuarantine();
         try (Page again = account.allocate(HugePages.BYTES)) {
             assertThat(again.address()).isEqualTo(pages.get(3).address());
             assertThat(Memory.getLong(again.address())).isZero();
         }
         pages.forEach(Page::close);
+        MemoryCheck.emptyQuarantine();
         account.allocate(HugePages.BYTES).close();
         assertThat(askedFor).hasSize(3);
     }

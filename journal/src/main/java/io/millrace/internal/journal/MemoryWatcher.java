@@ -1,0 +1,18 @@
+package io.millrace.internal.journal;
+
+import java.nio.file.Path;
+
+/**
+ * Is told of the native memory that crosses this module's border by address. With {@code -Dmillrace.checkMemory=true},
+ * the engine provides one as a service, which joins the journal to its check of native accesses. Any thread may call it.
+ */
+public interface MemoryWatcher {
+    /** A file has been mapped, and cursors will give out addresses in it. */
+    default void mapped(long address, long bytes, Path file) {}
+
+    /** The mapping that starts at an address is about to go. */
+    default void unmapping(long address) {}
+
+    /** The journal is about to read a payload that a caller gave by address. */
+    default void reading(long address, long bytes) {}
+}
