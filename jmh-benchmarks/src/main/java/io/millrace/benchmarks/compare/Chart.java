@@ -107,7 +107,6 @@ final class Chart {
             case MILLRACE -> Svg.BLUE;
             case FLINK -> Svg.ORANGE;
             case JET -> Svg.PURPLE;
-            case HAND_WRITTEN -> Svg.INK;
         };
     }
 

@@ -18,8 +18,7 @@ enum Contender {
                     + " --add-opens=java.base/java.lang=ALL-UNNAMED"
                     + " --add-opens=java.base/sun.nio.ch=ALL-UNNAMED"
                     + " --add-opens=java.management/sun.management=ALL-UNNAMED"
-                    + " --add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED"),
-    HAND_WRITTEN("hand-written", 1, "-XX:+UseSerialGC -Xms512m -Xmx512m");
+                    + " --add-opens=jdk.management/com.sun.management.internal=ALL-UNNAMED");
 
     private final String title;
     private final int warmUpFactor;

@@ -82,10 +82,6 @@ record Entrant(Contender contender, String configuration, Journal journal, boole
                 .toList();
     }
 
-    static Entrant handWritten(Job job) {
-        return new Entrant(Contender.HAND_WRITTEN, "one ring", Journal.FASTEST, true, job);
-    }
-
     /** Tells it from a workload's other entrants, also in another JVM. */
     String id() {
         return contender + "/" + configuration + "/" + journal;

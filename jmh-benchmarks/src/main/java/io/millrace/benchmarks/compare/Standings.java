@@ -15,7 +15,7 @@ record Standings(String workload, List<Score> scores) {
                 .max(Comparator.comparingDouble(Score::medianRowsPerSecond));
     }
 
-    /** The best configuration of whichever other engine is faster. The hand-written job is no engine. */
+    /** The best configuration of whichever other engine is faster. */
     Optional<Score> fasterPeer() {
         return Stream.of(Contender.FLINK, Contender.JET)
                 .flatMap(peer -> best(peer).stream())

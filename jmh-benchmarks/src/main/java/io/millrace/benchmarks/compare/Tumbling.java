@@ -1,7 +1,6 @@
 package io.millrace.benchmarks.compare;
 
 import io.millrace.benchmarks.flink.FlinkBars;
-import io.millrace.benchmarks.handwritten.HandWrittenBars;
 import io.millrace.benchmarks.jet.JetBars;
 import io.millrace.benchmarks.millrace.MillraceBars;
 import io.millrace.benchmarks.rig.Trades;
@@ -44,7 +43,6 @@ final class Tumbling implements Workload {
             entrants.add(Entrant.millraceWithoutCheckpoints(trades, MillraceBars.tumbling(size)));
         }
         entrants.addAll(Entrant.peers(trades, FlinkBars.tumbling(size), JetBars.tumbling(size)));
-        entrants.add(Entrant.handWritten(new HandWrittenBars(trades, size)));
         return entrants;
     }
 

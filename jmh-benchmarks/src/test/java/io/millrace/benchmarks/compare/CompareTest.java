@@ -82,8 +82,7 @@ class CompareTest {
                         score(Contender.MILLRACE, Entrant.Journal.FASTEST, 80),
                         score(Contender.FLINK, Entrant.Journal.NONE, flink),
                         score(Contender.JET, Entrant.Journal.NONE, 1),
-                        score(Contender.JET, Entrant.Journal.NONE, jet),
-                        score(Contender.HAND_WRITTEN, Entrant.Journal.FASTEST, 100)));
+                        score(Contender.JET, Entrant.Journal.NONE, jet)));
 
         assertThat(Report.table(standings, new Storage(directory, Optional.empty())))
                 .containsIgnoringWhitespaces("Millrace / the faster peer " + ratio);
@@ -110,7 +109,7 @@ class CompareTest {
                         score(Contender.FLINK, Entrant.Journal.NONE, 4, 6)));
 
         assertThat(Report.json(List.of(standings))).isEqualToIgnoringWhitespace("""
-                [{"workload": "small", "millrace": 20, "flink": 5, "jet": null, "hand_written": null}]""");
+                [{"workload": "small", "millrace": 20, "flink": 5, "jet": null}]""");
     }
 
     @Test
