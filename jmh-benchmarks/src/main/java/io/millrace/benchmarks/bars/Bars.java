@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.bars;
 
+import io.millrace.benchmarks.rig.Readings;
 import io.millrace.benchmarks.rig.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

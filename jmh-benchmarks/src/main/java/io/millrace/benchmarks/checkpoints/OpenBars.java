@@ -32,7 +32,6 @@ public final class OpenBars implements AutoCloseable {
         engine = Engine.builder(pipeline)
                 .directory(directory)
                 .workers(1)
-                .batchRows(MillraceJob.BATCH_ROWS)
                 .checkpointEvery(Duration.ZERO)
                 .retainBytes(MillraceJob.RETENTION_BYTES)
                 .start();

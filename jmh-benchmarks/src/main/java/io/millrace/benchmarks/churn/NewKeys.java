@@ -57,7 +57,6 @@ final class NewKeys implements AutoCloseable {
                 BRANCHES.stream().map(branch -> branch.addTo(pipeline)).toList();
         engine = Engine.builder(pipeline)
                 .directory(directory)
-                .batchRows(MillraceJob.BATCH_ROWS)
                 .checkpointEvery(Duration.ofSeconds(1))
                 .retainBytes(MillraceJob.RETENTION_BYTES)
                 .start();

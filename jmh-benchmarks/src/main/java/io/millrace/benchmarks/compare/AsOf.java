@@ -30,7 +30,7 @@ record AsOf(Trades trades) implements Workload {
     @Override
     public List<Entrant> entrants() {
         return Stream.concat(
-                        Entrant.millrace(new MillraceAsOf(trades, Entrant.CHECKPOINT_INTERVAL)).stream(),
+                        Entrant.millrace(settings -> new MillraceAsOf(trades, settings)).stream(),
                         Entrant.peers(trades, new FlinkAsOf(), new JetAsOf()).stream())
                 .toList();
     }

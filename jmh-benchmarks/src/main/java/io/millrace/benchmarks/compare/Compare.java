@@ -1,6 +1,6 @@
 package io.millrace.benchmarks.compare;
 
-import io.millrace.benchmarks.rig.Timing;
+import io.millrace.benchmarks.rig.TrialException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -39,7 +39,14 @@ public final class Compare {
         Storage storage = Storage.find();
         List<Standings> all = new ArrayList<>();
         for (Workload workload : options.workloads()) {
-            all.add(measure(workload, options.effort(), storage));
+            if (!options.entrants(workload, storage).isEmpty()) {
+                all.add(measure(workload, options, storage));
+            }
+        }
+        if (all.isEmpty()) {
+            System.err.println(
+                    "No entrant has " + String.join(" and ", options.only()) + " in its title.\n" + Options.USAGE);
+            System.exit(EXIT_USAGE);
         }
         System.out.print(Report.heading(storage));
         all.forEach(standings -> System.out.print(Report.table(standings, storage)));
@@ -52,19 +59,18 @@ public final class Compare {
     }
 
     /** Entrants take turns, so that a slow spell of the machine falls on all of them. */
-    private static Standings measure(Workload workload, Effort effort, Storage storage)
+    private static Standings measure(Workload workload, Options options, Storage storage)
             throws IOException, InterruptedException {
+        Effort effort = options.effort();
         List<Score> scores = new ArrayList<>();
-        workload.entrants().stream()
-                .filter(storage::admits)
-                .forEach(entrant -> scores.add(new Score(entrant, List.of())));
+        options.entrants(workload, storage).forEach(entrant -> scores.add(new Score(entrant, List.of())));
         for (int round = 1; round <= effort.rounds(); round++) {
             Standings soFar = new Standings(workload.name(), List.copyOf(scores));
             for (int i = 0; i < scores.size(); i++) {
                 Score score = scores.get(i);
-                if (round <= effort.openRounds() || soFar.isBest(score)) {
-                    Timing timing = new Trial(workload, score.entrant(), effort, storage).measure();
-                    scores.set(i, score.with(timing));
+                if (options.alwaysRuns(workload, score.entrant(), round) || soFar.isBest(score)) {
+                    Measurement measurement = new Trial(workload, score.entrant(), effort, storage).measure();
+                    scores.set(i, score.with(measurement));
                     System.err.printf(
                             Locale.ROOT,
                             "%s, round %d of %d: %s: %.2f million rows a second%n",
@@ -72,7 +78,7 @@ public final class Compare {
                             round,
                             effort.rounds(),
                             score.entrant().title(storage),
-                            timing.rowsPerSecond() / 1e6);
+                            measurement.timing().rowsPerSecond() / 1e6);
                 }
             }
         }

@@ -1,12 +1,12 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.benchmarks.rig.TrialJvm;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 
 /** The table's columns, in order. */
 enum Contender {
-    MILLRACE("Millrace", 1, "-XX:+UseSerialGC -Xms256m -Xmx256m"),
+    MILLRACE("Millrace", 1, TrialJvm.MILLRACE_FLAGS),
     // A throughput collector, and a young generation in which most of a window's state dies.
     FLINK("Flink", 2, "-XX:+UseParallelGC -Xms4g -Xmx4g -Xmn3g"),
     // The same, and the access to the JDK that Hazelcast asks for.
@@ -43,7 +43,7 @@ enum Contender {
         return effort.warmUp().multipliedBy(warmUpFactor);
     }
 
-    List<String> jvmFlags() {
-        return List.of(jvmFlags.split(" "));
+    TrialJvm jvm() {
+        return TrialJvm.with(jvmFlags);
     }
 }

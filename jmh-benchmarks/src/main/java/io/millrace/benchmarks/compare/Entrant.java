@@ -7,10 +7,13 @@ import io.millrace.benchmarks.jet.JetJob;
 import io.millrace.benchmarks.jet.JetQuery;
 import io.millrace.benchmarks.millrace.MillraceJob;
 import io.millrace.benchmarks.millrace.MillraceQuery;
+import io.millrace.benchmarks.millrace.MillraceSettings;
+import io.millrace.benchmarks.millrace.SymbolForm;
 import io.millrace.benchmarks.rig.Job;
 import io.millrace.benchmarks.rig.Trades;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -20,8 +23,6 @@ import java.util.stream.Stream;
  */
 record Entrant(Contender contender, String configuration, Journal journal, boolean competes, Job job) {
     static final String NO_CHECKPOINTS = "no checkpoints";
-
-    static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(1);
 
     /** Where an entrant journals its input. */
     enum Journal {
@@ -33,17 +34,28 @@ record Entrant(Contender contender, String configuration, Journal journal, boole
     }
 
     static List<Entrant> millrace(Trades trades, MillraceQuery query) {
-        return millrace(new MillraceJob(trades, query, CHECKPOINT_INTERVAL));
+        return millrace(settings -> new MillraceJob(trades, query, settings));
     }
 
-    static List<Entrant> millrace(Job job) {
-        return List.of(
-                new Entrant(Contender.MILLRACE, "one worker", Journal.FASTEST, true, job),
-                new Entrant(Contender.MILLRACE, "one worker", Journal.DISK, false, job));
+    /** The headline, and beside it the other forms of symbol, and the journal on disk. */
+    static List<Entrant> millrace(Function<MillraceSettings, Job> jobs) {
+        List<Entrant> entrants = new ArrayList<>();
+        for (SymbolForm symbols : SymbolForm.values()) {
+            entrants.add(millrace(jobs, symbols, Journal.FASTEST));
+        }
+        entrants.add(millrace(jobs, SymbolForm.HEADLINE, Journal.DISK));
+        return entrants;
+    }
+
+    private static Entrant millrace(Function<MillraceSettings, Job> jobs, SymbolForm symbols, Journal journal) {
+        boolean headline = symbols == SymbolForm.HEADLINE && journal == Journal.FASTEST;
+        Job job = jobs.apply(MillraceSettings.production(symbols));
+        return new Entrant(Contender.MILLRACE, symbols.description(), journal, headline, job);
     }
 
     static Entrant millraceWithoutCheckpoints(Trades trades, MillraceQuery query) {
-        Job job = new MillraceJob(trades, query, Duration.ZERO);
+        Job job = new MillraceJob(
+                trades, query, MillraceSettings.production(SymbolForm.HEADLINE).withoutCheckpoints());
         return new Entrant(Contender.MILLRACE, NO_CHECKPOINTS, Journal.FASTEST, false, job);
     }
 

@@ -5,13 +5,20 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** The command line of {@link Compare}. */
-record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<Workload> workloads) {
-    static final String USAGE =
-            "Usage: jmh-benchmarks/compare [--quick] [--rounds N] [--json FILE] [--plot FILE.svg] [WORKLOAD...]";
+/**
+ * The command line of {@link Compare}.
+ *
+ * @param only what an entrant's title must all contain, in any letter case, for it to run
+ */
+record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<String> only, List<Workload> workloads) {
+    static final String USAGE = """
+            Usage: jmh-benchmarks/compare [--quick] [--rounds N] [--only NAME]... [--json FILE] [--plot FILE.svg] [WORKLOAD...]
+            --only runs just the entrants with NAME in their title, each in every round: --only millrace --only tmpfs
+            JAVA_OPTS holds flags for the JVMs that are measured.""";
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, before any time is spent on measuring. */
     static Options parse(List<String> arguments) {
@@ -19,6 +26,7 @@ record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<Wor
         OptionalInt rounds = OptionalInt.empty();
         Optional<Path> json = Optional.empty();
         Optional<Path> plot = Optional.empty();
+        List<String> only = new ArrayList<>();
         List<Workload> workloads = new ArrayList<>();
         for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
             String argument = rest.next();
@@ -30,17 +38,46 @@ record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<Wor
                 plot = Optional.of(file(argument, rest));
             } else if (argument.equals("--rounds")) {
                 rounds = OptionalInt.of(rounds(rest));
+            } else if (argument.equals("--only")) {
+                only.add(name(rest));
             } else if (argument.startsWith("-")) {
                 throw new IllegalArgumentException("There is no option " + argument + ".");
             } else {
                 workloads.add(Workload.named(argument));
             }
         }
+        if (plot.isPresent() && !only.isEmpty()) {
+            throw new IllegalArgumentException("--plot draws every contender, so it does not go with --only.");
+        }
         return new Options(
                 effort.withRounds(rounds.orElse(effort.rounds())),
                 json,
                 plot,
+                only,
                 workloads.isEmpty() ? Workload.all() : workloads);
+    }
+
+    /** The entrants of a workload that are to run. */
+    List<Entrant> entrants(Workload workload, Storage storage) {
+        return workload.entrants().stream()
+                .filter(storage::admits)
+                .filter(entrant -> only.stream().allMatch(entrant.title(storage).toLowerCase(Locale.ROOT)::contains))
+                .toList();
+    }
+
+    /** Whether an entrant runs in a round, counted from 1, even if it is not its contender's best so far. */
+    boolean alwaysRuns(Workload workload, Entrant entrant, int round) {
+        return round <= effort.openRounds()
+                || !only.isEmpty()
+                || (entrant.contender() == Contender.MILLRACE && workload.repeatsAllOfMillrace());
+    }
+
+    private static String name(Iterator<String> rest) {
+        String name = rest.hasNext() ? rest.next() : "";
+        if (name.isEmpty() || name.startsWith("--")) {
+            throw new IllegalArgumentException("--only needs a part of an entrant's title, such as millrace.");
+        }
+        return name.toLowerCase(Locale.ROOT);
     }
 
     private static int rounds(Iterator<String> rest) {

@@ -27,52 +27,76 @@ final class Report {
     static String table(Standings standings, Storage storage) {
         StringBuilder table = new StringBuilder(String.format(
                 Locale.ROOT,
-                "%n%-46s %7s %7s %7s %7s %13s%n",
+                "%n%-46s %7s %7s %7s %7s %13s %14s%n",
                 standings.workload(),
                 "median",
                 "least",
                 "most",
                 "rounds",
-                "heap B/row"));
+                "heap B/row",
+                "journal B/row"));
         for (Score score : standings.scores()) {
             table.append(String.format(
                     Locale.ROOT,
-                    "%s %-44s %7.2f %7.2f %7.2f %7d %13.4f%n",
+                    "%s %-44s %7.2f %7.2f %7.2f %7d %13.4f %14s%n",
                     standings.isBest(score) ? "*" : " ",
                     score.entrant().title(storage),
                     score.medianRowsPerSecond() / MILLION,
                     score.leastRowsPerSecond() / MILLION,
                     score.mostRowsPerSecond() / MILLION,
-                    score.timings().size(),
-                    score.bytesPerRow()));
+                    score.rounds().size(),
+                    score.bytesPerRow(),
+                    journalBytes(score)));
         }
         standings.best(Contender.MILLRACE).ifPresent(millrace -> table.append(ratios(standings, millrace)));
         return table.toString();
     }
 
+    private static String journalBytes(Score score) {
+        return score.entrant().journal() == Entrant.Journal.NONE
+                ? "-"
+                : String.format(Locale.ROOT, "%.1f", score.journalBytesPerRow());
+    }
+
     private static String ratios(Standings standings, Score millrace) {
         Stream<String> toOthers = EnumSet.complementOf(EnumSet.of(Contender.MILLRACE)).stream()
                 .flatMap(other -> standings.best(other).stream())
-                .map(other -> ratio(millrace, other, other.entrant().contender().title()));
+                .map(other -> ratio(
+                        millrace,
+                        other,
+                        "Millrace / " + other.entrant().contender().title()));
         Stream<String> toFasterPeer = standings.fasterPeer().stream()
                 .map(peer -> ratio(
                         millrace,
                         peer,
-                        "the faster peer (" + peer.entrant().contender().title() + ")"));
+                        "Millrace / the faster peer ("
+                                + peer.entrant().contender().title() + ")"));
         Stream<String> toItself = standings.scores().stream()
-                .filter(score -> score.entrant().configuration().equals(Entrant.NO_CHECKPOINTS))
-                .map(score -> ratio(millrace, score, "itself with " + Entrant.NO_CHECKPOINTS));
+                .filter(score -> !score.entrant().competes())
+                .map(variant -> ratioOfVariant(millrace, variant));
         return Stream.of(toOthers, toFasterPeer, toItself)
                 .flatMap(lines -> lines)
                 .collect(Collectors.joining());
     }
 
-    private static String ratio(Score millrace, Score other, String title) {
+    /** Sets one of Millrace's other entrants against its headline. */
+    private static String ratioOfVariant(Score headline, Score variant) {
+        String configuration = variant.entrant().configuration();
+        if (configuration.equals(Entrant.NO_CHECKPOINTS)) {
+            return ratio(headline, variant, "Millrace / itself with " + configuration);
+        }
+        if (variant.entrant().journal() == Entrant.Journal.DISK) {
+            return ratio(variant, headline, "Millrace, journal on disk / on tmpfs");
+        }
+        return ratio(
+                variant,
+                headline,
+                "Millrace, " + configuration + " / " + headline.entrant().configuration());
+    }
+
+    private static String ratio(Score score, Score other, String title) {
         return String.format(
-                Locale.ROOT,
-                "  %-44s %7.2f%n",
-                "Millrace / " + title,
-                millrace.medianRowsPerSecond() / other.medianRowsPerSecond());
+                Locale.ROOT, "  %-44s %7.2f%n", title, score.medianRowsPerSecond() / other.medianRowsPerSecond());
     }
 
     /** A list with an object for each workload, of each contender's median in rows a second, or null. */

@@ -4,11 +4,11 @@ import io.millrace.benchmarks.rig.Timing;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An entrant's timings on one workload, one for each round that it ran in. */
-record Score(Entrant entrant, List<Timing> timings) {
-    Score with(Timing timing) {
+/** An entrant's measurements on one workload, one for each round that it ran in. */
+record Score(Entrant entrant, List<Measurement> rounds) {
+    Score with(Measurement round) {
         return new Score(
-                entrant, Stream.concat(timings.stream(), Stream.of(timing)).toList());
+                entrant, Stream.concat(rounds.stream(), Stream.of(round)).toList());
     }
 
     double medianRowsPerSecond() {
@@ -21,14 +21,28 @@ record Score(Entrant entrant, List<Timing> timings) {
     }
 
     double mostRowsPerSecond() {
-        return sortedRates()[timings.size() - 1];
+        return sortedRates()[rounds.size() - 1];
     }
 
     double bytesPerRow() {
-        return timings.stream().reduce(Timing.NONE, Timing::plus).bytesPerRow();
+        return rounds.stream()
+                .map(Measurement::timing)
+                .reduce(Timing.NONE, Timing::plus)
+                .bytesPerRow();
+    }
+
+    double journalBytesPerRow() {
+        return rounds.stream()
+                .mapToDouble(Measurement::journalBytesPerRow)
+                .average()
+                .orElseThrow();
     }
 
     private double[] sortedRates() {
-        return timings.stream().mapToDouble(Timing::rowsPerSecond).sorted().toArray();
+        return rounds.stream()
+                .map(Measurement::timing)
+                .mapToDouble(Timing::rowsPerSecond)
+                .sorted()
+                .toArray();
     }
 }

@@ -35,6 +35,12 @@ final class Sliding implements Workload {
         return Trades.rowsIn(slide);
     }
 
+    /** Until a whole window has passed, an engine that slices has fewer slices to combine for each result. */
+    @Override
+    public long rowsToFillState() {
+        return Trades.rowsIn(size);
+    }
+
     @Override
     public List<Entrant> entrants() {
         List<Entrant> entrants = new ArrayList<>(Entrant.millraceAndPeers(

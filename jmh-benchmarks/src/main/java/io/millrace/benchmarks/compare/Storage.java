@@ -37,7 +37,7 @@ record Storage(Path disk, Optional<Path> tmpfs) {
         return journalBytes(entrant) / ROW_BYTES;
     }
 
-    /** How much {@link Ballast} goes before an entrant: as much as a journal on tmpfs may take. */
+    /** How much ballast goes before an entrant: as much as a journal on tmpfs may take. */
     long ballastBytes(Entrant entrant) throws IOException {
         return entrant.journal() == Entrant.Journal.FASTEST && tmpfs.isPresent() ? journalBytes(entrant) : 0;
     }

@@ -1,14 +1,13 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.benchmarks.rig.Ballast;
 import io.millrace.benchmarks.rig.Feed;
-import io.millrace.benchmarks.rig.Job;
 import io.millrace.benchmarks.rig.Scratch;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The JVM of one {@link Trial}. A job that fills its share of the journal's medium before its time is up is run again
@@ -17,46 +16,36 @@ import java.util.stream.Stream;
 final class TrialMain {
     private TrialMain() {}
 
-    /** What {@link #main} takes. */
-    static List<String> arguments(
-            Workload workload,
-            Entrant entrant,
-            long maxRows,
-            Duration warmUp,
-            Duration timed,
-            Path directory,
-            Path report,
-            long ballastBytes) {
-        return Stream.of(workload.name(), entrant.id(), maxRows, warmUp, timed, directory, report, ballastBytes)
-                .map(String::valueOf)
-                .toList();
-    }
-
+    /** Takes the arguments that {@link Trial} gives, and then the file to report to. */
     public static void main(String[] arguments) throws Exception {
         Workload workload = Workload.named(arguments[0]);
-        Job job = workload.entrants().stream()
-                .filter(entrant -> entrant.id().equals(arguments[1]))
+        Entrant entrant = workload.entrants().stream()
+                .filter(each -> each.id().equals(arguments[1]))
                 .findFirst()
-                .orElseThrow()
-                .job();
+                .orElseThrow();
         long maxRows = Long.parseLong(arguments[2]);
+        long warmUpRows = workload.rowsToFillState() + Feed.MIN_WARM_UP_LAPS * workload.lapRows();
         Duration warmUp = Duration.parse(arguments[3]);
         Duration remaining = Duration.parse(arguments[4]);
 
-        Ballast.fillAndDelete(Path.of(arguments[5]), Long.parseLong(arguments[7]));
+        Ballast.fillAndDelete(Path.of(arguments[5]), Long.parseLong(arguments[6]));
         List<String> lines = new ArrayList<>();
         while (remaining.toNanos() > 0) {
-            Feed feed = new Feed(workload.lapRows(), maxRows, warmUp, remaining);
+            Feed feed = new Feed(workload.lapRows(), warmUpRows, maxRows, warmUp, remaining);
             Scratch scratch = new Scratch(Path.of(arguments[5]));
-            Run run = Run.of(job, feed, scratch.path());
+            Run run = Run.of(entrant.job(), feed, scratch.path());
             lines.add(run.toLine());
             remaining = remaining.minusNanos(run.timing().nanos());
             if (remaining.toNanos() > 0) {
                 scratch.close();
             }
         }
-        Files.write(Path.of(arguments[6]), lines);
-        // Flink is still stopping its cluster and deleting its files. The parent clears up once this JVM is gone.
-        Runtime.getRuntime().halt(0);
+        Files.write(Path.of(arguments[7]), lines);
+        if (entrant.contender() == Contender.FLINK) {
+            // Flink is still stopping its cluster and deleting its files. The parent clears up once this JVM is gone.
+            Runtime.getRuntime().halt(0);
+        }
+        // An orderly exit lets a profiler write its recording.
+        System.exit(0);
     }
 }

@@ -35,6 +35,12 @@ final class Tumbling implements Workload {
         return Trades.rowsIn(size);
     }
 
+    /** With little state, writing and journaling are most of the cost, so their variants are best compared here. */
+    @Override
+    public boolean repeatsAllOfMillrace() {
+        return trades.keys() < LARGE_STATE_KEYS;
+    }
+
     @Override
     public List<Entrant> entrants() {
         List<Entrant> entrants = new ArrayList<>();

@@ -20,6 +20,7 @@ final class WindowReference {
     private final long slideNanos;
     private final long slideRows;
     private final long slidesPerWindow;
+    private final long minSize;
     private final Results results;
 
     /** Runs differ in length, but all of them share their whole windows. */
@@ -36,7 +37,8 @@ final class WindowReference {
         void addTo(Checksum checksum, long startNanos, long endNanos, @Nullable Bar[] bars);
     }
 
-    private WindowReference(Trades trades, Duration size, Duration slide, Results results) {
+    private WindowReference(Trades trades, Duration size, Duration slide, long minSize, Results results) {
+        this.minSize = minSize;
         this.trades = trades;
         this.results = results;
         slideNanos = slide.toNanos();
@@ -45,7 +47,12 @@ final class WindowReference {
     }
 
     static WindowReference ofAllBars(Trades trades, Duration size, Duration slide) {
-        return new WindowReference(trades, size, slide, (checksum, startNanos, endNanos, bars) -> {
+        return ofFilteredBars(trades, size, slide, 0);
+    }
+
+    /** Counts only the trades of at least this unscaled size. */
+    static WindowReference ofFilteredBars(Trades trades, Duration size, Duration slide, long minSize) {
+        return new WindowReference(trades, size, slide, minSize, (checksum, startNanos, endNanos, bars) -> {
             for (int key = 0; key < bars.length; key++) {
                 Bar bar = bars[key];
                 if (bar != null) {
@@ -56,7 +63,7 @@ final class WindowReference {
     }
 
     static WindowReference ofTopBars(Trades trades, Duration size, int count) {
-        return new WindowReference(trades, size, size, (checksum, startNanos, endNanos, bars) -> {
+        return new WindowReference(trades, size, size, 0, (checksum, startNanos, endNanos, bars) -> {
             List<Integer> ranked = IntStream.range(0, bars.length)
                     .filter(key -> bars[key] != null)
                     .boxed()
@@ -116,7 +123,7 @@ final class WindowReference {
         for (long row = firstRow(span.slide()); row < span.endRow(); row++) {
             long draw = trades.draw(row);
             long timeNanos = Trades.timeNanos(row, draw);
-            if (timeNanos >= startNanos && timeNanos < startNanos + slideNanos) {
+            if (timeNanos >= startNanos && timeNanos < startNanos + slideNanos && Trades.size(draw) >= minSize) {
                 barOf(bars, trades.key(draw)).add(timeNanos, Trades.price(draw), Trades.size(draw));
             }
         }

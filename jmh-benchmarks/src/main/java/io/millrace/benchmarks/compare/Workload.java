@@ -15,7 +15,9 @@ interface Workload {
                 new Sliding(Trades.withKeys(1_000), Duration.ofMinutes(1), Duration.ofSeconds(1)),
                 new Sessions(Trades.withKeys(1_000), Duration.ofMillis(300)),
                 new Top(Trades.withKeys(1_000), Duration.ofMinutes(1), 5),
-                new AsOf(Trades.withKeys(1_000)));
+                new Filtered(1_023, Duration.ofMinutes(1)),
+                new AsOf(Trades.withKeys(1_000)),
+                new RollingColumns(Trades.withKeys(1_000)));
     }
 
     static Workload named(String name) {
@@ -32,6 +34,16 @@ interface Workload {
 
     /** After how many rows the query's cost repeats. Timings cover whole laps. */
     long lapRows();
+
+    /** For how many rows state still grows, where that is more than a lap. The warm-up lasts beyond them. */
+    default long rowsToFillState() {
+        return 0;
+    }
+
+    /** Whether all of Millrace's entrants run in every round. Otherwise the last rounds have only its headline. */
+    default boolean repeatsAllOfMillrace() {
+        return false;
+    }
 
     /** The checksum of the right results for the first so many rows, computed without any engine. */
     long referenceChecksum(long rows);

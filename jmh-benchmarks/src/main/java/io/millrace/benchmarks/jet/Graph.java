@@ -6,6 +6,7 @@ import com.hazelcast.jet.core.DAG;
 import com.hazelcast.jet.core.Edge;
 import com.hazelcast.jet.core.Partitioner;
 import com.hazelcast.jet.core.Processor;
+import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.core.Vertex;
 import io.millrace.benchmarks.rig.Checksum;
 
@@ -13,11 +14,19 @@ import io.millrace.benchmarks.rig.Checksum;
 public final class Graph {
     private final DAG dag = new DAG();
     private final int threads;
+    private final Vertex source;
     private Vertex last;
 
     Graph(int threads) {
         this.threads = threads;
-        last = dag.newVertex("trades", TradeSource::new).localParallelism(threads);
+        source = dag.newVertex("trades", () -> new TradeSource(0)).localParallelism(threads);
+        last = source;
+    }
+
+    /** Has the source drop the trades of less than this unscaled size. */
+    Graph withMinSize(long minSize) {
+        source.updateMetaSupplier(unfiltered -> ProcessorMetaSupplier.of(() -> new TradeSource(minSize)));
+        return this;
     }
 
     /** Shares the trades by key among a processor for each thread. A lone processor needs no partitioner. */

@@ -14,12 +14,18 @@ import org.jspecify.annotations.Nullable;
  * which keeps them level in event time.
  */
 final class TradeSource extends AbstractProcessor {
+    private final long minSize;
     private @Nullable Traverser<Object> items;
+
+    /** Leaves out the trades of less than this unscaled size. */
+    TradeSource(long minSize) {
+        this.minSize = minSize;
+    }
 
     @Override
     protected void init(Context context) {
         Harness harness = Harness.of(context);
-        items = new Items(harness.trades(), harness.feed());
+        items = new Items(harness.trades(), harness.feed(), minSize);
     }
 
     @Override
@@ -30,35 +36,41 @@ final class TradeSource extends AbstractProcessor {
     private static final class Items implements Traverser<Object> {
         private final Trades trades;
         private final Feed feed;
+        private final long minSize;
         private long row;
         private long endRow;
         private long greatestNanos;
         private boolean owesWatermark;
 
-        Items(Trades trades, Feed feed) {
+        Items(Trades trades, Feed feed, long minSize) {
             this.trades = trades;
             this.feed = feed;
+            this.minSize = minSize;
         }
 
         @Override
         public @Nullable Object next() {
-            if (row == endRow) {
-                if (owesWatermark) {
-                    owesWatermark = false;
-                    return new Watermark(greatestNanos - Trades.OUT_OF_ORDER.toNanos());
+            while (true) {
+                if (row == endRow) {
+                    if (owesWatermark) {
+                        owesWatermark = false;
+                        return new Watermark(greatestNanos - Trades.OUT_OF_ORDER.toNanos());
+                    }
+                    long first = feed.claim();
+                    if (first == Feed.END) {
+                        return null;
+                    }
+                    row = first;
+                    endRow = first + Feed.BLOCK_ROWS;
+                    owesWatermark = true;
                 }
-                long first = feed.claim();
-                if (first == Feed.END) {
-                    return null;
+                long draw = trades.draw(row);
+                long timeNanos = Trades.timeNanos(row++, draw);
+                greatestNanos = Math.max(greatestNanos, timeNanos);
+                if (Trades.size(draw) >= minSize) {
+                    return new Trade(timeNanos, trades.key(draw), Trades.price(draw), Trades.size(draw));
                 }
-                row = first;
-                endRow = first + Feed.BLOCK_ROWS;
-                owesWatermark = true;
             }
-            long draw = trades.draw(row);
-            long timeNanos = Trades.timeNanos(row++, draw);
-            greatestNanos = Math.max(greatestNanos, timeNanos);
-            return new Trade(timeNanos, trades.key(draw), Trades.price(draw), Trades.size(draw));
         }
     }
 }

@@ -3,7 +3,6 @@ package io.millrace.benchmarks.jmh;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.Stats;
-import io.millrace.benchmarks.millrace.MillraceJob;
 import io.millrace.benchmarks.millrace.MillraceQuery;
 import io.millrace.benchmarks.millrace.TradeWriter;
 import io.millrace.benchmarks.rig.Checksum;
@@ -32,8 +31,7 @@ final class RunningQuery implements AutoCloseable {
         this.trades = trades;
         Inputs inputs = new Inputs();
         query.accept(inputs, checksum);
-        engine = settings.apply(Engine.builder(inputs.pipeline()).batchRows(MillraceJob.BATCH_ROWS))
-                .start();
+        engine = settings.apply(Engine.builder(inputs.pipeline())).start();
         writers = inputs.sources().stream()
                 .map(engine::writer)
                 .map(writer -> new TradeWriter(trades, writer))

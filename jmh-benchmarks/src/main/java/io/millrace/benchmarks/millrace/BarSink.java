@@ -20,8 +20,20 @@ final class BarSink implements Sink<Row> {
     private final Int64Column count;
     private final byte[] letters = new byte[Symbols.COLUMN_BYTES];
     private final Checksum checksum;
+    private final SymbolReader symbols;
+
+    /** Turns a symbol's letters into the {@linkplain Symbols#word(int) word} that stands for its key in a checksum. */
+    @FunctionalInterface
+    interface SymbolReader {
+        long word(byte[] utf8, int length);
+    }
 
     BarSink(Schema schema, Checksum checksum) {
+        this(schema, checksum, Symbols::word);
+    }
+
+    BarSink(Schema schema, Checksum checksum, SymbolReader symbols) {
+        this.symbols = symbols;
         this.checksum = checksum;
         start = schema.timestamp("window_start");
         end = schema.timestamp("window_end");
@@ -34,7 +46,7 @@ final class BarSink implements Sink<Row> {
 
     @Override
     public void accept(Row bar) {
-        checksum.field(bar.get(start)).field(bar.get(end)).field(Symbols.word(letters, bar.get(symbol, letters, 0)));
+        checksum.field(bar.get(start)).field(bar.get(end)).field(symbols.word(letters, bar.get(symbol, letters, 0)));
         for (DecimalColumn decimal : decimals) {
             checksum.field(bar.unscaled(decimal));
         }

@@ -20,10 +20,9 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
-import java.time.Duration;
 
 /** Joins trades with quotes, which come through a source and a writer of their own. */
-public record MillraceAsOf(Trades trades, Duration checkpointInterval) implements Job {
+public record MillraceAsOf(Trades trades, MillraceSettings settings) implements Job {
     private static final Schema QUOTE = Schema.builder()
             .timestamp("time")
             .text("symbol", Symbols.COLUMN_BYTES)
@@ -37,7 +36,12 @@ public record MillraceAsOf(Trades trades, Duration checkpointInterval) implement
 
     @Override
     public boolean prunesJournal() {
-        return !checkpointInterval.isZero();
+        return settings.prunesJournal();
+    }
+
+    @Override
+    public double journalBytesPerRow(Path directory) {
+        return JournalSize.bytesPerRow(directory);
     }
 
     @Override
@@ -51,12 +55,12 @@ public record MillraceAsOf(Trades trades, Duration checkpointInterval) implement
                 .keyBy("symbol")
                 .join(quoteSource.keyBy("symbol"), Join.asOf().prefix("quote_"));
         joined.to("joined", sink(joined.schema(), checksum));
-        try (Engine engine = MillraceJob.start(pipeline, directory, checkpointInterval)) {
-            TradeWriter tradeWriter = new TradeWriter(trades, engine.writer(tradeSource));
+        try (Engine engine = settings.start(pipeline, directory)) {
+            SymbolSetter symbols = settings.symbols().prepare(engine, trades);
+            TradeWriter tradeWriter = new TradeWriter(trades, engine.writer(tradeSource), symbols);
             RowWriter quoteWriter = engine.writer(quoteSource);
-            byte[] letters = new byte[Symbols.BYTES];
             for (long first = feed.claim(); first != Feed.END; first = feed.claim()) {
-                appendBlock(first, tradeWriter, quoteWriter, letters);
+                appendBlock(first, tradeWriter, quoteWriter, symbols);
             }
             tradeWriter.flush();
             quoteWriter.flush();
@@ -65,14 +69,13 @@ public record MillraceAsOf(Trades trades, Duration checkpointInterval) implement
         return checksum.value();
     }
 
-    private void appendBlock(long first, TradeWriter tradeWriter, RowWriter quoteWriter, byte[] letters) {
+    private void appendBlock(long first, TradeWriter tradeWriter, RowWriter quoteWriter, SymbolSetter symbols) {
         for (long row = first; row < first + Feed.BLOCK_ROWS; row++) {
             long draw = trades.draw(row);
             if (Quotes.isQuote(Trades.size(draw))) {
-                Symbols.spell(trades.key(draw), letters);
+                quoteWriter.set(TIME, Trades.timeNanos(row, draw));
+                symbols.set(quoteWriter, SYMBOL, trades.key(draw));
                 quoteWriter
-                        .set(TIME, Trades.timeNanos(row, draw))
-                        .set(SYMBOL, letters, 0, Symbols.BYTES)
                         .set(BID, Trades.price(draw))
                         .set(ASK, Quotes.ask(Trades.price(draw), Trades.size(draw)))
                         .append();

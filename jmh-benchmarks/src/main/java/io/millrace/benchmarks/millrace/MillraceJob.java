@@ -8,20 +8,19 @@ import io.millrace.benchmarks.rig.Feed;
 import io.millrace.benchmarks.rig.Job;
 import io.millrace.benchmarks.rig.Trades;
 import java.nio.file.Path;
-import java.time.Duration;
 
-/**
- * Runs a query over the feed as in production: journaled, in batches, on one worker.
- *
- * @param checkpointInterval zero for none between the start and the end
- */
-public record MillraceJob(Trades trades, MillraceQuery query, Duration checkpointInterval) implements Job {
-    public static final int BATCH_ROWS = 256;
+/** Runs a query over the feed, which one writer gives to one source. */
+public record MillraceJob(Trades trades, MillraceQuery query, MillraceSettings settings) implements Job {
     public static final long RETENTION_BYTES = 512L << 20;
 
     @Override
     public boolean prunesJournal() {
-        return !checkpointInterval.isZero();
+        return settings.prunesJournal();
+    }
+
+    @Override
+    public double journalBytesPerRow(Path directory) {
+        return JournalSize.bytesPerRow(directory);
     }
 
     @Override
@@ -30,8 +29,9 @@ public record MillraceJob(Trades trades, MillraceQuery query, Duration checkpoin
         Pipeline pipeline = Pipeline.create();
         Source source = TradeWriter.source(pipeline);
         query.apply(source, checksum);
-        try (Engine engine = start(pipeline, directory, checkpointInterval)) {
-            TradeWriter writer = new TradeWriter(trades, engine.writer(source));
+        try (Engine engine = settings.start(pipeline, directory)) {
+            TradeWriter writer = new TradeWriter(
+                    trades, engine.writer(source), settings.symbols().prepare(engine, trades));
             for (long first = feed.claim(); first != Feed.END; first = feed.claim()) {
                 writer.appendBlock(first);
             }
@@ -39,15 +39,5 @@ public record MillraceJob(Trades trades, MillraceQuery query, Duration checkpoin
             engine.finish();
         }
         return checksum.value();
-    }
-
-    static Engine start(Pipeline pipeline, Path directory, Duration checkpointInterval) {
-        return Engine.builder(pipeline)
-                .directory(directory)
-                .workers(1)
-                .batchRows(BATCH_ROWS)
-                .checkpointEvery(checkpointInterval)
-                .retainBytes(RETENTION_BYTES)
-                .start();
     }
 }

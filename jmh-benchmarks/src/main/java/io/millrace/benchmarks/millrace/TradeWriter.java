@@ -12,7 +12,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 
-/** Writes generated trades to an engine, with their symbols as text. One thread uses it. */
+/** Writes generated trades to an engine. One thread uses it. */
 public final class TradeWriter {
     static final int DIGITS = 18;
     private static final Schema SCHEMA = Schema.builder()
@@ -26,11 +26,17 @@ public final class TradeWriter {
     private final TextColumn symbol = SCHEMA.text("symbol");
     private final DecimalColumn price = SCHEMA.decimal("price");
     private final DecimalColumn size = SCHEMA.decimal("size");
-    private final byte[] letters = new byte[Symbols.BYTES];
     private final Trades trades;
     private final RowWriter writer;
+    private final SymbolSetter symbols;
 
+    /** Writes symbols as text. */
     public TradeWriter(Trades trades, RowWriter writer) {
+        this(trades, writer, SymbolSetter.ofText(trades));
+    }
+
+    TradeWriter(Trades trades, RowWriter writer, SymbolSetter symbols) {
+        this.symbols = symbols;
         this.trades = trades;
         this.writer = writer;
     }
@@ -59,11 +65,9 @@ public final class TradeWriter {
     }
 
     void append(long row, long draw, int key) {
-        Symbols.spell(key, letters);
-        writer.set(time, Trades.timeNanos(row, draw))
-                .set(symbol, letters, 0, Symbols.BYTES)
-                .set(price, Trades.price(draw))
-                .set(size, Trades.size(draw));
+        writer.set(time, Trades.timeNanos(row, draw));
+        symbols.set(writer, symbol, key);
+        writer.set(price, Trades.price(draw)).set(size, Trades.size(draw));
         writer.append();
     }
 

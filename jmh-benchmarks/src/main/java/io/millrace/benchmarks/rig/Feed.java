@@ -17,9 +17,10 @@ public final class Feed {
     public static final long END = -1;
 
     /** By then a window has closed, and state has its full size. */
-    private static final int MIN_WARM_UP_LAPS = 2;
+    public static final int MIN_WARM_UP_LAPS = 2;
 
     private final long lapRows;
+    private final long warmUpRows;
     private final long maxRows;
     private final long warmUpNanos;
     private final long timedNanos;
@@ -31,11 +32,17 @@ public final class Feed {
 
     /** A feed that ends with the lap that passes either limit. Warm-up is cut short at half of {@code maxRows}. */
     public Feed(long lapRows, long maxRows, Duration warmUp, Duration timed) {
+        this(lapRows, MIN_WARM_UP_LAPS * lapRows, maxRows, warmUp, timed);
+    }
+
+    /** The same, with a warm-up of at least {@code warmUpRows}, however long they take. */
+    public Feed(long lapRows, long warmUpRows, long maxRows, Duration warmUp, Duration timed) {
         if (lapRows < BLOCK_ROWS || lapRows % BLOCK_ROWS != 0) {
             throw new IllegalArgumentException(
                     "A lap must be whole blocks of " + BLOCK_ROWS + " rows, not " + lapRows + ".");
         }
         this.lapRows = lapRows;
+        this.warmUpRows = warmUpRows;
         this.maxRows = maxRows;
         warmUpNanos = warmUp.toNanos();
         timedNanos = timed.toNanos();
@@ -59,7 +66,7 @@ public final class Feed {
             firstClaimNanos = System.nanoTime();
         } else if (stopwatch == null) {
             boolean warm = System.nanoTime() - firstClaimNanos >= warmUpNanos || nextRow >= maxRows / 2;
-            if (warm && nextRow >= MIN_WARM_UP_LAPS * lapRows) {
+            if (warm && nextRow >= warmUpRows) {
                 stopwatch = new Stopwatch(nextRow);
             }
         } else if (stopwatch.elapsedNanos() >= timedNanos || nextRow >= maxRows) {

@@ -17,4 +17,9 @@ public interface Job {
     default boolean prunesJournal() {
         return false;
     }
+
+    /** What a row takes in the journal that a finished run has left in a directory, or 0 if there is no journal. */
+    default double journalBytesPerRow(Path directory) {
+        return 0;
+    }
 }

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch implements AutoCloseable {
     private static final Path SHARED_MEMORY = Path.of("/dev/shm");
 
-    /** Room for the few seconds of journal that kept checkpoints need. A container's default is 64 MiB. */
-    private static final long MIN_TMPFS_BYTES = 4L << 30;
+    /**
+     * With a checkpoint every second, of which two are kept, a journal holds up to three seconds of input and a file more.
+     * This is room for that at 100 million rows a second and 16 bytes a row. A container's default is 64 MiB.
+     */
+    private static final long MIN_TMPFS_BYTES = 6L << 30;
 
     private final Path path;
     private @Nullable Process user;

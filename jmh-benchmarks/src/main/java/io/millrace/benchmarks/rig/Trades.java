@@ -12,9 +12,10 @@ import java.time.Duration;
  *
  * No two rows have the same time, so open and close do not depend on how parallel sources interleave.
  *
- * @param keys how many symbols trade, all equally often
+ * @param keys how many symbols trade
+ * @param skewed whether some trade far more often than others; see {@link #withSkewedKeys}
  */
-public record Trades(long seed, int keys) {
+public record Trades(long seed, int keys, boolean skewed) {
     /** 2026-01-05T00:00:00Z. */
     public static final long START_NANOS = 1_767_571_200_000_000_000L;
 
@@ -39,10 +40,23 @@ public record Trades(long seed, int keys) {
         if (keys < 1) {
             throw new IllegalArgumentException("Trades need at least one key, not " + keys + ".");
         }
+        if (skewed && Integer.bitCount(keys + 1) != 1) {
+            throw new IllegalArgumentException(
+                    "The number of skewed keys must be one less than a power of two, such as 1023, not " + keys + ".");
+        }
     }
 
+    /** Keys that all trade equally often. {@link Symbols} spells them. */
     public static Trades withKeys(int keys) {
-        return new Trades(DEFAULT_SEED, keys);
+        return new Trades(DEFAULT_SEED, keys, false);
+    }
+
+    /**
+     * Keys that follow Zipf's law in steps: key 0, keys 1 and 2, keys 3 to 6 and so on form groups, and each group trades
+     * equally often. Of 1,023 keys, the busiest has a tenth of the rows. {@link MixedSymbols} spells them.
+     */
+    public static Trades withSkewedKeys(int keys) {
+        return new Trades(DEFAULT_SEED, keys, true);
     }
 
     /** How many rows span this much event time. */
@@ -55,9 +69,16 @@ public record Trades(long seed, int keys) {
         return Bits.mix(seed + row * GOLDEN_RATIO);
     }
 
-    /** From 0 to {@code keys - 1}; {@link Symbols} spells it. */
+    /** From 0 to {@code keys - 1}. */
     public int key(long draw) {
-        return (int) (((draw >>> 32) * keys) >>> 32);
+        return skewed ? skewedKey(draw) : (int) (((draw >>> 32) * keys) >>> 32);
+    }
+
+    /** The whole part of a random number picks the group, and its 32 bits of fraction pick the key in the group. */
+    private int skewedKey(long draw) {
+        long number = (draw >>> 32) * Integer.bitCount(keys);
+        int group = (int) (number >>> 32);
+        return (1 << group) - 1 + (int) ((number & 0xFFFF_FFFFL) >>> (32 - group));
     }
 
     /** Unscaled. */

@@ -6,10 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.benchmarks.flink.Layout;
 import io.millrace.benchmarks.jet.JetBars;
 import io.millrace.benchmarks.jet.JetJob;
+import io.millrace.benchmarks.jet.JetRolling;
+import io.millrace.benchmarks.millrace.MillraceJob;
+import io.millrace.benchmarks.millrace.MillraceRolling;
+import io.millrace.benchmarks.millrace.MillraceSettings;
+import io.millrace.benchmarks.millrace.SymbolForm;
 import io.millrace.benchmarks.rig.Feed;
 import io.millrace.benchmarks.rig.Job;
 import io.millrace.benchmarks.rig.Timing;
 import io.millrace.benchmarks.rig.Trades;
+import io.millrace.benchmarks.rig.TrialException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CompareTest {
     private static final Workload SMALL = new Tumbling("small", Trades.withKeys(3_000), Duration.ofSeconds(1));
@@ -35,12 +42,14 @@ class CompareTest {
                         new Sessions(trades, Duration.ofMillis(30)),
                         // So many ranks, of so few trades each, that volumes tie.
                         new Top(Trades.withKeys(10_000), Duration.ofSeconds(1), 500),
-                        new AsOf(trades))
+                        new Filtered(1_023, Duration.ofSeconds(1)),
+                        new AsOf(trades),
+                        new RollingColumns(trades))
                 .flatMap(workload -> workload.entrants().stream()
-                        .filter(Entrant::competes)
+                        .filter(entrant -> entrant.journal() != Entrant.Journal.DISK)
                         // Layouts differ alike for every query, and each takes a cluster's start-up.
                         .filter(entrant -> workload.equals(SMALL)
-                                || (workload instanceof AsOf
+                                || ((workload instanceof AsOf || workload instanceof RollingColumns)
                                         && entrant.configuration().equals(Layout.CHAINED.description()))
                                 || entrant.contender() == Contender.MILLRACE
                                 || entrant.configuration().equals("two threads")
@@ -59,6 +68,83 @@ class CompareTest {
         assertThat(run.rows()).isEqualTo(60_000);
         assertThat(run.timing().rows()).isEqualTo(30_000);
         assertThat(run.checksum()).isEqualTo(workload.referenceChecksum(60_000));
+        assertThat(run.journalBytesPerRow() > 0).isEqualTo(entrant.contender() == Contender.MILLRACE);
+        assertThat(Run.parse(run.toLine())).isEqualTo(run);
+    }
+
+    /** With many keys the 20 rows reach further back than the 10 s, and with few it is the other way round. */
+    @ParameterizedTest
+    @ValueSource(ints = {300, 10_000})
+    void rollingFramesDropOldTradesAsTheReferenceDoes(int keys, @TempDir Path directory) throws Exception {
+        Trades trades = Trades.withKeys(keys);
+        long expected = new RollingReference(trades, Duration.ofSeconds(7)).checksum(400_000);
+        Duration forEver = Duration.ofDays(1);
+
+        for (Job job : List.of(
+                new MillraceJob(trades, new MillraceRolling(), MillraceSettings.production(SymbolForm.HEADLINE)),
+                new JetJob(trades, new JetRolling(), 1))) {
+            assertThat(job.run(new Feed(10_000, 400_000, forEver, forEver), directory))
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void filterPassesThreeTradesInFour() {
+        Trades trades = Trades.withSkewedKeys(1_023);
+
+        assertThat(LongStream.range(0, 100_000)
+                        .filter(row -> Trades.size(trades.draw(row)) >= Filtered.MIN_SIZE)
+                        .count())
+                .isBetween(74_000L, 76_000L);
+    }
+
+    @Test
+    void warmUpLastsItsRowsEvenIfItsTimeIsUp() {
+        Feed feed = new Feed(10_000, 620_000, Long.MAX_VALUE, Duration.ZERO, Duration.ZERO);
+        while (feed.claim() != Feed.END) {
+            assertThat(feed.rows()).isLessThanOrEqualTo(630_000);
+        }
+
+        assertThat(feed.rows() - feed.timing().rows()).isEqualTo(620_000);
+        assertThat(Workload.named("sliding").rowsToFillState()).isEqualTo(600_000);
+    }
+
+    @Test
+    void tableSetsMillracesVariantsAgainstItsHeadline(@TempDir Path directory) {
+        Entrant text = new Entrant(Contender.MILLRACE, "text", Entrant.Journal.FASTEST, false, (feed, path) -> 0);
+        Standings standings = new Standings(
+                "small",
+                List.of(
+                        score(Contender.MILLRACE, Entrant.Journal.FASTEST, 80),
+                        new Score(text, List.of(measurement(60))),
+                        score(Contender.MILLRACE, Entrant.Journal.DISK, 40)));
+
+        assertThat(Report.table(standings, new Storage(directory, Optional.of(directory))))
+                .containsIgnoringWhitespaces("text / any 0.75", "on disk / on tmpfs 0.50", "journal B/row", "12.5");
+    }
+
+    @Test
+    void onlyPicksTheEntrantsWithEveryNameInTheirTitle(@TempDir Path directory) {
+        Options options = Options.parse(List.of("--quick", "--only", "Millrace", "--only", "disk"));
+        Workload workload = Workload.named("rolling");
+
+        assertThat(options.entrants(workload, new Storage(directory, Optional.of(directory))))
+                .singleElement()
+                .matches(entrant -> entrant.journal() == Entrant.Journal.DISK)
+                .matches(entrant -> options.alwaysRuns(workload, entrant, 2));
+    }
+
+    @Test
+    void afterTheFirstQuickRoundOnlyMillraceOnTumblingRunsWithoutBeingBest() {
+        Options options = Options.parse(List.of("--quick"));
+
+        for (Workload workload : Workload.all()) {
+            for (Entrant entrant : workload.entrants()) {
+                assertThat(options.alwaysRuns(workload, entrant, 1)).isTrue();
+                assertThat(options.alwaysRuns(workload, entrant, 2))
+                        .isEqualTo(workload.name().equals("tumbling") && entrant.contender() == Contender.MILLRACE);
+            }
+        }
     }
 
     /** With three keys and a gap of three rows, some trades come exactly one gap after the last of their key. */
@@ -91,7 +177,7 @@ class CompareTest {
 
     @Test
     void runWithOtherResultsFails() {
-        Run run = new Run(20_000, SMALL.referenceChecksum(19_999), Timing.NONE);
+        Run run = new Run(20_000, SMALL.referenceChecksum(19_999), Timing.NONE, 0);
 
         assertThatThrownBy(() -> run.checkedTiming(SMALL, "Flink"))
                 .isInstanceOf(TrialException.class)
@@ -122,7 +208,7 @@ class CompareTest {
                 "many-keys",
                 List.of(
                         score(Contender.MILLRACE, Entrant.Journal.FASTEST, 80),
-                        new Score(unchecked, List.of(new Timing(100, 1_000_000_000, 0)))));
+                        new Score(unchecked, List.of(measurement(100)))));
 
         assertThat(Report.table(standings, new Storage(directory, Optional.empty())))
                 .containsIgnoringWhitespaces("Millrace / itself with no checkpoints 0.80");
@@ -162,6 +248,7 @@ class CompareTest {
     void badArgumentsAreRefusedBeforeAnyRun(@TempDir Path directory) {
         assertThatThrownBy(() -> Options.parse(List.of("--rounds", "0"))).hasMessageContaining("from 1 to 99");
         assertThatThrownBy(() -> Options.parse(List.of("--plot"))).hasMessageContaining("--plot needs the name");
+        assertThatThrownBy(() -> Options.parse(List.of("--only"))).hasMessageContaining("--only needs a part");
         assertThatThrownBy(() -> Options.parse(List.of("tumble"))).hasMessageContaining("tumbling, many-keys");
         assertThatThrownBy(() -> Options.parse(List.of("--fast"))).hasMessageContaining("no option --fast");
         assertThatThrownBy(() -> Options.parse(List.of("--json", "--quick"))).hasMessageContaining("needs the name");
@@ -173,8 +260,10 @@ class CompareTest {
     private static Score score(Contender contender, Entrant.Journal journal, long... rowsPerSecond) {
         return new Score(
                 new Entrant(contender, "any", journal, journal != Entrant.Journal.DISK, (feed, directory) -> 0),
-                LongStream.of(rowsPerSecond)
-                        .mapToObj(rows -> new Timing(rows, 1_000_000_000, 0))
-                        .toList());
+                LongStream.of(rowsPerSecond).mapToObj(CompareTest::measurement).toList());
+    }
+
+    private static Measurement measurement(long rowsPerSecond) {
+        return new Measurement(new Timing(rowsPerSecond, 1_000_000_000, 0), 12.5);
     }
 }

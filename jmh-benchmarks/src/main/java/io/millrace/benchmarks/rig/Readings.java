@@ -1,4 +1,4 @@
-package io.millrace.benchmarks.bars;
+package io.millrace.benchmarks.rig;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.Locale;
 
 /** One measure in each of an odd number of rounds. */
-final class Readings {
+public final class Readings {
     private final List<Double> sorted = new ArrayList<>();
 
-    void add(double reading) {
+    public void add(double reading) {
         sorted.add(reading);
         Collections.sort(sorted);
     }
 
-    double median() {
+    public double median() {
         return sorted.get(sorted.size() / 2);
     }
 
     /** As in {@code 2.50 (2.41 to 2.73)}. */
-    String spell(int decimals) {
+    public String spell(int decimals) {
         String number = "%." + decimals + "f";
         return String.format(
                 Locale.ROOT,

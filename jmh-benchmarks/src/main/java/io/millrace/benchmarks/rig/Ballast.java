@@ -1,4 +1,4 @@
-package io.millrace.benchmarks.compare;
+package io.millrace.benchmarks.rig;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,12 +14,12 @@ import java.util.stream.IntStream;
  * Fills a tmpfs and empties it again. A virtual machine may hand back memory that has been free for a few seconds, and
  * is then several times slower to touch it. Without this, a journal's speed depends on what ran just before it.
  */
-final class Ballast {
+public final class Ballast {
     private static final int BLOCK_BYTES = 1 << 20;
 
     private Ballast() {}
 
-    static void fillAndDelete(Path directory, long bytes) throws IOException {
+    public static void fillAndDelete(Path directory, long bytes) throws IOException {
         List<Path> files = IntStream.range(0, Runtime.getRuntime().availableProcessors())
                 .mapToObj(i -> directory.resolve("ballast-" + i))
                 .toList();

@@ -1,0 +1,42 @@
+package io.millrace.benchmarks.millrace;
+
+import io.millrace.Engine;
+import io.millrace.Pipeline;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/**
+ * How a job runs: always journaled, on one worker, and with the engine's default batch size.
+ *
+ * @param checkpointInterval zero for none between the start and the end
+ * @param retentionBytes the size beyond which old journal files are removed
+ */
+public record MillraceSettings(SymbolForm symbols, Duration checkpointInterval, long retentionBytes) {
+    private static final long KEEP_ALL = Long.MAX_VALUE;
+
+    /** As in production: a checkpoint every second, and a journal that is pruned. */
+    public static MillraceSettings production(SymbolForm symbols) {
+        return new MillraceSettings(symbols, Duration.ofSeconds(1), MillraceJob.RETENTION_BYTES);
+    }
+
+    public MillraceSettings withoutCheckpoints() {
+        return new MillraceSettings(symbols, Duration.ZERO, retentionBytes);
+    }
+
+    public MillraceSettings withoutPruning() {
+        return new MillraceSettings(symbols, checkpointInterval, KEEP_ALL);
+    }
+
+    boolean prunesJournal() {
+        return !checkpointInterval.isZero() && retentionBytes != KEEP_ALL;
+    }
+
+    Engine start(Pipeline pipeline, Path directory) {
+        return Engine.builder(pipeline)
+                .directory(directory)
+                .workers(1)
+                .checkpointEvery(checkpointInterval)
+                .retainBytes(retentionBytes)
+                .start();
+    }
+}
