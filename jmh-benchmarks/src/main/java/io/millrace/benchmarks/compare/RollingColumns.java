@@ -29,7 +29,7 @@ final class RollingColumns implements Workload {
     }
 
     @Override
-    public long rowsToFillState() {
+    public long rowsToFillState(Entrant entrant) {
         return Trades.rowsIn(RollingAverages.VWAP_SPAN);
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.benchmarks.compare;
 
 import io.millrace.benchmarks.flink.FlinkBars;
+import io.millrace.benchmarks.flink.FlinkJob;
 import io.millrace.benchmarks.flink.FlinkSqlSliding;
 import io.millrace.benchmarks.jet.JetBars;
 import io.millrace.benchmarks.millrace.MillraceBars;
@@ -35,10 +36,14 @@ final class Sliding implements Workload {
         return Trades.rowsIn(slide);
     }
 
-    /** Until a whole window has passed, an engine that slices has fewer slices to combine for each result. */
+    /**
+     * Until a whole window has passed, an engine that slices has fewer slices to combine for each result. Flink's
+     * DataStream API does not slice, and has all its windows from the start.
+     */
     @Override
-    public long rowsToFillState() {
-        return Trades.rowsIn(size);
+    public long rowsToFillState(Entrant entrant) {
+        boolean slices = !(entrant.job() instanceof FlinkJob flink && flink.query() instanceof FlinkBars);
+        return slices ? Trades.rowsIn(size) : 0;
     }
 
     @Override

@@ -24,7 +24,7 @@ final class TrialMain {
                 .findFirst()
                 .orElseThrow();
         long maxRows = Long.parseLong(arguments[2]);
-        long warmUpRows = workload.rowsToFillState() + Feed.MIN_WARM_UP_LAPS * workload.lapRows();
+        long warmUpRows = workload.rowsToFillState(entrant) + Feed.MIN_WARM_UP_LAPS * workload.lapRows();
         Duration warmUp = Duration.parse(arguments[3]);
         Duration remaining = Duration.parse(arguments[4]);
 

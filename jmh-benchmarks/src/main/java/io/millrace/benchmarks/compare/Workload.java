@@ -35,8 +35,8 @@ interface Workload {
     /** After how many rows the query's cost repeats. Timings cover whole laps. */
     long lapRows();
 
-    /** For how many rows state still grows, where that is more than a lap. The warm-up lasts beyond them. */
-    default long rowsToFillState() {
+    /** For how many rows an entrant's state still grows, where that is more than a lap. Its warm-up lasts beyond them. */
+    default long rowsToFillState(Entrant entrant) {
         return 0;
     }
 

@@ -106,7 +106,16 @@ class CompareTest {
         }
 
         assertThat(feed.rows() - feed.timing().rows()).isEqualTo(620_000);
-        assertThat(Workload.named("sliding").rowsToFillState()).isEqualTo(600_000);
+    }
+
+    @Test
+    void jetWarmsUpForAWholeSlidingWindow() {
+        Workload sliding = Workload.named("sliding");
+
+        assertThat(sliding.entrants())
+                .filteredOn(entrant -> entrant.contender() == Contender.JET)
+                .extracting(sliding::rowsToFillState)
+                .containsExactly(600_000L, 600_000L);
     }
 
     @Test
