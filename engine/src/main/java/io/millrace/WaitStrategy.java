@@ -9,6 +9,10 @@ public enum WaitStrategy {
     SPIN,
     /** Offer the core to other threads, and never sleep. */
     YIELD,
-    /** Spin and yield briefly, then sleep for up to a millisecond at a time. */
+    /**
+     * Poll for at most a quarter of a millisecond, then sleep until woken by the thread that brings work. An idle engine
+     * uses no CPU, and a row that finds it asleep waits for one wake-up: tens of microseconds, or two of them with several
+     * workers.
+     */
     SLEEP
 }

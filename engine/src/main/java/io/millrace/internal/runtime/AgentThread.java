@@ -2,21 +2,20 @@ package io.millrace.internal.runtime;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.function.BooleanSupplier;
-import org.agrona.concurrent.IdleStrategy;
 
 /** Steps one agent until it is done or the engine has failed. */
 final class AgentThread extends Thread {
     private final Agent agent;
-    private final IdleStrategy idle;
+    private final Idler idler;
     private final Failure failure;
     private final Runnable pin;
     private final CountDownLatch ready = new CountDownLatch(1);
     private volatile BooleanSupplier chore = () -> false;
 
-    AgentThread(String name, Agent agent, IdleStrategy idle, Failure failure, Runnable pin) {
+    AgentThread(String name, Agent agent, Idler idler, Failure failure, Runnable pin) {
         super(name);
         this.agent = agent;
-        this.idle = idle;
+        this.idler = idler;
         this.failure = failure;
         this.pin = pin;
     }
@@ -31,7 +30,11 @@ final class AgentThread extends Thread {
             }
             ready.countDown();
             while (!agent.isDone() && !(failure.isSet() && failure.stops(agent.waitingSequence()))) {
-                idle.idle(agent.step() || chore.getAsBoolean() ? 1 : 0);
+                if (agent.step() || chore.getAsBoolean()) {
+                    idler.reset();
+                } else {
+                    idler.idle();
+                }
             }
         } catch (Throwable e) {
             failure.record(e, agent.sequence());
@@ -40,6 +43,7 @@ final class AgentThread extends Thread {
 
     void whenIdle(BooleanSupplier newChore) {
         chore = newChore;
+        idler.wake();
     }
 
     void awaitPinned() {

@@ -12,21 +12,23 @@ final class Collector implements Agent {
     private final RingBuffer<Event> ring;
     private final Merge merge;
     private final CollectorStage stage;
-    private final Sequence passed = new Sequence();
+    private final Sequence passed;
+    private final Runnable afterProgress;
     private long next;
     private long sequence;
     private boolean begun;
     private boolean done;
 
-    Collector(RingBuffer<Event> ring, Merge merge, CollectorStage stage) {
+    /**
+     * @param passed where it notes the last ring position that it, and so every worker, has finished with
+     * @param afterProgress wakes whoever waits for that position, or for room in a worker's queue
+     */
+    Collector(RingBuffer<Event> ring, Merge merge, CollectorStage stage, Sequence passed, Runnable afterProgress) {
         this.ring = ring;
         this.merge = merge;
         this.stage = stage;
-    }
-
-    /** The last ring position that it, and so every worker, has finished with. */
-    Sequence passed() {
-        return passed;
+        this.passed = passed;
+        this.afterProgress = afterProgress;
     }
 
     @Override
@@ -41,6 +43,9 @@ final class Collector implements Agent {
             begun = true;
         }
         Merge.Progress progress = merge.step();
+        if (progress == Merge.Progress.NONE) {
+            return false;
+        }
         if (progress == Merge.Progress.EVENT_ENDED) {
             Event event = ring.get(next);
             stage.end(event);
@@ -48,7 +53,8 @@ final class Collector implements Agent {
             begun = false;
             passed.set(next++);
         }
-        return progress != Merge.Progress.NONE;
+        afterProgress.run();
+        return true;
     }
 
     @Override

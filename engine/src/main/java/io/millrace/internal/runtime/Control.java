@@ -6,7 +6,6 @@ import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Question;
 import io.millrace.internal.stage.Signal;
 import java.util.function.Consumer;
-import org.agrona.concurrent.IdleStrategy;
 
 /**
  * Sends the stages the signals that are not input. Each takes its place after the last entry, under the sequencer's lock,
@@ -51,11 +50,7 @@ public final class Control {
             event.carry(barrier);
             return send(event, Signal.BARRIER);
         });
-        IdleStrategy idle = Idling.SLEEP.strategy(false);
-        while (!inlet.dispatch().hasPassed(position)) {
-            failure.abandonIfSet();
-            idle.idle();
-        }
+        Uninterruptibly.await(() -> inlet.dispatch().sleepUntilPassed(position));
         failure.abandonIfSet();
     }
 

@@ -2,7 +2,6 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.stage.Event;
 import java.util.function.BooleanSupplier;
-import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** The way from the sequencer to the stages. Unless a method says otherwise, its caller holds the sequencer's lock. */
@@ -26,17 +25,20 @@ interface Dispatch extends AutoCloseable {
     /** Gives its threads, if it has any, a short chore for when they have no work. It says whether it did anything. */
     void whenIdle(BooleanSupplier chore);
 
-    /** Whether the sinks have had all results of a position. Any thread may ask. */
-    boolean hasPassed(long position);
-
     /** How many events have been released and not passed. Any thread may ask. */
     int filled();
 
     /** Whether the calling thread is one of its own. Any thread may ask. */
     boolean ownsCurrentThread();
 
-    /** A new way for a thread to wait for it. */
-    IdleStrategy idleStrategy();
+    /** Waits until {@link #tryClaim} would succeed, or the engine has failed. */
+    void awaitRoom() throws InterruptedException;
+
+    /** Waits until the sinks have had all results of a position, or the engine has failed. It needs no lock. */
+    void awaitPassed(long position) throws InterruptedException;
+
+    /** Like {@link #awaitPassed}, but it soon sleeps, whatever the engine's wait strategy. */
+    void sleepUntilPassed(long position) throws InterruptedException;
 
     /** Waits for its threads, which have been sent the signal to stop or have a failure, and frees its memory. */
     @Override

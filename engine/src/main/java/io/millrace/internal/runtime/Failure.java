@@ -22,6 +22,7 @@ final class Failure {
     private final boolean onRocksDb;
     private volatile boolean journaled;
     private volatile boolean reported;
+    private volatile Runnable wakeAll = () -> {};
 
     /** Unwinds a thread whose work can never end. Whoever catches it reports the engine's failure instead. */
     static final class Abandoned extends RuntimeException {
@@ -47,6 +48,12 @@ final class Failure {
     void record(Throwable thrown, long sequence) {
         Cause cause = new Cause(thrown, sequence);
         first.updateAndGet(old -> old == null || (sequence > 0 && sequence < old.sequence()) ? cause : old);
+        wakeAll.run();
+    }
+
+    /** Takes the action that wakes every sleeping thread, so that it sees a failure. */
+    void onRecord(Runnable action) {
+        wakeAll = action;
     }
 
     /** Whether work on an entry is to stop. Those before the one that failed are still run, so no result is lost. */

@@ -3,7 +3,6 @@ package io.millrace.internal.runtime;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.stage.Event;
-import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 final class Inlet {
     private final Dispatch dispatch;
     private final Failure failure;
-    private final IdleStrategy fullRing;
+    private final Uninterruptibly.Wait room;
     private final HeldBack heldBack = new HeldBack();
     private @Nullable GroupCommit groupCommit;
 
     Inlet(Dispatch dispatch, Failure failure) {
         this.dispatch = dispatch;
         this.failure = failure;
-        this.fullRing = dispatch.idleStrategy();
+        this.room = dispatch::awaitRoom;
     }
 
     Dispatch dispatch() {
@@ -64,10 +63,9 @@ final class Inlet {
     /** Like {@link #claim}, but no writer is held back by the wait. */
     Event claimForReplay() {
         failure.check();
-        fullRing.reset();
         Event event;
         while ((event = dispatch.tryClaim()) == null) {
-            pause(fullRing);
+            await(room);
         }
         return event;
     }
@@ -78,10 +76,8 @@ final class Inlet {
         Event event = dispatch.tryClaim();
         if (event == null) {
             heldBack.begin();
-            fullRing.reset();
-            while (!failure.isSet() && (event = dispatch.tryClaim()) == null) {
-                fullRing.idle();
-            }
+            Uninterruptibly.await(room);
+            event = dispatch.tryClaim();
             heldBack.end();
         }
         return failure.isSet() ? null : event;
@@ -111,18 +107,17 @@ final class Inlet {
 
     /** Waits, without the lock, until the sinks have had all results of a position. It throws as {@link #claim} does. */
     void awaitPassed(long position) {
-        IdleStrategy idle = dispatch.idleStrategy();
-        while (!dispatch.hasPassed(position)) {
-            pause(idle);
-        }
-        failure.check();
+        await(() -> dispatch.awaitPassed(position));
     }
 
-    private void pause(IdleStrategy idle) {
-        failure.check();
-        if (Thread.currentThread().isInterrupted()) {
+    private void await(Uninterruptibly.Wait wait) {
+        try {
+            wait.run();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            failure.check();
             throw new MillraceException("The thread was interrupted while it waited for the engine.");
         }
-        idle.idle();
+        failure.check();
     }
 }

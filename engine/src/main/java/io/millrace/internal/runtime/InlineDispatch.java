@@ -3,8 +3,6 @@ package io.millrace.internal.runtime;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.state.MemoryAccount;
 import java.util.function.BooleanSupplier;
-import org.agrona.concurrent.IdleStrategy;
-import org.agrona.concurrent.NoOpIdleStrategy;
 
 /** Runs the stages on the thread that publishes. */
 final class InlineDispatch implements Dispatch {
@@ -58,11 +56,6 @@ final class InlineDispatch implements Dispatch {
     public void whenIdle(BooleanSupplier chore) {}
 
     @Override
-    public boolean hasPassed(long position) {
-        return true;
-    }
-
-    @Override
     public int filled() {
         return 0;
     }
@@ -73,9 +66,13 @@ final class InlineDispatch implements Dispatch {
     }
 
     @Override
-    public IdleStrategy idleStrategy() {
-        return NoOpIdleStrategy.INSTANCE;
-    }
+    public void awaitRoom() {}
+
+    @Override
+    public void awaitPassed(long position) {}
+
+    @Override
+    public void sleepUntilPassed(long position) {}
 
     @Override
     public void close() {

@@ -1,17 +1,23 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.stage.Waiter;
-import org.agrona.concurrent.IdleStrategy;
 
-/** Waits by an idle strategy, until the engine fails. One thread at a time uses it. */
+/** One worker's wait for room in its queue to the collector, which ends if the engine fails. */
 final class Pause implements Waiter {
-    private final IdleStrategy idle;
+    private final Idler idler;
     private final Failure failure;
+    private Runnable wakeCollector = () -> {};
     private long sequence;
 
-    Pause(IdleStrategy idle, Failure failure) {
-        this.idle = idle;
+    Pause(Idling idling, Failure failure) {
+        this.idler = new Idler(new Polling(idling, false));
         this.failure = failure;
+    }
+
+    /** Is called before the threads start. Returns what the collector must wake once it has made room. */
+    Idler connect(Idler collector) {
+        wakeCollector = collector::wake;
+        return idler;
     }
 
     /** Says which entry the thread is working on. */
@@ -21,7 +27,8 @@ final class Pause implements Waiter {
 
     @Override
     public void reset() {
-        idle.reset();
+        idler.reset();
+        wakeCollector.run();
     }
 
     @Override
@@ -29,6 +36,6 @@ final class Pause implements Waiter {
         if (failure.stops(sequence)) {
             throw new Failure.Abandoned();
         }
-        idle.idle();
+        idler.idle();
     }
 }

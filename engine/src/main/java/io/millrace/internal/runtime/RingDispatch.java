@@ -7,23 +7,32 @@ import com.lmax.disruptor.Sequence;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.state.MemoryAccount;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends events round a Disruptor ring to pinned threads. They poll the ring themselves rather than through the
  * Disruptor's event processors, which can neither wake a writer after a failure nor stop without a race.
+ *
+ * <p>A thread that sleeps is woken by the one that it waits for: a worker by {@link #release}, the collector by a worker,
+ * a worker with a full queue by the collector, and a caller by the ring's last reader. A failure wakes them all.
  */
 final class RingDispatch implements Dispatch {
+    /** How long a writer at a full ring holds out for a quarter of it, before one free event will do. */
+    private static final long REFILL_MILLIS = 1;
+
     private final RingBuffer<Event> ring;
     private final Idling idling;
     private final CpuPins pins;
     private final boolean everyThreadHasACore;
     private final Failure failure;
     private final List<AgentThread> threads = new ArrayList<>();
-    private final Sequence last;
+    private final Idler[] workerIdlers;
+    private final List<Idler> allIdlers = new ArrayList<>();
+    private final RingProgress progress;
+    private final Polling fullRing;
     private long next;
 
     RingDispatch(Stages stages, Settings settings, MemoryAccount account, Failure failure) {
@@ -33,8 +42,18 @@ final class RingDispatch implements Dispatch {
         everyThreadHasACore = pins.everyThreadHasACore(settings.threads());
         ring = RingBuffer.createSingleProducer(
                 () -> new Event(account), settings.ringEntries(), new BusySpinWaitStrategy());
-        last = settings.workers() == 1 ? addOnlyWorker(stages) : addWorkersAndCollector(stages, settings.workers());
+        Sequence last = new Sequence();
         ring.addGatingSequences(last);
+        progress = new RingProgress(last, failure);
+        fullRing = new Polling(idling, everyThreadHasACore);
+        workerIdlers = new Idler[settings.workers()];
+        Arrays.setAll(workerIdlers, worker -> newIdler());
+        if (settings.workers() == 1) {
+            addOnlyWorker(stages, last);
+        } else {
+            addWorkersAndCollector(stages, last);
+        }
+        failure.onRecord(this::wakeAll);
         try {
             if (idling == Idling.SPIN && !everyThreadHasACore) {
                 settings.warnings().accept("There are too few cores for every thread to spin, so they yield instead.");
@@ -48,25 +67,51 @@ final class RingDispatch implements Dispatch {
         threads.forEach(AgentThread::awaitPinned);
     }
 
-    private Sequence addOnlyWorker(Stages stages) {
-        Worker worker = new Worker(ring, stages::runJoined, stages.collector()::flush);
-        add("millrace-worker-0", worker);
-        return worker.passed();
+    private void addOnlyWorker(Stages stages, Sequence last) {
+        Worker worker = new Worker(ring, stages::runJoined, stages.collector()::flush, last, progress::advanced);
+        add("millrace-worker-0", worker, workerIdlers[0]);
     }
 
-    private Sequence addWorkersAndCollector(Stages stages, int workers) {
-        for (int i = 0; i < workers; i++) {
+    private void addWorkersAndCollector(Stages stages, Sequence last) {
+        Idler collectorIdler = newIdler();
+        for (int i = 0; i < workerIdlers.length; i++) {
             int index = i;
-            add("millrace-worker-" + i, new Worker(ring, event -> stages.runWorker(index, event), () -> {}));
+            Worker worker = new Worker(
+                    ring, event -> stages.runWorker(index, event), () -> {}, new Sequence(), collectorIdler::wake);
+            add("millrace-worker-" + i, worker, workerIdlers[i]);
         }
-        Collector collector = new Collector(ring, stages.merge(), stages.collector());
-        add("millrace-collector", collector);
-        return collector.passed();
+        Idler[] queueIdlers = stages.pauses().stream()
+                .map(pause -> pause.connect(collectorIdler))
+                .toArray(Idler[]::new);
+        allIdlers.addAll(List.of(queueIdlers));
+        Runnable afterProgress = () -> {
+            wake(queueIdlers);
+            progress.advanced();
+        };
+        Collector collector = new Collector(ring, stages.merge(), stages.collector(), last, afterProgress);
+        add("millrace-collector", collector, collectorIdler);
     }
 
-    private void add(String name, Agent agent) {
+    private void add(String name, Agent agent, Idler idler) {
         int number = threads.size();
-        threads.add(new AgentThread(name, agent, idleStrategy(), failure, () -> pins.pin(number)));
+        threads.add(new AgentThread(name, agent, idler, failure, () -> pins.pin(number)));
+    }
+
+    private Idler newIdler() {
+        Idler idler = new Idler(new Polling(idling, everyThreadHasACore));
+        allIdlers.add(idler);
+        return idler;
+    }
+
+    private static void wake(Idler[] idlers) {
+        for (Idler idler : idlers) {
+            idler.wake();
+        }
+    }
+
+    private void wakeAll() {
+        allIdlers.forEach(Idler::wake);
+        progress.wakeAll();
     }
 
     @Override
@@ -88,6 +133,7 @@ final class RingDispatch implements Dispatch {
     @Override
     public void release(long position) {
         ring.publish(position);
+        wake(workerIdlers);
     }
 
     @Override
@@ -110,15 +156,10 @@ final class RingDispatch implements Dispatch {
     }
 
     @Override
-    public boolean hasPassed(long position) {
-        return last.get() >= position;
-    }
-
-    @Override
     public int filled() {
         // In this order it is never more than the ring holds.
         long released = ring.getCursor();
-        return (int) Math.max(0, released - last.get());
+        return (int) Math.max(0, released - progress.passed());
     }
 
     @Override
@@ -127,8 +168,31 @@ final class RingDispatch implements Dispatch {
     }
 
     @Override
-    public IdleStrategy idleStrategy() {
-        return idling.strategy(everyThreadHasACore);
+    public void awaitRoom() throws InterruptedException {
+        long oneFree = next - ring.getBufferSize();
+        try {
+            if (!fullRing.isEndless()) {
+                // One wake-up then serves many entries, and comes while the workers still have most of a ring to do.
+                long quarterFree = oneFree + ring.getBufferSize() / 4;
+                if (!progress.poll(quarterFree, fullRing)) {
+                    progress.sleep(quarterFree, REFILL_MILLIS);
+                }
+            }
+            progress.await(oneFree, fullRing);
+        } finally {
+            fullRing.reset();
+        }
+    }
+
+    @Override
+    public void awaitPassed(long position) throws InterruptedException {
+        // The caller may be one thread more than there are cores for, so it does not spin before it sleeps.
+        progress.await(position, new Polling(idling, everyThreadHasACore && idling != Idling.SLEEP));
+    }
+
+    @Override
+    public void sleepUntilPassed(long position) throws InterruptedException {
+        progress.await(position, new Polling(Idling.SLEEP, false));
     }
 
     @Override

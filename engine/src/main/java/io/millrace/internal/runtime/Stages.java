@@ -75,7 +75,7 @@ final class Stages implements AutoCloseable {
     private void addQueuedWorkers(Plan plan, Settings settings, MemoryAccount transport, Failure failure) {
         for (int i = 0; i < settings.workers(); i++) {
             Stage stage = context(Stage.ofWorker(i, settings.workers(), space));
-            Pause waiter = new Pause(settings.idling().strategy(false), failure);
+            Pause waiter = new Pause(settings.idling(), failure);
             pauses.add(waiter);
             OutputQueue.Tail tail = queue(settings, transport).new Tail(stage, waiter);
             tails.add(tail);
@@ -120,6 +120,11 @@ final class Stages implements AutoCloseable {
     /** The collector's side of the workers' queues; to be asked for once. */
     Merge merge() {
         return new Merge(queues.stream().map(queue -> queue.new Head()).toList(), crossingInputs);
+    }
+
+    /** How each of several workers waits for room in its queue. */
+    List<Pause> pauses() {
+        return pauses;
     }
 
     StartPoint start() {

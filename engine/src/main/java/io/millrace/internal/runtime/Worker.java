@@ -11,20 +11,22 @@ final class Worker implements Agent {
     private final RingBuffer<Event> ring;
     private final Consumer<Event> body;
     private final Runnable caughtUp;
-    private final Sequence passed = new Sequence();
+    private final Runnable afterEvent;
+    private final Sequence passed;
     private long next;
     private long sequence;
     private boolean done;
 
-    Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp) {
+    /**
+     * @param passed where it notes the last ring position that it has finished with
+     * @param afterEvent wakes whoever waits for that position
+     */
+    Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp, Sequence passed, Runnable afterEvent) {
         this.ring = ring;
         this.body = body;
         this.caughtUp = caughtUp;
-    }
-
-    /** The last ring position that it has finished with. */
-    Sequence passed() {
-        return passed;
+        this.passed = passed;
+        this.afterEvent = afterEvent;
     }
 
     @Override
@@ -38,6 +40,7 @@ final class Worker implements Agent {
         done = event.signal() == Signal.STOP;
         body.accept(event);
         passed.set(next++);
+        afterEvent.run();
         return true;
     }
 

@@ -13,12 +13,16 @@ enum Contender {
     MILLRACE_1_CHECKPOINTS("Millrace, 1 worker", Family.MILLRACE, true),
     FLINK("Flink", Family.FLINK, false),
     FLINK_CHECKPOINTS("Flink", Family.FLINK, true),
-    FLINK_CHAINED("Flink, chained", Family.FLINK, false);
+    FLINK_CHAINED("Flink, chained", Family.FLINK, false),
+    BLOCKING_QUEUE("JDK blocking queue", Family.SLEEPING, false),
+    MILLRACE_DEFAULT("Millrace, default settings", Family.SLEEPING, false);
 
     enum Family {
         FLOOR,
         MILLRACE,
-        FLINK
+        FLINK,
+        /** Those whose consumer sleeps between rows, which are compared with each other. */
+        SLEEPING
     }
 
     private final String setUp;
@@ -35,10 +39,12 @@ enum Contender {
         Duration interval = Duration.ofSeconds(checkpoints ? 1 : 0);
         return switch (this) {
             case FLOOR -> new Floor();
-            case MILLRACE_0, MILLRACE_0_CHECKPOINTS -> new PacedMillrace(0, interval);
-            case MILLRACE_1, MILLRACE_1_CHECKPOINTS -> new PacedMillrace(1, interval);
+            case MILLRACE_0, MILLRACE_0_CHECKPOINTS -> PacedMillrace.spinning(0, interval);
+            case MILLRACE_1, MILLRACE_1_CHECKPOINTS -> PacedMillrace.spinning(1, interval);
             case FLINK, FLINK_CHECKPOINTS -> new PacedFlink(false, interval);
             case FLINK_CHAINED -> new PacedFlink(true, interval);
+            case BLOCKING_QUEUE -> new QueueHandOver();
+            case MILLRACE_DEFAULT -> new PacedMillrace(builder -> builder);
         };
     }
 

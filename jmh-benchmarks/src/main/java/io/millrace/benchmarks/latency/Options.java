@@ -43,7 +43,11 @@ record Options(List<Integer> rates, int seconds, int warmUpSeconds, int rounds, 
                 default -> named.add(contender(argument));
             }
         }
-        List<Contender> contenders = named.isEmpty() ? List.of(Contender.values()) : List.copyOf(named);
+        List<Contender> contenders = named.isEmpty()
+                ? Stream.of(Contender.values())
+                        .filter(contender -> contender.family() != Contender.Family.SLEEPING)
+                        .toList()
+                : List.copyOf(named);
         return new Options(rates, seconds, warmUpSeconds, rounds, out.toAbsolutePath(), contenders);
     }
 

@@ -2,6 +2,7 @@ package io.millrace.benchmarks.latency;
 
 import io.millrace.Aggregates;
 import io.millrace.Engine;
+import io.millrace.EngineBuilder;
 import io.millrace.EventTime;
 import io.millrace.Flow;
 import io.millrace.Pipeline;
@@ -21,13 +22,14 @@ import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 
 /**
  * A journaled global window with an early result for each row, through the public API.
  *
- * @param checkpointInterval zero for none between the start and the end
+ * @param settings changes the engine's default settings
  */
-record PacedMillrace(int workers, Duration checkpointInterval) implements PacedJob {
+record PacedMillrace(UnaryOperator<EngineBuilder> settings) implements PacedJob {
     private static final Schema TRADE = Schema.builder()
             .timestamp("time")
             .text("symbol", Symbols.COLUMN_BYTES)
@@ -38,6 +40,14 @@ record PacedMillrace(int workers, Duration checkpointInterval) implements PacedJ
     private static final TextColumn SYMBOL = TRADE.text("symbol");
     private static final Int64Column SIZE = TRADE.int64("size");
     private static final Int64Column DUE = TRADE.int64("due");
+
+    /** With an interval of zero, there is no checkpoint between the start and the end. */
+    static PacedMillrace spinning(int workers, Duration checkpointInterval) {
+        return new PacedMillrace(builder -> builder.workers(workers)
+                .waitStrategy(WaitStrategy.SPIN)
+                .checkpointEvery(checkpointInterval)
+                .retainBytes(MillraceJob.RETENTION_BYTES));
+    }
 
     @Override
     public void run(Pacer pacer, Arrivals arrivals, Path directory) {
@@ -51,13 +61,8 @@ record PacedMillrace(int workers, Duration checkpointInterval) implements PacedJ
                         Aggregates.sum("size").as("volume"),
                         Aggregates.max("due").as("due"));
         totals.to("totals", sink(totals.schema(), arrivals));
-        try (Engine engine = Engine.builder(pipeline)
-                .directory(directory)
-                .workers(workers)
-                .waitStrategy(WaitStrategy.SPIN)
-                .checkpointEvery(checkpointInterval)
-                .retainBytes(MillraceJob.RETENTION_BYTES)
-                .start()) {
+        try (Engine engine =
+                settings.apply(Engine.builder(pipeline).directory(directory)).start()) {
             RowWriter writer = engine.writer(trades);
             byte[] letters = new byte[Symbols.BYTES];
             long row = 0;

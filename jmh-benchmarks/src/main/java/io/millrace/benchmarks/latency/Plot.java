@@ -69,9 +69,9 @@ final class Plot {
 
     private static String colour(Contender contender) {
         return switch (contender) {
-            case FLOOR -> Svg.INK;
+            case FLOOR, BLOCKING_QUEUE -> Svg.INK;
             case MILLRACE_0, MILLRACE_0_CHECKPOINTS -> Svg.GREEN;
-            case MILLRACE_1, MILLRACE_1_CHECKPOINTS -> Svg.BLUE;
+            case MILLRACE_1, MILLRACE_1_CHECKPOINTS, MILLRACE_DEFAULT -> Svg.BLUE;
             case FLINK, FLINK_CHECKPOINTS -> Svg.ORANGE;
             case FLINK_CHAINED -> Svg.PURPLE;
         };

@@ -22,7 +22,18 @@ final class Report {
                     11,
                     PERCENTILES.stream().map(each -> figure(readings.nanos(contender, each) / NANOS_PER_MICRO))));
         }
-        return text + ratios(readings);
+        return text + ratios(readings) + wakeUpRatio(readings);
+    }
+
+    private static String wakeUpRatio(Readings readings) {
+        double ratio = readings.nanos(Contender.MILLRACE_DEFAULT, 50) / readings.nanos(Contender.BLOCKING_QUEUE, 50);
+        if (Double.isNaN(ratio)) {
+            return "";
+        }
+        return "\n"
+                + line("Ratio", 19, Stream.of("p50 / queue"))
+                + line(Contender.MILLRACE_DEFAULT.title(), 19, Stream.of(figure(ratio)))
+                + line("target (goal) at 500 rows a second", 19, Stream.of("<= 1.5 (0.5)"));
     }
 
     private static String ratios(Readings readings) {

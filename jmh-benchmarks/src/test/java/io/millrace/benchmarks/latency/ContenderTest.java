@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ContenderTest {
     @ParameterizedTest
-    @EnumSource(names = {"FLOOR", "MILLRACE_0", "MILLRACE_1_CHECKPOINTS"})
+    @EnumSource(names = {"FLOOR", "MILLRACE_0", "MILLRACE_1_CHECKPOINTS", "BLOCKING_QUEUE", "MILLRACE_DEFAULT"})
     void everyRowGivesItsRunningTotals(Contender contender, @TempDir Path directory) throws Exception {
         Arrivals arrivals = new Arrivals(System::nanoTime);
         List<Lap> laps = List.of(new Lap(100_000, 1_000), new Lap(100_000, 2_000));

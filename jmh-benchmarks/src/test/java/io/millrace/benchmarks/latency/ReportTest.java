@@ -23,6 +23,16 @@ class ReportTest {
                 .doesNotContain("NaN");
     }
 
+    @Test
+    void defaultSettingsAreComparedWithTheBlockingQueue() {
+        Readings readings = new Readings(500);
+        add(readings, Contender.MILLRACE_DEFAULT, 1_200);
+        assertThat(Report.of(readings)).doesNotContain("Ratio");
+        add(readings, Contender.BLOCKING_QUEUE, 1_000);
+        assertThat(Report.of(readings).replaceAll(" +", " ").lines())
+                .containsSequence("Ratio p50 / queue", "Millrace, default settings 1.20");
+    }
+
     private static void add(Readings readings, Contender contender, long... nanosOfRounds) {
         for (long nanos : nanosOfRounds) {
             Histogram round = new Histogram(3);

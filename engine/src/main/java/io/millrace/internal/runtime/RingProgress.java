@@ -1,0 +1,76 @@
+package io.millrace.internal.runtime;
+
+import com.lmax.disruptor.Sequence;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Lets callers wait until the ring's last reader has passed a position. Every wait also ends when the engine fails. Any
+ * number of threads may wait at once.
+ */
+final class RingProgress {
+    private static final long NO_TIMEOUT = 0;
+    private static final long NOBODY = Long.MAX_VALUE;
+
+    private final Sequence passed;
+    private final Failure failure;
+
+    /** The least position that a sleeping thread waits for. It is written under this object's lock. */
+    private volatile long awaited = NOBODY;
+
+    RingProgress(Sequence passed, Failure failure) {
+        this.passed = passed;
+        this.failure = failure;
+    }
+
+    /** The last position that every reader has finished with. */
+    long passed() {
+        return passed.get();
+    }
+
+    /** The last reader calls it after each position that it has passed. */
+    void advanced() {
+        VarHandle.fullFence();
+        if (passed.get() >= awaited) {
+            wakeAll();
+        }
+    }
+
+    /** Those who wait for a later position go back to sleep. */
+    synchronized void wakeAll() {
+        awaited = NOBODY;
+        notifyAll();
+    }
+
+    void await(long position, Polling polling) throws InterruptedException {
+        while (!poll(position, polling)) {
+            sleep(position, NO_TIMEOUT);
+        }
+    }
+
+    /** Returns whether the wait is over, and false if the time for polling ran out first. */
+    boolean poll(long position, Polling polling) throws InterruptedException {
+        while (!isOver(position)) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            if (!polling.pause()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Sleeps once, and so may return early. */
+    @SuppressWarnings("WaitNotInLoop") // The callers loop.
+    synchronized void sleep(long position, long timeoutMillis) throws InterruptedException {
+        awaited = Math.min(awaited, position);
+        VarHandle.fullFence();
+        if (!isOver(position)) {
+            wait(timeoutMillis);
+        }
+    }
+
+    private boolean isOver(long position) {
+        return passed.get() >= position || failure.isSet();
+    }
+}
