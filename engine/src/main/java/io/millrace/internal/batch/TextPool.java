@@ -146,6 +146,18 @@ public final class TextPool {
         return Integer.compare(length(reference), length(otherReference));
     }
 
+    /** Whether a text holds a NUL, which that of a column must not. */
+    public boolean holdsNul(long reference) {
+        long found = 0;
+        for (int done = 0; done < length(reference); done += Long.BYTES) {
+            long padding = ~(-1L >>> (Math.max(0, done + Long.BYTES - length(reference)) * Byte.SIZE));
+            long word = word(reference, done >>> 3) | padding;
+            // Only a zero byte gains a sign when one is taken from it.
+            found |= (word - 0x0101_0101_0101_0101L) & ~word & 0x8080_8080_8080_8080L;
+        }
+        return found != 0;
+    }
+
     /** The bytes in use. */
     public long bytes() {
         return (long) top * Long.BYTES;

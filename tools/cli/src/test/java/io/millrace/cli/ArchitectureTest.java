@@ -91,10 +91,11 @@ class ArchitectureTest {
     }
 
     @Test
-    void sqlUsesOnlyThePublicApisOfTheEngineAndConnectors() {
+    void sqlUsesOnlyTheEnginesBatchesAndThePublicApisOfTheEngineAndConnectors() {
         mayUse(
                 resideInAPackage(SQL),
                 ENGINE_API
+                        .or(resideInAPackage("io.millrace.internal.batch"))
                         .or(resideInAPackage(CONNECTORS).and(not(INTERNAL)))
                         .or(resideInAnyPackage(
                                 "org.apache.calcite..",

@@ -15,6 +15,7 @@ import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
+import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
@@ -163,7 +164,8 @@ public final class Queries {
                     .toList();
             for (int i = 0; i < tables.size(); i++) {
                 for (String line : tables.get(i).lines()) {
-                    write(writers.get(i), line);
+                    fill(writers.get(i), line);
+                    writers.get(i).append();
                 }
                 writers.get(i).flush();
             }
@@ -172,7 +174,8 @@ public final class Queries {
         return lines;
     }
 
-    private static void write(RowWriter writer, String line) {
+    /** Sets the cells of a line. */
+    public static void fill(RowBuilder writer, String line) {
         String[] cells = line.split(",", -1);
         for (Column column : writer.schema().columns()) {
             String cell = cells[column.index()].strip();
@@ -198,10 +201,10 @@ public final class Queries {
                 writer.set((TextColumn) column, cell);
             }
         }
-        writer.append();
     }
 
-    private static String line(Row row) {
+    /** A row as a line of results. */
+    public static String line(Row row) {
         String cells =
                 row.schema().columns().stream().map(column -> cell(row, column)).collect(Collectors.joining(","));
         return row.kind() == Kind.RESULT

@@ -12,26 +12,19 @@ final class Arithmetic {
         if (isReal(call)) {
             Value left = call.real(0);
             Value right = call.real(1);
-            return Value.of(ColumnType.FLOAT64, left, right, out -> out.real = left.real + sign * right.real);
+            return Value.looped(ColumnType.FLOAT64, ArithmeticLoops.realSum(left, right, sign), left, right);
         }
         Value left = call.number(0);
         Value right = call.number(1);
         if (areIntegers(left, right)) {
-            return Value.of(
-                    ColumnType.INT64,
-                    left,
-                    right,
-                    out -> out.word =
-                            sign > 0 ? Checked.add(left.word, right.word) : Checked.subtract(left.word, right.word));
+            return Value.looped(ColumnType.INT64, ArithmeticLoops.integerSum(left, right, sign), left, right);
         }
         int scale = Math.max(left.type.scale(), right.type.scale());
         ColumnType type = SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
         if (fitsWord(type, left, right)) {
-            long leftFactor = Checked.powerOfTen(scale - left.type.scale());
-            long rightFactor = sign * Checked.powerOfTen(scale - right.type.scale());
-            return Value.of(type, left, right, out -> out.word = left.word * leftFactor + right.word * rightFactor);
+            return Value.looped(type, ArithmeticLoops.narrowSum(left, right, sign, scale), left, right);
         }
-        return Value.of(type, left, right, out -> {
+        Value.Formula formula = out -> {
             out.decimal.set(left.exact());
             if (sign > 0) {
                 out.decimal.add(right.exact());
@@ -39,29 +32,49 @@ final class Arithmetic {
                 out.decimal.subtract(right.exact());
             }
             out.settle();
-        });
+        };
+        int shift = Math.abs(left.type.scale() - right.type.scale());
+        return isWide(type) && shift <= ColumnType.MAX_NARROW_DIGITS
+                ? wide(type, left, right, ArithmeticLoops.wideSum(left, right, sign, scale), formula)
+                : Value.of(type, left, right, formula);
     }
 
     static Value multiply(Call call) {
         if (isReal(call)) {
             Value left = call.real(0);
             Value right = call.real(1);
-            return Value.of(ColumnType.FLOAT64, left, right, out -> out.real = left.real * right.real);
+            return Value.looped(ColumnType.FLOAT64, ArithmeticLoops.realProduct(left, right), left, right);
         }
         Value left = call.number(0);
         Value right = call.number(1);
         if (areIntegers(left, right)) {
-            return Value.of(ColumnType.INT64, left, right, out -> out.word = Checked.multiply(left.word, right.word));
+            return Value.looped(ColumnType.INT64, ArithmeticLoops.integerProduct(left, right), left, right);
         }
         ColumnType type =
                 SqlTypes.decimal(left.wholeDigits() + right.wholeDigits(), left.type.scale() + right.type.scale());
         if (fitsWord(type, left, right)) {
-            return Value.of(type, left, right, out -> out.word = left.word * right.word);
+            return Value.looped(type, ArithmeticLoops.narrowProduct(left, right), left, right);
         }
-        return Value.of(type, left, right, out -> {
+        Value.Formula formula = out -> {
             out.decimal.set(left.exact()).multiply(right.exact());
             out.settle();
-        });
+        };
+        return isWide(type) && type.scale() == left.type.scale() + right.type.scale()
+                ? wide(type, left, right, ArithmeticLoops.wideProduct(left, right), formula)
+                : Value.of(type, left, right, formula);
+    }
+
+    /** A wide decimal, by a loop over words for each batch whose operands fit them, and else by a formula. */
+    private static Value wide(ColumnType type, Value left, Value right, Strict.Loop ofWords, Value.Formula formula) {
+        Strict.Loop general = Strict.eachRow(formula, left, right);
+        Strict.Loop either = (rows, out) -> {
+            if (left.results.fitWords(rows) && right.results.fitWords(rows)) {
+                ofWords.run(rows, out);
+            } else {
+                general.run(rows, out);
+            }
+        };
+        return Value.looped(type, either, left, right);
     }
 
     static Value divide(Call call) {
@@ -134,6 +147,10 @@ final class Arithmetic {
     }
 
     private static boolean fitsWord(ColumnType result, Value left, Value right) {
-        return result.precision() <= ColumnType.MAX_NARROW_DIGITS && left.inWord && right.inWord;
+        return !isWide(result) && left.inWord && right.inWord;
+    }
+
+    private static boolean isWide(ColumnType decimal) {
+        return decimal.precision() > ColumnType.MAX_NARROW_DIGITS;
     }
 }

@@ -24,14 +24,14 @@ final class Casts {
         }
         Value widened;
         if (SqlTypes.isExact(value.type) && type.family() == ColumnType.Family.FLOAT64) {
-            widened = Value.of(type, value, out -> out.real = value.exact().toDouble());
+            widened = CastLoops.toDouble(value, out -> out.real = value.exact().toDouble());
         } else if (SqlTypes.isExact(value.type) && SqlTypes.isExact(type)) {
-            widened = Value.of(type, value, out -> {
+            widened = CastLoops.rescale(value, type, RoundingMode.UNNECESSARY, out -> {
                 out.decimal.set(value.exact());
                 out.settle();
             });
         } else if (value.is(type.family())) {
-            widened = Value.of(type, value, out -> out.copy(value));
+            widened = Value.copyOf(type, value);
         } else {
             throw new IllegalArgumentException(value.type + " cannot become " + type + " without a CAST.");
         }
@@ -133,8 +133,9 @@ final class Casts {
         }
         boolean round = type.family() == ColumnType.Family.DECIMAL;
         if (SqlTypes.isExact(value.type)) {
-            return Value.of(type, value, out -> {
-                out.decimal.set(value.exact()).round(type.scale(), round ? RoundingMode.HALF_UP : RoundingMode.DOWN);
+            RoundingMode mode = round ? RoundingMode.HALF_UP : RoundingMode.DOWN;
+            return CastLoops.rescale(value, type, mode, out -> {
+                out.decimal.set(value.exact()).round(type.scale(), mode);
                 out.word = out.fitted().low();
             });
         }

@@ -21,8 +21,8 @@ final class Catalog {
                     call, "OVER cannot stand here. Select it in a subquery, and use that column.");
         }
         return switch (call.getKind()) {
-            case AND -> operands -> Logic.junction(operands, false);
-            case OR -> operands -> Logic.junction(operands, true);
+            case AND -> operands -> Junction.compile(operands, false);
+            case OR -> operands -> Junction.compile(operands, true);
             case NOT -> operands -> Logic.not(operands.truth(0));
             case IS_NULL -> operands -> Logic.isNull(operands.get(0));
             case IS_NOT_NULL -> operands -> Logic.not(Logic.isNull(operands.get(0)));
@@ -30,12 +30,12 @@ final class Catalog {
             case IS_FALSE -> operands -> Logic.is(operands.truth(0), false);
             case IS_NOT_TRUE -> operands -> Logic.not(Logic.is(operands.truth(0), true));
             case IS_NOT_FALSE -> operands -> Logic.not(Logic.is(operands.truth(0), false));
-            case EQUALS -> operands -> Comparisons.compare(operands, false, true, false);
-            case NOT_EQUALS -> operands -> Comparisons.compare(operands, true, false, true);
-            case LESS_THAN -> operands -> Comparisons.compare(operands, true, false, false);
-            case LESS_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, true, true, false);
-            case GREATER_THAN -> operands -> Comparisons.compare(operands, false, false, true);
-            case GREATER_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, false, true, true);
+            case EQUALS -> operands -> Comparisons.compare(operands, Orders.EQUAL);
+            case NOT_EQUALS -> operands -> Comparisons.compare(operands, Orders.BELOW | Orders.ABOVE);
+            case LESS_THAN -> operands -> Comparisons.compare(operands, Orders.BELOW);
+            case LESS_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, Orders.BELOW | Orders.EQUAL);
+            case GREATER_THAN -> operands -> Comparisons.compare(operands, Orders.ABOVE);
+            case GREATER_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, Orders.ABOVE | Orders.EQUAL);
             case IS_DISTINCT_FROM -> Comparisons::distinct;
             case IS_NOT_DISTINCT_FROM -> operands -> Logic.not(Comparisons.distinct(operands));
             case SEARCH -> RangeSearch::compile;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression;
 
-import io.millrace.row.Row;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
@@ -11,30 +10,59 @@ final class Choices {
     /** CASE, whose operands are pairs of condition and result, and then the result of ELSE. */
     static Value when(Call call) {
         int pairs = call.size() / 2;
-        Value[] conditions =
-                IntStream.range(0, pairs).mapToObj(i -> call.truth(2 * i)).toArray(Value[]::new);
+        Condition[] conditions = IntStream.range(0, pairs)
+                .mapToObj(i -> call.truth(2 * i).asCondition())
+                .toArray(Condition[]::new);
         Value[] results = call.alike(IntStream.rangeClosed(0, pairs)
                         .mapToObj(i -> call.get(Math.min(2 * i + 1, 2 * pairs)))
                         .toList())
                 .toArray(Value[]::new);
-        return new Value(results[0].type, (row, out) -> {
-            int chosen = 0;
-            while (chosen < pairs && !(conditions[chosen].load(row) && conditions[chosen].word != 0)) {
-                chosen++;
+        return new Value(results[0].type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            Selection open = in.borrow();
+            Selection chosen = in.borrow();
+            Selection unknown = in.borrow();
+            open.set(rows);
+            for (int i = 0; i < pairs && open.count > 0; i++) {
+                conditions[i].split(in, open, true, chosen, unknown);
+                if (chosen.count > 0) {
+                    take(results[i], in, chosen, out);
+                    open.setDifference(open, chosen);
+                }
             }
-            return take(results[chosen], row, out);
+            if (open.count > 0) {
+                take(results[pairs], in, open, out);
+            }
+            in.release(3);
         });
+    }
+
+    private static void take(Value value, Frame in, Selection rows, Value out) {
+        value.evaluate(in, rows);
+        out.results.copy(value.results, rows);
     }
 
     static Value coalesce(Call call) {
         Value[] candidates = call.alike(call.operands()).toArray(Value[]::new);
-        return new Value(candidates[0].type, (row, out) -> {
-            for (Value candidate : candidates) {
-                if (take(candidate, row, out)) {
-                    return true;
+        return new Value(candidates[0].type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            Selection open = in.borrow();
+            Selection present = in.borrow();
+            open.set(rows);
+            for (int i = 0; i < candidates.length && open.count > 0; i++) {
+                Results candidate = candidates[i].results;
+                candidates[i].evaluate(in, open);
+                if (candidate.hasNulls()) {
+                    present.setWhereNull(open, candidate, false);
+                    out.results.copy(candidate, present);
+                    open.setWhereNull(open, candidate, true);
+                } else {
+                    out.results.copy(candidate, open);
+                    open.count = 0;
                 }
             }
-            return false;
+            out.results.setNulls(open);
+            in.release(2);
         });
     }
 
@@ -42,8 +70,21 @@ final class Choices {
         Value value = call.get(0);
         Value unwanted = call.get(1);
         IntSupplier order = Comparisons.order(call, value, unwanted);
-        return new Value(
-                value.type, (row, out) -> take(value, row, out) && !(unwanted.load(row) && order.getAsInt() == 0));
+        Condition equal =
+                Strict.condition(ComparisonLoops.eachRow(value, unwanted, order, Orders.EQUAL), value, unwanted);
+        return new Value(value.type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            Selection nulled = in.borrow();
+            Selection others = in.borrow();
+            // This evaluates the value on all the rows.
+            equal.split(in, rows, true, nulled, others);
+            others.setDifference(rows, nulled);
+            if (others.count > 0) {
+                out.results.copyAll(value.results, others);
+            }
+            out.results.setNulls(nulled);
+            in.release(2);
+        });
     }
 
     /** GREATEST for a sign of 1, and LEAST for -1. */
@@ -55,13 +96,5 @@ final class Choices {
                             left.type, left, right, out -> out.copy(order.getAsInt() * sign >= 0 ? left : right));
                 })
                 .orElseThrow();
-    }
-
-    private static boolean take(Value value, Row row, Value out) {
-        boolean present = value.load(row);
-        if (present) {
-            out.copy(value);
-        }
-        return present;
     }
 }

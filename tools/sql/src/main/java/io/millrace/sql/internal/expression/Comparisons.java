@@ -2,45 +2,96 @@ package io.millrace.sql.internal.expression;
 
 import io.millrace.row.ColumnType;
 import java.util.function.IntSupplier;
+import org.apache.calcite.rex.RexNode;
 
 /** Compares exact numbers exactly, text by bytes, and doubles with NaN above all and both zeros equal. */
 final class Comparisons {
     private Comparisons() {}
 
-    /** A comparison with these answers for a left operand that is below, equal to and above the right one. */
-    static Value compare(Call call, boolean below, boolean equal, boolean above) {
-        Value left = atScaleOf(call.get(1), call.get(0));
-        Value right = atScaleOf(left, call.get(1));
-        IntSupplier order = order(call, left, right);
-        return new Value(ColumnType.BOOL, (row, out) -> {
-            if (!left.load(row) || !right.load(row)) {
-                return false;
-            }
-            int sign = order.getAsInt();
-            out.set(sign < 0 ? below : sign == 0 ? equal : above);
-            return true;
-        });
+    /** A comparison that is true where the left operand stands in one of some {@link Orders} to the right one. */
+    static Value compare(Call call, int orders) {
+        Value left = call.get(0);
+        Value right = call.get(1);
+        requireComparable(call, left, right);
+        return Value.truth(
+                left.isConstant() && !left.isAlwaysNull()
+                        ? compare(call.node().getOperands().get(1), right, left, Orders.mirror(orders))
+                        : compare(call.node().getOperands().get(0), left, right, orders));
+    }
+
+    static void requireComparable(Call call, Value left, Value right) {
+        if (!left.isAlwaysNull()
+                && !right.isAlwaysNull()
+                && SqlTypes.common(left.type, right.type).isEmpty()) {
+            throw call.mismatch(left.type, right.type);
+        }
+    }
+
+    /** Compares two comparable values. The left was compiled from {@code subject}. */
+    static Condition compare(RexNode subject, Value left, Value right, int orders) {
+        if (left.isAlwaysNull() || right.isAlwaysNull()) {
+            return Strict.condition((rows, truth, into) -> 0, left, right);
+        }
+        if (left.is(ColumnType.Family.FLOAT64) || right.is(ColumnType.Family.FLOAT64)) {
+            return compareAlike(
+                    subject, Casts.widen(left, ColumnType.FLOAT64), Casts.widen(right, ColumnType.FLOAT64), orders);
+        }
+        boolean asWords =
+                left.inWord && (right.isConstant() || (right.inWord && left.type.scale() == right.type.scale()));
+        if (asWords || left.is(ColumnType.Family.TEXT)) {
+            return compareAlike(subject, left, right, orders);
+        }
+        int scale = Math.max(left.type.scale(), right.type.scale());
+        return compareAlike(subject, wide(left, scale), wide(right, scale), orders);
+    }
+
+    private static Value wide(Value number, int scale) {
+        return !number.inWord && number.type.scale() == scale
+                ? number
+                : Casts.widen(number, ColumnType.decimal(ColumnType.MAX_DIGITS, scale));
+    }
+
+    private static Condition compareAlike(RexNode subject, Value left, Value right, int orders) {
+        boolean negated = orders == Orders.complement(Orders.EQUAL);
+        if (right.isConstant() && (orders == Orders.EQUAL || negated)) {
+            return new InList(subject, left, right, negated);
+        }
+        Strict.Test test;
+        if (left.is(ColumnType.Family.TEXT)) {
+            test = ComparisonLoops.texts(left, right, orders);
+        } else if (left.results.isWide()) {
+            test = ComparisonLoops.wideDecimals(left, right, orders);
+        } else if (right.isConstant()) {
+            return Strict.condition(ComparisonLoops.withConstant(left, right, orders), left);
+        } else {
+            test = ComparisonLoops.words(left, right, orders);
+        }
+        return Strict.condition(test, left, right);
     }
 
     static Value distinct(Call call) {
         Value left = call.get(0);
         Value right = call.get(1);
         IntSupplier order = order(call, left, right);
-        return new Value(ColumnType.BOOL, (row, out) -> {
-            boolean present = left.load(row);
-            out.set(present != right.load(row) || (present && order.getAsInt() != 0));
-            return true;
+        return Value.truth((in, rows, truth, matching, unknown) -> {
+            left.evaluate(in, rows);
+            right.evaluate(in, rows);
+            int kept = 0;
+            for (int i = 0; i < rows.count; i++) {
+                int position = rows.positions[i];
+                boolean isNull = left.results.isNull(position);
+                boolean distinct = isNull != right.results.isNull(position);
+                if (!isNull && !distinct) {
+                    left.load(position);
+                    right.load(position);
+                    distinct = order.getAsInt() != 0;
+                }
+                matching.positions[kept] = position;
+                kept += distinct == truth ? 1 : 0;
+            }
+            matching.count = kept;
+            unknown.count = 0;
         });
-    }
-
-    /** Gives a constant the scale of what it is compared with, where that lets two words be compared. */
-    static Value atScaleOf(Value other, Value value) {
-        boolean gains = value.isConstant()
-                && SqlTypes.isExact(value.type)
-                && other.inWord
-                && other.type.scale() > value.type.scale()
-                && value.wholeDigits() + other.type.scale() <= ColumnType.MAX_NARROW_DIGITS;
-        return gains ? Casts.widen(value, SqlTypes.decimal(value.wholeDigits(), other.type.scale())) : value;
     }
 
     /** Tells the order of two values once both are loaded and neither is null. */

@@ -1,31 +1,48 @@
 package io.millrace.sql.internal.expression;
 
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchFilter;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
+import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A condition with the scratch of one thread. */
-final class CompiledFilter implements RowFilter {
+final class CompiledFilter implements BatchFilter {
     private final Compiler compiler;
     private final RexNode condition;
-    private final Value value;
+    private final Condition compiled;
+    private final Frame frame = new Frame();
+    private final Selection passed = new Selection();
+    private final SingleRow single;
+    private final int[] singlePosition = new int[1];
 
     CompiledFilter(Compiler compiler, RexNode condition) {
         this.compiler = compiler;
         this.condition = condition;
-        this.value = compiler.compile(condition);
+        Value value = compiler.compile(condition);
         if (!value.is(ColumnType.Family.BOOL) && !value.isAlwaysNull()) {
             throw new UnsupportedExpressionException(
                     condition,
                     "A condition must be true or false, and this is " + value.type + ". Compare it with something.");
         }
+        this.compiled = value.asCondition();
+        this.single = new SingleRow(compiler.columnsOf(List.of(condition)));
+    }
+
+    @Override
+    public int select(Batch rows, int[] kept) {
+        Selection selected = frame.begin(rows);
+        passed.wrap(kept, 0);
+        compiled.split(frame, selected, true, passed, frame.borrow());
+        return passed.count;
     }
 
     @Override
     public boolean test(Row row) {
         try {
-            return value.load(row) && value.word != 0;
+            return select(single.load(row), singlePosition) == 1;
         } catch (ArithmeticException | IllegalArgumentException e) {
             throw new EvaluationException("a condition", row, e);
         }

@@ -1,6 +1,9 @@
 package io.millrace.sql.internal.expression;
 
 import io.millrace.extension.RowMapper;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchMapper;
+import io.millrace.internal.batch.Vector;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;
@@ -15,12 +18,14 @@ import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A list of expressions with the scratch of one thread. */
-final class CompiledMapper implements RowMapper {
+final class CompiledMapper implements BatchMapper {
     private final Compiler compiler;
     private final List<RexNode> expressions;
     private final Schema result;
     private final Column[] columns;
     private final Value[] values;
+    private final Frame frame = new Frame();
+    private final SingleRow single;
 
     CompiledMapper(Compiler compiler, List<RexNode> expressions, Schema result) {
         this.compiler = compiler;
@@ -29,16 +34,53 @@ final class CompiledMapper implements RowMapper {
         this.columns = result.columns().toArray(Column[]::new);
         this.values = new Value[columns.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = Casts.widen(compiler.result(expressions.get(i)), columns[i].type());
+            Value value = Casts.widen(compiler.result(expressions.get(i)), columns[i].type());
+            values[i] = value.isConstant() ? Value.copyOf(value.type, value) : value;
+        }
+        this.single = new SingleRow(compiler.columnsOf(expressions));
+    }
+
+    @Override
+    public void mapAll(Batch in, Batch out) {
+        Selection rows = frame.begin(in);
+        for (int i = 0; i < values.length; i++) {
+            Value value = values[i];
+            if (value.isColumn()) {
+                out.shareColumn(i, in, value.columnIndex());
+            } else {
+                // Others may index a column by any position.
+                value.results.reserve(Batch.MAX_ROWS);
+                value.evaluate(frame, rows);
+                requireFit(value, columns[i], rows);
+                out.useColumn(i, value.results.vector());
+            }
+        }
+    }
+
+    /** Refuses what an expression can hold and a column cannot: a misfit decimal, or a NUL from a literal. */
+    private static void requireFit(Value value, Column column, Selection rows) {
+        Vector vector = value.results.vector();
+        for (int i = 0; value.results.hasMisfits() && i < rows.count; i++) {
+            value.load(rows.positions[i]);
+            value.fitted();
+        }
+        for (int i = 0; vector.isText() && vector.dictionary() == null && i < rows.count; i++) {
+            if (vector.pool().holdsNul(vector.reference(rows.positions[i]))) {
+                throw new IllegalArgumentException("The text for column '" + column.name() + "' holds a NUL.");
+            }
         }
     }
 
     @Override
     public void map(Row in, RowBuilder out) {
+        Selection row = frame.begin(single.load(in));
         for (int i = 0; i < values.length; i++) {
+            Value value = values[i];
             try {
-                if (values[i].load(in)) {
-                    write(values[i], columns[i], out);
+                value.evaluate(frame, row);
+                if (!value.results.isNull(0)) {
+                    value.load(0);
+                    write(value, columns[i], out);
                 }
             } catch (ArithmeticException | IllegalArgumentException e) {
                 throw new EvaluationException("column '" + columns[i].name() + "'", in, e);

@@ -1,15 +1,10 @@
 package io.millrace.sql.internal.expression;
 
-import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
-import io.millrace.row.DecimalColumn;
-import io.millrace.row.Float64Column;
-import io.millrace.row.Int64Column;
-import io.millrace.row.TextColumn;
-import io.millrace.row.TimestampColumn;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -25,6 +20,13 @@ final class Compiler {
     Compiler(List<Column> inputs, LocalClock clock) {
         this.inputs = inputs;
         this.clock = clock;
+    }
+
+    /** The columns that some expressions read. */
+    List<Column> columnsOf(List<RexNode> nodes) {
+        return RelOptUtil.InputFinder.bits(nodes, null).asList().stream()
+                .map(inputs::get)
+                .toList();
     }
 
     /** Compiles an expression as a column holds it: the engine has no type for a time of day, which becomes text. */
@@ -69,36 +71,7 @@ final class Compiler {
         return node.getType().getSqlTypeName() == SqlTypeName.TIME;
     }
 
-    /** A null reads as zero or as nothing, so only then need the row be asked whether it is one. */
     private static Value read(Column column) {
-        return new Value(
-                column.type(),
-                switch (column.type().family()) {
-                    case TIMESTAMP -> (row, out) -> hold(row.get((TimestampColumn) column), out) || !row.isNull(column);
-                    case INT64 -> (row, out) -> hold(row.get((Int64Column) column), out) || !row.isNull(column);
-                    case BOOL -> (row, out) -> hold(row.get((BoolColumn) column) ? 1 : 0, out) || !row.isNull(column);
-                    case FLOAT64 ->
-                        (row, out) -> {
-                            out.real = row.get((Float64Column) column);
-                            return out.real != 0 || !row.isNull(column);
-                        };
-                    case DECIMAL ->
-                        column.type().precision() <= ColumnType.MAX_NARROW_DIGITS
-                                ? (row, out) -> hold(row.unscaled((DecimalColumn) column), out) || !row.isNull(column)
-                                : (row, out) -> row.get((DecimalColumn) column, out.decimal)
-                                                        .signum()
-                                                != 0
-                                        || !row.isNull(column);
-                    case TEXT ->
-                        (row, out) -> {
-                            out.text.length = row.get((TextColumn) column, out.text.bytes, 0);
-                            return out.text.length != 0 || !row.isNull(column);
-                        };
-                });
-    }
-
-    private static boolean hold(long word, Value out) {
-        out.word = word;
-        return word != 0;
+        return Value.column(column.type(), column.index());
     }
 }

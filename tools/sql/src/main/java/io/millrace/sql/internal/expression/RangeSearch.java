@@ -2,61 +2,65 @@ package io.millrace.sql.internal.expression;
 
 import com.google.common.collect.BoundType;
 import com.google.common.collect.Range;
-import io.millrace.row.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.IntSupplier;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexUnknownAs;
 import org.apache.calcite.util.Sarg;
 
 /** Tests a value against the ranges that Calcite makes of IN lists, BETWEEN and comparisons with literals. */
 final class RangeSearch {
-    /** One range. Each side gives a number above zero when the value is on the inner side of that bound. */
-    private record Bounds(IntSupplier lower, IntSupplier upper) {}
-
     private RangeSearch() {}
 
     static Value compile(Call call) {
-        RexLiteral literal = (RexLiteral) call.node().getOperands().get(1);
-        Sarg<?> search = Objects.requireNonNull(literal.getValueAs(Sarg.class));
-        Value value = call.get(0);
-        List<Bounds> ranges = new ArrayList<>();
-        for (Range<?> range : search.rangeSet.asRanges()) {
-            ranges.add(new Bounds(
-                    range.hasLowerBound()
-                            ? side(call, literal, range.lowerEndpoint(), range.lowerBoundType(), 1)
-                            : () -> 1,
-                    range.hasUpperBound()
-                            ? side(call, literal, range.upperEndpoint(), range.upperBoundType(), -1)
-                            : () -> 1));
+        Sarg<?> search = Objects.requireNonNull(literal(call).getValueAs(Sarg.class));
+        boolean negated = search.isComplementedPoints();
+        List<Condition> ranges = new ArrayList<>();
+        for (Range<?> range : (negated ? search.rangeSet.complement() : search.rangeSet).asRanges()) {
+            ranges.add(within(call, range));
         }
-        Bounds[] all = ranges.toArray(Bounds[]::new);
-        return new Value(ColumnType.BOOL, (row, out) -> {
-            if (!value.load(row)) {
-                out.set(search.nullAs == RexUnknownAs.TRUE);
-                return search.nullAs != RexUnknownAs.UNKNOWN;
+        Condition any = Junction.of(ranges, true);
+        Value value = call.get(0);
+        return Value.truth((in, rows, truth, matching, unknown) -> {
+            Selection nulls = in.borrow();
+            value.evaluate(in, rows);
+            nulls.setWhereNull(rows, value.results, true);
+            matching.setDifference(rows, nulls);
+            any.split(in, matching, truth != negated, matching, unknown);
+            if (search.nullAs == RexUnknownAs.UNKNOWN) {
+                unknown.set(nulls);
+            } else if ((search.nullAs == RexUnknownAs.TRUE) == truth) {
+                matching.addAll(nulls);
             }
-            out.set(anyHolds(all));
-            return true;
+            in.release(1);
         });
     }
 
-    /** Tries each in turn, since Calcite orders text by UTF-16 and the engine by UTF-8. */
-    private static boolean anyHolds(Bounds[] ranges) {
-        for (Bounds range : ranges) {
-            if (range.lower.getAsInt() > 0 && range.upper.getAsInt() > 0) {
-                return true;
-            }
+    private static Condition within(Call call, Range<?> range) {
+        if (range.hasLowerBound()
+                && range.hasUpperBound()
+                && range.lowerEndpoint().equals(range.upperEndpoint())) {
+            return compare(call, range.lowerEndpoint(), range.lowerBoundType(), Orders.EQUAL);
         }
-        return false;
+        List<Condition> sides = new ArrayList<>();
+        if (range.hasLowerBound()) {
+            sides.add(compare(call, range.lowerEndpoint(), range.lowerBoundType(), Orders.ABOVE));
+        }
+        if (range.hasUpperBound()) {
+            sides.add(compare(call, range.upperEndpoint(), range.upperBoundType(), Orders.BELOW));
+        }
+        return Junction.of(sides, false);
     }
 
-    private static IntSupplier side(Call call, RexLiteral literal, Object endpoint, BoundType type, int inward) {
-        Value bound = Comparisons.atScaleOf(call.get(0), Literals.of(endpoint, literal, call.clock()));
-        IntSupplier order = Comparisons.order(call, call.get(0), bound);
-        int onBound = type == BoundType.CLOSED ? 1 : 0;
-        return () -> Integer.signum(order.getAsInt()) * inward + onBound;
+    private static Condition compare(Call call, Object endpoint, BoundType type, int inward) {
+        Value bound = Literals.of(endpoint, literal(call), call.clock());
+        Comparisons.requireComparable(call, call.get(0), bound);
+        int orders = type == BoundType.CLOSED ? inward | Orders.EQUAL : inward;
+        return Comparisons.compare(call.node().getOperands().get(0), call.get(0), bound, orders);
+    }
+
+    private static RexLiteral literal(Call call) {
+        return (RexLiteral) call.node().getOperands().get(1);
     }
 }

@@ -1,40 +1,47 @@
 package io.millrace.sql.internal.expression;
 
+import io.millrace.internal.batch.Vector;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
-import io.millrace.row.Row;
 import java.math.BigDecimal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One node of a compiled expression, and the place where it leaves its result. One thread uses it.
+ * One node of a compiled expression. It is evaluated on the selected rows of a batch, and leaves their {@link #results}.
+ * One thread uses it.
  *
- * <p>The type says which field holds the result. Truth values (0 or 1), integers, timestamps, times of day, intervals
- * and the digits of decimals up to 18 digits are in {@link #word}. Wider decimals are in {@link #decimal}, at any scale.
+ * <p>A node also has fields for a single result, which a {@link Formula} reads from its operands and sets in its own node.
+ * A constant always has its value there. The type says which field is used. Truth values (0 or 1), integers, timestamps,
+ * times of day, intervals and the digits of decimals up to 18 digits are in {@link #word}. Wider decimals are in
+ * {@link #decimal}, at any scale.
  */
 final class Value {
-    /** Computes a result into {@code out}, or returns false for null. */
+    /** Computes the results of {@code out} for some rows, and evaluates nothing on any others. */
     @FunctionalInterface
     interface Step {
-        boolean run(Row row, Value out);
+        void run(Frame in, Selection rows, Value out);
     }
 
-    /** Computes a result into {@code out} from operands that are loaded and not null. */
+    /** Computes one result into {@code out} from operands that are loaded and not null. */
     @FunctionalInterface
     interface Formula {
         void apply(Value out);
     }
 
-    private static final Step NULL = (row, out) -> false;
-    private static final Step CONSTANT = (row, out) -> true;
+    private static final Step CONSTANT = (in, rows, out) -> {};
+    private static final int NO_COLUMN = -1;
 
     final ColumnType type;
     final boolean inWord;
+    final Results results;
     final Decimal decimal = new Decimal();
     final Text text;
     long word;
     double real;
     private Step step;
+    private int column = NO_COLUMN;
+    private @Nullable Condition condition;
 
     Value(ColumnType type, Step step) {
         this.type = type;
@@ -44,73 +51,139 @@ final class Value {
             case DECIMAL -> type.precision() <= ColumnType.MAX_NARROW_DIGITS;
             case FLOAT64, TEXT -> false;
         };
+        this.results = new Results(type);
         this.text = new Text(type.family() == ColumnType.Family.TEXT ? type.precision() : 0);
     }
 
     static Value nullOf(ColumnType type) {
-        return new Value(type, NULL);
+        Value value = new Value(type, CONSTANT);
+        value.results.begin(1);
+        value.results.vector().setNull(0);
+        value.results.makeConstant();
+        return value;
     }
 
     static Value constant(ColumnType type, Formula formula) {
         Value value = new Value(type, CONSTANT);
         formula.apply(value);
+        value.results.begin(1);
+        value.store(0);
+        value.results.makeConstant();
+        return value;
+    }
+
+    /** The input's column at an index. */
+    static Value column(ColumnType type, int index) {
+        Value value = new Value(type, (in, rows, out) -> out.results.share(in.column(index)));
+        value.column = index;
         return value;
     }
 
     /** A value that is null when its operand is. */
     static Value of(ColumnType type, Value operand, Formula formula) {
-        return new Value(type, (row, out) -> {
-            if (!operand.load(row)) {
-                return false;
-            }
-            formula.apply(out);
-            return true;
-        });
+        return of(type, List.of(operand), formula);
     }
 
     /** A value that is null when either operand is. */
     static Value of(ColumnType type, Value left, Value right, Formula formula) {
-        return new Value(type, (row, out) -> {
-            if (!left.load(row) || !right.load(row)) {
-                return false;
-            }
-            formula.apply(out);
-            return true;
-        });
+        return of(type, List.of(left, right), formula);
     }
 
     /** A value that is null when any operand is. */
     static Value of(ColumnType type, List<Value> operands, Formula formula) {
         Value[] all = operands.toArray(Value[]::new);
-        return new Value(type, (row, out) -> {
-            for (Value operand : all) {
-                if (!operand.load(row)) {
-                    return false;
-                }
-            }
-            formula.apply(out);
-            return true;
+        return looped(type, Strict.eachRow(formula, all), all);
+    }
+
+    /** A value that is null when any operand is, and has a loop of its own for the other rows. */
+    static Value looped(ColumnType type, Strict.Loop loop, Value... operands) {
+        return new Value(type, Strict.step(loop, operands));
+    }
+
+    /** Another's results in a vector of its own, whose type is the same or is wider text. */
+    static Value copyOf(ColumnType type, Value value) {
+        return new Value(type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            value.evaluate(in, rows);
+            out.results.copyAll(value.results, rows);
         });
     }
 
-    /** Computes the result for a row, and returns false if it is null. */
-    boolean load(Row row) {
-        return step.run(row, this);
+    /** A condition as a value. It fills a vector only if it is evaluated as one. */
+    static Value truth(Condition condition) {
+        Value value = new Value(ColumnType.BOOL, Logic.toVector(condition));
+        value.condition = condition;
+        return value;
+    }
+
+    /** This truth value as a condition. */
+    Condition asCondition() {
+        return condition != null ? condition : Logic.fromVector(this);
+    }
+
+    void evaluate(Frame in, Selection rows) {
+        step.run(in, rows, this);
+    }
+
+    /** Puts the result at a position, which is not null, into the fields for a single result. */
+    void load(int position) {
+        if (isConstant()) {
+            return;
+        }
+        Vector vector = results.vector();
+        if (inWord) {
+            word = vector.words()[position];
+        } else if (vector.isWide()) {
+            results.getWide(position, decimal);
+        } else if (vector.isText()) {
+            text.length = vector.pool().read(vector.reference(position), text.bytes, 0);
+        } else {
+            real = Double.longBitsToDouble(vector.words()[position]);
+        }
+    }
+
+    /** Takes the fields for a single result as the result at a position. */
+    void store(int position) {
+        Vector vector = results.vector();
+        if (inWord) {
+            vector.set(position, word);
+        } else if (vector.isWide()) {
+            results.setWide(position, decimal);
+        } else if (vector.isText()) {
+            vector.setText(position, text.bytes, 0, text.length);
+        } else {
+            vector.set(position, Double.doubleToLongBits(real));
+        }
     }
 
     /** Computes, once and for all, a value whose operands are all constant. */
-    @SuppressWarnings("NullAway") // No step below this one reads the row.
     Value fold() {
-        step = load(null) ? CONSTANT : NULL;
+        Frame frame = new Frame();
+        evaluate(frame, frame.beginConstant());
+        if (!results.isNull(0)) {
+            load(0);
+        }
+        results.makeConstant();
+        step = CONSTANT;
+        condition = null;
         return this;
     }
 
+    /** Whether this is just a column of the input. */
+    boolean isColumn() {
+        return column != NO_COLUMN;
+    }
+
+    int columnIndex() {
+        return column;
+    }
+
     boolean isConstant() {
-        return step.equals(CONSTANT) || isAlwaysNull();
+        return results.mask() == 0;
     }
 
     boolean isAlwaysNull() {
-        return step.equals(NULL);
+        return isConstant() && results.isNull(0);
     }
 
     boolean is(ColumnType.Family family) {

@@ -1,15 +1,16 @@
 package io.millrace.sql.internal.plan;
 
 import io.millrace.Flow;
-import io.millrace.extension.RowMapper;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchMapper;
 import io.millrace.row.Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
 import java.util.List;
 
-/** Copies columns into a row of their own, in another order or under other names. */
-final class ColumnCopy implements RowMapper {
+/** Gives columns in another order or under other names. Each keeps its type, so a batch shares its vectors. */
+final class ColumnCopy implements BatchMapper {
     private final Column[] from;
     private final Column[] to;
 
@@ -30,6 +31,13 @@ final class ColumnCopy implements RowMapper {
                         && relation.columns().equals(flow.schema().columns())
                 ? flow
                 : flow.map(schema, new ColumnCopy(relation.columns(), schema.columns()));
+    }
+
+    @Override
+    public void mapAll(Batch in, Batch out) {
+        for (int i = 0; i < from.length; i++) {
+            out.shareColumn(to[i].index(), in, from[i].index());
+        }
     }
 
     @Override

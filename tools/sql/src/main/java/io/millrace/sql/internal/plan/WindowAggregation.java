@@ -1,7 +1,6 @@
 package io.millrace.sql.internal.plan;
 
 import io.millrace.row.Schema;
-import io.millrace.row.TimestampColumn;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.parse.WindowFunction;
@@ -195,13 +194,9 @@ final class WindowAggregation implements Translation {
         Schema.Builder builder = Schema.builder();
         from.columns().forEach(column -> builder.column(column.name(), column.type()));
         Schema schema = builder.timestamp(name).build();
-        TimestampColumn time = schema.timestamp(name);
-        ColumnCopy copy = new ColumnCopy(from.columns(), schema.columns());
-        Relation timed = results.in(results.flow().map(schema, (in, out) -> {
-                    copy.map(in, out);
-                    out.set(time, in.time());
-                }))
-                .plus(name);
+        EventTimeColumn mapper =
+                new EventTimeColumn(new ColumnCopy(from.columns(), schema.columns()), schema.timestamp(name));
+        Relation timed = results.in(results.flow().map(schema, mapper)).plus(name);
         return new Relation(
                 timed.flow(),
                 timed.columns(),

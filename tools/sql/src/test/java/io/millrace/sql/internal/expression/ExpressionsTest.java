@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.row.Schema;
 import io.millrace.sql.Queries;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,16 +23,28 @@ class ExpressionsTest {
             .bool("unset")
             .build();
 
+    private static final ZoneId ZONE = ZoneId.of("America/New_York");
+
     /** The row is from the Sunday on which New York's clocks went forward, at 09:30 there. */
+    private static final String ROW = "2024-03-10T13:30:15.123456789Z,Añ€😀_z,1234.56785,1,7,2.5,";
+
     private static Queries row() {
-        return Queries.over("t", SCHEMA, "2024-03-10T13:30:15.123456789Z,Añ€😀_z,1234.56785,1,7,2.5,")
-                .zone(ZoneId.of("America/New_York"));
+        return Queries.over("t", SCHEMA, ROW).zone(ZONE);
+    }
+
+    /** The row's result, from batches that also have other rows, and nulls. */
+    private static String amongOthers(String expressions) {
+        List<String> lines = new ArrayList<>(List.of(
+                ROW, "1999-12-31T23:59:59Z,x,-0.00000001,-99999999999999999999,-3,-0.0,true", "0,12,0,0,0,NaN,false"));
+        lines.addAll(Projection.withNulls(lines));
+        return new Projection(SCHEMA, ZONE, expressions).run(lines).get(0);
     }
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
             n / 2, -n / 2, n / 2.0, 2 / 3.0, MOD(-n, 4), n % 4, x / 2 => 3,-3,3.5,0.666666666667,-3,3,1.25
             price * price * price, big + 0.5, big > 0.5, big = 1.4 => 1881676188.890215784536625,1.5,true,false
+            big * 1e0, (big + 99999999999999999999999999999999999998) * 1.0 > big, CAST(COALESCE((big + 99999999999999999999999999999999999998) * 1.0, 0) AS VARCHAR) => 1.0,true,99999999999999999999999999999999999999
             big IN (0.6, 1.4), big BETWEEN 0.6 AND 0.9, n IN (1, 7.0), n NOT IN (1, NULL) => false,false,true,
             CASE WHEN n < 0 THEN big ELSE 0.25 END, COALESCE(NULLIF(big, 1), 0.75), GREATEST(big, 1.25), LEAST(n, x) => 0.25,0.75,1.25,2.5
             unset AND n > 9, unset OR n > 1, unset AND n > 1, NOT unset, unset IS NOT TRUE, unset IS DISTINCT FROM NULL => false,true,,,true,false
@@ -56,6 +70,7 @@ class ExpressionsTest {
             """)
     void expressionsGiveTheseValues(String expressions, String expected) {
         assertThat(row().run("SELECT " + expressions + " FROM t")).containsExactly(expected);
+        assertThat(amongOthers(expressions)).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -67,6 +82,7 @@ class ExpressionsTest {
             big + 99999999999999999999999999999999999999 => 38 digits
             CAST(price AS DECIMAL(5,2)) => 1234.57 does not fit decimal(5,2)
             CAST(n * 100 AS TINYINT) => 700 does not fit TINYINT
+            (big + 99999999999999999999999999999999999998) * 1.0 => does not fit decimal(38,1)
             CAST(s AS BIGINT) => is not a number
             TIMESTAMPADD(YEAR, 300, time) => 1678 to 2261
             """)
@@ -74,6 +90,7 @@ class ExpressionsTest {
         assertThatThrownBy(() -> row().run("SELECT " + expression + " AS v FROM t"))
                 .hasStackTraceContaining("column 'v' for the row at 2024-03-10T13:30:15.123456789Z")
                 .hasStackTraceContaining(problem);
+        assertThat(amongOthers(expression)).startsWith(Projection.FAILURE).contains(problem);
     }
 
     @ParameterizedTest
@@ -89,6 +106,12 @@ class ExpressionsTest {
             """)
     void whatCannotWorkIsRefusedBeforeAnyRow(String expression, String advice) {
         assertThat(row().refusal("SELECT " + expression + " FROM t").problem()).contains(advice);
+    }
+
+    @Test
+    void aNulFromALiteralNeverReachesAColumn() {
+        assertThat(amongOthers("s || '\0'")).contains("holds a NUL");
+        assertThat(amongOthers("CHAR_LENGTH(s || '\0')")).isEqualTo("7");
     }
 
     @Test

@@ -147,6 +147,10 @@ class ModelTest {
                         .zone(ZoneId.of(zone))
                         .run("SELECT " + expressions + " FROM rows_in"))
                 .containsExactlyElementsOf(expected);
+        List<String> withNulls = new ArrayList<>(lines);
+        withNulls.addAll(Projection.withNulls(lines.subList(0, 20)));
+        assertThat(new Projection(schema, ZoneId.of(zone), expressions).run(withNulls))
+                .startsWith(expected.toArray(String[]::new));
     }
 
     private BigDecimal decimal(int digits, int scale) {

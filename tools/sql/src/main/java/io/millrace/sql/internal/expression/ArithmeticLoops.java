@@ -1,0 +1,162 @@
+package io.millrace.sql.internal.expression;
+
+/**
+ * The loops of sums and products, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
+ *
+ * <p>Each operation has a loop to itself, since one loop that called the operation would not be compiled for any of them.
+ */
+final class ArithmeticLoops {
+    private ArithmeticLoops() {}
+
+    static Strict.Loop integerSum(Value left, Value right, int sign) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = sign > 0 ? Checked.add(a, b) : Checked.subtract(a, b);
+            }
+        };
+    }
+
+    static Strict.Loop integerProduct(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = Checked.multiply(a, b);
+            }
+        };
+    }
+
+    static Strict.Loop realSum(Value left, Value right, int sign) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = Double.doubleToLongBits(Double.longBitsToDouble(a) + sign * Double.longBitsToDouble(b));
+            }
+        };
+    }
+
+    static Strict.Loop realProduct(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = Double.doubleToLongBits(Double.longBitsToDouble(a) * Double.longBitsToDouble(b));
+            }
+        };
+    }
+
+    /** A sum at a scale, whose type proves that it fits a word. */
+    static Strict.Loop narrowSum(Value left, Value right, int sign, int scale) {
+        long leftFactor = Checked.powerOfTen(scale - left.type.scale());
+        long rightFactor = sign * Checked.powerOfTen(scale - right.type.scale());
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = a * leftFactor + b * rightFactor;
+            }
+        };
+    }
+
+    /** A product whose type proves that it fits a word. */
+    static Strict.Loop narrowProduct(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = a * b;
+            }
+        };
+    }
+
+    /** A sum at a scale that is at most 18 above that of either operand, so that it has fewer than 38 digits. */
+    static Strict.Loop wideSum(Value left, Value right, int sign, int scale) {
+        long leftFactor = Checked.powerOfTen(scale - left.type.scale());
+        long rightFactor = sign * Checked.powerOfTen(scale - right.type.scale());
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            long[] highs = out.results.highs();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                long first = a * leftFactor;
+                long second = b * rightFactor;
+                long sum = first + second;
+                long carry = ((first & second) | ((first | second) & ~sum)) >>> 63;
+                words[at] = sum;
+                highs[at] = Math.multiplyHigh(a, leftFactor) + Math.multiplyHigh(b, rightFactor) + carry;
+            }
+        };
+    }
+
+    /** A product of two words, which never has more than 38 digits. */
+    static Strict.Loop wideProduct(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            long[] highs = out.results.highs();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long a = lefts[at & leftMask];
+                long b = rights[at & rightMask];
+                words[at] = a * b;
+                highs[at] = Math.multiplyHigh(a, b);
+            }
+        };
+    }
+}
