@@ -56,6 +56,15 @@ public final class Engine implements AutoCloseable {
         return lane(source).writer();
     }
 
+    /**
+     * Registers a text of up to 64 bytes, such as a ticker, and returns the handle by which writers can
+     * {@linkplain RowWriter#set(io.millrace.row.TextColumn, Symbol) set} it. Do so once for each, and keep the handle. An engine
+     * takes four million, and keeps them on the heap until it is closed.
+     */
+    public Symbol symbol(String text) {
+        return new Symbol(run.sequencer(), text);
+    }
+
     /** A source's default lane, which is live and named {@code main}. */
     public Lane lane(Source source) {
         return lane(source, DEFAULT_LANE);

@@ -2,6 +2,7 @@ package io.millrace;
 
 import com.sun.management.OperatingSystemMXBean;
 import io.millrace.error.MillraceException;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.JournalSettings;
 import io.millrace.internal.runtime.Durability;
@@ -39,7 +40,7 @@ public final class EngineBuilder {
     private long memoryBytes;
     private StateBackend state = StateBackend.MEMORY;
     private long cacheSlots = Long.MAX_VALUE;
-    private int batchRows = 256;
+    private int batchRows = Batch.MAX_ROWS;
     private int ringEntries = 256;
     private int queueRecords = 4096;
     private @Nullable LongSupplier clock;

@@ -2,14 +2,16 @@ package io.millrace;
 
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.row.RowView;
 import io.millrace.internal.runtime.JvmFlags;
-import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -51,14 +53,15 @@ public final class JournalReader implements AutoCloseable {
     }
 
     private final EntryCursor entries;
-    private final List<RowView> views;
+    private final List<BatchRow> views;
+    private final Timeline timeline = new Timeline(Batch.MAX_ROWS);
     private boolean atEntry;
     private boolean closed;
 
     private JournalReader(EntryCursor entries) {
         this.entries = entries;
         this.views = entries.catalog().sources().stream()
-                .map(source -> new RowView(source.layout()))
+                .map(source -> new BatchRow(source.layout()))
                 .toList();
     }
 
@@ -140,9 +143,11 @@ public final class JournalReader implements AutoCloseable {
      */
     public Row row(int index) {
         Entry entry = entry();
-        long offset = (long) Objects.checkIndex(index, entry.rowCount())
-                * storedSource().layout().rowBytes();
-        return views.get(entry.source()).wrap(entry.rows() + offset, entries.clockNanos(), Kind.RESULT);
+        RowsDecoder rows = entries.rowsAt(Objects.checkIndex(index, entry.rowCount()));
+        int position = index - rows.first();
+        timeline.times()[position] = entries.clockNanos();
+        rows.batch().useTimeline(timeline);
+        return views.get(entry.source()).wrap(rows.batch(), position);
     }
 
     /** The input in this entry that could not be read. */

@@ -1,10 +1,9 @@
 package io.millrace;
 
 import io.millrace.extension.LanePosition;
-import io.millrace.internal.entry.Batch;
 import io.millrace.internal.entry.LaneRecord;
+import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.runtime.Silence;
 import java.nio.ByteBuffer;
@@ -58,9 +57,11 @@ public final class Lane {
     }
 
     private RowWriter newWriter(@Nullable LanePosition position) {
-        RowLayout layout = source.node.layout();
-        Batch batch = new Batch(storedSource.index(), stored.index(), layout, batchRows, position);
-        RowWriter writer = new RowWriter(sequencer, storedSource, stored, silence, batch, source.rules.column());
+        String time = source.rules.column();
+        int timeColumn = time == null ? -1 : source.schema().column(time).index();
+        PendingRows batch = new PendingRows(
+                storedSource.index(), stored.index(), source.node.layout(), timeColumn, batchRows, position);
+        RowWriter writer = new RowWriter(sequencer, storedSource, stored, silence, batch, timeColumn);
         writers.add(writer);
         return writer;
     }

@@ -2,17 +2,17 @@ package io.millrace;
 
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
-import io.millrace.internal.entry.Batch;
+import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.entry.LaneRecord;
+import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeNotice;
-import io.millrace.internal.row.Field;
-import io.millrace.internal.row.RowFiller;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.runtime.Silence;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
@@ -23,7 +23,10 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +41,14 @@ public final class RowWriter implements RowBuilder {
     private final SourceRecord source;
     private final LaneRecord lane;
     private final Silence silence;
-    private final Batch batch;
+    private final PendingRows batch;
     private final RowFiller row;
-    private final @Nullable String timeColumn;
-    private final @Nullable Field time;
+
+    /** The index of the column with the event time, or -1. */
+    private final int timeColumn;
+
+    private final long[] times;
+    private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
     private final TimeNotice notice = new TimeNotice();
 
     /** Whether it has told the lane's silence that it has something to send. */
@@ -55,8 +62,8 @@ public final class RowWriter implements RowBuilder {
             SourceRecord source,
             LaneRecord lane,
             Silence silence,
-            Batch batch,
-            @Nullable String timeColumn) {
+            PendingRows batch,
+            int timeColumn) {
         this.sequencer = sequencer;
         this.source = source;
         this.lane = lane;
@@ -64,7 +71,7 @@ public final class RowWriter implements RowBuilder {
         this.batch = batch;
         this.row = batch.row();
         this.timeColumn = timeColumn;
-        this.time = timeColumn == null ? null : source.layout().field(timeColumn);
+        this.times = row.batch().column(Math.max(0, timeColumn)).words();
     }
 
     /**
@@ -75,6 +82,40 @@ public final class RowWriter implements RowBuilder {
         beginBatch();
         endRow();
         sendIfFull();
+    }
+
+    /**
+     * Appends many rows from arrays, as if each had been set and {@linkplain #append() appended}. All are checked before any
+     * is taken. A writer {@linkplain Lane#writer(LanePosition) with a position} sends them at once, under the position that it
+     * has now, so they must fit one batch.
+     *
+     * @param offset the index of the first row in the arrays
+     * @throws IllegalArgumentException if a value does not fit its column
+     * @throws IllegalStateException if a row is being filled
+     */
+    public void append(ColumnArrays arrays, int offset, int count) {
+        Objects.checkFromIndexSize(offset, count, Integer.MAX_VALUE);
+        if (!row.isEmpty()) {
+            throw new IllegalStateException("A row is being filled. Append or discard it before appending arrays.");
+        }
+        makeRoom();
+        if (hasPosition() && count > batch.room()) {
+            throw new IllegalArgumentException(
+                    "A writer with a position takes rows one batch at a time, and this one has room for " + batch.room()
+                            + ", not " + count + ". Append fewer, or raise batchRows.");
+        }
+        arrays.check(source.layout(), timeColumn, sequencer, offset, offset + count);
+        for (int done = 0; done < count; ) {
+            beginBatch();
+            int rows = Math.min(count - done, batch.room());
+            arrays.copy(offset + done, rows, row.batch(), batch.rowCount());
+            batch.endRows(rows);
+            setWaiting(true);
+            done += rows;
+            if (batch.isFull() || hasPosition()) {
+                send(true);
+            }
+        }
     }
 
     /** Ends the row and sends it now, with any appended before it. If this throws, the row is still being filled. */
@@ -150,13 +191,17 @@ public final class RowWriter implements RowBuilder {
     }
 
     private void endRow() {
-        if (time != null && (!row.isPresent(time) || row.getLong(time) == Nanos.END)) {
-            throw new IllegalArgumentException(
-                    "A row needs a time, before the end of time, in column '" + timeColumn + "'.");
+        if (timeColumn >= 0 && (!row.isSet(timeColumn) || times[batch.rowCount()] == Nanos.END)) {
+            throw noTime(schema().columns().get(timeColumn));
         }
         makeRoom();
         batch.endRow();
         setWaiting(true);
+    }
+
+    static IllegalArgumentException noTime(Column column) {
+        return new IllegalArgumentException(
+                "A row needs a time, before the end of time, in column '" + column.name() + "'.");
     }
 
     /** A batch stays full only when sending it threw. Its position would now be a row ahead, so it cannot be kept. */
@@ -282,6 +327,33 @@ public final class RowWriter implements RowBuilder {
     public RowWriter set(TextColumn column, byte[] utf8, int offset, int length) {
         row.set(column, utf8, offset, length);
         return this;
+    }
+
+    /** Sets text by its handle. */
+    public RowWriter set(TextColumn column, Symbol symbol) {
+        row.setId(column, symbol.idFor(sequencer, column));
+        return this;
+    }
+
+    /** Sets text from its UTF-8 bytes at an index of a buffer, whose position it leaves as it is. */
+    public RowWriter set(TextColumn column, ByteBuffer utf8, int index, int length) {
+        Objects.checkFromIndexSize(index, length, utf8.limit());
+        byte[] bytes = roomFor(length);
+        utf8.get(index, bytes, 0, length);
+        return set(column, bytes, 0, length);
+    }
+
+    /** Sets text from its UTF-8 bytes at an index of an Agrona buffer, such as one that Aeron gives. */
+    public RowWriter set(TextColumn column, DirectBuffer utf8, int index, int length) {
+        Objects.checkFromIndexSize(index, length, utf8.capacity());
+        byte[] bytes = roomFor(length);
+        utf8.getBytes(index, bytes, 0, length);
+        return set(column, bytes, 0, length);
+    }
+
+    /** Text that fits no column is copied too, for the error to show. */
+    private byte[] roomFor(int length) {
+        return length <= text.length ? text : new byte[length];
     }
 
     @Override

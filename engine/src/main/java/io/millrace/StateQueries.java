@@ -1,8 +1,8 @@
 package io.millrace;
 
+import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.row.RowFiller;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowValues;
 import io.millrace.internal.stage.Question;
@@ -29,14 +29,14 @@ final class StateQueries {
                     + columns.size() + " values, not " + key.length + ".");
         }
         RowLayout layout = node.input().layout();
-        byte[] row = new byte[layout.paddedBytes()];
-        RowFiller filler = new RowFiller(layout, row);
+        RowFiller filler = new RowFiller(layout, 1);
         for (int i = 0; i < key.length; i++) {
             Object value = key[i];
             if (value != null) {
                 RowValues.set(filler, layout.schema().column(columns.get(i)), value);
             }
         }
-        return new Question(node, row);
+        filler.end();
+        return new Question(node, filler.batch());
     }
 }

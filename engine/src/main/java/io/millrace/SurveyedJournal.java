@@ -12,6 +12,7 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.JournalSurvey;
 import io.millrace.row.Schema;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -65,6 +66,7 @@ record SurveyedJournal(
         try (EntryCursor entries = EntryCursor.open(journal)) {
             catalog = entries.catalog();
             while (entries.next()) {
+                entries.checkRows();
                 count(catalog, entries.entry(), totals);
                 byType.merge(
                         JournalReader.EntryType.valueOf(entries.entry().type().name()), 1L, Long::sum);

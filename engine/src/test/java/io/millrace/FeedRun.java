@@ -15,7 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A job over a feed that resumes from its lane's position, with a sink that goes back to each checkpoint. */
 final class FeedRun {
     static final int ROWS = 2000;
-    static final int FILE_BYTES = 13_700;
+    static final int FILE_BYTES = 11_750;
 
     final List<String> output;
     final List<String> warnings = new CopyOnWriteArrayList<>();

@@ -285,7 +285,8 @@ class MetricsTest {
         clock.set(999 * MILLI);
         builder(0).metricsTo(watched::set).replay(dir);
 
-        assertThat(lags).containsExactly(Duration.ofMillis(20), Duration.ofMillis(20));
+        // A source has raised its watermark for a whole batch by the time that a sink sees the rows.
+        assertThat(lags).extracting(Duration::toMillis).containsExactly(20L, 10L, 20L, 10L);
         Metrics metrics = watched.get().get();
         assertThat(counts(metrics)).containsExactly("source 2>2 0 0 0 0", "sink 2>2 0 0 0 0");
         assertThat(metrics.latency().count()).isZero();

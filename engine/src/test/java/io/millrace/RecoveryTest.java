@@ -261,6 +261,7 @@ class RecoveryTest {
         Path dir = root.resolve("run");
         try (Engine engine = jobIn("run", row -> {})
                 .disk(WatchedDisk.UNFORCED)
+                .batchRows(256)
                 .checkpointEvery(Duration.ofMillis(1))
                 .start()) {
             RowWriter writer = engine.writer(source);

@@ -37,7 +37,7 @@ final class ResumableFeed {
                 .directory(dir)
                 .disk(disk)
                 .cpus()
-                .journalFileBytes(8192)
+                .journalFileBytes(2560)
                 .checkpointEvery(Duration.ZERO)
                 .warnings(message -> {});
     }

@@ -95,7 +95,7 @@ class RuntimeMetricsTest {
         long bytesAtClose;
         try (Engine engine = builder.start()) {
             RowWriter writer = engine.writer(source);
-            for (int i = 0; i < 120_000; i++) {
+            for (int i = 0; i < 480_000; i++) {
                 fill(writer, i, KEYS[i % KEYS.length], 1).append();
             }
             writer.flush();
@@ -103,7 +103,7 @@ class RuntimeMetricsTest {
             assertThat(before).isEqualTo(journalBytes()).isGreaterThan(2 << 20);
 
             engine.checkpoint();
-            fill(writer, 120_000, "a", 1).publish();
+            fill(writer, 480_000, "a", 1).publish();
             long startNanos = System.nanoTime();
             Checkpoint taken = engine.checkpoint();
             engine.checkpoint();

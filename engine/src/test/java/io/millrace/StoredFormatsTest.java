@@ -208,20 +208,20 @@ class StoredFormatsTest {
 
     @Test
     void newerEntriesAreRefusedByName() throws IOException {
-        changeHead(head -> head.order(ByteOrder.BIG_ENDIAN).putInt(56, 2));
+        changeHead(head -> head.order(ByteOrder.BIG_ENDIAN).putInt(56, 3));
         assertThatThrownBy(() -> builder().replay(dir))
-                .hasMessageContainingAll("entries are of version 2", "newer Millrace");
-        assertThatThrownBy(() -> JournalReader.open(dir)).hasMessageContaining("entries are of version 2");
+                .hasMessageContainingAll("entries are of version 3", "newer Millrace");
+        assertThatThrownBy(() -> JournalReader.open(dir)).hasMessageContaining("entries are of version 3");
     }
 
     @Test
     void newerManifestIsRefusedByName() throws IOException {
         restore(1);
         Path file = Checkpoints.list(dir).get(1).path();
-        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 2);
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).putInt(4, 3);
         int end = bytes.capacity() - Integer.BYTES;
         Files.write(file, bytes.putInt(end, checksum(bytes.slice(0, end))).array());
-        assertRefused(file.toString(), "version 2");
+        assertRefused(file.toString(), "version 3");
     }
 
     @Test

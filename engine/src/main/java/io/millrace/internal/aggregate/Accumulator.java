@@ -1,18 +1,32 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
+
 /**
- * Folds rows into state in native memory. State of all zeroes has seen no row, and holds no address other than in its
- * blob handles. One thread uses an instance.
+ * Folds rows into state in native memory. State of all zeroes has seen no row, and holds no address other than in its blob
+ * handles. One thread uses an instance.
  */
 public interface Accumulator {
-    /** Adds a row of this event time. Of rows with equal times, the one added first arrived first. */
-    void add(long state, long row, long time);
+    /** Comes before any row of a batch is added. */
+    void prepare(Batch batch);
+
+    /** Adds the row at a position. Of rows with equal times, the one added first arrived first. */
+    void add(long state, Batch batch, int row);
+
+    /** Adds the row at {@code rows[i]} to {@code states[i]}, for a range of {@code i}. */
+    void addAll(long[] states, Batch batch, int[] rows, int from, int to);
+
+    /** The position of the row for which {@link #addAll} threw. */
+    int failedRow();
 
     /** Adds all that {@code other} has seen, and leaves it as it is. Of equal times, those in {@code state} came first. */
     void merge(long state, long other);
 
-    /** Sets the aggregates' columns of a result row, in which they are null so far. The state is left as it is. */
-    void write(long state, long result);
+    /** Makes a state hold what another has seen, and nothing else. */
+    void set(long state, long other);
+
+    /** Sets the aggregates' columns at a position of a batch of results. The state is left as it is. */
+    void write(long state, Batch results, int row);
 
     /** Frees the state's blobs, and makes it as if it had seen no row. */
     void clear(long state);

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 
 /** The aggregates of one operator, bound to its input. It does not change once made, so any thread may use it. */
@@ -48,6 +49,11 @@ public final class AggregateSet {
         }
     }
 
+    /** The names of the results, in order. */
+    public List<String> names() {
+        return List.copyOf(results.keySet());
+    }
+
     /** Adds a column for each result, in order. */
     public void addColumnsTo(Schema.Builder schema) {
         results.forEach((name, binding) -> schema.column(name, binding.type()));
@@ -76,13 +82,6 @@ public final class AggregateSet {
                 .toList();
     }
 
-    /** Whether adding a row calls no user's code and takes no memory, and so cannot fail. */
-    public boolean isPlain() {
-        return plan.functions().isEmpty()
-                && plan.gates().isEmpty()
-                && plan.blobOffsets().isEmpty();
-    }
-
     /** The length of the state, in whole words. */
     public int stateBytes() {
         return plan.stateBytes();
@@ -101,24 +100,24 @@ public final class AggregateSet {
                 .collect(Collectors.joining(", "));
     }
 
-    /** Makes the accumulator of one worker, which writes rows that have the columns of {@link #addColumnsTo}. */
-    public Accumulator instantiate(RowLayout result, Blobs blobs) {
+    /**
+     * Makes the accumulator of one worker, which writes batches that have the columns of {@link #addColumnsTo}.
+     *
+     * @param memory gives it the address of so many bytes, for its own use
+     */
+    public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
         List<Output> outputs = new ArrayList<>();
         results.forEach((name, binding) -> outputs.add(binding.output().apply(target(result, name, binding.type()))));
-        List<CustomRunner> runners = plan.functions().stream()
-                .map(function -> new CustomRunner(function, plan.input()))
-                .toList();
-        List<Gate> gates = plan.gates().stream()
-                .map(filters -> new Gate(filters, plan.input()))
-                .toList();
-        return Fusion.fuse(plan.folds(), outputs, stateBytes(), new Workspace(runners, gates, blobs, blobOffsets()));
+        long scratch = memory.applyAsLong(
+                plan.operands().stream().mapToInt(Operand::bytes).max().orElse(0));
+        return Fusion.fuse(plan.folds(), outputs, stateBytes(), new Workspace(plan, blobs, scratch));
     }
 
-    private static Target target(RowLayout result, String name, ColumnType type) {
-        Column column = result.schema().column(name);
+    private static Target target(Schema result, String name, ColumnType type) {
+        Column column = result.column(name);
         if (!column.type().equals(type)) {
             throw new IllegalArgumentException("The result column " + column + " must be " + type + ".");
         }
-        return new Target(name, type, result.field(name));
+        return new Target(name, type, column.index());
     }
 }

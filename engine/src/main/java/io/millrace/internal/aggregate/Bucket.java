@@ -1,6 +1,6 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.state.Memory;
 
 /**
@@ -55,8 +55,8 @@ record Bucket(boolean isFloat, boolean isWide) {
         return isFloat ? flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(word) + 0.0)) : word;
     }
 
-    void writeValue(long bucket, long row, Field field) {
-        field.putDecimal(row, high(bucket), isFloat ? flipNegative(low(bucket)) : low(bucket));
+    void writeValue(long bucket, Vector results, int row) {
+        results.setDecimal(row, high(bucket), isFloat ? flipNegative(low(bucket)) : low(bucket));
     }
 
     /** Whether a bucket's key is greater than this one. */

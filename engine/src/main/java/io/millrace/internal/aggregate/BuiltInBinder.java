@@ -1,6 +1,5 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
 import io.millrace.row.ColumnType;
 import java.util.List;
 import java.util.function.Function;
@@ -18,7 +17,7 @@ final class BuiltInBinder {
     }
 
     Binding count() {
-        Tally count = columns.isEmpty() ? RowCount.claim(plan) : ValueCount.claim(plan, field());
+        Tally count = columns.isEmpty() ? RowCount.claim(plan) : ValueCount.claim(plan, operand());
         return result(ColumnType.INT64, target -> new Outputs.Count(count, target));
     }
 
@@ -48,18 +47,18 @@ final class BuiltInBinder {
 
     Binding extreme(boolean greatest) {
         return kept(
-                WordExtreme.suits(field(), type())
-                        ? WordExtreme.claim(plan, field(), greatest)
-                        : Extreme.claim(plan, field(), type(), greatest));
+                WordExtreme.suits(operand(), type())
+                        ? WordExtreme.claim(plan, operand(), greatest)
+                        : Extreme.claim(plan, operand(), type(), greatest));
     }
 
     Binding endpoint(boolean last) {
-        return kept(Endpoint.claim(plan, field(), last));
+        return kept(Endpoint.claim(plan, operand(), last));
     }
 
     Binding average(int decimals) {
         NumberColumn value = number(0);
-        Tally count = ValueCount.claim(plan, value.field());
+        Tally count = ValueCount.claim(plan, value.operand());
         return value.isFloat()
                 ? floatQuotient(FloatSum.claim(plan, value, value), count)
                 : exactQuotient(ExactSum.claim(plan, value, value), count, decimals);
@@ -81,10 +80,10 @@ final class BuiltInBinder {
     Binding spread(Spread spread) {
         NumberColumn value = number(0);
         if (value.isFloat()) {
-            FloatMoments moments = FloatMoments.claim(plan, value.field());
+            FloatMoments moments = FloatMoments.claim(plan, value.operand());
             return result(ColumnType.FLOAT64, target -> new Outputs.FloatSpread(moments, spread, target));
         }
-        Tally count = ValueCount.claim(plan, value.field());
+        Tally count = ValueCount.claim(plan, value.operand());
         Tally sum = ExactSum.claim(plan, value, value);
         Tally squares = ExactProductSum.claim(plan, value, value);
         return result(ColumnType.FLOAT64, target -> new Outputs.ExactSpread(count, sum, squares, spread, target));
@@ -115,11 +114,11 @@ final class BuiltInBinder {
     }
 
     private NumberColumn number(int argument) {
-        return NumberColumn.of(plan.input(), columns.get(argument));
+        return NumberColumn.of(plan, columns.get(argument));
     }
 
-    private Field field() {
-        return plan.input().field(columns.get(0));
+    private Operand operand() {
+        return plan.operand(columns.get(0));
     }
 
     private ColumnType type() {

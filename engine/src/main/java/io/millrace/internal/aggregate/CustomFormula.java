@@ -3,6 +3,7 @@ package io.millrace.internal.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.AggregateFunction;
+import io.millrace.internal.batch.Batch;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
@@ -31,8 +32,8 @@ record CustomFormula(AggregateFunction function) implements Formula {
 
     private record Call(int runner, int offset, int bytes) implements Fold {
         @Override
-        public void add(long state, long row, long time, Workspace workspace) {
-            workspace.runner(runner).add(state + offset, bytes, row, time);
+        public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+            workspace.runner(runner).add(state + offset, bytes, batch, row);
         }
 
         @Override
@@ -43,8 +44,8 @@ record CustomFormula(AggregateFunction function) implements Formula {
 
     private record Result(Call call, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
-            workspace.runner(call.runner).write(state + call.offset, call.bytes, result, target);
+        public void write(long state, Batch results, int row, Workspace workspace) {
+            workspace.runner(call.runner).write(state + call.offset, call.bytes, results, row, target);
         }
     }
 }

@@ -3,27 +3,27 @@ package io.millrace.internal.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.AggregateFunction;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.row.RowView;
-import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a user's function for one worker, through views that end with each call. */
 final class CustomRunner {
     private final AggregateFunction function;
-    private final RowView rowView;
+    private final BatchRow rowView;
     private final StateView stateView = new StateView();
     private final StateView otherView = new StateView();
     private @Nullable ResultValue value;
 
     CustomRunner(AggregateFunction shared, RowLayout input) {
         function = requireNonNull(shared.forWorker(), () -> "forWorker of " + shared.name() + " gave null");
-        rowView = new RowView(input);
+        rowView = new BatchRow(input);
     }
 
-    void add(long state, int bytes, long row, long time) {
+    void add(long state, int bytes, Batch batch, int row) {
         try {
-            function.add(stateView.writable(state, bytes), rowView.wrap(row, time, Kind.RESULT));
+            function.add(stateView.writable(state, bytes), rowView.wrap(batch, row));
         } finally {
             stateView.release();
             rowView.release();
@@ -40,7 +40,7 @@ final class CustomRunner {
     }
 
     /** The target is the same in every call. */
-    void write(long state, int bytes, long result, Target target) {
+    void write(long state, int bytes, Batch results, int row, Target target) {
         if (value == null) {
             value = new ResultValue(target);
         }
@@ -50,6 +50,6 @@ final class CustomRunner {
         } finally {
             stateView.release();
         }
-        value.copyTo(result);
+        value.copyTo(target.in(results), row);
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 
@@ -24,8 +25,8 @@ record DistinctFormula(String column) implements Formula {
 
     private record Result(DistinctValues values, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
-            target.field().putLong(result, values.count(state, workspace.blobs()));
+        public void write(long state, Batch results, int row, Workspace workspace) {
+            target.in(results).set(row, values.count(state, workspace.blobs()));
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.Blobs;
 import io.millrace.internal.state.KeyHash;
 import io.millrace.internal.state.Memory;
@@ -18,18 +18,18 @@ import java.util.List;
  * | count | slots | room for slots / 2 - 2 values | an int for each slot: 0, or a value's number from 1 |
  * </pre>
  */
-record DistinctValues(String column, Field value, boolean isFloat, int handleOffset) implements Fold {
+record DistinctValues(String column, Operand value, boolean isFloat, int handleOffset) implements Fold {
     private static final int COUNT_OFFSET = 0;
     private static final int SLOTS_OFFSET = 4;
     private static final int VALUES_OFFSET = 8;
     private static final int FIRST_SLOTS = 16;
 
     static DistinctValues claim(StatePlan plan, Column column) {
-        Field value = plan.input().field(column.name());
+        Operand value = plan.operand(column.name());
         boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
         return plan.share(
                 DistinctValues.class,
-                List.of(value.offset()),
+                List.of(value.index()),
                 () -> new DistinctValues(column.name(), value, isFloat, plan.claimBlob()));
     }
 
@@ -39,9 +39,9 @@ record DistinctValues(String column, Field value, boolean isFloat, int handleOff
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row)) {
-            offer(state + handleOffset, row + value.offset(), workspace.blobs());
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row)) {
+            offer(state + handleOffset, value.stage(batch, row, workspace), workspace.blobs());
         }
     }
 

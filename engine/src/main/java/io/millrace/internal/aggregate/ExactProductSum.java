@@ -1,31 +1,31 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Sums the products of two integer or decimal columns. */
-record ExactProductSum(Field a, Field b, Tally tally) implements Fold {
+record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
     static Tally claim(StatePlan plan, NumberColumn a, NumberColumn b) {
-        if (a.field().offset() > b.field().offset()) {
+        if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
         }
         return plan.share(
                         ExactProductSum.class,
-                        List.of(a.field().offset(), b.field().offset()),
+                        List.of(a.operand().index(), b.operand().index()),
                         () -> new ExactProductSum(
-                                a.field(),
-                                b.field(),
+                                a.operand(),
+                                b.operand(),
                                 plan.claimTally(a.words() + b.words() + 1, a.scale() + b.scale())))
                 .tally;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (a.isPresent(row) && b.isPresent(row)) {
-            long lowA = a.getLong(row);
-            long lowB = b.getLong(row);
-            long upperA = upper(a, row, lowA);
-            long upperB = upper(b, row, lowB);
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (a.isPresent(batch, row) && b.isPresent(batch, row)) {
+            long lowA = a.getLong(batch, row);
+            long lowB = b.getLong(batch, row);
+            long upperA = upper(a, batch, row, lowA);
+            long upperB = upper(b, batch, row, lowB);
             addProduct(state, 0, lowA, lowB);
             if ((upperA | upperB) != 0) {
                 addUpperProducts(state, upperA, lowA, upperB, lowB);
@@ -34,8 +34,8 @@ record ExactProductSum(Field a, Field b, Tally tally) implements Fold {
     }
 
     /** A value is {@code upper * 2^64 + low} with both signed, so that the upper part of what fits a word is 0. */
-    private static long upper(Field field, long row, long low) {
-        return field.bytes() == Long.BYTES ? 0 : field.getHigh(row) - (low >> 63);
+    private static long upper(Operand operand, Batch batch, int row, long low) {
+        return operand.bytes() == Long.BYTES ? 0 : operand.getHigh(batch, row) - (low >> 63);
     }
 
     private void addUpperProducts(long state, long upperA, long lowA, long upperB, long lowB) {

@@ -1,26 +1,26 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Sums an integer or decimal column over the rows that also have a {@code partner}, which may be the same column. */
-record ExactSum(Field value, Field partner, Tally tally) implements Fold {
+record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     static Tally claim(StatePlan plan, NumberColumn value, NumberColumn partner) {
         return plan.share(
                         ExactSum.class,
-                        List.of(value.field().offset(), partner.field().offset()),
+                        List.of(value.operand().index(), partner.operand().index()),
                         () -> new ExactSum(
-                                value.field(), partner.field(), plan.claimTally(value.words() + 1, value.scale())))
+                                value.operand(), partner.operand(), plan.claimTally(value.words() + 1, value.scale())))
                 .tally;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row) && partner.isPresent(row)) {
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row) && partner.isPresent(batch, row)) {
             if (value.bytes() == Long.BYTES) {
-                tally.add(state, value.getLong(row));
+                tally.add(state, value.getLong(batch, row));
             } else {
-                tally.add(state, 0, value.getHigh(row), value.getLong(row));
+                tally.add(state, 0, value.getHigh(batch, row), value.getLong(batch, row));
             }
         }
     }

@@ -1,24 +1,24 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.row.ValueOrder;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
 /** Keeps the least or the greatest value of a column; of equal values, such as 0.0 and -0.0, the first. */
-record Extreme(Field value, ColumnType.Family family, boolean greatest, Kept kept) implements Fold {
-    static Kept claim(StatePlan plan, Field value, ColumnType type, boolean greatest) {
+record Extreme(Operand value, ColumnType.Family family, boolean greatest, Kept kept) implements Fold {
+    static Kept claim(StatePlan plan, Operand value, ColumnType type, boolean greatest) {
         return plan.share(
                         Extreme.class,
-                        List.of(value.offset(), greatest),
+                        List.of(value.index(), greatest),
                         () -> new Extreme(value, type.family(), greatest, Kept.claim(plan, value)))
                 .kept;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row)) {
-            offer(state, row + value.offset());
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row)) {
+            offer(state, value.stage(batch, row, workspace));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.Memory;
 import java.util.List;
 
@@ -8,25 +8,24 @@ import java.util.List;
  * The count, mean and squared deviations of a float64 column, by Welford's update and Chan's merge. Values are taken
  * relative to the first, so that the mean keeps its precision when the spread is tiny beside the level.
  */
-record FloatMoments(Field value, int offset) implements Fold {
+record FloatMoments(Operand value, int offset) implements Fold {
     private static final int COUNT = 0;
     private static final int ORIGIN = 8;
     private static final int MEAN = 16;
     private static final int SQUARES = 24;
     private static final int BYTES = 32;
 
-    static FloatMoments claim(StatePlan plan, Field value) {
-        return plan.share(
-                FloatMoments.class, List.of(value.offset()), () -> new FloatMoments(value, plan.claim(BYTES)));
+    static FloatMoments claim(StatePlan plan, Operand value) {
+        return plan.share(FloatMoments.class, List.of(value.index()), () -> new FloatMoments(value, plan.claim(BYTES)));
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (!value.isPresent(row)) {
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (!value.isPresent(batch, row)) {
             return;
         }
         long at = state + offset;
-        double x = Double.longBitsToDouble(value.getLong(row));
+        double x = Double.longBitsToDouble(value.getLong(batch, row));
         long count = count(state) + 1;
         if (count == 1) {
             Memory.putDouble(at + ORIGIN, x);

@@ -1,24 +1,25 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Sums the products of two columns, of which one at least is float64. */
 record FloatProductSum(NumberColumn a, NumberColumn b, FloatTally tally) implements Fold {
     static FloatTally claim(StatePlan plan, NumberColumn a, NumberColumn b) {
-        if (a.field().offset() > b.field().offset()) {
+        if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
         }
         return plan.share(
                         FloatProductSum.class,
-                        List.of(a.field().offset(), b.field().offset()),
+                        List.of(a.operand().index(), b.operand().index()),
                         () -> new FloatProductSum(a, b, FloatTally.claim(plan)))
                 .tally;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (a.field().isPresent(row) && b.field().isPresent(row)) {
-            tally.add(state, a.toDouble(row, workspace) * b.toDouble(row, workspace));
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (a.operand().isPresent(batch, row) && b.operand().isPresent(batch, row)) {
+            tally.add(state, a.toDouble(batch, row, workspace) * b.toDouble(batch, row, workspace));
         }
     }
 

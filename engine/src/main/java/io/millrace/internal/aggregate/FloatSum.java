@@ -1,22 +1,22 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Sums a float64 column over the rows that also have a {@code partner}, which may be the same column. */
-record FloatSum(Field value, Field partner, FloatTally tally) implements Fold {
+record FloatSum(Operand value, Operand partner, FloatTally tally) implements Fold {
     static FloatTally claim(StatePlan plan, NumberColumn value, NumberColumn partner) {
         return plan.share(
                         FloatSum.class,
-                        List.of(value.field().offset(), partner.field().offset()),
-                        () -> new FloatSum(value.field(), partner.field(), FloatTally.claim(plan)))
+                        List.of(value.operand().index(), partner.operand().index()),
+                        () -> new FloatSum(value.operand(), partner.operand(), FloatTally.claim(plan)))
                 .tally;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row) && partner.isPresent(row)) {
-            tally.add(state, Double.longBitsToDouble(value.getLong(row)));
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row) && partner.isPresent(batch, row)) {
+            tally.add(state, Double.longBitsToDouble(value.getLong(batch, row)));
         }
     }
 

@@ -1,12 +1,14 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
+
 /**
  * Keeps one piece of an accumulator's state, which several results may read. Each is a record of offsets that any
  * thread may use: the JIT folds the fields of a constant record into its code, and equal records do the same work.
  */
 interface Fold {
     /** As {@link Accumulator#add}. Keep it small, or the JIT will not inline it. */
-    void add(long state, long row, long time, Workspace workspace);
+    void add(long state, Batch batch, int row, long time, Workspace workspace);
 
     /** As {@link Accumulator#merge}. */
     void merge(long state, long other, Workspace workspace);

@@ -1,5 +1,6 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.Memory;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +41,59 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
-    public void add(long state, long row, long time) {
-        FOLD_0.add(state, row, time, workspace);
-        FOLD_1.add(state, row, time, workspace);
-        FOLD_2.add(state, row, time, workspace);
-        FOLD_3.add(state, row, time, workspace);
-        FOLD_4.add(state, row, time, workspace);
-        FOLD_5.add(state, row, time, workspace);
-        FOLD_6.add(state, row, time, workspace);
-        FOLD_7.add(state, row, time, workspace);
+    public void prepare(Batch batch) {
+        workspace.prepare(batch);
+    }
+
+    @Override
+    public void add(long state, Batch batch, int row) {
+        addHere(state, batch, row, batch.timeline().times()[row], workspace);
         if (next != null) {
-            next.add(state, row, time);
+            next.add(state, batch, row);
+        }
+    }
+
+    @Override
+    public void addAll(long[] states, Batch batch, int[] rows, int from, int to) {
+        long[] times = batch.timeline().times();
+        int i = from;
+        try {
+            for (; i < to; i++) {
+                int row = rows[i];
+                addHere(states[i], batch, row, times[row], workspace);
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(rows[i]);
+            throw e;
+        }
+        if (next != null) {
+            next.addAll(states, batch, rows, from, to);
+        }
+    }
+
+    private static void addHere(long state, Batch batch, int row, long time, Workspace workspace) {
+        FOLD_0.add(state, batch, row, time, workspace);
+        FOLD_1.add(state, batch, row, time, workspace);
+        FOLD_2.add(state, batch, row, time, workspace);
+        FOLD_3.add(state, batch, row, time, workspace);
+        FOLD_4.add(state, batch, row, time, workspace);
+        FOLD_5.add(state, batch, row, time, workspace);
+        FOLD_6.add(state, batch, row, time, workspace);
+        FOLD_7.add(state, batch, row, time, workspace);
+    }
+
+    @Override
+    public int failedRow() {
+        return workspace.failedRow();
+    }
+
+    @Override
+    public void set(long state, long other) {
+        if (workspace.canCopyState()) {
+            Memory.copyWords(other, state, PARTS.stateBytes());
+        } else {
+            clear(state);
+            merge(state, other);
         }
     }
 
@@ -70,17 +113,17 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
-    public void write(long state, long result) {
-        OUTPUT_0.write(state, result, workspace);
-        OUTPUT_1.write(state, result, workspace);
-        OUTPUT_2.write(state, result, workspace);
-        OUTPUT_3.write(state, result, workspace);
-        OUTPUT_4.write(state, result, workspace);
-        OUTPUT_5.write(state, result, workspace);
-        OUTPUT_6.write(state, result, workspace);
-        OUTPUT_7.write(state, result, workspace);
+    public void write(long state, Batch results, int row) {
+        OUTPUT_0.write(state, results, row, workspace);
+        OUTPUT_1.write(state, results, row, workspace);
+        OUTPUT_2.write(state, results, row, workspace);
+        OUTPUT_3.write(state, results, row, workspace);
+        OUTPUT_4.write(state, results, row, workspace);
+        OUTPUT_5.write(state, results, row, workspace);
+        OUTPUT_6.write(state, results, row, workspace);
+        OUTPUT_7.write(state, results, row, workspace);
         if (next != null) {
-            next.write(state, result);
+            next.write(state, results, row);
         }
     }
 

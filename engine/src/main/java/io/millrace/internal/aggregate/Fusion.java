@@ -2,6 +2,7 @@ package io.millrace.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.internal.batch.Batch;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -47,13 +48,13 @@ final class Fusion {
         PLACE;
 
         @Override
-        public void add(long state, long row, long time, Workspace workspace) {}
+        public void add(long state, Batch batch, int row, long time, Workspace workspace) {}
 
         @Override
         public void merge(long state, long other, Workspace workspace) {}
 
         @Override
-        public void write(long state, long result, Workspace workspace) {}
+        public void write(long state, Batch results, int row, Workspace workspace) {}
     }
 
     static Accumulator fuse(List<Fold> folds, List<Output> outputs, int stateBytes, Workspace workspace) {

@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.state.Blobs;
 import io.millrace.internal.state.Memory;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.List;
  * logarithm is at least {@code 2^-(p+1) * 64/65}. So for values of one sign {@code 2^(1-p) < ln(R) / 1200}, and for both
  * signs twice that.
  */
-record Histogram(Field value, Bucket bucket, int handleOffset) implements Fold {
+record Histogram(Operand value, Bucket bucket, int handleOffset) implements Fold {
     /** More than the 4,200 signs and exponents that doubles have, so that a precision of 1 always suffices. */
     static final int MOST_BUCKETS = 5_000;
 
@@ -33,9 +34,9 @@ record Histogram(Field value, Bucket bucket, int handleOffset) implements Fold {
     static Histogram claim(StatePlan plan, NumberColumn column) {
         return plan.share(
                 Histogram.class,
-                List.of(column.field().offset()),
+                List.of(column.operand().index()),
                 () -> new Histogram(
-                        column.field(), new Bucket(column.isFloat(), column.words() > 1), plan.claimBlob()));
+                        column.operand(), new Bucket(column.isFloat(), column.words() > 1), plan.claimBlob()));
     }
 
     /** The number of values. */
@@ -45,19 +46,23 @@ record Histogram(Field value, Bucket bucket, int handleOffset) implements Fold {
     }
 
     /** Writes the least value of the bucket that holds the value of a rank, from 1 to the total. */
-    void writeRanked(long state, long rank, long result, Field field, Blobs blobs) {
+    void writeRanked(long state, long rank, Vector results, int row, Blobs blobs) {
         long at = blobs.address(state + handleOffset) + BUCKETS_OFFSET;
         for (long seen = bucket.count(at); seen < rank; seen += bucket.count(at)) {
             at += bucket.bytes();
         }
-        bucket.writeValue(at, result, field);
+        bucket.writeValue(at, results, row);
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row)) {
-            long low = bucket.lowKey(value.getLong(row));
-            offer(state + handleOffset, bucket.isWide() ? value.getHigh(row) : low >> 63, low, workspace.blobs());
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row)) {
+            long low = bucket.lowKey(value.getLong(batch, row));
+            offer(
+                    state + handleOffset,
+                    bucket.isWide() ? value.getHigh(batch, row) : low >> 63,
+                    low,
+                    workspace.blobs());
         }
     }
 

@@ -1,11 +1,10 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
 import io.millrace.internal.state.Memory;
 
 /** A place in state for one value of a column, in the form that it has in a row. */
 record Kept(int offset, int bytes, Flag seen) {
-    static Kept claim(StatePlan plan, Field value) {
+    static Kept claim(StatePlan plan, Operand value) {
         return new Kept(plan.claim(value.bytes()), value.bytes(), plan.claimFlag());
     }
 

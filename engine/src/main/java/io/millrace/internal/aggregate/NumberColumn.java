@@ -1,18 +1,19 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Digits;
 import io.millrace.internal.number.Words;
-import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.row.ColumnType;
 
 /** An input column that arithmetic can be done on. */
-record NumberColumn(Field field, boolean isFloat, int scale) {
-    static NumberColumn of(RowLayout input, String name) {
+record NumberColumn(Operand operand, boolean isFloat, int scale) {
+    static NumberColumn of(StatePlan plan, String name) {
+        RowLayout input = plan.input();
         ColumnType type = input.schema().column(name).type();
         return switch (type.family()) {
-            case INT64, DECIMAL -> new NumberColumn(input.field(name), false, type.scale());
-            case FLOAT64 -> new NumberColumn(input.field(name), true, 0);
+            case INT64, DECIMAL -> new NumberColumn(plan.operand(name), false, type.scale());
+            case FLOAT64 -> new NumberColumn(plan.operand(name), true, 0);
             default ->
                 throw new IllegalArgumentException("Column '" + name + "' is " + type
                         + ", not int64, decimal or float64. The columns are " + input.schema() + ".");
@@ -20,16 +21,16 @@ record NumberColumn(Field field, boolean isFloat, int scale) {
     }
 
     int words() {
-        return field.bytes() / Long.BYTES;
+        return operand.bytes() / Long.BYTES;
     }
 
     /** The nearest double to the value. */
-    double toDouble(long row, Workspace workspace) {
-        long low = field.getLong(row);
+    double toDouble(Batch batch, int row, Workspace workspace) {
+        long low = operand.getLong(batch, row);
         if (isFloat) {
             return Double.longBitsToDouble(low);
         }
-        long high = field.getHigh(row);
+        long high = operand.getHigh(batch, row);
         if (Words.fitsWord(high, low) && Digits.dividesAsDoubles(low, scale)) {
             return (double) low / Digits.powerOfTenAsDouble(scale);
         }

@@ -1,54 +1,60 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
 import java.math.RoundingMode;
 
-/** The outputs of the built-in aggregates. One that has nothing to say leaves its column null. */
+/** The outputs of the built-in aggregates. One that has nothing to say sets its column to null. */
 final class Outputs {
     private Outputs() {}
 
     record Count(Tally count, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
-            target.field().putLong(result, count.low(state));
+        public void write(long state, Batch results, int row, Workspace workspace) {
+            target.in(results).set(row, count.low(state));
         }
     }
 
     record KeptValue(Kept kept, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             if (kept.isPresent(state)) {
-                target.field().putWords(result, kept.address(state));
+                target.in(results).load(row, kept.address(state), kept.bytes());
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }
 
     record Int64Total(Tally total, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             if (total.isEmpty(state)) {
+                target.in(results).setNull(row);
                 return;
             }
             if (!total.fitsWord(state)) {
                 throw target.overflow("Declare its input as decimal(38,0), whose sum may have 38 digits.");
             }
-            target.field().putLong(result, total.low(state));
+            target.in(results).set(row, total.low(state));
         }
     }
 
     record DecimalTotal(Tally total, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             if (total.isEmpty(state)) {
+                target.in(results).setNull(row);
                 return;
             }
             if (total.fitsWord(state)) {
                 long digits = total.low(state);
-                target.field().putDecimal(result, digits >> 63, digits);
+                target.in(results).setDecimal(row, digits >> 63, digits);
             } else {
                 target.putDecimal(
-                        result,
+                        results,
+                        row,
                         total.load(state, workspace.left()),
                         "Declare its input with fewer decimals, or as float64.");
             }
@@ -57,43 +63,50 @@ final class Outputs {
 
     record FloatTotal(FloatTally total, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             if (!total.isEmpty(state)) {
-                target.putDouble(result, total.toDouble(state, workspace));
+                target.putDouble(results, row, total.toDouble(state, workspace));
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }
 
     record ExactQuotient(Tally dividend, Tally divisor, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             int exponent = target.type().scale() + divisor.scale() - dividend.scale();
             if (dividend.fitsWord(state) && divisor.fitsWord(state)) {
                 long quotient = Words.scaledQuotient(dividend.low(state), exponent, divisor.low(state));
                 if (quotient != Words.NO_QUOTIENT) {
-                    target.field().putDecimal(result, quotient >> 63, quotient);
+                    target.in(results).setDecimal(row, quotient >> 63, quotient);
                     return;
                 }
             }
-            writeWide(state, result, exponent, workspace);
+            writeWide(state, results, row, exponent, workspace);
         }
 
-        private void writeWide(long state, long result, int exponent, Workspace workspace) {
+        private void writeWide(long state, Batch results, int row, int exponent, Workspace workspace) {
             WideInt by = divisor.load(state, workspace.right());
             if (by.signum() != 0) {
                 WideInt quotient = dividend.load(state, workspace.left());
                 quotient.divide(exponent, by, RoundingMode.HALF_EVEN);
-                target.putDecimal(result, quotient, "Round it to fewer decimals, or declare its input as float64.");
+                target.putDecimal(
+                        results, row, quotient, "Round it to fewer decimals, or declare its input as float64.");
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }
 
     record FloatQuotient(FloatTally dividend, Total divisor, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             double by = divisor.toDouble(state, workspace);
             if (by != 0) {
-                target.putDouble(result, dividend.toDouble(state, workspace) / by);
+                target.putDouble(results, row, dividend.toDouble(state, workspace) / by);
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }
@@ -104,7 +117,7 @@ final class Outputs {
      */
     record ExactSpread(Tally count, Tally sum, Tally squares, Spread spread, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             long n = count.low(state);
             long freedom = spread.freedom(n);
             if (freedom > 0) {
@@ -113,17 +126,21 @@ final class Outputs {
                         .multiply(n)
                         .add(right.multiply(right).negate());
                 double variance = left.ratio(right.set(n).multiply(freedom).scaleUp(squares.scale()));
-                target.putDouble(result, spread.of(variance));
+                target.putDouble(results, row, spread.of(variance));
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }
 
     record FloatSpread(FloatMoments moments, Spread spread, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             long freedom = spread.freedom(moments.count(state));
             if (freedom > 0) {
-                target.putDouble(result, spread.of(moments.squares(state) / (double) freedom));
+                target.putDouble(results, row, spread.of(moments.squares(state) / (double) freedom));
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }

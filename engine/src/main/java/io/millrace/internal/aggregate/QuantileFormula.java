@@ -1,5 +1,6 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.row.Column;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -27,7 +28,7 @@ record QuantileFormula(String column, long billionths) implements Formula {
 
     @Override
     public Binding bind(StatePlan plan) {
-        Histogram histogram = Histogram.claim(plan, NumberColumn.of(plan.input(), column));
+        Histogram histogram = Histogram.claim(plan, NumberColumn.of(plan, column));
         Column input = plan.input().schema().column(column);
         return new Binding(
                 "quantile(" + input + ", " + format(DECIMALS) + ")",
@@ -46,12 +47,14 @@ record QuantileFormula(String column, long billionths) implements Formula {
 
     private record Result(Histogram histogram, long billionths, Target target) implements Output {
         @Override
-        public void write(long state, long result, Workspace workspace) {
+        public void write(long state, Batch results, int row, Workspace workspace) {
             long n = histogram.total(state, workspace.blobs());
             if (n > 0) {
                 // The ceiling of n * q, in two parts so that neither passes 64 bits.
                 long rank = n / BILLION * billionths + (n % BILLION * billionths + BILLION - 1) / BILLION;
-                histogram.writeRanked(state, Math.max(1, rank), result, target.field(), workspace.blobs());
+                histogram.writeRanked(state, Math.max(1, rank), target.in(results), row, workspace.blobs());
+            } else {
+                target.in(results).setNull(row);
             }
         }
     }

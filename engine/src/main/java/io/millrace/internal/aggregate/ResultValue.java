@@ -1,10 +1,9 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.extension.AggregateResult;
-import io.millrace.internal.row.Field;
-import io.millrace.internal.row.RowFiller;
+import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.Decimal;
@@ -17,31 +16,25 @@ import io.millrace.row.TimestampColumn;
 
 /** Holds a user's result in a row of one column on the heap, which checks it as any row would. One thread uses it. */
 final class ResultValue implements AggregateResult {
-    private final Field destination;
+
     private final Column column;
-    private final Field field;
-    private final byte[] bytes;
+
     private final RowFiller filler;
 
     ResultValue(Target target) {
         RowLayout layout = new RowLayout(
                 Schema.builder().column(target.name(), target.type()).build());
-        destination = target.field();
         column = layout.schema().column(target.name());
-        field = layout.field(0);
-        bytes = new byte[layout.paddedBytes()];
-        filler = new RowFiller(layout, bytes);
+        filler = new RowFiller(layout, 1);
     }
 
     void clear() {
-        filler.setNull(column);
+        filler.clear();
     }
 
-    void copyTo(long result) {
-        if (filler.isPresent(field)) {
-            Memory.copy(bytes, field.offset(), result + destination.offset(), field.bytes());
-            destination.markPresent(result);
-        }
+    void copyTo(Vector results, int row) {
+        filler.end();
+        results.copy(row, filler.batch().column(0), 0);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Counts rows. */
@@ -9,7 +10,7 @@ record RowCount(Tally tally) implements Fold {
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
         tally.increment(state);
     }
 

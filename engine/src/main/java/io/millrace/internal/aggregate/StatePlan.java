@@ -4,10 +4,14 @@ import io.millrace.extension.AggregateFunction;
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
+import io.millrace.row.Column;
+import io.millrace.row.TextColumn;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -22,6 +26,8 @@ final class StatePlan {
     private final List<Integer> blobOffsets = new ArrayList<>();
     private final List<AggregateFunction> functions = new ArrayList<>();
     private final List<List<RowFilter>> gates = new ArrayList<>();
+    private final Set<Operand> operands = new LinkedHashSet<>();
+
     /** The gate of the aggregate that is being bound. */
     private int gate = NO_GATE;
 
@@ -36,6 +42,18 @@ final class StatePlan {
 
     RowLayout input() {
         return input;
+    }
+
+    /** A column of the input, for a fold to read. */
+    Operand operand(String name) {
+        Column column = input.schema().column(name);
+        Operand operand = new Operand(column.index(), input.field(name).bytes(), column instanceof TextColumn);
+        operands.add(operand);
+        return operand;
+    }
+
+    List<Operand> operands() {
+        return List.copyOf(operands);
     }
 
     /** Binds a formula so that its folds see only the rows that pass all these filters. */

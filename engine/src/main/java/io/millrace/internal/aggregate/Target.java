@@ -1,21 +1,26 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.number.WideInt;
-import io.millrace.internal.row.Field;
 import io.millrace.row.ColumnType;
 
-/** The column of a result row that an aggregate is written to. */
-record Target(String name, ColumnType type, Field field) {
-    /** Every NaN is written with the same bits, whichever the processor made. */
-    void putDouble(long result, double value) {
-        field.putLong(result, Double.doubleToLongBits(value));
+/** The column of a batch of results that an aggregate is written to. */
+record Target(String name, ColumnType type, int index) {
+    Vector in(Batch results) {
+        return results.loadedColumn(index);
     }
 
-    void putDecimal(long result, WideInt digits, String advice) {
+    /** Every NaN is written with the same bits, whichever the processor made. */
+    void putDouble(Batch results, int row, double value) {
+        in(results).set(row, Double.doubleToLongBits(value));
+    }
+
+    void putDecimal(Batch results, int row, WideInt digits, String advice) {
         if (!digits.fitsDecimal()) {
             throw overflow(advice);
         }
-        field.putDecimal(result, digits.high(), digits.low());
+        in(results).setDecimal(row, digits.high(), digits.low());
     }
 
     OverflowException overflow(String advice) {

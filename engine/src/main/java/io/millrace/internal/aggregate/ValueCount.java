@@ -1,18 +1,18 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Counts the rows in which a column is not null. */
-record ValueCount(Field value, Tally tally) implements Fold {
-    static Tally claim(StatePlan plan, Field value) {
-        return plan.share(ValueCount.class, List.of(value.offset()), () -> new ValueCount(value, plan.claimTally(1, 0)))
+record ValueCount(Operand value, Tally tally) implements Fold {
+    static Tally claim(StatePlan plan, Operand value) {
+        return plan.share(ValueCount.class, List.of(value.index()), () -> new ValueCount(value, plan.claimTally(1, 0)))
                 .tally;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row)) {
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row)) {
             tally.increment(state);
         }
     }

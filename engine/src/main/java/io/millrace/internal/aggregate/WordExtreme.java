@@ -1,31 +1,31 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Words;
-import io.millrace.internal.row.Field;
 import io.millrace.internal.state.Memory;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
 /** An {@link Extreme} for a column that is one signed word, which can be compared in a register. */
-record WordExtreme(Field value, boolean greatest, Kept kept) implements Fold {
-    static boolean suits(Field value, ColumnType type) {
+record WordExtreme(Operand value, boolean greatest, Kept kept) implements Fold {
+    static boolean suits(Operand value, ColumnType type) {
         return value.bytes() == Long.BYTES
                 && type.family() != ColumnType.Family.FLOAT64
                 && type.family() != ColumnType.Family.TEXT;
     }
 
-    static Kept claim(StatePlan plan, Field value, boolean greatest) {
+    static Kept claim(StatePlan plan, Operand value, boolean greatest) {
         return plan.share(
                         WordExtreme.class,
-                        List.of(value.offset(), greatest),
+                        List.of(value.index(), greatest),
                         () -> new WordExtreme(value, greatest, Kept.claim(plan, value)))
                 .kept;
     }
 
     @Override
-    public void add(long state, long row, long time, Workspace workspace) {
-        if (value.isPresent(row)) {
-            offer(state, value.getLong(row));
+    public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (value.isPresent(batch, row)) {
+            offer(state, value.getLong(batch, row));
         }
     }
 

@@ -1,9 +1,9 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.state.Blobs;
-import java.util.List;
 
 /** All that is mutable in one worker's accumulator, so that its code can be shared with the other workers. */
 final class Workspace {
@@ -12,12 +12,51 @@ final class Workspace {
     private final Gate[] gates;
     private final Blobs blobs;
     private final int[] blobOffsets;
+    private final int[] columns;
+    private final long scratch;
+    private final boolean canCopyState;
+    private int failedRow;
 
-    Workspace(List<CustomRunner> runners, List<Gate> gates, Blobs blobs, List<Integer> blobOffsets) {
-        this.runners = runners.toArray(CustomRunner[]::new);
-        this.gates = gates.toArray(Gate[]::new);
+    Workspace(StatePlan plan, Blobs blobs, long scratch) {
+        this.columns = plan.operands().stream().mapToInt(Operand::index).toArray();
+        this.scratch = scratch;
+        this.runners = plan.functions().stream()
+                .map(function -> new CustomRunner(function, plan.input()))
+                .toArray(CustomRunner[]::new);
+        this.gates = plan.gates().stream()
+                .map(filters -> new Gate(filters, plan.input()))
+                .toArray(Gate[]::new);
         this.blobs = blobs;
-        this.blobOffsets = blobOffsets.stream().mapToInt(Integer::intValue).toArray();
+        this.blobOffsets =
+                plan.blobOffsets().stream().mapToInt(Integer::intValue).toArray();
+        this.canCopyState = runners.length == 0 && blobOffsets.length == 0;
+    }
+
+    void prepare(Batch batch) {
+        for (int column : columns) {
+            batch.column(column);
+        }
+        for (Gate gate : gates) {
+            gate.prepare(batch);
+        }
+    }
+
+    /** Room for any one value of an operand. */
+    long scratch() {
+        return scratch;
+    }
+
+    /** Whether a copy of a state's bytes is the same as merging it into an empty one. */
+    boolean canCopyState() {
+        return canCopyState;
+    }
+
+    void failedAt(int row) {
+        failedRow = row;
+    }
+
+    int failedRow() {
+        return failedRow;
     }
 
     WideInt left() {

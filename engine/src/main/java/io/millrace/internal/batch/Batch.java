@@ -13,6 +13,7 @@ public final class Batch {
     /** The most positions in a batch. */
     public static final int MAX_ROWS = 1024;
 
+    private static final int MAX_BYTES = 2 << 20;
     private static final int[] ALL = IntStream.range(0, MAX_ROWS).toArray();
 
     private final Vector[] columns;
@@ -26,6 +27,11 @@ public final class Batch {
                 .map(column -> new Vector(column.type(), capacity))
                 .toArray(Vector[]::new);
         this.timeline = timeline;
+    }
+
+    /** How many rows of a width a batch may have, so that the widest text cannot make it take much memory. */
+    public static int capacityFor(int rowBytes) {
+        return Math.min(MAX_ROWS, MAX_BYTES / rowBytes);
     }
 
     /** A batch that is to share the vectors of others. */
@@ -99,13 +105,23 @@ public final class Batch {
         useColumn(index, from.columns[fromIndex]);
     }
 
-    /** Shares all columns of a batch of the same schema, with its selection and timeline. */
-    public void share(Batch from) {
+    /** Shares all columns of a batch of the same schema. */
+    public void shareColumns(Batch from) {
         for (int i = 0; i < columns.length; i++) {
             shareColumn(i, from, i);
         }
+    }
+
+    /** Shares its selection and timeline too. */
+    public void share(Batch from) {
+        shareColumns(from);
         select(from.selection, from.count);
         useTimeline(from.timeline);
+    }
+
+    /** Whether every selected row is of the kind {@code RESULT}. */
+    public boolean hasOnlyResults() {
+        return timeline.hasOnlyResults(selection, count);
     }
 
     /** Begins a new filling of its own vectors. */

@@ -1,6 +1,7 @@
 package io.millrace.internal.batch;
 
 import io.millrace.extension.RowFilter;
+import io.millrace.row.Schema;
 
 /**
  * A filter that judges a batch at a time, which the engine then does in place of calling {@link #test}. So must the
@@ -12,4 +13,7 @@ public interface BatchFilter extends RowFilter {
      * throws, the engine calls {@link #test} on each row to find the first that fails.
      */
     int select(Batch rows, int[] kept);
+
+    /** Whether it was made for rows of a schema. If not, only {@link #test} is called, which says what is wrong. */
+    boolean reads(Schema schema);
 }

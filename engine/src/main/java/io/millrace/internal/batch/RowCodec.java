@@ -34,12 +34,15 @@ public final class RowCodec {
     public void store(Batch batch, int position, long row) {
         Memory.zeroWords(row + presenceOffset, layout.paddedBytes() - presenceOffset);
         for (int i = 0; i < fields.length; i++) {
-            Field field = fields[i];
-            Vector vector = batch.column(i);
-            vector.store(position, row + field.offset(), field.bytes());
-            if (!vector.isNull(position)) {
-                field.markPresent(row);
-            }
+            store(batch.column(i), position, fields[i], row);
+        }
+    }
+
+    /** Sets a column of a row, in which it is null so far. */
+    public static void store(Vector vector, int position, Field field, long row) {
+        vector.store(position, row + field.offset(), field.bytes());
+        if (!vector.isNull(position)) {
+            field.markPresent(row);
         }
     }
 

@@ -38,7 +38,7 @@ public final class RowFiller implements RowBuilder {
     private final Decimal decimal = new Decimal();
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
 
-    /** What {@link #filled} is once every column is set. With over 64 columns, it is what {@code filled} never is. */
+    /** What {@link #filled} is once every column is set. With 64 columns or more, it is what {@code filled} never is. */
     private final long allFilled;
 
     /** A bit for each of the first 63 columns that has been set. */
@@ -154,6 +154,16 @@ public final class RowFiller implements RowBuilder {
     /** Whether a column of the row in hand has a value. */
     public boolean isSet(int column) {
         return isSet(cells[column]);
+    }
+
+    /** Whether no column of the row in hand has a value. */
+    public boolean isEmpty() {
+        for (Cell cell : cells) {
+            if (isSet(cell)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private boolean isSet(Cell cell) {

@@ -21,7 +21,7 @@ public final class TextDictionary {
         return pool;
     }
 
-    /** A bound that all ids so far are below. */
+    /** A power of two that all ids so far are below. */
     public int idBound() {
         return references.length;
     }

@@ -148,22 +148,18 @@ public final class Timeline {
         }
     }
 
+    /** Has the rows' steps counted from this batch, in a timeline that shares its rows. */
+    public void countStepsAnew() {
+        steps = ROW_STEPS;
+    }
+
     /** Shares all that another says of rows, and has no watermarks. */
     public void shareRows(Timeline other) {
-        shareRows(other, other.steps);
-    }
-
-    /** Likewise, but counts the rows' steps from this batch. */
-    public void shareRowsWithOwnSteps(Timeline other) {
-        shareRows(other, ROW_STEPS);
-    }
-
-    private void shareRows(Timeline other, long[] rowSteps) {
         // Storing a reference costs a collector barrier, and these seldom change.
-        if (times != other.times || kinds != other.kinds || steps != rowSteps || origins != other.origins) {
+        if (times != other.times || kinds != other.kinds || steps != other.steps || origins != other.origins) {
             times = other.times;
             kinds = other.kinds;
-            steps = rowSteps;
+            steps = other.steps;
             timerTimes = other.timerTimes;
             origins = other.origins;
         }
@@ -208,5 +204,30 @@ public final class Timeline {
 
     public void clearWatermarks() {
         watermarkCount = 0;
+    }
+
+    /** Drops the watermarks that come after the row at a position. */
+    public void dropWatermarksAfter(int position) {
+        while (watermarkCount > 0 && watermarkPositions[watermarkCount - 1] > position) {
+            watermarkCount--;
+        }
+    }
+
+    /** Takes another's watermarks in place of its own. */
+    public void copyWatermarks(Timeline other) {
+        watermarkCount = 0;
+        for (int i = 0; i < other.watermarkCount; i++) {
+            addWatermark(other.watermarkPositions[i], other.watermarks[i], other.watermarkSteps[i]);
+        }
+    }
+
+    /** Whether all of some positions are of the kind {@link Kind#RESULT}. */
+    boolean hasOnlyResults(int[] positions, int count) {
+        for (int i = 0; kinds != ALL_RESULTS && i < count; i++) {
+            if (kind(positions[i]) != Kind.RESULT) {
+                return false;
+            }
+        }
+        return true;
     }
 }

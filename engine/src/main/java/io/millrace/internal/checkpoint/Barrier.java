@@ -56,7 +56,7 @@ public final class Barrier {
     /** Copies what has changed in a stage's tables into RocksDB or a mapped file, which the checkpoint thread will force. */
     public void save(Stage stage) {
         long startNanos = System.nanoTime();
-        stage.saveToTier();
+        stage.prepareToSave();
         SnapshotFile file = stage.tier() != null || stage.tables().isEmpty() ? null : writeTables(stage);
         synchronized (this) {
             tier = stage.tier();

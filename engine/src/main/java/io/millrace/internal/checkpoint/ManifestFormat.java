@@ -37,7 +37,7 @@ import java.util.zip.CheckedOutputStream;
  */
 public final class ManifestFormat {
     private static final int MAGIC = 0x4D52_4D46;
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int LEAST_BYTES = 3 * Integer.BYTES;
     private static final int USUAL_BYTES = 2048;
 

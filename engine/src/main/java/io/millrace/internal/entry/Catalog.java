@@ -31,7 +31,7 @@ import java.util.Map;
  */
 public final class Catalog {
     private static final int MAGIC = 0x4D52_4354;
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int FINISHED_FLAG = 1;
     private static final int SAVEPOINT_FLAG = 2;
 

@@ -2,7 +2,9 @@ package io.millrace.internal.entry;
 
 /** An entry that has not been sequenced yet, and can write itself where it is to go. */
 public interface Draft {
-    int bytes();
+    /** Returns the bytes that it will take, given the ids that the journal has so far. */
+    int measure(SymbolTable symbols);
 
-    void copyTo(long address);
+    /** Writes what was last measured. */
+    void copyTo(long address, SymbolTable symbols);
 }

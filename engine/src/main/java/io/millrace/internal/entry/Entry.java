@@ -1,6 +1,7 @@
 package io.millrace.internal.entry;
 
 import io.millrace.extension.Reject;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.state.Memory;
 import java.util.List;
 
@@ -25,6 +26,12 @@ public final class Entry {
     static final int HEADER_BYTES = 16;
     static final int BOUNDED_FLAG = 1;
     static final int POSITION_FLAG = 2;
+
+    /** The rows are {@link PackedRows}. Without it they are of version 1, and lie end to end as {@code RowLayout} has them. */
+    static final int PACKED_FLAG = 4;
+
+    /** The ids of earlier entries no longer hold. */
+    static final int NEW_IDS_FLAG = 8;
 
     private static final int ALL_FLAGS = 0xFF;
     private static final int FLAGS_SHIFT = 8;
@@ -68,9 +75,28 @@ public final class Entry {
         return Memory.getInt(address + ROW_COUNT_OFFSET);
     }
 
-    /** The address of the first row. */
-    public long rows() {
+    /** The address of the rows. */
+    long rows() {
         return address + HEADER_BYTES;
+    }
+
+    boolean isPacked() {
+        return hasFlag(PACKED_FLAG);
+    }
+
+    /** The length of the rows, given that of one row of version 1. */
+    long rowsBytes(int rowBytes) {
+        return isPacked() ? Memory.getInt(rows()) : (long) rowCount() * rowBytes;
+    }
+
+    /** Brings a dictionary up to date with the ids that this entry defines. A reader does so for every entry. */
+    public void defineIn(TextDictionary dictionary) {
+        if (isPacked()) {
+            if (hasFlag(NEW_IDS_FLAG)) {
+                dictionary.clear();
+            }
+            PackedRows.readDefinitions(this, dictionary);
+        }
     }
 
     /** Whether the lane that this entry opens will end, as a file does. */
@@ -94,7 +120,7 @@ public final class Entry {
 
     public List<Reject> rejects(int rowBytes) {
         byte[] encoded = new byte[rejectBytes()];
-        Memory.copy(rows() + (long) rowCount() * rowBytes, encoded, 0, encoded.length);
+        Memory.copy(rows() + rowsBytes(rowBytes), encoded, 0, encoded.length);
         return Rejects.decode(encoded);
     }
 
@@ -107,7 +133,14 @@ public final class Entry {
         if (bytes < HEADER_BYTES || rowCount() < 0 || rejectBytes() < 0) {
             return -1;
         }
-        return bytes - HEADER_BYTES - (long) rowCount() * rowBytes - rejectBytes();
+        if (isPacked()
+                && (type() != EntryType.ROWS
+                        || rowCount() > PackedRows.MAX_ROWS
+                        || bytes < HEADER_BYTES + PackedRows.FRAME_BYTES
+                        || rowsBytes(0) < PackedRows.FRAME_BYTES)) {
+            return -1;
+        }
+        return bytes - HEADER_BYTES - rowsBytes(rowBytes) - rejectBytes();
     }
 
     void copyTail(byte[] into, int tailBytes) {

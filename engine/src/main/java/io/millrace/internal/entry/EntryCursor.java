@@ -1,6 +1,8 @@
 package io.millrace.internal.entry;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalException;
 import java.nio.file.Path;
@@ -10,11 +12,18 @@ import java.util.function.Supplier;
 public final class EntryCursor implements AutoCloseable {
     private final JournalCursor cursor;
     private final Entry entry = new Entry();
+    private final TextDictionary dictionary = new TextDictionary();
+    private final RowsDecoder[] decoders;
     private Catalog catalog;
+    private boolean decoding;
 
     private EntryCursor(JournalCursor cursor) {
         this.cursor = cursor;
         this.catalog = Catalog.decode(cursor.preamble());
+        this.decoders = catalog.sources().stream()
+                .map(source -> new RowsDecoder(
+                        source.layout(), Batch.capacityFor(source.layout().rowBytes()), dictionary))
+                .toArray(RowsDecoder[]::new);
     }
 
     public static EntryCursor open(Path journalDirectory) {
@@ -49,6 +58,7 @@ public final class EntryCursor implements AutoCloseable {
             return fileStart;
         });
         catalog = Catalog.decode(cursor.preamble());
+        dictionary.clear();
         for (long skipped = first; skipped < sequence; skipped++) {
             next();
         }
@@ -63,7 +73,34 @@ public final class EntryCursor implements AutoCloseable {
             throw translate(e);
         }
         catalog.apply(entry.wrap(cursor.payloadAddress(), cursor.payloadBytes()));
+        entry.defineIn(dictionary);
+        decoding = false;
         return true;
+    }
+
+    /** The decoder of the entry in hand, with a row of that entry in its batch. */
+    public RowsDecoder rowsAt(int index) {
+        RowsDecoder decoder = decoders[entry.source()];
+        if (!decoding || index < decoder.first()) {
+            decoder.wrap(entry);
+            decoder.next();
+            decoding = true;
+        }
+        while (index >= decoder.first() + decoder.batch().count()) {
+            decoder.next();
+        }
+        return decoder;
+    }
+
+    /** Decodes all rows of the entry in hand, and so throws if they are malformed. */
+    public void checkRows() {
+        for (int row = 0; entry.type() == EntryType.ROWS && row < entry.rowCount(); ) {
+            Batch batch = rowsAt(row).batch();
+            for (int column = 0; column < batch.columnCount(); column++) {
+                batch.column(column);
+            }
+            row += batch.count();
+        }
     }
 
     /** The catalog after the entry in hand; another instance after a seek. */

@@ -37,12 +37,12 @@ public final class Notice implements Draft {
     }
 
     @Override
-    public int bytes() {
+    public int measure(SymbolTable symbols) {
         return Entry.HEADER_BYTES + tail.length;
     }
 
     @Override
-    public void copyTo(long address) {
+    public void copyTo(long address, SymbolTable symbols) {
         Entry.putHeader(address, type, flags, source, lane, 0, 0);
         Memory.copy(tail, 0, address + Entry.HEADER_BYTES, tail.length);
     }

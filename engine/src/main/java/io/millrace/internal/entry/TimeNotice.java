@@ -30,12 +30,12 @@ public final class TimeNotice implements Draft {
     }
 
     @Override
-    public int bytes() {
+    public int measure(SymbolTable symbols) {
         return Entry.HEADER_BYTES + (type.hasNanos() ? Long.BYTES : 0);
     }
 
     @Override
-    public void copyTo(long address) {
+    public void copyTo(long address, SymbolTable symbols) {
         Entry.putHeader(address, type, 0, source, lane, 0, 0);
         if (type.hasNanos()) {
             Memory.putLong(address + Entry.HEADER_BYTES, nanos);

@@ -1,59 +1,122 @@
 package io.millrace.internal.operator;
 
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchFilter;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.row.RowView;
 import io.millrace.row.Kind;
+import org.jspecify.annotations.Nullable;
 
-/** Hands on the rows that a user's function keeps. One that fails is retracted, if an earlier version may have passed. */
+/**
+ * Narrows the selection to the rows that a filter keeps. One that fails is retracted, if an earlier version may have passed.
+ */
 public final class FilterOperator implements Input {
     private final Node node;
     private final RowFilter filter;
-    private final RowView view;
+    private final @Nullable BatchFilter batchFilter;
+    private final BatchRow view;
     private final boolean hasEarlyVersions;
     private final Input out;
     private final Counter handedOn;
     private final Counter filtered;
+    private final Batch result;
+    private final int[] kept;
+    private final Timeline revised;
+    private final Slice slice;
 
     public FilterOperator(Stage stage, Node node, RowFilter filter, Input out) {
+        int capacity = stage.traffic().capacity();
         this.node = node;
         this.filter = filter.forWorker();
-        this.view = new RowView(node.input().layout());
+        this.batchFilter = this.filter instanceof BatchFilter all && all.reads(node.schema()) ? all : null;
+        this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().revisions().early() != null;
         this.out = out;
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);
+        result = Batch.view(node.schema());
+        kept = new int[capacity];
+        revised = new Timeline(capacity);
+        slice = new Slice(node.schema(), capacity);
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        if (kind == Kind.RETRACT) {
-            handedOn.add(1);
-            out.row(row, time, kind);
-            return;
+    public void accept(Batch batch) {
+        result.share(batch);
+        if (hasEarlyVersions || !batch.hasOnlyResults()) {
+            result.select(kept, revise(batch));
+        } else {
+            int count = batchFilter != null ? select(batchFilter, batch) : testEach(batch);
+            filtered.add(batch.count() - count);
+            if (count < batch.count()) {
+                result.select(kept, count);
+            }
         }
-        boolean keep;
+        handedOn.add(result.count());
+        out.accept(result);
+    }
+
+    private int select(BatchFilter all, Batch batch) {
         try {
-            keep = filter.test(view.wrap(row, time, kind));
+            return batch.count() == 0 ? 0 : all.select(batch, kept);
+        } catch (RuntimeException e) {
+            return testEach(batch);
+        }
+    }
+
+    private int testEach(Batch batch) {
+        int[] selection = batch.selection();
+        int count = 0;
+        for (int i = 0; i < batch.count(); i++) {
+            kept[count] = selection[i];
+            count += test(batch, i) ? 1 : 0;
+        }
+        return count;
+    }
+
+    private int revise(Batch batch) {
+        Timeline timeline = batch.timeline();
+        int count = 0;
+        for (int i = 0; i < batch.count(); i++) {
+            int row = batch.selection()[i];
+            Kind kind = timeline.kind(row);
+            if (kind != Kind.RETRACT && !test(batch, i)) {
+                filtered.add(1);
+                if (kind != Kind.UPDATE && !hasEarlyVersions) {
+                    continue;
+                }
+                kind = Kind.RETRACT;
+            }
+            revised.copyRow(row, timeline, row, kind, timeline.step(row));
+            kept[count++] = row;
+        }
+        revised.copyWatermarks(timeline);
+        result.useTimeline(revised);
+        return count;
+    }
+
+    /** If the filter throws, the rows before that one are still handed on. */
+    private boolean test(Batch batch, int index) {
+        try {
+            return filter.test(view.wrap(batch, batch.selection()[index]));
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, " on the row " + view, e);
+            OperatorFailure failure = OperatorFailure.in(node, " on the row " + view, e);
+            accept(slice.before(batch, index));
+            throw failure;
         } finally {
             view.release();
         }
-        if (keep) {
-            handedOn.add(1);
-            out.row(row, time, kind);
-        } else {
-            filtered.add(1);
-            if (kind == Kind.UPDATE || hasEarlyVersions) {
-                handedOn.add(1);
-                out.row(row, time, Kind.RETRACT);
-            }
-        }
     }
 
     @Override
-    public void watermark(long watermark) {
-        out.watermark(watermark);
+    public boolean needsWatermarks() {
+        return out.needsWatermarks();
+    }
+
+    @Override
+    public long steps() {
+        return out.steps();
     }
 }

@@ -1,24 +1,195 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Placement;
+import io.millrace.row.Schema;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Serves two inputs, one after the other. */
-record Fork(Input first, Input second) implements Input {
-    @Override
-    public void row(long row, long time, Kind kind) {
-        first.row(row, time, kind);
-        second.row(row, time, kind);
+/**
+ * Serves several inputs as if each row and watermark went to all of them in turn before the next.
+ *
+ * <p>Each branch takes the whole batch. What it brings to {@linkplain Junction junctions} waits in a log, and the logs are then
+ * merged by the event of this batch that caused each result. When a log is full, the later branches are brought up to the same
+ * event, so that it can be delivered.
+ */
+public final class Fork implements Input {
+    private static final long ALL = Long.MAX_VALUE;
+    private static final long ONE_EVENT = Timeline.stepOfWatermark(0, 1);
+
+    private final Traffic traffic;
+    private final boolean hasOtherWorkers;
+    private final boolean rowsTakeSteps;
+    private final Branch[] branches;
+    private final boolean needsWatermarks;
+    private final long steps;
+
+    // The batch in hand, and where junctions put what they get outside this fork.
+    private Batch batch;
+    private @Nullable BranchLog outerLog;
+
+    private Fork(Stage stage, Node node, Schema schema, List<Input> inputs) {
+        traffic = stage.traffic();
+        hasOtherWorkers = stage.workers() > 1;
+        rowsTakeSteps = node.placement() == Placement.REPLICATED;
+        batch = Batch.view(schema);
+        branches = new Branch[inputs.size()];
+        long offset = 0;
+        for (int i = 0; i < branches.length; i++) {
+            branches[i] = new Branch(i, inputs.get(i), offset, schema);
+            offset += inputs.get(i).steps();
+        }
+        steps = offset;
+        needsWatermarks = inputs.stream().anyMatch(Input::needsWatermarks);
+    }
+
+    /** The input that serves all who read one output of a node, in order. */
+    public static Input of(Stage stage, Node node, Schema schema, List<Input> inputs) {
+        return inputs.isEmpty()
+                ? Input.NONE
+                : inputs.size() == 1 ? inputs.get(0) : new Fork(stage, node, schema, inputs);
     }
 
     @Override
-    public void watermark(long watermark) {
-        first.watermark(watermark);
-        second.watermark(watermark);
+    public boolean needsWatermarks() {
+        return needsWatermarks;
     }
 
     @Override
-    public long lookAhead(Rows rows, long watermarkBound) {
-        return first.lookAhead(rows, Nanos.END) | second.lookAhead(rows, Nanos.END);
+    public long steps() {
+        return steps;
+    }
+
+    @Override
+    public void accept(Batch given) {
+        int watermarks = needsWatermarks ? given.timeline().watermarkCount() : 0;
+        if (!hasOtherWorkers && given.count() + watermarks <= 1) {
+            for (Branch branch : branches) {
+                branch.input.accept(given);
+            }
+            return;
+        }
+        batch = given;
+        outerLog = traffic.log();
+        for (Branch branch : branches) {
+            branch.rowsFed = 0;
+            branch.watermarksFed = 0;
+            branch.begun = false;
+        }
+        Branch last = branches[branches.length - 1];
+        for (int i = 0; i < last.index; i++) {
+            branches[i].feed(ALL);
+        }
+        if (!hasOtherWorkers && !last.begun && earliest(null) == null) {
+            last.input.accept(given);
+        } else {
+            last.feed(ALL);
+            deliver(ALL, 0);
+        }
+    }
+
+    /** Delivers what was caused before an event, and what that event caused in the branches up to one. */
+    private void deliver(long event, int lastBranch) {
+        BranchLog log = traffic.log();
+        traffic.logTo(outerLog);
+        for (Branch next = earliest(null); next != null; next = earliest(null)) {
+            long limit = next.limitBefore(event, lastBranch + 1);
+            if (next.log.firstStep() >= limit) {
+                break;
+            }
+            Branch other = earliest(next);
+            if (other != null) {
+                limit = Math.min(limit, next.limitBefore(eventOf(other.log.firstStep()), other.index));
+            }
+            next.log.deliver(limit, next);
+        }
+        traffic.logTo(log);
+    }
+
+    /** The branch, other than one, whose log comes first; null if all are empty. */
+    private @Nullable Branch earliest(@Nullable Branch except) {
+        Branch earliest = null;
+        for (Branch branch : branches) {
+            if (!branch.equals(except)
+                    && !branch.log.isEmpty()
+                    && (earliest == null || eventOf(branch.log.firstStep()) < eventOf(earliest.log.firstStep()))) {
+                earliest = branch;
+            }
+        }
+        return earliest;
+    }
+
+    private static long eventOf(long step) {
+        return step - Timeline.withinEvent(step);
+    }
+
+    private final class Branch implements LongUnaryOperator {
+        final int index;
+        final Input input;
+        final BranchLog log = new BranchLog(traffic.capacity(), this::makeRoom);
+        private final long offset;
+        private final Slice slice;
+        int rowsFed;
+        int watermarksFed;
+        boolean begun;
+
+        Branch(int index, Input input, long offset, Schema schema) {
+            this.index = index;
+            this.input = input;
+            this.offset = offset;
+            slice = new Slice(schema, traffic.capacity());
+        }
+
+        /** Gives it the events before one that it has not had. */
+        void feed(long event) {
+            begun = true;
+            int rows = event == ALL ? batch.count() : rowsFed;
+            while (rows < batch.count() && Timeline.stepOfRow(batch.selection()[rows]) < event) {
+                rows++;
+            }
+            Batch part = slice.ofRows(batch, rowsFed, rows);
+            rowsFed = rows;
+            part.timeline().countStepsAnew();
+            Timeline whole = batch.timeline();
+            for (; input.needsWatermarks() && watermarksFed < whole.watermarkCount(); watermarksFed++) {
+                int position = whole.watermarkPosition(watermarksFed);
+                long step = Timeline.stepOfWatermark(position, watermarksFed);
+                if (step >= event) {
+                    break;
+                }
+                part.timeline().addWatermark(position, whole.watermark(watermarksFed), step);
+            }
+            BranchLog before = traffic.log();
+            traffic.logTo(log);
+            input.accept(part);
+            traffic.logTo(before);
+        }
+
+        private void makeRoom() {
+            long event = eventOf(log.lastStep());
+            for (int i = index + 1; i < branches.length; i++) {
+                branches[i].feed(event);
+            }
+            deliver(event, index);
+        }
+
+        /** The limit on the steps of its results that come before those of an event in another branch. */
+        long limitBefore(long event, int otherBranch) {
+            return event != ALL && index < otherBranch ? event + ONE_EVENT : event;
+        }
+
+        /** Turns a step that was counted from the fork's batch into one of that batch's own. */
+        @Override
+        public long applyAsLong(long step) {
+            int watermark = Timeline.watermarkOf(step);
+            if (watermark >= 0) {
+                return batch.timeline().watermarkStep(watermark) + offset + Timeline.withinEvent(step);
+            }
+            long outer = batch.timeline().step(Timeline.positionOf(step));
+            return rowsTakeSteps ? outer + offset + Timeline.withinEvent(step) : outer;
+        }
     }
 }

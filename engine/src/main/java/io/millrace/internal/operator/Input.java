@@ -1,43 +1,34 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.state.SlotTable;
-import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
-import java.util.List;
+import io.millrace.internal.batch.Batch;
 
 /** One input of an operator. */
 public interface Input {
-    /** The most rows that {@link #lookAhead} shows. */
-    int LOOK_AHEAD_ROWS = SlotTable.RUN_ROWS;
-
     /** Takes nothing. */
     Input NONE = new Input() {
         @Override
-        public void row(long row, long time, Kind kind) {}
+        public void accept(Batch batch) {}
 
         @Override
-        public void watermark(long watermark) {}
+        public boolean needsWatermarks() {
+            return false;
+        }
+
+        @Override
+        public long steps() {
+            return 0;
+        }
     };
 
-    /** Takes the row at an address, which is good until this returns. */
-    void row(long row, long time, Kind kind);
-
-    /** Takes a watermark no lower than the last, which is {@link Nanos#END} once the input has ended; or {@link Nanos#IDLE}. */
-    void watermark(long watermark);
-
     /**
-     * Shows the very rows that come next, so that work on them and their cache misses can overlap. It changes no result.
-     *
-     * @param watermarkBound no watermark that comes among these rows is higher; {@link Nanos#END} if none may be taken
-     * @return a bit for each row that it has taken already, from the lowest. Such a row is not given to {@link #row}, but
-     *     is counted as a {@linkplain Order step} in its turn
+     * Takes the selected rows of a batch, and the watermarks among them. Results must be the same however rows are cut into
+     * batches, and must all have been handed on when this returns.
      */
-    default long lookAhead(Rows rows, long watermarkBound) {
-        return 0;
-    }
+    void accept(Batch batch);
 
-    /** Serves several inputs, in order. */
-    static Input all(List<Input> inputs) {
-        return inputs.stream().reduce(Fork::new).orElse(NONE);
-    }
+    /** If not, nothing from here on acts on a watermark, and batches may leave them out. */
+    boolean needsWatermarks();
+
+    /** How many {@linkplain Order steps} one row or watermark can take from here on, on one of several workers. */
+    long steps();
 }

@@ -1,23 +1,24 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowValues;
-import io.millrace.internal.row.RowView;
-import io.millrace.internal.state.KeyHash;
 import io.millrace.internal.state.Memory;
+import io.millrace.row.Column;
 import io.millrace.row.Float64Column;
-import io.millrace.row.Kind;
+import io.millrace.row.Row;
+import io.millrace.row.Schema;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The form of a key, which is stored in state and hashed: the words of each key column, then one word of presence bits.
- * With no columns a key is empty. Immutable.
+ * The form of a key, which is stored in state and hashed: the words of each key column, then one word of presence bits. With
+ * no columns a key is empty. Immutable.
  */
 public final class KeyFormat {
     /** The most columns in a key. */
@@ -25,98 +26,115 @@ public final class KeyFormat {
 
     private static final long NEGATIVE_ZERO = Double.doubleToLongBits(-0.0);
 
-    /** In place of an offset in the row: a word that only makes the key as wide as another input's. */
-    private static final int PADDING = -1;
+    private final RowLayout layout;
+    private final Part[] parts;
+    private final int presenceOffset;
 
-    private final List<String> columns;
-    private final Field[] fields;
-    private final @Nullable Field soleField;
-    private final int[] wordOffsets;
-    private final int[] floatWords;
-    private final int keyBytes;
+    /** One column: where it is in a row, and where it is in a key, which may be wider there. */
+    private record Part(Column column, Field field, int offset, int width, boolean isFloat) {}
 
     /** Each column is padded to a width in bytes. */
     KeyFormat(RowLayout layout, List<String> columns, List<Integer> widths) {
-        this.columns = columns;
-        fields = columns.stream().map(layout::field).toArray(Field[]::new);
-        wordOffsets = IntStream.range(0, fields.length)
-                .flatMap(i -> wordOffsets(fields[i], widths.get(i)))
-                .toArray();
-        Set<Integer> floatOffsets = columns.stream()
-                .filter(name -> layout.schema().column(name) instanceof Float64Column)
-                .map(name -> layout.field(name).offset())
-                .collect(Collectors.toSet());
-        floatWords = IntStream.range(0, wordOffsets.length)
-                .filter(word -> floatOffsets.contains(wordOffsets[word]))
-                .toArray();
-        keyBytes = columns.isEmpty() ? 0 : (wordOffsets.length + 1) * Long.BYTES;
-        boolean plain = floatWords.length == 0 && Arrays.stream(wordOffsets).noneMatch(offset -> offset == PADDING);
-        soleField = fields.length == 1 && wordOffsets.length <= 2 && plain ? fields[0] : null;
-    }
-
-    private static IntStream wordOffsets(Field field, int width) {
-        return IntStream.iterate(0, at -> at < width, at -> at + Long.BYTES)
-                .map(at -> at < field.bytes() ? field.offset() + at : PADDING);
+        this.layout = layout;
+        parts = new Part[columns.size()];
+        int offset = 0;
+        for (int i = 0; i < parts.length; i++) {
+            Column column = layout.schema().column(columns.get(i));
+            parts[i] = new Part(
+                    column, layout.field(column.index()), offset, widths.get(i), column instanceof Float64Column);
+            offset += widths.get(i);
+        }
+        presenceOffset = offset;
     }
 
     int bytes() {
-        return keyBytes;
+        return parts.length == 0 ? 0 : presenceOffset + Long.BYTES;
     }
 
-    /** Writes a row's key, and returns its hash. */
-    long read(long row, long into) {
-        if (soleField != null) {
-            // The usual key, one symbol or id, is spared the loops.
-            long at = row + soleField.offset();
-            Memory.putLong(into, Memory.getLong(at));
-            Memory.putLong(into + keyBytes - 2 * Long.BYTES, Memory.getLong(at + keyBytes - 2 * Long.BYTES));
-            Memory.putLong(into + keyBytes - Long.BYTES, soleField.isPresent(row) ? 1 : 0);
-        } else {
-            copyAnyKey(row, into);
-        }
-        return KeyHash.of(into, keyBytes);
-    }
-
-    private void copyAnyKey(long row, long key) {
-        int words = wordOffsets.length;
-        for (int i = 0; i < words; i++) {
-            Memory.putLong(
-                    key + (long) i * Long.BYTES, wordOffsets[i] == PADDING ? 0 : Memory.getLong(row + wordOffsets[i]));
-        }
+    /** Writes the key of a position of a batch. */
+    void read(Batch batch, int row, long key) {
         long presence = 0;
-        for (int i = 0; i < fields.length; i++) {
-            presence |= fields[i].isPresent(row) ? 1L << i : 0;
+        for (int i = 0; i < parts.length; i++) {
+            Part part = parts[i];
+            Vector vector = batch.column(part.column.index());
+            vector.store(row, key + part.offset, part.width);
+            presence |= vector.isNull(row) ? 0 : 1L << i;
+            joinZeroes(part, key);
         }
-        Memory.putLong(key + (long) words * Long.BYTES, presence);
-        for (int word : floatWords) {
-            if (Memory.getLong(key + (long) word * Long.BYTES) == NEGATIVE_ZERO) {
-                Memory.putLong(key + (long) word * Long.BYTES, 0);
+        putPresence(key, presence);
+    }
+
+    /** Writes the key of a row in state. */
+    void read(long row, long key) {
+        long presence = 0;
+        for (int i = 0; i < parts.length; i++) {
+            Part part = parts[i];
+            Memory.copyWords(row + part.field.offset(), key + part.offset, part.field.bytes());
+            Memory.zeroWords(key + part.offset + part.field.bytes(), part.width - part.field.bytes());
+            presence |= part.field.isPresent(row) ? 1L << i : 0;
+            joinZeroes(part, key);
+        }
+        putPresence(key, presence);
+    }
+
+    /** Makes 0.0 and -0.0 one key. */
+    private static void joinZeroes(Part part, long key) {
+        if (part.isFloat && Memory.getLong(key + part.offset) == NEGATIVE_ZERO) {
+            Memory.putLong(key + part.offset, 0);
+        }
+    }
+
+    private void putPresence(long key, long presence) {
+        if (parts.length > 0) {
+            Memory.putLong(key + presenceOffset, presence);
+        }
+    }
+
+    /** The indexes of the key's columns in a schema that has them. */
+    public int[] columnsIn(Schema schema) {
+        return Arrays.stream(parts)
+                .mapToInt(part -> schema.column(part.column.name()).index())
+                .toArray();
+    }
+
+    /** Sets some columns of a batch, at a position, to those of a key. */
+    public void write(long key, int[] columns, Batch batch, int row) {
+        for (int i = 0; i < columns.length; i++) {
+            Vector vector = batch.loadedColumn(columns[i]);
+            if (isPresent(key, i)) {
+                vector.load(row, key + parts[i].offset, parts[i].field.bytes());
+            } else {
+                vector.setNull(row);
             }
         }
     }
 
-    /** Where the key's columns lie in rows of another layout that has them. */
-    public Field[] fieldsIn(RowLayout other) {
-        return columns.stream().map(other::field).toArray(Field[]::new);
-    }
-
-    /** Sets the key's columns of a row in which they are null so far. */
-    public void write(long storedKey, Field[] into, long row) {
-        long at = storedKey;
-        for (int i = 0; i < into.length; i++) {
-            if ((Memory.getLong(storedKey + keyBytes - Long.BYTES) >>> i & 1) != 0) {
-                into[i].putWords(row, at);
+    /** Makes a row of the operator's input, in state's form, that has a key's columns and no others. */
+    public void write(long key, long row) {
+        layout.clear(row);
+        for (int i = 0; i < parts.length; i++) {
+            if (isPresent(key, i)) {
+                parts[i].field.putWords(row, key + parts[i].offset);
             }
-            at += into[i].bytes();
         }
     }
 
-    /** Words for a message, such as " for symbol=TCS", from a row of any layout that has the key's columns. */
-    public String describe(RowLayout rowLayout, long row) {
-        RowView view = new RowView(rowLayout).wrap(row, 0, Kind.RESULT);
-        return columns.stream()
-                .map(name ->
-                        name + "=" + RowValues.format(view, rowLayout.schema().column(name)))
-                .collect(Collectors.joining(", ", columns.isEmpty() ? "" : " for ", ""));
+    private boolean isPresent(long key, int part) {
+        return (Memory.getLong(key + presenceOffset) >>> part & 1) != 0;
+    }
+
+    /** Words for a message, such as " for symbol=TCS". */
+    public String describe(long key) {
+        Batch batch = new Batch(layout.schema(), 1, new Timeline());
+        write(key, columnsIn(layout.schema()), batch, 0);
+        Row row = new BatchRow(layout).wrap(batch, 0);
+        return Arrays.stream(parts)
+                .map(part -> part.column.name() + "=" + RowValues.format(row, part.column))
+                .collect(Collectors.joining(", ", parts.length == 0 ? "" : " for ", ""));
+    }
+
+    /** The bytes of each column. */
+    List<Integer> widths() {
+        return Arrays.stream(parts).map(Part::width).toList();
     }
 }

@@ -1,139 +1,223 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.KeyHash;
-import io.millrace.internal.state.SlotTable;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * Takes the key out of each row that reaches a keyed operator, and says whether this worker owns it. It reads the keys of a
- * run of rows ahead, where it is shown one.
+ * Finds the keys of the rows that reach a keyed operator, and which of those rows this worker owns. It gives each row a
+ * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
  */
 public final class Keyer {
     private final Stage stage;
-    private final Order order;
-    private final RowLayout layout;
+    private final KeyIds keyIds;
+    private final Origins origins;
     private final KeyFormat format;
+    private final int[] columns;
     private final int keyBytes;
     private final boolean partitionedAlready;
-    private long key;
-    private long hash;
 
-    /** Room for the keys of the rows that were shown ahead, and after them for one more. */
+    /** Room for a key at each position, and after them for that of a stored row. */
     private final long keys;
 
-    private final long[] hashesAhead = new long[Input.LOOK_AHEAD_ROWS];
-    private final long[] namespaces = new long[Input.LOOK_AHEAD_ROWS];
-    private int place;
-    private int shown;
+    private final int storedPosition;
+    private final long[] hashes;
+    private final int[] ids;
 
-    /** A bit for each row that was shown and has yet to be taken. */
-    private long toCome;
+    /** For each position, the number of the batch whose key is there. */
+    private final long[] builtFor;
 
-    public Keyer(Stage stage, Node node, List<String> columns) {
+    private final int[] ownRows;
+    private final int[] ownedBefore;
+    private final long[] rowOrigins;
+
+    private Batch batch;
+    private long batchNumber = 1;
+    private long form;
+    private int[] rows;
+    private long firstOrigin;
+    private int position;
+    private long storedRow;
+
+    public Keyer(Site site, List<String> columns) {
         this(
-                stage,
-                node,
-                node.input().layout(),
+                site,
+                site.node().input().layout(),
                 columns,
                 columns.stream()
-                        .map(name -> node.input().layout().field(name).bytes())
+                        .map(name -> site.node().input().layout().field(name).bytes())
                         .toList());
     }
 
     /**
-     * For one of several inputs, whose keys must have one form. Each column is padded to a width in bytes, and a key
-     * that this widens cannot be {@linkplain KeyFormat#write written} back to a row.
+     * For one of several inputs, whose keys must have one form. Each column is padded to a width in bytes, and a key that this
+     * widens cannot be {@linkplain KeyFormat#write written} back to a row.
      */
-    public Keyer(Stage stage, Node node, RowLayout layout, List<String> columns, List<Integer> widths) {
-        this.stage = stage;
-        this.order = stage.order();
-        this.layout = layout;
+    public Keyer(Site site, RowLayout layout, List<String> columns, List<Integer> widths) {
+        Node node = site.node();
+        int capacity = site.capacity();
+        stage = site.stage();
+        keyIds = site.keyIds();
+        origins = site.origins();
         format = new KeyFormat(layout, columns, widths);
+        this.columns = format.columnsIn(layout.schema());
         keyBytes = format.bytes();
-        keys = stage.scratch(node, (Input.LOOK_AHEAD_ROWS + 1L) * keyBytes).address();
-        key = keys;
         partitionedAlready =
                 node.placement() == Placement.PARTITIONED && node.input().placement() == Placement.PARTITIONED;
+        keys = stage.buffer((capacity + 1L) * keyBytes);
+        storedPosition = capacity;
+        hashes = new long[capacity + 1];
+        ids = new int[capacity + 1];
+        builtFor = new long[capacity + 1];
+        ownRows = new int[capacity];
+        ownedBefore = new int[stage.workers() > 1 && !partitionedAlready ? capacity + 1 : 0];
+        rowOrigins = new long[capacity];
+        batch = Batch.view(layout.schema());
+        rows = ownRows;
     }
 
-    /**
-     * Reads the keys of the rows that will be taken next. In a loop this short the processor
-     * works on several hashes at once, and a row then need not wait for its own.
-     */
-    public void lookAhead(Rows rows) {
-        shown = rows.count();
-        for (int i = 0; i < shown; i++) {
-            hashesAhead[i] = format.read(rows.address(i), keyAt(i));
+    /** Turns to a batch that has come to the operator. */
+    void take(Batch given) {
+        wrap(given);
+        int count = given.count();
+        if (count == 0) {
+            return;
         }
-        toCome = -1L >>> (Long.SIZE - shown);
-    }
-
-    /** Says which of the rows shown have been taken ahead and will not come, a bit for each. */
-    void passOver(long places) {
-        toCome &= ~places;
-        stage.countOwned(Long.bitCount(places));
-    }
-
-    /** The address of the key of a row that was shown. */
-    public long keyAt(int place) {
-        return keys + (long) place * keyBytes;
-    }
-
-    /** Has a table guess at the slots that the rows shown will need, all under one namespace. */
-    public void guess(SlotTable table, long namespace) {
-        if (namespaces[0] != namespace) {
-            Arrays.fill(namespaces, namespace);
+        form = keyIds.assign(given, columns, ids);
+        int[] owned = ownedBefore.length == 0 ? given.selection() : pickOwnRows();
+        if (rows != owned) {
+            rows = owned;
         }
-        guess(table, namespaces);
-    }
-
-    /** Has a table guess at those slots, each under its own namespace. */
-    public void guess(SlotTable table, long[] namespaceByPlace) {
-        table.guess(hashesAhead, namespaceByPlace, shown);
-    }
-
-    /** Finds the slot of the key last taken, with the help of the table's guess. */
-    public long findIn(SlotTable table, long namespace) {
-        return table.find(key, hash, namespace, place);
-    }
-
-    /** Reads a row's key, and returns whether the row is this worker's. */
-    public boolean take(long row) {
-        if (toCome != 0) {
-            place = Long.numberOfTrailingZeros(toCome);
-            toCome &= toCome - 1;
-            key = keyAt(place);
-            hash = hashesAhead[place];
-        } else {
-            read(row);
+        if (!partitionedAlready) {
+            stage.countOwned(ownedBefore(count));
+            firstOrigin = origins.take(count);
+            for (int i = 0; !given.isDense() && i < count; i++) {
+                rowOrigins[given.selection()[i]] = firstOrigin + i;
+            }
         }
+    }
+
+    /** Turns to a batch with the key's columns in their places, whose ids the caller gives as it turns to each row. */
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    public void wrap(Batch given) {
+        if (batch != given) {
+            batch = given;
+        }
+        batchNumber++;
+    }
+
+    private int[] pickOwnRows() {
+        int[] selection = batch.selection();
+        short[] owners = keyIds.owners();
+        int own = stage.worker() + 1;
+        int count = 0;
+        for (int i = 0; i < batch.count(); i++) {
+            int row = selection[i];
+            int owner = owners[ids[row]];
+            if (owner == 0) {
+                owner = KeyHash.owner(hashAt(row), stage.workers()) + 1;
+                owners[ids[row]] = (short) (ids[row] == KeyIds.NONE ? 0 : owner);
+            }
+            ownedBefore[i] = count;
+            ownRows[count] = row;
+            // Ownership is a matter of chance, so it takes no branch.
+            count += ((owner ^ own) - 1) >>> 31;
+        }
+        ownedBefore[batch.count()] = count;
+        return ownRows;
+    }
+
+    /** The positions of this worker's rows. */
+    public int[] rows() {
+        return rows;
+    }
+
+    /** How many rows are this worker's. */
+    public int count() {
+        return ownedBefore(batch.count());
+    }
+
+    /** How many of the first so many selected rows are this worker's. */
+    int ownedBefore(int selected) {
+        return ownedBefore.length == 0 ? selected : ownedBefore[selected];
+    }
+
+    /** Each position's key id. */
+    public int[] ids() {
+        return ids;
+    }
+
+    /** What {@link KeyIds#assign} said of the batch in hand. */
+    public long form() {
+        return form;
+    }
+
+    public long originAt(int row) {
         if (partitionedAlready) {
-            return true;
+            return batch.timeline().origin(row);
         }
-        order.nextStep();
-        boolean owned = stage.owns(hash);
-        stage.countOwned(owned ? 1 : 0);
-        return owned;
+        return batch.isDense() ? firstOrigin + row : rowOrigins[row];
     }
 
-    /** Reads the key of a row that is no step, in place of the key last taken. */
-    public void read(long row) {
-        place = Input.LOOK_AHEAD_ROWS;
-        key = keyAt(place);
-        hash = format.read(row, key);
+    /** Makes the row at a position the one in hand. */
+    public void turnTo(int row) {
+        position = row;
     }
 
-    /** The address of the key last taken. It differs from row to row, so ask anew for each. */
+    /** Likewise, in a batch that was only {@linkplain #wrap wrapped}. */
+    public void turnTo(int row, int id) {
+        position = row;
+        ids[row] = id;
+    }
+
+    /** Makes the only row of a batch the one in hand, with no id. */
+    public void turnToKey(Batch keyRow) {
+        wrap(keyRow);
+        turnTo(0, KeyIds.NONE);
+    }
+
+    /** Makes a row in state the one in hand. Its key can be asked for while the row stays where it is. */
+    public void turnToStored(long row, int id) {
+        turnTo(storedPosition, id);
+        storedRow = row;
+        builtFor[storedPosition] = 0;
+    }
+
+    /** The key id of the row in hand. */
+    public int id() {
+        return ids[position];
+    }
+
+    /** The address of the key of the row in hand. It differs from row to row, so ask anew for each. */
     public long key() {
-        return key;
+        hashAt(position);
+        return keys + (long) position * keyBytes;
     }
 
     public long hash() {
-        return hash;
+        return hashAt(position);
+    }
+
+    /** The hash of the key at a position, which is built if it has not been. */
+    public long hashAt(int row) {
+        if (builtFor[row] != batchNumber) {
+            build(row);
+        }
+        return hashes[row];
+    }
+
+    private void build(int row) {
+        long key = keys + (long) row * keyBytes;
+        if (row == storedPosition) {
+            format.read(storedRow, key);
+        } else {
+            format.read(batch, row, key);
+        }
+        hashes[row] = KeyHash.of(key, keyBytes);
+        builtFor[row] = batchNumber;
     }
 
     /** The hash of a key that is in state. */
@@ -149,8 +233,8 @@ public final class Keyer {
         return format;
     }
 
-    /** Words for a message about a row of the operator's input. */
-    public String describe(long row) {
-        return format.describe(layout, row);
+    /** Words for a message about the row in hand, such as " for symbol=TCS". */
+    public String describe() {
+        return format.describe(key());
     }
 }

@@ -2,15 +2,17 @@ package io.millrace.internal.operator;
 
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands on the least watermark of several strands, which are a source's lanes or a union's inputs. An idle strand is left
  * out until it is next raised. While all that have not ended are idle, the whole is idle, and has not ended.
  */
 final class LeastWatermark {
-    private final Input out;
+    private final LongConsumer out;
     private Strand[] strands = new Strand[0];
     private long watermark = Nanos.BEGINNING;
     private boolean idle;
@@ -22,9 +24,13 @@ final class LeastWatermark {
         private Strand(long watermark) {
             this.watermark = watermark;
         }
+
+        boolean isIdle() {
+            return idle;
+        }
     }
 
-    LeastWatermark(Input out) {
+    LeastWatermark(LongConsumer out) {
         this.out = out;
     }
 
@@ -55,6 +61,12 @@ final class LeastWatermark {
         }
     }
 
+    /** Takes note that a strand, which is not idle, has risen, and that the caller has handed on what the whole rose to. */
+    void raisedQuietly(Strand strand, long strandWatermark, long whole) {
+        strand.watermark = Math.max(strand.watermark, strandWatermark);
+        watermark = whole;
+    }
+
     void leaveOut(Strand strand) {
         if (!strand.idle && strand.watermark != Nanos.END) {
             strand.idle = true;
@@ -76,13 +88,13 @@ final class LeastWatermark {
         if (least == Nanos.END && anyIdle()) {
             if (!idle) {
                 idle = true;
-                out.watermark(Nanos.IDLE);
+                out.accept(Nanos.IDLE);
             }
         } else if (idle) {
             // Only a watermark ends idleness, and the lowest of all would be read as idleness again.
             idle = false;
             watermark = Math.max(Math.max(watermark, least), Nanos.IDLE + 1);
-            out.watermark(watermark);
+            out.accept(watermark);
         } else if (strands.length > 0) {
             advance(least);
         }
@@ -93,14 +105,19 @@ final class LeastWatermark {
         if (to > watermark) {
             watermark = to;
             idle = false;
-            out.watermark(to);
+            out.accept(to);
         }
     }
 
     private long least() {
+        return leastBesides(null);
+    }
+
+    /** The least watermark of the other strands that are not idle. */
+    long leastBesides(@Nullable Strand except) {
         long least = Nanos.END;
         for (Strand strand : strands) {
-            if (!strand.idle) {
+            if (!strand.idle && !strand.equals(except)) {
                 least = Math.min(least, strand.watermark);
             }
         }

@@ -1,44 +1,84 @@
 package io.millrace.internal.operator;
 
 import io.millrace.extension.RowMapper;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchMapper;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.row.RowFiller;
-import io.millrace.internal.row.RowView;
-import io.millrace.row.Kind;
 
-/** Hands on the row that a user's function makes of each. */
+/** Hands on the row that a mapper makes of each, at the same position. */
 public final class MapOperator implements Input {
     private final Node node;
     private final RowMapper mapper;
-    private final RowView view;
+    private final BatchRow view;
     private final RowFiller filler;
-    private final long result;
+    private final Batch shared;
+    private final Slice slice;
     private final Input out;
 
     public MapOperator(Stage stage, Node node, RowMapper mapper, Input out) {
         this.node = node;
         this.mapper = mapper.forWorker();
-        this.view = new RowView(node.input().layout());
-        this.filler = new RowFiller(node.layout());
-        this.result = stage.scratchRow(node, node.layout());
+        this.view = new BatchRow(node.input().layout());
+        this.filler = new RowFiller(node.layout(), stage.traffic().capacity());
+        this.shared = Batch.view(node.schema());
+        this.slice = new Slice(node.input().schema(), stage.traffic().capacity());
         this.out = out;
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
+    public void accept(Batch batch) {
+        handOn(batch, batch.count() > 0 && mapAll(batch) ? shared : mapEach(batch));
+    }
+
+    private void handOn(Batch batch, Batch result) {
+        result.select(batch.selection(), batch.count());
+        result.useTimeline(batch.timeline());
+        out.accept(result);
+    }
+
+    /** Returns false if the rows must be mapped one by one. */
+    private boolean mapAll(Batch batch) {
+        if (!(mapper instanceof BatchMapper all)) {
+            return false;
+        }
         try {
-            mapper.map(view.wrap(row, time, kind), filler);
+            all.mapAll(batch, shared);
+            return true;
+        } catch (RuntimeException e) {
+            return false;
+        }
+    }
+
+    /** If the mapper throws, the rows before that one are still handed on. */
+    private Batch mapEach(Batch batch) {
+        int[] selection = batch.selection();
+        filler.clear();
+        int i = 0;
+        try {
+            for (; i < batch.count(); i++) {
+                filler.begin(selection[i]);
+                mapper.map(view.wrap(batch, selection[i]), filler);
+                filler.end();
+            }
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, " on the row " + view, e);
+            OperatorFailure failure = OperatorFailure.in(node, " on the row " + view, e);
+            handOn(slice.before(batch, i), filler.batch());
+            throw failure;
         } finally {
             view.release();
         }
-        filler.moveTo(result);
-        out.row(result, time, kind);
+        return filler.batch();
     }
 
     @Override
-    public void watermark(long watermark) {
-        out.watermark(watermark);
+    public boolean needsWatermarks() {
+        return out.needsWatermarks();
+    }
+
+    @Override
+    public long steps() {
+        return out.steps();
     }
 }

@@ -1,7 +1,6 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.state.MemoryAccount;
-import io.millrace.internal.state.SlotTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class NodeGauge {
     private final MemoryAccount account;
-    private final List<SlotTable> tables = new ArrayList<>();
+    private final List<LongSupplier> slots = new ArrayList<>();
     private @Nullable LongSupplier watermark;
 
     NodeGauge(MemoryAccount account) {
@@ -27,8 +26,8 @@ public final class NodeGauge {
         return account;
     }
 
-    void add(SlotTable table) {
-        tables.add(table);
+    void add(LongSupplier moreSlots) {
+        slots.add(moreSlots);
     }
 
     void follow(LongSupplier nodeWatermark) {
@@ -40,7 +39,7 @@ public final class NodeGauge {
     }
 
     public long slots() {
-        return tables.stream().mapToLong(SlotTable::size).sum();
+        return slots.stream().mapToLong(LongSupplier::getAsLong).sum();
     }
 
     public OptionalLong watermark() {

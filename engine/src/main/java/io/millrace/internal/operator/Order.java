@@ -3,24 +3,42 @@ package io.millrace.internal.operator;
 import io.millrace.internal.time.Nanos;
 
 /**
- * Where a stage stands in the one order of all results, as (step, time, origin).
+ * Where an operator stands in the one order of all results, as (step, time, origin). That order is the one that results would
+ * have if each row and watermark went by itself, depth first, through the whole plan.
  *
- * <p>A <em>step</em> is an event that every worker meets at the same point: a row that is handed to a keyed operator or
- * to the collector, or a watermark. So all workers count the same steps. A row's step has results on one worker only. A
- * watermark's has them on all, and there each comes from a timer: workers fire timers by time and origin, so merging
- * their results by the same gives the order that a single worker would have had.
+ * <p>A <em>step</em> names an event that every worker meets: a row or watermark of a source's batch, and then how far it has
+ * come. Each input {@linkplain Input#steps reserves} a range of them, so workers agree on steps without counting. A row's
+ * step has results on one worker only. A watermark's has them on all, and there each comes from a timer: workers fire timers
+ * by time and origin, so merging their results by the same gives the order that a single worker would have had.
  *
- * <p>An <em>origin</em> is the step of the row that began a piece of state. Results hand theirs on to the next operator
- * of the same key, so two keys never share one.
+ * <p>An <em>origin</em> numbers the row that began a piece of state, by its arrival at an operator. Results hand theirs on to
+ * the next operator of the same key, so two keys never share one.
  */
 public final class Order {
+    /** The most steps that an operator takes for one event, before it hands on a watermark. */
+    static final int OWN_STEPS = 8;
+
     private long step;
+    private long watermarkStep;
     private long time;
     private long origin;
 
+    /** Turns to the watermark of a step. */
+    public void begin(long eventStep) {
+        begin(eventStep, Nanos.BEGINNING, 0);
+    }
+
+    /** Turns to a row. */
+    void begin(long eventStep, long timerTime, long rowOrigin) {
+        step = eventStep;
+        watermarkStep = eventStep + OWN_STEPS;
+        time = timerTime;
+        origin = rowOrigin;
+    }
+
+    /** Begins another phase of the event in hand, whose results follow all those of the last. */
     public void nextStep() {
-        origin = ++step;
-        time = Nanos.BEGINNING;
+        step++;
     }
 
     /** Says that what follows comes from this timer. */
@@ -29,20 +47,22 @@ public final class Order {
         origin = timerOrigin;
     }
 
-    public long step() {
+    /** The step for a watermark that is handed to an input which reserves so many. */
+    long takeWatermarkStep(long steps) {
+        long taken = watermarkStep;
+        watermarkStep += steps;
+        return taken;
+    }
+
+    long step() {
         return step;
     }
 
-    public long time() {
+    long time() {
         return time;
     }
 
     public long origin() {
         return origin;
-    }
-
-    /** Steps go on rising after a restart, so that new origins follow the restored ones. */
-    Scalars scalars() {
-        return Scalars.of(() -> step, saved -> step = saved);
     }
 }

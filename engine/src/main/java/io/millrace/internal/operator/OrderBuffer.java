@@ -5,38 +5,118 @@ import io.millrace.internal.state.SlotTable;
 import java.util.List;
 
 /**
- * Holds rows until the watermark reaches them, and releases them by time and then arrival, across all keys. Each row is
- * a slot under its key, named by its step, with a timer for its time.
+ * Holds rows until the watermark reaches them, and releases them by time and then arrival, across all keys. The newest are
+ * {@link RecentRows}. Each that was spilled from there is a slot under its key, named by its origin, with a timer for its time.
  */
 public final class OrderBuffer {
-    private final Order order;
+    private final Site site;
     private final RowLayout layout;
+    private final Keyer keyer;
     private final SlotTable table;
+    private final RecentRows recent;
 
-    /** Takes a released row, which is good with its key until this returns. */
+    /** Copies of the rows last released from the table, in a ring. */
+    private final long copies;
+
+    private int nextCopy;
+
+    // The row last released.
+    private long row;
+    private long time;
+    private long origin;
+    private int keyId;
+
+    /** Takes a released row, which is good until this returns, and whose key the {@linkplain #keyer keyer} has in hand. */
     public interface Reader {
-        void row(long key, long row, long time);
+        void row(long row, long time);
     }
 
-    /** An operator with several buffers tells them apart by their roles. */
-    public OrderBuffer(Site site, String role, Keyer keyer, RowLayout layout) {
-        this.order = site.stage().order();
+    /** An operator with several buffers tells them apart by their roles. The key is as a {@link Keyer} takes it. */
+    public OrderBuffer(Site site, String role, RowLayout layout, List<String> key, List<Integer> keyWidths) {
+        this.site = site;
         this.layout = layout;
-        this.table = site.table(role, keyer, layout.paddedBytes(), List.of());
+        keyer = new Keyer(site, layout, key, keyWidths);
+        table = site.table(role, keyer, layout.paddedBytes(), List.of());
+        recent = new RecentRows(site, layout, this::keep);
+        copies = site.stage().buffer((site.capacity() + 1L) * layout.paddedBytes());
     }
 
-    /** Adds the row whose key has just been taken, in a step of its own. */
-    public void add(Keyer keyer, long row, long time) {
-        long slot = table.createForTimer(keyer.key(), keyer.hash(), order.step(), order.step());
-        layout.copy(row, slot);
-        table.schedule(slot, time);
+    /** The keyer of released rows. */
+    public Keyer keyer() {
+        return keyer;
     }
 
+    /** Where rows are added. */
+    public RecentRows intake() {
+        return recent;
+    }
+
+    private void keep(RecentRows spilled) {
+        keyer.turnToStored(spilled.row(), KeyIds.NONE);
+        long slot = table.createUnlisted(keyer.key(), spilled.origin(), spilled.origin());
+        layout.copy(spilled.row(), slot);
+        table.schedule(slot, spilled.time());
+    }
+
+    /** Gives a reader each row up to a watermark, with the order at that row. The operator must hold no slot. */
     public void release(long watermark, Reader reader) {
-        for (long slot = table.pollDue(watermark); slot != SlotTable.NONE; slot = table.pollDue(watermark)) {
-            order.firing(table.timerTime(slot), table.origin(slot));
-            reader.row(table.key(slot), slot, table.timerTime(slot));
-            table.remove(slot);
+        while (next(watermark)) {
+            site.order().firing(time, origin);
+            keyer.turnToStored(row, keyId);
+            try {
+                reader.row(row, time);
+            } catch (Throwable e) {
+                throw OperatorFailure.in(site.node(), keyer.describe(), e);
+            }
+            site.settle();
         }
+    }
+
+    /** Releases the first row if it is at or before a time, and says whether it did. The operator must hold no slot. */
+    public boolean next(long latest) {
+        // The table's rows all arrived before the others, so of equal times they go first.
+        long earliest = recent.earliestOr(latest);
+        if (table.earliestTimer() <= earliest && takeStored(table.pollDue(earliest))) {
+            return true;
+        }
+        if (!recent.next(latest)) {
+            return false;
+        }
+        row = recent.row();
+        time = recent.time();
+        origin = recent.origin();
+        keyId = recent.keyId();
+        return true;
+    }
+
+    private boolean takeStored(long slot) {
+        if (slot == SlotTable.NONE) {
+            return false;
+        }
+        row = copies + (long) nextCopy * layout.paddedBytes();
+        nextCopy = nextCopy == site.capacity() ? 0 : nextCopy + 1;
+        layout.copy(slot, row);
+        time = table.timerTime(slot);
+        origin = table.origin(slot);
+        keyId = KeyIds.NONE;
+        table.remove(slot);
+        return true;
+    }
+
+    /** The row last released. It is good until a row is added, or a whole batch more has been released. */
+    public long row() {
+        return row;
+    }
+
+    public long time() {
+        return time;
+    }
+
+    public long origin() {
+        return origin;
+    }
+
+    public int keyId() {
+        return keyId;
     }
 }

@@ -1,7 +1,7 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Node;
-import io.millrace.row.Kind;
 
 /** Hands on the rows of another operator's side output, and counts them. */
 public final class SideOperator implements Input {
@@ -14,13 +14,18 @@ public final class SideOperator implements Input {
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        handedOn.add(1);
-        out.row(row, time, kind);
+    public void accept(Batch batch) {
+        handedOn.add(batch.count());
+        out.accept(batch);
     }
 
     @Override
-    public void watermark(long watermark) {
-        out.watermark(watermark);
+    public boolean needsWatermarks() {
+        return out.needsWatermarks();
+    }
+
+    @Override
+    public long steps() {
+        return out.steps();
     }
 }

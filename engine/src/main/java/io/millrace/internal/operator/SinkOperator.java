@@ -3,9 +3,9 @@ package io.millrace.internal.operator;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.row.RowView;
-import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import java.io.IOException;
 
@@ -31,19 +31,29 @@ public final class SinkOperator<T> {
 
     /** The input through which a sink of rows is fed. */
     public static Input input(SinkOperator<Row> sink) {
-        RowView view = new RowView(sink.node.layout());
+        BatchRow view = new BatchRow(sink.node.layout());
         return new Input() {
             @Override
-            public void row(long row, long time, Kind kind) {
+            public void accept(Batch batch) {
+                int[] selection = batch.selection();
                 try {
-                    sink.accept(view.wrap(row, time, kind));
+                    for (int i = 0; i < batch.count(); i++) {
+                        sink.accept(view.wrap(batch, selection[i]));
+                    }
                 } finally {
                     view.release();
                 }
             }
 
             @Override
-            public void watermark(long watermark) {}
+            public boolean needsWatermarks() {
+                return false;
+            }
+
+            @Override
+            public long steps() {
+                return 0;
+            }
         };
     }
 

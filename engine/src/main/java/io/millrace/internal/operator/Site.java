@@ -1,35 +1,55 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.CacheGroup;
 import io.millrace.internal.state.SlotShape;
 import io.millrace.internal.state.SlotTable;
+import io.millrace.row.Schema;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
-/** An operator's place in a stage: its node, and what follows each of its outputs. */
+/** A stateful operator's place in a stage: its node, its place in the order, and what follows each of its outputs. */
 public final class Site {
     private final Stage stage;
     private final Node node;
-    private final Input out;
-    private final Map<String, Input> sides = new LinkedHashMap<>();
-    private final Input everyOutput;
+    private final Outlets outlets;
+    private final Outlet out;
+    private final Map<String, Outlet> sides = new LinkedHashMap<>();
+    private final Set<String> readSides = new HashSet<>();
+    private final boolean sidesNeedWatermarks;
+    private final Origins origins;
+    private final KeyIds keyIds = new KeyIds();
+    private final @Nullable CacheGroup caches;
+    private @Nullable PendingResults pending;
 
-    public Site(Stage stage, Node node, Operation.Keyed operation, Function<Plan.Output, Input> outputs) {
+    public Site(Stage stage, Node node, Map<String, Schema> sideOutputs, Function<Plan.Output, Input> outputs) {
         this.stage = stage;
         this.node = node;
-        this.out = outputs.apply(Plan.Output.ROWS);
-        new TreeSet<>(operation.sideOutputs().keySet())
-                .forEach(name -> sides.put(name, outputs.apply(Plan.Output.side(name))));
-        this.everyOutput = Input.all(Stream.concat(
-                        Stream.of(out), sides.values().stream().filter(side -> !side.equals(Input.NONE)))
-                .toList());
+        outlets = new Outlets(stage);
+        out = outlets.add(
+                node.layout(), outputs.apply(Plan.Output.ROWS), stage.counter(node, Counter.Measure.HANDED_ON));
+        new TreeMap<>(sideOutputs).forEach((name, schema) -> {
+            Input next = outputs.apply(Plan.Output.side(name));
+            sides.put(name, outlets.add(new RowLayout(schema), next, null));
+            if (!next.equals(Input.NONE)) {
+                readSides.add(name);
+            }
+        });
+        sidesNeedWatermarks = sides.values().stream().anyMatch(Outlet::needsWatermarks);
+        origins = stage.newOrigins();
+        caches = stage.caches(node);
     }
 
     public Stage stage() {
@@ -40,27 +60,116 @@ public final class Site {
         return node;
     }
 
-    /** Takes the results. */
-    public Input out() {
+    public Order order() {
+        return outlets.order();
+    }
+
+    Origins origins() {
+        return origins;
+    }
+
+    KeyIds keyIds() {
+        return keyIds;
+    }
+
+    /** The most rows in a batch. */
+    public int capacity() {
+        return stage.traffic().capacity();
+    }
+
+    /** Takes the results, and counts them. */
+    public Outlet out() {
         return out;
     }
 
     /** Takes the rows of one of the operation's {@linkplain Operation.Keyed#sideOutputs side outputs}. */
-    public Input side(String name) {
+    public Outlet side(String name) {
         return Objects.requireNonNull(sides.get(name), name);
+    }
+
+    /** For an operator that completes its results after it has emitted them. It takes the layout of its waiting rows. */
+    public PendingResults pendingResults(RowLayout layout, PendingResults.Completer completer) {
+        pending = new PendingResults(this, layout, completer);
+        return pending;
     }
 
     /** Hands a watermark on to the results and all side outputs. */
     public void passOn(long watermark) {
-        everyOutput.watermark(watermark);
+        if (sidesNeedWatermarks && pending != null) {
+            // Turning to a side output hands on the results so far.
+            pending.complete();
+        }
+        outlets.watermark(watermark);
+    }
+
+    boolean passesWatermarksOn() {
+        return outlets.watermarkTakers() > 0;
+    }
+
+    /** As {@link Input#steps}. A join may hand on two watermarks for one, and other operators only one. */
+    long steps() {
+        return stage.workers() == 1 ? 0 : Order.OWN_STEPS + node.inputs().size() * outlets.steps();
+    }
+
+    /** Hands on what its outputs hold. */
+    void flush() {
+        outlets.flush();
+    }
+
+    /** Keeps the caches over RocksDB within the budget. The operator must hold no slot. */
+    public void settle() {
+        if (caches != null) {
+            caches.settle();
+        }
+    }
+
+    /** Has the operator told the journal clock before each entry, as an event of its own. */
+    public void onClock(LongConsumer listener) {
+        stage.onClock(clockNanos -> {
+            stage.traffic().nextRound();
+            order().begin(0);
+            try {
+                listener.accept(clockNanos);
+            } catch (Throwable e) {
+                throw failed("", e);
+            }
+            flush();
+        });
+    }
+
+    /** Hands on the results from before a failure, and then returns that failure, with words on where it was. */
+    OperatorFailure failed(String where, Throwable cause) {
+        if (pending != null) {
+            pending.abandon();
+        }
+        flush();
+        return OperatorFailure.in(node, where, cause);
     }
 
     public SlotTable table(String role, Keyer keyer, int valueBytes, List<Integer> blobOffsets) {
         return stage.table(node, role, new SlotShape(keyer.keyBytes(), valueBytes, blobOffsets));
     }
 
+    /** Remembers one slot of a table for each key that has an id. */
+    public SlotHints hints(SlotTable table) {
+        return keyIds.newHints(table);
+    }
+
+    /** An accumulator whose state lies in a table, and which writes the node's results. */
+    public Accumulator accumulator(AggregateSet set, SlotTable table) {
+        return set.instantiate(
+                node.schema(),
+                table.blobs(),
+                bytes -> stage.scratch(node, bytes).address());
+    }
+
     /** Sets rows of the first input aside, with a reason. */
     public LateOutput lateOutput(String reason) {
-        return new LateOutput(stage, node, node.input().layout(), reason, side(Plan.Output.LATE.name()));
+        return lateOutput(Plan.Output.LATE.name(), reason, stage.counter(node, Counter.Measure.LATE));
+    }
+
+    /** For one of a node's several inputs, whose late rows have one count. */
+    public LateOutput lateOutput(String side, String reason, Counter late) {
+        return new LateOutput(readSides.contains(side) ? side(side) : null, reason, late);
     }
 }

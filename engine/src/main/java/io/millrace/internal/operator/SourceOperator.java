@@ -1,44 +1,50 @@
 package io.millrace.internal.operator;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.operator.LeastWatermark.Strand;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.TimeRules;
+import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Hands on a source's rows, each followed by the watermark that it raises: the least of the source's lanes'. With ingest
- * time the watermark is the journal clock, and comes before the rows.
+ * Hands on a source's rows, each followed by the watermark that it raises: the least of the source's lanes'. With ingest time
+ * the watermark is the journal clock, and comes before the rows.
  */
 public final class SourceOperator {
     private static final int SAVED_PER_LANE = 2;
     private static final String TOO_FAR_AHEAD = "too_far_ahead";
+    private static final int INGEST = -1;
 
     private final Stage stage;
     private final Node node;
     private final TimeRules rules;
-    private final Order order;
-
-    /** Null with ingest time. */
-    private final @Nullable Rows timedRows;
-
-    private final int rowBytes;
+    private final int timeColumn;
+    private final RowsDecoder decoder;
+    private final Batch batch;
+    private final Timeline timeline;
+    private final int[] selection;
+    private final long[] ingestTimes;
     private final Input out;
-    private final SetAside tooFarAhead;
+    private final Outlets lateOutlets;
+    private final LateOutput tooFarAhead;
     private final Counter rows;
-    private final Counter setAside;
     private final Counter handedOn;
-    private final LeastWatermark least;
+    private final LeastWatermark least = new LeastWatermark(this::addWatermark);
     private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
 
-    private interface SetAside {
-        void take(long row, long time, Kind kind);
-    }
+    /** The position of the row that the next watermark comes before. */
+    private int position;
 
     private static final class LaneTime {
         final Strand strand;
@@ -56,26 +62,32 @@ public final class SourceOperator {
         }
     }
 
-    public SourceOperator(Stage stage, Node node, TimeRules rules, Input out, Input lateOut) {
+    public SourceOperator(
+            Stage stage, Node node, TimeRules rules, TextDictionary dictionary, Input out, Input lateOut) {
         String column = rules.column();
+        int capacity = stage.traffic().capacity();
         this.stage = stage;
         this.node = node;
         this.rules = rules;
-        this.order = stage.order();
-        this.timedRows = column == null ? null : new Rows(node.layout(), column);
-        this.rowBytes = node.layout().rowBytes();
         this.out = out;
-        this.rows = stage.counter(node, Counter.Measure.ROWS);
-        this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
-        this.setAside = stage.counter(node, Counter.Measure.TOO_FAR_AHEAD);
-        if (lateOut.equals(Input.NONE)) {
-            // A schema may leave no room for the reason, which must not matter unless the rows are asked for.
-            this.tooFarAhead = (row, time, kind) -> setAside.add(1);
-            this.least = new LeastWatermark(out);
-        } else {
-            this.tooFarAhead = new LateOutput(stage, node, node.layout(), TOO_FAR_AHEAD, lateOut, setAside)::setAside;
-            this.least = new LeastWatermark(new Fork(out, lateOut));
-        }
+        timeColumn = column == null ? INGEST : node.schema().column(column).index();
+        decoder = new RowsDecoder(node.layout(), capacity, dictionary);
+        batch = decoder.batch();
+        timeline = batch.timeline();
+        selection = new int[capacity];
+        ingestTimes = new long[column == null ? capacity : 0];
+        timeline.useTimes(
+                column == null ? ingestTimes : batch.column(timeColumn).words());
+        rows = stage.counter(node, Counter.Measure.ROWS);
+        handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
+        lateOutlets = new Outlets(stage);
+        // A schema may leave no room for the reason, which must not matter unless the rows are asked for.
+        tooFarAhead = new LateOutput(
+                lateOut.equals(Input.NONE)
+                        ? null
+                        : lateOutlets.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
+                TOO_FAR_AHEAD,
+                stage.counter(node, Counter.Measure.TOO_FAR_AHEAD));
         stage.showWatermark(node, least::watermark);
         stage.remember(node, new Scalars(this::save, this::restore));
     }
@@ -124,11 +136,13 @@ public final class SourceOperator {
     /** Comes before the first entry. A run that starts in mid-journal may find that the source has ended already. */
     public void begin() {
         least.update();
+        sendWatermark();
     }
 
     /** With ingest time, comes before each entry of the journal. */
     public void followClock() {
         least.advance(ingestTime());
+        sendWatermark();
     }
 
     private long ingestTime() {
@@ -137,65 +151,131 @@ public final class SourceOperator {
 
     public void openLane(boolean bounded) {
         addLane(bounded, false);
-        least.update();
+        begin();
     }
 
-    public void rows(int laneIndex, long first, int count) {
-        rows.add(count);
-        lanes.get(laneIndex).idle = false;
-        long setAsideBefore = setAside.get();
-        send(laneIndex, first, count);
-        handedOn.add(count - (setAside.get() - setAsideBefore));
-    }
-
-    private void send(int laneIndex, long first, int count) {
-        Rows run = timedRows;
-        if (run == null) {
-            long ingestTime = ingestTime();
-            for (int i = 0; i < count; i++) {
-                out.row(first + (long) i * rowBytes, ingestTime, Kind.RESULT);
-            }
-            return;
-        }
-        LaneTime lane = lanes.get(laneIndex);
-        long latest = rules.latestTime(lane.bounded, stage.clockNanos());
-        for (int done = 0; done < count; done += Input.LOOK_AHEAD_ROWS) {
-            run.wrap(first + (long) done * rowBytes, Math.min(Input.LOOK_AHEAD_ROWS, count - done));
-            sendRun(run, lane, latest);
-        }
-    }
-
-    private void sendRun(Rows run, LaneTime lane, long latest) {
-        long greatest = run.count() == 1 ? Nanos.END : run.greatestTime();
-        long taken = greatest > latest || greatest == Nanos.END
-                ? 0
-                : out.lookAhead(run, Math.max(lane.strand.watermark, laneWatermark(lane, greatest, 0)));
-        for (int i = 0; i < run.count(); i++) {
-            long time = run.time(i);
-            if ((taken & 1L << i) != 0) {
-                order.nextStep();
-            } else if (run.hasTime(i) && time <= latest) {
-                out.row(run.address(i), time, Kind.RESULT);
+    public void rows(Entry entry) {
+        rows.add(entry.rowCount());
+        LaneTime lane = lanes.get(entry.lane());
+        lane.idle = false;
+        decoder.wrap(entry);
+        while (decoder.next()) {
+            if (timeColumn == INGEST) {
+                Arrays.fill(ingestTimes, 0, batch.count(), ingestTime());
+                timeline.setLead(Timeline.Lead.AT_OR_AFTER);
+                send(0, batch.count());
             } else {
-                refuse(run, i);
-                continue;
-            }
-            if (time > lane.greatest) {
-                lane.greatest = time;
-                least.raise(lane.strand, laneWatermark(lane, time, 0));
+                sendTimed(lane, batch.count());
             }
         }
+    }
+
+    private void sendTimed(LaneTime lane, int count) {
+        Vector times = batch.column(timeColumn);
+        long latest = rules.latestTime(lane.bounded, stage.clockNanos());
+        int timed = times.hasNulls() ? 0 : count;
+        while (timed < count && !times.isNull(timed)) {
+            timed++;
+        }
+        for (int from = 0, to; from < count; from = to) {
+            // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
+            // out.
+            to = findWatermarks(
+                    lane, from, lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed, latest);
+            if (to > from) {
+                send(from, to);
+            } else {
+                refuse(times, to++);
+            }
+        }
+    }
+
+    /** Adds the watermarks that a range of rows raise, and returns its end: the first row that is too far ahead, if any is. */
+    private int findWatermarks(LaneTime lane, int from, int to, long latest) {
+        long[] times = timeline.times();
+        long ceiling = least.leastBesides(lane.strand);
+        long greatest = lane.greatest;
+        long watermark = least.watermark();
+        boolean wakes = lane.strand.isIdle();
+        Timeline.Lead lead = Timeline.Lead.AFTER;
+        int row = from;
+        for (; row < to && times[row] <= latest; row++) {
+            long time = times[row];
+            if (time <= watermark) {
+                lead = time == watermark && lead != Timeline.Lead.UNKNOWN
+                        ? Timeline.Lead.AT_OR_AFTER
+                        : Timeline.Lead.UNKNOWN;
+            }
+            if (time > greatest) {
+                greatest = time;
+                long raised = laneWatermark(lane, time, 0);
+                position = row + 1;
+                if (wakes) {
+                    wakes = false;
+                    least.raise(lane.strand, raised);
+                    watermark = least.watermark();
+                } else if (raised > watermark && ceiling > watermark) {
+                    watermark = raised < ceiling ? raised : ceiling;
+                    addWatermark(watermark);
+                }
+            }
+        }
+        if (greatest > lane.greatest) {
+            lane.greatest = greatest;
+            least.raisedQuietly(lane.strand, laneWatermark(lane, greatest, 0), watermark);
+        }
+        timeline.setLead(lead);
+        return row;
     }
 
     private static long laneWatermark(LaneTime lane, long greatest, long quietNanos) {
         return lane.boundNanos == TimeRules.HOLD ? Nanos.BEGINNING : Nanos.plus(greatest, quietNanos - lane.boundNanos);
     }
 
-    private void refuse(Rows run, int place) {
-        if (!run.hasTime(place) || run.time(place) == Nanos.END) {
+    private void addWatermark(long watermark) {
+        timeline.addWatermark(position, watermark, Timeline.stepOfWatermark(position, timeline.watermarkCount()));
+    }
+
+    private void sendWatermark() {
+        if (timeline.watermarkCount() > 0) {
+            send(0, 0);
+        }
+    }
+
+    /** Hands on a range of positions, with the watermarks that have been added. */
+    private void send(int from, int to) {
+        if (from == 0) {
+            batch.selectFirst(to);
+        } else {
+            for (int row = from; row < to; row++) {
+                selection[row - from] = row;
+            }
+            batch.select(selection, to - from);
+        }
+        handedOn.add(to - from);
+        stage.traffic().nextRound();
+        out.accept(batch);
+        if (lateOutlets.watermarkTakers() > 0 && timeline.watermarkCount() > 0) {
+            beginLateRound();
+            lateOutlets.watermark(timeline.watermark(0));
+            lateOutlets.flush();
+        }
+        timeline.clearWatermarks();
+        position = 0;
+    }
+
+    private void beginLateRound() {
+        stage.traffic().nextRound();
+        lateOutlets.order().begin(0);
+    }
+
+    private void refuse(Vector times, int row) {
+        if (times.isNull(row) || times.words()[row] == Nanos.END) {
             throw noTime();
         }
-        tooFarAhead.take(run.address(place), run.time(place), Kind.RESULT);
+        beginLateRound();
+        tooFarAhead.setAside(batch, row);
+        lateOutlets.flush();
     }
 
     /** Takes a writer's own watermark, which means nothing to ingest time. */
@@ -203,6 +283,7 @@ public final class SourceOperator {
         lanes.get(laneIndex).idle = false;
         if (!rules.isIngest()) {
             least.raise(lanes.get(laneIndex).strand, epochNanos);
+            sendWatermark();
         }
     }
 
@@ -218,14 +299,17 @@ public final class SourceOperator {
         } else {
             least.raise(lane.strand, Math.min(laneWatermark(lane, lane.greatest, quietNanos), Nanos.END - 1));
         }
+        sendWatermark();
     }
 
     public void endLane(int laneIndex) {
         least.raise(lanes.get(laneIndex).strand, Nanos.END);
+        sendWatermark();
     }
 
     public void finish() {
         least.endAll();
+        sendWatermark();
     }
 
     /** A writer refuses such rows, so this is a job with another time column than the one that wrote the journal. */

@@ -18,13 +18,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operators of one worker, or of the collector, share: their place in the order, their memory and their
+ * What the operators of one worker, or of the collector, share: their memory, their clock and their
  * counters. It is built on the thread that starts the engine, used by its own, and closed once that has ended.
  */
 public final class Stage implements AutoCloseable {
@@ -34,7 +35,10 @@ public final class Stage implements AutoCloseable {
     private final MemoryBudget budget;
     private final @Nullable RocksTier tier;
     private final Map<Node, CacheGroup> caches = new LinkedHashMap<>();
-    private final Order order = new Order();
+    private final Traffic traffic;
+    private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
+    private final List<Origins> origins = new ArrayList<>();
+    private final List<Runnable> spills = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
     private final Map<String, Scalars> scalars = new HashMap<>();
@@ -48,22 +52,28 @@ public final class Stage implements AutoCloseable {
     /** A table, under a name that is the same on every worker, with the name of the job's part that owns it. */
     public record Table(String name, String part, SlotTable slots) {}
 
-    private Stage(String name, String orderName, int worker, int workers, StateSpace space) {
+    private Stage(String name, String orderName, int worker, int workers, StateSpace space, Traffic traffic) {
         this.name = name;
+        this.traffic = traffic;
         this.worker = worker;
         this.workers = workers;
         this.budget = space.budget();
         this.tier = space.tier();
-        scalars.put(orderName, order.scalars());
+        // Origins go on rising after a restart, so that new ones follow the restored ones.
+        scalars.put(
+                orderName,
+                Scalars.of(
+                        () -> origins.stream().mapToLong(Origins::last).max().orElse(0),
+                        saved -> origins.forEach(each -> each.continueAfter(saved))));
     }
 
-    public static Stage ofWorker(int worker, int workers, StateSpace space) {
-        return new Stage(Integer.toString(worker), "order of workers", worker, workers, space);
+    public static Stage ofWorker(int worker, int workers, StateSpace space, Traffic traffic) {
+        return new Stage(Integer.toString(worker), "order of workers", worker, workers, space, traffic);
     }
 
     /** The collector has every key, so it is worker 0 of 1. */
-    public static Stage ofCollector(StateSpace space) {
-        return new Stage("collector", "order of collector", 0, 1, space);
+    public static Stage ofCollector(StateSpace space, Traffic traffic) {
+        return new Stage("collector", "order of collector", 0, 1, space, traffic);
     }
 
     /** Tells it from the engine's other stages, in the names of files. */
@@ -85,7 +95,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Has an operator told the clock before each entry. Every worker tells its listeners in the same order. */
-    public void onClock(LongConsumer listener) {
+    void onClock(LongConsumer listener) {
         clockListeners.add(listener);
     }
 
@@ -120,8 +130,17 @@ public final class Stage implements AutoCloseable {
         return inspectors.get(node);
     }
 
-    public Order order() {
-        return order;
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    Origins newOrigins() {
+        origins.add(new Origins());
+        return origins.get(origins.size() - 1);
+    }
+
+    long budgetBytes() {
+        return budget.limitBytes();
     }
 
     /** Whether this is the worker that speaks for all, where all do the same. */
@@ -162,23 +181,29 @@ public final class Stage implements AutoCloseable {
         MemoryAccount account = gaugeOf(node).account();
         SlotTable table = tier == null
                 ? new OffHeapTable(shape, account)
-                : tier.table(
-                        tableName,
-                        shape,
-                        worker,
-                        workers,
-                        account,
-                        caches.computeIfAbsent(node, absent -> new CacheGroup()));
+                : tier.table(tableName, shape, worker, workers, account, Objects.requireNonNull(caches(node)));
         releases.add(table::close);
-        gaugeOf(node).add(table);
+        gaugeOf(node).add(table::size);
         tables.add(new Table(tableName, node.toString(), table));
         return table;
     }
 
-    /** An input of a node whose tables have all been made, which also keeps their caches within the budget. */
-    public Input settling(Node node, Input input) {
-        CacheGroup group = caches.get(node);
-        return group == null ? input : new SettlingInput(node, input, group);
+    /** The caches of a node's tables over RocksDB, or null if state is in memory alone. */
+    @Nullable
+    CacheGroup caches(Node node) {
+        return tier == null ? null : caches.computeIfAbsent(node, absent -> new CacheGroup());
+    }
+
+    /** Takes how many rows a node holds outside its tables, for metrics, and what moves them there. */
+    void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
+        gaugeOf(node).add(rows);
+        spills.add(() -> {
+            try {
+                spill.run();
+            } catch (RuntimeException e) {
+                throw OperatorFailure.in(node, e);
+            }
+        });
     }
 
     /** Keeps the caches within the budget after a query, which no operator's input has seen. */
@@ -191,8 +216,9 @@ public final class Stage implements AutoCloseable {
         return tier;
     }
 
-    /** Gives the tier all that has changed in the tables. */
-    public void saveToTier() {
+    /** Comes before a checkpoint. It moves all state into the tables, and gives the tier, if there is one, what has changed. */
+    public void prepareToSave() {
+        spills.forEach(Runnable::run);
         caches.values().forEach(CacheGroup::save);
     }
 
@@ -201,6 +227,13 @@ public final class Stage implements AutoCloseable {
         NativeBuffer buffer = new NativeBuffer(gaugeOf(node).account(), Math.max(bytes, Long.BYTES));
         releases.add(buffer::close);
         return buffer;
+    }
+
+    /** Room for something of each row of a batch. Like the ring it is bounded by the job, and so is outside the budget. */
+    public long buffer(long bytes) {
+        NativeBuffer buffer = new NativeBuffer(buffers, Math.max(bytes, Long.BYTES));
+        releases.add(buffer::close);
+        return buffer.address();
     }
 
     /** Room for one row. */

@@ -1,9 +1,10 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.LeastWatermark.Strand;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 import java.util.List;
 
 /** Hands on the rows of several inputs as they come, and the least watermark of those that are not idle. */
@@ -11,9 +12,17 @@ public final class UnionOperator {
     private final LeastWatermark least;
     private final List<Strand> inputs;
     private final Input out;
+    private final Batch result;
+    private final Timeline timeline = new Timeline();
+
+    // The position and step of the watermark in hand.
+    private int position;
+    private long step;
 
     public UnionOperator(Stage stage, Node node, Input out) {
-        this.least = new LeastWatermark(out);
+        this.least = new LeastWatermark(watermark -> timeline.addWatermark(position, watermark, step));
+        this.result = Batch.view(node.schema());
+        result.useTimeline(timeline);
         this.inputs =
                 node.inputs().stream().map(input -> least.add(Nanos.BEGINNING)).toList();
         this.out = out;
@@ -36,18 +45,41 @@ public final class UnionOperator {
         Strand strand = inputs.get(port);
         return new Input() {
             @Override
-            public void row(long row, long time, Kind kind) {
-                out.row(row, time, kind);
+            public void accept(Batch batch) {
+                handOn(strand, batch);
             }
 
             @Override
-            public void watermark(long watermark) {
-                if (watermark == Nanos.IDLE) {
-                    least.leaveOut(strand);
-                } else {
-                    least.raise(strand, watermark);
-                }
+            public boolean needsWatermarks() {
+                return out.needsWatermarks();
+            }
+
+            @Override
+            public long steps() {
+                return out.steps();
             }
         };
+    }
+
+    private void handOn(Strand strand, Batch batch) {
+        Timeline given = batch.timeline();
+        timeline.shareRows(given);
+        if (strand.isIdle() || strand.watermark < least.watermark()) {
+            // The union went on while this input was idle.
+            timeline.setLead(Timeline.Lead.UNKNOWN);
+        }
+        for (int i = 0; i < given.watermarkCount(); i++) {
+            position = given.watermarkPosition(i);
+            step = given.watermarkStep(i);
+            if (given.watermark(i) == Nanos.IDLE) {
+                least.leaveOut(strand);
+                timeline.setLead(Timeline.Lead.UNKNOWN);
+            } else {
+                least.raise(strand, given.watermark(i));
+            }
+        }
+        result.shareColumns(batch);
+        result.select(batch.selection(), batch.count());
+        out.accept(result);
     }
 }

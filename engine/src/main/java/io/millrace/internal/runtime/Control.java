@@ -47,6 +47,7 @@ public final class Control {
                 throw new Failure.Abandoned();
             }
             barrier.place(sequencer.sequence(), sequencer.clockNanos(), catalog);
+            sequencer.defineIdsAgain();
             event.carry(barrier);
             return send(event, Signal.BARRIER);
         });

@@ -46,7 +46,11 @@ public final class Replay {
             Stages stages = fromCheckpoint(cursor).orElseGet(() -> run.stagesAt(withoutCheckpoint(cursor)));
             stages.collector().muteBefore(range.fromNanos());
             run.launch(stages).recovered();
-            cursor.seek(stages.start().sequence() + 1);
+            if (stages.start().state() == null) {
+                stages.defineIdsBefore(cursor);
+            } else {
+                cursor.seek(stages.start().sequence() + 1);
+            }
             run.feed(cursor, this::awaitTurn);
         }
     }

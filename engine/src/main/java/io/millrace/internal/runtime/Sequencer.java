@@ -5,6 +5,7 @@ import io.millrace.internal.entry.Draft;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.Notice;
 import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.entry.SymbolTable;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.stage.Event;
@@ -32,6 +33,7 @@ public final class Sequencer {
     private final Silences silences;
     private final Failure failure;
     private final Stopwatch stopwatch;
+    private final SymbolTable symbols = new SymbolTable();
     private @Nullable JournalWriter journal;
     private long sequence;
     private long clockNanos;
@@ -111,6 +113,11 @@ public final class Sequencer {
         inlet.release(position);
         failure.check();
         return true;
+    }
+
+    /** Returns the lasting id of a text. */
+    public int register(byte[] utf8) {
+        return locked(() -> symbols.register(utf8));
     }
 
     /** Finds a lane by its name, or opens it. */
@@ -230,6 +237,11 @@ public final class Sequencer {
 
     // The callers of all that follows hold the lock.
 
+    /** Has the entries from here on define all ids that they use, so that recovery need not read those before. */
+    void defineIdsAgain() {
+        symbols.defineAgain();
+    }
+
     long sequence() {
         return sequence;
     }
@@ -271,9 +283,13 @@ public final class Sequencer {
     }
 
     private long journal(Draft draft, Event event) {
-        int bytes = draft.bytes();
+        int bytes = draft.measure(symbols);
+        if (journal != null && journal.endFileIfFull(bytes)) {
+            symbols.defineAgain();
+            bytes = draft.measure(symbols);
+        }
         long address = event.prepare(bytes);
-        draft.copyTo(address);
+        draft.copyTo(address, symbols);
         long readingNanos = clock.getAsLong();
         event.startAt(stopwatch.start(readingNanos));
         clockNanos = Math.max(clockNanos, readingNanos);

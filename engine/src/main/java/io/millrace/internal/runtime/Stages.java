@@ -1,12 +1,16 @@
 package io.millrace.internal.runtime;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Restoration;
 import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.Entry;
+import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.SourceOperator;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.StateSpace;
+import io.millrace.internal.operator.Traffic;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.stage.CollectorStage;
 import io.millrace.internal.stage.Event;
@@ -51,17 +55,22 @@ final class Stages implements AutoCloseable {
                 .flatMap(node -> plan.edgesFrom(node, Plan.Output.ROWS).stream())
                 .filter(Plan.Edge::crosses)
                 .toList();
+        int capacity = Batch.capacityFor(plan.nodes().stream()
+                .mapToInt(node -> node.layout().rowBytes())
+                .max()
+                .orElse(1));
+        Traffic traffic = new Traffic(capacity);
         try {
-            collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space)), latency);
+            collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, traffic)), latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
             if (settings.workers() < 2) {
                 workers.add(new WorkerStage(
                         plan,
                         catalog,
-                        context(Stage.ofWorker(0, 1, space)),
+                        context(Stage.ofWorker(0, 1, space, traffic)),
                         edge -> crossingInputs.get(crossings.indexOf(edge))));
             } else {
-                addQueuedWorkers(plan, settings, transport, failure);
+                addQueuedWorkers(plan, capacity, settings, transport, failure);
             }
             if (start.state() != null) {
                 Restoration.apply(start.state(), contexts);
@@ -72,9 +81,10 @@ final class Stages implements AutoCloseable {
         }
     }
 
-    private void addQueuedWorkers(Plan plan, Settings settings, MemoryAccount transport, Failure failure) {
+    private void addQueuedWorkers(
+            Plan plan, int capacity, Settings settings, MemoryAccount transport, Failure failure) {
         for (int i = 0; i < settings.workers(); i++) {
-            Stage stage = context(Stage.ofWorker(i, settings.workers(), space));
+            Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new Traffic(capacity)));
             Pause waiter = new Pause(settings.idling(), failure);
             pauses.add(waiter);
             OutputQueue.Tail tail = queue(settings, transport).new Tail(stage, waiter);
@@ -103,6 +113,20 @@ final class Stages implements AutoCloseable {
         return queue;
     }
 
+    /**
+     * Gives the workers the ids that are defined in the start point's journal file before it, and leaves a cursor there. A start
+     * point that is a checkpoint needs none of them.
+     */
+    void defineIdsBefore(JournalCursor cursor) {
+        cursor.seek(start.sequence() + 1);
+        cursor.seek(cursor.fileFirstSequence());
+        Entry entry = new Entry();
+        while (cursor.sequence() < start.sequence() && cursor.next()) {
+            entry.wrap(cursor.payloadAddress(), cursor.payloadBytes());
+            workers.forEach(worker -> worker.defineIds(entry));
+        }
+    }
+
     /** Runs an event through the only worker and the collector. */
     void runJoined(Event event) {
         collector.begin(event);
@@ -119,7 +143,8 @@ final class Stages implements AutoCloseable {
 
     /** The collector's side of the workers' queues; to be asked for once. */
     Merge merge() {
-        return new Merge(queues.stream().map(queue -> queue.new Head()).toList(), crossingInputs);
+        return new Merge(
+                queues.stream().map(queue -> queue.new Head()).toList(), contexts.get(0), crossings, crossingInputs);
     }
 
     /** How each of several workers waits for room in its queue. */

@@ -1,7 +1,12 @@
 package io.millrace.internal.stage;
 
 import io.millrace.internal.operator.Input;
+import io.millrace.internal.operator.Outlet;
+import io.millrace.internal.operator.Outlets;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.plan.Plan;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Merges the workers' queues into the one order, as a stream. It needs only the first record of each, and a worker
@@ -9,7 +14,9 @@ import java.util.List;
  */
 public final class Merge {
     private final OutputQueue.Head[] heads;
-    private final Input[] edges;
+    private final Outlets outlets;
+    private final Outlet[] edges;
+    private final int mostPerStep;
 
     /** What a call has achieved. */
     public enum Progress {
@@ -18,18 +25,34 @@ public final class Merge {
         EVENT_ENDED
     }
 
-    public Merge(List<OutputQueue.Head> heads, List<Input> edges) {
+    /** Takes the collector's stage, and its input at the end of each edge. */
+    public Merge(List<OutputQueue.Head> heads, Stage stage, List<Plan.Edge> crossings, List<Input> inputs) {
         this.heads = heads.toArray(OutputQueue.Head[]::new);
-        this.edges = edges.toArray(Input[]::new);
+        outlets = new Outlets(stage);
+        edges = IntStream.range(0, inputs.size())
+                .mapToObj(i -> outlets.add(crossings.get(i).from().layout(), inputs.get(i), null))
+                .toArray(Outlet[]::new);
+        mostPerStep = stage.traffic().capacity();
     }
 
-    /** Delivers results until the event in hand has ended, or a worker is behind. */
+    /** Delivers results until the event in hand has ended, a worker is behind, or a batch is full. */
     public Progress step() {
-        for (Progress progress = Progress.NONE; ; progress = Progress.SOME) {
+        Progress progress = gather();
+        if (progress != Progress.NONE) {
+            for (OutputQueue.Head head : heads) {
+                head.release();
+            }
+            outlets.flush();
+        }
+        return progress;
+    }
+
+    private Progress gather() {
+        for (int gathered = 0; gathered < mostPerStep; gathered++) {
             OutputQueue.Head first = heads[0];
             for (OutputQueue.Head head : heads) {
                 if (head.isEmpty()) {
-                    return progress;
+                    return gathered == 0 ? Progress.NONE : Progress.SOME;
                 }
                 if (head.comesBefore(first)) {
                     first = head;
@@ -43,5 +66,6 @@ public final class Merge {
             }
             first.deliver(edges);
         }
+        return Progress.SOME;
     }
 }

@@ -1,38 +1,43 @@
 package io.millrace.internal.stage;
 
 import com.lmax.disruptor.Sequence;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.Order;
+import io.millrace.internal.operator.Junction;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryAccount;
 import io.millrace.internal.state.NativeBuffer;
 import io.millrace.row.Kind;
 
 /**
- * Carries one worker's results to the collector, each with its place in the {@link Order}, and a mark at the end of
- * every event. One thread adds, and one other takes.
+ * Carries one worker's results to the collector, each with its place in the {@link Order}, and a mark at the end of every
+ * event. One thread adds, and one other takes.
  *
  * <pre>
- *  0      8           16       24             32     36     40
- *  | step | order time | origin | time or mark | edge | what | row |
+ *  0       8      16           24       32             40     44     48
+ *  | round | step | order time | origin | time or mark | edge | what | row |
  * </pre>
  */
 public final class OutputQueue implements AutoCloseable {
-    private static final int STEP = 0;
-    private static final int ORDER_TIME = 8;
-    private static final int ORIGIN = 16;
-    private static final int TIME = 24;
-    private static final int EDGE = 32;
-    private static final int WHAT = 36;
-    private static final int ROW = 40;
+    private static final int ROUND = 0;
+    private static final int STEP = 8;
+    private static final int ORDER_TIME = 16;
+    private static final int ORIGIN = 24;
+    private static final int TIME = 32;
+    private static final int EDGE = 40;
+    private static final int WHAT = 44;
+    private static final int ROW = 48;
 
     // WHAT is one of these, or the ordinal of a row's kind.
     private static final int WATERMARK = -1;
     private static final int END_OF_EVENT = -2;
+
     private static final Kind[] KINDS = Kind.values();
 
     private final NativeBuffer buffer;
@@ -62,60 +67,32 @@ public final class OutputQueue implements AutoCloseable {
     /** The worker's end. */
     public final class Tail {
         private final Stage stage;
-        private final Order order;
         private final Waiter waiter;
         private long next;
         private long limit;
 
         public Tail(Stage stage, Waiter waiter) {
             this.stage = stage;
-            this.order = stage.order();
             this.waiter = waiter;
         }
 
         /** The input that stands for the collector's end of an edge. */
         public Input crossing(Plan.Edge edge, int edgeIndex, boolean needsWatermarks) {
-            RowLayout layout = edge.from().layout();
-            boolean replicated = edge.from().placement() == Placement.REPLICATED;
-            return new Input() {
-                @Override
-                @SuppressWarnings("EnumOrdinal") // It never leaves the process.
-                public void row(long row, long time, Kind kind) {
-                    if (!replicated || takeSharedStep()) {
-                        layout.copy(row, claim(edgeIndex, kind.ordinal(), time) + ROW);
-                        added.set(++next);
-                    }
-                }
-
-                @Override
-                public void watermark(long watermark) {
-                    if (needsWatermarks && takeSharedStep()) {
-                        claim(edgeIndex, WATERMARK, watermark);
-                        added.set(++next);
-                    }
-                }
-            };
+            return new Junction(stage, edge.from().schema(), new Crossing(edge, edgeIndex, needsWatermarks));
         }
 
         public void endEvent() {
-            claim(0, END_OF_EVENT, 0);
-            added.set(++next);
+            Memory.putLong(claim(0, END_OF_EVENT, 0, 0) + ROUND, Long.MAX_VALUE);
+            added.set(next);
         }
 
-        /** What every worker has, all count and the first sends. */
-        private boolean takeSharedStep() {
-            order.nextStep();
-            return stage.isFirst();
-        }
-
-        private long claim(int edge, int what, long time) {
+        private long claim(int edge, int what, long time, long step) {
             if (next == limit) {
                 awaitRoom();
             }
-            long record = record(next);
-            Memory.putLong(record + STEP, what == END_OF_EVENT ? Long.MAX_VALUE : order.step());
-            Memory.putLong(record + ORDER_TIME, order.time());
-            Memory.putLong(record + ORIGIN, order.origin());
+            long record = record(next++);
+            Memory.putLong(record + ROUND, stage.traffic().round());
+            Memory.putLong(record + STEP, step);
             Memory.putLong(record + TIME, time);
             Memory.putInt(record + EDGE, edge);
             Memory.putInt(record + WHAT, what);
@@ -123,11 +100,59 @@ public final class OutputQueue implements AutoCloseable {
         }
 
         private void awaitRoom() {
+            added.set(next);
             waiter.reset();
             while (taken.get() + mask + 1 == next) {
                 waiter.pause();
             }
             limit = taken.get() + mask + 1;
+        }
+
+        /** What every worker has, the first sends: all watermarks, and the rows of what is before a key. */
+        private final class Crossing implements Input {
+            private final RowCodec codec;
+            private final int edge;
+            private final boolean sendsRows;
+            private final boolean needsWatermarks;
+
+            Crossing(Plan.Edge from, int edge, boolean needsWatermarks) {
+                this.codec = new RowCodec(from.from().layout());
+                this.edge = edge;
+                this.sendsRows = stage.isFirst() || from.from().placement() != Placement.REPLICATED;
+                this.needsWatermarks = needsWatermarks;
+            }
+
+            @Override
+            @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+            public void accept(Batch batch) {
+                Timeline timeline = batch.timeline();
+                int watermarks = needsWatermarks && stage.isFirst() ? timeline.watermarkCount() : 0;
+                int rows = sendsRows ? batch.count() : 0;
+                for (int i = 0, sent = 0; i <= rows; i++) {
+                    int row = i < rows ? batch.selection()[i] : Integer.MAX_VALUE;
+                    for (; sent < watermarks && timeline.watermarkPosition(sent) <= row; sent++) {
+                        claim(edge, WATERMARK, timeline.watermark(sent), timeline.watermarkStep(sent));
+                    }
+                    if (i < rows) {
+                        long record =
+                                claim(edge, timeline.kind(row).ordinal(), timeline.times()[row], timeline.step(row));
+                        Memory.putLong(record + ORDER_TIME, timeline.timerTime(row));
+                        Memory.putLong(record + ORIGIN, timeline.origin(row));
+                        codec.store(batch, row, record + ROW);
+                    }
+                }
+                added.set(next);
+            }
+
+            @Override
+            public boolean needsWatermarks() {
+                return needsWatermarks;
+            }
+
+            @Override
+            public long steps() {
+                return 1;
+            }
         }
     }
 
@@ -151,7 +176,7 @@ public final class OutputQueue implements AutoCloseable {
         boolean comesBefore(Head other) {
             long mine = record(next);
             long theirs = other.first();
-            for (int field = STEP; field <= ORIGIN; field += Long.BYTES) {
+            for (int field = ROUND; field <= ORIGIN; field += Long.BYTES) {
                 long difference = Long.compare(Memory.getLong(mine + field), Memory.getLong(theirs + field));
                 if (difference != 0) {
                     return difference < 0;
@@ -164,20 +189,25 @@ public final class OutputQueue implements AutoCloseable {
             return record(next);
         }
 
-        void deliver(Input[] edges) {
+        void deliver(Outlet[] edges) {
             long record = record(next);
-            Input input = edges[Memory.getInt(record + EDGE)];
+            Outlet outlet = edges[Memory.getInt(record + EDGE)];
             int what = Memory.getInt(record + WHAT);
             if (what == WATERMARK) {
-                input.watermark(Memory.getLong(record + TIME));
+                outlet.watermark(Memory.getLong(record + TIME));
             } else {
-                input.row(record + ROW, Memory.getLong(record + TIME), KINDS[what]);
+                outlet.emit(record + ROW, Memory.getLong(record + TIME), KINDS[what]);
             }
             remove();
         }
 
         void remove() {
-            taken.set(++next);
+            next++;
+        }
+
+        /** Gives the worker the room of the records that have been removed. */
+        void release() {
+            taken.set(next);
         }
     }
 }

@@ -1,15 +1,11 @@
 package io.millrace.internal.stage;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.row.RowValues;
-import io.millrace.internal.row.RowView;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
-import io.millrace.row.Kind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Asks every stage what a node keeps for a key. Only the stage that owns the key finds anything. Any thread may use it. */
 public final class Question {
     private final Node node;
-    private final byte[] keyRow;
+    private final Batch keyRow;
     private final List<Found> found = Collections.synchronizedList(new ArrayList<>());
     private volatile @Nullable RuntimeException failure;
 
@@ -27,7 +23,7 @@ public final class Question {
     public record Found(String part, Map<String, @Nullable Object> values) {}
 
     /** Takes a row of the node's first input, in which the key's columns are set. */
-    public Question(Node node, byte[] keyRow) {
+    public Question(Node node, Batch keyRow) {
         this.node = node;
         this.keyRow = keyRow;
     }
@@ -38,12 +34,8 @@ public final class Question {
         if (inspector == null) {
             return;
         }
-        try (NativeBuffer row = new NativeBuffer(MemoryBudget.unlimited().account("queries"), keyRow.length)) {
-            Memory.copy(keyRow, 0, row.address(), keyRow.length);
-            inspector.inspect(
-                    row.address(),
-                    (part, layout, at) ->
-                            found.add(new Found(part, RowValues.of(new RowView(layout).wrap(at, 0, Kind.RESULT)))));
+        try {
+            inspector.inspect(keyRow, (part, row) -> found.add(new Found(part, RowValues.of(row))));
         } catch (RuntimeException e) {
             failure = e;
         }

@@ -1,7 +1,10 @@
 package io.millrace.internal.stage;
 
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.operator.FilterOperator;
+import io.millrace.internal.operator.Fork;
 import io.millrace.internal.operator.Input;
+import io.millrace.internal.operator.Junction;
 import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.MapOperator;
 import io.millrace.internal.operator.OperatorFailure;
@@ -16,7 +19,9 @@ import io.millrace.internal.operator.rank.UpdatingTopOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
+import io.millrace.row.Schema;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -47,50 +52,62 @@ final class Wiring {
             ports = build(edge.to());
             built.put(edge.to(), ports);
         }
-        return stage.settling(edge.to(), ports.apply(edge.port()));
+        Input input = ports.apply(edge.port());
+        boolean showsOrder = edge.to().inputs().size() > 1 || edge.to().operation() instanceof Operation.Write;
+        return showsOrder ? new Junction(stage, edge.from().schema(), input) : input;
     }
 
-    SourceOperator source(Node node, Operation.Read read) {
+    SourceOperator source(Node node, Operation.Read read, TextDictionary dictionary) {
         return new SourceOperator(
-                stage, node, read.time(), output(node, Plan.Output.ROWS), output(node, Plan.Output.LATE));
+                stage, node, read.time(), dictionary, output(node, Plan.Output.ROWS), output(node, Plan.Output.LATE));
     }
 
     private Input output(Node node, Plan.Output output) {
-        return Input.all(plan.edgesFrom(node, output).stream()
-                .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
-                .toList());
+        List<Plan.Edge> edges = plan.edgesFrom(node, output);
+        // The rows of a side output are those of the node that reads it.
+        Schema schema = output.isSide() && !edges.isEmpty() ? edges.get(0).to().schema() : node.schema();
+        return Fork.of(
+                stage,
+                node,
+                schema,
+                edges.stream()
+                        .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
+                        .toList());
     }
 
     private IntFunction<Input> build(Node node) {
         try {
             if (node.operation() instanceof KeyedOperation keyed) {
-                return keyed.create(new Site(stage, node, keyed, output -> output(node, output)));
+                return keyed.create(site(node, keyed.sideOutputs()));
             }
-            Input out = output(node, Plan.Output.ROWS);
             if (node.operation() instanceof Operation.Union) {
-                return new UnionOperator(stage, node, out)::input;
+                return new UnionOperator(stage, node, output(node, Plan.Output.ROWS))::input;
             }
-            Input operator = operator(node, out);
+            Input operator = operator(node);
             return port -> operator;
         } catch (RuntimeException e) {
             throw OperatorFailure.in(node, e);
         }
     }
 
-    private Input operator(Node node, Input out) {
+    private Site site(Node node, Map<String, Schema> sideOutputs) {
+        return new Site(stage, node, sideOutputs, output -> output(node, output));
+    }
+
+    private Input operator(Node node) {
         Operation operation = node.operation();
         if (operation instanceof Operation.Filter filter) {
-            return new FilterOperator(stage, node, filter.filter(), out);
+            return new FilterOperator(stage, node, filter.filter(), output(node, Plan.Output.ROWS));
         } else if (operation instanceof Operation.Transform transform) {
-            return new MapOperator(stage, node, transform.mapper(), out);
+            return new MapOperator(stage, node, transform.mapper(), output(node, Plan.Output.ROWS));
         } else if (operation instanceof Operation.Top top) {
             return node.traits().revisions().any()
-                    ? new UpdatingTopOperator(stage, node, top, out)
-                    : new TopOperator(stage, node, top, out);
+                    ? new UpdatingTopOperator(site(node, Map.of()), top)
+                    : new TopOperator(site(node, Map.of()), top);
         } else if (operation instanceof Operation.Sort sort) {
-            return new SortOperator(stage, node, sort, out);
+            return new SortOperator(site(node, Map.of()), sort);
         } else if (operation instanceof Operation.Side) {
-            return new SideOperator(stage, node, out);
+            return new SideOperator(stage, node, output(node, Plan.Output.ROWS));
         }
         throw new IllegalStateException(node + " takes no rows");
     }

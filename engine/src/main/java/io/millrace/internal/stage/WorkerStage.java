@@ -1,5 +1,6 @@
 package io.millrace.internal.stage;
 
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryType;
@@ -22,6 +23,7 @@ public final class WorkerStage {
     private final @Nullable SourceOperator[] sources;
 
     private final List<SourceOperator> onIngestTime = new ArrayList<>();
+    private final TextDictionary dictionary = new TextDictionary();
     private final Stage stage;
     private boolean begun;
 
@@ -32,7 +34,7 @@ public final class WorkerStage {
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {
                 SourceRecord stored = catalog.source(node.name());
-                SourceOperator source = wiring.source(node, read);
+                SourceOperator source = wiring.source(node, read, dictionary);
                 stored.lanes().forEach(lane -> source.addLane(lane.isBounded(), lane.isEnded()));
                 sources[stored.index()] = source;
                 if (read.time().isIngest()) {
@@ -45,6 +47,11 @@ public final class WorkerStage {
     /** The source of this number in the journal, if the job reads it. */
     public @Nullable SourceOperator source(int index) {
         return sources[index];
+    }
+
+    /** Takes the ids that an entry defines, and nothing else of it. */
+    public void defineIds(Entry entry) {
+        entry.defineIn(dictionary);
     }
 
     public void run(Event event) {
@@ -67,6 +74,7 @@ public final class WorkerStage {
         for (int i = 0; i < onIngestTime.size(); i++) {
             onIngestTime.get(i).followClock();
         }
+        defineIds(entry);
         EntryType type = entry.type();
         if (type == EntryType.FINISH) {
             eachSource(SourceOperator::finish);
@@ -77,7 +85,7 @@ public final class WorkerStage {
             return;
         }
         if (type == EntryType.ROWS) {
-            source.rows(entry.lane(), entry.rows(), entry.rowCount());
+            source.rows(entry);
         } else if (type == EntryType.OPEN_LANE) {
             source.openLane(entry.isBounded());
         } else if (type == EntryType.WATERMARK) {

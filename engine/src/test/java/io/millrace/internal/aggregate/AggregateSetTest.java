@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Blobs;
 import io.millrace.internal.state.Memory;
@@ -149,8 +151,8 @@ class AggregateSetTest {
             return new Binding(
                     "blob",
                     ColumnType.INT64,
-                    target -> (state, result, workspace) ->
-                            target.field().putLong(result, workspace.blobs().length(state + blob.offset)));
+                    target -> (state, results, row, workspace) ->
+                            target.in(results).set(row, workspace.blobs().length(state + blob.offset)));
         };
         try (Rig rig = new Rig(INTEGERS, new AggregateSpec(formula, "bytes"))) {
             assertThat(rig.set.blobOffsets()).containsExactly(8);
@@ -182,20 +184,21 @@ class AggregateSetTest {
                 AggregateSpec.quantile("wide", 0.5),
                 AggregateSpec.quantile("x", 0.99).where(trade -> trade.time() % 2 == 0),
                 AggregateSpec.of(new ExactSumFunction(schema.decimal("wide"))))) {
-            long row = rig.memory.write(rig.input, new BigDecimal("123456789012345.6789"), 1.5, "text");
+            Batch row = rig.batch(0, new BigDecimal("123456789012345.6789"), 1.5, "text");
             long state = rig.newState();
             long other = rig.newState();
-            long result = rig.memory.allocate(rig.result.paddedBytes());
+            Batch result = new Batch(rig.result.schema(), 1, new Timeline());
             ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             long least = Long.MAX_VALUE;
             // The first round loads classes, and the JIT may allocate a little in any.
             for (int round = 0; round < 5; round++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int i = 0; i < 100; i++) {
-                    rig.accumulator.add(other, row, i);
+                    row.timeline().times()[0] = i;
+                    rig.accumulator.add(other, row, 0);
                     rig.accumulator.merge(state, other);
-                    rig.result.clear(result);
-                    rig.accumulator.write(state, result);
+                    result.clearColumns();
+                    rig.accumulator.write(state, result, 0);
                 }
                 least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
             }
@@ -231,7 +234,7 @@ class AggregateSetTest {
         static final int STEP_BYTES = 4 << 20;
 
         @Override
-        public void add(long state, long row, long time, Workspace workspace) {
+        public void add(long state, Batch batch, int row, long time, Workspace workspace) {
             grow(state, STEP_BYTES, workspace.blobs());
         }
 

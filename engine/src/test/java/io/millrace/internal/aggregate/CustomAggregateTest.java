@@ -55,7 +55,7 @@ class CustomAggregateTest {
             }
         };
         try (Rig rig = rig(unbound)) {
-            rig.set.instantiate(rig.result, rig.blobs);
+            rig.instantiate();
             assertThat(rig.results(rig.newState())).containsExactly(7L);
             assertThat(calls).containsExactly("(d decimal(4,1))", "worker", "worker");
         }

@@ -3,9 +3,9 @@ package io.millrace.internal.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.row.Values;
 import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryBudget;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
@@ -71,16 +71,16 @@ class DistinctCountTest {
     void passingTheBudgetFailsAndLeavesTheSetWhole() {
         try (Rig rig = new Rig(new MemoryBudget(8 << 20), INTEGERS, DISTINCT)) {
             long state = rig.newState();
-            long row = rig.memory.write(rig.input, 0L);
-            long value = row + rig.input.field("v").offset();
+            Batch row = rig.batch(0, 0L);
+            long[] value = row.column(0).words();
             assertThatThrownBy(() -> {
                         for (long i = 0; i < 2_000_000; i++) {
-                            Memory.putLong(value, i);
+                            value[0] = i;
                             rig.accumulator.add(state, row, 0);
                         }
                     })
                     .isInstanceOf(BudgetExceededException.class);
-            assertThat(rig.results(state)).containsExactly(Memory.getLong(value));
+            assertThat(rig.results(state)).containsExactly(value[0]);
         }
     }
 }

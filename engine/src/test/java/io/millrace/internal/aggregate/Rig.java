@@ -2,6 +2,9 @@ package io.millrace.internal.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.NativeRows;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Blobs;
@@ -21,6 +24,7 @@ final class Rig implements AutoCloseable {
     final MemoryBudget budget;
     final Blobs blobs;
     private final OffHeapTable table;
+    private final NativeRows workspaces = new NativeRows();
 
     Rig(Schema schema, AggregateSpec... specs) {
         this(MemoryBudget.unlimited(), schema, specs);
@@ -36,7 +40,21 @@ final class Rig implements AutoCloseable {
         table = new OffHeapTable(
                 new SlotShape(Long.BYTES, set.stateBytes(), set.blobOffsets()), budget.account("test"));
         blobs = table.blobs();
-        accumulator = set.instantiate(result, blobs);
+        accumulator = instantiate();
+    }
+
+    Accumulator instantiate() {
+        return set.instantiate(result.schema(), blobs, workspaces::allocate);
+    }
+
+    /** A prepared batch of one row. */
+    Batch batch(long time, Object... values) {
+        Batch batch = NativeRows.fill(input, values).batch();
+        batch.useTimeline(new Timeline(1));
+        batch.timeline().times()[0] = time;
+        batch.selectFirst(1);
+        accumulator.prepare(batch);
+        return batch;
     }
 
     long newState() {
@@ -44,7 +62,7 @@ final class Rig implements AutoCloseable {
     }
 
     void add(long state, long time, Object... values) {
-        accumulator.add(state, memory.write(input, values), time);
+        accumulator.add(state, batch(time, values), 0);
     }
 
     /** The state of rows of one column each, all of the same time. */
@@ -67,10 +85,10 @@ final class Rig implements AutoCloseable {
     }
 
     List<Object> results(long state) {
-        long row = memory.allocate(result.paddedBytes());
-        accumulator.write(state, row);
-        List<Object> values = NativeRows.read(result, row);
-        assertThat(values.get(0)).as("the key, which no aggregate may touch").isNull();
+        Batch results = new Batch(result.schema(), 1, new Timeline());
+        accumulator.write(state, results, 0);
+        List<Object> values = NativeRows.read(new BatchRow(result).wrap(results, 0));
+        assertThat(values.get(0)).as("the key, which no aggregate may touch").isEqualTo("");
         return values.subList(1, values.size());
     }
 
@@ -78,5 +96,6 @@ final class Rig implements AutoCloseable {
     public void close() {
         table.close();
         memory.close();
+        workspaces.close();
     }
 }

@@ -2,6 +2,8 @@ package io.millrace.internal.row;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryBudget;
 import io.millrace.internal.state.NativeBuffer;
@@ -38,16 +40,24 @@ public final class NativeRows implements AutoCloseable {
     }
 
     public long write(RowLayout layout, Object... values) {
-        RowFiller filler = new RowFiller(layout);
+        return take(layout, fill(layout, values));
+    }
+
+    /** A filler whose batch has these values at position 0. */
+    public static RowFiller fill(RowLayout layout, Object... values) {
+        RowFiller filler = new RowFiller(layout, 1);
         for (Column column : layout.schema().columns()) {
             set(filler, column, values[column.index()]);
         }
-        return take(layout, filler);
+        filler.end();
+        return filler;
     }
 
     public long take(RowLayout layout, RowFiller filler) {
         long row = allocate(layout.paddedBytes());
-        filler.moveTo(row);
+        filler.end();
+        new RowCodec(layout).store(filler.batch(), 0, row);
+        filler.clear();
         return row;
     }
 
@@ -56,10 +66,11 @@ public final class NativeRows implements AutoCloseable {
     }
 
     public static List<Object> read(RowLayout layout, long row) {
-        RowView view = view(layout, row);
-        return layout.schema().columns().stream()
-                .map(column -> get(view, column))
-                .toList();
+        return read(view(layout, row));
+    }
+
+    public static List<Object> read(Row view) {
+        return view.schema().columns().stream().map(column -> get(view, column)).toList();
     }
 
     public static byte[] bytes(long address, int length) {

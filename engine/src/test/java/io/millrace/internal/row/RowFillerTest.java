@@ -3,6 +3,11 @@ package io.millrace.internal.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
@@ -23,7 +28,7 @@ class RowFillerTest {
     private static final Schema SCHEMA = Values.EVERY_TYPE;
 
     private final RowLayout layout = new RowLayout(SCHEMA);
-    private final RowFiller filler = new RowFiller(layout);
+    private final RowFiller filler = new RowFiller(layout, 1);
     private final NativeRows rows = new NativeRows();
     private final Random random = new Random(3);
 
@@ -134,21 +139,28 @@ class RowFillerTest {
     }
 
     @Test
-    void rowsSideBySideInOneArrayDoNotTouch() {
-        byte[] batch = new byte[2 * layout.rowBytes()];
-        RowFiller packed = new RowFiller(layout, batch);
-        Object[][] values = {Values.row(random, SCHEMA), Values.row(random, SCHEMA)};
-        for (int i = 1; i >= 0; i--) {
-            packed.position(i * layout.rowBytes());
+    void aBatchGoesToRowsAndBackAColumnAtATime() {
+        int count = 50;
+        RowFiller many = new RowFiller(layout, count);
+        Object[][] values = new Object[count][];
+        long[] stored = new long[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = Values.row(random, SCHEMA);
+            stored[i] = rows.allocate(layout.paddedBytes());
+            many.begin(i);
             for (Column column : SCHEMA.columns()) {
-                NativeRows.set(packed, column, values[i][column.index()]);
+                NativeRows.set(many, column, values[i][column.index()]);
             }
+            many.end();
         }
-        long copy = rows.allocate(batch.length);
-        layout.copy(rows.write(layout, values[1]), copy + layout.rowBytes());
-        layout.copy(rows.write(layout, values[0]), copy);
-        assertThat(batch).isEqualTo(NativeRows.bytes(copy, batch.length));
-        assertThat(NativeRows.read(layout, copy + layout.rowBytes())).containsExactly(values[1]);
+        RowCodec codec = new RowCodec(layout);
+        codec.storeAll(many.batch(), IntStream.range(0, count).toArray(), stored, 0, count);
+        Batch loaded = new Batch(SCHEMA, count, new Timeline());
+        codec.loadAll(stored, loaded, 0, count);
+        for (int i = 0; i < count; i++) {
+            assertThat(bytes(stored[i])).isEqualTo(bytes(rows.write(layout, values[i])));
+            assertThat(NativeRows.read(new BatchRow(layout).wrap(loaded, i))).containsExactly(values[i]);
+        }
     }
 
     @Test

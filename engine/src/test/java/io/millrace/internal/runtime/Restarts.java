@@ -38,7 +38,11 @@ public final class Restarts {
                 Run run = new Run(plan, settings, true);
                 run.workIn(directory);
                 try {
-                    Control control = run.launch(run.stagesAt(start));
+                    Stages stages = run.stagesAt(start);
+                    Control control = run.launch(stages);
+                    // The recorded run took no checkpoint here, so it did not define its ids again.
+                    stages.defineIdsBefore(cursor);
+                    cursor.next();
                     int entries = 0;
                     do {
                         run.sequencer().replay(cursor);

@@ -41,6 +41,13 @@ public final class Symbols {
         return Long.compare(Long.reverseBytes(word(key)), Long.reverseBytes(word(other)));
     }
 
+    /** A key's letters, in a new array. */
+    public static byte[] letters(int key) {
+        byte[] letters = new byte[BYTES];
+        spell(key, letters);
+        return letters;
+    }
+
     /** Writes a key's letters at the start of an array. */
     public static void spell(int key, byte[] into) {
         WORDS.set(into, 0, word(key));

@@ -18,8 +18,8 @@ import java.util.stream.Stream;
  * @param flags its collector and heap
  */
 public record TrialJvm(List<String> flags, String classPath) {
-    /** Millrace makes no garbage, so a small fixed heap will do. */
-    public static final String MILLRACE_FLAGS = "-XX:+UseSerialGC -Xms256m -Xmx256m";
+    /** Millrace makes no garbage, so a fixed heap with room for a million symbol handles will do. */
+    public static final String MILLRACE_FLAGS = "-XX:+UseSerialGC -Xms512m -Xmx512m";
 
     private static final Duration TIME_LIMIT = Duration.ofMinutes(10);
 

@@ -33,7 +33,7 @@ public final class JournalWriter implements AutoCloseable {
     private volatile int newestFile = -1;
     private long lastClockNanos = Long.MIN_VALUE;
 
-    /** The first sequence of the file that takes appends, or 0 until this writer has begun one. */
+    /** The first sequence of the file that takes appends, or 0 if the next append is to begin one. */
     private long fileFirstSequence;
 
     private long fileBytes;
@@ -119,7 +119,7 @@ public final class JournalWriter implements AutoCloseable {
         int entryBytes = QueueFormat.framedBytes(EntryFormat.HEADER_BYTES + payloadBytes);
         boolean interrupted = Interrupts.suspend();
         try {
-            if (fileFirstSequence == 0 || (fileBytes + entryBytes > rollBytes && sequence > fileFirstSequence)) {
+            if (endFileIfFull(payloadBytes)) {
                 beginFile(clockNanos, entryBytes);
             }
             reserve.take(entryBytes, clockNanos);
@@ -131,6 +131,18 @@ public final class JournalWriter implements AutoCloseable {
         lastClockNanos = clockNanos;
         lastSequence.setRelease(sequence);
         return sequence;
+    }
+
+    /**
+     * Says whether a payload of this length would be the first of a new file. If so the next one is, whatever its length. The
+     * caller holds the lock of {@link #append}.
+     */
+    public boolean endFileIfFull(int payloadBytes) {
+        int entryBytes = QueueFormat.framedBytes(EntryFormat.HEADER_BYTES + payloadBytes);
+        if (fileBytes + entryBytes > rollBytes && lastSequence.getPlain() >= fileFirstSequence) {
+            fileFirstSequence = 0;
+        }
+        return fileFirstSequence == 0;
     }
 
     private void write(long sequence, long clockNanos, long payloadAddress, int payloadBytes) {

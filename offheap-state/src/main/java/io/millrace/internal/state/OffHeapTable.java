@@ -13,9 +13,6 @@ public final class OffHeapTable implements SlotTable {
     /** Past this width, a call into the JVM zeroes a value faster than a loop does. */
     private static final int NARROW_VALUE_BYTES = 256;
 
-    /** Slots of so many bytes stay in a core's own caches. */
-    private static final long CACHED_BYTES = 1 << 20;
-
     private final SlotShape shape;
     private final int keyBytes;
     private final int valueBytes;
@@ -24,7 +21,7 @@ public final class OffHeapTable implements SlotTable {
     private final Arena arena;
     private final Slab slab;
     private final SlotIndex index;
-    private final Guesses guesses;
+
     private final TimerQueue timers;
     private final PooledBlobs blobs;
     private final Changes changes;
@@ -43,7 +40,7 @@ public final class OffHeapTable implements SlotTable {
         try {
             slab = new Slab(arena, valueOffset + valueBytes);
             index = new SlotIndex(arena, slab, keyBytes);
-            guesses = new Guesses(index, slab);
+
             timers = new TimerQueue(arena, slab);
             blobs = new PooledBlobs(arena);
             changes = new Changes(arena, slab, keyBytes);
@@ -56,23 +53,6 @@ public final class OffHeapTable implements SlotTable {
     @Override
     public void prefetch(long keyHash, long namespace) {
         index.prefetch(SlotIndex.tag(keyHash, namespace));
-    }
-
-    @Override
-    public void guess(long[] keyHashes, long[] namespaces, int count) {
-        guesses.make(keyHashes, namespaces, count, size * slab.slotBytes() > CACHED_BYTES);
-    }
-
-    @Override
-    public long guessed(int place) {
-        long header = guesses.header(place);
-        return header == 0 ? NONE : header + valueOffset;
-    }
-
-    @Override
-    public long confirm(int place, long key, long namespace) {
-        long header = guesses.header(place);
-        return header != 0 && index.holds(header, key, namespace) ? changedSlot(header) : NONE;
     }
 
     @Override
@@ -96,8 +76,43 @@ public final class OffHeapTable implements SlotTable {
     }
 
     @Override
-    public long createForTimer(long key, long keyHash, long namespace, long origin) {
+    public long createUnlisted(long key, long namespace, long origin) {
         return newSlot(key, SlotHeader.UNLISTED, namespace, origin);
+    }
+
+    @Override
+    public long recall(long formerSlot, long origin, long namespace) {
+        long header = header(formerSlot);
+        boolean same = SlotHeader.origin(header) == origin
+                && SlotHeader.namespace(header) == namespace
+                && SlotHeader.isLive(header);
+        return same ? formerSlot : NONE;
+    }
+
+    @Override
+    public int reference(long slot) {
+        return SlotHeader.id(header(slot));
+    }
+
+    @Override
+    public long follow(int reference, long origin, long namespace) {
+        return slab.has(reference) ? recall(slab.address(reference) + valueOffset, origin, namespace) : NONE;
+    }
+
+    @Override
+    public long change(long slot) {
+        markChanged(header(slot));
+        return slot;
+    }
+
+    @Override
+    public void postpone(long slot, long time) {
+        TimerQueue.postpone(header(slot), time);
+    }
+
+    @Override
+    public long earliestTimer() {
+        return timers.earliestTime();
     }
 
     private long newSlot(long key, int tagAndFlags, long namespace, long origin) {

@@ -1,6 +1,9 @@
 package io.millrace.internal.state;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
@@ -12,6 +15,7 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBufferManager;
 import org.rocksdb.WriteOptions;
 
@@ -85,6 +89,20 @@ final class RocksDatabase implements AutoCloseable {
         } catch (RocksDBException e) {
             throw TierException.in(path, e);
         }
+    }
+
+    /** The values of the keys from one up to another. */
+    List<byte[]> values(byte[] from, byte[] until) {
+        List<byte[]> values = new ArrayList<>();
+        try (RocksIterator keys = db.newIterator()) {
+            for (keys.seek(from); keys.isValid() && Arrays.compareUnsigned(keys.key(), until) < 0; keys.next()) {
+                values.add(keys.value());
+            }
+            keys.status();
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+        return values;
     }
 
     void put(byte[] key, byte[] value) {

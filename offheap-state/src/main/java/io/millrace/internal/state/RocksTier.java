@@ -125,7 +125,7 @@ public final class RocksTier implements AutoCloseable {
     /**
      * Makes one worker's part of a table, with whatever the restored checkpoint holds of its keys.
      *
-     * @throws SnapshotException if that checkpoint was made for other tables
+     * @throws SnapshotException if that checkpoint has the table in another shape
      */
     public SlotTable table(
             String name, SlotShape shape, int worker, int workers, MemoryAccount account, CacheGroup group) {
@@ -143,10 +143,21 @@ public final class RocksTier implements AutoCloseable {
         return table;
     }
 
+    private int unusedNumber(String name) {
+        Stream<TableSummary> stored = database.values(TableSummary.key(""), TableSummary.keyAfterAll()).stream()
+                .map(bytes -> TableSummary.decode(name, bytes));
+        return 1
+                + Stream.concat(stored, summaries.values().stream())
+                        .mapToInt(TableSummary::number)
+                        .max()
+                        .orElse(0);
+    }
+
     private TableSummary readSummary(String name, SlotShape shape) {
         byte[] stored = database.get(TableSummary.key(name));
         if (stored == null) {
-            throw new SnapshotException("RocksDB holds no state of '" + name + "', which this job has");
+            // The checkpoint is of an earlier version, in which the operator did not have this table.
+            return new TableSummary(unusedNumber(name), shape);
         }
         TableSummary summary = TableSummary.decode(name, stored);
         if (!summary.shape().equals(shape)) {

@@ -60,6 +60,11 @@ final class Slab {
         return firstSlotByPage[id >>> placeBits] + (id & placeMask) * slotBytes;
     }
 
+    /** Whether any number is the id of a slot, in use or not. */
+    boolean has(int id) {
+        return id >>> placeBits <= lastPage && (id & placeMask) < slotsByPage[id >>> placeBits];
+    }
+
     /** Returns the id of a slot with any contents. */
     int allocate() {
         if (firstQueued == 0) {

@@ -71,22 +71,8 @@ final class SlotIndex {
         touched += homeEntry(tag);
     }
 
-    /** The id in the first of a tag's two first entries that has the tag, or else 0. It has no branch to guess wrong. */
-    int likelyId(int tag) {
-        long row = directory.row(tag);
-        long segment = SegmentDirectory.segment(row);
-        int shift = SegmentDirectory.shift(row);
-        int home = tag >>> shift;
-        long wanted = entry(tag, 0);
-        long first = entryAt(segment, home) ^ wanted;
-        long second = entryAt(segment, after(home, shift)) ^ wanted;
-        long firstMatches = ((first >>> Integer.SIZE) - 1) >> 63;
-        long secondMatches = ((second >>> Integer.SIZE) - 1) >> 63;
-        return (int) ((first & firstMatches) | (second & secondMatches & ~firstMatches));
-    }
-
     /** Whether a slot, which may be free, is the one of this key and namespace. */
-    boolean holds(long header, long key, long namespace) {
+    private boolean holds(long header, long key, long namespace) {
         return SlotHeader.namespace(header) == namespace
                 && sameKey(SlotHeader.key(header), key)
                 && SlotHeader.isLive(header);

@@ -4,7 +4,7 @@ package io.millrace.internal.state;
  * All that an operator knows of its state: fixed-width slots, found by key and namespace, each with at most one timer.
  *
  * <p>A <em>slot</em> is the address of its value, which starts as zeroes. It is good until the slot is removed, the
- * operator returns from the row in hand, or {@link #pollDue} is called on the same table, so no state may hold one. Keys are passed as the address of {@link
+ * operator returns from the rows in hand, or {@link #pollDue} is called on the same table, so no state may hold one. Keys are passed as the address of {@link
  * SlotShape#keyBytes()} bytes, with their {@link KeyHash}.
  *
  * <p>Timers fire in the order of (time, origin, namespace). The <em>origin</em> is given when a slot is created; the
@@ -23,32 +23,11 @@ public interface SlotTable extends AutoCloseable {
      */
     int RECENT_SLOTS = 64;
 
-    /** The most rows in a run that is given to {@link #guess}. As a place in the run, it has no guess. */
-    int RUN_ROWS = 64;
-
     /**
      * Hints that a slot will soon be looked up, and has no visible effect. Hints for a run of rows, given in one tight
      * loop, overlap their cache misses.
      */
     void prefetch(long keyHash, long namespace);
-
-    /**
-     * Guesses at the slots of a run of rows, in loops so short that the processor works on many at once. The guesses
-     * have no visible effect, and stay harmless however the table changes.
-     */
-    void guess(long[] keyHashes, long[] namespaces, int count);
-
-    /** The guess at a place in the run, or {@link #NONE}. It may be any key's slot or a free one, and is only to be read. */
-    long guessed(int place);
-
-    /** Returns the guess at a place in the run, counted as changed, if it is this key's slot; else {@link #NONE}. */
-    long confirm(int place, long key, long namespace);
-
-    /** As {@link #find(long, long, long)}, and quicker if the guess at that place in the run is right. */
-    default long find(long key, long keyHash, long namespace, int place) {
-        long slot = confirm(place, key, namespace);
-        return slot != NONE ? slot : find(key, keyHash, namespace);
-    }
 
     /** Returns the slot for reading only, or {@link #NONE}. */
     long peek(long key, long keyHash, long namespace);
@@ -63,8 +42,26 @@ public interface SlotTable extends AutoCloseable {
      */
     long create(long key, long keyHash, long namespace, long origin);
 
-    /** As {@link #create}, for a slot that will be reached only through its timer. Lookups need not find it. */
-    long createForTimer(long key, long keyHash, long namespace, long origin);
+    /**
+     * As {@link #create}, for a slot that will be reached only through its timer or its {@linkplain #reference reference}.
+     * Lookups need find it only once {@link #follow} no longer does.
+     */
+    long createUnlisted(long key, long namespace, long origin);
+
+    /**
+     * Returns, for reading only, an address that this table once gave, if it is still the slot of this origin and namespace;
+     * else {@link #NONE}, which does not mean that there is no such slot. It is much quicker than a lookup.
+     */
+    long recall(long formerSlot, long origin, long namespace);
+
+    /** A number for a slot that, unlike its address, state may hold. */
+    int reference(long slot);
+
+    /** As {@link #recall}, by a reference. Any number is harmless, such as one that an earlier run stored. */
+    long follow(int reference, long origin, long namespace);
+
+    /** Counts a slot as changed, and returns it. */
+    long change(long slot);
 
     /** Removes a slot with its timer and its blobs. */
     void remove(long slot);
@@ -78,6 +75,12 @@ public interface SlotTable extends AutoCloseable {
 
     /** Sets a slot's timer to any time, in place of the one it had. */
     void schedule(long slot, long time);
+
+    /** As {@link #schedule}, and quicker, for a changed slot whose timer is set and is no later than this. */
+    void postpone(long slot, long time);
+
+    /** A time that no timer is before. */
+    long earliestTimer();
 
     /** Clears a slot's timer, if it has one. */
     void cancel(long slot);

@@ -86,6 +86,11 @@ final class TableSummary {
                 .array();
     }
 
+    /** A key that is after those of all summaries. */
+    static byte[] keyAfterAll() {
+        return ByteBuffer.allocate(Integer.BYTES).putInt(1).array();
+    }
+
     byte[] encode() {
         ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES + shape.blobOffsets().size() * Integer.BYTES);
         out.putInt(MAGIC).putInt(VERSION).putInt(KeyHash.VERSION).putInt(number);

@@ -64,25 +64,8 @@ final class TieredTable implements SlotTable {
     }
 
     @Override
-    public void guess(long[] keyHashes, long[] namespaces, int count) {
-        for (int i = 0; i < count; i++) {
-            prefetch(keyHashes[i], namespaces[i]);
-        }
-    }
-
-    @Override
     public int guessDue(long now, long[] due) {
         return 0;
-    }
-
-    @Override
-    public long guessed(int place) {
-        return NONE;
-    }
-
-    @Override
-    public long confirm(int place, long key, long namespace) {
-        return NONE;
     }
 
     @Override
@@ -101,7 +84,7 @@ final class TieredTable implements SlotTable {
 
     private long orStored(long cached, long key, long keyHash, long namespace) {
         if (cached != NONE) {
-            return cache.isDead(cached) ? NONE : handOut(cached);
+            return ifAlive(cached);
         }
         if (isAllCached() || namespace < leastNamespace() || namespace > greatestNamespace()) {
             return NONE;
@@ -126,8 +109,42 @@ final class TieredTable implements SlotTable {
     }
 
     @Override
-    public long createForTimer(long key, long keyHash, long namespace, long origin) {
-        return create(key, keyHash, namespace, origin);
+    public long createUnlisted(long key, long namespace, long origin) {
+        return create(key, KeyHash.of(key, summary.shape().keyBytes()), namespace, origin);
+    }
+
+    @Override
+    public long recall(long formerSlot, long origin, long namespace) {
+        return ifAlive(slots.recall(formerSlot, origin, namespace));
+    }
+
+    @Override
+    public int reference(long slot) {
+        return slots.reference(slot);
+    }
+
+    @Override
+    public long follow(int reference, long origin, long namespace) {
+        return ifAlive(slots.follow(reference, origin, namespace));
+    }
+
+    private long ifAlive(long cached) {
+        return cached == NONE || cache.isDead(cached) ? NONE : handOut(cached);
+    }
+
+    @Override
+    public long change(long slot) {
+        return slots.change(slot);
+    }
+
+    @Override
+    public void postpone(long slot, long time) {
+        slots.postpone(slot, time);
+    }
+
+    @Override
+    public long earliestTimer() {
+        return earliestTime;
     }
 
     @Override

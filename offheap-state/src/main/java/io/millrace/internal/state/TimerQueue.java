@@ -9,7 +9,7 @@ package io.millrace.internal.state;
  * in random order cost what they would in a plain heap. A link is a slot's id or, at either end of a run, the
  * complement of the run's number.
  *
- * <p>A timer that is moved later is only flagged, and finds its new place once it is at the head of the first run. A
+ * <p>A timer that is moved later is only flagged, and finds its new place, or a {@linkplain TimerBuckets bucket}, once it is at the head of the first run. A
  * run's bound in the heap is likewise raised only when the run comes first. Both err on the early side, so a poll
  * misses nothing.
  */
@@ -17,6 +17,7 @@ final class TimerQueue {
     private final Slab slab;
     private final RunHeap runs;
     private final OpenRuns openRuns = new OpenRuns();
+    private final TimerBuckets buckets = new TimerBuckets();
 
     /** No timer is earlier than this. */
     private long earliestTime = Long.MAX_VALUE;
@@ -30,9 +31,13 @@ final class TimerQueue {
         if (!SlotHeader.hasTimer(header) || time < SlotHeader.time(header)) {
             requeue(header, time);
         } else if (time > SlotHeader.time(header)) {
-            SlotHeader.setTime(header, time);
-            SlotHeader.setFlag(header, SlotHeader.POSTPONED);
+            postpone(header, time);
         }
+    }
+
+    static void postpone(long header, long time) {
+        SlotHeader.setTime(header, time);
+        SlotHeader.setFlag(header, SlotHeader.POSTPONED);
     }
 
     void cancel(long header) {
@@ -70,13 +75,29 @@ final class TimerQueue {
             long head = slab.address(runs.head(runs.firstRun()));
             long time = SlotHeader.time(head);
             if (SlotHeader.hasFlag(head, SlotHeader.POSTPONED)) {
-                requeue(head, time);
+                moveOn(head, time, now);
             } else if (runs.raiseFirst(time, SlotHeader.origin(head), SlotHeader.namespace(head)) && time <= now) {
                 return head;
             }
         }
         earliestTime = runs.isEmpty() ? Long.MAX_VALUE : runs.firstTime();
         return 0;
+    }
+
+    private void moveOn(long header, long time, long now) {
+        long start = buckets.startOf(time, now);
+        if (start <= now) {
+            requeue(header, time);
+            return;
+        }
+        runs.reserve();
+        unlink(header);
+        int run = buckets.runOf(start);
+        if (run == TimerBuckets.NO_RUN) {
+            buckets.open(start, beginRun(header, start, Long.MIN_VALUE, Long.MIN_VALUE));
+        } else {
+            append(header, run);
+        }
     }
 
     private void requeue(long header, long time) {
@@ -86,23 +107,36 @@ final class TimerQueue {
         SlotHeader.setTime(header, time);
         SlotHeader.clearFlag(header, SlotHeader.POSTPONED);
 
-        int id = SlotHeader.id(header);
         long origin = SlotHeader.origin(header);
         long namespace = SlotHeader.namespace(header);
         int run = openRuns.claim(time, origin, namespace);
         if (run == OpenRuns.NO_RUN) {
-            run = runs.add(time, origin, namespace);
-            openRuns.open(run, time, origin, namespace);
-            earliestTime = Math.min(earliestTime, time);
-            runs.setHead(run, id);
-            SlotHeader.setPrev(header, ~run);
+            openRuns.open(beginRun(header, time, origin, namespace), time, origin, namespace);
         } else {
-            int tail = runs.tail(run);
-            SlotHeader.setNext(slab.address(tail), id);
-            SlotHeader.setPrev(header, tail);
+            append(header, run);
         }
+    }
+
+    /** Makes a timer the only one of a new run with this bound, and returns the run. */
+    private int beginRun(long header, long time, long origin, long namespace) {
+        int run = runs.add(time, origin, namespace);
+        earliestTime = Math.min(earliestTime, time);
+        runs.setHead(run, SlotHeader.id(header));
+        SlotHeader.setPrev(header, ~run);
+        endRunWith(header, run);
+        return run;
+    }
+
+    private void append(long header, int run) {
+        int tail = runs.tail(run);
+        SlotHeader.setNext(slab.address(tail), SlotHeader.id(header));
+        SlotHeader.setPrev(header, tail);
+        endRunWith(header, run);
+    }
+
+    private void endRunWith(long header, int run) {
         SlotHeader.setNext(header, ~run);
-        runs.setTail(run, id);
+        runs.setTail(run, SlotHeader.id(header));
     }
 
     private void unlink(long header) {
@@ -111,6 +145,7 @@ final class TimerQueue {
         SlotHeader.setPrev(header, 0);
         if (prev < 0 && next < 0) {
             openRuns.close(~prev);
+            buckets.close(~prev);
             runs.remove(~prev);
             return;
         }

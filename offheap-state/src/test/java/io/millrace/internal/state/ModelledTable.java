@@ -44,7 +44,10 @@ final class ModelledTable implements AutoCloseable {
 
     private SlotTable table;
     private long rows;
-    private long puts;
+
+    /** The address that each name last had in this table, which may by now be free or another name's. */
+    private final Map<Name, Long> formerSlots = new HashMap<>();
+
     private final NativeBuffer key;
     private final int keyBytes;
     private final LongUnaryOperator weakenHash;
@@ -74,6 +77,7 @@ final class ModelledTable implements AutoCloseable {
         tier.endRow();
         if (++rows % (2 * ROWS_BETWEEN_CHECKPOINTS) == 0) {
             tier.restart();
+            formerSlots.clear();
             table = tier.table("model");
         } else if (rows % ROWS_BETWEEN_CHECKPOINTS == 0) {
             tier.checkpoint();
@@ -99,21 +103,21 @@ final class ModelledTable implements AutoCloseable {
         long hash = load(name);
         table.prefetch(hash, name.namespace());
         Entry entry = entries.get(name);
-        // Two guesses in three are left over from other names, and may by now be free slots.
-        int place = (int) (name.key() & 1);
-        if (puts++ % 3 == 0) {
-            table.guess(new long[] {hash, hash}, new long[] {name.namespace(), name.namespace()}, place + 1);
-        }
-        assertIsSlotOf(entry, table.find(key.address(), hash, name.namespace(), place));
+        // One key's slots share an origin, so that the namespace breaks ties; its sign varies.
+        long origin = name.key() % 5 == 0 ? -name.key() : name.key();
+        Long former = formerSlots.get(name);
+        long recalled = former == null ? SlotTable.NONE : table.recall(former, origin, name.namespace());
+        boolean mustLookUp = recalled == SlotTable.NONE && (tier != null || entry == null);
+        assertIsSlotOf(entry, mustLookUp ? table.find(key.address(), hash, name.namespace()) : table.change(recalled));
         if (entry == null) {
             entry = new Entry();
             entry.name = name;
-            // One key's slots share an origin, so that the namespace breaks ties; its sign varies.
-            entry.origin = name.key() % 5 == 0 ? -name.key() : name.key();
+            entry.origin = origin;
             entry.slot = table.create(key.address(), hash, name.namespace(), entry.origin);
             entries.put(name, entry);
         }
         check(name);
+        formerSlots.put(name, entry.slot);
         entry.value = value;
         Memory.putLong(entry.slot, value);
     }
@@ -131,7 +135,11 @@ final class ModelledTable implements AutoCloseable {
 
     void schedule(Name name, long time) {
         Entry entry = entries.get(name);
-        table.schedule(entry.slot, time);
+        if (timers.contains(entry) && time >= entry.time && time % 2 == 0) {
+            table.postpone(entry.slot, time);
+        } else {
+            table.schedule(entry.slot, time);
+        }
         timers.remove(entry);
         entry.time = time;
         timers.add(entry);
@@ -149,6 +157,7 @@ final class ModelledTable implements AutoCloseable {
         for (int i = table.guessDue(now, guessed) - 1; i >= 0; i--) {
             assertTrue(table.timerTime(guessed[i]) <= now);
         }
+        assertTrue(timers.isEmpty() || table.earliestTimer() <= timers.first().time);
         long slot = table.pollDue(now);
         Entry due = timers.isEmpty() || timers.first().time > now ? null : timers.pollFirst();
         assertIsSlotOf(due, slot);

@@ -1,17 +1,17 @@
 package io.millrace.internal.operator.dedup;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyedOperator;
 import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 import io.millrace.row.Schema;
 import java.util.List;
 
@@ -36,8 +36,7 @@ final class Deduplicator extends KeyedOperator {
     private final long spanNanos;
     private final SlotTable table;
     private final TimeIndex others;
-    private final Input out;
-    private final Counter handedOn;
+    private final Outlet out;
     private final LateOutput late;
     private final Counter dropped;
     private final long shown;
@@ -48,27 +47,26 @@ final class Deduplicator extends KeyedOperator {
         table = site.table("ids", keyer, SLOT_BYTES, List.of(OTHERS));
         others = new TimeIndex(table.blobs());
         out = site.out();
-        handedOn = site.stage().counter(site.node(), Counter.Measure.HANDED_ON);
+
         late = site.lateOutput("late");
         dropped = site.stage().counter(node, Counter.Measure.FILTERED);
         shown = site.stage().scratchRow(node, SHOWN);
     }
 
     @Override
-    protected void add(long row, long time, Kind kind) {
+    protected void add(Batch batch, int row, long time) {
         long slot = table.peek(keyer.key(), keyer.hash(), 0);
         if (slot != SlotTable.NONE && repeats(slot, time)) {
             dropped.add(1);
         } else if (time < watermark) {
-            late.setAside(row, time, kind);
+            late.setAside(batch, row);
         } else {
             if (slot == SlotTable.NONE) {
                 rememberFirst(time);
             } else {
                 rememberAnother(time);
             }
-            handedOn.add(1);
-            out.row(row, time, kind);
+            out.emit(batch, row, time, batch.timeline().kind(row));
         }
     }
 
@@ -93,7 +91,7 @@ final class Deduplicator extends KeyedOperator {
     }
 
     private void rememberAnother(long time) {
-        long slot = keyer.findIn(table, 0);
+        long slot = table.find(keyer.key(), keyer.hash(), 0);
         long greatest = Memory.getLong(slot);
         long lesser = Math.min(greatest, time);
         others.wrap(slot + OTHERS);
@@ -128,8 +126,20 @@ final class Deduplicator extends KeyedOperator {
         }
     }
 
+    /** Ids seldom repeat, so all are hashed, and their cache misses taken together. */
     @Override
-    protected void guess(int rows) {
-        keyer.guess(table, 0);
+    protected void prepare(Batch batch) {
+        int[] rows = keyer.rows();
+        for (int i = 0; i < keyer.count(); i++) {
+            keyer.hashAt(rows[i]);
+        }
+        for (int i = 0; i < keyer.count(); i++) {
+            table.prefetch(keyer.hashAt(rows[i]), 0);
+        }
+    }
+
+    @Override
+    protected long nextDue() {
+        return table.earliestTimer();
     }
 }

@@ -1,38 +1,36 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OrderBuffer;
+import io.millrace.internal.operator.PendingResults;
+import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.time.Nanos;
 
 /** As-of and table joins. Left rows wait for both watermarks, and then look up their right row. */
 final class AsOfJoin extends JoinOperator {
-    private final OrderBuffer.Reader released = this::pair;
     private final OrderBuffer waiting;
+    private final Keyer released;
     private final Versions versions;
+
     private final boolean strict;
+
+    private final PendingResults pending;
 
     AsOfJoin(Site site, JoinOperation join) {
         super(site, join, 0);
         strict = join.pairing() instanceof Pairing.AsOf asOf && asOf.strict();
-        waiting = new OrderBuffer(site, "waiting rows", left.keyer, left.layout);
-        versions = new Versions(site, right.keyer, right.layout, Validity.of(join));
+        waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
+        released = waiting.keyer();
+        versions = new Versions(site, join);
+        pending = site.pendingResults(left.layout, this::complete);
     }
 
     @Override
-    void add(Side side, long row, long time) {
-        if (side.equals(left)) {
-            waiting.add(left.keyer, row, time);
-        } else {
-            versions.add(row, time, settled());
-        }
-    }
-
-    @Override
-    void guess(Side side) {
-        if (side.equals(right)) {
-            versions.guess();
-        }
+    RecentRows intake(Side side) {
+        return side.equals(left) ? waiting.intake() : versions.intake();
     }
 
     @Override
@@ -40,13 +38,8 @@ final class AsOfJoin extends JoinOperator {
         return side.equals(left) && time <= latestDue();
     }
 
-    /** No left row that is still to be paired looks for a right row before this time. */
-    private long settled() {
-        return before(outputWatermark());
-    }
-
     private long latestDue() {
-        return Math.min(left.watermark, strict ? right.watermark : before(right.watermark));
+        return Math.min(left.watermark(), strict ? right.watermark() : before(right.watermark()));
     }
 
     @Override
@@ -54,21 +47,36 @@ final class AsOfJoin extends JoinOperator {
         long due = latestDue();
         if (due != Nanos.BEGINNING) {
             order.nextStep();
-            waiting.release(due, released);
-            versions.free(settled());
+            while (waiting.next(due)) {
+                pending.add(waiting);
+            }
         }
     }
 
-    private void pair(long key, long row, long time) {
-        long match = strict && time == Nanos.BEGINNING
-                ? JoinedRows.NO_ROW
-                : versions.inForce(key, strict ? time - 1 : time, time);
-        results.emit(row, match, time);
+    @Override
+    void catchUp() {
+        pending.complete();
+        if (latestDue() != Nanos.BEGINNING) {
+            // No left row that is still to be paired looks for a right row before this time.
+            versions.settle(before(outputWatermark()));
+        }
+    }
+
+    private void complete(Batch joined, int from, int to) {
+        long[] times = joined.timeline().times();
+        for (int row = from; row < to; row++) {
+            long time = times[row];
+            released.turnToStored(pending.rows()[row], pending.keyIds()[row]);
+            long match = strict && time == Nanos.BEGINNING
+                    ? JoinedRows.NO_ROW
+                    : versions.inForce(released, strict ? time - 1 : time, time);
+            results.setRight(match, joined, row);
+        }
     }
 
     @Override
     long outputWatermark() {
-        return Math.min(left.watermark, right.watermark);
+        return Math.min(left.watermark(), right.watermark());
     }
 
     @Override

@@ -35,7 +35,7 @@ final class HeldRows {
     }
 
     HeldRows(Site site, String side, Keyer keyer, RowLayout layout) {
-        this.order = site.stage().order();
+        this.order = site.order();
         this.keyer = keyer;
         this.layout = layout;
         rows = site.table(side + " rows", keyer, ROW + layout.paddedBytes(), List.of());
@@ -77,7 +77,7 @@ final class HeldRows {
             long key = rows.key(slot);
             if (Memory.getLong(slot) == 0) {
                 order.firing(rows.timerTime(slot), rows.origin(slot));
-                unpaired.row(key, slot + ROW, rows.timerTime(slot));
+                unpaired.row(slot + ROW, rows.timerTime(slot));
             }
             long times = indexes.find(key, keyer.hashOf(key), 0);
             index.wrap(times);

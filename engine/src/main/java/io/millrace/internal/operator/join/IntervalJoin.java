@@ -2,6 +2,7 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.OrderBuffer;
+import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.time.Nanos;
 
@@ -10,7 +11,7 @@ import io.millrace.internal.time.Nanos;
  * side, and are then held until the other's watermark shows that no partner can come.
  */
 final class IntervalJoin extends JoinOperator {
-    private static final OrderBuffer.Reader IGNORED = (key, row, time) -> {};
+    private static final OrderBuffer.Reader IGNORED = (row, time) -> {};
 
     private final Half lefts;
     private final Half rights;
@@ -18,15 +19,15 @@ final class IntervalJoin extends JoinOperator {
     IntervalJoin(Site site, JoinOperation join, Pairing.Interval interval) {
         super(site, join, interval.highNanos());
         lefts = new Half(
-                site,
+                join,
                 "left",
                 left,
                 interval.lowNanos(),
                 interval.highNanos(),
                 (held, heldTime, row, time) -> results.offer(row, held, time),
-                interval.outer() ? (key, row, time) -> results.emit(row, JoinedRows.NO_ROW, time) : IGNORED);
+                interval.outer() ? (row, time) -> results.emit(row, JoinedRows.NO_ROW, time) : IGNORED);
         rights = new Half(
-                site,
+                join,
                 "right",
                 right,
                 -interval.highNanos(),
@@ -36,8 +37,8 @@ final class IntervalJoin extends JoinOperator {
     }
 
     @Override
-    void add(Side side, long row, long time) {
-        (side.equals(left) ? lefts : rights).waiting.add(side.keyer, row, time);
+    RecentRows intake(Side side) {
+        return (side.equals(left) ? lefts : rights).waiting.intake();
     }
 
     @Override
@@ -55,7 +56,7 @@ final class IntervalJoin extends JoinOperator {
 
     @Override
     long outputWatermark() {
-        return Math.min(left.watermark, lefts.earliestWanted());
+        return Math.min(left.watermark(), lefts.earliestWanted());
     }
 
     @Override
@@ -77,7 +78,7 @@ final class IntervalJoin extends JoinOperator {
         private final OrderBuffer.Reader unpaired;
 
         Half(
-                Site site,
+                JoinOperation join,
                 String name,
                 Side side,
                 long fromNanos,
@@ -89,8 +90,13 @@ final class IntervalJoin extends JoinOperator {
             this.toNanos = toNanos;
             this.partner = partner;
             this.unpaired = unpaired;
-            waiting = new OrderBuffer(site, "waiting " + name + " rows", side.keyer, side.layout);
-            held = new HeldRows(site, name, side.keyer, side.layout);
+            waiting = new OrderBuffer(
+                    site,
+                    "waiting " + name + " rows",
+                    side.layout,
+                    (side.equals(left) ? join.left() : join.right()).key(),
+                    join.keyWidths());
+            held = new HeldRows(site, name, waiting.keyer(), side.layout);
         }
 
         private Half other() {
@@ -99,22 +105,23 @@ final class IntervalJoin extends JoinOperator {
 
         /** The time of the earliest row that one still to be released on the other side can pair with. */
         long earliestWanted() {
-            long watermark = other().side.watermark;
+            long watermark = other().side.watermark();
             return watermark == Nanos.END || watermark == Nanos.BEGINNING
                     ? watermark
                     : Math.min(Nanos.plus(watermark, -toNanos), Nanos.END - 1);
         }
 
         void release() {
-            if (side.watermark != Nanos.BEGINNING) {
+            if (side.watermark() != Nanos.BEGINNING) {
                 order.nextStep();
-                waiting.release(side.watermark, released);
+                waiting.release(side.watermark(), released);
             }
         }
 
-        private void pairAndHold(long key, long row, long time) {
+        private void pairAndHold(long row, long time) {
             long origin = order.origin();
-            long keyHash = side.keyer.hashOf(key);
+            long key = waiting.keyer().key();
+            long keyHash = waiting.keyer().hash();
             boolean paired = other().held
                     .pair(key, keyHash, Nanos.plus(time, fromNanos), Nanos.plus(time, toNanos), row, time, partner);
             held.add(key, keyHash, row, time, origin, paired);

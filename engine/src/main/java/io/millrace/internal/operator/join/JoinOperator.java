@@ -1,25 +1,26 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.KeyedPort;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.Order;
-import io.millrace.internal.operator.Rows;
+import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Scalars;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 import java.util.List;
 
 /**
  * What all joins do alike: keep to their own keys, follow two watermarks, set late rows aside, and say where a failure
- * was. Every worker sees every row, so all keep the same times and count the same steps.
+ * was. Every worker sees every row, so all keep the same times and agree on the steps.
  *
  * <p>An idle input's watermark is carried along by the other's. Its rows are then late against that, so nothing that has
  * been given turns out wrong when it wakes.
@@ -30,7 +31,7 @@ abstract class JoinOperator {
     final Side right;
     final JoinedRows results;
 
-    private final Site site;
+    final Site site;
     private final long reachNanos;
     private long passed = Nanos.BEGINNING;
     private boolean passedIdle;
@@ -39,24 +40,21 @@ abstract class JoinOperator {
     JoinOperator(Site site, JoinOperation join, long reachNanos) {
         this.site = site;
         this.reachNanos = Math.max(0, reachNanos);
-        order = site.stage().order();
+        order = site.order();
         Counter late = site.stage().counter(site.node(), Counter.Measure.LATE);
         left = new Side(join.left(), join.keyWidths(), Plan.Output.LATE.name(), late);
         right = new Side(join.right(), join.keyWidths(), JoinOperation.LATE_RIGHT, late);
         results = new JoinedRows(site, join);
         site.stage().remember(site.node(), new Scalars(this::save, this::restore));
-        site.stage().showWatermark(site.node(), () -> Math.min(left.watermark, right.watermark));
-        site.stage().answer(site.node(), (row, findings) -> {
-            left.keyer.read(row);
-            inspect(left.keyer.key(), left.keyer.hash(), findings);
-        });
+        site.stage().showWatermark(site.node(), () -> Math.min(left.watermark(), right.watermark()));
+        site.stage().answer(site.node(), left::inspect);
     }
 
-    /** Takes a row of this worker's that is on time, whose key the side's keyer has. */
-    abstract void add(Side side, long row, long time);
+    /** Where a side's rows go that are on time. */
+    abstract RecentRows intake(Side side);
 
-    /** Has a side's keyer guess at the slots of the rows that it has been shown. */
-    void guess(Side side) {}
+    /** Finishes what {@link #release} has put off. It comes after each stretch of watermarks. */
+    void catchUp() {}
 
     /** Whether a row at its own side's watermark has nothing to wait for. */
     abstract boolean isDue(Side side, long time);
@@ -82,17 +80,13 @@ abstract class JoinOperator {
     private void advance() {
         boolean idle = (left.idle || right.idle) && !left.isMoving() && !right.isMoving();
         if (left.idle) {
-            left.carry(idle ? left.greatest : right.watermark);
+            left.carry(idle ? left.greatest : right.watermark());
         }
         if (right.idle) {
-            long due = idle ? Nanos.plus(left.greatest, reachNanos) : left.watermark;
+            long due = idle ? Nanos.plus(left.greatest, reachNanos) : left.watermark();
             right.carry(Math.max(Nanos.plus(due, 1), idle ? right.greatest : Nanos.BEGINNING));
         }
-        try {
-            release();
-        } catch (Throwable e) {
-            throw OperatorFailure.in(site.node(), e);
-        }
+        release();
         passOn(idle);
     }
 
@@ -114,10 +108,10 @@ abstract class JoinOperator {
         return new long[] {
             passed,
             passedIdle ? 1 : 0,
-            left.watermark,
+            left.watermark(),
             left.greatest,
             left.idle ? 1 : 0,
-            right.watermark,
+            right.watermark(),
             right.greatest,
             right.idle ? 1 : 0
         };
@@ -128,59 +122,88 @@ abstract class JoinOperator {
         passed = saved[at++];
         passedIdle = saved[at++] != 0;
         for (Side side : List.of(left, right)) {
-            side.watermark = saved[at++];
+            side.restore(saved[at++]);
             side.greatest = saved[at++];
             side.idle = saved[at++] != 0;
         }
     }
 
     /** One of the two inputs. */
-    final class Side implements Input {
+    final class Side extends KeyedPort {
         final RowLayout layout;
-        final Keyer keyer;
-        long watermark = Nanos.BEGINNING;
-
         private final LateOutput late;
         private long greatest = Nanos.BEGINNING;
         private boolean idle;
 
         private Side(KeyedInput input, List<Integer> keyWidths, String lateOutput, Counter lateRows) {
+            super(
+                    JoinOperator.this.site,
+                    new Keyer(JoinOperator.this.site, input.node().layout(), input.key(), keyWidths));
             layout = input.node().layout();
-            keyer = new Keyer(site.stage(), site.node(), layout, input.key(), keyWidths);
-            late = new LateOutput(site.stage(), site.node(), layout, "late", site.side(lateOutput), lateRows);
+            late = site.lateOutput(lateOutput, "late", lateRows);
+        }
+
+        long watermark() {
+            return watermark;
         }
 
         @Override
-        public void row(long row, long time, Kind kind) {
-            if (keyer.take(row)) {
-                try {
-                    if (time < watermark) {
-                        late.setAside(row, time, kind);
-                    } else {
-                        add(this, row, time);
-                    }
-                } catch (Throwable e) {
-                    throw OperatorFailure.in(site.node(), keyer.describe(row), e);
-                }
+        protected long runLimit() {
+            return Nanos.END;
+        }
+
+        @Override
+        protected boolean runsTakeRowsAtWatermark() {
+            return false;
+        }
+
+        @Override
+        protected void seeRows(Batch batch, int from, int to) {
+            greatest = greatestTime(greatest, batch, from, to);
+        }
+
+        @Override
+        protected void addRun(Batch batch, int from, int to) {
+            intake(this).add(batch, keyer, from, to);
+        }
+
+        @Override
+        protected void add(Batch batch, int row, long time) {
+            if (time < watermark) {
+                late.setAside(batch, row);
+            } else {
+                intake(this).add(batch, keyer, row);
             }
-            greatest = Math.max(greatest, time);
+        }
+
+        @Override
+        protected void afterRow(long time) {
             if (time == watermark && isDue(this, time)) {
                 advance();
+                catchUp();
             }
         }
 
         @Override
-        public void watermark(long given) {
+        protected void watermarks(Timeline timeline, int from, int to) {
+            super.watermarks(timeline, from, to);
+            catchUp();
+        }
+
+        @Override
+        protected void watermark(long given) {
             idle = given == Nanos.IDLE && watermark != Nanos.END;
             watermark = Math.max(watermark, given);
             advance();
         }
 
-        @Override
-        public long lookAhead(Rows rows, long watermarkBound) {
-            keyer.lookAhead(rows);
-            guess(this);
-            return 0;
+        private void inspect(Batch keyRow, Inspector.Findings findings) {
+            keyer.turnToKey(keyRow);
+            JoinOperator.this.inspect(keyer.key(), keyer.hash(), findings);
+        }
+
+        private void restore(long saved) {
+            watermark = saved;
         }
 
         private boolean isMoving() {

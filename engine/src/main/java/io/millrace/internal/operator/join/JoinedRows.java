@@ -1,15 +1,16 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.extension.RowFilter;
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.row.RowView;
-import io.millrace.internal.state.Memory;
 import io.millrace.row.Kind;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a result of a left row and a right one, and hands it on. */
@@ -17,75 +18,64 @@ final class JoinedRows {
     /** In place of a right row, for nulls. */
     static final long NO_ROW = 0;
 
-    private final RowLayout layout;
-    private final int leftValueBytes;
-    private final int leftPresenceBytes;
-    private final int presenceOffset;
+    private final RowCodec leftCodec;
+    private final int leftColumns;
     private final Field[] rightFields;
-    private final Field[] resultFields;
-    private final long result;
-    private final Input out;
-    private final Counter handedOn;
+    private final Outlet out;
     private final @Nullable RowFilter condition;
-    private final RowView view;
+    private final Batch candidate;
+    private final BatchRow view;
 
     JoinedRows(Site site, JoinOperation join) {
-        RowLayout left = join.left().node().layout();
         RowLayout right = join.right().node().layout();
-        layout = site.node().layout();
-        leftValueBytes = left.field(0).presenceOffset();
-        leftPresenceBytes = left.rowBytes() - leftValueBytes;
-        presenceOffset = layout.field(0).presenceOffset();
+        leftCodec = new RowCodec(join.left().node().layout());
+        leftColumns = join.left().schema().columns().size();
         rightFields = JoinOperation.values(join.right()).stream()
                 .map(column -> right.field(column.index()))
                 .toArray(Field[]::new);
-        resultFields = IntStream.range(
-                        left.schema().columns().size(),
-                        layout.schema().columns().size())
-                .mapToObj(layout::field)
-                .toArray(Field[]::new);
-        result = site.stage().scratchRow(site.node(), layout);
         out = site.out();
-        handedOn = site.stage().counter(site.node(), Counter.Measure.HANDED_ON);
         condition = join.pairing() instanceof Pairing.Interval interval && interval.condition() != null
                 ? interval.condition().forWorker()
                 : null;
-        view = new RowView(layout);
+        candidate = new Batch(site.node().schema(), 1, new Timeline(1));
+        view = new BatchRow(site.node().layout());
     }
 
     void emit(long left, long right, long time) {
-        fill(left, right);
-        handedOn.add(1);
-        out.row(result, time, Kind.RESULT);
+        fill(left, right, out.batch(), out.reserve());
+        out.emit(time, Kind.RESULT);
     }
 
     /** Emits a pair if it meets the join's condition, and returns whether it did. */
     boolean offer(long left, long right, long time) {
-        fill(left, right);
         if (condition != null) {
+            candidate.clearColumns();
+            fill(left, right, candidate, 0);
+            candidate.timeline().times()[0] = time;
             try {
-                if (!condition.test(view.wrap(result, time, Kind.RESULT))) {
+                if (!condition.test(view.wrap(candidate, 0))) {
                     return false;
                 }
             } finally {
                 view.release();
             }
         }
-        handedOn.add(1);
-        out.row(result, time, Kind.RESULT);
+        emit(left, right, time);
         return true;
     }
 
-    private void fill(long left, long right) {
-        // The left's columns come first, so their words and presence bits keep their places.
-        Memory.copyWords(left, result, leftValueBytes);
-        Memory.zeroWords(result + leftValueBytes, layout.paddedBytes() - leftValueBytes);
-        for (int i = 0; i < leftPresenceBytes; i++) {
-            Memory.putByte(result + presenceOffset + i, Memory.getByte(left + leftValueBytes + i));
-        }
-        if (right != NO_ROW) {
-            for (int i = 0; i < rightFields.length; i++) {
-                resultFields[i].copy(result, rightFields[i], right);
+    private void fill(long left, long right, Batch results, int row) {
+        leftCodec.load(left, results, row);
+        setRight(right, results, row);
+    }
+
+    void setRight(long right, Batch results, int row) {
+        for (int i = 0; i < rightFields.length; i++) {
+            Vector vector = results.loadedColumn(leftColumns + i);
+            if (right == NO_ROW) {
+                vector.setNull(row);
+            } else {
+                RowCodec.load(right, rightFields[i], vector, row);
             }
         }
     }

@@ -10,7 +10,7 @@ import java.util.List;
  *
  * <pre>
  * slot:    | handle of a blob of versions | count (4) | capacity (4) |
- * version: | time | step of its arrival | expiry by the journal clock | row |
+ * version: | time | origin | expiry by the journal clock | row |
  * </pre>
  */
 final class VersionList {
@@ -19,7 +19,7 @@ final class VersionList {
 
     private static final int COUNT = 8;
     private static final int CAPACITY = 12;
-    private static final int STEP = 8;
+    private static final int ORIGIN = 8;
     private static final int EXPIRY = 16;
     private static final int ROW = 24;
 
@@ -40,8 +40,8 @@ final class VersionList {
         return Memory.getLong(version);
     }
 
-    static long step(long version) {
-        return Memory.getLong(version + STEP);
+    static long origin(long version) {
+        return Memory.getLong(version + ORIGIN);
     }
 
     static long expiry(long version) {
@@ -56,9 +56,9 @@ final class VersionList {
         return versionBytes;
     }
 
-    void write(long version, long time, long step, long expiry, long row) {
+    void write(long version, long time, long origin, long expiry, long row) {
         Memory.putLong(version, time);
-        Memory.putLong(version + STEP, step);
+        Memory.putLong(version + ORIGIN, origin);
         Memory.putLong(version + EXPIRY, expiry);
         layout.copy(row, row(version));
     }

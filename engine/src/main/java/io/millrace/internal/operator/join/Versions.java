@@ -1,7 +1,9 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
@@ -12,15 +14,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The right rows of an as-of or table join that a left row may yet pair with.
  *
- * <p>Most are never asked for, so a row costs one look-up and a copy into its key's short {@link VersionList}, and no
- * timer. What does not fit there, as in a batch or on a very busy key, waits in a slot of its own until the left rows
- * reach its time. So no order of arrival is slow, and no value is large. A key's newest row is always in its list, and
- * decides when that is freed.
+ * <p>A row waits among the {@link RecentRows} until the left rows reach its time, and then replaces the one in its key's
+ * {@link VersionList}. Rows that are spilled before that lie in the list too, and what does not fit there, as in a batch or on a
+ * very busy key, waits in a slot of its own. So no order of arrival is slow, and no value is large. Of a key's rows in the tables,
+ * the newest is always in its list, and decides when that is freed.
  */
 final class Versions {
     private static final int MAX_LISTED = 16;
 
+    private final Site site;
     private final Stage stage;
+    private final RecentRows recent;
+    private final SlotHints listHints;
     private final Keyer keyer;
     private final Validity validity;
     private final SlotTable lists;
@@ -28,54 +33,71 @@ final class Versions {
     private final @Nullable SlotTable clockTimers;
     private final VersionList list;
 
-    Versions(Site site, Keyer keyer, RowLayout layout, Validity validity) {
-        this.stage = site.stage();
-        this.keyer = keyer;
-        this.validity = validity;
+    /** No right row before this time will be looked for. */
+    private long settled = Nanos.BEGINNING;
+
+    Versions(Site site, JoinOperation join) {
+        RowLayout layout = join.right().node().layout();
+        this.site = site;
+        stage = site.stage();
+        keyer = new Keyer(site, layout, join.right().key(), join.keyWidths());
+        validity = Validity.of(join);
+        recent = new RecentRows(site, layout, this::add);
         lists = site.table("right rows", keyer, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
+        listHints = site.hints(lists);
         list = new VersionList(lists.blobs(), layout);
         overflow = site.table("waiting right rows", keyer, list.versionBytes(), List.of());
         SlotTable timers = validity.onClock() ? site.table("expiries", keyer, 0, List.of()) : null;
         clockTimers = timers;
         if (timers != null) {
-            stage.onClock(clockNanos -> expire(timers, clockNanos));
+            site.onClock(clockNanos -> expire(timers, clockNanos));
         }
     }
 
-    void guess() {
-        keyer.guess(lists, 0);
+    /** Where rows are added. */
+    RecentRows intake() {
+        return recent;
     }
 
-    /** Adds the row whose key has just been taken. No row before {@code settled} will be looked for. */
-    void add(long row, long time, long settled) {
-        long step = stage.order().step();
-        long slot = keyer.findIn(lists, 0);
+    /** Adds to the tables a row that has been released or spilled. */
+    private void add(RecentRows taken) {
+        long time = taken.time();
+        long origin = taken.origin();
+        keyer.turnToStored(taken.row(), taken.keyId());
+        long slot = listHints.find(keyer, 0);
         if (slot == SlotTable.NONE) {
-            slot = lists.create(keyer.key(), keyer.hash(), 0, step);
+            slot = listHints.create(keyer, 0, origin);
             lists.schedule(slot, Nanos.END);
         }
         list.wrap(slot);
-        if (list.isFull() || list.size() >= MAX_LISTED) {
-            list.dropReplaced(settled);
-        }
-        long place = list.size() < MAX_LISTED ? list.insert(time) : placeBeyondList(time, step);
-        list.write(place, time, step, validity.expiry(stage.clockNanos()), row);
+        long place = makePlace(time, origin);
+        list.write(place, time, origin, validity.expiry(taken.clockNanos()), taken.row());
         if (validity.canEnd() && place == list.last()) {
             scheduleEnd(slot, place);
         }
     }
 
-    private long placeBeyondList(long time, long step) {
+    private long makePlace(long time, long origin) {
+        if (list.size() > 1) {
+            list.dropReplaced(settled);
+        }
+        if (time <= settled && list.size() == 1 && VersionList.time(list.last()) <= time) {
+            return list.last();
+        }
+        return list.size() < MAX_LISTED ? list.insert(time) : placeBeyondList(time, origin);
+    }
+
+    private long placeBeyondList(long time, long origin) {
         long newest = list.last();
         if (time < VersionList.time(newest)) {
-            return overflowSlot(time, step);
+            return overflowSlot(time, origin);
         }
-        list.copy(newest, overflowSlot(VersionList.time(newest), VersionList.step(newest)));
+        list.copy(newest, overflowSlot(VersionList.time(newest), VersionList.origin(newest)));
         return newest;
     }
 
-    private long overflowSlot(long time, long step) {
-        long slot = overflow.createForTimer(keyer.key(), keyer.hash(), step, step);
+    private long overflowSlot(long time, long origin) {
+        long slot = overflow.createUnlisted(keyer.key(), origin, origin);
         overflow.schedule(slot, time);
         return slot;
     }
@@ -86,7 +108,7 @@ final class Versions {
         if (clockTimers != null) {
             long timer = clockTimers.find(keyer.key(), keyer.hash(), 0);
             if (timer == SlotTable.NONE) {
-                timer = clockTimers.create(keyer.key(), keyer.hash(), 0, VersionList.step(newest));
+                timer = clockTimers.create(keyer.key(), keyer.hash(), 0, VersionList.origin(newest));
             }
             clockTimers.schedule(timer, VersionList.expiry(newest));
         }
@@ -104,12 +126,12 @@ final class Versions {
     }
 
     /**
-     * A key's newest row at or before {@code latest}, if it is valid for a left row of {@code time}; else {@link
+     * For the key that a keyer has in hand, the newest row at or before {@code latest}, if it is valid for a left row of {@code time}; else {@link
      * JoinedRows#NO_ROW}. Calls come in the order of time, and the row is good until the next.
      */
-    long inForce(long key, long latest, long time) {
-        takeOverflow(latest);
-        long slot = lists.peek(key, keyer.hashOf(key), 0);
+    long inForce(Keyer left, long latest, long time) {
+        takeUpTo(latest);
+        long slot = listHints.peek(left, 0);
         if (slot == SlotTable.NONE) {
             return JoinedRows.NO_ROW;
         }
@@ -120,6 +142,7 @@ final class Versions {
 
     /** A key's newest row of all, if it is valid at a time. */
     long newest(long key, long keyHash, long time) {
+        recent.spill();
         long slot = lists.peek(key, keyHash, 0);
         if (slot == SlotTable.NONE) {
             return JoinedRows.NO_ROW;
@@ -136,6 +159,16 @@ final class Versions {
         return ended ? JoinedRows.NO_ROW : row;
     }
 
+    /** Brings the lists up to a time, before which no row will be looked for again. */
+    private void takeUpTo(long latest) {
+        settled = Math.max(settled, latest);
+        while (recent.next(latest)) {
+            add(recent);
+            site.settle();
+        }
+        takeOverflow(latest);
+    }
+
     /** Each row that is due becomes the first of its list, unless one of its own time arrived after it. */
     private void takeOverflow(long latest) {
         for (long due = overflow.pollDue(latest); due != SlotTable.NONE; due = overflow.pollDue(latest)) {
@@ -146,17 +179,17 @@ final class Versions {
             long oldest = list.get(0);
             if (VersionList.time(oldest) > time) {
                 list.copy(due, list.insert(time));
-            } else if (VersionList.time(oldest) < time || VersionList.step(oldest) < VersionList.step(due)) {
+            } else if (VersionList.time(oldest) < time || VersionList.origin(oldest) < VersionList.origin(due)) {
                 list.copy(due, oldest);
             }
             overflow.remove(due);
         }
     }
 
-    /** Frees the keys whose newest row is valid for no time after {@code settled}. */
-    void free(long settled) {
-        takeOverflow(settled);
-        for (long slot = lists.pollDue(settled); slot != SlotTable.NONE; slot = lists.pollDue(settled)) {
+    /** Frees the keys whose newest row is valid for no time after one. */
+    void settle(long latest) {
+        takeUpTo(latest);
+        for (long slot = lists.pollDue(latest); slot != SlotTable.NONE; slot = lists.pollDue(latest)) {
             if (clockTimers != null) {
                 long key = lists.key(slot);
                 long timer = clockTimers.find(key, keyer.hashOf(key), 0);

@@ -1,10 +1,9 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.MatchMapper;
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
-import io.millrace.internal.row.RowFiller;
 import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
@@ -15,32 +14,31 @@ final class MatchWriter {
     private final MatchView view;
     private final RowFiller filler;
     private final long result;
-    private final Input out;
-    private final Counter handedOn;
+    private final Outlet out;
 
     MatchWriter(Site site, PatternOperation pattern) {
         MatchRules.Selection selection = pattern.rules.selection();
         summary = pattern.summary;
         mapper = selection == null ? null : selection.mapper().forWorker();
         view = pattern.newView();
-        filler = new RowFiller(site.node().layout());
+        filler = new RowFiller(site.node().layout(), 1);
         result = site.stage().scratchRow(site.node(), site.node().layout());
         out = site.out();
-        handedOn = site.stage().counter(site.node(), Counter.Measure.HANDED_ON);
     }
 
     void emit(long match, long time) {
         if (mapper == null) {
             summary.write(match, result);
-        } else {
-            try {
-                mapper.map(view.wrap(match), filler);
-            } finally {
-                view.release();
-            }
-            filler.moveTo(result);
+            out.emit(result, time, Kind.RESULT);
+            return;
         }
-        handedOn.add(1);
-        out.row(result, time, Kind.RESULT);
+        filler.clear();
+        try {
+            mapper.map(view.wrap(match), filler);
+        } finally {
+            view.release();
+        }
+        filler.end();
+        out.emit(filler.batch(), 0, time, Kind.RESULT);
     }
 }

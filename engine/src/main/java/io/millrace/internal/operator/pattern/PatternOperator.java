@@ -1,10 +1,9 @@
 package io.millrace.internal.operator.pattern;
 
-import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OrderBuffer;
 import io.millrace.internal.operator.OrderedOperator;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
@@ -32,7 +31,7 @@ final class PatternOperator extends OrderedOperator {
     private final PartialList partials;
     private final Search search;
     private final long shown;
-    private final Input timedOut;
+    private final Outlet timedOut;
 
     PatternOperator(Site site, PatternOperation pattern) {
         super(site, pattern.key());
@@ -60,29 +59,26 @@ final class PatternOperator extends OrderedOperator {
         for (long slot = timeouts.pollDue(watermark); slot != SlotTable.NONE; slot = timeouts.pollDue(watermark)) {
             long deadline = timeouts.timerTime(slot);
             order.firing(deadline, timeouts.origin(slot));
-            timedOut.row(slot, deadline - 1, Kind.RESULT);
+            timedOut.emit(slot, deadline - 1, Kind.RESULT);
             timeouts.remove(slot);
         }
     }
 
-    private void addInOrder(long key, long row, long time) {
-        try {
-            long origin = order.origin();
-            long keyHash = keyer.hashOf(key);
-            long slot = keys.find(key, keyHash, 0);
-            partials.wrap(slot);
-            expire(key, keyHash, time);
-            search.offer(row, time, origin);
-            checkCap();
-            if (slot == SlotTable.NONE && partials.size() > 0) {
-                slot = keys.create(key, keyHash, 0, origin);
-            }
-            if (slot != SlotTable.NONE) {
-                partials.commit(slot);
-                scheduleOrRemove(slot);
-            }
-        } catch (Throwable e) {
-            throw OperatorFailure.in(node, keyer.describe(row), e);
+    private void addInOrder(long row, long time) {
+        long origin = order.origin();
+        long key = waiting.keyer().key();
+        long keyHash = waiting.keyer().hash();
+        long slot = keys.find(key, keyHash, 0);
+        partials.wrap(slot);
+        expire(key, keyHash, time);
+        search.offer(row, time, origin);
+        checkCap();
+        if (slot == SlotTable.NONE && partials.size() > 0) {
+            slot = keys.create(key, keyHash, 0, origin);
+        }
+        if (slot != SlotTable.NONE) {
+            partials.commit(slot);
+            scheduleOrRemove(slot);
         }
     }
 

@@ -1,25 +1,32 @@
 package io.millrace.internal.operator.process;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyedOperator;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 
 /** Calls a function with each row as it arrives. */
 final class ArrivalOrderProcess extends KeyedOperator {
     private final FunctionRunner runner;
+    private final BatchRow view;
 
     ArrivalOrderProcess(Site site, Processing operation) {
         super(site, operation.key());
+        view = new BatchRow(node.input().layout());
         runner = new FunctionRunner(site, operation, keyer);
-        site.stage().onClock(clockNanos -> runner.followClock(watermark));
+        site.onClock(clockNanos -> runner.followClock(watermark));
     }
 
     @Override
-    protected void add(long row, long time, Kind kind) {
+    protected void add(Batch batch, int row, long time) {
         runner.setWatermarks(watermark, watermark);
-        runner.row(keyer.key(), keyer.hash(), order.origin(), row, time);
+        try {
+            runner.row(keyer, order.origin(), view.wrap(batch, row));
+        } finally {
+            view.release();
+        }
     }
 
     @Override

@@ -5,11 +5,9 @@ import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
 import io.millrace.extension.TimerClock;
 import io.millrace.extension.ValueState;
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
-import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.time.Nanos;
@@ -29,16 +27,15 @@ final class CallContext implements KeyContext {
     private final Timers eventTimers;
     private final Timers processingTimers;
     private final Map<String, KeptState> states = new LinkedHashMap<>();
-    private final Outlet results;
-    private final Counter handedOn;
-    private final Map<String, Outlet> sides = new HashMap<>();
-    private final RowLayout input;
-    private final Field[] keyFields;
+    private final Destination results;
+
+    private final Map<String, Destination> sides = new HashMap<>();
+
     private final long keyRow;
     private final RowView keyView;
     private long watermark = Nanos.BEGINNING;
 
-    private record Outlet(RowIntake intake, Input out) {}
+    private record Destination(RowIntake intake, Outlet out) {}
 
     CallContext(
             Site site,
@@ -49,18 +46,18 @@ final class CallContext implements KeyContext {
             Timers processingTimers) {
         this.stage = site.stage();
         this.call = call;
-        this.handedOn = stage.counter(site.node(), Counter.Measure.HANDED_ON);
+
         this.eventTimers = eventTimers;
         this.processingTimers = processingTimers;
         kept.forEach(state -> states.put(state.spec.name(), state));
-        results = new Outlet(new RowIntake(call, site.node().layout(), "the results", "newResult()"), site.out());
+        results = new Destination(new RowIntake(call, site.node().layout(), "the results", "newResult()"), site.out());
         operation.sides().forEach((name, schema) -> {
             RowIntake intake =
                     new RowIntake(call, new RowLayout(schema), "the side output '" + name + "'", "newResult(side)");
-            sides.put(name, new Outlet(intake, site.side(name)));
+            sides.put(name, new Destination(intake, site.side(name)));
         });
-        input = site.node().input().layout();
-        keyFields = call.keyer().format().fieldsIn(input);
+        RowLayout input = site.node().input().layout();
+
         keyRow = call.scratch(input.paddedBytes());
         keyView = call.view(input);
     }
@@ -75,19 +72,14 @@ final class CallContext implements KeyContext {
 
     /** Words for a message, such as " for symbol=TCS". */
     String describeKey() {
-        return call.keyer().describe(writeKey());
-    }
-
-    private long writeKey() {
-        input.clear(keyRow);
-        call.keyer().format().write(call.key(), keyFields, keyRow);
-        return keyRow;
+        return call.keyer().format().describe(call.key());
     }
 
     @Override
     public Row key() {
         call.check();
-        return keyView.wrap(writeKey(), call.time(), Kind.RESULT);
+        call.keyer().format().write(call.key(), keyRow);
+        return keyView.wrap(keyRow, call.time(), Kind.RESULT);
     }
 
     @Override
@@ -167,43 +159,38 @@ final class CallContext implements KeyContext {
 
     @Override
     public void emit(RowBuilder result) {
-        sendResult(results.intake().take(result));
+        send(results, results.intake().take(result));
     }
 
     @Override
     public void emit(Row result) {
-        sendResult(results.intake().take(result));
+        send(results, results.intake().take(result));
     }
 
     @Override
     public void emit(String side, RowBuilder row) {
-        Outlet outlet = side(side);
-        send(outlet, outlet.intake().take(row));
+        Destination destination = side(side);
+        send(destination, destination.intake().take(row));
     }
 
     @Override
     public void emit(String side, Row row) {
-        Outlet outlet = side(side);
-        send(outlet, outlet.intake().take(row));
+        Destination destination = side(side);
+        send(destination, destination.intake().take(row));
     }
 
-    private Outlet side(String name) {
-        Outlet outlet = sides.get(name);
-        if (outlet == null) {
+    private Destination side(String name) {
+        Destination destination = sides.get(name);
+        if (destination == null) {
             throw new IllegalArgumentException("The function has no side output '" + name
                     + "'. Declare it on the Processor, which has " + new TreeSet<>(sides.keySet()) + ".");
         }
-        return outlet;
+        return destination;
     }
 
-    private void sendResult(long row) {
-        handedOn.add(1);
-        send(results, row);
-    }
-
-    private void send(Outlet outlet, long row) {
+    private void send(Destination destination, long row) {
         try {
-            outlet.out().row(row, call.time(), Kind.RESULT);
+            destination.out().emit(row, call.time(), Kind.RESULT);
         } catch (RuntimeException e) {
             throw call.fail(e);
         }

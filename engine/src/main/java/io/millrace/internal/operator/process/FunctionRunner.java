@@ -9,9 +9,8 @@ import io.millrace.internal.operator.Order;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.row.RowView;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
+import io.millrace.row.Row;
 import java.util.List;
 
 /**
@@ -24,7 +23,7 @@ final class FunctionRunner {
     private final Stage stage;
     private final Node node;
     private final Order order;
-    private final Keyer keyer;
+
     private final KeyedFunction function;
     private final boolean inTimeOrder;
     private final Call call;
@@ -32,7 +31,6 @@ final class FunctionRunner {
     private final Timers processingTimers;
     private final KeptState[] states;
     private final CallContext context;
-    private final RowView input;
 
     /** The watermark that later operators have been given. */
     private long passedOn = Nanos.BEGINNING;
@@ -40,8 +38,8 @@ final class FunctionRunner {
     FunctionRunner(Site site, Processing operation, Keyer keyer) {
         this.stage = site.stage();
         this.node = site.node();
-        this.order = stage.order();
-        this.keyer = keyer;
+        this.order = site.order();
+
         function = operation.function().forWorker();
         inTimeOrder = operation.inTimeOrder();
         call = new Call(site, keyer);
@@ -51,7 +49,6 @@ final class FunctionRunner {
                 .map(spec -> KeptState.of(call, spec))
                 .toArray(KeptState[]::new);
         context = new CallContext(site, operation, call, List.of(states), eventTimers, processingTimers);
-        input = call.view(node.input().layout());
     }
 
     /** Comes before the calls of a row or of a watermark. The two differ while the watermark is being moved. */
@@ -60,16 +57,18 @@ final class FunctionRunner {
         context.setWatermark(current);
     }
 
-    void row(long key, long keyHash, long origin, long row, long time) {
-        call.turnTo(key, keyHash, origin);
+    /** Takes a row whose key a keyer has in hand. */
+    void row(Keyer keyer, long origin, Row row) {
+        long time = row.time();
+        call.turnTo(keyer.key(), keyer.hash(), origin);
         eventTimers.standAt(inTimeOrder ? time : passedOn);
         processingTimers.standAt(clock());
         try {
             begin(time, clock(), true);
-            function.onRow(input.wrap(row, time, Kind.RESULT), context);
+            function.onRow(row, context);
             call.check();
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, keyer.describe(row), e);
+            throw OperatorFailure.in(node, keyer.describe(), e);
         } finally {
             call.end();
         }

@@ -79,8 +79,7 @@ public record Processing(
 
     @Override
     public IntFunction<Input> create(Site site) {
-        Input operator =
-                inTimeOrder ? new TimeOrderProcess(site, this).entrance() : new ArrivalOrderProcess(site, this);
+        Input operator = inTimeOrder ? new TimeOrderProcess(site, this) : new ArrivalOrderProcess(site, this);
         return port -> operator;
     }
 

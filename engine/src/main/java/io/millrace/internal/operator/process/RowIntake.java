@@ -1,13 +1,12 @@
 package io.millrace.internal.operator.process;
 
-import io.millrace.internal.row.RowFiller;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
-import java.util.Arrays;
 import java.util.List;
 
 /** Takes rows of one schema from the user's function into native memory, where each is good until the next. */
@@ -16,9 +15,10 @@ final class RowIntake {
     private final RowLayout layout;
     private final String purpose;
     private final String starter;
-    private final byte[] draftBytes;
+
     private final RowFiller draft;
     private final RowFiller copier;
+    private final RowCodec codec;
     private final long taken;
 
     /** The last schema that was found equal to ours. */
@@ -30,28 +30,30 @@ final class RowIntake {
         this.layout = layout;
         this.purpose = purpose;
         this.starter = starter;
-        draftBytes = new byte[layout.paddedBytes()];
-        draft = new RowFiller(layout, draftBytes);
-        copier = new RowFiller(layout);
+        codec = new RowCodec(layout);
+        draft = new RowFiller(layout, 1);
+        copier = new RowFiller(layout, 1);
         taken = call.scratch(layout.paddedBytes());
         accepted = layout.schema();
     }
 
     RowBuilder start() {
         call.check();
-        Arrays.fill(draftBytes, (byte) 0);
+        draft.clear();
         return draft;
     }
 
     /** Leaves the builder as it is, so that it can be given again. */
-    @SuppressWarnings("ReferenceEquality") // Only our own builder's bytes are within reach.
+    @SuppressWarnings("ReferenceEquality") // Only our own builder's values are within reach.
     long take(RowBuilder built) {
         call.check();
         if (built != draft) {
             throw new IllegalArgumentException(
                     "This row was not started for " + purpose + ". Start it with " + starter + ".");
         }
-        Memory.copy(draftBytes, 0, taken, draftBytes.length);
+        draft.end();
+        codec.store(draft.batch(), 0, taken);
+        draft.reopen(0);
         return taken;
     }
 
@@ -66,11 +68,13 @@ final class RowIntake {
             }
             accepted = given;
         }
+        copier.clear();
         List<Column> columns = layout.schema().columns();
         for (int i = 0; i < columns.size(); i++) {
             copier.copy(columns.get(i), row, given.columns().get(i));
         }
-        copier.moveTo(taken);
+        copier.end();
+        codec.store(copier.batch(), 0, taken);
         return taken;
     }
 }

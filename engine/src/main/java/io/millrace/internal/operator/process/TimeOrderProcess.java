@@ -1,11 +1,12 @@
 package io.millrace.internal.operator.process;
 
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.OrderBuffer;
 import io.millrace.internal.operator.OrderedOperator;
 import io.millrace.internal.operator.Scalars;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.row.RowView;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 
@@ -13,34 +14,25 @@ import io.millrace.row.Kind;
 final class TimeOrderProcess extends OrderedOperator {
     private final OrderBuffer.Reader released = this::release;
     private final FunctionRunner runner;
+    private final RowView view;
 
     /** Of the rows of all keys, so it is the same on every worker. */
     private long greatestTime = Nanos.BEGINNING;
 
     TimeOrderProcess(Site site, Processing operation) {
         super(site, operation.key());
+        view = new RowView(node.input().layout());
         runner = new FunctionRunner(site, operation, keyer);
-        site.stage().onClock(clockNanos -> runner.followClock(watermark));
+        site.onClock(clockNanos -> runner.followClock(watermark));
         site.stage().remember(node, new Scalars(() -> new long[] {watermark, greatestTime}, saved -> {
             watermark = saved[0];
             greatestTime = saved[1];
         }));
     }
 
-    /** The way in, which notes the time of other workers' rows too. */
-    Input entrance() {
-        return new Input() {
-            @Override
-            public void row(long row, long time, Kind kind) {
-                greatestTime = Math.max(greatestTime, time);
-                TimeOrderProcess.this.row(row, time, kind);
-            }
-
-            @Override
-            public void watermark(long given) {
-                TimeOrderProcess.this.watermark(given);
-            }
-        };
+    @Override
+    protected void seeRows(Batch batch, int from, int to) {
+        greatestTime = greatestTime(greatestTime, batch, from, to);
     }
 
     @Override
@@ -51,11 +43,15 @@ final class TimeOrderProcess extends OrderedOperator {
         runner.settle();
     }
 
-    private void release(long key, long row, long time) {
+    private void release(long row, long time) {
         long origin = order.origin();
         runner.fireEventTimers(time, greatestTime);
         order.firing(time, origin);
-        runner.row(key, keyer.hashOf(key), origin, row, time);
+        try {
+            runner.row(waiting.keyer(), origin, view.wrap(row, time, Kind.RESULT));
+        } finally {
+            view.release();
+        }
     }
 
     @Override

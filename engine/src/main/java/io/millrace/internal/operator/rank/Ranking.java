@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.rank;
 
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.Stage;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.Outlet;
+import io.millrace.internal.operator.Site;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.row.Field;
@@ -16,14 +16,12 @@ final class Ranking {
     private final Measure[] measures;
     private final ValueOrder ties;
     private final RowLayout from;
-    private final RowLayout layout;
-    private final Field[] fields;
-    private final Field rankField;
-    private final long result;
-    private final Input out;
-    private final Counter handedOn;
+    private final int[] columns;
+    private final int rankColumn;
+    private final Outlet out;
 
-    Ranking(Stage stage, Node node, Operation.Top top, Input out) {
+    Ranking(Site site, Operation.Top top) {
+        Node node = site.node();
         this.from = node.input().layout();
         RowLayout input = from;
         this.measures = top.order().stream()
@@ -34,14 +32,11 @@ final class Ranking {
                         each.nullsFirst()))
                 .toArray(Measure[]::new);
         this.ties = new ValueOrder(from, top.ties());
-        this.layout = node.layout();
-        this.fields = from.schema().columns().stream()
-                .map(column -> layout.field(column.name()))
-                .toArray(Field[]::new);
-        this.rankField = layout.field(top.rank());
-        this.result = stage.scratchRow(node, layout);
-        this.out = out;
-        this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
+        this.columns = from.schema().columns().stream()
+                .mapToInt(column -> node.schema().column(column.name()).index())
+                .toArray();
+        this.rankColumn = node.schema().column(top.rank()).index();
+        this.out = site.out();
     }
 
     private record Measure(Field field, ColumnType.Family family, boolean highestFirst, boolean nullsFirst) {
@@ -68,12 +63,11 @@ final class Ranking {
     }
 
     void emit(long row, int rank, long time, Kind kind) {
-        layout.clear(result);
-        for (int i = 0; i < fields.length; i++) {
-            fields[i].copy(result, from.field(i), row);
+        int position = out.reserve();
+        for (int i = 0; i < columns.length; i++) {
+            RowCodec.load(row, from.field(i), out.batch().column(columns[i]), position);
         }
-        rankField.putLong(result, rank);
-        handedOn.add(1);
-        out.row(result, time, kind);
+        out.batch().column(rankColumn).set(position, rank);
+        out.emit(time, kind);
     }
 }

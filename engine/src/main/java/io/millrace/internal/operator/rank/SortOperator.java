@@ -1,86 +1,91 @@
 package io.millrace.internal.operator.rank;
 
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.KeyedPort;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Outlet;
+import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.WindowSpec;
-import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.ValueOrder;
-import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.NativeBuffer;
 import io.millrace.row.Kind;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
 /**
  * Sorts by key the results that one watermark closes with the same end. That watermark follows them, so nothing is held
  * from one journal entry to the next.
  */
-public final class SortOperator implements Input {
-    private final Node node;
+public final class SortOperator extends KeyedPort {
+
     private final RowLayout layout;
-    private final @Nullable Field end;
+    private final int endColumn;
     private final ValueOrder byKey;
     private final NativeBuffer rows;
     private final NativeBuffer addresses;
-    private final Input out;
-    private final Counter handedOn;
+    private final RowCodec codec;
+    private final Outlet out;
     private long count;
     private long heldTime;
 
-    public SortOperator(Stage stage, Node node, Operation.Sort sort, Input out) {
-        this.node = node;
+    public SortOperator(Site site, Operation.Sort sort) {
+        super(site, new Keyer(site, List.of()));
+        Stage stage = site.stage();
+        Node node = site.node();
         this.layout = node.layout();
-        this.end = node.traits().window() instanceof WindowSpec.Global ? null : layout.field(WindowSpec.END);
+        this.endColumn = node.traits().window() instanceof WindowSpec.Global
+                ? -1
+                : node.schema().column(WindowSpec.END).index();
         this.byKey = new ValueOrder(layout, sort.key());
-        this.rows = stage.scratch(node, layout.rowBytes());
+        this.rows = stage.scratch(node, layout.paddedBytes());
         this.addresses = stage.scratch(node, 0);
-        this.out = out;
-        this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
+        this.codec = new RowCodec(layout);
+        this.out = site.out();
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        if (count > 0 && (time != heldTime || kind != Kind.RESULT || !hasHeldEnd(row))) {
+    protected void add(Batch batch, int row, long time) {
+        Kind kind = batch.timeline().kind(row);
+        if (count > 0 && (time != heldTime || kind != Kind.RESULT || !hasHeldEnd(batch, row))) {
             release();
         }
         if (kind != Kind.RESULT) {
-            handedOn.add(1);
-            out.row(row, time, kind);
+            out.emit(batch, row, time, kind);
             return;
         }
         heldTime = time;
-        try {
-            addresses.ensure(2 * (count + 1) * Long.BYTES);
-            layout.copy(row, rows.ensure((count + 1) * layout.rowBytes()) + count * layout.rowBytes());
-        } catch (BudgetExceededException e) {
-            throw OperatorFailure.in(node, e);
-        }
+
+        addresses.ensure(2 * (count + 1) * Long.BYTES);
+        codec.store(batch, row, rows.ensure((count + 1) * layout.paddedBytes()) + count * layout.paddedBytes());
+
         count++;
     }
 
     /** The unfinished windows of a count share their time, whatever their ends. */
-    private boolean hasHeldEnd(long row) {
-        return end == null || end.getLong(row) == end.getLong(rows.address());
+    private boolean hasHeldEnd(Batch batch, int row) {
+        return endColumn < 0
+                || batch.column(endColumn).words()[row]
+                        == layout.field(endColumn).getLong(rows.address());
     }
 
     @Override
-    public void watermark(long watermark) {
+    protected void watermark(long given) {
         if (count > 0) {
             release();
         }
-        out.watermark(watermark);
+        site.passOn(given);
     }
 
     private void release() {
         long from = addresses.address();
         long to = from + count * Long.BYTES;
         for (long i = 0; i < count; i++) {
-            Memory.putLong(from + i * Long.BYTES, rows.address() + i * layout.rowBytes());
+            Memory.putLong(from + i * Long.BYTES, rows.address() + i * layout.paddedBytes());
         }
         for (long width = 1; width < count; width *= 2) {
             for (long left = 0; left < count; left += 2 * width) {
@@ -91,8 +96,7 @@ public final class SortOperator implements Input {
             from = merged;
         }
         for (long i = 0; i < count; i++) {
-            handedOn.add(1);
-            out.row(at(from, i), heldTime, Kind.RESULT);
+            out.emit(at(from, i), heldTime, Kind.RESULT);
         }
         count = 0;
     }

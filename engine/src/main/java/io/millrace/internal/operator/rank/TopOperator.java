@@ -1,54 +1,54 @@
 package io.millrace.internal.operator.rank;
 
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.Stage;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.KeyedPort;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.state.SlotShape;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.row.Kind;
 import java.util.List;
 
 /** Ranks results that never change. It keeps only each window's best, and emits them when the window has closed. */
-public final class TopOperator implements Input {
-    private final Node node;
+public final class TopOperator extends KeyedPort {
     private final SlotTable table;
+    private final SlotHints hints;
     private final RowHeap heap;
-    private final Group group;
-    private final Input out;
+    private final RowCodec codec;
+    private final long candidate;
 
-    public TopOperator(Stage stage, Node node, Operation.Top top, Input out) {
-        this.node = node;
-        this.group = new Group(stage, node, top.groups());
-        this.table = stage.table(node, "best rows", new SlotShape(group.keyBytes(), Long.BYTES, List.of(0)));
-        this.heap = new RowHeap(stage, node, new Ranking(stage, node, top, out), top.count(), table.blobs());
-        this.out = out;
+    public TopOperator(Site site, Operation.Top top) {
+        super(site, new Keyer(site, top.groups()));
+        Node node = site.node();
+        table = site.table("best rows", keyer, Long.BYTES, List.of(0));
+        hints = site.hints(table);
+        heap = new RowHeap(site.stage(), node, new Ranking(site, top), top.count(), table.blobs());
+        codec = new RowCodec(node.input().layout());
+        candidate = site.stage().scratchRow(node, node.input().layout());
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
+    protected void add(Batch batch, int row, long time) {
         long end = time + 1;
-        try {
-            group.take(row);
-            long slot = group.find(table, end);
-            if (slot == SlotTable.NONE) {
-                slot = group.create(table, end);
-                table.schedule(slot, end);
-            }
-            heap.offer(slot, row);
-        } catch (RuntimeException e) {
-            throw OperatorFailure.in(node, e);
+        long slot = hints.find(keyer, end);
+        if (slot == SlotTable.NONE) {
+            slot = hints.create(keyer, end, order.origin());
+            table.schedule(slot, end);
         }
+        codec.store(batch, row, candidate);
+        heap.offer(slot, candidate);
     }
 
     @Override
-    public void watermark(long watermark) {
-        for (long slot = table.pollDue(watermark); slot != SlotTable.NONE; slot = table.pollDue(watermark)) {
+    protected void watermark(long given) {
+        for (long slot = table.pollDue(given); slot != SlotTable.NONE; slot = table.pollDue(given)) {
             heap.sort(slot);
             heap.emit(slot, 0, table.namespace(slot) - 1, Kind.RESULT);
             table.remove(slot);
         }
-        out.watermark(watermark);
+        site.passOn(given);
     }
 }

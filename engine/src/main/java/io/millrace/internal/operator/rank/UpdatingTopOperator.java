@@ -1,10 +1,11 @@
 package io.millrace.internal.operator.rank;
 
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.KeyedPort;
 import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.Order;
 import io.millrace.internal.operator.Scalars;
+import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
@@ -27,71 +28,72 @@ import java.util.List;
  * place, by key and end:  | where the key's row is in that first blob |
  * </pre>
  */
-public final class UpdatingTopOperator implements Input {
+public final class UpdatingTopOperator extends KeyedPort {
     private static final int SHOWN_OFFSET = Long.BYTES;
 
     /** The timer of a window whose early ranks are due with the next watermark, whatever that is. */
     private static final long EARLY_DUE = Nanos.BEGINNING;
 
-    private final Node node;
     private final Revisions revisions;
     private final RowLayout layout;
     private final int entryBytes;
-    private final Order order;
-    private final Keyer keyer;
+
     private final SlotTable windows;
     private final SlotTable places;
     private final Blobs blobs;
     private final RowHeap heap;
     private final long best;
-    private final Group group;
-    private final Input out;
-    private long watermark = Nanos.BEGINNING;
+    private final Keyer group;
+    private final boolean hasGroups;
+    private final RowCodec codec;
 
-    public UpdatingTopOperator(Stage stage, Node node, Operation.Top top, Input out) {
-        this.node = node;
+    public UpdatingTopOperator(Site site, Operation.Top top) {
+        super(site, new Keyer(site, top.ties()));
+        Stage stage = site.stage();
+        Node node = site.node();
         this.revisions = node.traits().revisions();
         this.layout = node.input().layout();
         this.entryBytes = Long.BYTES + layout.paddedBytes();
-        this.order = stage.order();
-        this.keyer = new Keyer(stage, node, top.ties());
-        this.group = new Group(stage, node, top.groups());
+        this.group = new Keyer(site, top.groups());
+        this.hasGroups = !top.groups().isEmpty();
+        this.codec = new RowCodec(layout);
         this.windows =
                 stage.table(node, "rows", new SlotShape(group.keyBytes(), 2 * Long.BYTES, List.of(0, SHOWN_OFFSET)));
         this.places = stage.table(node, "places", new SlotShape(keyer.keyBytes(), Long.BYTES));
         this.blobs = windows.blobs();
-        this.heap = new RowHeap(stage, node, new Ranking(stage, node, top, out), top.count(), blobs);
+        this.heap = new RowHeap(stage, node, new Ranking(site, top), top.count(), blobs);
         this.best = stage.scratch(node, Long.BYTES).address();
-        this.out = out;
+
         stage.remember(node, Scalars.of(() -> watermark, saved -> watermark = saved));
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        try {
-            keyer.take(row);
-            group.take(row);
-            long end = time + 1;
-            long window = kind == Kind.RETRACT ? remove(end) : put(row, end);
-            if (window == SlotTable.NONE || kind == Kind.RESULT) {
-                return;
-            }
-            if (end <= watermark) {
-                rank(window, Kind.UPDATE);
-            } else if (revisions.earlyByClock()) {
-                windows.schedule(window, EARLY_DUE);
-            } else {
-                rank(window, Kind.EARLY);
-            }
-        } catch (RuntimeException e) {
-            throw OperatorFailure.in(node, e);
+    protected void prepare(Batch batch) {
+        group.wrap(batch);
+    }
+
+    @Override
+    protected void add(Batch batch, int row, long time) {
+        group.turnTo(row);
+        Kind kind = batch.timeline().kind(row);
+        long end = time + 1;
+        long window = kind == Kind.RETRACT ? remove(end) : put(batch, row, end);
+        if (window == SlotTable.NONE || kind == Kind.RESULT) {
+            return;
+        }
+        if (end <= watermark) {
+            rank(window, Kind.UPDATE);
+        } else if (revisions.earlyByClock()) {
+            windows.schedule(window, EARLY_DUE);
+        } else {
+            rank(window, Kind.EARLY);
         }
     }
 
-    private long put(long row, long end) {
-        long window = group.find(windows, end);
+    private long put(Batch batch, int row, long end) {
+        long window = windows.find(group.key(), group.hash(), end);
         if (window == SlotTable.NONE) {
-            window = group.create(windows, end);
+            window = windows.create(group.key(), group.hash(), end, hasGroups ? order.origin() : 0);
             windows.schedule(window, end > watermark ? end : expiry(end));
         }
         long place = places.peek(keyer.key(), keyer.hash(), end);
@@ -103,7 +105,7 @@ public final class UpdatingTopOperator implements Input {
         }
         long entry = blobs.address(window) + Memory.getLong(place);
         Memory.putLong(entry, 1);
-        layout.copy(row, entry + Long.BYTES);
+        codec.store(batch, row, entry + Long.BYTES);
         return window;
     }
 
@@ -113,7 +115,7 @@ public final class UpdatingTopOperator implements Input {
         if (place == SlotTable.NONE) {
             return SlotTable.NONE;
         }
-        long window = group.find(windows, end);
+        long window = windows.find(group.key(), group.hash(), end);
         long entry = blobs.address(window) + Memory.getLong(place);
         boolean wasLive = Memory.getLong(entry) != 0;
         Memory.putLong(entry, 0);
@@ -141,19 +143,16 @@ public final class UpdatingTopOperator implements Input {
     }
 
     @Override
-    public void watermark(long given) {
+    protected void watermark(long given) {
         watermark = Math.max(watermark, given);
-        try {
-            for (long slot = windows.pollDue(watermark); slot != SlotTable.NONE; slot = windows.pollDue(watermark)) {
-                fire(slot, windows.namespace(slot));
-            }
-            for (long slot = places.pollDue(watermark); slot != SlotTable.NONE; slot = places.pollDue(watermark)) {
-                places.remove(slot);
-            }
-        } catch (RuntimeException e) {
-            throw OperatorFailure.in(node, e);
+
+        for (long slot = windows.pollDue(watermark); slot != SlotTable.NONE; slot = windows.pollDue(watermark)) {
+            fire(slot, windows.namespace(slot));
         }
-        out.watermark(given);
+        for (long slot = places.pollDue(watermark); slot != SlotTable.NONE; slot = places.pollDue(watermark)) {
+            places.remove(slot);
+        }
+        site.passOn(given);
     }
 
     private void fire(long window, long end) {

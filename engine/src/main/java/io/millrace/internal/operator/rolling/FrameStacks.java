@@ -2,125 +2,204 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
+import io.millrace.internal.upgrade.RowSlots;
 
 /**
  * Aggregates of a frame that slides, by rows or by time, in an amortised constant number of merges a row.
  *
- * <p>A key's rows are numbered, and each has a slot under its number. They are split at a <em>pivot</em>. One before it
- * holds the merge of itself and all up to the pivot. One from the pivot on holds itself alone, and the head holds the
- * merge of those. When the frame's start passes the pivot, the pivot moves to the frame's end.
+ * <p>A key's rows are numbered, and each has an entry. They are split at a <em>pivot</em>. One before it holds the merge of
+ * itself and all up to the pivot. One from the pivot on holds itself alone, and the head holds the merge of those. When the
+ * frame's start passes the pivot, the pivot moves to the frame's end. Entries lie in <em>chunks</em>, each a slot under its
+ * number, so that few rows create or remove a slot.
  *
  * <pre>
- * row:  | aggregates | time   | unused       |
- * head: | aggregates | oldest | pivot | next |
+ * head:  | aggregates | oldest | pivot | next |
+ * entry: | aggregates | time, in a frame of time |
  * </pre>
  *
- * Rows leave a frame only when another enters, or all at once. So the order in which floats are combined follows from
- * the key's rows, and owes nothing to the watermarks between them.
+ * Rows leave a frame only when another enters, or all at once. So the order in which floats are combined follows from the
+ * key's rows, and owes nothing to the watermarks between them.
  */
 final class FrameStacks extends History {
-    private final Frame frame;
-    private final Keyer keyer;
-    private final Accumulator accumulator;
-    private final int timeOffset;
-    private final int oldestOffset;
-    private final int pivotOffset;
-    private final int nextOffset;
+    /** A chunk has as many entries as fit this, rounded down to a power of two. It is part of the stored form. */
+    private static final int CHUNK_BYTES = 512;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
+    private final boolean byTime;
+
+    /** In nanoseconds or in rows. */
+    private final long span;
+
+    private final SlotTable chunks;
+    private final SlotHints oldestChunks;
+    private final SlotHints newestChunks;
+    private final Accumulator ofHeads;
+    private final Accumulator ofEntries;
+    private final int stateBytes;
+    private final int entryBytes;
+    private final int chunkBits;
     private final long scratch;
+    private final RowSlots version1;
 
     FrameStacks(Setting setting, Frame frame, AggregateSet set) {
         super(
                 frame instanceof Frame.Time time
                         ? setting.living(new Expiry(Nanos.plus(time.spanNanos(), 1), false))
                         : setting,
+                set.names(),
                 set.stateBytes() + 3 * Long.BYTES,
                 set.blobOffsets());
-        this.frame = frame;
-        keyer = setting.keyer();
-        accumulator = set.instantiate(setting.result(), table.blobs());
-        timeOffset = set.stateBytes();
-        oldestOffset = set.stateBytes();
-        pivotOffset = oldestOffset + Long.BYTES;
-        nextOffset = pivotOffset + Long.BYTES;
-        scratch = setting.site()
-                .stage()
-                .scratch(setting.site().node(), set.stateBytes())
-                .address();
+        Site site = setting.site();
+        byTime = frame instanceof Frame.Time;
+        span = frame instanceof Frame.Time time ? time.spanNanos() : ((Frame.Rows) frame).rows();
+        stateBytes = set.stateBytes();
+        entryBytes = stateBytes + (byTime ? Long.BYTES : 0);
+        // An entry with blobs has a chunk to itself, so that they are freed as soon as it leaves the frame.
+        long entries =
+                set.blobOffsets().isEmpty() ? Math.min(CHUNK_BYTES / entryBytes, byTime ? Long.MAX_VALUE : span) : 1;
+        chunkBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, entries));
+        chunks = site.table("rows in " + setting.role(), keyer, entryBytes << chunkBits, set.blobOffsets());
+        oldestChunks = site.hints(chunks);
+        newestChunks = site.hints(chunks);
+        ofHeads = site.accumulator(set, table);
+        ofEntries = site.accumulator(set, chunks);
+        scratch = site.stage().scratch(site.node(), stateBytes).address();
+        version1 = new RowSlots(table, chunks, entryBytes, chunkBits, set.blobOffsets());
     }
 
     @Override
     boolean hasPeers() {
-        return frame.hasPeers();
+        return byTime;
     }
 
+    private long oldest(long head) {
+        return Memory.getLong(head + stateBytes);
+    }
+
+    private long pivot(long head) {
+        return Memory.getLong(head + stateBytes + Long.BYTES);
+    }
+
+    private long next(long head) {
+        return Memory.getLong(head + stateBytes + 2 * Long.BYTES);
+    }
+
+    /** The entries that a row reaches were written long ago, so their cache misses are taken together. */
     @Override
-    void add(long head, long keyHash, long row, long time) {
-        long key = table.key(head);
-        long next = Memory.getLong(head + nextOffset);
-        long oldest = Memory.getLong(head + oldestOffset);
-        while (oldest < next && hasLeft(key, keyHash, oldest, next, time)) {
-            table.remove(table.find(key, keyHash, oldest++));
-        }
-        Memory.putLong(head + oldestOffset, oldest);
-        if (oldest > Memory.getLong(head + pivotOffset)) {
-            movePivot(head, keyHash, oldest, next);
-        }
-        long slot = table.create(key, keyHash, next, table.origin(head));
-        Memory.putLong(head + nextOffset, next + 1);
-        Memory.putLong(slot + timeOffset, time);
-        accumulator.add(slot, row, time);
-        accumulator.merge(head, slot);
-    }
-
-    /** Whether the row numbered {@code oldest} is outside the frame of the row that comes next, at this time. */
-    private boolean hasLeft(long key, long keyHash, long oldest, long next, long time) {
-        if (frame instanceof Frame.Time span) {
-            return Memory.getLong(table.peek(key, keyHash, oldest) + timeOffset) < Nanos.minus(time, span.spanNanos());
-        }
-        return next - oldest >= ((Frame.Rows) frame).rows();
-    }
-
-    private void movePivot(long head, long keyHash, long oldest, long next) {
-        long later = SlotTable.NONE;
-        for (long number = next - 1; number >= oldest; number--) {
-            long slot = table.find(table.key(head), keyHash, number);
-            if (later != SlotTable.NONE) {
-                accumulator.merge(slot, later);
+    void prepare(Batch batch, int[] keyIds, int from, int to) {
+        ofEntries.prepare(batch);
+        long sum = 0;
+        for (int row = from; row < to; row++) {
+            long head = heads.unchecked(keyIds[row]);
+            long oldestChunk = oldestChunks.unchecked(keyIds[row]);
+            long newestChunk = newestChunks.unchecked(keyIds[row]);
+            if (head != SlotTable.NONE && oldestChunk != SlotTable.NONE && newestChunk != SlotTable.NONE) {
+                sum += Memory.getLong(entryIn(oldestChunk, oldest(head) + 1))
+                        + Memory.getLong(entryIn(newestChunk, next(head)))
+                        + chunks.origin(oldestChunk)
+                        + chunks.origin(newestChunk);
             }
-            later = slot;
         }
-        accumulator.clear(head);
-        Memory.putLong(head + pivotOffset, next);
+        touched = sum;
     }
 
     @Override
-    void write(long head, long keyHash, long result) {
-        long oldest = Memory.getLong(head + oldestOffset);
-        if (oldest == Memory.getLong(head + pivotOffset)) {
-            accumulator.write(head, result);
+    void add(long head, Batch batch, int row, long time) {
+        long next = next(head);
+        long oldest = oldest(head);
+        long bound = byTime ? Nanos.minus(time, span) : next - span + 1;
+        while (oldest < next) {
+            long chunk = oldestChunk(head, oldest);
+            if ((byTime ? Memory.getLong(entryIn(chunk, oldest) + stateBytes) : oldest) >= bound) {
+                break;
+            }
+            if (isFirstInChunk(++oldest)) {
+                chunks.remove(chunk);
+            }
+        }
+        Memory.putLong(head + stateBytes, oldest);
+        if (oldest > pivot(head)) {
+            movePivot(head, oldest, next);
+        }
+        long chunk = isFirstInChunk(next)
+                ? newestChunks.create(keyer, next >>> chunkBits, table.origin(head))
+                : newestChunks.find(keyer, next >>> chunkBits);
+        long entry = entryIn(chunk, next);
+        Memory.putLong(head + stateBytes + 2 * Long.BYTES, next + 1);
+        if (byTime) {
+            Memory.putLong(entry + stateBytes, time);
+        }
+        ofEntries.add(entry, batch, row);
+        ofHeads.merge(head, entry);
+    }
+
+    private boolean isFirstInChunk(long number) {
+        return (number & ((1L << chunkBits) - 1)) == 0;
+    }
+
+    private long entryIn(long chunk, long number) {
+        return chunk + (number & ((1L << chunkBits) - 1)) * entryBytes;
+    }
+
+    /** For reading only. The keyer has the head's key in hand. */
+    private long oldestChunk(long head, long oldest) {
+        long chunk = oldestChunks.peek(keyer.id(), oldest >>> chunkBits);
+        return chunk != SlotTable.NONE ? chunk : oldestChunks.remember(keyer.id(), lookUp(head, oldest));
+    }
+
+    /** The chunk of a row in the frame, for reading only. */
+    private long lookUp(long head, long number) {
+        long key = table.key(head);
+        long keyHash = keyer.hashOf(key);
+        long chunk = chunks.peek(key, keyHash, number >>> chunkBits);
+        if (chunk == SlotTable.NONE) {
+            version1.moveToChunks(head, keyHash, oldest(head), next(head));
+            return chunks.peek(key, keyHash, number >>> chunkBits);
+        }
+        return chunk;
+    }
+
+    private void movePivot(long head, long oldest, long next) {
+        long later = SlotTable.NONE;
+        for (long number = next - 1; number >= oldest; ) {
+            long chunk = chunks.change(lookUp(head, number));
+            for (long first = Math.max(oldest, number >>> chunkBits << chunkBits); number >= first; number--) {
+                long entry = entryIn(chunk, number);
+                if (later != SlotTable.NONE) {
+                    ofEntries.merge(entry, later);
+                }
+                later = entry;
+            }
+        }
+        ofHeads.clear(head);
+        Memory.putLong(head + stateBytes + Long.BYTES, next);
+    }
+
+    @Override
+    void write(long head, Batch results, int row) {
+        long oldest = oldest(head);
+        if (oldest == pivot(head)) {
+            ofHeads.write(head, results, row);
             return;
         }
-        try {
-            accumulator.merge(scratch, table.peek(table.key(head), keyHash, oldest));
-            accumulator.merge(scratch, head);
-            accumulator.write(scratch, result);
-        } finally {
-            accumulator.clear(scratch);
-        }
+        ofHeads.set(scratch, entryIn(oldestChunk(head, oldest), oldest));
+        ofHeads.merge(scratch, head);
+        ofHeads.write(scratch, results, row);
     }
 
     @Override
     void forget(long head) {
-        long key = table.key(head);
-        long keyHash = keyer.hashOf(key);
-        long next = Memory.getLong(head + nextOffset);
-        for (long number = Memory.getLong(head + oldestOffset); number < next; number++) {
-            table.remove(table.find(key, keyHash, number));
+        for (long number = oldest(head); number < next(head); number = ((number >>> chunkBits) + 1) << chunkBits) {
+            chunks.remove(lookUp(head, number));
         }
         table.remove(head);
     }

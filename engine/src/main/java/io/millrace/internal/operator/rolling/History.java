@@ -1,7 +1,10 @@
 package io.millrace.internal.operator.rolling;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.row.RowLayout;
@@ -11,17 +14,25 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some rolling columns remember of each key. A key has a <em>head</em> slot, whose timer is for the moment at which
- * the key is forgotten.
+ * What some rolling columns remember of each key. A key has a <em>head</em> slot, whose timer is for the moment at which the key
+ * is forgotten.
  */
 abstract class History {
-    /** The namespace of heads. Those from 0 on are for a history's other slots. */
+    /** The namespace of heads. */
     private static final long HEAD = -1;
 
     final SlotTable table;
+    final SlotHints heads;
+
+    /** The keyer of the rows that have been released. */
+    final Keyer keyer;
+
+    /** The indexes of its columns among the results'. */
+    final int[] columns;
 
     private final Stage stage;
     private final @Nullable Expiry life;
+    private final long[] headOfRow;
 
     /** A history's place in an operator, and how long it keeps a key after the key's last row. */
     record Setting(
@@ -33,26 +44,32 @@ abstract class History {
         RowLayout input() {
             return site.node().input().layout();
         }
-
-        RowLayout result() {
-            return site.node().layout();
-        }
     }
 
-    History(Setting setting, int valueBytes, List<Integer> blobOffsets) {
-        table = setting.site().table(setting.role(), setting.keyer(), valueBytes, blobOffsets);
-        stage = setting.site().stage();
+    History(Setting setting, List<String> names, int valueBytes, List<Integer> blobOffsets) {
+        Site site = setting.site();
+        columns = names.stream()
+                .mapToInt(name -> site.node().schema().column(name).index())
+                .toArray();
+        keyer = setting.keyer();
+        table = site.table(setting.role(), keyer, valueBytes, blobOffsets);
+        heads = site.hints(table);
+        stage = site.stage();
         life = setting.life();
+        headOfRow = new long[site.capacity()];
         if (isOnClock()) {
-            stage.onClock(this::forgetDue);
+            site.onClock(this::forgetDue);
         }
     }
 
-    /** Takes the next row of a key, which is no earlier than the last. */
-    abstract void add(long head, long keyHash, long row, long time);
+    /** Comes before a range of a batch's rows is added. */
+    void prepare(Batch batch, int[] keyIds, int from, int to) {}
 
-    /** Sets its columns, which are null so far, as of the key's last row. It changes no state. */
-    abstract void write(long head, long keyHash, long result);
+    /** Takes the next row of a key, which is no earlier than the last. The keyer has it in hand. */
+    abstract void add(long head, Batch batch, int row, long time);
+
+    /** Sets its columns as of the last row of the key that the keyer has in hand. It changes no result. */
+    abstract void write(long head, Batch results, int row);
 
     /** Whether a row's columns are known only once all rows of its time have been added. */
     boolean hasPeers() {
@@ -64,31 +81,69 @@ abstract class History {
         table.remove(head);
     }
 
-    /** The head that a row of this time is to be added to, with its life begun anew. */
-    final long renew(long key, long keyHash, long time, long origin) {
-        long head = table.find(key, keyHash, HEAD);
-        // One watermark may release rows that are further apart than the life, with no timer fired between them.
-        if (head != SlotTable.NONE && !isOnClock() && table.timerTime(head) <= time) {
-            forget(head);
-            head = SlotTable.NONE;
-        }
-        if (head == SlotTable.NONE) {
-            head = table.create(key, keyHash, HEAD, origin);
-            if (life == null) {
-                table.schedule(head, Nanos.END);
+    /**
+     * Adds a range of positions of a batch of results, which are in time order, and sets its columns in each. The batch's
+     * timeline has their origins. No later row may have the time of the last, unless the columns are to be written again.
+     */
+    final void addAll(Batch batch, int[] keyIds, int from, int to) {
+        prepare(batch, keyIds, from, to);
+        Timeline timeline = batch.timeline();
+        long[] times = timeline.times();
+        boolean hasPeers = hasPeers();
+        for (int row = from, written = from; row < to; row++) {
+            keyer.turnTo(row, keyIds[row]);
+            headOfRow[row] = renew(times[row], timeline.origin(row));
+            add(headOfRow[row], batch, row, times[row]);
+            if (!hasPeers || row + 1 == to || times[row + 1] != times[row]) {
+                for (; written <= row; written++) {
+                    keyer.turnTo(written);
+                    write(headOfRow[written], batch, written);
+                }
             }
         }
+    }
+
+    /** The head that a row of this time is to be added to, with its life begun anew. */
+    private long renew(long time, long origin) {
+        long head = heads.find(keyer, HEAD);
+        if (head == SlotTable.NONE) {
+            return begin(time, origin);
+        }
         if (life != null) {
-            table.schedule(head, Nanos.plus(isOnClock() ? stage.clockNanos() : time, life.nanos()));
+            // One watermark may release rows that are further apart than the life, with no timer fired between them.
+            if (!life.onProcessingTime() && table.timerTime(head) <= time) {
+                forget(head);
+                return begin(time, origin);
+            }
+            table.postpone(head, endOfLife(time));
         }
         return head;
     }
 
-    /** Sets its columns if it remembers the key, and returns whether it does. */
-    final boolean show(long key, long keyHash, long result) {
-        long head = table.peek(key, keyHash, HEAD);
+    private long begin(long time, long origin) {
+        long head = heads.create(keyer, HEAD, origin);
+        table.schedule(head, endOfLife(time));
+        return head;
+    }
+
+    private long endOfLife(long time) {
+        return life == null ? Nanos.END : Nanos.plus(life.onProcessingTime() ? stage.clockNanos() : time, life.nanos());
+    }
+
+    /**
+     * Sets its columns anew in a batch of one result, for the key that the keyer has in hand, and returns whether it remembers that
+     * key. If not, they are null.
+     */
+    final boolean show(Batch result) {
+        long head = table.peek(keyer.key(), keyer.hash(), HEAD);
+        for (int column : columns) {
+            result.column(column).clear();
+            if (head == SlotTable.NONE) {
+                result.column(column).setNull(0);
+            }
+        }
         if (head != SlotTable.NONE) {
-            write(head, keyHash, result);
+            write(head, result, 0);
         }
         return head != SlotTable.NONE;
     }

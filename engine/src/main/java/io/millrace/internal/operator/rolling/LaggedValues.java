@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.rolling;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
@@ -17,17 +18,15 @@ final class LaggedValues extends History {
     private static final int RING_OFFSET = Long.BYTES;
     private static final int MAX_RING_BYTES = 1 << 28;
 
-    private final Field from;
-    private final Field into;
+    private final int from;
     private final int entries;
     private final int entryBytes;
 
     LaggedValues(Setting setting, RollingColumn.Lag lag, String name) {
-        super(setting, 2 * Long.BYTES, List.of(RING_OFFSET));
-        from = setting.input().field(lag.column());
-        into = setting.result().field(name);
+        super(setting, List.of(name), 2 * Long.BYTES, List.of(RING_OFFSET));
+        from = setting.input().schema().column(lag.column()).index();
         entries = lag.rows() + 1;
-        entryBytes = entryBytes(from);
+        entryBytes = entryBytes(setting.input().field(from));
     }
 
     static void checkFits(RollingColumn.Lag lag, RowLayout input) {
@@ -43,25 +42,24 @@ final class LaggedValues extends History {
     }
 
     @Override
-    void add(long head, long keyHash, long row, long time) {
+    void add(long head, Batch batch, int row, long time) {
         long rows = Memory.getLong(head);
         if (rows < entries) {
             table.blobs().resize(head + RING_OFFSET, (int) (rows + 1) * entryBytes);
         }
         long entry = entry(head, rows);
-        Memory.putLong(entry, from.isPresent(row) ? 1 : 0);
-        Memory.copyWords(row + from.offset(), entry + Long.BYTES, from.bytes());
+        Memory.putLong(entry, batch.column(from).isNull(row) ? 0 : 1);
+        batch.column(from).store(row, entry + Long.BYTES, entryBytes - Long.BYTES);
         Memory.putLong(head, rows + 1);
     }
 
     @Override
-    void write(long head, long keyHash, long result) {
+    void write(long head, Batch results, int row) {
         long number = Memory.getLong(head) - entries;
-        if (number >= 0) {
-            long entry = entry(head, number);
-            if (Memory.getLong(entry) != 0) {
-                into.putWords(result, entry + Long.BYTES);
-            }
+        if (number >= 0 && Memory.getLong(entry(head, number)) != 0) {
+            results.column(columns[0]).load(row, entry(head, number) + Long.BYTES, entryBytes - Long.BYTES);
+        } else {
+            results.column(columns[0]).setNull(row);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.state.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
@@ -20,17 +21,13 @@ import java.util.List;
 final class MovingAverage extends History {
     private static final int BEGUN_OFFSET = Long.BYTES;
 
-    private final Field from;
-    private final ColumnType type;
-    private final Field into;
+    private final int from;
     private final double alpha;
     private final Decimal decimal = new Decimal();
 
     MovingAverage(Setting setting, RollingColumn.Ema ema, String name) {
-        super(setting, 2 * Long.BYTES, List.of());
-        from = setting.input().field(ema.column());
-        type = setting.input().schema().column(ema.column()).type();
-        into = setting.result().field(name);
+        super(setting, List.of(name), 2 * Long.BYTES, List.of());
+        from = setting.input().schema().column(ema.column()).index();
         alpha = ema.alpha();
     }
 
@@ -42,28 +39,32 @@ final class MovingAverage extends History {
     }
 
     @Override
-    void add(long head, long keyHash, long row, long time) {
-        if (from.isPresent(row)) {
+    void add(long head, Batch batch, int row, long time) {
+        if (!batch.column(from).isNull(row)) {
+            double value = value(batch.column(from), row);
             // A weight of zero must also forget an infinity, which multiplying by it would not.
             boolean fresh = Memory.getLong(head + BEGUN_OFFSET) == 0 || alpha == 1;
-            Memory.putDouble(head, fresh ? value(row) : alpha * value(row) + (1 - alpha) * Memory.getDouble(head));
+            Memory.putDouble(head, fresh ? value : alpha * value + (1 - alpha) * Memory.getDouble(head));
             Memory.putLong(head + BEGUN_OFFSET, 1);
         }
     }
 
-    private double value(long row) {
-        long word = from.getLong(row);
+    private double value(Vector vector, int row) {
+        long word = vector.words()[row];
+        ColumnType type = vector.type();
         return switch (type.family()) {
             case FLOAT64 -> Double.longBitsToDouble(word);
-            case DECIMAL -> decimal.set(from.getHigh(row), word, type.scale()).toDouble();
+            case DECIMAL -> decimal.set(vector.high(row), word, type.scale()).toDouble();
             default -> (double) word;
         };
     }
 
     @Override
-    void write(long head, long keyHash, long result) {
+    void write(long head, Batch results, int row) {
         if (Memory.getLong(head + BEGUN_OFFSET) != 0) {
-            into.putLong(result, Double.doubleToLongBits(Memory.getDouble(head)));
+            results.column(columns[0]).set(row, Double.doubleToLongBits(Memory.getDouble(head)));
+        } else {
+            results.column(columns[0]).setNull(row);
         }
     }
 }

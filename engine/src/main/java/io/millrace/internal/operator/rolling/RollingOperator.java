@@ -1,128 +1,173 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.OrderBuffer;
 import io.millrace.internal.operator.OrderedOperator;
+import io.millrace.internal.operator.Outlet;
+import io.millrace.internal.operator.PendingResults;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
+import io.millrace.row.Schema;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Adds rows in order to their key's histories, and gives each with the columns of those. Where a frame includes later
- * rows of the same time, the rows of one time are all released by one watermark: each is added and set down as an
- * unfinished result, and those are finished before any later row is added.
+ * Adds rows in order to their key's histories, and gives each with the columns of those. Each history takes a batch of
+ * {@linkplain PendingResults them} at a time.
+ *
+ * <p>Where a frame includes later rows of the same time, the rows of one time are all released by one watermark. If they do not
+ * fit the batch, each is set down as an unfinished result until the last has been added.
  */
 final class RollingOperator extends OrderedOperator {
     /** What queries call the rolling columns as of a key's last row. */
     private static final String PART = "latest";
 
-    private final OrderBuffer.Reader released = this::addInOrder;
     private final History[] histories;
     private final boolean hasPeers;
     private final SlotTable unfinished;
-    private final RowLayout input;
-    private final RowLayout layout;
-    private final RowLayout added;
-    private final int inputColumns;
-    private final long result;
-    private final long shown;
-    private final Input out;
-    private final Counter handedOn;
+    private final RowCodec inputCodec;
+    private final RowCodec resultCodec;
+    private final Schema added;
+    private final Outlet out;
+    private final Keyer released;
+
+    private final PendingResults pending;
+
+    /** For one unfinished result at a time. */
+    private final Batch single;
+
+    private final int[] noKeyId = new int[1];
 
     RollingOperator(Site site, RollingOperation operation) {
         super(site, operation.key());
-        input = node.input().layout();
-        layout = node.layout();
-        added = new RowLayout(operation.added());
-        inputColumns = input.schema().columns().size();
-        histories = operation.histories(site, keyer).toArray(History[]::new);
+        released = waiting.keyer();
+        inputCodec = new RowCodec(node.input().layout());
+        resultCodec = new RowCodec(node.layout());
+        added = operation.added();
+        histories = operation.histories(site, released).toArray(History[]::new);
         hasPeers = Arrays.stream(histories).anyMatch(History::hasPeers);
-        unfinished = site.table("unfinished results", keyer, layout.paddedBytes(), List.of());
-        result = site.stage().scratchRow(node, layout);
-        shown = site.stage().scratchRow(node, added);
+        unfinished = site.table("unfinished results", keyer, node.layout().paddedBytes(), List.of());
         out = site.out();
-        handedOn = site.stage().counter(site.node(), Counter.Measure.HANDED_ON);
+        pending = site.pendingResults(node.input().layout(), this::complete);
+        single = new Batch(node.schema(), 1, new Timeline(1));
+    }
+
+    @Override
+    protected void watermarks(Timeline timeline, int from, int to) {
+        super.watermarks(timeline, from, to);
+        catchUp();
+    }
+
+    @Override
+    protected void afterRow(long time) {
+        super.afterRow(time);
+        catchUp();
     }
 
     @Override
     protected void advance(long previousWatermark) {
-        waiting.release(hasPeers && watermark != Nanos.END ? Nanos.minus(watermark, 1) : watermark, released);
-        finishUpTo(Nanos.END);
+        long latest = hasPeers && watermark != Nanos.END ? Nanos.minus(watermark, 1) : watermark;
+        while (waiting.next(latest)) {
+            if (hasPeers && out.isFull() && out.batch().timeline().times()[site.capacity() - 1] == waiting.time()) {
+                finishOneByOne(waiting.time());
+            } else {
+                pending.add(waiting);
+            }
+        }
+    }
+
+    private void catchUp() {
+        pending.complete();
         for (History history : histories) {
             history.advance(watermark);
         }
     }
 
-    private void addInOrder(long key, long row, long time) {
-        long origin = order.origin();
-        if (time != Nanos.BEGINNING) {
-            finishUpTo(time - 1);
-        }
+    private void complete(Batch results, int from, int to) {
+        results.selectFirst(to);
+        released.wrap(results);
         try {
-            long keyHash = keyer.hashOf(key);
-            long target = hasPeers ? unfinished.create(key, keyHash, origin, origin) : result;
-            layout.clear(target);
-            for (int i = 0; i < inputColumns; i++) {
-                layout.field(i).copy(target, input.field(i), row);
-            }
             for (History history : histories) {
-                long head = history.renew(key, keyHash, time, origin);
-                history.add(head, keyHash, row, time);
-                if (!history.hasPeers()) {
-                    history.write(head, keyHash, target);
-                }
-            }
-            if (hasPeers) {
-                unfinished.schedule(target, time);
-            } else {
-                handedOn.add(1);
-                out.row(target, time, Kind.RESULT);
+                history.addAll(results, pending.keyIds(), from, to);
             }
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, keyer.describe(row), e);
+            throw OperatorFailure.in(node, released.describe(), e);
+        }
+        site.settle();
+    }
+
+    /** Takes the pending rows of a time, the row just released and all that still wait with that time. */
+    private void finishOneByOne(long time) {
+        Timeline timeline = out.batch().timeline();
+        int first = pending.withdraw(time);
+        pending.complete();
+        try {
+            for (int row = first; row < site.capacity(); row++) {
+                setDown(pending.rows()[row], time, timeline.origin(row));
+            }
+            do {
+                setDown(waiting.row(), time, waiting.origin());
+            } while (waiting.next(time));
+            for (long slot = unfinished.pollDue(time); slot != SlotTable.NONE; slot = unfinished.pollDue(time)) {
+                finish(slot, time);
+            }
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, released.describe(), e);
         }
     }
 
-    private void finishUpTo(long time) {
-        for (long slot = unfinished.pollDue(time); slot != SlotTable.NONE; slot = unfinished.pollDue(time)) {
-            long key = unfinished.key(slot);
-            long keyHash = keyer.hashOf(key);
-            try {
-                for (History history : histories) {
-                    if (history.hasPeers()) {
-                        history.show(key, keyHash, slot);
-                    }
-                }
-            } catch (Throwable e) {
-                throw OperatorFailure.in(node, keyer.format().describe(layout, slot), e);
-            }
-            order.firing(unfinished.timerTime(slot), unfinished.origin(slot));
-            handedOn.add(1);
-            out.row(slot, unfinished.timerTime(slot), Kind.RESULT);
-            unfinished.remove(slot);
+    private void setDown(long row, long time, long origin) {
+        single.clearColumns();
+        inputCodec.load(row, single, 0);
+        single.timeline().setRow(0, time, Kind.RESULT, 0, time, origin);
+        single.selectFirst(1);
+        released.wrap(single);
+        for (History history : histories) {
+            history.addAll(single, noKeyId, 0, 1);
         }
+        long slot = unfinished.createUnlisted(released.key(), origin, origin);
+        resultCodec.store(single, 0, slot);
+        unfinished.schedule(slot, time);
+        site.settle();
+    }
+
+    private void finish(long slot, long time) {
+        single.clearColumns();
+        resultCodec.load(slot, single, 0);
+        released.turnToKey(single);
+        for (History history : histories) {
+            if (history.hasPeers()) {
+                history.show(single);
+            }
+        }
+        order.firing(time, unfinished.origin(slot));
+        unfinished.remove(slot);
+        out.emit(single, 0, time, Kind.RESULT);
     }
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
-        layout.clear(result);
+        single.clearColumns();
+        keyer.format().write(key, keyer.format().columnsIn(node.schema()), single, 0);
+        released.turnToKey(single);
         boolean remembered = false;
         for (History history : histories) {
-            remembered |= history.show(key, keyHash, result);
+            remembered |= history.show(single);
         }
         if (remembered) {
-            added.clear(shown);
-            for (int i = 0; i < added.schema().columns().size(); i++) {
-                added.field(i).copy(shown, layout.field(inputColumns + i), result);
+            Batch shown = Batch.view(added);
+            for (int i = 0; i < shown.columnCount(); i++) {
+                shown.shareColumn(i, single, single.columnCount() - shown.columnCount() + i);
             }
-            findings.add(PART, added, shown);
+            findings.add(PART, new BatchRow(new RowLayout(added)).wrap(shown, 0));
         }
     }
 }

@@ -2,16 +2,19 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
 
 /** Aggregates of all of a key's rows so far. The head is their state. */
 final class RunningTotals extends History {
     private final Frame frame;
+
     private final Accumulator accumulator;
 
     RunningTotals(Setting setting, Frame frame, AggregateSet set) {
-        super(setting, set.stateBytes(), set.blobOffsets());
+        super(setting, set.names(), set.stateBytes(), set.blobOffsets());
         this.frame = frame;
-        accumulator = set.instantiate(setting.result(), table.blobs());
+
+        accumulator = setting.site().accumulator(set, table);
     }
 
     @Override
@@ -20,12 +23,17 @@ final class RunningTotals extends History {
     }
 
     @Override
-    void add(long head, long keyHash, long row, long time) {
-        accumulator.add(head, row, time);
+    void prepare(Batch batch, int[] keyIds, int from, int to) {
+        accumulator.prepare(batch);
     }
 
     @Override
-    void write(long head, long keyHash, long result) {
-        accumulator.write(head, result);
+    void add(long head, Batch batch, int row, long time) {
+        accumulator.add(head, batch, row);
+    }
+
+    @Override
+    void write(long head, Batch results, int row) {
+        accumulator.write(head, results, row);
     }
 }

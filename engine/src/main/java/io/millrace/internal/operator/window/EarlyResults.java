@@ -1,8 +1,7 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Order;
-import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.plan.Revisions;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
@@ -20,7 +19,7 @@ final class EarlyResults {
     private final WindowOperator operator;
     private final SlotTable table;
     private final Emitter emitter;
-    private final Input out;
+    private final Outlet out;
     private long nextDueNanos = Nanos.BEGINNING;
 
     /** Emits the result so far of an open window that has rows. */
@@ -31,14 +30,13 @@ final class EarlyResults {
     private EarlyResults(
             WindowOperator.Setting setting, Revisions.Early rule, WindowOperator operator, Emitter emitter) {
         this.rule = rule;
-        Stage stage = setting.stage();
-        this.order = stage.order();
+        this.order = setting.site().order();
         this.operator = operator;
         this.table = setting.site().table("early results", operator.keyer(), Long.BYTES, List.of());
         this.emitter = emitter;
         this.out = setting.site().out();
         if (rule.intervalNanos() > 0) {
-            stage.onClock(this::clock);
+            setting.site().onClock(this::clock);
         }
     }
 

@@ -1,7 +1,9 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.state.Memory;
@@ -23,6 +25,7 @@ final class ExpiringWindows extends WindowOperator {
     private final Stage stage;
     private final int expiryOffset;
     private final SlotTable table;
+    private final SlotHints hints;
     private final Accumulator accumulator;
     private final ResultWriter results;
     private final @Nullable EarlyResults early;
@@ -38,11 +41,12 @@ final class ExpiringWindows extends WindowOperator {
                         keyer,
                         expiryOffset + Long.BYTES,
                         setting.aggregates().blobOffsets());
-        accumulator = setting.aggregates().instantiate(setting.node().layout(), table.blobs());
+        accumulator = site.accumulator(setting.aggregates(), table);
+        hints = site.hints(table);
         results = new ResultWriter(setting, keyer, accumulator);
         early = EarlyResults.of(setting, this, this::emitEarly);
         if (ttl.onProcessingTime()) {
-            stage.onClock(clockNanos -> {
+            site.onClock(clockNanos -> {
                 order.nextStep();
                 closeUpTo(clockNanos);
             });
@@ -50,10 +54,10 @@ final class ExpiringWindows extends WindowOperator {
     }
 
     @Override
-    protected void add(long row, long time, Kind kind) {
+    protected void add(Batch batch, int row, long time) {
         long now = ttl.onProcessingTime() ? stage.clockNanos() : Math.max(time, watermark);
         long expiry = Nanos.plus(now, ttl.nanos());
-        long slot = keyer.findIn(table, Nanos.END);
+        long slot = hints.find(keyer, Nanos.END);
         if (slot != SlotTable.NONE) {
             long before = Memory.getLong(slot + expiryOffset);
             expiry = Math.max(expiry, before);
@@ -63,11 +67,11 @@ final class ExpiringWindows extends WindowOperator {
             }
         }
         if (slot == SlotTable.NONE) {
-            slot = table.create(keyer.key(), keyer.hash(), Nanos.END, order.origin());
+            slot = hints.create(keyer, Nanos.END, order.origin());
             table.schedule(slot, expiry);
         }
         Memory.putLong(slot + expiryOffset, expiry);
-        accumulator.add(slot, row, time);
+        accumulator.add(slot, batch, row);
         if (early != null) {
             early.added(Nanos.END);
         }
@@ -113,7 +117,7 @@ final class ExpiringWindows extends WindowOperator {
     }
 
     @Override
-    protected void guess(int rows) {
-        keyer.guess(table, Nanos.END);
+    protected void prepare(Batch batch) {
+        accumulator.prepare(batch);
     }
 }

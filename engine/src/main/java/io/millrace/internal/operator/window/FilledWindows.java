@@ -2,7 +2,9 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.operator.Rows;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Scalars;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.row.Field;
@@ -10,7 +12,6 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 import java.time.Duration;
 import java.util.List;
 
@@ -29,6 +30,9 @@ final class FilledWindows extends TumblingWindows {
     private final RowLayout layout;
     private final Accumulator lastValues;
     private final List<Field> zeroes;
+    private final int[] carriedColumns;
+    private final int firstAggregate;
+    private final Batch carriedValues;
     private final int lastValuesOffset;
     private final int emptyOffset;
     private final int silentSinceOffset;
@@ -43,9 +47,15 @@ final class FilledWindows extends TumblingWindows {
                 stateBytes + 2 * Long.BYTES + setting.node().layout().paddedBytes(),
                 setting.aggregates().blobOffsets());
         layout = setting.node().layout();
-        lastValues = carried.instantiate(layout, table.blobs());
+        lastValues = site.accumulator(carried, table);
         zeroes =
                 setting.aggregates().zeroWhenEmpty().stream().map(layout::field).toList();
+        carriedColumns = carried.names().stream()
+                .mapToInt(name -> layout.schema().column(name).index())
+                .toArray();
+        firstAggregate =
+                layout.schema().columns().size() - setting.aggregates().names().size();
+        carriedValues = new Batch(layout.schema(), 1, new Timeline());
         lastValuesOffset = setting.aggregates().stateBytes();
         emptyOffset = stateBytes;
         silentSinceOffset = emptyOffset + Long.BYTES;
@@ -65,15 +75,20 @@ final class FilledWindows extends TumblingWindows {
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        greatestTime = Math.max(greatestTime, time);
-        super.row(row, time, kind);
+    protected void seeRows(Batch batch, int from, int to) {
+        greatestTime = greatestTime(greatestTime, batch, from, to);
     }
 
     @Override
-    void accumulate(long slot, long row, long time) {
-        super.accumulate(slot, row, time);
-        lastValues.add(slot + lastValuesOffset, row, time);
+    protected void prepare(Batch batch) {
+        super.prepare(batch);
+        lastValues.prepare(batch);
+    }
+
+    @Override
+    void accumulate(long slot, Batch batch, int row) {
+        super.accumulate(slot, batch, row);
+        lastValues.add(slot + lastValuesOffset, batch, row);
         Memory.putLong(slot + emptyOffset, 0);
     }
 
@@ -84,14 +99,18 @@ final class FilledWindows extends TumblingWindows {
             super.close(slot);
             Memory.putLong(slot + silentSinceOffset, end);
             layout.clear(flat);
-            lastValues.write(slot + lastValuesOffset, flat);
+            carriedValues.clearColumns();
+            lastValues.write(slot + lastValuesOffset, carriedValues, 0);
+            for (int column : carriedColumns) {
+                RowCodec.store(carriedValues.column(column), 0, layout.field(column), flat);
+            }
             for (int i = 0; i < zeroes.size(); i++) {
                 zeroes.get(i).markPresent(flat);
             }
         } else if (isPastTheInput(start)) {
             return;
         } else {
-            results.emitLike(table.key(slot), start, end, flat);
+            results.emitLike(table.key(slot), start, end, flat, firstAggregate);
         }
         if (end < Nanos.plus(Memory.getLong(slot + silentSinceOffset), silenceNanos) && !isPastTheInput(end)) {
             openNext(slot);
@@ -121,7 +140,7 @@ final class FilledWindows extends TumblingWindows {
 
     /** What a row adds depends on whether the window before has closed, so each waits for its turn. */
     @Override
-    protected long takeAhead(Rows rows, long watermarkBound) {
-        return 0;
+    protected long runLimit() {
+        return NO_RUNS;
     }
 }

@@ -1,19 +1,28 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Input;
+import io.millrace.internal.operator.KeyedOperator;
+import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 
 /** Gives a window the journal clock in place of event time, both for its rows and as its watermark. */
 final class ProcessingTime implements Input {
     private final Stage stage;
-    private final Input window;
+    private final KeyedOperator window;
+    private final Batch retimed;
+    private final Timeline timeline = new Timeline();
+    private final long[] times;
 
-    ProcessingTime(Stage stage, Input window) {
-        this.stage = stage;
+    ProcessingTime(Site site, KeyedOperator window) {
+        this.stage = site.stage();
         this.window = window;
-        stage.onClock(clockNanos -> window.watermark(now()));
+        retimed = Batch.view(site.node().input().schema());
+        retimed.useTimeline(timeline);
+        times = new long[site.capacity()];
+        site.onClock(clockNanos -> window.watermark(now()));
     }
 
     private long now() {
@@ -21,14 +30,31 @@ final class ProcessingTime implements Input {
     }
 
     @Override
-    public void row(long row, long time, Kind kind) {
-        window.row(row, now(), kind);
+    public void accept(Batch batch) {
+        Timeline given = batch.timeline();
+        timeline.shareRows(given);
+        timeline.useTimes(times);
+        timeline.setLead(Timeline.Lead.UNKNOWN);
+        for (int i = 0; i < batch.count(); i++) {
+            times[batch.selection()[i]] = now();
+        }
+        for (int i = 0; i < given.watermarkCount(); i++) {
+            if (given.watermark(i) == Nanos.END) {
+                timeline.addWatermark(given.watermarkPosition(i), Nanos.END, given.watermarkStep(i));
+            }
+        }
+        retimed.shareColumns(batch);
+        retimed.select(batch.selection(), batch.count());
+        window.accept(retimed);
     }
 
     @Override
-    public void watermark(long watermark) {
-        if (watermark == Nanos.END) {
-            window.watermark(watermark);
-        }
+    public boolean needsWatermarks() {
+        return true;
+    }
+
+    @Override
+    public long steps() {
+        return window.steps();
     }
 }

@@ -1,43 +1,40 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
-import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.KeyFormat;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.WindowSpec;
-import io.millrace.internal.row.Field;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
-import java.util.List;
 
 /** Makes a result of a key, a window and its aggregates' state, and hands it on. */
 final class ResultWriter {
     private final Node node;
-    private final Keyer keyer;
+    private final KeyFormat keys;
     private final Accumulator accumulator;
-    private final RowLayout layout;
-    private final List<Field> bounds;
-    private final Field[] keyFields;
-    private final long result;
-    private final Input out;
-    private final Counter handedOn;
+    private final boolean hasBounds;
+    private final int startColumn;
+    private final int endColumn;
+    private final int[] keyColumns;
+    private final Outlet out;
 
     ResultWriter(WindowOperator.Setting setting, Keyer keyer, Accumulator accumulator) {
         this.node = setting.node();
-        this.keyer = keyer;
+        this.keys = keyer.format();
         this.accumulator = accumulator;
-        this.layout = node.layout();
-        this.bounds = setting.rules().spec() instanceof WindowSpec.Global
-                ? List.of()
-                : List.of(layout.field(WindowSpec.START), layout.field(WindowSpec.END));
-        this.keyFields = keyer.format().fieldsIn(layout);
-        this.result = setting.stage().scratchRow(node, layout);
-        this.out = setting.site().out();
-        this.handedOn = setting.stage().counter(node, Counter.Measure.HANDED_ON);
+        hasBounds = !(setting.rules().spec() instanceof WindowSpec.Global);
+        startColumn = hasBounds ? node.schema().column(WindowSpec.START).index() : 0;
+        endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
+        keyColumns = keys.columnsIn(node.schema());
+        out = setting.site().out();
     }
 
     void emit(long key, long start, long end, long state, Kind kind) {
@@ -45,41 +42,42 @@ final class ResultWriter {
     }
 
     void emit(long key, long start, long end, long state, Kind kind, long time) {
-        write(key, start, end, state);
-        handedOn.add(1);
-        out.row(result, time, kind);
+        write(key, start, end, state, out.batch(), out.reserve());
+        out.emit(time, kind);
     }
 
     /** Gives a query the result so far. */
     void show(long key, long start, long end, long state, Inspector.Findings findings) {
-        write(key, start, end, state);
-        findings.add(WindowOperator.PART, layout, result);
+        Batch shown = new Batch(node.schema(), 1, new Timeline());
+        write(key, start, end, state, shown, 0);
+        findings.add(WindowOperator.PART, new BatchRow(node.layout()).wrap(shown, 0));
     }
 
-    private void write(long key, long start, long end, long state) {
-        layout.clear(result);
-        label(key, start, end);
+    private void write(long key, long start, long end, long state, Batch results, int row) {
+        label(key, start, end, results, row);
         try {
-            accumulator.write(state, result);
+            accumulator.write(state, results, row);
         } catch (Throwable e) {
-            String window = bounds.isEmpty() ? "" : " in the window from " + Nanos.formatTime(start);
-            throw OperatorFailure.in(node, keyer.format().describe(layout, result) + window, e);
+            String window = hasBounds ? " in the window from " + Nanos.formatTime(start) : "";
+            throw OperatorFailure.in(node, keys.describe(key) + window, e);
         }
     }
 
-    /** Emits a row whose aggregates' columns are given. */
-    void emitLike(long key, long start, long end, long aggregates) {
-        layout.copy(aggregates, result);
-        label(key, start, end);
-        handedOn.add(1);
-        out.row(result, end - 1, Kind.RESULT);
+    /** Emits a result whose aggregates' columns, from one on, are those of a row in state. */
+    void emitLike(long key, long start, long end, long aggregates, int firstColumn) {
+        int row = out.reserve();
+        label(key, start, end, out.batch(), row);
+        for (int i = firstColumn; i < out.batch().columnCount(); i++) {
+            RowCodec.load(aggregates, node.layout().field(i), out.batch().loadedColumn(i), row);
+        }
+        out.emit(end - 1, Kind.RESULT);
     }
 
-    private void label(long key, long start, long end) {
-        if (!bounds.isEmpty()) {
-            bounds.get(0).putLong(result, start);
-            bounds.get(1).putLong(result, end);
+    private void label(long key, long start, long end, Batch results, int row) {
+        if (hasBounds) {
+            results.loadedColumn(startColumn).set(row, start);
+            results.loadedColumn(endColumn).set(row, end);
         }
-        keyer.format().write(key, keyFields, result);
+        keys.write(key, keyColumns, results, row);
     }
 }

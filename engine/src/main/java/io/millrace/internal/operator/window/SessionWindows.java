@@ -2,7 +2,10 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.Words;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.Memory;
@@ -32,7 +35,16 @@ final class SessionWindows extends WindowOperator {
     private final ResultWriter results;
     private final int startOffset;
     private final int endOffset;
-    private final long[] likelyNumbers = new long[LOOK_AHEAD_ROWS];
+    private final SlotHints heads;
+
+    /** Each key's last session in time. A key that had two ids could be left with an earlier one, so ids must be of one form. */
+    private final SlotHints lastSessions;
+
+    private long keyForm;
+
+    // In a run: the rows from "added" up to "placed" have their slots, and are yet to be added to them.
+    private int added;
+    private int placed;
 
     SessionWindows(Setting setting, WindowSpec.Session spec) {
         super(setting);
@@ -43,14 +55,83 @@ final class SessionWindows extends WindowOperator {
         sessions = setting.site().table("sessions", keyer, endOffset + Long.BYTES, set.blobOffsets());
         keys = setting.site().table("keys", keyer, 2 * Long.BYTES, List.of(0));
         index = new TimeIndex(keys.blobs());
-        accumulator = set.instantiate(setting.node().layout(), sessions.blobs());
+        accumulator = site.accumulator(set, sessions);
+        heads = site.hints(keys);
+        lastSessions = site.hints(sessions);
         results = new ResultWriter(setting, keyer, accumulator);
     }
 
     @Override
-    protected void add(long row, long time, Kind kind) {
+    protected void prepare(Batch batch) {
+        accumulator.prepare(batch);
+        if (keyForm != keyer.form()) {
+            keyForm = keyer.form();
+            lastSessions.clear();
+        }
+    }
+
+    /** Rows that are on time reach only open sessions, so those that close among them can wait. */
+    @Override
+    protected long runLimit() {
+        return Nanos.END;
+    }
+
+    @Override
+    protected long nextDue() {
+        return sessions.earliestTimer();
+    }
+
+    @Override
+    protected void addRun(Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        added = from;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            long time = times[row];
+            long session = lastSessions.findAny(ids[row]);
+            if (session != NONE && time >= start(session) && time < end(session)) {
+                long end = Words.max(end(session), Nanos.plus(time, gapNanos));
+                Memory.putLong(session + endOffset, end);
+                sessions.postpone(session, end);
+            } else {
+                placed = i;
+                turnTo(batch, row);
+                session = place(batch, time);
+                sessions.schedule(session, end(session));
+            }
+            slots[i] = session;
+        }
+        placed = to;
+        addPlaced(batch);
+    }
+
+    private void addPlaced(Batch batch) {
+        addToSlots(accumulator, batch, added, placed);
+        added = placed;
+    }
+
+    @Override
+    protected void add(Batch batch, int row, long time) {
+        long session = place(batch, time);
+        if (session == NONE) {
+            late.setAside(batch, row);
+            return;
+        }
+        accumulator.add(session, batch, row);
+        if (end(session) > watermark) {
+            sessions.schedule(session, end(session));
+        } else {
+            emit(session, Kind.UPDATE);
+            sessions.schedule(session, expiry(end(session)));
+        }
+    }
+
+    /** Finds, stretches, merges or opens the session of the row in hand, and returns it; or none, if the row is late. */
+    private long place(Batch batch, long time) {
         long rowEnd = Nanos.plus(time, gapNanos);
-        long head = keyer.findIn(keys, 0);
+        long head = heads.find(keyer, 0);
         int place = 0;
         long around = NONE;
         long after = NONE;
@@ -63,11 +144,13 @@ final class SessionWindows extends WindowOperator {
             after = place < index.size() && index.time(place) < rowEnd ? session(place) : NONE;
         }
         if (around == NONE && Nanos.plus(time, latenessNanos) < watermark) {
-            late.setAside(row, time, kind);
-            return;
+            return NONE;
         }
         long session;
         if (after != NONE) {
+            if (around != NONE) {
+                addPlaced(batch);
+            }
             session = joinNext(around, after, place, time);
         } else if (around != NONE) {
             session = around;
@@ -78,28 +161,13 @@ final class SessionWindows extends WindowOperator {
         } else {
             session = open(head, place, time, rowEnd);
         }
-        accumulator.add(session, row, time);
-        if (end(session) > watermark) {
-            sessions.schedule(session, end(session));
-        } else {
-            emit(session, Kind.UPDATE);
-            sessions.schedule(session, expiry(end(session)));
-        }
-    }
-
-    /** A row is most likely in the session that its key opened last. */
-    @Override
-    protected void guess(int rows) {
-        keyer.guess(keys, 0);
-        for (int place = 0; place < rows; place++) {
-            long head = keys.guessed(place);
-            likelyNumbers[place] = head == NONE ? 0 : Memory.getLong(head + NUMBER_OFFSET) - 1;
-        }
-        keyer.guess(sessions, likelyNumbers);
+        return index.tag(index.size() - 1) == sessions.namespace(session)
+                ? lastSessions.remember(keyer.id(), session)
+                : session;
     }
 
     private long open(long existingHead, int place, long start, long end) {
-        long head = existingHead != NONE ? existingHead : keys.create(keyer.key(), keyer.hash(), 0, order.origin());
+        long head = existingHead != NONE ? existingHead : heads.create(keyer, 0, order.origin());
         long number = Memory.getLong(head + NUMBER_OFFSET);
         Memory.putLong(head + NUMBER_OFFSET, number + 1);
         long session = sessions.create(keyer.key(), keyer.hash(), number, order.origin());
@@ -170,7 +238,8 @@ final class SessionWindows extends WindowOperator {
     }
 
     private long session(int place) {
-        return keyer.findIn(sessions, index.tag(place));
+        long session = lastSessions.find(keyer.id(), index.tag(place));
+        return session != NONE ? session : sessions.find(keyer.key(), keyer.hash(), index.tag(place));
     }
 
     private long start(long session) {

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.state.Memory;
@@ -9,28 +10,38 @@ import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.BitUtil;
 
 /**
  * Holds each key's slices, and combines those of one window after another in amortised constant time, by merging alone.
  *
- * <p>A window is split at a <em>pivot</em>. Each slice before it keeps the merge of itself and all up to the pivot, and
- * the key's head keeps the merge of those from the pivot on, so a result takes two merges. When the window's start passes
- * the pivot, both are built anew. The pivot is then put a little before the window's end, since a row behind the watermark
- * can be added to the part after it, but spoils the part before.
+ * <p>A window is split at a <em>pivot</em>. Each slice before it keeps the merge of itself and all up to the pivot, and the
+ * key's head keeps the merge of those from the pivot on, so a result takes two merges. When the window's start passes the pivot,
+ * both are built anew. The pivot is then put a little before the window's end, since a row behind the watermark can be added
+ * to the part after it, but spoils the part before.
  *
  * <pre>
- * slice, under its start:  | its rows         | up to the pivot |
+ * slice, under its start:  | its rows          | up to the pivot |
  * head, under END:         | from the pivot on | unused          | pivot | merged until | next end | index of slices |
  * </pre>
  *
- * Both are in one table, so that their aggregates share one pool of blobs.
+ * Both are in one table, so that their aggregates share one pool of blobs. The index tags each slice with a
+ * {@linkplain SlotTable#reference reference}, so a slice is looked up only if it has moved.
  */
 final class SliceStacks {
-    private static final long HEAD = Nanos.END;
+    static final long HEAD = Nanos.END;
+
     private static final int PART_AFTER_PIVOT = 8;
+    private static final int CACHE_LINE = BitUtil.CACHE_LINE_LENGTH;
+
+    /** So many keys' cache misses are taken together. */
+    private static final int WARMED_KEYS = 16;
 
     final SlotTable table;
     final Accumulator accumulator;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
 
     private final int suffixOffset;
     private final int pivotOffset;
@@ -40,14 +51,11 @@ final class SliceStacks {
     private final TimeIndex index;
     private final long scratch;
     private final Keyer keyer;
-    private final long[] runHeads = new long[SlotTable.RUN_ROWS];
-    private final long[] runHashes = new long[SlotTable.RUN_ROWS];
-    private final long[] runStarts = new long[SlotTable.RUN_ROWS];
+    private final long[] dueHeads = new long[WARMED_KEYS];
 
     // The key in hand.
     private long head;
-    private long key;
-    private long keyHash;
+    private long origin;
 
     SliceStacks(WindowOperator.Setting setting, Keyer keyer) {
         AggregateSet set = setting.aggregates();
@@ -61,37 +69,22 @@ final class SliceStacks {
         set.blobOffsets().forEach(offset -> blobOffsets.add(suffixOffset + offset));
         blobOffsets.add(indexOffset);
         table = setting.site().table("slices", keyer, indexOffset + Long.BYTES, blobOffsets);
-        accumulator = set.instantiate(setting.node().layout(), table.blobs());
+        accumulator = setting.site().accumulator(set, table);
         index = new TimeIndex(table.blobs());
         scratch = setting.stage().scratch(setting.node(), set.stateBytes()).address();
     }
 
-    /** Turns to a key, whose head is made with this origin if it has none, and returns that head. */
-    long open(long newKey, long newKeyHash, long origin) {
-        long found = table.find(newKey, newKeyHash, HEAD);
-        if (found == SlotTable.NONE) {
-            found = table.create(newKey, newKeyHash, HEAD, origin);
-            Memory.putLong(found + pivotOffset, Nanos.BEGINNING);
-            Memory.putLong(found + mergedUntilOffset, Nanos.BEGINNING);
-            Memory.putLong(found + nextEndOffset, Nanos.END);
-        }
-        turnTo(found, newKeyHash);
-        return found;
+    /** Sets up a head that has just been created. */
+    long begin(long newHead) {
+        Memory.putLong(newHead + pivotOffset, Nanos.BEGINNING);
+        Memory.putLong(newHead + mergedUntilOffset, Nanos.BEGINNING);
+        Memory.putLong(newHead + nextEndOffset, Nanos.END);
+        return newHead;
     }
 
-    /** Turns to a key for reading, and returns whether it has any slices. */
-    boolean peek(long newKey, long newKeyHash) {
-        long found = table.peek(newKey, newKeyHash, HEAD);
-        if (found != SlotTable.NONE) {
-            turnTo(found, newKeyHash);
-        }
-        return found != SlotTable.NONE;
-    }
-
-    void turnTo(long keysHead, long hash) {
+    void turnTo(long keysHead) {
         head = keysHead;
-        key = table.key(head);
-        keyHash = hash;
+        origin = table.origin(head);
         index.wrap(head + indexOffset);
     }
 
@@ -109,23 +102,36 @@ final class SliceStacks {
         return index;
     }
 
-    long addSlice(long start) {
-        long slice = table.create(key, keyHash, start, table.origin(head));
-        index.insert(index.countBefore(start), start, 0);
+    /** The slice at a place in the index, for reading only. */
+    long slice(int place) {
+        long slice = table.follow((int) index.tag(place), origin, index.time(place));
+        return slice != SlotTable.NONE ? slice : lookUp(place);
+    }
+
+    private long lookUp(int place) {
+        long key = table.key(head);
+        long slice = table.peek(key, keyer.hashOf(key), index.time(place));
+        index.set(place, index.time(place), table.reference(slice));
+        return slice;
+    }
+
+    long addSlice(int place, long start) {
+        long slice = table.createUnlisted(table.key(head), start, origin);
+        index.insert(place, start, table.reference(slice));
         return slice;
     }
 
     void removeOldestSlice() {
-        table.remove(table.find(key, keyHash, index.time(0)));
+        table.remove(slice(0));
         index.remove(0);
     }
 
     /** Keeps the merges right after a row has been added to a slice that may be in them already. */
-    void addedBehind(long sliceStart, long row, long time) {
+    void addedBehind(long sliceStart, Batch batch, int row) {
         if (sliceStart < Memory.getLong(head + pivotOffset)) {
             Memory.putLong(head + pivotOffset, Nanos.BEGINNING);
         } else if (sliceStart < Memory.getLong(head + mergedUntilOffset)) {
-            accumulator.add(head, row, time);
+            accumulator.add(head, batch, row);
         }
     }
 
@@ -136,12 +142,13 @@ final class SliceStacks {
         }
         mergeInto(head, Memory.getLong(head + mergedUntilOffset), end);
         Memory.putLong(head + mergedUntilOffset, end);
-        accumulator.clear(scratch);
-        long oldest = index.time(index.countBefore(start));
-        if (oldest < Memory.getLong(head + pivotOffset)) {
-            accumulator.merge(scratch, table.peek(key, keyHash, oldest) + suffixOffset);
+        int oldest = index.countBefore(start);
+        if (index.time(oldest) < Memory.getLong(head + pivotOffset)) {
+            accumulator.set(scratch, slice(oldest) + suffixOffset);
+            accumulator.merge(scratch, head);
+        } else {
+            accumulator.set(scratch, head);
         }
-        accumulator.merge(scratch, head);
         return scratch;
     }
 
@@ -153,17 +160,15 @@ final class SliceStacks {
     }
 
     private void rebuild(long start, long pivot) {
-        long later = SlotTable.NONE;
         int first = index.countBefore(start);
         int last = index.countBefore(pivot) - 1;
         for (int i = last; i >= first; i--) {
-            int place = (last - i) % SlotTable.RUN_ROWS;
-            if (place == 0) {
-                guessDownFrom(i, Math.min(SlotTable.RUN_ROWS, i - first + 1));
-            }
-            long slice = table.find(key, keyHash, index.time(i), place);
-            accumulator.clear(slice + suffixOffset);
-            accumulator.merge(slice + suffixOffset, slice);
+            touch(i);
+        }
+        long later = SlotTable.NONE;
+        for (int i = last; i >= first; i--) {
+            long slice = table.change(slice(i));
+            accumulator.set(slice + suffixOffset, slice);
             if (later != SlotTable.NONE) {
                 accumulator.merge(slice + suffixOffset, later + suffixOffset);
             }
@@ -175,35 +180,30 @@ final class SliceStacks {
     }
 
     /**
-     * Asks for the slices at the two ends of the windows of some keys that are due next, so that their cache misses overlap.
-     * It returns for how many keys.
+     * Prefetches the oldest slices of some keys that are due next, and returns for how many keys. It leaves any key in hand.
      */
-    int warmDue(long watermark, Slicing slicing) {
-        int count = table.guessDue(watermark, runHeads);
-        for (int place = 0; place < count; place++) {
-            runHashes[place] = keyer.hashOf(table.key(runHeads[place]));
-            runStarts[place] = table.timerTime(runHeads[place]) - slicing.sizeNanos();
+    int warmDue(long watermark) {
+        int count = table.guessDue(watermark, dueHeads);
+        for (int i = 0; i < count; i++) {
+            turnTo(dueHeads[i]);
+            touch(0);
         }
-        table.guess(runHashes, runStarts, count);
-        for (int place = 0; place < count; place++) {
-            runStarts[place] += slicing.sizeNanos() - slicing.slideNanos();
-        }
-        table.guess(runHashes, runStarts, count);
         return count;
     }
 
     /** A key's slices were made far apart in time, so each is a cache miss unless they are asked for together. */
-    private void guessDownFrom(int last, int count) {
-        for (int place = 0; place < count; place++) {
-            runHashes[place] = keyHash;
-            runStarts[place] = index.time(last - place);
+    private void touch(int place) {
+        long slice = table.follow((int) index.tag(place), origin, index.time(place));
+        long sum = 0;
+        for (int at = 0; slice != SlotTable.NONE && at < pivotOffset; at += CACHE_LINE) {
+            sum += Memory.getLong(slice + at);
         }
-        table.guess(runHashes, runStarts, count);
+        touched += sum;
     }
 
     private void mergeInto(long state, long from, long until) {
         for (int i = index.countBefore(from); i < index.size() && index.time(i) < until; i++) {
-            accumulator.merge(state, table.peek(key, keyHash, index.time(i)));
+            accumulator.merge(state, slice(i));
         }
     }
 }

@@ -19,6 +19,19 @@ record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderN
         return Nanos.minus(time, margin) > Nanos.BEGINNING && Nanos.plus(time, margin) < Nanos.END;
     }
 
+    /** Whether the times at some positions are so far within the range that their slices are too. It may err towards no. */
+    boolean areWellInRange(long[] times, int[] positions, int count) {
+        long margin = Nanos.plus(Nanos.plus(sizeNanos, slideNanos), slideNanos);
+        long least = Nanos.plus(Nanos.BEGINNING + 1, margin);
+        long greatest = Nanos.minus(Nanos.END - 1, margin);
+        for (int i = 0; i < count; i++) {
+            if (times[positions[i]] < least || times[positions[i]] > greatest) {
+                return false;
+            }
+        }
+        return margin != Nanos.END;
+    }
+
     /** The start of the last window that holds a time. */
     long lastStart(long time) {
         return time - Math.floorMod(time - phaseNanos, slideNanos);

@@ -1,10 +1,11 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Rows;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.SlotTable;
@@ -20,6 +21,8 @@ final class SlidingWindows extends WindowOperator {
     private final Slicing slicing;
     private final SliceStacks stacks;
     private final SlotTable table;
+    private final SlotHints heads;
+    private final SlotHints slices;
     private final Accumulator accumulator;
     private final ResultWriter results;
     private final LateOutput outOfRange;
@@ -32,12 +35,20 @@ final class SlidingWindows extends WindowOperator {
     private long firstEnd;
     private long lastEnd;
 
+    /** Whether no row of the batch in hand is near an end of time. */
+    private boolean inRange;
+
+    /** No window ends after the watermark and before this. */
+    private long nextEndOfAny = Nanos.BEGINNING;
+
     SlidingWindows(Setting setting, WindowSpec.Sliding spec) {
         super(setting);
         slicing = Slicing.of(spec);
         stacks = new SliceStacks(setting, keyer);
         table = stacks.table;
         accumulator = stacks.accumulator;
+        heads = site.hints(table);
+        slices = site.hints(table);
         results = new ResultWriter(setting, keyer, accumulator);
         outOfRange = setting.site().lateOutput("out_of_range");
         partlyLate = setting.stage().counter(setting.node(), Counter.Measure.PARTLY_LATE);
@@ -45,17 +56,17 @@ final class SlidingWindows extends WindowOperator {
     }
 
     @Override
-    protected void add(long row, long time, Kind kind) {
+    protected void add(Batch batch, int row, long time) {
         if ((time < sliceStart || time >= sliceEnd) && !locate(time)) {
-            outOfRange.setAside(row, time, kind);
+            outOfRange.setAside(batch, row);
             return;
         }
         if (firstEnd > watermark) {
-            accumulator.add(slice(), row, time);
+            accumulator.add(sliceOfHead(order.origin()), batch, row);
         } else if (expiry(lastEnd) > watermark) {
-            addBehind(row, time);
+            addBehind(batch, row);
         } else {
-            late.setAside(row, time, kind);
+            late.setAside(batch, row);
             return;
         }
         if (early != null) {
@@ -66,13 +77,49 @@ final class SlidingWindows extends WindowOperator {
     }
 
     @Override
-    protected void guess(int rows) {
-        keyer.guess(table, sliceStart);
+    protected void prepare(Batch batch) {
+        accumulator.prepare(batch);
+        inRange = slicing.areWellInRange(batch.timeline().times(), batch.selection(), batch.count());
+    }
+
+    /**
+     * A run ends where a window closes, since a key that is freed there begins anew with its next row. Rows near the ends of time are
+     * set aside, and so are taken by themselves.
+     */
+    @Override
+    protected long runLimit() {
+        if (early != null || !inRange) {
+            return NO_RUNS;
+        }
+        if (watermark >= nextEndOfAny) {
+            nextEndOfAny = slicing.isInRange(watermark) ? slicing.endAfter(watermark) : Nanos.plus(watermark, 1);
+        }
+        return Math.min(nextEndOfAny, table.earliestTimer());
     }
 
     @Override
-    protected long takeAhead(Rows rows, long watermarkBound) {
-        return firstEnd > watermarkBound ? addAhead(rows, sliceStart, sliceEnd, table, sliceStart, accumulator) : 0;
+    protected long nextDue() {
+        return table.earliestTimer();
+    }
+
+    @Override
+    protected void addRun(Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            if (times[row] < sliceStart || times[row] >= sliceEnd) {
+                locate(times[row]);
+            }
+            long slice = slices.find(ids[row], sliceStart);
+            if (slice == SlotTable.NONE) {
+                keyer.turnTo(row);
+                slice = sliceOfHead(keyer.originAt(row));
+            }
+            slots[i] = slice;
+        }
+        addToSlots(accumulator, batch, from, to);
     }
 
     /** Returns false, and changes nothing, for a time whose slice is too near an end of time. */
@@ -102,24 +149,29 @@ final class SlidingWindows extends WindowOperator {
         return lastEnd > watermark ? slicing.endAfter(watermark) : Nanos.END;
     }
 
-    private long slice() {
-        long slice = keyer.findIn(table, sliceStart);
-        return slice != SlotTable.NONE ? slice : addSlice();
-    }
-
-    private long addSlice() {
-        long head = stacks.open(keyer.key(), keyer.hash(), order.origin());
-        long slice = stacks.addSlice(sliceStart);
+    /** The slice in hand of the keyer's key, which is made if it is new. */
+    private long sliceOfHead(long origin) {
+        long head = heads.find(keyer, SliceStacks.HEAD);
+        if (head == SlotTable.NONE) {
+            head = stacks.begin(heads.create(keyer, SliceStacks.HEAD, origin));
+        }
+        stacks.turnTo(head);
+        TimeIndex starts = stacks.starts();
+        int place = starts.countBefore(sliceStart);
+        if (place < starts.size() && starts.time(place) == sliceStart) {
+            return slices.remember(keyer.id(), table.change(stacks.slice(place)));
+        }
+        long slice = stacks.addSlice(place, sliceStart);
         stacks.setNextEnd(Math.min(stacks.nextEnd(), firstOpenEnd()));
         schedule(head);
-        return slice;
+        return slices.remember(keyer.id(), slice);
     }
 
     /** Takes a row of which some windows have closed. */
-    private void addBehind(long row, long time) {
-        accumulator.add(slice(), row, time);
-        stacks.open(keyer.key(), keyer.hash(), order.origin());
-        stacks.addedBehind(sliceStart, row, time);
+    private void addBehind(Batch batch, int row) {
+        accumulator.add(sliceOfHead(order.origin()), batch, row);
+
+        stacks.addedBehind(sliceStart, batch, row);
         long end = firstEnd;
         if (expiry(firstEnd) <= watermark) {
             partlyLate.add(1);
@@ -131,7 +183,7 @@ final class SlidingWindows extends WindowOperator {
     }
 
     private void emitEarly(long key, long keyHash, long end) {
-        stacks.open(key, keyHash, order.origin());
+        stacks.turnTo(table.peek(key, keyHash, SliceStacks.HEAD));
         emitCombined(key, end, Kind.EARLY);
     }
 
@@ -145,9 +197,9 @@ final class SlidingWindows extends WindowOperator {
         int warmed = 0;
         for (long head = table.pollDue(watermark); head != SlotTable.NONE; head = table.pollDue(watermark)) {
             if (warmed-- == 0) {
-                warmed = stacks.warmDue(watermark, slicing);
+                warmed = stacks.warmDue(watermark);
             }
-            stacks.turnTo(head, keyer.hashOf(table.key(head)));
+            stacks.turnTo(head);
             if (stacks.nextEnd() != Nanos.END) {
                 close(head, stacks.nextEnd());
             }
@@ -193,9 +245,11 @@ final class SlidingWindows extends WindowOperator {
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
-        if (!stacks.peek(key, keyHash)) {
+        long head = table.peek(key, keyHash, SliceStacks.HEAD);
+        if (head == SlotTable.NONE) {
             return;
         }
+        stacks.turnTo(head);
         TimeIndex starts = stacks.starts();
         long end = Nanos.BEGINNING;
         for (int i = 0; i < starts.size(); i++) {

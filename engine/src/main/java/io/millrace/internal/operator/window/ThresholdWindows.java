@@ -2,10 +2,13 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OrderBuffer;
 import io.millrace.internal.operator.OrderedOperator;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
@@ -27,6 +30,9 @@ import java.util.Arrays;
 final class ThresholdWindows extends OrderedOperator {
     private final OrderBuffer.Reader released = this::addInOrder;
     private final SlotTable table;
+    private final SlotHints hints;
+    private final RowCodec codec;
+    private final Batch single;
     private final Accumulator accumulator;
     private final ResultWriter results;
     private final Field[] factors;
@@ -45,7 +51,11 @@ final class ThresholdWindows extends OrderedOperator {
         startOffset = set.stateBytes();
         totalOffset = startOffset + Long.BYTES;
         table = setting.site().table("windows", keyer, totalOffset + 2 * Long.BYTES, set.blobOffsets());
-        accumulator = set.instantiate(node.layout(), table.blobs());
+        accumulator = site.accumulator(set, table);
+        hints = site.hints(table);
+        codec = new RowCodec(input);
+        single = new Batch(input.schema(), 1, new Timeline(1));
+        single.selectFirst(1);
         results = new ResultWriter(setting, keyer, accumulator);
         factors = spec.factors().stream().map(input::field).toArray(Field[]::new);
         scales = spec.factors().stream()
@@ -69,22 +79,21 @@ final class ThresholdWindows extends OrderedOperator {
         }
     }
 
-    private void addInOrder(long key, long row, long time) {
-        try {
-            long keyHash = keyer.hashOf(key);
-            long slot = table.find(key, keyHash, 0);
-            if (slot == SlotTable.NONE) {
-                slot = table.create(key, keyHash, 0, order.origin());
-                Memory.putLong(slot + startOffset, time);
-            }
-            accumulator.add(slot, row, time);
-            if (addToTotal(slot + totalOffset, row).compareTo(threshold) >= 0) {
-                close(slot, time + 1, time);
-            } else {
-                table.schedule(slot, time + 1);
-            }
-        } catch (Throwable e) {
-            throw OperatorFailure.in(node, keyer.describe(row), e);
+    private void addInOrder(long row, long time) {
+        long slot = hints.find(waiting.keyer(), 0);
+        if (slot == SlotTable.NONE) {
+            slot = hints.create(waiting.keyer(), 0, order.origin());
+            Memory.putLong(slot + startOffset, time);
+        }
+        single.clearColumns();
+        codec.load(row, single, 0);
+        single.timeline().times()[0] = time;
+        accumulator.prepare(single);
+        accumulator.add(slot, single, 0);
+        if (addToTotal(slot + totalOffset, row).compareTo(threshold) >= 0) {
+            close(slot, time + 1, time);
+        } else {
+            table.schedule(slot, time + 1);
         }
     }
 

@@ -1,8 +1,9 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.Rows;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
@@ -27,6 +28,12 @@ class TumblingWindows extends WindowOperator {
     long end;
 
     private final Grid grid;
+    private final SlotHints hints;
+
+    // The rows of a run that had no hint: the index of each, and the end of its window.
+    private final int[] missed;
+    private final long[] missedEnds;
+
     private final @Nullable EarlyResults early;
 
     TumblingWindows(Setting setting, Grid grid) {
@@ -42,7 +49,10 @@ class TumblingWindows extends WindowOperator {
         super(setting);
         this.grid = grid;
         table = setting.site().table("windows", keyer, valueBytes, blobOffsets);
-        accumulator = setting.aggregates().instantiate(setting.node().layout(), table.blobs());
+        accumulator = site.accumulator(setting.aggregates(), table);
+        hints = site.hints(table);
+        missed = new int[site.capacity()];
+        missedEnds = new long[site.capacity()];
         results = new ResultWriter(setting, keyer, accumulator);
         early = EarlyResults.of(setting, this, this::emitEarly);
     }
@@ -55,36 +65,36 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
-    protected final void add(long row, long time, Kind kind) {
+    protected final void add(Batch batch, int row, long time) {
         locate(time);
         if (end <= watermark) {
-            addToClosed(row, time, kind);
+            addToClosed(batch, row);
             return;
         }
-        accumulate(slot(end), row, time);
+        accumulate(slot(end, end, order.origin()), batch, row);
         if (early != null) {
             early.added(end);
         }
     }
 
-    void accumulate(long slot, long row, long time) {
-        accumulator.add(slot, row, time);
+    void accumulate(long slot, Batch batch, int row) {
+        accumulator.add(slot, batch, row);
     }
 
-    private void addToClosed(long row, long time, Kind kind) {
+    private void addToClosed(Batch batch, int row) {
         if (expiry(end) <= watermark) {
-            late.setAside(row, time, kind);
+            late.setAside(batch, row);
             return;
         }
-        long slot = slot(expiry(end));
-        accumulate(slot, row, time);
+        long slot = slot(end, expiry(end), order.origin());
+        accumulate(slot, batch, row);
         results.emit(keyer.key(), start, end, slot, Kind.UPDATE);
     }
 
-    private long slot(long timerIfNew) {
-        long slot = keyer.findIn(table, end);
+    private long slot(long windowEnd, long timerIfNew, long origin) {
+        long slot = hints.find(keyer, windowEnd);
         if (slot == SlotTable.NONE) {
-            slot = table.create(keyer.key(), keyer.hash(), end, order.origin());
+            slot = hints.create(keyer, windowEnd, origin);
             table.schedule(slot, timerIfNew);
         }
         return slot;
@@ -121,13 +131,56 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
-    protected final void guess(int rows) {
-        keyer.guess(table, end);
+    protected void prepare(Batch batch) {
+        accumulator.prepare(batch);
+    }
+
+    /** Rows that are on time reach only open windows, so those that close among them can wait. */
+    @Override
+    protected long runLimit() {
+        return early == null ? Nanos.END : NO_RUNS;
     }
 
     @Override
-    protected long takeAhead(Rows rows, long watermarkBound) {
-        return end > watermarkBound ? addAhead(rows, start, end, table, end, accumulator) : 0;
+    protected final long nextDue() {
+        return table.earliestTimer();
+    }
+
+    @Override
+    protected final void addRun(Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int misses = 0;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            locate(times[row]);
+            slots[i] = hints.find(ids[row], end);
+            if (slots[i] == SlotTable.NONE) {
+                missed[misses] = i;
+                missedEnds[misses++] = end;
+            }
+        }
+        if (misses > 0) {
+            findMissed(misses);
+        }
+        addToSlots(accumulator, batch, from, to);
+    }
+
+    /** Each loop is short, so that the cache misses of many rows overlap. */
+    private void findMissed(int misses) {
+        int[] rows = keyer.rows();
+        for (int i = 0; i < misses; i++) {
+            keyer.hashAt(rows[missed[i]]);
+        }
+        for (int i = 0; i < misses; i++) {
+            table.prefetch(keyer.hashAt(rows[missed[i]]), missedEnds[i]);
+        }
+        for (int i = 0; i < misses; i++) {
+            int row = rows[missed[i]];
+            keyer.turnTo(row);
+            slots[missed[i]] = slot(missedEnds[i], missedEnds[i], keyer.originAt(row));
+        }
     }
 
     @Override

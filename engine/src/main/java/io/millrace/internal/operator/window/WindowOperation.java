@@ -64,7 +64,7 @@ public record WindowOperation(
     @Override
     public IntFunction<Input> create(Site site) {
         KeyedOperator windows = operator(new WindowOperator.Setting(site, this));
-        Input input = rules.onProcessingTime() ? new ProcessingTime(site.stage(), windows) : windows;
+        Input input = rules.onProcessingTime() ? new ProcessingTime(site, windows) : windows;
         return port -> input;
     }
 

@@ -2,18 +2,20 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.KeyedOperator;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Rows;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.WindowRules;
-import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 
-/** A window that takes rows as they arrive, and sets aside those that are too late for it. */
+/**
+ * A window that takes rows as they arrive, and sets aside those that are too late for it. It takes a run of rows in two loops:
+ * one finds each row's slot, and one adds them all.
+ */
 abstract class WindowOperator extends KeyedOperator {
     /** What queries call an open window. */
     static final String PART = "window";
@@ -21,8 +23,8 @@ abstract class WindowOperator extends KeyedOperator {
     final LateOutput late;
     final long latenessNanos;
 
-    /** Whether adding a row to an open window does nothing else, and cannot fail. */
-    private final boolean addsQuietly;
+    /** The slot of each row of a run, by its index among the keyer's rows. */
+    final long[] slots;
 
     /** An operator's place in a stage, and what it is to do there. */
     record Setting(Site site, WindowOperation operation) {
@@ -45,10 +47,9 @@ abstract class WindowOperator extends KeyedOperator {
 
     WindowOperator(Setting setting) {
         super(setting.site(), setting.operation().key());
-        late = setting.site().lateOutput("late");
+        late = site.lateOutput("late");
         latenessNanos = setting.rules().revisions().latenessNanos();
-        addsQuietly = setting.rules().revisions().early() == null
-                && setting.aggregates().isPlain();
+        slots = new long[site.capacity()];
     }
 
     /** The watermark at which a window of this end is freed, and takes no more rows. */
@@ -56,24 +57,14 @@ abstract class WindowOperator extends KeyedOperator {
         return Nanos.plus(end, latenessNanos);
     }
 
-    /**
-     * Adds those of the rows shown that lie in a span of time, and whose slots were guessed right. No result may depend on
-     * that span until the last of the rows has come. Rows of one slot share a guess, so they keep their order.
-     */
-    final long addAhead(Rows rows, long from, long until, SlotTable table, long namespace, Accumulator accumulator) {
-        if (!addsQuietly) {
-            return 0;
+    /** Adds a range of the keyer's rows to their {@link #slots}. */
+    final void addToSlots(Accumulator accumulator, Batch batch, int from, int to) {
+        try {
+            accumulator.addAll(slots, batch, keyer.rows(), from, to);
+        } catch (Throwable e) {
+            keyer.turnTo(accumulator.failedRow());
+            throw e;
         }
-        long taken = 0;
-        for (int i = 0; i < rows.count(); i++) {
-            long time = rows.time(i);
-            long slot = time >= from && time < until ? table.confirm(i, keyer.keyAt(i), namespace) : SlotTable.NONE;
-            if (slot != SlotTable.NONE) {
-                accumulator.add(slot, rows.address(i), time);
-                taken |= 1L << i;
-            }
-        }
-        return taken;
     }
 
     final Keyer keyer() {

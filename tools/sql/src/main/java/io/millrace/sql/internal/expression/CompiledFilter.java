@@ -5,6 +5,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchFilter;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
@@ -37,6 +38,12 @@ final class CompiledFilter implements BatchFilter {
         passed.wrap(kept, 0);
         compiled.split(frame, selected, true, passed, frame.borrow());
         return passed.count;
+    }
+
+    @Override
+    public boolean reads(Schema schema) {
+        return compiler.columnsOf(List.of(condition)).stream()
+                .allMatch(column -> column.schema().equals(schema));
     }
 
     @Override

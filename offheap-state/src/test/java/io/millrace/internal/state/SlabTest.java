@@ -3,15 +3,16 @@ package io.millrace.internal.state;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** What a table does only for speed, and what no model of its contents can see. */
-class LookAheadTest {
+class SlabTest {
     private static final int KEYS = 100_000;
 
     private final List<long[]> askedFor = new ArrayList<>();
@@ -27,35 +28,28 @@ class LookAheadTest {
         key.close();
     }
 
-    private long hash(long number) {
+    private long load(long number) {
         Memory.putLong(key.address(), number);
-        return KeyHash.of(key.address(), Long.BYTES);
+        return key.address();
+    }
+
+    private long hash(long number) {
+        return KeyHash.of(load(number), Long.BYTES);
     }
 
     @Test
-    void mostGuessesInALargeTableAreRight() {
+    void anyNumberIsHarmlessAsAReference() {
         long[] slots = LongStream.range(0, KEYS)
-                .map(i -> table.create(key.address(), hash(i), 7, i))
+                .map(i -> table.createUnlisted(load(i), 7, i))
                 .toArray();
-        long[] namespaces = new long[SlotTable.RUN_ROWS];
-        Arrays.fill(namespaces, 7);
-        int right = 0;
-        for (int first = 0; first + SlotTable.RUN_ROWS <= KEYS; first += SlotTable.RUN_ROWS) {
-            table.guess(
-                    LongStream.range(first, first + SlotTable.RUN_ROWS)
-                            .map(this::hash)
-                            .toArray(),
-                    namespaces,
-                    SlotTable.RUN_ROWS);
-            for (int place = 0; place < SlotTable.RUN_ROWS; place++) {
-                hash(first + place);
-                long slot = table.confirm(place, key.address(), 7);
-                assertThat(slot).isIn(SlotTable.NONE, slots[first + place]);
-                assertThat(table.confirm(place, key.address(), 8)).isEqualTo(SlotTable.NONE);
-                right += slot == SlotTable.NONE ? 0 : 1;
-            }
-        }
-        assertThat(right).isGreaterThan(KEYS * 8 / 10);
+        int reference = table.reference(slots[KEYS - 1]);
+        assertThat(table.follow(reference, KEYS - 1, 7)).isEqualTo(slots[KEYS - 1]);
+        assertThat(table.follow(reference, KEYS - 1, 8)).isEqualTo(SlotTable.NONE);
+        IntStream.concat(IntStream.range(-5, 2 * reference), new Random(1).ints(KEYS))
+                .filter(other -> other != reference)
+                .forEach(other -> assertThat(table.follow(other, KEYS - 1, 7)).isEqualTo(SlotTable.NONE));
+        table.remove(slots[KEYS - 1]);
+        assertThat(table.follow(reference, KEYS - 1, 7)).isEqualTo(SlotTable.NONE);
     }
 
     @Test
@@ -95,7 +89,7 @@ class LookAheadTest {
             for (long i = 0; i < 200; i++) {
                 long slot = (i + round) % 2 == 0
                         ? table.create(key.address(), hash(i), 0, i)
-                        : table.createForTimer(key.address(), hash(i), 0, i);
+                        : table.createUnlisted(load(i), 0, i);
                 table.schedule(slot, -i);
             }
             for (long i = 199; i >= 0; i--) {

@@ -1,0 +1,170 @@
+package io.millrace;
+
+import io.millrace.internal.batch.Misfits;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.number.Digits;
+import io.millrace.internal.runtime.Sequencer;
+import io.millrace.row.ColumnType;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.TextColumn;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one of {@link ColumnArrays}. Those of rows that are marked as null may be anything. */
+sealed interface ColumnArray {
+    int length();
+
+    /** Throws if a value in a range does not fit its column. */
+    default void check(int from, int to, boolean @Nullable [] isNull, Sequencer sequencer) {}
+
+    void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position);
+
+    final class Nulls implements ColumnArray {
+        @Override
+        public int length() {
+            return Integer.MAX_VALUE;
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            for (int i = 0; i < count; i++) {
+                vector.setNull(position + i);
+            }
+        }
+    }
+
+    final class Longs implements ColumnArray {
+        final long[] values;
+
+        Longs(long[] values) {
+            this.values = values;
+        }
+
+        @Override
+        public int length() {
+            return values.length;
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            System.arraycopy(values, from, vector.words(), position, count);
+        }
+    }
+
+    final class Doubles implements ColumnArray {
+        private final double[] values;
+
+        Doubles(double[] values) {
+            this.values = values;
+        }
+
+        @Override
+        public int length() {
+            return values.length;
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            for (int i = 0; i < count; i++) {
+                vector.set(position + i, Double.doubleToLongBits(values[from + i]));
+            }
+        }
+    }
+
+    final class Bools implements ColumnArray {
+        private final boolean[] values;
+
+        Bools(boolean[] values) {
+            this.values = values;
+        }
+
+        @Override
+        public int length() {
+            return values.length;
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            for (int i = 0; i < count; i++) {
+                vector.set(position + i, values[from + i] ? 1 : 0);
+            }
+        }
+    }
+
+    final class Decimals implements ColumnArray {
+        private final DecimalColumn column;
+        private final long[] values;
+
+        Decimals(DecimalColumn column, long[] values) {
+            this.column = column;
+            this.values = values;
+        }
+
+        @Override
+        public int length() {
+            return values.length;
+        }
+
+        @Override
+        public void check(int from, int to, boolean @Nullable [] isNull, Sequencer sequencer) {
+            if (column.type().precision() > ColumnType.MAX_NARROW_DIGITS) {
+                return;
+            }
+            long limit = Digits.powerOfTen(column.type().precision());
+            for (int i = from; i < to; i++) {
+                if ((values[i] >= limit || values[i] <= -limit) && (isNull == null || !isNull[i])) {
+                    throw Misfits.decimal(column, values[i]);
+                }
+            }
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            System.arraycopy(values, from, vector.words(), position, count);
+            for (int i = 0; vector.isWide() && i < count; i++) {
+                vector.highs()[position + i] = values[from + i] >> 63;
+            }
+        }
+    }
+
+    final class Symbols implements ColumnArray {
+        private final TextColumn column;
+        private final Symbol[] symbols;
+        private final int @Nullable [] indexes;
+
+        /** Without indexes, there is a symbol for each row. */
+        Symbols(TextColumn column, Symbol[] symbols, int @Nullable [] indexes) {
+            this.column = column;
+            this.symbols = symbols;
+            this.indexes = indexes;
+        }
+
+        @Override
+        public int length() {
+            return indexes == null ? symbols.length : indexes.length;
+        }
+
+        @Override
+        public void check(int from, int to, boolean @Nullable [] isNull, Sequencer sequencer) {
+            for (int i = from; i < to; i++) {
+                if (isNull == null || !isNull[i]) {
+                    int index = indexes == null ? i : indexes[i];
+                    if (index < 0 || index >= symbols.length || symbols[index] == null) {
+                        throw new IllegalArgumentException("Row " + i + " has no symbol for column '" + column.name()
+                                + "', at index " + index + ". Register one, or mark the row with setNulls.");
+                    }
+                    symbols[index].idFor(sequencer, column);
+                }
+            }
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            for (int i = 0; i < count; i++) {
+                if (isNull == null || !isNull[from + i]) {
+                    // As RowFiller.setId writes it.
+                    vector.set(position + i, ~symbols[indexes == null ? from + i : indexes[from + i]].id);
+                }
+            }
+        }
+    }
+}

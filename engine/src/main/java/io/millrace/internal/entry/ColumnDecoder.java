@@ -1,0 +1,116 @@
+package io.millrace.internal.entry;
+
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.TextPool;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.state.Memory;
+
+/** Unpacks one column of an entry's {@link PackedRows} into a vector, some rows at a time. It trusts nothing that it reads. */
+final class ColumnDecoder {
+    private final Vector vector;
+    private final TextDictionary dictionary;
+
+    // Where the column's parts are in the entry in hand. Those that it lacks are at 0.
+    private long nulls;
+    private long words;
+    private long highs;
+    private long texts;
+    private long textsEnd;
+
+    /** The row whose inline text is at {@link #texts}. */
+    private int textRow;
+
+    ColumnDecoder(Vector vector, TextDictionary dictionary) {
+        this.vector = vector;
+        this.dictionary = dictionary;
+    }
+
+    /** Turns to the column at an address, and returns the address after it. */
+    long wrap(long column, int rows, long limit) {
+        PackedRows.check(column < limit);
+        int flags = Memory.getByte(column);
+        PackedRows.check((flags & ~(PackedRows.NULLS_FLAG | (vector.isText() ? PackedRows.INLINE_TEXT_FLAG : 0))) == 0);
+        nulls = (flags & PackedRows.NULLS_FLAG) == 0 ? 0 : column + 1;
+        words = column + 1 + (nulls == 0 ? 0 : PackedRows.nullBytes(rows));
+        long end = PackedWords.end(words, rows, limit);
+        PackedRows.check(end > 0);
+        if (vector.isWide()) {
+            highs = end;
+            end = PackedWords.end(highs, rows, limit);
+            PackedRows.check(end > 0);
+        }
+        texts = 0;
+        if ((flags & PackedRows.INLINE_TEXT_FLAG) != 0) {
+            texts = end + Integer.BYTES;
+            textRow = 0;
+            end = textsEnd = texts + Memory.getInt(end);
+            PackedRows.check(end >= texts && end <= limit);
+        }
+        return end;
+    }
+
+    /** Fills the vector with some rows, which are after those that it was last asked for. */
+    void read(int first, int count) {
+        vector.clear();
+        if (texts != 0) {
+            readTexts(first, count);
+        } else {
+            PackedWords.read(words, first, count, vector.words());
+            if (vector.isWide()) {
+                PackedWords.read(highs, first, count, vector.highs());
+            } else if (vector.isText()) {
+                checkIds(count);
+                vector.useIds(dictionary);
+            }
+        }
+        for (int i = 0; nulls != 0 && i < count; i++) {
+            if ((Memory.getByte(nulls + ((first + i) >>> 3)) >>> ((first + i) & 7) & 1) != 0) {
+                vector.setNull(i);
+            }
+        }
+    }
+
+    /** Each must be defined, as a text that fits the column. */
+    private void checkIds(int count) {
+        long[] ids = vector.words();
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= ids[i];
+        }
+        // The bound is a power of two.
+        PackedRows.check(bits >= 0 && bits < dictionary.idBound());
+        long mostBytes = vector.type().precision();
+        long wrong = 0;
+        for (int i = 0; i < count; i++) {
+            long reference = dictionary.reference((int) ids[i]);
+            wrong |= (reference - 1) | (mostBytes - TextPool.length(reference));
+        }
+        PackedRows.check(wrong >= 0);
+    }
+
+    private void readTexts(int first, int count) {
+        long[] lengths = vector.words();
+        while (textRow < first) {
+            int skipped = Math.min(lengths.length, first - textRow);
+            PackedWords.read(words, textRow, skipped, lengths);
+            for (int i = 0; i < skipped; i++) {
+                takeText(lengths[i]);
+            }
+            textRow += skipped;
+        }
+        PackedWords.read(words, first, count, lengths);
+        TextPool pool = vector.pool();
+        for (int i = 0; i < count; i++) {
+            lengths[i] = pool.add(takeText(lengths[i]), (int) lengths[i]);
+        }
+        textRow += count;
+    }
+
+    /** Returns the address of the next text. */
+    private long takeText(long length) {
+        long text = texts;
+        PackedRows.check(length >= 0 && length <= vector.type().precision() && text + length <= textsEnd);
+        texts = text + length;
+        return text;
+    }
+}

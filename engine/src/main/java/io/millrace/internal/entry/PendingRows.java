@@ -1,0 +1,179 @@
+package io.millrace.internal.entry;
+
+import io.millrace.extension.LanePosition;
+import io.millrace.extension.Reject;
+import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.batch.TextPool;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.Memory;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows and rejects that one writer has gathered for its next entry, and the row that it is filling. */
+public final class PendingRows implements Draft {
+    /** Keeps a batch within the processor's caches, whatever the number of rows asked for. */
+    private static final int MAX_WORDS = 32 << 10;
+
+    private static final int MAX_TEXT_BYTES = 256 << 10;
+    private static final int MAX_REJECT_BYTES = 64 << 10;
+
+    private final int source;
+    private final int lane;
+    private final int capacity;
+    private final RowFiller filler;
+    private final RowsEncoder encoder;
+
+    /** The pools of the text columns, if their texts could pass the limit before the rows do. */
+    private final TextPool @Nullable [] widePools;
+
+    private final ByteArrayOutputStream rejects = new ByteArrayOutputStream(0);
+    private final @Nullable LanePosition positionSource;
+    private final ByteBuffer position;
+    private int rowCount;
+    private int rejectCount;
+    private int rejectBytes;
+
+    /** How many rows and rejects make it full: fewer than the capacity once it has too much text. */
+    private int limit;
+
+    /** Takes the index of the column with the event time, or -1. */
+    public PendingRows(
+            int source,
+            int lane,
+            RowLayout layout,
+            int timeColumn,
+            int maxRows,
+            @Nullable LanePosition positionSource) {
+        this.source = source;
+        this.lane = lane;
+        this.positionSource = positionSource;
+
+        int columns = layout.schema().columns().size();
+        capacity = Math.min(maxRows, Math.min(PackedRows.MAX_ROWS, MAX_WORDS / columns));
+        limit = capacity;
+        filler = new RowFiller(layout, capacity + 1);
+        encoder = new RowsEncoder(filler.batch(), timeColumn);
+        widePools = (long) capacity * layout.rowBytes() <= MAX_TEXT_BYTES
+                ? null
+                : IntStream.range(0, columns)
+                        .mapToObj(filler.batch()::column)
+                        .filter(Vector::isText)
+                        .map(Vector::pool)
+                        .toArray(TextPool[]::new);
+        position = ByteBuffer.allocate(positionSource == null ? 0 : LanePosition.MAX_BYTES);
+    }
+
+    /** The row that is being filled. */
+    public RowFiller row() {
+        return filler;
+    }
+
+    /** How many rows it has, which is the position of the next. */
+    public int rowCount() {
+        return rowCount;
+    }
+
+    /** Takes the row that is being filled into the batch, which must not be full. */
+    public void endRow() {
+        filler.end();
+        filler.begin(++rowCount);
+        if (widePools != null) {
+            limitText(widePools);
+        }
+    }
+
+    private void limitText(TextPool[] pools) {
+        long bytes = 0;
+        for (TextPool pool : pools) {
+            bytes += pool.bytes();
+        }
+        if (bytes >= MAX_TEXT_BYTES) {
+            limit = size();
+        }
+    }
+
+    /** Takes rows that the caller has put straight into the vectors, where there was {@link #room}. */
+    public void endRows(int rows) {
+        rowCount += rows;
+        filler.begin(rowCount);
+    }
+
+    /** Undoes {@link #endRow}. */
+    public void reopenRow() {
+        filler.reopen(--rowCount);
+        limit = capacity;
+    }
+
+    public void discardRow() {
+        filler.begin(rowCount);
+    }
+
+    public void add(Reject reject) {
+        rejects.writeBytes(Rejects.encode(reject));
+        rejectBytes = rejects.size();
+        rejectCount++;
+        if (rejectBytes >= MAX_REJECT_BYTES) {
+            limit = size();
+        }
+    }
+
+    /** The number of rows and rejects. */
+    public int size() {
+        return rowCount + rejectCount;
+    }
+
+    /** How many more it takes. */
+    public int room() {
+        return limit - size();
+    }
+
+    public boolean isFull() {
+        return size() >= limit;
+    }
+
+    public boolean hasPosition() {
+        return positionSource != null;
+    }
+
+    /** Asks for the position, which is to be done just before the batch is sent. */
+    public void notePosition() {
+        if (positionSource != null) {
+            positionSource.write(position.clear());
+        }
+    }
+
+    /** Empties the batch, and keeps the row that is being filled. */
+    public void clear() {
+        filler.moveToFront();
+        rowCount = 0;
+        limit = capacity;
+        if (rejectCount > 0) {
+            rejects.reset();
+            rejectCount = 0;
+            rejectBytes = 0;
+        }
+    }
+
+    @Override
+    public int measure(SymbolTable symbols) {
+        return Entry.HEADER_BYTES + encoder.measure(rowCount, symbols) + rejectBytes + position.position();
+    }
+
+    @Override
+    public void copyTo(long address, SymbolTable symbols) {
+        int flags = Entry.PACKED_FLAG
+                | (hasPosition() ? Entry.POSITION_FLAG : 0)
+                | (symbols.takeIdsAreNew() ? Entry.NEW_IDS_FLAG : 0);
+        Entry.putHeader(address, EntryType.ROWS, flags, source, lane, rowCount, rejectBytes);
+        long at = encoder.write(rowCount, symbols, address + Entry.HEADER_BYTES);
+        if (rejectBytes > 0) {
+            Memory.copy(rejects.toByteArray(), 0, at, rejectBytes);
+        }
+        if (hasPosition()) {
+            Memory.copy(position.array(), 0, at + rejectBytes, position.position());
+        }
+    }
+}

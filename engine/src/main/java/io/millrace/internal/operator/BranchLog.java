@@ -1,0 +1,150 @@
+package io.millrace.internal.operator;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/**
+ * The rows and watermarks that one branch of a {@link Fork} has brought to {@linkplain Junction junctions}, in order, each with
+ * a step that is counted from the fork's batch. It is bounded, and has the fork deliver it when it is full.
+ */
+final class BranchLog {
+    private static final int EVENTS_PER_ROW = 4;
+
+    private final int capacity;
+    private final Runnable makeRoom;
+    private final List<Buffer> buffers = new ArrayList<>();
+
+    // For each event: its step, and its buffer's index, of which a watermark has the complement.
+    private final long[] steps;
+    private final int[] owners;
+    private int size;
+    private int delivered;
+
+    /** What has come to one junction. */
+    private final class Buffer {
+        final int index = buffers.size();
+        final Junction junction;
+        final Batch batch;
+        final Slice slice;
+        int rows;
+        int rowsDelivered;
+        int watermarksDelivered;
+
+        Buffer(Junction junction) {
+            this.junction = junction;
+            batch = new Batch(junction.schema(), capacity, new Timeline(capacity));
+            slice = new Slice(junction.schema(), capacity);
+        }
+    }
+
+    /** The action must deliver the whole log. */
+    BranchLog(int capacity, Runnable makeRoom) {
+        this.capacity = capacity;
+        this.makeRoom = makeRoom;
+        steps = new long[EVENTS_PER_ROW * capacity];
+        owners = new int[steps.length];
+    }
+
+    boolean isEmpty() {
+        return delivered == size;
+    }
+
+    /** The step of the next event to deliver. */
+    long firstStep() {
+        return steps[delivered];
+    }
+
+    long lastStep() {
+        return steps[size - 1];
+    }
+
+    void record(Junction junction, Batch batch) {
+        Buffer buffer = bufferOf(junction);
+        Timeline from = batch.timeline();
+        int watermarks = junction.needsWatermarks() ? from.watermarkCount() : 0;
+        int[] selection = batch.selection();
+        int next = 0;
+        for (int i = 0; i <= batch.count(); i++) {
+            int row = i < batch.count() ? selection[i] : Integer.MAX_VALUE;
+            for (; next < watermarks && from.watermarkPosition(next) <= row; next++) {
+                add(buffer, ~buffer.index, from.watermarkStep(next));
+                buffer.batch.timeline().addWatermark(buffer.rows, from.watermark(next), 0);
+            }
+            if (i < batch.count()) {
+                add(buffer, buffer.index, from.step(row));
+                buffer.batch.copyRow(buffer.rows, batch, row);
+                buffer.batch.timeline().copyRow(buffer.rows++, from, row, from.kind(row), 0);
+            }
+        }
+    }
+
+    private void add(Buffer buffer, int owner, long step) {
+        if (size == steps.length || buffer.rows == capacity) {
+            makeRoom.run();
+        }
+        steps[size] = step;
+        owners[size++] = owner;
+    }
+
+    private Buffer bufferOf(Junction junction) {
+        for (int i = 0; i < buffers.size(); i++) {
+            if (buffers.get(i).junction.equals(junction)) {
+                return buffers.get(i);
+            }
+        }
+        buffers.add(new Buffer(junction));
+        return buffers.get(buffers.size() - 1);
+    }
+
+    /**
+     * Delivers, as one batch, the first event and those after it that are for the same junction and whose steps are below a
+     * limit. Each gets the step that it has outside the fork.
+     */
+    void deliver(long limit, LongUnaryOperator outerStep) {
+        int index = Math.max(owners[delivered], ~owners[delivered]);
+        Buffer buffer = buffers.get(index);
+        Timeline held = buffer.batch.timeline();
+        int first = delivered;
+        int firstRow = buffer.rowsDelivered;
+        do {
+            if (owners[delivered] >= 0) {
+                held.setStep(buffer.rowsDelivered++, outerStep.applyAsLong(steps[delivered]));
+            }
+            delivered++;
+        } while (delivered < size
+                && steps[delivered] < limit
+                && (owners[delivered] == index || owners[delivered] == ~index));
+        buffer.batch.selectFirst(buffer.rows);
+        Batch run = buffer.slice.ofRows(buffer.batch, firstRow, buffer.rowsDelivered);
+        for (int event = first; run.count() + run.timeline().watermarkCount() < delivered - first; event++) {
+            if (owners[event] < 0) {
+                int next = buffer.watermarksDelivered++;
+                run.timeline()
+                        .addWatermark(
+                                held.watermarkPosition(next),
+                                held.watermark(next),
+                                outerStep.applyAsLong(steps[event]));
+            }
+        }
+        buffer.junction.accept(run);
+        if (isEmpty()) {
+            clear();
+        }
+    }
+
+    private void clear() {
+        size = 0;
+        delivered = 0;
+        for (int i = 0; i < buffers.size(); i++) {
+            Buffer buffer = buffers.get(i);
+            buffer.batch.clearColumns();
+            buffer.batch.timeline().clearWatermarks();
+            buffer.rows = 0;
+            buffer.rowsDelivered = 0;
+            buffer.watermarksDelivered = 0;
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package io.millrace.internal.operator;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
+
+/**
+ * One input of a stateful operator. It keeps to this worker's keys, follows the watermark, and says where a failure was.
+ *
+ * <p>It walks a batch in <em>runs</em>. A run's rows are all on time, and are added together, ahead of the watermarks that lie
+ * among them; those follow, in order. A run ends only where that could change a result: at a row that is behind the watermark,
+ * which is taken by itself, and at a watermark that the operator {@linkplain #runLimit names}.
+ */
+public abstract class KeyedPort implements Input {
+    /** The limit of an operator that takes each row by itself. */
+    protected static final long NO_RUNS = Nanos.BEGINNING;
+
+    protected final Site site;
+    protected final Order order;
+    protected final Keyer keyer;
+    protected long watermark = Nanos.BEGINNING;
+
+    /** The greatest watermark that has come to this input in this run of the engine. */
+    private long received = Nanos.BEGINNING;
+
+    private boolean addingRows;
+
+    protected KeyedPort(Site site, Keyer keyer) {
+        this.site = site;
+        this.order = site.order();
+        this.keyer = keyer;
+    }
+
+    /** Comes before anything else of a batch that has rows. */
+    protected void prepare(Batch batch) {}
+
+    /** Takes one row of this worker's, which the keyer and the order have in hand. */
+    protected abstract void add(Batch batch, int row, long time);
+
+    /** A run ends before the first watermark that is at least this. */
+    protected long runLimit() {
+        return NO_RUNS;
+    }
+
+    /** Whether a row whose time is that of the watermark is on time for a run. */
+    protected boolean runsTakeRowsAtWatermark() {
+        return true;
+    }
+
+    /** Takes a range of {@link Keyer#rows}, which gives no results. Before it throws, the keyer has the row at fault in hand. */
+    protected void addRun(Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        for (int i = from; i < to; i++) {
+            int row = keyer.rows()[i];
+            turnTo(batch, row);
+            add(batch, row, times[row]);
+        }
+    }
+
+    /** Comes before a range of a batch's selection is taken, whichever workers own those rows. */
+    protected void seeRows(Batch batch, int from, int to) {}
+
+    /** Comes after each row that is in no run, whichever worker owns it. */
+    protected void afterRow(long time) {}
+
+    /** Takes a watermark, or {@link Nanos#IDLE}, whose step the order has in hand. */
+    protected abstract void watermark(long given);
+
+    /** Takes a range of a timeline's watermarks. */
+    protected void watermarks(Timeline timeline, int from, int to) {
+        for (int i = from; i < to; i++) {
+            order.begin(timeline.watermarkStep(i));
+            watermark(timeline.watermark(i));
+        }
+    }
+
+    /** The greatest of a time and the times of a range of a batch's selection. */
+    protected static long greatestTime(long soFar, Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        int[] selection = batch.selection();
+        long greatest = soFar;
+        for (int i = from; i < to; i++) {
+            if (times[selection[i]] > greatest) {
+                greatest = times[selection[i]];
+            }
+        }
+        return greatest;
+    }
+
+    /** Puts a row in the hands of the keyer and the order. */
+    protected final void turnTo(Batch batch, int row) {
+        keyer.turnTo(row);
+        order.begin(batch.timeline().step(row), batch.timeline().timerTime(row), keyer.originAt(row));
+    }
+
+    @Override
+    public final boolean needsWatermarks() {
+        return true;
+    }
+
+    @Override
+    public final long steps() {
+        return site.steps();
+    }
+
+    @Override
+    public final void accept(Batch batch) {
+        try {
+            keyer.take(batch);
+            if (batch.count() > 0) {
+                prepare(batch);
+            }
+            walk(batch);
+        } catch (OperatorFailure e) {
+            throw site.failed("", e);
+        } catch (Throwable e) {
+            throw site.failed(addingRows ? keyer.describe() : "", e);
+        }
+        site.flush();
+    }
+
+    private void walk(Batch batch) {
+        Timeline timeline = batch.timeline();
+        int[] selection = batch.selection();
+        int count = batch.count();
+        int watermarks = timeline.watermarkCount();
+        Timeline.Lead lead = watermark > received ? Timeline.Lead.UNKNOWN : timeline.lead();
+        boolean allOnTime =
+                lead == Timeline.Lead.AFTER || (lead == Timeline.Lead.AT_OR_AFTER && runsTakeRowsAtWatermark());
+        for (int next = 0, nextWatermark = 0; ; ) {
+            int until = next == count ? watermarks : nextWatermark;
+            while (until < watermarks && timeline.watermarkPosition(until) <= selection[next]) {
+                until++;
+            }
+            if (until > nextWatermark) {
+                watermarks(timeline, nextWatermark, until);
+                received = Math.max(received, timeline.watermark(until - 1));
+                nextWatermark = until;
+                site.settle();
+            }
+            if (next == count) {
+                return;
+            }
+            long limit = runLimit();
+            int end = limit == NO_RUNS
+                    ? next
+                    : allOnTime && watermark <= received
+                            ? endAtLimit(batch, next, nextWatermark, limit)
+                            : endAtLimitOrLateRow(batch, next, nextWatermark, limit);
+            next = end > next ? takeRun(batch, next, end) : takeRow(batch, next);
+            site.settle();
+        }
+    }
+
+    private int takeRun(Batch batch, int from, int to) {
+        seeRows(batch, from, to);
+        addingRows = true;
+        addRun(batch, keyer.ownedBefore(from), keyer.ownedBefore(to));
+        addingRows = false;
+        return to;
+    }
+
+    private int takeRow(Batch batch, int index) {
+        int row = batch.selection()[index];
+        long time = batch.timeline().times()[row];
+        seeRows(batch, index, index + 1);
+        turnTo(batch, row);
+        if (keyer.ownedBefore(index + 1) > keyer.ownedBefore(index)) {
+            addingRows = true;
+            add(batch, row, time);
+            addingRows = false;
+        }
+        afterRow(time);
+        return index + 1;
+    }
+
+    /** The index in the selection of the first row after the first watermark that ends a run. */
+    private static int endAtLimit(Batch batch, int from, int firstWatermark, long limit) {
+        Timeline timeline = batch.timeline();
+        for (int i = firstWatermark; i < timeline.watermarkCount(); i++) {
+            if (endsRun(timeline.watermark(i), limit)) {
+                int found = Arrays.binarySearch(batch.selection(), from, batch.count(), timeline.watermarkPosition(i));
+                return found >= 0 ? found : ~found;
+            }
+        }
+        return batch.count();
+    }
+
+    private int endAtLimitOrLateRow(Batch batch, int from, int firstWatermark, long limit) {
+        Timeline timeline = batch.timeline();
+        long[] times = timeline.times();
+        int[] selection = batch.selection();
+        boolean atWatermark = runsTakeRowsAtWatermark();
+        long current = watermark;
+        for (int i = from, next = firstWatermark; i < batch.count(); i++) {
+            int row = selection[i];
+            for (; next < timeline.watermarkCount() && timeline.watermarkPosition(next) <= row; next++) {
+                if (endsRun(timeline.watermark(next), limit)) {
+                    return i;
+                }
+                current = Math.max(current, timeline.watermark(next));
+            }
+            if (times[row] <= current && (times[row] < current || !atWatermark)) {
+                return i;
+            }
+        }
+        return batch.count();
+    }
+
+    private static boolean endsRun(long given, long limit) {
+        return given >= limit || given == Nanos.IDLE;
+    }
+}

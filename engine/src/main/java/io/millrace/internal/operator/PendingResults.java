@@ -1,0 +1,94 @@
+package io.millrace.internal.operator;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.row.Kind;
+
+/**
+ * Lets an operator whose results are its waiting rows with more columns work on many at once. A released row takes its place
+ * among the results and their watermarks at once, and its columns are set later, with those of its neighbours.
+ */
+public final class PendingResults {
+    private final Order order;
+    private final Outlet out;
+    private final RowCodec codec;
+    private final Completer completer;
+
+    // By position in the batch of results.
+    private final long[] rows;
+    private final int[] keyIds;
+    private int from;
+    private int to;
+
+    /** Sets the added columns of a range of positions in the batch of results. */
+    public interface Completer {
+        void complete(Batch results, int from, int to);
+    }
+
+    /** The layout is that of the waiting rows, whose columns are the first of the results. */
+    PendingResults(Site site, RowLayout layout, Completer completer) {
+        this.order = site.order();
+        this.out = site.out();
+        this.codec = new RowCodec(layout);
+        this.completer = completer;
+        rows = new long[site.capacity()];
+        keyIds = new int[site.capacity()];
+    }
+
+    /** Each position's row, as the buffer gave it. */
+    public long[] rows() {
+        return rows;
+    }
+
+    public int[] keyIds() {
+        return keyIds;
+    }
+
+    /** Emits the row that a buffer has just released. */
+    public void add(OrderBuffer waiting) {
+        if (out.isFull()) {
+            complete();
+        }
+        int row = out.reserve();
+        from = from == to ? row : from;
+        to = row + 1;
+        rows[row] = waiting.row();
+        keyIds[row] = waiting.keyId();
+        order.firing(waiting.time(), waiting.origin());
+        out.emit(waiting.time(), Kind.RESULT);
+    }
+
+    /** Takes back the last rows that have a time, and returns the position of the first of them. */
+    public int withdraw(long time) {
+        while (to > from && out.batch().timeline().times()[to - 1] == time) {
+            to--;
+        }
+        out.truncate(to);
+        return to;
+    }
+
+    /** Must come before the results are handed on, and before the buffer takes another row. */
+    public void complete() {
+        int first = from;
+        if (first == to) {
+            return;
+        }
+        from = to;
+        try {
+            codec.loadAll(rows, out.batch(), first, to);
+            completer.complete(out.batch(), first, to);
+        } catch (Throwable e) {
+            out.truncate(first);
+            throw e;
+        }
+    }
+
+    /** Takes back the rows that have not been completed, after a failure. */
+    void abandon() {
+        if (from < to) {
+            out.truncate(from);
+            to = from;
+        }
+    }
+}

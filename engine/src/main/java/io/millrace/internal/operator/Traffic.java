@@ -1,0 +1,38 @@
+package io.millrace.internal.operator;
+
+import org.jspecify.annotations.Nullable;
+
+/** What all operators on one thread share about the batches on their way through them. */
+public final class Traffic {
+    private final int capacity;
+    private @Nullable BranchLog log;
+    private long round;
+
+    /** Takes the most rows in a batch. */
+    public Traffic(int capacity) {
+        this.capacity = capacity;
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    /** Counts the batches that sources and the clock have set off, within each of which {@linkplain Order steps} rise. */
+    public long round() {
+        return round;
+    }
+
+    void nextRound() {
+        round++;
+    }
+
+    /** Where a {@link Junction} is to put what comes to it, or null if it is to pass that on. */
+    @Nullable
+    BranchLog log() {
+        return log;
+    }
+
+    void logTo(@Nullable BranchLog other) {
+        log = other;
+    }
+}
