@@ -20,8 +20,6 @@ public final class Symbol {
     /** The length of the text in UTF-8. */
     final int bytes;
 
-    private final String text;
-
     Symbol(Sequencer owner, String text) {
         bytes = Utf8.encodedLength(text);
         if (bytes == Utf8.INVALID) {
@@ -32,7 +30,7 @@ public final class Symbol {
                     + text + "' has " + bytes + ". Set it as text.");
         }
         this.owner = owner;
-        this.text = text;
+
         id = owner.register(text.getBytes(StandardCharsets.UTF_8));
     }
 
@@ -41,10 +39,10 @@ public final class Symbol {
     int idFor(Sequencer sequencer, TextColumn column) {
         if (owner != sequencer) {
             throw new IllegalArgumentException(
-                    "The symbol '" + text + "' is of another engine. Register it with the engine that is to take it.");
+                    "The symbol '" + this + "' is of another engine. Register it with the engine that is to take it.");
         }
         if (bytes > column.type().precision()) {
-            throw Misfits.text(column, text, bytes);
+            throw Misfits.text(column, toString(), bytes);
         }
         return id;
     }
@@ -63,6 +61,6 @@ public final class Symbol {
     /** The text. */
     @Override
     public String toString() {
-        return text;
+        return owner.textOf(id);
     }
 }

@@ -22,6 +22,15 @@ public interface Accumulator {
     /** Adds all that {@code other} has seen, and leaves it as it is. Of equal times, those in {@code state} came first. */
     void merge(long state, long other);
 
+    /**
+     * Whether {@link #subtract} may be used while the row at a position is in the state. It needs all aggregates to be exact counts
+     * and totals, and the row to have no null among their inputs, since a total of nothing could not be told from zero.
+     */
+    boolean canSubtractBeside(Batch batch, int row);
+
+    /** Takes away all that {@code other} has seen, which was merged into the state. */
+    void subtract(long state, long other);
+
     /** Makes a state hold what another has seen, and nothing else. */
     void set(long state, long other);
 

@@ -82,6 +82,11 @@ public final class AggregateSet {
                 .toList();
     }
 
+    /** Whether all are exact counts and totals, without filters. */
+    public boolean hasOnlyTallies() {
+        return plan.hasOnlyTallies();
+    }
+
     /** The length of the state, in whole words. */
     public int stateBytes() {
         return plan.stateBytes();

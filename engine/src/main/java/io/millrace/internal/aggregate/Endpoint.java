@@ -1,7 +1,6 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.number.Words;
 import io.millrace.internal.state.Memory;
 import java.util.List;
 
@@ -42,10 +41,10 @@ record Endpoint(Operand value, boolean last, int timeOffset, Kept kept) implemen
         long held = Memory.getLong(state + timeOffset);
         long at = kept.address(state);
         if (last && kept.isPresent(state)) {
-            // Disorder makes it a matter of chance whether a row is the last, and a mask costs less than a wrong guess.
-            long older = Words.lessMask(time, held);
-            Memory.putLong(state + timeOffset, Words.choose(older, held, time));
-            Memory.putLong(at, Words.choose(older, Memory.getLong(at), candidate));
+            // Disorder makes it a matter of chance whether a row is the last, so these are to be conditional moves.
+            long holder = Memory.getLong(at);
+            Memory.putLong(state + timeOffset, time < held ? held : time);
+            Memory.putLong(at, time < held ? holder : candidate);
         } else if (time < held || !kept.isPresent(state)) {
             Memory.putLong(state + timeOffset, time);
             Memory.putLong(at, candidate);

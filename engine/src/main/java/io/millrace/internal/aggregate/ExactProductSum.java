@@ -58,4 +58,9 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }
+
+    @Override
+    public Tally soleTally() {
+        return tally;
+    }
 }

@@ -29,4 +29,9 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }
+
+    @Override
+    public Tally soleTally() {
+        return tally;
+    }
 }

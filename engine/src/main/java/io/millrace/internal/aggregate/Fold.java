@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one piece of an accumulator's state, which several results may read. Each is a record of offsets that any
@@ -12,4 +13,9 @@ interface Fold {
 
     /** As {@link Accumulator#merge}. */
     void merge(long state, long other, Workspace workspace);
+
+    /** The tally that is all of its state, if there is one. Only then can rows be taken out again. */
+    default @Nullable Tally soleTally() {
+        return null;
+    }
 }

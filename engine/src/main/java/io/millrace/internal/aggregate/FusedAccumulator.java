@@ -83,6 +83,32 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
+    public boolean canSubtractBeside(Batch batch, int row) {
+        return workspace.canSubtractBeside(batch, row);
+    }
+
+    @Override
+    public void subtract(long state, long other) {
+        subtract(FOLD_0.soleTally(), state, other);
+        subtract(FOLD_1.soleTally(), state, other);
+        subtract(FOLD_2.soleTally(), state, other);
+        subtract(FOLD_3.soleTally(), state, other);
+        subtract(FOLD_4.soleTally(), state, other);
+        subtract(FOLD_5.soleTally(), state, other);
+        subtract(FOLD_6.soleTally(), state, other);
+        subtract(FOLD_7.soleTally(), state, other);
+        if (next != null) {
+            next.subtract(state, other);
+        }
+    }
+
+    private static void subtract(@Nullable Tally tally, long state, long other) {
+        if (tally != null) {
+            tally.subtract(state, other);
+        }
+    }
+
+    @Override
     public int failedRow() {
         return workspace.failedRow();
     }

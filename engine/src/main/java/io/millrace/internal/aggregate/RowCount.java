@@ -18,4 +18,9 @@ record RowCount(Tally tally) implements Fold {
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }
+
+    @Override
+    public Tally soleTally() {
+        return tally;
+    }
 }

@@ -111,6 +111,10 @@ final class StatePlan {
         return bytes;
     }
 
+    boolean hasOnlyTallies() {
+        return folds().stream().allMatch(fold -> fold.soleTally() != null);
+    }
+
     List<Fold> folds() {
         List<Fold> all = new ArrayList<>();
         for (int i = 0; i < gates.size(); i++) {

@@ -88,6 +88,20 @@ record Tally(int offset, int words, int scale) implements Total {
         Memory.putLong(top, (Memory.getLong(top) + (otherTop & ~SEEN) + 2 * carry) | (otherTop & SEEN));
     }
 
+    /** Takes away a total that was merged into it. It still counts as having seen what it has. */
+    void subtract(long state, long other) {
+        long borrow = 0;
+        for (int i = 0; i < words - 1; i++) {
+            long old = Memory.getLong(address(state, i));
+            long term = Memory.getLong(address(other, i));
+            long difference = old - term - borrow;
+            Memory.putLong(address(state, i), difference);
+            borrow = Words.borrow(old, term, difference);
+        }
+        long top = address(state, words - 1);
+        Memory.putLong(top, Memory.getLong(top) - (Memory.getLong(address(other, words - 1)) & ~SEEN) - 2 * borrow);
+    }
+
     /** Whether nothing has been added, not even a zero. */
     boolean isEmpty(long state) {
         return Memory.getLong(address(state, words - 1)) == 0;

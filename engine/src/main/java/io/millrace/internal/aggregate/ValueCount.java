@@ -21,4 +21,9 @@ record ValueCount(Operand value, Tally tally) implements Fold {
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }
+
+    @Override
+    public Tally soleTally() {
+        return tally;
+    }
 }

@@ -1,7 +1,6 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.number.Words;
 import io.millrace.internal.state.Memory;
 import io.millrace.row.ColumnType;
 import java.util.List;
@@ -40,8 +39,9 @@ record WordExtreme(Operand value, boolean greatest, Kept kept) implements Fold {
         long at = kept.address(state);
         if (kept.isPresent(state)) {
             long holder = Memory.getLong(at);
-            long beaten = greatest ? Words.lessMask(holder, candidate) : Words.lessMask(candidate, holder);
-            Memory.putLong(at, Words.choose(beaten, candidate, holder));
+            // The JIT makes this a branch where it is seldom taken, and a conditional move where it cannot be
+            // predicted.
+            Memory.putLong(at, (greatest ? candidate > holder : candidate < holder) ? candidate : holder);
         } else {
             Memory.putLong(at, candidate);
             kept.seen().set(state);

@@ -15,11 +15,14 @@ final class Workspace {
     private final int[] columns;
     private final long scratch;
     private final boolean canCopyState;
+    private final boolean hasOnlyTallies;
+    private boolean hasNulls;
     private int failedRow;
 
     Workspace(StatePlan plan, Blobs blobs, long scratch) {
         this.columns = plan.operands().stream().mapToInt(Operand::index).toArray();
         this.scratch = scratch;
+        this.hasOnlyTallies = plan.hasOnlyTallies();
         this.runners = plan.functions().stream()
                 .map(function -> new CustomRunner(function, plan.input()))
                 .toArray(CustomRunner[]::new);
@@ -33,12 +36,22 @@ final class Workspace {
     }
 
     void prepare(Batch batch) {
+        hasNulls = false;
         for (int column : columns) {
-            batch.column(column);
+            hasNulls |= batch.column(column).hasNulls();
         }
         for (Gate gate : gates) {
             gate.prepare(batch);
         }
+    }
+
+    boolean canSubtractBeside(Batch batch, int row) {
+        for (int i = 0; hasNulls && i < columns.length; i++) {
+            if (batch.loadedColumn(columns[i]).isNull(row)) {
+                return false;
+            }
+        }
+        return hasOnlyTallies;
     }
 
     /** Room for any one value of an operand. */

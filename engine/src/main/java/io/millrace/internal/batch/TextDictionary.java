@@ -39,20 +39,11 @@ public final class TextDictionary {
         references[id] = reference;
     }
 
-    /**
-     * Gives an id the text at an address, which is read as {@link TextPool#add(long, int)} does. It returns false if the id
-     * has another text already.
-     */
-    public boolean define(int id, long address, int length) {
-        int top = pool.top();
-        long added = pool.add(address, length);
-        long known = id < references.length ? references[id] : 0;
-        if (known == 0) {
-            define(id, added);
-            return true;
+    /** Gives an id that has no text the one at an address, which is read as {@link TextPool#add(long, int)} does. */
+    public void defineIfNew(int id, long address, int length) {
+        if (id >= references.length || references[id] == 0) {
+            define(id, pool.add(address, length));
         }
-        pool.rewind(top);
-        return pool.compare(known, pool, added) == 0;
     }
 
     /** A number that changes whenever ids may have taken other texts, so that what was noted by id must be dropped. */

@@ -72,7 +72,7 @@ final class PackedRows {
             at = text + length;
             check(id > 0 && id < TextDictionary.ID_LIMIT);
             check(length >= 0 && length <= TextDictionary.MAX_TEXT_BYTES && at <= end);
-            check(dictionary.define(id, text, length));
+            dictionary.defineIfNew(id, text, length);
         }
     }
 

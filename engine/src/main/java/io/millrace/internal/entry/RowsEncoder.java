@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs a writer's rows, as {@link PackedRows} says: it measures them, and then writes them. */
 final class RowsEncoder {
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final ColumnEncoder[] columns;
     private final @Nullable ColumnEncoder time;
     private int[] newIds = new int[1];
@@ -53,10 +56,14 @@ final class RowsEncoder {
                 newIds[count++] = (int) ids[i];
             }
         }
+        // This loop is short, so it also takes the cache misses of the texts together.
+        long sum = 0;
         for (int i = first; i < count; i++) {
-            definitionBytes += PackedRows.DEFINITION_HEADER_BYTES
-                    + TextPool.length(symbols.dictionary().reference(newIds[i]));
+            long reference = symbols.dictionary().reference(newIds[i]);
+            definitionBytes += PackedRows.DEFINITION_HEADER_BYTES + TextPool.length(reference);
+            sum += symbols.dictionary().pool().word(reference, 0);
         }
+        touched = sum;
         newIdCount = count;
     }
 

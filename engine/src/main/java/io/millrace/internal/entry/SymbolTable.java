@@ -2,6 +2,7 @@ package io.millrace.internal.entry;
 
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
 
@@ -48,7 +49,7 @@ public final class SymbolTable {
     private boolean idsAreNew = true;
 
     /** Returns the lasting id of a text of at most {@link TextDictionary#MAX_TEXT_BYTES}. */
-    public int register(byte[] utf8) {
+    public synchronized int register(byte[] utf8) {
         TextPool pool = new TextPool();
         long reference = pool.add(utf8, 0, utf8.length);
         int id = find(pool, reference);
@@ -67,6 +68,12 @@ public final class SymbolTable {
         }
         registered.set(id);
         return id;
+    }
+
+    /** Any thread may ask this, without the sequencer's lock: what changes the dictionary holds this table's own. */
+    public synchronized String textOf(int id) {
+        byte[] utf8 = new byte[TextDictionary.MAX_TEXT_BYTES];
+        return new String(utf8, 0, dictionary.pool().read(dictionary.reference(id), utf8, 0), StandardCharsets.UTF_8);
     }
 
     TextDictionary dictionary() {
@@ -103,7 +110,7 @@ public final class SymbolTable {
         return add(pool, reference);
     }
 
-    private int add(TextPool pool, long reference) {
+    private synchronized int add(TextPool pool, long reference) {
         lastId = registered.nextClearBit(lastId + 1);
         dictionary.define(lastId, dictionary.pool().add(pool, reference));
         if (lastId >>> 6 >= journaled.length) {
@@ -159,7 +166,7 @@ public final class SymbolTable {
         }
     }
 
-    private void evict() {
+    private synchronized void evict() {
         TextDictionary kept = spare;
         kept.clear();
         for (int id = registered.nextSetBit(0); id >= 0; id = registered.nextSetBit(id + 1)) {

@@ -41,7 +41,7 @@ public final class Words {
     }
 
     /** The borrow, 0 or 1, of the unsigned subtraction that gave {@code difference}, with or without a borrow in. */
-    static long borrow(long a, long b, long difference) {
+    public static long borrow(long a, long b, long difference) {
         return ((~a & b) | ((~a | b) & difference)) >>> 63;
     }
 

@@ -4,7 +4,6 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
-import io.millrace.internal.state.SlotTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,7 +35,7 @@ final class KeyIds {
     private static final int LAST_TEXT_WORD = 4;
     private static final int KIND_BITS = 3;
 
-    private final List<SlotHints> hints = new ArrayList<>();
+    private final List<Notes> notes = new ArrayList<>();
 
     /** Two words for each entry, whose place is its id less one. */
     private long[] entries = new long[2 << FIRST_BITS];
@@ -52,10 +51,17 @@ final class KeyIds {
     /** By id: 0 if it is not known, and else the worker that owns the key, plus one. */
     private short[] owners = {};
 
-    SlotHints newHints(SlotTable table) {
-        SlotHints made = new SlotHints(table);
-        hints.add(made);
-        return made;
+    /** Something that is kept by id. */
+    interface Notes {
+        void growTo(int idBound);
+
+        /** Says that ids may go to other keys from now on. */
+        void clear();
+    }
+
+    <T extends Notes> T add(T kept) {
+        notes.add(kept);
+        return kept;
     }
 
     /** A number that changes whenever ids may have gone to other keys. */
@@ -122,8 +128,8 @@ final class KeyIds {
         }
         if (needed > bound) {
             bound = needed;
-            for (int i = 0; i < hints.size(); i++) {
-                hints.get(i).growTo(bound);
+            for (int i = 0; i < notes.size(); i++) {
+                notes.get(i).growTo(bound);
             }
         }
         return form;
@@ -137,8 +143,8 @@ final class KeyIds {
     private void forget() {
         Arrays.fill(entries, 0);
         Arrays.fill(owners, (short) 0);
-        for (int i = 0; i < hints.size(); i++) {
-            hints.get(i).clear();
+        for (int i = 0; i < notes.size(); i++) {
+            notes.get(i).clear();
         }
         size = 0;
         rowsServed = 0;

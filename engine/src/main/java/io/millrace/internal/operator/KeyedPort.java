@@ -16,6 +16,9 @@ public abstract class KeyedPort implements Input {
     /** The limit of an operator that takes each row by itself. */
     protected static final long NO_RUNS = Nanos.BEGINNING;
 
+    /** So many rows go through each of an operator's loops at a time, so that their state stays in the nearest caches. */
+    private static final int STRIP_ROWS = 64;
+
     protected final Site site;
     protected final Order order;
     protected final Keyer keyer;
@@ -156,7 +159,10 @@ public abstract class KeyedPort implements Input {
     private int takeRun(Batch batch, int from, int to) {
         seeRows(batch, from, to);
         addingRows = true;
-        addRun(batch, keyer.ownedBefore(from), keyer.ownedBefore(to));
+        int end = keyer.ownedBefore(to);
+        for (int first = keyer.ownedBefore(from); first < end; first += STRIP_ROWS) {
+            addRun(batch, first, Math.min(end, first + STRIP_ROWS));
+        }
         addingRows = false;
         return to;
     }

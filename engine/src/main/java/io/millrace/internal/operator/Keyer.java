@@ -1,6 +1,8 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextPool;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
@@ -12,6 +14,9 @@ import java.util.List;
  * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
  */
 public final class Keyer {
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final Stage stage;
     private final KeyIds keyIds;
     private final Origins origins;
@@ -29,6 +34,9 @@ public final class Keyer {
 
     /** For each position, the number of the batch whose key is there. */
     private final long[] builtFor;
+
+    /** Likewise for its hash. */
+    private final long[] hashedFor;
 
     private final int[] ownRows;
     private final int[] ownedBefore;
@@ -72,6 +80,7 @@ public final class Keyer {
         hashes = new long[capacity + 1];
         ids = new int[capacity + 1];
         builtFor = new long[capacity + 1];
+        hashedFor = new long[capacity + 1];
         ownRows = new int[capacity];
         ownedBefore = new int[stage.workers() > 1 && !partitionedAlready ? capacity + 1 : 0];
         rowOrigins = new long[capacity];
@@ -184,6 +193,7 @@ public final class Keyer {
         turnTo(storedPosition, id);
         storedRow = row;
         builtFor[storedPosition] = 0;
+        hashedFor[storedPosition] = 0;
     }
 
     /** The key id of the row in hand. */
@@ -191,10 +201,13 @@ public final class Keyer {
         return ids[position];
     }
 
+    public boolean hasId() {
+        return id() != KeyIds.NONE;
+    }
+
     /** The address of the key of the row in hand. It differs from row to row, so ask anew for each. */
     public long key() {
-        hashAt(position);
-        return keys + (long) position * keyBytes;
+        return keyAt(position);
     }
 
     public long hash() {
@@ -203,21 +216,39 @@ public final class Keyer {
 
     /** The hash of the key at a position, which is built if it has not been. */
     public long hashAt(int row) {
-        if (builtFor[row] != batchNumber) {
-            build(row);
+        if (hashedFor[row] != batchNumber) {
+            hashes[row] = KeyHash.of(keyAt(row), keyBytes);
+            hashedFor[row] = batchNumber;
         }
         return hashes[row];
     }
 
-    private void build(int row) {
+    private long keyAt(int row) {
         long key = keys + (long) row * keyBytes;
-        if (row == storedPosition) {
-            format.read(storedRow, key);
-        } else {
-            format.read(batch, row, key);
+        if (builtFor[row] != batchNumber) {
+            if (row == storedPosition) {
+                format.read(storedRow, key);
+            } else {
+                format.read(batch, row, key);
+            }
+            builtFor[row] = batchNumber;
         }
-        hashes[row] = KeyHash.of(key, keyBytes);
-        builtFor[row] = batchNumber;
+        return key;
+    }
+
+    /** Has the texts of some of its {@link #rows}' keys brought into the cache together. It takes their indexes. */
+    public void prefetchKeys(int[] indexes, int count) {
+        long sum = 0;
+        for (int column : columns) {
+            Vector vector = batch.column(column);
+            if (vector.dictionary() != null) {
+                TextPool pool = vector.pool();
+                for (int i = 0; i < count; i++) {
+                    sum += pool.word(vector.reference(rows[indexes[i]]), 0);
+                }
+            }
+        }
+        touched = sum;
     }
 
     /** The hash of a key that is in state. */

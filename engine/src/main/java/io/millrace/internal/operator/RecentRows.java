@@ -6,7 +6,6 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.NativeBuffer;
-import java.util.Arrays;
 import java.util.function.Consumer;
 
 /**
@@ -40,9 +39,11 @@ public final class RecentRows {
     private final TimeQueue queue = new TimeQueue();
     private final long[] rows;
     private final int[] oneRow = new int[1];
-    private int[] free = {};
-    private int freeCount;
     private int capacity;
+
+    // Records are numbered as they come, and lie in a ring. None before the oldest is still waiting.
+    private int oldest;
+    private int next;
 
     // The record last released.
     private long record;
@@ -87,13 +88,13 @@ public final class RecentRows {
             long base = records.address();
             for (int i = first; i < end; i++) {
                 int row = positions[i];
-                int index = free[--freeCount];
-                long at = base + (long) index * recordBytes;
+                int number = next++;
+                long at = base + (long) (number & (capacity - 1)) * recordBytes;
                 Memory.putLong(at, keyer.originAt(row));
                 Memory.putLong(at + CLOCK, clockNanos);
                 Memory.putLong(at + KEY_ID, generation | ids[row]);
                 rows[i] = at + ROW;
-                queue.add(times[row], index);
+                queue.add(times[row], number);
             }
             codec.storeAll(batch, positions, rows, first, end);
         }
@@ -101,26 +102,31 @@ public final class RecentRows {
 
     /** Returns for how many of these rows there is room, which is one at least. */
     private int makeRoom(int wanted) {
-        try {
-            while (freeCount < wanted && capacity < mostRecords) {
-                growTo(2 * capacity);
+        if (next - oldest + wanted > capacity) {
+            oldest = next - queue.greatestAge(next);
+            // With half of the ring free, looking for the oldest takes constant time for each row. One row that waits
+            // long must not make it grow.
+            try {
+                while (2 * (next - oldest + wanted) > capacity
+                        && capacity < mostRecords
+                        && 8 * (queue.size() + wanted) > capacity) {
+                    growTo(2 * capacity);
+                }
+            } catch (BudgetExceededException e) {
+                // The tables may yet have room, and if not, it is for them to say so.
             }
-        } catch (BudgetExceededException e) {
-            // The tables may yet have room, and if not, it is for them to say so.
+            if (4 * (next - oldest) > 3 * capacity) {
+                spill();
+            }
         }
-        if (freeCount == 0) {
-            spill();
-        }
-        return Math.min(wanted, freeCount);
+        return Math.min(wanted, capacity - (next - oldest));
     }
 
+    /** Puts two copies of the ring end to end, so that each record is at its new place too. */
     private void growTo(int larger) {
-        records.ensure((long) larger * recordBytes);
+        long base = records.ensure((long) larger * recordBytes);
+        Memory.copy(base, base + (long) capacity * recordBytes, (long) capacity * recordBytes);
         queue.growTo(larger);
-        free = Arrays.copyOf(free, larger);
-        for (int index = larger - 1; index >= capacity; index--) {
-            free[freeCount++] = index;
-        }
         capacity = larger;
     }
 
@@ -132,6 +138,7 @@ public final class RecentRows {
             spill.accept(this);
             site.settle();
         }
+        oldest = next;
     }
 
     /** The lesser of a time and that of the first row. It may spill. */
@@ -156,9 +163,7 @@ public final class RecentRows {
 
     private void release() {
         time = queue.firstTime();
-        int index = queue.removeFirst();
-        free[freeCount++] = index;
-        record = records.address() + (long) index * recordBytes;
+        record = records.address() + (long) (queue.removeFirst() & (capacity - 1)) * recordBytes;
     }
 
     /** The row last released, which is good until another is added. */

@@ -152,7 +152,12 @@ public final class Site {
 
     /** Remembers one slot of a table for each key that has an id. */
     public SlotHints hints(SlotTable table) {
-        return keyIds.newHints(table);
+        return keyIds.add(new SlotHints(table));
+    }
+
+    /** Remembers where each key's state in one open window lies. The action is run before all that is forgotten. */
+    public OpenSlots openSlots(SlotTable table, Runnable beforeClearing) {
+        return keyIds.add(new OpenSlots(table, beforeClearing));
     }
 
     /** An accumulator whose state lies in a table, and which writes the node's results. */

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * Remembers one slot of a table for each {@linkplain KeyIds key id}, which spares most rows the hashing and lookup of their
  * keys. The table checks a hint before it is used, so none needs to be withdrawn.
  */
-public final class SlotHints {
+public final class SlotHints implements KeyIds.Notes {
     // A hint is a slot, its origin and its namespace.
     private static final int WORDS = 3;
 
@@ -84,6 +84,7 @@ public final class SlotHints {
         return slot;
     }
 
+    @Override
     public void clear() {
         for (int i = 0; i < usedCount; i++) {
             hints[used[i] * WORDS] = SlotTable.NONE;
@@ -91,7 +92,8 @@ public final class SlotHints {
         usedCount = 0;
     }
 
-    void growTo(int idBound) {
+    @Override
+    public void growTo(int idBound) {
         hints = Arrays.copyOf(hints, idBound * WORDS);
         used = Arrays.copyOf(used, idBound);
     }

@@ -59,6 +59,15 @@ final class TimeQueue {
         items[tail++] = item;
     }
 
+    /** How far the least of its numbers is behind another, where numbers may wrap; 0 if it is empty. */
+    int greatestAge(int newest) {
+        int age = 0;
+        for (int i = head; i < tail; i++) {
+            age = Math.max(age, newest - items[i]);
+        }
+        return age;
+    }
+
     /** Sorts them, and returns false if that took more work than the new ones can pay for. */
     boolean sort() {
         return sorted == tail || sortNew();

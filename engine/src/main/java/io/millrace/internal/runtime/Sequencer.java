@@ -120,6 +120,11 @@ public final class Sequencer {
         return locked(() -> symbols.register(utf8));
     }
 
+    /** The text of a registered id. Any thread may ask. */
+    public String textOf(int id) {
+        return symbols.textOf(id);
+    }
+
     /** Finds a lane by its name, or opens it. */
     public LaneRecord lane(SourceRecord source, String name, boolean bounded) {
         return timed(() -> {

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** The table's columns, in order. */
 enum Contender {
-    MILLRACE("Millrace", 1, TrialJvm.MILLRACE_FLAGS),
+    MILLRACE("Millrace", 2, TrialJvm.MILLRACE_FLAGS),
     // A throughput collector, and a young generation in which most of a window's state dies.
     FLINK("Flink", 2, "-XX:+UseParallelGC -Xms4g -Xmx4g -Xmn3g"),
     // The same, and the access to the JDK that Hazelcast asks for.

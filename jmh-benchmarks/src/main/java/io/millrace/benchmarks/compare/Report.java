@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.benchmarks.millrace.SymbolForm;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -74,9 +75,18 @@ final class Report {
         Stream<String> toItself = standings.scores().stream()
                 .filter(score -> !score.entrant().competes())
                 .map(variant -> ratioOfVariant(millrace, variant));
-        return Stream.of(toOthers, toFasterPeer, toItself)
+        // Both set each row's columns one by one, so they differ in the symbols alone.
+        Stream<String> textToHandles = ofForm(standings, SymbolForm.TEXT)
+                .flatMap(text -> ofForm(standings, SymbolForm.HANDLES)
+                        .map(handles -> ratio(text, handles, "Millrace, text / handles")));
+        return Stream.of(toOthers, toFasterPeer, toItself, textToHandles)
                 .flatMap(lines -> lines)
                 .collect(Collectors.joining());
+    }
+
+    private static Stream<Score> ofForm(Standings standings, SymbolForm form) {
+        return standings.scores().stream()
+                .filter(score -> score.entrant().configuration().equals(form.description()));
     }
 
     /** Sets one of Millrace's other entrants against its headline. */

@@ -20,6 +20,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** Joins trades with quotes, which come through a source and a writer of their own. */
 public record MillraceAsOf(Trades trades, MillraceSettings settings) implements Job {
@@ -29,10 +30,6 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
             .decimal("bid", TradeWriter.DIGITS, Trades.SCALE)
             .decimal("ask", TradeWriter.DIGITS, Trades.SCALE)
             .build();
-    private static final TimestampColumn TIME = QUOTE.timestamp("time");
-    private static final TextColumn SYMBOL = QUOTE.text("symbol");
-    private static final DecimalColumn BID = QUOTE.decimal("bid");
-    private static final DecimalColumn ASK = QUOTE.decimal("ask");
 
     @Override
     public boolean prunesJournal() {
@@ -56,11 +53,11 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
                 .join(quoteSource.keyBy("symbol"), Join.asOf().prefix("quote_"));
         joined.to("joined", sink(joined.schema(), checksum));
         try (Engine engine = settings.start(pipeline, directory)) {
-            SymbolSetter symbols = settings.symbols().prepare(engine, trades);
-            TradeWriter tradeWriter = new TradeWriter(trades, engine.writer(tradeSource), symbols);
-            RowWriter quoteWriter = engine.writer(quoteSource);
+            Function<RowWriter, TickWriter> writers = settings.symbols().prepare(engine, trades);
+            TradeWriter tradeWriter = new TradeWriter(trades, writers.apply(engine.writer(tradeSource)));
+            TickWriter quoteWriter = writers.apply(engine.writer(quoteSource));
             for (long first = feed.claim(); first != Feed.END; first = feed.claim()) {
-                appendBlock(first, tradeWriter, quoteWriter, symbols);
+                appendBlock(first, tradeWriter, quoteWriter);
             }
             tradeWriter.flush();
             quoteWriter.flush();
@@ -69,16 +66,13 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
         return checksum.value();
     }
 
-    private void appendBlock(long first, TradeWriter tradeWriter, RowWriter quoteWriter, SymbolSetter symbols) {
+    private void appendBlock(long first, TradeWriter tradeWriter, TickWriter quoteWriter) {
         for (long row = first; row < first + Feed.BLOCK_ROWS; row++) {
             long draw = trades.draw(row);
             if (Quotes.isQuote(Trades.size(draw))) {
-                quoteWriter.set(TIME, Trades.timeNanos(row, draw));
-                symbols.set(quoteWriter, SYMBOL, trades.key(draw));
-                quoteWriter
-                        .set(BID, Trades.price(draw))
-                        .set(ASK, Quotes.ask(Trades.price(draw), Trades.size(draw)))
-                        .append();
+                long bid = Trades.price(draw);
+                quoteWriter.append(
+                        Trades.timeNanos(row, draw), trades.key(draw), bid, Quotes.ask(bid, Trades.size(draw)));
             } else {
                 tradeWriter.append(row, draw, trades.key(draw));
             }

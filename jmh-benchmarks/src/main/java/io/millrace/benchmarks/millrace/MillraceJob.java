@@ -31,7 +31,7 @@ public record MillraceJob(Trades trades, MillraceQuery query, MillraceSettings s
         query.apply(source, checksum);
         try (Engine engine = settings.start(pipeline, directory)) {
             TradeWriter writer = new TradeWriter(
-                    trades, engine.writer(source), settings.symbols().prepare(engine, trades));
+                    trades, settings.symbols().prepare(engine, trades).apply(engine.writer(source)));
             for (long first = feed.claim(); first != Feed.END; first = feed.claim()) {
                 writer.appendBlock(first);
             }

@@ -7,10 +7,7 @@ import io.millrace.Source;
 import io.millrace.benchmarks.rig.Feed;
 import io.millrace.benchmarks.rig.Symbols;
 import io.millrace.benchmarks.rig.Trades;
-import io.millrace.row.DecimalColumn;
 import io.millrace.row.Schema;
-import io.millrace.row.TextColumn;
-import io.millrace.row.TimestampColumn;
 
 /** Writes generated trades to an engine. One thread uses it. */
 public final class TradeWriter {
@@ -22,21 +19,15 @@ public final class TradeWriter {
             .decimal("size", DIGITS, Trades.SCALE)
             .build();
 
-    private final TimestampColumn time = SCHEMA.timestamp("time");
-    private final TextColumn symbol = SCHEMA.text("symbol");
-    private final DecimalColumn price = SCHEMA.decimal("price");
-    private final DecimalColumn size = SCHEMA.decimal("size");
     private final Trades trades;
-    private final RowWriter writer;
-    private final SymbolSetter symbols;
+    private final TickWriter writer;
 
     /** Writes symbols as text. */
     public TradeWriter(Trades trades, RowWriter writer) {
-        this(trades, writer, SymbolSetter.ofText(trades));
+        this(trades, new TickWriter.RowByRow(writer, SymbolSetter.ofText(trades)));
     }
 
-    TradeWriter(Trades trades, RowWriter writer, SymbolSetter symbols) {
-        this.symbols = symbols;
+    TradeWriter(Trades trades, TickWriter writer) {
         this.trades = trades;
         this.writer = writer;
     }
@@ -65,10 +56,7 @@ public final class TradeWriter {
     }
 
     void append(long row, long draw, int key) {
-        writer.set(time, Trades.timeNanos(row, draw));
-        symbols.set(writer, symbol, key);
-        writer.set(price, Trades.price(draw)).set(size, Trades.size(draw));
-        writer.append();
+        writer.append(Trades.timeNanos(row, draw), key, Trades.price(draw), Trades.size(draw));
     }
 
     public void flush() {

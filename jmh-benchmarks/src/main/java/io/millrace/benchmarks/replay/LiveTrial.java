@@ -29,7 +29,7 @@ final class LiveTrial {
 
     static Outcome run(Path directory, long rows) {
         MillraceSettings settings =
-                MillraceSettings.production(SymbolForm.HEADLINE).withoutPruning();
+                MillraceSettings.production(SymbolForm.HANDLES).withoutPruning();
         Feed feed = new Feed(Trades.rowsIn(WINDOW), rows, NO_LIMIT, NO_LIMIT);
         long checksum =
                 new MillraceJob(Trades.withKeys(KEYS), MillraceBars.tumbling(WINDOW), settings).run(feed, directory);

@@ -24,6 +24,7 @@ final class Changes {
     private final BitSet changedChunks = new BitSet();
     private final long[] batch = new long[BATCH_SLOTS];
     private boolean known;
+    private long saves;
     private long savedSlots;
     private long changedSlots;
 
@@ -43,6 +44,11 @@ final class Changes {
     /** Says whether a delta can be written. */
     boolean areKnown() {
         return known;
+    }
+
+    /** How many times a save has begun. */
+    long saves() {
+        return saves;
     }
 
     /** The number of records in that delta. */
@@ -91,6 +97,7 @@ final class Changes {
     void save(boolean all, SlotWriter slots, Tombstones.Writer removals) throws IOException {
         // Should a write fail, some flags will have been cleared, and only a whole snapshot can follow.
         known = false;
+        saves++;
         int size = 0;
         for (int chunk = nextChunk(all, 0); chunk != 0; chunk = nextChunk(all, chunk)) {
             long bits = all ? slab.usedBits(chunk) : Memory.getLong(slab.marks(chunk) + CHANGED_OFFSET);

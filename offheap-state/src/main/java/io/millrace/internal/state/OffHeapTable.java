@@ -100,6 +100,20 @@ public final class OffHeapTable implements SlotTable {
     }
 
     @Override
+    public void list(long slot) {
+        long header = header(slot);
+        int tag = SlotIndex.tag(KeyHash.of(SlotHeader.key(header), keyBytes), SlotHeader.namespace(header));
+        index.reserve(tag);
+        SlotHeader.list(header, tag);
+        index.insert(tag, SlotHeader.id(header));
+    }
+
+    @Override
+    public long epoch() {
+        return changes.saves();
+    }
+
+    @Override
     public long change(long slot) {
         markChanged(header(slot));
         return slot;

@@ -94,6 +94,11 @@ final class SlotHeader {
         return Memory.getInt(header + TAG_OFFSET) & TAG_MASK;
     }
 
+    /** Gives an unlisted slot its tag. */
+    static void list(long header, int tag) {
+        Memory.putInt(header + TAG_OFFSET, tag | (Memory.getInt(header + TAG_OFFSET) & ~TAG_MASK & ~UNLISTED));
+    }
+
     static boolean hasFlag(long header, int flag) {
         return (Memory.getInt(header + TAG_OFFSET) & flag) != 0;
     }

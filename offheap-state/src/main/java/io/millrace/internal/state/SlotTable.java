@@ -60,6 +60,12 @@ public interface SlotTable extends AutoCloseable {
     /** As {@link #recall}, by a reference. Any number is harmless, such as one that an earlier run stored. */
     long follow(int reference, long origin, long namespace);
 
+    /** Lets lookups find a slot that was created unlisted. */
+    void list(long slot);
+
+    /** A number that changes whenever slots may have moved, or have ceased to count as changed. */
+    long epoch();
+
     /** Counts a slot as changed, and returns it. */
     long change(long slot);
 

@@ -67,7 +67,7 @@ public final class SnapshotWriter implements AutoCloseable {
         changes.save(
                 all,
                 header -> {
-                    if (KeyHash.owner(KeyHash.of(SlotHeader.key(header), keyBytes), workers) != worker) {
+                    if (workers > 1 && KeyHash.owner(KeyHash.of(SlotHeader.key(header), keyBytes), workers) != worker) {
                         throw new IllegalStateException("Worker " + worker + " of " + workers + " holds a key of '"
                                 + name + "' that belongs to another, so its snapshot could not be restored");
                     }

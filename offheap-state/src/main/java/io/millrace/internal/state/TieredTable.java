@@ -25,6 +25,9 @@ final class TieredTable implements SlotTable {
     /** Sorted, during an eviction. */
     private final long[] kept = new long[RECENT_SLOTS + 1];
 
+    /** How many times the cache has been written. */
+    private long writes;
+
     private long handedOut;
     private long handedOutAtEviction;
     private long lastPolled;
@@ -130,6 +133,14 @@ final class TieredTable implements SlotTable {
 
     private long ifAlive(long cached) {
         return cached == NONE || cache.isDead(cached) ? NONE : handOut(cached);
+    }
+
+    @Override
+    public void list(long slot) {}
+
+    @Override
+    public long epoch() {
+        return writes;
     }
 
     @Override
@@ -260,6 +271,7 @@ final class TieredTable implements SlotTable {
             }
         });
         session.commit();
+        writes++;
         awaitedCut = tier.saved(name, summary, groups);
     }
 
@@ -283,6 +295,7 @@ final class TieredTable implements SlotTable {
         Arrays.sort(kept, 0, count);
         slots.forEachSlot(evictor);
         session.commit();
+        writes++;
         slots.trimBlobs();
         handedOutAtEviction = handedOut;
     }

@@ -197,6 +197,8 @@ class ArchitectureTest {
     private static void findLeaks(String place, Stream<JavaType> types, List<String> leaks) {
         types.flatMap(type -> type.getAllInvolvedRawTypes().stream())
                 .filter(type -> !type.isPrimitive() && !type.getPackageName().startsWith("java.") && !isApi(type))
+                // Feed handlers built on Aeron hold their text in these.
+                .filter(type -> !type.getName().equals("org.agrona.DirectBuffer"))
                 .forEach(type -> leaks.add(place + " shows " + type.getName()));
     }
 

@@ -19,6 +19,8 @@ import io.millrace.internal.upgrade.RowSlots;
  * frame's start passes the pivot, the pivot moves to the frame's end. Entries lie in <em>chunks</em>, each a slot under its
  * number, so that few rows create or remove a slot.
  *
+ * <p>Exact counts and totals need no second part: a row that leaves is subtracted from the head, and the pivot moves past it.
+ *
  * <pre>
  * head:  | aggregates | oldest | pivot | next |
  * entry: | aggregates | time, in a frame of time |
@@ -29,12 +31,14 @@ import io.millrace.internal.upgrade.RowSlots;
  */
 final class FrameStacks extends History {
     /** A chunk has as many entries as fit this, rounded down to a power of two. It is part of the stored form. */
-    private static final int CHUNK_BYTES = 512;
+    private static final int CHUNK_BYTES = 1024;
 
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
     private final boolean byTime;
+    private final boolean onlyTallies;
+    private final long[] prefetched;
 
     /** In nanoseconds or in rows. */
     private final long span;
@@ -62,6 +66,8 @@ final class FrameStacks extends History {
         byTime = frame instanceof Frame.Time;
         span = frame instanceof Frame.Time time ? time.spanNanos() : ((Frame.Rows) frame).rows();
         stateBytes = set.stateBytes();
+        onlyTallies = set.hasOnlyTallies();
+        prefetched = new long[3 * PREFETCHED_ROWS];
         entryBytes = stateBytes + (byTime ? Long.BYTES : 0);
         // An entry with blobs has a chunk to itself, so that they are freed as soon as it leaves the frame.
         long entries =
@@ -93,21 +99,37 @@ final class FrameStacks extends History {
         return Memory.getLong(head + stateBytes + 2 * Long.BYTES);
     }
 
-    /** The entries that a row reaches were written long ago, so their cache misses are taken together. */
     @Override
-    void prepare(Batch batch, int[] keyIds, int from, int to) {
+    void prepare(Batch batch) {
         ofEntries.prepare(batch);
+    }
+
+    @Override
+    void prefetch(int[] keyIds, int from, int to) {
         long sum = 0;
+        int count = 0;
         for (int row = from; row < to; row++) {
             long head = heads.unchecked(keyIds[row]);
             long oldestChunk = oldestChunks.unchecked(keyIds[row]);
             long newestChunk = newestChunks.unchecked(keyIds[row]);
             if (head != SlotTable.NONE && oldestChunk != SlotTable.NONE && newestChunk != SlotTable.NONE) {
-                sum += Memory.getLong(entryIn(oldestChunk, oldest(head) + 1))
-                        + Memory.getLong(entryIn(newestChunk, next(head)))
-                        + chunks.origin(oldestChunk)
-                        + chunks.origin(newestChunk);
+                prefetched[count++] = head;
+                prefetched[count++] = oldestChunk;
+                prefetched[count++] = newestChunk;
             }
+        }
+        for (int i = 0; i < count; i += 3) {
+            sum += table.origin(prefetched[i])
+                    + next(prefetched[i])
+                    + chunks.origin(prefetched[i + 1])
+                    + chunks.origin(prefetched[i + 2]);
+        }
+        for (int i = 0; i < count; i += 3) {
+            long oldest = entryIn(prefetched[i + 1], oldest(prefetched[i]) + 1);
+            long next = entryIn(prefetched[i + 2], next(prefetched[i]));
+            sum += Memory.getLong(oldest)
+                    + Memory.getLong(oldest + entryBytes - Long.BYTES)
+                    + Memory.getLong(next + entryBytes - Long.BYTES);
         }
         touched = sum;
     }
@@ -117,17 +139,26 @@ final class FrameStacks extends History {
         long next = next(head);
         long oldest = oldest(head);
         long bound = byTime ? Nanos.minus(time, span) : next - span + 1;
+        long pivot = pivot(head);
+        boolean subtracts = ofEntries.canSubtractBeside(batch, row);
         while (oldest < next) {
             long chunk = oldestChunk(head, oldest);
             if ((byTime ? Memory.getLong(entryIn(chunk, oldest) + stateBytes) : oldest) >= bound) {
                 break;
+            }
+            if (subtracts && oldest == pivot) {
+                ofHeads.subtract(head, entryIn(chunk, oldest));
+                pivot++;
             }
             if (isFirstInChunk(++oldest)) {
                 chunks.remove(chunk);
             }
         }
         Memory.putLong(head + stateBytes, oldest);
-        if (oldest > pivot(head)) {
+        Memory.putLong(head + stateBytes + Long.BYTES, pivot);
+        // A head that has had rows subtracted may wrongly count as having seen a value, which matters once a row has
+        // none.
+        if (oldest > pivot || (oldest == pivot && onlyTallies && !subtracts)) {
             movePivot(head, oldest, next);
         }
         long chunk = isFirstInChunk(next)

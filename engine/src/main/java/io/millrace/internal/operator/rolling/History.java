@@ -21,6 +21,8 @@ abstract class History {
     /** The namespace of heads. */
     private static final long HEAD = -1;
 
+    static final int PREFETCHED_ROWS = 32;
+
     final SlotTable table;
     final SlotHints heads;
 
@@ -63,7 +65,10 @@ abstract class History {
     }
 
     /** Comes before a range of a batch's rows is added. */
-    void prepare(Batch batch, int[] keyIds, int from, int to) {}
+    void prepare(Batch batch) {}
+
+    /** Has the state of a range of rows brought into the cache together. */
+    void prefetch(int[] keyIds, int from, int to) {}
 
     /** Takes the next row of a key, which is no earlier than the last. The keyer has it in hand. */
     abstract void add(long head, Batch batch, int row, long time);
@@ -86,11 +91,14 @@ abstract class History {
      * timeline has their origins. No later row may have the time of the last, unless the columns are to be written again.
      */
     final void addAll(Batch batch, int[] keyIds, int from, int to) {
-        prepare(batch, keyIds, from, to);
+        prepare(batch);
         Timeline timeline = batch.timeline();
         long[] times = timeline.times();
         boolean hasPeers = hasPeers();
         for (int row = from, written = from; row < to; row++) {
+            if ((row - from) % PREFETCHED_ROWS == 0) {
+                prefetch(keyIds, row, Math.min(to, row + PREFETCHED_ROWS));
+            }
             keyer.turnTo(row, keyIds[row]);
             headOfRow[row] = renew(times[row], timeline.origin(row));
             add(headOfRow[row], batch, row, times[row]);

@@ -23,7 +23,7 @@ final class RunningTotals extends History {
     }
 
     @Override
-    void prepare(Batch batch, int[] keyIds, int from, int to) {
+    void prepare(Batch batch) {
         accumulator.prepare(batch);
     }
 

@@ -42,8 +42,7 @@ final class SessionWindows extends WindowOperator {
 
     private long keyForm;
 
-    // In a run: the rows from "added" up to "placed" have their slots, and are yet to be added to them.
-    private int added;
+    /** In a run, the index of the row in hand. Those before it have their slots, and may be yet to be added to them. */
     private int placed;
 
     SessionWindows(Setting setting, WindowSpec.Session spec) {
@@ -86,7 +85,7 @@ final class SessionWindows extends WindowOperator {
         long[] times = batch.timeline().times();
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        added = from;
+        beginRun(from);
         for (int i = from; i < to; i++) {
             int row = rows[i];
             long time = times[row];
@@ -104,12 +103,7 @@ final class SessionWindows extends WindowOperator {
             slots[i] = session;
         }
         placed = to;
-        addPlaced(batch);
-    }
-
-    private void addPlaced(Batch batch) {
-        addToSlots(accumulator, batch, added, placed);
-        added = placed;
+        addUpTo(placed, accumulator, batch);
     }
 
     @Override
@@ -149,7 +143,7 @@ final class SessionWindows extends WindowOperator {
         long session;
         if (after != NONE) {
             if (around != NONE) {
-                addPlaced(batch);
+                addUpTo(placed, accumulator, batch);
             }
             session = joinNext(around, after, place, time);
         } else if (around != NONE) {

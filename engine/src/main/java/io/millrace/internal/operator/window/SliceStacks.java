@@ -4,38 +4,34 @@ import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.BitUtil;
 
 /**
  * Holds each key's slices, and combines those of one window after another in amortised constant time, by merging alone.
  *
- * <p>A window is split at a <em>pivot</em>. Each slice before it keeps the merge of itself and all up to the pivot, and the
- * key's head keeps the merge of those from the pivot on, so a result takes two merges. When the window's start passes the pivot,
- * both are built anew. The pivot is then put a little before the window's end, since a row behind the watermark can be added
- * to the part after it, but spoils the part before.
+ * <p>A window is split at a <em>pivot</em>. Each slice before it keeps, as its suffix, the merge of itself and all up to the
+ * pivot, and the key's head keeps the merge of those from the pivot on, so a result takes two merges. When the window's start
+ * passes the pivot, both are built anew. The pivot is then put a little before the window's end, since a row behind the watermark
+ * can be added to the part after it, but spoils the part before.
  *
  * <pre>
- * slice, under its start:  | its rows          | up to the pivot |
- * head, under END:         | from the pivot on | unused          | pivot | merged until | next end | index of slices |
+ * head, under END: | from the pivot on | shape of a ring, or 0; unused | pivot | merged until | next end | blob |
  * </pre>
  *
- * Both are in one table, so that their aggregates share one pool of blobs. The index tags each slice with a
- * {@linkplain SlotTable#reference reference}, so a slice is looked up only if it has moved.
+ * The blob is a {@link SliceRing} or the index of {@link SliceSlots}. Those slots are in the table of the heads, so that their
+ * aggregates share one pool of blobs.
  */
 final class SliceStacks {
     static final long HEAD = Nanos.END;
 
     private static final int PART_AFTER_PIVOT = 8;
-    private static final int CACHE_LINE = BitUtil.CACHE_LINE_LENGTH;
 
     /** So many keys' cache misses are taken together. */
-    private static final int WARMED_KEYS = 16;
+    private static final int WARMED_KEYS = 32;
 
     final SlotTable table;
     final Accumulator accumulator;
@@ -43,35 +39,43 @@ final class SliceStacks {
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
-    private final int suffixOffset;
+    private final int stateBytes;
     private final int pivotOffset;
     private final int mergedUntilOffset;
     private final int nextEndOffset;
-    private final int indexOffset;
-    private final TimeIndex index;
+    private final int blobOffset;
+    private final SliceRing ring;
+    private final SliceSlots slots;
+    private final boolean hasRings;
     private final long scratch;
-    private final Keyer keyer;
+
+    /** Holds the handle of a ring while its slices are moved to slots. */
+    private final long formerRing;
+
     private final long[] dueHeads = new long[WARMED_KEYS];
+    private final long[] dueStates = new long[4 * WARMED_KEYS];
 
     // The key in hand.
     private long head;
-    private long origin;
+    private boolean inRing;
 
     SliceStacks(WindowOperator.Setting setting, Keyer keyer) {
         AggregateSet set = setting.aggregates();
-        this.keyer = keyer;
-        suffixOffset = set.stateBytes();
-        pivotOffset = 2 * suffixOffset;
+        stateBytes = set.stateBytes();
+        pivotOffset = 2 * stateBytes;
         mergedUntilOffset = pivotOffset + Long.BYTES;
         nextEndOffset = mergedUntilOffset + Long.BYTES;
-        indexOffset = nextEndOffset + Long.BYTES;
+        blobOffset = nextEndOffset + Long.BYTES;
         List<Integer> blobOffsets = new ArrayList<>(set.blobOffsets());
-        set.blobOffsets().forEach(offset -> blobOffsets.add(suffixOffset + offset));
-        blobOffsets.add(indexOffset);
-        table = setting.site().table("slices", keyer, indexOffset + Long.BYTES, blobOffsets);
+        set.blobOffsets().forEach(offset -> blobOffsets.add(stateBytes + offset));
+        blobOffsets.add(blobOffset);
+        table = setting.site().table("slices", keyer, blobOffset + Long.BYTES, blobOffsets);
         accumulator = setting.site().accumulator(set, table);
-        index = new TimeIndex(table.blobs());
-        scratch = setting.stage().scratch(setting.node(), set.stateBytes()).address();
+        ring = new SliceRing(table.blobs(), stateBytes);
+        slots = new SliceSlots(table, keyer, stateBytes);
+        hasRings = set.blobOffsets().isEmpty() && ring.isUsable();
+        scratch = setting.stage().scratch(setting.node(), stateBytes).address();
+        formerRing = setting.stage().scratch(setting.node(), Long.BYTES).address();
     }
 
     /** Sets up a head that has just been created. */
@@ -79,13 +83,25 @@ final class SliceStacks {
         Memory.putLong(newHead + pivotOffset, Nanos.BEGINNING);
         Memory.putLong(newHead + mergedUntilOffset, Nanos.BEGINNING);
         Memory.putLong(newHead + nextEndOffset, Nanos.END);
+        if (hasRings) {
+            ring.create(newHead + stateBytes, newHead + blobOffset);
+        }
         return newHead;
     }
 
     void turnTo(long keysHead) {
         head = keysHead;
-        origin = table.origin(head);
-        index.wrap(head + indexOffset);
+        inRing = hasRings && Memory.getLong(head + stateBytes) != 0;
+        if (inRing) {
+            ring.wrap(head + stateBytes, head + blobOffset);
+        } else {
+            slots.wrap(head, head + blobOffset);
+        }
+    }
+
+    /** Those of the key in hand. */
+    Slices slices() {
+        return inRing ? ring : slots;
     }
 
     /** The end of the key's next window to close, or END if none of its open windows has a row. */
@@ -97,33 +113,30 @@ final class SliceStacks {
         Memory.putLong(head + nextEndOffset, end);
     }
 
-    /** The starts of the key's slices. */
-    TimeIndex starts() {
-        return index;
+    /** Whether a new slice at a place would move the key's others. */
+    boolean wouldMove(int place) {
+        return inRing && !ring.appends(place);
     }
 
-    /** The slice at a place in the index, for reading only. */
-    long slice(int place) {
-        long slice = table.follow((int) index.tag(place), origin, index.time(place));
-        return slice != SlotTable.NONE ? slice : lookUp(place);
+    void addSlice(int place, long start) {
+        if (inRing && !ring.appends(place) && !ring.takes(place)) {
+            moveToSlots();
+        }
+        slices().insert(place, start);
     }
 
-    private long lookUp(int place) {
-        long key = table.key(head);
-        long slice = table.peek(key, keyer.hashOf(key), index.time(place));
-        index.set(place, index.time(place), table.reference(slice));
-        return slice;
-    }
-
-    long addSlice(int place, long start) {
-        long slice = table.createUnlisted(table.key(head), start, origin);
-        index.insert(place, start, table.reference(slice));
-        return slice;
-    }
-
-    void removeOldestSlice() {
-        table.remove(slice(0));
-        index.remove(0);
+    private void moveToSlots() {
+        Memory.putLong(formerRing, Memory.getLong(head + blobOffset));
+        ring.wrap(head + stateBytes, formerRing);
+        Memory.putLong(head + blobOffset, 0);
+        Memory.putLong(head + stateBytes, 0);
+        turnTo(head);
+        for (int i = 0; i < ring.size(); i++) {
+            slots.insert(i, ring.start(i));
+            Memory.copyWords(ring.state(i), slots.state(i), stateBytes);
+            Memory.copyWords(ring.suffix(i), slots.suffix(i), stateBytes);
+        }
+        table.blobs().resize(formerRing, 0);
     }
 
     /** Keeps the merges right after a row has been added to a slice that may be in them already. */
@@ -142,9 +155,10 @@ final class SliceStacks {
         }
         mergeInto(head, Memory.getLong(head + mergedUntilOffset), end);
         Memory.putLong(head + mergedUntilOffset, end);
-        int oldest = index.countBefore(start);
-        if (index.time(oldest) < Memory.getLong(head + pivotOffset)) {
-            accumulator.set(scratch, slice(oldest) + suffixOffset);
+        Slices slices = slices();
+        int oldest = slices.countBefore(start);
+        if (slices.start(oldest) < Memory.getLong(head + pivotOffset)) {
+            accumulator.set(scratch, slices.suffix(oldest));
             accumulator.merge(scratch, head);
         } else {
             accumulator.set(scratch, head);
@@ -160,50 +174,63 @@ final class SliceStacks {
     }
 
     private void rebuild(long start, long pivot) {
-        int first = index.countBefore(start);
-        int last = index.countBefore(pivot) - 1;
-        for (int i = last; i >= first; i--) {
-            touch(i);
+        Slices slices = slices();
+        int first = slices.countBefore(start);
+        int last = slices.countBefore(pivot) - 1;
+        // The slices were made far apart in time, so each is a cache miss unless they are asked for together.
+        long sum = 0;
+        for (int i = last; stateBytes > 0 && i >= first; i--) {
+            sum += touch(slices.state(i)) + touch(slices.suffix(i));
         }
+        touched = sum;
         long later = SlotTable.NONE;
         for (int i = last; i >= first; i--) {
-            long slice = table.change(slice(i));
-            accumulator.set(slice + suffixOffset, slice);
+            slices.change(i);
+            long suffix = slices.suffix(i);
+            accumulator.set(suffix, slices.state(i));
             if (later != SlotTable.NONE) {
-                accumulator.merge(slice + suffixOffset, later + suffixOffset);
+                accumulator.merge(suffix, later);
             }
-            later = slice;
+            later = suffix;
         }
         accumulator.clear(head);
         Memory.putLong(head + pivotOffset, pivot);
         Memory.putLong(head + mergedUntilOffset, pivot);
     }
 
-    /**
-     * Prefetches the oldest slices of some keys that are due next, and returns for how many keys. It leaves any key in hand.
-     */
+    /** Prefetches the states that some keys which are due next will read, and returns for how many keys. It leaves any in hand. */
     int warmDue(long watermark) {
-        int count = table.guessDue(watermark, dueHeads);
+        int count = hasRings ? table.guessDue(watermark, dueHeads) : 0;
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += touch(dueHeads[i]) + Memory.getLong(dueHeads[i] + blobOffset);
+        }
+        int states = 0;
         for (int i = 0; i < count; i++) {
             turnTo(dueHeads[i]);
-            touch(0);
+            if (inRing) {
+                // Each slice's start lies between its two states.
+                dueStates[states++] = ring.suffix(0) - Long.BYTES;
+                dueStates[states++] = ring.suffix(1) - Long.BYTES;
+                dueStates[states++] = ring.state(ring.size() - 1) + Long.BYTES;
+                dueStates[states++] = ring.state(ring.size() - 2) + Long.BYTES;
+            }
         }
-        return count;
+        for (int i = 0; i < states; i++) {
+            sum += touch(dueStates[i]) + Memory.getLong(dueStates[i] + (stateBytes >> 1 & -Long.BYTES));
+        }
+        touched = sum;
+        return count == 0 ? WARMED_KEYS : count;
     }
 
-    /** A key's slices were made far apart in time, so each is a cache miss unless they are asked for together. */
-    private void touch(int place) {
-        long slice = table.follow((int) index.tag(place), origin, index.time(place));
-        long sum = 0;
-        for (int at = 0; slice != SlotTable.NONE && at < pivotOffset; at += CACHE_LINE) {
-            sum += Memory.getLong(slice + at);
-        }
-        touched += sum;
+    private long touch(long state) {
+        return Memory.getLong(state) + Memory.getLong(state + stateBytes - Long.BYTES);
     }
 
     private void mergeInto(long state, long from, long until) {
-        for (int i = index.countBefore(from); i < index.size() && index.time(i) < until; i++) {
-            accumulator.merge(state, slice(i));
+        Slices slices = slices();
+        for (int i = slices.countBefore(from); i < slices.size() && slices.start(i) < until; i++) {
+            accumulator.merge(state, slices.state(i));
         }
     }
 }

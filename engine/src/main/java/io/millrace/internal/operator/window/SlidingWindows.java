@@ -5,8 +5,8 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.operator.OpenSlots;
 import io.millrace.internal.operator.SlotHints;
-import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
@@ -22,7 +22,7 @@ final class SlidingWindows extends WindowOperator {
     private final SliceStacks stacks;
     private final SlotTable table;
     private final SlotHints heads;
-    private final SlotHints slices;
+    private final OpenSlots open;
     private final Accumulator accumulator;
     private final ResultWriter results;
     private final LateOutput outOfRange;
@@ -38,6 +38,13 @@ final class SlidingWindows extends WindowOperator {
     /** Whether no row of the batch in hand is near an end of time. */
     private boolean inRange;
 
+    /** In a run, the index of the row in hand. Those before it have their slices, and may be yet to be added to them. */
+    private int placed;
+
+    // The last two slices whose expiry was asked for, since finding one takes a division.
+    private final long[] askedStarts = {Nanos.END, Nanos.END};
+    private final long[] askedExpiries = new long[2];
+
     /** No window ends after the watermark and before this. */
     private long nextEndOfAny = Nanos.BEGINNING;
 
@@ -48,7 +55,7 @@ final class SlidingWindows extends WindowOperator {
         table = stacks.table;
         accumulator = stacks.accumulator;
         heads = site.hints(table);
-        slices = site.hints(table);
+        open = site.openSlots(table, () -> {});
         results = new ResultWriter(setting, keyer, accumulator);
         outOfRange = setting.site().lateOutput("out_of_range");
         partlyLate = setting.stage().counter(setting.node(), Counter.Measure.PARTLY_LATE);
@@ -62,7 +69,7 @@ final class SlidingWindows extends WindowOperator {
             return;
         }
         if (firstEnd > watermark) {
-            accumulator.add(sliceOfHead(order.origin()), batch, row);
+            accumulator.add(slice(batch, order.origin()), batch, row);
         } else if (expiry(lastEnd) > watermark) {
             addBehind(batch, row);
         } else {
@@ -107,19 +114,24 @@ final class SlidingWindows extends WindowOperator {
         long[] times = batch.timeline().times();
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
+        beginRun(from);
+        open.followTable();
+        open.prefetch(ids, rows, from, to);
         for (int i = from; i < to; i++) {
             int row = rows[i];
             if (times[row] < sliceStart || times[row] >= sliceEnd) {
                 locate(times[row]);
             }
-            long slice = slices.find(ids[row], sliceStart);
+            long slice = open.get(ids[row], sliceStart);
             if (slice == SlotTable.NONE) {
                 keyer.turnTo(row);
-                slice = sliceOfHead(keyer.originAt(row));
+                placed = i;
+                slice = open.put(ids[row], sliceStart, slice(batch, keyer.originAt(row)));
             }
             slots[i] = slice;
         }
-        addToSlots(accumulator, batch, from, to);
+        placed = to;
+        addUpTo(to, accumulator, batch);
     }
 
     /** Returns false, and changes nothing, for a time whose slice is too near an end of time. */
@@ -150,26 +162,30 @@ final class SlidingWindows extends WindowOperator {
     }
 
     /** The slice in hand of the keyer's key, which is made if it is new. */
-    private long sliceOfHead(long origin) {
+    private long slice(Batch batch, long origin) {
         long head = heads.find(keyer, SliceStacks.HEAD);
         if (head == SlotTable.NONE) {
             head = stacks.begin(heads.create(keyer, SliceStacks.HEAD, origin));
         }
         stacks.turnTo(head);
-        TimeIndex starts = stacks.starts();
-        int place = starts.countBefore(sliceStart);
-        if (place < starts.size() && starts.time(place) == sliceStart) {
-            return slices.remember(keyer.id(), table.change(stacks.slice(place)));
+        Slices slices = stacks.slices();
+        int place = slices.countBefore(sliceStart);
+        if (place == slices.size() || slices.start(place) != sliceStart) {
+            if (stacks.wouldMove(place)) {
+                addUpTo(placed, accumulator, batch);
+                open.nextEpoch();
+            }
+            stacks.addSlice(place, sliceStart);
+            stacks.setNextEnd(Math.min(stacks.nextEnd(), firstOpenEnd()));
+            schedule(head);
         }
-        long slice = stacks.addSlice(place, sliceStart);
-        stacks.setNextEnd(Math.min(stacks.nextEnd(), firstOpenEnd()));
-        schedule(head);
-        return slices.remember(keyer.id(), slice);
+        stacks.slices().change(place);
+        return stacks.slices().state(place);
     }
 
     /** Takes a row of which some windows have closed. */
     private void addBehind(Batch batch, int row) {
-        accumulator.add(sliceOfHead(order.origin()), batch, row);
+        accumulator.add(slice(batch, order.origin()), batch, row);
 
         stacks.addedBehind(sliceStart, batch, row);
         long end = firstEnd;
@@ -204,11 +220,11 @@ final class SlidingWindows extends WindowOperator {
                 close(head, stacks.nextEnd());
             }
             // By the timer's time, not the watermark: windows between the two have yet to close.
-            TimeIndex starts = stacks.starts();
-            while (starts.size() > 0 && sliceExpiry(starts.time(0)) <= table.timerTime(head)) {
-                stacks.removeOldestSlice();
+            Slices slices = stacks.slices();
+            while (slices.size() > 0 && sliceExpiry(slices.start(0)) <= table.timerTime(head)) {
+                slices.removeOldest();
             }
-            if (starts.size() == 0) {
+            if (slices.size() == 0) {
                 table.remove(head);
             } else {
                 schedule(head);
@@ -223,24 +239,30 @@ final class SlidingWindows extends WindowOperator {
         if (early != null) {
             early.closed(table.key(head), end);
         }
-        TimeIndex starts = stacks.starts();
-        int next = starts.countBefore(start + slicing.slideNanos());
-        if (next == starts.size()) {
+        Slices slices = stacks.slices();
+        int next = slices.countBefore(start + slicing.slideNanos());
+        if (next == slices.size()) {
             stacks.setNextEnd(Nanos.END);
         } else {
             long following = end + slicing.slideNanos();
-            stacks.setNextEnd(starts.time(next) < following ? following : slicing.endAfter(starts.time(next)));
+            stacks.setNextEnd(slices.start(next) < following ? following : slicing.endAfter(slices.start(next)));
         }
     }
 
     private void schedule(long head) {
-        TimeIndex starts = stacks.starts();
+        Slices slices = stacks.slices();
         long nextEnd = stacks.nextEnd();
-        table.schedule(head, nextEnd != Nanos.END ? nextEnd : sliceExpiry(starts.time(starts.size() - 1)));
+        table.schedule(head, nextEnd != Nanos.END ? nextEnd : sliceExpiry(slices.start(slices.size() - 1)));
     }
 
     private long sliceExpiry(long start) {
-        return expiry(slicing.lastStart(start) + slicing.sizeNanos());
+        if (start != askedStarts[0] && start != askedStarts[1]) {
+            askedStarts[0] = askedStarts[1];
+            askedExpiries[0] = askedExpiries[1];
+            askedStarts[1] = start;
+            askedExpiries[1] = expiry(slicing.lastStart(start) + slicing.sizeNanos());
+        }
+        return askedExpiries[start == askedStarts[0] ? 0 : 1];
     }
 
     @Override
@@ -250,11 +272,11 @@ final class SlidingWindows extends WindowOperator {
             return;
         }
         stacks.turnTo(head);
-        TimeIndex starts = stacks.starts();
+        Slices slices = stacks.slices();
         long end = Nanos.BEGINNING;
-        for (int i = 0; i < starts.size(); i++) {
-            long last = slicing.lastStart(starts.time(i)) + slicing.sizeNanos();
-            for (end = Math.max(end, slicing.endAfter(starts.time(i))); end <= last; end += slicing.slideNanos()) {
+        for (int i = 0; i < slices.size(); i++) {
+            long last = slicing.lastStart(slices.start(i)) + slicing.sizeNanos();
+            for (end = Math.max(end, slicing.endAfter(slices.start(i))); end <= last; end += slicing.slideNanos()) {
                 if (expiry(end) > watermark) {
                     long start = end - slicing.sizeNanos();
                     results.show(key, start, end, stacks.combine(start, end), findings);

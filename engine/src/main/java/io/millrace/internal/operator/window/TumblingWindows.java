@@ -3,7 +3,6 @@ package io.millrace.internal.operator.window;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
@@ -28,9 +27,9 @@ class TumblingWindows extends WindowOperator {
     long end;
 
     private final Grid grid;
-    private final SlotHints hints;
+    private final WindowSlots windows;
 
-    // The rows of a run that had no hint: the index of each, and the end of its window.
+    // The rows of a run whose slots were not known: the index of each, and the end of its window.
     private final int[] missed;
     private final long[] missedEnds;
 
@@ -50,7 +49,11 @@ class TumblingWindows extends WindowOperator {
         this.grid = grid;
         table = setting.site().table("windows", keyer, valueBytes, blobOffsets);
         accumulator = site.accumulator(setting.aggregates(), table);
-        hints = site.hints(table);
+        windows = new WindowSlots(
+                site,
+                this,
+                table,
+                setting.rules().revisions().early() == null && !setting.rules().fill());
         missed = new int[site.capacity()];
         missedEnds = new long[site.capacity()];
         results = new ResultWriter(setting, keyer, accumulator);
@@ -66,12 +69,13 @@ class TumblingWindows extends WindowOperator {
 
     @Override
     protected final void add(Batch batch, int row, long time) {
+        windows.prepare(0, 0);
         locate(time);
         if (end <= watermark) {
             addToClosed(batch, row);
             return;
         }
-        accumulate(slot(end, end, order.origin()), batch, row);
+        accumulate(windows.findOrCreate(end, order.origin(), end), batch, row);
         if (early != null) {
             early.added(end);
         }
@@ -86,18 +90,9 @@ class TumblingWindows extends WindowOperator {
             late.setAside(batch, row);
             return;
         }
-        long slot = slot(end, expiry(end), order.origin());
+        long slot = windows.findOrCreate(end, order.origin(), expiry(end));
         accumulate(slot, batch, row);
         results.emit(keyer.key(), start, end, slot, Kind.UPDATE);
-    }
-
-    private long slot(long windowEnd, long timerIfNew, long origin) {
-        long slot = hints.find(keyer, windowEnd);
-        if (slot == SlotTable.NONE) {
-            slot = hints.create(keyer, windowEnd, origin);
-            table.schedule(slot, timerIfNew);
-        }
-        return slot;
     }
 
     private void emitEarly(long key, long keyHash, long windowEnd) {
@@ -151,11 +146,13 @@ class TumblingWindows extends WindowOperator {
         long[] times = batch.timeline().times();
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
+        beginRun(from);
         int misses = 0;
+        windows.prepare(from, to);
         for (int i = from; i < to; i++) {
             int row = rows[i];
             locate(times[row]);
-            slots[i] = hints.find(ids[row], end);
+            slots[i] = windows.known(ids[row], end);
             if (slots[i] == SlotTable.NONE) {
                 missed[misses] = i;
                 missedEnds[misses++] = end;
@@ -164,27 +161,22 @@ class TumblingWindows extends WindowOperator {
         if (misses > 0) {
             findMissed(misses);
         }
-        addToSlots(accumulator, batch, from, to);
+        addUpTo(to, accumulator, batch);
     }
 
-    /** Each loop is short, so that the cache misses of many rows overlap. */
     private void findMissed(int misses) {
         int[] rows = keyer.rows();
-        for (int i = 0; i < misses; i++) {
-            keyer.hashAt(rows[missed[i]]);
-        }
-        for (int i = 0; i < misses; i++) {
-            table.prefetch(keyer.hashAt(rows[missed[i]]), missedEnds[i]);
-        }
+        windows.prefetch(missed, missedEnds, misses);
         for (int i = 0; i < misses; i++) {
             int row = rows[missed[i]];
             keyer.turnTo(row);
-            slots[missed[i]] = slot(missedEnds[i], missedEnds[i], keyer.originAt(row));
+            slots[missed[i]] = windows.findOrCreate(missedEnds[i], keyer.originAt(row), missedEnds[i]);
         }
     }
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+        windows.listAll();
         long from = Math.max(table.leastNamespace() - 1, Nanos.minus(watermark, latenessNanos));
         for (long time = from, tried = 0; time < table.greatestNamespace(); time = end, tried++) {
             if (tried == MOST_WINDOWS_SEARCHED) {

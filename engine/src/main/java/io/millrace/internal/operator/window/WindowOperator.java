@@ -26,6 +26,9 @@ abstract class WindowOperator extends KeyedOperator {
     /** The slot of each row of a run, by its index among the keyer's rows. */
     final long[] slots;
 
+    /** The index of the first row of the run that has not been added. */
+    private int added;
+
     /** An operator's place in a stage, and what it is to do there. */
     record Setting(Site site, WindowOperation operation) {
         Stage stage() {
@@ -57,8 +60,15 @@ abstract class WindowOperator extends KeyedOperator {
         return Nanos.plus(end, latenessNanos);
     }
 
-    /** Adds a range of the keyer's rows to their {@link #slots}. */
-    final void addToSlots(Accumulator accumulator, Batch batch, int from, int to) {
+    /** Says that a run begins at an index of the keyer's rows. */
+    final void beginRun(int from) {
+        added = from;
+    }
+
+    /** Adds the rows of the run that are before an index, and have not been added, to their {@link #slots}. */
+    final void addUpTo(int to, Accumulator accumulator, Batch batch) {
+        int from = added;
+        added = to;
         try {
             accumulator.addAll(slots, batch, keyer.rows(), from, to);
         } catch (Throwable e) {

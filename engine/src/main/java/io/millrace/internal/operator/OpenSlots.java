@@ -1,0 +1,118 @@
+package io.millrace.internal.operator;
+
+import io.millrace.internal.state.SlotTable;
+import java.util.Arrays;
+
+/**
+ * Remembers, for each {@linkplain KeyIds key id}, where the state of one open window lies. Unlike {@link SlotHints} it reads no
+ * slot to check an address. It is asked only about windows that are open, whose state has not been freed, and it trusts an
+ * address only in the <em>epoch</em> in which it was given. An epoch ends when state may have moved or been saved.
+ */
+public final class OpenSlots implements KeyIds.Notes {
+    // An entry is two words: | epoch (15 bits) | address (49, of which the lowest says "unlisted") | and the namespace.
+    private static final int EPOCH_SHIFT = 49;
+    private static final long ONE_EPOCH = 1L << EPOCH_SHIFT;
+    private static final long UNLISTED = 1;
+    private static final long ADDRESS_MASK = (ONE_EPOCH - 1) & ~UNLISTED;
+
+    /** With more ids than this, the entries do not stay in a core's own caches. */
+    private static final int CACHED_IDS = 1 << 14;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
+    private final SlotTable table;
+    private final Runnable beforeClearing;
+    private long[] entries = {0, 0};
+    private long epoch = ONE_EPOCH;
+    private long tableEpoch;
+
+    /** The action is run before it forgets everything, which it does when key ids change. */
+    OpenSlots(SlotTable table, Runnable beforeClearing) {
+        this.table = table;
+        this.beforeClearing = beforeClearing;
+    }
+
+    /** Comes before it is asked anything, whenever the operator has been without slots since. */
+    public void followTable() {
+        if (tableEpoch != table.epoch()) {
+            tableEpoch = table.epoch();
+            nextEpoch();
+        }
+    }
+
+    /** Says that state has moved. */
+    public void nextEpoch() {
+        epoch += ONE_EPOCH;
+        if (epoch == 0) {
+            // The numbers begin again, and 0 is never current.
+            for (int at = 0; at < entries.length; at += 2) {
+                entries[at] &= ONE_EPOCH - 1;
+            }
+            epoch = ONE_EPOCH;
+        }
+    }
+
+    /** Has the entries of some rows brought into the cache together, if there are too many to be there already. */
+    public void prefetch(int[] ids, int[] rows, int from, int to) {
+        if (entries.length > 2 * CACHED_IDS) {
+            long sum = 0;
+            for (int i = from; i < to; i++) {
+                sum += entries[2 * ids[rows[i]]];
+            }
+            touched = sum;
+        }
+    }
+
+    /** The address that was given for this key and namespace in this epoch, or {@link SlotTable#NONE}. */
+    public long get(int id, long namespace) {
+        long word = entries[2 * id];
+        return entries[2 * id + 1] == namespace && (word ^ epoch) >>> EPOCH_SHIFT == 0
+                ? word & ADDRESS_MASK
+                : SlotTable.NONE;
+    }
+
+    /** Remembers the address of state that counts as changed, and returns it. */
+    public long put(int id, long namespace, long address) {
+        if (id != KeyIds.NONE) {
+            entries[2 * id] = epoch | address;
+            entries[2 * id + 1] = namespace;
+        }
+        return address;
+    }
+
+    /** Likewise, for a slot that no lookup finds, in a table whose slots never move. The key has an id. */
+    public long putUnlisted(int id, long namespace, long slot) {
+        put(id, namespace, slot | UNLISTED);
+        return slot;
+    }
+
+    /** The unlisted slot that is remembered for a key, from any epoch, or {@link SlotTable#NONE}. It may have been freed. */
+    public long unlisted(int id) {
+        return (entries[2 * id] & UNLISTED) == 0 ? SlotTable.NONE : entries[2 * id] & ADDRESS_MASK;
+    }
+
+    public long namespace(int id) {
+        return entries[2 * id + 1];
+    }
+
+    public void forget(int id) {
+        entries[2 * id] = 0;
+    }
+
+    /** A bound that all ids are below. */
+    public int idBound() {
+        return entries.length / 2;
+    }
+
+    @Override
+    public void clear() {
+        beforeClearing.run();
+        nextEpoch();
+    }
+
+    @Override
+    public void growTo(int idBound) {
+        entries = Arrays.copyOf(entries, 2 * idBound);
+    }
+}
