@@ -83,14 +83,14 @@ class StoredFormatsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = 1)
+    @ValueSource(ints = {1, 2})
     void storedRunOpensReplaysAndResumes(int version) throws IOException {
         restore(version);
         assertReadsAsRecorded();
     }
 
     @ParameterizedTest
-    @ValueSource(ints = 1)
+    @ValueSource(ints = {1, 2})
     void runStoredOnRocksDbOpensReplaysAndResumes(int version) throws IOException {
         state = StateBackend.ROCKSDB;
         DirectoryImage.unzip(getClass().getResourceAsStream("stored-rocksdb-run-" + version + ".zip"))
