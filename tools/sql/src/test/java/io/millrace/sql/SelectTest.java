@@ -107,4 +107,28 @@ class SelectTest {
         assertThatThrownBy(() -> Sql.condition("size > prise", Trades.SCHEMA, ZoneOffset.UTC))
                 .hasMessage("Line 1, column 8: There is no column 'prise' here. Did you mean 'price'?");
     }
+
+    @Test
+    void aConditionIsRefusedOnAFlowOfAnotherSchemaThoughItsColumnsHaveTheSameTypes() {
+        Schema other = Schema.builder()
+                .timestamp("ts")
+                .text("symbol", 8)
+                .decimal("price", 18, 4)
+                .int64("order")
+                .build();
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("orders", other, EventTime.of("ts"));
+        List<Long> kept = new ArrayList<>();
+        source.filter(Sql.condition("size > 1", Trades.SCHEMA, ZoneOffset.UTC)).to("kept", row -> kept.add(row.time()));
+        try (Engine engine = Engine.builder(pipeline).workers(0).start()) {
+            RowWriter writer = engine.writer(source);
+            for (long n = 1; n <= 4; n++) {
+                writer.set(other.timestamp("ts"), n)
+                        .set(other.int64("order"), n)
+                        .append();
+            }
+            assertThatThrownBy(writer::flush).hasMessageContaining("Column 'size' is of the schema");
+        }
+        assertThat(kept).isEmpty();
+    }
 }
