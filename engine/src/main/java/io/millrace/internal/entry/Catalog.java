@@ -126,6 +126,7 @@ public final class Catalog {
         check(entry.tailBytes(0) >= 0);
         EntryType type = entry.type();
         if (type == EntryType.FINISH) {
+            check(entry.isBare(0));
             finished = true;
             sources.forEach(source -> source.lanes().forEach(LaneRecord::end));
             return;

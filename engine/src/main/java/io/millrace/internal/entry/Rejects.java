@@ -1,5 +1,6 @@
 package io.millrace.internal.entry;
 
+import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -39,6 +40,7 @@ final class Rejects {
         ByteBuffer in = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
         List<Reject> rejects = new ArrayList<>();
         while (in.hasRemaining()) {
+            check(in.remaining() >= Long.BYTES);
             long line = in.getLong();
             rejects.add(new Reject(
                     string(in, encoded), line, string(in, encoded), string(in, encoded), string(in, encoded)));
@@ -52,9 +54,17 @@ final class Rejects {
     }
 
     private static String string(ByteBuffer in, byte[] encoded) {
+        check(in.remaining() >= Integer.BYTES);
         int length = in.getInt();
+        check(length >= 0 && length <= in.remaining());
         String text = new String(encoded, in.position(), length, StandardCharsets.UTF_8);
         in.position(in.position() + length);
         return text;
+    }
+
+    private static void check(boolean sound) {
+        if (!sound) {
+            throw new MillraceException("The rejects of a journal entry are malformed.");
+        }
     }
 }

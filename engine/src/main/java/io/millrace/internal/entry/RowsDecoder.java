@@ -3,6 +3,7 @@ package io.millrace.internal.entry;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
@@ -89,6 +90,11 @@ public final class RowsDecoder {
             Vector vector = batch.loadedColumn(column);
             vector.clear();
             RowCodec.loadColumn(wholeRows, layout.field(column), vector, 0, count);
+            // The padding of a text has room for more than its column allows.
+            for (int i = 0; vector.isText() && i < count; i++) {
+                PackedRows.check(
+                        TextPool.length(vector.reference(i)) <= vector.type().precision());
+            }
         }
     }
 }
