@@ -102,7 +102,8 @@ public final class FilterOperator implements Input {
         try {
             return filter.test(view.wrap(batch, batch.selection()[index]));
         } catch (Throwable e) {
-            OperatorFailure failure = OperatorFailure.in(node, " on the row " + view, e);
+            OperatorFailure failure =
+                    OperatorFailure.onRow(node, view, batch.timeline().step(batch.selection()[index]), e);
             accept(slice.before(batch, index));
             throw failure;
         } finally {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each branch takes the whole batch. What it brings to {@linkplain Junction junctions} waits in a log, and the logs are then
  * merged by the event of this batch that caused each result. When a log is full, the later branches are brought up to the same
- * event, so that it can be delivered.
+ * event, so that it can be delivered. The same is done when a branch fails, for all that came before the failure.
  */
 public final class Fork implements Input {
     private static final long ALL = Long.MAX_VALUE;
@@ -30,6 +30,9 @@ public final class Fork implements Input {
     // The batch in hand, and where junctions put what they get outside this fork.
     private Batch batch;
     private @Nullable BranchLog outerLog;
+
+    /** Set while it delivers, and for good once a failure has been seen to: what is thrown then must deliver no more. */
+    private boolean passesFailures;
 
     private Fork(Stage stage, Node node, Schema schema, List<Input> inputs) {
         traffic = stage.traffic();
@@ -95,6 +98,7 @@ public final class Fork implements Input {
     private void deliver(long event, int lastBranch) {
         BranchLog log = traffic.log();
         traffic.logTo(outerLog);
+        passesFailures = true;
         for (Branch next = earliest(null); next != null; next = earliest(null)) {
             long limit = next.limitBefore(event, lastBranch + 1);
             if (next.log.firstStep() >= limit) {
@@ -106,6 +110,7 @@ public final class Fork implements Input {
             }
             next.log.deliver(limit, next);
         }
+        passesFailures = false;
         traffic.logTo(log);
     }
 
@@ -164,12 +169,33 @@ public final class Fork implements Input {
             }
             BranchLog before = traffic.log();
             traffic.logTo(log);
-            input.accept(part);
+            try {
+                input.accept(part);
+            } catch (OperatorFailure failure) {
+                if (!passesFailures) {
+                    deliverBefore(failure);
+                }
+                throw failure;
+            }
             traffic.logTo(before);
         }
 
+        /** Where the failure's step is not known, it came no earlier than this branch's last result. */
+        private void deliverBefore(OperatorFailure failure) {
+            if (failure.step != OperatorFailure.NO_STEP) {
+                deliverUpTo(eventOf(failure.step));
+                failure.step = applyAsLong(failure.step);
+            } else if (!log.isEmpty()) {
+                makeRoom();
+            }
+            passesFailures = true;
+        }
+
         private void makeRoom() {
-            long event = eventOf(log.lastStep());
+            deliverUpTo(eventOf(log.lastStep()));
+        }
+
+        private void deliverUpTo(long event) {
             for (int i = index + 1; i < branches.length; i++) {
                 branches[i].feed(event);
             }

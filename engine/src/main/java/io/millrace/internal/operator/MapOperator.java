@@ -63,7 +63,8 @@ public final class MapOperator implements Input {
                 filler.end();
             }
         } catch (Throwable e) {
-            OperatorFailure failure = OperatorFailure.in(node, " on the row " + view, e);
+            OperatorFailure failure =
+                    OperatorFailure.onRow(node, view, batch.timeline().step(selection[i]), e);
             handOn(slice.before(batch, i), filler.batch());
             throw failure;
         } finally {

@@ -2,12 +2,19 @@ package io.millrace.internal.operator;
 
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.BudgetExceededException;
+import io.millrace.row.Row;
 
 /** An exception with the node in which it arose. It passes unchanged through the operators before that node. */
 public final class OperatorFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
+    /** In place of a step. */
+    static final long NO_STEP = -1;
+
     private final String name;
+
+    /** The step of the row on which it arose, if that is known. Each {@link Fork} that it leaves counts it anew. */
+    long step = NO_STEP;
 
     private OperatorFailure(String name, String where, Throwable cause) {
         super(where, cause);
@@ -26,6 +33,13 @@ public final class OperatorFailure extends RuntimeException {
     /** Adds words on where in the node it was, such as the key. */
     public static OperatorFailure in(Node node, String where, Throwable cause) {
         return cause instanceof OperatorFailure known ? known : new OperatorFailure(node.name(), node + where, cause);
+    }
+
+    /** That of a function which threw on the row in view. */
+    static OperatorFailure onRow(Node node, Row view, long step, Throwable cause) {
+        OperatorFailure failure = in(node, " on the row " + view, cause);
+        failure.step = step;
+        return failure;
     }
 
     /** The node's name. */
