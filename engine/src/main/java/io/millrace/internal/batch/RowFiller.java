@@ -22,6 +22,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A flyweight through which user code fills one position of a batch at a time. It checks each value against its column.
@@ -45,6 +46,10 @@ public final class RowFiller implements RowBuilder {
     private long filled;
 
     private int position;
+    private boolean keepsIds;
+
+    /** The dictionary of the ids that it has copied. */
+    private @Nullable TextDictionary dictionary;
 
     /** What it takes to set one column. */
     private static final class Cell {
@@ -87,6 +92,36 @@ public final class RowFiller implements RowBuilder {
 
     public Batch batch() {
         return batch;
+    }
+
+    /** Has text that is copied from ids stay so, where {@link #settleIds} follows each filling. */
+    public void keepIds() {
+        keepsIds = true;
+    }
+
+    /** Leaves each text column of some positions either all ids or all references. */
+    public void settleIds(int[] positions, int count) {
+        TextDictionary ids = dictionary;
+        for (int column = 0; ids != null && column < cells.length; column++) {
+            if (cells[column].vector.isText()) {
+                settleIds(cells[column], ids, positions, count);
+            }
+        }
+    }
+
+    private static void settleIds(Cell cell, TextDictionary ids, int[] positions, int count) {
+        long[] words = cell.words;
+        boolean allIds = true;
+        for (int i = 0; i < count; i++) {
+            allIds &= words[positions[i]] <= 0;
+        }
+        for (int i = 0; i < count; i++) {
+            long word = words[positions[i]];
+            if (word < 0) {
+                words[positions[i]] = allIds ? ~word : cell.pool.add(ids.pool(), ids.reference((int) ~word));
+            }
+        }
+        cell.vector.useIds(allIds ? ids : null);
     }
 
     /** Empties the batch, and begins a row of nulls at position 0. */
@@ -306,7 +341,7 @@ public final class RowFiller implements RowBuilder {
 
     /**
      * Sets text by its id, which the caller knows to fit. The word is the id's complement, so that it can stand among
-     * references; only the journal's encoder reads such a vector.
+     * references; only the journal's encoder and {@link #settleIds} read such a vector.
      */
     public void setId(TextColumn column, int id) {
         put(cell(column), ~id);
@@ -359,6 +394,15 @@ public final class RowFiller implements RowBuilder {
 
     private RowFiller copyUnchecked(Cell cell, Vector from, int fromPosition) {
         if (from.isText()) {
+            TextDictionary ids = from.dictionary();
+            if (ids != null && keepsIds) {
+                if (dictionary == null) {
+                    dictionary = ids;
+                }
+                if (ids.equals(dictionary)) {
+                    return put(cell, ~from.words()[fromPosition]);
+                }
+            }
             return put(cell, roomForText(cell, position).add(from.pool(), from.reference(fromPosition)));
         }
         cell.vector.setDecimal(position, from.high(fromPosition), from.words()[fromPosition]);

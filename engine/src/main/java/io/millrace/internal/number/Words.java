@@ -25,11 +25,6 @@ public final class Words {
         return ifClear ^ ((ifSet ^ ifClear) & mask);
     }
 
-    /** The greater of two, with no branch. */
-    public static long max(long a, long b) {
-        return choose(lessMask(a, b), b, a);
-    }
-
     /** The upper half of the negation of a 128-bit integer, whose lower half is {@code -low}. */
     public static long negatedHigh(long high, long low) {
         return low == 0 ? -high : ~high;

@@ -15,8 +15,8 @@ import java.util.List;
  * <p>A key that is one column of dictionary ids takes its id from there. Any other is found a word at a time in a bounded
  * table of (id so far, word), which grows or is emptied between batches. While keys do not repeat, none is given an id.
  */
-final class KeyIds {
-    static final int NONE = 0;
+public final class KeyIds {
+    public static final int NONE = 0;
 
     private static final int FIRST_BITS = 6;
     private static final int MOST_BITS = 17;
@@ -45,28 +45,39 @@ final class KeyIds {
     private long rowsServed;
     private long rowsWithoutIds;
     private int dictionaryGeneration;
-    private int generation;
+
     private int bound;
+    private long lastForm;
+    private long oneFormFrom;
 
     /** By id: 0 if it is not known, and else the worker that owns the key, plus one. */
     private short[] owners = {};
 
     /** Something that is kept by id. */
-    interface Notes {
+    public interface Notes {
         void growTo(int idBound);
 
         /** Says that ids may go to other keys from now on. */
         void clear();
     }
 
-    <T extends Notes> T add(T kept) {
+    /** Has something grow and be cleared with the ids, and returns it. */
+    public <T extends Notes> T add(T kept) {
         notes.add(kept);
         return kept;
     }
 
-    /** A number that changes whenever ids may have gone to other keys. */
-    int generation() {
-        return generation;
+    /** Takes note of the form of a batch, whose first row has an origin. */
+    void noteForm(long form, long firstOrigin) {
+        if (form != lastForm) {
+            lastForm = form;
+            oneFormFrom = firstOrigin;
+        }
+    }
+
+    /** The rows of this origin and later all came in one form, so among them a key has one id at most. */
+    public long oneFormFrom() {
+        return oneFormFrom;
     }
 
     /**
@@ -148,7 +159,6 @@ final class KeyIds {
         }
         size = 0;
         rowsServed = 0;
-        generation++;
     }
 
     private void extend(Vector column, int[] rows, int count, int[] ids) {

@@ -103,6 +103,7 @@ public final class Keyer {
         if (!partitionedAlready) {
             stage.countOwned(ownedBefore(count));
             firstOrigin = origins.take(count);
+            keyIds.noteForm(form, firstOrigin);
             for (int i = 0; !given.isDense() && i < count; i++) {
                 rowOrigins[given.selection()[i]] = firstOrigin + i;
             }

@@ -22,6 +22,7 @@ public final class MapOperator implements Input {
         this.mapper = mapper.forWorker();
         this.view = new BatchRow(node.input().layout());
         this.filler = new RowFiller(node.layout(), stage.traffic().capacity());
+        filler.keepIds();
         this.shared = Batch.view(node.schema());
         this.slice = new Slice(node.input().schema(), stage.traffic().capacity());
         this.out = out;
@@ -65,11 +66,13 @@ public final class MapOperator implements Input {
         } catch (Throwable e) {
             OperatorFailure failure =
                     OperatorFailure.onRow(node, view, batch.timeline().step(selection[i]), e);
+            filler.settleIds(selection, i);
             handOn(slice.before(batch, i), filler.batch());
             throw failure;
         } finally {
             view.release();
         }
+        filler.settleIds(selection, i);
         return filler.batch();
     }
 

@@ -6,21 +6,21 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.NativeBuffer;
+import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 
 /**
  * Holds the newest rows that wait for a watermark, and releases them by time and then arrival. Most wait only a moment, so they
  * cost a copy, and no slot or timer. It is bounded and is not stored: before a checkpoint, when it is full, and when rows come
  * too far out of order to sort cheaply, it <em>spills</em> them all into the operator's tables.
- *
- * <pre>
- * record: | origin | journal clock at its arrival | key id (4) | generation of that id (4) | row |
- * </pre>
  */
-public final class RecentRows {
-    private static final int CLOCK = 8;
-    private static final int KEY_ID = 16;
-    private static final int ROW = 24;
+public final class RecentRows implements KeyIds.Notes {
+    // What is known of a row besides its columns, in words.
+    private static final int TIME = 0;
+    private static final int ORIGIN = 1;
+    private static final int CLOCK = 2;
+    private static final int NOTE_WORDS = 3;
 
     private static final int FIRST_RECORDS = 16;
     private static final int MOST_RECORDS = 1 << 17;
@@ -30,7 +30,7 @@ public final class RecentRows {
     private static final int BUDGET_PARTS = 64;
 
     private final Site site;
-    private final KeyIds keyIds;
+
     private final RowCodec codec;
     private final Consumer<RecentRows> spill;
     private final int recordBytes;
@@ -39,30 +39,40 @@ public final class RecentRows {
     private final TimeQueue queue = new TimeQueue();
     private final long[] rows;
     private final int[] oneRow = new int[1];
+    private long[] notes = {};
+    private int[] keyIds = {};
+    private Runnable beforeReuse = () -> {};
+    private IntSupplier held = () -> 0;
     private int capacity;
 
     // Records are numbered as they come, and lie in a ring. None before the oldest is still waiting.
     private int oldest;
     private int next;
 
-    // The record last released.
-    private long record;
-    private long time;
+    /** The number of the row that is shown, which is the last released unless another has been turned to. */
+    private int shown;
 
     /** Takes what keeps a row that is spilled, which it shows as if it had been released. */
     public RecentRows(Site site, RowLayout layout, Consumer<RecentRows> spill) {
         this.site = site;
-        this.keyIds = site.keyIds();
+
         this.codec = new RowCodec(layout);
         this.spill = spill;
         Stage stage = site.stage();
-        recordBytes = ROW + layout.paddedBytes();
+        recordBytes = layout.paddedBytes();
         long mostBytes = Math.min(MOST_BYTES, stage.budgetBytes() / BUDGET_PARTS / stage.workers());
         mostRecords = Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, mostBytes / recordBytes)));
         records = stage.scratch(site.node(), (long) Math.min(FIRST_RECORDS, mostRecords) * recordBytes);
         rows = new long[site.capacity()];
-        growTo(Math.min(FIRST_RECORDS, mostRecords));
-        stage.holdOutsideTables(site.node(), queue::size, this::spill);
+        enlarge(Math.min(FIRST_RECORDS, mostRecords));
+        stage.holdOutsideTables(site.node(), () -> queue.size() + held.getAsInt(), this::spill);
+        site.keyIds().add(this);
+    }
+
+    /** For an operator that goes on using released rows: takes how many it holds, and what lets go of them all. */
+    public void lend(IntSupplier count, Runnable letGo) {
+        held = count;
+        beforeReuse = letGo;
     }
 
     /** Adds the row at a position of the batch that a keyer has in hand. */
@@ -80,7 +90,7 @@ public final class RecentRows {
         long[] times = batch.timeline().times();
         int[] ids = keyer.ids();
         long clockNanos = site.stage().clockNanos();
-        long generation = (long) keyIds.generation() << Integer.SIZE;
+
         for (int first = from, end; first < to; first = end) {
             keyer.turnTo(positions[first]);
             end = first + makeRoom(to - first);
@@ -89,11 +99,12 @@ public final class RecentRows {
             for (int i = first; i < end; i++) {
                 int row = positions[i];
                 int number = next++;
-                long at = base + (long) (number & (capacity - 1)) * recordBytes;
-                Memory.putLong(at, keyer.originAt(row));
-                Memory.putLong(at + CLOCK, clockNanos);
-                Memory.putLong(at + KEY_ID, generation | ids[row]);
-                rows[i] = at + ROW;
+                int cell = number & (capacity - 1);
+                notes[cell * NOTE_WORDS + TIME] = times[row];
+                notes[cell * NOTE_WORDS + ORIGIN] = keyer.originAt(row);
+                notes[cell * NOTE_WORDS + CLOCK] = clockNanos;
+                keyIds[cell] = ids[row];
+                rows[i] = base + (long) cell * recordBytes;
                 queue.add(times[row], number);
             }
             codec.storeAll(batch, positions, rows, first, end);
@@ -103,14 +114,16 @@ public final class RecentRows {
     /** Returns for how many of these rows there is room, which is one at least. */
     private int makeRoom(int wanted) {
         if (next - oldest + wanted > capacity) {
+            int lent = held.getAsInt();
+            beforeReuse.run();
             oldest = next - queue.greatestAge(next);
             // With half of the ring free, looking for the oldest takes constant time for each row. One row that waits
             // long must not make it grow.
             try {
-                while (2 * (next - oldest + wanted) > capacity
-                        && capacity < mostRecords
-                        && 8 * (queue.size() + wanted) > capacity) {
-                    growTo(2 * capacity);
+                while (capacity < mostRecords
+                        && ((2 * (next - oldest + wanted) > capacity && 8 * (queue.size() + wanted) > capacity)
+                                || 16 * lent > capacity)) {
+                    enlarge(2 * capacity);
                 }
             } catch (BudgetExceededException e) {
                 // The tables may yet have room, and if not, it is for them to say so.
@@ -123,15 +136,20 @@ public final class RecentRows {
     }
 
     /** Puts two copies of the ring end to end, so that each record is at its new place too. */
-    private void growTo(int larger) {
+    private void enlarge(int larger) {
         long base = records.ensure((long) larger * recordBytes);
         Memory.copy(base, base + (long) capacity * recordBytes, (long) capacity * recordBytes);
+        notes = Arrays.copyOf(notes, larger * NOTE_WORDS);
+        System.arraycopy(notes, 0, notes, capacity * NOTE_WORDS, capacity * NOTE_WORDS);
+        keyIds = Arrays.copyOf(keyIds, larger);
+        System.arraycopy(keyIds, 0, keyIds, capacity, capacity);
         queue.growTo(larger);
         capacity = larger;
     }
 
     /** Moves all rows into the operator's tables. The operator must hold no slot. */
     public void spill() {
+        beforeReuse.run();
         queue.sort();
         while (queue.size() > 0) {
             release();
@@ -162,30 +180,50 @@ public final class RecentRows {
     }
 
     private void release() {
-        time = queue.firstTime();
-        record = records.address() + (long) (queue.removeFirst() & (capacity - 1)) * recordBytes;
+        shown = queue.removeFirst();
     }
 
-    /** The row last released, which is good until another is added. */
+    /** The number of the row that is shown. */
+    public int number() {
+        return shown;
+    }
+
+    /** Shows a row that has been {@linkplain #lend lent}. */
+    public void turnTo(int number) {
+        shown = number;
+    }
+
+    private int cell() {
+        return shown & (capacity - 1);
+    }
+
+    /** The address of the row that is shown, which is good until another is added. */
     public long row() {
-        return record + ROW;
+        return records.address() + (long) cell() * recordBytes;
     }
 
     public long time() {
-        return time;
+        return notes[cell() * NOTE_WORDS + TIME];
     }
 
     public long origin() {
-        return Memory.getLong(record);
+        return notes[cell() * NOTE_WORDS + ORIGIN];
     }
 
     /** The journal clock when it arrived. */
     public long clockNanos() {
-        return Memory.getLong(record + CLOCK);
+        return notes[cell() * NOTE_WORDS + CLOCK];
     }
 
     public int keyId() {
-        long word = Memory.getLong(record + KEY_ID);
-        return (int) (word >>> Integer.SIZE) == keyIds.generation() ? (int) word : KeyIds.NONE;
+        return keyIds[cell()];
+    }
+
+    @Override
+    public void growTo(int idBound) {}
+
+    @Override
+    public void clear() {
+        Arrays.fill(keyIds, KeyIds.NONE);
     }
 }

@@ -68,7 +68,7 @@ public final class Site {
         return origins;
     }
 
-    KeyIds keyIds() {
+    public KeyIds keyIds() {
         return keyIds;
     }
 

@@ -38,11 +38,6 @@ public final class SlotHints implements KeyIds.Notes {
                 : SlotTable.NONE;
     }
 
-    /** Likewise, whatever its namespace. */
-    public long findAny(int id) {
-        return find(id, hints[id * WORDS + 2]);
-    }
-
     /** The address that is remembered, unchecked, or none. It can be read, but may hold anything. */
     public long unchecked(int id) {
         return hints[id * WORDS];

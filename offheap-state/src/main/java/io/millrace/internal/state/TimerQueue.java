@@ -75,7 +75,7 @@ final class TimerQueue {
             long head = slab.address(runs.head(runs.firstRun()));
             long time = SlotHeader.time(head);
             if (SlotHeader.hasFlag(head, SlotHeader.POSTPONED)) {
-                moveOn(head, time, now);
+                moveOn(runs.firstRun(), now);
             } else if (runs.raiseFirst(time, SlotHeader.origin(head), SlotHeader.namespace(head)) && time <= now) {
                 return head;
             }
@@ -84,19 +84,39 @@ final class TimerQueue {
         return 0;
     }
 
-    private void moveOn(long header, long time, long now) {
-        long start = buckets.startOf(time, now);
+    /** Moves the postponed timers at the head of a run to buckets, as far as they go; or else the first to its place among the others. */
+    private void moveOn(int run, long now) {
+        long header = slab.address(runs.head(run));
+        long start = buckets.startOf(SlotHeader.time(header), now);
+        int bucket = start <= now ? TimerBuckets.NO_RUN : buckets.runOf(start);
+        int moved = 0;
+        // Each is taken off the front without a word to the one after it, which saves a cache miss.
+        while (bucket != TimerBuckets.NO_RUN && bucket != run && SlotHeader.next(header) > 0) {
+            long following = slab.address(SlotHeader.next(header));
+            append(header, bucket);
+            header = following;
+            moved++;
+            start = SlotHeader.hasFlag(header, SlotHeader.POSTPONED)
+                    ? buckets.startOf(SlotHeader.time(header), now)
+                    : now;
+            bucket = start <= now ? TimerBuckets.NO_RUN : buckets.runOf(start);
+        }
+        if (moved > 0) {
+            runs.setHead(run, SlotHeader.id(header));
+            SlotHeader.setPrev(header, ~run);
+            return;
+        }
         if (start <= now) {
-            requeue(header, time);
+            requeue(header, SlotHeader.time(header));
             return;
         }
         runs.reserve();
         unlink(header);
-        int run = buckets.runOf(start);
-        if (run == TimerBuckets.NO_RUN) {
+        bucket = buckets.runOf(start);
+        if (bucket == TimerBuckets.NO_RUN) {
             buckets.open(start, beginRun(header, start, Long.MIN_VALUE, Long.MIN_VALUE));
         } else {
-            append(header, run);
+            append(header, bucket);
         }
     }
 

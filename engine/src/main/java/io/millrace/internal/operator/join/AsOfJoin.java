@@ -69,9 +69,14 @@ final class AsOfJoin extends JoinOperator {
             released.turnToStored(pending.rows()[row], pending.keyIds()[row]);
             long match = strict && time == Nanos.BEGINNING
                     ? JoinedRows.NO_ROW
-                    : versions.inForce(released, strict ? time - 1 : time, time);
+                    : versions.inForce(released, joined.timeline().origin(row), strict ? time - 1 : time, time);
             results.setRight(match, joined, row);
         }
+    }
+
+    @Override
+    void restored() {
+        versions.restoredUpTo(right.greatest());
     }
 
     @Override

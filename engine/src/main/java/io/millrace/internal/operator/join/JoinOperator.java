@@ -56,6 +56,9 @@ abstract class JoinOperator {
     /** Finishes what {@link #release} has put off. It comes after each stretch of watermarks. */
     void catchUp() {}
 
+    /** Comes once the sides have been restored from a checkpoint. */
+    void restored() {}
+
     /** Whether a row at its own side's watermark has nothing to wait for. */
     abstract boolean isDue(Side side, long time);
 
@@ -126,6 +129,7 @@ abstract class JoinOperator {
             side.greatest = saved[at++];
             side.idle = saved[at++] != 0;
         }
+        restored();
     }
 
     /** One of the two inputs. */
@@ -145,6 +149,11 @@ abstract class JoinOperator {
 
         long watermark() {
             return watermark;
+        }
+
+        /** The greatest time of its rows so far. */
+        long greatest() {
+            return greatest;
         }
 
         @Override

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The right rows of an as-of or table join that a left row may yet pair with.
  *
- * <p>A row waits among the {@link RecentRows} until the left rows reach its time, and then replaces the one in its key's
- * {@link VersionList}. Rows that are spilled before that lie in the list too, and what does not fit there, as in a batch or on a
+ * <p>A row waits among the {@link RecentRows} until the left rows reach its time, and is then its key's
+ * {@linkplain LatestRows latest}. Rows that are stored, or spilled before their time, lie in their key's {@link VersionList}, and what does not fit there, as in a batch or on a
  * very busy key, waits in a slot of its own. So no order of arrival is slow, and no value is large. Of a key's rows in the tables,
  * the newest is always in its list, and decides when that is freed.
  */
@@ -25,6 +26,8 @@ final class Versions {
     private final Site site;
     private final Stage stage;
     private final RecentRows recent;
+    private final LatestRows latestRows;
+    private final KeyIds keyIds;
     private final SlotHints listHints;
     private final Keyer keyer;
     private final Validity validity;
@@ -36,13 +39,25 @@ final class Versions {
     /** No right row before this time will be looked for. */
     private long settled = Nanos.BEGINNING;
 
+    /** No row in the tables is later than this. */
+    private long storedUpTo = Nanos.BEGINNING;
+
+    /** What {@link KeyIds#oneFormFrom} was when the latest rows were taken. */
+    private long oneFormFrom;
+
     Versions(Site site, JoinOperation join) {
         RowLayout layout = join.right().node().layout();
         this.site = site;
         stage = site.stage();
         keyer = new Keyer(site, layout, join.right().key(), join.keyWidths());
         validity = Validity.of(join);
-        recent = new RecentRows(site, layout, this::add);
+        keyIds = site.keyIds();
+        recent = new RecentRows(site, layout, this::store);
+        latestRows = keyIds.add(new LatestRows(recent, () -> {
+            store(recent);
+            site.settle();
+        }));
+        recent.lend(latestRows::size, latestRows::clear);
         lists = site.table("right rows", keyer, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
         listHints = site.hints(lists);
         list = new VersionList(lists.blobs(), layout);
@@ -54,14 +69,20 @@ final class Versions {
         }
     }
 
+    /** Says how late the rows that a checkpoint has put in the tables can be. */
+    void restoredUpTo(long time) {
+        storedUpTo = time;
+    }
+
     /** Where rows are added. */
     RecentRows intake() {
         return recent;
     }
 
     /** Adds to the tables a row that has been released or spilled. */
-    private void add(RecentRows taken) {
+    private void store(RecentRows taken) {
         long time = taken.time();
+        storedUpTo = Math.max(storedUpTo, time);
         long origin = taken.origin();
         keyer.turnToStored(taken.row(), taken.keyId());
         long slot = listHints.find(keyer, 0);
@@ -129,8 +150,15 @@ final class Versions {
      * For the key that a keyer has in hand, the newest row at or before {@code latest}, if it is valid for a left row of {@code time}; else {@link
      * JoinedRows#NO_ROW}. Calls come in the order of time, and the row is good until the next.
      */
-    long inForce(Keyer left, long latest, long time) {
+    long inForce(Keyer left, long origin, long latest, long time) {
         takeUpTo(latest);
+        if (!left.hasId() || origin < oneFormFrom) {
+            latestRows.clear();
+        } else if (latestRows.show(left.id())) {
+            return isValid(recent.row(), recent.time(), validity.expiry(recent.clockNanos()), time)
+                    ? recent.row()
+                    : JoinedRows.NO_ROW;
+        }
         long slot = listHints.peek(left, 0);
         if (slot == SlotTable.NONE) {
             return JoinedRows.NO_ROW;
@@ -153,18 +181,32 @@ final class Versions {
 
     private long rowIfValid(long version, long time) {
         long row = VersionList.row(version);
-        boolean ended = validity.deletes(row)
-                || time > validity.lastTime(VersionList.time(version))
-                || (validity.onClock() && stage.clockNanos() >= VersionList.expiry(version));
-        return ended ? JoinedRows.NO_ROW : row;
+        return isValid(row, VersionList.time(version), VersionList.expiry(version), time) ? row : JoinedRows.NO_ROW;
+    }
+
+    private boolean isValid(long row, long rowTime, long expiry, long time) {
+        return !validity.deletes(row)
+                && time <= validity.lastTime(rowTime)
+                && !(validity.onClock() && stage.clockNanos() >= expiry);
     }
 
     /** Brings the lists up to a time, before which no row will be looked for again. */
     private void takeUpTo(long latest) {
         settled = Math.max(settled, latest);
+        if (oneFormFrom != keyIds.oneFormFrom()) {
+            oneFormFrom = keyIds.oneFormFrom();
+            latestRows.clear();
+        }
         while (recent.next(latest)) {
-            add(recent);
-            site.settle();
+            // A row may stay out of the tables only if it hides all that they have, and can be found by its key's one
+            // id.
+            if (recent.keyId() != KeyIds.NONE && recent.origin() >= oneFormFrom && recent.time() >= storedUpTo) {
+                latestRows.put(recent.keyId());
+            } else {
+                latestRows.clear();
+                store(recent);
+                site.settle();
+            }
         }
         takeOverflow(latest);
     }
@@ -189,6 +231,9 @@ final class Versions {
     /** Frees the keys whose newest row is valid for no time after one. */
     void settle(long latest) {
         takeUpTo(latest);
+        if (latest == Nanos.END) {
+            latestRows.clear();
+        }
         for (long slot = lists.pollDue(latest); slot != SlotTable.NONE; slot = lists.pollDue(latest)) {
             if (clockTimers != null) {
                 long key = lists.key(slot);

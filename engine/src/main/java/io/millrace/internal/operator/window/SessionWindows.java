@@ -3,7 +3,6 @@ package io.millrace.internal.operator.window;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.number.Words;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.TimeIndex;
@@ -37,10 +36,7 @@ final class SessionWindows extends WindowOperator {
     private final int endOffset;
     private final SlotHints heads;
 
-    /** Each key's last session in time. A key that had two ids could be left with an earlier one, so ids must be of one form. */
-    private final SlotHints lastSessions;
-
-    private long keyForm;
+    private final LastSessions lastSessions;
 
     /** In a run, the index of the row in hand. Those before it have their slots, and may be yet to be added to them. */
     private int placed;
@@ -56,17 +52,13 @@ final class SessionWindows extends WindowOperator {
         index = new TimeIndex(keys.blobs());
         accumulator = site.accumulator(set, sessions);
         heads = site.hints(keys);
-        lastSessions = site.hints(sessions);
+        lastSessions = site.keyIds().add(new LastSessions(sessions));
         results = new ResultWriter(setting, keyer, accumulator);
     }
 
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
-        if (keyForm != keyer.form()) {
-            keyForm = keyer.form();
-            lastSessions.clear();
-        }
     }
 
     /** Rows that are on time reach only open sessions, so those that close among them can wait. */
@@ -86,12 +78,13 @@ final class SessionWindows extends WindowOperator {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
         beginRun(from);
+        lastSessions.prepare(keyer);
         for (int i = from; i < to; i++) {
             int row = rows[i];
             long time = times[row];
-            long session = lastSessions.findAny(ids[row]);
-            if (session != NONE && time >= start(session) && time < end(session)) {
-                long end = Words.max(end(session), Nanos.plus(time, gapNanos));
+            long session = lastSessions.extend(ids[row], time, Nanos.plus(time, gapNanos));
+            if (session != NONE) {
+                long end = lastSessions.end(ids[row]);
                 Memory.putLong(session + endOffset, end);
                 sessions.postpone(session, end);
             } else {
@@ -108,6 +101,7 @@ final class SessionWindows extends WindowOperator {
 
     @Override
     protected void add(Batch batch, int row, long time) {
+        lastSessions.prepare(keyer);
         long session = place(batch, time);
         if (session == NONE) {
             late.setAside(batch, row);
@@ -155,9 +149,10 @@ final class SessionWindows extends WindowOperator {
         } else {
             session = open(head, place, time, rowEnd);
         }
-        return index.tag(index.size() - 1) == sessions.namespace(session)
-                ? lastSessions.remember(keyer.id(), session)
-                : session;
+        if (index.time(index.size() - 1) == start(session)) {
+            lastSessions.put(keyer, session, start(session), end(session));
+        }
+        return session;
     }
 
     private long open(long existingHead, int place, long start, long end) {
@@ -232,8 +227,7 @@ final class SessionWindows extends WindowOperator {
     }
 
     private long session(int place) {
-        long session = lastSessions.find(keyer.id(), index.tag(place));
-        return session != NONE ? session : sessions.find(keyer.key(), keyer.hash(), index.tag(place));
+        return sessions.find(keyer.key(), keyer.hash(), index.tag(place));
     }
 
     private long start(long session) {
