@@ -146,7 +146,7 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** The most rows that a writer gathers before it sends them; 256 unless told, and at most 256 KiB of them. */
+    /** The most rows that a writer gathers before it sends them; 1,024 unless told, and fewer if rows are wide. */
     public EngineBuilder batchRows(int rows) {
         this.batchRows = (int) within("batchRows", rows, 1, Integer.MAX_VALUE);
         return this;

@@ -1,6 +1,7 @@
 package io.millrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -189,5 +191,29 @@ class SymbolJournalTest {
         }
         assertAllResults();
         Lines.assertSame(Lines.ofJournal(killed), sentFrom(1000));
+    }
+
+    @Test
+    void aFlushThatIsTriedAgainStillDefinesItsText() {
+        AtomicBoolean broken = new AtomicBoolean();
+        try (Engine engine = Engines.plain(pipeline, 0)
+                .directory(dir)
+                .clock(() -> {
+                    if (broken.getAndSet(false)) {
+                        throw new IllegalStateException("no time");
+                    }
+                    return 0;
+                })
+                .start()) {
+            RowWriter writer = engine.writer(source);
+            sent.add(new WideTick(0, "key", 1L));
+            sent.get(0).fill(writer);
+            writer.append();
+            broken.set(true);
+            assertThatThrownBy(writer::flush).hasMessageContaining("no time");
+            writer.flush();
+            engine.finish();
+        }
+        assertAllResults();
     }
 }

@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  * One thread uses it.
  */
 public final class RowFiller implements RowBuilder {
-    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private static final VarHandle HALF_WORD =
+            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long SIGNS = 0x8080_8080_8080_8080L;
 
@@ -317,17 +319,26 @@ public final class RowFiller implements RowBuilder {
 
     /** Up to eight bytes as a word, or -1 if one is NUL or not ASCII. */
     private static long asciiWord(byte[] utf8, int offset, int length) {
-        long word = 0;
-        long mask = length == Long.BYTES ? -1 : (1L << (length * Byte.SIZE)) - 1;
-        if (offset <= utf8.length - Long.BYTES) {
-            word = (long) WORD.get(utf8, offset) & mask;
+        if (length == 0) {
+            return 0;
+        }
+        // Loads that overlap take the place of a loop, whose end the processor could not guess.
+        long word;
+        if (length >= Integer.BYTES) {
+            int rest = length - Integer.BYTES;
+            word = Integer.toUnsignedLong((int) HALF_WORD.get(utf8, offset))
+                    | Integer.toUnsignedLong((int) HALF_WORD.get(utf8, offset + rest)) << (rest * Byte.SIZE);
         } else {
-            for (int i = 0; i < length; i++) {
-                word |= (utf8[offset + i] & 0xFFL) << (i * Byte.SIZE);
-            }
+            word = placedByte(utf8, offset, 0)
+                    | placedByte(utf8, offset, length >> 1)
+                    | placedByte(utf8, offset, length - 1);
         }
         // A byte is from 1 to 127 when neither it nor it less one has its sign set.
-        return ((word | (word - ONES)) & SIGNS & mask) == 0 ? word : -1;
+        return ((word | (word - ONES)) & SIGNS >>> (Long.SIZE - length * Byte.SIZE)) == 0 ? word : -1;
+    }
+
+    private static long placedByte(byte[] utf8, int offset, int index) {
+        return (utf8[offset + index] & 0xFFL) << (index * Byte.SIZE);
     }
 
     private RowFiller setAnyText(TextColumn column, Cell cell, byte[] utf8, int offset, int length) {

@@ -206,8 +206,8 @@ public final class Vector {
 
     Vector loaded() {
         if (deferred) {
-            deferred = false;
             Objects.requireNonNull(loader).run();
+            deferred = false;
         }
         return this;
     }

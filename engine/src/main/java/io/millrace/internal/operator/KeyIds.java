@@ -4,6 +4,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
+import io.millrace.row.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -171,9 +172,12 @@ public final class KeyIds {
             return;
         }
         int kind = column.isText() ? TEXT_ID : WORD;
+        boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
-            ids[row] = find(ids[row], column.isNull(row) ? NULL : kind, words[row]);
+            // The two zeros are one key, and so are all NaNs.
+            long word = isFloat ? Double.doubleToLongBits(Double.longBitsToDouble(words[row]) + 0.0) : words[row];
+            ids[row] = find(ids[row], column.isNull(row) ? NULL : kind, word);
         }
         for (int i = 0; column.isWide() && i < count; i++) {
             ids[rows[i]] = find(ids[rows[i]], WORD, column.highs()[rows[i]]);

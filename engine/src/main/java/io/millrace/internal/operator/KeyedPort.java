@@ -16,9 +16,6 @@ public abstract class KeyedPort implements Input {
     /** The limit of an operator that takes each row by itself. */
     protected static final long NO_RUNS = Nanos.BEGINNING;
 
-    /** So many rows go through each of an operator's loops at a time, so that their state stays in the nearest caches. */
-    private static final int STRIP_ROWS = 64;
-
     protected final Site site;
     protected final Order order;
     protected final Keyer keyer;
@@ -160,8 +157,10 @@ public abstract class KeyedPort implements Input {
         seeRows(batch, from, to);
         addingRows = true;
         int end = keyer.ownedBefore(to);
-        for (int first = keyer.ownedBefore(from); first < end; first += STRIP_ROWS) {
-            addRun(batch, first, Math.min(end, first + STRIP_ROWS));
+        int strip = site.stripRows();
+        for (int first = keyer.ownedBefore(from); first < end; first += strip) {
+            addRun(batch, first, Math.min(end, first + strip));
+            site.settle();
         }
         addingRows = false;
         return to;

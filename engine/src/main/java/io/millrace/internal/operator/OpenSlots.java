@@ -33,7 +33,7 @@ public final class OpenSlots implements KeyIds.Notes {
         this.beforeClearing = beforeClearing;
     }
 
-    /** Comes before it is asked anything, whenever the operator has been without slots since. */
+    /** Comes before each strip of rows, since the table may have saved or dropped slots after the last. */
     public void followTable() {
         if (tableEpoch != table.epoch()) {
             tableEpoch = table.epoch();

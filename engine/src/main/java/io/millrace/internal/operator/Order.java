@@ -7,7 +7,7 @@ import io.millrace.internal.time.Nanos;
  * have if each row and watermark went by itself, depth first, through the whole plan.
  *
  * <p>A <em>step</em> names an event that every worker meets: a row or watermark of a source's batch, and then how far it has
- * come. Each input {@linkplain Input#steps reserves} a range of them, so workers agree on steps without counting. A row's
+ * come. Each input {@linkplain Input#steps reserves} a range of them, so workers agree on steps without counting. Steps begin anew in each {@linkplain Traffic#round round}. A row's
  * step has results on one worker only. A watermark's has them on all, and there each comes from a timer: workers fire timers
  * by time and origin, so merging their results by the same gives the order that a single worker would have had.
  *

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A stateful operator's place in a stage: its node, its place in the order, and what follows each of its outputs. */
 public final class Site {
+    /** So many rows keep their state in the processor's nearest caches from one loop to the next. */
+    private static final int STRIP_ROWS = 64;
+
     private final Stage stage;
     private final Node node;
     private final Outlets outlets;
@@ -75,6 +78,14 @@ public final class Site {
     /** The most rows in a batch. */
     public int capacity() {
         return stage.traffic().capacity();
+    }
+
+    /**
+     * How many rows go through each of the operator's loops at a time. The slots of a strip must all be in memory, so over RocksDB
+     * it is one row, and the caches {@linkplain #settle settle} after each.
+     */
+    public int stripRows() {
+        return caches == null ? STRIP_ROWS : 1;
     }
 
     /** Takes the results, and counts them. */
@@ -144,6 +155,15 @@ public final class Site {
         }
         flush();
         return OperatorFailure.in(node, where, cause);
+    }
+
+    /** Runs a change to the form of the state that a query may have set off. If it stops halfway, the engine must not go on. */
+    public void rearrange(Runnable change) {
+        try {
+            change.run();
+        } catch (RuntimeException e) {
+            throw OperatorFailure.in(node, e);
+        }
     }
 
     public SlotTable table(String role, Keyer keyer, int valueBytes, List<Integer> blobOffsets) {

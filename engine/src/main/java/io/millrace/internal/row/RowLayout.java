@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the binary form of a row, which is the same in the journal, the ring and state.
+ * Owns the binary form of a row, as it lies in state and in version 1 of the journal.
  *
  * <pre>
  *  +----------+----------+-----+----------------------------+

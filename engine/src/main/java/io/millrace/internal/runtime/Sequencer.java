@@ -288,14 +288,22 @@ public final class Sequencer {
     }
 
     private long journal(Draft draft, Event event) {
-        int bytes = draft.measure(symbols);
-        if (journal != null && journal.endFileIfFull(bytes)) {
-            symbols.defineAgain();
-            bytes = draft.measure(symbols);
-        }
-        long address = event.prepare(bytes);
-        draft.copyTo(address, symbols);
         long readingNanos = clock.getAsLong();
+        int bytes;
+        long address;
+        try {
+            bytes = draft.measure(symbols);
+            if (journal != null && journal.endFileIfFull(bytes)) {
+                symbols.defineAgain();
+                bytes = draft.measure(symbols);
+            }
+            address = event.prepare(bytes);
+        } catch (Throwable e) {
+            // Measuring counted the draft's new ids as journaled, and the caller may try again.
+            symbols.defineAgain();
+            throw e;
+        }
+        draft.copyTo(address, symbols);
         event.startAt(stopwatch.start(readingNanos));
         clockNanos = Math.max(clockNanos, readingNanos);
         try {

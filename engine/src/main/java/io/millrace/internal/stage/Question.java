@@ -3,6 +3,7 @@ package io.millrace.internal.stage;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.row.RowValues;
@@ -28,7 +29,7 @@ public final class Question {
         this.keyRow = keyRow;
     }
 
-    /** What goes wrong here is the asker's to hear of, and does not stop the engine. */
+    /** What goes wrong here is the asker's to hear of, and stops the engine only if it may have left state half changed. */
     void putTo(Stage stage) {
         Inspector inspector = stage.inspector(node);
         if (inspector == null) {
@@ -36,6 +37,8 @@ public final class Question {
         }
         try {
             inspector.inspect(keyRow, (part, row) -> found.add(new Found(part, RowValues.of(row))));
+        } catch (OperatorFailure e) {
+            throw e;
         } catch (RuntimeException e) {
             failure = e;
         }

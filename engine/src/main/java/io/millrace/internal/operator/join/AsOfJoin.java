@@ -71,6 +71,7 @@ final class AsOfJoin extends JoinOperator {
                     ? JoinedRows.NO_ROW
                     : versions.inForce(released, joined.timeline().origin(row), strict ? time - 1 : time, time);
             results.setRight(match, joined, row);
+            site.settle();
         }
     }
 

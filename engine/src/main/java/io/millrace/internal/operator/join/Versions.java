@@ -170,7 +170,7 @@ final class Versions {
 
     /** A key's newest row of all, if it is valid at a time. */
     long newest(long key, long keyHash, long time) {
-        recent.spill();
+        site.rearrange(recent::spill);
         long slot = lists.peek(key, keyHash, 0);
         if (slot == SlotTable.NONE) {
             return JoinedRows.NO_ROW;

@@ -36,6 +36,7 @@ final class FrameStacks extends History {
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
+    private final Site site;
     private final boolean byTime;
     private final boolean onlyTallies;
     private final long[] prefetched;
@@ -62,7 +63,7 @@ final class FrameStacks extends History {
                 set.names(),
                 set.stateBytes() + 3 * Long.BYTES,
                 set.blobOffsets());
-        Site site = setting.site();
+        site = setting.site();
         byTime = frame instanceof Frame.Time;
         span = frame instanceof Frame.Time time ? time.spanNanos() : ((Frame.Rows) frame).rows();
         stateBytes = set.stateBytes();
@@ -193,7 +194,7 @@ final class FrameStacks extends History {
         long keyHash = keyer.hashOf(key);
         long chunk = chunks.peek(key, keyHash, number >>> chunkBits);
         if (chunk == SlotTable.NONE) {
-            version1.moveToChunks(head, keyHash, oldest(head), next(head));
+            site.rearrange(() -> version1.moveToChunks(head, keyHash, oldest(head), next(head)));
             return chunks.peek(key, keyHash, number >>> chunkBits);
         }
         return chunk;

@@ -95,13 +95,26 @@ final class RollingOperator extends OrderedOperator {
         results.selectFirst(to);
         released.wrap(results);
         try {
-            for (History history : histories) {
-                history.addAll(results, pending.keyIds(), from, to);
+            for (int first = from, end; first < to; first = end) {
+                end = endOfStrip(results, first, to);
+                for (History history : histories) {
+                    history.addAll(results, pending.keyIds(), first, end);
+                }
+                site.settle();
             }
         } catch (Throwable e) {
             throw OperatorFailure.in(node, released.describe(), e);
         }
-        site.settle();
+    }
+
+    /** A strip does not part rows that are in each other's frames. */
+    private int endOfStrip(Batch results, int from, int to) {
+        long[] times = results.timeline().times();
+        int end = Math.min(to, from + site.stripRows());
+        while (hasPeers && end < to && times[end] == times[end - 1]) {
+            end++;
+        }
+        return end;
     }
 
     /** Takes the pending rows of a time, the row just released and all that still wait with that time. */

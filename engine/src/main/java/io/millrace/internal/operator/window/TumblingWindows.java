@@ -176,7 +176,7 @@ class TumblingWindows extends WindowOperator {
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
-        windows.listAll();
+        site.rearrange(windows::listAll);
         long from = Math.max(table.leastNamespace() - 1, Nanos.minus(watermark, latenessNanos));
         for (long time = from, tried = 0; time < table.greatestNamespace(); time = end, tried++) {
             if (tried == MOST_WINDOWS_SEARCHED) {
