@@ -137,4 +137,11 @@ public final class Batch {
             columns[i].copy(position, from.column(i), fromPosition);
         }
     }
+
+    /** Copies the rows of a range of another batch's selection to the positions from one on. */
+    public void copyRows(int position, Batch from, int first, int end) {
+        for (int i = 0; first < end && i < from.columns.length; i++) {
+            columns[i].gather(position, from.column(i), from.selection(), first, end);
+        }
+    }
 }

@@ -15,10 +15,7 @@ import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -30,15 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowFiller implements RowBuilder {
 
-    private static final VarHandle HALF_WORD =
-            MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ONES = 0x0101_0101_0101_0101L;
-    private static final long SIGNS = 0x8080_8080_8080_8080L;
-
     private final RowLayout layout;
     private final Batch batch;
     private final Cell[] cells;
     private final Decimal decimal = new Decimal();
+    private final ShortText shortText = new ShortText();
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
 
     /** What {@link #filled} is once every column is set. With 64 columns or more, it is what {@code filled} never is. */
@@ -272,25 +265,9 @@ public final class RowFiller implements RowBuilder {
     public RowFiller set(TextColumn column, CharSequence value) {
         Cell cell = cell(column);
         int length = value.length();
-        if (length <= 2 * Long.BYTES && length <= cell.limit) {
-            // Symbols are short and ASCII: gather them in two registers.
-            long first = 0;
-            long second = 0;
-            int odd = 0;
-            for (int i = 0; i < length; i++) {
-                char c = value.charAt(i);
-                odd |= c | (c - 1);
-                if (i < Long.BYTES) {
-                    first |= (long) c << (i * Byte.SIZE);
-                } else {
-                    second |= (long) c << (i * Byte.SIZE);
-                }
-            }
-            if ((odd & ~0x7F) == 0) {
-                return put(cell, roomForText(cell, position).add(first, second, length));
-            }
-        }
-        return setAnyText(column, cell, value);
+        return length <= cell.limit && shortText.read(value, length)
+                ? put(cell, roomForText(cell, position).add(shortText.first, shortText.second, length))
+                : setAnyText(column, cell, value);
     }
 
     private RowFiller setAnyText(TextColumn column, Cell cell, CharSequence value) {
@@ -306,39 +283,9 @@ public final class RowFiller implements RowBuilder {
     public RowFiller set(TextColumn column, byte[] utf8, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, utf8.length);
         Cell cell = cell(column);
-        if (length <= 2 * Long.BYTES && length <= cell.limit) {
-            int firstBytes = Math.min(length, Long.BYTES);
-            long first = asciiWord(utf8, offset, firstBytes);
-            long second = length == firstBytes ? 0 : asciiWord(utf8, offset + Long.BYTES, length - Long.BYTES);
-            if ((first | second) >= 0) {
-                return put(cell, roomForText(cell, position).add(first, second, length));
-            }
-        }
-        return setAnyText(column, cell, utf8, offset, length);
-    }
-
-    /** Up to eight bytes as a word, or -1 if one is NUL or not ASCII. */
-    private static long asciiWord(byte[] utf8, int offset, int length) {
-        if (length == 0) {
-            return 0;
-        }
-        // Loads that overlap take the place of a loop, whose end the processor could not guess.
-        long word;
-        if (length >= Integer.BYTES) {
-            int rest = length - Integer.BYTES;
-            word = Integer.toUnsignedLong((int) HALF_WORD.get(utf8, offset))
-                    | Integer.toUnsignedLong((int) HALF_WORD.get(utf8, offset + rest)) << (rest * Byte.SIZE);
-        } else {
-            word = placedByte(utf8, offset, 0)
-                    | placedByte(utf8, offset, length >> 1)
-                    | placedByte(utf8, offset, length - 1);
-        }
-        // A byte is from 1 to 127 when neither it nor it less one has its sign set.
-        return ((word | (word - ONES)) & SIGNS >>> (Long.SIZE - length * Byte.SIZE)) == 0 ? word : -1;
-    }
-
-    private static long placedByte(byte[] utf8, int offset, int index) {
-        return (utf8[offset + index] & 0xFFL) << (index * Byte.SIZE);
+        return length <= cell.limit && shortText.read(utf8, offset, length)
+                ? put(cell, roomForText(cell, position).add(shortText.first, shortText.second, length))
+                : setAnyText(column, cell, utf8, offset, length);
     }
 
     private RowFiller setAnyText(TextColumn column, Cell cell, byte[] utf8, int offset, int length) {

@@ -157,6 +157,27 @@ public final class Vector {
         }
     }
 
+    /** Copies a range of listed positions, as {@link #copy} does, to the positions from one on. */
+    @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
+    void gather(int position, Vector from, int[] positions, int first, int end) {
+        if (text && position == 0) {
+            useIds(from.dictionary);
+        }
+        int shift = position - first;
+        if (from.hasNulls || wide != from.wide || (text && (dictionary == null || dictionary != from.dictionary))) {
+            for (int i = first; i < end; i++) {
+                copy(shift + i, from, positions[i]);
+            }
+            return;
+        }
+        for (int i = first; i < end; i++) {
+            words[shift + i] = from.words[positions[i]];
+        }
+        for (int i = first; wide && i < end; i++) {
+            highs[shift + i] = from.highs[positions[i]];
+        }
+    }
+
     /** Sets a value from the words that it has in a stored row, where it takes a width in bytes. */
     public void load(int position, long address, int width) {
         if (text) {

@@ -66,25 +66,27 @@ final class BranchLog {
         Timeline from = batch.timeline();
         int watermarks = junction.needsWatermarks() ? from.watermarkCount() : 0;
         int[] selection = batch.selection();
-        int next = 0;
-        for (int i = 0; i <= batch.count(); i++) {
-            int row = i < batch.count() ? selection[i] : Integer.MAX_VALUE;
-            for (; next < watermarks && from.watermarkPosition(next) <= row; next++) {
-                add(buffer, ~buffer.index, from.watermarkStep(next));
-                buffer.batch.timeline().addWatermark(buffer.rows, from.watermark(next), 0);
+        int copied = 0;
+        for (int i = 0, next = 0; i < batch.count() || next < watermarks; ) {
+            if (size == steps.length || buffer.rows == capacity) {
+                buffer.batch.copyRows(buffer.rows - (i - copied), batch, copied, i);
+                copied = i;
+                makeRoom.run();
             }
-            if (i < batch.count()) {
-                add(buffer, buffer.index, from.step(row));
-                buffer.batch.copyRow(buffer.rows, batch, row);
+            int row = i < batch.count() ? selection[i] : Integer.MAX_VALUE;
+            if (next < watermarks && from.watermarkPosition(next) <= row) {
+                add(~buffer.index, from.watermarkStep(next));
+                buffer.batch.timeline().addWatermark(buffer.rows, from.watermark(next++), 0);
+            } else {
+                add(buffer.index, from.step(row));
                 buffer.batch.timeline().copyRow(buffer.rows++, from, row, from.kind(row), 0);
+                i++;
             }
         }
+        buffer.batch.copyRows(buffer.rows - (batch.count() - copied), batch, copied, batch.count());
     }
 
-    private void add(Buffer buffer, int owner, long step) {
-        if (size == steps.length || buffer.rows == capacity) {
-            makeRoom.run();
-        }
+    private void add(int owner, long step) {
         steps[size] = step;
         owners[size++] = owner;
     }
