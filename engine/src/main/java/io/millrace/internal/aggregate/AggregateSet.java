@@ -87,6 +87,16 @@ public final class AggregateSet {
         return plan.hasOnlyTallies();
     }
 
+    /** Whether all that it needs of rows without nulls is their count and some sums, which {@link Accumulator#findTerms} serves. */
+    public boolean hasTerms() {
+        return hasOnlyTallies() && plan.folds().size() <= Fusion.WIDTH;
+    }
+
+    /** How many sums those are. */
+    public int sumCount() {
+        return (int) plan.folds().stream().filter(Fold::isSum).count();
+    }
+
     /** The length of the state, in whole words. */
     public int stateBytes() {
         return plan.stateBytes();

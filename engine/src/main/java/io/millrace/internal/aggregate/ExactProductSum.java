@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.number.Words;
+
 import io.millrace.internal.batch.Batch;
 import java.util.List;
 
@@ -57,6 +59,19 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
     @Override
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
+    }
+
+    @Override
+    public boolean isSum() {
+        return true;
+    }
+
+    @Override
+    public long term(Batch batch, int row) {
+        long x = a.getLong(batch, row);
+        long y = b.getLong(batch, row);
+        boolean narrow = (upper(a, batch, row, x) | upper(b, batch, row, y)) == 0;
+        return narrow && Words.fitsWord(Math.multiplyHigh(x, y), x * y) ? x * y : NO_TERM;
     }
 
     @Override

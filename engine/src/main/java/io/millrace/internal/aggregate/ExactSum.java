@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.number.Words;
+
 import io.millrace.internal.batch.Batch;
 import java.util.List;
 
@@ -28,6 +30,17 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     @Override
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
+    }
+
+    @Override
+    public boolean isSum() {
+        return true;
+    }
+
+    @Override
+    public long term(Batch batch, int row) {
+        long low = value.getLong(batch, row);
+        return Words.fitsWord(value.getHigh(batch, row), low) ? low : NO_TERM;
     }
 
     @Override

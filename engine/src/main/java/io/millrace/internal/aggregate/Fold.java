@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * thread may use: the JIT folds the fields of a constant record into its code, and equal records do the same work.
  */
 interface Fold {
+    /** In place of a term that does not fit a word. */
+    long NO_TERM = Long.MIN_VALUE;
+
     /** As {@link Accumulator#add}. Keep it small, or the JIT will not inline it. */
     void add(long state, Batch batch, int row, long time, Workspace workspace);
 
@@ -17,5 +20,15 @@ interface Fold {
     /** The tally that is all of its state, if there is one. Only then can rows be taken out again. */
     default @Nullable Tally soleTally() {
         return null;
+    }
+
+    /** Whether its {@link #soleTally} sums a {@link #term} of each row. If not, it counts rows. */
+    default boolean isSum() {
+        return false;
+    }
+
+    /** What a row without nulls adds to a sum, or {@link #NO_TERM}. */
+    default long term(Batch batch, int row) {
+        return NO_TERM;
     }
 }

@@ -21,6 +21,16 @@ final class FusedAccumulator implements Accumulator {
     private static final Fold FOLD_6 = PARTS.fold(6);
     private static final Fold FOLD_7 = PARTS.fold(7);
 
+    private static final int SUM_0 = PARTS.sumsBefore(0);
+    private static final int SUM_1 = PARTS.sumsBefore(1);
+    private static final int SUM_2 = PARTS.sumsBefore(2);
+    private static final int SUM_3 = PARTS.sumsBefore(3);
+    private static final int SUM_4 = PARTS.sumsBefore(4);
+    private static final int SUM_5 = PARTS.sumsBefore(5);
+    private static final int SUM_6 = PARTS.sumsBefore(6);
+    private static final int SUM_7 = PARTS.sumsBefore(7);
+    private static final int SUMS = PARTS.sumsBefore(Fusion.WIDTH);
+
     private static final Output OUTPUT_0 = PARTS.output(0);
     private static final Output OUTPUT_1 = PARTS.output(1);
     private static final Output OUTPUT_2 = PARTS.output(2);
@@ -105,6 +115,69 @@ final class FusedAccumulator implements Accumulator {
     private static void subtract(@Nullable Tally tally, long state, long other) {
         if (tally != null) {
             tally.subtract(state, other);
+        }
+    }
+
+    @Override
+    public long findTerms(Batch batch, int from, int to, long[] terms) {
+        workspace.prepare(batch);
+        if (workspace.hasNulls()) {
+            return -1;
+        }
+        long bits = 0;
+        for (int row = from; row < to; row++) {
+            bits |= putTerm(FOLD_0, batch, row, terms, row * SUMS + SUM_0);
+            bits |= putTerm(FOLD_1, batch, row, terms, row * SUMS + SUM_1);
+            bits |= putTerm(FOLD_2, batch, row, terms, row * SUMS + SUM_2);
+            bits |= putTerm(FOLD_3, batch, row, terms, row * SUMS + SUM_3);
+            bits |= putTerm(FOLD_4, batch, row, terms, row * SUMS + SUM_4);
+            bits |= putTerm(FOLD_5, batch, row, terms, row * SUMS + SUM_5);
+            bits |= putTerm(FOLD_6, batch, row, terms, row * SUMS + SUM_6);
+            bits |= putTerm(FOLD_7, batch, row, terms, row * SUMS + SUM_7);
+        }
+        return bits;
+    }
+
+    /** Returns the term's magnitude. That of {@link Fold#NO_TERM} is negative. */
+    private static long putTerm(Fold fold, Batch batch, int row, long[] terms, int index) {
+        if (!fold.isSum()) {
+            return 0;
+        }
+        long term = fold.term(batch, row);
+        terms[index] = term;
+        return Math.abs(term);
+    }
+
+    @Override
+    public void setTotals(long state, long[] totals, int index) {
+        setTotal(FOLD_0, state, totals, index, SUM_0);
+        setTotal(FOLD_1, state, totals, index, SUM_1);
+        setTotal(FOLD_2, state, totals, index, SUM_2);
+        setTotal(FOLD_3, state, totals, index, SUM_3);
+        setTotal(FOLD_4, state, totals, index, SUM_4);
+        setTotal(FOLD_5, state, totals, index, SUM_5);
+        setTotal(FOLD_6, state, totals, index, SUM_6);
+        setTotal(FOLD_7, state, totals, index, SUM_7);
+    }
+
+    private static void setTotal(Fold fold, long state, long[] totals, int index, int sum) {
+        Tally tally = fold.soleTally();
+        if (tally != null) {
+            tally.set(state, totals[fold.isSum() ? index + 1 + sum : index]);
+        }
+    }
+
+    @Override
+    public void writeTotals(long[] totals, Batch results, int[] rows, int count, long scratch) {
+        int i = 0;
+        try {
+            for (; i < count; i++) {
+                setTotals(scratch, totals, rows[i] * (1 + SUMS));
+                write(scratch, results, rows[i]);
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(rows[i]);
+            throw e;
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Fusion {
     /** The folds, and the outputs, that one copy holds. */
-    private static final int WIDTH = 8;
+    static final int WIDTH = 8;
 
     private static final int MAX_CACHED_COPIES = 256;
     private static final byte[] TEMPLATE = readTemplate();
@@ -37,6 +37,11 @@ final class Fusion {
     record Parts(List<Fold> folds, List<Output> outputs, int stateBytes) {
         Fold fold(int index) {
             return index < folds.size() ? folds.get(index) : Vacant.PLACE;
+        }
+
+        /** How many of the folds before an index are sums. */
+        int sumsBefore(int index) {
+            return (int) folds.stream().limit(index).filter(Fold::isSum).count();
         }
 
         Output output(int index) {

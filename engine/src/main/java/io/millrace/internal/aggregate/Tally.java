@@ -25,6 +25,14 @@ record Tally(int offset, int words, int scale) implements Total {
         carryInto(state, 0, 1);
     }
 
+    /** Makes it a total of one word, which has seen a value. */
+    void set(long state, long total) {
+        for (int i = 0; i < words; i++) {
+            long word = i == 0 ? total : total >> 63;
+            Memory.putLong(address(state, i), i == words - 1 ? word << 1 | SEEN : word);
+        }
+    }
+
     /** Adds a signed term of one word. */
     void add(long state, long term) {
         long at = state + offset;

@@ -54,6 +54,11 @@ final class Workspace {
         return hasOnlyTallies;
     }
 
+    /** Whether a column that is read has a null in the batch that was prepared. */
+    boolean hasNulls() {
+        return hasNulls;
+    }
+
     /** Room for any one value of an operand. */
     long scratch() {
         return scratch;

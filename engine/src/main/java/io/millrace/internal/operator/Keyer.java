@@ -1,5 +1,7 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.state.Memory;
+
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
@@ -187,6 +189,14 @@ public final class Keyer {
     public void turnToKey(Batch keyRow) {
         wrap(keyRow);
         turnTo(0, KeyIds.NONE);
+    }
+
+    /** Makes a key in state the one in hand, with no id. */
+    public void turnToKey(long storedKey) {
+        turnTo(storedPosition, KeyIds.NONE);
+        Memory.copyWords(storedKey, keys + (long) storedPosition * keyBytes, keyBytes);
+        builtFor[storedPosition] = batchNumber;
+        hashedFor[storedPosition] = 0;
     }
 
     /** Makes a row in state the one in hand. Its key can be asked for while the row stays where it is. */

@@ -24,10 +24,6 @@ public final class RecentRows implements KeyIds.Notes {
 
     private static final int FIRST_RECORDS = 16;
     private static final int MOST_RECORDS = 1 << 17;
-    private static final long MOST_BYTES = 16 << 20;
-
-    /** The most that it takes of the memory budget, on all workers together, is one part in so many. */
-    private static final int BUDGET_PARTS = 64;
 
     private final Site site;
 
@@ -60,8 +56,7 @@ public final class RecentRows implements KeyIds.Notes {
         this.spill = spill;
         Stage stage = site.stage();
         recordBytes = layout.paddedBytes();
-        long mostBytes = Math.min(MOST_BYTES, stage.budgetBytes() / BUDGET_PARTS / stage.workers());
-        mostRecords = Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, mostBytes / recordBytes)));
+        mostRecords = Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, stage.cacheBytes() / recordBytes)));
         records = stage.scratch(site.node(), (long) Math.min(FIRST_RECORDS, mostRecords) * recordBytes);
         rows = new long[site.capacity()];
         enlarge(Math.min(FIRST_RECORDS, mostRecords));

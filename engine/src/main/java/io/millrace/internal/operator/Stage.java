@@ -29,6 +29,11 @@ import org.jspecify.annotations.Nullable;
  * counters. It is built on the thread that starts the engine, used by its own, and closed once that has ended.
  */
 public final class Stage implements AutoCloseable {
+    private static final long MOST_CACHE_BYTES = 16 << 20;
+
+    /** The most that a cache takes of the memory budget, on all workers together, is one part in so many. */
+    private static final int CACHE_BUDGET_PARTS = 64;
+
     private final String name;
     private final int worker;
     private final int workers;
@@ -139,8 +144,9 @@ public final class Stage implements AutoCloseable {
         return origins.get(origins.size() - 1);
     }
 
-    long budgetBytes() {
-        return budget.limitBytes();
+    /** The most bytes that one buffer or cache before an operator's tables may take. */
+    public long cacheBytes() {
+        return Math.min(MOST_CACHE_BYTES, budget.limitBytes() / CACHE_BUDGET_PARTS / workers);
     }
 
     /** Whether this is the worker that speaks for all, where all do the same. */
@@ -195,7 +201,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Takes how many rows a node holds outside its tables, for metrics, and what moves them there. */
-    void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
+    public void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
         gaugeOf(node).add(rows);
         spills.add(() -> {
             try {
@@ -227,6 +233,13 @@ public final class Stage implements AutoCloseable {
         NativeBuffer buffer = new NativeBuffer(gaugeOf(node).account(), Math.max(bytes, Long.BYTES));
         releases.add(buffer::close);
         return buffer;
+    }
+
+    /** A table in memory that no checkpoint keeps. */
+    public SlotTable scratchTable(Node node, SlotShape shape) {
+        SlotTable table = new OffHeapTable(shape, gaugeOf(node).account());
+        releases.add(table::close);
+        return table;
     }
 
     /** Room for something of each row of a batch. Like the ring it is bounded by the job, and so is outside the budget. */

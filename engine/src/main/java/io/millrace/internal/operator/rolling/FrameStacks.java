@@ -29,7 +29,7 @@ import io.millrace.internal.upgrade.RowSlots;
  * Rows leave a frame only when another enters, or all at once. So the order in which floats are combined follows from the
  * key's rows, and owes nothing to the watermarks between them.
  */
-final class FrameStacks extends History {
+final class FrameStacks extends StoredHistory {
     /** A chunk has as many entries as fit this, rounded down to a power of two. It is part of the stored form. */
     private static final int CHUNK_BYTES = 1024;
 
@@ -84,7 +84,7 @@ final class FrameStacks extends History {
     }
 
     @Override
-    boolean hasPeers() {
+    public boolean hasPeers() {
         return byTime;
     }
 
@@ -106,10 +106,11 @@ final class FrameStacks extends History {
     }
 
     @Override
-    void prefetch(int[] keyIds, int from, int to) {
+    void prefetch(int[] keyIds, int[] rows, int from, int to) {
         long sum = 0;
         int count = 0;
-        for (int row = from; row < to; row++) {
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
             long head = heads.unchecked(keyIds[row]);
             long oldestChunk = oldestChunks.unchecked(keyIds[row]);
             long newestChunk = newestChunks.unchecked(keyIds[row]);
@@ -137,11 +138,30 @@ final class FrameStacks extends History {
 
     @Override
     void add(long head, Batch batch, int row, long time) {
+        long entry = nextEntry(head, time, ofEntries.canSubtractBeside(batch, row));
+        ofEntries.add(entry, batch, row);
+        ofHeads.merge(head, entry);
+    }
+
+    /** Adds a row of the keyer's key, given as {@linkplain Accumulator#setTotals the totals} of that row alone. */
+    void add(long time, long origin, long[] totals) {
+        long head = renew(time, origin);
+        long entry = nextEntry(head, time, /* subtracts= */ true);
+        ofEntries.setTotals(entry, totals, 0);
+        ofHeads.merge(head, entry);
+    }
+
+    /** Room for one state, which holds nothing between calls. */
+    long scratch() {
+        return scratch;
+    }
+
+    /** Takes out the rows that a new one displaces, and returns its entry, which is empty. */
+    private long nextEntry(long head, long time, boolean subtracts) {
         long next = next(head);
         long oldest = oldest(head);
         long bound = byTime ? Nanos.minus(time, span) : next - span + 1;
         long pivot = pivot(head);
-        boolean subtracts = ofEntries.canSubtractBeside(batch, row);
         while (oldest < next) {
             long chunk = oldestChunk(head, oldest);
             if ((byTime ? Memory.getLong(entryIn(chunk, oldest) + stateBytes) : oldest) >= bound) {
@@ -170,8 +190,7 @@ final class FrameStacks extends History {
         if (byTime) {
             Memory.putLong(entry + stateBytes, time);
         }
-        ofEntries.add(entry, batch, row);
-        ofHeads.merge(head, entry);
+        return entry;
     }
 
     private boolean isFirstInChunk(long number) {

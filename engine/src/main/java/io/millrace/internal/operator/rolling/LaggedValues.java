@@ -14,7 +14,7 @@ import java.util.List;
  * ring: | (1 if present, the value's words)... |
  * </pre>
  */
-final class LaggedValues extends History {
+final class LaggedValues extends StoredHistory {
     private static final int RING_OFFSET = Long.BYTES;
     private static final int MAX_RING_BYTES = 1 << 28;
 

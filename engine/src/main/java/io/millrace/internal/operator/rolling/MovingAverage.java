@@ -18,7 +18,7 @@ import java.util.List;
  * head: | average | 1 once there has been a value |
  * </pre>
  */
-final class MovingAverage extends History {
+final class MovingAverage extends StoredHistory {
     private static final int BEGUN_OFFSET = Long.BYTES;
 
     private final int from;

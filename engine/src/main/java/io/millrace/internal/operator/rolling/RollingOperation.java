@@ -91,7 +91,7 @@ public final class RollingOperation implements KeyedOperation {
                 set.describe() + " " + frame.describe(),
                 setting -> frame instanceof Frame.All
                         ? new RunningTotals(setting, frame, set)
-                        : new FrameStacks(setting, frame, set)));
+                        : FrameCache.of(setting, frame, set)));
         Schema.Builder results = Schema.builder();
         set.addColumnsTo(results);
         return results.build();

@@ -5,7 +5,7 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
 
 /** Aggregates of all of a key's rows so far. The head is their state. */
-final class RunningTotals extends History {
+final class RunningTotals extends StoredHistory {
     private final Frame frame;
 
     private final Accumulator accumulator;
@@ -18,7 +18,7 @@ final class RunningTotals extends History {
     }
 
     @Override
-    boolean hasPeers() {
+    public boolean hasPeers() {
         return frame.hasPeers();
     }
 

@@ -1,0 +1,267 @@
+package io.millrace.internal.operator.rolling;
+
+import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.operator.KeyIds;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.state.BudgetExceededException;
+import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.SlotShape;
+import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
+import java.util.List;
+import org.agrona.collections.LongArrayList;
+
+/**
+ * Works out frames of exact counts and totals in single words, and tells the {@link FrameStacks} behind it only before a
+ * checkpoint or a query. Most rows of a fast stream leave their frames before that, and so never reach the tables.
+ *
+ * <p>It is bounded and is not stored. It begins empty, so a key that the tables know is not <em>covered</em> until a whole frame
+ * has passed, and until then its rows go to both. It hands everything over and stops for a while when it is full, when a null
+ * comes, when a total might not fit a word, and when rows come so slowly that a checkpoint's pause matters more than their cost.
+ *
+ * <pre>
+ * slot:  | rows in the frame | each sum | covered from | what the subclass keeps |
+ * </pre>
+ */
+abstract class FrameCache implements History, KeyIds.Notes {
+    /** The most rows that it holds, which bounds the pause of handing them over. */
+    private static final int MOST_ROWS = 1 << 19;
+
+    private static final int MOST_KEYS = 1 << 16;
+
+    /** What a table adds to a slot, with some to spare for its index. */
+    private static final int SLOT_OVERHEAD_BYTES = 64;
+
+    /** Rows that come fewer at a time than this show that the engine has time to spare. */
+    private static final int BUSY_ROWS = 16;
+
+    private static final int MOST_CALM_STRIPS = 64;
+
+    /** After stopping, it rests for so many rows for each key and row that it held. */
+    private static final int REST_FACTOR = 16;
+
+    final FrameStacks stored;
+    final int sums;
+
+    /** Where "covered from" is in a slot. The subclass's own part follows it. */
+    final int coveredOffset;
+
+    // By position: each row's slot, what it adds to each sum, and its frame's count and sums.
+    final long[] slots;
+    final long[] terms;
+    final long[] totals;
+
+    /** Every key's slot. */
+    final LongArrayList keys = new LongArrayList();
+
+    private final Site site;
+    private final Keyer keyer;
+    private final Accumulator accumulator;
+    private final SlotTable table;
+    private final long mostKeys;
+    private final int[] covered;
+    private final int[] uncovered;
+    private final long[] oneRow;
+    private long[] slotById = {};
+    private int coveredCount;
+    private int uncoveredCount;
+
+    /** Has every bit that the magnitude of some term has had. */
+    private long termBits;
+
+    private long restRows;
+    private int calmStrips;
+
+    FrameCache(Setting setting, FrameStacks stored, AggregateSet set, int ownBytes, int rowsPerKey) {
+        this.stored = stored;
+        site = setting.site();
+        keyer = setting.keyer();
+        sums = set.sumCount();
+        coveredOffset = (1 + sums) * Long.BYTES;
+        int valueBytes = coveredOffset + Long.BYTES + ownBytes;
+        table = site.stage().scratchTable(site.node(), new SlotShape(keyer.keyBytes(), valueBytes, List.of()));
+        accumulator = site.accumulator(set, table);
+        mostKeys = Math.min(
+                Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
+                site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
+        slots = new long[site.capacity()];
+        terms = new long[site.capacity() * sums];
+        totals = new long[site.capacity() * (1 + sums)];
+        covered = new int[site.capacity()];
+        uncovered = new int[site.capacity()];
+        oneRow = new long[1 + sums];
+        site.stage().holdOutsideTables(site.node(), table::size, this::writeBack);
+        site.keyIds().add(this);
+    }
+
+    /** The history of a frame that slides, with a cache before it if one can serve. */
+    static History of(Setting setting, Frame frame, AggregateSet set) {
+        FrameStacks stored = new FrameStacks(setting, frame, set);
+        if (!set.hasTerms() || setting.site().stage().tier() != null) {
+            return stored;
+        }
+        if (frame instanceof Frame.Time time) {
+            return new TimeFrameCache(setting, stored, set, time.spanNanos(), MOST_ROWS);
+        }
+        int rows = ((Frame.Rows) frame).rows();
+        return setting.life() == null && rows <= RowFrameCache.MOST_ROWS
+                ? new RowFrameCache(setting, stored, set, rows)
+                : stored;
+    }
+
+    /** Makes room for so many more rows, and says whether it could. */
+    abstract boolean makeRoom(int rows);
+
+    /** A bound on the rows in a frame, once so many more have come. */
+    abstract long mostInFrame(int moreRows);
+
+    /** The "covered from" of a key that the tables know, and whose first row here has a time. */
+    abstract long coveredFrom(long time);
+
+    /** Adds a range of rows to their {@link #slots}, sets their {@link #totals}, and calls {@link #sort} for each. */
+    abstract void slide(long[] times, int from, int to);
+
+    /** Gives {@link #store} the rows that the tables lack and may need, each key's in order. */
+    abstract void writeBack();
+
+    /** Forgets its rows, and returns how many it held. */
+    abstract long dropRows();
+
+    @Override
+    public final boolean hasPeers() {
+        return stored.hasPeers();
+    }
+
+    @Override
+    public final void addAll(Batch batch, int[] keyIds, int from, int to) {
+        if (!takes(batch, keyIds, from, to)) {
+            stored.addAll(batch, keyIds, from, to);
+            return;
+        }
+        coveredCount = 0;
+        uncoveredCount = 0;
+        slide(batch.timeline().times(), from, to);
+        if (uncoveredCount > 0) {
+            stored.addAll(batch, keyIds, uncovered, 0, uncoveredCount);
+        }
+        try {
+            accumulator.writeTotals(totals, batch, covered, coveredCount, stored.scratch());
+        } catch (Throwable e) {
+            keyer.turnTo(accumulator.failedRow());
+            throw e;
+        }
+    }
+
+    /** Notes whether the whole frame of the row at a position is here. */
+    final void sort(int row, boolean isCovered) {
+        if (isCovered) {
+            covered[coveredCount++] = row;
+        } else {
+            uncovered[uncoveredCount++] = row;
+        }
+    }
+
+    private boolean takes(Batch batch, int[] keyIds, int from, int to) {
+        int rows = to - from;
+        calmStrips = rows >= BUSY_ROWS ? 0 : Math.min(calmStrips + 1, MOST_CALM_STRIPS);
+        if (keys.isEmpty() && (restRows > 0 || calmStrips > 0)) {
+            restRows -= rows;
+            return false;
+        }
+        termBits |= accumulator.findTerms(batch, from, to, terms);
+        boolean fitsWord =
+                Long.numberOfLeadingZeros(termBits) + Long.numberOfLeadingZeros(mostInFrame(rows)) > Long.SIZE;
+        try {
+            if (fitsWord && calmStrips < MOST_CALM_STRIPS && makeRoom(rows) && findSlots(batch, keyIds, from, to)) {
+                return true;
+            }
+        } catch (BudgetExceededException e) {
+            // The tables may yet have room, and if not, it is for them to say so.
+        }
+        writeBack();
+        restRows = REST_FACTOR * (keys.size() + dropRows());
+        dropKeys();
+        return false;
+    }
+
+    private boolean findSlots(Batch batch, int[] keyIds, int from, int to) {
+        long[] byId = slotById;
+        for (int row = from; row < to; row++) {
+            long slot = byId[keyIds[row]];
+            if (slot == SlotTable.NONE && (slot = lookUp(batch.timeline(), row, keyIds[row])) == SlotTable.NONE) {
+                return false;
+            }
+            slots[row] = slot;
+        }
+        return true;
+    }
+
+    /** Returns none if there is no room for a new key. */
+    private long lookUp(Timeline timeline, int row, int id) {
+        keyer.turnTo(row, id);
+        long slot = table.peek(keyer.key(), keyer.hash(), 0);
+        if (slot == SlotTable.NONE && keys.size() < mostKeys) {
+            slot = table.create(keyer.key(), keyer.hash(), 0, timeline.origin(row));
+            keys.addLong(slot);
+            Memory.putLong(slot + coveredOffset, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
+        }
+        if (id != KeyIds.NONE) {
+            slotById[id] = slot;
+        }
+        return slot;
+    }
+
+    /** Adds to the tables a row of a slot's key, whose terms are at an address. */
+    final void store(long slot, long time, long rowTerms) {
+        oneRow[0] = 1;
+        for (int i = 0; i < sums; i++) {
+            oneRow[1 + i] = Memory.getLong(rowTerms + (long) i * Long.BYTES);
+        }
+        keyer.turnToKey(table.key(slot));
+        stored.add(time, table.origin(slot), oneRow);
+    }
+
+    /** Comes after {@link #dropRows}. */
+    final void dropKeys() {
+        if (!keys.isEmpty()) {
+            for (int i = 0; i < keys.size(); i++) {
+                table.remove(keys.getLong(i));
+            }
+            keys.clear();
+            clear();
+            restRows += slotById.length;
+        }
+        termBits = 0;
+    }
+
+    @Override
+    public final boolean show(Batch result) {
+        site.rearrange(this::writeBack);
+        keyer.turnToKey(result);
+        return stored.show(result);
+    }
+
+    @Override
+    public void advance(long watermark) {
+        if (watermark == Nanos.END) {
+            dropRows();
+            dropKeys();
+        }
+        stored.advance(watermark);
+    }
+
+    @Override
+    public final void clear() {
+        Arrays.fill(slotById, SlotTable.NONE);
+    }
+
+    @Override
+    public final void growTo(int idBound) {
+        slotById = Arrays.copyOf(slotById, idBound);
+    }
+}
