@@ -38,7 +38,7 @@ public final class KeyIds {
 
     private final List<Notes> notes = new ArrayList<>();
 
-    /** Two words for each entry, whose place is its id less one. */
+    /** Two words for each entry: its id above what it follows, and its word. Ids are given in order, from 1. */
     private long[] entries = new long[2 << FIRST_BITS];
 
     private int bits = FIRST_BITS;
@@ -92,7 +92,7 @@ public final class KeyIds {
         boolean beginsWithIds = (form & 1) != 0;
         if (beginsWithIds) {
             long[] words = batch.column(columns[0]).words();
-            int first = (1 << bits) + 2;
+            int first = mostEntries() + 2;
             for (int i = 0; i < count; i++) {
                 ids[rows[i]] = first + (int) words[rows[i]];
             }
@@ -102,7 +102,7 @@ public final class KeyIds {
         }
         boolean wanted = rowsWithoutIds <= 0;
         for (int i = 0; (!beginsWithIds || !wanted) && i < count; i++) {
-            ids[rows[i]] = wanted ? (1 << bits) + 1 : NONE;
+            ids[rows[i]] = wanted ? mostEntries() + 1 : NONE;
         }
         if (!wanted) {
             rowsWithoutIds -= count;
@@ -126,7 +126,7 @@ public final class KeyIds {
             forget();
         }
         long form = 0;
-        int needed = (1 << bits) + 2;
+        int needed = mostEntries() + 2;
         for (int i = 0; i < columns.length; i++) {
             TextDictionary dictionary = batch.column(columns[i]).dictionary();
             if (dictionary != null) {
@@ -200,27 +200,27 @@ public final class KeyIds {
         if (idSoFar == NONE) {
             return NONE;
         }
-        long head = (long) idSoFar << KIND_BITS | kind;
-        long mixed = word + (head << 24);
+        int head = idSoFar << KIND_BITS | kind;
+        long mixed = word + ((long) head << 24);
         long[] table = entries;
         int place = (int) (((mixed ^ (mixed >>> 29)) * HASH_FACTOR) >>> (Long.SIZE - bits));
-        while (table[2 * place] != head || table[2 * place + 1] != word) {
+        while ((int) table[2 * place] != head || table[2 * place + 1] != word) {
             if (table[2 * place] == 0) {
                 return add(place, head, word);
             }
             place = (place + 1) & ((1 << bits) - 1);
         }
-        return place + 1;
+        return (int) (table[2 * place] >>> Integer.SIZE);
     }
 
-    private int add(int place, long head, long word) {
+    private int add(int place, int head, long word) {
         if (size == mostEntries()) {
             return NONE;
         }
         size++;
-        entries[2 * place] = head;
+        entries[2 * place] = (long) size << Integer.SIZE | head;
         entries[2 * place + 1] = word;
-        return place + 1;
+        return size;
     }
 
     /** For the caller to read and fill: by id, 0 if it is not known, and else the worker that owns the key, plus one. */

@@ -53,9 +53,14 @@ public final class OpenSlots implements KeyIds.Notes {
         }
     }
 
+    /** Whether there are so few ids that what is kept by id stays in a core's own caches. */
+    public boolean staysInCache() {
+        return entries.length <= 2 * CACHED_IDS;
+    }
+
     /** Has the entries of some rows brought into the cache together, if there are too many to be there already. */
     public void prefetch(int[] ids, int[] rows, int from, int to) {
-        if (entries.length > 2 * CACHED_IDS) {
+        if (!staysInCache()) {
             long sum = 0;
             for (int i = from; i < to; i++) {
                 sum += entries[2 * ids[rows[i]]];

@@ -205,6 +205,15 @@ public final class OffHeapTable implements SlotTable {
     }
 
     @Override
+    public int pollDue(long now, long[] slots) {
+        int count = timers.pollDue(now, slots);
+        for (int i = 0; i < count; i++) {
+            slots[i] = changedSlot(slots[i]);
+        }
+        return count;
+    }
+
+    @Override
     public int guessDue(long now, long[] slots) {
         int count = 0;
         for (long header = timers.firstDue(now);

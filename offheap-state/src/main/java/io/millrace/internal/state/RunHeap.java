@@ -110,6 +110,12 @@ final class RunHeap {
         return place == 0;
     }
 
+    /** Whether some run besides the first has a bound before a timer. */
+    boolean othersMayPrecede(long time, long origin, long namespace) {
+        return (size > 1 && precedes(node(1), time, origin, namespace))
+                || (size > 2 && precedes(node(2), time, origin, namespace));
+    }
+
     private void grow() {
         nodePage = arena.ensure(nodePage, 2 * capacity * NODE_BYTES);
         nodes = nodePage.address();

@@ -101,6 +101,15 @@ public interface SlotTable extends AutoCloseable {
     long pollDue(long now);
 
     /**
+     * As {@link #pollDue(long)} for several timers, which it puts in an array in order, and returns how many. That may be fewer
+     * than are due and fit, but is 0 only if none is due. The caller sets no timer that is due before it has dealt with them all.
+     */
+    default int pollDue(long now, long[] slots) {
+        slots[0] = pollDue(now);
+        return slots[0] == NONE ? 0 : 1;
+    }
+
+    /**
      * Guesses which slots {@link #pollDue} will return next, as many as fit the array, and returns how many it has. They are
      * only to be read, and only until the table next changes.
      */

@@ -55,7 +55,32 @@ final class TimerQueue {
         return header;
     }
 
-    /** As {@link #pollDue}, but leaves the timer set. */
+    /** Likewise for as many as are due and fit an array, and returns how many. */
+    int pollDue(long now, long[] headers) {
+        int count = 0;
+        for (long header; count < headers.length && (header = firstDue(now)) != 0; ) {
+            // Those that follow it in its run are taken without a word to the heap.
+            for (long next; count + 1 < headers.length && (next = dueAfter(header, now)) != 0 && isFirst(next); ) {
+                SlotHeader.setPrev(header, 0);
+                headers[count++] = header;
+                header = next;
+            }
+            runs.setHead(runs.firstRun(), SlotHeader.id(header));
+            SlotHeader.setPrev(header, ~runs.firstRun());
+            unlink(header);
+            headers[count++] = header;
+        }
+        return count;
+    }
+
+    /** Whether a timer of the first run is in its place there, and precedes all of the other runs. */
+    private boolean isFirst(long header) {
+        return !SlotHeader.hasFlag(header, SlotHeader.POSTPONED)
+                && !runs.othersMayPrecede(
+                        SlotHeader.time(header), SlotHeader.origin(header), SlotHeader.namespace(header));
+    }
+
+    /** As {@link #pollDue(long)}, but leaves the timer set. */
     long firstDue(long now) {
         return now < earliestTime ? 0 : settle(now);
     }

@@ -33,6 +33,8 @@ class TumblingWindows extends WindowOperator {
     private final int[] missed;
     private final long[] missedEnds;
 
+    private final long[] due;
+
     private final @Nullable EarlyResults early;
 
     TumblingWindows(Setting setting, Grid grid) {
@@ -53,7 +55,10 @@ class TumblingWindows extends WindowOperator {
                 site,
                 this,
                 table,
+                valueBytes,
                 setting.rules().revisions().early() == null && !setting.rules().fill());
+        // A window that fills sets timers as it closes, which may be due before the next.
+        due = new long[setting.rules().fill() ? 1 : site.stripRows()];
         missed = new int[site.capacity()];
         missedEnds = new long[site.capacity()];
         results = new ResultWriter(setting, keyer, accumulator);
@@ -102,21 +107,27 @@ class TumblingWindows extends WindowOperator {
 
     @Override
     protected void advance(long previousWatermark) {
-        for (long slot = table.pollDue(watermark); slot != SlotTable.NONE; slot = table.pollDue(watermark)) {
-            long windowEnd = table.namespace(slot);
-            if (table.timerTime(slot) == windowEnd) {
-                locate(windowEnd - 1);
-                order.firing(windowEnd, table.origin(slot));
-                close(slot);
-                if (early != null) {
-                    early.closed(table.key(slot), windowEnd);
-                }
+        for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
+            for (int i = 0; i < count; i++) {
+                fire(due[i]);
             }
-            if (expiry(windowEnd) <= watermark) {
-                table.remove(slot);
-            } else {
-                table.schedule(slot, expiry(windowEnd));
+        }
+    }
+
+    private void fire(long slot) {
+        long windowEnd = table.namespace(slot);
+        if (table.timerTime(slot) == windowEnd) {
+            locate(windowEnd - 1);
+            order.firing(windowEnd, table.origin(slot));
+            close(slot);
+            if (early != null) {
+                early.closed(table.key(slot), windowEnd);
             }
+        }
+        if (expiry(windowEnd) <= watermark) {
+            table.remove(slot);
+        } else {
+            table.schedule(slot, expiry(windowEnd));
         }
     }
 
@@ -158,6 +169,7 @@ class TumblingWindows extends WindowOperator {
                 missedEnds[misses++] = end;
             }
         }
+        windows.prefetchSlots(slots, from, to);
         if (misses > 0) {
             findMissed(misses);
         }

@@ -1,35 +1,55 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OpenSlots;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 
 /**
  * Finds and creates the slots of tumbling windows, one for each key and window end.
  *
- * <p>With many keys, most of the work would be the table's index. So the newest window may be <em>direct</em>: its slots are
- * found by key id alone, and a key that has none there is known to be new. Such a slot is listed in the index only if its key's
- * entry is needed for a later window while it lives, or if ids can no longer be relied on.
+ * <p>Most of the work for a new slot would be the table's index. So the newest window may be <em>direct</em>: its slots are found
+ * by key id alone, and a key that has none there is known to be new. When a later window needs a key's entry, its slot is
+ * <em>displaced</em>. Such slots are listed in the index only if a row comes for an earlier window while they live, and all are if
+ * ids can no longer be relied on.
  */
 final class WindowSlots {
-    /** With fewer slots than this, the index is in the caches and costs little. */
-    private static final int LEAST_DIRECT_SLOTS = 1024;
-
     private static final long NO_WINDOW = Nanos.BEGINNING;
+    private static final int MOST_DISPLACED = 2 * Batch.MAX_ROWS;
+
+    /** Listing all slots visits every id, which is paid for by making one listed slot for so many ids. */
+    private static final int IDS_PER_LISTED_SLOT = 64;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
 
     private final WindowOperator operator;
     private final Keyer keyer;
     private final SlotTable table;
     private final OpenSlots open;
     private final boolean mayBeDirect;
+    private final long[] displaced = new long[MOST_DISPLACED];
+    private final long[] displacedEnds = new long[MOST_DISPLACED];
+    private final long[] prefetched;
+
+    // The offsets of a value's ends. Those of an empty value lie in what is before it.
+    private final int firstWord;
+    private final int lastWord;
+
+    private int displacedCount;
     private long direct = NO_WINDOW;
     private boolean hasUnlisted;
+    private int listedSlotsOwed;
     private long keyForm;
 
     /** No window is direct if the operator looks slots up by itself. */
-    WindowSlots(Site site, WindowOperator operator, SlotTable table, boolean mayBeDirect) {
+    WindowSlots(Site site, WindowOperator operator, SlotTable table, int valueBytes, boolean mayBeDirect) {
+        prefetched = new long[site.capacity()];
+        lastWord = valueBytes - Long.BYTES;
+        firstWord = Math.min(0, lastWord);
         this.operator = operator;
         this.keyer = operator.keyer();
         this.table = table;
@@ -52,17 +72,37 @@ final class WindowSlots {
         return open.get(id, end);
     }
 
+    /** Has a range of the slots that were {@link #known} brought into the cache together, if there are many keys. */
+    void prefetchSlots(long[] slots, int from, int to) {
+        if (!open.staysInCache()) {
+            // Which are known is a matter of chance, so they are gathered without a branch.
+            int count = 0;
+            for (int i = from; i < to; i++) {
+                prefetched[count] = slots[i];
+                count += (int) (-slots[i] >>> 63);
+            }
+            long sum = 0;
+            for (int i = 0; i < count; i++) {
+                sum += Memory.getLong(prefetched[i] + firstWord) + Memory.getLong(prefetched[i] + lastWord);
+            }
+            touched = sum;
+        }
+    }
+
     /** Says that {@link #findOrCreate} is about to be asked for some of the keyer's rows. Short loops overlap their cache misses. */
     void prefetch(int[] indexes, long[] ends, int count) {
         int[] rows = keyer.rows();
-        keyer.prefetchKeys(indexes, count);
+        if (!open.staysInCache()) {
+            keyer.prefetchKeys(indexes, count);
+        }
+        long firstDirect = direct == NO_WINDOW ? Nanos.END : direct;
         for (int i = 0; i < count; i++) {
-            if (ends[i] != direct) {
+            if (ends[i] < firstDirect) {
                 keyer.hashAt(rows[indexes[i]]);
             }
         }
         for (int i = 0; i < count; i++) {
-            if (ends[i] != direct) {
+            if (ends[i] < firstDirect) {
                 table.prefetch(keyer.hashAt(rows[indexes[i]]), ends[i]);
             }
         }
@@ -81,40 +121,78 @@ final class WindowSlots {
         }
         if (!keyer.hasId()) {
             listAll();
-        } else if (mayBeDirect && end > table.greatestNamespace() && table.size() >= LEAST_DIRECT_SLOTS) {
+        } else if (end > table.greatestNamespace() && mayBeDirect && listedSlotsOwed == 0) {
             direct = end;
             hasUnlisted = true;
         }
-        if (end == direct) {
-            if (unlisted != SlotTable.NONE) {
-                table.list(unlisted);
-            }
-            slot = open.putUnlisted(id, end, table.createUnlisted(keyer.key(), end, origin));
-            table.schedule(slot, timer);
-            return slot;
+        if (end != direct) {
+            slot = findOrCreateListed(end, origin, timer);
+            return unlisted == SlotTable.NONE ? open.put(id, end, slot) : slot;
         }
-        slot = table.find(keyer.key(), keyer.hash(), end);
+        if (unlisted != SlotTable.NONE) {
+            displace(unlisted, open.namespace(id));
+        }
+        slot = open.putUnlisted(id, end, table.createUnlisted(keyer.key(), end, origin));
+        table.schedule(slot, timer);
+        return slot;
+    }
+
+    private long findOrCreateListed(long end, long origin, long timer) {
+        listDisplaced();
+        long slot = table.find(keyer.key(), keyer.hash(), end);
         if (slot == SlotTable.NONE) {
             slot = table.create(keyer.key(), keyer.hash(), end, origin);
             table.schedule(slot, timer);
+            listedSlotsOwed = Math.max(0, listedSlotsOwed - 1);
         }
-        return unlisted == SlotTable.NONE ? open.put(id, end, slot) : slot;
+        return slot;
     }
 
     private long liveUnlisted(int id) {
         long slot = open.unlisted(id);
-        return slot != SlotTable.NONE && operator.expiry(open.namespace(id)) > operator.watermarkSoFar()
-                ? slot
-                : SlotTable.NONE;
+        return slot != SlotTable.NONE && isLive(open.namespace(id)) ? slot : SlotTable.NONE;
+    }
+
+    private boolean isLive(long end) {
+        return operator.expiry(end) > operator.watermarkSoFar();
+    }
+
+    private void displace(long slot, long end) {
+        if (displacedCount == MOST_DISPLACED) {
+            int kept = 0;
+            for (int i = 0; i < displacedCount; i++) {
+                displaced[kept] = displaced[i];
+                displacedEnds[kept] = displacedEnds[i];
+                kept += isLive(displacedEnds[i]) ? 1 : 0;
+            }
+            displacedCount = kept;
+            if (kept > MOST_DISPLACED / 2) {
+                listDisplaced();
+            }
+        }
+        displaced[displacedCount] = slot;
+        displacedEnds[displacedCount++] = end;
+    }
+
+    private void listDisplaced() {
+        for (; displacedCount > 0; displacedCount--) {
+            if (isLive(displacedEnds[displacedCount - 1])) {
+                table.list(displaced[displacedCount - 1]);
+            }
+        }
     }
 
     /** Lets lookups find every slot. */
     void listAll() {
-        for (int id = 0; hasUnlisted && id < open.idBound(); id++) {
-            if (liveUnlisted(id) != SlotTable.NONE) {
-                table.list(open.unlisted(id));
+        if (hasUnlisted) {
+            listDisplaced();
+            for (int id = 0; id < open.idBound(); id++) {
+                if (liveUnlisted(id) != SlotTable.NONE) {
+                    table.list(open.unlisted(id));
+                }
+                open.forget(id);
             }
-            open.forget(id);
+            listedSlotsOwed = open.idBound() / IDS_PER_LISTED_SLOT;
         }
         hasUnlisted = false;
         direct = NO_WINDOW;
