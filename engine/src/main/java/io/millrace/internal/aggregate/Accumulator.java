@@ -16,7 +16,7 @@ public interface Accumulator {
     /** Adds the row at {@code rows[i]} to {@code states[i]}, for a range of {@code i}. */
     void addAll(long[] states, Batch batch, int[] rows, int from, int to);
 
-    /** The position of the row for which {@link #addAll} or {@link #writeTotals} threw. */
+    /** The position of the row for which {@link #addAll}, {@link #writeAll} or {@link #writeTotals} threw. */
     int failedRow();
 
     /** Adds all that {@code other} has seen, and leaves it as it is. Of equal times, those in {@code state} came first. */
@@ -52,6 +52,9 @@ public interface Accumulator {
 
     /** Sets the aggregates' columns at a position of a batch of results. The state is left as it is. */
     void write(long state, Batch results, int row);
+
+    /** Likewise for a range of positions, each from the state at that index. */
+    void writeAll(long[] states, Batch results, int from, int to);
 
     /** Frees the state's blobs, and makes it as if it had seen no row. */
     void clear(long state);

@@ -227,6 +227,19 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
+    public void writeAll(long[] states, Batch results, int from, int to) {
+        int row = from;
+        try {
+            for (; row < to; row++) {
+                write(states[row], results, row);
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(row);
+            throw e;
+        }
+    }
+
+    @Override
     public void clear(long state) {
         workspace.freeBlobs(state);
         Memory.zeroWords(state, PARTS.stateBytes());

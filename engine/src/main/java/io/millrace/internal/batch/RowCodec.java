@@ -101,27 +101,36 @@ public final class RowCodec {
 
     /** Sets a range of positions of a batch's first columns, each from the row at that index, a column at a time. */
     public void loadAll(long[] rows, Batch batch, int from, int to) {
+        boolean hasNulls = hasNulls(rows, from, to);
         for (int i = 0; i < fields.length; i++) {
-            loadColumn(rows, fields[i], batch.loadedColumn(i), from, to);
+            Vector vector = batch.loadedColumn(i);
+            vector.loadAll(rows, fields[i].offset(), fields[i].bytes(), from, to);
+            if (hasNulls) {
+                loadNulls(rows, fields[i], vector, from, to);
+            }
         }
     }
 
-    public static void loadColumn(long[] rows, Field field, Vector vector, int from, int to) {
-        if (vector.isText() || vector.isWide()) {
+    private boolean hasNulls(long[] rows, int from, int to) {
+        int missing = 0;
+        for (int at = 0; at < allPresent.length; at++) {
+            int present = -1;
             for (int i = from; i < to; i++) {
-                load(rows[i], field, vector, i);
+                present &= Memory.getByte(rows[i] + presenceOffset + at);
             }
-            return;
+            missing |= allPresent[at] & ~present;
         }
-        long[] words = vector.words();
-        int offset = field.offset();
-        int presenceOffset = field.presenceOffset();
-        int present = field.presenceMask();
+        return missing != 0;
+    }
+
+    /** Likewise for one column. */
+    public static void loadColumn(long[] rows, Field field, Vector vector, int from, int to) {
+        vector.loadAll(rows, field.offset(), field.bytes(), from, to);
+        loadNulls(rows, field, vector, from, to);
+    }
+
+    private static void loadNulls(long[] rows, Field field, Vector vector, int from, int to) {
         for (int i = from; i < to; i++) {
-            words[i] = Memory.getLong(rows[i] + offset);
-            present &= Memory.getByte(rows[i] + presenceOffset);
-        }
-        for (int i = from; present == 0 && i < to; i++) {
             if (!field.isPresent(rows[i])) {
                 vector.setNull(i);
             }

@@ -15,6 +15,11 @@ public final class TextDictionary {
 
     private final TextPool pool = new TextPool();
     private long[] references = new long[16];
+
+    /** A bit for each id that has a text. With many ids it stays in the caches, which the references do not. */
+    private long[] defined = new long[1];
+
+    private int longest;
     private int generation;
 
     public TextPool pool() {
@@ -35,15 +40,36 @@ public final class TextDictionary {
     public void define(int id, long reference) {
         if (id >= references.length) {
             references = Arrays.copyOf(references, 2 * Integer.highestOneBit(id));
+            defined = Arrays.copyOf(defined, Math.max(1, references.length / Long.SIZE));
         }
+        defined[id >>> 6] |= 1L << id;
+        longest = Math.max(longest, TextPool.length(reference));
         references[id] = reference;
     }
 
     /** Gives an id that has no text the one at an address, which is read as {@link TextPool#add(long, int)} does. */
     public void defineIfNew(int id, long address, int length) {
-        if (id >= references.length || references[id] == 0) {
+        if (id >= references.length || (defined[id >>> 6] & 1L << id) == 0) {
             define(id, pool.add(address, length));
         }
+    }
+
+    /** Whether the first so many words are all ids of texts of at most so many bytes. */
+    public boolean hasAll(long[] ids, int count, int mostBytes) {
+        long[] bits = defined;
+        long any = 0;
+        long all = 1;
+        for (int i = 0; i < count; i++) {
+            long id = ids[i];
+            any |= id;
+            all &= bits[(int) (id >>> 6) & (bits.length - 1)] >>> id;
+        }
+        // The bound is a power of two.
+        boolean known = all != 0 && any >= 0 && any < idBound();
+        for (int i = 0; known && longest > mostBytes && i < count; i++) {
+            known = TextPool.length(references[(int) ids[i]]) <= mostBytes;
+        }
+        return known;
     }
 
     /** A number that changes whenever ids may have taken other texts, so that what was noted by id must be dropped. */
@@ -53,6 +79,8 @@ public final class TextDictionary {
 
     public void clear() {
         Arrays.fill(references, 0);
+        Arrays.fill(defined, 0);
+        longest = 0;
         pool.clear();
         generation++;
     }

@@ -87,9 +87,31 @@ public final class TextPool {
         if (width > SHORT_BYTES && Memory.getLong(address + SHORT_BYTES) != 0) {
             return add(address, Utf8.paddedLength(address, width));
         }
-        // Text holds no NUL, so only its padding is zero.
-        int padding = (Long.numberOfLeadingZeros(first) >>> 3) + (Long.numberOfLeadingZeros(second) >>> 3);
-        return add(first, second, SHORT_BYTES - padding);
+        return add(first, second, shortLength(first, second));
+    }
+
+    /** Likewise for a range of addresses, at an offset after each. It puts each reference at the same index. */
+    void addAllPadded(long[] addresses, int offset, int width, long[] references, int from, int to) {
+        if (width > SHORT_BYTES) {
+            for (int i = from; i < to; i++) {
+                references[i] = addPadded(addresses[i] + offset, width);
+            }
+            return;
+        }
+        int at = reserve(LEAST_WORDS * (to - from));
+        long[] into = words;
+        for (int i = from; i < to; i++, at += LEAST_WORDS) {
+            long first = Memory.getLong(addresses[i] + offset);
+            long second = width > Long.BYTES ? Memory.getLong(addresses[i] + offset + Long.BYTES) : 0;
+            into[at] = first;
+            into[at + 1] = second;
+            references[i] = reference(at, shortLength(first, second));
+        }
+    }
+
+    /** Text holds no NUL, so only its padding is zero. */
+    private static int shortLength(long first, long second) {
+        return SHORT_BYTES - (Long.numberOfLeadingZeros(first) >>> 3) - (Long.numberOfLeadingZeros(second) >>> 3);
     }
 
     /** Writes a text padded with zeroes to a width in whole words, which it must fit. */

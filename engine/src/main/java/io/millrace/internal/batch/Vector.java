@@ -190,6 +190,20 @@ public final class Vector {
         }
     }
 
+    /** Likewise for a range of positions, each from an offset after the address at that index. It sets no nulls. */
+    public void loadAll(long[] addresses, int offset, int width, int from, int to) {
+        if (text) {
+            poolForAdding(from).addAllPadded(addresses, offset, width, words, from, to);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            words[i] = Memory.getLong(addresses[i] + offset);
+        }
+        for (int i = from; wide && i < to; i++) {
+            highs[i] = Memory.getLong(addresses[i] + offset + Long.BYTES);
+        }
+    }
+
     /** Writes a value as a stored row has it, in a width that it fits. A null is written as zeroes. */
     public void store(int position, long address, int width) {
         if (text) {

@@ -59,7 +59,7 @@ final class ColumnDecoder {
             if (vector.isWide()) {
                 PackedWords.read(highs, first, count, vector.highs());
             } else if (vector.isText()) {
-                checkIds(count);
+                PackedRows.check(dictionary.hasAll(vector.words(), count, vector.type().precision()));
                 vector.useIds(dictionary);
             }
         }
@@ -68,24 +68,6 @@ final class ColumnDecoder {
                 vector.setNull(i);
             }
         }
-    }
-
-    /** Each must be defined, as a text that fits the column. */
-    private void checkIds(int count) {
-        long[] ids = vector.words();
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits |= ids[i];
-        }
-        // The bound is a power of two.
-        PackedRows.check(bits >= 0 && bits < dictionary.idBound());
-        long mostBytes = vector.type().precision();
-        long wrong = 0;
-        for (int i = 0; i < count; i++) {
-            long reference = dictionary.reference((int) ids[i]);
-            wrong |= (reference - 1) | (mostBytes - TextPool.length(reference));
-        }
-        PackedRows.check(wrong >= 0);
     }
 
     private void readTexts(int first, int count) {

@@ -109,6 +109,23 @@ public final class KeyFormat {
         }
     }
 
+    /** Likewise for a range of positions, each from the key at that index. */
+    public void writeAll(long[] keys, int[] columns, Batch batch, int from, int to) {
+        long present = -1;
+        for (int row = from; columns.length > 0 && row < to; row++) {
+            present &= Memory.getLong(keys[row] + presenceOffset);
+        }
+        for (int i = 0; i < columns.length; i++) {
+            Vector vector = batch.loadedColumn(columns[i]);
+            vector.loadAll(keys, parts[i].offset, parts[i].field.bytes(), from, to);
+            for (int row = from; (present >>> i & 1) == 0 && row < to; row++) {
+                if (!isPresent(keys[row], i)) {
+                    vector.setNull(row);
+                }
+            }
+        }
+    }
+
     /** Makes a row of the operator's input, in state's form, that has a key's columns and no others. */
     public void write(long key, long row) {
         layout.clear(row);

@@ -43,6 +43,7 @@ public final class Keyer {
     private final int[] ownRows;
     private final int[] ownedBefore;
     private final long[] rowOrigins;
+    private final long[] references;
 
     private Batch batch;
     private long batchNumber = 1;
@@ -86,6 +87,7 @@ public final class Keyer {
         ownRows = new int[capacity];
         ownedBefore = new int[stage.workers() > 1 && !partitionedAlready ? capacity + 1 : 0];
         rowOrigins = new long[capacity];
+        references = new long[capacity];
         batch = Batch.view(layout.schema());
         rows = ownRows;
     }
@@ -255,7 +257,10 @@ public final class Keyer {
             if (vector.dictionary() != null) {
                 TextPool pool = vector.pool();
                 for (int i = 0; i < count; i++) {
-                    sum += pool.word(vector.reference(rows[indexes[i]]), 0);
+                    references[i] = vector.reference(rows[indexes[i]]);
+                }
+                for (int i = 0; i < count; i++) {
+                    sum += pool.word(references[i], 0);
                 }
             }
         }

@@ -1,5 +1,8 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.time.Nanos;
+
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
 import java.util.List;
@@ -87,6 +90,17 @@ public final class OrderBuffer {
         origin = recent.origin();
         keyId = recent.keyId();
         return true;
+    }
+
+    /**
+     * Follows a {@link #next} that has released a row. It releases the recent rows that come next, up to a time, to the positions
+     * from one on, as results of the step in hand. It returns the position after them.
+     */
+    int releaseInto(long latest, long[] rows, int[] keyIds, Timeline timeline, int first) {
+        long stored = table.earliestTimer();
+        return stored == Nanos.BEGINNING
+                ? first
+                : recent.releaseInto(Math.min(latest, stored - 1), rows, keyIds, timeline, first);
     }
 
     private boolean takeStored(long slot) {

@@ -58,6 +58,11 @@ public final class Outlet {
         timeline.setRow(size++, time, kind, order.step(), order.time(), order.origin());
     }
 
+    /** Takes the rows from the one that was reserved up to a position, which the caller has set in the timeline. */
+    public void emitUpTo(int end) {
+        size = end;
+    }
+
     /** Takes a row in the form that it has in state. */
     public void emit(long row, long time, Kind kind) {
         codec.load(row, batch, reserve());

@@ -45,18 +45,19 @@ public final class PendingResults {
         return keyIds;
     }
 
-    /** Emits the row that a buffer has just released. */
-    public void add(OrderBuffer waiting) {
+    /** Emits the row that a buffer has just released, and as many of the next up to a time as are at hand and fit the batch. */
+    public void add(OrderBuffer waiting, long latest) {
         if (out.isFull()) {
             complete();
         }
         int row = out.reserve();
         from = from == to ? row : from;
-        to = row + 1;
         rows[row] = waiting.row();
         keyIds[row] = waiting.keyId();
         order.firing(waiting.time(), waiting.origin());
         out.emit(waiting.time(), Kind.RESULT);
+        to = waiting.releaseInto(latest, rows, keyIds, out.batch().timeline(), row + 1);
+        out.emitUpTo(to);
     }
 
     /** Takes back the last rows that have a time, and returns the position of the first of them. */

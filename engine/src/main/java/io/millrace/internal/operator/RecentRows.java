@@ -1,5 +1,8 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Timeline;
+import io.millrace.row.Kind;
+
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.row.RowLayout;
@@ -172,6 +175,23 @@ public final class RecentRows implements KeyIds.Notes {
         }
         release();
         return true;
+    }
+
+    /** As {@link OrderBuffer#releaseInto}, once the rows are sorted. */
+    int releaseInto(long latest, long[] addresses, int[] ids, Timeline timeline, int first) {
+        long base = records.address();
+        long step = site.order().step();
+        int mask = capacity - 1;
+        int end = first + queue.countDue(latest, addresses.length - first);
+        for (int position = first; position < end; position++) {
+            int cell = queue.item(position - first) & mask;
+            long time = queue.time(position - first);
+            addresses[position] = base + (long) cell * recordBytes;
+            ids[position] = keyIds[cell];
+            timeline.setRow(position, time, Kind.RESULT, step, time, notes[cell * NOTE_WORDS + ORIGIN]);
+        }
+        queue.removeFirst(end - first);
+        return end;
     }
 
     private void release() {

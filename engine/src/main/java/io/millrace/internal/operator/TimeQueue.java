@@ -86,6 +86,28 @@ final class TimeQueue {
         return items[head++];
     }
 
+    /** Once they are sorted: how many are at or before a time, up to a limit. */
+    int countDue(long latest, int most) {
+        int count = 0;
+        for (int end = Math.min(most, size()); count < end && times[head + count] <= latest; ) {
+            count++;
+        }
+        return count;
+    }
+
+    /** By its place from the first. */
+    long time(int place) {
+        return times[head + place];
+    }
+
+    int item(int place) {
+        return items[head + place];
+    }
+
+    void removeFirst(int count) {
+        head += count;
+    }
+
     private boolean sortNew() {
         int added = tail - sorted;
         int first = Math.max(sorted, head + 1);

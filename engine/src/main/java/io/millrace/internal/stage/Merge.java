@@ -14,8 +14,7 @@ import java.util.stream.IntStream;
  */
 public final class Merge {
     private final OutputQueue.Head[] heads;
-    private final Outlets outlets;
-    private final Outlet[] edges;
+    private final Arrivals arrivals;
     private final int mostPerStep;
 
     /** What a call has achieved. */
@@ -28,10 +27,7 @@ public final class Merge {
     /** Takes the collector's stage, and its input at the end of each edge. */
     public Merge(List<OutputQueue.Head> heads, Stage stage, List<Plan.Edge> crossings, List<Input> inputs) {
         this.heads = heads.toArray(OutputQueue.Head[]::new);
-        outlets = new Outlets(stage);
-        edges = IntStream.range(0, inputs.size())
-                .mapToObj(i -> outlets.add(crossings.get(i).from().layout(), inputs.get(i), null))
-                .toArray(Outlet[]::new);
+        arrivals = new Arrivals(stage, crossings, inputs);
         mostPerStep = stage.traffic().capacity();
     }
 
@@ -39,10 +35,11 @@ public final class Merge {
     public Progress step() {
         Progress progress = gather();
         if (progress != Progress.NONE) {
+            arrivals.load();
             for (OutputQueue.Head head : heads) {
                 head.release();
             }
-            outlets.flush();
+            arrivals.flush();
         }
         return progress;
     }
@@ -54,7 +51,7 @@ public final class Merge {
                 if (head.isEmpty()) {
                     return gathered == 0 ? Progress.NONE : Progress.SOME;
                 }
-                if (head.comesBefore(first)) {
+                if (!head.equals(first) && head.comesBefore(first)) {
                     first = head;
                 }
             }
@@ -64,7 +61,7 @@ public final class Merge {
                 }
                 return Progress.EVENT_ENDED;
             }
-            first.deliver(edges);
+            first.deliver(arrivals);
         }
         return Progress.SOME;
     }

@@ -115,6 +115,11 @@ public final class OutputQueue implements AutoCloseable {
             private final boolean sendsRows;
             private final boolean needsWatermarks;
 
+            /** Where each selected row goes, and how many of them have been written there. */
+            private final long[] places = new long[stage.traffic().capacity()];
+
+            private int stored;
+
             Crossing(Plan.Edge from, int edge, boolean needsWatermarks) {
                 this.codec = new RowCodec(from.from().layout());
                 this.edge = edge;
@@ -128,20 +133,38 @@ public final class OutputQueue implements AutoCloseable {
                 Timeline timeline = batch.timeline();
                 int watermarks = needsWatermarks && stage.isFirst() ? timeline.watermarkCount() : 0;
                 int rows = sendsRows ? batch.count() : 0;
+                stored = 0;
                 for (int i = 0, sent = 0; i <= rows; i++) {
                     int row = i < rows ? batch.selection()[i] : Integer.MAX_VALUE;
                     for (; sent < watermarks && timeline.watermarkPosition(sent) <= row; sent++) {
+                        storeIfFull(batch, i);
                         claim(edge, WATERMARK, timeline.watermark(sent), timeline.watermarkStep(sent));
                     }
                     if (i < rows) {
+                        storeIfFull(batch, i);
                         long record =
                                 claim(edge, timeline.kind(row).ordinal(), timeline.times()[row], timeline.step(row));
                         Memory.putLong(record + ORDER_TIME, timeline.timerTime(row));
                         Memory.putLong(record + ORIGIN, timeline.origin(row));
-                        codec.store(batch, row, record + ROW);
+                        places[i] = record + ROW;
                     }
                 }
+                storeUpTo(batch, rows);
                 added.set(next);
+            }
+
+            /** To wait for room is to publish all records so far, so they must have their columns. */
+            private void storeIfFull(Batch batch, int index) {
+                if (next == limit) {
+                    storeUpTo(batch, index);
+                }
+            }
+
+            private void storeUpTo(Batch batch, int index) {
+                if (index > stored) {
+                    codec.storeAll(batch, batch.selection(), places, stored, index);
+                    stored = index;
+                }
             }
 
             @Override
@@ -189,14 +212,14 @@ public final class OutputQueue implements AutoCloseable {
             return record(next);
         }
 
-        void deliver(Outlet[] edges) {
+        void deliver(Arrivals arrivals) {
             long record = record(next);
-            Outlet outlet = edges[Memory.getInt(record + EDGE)];
+            int edge = Memory.getInt(record + EDGE);
             int what = Memory.getInt(record + WHAT);
             if (what == WATERMARK) {
-                outlet.watermark(Memory.getLong(record + TIME));
+                arrivals.watermark(edge, Memory.getLong(record + TIME));
             } else {
-                outlet.emit(record + ROW, Memory.getLong(record + TIME), KINDS[what]);
+                arrivals.row(edge, record + ROW, Memory.getLong(record + TIME), KINDS[what]);
             }
             remove();
         }

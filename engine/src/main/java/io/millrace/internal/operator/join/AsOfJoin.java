@@ -48,7 +48,7 @@ final class AsOfJoin extends JoinOperator {
         if (due != Nanos.BEGINNING) {
             order.nextStep();
             while (waiting.next(due)) {
-                pending.add(waiting);
+                pending.add(waiting, due);
             }
         }
     }

@@ -79,7 +79,7 @@ final class RollingOperator extends OrderedOperator {
             if (hasPeers && out.isFull() && out.batch().timeline().times()[site.capacity() - 1] == waiting.time()) {
                 finishOneByOne(waiting.time());
             } else {
-                pending.add(waiting);
+                pending.add(waiting, latest);
             }
         }
     }

@@ -1,5 +1,7 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.row.Kind;
+
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
@@ -93,10 +95,17 @@ final class FilledWindows extends TumblingWindows {
     }
 
     @Override
-    void close(long slot) {
+    void close(long[] due, int from, int to) {
+        for (int i = from; i < to; i++) {
+            close(due[i]);
+        }
+    }
+
+    private void close(long slot) {
+        order.firing(end, table.origin(slot));
         long flat = slot + flatOffset;
         if (Memory.getLong(slot + emptyOffset) == 0) {
-            super.close(slot);
+            results.emit(table.key(slot), start, end, slot, Kind.RESULT);
             Memory.putLong(slot + silentSinceOffset, end);
             layout.clear(flat);
             carriedValues.clearColumns();

@@ -1,5 +1,9 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.operator.Order;
+import io.millrace.internal.state.SlotTable;
+import java.util.Arrays;
+
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
@@ -25,6 +29,11 @@ final class ResultWriter {
     private final int endColumn;
     private final int[] keyColumns;
     private final Outlet out;
+    private final Order order;
+
+    // By position in the batch of results.
+    private final long[] states;
+    private final long[] storedKeys;
 
     ResultWriter(WindowOperator.Setting setting, Keyer keyer, Accumulator accumulator) {
         this.node = setting.node();
@@ -35,6 +44,9 @@ final class ResultWriter {
         endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
         keyColumns = keys.columnsIn(node.schema());
         out = setting.site().out();
+        order = setting.site().order();
+        states = new long[setting.site().capacity()];
+        storedKeys = new long[states.length];
     }
 
     void emit(long key, long start, long end, long state, Kind kind) {
@@ -44,6 +56,45 @@ final class ResultWriter {
     void emit(long key, long start, long end, long state, Kind kind, long time) {
         write(key, start, end, state, out.batch(), out.reserve());
         out.emit(time, kind);
+    }
+
+    /**
+     * Emits the results of a range of a table's slots, whose timers have closed one window. Each slot's value begins with the
+     * state.
+     */
+    void closeAll(SlotTable table, long[] slots, int from, int to, long start, long end) {
+        for (int next = from; next < to; ) {
+            int first = out.reserve();
+            int last = Math.min(states.length, first + to - next);
+            for (int row = first; row < last; row++) {
+                long slot = slots[next++];
+                states[row] = slot;
+                storedKeys[row] = table.key(slot);
+                order.firing(end, table.origin(slot));
+                out.emit(end - 1, Kind.RESULT);
+            }
+            writeAll(start, end, first, last);
+        }
+    }
+
+    private void writeAll(long start, long end, int from, int to) {
+        Batch results = out.batch();
+        if (hasBounds) {
+            Arrays.fill(results.loadedColumn(startColumn).words(), from, to, start);
+            Arrays.fill(results.loadedColumn(endColumn).words(), from, to, end);
+        }
+        keys.writeAll(storedKeys, keyColumns, results, from, to);
+        try {
+            accumulator.writeAll(states, results, from, to);
+        } catch (Throwable e) {
+            out.truncate(accumulator.failedRow());
+            throw failure(storedKeys[accumulator.failedRow()], start, e);
+        }
+    }
+
+    private OperatorFailure failure(long key, long start, Throwable cause) {
+        String window = hasBounds ? " in the window from " + Nanos.formatTime(start) : "";
+        return OperatorFailure.in(node, keys.describe(key) + window, cause);
     }
 
     /** Gives a query the result so far. */
@@ -58,8 +109,7 @@ final class ResultWriter {
         try {
             accumulator.write(state, results, row);
         } catch (Throwable e) {
-            String window = hasBounds ? " in the window from " + Nanos.formatTime(start) : "";
-            throw OperatorFailure.in(node, keys.describe(key) + window, e);
+            throw failure(key, start, e);
         }
     }
 

@@ -108,32 +108,40 @@ class TumblingWindows extends WindowOperator {
     @Override
     protected void advance(long previousWatermark) {
         for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
-            for (int i = 0; i < count; i++) {
-                fire(due[i]);
+            for (int from = 0, to; from < count; from = to) {
+                long windowEnd = table.namespace(due[from]);
+                long time = table.timerTime(due[from]);
+                to = from + 1;
+                while (to < count && table.namespace(due[to]) == windowEnd && table.timerTime(due[to]) == time) {
+                    to++;
+                }
+                fire(from, to, windowEnd, time);
             }
         }
     }
 
-    private void fire(long slot) {
-        long windowEnd = table.namespace(slot);
-        if (table.timerTime(slot) == windowEnd) {
+    /** Takes a range of the slots that are due, which are of one window and have timers of one time. */
+    private void fire(int from, int to, long windowEnd, long time) {
+        if (time == windowEnd) {
             locate(windowEnd - 1);
-            order.firing(windowEnd, table.origin(slot));
-            close(slot);
-            if (early != null) {
-                early.closed(table.key(slot), windowEnd);
+            close(due, from, to);
+            for (int i = from; early != null && i < to; i++) {
+                early.closed(table.key(due[i]), windowEnd);
             }
         }
-        if (expiry(windowEnd) <= watermark) {
-            table.remove(slot);
-        } else {
-            table.schedule(slot, expiry(windowEnd));
+        long expiry = expiry(windowEnd);
+        for (int i = from; i < to; i++) {
+            if (expiry <= watermark) {
+                table.remove(due[i]);
+            } else {
+                table.schedule(due[i], expiry);
+            }
         }
     }
 
-    /** Emits the window that has been located. */
-    void close(long slot) {
-        results.emit(table.key(slot), start, end, slot, Kind.RESULT);
+    /** Emits a range of slots of the window that has been located. */
+    void close(long[] slots, int from, int to) {
+        results.closeAll(table, slots, from, to, start, end);
     }
 
     @Override
