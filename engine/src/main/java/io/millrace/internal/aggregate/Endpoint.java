@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import org.jspecify.annotations.Nullable;
+
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.Memory;
 import java.util.List;
@@ -23,6 +25,16 @@ record Endpoint(Operand value, boolean last, int timeOffset, Kept kept) implemen
                 offer(state, value.stage(batch, row, workspace), time);
             }
         }
+    }
+
+    @Override
+    public @Nullable List<Word> words() {
+        return value.isWord() ? value.words() : null;
+    }
+
+    @Override
+    public void addWords(long state, long first, long second, long time) {
+        offerWord(state, first, time);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import org.jspecify.annotations.Nullable;
+
 import io.millrace.internal.number.Words;
 
 import io.millrace.internal.batch.Batch;
@@ -54,6 +56,16 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
 
     private void addProduct(long state, int word, long x, long y) {
         tally.add(state, word, Math.multiplyHigh(x, y), x * y);
+    }
+
+    @Override
+    public @Nullable List<Word> words() {
+        return a.isWord() && b.isWord() ? List.of(a.words().get(0), b.words().get(0)) : null;
+    }
+
+    @Override
+    public void addWords(long state, long first, long second, long time) {
+        addProduct(state, 0, first, second);
     }
 
     @Override

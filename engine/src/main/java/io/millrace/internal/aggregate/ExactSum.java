@@ -28,6 +28,16 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     }
 
     @Override
+    public List<Word> words() {
+        return value.words();
+    }
+
+    @Override
+    public void addWords(long state, long first, long second, long time) {
+        if (value.bytes() == Long.BYTES) { tally.add(state, first); } else { tally.add(state, 0, second, first); }
+    }
+
+    @Override
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }

@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import java.util.List;
+
 import io.millrace.internal.batch.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,16 @@ interface Fold {
 
     /** As {@link Accumulator#add}. Keep it small, or the JIT will not inline it. */
     void add(long state, Batch batch, int row, long time, Workspace workspace);
+
+    /** The words, two at most, that are all that it needs of a row without nulls; or null if it has no {@link #addWords}. */
+    default @Nullable List<Word> words() {
+        return null;
+    }
+
+    /** As {@link #add}, given its {@link #words}. One that it did not ask for may be anything. */
+    default void addWords(long state, long first, long second, long time) {
+        throw new UnsupportedOperationException();
+    }
 
     /** As {@link Accumulator#merge}. */
     void merge(long state, long other, Workspace workspace);

@@ -21,6 +21,20 @@ final class FusedAccumulator implements Accumulator {
     private static final Fold FOLD_6 = PARTS.fold(6);
     private static final Fold FOLD_7 = PARTS.fold(7);
 
+    private static final Fusion.Feed FEED_0 = PARTS.feed(0);
+    private static final Fusion.Feed FEED_1 = PARTS.feed(1);
+    private static final Fusion.Feed FEED_2 = PARTS.feed(2);
+    private static final Fusion.Feed FEED_3 = PARTS.feed(3);
+    private static final Fusion.Feed FEED_4 = PARTS.feed(4);
+    private static final Fusion.Feed FEED_5 = PARTS.feed(5);
+    private static final Fusion.Feed FEED_6 = PARTS.feed(6);
+    private static final Fusion.Feed FEED_7 = PARTS.feed(7);
+
+    private static final @Nullable Word WORD_A = PARTS.word(0);
+    private static final @Nullable Word WORD_B = PARTS.word(1);
+    private static final @Nullable Word WORD_C = PARTS.word(2);
+    private static final @Nullable Word WORD_D = PARTS.word(3);
+
     private static final int SUM_0 = PARTS.sumsBefore(0);
     private static final int SUM_1 = PARTS.sumsBefore(1);
     private static final int SUM_2 = PARTS.sumsBefore(2);
@@ -65,6 +79,17 @@ final class FusedAccumulator implements Accumulator {
 
     @Override
     public void addAll(long[] states, Batch batch, int[] rows, int from, int to) {
+        if (workspace.hasNulls()) {
+            addEach(states, batch, rows, from, to);
+        } else {
+            addWords(states, batch, rows, from, to);
+        }
+        if (next != null) {
+            next.addAll(states, batch, rows, from, to);
+        }
+    }
+
+    private void addEach(long[] states, Batch batch, int[] rows, int from, int to) {
         long[] times = batch.timeline().times();
         int i = from;
         try {
@@ -76,8 +101,49 @@ final class FusedAccumulator implements Accumulator {
             workspace.failedAt(rows[i]);
             throw e;
         }
-        if (next != null) {
-            next.addAll(states, batch, rows, from, to);
+    }
+
+    /**
+     * After each access to native memory the JIT reads anew all that is on the heap. So a row's words are read once, here, and
+     * reach the folds in registers.
+     */
+    private void addWords(long[] states, Batch batch, int[] rows, int from, int to) {
+        long[] times = batch.timeline().times();
+        long[] wordsA = WORD_A == null ? times : WORD_A.in(batch);
+        long[] wordsB = WORD_B == null ? times : WORD_B.in(batch);
+        long[] wordsC = WORD_C == null ? times : WORD_C.in(batch);
+        long[] wordsD = WORD_D == null ? times : WORD_D.in(batch);
+        int i = from;
+        try {
+            for (; i < to; i++) {
+                int row = rows[i];
+                long state = states[i];
+                long time = times[row];
+                long a = wordsA[row];
+                long b = wordsB[row];
+                long c = wordsC[row];
+                long d = wordsD[row];
+                feed(FEED_0, state, a, b, c, d, time, batch, row);
+                feed(FEED_1, state, a, b, c, d, time, batch, row);
+                feed(FEED_2, state, a, b, c, d, time, batch, row);
+                feed(FEED_3, state, a, b, c, d, time, batch, row);
+                feed(FEED_4, state, a, b, c, d, time, batch, row);
+                feed(FEED_5, state, a, b, c, d, time, batch, row);
+                feed(FEED_6, state, a, b, c, d, time, batch, row);
+                feed(FEED_7, state, a, b, c, d, time, batch, row);
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(rows[i]);
+            throw e;
+        }
+    }
+
+    private void feed(Fusion.Feed feed, long state, long a, long b, long c, long d, long time, Batch batch, int row) {
+        if (feed.first() == Fusion.Feed.NO_WORDS) {
+            feed.fold().add(state, batch, row, time, workspace);
+        } else {
+            feed.fold().addWords(
+                    state, Fusion.Feed.pick(feed.first(), a, b, c, d), Fusion.Feed.pick(feed.second(), a, b, c, d), time);
         }
     }
 

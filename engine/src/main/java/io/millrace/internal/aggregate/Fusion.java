@@ -1,5 +1,8 @@
 package io.millrace.internal.aggregate;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.batch.Batch;
@@ -22,6 +25,9 @@ final class Fusion {
     /** The folds, and the outputs, that one copy holds. */
     static final int WIDTH = 8;
 
+    /** The words of a row that a copy reads ahead for its folds. */
+    private static final int MOST_WORDS = 4;
+
     private static final int MAX_CACHED_COPIES = 256;
     private static final byte[] TEMPLATE = readTemplate();
 
@@ -39,6 +45,30 @@ final class Fusion {
             return index < folds.size() ? folds.get(index) : Vacant.PLACE;
         }
 
+        /** The words that are read ahead: the first that the folds ask for. */
+        List<Word> words() {
+            return folds.stream()
+                    .flatMap(fold -> Objects.requireNonNullElse(fold.words(), List.<Word>of()).stream())
+                    .distinct()
+                    .limit(MOST_WORDS)
+                    .toList();
+        }
+
+        @Nullable Word word(int index) {
+            return index < words().size() ? words().get(index) : null;
+        }
+
+        /** Where a fold finds its words among those. */
+        Feed feed(int index) {
+            List<Word> own = fold(index).words();
+            if (own == null || !words().containsAll(own)) {
+                return new Feed(fold(index), Feed.NO_WORDS, 0);
+            }
+            return own.isEmpty()
+                    ? new Feed(fold(index), 0, 0)
+                    : new Feed(fold(index), words().indexOf(own.get(0)), words().indexOf(own.get(own.size() - 1)));
+        }
+
         /** How many of the folds before an index are sums. */
         int sumsBefore(int index) {
             return (int) folds.stream().limit(index).filter(Fold::isSum).count();
@@ -46,6 +76,16 @@ final class Fusion {
 
         Output output(int index) {
             return index < outputs.size() ? outputs.get(index) : Vacant.PLACE;
+        }
+    }
+
+    /** A fold, and the places of its two words among those that are read ahead. */
+    record Feed(Fold fold, int first, int second) {
+        static final int NO_WORDS = -1;
+
+        /** The word at a place. */
+        static long pick(int place, long a, long b, long c, long d) {
+            return place < 2 ? (place == 0 ? a : b) : (place == 2 ? c : d);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import java.util.List;
+
 import io.millrace.internal.batch.Batch;
 
 /**
@@ -16,6 +18,12 @@ record Operand(int index, int bytes, boolean isText) {
     /** Whether {@link #getLong} is the whole value, as state keeps it. */
     boolean isWord() {
         return bytes == Long.BYTES && !isText;
+    }
+
+    /** The words of a value that is not text, least first. */
+    List<Word> words() {
+        Word low = new Word(index, /* isUpper= */ false);
+        return bytes == Long.BYTES ? List.of(low) : List.of(low, new Word(index, /* isUpper= */ true));
     }
 
     /** The first word: all of a time, an integer, a bool, a double's bits or a narrow decimal. */

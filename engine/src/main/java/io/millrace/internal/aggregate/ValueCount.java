@@ -18,6 +18,16 @@ record ValueCount(Operand value, Tally tally) implements Fold {
     }
 
     @Override
+    public List<Word> words() {
+        return List.of();
+    }
+
+    @Override
+    public void addWords(long state, long first, long second, long time) {
+        tally.increment(state);
+    }
+
+    @Override
     public void merge(long state, long other, Workspace workspace) {
         tally.merge(state, other);
     }

@@ -29,6 +29,16 @@ record WordExtreme(Operand value, boolean greatest, Kept kept) implements Fold {
     }
 
     @Override
+    public List<Word> words() {
+        return value.words();
+    }
+
+    @Override
+    public void addWords(long state, long first, long second, long time) {
+        offer(state, first);
+    }
+
+    @Override
     public void merge(long state, long other, Workspace workspace) {
         if (kept.isPresent(other)) {
             offer(state, Memory.getLong(kept.address(other)));
