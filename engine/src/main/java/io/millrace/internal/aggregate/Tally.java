@@ -48,6 +48,11 @@ record Tally(int offset, int words, int scale) implements Total {
     void add(long state, int word, long high, long low) {
         long at = address(state, word);
         long oldLow = Memory.getLong(at);
+        // Mostly the term is small and positive, and adding it leaves the lowest word short of its top bit.
+        if (high == 0 && oldLow != 0 && (oldLow | low | (oldLow + low)) >= 0) {
+            Memory.putLong(at, oldLow + low);
+            return;
+        }
         long oldHigh = Memory.getLong(at + Long.BYTES);
         long sumLow = oldLow + low;
         long sumHigh = oldHigh + high + Words.carry(oldLow, low, sumLow);

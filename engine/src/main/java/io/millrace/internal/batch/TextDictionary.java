@@ -19,6 +19,8 @@ public final class TextDictionary {
     /** A bit for each id that has a text. With many ids it stays in the caches, which the references do not. */
     private long[] defined = new long[1];
 
+    private int count;
+    private int greatestId;
     private int longest;
     private int generation;
 
@@ -42,6 +44,8 @@ public final class TextDictionary {
             references = Arrays.copyOf(references, 2 * Integer.highestOneBit(id));
             defined = Arrays.copyOf(defined, Math.max(1, references.length / Long.SIZE));
         }
+        count += references[id] == 0 ? 1 : 0;
+        greatestId = Math.max(greatestId, id);
         defined[id >>> 6] |= 1L << id;
         longest = Math.max(longest, TextPool.length(reference));
         references[id] = reference;
@@ -55,18 +59,21 @@ public final class TextDictionary {
     }
 
     /** Whether the first so many words are all ids of texts of at most so many bytes. */
-    public boolean hasAll(long[] ids, int count, int mostBytes) {
-        long[] bits = defined;
-        long any = 0;
-        long all = 1;
-        for (int i = 0; i < count; i++) {
-            long id = ids[i];
-            any |= id;
-            all &= bits[(int) (id >>> 6) & (bits.length - 1)] >>> id;
+    public boolean hasAll(long[] ids, int words, int mostBytes) {
+        long greatest = greatestId;
+        long outside = 0;
+        for (int i = 0; i < words; i++) {
+            outside |= (ids[i] - 1) | (greatest - ids[i]);
         }
-        // The bound is a power of two.
-        boolean known = all != 0 && any >= 0 && any < idBound();
-        for (int i = 0; known && longest > mostBytes && i < count; i++) {
+        boolean known = outside >= 0;
+        if (known && count < greatestId) {
+            long all = 1;
+            for (int i = 0; i < words; i++) {
+                all &= defined[(int) (ids[i] >>> 6)] >>> ids[i];
+            }
+            known = all != 0;
+        }
+        for (int i = 0; known && longest > mostBytes && i < words; i++) {
             known = TextPool.length(references[(int) ids[i]]) <= mostBytes;
         }
         return known;
@@ -80,6 +87,8 @@ public final class TextDictionary {
     public void clear() {
         Arrays.fill(references, 0);
         Arrays.fill(defined, 0);
+        count = 0;
+        greatestId = 0;
         longest = 0;
         pool.clear();
         generation++;

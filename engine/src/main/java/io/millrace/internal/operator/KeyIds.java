@@ -93,8 +93,9 @@ public final class KeyIds {
         if (beginsWithIds) {
             long[] words = batch.column(columns[0]).words();
             int first = mostEntries() + 2;
-            for (int i = 0; i < count; i++) {
-                ids[rows[i]] = first + (int) words[rows[i]];
+            // This takes the positions between the selected ones too, which is quicker than to pick those.
+            for (int row = rows[0], last = rows[count - 1]; row <= last; row++) {
+                ids[row] = first + (int) words[row];
             }
             if (columns.length == 1) {
                 return form;

@@ -156,9 +156,9 @@ public abstract class KeyedPort implements Input {
     private int takeRun(Batch batch, int from, int to) {
         seeRows(batch, from, to);
         addingRows = true;
+        int first = keyer.ownedBefore(from);
         int end = keyer.ownedBefore(to);
-        int strip = site.stripRows();
-        for (int first = keyer.ownedBefore(from); first < end; first += strip) {
+        for (int strip = site.stripRows(); first < end; first += strip) {
             addRun(batch, first, Math.min(end, first + strip));
             site.settle();
         }
@@ -171,7 +171,7 @@ public abstract class KeyedPort implements Input {
         long time = batch.timeline().times()[row];
         seeRows(batch, index, index + 1);
         turnTo(batch, row);
-        if (keyer.ownedBefore(index + 1) > keyer.ownedBefore(index)) {
+        if (keyer.ownedBefore(index) < keyer.ownedBefore(index + 1)) {
             addingRows = true;
             add(batch, row, time);
             addingRows = false;

@@ -41,7 +41,7 @@ public final class Keyer {
     private final long[] hashedFor;
 
     private final int[] ownRows;
-    private final int[] ownedBefore;
+    private final boolean picksRows;
     private final long[] rowOrigins;
     private final long[] references;
 
@@ -49,6 +49,11 @@ public final class Keyer {
     private long batchNumber = 1;
     private long form;
     private int[] rows;
+    private int ownCount;
+
+    /** What {@link #ownedBefore} last gave. The next answer is mostly near it. */
+    private int ownedSoFar;
+
     private long firstOrigin;
     private int position;
     private long storedRow;
@@ -85,7 +90,7 @@ public final class Keyer {
         builtFor = new long[capacity + 1];
         hashedFor = new long[capacity + 1];
         ownRows = new int[capacity];
-        ownedBefore = new int[stage.workers() > 1 && !partitionedAlready ? capacity + 1 : 0];
+        picksRows = stage.workers() > 1 && !partitionedAlready;
         rowOrigins = new long[capacity];
         references = new long[capacity];
         batch = Batch.view(layout.schema());
@@ -100,7 +105,8 @@ public final class Keyer {
             return;
         }
         form = keyIds.assign(given, columns, ids);
-        int[] owned = ownedBefore.length == 0 ? given.selection() : pickOwnRows();
+        ownedSoFar = 0;
+        int[] owned = picksRows ? pickOwnRows() : given.selection();
         if (rows != owned) {
             rows = owned;
         }
@@ -126,22 +132,38 @@ public final class Keyer {
     private int[] pickOwnRows() {
         int[] selection = batch.selection();
         short[] owners = keyIds.owners();
+        int[] keys = ids;
+        int[] picked = ownRows;
         int own = stage.worker() + 1;
         int count = 0;
+        int unknown = 0;
+        boolean dense = batch.isDense();
+        for (int i = 0, selected = batch.count(); i < selected; i++) {
+            int row = dense ? i : selection[i];
+            int owner = owners[keys[row]];
+            unknown |= owner - 1;
+            picked[count] = row;
+            // Ownership is a matter of chance, so it takes no branch.
+            count += ((owner ^ own) - 1) >>> 31;
+        }
+        ownCount = unknown < 0 ? pickByHash(owners, own) : count;
+        return picked;
+    }
+
+    /** For a batch with keys whose owners are not known. It returns how many rows it has picked. */
+    private int pickByHash(short[] owners, int own) {
+        int count = 0;
         for (int i = 0; i < batch.count(); i++) {
-            int row = selection[i];
+            int row = batch.selection()[i];
             int owner = owners[ids[row]];
             if (owner == 0) {
                 owner = KeyHash.owner(hashAt(row), stage.workers()) + 1;
                 owners[ids[row]] = (short) (ids[row] == KeyIds.NONE ? 0 : owner);
             }
-            ownedBefore[i] = count;
             ownRows[count] = row;
-            // Ownership is a matter of chance, so it takes no branch.
             count += ((owner ^ own) - 1) >>> 31;
         }
-        ownedBefore[batch.count()] = count;
-        return ownRows;
+        return count;
     }
 
     /** The positions of this worker's rows. */
@@ -156,7 +178,20 @@ public final class Keyer {
 
     /** How many of the first so many selected rows are this worker's. */
     int ownedBefore(int selected) {
-        return ownedBefore.length == 0 ? selected : ownedBefore[selected];
+        if (!picksRows || selected == 0) {
+            return selected;
+        }
+        if (selected == batch.count()) {
+            return ownCount;
+        }
+        int row = batch.selection()[selected];
+        while (ownedSoFar > 0 && ownRows[ownedSoFar - 1] >= row) {
+            ownedSoFar--;
+        }
+        while (ownedSoFar < ownCount && ownRows[ownedSoFar] < row) {
+            ownedSoFar++;
+        }
+        return ownedSoFar;
     }
 
     /** Each position's key id. */

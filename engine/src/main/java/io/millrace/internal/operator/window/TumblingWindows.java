@@ -168,13 +168,23 @@ class TumblingWindows extends WindowOperator {
         beginRun(from);
         int misses = 0;
         windows.prepare(from, to);
-        for (int i = from; i < to; i++) {
-            int row = rows[i];
-            locate(times[row]);
-            slots[i] = windows.known(ids[row], end);
-            if (slots[i] == SlotTable.NONE) {
-                missed[misses] = i;
-                missedEnds[misses++] = end;
+        for (int i = from; i < to; ) {
+            locate(times[rows[i]]);
+            long windowStart = start;
+            long windowEnd = end;
+            int first = i;
+            // This loop calls nothing, so all that it needs stays in registers.
+            for (; i < to; i++) {
+                int row = rows[i];
+                if ((times[row] < windowStart || times[row] >= windowEnd) && i > first) {
+                    break;
+                }
+                long slot = windows.known(ids[row], windowEnd);
+                slots[i] = slot;
+                if (slot == SlotTable.NONE) {
+                    missed[misses] = i;
+                    missedEnds[misses++] = windowEnd;
+                }
             }
         }
         windows.prefetchSlots(slots, from, to);
