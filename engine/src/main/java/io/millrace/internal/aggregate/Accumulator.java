@@ -42,10 +42,10 @@ public interface Accumulator {
     void setTotals(long state, long[] totals, int index);
 
     /**
-     * Writes the first so many of some positions, each from its count and sums, which lie by position in an array. It takes room
+     * Writes a range of positions, each from its count and sums, which lie by position in an array. It takes room
      * for one state.
      */
-    void writeTotals(long[] totals, Batch results, int[] rows, int count, long scratch);
+    void writeTotals(long[] totals, Batch results, int from, int to, long scratch);
 
     /** Makes a state hold what another has seen, and nothing else. */
     void set(long state, long other);

@@ -54,6 +54,15 @@ final class FusedAccumulator implements Accumulator {
     private static final Output OUTPUT_6 = PARTS.output(6);
     private static final Output OUTPUT_7 = PARTS.output(7);
 
+    private static final Output.Quick QUICK_0 = OUTPUT_0.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_1 = OUTPUT_1.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_2 = OUTPUT_2.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_3 = OUTPUT_3.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_4 = OUTPUT_4.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_5 = OUTPUT_5.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_6 = OUTPUT_6.quick(PARTS::placeOf);
+    private static final Output.Quick QUICK_7 = OUTPUT_7.quick(PARTS::placeOf);
+
     private final Workspace workspace;
 
     /** The copy that holds the parts for which this one had no room. */
@@ -234,15 +243,26 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
-    public void writeTotals(long[] totals, Batch results, int[] rows, int count, long scratch) {
-        int i = 0;
+    public void writeTotals(long[] totals, Batch results, int from, int to, long scratch) {
+        int row = from;
         try {
-            for (; i < count; i++) {
-                setTotals(scratch, totals, rows[i] * (1 + SUMS));
-                write(scratch, results, rows[i]);
+            for (; row < to; row++) {
+                int index = row * (1 + SUMS);
+                if (!(next == null
+ && QUICK_0.write(totals, index, results, row)
+ && QUICK_1.write(totals, index, results, row)
+ && QUICK_2.write(totals, index, results, row)
+ && QUICK_3.write(totals, index, results, row)
+ && QUICK_4.write(totals, index, results, row)
+ && QUICK_5.write(totals, index, results, row)
+ && QUICK_6.write(totals, index, results, row)
+ && QUICK_7.write(totals, index, results, row))) {
+                    setTotals(scratch, totals, index);
+                    write(scratch, results, row);
+                }
             }
         } catch (Throwable e) {
-            workspace.failedAt(rows[i]);
+            workspace.failedAt(row);
             throw e;
         }
     }

@@ -1,5 +1,8 @@
 package io.millrace.internal.aggregate;
 
+import java.util.stream.IntStream;
+
+import java.util.function.ToIntFunction;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +77,15 @@ final class Fusion {
             return (int) folds.stream().limit(index).filter(Fold::isSum).count();
         }
 
+        /** Where a tally is among {@linkplain Accumulator#setTotals a count and sums}, for a set that has those. */
+        int placeOf(Tally tally) {
+            return IntStream.range(0, folds.size())
+                    .filter(i -> fold(i).isSum() && tally.equals(fold(i).soleTally()))
+                    .map(i -> 1 + sumsBefore(i))
+                    .findFirst()
+                    .orElse(0);
+        }
+
         Output output(int index) {
             return index < outputs.size() ? outputs.get(index) : Vacant.PLACE;
         }
@@ -100,6 +112,11 @@ final class Fusion {
 
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {}
+
+        @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return (totals, index, results, row) -> true;
+        }
     }
 
     static Accumulator fuse(List<Fold> folds, List<Output> outputs, int stateBytes, Workspace workspace) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.aggregate;
 
+import java.util.function.ToIntFunction;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
@@ -9,7 +10,30 @@ import java.math.RoundingMode;
 final class Outputs {
     private Outputs() {}
 
+    private record QuickTotal(int place, Target target) implements Output.Quick {
+        @Override
+        public boolean write(long[] totals, int index, Batch results, int row) {
+            long total = totals[index + place];
+            target.in(results).setDecimal(row, total >> 63, total);
+            return true;
+        }
+    }
+
+    private record QuickQuotient(int dividend, int exponent, int divisor, Target target) implements Output.Quick {
+        @Override
+        public boolean write(long[] totals, int index, Batch results, int row) {
+            long quotient = Words.scaledQuotient(totals[index + dividend], exponent, totals[index + divisor]);
+            target.in(results).setDecimal(row, quotient >> 63, quotient);
+            return quotient != Words.NO_QUOTIENT;
+        }
+    }
+
     record Count(Tally count, Target target) implements Output {
+        @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return new QuickTotal(places.applyAsInt(count), target);
+        }
+
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
             target.in(results).set(row, count.low(state));
@@ -29,6 +53,11 @@ final class Outputs {
 
     record Int64Total(Tally total, Target target) implements Output {
         @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return new QuickTotal(places.applyAsInt(total), target);
+        }
+
+        @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
             if (total.isEmpty(state)) {
                 target.in(results).setNull(row);
@@ -42,6 +71,11 @@ final class Outputs {
     }
 
     record DecimalTotal(Tally total, Target target) implements Output {
+        @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return new QuickTotal(places.applyAsInt(total), target);
+        }
+
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
             if (total.isEmpty(state)) {
@@ -73,9 +107,18 @@ final class Outputs {
     }
 
     record ExactQuotient(Tally dividend, Tally divisor, Target target) implements Output {
+        private int exponent() {
+            return target.type().scale() + divisor.scale() - dividend.scale();
+        }
+
+        @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return new QuickQuotient(places.applyAsInt(dividend), exponent(), places.applyAsInt(divisor), target);
+        }
+
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
-            int exponent = target.type().scale() + divisor.scale() - dividend.scale();
+            int exponent = exponent();
             if (dividend.fitsWord(state) && divisor.fitsWord(state)) {
                 long quotient = Words.scaledQuotient(dividend.low(state), exponent, divisor.low(state));
                 if (quotient != Words.NO_QUOTIENT) {

@@ -52,6 +52,9 @@ public final class Words {
         if (exponent < 0 || exponent > Digits.PER_WORD) {
             return NO_QUOTIENT;
         }
+        if (exponent == 0 && dividend >= 0 && divisor > 0) {
+            return roundedHalfEven(dividend / divisor, dividend, divisor);
+        }
         long power = Digits.powerOfTen(exponent);
         long magnitude = Math.abs(dividend);
         long by = Math.abs(divisor);
@@ -64,10 +67,14 @@ public final class Words {
         if (quotient < 0) {
             return NO_QUOTIENT;
         }
-        long remainder = low - quotient * by;
-        // No branch, since which way a quotient rounds cannot be predicted. Rounding up to 2^63 gives NO_QUOTIENT.
-        quotient += (by - remainder - remainder - (quotient & 1)) >>> 63;
+        quotient = roundedHalfEven(quotient, low, by);
         return (dividend ^ divisor) < 0 ? -quotient : quotient;
+    }
+
+    /** It has no branch, since which way a quotient rounds cannot be predicted. Rounding up to 2^63 gives NO_QUOTIENT. */
+    private static long roundedHalfEven(long quotient, long dividendLow, long divisor) {
+        long remainder = dividendLow - quotient * divisor;
+        return quotient + ((divisor - remainder - remainder - (quotient & 1)) >>> 63);
     }
 
     /** Divides an unsigned 128-bit integer by an unsigned word that is greater than {@code high}. */

@@ -64,11 +64,9 @@ abstract class FrameCache implements History, KeyIds.Notes {
     private final Accumulator accumulator;
     private final SlotTable table;
     private final long mostKeys;
-    private final int[] covered;
     private final int[] uncovered;
     private final long[] oneRow;
     private long[] slotById = {};
-    private int coveredCount;
     private int uncoveredCount;
 
     /** Has every bit that the magnitude of some term has had. */
@@ -92,7 +90,6 @@ abstract class FrameCache implements History, KeyIds.Notes {
         slots = new long[site.capacity()];
         terms = new long[site.capacity() * sums];
         totals = new long[site.capacity() * (1 + sums)];
-        covered = new int[site.capacity()];
         uncovered = new int[site.capacity()];
         oneRow = new long[1 + sums];
         site.stage().holdOutsideTables(site.node(), table::size, this::writeBack);
@@ -123,7 +120,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
     /** The "covered from" of a key that the tables know, and whose first row here has a time. */
     abstract long coveredFrom(long time);
 
-    /** Adds a range of rows to their {@link #slots}, sets their {@link #totals}, and calls {@link #sort} for each. */
+    /** Adds a range of rows to their {@link #slots}, sets their {@link #totals}, and names those that are {@link #uncovered}. */
     abstract void slide(long[] times, int from, int to);
 
     /** Gives {@link #store} the rows that the tables lack and may need, each key's in order. */
@@ -143,27 +140,26 @@ abstract class FrameCache implements History, KeyIds.Notes {
             stored.addAll(batch, keyIds, from, to);
             return;
         }
-        coveredCount = 0;
         uncoveredCount = 0;
         slide(batch.timeline().times(), from, to);
         if (uncoveredCount > 0) {
             stored.addAll(batch, keyIds, uncovered, 0, uncoveredCount);
         }
         try {
-            accumulator.writeTotals(totals, batch, covered, coveredCount, stored.scratch());
+            for (int i = 0, first = from; i <= uncoveredCount; i++) {
+                int end = i < uncoveredCount ? uncovered[i] : to;
+                accumulator.writeTotals(totals, batch, first, end, stored.scratch());
+                first = end + 1;
+            }
         } catch (Throwable e) {
             keyer.turnTo(accumulator.failedRow());
             throw e;
         }
     }
 
-    /** Notes whether the whole frame of the row at a position is here. */
-    final void sort(int row, boolean isCovered) {
-        if (isCovered) {
-            covered[coveredCount++] = row;
-        } else {
-            uncovered[uncoveredCount++] = row;
-        }
+    /** Notes that a part of the frame of the row at a position is in the tables alone. */
+    final void uncovered(int row) {
+        uncovered[uncoveredCount++] = row;
     }
 
     private boolean takes(Batch batch, int[] keyIds, int from, int to) {

@@ -16,18 +16,17 @@ final class RowFrameCache extends FrameCache {
     /** Longer rings would be mostly empty for a key that seldom trades. */
     static final int MOST_ROWS = 1024;
 
+    // Offsets from "covered from".
+    private static final int SEEN = Long.BYTES;
+    private static final int CURSOR = 2 * Long.BYTES;
+    private static final int RING = 3 * Long.BYTES;
+
     private final int span;
-    private final int seenOffset;
-    private final int cursorOffset;
-    private final int ringOffset;
     private boolean hasUnwritten;
 
     RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span) {
         super(setting, stored, set, (2 + span * set.sumCount()) * Long.BYTES, span);
         this.span = span;
-        seenOffset = coveredOffset + Long.BYTES;
-        cursorOffset = seenOffset + Long.BYTES;
-        ringOffset = cursorOffset + Long.BYTES;
     }
 
     @Override
@@ -45,28 +44,34 @@ final class RowFrameCache extends FrameCache {
         return span - 1;
     }
 
+    /** It is written for the JIT as {@link TimeFrameCache#slide} is. */
     @Override
     void slide(long[] times, int from, int to) {
+        long rows = span;
         long sumBytes = (long) sums * Long.BYTES;
-        long ringBytes = span * sumBytes;
+        long ringBytes = rows * sumBytes;
+        int term = from * sums;
+        int total = term + from;
+        long[] rowTerms = terms;
+        long[] rowTotals = totals;
         for (int row = from; row < to; row++) {
             long slot = slots[row];
-            long number = Memory.getLong(slot + seenOffset);
-            long cursor = Memory.getLong(slot + cursorOffset);
-            Memory.putLong(slot + seenOffset, number + 1);
-            Memory.putLong(slot + cursorOffset, (cursor + sumBytes) & Words.lessMask(cursor + sumBytes, ringBytes));
-            int term = row * sums;
-            int total = term + row;
-            totals[total] = number < span ? number + 1 : span;
-            // This counts in longs and ends on "!=", so that the JIT does not unroll what runs once or twice.
-            for (long at = 0, leaving = slot + ringOffset + cursor; at != sumBytes; at += Long.BYTES) {
-                long value = terms[term++];
+            long covered = slot + Long.BYTES + sumBytes;
+            long number = Memory.getLong(covered + SEEN);
+            long cursor = Memory.getLong(covered + CURSOR);
+            Memory.putLong(covered + SEEN, number + 1);
+            Memory.putLong(covered + CURSOR, (cursor + sumBytes) & ((cursor + sumBytes - ringBytes) >> 63));
+            rowTotals[total++] = number < rows ? number + 1 : rows;
+            for (long at = 0, leaving = covered + RING + cursor; at != sumBytes; at += Long.BYTES) {
+                long value = rowTerms[term++];
                 long sum = Memory.getLong(slot + Long.BYTES + at) + value - Memory.getLong(leaving + at);
                 Memory.putLong(leaving + at, value);
                 Memory.putLong(slot + Long.BYTES + at, sum);
-                totals[++total] = sum;
+                rowTotals[total++] = sum;
             }
-            sort(row, number >= Memory.getLong(slot + coveredOffset));
+            if (number < Memory.getLong(covered)) {
+                uncovered(row);
+            }
         }
         hasUnwritten = true;
     }
@@ -75,10 +80,10 @@ final class RowFrameCache extends FrameCache {
     void writeBack() {
         for (int i = 0; hasUnwritten && i < keys.size(); i++) {
             long slot = keys.getLong(i);
-            long seen = Memory.getLong(slot + seenOffset);
+            long seen = Memory.getLong(slot + coveredOffset + SEEN);
             long first = Math.max(Memory.getLong(slot + coveredOffset), Math.max(0, seen - span));
             for (long number = first; number < seen; number++) {
-                store(slot, 0, slot + ringOffset + number % span * sums * Long.BYTES);
+                store(slot, 0, slot + coveredOffset + RING + number % span * sums * Long.BYTES);
             }
             Memory.putLong(slot + coveredOffset, Math.max(first, seen));
         }

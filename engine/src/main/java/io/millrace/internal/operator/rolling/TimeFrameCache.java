@@ -21,6 +21,9 @@ final class TimeFrameCache extends FrameCache {
     private static final int SLOT_OFFSET = Long.BYTES;
     private static final int TERMS_OFFSET = 2 * Long.BYTES;
 
+    /** Where the time of the last row would be in a slot with no sums. */
+    private static final int LAST_TIME_AFTER_SUMS = 2 * Long.BYTES;
+
     private final long span;
     private final int lastTimeOffset;
     private final int entryBytes;
@@ -41,7 +44,7 @@ final class TimeFrameCache extends FrameCache {
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
         super(setting, stored, set, Long.BYTES, 1);
         this.span = span;
-        lastTimeOffset = coveredOffset + Long.BYTES;
+        lastTimeOffset = sums * Long.BYTES + LAST_TIME_AFTER_SUMS;
         entryBytes = TERMS_OFFSET + sums * Long.BYTES;
         Stage stage = setting.site().stage();
         mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / entryBytes));
@@ -97,12 +100,45 @@ final class TimeFrameCache extends FrameCache {
         return Nanos.plus(Nanos.plus(time, span), 1);
     }
 
+    /** It works from locals, since after each access to native memory the JIT reads all fields anew. */
     @Override
     void slide(long[] times, int from, int to) {
+        long base = log.address();
+        long mask = capacity - 1;
+        long width = entryBytes;
+        long sumBytes = width - TERMS_OFFSET;
+        long first = oldest;
+        long end = next;
+        long counts = 0;
+        int term = from * sums;
+        int total = term + from;
+        long[] rowTerms = terms;
+        long[] rowTotals = totals;
         for (int row = from, firstPeer = from; row < to; row++) {
             long time = times[row];
-            dropBefore(Nanos.minus(time, span));
-            add(row, time);
+            long bound = Nanos.minus(time, span);
+            for (long old; first != end && Memory.getLong(old = base + (first & mask) * width) < bound; first++) {
+                subtract(old, sumBytes);
+            }
+            long slot = slots[row];
+            long entry = base + (end++ & mask) * width;
+            long count = Memory.getLong(slot) + 1;
+            Memory.putLong(slot, count);
+            Memory.putLong(entry, time);
+            Memory.putLong(entry + SLOT_OFFSET, slot);
+            Memory.putLong(slot + sumBytes + LAST_TIME_AFTER_SUMS, time);
+            counts |= count;
+            rowTotals[total++] = count;
+            for (long at = 0; at != sumBytes; at += Long.BYTES) {
+                long value = rowTerms[term++];
+                long sum = Memory.getLong(slot + Long.BYTES + at) + value;
+                Memory.putLong(entry + TERMS_OFFSET + at, value);
+                Memory.putLong(slot + Long.BYTES + at, sum);
+                rowTotals[total++] = sum;
+            }
+            if (time < Memory.getLong(slot + Long.BYTES + sumBytes)) {
+                uncovered(row);
+            }
             if (row + 1 == to || times[row + 1] != time) {
                 for (; firstPeer != row; firstPeer++) {
                     copyTotals(firstPeer);
@@ -110,44 +146,19 @@ final class TimeFrameCache extends FrameCache {
                 firstPeer++;
             }
         }
+        oldest = first;
+        next = end;
+        countBits |= counts;
     }
 
-    // The loops over sums count in longs and end on "!=", so that the JIT does not unroll what runs once or twice.
-
-    private void dropBefore(long bound) {
-        long sumBytes = (long) sums * Long.BYTES;
-        long number = oldest;
-        for (long entry; number != next && Memory.getLong(entry = entry(number)) < bound; number++) {
-            long slot = Memory.getLong(entry + SLOT_OFFSET);
-            Memory.putLong(slot, Memory.getLong(slot) - 1);
-            for (long at = 0; at != sumBytes; at += Long.BYTES) {
-                long sum = slot + Long.BYTES + at;
-                Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + at));
-            }
+    /** Loops over sums count in longs and end on "!=", so that the JIT does not unroll what runs once or twice. */
+    private static void subtract(long entry, long sumBytes) {
+        long slot = Memory.getLong(entry + SLOT_OFFSET);
+        Memory.putLong(slot, Memory.getLong(slot) - 1);
+        for (long at = 0; at != sumBytes; at += Long.BYTES) {
+            long sum = slot + Long.BYTES + at;
+            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + at));
         }
-        oldest = number;
-    }
-
-    private void add(int row, long time) {
-        long slot = slots[row];
-        long entry = entry(next++);
-        Memory.putLong(entry, time);
-        Memory.putLong(entry + SLOT_OFFSET, slot);
-        Memory.putLong(slot + lastTimeOffset, time);
-        long count = Memory.getLong(slot) + 1;
-        Memory.putLong(slot, count);
-        countBits |= count;
-        int term = row * sums;
-        int total = term + row;
-        totals[total] = count;
-        for (long at = 0, sumBytes = (long) sums * Long.BYTES; at != sumBytes; at += Long.BYTES) {
-            long value = terms[term++];
-            long sum = Memory.getLong(slot + Long.BYTES + at) + value;
-            Memory.putLong(entry + TERMS_OFFSET + at, value);
-            Memory.putLong(slot + Long.BYTES + at, sum);
-            totals[++total] = sum;
-        }
-        sort(row, time >= Memory.getLong(slot + coveredOffset));
     }
 
     private void copyTotals(int row) {
