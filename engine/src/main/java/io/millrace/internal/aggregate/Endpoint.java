@@ -1,10 +1,9 @@
 package io.millrace.internal.aggregate;
 
-import org.jspecify.annotations.Nullable;
-
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.Memory;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the first or the last value of a column, by event time and then by arrival. */
 record Endpoint(Operand value, boolean last, int timeOffset, Kept kept) implements Fold {

@@ -1,11 +1,9 @@
 package io.millrace.internal.aggregate;
 
-import org.jspecify.annotations.Nullable;
-
-import io.millrace.internal.number.Words;
-
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.Words;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sums the products of two integer or decimal columns. */
 record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {

@@ -1,8 +1,7 @@
 package io.millrace.internal.aggregate;
 
-import io.millrace.internal.number.Words;
-
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.Words;
 import java.util.List;
 
 /** Sums an integer or decimal column over the rows that also have a {@code partner}, which may be the same column. */
@@ -34,7 +33,11 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
 
     @Override
     public void addWords(long state, long first, long second, long time) {
-        if (value.bytes() == Long.BYTES) { tally.add(state, first); } else { tally.add(state, 0, second, first); }
+        if (value.bytes() == Long.BYTES) {
+            tally.add(state, first);
+        } else {
+            tally.add(state, 0, second, first);
+        }
     }
 
     @Override

@@ -1,8 +1,7 @@
 package io.millrace.internal.aggregate;
 
-import java.util.List;
-
 import io.millrace.internal.batch.Batch;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

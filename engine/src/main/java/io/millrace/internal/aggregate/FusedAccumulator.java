@@ -151,8 +151,12 @@ final class FusedAccumulator implements Accumulator {
         if (feed.first() == Fusion.Feed.NO_WORDS) {
             feed.fold().add(state, batch, row, time, workspace);
         } else {
-            feed.fold().addWords(
-                    state, Fusion.Feed.pick(feed.first(), a, b, c, d), Fusion.Feed.pick(feed.second(), a, b, c, d), time);
+            feed.fold()
+                    .addWords(
+                            state,
+                            Fusion.Feed.pick(feed.first(), a, b, c, d),
+                            Fusion.Feed.pick(feed.second(), a, b, c, d),
+                            time);
         }
     }
 
@@ -249,14 +253,14 @@ final class FusedAccumulator implements Accumulator {
             for (; row < to; row++) {
                 int index = row * (1 + SUMS);
                 if (!(next == null
- && QUICK_0.write(totals, index, results, row)
- && QUICK_1.write(totals, index, results, row)
- && QUICK_2.write(totals, index, results, row)
- && QUICK_3.write(totals, index, results, row)
- && QUICK_4.write(totals, index, results, row)
- && QUICK_5.write(totals, index, results, row)
- && QUICK_6.write(totals, index, results, row)
- && QUICK_7.write(totals, index, results, row))) {
+                        && QUICK_0.write(totals, index, results, row)
+                        && QUICK_1.write(totals, index, results, row)
+                        && QUICK_2.write(totals, index, results, row)
+                        && QUICK_3.write(totals, index, results, row)
+                        && QUICK_4.write(totals, index, results, row)
+                        && QUICK_5.write(totals, index, results, row)
+                        && QUICK_6.write(totals, index, results, row)
+                        && QUICK_7.write(totals, index, results, row))) {
                     setTotals(scratch, totals, index);
                     write(scratch, results, row);
                 }

@@ -1,11 +1,5 @@
 package io.millrace.internal.aggregate;
 
-import java.util.stream.IntStream;
-
-import java.util.function.ToIntFunction;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.batch.Batch;
@@ -17,7 +11,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns lists of folds and outputs into straight-line code. It defines a hidden copy of {@link FusedAccumulator} for
@@ -57,7 +55,8 @@ final class Fusion {
                     .toList();
         }
 
-        @Nullable Word word(int index) {
+        @Nullable
+        Word word(int index) {
             return index < words().size() ? words().get(index) : null;
         }
 

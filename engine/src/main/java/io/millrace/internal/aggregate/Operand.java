@@ -1,8 +1,7 @@
 package io.millrace.internal.aggregate;
 
-import java.util.List;
-
 import io.millrace.internal.batch.Batch;
+import java.util.List;
 
 /**
  * A column that a fold reads from a {@linkplain Accumulator#prepare prepared} batch. It is a record so that the JIT may fold

@@ -1,7 +1,7 @@
 package io.millrace.internal.aggregate;
 
-import java.util.function.ToIntFunction;
 import io.millrace.internal.batch.Batch;
+import java.util.function.ToIntFunction;
 
 /** Writes one result from the state that folds keep. Each is a record, for the same reasons as a {@link Fold}. */
 interface Output {

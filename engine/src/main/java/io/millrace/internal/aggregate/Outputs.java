@@ -1,10 +1,10 @@
 package io.millrace.internal.aggregate;
 
-import java.util.function.ToIntFunction;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
 import java.math.RoundingMode;
+import java.util.function.ToIntFunction;
 
 /** The outputs of the built-in aggregates. One that has nothing to say sets its column to null. */
 final class Outputs {

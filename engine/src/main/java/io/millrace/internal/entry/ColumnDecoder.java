@@ -59,7 +59,8 @@ final class ColumnDecoder {
             if (vector.isWide()) {
                 PackedWords.read(highs, first, count, vector.highs());
             } else if (vector.isText()) {
-                PackedRows.check(dictionary.hasAll(vector.words(), count, vector.type().precision()));
+                PackedRows.check(
+                        dictionary.hasAll(vector.words(), count, vector.type().precision()));
                 vector.useIds(dictionary);
             }
         }

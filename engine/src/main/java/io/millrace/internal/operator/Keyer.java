@@ -1,7 +1,5 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.state.Memory;
-
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
@@ -9,6 +7,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.KeyHash;
+import io.millrace.internal.state.Memory;
 import java.util.List;
 
 /**

@@ -1,10 +1,9 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.time.Nanos;
-
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
 import java.util.List;
 
 /**

@@ -1,14 +1,13 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.batch.Timeline;
-import io.millrace.row.Kind;
-
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.NativeBuffer;
+import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -59,7 +58,8 @@ public final class RecentRows implements KeyIds.Notes {
         this.spill = spill;
         Stage stage = site.stage();
         recordBytes = layout.paddedBytes();
-        mostRecords = Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, stage.cacheBytes() / recordBytes)));
+        mostRecords =
+                Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, stage.cacheBytes() / recordBytes)));
         records = stage.scratch(site.node(), (long) Math.min(FIRST_RECORDS, mostRecords) * recordBytes);
         rows = new long[site.capacity()];
         enlarge(Math.min(FIRST_RECORDS, mostRecords));

@@ -1,6 +1,7 @@
 package io.millrace.internal.stage;
 
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Outlets;
 import io.millrace.internal.operator.Stage;
@@ -8,8 +9,6 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.row.Kind;
 import java.util.List;
 import java.util.stream.IntStream;
-
-import io.millrace.internal.operator.Input;
 
 /** Gathers what comes from the workers into batches for the collector. Rows are read from the queues a column at a time. */
 final class Arrivals {
@@ -29,7 +28,9 @@ final class Arrivals {
         edges = IntStream.range(0, inputs.size())
                 .mapToObj(i -> outlets.add(crossings.get(i).from().layout(), inputs.get(i), null))
                 .toArray(Outlet[]::new);
-        codecs = crossings.stream().map(edge -> new RowCodec(edge.from().layout())).toArray(RowCodec[]::new);
+        codecs = crossings.stream()
+                .map(edge -> new RowCodec(edge.from().layout()))
+                .toArray(RowCodec[]::new);
         rows = new long[stage.traffic().capacity()];
     }
 

@@ -1,12 +1,9 @@
 package io.millrace.internal.stage;
 
 import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Outlets;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Plan;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Merges the workers' queues into the one order, as a stream. It needs only the first record of each, and a worker

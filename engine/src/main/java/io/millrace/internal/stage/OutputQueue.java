@@ -6,7 +6,6 @@ import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Junction;
-import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;

@@ -164,6 +164,21 @@ final class ModelledTable implements AutoCloseable {
         return due == null ? null : due.name;
     }
 
+    /** Fires up to so many timers at once, and returns the names of their slots. */
+    List<Name> poll(long now, int most) {
+        long[] slots = new long[most];
+        int count = table.pollDue(now, slots);
+        assertEquals(timers.isEmpty() || timers.first().time > now, count == 0);
+        List<Name> names = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Entry due = timers.pollFirst();
+            assertTrue(due.time <= now);
+            assertIsSlotOf(due, slots[i]);
+            names.add(due.name);
+        }
+        return names;
+    }
+
     void resizeBlob(Name name, int bytes, Random random) {
         Entry entry = entries.get(name);
         long address = table.blobs().resize(entry.slot + BLOB_OFFSET, bytes);

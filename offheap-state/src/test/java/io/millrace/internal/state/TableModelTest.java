@@ -136,6 +136,9 @@ class TableModelTest {
 
     private static void fire(ModelledTable table, Random random, Times times, long step) {
         long now = times.now(step, random);
+        if (random.nextBoolean()) {
+            table.poll(now, 1 + random.nextInt(20)).forEach(table::check);
+        }
         Name fired;
         // Stops early at times, so that other operations meet a half-drained queue.
         while (random.nextInt(30) != 0 && (fired = table.poll(now)) != null) {

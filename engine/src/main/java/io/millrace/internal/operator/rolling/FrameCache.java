@@ -204,7 +204,8 @@ abstract class FrameCache implements History, KeyIds.Notes {
         if (slot == SlotTable.NONE && keys.size() < mostKeys) {
             slot = table.create(keyer.key(), keyer.hash(), 0, timeline.origin(row));
             keys.addLong(slot);
-            Memory.putLong(slot + coveredOffset, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
+            Memory.putLong(
+                    slot + coveredOffset, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
         }
         if (id != KeyIds.NONE) {
             slotById[id] = slot;

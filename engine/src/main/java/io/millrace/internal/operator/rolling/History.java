@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** What some rolling columns remember of each key. */
 interface History {
     /** A history's place in an operator, and how long it keeps a key after the key's last row. */
-    record Setting(Site site, Keyer keyer, String role, @Nullable Expiry life) {
+    record Setting(
+            Site site, Keyer keyer, String role, @Nullable Expiry life) {
         Setting living(Expiry otherLife) {
             return new Setting(site, keyer, role, otherLife);
         }

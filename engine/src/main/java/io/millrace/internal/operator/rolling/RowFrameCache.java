@@ -1,7 +1,6 @@
 package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.number.Words;
 import io.millrace.internal.state.Memory;
 
 /**
@@ -41,7 +40,7 @@ final class RowFrameCache extends FrameCache {
 
     @Override
     long coveredFrom(long time) {
-        return span - 1;
+        return span - 1L;
     }
 
     /** It is written for the JIT as {@link TimeFrameCache#slide} is. */

@@ -7,7 +7,6 @@ import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Expiry;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.List;

@@ -117,7 +117,11 @@ final class TimeFrameCache extends FrameCache {
         for (int row = from, firstPeer = from; row < to; row++) {
             long time = times[row];
             long bound = Nanos.minus(time, span);
-            for (long old; first != end && Memory.getLong(old = base + (first & mask) * width) < bound; first++) {
+            for (; first != end; first++) {
+                long old = base + (first & mask) * width;
+                if (Memory.getLong(old) >= bound) {
+                    break;
+                }
                 subtract(old, sumBytes);
             }
             long slot = slots[row];

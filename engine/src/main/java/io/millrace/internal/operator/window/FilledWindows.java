@@ -1,7 +1,5 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.row.Kind;
-
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
@@ -14,6 +12,7 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
+import io.millrace.row.Kind;
 import java.time.Duration;
 import java.util.List;
 

@@ -1,9 +1,5 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.internal.operator.Order;
-import io.millrace.internal.state.SlotTable;
-import java.util.Arrays;
-
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
@@ -13,11 +9,14 @@ import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyFormat;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.Order;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.WindowSpec;
+import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
+import java.util.Arrays;
 
 /** Makes a result of a key, a window and its aggregates' state, and hands it on. */
 final class ResultWriter {

@@ -1,0 +1,184 @@
+package io.millrace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Rolling totals of a busy stream are the naive ones, through all that makes their cache hand over, stop or begin again:
+ * checkpoints, queries, restarts, nulls, huge values, silences, slow spells and a small budget.
+ */
+@ExtendWith(NoLeaks.class)
+class FrameCacheTest {
+    private static final int SEEDS = 24 * Integer.getInteger("millrace.seedFactor", 1);
+    private static final List<String> ADDED = List.of("a", "b", "c", "d", "e");
+
+    private record Tick(long millis, String key, Long value) {}
+
+    @TestFactory
+    Stream<DynamicTest> totalsAndQueriesAreTheNaiveOnes(@TempDir Path dir) {
+        return IntStream.range(0, SEEDS)
+                .mapToObj(seed -> DynamicTest.dynamicTest(
+                        "seed " + seed, () -> new Script(seed, dir.resolve("run" + seed)).run()));
+    }
+
+    private static final class Script {
+        private final SplittableRandom random;
+        private final Path dir;
+        private final int keys;
+        private final long spanMillis;
+        private final int spanRows;
+        private final Pipeline pipeline = Pipeline.create();
+        private final Source source = Ticks.source(pipeline, "in", 0);
+        private final List<String> results = new ArrayList<>();
+        private final List<Tick> ticks = new ArrayList<>();
+        private long millis;
+
+        Script(int seed, Path dir) {
+            this.dir = dir;
+            random = new SplittableRandom(seed);
+            keys = 1 + random.nextInt(40);
+            spanMillis = 1 + random.nextInt(random.nextBoolean() ? 20 : 400);
+            spanRows = 1 + random.nextInt(9);
+            Duration span = Duration.ofMillis(spanMillis);
+            source.keyBy("key").named("rolled")
+                    .rolling(
+                            Rolling.overTime(span, Aggregates.count()).as("a"),
+                            Rolling.overTime(span, Aggregates.average("value").decimals(2))
+                                    .as("b"),
+                            Rolling.overRows(spanRows, Aggregates.count("value"))
+                                    .as("c"),
+                            Rolling.overRows(
+                                            spanRows,
+                                            Aggregates.average("value").decimals(0))
+                                    .as("d"),
+                            Rolling.overRows(
+                                            spanRows,
+                                            Aggregates.vwap("value", "value").decimals(1))
+                                    .as("e"))
+                    .to("out", row -> results.add(Ticks.format(row)));
+        }
+
+        void run() {
+            for (int run = 0; run < 3; run++) {
+                try (Engine engine = Engines.plain(pipeline, random.nextInt(3))
+                        .directory(dir)
+                        .memoryBytes(random.nextInt(3) == 0 ? 1 << 20 : 1 << 28)
+                        .start()) {
+                    for (int step = 0; step < 8; step++) {
+                        write(engine.writer(source));
+                        if (random.nextInt(4) == 0) {
+                            engine.checkpoint();
+                        } else if (random.nextInt(3) == 0) {
+                            query(engine);
+                        }
+                    }
+                    if (run == 2) {
+                        engine.finish();
+                    }
+                }
+            }
+            Lines.assertSame(
+                    results,
+                    IntStream.range(0, ticks.size()).mapToObj(this::line).toList());
+        }
+
+        private void write(RowWriter writer) {
+            int oddity = random.nextInt(12);
+            millis += oddity == 0 ? random.nextLong(3 * spanMillis) : 0;
+            for (int rows = random.nextInt(300); rows > 0; rows--) {
+                millis += random.nextInt(3);
+                Long value = random.nextLong(-50, 1000);
+                if (random.nextInt(60) == 0 && oddity == 1) {
+                    value = null;
+                } else if (random.nextInt(9) == 0 && oddity == 2) {
+                    value = random.nextLong() >> (random.nextBoolean() ? 0 : 32);
+                }
+                Tick tick = new Tick(millis, "k" + random.nextInt(1 + random.nextInt(keys)), value);
+                ticks.add(tick);
+                writer.set(Ticks.TIME, millis * Ticks.MILLI).set(Ticks.KEY, tick.key);
+                if (value != null) {
+                    writer.set(Ticks.VALUE, value);
+                }
+                writer.append();
+                if (oddity == 3) {
+                    writer.flush();
+                }
+            }
+            writer.flush();
+        }
+
+        /** The rows of the last time still wait for their peers. */
+        private void query(Engine engine) {
+            long watermark = ticks.isEmpty() ? 0 : ticks.get(ticks.size() - 1).millis;
+            for (int i = 0; i < keys; i++) {
+                String key = "k" + i;
+                List<String> expected = IntStream.range(0, ticks.size())
+                        .filter(row -> ticks.get(row).key.equals(key) && ticks.get(row).millis < watermark)
+                        .max()
+                        .stream()
+                        .mapToObj(row -> (ticks.get(row).millis + spanMillis < watermark ? "null,null" : overTime(row))
+                                + "," + overRows(row))
+                        .toList();
+                assertThat(engine.query("rolled", key))
+                        .map(state -> ADDED.stream()
+                                .map(column -> String.valueOf(state.values().get(column)))
+                                .collect(Collectors.joining(",")))
+                        .as(key)
+                        .isEqualTo(expected);
+            }
+        }
+
+        private String line(int row) {
+            Tick tick = ticks.get(row);
+            return tick.millis + "," + tick.key + "," + tick.value + "," + overTime(row) + "," + overRows(row);
+        }
+
+        private String overTime(int row) {
+            Tick last = ticks.get(row);
+            List<Tick> frame = ticks.stream()
+                    .filter(tick -> tick.millis <= last.millis && tick.millis >= last.millis - spanMillis)
+                    .filter(tick -> tick.key.equals(last.key))
+                    .toList();
+            return frame.size() + "," + quotient(frame, 1, 2);
+        }
+
+        private String overRows(int row) {
+            List<Tick> frame = new ArrayList<>();
+            for (int i = row; i >= 0 && frame.size() < spanRows; i--) {
+                if (ticks.get(i).key.equals(ticks.get(row).key)) {
+                    frame.add(ticks.get(i));
+                }
+            }
+            return sum(frame, 0) + "," + quotient(frame, 1, 0) + "," + quotient(frame, 2, 1);
+        }
+
+        /** The sum of a power of the values, over that of the power before. */
+        private static BigDecimal quotient(List<Tick> frame, int power, int decimals) {
+            BigDecimal divisor = sum(frame, power - 1);
+            return divisor.signum() == 0 ? null : sum(frame, power).divide(divisor, decimals, RoundingMode.HALF_EVEN);
+        }
+
+        private static BigDecimal sum(List<Tick> frame, int power) {
+            return frame.stream()
+                    .map(Tick::value)
+                    .filter(Objects::nonNull)
+                    .map(value -> BigDecimal.valueOf(value).pow(power))
+                    .reduce(BigDecimal.ZERO, BigDecimal::add);
+        }
+    }
+}
