@@ -52,10 +52,11 @@ class FrameCacheTest {
             this.dir = dir;
             random = new SplittableRandom(seed);
             keys = 1 + random.nextInt(40);
-            spanMillis = 1 + random.nextInt(random.nextBoolean() ? 20 : 400);
+            spanMillis = 1L + random.nextInt(random.nextBoolean() ? 20 : 400);
             spanRows = 1 + random.nextInt(9);
             Duration span = Duration.ofMillis(spanMillis);
-            source.keyBy("key").named("rolled")
+            source.keyBy("key")
+                    .named("rolled")
                     .rolling(
                             Rolling.overTime(span, Aggregates.count()).as("a"),
                             Rolling.overTime(span, Aggregates.average("value").decimals(2))
@@ -136,7 +137,7 @@ class FrameCacheTest {
                         .toList();
                 assertThat(engine.query("rolled", key))
                         .map(state -> ADDED.stream()
-                                .map(column -> String.valueOf(state.values().get(column)))
+                                .map(column -> spell(state.values().get(column)))
                                 .collect(Collectors.joining(",")))
                         .as(key)
                         .isEqualTo(expected);
@@ -168,9 +169,16 @@ class FrameCacheTest {
         }
 
         /** The sum of a power of the values, over that of the power before. */
-        private static BigDecimal quotient(List<Tick> frame, int power, int decimals) {
+        private static String quotient(List<Tick> frame, int power, int decimals) {
             BigDecimal divisor = sum(frame, power - 1);
-            return divisor.signum() == 0 ? null : sum(frame, power).divide(divisor, decimals, RoundingMode.HALF_EVEN);
+            return spell(
+                    divisor.signum() == 0 ? null : sum(frame, power).divide(divisor, decimals, RoundingMode.HALF_EVEN));
+        }
+
+        private static String spell(Object value) {
+            return value instanceof BigDecimal decimal
+                    ? decimal.stripTrailingZeros().toPlainString()
+                    : String.valueOf(value);
         }
 
         private static BigDecimal sum(List<Tick> frame, int power) {
