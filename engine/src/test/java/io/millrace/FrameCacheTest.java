@@ -17,6 +17,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Rolling totals of a busy stream are the naive ones, through all that makes their cache hand over, stop or begin again:
@@ -34,6 +36,33 @@ class FrameCacheTest {
         return IntStream.range(0, SEEDS)
                 .mapToObj(seed -> DynamicTest.dynamicTest(
                         "seed " + seed, () -> new Script(seed, dir.resolve("run" + seed)).run()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aQueryShowsTheWholeFrameOfAQuietKeysLastRow(boolean checkpointBetweenItsRows, @TempDir Path dir) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 0);
+        Rolling count = Rolling.overTime(Duration.ofMillis(100), Aggregates.count());
+        Lines.of("out", source.keyBy("key").named("rolled").rolling(count.as("count")));
+        try (Engine engine = Engines.plain(pipeline, 0).directory(dir).start()) {
+            RowWriter writer = engine.writer(source);
+            for (int millis = 0; millis < 190; millis++) {
+                for (int i = 0; i < 4; i++) {
+                    boolean quiet = i == 0 && (millis == 0 || millis == 95);
+                    Ticks.fill(writer, millis, quiet ? "quiet" : "busy", 1).append();
+                }
+                if (millis % 10 == 9) {
+                    writer.flush();
+                }
+                if (millis == 49 && checkpointBetweenItsRows) {
+                    engine.checkpoint();
+                }
+            }
+            assertThat(engine.query("rolled", "quiet"))
+                    .map(state -> state.values().get("count"))
+                    .containsExactly(2L);
+        }
     }
 
     private static final class Script {

@@ -11,7 +11,6 @@ import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotShape;
 import io.millrace.internal.state.SlotTable;
-import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 import java.util.List;
 import org.agrona.collections.LongArrayList;
@@ -241,15 +240,6 @@ abstract class FrameCache implements History, KeyIds.Notes {
         site.rearrange(this::writeBack);
         keyer.turnToKey(result);
         return stored.show(result);
-    }
-
-    @Override
-    public void advance(long watermark) {
-        if (watermark == Nanos.END) {
-            dropRows();
-            dropKeys();
-        }
-        stored.advance(watermark);
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.state.Memory;
+import io.millrace.internal.time.Nanos;
 
 /**
  * The cache of a frame of rows. A key's rows are numbered from 0, and the terms of the last lie in a ring that begins as zeroes.
@@ -92,5 +93,13 @@ final class RowFrameCache extends FrameCache {
     @Override
     long dropRows() {
         return (long) keys.size() * span;
+    }
+
+    @Override
+    public void advance(long watermark) {
+        if (watermark == Nanos.END) {
+            dropKeys();
+        }
+        stored.advance(watermark);
     }
 }

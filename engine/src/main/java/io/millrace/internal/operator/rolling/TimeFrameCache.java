@@ -184,6 +184,7 @@ final class TimeFrameCache extends FrameCache {
                 store(slot, time, entry + TERMS_OFFSET);
             }
         }
+        stored.advance(watermark);
     }
 
     private boolean hasExpired(long time) {
@@ -202,10 +203,11 @@ final class TimeFrameCache extends FrameCache {
     @Override
     public void advance(long newWatermark) {
         watermark = newWatermark;
-        if (!keys.isEmpty() && hasExpired(Memory.getLong(entry(next - 1)))) {
+        if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(Memory.getLong(entry(next - 1))))) {
             dropRows();
             dropKeys();
         }
-        super.advance(watermark);
+        // The tables do not know a key's last row while that is here, and must keep what is in its frame.
+        stored.advance(unwritten < next ? Nanos.minus(watermark, span) : watermark);
     }
 }
