@@ -68,7 +68,7 @@ public final class Compare {
             Standings soFar = new Standings(workload.name(), List.copyOf(scores));
             for (int i = 0; i < scores.size(); i++) {
                 Score score = scores.get(i);
-                if (options.alwaysRuns(workload, score.entrant(), round) || soFar.isBest(score)) {
+                if (options.alwaysRuns(workload, score.entrant(), round) || soFar.decidesRatio(score)) {
                     Measurement measurement = new Trial(workload, score.entrant(), effort, storage).measure();
                     scores.set(i, score.with(measurement));
                     System.err.printf(

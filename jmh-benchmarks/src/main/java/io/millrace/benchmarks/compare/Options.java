@@ -14,7 +14,7 @@ import java.util.OptionalInt;
  *
  * @param only what an entrant's title must all contain, in any letter case, for it to run
  */
-record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<String> only, List<Workload> workloads) {
+record Options(Effort effort, boolean quick, Optional<Path> json, Optional<Path> plot, List<String> only, List<Workload> workloads) {
     static final String USAGE = """
             Usage: jmh-benchmarks/compare [--quick] [--rounds N] [--only NAME]... [--json FILE] [--plot FILE.svg] [WORKLOAD...]
             --only runs just the entrants with NAME in their title, each in every round: --only millrace --only tmpfs
@@ -51,6 +51,7 @@ record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<Str
         }
         return new Options(
                 effort.withRounds(rounds.orElse(effort.rounds())),
+                effort.equals(Effort.QUICK),
                 json,
                 plot,
                 only,
@@ -61,8 +62,18 @@ record Options(Effort effort, Optional<Path> json, Optional<Path> plot, List<Str
     List<Entrant> entrants(Workload workload, Storage storage) {
         return workload.entrants().stream()
                 .filter(storage::admits)
+                .filter(entrant -> !isLeftOut(workload, entrant))
                 .filter(entrant -> only.stream().allMatch(entrant.title(storage).toLowerCase(Locale.ROOT)::contains))
                 .toList();
+    }
+
+    /** To save time, a quick run has the other forms of symbol, and the journal on disk, on one workload alone. */
+    private boolean isLeftOut(Workload workload, Entrant entrant) {
+        return quick
+                && only.isEmpty()
+                && !entrant.competes()
+                && !workload.repeatsAllOfMillrace()
+                && !entrant.configuration().equals(Entrant.NO_CHECKPOINTS);
     }
 
     /** Whether an entrant runs in a round, counted from 1, even if it is not its contender's best so far. */

@@ -22,6 +22,13 @@ record Standings(String workload, List<Score> scores) {
                 .max(Comparator.comparingDouble(Score::medianRowsPerSecond));
     }
 
+    /** Whether it is Millrace's best or the faster peer's. */
+    boolean decidesRatio(Score score) {
+        return score.entrant().contender() == Contender.MILLRACE
+                ? isBest(score)
+                : fasterPeer().equals(Optional.of(score));
+    }
+
     boolean isBest(Score score) {
         return best(score.entrant().contender()).equals(Optional.of(score));
     }

@@ -15,7 +15,7 @@ record Trial(Workload workload, Entrant entrant, Effort effort, Storage storage)
                     workload.name(),
                     entrant.id(),
                     storage.maxRows(entrant),
-                    entrant.contender().warmUp(effort),
+                    effort.warmUp(),
                     effort.timed(),
                     data.path(),
                     storage.ballastBytes(entrant));

@@ -144,6 +144,18 @@ class CompareTest {
     }
 
     @Test
+    void aQuickRunHasMillracesVariantsOnTumblingAlone(@TempDir Path directory) {
+        Storage storage = new Storage(directory, Optional.of(directory));
+        Options quick = Options.parse(List.of("--quick"));
+        Workload tumbling = Workload.named("tumbling");
+        Workload top = Workload.named("top");
+
+        assertThat(quick.entrants(tumbling, storage)).hasSameSizeAs(tumbling.entrants());
+        assertThat(quick.entrants(top, storage)).hasSize(6).allMatch(Entrant::competes);
+        assertThat(Options.parse(List.of()).entrants(top, storage)).hasSameSizeAs(top.entrants());
+    }
+
+    @Test
     void afterTheFirstQuickRoundOnlyMillraceOnTumblingRunsWithoutBeingBest() {
         Options options = Options.parse(List.of("--quick"));
 
