@@ -29,8 +29,6 @@ class FrameCacheTest {
     private static final int SEEDS = 24 * Integer.getInteger("millrace.seedFactor", 1);
     private static final List<String> ADDED = List.of("a", "b", "c", "d", "e");
 
-    /** With no bound, rows of equal time would be taken one by one, and so never seem busy. */
-    private static final int BOUND_MILLIS = 1;
 
     private record Tick(long millis, String key, Long value) {}
 
@@ -45,7 +43,7 @@ class FrameCacheTest {
     @ValueSource(booleans = {false, true})
     void aQueryShowsTheWholeFrameOfAQuietKeysLastRow(boolean checkpointBetweenItsRows, @TempDir Path dir) {
         Pipeline pipeline = Pipeline.create();
-        Source source = Ticks.source(pipeline, "in", BOUND_MILLIS);
+        Source source = Ticks.source(pipeline, "in", 0);
         Rolling count = Rolling.overTime(Duration.ofMillis(100), Aggregates.count());
         Lines.of("out", source.keyBy("key").named("rolled").rolling(count.as("count")));
         try (Engine engine = Engines.plain(pipeline, 0).directory(dir).start()) {
@@ -75,7 +73,7 @@ class FrameCacheTest {
         private final long spanMillis;
         private final int spanRows;
         private final Pipeline pipeline = Pipeline.create();
-        private final Source source = Ticks.source(pipeline, "in", BOUND_MILLIS);
+        private final Source source = Ticks.source(pipeline, "in", 0);
         private final List<String> results = new ArrayList<>();
         private final List<Tick> ticks = new ArrayList<>();
         private long millis;
@@ -157,7 +155,7 @@ class FrameCacheTest {
 
         /** The rows at the watermark still wait for their peers. */
         private void query(Engine engine) {
-            long watermark = ticks.isEmpty() ? 0 : ticks.get(ticks.size() - 1).millis - BOUND_MILLIS;
+            long watermark = ticks.isEmpty() ? 0 : ticks.get(ticks.size() - 1).millis;
             for (int i = 0; i < keys; i++) {
                 String key = "k" + i;
                 List<String> expected = IntStream.range(0, ticks.size())

@@ -26,7 +26,7 @@ public abstract class OrderedOperator extends KeyedOperator {
     }
 
     @Override
-    protected final boolean runsTakeRowsAtWatermark() {
+    protected boolean runsTakeRowsAtWatermark() {
         return false;
     }
 

@@ -113,7 +113,7 @@ public final class Site {
         outlets.watermark(watermark);
     }
 
-    boolean passesWatermarksOn() {
+    public boolean passesWatermarksOn() {
         return outlets.watermarkTakers() > 0;
     }
 

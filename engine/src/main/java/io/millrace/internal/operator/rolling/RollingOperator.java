@@ -60,6 +60,12 @@ final class RollingOperator extends OrderedOperator {
         single = new Batch(node.schema(), 1, new Timeline(1));
     }
 
+    /** Such a row waits for its peers, so all that it does at once is to have the watermark handed on again. */
+    @Override
+    protected boolean runsTakeRowsAtWatermark() {
+        return hasPeers && !site.passesWatermarksOn();
+    }
+
     @Override
     protected void watermarks(Timeline timeline, int from, int to) {
         super.watermarks(timeline, from, to);
