@@ -29,7 +29,6 @@ class FrameCacheTest {
     private static final int SEEDS = 24 * Integer.getInteger("millrace.seedFactor", 1);
     private static final List<String> ADDED = List.of("a", "b", "c", "d", "e");
 
-
     private record Tick(long millis, String key, Long value) {}
 
     @TestFactory

@@ -1,7 +1,6 @@
 package io.millrace.benchmarks.compare;
 
 import io.millrace.benchmarks.rig.TrialJvm;
-import java.time.Duration;
 import java.util.Locale;
 
 /** The table's columns, in order. */
@@ -34,7 +33,6 @@ enum Contender {
     String jsonName() {
         return name().toLowerCase(Locale.ROOT);
     }
-
 
     TrialJvm jvm() {
         return TrialJvm.with(jvmFlags);

@@ -14,7 +14,13 @@ import java.util.OptionalInt;
  *
  * @param only what an entrant's title must all contain, in any letter case, for it to run
  */
-record Options(Effort effort, boolean quick, Optional<Path> json, Optional<Path> plot, List<String> only, List<Workload> workloads) {
+record Options(
+        Effort effort,
+        boolean quick,
+        Optional<Path> json,
+        Optional<Path> plot,
+        List<String> only,
+        List<Workload> workloads) {
     static final String USAGE = """
             Usage: jmh-benchmarks/compare [--quick] [--rounds N] [--only NAME]... [--json FILE] [--plot FILE.svg] [WORKLOAD...]
             --only runs just the entrants with NAME in their title, each in every round: --only millrace --only tmpfs

@@ -1,8 +1,10 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.number.Words;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 
 /**
@@ -32,19 +34,29 @@ final class LastSessions implements KeyIds.Notes {
         }
     }
 
-    /** If a time falls in a key's last session, makes that last until another time at least, and returns its slot; else none. */
-    long extend(int id, long time, long until) {
-        int at = id * WORDS;
-        long end = entries[at + 2];
-        if (time < entries[at + 1] || time >= end || entries[at + 3] != epoch) {
-            return SlotTable.NONE;
+    /**
+     * Takes the keyer's rows from an index on, for as long as each falls in its key's last session, and returns the index after them.
+     * It makes each session last for a gap after the row, and puts its slot and its end at the row's index.
+     */
+    int extendAll(Keyer keyer, long[] times, long gap, int from, int to, long[] slots, long[] ends) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int i = from;
+        for (; i < to; i++) {
+            int at = ids[rows[i]] * WORDS;
+            long time = times[rows[i]];
+            long end = entries[at + 2];
+            if (time < entries[at + 1] || time >= end || entries[at + 3] != epoch) {
+                break;
+            }
+            long until = Nanos.plus(time, gap);
+            // Disorder makes it a matter of chance which is later.
+            end = Words.choose(Words.lessMask(end, until), until, end);
+            entries[at + 2] = end;
+            ends[i] = end;
+            slots[i] = entries[at];
         }
-        entries[at + 2] = until > end ? until : end;
-        return entries[at];
-    }
-
-    long end(int id) {
-        return entries[id * WORDS + 2];
+        return i;
     }
 
     /** Takes the last session of the keyer's key, whose slot counts as changed. */

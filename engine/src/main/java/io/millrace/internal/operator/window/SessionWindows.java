@@ -38,6 +38,9 @@ final class SessionWindows extends WindowOperator {
 
     private final LastSessions lastSessions;
 
+    /** In a run, the end that each row has given its session. */
+    private final long[] ends;
+
     /** In a run, the index of the row in hand. Those before it have their slots, and may be yet to be added to them. */
     private int placed;
 
@@ -53,6 +56,7 @@ final class SessionWindows extends WindowOperator {
         accumulator = site.accumulator(set, sessions);
         heads = site.hints(keys);
         lastSessions = site.keyIds().add(new LastSessions(sessions));
+        ends = new long[site.capacity()];
         results = new ResultWriter(setting, keyer, accumulator);
     }
 
@@ -76,27 +80,34 @@ final class SessionWindows extends WindowOperator {
     protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
         beginRun(from);
         lastSessions.prepare(keyer);
         for (int i = from; i < to; i++) {
-            int row = rows[i];
-            long time = times[row];
-            long session = lastSessions.extend(ids[row], time, Nanos.plus(time, gapNanos));
-            if (session != NONE) {
-                long end = lastSessions.end(ids[row]);
-                Memory.putLong(session + endOffset, end);
-                sessions.postpone(session, end);
-            } else {
+            int first = i;
+            i = lastSessions.extendAll(keyer, times, gapNanos, first, to, slots, ends);
+            storeEnds(first, i);
+            if (i < to) {
                 placed = i;
-                turnTo(batch, row);
-                session = place(batch, time);
-                sessions.schedule(session, end(session));
+                turnTo(batch, rows[i]);
+                slots[i] = place(batch, times[rows[i]]);
+                sessions.schedule(slots[i], end(slots[i]));
             }
-            slots[i] = session;
         }
         placed = to;
         addUpTo(placed, accumulator, batch);
+    }
+
+    private void storeEnds(int from, int to) {
+        SlotTable table = sessions;
+        long[] extended = slots;
+        long[] newEnds = ends;
+        int offset = endOffset;
+        for (int i = from; i < to; i++) {
+            long session = extended[i];
+            long end = newEnds[i];
+            Memory.putLong(session + offset, end);
+            table.postpone(session, end);
+        }
     }
 
     @Override
