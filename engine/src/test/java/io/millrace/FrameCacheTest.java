@@ -2,6 +2,7 @@ package io.millrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.error.MemoryBudgetException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +67,64 @@ class FrameCacheTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void rowsThatWaitedOverARestartLeaveWithNoNewRow(int workers, @TempDir Path dir) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 1000);
+        Lines out = Lines.of(
+                "out",
+                source.keyBy("key")
+                        .rolling(
+                                Rolling.overTime(Duration.ofMillis(9), Aggregates.count())
+                                        .as("a"),
+                                Rolling.overRows(3, Aggregates.count()).as("b")));
+        try (Engine engine = Engines.plain(pipeline, workers).directory(dir).start()) {
+            RowWriter writer = engine.writer(source);
+            IntStream.range(0, 100)
+                    .forEach(millis -> Ticks.fill(writer, millis, "k", 1).append());
+            writer.flush();
+        }
+        try (Engine engine = Engines.plain(pipeline, workers).directory(dir).start()) {
+            engine.finish();
+        }
+        assertThat(out.lines).hasSize(100).endsWith("99,k,1,10,3");
+    }
+
+    /** A row that is published alone never meets the cache, so that run shows what the state itself needs. */
+    @Test
+    void aBudgetThatHoldsTheStateHoldsTheJob() {
+        int needed = 64;
+        while (!fits(needed << 10, 1)) {
+            needed += needed / 16;
+        }
+        assertThat(fits((needed + needed / 32) << 10, 1024)).isTrue();
+    }
+
+    private static boolean fits(long budget, int batchRows) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 0);
+        source.keyBy("key")
+                .rolling(IntStream.range(0, 8)
+                        .mapToObj(i -> Rolling.overTime(Duration.ofMillis(2000 + i), Aggregates.sum("value"))
+                                .as("sum" + i))
+                        .toArray(Rolling[]::new))
+                .to("out", row -> {});
+        try (Engine engine = Engines.plain(pipeline, 0)
+                .memoryBytes(budget)
+                .batchRows(batchRows)
+                .start()) {
+            RowWriter writer = engine.writer(source);
+            for (int millis = 0; millis < 5000; millis++) {
+                Ticks.fill(writer, millis, "k" + millis % 50, 1).append();
+            }
+            engine.finish();
+            return true;
+        } catch (MemoryBudgetException e) {
+            return false;
+        }
+    }
+
     private static final class Script {
         private final SplittableRandom random;
         private final Path dir;
@@ -107,7 +167,7 @@ class FrameCacheTest {
             for (int run = 0; run < 3; run++) {
                 try (Engine engine = Engines.plain(pipeline, random.nextInt(3))
                         .directory(dir)
-                        .memoryBytes(random.nextInt(3) == 0 ? 1 << 20 : 1 << 28)
+                        .memoryBytes(random.nextInt(3) == 0 ? random.nextInt(400_000, 1_000_000) : 1 << 28)
                         .start()) {
                     for (int step = 0; step < 8; step++) {
                         write(engine.writer(source));

@@ -33,8 +33,8 @@ public interface Accumulator {
 
     /**
      * For a set that {@linkplain AggregateSet#hasTerms has terms}: puts what each of a range of rows adds to each sum in an array,
-     * by position and then by sum. It returns all bits that their magnitudes have, which are 63 or more if a row has a null or a
-     * term does not fit a word.
+     * by position and then by sum. It returns the bitwise OR of their absolute values, or a negative number if a row has a null
+     * or a term does not fit a word.
      */
     long findTerms(Batch batch, int from, int to, long[] terms);
 

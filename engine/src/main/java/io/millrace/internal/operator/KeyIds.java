@@ -38,7 +38,7 @@ public final class KeyIds {
 
     private final List<Notes> notes = new ArrayList<>();
 
-    /** Two words for each entry: its id above what it follows, and its word. Ids are given in order, from 1. */
+    /** An entry is two words: {@code | its id (32 bits) | id so far (29) | kind (3) |}, and its word. Ids are given in order. */
     private long[] entries = new long[2 << FIRST_BITS];
 
     private int bits = FIRST_BITS;
@@ -65,6 +65,8 @@ public final class KeyIds {
     /** Has something grow and be cleared with the ids, and returns it. */
     public <T extends Notes> T add(T kept) {
         notes.add(kept);
+        // Rows that were restored can come before any batch, with the id NONE.
+        kept.growTo(Math.max(bound, NONE + 1));
         return kept;
     }
 

@@ -144,7 +144,7 @@ public final class Stage implements AutoCloseable {
         return origins.get(origins.size() - 1);
     }
 
-    /** The most bytes that one buffer or cache before an operator's tables may take. */
+    /** The most bytes that one buffer, or one part of a cache, may take in front of an operator's tables. */
     public long cacheBytes() {
         return Math.min(MOST_CACHE_BYTES, budget.limitBytes() / CACHE_BUDGET_PARTS / workers);
     }
@@ -235,11 +235,18 @@ public final class Stage implements AutoCloseable {
         return buffer;
     }
 
-    /** A table in memory that no checkpoint keeps. */
-    public SlotTable scratchTable(Node node, SlotShape shape) {
-        SlotTable table = new OffHeapTable(shape, gaugeOf(node).account());
-        releases.add(table::close);
-        return table;
+    /** Whether over half of the memory budget is in use. A cache then gives its memory back, since state may need it. */
+    public boolean isShortOfMemory() {
+        return budget.usedBytes() > budget.limitBytes() / 2;
+    }
+
+    /** The account for memory that a node allocates itself, and frees {@linkplain #onClose on close}. */
+    public MemoryAccount account(Node node) {
+        return gaugeOf(node).account();
+    }
+
+    public void onClose(Runnable release) {
+        releases.add(release);
     }
 
     /** Room for something of each row of a batch. Like the ring it is bounded by the job, and so is outside the budget. */

@@ -59,7 +59,7 @@ final class TimerQueue {
     int pollDue(long now, long[] headers) {
         int count = 0;
         for (long header; count < headers.length && (header = firstDue(now)) != 0; ) {
-            // Those that follow it in its run are taken without a word to the heap.
+            // Those that follow it in its run are taken too, and the run's place among the others is updated once.
             for (long next; count + 1 < headers.length && (next = dueAfter(header, now)) != 0 && isFirst(next); ) {
                 SlotHeader.setPrev(header, 0);
                 headers[count++] = header;

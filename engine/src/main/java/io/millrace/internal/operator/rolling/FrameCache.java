@@ -9,6 +9,8 @@ import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.MemoryAccount;
+import io.millrace.internal.state.OffHeapTable;
 import io.millrace.internal.state.SlotShape;
 import io.millrace.internal.state.SlotTable;
 import java.util.Arrays;
@@ -16,12 +18,12 @@ import java.util.List;
 import org.agrona.collections.LongArrayList;
 
 /**
- * Works out frames of exact counts and totals in single words, and tells the {@link FrameStacks} behind it only before a
- * checkpoint or a query. Most rows of a fast stream leave their frames before that, and so never reach the tables.
+ * Works out frames of exact counts and totals in single words, and puts off telling the {@link FrameStacks} behind it until a
+ * checkpoint or a query needs that. Most rows of a fast stream leave their frames first, and so never reach the tables.
  *
  * <p>It is bounded and is not stored. It begins empty, so a key that the tables know is not <em>covered</em> until a whole frame
- * has passed, and until then its rows go to both. It hands everything over and stops for a while when it is full, when a null
- * comes, when a total might not fit a word, and when rows come so slowly that a checkpoint's pause matters more than their cost.
+ * has passed, and until then its rows go to both. It hands everything over and rests when it is full, when memory is short, when a
+ * null comes, when a total might not fit a word, and when rows come so slowly that a checkpoint's pause matters more than their cost.
  *
  * <pre>
  * slot:  | rows in the frame | each sum | covered from | what the subclass keeps |
@@ -46,6 +48,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
 
     final FrameStacks stored;
     final int sums;
+    final MemoryAccount account;
 
     /** Where "covered from" is in a slot. The subclass's own part follows it. */
     final int coveredOffset;
@@ -61,18 +64,22 @@ abstract class FrameCache implements History, KeyIds.Notes {
     private final Site site;
     private final Keyer keyer;
     private final Accumulator accumulator;
-    private final SlotTable table;
+    private final SlotShape shape;
     private final long mostKeys;
     private final int[] uncovered;
     private final long[] oneRow;
+    private SlotTable table;
     private long[] slotById = {};
     private int uncoveredCount;
 
-    /** Has every bit that the magnitude of some term has had. */
+    /** The bitwise OR of what {@link Accumulator#findTerms} has returned, which bounds every term. */
     private long termBits;
 
     private long restRows;
     private int calmStrips;
+
+    /** Whether it has taken memory for rows since it last gave all back. */
+    private boolean hasGrown;
 
     FrameCache(Setting setting, FrameStacks stored, AggregateSet set, int ownBytes, int rowsPerKey) {
         this.stored = stored;
@@ -81,8 +88,11 @@ abstract class FrameCache implements History, KeyIds.Notes {
         sums = set.sumCount();
         coveredOffset = (1 + sums) * Long.BYTES;
         int valueBytes = coveredOffset + Long.BYTES + ownBytes;
-        table = site.stage().scratchTable(site.node(), new SlotShape(keyer.keyBytes(), valueBytes, List.of()));
-        accumulator = site.accumulator(set, table);
+        shape = new SlotShape(keyer.keyBytes(), valueBytes, List.of());
+        account = site.stage().account(site.node());
+        table = new OffHeapTable(shape, account);
+        site.stage().onClose(() -> table.close());
+        accumulator = site.accumulator(set, stored.table);
         mostKeys = Math.min(
                 Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
                 site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
@@ -91,11 +101,11 @@ abstract class FrameCache implements History, KeyIds.Notes {
         totals = new long[site.capacity() * (1 + sums)];
         uncovered = new int[site.capacity()];
         oneRow = new long[1 + sums];
-        site.stage().holdOutsideTables(site.node(), table::size, this::writeBack);
+        site.stage().holdOutsideTables(site.node(), keys::size, this::writeBack);
         site.keyIds().add(this);
     }
 
-    /** The history of a frame that slides, with a cache before it if one can serve. */
+    /** The history of a frame that slides, with a cache before it if one can serve. None does over RocksDB. */
     static History of(Setting setting, Frame frame, AggregateSet set) {
         FrameStacks stored = new FrameStacks(setting, frame, set);
         if (!set.hasTerms() || setting.site().stage().tier() != null) {
@@ -124,6 +134,17 @@ abstract class FrameCache implements History, KeyIds.Notes {
 
     /** Gives {@link #store} the rows that the tables lack and may need, each key's in order. */
     abstract void writeBack();
+
+    /** Likewise, for one key's slot at least, which may be none. */
+    void writeBack(long slot) {
+        writeBack();
+    }
+
+    /** Frees the memory that held its rows, which it has dropped. */
+    void freeRows() {}
+
+    /** As {@link #advance}. */
+    abstract void expire(long watermark);
 
     /** Forgets its rows, and returns how many it held. */
     abstract long dropRows();
@@ -162,12 +183,16 @@ abstract class FrameCache implements History, KeyIds.Notes {
     }
 
     private boolean takes(Batch batch, int[] keyIds, int from, int to) {
+        if (yieldsMemory()) {
+            return false;
+        }
         int rows = to - from;
         calmStrips = rows >= BUSY_ROWS ? 0 : Math.min(calmStrips + 1, MOST_CALM_STRIPS);
         if (keys.isEmpty() && (restRows > 0 || calmStrips > 0)) {
             restRows -= rows;
             return false;
         }
+        hasGrown = true;
         termBits |= accumulator.findTerms(batch, from, to, terms);
         boolean fitsWord =
                 Long.numberOfLeadingZeros(termBits) + Long.numberOfLeadingZeros(mostInFrame(rows)) > Long.SIZE;
@@ -178,10 +203,29 @@ abstract class FrameCache implements History, KeyIds.Notes {
         } catch (BudgetExceededException e) {
             // The tables may yet have room, and if not, it is for them to say so.
         }
+        stop();
+        return false;
+    }
+
+    /** If memory is short, it stops and frees all that it has taken. It says whether that is so. */
+    private boolean yieldsMemory() {
+        if (!site.stage().isShortOfMemory()) {
+            return false;
+        }
+        if (hasGrown) {
+            hasGrown = false;
+            stop();
+            freeRows();
+            table.close();
+            table = new OffHeapTable(shape, account);
+        }
+        return true;
+    }
+
+    private void stop() {
         writeBack();
         restRows = REST_FACTOR * (keys.size() + dropRows());
         dropKeys();
-        return false;
     }
 
     private boolean findSlots(Batch batch, int[] keyIds, int from, int to) {
@@ -230,6 +274,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
             }
             keys.clear();
             clear();
+            // Clearing visits every id, which the rest pays for too.
             restRows += slotById.length;
         }
         termBits = 0;
@@ -237,9 +282,18 @@ abstract class FrameCache implements History, KeyIds.Notes {
 
     @Override
     public final boolean show(Batch result) {
-        site.rearrange(this::writeBack);
+        long slot = table.peek(keyer.key(), keyer.hash(), 0);
+        site.rearrange(() -> writeBack(slot));
         keyer.turnToKey(result);
         return stored.show(result);
+    }
+
+    @Override
+    public final void advance(long watermark) {
+        expire(watermark);
+        if (hasGrown) {
+            yieldsMemory();
+        }
     }
 
     @Override

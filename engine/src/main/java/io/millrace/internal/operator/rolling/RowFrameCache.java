@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 
 /**
@@ -79,7 +80,14 @@ final class RowFrameCache extends FrameCache {
     @Override
     void writeBack() {
         for (int i = 0; hasUnwritten && i < keys.size(); i++) {
-            long slot = keys.getLong(i);
+            writeBack(keys.getLong(i));
+        }
+        hasUnwritten = false;
+    }
+
+    @Override
+    void writeBack(long slot) {
+        if (slot != SlotTable.NONE) {
             long seen = Memory.getLong(slot + coveredOffset + SEEN);
             long first = Math.max(Memory.getLong(slot + coveredOffset), Math.max(0, seen - span));
             for (long number = first; number < seen; number++) {
@@ -87,7 +95,6 @@ final class RowFrameCache extends FrameCache {
             }
             Memory.putLong(slot + coveredOffset, Math.max(first, seen));
         }
-        hasUnwritten = false;
     }
 
     @Override
@@ -96,7 +103,7 @@ final class RowFrameCache extends FrameCache {
     }
 
     @Override
-    public void advance(long watermark) {
+    void expire(long watermark) {
         if (watermark == Nanos.END) {
             dropKeys();
         }

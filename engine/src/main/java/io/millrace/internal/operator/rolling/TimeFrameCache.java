@@ -28,7 +28,7 @@ final class TimeFrameCache extends FrameCache {
     private final int lastTimeOffset;
     private final int entryBytes;
     private final long mostEntries;
-    private final NativeBuffer log;
+    private NativeBuffer log;
     private long capacity = 1;
 
     // Entries are numbered as they come, and lie in a ring. Those from the oldest on are in their keys' totals.
@@ -36,7 +36,7 @@ final class TimeFrameCache extends FrameCache {
     private long unwritten;
     private long next;
 
-    /** Has every bit that some key's count of rows has had. */
+    /** The bitwise OR of all counts of rows that keys have had, which bounds them. */
     private long countBits;
 
     private long watermark = Nanos.BEGINNING;
@@ -48,7 +48,8 @@ final class TimeFrameCache extends FrameCache {
         entryBytes = TERMS_OFFSET + sums * Long.BYTES;
         Stage stage = setting.site().stage();
         mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / entryBytes));
-        log = stage.scratch(setting.site().node(), entryBytes);
+        log = new NativeBuffer(account, entryBytes);
+        stage.onClose(() -> log.close());
     }
 
     private long entry(long number) {
@@ -192,6 +193,13 @@ final class TimeFrameCache extends FrameCache {
     }
 
     @Override
+    void freeRows() {
+        log.close();
+        log = new NativeBuffer(account, entryBytes);
+        capacity = 1;
+    }
+
+    @Override
     long dropRows() {
         long rows = held();
         oldest = next;
@@ -201,7 +209,7 @@ final class TimeFrameCache extends FrameCache {
     }
 
     @Override
-    public void advance(long newWatermark) {
+    void expire(long newWatermark) {
         watermark = newWatermark;
         if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(Memory.getLong(entry(next - 1))))) {
             dropRows();

@@ -20,7 +20,7 @@ final class WindowSlots {
     private static final long NO_WINDOW = Nanos.BEGINNING;
     private static final int MOST_DISPLACED = 2 * Batch.MAX_ROWS;
 
-    /** Listing all slots visits every id, which is paid for by making one listed slot for so many ids. */
+    /** {@link #listAll} visits every id. So that this is seldom done, no window is direct until a slot has been made for so many ids. */
     private static final int IDS_PER_LISTED_SLOT = 64;
 
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
@@ -35,14 +35,17 @@ final class WindowSlots {
     private final long[] displacedEnds = new long[MOST_DISPLACED];
     private final long[] prefetched;
 
-    // The offsets of a value's ends. Those of an empty value lie in what is before it.
+    // Where the first and last words of a value are. For an empty value, both are the word before it.
     private final int firstWord;
     private final int lastWord;
 
     private int displacedCount;
     private long direct = NO_WINDOW;
     private boolean hasUnlisted;
+
+    /** How many listed slots are yet to be made before a window may be direct again. */
     private int listedSlotsOwed;
+
     private long keyForm;
 
     /** No window is direct if the operator looks slots up by itself. */
