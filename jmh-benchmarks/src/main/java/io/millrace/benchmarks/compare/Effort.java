@@ -11,7 +11,7 @@ import java.time.Duration;
  */
 record Effort(int rounds, int openRounds, Duration warmUp, Duration timed) {
     static final Effort FULL = new Effort(5, 3, Duration.ofSeconds(10), Duration.ofSeconds(6));
-    static final Effort QUICK = new Effort(2, 1, Duration.ofSeconds(7), Duration.ofSeconds(1));
+    static final Effort QUICK = new Effort(1, 1, Duration.ofSeconds(7), Duration.ofSeconds(2));
 
     Effort withRounds(int other) {
         return new Effort(other, Math.min(openRounds, other), warmUp, timed);
