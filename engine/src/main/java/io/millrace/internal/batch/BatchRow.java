@@ -24,20 +24,48 @@ public final class BatchRow implements Row {
     private static final int RELEASED = -1;
 
     private final RowLayout layout;
+    /** The vectors of the columns that have been asked for. They are decoded ahead, so that reading a value calls nothing. */
+    private final @Nullable Vector[] vectors;
+
+    private final int[] asked;
+    private int askedCount;
+    /** The schema of the last handle, which equals the layout's. */
+    private Schema handles;
+
     private Batch batch;
     private int position = RELEASED;
     private byte[] text = {};
 
     public BatchRow(RowLayout layout) {
         this.layout = layout;
-        this.batch = Batch.view(layout.schema());
+        handles = layout.schema();
+        batch = Batch.view(handles);
+        vectors = new Vector[batch.columnCount()];
+        asked = new int[vectors.length];
     }
 
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    /** Shows a position of any batch. */
     public BatchRow wrap(Batch rows, int at) {
+        turnTo(rows);
+        return moveTo(at);
+    }
+
+    /** Comes before the positions of a batch are shown, and again whenever that has been filled anew. */
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    public void turnTo(Batch rows) {
         if (batch != rows) {
             batch = rows;
         }
+        for (int i = 0; i < askedCount; i++) {
+            Vector vector = rows.column(asked[i]);
+            if (vectors[asked[i]] != vector) {
+                vectors[asked[i]] = vector;
+            }
+        }
+    }
+
+    /** Shows a position of the batch that it has turned to. */
+    public BatchRow moveTo(int at) {
         position = at;
         return this;
     }
@@ -48,11 +76,24 @@ public final class BatchRow implements Row {
     }
 
     /** The vector of a user's handle. */
+    @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
     Vector vector(Column column) {
+        Vector vector = position != RELEASED && column.schema() == handles ? vectors[column.index()] : null;
+        return vector != null ? vector : findVector(column);
+    }
+
+    private Vector findVector(Column column) {
         if (position == RELEASED) {
             throw RowView.keptTooLong();
         }
-        return batch.column(layout.indexOf(column));
+        int index = layout.indexOf(column);
+        Vector vector = batch.column(index);
+        if (vectors[index] == null) {
+            asked[askedCount++] = index;
+        }
+        vectors[index] = vector;
+        handles = column.schema();
+        return vector;
     }
 
     int position() {

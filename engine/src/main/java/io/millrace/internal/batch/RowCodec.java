@@ -64,17 +64,7 @@ public final class RowCodec {
     }
 
     private static void storeColumn(Vector vector, Field field, int[] positions, long[] rows, int from, int to) {
-        int offset = field.offset();
-        if (vector.isText() || vector.isWide()) {
-            for (int i = from; i < to; i++) {
-                vector.store(positions[i], rows[i] + offset, field.bytes());
-            }
-        } else {
-            long[] words = vector.words();
-            for (int i = from; i < to; i++) {
-                Memory.putLong(rows[i] + offset, words[positions[i]]);
-            }
-        }
+        vector.storeAll(positions, rows, field.offset(), field.bytes(), from, to);
         if (vector.hasNulls()) {
             for (int i = from; i < to; i++) {
                 if (vector.isNull(positions[i])) {

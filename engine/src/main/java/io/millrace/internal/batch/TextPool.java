@@ -14,6 +14,7 @@ import java.util.Arrays;
  */
 public final class TextPool {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int LENGTH_BITS = 16;
     private static final int LEAST_WORDS = 2;
     private static final int SHORT_BYTES = LEAST_WORDS * Long.BYTES;
@@ -126,6 +127,22 @@ public final class TextPool {
         }
     }
 
+    /** Likewise for a range of references, each to an offset after the address at its index. */
+    void writeAllPadded(long[] references, long[] addresses, int offset, int width, int from, int to) {
+        long[] texts = words;
+        for (int i = from; i < to; i++) {
+            long address = addresses[i] + offset;
+            long first = texts[offset(references[i])];
+            long second = texts[offset(references[i]) + 1];
+            // In a width of one word, the first is written over the second.
+            Memory.putLong(address + Math.min(width - Long.BYTES, Long.BYTES), second);
+            Memory.putLong(address, first);
+        }
+        for (int i = from; width > SHORT_BYTES && i < to; i++) {
+            writeRest(references[i], addresses[i] + offset, width);
+        }
+    }
+
     private void writeRest(long reference, long address, int width) {
         int filled = Math.max(LEAST_WORDS, wordCount(reference));
         for (int i = LEAST_WORDS; i < filled; i++) {
@@ -145,14 +162,30 @@ public final class TextPool {
     /** Copies a text into an array with room for it, and returns its length. */
     public int read(long reference, byte[] into, int offset) {
         int length = length(reference);
-        int done = 0;
-        for (; done <= length - Long.BYTES; done += Long.BYTES) {
-            WORD.set(into, offset + done, word(reference, done >>> 3));
-        }
-        for (; done < length; done++) {
-            into[offset + done] = (byte) (word(reference, done >>> 3) >>> (done * Byte.SIZE));
+        long first = word(reference, 0);
+        // Stores that may overlap take the place of a loop over bytes, whose end the processor could not guess.
+        if (length >= Long.BYTES) {
+            readWords(reference, into, offset, length);
+        } else if (length >= Integer.BYTES) {
+            INT.set(into, offset + length - Integer.BYTES, (int) (first >>> ((length - Integer.BYTES) * Byte.SIZE)));
+            INT.set(into, offset, (int) first);
+        } else if (length > 0) {
+            into[offset + length - 1] = (byte) (first >>> ((length - 1) * Byte.SIZE));
+            into[offset + length / 2] = (byte) (first >>> (length / 2 * Byte.SIZE));
+            into[offset] = (byte) first;
         }
         return length;
+    }
+
+    private void readWords(long reference, byte[] into, int offset, int length) {
+        int whole = length >>> 3;
+        int restBits = (length & 7) * Byte.SIZE;
+        long last = word(reference, whole - 1) >>> restBits | word(reference, (length - 1) >>> 3) << 1 << ~restBits;
+        WORD.set(into, offset + length - Long.BYTES, last);
+        WORD.set(into, offset, word(reference, 0));
+        for (int i = 1; i < whole; i++) {
+            WORD.set(into, offset + i * Long.BYTES, word(reference, i));
+        }
     }
 
     /** Orders two texts by their bytes. */

@@ -25,6 +25,9 @@ public final class Vector {
     private final long[] words;
     private final long[] highs;
     private final boolean[] nulls;
+    /** Room for {@link #storeAll} to gather texts in a loop of their own, so that their cache misses overlap. */
+    private final long[] references;
+
     private final TextPool ownPool = new TextPool();
     private boolean hasNulls;
     private @Nullable TextDictionary dictionary;
@@ -38,6 +41,7 @@ public final class Vector {
         words = new long[capacity];
         highs = wide ? new long[capacity] : NO_WORDS;
         nulls = new boolean[capacity];
+        references = text ? new long[capacity] : NO_WORDS;
     }
 
     public ColumnType type() {
@@ -213,6 +217,24 @@ public final class Vector {
             if (wide) {
                 Memory.putLong(address + Long.BYTES, highs[position]);
             }
+        }
+    }
+
+    /** Likewise for a range of listed positions, each to an offset after the address at its index. */
+    public void storeAll(int[] positions, long[] addresses, int offset, int width, int from, int to) {
+        long[] values = words;
+        if (text) {
+            for (int i = from; i < to; i++) {
+                references[i] = reference(positions[i]);
+            }
+            pool().writeAllPadded(references, addresses, offset, width, from, to);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            Memory.putLong(addresses[i] + offset, values[positions[i]]);
+        }
+        for (int i = from; wide && i < to; i++) {
+            Memory.putLong(addresses[i] + offset + Long.BYTES, highs[positions[i]]);
         }
     }
 

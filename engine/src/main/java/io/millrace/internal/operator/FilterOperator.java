@@ -68,6 +68,7 @@ public final class FilterOperator implements Input {
 
     private int testEach(Batch batch) {
         int[] selection = batch.selection();
+        view.turnTo(batch);
         int count = 0;
         for (int i = 0; i < batch.count(); i++) {
             kept[count] = selection[i];
@@ -78,6 +79,7 @@ public final class FilterOperator implements Input {
 
     private int revise(Batch batch) {
         Timeline timeline = batch.timeline();
+        view.turnTo(batch);
         int count = 0;
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection()[i];
@@ -100,7 +102,7 @@ public final class FilterOperator implements Input {
     /** If the filter throws, the rows before that one are still handed on. */
     private boolean test(Batch batch, int index) {
         try {
-            return filter.test(view.wrap(batch, batch.selection()[index]));
+            return filter.test(view.moveTo(batch.selection()[index]));
         } catch (Throwable e) {
             OperatorFailure failure =
                     OperatorFailure.onRow(node, view, batch.timeline().step(batch.selection()[index]), e);

@@ -64,6 +64,25 @@ public final class KeyFormat {
         putPresence(key, presence);
     }
 
+    /** Likewise for the first so many positions of an array, each to the address at its index, a column at a time. */
+    void readAll(Batch batch, int[] rows, long[] keys, int count) {
+        long allPresent = -1L >>> (Long.SIZE - parts.length);
+        for (int i = 0; parts.length > 0 && i < count; i++) {
+            Memory.putLong(keys[i] + presenceOffset, allPresent);
+        }
+        for (int p = 0; p < parts.length; p++) {
+            Part part = parts[p];
+            Vector vector = batch.column(part.column.index());
+            vector.storeAll(rows, keys, part.offset, part.width, 0, count);
+            for (int i = 0; (part.isFloat || vector.hasNulls()) && i < count; i++) {
+                joinZeroes(part, keys[i]);
+                if (vector.isNull(rows[i])) {
+                    putPresence(keys[i], Memory.getLong(keys[i] + presenceOffset) & ~(1L << p));
+                }
+            }
+        }
+    }
+
     /** Writes the key of a row in state. */
     void read(long row, long key) {
         long presence = 0;

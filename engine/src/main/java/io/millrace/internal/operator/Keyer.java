@@ -15,9 +15,6 @@ import java.util.List;
  * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
  */
 public final class Keyer {
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
-    long touched;
-
     private final Stage stage;
     private final KeyIds keyIds;
     private final Origins origins;
@@ -42,7 +39,6 @@ public final class Keyer {
     private final int[] ownRows;
     private final boolean picksRows;
     private final long[] rowOrigins;
-    private final long[] references;
 
     private Batch batch;
     private long batchNumber = 1;
@@ -91,7 +87,6 @@ public final class Keyer {
         ownRows = new int[capacity];
         picksRows = stage.workers() > 1 && !partitionedAlready;
         rowOrigins = new long[capacity];
-        references = new long[capacity];
         batch = Batch.view(layout.schema());
         rows = ownRows;
     }
@@ -283,22 +278,13 @@ public final class Keyer {
         return key;
     }
 
-    /** Has the texts of some of its {@link #rows}' keys brought into the cache together. It takes their indexes. */
-    public void prefetchKeys(int[] indexes, int count) {
-        long sum = 0;
-        for (int column : columns) {
-            Vector vector = batch.column(column);
-            if (vector.dictionary() != null) {
-                TextPool pool = vector.pool();
-                for (int i = 0; i < count; i++) {
-                    references[i] = vector.reference(rows[indexes[i]]);
-                }
-                for (int i = 0; i < count; i++) {
-                    sum += pool.word(references[i], 0);
-                }
-            }
+    /** Builds the keys at the first so many positions of an array, and puts the address of each at its index. */
+    public void keysAt(int[] positions, int count, long[] addresses) {
+        for (int i = 0; i < count; i++) {
+            addresses[i] = keys + (long) positions[i] * keyBytes;
+            builtFor[positions[i]] = batchNumber;
         }
-        touched = sum;
+        format.readAll(batch, positions, addresses, count);
     }
 
     /** The hash of a key that is in state. */

@@ -56,11 +56,12 @@ public final class MapOperator implements Input {
     private Batch mapEach(Batch batch) {
         int[] selection = batch.selection();
         filler.clear();
+        view.turnTo(batch);
         int i = 0;
         try {
             for (; i < batch.count(); i++) {
                 filler.begin(selection[i]);
-                mapper.map(view.wrap(batch, selection[i]), filler);
+                mapper.map(view.moveTo(selection[i]), filler);
                 filler.end();
             }
         } catch (Throwable e) {

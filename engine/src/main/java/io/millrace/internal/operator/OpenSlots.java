@@ -77,6 +77,13 @@ public final class OpenSlots implements KeyIds.Notes {
                 : SlotTable.NONE;
     }
 
+    /** As {@link #get}, for a caller that cannot guess the answer. */
+    public long getWithoutBranch(int id, long namespace) {
+        long word = entries[2 * id];
+        long differences = (entries[2 * id + 1] ^ namespace) | (word ^ epoch) >>> EPOCH_SHIFT;
+        return word & ADDRESS_MASK & ~((differences | -differences) >> 63);
+    }
+
     /** Remembers the address of state that counts as changed, and returns it. */
     public long put(int id, long namespace, long address) {
         if (id != KeyIds.NONE) {

@@ -36,9 +36,10 @@ public final class SinkOperator<T> {
             @Override
             public void accept(Batch batch) {
                 int[] selection = batch.selection();
+                view.turnTo(batch);
                 try {
-                    for (int i = 0; i < batch.count(); i++) {
-                        sink.accept(view.wrap(batch, selection[i]));
+                    for (int i = 0, count = batch.count(); i < count; i++) {
+                        sink.accept(view.moveTo(selection[i]));
                     }
                 } finally {
                     view.release();

@@ -56,40 +56,39 @@ final class Changes {
         return changedSlots + tombstones.size();
     }
 
-    void created(int id) {
+    /** Notes that some slots of a chunk are new. */
+    void created(int chunk, long bits) {
         if (known) {
-            changed(id);
-            set(slab.marks(id) + UNSAVED_OFFSET, Slab.bit(id));
+            changed(chunk, bits);
+            set(slab.marks(chunk) + UNSAVED_OFFSET, bits);
         }
     }
 
-    /** Notes the first change to a slot since it was saved. */
-    void changed(int id) {
+    /** Notes the first change to some slots of a chunk since they were saved. */
+    void changed(int chunk, long bits) {
         if (known) {
-            if (set(slab.marks(id) + CHANGED_OFFSET, Slab.bit(id)) == 0) {
-                changedChunks.set(id / Slab.CHUNK_SLOTS);
+            if (set(slab.marks(chunk) + CHANGED_OFFSET, bits) == 0) {
+                changedChunks.set(chunk / Slab.CHUNK_SLOTS);
             }
-            changedSlots++;
+            changedSlots += Long.bitCount(bits);
         }
     }
 
-    /** Notes a removal, while the slot can still be read. */
-    void removed(long header) {
+    /** Notes the removal of some slots of a chunk, while their keys can still be read. */
+    void removed(int chunk, long bits) {
         if (!known) {
             return;
         }
-        int id = SlotHeader.id(header);
-        long marks = slab.marks(id);
-        if (clear(marks + CHANGED_OFFSET, Slab.bit(id))) {
-            changedSlots--;
-        }
-        if (clear(marks + UNSAVED_OFFSET, Slab.bit(id))) {
-            return;
-        }
-        // With half of the saved slots gone, or no room for a tombstone, the next snapshot had better be whole.
-        if (2 * tombstones.size() >= savedSlots
-                || !tombstones.add(SlotHeader.key(header), SlotHeader.namespace(header))) {
-            forget();
+        long marks = slab.marks(chunk);
+        changedSlots -= Long.bitCount(clear(marks + CHANGED_OFFSET, bits));
+        for (long saved = bits ^ clear(marks + UNSAVED_OFFSET, bits); saved != 0; saved &= saved - 1) {
+            long header = slab.address(chunk + Long.numberOfTrailingZeros(saved));
+            // With half of the saved slots gone, or no room for a tombstone, the next snapshot had better be whole.
+            if (2 * tombstones.size() >= savedSlots
+                    || !tombstones.add(SlotHeader.key(header), SlotHeader.namespace(header))) {
+                forget();
+                return;
+            }
         }
     }
 
@@ -152,17 +151,17 @@ final class Changes {
         }
     }
 
-    /** Sets a bit, and returns the word as it was. */
-    private static long set(long address, long bit) {
-        long bits = Memory.getLong(address);
-        Memory.putLong(address, bits | bit);
-        return bits;
+    /** Sets some bits, and returns the word as it was. */
+    private static long set(long address, long bits) {
+        long word = Memory.getLong(address);
+        Memory.putLong(address, word | bits);
+        return word;
     }
 
-    /** Clears a bit, and says whether it was set. */
-    private static boolean clear(long address, long bit) {
-        long bits = Memory.getLong(address);
-        Memory.putLong(address, bits & ~bit);
-        return (bits & bit) != 0;
+    /** Clears some bits, and returns those of them that were set. */
+    private static long clear(long address, long bits) {
+        long word = Memory.getLong(address);
+        Memory.putLong(address, word & ~bits);
+        return word & bits;
     }
 }

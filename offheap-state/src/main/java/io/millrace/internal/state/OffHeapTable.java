@@ -129,42 +129,101 @@ public final class OffHeapTable implements SlotTable {
         return timers.earliestTime();
     }
 
+    @Override
+    public void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
+        long slotBytes = slab.slotBytes();
+        for (int done = 0; done < count; ) {
+            timers.reserve();
+            int chunk = slab.openChunk();
+            long base = slab.address(chunk);
+            long bits = slab.allocateFromOpenChunk(count - done);
+            for (long left = bits; left != 0; left &= left - 1, done++) {
+                int place = Long.numberOfTrailingZeros(left);
+                slots[done] = fill(
+                        base + place * slotBytes,
+                        chunk + place,
+                        keys[done],
+                        SlotHeader.UNLISTED,
+                        namespace,
+                        origins[done]);
+            }
+            noteCreated(chunk, bits, namespace);
+            timers.scheduleAll(chunk, bits, time);
+        }
+    }
+
     private long newSlot(long key, int tagAndFlags, long namespace, long origin) {
         int id = slab.allocate();
-        long header = slab.address(id);
-        long slot = header + valueOffset;
+        noteCreated(Slab.chunkOf(id), Slab.bit(id), namespace);
+        return fill(slab.address(id), id, key, tagAndFlags, namespace, origin);
+    }
+
+    private long fill(long header, int id, long key, int tagAndFlags, long namespace, long origin) {
+        long keyWidth = keyBytes;
+        long valueWidth = valueBytes;
+        long slot = SlotHeader.key(header) + keyWidth;
         SlotHeader.init(header, id, tagAndFlags | SlotHeader.CHANGED, namespace, origin);
-        Memory.copyWords(key, SlotHeader.key(header), keyBytes);
-        if (valueBytes <= NARROW_VALUE_BYTES) {
-            Memory.zeroWords(slot, valueBytes);
+        Memory.copyWords(key, SlotHeader.key(header), (int) keyWidth);
+        if (valueWidth <= NARROW_VALUE_BYTES) {
+            Memory.zeroWords(slot, (int) valueWidth);
         } else {
-            Memory.zero(slot, valueBytes);
+            Memory.zero(slot, valueWidth);
         }
-        size++;
+        return slot;
+    }
+
+    private void noteCreated(int chunk, long bits, long namespace) {
+        size += Long.bitCount(bits);
         leastNamespace = Math.min(leastNamespace, namespace);
         greatestNamespace = Math.max(greatestNamespace, namespace);
-        changes.created(id);
-        return slot;
+        changes.created(chunk, bits);
     }
 
     @Override
     public void remove(long slot) {
-        long header = header(slot);
+        int id = detach(header(slot));
+        free(Slab.chunkOf(id), Slab.bit(id));
+    }
+
+    @Override
+    public void removeAll(long[] slots, int from, int to) {
+        int chunk = 0;
+        long bits = 0;
+        for (int i = from; i < to; i++) {
+            int id = detach(header(slots[i]));
+            if (Slab.chunkOf(id) != chunk) {
+                free(chunk, bits);
+                chunk = Slab.chunkOf(id);
+                bits = 0;
+            }
+            bits |= Slab.bit(id);
+        }
+        free(chunk, bits);
+    }
+
+    /** Takes a slot out of the timers and the index, frees its blobs, and returns its id. */
+    private int detach(long header) {
+        int id = SlotHeader.id(header);
         if (!SlotHeader.isLive(header)) {
             throw new IllegalStateException("A slot of '" + arena.tag() + "' was removed twice");
         }
-        changes.removed(header);
         timers.cancel(header);
         for (int offset : blobOffsets) {
-            blobs.free(slot + offset);
+            blobs.free(header + valueOffset + offset);
         }
-        int id = SlotHeader.id(header);
         SlotHeader.markFree(header);
         if (!SlotHeader.hasFlag(header, SlotHeader.UNLISTED)) {
             index.remove(SlotHeader.tag(header), id);
         }
-        slab.free(id);
-        size--;
+        return id;
+    }
+
+    private void free(int chunk, long bits) {
+        if (bits != 0) {
+            changes.removed(chunk, bits);
+            slab.free(chunk, bits);
+            size -= Long.bitCount(bits);
+        }
     }
 
     @Override
@@ -332,7 +391,7 @@ public final class OffHeapTable implements SlotTable {
     void markChanged(long header) {
         if (!SlotHeader.hasFlag(header, SlotHeader.CHANGED)) {
             SlotHeader.setFlag(header, SlotHeader.CHANGED);
-            changes.changed(SlotHeader.id(header));
+            changes.changed(Slab.chunkOf(SlotHeader.id(header)), Slab.bit(SlotHeader.id(header)));
         }
     }
 }

@@ -47,6 +47,20 @@ final class OpenRuns {
         opened.take(time, origin, namespace, ++uses);
     }
 
+    /** Says that an open run has taken more timers, and which was the last. */
+    void extend(int run, long time, long origin, long namespace) {
+        int index = 0;
+        while (open[index].run != run) {
+            index++;
+        }
+        OpenRun extended = open[index];
+        extended.take(time, origin, namespace, ++uses);
+        for (; index > 0 && open[index - 1].endsBefore(time, origin, namespace); index--) {
+            open[index] = open[index - 1];
+            open[index - 1] = extended;
+        }
+    }
+
     /** Forgets a run, if it is open. */
     void close(int run) {
         for (int i = 0; i < size; i++) {
@@ -69,6 +83,10 @@ final class OpenRuns {
         long origin;
         long namespace;
         long lastUse;
+
+        boolean endsBefore(long otherTime, long otherOrigin, long otherNamespace) {
+            return TimerOrder.precedes(time, origin, namespace, otherTime, otherOrigin, otherNamespace);
+        }
 
         void take(long time, long origin, long namespace, long use) {
             this.time = time;

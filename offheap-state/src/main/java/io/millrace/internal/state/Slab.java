@@ -67,22 +67,35 @@ final class Slab {
 
     /** Returns the id of a slot with any contents. */
     int allocate() {
+        int chunk = openChunk();
+        return chunk + Long.numberOfTrailingZeros(allocateFromOpenChunk(1));
+    }
+
+    /** The chunk that the next slots will come from. */
+    int openChunk() {
         if (firstQueued == 0) {
             addPage();
         }
-        int chunk = firstQueued;
-        long record = chunkRecord(chunk);
+        return firstQueued;
+    }
+
+    /** Takes at least one and at most so many slots of the {@link #openChunk}, and returns their bits. */
+    long allocateFromOpenChunk(int most) {
+        long record = chunkRecord(firstQueued);
         long freeBits = Memory.getLong(record + FREE_BITS_OFFSET);
-        long remaining = freeBits & (freeBits - 1);
+        long remaining = freeBits;
+        for (int i = Math.min(most, Long.bitCount(freeBits)); i > 0; i--) {
+            remaining &= remaining - 1;
+        }
         Memory.putLong(record + FREE_BITS_OFFSET, remaining);
         if (remaining == 0) {
             firstQueued = Memory.getInt(record + NEXT_OFFSET);
         }
-        return chunk + Long.numberOfTrailingZeros(freeBits);
+        return freeBits ^ remaining;
     }
 
-    void free(int id) {
-        addFreeBits(id & -CHUNK_SLOTS, bit(id));
+    static int chunkOf(int id) {
+        return id & -CHUNK_SLOTS;
     }
 
     long slotBytes() {
@@ -118,7 +131,8 @@ final class Slab {
         return -1L >>> (CHUNK_SLOTS - Math.min(CHUNK_SLOTS, pageSlots));
     }
 
-    private void addFreeBits(int chunk, long bits) {
+    /** Frees some slots of a chunk. */
+    void free(int chunk, long bits) {
         long record = chunkRecord(chunk);
         long freeBits = Memory.getLong(record + FREE_BITS_OFFSET);
         Memory.putLong(record + FREE_BITS_OFFSET, freeBits | bits);
@@ -155,7 +169,7 @@ final class Slab {
         slotsByPage[lastPage] = slots;
         firstSlotByPage[lastPage] = page.address() + recordsBytes;
         for (int place = 0; place < slots; place += CHUNK_SLOTS) {
-            addFreeBits((lastPage << placeBits) + place, allBits(slots));
+            free((lastPage << placeBits) + place, allBits(slots));
         }
         nextPageSlots = Math.min(2 * slots, fullPageSlots);
     }

@@ -49,6 +49,19 @@ public interface SlotTable extends AutoCloseable {
     long createUnlisted(long key, long namespace, long origin);
 
     /**
+     * As {@link #createUnlisted} for the first so many keys and origins, which must rise. Each slot gets a timer for one time, and is
+     * put at its key's index.
+     *
+     * @throws BudgetExceededException if there is no room, in which case some may have been created
+     */
+    default void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
+        for (int i = 0; i < count; i++) {
+            slots[i] = createUnlisted(keys[i], namespace, origins[i]);
+            schedule(slots[i], time);
+        }
+    }
+
+    /**
      * Returns, for reading only, an address that this table once gave, if it is still the slot of this origin and namespace;
      * else {@link #NONE}, which does not mean that there is no such slot. It is much quicker than a lookup.
      */
@@ -71,6 +84,13 @@ public interface SlotTable extends AutoCloseable {
 
     /** Removes a slot with its timer and its blobs. */
     void remove(long slot);
+
+    /** Removes a range of slots. It is quickest for those that were created together. */
+    default void removeAll(long[] slots, int from, int to) {
+        for (int i = from; i < to; i++) {
+            remove(slots[i]);
+        }
+    }
 
     /** The address of a slot's key, which is good as long as the slot is. */
     long key(long slot);

@@ -29,9 +29,6 @@ class TumblingWindows extends WindowOperator {
     private final Grid grid;
     private final WindowSlots windows;
 
-    // The rows of a run whose slots were not known: the index of each, and the end of its window.
-    private final int[] missed;
-    private final long[] missedEnds;
 
     private final long[] due;
 
@@ -59,8 +56,6 @@ class TumblingWindows extends WindowOperator {
                 setting.rules().revisions().early() == null && !setting.rules().fill());
         // A window that fills sets timers as it closes, which may be due before the next.
         due = new long[setting.rules().fill() ? 1 : site.stripRows()];
-        missed = new int[site.capacity()];
-        missedEnds = new long[site.capacity()];
         results = new ResultWriter(setting, keyer, accumulator);
         early = EarlyResults.of(setting, this, this::emitEarly);
     }
@@ -130,10 +125,10 @@ class TumblingWindows extends WindowOperator {
             }
         }
         long expiry = expiry(windowEnd);
-        for (int i = from; i < to; i++) {
-            if (expiry <= watermark) {
-                table.remove(due[i]);
-            } else {
+        if (expiry <= watermark) {
+            table.removeAll(due, from, to);
+        } else {
+            for (int i = from; i < to; i++) {
                 table.schedule(due[i], expiry);
             }
         }
@@ -163,45 +158,13 @@ class TumblingWindows extends WindowOperator {
     @Override
     protected final void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
         beginRun(from);
-        int misses = 0;
         windows.prepare(from, to);
         for (int i = from; i < to; ) {
-            locate(times[rows[i]]);
-            long windowStart = start;
-            long windowEnd = end;
-            int first = i;
-            // This loop calls nothing, so all that it needs stays in registers.
-            for (; i < to; i++) {
-                int row = rows[i];
-                if ((times[row] < windowStart || times[row] >= windowEnd) && i > first) {
-                    break;
-                }
-                long slot = windows.known(ids[row], windowEnd);
-                slots[i] = slot;
-                if (slot == SlotTable.NONE) {
-                    missed[misses] = i;
-                    missedEnds[misses++] = windowEnd;
-                }
-            }
-        }
-        windows.prefetchSlots(slots, from, to);
-        if (misses > 0) {
-            findMissed(misses);
+            locate(times[keyer.rows()[i]]);
+            i = windows.findAll(times, i, to, start, end, slots);
         }
         addUpTo(to, accumulator, batch);
-    }
-
-    private void findMissed(int misses) {
-        int[] rows = keyer.rows();
-        windows.prefetch(missed, missedEnds, misses);
-        for (int i = 0; i < misses; i++) {
-            int row = rows[missed[i]];
-            keyer.turnTo(row);
-            slots[missed[i]] = windows.findOrCreate(missedEnds[i], keyer.originAt(row), missedEnds[i]);
-        }
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OpenSlots;
 import io.millrace.internal.operator.Site;
@@ -23,6 +24,9 @@ final class WindowSlots {
     /** {@link #listAll} visits every id. So that this is seldom done, no window is direct until a slot has been made for so many ids. */
     private static final int IDS_PER_LISTED_SLOT = 64;
 
+    /** Fewer slots than this are quicker to find one by one. */
+    private static final int LEAST_TOGETHER = 3;
+
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
@@ -33,7 +37,12 @@ final class WindowSlots {
     private final boolean mayBeDirect;
     private final long[] displaced = new long[MOST_DISPLACED];
     private final long[] displacedEnds = new long[MOST_DISPLACED];
-    private final long[] prefetched;
+    // For a strip of rows: the indexes of those whose slots were not known, and what it takes to create some together.
+    private final int[] missed;
+    private final int[] created;
+    private final int[] positions;
+    private final long[] origins;
+    private final long[] addresses;
 
     // Where the first and last words of a value are. For an empty value, both are the word before it.
     private final int firstWord;
@@ -50,7 +59,11 @@ final class WindowSlots {
 
     /** No window is direct if the operator looks slots up by itself. */
     WindowSlots(Site site, WindowOperator operator, SlotTable table, int valueBytes, boolean mayBeDirect) {
-        prefetched = new long[site.capacity()];
+        missed = new int[site.stripRows()];
+        created = new int[missed.length];
+        positions = new int[missed.length];
+        origins = new long[missed.length];
+        addresses = new long[missed.length];
         lastWord = valueBytes - Long.BYTES;
         firstWord = Math.min(0, lastWord);
         this.operator = operator;
@@ -70,45 +83,126 @@ final class WindowSlots {
         open.prefetch(keyer.ids(), keyer.rows(), from, to);
     }
 
-    /** The slot of a window that has not expired, if it is known at once; else {@link SlotTable#NONE}. */
-    long known(int id, long end) {
-        return open.get(id, end);
-    }
-
-    /** Has a range of the slots that were {@link #known} brought into the cache together, if there are many keys. */
-    void prefetchSlots(long[] slots, int from, int to) {
-        if (!open.staysInCache()) {
-            // Which are known is a matter of chance, so they are gathered without a branch.
-            int count = 0;
-            for (int i = from; i < to; i++) {
-                prefetched[count] = slots[i];
-                count += (int) (-slots[i] >>> 63);
-            }
-            long sum = 0;
-            for (int i = 0; i < count; i++) {
-                sum += Memory.getLong(prefetched[i] + firstWord) + Memory.getLong(prefetched[i] + lastWord);
-            }
-            touched = sum;
-        }
-    }
-
-    /** Says that {@link #findOrCreate} is about to be asked for some of the keyer's rows. Short loops overlap their cache misses. */
-    void prefetch(int[] indexes, long[] ends, int count) {
+    /**
+     * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
+     * them. It puts each row's slot at its index. The first row counts as in the window.
+     */
+    int findAll(long[] times, int from, int to, long start, long end, long[] slots) {
         int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int i = from;
+        // These loops call nothing, so all that they need stays in registers.
+        for (; i < to; i++) {
+            int row = rows[i];
+            if ((times[row] < start || times[row] >= end) && i > from) {
+                return i;
+            }
+            if ((slots[i] = open.get(ids[row], end)) == SlotTable.NONE) {
+                break;
+            }
+        }
+        int misses = 0;
+        for (; i < to; i++) {
+            int row = rows[i];
+            if ((times[row] < start || times[row] >= end) && i > from) {
+                break;
+            }
+            // Once one key is new, it is a matter of chance which others are.
+            long slot = open.getWithoutBranch(ids[row], end);
+            slots[i] = slot;
+            missed[misses] = i;
+            misses += (int) ((slot - 1) >>> 63);
+        }
         if (!open.staysInCache()) {
-            keyer.prefetchKeys(indexes, count);
+            prefetchSlots(slots, from, i);
         }
-        long firstDirect = direct == NO_WINDOW ? Nanos.END : direct;
+        if (misses > 0) {
+            findMissed(misses, end, slots);
+        }
+        return i;
+    }
+
+    /** Has a range of slots, of which some are none, brought into the cache together. */
+    private void prefetchSlots(long[] slots, int from, int to) {
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            addresses[count] = slots[i];
+            count += (int) (-slots[i] >>> 63);
+        }
+        long sum = 0;
         for (int i = 0; i < count; i++) {
-            if (ends[i] < firstDirect) {
-                keyer.hashAt(rows[indexes[i]]);
+            sum += Memory.getLong(addresses[i] + firstWord) + Memory.getLong(addresses[i] + lastWord);
+        }
+        touched = sum;
+    }
+
+    private void findMissed(int misses, long end, long[] slots) {
+        int[] rows = keyer.rows();
+        keyer.turnTo(rows[missed[0]]);
+        int left = misses;
+        if (misses >= LEAST_TOGETHER) {
+            if (keyer.hasId() && isDirect(end)) {
+                left = createNew(misses, end, slots);
+            } else {
+                prefetchIndex(misses, end);
             }
         }
-        for (int i = 0; i < count; i++) {
-            if (ends[i] < firstDirect) {
-                table.prefetch(keyer.hashAt(rows[indexes[i]]), ends[i]);
+        for (int i = 0; i < left; i++) {
+            int row = rows[missed[i]];
+            keyer.turnTo(row);
+            slots[missed[i]] = findOrCreate(end, keyer.originAt(row), end);
+        }
+    }
+
+    /** Short loops overlap their cache misses. */
+    private void prefetchIndex(int misses, long end) {
+        for (int i = 0; i < misses; i++) {
+            positions[i] = keyer.rows()[missed[i]];
+        }
+        keyer.keysAt(positions, misses, addresses);
+        for (int i = 0; i < misses; i++) {
+            keyer.hashAt(positions[i]);
+        }
+        for (int i = 0; i < misses; i++) {
+            table.prefetch(keyer.hashAt(positions[i]), end);
+        }
+    }
+
+    /** Creates the slots of the missed rows whose keys are new to the direct window. It keeps the others, and returns how many. */
+    private int createNew(int misses, long end, long[] slots) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        makeRoomToDisplace(misses);
+        int count = 0;
+        int left = 0;
+        for (int i = 0; i < misses; i++) {
+            int index = missed[i];
+            int id = ids[rows[index]];
+            if (id == KeyIds.NONE || open.namespace(id) == end) {
+                missed[left++] = index;
+            } else {
+                displace(id);
+                open.put(id, end, SlotTable.NONE);
+                created[count] = index;
+                positions[count] = rows[index];
+                origins[count++] = keyer.originAt(rows[index]);
             }
         }
+        keyer.keysAt(positions, count, addresses);
+        table.createAllUnlisted(addresses, origins, count, end, end, addresses);
+        for (int i = 0; i < count; i++) {
+            slots[created[i]] = open.putUnlisted(ids[positions[i]], end, addresses[i]);
+        }
+        return left;
+    }
+
+    /** Whether a window is the direct one, which a new one becomes if it may. */
+    private boolean isDirect(long end) {
+        if (end > table.greatestNamespace() && mayBeDirect && listedSlotsOwed == 0) {
+            direct = end;
+            hasUnlisted = true;
+        }
+        return end == direct;
     }
 
     /** The slot of the keyer's key in a window that has not expired. A new one gets an origin and a timer. */
@@ -124,17 +218,13 @@ final class WindowSlots {
         }
         if (!keyer.hasId()) {
             listAll();
-        } else if (end > table.greatestNamespace() && mayBeDirect && listedSlotsOwed == 0) {
-            direct = end;
-            hasUnlisted = true;
         }
-        if (end != direct) {
+        if (!keyer.hasId() || !isDirect(end)) {
             slot = findOrCreateListed(end, origin, timer);
             return unlisted == SlotTable.NONE ? open.put(id, end, slot) : slot;
         }
-        if (unlisted != SlotTable.NONE) {
-            displace(unlisted, open.namespace(id));
-        }
+        makeRoomToDisplace(1);
+        displace(id);
         slot = open.putUnlisted(id, end, table.createUnlisted(keyer.key(), end, origin));
         table.schedule(slot, timer);
         return slot;
@@ -160,8 +250,8 @@ final class WindowSlots {
         return operator.expiry(end) > operator.watermarkSoFar();
     }
 
-    private void displace(long slot, long end) {
-        if (displacedCount == MOST_DISPLACED) {
+    private void makeRoomToDisplace(int more) {
+        if (displacedCount + more > MOST_DISPLACED) {
             int kept = 0;
             for (int i = 0; i < displacedCount; i++) {
                 displaced[kept] = displaced[i];
@@ -173,8 +263,14 @@ final class WindowSlots {
                 listDisplaced();
             }
         }
+    }
+
+    /** Notes the unlisted slot of a key whose entry is about to go to a later window, if it has one that lives. */
+    private void displace(int id) {
+        long slot = open.unlisted(id);
         displaced[displacedCount] = slot;
-        displacedEnds[displacedCount++] = end;
+        displacedEnds[displacedCount] = open.namespace(id);
+        displacedCount += isLive(open.namespace(id)) ? (int) (-slot >>> 63) : 0;
     }
 
     private void listDisplaced() {
