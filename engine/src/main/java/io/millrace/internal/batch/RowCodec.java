@@ -93,15 +93,12 @@ public final class RowCodec {
     public void loadAll(long[] rows, Batch batch, int from, int to) {
         boolean hasNulls = hasNulls(rows, from, to);
         for (int i = 0; i < fields.length; i++) {
-            Vector vector = batch.loadedColumn(i);
-            vector.loadAll(rows, fields[i].offset(), fields[i].bytes(), from, to);
-            if (hasNulls) {
-                loadNulls(rows, fields[i], vector, from, to);
-            }
+            loadColumn(rows, fields[i], hasNulls, batch.loadedColumn(i), from, to);
         }
     }
 
-    private boolean hasNulls(long[] rows, int from, int to) {
+    /** Whether any column is null in a range of rows. */
+    public boolean hasNulls(long[] rows, int from, int to) {
         int missing = 0;
         for (int at = 0; at < allPresent.length; at++) {
             int present = -1;
@@ -113,14 +110,10 @@ public final class RowCodec {
         return missing != 0;
     }
 
-    /** Likewise for one column. */
-    public static void loadColumn(long[] rows, Field field, Vector vector, int from, int to) {
+    /** As {@link #loadAll}, for one column. */
+    public static void loadColumn(long[] rows, Field field, boolean mayBeNull, Vector vector, int from, int to) {
         vector.loadAll(rows, field.offset(), field.bytes(), from, to);
-        loadNulls(rows, field, vector, from, to);
-    }
-
-    private static void loadNulls(long[] rows, Field field, Vector vector, int from, int to) {
-        for (int i = from; i < to; i++) {
+        for (int i = from; mayBeNull && i < to; i++) {
             if (!field.isPresent(rows[i])) {
                 vector.setNull(i);
             }

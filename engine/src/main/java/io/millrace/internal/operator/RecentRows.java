@@ -11,6 +11,7 @@ import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
+import org.agrona.collections.IntIntConsumer;
 
 /**
  * Holds the newest rows that wait for a watermark, and releases them by time and then arrival. Most wait only a moment, so they
@@ -92,19 +93,19 @@ public final class RecentRows implements KeyIds.Notes {
         for (int first = from, end; first < to; first = end) {
             keyer.turnTo(positions[first]);
             end = first + makeRoom(to - first);
-            queue.reserve(end - first);
+            queue.addAll(next, times, positions, first, end);
             long base = records.address();
-            for (int i = first; i < end; i++) {
+            int mask = capacity - 1;
+            for (int i = first, number = next; i < end; i++, number++) {
                 int row = positions[i];
-                int number = next++;
-                int cell = number & (capacity - 1);
+                int cell = number & mask;
                 notes[cell * NOTE_WORDS + TIME] = times[row];
                 notes[cell * NOTE_WORDS + ORIGIN] = keyer.originAt(row);
                 notes[cell * NOTE_WORDS + CLOCK] = clockNanos;
                 keyIds[cell] = ids[row];
                 rows[i] = base + (long) cell * recordBytes;
-                queue.add(times[row], number);
             }
+            next += end - first;
             codec.storeAll(batch, positions, rows, first, end);
         }
     }
@@ -120,7 +121,7 @@ public final class RecentRows implements KeyIds.Notes {
             try {
                 while (capacity < mostRecords
                         && ((2 * (next - oldest + wanted) > capacity && 8 * (queue.size() + wanted) > capacity)
-                                || 16 * lent > capacity)) {
+                                || 64 * lent > capacity)) {
                     enlarge(2 * capacity);
                 }
             } catch (BudgetExceededException e) {
@@ -148,7 +149,7 @@ public final class RecentRows implements KeyIds.Notes {
     /** Moves all rows into the operator's tables. The operator must hold no slot. */
     public void spill() {
         beforeReuse.run();
-        queue.sort();
+        queue.sort(Long.MAX_VALUE);
         while (queue.size() > 0) {
             release();
             spill.accept(this);
@@ -159,22 +160,52 @@ public final class RecentRows implements KeyIds.Notes {
 
     /** The lesser of a time and that of the first row. It may spill. */
     public long earliestOr(long latest) {
-        if (!queue.sort()) {
-            spill();
-        }
+        sort(latest);
         return queue.hasDue(latest) ? queue.firstTime() : latest;
     }
 
     /** Releases the first row if it is at or before a time, and says whether it did. It may spill. */
     public boolean next(long latest) {
-        if (!queue.sort()) {
-            spill();
-        }
+        sort(latest);
         if (!queue.hasDue(latest)) {
             return false;
         }
         release();
         return true;
+    }
+
+    /** Sorts the rows up to a time. It may spill. */
+    public void sort(long latest) {
+        if (!queue.sort(latest)) {
+            spill();
+        }
+    }
+
+    /**
+     * Once the rows are sorted up to a time: releases those that are due, for as long as each has a key id and is of an origin or
+     * later. It tells a taker of each.
+     */
+    public void releaseKeyed(long latest, long leastOrigin, IntIntConsumer idAndNumber) {
+        int mask = capacity - 1;
+        int count = 0;
+        for (int size = queue.size(); count < size && queue.time(count) <= latest; count++) {
+            int cell = queue.item(count) & mask;
+            if (keyIds[cell] == KeyIds.NONE || notes[cell * NOTE_WORDS + ORIGIN] < leastOrigin) {
+                break;
+            }
+            idAndNumber.accept(keyIds[cell], cell);
+        }
+        queue.removeFirst(count);
+    }
+
+    /** Once the rows are sorted up to a time: whether the first is at or before it. */
+    public boolean hasDue(long latest) {
+        return queue.hasDue(latest);
+    }
+
+    /** Likewise: the time of the first, which may be anything if that is not due. */
+    public long firstTime() {
+        return queue.firstTime();
     }
 
     /** As {@link OrderBuffer#releaseInto}, once the rows are sorted. */

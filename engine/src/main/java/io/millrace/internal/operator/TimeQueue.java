@@ -28,6 +28,8 @@ final class TimeQueue {
     private int head;
     private int sorted;
     private int tail;
+    /** The least time of those that are not in order yet. */
+    private long leastNew = Long.MAX_VALUE;
 
     int size() {
         return tail - head;
@@ -43,8 +45,7 @@ final class TimeQueue {
         counts = new int[2 * capacity + 1];
     }
 
-    /** Comes before so many are added. */
-    void reserve(int more) {
+    private void reserve(int more) {
         if (tail + more > times.length || head >= size()) {
             System.arraycopy(times, head, times, 0, size());
             System.arraycopy(items, head, items, 0, size());
@@ -54,9 +55,19 @@ final class TimeQueue {
         }
     }
 
-    void add(long time, int item) {
-        times[tail] = time;
-        items[tail++] = item;
+    /** Adds numbers that rise by one from the first, with the times at a range of listed positions. */
+    void addAll(int first, long[] given, int[] positions, int from, int to) {
+        reserve(to - from);
+        int shift = tail - from;
+        long least = leastNew;
+        for (int i = from; i < to; i++) {
+            long time = given[positions[i]];
+            times[shift + i] = time;
+            items[shift + i] = first + i - from;
+            least = time < least ? time : least;
+        }
+        leastNew = least;
+        tail = shift + to;
     }
 
     /** How far the least of its numbers is behind another, where numbers may wrap; 0 if it is empty. */
@@ -68,25 +79,25 @@ final class TimeQueue {
         return age;
     }
 
-    /** Sorts them, and returns false if that took more work than the new ones can pay for. */
-    boolean sort() {
-        return sorted == tail || sortNew();
+    /** Sorts those up to a time at least, and returns false if that took more work than the new ones can pay for. */
+    boolean sort(long latest) {
+        return latest < leastNew || sortNew();
     }
 
-    /** Once they are sorted: whether the first is at or before a time. */
+    /** Once they are sorted up to a time: whether the first is at or before it. */
     boolean hasDue(long latest) {
         return head < tail && times[head] <= latest;
     }
 
     long firstTime() {
-        return times[head];
+        return head < tail ? times[head] : Long.MAX_VALUE;
     }
 
     int removeFirst() {
         return items[head++];
     }
 
-    /** Once they are sorted: how many are at or before a time, up to a limit. */
+    /** Likewise: how many are, up to a limit. */
     int countDue(long latest, int most) {
         int count = 0;
         for (int end = Math.min(most, size()); count < end && times[head + count] <= latest; ) {
@@ -115,7 +126,8 @@ final class TimeQueue {
             first++;
         }
         sorted = tail;
-        if (first == tail) {
+        leastNew = Long.MAX_VALUE;
+        if (first >= tail) {
             return true;
         }
         long least = Long.MAX_VALUE;

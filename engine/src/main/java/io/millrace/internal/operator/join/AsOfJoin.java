@@ -18,10 +18,13 @@ final class AsOfJoin extends JoinOperator {
     private final boolean strict;
 
     private final PendingResults pending;
+    /** The right row at each position of the results. */
+    private final long[] matches;
 
     AsOfJoin(Site site, JoinOperation join) {
         super(site, join, 0);
-        strict = join.pairing() instanceof Pairing.AsOf asOf && asOf.strict();
+        strict = join.pairing().isStrict();
+        matches = new long[site.capacity()];
         waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
         released = waiting.keyer();
         versions = new Versions(site, join);
@@ -63,16 +66,8 @@ final class AsOfJoin extends JoinOperator {
     }
 
     private void complete(Batch joined, int from, int to) {
-        long[] times = joined.timeline().times();
-        for (int row = from; row < to; row++) {
-            long time = times[row];
-            released.turnToStored(pending.rows()[row], pending.keyIds()[row]);
-            long match = strict && time == Nanos.BEGINNING
-                    ? JoinedRows.NO_ROW
-                    : versions.inForce(released, joined.timeline().origin(row), strict ? time - 1 : time, time);
-            results.setRight(match, joined, row);
-            site.settle();
-        }
+        versions.findAll(released, pending, joined.timeline(), from, to, matches);
+        results.setAllRight(matches, joined, from, to);
     }
 
     @Override

@@ -19,6 +19,8 @@ final class JoinedRows {
     static final long NO_ROW = 0;
 
     private final RowCodec leftCodec;
+    private final RowCodec rightCodec;
+    private final long nullRow;
     private final int leftColumns;
     private final Field[] rightFields;
     private final Outlet out;
@@ -29,6 +31,9 @@ final class JoinedRows {
     JoinedRows(Site site, JoinOperation join) {
         RowLayout right = join.right().node().layout();
         leftCodec = new RowCodec(join.left().node().layout());
+        rightCodec = new RowCodec(right);
+        nullRow = site.stage().buffer(right.paddedBytes());
+        right.clear(nullRow);
         leftColumns = join.left().schema().columns().size();
         rightFields = JoinOperation.values(join.right()).stream()
                 .map(column -> right.field(column.index()))
@@ -69,7 +74,18 @@ final class JoinedRows {
         setRight(right, results, row);
     }
 
-    void setRight(long right, Batch results, int row) {
+    /** Sets a range of positions, each from the right row at that index, a column at a time. It may overwrite the array. */
+    void setAllRight(long[] rights, Batch results, int from, int to) {
+        for (int row = from; row < to; row++) {
+            rights[row] = rights[row] == NO_ROW ? nullRow : rights[row];
+        }
+        boolean hasNulls = rightCodec.hasNulls(rights, from, to);
+        for (int i = 0; i < rightFields.length; i++) {
+            RowCodec.loadColumn(rights, rightFields[i], hasNulls, results.loadedColumn(leftColumns + i), from, to);
+        }
+    }
+
+    private void setRight(long right, Batch results, int row) {
         for (int i = 0; i < rightFields.length; i++) {
             Vector vector = results.loadedColumn(leftColumns + i);
             if (right == NO_ROW) {

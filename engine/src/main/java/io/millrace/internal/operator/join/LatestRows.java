@@ -3,22 +3,23 @@ package io.millrace.internal.operator.join;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.RecentRows;
 import java.util.Arrays;
+import org.agrona.collections.IntIntConsumer;
 
 /**
  * For each {@linkplain KeyIds key id}, the newest right row of an as-of join that has been released and not yet stored. Most are
  * replaced before a left row asks for them or their room is needed, and so never reach a table.
  */
-final class LatestRows implements KeyIds.Notes {
+final class LatestRows implements KeyIds.Notes, IntIntConsumer {
     private static final int NONE = -1;
 
     private final RecentRows rows;
     private final Runnable store;
 
-    /** By id: the place of its row in the two lists, or {@link #NONE}. */
-    private int[] places = {};
-
-    private int[] ids = {};
+    /** By id: the number of its row, or {@link #NONE}. */
     private int[] numbers = {};
+    /** The ids that have rows. */
+    private int[] ids = {};
+
     private int size;
 
     /** The action stores the row that the recent rows show. */
@@ -31,28 +32,20 @@ final class LatestRows implements KeyIds.Notes {
         return size;
     }
 
-    /** Takes the row that has just been released, whose key has this id. */
-    void put(int id) {
-        int place = places[id];
-        if (place == NONE) {
-            place = size++;
-            if (place == ids.length) {
-                ids = Arrays.copyOf(ids, 2 * size);
-                numbers = Arrays.copyOf(numbers, 2 * size);
-            }
-            places[id] = place;
-            ids[place] = id;
-        }
-        numbers[place] = rows.number();
+    /** Takes a row that has been released, by its key's id and its number. */
+    @Override
+    public void accept(int id, int number) {
+        ids[size] = id;
+        size += numbers[id] >>> 31;
+        numbers[id] = number;
     }
 
     /** Has the recent rows show a key's row, and says whether it has one. */
     boolean show(int id) {
-        int place = places[id];
-        if (place != NONE) {
-            rows.turnTo(numbers[place]);
+        if (numbers[id] != NONE) {
+            rows.turnTo(numbers[id]);
         }
-        return place != NONE;
+        return numbers[id] != NONE;
     }
 
     /** Stores all rows, and leaves the recent rows showing the one that they did. */
@@ -60,8 +53,9 @@ final class LatestRows implements KeyIds.Notes {
     public void clear() {
         int shown = rows.number();
         while (size > 0) {
-            places[ids[--size]] = NONE;
-            rows.turnTo(numbers[size]);
+            int id = ids[--size];
+            rows.turnTo(numbers[id]);
+            numbers[id] = NONE;
             store.run();
         }
         rows.turnTo(shown);
@@ -69,8 +63,9 @@ final class LatestRows implements KeyIds.Notes {
 
     @Override
     public void growTo(int idBound) {
-        int known = places.length;
-        places = Arrays.copyOf(places, idBound);
-        Arrays.fill(places, known, idBound, NONE);
+        int known = numbers.length;
+        ids = Arrays.copyOf(ids, idBound);
+        numbers = Arrays.copyOf(numbers, idBound);
+        Arrays.fill(numbers, known, idBound, NONE);
     }
 }

@@ -9,6 +9,11 @@ public sealed interface Pairing {
     /** Its words in messages and in a job's description. */
     String describe();
 
+    /** Whether a right row of the left row's own time is left out. */
+    default boolean isStrict() {
+        return this instanceof AsOf asOf && asOf.strict();
+    }
+
     /** The newest right row, which with a tolerance of {@link Long#MAX_VALUE} may be of any age. */
     record AsOf(boolean strict, long toleranceNanos) implements Pairing {
         @Override

@@ -2,6 +2,8 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.operator.PendingResults;
 import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.SlotHints;
@@ -35,6 +37,10 @@ final class Versions {
     private final SlotTable overflow;
     private final @Nullable SlotTable clockTimers;
     private final VersionList list;
+    private final RowLayout layout;
+    private final boolean strict;
+    /** Room for a stored row at each position of the results, since one in a table may move with the next. */
+    private final long copies;
 
     /** No right row before this time will be looked for. */
     private long settled = Nanos.BEGINNING;
@@ -46,7 +52,9 @@ final class Versions {
     private long oneFormFrom;
 
     Versions(Site site, JoinOperation join) {
-        RowLayout layout = join.right().node().layout();
+        layout = join.right().node().layout();
+        strict = join.pairing().isStrict();
+        copies = site.stage().buffer((long) site.capacity() * layout.paddedBytes());
         this.site = site;
         stage = site.stage();
         keyer = new Keyer(site, layout, join.right().key(), join.keyWidths());
@@ -147,17 +155,48 @@ final class Versions {
     }
 
     /**
-     * For the key that a keyer has in hand, the newest row at or before {@code latest}, if it is valid for a left row of {@code time}; else {@link
-     * JoinedRows#NO_ROW}. Calls come in the order of time, and the row is good until the next.
+     * For a range of left rows, which are in the order of time, puts at each position the newest right row of its key that is valid
+     * for it, or else {@link JoinedRows#NO_ROW}. Those are good until a right row is added, or the position is used again.
      */
-    long inForce(Keyer left, long origin, long latest, long time) {
-        takeUpTo(latest);
+    void findAll(Keyer left, PendingResults pending, Timeline timeline, int from, int to, long[] found) {
+        long[] times = timeline.times();
+        int[] ids = pending.keyIds();
+        int first = from;
+        for (; strict && first < to && times[first] == Nanos.BEGINNING; first++) {
+            found[first] = JoinedRows.NO_ROW;
+        }
+        if (first == to) {
+            return;
+        }
+        long lag = strict ? 1 : 0;
+        prepareToTake(times[to - 1] - lag);
+        for (int row = first; row < to; row++) {
+            long time = times[row];
+            takeUpTo(time - lag);
+            if (timeline.origin(row) >= oneFormFrom && latestRows.show(ids[row])) {
+                boolean valid = isValid(recent.row(), recent.time(), validity.expiry(recent.clockNanos()), time);
+                found[row] = valid ? recent.row() : JoinedRows.NO_ROW;
+            } else {
+                left.turnToStored(pending.rows()[row], ids[row]);
+                found[row] = copyOf(findStored(left, timeline.origin(row), time - lag, time), row);
+                site.settle();
+            }
+        }
+    }
+
+    private long copyOf(long stored, int position) {
+        if (stored == JoinedRows.NO_ROW) {
+            return stored;
+        }
+        long copy = copies + (long) position * layout.paddedBytes();
+        layout.copy(stored, copy);
+        return copy;
+    }
+
+    /** For the key that a keyer has in hand, the newest stored row up to {@code latest}, if it is valid at {@code time}. */
+    private long findStored(Keyer left, long origin, long latest, long time) {
         if (!left.hasId() || origin < oneFormFrom) {
             latestRows.clear();
-        } else if (latestRows.show(left.id())) {
-            return isValid(recent.row(), recent.time(), validity.expiry(recent.clockNanos()), time)
-                    ? recent.row()
-                    : JoinedRows.NO_ROW;
         }
         long slot = listHints.peek(left, 0);
         if (slot == SlotTable.NONE) {
@@ -190,23 +229,37 @@ final class Versions {
                 && !(validity.onClock() && stage.clockNanos() >= expiry);
     }
 
-    /** Brings the lists up to a time, before which no row will be looked for again. */
-    private void takeUpTo(long latest) {
-        settled = Math.max(settled, latest);
+    /** Comes before rows are taken up to this time, or to earlier ones. */
+    private void prepareToTake(long latest) {
         if (oneFormFrom != keyIds.oneFormFrom()) {
             oneFormFrom = keyIds.oneFormFrom();
             latestRows.clear();
         }
+        recent.sort(latest);
+    }
+
+    /** Brings the lists up to a time, before which no row will be looked for again. */
+    private void takeUpTo(long latest) {
+        settled = Math.max(settled, latest);
+        keepLatest(latest);
+        if (recent.hasDue(latest) || overflow.earliestTimer() <= latest) {
+            storeUpTo(latest);
+        }
+    }
+
+    /** A row may stay out of the tables only if it hides all that they have, and can be found by its key's one id. */
+    private void keepLatest(long latest) {
+        if (recent.firstTime() >= storedUpTo) {
+            recent.releaseKeyed(latest, oneFormFrom, latestRows);
+        }
+    }
+
+    private void storeUpTo(long latest) {
         while (recent.next(latest)) {
-            // A row may stay out of the tables only if it hides all that they have, and can be found by its key's one
-            // id.
-            if (recent.keyId() != KeyIds.NONE && recent.origin() >= oneFormFrom && recent.time() >= storedUpTo) {
-                latestRows.put(recent.keyId());
-            } else {
-                latestRows.clear();
-                store(recent);
-                site.settle();
-            }
+            latestRows.clear();
+            store(recent);
+            site.settle();
+            keepLatest(latest);
         }
         takeOverflow(latest);
     }
@@ -230,6 +283,7 @@ final class Versions {
 
     /** Frees the keys whose newest row is valid for no time after one. */
     void settle(long latest) {
+        prepareToTake(latest);
         takeUpTo(latest);
         if (latest == Nanos.END) {
             latestRows.clear();
