@@ -110,7 +110,12 @@ sealed interface ColumnArray {
                 return;
             }
             long limit = Digits.powerOfTen(column.type().precision());
+            // This loop has no exit, so the JIT can vectorise it.
+            long room = 0;
             for (int i = from; i < to; i++) {
+                room |= (limit - 1 - values[i]) | (limit - 1 + values[i]);
+            }
+            for (int i = from; room < 0 && i < to; i++) {
                 if ((values[i] >= limit || values[i] <= -limit) && (isNull == null || !isNull[i])) {
                     throw Misfits.decimal(column, values[i]);
                 }

@@ -13,7 +13,7 @@ public interface Accumulator {
     /** Adds the row at a position. Of rows with equal times, the one added first arrived first. */
     void add(long state, Batch batch, int row);
 
-    /** Adds the row at {@code rows[i]} to {@code states[i]}, for a range of {@code i}. */
+    /** Adds the row at {@code rows[i]} to {@code states[i]}, for a range of {@code i}. The positions rise from the first on. */
     void addAll(long[] states, Batch batch, int[] rows, int from, int to);
 
     /** The position of the row for which {@link #addAll}, {@link #writeAll} or {@link #writeTotals} threw. */

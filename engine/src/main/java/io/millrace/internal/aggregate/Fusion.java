@@ -27,7 +27,7 @@ final class Fusion {
     static final int WIDTH = 8;
 
     /** The words of a row that a copy reads ahead for its folds. */
-    private static final int MOST_WORDS = 4;
+    static final int MOST_WORDS = 4;
 
     private static final int MAX_CACHED_COPIES = 256;
     private static final byte[] TEMPLATE = readTemplate();

@@ -37,7 +37,7 @@ final class RowsEncoder {
         for (ColumnEncoder column : columns) {
             columnBytes += column.measure(rows, symbols);
             long[] ids = column.ids();
-            if (ids != null) {
+            if (ids != null && symbols.hasUndefined()) {
                 gatherNewIds(ids, rows, symbols);
             }
         }

@@ -42,6 +42,7 @@ public final class SymbolTable {
     private long[] index = new long[ENTRY_WORDS << FIRST_INDEX_BITS];
     private int indexBits = FIRST_INDEX_BITS;
     private long[] journaled = new long[1];
+    private int journaledCount;
     private int registeredCount;
     private int unregisteredCount;
     private int lastId;
@@ -183,6 +184,11 @@ public final class SymbolTable {
         idsAreNew = true;
     }
 
+    /** Whether any id is yet to be defined. */
+    boolean hasUndefined() {
+        return journaledCount < registeredCount + unregisteredCount;
+    }
+
     /** Says whether an entry that uses an id must define it, which is taken to be done. */
     boolean takeUndefined(int id) {
         long bits = journaled[id >>> 6];
@@ -190,12 +196,14 @@ public final class SymbolTable {
             return false;
         }
         journaled[id >>> 6] = bits | 1L << id;
+        journaledCount++;
         return true;
     }
 
     /** Has every id defined once more as it is used, since a reader may begin at the next entry. */
     public void defineAgain() {
         Arrays.fill(journaled, 0);
+        journaledCount = 0;
     }
 
     /** Says whether the entry that is being written must tell readers to forget all ids, which is taken to be done. */
