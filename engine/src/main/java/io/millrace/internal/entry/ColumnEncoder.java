@@ -17,8 +17,8 @@ final class ColumnEncoder {
     private static final int INLINE_ROWS = 1 << 20;
 
     private final Vector vector;
-    private final PackedWords words = new PackedWords();
-    private final PackedWords highs = new PackedWords();
+    private final PackedWords words;
+    private final PackedWords highs;
 
     /** What is packed where that is not the vector's own words: ids, lengths, or words with their nulls filled. */
     private final long[] derived;
@@ -33,6 +33,8 @@ final class ColumnEncoder {
 
     ColumnEncoder(Vector vector) {
         this.vector = vector;
+        words = new PackedWords(vector.words().length);
+        highs = new PackedWords(vector.highs().length);
         derived = new long[vector.words().length];
         derivedHighs = new long[vector.highs().length];
     }
