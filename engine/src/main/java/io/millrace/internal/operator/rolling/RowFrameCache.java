@@ -10,7 +10,7 @@ import io.millrace.internal.time.Nanos;
  * The tables have all that they need of the rows before "covered from".
  *
  * <pre>
- * slot:  | as FrameCache has it | rows so far | the offset of the next in the ring | ring |
+ * slot:  | as FrameCache has it | rows so far | the place of the next in the ring | ring |
  * </pre>
  */
 final class RowFrameCache extends FrameCache {
@@ -48,33 +48,40 @@ final class RowFrameCache extends FrameCache {
     /** It is written for the JIT as {@link TimeFrameCache#slide} is. */
     @Override
     void slide(long[] times, int from, int to) {
+        switch (sums) {
+            case 1 -> slide(1, from, to);
+            case 2 -> slide(2, from, to);
+            default -> slide(sums, from, to);
+        }
+        hasUnwritten = true;
+    }
+
+    private void slide(int sumCount, int from, int to) {
         long rows = span;
-        long sumBytes = (long) sums * Long.BYTES;
-        long ringBytes = rows * sumBytes;
-        int term = from * sums;
-        int total = term + from;
+        long sumBytes = (long) sumCount * Long.BYTES;
+        long[] rowSlots = slots;
         long[] rowTerms = terms;
         long[] rowTotals = totals;
         for (int row = from; row < to; row++) {
-            long slot = slots[row];
+            long slot = rowSlots[row];
             long covered = slot + Long.BYTES + sumBytes;
             long number = Memory.getLong(covered + SEEN);
             long cursor = Memory.getLong(covered + CURSOR);
             Memory.putLong(covered + SEEN, number + 1);
-            Memory.putLong(covered + CURSOR, (cursor + sumBytes) & ((cursor + sumBytes - ringBytes) >> 63));
-            rowTotals[total++] = number < rows ? number + 1 : rows;
-            for (long at = 0, leaving = covered + RING + cursor; at != sumBytes; at += Long.BYTES) {
-                long value = rowTerms[term++];
-                long sum = Memory.getLong(slot + Long.BYTES + at) + value - Memory.getLong(leaving + at);
-                Memory.putLong(leaving + at, value);
-                Memory.putLong(slot + Long.BYTES + at, sum);
-                rowTotals[total++] = sum;
+            Memory.putLong(covered + CURSOR, (cursor + 1) & ((cursor + 1 - rows) >> 63));
+            rowTotals[row * (1 + sumCount)] = number < rows ? number + 1 : rows;
+            for (int i = 0; i < sumCount; i++) {
+                long value = rowTerms[row * sumCount + i];
+                long leaving = covered + RING + cursor * sumBytes + (long) i * Long.BYTES;
+                long sum = Memory.getLong(slot + (1L + i) * Long.BYTES) + value - Memory.getLong(leaving);
+                Memory.putLong(leaving, value);
+                Memory.putLong(slot + (1L + i) * Long.BYTES, sum);
+                rowTotals[row * (1 + sumCount) + 1 + i] = sum;
             }
             if (number < Memory.getLong(covered)) {
                 uncovered(row);
             }
         }
-        hasUnwritten = true;
     }
 
     @Override

@@ -11,8 +11,8 @@ import io.millrace.internal.time.Nanos;
  * written and read in sequence, and all that a row touches besides is its key's totals.
  *
  * <pre>
- * slot:   | as FrameCache has it | the time of the key's last row |
- * entry:  | time | slot | terms |
+ * slot:   | as FrameCache has it | the time of the key's last row | room for a position |
+ * entry:  | time | slot | terms | padding to a power of two |
  * </pre>
  *
  * A query shows a frame as of its key's last row, so the log keeps a row for two spans, unless the tables have it.
@@ -39,17 +39,24 @@ final class TimeFrameCache extends FrameCache {
     /** The bitwise OR of all counts of rows that keys have had, which bounds them. */
     private long countBits;
 
+    /** The latest "covered from" of any key. */
+    private long allCoveredFrom = Nanos.BEGINNING;
+
     private long watermark = Nanos.BEGINNING;
 
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
-        super(setting, stored, set, Long.BYTES, 1);
+        super(setting, stored, set, 2 * Long.BYTES, 1);
         this.span = span;
         lastTimeOffset = sums * Long.BYTES + LAST_TIME_AFTER_SUMS;
-        entryBytes = TERMS_OFFSET + sums * Long.BYTES;
+        entryBytes = entryBytes(sums);
         Stage stage = setting.site().stage();
         mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / entryBytes));
         log = new NativeBuffer(account, entryBytes);
         stage.onClose(() -> log.close());
+    }
+
+    private static int entryBytes(int sums) {
+        return 2 * Integer.highestOneBit(TERMS_OFFSET + sums * Long.BYTES - 1);
     }
 
     private long entry(long number) {
@@ -98,77 +105,118 @@ final class TimeFrameCache extends FrameCache {
 
     @Override
     long coveredFrom(long time) {
-        return Nanos.plus(Nanos.plus(time, span), 1);
+        allCoveredFrom = Nanos.plus(Nanos.plus(time, span), 1);
+        return allCoveredFrom;
     }
 
-    /** It works from locals, since after each access to native memory the JIT reads all fields anew. */
+    /** Each loop is kept short, so that what it needs fits the registers. */
     @Override
     void slide(long[] times, int from, int to) {
-        long base = log.address();
-        long mask = capacity - 1;
-        long width = entryBytes;
-        long sumBytes = width - TERMS_OFFSET;
-        long first = oldest;
-        long end = next;
-        long counts = 0;
-        int term = from * sums;
-        int total = term + from;
-        long[] rowTerms = terms;
-        long[] rowTotals = totals;
-        for (int row = from, firstPeer = from; row < to; row++) {
-            long time = times[row];
-            long bound = Nanos.minus(time, span);
-            for (; first != end; first++) {
-                long old = base + (first & mask) * width;
-                if (Memory.getLong(old) >= bound) {
-                    break;
-                }
-                subtract(old, sumBytes);
+        append(times, from, to);
+        // With a constant number of sums, the JIT leaves no inner loops.
+        switch (sums) {
+            case 1 -> addAndSubtract(1, from, to);
+            case 2 -> addAndSubtract(2, from, to);
+            default -> addAndSubtract(sums, from, to);
+        }
+        next += to - from;
+        for (int first = from, end; first < to - 1; first = end) {
+            end = first + 1;
+            while (end < to && times[end] == times[first]) {
+                end++;
             }
-            long slot = slots[row];
-            long entry = base + (end++ & mask) * width;
-            long count = Memory.getLong(slot) + 1;
-            Memory.putLong(slot, count);
-            Memory.putLong(entry, time);
-            Memory.putLong(entry + SLOT_OFFSET, slot);
-            Memory.putLong(slot + sumBytes + LAST_TIME_AFTER_SUMS, time);
-            counts |= count;
-            rowTotals[total++] = count;
-            for (long at = 0; at != sumBytes; at += Long.BYTES) {
-                long value = rowTerms[term++];
-                long sum = Memory.getLong(slot + Long.BYTES + at) + value;
-                Memory.putLong(entry + TERMS_OFFSET + at, value);
-                Memory.putLong(slot + Long.BYTES + at, sum);
-                rowTotals[total++] = sum;
-            }
-            if (time < Memory.getLong(slot + Long.BYTES + sumBytes)) {
-                uncovered(row);
-            }
-            if (row + 1 == to || times[row + 1] != time) {
-                for (; firstPeer != row; firstPeer++) {
-                    copyTotals(firstPeer);
-                }
-                firstPeer++;
+            if (end > first + 1) {
+                shareTotals(first, end);
             }
         }
-        oldest = first;
-        next = end;
+        for (int row = from; row < to && times[row] < allCoveredFrom; row++) {
+            if (times[row] < Memory.getLong(slots[row] + coveredOffset)) {
+                uncovered(row);
+            }
+        }
+    }
+
+    private void append(long[] times, int from, int to) {
+        long base = log.address();
+        long mask = capacity * entryBytes - 1;
+        long width = entryBytes;
+        long start = next * width;
+        long[] rowSlots = slots;
+        long lastTime = lastTimeOffset;
+        long at = start;
+        for (int row = from; row < to; row++, at += width) {
+            Memory.putLong(base + (at & mask), times[row]);
+            Memory.putLong(base + (at & mask) + SLOT_OFFSET, rowSlots[row]);
+            Memory.putLong(rowSlots[row] + lastTime, times[row]);
+        }
+        long[] rowTerms = terms;
+        for (int sum = 0, stride = sums; sum < stride; sum++) {
+            long first = base + TERMS_OFFSET + (long) sum * Long.BYTES;
+            at = start;
+            for (int row = from; row < to; row++, at += width) {
+                Memory.putLong(first + (at & mask), rowTerms[row * stride + sum]);
+            }
+        }
+    }
+
+    /** Adds the entries that have been appended to their keys' totals, each after subtracting those that its time leaves behind. */
+    private void addAndSubtract(int sumCount, int from, int to) {
+        long width = entryBytes(sumCount);
+        long base = log.address();
+        long mask = capacity * width - 1;
+        long reach = span + Long.MIN_VALUE;
+        long leaving = oldest * width;
+        long coming = next * width;
+        long counts = 0;
+        long[] rowTotals = totals;
+        for (int row = from; row < to; row++, coming += width) {
+            long entry = base + (coming & mask);
+            // The age of an entry is compared without a sign, since it may be over half of all time.
+            long now = Memory.getLong(entry) + Long.MIN_VALUE;
+            for (long old; now - Memory.getLong(old = base + (leaving & mask)) > reach; leaving += width) {
+                subtract(old, sumCount);
+            }
+            counts |= add(entry, sumCount, rowTotals, row * (1 + sumCount));
+        }
+        oldest = leaving / width;
         countBits |= counts;
     }
 
-    /** Loops over sums count in longs and end on "!=", so that the JIT does not unroll what runs once or twice. */
-    private static void subtract(long entry, long sumBytes) {
+    private static void subtract(long entry, int sumCount) {
         long slot = Memory.getLong(entry + SLOT_OFFSET);
         Memory.putLong(slot, Memory.getLong(slot) - 1);
-        for (long at = 0; at != sumBytes; at += Long.BYTES) {
-            long sum = slot + Long.BYTES + at;
-            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + at));
+        for (int i = 0; i < sumCount; i++) {
+            long sum = slot + (1L + i) * Long.BYTES;
+            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES));
         }
     }
 
-    private void copyTotals(int row) {
-        for (int i = 0; i <= sums; i++) {
-            totals[row * (1 + sums) + i] = Memory.getLong(slots[row] + (long) i * Long.BYTES);
+    /** Puts the count and the sums in an array too, and returns the count. */
+    private static long add(long entry, int sumCount, long[] totals, int index) {
+        long slot = Memory.getLong(entry + SLOT_OFFSET);
+        long count = Memory.getLong(slot) + 1;
+        Memory.putLong(slot, count);
+        totals[index] = count;
+        for (int i = 0; i < sumCount; i++) {
+            long sum = slot + (1L + i) * Long.BYTES;
+            long total = Memory.getLong(sum) + Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES);
+            Memory.putLong(sum, total);
+            totals[index + 1 + i] = total;
+        }
+        return count;
+    }
+
+    /** Gives each of some rows of one time the totals of its key's last among them. */
+    private void shareTotals(int from, int to) {
+        int lastPeerOffset = lastTimeOffset + Long.BYTES;
+        for (int row = from; row < to; row++) {
+            Memory.putLong(slots[row] + lastPeerOffset, row);
+        }
+        for (int row = from; row < to - 1; row++) {
+            int last = (int) Memory.getLong(slots[row] + lastPeerOffset);
+            for (int i = 0; i <= sums; i++) {
+                totals[row * (1 + sums) + i] = totals[last * (1 + sums) + i];
+            }
         }
     }
 
