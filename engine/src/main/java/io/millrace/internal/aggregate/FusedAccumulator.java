@@ -145,7 +145,8 @@ final class FusedAccumulator implements Accumulator {
         }
     }
 
-    private void feed(Fusion.Feed feed, long state, long a, long b, long c, long d, long time, Batch batch, int[] rows, int i) {
+    private void feed(
+            Fusion.Feed feed, long state, long a, long b, long c, long d, long time, Batch batch, int[] rows, int i) {
         if (feed.first() == Fusion.Feed.NO_WORDS) {
             feed.fold().add(state, batch, rows[i], time, workspace);
         } else {

@@ -226,17 +226,17 @@ final class PackedWords {
                 words[i] = base + (four & mask) * step;
                 words[i + 1] = base + ((four >>>= bits) & mask) * step;
                 words[i + 2] = base + ((four >>>= bits) & mask) * step;
-                words[i + 3] = base + (four >>> bits & mask) * step;
+                words[i + 3] = base + ((four >>> bits) & mask) * step;
             }
         } else if (first % 2 == 0 && bits <= 32) {
             for (; i < count - 1; i += 2, at += bits >> 2) {
                 long two = Memory.getLong(at);
                 words[i] = base + (two & mask) * step;
-                words[i + 1] = base + (two >>> bits & mask) * step;
+                words[i + 1] = base + ((two >>> bits) & mask) * step;
             }
         }
         for (long bit = (long) (first + i) * bits; i < count; i++, bit += bits) {
-            words[i] = base + (Memory.getLong(numbers + (bit >>> 3)) >>> (bit & 7) & mask) * step;
+            words[i] = base + ((Memory.getLong(numbers + (bit >>> 3)) >>> (bit & 7)) & mask) * step;
         }
     }
 }

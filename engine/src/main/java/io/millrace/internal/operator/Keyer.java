@@ -1,8 +1,6 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.TextPool;
-import io.millrace.internal.batch.Vector;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * Does each operation to a real table and then to plain collections, and checks that they agree. An operation that the
@@ -103,8 +104,7 @@ final class ModelledTable implements AutoCloseable {
         long hash = load(name);
         table.prefetch(hash, name.namespace());
         Entry entry = entries.get(name);
-        // One key's slots share an origin, so that the namespace breaks ties; its sign varies.
-        long origin = name.key() % 5 == 0 ? -name.key() : name.key();
+        long origin = originOf(name);
         Long former = formerSlots.get(name);
         long recalled = former == null ? SlotTable.NONE : table.recall(former, origin, name.namespace());
         boolean mustLookUp = recalled == SlotTable.NONE && (tier != null || entry == null);
@@ -120,6 +120,50 @@ final class ModelledTable implements AutoCloseable {
         formerSlots.put(name, entry.slot);
         entry.value = value;
         Memory.putLong(entry.slot, value);
+    }
+
+    /** One key's slots share an origin, so that the namespace breaks ties. Its sign varies. */
+    private static long originOf(Name name) {
+        return name.key() % 5 == 0 ? -name.key() : name.key();
+    }
+
+    /** Creates together, with timers for one time, those of a range of keys that a namespace lacks. It needs the real hashes. */
+    void createAll(long firstKey, long keys, long namespace, long time) {
+        List<Name> names = LongStream.range(firstKey, firstKey + keys)
+                .mapToObj(number -> new Name(number, namespace))
+                .filter(name -> !holds(name))
+                .sorted(Comparator.comparingLong(ModelledTable::originOf))
+                .toList();
+        long[] origins = names.stream().mapToLong(ModelledTable::originOf).toArray();
+        long[] slots = new long[names.size()];
+        try (NativeBuffer all = new NativeBuffer(MemoryBudget.unlimited().account("keys"), keys * keyBytes)) {
+            long[] addresses = new long[names.size()];
+            for (int i = 0; i < addresses.length; i++) {
+                load(names.get(i));
+                addresses[i] = all.address() + (long) i * keyBytes;
+                Memory.copyWords(key.address(), addresses[i], keyBytes);
+            }
+            table.createAllUnlisted(addresses, origins, slots.length, namespace, time, slots);
+        }
+        for (int i = 0; i < slots.length; i++) {
+            Entry entry = new Entry();
+            entry.name = names.get(i);
+            entry.origin = origins[i];
+            entry.slot = slots[i];
+            entry.time = time;
+            table.list(entry.slot);
+            entries.put(entry.name, entry);
+            timers.add(entry);
+            formerSlots.put(entry.name, entry.slot);
+        }
+        names.forEach(this::check);
+    }
+
+    void removeAll(List<Name> names) {
+        List<Entry> removed = names.stream().map(entries::remove).toList();
+        table.removeAll(removed.stream().mapToLong(entry -> entry.slot).toArray(), 0, removed.size());
+        removed.forEach(timers::remove);
+        names.forEach(this::check);
     }
 
     boolean holds(Name name) {

@@ -56,6 +56,25 @@ class TableModelTest {
 
     @ParameterizedTest
     @EnumSource(Times.class)
+    void slotsThatAreCreatedAndRemovedTogetherMixWithOthers(Times times) {
+        Random random = new Random(1);
+        try (ModelledTable table = new ModelledTable(16, account, LongUnaryOperator.identity())) {
+            for (int step = 0; step < 6000; step++) {
+                long namespace = random.nextInt(3);
+                switch (random.nextInt(8)) {
+                    case 0 ->
+                        table.createAll(
+                                random.nextInt(2000), 1 + random.nextInt(150), namespace, times.timer(step, random));
+                    case 1 -> table.removeAll(table.poll(times.now(step, random), 1 + random.nextInt(150)));
+                    default -> step(table, random, times, new Name(random.nextInt(2000), namespace), step);
+                }
+            }
+            drain(table);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Times.class)
     void onRocksDbTimersFireInTheSameOrderThroughEvictionsAndRestores(Times times, @TempDir Path directory) {
         for (int keys : new int[] {1, 20, 1000}) {
             try (ModelledTable table = new ModelledTable(keys == 1 ? 0 : 16, directory, 1 + keys / 10)) {

@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.PendingResults;
 import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;

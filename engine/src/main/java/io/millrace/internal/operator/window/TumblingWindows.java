@@ -29,7 +29,6 @@ class TumblingWindows extends WindowOperator {
     private final Grid grid;
     private final WindowSlots windows;
 
-
     private final long[] due;
 
     private final @Nullable EarlyResults early;
