@@ -96,7 +96,7 @@ class RuntimeMetricsTest {
         try (Engine engine = builder.start()) {
             RowWriter writer = engine.writer(source);
             for (int i = 0; i < 480_000; i++) {
-                fill(writer, i, KEYS[i % KEYS.length], 1).append();
+                fill(writer, i, KEYS[i % KEYS.length], (long) i * i).append();
             }
             writer.flush();
             long before = engine.metrics().journalBytes().orElseThrow();

@@ -59,6 +59,31 @@ class SourceTimeTest {
     }
 
     @Test
+    void aWatermarkReadsNothingOfAnEarlierEntryWhoseRowsWereAllSetAside() {
+        Schema notes = Schema.builder().timestamp("time").text("note", 100).build();
+        Pipeline pipeline = Pipeline.create();
+        Source p = pipeline.source("p", notes, IN_ORDER);
+        Source q = Ticks.source(pipeline, "q", 0);
+        List<String> kept = new ArrayList<>();
+        p.filter(row -> row.textEquals(notes.text("note"), "a")).to("kept", row -> kept.add(Ticks.format(row)));
+        q.to("other", row -> {});
+
+        try (Engine engine = Engine.builder(pipeline).workers(0).clock(() -> 0).start()) {
+            RowWriter writer = engine.writer(p);
+            writer.set(notes.timestamp("time"), MILLI)
+                    .set(notes.text("note"), "a")
+                    .publish();
+            writer.set(notes.timestamp("time"), TEN_YEARS * MILLI)
+                    .set(notes.text("note"), "b".repeat(70))
+                    .publish();
+            // This entry takes the memory of the last.
+            fill(engine.writer(q), 1, "another", -1).publish();
+            engine.finish();
+        }
+        assertThat(kept).containsExactly("1,a");
+    }
+
+    @Test
     void aLiveRowMayBeExactlyADayAheadOfItsOwnEntry() {
         Harness.Result result = oneSource(IN_ORDER)
                 .rows("p", DAY + ",a,1 " + (DAY + 1) + ",a,2")

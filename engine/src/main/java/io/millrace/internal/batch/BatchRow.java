@@ -46,13 +46,20 @@ public final class BatchRow implements Row {
 
     /** Shows a position of any batch. */
     public BatchRow wrap(Batch rows, int at) {
-        turnTo(rows);
+        follow(rows);
         return moveTo(at);
     }
 
-    /** Comes before the positions of a batch are shown, and again whenever that has been filled anew. */
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    /** Comes before the selected positions of a batch are shown, and again whenever that has been filled anew. */
     public void turnTo(Batch rows) {
+        // A batch of watermarks alone may have columns that were never decoded, of an entry that is gone.
+        if (rows.count() > 0) {
+            follow(rows);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    private void follow(Batch rows) {
         if (batch != rows) {
             batch = rows;
         }

@@ -218,7 +218,7 @@ final class PackedWords {
         long step = hasStep(run) ? Memory.getLong(run + HEADER_BYTES) : 1;
         long mask = -1L >>> (Long.SIZE - bits);
         long numbers = numbersOf(run);
-        long at = numbers + ((long) first * bits >>> 3);
+        long at = numbers + (((long) first * bits) >>> 3);
         int i = 0;
         if (first % 4 == 0 && bits <= 16) {
             for (; i < count - 3; i += 4, at += bits >> 1) {
@@ -228,7 +228,7 @@ final class PackedWords {
                 words[i + 2] = base + ((four >>>= bits) & mask) * step;
                 words[i + 3] = base + ((four >>> bits) & mask) * step;
             }
-        } else if (first % 2 == 0 && bits <= 32) {
+        } else if (first % 2 == 0 && bits > 16 && bits <= 32) {
             for (; i < count - 1; i += 2, at += bits >> 2) {
                 long two = Memory.getLong(at);
                 words[i] = base + (two & mask) * step;

@@ -183,9 +183,9 @@ public final class RecentRows implements KeyIds.Notes {
 
     /**
      * Once the rows are sorted up to a time: releases those that are due, for as long as each has a key id and is of an origin or
-     * later. It tells a taker of each.
+     * later. It tells a taker of each one's id and its cell in the ring, which it can {@linkplain #turnTo turn to}.
      */
-    public void releaseKeyed(long latest, long leastOrigin, IntIntConsumer idAndNumber) {
+    public void releaseKeyed(long latest, long leastOrigin, IntIntConsumer idAndCell) {
         int mask = capacity - 1;
         int count = 0;
         for (int size = queue.size(); count < size && queue.time(count) <= latest; count++) {
@@ -193,7 +193,7 @@ public final class RecentRows implements KeyIds.Notes {
             if (keyIds[cell] == KeyIds.NONE || notes[cell * NOTE_WORDS + ORIGIN] < leastOrigin) {
                 break;
             }
-            idAndNumber.accept(keyIds[cell], cell);
+            idAndCell.accept(keyIds[cell], cell);
         }
         queue.removeFirst(count);
     }

@@ -133,7 +133,6 @@ public final class OffHeapTable implements SlotTable {
     public void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
         long slotBytes = slab.slotBytes();
         for (int done = 0; done < count; ) {
-            timers.reserve();
             int chunk = slab.openChunk();
             long base = slab.address(chunk);
             long bits = slab.allocateFromOpenChunk(count - done);

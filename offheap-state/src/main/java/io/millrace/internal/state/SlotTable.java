@@ -49,10 +49,10 @@ public interface SlotTable extends AutoCloseable {
     long createUnlisted(long key, long namespace, long origin);
 
     /**
-     * As {@link #createUnlisted} for the first so many keys and origins, which must rise. Each slot gets a timer for one time, and is
+     * As {@link #createUnlisted} for the first so many keys and origins. Each slot gets a timer for one time, and is
      * put at its key's index.
      *
-     * @throws BudgetExceededException if there is no room, in which case some may have been created
+     * @throws BudgetExceededException if there is no room, in which case some may have been created, and may lack their timers
      */
     default void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
         for (int i = 0; i < count; i++) {

@@ -35,29 +35,30 @@ final class TimerQueue {
         }
     }
 
-    /** Makes sure that the next timer can be set without more memory. */
-    void reserve() {
-        runs.reserve();
-    }
-
-    /** Sets one time for some slots of a chunk that have no timers, and whose origins rise with their addresses. */
+    /** Sets one time for some slots of a chunk and a namespace that have no timers. It is quickest where their origins rise. */
     void scheduleAll(int chunk, long bits, long time) {
         long base = slab.address(chunk);
         long slotBytes = slab.slotBytes();
-        int id = chunk + Long.numberOfTrailingZeros(bits);
-        long header = slab.address(id);
-        requeue(header, time);
-        int run = ~SlotHeader.next(header);
-        for (long left = bits & (bits - 1); left != 0; left &= left - 1) {
-            int place = Long.numberOfTrailingZeros(left);
-            SlotHeader.setNext(header, chunk + place);
-            header = base + place * slotBytes;
-            SlotHeader.setPrev(header, id);
-            SlotHeader.setTime(header, time);
-            id = chunk + place;
+        for (long left = bits; left != 0; ) {
+            int id = chunk + Long.numberOfTrailingZeros(left);
+            long header = slab.address(id);
+            requeue(header, time);
+            int run = ~SlotHeader.next(header);
+            for (left &= left - 1; left != 0; left &= left - 1) {
+                int place = Long.numberOfTrailingZeros(left);
+                long following = base + place * slotBytes;
+                if (SlotHeader.origin(following) < SlotHeader.origin(header)) {
+                    break;
+                }
+                SlotHeader.setNext(header, chunk + place);
+                SlotHeader.setPrev(following, id);
+                SlotHeader.setTime(following, time);
+                header = following;
+                id = chunk + place;
+            }
+            endRunWith(header, run);
+            openRuns.extend(run, time, SlotHeader.origin(header), SlotHeader.namespace(header));
         }
-        endRunWith(header, run);
-        openRuns.extend(run, time, SlotHeader.origin(header), SlotHeader.namespace(header));
     }
 
     static void postpone(long header, long time) {

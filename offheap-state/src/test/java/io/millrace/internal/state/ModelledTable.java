@@ -132,7 +132,6 @@ final class ModelledTable implements AutoCloseable {
         List<Name> names = LongStream.range(firstKey, firstKey + keys)
                 .mapToObj(number -> new Name(number, namespace))
                 .filter(name -> !holds(name))
-                .sorted(Comparator.comparingLong(ModelledTable::originOf))
                 .toList();
         long[] origins = names.stream().mapToLong(ModelledTable::originOf).toArray();
         long[] slots = new long[names.size()];

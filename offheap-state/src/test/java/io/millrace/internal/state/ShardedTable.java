@@ -6,11 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One table spread over workers, beside a map of what it should hold. The map outlives the tables. */
 final class ShardedTable implements AutoCloseable {
@@ -68,10 +71,49 @@ final class ShardedTable implements AutoCloseable {
         }
     }
 
+    /** Removes a range of keys from namespace 0, all of a worker's together. */
     void removeAll(int from, int to) {
-        for (int key = from; key < to; key++) {
-            remove(new Name(key, 0));
+        for (SlotTable table : parts) {
+            List<Name> names =
+                    ownedBy(table, from, to).filter(model::containsKey).toList();
+            table.removeAll(names.stream().mapToLong(this::peek).toArray(), 0, names.size());
+            names.forEach(model::remove);
         }
+    }
+
+    /** Creates those of a range of keys that namespace 0 lacks, all of a worker's together, with timers for one time. */
+    void createAll(int from, int to, long time) {
+        for (SlotTable table : parts) {
+            List<Entry> made = ownedBy(table, from, to)
+                    .filter(name -> !model.containsKey(name))
+                    .map(name -> new Entry(name, ++origins))
+                    .toList();
+            long[] slots = new long[made.size()];
+            long bytes = (long) slots.length * shape.keyBytes();
+            try (NativeBuffer all = new NativeBuffer(MemoryBudget.unlimited().account("keys"), bytes)) {
+                long[] keys = new long[slots.length];
+                for (int i = 0; i < keys.length; i++) {
+                    hash(made.get(i).name);
+                    keys[i] = all.address() + (long) i * shape.keyBytes();
+                    Memory.copyWords(key.address(), keys[i], shape.keyBytes());
+                }
+                long[] madeOrigins =
+                        made.stream().mapToLong(entry -> entry.origin).toArray();
+                table.createAllUnlisted(keys, madeOrigins, keys.length, 0, time, slots);
+            }
+            Arrays.stream(slots).forEach(table::list);
+            for (Entry entry : made) {
+                entry.time = time;
+                entry.timerSet = true;
+                model.put(entry.name, entry);
+            }
+        }
+    }
+
+    private Stream<Name> ownedBy(SlotTable table, int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(number -> new Name(number, 0))
+                .filter(name -> owner(hash(name)).equals(table));
     }
 
     /** Finds or creates a slot, and gives it new words and blobs. */

@@ -73,6 +73,15 @@ class SnapshotModelTest {
                 default -> table.put(name, random.nextInt(2000) == 0 ? 600_000 : 40, random);
             }
         }
+        for (int i = 0; keys > 1 && i < Math.min(4, operations); i++) {
+            int from = random.nextInt(keys);
+            int to = Math.min(keys, from + random.nextInt(100));
+            if (random.nextBoolean()) {
+                table.removeAll(from, to);
+            }
+            table.createAll(from + random.nextInt(10), to, random.nextInt(TIMES));
+            table.removeAll(to - random.nextInt(20), to);
+        }
         table.fire(random.nextInt(TIMES / 10));
     }
 }

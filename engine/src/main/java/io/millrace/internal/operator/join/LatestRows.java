@@ -15,8 +15,8 @@ final class LatestRows implements KeyIds.Notes, IntIntConsumer {
     private final RecentRows rows;
     private final Runnable store;
 
-    /** By id: the number of its row, or {@link #NONE}. */
-    private int[] numbers = {};
+    /** By id: the cell of its row, or {@link #NONE}. */
+    private int[] cells = {};
     /** The ids that have rows. */
     private int[] ids = {};
 
@@ -32,20 +32,21 @@ final class LatestRows implements KeyIds.Notes, IntIntConsumer {
         return size;
     }
 
-    /** Takes a row that has been released, by its key's id and its number. */
+    /** Takes a row that has been released, by its key's id and its cell. The recent rows have it {@link #clear} before they move. */
     @Override
-    public void accept(int id, int number) {
+    public void accept(int id, int cell) {
         ids[size] = id;
-        size += numbers[id] >>> 31;
-        numbers[id] = number;
+        // Only NONE is negative.
+        size += cells[id] >>> 31;
+        cells[id] = cell;
     }
 
     /** Has the recent rows show a key's row, and says whether it has one. */
     boolean show(int id) {
-        if (numbers[id] != NONE) {
-            rows.turnTo(numbers[id]);
+        if (cells[id] != NONE) {
+            rows.turnTo(cells[id]);
         }
-        return numbers[id] != NONE;
+        return cells[id] != NONE;
     }
 
     /** Stores all rows, and leaves the recent rows showing the one that they did. */
@@ -54,8 +55,8 @@ final class LatestRows implements KeyIds.Notes, IntIntConsumer {
         int shown = rows.number();
         while (size > 0) {
             int id = ids[--size];
-            rows.turnTo(numbers[id]);
-            numbers[id] = NONE;
+            rows.turnTo(cells[id]);
+            cells[id] = NONE;
             store.run();
         }
         rows.turnTo(shown);
@@ -63,9 +64,9 @@ final class LatestRows implements KeyIds.Notes, IntIntConsumer {
 
     @Override
     public void growTo(int idBound) {
-        int known = numbers.length;
+        int known = cells.length;
         ids = Arrays.copyOf(ids, idBound);
-        numbers = Arrays.copyOf(numbers, idBound);
-        Arrays.fill(numbers, known, idBound, NONE);
+        cells = Arrays.copyOf(cells, idBound);
+        Arrays.fill(cells, known, idBound, NONE);
     }
 }

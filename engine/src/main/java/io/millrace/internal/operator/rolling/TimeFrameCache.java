@@ -173,8 +173,8 @@ final class TimeFrameCache extends FrameCache {
             long entry = base + (coming & mask);
             // The age of an entry is compared without a sign, since it may be over half of all time.
             long now = Memory.getLong(entry) + Long.MIN_VALUE;
-            for (long old; now - Memory.getLong(old = base + (leaving & mask)) > reach; leaving += width) {
-                subtract(old, sumCount);
+            for (; now - Memory.getLong(base + (leaving & mask)) > reach; leaving += width) {
+                subtract(base + (leaving & mask), sumCount);
             }
             counts |= add(entry, sumCount, rowTotals, row * (1 + sumCount));
         }

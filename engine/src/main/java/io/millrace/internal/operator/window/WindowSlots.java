@@ -97,9 +97,11 @@ final class WindowSlots {
             if ((times[row] < start || times[row] >= end) && i > from) {
                 return i;
             }
-            if ((slots[i] = open.get(ids[row], end)) == SlotTable.NONE) {
+            long slot = open.get(ids[row], end);
+            if (slot == SlotTable.NONE) {
                 break;
             }
+            slots[i] = slot;
         }
         int misses = 0;
         for (; i < to; i++) {
