@@ -256,9 +256,9 @@ public final class Vector {
         loader = newLoader;
     }
 
-    /** Puts off its filling until {@link Batch#column} asks for it, which for a column that the job ignores is never. */
-    public void defer() {
-        deferred = true;
+    /** Says whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is never. */
+    public void defer(boolean putOff) {
+        deferred = putOff;
     }
 
     Vector loaded() {

@@ -49,6 +49,27 @@ final class ColumnDecoder {
         return end;
     }
 
+    /** As {@link #wrap} and {@link #read} for an entry of one row, which is mostly a single word with nothing to unpack. */
+    long readOnlyRow(long column, long limit) {
+        long end = column + 1 + PackedWords.HEADER_BYTES;
+        if (end > limit || Memory.getByte(column) != 0 || !PackedWords.isConstant(column + 1) || vector.isWide()) {
+            end = wrap(column, 1, limit);
+            read(0, 1);
+            return end;
+        }
+        vector.clear();
+        vector.set(0, PackedWords.leastOf(column + 1));
+        if (vector.isText()) {
+            useIds(1);
+        }
+        return end;
+    }
+
+    private void useIds(int count) {
+        PackedRows.check(dictionary.hasAll(vector.words(), count, vector.type().precision()));
+        vector.useIds(dictionary);
+    }
+
     /** Fills the vector with some rows, which are after those that it was last asked for. */
     void read(int first, int count) {
         vector.clear();
@@ -59,9 +80,7 @@ final class ColumnDecoder {
             if (vector.isWide()) {
                 PackedWords.read(highs, first, count, vector.highs());
             } else if (vector.isText()) {
-                PackedRows.check(
-                        dictionary.hasAll(vector.words(), count, vector.type().precision()));
-                vector.useIds(dictionary);
+                useIds(count);
             }
         }
         for (int i = 0; nulls != 0 && i < count; i++) {

@@ -193,6 +193,15 @@ final class PackedWords {
         return bits > Long.SIZE || bits != roundUp(bits) || end > limit ? -1 : end;
     }
 
+    /** Whether a run is a header alone, so that all its words are the least. */
+    static boolean isConstant(long run) {
+        return Memory.getByte(run + Long.BYTES) == 0;
+    }
+
+    static long leastOf(long run) {
+        return Memory.getLong(run);
+    }
+
     private static int bitsOf(long run) {
         return Memory.getByte(run + Long.BYTES) & (HAS_STEP - 1);
     }
@@ -207,7 +216,7 @@ final class PackedWords {
 
     /** Reads some of a run's words to the start of an array. */
     static void read(long run, int first, int count, long[] words) {
-        long base = Memory.getLong(run);
+        long base = leastOf(run);
         int bits = bitsOf(run);
         if (bits == 0) {
             for (int i = 0; i < count; i++) {

@@ -10,7 +10,7 @@ import io.millrace.internal.row.RowLayout;
 
 /**
  * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded
- * only if it is asked for. One thread uses it.
+ * only if it is asked for, unless the entry has one row, where that would cost more than it saves. One thread uses it.
  */
 public final class RowsDecoder {
     private final RowLayout layout;
@@ -55,7 +55,7 @@ public final class RowsDecoder {
             long end = PackedRows.columnsEnd(entry);
             long at = PackedRows.columns(entry);
             for (ColumnDecoder column : columns) {
-                at = column.wrap(at, rows, end);
+                at = rows == 1 ? column.readOnlyRow(at, end) : column.wrap(at, rows, end);
             }
             PackedRows.check(at == end);
         }
@@ -70,7 +70,7 @@ public final class RowsDecoder {
         }
         batch.selectFirst(count);
         for (int i = 0; i < columns.length; i++) {
-            batch.loadedColumn(i).defer();
+            batch.loadedColumn(i).defer(rows > 1 || firstWholeRow != 0);
         }
         for (int i = 0; firstWholeRow != 0 && i < count; i++) {
             wholeRows[i] = firstWholeRow + (long) (first + i) * layout.rowBytes();

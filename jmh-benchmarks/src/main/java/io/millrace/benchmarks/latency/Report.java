@@ -47,7 +47,7 @@ final class Report {
         return "\n"
                 + line("Ratios", 19, Stream.of("p50 / floor", "p90 / floor", "Flink p50 / p50", "chained p50 / p50"))
                 + lines
-                + line("target (goal)", 19, Stream.of("<= 3 (1.5)", "<= 3 (1.5)", ">= 10 (100)"));
+                + line("target (goal)", 19, Stream.of("<= 2 (1)"));
     }
 
     private static String ratios(Readings readings, Contender millrace) {

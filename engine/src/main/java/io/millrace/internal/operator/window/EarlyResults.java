@@ -22,7 +22,7 @@ final class EarlyResults {
     private final Outlet out;
     private long nextDueNanos = Nanos.BEGINNING;
 
-    /** Emits the result so far of an open window that has rows. */
+    /** Emits the result so far of an open window that has rows, when the clock asks for it. */
     interface Emitter {
         void emit(long key, long keyHash, long end);
     }
@@ -46,14 +46,12 @@ final class EarlyResults {
         return rule == null ? null : new EarlyResults(setting, rule, operator, emitter);
     }
 
-    /** Notes that the row in hand has been added to the open window of this end. */
-    void added(long end) {
-        long key = operator.keyer().key();
-        long keyHash = operator.keyer().hash();
-        if (rule.rows() == 1) {
-            emitter.emit(key, keyHash, end);
-            return;
-        }
+    /** Notes that the row in hand has been added to the open window of this end, and says whether to emit its result now. */
+    boolean added(long end) {
+        return rule.rows() == 1 || note(operator.keyer().key(), operator.keyer().hash(), end);
+    }
+
+    private boolean note(long key, long keyHash, long end) {
         long slot = table.find(key, keyHash, end);
         if (slot == SlotTable.NONE) {
             slot = table.create(key, keyHash, end, order.origin());
@@ -61,13 +59,12 @@ final class EarlyResults {
                 table.schedule(slot, nextDueNanos);
             }
         }
-        if (rule.rows() > 0) {
-            long rows = (Memory.getLong(slot) + 1) % rule.rows();
-            Memory.putLong(slot, rows);
-            if (rows == 0) {
-                emitter.emit(key, keyHash, end);
-            }
+        if (rule.rows() == 0) {
+            return false;
         }
+        long rows = (Memory.getLong(slot) + 1) % rule.rows();
+        Memory.putLong(slot, rows);
+        return rows == 0;
     }
 
     void closed(long key, long end) {

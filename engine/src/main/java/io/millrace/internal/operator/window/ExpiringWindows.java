@@ -72,8 +72,8 @@ final class ExpiringWindows extends WindowOperator {
         }
         Memory.putLong(slot + expiryOffset, expiry);
         accumulator.add(slot, batch, row);
-        if (early != null) {
-            early.added(Nanos.END);
+        if (early != null && early.added(Nanos.END)) {
+            results.emit(table.key(slot), Nanos.BEGINNING, Nanos.END, slot, Kind.EARLY);
         }
     }
 

@@ -78,7 +78,9 @@ final class SlidingWindows extends WindowOperator {
         }
         if (early != null) {
             for (long end = firstOpenEnd(); end <= lastEnd; end += slicing.slideNanos()) {
-                early.added(end);
+                if (early.added(end)) {
+                    emitCombined(keyer.key(), end, Kind.EARLY);
+                }
             }
         }
     }

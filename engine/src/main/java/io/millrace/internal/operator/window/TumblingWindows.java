@@ -74,9 +74,10 @@ class TumblingWindows extends WindowOperator {
             addToClosed(batch, row);
             return;
         }
-        accumulate(windows.findOrCreate(end, order.origin(), end), batch, row);
-        if (early != null) {
-            early.added(end);
+        long slot = windows.findOrCreate(end, order.origin(), end);
+        accumulate(slot, batch, row);
+        if (early != null && early.added(end)) {
+            results.emit(table.key(slot), start, end, slot, Kind.EARLY);
         }
     }
 
