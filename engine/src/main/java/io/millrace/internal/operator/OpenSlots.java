@@ -77,6 +77,22 @@ public final class OpenSlots implements KeyIds.Notes {
                 : SlotTable.NONE;
     }
 
+    /** Puts what {@link #get} gives for each of a range of rows at its index, up to the first that has none, whose index it returns. */
+    public int getWhileKnown(int[] ids, int[] rows, int from, int to, long namespace, long[] addresses) {
+        long[] all = entries;
+        long current = epoch;
+        for (int i = from; i < to; i++) {
+            int at = 2 * ids[rows[i]];
+            // In this epoch, only the address is left.
+            long word = all[at] ^ current;
+            if (all[at + 1] != namespace || word >>> EPOCH_SHIFT != 0 || word <= UNLISTED) {
+                return i;
+            }
+            addresses[i] = word & ~UNLISTED;
+        }
+        return to;
+    }
+
     /** As {@link #get}, for a caller that cannot guess the answer. */
     public long getWithoutBranch(int id, long namespace) {
         long word = entries[2 * id];

@@ -199,7 +199,11 @@ public final class SourceOperator {
         boolean wakes = lane.strand.isIdle();
         Timeline.Lead lead = Timeline.Lead.AFTER;
         int row = from;
-        for (; row < to && times[row] <= latest; row++) {
+        for (; row < to; row++) {
+            row = skipBetween(times, row, to, watermark, Math.min(greatest, latest));
+            if (row == to || times[row] > latest) {
+                break;
+            }
             long time = times[row];
             if (time <= watermark) {
                 lead = time == watermark && lead != Timeline.Lead.UNKNOWN
@@ -225,6 +229,15 @@ public final class SourceOperator {
             least.raisedQuietly(lane.strand, laneWatermark(lane, greatest, 0), watermark);
         }
         timeline.setLead(lead);
+        return row;
+    }
+
+    /** The first position from one on whose time is not after {@code low} and up to {@code high}. Most rows change nothing. */
+    private static int skipBetween(long[] times, int from, int to, long low, long high) {
+        int row = from;
+        while (row < to && times[row] > low && times[row] <= high) {
+            row++;
+        }
         return row;
     }
 

@@ -10,7 +10,8 @@ import java.time.Duration;
 
 /** The JVM that replays a journal again and again: first to warm up, and then until enough has been timed. */
 final class ReplayTrial {
-    private static final Duration PHASE = Duration.ofMillis(1500);
+    /** With both cores busy, the JIT needs about four seconds. */
+    private static final Duration PHASE = Duration.ofSeconds(5);
 
     private ReplayTrial() {}
 

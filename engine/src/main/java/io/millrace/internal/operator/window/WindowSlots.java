@@ -90,25 +90,14 @@ final class WindowSlots {
     int findAll(long[] times, int from, int to, long start, long end, long[] slots) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        int i = from;
-        // These loops call nothing, so all that they need stays in registers.
-        for (; i < to; i++) {
-            int row = rows[i];
-            if ((times[row] < start || times[row] >= end) && i > from) {
-                return i;
-            }
-            long slot = open.get(ids[row], end);
-            if (slot == SlotTable.NONE) {
-                break;
-            }
-            slots[i] = slot;
+        int until = from + 1;
+        while (until < to && times[rows[until]] >= start && times[rows[until]] < end) {
+            until++;
         }
+        int i = open.getWhileKnown(ids, rows, from, until, end, slots);
         int misses = 0;
-        for (; i < to; i++) {
+        for (; i < until; i++) {
             int row = rows[i];
-            if ((times[row] < start || times[row] >= end) && i > from) {
-                break;
-            }
             // Once one key is new, it is a matter of chance which others are.
             long slot = open.getWithoutBranch(ids[row], end);
             slots[i] = slot;
