@@ -71,6 +71,8 @@ public record TrialJvm(List<String> flags, String classPath) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(flags);
+        // A virtual machine can be slow to give a page its first use. An engine that allocates would be timed on that.
+        command.add("-XX:+AlwaysPreTouch");
         if (System.getProperty("os.name").equals("Linux")) {
             command.add("-XX:+UseTransparentHugePages");
         }
