@@ -15,8 +15,8 @@ class TrialJvmTest {
     @Test
     void touchesTheHeapBeforeTheTrialBegins(@TempDir Path directory) throws Exception {
         try (Scratch data = new Scratch(directory)) {
-            List<String> report =
-                    TrialJvm.with("-Xms32m -Xmx32m").run("A trial", ReportOption.class, List.of("AlwaysPreTouch"), data);
+            List<String> report = TrialJvm.with("-Xms32m -Xmx32m")
+                    .run("A trial", ReportOption.class, List.of("AlwaysPreTouch"), data);
 
             assertThat(report).containsExactly("true");
         }
@@ -28,7 +28,8 @@ class TrialJvmTest {
 
         public static void main(String[] arguments) throws IOException {
             HotSpotDiagnosticMXBean jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-            Files.writeString(Path.of(arguments[1]), jvm.getVMOption(arguments[0]).getValue());
+            Files.writeString(
+                    Path.of(arguments[1]), jvm.getVMOption(arguments[0]).getValue());
         }
     }
 }
