@@ -14,8 +14,8 @@ import java.util.BitSet;
  * that has been full for long forgets them all, so that it follows symbols that change.
  */
 public final class SymbolTable {
-    /** The most texts that it takes in unasked. */
-    static final int MAX_UNREGISTERED = 1 << 16;
+    /** The most texts that it takes in unasked. Ids begin at 1, so one more would double every array that is kept by id. */
+    static final int MAX_UNREGISTERED = (1 << 16) - 1;
 
     /** The most texts that can be registered. */
     public static final int MAX_REGISTERED = 4_000_000;

@@ -195,6 +195,15 @@ class PackedRowsTest {
     }
 
     @Test
+    void textsThatAreTakenInUnaskedHaveIdsOfSixteenBits() {
+        for (int entry = 0; entry < 1030; entry++) {
+            int first = 64 * entry;
+            bytesOf(1000, i -> pending.row().set(NOTE, "text" + (first + i % 64)));
+        }
+        assertThat(dictionary.idBound()).isEqualTo(1 << 16);
+    }
+
+    @Test
     void aTextIsDefinedOnceUntilAReaderMayBeginAnew() {
         IntConsumer fill = i -> pending.row().set(NOTE, "text" + i % 10);
         int first = bytesOf(100, fill);
