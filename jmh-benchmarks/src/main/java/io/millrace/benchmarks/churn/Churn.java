@@ -9,8 +9,11 @@ import java.util.List;
 public final class Churn {
     private static final long DEFAULT_ROWS = 100_000_000;
 
-    /** With fewer, state has not reached its full size by the first point. */
-    private static final long MIN_ROWS = 3_000_000;
+    /** Text that never repeats fills the table of ids slowly, and its spare dictionary only after that. */
+    private static final long WARM_UP_ROWS = 20_000_000;
+
+    /** With fewer, two points could fall in one block of rows. */
+    private static final long MIN_ROWS = 1_000_000;
 
     /** With more, keys would repeat. */
     private static final long MAX_ROWS = 10_000_000_000L;
@@ -50,7 +53,7 @@ public final class Churn {
             System.out.println(Footprint.HEADING);
             List<Footprint> points = new ArrayList<>();
             for (int point = 1; point <= POINTS; point++) {
-                keys.runUntil(rows * point / POINTS);
+                keys.runUntil(WARM_UP_ROWS + rows * point / POINTS);
                 Footprint footprint = Footprint.measure();
                 System.out.println(footprint.line(keys.rows()));
                 points.add(footprint);
