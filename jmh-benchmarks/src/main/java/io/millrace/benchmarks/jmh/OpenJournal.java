@@ -10,7 +10,7 @@ import io.millrace.internal.state.NativeBuffer;
 
 /** A new journal that takes entries of a fixed number of rows. */
 final class OpenJournal implements AutoCloseable {
-    /** About the width of a trade. */
+    /** About the width of a trade before it is packed. */
     private static final int ROW_BYTES = 48;
 
     private final DirectoryLock lock;
