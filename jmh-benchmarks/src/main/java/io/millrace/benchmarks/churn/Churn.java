@@ -12,8 +12,8 @@ public final class Churn {
     /** Text that never repeats fills the table of ids slowly, and its spare dictionary only after that. */
     private static final long WARM_UP_ROWS = 20_000_000;
 
-    /** With fewer, two points could fall in one block of rows. */
-    private static final long MIN_ROWS = 1_000_000;
+    /** With fewer, a slow leak could hide in the growth that is allowed. */
+    private static final long MIN_ROWS = 3_000_000;
 
     /** With more, keys would repeat. */
     private static final long MAX_ROWS = 10_000_000_000L;
