@@ -14,7 +14,7 @@ import java.util.BitSet;
  * that has been full for long forgets them all, so that it follows symbols that change.
  */
 public final class SymbolTable {
-    /** The most texts that it takes in unasked. Ids begin at 1, so one more would double every array that is kept by id. */
+    /** The most texts that it takes in unasked. Ids begin at 1, so one more would double a dictionary's id bound. */
     static final int MAX_UNREGISTERED = (1 << 16) - 1;
 
     /** The most texts that can be registered. */
