@@ -18,6 +18,13 @@ sealed interface ColumnArray {
 
     void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position);
 
+    /** Does both. If it throws, it may have set some of the vector's words. */
+    default void checkAndCopy(
+            int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
+        check(from, from + count, isNull, sequencer);
+        copy(from, count, isNull, vector, position);
+    }
+
     final class Nulls implements ColumnArray {
         @Override
         public int length() {
@@ -25,11 +32,7 @@ sealed interface ColumnArray {
         }
 
         @Override
-        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
-            for (int i = 0; i < count; i++) {
-                vector.setNull(position + i);
-            }
-        }
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {}
     }
 
     final class Longs implements ColumnArray {
@@ -152,14 +155,50 @@ sealed interface ColumnArray {
         public void check(int from, int to, boolean @Nullable [] isNull, Sequencer sequencer) {
             for (int i = from; i < to; i++) {
                 if (isNull == null || !isNull[i]) {
-                    int index = indexes == null ? i : indexes[i];
-                    if (index < 0 || index >= symbols.length || symbols[index] == null) {
-                        throw new IllegalArgumentException("Row " + i + " has no symbol for column '" + column.name()
-                                + "', at index " + index + ". Register one, or mark the row with setNulls.");
-                    }
-                    symbols[index].idFor(sequencer, column);
+                    symbolAt(i).idFor(sequencer, column);
                 }
             }
+        }
+
+        private Symbol symbolAt(int row) {
+            int index = indexes == null ? row : indexes[row];
+            Symbol symbol = index < 0 || index >= symbols.length ? null : symbols[index];
+            if (symbol == null) {
+                throw new IllegalArgumentException("Row " + row + " has no symbol for column '" + column.name()
+                        + "', at index " + index + ". Register one, or mark the row with setNulls.");
+            }
+            return symbol;
+        }
+
+        /** Among many symbols each is a cache miss, so it is read once. */
+        @Override
+        public void checkAndCopy(
+                int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
+            long[] words = vector.words();
+            int done =
+                    isNull == null && indexes != null ? copyValid(indexes, from, count, sequencer, words, position) : 0;
+            for (int i = done; i < count; i++) {
+                if (isNull == null || !isNull[from + i]) {
+                    words[position + i] = ~symbolAt(from + i).idFor(sequencer, column);
+                }
+            }
+        }
+
+        /** Copies rows up to the first that is not valid, and returns how many. It calls nothing, and so fits the registers. */
+        @SuppressWarnings("ReferenceEquality") // An id means something to one sequencer alone.
+        private int copyValid(int[] rowIndexes, int from, int count, Sequencer sequencer, long[] words, int position) {
+            Symbol[] table = symbols;
+            int width = column.type().precision();
+            int shift = position - from;
+            for (int row = from; row < from + count; row++) {
+                int index = rowIndexes[row];
+                Symbol symbol = index < 0 || index >= table.length ? null : table[index];
+                if (symbol == null || symbol.owner != sequencer || symbol.bytes > width) {
+                    return row - from;
+                }
+                words[row + shift] = ~symbol.id;
+            }
+            return count;
         }
 
         @Override

@@ -1,7 +1,6 @@
 package io.millrace;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.time.Nanos;
@@ -90,6 +89,23 @@ public final class ColumnArrays {
 
     /** Throws unless a writer can take all of these rows. It takes the index of the column with the event time, or -1. */
     void check(RowLayout source, int timeColumn, Sequencer sequencer, int from, int to) {
+        checkShape(source, timeColumn, from, to);
+        for (int i = 0; i < arrays.length; i++) {
+            arrays[i].check(from, to, nulls[i], sequencer);
+        }
+    }
+
+    /** As {@link #check} and then {@link #copy}. If it throws, the batch's rows so far are as they were, and it has no new null. */
+    void checkAndCopy(
+            RowLayout source, int timeColumn, Sequencer sequencer, int from, int count, Batch batch, int position) {
+        checkShape(source, timeColumn, from, from + count);
+        for (int i = 0; i < arrays.length; i++) {
+            arrays[i].checkAndCopy(from, count, nulls[i], sequencer, batch.column(i), position);
+        }
+        copyNulls(from, count, batch, position);
+    }
+
+    private void checkShape(RowLayout source, int timeColumn, int from, int to) {
         for (int i = 0; i < arrays.length; i++) {
             Column column = layout.schema().columns().get(i);
             boolean[] isNull = nulls[source.indexOf(column)];
@@ -98,7 +114,6 @@ public final class ColumnArrays {
                 throw new IndexOutOfBoundsException("An array for column '" + column.name() + "' has " + length
                         + " values, and " + to + " are needed.");
             }
-            arrays[i].check(from, to, isNull, sequencer);
             if (i == timeColumn && !hasTimes(arrays[i], isNull, from, to)) {
                 throw RowWriter.noTime(column);
             }
@@ -120,12 +135,18 @@ public final class ColumnArrays {
     /** Copies rows that have been checked to a batch, from a position on. */
     void copy(int from, int count, Batch batch, int position) {
         for (int i = 0; i < arrays.length; i++) {
-            Vector vector = batch.column(i);
+            arrays[i].copy(from, count, nulls[i], batch.column(i), position);
+        }
+        copyNulls(from, count, batch, position);
+    }
+
+    private void copyNulls(int from, int count, Batch batch, int position) {
+        for (int i = 0; i < arrays.length; i++) {
             boolean[] isNull = nulls[i];
-            arrays[i].copy(from, count, isNull, vector, position);
-            for (int row = 0; isNull != null && row < count; row++) {
-                if (isNull[from + row]) {
-                    vector.setNull(position + row);
+            boolean isAbsent = arrays[i] instanceof ColumnArray.Nulls;
+            for (int row = 0; (isAbsent || isNull != null) && row < count; row++) {
+                if (isAbsent || (isNull != null && isNull[from + row])) {
+                    batch.column(i).setNull(position + row);
                 }
             }
         }

@@ -104,17 +104,27 @@ public final class RowWriter implements RowBuilder {
                     "A writer with a position takes rows one batch at a time, and this one has room for " + batch.room()
                             + ", not " + count + ". Append fewer, or raise batchRows.");
         }
+        if (count > 0 && count <= batch.room()) {
+            beginBatch();
+            arrays.checkAndCopy(source.layout(), timeColumn, sequencer, offset, count, row.batch(), batch.rowCount());
+            endRows(count);
+            return;
+        }
         arrays.check(source.layout(), timeColumn, sequencer, offset, offset + count);
         for (int done = 0; done < count; ) {
             beginBatch();
             int rows = Math.min(count - done, batch.room());
             arrays.copy(offset + done, rows, row.batch(), batch.rowCount());
-            batch.endRows(rows);
-            setWaiting(true);
+            endRows(rows);
             done += rows;
-            if (batch.isFull() || hasPosition()) {
-                send(true);
-            }
+        }
+    }
+
+    private void endRows(int rows) {
+        batch.endRows(rows);
+        setWaiting(true);
+        if (batch.isFull() || hasPosition()) {
+            send(true);
         }
     }
 

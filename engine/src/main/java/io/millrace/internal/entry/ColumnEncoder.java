@@ -17,6 +17,7 @@ final class ColumnEncoder {
     private static final int INLINE_ROWS = 1 << 20;
 
     private final Vector vector;
+    private final boolean needsRange;
     private final PackedWords words;
     private final PackedWords highs;
 
@@ -31,7 +32,9 @@ final class ColumnEncoder {
     private int newOnTrial;
     private int inlineRowsLeft;
 
-    ColumnEncoder(Vector vector) {
+    /** Takes whether the range of its words must be exact. */
+    ColumnEncoder(Vector vector, boolean needsRange) {
+        this.needsRange = needsRange;
         this.vector = vector;
         words = new PackedWords(vector.words().length);
         highs = new PackedWords(vector.highs().length);
@@ -53,9 +56,10 @@ final class ColumnEncoder {
             if (isDerived) {
                 fillNulls(vector.highs(), derivedHighs, rows);
             }
-            bytes += highs.measure(isDerived ? derivedHighs : vector.highs(), rows);
+            bytes += highs.measureQuickly(isDerived ? derivedHighs : vector.highs(), rows);
         }
-        return bytes + words.measure(isDerived ? derived : vector.words(), rows);
+        long[] packed = isDerived ? derived : vector.words();
+        return bytes + (needsRange ? words.measure(packed, rows) : words.measureQuickly(packed, rows));
     }
 
     /** The range of the words that were measured. */

@@ -3,11 +3,11 @@ package io.millrace.internal.entry;
 import io.millrace.internal.state.Memory;
 
 /**
- * Owns the form of a run of words, and is a flyweight that writes one. Each is stored as a number of <em>steps</em> above the least.
+ * Owns the form of a run of words, and is a flyweight that writes one. Each is stored as a number of <em>steps</em> above a base.
  * Prices move by ticks and sizes by lots, so a step is often more than 1, and only then is it stored.
  *
  * <pre>
- * | least (8) | has a step (1 bit), bits (7) | step (0 or 8) | numbers (so many bits each, lowest first, up to a whole byte) |
+ * | base (8) | has a step (1 bit), bits (7) | step (0 or 8) | numbers (so many bits each, lowest first, up to a whole byte) |
  * </pre>
  *
  * The bits are even up to 16, a multiple of 4 up to 32, and of 8 beyond, so that four, two or one of the numbers fill whole bytes of a
@@ -20,12 +20,22 @@ final class PackedWords {
     /** A step is guessed from so many words, and with no more than these it is not worth its bytes. */
     private static final int SAMPLE = 16;
 
+    /** So many runs in a row may keep a form without their own range being found, which might show that a narrower one will do. */
+    private static final int MOST_REUSES = 15;
+
+    /** After a run that has not fitted the last one's form, so many do not try. */
+    private static final int RUNS_AFTER_MISFIT = 7;
+
     private final long[] quotients;
     private long leastNumber;
     private long greatestNumber;
     private long least;
     private long step;
     private int bits;
+
+    // For measureQuickly: how many more runs may keep the form, and how many more are not to try.
+    private int reusesLeft;
+    private int runsToSkip;
 
     /** Takes the most words in a run. */
     PackedWords(int capacity) {
@@ -43,7 +53,65 @@ final class PackedWords {
             least = leastNumber;
         }
         bits = roundUp(Long.SIZE - Long.numberOfLeadingZeros(greatestNumber - leastNumber));
+        reusesLeft = count > SAMPLE ? MOST_REUSES : 0;
+        return runBytes(count);
+    }
+
+    private int runBytes(int count) {
         return HEADER_BYTES + (step == 1 ? 0 : Long.BYTES) + (int) bytesOf(count, bits);
+    }
+
+    /**
+     * As {@link #measure}, but it keeps the step and the bits of the last run if the words fit those, which takes a loop that the JIT can
+     * vectorise. Its {@link #least} and {@link #greatest} are then only bounds.
+     */
+    int measureQuickly(long[] words, int count) {
+        if (reusesLeft == 0 || count <= SAMPLE || runsToSkip > 0) {
+            runsToSkip = Math.max(0, runsToSkip - 1);
+            return measure(words, count);
+        }
+        reusesLeft--;
+        if (fitsLastForm(words, count)) {
+            return runBytes(count);
+        }
+        runsToSkip = RUNS_AFTER_MISFIT;
+        return measure(words, count);
+    }
+
+    /** All of this is modulo 2^64, as reading is, so nothing can overflow. */
+    private boolean fitsLastForm(long[] words, int count) {
+        if (bits + Long.numberOfTrailingZeros(step) >= Long.SIZE) {
+            return false;
+        }
+        long most = (1L << bits) - 1;
+        // The range that the bits have to spare goes half below the last run's words, and half above.
+        least -= ((most - (greatestNumber - leastNumber)) >>> 1) * step;
+        leastNumber = step == 1 ? least : 0;
+        greatestNumber = leastNumber + most;
+        return ((step == 1 ? orOfDistances(words, count, least) : orOfSteps(words, count)) & ~most) == 0;
+    }
+
+    private static long orOfDistances(long[] words, int count, long base) {
+        long all = 0;
+        for (int i = 0; i < count; i++) {
+            all |= words[i] - base;
+        }
+        return all;
+    }
+
+    /** It divides as {@link #divide} does. What is left over of the factors of two is rotated to the top, and so is too great. */
+    private long orOfSteps(long[] words, int count) {
+        int twos = Long.numberOfTrailingZeros(step);
+        long inverse = inverseOf(step >> twos);
+        long base = least;
+        long[] into = quotients;
+        long all = 0;
+        for (int i = 0; i < count; i++) {
+            long steps = Long.rotateRight((words[i] - base) * inverse, twos);
+            into[i] = steps;
+            all |= steps;
+        }
+        return all;
     }
 
     /** The greatest common divisor of the differences in a sample; 1 if they are all equal, or one is too great to be of use. */
@@ -158,16 +226,18 @@ final class PackedWords {
     private static void pack(long[] numbers, int count, long base, int bits, long address) {
         long at = address;
         int i = 0;
+        // On Java 17, to multiply is quicker than to shift by a number that is not constant.
+        long shift = 1L << bits;
         if (bits <= 16) {
-            long bases = base + (base << bits) + (base << (2 * bits)) + (base << (3 * bits));
+            long bases = base + (base + (base + base * shift) * shift) * shift;
             for (; i < count - 3; i += 4, at += bits >> 1) {
-                long upper = numbers[i + 2] + (numbers[i + 3] << bits);
-                Memory.putLong(at, numbers[i] + ((numbers[i + 1] + (upper << bits)) << bits) - bases);
+                long upper = numbers[i + 2] + numbers[i + 3] * shift;
+                Memory.putLong(at, numbers[i] + (numbers[i + 1] + upper * shift) * shift - bases);
             }
         } else if (bits <= 32) {
-            long bases = base + (base << bits);
+            long bases = base + base * shift;
             for (; i < count - 1; i += 2, at += bits >> 2) {
-                Memory.putLong(at, numbers[i] + (numbers[i + 1] << bits) - bases);
+                Memory.putLong(at, numbers[i] + numbers[i + 1] * shift - bases);
             }
         } else {
             for (; i < count; i++, at += bits >> 3) {
@@ -193,7 +263,7 @@ final class PackedWords {
         return bits > Long.SIZE || bits != roundUp(bits) || end > limit ? -1 : end;
     }
 
-    /** Whether a run is a header alone, so that all its words are the least. */
+    /** Whether a run is a header alone, so that all its words are the base. */
     static boolean isConstant(long run) {
         return Memory.getByte(run + Long.BYTES) == 0;
     }
@@ -224,28 +294,38 @@ final class PackedWords {
             }
             return;
         }
-        long step = hasStep(run) ? Memory.getLong(run + HEADER_BYTES) : 1;
-        long mask = -1L >>> (Long.SIZE - bits);
-        long numbers = numbersOf(run);
+        spread(numbersOf(run), bits, first, count, words);
+        scale(words, count, -1L >>> (Long.SIZE - bits), hasStep(run) ? Memory.getLong(run + HEADER_BYTES) : 1, base);
+    }
+
+    /** Puts each number in the lowest bits of a word, whose other bits may be anything. */
+    private static void spread(long numbers, int bits, int first, int count, long[] words) {
         long at = numbers + (((long) first * bits) >>> 3);
         int i = 0;
         if (first % 4 == 0 && bits <= 16) {
             for (; i < count - 3; i += 4, at += bits >> 1) {
                 long four = Memory.getLong(at);
-                words[i] = base + (four & mask) * step;
-                words[i + 1] = base + ((four >>>= bits) & mask) * step;
-                words[i + 2] = base + ((four >>>= bits) & mask) * step;
-                words[i + 3] = base + ((four >>> bits) & mask) * step;
+                words[i] = four;
+                words[i + 1] = four >>>= bits;
+                words[i + 2] = four >>>= bits;
+                words[i + 3] = four >>> bits;
             }
         } else if (first % 2 == 0 && bits > 16 && bits <= 32) {
             for (; i < count - 1; i += 2, at += bits >> 2) {
                 long two = Memory.getLong(at);
-                words[i] = base + (two & mask) * step;
-                words[i + 1] = base + ((two >>> bits) & mask) * step;
+                words[i] = two;
+                words[i + 1] = two >>> bits;
             }
         }
         for (long bit = (long) (first + i) * bits; i < count; i++, bit += bits) {
-            words[i] = base + ((Memory.getLong(numbers + (bit >>> 3)) >>> (bit & 7)) & mask) * step;
+            words[i] = Memory.getLong(numbers + (bit >>> 3)) >>> (bit & 7);
+        }
+    }
+
+    /** This is a loop of its own so that the JIT can vectorise it. */
+    private static void scale(long[] words, int count, long mask, long step, long base) {
+        for (int i = 0; i < count; i++) {
+            words[i] = base + (words[i] & mask) * step;
         }
     }
 }

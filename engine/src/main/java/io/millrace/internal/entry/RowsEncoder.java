@@ -23,7 +23,7 @@ final class RowsEncoder {
     /** Takes the index of the column with the event time, or -1. */
     RowsEncoder(Batch batch, int timeColumn) {
         columns = IntStream.range(0, batch.columnCount())
-                .mapToObj(i -> new ColumnEncoder(batch.column(i)))
+                .mapToObj(i -> new ColumnEncoder(batch.column(i), i == timeColumn))
                 .toArray(ColumnEncoder[]::new);
         time = timeColumn < 0 ? null : columns[timeColumn];
     }
