@@ -47,6 +47,9 @@ public interface Accumulator {
      */
     void writeTotals(long[] totals, Batch results, int from, int to, long scratch);
 
+    /** Whether merging a state into an empty one gives its very bytes, and merging an empty one changes nothing. */
+    boolean mergesExactly();
+
     /** Makes a state hold what another has seen, and nothing else. */
     void set(long state, long other);
 

@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.Words;
 import io.millrace.internal.state.Memory;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +52,14 @@ record Endpoint(Operand value, boolean last, int timeOffset, Kept kept) implemen
     private void offerWord(long state, long candidate, long time) {
         long held = Memory.getLong(state + timeOffset);
         long at = kept.address(state);
-        if (last && kept.isPresent(state)) {
-            // Disorder makes it a matter of chance whether a row is the last, so these are to be conditional moves.
-            long holder = Memory.getLong(at);
-            Memory.putLong(state + timeOffset, time < held ? held : time);
-            Memory.putLong(at, time < held ? holder : candidate);
-        } else if (time < held || !kept.isPresent(state)) {
+        // The difference of two times of one sign cannot overflow.
+        if (last && kept.isPresent(state) && (time ^ held) >= 0) {
+            // Disorder makes it a matter of chance whether a row is the last, so this takes no branch.
+            long later = time - held;
+            long isEarlier = later >> 63;
+            Memory.putLong(state + timeOffset, time - (later & isEarlier));
+            Memory.putLong(at, Words.choose(isEarlier, Memory.getLong(at), candidate));
+        } else if ((last ? time >= held : time < held) || !kept.isPresent(state)) {
             Memory.putLong(state + timeOffset, time);
             Memory.putLong(at, candidate);
             kept.seen().set(state);

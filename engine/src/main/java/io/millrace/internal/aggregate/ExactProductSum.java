@@ -28,7 +28,7 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
             long lowB = b.getLong(batch, row);
             long upperA = upper(a, batch, row, lowA);
             long upperB = upper(b, batch, row, lowB);
-            addProduct(state, 0, lowA, lowB);
+            addWords(state, lowA, lowB, time);
             if ((upperA | upperB) != 0) {
                 addUpperProducts(state, upperA, lowA, upperB, lowB);
             }
@@ -63,7 +63,11 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
 
     @Override
     public void addWords(long state, long first, long second, long time) {
-        addProduct(state, 0, first, second);
+        if ((first | second) >>> 31 == 0 || Words.fitsWord(Math.multiplyHigh(first, second), first * second)) {
+            tally.add(state, first * second);
+        } else {
+            addProduct(state, 0, first, second);
+        }
     }
 
     @Override

@@ -18,11 +18,7 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
         if (value.isPresent(batch, row) && partner.isPresent(batch, row)) {
-            if (value.bytes() == Long.BYTES) {
-                tally.add(state, value.getLong(batch, row));
-            } else {
-                tally.add(state, 0, value.getHigh(batch, row), value.getLong(batch, row));
-            }
+            addWords(state, value.getLong(batch, row), value.getHigh(batch, row), time);
         }
     }
 
@@ -33,7 +29,7 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
 
     @Override
     public void addWords(long state, long first, long second, long time) {
-        if (value.bytes() == Long.BYTES) {
+        if (value.bytes() == Long.BYTES || Words.fitsWord(second, first)) {
             tally.add(state, first);
         } else {
             tally.add(state, 0, second, first);

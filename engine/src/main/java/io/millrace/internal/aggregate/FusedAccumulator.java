@@ -90,8 +90,11 @@ final class FusedAccumulator implements Accumulator {
     public void addAll(long[] states, Batch batch, int[] rows, int from, int to) {
         if (workspace.hasNulls()) {
             addEach(states, batch, rows, from, to);
+        } else if (from < to && rows[to - 1] == to - 1) {
+            // Positions that rise from 0 or more can end at their own index only if all are at theirs.
+            addAdjacent(states, batch, from, to);
         } else {
-            addWords(states, batch, rows, from, to);
+            addScattered(states, batch, rows, from, to);
         }
         if (next != null) {
             next.addAll(states, batch, rows, from, to);
@@ -112,32 +115,35 @@ final class FusedAccumulator implements Accumulator {
         }
     }
 
-    /** Gathers the words of scattered rows first, so that the loop that adds them has one index and fits the registers. */
-    private void addWords(long[] states, Batch batch, int[] rows, int from, int to) {
-        long[] times = workspace.gather(0, batch.timeline().times(), rows, from, to);
-        long[] wordsA = WORD_A == null ? times : workspace.gather(1, WORD_A.in(batch), rows, from, to);
-        long[] wordsB = WORD_B == null ? times : workspace.gather(2, WORD_B.in(batch), rows, from, to);
-        long[] wordsC = WORD_C == null ? times : workspace.gather(3, WORD_C.in(batch), rows, from, to);
-        long[] wordsD = WORD_D == null ? times : workspace.gather(4, WORD_D.in(batch), rows, from, to);
+    /** With one index, this loop fits the registers. */
+    private void addAdjacent(long[] states, Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        long[] wordsA = WORD_A == null ? times : WORD_A.in(batch);
+        long[] wordsB = WORD_B == null ? times : WORD_B.in(batch);
+        long[] wordsC = WORD_C == null ? times : WORD_C.in(batch);
+        long[] wordsD = WORD_D == null ? times : WORD_D.in(batch);
+        int row = from;
+        try {
+            for (; row < to; row++) {
+                addWords(states[row], wordsA[row], wordsB[row], wordsC[row], wordsD[row], times[row], batch, row);
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(row);
+            throw e;
+        }
+    }
+
+    private void addScattered(long[] states, Batch batch, int[] rows, int from, int to) {
+        long[] times = batch.timeline().times();
+        long[] wordsA = WORD_A == null ? times : WORD_A.in(batch);
+        long[] wordsB = WORD_B == null ? times : WORD_B.in(batch);
+        long[] wordsC = WORD_C == null ? times : WORD_C.in(batch);
+        long[] wordsD = WORD_D == null ? times : WORD_D.in(batch);
         int i = from;
         try {
             for (; i < to; i++) {
-                // After each access to native memory the JIT reads anew all that is on the heap. So a row's words are
-                // read once, here, and reach the folds in registers.
-                long state = states[i];
-                long time = times[i];
-                long a = wordsA[i];
-                long b = wordsB[i];
-                long c = wordsC[i];
-                long d = wordsD[i];
-                feed(FEED_0, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_1, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_2, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_3, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_4, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_5, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_6, state, a, b, c, d, time, batch, rows, i);
-                feed(FEED_7, state, a, b, c, d, time, batch, rows, i);
+                int row = rows[i];
+                addWords(states[i], wordsA[row], wordsB[row], wordsC[row], wordsD[row], times[row], batch, row);
             }
         } catch (Throwable e) {
             workspace.failedAt(rows[i]);
@@ -145,10 +151,21 @@ final class FusedAccumulator implements Accumulator {
         }
     }
 
-    private void feed(
-            Fusion.Feed feed, long state, long a, long b, long c, long d, long time, Batch batch, int[] rows, int i) {
+    /** A row's words are read once, and reach the folds in registers. */
+    private void addWords(long state, long a, long b, long c, long d, long time, Batch batch, int row) {
+        feed(FEED_0, state, a, b, c, d, time, batch, row);
+        feed(FEED_1, state, a, b, c, d, time, batch, row);
+        feed(FEED_2, state, a, b, c, d, time, batch, row);
+        feed(FEED_3, state, a, b, c, d, time, batch, row);
+        feed(FEED_4, state, a, b, c, d, time, batch, row);
+        feed(FEED_5, state, a, b, c, d, time, batch, row);
+        feed(FEED_6, state, a, b, c, d, time, batch, row);
+        feed(FEED_7, state, a, b, c, d, time, batch, row);
+    }
+
+    private void feed(Fusion.Feed feed, long state, long a, long b, long c, long d, long time, Batch batch, int row) {
         if (feed.first() == Fusion.Feed.NO_WORDS) {
-            feed.fold().add(state, batch, rows[i], time, workspace);
+            feed.fold().add(state, batch, row, time, workspace);
         } else {
             feed.fold()
                     .addWords(
@@ -273,6 +290,11 @@ final class FusedAccumulator implements Accumulator {
     @Override
     public int failedRow() {
         return workspace.failedRow();
+    }
+
+    @Override
+    public boolean mergesExactly() {
+        return workspace.canCopyState();
     }
 
     @Override

@@ -39,7 +39,8 @@ record Tally(int offset, int words, int scale) implements Total {
         long old = Memory.getLong(at);
         long sum = old + term;
         Memory.putLong(at, sum);
-        if (mayChangeUpperWords(old, old, sum)) {
+        // Mostly a total is positive and stays so.
+        if ((old <= 0 || sum <= 0) && mayChangeUpperWords(old, old, sum)) {
             carryInto(state, 1, Words.carry(old, term, sum) + (term >> 63));
         }
     }
@@ -48,11 +49,6 @@ record Tally(int offset, int words, int scale) implements Total {
     void add(long state, int word, long high, long low) {
         long at = address(state, word);
         long oldLow = Memory.getLong(at);
-        // Mostly the term is small and positive, and adding it leaves the lowest word short of its top bit.
-        if (high == 0 && oldLow != 0 && (oldLow | low | (oldLow + low)) >= 0) {
-            Memory.putLong(at, oldLow + low);
-            return;
-        }
         long oldHigh = Memory.getLong(at + Long.BYTES);
         long sumLow = oldLow + low;
         long sumHigh = oldHigh + high + Words.carry(oldLow, low, sumLow);
@@ -88,6 +84,23 @@ record Tally(int offset, int words, int scale) implements Total {
     }
 
     void merge(long state, long other) {
+        long top = address(state, words - 1);
+        if (words == 2 || words == 3) {
+            long old = Memory.getLong(state + offset);
+            long term = Memory.getLong(other + offset);
+            long upper = (Memory.getLong(address(other, words - 1)) ^ SEEN)
+                    | (words == 3 ? Memory.getLong(address(other, 1)) : 0);
+            // Mostly the other is small and positive, and there is no carry.
+            if (upper == 0 && (old | term) >= 0) {
+                Memory.putLong(state + offset, old + term);
+                Memory.putLong(top, Memory.getLong(top) | SEEN);
+                return;
+            }
+        }
+        mergeWords(state, other);
+    }
+
+    private void mergeWords(long state, long other) {
         long carry = 0;
         for (int i = 0; i < words - 1; i++) {
             long old = Memory.getLong(address(state, i));

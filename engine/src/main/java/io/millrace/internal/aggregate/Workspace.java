@@ -16,8 +16,6 @@ final class Workspace {
     private final long scratch;
     private final boolean canCopyState;
     private final boolean hasOnlyTallies;
-    /** One for the times, and one for each word that reaches the folds in a register. */
-    private final long[][] gathered = new long[1 + Fusion.MOST_WORDS][0];
 
     private boolean hasNulls;
     private int failedRow;
@@ -60,22 +58,6 @@ final class Workspace {
     /** Whether a column that is read has a null in the batch that was prepared. */
     boolean hasNulls() {
         return hasNulls;
-    }
-
-    /** An array with the word of each of a range of rising positions at its index. It is good until that number is given again. */
-    long[] gather(int number, long[] words, int[] positions, int from, int to) {
-        // Positions that rise from 0 or more can end at their own index only if all are at theirs.
-        if (from == to || positions[to - 1] == to - 1) {
-            return words;
-        }
-        if (gathered[number].length < to) {
-            gathered[number] = new long[Batch.MAX_ROWS];
-        }
-        long[] into = gathered[number];
-        for (int i = from; i < to; i++) {
-            into[i] = words[positions[i]];
-        }
-        return into;
     }
 
     /** Room for any one value of an operand. */

@@ -39,6 +39,11 @@ public final class Batch {
         return new Batch(schema, 0, new Timeline());
     }
 
+    /** Whether a range of rising positions, which is not empty, has no gaps. */
+    public static boolean areAdjacent(int[] positions, int from, int to) {
+        return positions[to - 1] - positions[from] == to - 1 - from;
+    }
+
     public int columnCount() {
         return columns.length;
     }

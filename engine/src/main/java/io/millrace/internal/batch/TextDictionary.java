@@ -1,6 +1,8 @@
 package io.millrace.internal.batch;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The texts that ids stand for. Ids run from 1, with gaps where a journal was not read from its start; 0 is for null. An id
@@ -14,6 +16,7 @@ public final class TextDictionary {
     public static final int MAX_TEXT_BYTES = 64;
 
     private final TextPool pool = new TextPool();
+    private final List<Runnable> beforeClearing = new ArrayList<>();
     private long[] references = new long[16];
 
     /** A bit for each id that has a text. With many ids it stays in the caches, which the references do not. */
@@ -84,7 +87,15 @@ public final class TextDictionary {
         return generation;
     }
 
+    /** Has an action run whenever its ids are about to lose their texts. */
+    public void beforeClearing(Runnable action) {
+        beforeClearing.add(action);
+    }
+
     public void clear() {
+        for (int i = 0; i < beforeClearing.size(); i++) {
+            beforeClearing.get(i).run();
+        }
         Arrays.fill(references, 0);
         Arrays.fill(defined, 0);
         count = 0;

@@ -164,8 +164,10 @@ public final class TextPool {
         int length = length(reference);
         long first = word(reference, 0);
         // Stores that may overlap take the place of a loop over bytes, whose end the processor could not guess.
-        if (length >= Long.BYTES) {
+        if (length > Long.BYTES) {
             readWords(reference, into, offset, length);
+        } else if (length == Long.BYTES) {
+            WORD.set(into, offset, first);
         } else if (length >= Integer.BYTES) {
             INT.set(into, offset + length - Integer.BYTES, (int) (first >>> ((length - Integer.BYTES) * Byte.SIZE)));
             INT.set(into, offset, (int) first);

@@ -134,6 +134,21 @@ public final class Vector {
         words[position] = poolForAdding(position).add(utf8, offset, length);
     }
 
+    /** Says whether the positions from one on may be set to ids of a dictionary, as they may if those before are such ids. */
+    @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
+    boolean takesIds(@Nullable TextDictionary ids, int position) {
+        if (position == 0) {
+            useIds(ids);
+        }
+        return ids != null && dictionary == ids;
+    }
+
+    /** Sets a text that has an id. */
+    void setText(int position, TextDictionary ids, int id) {
+        long word = takesIds(ids, position) ? id : poolForAdding(position).add(ids.pool(), ids.reference(id));
+        words[position] = word;
+    }
+
     public void setNull(int position) {
         setDecimal(position, 0, 0);
         nulls[position] = true;

@@ -48,6 +48,16 @@ public abstract class KeyedPort implements Input {
         return true;
     }
 
+    /** A run is cut after so many rows. */
+    protected int mostRunRows() {
+        return Batch.MAX_ROWS;
+    }
+
+    /** The most rows that {@link #addRun} is given at a time. */
+    protected int stripRows() {
+        return site.stripRows();
+    }
+
     /** Takes a range of {@link Keyer#rows}, which gives no results. Before it throws, the keyer has the row at fault in hand. */
     protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
@@ -80,6 +90,14 @@ public abstract class KeyedPort implements Input {
         long[] times = batch.timeline().times();
         int[] selection = batch.selection();
         long greatest = soFar;
+        if (batch.isDense()) {
+            for (int row = from; row < to; row++) {
+                if (times[row] > greatest) {
+                    greatest = times[row];
+                }
+            }
+            return greatest;
+        }
         for (int i = from; i < to; i++) {
             if (times[selection[i]] > greatest) {
                 greatest = times[selection[i]];
@@ -148,7 +166,7 @@ public abstract class KeyedPort implements Input {
                     : allOnTime && watermark <= received
                             ? endAtLimit(batch, next, nextWatermark, limit)
                             : endAtLimitOrLateRow(batch, next, nextWatermark, limit);
-            next = end > next ? takeRun(batch, next, end) : takeRow(batch, next);
+            next = end > next ? takeRun(batch, next, Math.min(end, next + mostRunRows())) : takeRow(batch, next);
             site.settle();
         }
     }
@@ -158,7 +176,7 @@ public abstract class KeyedPort implements Input {
         addingRows = true;
         int first = keyer.ownedBefore(from);
         int end = keyer.ownedBefore(to);
-        for (int strip = site.stripRows(); first < end; first += strip) {
+        for (int strip = stripRows(); first < end; first += strip) {
             addRun(batch, first, Math.min(end, first + strip));
             site.settle();
         }

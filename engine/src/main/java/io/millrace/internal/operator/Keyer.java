@@ -203,6 +203,20 @@ public final class Keyer {
         return batch.isDense() ? firstOrigin + row : rowOrigins[row];
     }
 
+    /** Puts the origins of a range of rising positions in an array, from an index on. */
+    void originsAt(int[] positions, int from, int to, long[] into, int index) {
+        if (partitionedAlready || !batch.isDense() || !Batch.areAdjacent(positions, from, to)) {
+            for (int i = from; i < to; i++) {
+                into[index + i - from] = originAt(positions[i]);
+            }
+            return;
+        }
+        long origin = firstOrigin + positions[from];
+        for (int i = index; i < index + to - from; i++) {
+            into[i] = origin++;
+        }
+    }
+
     /** Makes the row at a position the one in hand. */
     public void turnTo(int row) {
         position = row;

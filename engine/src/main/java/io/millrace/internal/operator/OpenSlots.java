@@ -93,6 +93,27 @@ public final class OpenSlots implements KeyIds.Notes {
         return to;
     }
 
+    /**
+     * For a range of rows, without a branch: puts what {@link #get} gives at each one's index, or none if its time is not from a
+     * start up to an end. It lists the indexes of those with none, and returns how many.
+     */
+    public int getAll(
+            Keyer keyer, long[] times, int from, int to, long start, long end, long[] addresses, int[] missed) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        long last = end - 1;
+        int misses = 0;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            long time = times[row];
+            long address = getWithoutBranch(ids[row], start) & ~(((time - start) | (last - time)) >> 63);
+            addresses[i] = address;
+            missed[misses] = i;
+            misses += (int) ((address - 1) >>> 63);
+        }
+        return misses;
+    }
+
     /** As {@link #get}, for a caller that cannot guess the answer. */
     public long getWithoutBranch(int id, long namespace) {
         long word = entries[2 * id];

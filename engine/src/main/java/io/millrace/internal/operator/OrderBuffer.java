@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
@@ -23,7 +24,7 @@ public final class OrderBuffer {
     private int nextCopy;
 
     // The row last released.
-    private long row;
+    private long handle;
     private long time;
     private long origin;
     private int keyId;
@@ -54,9 +55,10 @@ public final class OrderBuffer {
     }
 
     private void keep(RecentRows spilled) {
-        keyer.turnToStored(spilled.row(), KeyIds.NONE);
+        long row = spilled.row();
+        keyer.turnToStored(row, KeyIds.NONE);
         long slot = table.createUnlisted(keyer.key(), spilled.origin(), spilled.origin());
-        layout.copy(spilled.row(), slot);
+        layout.copy(row, slot);
         table.schedule(slot, spilled.time());
     }
 
@@ -64,6 +66,7 @@ public final class OrderBuffer {
     public void release(long watermark, Reader reader) {
         while (next(watermark)) {
             site.order().firing(time, origin);
+            long row = row(handle);
             keyer.turnToStored(row, keyId);
             try {
                 reader.row(row, time);
@@ -84,7 +87,7 @@ public final class OrderBuffer {
         if (!recent.next(latest)) {
             return false;
         }
-        row = recent.row();
+        handle = recent.handle();
         time = recent.time();
         origin = recent.origin();
         keyId = recent.keyId();
@@ -95,20 +98,20 @@ public final class OrderBuffer {
      * Follows a {@link #next} that has released a row. It releases the recent rows that come next, up to a time, to the positions
      * from one on, as results of the step in hand. It returns the position after them.
      */
-    int releaseInto(long latest, long[] rows, int[] keyIds, Timeline timeline, int first) {
+    int releaseInto(long latest, long[] handles, int[] keyIds, Timeline timeline, int first) {
         long stored = table.earliestTimer();
         return stored == Nanos.BEGINNING
                 ? first
-                : recent.releaseInto(Math.min(latest, stored - 1), rows, keyIds, timeline, first);
+                : recent.releaseInto(Math.min(latest, stored - 1), handles, keyIds, timeline, first);
     }
 
     private boolean takeStored(long slot) {
         if (slot == SlotTable.NONE) {
             return false;
         }
-        row = copies + (long) nextCopy * layout.paddedBytes();
+        handle = copies + (long) nextCopy * layout.paddedBytes();
         nextCopy = nextCopy == site.capacity() ? 0 : nextCopy + 1;
-        layout.copy(slot, row);
+        layout.copy(slot, handle);
         time = table.timerTime(slot);
         origin = table.origin(slot);
         keyId = KeyIds.NONE;
@@ -116,9 +119,18 @@ public final class OrderBuffer {
         return true;
     }
 
-    /** The row last released. It is good until a row is added, or a whole batch more has been released. */
-    public long row() {
-        return row;
+    /** The {@linkplain RowRing handle} of the row last released. It is good until a row is added, or a whole batch more has been released. */
+    public long handle() {
+        return handle;
+    }
+
+    /** A released row in state's form, which is good until the next call. */
+    public long row(long rowHandle) {
+        if (!RowRing.isCell(rowHandle)) {
+            return rowHandle;
+        }
+        recent.turnToHandle(rowHandle);
+        return recent.row();
     }
 
     public long time() {

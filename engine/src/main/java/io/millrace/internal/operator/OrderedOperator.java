@@ -31,6 +31,16 @@ public abstract class OrderedOperator extends KeyedOperator {
     }
 
     @Override
+    protected final int mostRunRows() {
+        return waiting.intake().mostRunRows();
+    }
+
+    @Override
+    protected final int stripRows() {
+        return site.capacity();
+    }
+
+    @Override
     protected final void addRun(Batch batch, int from, int to) {
         waiting.intake().add(batch, keyer, from, to);
     }

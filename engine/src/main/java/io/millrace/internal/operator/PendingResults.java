@@ -1,8 +1,6 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowCodec;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Kind;
 
 /**
@@ -12,7 +10,7 @@ import io.millrace.row.Kind;
 public final class PendingResults {
     private final Order order;
     private final Outlet out;
-    private final RowCodec codec;
+    private final OrderBuffer waiting;
     private final Completer completer;
 
     // By position in the batch of results.
@@ -26,33 +24,33 @@ public final class PendingResults {
         void complete(Batch results, int from, int to);
     }
 
-    /** The layout is that of the waiting rows, whose columns are the first of the results. */
-    PendingResults(Site site, RowLayout layout, Completer completer) {
+    /** The columns of the waiting rows are the first of the results. */
+    PendingResults(Site site, OrderBuffer waiting, Completer completer) {
         this.order = site.order();
         this.out = site.out();
-        this.codec = new RowCodec(layout);
+        this.waiting = waiting;
         this.completer = completer;
         rows = new long[site.capacity()];
         keyIds = new int[site.capacity()];
     }
 
-    /** Each position's row, as the buffer gave it. */
-    public long[] rows() {
-        return rows;
+    /** A position's row in state's form, which is good until the next call. */
+    public long row(int position) {
+        return waiting.row(rows[position]);
     }
 
     public int[] keyIds() {
         return keyIds;
     }
 
-    /** Emits the row that a buffer has just released, and as many of the next up to a time as are at hand and fit the batch. */
-    public void add(OrderBuffer waiting, long latest) {
+    /** Emits the row that the buffer has just released, and as many of the next up to a time as are at hand and fit the batch. */
+    public void add(long latest) {
         if (out.isFull()) {
             complete();
         }
         int row = out.reserve();
         from = from == to ? row : from;
-        rows[row] = waiting.row();
+        rows[row] = waiting.handle();
         keyIds[row] = waiting.keyId();
         order.firing(waiting.time(), waiting.origin());
         out.emit(waiting.time(), Kind.RESULT);
@@ -77,7 +75,7 @@ public final class PendingResults {
         }
         from = to;
         try {
-            codec.loadAll(rows, out.batch(), first, to);
+            waiting.intake().ring().loadAll(rows, out.batch(), first, to);
             completer.complete(out.batch(), first, to);
         } catch (Throwable e) {
             out.truncate(first);

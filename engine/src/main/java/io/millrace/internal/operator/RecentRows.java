@@ -1,17 +1,14 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
 import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
-import org.agrona.collections.IntIntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds the newest rows that wait for a watermark, and releases them by time and then arrival. Most wait only a moment, so they
@@ -19,32 +16,33 @@ import org.agrona.collections.IntIntConsumer;
  * too far out of order to sort cheaply, it <em>spills</em> them all into the operator's tables.
  */
 public final class RecentRows implements KeyIds.Notes {
-    // What is known of a row besides its columns, in words.
-    private static final int TIME = 0;
-    private static final int ORIGIN = 1;
-    private static final int CLOCK = 2;
-    private static final int NOTE_WORDS = 3;
+    private static final int FIRST_CELLS = 16;
+    private static final int MOST_CELLS = 1 << 17;
 
-    private static final int FIRST_RECORDS = 16;
-    private static final int MOST_RECORDS = 1 << 17;
+    /** With so many cells for each row that is lent, few of those are still wanted when their cells are. */
+    private static final int CELLS_PER_LENT_ROW = 12;
 
     private final Site site;
-
-    private final RowCodec codec;
     private final Consumer<RecentRows> spill;
-    private final int recordBytes;
-    private final int mostRecords;
-    private final NativeBuffer records;
+    private final int mostCells;
+    private final RowRing ring;
     private final TimeQueue queue = new TimeQueue();
-    private final long[] rows;
     private final int[] oneRow = new int[1];
-    private long[] notes = {};
+
+    /** Room for the row that is shown, in state's form. */
+    private final long shownRow;
+
+    // By cell.
+    private long[] times = {};
+    private long[] origins = {};
+    private long[] clocks = {};
     private int[] keyIds = {};
-    private Runnable beforeReuse = () -> {};
-    private IntSupplier held = () -> 0;
+
+    private @Nullable LatestRows borrower;
+    private boolean keepsClocks;
     private int capacity;
 
-    // Records are numbered as they come, and lie in a ring. None before the oldest is still waiting.
+    // Rows are numbered as they come. None before the oldest is still in use.
     private int oldest;
     private int next;
 
@@ -54,24 +52,35 @@ public final class RecentRows implements KeyIds.Notes {
     /** Takes what keeps a row that is spilled, which it shows as if it had been released. */
     public RecentRows(Site site, RowLayout layout, Consumer<RecentRows> spill) {
         this.site = site;
-
-        this.codec = new RowCodec(layout);
         this.spill = spill;
         Stage stage = site.stage();
-        recordBytes = layout.paddedBytes();
-        mostRecords =
-                Integer.highestOneBit((int) Math.max(1, Math.min(MOST_RECORDS, stage.cacheBytes() / recordBytes)));
-        records = stage.scratch(site.node(), (long) Math.min(FIRST_RECORDS, mostRecords) * recordBytes);
-        rows = new long[site.capacity()];
-        enlarge(Math.min(FIRST_RECORDS, mostRecords));
-        stage.holdOutsideTables(site.node(), () -> queue.size() + held.getAsInt(), this::spill);
+        ring = new RowRing(layout, () -> stage.scratch(site.node(), 0), () -> site.rearrange(this::spill));
+        shownRow = stage.buffer(layout.paddedBytes());
+        mostCells =
+                Integer.highestOneBit((int) Math.max(1, Math.min(MOST_CELLS, stage.cacheBytes() / ring.cellBytes())));
+        enlarge(Math.min(FIRST_CELLS, mostCells));
+        stage.holdOutsideTables(site.node(), () -> (long) queue.size() + lent(), this::spill);
         site.keyIds().add(this);
     }
 
-    /** For an operator that goes on using released rows: takes how many it holds, and what lets go of them all. */
-    public void lend(IntSupplier count, Runnable letGo) {
-        held = count;
-        beforeReuse = letGo;
+    /** If no more rows than this are added between watermarks, those that are released at once never spill. */
+    public int mostRunRows() {
+        return Math.max(1, mostCells / 4);
+    }
+
+    /** Has it keep each row's {@link #clockNanos}. */
+    public void keepClocks() {
+        keepsClocks = true;
+        clocks = new long[capacity];
+    }
+
+    /** Names what goes on using released rows. */
+    void lendTo(LatestRows latest) {
+        borrower = latest;
+    }
+
+    private int lent() {
+        return borrower == null ? 0 : borrower.size();
     }
 
     /** Adds the row at a position of the batch that a keyer has in hand. */
@@ -80,75 +89,91 @@ public final class RecentRows implements KeyIds.Notes {
         add(batch, keyer, oneRow, 0, 1);
     }
 
-    /** Adds a range of a keyer's rows. No row that was released may still be in use. */
+    /** Adds a range of a keyer's rows. No row that was released may still be in use, unless it is lent. */
     public void add(Batch batch, Keyer keyer, int from, int to) {
         add(batch, keyer, keyer.rows(), from, to);
     }
 
     private void add(Batch batch, Keyer keyer, int[] positions, int from, int to) {
-        long[] times = batch.timeline().times();
-        int[] ids = keyer.ids();
-        long clockNanos = site.stage().clockNanos();
-
         for (int first = from, end; first < to; first = end) {
             keyer.turnTo(positions[first]);
-            end = first + makeRoom(to - first);
-            queue.addAll(next, times, positions, first, end);
-            long base = records.address();
-            int mask = capacity - 1;
-            for (int i = first, number = next; i < end; i++, number++) {
-                int row = positions[i];
-                int cell = number & mask;
-                notes[cell * NOTE_WORDS + TIME] = times[row];
-                notes[cell * NOTE_WORDS + ORIGIN] = keyer.originAt(row);
-                notes[cell * NOTE_WORDS + CLOCK] = clockNanos;
-                keyIds[cell] = ids[row];
-                rows[i] = base + (long) cell * recordBytes;
+            int room = makeRoom(to - first);
+            int cell = next & (capacity - 1);
+            int count = Math.min(room, capacity - cell);
+            end = first + count;
+            note(batch.timeline().times(), keyer.ids(), positions, first, end, cell);
+            keyer.originsAt(positions, first, end, origins, cell);
+            if (keepsClocks) {
+                Arrays.fill(clocks, cell, cell + count, site.stage().clockNanos());
             }
-            next += end - first;
-            codec.storeAll(batch, positions, rows, first, end);
+            ring.add(batch, positions, first, end, cell);
+            queue.addAll(next, times, cell, count);
+            next += count;
+        }
+    }
+
+    private void note(long[] rowTimes, int[] ids, int[] positions, int from, int to, int cell) {
+        if (Batch.areAdjacent(positions, from, to)) {
+            System.arraycopy(rowTimes, positions[from], times, cell, to - from);
+            System.arraycopy(ids, positions[from], keyIds, cell, to - from);
+            return;
+        }
+        for (int i = from; i < to; i++) {
+            times[cell + i - from] = rowTimes[positions[i]];
+            keyIds[cell + i - from] = ids[positions[i]];
         }
     }
 
     /** Returns for how many of these rows there is room, which is one at least. */
     private int makeRoom(int wanted) {
         if (next - oldest + wanted > capacity) {
-            int lent = held.getAsInt();
-            beforeReuse.run();
-            oldest = next - queue.greatestAge(next);
+            int span = queue.greatestAge(next);
             // With half of the ring free, looking for the oldest takes constant time for each row. One row that waits
             // long must not make it grow.
             try {
-                while (capacity < mostRecords
-                        && ((2 * (next - oldest + wanted) > capacity && 8 * (queue.size() + wanted) > capacity)
-                                || 64 * lent > capacity)) {
+                while (capacity < mostCells
+                        && ((2 * (span + wanted) > capacity && 8 * (queue.size() + wanted) > capacity)
+                                || CELLS_PER_LENT_ROW * lent() > capacity)) {
                     enlarge(2 * capacity);
                 }
             } catch (BudgetExceededException e) {
                 // The tables may yet have room, and if not, it is for them to say so.
             }
-            if (4 * (next - oldest) > 3 * capacity) {
+            if (borrower != null) {
+                span = Math.max(span, Math.min(next - oldest, capacity / 2));
+                borrower.storeAllButLast(span);
+            }
+            oldest = next - span;
+            if (4 * span > 3 * capacity) {
                 spill();
             }
         }
         return Math.min(wanted, capacity - (next - oldest));
     }
 
-    /** Puts two copies of the ring end to end, so that each record is at its new place too. */
+    /** Puts two copies of the ring end to end, so that each row is at its new place too. */
     private void enlarge(int larger) {
-        long base = records.ensure((long) larger * recordBytes);
-        Memory.copy(base, base + (long) capacity * recordBytes, (long) capacity * recordBytes);
-        notes = Arrays.copyOf(notes, larger * NOTE_WORDS);
-        System.arraycopy(notes, 0, notes, capacity * NOTE_WORDS, capacity * NOTE_WORDS);
+        ring.enlarge(larger);
+        times = twice(times, larger);
+        origins = twice(origins, larger);
+        clocks = keepsClocks ? twice(clocks, larger) : clocks;
         keyIds = Arrays.copyOf(keyIds, larger);
         System.arraycopy(keyIds, 0, keyIds, capacity, capacity);
         queue.growTo(larger);
         capacity = larger;
     }
 
+    private long[] twice(long[] notes, int larger) {
+        long[] both = Arrays.copyOf(notes, larger);
+        System.arraycopy(notes, 0, both, capacity, capacity);
+        return both;
+    }
+
     /** Moves all rows into the operator's tables. The operator must hold no slot. */
     public void spill() {
-        beforeReuse.run();
+        if (borrower != null) {
+            borrower.clear();
+        }
         queue.sort(Long.MAX_VALUE);
         while (queue.size() > 0) {
             release();
@@ -181,23 +206,6 @@ public final class RecentRows implements KeyIds.Notes {
         }
     }
 
-    /**
-     * Once the rows are sorted up to a time: releases those that are due, for as long as each has a key id and is of an origin or
-     * later. It tells a taker of each one's id and its cell in the ring, which it can {@linkplain #turnTo turn to}.
-     */
-    public void releaseKeyed(long latest, long leastOrigin, IntIntConsumer idAndCell) {
-        int mask = capacity - 1;
-        int count = 0;
-        for (int size = queue.size(); count < size && queue.time(count) <= latest; count++) {
-            int cell = queue.item(count) & mask;
-            if (keyIds[cell] == KeyIds.NONE || notes[cell * NOTE_WORDS + ORIGIN] < leastOrigin) {
-                break;
-            }
-            idAndCell.accept(keyIds[cell], cell);
-        }
-        queue.removeFirst(count);
-    }
-
     /** Once the rows are sorted up to a time: whether the first is at or before it. */
     public boolean hasDue(long latest) {
         return queue.hasDue(latest);
@@ -209,56 +217,94 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     /** As {@link OrderBuffer#releaseInto}, once the rows are sorted. */
-    int releaseInto(long latest, long[] addresses, int[] ids, Timeline timeline, int first) {
-        long base = records.address();
+    int releaseInto(long latest, long[] handles, int[] ids, Timeline timeline, int first) {
+        long[] sortedTimes = queue.times();
+        int[] numbers = queue.items();
+        int shift = queue.head() - first;
         long step = site.order().step();
-        int mask = capacity - 1;
-        int end = first + queue.countDue(latest, addresses.length - first);
-        for (int position = first; position < end; position++) {
-            int cell = queue.item(position - first) & mask;
-            long time = queue.time(position - first);
-            addresses[position] = base + (long) cell * recordBytes;
+        int position = first;
+        for (int end = first + Math.min(queue.size(), handles.length - first);
+                position < end && sortedTimes[position + shift] <= latest;
+                position++) {
+            int cell = numbers[position + shift] & (capacity - 1);
+            long time = sortedTimes[position + shift];
+            handles[position] = RowRing.handleOf(cell);
             ids[position] = keyIds[cell];
-            timeline.setRow(position, time, Kind.RESULT, step, time, notes[cell * NOTE_WORDS + ORIGIN]);
+            timeline.setRow(position, time, Kind.RESULT, step, time, origins[cell]);
         }
-        queue.removeFirst(end - first);
-        return end;
+        queue.removeFirst(position - first);
+        return position;
     }
 
     private void release() {
         shown = queue.removeFirst();
     }
 
+    /** Where the rows' columns are. */
+    public RowRing ring() {
+        return ring;
+    }
+
+    TimeQueue queue() {
+        return queue;
+    }
+
+    /** By cell. */
+    int[] keyIds() {
+        return keyIds;
+    }
+
+    /** By cell. */
+    long[] origins() {
+        return origins;
+    }
+
+    /** 1 for the last row that was added, and so on. The number may lack its sign. */
+    int age(int number) {
+        return (next - number) & Integer.MAX_VALUE;
+    }
+
     /** The number of the row that is shown. */
-    public int number() {
+    int number() {
         return shown;
     }
 
-    /** Shows a row that has been {@linkplain #lend lent}. */
-    public void turnTo(int number) {
+    /** Shows a row that has been released, by its number or its cell. */
+    void turnTo(int number) {
         shown = number;
+    }
+
+    /** Likewise, by its handle. */
+    public void turnToHandle(long handle) {
+        shown = (int) ~handle;
     }
 
     private int cell() {
         return shown & (capacity - 1);
     }
 
-    /** The address of the row that is shown, which is good until another is added. */
+    /** The handle of the row that is shown, which is good until another is added. */
+    public long handle() {
+        return RowRing.handleOf(cell());
+    }
+
+    /** Makes a copy of the row that is shown, in state's form, which is good until the next call. */
     public long row() {
-        return records.address() + (long) cell() * recordBytes;
+        ring.store(cell(), shownRow);
+        return shownRow;
     }
 
     public long time() {
-        return notes[cell() * NOTE_WORDS + TIME];
+        return times[cell()];
     }
 
     public long origin() {
-        return notes[cell() * NOTE_WORDS + ORIGIN];
+        return origins[cell()];
     }
 
-    /** The journal clock when it arrived. */
+    /** The journal clock when it arrived, if it {@linkplain #keepClocks keeps} that; else 0. */
     public long clockNanos() {
-        return notes[cell() * NOTE_WORDS + CLOCK];
+        return keepsClocks ? clocks[cell()] : 0;
     }
 
     public int keyId() {

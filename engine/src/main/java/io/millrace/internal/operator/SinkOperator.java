@@ -35,12 +35,9 @@ public final class SinkOperator<T> {
         return new Input() {
             @Override
             public void accept(Batch batch) {
-                int[] selection = batch.selection();
                 view.turnTo(batch);
                 try {
-                    for (int i = 0, count = batch.count(); i < count; i++) {
-                        sink.accept(view.moveTo(selection[i]));
-                    }
+                    acceptAll(sink, view, batch.selection(), batch.count());
                 } finally {
                     view.release();
                 }
@@ -56,6 +53,26 @@ public final class SinkOperator<T> {
                 return 0;
             }
         };
+    }
+
+    /** As {@link #accept} for each row, with the counting done once. */
+    private static void acceptAll(SinkOperator<Row> operator, BatchRow view, int[] selection, int count) {
+        if (operator.muted) {
+            return;
+        }
+        Sink<Row> sink = operator.sink;
+        int first = (int) Math.max(0, Math.min(count, operator.held - operator.results.get()));
+        int next = first;
+        try {
+            for (; next < count; next++) {
+                sink.accept(view.moveTo(selection[next]));
+            }
+        } catch (Throwable e) {
+            throw OperatorFailure.in(operator.node, e);
+        } finally {
+            operator.unflushed |= next > first;
+            operator.results.add(next);
+        }
     }
 
     public String name() {

@@ -98,9 +98,9 @@ public final class Site {
         return Objects.requireNonNull(sides.get(name), name);
     }
 
-    /** For an operator that completes its results after it has emitted them. It takes the layout of its waiting rows. */
-    public PendingResults pendingResults(RowLayout layout, PendingResults.Completer completer) {
-        pending = new PendingResults(this, layout, completer);
+    /** For an operator that completes its results after it has emitted them. It takes the buffer of its waiting rows. */
+    public PendingResults pendingResults(OrderBuffer waiting, PendingResults.Completer completer) {
+        pending = new PendingResults(this, waiting, completer);
         return pending;
     }
 

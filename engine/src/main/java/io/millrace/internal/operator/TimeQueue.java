@@ -15,14 +15,9 @@ final class TimeQueue {
 
     private static final int OVERTAKEN_PER_NEW = 16;
 
-    /** Past this many in a bucket, insertion is too slow to finish the sort. */
-    private static final int CROWDED = 24;
-
+    private final TimeSorter sorter = new TimeSorter();
     private long[] times = {};
     private int[] items = {};
-    private long[] spareTimes = {};
-    private int[] spareItems = {};
-    private int[] counts = {};
 
     // Those from the head up to "sorted" are in order, and the rest, up to the tail, are as they came.
     private int head;
@@ -40,9 +35,7 @@ final class TimeQueue {
         // With room for as many again, moving them to the front takes constant time for each.
         times = Arrays.copyOf(times, 2 * capacity);
         items = Arrays.copyOf(items, 2 * capacity);
-        spareTimes = new long[capacity];
-        spareItems = new int[capacity];
-        counts = new int[2 * capacity + 1];
+        sorter.growTo(capacity);
     }
 
     private void reserve(int more) {
@@ -55,19 +48,21 @@ final class TimeQueue {
         }
     }
 
-    /** Adds numbers that rise by one from the first, with the times at a range of listed positions. */
-    void addAll(int first, long[] given, int[] positions, int from, int to) {
-        reserve(to - from);
-        int shift = tail - from;
+    /** Adds so many numbers that rise by one from the first, with the times in an array from an index on. */
+    void addAll(int first, long[] given, int index, int count) {
+        reserve(count);
+        System.arraycopy(given, index, times, tail, count);
+        for (int i = 0; i < count; i++) {
+            items[tail + i] = first + i;
+        }
         long least = leastNew;
-        for (int i = from; i < to; i++) {
-            long time = given[positions[i]];
-            times[shift + i] = time;
-            items[shift + i] = first + i - from;
-            least = time < least ? time : least;
+        for (int i = index; i < index + count; i++) {
+            if (given[i] < least) {
+                least = given[i];
+            }
         }
         leastNew = least;
-        tail = shift + to;
+        tail += count;
     }
 
     /** How far the least of its numbers is behind another, where numbers may wrap; 0 if it is empty. */
@@ -97,22 +92,17 @@ final class TimeQueue {
         return items[head++];
     }
 
-    /** Likewise: how many are, up to a limit. */
-    int countDue(long latest, int most) {
-        int count = 0;
-        for (int end = Math.min(most, size()); count < end && times[head + count] <= latest; ) {
-            count++;
-        }
-        return count;
+    /** Where the first is in {@link #times} and {@link #items}, for a loop that reads many. */
+    int head() {
+        return head;
     }
 
-    /** By its place from the first. */
-    long time(int place) {
-        return times[head + place];
+    long[] times() {
+        return times;
     }
 
-    int item(int place) {
-        return items[head + place];
+    int[] items() {
+        return items;
     }
 
     void removeFirst(int count) {
@@ -121,6 +111,7 @@ final class TimeQueue {
 
     private boolean sortNew() {
         int added = tail - sorted;
+        long least = leastNew;
         int first = Math.max(sorted, head + 1);
         while (first < tail && times[first] >= times[first - 1]) {
             first++;
@@ -130,9 +121,12 @@ final class TimeQueue {
         if (first >= tail) {
             return true;
         }
-        long least = Long.MAX_VALUE;
-        for (int i = first; i < tail; i++) {
-            least = times[i] < least ? times[i] : least;
+        // Where most of the new ones are in order, the rest may overtake far fewer than the least of all would.
+        if (2 * (tail - first) < added) {
+            least = Long.MAX_VALUE;
+            for (int i = first; i < tail; i++) {
+                least = Math.min(least, times[i]);
+            }
         }
         int from = firstAfter(least, head, first);
         if (tail - first <= FEW) {
@@ -140,7 +134,7 @@ final class TimeQueue {
                 insert(i, firstAfter(times[i], from, i));
             }
         } else {
-            distribute(from, tail);
+            sorter.sort(times, items, from, tail);
         }
         return tail - from <= OVERTAKEN_FREELY + (long) OVERTAKEN_PER_NEW * added;
     }
@@ -166,79 +160,5 @@ final class TimeQueue {
         System.arraycopy(items, at, items, at + 1, from - at);
         times[at] = time;
         items[at] = item;
-    }
-
-    /** Sorts a range stably: a counting pass on the leading bits of the times, and then each bucket. */
-    private void distribute(int from, int to) {
-        int count = to - from;
-        long least = Long.MAX_VALUE;
-        long greatest = Long.MIN_VALUE;
-        for (int i = from; i < to; i++) {
-            long time = times[i];
-            if (time < least) {
-                least = time;
-            }
-            if (time > greatest) {
-                greatest = time;
-            }
-        }
-        int bucketBits = Integer.SIZE - Integer.numberOfLeadingZeros(count);
-        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - bucketBits);
-        int buckets = (int) ((greatest - least) >>> shift) + 1;
-        System.arraycopy(times, from, spareTimes, 0, count);
-        System.arraycopy(items, from, spareItems, 0, count);
-        Arrays.fill(counts, 0, buckets, 0);
-        for (int i = 0; i < count; i++) {
-            counts[(int) ((spareTimes[i] - least) >>> shift)]++;
-        }
-        int fullest = 0;
-        for (int bucket = 0, start = from; bucket < buckets; bucket++) {
-            int inBucket = counts[bucket];
-            fullest = Math.max(fullest, inBucket);
-            counts[bucket] = start;
-            start += inBucket;
-        }
-        for (int i = 0; i < count; i++) {
-            int at = counts[(int) ((spareTimes[i] - least) >>> shift)]++;
-            times[at] = spareTimes[i];
-            items[at] = spareItems[i];
-        }
-        if (shift > 0) {
-            if (fullest > CROWDED) {
-                distributeCrowded(from, to, least, shift);
-            }
-            insertEach(from, to);
-        }
-    }
-
-    /** Each level takes at least five more bits of the times, which bounds the depth. */
-    private void distributeCrowded(int from, int to, long least, int shift) {
-        for (int start = from, end; start < to; start = end) {
-            long bucket = (times[start] - least) >>> shift;
-            end = start + 1;
-            while (end < to && (times[end] - least) >>> shift == bucket) {
-                end++;
-            }
-            if (end - start > CROWDED) {
-                distribute(start, end);
-            }
-        }
-    }
-
-    private void insertEach(int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            long time = times[i];
-            if (time < times[i - 1]) {
-                int item = items[i];
-                int at = i;
-                do {
-                    times[at] = times[at - 1];
-                    items[at] = items[at - 1];
-                    at--;
-                } while (at > from && times[at - 1] > time);
-                times[at] = time;
-                items[at] = item;
-            }
-        }
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.state;
 
+import java.util.Objects;
 import org.agrona.UnsafeApi;
 
 /**
@@ -12,6 +13,7 @@ public final class Memory {
 
     private static final long ARRAY_BASE = UnsafeApi.arrayBaseOffset(byte[].class);
 
+    private static final long WORDS_BASE = UnsafeApi.arrayBaseOffset(long[].class);
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
 
     private Memory() {}
@@ -87,6 +89,19 @@ public final class Memory {
             MemoryCheck.access(to, bytes);
         }
         UnsafeApi.copyMemory(from, ARRAY_BASE + offset, null, to, bytes);
+    }
+
+    /** Copies so many words of an array. */
+    public static void copy(long[] from, int offset, long to, int words) {
+        Objects.checkFromIndexSize(offset, words, from.length);
+        if (words == 1) {
+            putLong(to, from[offset]);
+            return;
+        }
+        if (CHECKED) {
+            MemoryCheck.access(to, (long) words * Long.BYTES);
+        }
+        UnsafeApi.copyMemory(from, WORDS_BASE + (long) offset * Long.BYTES, null, to, (long) words * Long.BYTES);
     }
 
     public static void copy(long from, byte[] to, int offset, int bytes) {

@@ -147,8 +147,8 @@ public final class OffHeapTable implements SlotTable {
                         origins[done]);
             }
             noteCreated(chunk, bits, namespace);
-            timers.scheduleAll(chunk, bits, time);
         }
+        scheduleAll(slots, count, time);
     }
 
     private long newSlot(long key, int tagAndFlags, long namespace, long origin) {
@@ -272,14 +272,8 @@ public final class OffHeapTable implements SlotTable {
     }
 
     @Override
-    public int guessDue(long now, long[] slots) {
-        int count = 0;
-        for (long header = timers.firstDue(now);
-                header != 0 && count < slots.length;
-                header = timers.dueAfter(header, now)) {
-            slots[count++] = header + valueOffset;
-        }
-        return count;
+    public void scheduleAll(long[] slots, int count, long time) {
+        timers.scheduleAll(slots, valueOffset, count, time);
     }
 
     @Override

@@ -102,6 +102,13 @@ public interface SlotTable extends AutoCloseable {
     /** Sets a slot's timer to any time, in place of the one it had. */
     void schedule(long slot, long time);
 
+    /** As {@link #schedule} for the first so many slots, which are changed and have no timers. It is quickest in the order of origins. */
+    default void scheduleAll(long[] slots, int count, long time) {
+        for (int i = 0; i < count; i++) {
+            schedule(slots[i], time);
+        }
+    }
+
     /** As {@link #schedule}, and quicker, for a changed slot whose timer is set and is no later than this. */
     void postpone(long slot, long time);
 
@@ -121,19 +128,13 @@ public interface SlotTable extends AutoCloseable {
     long pollDue(long now);
 
     /**
-     * As {@link #pollDue(long)} for several timers, which it puts in an array in order, and returns how many. That may be fewer
-     * than are due and fit, but is 0 only if none is due. The caller sets no timer that is due before it has dealt with them all.
+     * As {@link #pollDue(long)} for several timers of one time, which it puts in an array in order, and returns how many. That may
+     * be fewer than are due and fit, but is 0 only if none is due. Until the caller has dealt with them all, it sets only later timers.
      */
     default int pollDue(long now, long[] slots) {
         slots[0] = pollDue(now);
         return slots[0] == NONE ? 0 : 1;
     }
-
-    /**
-     * Guesses which slots {@link #pollDue} will return next, as many as fit the array, and returns how many it has. They are
-     * only to be read, and only until the table next changes.
-     */
-    int guessDue(long now, long[] slots);
 
     /** Where the values of this table keep their parts of variable length. */
     Blobs blobs();

@@ -67,11 +67,6 @@ final class TieredTable implements SlotTable {
     }
 
     @Override
-    public int guessDue(long now, long[] due) {
-        return 0;
-    }
-
-    @Override
     public long peek(long key, long keyHash, long namespace) {
         return orStored(slots.peek(key, keyHash, namespace), key, keyHash, namespace);
     }

@@ -35,26 +35,19 @@ final class TimerQueue {
         }
     }
 
-    /** Sets one time for some slots of a chunk and a namespace that have no timers. It is quickest where their origins rise. */
-    void scheduleAll(int chunk, long bits, long time) {
-        long base = slab.address(chunk);
-        long slotBytes = slab.slotBytes();
-        for (long left = bits; left != 0; ) {
-            int id = chunk + Long.numberOfTrailingZeros(left);
-            long header = slab.address(id);
+    /** Sets one time for the first so many slots, each at an offset after its header. They have no timers. */
+    void scheduleAll(long[] slots, long offset, int count, long time) {
+        for (int i = 0; i < count; ) {
+            long header = slots[i++] - offset;
             requeue(header, time);
             int run = ~SlotHeader.next(header);
-            for (left &= left - 1; left != 0; left &= left - 1) {
-                int place = Long.numberOfTrailingZeros(left);
-                long following = base + place * slotBytes;
-                if (SlotHeader.origin(following) < SlotHeader.origin(header)) {
-                    break;
-                }
-                SlotHeader.setNext(header, chunk + place);
-                SlotHeader.setPrev(following, id);
+            // Those whose origins rise follow it in its run.
+            for (; i < count && SlotHeader.origin(slots[i] - offset) > SlotHeader.origin(header); i++) {
+                long following = slots[i] - offset;
+                SlotHeader.setNext(header, SlotHeader.id(following));
+                SlotHeader.setPrev(following, SlotHeader.id(header));
                 SlotHeader.setTime(following, time);
                 header = following;
-                id = chunk + place;
             }
             endRunWith(header, run);
             openRuns.extend(run, time, SlotHeader.origin(header), SlotHeader.namespace(header));
@@ -81,12 +74,14 @@ final class TimerQueue {
         return header;
     }
 
-    /** Likewise for as many as are due and fit an array, and returns how many. */
+    /** Likewise for as many of the first timer's time as fit an array, and returns how many. */
     int pollDue(long now, long[] headers) {
         int count = 0;
-        for (long header; count < headers.length && (header = firstDue(now)) != 0; ) {
+        long time = now;
+        for (long header; count < headers.length && (header = firstDue(time)) != 0; ) {
+            time = SlotHeader.time(header);
             // Those that follow it in its run are taken too, and the run's place among the others is updated once.
-            for (long next; count + 1 < headers.length && (next = dueAfter(header, now)) != 0 && isFirst(next); ) {
+            for (long next; count + 1 < headers.length && (next = dueAfter(header, time)) != 0 && isFirst(next); ) {
                 SlotHeader.setPrev(header, 0);
                 headers[count++] = header;
                 header = next;
@@ -112,7 +107,7 @@ final class TimerQueue {
     }
 
     /** The next timer of the same run, if it is due; else 0. Those of other runs may come between. */
-    long dueAfter(long header, long now) {
+    private long dueAfter(long header, long now) {
         int next = SlotHeader.next(header);
         return next > 0 && SlotHeader.time(slab.address(next)) <= now ? slab.address(next) : 0;
     }

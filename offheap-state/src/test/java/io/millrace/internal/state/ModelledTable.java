@@ -196,10 +196,6 @@ final class ModelledTable implements AutoCloseable {
 
     /** Returns the name of the slot that fired, or null. */
     Name poll(long now) {
-        long[] guessed = new long[3];
-        for (int i = table.guessDue(now, guessed) - 1; i >= 0; i--) {
-            assertTrue(table.timerTime(guessed[i]) <= now);
-        }
         assertTrue(timers.isEmpty() || table.earliestTimer() <= timers.first().time);
         long slot = table.pollDue(now);
         Entry due = timers.isEmpty() || timers.first().time > now ? null : timers.pollFirst();
@@ -216,6 +212,7 @@ final class ModelledTable implements AutoCloseable {
         for (int i = 0; i < count; i++) {
             Entry due = timers.pollFirst();
             assertTrue(due.time <= now);
+            assertEquals(table.timerTime(slots[0]), due.time);
             assertIsSlotOf(due, slots[i]);
             names.add(due.name);
         }

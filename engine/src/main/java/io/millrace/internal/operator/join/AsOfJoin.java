@@ -18,7 +18,7 @@ final class AsOfJoin extends JoinOperator {
     private final boolean strict;
 
     private final PendingResults pending;
-    /** The right row at each position of the results. */
+    /** The handle of the right row at each position of the results. */
     private final long[] matches;
 
     AsOfJoin(Site site, JoinOperation join) {
@@ -28,7 +28,7 @@ final class AsOfJoin extends JoinOperator {
         waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
         released = waiting.keyer();
         versions = new Versions(site, join);
-        pending = site.pendingResults(left.layout, this::complete);
+        pending = site.pendingResults(waiting, this::complete);
     }
 
     @Override
@@ -51,7 +51,7 @@ final class AsOfJoin extends JoinOperator {
         if (due != Nanos.BEGINNING) {
             order.nextStep();
             while (waiting.next(due)) {
-                pending.add(waiting, due);
+                pending.add(due);
             }
         }
     }
@@ -67,7 +67,7 @@ final class AsOfJoin extends JoinOperator {
 
     private void complete(Batch joined, int from, int to) {
         versions.findAll(released, pending, joined.timeline(), from, to, matches);
-        results.setAllRight(matches, joined, from, to);
+        results.setAllRight(versions.intake().ring(), matches, joined, from, to);
     }
 
     @Override

@@ -172,6 +172,16 @@ abstract class JoinOperator {
         }
 
         @Override
+        protected int mostRunRows() {
+            return intake(this).mostRunRows();
+        }
+
+        @Override
+        protected int stripRows() {
+            return site.capacity();
+        }
+
+        @Override
         protected void addRun(Batch batch, int from, int to) {
             intake(this).add(batch, keyer, from, to);
         }

@@ -4,13 +4,16 @@ import io.millrace.extension.RowFilter;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
+import io.millrace.row.Column;
 import io.millrace.row.Kind;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a result of a left row and a right one, and hands it on. */
@@ -19,9 +22,9 @@ final class JoinedRows {
     static final long NO_ROW = 0;
 
     private final RowCodec leftCodec;
-    private final RowCodec rightCodec;
     private final long nullRow;
     private final int leftColumns;
+    private final int[] rightColumns;
     private final Field[] rightFields;
     private final Outlet out;
     private final @Nullable RowFilter condition;
@@ -31,13 +34,13 @@ final class JoinedRows {
     JoinedRows(Site site, JoinOperation join) {
         RowLayout right = join.right().node().layout();
         leftCodec = new RowCodec(join.left().node().layout());
-        rightCodec = new RowCodec(right);
         nullRow = site.stage().buffer(right.paddedBytes());
         right.clear(nullRow);
         leftColumns = join.left().schema().columns().size();
-        rightFields = JoinOperation.values(join.right()).stream()
-                .map(column -> right.field(column.index()))
-                .toArray(Field[]::new);
+        rightColumns = JoinOperation.values(join.right()).stream()
+                .mapToInt(Column::index)
+                .toArray();
+        rightFields = Arrays.stream(rightColumns).mapToObj(right::field).toArray(Field[]::new);
         out = site.out();
         condition = join.pairing() instanceof Pairing.Interval interval && interval.condition() != null
                 ? interval.condition().forWorker()
@@ -74,14 +77,14 @@ final class JoinedRows {
         setRight(right, results, row);
     }
 
-    /** Sets a range of positions, each from the right row at that index, a column at a time. It may overwrite the array. */
-    void setAllRight(long[] rights, Batch results, int from, int to) {
-        for (int row = from; row < to; row++) {
+    /** Sets a range of positions, each from the right row whose handle is at that index. It may overwrite the array. */
+    void setAllRight(RowRing ring, long[] rights, Batch results, int from, int to) {
+        boolean areAllCells = RowRing.areAllCells(rights, from, to);
+        for (int row = from; !areAllCells && row < to; row++) {
             rights[row] = rights[row] == NO_ROW ? nullRow : rights[row];
         }
-        boolean hasNulls = rightCodec.hasNulls(rights, from, to);
-        for (int i = 0; i < rightFields.length; i++) {
-            RowCodec.loadColumn(rights, rightFields[i], hasNulls, results.loadedColumn(leftColumns + i), from, to);
+        for (int i = 0; i < rightColumns.length; i++) {
+            ring.loadColumn(rightColumns[i], rights, areAllCells, results.loadedColumn(leftColumns + i), from, to);
         }
     }
 

@@ -3,6 +3,7 @@ package io.millrace.internal.operator.join;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.LatestRows;
 import io.millrace.internal.operator.PendingResults;
 import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
@@ -65,7 +66,9 @@ final class Versions {
             store(recent);
             site.settle();
         }));
-        recent.lend(latestRows::size, latestRows::clear);
+        if (validity.onClock()) {
+            recent.keepClocks();
+        }
         lists = site.table("right rows", keyer, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
         listHints = site.hints(lists);
         list = new VersionList(lists.blobs(), layout);
@@ -92,7 +95,8 @@ final class Versions {
         long time = taken.time();
         storedUpTo = Math.max(storedUpTo, time);
         long origin = taken.origin();
-        keyer.turnToStored(taken.row(), taken.keyId());
+        long row = taken.row();
+        keyer.turnToStored(row, taken.keyId());
         long slot = listHints.find(keyer, 0);
         if (slot == SlotTable.NONE) {
             slot = listHints.create(keyer, 0, origin);
@@ -100,7 +104,7 @@ final class Versions {
         }
         list.wrap(slot);
         long place = makePlace(time, origin);
-        list.write(place, time, origin, validity.expiry(taken.clockNanos()), taken.row());
+        list.write(place, time, origin, validity.expiry(taken.clockNanos()), row);
         if (validity.canEnd() && place == list.last()) {
             scheduleEnd(slot, place);
         }
@@ -155,7 +159,7 @@ final class Versions {
     }
 
     /**
-     * For a range of left rows, which are in the order of time, puts at each position the newest right row of its key that is valid
+     * For a range of left rows, which are in the order of time, puts at each position the handle of the newest right row of its key that is valid
      * for it, or else {@link JoinedRows#NO_ROW}. Those are good until a right row is added, or the position is used again.
      */
     void findAll(Keyer left, PendingResults pending, Timeline timeline, int from, int to, long[] found) {
@@ -171,15 +175,35 @@ final class Versions {
         long lag = strict ? 1 : 0;
         prepareToTake(times[to - 1] - lag);
         for (int row = first; row < to; row++) {
+            if (recent.firstTime() >= storedUpTo && overflow.earliestTimer() > times[to - 1]) {
+                int end = latestRows.matchAll(timeline, ids, row, to, lag, oneFormFrom, found);
+                dropEnded(times, row, end, found);
+                row = end;
+                if (row == to) {
+                    settled = Math.max(settled, times[to - 1] - lag);
+                    return;
+                }
+            }
             long time = times[row];
             takeUpTo(time - lag);
-            if (timeline.origin(row) >= oneFormFrom && latestRows.show(ids[row])) {
-                boolean valid = isValid(recent.row(), recent.time(), validity.expiry(recent.clockNanos()), time);
-                found[row] = valid ? recent.row() : JoinedRows.NO_ROW;
+            if (timeline.origin(row) >= oneFormFrom && latestRows.has(ids[row])) {
+                found[row] = latestRows.handle(ids[row]);
+                dropEnded(times, row, row + 1, found);
             } else {
-                left.turnToStored(pending.rows()[row], ids[row]);
+                left.turnToStored(pending.row(row), ids[row]);
                 found[row] = copyOf(findStored(left, timeline.origin(row), time - lag, time), row);
                 site.settle();
+            }
+        }
+    }
+
+    /** Of a range of recent rows that have been found, takes out those that are not valid at their left rows' times. */
+    private void dropEnded(long[] times, int from, int to, long[] found) {
+        for (int row = from; validity.canEnd() && row < to; row++) {
+            recent.turnToHandle(found[row]);
+            if ((validity.deleted() != null && validity.deletes(recent.row()))
+                    || hasEnded(recent.time(), validity.expiry(recent.clockNanos()), times[row])) {
+                found[row] = JoinedRows.NO_ROW;
             }
         }
     }
@@ -220,13 +244,12 @@ final class Versions {
 
     private long rowIfValid(long version, long time) {
         long row = VersionList.row(version);
-        return isValid(row, VersionList.time(version), VersionList.expiry(version), time) ? row : JoinedRows.NO_ROW;
+        boolean hasEnded = hasEnded(VersionList.time(version), VersionList.expiry(version), time);
+        return hasEnded || validity.deletes(row) ? JoinedRows.NO_ROW : row;
     }
 
-    private boolean isValid(long row, long rowTime, long expiry, long time) {
-        return !validity.deletes(row)
-                && time <= validity.lastTime(rowTime)
-                && !(validity.onClock() && stage.clockNanos() >= expiry);
+    private boolean hasEnded(long rowTime, long expiry, long time) {
+        return time > validity.lastTime(rowTime) || (validity.onClock() && stage.clockNanos() >= expiry);
     }
 
     /** Comes before rows are taken up to this time, or to earlier ones. */
@@ -250,7 +273,7 @@ final class Versions {
     /** A row may stay out of the tables only if it hides all that they have, and can be found by its key's one id. */
     private void keepLatest(long latest) {
         if (recent.firstTime() >= storedUpTo) {
-            recent.releaseKeyed(latest, oneFormFrom, latestRows);
+            latestRows.takeUpTo(latest, oneFormFrom);
         }
     }
 

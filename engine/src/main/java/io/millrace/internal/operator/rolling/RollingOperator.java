@@ -56,7 +56,7 @@ final class RollingOperator extends OrderedOperator {
         hasPeers = Arrays.stream(histories).anyMatch(History::hasPeers);
         unfinished = site.table("unfinished results", keyer, node.layout().paddedBytes(), List.of());
         out = site.out();
-        pending = site.pendingResults(node.input().layout(), this::complete);
+        pending = site.pendingResults(waiting, this::complete);
         single = new Batch(node.schema(), 1, new Timeline(1));
     }
 
@@ -85,7 +85,7 @@ final class RollingOperator extends OrderedOperator {
             if (hasPeers && out.isFull() && out.batch().timeline().times()[site.capacity() - 1] == waiting.time()) {
                 finishOneByOne(waiting.time());
             } else {
-                pending.add(waiting, latest);
+                pending.add(latest);
             }
         }
     }
@@ -130,10 +130,10 @@ final class RollingOperator extends OrderedOperator {
         pending.complete();
         try {
             for (int row = first; row < site.capacity(); row++) {
-                setDown(pending.rows()[row], time, timeline.origin(row));
+                setDown(pending.row(row), time, timeline.origin(row));
             }
             do {
-                setDown(waiting.row(), time, waiting.origin());
+                setDown(waiting.row(waiting.handle()), time, waiting.origin());
             } while (waiting.next(time));
             for (long slot = unfinished.pollDue(time); slot != SlotTable.NONE; slot = unfinished.pollDue(time)) {
                 finish(slot, time);

@@ -58,16 +58,16 @@ final class ResultWriter {
     }
 
     /**
-     * Emits the results of a range of a table's slots, whose timers have closed one window. Each slot's value begins with the
-     * state.
+     * Emits the results of a range of a table's slots, whose timers have closed one window. Each one's state is at its index in the
+     * second array.
      */
-    void closeAll(SlotTable table, long[] slots, int from, int to, long start, long end) {
+    void closeAll(SlotTable table, long[] slots, long[] closed, int from, int to, long start, long end) {
         for (int next = from; next < to; ) {
             int first = out.reserve();
             int last = Math.min(states.length, first + to - next);
             for (int row = first; row < last; row++) {
-                long slot = slots[next++];
-                states[row] = slot;
+                long slot = slots[next];
+                states[row] = closed[next++];
                 storedKeys[row] = table.key(slot);
                 order.firing(end, table.origin(slot));
                 out.emit(end - 1, Kind.RESULT);

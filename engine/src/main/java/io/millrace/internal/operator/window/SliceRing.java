@@ -67,6 +67,15 @@ final class SliceRing implements Slices {
         return cells + (long) ((first + place) & (capacity - 1)) * sliceBytes;
     }
 
+    /** Where its slices begin. */
+    long address() {
+        return cells;
+    }
+
+    long bytes() {
+        return (long) capacity * sliceBytes;
+    }
+
     @Override
     public int size() {
         return size;
@@ -92,21 +101,23 @@ final class SliceRing implements Slices {
         if (size == 0 || start(0) >= time) {
             return 0;
         }
-        if (start(size - 1) < time) {
+        return size == 1 || start(1) >= time ? 1 : search(time);
+    }
+
+    @Override
+    public int countBeforeRecent(long time) {
+        if (size == 0 || start(size - 1) < time) {
             return size;
         }
-        if (start(1) >= time) {
-            return 1;
-        }
-        if (start(size - 2) < time) {
+        if (size == 1 || start(size - 2) < time) {
             return size - 1;
         }
-        return start(size - 3) < time ? size - 2 : search(time);
+        return size == 2 || start(size - 3) < time ? size - 2 : search(time);
     }
 
     private int search(long time) {
-        int low = 2;
-        for (int high = size - 3; low < high; ) {
+        int low = 0;
+        for (int high = size; low < high; ) {
             int middle = (low + high) >>> 1;
             if (start(middle) < time) {
                 low = middle + 1;

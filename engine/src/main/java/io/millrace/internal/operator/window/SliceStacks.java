@@ -19,7 +19,7 @@ import java.util.List;
  * can be added to the part after it, but spoils the part before.
  *
  * <pre>
- * head, under END: | from the pivot on | shape of a ring, or 0; unused | pivot | merged until | next end | blob |
+ * head, under END: | from the pivot on | shape of a ring, or 0; unused | pivot | merged until | next end, or place in a grid | blob |
  * </pre>
  *
  * The blob is a {@link SliceRing} or the index of {@link SliceSlots}. Those slots are in the table of the heads, so that their
@@ -30,8 +30,8 @@ final class SliceStacks {
 
     private static final int PART_AFTER_PIVOT = 8;
 
-    /** So many keys' cache misses are taken together. */
-    private static final int WARMED_KEYS = 32;
+    /** Of so few slices, even the oldest was written lately. */
+    private static final int CACHED_SLICES = 4;
 
     final SlotTable table;
     final Accumulator accumulator;
@@ -47,17 +47,22 @@ final class SliceStacks {
     private final SliceRing ring;
     private final SliceSlots slots;
     private final boolean hasRings;
+
+    /** Room for a state for each key that may slide at a time. */
     private final long scratch;
+
+    private final int keysAtATime;
 
     /** Holds the handle of a ring while its slices are moved to slots. */
     private final long formerRing;
 
-    private final long[] dueHeads = new long[WARMED_KEYS];
-    private final long[] dueStates = new long[4 * WARMED_KEYS];
-
     // The key in hand.
     private long head;
     private boolean inRing;
+
+    // Where the slices lay that last moved.
+    private long movedFrom;
+    private long movedUntil;
 
     SliceStacks(WindowOperator.Setting setting, Keyer keyer) {
         AggregateSet set = setting.aggregates();
@@ -74,8 +79,25 @@ final class SliceStacks {
         ring = new SliceRing(table.blobs(), stateBytes);
         slots = new SliceSlots(table, keyer, stateBytes);
         hasRings = set.blobOffsets().isEmpty() && ring.isUsable();
-        scratch = setting.stage().scratch(setting.node(), stateBytes).address();
+        keysAtATime = arePlain() ? setting.site().stripRows() : 1;
+        scratch = setting.stage()
+                .scratch(setting.node(), (long) keysAtATime * stateBytes)
+                .address();
         formerRing = setting.stage().scratch(setting.node(), Long.BYTES).address();
+    }
+
+    /** Whether states are plain bytes, which may be copied and dropped. */
+    boolean arePlain() {
+        return hasRings && accumulator.mergesExactly();
+    }
+
+    int stateBytes() {
+        return stateBytes;
+    }
+
+    /** How many keys' results {@link #slideTo} can hold. */
+    int keysAtATime() {
+        return keysAtATime;
     }
 
     /** Sets up a head that has just been created. */
@@ -113,16 +135,56 @@ final class SliceStacks {
         Memory.putLong(head + nextEndOffset, end);
     }
 
-    /** Whether a new slice at a place would move the key's others. */
-    boolean wouldMove(int place) {
-        return inRing && !ring.appends(place);
+    long pivot() {
+        return Memory.getLong(head + pivotOffset);
     }
 
-    void addSlice(int place, long start) {
-        if (inRing && !ring.appends(place) && !ring.takes(place)) {
-            moveToSlots();
+    /** Says that the head holds the merge of the slices from a pivot up to a time. */
+    void setPivot(long pivot, long mergedUntil) {
+        Memory.putLong(head + pivotOffset, pivot);
+        Memory.putLong(head + mergedUntilOffset, mergedUntil);
+    }
+
+    /** Where the pivot goes when a window is split anew. */
+    static long pivotOf(long start, long end) {
+        return end - (end - start) / PART_AFTER_PIVOT;
+    }
+
+    /** Frees the key's slices. Its head must {@link #begin} again before it has any. */
+    void dropSlices() {
+        while (!inRing && slots.size() > 0) {
+            slots.removeOldest();
+        }
+        table.blobs().resize(head + blobOffset, 0);
+        Memory.putLong(head + stateBytes, 0);
+    }
+
+    /** For a head whose slices are in a {@link SliceGrid}: its place there. */
+    int placeOf(long keysHead) {
+        return (int) Memory.getLong(keysHead + nextEndOffset);
+    }
+
+    void setPlace(long keysHead, int place) {
+        Memory.putLong(keysHead + nextEndOffset, place);
+    }
+
+    /** Adds a slice, and returns whether the key's others have moved. */
+    boolean addSlice(int place, long start) {
+        boolean moves = inRing && !ring.appends(place);
+        if (moves) {
+            movedFrom = ring.address();
+            movedUntil = movedFrom + ring.bytes();
+            if (!ring.takes(place)) {
+                moveToSlots();
+            }
         }
         slices().insert(place, start);
+        return moves;
+    }
+
+    /** Whether a state was among those that last moved. */
+    boolean hasMoved(long state) {
+        return state >= movedFrom && state < movedUntil;
     }
 
     private void moveToSlots() {
@@ -148,22 +210,46 @@ final class SliceStacks {
         }
     }
 
-    /** The state of the key's next window, which is later than the last that was asked for here. */
-    long slideTo(long start, long end) {
-        if (start > Memory.getLong(head + pivotOffset)) {
-            rebuild(start, end - (end - start) / PART_AFTER_PIVOT);
+    /**
+     * The state of the key's next window, which is later than the last that was asked for here. It is good until the number is given
+     * again, which is below {@link #keysAtATime}.
+     */
+    long slideTo(long start, long end, int number) {
+        if (start > pivot()) {
+            rebuild(start, pivotOf(start, end));
         }
-        mergeInto(head, Memory.getLong(head + mergedUntilOffset), end);
-        Memory.putLong(head + mergedUntilOffset, end);
+        mergeUpTo(end);
         Slices slices = slices();
         int oldest = slices.countBefore(start);
-        if (slices.start(oldest) < Memory.getLong(head + pivotOffset)) {
-            accumulator.set(scratch, slices.suffix(oldest));
-            accumulator.merge(scratch, head);
-        } else {
-            accumulator.set(scratch, head);
+        if (slices.start(oldest) < pivot()) {
+            return join(slices.suffix(oldest), head, number);
         }
-        return scratch;
+        long result = scratch + (long) number * stateBytes;
+        accumulator.set(result, head);
+        return result;
+    }
+
+    /** Merges two states into room that is good until the number is given again. */
+    long join(long first, long second, int number) {
+        long result = scratch + (long) number * stateBytes;
+        accumulator.set(result, first);
+        accumulator.merge(result, second);
+        return result;
+    }
+
+    /** Merges into the head the slices that start before a time, and that it lacks. */
+    void mergeUpTo(long end) {
+        Slices slices = slices();
+        int until = slices.countBeforeRecent(end);
+        long mergedUntil = Memory.getLong(head + mergedUntilOffset);
+        int unmerged = until;
+        while (unmerged > 0 && slices.start(unmerged - 1) >= mergedUntil) {
+            unmerged--;
+        }
+        for (; unmerged < until; unmerged++) {
+            accumulator.merge(head, slices.state(unmerged));
+        }
+        Memory.putLong(head + mergedUntilOffset, end);
     }
 
     /** The state of any window of the key, at a cost that grows with its slices. */
@@ -176,7 +262,7 @@ final class SliceStacks {
     private void rebuild(long start, long pivot) {
         Slices slices = slices();
         int first = slices.countBefore(start);
-        int last = slices.countBefore(pivot) - 1;
+        int last = slices.countBeforeRecent(pivot) - 1;
         // The slices were made far apart in time, so each is a cache miss unless they are asked for together.
         long sum = 0;
         for (int i = last; stateBytes > 0 && i >= first; i--) {
@@ -194,33 +280,20 @@ final class SliceStacks {
             later = suffix;
         }
         accumulator.clear(head);
-        Memory.putLong(head + pivotOffset, pivot);
-        Memory.putLong(head + mergedUntilOffset, pivot);
+        setPivot(pivot, pivot);
     }
 
-    /** Prefetches the states that some keys which are due next will read, and returns for how many keys. It leaves any in hand. */
-    int warmDue(long watermark) {
-        int count = hasRings ? table.guessDue(watermark, dueHeads) : 0;
+    /** Has the oldest slices of the first so many heads brought into the cache together. It leaves any key in hand. */
+    void prefetchOldest(long[] heads, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            sum += touch(dueHeads[i]) + Memory.getLong(dueHeads[i] + blobOffset);
-        }
-        int states = 0;
-        for (int i = 0; i < count; i++) {
-            turnTo(dueHeads[i]);
-            if (inRing) {
-                // Each slice's start lies between its two states.
-                dueStates[states++] = ring.suffix(0) - Long.BYTES;
-                dueStates[states++] = ring.suffix(1) - Long.BYTES;
-                dueStates[states++] = ring.state(ring.size() - 1) + Long.BYTES;
-                dueStates[states++] = ring.state(ring.size() - 2) + Long.BYTES;
+            turnTo(heads[i]);
+            if (inRing && ring.size() > CACHED_SLICES) {
+                long middle = ring.suffix(0) + (stateBytes >> 1 & -Long.BYTES);
+                sum += ring.start(0) + Memory.getLong(middle) + touch(ring.suffix(0)) + ring.start(1);
             }
         }
-        for (int i = 0; i < states; i++) {
-            sum += touch(dueStates[i]) + Memory.getLong(dueStates[i] + (stateBytes >> 1 & -Long.BYTES));
-        }
         touched = sum;
-        return count == 0 ? WARMED_KEYS : count;
     }
 
     private long touch(long state) {

@@ -9,8 +9,13 @@ sealed interface Slices permits SliceRing, SliceSlots {
 
     long start(int place);
 
-    /** How many slices start before a time. It is quickest for times near either end. */
+    /** How many slices start before a time. It is quickest where that is none or one. */
     int countBefore(long time);
+
+    /** The same, and quickest where that is nearly all. */
+    default int countBeforeRecent(long time) {
+        return countBefore(time);
+    }
 
     /** For reading only. */
     long state(int place);

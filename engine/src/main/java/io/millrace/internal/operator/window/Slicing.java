@@ -37,6 +37,21 @@ record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderN
         return time - Math.floorMod(time - phaseNanos, slideNanos);
     }
 
+    /** The first end of a window that holds a slice, from an end on, whose window does not start after the slice. */
+    long firstEndHolding(long sliceStart, long leastEnd) {
+        return sliceStart < leastEnd ? leastEnd : endAfter(sliceStart);
+    }
+
+    long slicesInWindow() {
+        return remainderNanos == 0 ? sizeNanos / slideNanos : 2 * (sizeNanos / slideNanos) + 1;
+    }
+
+    /** The least start of a slice that is in a window which ends after a time. It takes any time. */
+    long firstStartEndingAfter(long time) {
+        long start = Nanos.minus(time, sizeNanos);
+        return Nanos.minus(start, slideNanos) == Nanos.BEGINNING ? Nanos.BEGINNING : lastStart(start) + slideNanos;
+    }
+
     /** The first end of a window that is after a time. */
     long endAfter(long time) {
         long end = lastStart(time) + remainderNanos;

@@ -28,6 +28,7 @@ final class SlidingWindows extends WindowOperator {
     private final LateOutput outOfRange;
     private final Counter partlyLate;
     private final @Nullable EarlyResults early;
+    private final @Nullable GridLoader loader;
 
     // The slice of the last row, and the ends of the first and last windows that hold it.
     private long sliceStart;
@@ -38,12 +39,19 @@ final class SlidingWindows extends WindowOperator {
     /** Whether no row of the batch in hand is near an end of time. */
     private boolean inRange;
 
-    /** In a run, the index of the row in hand. Those before it have their slices, and may be yet to be added to them. */
-    private int placed;
+    /** For a strip of rows, the indexes of those whose slices were not known. */
+    private final int[] missed;
 
-    // The last two slices whose expiry was asked for, since finding one takes a division.
-    private final long[] askedStarts = {Nanos.END, Nanos.END};
-    private final long[] askedExpiries = new long[2];
+    // The indexes of the strip in hand, if there is one.
+    private int stripFrom;
+    private int stripTo;
+
+    private long keyForm;
+
+    // For some keys whose timers fire together: their heads, and the heads and states of those that close a window.
+    private final long[] due;
+    private final long[] closing;
+    private final long[] closingStates;
 
     /** No window ends after the watermark and before this. */
     private long nextEndOfAny = Nanos.BEGINNING;
@@ -54,23 +62,33 @@ final class SlidingWindows extends WindowOperator {
         stacks = new SliceStacks(setting, keyer);
         table = stacks.table;
         accumulator = stacks.accumulator;
+        due = new long[stacks.keysAtATime()];
+        closing = new long[due.length];
+        closingStates = new long[due.length];
+        missed = new int[site.stripRows()];
         heads = site.hints(table);
         open = site.openSlots(table, () -> {});
         results = new ResultWriter(setting, keyer, accumulator);
         outOfRange = setting.site().lateOutput("out_of_range");
         partlyLate = setting.stage().counter(setting.node(), Counter.Measure.PARTLY_LATE);
         early = EarlyResults.of(setting, this, this::emitEarly);
+        boolean suitsGrid = stacks.arePlain()
+                && early == null
+                && latenessNanos == 0
+                && setting.stage().tier() == null;
+        loader = suitsGrid ? new GridLoader(site, keyer, slicing, stacks, results, open::nextEpoch) : null;
     }
 
     @Override
     protected void add(Batch batch, int row, long time) {
-        if ((time < sliceStart || time >= sliceEnd) && !locate(time)) {
+        if (!turnToSlice(time)) {
             outOfRange.setAside(batch, row);
             return;
         }
         if (firstEnd > watermark) {
-            accumulator.add(slice(batch, order.origin()), batch, row);
+            accumulator.add(openSlice(batch, row, time), batch, row);
         } else if (expiry(lastEnd) > watermark) {
+            unloadGrid();
             addBehind(batch, row);
         } else {
             late.setAside(batch, row);
@@ -85,9 +103,31 @@ final class SlidingWindows extends WindowOperator {
         }
     }
 
+    private long openSlice(Batch batch, int row, long time) {
+        if (loader != null && loader.isLoaded()) {
+            long slice = loader.grid.find(row, time);
+            if (slice != SlotTable.NONE) {
+                return slice;
+            }
+            loader.giveUp();
+        }
+        return slice(batch, order.origin());
+    }
+
+    private void unloadGrid() {
+        if (loader != null) {
+            loader.unload();
+        }
+    }
+
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
+        if (keyForm != keyer.form()) {
+            // A key may now have another id, and its slices may move without a word to the former.
+            keyForm = keyer.form();
+            open.nextEpoch();
+        }
         inRange = slicing.areWellInRange(batch.timeline().times(), batch.selection(), batch.count());
     }
 
@@ -103,40 +143,64 @@ final class SlidingWindows extends WindowOperator {
         if (watermark >= nextEndOfAny) {
             nextEndOfAny = slicing.isInRange(watermark) ? slicing.endAfter(watermark) : Nanos.plus(watermark, 1);
         }
-        return Math.min(nextEndOfAny, table.earliestTimer());
+        return Math.min(nextEndOfAny, nextDue());
     }
 
     @Override
     protected long nextDue() {
-        return table.earliestTimer();
+        return loader != null && loader.isLoaded() ? loader.grid.nextEnd() : table.earliestTimer();
     }
 
     @Override
     protected void addRun(Batch batch, int from, int to) {
-        long[] times = batch.timeline().times();
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
         beginRun(from);
-        open.followTable();
-        open.prefetch(ids, rows, from, to);
-        for (int i = from; i < to; i++) {
-            int row = rows[i];
-            if (times[row] < sliceStart || times[row] >= sliceEnd) {
-                locate(times[row]);
-            }
-            long slice = open.get(ids[row], sliceStart);
-            if (slice == SlotTable.NONE) {
-                keyer.turnTo(row);
-                placed = i;
-                slice = open.put(ids[row], sliceStart, slice(batch, keyer.originAt(row)));
-            }
-            slots[i] = slice;
+        if (loader == null || !findInGrid(loader, batch, from, to)) {
+            findInStacks(batch, from, to);
         }
-        placed = to;
         addUpTo(to, accumulator, batch);
     }
 
-    /** Returns false, and changes nothing, for a time whose slice is too near an end of time. */
+    private boolean findInGrid(GridLoader gridLoader, Batch batch, int from, int to) {
+        if (!gridLoader.isLoaded()) {
+            gridLoader.served(to - from);
+            if (!gridLoader.review(watermark)) {
+                return false;
+            }
+        }
+        if (!gridLoader.grid.findAll(batch.timeline().times(), from, to, slots)) {
+            gridLoader.giveUp();
+        }
+        return gridLoader.isLoaded();
+    }
+
+    private void findInStacks(Batch batch, int from, int to) {
+        long[] times = batch.timeline().times();
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        open.followTable();
+        open.prefetch(ids, rows, from, to);
+        turnToSlice(times[rows[from]]);
+        int misses = open.getAll(keyer, times, from, to, sliceStart, sliceEnd, slots, missed);
+        stripFrom = from;
+        stripTo = to;
+        for (int i = 0; i < misses; i++) {
+            int row = rows[missed[i]];
+            turnToSlice(times[row]);
+            long slice = open.get(ids[row], sliceStart);
+            if (slice == SlotTable.NONE) {
+                keyer.turnTo(row);
+                slice = open.put(ids[row], sliceStart, slice(batch, keyer.originAt(row)));
+            }
+            slots[missed[i]] = slice;
+        }
+        stripTo = from;
+    }
+
+    /** Makes a time's slice the one in hand. It returns false, and changes nothing, if that is too near an end of time. */
+    private boolean turnToSlice(long time) {
+        return (time >= sliceStart && time < sliceEnd) || locate(time);
+    }
+
     private boolean locate(long time) {
         if (!slicing.isInRange(time)) {
             return false;
@@ -171,18 +235,31 @@ final class SlidingWindows extends WindowOperator {
         }
         stacks.turnTo(head);
         Slices slices = stacks.slices();
-        int place = slices.countBefore(sliceStart);
+        int place = slices.countBeforeRecent(sliceStart);
         if (place == slices.size() || slices.start(place) != sliceStart) {
-            if (stacks.wouldMove(place)) {
-                addUpTo(placed, accumulator, batch);
-                open.nextEpoch();
+            if (stacks.addSlice(place, sliceStart)) {
+                followMove(batch);
             }
-            stacks.addSlice(place, sliceStart);
-            stacks.setNextEnd(Math.min(stacks.nextEnd(), firstOpenEnd()));
-            schedule(head);
+            long nextEnd = stacks.nextEnd();
+            if (nextEnd == Nanos.END || nextEnd > firstEnd) {
+                stacks.setNextEnd(Math.min(nextEnd, firstOpenEnd()));
+                table.schedule(head, timerTime());
+            }
         }
         stacks.slices().change(place);
         return stacks.slices().state(place);
+    }
+
+    /** Corrects what is known of where the slices of the key in hand lie. */
+    private void followMove(Batch batch) {
+        open.forget(keyer.id());
+        for (int i = stripFrom; i < stripTo; i++) {
+            if (stacks.hasMoved(slots[i])) {
+                int place = stacks.slices().countBefore(batch.timeline().times()[keyer.rows()[i]] + 1) - 1;
+                stacks.slices().change(place);
+                slots[i] = stacks.slices().state(place);
+            }
+        }
     }
 
     /** Takes a row of which some windows have closed. */
@@ -212,63 +289,88 @@ final class SlidingWindows extends WindowOperator {
 
     @Override
     protected void advance(long previousWatermark) {
-        int warmed = 0;
-        for (long head = table.pollDue(watermark); head != SlotTable.NONE; head = table.pollDue(watermark)) {
-            if (warmed-- == 0) {
-                warmed = stacks.warmDue(watermark);
+        while (loader != null && loader.isLoaded() && isDue(loader.grid.nextEnd()) && loader.review(watermark)) {
+            loader.grid.slide();
+        }
+        for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
+            if (loader != null) {
+                loader.served(count);
             }
-            stacks.turnTo(head);
+            long time = table.timerTime(due[0]);
+            stacks.prefetchOldest(due, count);
+            close(count, time);
+            moveOn(count, time);
+        }
+    }
+
+    private boolean isDue(long end) {
+        return end <= watermark && end != Nanos.END;
+    }
+
+    /** Emits the window that ends at a time, for those of the due keys that have rows in it. */
+    private void close(int count, long end) {
+        long start = end - slicing.sizeNanos();
+        int closed = 0;
+        for (int i = 0; i < count; i++) {
+            stacks.turnTo(due[i]);
             if (stacks.nextEnd() != Nanos.END) {
-                close(head, stacks.nextEnd());
+                closing[closed] = due[i];
+                closingStates[closed] = stacks.slideTo(start, end, closed);
+                closed++;
             }
-            // By the timer's time, not the watermark: windows between the two have yet to close.
+        }
+        results.closeAll(table, closing, closingStates, 0, closed, start, end);
+        for (int i = 0; early != null && i < closed; i++) {
+            early.closed(table.key(closing[i]), end);
+        }
+    }
+
+    /** Frees what the due keys no longer need after their timers' time, and sets their next timers. */
+    private void moveOn(int count, long time) {
+        // By the timers' time, not the watermark: windows between the two have yet to close.
+        long firstKept = time == Nanos.END ? time : slicing.firstStartEndingAfter(Nanos.minus(time, latenessNanos));
+        long following = time + slicing.slideNanos();
+        int sliding = 0;
+        for (int i = 0; i < count; i++) {
+            long head = due[i];
+            stacks.turnTo(head);
             Slices slices = stacks.slices();
-            while (slices.size() > 0 && sliceExpiry(slices.start(0)) <= table.timerTime(head)) {
+            while (slices.size() > 0 && slices.start(0) < firstKept) {
                 slices.removeOldest();
             }
             if (slices.size() == 0) {
                 table.remove(head);
+                continue;
+            }
+            if (stacks.nextEnd() != Nanos.END) {
+                stacks.setNextEnd(firstEndFrom(following, slices));
+            }
+            if (stacks.nextEnd() == following) {
+                due[sliding++] = head;
             } else {
-                schedule(head);
+                table.schedule(head, timerTime());
             }
         }
+        table.scheduleAll(due, sliding, following);
     }
 
-    private void close(long head, long end) {
-        long start = end - slicing.sizeNanos();
-        order.firing(end, table.origin(head));
-        results.emit(table.key(head), start, end, stacks.slideTo(start, end), Kind.RESULT);
-        if (early != null) {
-            early.closed(table.key(head), end);
-        }
+    /** The first end of a window, from one on, that holds any of a key's slices; or END. */
+    private long firstEndFrom(long end, Slices slices) {
+        int next = slices.countBefore(end - slicing.sizeNanos());
+        return next == slices.size() ? Nanos.END : slicing.firstEndHolding(slices.start(next), end);
+    }
+
+    /** When the key in hand next closes a window, or else when its last slice expires. */
+    private long timerTime() {
         Slices slices = stacks.slices();
-        int next = slices.countBefore(start + slicing.slideNanos());
-        if (next == slices.size()) {
-            stacks.setNextEnd(Nanos.END);
-        } else {
-            long following = end + slicing.slideNanos();
-            stacks.setNextEnd(slices.start(next) < following ? following : slicing.endAfter(slices.start(next)));
-        }
-    }
-
-    private void schedule(long head) {
-        Slices slices = stacks.slices();
-        long nextEnd = stacks.nextEnd();
-        table.schedule(head, nextEnd != Nanos.END ? nextEnd : sliceExpiry(slices.start(slices.size() - 1)));
-    }
-
-    private long sliceExpiry(long start) {
-        if (start != askedStarts[0] && start != askedStarts[1]) {
-            askedStarts[0] = askedStarts[1];
-            askedExpiries[0] = askedExpiries[1];
-            askedStarts[1] = start;
-            askedExpiries[1] = expiry(slicing.lastStart(start) + slicing.sizeNanos());
-        }
-        return askedExpiries[start == askedStarts[0] ? 0 : 1];
+        return stacks.nextEnd() != Nanos.END
+                ? stacks.nextEnd()
+                : expiry(slicing.lastStart(slices.start(slices.size() - 1)) + slicing.sizeNanos());
     }
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+        site.rearrange(this::unloadGrid);
         long head = table.peek(key, keyHash, SliceStacks.HEAD);
         if (head == SlotTable.NONE) {
             return;

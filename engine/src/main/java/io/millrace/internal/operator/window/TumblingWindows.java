@@ -105,12 +105,11 @@ class TumblingWindows extends WindowOperator {
         for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
             for (int from = 0, to; from < count; from = to) {
                 long windowEnd = table.namespace(due[from]);
-                long time = table.timerTime(due[from]);
                 to = from + 1;
-                while (to < count && table.namespace(due[to]) == windowEnd && table.timerTime(due[to]) == time) {
+                while (to < count && table.namespace(due[to]) == windowEnd) {
                     to++;
                 }
-                fire(from, to, windowEnd, time);
+                fire(from, to, windowEnd, table.timerTime(due[from]));
             }
         }
     }
@@ -136,7 +135,7 @@ class TumblingWindows extends WindowOperator {
 
     /** Emits a range of slots of the window that has been located. */
     void close(long[] slots, int from, int to) {
-        results.closeAll(table, slots, from, to, start, end);
+        results.closeAll(table, slots, slots, from, to, start, end);
     }
 
     @Override

@@ -1,0 +1,174 @@
+package io.millrace.internal.operator.window;
+
+import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.window.Panes.Pane;
+import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
+
+/**
+ * Moves the slices of all keys from {@link SliceStacks} to a {@link SliceGrid}, and back. The grid is bounded and is not stored, so it
+ * is unloaded before a checkpoint or a query, and when it meets what it cannot take. It then <em>rests</em> until enough rows and
+ * results have passed to pay for the move.
+ */
+final class GridLoader {
+    /** The slices leave the table while they are here, so it may have more of the budget than a cache. */
+    private static final int CACHES_WORTH = 2;
+
+    private static final int LEAST_PLACES = 16;
+    private static final int REST_PER_SLICE = 4;
+    private static final int REST_PER_LOOK = 2;
+    private static final int MOST_WASTED_LOOKS = 1 << 16;
+
+    final SliceGrid grid;
+
+    private final Stage stage;
+    private final Slicing slicing;
+    private final SliceStacks stacks;
+    private final SlotTable table;
+    private final Accumulator accumulator;
+    private final GridKeys keys;
+    private final Panes panes;
+    private final Runnable onMove;
+
+    private boolean isLoaded;
+    private long rest;
+
+    /** A grid serves only stacks that {@linkplain SliceStacks#arePlain are plain}, in memory, with no allowed lateness. The action is
+     * run when the slices leave the stacks. */
+    GridLoader(Site site, Keyer keyer, Slicing slicing, SliceStacks stacks, ResultWriter results, Runnable onMove) {
+        this.onMove = onMove;
+        this.slicing = slicing;
+        this.stacks = stacks;
+        stage = site.stage();
+        table = stacks.table;
+        accumulator = stacks.accumulator;
+        panes = new Panes(stage.account(site.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
+        stage.onClose(panes::close);
+        grid = new SliceGrid(site, keyer, slicing, stacks, results, panes);
+        keys = grid.keys;
+        stage.holdOutsideTables(site.node(), () -> 0, this::unload);
+    }
+
+    boolean isLoaded() {
+        return isLoaded;
+    }
+
+    /** Counts rows or results that the stacks have served. */
+    void served(int count) {
+        rest -= count;
+    }
+
+    /** Loads or unloads the grid if it is time to, and says whether it is loaded. All timers up to the watermark have fired. */
+    boolean review(long watermark) {
+        if (stage.isShortOfMemory() || grid.wastedLooks > MOST_WASTED_LOOKS) {
+            giveUp();
+        } else if (!isLoaded && rest <= 0) {
+            load(watermark);
+        }
+        return isLoaded;
+    }
+
+    /** Unloads the grid and frees its memory. */
+    void giveUp() {
+        unload();
+        panes.close();
+        rest = Math.max(rest, 0) + REST_PER_LOOK * grid.wastedLooks;
+        grid.wastedLooks = 0;
+    }
+
+    private void load(long watermark) {
+        long needed = table.size() + table.size() / 4 + 2;
+        long bound = Math.max(LEAST_PLACES, needed);
+        // The places that it had are kept if they will do, which spares new memory.
+        bound = keys.placeBound() >= needed && keys.placeBound() <= 4 * bound ? keys.placeBound() : bound + bound / 8;
+        if (panes.mostPanes(bound) <= slicing.slicesInWindow()) {
+            panes.close();
+            rest = table.size();
+            return;
+        }
+        long lastEnd =
+                slicing.isInRange(watermark) ? slicing.endAfter(watermark) - slicing.slideNanos() : Nanos.BEGINNING;
+        grid.reset((int) bound, lastEnd);
+        onMove.run();
+        isLoaded = true;
+        rest = 0;
+        for (long head; (head = table.pollDue(Nanos.END)) != SlotTable.NONE; ) {
+            stacks.turnTo(head);
+            if (!hasPanesFor(stacks.slices())) {
+                table.schedule(head, table.timerTime(head));
+                giveUp();
+                rest += REST_PER_SLICE * table.size();
+                return;
+            }
+            loadKey(head);
+        }
+    }
+
+    private boolean hasPanesFor(Slices slices) {
+        rest += slices.size();
+        for (int i = 0; i < slices.size(); i++) {
+            if (grid.paneOf(slices.start(i)) == null) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void loadKey(long head) {
+        Slices slices = stacks.slices();
+        int place = keys.add(head);
+        long pivot = stacks.pivot();
+        keys.pivots[place] = pivot;
+        keys.hasBack[place] = true;
+        keys.slicesInWindow[place] = slices.countBefore(grid.closedUntil);
+        // A row behind the watermark may have made a slice that no window has merged.
+        stacks.mergeUpTo(grid.closedUntil);
+        for (int i = slices.size() - 1; i >= 0; i--) {
+            Pane pane = panes.get(panes.countBefore(slices.start(i)));
+            accumulator.set(pane.mark(place), slices.state(i));
+            if (pane.start < pivot) {
+                keys.fronts[place] = pane.link(place, keys.fronts[place]);
+                accumulator.set(pane.suffix(place), slices.suffix(i));
+            }
+        }
+        stacks.dropSlices();
+        stacks.setPlace(head, place);
+    }
+
+    void unload() {
+        if (!isLoaded) {
+            return;
+        }
+        isLoaded = false;
+        rest += (long) keys.size() * panes.size();
+        int[] places = keys.inOrder();
+        for (int i = 0; i < keys.size(); i++) {
+            unloadKey(places[i]);
+            keys.release(places[i]);
+        }
+        keys.compact();
+        panes.removeFirst(panes.size());
+    }
+
+    private void unloadKey(int place) {
+        long head = table.change(keys.heads[place]);
+        stacks.turnTo(stacks.begin(head));
+        stacks.setPivot(keys.pivots[place], grid.closedUntil);
+        for (int i = 0; i < panes.size(); i++) {
+            Pane pane = panes.get(i);
+            if (pane.has(place)) {
+                int last = stacks.slices().size();
+                stacks.addSlice(last, pane.start);
+                accumulator.set(stacks.slices().state(last), pane.state(place));
+                accumulator.set(stacks.slices().suffix(last), pane.suffix(place));
+                pane.clear(place);
+                rest += REST_PER_SLICE;
+            }
+        }
+        stacks.setNextEnd(slicing.firstEndHolding(stacks.slices().start(0), grid.closedUntil + slicing.slideNanos()));
+        table.schedule(head, stacks.nextEnd());
+    }
+}

@@ -1,0 +1,301 @@
+package io.millrace.internal.operator.window;
+
+import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.window.Panes.Pane;
+import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Slides the windows of all keys together. It keeps the two stacks of {@link SliceStacks}, with the same pivots and so the same
+ * results, but a slice of all keys lies in one {@link Pane}. So a slide reads memory in sequence, and needs no timers. Each key keeps
+ * its head in the table. It takes only rows that are in no closed window, and {@link GridLoader} decides when it is in use.
+ */
+final class SliceGrid {
+    /** A key that is only looked at costs so much less than one that gives a result. */
+    private static final int LOOKS_PER_RESULT = 8;
+
+    final Panes panes;
+    final GridKeys keys;
+
+    /** The end of the last window that has closed. */
+    long closedUntil;
+
+    /** How many keys have been looked at in vain, beyond what results have paid for. */
+    long wastedLooks;
+
+    private final Slicing slicing;
+    private final SliceStacks stacks;
+    private final SlotTable table;
+    private final Accumulator accumulator;
+    private final Keyer keyer;
+    private final ResultWriter results;
+    private final long stateBytes;
+    private final long[] closingHeads;
+    private final long[] closingStates;
+
+    // The places of the keys that have rows in the window that is closing, and of those among them that need new
+    // suffixes.
+    private int[] closing = {};
+    private int[] rebuilding = {};
+
+    private long nextEnd = Nanos.END;
+
+    SliceGrid(Site site, Keyer keyer, Slicing slicing, SliceStacks stacks, ResultWriter results, Panes panes) {
+        this.keyer = keyer;
+        this.slicing = slicing;
+        this.stacks = stacks;
+        this.results = results;
+        this.panes = panes;
+        table = stacks.table;
+        accumulator = stacks.accumulator;
+        stateBytes = stacks.stateBytes();
+        keys = site.keyIds().add(new GridKeys(table));
+        closingHeads = new long[stacks.keysAtATime()];
+        closingStates = new long[closingHeads.length];
+    }
+
+    /** Makes it empty, with the places below a bound, after a window that has closed. */
+    void reset(int placeBound, long lastEnd) {
+        panes.resize(placeBound);
+        keys.resize(placeBound);
+        if (closing.length != placeBound) {
+            closing = new int[placeBound];
+            rebuilding = new int[placeBound];
+        }
+        closedUntil = lastEnd;
+        nextEnd = Nanos.END;
+        wastedLooks = 0;
+    }
+
+    /** The end of the next window that holds a row, or END. */
+    long nextEnd() {
+        return nextEnd;
+    }
+
+    /** Puts the state of each of a range of the keyer's rows at its index. It returns false if it has run out of room. */
+    boolean findAll(long[] times, int from, int to, long[] states) {
+        int[] rows = keyer.rows();
+        for (int i = from; i < to; ) {
+            Pane pane = paneOf(times[rows[i]]);
+            int place = pane == null ? GridKeys.NO_PLACE : placeOf(rows[i]);
+            if (pane == null || place == GridKeys.NO_PLACE) {
+                return false;
+            }
+            states[i] = pane.mark(place);
+            i = findKnown(pane, times, i + 1, to, states);
+        }
+        return true;
+    }
+
+    /** Likewise, for as long as the rows are in one pane and their keys are known by id. It returns the index after those. */
+    private int findKnown(Pane pane, long[] times, int from, int to, long[] states) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int[] places = keys.placesById();
+        long start = pane.start;
+        long end = pane.end;
+        long marks = pane.marks;
+        long first = pane.states;
+        long width = stateBytes;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            long place = places[ids[row]];
+            if (place == GridKeys.NO_PLACE || times[row] < start || times[row] >= end) {
+                return i;
+            }
+            Memory.putByte(marks + place, (byte) 1);
+            states[i] = first + place * width;
+        }
+        return to;
+    }
+
+    /** The state of the row at a position of the keyer's batch, or none if it has run out of room. */
+    long find(int row, long time) {
+        Pane pane = paneOf(time);
+        int place = pane == null ? GridKeys.NO_PLACE : placeOf(row);
+        return pane == null || place == GridKeys.NO_PLACE ? SlotTable.NONE : pane.mark(place);
+    }
+
+    /** The pane of a time, which is made if it is new; or null if there is no room for it. */
+    @Nullable
+    Pane paneOf(long time) {
+        int index = panes.countBefore(time + 1);
+        if (index > 0 && time < panes.get(index - 1).end) {
+            return panes.get(index - 1);
+        }
+        long lastStart = slicing.lastStart(time);
+        long end = slicing.endAfter(time);
+        long slide = slicing.slideNanos();
+        nextEnd = Math.min(nextEnd, Math.max(end, closedUntil + slide));
+        return panes.insert(index, Math.max(lastStart, end - slide), Math.min(end, lastStart + slide));
+    }
+
+    private int placeOf(int row) {
+        keyer.turnTo(row);
+        int place = keys.placesById()[keyer.id()];
+        if (place != GridKeys.NO_PLACE) {
+            return place;
+        }
+        long head = table.peek(keyer.key(), keyer.hash(), SliceStacks.HEAD);
+        if (head != SlotTable.NONE) {
+            place = stacks.placeOf(head);
+        } else if (keys.isFull()) {
+            return GridKeys.NO_PLACE;
+        } else {
+            head = table.create(keyer.key(), keyer.hash(), SliceStacks.HEAD, keyer.originAt(row));
+            place = keys.add(head);
+            stacks.setPlace(head, place);
+        }
+        keys.name(place, keyer.id());
+        return place;
+    }
+
+    /** Emits the {@linkplain #nextEnd next} window of every key that has rows in it, and frees what no later window holds. */
+    void slide() {
+        long end = nextEnd;
+        long start = end - slicing.sizeNanos();
+        int merged = panes.countBefore(closedUntil);
+        int until = panes.countBefore(end);
+        int count = findClosing(merged, until);
+        rebuild(count, start, SliceStacks.pivotOf(start, end), merged);
+        for (int i = merged; i < until; i++) {
+            mergeIntoHeads(panes.get(i), closing, count);
+        }
+        for (int from = 0; from < count; from += closingHeads.length) {
+            emit(from, Math.min(count, from + closingHeads.length), start, end);
+        }
+        wastedLooks = Math.max(0, wastedLooks + keys.size() - (long) LOOKS_PER_RESULT * count);
+        int expired = 0;
+        for (; expired < until && panes.get(expired).start < start + slicing.slideNanos(); expired++) {
+            clear(panes.get(expired), count);
+        }
+        freeKeys(count, until);
+        panes.removeFirst(expired);
+        closedUntil = end;
+        nextEnd =
+                panes.size() == 0 ? Nanos.END : slicing.firstEndHolding(panes.get(0).start, end + slicing.slideNanos());
+    }
+
+    /** Counts a range of panes into the window, lists the keys that have slices there, and returns how many. */
+    private int findClosing(int fromPane, int untilPane) {
+        int[] places = keys.inOrder();
+        int[] slices = keys.slicesInWindow;
+        int size = keys.size();
+        for (int index = fromPane; index < untilPane; index++) {
+            long marks = panes.get(index).marks;
+            for (int i = 0; i < size; i++) {
+                slices[places[i]] += Memory.getByte(marks + places[i]);
+            }
+        }
+        int count = 0;
+        for (int i = 0; i < size; i++) {
+            closing[count] = places[i];
+            count += -slices[places[i]] >>> 31;
+        }
+        return count;
+    }
+
+    /** Builds both stacks anew for the closing keys whose pivots the window has passed, from the first so many panes. */
+    private void rebuild(int closingCount, long start, long pivot, int merged) {
+        int count = 0;
+        for (int i = 0; i < closingCount; i++) {
+            int place = closing[i];
+            if (start > keys.pivots[place]) {
+                rebuilding[count++] = place;
+                keys.pivots[place] = pivot;
+                keys.fronts[place] = SlotTable.NONE;
+                keys.hasBack[place] = false;
+                accumulator.clear(keys.heads[place]);
+            }
+        }
+        if (count > 0) {
+            int beforePivot = panes.countBefore(pivot);
+            for (int i = beforePivot - 1; i >= 0; i--) {
+                pushOnFronts(panes.get(i), count);
+            }
+            for (int i = beforePivot; i < merged; i++) {
+                mergeIntoHeads(panes.get(i), rebuilding, count);
+            }
+        }
+    }
+
+    private void pushOnFronts(Pane pane, int count) {
+        long[] fronts = keys.fronts;
+        for (int i = 0; i < count; i++) {
+            int place = rebuilding[i];
+            if (pane.has(place)) {
+                long later = fronts[place];
+                long suffix = pane.link(place, later);
+                accumulator.set(suffix, pane.state(place));
+                if (later != SlotTable.NONE) {
+                    accumulator.merge(suffix, later);
+                }
+                fronts[place] = suffix;
+            }
+        }
+    }
+
+    private void mergeIntoHeads(Pane pane, int[] places, int count) {
+        for (int i = 0; i < count; i++) {
+            int place = places[i];
+            if (pane.has(place) && pane.start >= keys.pivots[place]) {
+                accumulator.merge(keys.heads[place], pane.state(place));
+                keys.hasBack[place] = true;
+            }
+        }
+    }
+
+    private void emit(int from, int to, long start, long end) {
+        for (int i = from; i < to; i++) {
+            int place = closing[i];
+            long head = keys.heads[place];
+            long front = keys.fronts[place];
+            closingHeads[i - from] = head;
+            closingStates[i - from] =
+                    front == SlotTable.NONE ? head : keys.hasBack[place] ? stacks.join(front, head, i - from) : front;
+        }
+        results.closeAll(table, closingHeads, closingStates, 0, to - from, start, end);
+    }
+
+    private void clear(Pane pane, int count) {
+        for (int i = 0; i < count; i++) {
+            int place = closing[i];
+            if (pane.has(place)) {
+                keys.slicesInWindow[place]--;
+                if (pane.start < keys.pivots[place]) {
+                    keys.fronts[place] = pane.nextSuffix(place);
+                }
+                pane.clear(place);
+            }
+        }
+    }
+
+    /** Frees the closing keys that have no slice left, in the window or in the panes from one on. */
+    private void freeKeys(int count, int laterPanes) {
+        boolean freed = false;
+        for (int i = 0; i < count; i++) {
+            int place = closing[i];
+            if (keys.slicesInWindow[place] == 0 && !hasSliceFrom(place, laterPanes)) {
+                table.remove(keys.heads[place]);
+                keys.release(place);
+                freed = true;
+            }
+        }
+        if (freed) {
+            keys.compact();
+        }
+    }
+
+    private boolean hasSliceFrom(int place, int firstPane) {
+        for (int i = firstPane; i < panes.size(); i++, wastedLooks++) {
+            if (panes.get(i).has(place)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
