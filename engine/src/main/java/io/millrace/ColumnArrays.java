@@ -95,14 +95,13 @@ public final class ColumnArrays {
         }
     }
 
-    /** As {@link #check} and then {@link #copy}. If it throws, the batch's rows so far are as they were, and it has no new null. */
+    /** As {@link #check} and then {@link #copy}, but for {@link #copyNulls}. It leaves the batch's rows so far as they were. */
     void checkAndCopy(
             RowLayout source, int timeColumn, Sequencer sequencer, int from, int count, Batch batch, int position) {
         checkShape(source, timeColumn, from, from + count);
         for (int i = 0; i < arrays.length; i++) {
             arrays[i].checkAndCopy(from, count, nulls[i], sequencer, batch.column(i), position);
         }
-        copyNulls(from, count, batch, position);
     }
 
     private void checkShape(RowLayout source, int timeColumn, int from, int to) {
@@ -140,7 +139,7 @@ public final class ColumnArrays {
         copyNulls(from, count, batch, position);
     }
 
-    private void copyNulls(int from, int count, Batch batch, int position) {
+    void copyNulls(int from, int count, Batch batch, int position) {
         for (int i = 0; i < arrays.length; i++) {
             boolean[] isNull = nulls[i];
             boolean isAbsent = arrays[i] instanceof ColumnArray.Nulls;

@@ -35,6 +35,7 @@ public final class EngineBuilder {
     private final Pipeline pipeline;
     private @Nullable Path directory;
     private int workers = 1;
+    private boolean collectorThread;
     private @Nullable List<Integer> cpus;
     private WaitStrategy waitStrategy = WaitStrategy.SLEEP;
     private long memoryBytes;
@@ -42,7 +43,7 @@ public final class EngineBuilder {
     private long cacheSlots = Long.MAX_VALUE;
     private int batchRows = Batch.MAX_ROWS;
     private int ringEntries = 256;
-    private int queueRecords = 4096;
+    private int queueBatches = 64;
     private @Nullable LongSupplier clock;
     private Ticking ticking =
             new Ticking(Ticking.AS_NEEDED, Duration.ofSeconds(10).toNanos());
@@ -109,6 +110,15 @@ public final class EngineBuilder {
      */
     public EngineBuilder workers(int workers) {
         this.workers = (int) within("workers", workers, 0, MAX_WORKERS);
+        return this;
+    }
+
+    /**
+     * Gives the collector, and with it the sinks, a thread of its own even with one worker. That raises throughput where there are
+     * about as many results as rows, or the sinks are slow, and costs each result a hand-over between threads.
+     */
+    public EngineBuilder collectorThread() {
+        this.collectorThread = true;
         return this;
     }
 
@@ -224,8 +234,8 @@ public final class EngineBuilder {
         return this;
     }
 
-    EngineBuilder queueRecords(int records) {
-        this.queueRecords = records;
+    EngineBuilder queueBatches(int batches) {
+        this.queueBatches = batches;
         return this;
     }
 
@@ -273,15 +283,20 @@ public final class EngineBuilder {
             throw new IllegalArgumentException("RocksDB needs a memory budget of at least "
                     + (RocksTier.LEAST_BUDGET_BYTES >> 20) + " MiB, and this one is " + memoryBytes + " bytes.");
         }
+        if (collectorThread && workers == 0) {
+            throw new IllegalArgumentException(
+                    "A collector thread needs a worker to feed it. Use workers(1), or leave out collectorThread().");
+        }
         LongSupplier journalClock = clock != null ? clock : new OffsetEpochNanoClock()::nanoTime;
         return new Settings(
                 workers,
+                collectorThread || workers > 1,
                 cpus,
                 Idling.valueOf(waitStrategy.name()),
                 memoryBytes > 0 ? memoryBytes : machineMemoryBytes() / 2,
                 new StateSettings(state == StateBackend.ROCKSDB, cacheSlots),
                 ringEntries,
-                queueRecords,
+                queueBatches,
                 journalClock,
                 clock != null ? Stopwatch.SEPARATE : new Stopwatch(journalClock, true),
                 ticking,

@@ -105,8 +105,9 @@ public final class RowWriter implements RowBuilder {
                             + ", not " + count + ". Append fewer, or raise batchRows.");
         }
         if (count > 0 && count <= batch.room()) {
-            beginBatch();
             arrays.checkAndCopy(source.layout(), timeColumn, sequencer, offset, count, row.batch(), batch.rowCount());
+            beginBatch();
+            arrays.copyNulls(offset, count, row.batch(), batch.rowCount());
             endRows(count);
             return;
         }

@@ -31,7 +31,7 @@ class FailureTest {
         return Engine.builder(pipeline)
                 .workers(workers)
                 .ringEntries(2)
-                .queueRecords(2)
+                .queueBatches(1)
                 .start();
     }
 

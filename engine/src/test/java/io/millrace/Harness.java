@@ -243,7 +243,7 @@ final class Harness {
         Session(Way way, Map<String, List<String>> lines, Path journal) {
             Builder builder = new Builder(lines);
             job.build(builder);
-            engine = Engine.builder(builder.pipeline)
+            EngineBuilder settings = Engine.builder(builder.pipeline)
                     .directory(journal)
                     .disk(WatchedDisk.UNFORCED)
                     .diskReserveBytes(0)
@@ -252,11 +252,12 @@ final class Harness {
                     .cpus()
                     .batchRows(way.batchRows())
                     .ringEntries(way.cramped() ? 2 : 16)
-                    .queueRecords(way.cramped() ? 2 : 64)
+                    .queueBatches(way.cramped() ? 1 : 8)
                     .clock(() -> clockNanos)
                     .tickEvery(Duration.ZERO)
-                    .warnings(message -> {})
-                    .start();
+                    .warnings(message -> {});
+            // Half of all scripts give one worker a collector thread.
+            engine = (way.workers() == 1 && steps.size() % 2 == 1 ? settings.collectorThread() : settings).start();
             steps.stream().map(Step::lane).filter(Objects::nonNull).distinct().forEach(name -> open(builder, name));
         }
 

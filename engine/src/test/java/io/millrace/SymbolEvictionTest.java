@@ -8,7 +8,9 @@ import io.millrace.internal.entry.EntryCursor;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +34,7 @@ class SymbolEvictionTest {
     @ValueSource(ints = {0, 1, 3})
     void openStateStaysWithItsKeyWhileTheTableFillsAndForgets(int workers, @TempDir Path dir) {
         Lines tumbled = Lines.of("tumbled", Ticks.sums(left, Ticks.tumbling(5000)));
+        Lines slid = Lines.of("slid", Ticks.sums(left, Windows.sliding(Duration.ofSeconds(4), Duration.ofSeconds(2))));
         Lines sessions = Lines.of("sessions", Ticks.sums(left, Windows.session(Duration.ofMillis(4001))));
         Lines rolled = Lines.of("rolled", LargeStateModelTest.rollingSums(left, 3, 5000));
         Lines joined = Lines.of("joined", left.keyBy("key").join(right.keyBy("key"), Join.asOf()));
@@ -55,6 +58,7 @@ class SymbolEvictionTest {
         }
         assertThat(timesIdsWereNew(dir)).isEqualTo(2);
         tumbled.assertAre(NaiveSums.tumbling(lefts, 5000, 3000, 0));
+        slid.assertAreInAnyOrder(slidingSums());
         sessions.assertAreInAnyOrder(NaiveSums.sessions(lefts, 4001));
         rolled.assertAre(NaiveSums.rolling(lefts, 3, 5000));
         joined.assertAre(NaiveSums.asOf(lefts, rights));
@@ -62,6 +66,20 @@ class SymbolEvictionTest {
         joined.lines.clear();
         Engines.plain(pipeline, workers).replay(dir);
         joined.assertAre(NaiveSums.asOf(lefts, rights));
+    }
+
+    /** Each row is in two windows. */
+    private List<String> slidingSums() {
+        Map<String, Long> sums = new HashMap<>();
+        for (WideTick row : lefts) {
+            long last = row.millis() - Math.floorMod(row.millis(), 2000);
+            for (long start : new long[] {last - 2000, last}) {
+                sums.merge(start + "," + (start + 4000) + "," + row.key(), row.value(), Long::sum);
+            }
+        }
+        return sums.entrySet().stream()
+                .map(sum -> sum.getKey() + "," + sum.getValue())
+                .toList();
     }
 
     /** Times are even, so that none are a session's gap apart. One key in a hundred goes by a handle. */

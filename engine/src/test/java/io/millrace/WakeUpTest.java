@@ -106,7 +106,7 @@ class WakeUpTest {
         try (Engine engine = Engine.builder(pipeline)
                 .workers(workers)
                 .ringEntries(16)
-                .queueRecords(2)
+                .queueBatches(1)
                 .start()) {
             RowWriter writer = engine.writer(source);
             engine.drain();
@@ -122,7 +122,7 @@ class WakeUpTest {
     @Test
     void aBatchLargerThanAWorkersQueueWakesTheCollector() {
         source.to("out", row -> delivered.release());
-        try (Engine engine = Engine.builder(pipeline).workers(2).queueRecords(2).start()) {
+        try (Engine engine = Engine.builder(pipeline).workers(2).queueBatches(1).start()) {
             RowWriter writer = engine.writer(source);
             for (int i = 0; i < 100; i++) {
                 fill(writer, 0, "k" + i, 1).append();
@@ -143,7 +143,7 @@ class WakeUpTest {
         try (Engine engine = Engine.builder(pipeline)
                 .workers(workers)
                 .ringEntries(8)
-                .queueRecords(2)
+                .queueBatches(1)
                 .start()) {
             RowWriter writer = engine.writer(source);
             publish(writer, 1);

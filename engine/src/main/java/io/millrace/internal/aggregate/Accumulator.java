@@ -61,4 +61,7 @@ public interface Accumulator {
 
     /** Frees the state's blobs, and makes it as if it had seen no row. */
     void clear(long state);
+
+    /** Likewise for a range of states. */
+    void clearAll(long[] states, int from, int to);
 }

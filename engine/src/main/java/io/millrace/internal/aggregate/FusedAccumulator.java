@@ -351,6 +351,13 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
+    public void clearAll(long[] states, int from, int to) {
+        for (int i = from; i < to; i++) {
+            clear(states[i]);
+        }
+    }
+
+    @Override
     public void clear(long state) {
         workspace.freeBlobs(state);
         Memory.zeroWords(state, PARTS.stateBytes());

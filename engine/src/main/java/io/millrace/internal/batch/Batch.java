@@ -2,6 +2,7 @@ package io.millrace.internal.batch;
 
 import io.millrace.row.Schema;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows of one flow, as a {@link Vector} for each column, with a {@link Timeline}. Rows have <em>positions</em> from 0,
@@ -140,6 +141,13 @@ public final class Batch {
     public void copyRow(int position, Batch from, int fromPosition) {
         for (int i = 0; i < from.columns.length; i++) {
             columns[i].copy(position, from.column(i), fromPosition);
+        }
+    }
+
+    /** Sets a range of positions, each from a position of one of several batches of its schema. Both arrays are by its own positions. */
+    public void interleave(@Nullable Batch[] batches, int[] which, int[] positions, int from, int to) {
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].interleave(batches, i, which, positions, from, to);
         }
     }
 

@@ -55,6 +55,9 @@ public final class BatchRow implements Row {
         // A batch of watermarks alone may have columns that were never decoded, of an entry that is gone.
         if (rows.count() > 0) {
             follow(rows);
+            for (int i = 0; i < askedCount; i++) {
+                rows.loadedColumn(asked[i]).prefetchTexts(rows.selection(), rows.count());
+            }
         }
     }
 

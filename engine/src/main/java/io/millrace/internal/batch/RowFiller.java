@@ -61,6 +61,10 @@ public final class RowFiller implements RowBuilder {
         /** Whether it has been set, for a column without a bit. */
         boolean isSet;
 
+        /** The last column that it was copied from with no need of a check. */
+        @Nullable
+        Column copiedAsItIs;
+
         // Where text was last set, and the pool's top before that. Text that is set again takes the same room.
         int textPosition = -1;
         int textTop;
@@ -325,6 +329,15 @@ public final class RowFiller implements RowBuilder {
 
     @Override
     public RowFiller copy(Column column, Row from, Column fromColumn) {
+        Cell cell = cell(column);
+        if (fromColumn.equals(cell.copiedAsItIs) && from instanceof BatchRow row) {
+            Vector vector = row.vector(fromColumn);
+            return vector.isNull(row.position()) ? setNull(column) : copyUnchecked(cell, vector, row.position());
+        }
+        return copyChecked(column, from, fromColumn);
+    }
+
+    private RowFiller copyChecked(Column column, Row from, Column fromColumn) {
         if (column.type().family() != fromColumn.type().family()) {
             throw new IllegalArgumentException("Column '" + column.name() + "' is " + column.type()
                     + ", so it cannot take '" + fromColumn.name() + "', which is " + fromColumn.type() + ".");
@@ -333,6 +346,7 @@ public final class RowFiller implements RowBuilder {
             return setNull(column);
         }
         if (from instanceof BatchRow row && holdsAll(column.type(), fromColumn.type())) {
+            cell(column).copiedAsItIs = fromColumn;
             return copyUnchecked(cell(column), row.vector(fromColumn), row.position());
         }
         return switch (column.type().family()) {

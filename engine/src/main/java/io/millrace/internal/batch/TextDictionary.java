@@ -15,6 +15,8 @@ public final class TextDictionary {
     /** The longest text that gets an id, in bytes. */
     public static final int MAX_TEXT_BYTES = 64;
 
+    private static final int CACHED_TEXTS = 1 << 15;
+
     private final TextPool pool = new TextPool();
     private final List<Runnable> beforeClearing = new ArrayList<>();
     private long[] references = new long[16];
@@ -29,6 +31,11 @@ public final class TextDictionary {
 
     public TextPool pool() {
         return pool;
+    }
+
+    /** Whether it has so few texts that they stay in a core's own caches. */
+    boolean staysInCache() {
+        return count <= CACHED_TEXTS;
     }
 
     /** A power of two that all ids so far are below. */

@@ -1,5 +1,6 @@
 package io.millrace.internal.batch;
 
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -12,6 +13,9 @@ import java.util.stream.IntStream;
  * watermark has a step too. {@code Order} says what they mean.
  */
 public final class Timeline {
+    /** Fewer rows than this are quicker to copy one by one. */
+    private static final int FEW_ROWS = 4;
+
     private static final Kind[] KINDS = Kind.values();
     private static final byte[] ALL_RESULTS = new byte[Batch.MAX_ROWS];
     private static final long[] ZEROES = new long[Batch.MAX_ROWS];
@@ -33,6 +37,7 @@ public final class Timeline {
     private Lead lead = Lead.UNKNOWN;
 
     private int watermarkCount;
+    private boolean hasIdle;
     private int[] watermarkPositions = new int[2];
     private long[] watermarks = new long[2];
     private long[] watermarkSteps = new long[2];
@@ -126,6 +131,20 @@ public final class Timeline {
         origins[position] = origin;
     }
 
+    /** For its owner to fill, beside {@link #setFired}. */
+    public long[] origins() {
+        return origins;
+    }
+
+    /** Makes so many positions, from one on, results of one step, each of a timer for its own time. Those are in an array from an index on. */
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    public void setFired(int position, int count, long[] given, int index, long step) {
+        System.arraycopy(given, index, times, position, count);
+        System.arraycopy(given, index, timerTimes, position, count);
+        Arrays.fill(kinds, position, position + count, (byte) Kind.RESULT.ordinal());
+        Arrays.fill(steps, position, position + count, step);
+    }
+
     /** Copies what another says of one row, but for its kind and step. */
     public void copyRow(int position, Timeline from, int fromPosition, Kind kind, long step) {
         setRow(
@@ -135,6 +154,28 @@ public final class Timeline {
                 step,
                 from.timerTimes[fromPosition],
                 from.origins[fromPosition]);
+    }
+
+    /**
+     * Copies what another says of a range of rising positions, to the positions from one on. It may leave out their places in the order
+     * of results, unless asked for those.
+     */
+    public void copyRows(int position, Timeline from, int[] positions, int first, int end, boolean withPlaces) {
+        if (end - first < FEW_ROWS || !Batch.areAdjacent(positions, first, end)) {
+            for (int i = first; i < end; i++) {
+                int row = positions[i];
+                copyRow(position + i - first, from, row, from.kind(row), from.steps[row]);
+            }
+            return;
+        }
+        int row = positions[first];
+        System.arraycopy(from.times, row, times, position, end - first);
+        System.arraycopy(from.kinds, row, kinds, position, end - first);
+        if (withPlaces) {
+            System.arraycopy(from.steps, row, steps, position, end - first);
+            System.arraycopy(from.timerTimes, row, timerTimes, position, end - first);
+            System.arraycopy(from.origins, row, origins, position, end - first);
+        }
     }
 
     public void setStep(int position, long step) {
@@ -171,6 +212,11 @@ public final class Timeline {
         return watermarkCount;
     }
 
+    /** If not, no watermark is {@link Nanos#IDLE}. */
+    public boolean hasIdle() {
+        return hasIdle && watermarkCount > 0;
+    }
+
     /** A watermark is no lower than the one before, or else is {@code Nanos.IDLE}. */
     public long watermark(int index) {
         return watermarks[index];
@@ -187,19 +233,33 @@ public final class Timeline {
 
     public void addWatermark(int position, long watermark, long step) {
         int index = watermarkCount;
-        if (index == watermarks.length) {
-            growWatermarks();
-        }
-        watermarkPositions[index] = position;
-        watermarks[index] = watermark;
-        watermarkSteps[index] = step;
+        reserveWatermarks(index + 1);
+        putWatermark(index, position, watermark, step);
+        hasIdle = (hasIdle && index > 0) || watermark == Nanos.IDLE;
         watermarkCount = index + 1;
     }
 
-    private void growWatermarks() {
-        watermarkPositions = Arrays.copyOf(watermarkPositions, 2 * watermarkCount);
-        watermarks = Arrays.copyOf(watermarks, 2 * watermarkCount);
-        watermarkSteps = Arrays.copyOf(watermarkSteps, 2 * watermarkCount);
+    /** Makes room for so many watermarks in all. */
+    public void reserveWatermarks(int count) {
+        if (count > watermarks.length) {
+            int length = Math.max(count, 2 * watermarks.length);
+            watermarkPositions = Arrays.copyOf(watermarkPositions, length);
+            watermarks = Arrays.copyOf(watermarks, length);
+            watermarkSteps = Arrays.copyOf(watermarkSteps, length);
+        }
+    }
+
+    /** Sets a watermark that is not {@link Nanos#IDLE}, at an index that has room. It counts once it is {@linkplain #takeWatermarks taken}. */
+    public void putWatermark(int index, int position, long watermark, long step) {
+        watermarkPositions[index] = position;
+        watermarks[index] = watermark;
+        watermarkSteps[index] = step;
+    }
+
+    /** Has the first so many that were put, and no others. */
+    public void takeWatermarks(int count) {
+        watermarkCount = count;
+        hasIdle = false;
     }
 
     public void clearWatermarks() {

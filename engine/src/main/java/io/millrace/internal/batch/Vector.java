@@ -149,6 +149,33 @@ public final class Vector {
         words[position] = word;
     }
 
+    /** Sets a range of positions, each to the text whose id is at that index, or to null for the id 0. */
+    public void setTexts(TextDictionary ids, long[] given, int from, int to) {
+        boolean keepsIds = takesIds(ids, from);
+        for (int i = from; i < to; i++) {
+            if (given[i] == 0) {
+                setNull(i);
+            } else if (keepsIds) {
+                words[i] = given[i];
+            } else {
+                setText(i, ids, (int) given[i]);
+            }
+        }
+    }
+
+    /** Has the texts at some positions brought into the cache together, if they are of a dictionary too large to be there already. */
+    void prefetchTexts(int[] positions, int count) {
+        TextDictionary ids = dictionary;
+        if (ids != null && !ids.staysInCache()) {
+            for (int i = 0; i < count; i++) {
+                references[i] = ids.reference((int) words[positions[i]]);
+            }
+            for (int i = 0; i < count; i++) {
+                references[i] = ids.pool().word(references[i], 0);
+            }
+        }
+    }
+
     public void setNull(int position) {
         setDecimal(position, 0, 0);
         nulls[position] = true;
@@ -189,12 +216,45 @@ public final class Vector {
             }
             return;
         }
+        gather(from.words, positions, first, end, words, shift);
+        if (wide) {
+            gather(from.highs, positions, first, end, highs, shift);
+        }
+    }
+
+    private static void gather(long[] from, int[] positions, int first, int end, long[] into, int shift) {
+        if (Batch.areAdjacent(positions, first, end)) {
+            System.arraycopy(from, positions[first], into, shift + first, end - first);
+            return;
+        }
         for (int i = first; i < end; i++) {
-            words[shift + i] = from.words[positions[i]];
+            into[shift + i] = from[positions[i]];
         }
-        for (int i = first; wide && i < end; i++) {
-            highs[shift + i] = from.highs[positions[i]];
+    }
+
+    /** As {@link Batch#interleave}, for one column. */
+    @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
+    void interleave(@Nullable Batch[] batches, int column, int[] which, int[] positions, int from, int to) {
+        if (text && from == 0) {
+            useIds(columnOf(batches, which[0], column).dictionary);
         }
+        boolean isPlain = !text || dictionary != null;
+        for (Batch batch : batches) {
+            isPlain &= batch == null
+                    || (!batch.loadedColumn(column).hasNulls && batch.loadedColumn(column).dictionary == dictionary);
+        }
+        for (int i = from; i < to; i++) {
+            Vector vector = columnOf(batches, which[i], column);
+            if (isPlain) {
+                setDecimal(i, wide ? vector.highs[positions[i]] : 0, vector.words[positions[i]]);
+            } else {
+                copy(i, vector, positions[i]);
+            }
+        }
+    }
+
+    private static Vector columnOf(@Nullable Batch[] batches, int index, int column) {
+        return Objects.requireNonNull(batches[index]).loadedColumn(column);
     }
 
     /** Sets a value from the words that it has in a stored row, where it takes a width in bytes. */

@@ -71,6 +71,9 @@ public final class Barrier {
             stage.counters().forEach(counter -> counts.merge(counter.key(), counter.get(), Long::sum));
             stage.tables()
                     .forEach(table -> slots.merge(table.part(), table.slots().size(), Long::sum));
+        }
+        stage.afterSaving();
+        synchronized (this) {
             pauseNanos.merge(Thread.currentThread(), System.nanoTime() - startNanos, Long::sum);
         }
     }

@@ -89,7 +89,7 @@ public final class RowsDecoder {
         } else {
             Vector vector = batch.loadedColumn(column);
             vector.clear();
-            RowCodec.loadColumn(wholeRows, layout.field(column), true, vector, 0, count);
+            RowCodec.loadColumn(wholeRows, layout.field(column), vector, 0, count);
             // The padding of a text has room for more than its column allows.
             for (int i = 0; vector.isText() && i < count; i++) {
                 PackedRows.check(

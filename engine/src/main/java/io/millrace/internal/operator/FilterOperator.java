@@ -70,9 +70,16 @@ public final class FilterOperator implements Input {
         int[] selection = batch.selection();
         view.turnTo(batch);
         int count = 0;
-        for (int i = 0; i < batch.count(); i++) {
-            kept[count] = selection[i];
-            count += test(batch, i) ? 1 : 0;
+        int i = 0;
+        try {
+            for (int selected = batch.count(); i < selected; i++) {
+                kept[count] = selection[i];
+                count += filter.test(view.moveTo(selection[i])) ? 1 : 0;
+            }
+        } catch (Throwable e) {
+            throw failure(batch, i, e);
+        } finally {
+            view.release();
         }
         return count;
     }
@@ -99,18 +106,22 @@ public final class FilterOperator implements Input {
         return count;
     }
 
-    /** If the filter throws, the rows before that one are still handed on. */
     private boolean test(Batch batch, int index) {
         try {
             return filter.test(view.moveTo(batch.selection()[index]));
         } catch (Throwable e) {
-            OperatorFailure failure =
-                    OperatorFailure.onRow(node, view, batch.timeline().step(batch.selection()[index]), e);
-            accept(slice.before(batch, index));
-            throw failure;
+            throw failure(batch, index, e);
         } finally {
             view.release();
         }
+    }
+
+    /** Hands on the rows before the one for which the filter has thrown, and returns the failure. */
+    private OperatorFailure failure(Batch batch, int index, Throwable cause) {
+        OperatorFailure failure =
+                OperatorFailure.onRow(node, view, batch.timeline().step(batch.selection()[index]), cause);
+        accept(slice.before(batch, index));
+        return failure;
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.Field;
@@ -81,6 +82,12 @@ public final class KeyFormat {
                 }
             }
         }
+    }
+
+    /** Writes a key of one text column from its id, which is 0 for a null. */
+    public void readText(TextDictionary dictionary, int id, long key) {
+        dictionary.pool().writePadded(dictionary.reference(id), key, parts[0].width);
+        putPresence(key, id == 0 ? 0 : 1);
     }
 
     /** Writes the key of a row in state. */
@@ -163,10 +170,23 @@ public final class KeyFormat {
     public String describe(long key) {
         Batch batch = new Batch(layout.schema(), 1, new Timeline());
         write(key, columnsIn(layout.schema()), batch, 0);
+        return describe(batch);
+    }
+
+    private String describe(Batch batch) {
         Row row = new BatchRow(layout).wrap(batch, 0);
         return Arrays.stream(parts)
                 .map(part -> part.column.name() + "=" + RowValues.format(row, part.column))
                 .collect(Collectors.joining(", ", parts.length == 0 ? "" : " for ", ""));
+    }
+
+    /** Likewise for the key that some columns of a batch have at a position. */
+    public String describe(Batch from, int[] columns, int position) {
+        Batch batch = new Batch(layout.schema(), 1, new Timeline());
+        for (int i = 0; i < parts.length; i++) {
+            batch.loadedColumn(parts[i].column.index()).copy(0, from.loadedColumn(columns[i]), position);
+        }
+        return describe(batch);
     }
 
     /** The bytes of each column. */

@@ -96,7 +96,7 @@ public final class KeyIds {
             long[] words = batch.column(columns[0]).words();
             int first = mostEntries() + 2;
             // This takes the positions between the selected ones too, which is quicker than to pick those.
-            for (int row = rows[0], last = rows[count - 1]; row <= last; row++) {
+            for (int row = rows[0], end = rows[count - 1] + 1; row < end; row++) {
                 ids[row] = first + (int) words[row];
             }
             if (columns.length == 1) {

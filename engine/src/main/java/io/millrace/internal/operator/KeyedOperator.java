@@ -40,7 +40,16 @@ public abstract class KeyedOperator extends KeyedPort {
             watermark = Math.max(watermark, last);
             return;
         }
+        boolean passesOn = site.passesWatermarksOn();
         for (int i = from; i < to; i++) {
+            if (!passesOn && watermark < due) {
+                int first = i;
+                // The last is always taken. Before it, those that are not due only raise the watermark.
+                while (i < to - 1 && timeline.watermark(i) < due && timeline.watermark(i) != Nanos.IDLE) {
+                    i++;
+                }
+                watermark = i == first ? watermark : Math.max(watermark, timeline.watermark(i - 1));
+            }
             long given = timeline.watermark(i);
             order.begin(timeline.watermarkStep(i));
             if (given < due && watermark < due) {

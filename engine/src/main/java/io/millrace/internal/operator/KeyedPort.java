@@ -77,6 +77,11 @@ public abstract class KeyedPort implements Input {
     /** Takes a watermark, or {@link Nanos#IDLE}, whose step the order has in hand. */
     protected abstract void watermark(long given);
 
+    /** Whether the last of some watermarks gives, by itself, the results of all in their order. */
+    protected boolean maySkipWatermarks() {
+        return false;
+    }
+
     /** Takes a range of a timeline's watermarks. */
     protected void watermarks(Timeline timeline, int from, int to) {
         for (int i = from; i < to; i++) {
@@ -152,7 +157,8 @@ public abstract class KeyedPort implements Input {
                 until++;
             }
             if (until > nextWatermark) {
-                watermarks(timeline, nextWatermark, until);
+                boolean skips = !timeline.hasIdle() && maySkipWatermarks() && site.hidesSteps();
+                watermarks(timeline, skips ? until - 1 : nextWatermark, until);
                 received = Math.max(received, timeline.watermark(until - 1));
                 nextWatermark = until;
                 site.settle();
@@ -201,7 +207,11 @@ public abstract class KeyedPort implements Input {
     /** The index in the selection of the first row after the first watermark that ends a run. */
     private static int endAtLimit(Batch batch, int from, int firstWatermark, long limit) {
         Timeline timeline = batch.timeline();
-        for (int i = firstWatermark; i < timeline.watermarkCount(); i++) {
+        int last = timeline.watermarkCount() - 1;
+        if (last < 0 || (timeline.watermark(last) < limit && !timeline.hasIdle())) {
+            return batch.count();
+        }
+        for (int i = firstWatermark; i <= last; i++) {
             if (endsRun(timeline.watermark(i), limit)) {
                 int found = Arrays.binarySearch(batch.selection(), from, batch.count(), timeline.watermarkPosition(i));
                 return found >= 0 ? found : ~found;

@@ -1,12 +1,16 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.KeyHash;
 import io.millrace.internal.state.Memory;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the keys of the rows that reach a keyed operator, and which of those rows this worker owns. It gives each row a
@@ -122,24 +126,27 @@ public final class Keyer {
     }
 
     private int[] pickOwnRows() {
-        int[] selection = batch.selection();
         short[] owners = keyIds.owners();
-        int[] keys = ids;
-        int[] picked = ownRows;
         int own = stage.worker() + 1;
+        int count = pickKnown(batch.selection(), batch.count(), ids, owners, own, ownRows);
+        ownCount = count < 0 ? pickByHash(owners, own) : count;
+        return ownRows;
+    }
+
+    /** Returns how many rows it has picked, or -1 if the owner of a key is not known. */
+    private static int pickKnown(int[] selection, int selected, int[] keys, short[] owners, int own, int[] picked) {
         int count = 0;
-        int unknown = 0;
-        boolean dense = batch.isDense();
-        for (int i = 0, selected = batch.count(); i < selected; i++) {
-            int row = dense ? i : selection[i];
+        for (int i = 0; i < selected; i++) {
+            int row = selection[i];
             int owner = owners[keys[row]];
-            unknown |= owner - 1;
+            if (owner == 0) {
+                return -1;
+            }
             picked[count] = row;
             // Ownership is a matter of chance, so it takes no branch.
             count += ((owner ^ own) - 1) >>> 31;
         }
-        ownCount = unknown < 0 ? pickByHash(owners, own) : count;
-        return picked;
+        return count;
     }
 
     /** For a batch with keys whose owners are not known. It returns how many rows it has picked. */
@@ -184,6 +191,11 @@ public final class Keyer {
             ownedSoFar++;
         }
         return ownedSoFar;
+    }
+
+    /** The index of one of this worker's rows among {@link #rows}. */
+    public int indexOf(int row) {
+        return Arrays.binarySearch(rows, 0, count(), row);
     }
 
     /** Each position's key id. */
@@ -297,6 +309,21 @@ public final class Keyer {
             builtFor[positions[i]] = batchNumber;
         }
         format.readAll(batch, positions, addresses, count);
+    }
+
+    /** Writes the keys at the first so many positions of an array, each to the address at its index. */
+    public void writeKeys(int[] positions, int count, long[] addresses) {
+        format.readAll(batch, positions, addresses, count);
+    }
+
+    /** If the key is one column, which the batch in hand has as ids: their dictionary. */
+    public @Nullable TextDictionary textDictionary() {
+        return columns.length == 1 ? batch.column(columns[0]).dictionary() : null;
+    }
+
+    /** The key's first column in a batch. */
+    public Vector firstColumnOf(Batch rows) {
+        return rows.column(columns[0]);
     }
 
     /** The hash of a key that is in state. */

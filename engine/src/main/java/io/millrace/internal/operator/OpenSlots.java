@@ -9,11 +9,10 @@ import java.util.Arrays;
  * address only in the <em>epoch</em> in which it was given. An epoch ends when state may have moved or been saved.
  */
 public final class OpenSlots implements KeyIds.Notes {
-    // An entry is two words: | epoch (15 bits) | address (49, of which the lowest says "unlisted") | and the namespace.
+    // An entry is two words: | epoch (15 bits) | address (49) | and the namespace.
     private static final int EPOCH_SHIFT = 49;
     private static final long ONE_EPOCH = 1L << EPOCH_SHIFT;
-    private static final long UNLISTED = 1;
-    private static final long ADDRESS_MASK = (ONE_EPOCH - 1) & ~UNLISTED;
+    private static final long ADDRESS_MASK = ONE_EPOCH - 1;
 
     /** With more ids than this, the entries do not stay in a core's own caches. */
     private static final int CACHED_IDS = 1 << 14;
@@ -22,15 +21,12 @@ public final class OpenSlots implements KeyIds.Notes {
     long touched;
 
     private final SlotTable table;
-    private final Runnable beforeClearing;
     private long[] entries = {0, 0};
     private long epoch = ONE_EPOCH;
     private long tableEpoch;
 
-    /** The action is run before it forgets everything, which it does when key ids change. */
-    OpenSlots(SlotTable table, Runnable beforeClearing) {
+    OpenSlots(SlotTable table) {
         this.table = table;
-        this.beforeClearing = beforeClearing;
     }
 
     /** Comes before each strip of rows, since the table may have saved or dropped slots after the last. */
@@ -85,10 +81,10 @@ public final class OpenSlots implements KeyIds.Notes {
             int at = 2 * ids[rows[i]];
             // In this epoch, only the address is left.
             long word = all[at] ^ current;
-            if (all[at + 1] != namespace || word >>> EPOCH_SHIFT != 0 || word <= UNLISTED) {
+            if (all[at + 1] != namespace || word >>> EPOCH_SHIFT != 0 || word == 0) {
                 return i;
             }
-            addresses[i] = word & ~UNLISTED;
+            addresses[i] = word;
         }
         return to;
     }
@@ -130,33 +126,12 @@ public final class OpenSlots implements KeyIds.Notes {
         return address;
     }
 
-    /** Likewise, for a slot that no lookup finds, in a table whose slots never move. The key has an id. */
-    public long putUnlisted(int id, long namespace, long slot) {
-        put(id, namespace, slot | UNLISTED);
-        return slot;
-    }
-
-    /** The unlisted slot that is remembered for a key, from any epoch, or {@link SlotTable#NONE}. It may have been freed. */
-    public long unlisted(int id) {
-        return (entries[2 * id] & UNLISTED) == 0 ? SlotTable.NONE : entries[2 * id] & ADDRESS_MASK;
-    }
-
-    public long namespace(int id) {
-        return entries[2 * id + 1];
-    }
-
     public void forget(int id) {
         entries[2 * id] = 0;
     }
 
-    /** A bound that all ids are below. */
-    public int idBound() {
-        return entries.length / 2;
-    }
-
     @Override
     public void clear() {
-        beforeClearing.run();
         nextEpoch();
     }
 

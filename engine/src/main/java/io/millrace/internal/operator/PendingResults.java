@@ -7,7 +7,7 @@ import io.millrace.row.Kind;
  * Lets an operator whose results are its waiting rows with more columns work on many at once. A released row takes its place
  * among the results and their watermarks at once, and its columns are set later, with those of its neighbours.
  */
-public final class PendingResults {
+public final class PendingResults implements DeferredResults {
     private final Order order;
     private final Outlet out;
     private final OrderBuffer waiting;
@@ -68,6 +68,7 @@ public final class PendingResults {
     }
 
     /** Must come before the results are handed on, and before the buffer takes another row. */
+    @Override
     public void complete() {
         int first = from;
         if (first == to) {
@@ -83,8 +84,8 @@ public final class PendingResults {
         }
     }
 
-    /** Takes back the rows that have not been completed, after a failure. */
-    void abandon() {
+    @Override
+    public void abandon() {
         if (from < to) {
             out.truncate(from);
             to = from;

@@ -5,7 +5,6 @@ import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -218,22 +217,21 @@ public final class RecentRows implements KeyIds.Notes {
 
     /** As {@link OrderBuffer#releaseInto}, once the rows are sorted. */
     int releaseInto(long latest, long[] handles, int[] ids, Timeline timeline, int first) {
-        long[] sortedTimes = queue.times();
+        int count = queue.countDue(latest, handles.length - first);
         int[] numbers = queue.items();
         int shift = queue.head() - first;
-        long step = site.order().step();
-        int position = first;
-        for (int end = first + Math.min(queue.size(), handles.length - first);
-                position < end && sortedTimes[position + shift] <= latest;
-                position++) {
-            int cell = numbers[position + shift] & (capacity - 1);
-            long time = sortedTimes[position + shift];
+        int mask = capacity - 1;
+        long[] resultOrigins = timeline.origins();
+        for (int position = first; position < first + count; position++) {
+            int cell = numbers[position + shift] & mask;
             handles[position] = RowRing.handleOf(cell);
             ids[position] = keyIds[cell];
-            timeline.setRow(position, time, Kind.RESULT, step, time, origins[cell]);
+            resultOrigins[position] = origins[cell];
         }
-        queue.removeFirst(position - first);
-        return position;
+        timeline.setFired(
+                first, count, queue.times(), queue.head(), site.order().step());
+        queue.removeFirst(count);
+        return first + count;
     }
 
     private void release() {

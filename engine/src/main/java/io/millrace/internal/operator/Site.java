@@ -35,7 +35,7 @@ public final class Site {
     private final Origins origins;
     private final KeyIds keyIds = new KeyIds();
     private final @Nullable CacheGroup caches;
-    private @Nullable PendingResults pending;
+    private @Nullable DeferredResults pending;
 
     public Site(Stage stage, Node node, Map<String, Schema> sideOutputs, Function<Plan.Output, Input> outputs) {
         this.stage = stage;
@@ -100,8 +100,13 @@ public final class Site {
 
     /** For an operator that completes its results after it has emitted them. It takes the buffer of its waiting rows. */
     public PendingResults pendingResults(OrderBuffer waiting, PendingResults.Completer completer) {
-        pending = new PendingResults(this, waiting, completer);
-        return pending;
+        return defer(new PendingResults(this, waiting, completer));
+    }
+
+    /** Names the results that the operator may have deferred, and returns them. */
+    public <T extends DeferredResults> T defer(T results) {
+        pending = results;
+        return results;
     }
 
     /** Hands a watermark on to the results and all side outputs. */
@@ -115,6 +120,11 @@ public final class Site {
 
     public boolean passesWatermarksOn() {
         return outlets.watermarkTakers() > 0;
+    }
+
+    /** Whether nothing can tell which watermark gave a result, since none is handed on and the results are merged with no others. */
+    boolean hidesSteps() {
+        return stage.workers() == 1 && stage.traffic().log() == null && !passesWatermarksOn();
     }
 
     /** As {@link Input#steps}. A join may hand on two watermarks for one, and other operators only one. */
@@ -175,9 +185,9 @@ public final class Site {
         return keyIds.add(new SlotHints(table));
     }
 
-    /** Remembers where each key's state in one open window lies. The action is run before all that is forgotten. */
-    public OpenSlots openSlots(SlotTable table, Runnable beforeClearing) {
-        return keyIds.add(new OpenSlots(table, beforeClearing));
+    /** Remembers where each key's state in one open window lies. */
+    public OpenSlots openSlots(SlotTable table) {
+        return keyIds.add(new OpenSlots(table));
     }
 
     /** An accumulator whose state lies in a table, and which writes the node's results. */

@@ -25,6 +25,7 @@ public final class SourceOperator {
     private static final int SAVED_PER_LANE = 2;
     private static final String TOO_FAR_AHEAD = "too_far_ahead";
     private static final int INGEST = -1;
+    private static final int FEW_ROWS = 8;
 
     private final Stage stage;
     private final Node node;
@@ -42,6 +43,11 @@ public final class SourceOperator {
     private final Counter handedOn;
     private final LeastWatermark least = new LeastWatermark(this::addWatermark);
     private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
+
+    private final RisingTimes rising = new RisingTimes();
+
+    /** Whether the last rows raised the watermark more than once in every few. */
+    private boolean risesOften;
 
     /** The position of the row that the next watermark comes before. */
     private int position;
@@ -197,6 +203,22 @@ public final class SourceOperator {
         long greatest = lane.greatest;
         long watermark = least.watermark();
         boolean wakes = lane.strand.isIdle();
+        if (risesOften
+                && to - from >= FEW_ROWS
+                && !wakes
+                && lane.boundNanos != TimeRules.HOLD
+                && timeline.watermarkCount() == 0
+                && watermark == laneWatermark(lane, greatest, 0)
+                && rising.scan(
+                        timeline,
+                        from,
+                        to,
+                        greatest,
+                        lane.boundNanos,
+                        Math.min(latest, Nanos.plus(ceiling, lane.boundNanos)))) {
+            noteGreatest(lane, rising.greatest, laneWatermark(lane, rising.greatest, 0), to - from);
+            return to;
+        }
         Timeline.Lead lead = Timeline.Lead.AFTER;
         int row = from;
         for (; row < to; row++) {
@@ -224,12 +246,18 @@ public final class SourceOperator {
                 }
             }
         }
+        noteGreatest(lane, greatest, watermark, row - from);
+        timeline.setLead(lead);
+        return row;
+    }
+
+    /** Takes a lane's greatest time and the source's watermark after so many rows, whose watermarks have been added. */
+    private void noteGreatest(LaneTime lane, long greatest, long watermark, int rows) {
         if (greatest > lane.greatest) {
             lane.greatest = greatest;
             least.raisedQuietly(lane.strand, laneWatermark(lane, greatest, 0), watermark);
         }
-        timeline.setLead(lead);
-        return row;
+        risesOften = timeline.watermarkCount() * FEW_ROWS > rows;
     }
 
     /** The first position from one on whose time is not after {@code low} and up to {@code high}. Most rows change nothing. */

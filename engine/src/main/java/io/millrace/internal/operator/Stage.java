@@ -44,6 +44,7 @@ public final class Stage implements AutoCloseable {
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
     private final List<Origins> origins = new ArrayList<>();
     private final List<Runnable> spills = new ArrayList<>();
+    private final List<Runnable> whenSaved = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
     private final Map<String, Scalars> scalars = new HashMap<>();
@@ -146,7 +147,12 @@ public final class Stage implements AutoCloseable {
 
     /** The most bytes that one buffer, or one part of a cache, may take in front of an operator's tables. */
     public long cacheBytes() {
-        return Math.min(MOST_CACHE_BYTES, budget.limitBytes() / CACHE_BUDGET_PARTS / workers);
+        return Math.min(MOST_CACHE_BYTES, shareOfBudget(CACHE_BUDGET_PARTS));
+    }
+
+    /** This worker's share of one part in so many of the memory budget. */
+    public long shareOfBudget(int parts) {
+        return budget.limitBytes() / parts / workers;
     }
 
     /** Whether this is the worker that speaks for all, where all do the same. */
@@ -226,6 +232,16 @@ public final class Stage implements AutoCloseable {
     public void prepareToSave() {
         spills.forEach(Runnable::run);
         caches.values().forEach(CacheGroup::save);
+    }
+
+    /** Has an action run whenever the tables have been saved. */
+    public void whenSaved(Runnable action) {
+        whenSaved.add(action);
+    }
+
+    /** Comes after a checkpoint has saved the tables. */
+    public void afterSaving() {
+        whenSaved.forEach(Runnable::run);
     }
 
     /** Memory for what an operator needs only within one call, and so is no part of its state. */

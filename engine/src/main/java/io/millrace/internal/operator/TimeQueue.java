@@ -92,6 +92,11 @@ final class TimeQueue {
         return items[head++];
     }
 
+    /** Once they are sorted up to a time: how many are at or before it, up to a limit. */
+    int countDue(long latest, int most) {
+        return hasDue(latest) ? firstAfter(latest, head, head + Math.min(most, size())) - head : 0;
+    }
+
     /** Where the first is in {@link #times} and {@link #items}, for a loop that reads many. */
     int head() {
         return head;

@@ -25,11 +25,6 @@ public record Field(int offset, int bytes, int presenceOffset, int presenceMask)
         Memory.putByte(row + presenceOffset, (byte) (Memory.getByte(row + presenceOffset) | presenceMask));
     }
 
-    /** Clears the presence bit of a column whose words are zero. */
-    public void markNull(long row) {
-        Memory.putByte(row + presenceOffset, (byte) (Memory.getByte(row + presenceOffset) & ~presenceMask));
-    }
-
     /** Sets a column of one word. */
     public void putLong(long row, long value) {
         Memory.putLong(row + offset, value);

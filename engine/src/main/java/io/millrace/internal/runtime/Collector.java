@@ -7,7 +7,7 @@ import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Merge;
 import io.millrace.internal.stage.Signal;
 
-/** Follows several workers through the ring, and feeds their merged results to its stage. Only its own thread steps it. */
+/** Follows the workers through the ring, and feeds their merged results to its stage. Only its own thread steps it. */
 final class Collector implements Agent {
     private final RingBuffer<Event> ring;
     private final Merge merge;

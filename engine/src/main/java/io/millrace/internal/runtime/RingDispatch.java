@@ -5,11 +5,13 @@ import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import io.millrace.internal.stage.Event;
+import io.millrace.internal.stage.Signal;
 import io.millrace.internal.state.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,7 @@ final class RingDispatch implements Dispatch {
         fullRing = new Polling(idling, everyThreadHasACore);
         workerIdlers = new Idler[settings.workers()];
         Arrays.setAll(workerIdlers, worker -> newIdler());
-        if (settings.workers() == 1) {
+        if (!settings.collectorThread()) {
             addOnlyWorker(stages, last);
         } else {
             addWorkersAndCollector(stages, last);
@@ -76,8 +78,13 @@ final class RingDispatch implements Dispatch {
         Idler collectorIdler = newIdler();
         for (int i = 0; i < workerIdlers.length; i++) {
             int index = i;
-            Worker worker = new Worker(
-                    ring, event -> stages.runWorker(index, event), () -> {}, new Sequence(), collectorIdler::wake);
+            CollectorAlarm alarm = new CollectorAlarm(collectorIdler);
+            Consumer<Event> body = event -> {
+                boolean isEntry = event.signal() == Signal.ENTRY;
+                boolean gaveResults = stages.runWorker(index, event);
+                alarm.afterEvent(isEntry && !gaveResults);
+            };
+            Worker worker = new Worker(ring, body, alarm::caughtUp, new Sequence(), () -> {});
             add("millrace-worker-" + i, worker, workerIdlers[i]);
         }
         Idler[] queueIdlers = stages.pauses().stream()

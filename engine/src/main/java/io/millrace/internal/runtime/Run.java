@@ -89,7 +89,7 @@ public final class Run {
      */
     Stages stagesAt(StartPoint start) {
         checkSources(start.catalog());
-        return new Stages(plan, start, spaceFor(start.state()), settings, transport, failure);
+        return new Stages(plan, start, spaceFor(start.state()), settings, failure);
     }
 
     /** Stored state is restored where it was kept. Only a replay may have asked for the other place. */

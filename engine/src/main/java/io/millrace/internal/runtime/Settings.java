@@ -9,18 +9,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job is run. Nothing here changes a result, other than through the clock.
  *
+ * @param collectorThread whether the collector has a thread of its own, as it must with several workers and cannot with none
  * @param cpus where to pin the workers and then the collector; null to choose spare ones
- * @param queueRecords the most records in a worker's output queue
+ * @param queueBatches the most batches in a worker's output queue
  * @param watcher is given the run's gauges before its first entry
  */
 public record Settings(
         int workers,
+        boolean collectorThread,
         @Nullable List<Integer> cpus,
         Idling idling,
         long memoryBytes,
         StateSettings state,
         int ringEntries,
-        int queueRecords,
+        int queueBatches,
         LongSupplier clock,
         Stopwatch stopwatch,
         Ticking ticking,
@@ -30,6 +32,6 @@ public record Settings(
 
     /** The number of threads that run operators. */
     int threads() {
-        return workers < 2 ? workers : workers + 1;
+        return collectorThread ? workers + 1 : workers;
     }
 }

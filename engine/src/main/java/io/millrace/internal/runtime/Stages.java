@@ -18,22 +18,24 @@ import io.millrace.internal.stage.LatencyLog;
 import io.millrace.internal.stage.Merge;
 import io.millrace.internal.stage.OutputQueue;
 import io.millrace.internal.stage.WorkerStage;
-import io.millrace.internal.state.MemoryAccount;
 import io.millrace.internal.state.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All of an engine's operators. With one worker or none, the worker's stage calls the collector's directly; with more,
- * queues lie between them. It is built and closed while no engine thread runs.
+ * All of an engine's operators. If the collector has a thread of its own, queues lie between it and the workers. Otherwise
+ * the only worker's stage calls the collector's directly. It is built and closed while no engine thread runs.
  */
 final class Stages implements AutoCloseable {
-    private static final long MAX_QUEUE_BYTES = 4 << 20;
+    private static final long MAX_QUEUE_BYTES = 16 << 20;
+
+    /** What a queued row takes besides its columns. */
+    private static final int TIMELINE_BYTES = 33;
 
     private final List<Stage> contexts = new ArrayList<>();
     private final List<WorkerStage> workers = new ArrayList<>();
-    private final List<OutputQueue> queues = new ArrayList<>();
+    private final List<OutputQueue.Head> heads = new ArrayList<>();
     private final List<OutputQueue.Tail> tails = new ArrayList<>();
     private final List<Pause> pauses = new ArrayList<>();
     private final StartPoint start;
@@ -45,7 +47,7 @@ final class Stages implements AutoCloseable {
     private boolean closed;
 
     /** Takes over the space, and closes it also if this fails. */
-    Stages(Plan plan, StartPoint start, StateSpace space, Settings settings, MemoryAccount transport, Failure failure) {
+    Stages(Plan plan, StartPoint start, StateSpace space, Settings settings, Failure failure) {
         this.start = start;
         this.space = space;
         latency = new LatencyLog(settings.stopwatch());
@@ -63,14 +65,14 @@ final class Stages implements AutoCloseable {
         try {
             collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, traffic)), latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
-            if (settings.workers() < 2) {
+            if (!settings.collectorThread()) {
                 workers.add(new WorkerStage(
                         plan,
                         catalog,
                         context(Stage.ofWorker(0, 1, space, traffic)),
                         edge -> crossingInputs.get(crossings.indexOf(edge))));
             } else {
-                addQueuedWorkers(plan, capacity, settings, transport, failure);
+                addQueuedWorkers(plan, capacity, settings, failure);
             }
             if (start.state() != null) {
                 Restoration.apply(start.state(), contexts);
@@ -81,13 +83,14 @@ final class Stages implements AutoCloseable {
         }
     }
 
-    private void addQueuedWorkers(
-            Plan plan, int capacity, Settings settings, MemoryAccount transport, Failure failure) {
+    private void addQueuedWorkers(Plan plan, int capacity, Settings settings, Failure failure) {
         for (int i = 0; i < settings.workers(); i++) {
             Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new Traffic(capacity)));
             Pause waiter = new Pause(settings.idling(), failure);
             pauses.add(waiter);
-            OutputQueue.Tail tail = queue(settings, transport).new Tail(stage, waiter);
+            OutputQueue queue = queue(settings, capacity);
+            heads.add(queue.new Head(collector.ownDictionary()));
+            OutputQueue.Tail tail = queue.new Tail(stage, waiter);
             tails.add(tail);
             workers.add(new WorkerStage(
                     plan,
@@ -102,15 +105,13 @@ final class Stages implements AutoCloseable {
         return stage;
     }
 
-    private OutputQueue queue(Settings settings, MemoryAccount account) {
-        int rowBytes = crossings.stream()
-                .mapToInt(edge -> edge.from().layout().rowBytes())
-                .max()
-                .orElse(1);
-        int records = (int) Math.min(settings.queueRecords(), MAX_QUEUE_BYTES / rowBytes);
-        OutputQueue queue = new OutputQueue(account, Integer.highestOneBit(records), rowBytes);
-        queues.add(queue);
-        return queue;
+    /** Workers share the rows of a batch, so the queues together take about the same whatever their number. */
+    private OutputQueue queue(Settings settings, int capacity) {
+        long rowBytes = crossings.stream()
+                .mapToLong(edge -> edge.from().layout().rowBytes() + TIMELINE_BYTES)
+                .sum();
+        long batches = Math.min(settings.queueBatches(), MAX_QUEUE_BYTES / Math.max(1, rowBytes * capacity));
+        return new OutputQueue(Integer.highestOneBit((int) Math.max(1, batches)), crossings.size());
     }
 
     /**
@@ -124,6 +125,7 @@ final class Stages implements AutoCloseable {
         while (cursor.sequence() < start.sequence() && cursor.next()) {
             entry.wrap(cursor.payloadAddress(), cursor.payloadBytes());
             workers.forEach(worker -> worker.defineIds(entry));
+            collector.defineIds(entry);
         }
     }
 
@@ -134,20 +136,19 @@ final class Stages implements AutoCloseable {
         collector.end(event);
     }
 
-    /** Runs an event through one of several workers, on that worker's thread. */
-    void runWorker(int index, Event event) {
+    /** Runs an event through a worker that has a queue, on that worker's thread, and says whether it gave results. */
+    boolean runWorker(int index, Event event) {
         pauses.get(index).at(event.sequence());
         workers.get(index).run(event);
-        tails.get(index).endEvent();
+        return tails.get(index).endEvent();
     }
 
     /** The collector's side of the workers' queues; to be asked for once. */
     Merge merge() {
-        return new Merge(
-                queues.stream().map(queue -> queue.new Head()).toList(), contexts.get(0), crossings, crossingInputs);
+        return new Merge(heads, contexts.get(0), crossings, crossingInputs);
     }
 
-    /** How each of several workers waits for room in its queue. */
+    /** How each worker waits for room in its queue. */
     List<Pause> pauses() {
         return pauses;
     }
@@ -208,7 +209,6 @@ final class Stages implements AutoCloseable {
             closed = true;
         }
         contexts.forEach(Stage::close);
-        queues.forEach(OutputQueue::close);
         space.close();
     }
 }

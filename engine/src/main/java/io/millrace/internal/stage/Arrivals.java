@@ -1,75 +1,82 @@
 package io.millrace.internal.stage;
 
-import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Outlets;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Plan;
-import io.millrace.row.Kind;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Gathers what comes from the workers into batches for the collector. Rows are read from the queues a column at a time. */
+/** Gathers the items of several workers' batches into batches for the collector. Rows are copied a column at a time. */
 final class Arrivals {
     private final Outlets outlets;
     private final Outlet[] edges;
-    private final RowCodec[] codecs;
 
-    // The rows of one edge that have yet to be read: the address of each, by position.
-    private final long[] rows;
+    // The rows of one edge that have yet to be copied: each worker's batch, and by position each row's worker and its
+    // position there.
+    private final @Nullable Batch[] sources;
+    private final int[] workers;
+    private final int[] positions;
     private int edgeInHand;
     private int from;
     private int to;
 
     /** Takes the collector's stage, and its input at the end of each edge. */
-    Arrivals(Stage stage, List<Plan.Edge> crossings, List<Input> inputs) {
+    Arrivals(Stage stage, int workerCount, List<Plan.Edge> crossings, List<Input> inputs) {
         outlets = new Outlets(stage);
         edges = IntStream.range(0, inputs.size())
                 .mapToObj(i -> outlets.add(crossings.get(i).from().layout(), inputs.get(i), null))
                 .toArray(Outlet[]::new);
-        codecs = crossings.stream()
-                .map(edge -> new RowCodec(edge.from().layout()))
-                .toArray(RowCodec[]::new);
-        rows = new long[stage.traffic().capacity()];
+        sources = new Batch[workerCount];
+        workers = new int[stage.traffic().capacity()];
+        positions = new int[workers.length];
     }
 
-    /** Takes a row in the form that it has in state, which must stay where it is until {@link #load}. */
-    void row(int edge, long row, long time, Kind kind) {
-        Outlet outlet = turnTo(edge);
+    /** Takes the next item of a worker's batch, which must stay as it is until {@link #load}. */
+    void take(int worker, QueuedBatch queued) {
+        if (queued.edge() != edgeInHand) {
+            // Turning to another edge hands on the batch of the last.
+            load();
+            edgeInHand = queued.edge();
+        }
+        Outlet outlet = edges[edgeInHand];
+        if (queued.isAtWatermark()) {
+            outlet.watermark(queued.takeWatermark());
+            return;
+        }
         if (outlet.isFull()) {
             load();
         }
         int position = outlet.reserve();
         from = from == to ? position : from;
         to = position + 1;
-        rows[position] = row;
-        outlet.emit(time, kind);
-    }
-
-    void watermark(int edge, long watermark) {
-        turnTo(edge).watermark(watermark);
-    }
-
-    /** Turning to another edge hands on the batch of the last. */
-    private Outlet turnTo(int edge) {
-        if (edge != edgeInHand) {
-            load();
-            edgeInHand = edge;
+        if (sources[worker] == null) {
+            sources[worker] = queued.batch();
         }
-        return edges[edge];
+        int row = queued.takeRow();
+        workers[position] = worker;
+        positions[position] = row;
+        Timeline timeline = queued.batch().timeline();
+        outlet.emit(timeline.times()[row], timeline.kind(row));
     }
 
-    /** Reads the rows that it has taken. */
+    /** Copies the rows that it has taken. */
     void load() {
         if (from < to) {
-            codecs[edgeInHand].loadAll(rows, edges[edgeInHand].batch(), from, to);
+            edges[edgeInHand].batch().interleave(sources, workers, positions, from, to);
+            Arrays.fill(sources, null);
             from = to;
         }
     }
 
-    /** Comes after {@link #load}. */
+    /** Hands on all that it has taken. */
     void flush() {
+        load();
         outlets.flush();
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.internal.stage;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.Reject;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.operator.Counter;
@@ -17,6 +18,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The operators that need every key's rows in one order, and the sinks. */
 public final class CollectorStage {
@@ -25,6 +28,9 @@ public final class CollectorStage {
     private final LatencyLog latency;
     private final List<SinkOperator<?>> sinks = new ArrayList<>();
     private final Map<Integer, RejectRoute> rejectsBySource = new HashMap<>();
+
+    /** Null where it shares a worker's thread, and so that worker's dictionary. */
+    private @Nullable TextDictionary dictionary;
 
     private long mutedBeforeNanos = Long.MIN_VALUE;
 
@@ -64,6 +70,19 @@ public final class CollectorStage {
         return wiring.input(edge);
     }
 
+    /** Has it keep a dictionary of its own from now on, and returns that. */
+    public TextDictionary ownDictionary() {
+        dictionary = Objects.requireNonNullElseGet(dictionary, TextDictionary::new);
+        return dictionary;
+    }
+
+    /** Takes the ids that an entry defines, and nothing else of it. */
+    public void defineIds(Entry entry) {
+        if (dictionary != null) {
+            entry.defineIn(dictionary);
+        }
+    }
+
     /** Keeps from the sinks the results of entries before a time of the journal clock. */
     public void muteBefore(long clockNanos) {
         mutedBeforeNanos = clockNanos;
@@ -76,6 +95,7 @@ public final class CollectorStage {
             muteBefore(Long.MIN_VALUE);
         }
         if (event.signal() == Signal.ENTRY) {
+            defineIds(event.entry());
             stage.advanceClock(event.clockNanos());
             if (event.entry().hasRejects()) {
                 deliverRejects(event.entry());

@@ -4,15 +4,21 @@ import io.millrace.internal.operator.Input;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Plan;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the workers' queues into the one order, as a stream. It needs only the first record of each, and a worker
+ * Merges the workers' queues into the one order, as a stream. It needs only the first batch of each, and a worker
  * whose queue is empty is never waiting for the collector, so queues of any size cannot deadlock.
  */
 public final class Merge {
     private final OutputQueue.Head[] heads;
+    private final Input[] inputs;
     private final Arrivals arrivals;
-    private final int mostPerStep;
+
+    /** Each worker's next batch of the event in hand, if it has one. */
+    private final @Nullable QueuedBatch[] firsts;
+
+    private long event;
 
     /** What a call has achieved. */
     public enum Progress {
@@ -24,42 +30,58 @@ public final class Merge {
     /** Takes the collector's stage, and its input at the end of each edge. */
     public Merge(List<OutputQueue.Head> heads, Stage stage, List<Plan.Edge> crossings, List<Input> inputs) {
         this.heads = heads.toArray(OutputQueue.Head[]::new);
-        arrivals = new Arrivals(stage, crossings, inputs);
-        mostPerStep = stage.traffic().capacity();
+        this.inputs = inputs.toArray(Input[]::new);
+        arrivals = new Arrivals(stage, heads.size(), crossings, inputs);
+        firsts = new QueuedBatch[heads.size()];
     }
 
-    /** Delivers results until the event in hand has ended, a worker is behind, or a batch is full. */
+    /** Unless a worker is behind, delivers results until one worker's batch is used up, or ends the event in hand. */
     public Progress step() {
-        Progress progress = gather();
-        if (progress != Progress.NONE) {
-            arrivals.load();
-            for (OutputQueue.Head head : heads) {
-                head.release();
+        int contenders = 0;
+        int last = 0;
+        for (int worker = 0; worker < heads.length; worker++) {
+            if (!heads[worker].isReady(event)) {
+                return Progress.NONE;
             }
+            firsts[worker] = heads[worker].first(event);
+            if (firsts[worker] != null) {
+                contenders++;
+                last = worker;
+            }
+        }
+        QueuedBatch only = firsts[last];
+        if (only == null) {
+            event++;
+            return Progress.EVENT_ENDED;
+        }
+        if (contenders == 1 && only.isUnread()) {
+            inputs[only.edge()].accept(only.batch());
+            heads[last].remove();
+        } else {
+            int usedUp = mergeUntilOneEnds(last, only);
+            arrivals.load();
+            heads[usedUp].remove();
             arrivals.flush();
         }
-        return progress;
+        return Progress.SOME;
     }
 
-    private Progress gather() {
-        for (int gathered = 0; gathered < mostPerStep; gathered++) {
-            OutputQueue.Head first = heads[0];
-            for (OutputQueue.Head head : heads) {
-                if (head.isEmpty()) {
-                    return gathered == 0 ? Progress.NONE : Progress.SOME;
-                }
-                if (!head.equals(first) && head.comesBefore(first)) {
-                    first = head;
+    /** Takes the last worker that has a batch, and returns the one whose batch is used up. */
+    private int mergeUntilOneEnds(int lastWorker, QueuedBatch lastBatch) {
+        while (true) {
+            int worker = lastWorker;
+            QueuedBatch first = lastBatch;
+            for (int other = lastWorker - 1; other >= 0; other--) {
+                QueuedBatch batch = firsts[other];
+                if (batch != null && !first.comesBefore(batch)) {
+                    worker = other;
+                    first = batch;
                 }
             }
-            if (first.isAtEndOfEvent()) {
-                for (OutputQueue.Head head : heads) {
-                    head.remove();
-                }
-                return Progress.EVENT_ENDED;
+            arrivals.take(worker, first);
+            if (first.isRead()) {
+                return worker;
             }
-            first.deliver(arrivals);
         }
-        return Progress.SOME;
     }
 }

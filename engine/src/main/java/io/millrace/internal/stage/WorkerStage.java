@@ -56,6 +56,7 @@ public final class WorkerStage {
 
     public void run(Event event) {
         if (event.signal() == Signal.ENTRY) {
+            defineIds(event.entry());
             stage.advanceClock(event.clockNanos());
             run(event.entry());
         } else if (event.signal() == Signal.BARRIER) {
@@ -74,7 +75,6 @@ public final class WorkerStage {
         for (int i = 0; i < onIngestTime.size(); i++) {
             onIngestTime.get(i).followClock();
         }
-        defineIds(entry);
         EntryType type = entry.type();
         if (type == EntryType.FINISH) {
             eachSource(SourceOperator::finish);

@@ -55,6 +55,47 @@ class PackedWordsTest {
         }
     }
 
+    @Test
+    void aRunThatKeepsTheFormOfTheLastIsReadAsItWasWritten() {
+        Random random = new Random(2);
+        int kept = 0;
+        for (int series = 0; series < 2000; series++) {
+            long base = random.nextBoolean() ? BASES[random.nextInt(BASES.length)] : random.nextLong();
+            long step = STEPS[random.nextInt(STEPS.length)];
+            int shift = random.nextInt(Long.SIZE);
+            for (int trial = 0; trial < 20; trial++) {
+                long[] words = random.longs(CAPACITY - random.nextInt(4))
+                        .map(draw -> base + (draw >> shift) * step)
+                        .toArray();
+                if (random.nextInt(8) == 0) {
+                    words[random.nextInt(words.length)] += 1L << random.nextInt(Long.SIZE);
+                }
+                int bytes = packed.measureQuickly(words, words.length);
+                kept += packed.least() == LongStream.of(words).min().orElseThrow() ? 0 : 1;
+                try (NativeBuffer buffer =
+                        new NativeBuffer(MemoryBudget.unlimited().account("run"), bytes + 7)) {
+                    assertEquals(buffer.address() + bytes, packed.write(words, words.length, buffer.address()));
+                    long[] read = new long[words.length];
+                    PackedWords.read(buffer.address(), 0, read.length, read);
+                    assertArrayEquals(words, read);
+                }
+            }
+        }
+        assertThat(kept).as("runs with a base below their least word").isGreaterThan(2000);
+    }
+
+    @Test
+    void aColumnThatHasNarrowedSoonTakesFewerBitsAgain() {
+        long[] narrow = LongStream.range(0, CAPACITY).map(i -> i % 4).toArray();
+        int needed = packed.measure(narrow, CAPACITY);
+        packed.measureQuickly(new Random(3).longs(CAPACITY, -1L << 40, 1L << 40).toArray(), CAPACITY);
+        int bytes = 0;
+        for (int run = 0; run < 20; run++) {
+            bytes = packed.measureQuickly(narrow, CAPACITY);
+        }
+        assertThat(bytes).isEqualTo(needed);
+    }
+
     @ParameterizedTest
     @CsvSource({"1, 3, 2", "1, 4, 4", "25, 1023, 10", "100, 65535, 16", "1000000, 65536, 20", "7, 4294967296, 40"})
     void aWordTakesTheBitsThatItsStepsNeed(long step, long mostSteps, int bits) {

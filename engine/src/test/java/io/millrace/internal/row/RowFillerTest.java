@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
-import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.state.MemoryBudget;
+import io.millrace.internal.state.NativeBuffer;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
@@ -18,6 +20,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -139,7 +142,7 @@ class RowFillerTest {
     }
 
     @Test
-    void aBatchGoesToRowsAndBackAColumnAtATime() {
+    void aBatchGoesThroughARingToRowsAndBackAColumnAtATime() {
         int count = 50;
         RowFiller many = new RowFiller(layout, count);
         Object[][] values = new Object[count][];
@@ -153,10 +156,25 @@ class RowFillerTest {
             }
             many.end();
         }
-        RowCodec codec = new RowCodec(layout);
-        codec.storeAll(many.batch(), IntStream.range(0, count).toArray(), stored, 0, count);
         Batch loaded = new Batch(SCHEMA, count, new Timeline());
-        codec.loadAll(stored, loaded, 0, count);
+        List<NativeBuffer> buffers = new ArrayList<>();
+        RowRing ring = new RowRing(
+                layout,
+                () -> {
+                    buffers.add(new NativeBuffer(MemoryBudget.unlimited().account("ring"), 0));
+                    return buffers.get(buffers.size() - 1);
+                },
+                () -> {});
+        ring.enlarge(64);
+        ring.add(many.batch(), IntStream.range(0, count).toArray(), 0, count, 0);
+        ring.enlarge(128);
+        IntStream.range(0, count).forEach(i -> ring.store(i, stored[i]));
+        // From either half of the ring, and from rows.
+        long[] handles = IntStream.range(0, count)
+                .mapToLong(i -> i % 3 == 2 ? stored[i] : RowRing.handleOf(i + 64 * (i % 3)))
+                .toArray();
+        ring.loadAll(handles, loaded, 0, count);
+        buffers.forEach(NativeBuffer::close);
         for (int i = 0; i < count; i++) {
             assertThat(bytes(stored[i])).isEqualTo(bytes(rows.write(layout, values[i])));
             assertThat(NativeRows.read(new BatchRow(layout).wrap(loaded, i))).containsExactly(values[i]);

@@ -66,6 +66,7 @@ public final class Restarts {
                 new Durability(new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, Retention.ALL, null);
         return new Settings(
                 workers,
+                workers > 1,
                 List.of(),
                 Idling.YIELD,
                 state.onRocksDb() ? 64 << 20 : Long.MAX_VALUE,

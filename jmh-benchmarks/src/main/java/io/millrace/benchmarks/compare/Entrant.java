@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  * @param competes whether it may stand for its contender, or only gives a figure to set beside that one
  */
 record Entrant(Contender contender, String configuration, Journal journal, boolean competes, Job job) {
+    static final String COLLECTOR_THREAD = "arrays, collector thread";
     static final String NO_CHECKPOINTS = "no checkpoints";
 
     /** Where an entrant journals its input. */
@@ -37,12 +38,15 @@ record Entrant(Contender contender, String configuration, Journal journal, boole
         return millrace(settings -> new MillraceJob(trades, query, settings));
     }
 
-    /** The headline, and beside it the other forms of symbol, and the journal on disk. */
+    /** The headline with and without a collector thread, and beside it the other forms of symbol, and the journal on disk. */
     static List<Entrant> millrace(Function<MillraceSettings, Job> jobs) {
         List<Entrant> entrants = new ArrayList<>();
         for (SymbolForm symbols : SymbolForm.values()) {
             entrants.add(millrace(jobs, symbols, Journal.FASTEST));
         }
+        Job twoThreads =
+                jobs.apply(MillraceSettings.production(SymbolForm.HEADLINE).withCollectorThread());
+        entrants.add(new Entrant(Contender.MILLRACE, COLLECTOR_THREAD, Journal.FASTEST, true, twoThreads));
         entrants.add(millrace(jobs, SymbolForm.HEADLINE, Journal.DISK));
         return entrants;
     }

@@ -9,14 +9,18 @@ import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.util.stream.Stream;
 
 /** Reads every column of each bar into a checksum. */
 final class BarSink implements Sink<Row> {
     private final TimestampColumn start;
     private final TimestampColumn end;
     private final TextColumn symbol;
-    private final DecimalColumn[] decimals;
+    private final DecimalColumn open;
+    private final DecimalColumn high;
+    private final DecimalColumn low;
+    private final DecimalColumn close;
+    private final DecimalColumn volume;
+    private final DecimalColumn turnover;
     private final Int64Column count;
     private final byte[] letters = new byte[Symbols.COLUMN_BYTES];
     private final Checksum checksum;
@@ -38,18 +42,25 @@ final class BarSink implements Sink<Row> {
         start = schema.timestamp("window_start");
         end = schema.timestamp("window_end");
         symbol = schema.text("symbol");
-        decimals = Stream.of("open", "high", "low", "close", "volume", "turnover")
-                .map(schema::decimal)
-                .toArray(DecimalColumn[]::new);
+        open = schema.decimal("open");
+        high = schema.decimal("high");
+        low = schema.decimal("low");
+        close = schema.decimal("close");
+        volume = schema.decimal("volume");
+        turnover = schema.decimal("turnover");
         count = schema.int64("count");
     }
 
     @Override
     public void accept(Row bar) {
         checksum.field(bar.get(start)).field(bar.get(end)).field(symbols.word(letters, bar.get(symbol, letters, 0)));
-        for (DecimalColumn decimal : decimals) {
-            checksum.field(bar.unscaled(decimal));
-        }
-        checksum.field(bar.get(count)).endResult();
+        checksum.field(bar.unscaled(open))
+                .field(bar.unscaled(high))
+                .field(bar.unscaled(low))
+                .field(bar.unscaled(close));
+        checksum.field(bar.unscaled(volume))
+                .field(bar.unscaled(turnover))
+                .field(bar.get(count))
+                .endResult();
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.benchmarks.millrace;
 
 import io.millrace.Engine;
+import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,20 +12,25 @@ import java.time.Duration;
  * @param checkpointInterval zero for none between the start and the end
  * @param retentionBytes the size beyond which old journal files are removed
  */
-public record MillraceSettings(SymbolForm symbols, Duration checkpointInterval, long retentionBytes) {
+public record MillraceSettings(
+        SymbolForm symbols, boolean collectorThread, Duration checkpointInterval, long retentionBytes) {
     private static final long KEEP_ALL = Long.MAX_VALUE;
 
     /** As in production: a checkpoint every second, and a journal that is pruned. */
     public static MillraceSettings production(SymbolForm symbols) {
-        return new MillraceSettings(symbols, Duration.ofSeconds(1), MillraceJob.RETENTION_BYTES);
+        return new MillraceSettings(symbols, false, Duration.ofSeconds(1), MillraceJob.RETENTION_BYTES);
     }
 
     public MillraceSettings withoutCheckpoints() {
-        return new MillraceSettings(symbols, Duration.ZERO, retentionBytes);
+        return new MillraceSettings(symbols, collectorThread, Duration.ZERO, retentionBytes);
     }
 
     public MillraceSettings withoutPruning() {
-        return new MillraceSettings(symbols, checkpointInterval, KEEP_ALL);
+        return new MillraceSettings(symbols, collectorThread, checkpointInterval, KEEP_ALL);
+    }
+
+    public MillraceSettings withCollectorThread() {
+        return new MillraceSettings(symbols, true, checkpointInterval, retentionBytes);
     }
 
     boolean prunesJournal() {
@@ -32,11 +38,11 @@ public record MillraceSettings(SymbolForm symbols, Duration checkpointInterval, 
     }
 
     Engine start(Pipeline pipeline, Path directory) {
-        return Engine.builder(pipeline)
+        EngineBuilder builder = Engine.builder(pipeline)
                 .directory(directory)
                 .workers(1)
                 .checkpointEvery(checkpointInterval)
-                .retainBytes(retentionBytes)
-                .start();
+                .retainBytes(retentionBytes);
+        return (collectorThread ? builder.collectorThread() : builder).start();
     }
 }

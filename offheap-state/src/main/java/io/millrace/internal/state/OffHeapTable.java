@@ -129,35 +129,13 @@ public final class OffHeapTable implements SlotTable {
         return timers.earliestTime();
     }
 
-    @Override
-    public void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
-        long slotBytes = slab.slotBytes();
-        for (int done = 0; done < count; ) {
-            int chunk = slab.openChunk();
-            long base = slab.address(chunk);
-            long bits = slab.allocateFromOpenChunk(count - done);
-            for (long left = bits; left != 0; left &= left - 1, done++) {
-                int place = Long.numberOfTrailingZeros(left);
-                slots[done] = fill(
-                        base + place * slotBytes,
-                        chunk + place,
-                        keys[done],
-                        SlotHeader.UNLISTED,
-                        namespace,
-                        origins[done]);
-            }
-            noteCreated(chunk, bits, namespace);
-        }
-        scheduleAll(slots, count, time);
-    }
-
     private long newSlot(long key, int tagAndFlags, long namespace, long origin) {
         int id = slab.allocate();
-        noteCreated(Slab.chunkOf(id), Slab.bit(id), namespace);
-        return fill(slab.address(id), id, key, tagAndFlags, namespace, origin);
-    }
-
-    private long fill(long header, int id, long key, int tagAndFlags, long namespace, long origin) {
+        size++;
+        leastNamespace = Math.min(leastNamespace, namespace);
+        greatestNamespace = Math.max(greatestNamespace, namespace);
+        changes.created(Slab.chunkOf(id), Slab.bit(id));
+        long header = slab.address(id);
         long keyWidth = keyBytes;
         long valueWidth = valueBytes;
         long slot = SlotHeader.key(header) + keyWidth;
@@ -169,13 +147,6 @@ public final class OffHeapTable implements SlotTable {
             Memory.zero(slot, valueWidth);
         }
         return slot;
-    }
-
-    private void noteCreated(int chunk, long bits, long namespace) {
-        size += Long.bitCount(bits);
-        leastNamespace = Math.min(leastNamespace, namespace);
-        greatestNamespace = Math.max(greatestNamespace, namespace);
-        changes.created(chunk, bits);
     }
 
     @Override

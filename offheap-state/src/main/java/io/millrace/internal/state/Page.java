@@ -27,6 +27,9 @@ public final class Page implements AutoCloseable {
         this.regions = regions;
         allocation = bytes == HugePages.BYTES ? regions.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
         address = alignToCacheLine(allocation);
+        if (bytes > HugePages.BYTES) {
+            regions.askForHugePagesWithin(address, bytes);
+        }
         MemoryCheck.allocated(address, bytes, account.tag());
         Memory.zero(address, bytes);
         buffer.wrap(address, (int) Math.min(bytes, Integer.MAX_VALUE));

@@ -41,6 +41,15 @@ final class Regions {
         return region.start + (long) place * HugePages.BYTES;
     }
 
+    /** For a larger allocation of the caller's own: asks for the huge pages that lie wholly within it. */
+    void askForHugePagesWithin(long address, long bytes) {
+        long start = (address + HugePages.BYTES - 1) & -HugePages.BYTES;
+        long end = (address + bytes) & -HugePages.BYTES;
+        if (start < end) {
+            hugePages.askFor(start, end - start);
+        }
+    }
+
     private Region add() {
         Region region = new Region();
         regions.add(region);

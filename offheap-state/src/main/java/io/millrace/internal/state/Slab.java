@@ -67,31 +67,18 @@ final class Slab {
 
     /** Returns the id of a slot with any contents. */
     int allocate() {
-        int chunk = openChunk();
-        return chunk + Long.numberOfTrailingZeros(allocateFromOpenChunk(1));
-    }
-
-    /** The chunk that the next slots will come from. */
-    int openChunk() {
         if (firstQueued == 0) {
             addPage();
         }
-        return firstQueued;
-    }
-
-    /** Takes at least one and at most so many slots of the {@link #openChunk}, and returns their bits. */
-    long allocateFromOpenChunk(int most) {
-        long record = chunkRecord(firstQueued);
+        int chunk = firstQueued;
+        long record = chunkRecord(chunk);
         long freeBits = Memory.getLong(record + FREE_BITS_OFFSET);
-        long remaining = freeBits;
-        for (int i = Math.min(most, Long.bitCount(freeBits)); i > 0; i--) {
-            remaining &= remaining - 1;
-        }
+        long remaining = freeBits & (freeBits - 1);
         Memory.putLong(record + FREE_BITS_OFFSET, remaining);
         if (remaining == 0) {
             firstQueued = Memory.getInt(record + NEXT_OFFSET);
         }
-        return freeBits ^ remaining;
+        return chunk + Long.numberOfTrailingZeros(freeBits);
     }
 
     static int chunkOf(int id) {

@@ -49,19 +49,6 @@ public interface SlotTable extends AutoCloseable {
     long createUnlisted(long key, long namespace, long origin);
 
     /**
-     * As {@link #createUnlisted} for the first so many keys and origins. Each slot gets a timer for one time, and is
-     * put at its key's index.
-     *
-     * @throws BudgetExceededException if there is no room, in which case some may have been created, and may lack their timers
-     */
-    default void createAllUnlisted(long[] keys, long[] origins, int count, long namespace, long time, long[] slots) {
-        for (int i = 0; i < count; i++) {
-            slots[i] = createUnlisted(keys[i], namespace, origins[i]);
-            schedule(slots[i], time);
-        }
-    }
-
-    /**
      * Returns, for reading only, an address that this table once gave, if it is still the slot of this origin and namespace;
      * else {@link #NONE}, which does not mean that there is no such slot. It is much quicker than a lookup.
      */

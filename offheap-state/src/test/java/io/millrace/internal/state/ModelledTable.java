@@ -135,15 +135,11 @@ final class ModelledTable implements AutoCloseable {
                 .toList();
         long[] origins = names.stream().mapToLong(ModelledTable::originOf).toArray();
         long[] slots = new long[names.size()];
-        try (NativeBuffer all = new NativeBuffer(MemoryBudget.unlimited().account("keys"), keys * keyBytes)) {
-            long[] addresses = new long[names.size()];
-            for (int i = 0; i < addresses.length; i++) {
-                load(names.get(i));
-                addresses[i] = all.address() + (long) i * keyBytes;
-                Memory.copyWords(key.address(), addresses[i], keyBytes);
-            }
-            table.createAllUnlisted(addresses, origins, slots.length, namespace, time, slots);
-        }
+        Arrays.setAll(slots, i -> {
+            load(names.get(i));
+            return table.createUnlisted(key.address(), namespace, origins[i]);
+        });
+        table.scheduleAll(slots, slots.length, time);
         for (int i = 0; i < slots.length; i++) {
             Entry entry = new Entry();
             entry.name = names.get(i);

@@ -89,18 +89,11 @@ final class ShardedTable implements AutoCloseable {
                     .map(name -> new Entry(name, ++origins))
                     .toList();
             long[] slots = new long[made.size()];
-            long bytes = (long) slots.length * shape.keyBytes();
-            try (NativeBuffer all = new NativeBuffer(MemoryBudget.unlimited().account("keys"), bytes)) {
-                long[] keys = new long[slots.length];
-                for (int i = 0; i < keys.length; i++) {
-                    hash(made.get(i).name);
-                    keys[i] = all.address() + (long) i * shape.keyBytes();
-                    Memory.copyWords(key.address(), keys[i], shape.keyBytes());
-                }
-                long[] madeOrigins =
-                        made.stream().mapToLong(entry -> entry.origin).toArray();
-                table.createAllUnlisted(keys, madeOrigins, keys.length, 0, time, slots);
+            for (int i = 0; i < slots.length; i++) {
+                hash(made.get(i).name);
+                slots[i] = table.createUnlisted(key.address(), 0, made.get(i).origin);
             }
+            table.scheduleAll(slots, slots.length, time);
             Arrays.stream(slots).forEach(table::list);
             for (Entry entry : made) {
                 entry.time = time;

@@ -57,6 +57,11 @@ final class AsOfJoin extends JoinOperator {
     }
 
     @Override
+    boolean releasesInOnePhase() {
+        return true;
+    }
+
+    @Override
     void catchUp() {
         pending.complete();
         if (latestDue() != Nanos.BEGINNING) {

@@ -56,6 +56,11 @@ abstract class JoinOperator {
     /** Finishes what {@link #release} has put off. It comes after each stretch of watermarks. */
     void catchUp() {}
 
+    /** Whether {@link #release} gives results of one kind, by time. */
+    boolean releasesInOnePhase() {
+        return false;
+    }
+
     /** Comes once the sides have been restored from a checkpoint. */
     void restored() {}
 
@@ -201,6 +206,11 @@ abstract class JoinOperator {
                 advance();
                 catchUp();
             }
+        }
+
+        @Override
+        protected boolean maySkipWatermarks() {
+            return releasesInOnePhase();
         }
 
         @Override

@@ -30,6 +30,9 @@ final class RollingOperator extends OrderedOperator {
     /** What queries call the rolling columns as of a key's last row. */
     private static final String PART = "latest";
 
+    /** Its loops read memory mostly in sequence, so a strip may be longer than usual, unless slots must stay in memory. */
+    private static final int STRIP_ROWS = 256;
+
     private final History[] histories;
     private final boolean hasPeers;
     private final SlotTable unfinished;
@@ -64,6 +67,11 @@ final class RollingOperator extends OrderedOperator {
     @Override
     protected boolean runsTakeRowsAtWatermark() {
         return hasPeers && !site.passesWatermarksOn();
+    }
+
+    @Override
+    protected boolean maySkipWatermarks() {
+        return true;
     }
 
     @Override
@@ -116,7 +124,7 @@ final class RollingOperator extends OrderedOperator {
     /** A strip does not part rows that are in each other's frames. */
     private int endOfStrip(Batch results, int from, int to) {
         long[] times = results.timeline().times();
-        int end = Math.min(to, from + site.stripRows());
+        int end = Math.min(to, from + (site.stripRows() == 1 ? 1 : STRIP_ROWS));
         while (hasPeers && end < to && times[end] == times[end - 1]) {
             end++;
         }

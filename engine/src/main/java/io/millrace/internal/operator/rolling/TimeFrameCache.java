@@ -11,7 +11,7 @@ import io.millrace.internal.time.Nanos;
  * written and read in sequence, and all that a row touches besides is its key's totals.
  *
  * <pre>
- * slot:   | as FrameCache has it | the time of the key's last row | room for a position |
+ * slot:   | as FrameCache has it | the time of the key's last row | a note: a mark or a position |
  * entry:  | time | slot | terms | padding to a power of two |
  * </pre>
  *
@@ -23,6 +23,12 @@ final class TimeFrameCache extends FrameCache {
 
     /** Where the time of the last row would be in a slot with no sums. */
     private static final int LAST_TIME_AFTER_SUMS = 2 * Long.BYTES;
+
+    /** Likewise for the note. A mark is negative, and a position is not. */
+    private static final int NOTE_AFTER_SUMS = 3 * Long.BYTES;
+
+    private static final long NO_MARK = Long.MIN_VALUE;
+    private static final int STRIP_ROWS = 32;
 
     private final long span;
     private final int lastTimeOffset;
@@ -112,14 +118,15 @@ final class TimeFrameCache extends FrameCache {
     /** Each loop is kept short, so that what it needs fits the registers. */
     @Override
     void slide(long[] times, int from, int to) {
-        append(times, from, to);
-        // With a constant number of sums, the JIT leaves no inner loops.
-        switch (sums) {
-            case 1 -> addAndSubtract(1, from, to);
-            case 2 -> addAndSubtract(2, from, to);
-            default -> addAndSubtract(sums, from, to);
+        for (int first = from; first < to; first += STRIP_ROWS) {
+            int end = Math.min(to, first + STRIP_ROWS);
+            // With a constant number of sums, the JIT leaves no inner loops.
+            switch (sums) {
+                case 1 -> slideStrip(1, times, first, end);
+                case 2 -> slideStrip(2, times, first, end);
+                default -> slideStrip(sums, times, first, end);
+            }
         }
-        next += to - from;
         for (int first = from, end; first < to - 1; first = end) {
             end = first + 1;
             while (end < to && times[end] == times[first]) {
@@ -136,74 +143,96 @@ final class TimeFrameCache extends FrameCache {
         }
     }
 
-    private void append(long[] times, int from, int to) {
-        long base = log.address();
-        long mask = capacity * entryBytes - 1;
-        long width = entryBytes;
-        long start = next * width;
-        long[] rowSlots = slots;
-        long lastTime = lastTimeOffset;
-        long at = start;
-        for (int row = from; row < to; row++, at += width) {
-            Memory.putLong(base + (at & mask), times[row]);
-            Memory.putLong(base + (at & mask) + SLOT_OFFSET, rowSlots[row]);
-            Memory.putLong(rowSlots[row] + lastTime, times[row]);
+    /**
+     * How many entries leave before each row cannot be predicted, and mostly does not matter, since they are of other keys. So the slots of
+     * those that leave during the strip are marked, and only a row of such a slot has them subtracted in time.
+     */
+    private void slideStrip(int sumCount, long[] times, int from, int to) {
+        append(sumCount, times, from, to);
+        subtractBefore(sumCount, times[from]);
+        long mark = ~next;
+        markLeaving(sumCount, times[to - 1], mark);
+        for (int row = from; (row = addUnmarked(sumCount, times, row, to, mark)) < to; ) {
+            subtractBefore(sumCount, times[row]);
+            row = addUnmarked(sumCount, times, row, row + 1, NO_MARK);
         }
-        long[] rowTerms = terms;
-        for (int sum = 0, stride = sums; sum < stride; sum++) {
-            long first = base + TERMS_OFFSET + (long) sum * Long.BYTES;
-            at = start;
-            for (int row = from; row < to; row++, at += width) {
-                Memory.putLong(first + (at & mask), rowTerms[row * stride + sum]);
-            }
-        }
+        next += to - from;
     }
 
-    /** Adds the entries that have been appended to their keys' totals, each after subtracting those that its time leaves behind. */
-    private void addAndSubtract(int sumCount, int from, int to) {
+    private void append(int sumCount, long[] times, int from, int to) {
         long width = entryBytes(sumCount);
         long base = log.address();
         long mask = capacity * width - 1;
-        long reach = span + Long.MIN_VALUE;
-        long leaving = oldest * width;
-        long coming = next * width;
-        long counts = 0;
-        long[] rowTotals = totals;
-        for (int row = from; row < to; row++, coming += width) {
-            long entry = base + (coming & mask);
-            // The age of an entry is compared without a sign, since it may be over half of all time.
-            long now = Memory.getLong(entry) + Long.MIN_VALUE;
-            for (; now - Memory.getLong(base + (leaving & mask)) > reach; leaving += width) {
-                subtract(base + (leaving & mask), sumCount);
+        long[] rowSlots = slots;
+        long[] rowTerms = terms;
+        long at = next * width;
+        for (int row = from; row < to; row++, at += width) {
+            long entry = base + (at & mask);
+            Memory.putLong(entry, times[row]);
+            Memory.putLong(entry + SLOT_OFFSET, rowSlots[row]);
+            for (int i = 0; i < sumCount; i++) {
+                Memory.putLong(entry + TERMS_OFFSET + (long) i * Long.BYTES, rowTerms[row * sumCount + i]);
             }
-            counts |= add(entry, sumCount, rowTotals, row * (1 + sumCount));
         }
-        oldest = leaving / width;
+    }
+
+    /** Subtracts the entries that a row's frame has left behind. That row's own entry has been appended, and ends the loop. */
+    private void subtractBefore(int sumCount, long time) {
+        long width = entryBytes(sumCount);
+        long base = log.address();
+        long mask = capacity * width - 1;
+        long earliest = Nanos.minus(time, span);
+        long at = oldest * width;
+        for (; Memory.getLong(base + (at & mask)) < earliest; at += width) {
+            long entry = base + (at & mask);
+            long slot = Memory.getLong(entry + SLOT_OFFSET);
+            Memory.putLong(slot, Memory.getLong(slot) - 1);
+            for (int i = 0; i < sumCount; i++) {
+                long sum = slot + (1L + i) * Long.BYTES;
+                Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES));
+            }
+        }
+        oldest = at / width;
+    }
+
+    private void markLeaving(int sumCount, long time, long mark) {
+        long width = entryBytes(sumCount);
+        long base = log.address();
+        long mask = capacity * width - 1;
+        long earliest = Nanos.minus(time, span);
+        long markOffset = (long) sumCount * Long.BYTES + NOTE_AFTER_SUMS;
+        for (long at = oldest * width; Memory.getLong(base + (at & mask)) < earliest; at += width) {
+            Memory.putLong(Memory.getLong(base + (at & mask) + SLOT_OFFSET) + markOffset, mark);
+        }
+    }
+
+    /** Adds rows to their keys' totals, and sets their own, up to the first whose slot has a mark. It returns the position of that. */
+    private int addUnmarked(int sumCount, long[] times, int from, int to, long mark) {
+        long sumBytes = (long) sumCount * Long.BYTES;
+        long[] rowSlots = slots;
+        long[] rowTerms = terms;
+        long[] rowTotals = totals;
+        long counts = 0;
+        int row = from;
+        for (; row < to; row++) {
+            long slot = rowSlots[row];
+            if (Memory.getLong(slot + sumBytes + NOTE_AFTER_SUMS) == mark) {
+                break;
+            }
+            long count = Memory.getLong(slot) + 1;
+            Memory.putLong(slot, count);
+            Memory.putLong(slot + sumBytes + LAST_TIME_AFTER_SUMS, times[row]);
+            rowTotals[row * (1 + sumCount)] = count;
+            counts |= count;
+            for (int i = 0; i < sumCount; i++) {
+                long sum = slot + (1L + i) * Long.BYTES;
+                long total = Memory.getLong(sum) + rowTerms[row * sumCount + i];
+                Memory.putLong(sum, total);
+                rowTotals[row * (1 + sumCount) + 1 + i] = total;
+            }
+        }
         countBits |= counts;
-    }
-
-    private static void subtract(long entry, int sumCount) {
-        long slot = Memory.getLong(entry + SLOT_OFFSET);
-        Memory.putLong(slot, Memory.getLong(slot) - 1);
-        for (int i = 0; i < sumCount; i++) {
-            long sum = slot + (1L + i) * Long.BYTES;
-            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES));
-        }
-    }
-
-    /** Puts the count and the sums in an array too, and returns the count. */
-    private static long add(long entry, int sumCount, long[] totals, int index) {
-        long slot = Memory.getLong(entry + SLOT_OFFSET);
-        long count = Memory.getLong(slot) + 1;
-        Memory.putLong(slot, count);
-        totals[index] = count;
-        for (int i = 0; i < sumCount; i++) {
-            long sum = slot + (1L + i) * Long.BYTES;
-            long total = Memory.getLong(sum) + Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES);
-            Memory.putLong(sum, total);
-            totals[index + 1 + i] = total;
-        }
-        return count;
+        return row;
     }
 
     /** Gives each of some rows of one time the totals of its key's last among them. */

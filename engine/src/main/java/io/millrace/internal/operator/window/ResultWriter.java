@@ -4,6 +4,7 @@ import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyFormat;
@@ -16,7 +17,7 @@ import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
-import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a result of a key, a window and its aggregates' state, and hands it on. */
 final class ResultWriter {
@@ -31,6 +32,8 @@ final class ResultWriter {
     private final Order order;
 
     // By position in the batch of results.
+    private final long[] starts;
+    private final long[] ends;
     private final long[] states;
     private final long[] storedKeys;
 
@@ -46,6 +49,8 @@ final class ResultWriter {
         order = setting.site().order();
         states = new long[setting.site().capacity()];
         storedKeys = new long[states.length];
+        starts = hasBounds ? out.batch().loadedColumn(startColumn).words() : new long[states.length];
+        ends = hasBounds ? out.batch().loadedColumn(endColumn).words() : starts;
     }
 
     void emit(long key, long start, long end, long state, Kind kind) {
@@ -69,31 +74,49 @@ final class ResultWriter {
                 long slot = slots[next];
                 states[row] = closed[next++];
                 storedKeys[row] = table.key(slot);
-                order.firing(end, table.origin(slot));
-                out.emit(end - 1, Kind.RESULT);
+                begin(start, end, table.origin(slot));
             }
-            writeAll(start, end, first, last);
+            completeAll(storedKeys, null, states, first, last);
         }
     }
 
-    private void writeAll(long start, long end, int from, int to) {
+    /** Emits the result of a window that has closed, with its bounds and no other column yet, and returns its position. */
+    int begin(long start, long end, long origin) {
+        int row = out.reserve();
+        starts[row] = start;
+        ends[row] = end;
+        order.firing(end, origin);
+        out.emit(end - 1, Kind.RESULT);
+        return row;
+    }
+
+    /**
+     * Sets the other columns of a range of positions, each from the key and the state at that index. With a dictionary the keys are
+     * ids in that, and else addresses.
+     */
+    void completeAll(long[] keysOrIds, @Nullable TextDictionary ids, long[] closed, int from, int to) {
         Batch results = out.batch();
-        if (hasBounds) {
-            Arrays.fill(results.loadedColumn(startColumn).words(), from, to, start);
-            Arrays.fill(results.loadedColumn(endColumn).words(), from, to, end);
+        if (ids == null) {
+            keys.writeAll(keysOrIds, keyColumns, results, from, to);
+        } else {
+            results.loadedColumn(keyColumns[0]).setTexts(ids, keysOrIds, from, to);
         }
-        keys.writeAll(storedKeys, keyColumns, results, from, to);
         try {
-            accumulator.writeAll(states, results, from, to);
+            accumulator.writeAll(closed, results, from, to);
         } catch (Throwable e) {
-            out.truncate(accumulator.failedRow());
-            throw failure(storedKeys[accumulator.failedRow()], start, e);
+            int row = accumulator.failedRow();
+            out.truncate(row);
+            throw failure(keys.describe(results, keyColumns, row), starts[row], e);
         }
     }
 
-    private OperatorFailure failure(long key, long start, Throwable cause) {
+    Accumulator accumulator() {
+        return accumulator;
+    }
+
+    private OperatorFailure failure(String key, long start, Throwable cause) {
         String window = hasBounds ? " in the window from " + Nanos.formatTime(start) : "";
-        return OperatorFailure.in(node, keys.describe(key) + window, cause);
+        return OperatorFailure.in(node, key + window, cause);
     }
 
     /** Gives a query the result so far. */
@@ -108,7 +131,7 @@ final class ResultWriter {
         try {
             accumulator.write(state, results, row);
         } catch (Throwable e) {
-            throw failure(key, start, e);
+            throw failure(keys.describe(key), start, e);
         }
     }
 

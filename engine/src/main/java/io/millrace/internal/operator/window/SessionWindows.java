@@ -58,6 +58,11 @@ final class SessionWindows extends WindowOperator {
     }
 
     @Override
+    protected boolean maySkipWatermarks() {
+        return latenessNanos == 0;
+    }
+
+    @Override
     protected long nextDue() {
         return Math.min(Math.min(held.earliestEnd(), closing.firstEnd()), sessions.earliestTimer());
     }

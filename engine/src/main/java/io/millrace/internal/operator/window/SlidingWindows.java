@@ -67,7 +67,7 @@ final class SlidingWindows extends WindowOperator {
         closingStates = new long[due.length];
         missed = new int[site.stripRows()];
         heads = site.hints(table);
-        open = site.openSlots(table, () -> {});
+        open = site.openSlots(table);
         results = new ResultWriter(setting, keyer, accumulator);
         outOfRange = setting.site().lateOutput("out_of_range");
         partlyLate = setting.stage().counter(setting.node(), Counter.Measure.PARTLY_LATE);
@@ -144,6 +144,11 @@ final class SlidingWindows extends WindowOperator {
             nextEndOfAny = slicing.isInRange(watermark) ? slicing.endAfter(watermark) : Nanos.plus(watermark, 1);
         }
         return Math.min(nextEndOfAny, nextDue());
+    }
+
+    @Override
+    protected boolean maySkipWatermarks() {
+        return latenessNanos == 0;
     }
 
     @Override

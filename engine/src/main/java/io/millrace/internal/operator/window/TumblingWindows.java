@@ -2,6 +2,7 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Grid;
@@ -32,6 +33,10 @@ class TumblingWindows extends WindowOperator {
     private final long[] due;
 
     private final @Nullable EarlyResults early;
+    private final @Nullable HeldWindows held;
+
+    /** Whether a stretch of watermarks is in hand, after which results are completed. */
+    private boolean inStretch;
 
     TumblingWindows(Setting setting, Grid grid) {
         this(
@@ -47,16 +52,16 @@ class TumblingWindows extends WindowOperator {
         this.grid = grid;
         table = setting.site().table("windows", keyer, valueBytes, blobOffsets);
         accumulator = site.accumulator(setting.aggregates(), table);
-        windows = new WindowSlots(
-                site,
-                this,
-                table,
-                valueBytes,
-                setting.rules().revisions().early() == null && !setting.rules().fill());
+        windows = new WindowSlots(site, keyer, table, valueBytes);
         // A window that fills sets timers as it closes, which may be due before the next.
         due = new long[setting.rules().fill() ? 1 : site.stripRows()];
         results = new ResultWriter(setting, keyer, accumulator);
         early = EarlyResults.of(setting, this, this::emitEarly);
+        boolean closesOnce =
+                early == null && latenessNanos == 0 && !setting.rules().fill();
+        held = closesOnce && setting.stage().tier() == null
+                ? new HeldWindows(site, keyer, table, valueBytes, results)
+                : null;
     }
 
     final void locate(long time) {
@@ -68,10 +73,14 @@ class TumblingWindows extends WindowOperator {
 
     @Override
     protected final void add(Batch batch, int row, long time) {
-        windows.prepare(0, 0);
         locate(time);
         if (end <= watermark) {
             addToClosed(batch, row);
+            return;
+        }
+        if (held != null) {
+            int index = keyer.indexOf(row);
+            addRun(batch, index, index + 1);
             return;
         }
         long slot = windows.findOrCreate(end, order.origin(), end);
@@ -101,7 +110,30 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
+    protected final void watermarks(Timeline timeline, int from, int to) {
+        inStretch = true;
+        super.watermarks(timeline, from, to);
+        inStretch = false;
+        if (held != null) {
+            held.complete();
+        }
+    }
+
+    @Override
     protected void advance(long previousWatermark) {
+        if (held == null) {
+            fireTimers();
+            return;
+        }
+        held.prepareToClose(watermark);
+        fireTimers();
+        held.close(watermark);
+        if (!inStretch) {
+            held.complete();
+        }
+    }
+
+    private void fireTimers() {
         for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
             for (int from = 0, to; from < count; from = to) {
                 long windowEnd = table.namespace(due[from]);
@@ -141,6 +173,9 @@ class TumblingWindows extends WindowOperator {
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
+        if (held != null) {
+            held.prepare(batch);
+        }
     }
 
     /** Rows that are on time reach only open windows, so those that close among them can wait. */
@@ -150,25 +185,44 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
+    protected final boolean maySkipWatermarks() {
+        return held != null;
+    }
+
+    @Override
     protected final long nextDue() {
-        return table.earliestTimer();
+        return held == null ? table.earliestTimer() : Math.min(table.earliestTimer(), held.firstEnd());
     }
 
     @Override
     protected final void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         beginRun(from);
-        windows.prepare(from, to);
+        if (held != null) {
+            held.makeRoom(to - from);
+            held.prefetch(from, to);
+        }
         for (int i = from; i < to; ) {
             locate(times[keyer.rows()[i]]);
-            i = windows.findAll(times, i, to, start, end, slots);
+            if (held == null || !held.takes(end)) {
+                i = windows.findAll(times, i, to, start, end, slots);
+                continue;
+            }
+            int until = held.findAll(times, i, to, start, end, slots);
+            if (until == i) {
+                addUpTo(i, accumulator, batch);
+                held.giveUp();
+            }
+            i = until;
         }
         addUpTo(to, accumulator, batch);
     }
 
     @Override
     protected void inspect(long key, long keyHash, Inspector.Findings findings) {
-        site.rearrange(windows::listAll);
+        if (held != null) {
+            site.rearrange(held::spill);
+        }
         long from = Math.max(table.leastNamespace() - 1, Nanos.minus(watermark, latenessNanos));
         for (long time = from, tried = 0; time < table.greatestNamespace(); time = end, tried++) {
             if (tried == MOST_WINDOWS_SEARCHED) {

@@ -1,0 +1,10 @@
+package io.millrace.internal.operator;
+
+/** Results that have their places in an operator's batch, and get their columns later, many at a time. */
+public interface DeferredResults {
+    /** Sets their columns, which must be done before they are handed on. */
+    void complete();
+
+    /** Takes back those that have not been completed, after a failure. */
+    void abandon();
+}

@@ -1,0 +1,353 @@
+package io.millrace.internal.operator.window;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.operator.KeyIds;
+import io.millrace.internal.operator.Keyer;
+import io.millrace.internal.operator.Site;
+import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds the newest tumbling windows in a {@link WindowLog}, where state is found by {@linkplain KeyIds key id} alone, and a window
+ * closes in one sweep. That spares them the table's index and timers. All its windows are later than the table's.
+ *
+ * <p>It is bounded and is not stored. Before a query, and when rows come too far out of order or without ids, it <em>spills</em>
+ * everything into the table, which keeps those windows until they close. So does a checkpoint, so that the next need save only what
+ * has changed. But where windows do not last from one checkpoint to the next, each gets copies, which are then removed.
+ */
+final class HeldWindows implements KeyIds.Notes {
+    /** A row's window may be so many before the newest. */
+    private static final int MOST_OVERTAKEN = 8;
+
+    /** After giving up, it rests for so many rows for each entry that it held. */
+    private static final int REST_FACTOR = 8;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
+    private final Site site;
+    private final Keyer keyer;
+    private final SlotTable table;
+    private final WindowStorage storage;
+    private final WindowLog log;
+    private final OpenWindows windows = new OpenWindows();
+    private final ClosedWindows closed;
+
+    // For a strip of rows: the positions of those that make entries, each one's key's entry before, and room for their
+    // keys' addresses.
+    private final int[] makers;
+    private final int[] earlier;
+    private final long[] keys;
+
+    /**
+     * By id: the number of the key's entry in the latest window that it has one in. It is the complement if that window was not the
+     * newest when the entry was made, so that a number from the newest window's first on is always of that window.
+     */
+    private int[] latest = {};
+
+    /** If keys are one column of ids, and entries have those in place of keys: their dictionary. */
+    private @Nullable TextDictionary dictionary;
+
+    /** The dictionary that has been told to have it spill. */
+    private @Nullable TextDictionary followed;
+
+    private long[] textIds = {};
+    private long keyForm = -1;
+    private long lastOrigin = Long.MIN_VALUE;
+
+    /** Whether its entries' origins rise, as they do unless an operator before it has handed them on. */
+    private boolean isInOrder = true;
+
+    /** No window in the table ends after this. */
+    private long storedUpTo = Nanos.BEGINNING;
+
+    private long closedSinceCheckpoint;
+
+    private boolean hasCopies;
+    private long size;
+    private long restRows;
+
+    HeldWindows(Site site, Keyer keyer, SlotTable table, int stateBytes, ResultWriter results) {
+        this.site = site;
+        this.keyer = keyer;
+        this.table = table;
+        log = new WindowLog(site.stage(), site.node(), stateBytes);
+        site.stage().onClose(log::close);
+        closed = site.defer(new ClosedWindows(site, log, results));
+        makers = new int[site.stripRows()];
+        earlier = new int[makers.length];
+        keys = new long[makers.length];
+        storage = new WindowStorage(site, keyer, table, log, stateBytes);
+        site.stage().holdOutsideTables(site.node(), () -> size, this::prepareToSave);
+        site.stage().whenSaved(this::removeCopies);
+        site.keyIds().add(this);
+    }
+
+    /** Comes before each batch that has rows. */
+    @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
+    void prepare(Batch batch) {
+        if (keyForm != keyer.form()) {
+            // The table may have been restored.
+            storedUpTo = table.size() == 0 ? storedUpTo : Math.max(storedUpTo, table.greatestNamespace());
+            spill();
+            keyForm = keyer.form();
+            dictionary = keyer.textDictionary();
+            log.layOut(dictionary == null ? keyer.keyBytes() : 0);
+            if (dictionary != null && dictionary != followed) {
+                followed = dictionary;
+                dictionary.beforeClearing(() -> site.rearrange(this::spill));
+            }
+        }
+        if (dictionary != null) {
+            textIds = keyer.firstColumnOf(batch).words();
+        }
+    }
+
+    /** Comes before so many rows, no more than a strip, and may move entries or spill. */
+    void makeRoom(int rows) {
+        if (restRows > 0 && (restRows -= rows) > 0) {
+            return;
+        }
+        if (site.stage().isShortOfMemory() || !(log.hasRoom(rows) || findRoom(rows))) {
+            giveUp();
+            log.shrink();
+        }
+    }
+
+    private boolean findRoom(int rows) {
+        if (log.next > WindowLog.NUMBER_LIMIT / 2) {
+            spill();
+            Arrays.fill(latest, 0);
+            log.next = 1;
+        }
+        log.oldest = windows.leastFirst(log.next);
+        // Room for a row of each window as well lets the search for the oldest take constant time for each entry.
+        while (!log.hasRoom(rows + windows.size())) {
+            // One window far ahead, which keeps the entries after its own from being reused, must not make it grow.
+            if (log.next - log.oldest > MOST_OVERTAKEN * (size + rows) || !log.grow()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Has what it knows of a range of the keyer's rows brought into the cache together, if that is too much to be there already. */
+    void prefetch(int from, int to) {
+        if (!log.staysInCache()) {
+            int[] rows = keyer.rows();
+            int[] ids = keyer.ids();
+            int sum = 0;
+            for (int i = from; i < to; i++) {
+                sum += latest[ids[rows[i]]];
+            }
+            touched = sum;
+        }
+    }
+
+    /** Whether a window is for it to take. If not, the table has that window from now on. */
+    boolean takes(long end) {
+        if (end > storedUpTo && restRows <= 0) {
+            return true;
+        }
+        storedUpTo = Math.max(storedUpTo, end);
+        return false;
+    }
+
+    /**
+     * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
+     * them. It puts each row's state at its index. If it takes none, it must {@link #giveUp}.
+     */
+    int findAll(long[] times, int from, int to, long start, long end, long[] states) {
+        int index = windows.size();
+        while (index > 0 && windows.end(index - 1) > end) {
+            if (windows.size() - --index > MOST_OVERTAKEN) {
+                return from;
+            }
+        }
+        if (index > 0 && windows.end(index - 1) == end) {
+            index--;
+        } else if (!windows.insert(index, start, end, log.next)) {
+            return from;
+        }
+        int until = index == windows.size() - 1
+                ? findInNewest(times, from, to, index, states)
+                : findInEarlier(from, end, states);
+        windows.setUntil(index, log.next);
+        return until;
+    }
+
+    private int findInNewest(long[] times, int from, int to, int window, long[] states) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int[] byId = latest;
+        long start = windows.start(window);
+        long end = windows.end(window);
+        int first = windows.first(window);
+        int i = from;
+        for (; i < to; i++) {
+            int row = rows[i];
+            int number = byId[ids[row]];
+            if (times[row] < start || times[row] >= end || number < first) {
+                break;
+            }
+            states[i] = log.entry(number);
+        }
+        if (i < to && times[rows[i]] >= start && times[rows[i]] < end) {
+            i = findOrMake(times, i, to, window, states);
+        }
+        if (!log.staysInCache()) {
+            log.prefetch(states, from, i);
+        }
+        return i;
+    }
+
+    /** Once one key is new, it is a matter of chance which others are, so this takes no branch on that. */
+    private int findOrMake(long[] times, int from, int to, int window, long[] states) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int[] byId = latest;
+        long start = windows.start(window);
+        long end = windows.end(window);
+        int first = windows.first(window);
+        int next = log.next;
+        int count = 0;
+        int i = from;
+        for (; i < to; i++) {
+            int row = rows[i];
+            int id = ids[row];
+            if (times[row] < start || times[row] >= end || id == KeyIds.NONE) {
+                break;
+            }
+            int known = byId[id];
+            int isNew = (known - first) >> 31;
+            int number = known + ((next + count - known) & isNew);
+            byId[id] = number;
+            makers[count] = row;
+            earlier[count] = known;
+            count -= isNew;
+            states[i] = log.entry(number);
+        }
+        make(count, end);
+        return i;
+    }
+
+    /** Takes one row, whose key's entries are linked from the latest window to the earliest. */
+    private int findInEarlier(int index, long end, long[] states) {
+        int row = keyer.rows()[index];
+        int id = keyer.ids()[row];
+        if (id == KeyIds.NONE) {
+            return index;
+        }
+        long later = SlotTable.NONE;
+        int number = Math.max(latest[id], ~latest[id]);
+        while (number >= log.oldest && log.end(log.entry(number)) > end) {
+            later = log.entry(number);
+            number = Math.max(log.earlier(later), ~log.earlier(later));
+        }
+        if (number < log.oldest || log.end(log.entry(number)) != end) {
+            makers[0] = row;
+            earlier[0] = number;
+            number = log.next;
+            if (later == SlotTable.NONE) {
+                latest[id] = ~number;
+            } else {
+                log.setEarlier(later, number);
+            }
+            make(1, end);
+        }
+        states[index] = log.entry(number);
+        return index + 1;
+    }
+
+    /** Makes the next entries, for the first so many makers. */
+    private void make(int count, long end) {
+        for (int i = 0; i < count; i++) {
+            long entry = log.entry(log.next + i);
+            long origin = keyer.originAt(makers[i]);
+            isInOrder &= origin > lastOrigin;
+            lastOrigin = origin;
+            log.describe(entry, end, origin, dictionary == null ? 0 : (int) textIds[makers[i]]);
+            log.setEarlier(entry, earlier[i]);
+            keys[i] = log.key(entry);
+        }
+        if (dictionary == null && count > 0) {
+            keyer.writeKeys(makers, count, keys);
+        }
+        log.next += count;
+        size += count;
+    }
+
+    /** The end of its first window, or END if it has none. */
+    long firstEnd() {
+        return windows.size() == 0 ? Nanos.END : windows.end(0);
+    }
+
+    /** Comes before the table's timers fire. Results go by origin, and if its entries do not, those timers must sort them. */
+    void prepareToClose(long watermark) {
+        if (!isInOrder && firstEnd() <= watermark) {
+            giveUp();
+        }
+    }
+
+    /** Emits the windows that a watermark closes. Their results must be {@linkplain #complete completed} before any row comes. */
+    void close(long watermark) {
+        for (; windows.size() > 0 && windows.end(0) <= watermark; windows.removeFirst()) {
+            closedSinceCheckpoint++;
+            size -= closed.addAll(windows.first(0), windows.until(0), windows.start(0), windows.end(0), dictionary);
+        }
+    }
+
+    void complete() {
+        closed.complete();
+    }
+
+    /** Spills, and then rests until enough rows have passed to pay for that. */
+    void giveUp() {
+        restRows = REST_FACTOR * (size + 1);
+        spill();
+    }
+
+    private void prepareToSave() {
+        boolean windowsAreShort = closedSinceCheckpoint >= 2;
+        closedSinceCheckpoint = 0;
+        if (size == 0 || table.size() > 0 || !windowsAreShort) {
+            spill();
+            return;
+        }
+        hasCopies = true;
+        for (int window = 0; window < windows.size(); window++) {
+            storage.copy(windows.first(window), windows.until(window), windows.end(window), dictionary);
+        }
+    }
+
+    private void removeCopies() {
+        if (hasCopies) {
+            hasCopies = false;
+            storage.removeCopies();
+        }
+    }
+
+    /** Moves all entries into the table. */
+    void spill() {
+        closed.complete();
+        for (; windows.size() > 0; windows.removeFirst()) {
+            storedUpTo = windows.end(0);
+            size -= storage.move(windows.first(0), windows.until(0), storedUpTo, dictionary);
+        }
+        log.oldest = log.next;
+        isInOrder = true;
+    }
+
+    @Override
+    public void clear() {
+        spill();
+    }
+
+    @Override
+    public void growTo(int idBound) {
+        latest = Arrays.copyOf(latest, idBound);
+    }
+}

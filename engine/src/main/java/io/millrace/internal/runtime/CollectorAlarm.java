@@ -1,0 +1,31 @@
+package io.millrace.internal.runtime;
+
+/**
+ * Wakes the collector for one worker. To wake a thread costs about as much as a small event does, and most events give no results. So
+ * a worker that has a backlog lets some of those pass first.
+ */
+final class CollectorAlarm {
+    private static final int MOST_QUIET_EVENTS = 16;
+
+    private final Idler collector;
+    private int quietEvents;
+
+    CollectorAlarm(Idler collector) {
+        this.collector = collector;
+    }
+
+    /** Comes after each event, which is quiet if it is an entry and has given no results. */
+    void afterEvent(boolean isQuiet) {
+        if (++quietEvents > MOST_QUIET_EVENTS || !isQuiet) {
+            caughtUp();
+        }
+    }
+
+    /** Comes whenever the worker finds no event. */
+    void caughtUp() {
+        if (quietEvents > 0) {
+            quietEvents = 0;
+            collector.wake();
+        }
+    }
+}

@@ -1,0 +1,152 @@
+package io.millrace;
+
+import static io.millrace.Ticks.MILLI;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.WindowModel.Tick;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Windows over a busy stream give the naive results, in order, through all that moves their state between its dense form and the
+ * tables: checkpoints, queries, restarts, late rows, rows far ahead, silences, new keys and a small budget.
+ */
+@ExtendWith(NoLeaks.class)
+class BusyWindowsTest {
+    private static final int SEEDS = 36 * Integer.getInteger("millrace.seedFactor", 1);
+    private static final int ROWS = 6000;
+
+    @TestFactory
+    Stream<DynamicTest> resultsAreTheNaiveOnes(@TempDir Path dir) {
+        return IntStream.range(0, SEEDS)
+                .mapToObj(seed -> DynamicTest.dynamicTest(
+                        "seed " + seed, () -> new Script(seed, dir.resolve("run" + seed)).run()));
+    }
+
+    private static final class Script {
+        private final SplittableRandom random;
+        private final Path dir;
+        private final Pipeline pipeline = Pipeline.create();
+        private final long boundMillis;
+        private final Source source;
+        private final WindowModel model;
+        private final Lines out;
+
+        /** One row in so many is odd in some way, and one in so many is followed by something other than a row. */
+        private final int rarity;
+
+        private final int rowsPerMilli;
+        private final long budget;
+        private int keys;
+        private long now;
+
+        Script(int seed, Path dir) {
+            this.random = new SplittableRandom(seed);
+            this.dir = dir;
+            long size = 4 + random.nextLong(40);
+            long slide = 1 + size / (2 + random.nextInt(8));
+            boundMillis = random.nextInt(3) == 0 ? 0 : random.nextLong(3 * size);
+            rarity = 100 << random.nextInt(6);
+            rowsPerMilli = 1 << random.nextInt(6);
+            budget = random.nextInt(4) == 0 ? 6 << 20 : 1 << 30;
+            keys = 1 << random.nextInt(9);
+            source = Ticks.source(pipeline, "in", boundMillis);
+            Window window = switch (seed % 3) {
+                case 0 -> Ticks.tumbling(size);
+                case 1 -> Windows.sliding(ofMillis(size), ofMillis(slide));
+                default -> Windows.session(ofMillis(size));
+            };
+            model = switch (seed % 3) {
+                case 0 -> new GridModel(Grid.ofMillis(size, size, 0), false, 0);
+                case 1 -> new GridModel(Grid.ofMillis(size, slide, 0), true, 0);
+                default -> new SessionModel(size * MILLI, 0);
+            };
+            out = Lines.of(
+                    "out",
+                    source.keyBy("key")
+                            .named("windows")
+                            .window(window)
+                            .aggregate(
+                                    Aggregates.sum("value").as("sum"),
+                                    Aggregates.count().as("count"),
+                                    Aggregates.first("value").as("first"),
+                                    Aggregates.last("value").as("last")));
+        }
+
+        void run() {
+            for (int row = 0; row < ROWS; ) {
+                try (Engine engine = start()) {
+                    RowWriter writer = engine.writer(source);
+                    do {
+                        append(writer, ++row);
+                    } while (row < ROWS && goesOn(engine, writer));
+                    writer.flush();
+                    if (row == ROWS) {
+                        engine.finish();
+                    }
+                }
+            }
+            model.watermark(Long.MAX_VALUE);
+            List<String> expected = model.panes.stream()
+                    .map(pane -> "%s,%s,%d,%d,%d,%d"
+                            .formatted(
+                                    pane.span(),
+                                    pane.key(),
+                                    pane.summary().sum(),
+                                    pane.summary().count(),
+                                    pane.summary().first(),
+                                    pane.summary().last()))
+                    .toList();
+            out.assertAre(expected);
+        }
+
+        private Engine start() {
+            int workers = random.nextInt(3);
+            EngineBuilder settings = Engines.plain(pipeline, workers)
+                    .directory(dir)
+                    .memoryBytes(budget)
+                    .batchRows(random.nextInt(4) == 0 ? 1 + random.nextInt(20) : 1024);
+            return (workers == 1 && random.nextBoolean() ? settings.collectorThread() : settings).start();
+        }
+
+        private void append(RowWriter writer, int arrival) {
+            now += random.nextInt(rowsPerMilli) == 0 ? 1 : 0;
+            long millis = now - random.nextLong(boundMillis + 1);
+            switch (random.nextInt(4 * rarity)) {
+                case 0 -> millis -= random.nextInt(60);
+                case 1 -> millis += random.nextInt(100);
+                case 2 -> now += random.nextInt(500);
+                case 3 -> keys = 1 << random.nextInt(9);
+                default -> {}
+            }
+            Tick tick = new Tick(arrival, millis * MILLI, "k" + random.nextInt(keys), random.nextInt(100) - 20);
+            Ticks.fill(writer, millis, tick.key(), tick.value()).append();
+            model.add(tick);
+            if (tick.time() - boundMillis * MILLI > model.watermark) {
+                model.watermark(tick.time() - boundMillis * MILLI);
+            }
+        }
+
+        /** Returns false if it is time for a restart. */
+        private boolean goesOn(Engine engine, RowWriter writer) {
+            int draw = random.nextInt(8 * rarity);
+            if (draw < 8) {
+                writer.flush();
+            }
+            if (draw >= 1 && draw <= 3) {
+                engine.checkpoint();
+            } else if (draw == 4) {
+                assertThat(engine.query("windows", "unseen")).isEmpty();
+            }
+            return draw != 0;
+        }
+    }
+}
