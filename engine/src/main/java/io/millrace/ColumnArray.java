@@ -18,13 +18,14 @@ sealed interface ColumnArray {
 
     void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position);
 
-    /** Does both. If it throws, it may have set some of the vector's words. */
+    /** As {@link #check} and then {@link #copy}. If it throws, it may have set some of the vector's words. */
     default void checkAndCopy(
             int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
         check(from, from + count, isNull, sequencer);
         copy(from, count, isNull, vector, position);
     }
 
+    /** Stands for a column without an array. {@link ColumnArrays#copyNulls} sets its rows. */
     final class Nulls implements ColumnArray {
         @Override
         public int length() {

@@ -5,15 +5,20 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.WindowModel.Tick;
+import io.millrace.row.Schema;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Windows over a busy stream give the naive results, in order, through all that moves their state between its dense form and the
@@ -29,6 +34,98 @@ class BusyWindowsTest {
         return IntStream.range(0, SEEDS)
                 .mapToObj(seed -> DynamicTest.dynamicTest(
                         "seed " + seed, () -> new Script(seed, dir.resolve("run" + seed)).run()));
+    }
+
+    /** A key that sits out some windows merges the slices of its late rows when it next closes one, whatever other keys do. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2, 3})
+    void lateRowsOfAQuietKeyAreSummedSliceBySlice(int workers) {
+        Schema schema = Schema.builder()
+                .timestamp("time")
+                .text("key", 8)
+                .float64("value")
+                .build();
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("in", schema, Ticks.time(50));
+        Lines out = Lines.of("out", Ticks.sums(source, Windows.sliding(ofMillis(160), ofMillis(10))));
+        try (Engine engine = Engines.plain(pipeline, workers).start()) {
+            RowWriter writer = engine.writer(source);
+            for (String row : "5,K,0 165,J,0 205,K,0 235,J,0 175,K,1e16 165,K,1 175,K,-1e16".split(" ", -1)) {
+                String[] parts = row.split(",", -1);
+                writer.set(schema.timestamp("time"), Long.parseLong(parts[0]) * MILLI)
+                        .set(schema.text("key"), parts[1])
+                        .set(schema.float64("value"), Double.parseDouble(parts[2]))
+                        .publish();
+            }
+            engine.finish();
+        }
+        assertThat(out.lines).contains("30,190,K,1.0");
+    }
+
+    /** Float sums depend on the order of their merges. Over RocksDB no dense form is used. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void slidingFloatSumsAreTheSameOnBothBackends(int seed, @TempDir Path dir) {
+        Schema schema = Schema.builder()
+                .timestamp("time")
+                .text("key", 8)
+                .float64("value")
+                .build();
+        List<List<String>> outputs = new ArrayList<>();
+        for (StateBackend backend : StateBackend.values()) {
+            Pipeline pipeline = Pipeline.create();
+            Source source = pipeline.source("in", schema, Ticks.time(50));
+            outputs.add(Lines.of("out", Ticks.sums(source, Windows.sliding(ofMillis(160), ofMillis(10L * seed))))
+                    .lines);
+            SplittableRandom random = new SplittableRandom(seed);
+            try (Engine engine = Engines.plain(pipeline, 0)
+                    .directory(dir.resolve(backend.name()))
+                    .state(backend)
+                    .start()) {
+                RowWriter writer = engine.writer(source);
+                for (int row = 0; row < ROWS; row++) {
+                    int key = random.nextInt(12);
+                    boolean burstsLate = random.nextInt(150) == 0;
+                    for (int i = 0; i < (burstsLate ? 4 : 1); i++) {
+                        writer.set(
+                                        schema.timestamp("time"),
+                                        (12L * row - random.nextInt(burstsLate ? 110 : 50)) * MILLI)
+                                .set(schema.text("key"), "k" + key)
+                                .set(schema.float64("value"), random.nextGaussian())
+                                .append();
+                    }
+                }
+                engine.finish();
+            }
+        }
+        Lines.assertSame(outputs.get(0), outputs.get(1));
+    }
+
+    /** Each key's slot is far larger than its entry in a dense form, which must leave room for all of them. */
+    @Test
+    void aCheckpointFitsABudgetThatHoldsTheSlots(@TempDir Path dir) {
+        Schema schema = Schema.builder()
+                .timestamp("time")
+                .text("key", 248)
+                .int64("value")
+                .build();
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("in", schema, Ticks.time(0));
+        Lines out = Lines.of("out", Ticks.sums(source, Ticks.tumbling(10)));
+        try (Engine engine =
+                Engines.plain(pipeline, 0).directory(dir).memoryBytes(64 << 20).start()) {
+            RowWriter writer = engine.writer(source);
+            for (int key = 0; key < 165_000; key++) {
+                writer.set(schema.timestamp("time"), 0)
+                        .set(schema.text("key"), engine.symbol("k" + key))
+                        .set(schema.int64("value"), 1)
+                        .append();
+            }
+            writer.flush();
+            engine.checkpoint();
+            engine.finish();
+        }
+        assertThat(out.lines).hasSize(165_000);
     }
 
     private static final class Script {

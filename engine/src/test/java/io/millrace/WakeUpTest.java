@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
@@ -154,6 +157,56 @@ class WakeUpTest {
             assertThatThrownBy(draining::get).rootCause().isSameAs(boom);
             assertThatThrownBy(writing::get).rootCause().isSameAs(boom);
         }
+    }
+
+    @Test
+    void aCollectorThreadCallsTheSinksOfOneWorker() {
+        Set<String> threads = ConcurrentHashMap.newKeySet();
+        source.to("out", row -> {
+            threads.add(Thread.currentThread().getName());
+            delivered.release();
+        });
+        try (Engine engine = Engine.builder(pipeline).collectorThread().start()) {
+            awaitEngineAsleep();
+            publish(engine.writer(source), 1);
+            delivered.acquireUninterruptibly();
+        }
+        assertThat(threads).containsExactly("millrace-collector");
+        assertThatThrownBy(Engine.builder(pipeline).workers(0).collectorThread()::start)
+                .hasMessageContaining("workers(1)");
+    }
+
+    @Test
+    void aWorkerThatStopsBehindAFailureWakesTheCollector() throws Exception {
+        CompletableFuture<Thread> failed = new CompletableFuture<>();
+        Flow checked = source.filter(row -> {
+            long millis = row.time() / Ticks.MILLI;
+            boolean isFirstWorker = Thread.currentThread().getName().endsWith("-0");
+            if (isFirstWorker && millis == 1) {
+                mayDeliver.acquireUninterruptibly();
+            }
+            if (!isFirstWorker && millis == 5) {
+                failed.complete(Thread.currentThread());
+                throw boom;
+            }
+            return true;
+        });
+        Ticks.sums(checked, Ticks.tumbling(100)).to("out", row -> {});
+        Engine engine = Engine.builder(pipeline).workers(2).start();
+        RowWriter writer = engine.writer(source);
+        for (int millis = 1; millis <= 5; millis++) {
+            fill(writer, millis, "k", 1).publish();
+        }
+        failed.get().join();
+        awaitEngineAsleep();
+        mayDeliver.release();
+        assertThatThrownBy(() -> {
+                    try (engine) {
+                        engine.finish();
+                    }
+                })
+                .rootCause()
+                .isSameAs(boom);
     }
 
     @Test

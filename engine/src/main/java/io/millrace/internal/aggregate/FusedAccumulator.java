@@ -86,68 +86,51 @@ final class FusedAccumulator implements Accumulator {
         }
     }
 
+    /**
+     * Its three loops are in one method so that it is too long to be inlined: over 325 bytes of bytecode. Within a large caller, the JIT might run out of room to
+     * inline the folds.
+     */
     @Override
     public void addAll(long[] states, Batch batch, int[] rows, int from, int to) {
-        if (workspace.hasNulls()) {
-            addEach(states, batch, rows, from, to);
-        } else if (from < to && rows[to - 1] == to - 1) {
-            // Positions that rise from 0 or more can end at their own index only if all are at theirs.
-            addAdjacent(states, batch, from, to);
-        } else {
-            addScattered(states, batch, rows, from, to);
+        long[] times = batch.timeline().times();
+        long[] as = WORD_A == null ? times : WORD_A.in(batch);
+        long[] bs = WORD_B == null ? times : WORD_B.in(batch);
+        long[] cs = WORD_C == null ? times : WORD_C.in(batch);
+        long[] ds = WORD_D == null ? times : WORD_D.in(batch);
+        int i = from;
+        try {
+            if (workspace.hasNulls()) {
+                for (; i < to; i++) {
+                    int row = rows[i];
+                    addHere(states[i], batch, row, times[row], workspace);
+                }
+            } else if (from < to && rows[to - 1] == to - 1) {
+                // Positions that rise from 0 or more can end at their own index only if all are at theirs. With one
+                // index, the loop
+                // fits the registers.
+                for (; i < to; i++) {
+                    long state = states[i];
+                    long time = times[i];
+                    long a = as[i];
+                    long b = bs[i];
+                    addWords(state, a, b, cs[i], ds[i], time, batch, i);
+                }
+            } else {
+                for (; i < to; i++) {
+                    int row = rows[i];
+                    long state = states[i];
+                    long time = times[row];
+                    long a = as[row];
+                    long b = bs[row];
+                    addWords(state, a, b, cs[row], ds[row], time, batch, row);
+                }
+            }
+        } catch (Throwable e) {
+            workspace.failedAt(rows[i]);
+            throw e;
         }
         if (next != null) {
             next.addAll(states, batch, rows, from, to);
-        }
-    }
-
-    private void addEach(long[] states, Batch batch, int[] rows, int from, int to) {
-        long[] times = batch.timeline().times();
-        int i = from;
-        try {
-            for (; i < to; i++) {
-                int row = rows[i];
-                addHere(states[i], batch, row, times[row], workspace);
-            }
-        } catch (Throwable e) {
-            workspace.failedAt(rows[i]);
-            throw e;
-        }
-    }
-
-    /** With one index, this loop fits the registers. */
-    private void addAdjacent(long[] states, Batch batch, int from, int to) {
-        long[] times = batch.timeline().times();
-        long[] wordsA = WORD_A == null ? times : WORD_A.in(batch);
-        long[] wordsB = WORD_B == null ? times : WORD_B.in(batch);
-        long[] wordsC = WORD_C == null ? times : WORD_C.in(batch);
-        long[] wordsD = WORD_D == null ? times : WORD_D.in(batch);
-        int row = from;
-        try {
-            for (; row < to; row++) {
-                addWords(states[row], wordsA[row], wordsB[row], wordsC[row], wordsD[row], times[row], batch, row);
-            }
-        } catch (Throwable e) {
-            workspace.failedAt(row);
-            throw e;
-        }
-    }
-
-    private void addScattered(long[] states, Batch batch, int[] rows, int from, int to) {
-        long[] times = batch.timeline().times();
-        long[] wordsA = WORD_A == null ? times : WORD_A.in(batch);
-        long[] wordsB = WORD_B == null ? times : WORD_B.in(batch);
-        long[] wordsC = WORD_C == null ? times : WORD_C.in(batch);
-        long[] wordsD = WORD_D == null ? times : WORD_D.in(batch);
-        int i = from;
-        try {
-            for (; i < to; i++) {
-                int row = rows[i];
-                addWords(states[i], wordsA[row], wordsB[row], wordsC[row], wordsD[row], times[row], batch, row);
-            }
-        } catch (Throwable e) {
-            workspace.failedAt(rows[i]);
-            throw e;
         }
     }
 

@@ -148,7 +148,8 @@ final class ColumnRing {
 
     /** As {@link RowRing#loadColumn}. */
     void loadAll(long[] rows, boolean areAllCells, Vector vector, int from, int to) {
-        if (!areAllCells || nullsFor > 0 || (isText && (inlineFor > 0 || !vector.takesIds(dictionary, from)))) {
+        boolean keepsWords = !isText || (inlineFor == 0 && vector.takesIds(dictionary, from));
+        if (!areAllCells || nullsFor > 0 || !keepsWords) {
             for (int i = from; i < to; i++) {
                 load(rows[i], vector, i);
             }

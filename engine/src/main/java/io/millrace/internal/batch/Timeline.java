@@ -145,6 +145,17 @@ public final class Timeline {
         Arrays.fill(steps, position, position + count, step);
     }
 
+    /** Likewise for a range of positions, all of one time and from timers of one time. */
+    @SuppressWarnings("EnumOrdinal") // It never leaves the process.
+    public void setFiredTogether(int from, int to, long time, long timerTime, long step) {
+        for (int position = from; position < to; position++) {
+            times[position] = time;
+            timerTimes[position] = timerTime;
+            steps[position] = step;
+            kinds[position] = (byte) Kind.RESULT.ordinal();
+        }
+    }
+
     /** Copies what another says of one row, but for its kind and step. */
     public void copyRow(int position, Timeline from, int fromPosition, Kind kind, long step) {
         setRow(

@@ -25,7 +25,7 @@ public final class Vector {
     private final long[] words;
     private final long[] highs;
     private final boolean[] nulls;
-    /** Room for {@link #storeAll} to gather texts in a loop of their own, so that their cache misses overlap. */
+    /** Room to gather texts in a loop of their own, so that their cache misses overlap. */
     private final long[] references;
 
     private final TextPool ownPool = new TextPool();

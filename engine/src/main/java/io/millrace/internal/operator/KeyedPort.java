@@ -157,7 +157,7 @@ public abstract class KeyedPort implements Input {
                 until++;
             }
             if (until > nextWatermark) {
-                boolean skips = !timeline.hasIdle() && maySkipWatermarks() && site.hidesSteps();
+                boolean skips = !timeline.hasIdle() && maySkipWatermarks() && site.resultStepsAreUnused();
                 watermarks(timeline, skips ? until - 1 : nextWatermark, until);
                 received = Math.max(received, timeline.watermark(until - 1));
                 nextWatermark = until;

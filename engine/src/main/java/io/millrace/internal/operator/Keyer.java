@@ -52,6 +52,7 @@ public final class Keyer {
     private int ownedSoFar;
 
     private long firstOrigin;
+    private boolean hasRowOrigins;
     private int position;
     private long storedRow;
 
@@ -110,9 +111,7 @@ public final class Keyer {
             stage.countOwned(ownedBefore(count));
             firstOrigin = origins.take(count);
             keyIds.noteForm(form, firstOrigin);
-            for (int i = 0; !given.isDense() && i < count; i++) {
-                rowOrigins[given.selection()[i]] = firstOrigin + i;
-            }
+            hasRowOrigins = false;
         }
     }
 
@@ -212,7 +211,22 @@ public final class Keyer {
         if (partitionedAlready) {
             return batch.timeline().origin(row);
         }
-        return batch.isDense() ? firstOrigin + row : rowOrigins[row];
+        if (batch.isDense()) {
+            return firstOrigin + row;
+        }
+        if (!hasRowOrigins) {
+            findRowOrigins();
+        }
+        return rowOrigins[row];
+    }
+
+    /** Most batches begin no state, and never need these. */
+    private void findRowOrigins() {
+        int[] selection = batch.selection();
+        for (int i = 0; i < batch.count(); i++) {
+            rowOrigins[selection[i]] = firstOrigin + i;
+        }
+        hasRowOrigins = true;
     }
 
     /** Puts the origins of a range of rising positions in an array, from an index on. */

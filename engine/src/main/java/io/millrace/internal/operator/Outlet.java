@@ -63,6 +63,12 @@ public final class Outlet {
         size = end;
     }
 
+    /** Likewise for rows of one time, from timers of one time, of which the caller has set only the origins. */
+    public void emitFiredUpTo(int end, long time, long timerTime) {
+        timeline.setFiredTogether(size, end, time, timerTime, order.step());
+        size = end;
+    }
+
     /** Takes a row in the form that it has in state. */
     public void emit(long row, long time, Kind kind) {
         codec.load(row, batch, reserve());

@@ -257,7 +257,7 @@ public final class RecentRows implements KeyIds.Notes {
         return origins;
     }
 
-    /** 1 for the last row that was added, and so on. The number may lack its sign. */
+    /** 1 for the last row that was added, and so on. Numbers are compared modulo 2^31. */
     int age(int number) {
         return (next - number) & Integer.MAX_VALUE;
     }

@@ -123,7 +123,7 @@ public final class Site {
     }
 
     /** Whether nothing can tell which watermark gave a result, since none is handed on and the results are merged with no others. */
-    boolean hidesSteps() {
+    boolean resultStepsAreUnused() {
         return stage.workers() == 1 && stage.traffic().log() == null && !passesWatermarksOn();
     }
 

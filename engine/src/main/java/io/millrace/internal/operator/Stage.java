@@ -44,6 +44,7 @@ public final class Stage implements AutoCloseable {
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
     private final List<Origins> origins = new ArrayList<>();
     private final List<Runnable> spills = new ArrayList<>();
+    private final List<Runnable> whenShort = new ArrayList<>();
     private final List<Runnable> whenSaved = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
@@ -108,6 +109,9 @@ public final class Stage implements AutoCloseable {
     /** Comes before each entry. */
     public void advanceClock(long entryClockNanos) {
         clockNanos = entryClockNanos;
+        if (!whenShort.isEmpty() && isShortOfMemory()) {
+            whenShort.forEach(Runnable::run);
+        }
         for (int i = 0; i < clockListeners.size(); i++) {
             clockListeners.get(i).accept(entryClockNanos);
         }
@@ -209,13 +213,22 @@ public final class Stage implements AutoCloseable {
     /** Takes how many rows a node holds outside its tables, for metrics, and what moves them there. */
     public void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
         gaugeOf(node).add(rows);
-        spills.add(() -> {
+        spills.add(naming(node, spill));
+    }
+
+    /** Has a node give back its caches' memory before each entry for which {@linkplain #isShortOfMemory memory is short}. */
+    public void whenShortOfMemory(Node node, Runnable giveBack) {
+        whenShort.add(naming(node, giveBack));
+    }
+
+    private static Runnable naming(Node node, Runnable action) {
+        return () -> {
             try {
-                spill.run();
+                action.run();
             } catch (RuntimeException e) {
                 throw OperatorFailure.in(node, e);
             }
-        });
+        };
     }
 
     /** Keeps the caches within the budget after a query, which no operator's input has seen. */

@@ -14,7 +14,7 @@ public final class TimeSorter {
     private static final int DISTANCE_BITS = Long.SIZE - 1 - PLACE_BITS;
 
     /** The most times that can be sorted together. */
-    public static final int MOST_TIMES = 1 << PLACE_BITS;
+    private static final int MOST_TIMES = 1 << PLACE_BITS;
 
     /** With more moves than this for each key, insertion is too slow to finish the sort. */
     private static final int MOST_MOVES = 6;

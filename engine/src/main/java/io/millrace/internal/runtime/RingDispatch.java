@@ -70,7 +70,10 @@ final class RingDispatch implements Dispatch {
     }
 
     private void addOnlyWorker(Stages stages, Sequence last) {
-        Worker worker = new Worker(ring, stages::runJoined, stages.collector()::flush, last, progress::advanced);
+        Worker worker = new Worker(ring, stages::runJoined, stages.collector()::flush, position -> {
+            last.set(position);
+            progress.advanced();
+        });
         add("millrace-worker-0", worker, workerIdlers[0]);
     }
 
@@ -82,9 +85,10 @@ final class RingDispatch implements Dispatch {
             Consumer<Event> body = event -> {
                 boolean isEntry = event.signal() == Signal.ENTRY;
                 boolean gaveResults = stages.runWorker(index, event);
-                alarm.afterEvent(isEntry && !gaveResults);
+                // After a failure the worker may stop at any event, and must not owe a wake-up then.
+                alarm.afterEvent(isEntry && !gaveResults && !failure.isSet());
             };
-            Worker worker = new Worker(ring, body, alarm::caughtUp, new Sequence(), () -> {});
+            Worker worker = new Worker(ring, body, alarm::caughtUp, position -> {});
             add("millrace-worker-" + i, worker, workerIdlers[i]);
         }
         Idler[] queueIdlers = stages.pauses().stream()

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stages implements AutoCloseable {
     private static final long MAX_QUEUE_BYTES = 16 << 20;
+    private static final int LEAST_QUEUE_BATCHES = 2;
 
     /** What a queued row takes besides its columns. */
     private static final int TIMELINE_BYTES = 33;
@@ -105,17 +106,18 @@ final class Stages implements AutoCloseable {
         return stage;
     }
 
-    /** Workers share the rows of a batch, so the queues together take about the same whatever their number. */
+    /** The workers share one allowance. A row takes up to twice as much in vectors as in state, for its text. */
     private OutputQueue queue(Settings settings, int capacity) {
         long rowBytes = crossings.stream()
-                .mapToLong(edge -> edge.from().layout().rowBytes() + TIMELINE_BYTES)
+                .mapToLong(edge -> 2L * edge.from().layout().rowBytes() + TIMELINE_BYTES)
                 .sum();
-        long batches = Math.min(settings.queueBatches(), MAX_QUEUE_BYTES / Math.max(1, rowBytes * capacity));
-        return new OutputQueue(Integer.highestOneBit((int) Math.max(1, batches)), crossings.size());
+        long allowed = MAX_QUEUE_BYTES / Math.max(1, rowBytes * capacity) / settings.workers();
+        long batches = Math.min(settings.queueBatches(), Math.max(LEAST_QUEUE_BATCHES, allowed));
+        return new OutputQueue(Integer.highestOneBit((int) batches), crossings.size());
     }
 
     /**
-     * Gives the workers the ids that are defined in the start point's journal file before it, and leaves a cursor there. A start
+     * Gives the stages the ids that are defined in the start point's journal file before it, and leaves a cursor there. A start
      * point that is a checkpoint needs none of them.
      */
     void defineIdsBefore(JournalCursor cursor) {

@@ -1,32 +1,27 @@
 package io.millrace.internal.runtime;
 
 import com.lmax.disruptor.RingBuffer;
-import com.lmax.disruptor.Sequence;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Signal;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Reads every event of the ring. Only its own thread steps it. */
 final class Worker implements Agent {
     private final RingBuffer<Event> ring;
     private final Consumer<Event> body;
     private final Runnable caughtUp;
-    private final Runnable afterEvent;
-    private final Sequence passed;
+    private final LongConsumer passed;
     private long next;
     private long sequence;
     private boolean done;
 
-    /**
-     * @param passed where it notes the last ring position that it has finished with
-     * @param afterEvent wakes whoever waits for that position
-     */
-    Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp, Sequence passed, Runnable afterEvent) {
+    /** The last argument is given each ring position that it has finished with. */
+    Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp, LongConsumer passed) {
         this.ring = ring;
         this.body = body;
         this.caughtUp = caughtUp;
         this.passed = passed;
-        this.afterEvent = afterEvent;
     }
 
     @Override
@@ -39,8 +34,7 @@ final class Worker implements Agent {
         sequence = event.sequence();
         done = event.signal() == Signal.STOP;
         body.accept(event);
-        passed.set(next++);
-        afterEvent.run();
+        passed.accept(next++);
         return true;
     }
 

@@ -74,9 +74,8 @@ final class Arrivals {
         }
     }
 
-    /** Hands on all that it has taken. */
+    /** Comes after {@link #load}. */
     void flush() {
-        load();
         outlets.flush();
     }
 }

@@ -43,7 +43,7 @@ final class QueuedBatch {
         watermark = 0;
     }
 
-    /** Copies the first so many of a batch's selected rows, which are all or none, and of its watermarks. Rows need their places
+    /** Copies all of a batch's selected rows or none, and likewise its watermarks. Rows need their places
      * only to be merged with others. */
     void fill(Batch from, int rows, int watermarks, boolean withPlaces) {
         Batch copy = batch();

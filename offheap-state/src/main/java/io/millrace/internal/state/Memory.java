@@ -122,8 +122,18 @@ public final class Memory {
             MemoryCheck.accessWords(to, bytes);
         }
         if (bytes >= BLOCK_BYTES) {
-            for (long at = 0; at != wholeBlocksBefore(bytes); at += BLOCK_BYTES) {
-                copyBlock(from + at, to + at);
+            // Where the length is a constant, up to four blocks thus become straight code.
+            if (bytes > BLOCK_BYTES) {
+                copyBlock(from, to);
+            }
+            if (bytes > 2 * BLOCK_BYTES) {
+                copyBlock(from + BLOCK_BYTES, to + BLOCK_BYTES);
+            }
+            if (bytes > 3 * BLOCK_BYTES) {
+                long at = 2L * BLOCK_BYTES;
+                do {
+                    copyBlock(from + at, to + at);
+                } while ((at += BLOCK_BYTES) != wholeBlocksBefore(bytes));
             }
             copyBlock(from + bytes - BLOCK_BYTES, to + bytes - BLOCK_BYTES);
         } else if (bytes > 0) {
@@ -153,8 +163,17 @@ public final class Memory {
             MemoryCheck.accessWords(address, bytes);
         }
         if (bytes >= BLOCK_BYTES) {
-            for (long at = 0; at != wholeBlocksBefore(bytes); at += BLOCK_BYTES) {
-                zeroBlock(address + at);
+            if (bytes > BLOCK_BYTES) {
+                zeroBlock(address);
+            }
+            if (bytes > 2 * BLOCK_BYTES) {
+                zeroBlock(address + BLOCK_BYTES);
+            }
+            if (bytes > 3 * BLOCK_BYTES) {
+                long at = 2L * BLOCK_BYTES;
+                do {
+                    zeroBlock(address + at);
+                } while ((at += BLOCK_BYTES) != wholeBlocksBefore(bytes));
             }
             zeroBlock(address + bytes - BLOCK_BYTES);
         } else if (bytes > 0) {

@@ -56,7 +56,7 @@ abstract class JoinOperator {
     /** Finishes what {@link #release} has put off. It comes after each stretch of watermarks. */
     void catchUp() {}
 
-    /** Whether {@link #release} gives results of one kind, by time. */
+    /** Whether one {@link #release} at the last of some watermarks gives the same results as one at each. */
     boolean releasesInOnePhase() {
         return false;
     }

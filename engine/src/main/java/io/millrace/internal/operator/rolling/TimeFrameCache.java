@@ -145,7 +145,7 @@ final class TimeFrameCache extends FrameCache {
 
     /**
      * How many entries leave before each row cannot be predicted, and mostly does not matter, since they are of other keys. So the slots of
-     * those that leave during the strip are marked, and only a row of such a slot has them subtracted in time.
+     * those that leave during the strip are marked, and only a row of such a slot has them subtracted before it is added.
      */
     private void slideStrip(int sumCount, long[] times, int from, int to) {
         append(sumCount, times, from, to);

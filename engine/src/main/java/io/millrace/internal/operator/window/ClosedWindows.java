@@ -35,24 +35,37 @@ final class ClosedWindows implements DeferredResults {
     int addAll(int first, int until, long start, long end, @Nullable TextDictionary ids) {
         dictionary = ids;
         int count = 0;
-        for (int number = first; number < until; number++) {
-            if ((number - first) % MOST_DEFERRED == 0 && !log.staysInCache()) {
-                log.prefetch(number, Math.min(until, number + MOST_DEFERRED));
+        for (int number = first, last; number < until; number = last) {
+            if (out.isFull() || to - from >= MOST_DEFERRED) {
+                complete();
             }
-            long entry = log.entry(number);
-            if (log.end(entry) == end) {
-                if (out.isFull() || to - from == MOST_DEFERRED) {
-                    complete();
-                }
-                int row = results.begin(start, end, log.origin(entry));
-                from = from == to ? row : from;
-                to = row + 1;
-                entries[row] = entry;
-                keys[row] = ids == null ? log.key(entry) : log.textId(entry);
-                count++;
+            int row = out.reserve();
+            last = number + Math.min(Math.min(until - number, MOST_DEFERRED), entries.length - row);
+            if (!log.staysInCache()) {
+                log.prefetch(number, last);
             }
+            from = from == to ? row : from;
+            to = gather(number, last, end, row);
+            results.begin(row, to, start, end);
+            count += to - row;
         }
         return count;
+    }
+
+    /** Notes a window's entries among a range of numbers at the positions from one on, and returns the position after them. */
+    private int gather(int first, int until, long end, int firstRow) {
+        long[] origins = out.batch().timeline().origins();
+        boolean hasIds = dictionary != null;
+        int row = firstRow;
+        for (int number = first; number < until; number++) {
+            long entry = log.entry(number);
+            if (log.end(entry) == end) {
+                entries[row] = entry;
+                keys[row] = hasIds ? log.textId(entry) : log.key(entry);
+                origins[row++] = log.origin(entry);
+            }
+        }
+        return row;
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.Arrays;
 /** Sessions that are about to close and have no timers. They leave in the order that timers would give: by end, then by origin. */
 final class ClosingSessions {
     private final SlotTable sessions;
-    private final TimeSorter sorter = new TimeSorter();
+    private final TimeSorter sorter;
 
     private long[] slots = {};
     private long[] ends = {};
@@ -19,19 +19,19 @@ final class ClosingSessions {
     private int next;
     private int size;
 
-    ClosingSessions(SlotTable sessions) {
+    ClosingSessions(SlotTable sessions, TimeSorter sorter) {
+        this.sorter = sorter;
         this.sessions = sessions;
     }
 
-    /** Makes room for so many. It must be empty. */
+    /** Makes room for so many, which its sorter must have too. It must be empty. */
     void growTo(int capacity) {
         slots = new long[capacity];
         ends = new long[capacity];
         places = new int[capacity];
-        sorter.growTo(capacity);
     }
 
-    /** All are to be added, and then sorted, before any is removed. */
+    /** All are to be added in the order of their ends, and then {@link #sortTies} called, before any is removed. */
     void add(long session, long end) {
         slots[size] = session;
         ends[size] = end;
@@ -39,8 +39,7 @@ final class ClosingSessions {
         size++;
     }
 
-    void sort() {
-        sorter.sort(ends, places, 0, size);
+    void sortTies() {
         for (int from = 0, to; from < size; from = to) {
             to = from + 1;
             while (to < size && ends[to] == ends[from]) {

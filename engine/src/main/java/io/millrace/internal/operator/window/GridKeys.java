@@ -6,13 +6,16 @@ import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 
-/** The keys of a {@link SliceGrid}. Each has a place, from 1 on, and they are listed in the order of their origins. */
+/** The keys of a {@link SliceGrid}. Each has a cell, from 1 on, and they are listed in the order of their origins. */
 final class GridKeys implements KeyIds.Notes {
-    static final int NO_PLACE = 0;
+    static final int NO_CELL = 0;
 
-    // By place.
+    // By cell.
     long[] heads = {};
     long[] pivots = {};
+
+    /** The end of the last window that the key has closed. */
+    long[] mergedUntil = {};
 
     /** The suffix of the oldest slice, if that is before the pivot; else none. */
     long[] fronts = {};
@@ -26,9 +29,9 @@ final class GridKeys implements KeyIds.Notes {
     private final SlotTable table;
     private final TimeSorter sorter = new TimeSorter();
     private int[] ids = {};
-    private int[] placesById = {};
+    private int[] cellsById = {};
 
-    /** The places in use, and after them the free ones. */
+    /** The cells in use, and after them the free ones. */
     private int[] listed = {};
 
     private long[] origins = {};
@@ -39,11 +42,12 @@ final class GridKeys implements KeyIds.Notes {
         this.table = table;
     }
 
-    /** Gives it the places below a bound. It must be empty. */
+    /** Gives it the cells below a bound. It must be empty. */
     void resize(int bound) {
         if (heads.length != bound) {
             heads = new long[bound];
             pivots = new long[bound];
+            mergedUntil = new long[bound];
             fronts = new long[bound];
             hasBack = new boolean[bound];
             slicesInWindow = new int[bound];
@@ -57,7 +61,7 @@ final class GridKeys implements KeyIds.Notes {
         }
     }
 
-    int placeBound() {
+    int cellBound() {
         return heads.length;
     }
 
@@ -69,21 +73,22 @@ final class GridKeys implements KeyIds.Notes {
         return size == listed.length;
     }
 
-    /** Gives a head a place, as a key without slices, and returns that. */
+    /** Gives a head a cell, as a key without slices, and returns that. */
     int add(long head) {
-        int place = listed[size];
+        int cell = listed[size];
         origins[size] = table.origin(head);
         isSorted &= size == 0 || origins[size - 1] < origins[size];
         size++;
-        heads[place] = head;
-        pivots[place] = Nanos.BEGINNING;
-        fronts[place] = SlotTable.NONE;
-        hasBack[place] = false;
-        slicesInWindow[place] = 0;
-        return place;
+        heads[cell] = head;
+        pivots[cell] = Nanos.BEGINNING;
+        mergedUntil[cell] = Nanos.BEGINNING;
+        fronts[cell] = SlotTable.NONE;
+        hasBack[cell] = false;
+        slicesInWindow[cell] = 0;
+        return cell;
     }
 
-    /** An array that begins with the places in use, by origin. */
+    /** An array that begins with the cells in use, by origin. */
     int[] inOrder() {
         if (!isSorted) {
             sorter.sort(origins, listed, 0, size);
@@ -92,31 +97,31 @@ final class GridKeys implements KeyIds.Notes {
         return listed;
     }
 
-    /** By key id: its place, or none if that is not known. */
-    int[] placesById() {
-        return placesById;
+    /** By key id: its cell, or none if that is not known. */
+    int[] cellsById() {
+        return cellsById;
     }
 
-    /** Has an id find a place, instead of any that did. */
-    void name(int place, int id) {
-        placesById[ids[place]] = NO_PLACE;
-        ids[place] = id;
-        placesById[id] = id == KeyIds.NONE ? NO_PLACE : place;
+    /** Has an id find a cell, instead of any that did. */
+    void name(int cell, int id) {
+        cellsById[ids[cell]] = NO_CELL;
+        ids[cell] = id;
+        cellsById[id] = id == KeyIds.NONE ? NO_CELL : cell;
     }
 
-    /** Gives up a place, which stays listed until {@link #compact}. */
-    void release(int place) {
-        name(place, KeyIds.NONE);
-        heads[place] = SlotTable.NONE;
+    /** Gives up a cell, which stays listed until {@link #compact}. */
+    void release(int cell) {
+        name(cell, KeyIds.NONE);
+        heads[cell] = SlotTable.NONE;
     }
 
     void compact() {
         int kept = 0;
         for (int i = 0; i < size; i++) {
-            int place = listed[i];
-            if (heads[place] != SlotTable.NONE) {
+            int cell = listed[i];
+            if (heads[cell] != SlotTable.NONE) {
                 listed[i] = listed[kept];
-                listed[kept] = place;
+                listed[kept] = cell;
                 origins[kept++] = origins[i];
             }
         }
@@ -132,6 +137,6 @@ final class GridKeys implements KeyIds.Notes {
 
     @Override
     public void growTo(int idBound) {
-        placesById = Arrays.copyOf(placesById, idBound);
+        cellsById = Arrays.copyOf(cellsById, idBound);
     }
 }

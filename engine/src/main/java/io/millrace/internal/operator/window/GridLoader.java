@@ -14,10 +14,10 @@ import io.millrace.internal.time.Nanos;
  * results have passed to pay for the move.
  */
 final class GridLoader {
-    /** The slices leave the table while they are here, so it may have more of the budget than a cache. */
+    /** It may take as much of the budget as so many caches, since it has two states for each slice. */
     private static final int CACHES_WORTH = 2;
 
-    private static final int LEAST_PLACES = 16;
+    private static final int LEAST_CELLS = 16;
     private static final int REST_PER_SLICE = 4;
     private static final int REST_PER_LOOK = 2;
     private static final int MOST_WASTED_LOOKS = 1 << 16;
@@ -49,6 +49,7 @@ final class GridLoader {
         stage.onClose(panes::close);
         grid = new SliceGrid(site, keyer, slicing, stacks, results, panes);
         keys = grid.keys;
+        stage.whenShortOfMemory(site.node(), this::giveUp);
         stage.holdOutsideTables(site.node(), () -> 0, this::unload);
     }
 
@@ -81,9 +82,9 @@ final class GridLoader {
 
     private void load(long watermark) {
         long needed = table.size() + table.size() / 4 + 2;
-        long bound = Math.max(LEAST_PLACES, needed);
-        // The places that it had are kept if they will do, which spares new memory.
-        bound = keys.placeBound() >= needed && keys.placeBound() <= 4 * bound ? keys.placeBound() : bound + bound / 8;
+        long bound = Math.max(LEAST_CELLS, needed);
+        // The cells that it had are kept if they will do, which spares new memory.
+        bound = keys.cellBound() >= needed && keys.cellBound() <= 4 * bound ? keys.cellBound() : bound + bound / 8;
         if (panes.mostPanes(bound) <= slicing.slicesInWindow()) {
             panes.close();
             rest = table.size();
@@ -97,7 +98,7 @@ final class GridLoader {
         rest = 0;
         for (long head; (head = table.pollDue(Nanos.END)) != SlotTable.NONE; ) {
             stacks.turnTo(head);
-            if (!hasPanesFor(stacks.slices())) {
+            if (hasUnmergedSlices() || !hasPanesFor(stacks.slices())) {
                 table.schedule(head, table.timerTime(head));
                 giveUp();
                 rest += REST_PER_SLICE * table.size();
@@ -105,6 +106,13 @@ final class GridLoader {
             }
             loadKey(head);
         }
+    }
+
+    /** A row behind the watermark may have made a slice before the grid's next window that the key in hand has yet to merge. */
+    private boolean hasUnmergedSlices() {
+        Slices slices = stacks.slices();
+        return stacks.pivot() != Nanos.BEGINNING
+                && slices.countBefore(stacks.mergedUntil()) < slices.countBefore(grid.closedUntil);
     }
 
     private boolean hasPanesFor(Slices slices) {
@@ -119,23 +127,22 @@ final class GridLoader {
 
     private void loadKey(long head) {
         Slices slices = stacks.slices();
-        int place = keys.add(head);
+        int cell = keys.add(head);
         long pivot = stacks.pivot();
-        keys.pivots[place] = pivot;
-        keys.hasBack[place] = true;
-        keys.slicesInWindow[place] = slices.countBefore(grid.closedUntil);
-        // A row behind the watermark may have made a slice that no window has merged.
-        stacks.mergeUpTo(grid.closedUntil);
+        keys.pivots[cell] = pivot;
+        keys.hasBack[cell] = true;
+        keys.slicesInWindow[cell] = slices.countBefore(grid.closedUntil);
+        keys.mergedUntil[cell] = stacks.mergedUntil();
         for (int i = slices.size() - 1; i >= 0; i--) {
             Pane pane = panes.get(panes.countBefore(slices.start(i)));
-            accumulator.set(pane.mark(place), slices.state(i));
+            accumulator.set(pane.mark(cell), slices.state(i));
             if (pane.start < pivot) {
-                keys.fronts[place] = pane.link(place, keys.fronts[place]);
-                accumulator.set(pane.suffix(place), slices.suffix(i));
+                keys.fronts[cell] = pane.link(cell, keys.fronts[cell]);
+                accumulator.set(pane.suffix(cell), slices.suffix(i));
             }
         }
         stacks.dropSlices();
-        stacks.setPlace(head, place);
+        stacks.setCell(head, cell);
     }
 
     void unload() {
@@ -144,27 +151,27 @@ final class GridLoader {
         }
         isLoaded = false;
         rest += (long) keys.size() * panes.size();
-        int[] places = keys.inOrder();
+        int[] cells = keys.inOrder();
         for (int i = 0; i < keys.size(); i++) {
-            unloadKey(places[i]);
-            keys.release(places[i]);
+            unloadKey(cells[i]);
+            keys.release(cells[i]);
         }
         keys.compact();
         panes.removeFirst(panes.size());
     }
 
-    private void unloadKey(int place) {
-        long head = table.change(keys.heads[place]);
+    private void unloadKey(int cell) {
+        long head = table.change(keys.heads[cell]);
         stacks.turnTo(stacks.begin(head));
-        stacks.setPivot(keys.pivots[place], grid.closedUntil);
+        stacks.setPivot(keys.pivots[cell], keys.mergedUntil[cell]);
         for (int i = 0; i < panes.size(); i++) {
             Pane pane = panes.get(i);
-            if (pane.has(place)) {
+            if (pane.has(cell)) {
                 int last = stacks.slices().size();
                 stacks.addSlice(last, pane.start);
-                accumulator.set(stacks.slices().state(last), pane.state(place));
-                accumulator.set(stacks.slices().suffix(last), pane.suffix(place));
-                pane.clear(place);
+                accumulator.set(stacks.slices().state(last), pane.state(cell));
+                accumulator.set(stacks.slices().suffix(last), pane.suffix(cell));
+                pane.clear(cell);
                 rest += REST_PER_SLICE;
             }
         }

@@ -5,8 +5,10 @@ import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.TimeSorter;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.MemoryAccount;
 import io.millrace.internal.state.NativeBuffer;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
@@ -15,7 +17,7 @@ import java.util.Arrays;
 /**
  * Holds the bounds of each key's newest open sessions, by {@linkplain KeyIds key id}. A held session has its slot, but no timer, and
  * if it was opened here, no place in an index. Most open, grow and close without ever getting either. They are <em>stored</em>,
- * which gives them both, before a checkpoint or a query, and when a row comes that is more than a step from its key's last session.
+ * which gives them both, before a checkpoint or a query, and when a row comes that belongs before its key's last session.
  *
  * <p>In place of timers, a <em>sweep</em> reads the ends of all. Where sweeps would come too often for the rows between them to pay for
  * that, each also stores the sessions that end soon, which puts off the next. It is bounded, and holds nothing over RocksDB.
@@ -51,17 +53,24 @@ final class HeldSessions implements KeyIds.Notes {
     /** Sweeping so few costs less than one timer. */
     private static final int FEW_CELLS = 32;
 
+    final ClosingSessions closing;
+
     private final Stage stage;
+    private final MemoryAccount account;
+    private final TimeSorter sorter = new TimeSorter();
     private final Keyer keyer;
     private final StoredSessions stored;
     private final SlotTable sessions;
-    private final ClosingSessions closing;
     private final long gapNanos;
     private final long mostBytes;
-    private final NativeBuffer cells;
 
+    private NativeBuffer cells;
     private int[] lastCells = {};
+
+    // Some cells that are being let go of, and room to sort them.
     private int[] swept = {};
+    private long[] sweptEnds = {};
+
     private long keyForm;
 
     /** No cell from this one on has been used. */
@@ -79,20 +88,23 @@ final class HeldSessions implements KeyIds.Notes {
     private long sweptUpTo = Nanos.BEGINNING;
     private long rowsSinceSweep;
 
-    HeldSessions(Site site, Keyer keyer, StoredSessions stored, ClosingSessions closing, long gapNanos) {
+    HeldSessions(Site site, Keyer keyer, StoredSessions stored, long gapNanos) {
         this.keyer = keyer;
         this.stored = stored;
-        this.closing = closing;
+        closing = new ClosingSessions(stored.sessions, sorter);
         this.gapNanos = gapNanos;
         stage = site.stage();
         sessions = stored.sessions;
         mostBytes = stage.tier() == null ? CACHES_WORTH * stage.cacheBytes() : 0;
-        cells = stage.scratch(site.node(), CELL_BYTES);
+        account = stage.account(site.node());
+        cells = new NativeBuffer(account, CELL_BYTES);
+        stage.onClose(() -> cells.close());
+        stage.whenShortOfMemory(site.node(), this::giveBackMemory);
         stage.holdOutsideTables(site.node(), () -> 0, this::clear);
         site.keyIds().add(this);
     }
 
-    /** Comes before each batch. A key with ids of two forms could be left with a session that is no longer its last. */
+    /** Comes before each batch. When text changes between ids and inline, keys get other ids, so all are stored. */
     void prepare(int rows) {
         rowsSinceSweep += rows;
         if (keyForm != keyer.form()) {
@@ -186,9 +198,24 @@ final class HeldSessions implements KeyIds.Notes {
             // The tables may yet have room, and if not, it is for them to say so.
             return false;
         }
-        swept = new int[(int) (cells.capacity() / CELL_BYTES)];
-        closing.growTo(swept.length);
+        resizeArrays((int) (cells.capacity() / CELL_BYTES));
         return true;
+    }
+
+    private void resizeArrays(int length) {
+        swept = new int[length];
+        sweptEnds = new long[length];
+        sorter.growTo(length);
+        closing.growTo(length);
+    }
+
+    private void giveBackMemory() {
+        if (swept.length > 0) {
+            storeAll();
+            cells.close();
+            cells = new NativeBuffer(account, CELL_BYTES);
+            resizeArrays(0);
+        }
     }
 
     private void hold(long session, long start, long end, long floor, long nextNumber) {
@@ -227,6 +254,7 @@ final class HeldSessions implements KeyIds.Notes {
         }
         adjustReach(watermark);
         int count = findEnding(Nanos.plus(watermark, reachNanos));
+        sortSwept(count);
         long base = cells.address();
         for (int i = 0; i < count; i++) {
             long cell = base + swept[i];
@@ -239,7 +267,7 @@ final class HeldSessions implements KeyIds.Notes {
                 store(swept[i]);
             }
         }
-        closing.sort();
+        closing.sortTies();
         if (top / CELL_BYTES > FEW_CELLS + 4L * size) {
             // Sweeps would read mostly free cells.
             storeAll();
@@ -277,17 +305,29 @@ final class HeldSessions implements KeyIds.Notes {
         return live;
     }
 
-    /** Stores the sessions of the keyer's key. */
+    /** In the order of their ends, each session goes at the end of its key's index. */
+    private void sortSwept(int count) {
+        for (int i = 0; i < count; i++) {
+            sweptEnds[i] = Memory.getLong(cells.address() + swept[i] + END);
+        }
+        sorter.sort(sweptEnds, swept, 0, count);
+    }
+
+    /** Stores the sessions of the keyer's key, the earliest first. */
     void storeKey() {
+        int count = 0;
         for (int next = lastCells[keyer.id()]; next != NO_CELL; ) {
             long cell = cells.address() + next;
             int before = Memory.getInt(cell + BEFORE);
             long floor = Memory.getLong(cell + FLOOR);
-            store(next);
+            swept[count++] = next;
             // The cell before may have been freed, and taken by a later session or by another key.
             long earlier = cells.address() + before;
             boolean same = Memory.getLong(earlier + END) == floor && Memory.getInt(earlier + KEY_ID) == keyer.id();
             next = same ? before : NO_CELL;
+        }
+        while (count > 0) {
+            store(swept[--count]);
         }
     }
 
@@ -317,10 +357,10 @@ final class HeldSessions implements KeyIds.Notes {
     }
 
     void storeAll() {
-        for (int cell = CELL_BYTES; size > 0; cell += CELL_BYTES) {
-            if (Memory.getLong(cells.address() + cell + SLOT) != SlotTable.NONE) {
-                store(cell);
-            }
+        int count = findEnding(Nanos.END);
+        sortSwept(count);
+        for (int i = 0; i < count; i++) {
+            store(swept[i]);
         }
         top = CELL_BYTES;
         firstFree = NO_CELL;

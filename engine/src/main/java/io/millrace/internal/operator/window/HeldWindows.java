@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * has changed. But where windows do not last from one checkpoint to the next, each gets copies, which are then removed.
  */
 final class HeldWindows implements KeyIds.Notes {
-    /** A row's window may be so many before the newest. */
+    /** It gives up at a row whose window has more than so many open windows after it. */
     private static final int MOST_OVERTAKEN = 8;
 
     /** After giving up, it rests for so many rows for each entry that it held. */
@@ -36,15 +36,17 @@ final class HeldWindows implements KeyIds.Notes {
     private final OpenWindows windows = new OpenWindows();
     private final ClosedWindows closed;
 
-    // For a strip of rows: the positions of those that make entries, each one's key's entry before, and room for their
+    // For a strip of rows: each one's key id and then its entry's number; the positions of those that make entries,
+    // each one's key's entry before, and room for their
     // keys' addresses.
+    private final int[] numbers;
     private final int[] makers;
     private final int[] earlier;
     private final long[] keys;
 
     /**
-     * By id: the number of the key's entry in the latest window that it has one in. It is the complement if that window was not the
-     * newest when the entry was made, so that a number from the newest window's first on is always of that window.
+     * By id: the number of the key's entry in its latest window. An entry that was made while a later window was open has the
+     * complement of its number here. So a key is in the newest window exactly if its number here is at least that window's first.
      */
     private int[] latest = {};
 
@@ -74,14 +76,16 @@ final class HeldWindows implements KeyIds.Notes {
         this.site = site;
         this.keyer = keyer;
         this.table = table;
-        log = new WindowLog(site.stage(), site.node(), stateBytes);
+        log = new WindowLog(site.stage(), site.node(), stateBytes, keyer.keyBytes());
         site.stage().onClose(log::close);
         closed = site.defer(new ClosedWindows(site, log, results));
         makers = new int[site.stripRows()];
         earlier = new int[makers.length];
+        numbers = new int[makers.length];
         keys = new long[makers.length];
         storage = new WindowStorage(site, keyer, table, log, stateBytes);
         site.stage().holdOutsideTables(site.node(), () -> size, this::prepareToSave);
+        site.stage().whenShortOfMemory(site.node(), this::giveBackMemory);
         site.stage().whenSaved(this::removeCopies);
         site.keyIds().add(this);
     }
@@ -111,18 +115,24 @@ final class HeldWindows implements KeyIds.Notes {
         if (restRows > 0 && (restRows -= rows) > 0) {
             return;
         }
-        if (site.stage().isShortOfMemory() || !(log.hasRoom(rows) || findRoom(rows))) {
-            giveUp();
-            log.shrink();
-        }
-    }
-
-    private boolean findRoom(int rows) {
-        if (log.next > WindowLog.NUMBER_LIMIT / 2) {
+        // Numbers begin again when that is cheap, or else when they must.
+        if (log.next > (size == 0 ? latest.length : WindowLog.NUMBER_LIMIT / 2)) {
             spill();
             Arrays.fill(latest, 0);
             log.next = 1;
+            log.oldest = 1;
         }
+        if (site.stage().isShortOfMemory() || !(log.hasRoom(rows) || findRoom(rows))) {
+            giveBackMemory();
+        }
+    }
+
+    private void giveBackMemory() {
+        giveUp();
+        log.shrink();
+    }
+
+    private boolean findRoom(int rows) {
         log.oldest = windows.leastFirst(log.next);
         // Room for a row of each window as well lets the search for the oldest take constant time for each entry.
         while (!log.hasRoom(rows + windows.size())) {
@@ -158,7 +168,7 @@ final class HeldWindows implements KeyIds.Notes {
 
     /**
      * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
-     * them. It puts each row's state at its index. If it takes none, it must {@link #giveUp}.
+     * them. It puts each row's state at its index. If it takes none, the caller must have it {@link #giveUp}.
      */
     int findAll(long[] times, int from, int to, long start, long end, long[] states) {
         int index = windows.size();
@@ -204,34 +214,51 @@ final class HeldWindows implements KeyIds.Notes {
         return i;
     }
 
-    /** Once one key is new, it is a matter of chance which others are, so this takes no branch on that. */
+    /** Its loops are short, so that each fits the registers. */
     private int findOrMake(long[] times, int from, int to, int window, long[] states) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        int[] byId = latest;
         long start = windows.start(window);
         long end = windows.end(window);
-        int first = windows.first(window);
-        int next = log.next;
-        int count = 0;
-        int i = from;
-        for (; i < to; i++) {
-            int row = rows[i];
-            int id = ids[row];
-            if (times[row] < start || times[row] >= end || id == KeyIds.NONE) {
+        int until = from;
+        for (; until < to; until++) {
+            int row = rows[until];
+            if (times[row] < start || times[row] >= end || ids[row] == KeyIds.NONE) {
                 break;
             }
-            int known = byId[id];
-            int isNew = (known - first) >> 31;
-            int number = known + ((next + count - known) & isNew);
-            byId[id] = number;
-            makers[count] = row;
-            earlier[count] = known;
-            count -= isNew;
-            states[i] = log.entry(number);
+            numbers[until - from] = ids[row];
+        }
+        int count = number(until - from, windows.first(window));
+        for (int i = from; i < until; i++) {
+            states[i] = log.entry(numbers[i - from]);
+        }
+        for (int i = 0; i < count; i++) {
+            makers[i] = rows[from + makers[i]];
         }
         make(count, end);
-        return i;
+        return until;
+    }
+
+    /**
+     * Turns the first so many key ids into the numbers of their entries in the newest window, lists the indexes of those that are new,
+     * and returns how many are. Once one key is new, it is a matter of chance which others are, so this takes no branch on that.
+     */
+    private int number(int count, int first) {
+        int[] byId = latest;
+        int next = log.next;
+        int made = 0;
+        for (int i = 0; i < count; i++) {
+            int id = numbers[i];
+            int known = byId[id];
+            int isNew = (known - first) >> 31;
+            int number = known + ((next + made - known) & isNew);
+            byId[id] = number;
+            numbers[i] = number;
+            makers[made] = i;
+            earlier[made] = known;
+            made -= isNew;
+        }
+        return made;
     }
 
     /** Takes one row, whose key's entries are linked from the latest window to the earliest. */
@@ -264,16 +291,25 @@ final class HeldWindows implements KeyIds.Notes {
 
     /** Makes the next entries, for the first so many makers. */
     private void make(int count, long end) {
+        if (!log.staysInCache()) {
+            log.prefetch(log.next, log.next + count);
+        }
+        long previous = lastOrigin;
+        boolean rises = true;
         for (int i = 0; i < count; i++) {
             long entry = log.entry(log.next + i);
             long origin = keyer.originAt(makers[i]);
-            isInOrder &= origin > lastOrigin;
-            lastOrigin = origin;
+            rises &= origin > previous;
+            previous = origin;
             log.describe(entry, end, origin, dictionary == null ? 0 : (int) textIds[makers[i]]);
             log.setEarlier(entry, earlier[i]);
-            keys[i] = log.key(entry);
         }
+        lastOrigin = previous;
+        isInOrder &= rises;
         if (dictionary == null && count > 0) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = log.key(log.entry(log.next + i));
+            }
             keyer.writeKeys(makers, count, keys);
         }
         log.next += count;
@@ -306,7 +342,7 @@ final class HeldWindows implements KeyIds.Notes {
 
     /** Spills, and then rests until enough rows have passed to pay for that. */
     void giveUp() {
-        restRows = REST_FACTOR * (size + 1);
+        restRows = Math.max(restRows, REST_FACTOR * (size + 1));
         spill();
     }
 

@@ -15,13 +15,16 @@ final class Panes implements AutoCloseable {
     private final long mostBytes;
     private final List<Pane> open = new ArrayList<>();
     private final List<Pane> spare = new ArrayList<>();
-    private int places;
+    private int cells;
+
+    /** Where the first open pane is in its list. Those before it have been dropped. */
+    private int head;
 
     /**
-     * One slice of time, for all keys. Each key has a <em>place</em>, the same in all panes.
+     * One slice of time, for all keys. Each key has a <em>cell</em>, the same in all panes.
      *
      * <pre>
-     * | for each place: its rows' state | for each: its suffix, and the address of its next suffix | for each: 1 if it has rows |
+     * | for each cell: its rows' state | for each: its suffix, and the address of its next suffix | for each: 1 if it has rows |
      * </pre>
      */
     static final class Pane {
@@ -34,45 +37,45 @@ final class Panes implements AutoCloseable {
         private final long stateBytes;
         private final long suffixes;
 
-        private Pane(NativeBuffer memory, int places, int stateBytes) {
+        private Pane(NativeBuffer memory, int cells, int stateBytes) {
             this.memory = memory;
             this.stateBytes = stateBytes;
             states = memory.address();
-            suffixes = states + (long) places * stateBytes;
-            marks = suffixes + (long) places * (stateBytes + Long.BYTES);
+            suffixes = states + (long) cells * stateBytes;
+            marks = suffixes + (long) cells * (stateBytes + Long.BYTES);
         }
 
-        boolean has(int place) {
-            return Memory.getByte(marks + place) != 0;
+        boolean has(int cell) {
+            return Memory.getByte(marks + cell) != 0;
         }
 
-        /** Notes that a place has rows, and returns its state. */
-        long mark(int place) {
-            Memory.putByte(marks + place, (byte) 1);
-            return state(place);
+        /** Notes that a cell has rows, and returns its state. */
+        long mark(int cell) {
+            Memory.putByte(marks + cell, (byte) 1);
+            return state(cell);
         }
 
-        void clear(int place) {
-            Memory.putByte(marks + place, (byte) 0);
-            Memory.zeroWords(state(place), (int) stateBytes);
+        void clear(int cell) {
+            Memory.putByte(marks + cell, (byte) 0);
+            Memory.zeroWords(state(cell), (int) stateBytes);
         }
 
-        long state(int place) {
-            return states + place * stateBytes;
+        long state(int cell) {
+            return states + cell * stateBytes;
         }
 
-        long suffix(int place) {
-            return suffixes + place * (stateBytes + Long.BYTES);
+        long suffix(int cell) {
+            return suffixes + cell * (stateBytes + Long.BYTES);
         }
 
-        long nextSuffix(int place) {
-            return Memory.getLong(suffix(place) + stateBytes);
+        long nextSuffix(int cell) {
+            return Memory.getLong(suffix(cell) + stateBytes);
         }
 
-        /** Returns the place's own suffix. */
-        long link(int place, long nextSuffix) {
-            Memory.putLong(suffix(place) + stateBytes, nextSuffix);
-            return suffix(place);
+        /** Returns the cell's own suffix. */
+        long link(int cell, long nextSuffix) {
+            Memory.putLong(suffix(cell) + stateBytes, nextSuffix);
+            return suffix(cell);
         }
     }
 
@@ -82,34 +85,34 @@ final class Panes implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    /** How many panes of so many places it may have. */
-    long mostPanes(long placeCount) {
-        return mostBytes / bytesFor(placeCount);
+    /** How many panes of so many cells it may have. */
+    long mostPanes(long cellCount) {
+        return mostBytes / bytesFor(cellCount);
     }
 
-    private long bytesFor(long placeCount) {
-        return placeCount * (2L * stateBytes + Long.BYTES + 1);
+    private long bytesFor(long cellCount) {
+        return cellCount * (2L * stateBytes + Long.BYTES + 1);
     }
 
-    /** Gives its panes so many places from now on. It must be empty. */
-    void resize(int newPlaces) {
-        if (places != newPlaces) {
+    /** Gives its panes so many cells from now on. It must be empty. */
+    void resize(int newCells) {
+        if (cells != newCells) {
             close();
-            places = newPlaces;
+            cells = newCells;
         }
     }
 
     int size() {
-        return open.size();
+        return open.size() - head;
     }
 
     Pane get(int index) {
-        return open.get(index);
+        return open.get(head + index);
     }
 
     /** How many start before a time. It is quickest where that is nearly all. */
     int countBefore(long time) {
-        int high = open.size();
+        int high = size();
         if (high == 0 || get(high - 1).start < time) {
             return high;
         }
@@ -135,15 +138,15 @@ final class Panes implements AutoCloseable {
         if (pane != null) {
             pane.start = start;
             pane.end = end;
-            open.add(index, pane);
+            open.add(head + index, pane);
         }
         return pane;
     }
 
     private @Nullable Pane allocate() {
         try {
-            return open.size() < mostPanes(places)
-                    ? new Pane(new NativeBuffer(account, bytesFor(places)), places, stateBytes)
+            return size() < mostPanes(cells)
+                    ? new Pane(new NativeBuffer(account, bytesFor(cells)), cells, stateBytes)
                     : null;
         } catch (BudgetExceededException e) {
             // The tables may yet have room, and if not, it is for them to say so.
@@ -151,24 +154,26 @@ final class Panes implements AutoCloseable {
         }
     }
 
-    /** Drops the first so many, all of whose places are clear. */
+    /** Drops the first so many, all of whose cells are clear. */
     void removeFirst(int count) {
-        int kept = open.size() - count;
         for (int i = 0; i < count; i++) {
-            spare.add(open.get(i));
+            spare.add(open.get(head++));
         }
-        for (int i = 0; i < kept; i++) {
-            open.set(i, open.get(count + i));
-        }
-        while (open.size() > kept) {
-            open.remove(open.size() - 1);
+        int kept = size();
+        if (head >= kept) {
+            for (int i = 0; i < kept; i++) {
+                open.set(i, get(i));
+            }
+            for (; head > 0; head--) {
+                open.remove(open.size() - 1);
+            }
         }
     }
 
     /** Frees all panes. It can be used again. */
     @Override
     public void close() {
-        removeFirst(open.size());
+        removeFirst(size());
         while (!spare.isEmpty()) {
             spare.remove(spare.size() - 1).memory.close();
         }

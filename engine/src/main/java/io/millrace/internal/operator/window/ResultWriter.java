@@ -10,7 +10,6 @@ import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyFormat;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.Order;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.WindowSpec;
@@ -29,9 +28,9 @@ final class ResultWriter {
     private final int endColumn;
     private final int[] keyColumns;
     private final Outlet out;
-    private final Order order;
 
     // By position in the batch of results.
+    private final long[] origins;
     private final long[] starts;
     private final long[] ends;
     private final long[] states;
@@ -46,7 +45,7 @@ final class ResultWriter {
         endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
         keyColumns = keys.columnsIn(node.schema());
         out = setting.site().out();
-        order = setting.site().order();
+        origins = out.batch().timeline().origins();
         states = new long[setting.site().capacity()];
         storedKeys = new long[states.length];
         starts = hasBounds ? out.batch().loadedColumn(startColumn).words() : new long[states.length];
@@ -74,20 +73,23 @@ final class ResultWriter {
                 long slot = slots[next];
                 states[row] = closed[next++];
                 storedKeys[row] = table.key(slot);
-                begin(start, end, table.origin(slot));
+                origins[row] = table.origin(slot);
             }
+            begin(first, last, start, end);
             completeAll(storedKeys, null, states, first, last);
         }
     }
 
-    /** Emits the result of a window that has closed, with its bounds and no other column yet, and returns its position. */
-    int begin(long start, long end, long origin) {
-        int row = out.reserve();
-        starts[row] = start;
-        ends[row] = end;
-        order.firing(end, origin);
-        out.emit(end - 1, Kind.RESULT);
-        return row;
+    /**
+     * Emits results of a window that has closed, from the position that was reserved up to another. The caller has set their origins,
+     * and they have no columns yet but the bounds.
+     */
+    void begin(int from, int to, long start, long end) {
+        for (int row = from; row < to; row++) {
+            starts[row] = start;
+            ends[row] = end;
+        }
+        out.emitFiredUpTo(to, end - 1, end);
     }
 
     /**

@@ -39,8 +39,8 @@ final class SessionWindows extends WindowOperator {
         sessions = stored.sessions;
         index = stored.index;
         heads = site.hints(stored.heads);
-        closing = new ClosingSessions(sessions);
-        held = new HeldSessions(site, keyer, stored, closing, gapNanos);
+        held = new HeldSessions(site, keyer, stored, gapNanos);
+        closing = held.closing;
         accumulator = site.accumulator(setting.aggregates(), sessions);
         results = new ResultWriter(setting, keyer, accumulator);
     }

@@ -37,7 +37,7 @@ final class SliceGrid {
     private final long[] closingHeads;
     private final long[] closingStates;
 
-    // The places of the keys that have rows in the window that is closing, and of those among them that need new
+    // The cells of the keys that have rows in the window that is closing, and of those among them that need new
     // suffixes.
     private int[] closing = {};
     private int[] rebuilding = {};
@@ -58,13 +58,13 @@ final class SliceGrid {
         closingStates = new long[closingHeads.length];
     }
 
-    /** Makes it empty, with the places below a bound, after a window that has closed. */
-    void reset(int placeBound, long lastEnd) {
-        panes.resize(placeBound);
-        keys.resize(placeBound);
-        if (closing.length != placeBound) {
-            closing = new int[placeBound];
-            rebuilding = new int[placeBound];
+    /** Makes it empty, with the cells below a bound, after a window that has closed. */
+    void reset(int cellBound, long lastEnd) {
+        panes.resize(cellBound);
+        keys.resize(cellBound);
+        if (closing.length != cellBound) {
+            closing = new int[cellBound];
+            rebuilding = new int[cellBound];
         }
         closedUntil = lastEnd;
         nextEnd = Nanos.END;
@@ -81,11 +81,11 @@ final class SliceGrid {
         int[] rows = keyer.rows();
         for (int i = from; i < to; ) {
             Pane pane = paneOf(times[rows[i]]);
-            int place = pane == null ? GridKeys.NO_PLACE : placeOf(rows[i]);
-            if (pane == null || place == GridKeys.NO_PLACE) {
+            int cell = pane == null ? GridKeys.NO_CELL : cellOf(rows[i]);
+            if (pane == null || cell == GridKeys.NO_CELL) {
                 return false;
             }
-            states[i] = pane.mark(place);
+            states[i] = pane.mark(cell);
             i = findKnown(pane, times, i + 1, to, states);
         }
         return true;
@@ -95,7 +95,7 @@ final class SliceGrid {
     private int findKnown(Pane pane, long[] times, int from, int to, long[] states) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        int[] places = keys.placesById();
+        int[] cells = keys.cellsById();
         long start = pane.start;
         long end = pane.end;
         long marks = pane.marks;
@@ -103,12 +103,12 @@ final class SliceGrid {
         long width = stateBytes;
         for (int i = from; i < to; i++) {
             int row = rows[i];
-            long place = places[ids[row]];
-            if (place == GridKeys.NO_PLACE || times[row] < start || times[row] >= end) {
+            long cell = cells[ids[row]];
+            if (cell == GridKeys.NO_CELL || times[row] < start || times[row] >= end) {
                 return i;
             }
-            Memory.putByte(marks + place, (byte) 1);
-            states[i] = first + place * width;
+            Memory.putByte(marks + cell, (byte) 1);
+            states[i] = first + cell * width;
         }
         return to;
     }
@@ -116,8 +116,8 @@ final class SliceGrid {
     /** The state of the row at a position of the keyer's batch, or none if it has run out of room. */
     long find(int row, long time) {
         Pane pane = paneOf(time);
-        int place = pane == null ? GridKeys.NO_PLACE : placeOf(row);
-        return pane == null || place == GridKeys.NO_PLACE ? SlotTable.NONE : pane.mark(place);
+        int cell = pane == null ? GridKeys.NO_CELL : cellOf(row);
+        return pane == null || cell == GridKeys.NO_CELL ? SlotTable.NONE : pane.mark(cell);
     }
 
     /** The pane of a time, which is made if it is new; or null if there is no room for it. */
@@ -134,24 +134,24 @@ final class SliceGrid {
         return panes.insert(index, Math.max(lastStart, end - slide), Math.min(end, lastStart + slide));
     }
 
-    private int placeOf(int row) {
+    private int cellOf(int row) {
         keyer.turnTo(row);
-        int place = keys.placesById()[keyer.id()];
-        if (place != GridKeys.NO_PLACE) {
-            return place;
+        int cell = keys.cellsById()[keyer.id()];
+        if (cell != GridKeys.NO_CELL) {
+            return cell;
         }
         long head = table.peek(keyer.key(), keyer.hash(), SliceStacks.HEAD);
         if (head != SlotTable.NONE) {
-            place = stacks.placeOf(head);
+            cell = stacks.cellOf(head);
         } else if (keys.isFull()) {
-            return GridKeys.NO_PLACE;
+            return GridKeys.NO_CELL;
         } else {
             head = table.create(keyer.key(), keyer.hash(), SliceStacks.HEAD, keyer.originAt(row));
-            place = keys.add(head);
-            stacks.setPlace(head, place);
+            cell = keys.add(head);
+            stacks.setCell(head, cell);
         }
-        keys.name(place, keyer.id());
-        return place;
+        keys.name(cell, keyer.id());
+        return cell;
     }
 
     /** Emits the {@linkplain #nextEnd next} window of every key that has rows in it, and frees what no later window holds. */
@@ -182,19 +182,19 @@ final class SliceGrid {
 
     /** Counts a range of panes into the window, lists the keys that have slices there, and returns how many. */
     private int findClosing(int fromPane, int untilPane) {
-        int[] places = keys.inOrder();
+        int[] cells = keys.inOrder();
         int[] slices = keys.slicesInWindow;
         int size = keys.size();
         for (int index = fromPane; index < untilPane; index++) {
             long marks = panes.get(index).marks;
             for (int i = 0; i < size; i++) {
-                slices[places[i]] += Memory.getByte(marks + places[i]);
+                slices[cells[i]] += Memory.getByte(marks + cells[i]);
             }
         }
         int count = 0;
         for (int i = 0; i < size; i++) {
-            closing[count] = places[i];
-            count += -slices[places[i]] >>> 31;
+            closing[count] = cells[i];
+            count += -slices[cells[i]] >>> 31;
         }
         return count;
     }
@@ -203,13 +203,13 @@ final class SliceGrid {
     private void rebuild(int closingCount, long start, long pivot, int merged) {
         int count = 0;
         for (int i = 0; i < closingCount; i++) {
-            int place = closing[i];
-            if (start > keys.pivots[place]) {
-                rebuilding[count++] = place;
-                keys.pivots[place] = pivot;
-                keys.fronts[place] = SlotTable.NONE;
-                keys.hasBack[place] = false;
-                accumulator.clear(keys.heads[place]);
+            int cell = closing[i];
+            if (start > keys.pivots[cell]) {
+                rebuilding[count++] = cell;
+                keys.pivots[cell] = pivot;
+                keys.fronts[cell] = SlotTable.NONE;
+                keys.hasBack[cell] = false;
+                accumulator.clear(keys.heads[cell]);
             }
         }
         if (count > 0) {
@@ -226,50 +226,51 @@ final class SliceGrid {
     private void pushOnFronts(Pane pane, int count) {
         long[] fronts = keys.fronts;
         for (int i = 0; i < count; i++) {
-            int place = rebuilding[i];
-            if (pane.has(place)) {
-                long later = fronts[place];
-                long suffix = pane.link(place, later);
-                accumulator.set(suffix, pane.state(place));
+            int cell = rebuilding[i];
+            if (pane.has(cell)) {
+                long later = fronts[cell];
+                long suffix = pane.link(cell, later);
+                accumulator.set(suffix, pane.state(cell));
                 if (later != SlotTable.NONE) {
                     accumulator.merge(suffix, later);
                 }
-                fronts[place] = suffix;
+                fronts[cell] = suffix;
             }
         }
     }
 
-    private void mergeIntoHeads(Pane pane, int[] places, int count) {
+    private void mergeIntoHeads(Pane pane, int[] cells, int count) {
         for (int i = 0; i < count; i++) {
-            int place = places[i];
-            if (pane.has(place) && pane.start >= keys.pivots[place]) {
-                accumulator.merge(keys.heads[place], pane.state(place));
-                keys.hasBack[place] = true;
+            int cell = cells[i];
+            if (pane.has(cell) && pane.start >= keys.pivots[cell]) {
+                accumulator.merge(keys.heads[cell], pane.state(cell));
+                keys.hasBack[cell] = true;
             }
         }
     }
 
     private void emit(int from, int to, long start, long end) {
         for (int i = from; i < to; i++) {
-            int place = closing[i];
-            long head = keys.heads[place];
-            long front = keys.fronts[place];
+            int cell = closing[i];
+            long head = keys.heads[cell];
+            long front = keys.fronts[cell];
+            keys.mergedUntil[cell] = end;
             closingHeads[i - from] = head;
             closingStates[i - from] =
-                    front == SlotTable.NONE ? head : keys.hasBack[place] ? stacks.join(front, head, i - from) : front;
+                    front == SlotTable.NONE ? head : keys.hasBack[cell] ? stacks.join(front, head, i - from) : front;
         }
         results.closeAll(table, closingHeads, closingStates, 0, to - from, start, end);
     }
 
     private void clear(Pane pane, int count) {
         for (int i = 0; i < count; i++) {
-            int place = closing[i];
-            if (pane.has(place)) {
-                keys.slicesInWindow[place]--;
-                if (pane.start < keys.pivots[place]) {
-                    keys.fronts[place] = pane.nextSuffix(place);
+            int cell = closing[i];
+            if (pane.has(cell)) {
+                keys.slicesInWindow[cell]--;
+                if (pane.start < keys.pivots[cell]) {
+                    keys.fronts[cell] = pane.nextSuffix(cell);
                 }
-                pane.clear(place);
+                pane.clear(cell);
             }
         }
     }
@@ -278,10 +279,10 @@ final class SliceGrid {
     private void freeKeys(int count, int laterPanes) {
         boolean freed = false;
         for (int i = 0; i < count; i++) {
-            int place = closing[i];
-            if (keys.slicesInWindow[place] == 0 && !hasSliceFrom(place, laterPanes)) {
-                table.remove(keys.heads[place]);
-                keys.release(place);
+            int cell = closing[i];
+            if (keys.slicesInWindow[cell] == 0 && !hasSliceFrom(cell, laterPanes)) {
+                table.remove(keys.heads[cell]);
+                keys.release(cell);
                 freed = true;
             }
         }
@@ -290,9 +291,9 @@ final class SliceGrid {
         }
     }
 
-    private boolean hasSliceFrom(int place, int firstPane) {
+    private boolean hasSliceFrom(int cell, int firstPane) {
         for (int i = firstPane; i < panes.size(); i++, wastedLooks++) {
-            if (panes.get(i).has(place)) {
+            if (panes.get(i).has(cell)) {
                 return true;
             }
         }

@@ -19,7 +19,7 @@ import java.util.List;
  * can be added to the part after it, but spoils the part before.
  *
  * <pre>
- * head, under END: | from the pivot on | shape of a ring, or 0; unused | pivot | merged until | next end, or place in a grid | blob |
+ * head, under END: | from the pivot on | shape of a ring, or 0; unused | pivot | merged until | next end, or cell in a grid | blob |
  * </pre>
  *
  * The blob is a {@link SliceRing} or the index of {@link SliceSlots}. Those slots are in the table of the heads, so that their
@@ -139,6 +139,10 @@ final class SliceStacks {
         return Memory.getLong(head + pivotOffset);
     }
 
+    long mergedUntil() {
+        return Memory.getLong(head + mergedUntilOffset);
+    }
+
     /** Says that the head holds the merge of the slices from a pivot up to a time. */
     void setPivot(long pivot, long mergedUntil) {
         Memory.putLong(head + pivotOffset, pivot);
@@ -159,13 +163,13 @@ final class SliceStacks {
         Memory.putLong(head + stateBytes, 0);
     }
 
-    /** For a head whose slices are in a {@link SliceGrid}: its place there. */
-    int placeOf(long keysHead) {
+    /** For a head whose slices are in a {@link SliceGrid}: its cell there. */
+    int cellOf(long keysHead) {
         return (int) Memory.getLong(keysHead + nextEndOffset);
     }
 
-    void setPlace(long keysHead, int place) {
-        Memory.putLong(keysHead + nextEndOffset, place);
+    void setCell(long keysHead, int cell) {
+        Memory.putLong(keysHead + nextEndOffset, cell);
     }
 
     /** Adds a slice, and returns whether the key's others have moved. */
@@ -205,7 +209,7 @@ final class SliceStacks {
     void addedBehind(long sliceStart, Batch batch, int row) {
         if (sliceStart < Memory.getLong(head + pivotOffset)) {
             Memory.putLong(head + pivotOffset, Nanos.BEGINNING);
-        } else if (sliceStart < Memory.getLong(head + mergedUntilOffset)) {
+        } else if (sliceStart < mergedUntil()) {
             accumulator.add(head, batch, row);
         }
     }
@@ -238,10 +242,10 @@ final class SliceStacks {
     }
 
     /** Merges into the head the slices that start before a time, and that it lacks. */
-    void mergeUpTo(long end) {
+    private void mergeUpTo(long end) {
         Slices slices = slices();
         int until = slices.countBeforeRecent(end);
-        long mergedUntil = Memory.getLong(head + mergedUntilOffset);
+        long mergedUntil = mergedUntil();
         int unmerged = until;
         while (unmerged > 0 && slices.start(unmerged - 1) >= mergedUntil) {
             unmerged--;

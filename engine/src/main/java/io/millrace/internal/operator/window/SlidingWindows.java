@@ -14,7 +14,8 @@ import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds each row to one slice, and has one timer for each key: for the end of its next window that holds a row, so that a
+ * Adds each row to one slice. Where it can, it keeps the slices of all keys in a {@link SliceGrid}. Otherwise they are in
+ * {@link SliceStacks}, with one timer for each key: for the end of its next window that holds a row, so that a
  * silence costs nothing; or else for when its last slice expires.
  */
 final class SlidingWindows extends WindowOperator {

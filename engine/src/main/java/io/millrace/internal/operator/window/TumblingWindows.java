@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one slot for each key and window, under the window's end. Its timer is set for that end, and after it for the end
- * of the allowed lateness.
+ * Keeps the newest windows in {@link HeldWindows}, if they close only once. Any other has a slot for each key, under the window's end.
+ * That slot's timer is set for the end, and after it for the end of the allowed lateness.
  */
 class TumblingWindows extends WindowOperator {
     /** A query looks up each window between the first and the last that any key has, while the worker waits. */

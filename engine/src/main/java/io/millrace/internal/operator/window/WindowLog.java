@@ -5,13 +5,14 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.BudgetExceededException;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.NativeBuffer;
+import org.agrona.BitUtil;
 
 /**
  * The entries of {@link HeldWindows}, one for each key and window, in a ring in the order of their making. They are numbered as they
  * come, from 1. The state of one that is not in use is all zeroes.
  *
  * <pre>
- * entry:  | state | its window's end | origin | its key's entry in an earlier window (4) | text id (4) | key, if there is room |
+ * entry:  | state | its window's end | origin | its key's entry in an earlier window (4) | text id (4) | key, unless it is a text id |
  * </pre>
  */
 final class WindowLog implements AutoCloseable {
@@ -26,7 +27,10 @@ final class WindowLog implements AutoCloseable {
 
     private static final int FIRST_ENTRIES = 128;
 
-    /** It holds state in the table's stead, and may take one part of the budget in so many. */
+    /** What a table adds to a slot, with some to spare for its index. */
+    private static final int SLOT_OVERHEAD_BYTES = 64;
+
+    /** The ring, and the slots that a spill would make of it, may take one part of the budget in so many. */
     private static final int BUDGET_PARTS = 8;
 
     /** Spilling so much lengthens a checkpoint's pause by about a tenth of a second. */
@@ -47,11 +51,16 @@ final class WindowLog implements AutoCloseable {
     private final Stage stage;
     private final Node node;
     private final long stateBytes;
+
+    /** What an entry will take in the table. */
+    private final long slotBytes;
+
     private NativeBuffer ring;
     private long entryBytes;
     private int capacity;
 
-    WindowLog(Stage stage, Node node, int stateBytes) {
+    WindowLog(Stage stage, Node node, int stateBytes, int keyBytes) {
+        slotBytes = (long) SLOT_OVERHEAD_BYTES + keyBytes + stateBytes;
         this.stage = stage;
         this.node = node;
         this.stateBytes = stateBytes;
@@ -82,7 +91,8 @@ final class WindowLog implements AutoCloseable {
     /** Doubles the ring, which moves its entries, and says whether it could. */
     boolean grow() {
         int larger = Math.max(FIRST_ENTRIES, 2 * capacity);
-        if (larger * entryBytes > Math.min(MOST_BYTES, stage.shareOfBudget(BUDGET_PARTS))) {
+        long ringBytes = BitUtil.findNextPositivePowerOfTwo(larger * entryBytes);
+        if (ringBytes > MOST_BYTES || ringBytes + larger * slotBytes > stage.shareOfBudget(BUDGET_PARTS)) {
             return false;
         }
         try {

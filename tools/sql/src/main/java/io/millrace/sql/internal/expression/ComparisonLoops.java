@@ -66,6 +66,9 @@ final class ComparisonLoops {
     /** Tests whether a key lies within two bounds, which are included. */
     static Strict.Test range(Value value, long least, long most) {
         boolean real = value.is(ColumnType.Family.FLOAT64);
+        if (!real && most - least >= 0) {
+            return shortRange(value, least, most - least);
+        }
         // Moved so that the range starts at the lowest word, a key needs only one comparison.
         long shift = Long.MIN_VALUE - least;
         long end = most + shift;
@@ -78,6 +81,23 @@ final class ComparisonLoops {
                 int at = positions[i];
                 into[kept] = at;
                 kept += Orders.below(end, key(words[at], real) + shift) ^ keepsInside;
+            }
+            return kept;
+        };
+    }
+
+    /** A range of under half of all words, as most are, takes fewer steps to test. */
+    private static Strict.Test shortRange(Value value, long least, long length) {
+        return (rows, truth, into) -> {
+            int[] positions = rows.positions;
+            long[] words = value.results.words();
+            long keepsInside = truth ? -1 : 0;
+            int kept = 0;
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                long above = words[at] - least;
+                into[kept] = at;
+                kept += (int) (((above | (length - above)) ^ keepsInside) >>> 63);
             }
             return kept;
         };
