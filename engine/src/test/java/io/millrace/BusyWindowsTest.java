@@ -8,7 +8,9 @@ import io.millrace.WindowModel.Tick;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -101,6 +103,49 @@ class BusyWindowsTest {
         Lines.assertSame(outputs.get(0), outputs.get(1));
     }
 
+    /** Short windows are copied for a checkpoint, and long ones moved. */
+    @ParameterizedTest
+    @ValueSource(ints = {10, 10_000})
+    void keysOfTwoTextsWithNullsOutliveARestart(int windowMillis, @TempDir Path dir) {
+        Schema schema = Schema.builder()
+                .timestamp("time")
+                .text("symbol", 24)
+                .text("venue", 4)
+                .build();
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("in", schema, Ticks.time(0));
+        Lines out = Lines.of(
+                "out",
+                source.keyBy("symbol", "venue")
+                        .window(Ticks.tumbling(windowMillis))
+                        .aggregate(Aggregates.count()));
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        SplittableRandom random = new SplittableRandom(windowMillis);
+        for (int run = 0; run < 3; run++) {
+            try (Engine engine = Engines.plain(pipeline, run).directory(dir).start()) {
+                RowWriter writer = engine.writer(source);
+                for (int row = 1100 * run; row < 1100 * (run + 1); row++) {
+                    String symbol = random.nextInt(5) == 0 ? null : "a rather long symbol " + random.nextInt(4);
+                    String venue = random.nextInt(5) == 0 ? null : "v" + random.nextInt(3);
+                    writer.set(schema.timestamp("time"), row / 8 * MILLI);
+                    if (symbol != null) {
+                        writer.set(schema.text("symbol"), symbol);
+                    }
+                    (venue == null ? writer : writer.set(schema.text("venue"), venue)).append();
+                    int start = row / 8 / windowMillis * windowMillis;
+                    counts.merge(start + "," + (start + windowMillis) + "," + symbol + "," + venue, 1, Integer::sum);
+                }
+                writer.flush();
+                if (run == 2) {
+                    engine.finish();
+                }
+            }
+        }
+        out.assertAre(counts.entrySet().stream()
+                .map(count -> count.getKey() + "," + count.getValue())
+                .toList());
+    }
+
     /** Each key's slot is far larger than its entry in a dense form, which must leave room for all of them. */
     @Test
     void aCheckpointFitsABudgetThatHoldsTheSlots(@TempDir Path dir) {
@@ -111,11 +156,12 @@ class BusyWindowsTest {
                 .build();
         Pipeline pipeline = Pipeline.create();
         Source source = pipeline.source("in", schema, Ticks.time(0));
-        Lines out = Lines.of("out", Ticks.sums(source, Ticks.tumbling(10)));
+        Lines out =
+                Lines.of("out", source.keyBy("key").window(Ticks.tumbling(10)).aggregate(Aggregates.count()));
         try (Engine engine =
                 Engines.plain(pipeline, 0).directory(dir).memoryBytes(64 << 20).start()) {
             RowWriter writer = engine.writer(source);
-            for (int key = 0; key < 165_000; key++) {
+            for (int key = 0; key < 185_000; key++) {
                 writer.set(schema.timestamp("time"), 0)
                         .set(schema.text("key"), engine.symbol("k" + key))
                         .set(schema.int64("value"), 1)
@@ -125,7 +171,7 @@ class BusyWindowsTest {
             engine.checkpoint();
             engine.finish();
         }
-        assertThat(out.lines).hasSize(165_000);
+        assertThat(out.lines).hasSize(185_000);
     }
 
     private static final class Script {

@@ -84,10 +84,10 @@ public final class KeyFormat {
         }
     }
 
-    /** Writes a key of one text column from its id, which is 0 for a null. */
-    public void readText(TextDictionary dictionary, int id, long key) {
-        dictionary.pool().writePadded(dictionary.reference(id), key, parts[0].width);
-        putPresence(key, id == 0 ? 0 : 1);
+    /** Writes one column of a key from its text id, which is 0 for a null. The columns are to be written in order. */
+    public void readText(TextDictionary dictionary, int column, int id, long key) {
+        dictionary.pool().writePadded(dictionary.reference(id), key + parts[column].offset, parts[column].width);
+        putPresence(key, (column == 0 ? 0 : Memory.getLong(key + presenceOffset)) | (id == 0 ? 0 : 1L << column));
     }
 
     /** Writes the key of a row in state. */

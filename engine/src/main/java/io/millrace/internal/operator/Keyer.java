@@ -330,14 +330,20 @@ public final class Keyer {
         format.readAll(batch, positions, addresses, count);
     }
 
-    /** If the key is one column, which the batch in hand has as ids: their dictionary. */
+    /** If the key has columns, and the batch in hand has them all as text ids: their dictionary. */
     public @Nullable TextDictionary textDictionary() {
-        return columns.length == 1 ? batch.column(columns[0]).dictionary() : null;
+        return columns.length > 0 && Long.bitCount(form) == columns.length
+                ? column(0).dictionary()
+                : null;
     }
 
-    /** The key's first column in a batch. */
-    public Vector firstColumnOf(Batch rows) {
-        return rows.column(columns[0]);
+    public int columnCount() {
+        return columns.length;
+    }
+
+    /** One of the key's columns in the batch in hand. */
+    public Vector column(int index) {
+        return batch.column(columns[index]);
     }
 
     /** The hash of a key that is in state. */

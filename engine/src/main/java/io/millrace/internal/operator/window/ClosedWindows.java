@@ -55,13 +55,11 @@ final class ClosedWindows implements DeferredResults {
     /** Notes a window's entries among a range of numbers at the positions from one on, and returns the position after them. */
     private int gather(int first, int until, long end, int firstRow) {
         long[] origins = out.batch().timeline().origins();
-        boolean hasIds = dictionary != null;
         int row = firstRow;
         for (int number = first; number < until; number++) {
             long entry = log.entry(number);
             if (log.end(entry) == end) {
                 entries[row] = entry;
-                keys[row] = hasIds ? log.textId(entry) : log.key(entry);
                 origins[row++] = log.origin(entry);
             }
         }
@@ -73,8 +71,26 @@ final class ClosedWindows implements DeferredResults {
         int first = from;
         if (first < to) {
             from = to;
-            results.completeAll(keys, dictionary, entries, first, to);
+            writeKeys(first, to);
+            results.completeAll(entries, first, to);
             results.accumulator().clearAll(entries, first, to);
+        }
+    }
+
+    private void writeKeys(int first, int end) {
+        TextDictionary ids = dictionary;
+        if (ids == null) {
+            for (int row = first; row < end; row++) {
+                keys[row] = log.key(entries[row]);
+            }
+            results.writeKeys(keys, first, end);
+            return;
+        }
+        for (int column = 0; column < results.keyColumnCount(); column++) {
+            for (int row = first; row < end; row++) {
+                keys[row] = log.textId(entries[row], column);
+            }
+            results.keyColumn(column).setTexts(ids, keys, first, end);
         }
     }
 

@@ -1,6 +1,5 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
@@ -36,10 +35,10 @@ final class HeldWindows implements KeyIds.Notes {
     private final OpenWindows windows = new OpenWindows();
     private final ClosedWindows closed;
 
-    // For a strip of rows: each one's key id and then its entry's number; the positions of those that make entries,
-    // each one's key's entry before, and room for their
-    // keys' addresses.
+    /** For a strip of rows: each one's key id, and then its entry's number. */
     private final int[] numbers;
+
+    // For the rows that make entries: each one's position, its key's entry before, and its entry's or key's address.
     private final int[] makers;
     private final int[] earlier;
     private final long[] keys;
@@ -50,13 +49,12 @@ final class HeldWindows implements KeyIds.Notes {
      */
     private int[] latest = {};
 
-    /** If keys are one column of ids, and entries have those in place of keys: their dictionary. */
+    /** If all of a key's columns come as text ids, which entries then have in place of keys: their dictionary. */
     private @Nullable TextDictionary dictionary;
 
     /** The dictionary that has been told to have it spill. */
     private @Nullable TextDictionary followed;
 
-    private long[] textIds = {};
     private long keyForm = -1;
     private long lastOrigin = Long.MIN_VALUE;
 
@@ -92,21 +90,18 @@ final class HeldWindows implements KeyIds.Notes {
 
     /** Comes before each batch that has rows. */
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
-    void prepare(Batch batch) {
+    void prepare() {
         if (keyForm != keyer.form()) {
             // The table may have been restored.
             storedUpTo = table.size() == 0 ? storedUpTo : Math.max(storedUpTo, table.greatestNamespace());
             spill();
             keyForm = keyer.form();
             dictionary = keyer.textDictionary();
-            log.layOut(dictionary == null ? keyer.keyBytes() : 0);
+            log.layOut(dictionary == null ? 0 : keyer.columnCount());
             if (dictionary != null && dictionary != followed) {
                 followed = dictionary;
                 dictionary.beforeClearing(() -> site.rearrange(this::spill));
             }
-        }
-        if (dictionary != null) {
-            textIds = keyer.firstColumnOf(batch).words();
         }
     }
 
@@ -301,19 +296,33 @@ final class HeldWindows implements KeyIds.Notes {
             long origin = keyer.originAt(makers[i]);
             rises &= origin > previous;
             previous = origin;
-            log.describe(entry, end, origin, dictionary == null ? 0 : (int) textIds[makers[i]]);
-            log.setEarlier(entry, earlier[i]);
+            log.describe(entry, end, origin, earlier[i]);
+            keys[i] = entry;
         }
         lastOrigin = previous;
         isInOrder &= rises;
-        if (dictionary == null && count > 0) {
-            for (int i = 0; i < count; i++) {
-                keys[i] = log.key(log.entry(log.next + i));
-            }
-            keyer.writeKeys(makers, count, keys);
+        if (count > 0) {
+            writeKeys(count);
         }
         log.next += count;
         size += count;
+    }
+
+    /** Gives the entries that have just been made the keys of their makers. */
+    private void writeKeys(int count) {
+        if (dictionary == null) {
+            for (int i = 0; i < count; i++) {
+                keys[i] = log.key(keys[i]);
+            }
+            keyer.writeKeys(makers, count, keys);
+            return;
+        }
+        for (int column = 0; column < keyer.columnCount(); column++) {
+            long[] ids = keyer.column(column).words();
+            for (int i = 0; i < count; i++) {
+                log.setTextId(keys[i], column, (int) ids[makers[i]]);
+            }
+        }
     }
 
     /** The end of its first window, or END if it has none. */

@@ -4,8 +4,8 @@ import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
-import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyFormat;
 import io.millrace.internal.operator.Keyer;
@@ -16,7 +16,6 @@ import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
-import org.jspecify.annotations.Nullable;
 
 /** Makes a result of a key, a window and its aggregates' state, and hands it on. */
 final class ResultWriter {
@@ -76,7 +75,8 @@ final class ResultWriter {
                 origins[row] = table.origin(slot);
             }
             begin(first, last, start, end);
-            completeAll(storedKeys, null, states, first, last);
+            writeKeys(storedKeys, first, last);
+            completeAll(states, first, last);
         }
     }
 
@@ -92,17 +92,23 @@ final class ResultWriter {
         out.emitFiredUpTo(to, end - 1, end);
     }
 
-    /**
-     * Sets the other columns of a range of positions, each from the key and the state at that index. With a dictionary the keys are
-     * ids in that, and else addresses.
-     */
-    void completeAll(long[] keysOrIds, @Nullable TextDictionary ids, long[] closed, int from, int to) {
+    /** Sets the key columns of a range of positions, each from the key at that index. */
+    void writeKeys(long[] addresses, int from, int to) {
+        keys.writeAll(addresses, keyColumns, out.batch(), from, to);
+    }
+
+    int keyColumnCount() {
+        return keyColumns.length;
+    }
+
+    /** One of the key columns of the results, for the caller to set. */
+    Vector keyColumn(int index) {
+        return out.batch().loadedColumn(keyColumns[index]);
+    }
+
+    /** Once they have their keys, sets the aggregates of a range of positions, each from the state at that index. */
+    void completeAll(long[] closed, int from, int to) {
         Batch results = out.batch();
-        if (ids == null) {
-            keys.writeAll(keysOrIds, keyColumns, results, from, to);
-        } else {
-            results.loadedColumn(keyColumns[0]).setTexts(ids, keysOrIds, from, to);
-        }
         try {
             accumulator.writeAll(closed, results, from, to);
         } catch (Throwable e) {

@@ -174,7 +174,7 @@ class TumblingWindows extends WindowOperator {
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
         if (held != null) {
-            held.prepare(batch);
+            held.prepare();
         }
     }
 

@@ -12,8 +12,10 @@ import org.agrona.BitUtil;
  * come, from 1. The state of one that is not in use is all zeroes.
  *
  * <pre>
- * entry:  | state | its window's end | origin | its key's entry in an earlier window (4) | text id (4) | key, unless it is a text id |
+ * entry:  | state | its window's end | origin | its key's entry in an earlier window (4) | key |
  * </pre>
+ *
+ * A key is an id of 4 bytes for each of its columns, if all are text with ids. Otherwise it begins at the next word, as a slot has it.
  */
 final class WindowLog implements AutoCloseable {
     /** Numbers stay below this, so that no difference of two overflows. */
@@ -22,7 +24,7 @@ final class WindowLog implements AutoCloseable {
     private static final int END = 0;
     private static final int ORIGIN = 8;
     private static final int EARLIER = 16;
-    private static final int TEXT_ID = 20;
+    private static final int TEXT_IDS = 20;
     private static final int KEY = 24;
 
     private static final int FIRST_ENTRIES = 128;
@@ -51,6 +53,7 @@ final class WindowLog implements AutoCloseable {
     private final Stage stage;
     private final Node node;
     private final long stateBytes;
+    private final int keyBytes;
 
     /** What an entry will take in the table. */
     private final long slotBytes;
@@ -62,15 +65,18 @@ final class WindowLog implements AutoCloseable {
     WindowLog(Stage stage, Node node, int stateBytes, int keyBytes) {
         slotBytes = (long) SLOT_OVERHEAD_BYTES + keyBytes + stateBytes;
         this.stage = stage;
+        this.keyBytes = keyBytes;
         this.node = node;
         this.stateBytes = stateBytes;
         ring = new NativeBuffer(stage.account(node), 0);
     }
 
-    /** Gives entries room for keys of so many bytes from now on. It must be empty. */
-    void layOut(int keyBytes) {
-        if (entryBytes != stateBytes + KEY + keyBytes) {
-            entryBytes = stateBytes + KEY + keyBytes;
+    /** Gives entries room for so many text ids from now on, or with none for a whole key. It must be empty. */
+    void layOut(int textIds) {
+        long bytes =
+                stateBytes + (textIds == 0 ? KEY + keyBytes : Memory.alignToWord(TEXT_IDS + textIds * Integer.BYTES));
+        if (entryBytes != bytes) {
+            entryBytes = bytes;
             shrink();
         }
     }
@@ -143,10 +149,10 @@ final class WindowLog implements AutoCloseable {
         return Memory.getLong(entry) + Memory.getLong(entry + stateBytes);
     }
 
-    void describe(long entry, long end, long origin, int textId) {
+    void describe(long entry, long end, long origin, int earlier) {
         Memory.putLong(entry + stateBytes + END, end);
         Memory.putLong(entry + stateBytes + ORIGIN, origin);
-        Memory.putInt(entry + stateBytes + TEXT_ID, textId);
+        setEarlier(entry, earlier);
     }
 
     long end(long entry) {
@@ -165,8 +171,12 @@ final class WindowLog implements AutoCloseable {
         Memory.putInt(entry + stateBytes + EARLIER, number);
     }
 
-    int textId(long entry) {
-        return Memory.getInt(entry + stateBytes + TEXT_ID);
+    int textId(long entry, int column) {
+        return Memory.getInt(entry + stateBytes + TEXT_IDS + (long) column * Integer.BYTES);
+    }
+
+    void setTextId(long entry, int column, int id) {
+        Memory.putInt(entry + stateBytes + TEXT_IDS + (long) column * Integer.BYTES, id);
     }
 
     long key(long entry) {

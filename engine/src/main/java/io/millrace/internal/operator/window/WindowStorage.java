@@ -88,7 +88,9 @@ final class WindowStorage {
             keys[i] = dictionary == null ? log.key(entries[i]) : keyRoom + (long) i * keyer.keyBytes();
         }
         for (int i = 0; dictionary != null && i < count; i++) {
-            keyer.format().readText(dictionary, log.textId(entries[i]), keys[i]);
+            for (int column = 0; column < keyer.columnCount(); column++) {
+                keyer.format().readText(dictionary, column, log.textId(entries[i], column), keys[i]);
+            }
         }
         return count;
     }
