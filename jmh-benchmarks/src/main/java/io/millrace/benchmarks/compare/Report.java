@@ -72,9 +72,14 @@ final class Report {
                         peer,
                         "Millrace / the faster peer ("
                                 + peer.entrant().contender().title() + ")"));
+        // The variants have no collector thread, so they stand against the arrays without one.
+        Score plain = ofForm(standings, SymbolForm.HEADLINE)
+                .filter(score -> score.entrant().competes())
+                .findFirst()
+                .orElse(millrace);
         Stream<String> toItself = standings.scores().stream()
                 .filter(score -> !score.entrant().competes())
-                .map(variant -> ratioOfVariant(millrace, variant));
+                .map(variant -> ratioOfVariant(plain, variant));
         // Both set each row's columns one by one, so they differ in the symbols alone.
         Stream<String> textToHandles = ofForm(standings, SymbolForm.TEXT)
                 .flatMap(text -> ofForm(standings, SymbolForm.HANDLES)

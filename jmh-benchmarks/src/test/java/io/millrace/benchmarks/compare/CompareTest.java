@@ -151,7 +151,7 @@ class CompareTest {
         Workload top = Workload.named("top");
 
         assertThat(quick.entrants(tumbling, storage)).hasSameSizeAs(tumbling.entrants());
-        assertThat(quick.entrants(top, storage)).hasSize(6).allMatch(Entrant::competes);
+        assertThat(quick.entrants(top, storage)).hasSize(7).allMatch(Entrant::competes);
         assertThat(Options.parse(List.of()).entrants(top, storage)).hasSameSizeAs(top.entrants());
     }
 
