@@ -146,6 +146,42 @@ class BusyWindowsTest {
                 .toList());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"tumbling", "sliding", "session"})
+    void aKeyMayHaveTheMostTextColumns(String kind) {
+        String[] names = IntStream.range(0, 64).mapToObj(column -> "k" + column).toArray(String[]::new);
+        Schema.Builder columns = Schema.builder().timestamp("time");
+        Stream.of(names).forEach(name -> columns.text(name, 4));
+        Schema schema = columns.build();
+        Window window = switch (kind) {
+            case "tumbling" -> Ticks.tumbling(10);
+            case "sliding" -> Windows.sliding(ofMillis(10), ofMillis(5));
+            default -> Windows.session(ofMillis(10));
+        };
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("in", schema, Ticks.time(0));
+        Lines out = Lines.of("out", source.keyBy(names).window(window).aggregate(Aggregates.count()));
+        try (Engine engine = Engines.plain(pipeline, 0).start()) {
+            RowWriter writer = engine.writer(source);
+            for (int row = 0; row < 1800; row++) {
+                writer.set(schema.timestamp("time"), (10 + row / 300 * 20) * MILLI);
+                for (String name : names) {
+                    writer.set(schema.text(name), engine.symbol(name.equals("k63") ? "v" + row % 3 : "a"));
+                }
+                writer.append();
+                if (row % 300 == 299) {
+                    writer.flush();
+                }
+            }
+            engine.finish();
+        }
+        out.assertAre(IntStream.range(0, 24)
+                .filter(slide -> slide % 4 == 2 || (slide % 4 == 1 && kind.equals("sliding")))
+                .mapToObj(slide -> 5 * slide + "," + (5 * slide + 10) + "," + "a,".repeat(63))
+                .flatMap(start -> Stream.of(start + "v0,100", start + "v1,100", start + "v2,100"))
+                .toList());
+    }
+
     /** Each key's slot is far larger than its entry in a dense form, which must leave room for all of them. */
     @Test
     void aCheckpointFitsABudgetThatHoldsTheSlots(@TempDir Path dir) {

@@ -55,7 +55,8 @@ final class HeldWindows implements KeyIds.Notes {
     /** The dictionary that has been told to have it spill. */
     private @Nullable TextDictionary followed;
 
-    private long keyForm = -1;
+    private boolean isLaidOut;
+    private long keyForm;
     private long lastOrigin = Long.MIN_VALUE;
 
     /** Whether its entries' origins rise, as they do unless an operator before it has handed them on. */
@@ -91,10 +92,11 @@ final class HeldWindows implements KeyIds.Notes {
     /** Comes before each batch that has rows. */
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
     void prepare() {
-        if (keyForm != keyer.form()) {
+        if (!isLaidOut || keyForm != keyer.form()) {
             // The table may have been restored.
             storedUpTo = table.size() == 0 ? storedUpTo : Math.max(storedUpTo, table.greatestNamespace());
             spill();
+            isLaidOut = true;
             keyForm = keyer.form();
             dictionary = keyer.textDictionary();
             log.layOut(dictionary == null ? 0 : keyer.columnCount());
