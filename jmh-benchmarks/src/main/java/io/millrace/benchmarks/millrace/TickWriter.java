@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.millrace;
 
+import io.millrace.benchmarks.rig.Trades;
 import io.millrace.ColumnArrays;
 import io.millrace.RowWriter;
 import io.millrace.Symbol;
@@ -15,6 +16,14 @@ import java.util.List;
  */
 interface TickWriter {
     void append(long time, int key, long first, long second);
+
+    /** Appends generated trades, from a row on. */
+    default void appendTrades(Trades trades, long firstRow, int count) {
+        for (int i = 0; i < count; i++) {
+            long draw = trades.draw(firstRow + i);
+            append(Trades.timeNanos(firstRow + i, draw), trades.key(draw), Trades.price(draw), Trades.size(draw));
+        }
+    }
 
     void flush();
 
@@ -81,6 +90,30 @@ interface TickWriter {
             seconds[row] = second;
             if (count == ROWS) {
                 appendArrays();
+            }
+        }
+
+        @Override
+        public void appendTrades(Trades trades, long firstRow, int rows) {
+            for (int done = 0; done < rows; ) {
+                int part = Math.min(rows - done, ROWS - count);
+                fill(trades, firstRow + done - count, count, count + part);
+                done += part;
+                count += part;
+                if (count == ROWS) {
+                    appendArrays();
+                }
+            }
+        }
+
+        /** It calls no writer, so the loop keeps all that it needs in registers. */
+        private void fill(Trades trades, long rowAtZero, int from, int to) {
+            for (int i = from; i < to; i++) {
+                long draw = trades.draw(rowAtZero + i);
+                times[i] = Trades.timeNanos(rowAtZero + i, draw);
+                keys[i] = trades.key(draw);
+                firsts[i] = Trades.price(draw);
+                seconds[i] = Trades.size(draw);
             }
         }
 

@@ -44,10 +44,7 @@ public final class TradeWriter {
 
     /** Appends {@link Feed#BLOCK_ROWS} rows. The writer sends a batch whenever one is full. */
     public void appendBlock(long firstRow) {
-        for (int i = 0; i < Feed.BLOCK_ROWS; i++) {
-            long draw = trades.draw(firstRow + i);
-            append(firstRow + i, draw, trades.key(draw));
-        }
+        writer.appendTrades(trades, firstRow, Feed.BLOCK_ROWS);
     }
 
     /** Appends one row, with a key of the caller's choice. */
