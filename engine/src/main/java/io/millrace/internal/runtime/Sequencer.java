@@ -8,14 +8,19 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.SymbolTable;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
+import io.millrace.internal.journal.Outlined;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Signal;
 import io.millrace.internal.stage.Stopwatch;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.system.Kernel;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.agrona.LangUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +39,14 @@ public final class Sequencer {
     private final Failure failure;
     private final Stopwatch stopwatch;
     private final SymbolTable symbols = new SymbolTable();
+
+    /** {@link #send}, {@linkplain Outlined outlined}. */
+    private final MethodHandle send = Outlined.method(
+            MethodHandles.lookup(),
+            this,
+            "send",
+            MethodType.methodType(boolean.class, LaneRecord.class, Draft.class, boolean.class));
+
     private @Nullable JournalWriter journal;
     private long sequence;
     private long clockNanos;
@@ -84,13 +97,16 @@ public final class Sequencer {
         checkCaller();
         silences.clock().enter();
         try {
-            return send(lane, draft, wait);
+            return (boolean) send.invokeExact(lane, draft, wait);
+        } catch (Throwable e) {
+            LangUtil.rethrowUnchecked(e);
+            return false;
         } finally {
             silences.clock().leave();
         }
     }
 
-    private boolean send(LaneRecord lane, Draft draft, boolean wait) {
+    boolean send(LaneRecord lane, Draft draft, boolean wait) {
         if (wait) {
             lock.lock();
         } else if (!lock.tryLock()) {

@@ -1,5 +1,8 @@
 package io.millrace.internal.journal;
 
+import java.lang.invoke.MethodType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
@@ -26,6 +29,10 @@ public final class JournalWriter implements AutoCloseable {
     private final DiskReserve reserve;
     private final Forcer forcer;
     private final QueueAppender queue;
+
+    /** {@link QueueAppender#append}, {@linkplain Outlined outlined}. */
+    private final MethodHandle appendToQueue;
+
     private final AtomicLong lastSequence = new AtomicLong();
     private final Frontier frontier = new Frontier();
     private final AtomicLong bytes = new AtomicLong();
@@ -67,6 +74,11 @@ public final class JournalWriter implements AutoCloseable {
         } catch (RuntimeException | InternalError e) {
             throw JournalException.cannot("open for writing the journal", journalDir, e);
         }
+        appendToQueue = Outlined.method(
+                MethodHandles.lookup(),
+                queue,
+                "append",
+                MethodType.methodType(long.class, long.class, long.class, long.class, int.class));
     }
 
     /**
@@ -147,9 +159,9 @@ public final class JournalWriter implements AutoCloseable {
 
     private void write(long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
         try {
-            long address = queue.append(sequence, clockNanos, payloadAddress, payloadBytes);
+            long address = (long) appendToQueue.invokeExact(sequence, clockNanos, payloadAddress, payloadBytes);
             frontier.note(address + payloadBytes, fileBytes, reserve.hasRoomAhead() ? rollBytes - fileBytes : 0);
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             throw fail(e);
         }
     }
