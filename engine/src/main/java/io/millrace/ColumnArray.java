@@ -129,9 +129,7 @@ sealed interface ColumnArray {
         @Override
         public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
             System.arraycopy(values, from, vector.words(), position, count);
-            for (int i = 0; vector.isWide() && i < count; i++) {
-                vector.highs()[position + i] = values[from + i] >> 63;
-            }
+            vector.extendSigns(position, position + count);
         }
     }
 

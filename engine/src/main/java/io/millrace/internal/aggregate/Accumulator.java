@@ -16,7 +16,7 @@ public interface Accumulator {
     /** Adds the row at {@code rows[i]} to {@code states[i]}, for a range of {@code i}. The positions rise from the first on. */
     void addAll(long[] states, Batch batch, int[] rows, int from, int to);
 
-    /** The position of the row for which {@link #addAll}, {@link #writeAll} or {@link #writeTotals} threw. */
+    /** The position of the row for which {@link #addAll} or {@link #writeAll} threw. */
     int failedRow();
 
     /** Adds all that {@code other} has seen, and leaves it as it is. Of equal times, those in {@code state} came first. */
@@ -30,22 +30,6 @@ public interface Accumulator {
 
     /** Takes away all that {@code other} has seen, which was merged into the state. */
     void subtract(long state, long other);
-
-    /**
-     * For a set that {@linkplain AggregateSet#hasTerms has terms}: puts what each of a range of rows adds to each sum in an array,
-     * by position and then by sum. It returns the bitwise OR of their absolute values, or a negative number if a row has a null
-     * or a term does not fit a word.
-     */
-    long findTerms(Batch batch, int from, int to, long[] terms);
-
-    /** Makes a state that of some rows without nulls. Their count, which is not 0, is at an index, and each sum follows it. */
-    void setTotals(long state, long[] totals, int index);
-
-    /**
-     * Writes a range of positions, each from its count and sums, which lie by position in an array. It takes room
-     * for one state.
-     */
-    void writeTotals(long[] totals, Batch results, int from, int to, long scratch);
 
     /** Whether merging a state into an empty one gives its very bytes, and merging an empty one changes nothing. */
     boolean mergesExactly();

@@ -14,6 +14,9 @@ import java.util.stream.Collectors;
 
 /** The aggregates of one operator, bound to its input. It does not change once made, so any thread may use it. */
 public final class AggregateSet {
+    /** With more sums than this, a row's terms take so much room that few rows could be cached. */
+    private static final int MOST_SUMS = 8;
+
     private final StatePlan plan;
     private final List<AggregateSpec> specs;
     private final Map<String, Binding> results;
@@ -87,9 +90,9 @@ public final class AggregateSet {
         return plan.hasOnlyTallies();
     }
 
-    /** Whether all that it needs of rows without nulls is their count and some sums, which {@link Accumulator#findTerms} serves. */
+    /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
     public boolean hasTerms() {
-        return hasOnlyTallies() && plan.folds().size() <= Fusion.WIDTH;
+        return hasOnlyTallies() && sumCount() <= MOST_SUMS;
     }
 
     /** How many sums those are. */
@@ -121,11 +124,24 @@ public final class AggregateSet {
      * @param memory gives it the address of so many bytes, for its own use
      */
     public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
-        List<Output> outputs = new ArrayList<>();
-        results.forEach((name, binding) -> outputs.add(binding.output().apply(target(result, name, binding.type()))));
         long scratch = memory.applyAsLong(
                 plan.operands().stream().mapToInt(Operand::bytes).max().orElse(0));
-        return Fusion.fuse(plan.folds(), outputs, stateBytes(), new Workspace(plan, blobs, scratch));
+        return Fusion.fuse(plan.folds(), outputs(result), stateBytes(), new Workspace(plan, blobs, scratch));
+    }
+
+    /**
+     * Likewise for a set that {@linkplain #hasTerms has terms}, and batches of so many rows.
+     *
+     * @param scratch room for one state
+     */
+    public WordTotals inWords(Schema result, Accumulator accumulator, int capacity, long scratch) {
+        return new WordTotals(plan, outputs(result), accumulator, capacity, scratch);
+    }
+
+    private List<Output> outputs(Schema result) {
+        List<Output> outputs = new ArrayList<>();
+        results.forEach((name, binding) -> outputs.add(binding.output().apply(target(result, name, binding.type()))));
+        return outputs;
     }
 
     private static Target target(Schema result, String name, ColumnType type) {

@@ -81,7 +81,23 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
     }
 
     @Override
-    public long term(Batch batch, int row) {
+    public void findTerms(Batch batch, int from, int to, long[] terms) {
+        long[] xs = a.lows(batch);
+        long[] ys = b.lows(batch);
+        int spareBits = Long.numberOfLeadingZeros(WordTotals.magnitudes(xs, from, to))
+                + Long.numberOfLeadingZeros(WordTotals.magnitudes(ys, from, to));
+        if (a.isWord() && b.isWord() && spareBits > Long.SIZE) {
+            for (int row = from; row < to; row++) {
+                terms[row] = xs[row] * ys[row];
+            }
+            return;
+        }
+        for (int row = from; row < to; row++) {
+            terms[row] = term(batch, row);
+        }
+    }
+
+    private long term(Batch batch, int row) {
         long x = a.getLong(batch, row);
         long y = b.getLong(batch, row);
         boolean narrow = (upper(a, batch, row, x) | upper(b, batch, row, y)) == 0;

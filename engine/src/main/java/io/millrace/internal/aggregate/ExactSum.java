@@ -47,9 +47,11 @@ record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     }
 
     @Override
-    public long term(Batch batch, int row) {
-        long low = value.getLong(batch, row);
-        return Words.fitsWord(value.getHigh(batch, row), low) ? low : NO_TERM;
+    public void findTerms(Batch batch, int from, int to, long[] terms) {
+        System.arraycopy(value.lows(batch), from, terms, from, to - from);
+        for (int row = from; !value.isWord() && row < to; row++) {
+            terms[row] = Words.fitsWord(value.getHigh(batch, row), terms[row]) ? terms[row] : NO_TERM;
+        }
     }
 
     @Override

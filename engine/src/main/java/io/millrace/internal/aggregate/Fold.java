@@ -33,13 +33,13 @@ interface Fold {
         return null;
     }
 
-    /** Whether its {@link #soleTally} sums a {@link #term} of each row. If not, it counts rows. */
+    /** Whether its {@link #soleTally} sums a {@linkplain #findTerms term} of each row. If not, it counts rows. */
     default boolean isSum() {
         return false;
     }
 
-    /** What a row without nulls adds to a sum, or {@link #NO_TERM}. */
-    default long term(Batch batch, int row) {
-        return NO_TERM;
+    /** For a sum: puts at each of a range of positions what that row, which has no nulls, adds; or {@link #NO_TERM}. */
+    default void findTerms(Batch batch, int from, int to, long[] terms) {
+        throw new UnsupportedOperationException();
     }
 }

@@ -35,16 +35,6 @@ final class FusedAccumulator implements Accumulator {
     private static final @Nullable Word WORD_C = PARTS.word(2);
     private static final @Nullable Word WORD_D = PARTS.word(3);
 
-    private static final int SUM_0 = PARTS.sumsBefore(0);
-    private static final int SUM_1 = PARTS.sumsBefore(1);
-    private static final int SUM_2 = PARTS.sumsBefore(2);
-    private static final int SUM_3 = PARTS.sumsBefore(3);
-    private static final int SUM_4 = PARTS.sumsBefore(4);
-    private static final int SUM_5 = PARTS.sumsBefore(5);
-    private static final int SUM_6 = PARTS.sumsBefore(6);
-    private static final int SUM_7 = PARTS.sumsBefore(7);
-    private static final int SUMS = PARTS.sumsBefore(Fusion.WIDTH);
-
     private static final Output OUTPUT_0 = PARTS.output(0);
     private static final Output OUTPUT_1 = PARTS.output(1);
     private static final Output OUTPUT_2 = PARTS.output(2);
@@ -53,15 +43,6 @@ final class FusedAccumulator implements Accumulator {
     private static final Output OUTPUT_5 = PARTS.output(5);
     private static final Output OUTPUT_6 = PARTS.output(6);
     private static final Output OUTPUT_7 = PARTS.output(7);
-
-    private static final Output.Quick QUICK_0 = OUTPUT_0.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_1 = OUTPUT_1.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_2 = OUTPUT_2.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_3 = OUTPUT_3.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_4 = OUTPUT_4.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_5 = OUTPUT_5.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_6 = OUTPUT_6.quick(PARTS::placeOf);
-    private static final Output.Quick QUICK_7 = OUTPUT_7.quick(PARTS::placeOf);
 
     private final Workspace workspace;
 
@@ -193,80 +174,6 @@ final class FusedAccumulator implements Accumulator {
     private static void subtract(@Nullable Tally tally, long state, long other) {
         if (tally != null) {
             tally.subtract(state, other);
-        }
-    }
-
-    @Override
-    public long findTerms(Batch batch, int from, int to, long[] terms) {
-        workspace.prepare(batch);
-        if (workspace.hasNulls()) {
-            return -1;
-        }
-        long bits = 0;
-        for (int row = from; row < to; row++) {
-            bits |= putTerm(FOLD_0, batch, row, terms, row * SUMS + SUM_0);
-            bits |= putTerm(FOLD_1, batch, row, terms, row * SUMS + SUM_1);
-            bits |= putTerm(FOLD_2, batch, row, terms, row * SUMS + SUM_2);
-            bits |= putTerm(FOLD_3, batch, row, terms, row * SUMS + SUM_3);
-            bits |= putTerm(FOLD_4, batch, row, terms, row * SUMS + SUM_4);
-            bits |= putTerm(FOLD_5, batch, row, terms, row * SUMS + SUM_5);
-            bits |= putTerm(FOLD_6, batch, row, terms, row * SUMS + SUM_6);
-            bits |= putTerm(FOLD_7, batch, row, terms, row * SUMS + SUM_7);
-        }
-        return bits;
-    }
-
-    /** Returns the term's magnitude. That of {@link Fold#NO_TERM} is negative. */
-    private static long putTerm(Fold fold, Batch batch, int row, long[] terms, int index) {
-        if (!fold.isSum()) {
-            return 0;
-        }
-        long term = fold.term(batch, row);
-        terms[index] = term;
-        return Math.abs(term);
-    }
-
-    @Override
-    public void setTotals(long state, long[] totals, int index) {
-        setTotal(FOLD_0, state, totals, index, SUM_0);
-        setTotal(FOLD_1, state, totals, index, SUM_1);
-        setTotal(FOLD_2, state, totals, index, SUM_2);
-        setTotal(FOLD_3, state, totals, index, SUM_3);
-        setTotal(FOLD_4, state, totals, index, SUM_4);
-        setTotal(FOLD_5, state, totals, index, SUM_5);
-        setTotal(FOLD_6, state, totals, index, SUM_6);
-        setTotal(FOLD_7, state, totals, index, SUM_7);
-    }
-
-    private static void setTotal(Fold fold, long state, long[] totals, int index, int sum) {
-        Tally tally = fold.soleTally();
-        if (tally != null) {
-            tally.set(state, totals[fold.isSum() ? index + 1 + sum : index]);
-        }
-    }
-
-    @Override
-    public void writeTotals(long[] totals, Batch results, int from, int to, long scratch) {
-        int row = from;
-        try {
-            for (; row < to; row++) {
-                int index = row * (1 + SUMS);
-                if (!(next == null
-                        && QUICK_0.write(totals, index, results, row)
-                        && QUICK_1.write(totals, index, results, row)
-                        && QUICK_2.write(totals, index, results, row)
-                        && QUICK_3.write(totals, index, results, row)
-                        && QUICK_4.write(totals, index, results, row)
-                        && QUICK_5.write(totals, index, results, row)
-                        && QUICK_6.write(totals, index, results, row)
-                        && QUICK_7.write(totals, index, results, row))) {
-                    setTotals(scratch, totals, index);
-                    write(scratch, results, row);
-                }
-            }
-        } catch (Throwable e) {
-            workspace.failedAt(row);
-            throw e;
         }
     }
 

@@ -13,8 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,20 +69,6 @@ final class Fusion {
                     : new Feed(fold(index), words().indexOf(own.get(0)), words().indexOf(own.get(own.size() - 1)));
         }
 
-        /** How many of the folds before an index are sums. */
-        int sumsBefore(int index) {
-            return (int) folds.stream().limit(index).filter(Fold::isSum).count();
-        }
-
-        /** Where a tally is among {@linkplain Accumulator#setTotals a count and sums}, for a set that has those. */
-        int placeOf(Tally tally) {
-            return IntStream.range(0, folds.size())
-                    .filter(i -> fold(i).isSum() && tally.equals(fold(i).soleTally()))
-                    .map(i -> 1 + sumsBefore(i))
-                    .findFirst()
-                    .orElse(0);
-        }
-
         Output output(int index) {
             return index < outputs.size() ? outputs.get(index) : Vacant.PLACE;
         }
@@ -111,11 +95,6 @@ final class Fusion {
 
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {}
-
-        @Override
-        public Quick quick(ToIntFunction<Tally> places) {
-            return (totals, index, results, row) -> true;
-        }
     }
 
     static Accumulator fuse(List<Fold> folds, List<Output> outputs, int stateBytes, Workspace workspace) {

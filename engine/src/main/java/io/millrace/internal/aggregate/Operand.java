@@ -27,7 +27,12 @@ record Operand(int index, int bytes, boolean isText) {
 
     /** The first word: all of a time, an integer, a bool, a double's bits or a narrow decimal. */
     long getLong(Batch batch, int row) {
-        return batch.loadedColumn(index).words()[row];
+        return lows(batch)[row];
+    }
+
+    /** Likewise for all positions. */
+    long[] lows(Batch batch) {
+        return batch.loadedColumn(index).words();
     }
 
     /** The upper half of an integer or decimal of either width. */

@@ -2,20 +2,21 @@ package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one result from the state that folds keep. Each is a record, for the same reasons as a {@link Fold}. */
 interface Output {
     /** As {@link Accumulator#write}. */
     void write(long state, Batch results, int row, Workspace workspace);
 
-    /** Writes a result straight from {@linkplain Accumulator#setTotals a count and sums}, where that is easy. */
+    /** Writes results straight from {@linkplain WordTotals totals in single words}, where that is easy. */
     interface Quick {
-        /** Returns false if it has not. */
-        boolean write(long[] totals, int index, Batch results, int row);
+        /** Writes a range of positions, each from so many totals, up to the first that is not easy. It returns the position of that. */
+        int writeAll(long[] totals, int width, Batch results, int from, int to);
     }
 
-    /** Takes what gives each tally's place among the count and the sums. */
-    default Quick quick(ToIntFunction<Tally> places) {
-        return (totals, index, results, row) -> false;
+    /** Takes what gives each tally's place among the totals. It returns null if it has no such form. */
+    default @Nullable Quick quick(ToIntFunction<Tally> places) {
+        return null;
     }
 }

@@ -12,19 +12,44 @@ final class Outputs {
 
     private record QuickTotal(int place, Target target) implements Output.Quick {
         @Override
-        public boolean write(long[] totals, int index, Batch results, int row) {
-            long total = totals[index + place];
-            target.in(results).setDecimal(row, total >> 63, total);
-            return true;
+        public int writeAll(long[] totals, int width, Batch results, int from, int to) {
+            long[] words = target.in(results).words();
+            for (int row = from; row < to; row++) {
+                words[row] = totals[row * width + place];
+            }
+            target.in(results).extendSigns(from, to);
+            return to;
         }
     }
 
     private record QuickQuotient(int dividend, int exponent, int divisor, Target target) implements Output.Quick {
         @Override
-        public boolean write(long[] totals, int index, Batch results, int row) {
-            long quotient = Words.scaledQuotient(totals[index + dividend], exponent, totals[index + divisor]);
-            target.in(results).setDecimal(row, quotient >> 63, quotient);
-            return quotient != Words.NO_QUOTIENT;
+        public int writeAll(long[] totals, int width, Batch results, int from, int to) {
+            long[] words = target.in(results).words();
+            int row = exponent == 0 ? divideSmall(totals, width, words, from, to) : from;
+            for (; row < to; row++) {
+                words[row] =
+                        Words.scaledQuotient(totals[row * width + dividend], exponent, totals[row * width + divisor]);
+                if (words[row] == Words.NO_QUOTIENT) {
+                    break;
+                }
+            }
+            target.in(results).extendSigns(from, row);
+            return row;
+        }
+
+        /** Goes on for as long as doubles give the exact answer, and returns the position after those. */
+        private int divideSmall(long[] totals, int width, long[] words, int from, int to) {
+            int toDivisor = divisor - dividend;
+            for (int row = from, at = from * width + dividend; row < to; row++, at += width) {
+                long a = totals[at];
+                long b = totals[at + toDivisor];
+                if (!Words.isSmallDivision(a, b)) {
+                    return row;
+                }
+                words[row] = Words.smallQuotient(a, b);
+            }
+            return to;
         }
     }
 

@@ -130,6 +130,17 @@ public final class Vector {
         }
     }
 
+    /** Completes a range of integers or decimals whose first words are their whole values. */
+    public void extendSigns(int from, int to) {
+        if (wide) {
+            long[] lows = words;
+            long[] into = highs;
+            for (int i = from; i < to; i++) {
+                into[i] = lows[i] >> 63;
+            }
+        }
+    }
+
     public void setText(int position, byte[] utf8, int offset, int length) {
         words[position] = poolForAdding(position).add(utf8, offset, length);
     }

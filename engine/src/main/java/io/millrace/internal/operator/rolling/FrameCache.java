@@ -1,7 +1,7 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.aggregate.WordTotals;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.KeyIds;
@@ -55,7 +55,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
 
     // By position: each row's slot, what it adds to each sum, and its frame's count and sums.
     final long[] slots;
-    final long[] terms;
+    final long[][] terms;
     final long[] totals;
 
     /** Every key's slot. */
@@ -63,7 +63,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
 
     private final Site site;
     private final Keyer keyer;
-    private final Accumulator accumulator;
+    private final WordTotals inWords;
     private final SlotShape shape;
     private final long mostKeys;
     private final int[] uncovered;
@@ -72,7 +72,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
     private long[] slotById = {};
     private int uncoveredCount;
 
-    /** The bitwise OR of what {@link Accumulator#findTerms} has returned, which bounds every term. */
+    /** The bitwise OR of what {@link WordTotals#findTerms} has returned, which bounds every term. */
     private long termBits;
 
     private long restRows;
@@ -92,12 +92,13 @@ abstract class FrameCache implements History, KeyIds.Notes {
         account = site.stage().account(site.node());
         table = new OffHeapTable(shape, account);
         site.stage().onClose(() -> table.close());
-        accumulator = site.accumulator(set, stored.table);
+        inWords = set.inWords(
+                site.node().schema(), site.accumulator(set, stored.table), site.capacity(), stored.scratch());
         mostKeys = Math.min(
                 Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
                 site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
         slots = new long[site.capacity()];
-        terms = new long[site.capacity() * sums];
+        terms = inWords.terms();
         totals = new long[site.capacity() * (1 + sums)];
         uncovered = new int[site.capacity()];
         oneRow = new long[1 + sums];
@@ -168,11 +169,11 @@ abstract class FrameCache implements History, KeyIds.Notes {
         try {
             for (int i = 0, first = from; i <= uncoveredCount; i++) {
                 int end = i < uncoveredCount ? uncovered[i] : to;
-                accumulator.writeTotals(totals, batch, first, end, stored.scratch());
+                inWords.write(totals, batch, first, end);
                 first = end + 1;
             }
         } catch (Throwable e) {
-            keyer.turnTo(accumulator.failedRow());
+            keyer.turnTo(inWords.failedRow());
             throw e;
         }
     }
@@ -193,7 +194,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
             return false;
         }
         hasGrown = true;
-        termBits |= accumulator.findTerms(batch, from, to, terms);
+        termBits |= inWords.findTerms(batch, from, to);
         boolean fitsWord =
                 Long.numberOfLeadingZeros(termBits) + Long.numberOfLeadingZeros(mostInFrame(rows)) > Long.SIZE;
         try {
@@ -263,7 +264,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
             oneRow[1 + i] = Memory.getLong(rowTerms + (long) i * Long.BYTES);
         }
         keyer.turnToKey(table.key(slot));
-        stored.add(time, table.origin(slot), oneRow);
+        stored.add(time, table.origin(slot), inWords, oneRow);
     }
 
     /** Comes after {@link #dropRows}. */

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.aggregate.WordTotals;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.SlotHints;
@@ -143,11 +144,11 @@ final class FrameStacks extends StoredHistory {
         ofHeads.merge(head, entry);
     }
 
-    /** Adds a row of the keyer's key, given as {@linkplain Accumulator#setTotals the totals} of that row alone. */
-    void add(long time, long origin, long[] totals) {
+    /** Adds a row of the keyer's key, given as the totals of that row alone. */
+    void add(long time, long origin, WordTotals form, long[] totals) {
         long head = renew(time, origin);
         long entry = nextEntry(head, time, /* subtracts= */ true);
-        ofEntries.setTotals(entry, totals, 0);
+        form.set(entry, totals, 0);
         ofHeads.merge(head, entry);
     }
 

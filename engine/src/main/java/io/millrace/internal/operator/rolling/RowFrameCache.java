@@ -60,7 +60,7 @@ final class RowFrameCache extends FrameCache {
         long rows = span;
         long sumBytes = (long) sumCount * Long.BYTES;
         long[] rowSlots = slots;
-        long[] rowTerms = terms;
+        long[][] rowTerms = terms;
         long[] rowTotals = totals;
         for (int row = from; row < to; row++) {
             long slot = rowSlots[row];
@@ -71,7 +71,7 @@ final class RowFrameCache extends FrameCache {
             Memory.putLong(covered + CURSOR, (cursor + 1) & ((cursor + 1 - rows) >> 63));
             rowTotals[row * (1 + sumCount)] = number < rows ? number + 1 : rows;
             for (int i = 0; i < sumCount; i++) {
-                long value = rowTerms[row * sumCount + i];
+                long value = rowTerms[i][row];
                 long leaving = covered + RING + cursor * sumBytes + (long) i * Long.BYTES;
                 long sum = Memory.getLong(slot + (1L + i) * Long.BYTES) + value - Memory.getLong(leaving);
                 Memory.putLong(leaving, value);

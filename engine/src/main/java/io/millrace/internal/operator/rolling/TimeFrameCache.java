@@ -164,14 +164,14 @@ final class TimeFrameCache extends FrameCache {
         long base = log.address();
         long mask = capacity * width - 1;
         long[] rowSlots = slots;
-        long[] rowTerms = terms;
+        long[][] rowTerms = terms;
         long at = next * width;
         for (int row = from; row < to; row++, at += width) {
             long entry = base + (at & mask);
             Memory.putLong(entry, times[row]);
             Memory.putLong(entry + SLOT_OFFSET, rowSlots[row]);
             for (int i = 0; i < sumCount; i++) {
-                Memory.putLong(entry + TERMS_OFFSET + (long) i * Long.BYTES, rowTerms[row * sumCount + i]);
+                Memory.putLong(entry + TERMS_OFFSET + (long) i * Long.BYTES, rowTerms[i][row]);
             }
         }
     }
@@ -210,7 +210,7 @@ final class TimeFrameCache extends FrameCache {
     private int addUnmarked(int sumCount, long[] times, int from, int to, long mark) {
         long sumBytes = (long) sumCount * Long.BYTES;
         long[] rowSlots = slots;
-        long[] rowTerms = terms;
+        long[][] rowTerms = terms;
         long[] rowTotals = totals;
         long counts = 0;
         int row = from;
@@ -226,7 +226,7 @@ final class TimeFrameCache extends FrameCache {
             counts |= count;
             for (int i = 0; i < sumCount; i++) {
                 long sum = slot + (1L + i) * Long.BYTES;
-                long total = Memory.getLong(sum) + rowTerms[row * sumCount + i];
+                long total = Memory.getLong(sum) + rowTerms[i][row];
                 Memory.putLong(sum, total);
                 rowTotals[row * (1 + sumCount) + 1 + i] = total;
             }

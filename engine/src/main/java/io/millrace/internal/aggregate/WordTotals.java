@@ -1,0 +1,117 @@
+package io.millrace.internal.aggregate;
+
+import io.millrace.internal.batch.Batch;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/**
+ * Serves a set that {@linkplain AggregateSet#hasTerms has terms} a column at a time, for rows whose totals each fit one word. The
+ * <em>totals</em> of some rows are their count, which is not 0, and then each sum. One thread uses an instance.
+ */
+public final class WordTotals {
+    private final Accumulator accumulator;
+    private final int[] columns;
+    private final Fold[] sums;
+    private final Tally[] tallies;
+
+    /** For each tally: its place among the totals. */
+    private final int[] places;
+
+    /** Empty unless every output has such a form. */
+    private final Output.Quick[] outputs;
+
+    private final long[][] terms;
+    private final long scratch;
+    private int failedRow;
+
+    WordTotals(StatePlan plan, List<Output> all, Accumulator accumulator, int capacity, long scratch) {
+        this.accumulator = accumulator;
+        this.scratch = scratch;
+        columns = plan.operands().stream().mapToInt(Operand::index).toArray();
+        sums = plan.folds().stream().filter(Fold::isSum).toArray(Fold[]::new);
+        tallies = plan.folds().stream().map(Fold::soleTally).toArray(Tally[]::new);
+        places = IntStream.range(0, tallies.length)
+                .map(i -> placeOf(sums, tallies[i]))
+                .toArray();
+        Output.Quick[] quick = all.stream()
+                .map(output -> output.quick(tally -> placeOf(sums, tally)))
+                .filter(Objects::nonNull)
+                .toArray(Output.Quick[]::new);
+        outputs = quick.length == all.size() ? quick : new Output.Quick[0];
+        terms = new long[sums.length][capacity];
+    }
+
+    /** A tally that is no sum's counts rows. */
+    private static int placeOf(Fold[] sums, Tally tally) {
+        int sum = sums.length;
+        while (sum > 0 && !tally.equals(sums[sum - 1].soleTally())) {
+            sum--;
+        }
+        return sum;
+    }
+
+    /** By sum and then by position: what each row adds, as {@link #findTerms} has found it. */
+    public long[][] terms() {
+        return terms;
+    }
+
+    /**
+     * Finds the terms of a range of rows. It returns the bitwise OR of their absolute values, or a negative number if a row has a null
+     * or a term does not fit a word.
+     */
+    public long findTerms(Batch batch, int from, int to) {
+        for (int column : columns) {
+            if (batch.column(column).hasNulls()) {
+                return -1;
+            }
+        }
+        long bits = 0;
+        for (int i = 0; i < sums.length; i++) {
+            sums[i].findTerms(batch, from, to, terms[i]);
+            bits |= magnitudes(terms[i], from, to);
+        }
+        return bits;
+    }
+
+    /** The bitwise OR of a range's absolute values, in a loop that the JIT can vectorise. */
+    static long magnitudes(long[] words, int from, int to) {
+        long bits = 0;
+        for (int i = from; i < to; i++) {
+            long sign = words[i] >> 63;
+            bits |= (words[i] ^ sign) - sign;
+        }
+        return bits;
+    }
+
+    /** Makes a state that of the totals at an index. */
+    public void set(long state, long[] totals, int index) {
+        for (int i = 0; i < tallies.length; i++) {
+            tallies[i].set(state, totals[index + places[i]]);
+        }
+    }
+
+    /** Sets the aggregates' columns at a range of positions, each from its totals, which lie by position in an array. */
+    public void write(long[] totals, Batch results, int from, int to) {
+        int width = 1 + sums.length;
+        for (int row = from; outputs.length == 0 && row < to; row++) {
+            writeFromState(totals, results, row);
+        }
+        for (Output.Quick output : outputs) {
+            for (int row = from; (row = output.writeAll(totals, width, results, row, to)) < to; row++) {
+                writeFromState(totals, results, row);
+            }
+        }
+    }
+
+    private void writeFromState(long[] totals, Batch results, int row) {
+        failedRow = row;
+        set(scratch, totals, row * (1 + sums.length));
+        accumulator.write(scratch, results, row);
+    }
+
+    /** The position of the row for which {@link #write} threw. */
+    public int failedRow() {
+        return failedRow;
+    }
+}
