@@ -103,6 +103,42 @@ class BusyWindowsTest {
         Lines.assertSame(outputs.get(0), outputs.get(1));
     }
 
+    /** A key that comes back closes after those that have stayed. Over RocksDB no dense form is used. */
+    @ParameterizedTest
+    @ValueSource(ints = {40, 9000})
+    void keysThatComeAndGoSlideInTheSameOrderOnBothBackends(int keys, @TempDir Path dir) {
+        List<List<String>> outputs = new ArrayList<>();
+        for (StateBackend backend : StateBackend.values()) {
+            Pipeline pipeline = Pipeline.create();
+            Source source = Ticks.source(pipeline, "in", 0);
+            outputs.add(Lines.of("out", Ticks.sums(source, Windows.sliding(ofMillis(30), ofMillis(10)))).lines);
+            SplittableRandom random = new SplittableRandom(keys);
+            for (int run = 0; run < 2; run++) {
+                try (Engine engine = Engines.plain(pipeline, 2 * run)
+                        .directory(dir.resolve(backend.name()))
+                        .state(backend)
+                        .start()) {
+                    RowWriter writer = engine.writer(source);
+                    for (int row = 2 * run * ROWS; row < 2 * (run + 1) * ROWS; row++) {
+                        int key = random.nextInt(keys);
+                        writer.set(Ticks.TIME, (100 + 2L * row) * MILLI).set(Ticks.VALUE, row);
+                        (key == 0 ? writer : writer.set(Ticks.KEY, "k" + key)).append();
+                        if (row > 3 * ROWS / 2 && row % 1000 == 0) {
+                            writer.flush();
+                            engine.checkpoint();
+                        }
+                    }
+                    writer.flush();
+                    if (run == 1) {
+                        engine.finish();
+                    }
+                }
+            }
+        }
+        assertThat(outputs.get(0)).hasSizeGreaterThan(4 * ROWS);
+        Lines.assertSame(outputs.get(0), outputs.get(1));
+    }
+
     /** Short windows are copied for a checkpoint, and long ones moved. */
     @ParameterizedTest
     @ValueSource(ints = {10, 10_000})

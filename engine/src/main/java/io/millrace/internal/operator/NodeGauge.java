@@ -39,7 +39,8 @@ public final class NodeGauge {
     }
 
     public long slots() {
-        return slots.stream().mapToLong(LongSupplier::getAsLong).sum();
+        // A part that corrects another may be read at a later moment.
+        return Math.max(0, slots.stream().mapToLong(LongSupplier::getAsLong).sum());
     }
 
     public OptionalLong watermark() {

@@ -1,10 +1,13 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.operator.KeyIds;
+import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.TimeSorter;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** The keys of a {@link SliceGrid}. Each has a cell, from 1 on, and they are listed in the order of their origins. */
 final class GridKeys implements KeyIds.Notes {
@@ -13,6 +16,12 @@ final class GridKeys implements KeyIds.Notes {
     // By cell.
     long[] heads = {};
     long[] pivots = {};
+
+    /** That of the row with which the key came to have slices. A head that has been {@linkplain IdleHeads idle} has an earlier one. */
+    long[] origins = {};
+
+    /** For a key of one text column: its id in the {@link #dictionary}, or 0 if that is not known. */
+    int[] textIds = {};
 
     /** The end of the last window that the key has closed. */
     long[] mergedUntil = {};
@@ -26,7 +35,6 @@ final class GridKeys implements KeyIds.Notes {
     /** How many slices of the last window to close are still kept. */
     int[] slicesInWindow = {};
 
-    private final SlotTable table;
     private final TimeSorter sorter = new TimeSorter();
     private int[] ids = {};
     private int[] cellsById = {};
@@ -34,13 +42,13 @@ final class GridKeys implements KeyIds.Notes {
     /** The cells in use, and after them the free ones. */
     private int[] listed = {};
 
-    private long[] origins = {};
+    /** Room to sort by origin. */
+    private long[] listedOrigins = {};
+
+    private @Nullable TextDictionary dictionary;
+    private int generation;
     private int size;
     private boolean isSorted = true;
-
-    GridKeys(SlotTable table) {
-        this.table = table;
-    }
 
     /** Gives it the cells below a bound. It must be empty. */
     void resize(int bound) {
@@ -51,9 +59,11 @@ final class GridKeys implements KeyIds.Notes {
             fronts = new long[bound];
             hasBack = new boolean[bound];
             slicesInWindow = new int[bound];
+            origins = new long[bound];
+            textIds = new int[bound];
             ids = new int[bound];
             listed = new int[bound - 1];
-            origins = new long[bound - 1];
+            listedOrigins = new long[bound - 1];
             sorter.growTo(bound);
         }
         for (int i = 0; i < listed.length; i++) {
@@ -74,10 +84,10 @@ final class GridKeys implements KeyIds.Notes {
     }
 
     /** Gives a head a cell, as a key without slices, and returns that. */
-    int add(long head) {
+    int add(long head, long origin) {
         int cell = listed[size];
-        origins[size] = table.origin(head);
-        isSorted &= size == 0 || origins[size - 1] < origins[size];
+        origins[cell] = origin;
+        isSorted &= size == 0 || origins[listed[size - 1]] < origin;
         size++;
         heads[cell] = head;
         pivots[cell] = Nanos.BEGINNING;
@@ -91,7 +101,10 @@ final class GridKeys implements KeyIds.Notes {
     /** An array that begins with the cells in use, by origin. */
     int[] inOrder() {
         if (!isSorted) {
-            sorter.sort(origins, listed, 0, size);
+            for (int i = 0; i < size; i++) {
+                listedOrigins[i] = origins[listed[i]];
+            }
+            sorter.sort(listedOrigins, listed, 0, size);
             isSorted = true;
         }
         return listed;
@@ -102,8 +115,29 @@ final class GridKeys implements KeyIds.Notes {
         return cellsById;
     }
 
-    /** Has an id find a cell, instead of any that did. */
-    void name(int cell, int id) {
+    /** Notes the ids of a cell's key, from the row at a position of a keyer's batch. */
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    void name(int cell, Keyer keyer, int row) {
+        name(cell, keyer.ids()[row]);
+        TextDictionary given = keyer.columnCount() == 1 ? keyer.textDictionary() : null;
+        if (given != null) {
+            textIds[cell] = (int) keyer.column(0).words()[row];
+            generation = given.generation();
+            if (dictionary != given) {
+                dictionary = given;
+            }
+        }
+    }
+
+    /** Null unless the {@link #textIds} still stand for their texts. Before any of a later generation is noted, all are cleared. */
+    @Nullable
+    TextDictionary dictionary() {
+        return dictionary != null && dictionary.generation() == generation ? dictionary : null;
+    }
+
+    /** Has a key id find a cell, instead of any that did. */
+    private void name(int cell, int id) {
+        textIds[cell] = 0;
         cellsById[ids[cell]] = NO_CELL;
         ids[cell] = id;
         cellsById[id] = id == KeyIds.NONE ? NO_CELL : cell;
@@ -119,11 +153,10 @@ final class GridKeys implements KeyIds.Notes {
         int kept = 0;
         for (int i = 0; i < size; i++) {
             int cell = listed[i];
-            if (heads[cell] != SlotTable.NONE) {
-                listed[i] = listed[kept];
-                listed[kept] = cell;
-                origins[kept++] = origins[i];
-            }
+            listed[i] = listed[kept];
+            listed[kept] = cell;
+            // Which keys are left is a matter of chance, so this takes no branch.
+            kept += (int) ((SlotTable.NONE - heads[cell]) >>> 63);
         }
         size = kept;
     }

@@ -3,8 +3,10 @@ package io.millrace.internal.operator.window;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.window.Panes.Pane;
+import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
 
@@ -25,6 +27,8 @@ final class GridLoader {
     final SliceGrid grid;
 
     private final Stage stage;
+    private final Keyer keyer;
+    private final long keyCopy;
     private final Slicing slicing;
     private final SliceStacks stacks;
     private final SlotTable table;
@@ -38,19 +42,28 @@ final class GridLoader {
 
     /** A grid serves only stacks that {@linkplain SliceStacks#arePlain are plain}, in memory, with no allowed lateness. The action is
      * run when the slices leave the stacks. */
-    GridLoader(Site site, Keyer keyer, Slicing slicing, SliceStacks stacks, ResultWriter results, Runnable onMove) {
+    GridLoader(
+            Site site,
+            Keyer keyer,
+            Slicing slicing,
+            SliceStacks stacks,
+            SlotHints hints,
+            ResultWriter results,
+            Runnable onMove) {
         this.onMove = onMove;
         this.slicing = slicing;
         this.stacks = stacks;
+        this.keyer = keyer;
         stage = site.stage();
+        keyCopy = stage.buffer(keyer.keyBytes() + (long) stacks.stateBytes());
         table = stacks.table;
         accumulator = stacks.accumulator;
         panes = new Panes(stage.account(site.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
         stage.onClose(panes::close);
-        grid = new SliceGrid(site, keyer, slicing, stacks, results, panes);
+        grid = new SliceGrid(site, keyer, slicing, stacks, hints, results, panes);
         keys = grid.keys;
         stage.whenShortOfMemory(site.node(), this::giveUp);
-        stage.holdOutsideTables(site.node(), () -> 0, this::unload);
+        stage.holdOutsideTables(site.node(), () -> -grid.idle.size(), this::unload);
     }
 
     boolean isLoaded() {
@@ -127,7 +140,7 @@ final class GridLoader {
 
     private void loadKey(long head) {
         Slices slices = stacks.slices();
-        int cell = keys.add(head);
+        int cell = keys.add(head, table.origin(head));
         long pivot = stacks.pivot();
         keys.pivots[cell] = pivot;
         keys.hasBack[cell] = true;
@@ -150,6 +163,7 @@ final class GridLoader {
             return;
         }
         isLoaded = false;
+        grid.idle.removeAll();
         rest += (long) keys.size() * panes.size();
         int[] cells = keys.inOrder();
         for (int i = 0; i < keys.size(); i++) {
@@ -161,7 +175,7 @@ final class GridLoader {
     }
 
     private void unloadKey(int cell) {
-        long head = table.change(keys.heads[cell]);
+        long head = table.origin(keys.heads[cell]) == keys.origins[cell] ? table.change(keys.heads[cell]) : renew(cell);
         stacks.turnTo(stacks.begin(head));
         stacks.setPivot(keys.pivots[cell], keys.mergedUntil[cell]);
         for (int i = 0; i < panes.size(); i++) {
@@ -177,5 +191,19 @@ final class GridLoader {
         }
         stacks.setNextEnd(slicing.firstEndHolding(stacks.slices().start(0), grid.closedUntil + slicing.slideNanos()));
         table.schedule(head, stacks.nextEnd());
+    }
+
+    /** Replaces a head that has been idle, and so has an origin that is out of date. */
+    private long renew(int cell) {
+        long old = keys.heads[cell];
+        long stateCopy = keyCopy + keyer.keyBytes();
+        Memory.copyWords(table.key(old), keyCopy, keyer.keyBytes());
+        Memory.copyWords(old, stateCopy, stacks.stateBytes());
+        table.remove(old);
+        long head = table.create(keyCopy, keyer.hashOf(keyCopy), SliceStacks.HEAD, keys.origins[cell]);
+        if (keys.pivots[cell] != Nanos.BEGINNING) {
+            Memory.copyWords(stateCopy, head, stacks.stateBytes());
+        }
+        return head;
     }
 }

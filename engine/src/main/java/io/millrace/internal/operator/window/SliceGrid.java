@@ -3,6 +3,7 @@ package io.millrace.internal.operator.window;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.window.Panes.Pane;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
@@ -18,8 +19,12 @@ final class SliceGrid {
     /** A key that is only looked at costs so much less than one that gives a result. */
     private static final int LOOKS_PER_RESULT = 8;
 
+    /** Idle heads may take one part in so many of what a cache may. */
+    private static final int IDLE_PARTS = 4;
+
     final Panes panes;
     final GridKeys keys;
+    final IdleHeads idle;
 
     /** The end of the last window that has closed. */
     long closedUntil;
@@ -29,13 +34,11 @@ final class SliceGrid {
 
     private final Slicing slicing;
     private final SliceStacks stacks;
-    private final SlotTable table;
     private final Accumulator accumulator;
     private final Keyer keyer;
-    private final ResultWriter results;
+    private final GridResults results;
+    private final SlotHints hints;
     private final long stateBytes;
-    private final long[] closingHeads;
-    private final long[] closingStates;
 
     // The cells of the keys that have rows in the window that is closing, and of those among them that need new
     // suffixes.
@@ -44,18 +47,24 @@ final class SliceGrid {
 
     private long nextEnd = Nanos.END;
 
-    SliceGrid(Site site, Keyer keyer, Slicing slicing, SliceStacks stacks, ResultWriter results, Panes panes) {
+    SliceGrid(
+            Site site,
+            Keyer keyer,
+            Slicing slicing,
+            SliceStacks stacks,
+            SlotHints hints,
+            ResultWriter writer,
+            Panes panes) {
         this.keyer = keyer;
         this.slicing = slicing;
         this.stacks = stacks;
-        this.results = results;
+        this.hints = hints;
         this.panes = panes;
-        table = stacks.table;
         accumulator = stacks.accumulator;
         stateBytes = stacks.stateBytes();
-        keys = site.keyIds().add(new GridKeys(table));
-        closingHeads = new long[stacks.keysAtATime()];
-        closingStates = new long[closingHeads.length];
+        keys = site.keyIds().add(new GridKeys());
+        idle = new IdleHeads(stacks, keyer.keyBytes(), site.stage().cacheBytes() / IDLE_PARTS);
+        results = new GridResults(site, keys, stacks, writer);
     }
 
     /** Makes it empty, with the cells below a bound, after a window that has closed. */
@@ -140,17 +149,22 @@ final class SliceGrid {
         if (cell != GridKeys.NO_CELL) {
             return cell;
         }
-        long head = table.peek(keyer.key(), keyer.hash(), SliceStacks.HEAD);
-        if (head != SlotTable.NONE) {
-            cell = stacks.cellOf(head);
-        } else if (keys.isFull()) {
-            return GridKeys.NO_CELL;
-        } else {
-            head = table.create(keyer.key(), keyer.hash(), SliceStacks.HEAD, keyer.originAt(row));
-            cell = keys.add(head);
+        long head = hints.peek(keyer, SliceStacks.HEAD);
+        cell = head == SlotTable.NONE ? GridKeys.NO_CELL : stacks.cellOf(head);
+        if (cell == GridKeys.NO_CELL || IdleHeads.isIdle(cell)) {
+            if (keys.isFull()) {
+                return GridKeys.NO_CELL;
+            }
+            long origin = keyer.originAt(row);
+            if (head == SlotTable.NONE) {
+                head = hints.create(keyer, SliceStacks.HEAD, origin);
+            } else {
+                idle.wake(head);
+            }
+            cell = keys.add(head, origin);
             stacks.setCell(head, cell);
         }
-        keys.name(cell, keyer.id());
+        keys.name(cell, keyer, row);
         return cell;
     }
 
@@ -165,9 +179,7 @@ final class SliceGrid {
         for (int i = merged; i < until; i++) {
             mergeIntoHeads(panes.get(i), closing, count);
         }
-        for (int from = 0; from < count; from += closingHeads.length) {
-            emit(from, Math.min(count, from + closingHeads.length), start, end);
-        }
+        results.emit(closing, count, start, end);
         wastedLooks = Math.max(0, wastedLooks + keys.size() - (long) LOOKS_PER_RESULT * count);
         int expired = 0;
         for (; expired < until && panes.get(expired).start < start + slicing.slideNanos(); expired++) {
@@ -249,19 +261,6 @@ final class SliceGrid {
         }
     }
 
-    private void emit(int from, int to, long start, long end) {
-        for (int i = from; i < to; i++) {
-            int cell = closing[i];
-            long head = keys.heads[cell];
-            long front = keys.fronts[cell];
-            keys.mergedUntil[cell] = end;
-            closingHeads[i - from] = head;
-            closingStates[i - from] =
-                    front == SlotTable.NONE ? head : keys.hasBack[cell] ? stacks.join(front, head, i - from) : front;
-        }
-        results.closeAll(table, closingHeads, closingStates, 0, to - from, start, end);
-    }
-
     private void clear(Pane pane, int count) {
         for (int i = 0; i < count; i++) {
             int cell = closing[i];
@@ -281,7 +280,7 @@ final class SliceGrid {
         for (int i = 0; i < count; i++) {
             int cell = closing[i];
             if (keys.slicesInWindow[cell] == 0 && !hasSliceFrom(cell, laterPanes)) {
-                table.remove(keys.heads[cell]);
+                idle.add(keys.heads[cell]);
                 keys.release(cell);
                 freed = true;
             }

@@ -77,7 +77,7 @@ final class SlidingWindows extends WindowOperator {
                 && early == null
                 && latenessNanos == 0
                 && setting.stage().tier() == null;
-        loader = suitsGrid ? new GridLoader(site, keyer, slicing, stacks, results, open::nextEpoch) : null;
+        loader = suitsGrid ? new GridLoader(site, keyer, slicing, stacks, heads, results, open::nextEpoch) : null;
     }
 
     @Override
