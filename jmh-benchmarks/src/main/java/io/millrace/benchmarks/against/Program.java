@@ -17,7 +17,8 @@ import java.util.List;
 
 /** The program that runs on both builds: one query over ticks, with a journal and a checkpoint every second. */
 final class Program {
-    private static final Duration WARM_UP = Duration.ofSeconds(4);
+    /** On two cores the JIT compiler needs most of this for a job of several windows. */
+    private static final Duration WARM_UP = Duration.ofSeconds(8);
     private static final Duration TIMED = Duration.ofSeconds(1);
 
     /** Real ticks have no period after which their cost repeats, so this only says how often the clock is read. */
