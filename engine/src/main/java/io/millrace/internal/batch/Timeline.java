@@ -292,6 +292,18 @@ public final class Timeline {
         }
     }
 
+    /** Takes a range of another's watermarks in place of its own, with steps that are counted from the other's batch. */
+    public void copyWatermarksCountingAnew(Timeline other, int from, int to) {
+        reserveWatermarks(to - from);
+        System.arraycopy(other.watermarkPositions, from, watermarkPositions, 0, to - from);
+        System.arraycopy(other.watermarks, from, watermarks, 0, to - from);
+        for (int i = from; i < to; i++) {
+            watermarkSteps[i - from] = stepOfWatermark(other.watermarkPositions[i], i);
+        }
+        watermarkCount = to - from;
+        hasIdle = other.hasIdle;
+    }
+
     /** Whether all of some positions are of the kind {@link Kind#RESULT}. */
     boolean hasOnlyResults(int[] positions, int count) {
         for (int i = 0; kinds != ALL_RESULTS && i < count; i++) {

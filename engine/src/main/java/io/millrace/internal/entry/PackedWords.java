@@ -178,13 +178,15 @@ final class PackedWords {
     private void findRange(long[] words, int count) {
         long low = count == 0 ? 0 : words[0];
         long high = low;
+        // Times mostly rise, so from its own end each bound seldom moves.
         for (int i = 1; i < count; i++) {
-            long word = words[i];
-            if (word < low) {
-                low = word;
+            if (words[i] < low) {
+                low = words[i];
             }
-            if (word > high) {
-                high = word;
+        }
+        for (int i = count - 1; i > 0; i--) {
+            if (words[i] > high) {
+                high = words[i];
             }
         }
         leastNumber = low;

@@ -38,6 +38,13 @@ final class BranchLog {
             batch = new Batch(junction.schema(), capacity, new Timeline(capacity));
             slice = new Slice(junction.schema(), capacity);
         }
+
+        /** Copies a range of a batch's selection, which are the last rows that it has counted. */
+        void copyLast(Batch from, int first, int end) {
+            int position = rows - (end - first);
+            batch.copyRows(position, from, first, end);
+            batch.timeline().copyRows(position, from.timeline(), from.selection(), first, end, /* withPlaces= */ true);
+        }
     }
 
     /** The action must deliver the whole log. */
@@ -69,26 +76,36 @@ final class BranchLog {
         int copied = 0;
         for (int i = 0, next = 0; i < batch.count() || next < watermarks; ) {
             if (size == steps.length || buffer.rows == capacity) {
-                buffer.batch.copyRows(buffer.rows - (i - copied), batch, copied, i);
+                buffer.copyLast(batch, copied, i);
                 copied = i;
                 makeRoom.run();
             }
             int row = i < batch.count() ? selection[i] : Integer.MAX_VALUE;
             if (next < watermarks && from.watermarkPosition(next) <= row) {
-                add(~buffer.index, from.watermarkStep(next));
+                steps[size] = from.watermarkStep(next);
+                owners[size++] = ~buffer.index;
                 buffer.batch.timeline().addWatermark(buffer.rows, from.watermark(next++), 0);
             } else {
-                add(buffer.index, from.step(row));
-                buffer.batch.timeline().copyRow(buffer.rows++, from, row, from.kind(row), 0);
-                i++;
+                int room = Math.min(steps.length - size, capacity - buffer.rows);
+                int rows = next < watermarks ? 1 : Math.min(room, batch.count() - i);
+                addRows(buffer, batch, i, rows);
+                i += rows;
             }
         }
-        buffer.batch.copyRows(buffer.rows - (batch.count() - copied), batch, copied, batch.count());
+        buffer.copyLast(batch, copied, batch.count());
     }
 
-    private void add(int owner, long step) {
-        steps[size] = step;
-        owners[size++] = owner;
+    /** Notes so many of a batch's selected rows, from an index on. Their values are copied later. */
+    private void addRows(Buffer buffer, Batch batch, int from, int count) {
+        Timeline timeline = batch.timeline();
+        int[] selection = batch.selection();
+        int first = size;
+        for (int i = 0; i < count; i++) {
+            steps[first + i] = timeline.step(selection[from + i]);
+            owners[first + i] = buffer.index;
+        }
+        size += count;
+        buffer.rows += count;
     }
 
     private Buffer bufferOf(Junction junction) {

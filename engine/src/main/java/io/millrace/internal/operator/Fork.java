@@ -158,14 +158,10 @@ public final class Fork implements Input {
             Batch part = slice.ofRows(batch, rowsFed, rows);
             rowsFed = rows;
             part.timeline().countStepsAnew();
-            Timeline whole = batch.timeline();
-            for (; input.needsWatermarks() && watermarksFed < whole.watermarkCount(); watermarksFed++) {
-                int position = whole.watermarkPosition(watermarksFed);
-                long step = Timeline.stepOfWatermark(position, watermarksFed);
-                if (step >= event) {
-                    break;
-                }
-                part.timeline().addWatermark(position, whole.watermark(watermarksFed), step);
+            if (input.needsWatermarks()) {
+                int first = watermarksFed;
+                watermarksFed = watermarksBefore(event);
+                part.timeline().copyWatermarksCountingAnew(batch.timeline(), first, watermarksFed);
             }
             BranchLog before = traffic.log();
             traffic.logTo(log);
@@ -178,6 +174,16 @@ public final class Fork implements Input {
                 throw failure;
             }
             traffic.logTo(before);
+        }
+
+        private int watermarksBefore(long event) {
+            Timeline whole = batch.timeline();
+            int count = event == ALL ? whole.watermarkCount() : watermarksFed;
+            while (count < whole.watermarkCount()
+                    && Timeline.stepOfWatermark(whole.watermarkPosition(count), count) < event) {
+                count++;
+            }
+            return count;
         }
 
         /** Where the failure's step is not known, it came no earlier than this branch's last result. */

@@ -96,7 +96,8 @@ public abstract class KeyedPort implements Input {
         int[] selection = batch.selection();
         long greatest = soFar;
         if (batch.isDense()) {
-            for (int row = from; row < to; row++) {
+            // Times mostly rise, so from the end the greatest seldom changes.
+            for (int row = to - 1; row >= from; row--) {
                 if (times[row] > greatest) {
                     greatest = times[row];
                 }

@@ -39,13 +39,15 @@ public final class TimeSorter {
     public void sort(long[] times, int[] items, int from, int to) {
         long least = Long.MAX_VALUE;
         long greatest = Long.MIN_VALUE;
+        // Times mostly rise, so from its own end each bound seldom moves.
         for (int i = from; i < to; i++) {
-            long time = times[i];
-            if (time < least) {
-                least = time;
+            if (times[i] < least) {
+                least = times[i];
             }
-            if (time > greatest) {
-                greatest = time;
+        }
+        for (int i = to - 1; i >= from; i--) {
+            if (times[i] > greatest) {
+                greatest = times[i];
             }
         }
         if (least < greatest) {
