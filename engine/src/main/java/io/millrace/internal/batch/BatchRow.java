@@ -117,19 +117,24 @@ public final class BatchRow implements Row {
 
     @Override
     public long time() {
-        return timeline().times()[position];
+        return shownBatch().timeline().times()[position];
     }
 
     @Override
     public Kind kind() {
-        return timeline().kind(position);
+        return shownBatch().timeline().kind(position);
     }
 
-    private Timeline timeline() {
+    /** Writes the row as state has it, with a codec of its schema. */
+    public void store(RowCodec codec, long address) {
+        codec.store(shownBatch(), position, address);
+    }
+
+    private Batch shownBatch() {
         if (position == RELEASED) {
             throw RowView.keptTooLong();
         }
-        return batch.timeline();
+        return batch;
     }
 
     @Override

@@ -35,6 +35,9 @@ public abstract class KeyedPort implements Input {
     /** Comes before anything else of a batch that has rows. */
     protected void prepare(Batch batch) {}
 
+    /** Comes after all else of any batch, before its results are handed on. */
+    protected void afterBatch() {}
+
     /** Takes one row of this worker's, which the keyer and the order have in hand. */
     protected abstract void add(Batch batch, int row, long time);
 
@@ -58,7 +61,7 @@ public abstract class KeyedPort implements Input {
         return site.stripRows();
     }
 
-    /** Takes a range of {@link Keyer#rows}, which gives no results. Before it throws, the keyer has the row at fault in hand. */
+    /** Takes a range of {@link Keyer#rows}. Any results precede those of the watermarks among them. Before it throws, the keyer has the row at fault in hand. */
     protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         for (int i = from; i < to; i++) {
@@ -136,6 +139,8 @@ public abstract class KeyedPort implements Input {
                 prepare(batch);
             }
             walk(batch);
+            afterBatch();
+            site.settle();
         } catch (OperatorFailure e) {
             throw site.failed("", e);
         } catch (Throwable e) {

@@ -5,8 +5,8 @@ import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Inspector;
 import io.millrace.internal.operator.KeyedOperator;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.TimeIndex;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
@@ -18,6 +18,9 @@ import java.util.List;
 /**
  * Remembers the time of each row that it keeps, until the watermark is a span past it. A row at or after the watermark
  * can thus repeat only what is remembered. One behind it that repeats nothing remembered is late, as it cannot be judged.
+ *
+ * <p>No row that is on time is near a time that is due to be forgotten. So it forgets only after each batch, and before a row behind
+ * the watermark.
  *
  * <p>An id mostly has one time, so the greatest lies in the slot, and only the others need a {@link TimeIndex}. The slot's
  * timer is for forgetting the least.
@@ -36,37 +39,80 @@ final class Deduplicator extends KeyedOperator {
     private final long spanNanos;
     private final SlotTable table;
     private final TimeIndex others;
-    private final Outlet out;
+    private final SlotHints hints;
+    private final KeptRows kept;
     private final LateOutput late;
     private final Counter dropped;
     private final long shown;
+
+    // The positions of the rows whose slots are not known, and room for the addresses of their keys.
+    private final int[] unknown;
+    private final long[] keys;
+
+    private final long[] due;
 
     Deduplicator(Site site, List<String> key, long spanNanos) {
         super(site, key);
         this.spanNanos = spanNanos;
         table = site.table("ids", keyer, SLOT_BYTES, List.of(OTHERS));
         others = new TimeIndex(table.blobs());
-        out = site.out();
+        hints = site.hints(table);
+        kept = site.defer(new KeptRows(site));
+        unknown = new int[site.capacity()];
+        keys = new long[unknown.length];
+        due = new long[site.stripRows()];
 
         late = site.lateOutput("late");
         dropped = site.stage().counter(node, Counter.Measure.FILTERED);
         shown = site.stage().scratchRow(node, SHOWN);
     }
 
+    /** Ids seldom repeat, so those without a known slot are hashed together, and their cache misses taken together. */
+    @Override
+    protected void prepare(Batch batch) {
+        kept.turnTo(batch);
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int count = 0;
+        for (int i = 0, owned = keyer.count(); i < owned; i++) {
+            unknown[count] = rows[i];
+            count += hints.unchecked(ids[rows[i]]) == SlotTable.NONE ? 1 : 0;
+        }
+        if (count > 0) {
+            keyer.keysAt(unknown, count, keys);
+        }
+        for (int i = 0; i < count; i++) {
+            keyer.hashAt(unknown[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            table.prefetch(keyer.hashAt(unknown[i]), 0);
+        }
+    }
+
+    /** A row's result must come before the watermarks that follow it, if those are handed on. */
+    @Override
+    protected long runLimit() {
+        return site.passesWatermarksOn() ? NO_RUNS : Nanos.END;
+    }
+
     @Override
     protected void add(Batch batch, int row, long time) {
-        long slot = table.peek(keyer.key(), keyer.hash(), 0);
+        if (time < watermark) {
+            forget();
+        }
+        long slot = hints.peek(keyer, 0);
         if (slot != SlotTable.NONE && repeats(slot, time)) {
             dropped.add(1);
         } else if (time < watermark) {
+            kept.complete();
             late.setAside(batch, row);
         } else {
             if (slot == SlotTable.NONE) {
                 rememberFirst(time);
             } else {
-                rememberAnother(time);
+                rememberAnother(table.change(slot), time);
             }
-            out.emit(batch, row, time, batch.timeline().kind(row));
+            kept.add(batch, row, time);
         }
     }
 
@@ -85,32 +131,59 @@ final class Deduplicator extends KeyedOperator {
     }
 
     private void rememberFirst(long time) {
-        long slot = table.create(keyer.key(), keyer.hash(), 0, order.origin());
+        long slot = hints.create(keyer, 0, order.origin());
         Memory.putLong(slot, time);
         table.schedule(slot, Nanos.plus(time, spanNanos));
     }
 
-    private void rememberAnother(long time) {
-        long slot = table.find(keyer.key(), keyer.hash(), 0);
+    private void rememberAnother(long slot, long time) {
         long greatest = Memory.getLong(slot);
         long lesser = Math.min(greatest, time);
         others.wrap(slot + OTHERS);
+        if (others.size() == 0 && isForgotten(greatest)) {
+            Memory.putLong(slot, time);
+            table.postpone(slot, Nanos.plus(time, spanNanos));
+            return;
+        }
         others.insert(others.countBefore(lesser), lesser, 0);
         Memory.putLong(slot, Math.max(greatest, time));
         table.schedule(slot, Nanos.plus(others.time(0), spanNanos));
     }
 
+    private boolean isForgotten(long time) {
+        return Nanos.plus(time, spanNanos) <= watermark;
+    }
+
     @Override
-    protected void advance(long previousWatermark) {
-        for (long slot = table.pollDue(watermark); slot != SlotTable.NONE; slot = table.pollDue(watermark)) {
-            long greatest = Memory.getLong(slot);
-            if (Nanos.plus(greatest, spanNanos) <= watermark) {
-                table.remove(slot);
-            } else {
-                others.wrap(slot + OTHERS);
-                others.remove(0);
-                table.schedule(slot, Nanos.plus(others.size() == 0 ? greatest : others.time(0), spanNanos));
+    protected void advance(long previousWatermark) {}
+
+    @Override
+    protected long nextDue() {
+        return Nanos.END;
+    }
+
+    @Override
+    protected void afterBatch() {
+        kept.complete();
+        forget();
+    }
+
+    private void forget() {
+        for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
+            for (int i = 0; i < count; i++) {
+                forgetLeast(due[i]);
             }
+        }
+    }
+
+    private void forgetLeast(long slot) {
+        long greatest = Memory.getLong(slot);
+        if (isForgotten(greatest)) {
+            table.remove(slot);
+        } else {
+            others.wrap(slot + OTHERS);
+            others.remove(0);
+            table.schedule(slot, Nanos.plus(others.size() == 0 ? greatest : others.time(0), spanNanos));
         }
     }
 
@@ -124,22 +197,5 @@ final class Deduplicator extends KeyedOperator {
                 findings.add(PART, SHOWN, shown);
             }
         }
-    }
-
-    /** Ids seldom repeat, so all are hashed, and their cache misses taken together. */
-    @Override
-    protected void prepare(Batch batch) {
-        int[] rows = keyer.rows();
-        for (int i = 0; i < keyer.count(); i++) {
-            keyer.hashAt(rows[i]);
-        }
-        for (int i = 0; i < keyer.count(); i++) {
-            table.prefetch(keyer.hashAt(rows[i]), 0);
-        }
-    }
-
-    @Override
-    protected long nextDue() {
-        return table.earliestTimer();
     }
 }

@@ -1,8 +1,10 @@
 package io.millrace.internal.operator.process;
 
 import io.millrace.extension.TimerClock;
+import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.state.Memory;
@@ -21,6 +23,11 @@ final class Call {
     private final long key;
     private RowView[] views = new RowView[0];
     private long keyHash;
+
+    /** The keyer that has the key in hand, until that has been copied and hashed. Most calls find their state by its id alone. */
+    private @Nullable Keyer uncopied;
+
+    private int keyId;
     private long origin;
     private long time;
     private long eventNow;
@@ -39,6 +46,10 @@ final class Call {
         return site.table(role, keyer, valueBytes, List.of());
     }
 
+    SlotHints hints(SlotTable table) {
+        return site.hints(table);
+    }
+
     long scratch(int bytes) {
         return site.stage().scratch(site.node(), bytes).address();
     }
@@ -54,15 +65,24 @@ final class Call {
         return keyer;
     }
 
-    /** Copies the key, since the slot that holds it may go. */
-    void turnTo(long storedKey, long hash, long causeOrigin) {
-        Memory.copyWords(storedKey, key, keyer.keyBytes());
-        keyHash = hash;
+    /** Turns to the key that a keyer has in hand, as it must until the call ends. */
+    void turnTo(Keyer rowKeyer, long causeOrigin) {
+        uncopied = rowKeyer;
+        keyId = rowKeyer.id();
         origin = causeOrigin;
     }
 
+    /** Copies the key, since the slot that holds it may go. */
     void turnTo(long storedKey, long causeOrigin) {
-        turnTo(storedKey, keyer.hashOf(storedKey), causeOrigin);
+        copyKey(storedKey);
+        keyId = KeyIds.NONE;
+        origin = causeOrigin;
+    }
+
+    private void copyKey(long from) {
+        Memory.copyWords(from, key, keyer.keyBytes());
+        keyHash = keyer.hashOf(key);
+        uncopied = null;
     }
 
     /** Takes the time of the call's results, and the moment on each clock as of which it sees state. */
@@ -99,7 +119,15 @@ final class Call {
     }
 
     long key() {
+        if (uncopied != null) {
+            copyKey(uncopied.key());
+        }
         return key;
+    }
+
+    /** The key's id, which may be none. */
+    int keyId() {
+        return keyId;
     }
 
     long origin() {
@@ -120,7 +148,7 @@ final class Call {
 
     long peek(SlotTable table, long namespace) {
         try {
-            return table.peek(key, keyHash, namespace);
+            return table.peek(key(), keyHash, namespace);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -128,7 +156,7 @@ final class Call {
 
     long find(SlotTable table, long namespace) {
         try {
-            return table.find(key, keyHash, namespace);
+            return table.find(key(), keyHash, namespace);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -136,7 +164,7 @@ final class Call {
 
     long create(SlotTable table, long namespace) {
         try {
-            return table.create(key, keyHash, namespace, origin);
+            return table.create(key(), keyHash, namespace, origin);
         } catch (RuntimeException e) {
             throw fail(e);
         }

@@ -60,7 +60,7 @@ final class FunctionRunner {
     /** Takes a row whose key a keyer has in hand. */
     void row(Keyer keyer, long origin, Row row) {
         long time = row.time();
-        call.turnTo(keyer.key(), keyer.hash(), origin);
+        call.turnTo(keyer, origin);
         eventTimers.standAt(inTimeOrder ? time : passedOn);
         processingTimers.standAt(clock());
         try {

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.process;
 
 import io.millrace.extension.TimerClock;
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.SlotTable;
@@ -22,6 +23,7 @@ abstract class KeptState {
     protected final RowLayout layout;
     protected final SlotTable heads;
 
+    private final SlotHints hints;
     private final long lifeNanos;
     private final TimerClock clock;
 
@@ -30,6 +32,7 @@ abstract class KeptState {
         this.spec = spec;
         this.layout = layout;
         heads = call.table(spec.title(), headBytes);
+        hints = call.hints(heads);
         Expiry ttl = spec.ttl();
         lifeNanos = ttl == null ? 0 : ttl.nanos();
         clock = ttl != null && ttl.onProcessingTime() ? TimerClock.PROCESSING : TimerClock.EVENT;
@@ -104,14 +107,20 @@ abstract class KeptState {
     }
 
     protected final long peekHead() {
-        return call.peek(heads, HEAD);
+        long head = hints.peek(call.keyId(), HEAD);
+        return head != SlotTable.NONE ? head : remember(call.peek(heads, HEAD));
     }
 
     protected final long findHead() {
-        return call.find(heads, HEAD);
+        long head = hints.find(call.keyId(), HEAD);
+        return head != SlotTable.NONE ? head : remember(call.find(heads, HEAD));
     }
 
     protected final long createHead(long expiry) {
-        return call.create(heads, HEAD, expiry);
+        return remember(call.create(heads, HEAD, expiry));
+    }
+
+    private long remember(long head) {
+        return head == SlotTable.NONE ? head : hints.remember(call.keyId(), head);
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.process;
 
+import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.row.RowLayout;
@@ -67,6 +68,10 @@ final class RowIntake {
                         + ", and this one has " + given + ". Copy its values into " + starter + ".");
             }
             accepted = given;
+        }
+        if (row instanceof BatchRow shown) {
+            shown.store(codec, taken);
+            return taken;
         }
         copier.clear();
         List<Column> columns = layout.schema().columns();

@@ -95,12 +95,13 @@ final class FilledWindows extends TumblingWindows {
 
     @Override
     void close(long[] due, int from, int to) {
+        long followingEnd = grid.end(end);
         for (int i = from; i < to; i++) {
-            close(due[i]);
+            close(due[i], followingEnd);
         }
     }
 
-    private void close(long slot) {
+    private void close(long slot, long followingEnd) {
         order.firing(end, table.origin(slot));
         long flat = slot + flatOffset;
         if (Memory.getLong(slot + emptyOffset) == 0) {
@@ -121,7 +122,7 @@ final class FilledWindows extends TumblingWindows {
             results.emitLike(table.key(slot), start, end, flat, firstAggregate);
         }
         if (end < Nanos.plus(Memory.getLong(slot + silentSinceOffset), silenceNanos) && !isPastTheInput(end)) {
-            openNext(slot);
+            open(slot, followingEnd);
         }
     }
 
@@ -129,15 +130,15 @@ final class FilledWindows extends TumblingWindows {
         return watermark == Nanos.END && windowStart > greatestTime;
     }
 
-    private void openNext(long slot) {
+    /** Opens the window after a slot's, unless a row has. */
+    private void open(long slot, long followingEnd) {
         long key = table.key(slot);
         long keyHash = keyer.hashOf(key);
-        locate(end);
-        if (table.peek(key, keyHash, end) == SlotTable.NONE) {
-            long next = table.create(key, keyHash, end, table.origin(slot));
+        if (table.peek(key, keyHash, followingEnd) == SlotTable.NONE) {
+            long next = table.create(key, keyHash, followingEnd, table.origin(slot));
             Memory.putLong(next + emptyOffset, 1);
             Memory.copyWords(slot + silentSinceOffset, next + silentSinceOffset, Long.BYTES + layout.paddedBytes());
-            table.schedule(next, end);
+            table.schedule(next, followingEnd);
         }
     }
 

@@ -19,6 +19,7 @@ class TumblingWindows extends WindowOperator {
     /** A query looks up each window between the first and the last that any key has, while the worker waits. */
     private static final int MOST_WINDOWS_SEARCHED = 1 << 20;
 
+    final Grid grid;
     final SlotTable table;
     final Accumulator accumulator;
     final ResultWriter results;
@@ -27,7 +28,6 @@ class TumblingWindows extends WindowOperator {
     long start;
     long end;
 
-    private final Grid grid;
     private final WindowSlots windows;
 
     private final long[] due;
@@ -53,8 +53,7 @@ class TumblingWindows extends WindowOperator {
         table = setting.site().table("windows", keyer, valueBytes, blobOffsets);
         accumulator = site.accumulator(setting.aggregates(), table);
         windows = new WindowSlots(site, keyer, table, valueBytes);
-        // A window that fills sets timers as it closes, which may be due before the next.
-        due = new long[setting.rules().fill() ? 1 : site.stripRows()];
+        due = new long[site.stripRows()];
         results = new ResultWriter(setting, keyer, accumulator);
         early = EarlyResults.of(setting, this, this::emitEarly);
         boolean closesOnce =

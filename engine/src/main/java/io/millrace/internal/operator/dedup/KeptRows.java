@@ -1,0 +1,51 @@
+package io.millrace.internal.operator.dedup;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.operator.DeferredResults;
+import io.millrace.internal.operator.Outlet;
+import io.millrace.internal.operator.Site;
+
+/** The rows of one batch that deduplication keeps. Each takes its place among the results at once, and its columns are copied later. */
+final class KeptRows implements DeferredResults {
+    private final Outlet out;
+
+    /** Selects the rows that have no columns yet. */
+    private final Batch view;
+
+    private final int[] positions;
+    private int count;
+    private int firstResult;
+
+    KeptRows(Site site) {
+        out = site.out();
+        view = Batch.view(site.node().schema());
+        positions = new int[site.capacity()];
+    }
+
+    /** Comes before each batch, whose rows all fit one batch of results. */
+    void turnTo(Batch batch) {
+        view.shareColumns(batch);
+    }
+
+    void add(Batch batch, int row, long time) {
+        int position = out.reserve();
+        firstResult = count == 0 ? position : firstResult;
+        positions[count++] = row;
+        out.emit(time, batch.timeline().kind(row));
+    }
+
+    @Override
+    public void complete() {
+        view.select(positions, count);
+        out.batch().copyRows(firstResult, view, 0, count);
+        count = 0;
+    }
+
+    @Override
+    public void abandon() {
+        if (count > 0) {
+            out.truncate(firstResult);
+            count = 0;
+        }
+    }
+}
