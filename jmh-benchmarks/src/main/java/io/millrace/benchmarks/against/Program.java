@@ -19,6 +19,7 @@ import java.util.List;
 final class Program {
     /** On two cores the JIT compiler needs most of this for a job of several windows. */
     private static final Duration WARM_UP = Duration.ofSeconds(8);
+
     private static final Duration TIMED = Duration.ofSeconds(1);
 
     /** Real ticks have no period after which their cost repeats, so this only says how often the clock is read. */

@@ -1,9 +1,9 @@
 package io.millrace.benchmarks.millrace;
 
-import io.millrace.benchmarks.rig.Trades;
 import io.millrace.ColumnArrays;
 import io.millrace.RowWriter;
 import io.millrace.Symbol;
+import io.millrace.benchmarks.rig.Trades;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.TextColumn;

@@ -1,8 +1,8 @@
 package io.millrace.internal.journal;
 
-import java.lang.invoke.MethodType;
-import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
