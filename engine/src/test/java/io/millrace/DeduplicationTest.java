@@ -2,6 +2,7 @@ package io.millrace;
 
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -60,6 +61,34 @@ class DeduplicationTest {
         assertThat(result.of("out")).containsExactly("1,a,1", "20,b,1");
         assertThat(result.of("late")).containsExactly("2,a,2,late");
         assertThat(result.stats().filtered()).isEqualTo(1);
+    }
+
+    @Test
+    void theRowsBeforeTheBudgetRunsOutReachTheSinkInBatchesOfAnySize() {
+        List<Long> oneByOne = keptUntilTheBudgetRunsOut(1);
+        assertThat(oneByOne).isNotEmpty();
+        assertThat(keptUntilTheBudgetRunsOut(777)).isEqualTo(oneByOne);
+    }
+
+    private static List<Long> keptUntilTheBudgetRunsOut(int batchRows) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "p", 0);
+        List<Long> passed = new ArrayList<>();
+        source.keyBy("key").deduplicate(Duration.ofDays(1)).to("out", row -> passed.add(row.time()));
+        assertThatThrownBy(() -> {
+                    try (Engine engine = Engine.builder(pipeline)
+                            .workers(0)
+                            .batchRows(batchRows)
+                            .memoryBytes(1 << 20)
+                            .start()) {
+                        RowWriter writer = engine.writer(source);
+                        for (int row = 0; row < 100_000; row++) {
+                            Ticks.fill(writer, row, "k" + row, 1).append();
+                        }
+                    }
+                })
+                .isInstanceOf(MemoryBudgetException.class);
+        return passed;
     }
 
     @Test

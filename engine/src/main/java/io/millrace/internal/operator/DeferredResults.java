@@ -5,6 +5,6 @@ public interface DeferredResults {
     /** Sets their columns, which must be done before they are handed on. */
     void complete();
 
-    /** Takes back those that have not been completed, after a failure. */
+    /** After a failure, completes those that it safely can, and takes back the others. */
     void abandon();
 }

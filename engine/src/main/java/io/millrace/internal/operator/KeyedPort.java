@@ -140,7 +140,6 @@ public abstract class KeyedPort implements Input {
             }
             walk(batch);
             afterBatch();
-            site.settle();
         } catch (OperatorFailure e) {
             throw site.failed("", e);
         } catch (Throwable e) {

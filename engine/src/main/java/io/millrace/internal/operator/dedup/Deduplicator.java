@@ -19,9 +19,6 @@ import java.util.List;
  * Remembers the time of each row that it keeps, until the watermark is a span past it. A row at or after the watermark
  * can thus repeat only what is remembered. One behind it that repeats nothing remembered is late, as it cannot be judged.
  *
- * <p>No row that is on time is near a time that is due to be forgotten. So it forgets only after each batch, and before a row behind
- * the watermark.
- *
  * <p>An id mostly has one time, so the greatest lies in the slot, and only the others need a {@link TimeIndex}. The slot's
  * timer is for forgetting the least.
  *
@@ -89,17 +86,28 @@ final class Deduplicator extends KeyedOperator {
         }
     }
 
-    /** A row's result must come before the watermarks that follow it, if those are handed on. */
+    /**
+     * No row that is on time is near a time that is due to be forgotten, so forgetting can wait for the end of a run. But if watermarks
+     * are handed on, each row's result must take its place among them.
+     */
     @Override
     protected long runLimit() {
         return site.passesWatermarksOn() ? NO_RUNS : Nanos.END;
     }
 
+    /** This bounds the ids that are kept for longer than they need be. */
+    @Override
+    protected int mostRunRows() {
+        return site.stripRows();
+    }
+
+    @Override
+    protected boolean maySkipWatermarks() {
+        return true;
+    }
+
     @Override
     protected void add(Batch batch, int row, long time) {
-        if (time < watermark) {
-            forget();
-        }
         long slot = hints.peek(keyer, 0);
         if (slot != SlotTable.NONE && repeats(slot, time)) {
             dropped.add(1);
@@ -140,35 +148,23 @@ final class Deduplicator extends KeyedOperator {
         long greatest = Memory.getLong(slot);
         long lesser = Math.min(greatest, time);
         others.wrap(slot + OTHERS);
-        if (others.size() == 0 && isForgotten(greatest)) {
-            Memory.putLong(slot, time);
-            table.postpone(slot, Nanos.plus(time, spanNanos));
-            return;
-        }
         others.insert(others.countBefore(lesser), lesser, 0);
         Memory.putLong(slot, Math.max(greatest, time));
         table.schedule(slot, Nanos.plus(others.time(0), spanNanos));
     }
 
-    private boolean isForgotten(long time) {
-        return Nanos.plus(time, spanNanos) <= watermark;
-    }
-
-    @Override
-    protected void advance(long previousWatermark) {}
-
     @Override
     protected long nextDue() {
-        return Nanos.END;
+        return table.earliestTimer();
     }
 
     @Override
     protected void afterBatch() {
         kept.complete();
-        forget();
     }
 
-    private void forget() {
+    @Override
+    protected void advance(long previousWatermark) {
         for (int count; (count = table.pollDue(watermark, due)) > 0; ) {
             for (int i = 0; i < count; i++) {
                 forgetLeast(due[i]);
@@ -178,7 +174,7 @@ final class Deduplicator extends KeyedOperator {
 
     private void forgetLeast(long slot) {
         long greatest = Memory.getLong(slot);
-        if (isForgotten(greatest)) {
+        if (Nanos.plus(greatest, spanNanos) <= watermark) {
             table.remove(slot);
         } else {
             others.wrap(slot + OTHERS);

@@ -22,9 +22,11 @@ final class KeptRows implements DeferredResults {
         positions = new int[site.capacity()];
     }
 
-    /** Comes before each batch, whose rows all fit one batch of results. */
+    /** Comes before each batch, whose rows all fit one batch of results. It decodes the columns, so that copying them cannot fail. */
     void turnTo(Batch batch) {
-        view.shareColumns(batch);
+        for (int i = 0; i < batch.columnCount(); i++) {
+            view.useColumn(i, batch.column(i));
+        }
     }
 
     void add(Batch batch, int row, long time) {
@@ -41,11 +43,9 @@ final class KeptRows implements DeferredResults {
         count = 0;
     }
 
+    /** The rows before a failure are as good as any. */
     @Override
     public void abandon() {
-        if (count > 0) {
-            out.truncate(firstResult);
-            count = 0;
-        }
+        complete();
     }
 }

@@ -118,11 +118,20 @@ final class Call {
         return cause;
     }
 
-    long key() {
+    private void copyKeyIfDue() {
         if (uncopied != null) {
             copyKey(uncopied.key());
         }
+    }
+
+    long key() {
+        copyKeyIfDue();
         return key;
+    }
+
+    private long hash() {
+        copyKeyIfDue();
+        return keyHash;
     }
 
     /** The key's id, which may be none. */
@@ -148,7 +157,7 @@ final class Call {
 
     long peek(SlotTable table, long namespace) {
         try {
-            return table.peek(key(), keyHash, namespace);
+            return table.peek(key(), hash(), namespace);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -156,7 +165,7 @@ final class Call {
 
     long find(SlotTable table, long namespace) {
         try {
-            return table.find(key(), keyHash, namespace);
+            return table.find(key(), hash(), namespace);
         } catch (RuntimeException e) {
             throw fail(e);
         }
@@ -164,7 +173,7 @@ final class Call {
 
     long create(SlotTable table, long namespace) {
         try {
-            return table.create(key(), keyHash, namespace, origin);
+            return table.create(key(), hash(), namespace, origin);
         } catch (RuntimeException e) {
             throw fail(e);
         }

@@ -95,7 +95,7 @@ final class FilledWindows extends TumblingWindows {
 
     @Override
     void close(long[] due, int from, int to) {
-        long followingEnd = grid.end(end);
+        long followingEnd = end == Nanos.END ? end : grid.end(end);
         for (int i = from; i < to; i++) {
             close(due[i], followingEnd);
         }

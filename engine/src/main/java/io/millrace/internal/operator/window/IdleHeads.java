@@ -9,7 +9,7 @@ import io.millrace.internal.state.SlotTable;
 final class IdleHeads {
     private static final int MOST_HEADS = 4096;
 
-    /** What a table adds to a head's key and state, with some to spare for its index. */
+    /** What a table adds to a head's key and two states, with some to spare for its index. */
     private static final int OVERHEAD_BYTES = 128;
 
     private final SliceStacks stacks;
@@ -21,7 +21,7 @@ final class IdleHeads {
     IdleHeads(SliceStacks stacks, int keyBytes, long mostBytes) {
         this.stacks = stacks;
         table = stacks.table;
-        long fitting = mostBytes / (OVERHEAD_BYTES + keyBytes + stacks.stateBytes());
+        long fitting = mostBytes / (OVERHEAD_BYTES + keyBytes + 2L * stacks.stateBytes());
         heads = new long[(int) Math.max(1, Math.min(MOST_HEADS, fitting))];
     }
 

@@ -163,7 +163,7 @@ final class SliceStacks {
         Memory.putLong(head + stateBytes, 0);
     }
 
-    /** For a head whose slices are in a {@link SliceGrid}: its cell there. */
+    /** For a head whose slices are in a {@link SliceGrid}: its cell there, or what {@link IdleHeads} keeps in place of one. */
     int cellOf(long keysHead) {
         return (int) Memory.getLong(keysHead + nextEndOffset);
     }
