@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.error.MemoryBudgetException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
