@@ -7,12 +7,17 @@ import java.util.stream.Stream;
 
 /** All scores on one workload. */
 record Standings(String workload, List<Score> scores) {
-    /** The configuration with the highest median, if the contender takes part. */
+    /**
+     * The configuration with the highest median, if the contender takes part. Millrace's must have run in every round, so that one
+     * lucky round never stands for it.
+     */
     Optional<Score> best(Contender contender) {
+        Comparator<Score> byRounds = Comparator.comparingInt(
+                score -> contender == Contender.MILLRACE ? score.rounds().size() : 0);
         return scores.stream()
                 .filter(score -> score.entrant().contender() == contender
                         && score.entrant().competes())
-                .max(Comparator.comparingDouble(Score::medianRowsPerSecond));
+                .max(byRounds.thenComparingDouble(Score::medianRowsPerSecond));
     }
 
     /** The best configuration of whichever other engine is faster. */

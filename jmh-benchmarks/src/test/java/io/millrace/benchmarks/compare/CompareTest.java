@@ -220,6 +220,19 @@ class CompareTest {
     }
 
     @Test
+    void oneLuckyRoundMayStandForAPeerButNotForMillrace() {
+        Standings standings = new Standings(
+                "small",
+                List.of(
+                        score(Contender.MILLRACE, Entrant.Journal.FASTEST, 55),
+                        score(Contender.MILLRACE, Entrant.Journal.FASTEST, 60, 40, 50),
+                        score(Contender.JET, Entrant.Journal.NONE, 25),
+                        score(Contender.JET, Entrant.Journal.NONE, 30, 10, 20)));
+
+        assertThat(Report.json(List.of(standings))).contains("\"millrace\": 50", "\"jet\": 25");
+    }
+
+    @Test
     void runWithoutCheckpointsGivesARatioAndNeverStandsForMillrace(@TempDir Path directory) {
         Entrant unchecked = Workload.named("many-keys").entrants().stream()
                 .filter(entrant -> entrant.configuration().equals(Entrant.NO_CHECKPOINTS))
