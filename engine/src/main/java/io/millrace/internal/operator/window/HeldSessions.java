@@ -123,17 +123,19 @@ final class HeldSessions implements KeyIds.Notes {
         int[] byId = lastCells;
         long base = cells.address();
         long gap = gapNanos;
+        long latest = Nanos.END - gap;
         for (int i = from; i < to; i++) {
             int row = rows[i];
             long cell = base + byId[ids[row]];
             long time = times[row];
             long end = Memory.getLong(cell + END);
-            long until = time + gap;
-            if (time < Memory.getLong(cell + START) || time >= end || until < time) {
+            long left = end - time;
+            if (time < Memory.getLong(cell + START) || time >= end || left < 0 || time > latest) {
                 return i;
             }
-            // Disorder makes it a matter of chance which is later.
-            Memory.putLong(cell + END, Words.choose(Words.lessMask(end, until), until, end));
+            // Disorder makes it a matter of chance whether the session grows.
+            long growth = gap - left;
+            Memory.putLong(cell + END, end + (growth & ~(growth >> 63)));
             slots[i] = Memory.getLong(cell + SLOT);
         }
         return to;

@@ -19,6 +19,9 @@ import io.millrace.row.Kind;
 final class SessionWindows extends WindowOperator {
     private static final long NONE = SlotTable.NONE;
 
+    /** Each new session breaks off the first loop, and on longer strips than usual both loops run better. */
+    private static final int STRIP_ROWS = 256;
+
     private final long gapNanos;
     private final StoredSessions stored;
     private final SlotTable sessions;
@@ -55,6 +58,11 @@ final class SessionWindows extends WindowOperator {
     @Override
     protected long runLimit() {
         return Nanos.END;
+    }
+
+    @Override
+    protected int stripRows() {
+        return site.stripRows() == 1 ? 1 : STRIP_ROWS;
     }
 
     @Override
