@@ -8,6 +8,7 @@ import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.KeyHash;
 import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.SlotTable;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -316,8 +317,21 @@ public final class Keyer {
         return key;
     }
 
-    /** Builds the keys at the first so many positions of an array, and puts the address of each at its index. */
-    public void keysAt(int[] positions, int count, long[] addresses) {
+    /**
+     * Builds and hashes the keys at the first so many positions of an array, and tells a table that they will be looked up. Short loops
+     * overlap their cache misses. It takes room for an address at each index.
+     */
+    public void prefetch(SlotTable table, long namespace, int[] positions, int count, long[] addresses) {
+        keysAt(positions, count, addresses);
+        for (int i = 0; i < count; i++) {
+            hashAt(positions[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            table.prefetch(hashAt(positions[i]), namespace);
+        }
+    }
+
+    private void keysAt(int[] positions, int count, long[] addresses) {
         for (int i = 0; i < count; i++) {
             addresses[i] = keys + (long) positions[i] * keyBytes;
             builtFor[positions[i]] = batchNumber;

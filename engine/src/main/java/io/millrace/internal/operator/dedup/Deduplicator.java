@@ -76,13 +76,7 @@ final class Deduplicator extends KeyedOperator {
             count += hints.unchecked(ids[rows[i]]) == SlotTable.NONE ? 1 : 0;
         }
         if (count > 0) {
-            keyer.keysAt(unknown, count, keys);
-        }
-        for (int i = 0; i < count; i++) {
-            keyer.hashAt(unknown[i]);
-        }
-        for (int i = 0; i < count; i++) {
-            table.prefetch(keyer.hashAt(unknown[i]), 0);
+            keyer.prefetch(table, 0, unknown, count, keys);
         }
     }
 

@@ -24,8 +24,6 @@ final class HeldWindows implements KeyIds.Notes {
     /** After giving up, it rests for so many rows for each entry that it held. */
     private static final int REST_FACTOR = 8;
 
-    private static final int FEW_ROWS = 4;
-
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
@@ -205,36 +203,12 @@ final class HeldWindows implements KeyIds.Notes {
             states[i] = log.entry(number);
         }
         if (i < to && times[rows[i]] >= start && times[rows[i]] < end) {
-            i = to - i > FEW_ROWS && times[rows[i + FEW_ROWS]] < end
-                    ? findOrMake(times, i, to, window, states)
-                    : findOrMakeFew(times, i, to, window, states);
+            i = findOrMake(times, i, to, window, states);
         }
         if (!log.staysInCache()) {
             log.prefetch(states, from, i);
         }
         return i;
-    }
-
-    /** For a window with only a few rows in hand, where the end of each of several loops would be guessed wrong. */
-    private int findOrMakeFew(long[] times, int from, int to, int window, long[] states) {
-        long start = windows.start(window);
-        long end = windows.end(window);
-        int first = windows.first(window);
-        for (int i = from; i < to; i++) {
-            int row = keyer.rows()[i];
-            int id = keyer.ids()[row];
-            if (times[row] < start || times[row] >= end || id == KeyIds.NONE) {
-                return i;
-            }
-            if (latest[id] < first) {
-                makers[0] = row;
-                earlier[0] = latest[id];
-                latest[id] = log.next;
-                make(1, end);
-            }
-            states[i] = log.entry(latest[id]);
-        }
-        return to;
     }
 
     /** Its loops are short, so that each fits the registers. */

@@ -89,19 +89,12 @@ final class WindowSlots {
         touched = sum;
     }
 
-    /** Short loops overlap their cache misses. */
     private void prefetchIndex(int misses, long end) {
         for (int i = 0; i < misses; i++) {
             positions[i] = keyer.rows()[missed[i]];
         }
         keyer.turnTo(positions[0]);
-        keyer.keysAt(positions, misses, addresses);
-        for (int i = 0; i < misses; i++) {
-            keyer.hashAt(positions[i]);
-        }
-        for (int i = 0; i < misses; i++) {
-            table.prefetch(keyer.hashAt(positions[i]), end);
-        }
+        keyer.prefetch(table, end, positions, misses, addresses);
     }
 
     /** The slot of the keyer's key in a window that has not expired. A new one gets an origin and a timer. */
