@@ -6,6 +6,7 @@ import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.Notice;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.SymbolTable;
+import io.millrace.internal.journal.BulkPaging;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.journal.Outlined;
@@ -72,7 +73,13 @@ public final class Sequencer {
                 inlet.forceFirst(writer);
             }
             journal = writer;
-            dispatch.whenIdle(new Pretoucher(writer.frontier(), Kernel::populate)::step);
+            BulkPaging paging = new BulkPaging(JournalPagers.forDirectory(writer.directory()));
+            // With sync, each entry would force a whole huge page to the disk.
+            if (!sync && Kernel.allowsHugePages()) {
+                writer.pageWith(paging);
+            }
+            Pretoucher pretoucher = new Pretoucher(writer.frontier(), Kernel::populate);
+            dispatch.whenIdle(() -> paging.help() || pretoucher.step());
             return writer;
         });
     }

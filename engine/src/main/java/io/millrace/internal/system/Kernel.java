@@ -2,11 +2,21 @@ package io.millrace.internal.system;
 
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Advice to Linux about memory. It changes no byte, and elsewhere it does nothing. Any thread may call it. */
 public final class Kernel {
     private static final int MADV_HUGEPAGE = 14;
+    private static final int MADV_POPULATE_READ = 22;
     private static final int MADV_POPULATE_WRITE = 23;
+    private static final int MADV_COLLAPSE = 25;
+    private static final int PROT_NONE = 0;
+    private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
+    private static final int MREMAP_FIXED_MAYMOVE = 3;
+    private static final long MAP_FAILED = -1;
+    private static final Path HUGE_PAGE_SETTING = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
     private static final boolean LINKED = link();
 
     private Kernel() {}
@@ -42,9 +52,44 @@ public final class Kernel {
         return advise(address, bytes, MADV_POPULATE_WRITE);
     }
 
+    /** Whether the machine has transparent huge pages, and its owner has not turned them off. */
+    public static boolean allowsHugePages() {
+        try {
+            return LINKED && !Files.readString(HUGE_PAGE_SETTING).contains("[never]");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /**
+     * Replaces part of a mapped tmpfs file by one huge page with the same bytes, takes its page faults, and says whether it could. The
+     * part must be aligned in its file, and have a page in memory already. It is harmless on a range that has been unmapped, and needs
+     * Linux 6.1.
+     */
+    public static boolean collapseShared(long address, long hugePageBytes) {
+        // The kernel also wants the address aligned, which it seldom is. So the part is mapped a second time, where it
+        // is.
+        long room = LINKED ? mmap(0, 2 * hugePageBytes, PROT_NONE, MAP_PRIVATE_ANONYMOUS, -1, 0) : MAP_FAILED;
+        if (room == MAP_FAILED) {
+            return false;
+        }
+        long aligned = (room + hugePageBytes - 1) & -hugePageBytes;
+        boolean collapsed = mremap(address, 0, hugePageBytes, MREMAP_FIXED_MAYMOVE, aligned) == aligned
+                && advise(aligned, hugePageBytes, MADV_COLLAPSE);
+        munmap(room, 2 * hugePageBytes);
+        // A fault for reading maps many pages at once, and on tmpfs they are writable too.
+        return collapsed && advise(address, hugePageBytes, MADV_POPULATE_READ);
+    }
+
     private static boolean advise(long address, long bytes, int advice) {
         return LINKED && madvise(address, bytes, advice) == 0;
     }
 
     private static native int madvise(long address, long bytes, int advice);
+
+    private static native long mmap(long address, long bytes, int protection, int flags, int file, long offset);
+
+    private static native long mremap(long address, long bytes, long newBytes, int flags, long newAddress);
+
+    private static native int munmap(long address, long bytes);
 }

@@ -9,6 +9,10 @@ import java.nio.file.Path;
  */
 final class DiskReserve {
     private static final long MAX_ALLOWANCE_BYTES = 8 << 20;
+
+    /** The most that is brought into memory ahead of the writer, by a {@link Frontier} or by {@link BulkPaging}. */
+    private static final long AHEAD_BYTES = Math.max(Frontier.LEAD_BYTES, 2 * BulkPaging.STRETCH_BYTES);
+
     private static final long RECHECK_NANOS = 1_000_000_000;
 
     /** Room for Chronicle's own headers and table, and for rounding up to the file system's blocks. */
@@ -51,10 +55,10 @@ final class DiskReserve {
                     + " MiB in reserve. All that was journaled is sound. Free some space, then run again.");
         }
         allowanceBytes = Math.min(spareBytes, MAX_ALLOWANCE_BYTES);
-        roomAhead = spareBytes - allowanceBytes >= Frontier.LEAD_BYTES;
+        roomAhead = spareBytes - allowanceBytes >= AHEAD_BYTES;
     }
 
-    /** Whether the pages up to a {@link Frontier} fit too. */
+    /** Whether the pages that are taken ahead of the writer fit too. */
     boolean hasRoomAhead() {
         return roomAhead;
     }

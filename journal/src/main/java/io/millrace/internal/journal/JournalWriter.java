@@ -44,6 +44,7 @@ public final class JournalWriter implements AutoCloseable {
     private long fileFirstSequence;
 
     private long fileBytes;
+    private @Nullable BulkPaging bulkPaging;
     private @Nullable Throwable failure;
     private boolean closed;
 
@@ -160,7 +161,10 @@ public final class JournalWriter implements AutoCloseable {
     private void write(long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
         try {
             long address = (long) appendToQueue.invokeExact(sequence, clockNanos, payloadAddress, payloadBytes);
-            frontier.note(address + payloadBytes, fileBytes, reserve.hasRoomAhead() ? rollBytes - fileBytes : 0);
+            long roomBytes = reserve.hasRoomAhead() ? rollBytes - fileBytes : 0;
+            boolean inBulk =
+                    bulkPaging != null && bulkPaging.note(address, queue.lastPosition(), clockNanos, roomBytes);
+            frontier.note(address + payloadBytes, fileBytes, inBulk ? 0 : roomBytes);
         } catch (Throwable e) {
             throw fail(e);
         }
@@ -236,8 +240,17 @@ public final class JournalWriter implements AutoCloseable {
         return bytes.get();
     }
 
+    /** Has it take huge pages while it is written in bulk. The caller holds the lock of {@link #append}. */
+    public void pageWith(BulkPaging paging) {
+        bulkPaging = paging;
+    }
+
     public Frontier frontier() {
         return frontier;
+    }
+
+    public Path directory() {
+        return journalDir;
     }
 
     public UUID journalId() {

@@ -27,6 +27,8 @@ final class QueueAppender implements AutoCloseable {
     /** The time that Chronicle is told. It rolls when this moves, and this moves only when a file is full. */
     private long logicalMillis;
 
+    private long lastPosition;
+
     /** Opens a queue whose files, if it has any, are all sealed and come before {@code nextFile}. */
     QueueAppender(Path journalDir, int nextFile) {
         logicalMillis = FileNames.logicalMillis(nextFile);
@@ -65,8 +67,9 @@ final class QueueAppender implements AutoCloseable {
         try (DocumentContext document = appender.writingDocument()) {
             try {
                 Bytes<?> bytes = document.wire().bytes();
-                long address = bytes.addressForWrite(bytes.writePosition());
-                long mappedBytes = bytes.bytesStore().realCapacity() - bytes.writePosition();
+                lastPosition = bytes.writePosition();
+                long address = bytes.addressForWrite(lastPosition);
+                long mappedBytes = bytes.bytesStore().realCapacity() - lastPosition;
                 room.wrap(address, (int) Math.min(mappedBytes, Integer.MAX_VALUE));
                 EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
                 bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
@@ -76,6 +79,11 @@ final class QueueAppender implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** Where the last entry lies in its file. */
+    long lastPosition() {
+        return lastPosition;
     }
 
     @Override

@@ -1,0 +1,37 @@
+package io.millrace.internal.runtime;
+
+import static io.millrace.internal.journal.BulkPaging.STRETCH_BYTES;
+
+import io.millrace.internal.journal.BulkPaging;
+import io.millrace.internal.system.Kernel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The ways to get a huge page for a journal, which differ by file system. */
+final class JournalPagers {
+    private JournalPagers() {}
+
+    static BulkPaging.Pager forDirectory(Path directory) {
+        return isOnTmpfs(directory) ? JournalPagers::onTmpfs : JournalPagers::onDisk;
+    }
+
+    private static boolean isOnTmpfs(Path directory) {
+        try {
+            return Files.getFileStore(directory).type().equals("tmpfs");
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /** A tmpfs ignores advice unless it was mounted to heed it. But it makes a huge page on request, where it has a small one. */
+    private static boolean onTmpfs(long address) {
+        return Kernel.populate(address, 1) && Kernel.collapseShared(address, STRETCH_BYTES);
+    }
+
+    /** A file system that has no huge pages gives small ones. */
+    private static boolean onDisk(long address) {
+        Kernel.askForHugePages(address, STRETCH_BYTES);
+        return Kernel.populate(address, STRETCH_BYTES);
+    }
+}

@@ -1,0 +1,94 @@
+package io.millrace.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.millrace.internal.journal.BulkPaging;
+import io.millrace.internal.journal.DirectoryLock;
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.journal.JournalSettings;
+import io.millrace.internal.journal.JournalWriter;
+import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.MemoryBudget;
+import io.millrace.internal.state.NativeBuffer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
+
+/** Whatever the kernel makes of the requests, they must change no byte. */
+class JournalPagersTest {
+    private static final int ENTRY_BYTES = 50_000;
+    private static final int ENTRIES = 1000;
+
+    /** A directory on tmpfs, where the machine has one with room. */
+    static final class InMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
+                throws IOException {
+            Path shared = Path.of("/dev/shm");
+            return Files.isWritable(shared) && Files.getFileStore(shared).getUsableSpace() > 256 << 20
+                    ? Files.createTempDirectory(shared, "millrace-test-")
+                    : Files.createTempDirectory("millrace-test-");
+        }
+    }
+
+    @Test
+    void aJournalOnDiskStaysSound(@TempDir Path directory) {
+        writeWithAHelperAndRead(directory);
+    }
+
+    @Test
+    void aJournalOnTmpfsStaysSound(@TempDir(factory = InMemory.class) Path directory) {
+        writeWithAHelperAndRead(directory);
+    }
+
+    /** The journal has two files, and the first has two mappings. */
+    private static void writeWithAHelperAndRead(Path directory) {
+        Path journalDir = directory.resolve("journal");
+        BulkPaging.Pager real = JournalPagers.forDirectory(directory);
+        Queue<Long> asked = new ConcurrentLinkedQueue<>();
+        BulkPaging paging = new BulkPaging(address -> {
+            real.enlarge(address);
+            return asked.add(address);
+        });
+        AtomicBoolean writing = new AtomicBoolean(true);
+        CompletableFuture<Void> helper = CompletableFuture.runAsync(() -> {
+            while (writing.get()) {
+                paging.help();
+            }
+        });
+        try (DirectoryLock lock = DirectoryLock.acquire(directory);
+                JournalWriter writer = JournalWriter.open(
+                        lock, journalDir, new JournalSettings(44 << 20, 0), Disk.REAL, () -> new byte[0]);
+                NativeBuffer payload = new NativeBuffer(MemoryBudget.unlimited().account("payload"), ENTRY_BYTES)) {
+            writer.pageWith(paging);
+            for (long entry = 1; entry <= ENTRIES; entry++) {
+                for (int at = 0; at < ENTRY_BYTES; at += 1000) {
+                    Memory.putLong(payload.address() + at, entry);
+                }
+                writer.append(0, payload.address(), ENTRY_BYTES);
+            }
+        } finally {
+            writing.set(false);
+            helper.join();
+        }
+        assertThat(asked).hasSizeBetween(18, 28).allMatch(address -> address % 4096 == 0);
+        // Its mapping is gone now.
+        real.enlarge(asked.element());
+        try (JournalCursor cursor = JournalCursor.open(journalDir)) {
+            for (long entry = 1; entry <= ENTRIES; entry++) {
+                assertThat(cursor.next()).isTrue();
+                assertThat(Memory.getLong(cursor.payloadAddress())).isEqualTo(entry);
+            }
+        }
+    }
+}
