@@ -73,13 +73,15 @@ record Options(
                 .toList();
     }
 
-    /** To save time, a quick run has the other forms of symbol, and the journal on disk, on one workload alone. */
+    /**
+     * To save time, a quick run has the other forms of symbol, and the journal on disk, on one workload alone. Nor has it the
+     * configurations of a peer that another always beats.
+     */
     private boolean isLeftOut(Workload workload, Entrant entrant) {
+        boolean isVariant = !entrant.competes() && !entrant.configuration().equals(Entrant.NO_CHECKPOINTS);
         return quick
                 && only.isEmpty()
-                && !entrant.competes()
-                && !workload.repeatsAllOfMillrace()
-                && !entrant.configuration().equals(Entrant.NO_CHECKPOINTS);
+                && (workload.isOutclassed(entrant) || (isVariant && !workload.repeatsAllOfMillrace()));
     }
 
     /** Whether an entrant runs in a round, counted from 1, even if it is not its contender's best so far. */

@@ -42,8 +42,17 @@ final class Sliding implements Workload {
      */
     @Override
     public long rowsToFillState(Entrant entrant) {
-        boolean slices = !(entrant.job() instanceof FlinkJob flink && flink.query() instanceof FlinkBars);
-        return slices ? Trades.rowsIn(size) : 0;
+        return slices(entrant) ? Trades.rowsIn(size) : 0;
+    }
+
+    /** Without slices, each row is added to every one of its windows. */
+    @Override
+    public boolean isOutclassed(Entrant entrant) {
+        return !slices(entrant) || Workload.super.isOutclassed(entrant);
+    }
+
+    private static boolean slices(Entrant entrant) {
+        return !(entrant.job() instanceof FlinkJob flink && flink.query() instanceof FlinkBars);
     }
 
     @Override

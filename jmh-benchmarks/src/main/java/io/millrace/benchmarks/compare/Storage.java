@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.benchmarks.rig.Ballast;
 import io.millrace.benchmarks.rig.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,16 +35,20 @@ record Storage(Path disk, Optional<Path> tmpfs) {
         if (entrant.journal() == Entrant.Journal.NONE || entrant.job().prunesJournal()) {
             return Long.MAX_VALUE;
         }
-        return journalBytes(entrant) / ROW_BYTES;
+        return journalBytes(directory(entrant.journal())) / ROW_BYTES;
     }
 
-    /** How much ballast goes before an entrant: as much as a journal on tmpfs may take. */
-    long ballastBytes(Entrant entrant) throws IOException {
-        return entrant.journal() == Entrant.Journal.FASTEST && tmpfs.isPresent() ? journalBytes(entrant) : 0;
+    /** Has ballast go before an entrant with a journal: as much as that may take, whether on tmpfs or in a disk's page cache. */
+    void warmMemoryFor(Entrant entrant) throws IOException {
+        if (entrant.journal() != Entrant.Journal.NONE && tmpfs.isPresent()) {
+            try (Scratch ballast = new Scratch(tmpfs.get())) {
+                Ballast.fillAndDelete(ballast.path(), journalBytes(tmpfs.get()));
+            }
+        }
     }
 
-    private long journalBytes(Entrant entrant) throws IOException {
-        long freeBytes = Files.getFileStore(directory(entrant.journal())).getUsableSpace();
+    private static long journalBytes(Path directory) throws IOException {
+        long freeBytes = Files.getFileStore(directory).getUsableSpace();
         return Math.min(MAX_JOURNAL_BYTES, freeBytes / 2);
     }
 }

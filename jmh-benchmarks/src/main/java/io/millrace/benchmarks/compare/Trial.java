@@ -17,8 +17,8 @@ record Trial(Workload workload, Entrant entrant, Effort effort, Storage storage)
                     storage.maxRows(entrant),
                     effort.warmUp(),
                     effort.timed(),
-                    data.path(),
-                    storage.ballastBytes(entrant));
+                    data.path());
+            storage.warmMemoryFor(entrant);
             runs =
                     entrant
                             .contender()

@@ -1,6 +1,5 @@
 package io.millrace.benchmarks.compare;
 
-import io.millrace.benchmarks.rig.Ballast;
 import io.millrace.benchmarks.rig.Feed;
 import io.millrace.benchmarks.rig.Scratch;
 import java.nio.file.Files;
@@ -28,7 +27,6 @@ final class TrialMain {
         Duration warmUp = Duration.parse(arguments[3]);
         Duration remaining = Duration.parse(arguments[4]);
 
-        Ballast.fillAndDelete(Path.of(arguments[5]), Long.parseLong(arguments[6]));
         List<String> lines = new ArrayList<>();
         while (remaining.toNanos() > 0) {
             Feed feed = new Feed(workload.lapRows(), warmUpRows, maxRows, warmUp, remaining);
@@ -40,7 +38,7 @@ final class TrialMain {
                 scratch.close();
             }
         }
-        Files.write(Path.of(arguments[7]), lines);
+        Files.write(Path.of(arguments[6]), lines);
         if (entrant.contender() == Contender.FLINK) {
             // Flink is still stopping its cluster and deleting its files. The parent clears up once this JVM is gone.
             Runtime.getRuntime().halt(0);

@@ -1,5 +1,7 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.benchmarks.flink.FlinkJob;
+import io.millrace.benchmarks.flink.Layout;
 import io.millrace.benchmarks.rig.Trades;
 import java.time.Duration;
 import java.util.List;
@@ -43,6 +45,11 @@ interface Workload {
     /** Whether all of Millrace's entrants run in every round. Otherwise the last rounds have only its headline. */
     default boolean repeatsAllOfMillrace() {
         return false;
+    }
+
+    /** Whether a peer has another configuration that is always faster. One task of Flink pays for an exchange, and gains no thread. */
+    default boolean isOutclassed(Entrant entrant) {
+        return entrant.job() instanceof FlinkJob flink && flink.layout() == Layout.ONE_TASK;
     }
 
     /** The checksum of the right results for the first so many rows, computed without any engine. */

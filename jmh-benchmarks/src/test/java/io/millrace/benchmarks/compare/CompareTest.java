@@ -150,9 +150,27 @@ class CompareTest {
         Workload tumbling = Workload.named("tumbling");
         Workload top = Workload.named("top");
 
-        assertThat(quick.entrants(tumbling, storage)).hasSameSizeAs(tumbling.entrants());
-        assertThat(quick.entrants(top, storage)).hasSize(7).allMatch(Entrant::competes);
+        assertThat(quick.entrants(tumbling, storage))
+                .filteredOn(entrant -> entrant.contender() == Contender.MILLRACE)
+                .hasSize(5);
+        assertThat(quick.entrants(top, storage)).hasSize(6).allMatch(Entrant::competes);
         assertThat(Options.parse(List.of()).entrants(top, storage)).hasSameSizeAs(top.entrants());
+    }
+
+    @Test
+    void aQuickRunKeepsEachOfFlinksConfigurationsThatCanBeItsBest(@TempDir Path directory) {
+        Storage storage = new Storage(directory, Optional.of(directory));
+        Options quick = Options.parse(List.of("--quick"));
+
+        for (Workload workload : Workload.all()) {
+            assertThat(quick.entrants(workload, storage))
+                    .filteredOn(entrant -> entrant.contender() == Contender.FLINK)
+                    .extracting(Entrant::configuration)
+                    .isEqualTo(
+                            workload.name().equals("sliding")
+                                    ? List.of("SQL, parallelism 2")
+                                    : List.of("parallelism 1, chained", "parallelism 2"));
+        }
     }
 
     @Test
