@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Misfits;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.number.Digits;
@@ -114,12 +115,8 @@ sealed interface ColumnArray {
                 return;
             }
             long limit = Digits.powerOfTen(column.type().precision());
-            // This loop has no exit, so the JIT can vectorise it.
-            long room = 0;
-            for (int i = from; i < to; i++) {
-                room |= (limit - 1 - values[i]) | (limit - 1 + values[i]);
-            }
-            for (int i = from; room < 0 && i < to; i++) {
+            long bound = Bounds.anyBits(values, from, to);
+            for (int i = from; (bound < 0 || bound >= limit) && i < to; i++) {
                 if ((values[i] >= limit || values[i] <= -limit) && (isNull == null || !isNull[i])) {
                     throw Misfits.decimal(column, values[i]);
                 }

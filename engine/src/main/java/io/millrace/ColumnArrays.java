@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.time.Nanos;
@@ -122,6 +123,9 @@ public final class ColumnArrays {
     private static boolean hasTimes(ColumnArray array, boolean @Nullable [] isNull, int from, int to) {
         if (!(array instanceof ColumnArray.Longs times)) {
             return from == to;
+        }
+        if (isNull == null && (Bounds.anyBits(times.values, from, to) & Nanos.END) != Nanos.END) {
+            return true;
         }
         for (int i = from; i < to; i++) {
             if (times.values[i] == Nanos.END || (isNull != null && isNull[i])) {

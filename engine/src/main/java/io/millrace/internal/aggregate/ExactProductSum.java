@@ -84,9 +84,7 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
     public void findTerms(Batch batch, int from, int to, long[] terms) {
         long[] xs = a.lows(batch);
         long[] ys = b.lows(batch);
-        int spareBits = Long.numberOfLeadingZeros(WordTotals.magnitudes(xs, from, to))
-                + Long.numberOfLeadingZeros(WordTotals.magnitudes(ys, from, to));
-        if (a.isWord() && b.isWord() && spareBits > Long.SIZE) {
+        if (a.isWord() && b.isWord() && spareBits(xs, from, to) + spareBits(ys, from, to) > Long.SIZE) {
             for (int row = from; row < to; row++) {
                 terms[row] = xs[row] * ys[row];
             }
@@ -95,6 +93,10 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
         for (int row = from; row < to; row++) {
             terms[row] = term(batch, row);
         }
+    }
+
+    private static int spareBits(long[] words, int from, int to) {
+        return Long.numberOfLeadingZeros(WordTotals.magnitudes(words, from, to));
     }
 
     private long term(Batch batch, int row) {

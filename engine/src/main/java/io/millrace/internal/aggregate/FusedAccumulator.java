@@ -100,10 +100,12 @@ final class FusedAccumulator implements Accumulator {
                 for (; i < to; i++) {
                     int row = rows[i];
                     long state = states[i];
-                    long time = times[row];
-                    long a = as[row];
-                    long b = bs[row];
-                    addWords(state, a, b, cs[row], ds[row], time, batch, row);
+                    long time = Memory.wordAt(times, row);
+                    long a = WORD_A == null ? 0 : Memory.wordAt(as, row);
+                    long b = WORD_B == null ? 0 : Memory.wordAt(bs, row);
+                    long c = WORD_C == null ? 0 : Memory.wordAt(cs, row);
+                    long d = WORD_D == null ? 0 : Memory.wordAt(ds, row);
+                    addWords(state, a, b, c, d, time, batch, row);
                 }
             }
         } catch (Throwable e) {

@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -74,9 +75,13 @@ public final class WordTotals {
         return bits;
     }
 
-    /** The bitwise OR of a range's absolute values, in a loop that the JIT can vectorise. */
+    /** The bitwise OR of a range's absolute values. */
     static long magnitudes(long[] words, int from, int to) {
-        long bits = 0;
+        long bits = Bounds.anyBits(words, from, to);
+        if (bits >= 0) {
+            return bits;
+        }
+        bits = 0;
         for (int i = from; i < to; i++) {
             long sign = words[i] >> 63;
             bits |= (words[i] ^ sign) - sign;

@@ -40,6 +40,9 @@ public final class RowFiller implements RowBuilder {
     /** A bit for each of the first 63 columns that has been set. */
     private long filled;
 
+    /** The schema of the last handle, which equals the layout's. */
+    private Schema handles;
+
     private int position;
     private boolean keepsIds;
 
@@ -58,6 +61,8 @@ public final class RowFiller implements RowBuilder {
         /** The most bytes of text, or the greatest digits of a narrow decimal. */
         final long limit;
 
+        final boolean isWide;
+
         /** Whether it has been set, for a column without a bit. */
         boolean isSet;
 
@@ -65,7 +70,9 @@ public final class RowFiller implements RowBuilder {
         @Nullable
         Column copiedAsItIs;
 
-        // Where text was last set, and the pool's top before that. Text that is set again takes the same room.
+        // Short text has its position's place in the pool. For other text, these are where it was last set and the
+        // pool's top before
+        // that, so that text that is set again takes the same room.
         int textPosition = -1;
         int textTop;
 
@@ -73,7 +80,11 @@ public final class RowFiller implements RowBuilder {
             this.vector = vector;
             words = vector.words();
             pool = vector.pool();
+            if (vector.isText()) {
+                pool.keepPlaces(words.length);
+            }
             bit = index < Long.SIZE - 1 ? 1L << index : 0;
+            isWide = vector.isWide();
             int precision = vector.type().precision();
             limit = vector.isText() || vector.isWide() ? precision : Digits.powerOfTen(precision) - 1;
         }
@@ -82,6 +93,7 @@ public final class RowFiller implements RowBuilder {
     /** Fills a batch of its own, from position 0. */
     public RowFiller(RowLayout layout, int capacity) {
         this.layout = layout;
+        handles = layout.schema();
         batch = new Batch(layout.schema(), capacity, new Timeline());
         cells = IntStream.range(0, batch.columnCount())
                 .mapToObj(i -> new Cell(batch.column(i), i))
@@ -209,8 +221,13 @@ public final class RowFiller implements RowBuilder {
         return layout.schema();
     }
 
+    @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
     private Cell cell(Column column) {
-        return cells[layout.indexOf(column)];
+        if (column.schema() != handles) {
+            layout.indexOf(column);
+            handles = column.schema();
+        }
+        return cells[column.index()];
     }
 
     @Override
@@ -236,7 +253,7 @@ public final class RowFiller implements RowBuilder {
     @Override
     public RowFiller set(DecimalColumn column, long unscaled) {
         Cell cell = cell(column);
-        if (cell.vector.isWide()) {
+        if (cell.isWide) {
             cell.vector.highs()[position] = unscaled >> 63;
         } else if (unscaled > cell.limit || unscaled < -cell.limit) {
             throw Misfits.decimal(column, unscaled);
@@ -270,7 +287,7 @@ public final class RowFiller implements RowBuilder {
         Cell cell = cell(column);
         int length = value.length();
         return length <= cell.limit && shortText.read(value, length)
-                ? put(cell, roomForText(cell, position).add(shortText.first, shortText.second, length))
+                ? put(cell, cell.pool.put(position, shortText.first, shortText.second, length))
                 : setAnyText(column, cell, value);
     }
 
@@ -288,7 +305,7 @@ public final class RowFiller implements RowBuilder {
         Objects.checkFromIndexSize(offset, length, utf8.length);
         Cell cell = cell(column);
         return length <= cell.limit && shortText.read(utf8, offset, length)
-                ? put(cell, roomForText(cell, position).add(shortText.first, shortText.second, length))
+                ? put(cell, cell.pool.put(position, shortText.first, shortText.second, length))
                 : setAnyText(column, cell, utf8, offset, length);
     }
 

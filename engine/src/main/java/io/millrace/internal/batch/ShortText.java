@@ -1,12 +1,9 @@
 package io.millrace.internal.batch;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.millrace.internal.state.Memory;
 
 /** Gathers a symbol into the two words that a {@link TextPool} keeps it in. It takes 1 to 16 ASCII characters, with no NUL. */
 final class ShortText {
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MOST_BYTES = 2 * Long.BYTES;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long SIGNS = 0x8080_8080_8080_8080L;
@@ -37,45 +34,20 @@ final class ShortText {
         return (odd & ~0x7F) == 0;
     }
 
-    /** Likewise. Four loads that may overlap take the place of a loop, whose end the processor could not guess. */
+    /** Likewise for a range that is within its array. It takes no branch on the length, which the processor could not guess. */
     boolean read(byte[] utf8, int offset, int length) {
-        if (length < Integer.BYTES || length > MOST_BYTES) {
-            return length > 0 && length < Integer.BYTES && readFew(utf8, offset, length);
+        if (length == 0 || length > MOST_BYTES) {
+            return false;
         }
-        int atD = length - Integer.BYTES;
-        int atB = Math.min(Integer.BYTES, atD);
-        int atC = Math.min(Long.BYTES, atD);
-        long a = fourBytes(utf8, offset);
-        long b = fourBytes(utf8, offset + atB);
-        long c = fourBytes(utf8, offset + atC);
-        long d = fourBytes(utf8, offset + atD);
-        first = a | b << (atB * Byte.SIZE);
-        second = dropBytes(c, Long.BYTES - atC) | dropBytes(d << Integer.SIZE, MOST_BYTES - length);
-        return isAscii(a | b << Integer.SIZE) && isAscii(c | d << Integer.SIZE);
-    }
-
-    private boolean readFew(byte[] utf8, int offset, int length) {
-        int middle = length >> 1;
-        long a = utf8[offset];
-        long b = utf8[offset + middle];
-        long c = utf8[offset + length - 1];
-        first = a | b << (middle * Byte.SIZE) | c << ((length - 1) * Byte.SIZE);
-        second = 0;
-        return a > 0 && b > 0 && c > 0;
-    }
-
-    private static long fourBytes(byte[] utf8, int index) {
-        return Integer.toUnsignedLong((int) INT.get(utf8, index));
-    }
-
-    /** It shifts twice, since one shift by 64 bits or more would wrap around. */
-    private static long dropBytes(long word, int count) {
-        int half = count * Byte.SIZE / 2;
-        return word >>> half >>> half;
-    }
-
-    /** A byte is from 1 to 127 when neither it nor it less one has its sign set. */
-    private static boolean isAscii(long word) {
-        return ((word | (word - ONES)) & SIGNS) == 0;
+        int beyond = length - Long.BYTES;
+        int headBytes = Long.BYTES + (beyond & (beyond >> 31));
+        long head = Memory.bytesAt(utf8, offset, headBytes);
+        // Of a text over a word long, this is the last eight bytes, and of any other it is the head again.
+        long tail = Memory.bytesAt(utf8, offset + length - headBytes, headBytes);
+        first = head;
+        second = tail >>> (-length * Byte.SIZE) & (-beyond >> 31);
+        // A byte is from 1 to 127 when neither it nor it less one has its sign set.
+        long ones = ONES >>> (-headBytes * Byte.SIZE);
+        return ((head | (head - ones) | tail | (tail - ones)) & SIGNS) == 0;
     }
 }

@@ -71,12 +71,13 @@ public final class TextDictionary {
     /** Whether the first so many words are all ids of texts of at most so many bytes. */
     public boolean hasAll(long[] ids, int words, int mostBytes) {
         long greatest = greatestId;
-        long outside = 0;
         for (int i = 0; i < words; i++) {
-            outside |= (ids[i] - 1) | (greatest - ids[i]);
+            if (ids[i] <= 0 || ids[i] > greatest) {
+                return false;
+            }
         }
-        boolean known = outside >= 0;
-        if (known && count < greatestId) {
+        boolean known = true;
+        if (count < greatestId) {
             long all = 1;
             for (int i = 0; i < words; i++) {
                 all &= defined[(int) (ids[i] >>> 6)] >>> ids[i];

@@ -20,6 +20,10 @@ public final class TextPool {
     private static final int SHORT_BYTES = LEAST_WORDS * Long.BYTES;
 
     private long[] words = new long[4 * LEAST_WORDS];
+
+    /** Where texts are added from, which is after any {@linkplain #keepPlaces places}. */
+    private int floor = LEAST_WORDS;
+
     private int top = LEAST_WORDS;
 
     /** The length of a text in bytes. */
@@ -46,6 +50,22 @@ public final class TextPool {
         int at = reserve(LEAST_WORDS);
         words[at] = first;
         words[at + 1] = second;
+        return reference(at, length);
+    }
+
+    /** Empties it, and keeps so many numbered places from now on, each for a text of up to 16 bytes. */
+    void keepPlaces(int count) {
+        top = LEAST_WORDS;
+        reserve(count * LEAST_WORDS);
+        floor = top;
+    }
+
+    /** Puts a text in a place, instead of the one that it had. */
+    long put(int place, long first, long second, int length) {
+        int at = (place + 1) * LEAST_WORDS;
+        long[] into = words;
+        into[at + 1] = second;
+        into[at] = first;
         return reference(at, length);
     }
 
@@ -215,9 +235,9 @@ public final class TextPool {
         return found != 0;
     }
 
-    /** The bytes in use. */
+    /** The bytes of the texts that have been added. */
     public long bytes() {
-        return (long) top * Long.BYTES;
+        return (long) (top - floor) * Long.BYTES;
     }
 
     /** Where the next text will go. */
@@ -231,7 +251,7 @@ public final class TextPool {
     }
 
     public void clear() {
-        top = LEAST_WORDS;
+        top = floor;
     }
 
     private static long reference(int offset, int length) {

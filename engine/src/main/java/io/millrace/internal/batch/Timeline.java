@@ -36,6 +36,10 @@ public final class Timeline {
     private long[] origins = ZEROES;
     private Lead lead = Lead.UNKNOWN;
 
+    // Bounds of the rows' times, which only a source narrows.
+    private long leastTime = Nanos.BEGINNING;
+    private long greatestTime = Nanos.END;
+
     private int watermarkCount;
     private boolean hasIdle;
     private int[] watermarkPositions = new int[2];
@@ -94,6 +98,25 @@ public final class Timeline {
     /** Each position's event time. */
     public long[] times() {
         return times;
+    }
+
+    /** Says that no row's time is outside two bounds, until it is told others. */
+    public void setTimeBounds(long least, long greatest) {
+        leastTime = least;
+        greatestTime = greatest;
+    }
+
+    /** The index after those of a range of positions, from its first on, whose times are in {@code [start, end)}. */
+    public int endOfTimesWithin(long start, long end, int[] positions, int from, int to) {
+        if (leastTime >= start && greatestTime < end) {
+            return to;
+        }
+        long[] all = times;
+        int i = from;
+        while (i < to && all[positions[i]] >= start && all[positions[i]] < end) {
+            i++;
+        }
+        return i;
     }
 
     public Kind kind(int position) {

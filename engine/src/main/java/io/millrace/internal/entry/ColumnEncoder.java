@@ -1,5 +1,6 @@
 package io.millrace.internal.entry;
 
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
@@ -75,12 +76,11 @@ final class ColumnEncoder {
     /** Returns false unless some row has a text, and each that does has an id. */
     private boolean findIds(int rows, SymbolTable symbols) {
         long[] given = vector.words();
-        long allHandles = -1;
         for (int i = 0; i < rows; i++) {
             derived[i] = ~given[i];
-            allHandles &= given[i];
         }
-        if (allHandles < 0) {
+        boolean allAreHandles = Bounds.anyBits(derived, 0, rows) >= 0;
+        if (allAreHandles) {
             return rows > 0;
         }
         if (inlineRowsLeft > 0) {
@@ -100,8 +100,9 @@ final class ColumnEncoder {
     private boolean lookUp(int rows, SymbolTable symbols) {
         long[] given = vector.words();
         TextPool pool = vector.pool();
-        boolean any = false;
-        for (int i = 0; i < rows; i++) {
+        int known = symbols.findShort(pool, given, 0, rows, derived);
+        boolean any = known > 0;
+        for (int i = known; i < rows; i++) {
             long word = given[i];
             if (word > 0) {
                 int id = symbols.find(pool, word);

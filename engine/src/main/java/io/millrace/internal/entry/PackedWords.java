@@ -1,5 +1,6 @@
 package io.millrace.internal.entry;
 
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.state.Memory;
 
 /**
@@ -23,10 +24,13 @@ final class PackedWords {
     /** So many runs in a row may keep a form without their own range being found, which might show that a narrower one will do. */
     private static final int MOST_REUSES = 15;
 
-    /** After a run that has not fitted the last one's form, so many do not try. */
-    private static final int RUNS_AFTER_MISFIT = 7;
+    /** After each run in a row that has not fitted the last one's form, one more does not try, up to so many. */
+    private static final int MOST_RUNS_AFTER_MISFIT = 15;
 
     private final long[] quotients;
+    /** Whether the numbers to pack are the quotients, and not the words themselves. */
+    private boolean isDivided;
+
     private long leastNumber;
     private long greatestNumber;
     private long least;
@@ -36,6 +40,7 @@ final class PackedWords {
     // For measureQuickly: how many more runs may keep the form, and how many more are not to try.
     private int reusesLeft;
     private int runsToSkip;
+    private int misfitsInARow;
 
     /** Takes the most words in a run. */
     PackedWords(int capacity) {
@@ -45,7 +50,8 @@ final class PackedWords {
     /** Finds the range and the step of some words, and returns the bytes that they will take. */
     int measure(long[] words, int count) {
         step = count > SAMPLE ? guessStep(words, count) : 1;
-        if (step > 1 && divide(words, count)) {
+        isDivided = step > 1 && divide(words, count);
+        if (isDivided) {
             least = words[0] + leastNumber * step;
         } else {
             step = 1;
@@ -72,9 +78,11 @@ final class PackedWords {
         }
         reusesLeft--;
         if (fitsLastForm(words, count)) {
+            misfitsInARow = 0;
             return runBytes(count);
         }
-        runsToSkip = RUNS_AFTER_MISFIT;
+        runsToSkip = misfitsInARow;
+        misfitsInARow = Math.min(MOST_RUNS_AFTER_MISFIT, misfitsInARow + 1);
         return measure(words, count);
     }
 
@@ -86,32 +94,22 @@ final class PackedWords {
         long most = (1L << bits) - 1;
         // The range that the bits have to spare goes half below the last run's words, and half above.
         least -= ((most - (greatestNumber - leastNumber)) >>> 1) * step;
-        leastNumber = step == 1 ? least : 0;
-        greatestNumber = leastNumber + most;
-        return ((step == 1 ? orOfDistances(words, count, least) : orOfSteps(words, count)) & ~most) == 0;
-    }
-
-    private static long orOfDistances(long[] words, int count, long base) {
-        long all = 0;
-        for (int i = 0; i < count; i++) {
-            all |= words[i] - base;
-        }
-        return all;
+        leastNumber = 0;
+        greatestNumber = most;
+        isDivided = true;
+        countSteps(words, count);
+        return (Bounds.anyBits(quotients, 0, count) & ~most) == 0;
     }
 
     /** It divides as {@link #divide} does. What is left over of the factors of two is rotated to the top, and so is too great. */
-    private long orOfSteps(long[] words, int count) {
+    private void countSteps(long[] words, int count) {
         int twos = Long.numberOfTrailingZeros(step);
         long inverse = inverseOf(step >> twos);
         long base = least;
         long[] into = quotients;
-        long all = 0;
         for (int i = 0; i < count; i++) {
-            long steps = Long.rotateRight((words[i] - base) * inverse, twos);
-            into[i] = steps;
-            all |= steps;
+            into[i] = Long.rotateRight((words[i] - base) * inverse, twos);
         }
-        return all;
     }
 
     /** The greatest common divisor of the differences in a sample; 1 if they are all equal, or one is too great to be of use. */
@@ -176,21 +174,8 @@ final class PackedWords {
     }
 
     private void findRange(long[] words, int count) {
-        long low = count == 0 ? 0 : words[0];
-        long high = low;
-        // Times mostly rise, so from its own end each bound seldom moves.
-        for (int i = 1; i < count; i++) {
-            if (words[i] < low) {
-                low = words[i];
-            }
-        }
-        for (int i = count - 1; i > 0; i--) {
-            if (words[i] > high) {
-                high = words[i];
-            }
-        }
-        leastNumber = low;
-        greatestNumber = high;
+        leastNumber = count == 0 ? 0 : Bounds.least(words, 0, count);
+        greatestNumber = count == 0 ? 0 : Bounds.greatest(words, 0, count);
     }
 
     private static int roundUp(int bits) {
@@ -220,7 +205,7 @@ final class PackedWords {
             at += Long.BYTES;
         }
         if (bits != 0) {
-            pack(step == 1 ? words : quotients, count, leastNumber, bits, at);
+            pack(isDivided ? quotients : words, count, leastNumber, bits, at);
         }
         return at + bytesOf(count, bits);
     }

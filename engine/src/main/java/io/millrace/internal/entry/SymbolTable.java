@@ -98,6 +98,35 @@ public final class SymbolTable {
         }
     }
 
+    /**
+     * Finds the ids of a range of references, up to the first that is not of a known text under 16 bytes, and returns the index of that.
+     * It calls nothing, and so fits the registers.
+     */
+    int findShort(TextPool pool, long[] references, int from, int to, long[] ids) {
+        long[] entries = index;
+        int shift = Long.SIZE - indexBits;
+        int lastPlace = (1 << indexBits) - 1;
+        for (int i = from; i < to; i++) {
+            long reference = references[i];
+            if (reference <= 0 || TextPool.length(reference) >= 2 * Long.BYTES) {
+                return i;
+            }
+            long first = pool.word(reference, 0);
+            long second = pool.word(reference, 1);
+            int place = (int) (hash(first, second) >>> shift);
+            while (((entries[place * ENTRY_WORDS] ^ first) | (entries[place * ENTRY_WORDS + 1] ^ second)) != 0
+                    && entries[place * ENTRY_WORDS + 2] != NONE) {
+                place = (place + 1) & lastPlace;
+            }
+            long id = entries[place * ENTRY_WORDS + 2];
+            if (id == NONE) {
+                return i;
+            }
+            ids[i] = id;
+        }
+        return to;
+    }
+
     private boolean hasText(int id, TextPool pool, long reference) {
         return dictionary.pool().compare(dictionary.reference(id), pool, reference) == 0;
     }
@@ -146,13 +175,17 @@ public final class SymbolTable {
     }
 
     private int home(TextPool pool, long reference) {
-        long hash = mix(pool.word(reference, 0) + Long.rotateLeft(pool.word(reference, 1), 29));
+        long hash = hash(pool.word(reference, 0), pool.word(reference, 1));
         if (TextPool.length(reference) > 2 * Long.BYTES) {
             for (int i = 2; i < TextPool.wordCount(reference); i++) {
                 hash = mix(hash + pool.word(reference, i));
             }
         }
         return (int) (hash >>> (Long.SIZE - indexBits));
+    }
+
+    private static long hash(long first, long second) {
+        return mix(first + Long.rotateLeft(second, 29));
     }
 
     private static long mix(long word) {

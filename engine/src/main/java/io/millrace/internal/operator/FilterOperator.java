@@ -130,6 +130,11 @@ public final class FilterOperator implements Input {
     }
 
     @Override
+    public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return out.needsOnlyLastWatermark(leastTime, lastWatermark);
+    }
+
+    @Override
     public long steps() {
         return out.steps();
     }

@@ -29,6 +29,16 @@ public interface Input {
     /** If not, nothing from here on acts on a watermark, and batches may leave them out. */
     boolean needsWatermarks();
 
+    /**
+     * Whether it would make no difference, for the next batch, if the last watermark came alone and after all rows, and if all rows were
+     * said to be on time. That spares a source the search for each row's watermark.
+     *
+     * @param leastTime no row is earlier than this
+     */
+    default boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return false;
+    }
+
     /** How many {@linkplain Order steps} one row or watermark can take from here on, on one of several workers. */
     long steps();
 }

@@ -51,8 +51,7 @@ public final class KeyIds {
     private long lastForm;
     private long oneFormFrom;
 
-    /** By id: 0 if it is not known, and else the worker that owns the key, plus one. */
-    private short[] owners = {};
+    private byte[] owners = {};
 
     /** Something that is kept by id. */
     public interface Notes {
@@ -157,7 +156,7 @@ public final class KeyIds {
 
     private void forget() {
         Arrays.fill(entries, 0);
-        Arrays.fill(owners, (short) 0);
+        Arrays.fill(owners, (byte) 0);
         for (int i = 0; i < notes.size(); i++) {
             notes.get(i).clear();
         }
@@ -226,8 +225,8 @@ public final class KeyIds {
         return size;
     }
 
-    /** For the caller to read and fill: by id, 0 if it is not known, and else the worker that owns the key, plus one. */
-    short[] owners() {
+    /** For the caller to read and fill: by id, what it knows of the key's owner, or 0. */
+    byte[] owners() {
         if (owners.length < bound) {
             owners = Arrays.copyOf(owners, bound);
         }

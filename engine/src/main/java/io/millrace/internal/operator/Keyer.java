@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
  */
 public final class Keyer {
+    // The bits of what is noted of a key's owner. OWN is the upper one, so a shift makes it a count.
+    private static final int KNOWN = 1;
+    private static final int OWN = 2;
+
     private final Stage stage;
     private final KeyIds keyIds;
     private final Origins origins;
@@ -126,41 +130,53 @@ public final class Keyer {
     }
 
     private int[] pickOwnRows() {
-        short[] owners = keyIds.owners();
-        int own = stage.worker() + 1;
-        int count = pickKnown(batch.selection(), batch.count(), ids, owners, own, ownRows);
-        ownCount = count < 0 ? pickByHash(owners, own) : count;
+        byte[] owners = keyIds.owners();
+        int count = batch.isDense()
+                ? pickKnown(batch.count(), ids, owners, ownRows)
+                : pickKnown(batch.selection(), batch.count(), ids, owners, ownRows);
+        ownCount = count < 0 ? pickByHash(owners) : count;
         return ownRows;
     }
 
-    /** Returns how many rows it has picked, or -1 if the owner of a key is not known. */
-    private static int pickKnown(int[] selection, int selected, int[] keys, short[] owners, int own, int[] picked) {
+    /** Returns how many rows it has picked, or -1 if the owner of a key is not known. Ownership is a matter of chance, so it takes no branch. */
+    private static int pickKnown(int[] selection, int selected, int[] keys, byte[] owners, int[] picked) {
         int count = 0;
+        int allKnown = KNOWN;
         for (int i = 0; i < selected; i++) {
             int row = selection[i];
             int owner = owners[keys[row]];
-            if (owner == 0) {
-                return -1;
-            }
+            allKnown &= owner;
             picked[count] = row;
-            // Ownership is a matter of chance, so it takes no branch.
-            count += ((owner ^ own) - 1) >>> 31;
+            count += owner >> 1;
         }
-        return count;
+        return allKnown == 0 ? -1 : count;
+    }
+
+    /** Likewise for the first so many positions. */
+    private static int pickKnown(int rows, int[] keys, byte[] owners, int[] picked) {
+        int count = 0;
+        int allKnown = KNOWN;
+        for (int row = 0; row < rows; row++) {
+            int owner = owners[keys[row]];
+            allKnown &= owner;
+            picked[count] = row;
+            count += owner >> 1;
+        }
+        return allKnown == 0 ? -1 : count;
     }
 
     /** For a batch with keys whose owners are not known. It returns how many rows it has picked. */
-    private int pickByHash(short[] owners, int own) {
+    private int pickByHash(byte[] owners) {
         int count = 0;
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection()[i];
             int owner = owners[ids[row]];
             if (owner == 0) {
-                owner = KeyHash.owner(hashAt(row), stage.workers()) + 1;
-                owners[ids[row]] = (short) (ids[row] == KeyIds.NONE ? 0 : owner);
+                owner = KeyHash.owner(hashAt(row), stage.workers()) == stage.worker() ? KNOWN | OWN : KNOWN;
+                owners[ids[row]] = (byte) (ids[row] == KeyIds.NONE ? 0 : owner);
             }
             ownRows[count] = row;
-            count += ((owner ^ own) - 1) >>> 31;
+            count += owner >> 1;
         }
         return count;
     }

@@ -83,6 +83,11 @@ public final class MapOperator implements Input {
     }
 
     @Override
+    public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return out.needsOnlyLastWatermark(leastTime, lastWatermark);
+    }
+
+    @Override
     public long steps() {
         return out.steps();
     }

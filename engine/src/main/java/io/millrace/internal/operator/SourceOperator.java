@@ -2,6 +2,7 @@ package io.millrace.internal.operator;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
@@ -203,11 +204,13 @@ public final class SourceOperator {
         long greatest = lane.greatest;
         long watermark = least.watermark();
         boolean wakes = lane.strand.isIdle();
+        boolean isPlainRun = to - from >= FEW_ROWS && !wakes && timeline.watermarkCount() == 0;
+        if (isPlainRun && findLastWatermark(lane, from, to, latest)) {
+            return to;
+        }
         if (risesOften
-                && to - from >= FEW_ROWS
-                && !wakes
+                && isPlainRun
                 && lane.boundNanos != TimeRules.HOLD
-                && timeline.watermarkCount() == 0
                 && watermark == laneWatermark(lane, greatest, 0)
                 && rising.scan(
                         timeline,
@@ -216,7 +219,8 @@ public final class SourceOperator {
                         greatest,
                         lane.boundNanos,
                         Math.min(latest, Nanos.plus(ceiling, lane.boundNanos)))) {
-            noteGreatest(lane, rising.greatest, laneWatermark(lane, rising.greatest, 0), to - from);
+            noteGreatest(lane, rising.greatest, laneWatermark(lane, rising.greatest, 0));
+            notePace(to - from);
             return to;
         }
         Timeline.Lead lead = Timeline.Lead.AFTER;
@@ -246,17 +250,50 @@ public final class SourceOperator {
                 }
             }
         }
-        noteGreatest(lane, greatest, watermark, row - from);
+        noteGreatest(lane, greatest, watermark);
+        notePace(row - from);
         timeline.setLead(lead);
         return row;
     }
 
-    /** Takes a lane's greatest time and the source's watermark after so many rows, whose watermarks have been added. */
-    private void noteGreatest(LaneTime lane, long greatest, long watermark, int rows) {
+    /** Adds only the last watermark that a range of rows raise, if no other is needed, and says whether none was. */
+    private boolean findLastWatermark(LaneTime lane, int from, int to, long latest) {
+        long[] times = timeline.times();
+        // The first and the last row mostly tell if more are needed.
+        if (!out.needsOnlyLastWatermark(times[from], watermarkAfter(lane, times[to - 1]))) {
+            return false;
+        }
+        long leastTime = Bounds.least(times, from, to);
+        long greatestTime = Bounds.greatest(times, from, to);
+        long watermark = watermarkAfter(lane, greatestTime);
+        if (greatestTime > latest || !out.needsOnlyLastWatermark(leastTime, watermark)) {
+            return false;
+        }
+        if (watermark > least.watermark()) {
+            position = to;
+            addWatermark(watermark);
+        }
+        noteGreatest(lane, greatestTime, watermark);
+        timeline.setLead(Timeline.Lead.AFTER);
+        timeline.setTimeBounds(leastTime, greatestTime);
+        return true;
+    }
+
+    /** The source's watermark once a lane that is not idle has had a row of a time. */
+    private long watermarkAfter(LaneTime lane, long time) {
+        long raised = time > lane.greatest ? laneWatermark(lane, time, 0) : Nanos.BEGINNING;
+        return Math.max(least.watermark(), Math.min(raised, least.leastBesides(lane.strand)));
+    }
+
+    /** Takes a lane's greatest time and the source's watermark after some rows, whose watermarks have been added. */
+    private void noteGreatest(LaneTime lane, long greatest, long watermark) {
         if (greatest > lane.greatest) {
             lane.greatest = greatest;
             least.raisedQuietly(lane.strand, laneWatermark(lane, greatest, 0), watermark);
         }
+    }
+
+    private void notePace(int rows) {
         risesOften = timeline.watermarkCount() * FEW_ROWS > rows;
     }
 
@@ -302,6 +339,7 @@ public final class SourceOperator {
             lateOutlets.flush();
         }
         timeline.clearWatermarks();
+        timeline.setTimeBounds(Nanos.BEGINNING, Nanos.END);
         position = 0;
     }
 

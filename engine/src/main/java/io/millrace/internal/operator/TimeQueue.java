@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Bounds;
 import java.util.Arrays;
 
 /**
@@ -48,20 +49,15 @@ final class TimeQueue {
         }
     }
 
-    /** Adds so many numbers that rise by one from the first, with the times in an array from an index on. */
+    /** Adds one or more numbers that rise by one from the first, with the times in an array from an index on. */
     void addAll(int first, long[] given, int index, int count) {
         reserve(count);
         System.arraycopy(given, index, times, tail, count);
-        for (int i = 0; i < count; i++) {
-            items[tail + i] = first + i;
+        int[] numbers = items;
+        for (int at = tail, end = tail + count, shift = first - tail; at < end; at++) {
+            numbers[at] = at + shift;
         }
-        long least = leastNew;
-        for (int i = index; i < index + count; i++) {
-            if (given[i] < least) {
-                least = given[i];
-            }
-        }
-        leastNew = least;
+        leastNew = Math.min(leastNew, Bounds.least(given, index, index + count));
         tail += count;
     }
 

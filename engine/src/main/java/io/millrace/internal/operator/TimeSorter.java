@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Bounds;
 import java.util.Arrays;
 
 /**
@@ -37,19 +38,11 @@ public final class TimeSorter {
 
     /** Sorts a range of times, and moves each item with its time. */
     public void sort(long[] times, int[] items, int from, int to) {
-        long least = Long.MAX_VALUE;
-        long greatest = Long.MIN_VALUE;
-        // Times mostly rise, so from its own end each bound seldom moves.
-        for (int i = from; i < to; i++) {
-            if (times[i] < least) {
-                least = times[i];
-            }
+        if (to - from < 2) {
+            return;
         }
-        for (int i = to - 1; i >= from; i--) {
-            if (times[i] > greatest) {
-                greatest = times[i];
-            }
-        }
+        long least = Bounds.least(times, from, to);
+        long greatest = Bounds.greatest(times, from, to);
         if (least < greatest) {
             sortBetween(times, items, from, to, least, greatest);
         }

@@ -37,7 +37,12 @@ public final class OutputQueue {
         private long event;
         private long addedBefore;
         private long next;
-        private long limit;
+
+        /** The batches that the collector is done with. The last is used first, since it may still be in a cache. */
+        private final QueuedBatch[] spares = ring.clone();
+
+        private int spareCount = spares.length;
+        private long reclaimed;
 
         public Tail(Stage stage, Waiter waiter) {
             this.stage = stage;
@@ -58,13 +63,23 @@ public final class OutputQueue {
         }
 
         private QueuedBatch claim() {
-            if (next == limit && next == (limit = taken.get() + ring.length)) {
+            if (reclaim() == 0) {
                 waiter.reset();
-                while (next == (limit = taken.get() + ring.length)) {
+                while (reclaim() == 0) {
                     waiter.pause();
                 }
             }
-            return at(next);
+            QueuedBatch spare = spares[--spareCount];
+            ring[(int) next & (ring.length - 1)] = spare;
+            return spare;
+        }
+
+        /** Returns how many spares there are then. */
+        private int reclaim() {
+            for (long until = taken.get(); reclaimed < until; reclaimed++) {
+                spares[spareCount++] = at(reclaimed);
+            }
+            return spareCount;
         }
 
         /** What every worker has, the first sends: all watermarks, and the rows of what is before a key. */

@@ -74,6 +74,25 @@ public final class Memory {
         UnsafeApi.putDouble(address, value);
     }
 
+    /**
+     * Reads a word of an array at an index that the caller knows to be in it. It is for loops that pick from several arrays, where
+     * each array's own check would take a register.
+     */
+    public static long wordAt(long[] words, int index) {
+        return CHECKED ? words[index] : UnsafeApi.getLong(words, WORDS_BASE + (long) index * Long.BYTES);
+    }
+
+    /**
+     * Reads from 1 to 8 bytes of an array, which the caller knows to be in it, as the low bytes of a word whose others are zero. It
+     * takes one load whatever their number: that of the word that ends with them, which at worst begins in the array's own header.
+     */
+    public static long bytesAt(byte[] array, int offset, int count) {
+        if (CHECKED) {
+            MemoryCheck.access(array, offset, count);
+        }
+        return UnsafeApi.getLong(array, ARRAY_BASE - Long.BYTES + offset + count) >>> (-count * Byte.SIZE);
+    }
+
     /** Copies any length; the two ranges may overlap. */
     public static void copy(long from, long to, long bytes) {
         if (CHECKED) {

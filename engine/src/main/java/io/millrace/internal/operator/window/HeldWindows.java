@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
@@ -167,7 +168,7 @@ final class HeldWindows implements KeyIds.Notes {
      * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
      * them. It puts each row's state at its index. If it takes none, the caller must have it {@link #giveUp}.
      */
-    int findAll(long[] times, int from, int to, long start, long end, long[] states) {
+    int findAll(Timeline timeline, int from, int to, long start, long end, long[] states) {
         int index = windows.size();
         while (index > 0 && windows.end(index - 1) > end) {
             if (windows.size() - --index > MOST_OVERTAKEN) {
@@ -180,30 +181,27 @@ final class HeldWindows implements KeyIds.Notes {
             return from;
         }
         int until = index == windows.size() - 1
-                ? findInNewest(times, from, to, index, states)
+                ? findInNewest(from, timeline.endOfTimesWithin(start, end, keyer.rows(), from, to), index, states)
                 : findInEarlier(from, end, states);
         windows.setUntil(index, log.next);
         return until;
     }
 
-    private int findInNewest(long[] times, int from, int to, int window, long[] states) {
+    private int findInNewest(int from, int to, int window, long[] states) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
         int[] byId = latest;
-        long start = windows.start(window);
-        long end = windows.end(window);
         int first = windows.first(window);
         int i = from;
         for (; i < to; i++) {
-            int row = rows[i];
-            int number = byId[ids[row]];
-            if (times[row] < start || times[row] >= end || number < first) {
+            int number = byId[ids[rows[i]]];
+            if (number < first) {
                 break;
             }
             states[i] = log.entry(number);
         }
-        if (i < to && times[rows[i]] >= start && times[rows[i]] < end) {
-            i = findOrMake(times, i, to, window, states);
+        if (i < to) {
+            i = findOrMake(i, to, window, states);
         }
         if (!log.staysInCache()) {
             log.prefetch(states, from, i);
@@ -212,18 +210,12 @@ final class HeldWindows implements KeyIds.Notes {
     }
 
     /** Its loops are short, so that each fits the registers. */
-    private int findOrMake(long[] times, int from, int to, int window, long[] states) {
+    private int findOrMake(int from, int to, int window, long[] states) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        long start = windows.start(window);
-        long end = windows.end(window);
         int until = from;
-        for (; until < to; until++) {
-            int row = rows[until];
-            if (times[row] < start || times[row] >= end || ids[row] == KeyIds.NONE) {
-                break;
-            }
-            numbers[until - from] = ids[row];
+        for (; until < to && ids[rows[until]] != KeyIds.NONE; until++) {
+            numbers[until - from] = ids[rows[until]];
         }
         int count = number(until - from, windows.first(window));
         for (int i = from; i < until; i++) {
@@ -232,7 +224,7 @@ final class HeldWindows implements KeyIds.Notes {
         for (int i = 0; i < count; i++) {
             makers[i] = rows[from + makers[i]];
         }
-        make(count, end);
+        make(count, windows.end(window));
         return until;
     }
 

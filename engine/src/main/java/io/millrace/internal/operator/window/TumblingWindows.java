@@ -188,6 +188,16 @@ class TumblingWindows extends WindowOperator {
         return held != null;
     }
 
+    /** A row that is behind the watermark is added like any other, as long as its window is open. */
+    @Override
+    public final boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        if (held == null || site.passesWatermarksOn() || lastWatermark >= nextDue()) {
+            return false;
+        }
+        locate(leastTime);
+        return lastWatermark < end;
+    }
+
     @Override
     protected final long nextDue() {
         return held == null ? table.earliestTimer() : Math.min(table.earliestTimer(), held.firstEnd());
@@ -207,7 +217,7 @@ class TumblingWindows extends WindowOperator {
                 i = windows.findAll(times, i, to, start, end, slots);
                 continue;
             }
-            int until = held.findAll(times, i, to, start, end, slots);
+            int until = held.findAll(batch.timeline(), i, to, start, end, slots);
             if (until == i) {
                 addUpTo(i, accumulator, batch);
                 held.giveUp();

@@ -1,5 +1,7 @@
 package io.millrace.sql.internal.expression;
 
+import io.millrace.internal.batch.Bounds;
+
 /**
  * The loops of sums and products, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
  *
@@ -150,6 +152,14 @@ final class ArithmeticLoops {
             int rightMask = right.results.mask();
             long[] words = out.results.words();
             long[] highs = out.results.highs();
+            int from = positions[0];
+            int to = positions[rows.count - 1] + 1;
+            if ((leftMask & rightMask) != 0
+                    && 2 * rows.count > to - from
+                    && multiplySmall(lefts, rights, from, to, words)) {
+                out.results.vector().extendSigns(from, to);
+                return;
+            }
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
                 long a = lefts[at & leftMask];
@@ -158,5 +168,21 @@ final class ArithmeticLoops {
                 highs[at] = Math.multiplyHigh(a, b);
             }
         };
+    }
+
+    /**
+     * Multiplies a whole range of positions, selected or not, if no operand is negative and no product can pass a word; and says whether it
+     * did. The JIT vectorises these loops, so they are quicker than to pick most of the positions.
+     */
+    private static boolean multiplySmall(long[] lefts, long[] rights, int from, int to, long[] products) {
+        long left = Bounds.anyBits(lefts, from, to);
+        long right = Bounds.anyBits(rights, from, to);
+        if ((left | right) < 0 || Long.numberOfLeadingZeros(left) + Long.numberOfLeadingZeros(right) <= Long.SIZE) {
+            return false;
+        }
+        for (int i = from; i < to; i++) {
+            products[i] = lefts[i] * rights[i];
+        }
+        return true;
     }
 }

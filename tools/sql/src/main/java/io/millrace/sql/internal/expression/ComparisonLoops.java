@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
@@ -92,15 +93,27 @@ final class ComparisonLoops {
             int[] positions = rows.positions;
             long[] words = value.results.words();
             long keepsInside = truth ? -1 : 0;
+            int count = rows.count;
             int kept = 0;
-            for (int i = 0, count = rows.count; i < count; i++) {
+            if (Batch.areAdjacent(positions, 0, count)) {
+                for (int at = positions[0], end = at + count; at < end; at++) {
+                    into[kept] = at;
+                    kept += countIf(words[at] - least, length, keepsInside);
+                }
+                return kept;
+            }
+            for (int i = 0; i < count; i++) {
                 int at = positions[i];
-                long above = words[at] - least;
                 into[kept] = at;
-                kept += (int) (((above | (length - above)) ^ keepsInside) >>> 63);
+                kept += countIf(words[at] - least, length, keepsInside);
             }
             return kept;
         };
+    }
+
+    /** Gives 1 for a number from 0 to a length if {@code keepsInside} is -1, and for any other number if it is 0. */
+    private static int countIf(long number, long length, long keepsInside) {
+        return (int) (((number | (length - number)) ^ keepsInside) >>> 63);
     }
 
     /** Tests whether a key is among some, which are sorted. */
