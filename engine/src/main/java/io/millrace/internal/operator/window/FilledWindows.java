@@ -94,6 +94,17 @@ final class FilledWindows extends TumblingWindows {
     }
 
     @Override
+    protected void addRun(Batch batch, int from, int to) {
+        super.addRun(batch, from, to);
+        for (int i = from; i < to; i++) {
+            Memory.putLong(slots[i] + emptyOffset, 0);
+            slots[i] += lastValuesOffset;
+        }
+        beginRun(from);
+        addUpTo(to, lastValues, batch);
+    }
+
+    @Override
     void close(long[] due, int from, int to) {
         long followingEnd = end == Nanos.END ? end : grid.end(end);
         for (int i = from; i < to; i++) {
@@ -147,9 +158,16 @@ final class FilledWindows extends TumblingWindows {
         return Memory.getLong(slot + emptyOffset) == 0;
     }
 
-    /** What a row adds depends on whether the window before has closed, so each waits for its turn. */
+    /** What a row adds depends on whether the window before has closed, so a run ends wherever a window does. */
     @Override
     protected long runLimit() {
-        return NO_RUNS;
+        if (super.runLimit() == NO_RUNS || watermark == Nanos.END) {
+            return NO_RUNS;
+        }
+        if (watermark == Nanos.BEGINNING) {
+            return watermark + 1;
+        }
+        locate(watermark);
+        return end;
     }
 }

@@ -204,7 +204,7 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
-    protected final void addRun(Batch batch, int from, int to) {
+    protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         beginRun(from);
         if (held != null) {
