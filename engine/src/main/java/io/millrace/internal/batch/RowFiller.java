@@ -40,9 +40,6 @@ public final class RowFiller implements RowBuilder {
     /** A bit for each of the first 63 columns that has been set. */
     private long filled;
 
-    /** The schema of the last handle, which equals the layout's. */
-    private Schema handles;
-
     private int position;
     private boolean keepsIds;
 
@@ -70,9 +67,7 @@ public final class RowFiller implements RowBuilder {
         @Nullable
         Column copiedAsItIs;
 
-        // Short text has its position's place in the pool. For other text, these are where it was last set and the
-        // pool's top before
-        // that, so that text that is set again takes the same room.
+        // Where text over 16 bytes was last set, and the pool's top before that. Set again, it takes the same room.
         int textPosition = -1;
         int textTop;
 
@@ -81,6 +76,7 @@ public final class RowFiller implements RowBuilder {
             words = vector.words();
             pool = vector.pool();
             if (vector.isText()) {
+                // Each position has a place of its own for short text.
                 pool.keepPlaces(words.length);
             }
             bit = index < Long.SIZE - 1 ? 1L << index : 0;
@@ -93,7 +89,6 @@ public final class RowFiller implements RowBuilder {
     /** Fills a batch of its own, from position 0. */
     public RowFiller(RowLayout layout, int capacity) {
         this.layout = layout;
-        handles = layout.schema();
         batch = new Batch(layout.schema(), capacity, new Timeline());
         cells = IntStream.range(0, batch.columnCount())
                 .mapToObj(i -> new Cell(batch.column(i), i))
@@ -221,13 +216,8 @@ public final class RowFiller implements RowBuilder {
         return layout.schema();
     }
 
-    @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
     private Cell cell(Column column) {
-        if (column.schema() != handles) {
-            layout.indexOf(column);
-            handles = column.schema();
-        }
-        return cells[column.index()];
+        return cells[layout.indexOf(column)];
     }
 
     @Override

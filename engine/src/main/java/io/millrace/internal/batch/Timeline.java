@@ -46,7 +46,7 @@ public final class Timeline {
     private long[] watermarks = new long[2];
     private long[] watermarkSteps = new long[2];
 
-    /** What is known of every row's time, beside the last watermark that came before it. */
+    /** What is known of every row's time, beside the last watermark that came before it in a batch. */
     public enum Lead {
         AFTER,
         AT_OR_AFTER,

@@ -100,7 +100,7 @@ final class ColumnEncoder {
     private boolean lookUp(int rows, SymbolTable symbols) {
         long[] given = vector.words();
         TextPool pool = vector.pool();
-        int known = symbols.findShort(pool, given, 0, rows, derived);
+        int known = symbols.findShort(pool, given, rows, derived);
         boolean any = known > 0;
         for (int i = known; i < rows; i++) {
             long word = given[i];

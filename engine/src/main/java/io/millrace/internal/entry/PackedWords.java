@@ -24,12 +24,12 @@ final class PackedWords {
     /** So many runs in a row may keep a form without their own range being found, which might show that a narrower one will do. */
     private static final int MOST_REUSES = 15;
 
-    /** After each run in a row that has not fitted the last one's form, one more does not try, up to so many. */
+    /** The longer runs keep missing the last one's form, the more of them skip that test: at most so many at a time. */
     private static final int MOST_RUNS_AFTER_MISFIT = 15;
 
     private final long[] quotients;
     /** Whether the numbers to pack are the quotients, and not the words themselves. */
-    private boolean isDivided;
+    private boolean packsQuotients;
 
     private long leastNumber;
     private long greatestNumber;
@@ -50,8 +50,8 @@ final class PackedWords {
     /** Finds the range and the step of some words, and returns the bytes that they will take. */
     int measure(long[] words, int count) {
         step = count > SAMPLE ? guessStep(words, count) : 1;
-        isDivided = step > 1 && divide(words, count);
-        if (isDivided) {
+        packsQuotients = step > 1 && divide(words, count);
+        if (packsQuotients) {
             least = words[0] + leastNumber * step;
         } else {
             step = 1;
@@ -96,7 +96,7 @@ final class PackedWords {
         least -= ((most - (greatestNumber - leastNumber)) >>> 1) * step;
         leastNumber = 0;
         greatestNumber = most;
-        isDivided = true;
+        packsQuotients = true;
         countSteps(words, count);
         return (Bounds.anyBits(quotients, 0, count) & ~most) == 0;
     }
@@ -205,7 +205,7 @@ final class PackedWords {
             at += Long.BYTES;
         }
         if (bits != 0) {
-            pack(isDivided ? quotients : words, count, leastNumber, bits, at);
+            pack(packsQuotients ? quotients : words, count, leastNumber, bits, at);
         }
         return at + bytesOf(count, bits);
     }

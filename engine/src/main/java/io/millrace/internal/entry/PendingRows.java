@@ -26,7 +26,7 @@ public final class PendingRows implements Draft {
     private final RowFiller filler;
     private final RowsEncoder encoder;
 
-    /** The pools of the text columns, if their texts could pass the limit before the rows do. */
+    /** The pools of the text columns, if their texts of over 16 bytes could pass the limit before the rows do. */
     private final TextPool @Nullable [] widePools;
 
     private final ByteArrayOutputStream rejects = new ByteArrayOutputStream(0);

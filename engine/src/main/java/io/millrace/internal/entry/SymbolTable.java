@@ -99,14 +99,14 @@ public final class SymbolTable {
     }
 
     /**
-     * Finds the ids of a range of references, up to the first that is not of a known text under 16 bytes, and returns the index of that.
+     * Finds the ids of the first so many references, up to the first that is not of a known text under 16 bytes, and returns the index of that.
      * It calls nothing, and so fits the registers.
      */
-    int findShort(TextPool pool, long[] references, int from, int to, long[] ids) {
+    int findShort(TextPool pool, long[] references, int count, long[] ids) {
         long[] entries = index;
         int shift = Long.SIZE - indexBits;
         int lastPlace = (1 << indexBits) - 1;
-        for (int i = from; i < to; i++) {
+        for (int i = 0; i < count; i++) {
             long reference = references[i];
             if (reference <= 0 || TextPool.length(reference) >= 2 * Long.BYTES) {
                 return i;
@@ -124,7 +124,7 @@ public final class SymbolTable {
             }
             ids[i] = id;
         }
-        return to;
+        return count;
     }
 
     private boolean hasText(int id, TextPool pool, long reference) {

@@ -33,6 +33,8 @@ public interface Input {
      * Whether it would make no difference, for the next batch, if the last watermark came alone and after all rows, and if all rows were
      * said to be on time. That spares a source the search for each row's watermark.
      *
+     * <p>True also means that those watermarks give no results and are not handed on, so each worker may answer for itself.
+     *
      * @param leastTime no row is earlier than this
      */
     default boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {

@@ -208,6 +208,7 @@ public final class SourceOperator {
         if (isPlainRun && findLastWatermark(lane, from, to, latest)) {
             return to;
         }
+        // Workers may differ in which of the next two ways they take, so both must number the watermarks alike.
         if (risesOften
                 && isPlainRun
                 && lane.boundNanos != TimeRules.HOLD
@@ -256,11 +257,11 @@ public final class SourceOperator {
         return row;
     }
 
-    /** Adds only the last watermark that a range of rows raise, if no other is needed, and says whether none was. */
+    /** Adds only the last watermark that a range of rows raise. It returns false, and adds none, if what follows needs them all. */
     private boolean findLastWatermark(LaneTime lane, int from, int to, long latest) {
         long[] times = timeline.times();
-        // The first and the last row mostly tell if more are needed.
-        if (!out.needsOnlyLastWatermark(times[from], watermarkAfter(lane, times[to - 1]))) {
+        // Asking with the first and the last row's times mostly spares a search that would be in vain.
+        if (times[from] > latest || !out.needsOnlyLastWatermark(times[from], watermarkAfter(lane, times[to - 1]))) {
             return false;
         }
         long leastTime = Bounds.least(times, from, to);

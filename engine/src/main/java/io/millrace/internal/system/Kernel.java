@@ -14,7 +14,8 @@ public final class Kernel {
     private static final int MADV_COLLAPSE = 25;
     private static final int PROT_NONE = 0;
     private static final int MAP_PRIVATE_ANONYMOUS = 0x22;
-    private static final int MREMAP_FIXED_MAYMOVE = 3;
+    private static final int MREMAP_MAYMOVE = 1;
+    private static final int MREMAP_FIXED = 2;
     private static final long MAP_FAILED = -1;
     private static final Path HUGE_PAGE_SETTING = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
     private static final boolean LINKED = link();
@@ -62,20 +63,25 @@ public final class Kernel {
     }
 
     /**
-     * Replaces part of a mapped tmpfs file by one huge page with the same bytes, takes its page faults, and says whether it could. The
-     * part must be aligned in its file, and have a page in memory already. It is harmless on a range that has been unmapped, and needs
+     * Replaces part of a mapped tmpfs file by one huge page with the same bytes, takes its page faults, and says whether it could.
+     * The part must be aligned in its file, and have a page in memory. It is harmless on a range that has been unmapped. It needs
      * Linux 6.1.
      */
     public static boolean collapseShared(long address, long hugePageBytes) {
-        // The kernel also wants the address aligned, which it seldom is. So the part is mapped a second time, where it
-        // is.
-        long room = LINKED ? mmap(0, 2 * hugePageBytes, PROT_NONE, MAP_PRIVATE_ANONYMOUS, -1, 0) : MAP_FAILED;
-        if (room == MAP_FAILED) {
+        // The kernel wants the address aligned too. So the part is mapped a second time, and that mapping is moved.
+        long copy = LINKED ? mremap(address, 0, hugePageBytes, MREMAP_MAYMOVE, 0) : MAP_FAILED;
+        if (copy == MAP_FAILED) {
             return false;
         }
+        long room = mmap(0, 2 * hugePageBytes, PROT_NONE, MAP_PRIVATE_ANONYMOUS, -1, 0);
         long aligned = (room + hugePageBytes - 1) & -hugePageBytes;
-        boolean collapsed = mremap(address, 0, hugePageBytes, MREMAP_FIXED_MAYMOVE, aligned) == aligned
-                && advise(aligned, hugePageBytes, MADV_COLLAPSE);
+        if (room == MAP_FAILED
+                || mremap(copy, hugePageBytes, hugePageBytes, MREMAP_MAYMOVE | MREMAP_FIXED, aligned) != aligned) {
+            // The room is left: a failed move may have made a hole in it, which another thread may own by now.
+            munmap(copy, hugePageBytes);
+            return false;
+        }
+        boolean collapsed = advise(aligned, hugePageBytes, MADV_COLLAPSE);
         munmap(room, 2 * hugePageBytes);
         // A fault for reading maps many pages at once, and on tmpfs they are writable too.
         return collapsed && advise(address, hugePageBytes, MADV_POPULATE_READ);

@@ -1,5 +1,6 @@
 package io.millrace.internal.runtime;
 
+import io.millrace.internal.system.Kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.internal.journal.BulkPaging;
@@ -51,6 +52,17 @@ class JournalPagersTest {
         writeWithAHelperAndRead(directory);
     }
 
+    @Test
+    void memoryThatIsNoFileIsRefusedAndLeftAsItIs() {
+        int bytes = 2 * BulkPaging.STRETCH_BYTES;
+        try (NativeBuffer other = new NativeBuffer(MemoryBudget.unlimited().account("other"), bytes)) {
+            long page = (other.address() + 4095) & -4096;
+            Memory.putLong(page, 7);
+            assertThat(Kernel.collapseShared(page, BulkPaging.STRETCH_BYTES)).isFalse();
+            assertThat(Memory.getLong(page)).isEqualTo(7);
+        }
+    }
+
     /** The journal has two files, and the first has two mappings. */
     private static void writeWithAHelperAndRead(Path directory) {
         Path journalDir = directory.resolve("journal");
@@ -82,8 +94,6 @@ class JournalPagersTest {
             helper.join();
         }
         assertThat(asked).hasSizeBetween(18, 28).allMatch(address -> address % 4096 == 0);
-        // Its mapping is gone now.
-        real.enlarge(asked.element());
         try (JournalCursor cursor = JournalCursor.open(journalDir)) {
             for (long entry = 1; entry <= ENTRIES; entry++) {
                 assertThat(cursor.next()).isTrue();

@@ -24,6 +24,22 @@ class SelectTest {
                 .containsExactly("B,147", "A,99");
     }
 
+    /** The operands of the first have 63 bits between them, and those of the second 64. */
+    @Test
+    void productsOnBothSidesOfAWordAreExact() {
+        Schema schema = Schema.builder()
+                .timestamp("ts")
+                .decimal("a", 18, 0)
+                .decimal("b", 18, 0)
+                .build();
+        assertThat(Queries.over("t", schema, "0,4294967295,2147483647", "1,3,2").run("SELECT a * b FROM t"))
+                .containsExactly("9223372030412324865", "6");
+        assertThat(Queries.over("t", schema, "0,4294967295,4294967295", "1,3,2").run("SELECT a * b FROM t"))
+                .containsExactly("18446744065119617025", "6");
+        assertThat(Queries.over("t", schema, "0,-5,0", "1,-3,2").run("SELECT a * b FROM t"))
+                .containsExactly("0", "-6");
+    }
+
     @Test
     void resultsAreNamedAsWrittenWhateverTheCaseOfTheColumns() {
         assertThat(trades.schema(

@@ -41,6 +41,9 @@ final class FilledWindows extends TumblingWindows {
     private final long silenceNanos;
     private long greatestTime = Nanos.BEGINNING;
 
+    /** No window ends after the watermark and before this. */
+    private long nextClose = Nanos.BEGINNING + 1;
+
     private FilledWindows(Setting setting, WindowSpec.Tumbling spec, AggregateSet carried, int stateBytes) {
         super(
                 setting,
@@ -164,10 +167,9 @@ final class FilledWindows extends TumblingWindows {
         if (super.runLimit() == NO_RUNS || watermark == Nanos.END) {
             return NO_RUNS;
         }
-        if (watermark == Nanos.BEGINNING) {
-            return watermark + 1;
+        if (watermark >= nextClose) {
+            nextClose = grid.end(watermark);
         }
-        locate(watermark);
-        return end;
+        return nextClose;
     }
 }
