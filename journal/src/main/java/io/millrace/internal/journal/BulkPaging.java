@@ -1,6 +1,6 @@
 package io.millrace.internal.journal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -17,14 +17,17 @@ public final class BulkPaging {
     static final long MOST_NANOS = 50_000_000;
     static final int MOST_ENTRIES = 1024;
 
-    /** After the kernel has refused, so many stretches keep small pages. */
-    static final int STRETCHES_AFTER_REFUSAL = 128;
+    /** The kernel refuses now and then because a page is busy. So many refusals in a row show that it has no huge pages to give. */
+    static final int MOST_REFUSALS = 8;
+
+    /** So many stretches then keep small pages. */
+    static final int RESTING_STRETCHES = 128;
 
     private static final long NONE = 0;
 
     private final Pager pager;
     private final AtomicLong offer = new AtomicLong(NONE);
-    private final AtomicBoolean refused = new AtomicBoolean();
+    private final AtomicInteger refusalsInARow = new AtomicInteger();
 
     // These are the writer's own.
     private long lastOffer = NONE;
@@ -66,7 +69,11 @@ public final class BulkPaging {
     }
 
     private void enter(long address, boolean wanted) {
-        stretchesToSkip = refused.getAndSet(false) ? STRETCHES_AFTER_REFUSAL : Math.max(0, stretchesToSkip - 1);
+        stretchesToSkip = Math.max(0, stretchesToSkip - 1);
+        if (refusalsInARow.get() >= MOST_REFUSALS) {
+            refusalsInARow.set(0);
+            stretchesToSkip = RESTING_STRETCHES;
+        }
         long next = wanted && stretchesToSkip == 0 ? address + STRETCH_BYTES : NONE;
         // Chronicle may have turned to another mapping since the offer.
         boolean wasHelped = offer.getAndSet(next) == NONE && lastOffer == address;
@@ -87,8 +94,10 @@ public final class BulkPaging {
     }
 
     private void enlarge(long address) {
-        if (!pager.enlarge(address)) {
-            refused.set(true);
+        if (pager.enlarge(address)) {
+            refusalsInARow.set(0);
+        } else {
+            refusalsInARow.incrementAndGet();
         }
     }
 }

@@ -82,12 +82,22 @@ class BulkPagingTest {
     }
 
     @Test
-    void afterARefusalItRestsAndThenAsksAgain() {
+    void refusalsThatDoNotComeInARowStopNothing() {
+        fill(1, BATCH_BYTES, QUICKLY);
+        for (int stretch = 0; stretch < 40; stretch++) {
+            kernelAgrees = stretch % BulkPaging.MOST_REFUSALS == 0;
+            assertThat(fill(1, BATCH_BYTES, QUICKLY)).isTrue();
+        }
+        assertThat(enlarged).hasSize(40);
+    }
+
+    @Test
+    void afterManyRefusalsItRestsAndThenAsksAgain() {
         kernelAgrees = false;
-        assertThat(fill(2 + BulkPaging.STRETCHES_AFTER_REFUSAL, BATCH_BYTES, QUICKLY))
-                .isFalse();
-        kernelAgrees = true;
+        int stretches = 1 + BulkPaging.MOST_REFUSALS + BulkPaging.RESTING_STRETCHES;
+        assertThat(fill(stretches, BATCH_BYTES, QUICKLY)).isFalse();
+        assertThat(enlarged).hasSize(BulkPaging.MOST_REFUSALS);
         assertThat(fill(1, BATCH_BYTES, QUICKLY)).isTrue();
-        assertThat(enlarged).containsExactly(1L, 2L + BulkPaging.STRETCHES_AFTER_REFUSAL);
+        assertThat(enlarged).hasSize(BulkPaging.MOST_REFUSALS + 1).endsWith((long) stretches);
     }
 }
