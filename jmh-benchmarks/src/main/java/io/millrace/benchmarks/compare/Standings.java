@@ -27,11 +27,14 @@ record Standings(String workload, List<Score> scores) {
                 .max(Comparator.comparingDouble(Score::medianRowsPerSecond));
     }
 
-    /** Whether it is Millrace's best or the faster peer's. */
+    /** Whether it is Millrace's best, or any of the faster peer's: one unlucky round must not put out that peer's best. */
     boolean decidesRatio(Score score) {
         return score.entrant().contender() == Contender.MILLRACE
                 ? isBest(score)
-                : fasterPeer().equals(Optional.of(score));
+                : fasterPeer()
+                        .filter(peer ->
+                                peer.entrant().contender() == score.entrant().contender())
+                        .isPresent();
     }
 
     boolean isBest(Score score) {

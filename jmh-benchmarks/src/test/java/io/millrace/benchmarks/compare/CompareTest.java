@@ -174,6 +174,23 @@ class CompareTest {
     }
 
     @Test
+    void everyConfigurationOfTheFasterPeerGoesOnToTheLaterRounds() {
+        List<Score> scores = Workload.named("top").entrants().stream()
+                .map(entrant -> {
+                    long rows = entrant.configuration().equals("one thread") ? 2 : 1;
+                    return new Score(entrant, List.of(new Measurement(new Timing(rows, 1, 0), 0)));
+                })
+                .toList();
+        Standings standings = new Standings("top", scores);
+
+        assertThat(scores)
+                .filteredOn(score -> score.entrant().contender() != Contender.MILLRACE)
+                .filteredOn(standings::decidesRatio)
+                .extracting(score -> score.entrant().configuration())
+                .containsExactly("one thread", "two threads");
+    }
+
+    @Test
     void afterTheFirstQuickRoundOnlyMillraceOnTumblingRunsWithoutBeingBest() {
         Options options = Options.parse(List.of("--quick"));
 
