@@ -22,7 +22,7 @@ interface Dispatch extends AutoCloseable {
     /** Says that no more input is waiting, so that there is time to flush the sinks or prepare for the next entry. */
     void caughtUp();
 
-    /** Gives its threads, if it has any, a short chore for when they have no work. It says whether it did anything. */
+    /** Gives its threads, if it has any, a chore for when they have no work. It says whether it did anything. */
     void whenIdle(BooleanSupplier chore);
 
     /** How many events have been released and not passed. Any thread may ask. */

@@ -1,6 +1,5 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.system.Kernel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.internal.journal.BulkPaging;
@@ -12,6 +11,7 @@ import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryBudget;
 import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.system.Kernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
