@@ -13,6 +13,7 @@ import io.millrace.internal.plan.WindowSpec;
 import io.millrace.row.Column;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -165,7 +166,15 @@ public sealed class Flow permits Source, KeyedResults {
 
     /** Sends these rows to a sink, under a name that no other sink of the pipeline has. */
     public final void to(String name, Sink<Row> sink) {
-        plan.add(name, new Operation.Write(sink), List.of(node), schema(), Traits.NONE);
+        plan.add(name, new Operation.Write.Rows(sink), List.of(node), schema(), Traits.NONE);
+    }
+
+    /**
+     * As {@link #to}, for a sink that reads many rows a column at a time, which is quicker where results are many. Each row still
+     * counts as one result, and a job can go on from its directory with either kind of sink.
+     */
+    public final void toBatches(String name, Sink<RowBatch> sink) {
+        plan.add(name, new Operation.Write.Batches(sink), List.of(node), schema(), Traits.NONE);
     }
 
     final Flow then(String kind, Operation operation, Schema schema, Traits traits) {

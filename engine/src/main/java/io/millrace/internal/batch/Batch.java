@@ -1,5 +1,6 @@
 package io.millrace.internal.batch;
 
+import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
     /** The most positions in a batch. */
-    public static final int MAX_ROWS = 1024;
+    public static final int MAX_ROWS = RowBatch.MAX_COUNT;
 
     private static final int MAX_BYTES = 2 << 20;
     private static final int[] ALL = IntStream.range(0, MAX_ROWS).toArray();

@@ -27,6 +27,7 @@ public final class BatchRow implements Row {
     /** The vectors of the columns that have been asked for. They are decoded ahead, so that reading a value calls nothing. */
     private final @Nullable Vector[] vectors;
 
+    private final int[] textColumns;
     private final int[] asked;
     private int askedCount;
     /** The schema of the last handle, which equals the layout's. */
@@ -42,6 +43,21 @@ public final class BatchRow implements Row {
         batch = Batch.view(handles);
         vectors = new Vector[batch.columnCount()];
         asked = new int[vectors.length];
+        textColumns = handles.columns().stream()
+                .filter(TextColumn.class::isInstance)
+                .mapToInt(Column::index)
+                .toArray();
+    }
+
+    /**
+     * Has every column decoded ahead. While no reader has had to ask for one, the JIT leaves that call out of its loop, which can then
+     * keep values in registers.
+     */
+    public BatchRow askingForAll() {
+        for (askedCount = 0; askedCount < asked.length; askedCount++) {
+            asked[askedCount] = askedCount;
+        }
+        return this;
     }
 
     /** Shows a position of any batch. */
@@ -55,8 +71,11 @@ public final class BatchRow implements Row {
         // A batch of watermarks alone may have columns that were never decoded, of an entry that is gone.
         if (rows.count() > 0) {
             follow(rows);
-            for (int i = 0; i < askedCount; i++) {
-                rows.loadedColumn(asked[i]).prefetchTexts(rows.selection(), rows.count());
+            for (int column : textColumns) {
+                Vector vector = vectors[column];
+                if (vector != null) {
+                    vector.prefetchTexts(rows.selection(), rows.count());
+                }
             }
         }
     }

@@ -17,6 +17,9 @@ public final class TextDictionary {
 
     private static final int CACHED_TEXTS = 1 << 15;
 
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final TextPool pool = new TextPool();
     private final List<Runnable> beforeClearing = new ArrayList<>();
     private long[] references = new long[16];
@@ -46,6 +49,21 @@ public final class TextDictionary {
     /** The reference of an id's text in the pool, which is 0 if it has none. The id is below {@link #idBound}. */
     public long reference(int id) {
         return references[id];
+    }
+
+    /** Replaces each of the first so many ids by its {@link #reference}, and has their texts brought into the cache together. */
+    void findReferences(long[] ids, int idCount) {
+        long[] byId = references;
+        for (int i = 0; i < idCount; i++) {
+            ids[i] = byId[(int) ids[i]];
+        }
+        if (!staysInCache()) {
+            long sum = 0;
+            for (int i = 0; i < idCount; i++) {
+                sum += pool.word(ids[i], 0);
+            }
+            touched = sum;
+        }
     }
 
     /** Gives an id a text that has just been added to the pool. */

@@ -199,6 +199,38 @@ public final class TextPool {
         return length;
     }
 
+    /**
+     * Copies the texts of the first so many references end to end, and notes the index after each. It may change the bytes after the
+     * last. It returns false if they do not fit.
+     */
+    boolean readAll(long[] references, int count, byte[] into, int[] ends) {
+        for (int i = 0; (i = readShort(references, i, count, into, ends)) < count; i++) {
+            int at = i == 0 ? 0 : ends[i - 1];
+            if (length(references[i]) > into.length - at) {
+                return false;
+            }
+            ends[i] = at + read(references[i], into, at);
+        }
+        return true;
+    }
+
+    /** Goes on for as long as each text can be copied as two whole words, and returns the index after those. */
+    private int readShort(long[] references, int from, int to, byte[] into, int[] ends) {
+        long[] texts = words;
+        int at = from == 0 ? 0 : ends[from - 1];
+        for (int i = from; i < to; i++) {
+            long reference = references[i];
+            if (length(reference) > SHORT_BYTES || at > into.length - SHORT_BYTES) {
+                return i;
+            }
+            WORD.set(into, at + Long.BYTES, texts[offset(reference) + 1]);
+            WORD.set(into, at, texts[offset(reference)]);
+            at += length(reference);
+            ends[i] = at;
+        }
+        return to;
+    }
+
     private void readWords(long reference, byte[] into, int offset, int length) {
         int whole = length >>> 3;
         int restBits = (length & 7) * Byte.SIZE;

@@ -178,13 +178,34 @@ public final class Vector {
     void prefetchTexts(int[] positions, int count) {
         TextDictionary ids = dictionary;
         if (ids != null && !ids.staysInCache()) {
-            for (int i = 0; i < count; i++) {
-                references[i] = ids.reference((int) words[positions[i]]);
-            }
-            for (int i = 0; i < count; i++) {
-                references[i] = ids.pool().word(references[i], 0);
-            }
+            gather(words, positions, 0, count, references, 0);
+            ids.findReferences(references, count);
         }
+    }
+
+    /** Copies the texts at a range of listed positions as {@link TextPool#readAll} does, and says whether they fitted. */
+    boolean readTexts(int[] positions, int from, int to, byte[] into, int[] ends) {
+        long[] found = references;
+        gather(words, positions, from, to, found, -from);
+        TextDictionary ids = dictionary;
+        if (ids != null) {
+            ids.findReferences(found, to - from);
+        }
+        return pool().readAll(found, to - from, into, ends);
+    }
+
+    /** The index of the first of a range of listed positions whose value needs its second word, or the range's end. */
+    int firstBeyondOneWord(int[] positions, int from, int to) {
+        int i = wide ? from : to;
+        if (wide && Batch.areAdjacent(positions, from, to)) {
+            int first = positions[from];
+            int end = first + to - from;
+            i = Bounds.anyBits(highs, first, end) == 0 && Bounds.anyBits(words, first, end) >= 0 ? to : from;
+        }
+        while (i < to && highs[positions[i]] == words[positions[i]] >> 63) {
+            i++;
+        }
+        return i;
     }
 
     public void setNull(int position) {
@@ -233,7 +254,8 @@ public final class Vector {
         }
     }
 
-    private static void gather(long[] from, int[] positions, int first, int end, long[] into, int shift) {
+    /** Copies the words at a range of listed positions, each to its index plus a shift. */
+    static void gather(long[] from, int[] positions, int first, int end, long[] into, int shift) {
         if (Batch.areAdjacent(positions, first, end)) {
             System.arraycopy(from, positions[first], into, shift + first, end - first);
             return;

@@ -3,7 +3,6 @@ package io.millrace.internal.operator;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
-import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.plan.Node;
 import io.millrace.row.Row;
@@ -29,49 +28,40 @@ public final class SinkOperator<T> {
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
-    /** The input through which a sink of rows is fed. */
-    public static Input input(SinkOperator<Row> sink) {
-        BatchRow view = new BatchRow(sink.node.layout());
-        return new Input() {
-            @Override
-            public void accept(Batch batch) {
-                view.turnTo(batch);
-                try {
-                    acceptAll(sink, view, batch.selection(), batch.count());
-                } finally {
-                    view.release();
-                }
-            }
-
-            @Override
-            public boolean needsWatermarks() {
-                return false;
-            }
-
-            @Override
-            public long steps() {
-                return 0;
-            }
-        };
+    /** Counts those of the next so many results that the sink is not to be given, which come first, and returns how many they are. */
+    int skip(int count) {
+        if (muted) {
+            return count;
+        }
+        int skipped = (int) Math.max(0, Math.min(count, held - results.get()));
+        results.add(skipped);
+        return skipped;
     }
 
-    /** As {@link #accept} for each row, with the counting done once. */
-    private static void acceptAll(SinkOperator<Row> operator, BatchRow view, int[] selection, int count) {
-        if (operator.muted) {
-            return;
-        }
-        Sink<Row> sink = operator.sink;
-        int first = (int) Math.max(0, Math.min(count, operator.held - operator.results.get()));
-        int next = first;
+    /** Gives the sink a value that holds so many results, none of which is to be {@linkplain #skip skipped}. */
+    void give(T value, int count) {
         try {
-            for (; next < count; next++) {
-                sink.accept(view.moveTo(selection[next]));
+            sink.accept(value);
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, e);
+        }
+        unflushed = true;
+        results.add(count);
+    }
+
+    /** As {@link #give} for each of a range of listed positions, with the counting done once. */
+    static void giveEach(SinkOperator<Row> operator, BatchRow view, int[] positions, int from, int to) {
+        Sink<Row> sink = operator.sink;
+        int next = from;
+        try {
+            for (; next < to; next++) {
+                sink.accept(view.moveTo(positions[next]));
             }
         } catch (Throwable e) {
             throw OperatorFailure.in(operator.node, e);
         } finally {
-            operator.unflushed |= next > first;
-            operator.results.add(next);
+            operator.unflushed |= next > from;
+            operator.results.add(next - from);
         }
     }
 
@@ -97,18 +87,9 @@ public final class SinkOperator<T> {
     }
 
     public void accept(T result) {
-        if (muted) {
-            return;
+        if (skip(1) == 0) {
+            give(result, 1);
         }
-        if (results.get() >= held) {
-            try {
-                sink.accept(result);
-            } catch (Throwable e) {
-                throw OperatorFailure.in(node, e);
-            }
-            unflushed = true;
-        }
-        results.add(1);
     }
 
     public void flush() {

@@ -5,6 +5,7 @@ import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.extension.Sink;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
@@ -141,14 +142,19 @@ public sealed interface Operation {
         }
     }
 
-    record Write(Sink<Row> sink) implements Operation {
+    /** Gives rows to a sink. Whether that takes them one by one is no part of the job. */
+    sealed interface Write extends Operation {
+        record Rows(Sink<Row> sink) implements Write {}
+
+        record Batches(Sink<RowBatch> sink) implements Write {}
+
         @Override
-        public Outline outline(Node node) {
+        default Outline outline(Node node) {
             return Outline.stateless("sink", "takes rows of " + node.schema());
         }
 
         @Override
-        public String describe() {
+        default String describe() {
             return "takes";
         }
     }

@@ -8,12 +8,14 @@ import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Input;
+import io.millrace.internal.operator.SinkInput;
 import io.millrace.internal.operator.SinkOperator;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,9 +50,13 @@ public final class CollectorStage {
                 rejectsBySource.put(
                         catalog.source(node.name()).index(),
                         new RejectRoute(node.layout().rowBytes(), rejected, new ArrayList<>()));
-            } else if (node.operation() instanceof Operation.Write write) {
+            } else if (node.operation() instanceof Operation.Write.Rows write) {
                 SinkOperator<Row> sink = new SinkOperator<>(stage, node, write.sink());
-                wiring.put(node, SinkOperator.input(sink));
+                wiring.put(node, SinkInput.ofRows(node.layout(), sink));
+                sinks.add(sink);
+            } else if (node.operation() instanceof Operation.Write.Batches write) {
+                SinkOperator<RowBatch> sink = new SinkOperator<>(stage, node, write.sink());
+                wiring.put(node, SinkInput.ofBatches(node.layout(), sink));
                 sinks.add(sink);
             } else if (node.operation() instanceof Operation.WriteRejects write) {
                 SinkOperator<Reject> sink = new SinkOperator<>(stage, node, write.sink());
