@@ -89,6 +89,6 @@ record PacedMillrace(UnaryOperator<EngineBuilder> settings) implements PacedJob 
         Int64Column volume = schema.int64("volume");
         byte[] letters = new byte[Symbols.COLUMN_BYTES];
         return row -> arrivals.accept(
-                row.get(due), Symbols.word(letters, row.get(symbol, letters, 0)), row.get(trades), row.get(volume));
+                row.get(due), Symbols.word(letters, 0, row.get(symbol, letters, 0)), row.get(trades), row.get(volume));
     }
 }

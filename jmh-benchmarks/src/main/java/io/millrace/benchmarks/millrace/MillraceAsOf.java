@@ -13,13 +13,9 @@ import io.millrace.benchmarks.rig.Job;
 import io.millrace.benchmarks.rig.Quotes;
 import io.millrace.benchmarks.rig.Symbols;
 import io.millrace.benchmarks.rig.Trades;
-import io.millrace.extension.Sink;
-import io.millrace.row.DecimalColumn;
-import io.millrace.row.Row;
 import io.millrace.row.Schema;
-import io.millrace.row.TextColumn;
-import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 
 /** Joins trades with quotes, which come through a source and a writer of their own. */
@@ -51,7 +47,8 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
         Flow joined = tradeSource
                 .keyBy("symbol")
                 .join(quoteSource.keyBy("symbol"), Join.asOf().prefix("quote_"));
-        joined.to("joined", sink(joined.schema(), checksum));
+        List<String> columns = List.of("symbol", "time", "price", "size", "quote_time", "bid", "ask");
+        joined.toBatches("joined", new ChecksumSink(joined, columns, checksum));
         try (Engine engine = settings.start(pipeline, directory)) {
             Function<RowWriter, TickWriter> writers = settings.symbols().prepare(engine, trades);
             TradeWriter tradeWriter = new TradeWriter(trades, writers.apply(engine.writer(tradeSource)));
@@ -77,24 +74,5 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
                 tradeWriter.append(row, draw, trades.key(draw));
             }
         }
-    }
-
-    private static Sink<Row> sink(Schema schema, Checksum checksum) {
-        TextColumn symbol = schema.text("symbol");
-        TimestampColumn time = schema.timestamp("time");
-        DecimalColumn price = schema.decimal("price");
-        DecimalColumn size = schema.decimal("size");
-        TimestampColumn quoteTime = schema.timestamp("quote_time");
-        DecimalColumn bid = schema.decimal("bid");
-        DecimalColumn ask = schema.decimal("ask");
-        byte[] letters = new byte[Symbols.COLUMN_BYTES];
-        return row -> checksum.field(Symbols.word(letters, row.get(symbol, letters, 0)))
-                .field(row.get(time))
-                .field(row.unscaled(price))
-                .field(row.unscaled(size))
-                .field(row.get(quoteTime))
-                .field(row.unscaled(bid))
-                .field(row.unscaled(ask))
-                .endResult();
     }
 }

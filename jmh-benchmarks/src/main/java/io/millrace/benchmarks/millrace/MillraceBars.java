@@ -28,7 +28,7 @@ public record MillraceBars(Window window) implements MillraceQuery {
     @Override
     public void apply(Source trades, Checksum checksum) {
         Flow bars = bars(trades);
-        bars.to(SINK, new BarSink(bars.schema(), checksum));
+        bars.toBatches(SINK, new ChecksumSink(bars, ChecksumSink.BAR, checksum));
     }
 
     Flow bars(Source trades) {

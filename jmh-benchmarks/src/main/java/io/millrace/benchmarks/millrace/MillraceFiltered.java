@@ -36,8 +36,7 @@ public record MillraceFiltered(int keys, Duration size, long minSize) implements
                 .query("bars", query, QuerySettings.defaults())
                 .rows();
         MixedSymbols symbols = new MixedSymbols(keys);
-        bars.to(
-                MillraceBars.SINK,
-                new BarSink(bars.schema(), checksum, (utf8, length) -> Symbols.word(symbols.key(utf8, length))));
+        ChecksumSink.SymbolReader reader = (utf8, offset, length) -> Symbols.word(symbols.key(utf8, offset, length));
+        bars.toBatches(MillraceBars.SINK, new ChecksumSink(bars, ChecksumSink.BAR, checksum, reader));
     }
 }

@@ -7,7 +7,7 @@ import io.millrace.benchmarks.rig.Checksum;
 import io.millrace.benchmarks.rig.Timing;
 import io.millrace.benchmarks.rig.Trades;
 import io.millrace.extension.Sink;
-import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,9 +25,9 @@ public record MillraceReplay(long checksum, Timing timing) {
         Checksum checksum = new Checksum();
         Pipeline pipeline = Pipeline.create();
         Flow bars = MillraceBars.tumbling(size).bars(TradeWriter.source(pipeline));
-        WindowClock clock =
-                new WindowClock(bars.schema().timestamp("window_end"), new BarSink(bars.schema(), checksum));
-        bars.to(MillraceBars.SINK, clock);
+        WindowClock clock = new WindowClock(
+                bars.schema().timestamp("window_end"), new ChecksumSink(bars, ChecksumSink.BAR, checksum));
+        bars.toBatches(MillraceBars.SINK, clock);
         long rows = Engine.builder(pipeline).workers(workers).replay(directory).rows();
 
         int lastWhole = (int) (rows / Trades.rowsIn(size)) - 1;
@@ -36,24 +36,28 @@ public record MillraceReplay(long checksum, Timing timing) {
     }
 
     /** Passes bars on, and notes when the first of each window comes. */
-    private static final class WindowClock implements Sink<Row> {
+    private static final class WindowClock implements Sink<RowBatch> {
         private final List<Long> closedNanos = new ArrayList<>();
         private final TimestampColumn windowEnd;
-        private final BarSink next;
+        private final ChecksumSink next;
+        private final long[] ends = new long[RowBatch.MAX_COUNT];
         private long lastWindowEnd;
 
-        WindowClock(TimestampColumn windowEnd, BarSink next) {
+        WindowClock(TimestampColumn windowEnd, ChecksumSink next) {
             this.windowEnd = windowEnd;
             this.next = next;
         }
 
         @Override
-        public void accept(Row bar) {
-            if (bar.get(windowEnd) != lastWindowEnd) {
-                lastWindowEnd = bar.get(windowEnd);
-                closedNanos.add(System.nanoTime());
+        public void accept(RowBatch bars) {
+            bars.get(windowEnd, ends);
+            for (int i = 0; i < bars.count(); i++) {
+                if (ends[i] != lastWindowEnd) {
+                    lastWindowEnd = ends[i];
+                    closedNanos.add(System.nanoTime());
+                }
             }
-            next.accept(bar);
+            next.accept(bars);
         }
     }
 }

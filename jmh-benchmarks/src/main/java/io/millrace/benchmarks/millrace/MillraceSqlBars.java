@@ -22,6 +22,6 @@ public final class MillraceSqlBars implements MillraceQuery {
                 .table("trades", trades, "time")
                 .query("bars", BARS, QuerySettings.defaults())
                 .rows();
-        bars.to(MillraceBars.SINK, new BarSink(bars.schema(), checksum));
+        bars.toBatches(MillraceBars.SINK, new ChecksumSink(bars, ChecksumSink.BAR, checksum));
     }
 }

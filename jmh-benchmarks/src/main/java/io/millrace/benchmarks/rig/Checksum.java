@@ -16,8 +16,29 @@ public final class Checksum implements Serializable {
 
     /** Takes the next field of the result in hand. Each step is one to one, so a single wrong field always shows. */
     public Checksum field(long value) {
-        hash = Long.rotateLeft((hash ^ value) * ODD_FACTOR, 29);
+        hash = next(hash, value);
         return this;
+    }
+
+    private static long next(long soFar, long value) {
+        return Long.rotateLeft((soFar ^ value) * ODD_FACTOR, 29);
+    }
+
+    /** Takes so many whole results, from an array for each field. It overwrites the first array. */
+    public void addResults(long[][] fields, int count) {
+        long[] hashes = fields[0];
+        for (int i = 0; i < count; i++) {
+            hashes[i] = next(EMPTY_HASH, hashes[i]);
+        }
+        for (int field = 1; field < fields.length; field++) {
+            long[] values = fields[field];
+            for (int i = 0; i < count; i++) {
+                hashes[i] = next(hashes[i], values[i]);
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            sum += Bits.mix(hashes[i]);
+        }
     }
 
     public void endResult() {

@@ -39,8 +39,8 @@ public final class MixedSymbols {
     }
 
     /** The key of a symbol that has come back as text. It allocates nothing. */
-    public int key(byte[] utf8, int length) {
-        Integer key = keysBySymbol.get(sought.clear().put(utf8, 0, length).flip());
+    public int key(byte[] utf8, int offset, int length) {
+        Integer key = keysBySymbol.get(sought.clear().put(utf8, offset, length).flip());
         if (key == null) {
             throw new IllegalArgumentException("A symbol of " + length + " bytes was never generated.");
         }

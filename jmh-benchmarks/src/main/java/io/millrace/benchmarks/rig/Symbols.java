@@ -29,11 +29,11 @@ public final class Symbols {
     }
 
     /** The word of a symbol that has come back as text. */
-    public static long word(byte[] utf8, int length) {
+    public static long word(byte[] utf8, int offset, int length) {
         if (length != BYTES) {
             throw new IllegalArgumentException("A symbol of " + length + " bytes was never generated.");
         }
-        return (long) WORDS.get(utf8, 0);
+        return (long) WORDS.get(utf8, offset);
     }
 
     /** Orders keys as their letters do. */

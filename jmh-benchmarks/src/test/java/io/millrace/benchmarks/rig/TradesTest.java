@@ -29,7 +29,7 @@ class TradesTest {
         for (int key = 0; key < 1_023; key++) {
             byte[] letters = symbols.letters(key);
             lengths.add(letters.length);
-            assertThat(symbols.key(letters, letters.length)).isEqualTo(key);
+            assertThat(symbols.key(letters, 0, letters.length)).isEqualTo(key);
         }
         assertThat(lengths).hasSize(13).contains(2, 14);
     }
