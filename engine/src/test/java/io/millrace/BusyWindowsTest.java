@@ -4,9 +4,12 @@ import static io.millrace.Ticks.MILLI;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import io.millrace.WindowModel.Tick;
 import io.millrace.row.Schema;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -362,6 +365,34 @@ class BusyWindowsTest {
                 assertThat(engine.query("windows", "unseen")).isEmpty();
             }
             return draw != 0;
+        }
+    }
+
+    /** A grid that is too small is unloaded and made anew, which shows as heap. */
+    @Test
+    void slidingWindowsMakeRoomForBurstsOfKeysThatAreSoonOver() {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 0);
+        Ticks.sums(source, Windows.sliding(Duration.ofMillis(6), Duration.ofMillis(1)))
+                .to("out", row -> {});
+        String[] keys = IntStream.range(0, 40).mapToObj(i -> "k" + i).toArray(String[]::new);
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        try (Engine engine = Engines.plain(pipeline, 0).start()) {
+            RowWriter writer = engine.writer(source);
+            long least = Long.MAX_VALUE;
+            for (long round = 0, millis = 0; round < 5; round++) {
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int burst = 0; burst < 100; burst++) {
+                    for (String key : keys) {
+                        Ticks.fill(writer, millis, key, 1).append();
+                    }
+                    for (int i = 0; i < 20; i++) {
+                        Ticks.fill(writer, millis += 10, keys[0], 1).append();
+                    }
+                }
+                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            }
+            assertThat(least).isLessThan(1000);
         }
     }
 }

@@ -38,6 +38,10 @@ final class GridLoader {
     private final Runnable onMove;
 
     private boolean isLoaded;
+
+    /** Whether it has run out of cells since they were last counted. */
+    private boolean wasFull;
+
     private long rest;
 
     /** A grid serves only stacks that {@linkplain SliceStacks#arePlain are plain}, in memory, with no allowed lateness. The action is
@@ -87,6 +91,7 @@ final class GridLoader {
 
     /** Unloads the grid and frees its memory. */
     void giveUp() {
+        wasFull |= isLoaded && keys.isFull();
         unload();
         panes.close();
         rest = Math.max(rest, 0) + REST_PER_LOOK * grid.wastedLooks;
@@ -94,11 +99,8 @@ final class GridLoader {
     }
 
     private void load(long watermark) {
-        long needed = table.size() + table.size() / 4 + 2;
-        long bound = Math.max(LEAST_CELLS, needed);
-        // The cells that it had are kept if they will do, which spares new memory.
-        bound = keys.cellBound() >= needed && keys.cellBound() <= 4 * bound ? keys.cellBound() : bound + bound / 8;
-        if (panes.mostPanes(bound) <= slicing.slicesInWindow()) {
+        long bound = chooseCellBound();
+        if (!fits(bound)) {
             panes.close();
             rest = table.size();
             return;
@@ -119,6 +121,19 @@ final class GridLoader {
             }
             loadKey(head);
         }
+    }
+
+    /** Keys come in bursts, which may be over by now. So a grid that was full doubles, and one that is far too large only halves. */
+    private long chooseCellBound() {
+        long needed = Math.max(LEAST_CELLS, table.size() + table.size() / 4 + 2);
+        long had = keys.cellBound();
+        long wanted = wasFull ? 2 * had : had > 4 * needed ? had / 2 : had;
+        wasFull = false;
+        return wanted >= needed && fits(wanted) ? wanted : needed + needed / 8;
+    }
+
+    private boolean fits(long cellBound) {
+        return panes.mostPanes(cellBound) > slicing.slicesInWindow();
     }
 
     /** A row behind the watermark may have made a slice before the grid's next window that the key in hand has yet to merge. */
