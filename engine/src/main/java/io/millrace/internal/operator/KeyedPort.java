@@ -1,6 +1,7 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
@@ -99,13 +100,7 @@ public abstract class KeyedPort implements Input {
         int[] selection = batch.selection();
         long greatest = soFar;
         if (batch.isDense()) {
-            // Times mostly rise, so from the end the greatest seldom changes.
-            for (int row = to - 1; row >= from; row--) {
-                if (times[row] > greatest) {
-                    greatest = times[row];
-                }
-            }
-            return greatest;
+            return from < to ? Math.max(soFar, Bounds.greatest(times, from, to)) : soFar;
         }
         for (int i = from; i < to; i++) {
             if (times[selection[i]] > greatest) {
@@ -218,6 +213,9 @@ public abstract class KeyedPort implements Input {
         }
         for (int i = firstWatermark; i <= last; i++) {
             if (endsRun(timeline.watermark(i), limit)) {
+                if (batch.isDense()) {
+                    return Math.max(from, Math.min(batch.count(), timeline.watermarkPosition(i)));
+                }
                 int found = Arrays.binarySearch(batch.selection(), from, batch.count(), timeline.watermarkPosition(i));
                 return found >= 0 ? found : ~found;
             }

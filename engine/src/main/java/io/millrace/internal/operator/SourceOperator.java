@@ -2,13 +2,11 @@ package io.millrace.internal.operator;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.RowsDecoder;
-import io.millrace.internal.operator.LeastWatermark.Strand;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.row.RowLayout;
@@ -26,7 +24,6 @@ public final class SourceOperator {
     private static final int SAVED_PER_LANE = 2;
     private static final String TOO_FAR_AHEAD = "too_far_ahead";
     private static final int INGEST = -1;
-    private static final int FEW_ROWS = 8;
 
     private final Stage stage;
     private final Node node;
@@ -42,32 +39,9 @@ public final class SourceOperator {
     private final LateOutput tooFarAhead;
     private final Counter rows;
     private final Counter handedOn;
-    private final LeastWatermark least = new LeastWatermark(this::addWatermark);
+    private final LeastWatermark least;
+    private final RowWatermarks watermarks;
     private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
-
-    private final RisingTimes rising = new RisingTimes();
-
-    /** Whether the last rows raised the watermark more than once in every few. */
-    private boolean risesOften;
-
-    /** The position of the row that the next watermark comes before. */
-    private int position;
-
-    private static final class LaneTime {
-        final Strand strand;
-        final boolean bounded;
-        final long boundNanos;
-        long greatest = Nanos.BEGINNING;
-
-        /** For metrics alone, and so not saved: after a restart, the next tick sets it again. */
-        boolean idle;
-
-        LaneTime(Strand strand, boolean bounded, long boundNanos) {
-            this.strand = strand;
-            this.bounded = bounded;
-            this.boundNanos = boundNanos;
-        }
-    }
 
     public SourceOperator(
             Stage stage, Node node, TimeRules rules, TextDictionary dictionary, Input out, Input lateOut) {
@@ -81,6 +55,8 @@ public final class SourceOperator {
         decoder = new RowsDecoder(node.layout(), capacity, dictionary);
         batch = decoder.batch();
         timeline = batch.timeline();
+        watermarks = new RowWatermarks(timeline, out);
+        least = watermarks.least;
         selection = new int[capacity];
         ingestTimes = new long[column == null ? capacity : 0];
         timeline.useTimes(
@@ -187,7 +163,7 @@ public final class SourceOperator {
         for (int from = 0, to; from < count; from = to) {
             // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
             // out.
-            to = findWatermarks(
+            to = watermarks.find(
                     lane, from, lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed, latest);
             if (to > from) {
                 send(from, to);
@@ -195,124 +171,6 @@ public final class SourceOperator {
                 refuse(times, to++);
             }
         }
-    }
-
-    /** Adds the watermarks that a range of rows raise, and returns its end: the first row that is too far ahead, if any is. */
-    private int findWatermarks(LaneTime lane, int from, int to, long latest) {
-        long[] times = timeline.times();
-        long ceiling = least.leastBesides(lane.strand);
-        long greatest = lane.greatest;
-        long watermark = least.watermark();
-        boolean wakes = lane.strand.isIdle();
-        boolean isPlainRun = to - from >= FEW_ROWS && !wakes && timeline.watermarkCount() == 0;
-        if (isPlainRun && findLastWatermark(lane, from, to, latest)) {
-            return to;
-        }
-        // Workers may differ in which of the next two ways they take, so both must number the watermarks alike.
-        if (risesOften
-                && isPlainRun
-                && lane.boundNanos != TimeRules.HOLD
-                && watermark == laneWatermark(lane, greatest, 0)
-                && rising.scan(
-                        timeline,
-                        from,
-                        to,
-                        greatest,
-                        lane.boundNanos,
-                        Math.min(latest, Nanos.plus(ceiling, lane.boundNanos)))) {
-            noteGreatest(lane, rising.greatest, laneWatermark(lane, rising.greatest, 0));
-            notePace(to - from);
-            return to;
-        }
-        Timeline.Lead lead = Timeline.Lead.AFTER;
-        int row = from;
-        for (; row < to; row++) {
-            row = skipBetween(times, row, to, watermark, Math.min(greatest, latest));
-            if (row == to || times[row] > latest) {
-                break;
-            }
-            long time = times[row];
-            if (time <= watermark) {
-                lead = time == watermark && lead != Timeline.Lead.UNKNOWN
-                        ? Timeline.Lead.AT_OR_AFTER
-                        : Timeline.Lead.UNKNOWN;
-            }
-            if (time > greatest) {
-                greatest = time;
-                long raised = laneWatermark(lane, time, 0);
-                position = row + 1;
-                if (wakes) {
-                    wakes = false;
-                    least.raise(lane.strand, raised);
-                    watermark = least.watermark();
-                } else if (raised > watermark && ceiling > watermark) {
-                    watermark = raised < ceiling ? raised : ceiling;
-                    addWatermark(watermark);
-                }
-            }
-        }
-        noteGreatest(lane, greatest, watermark);
-        notePace(row - from);
-        timeline.setLead(lead);
-        return row;
-    }
-
-    /** Adds only the last watermark that a range of rows raise. It returns false, and adds none, if what follows needs them all. */
-    private boolean findLastWatermark(LaneTime lane, int from, int to, long latest) {
-        long[] times = timeline.times();
-        // Asking with the first and the last row's times mostly spares a search that would be in vain.
-        if (times[from] > latest || !out.needsOnlyLastWatermark(times[from], watermarkAfter(lane, times[to - 1]))) {
-            return false;
-        }
-        long leastTime = Bounds.least(times, from, to);
-        long greatestTime = Bounds.greatest(times, from, to);
-        long watermark = watermarkAfter(lane, greatestTime);
-        if (greatestTime > latest || !out.needsOnlyLastWatermark(leastTime, watermark)) {
-            return false;
-        }
-        if (watermark > least.watermark()) {
-            position = to;
-            addWatermark(watermark);
-        }
-        noteGreatest(lane, greatestTime, watermark);
-        timeline.setLead(Timeline.Lead.AFTER);
-        timeline.setTimeBounds(leastTime, greatestTime);
-        return true;
-    }
-
-    /** The source's watermark once a lane that is not idle has had a row of a time. */
-    private long watermarkAfter(LaneTime lane, long time) {
-        long raised = time > lane.greatest ? laneWatermark(lane, time, 0) : Nanos.BEGINNING;
-        return Math.max(least.watermark(), Math.min(raised, least.leastBesides(lane.strand)));
-    }
-
-    /** Takes a lane's greatest time and the source's watermark after some rows, whose watermarks have been added. */
-    private void noteGreatest(LaneTime lane, long greatest, long watermark) {
-        if (greatest > lane.greatest) {
-            lane.greatest = greatest;
-            least.raisedQuietly(lane.strand, laneWatermark(lane, greatest, 0), watermark);
-        }
-    }
-
-    private void notePace(int rows) {
-        risesOften = timeline.watermarkCount() * FEW_ROWS > rows;
-    }
-
-    /** The first position from one on whose time is not after {@code low} and up to {@code high}. Most rows change nothing. */
-    private static int skipBetween(long[] times, int from, int to, long low, long high) {
-        int row = from;
-        while (row < to && times[row] > low && times[row] <= high) {
-            row++;
-        }
-        return row;
-    }
-
-    private static long laneWatermark(LaneTime lane, long greatest, long quietNanos) {
-        return lane.boundNanos == TimeRules.HOLD ? Nanos.BEGINNING : Nanos.plus(greatest, quietNanos - lane.boundNanos);
-    }
-
-    private void addWatermark(long watermark) {
-        timeline.addWatermark(position, watermark, Timeline.stepOfWatermark(position, timeline.watermarkCount()));
     }
 
     private void sendWatermark() {
@@ -339,9 +197,7 @@ public final class SourceOperator {
             lateOutlets.watermark(timeline.watermark(0));
             lateOutlets.flush();
         }
-        timeline.clearWatermarks();
-        timeline.setTimeBounds(Nanos.BEGINNING, Nanos.END);
-        position = 0;
+        watermarks.clear();
     }
 
     private void beginLateRound() {
@@ -377,7 +233,7 @@ public final class SourceOperator {
         if (lane.greatest == Nanos.BEGINNING) {
             least.leaveOut(lane.strand);
         } else {
-            least.raise(lane.strand, Math.min(laneWatermark(lane, lane.greatest, quietNanos), Nanos.END - 1));
+            least.raise(lane.strand, Math.min(lane.watermarkAt(lane.greatest, quietNanos), Nanos.END - 1));
         }
         sendWatermark();
     }

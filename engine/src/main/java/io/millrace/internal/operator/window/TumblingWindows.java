@@ -214,7 +214,7 @@ class TumblingWindows extends WindowOperator {
         for (int i = from; i < to; ) {
             locate(times[keyer.rows()[i]]);
             if (held == null || !held.takes(end)) {
-                i = windows.findAll(times, i, to, start, end, slots);
+                i = windows.findAll(batch.timeline(), i, to, start, end, slots);
                 continue;
             }
             int until = held.findAll(batch.timeline(), i, to, start, end, slots);

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OpenSlots;
 import io.millrace.internal.operator.Site;
@@ -42,13 +43,10 @@ final class WindowSlots {
      * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
      * them. It puts each row's slot at its index. The first row counts as in the window.
      */
-    int findAll(long[] times, int from, int to, long start, long end, long[] slots) {
+    int findAll(Timeline timeline, int from, int to, long start, long end, long[] slots) {
         int[] rows = keyer.rows();
         int[] ids = keyer.ids();
-        int until = from + 1;
-        while (until < to && times[rows[until]] >= start && times[rows[until]] < end) {
-            until++;
-        }
+        int until = timeline.endOfTimesWithin(start, end, rows, from + 1, to);
         open.followTable();
         open.prefetch(ids, rows, from, until);
         int i = open.getWhileKnown(ids, rows, from, until, end, slots);
