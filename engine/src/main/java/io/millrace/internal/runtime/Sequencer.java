@@ -73,13 +73,15 @@ public final class Sequencer {
                 inlet.forceFirst(writer);
             }
             journal = writer;
-            BulkPaging paging = new BulkPaging(JournalPagers.forDirectory(writer.directory()));
-            // With sync, each entry would force a whole huge page to the disk.
-            if (!sync && Kernel.allowsHugePages()) {
-                writer.pageWith(paging);
-            }
             Pretoucher pretoucher = new Pretoucher(writer.frontier(), Kernel::populate);
-            dispatch.whenIdle(() -> paging.help() || pretoucher.step());
+            // With sync, each entry would force a whole huge page to the disk.
+            if (sync || !Kernel.allowsHugePages()) {
+                dispatch.whenIdle(pretoucher::step);
+            } else {
+                BulkPaging paging = new BulkPaging(JournalPagers.forDirectory(writer.directory()));
+                writer.pageWith(paging);
+                dispatch.whenIdle(() -> paging.help() || pretoucher.step());
+            }
             return writer;
         });
     }

@@ -14,8 +14,8 @@ public final class BulkPaging {
     public static final int STRETCH_BYTES = 2 << 20;
 
     // Writing is in bulk if the last stretch was filled within both limits: at 40 MiB a second, in entries of 2 KiB.
-    static final long MOST_NANOS = 50_000_000;
-    static final int MOST_ENTRIES = 1024;
+    private static final long MOST_NANOS = 50_000_000;
+    private static final int MOST_ENTRIES = 1024;
 
     /** The kernel refuses now and then because a page is busy. So many refusals in a row show that it has no huge pages to give. */
     static final int MOST_REFUSALS = 8;
