@@ -115,7 +115,7 @@ sealed interface ColumnArray {
                 return;
             }
             long limit = Digits.powerOfTen(column.type().precision());
-            long bound = Bounds.anyBits(values, from, to);
+            long bound = Bounds.magnitudes(values, from, to);
             for (int i = from; (bound < 0 || bound >= limit) && i < to; i++) {
                 if ((values[i] >= limit || values[i] <= -limit) && (isNull == null || !isNull[i])) {
                     throw Misfits.decimal(column, values[i]);
@@ -131,6 +131,12 @@ sealed interface ColumnArray {
     }
 
     final class Symbols implements ColumnArray {
+        /** A table of more symbols than this does not stay in a core's own caches. */
+        private static final int CACHED_SYMBOLS = 1 << 15;
+
+        /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+        long touched;
+
         private final TextColumn column;
         private final Symbol[] symbols;
         private final int @Nullable [] indexes;
@@ -186,6 +192,9 @@ sealed interface ColumnArray {
             Symbol[] table = symbols;
             int width = column.type().precision();
             int shift = position - from;
+            if (table.length > CACHED_SYMBOLS) {
+                prefetch(rowIndexes, from, from + count);
+            }
             for (int row = from; row < from + count; row++) {
                 int index = rowIndexes[row];
                 Symbol symbol = index < 0 || index >= table.length ? null : table[index];
@@ -195,6 +204,22 @@ sealed interface ColumnArray {
                 words[row + shift] = ~symbol.id;
             }
             return count;
+        }
+
+        /** Has the table's entries for a range of rows brought into the cache together, and then their symbols. */
+        private void prefetch(int[] rowIndexes, int from, int to) {
+            Symbol[] table = symbols;
+            int sum = 0;
+            for (int row = from; row < to; row++) {
+                int index = rowIndexes[row];
+                if (index < 0 || index >= table.length || table[index] == null) {
+                    return;
+                }
+            }
+            for (int row = from; row < to; row++) {
+                sum += table[rowIndexes[row]].id;
+            }
+            touched = sum;
         }
 
         @Override

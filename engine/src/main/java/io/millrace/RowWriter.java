@@ -54,6 +54,9 @@ public final class RowWriter implements RowBuilder {
     /** Whether it has told the lane's silence that it has something to send. */
     private boolean waiting;
 
+    /** A complete row at a position below this neither begins the batch nor fills it, and so needs only counting. */
+    private int plainUntil;
+
     /** The thread that has left something in the batch, if one has. */
     private final AtomicReference<@Nullable Thread> holder = new AtomicReference<>();
 
@@ -79,8 +82,13 @@ public final class RowWriter implements RowBuilder {
      * they are sent, so where order between writers matters, flush one before turning to the next.
      */
     public void append() {
+        int position = row.position();
+        if (position < plainUntil && times[position] != Nanos.END && row.moveOnIfComplete()) {
+            return;
+        }
         beginBatch();
         endRow();
+        plainUntil = batch.plainUntil();
         sendIfFull();
     }
 
@@ -197,6 +205,7 @@ public final class RowWriter implements RowBuilder {
         makeRoom();
         batch.discardRow();
         batch.add(reject);
+        plainUntil = 0;
         setWaiting(true);
         sendIfFull();
     }
@@ -237,6 +246,7 @@ public final class RowWriter implements RowBuilder {
     }
 
     private boolean send(boolean wait) {
+        plainUntil = 0;
         batch.notePosition();
         if (!sequencer.publish(lane, batch, wait)) {
             return false;

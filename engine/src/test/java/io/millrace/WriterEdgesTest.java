@@ -1,6 +1,7 @@
 package io.millrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.extension.Reject;
 import io.millrace.row.Column;
@@ -226,5 +227,47 @@ class WriterEdgesTest {
             assertThat(journal.rowCount()).isZero();
             assertThat(journal.rejects()).containsExactly(reject, reject);
         }
+    }
+
+    @Test
+    void aBatchIsSentAtTheRowOrRejectThatFillsIt() {
+        Source source = Ticks.source(pipeline, "p", 0);
+        Lines out = Lines.of("out", source);
+        try (Engine engine = Engines.plain(pipeline, 0).batchRows(7).start()) {
+            RowWriter writer = engine.writer(source);
+            for (int rows = 0, waiting = 0, sent = 0; rows < 500; ) {
+                if (random.nextInt(5) == 0) {
+                    writer.reject(new Reject("feed", rows, "value", "not a number", "x"));
+                } else {
+                    Ticks.fill(writer, rows++, "k", 1).append();
+                }
+                boolean flushes = random.nextInt(20) == 0;
+                if (flushes) {
+                    writer.flush();
+                }
+                if (++waiting == 7 || flushes) {
+                    waiting = 0;
+                    sent = rows;
+                }
+                assertThat(out.lines).hasSize(sent);
+            }
+        }
+    }
+
+    @Test
+    void aRowInMidBatchNeedsATime() {
+        Source source = Ticks.source(pipeline, "p", 0);
+        Lines out = Lines.of("out", source);
+        try (Engine engine = Engines.plain(pipeline, 0).start()) {
+            RowWriter writer = engine.writer(source);
+            Ticks.fill(writer, 1, "k", 1).append();
+            assertThatThrownBy(Ticks.fill(writer, 2, "k", 2).set(Ticks.TIME, Long.MAX_VALUE)::append)
+                    .hasMessageContaining("needs a time");
+            assertThatThrownBy(Ticks.fill(writer, 2, "k", 2).setNull(Ticks.TIME)::append)
+                    .hasMessageContaining("needs a time");
+            writer.set(Ticks.TIME, 3 * Ticks.MILLI).append();
+            engine.finish();
+        }
+        assertThat(out.lines).containsExactly("1,k,1", "3,k,2");
     }
 }

@@ -420,4 +420,21 @@ class WriterInputsTest {
             assertThat(least).isLessThan(ROWS);
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 0, 40_000})
+    void aLargeTableOfSymbolsIsCheckedLikeASmallOne(int badIndex) {
+        try (Engine engine = Engines.plain(pipeline, 0).start()) {
+            Symbol[] table = new Symbol[40_000];
+            Arrays.setAll(table, i -> i == 0 ? null : engine.symbol("s" + i));
+            int[] indexes = {39_999, 7, badIndex};
+            ColumnArrays rows = ColumnArrays.of(SCHEMA).set(TIME, times).set(KEY, table, indexes);
+            RowWriter writer = engine.writer(source);
+
+            assertThatThrownBy(() -> writer.append(rows, 0, 3)).hasMessageContaining("Row 2 has no symbol");
+            writer.append(rows, 0, 2);
+            engine.finish();
+        }
+        assertThat(out.lines).map(line -> line.split(",", -1)[1]).containsExactly("s39999", "s7");
+    }
 }

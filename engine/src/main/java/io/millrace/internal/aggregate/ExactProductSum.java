@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.number.Words;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -82,21 +83,12 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
 
     @Override
     public void findTerms(Batch batch, int from, int to, long[] terms) {
-        long[] xs = a.lows(batch);
-        long[] ys = b.lows(batch);
-        if (a.isWord() && b.isWord() && spareBits(xs, from, to) + spareBits(ys, from, to) > Long.SIZE) {
-            for (int row = from; row < to; row++) {
-                terms[row] = xs[row] * ys[row];
-            }
+        if (a.isWord() && b.isWord() && Bounds.multiplyIfSmall(a.lows(batch), b.lows(batch), from, to, terms)) {
             return;
         }
         for (int row = from; row < to; row++) {
             terms[row] = term(batch, row);
         }
-    }
-
-    private static int spareBits(long[] words, int from, int to) {
-        return Long.numberOfLeadingZeros(WordTotals.magnitudes(words, from, to));
     }
 
     private long term(Batch batch, int row) {

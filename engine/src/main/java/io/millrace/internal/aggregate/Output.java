@@ -11,8 +11,8 @@ interface Output {
 
     /** Writes results straight from {@linkplain WordTotals totals in single words}, where that is easy. */
     interface Quick {
-        /** Writes a range of positions, each from so many totals, up to the first that is not easy. It returns the position of that. */
-        int writeAll(long[] totals, int width, Batch results, int from, int to);
+        /** Writes a range of positions, each from its totals, up to the first that is not easy. It returns the position of that. */
+        int writeAll(long[][] totals, Batch results, int from, int to);
     }
 
     /** Takes what gives each tally's place among the totals. It returns null if it has no such form. */

@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.SmallDivider;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
 import java.math.RoundingMode;
@@ -12,44 +13,29 @@ final class Outputs {
 
     private record QuickTotal(int place, Target target) implements Output.Quick {
         @Override
-        public int writeAll(long[] totals, int width, Batch results, int from, int to) {
-            long[] words = target.in(results).words();
-            for (int row = from; row < to; row++) {
-                words[row] = totals[row * width + place];
-            }
+        public int writeAll(long[][] totals, Batch results, int from, int to) {
+            System.arraycopy(totals[place], from, target.in(results).words(), from, to - from);
             target.in(results).extendSigns(from, to);
             return to;
         }
     }
 
-    private record QuickQuotient(int dividend, int exponent, int divisor, Target target) implements Output.Quick {
+    private record QuickQuotient(int dividend, int exponent, int divisor, Target target, SmallDivider divider)
+            implements Output.Quick {
         @Override
-        public int writeAll(long[] totals, int width, Batch results, int from, int to) {
+        public int writeAll(long[][] totals, Batch results, int from, int to) {
             long[] words = target.in(results).words();
-            int row = exponent == 0 ? divideSmall(totals, width, words, from, to) : from;
+            long[] dividends = totals[dividend];
+            long[] divisors = totals[divisor];
+            int row = exponent == 0 ? divider.divideAll(dividends, divisors, words, from, to) : from;
             for (; row < to; row++) {
-                words[row] =
-                        Words.scaledQuotient(totals[row * width + dividend], exponent, totals[row * width + divisor]);
+                words[row] = Words.scaledQuotient(dividends[row], exponent, divisors[row]);
                 if (words[row] == Words.NO_QUOTIENT) {
                     break;
                 }
             }
             target.in(results).extendSigns(from, row);
             return row;
-        }
-
-        /** Goes on for as long as doubles give the exact answer, and returns the position after those. */
-        private int divideSmall(long[] totals, int width, long[] words, int from, int to) {
-            int toDivisor = divisor - dividend;
-            for (int row = from, at = from * width + dividend; row < to; row++, at += width) {
-                long a = totals[at];
-                long b = totals[at + toDivisor];
-                if (!Words.isSmallDivision(a, b)) {
-                    return row;
-                }
-                words[row] = Words.smallQuotient(a, b);
-            }
-            return to;
         }
     }
 
@@ -138,7 +124,8 @@ final class Outputs {
 
         @Override
         public Quick quick(ToIntFunction<Tally> places) {
-            return new QuickQuotient(places.applyAsInt(dividend), exponent(), places.applyAsInt(divisor), target);
+            return new QuickQuotient(
+                    places.applyAsInt(dividend), exponent(), places.applyAsInt(divisor), target, new SmallDivider());
         }
 
         @Override

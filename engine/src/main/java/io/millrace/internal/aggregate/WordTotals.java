@@ -23,6 +23,8 @@ public final class WordTotals {
     private final Output.Quick[] outputs;
 
     private final long[][] terms;
+    private final long[][] totals;
+    private final long[] oneRow;
     private final long scratch;
     private int failedRow;
 
@@ -41,6 +43,8 @@ public final class WordTotals {
                 .toArray(Output.Quick[]::new);
         outputs = quick.length == all.size() ? quick : new Output.Quick[0];
         terms = new long[sums.length][capacity];
+        totals = new long[1 + sums.length][capacity];
+        oneRow = new long[totals.length];
     }
 
     /** A tally that is no sum's counts rows. */
@@ -57,6 +61,11 @@ public final class WordTotals {
         return terms;
     }
 
+    /** By place and then by position: the totals that {@link #write} is to take. */
+    public long[][] totals() {
+        return totals;
+    }
+
     /**
      * Finds the terms of a range of rows. It returns the bitwise OR of their absolute values, or a negative number if a row has a null
      * or a term does not fit a word.
@@ -70,48 +79,36 @@ public final class WordTotals {
         long bits = 0;
         for (int i = 0; i < sums.length; i++) {
             sums[i].findTerms(batch, from, to, terms[i]);
-            bits |= magnitudes(terms[i], from, to);
+            bits |= Bounds.magnitudes(terms[i], from, to);
         }
         return bits;
     }
 
-    /** The bitwise OR of a range's absolute values. */
-    static long magnitudes(long[] words, int from, int to) {
-        long bits = Bounds.anyBits(words, from, to);
-        if (bits >= 0) {
-            return bits;
-        }
-        bits = 0;
-        for (int i = from; i < to; i++) {
-            long sign = words[i] >> 63;
-            bits |= (words[i] ^ sign) - sign;
-        }
-        return bits;
-    }
-
-    /** Makes a state that of the totals at an index. */
-    public void set(long state, long[] totals, int index) {
+    /** Makes a state that of some totals. */
+    public void set(long state, long[] given) {
         for (int i = 0; i < tallies.length; i++) {
-            tallies[i].set(state, totals[index + places[i]]);
+            tallies[i].set(state, given[places[i]]);
         }
     }
 
-    /** Sets the aggregates' columns at a range of positions, each from its totals, which lie by position in an array. */
-    public void write(long[] totals, Batch results, int from, int to) {
-        int width = 1 + sums.length;
+    /** Sets the aggregates' columns at a range of positions, each from its {@link #totals}. */
+    public void write(Batch results, int from, int to) {
         for (int row = from; outputs.length == 0 && row < to; row++) {
-            writeFromState(totals, results, row);
+            writeFromState(results, row);
         }
         for (Output.Quick output : outputs) {
-            for (int row = from; (row = output.writeAll(totals, width, results, row, to)) < to; row++) {
-                writeFromState(totals, results, row);
+            for (int row = from; (row = output.writeAll(totals, results, row, to)) < to; row++) {
+                writeFromState(results, row);
             }
         }
     }
 
-    private void writeFromState(long[] totals, Batch results, int row) {
+    private void writeFromState(Batch results, int row) {
         failedRow = row;
-        set(scratch, totals, row * (1 + sums.length));
+        for (int place = 0; place < totals.length; place++) {
+            oneRow[place] = totals[place][row];
+        }
+        set(scratch, oneRow);
         accumulator.write(scratch, results, row);
     }
 

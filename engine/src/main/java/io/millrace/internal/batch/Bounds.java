@@ -6,7 +6,7 @@ public final class Bounds {
 
     /**
      * The bits that any of them has set. If that is not negative, then none is negative or greater. It takes four words in a step,
-     * since on Java 17 that is three times as quick as the plain loop, which the JIT vectorises badly.
+     * since Java 17 vectorises the plain loop badly.
      */
     public static long anyBits(long[] words, int from, int to) {
         long bits = 0;
@@ -18,6 +18,32 @@ public final class Bounds {
             bits |= words[i];
         }
         return bits;
+    }
+
+    /** The bits that any of their absolute values has set, which is negative only with {@code Long.MIN_VALUE} among them. */
+    public static long magnitudes(long[] words, int from, int to) {
+        long bits = anyBits(words, from, to);
+        if (bits >= 0) {
+            return bits;
+        }
+        bits = 0;
+        for (int i = from; i < to; i++) {
+            long sign = words[i] >> 63;
+            bits |= (words[i] ^ sign) - sign;
+        }
+        return bits;
+    }
+
+    /** Sets a range of products if their operands' bounds show that each fits a word, and says whether it did. The JIT vectorises that loop. */
+    public static boolean multiplyIfSmall(long[] lefts, long[] rights, int from, int to, long[] products) {
+        int spareLeft = Long.numberOfLeadingZeros(magnitudes(lefts, from, to));
+        if (spareLeft + Long.numberOfLeadingZeros(magnitudes(rights, from, to)) <= Long.SIZE) {
+            return false;
+        }
+        for (int i = from; i < to; i++) {
+            products[i] = lefts[i] * rights[i];
+        }
+        return true;
     }
 
     /** The least of one or more. It is quickest if they mostly rise, as times do: the bound then seldom moves. */

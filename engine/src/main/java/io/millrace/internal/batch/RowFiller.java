@@ -55,10 +55,11 @@ public final class RowFiller implements RowBuilder {
         /** The column's bit in {@code filled}, or 0 if it has none. */
         final long bit;
 
-        /** The most bytes of text, or the greatest digits of a narrow decimal. */
+        /** The most bytes of text, or the greatest digits of a decimal, which for a wide one is -1. */
         final long limit;
 
-        final boolean isWide;
+        /** The most bytes of a {@link ShortText} that it takes. */
+        final long shortLimit;
 
         /** Whether it has been set, for a column without a bit. */
         boolean isSet;
@@ -80,9 +81,9 @@ public final class RowFiller implements RowBuilder {
                 pool.keepPlaces(words.length);
             }
             bit = index < Long.SIZE - 1 ? 1L << index : 0;
-            isWide = vector.isWide();
             int precision = vector.type().precision();
-            limit = vector.isText() || vector.isWide() ? precision : Digits.powerOfTen(precision) - 1;
+            limit = vector.isText() ? precision : vector.isWide() ? -1 : Digits.powerOfTen(precision) - 1;
+            shortLimit = Math.min(limit, ShortText.MOST_BYTES);
         }
     }
 
@@ -146,6 +147,21 @@ public final class RowFiller implements RowBuilder {
         for (int i = Long.SIZE - 1; i < cells.length; i++) {
             cells[i].isSet = false;
         }
+    }
+
+    /** If every column has been set, it begins the next position, and says so. That is the usual row, and needs nothing else. */
+    public boolean moveOnIfComplete() {
+        if (filled != allFilled) {
+            return false;
+        }
+        position++;
+        filled = 0;
+        return true;
+    }
+
+    /** The position of the row in hand. */
+    public int position() {
+        return position;
     }
 
     /** Makes the batch show the row as it is now, with nulls in the columns that have not been set. */
@@ -243,10 +259,11 @@ public final class RowFiller implements RowBuilder {
     @Override
     public RowFiller set(DecimalColumn column, long unscaled) {
         Cell cell = cell(column);
-        if (cell.isWide) {
+        if (unscaled > cell.limit || unscaled < -cell.limit) {
+            if (!cell.vector.isWide()) {
+                throw Misfits.decimal(column, unscaled);
+            }
             cell.vector.highs()[position] = unscaled >> 63;
-        } else if (unscaled > cell.limit || unscaled < -cell.limit) {
-            throw Misfits.decimal(column, unscaled);
         }
         return put(cell, unscaled);
     }
@@ -294,9 +311,15 @@ public final class RowFiller implements RowBuilder {
     public RowFiller set(TextColumn column, byte[] utf8, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, utf8.length);
         Cell cell = cell(column);
-        return length <= cell.limit && shortText.read(utf8, offset, length)
-                ? put(cell, cell.pool.put(position, shortText.first, shortText.second, length))
-                : setAnyText(column, cell, utf8, offset, length);
+        long bytes = length;
+        if (bytes > 0 && bytes <= cell.shortLimit) {
+            long first = ShortText.first(utf8, offset, bytes);
+            long second = ShortText.second(utf8, offset, bytes);
+            if (ShortText.isAscii(first, second, bytes)) {
+                return put(cell, cell.pool.put(position, first, second, length));
+            }
+        }
+        return setAnyText(column, cell, utf8, offset, length);
     }
 
     private RowFiller setAnyText(TextColumn column, Cell cell, byte[] utf8, int offset, int length) {

@@ -1,16 +1,31 @@
 package io.millrace.internal.batch;
 
 import io.millrace.internal.state.Memory;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 
 /** Gathers a symbol into the two words that a {@link TextPool} keeps it in. It takes 1 to 16 ASCII characters, with no NUL. */
 final class ShortText {
-    private static final int MOST_BYTES = 2 * Long.BYTES;
+    static final int MOST_BYTES = 2 * Long.BYTES;
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long SIGNS = 0x8080_8080_8080_8080L;
+
+    // By length: how many bytes the first word has, and for each word a 1 in each of its bytes.
+    private static final long[] FIRST_BYTES = byLength(length -> Math.min(length, Long.BYTES));
+    private static final long[] FIRST_ONES = byLength(ShortText::ones);
+    private static final long[] SECOND_ONES = byLength(length -> ones(length - Long.BYTES));
 
     // The text last read, padded with zeroes.
     long first;
     long second;
+
+    private static long[] byLength(LongUnaryOperator function) {
+        return LongStream.rangeClosed(0, MOST_BYTES).map(function).toArray();
+    }
+
+    private static long ones(long bytes) {
+        return bytes <= 0 ? 0 : ONES >>> (Math.max(0, Long.BYTES - bytes) * Byte.SIZE);
+    }
 
     /** Returns whether it is such a text. */
     boolean read(CharSequence text, int length) {
@@ -34,20 +49,22 @@ final class ShortText {
         return (odd & ~0x7F) == 0;
     }
 
-    /** Likewise for a range that is within its array. It takes no branch on the length, which the processor could not guess. */
-    boolean read(byte[] utf8, int offset, int length) {
-        if (length == 0 || length > MOST_BYTES) {
-            return false;
-        }
-        int beyond = length - Long.BYTES;
-        int headBytes = Long.BYTES + (beyond & (beyond >> 31));
-        long head = Memory.bytesAt(utf8, offset, headBytes);
-        // Of a text over a word long, this is the last eight bytes, and of any other it is the head again.
-        long tail = Memory.bytesAt(utf8, offset + length - headBytes, headBytes);
-        first = head;
-        second = tail >>> (-length * Byte.SIZE) & (-beyond >> 31);
-        // A byte is from 1 to 127 when neither it nor it less one has its sign set.
-        long ones = ONES >>> (-headBytes * Byte.SIZE);
-        return ((head | (head - ones) | tail | (tail - ones)) & SIGNS) == 0;
+    /**
+     * The first word of a range that is within its array, and has 1 to {@link #MOST_BYTES} bytes. This and the next two take no branch on
+     * the length, which the processor could not guess.
+     */
+    static long first(byte[] utf8, long offset, long length) {
+        long bytes = Memory.wordAt(FIRST_BYTES, length);
+        return Memory.bytesBefore(utf8, offset + bytes, bytes);
+    }
+
+    static long second(byte[] utf8, long offset, long length) {
+        return Memory.bytesBefore(utf8, offset + length, length) & ((Long.BYTES - length) >> 63);
+    }
+
+    /** Whether each byte is from 1 to 127, as it is when neither it nor it less one has its sign set. */
+    static boolean isAscii(long first, long second, long length) {
+        long lessOne = (first - Memory.wordAt(FIRST_ONES, length)) | (second - Memory.wordAt(SECOND_ONES, length));
+        return ((first | second | lessOne) & SIGNS) == 0;
     }
 }

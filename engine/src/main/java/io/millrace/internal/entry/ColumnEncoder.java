@@ -76,11 +76,7 @@ final class ColumnEncoder {
     /** Returns false unless some row has a text, and each that does has an id. */
     private boolean findIds(int rows, SymbolTable symbols) {
         long[] given = vector.words();
-        for (int i = 0; i < rows; i++) {
-            derived[i] = ~given[i];
-        }
-        boolean allAreHandles = Bounds.anyBits(derived, 0, rows) >= 0;
-        if (allAreHandles) {
+        if (rows == 0 || (given[0] < 0 && areAllHandles(given, rows))) {
             return rows > 0;
         }
         if (inlineRowsLeft > 0) {
@@ -97,6 +93,14 @@ final class ColumnEncoder {
         return found;
     }
 
+    /** Takes each word for a handle, which is the complement of its id. */
+    private boolean areAllHandles(long[] given, int rows) {
+        for (int i = 0; i < rows; i++) {
+            derived[i] = ~given[i];
+        }
+        return Bounds.anyBits(derived, 0, rows) >= 0;
+    }
+
     private boolean lookUp(int rows, SymbolTable symbols) {
         long[] given = vector.words();
         TextPool pool = vector.pool();
@@ -110,6 +114,8 @@ final class ColumnEncoder {
                     return false;
                 }
                 derived[i] = id;
+            } else {
+                derived[i] = ~word;
             }
             any |= word != 0;
         }

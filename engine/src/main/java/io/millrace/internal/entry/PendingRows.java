@@ -32,7 +32,6 @@ public final class PendingRows implements Draft {
     private final ByteArrayOutputStream rejects = new ByteArrayOutputStream(0);
     private final @Nullable LanePosition positionSource;
     private final ByteBuffer position;
-    private int rowCount;
     private int rejectCount;
     private int rejectBytes;
 
@@ -73,13 +72,13 @@ public final class PendingRows implements Draft {
 
     /** How many rows it has, which is the position of the next. */
     public int rowCount() {
-        return rowCount;
+        return filler.position();
     }
 
     /** Takes the row that is being filled into the batch, which must not be full. */
     public void endRow() {
         filler.end();
-        filler.begin(++rowCount);
+        filler.begin(rowCount() + 1);
         if (widePools != null) {
             limitText(widePools);
         }
@@ -97,18 +96,17 @@ public final class PendingRows implements Draft {
 
     /** Takes rows that the caller has put straight into the vectors, where there was {@link #room}. */
     public void endRows(int rows) {
-        rowCount += rows;
-        filler.begin(rowCount);
+        filler.begin(rowCount() + rows);
     }
 
     /** Undoes {@link #endRow}. */
     public void reopenRow() {
-        filler.reopen(--rowCount);
+        filler.reopen(rowCount() - 1);
         limit = capacity;
     }
 
     public void discardRow() {
-        filler.begin(rowCount);
+        filler.begin(rowCount());
     }
 
     public void add(Reject reject) {
@@ -122,12 +120,17 @@ public final class PendingRows implements Draft {
 
     /** The number of rows and rejects. */
     public int size() {
-        return rowCount + rejectCount;
+        return rowCount() + rejectCount;
     }
 
     /** How many more it takes. */
     public int room() {
         return limit - size();
+    }
+
+    /** Rows at the positions below this cannot fill it, until it takes a reject. They may be ended in its {@link #row} alone. */
+    public int plainUntil() {
+        return widePools == null ? limit - rejectCount - 1 : 0;
     }
 
     public boolean isFull() {
@@ -148,7 +151,6 @@ public final class PendingRows implements Draft {
     /** Empties the batch, and keeps the row that is being filled. */
     public void clear() {
         filler.moveToFront();
-        rowCount = 0;
         limit = capacity;
         if (rejectCount > 0) {
             rejects.reset();
@@ -159,7 +161,7 @@ public final class PendingRows implements Draft {
 
     @Override
     public int measure(SymbolTable symbols) {
-        return Entry.HEADER_BYTES + encoder.measure(rowCount, symbols) + rejectBytes + position.position();
+        return Entry.HEADER_BYTES + encoder.measure(rowCount(), symbols) + rejectBytes + position.position();
     }
 
     @Override
@@ -167,8 +169,8 @@ public final class PendingRows implements Draft {
         int flags = Entry.PACKED_FLAG
                 | (hasPosition() ? Entry.POSITION_FLAG : 0)
                 | (symbols.takeIdsAreNew() ? Entry.NEW_IDS_FLAG : 0);
-        Entry.putHeader(address, EntryType.ROWS, flags, source, lane, rowCount, rejectBytes);
-        long at = encoder.write(rowCount, symbols, address + Entry.HEADER_BYTES);
+        Entry.putHeader(address, EntryType.ROWS, flags, source, lane, rowCount(), rejectBytes);
+        long at = encoder.write(rowCount(), symbols, address + Entry.HEADER_BYTES);
         if (rejectBytes > 0) {
             Memory.copy(rejects.toByteArray(), 0, at, rejectBytes);
         }

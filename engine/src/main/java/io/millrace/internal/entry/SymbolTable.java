@@ -2,6 +2,7 @@ package io.millrace.internal.entry;
 
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
+import io.millrace.internal.state.Memory;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -105,20 +106,21 @@ public final class SymbolTable {
     int findShort(TextPool pool, long[] references, int count, long[] ids) {
         long[] entries = index;
         int shift = Long.SIZE - indexBits;
-        int lastPlace = (1 << indexBits) - 1;
+        long lastPlace = (1L << indexBits) - 1;
         for (int i = 0; i < count; i++) {
             long reference = references[i];
             if (reference <= 0 || TextPool.length(reference) >= 2 * Long.BYTES) {
                 return i;
             }
-            long first = pool.word(reference, 0);
             long second = pool.word(reference, 1);
-            int place = (int) (hash(first, second) >>> shift);
-            while (((entries[place * ENTRY_WORDS] ^ first) | (entries[place * ENTRY_WORDS + 1] ^ second)) != 0
-                    && entries[place * ENTRY_WORDS + 2] != NONE) {
+            long first = pool.word(reference, 0);
+            long place = hash(first, second) >>> shift;
+            long id;
+            while ((id = Memory.wordAt(entries, place * ENTRY_WORDS + 2)) != NONE
+                    && (Memory.wordAt(entries, place * ENTRY_WORDS) != first
+                            || Memory.wordAt(entries, place * ENTRY_WORDS + 1) != second)) {
                 place = (place + 1) & lastPlace;
             }
-            long id = entries[place * ENTRY_WORDS + 2];
             if (id == NONE) {
                 return i;
             }

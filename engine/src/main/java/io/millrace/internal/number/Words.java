@@ -7,11 +7,6 @@ public final class Words {
 
     private static final long HALF_WORD = 0xFFFF_FFFFL;
 
-    /** A double of this size has no bits for a fraction. */
-    private static final double WHOLE = 0x1p52;
-
-    private static final long WHOLE_BITS = Double.doubleToRawLongBits(WHOLE);
-
     private Words() {}
 
     /** Whether the two's complement integer of these halves fits its lower one. */
@@ -74,24 +69,6 @@ public final class Words {
         }
         quotient = roundedHalfEven(quotient, low, by);
         return (dividend ^ divisor) < 0 ? -quotient : quotient;
-    }
-
-    /** Whether a dividend is from 0, and a divisor from 1, to about 2^51. */
-    public static boolean isSmallDivision(long dividend, long divisor) {
-        return (dividend | (divisor - 1)) >>> 51 == 0;
-    }
-
-    /**
-     * The quotient of a {@linkplain #isSmallDivision small division}, rounded half-even. One that is no tie is at least {@code 1 / (2 *
-     * divisor)} from a tie, and a double is off by under half of that, so it rounds as the exact quotient does.
-     */
-    public static long smallQuotient(long dividend, long divisor) {
-        return Double.doubleToRawLongBits(smallToDouble(dividend) / smallToDouble(divisor) + WHOLE) - WHOLE_BITS;
-    }
-
-    /** On Java 17 a cast waits for the last value in its register, so that a loop's divisions could not overlap. */
-    private static double smallToDouble(long small) {
-        return Double.longBitsToDouble(small + WHOLE_BITS) - WHOLE;
     }
 
     /** It has no branch, since which way a quotient rounds cannot be predicted. Rounding up to 2^63 gives NO_QUOTIENT. */

@@ -25,15 +25,19 @@ class ShortTextTest {
             boolean expected = length >= 1
                     && length <= 16
                     && IntStream.range(offset, offset + length).allMatch(i -> bytes[i] > 0);
-            boolean taken = trial % 2 == 0 ? text.read(bytes, offset, length) : text.read(chars, length);
-
-            assertThat(taken).as(chars).isEqualTo(expected);
-            if (taken) {
+            assertThat(text.read(chars, length)).as(chars).isEqualTo(expected);
+            if (length < 1 || length > ShortText.MOST_BYTES) {
+                continue;
+            }
+            long first = ShortText.first(bytes, offset, length);
+            long second = ShortText.second(bytes, offset, length);
+            assertThat(ShortText.isAscii(first, second, length)).as(chars).isEqualTo(expected);
+            if (expected) {
                 ByteBuffer padded =
                         ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN).put(bytes, offset, length);
-                assertThat(new long[] {text.first, text.second})
+                assertThat(new long[] {text.first, text.second, first, second})
                         .as(chars)
-                        .containsExactly(padded.getLong(0), padded.getLong(8));
+                        .containsExactly(padded.getLong(0), padded.getLong(8), padded.getLong(0), padded.getLong(8));
             }
         }
     }

@@ -14,6 +14,7 @@ public final class Memory {
     private static final long ARRAY_BASE = UnsafeApi.arrayBaseOffset(byte[].class);
 
     private static final long WORDS_BASE = UnsafeApi.arrayBaseOffset(long[].class);
+    private static final long DOUBLES_BASE = UnsafeApi.arrayBaseOffset(double[].class);
     private static final int BLOCK_BYTES = 4 * Long.BYTES;
 
     private Memory() {}
@@ -78,19 +79,21 @@ public final class Memory {
      * Reads a word of an array at an index that the caller knows to be in it. It is for loops that pick from several arrays, where
      * each array's own check would take a register.
      */
-    public static long wordAt(long[] words, int index) {
-        return CHECKED ? words[index] : UnsafeApi.getLong(words, WORDS_BASE + (long) index * Long.BYTES);
+    public static long wordAt(long[] words, long index) {
+        return CHECKED ? words[Math.toIntExact(index)] : UnsafeApi.getLong(words, WORDS_BASE + index * Long.BYTES);
     }
 
     /**
-     * Reads from 1 to 8 bytes of an array, which the caller knows to be in it, as the low bytes of a word whose others are zero. It
-     * takes one load whatever their number: that of the word that ends with them, which at worst begins in the array's own header.
+     * Reads the last bytes before an index of an array, which the caller knows to be in it, as the low bytes of a word whose others are
+     * zero. Their count is taken modulo 8, from 1. It takes one load, of the word that ends with them, which at worst begins in the
+     * array's own header.
      */
-    public static long bytesAt(byte[] array, int offset, int count) {
+    public static long bytesBefore(byte[] array, long end, long count) {
         if (CHECKED) {
-            MemoryCheck.access(array, offset, count);
+            int bytes = (int) ((count - 1) & 7) + 1;
+            MemoryCheck.access(array, Math.toIntExact(end - bytes), bytes);
         }
-        return UnsafeApi.getLong(array, ARRAY_BASE - Long.BYTES + offset + count) >>> (-count * Byte.SIZE);
+        return UnsafeApi.getLong(array, ARRAY_BASE - Long.BYTES + end) >>> (count * -Byte.SIZE);
     }
 
     /** Copies any length; the two ranges may overlap. */
@@ -108,6 +111,18 @@ public final class Memory {
             MemoryCheck.access(to, bytes);
         }
         UnsafeApi.copyMemory(from, ARRAY_BASE + offset, null, to, bytes);
+    }
+
+    /** Makes the first so many doubles of an array from the bits of as many words. */
+    public static void copyBits(long[] from, double[] to, int count) {
+        Objects.checkFromIndexSize(0, count, Math.min(from.length, to.length));
+        UnsafeApi.copyMemory(from, WORDS_BASE, to, DOUBLES_BASE, (long) count * Long.BYTES);
+    }
+
+    /** The reverse. */
+    public static void copyBits(double[] from, long[] to, int count) {
+        Objects.checkFromIndexSize(0, count, Math.min(from.length, to.length));
+        UnsafeApi.copyMemory(from, DOUBLES_BASE, to, WORDS_BASE, (long) count * Long.BYTES);
     }
 
     /** Copies so many words of an array. */

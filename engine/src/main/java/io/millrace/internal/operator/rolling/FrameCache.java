@@ -56,7 +56,10 @@ abstract class FrameCache implements History, KeyIds.Notes {
     // By position: each row's slot, what it adds to each sum, and its frame's count and sums.
     final long[] slots;
     final long[][] terms;
-    final long[] totals;
+    final long[][] totals;
+
+    /** The totals of the row that is to be {@linkplain #store stored}: a count of 1, and its terms. */
+    final long[] oneRow;
 
     /** Every key's slot. */
     final LongArrayList keys = new LongArrayList();
@@ -67,7 +70,6 @@ abstract class FrameCache implements History, KeyIds.Notes {
     private final SlotShape shape;
     private final long mostKeys;
     private final int[] uncovered;
-    private final long[] oneRow;
     private SlotTable table;
     private long[] slotById = {};
     private int uncoveredCount;
@@ -99,9 +101,10 @@ abstract class FrameCache implements History, KeyIds.Notes {
                 site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
         slots = new long[site.capacity()];
         terms = inWords.terms();
-        totals = new long[site.capacity() * (1 + sums)];
+        totals = inWords.totals();
         uncovered = new int[site.capacity()];
         oneRow = new long[1 + sums];
+        oneRow[0] = 1;
         site.stage().holdOutsideTables(site.node(), keys::size, this::writeBack);
         site.keyIds().add(this);
     }
@@ -169,7 +172,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
         try {
             for (int i = 0, first = from; i <= uncoveredCount; i++) {
                 int end = i < uncoveredCount ? uncovered[i] : to;
-                inWords.write(totals, batch, first, end);
+                inWords.write(batch, first, end);
                 first = end + 1;
             }
         } catch (Throwable e) {
@@ -257,12 +260,8 @@ abstract class FrameCache implements History, KeyIds.Notes {
         return slot;
     }
 
-    /** Adds to the tables a row of a slot's key, whose terms are at an address. */
-    final void store(long slot, long time, long rowTerms) {
-        oneRow[0] = 1;
-        for (int i = 0; i < sums; i++) {
-            oneRow[1 + i] = Memory.getLong(rowTerms + (long) i * Long.BYTES);
-        }
+    /** Adds {@link #oneRow} to the tables, under a slot's key. */
+    final void store(long slot, long time) {
         keyer.turnToKey(table.key(slot));
         stored.add(time, table.origin(slot), inWords, oneRow);
     }

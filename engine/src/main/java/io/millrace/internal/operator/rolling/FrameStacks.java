@@ -148,7 +148,7 @@ final class FrameStacks extends StoredHistory {
     void add(long time, long origin, WordTotals form, long[] totals) {
         long head = renew(time, origin);
         long entry = nextEntry(head, time, /* subtracts= */ true);
-        form.set(entry, totals, 0);
+        form.set(entry, totals);
         ofHeads.merge(head, entry);
     }
 

@@ -31,7 +31,7 @@ final class RollingOperator extends OrderedOperator {
     private static final String PART = "latest";
 
     /** Its loops read memory mostly in sequence, so a strip may be longer than usual, unless slots must stay in memory. */
-    private static final int STRIP_ROWS = 256;
+    private static final int STRIP_ROWS = 1024;
 
     private final History[] histories;
     private final boolean hasPeers;

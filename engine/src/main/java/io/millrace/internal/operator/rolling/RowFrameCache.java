@@ -10,7 +10,7 @@ import io.millrace.internal.time.Nanos;
  * The tables have all that they need of the rows before "covered from".
  *
  * <pre>
- * slot:  | as FrameCache has it | rows so far | the place of the next in the ring | ring |
+ * slot:  | as FrameCache has it | rows so far | the place of the next in the rings | a ring for each sum |
  * </pre>
  */
 final class RowFrameCache extends FrameCache {
@@ -23,11 +23,16 @@ final class RowFrameCache extends FrameCache {
     private static final int RING = 3 * Long.BYTES;
 
     private final int span;
+
+    /** By position: each row's place in its key's rings. */
+    private final long[] places;
+
     private boolean hasUnwritten;
 
     RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span) {
         super(setting, stored, set, (2 + span * set.sumCount()) * Long.BYTES, span);
         this.span = span;
+        places = new long[slots.length];
     }
 
     @Override
@@ -45,43 +50,56 @@ final class RowFrameCache extends FrameCache {
         return span - 1L;
     }
 
-    /** It is written for the JIT as {@link TimeFrameCache#slide} is. */
     @Override
     void slide(long[] times, int from, int to) {
-        switch (sums) {
-            case 1 -> slide(1, from, to);
-            case 2 -> slide(2, from, to);
-            default -> slide(sums, from, to);
+        countRows(from, to);
+        for (int i = 0; i < sums; i++) {
+            slideSum(i, from, to);
         }
         hasUnwritten = true;
     }
 
-    private void slide(int sumCount, int from, int to) {
+    /** Sets each row's count and its place in the ring. */
+    private void countRows(int from, int to) {
         long rows = span;
-        long sumBytes = (long) sumCount * Long.BYTES;
+        long coveredAt = coveredOffset;
         long[] rowSlots = slots;
-        long[][] rowTerms = terms;
-        long[] rowTotals = totals;
+        long[] counts = totals[0];
+        long[] rowPlaces = places;
         for (int row = from; row < to; row++) {
-            long slot = rowSlots[row];
-            long covered = slot + Long.BYTES + sumBytes;
+            long covered = rowSlots[row] + coveredAt;
             long number = Memory.getLong(covered + SEEN);
             long cursor = Memory.getLong(covered + CURSOR);
             Memory.putLong(covered + SEEN, number + 1);
             Memory.putLong(covered + CURSOR, (cursor + 1) & ((cursor + 1 - rows) >> 63));
-            rowTotals[row * (1 + sumCount)] = number < rows ? number + 1 : rows;
-            for (int i = 0; i < sumCount; i++) {
-                long value = rowTerms[i][row];
-                long leaving = covered + RING + cursor * sumBytes + (long) i * Long.BYTES;
-                long sum = Memory.getLong(slot + (1L + i) * Long.BYTES) + value - Memory.getLong(leaving);
-                Memory.putLong(leaving, value);
-                Memory.putLong(slot + (1L + i) * Long.BYTES, sum);
-                rowTotals[row * (1 + sumCount) + 1 + i] = sum;
-            }
+            counts[row] = number < rows ? number + 1 : rows;
+            rowPlaces[row] = cursor;
             if (number < Memory.getLong(covered)) {
                 uncovered(row);
             }
         }
+    }
+
+    private void slideSum(int index, int from, int to) {
+        long sumOffset = (1L + index) * Long.BYTES;
+        long ring = ringOffset(index);
+        long[] rowSlots = slots;
+        long[] rowPlaces = places;
+        long[] rowTerms = terms[index];
+        long[] rowTotals = totals[1 + index];
+        for (int row = from; row < to; row++) {
+            long slot = rowSlots[row];
+            long leaving = slot + ring + rowPlaces[row] * Long.BYTES;
+            long term = rowTerms[row];
+            long sum = Memory.getLong(slot + sumOffset) + term - Memory.getLong(leaving);
+            Memory.putLong(leaving, term);
+            Memory.putLong(slot + sumOffset, sum);
+            rowTotals[row] = sum;
+        }
+    }
+
+    private long ringOffset(int sum) {
+        return coveredOffset + RING + (long) sum * span * Long.BYTES;
     }
 
     @Override
@@ -98,7 +116,10 @@ final class RowFrameCache extends FrameCache {
             long seen = Memory.getLong(slot + coveredOffset + SEEN);
             long first = Math.max(Memory.getLong(slot + coveredOffset), Math.max(0, seen - span));
             for (long number = first; number < seen; number++) {
-                store(slot, 0, slot + coveredOffset + RING + number % span * sums * Long.BYTES);
+                for (int i = 0; i < sums; i++) {
+                    oneRow[1 + i] = Memory.getLong(slot + ringOffset(i) + number % span * Long.BYTES);
+                }
+                store(slot, 0);
             }
             Memory.putLong(slot + coveredOffset, Math.max(first, seen));
         }

@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
 import io.millrace.internal.time.Nanos;
 
 /**
@@ -11,33 +11,32 @@ import io.millrace.internal.time.Nanos;
  * written and read in sequence, and all that a row touches besides is its key's totals.
  *
  * <pre>
- * slot:   | as FrameCache has it | the time of the key's last row | a note: a mark or a position |
- * entry:  | time | slot | terms | padding to a power of two |
+ * slot:  | as FrameCache has it | the time of the key's last row | a note |
+ * log:   a column of times, one of slots, and one of terms for each sum
  * </pre>
  *
- * A query shows a frame as of its key's last row, so the log keeps a row for two spans, unless the tables have it.
+ * The note is the last time whose frame holds any entry of the key that has been subtracted. Between strips it is free for other use.
+ *
+ * <p>A query shows a frame as of its key's last row, so the log keeps a row for two spans, unless the tables have it.
  */
 final class TimeFrameCache extends FrameCache {
-    private static final int SLOT_OFFSET = Long.BYTES;
-    private static final int TERMS_OFFSET = 2 * Long.BYTES;
+    // The log's columns.
+    private static final int TIMES = 0;
+    private static final int SLOTS = 1;
+    private static final int TERMS = 2;
 
-    /** Where the time of the last row would be in a slot with no sums. */
-    private static final int LAST_TIME_AFTER_SUMS = 2 * Long.BYTES;
-
-    /** Likewise for the note. A mark is negative, and a position is not. */
-    private static final int NOTE_AFTER_SUMS = 3 * Long.BYTES;
-
-    private static final long NO_MARK = Long.MIN_VALUE;
     private static final int STRIP_ROWS = 32;
 
     private final long span;
     private final int lastTimeOffset;
-    private final int entryBytes;
+    private final int noteOffset;
     private final long mostEntries;
-    private NativeBuffer log;
-    private long capacity = 1;
+    private final FrameLog log;
 
-    // Entries are numbered as they come, and lie in a ring. Those from the oldest on are in their keys' totals.
+    /** The positions of the rows of a strip that may have lost an entry too soon. */
+    private final int[] lacking = new int[STRIP_ROWS];
+
+    // Numbers of entries. Those from the oldest on are in their keys' totals.
     private long oldest;
     private long unwritten;
     private long next;
@@ -53,35 +52,24 @@ final class TimeFrameCache extends FrameCache {
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
         super(setting, stored, set, 2 * Long.BYTES, 1);
         this.span = span;
-        lastTimeOffset = sums * Long.BYTES + LAST_TIME_AFTER_SUMS;
-        entryBytes = entryBytes(sums);
+        lastTimeOffset = coveredOffset + Long.BYTES;
+        noteOffset = lastTimeOffset + Long.BYTES;
+        log = new FrameLog(account, TERMS + sums);
         Stage stage = setting.site().stage();
-        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / entryBytes));
-        log = new NativeBuffer(account, entryBytes);
-        stage.onClose(() -> log.close());
-    }
-
-    private static int entryBytes(int sums) {
-        return 2 * Integer.highestOneBit(TERMS_OFFSET + sums * Long.BYTES - 1);
-    }
-
-    private long entry(long number) {
-        return log.address() + (number & (capacity - 1)) * entryBytes;
+        stage.onClose(log::close);
+        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.entryBytes()));
     }
 
     @Override
     boolean makeRoom(int rows) {
-        if (held() + rows > capacity && next > unwritten) {
-            unwritten = firstFrom(Nanos.minus(Nanos.minus(Memory.getLong(entry(next - 1)), span), span));
+        if (held() + rows > log.capacity() && next > unwritten) {
+            unwritten = firstFrom(Nanos.minus(Nanos.minus(log.get(TIMES, next - 1), span), span));
         }
-        while (held() + rows > capacity) {
-            if (capacity >= mostEntries) {
+        while (held() + rows > log.capacity()) {
+            if (log.capacity() >= mostEntries) {
                 return false;
             }
-            // With two copies of the ring end to end, each entry is at its new place too.
-            long base = log.ensure(2 * capacity * entryBytes);
-            Memory.copy(base, base + capacity * entryBytes, capacity * entryBytes);
-            capacity *= 2;
+            log.grow();
         }
         return true;
     }
@@ -95,7 +83,7 @@ final class TimeFrameCache extends FrameCache {
         long low = unwritten;
         for (long high = next; low < high; ) {
             long middle = (low + high) >>> 1;
-            if (Memory.getLong(entry(middle)) < time) {
+            if (log.get(TIMES, middle) < time) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -115,18 +103,13 @@ final class TimeFrameCache extends FrameCache {
         return allCoveredFrom;
     }
 
-    /** Each loop is kept short, so that what it needs fits the registers. */
     @Override
     void slide(long[] times, int from, int to) {
+        append(times, from, to);
         for (int first = from; first < to; first += STRIP_ROWS) {
-            int end = Math.min(to, first + STRIP_ROWS);
-            // With a constant number of sums, the JIT leaves no inner loops.
-            switch (sums) {
-                case 1 -> slideStrip(1, times, first, end);
-                case 2 -> slideStrip(2, times, first, end);
-                default -> slideStrip(sums, times, first, end);
-            }
+            slideStrip(times, first, Math.min(to, first + STRIP_ROWS));
         }
+        countBits |= Bounds.anyBits(totals[0], from, to);
         for (int first = from, end; first < to - 1; first = end) {
             end = first + 1;
             while (end < to && times[end] == times[first]) {
@@ -143,108 +126,121 @@ final class TimeFrameCache extends FrameCache {
         }
     }
 
-    /**
-     * How many entries leave before each row cannot be predicted, and mostly does not matter, since they are of other keys. So the slots of
-     * those that leave during the strip are marked, and only a row of such a slot has them subtracted before it is added.
-     */
-    private void slideStrip(int sumCount, long[] times, int from, int to) {
-        append(sumCount, times, from, to);
-        subtractBefore(sumCount, times[from]);
-        long mark = ~next;
-        markLeaving(sumCount, times[to - 1], mark);
-        for (int row = from; (row = addUnmarked(sumCount, times, row, to, mark)) < to; ) {
-            subtractBefore(sumCount, times[row]);
-            row = addUnmarked(sumCount, times, row, row + 1, NO_MARK);
+    private void append(long[] times, int from, int to) {
+        log.put(TIMES, next, times, from, to);
+        log.put(SLOTS, next, slots, from, to);
+        for (int i = 0; i < sums; i++) {
+            log.put(TERMS + i, next, terms[i], from, to);
         }
         next += to - from;
     }
 
-    private void append(int sumCount, long[] times, int from, int to) {
-        long width = entryBytes(sumCount);
-        long base = log.address();
-        long mask = capacity * width - 1;
-        long[] rowSlots = slots;
-        long[][] rowTerms = terms;
-        long at = next * width;
-        for (int row = from; row < to; row++, at += width) {
-            long entry = base + (at & mask);
-            Memory.putLong(entry, times[row]);
-            Memory.putLong(entry + SLOT_OFFSET, rowSlots[row]);
-            for (int i = 0; i < sumCount; i++) {
-                Memory.putLong(entry + TERMS_OFFSET + (long) i * Long.BYTES, rowTerms[i][row]);
+    /**
+     * How many entries leave before each row cannot be predicted, and mostly does not matter, since they are of other keys. So all that
+     * leave during the strip are subtracted first, and the few rows that still have one of them in their frames get it back.
+     */
+    private void slideStrip(long[] times, int from, int to) {
+        long firstLeaving = oldest;
+        subtractBefore(Nanos.minus(times[to - 1], span));
+        int lackingCount = countRows(times, from, to);
+        for (int i = 0; i < sums; i++) {
+            addTerms((1L + i) * Long.BYTES, terms[i], totals[1 + i], from, to);
+        }
+        for (int i = 0; i < lackingCount; i++) {
+            giveBack(lacking[i], Nanos.minus(times[lacking[i]], span), firstLeaving);
+        }
+    }
+
+    /** The entry of the strip's last row is not before the time, and so ends the loop. */
+    private void subtractBefore(long earliest) {
+        for (int most = 0, count = 0; count == most; oldest += count) {
+            most = log.beforeWrap(oldest);
+            count = uncountEntries(log.address(TIMES, oldest), log.address(SLOTS, oldest), most, earliest);
+            for (int i = 0; i < sums; i++) {
+                subtractTerms((1L + i) * Long.BYTES, log.address(TERMS + i, oldest), log.address(SLOTS, oldest), count);
             }
         }
     }
 
-    /** Subtracts the entries that a row's frame has left behind. That row's own entry has been appended, and ends the loop. */
-    private void subtractBefore(int sumCount, long time) {
-        long width = entryBytes(sumCount);
-        long base = log.address();
-        long mask = capacity * width - 1;
-        long earliest = Nanos.minus(time, span);
-        long at = oldest * width;
-        for (; Memory.getLong(base + (at & mask)) < earliest; at += width) {
-            long entry = base + (at & mask);
-            long slot = Memory.getLong(entry + SLOT_OFFSET);
+    /** Takes up to so many entries that are before a time out of their keys' counts, notes how long each lasts, and returns how many. */
+    private int uncountEntries(long entryTimes, long entrySlots, int most, long earliest) {
+        long note = noteOffset;
+        long lasts = span;
+        long at = 0;
+        for (long end = (long) most * Long.BYTES, time;
+                at < end && (time = Memory.getLong(entryTimes + at)) < earliest;
+                at += Long.BYTES) {
+            long slot = Memory.getLong(entrySlots + at);
             Memory.putLong(slot, Memory.getLong(slot) - 1);
-            for (int i = 0; i < sumCount; i++) {
-                long sum = slot + (1L + i) * Long.BYTES;
-                Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entry + TERMS_OFFSET + (long) i * Long.BYTES));
-            }
+            Memory.putLong(slot + note, time + lasts);
         }
-        oldest = at / width;
+        return (int) (at / Long.BYTES);
     }
 
-    private void markLeaving(int sumCount, long time, long mark) {
-        long width = entryBytes(sumCount);
-        long base = log.address();
-        long mask = capacity * width - 1;
-        long earliest = Nanos.minus(time, span);
-        long markOffset = (long) sumCount * Long.BYTES + NOTE_AFTER_SUMS;
-        for (long at = oldest * width; Memory.getLong(base + (at & mask)) < earliest; at += width) {
-            Memory.putLong(Memory.getLong(base + (at & mask) + SLOT_OFFSET) + markOffset, mark);
+    private static void subtractTerms(long offset, long entryTerms, long entrySlots, int count) {
+        for (long at = 0; at != (long) count * Long.BYTES; at += Long.BYTES) {
+            long sum = Memory.getLong(entrySlots + at) + offset;
+            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entryTerms + at));
         }
     }
 
-    /** Adds rows to their keys' totals, and sets their own, up to the first whose slot has a mark. It returns the position of that. */
-    private int addUnmarked(int sumCount, long[] times, int from, int to, long mark) {
-        long sumBytes = (long) sumCount * Long.BYTES;
+    /** Adds rows to their keys' counts, and sets their own. It returns how many it has listed as {@link #lacking}. */
+    private int countRows(long[] times, int from, int to) {
         long[] rowSlots = slots;
-        long[][] rowTerms = terms;
-        long[] rowTotals = totals;
-        long counts = 0;
-        int row = from;
-        for (; row < to; row++) {
+        long[] counts = totals[0];
+        long lastTime = lastTimeOffset;
+        int lackingCount = 0;
+        for (int row = from; row < to; row++) {
             long slot = rowSlots[row];
-            if (Memory.getLong(slot + sumBytes + NOTE_AFTER_SUMS) == mark) {
-                break;
-            }
+            long time = times[row];
             long count = Memory.getLong(slot) + 1;
             Memory.putLong(slot, count);
-            Memory.putLong(slot + sumBytes + LAST_TIME_AFTER_SUMS, times[row]);
-            rowTotals[row * (1 + sumCount)] = count;
-            counts |= count;
-            for (int i = 0; i < sumCount; i++) {
-                long sum = slot + (1L + i) * Long.BYTES;
-                long total = Memory.getLong(sum) + rowTerms[i][row];
-                Memory.putLong(sum, total);
-                rowTotals[row * (1 + sumCount) + 1 + i] = total;
+            counts[row] = count;
+            Memory.putLong(slot + lastTime, time);
+            if (Memory.getLong(slot + lastTime + Long.BYTES) >= time) {
+                lacking[lackingCount++] = row;
             }
         }
-        countBits |= counts;
-        return row;
+        return lackingCount;
+    }
+
+    private void addTerms(long offset, long[] rowTerms, long[] rowTotals, int from, int to) {
+        long[] rowSlots = slots;
+        for (int row = from; row < to; row++) {
+            long sum = rowSlots[row] + offset;
+            long total = Memory.getLong(sum) + rowTerms[row];
+            Memory.putLong(sum, total);
+            rowTotals[row] = total;
+        }
+    }
+
+    /** Adds to a row's totals those entries of its key, from a number on, that have been subtracted and are not before a time. */
+    private void giveBack(int row, long earliest, long first) {
+        long entryTimes = log.address(TIMES, 0);
+        long entrySlots = log.address(SLOTS, 0);
+        long mask = log.capacity() - 1;
+        long slot = slots[row];
+        for (long number = oldest - 1;
+                number >= first && Memory.getLong(entryTimes + (number & mask) * Long.BYTES) >= earliest;
+                number--) {
+            if (Memory.getLong(entrySlots + (number & mask) * Long.BYTES) == slot) {
+                totals[0][row]++;
+                for (int i = 0; i < sums; i++) {
+                    totals[1 + i][row] += log.get(TERMS + i, number);
+                }
+            }
+        }
     }
 
     /** Gives each of some rows of one time the totals of its key's last among them. */
     private void shareTotals(int from, int to) {
-        int lastPeerOffset = lastTimeOffset + Long.BYTES;
         for (int row = from; row < to; row++) {
-            Memory.putLong(slots[row] + lastPeerOffset, row);
+            Memory.putLong(slots[row] + noteOffset, row);
         }
         for (int row = from; row < to - 1; row++) {
-            int last = (int) Memory.getLong(slots[row] + lastPeerOffset);
-            for (int i = 0; i <= sums; i++) {
-                totals[row * (1 + sums) + i] = totals[last * (1 + sums) + i];
+            int last = (int) Memory.getLong(slots[row] + noteOffset);
+            for (long[] column : totals) {
+                column[row] = column[last];
             }
         }
     }
@@ -252,14 +248,16 @@ final class TimeFrameCache extends FrameCache {
     @Override
     void writeBack() {
         for (; unwritten < next; unwritten++) {
-            long entry = entry(unwritten);
-            long time = Memory.getLong(entry);
-            long slot = Memory.getLong(entry + SLOT_OFFSET);
+            long time = log.get(TIMES, unwritten);
+            long slot = log.get(SLOTS, unwritten);
             long lastTime = Memory.getLong(slot + lastTimeOffset);
             if (time >= Memory.getLong(slot + coveredOffset)
                     && time >= Nanos.minus(lastTime, span)
                     && !hasExpired(lastTime)) {
-                store(slot, time, entry + TERMS_OFFSET);
+                for (int i = 0; i < sums; i++) {
+                    oneRow[1 + i] = log.get(TERMS + i, unwritten);
+                }
+                store(slot, time);
             }
         }
         stored.advance(watermark);
@@ -271,9 +269,7 @@ final class TimeFrameCache extends FrameCache {
 
     @Override
     void freeRows() {
-        log.close();
-        log = new NativeBuffer(account, entryBytes);
-        capacity = 1;
+        log.shrink();
     }
 
     @Override
@@ -288,7 +284,7 @@ final class TimeFrameCache extends FrameCache {
     @Override
     void expire(long newWatermark) {
         watermark = newWatermark;
-        if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(Memory.getLong(entry(next - 1))))) {
+        if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(log.get(TIMES, next - 1)))) {
             dropRows();
             dropKeys();
         }

@@ -154,9 +154,10 @@ final class ArithmeticLoops {
             long[] highs = out.results.highs();
             int from = positions[0];
             int to = positions[rows.count - 1] + 1;
+            // To multiply the whole range, selected or not, is quicker than to pick most of its positions.
             if ((leftMask & rightMask) != 0
                     && 2 * rows.count > to - from
-                    && multiplySmall(lefts, rights, from, to, words)) {
+                    && Bounds.multiplyIfSmall(lefts, rights, from, to, words)) {
                 out.results.vector().extendSigns(from, to);
                 return;
             }
@@ -168,21 +169,5 @@ final class ArithmeticLoops {
                 highs[at] = Math.multiplyHigh(a, b);
             }
         };
-    }
-
-    /**
-     * Multiplies a whole range of positions, selected or not, if no operand is negative and no product can pass a word; and says whether it
-     * did. The JIT vectorises these loops, so they are quicker than to pick most of the positions.
-     */
-    private static boolean multiplySmall(long[] lefts, long[] rights, int from, int to, long[] products) {
-        long left = Bounds.anyBits(lefts, from, to);
-        long right = Bounds.anyBits(rights, from, to);
-        if ((left | right) < 0 || Long.numberOfLeadingZeros(left) + Long.numberOfLeadingZeros(right) <= Long.SIZE) {
-            return false;
-        }
-        for (int i = from; i < to; i++) {
-            products[i] = lefts[i] * rights[i];
-        }
-        return true;
     }
 }

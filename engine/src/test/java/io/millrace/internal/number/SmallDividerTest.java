@@ -1,0 +1,49 @@
+package io.millrace.internal.number;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SmallDividerTest {
+    @Test
+    void aQuotientIsRoundedAsTheExactOneAtAndBesideTies() {
+        SplittableRandom random = new SplittableRandom(1);
+        int from = 3;
+        int to = 200_000;
+        long[] dividends = new long[to + 1];
+        long[] divisors = new long[to + 1];
+        long[] exact = new long[to + 1];
+        for (int i = from; i < to; i++) {
+            long divisor = 1 + (random.nextLong() >>> random.nextInt(13, Long.SIZE));
+            long anywhere = random.nextLong() >>> (random.nextBoolean() ? 13 : random.nextInt(13, Long.SIZE));
+            long nearTie = anywhere / divisor * divisor + divisor / 2 + random.nextInt(-1, 2);
+            dividends[i] = Math.max(0, Math.min((1L << 51) - 1, nearTie));
+            divisors[i] = divisor;
+            exact[i] = BigDecimal.valueOf(dividends[i])
+                    .divide(BigDecimal.valueOf(divisor), RoundingMode.HALF_EVEN)
+                    .longValueExact();
+        }
+        long[] quotients = new long[to + 1];
+
+        assertThat(new SmallDivider().divideAll(dividends, divisors, quotients, from, to))
+                .isEqualTo(to);
+        assertThat(quotients).isEqualTo(exact);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-1, 1", "1, 0", "1, -1", "2251799813685248, 1", "1, 2251799813685249", "1, -9223372036854775808"})
+    void itStopsAtADivisionThatIsNotSmall(long dividend, long divisor) {
+        long[] quotients = new long[3];
+
+        int end =
+                new SmallDivider().divideAll(new long[] {7, dividend, 9}, new long[] {2, divisor, 3}, quotients, 0, 3);
+
+        assertThat(end).isEqualTo(1);
+        assertThat(quotients).containsExactly(4, 0, 0);
+    }
+}
