@@ -124,6 +124,11 @@ abstract class FrameCache implements History, KeyIds.Notes {
                 : stored;
     }
 
+    /** Where a sum is in a slot. */
+    static long sumOffset(int sum) {
+        return (1L + sum) * Long.BYTES;
+    }
+
     /** Makes room for so many more rows, and says whether it could. */
     abstract boolean makeRoom(int rows);
 

@@ -81,7 +81,7 @@ final class RowFrameCache extends FrameCache {
     }
 
     private void slideSum(int index, int from, int to) {
-        long sumOffset = (1L + index) * Long.BYTES;
+        long sumOffset = sumOffset(index);
         long ring = ringOffset(index);
         long[] rowSlots = slots;
         long[] rowPlaces = places;

@@ -27,6 +27,12 @@ final class TimeFrameCache extends FrameCache {
 
     private static final int STRIP_ROWS = 32;
 
+    /** A strip with more rows than this that {@linkplain #lacking lack} entries is <em>crowded</em>: a few keys have most rows. */
+    private static final int MOST_LACKING = STRIP_ROWS / 3;
+
+    /** So many strips after a crowded one are taken row by row. */
+    private static final int CROWDED_STRIPS = 32;
+
     private final long span;
     private final int lastTimeOffset;
     private final int noteOffset;
@@ -47,6 +53,7 @@ final class TimeFrameCache extends FrameCache {
     /** The latest "covered from" of any key. */
     private long allCoveredFrom = Nanos.BEGINNING;
 
+    private int crowdedStrips;
     private long watermark = Nanos.BEGINNING;
 
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
@@ -107,7 +114,13 @@ final class TimeFrameCache extends FrameCache {
     void slide(long[] times, int from, int to) {
         append(times, from, to);
         for (int first = from; first < to; first += STRIP_ROWS) {
-            slideStrip(times, first, Math.min(to, first + STRIP_ROWS));
+            int end = Math.min(to, first + STRIP_ROWS);
+            if (crowdedStrips > 0) {
+                crowdedStrips--;
+                slideOneByOne(times, first, end);
+            } else if (slideStrip(times, first, end) > MOST_LACKING) {
+                crowdedStrips = CROWDED_STRIPS;
+            }
         }
         countBits |= Bounds.anyBits(totals[0], from, to);
         for (int first = from, end; first < to - 1; first = end) {
@@ -136,19 +149,52 @@ final class TimeFrameCache extends FrameCache {
     }
 
     /**
-     * How many entries leave before each row cannot be predicted, and mostly does not matter, since they are of other keys. So all that
-     * leave during the strip are subtracted first, and the few rows that still have one of them in their frames get it back.
+     * How many entries leave before each row cannot be predicted, and among many keys mostly does not matter. So all that
+     * leave during the strip are subtracted first, and the rows that still have one of them in their frames get it back. It returns how
+     * many rows those were.
      */
-    private void slideStrip(long[] times, int from, int to) {
+    private int slideStrip(long[] times, int from, int to) {
         long firstLeaving = oldest;
         subtractBefore(Nanos.minus(times[to - 1], span));
         int lackingCount = countRows(times, from, to);
         for (int i = 0; i < sums; i++) {
-            addTerms((1L + i) * Long.BYTES, terms[i], totals[1 + i], from, to);
+            addTerms(sumOffset(i), terms[i], totals[1 + i], from, to);
         }
         for (int i = 0; i < lackingCount; i++) {
             giveBack(lacking[i], Nanos.minus(times[lacking[i]], span), firstLeaving);
         }
+        return lackingCount;
+    }
+
+    /** Subtracts before each row just the entries that it leaves behind. */
+    private void slideOneByOne(long[] times, int from, int to) {
+        long entries = log.address(TIMES, 0);
+        long columnBytes = log.capacity() * Long.BYTES;
+        long number = oldest;
+        for (int row = from; row < to; row++) {
+            long earliest = Nanos.minus(times[row], span);
+            for (long entry; Memory.getLong(entry = entries + (number * Long.BYTES & (columnBytes - 1))) < earliest; number++) {
+                long slot = Memory.getLong(entry + SLOTS * columnBytes);
+                add(slot, -1);
+                for (int i = 0; i < sums; i++) {
+                    add(slot + sumOffset(i), -Memory.getLong(entry + (TERMS + i) * columnBytes));
+                }
+            }
+            long slot = slots[row];
+            Memory.putLong(slot + lastTimeOffset, times[row]);
+            totals[0][row] = add(slot, 1);
+            for (int i = 0; i < sums; i++) {
+                totals[1 + i][row] = add(slot + sumOffset(i), terms[i][row]);
+            }
+        }
+        oldest = number;
+    }
+
+    /** Adds to the word at an address, and returns the sum. */
+    private static long add(long address, long amount) {
+        long sum = Memory.getLong(address) + amount;
+        Memory.putLong(address, sum);
+        return sum;
     }
 
     /** The entry of the strip's last row is not before the time, and so ends the loop. */
@@ -157,7 +203,7 @@ final class TimeFrameCache extends FrameCache {
             most = log.beforeWrap(oldest);
             count = uncountEntries(log.address(TIMES, oldest), log.address(SLOTS, oldest), most, earliest);
             for (int i = 0; i < sums; i++) {
-                subtractTerms((1L + i) * Long.BYTES, log.address(TERMS + i, oldest), log.address(SLOTS, oldest), count);
+                subtractTerms(sumOffset(i), log.address(TERMS + i, oldest), log.address(SLOTS, oldest), count);
             }
         }
     }
@@ -171,7 +217,7 @@ final class TimeFrameCache extends FrameCache {
                 at < end && (time = Memory.getLong(entryTimes + at)) < earliest;
                 at += Long.BYTES) {
             long slot = Memory.getLong(entrySlots + at);
-            Memory.putLong(slot, Memory.getLong(slot) - 1);
+            add(slot, -1);
             Memory.putLong(slot + note, time + lasts);
         }
         return (int) (at / Long.BYTES);
@@ -189,15 +235,14 @@ final class TimeFrameCache extends FrameCache {
         long[] rowSlots = slots;
         long[] counts = totals[0];
         long lastTime = lastTimeOffset;
+        long note = noteOffset;
         int lackingCount = 0;
         for (int row = from; row < to; row++) {
             long slot = rowSlots[row];
             long time = times[row];
-            long count = Memory.getLong(slot) + 1;
-            Memory.putLong(slot, count);
-            counts[row] = count;
+            counts[row] = add(slot, 1);
             Memory.putLong(slot + lastTime, time);
-            if (Memory.getLong(slot + lastTime + Long.BYTES) >= time) {
+            if (Memory.getLong(slot + note) >= time) {
                 lacking[lackingCount++] = row;
             }
         }
@@ -207,10 +252,7 @@ final class TimeFrameCache extends FrameCache {
     private void addTerms(long offset, long[] rowTerms, long[] rowTotals, int from, int to) {
         long[] rowSlots = slots;
         for (int row = from; row < to; row++) {
-            long sum = rowSlots[row] + offset;
-            long total = Memory.getLong(sum) + rowTerms[row];
-            Memory.putLong(sum, total);
-            rowTotals[row] = total;
+            rowTotals[row] = add(rowSlots[row] + offset, rowTerms[row]);
         }
     }
 
