@@ -36,7 +36,9 @@ public final class Timeline {
     private long[] origins = ZEROES;
     private Lead lead = Lead.UNKNOWN;
 
-    // Bounds of the rows' times, which only a source narrows.
+    // The least and the greatest time of a range of positions, which has all rows. Only a source knows them.
+    private int rangeFrom;
+    private int rangeTo;
     private long leastTime = Nanos.BEGINNING;
     private long greatestTime = Nanos.END;
 
@@ -100,10 +102,27 @@ public final class Timeline {
         return times;
     }
 
-    /** Says that no row's time is outside two bounds, until it is told others. */
-    public void setTimeBounds(long least, long greatest) {
+    /** Takes the least and the greatest time of a range of positions, outside which it has no rows. */
+    public void setTimeRange(int from, int to, long least, long greatest) {
+        rangeFrom = from;
+        rangeTo = to;
         leastTime = least;
         greatestTime = greatest;
+    }
+
+    /** Must come before it has other rows. */
+    public void forgetTimeRange() {
+        setTimeRange(0, 0, Nanos.BEGINNING, Nanos.END);
+    }
+
+    /** The least time of one or more adjacent positions. */
+    public long leastTime(int from, int to) {
+        return from == rangeFrom && to == rangeTo ? leastTime : Bounds.least(times, from, to);
+    }
+
+    /** Likewise the greatest. */
+    public long greatestTime(int from, int to) {
+        return from == rangeFrom && to == rangeTo ? greatestTime : Bounds.greatest(times, from, to);
     }
 
     /** The index after those of a range of positions, from its first on, whose times are in {@code [start, end)}. */

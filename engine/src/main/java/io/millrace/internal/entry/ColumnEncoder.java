@@ -18,7 +18,7 @@ final class ColumnEncoder {
     private static final int INLINE_ROWS = 1 << 20;
 
     private final Vector vector;
-    private final boolean needsRange;
+    private final boolean isTime;
     private final PackedWords words;
     private final PackedWords highs;
 
@@ -33,9 +33,9 @@ final class ColumnEncoder {
     private int newOnTrial;
     private int inlineRowsLeft;
 
-    /** Takes whether the range of its words must be exact. */
-    ColumnEncoder(Vector vector, boolean needsRange) {
-        this.needsRange = needsRange;
+    /** Takes whether it has the event time, whose range must be exact. */
+    ColumnEncoder(Vector vector, boolean isTime) {
+        this.isTime = isTime;
         this.vector = vector;
         words = new PackedWords(vector.words().length);
         highs = new PackedWords(vector.highs().length);
@@ -60,7 +60,7 @@ final class ColumnEncoder {
             bytes += highs.measureQuickly(isDerived ? derivedHighs : vector.highs(), rows);
         }
         long[] packed = isDerived ? derived : vector.words();
-        return bytes + (needsRange ? words.measure(packed, rows) : words.measureQuickly(packed, rows));
+        return bytes + (isTime ? words.measure(packed, rows) : words.measureQuickly(packed, rows));
     }
 
     /** The range of the words that were measured. */
@@ -156,7 +156,7 @@ final class ColumnEncoder {
 
     /** Writes the rows that were measured, and returns the address after them. */
     long write(int rows, SymbolTable symbols, long address) {
-        int flags = (vector.hasNulls() ? PackedRows.NULLS_FLAG : 0) | (inline ? PackedRows.INLINE_TEXT_FLAG : 0);
+        int flags = (isTime ? PackedRows.TIME_FLAG : 0) | (vector.hasNulls() ? PackedRows.NULLS_FLAG : 0) | (inline ? PackedRows.INLINE_TEXT_FLAG : 0);
         Memory.putByte(address, (byte) flags);
         long at = vector.hasNulls() ? writeNulls(rows, address + 1) : address + 1;
         at = words.write(isDerived ? derived : vector.words(), rows, at);

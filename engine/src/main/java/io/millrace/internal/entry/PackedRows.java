@@ -36,6 +36,9 @@ final class PackedRows {
     static final int NULLS_FLAG = 1;
     static final int INLINE_TEXT_FLAG = 2;
 
+    /** The least and the greatest time are this column's. */
+    static final int TIME_FLAG = 4;
+
     private PackedRows() {}
 
     static int nullBytes(int rows) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.entry;
 
+import io.millrace.internal.state.Memory;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.TextDictionary;
@@ -22,6 +23,10 @@ public final class RowsDecoder {
     private final long[] wholeRows;
 
     private long firstWholeRow;
+
+    /** The address of the least and the greatest time of a packed entry. */
+    private long timeRange;
+
     private int rows;
     private int first;
     private int count;
@@ -58,6 +63,7 @@ public final class RowsDecoder {
                 at = rows == 1 ? column.readOnlyRow(at, end) : column.wrap(at, rows, end);
             }
             PackedRows.check(at == end);
+            timeRange = end;
         }
     }
 
@@ -76,6 +82,13 @@ public final class RowsDecoder {
             wholeRows[i] = firstWholeRow + (long) (first + i) * layout.rowBytes();
         }
         return true;
+    }
+
+    /** Tells the batch's timeline the range of a column's times, if the entry has that. */
+    public void noteTimeRange(int column) {
+        if (firstWholeRow == 0 && count == rows && rows > 1 && columns[column].isTime()) {
+            batch.timeline().setTimeRange(0, rows, Memory.getLong(timeRange), Memory.getLong(timeRange + Long.BYTES));
+        }
     }
 
     /** The number, within its entry, of the row at position 0. */

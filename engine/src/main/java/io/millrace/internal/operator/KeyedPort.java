@@ -1,7 +1,6 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
@@ -100,7 +99,7 @@ public abstract class KeyedPort implements Input {
         int[] selection = batch.selection();
         long greatest = soFar;
         if (batch.isDense()) {
-            return from < to ? Math.max(soFar, Bounds.greatest(times, from, to)) : soFar;
+            return from < to ? Math.max(soFar, batch.timeline().greatestTime(from, to)) : soFar;
         }
         for (int i = from; i < to; i++) {
             if (times[selection[i]] > greatest) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
@@ -106,7 +107,13 @@ public final class RecentRows implements KeyIds.Notes {
                 Arrays.fill(clocks, cell, cell + count, site.stage().clockNanos());
             }
             ring.add(batch, positions, first, end, cell);
-            queue.addAll(next, times, cell, count);
+            if (Batch.areAdjacent(positions, first, end)) {
+                Timeline timeline = batch.timeline();
+                int row = positions[first];
+                queue.addAll(next, times, cell, count, timeline.leastTime(row, row + count), timeline.greatestTime(row, row + count));
+            } else {
+                queue.addAll(next, times, cell, count, Bounds.least(times, cell, cell + count), Bounds.greatest(times, cell, cell + count));
+            }
             next += count;
         }
     }

@@ -1,6 +1,5 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
@@ -97,8 +96,8 @@ final class RowWatermarks {
         if (times[from] > latest || !out.needsOnlyLastWatermark(times[from], watermarkAfter(lane, times[to - 1]))) {
             return false;
         }
-        long leastTime = Bounds.least(times, from, to);
-        long greatestTime = Bounds.greatest(times, from, to);
+        long leastTime = timeline.leastTime(from, to);
+        long greatestTime = timeline.greatestTime(from, to);
         long watermark = watermarkAfter(lane, greatestTime);
         if (greatestTime > latest || !out.needsOnlyLastWatermark(leastTime, watermark)) {
             return false;
@@ -109,7 +108,7 @@ final class RowWatermarks {
         }
         noteGreatest(lane, greatestTime, watermark);
         timeline.setLead(Timeline.Lead.AFTER);
-        timeline.setTimeBounds(leastTime, greatestTime);
+        timeline.setTimeRange(from, to, leastTime, greatestTime);
         return true;
     }
 
@@ -147,7 +146,7 @@ final class RowWatermarks {
     /** Forgets all that it has said of the batch, once that has been handed on. */
     void clear() {
         timeline.clearWatermarks();
-        timeline.setTimeBounds(Nanos.BEGINNING, Nanos.END);
+        timeline.forgetTimeRange();
         position = 0;
     }
 }

@@ -155,6 +155,7 @@ public final class SourceOperator {
 
     private void sendTimed(LaneTime lane, int count) {
         Vector times = batch.column(timeColumn);
+        decoder.noteTimeRange(timeColumn);
         long latest = rules.latestTime(lane.bounded, stage.clockNanos());
         int timed = times.hasNulls() ? 0 : count;
         while (timed < count && !times.isNull(timed)) {

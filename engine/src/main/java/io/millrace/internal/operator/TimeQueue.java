@@ -1,6 +1,5 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.batch.Bounds;
 import java.util.Arrays;
 
 /**
@@ -27,6 +26,9 @@ final class TimeQueue {
     /** The least time of those that are not in order yet. */
     private long leastNew = Long.MAX_VALUE;
 
+    /** The greatest time of all, if it is not empty. */
+    private long greatestTime;
+
     int size() {
         return tail - head;
     }
@@ -49,15 +51,16 @@ final class TimeQueue {
         }
     }
 
-    /** Adds one or more numbers that rise by one from the first, with the times in an array from an index on. */
-    void addAll(int first, long[] given, int index, int count) {
+    /** Adds one or more numbers that rise by one from the first, with the times in an array from an index on, and the least and the greatest of those. */
+    void addAll(int first, long[] given, int index, int count, long least, long greatest) {
         reserve(count);
         System.arraycopy(given, index, times, tail, count);
         int[] numbers = items;
         for (int at = tail, end = tail + count, shift = first - tail; at < end; at++) {
             numbers[at] = at + shift;
         }
-        leastNew = Math.min(leastNew, Bounds.least(given, index, index + count));
+        leastNew = Math.min(leastNew, least);
+        greatestTime = size() == 0 ? greatest : Math.max(greatestTime, greatest);
         tail += count;
     }
 
@@ -135,7 +138,7 @@ final class TimeQueue {
                 insert(i, firstAfter(times[i], from, i));
             }
         } else {
-            sorter.sort(times, items, from, tail);
+            sorter.sortBetween(times, items, from, tail, least, greatestTime);
         }
         return tail - from <= OVERTAKEN_FREELY + (long) OVERTAKEN_PER_NEW * added;
     }

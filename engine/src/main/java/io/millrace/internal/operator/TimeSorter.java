@@ -48,7 +48,8 @@ public final class TimeSorter {
         }
     }
 
-    private void sortBetween(long[] times, int[] items, int from, int to, long least, long greatest) {
+    /** Likewise, where no time is outside two bounds, which differ. */
+    void sortBetween(long[] times, int[] items, int from, int to, long least, long greatest) {
         int count = to - from;
         // Distances too long for a key lose their lowest bits, which are sorted afterwards.
         int lostBits = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(greatest - least) - DISTANCE_BITS);
