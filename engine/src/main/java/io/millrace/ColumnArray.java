@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Misfits;
+import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.number.Digits;
 import io.millrace.internal.runtime.Sequencer;
@@ -131,9 +132,6 @@ sealed interface ColumnArray {
     }
 
     final class Symbols implements ColumnArray {
-        /** A table of more symbols than this does not stay in a core's own caches. */
-        private static final int CACHED_SYMBOLS = 1 << 15;
-
         /** Keeps the loads that stand in for prefetches. Nothing reads it. */
         long touched;
 
@@ -192,7 +190,7 @@ sealed interface ColumnArray {
             Symbol[] table = symbols;
             int width = column.type().precision();
             int shift = position - from;
-            if (table.length > CACHED_SYMBOLS) {
+            if (table.length > TextDictionary.CACHED_TEXTS) {
                 prefetch(rowIndexes, from, from + count);
             }
             for (int row = from; row < from + count; row++) {

@@ -55,7 +55,7 @@ public final class RowWriter implements RowBuilder {
     private boolean waiting;
 
     /** A complete row at a position below this neither begins the batch nor fills it, and so needs only counting. */
-    private int plainUntil;
+    private int shortPathEnd;
 
     /** The thread that has left something in the batch, if one has. */
     private final AtomicReference<@Nullable Thread> holder = new AtomicReference<>();
@@ -83,12 +83,12 @@ public final class RowWriter implements RowBuilder {
      */
     public void append() {
         int position = row.position();
-        if (position < plainUntil && times[position] != Nanos.END && row.moveOnIfComplete()) {
+        if (position < shortPathEnd && times[position] != Nanos.END && row.moveOnIfComplete()) {
             return;
         }
         beginBatch();
         endRow();
-        plainUntil = batch.plainUntil();
+        shortPathEnd = batch.shortPathEnd();
         sendIfFull();
     }
 
@@ -205,7 +205,7 @@ public final class RowWriter implements RowBuilder {
         makeRoom();
         batch.discardRow();
         batch.add(reject);
-        plainUntil = 0;
+        shortPathEnd = 0;
         setWaiting(true);
         sendIfFull();
     }
@@ -246,7 +246,7 @@ public final class RowWriter implements RowBuilder {
     }
 
     private boolean send(boolean wait) {
-        plainUntil = 0;
+        shortPathEnd = 0;
         batch.notePosition();
         if (!sequencer.publish(lane, batch, wait)) {
             return false;

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A sink of batches gets what a sink of rows does. */
@@ -203,16 +204,25 @@ class BatchSinkTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 2})
-    void afterAFailureASinkOfRowsCanBeReplacedAndGoOnInMidBatch(int workers) {
+    @CsvSource({"0, false", "0, true", "2, false", "2, true"})
+    void afterEitherKindOfSinkHasFailedItGoesOnInMidBatch(int workers, boolean tookBatches) {
         List<Long> values = new ArrayList<>();
         Source source = Ticks.source(pipeline, "in", 0);
-        source.to("out", row -> {
+        Sink<Row> failing = row -> {
             if (values.size() == 37) {
                 throw new IllegalStateException("full");
             }
             values.add(row.get(Ticks.VALUE));
-        });
+        };
+        if (tookBatches) {
+            source.toBatches("out", batch -> {
+                for (int i = 0; i < batch.count(); i++) {
+                    failing.accept(batch.row(i));
+                }
+            });
+        } else {
+            source.to("out", failing);
+        }
         assertThatThrownBy(() -> {
                     try (Engine engine =
                             Engines.plain(pipeline, workers).directory(dir).start()) {

@@ -31,6 +31,9 @@ class FrameCacheTest {
     private static final int SEEDS = 24 * Integer.getInteger("millrace.seedFactor", 1);
     private static final List<String> ADDED = List.of("a", "b", "c", "d", "e");
 
+    private static final List<Long> FIRST_MILLIS =
+            List.of(0L, -2000L, Long.MIN_VALUE / Ticks.MILLI, Long.MAX_VALUE / Ticks.MILLI - 200_000);
+
     private record Tick(long millis, String key, Long value) {}
 
     @TestFactory
@@ -135,12 +138,15 @@ class FrameCacheTest {
         private final Source source = Ticks.source(pipeline, "in", 0);
         private final List<String> results = new ArrayList<>();
         private final List<Tick> ticks = new ArrayList<>();
+        private final boolean weighsByTime;
         private long millis;
 
         Script(int seed, Path dir) {
             this.dir = dir;
             random = new SplittableRandom(seed);
-            keys = 1 + random.nextInt(40);
+            keys = 1 + random.nextInt(seed % 3 == 0 ? 200 : 40);
+            millis = FIRST_MILLIS.get(seed % FIRST_MILLIS.size());
+            weighsByTime = random.nextBoolean();
             spanMillis = 1L + random.nextInt(random.nextBoolean() ? 20 : 400);
             spanRows = 1 + random.nextInt(9);
             Duration span = Duration.ofMillis(spanMillis);
@@ -148,7 +154,12 @@ class FrameCacheTest {
                     .named("rolled")
                     .rolling(
                             Rolling.overTime(span, Aggregates.count()).as("a"),
-                            Rolling.overTime(span, Aggregates.average("value").decimals(2))
+                            Rolling.overTime(
+                                            span,
+                                            (weighsByTime
+                                                            ? Aggregates.vwap("value", "value")
+                                                            : Aggregates.average("value"))
+                                                    .decimals(2))
                                     .as("b"),
                             Rolling.overRows(spanRows, Aggregates.count("value"))
                                     .as("c"),
@@ -190,7 +201,7 @@ class FrameCacheTest {
         private void write(RowWriter writer) {
             int oddity = random.nextInt(12);
             millis += oddity == 0 ? random.nextLong(3 * spanMillis) : 0;
-            for (int rows = random.nextInt(300); rows > 0; rows--) {
+            for (int rows = random.nextInt(random.nextInt(30) == 0 ? 1500 : 300); rows > 0; rows--) {
                 millis += random.nextInt(3);
                 Long value = random.nextLong(-50, 1000);
                 if (random.nextInt(60) == 0 && oddity == 1) {
@@ -244,7 +255,7 @@ class FrameCacheTest {
                     .filter(tick -> tick.millis <= last.millis && tick.millis >= last.millis - spanMillis)
                     .filter(tick -> tick.key.equals(last.key))
                     .toList();
-            return frame.size() + "," + quotient(frame, 1, 2);
+            return frame.size() + "," + quotient(frame, weighsByTime ? 2 : 1, 2);
         }
 
         private String overRows(int row) {

@@ -257,4 +257,36 @@ class SourceTimeTest {
                 .clock(() -> MILLI)
                 .start();
     }
+
+    /** An entry has the range of its writer's time column, which says nothing of another. */
+    @Test
+    void aReplayByAnotherTimeColumnFindsItsOwnRange(@TempDir Path dir) {
+        Schema schema = Schema.builder()
+                .timestamp("sent")
+                .timestamp("traded")
+                .text("key", 8)
+                .build();
+        Pipeline recording = Pipeline.create();
+        Source recorded = recording.source("in", schema, EventTime.of("sent"));
+        Lines.of("out", recorded);
+        try (Engine engine = Engines.plain(recording, 0).directory(dir).start()) {
+            RowWriter writer = engine.writer(recorded);
+            for (int i = 0; i < 100; i++) {
+                writer.set(schema.timestamp("sent"), i)
+                        .set(schema.timestamp("traded"), (i ^ 1) * Ticks.MILLI)
+                        .set(schema.text("key"), "k")
+                        .append();
+            }
+            engine.finish();
+        }
+        Pipeline replaying = Pipeline.create();
+        KeyedFlow keys = replaying
+                .source("in", schema, EventTime.of("traded").outOfOrder(Duration.ofMillis(5)))
+                .keyBy("key");
+        Lines counts = Lines.of("counts", keys.window(Ticks.tumbling(50)).aggregate(Aggregates.count()));
+
+        Engines.plain(replaying, 0).replay(dir);
+
+        assertThat(counts.lines).containsExactly("0,50,k,50", "50,100,k,50");
+    }
 }

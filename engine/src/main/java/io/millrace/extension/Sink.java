@@ -1,6 +1,7 @@
 package io.millrace.extension;
 
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import java.io.IOException;
 
 /**
@@ -12,7 +13,10 @@ import java.io.IOException;
  * since the last checkpoint. To have each exactly once, store results with their count, and return that from {@link
  * #open}; or return a position from {@link #checkpoint}, and go back to it in {@code open}.
  *
- * @param <T> {@link Row}, or {@link Reject} for unreadable input
+ * <p>Each row of a {@link RowBatch} is one result. If {@link #accept} throws, none of its batch counts as taken, but {@code open} may still
+ * say that it holds some: the first batch then begins with the first result that it lacks.
+ *
+ * @param <T> {@link Row}, {@link RowBatch}, or {@link Reject} for unreadable input
  */
 @FunctionalInterface
 public interface Sink<T> {
@@ -27,7 +31,7 @@ public interface Sink<T> {
         return checkpointed.results();
     }
 
-    /** Takes one result. A {@link Row} is good only until this returns. */
+    /** Takes one result, or a batch of them. A {@link Row} or a batch is good only until this returns. */
     void accept(T result) throws IOException;
 
     /** Called when the engine has caught up with its input, if there were results since the last call. */

@@ -125,7 +125,11 @@ final class Outputs {
         @Override
         public Quick quick(ToIntFunction<Tally> places) {
             return new QuickQuotient(
-                    places.applyAsInt(dividend), exponent(), places.applyAsInt(divisor), target, new SmallDivider());
+                    places.applyAsInt(dividend),
+                    exponent(),
+                    places.applyAsInt(divisor),
+                    target,
+                    new SmallDivider(Batch.MAX_ROWS));
         }
 
         @Override

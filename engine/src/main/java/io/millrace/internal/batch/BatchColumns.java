@@ -121,8 +121,9 @@ public final class BatchColumns implements RowBatch {
     @Override
     public void get(TextColumn column, byte[] into, int[] ends) {
         if (!vector(column, ends.length).readTexts(batch.selection(), from, to, into, ends)) {
-            throw new IndexOutOfBoundsException("The texts of column '" + column.name() + "' do not fit " + into.length
-                    + " bytes. Give the array " + column.type().precision() + " for each of RowBatch.MAX_COUNT rows.");
+            throw new IndexOutOfBoundsException(
+                    "The texts of column '" + column.name() + "' do not fit " + into.length + " bytes. Give the array "
+                            + column.type().precision() + " bytes for each of RowBatch.MAX_COUNT rows.");
         }
     }
 

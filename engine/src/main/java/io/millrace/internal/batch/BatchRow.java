@@ -50,14 +50,15 @@ public final class BatchRow implements Row {
     }
 
     /**
-     * Has every column decoded ahead. While no reader has had to ask for one, the JIT leaves that call out of its loop, which can then
-     * keep values in registers.
+     * Asks ahead for those columns of a batch that never wait to be decoded. While no reader has had to ask for a column, the JIT leaves
+     * that call out of its loop, which can then keep values in registers. It comes before any row is shown.
      */
-    public BatchRow askingForAll() {
-        for (askedCount = 0; askedCount < asked.length; askedCount++) {
-            asked[askedCount] = askedCount;
+    public void askForReadyColumns(Batch rows) {
+        for (int i = 0; i < vectors.length; i++) {
+            if (!rows.loadedColumn(i).hasLoader()) {
+                asked[askedCount++] = i;
+            }
         }
-        return this;
     }
 
     /** Shows a position of any batch. */

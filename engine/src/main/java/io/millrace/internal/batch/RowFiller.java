@@ -55,7 +55,7 @@ public final class RowFiller implements RowBuilder {
         /** The column's bit in {@code filled}, or 0 if it has none. */
         final long bit;
 
-        /** The most bytes of text, or the greatest digits of a decimal, which for a wide one is -1. */
+        /** The most bytes of text, or the greatest digits of a decimal, and -1 for a wide one, so that one test finds all that need more than a word set. */
         final long limit;
 
         /** The most bytes of a {@link ShortText} that it takes. */

@@ -15,7 +15,8 @@ public final class TextDictionary {
     /** The longest text that gets an id, in bytes. */
     public static final int MAX_TEXT_BYTES = 64;
 
-    private static final int CACHED_TEXTS = 1 << 15;
+    /** So many texts, or their handles, stay in a core's own caches. */
+    public static final int CACHED_TEXTS = 1 << 15;
 
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;

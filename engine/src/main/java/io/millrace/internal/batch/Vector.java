@@ -369,6 +369,10 @@ public final class Vector {
         deferred = putOff;
     }
 
+    boolean hasLoader() {
+        return loader != null;
+    }
+
     Vector loaded() {
         if (deferred) {
             Objects.requireNonNull(loader).run();

@@ -31,7 +31,10 @@ final class ColumnDecoder {
     long wrap(long column, int rows, long limit) {
         PackedRows.check(column < limit);
         int flags = Memory.getByte(column);
-        PackedRows.check((flags & ~(PackedRows.NULLS_FLAG | (vector.isText() ? PackedRows.INLINE_TEXT_FLAG : PackedRows.TIME_FLAG))) == 0);
+        PackedRows.check((flags
+                        & ~(PackedRows.NULLS_FLAG
+                                | (vector.isText() ? PackedRows.INLINE_TEXT_FLAG : PackedRows.TIME_FLAG)))
+                == 0);
         isTime = (flags & PackedRows.TIME_FLAG) != 0;
         nulls = (flags & PackedRows.NULLS_FLAG) == 0 ? 0 : column + 1;
         words = column + 1 + (nulls == 0 ? 0 : PackedRows.nullBytes(rows));
@@ -60,7 +63,10 @@ final class ColumnDecoder {
     /** As {@link #wrap} and {@link #read} for an entry of one row, which is mostly a single word with nothing to unpack. */
     long readOnlyRow(long column, long limit) {
         long end = column + 1 + PackedWords.HEADER_BYTES;
-        if (end > limit || (Memory.getByte(column) & ~PackedRows.TIME_FLAG) != 0 || !PackedWords.isConstant(column + 1) || vector.isWide()) {
+        if (end > limit
+                || (Memory.getByte(column) & ~PackedRows.TIME_FLAG) != 0
+                || !PackedWords.isConstant(column + 1)
+                || vector.isWide()) {
             end = wrap(column, 1, limit);
             read(0, 1);
             return end;

@@ -156,7 +156,9 @@ final class ColumnEncoder {
 
     /** Writes the rows that were measured, and returns the address after them. */
     long write(int rows, SymbolTable symbols, long address) {
-        int flags = (isTime ? PackedRows.TIME_FLAG : 0) | (vector.hasNulls() ? PackedRows.NULLS_FLAG : 0) | (inline ? PackedRows.INLINE_TEXT_FLAG : 0);
+        int flags = (isTime ? PackedRows.TIME_FLAG : 0)
+                | (vector.hasNulls() ? PackedRows.NULLS_FLAG : 0)
+                | (inline ? PackedRows.INLINE_TEXT_FLAG : 0);
         Memory.putByte(address, (byte) flags);
         long at = vector.hasNulls() ? writeNulls(rows, address + 1) : address + 1;
         at = words.write(isDerived ? derived : vector.words(), rows, at);

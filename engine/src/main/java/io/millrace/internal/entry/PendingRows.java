@@ -129,7 +129,7 @@ public final class PendingRows implements Draft {
     }
 
     /** Rows at the positions below this cannot fill it, until it takes a reject. They may be ended in its {@link #row} alone. */
-    public int plainUntil() {
+    public int shortPathEnd() {
         return widePools == null ? limit - rejectCount - 1 : 0;
     }
 

@@ -1,6 +1,5 @@
 package io.millrace.internal.entry;
 
-import io.millrace.internal.state.Memory;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.TextDictionary;
@@ -8,6 +7,7 @@ import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.Memory;
 
 /**
  * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded

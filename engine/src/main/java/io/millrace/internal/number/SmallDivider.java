@@ -16,24 +16,28 @@ public final class SmallDivider {
     private static final double WHOLE = 0x1p52;
 
     private static final long WHOLE_BITS = Double.doubleToRawLongBits(WHOLE);
-    private static final int STRIP = 1024;
 
-    private final long[] bits = new long[STRIP];
-    private final double[] tops = new double[STRIP];
-    private final double[] bottoms = new double[STRIP];
+    private final long[] bits;
+    private final double[] tops;
+    private final double[] bottoms;
+
+    /** It takes the indexes below a capacity. */
+    public SmallDivider(int capacity) {
+        bits = new long[capacity];
+        tops = new double[capacity];
+        bottoms = new double[capacity];
+    }
 
     /** Sets a range of quotients for as long as the divisions are small, and returns the index after those. */
     public int divideAll(long[] dividends, long[] divisors, long[] quotients, int from, int to) {
         int end = endOfSmall(dividends, divisors, from, to);
-        for (int first = from; first < end; first += STRIP) {
-            int count = Math.min(STRIP, end - first);
-            toDoubles(dividends, first, count, tops);
-            toDoubles(divisors, first, count, bottoms);
-            divide(tops, bottoms, count);
-            Memory.copyBits(tops, bits, count);
-            add(bits, -WHOLE_BITS, count);
-            System.arraycopy(bits, 0, quotients, first, count);
-        }
+        add(dividends, WHOLE_BITS, bits, from, end);
+        Memory.copyBits(bits, tops, from, end);
+        add(divisors, WHOLE_BITS, bits, from, end);
+        Memory.copyBits(bits, bottoms, from, end);
+        divide(tops, bottoms, from, end);
+        Memory.copyBits(tops, bits, from, end);
+        add(bits, -WHOLE_BITS, quotients, from, end);
         return end;
     }
 
@@ -45,21 +49,15 @@ public final class SmallDivider {
         return i;
     }
 
-    /** Each double is its integer plus {@link #WHOLE}. */
-    private void toDoubles(long[] integers, int first, int count, double[] into) {
-        System.arraycopy(integers, first, bits, 0, count);
-        add(bits, WHOLE_BITS, count);
-        Memory.copyBits(bits, into, count);
-    }
-
-    private static void add(long[] words, long amount, int count) {
-        for (int i = 0; i < count; i++) {
-            words[i] += amount;
+    private static void add(long[] words, long amount, long[] sums, int from, int to) {
+        for (int i = from; i < to; i++) {
+            sums[i] = words[i] + amount;
         }
     }
 
-    private static void divide(double[] tops, double[] bottoms, int count) {
-        for (int i = 0; i < count; i++) {
+    /** Each double, before and after, is an integer plus {@link #WHOLE}. */
+    private static void divide(double[] tops, double[] bottoms, int from, int to) {
+        for (int i = from; i < to; i++) {
             tops[i] = (tops[i] - WHOLE) / (bottoms[i] - WHOLE) + WHOLE;
         }
     }

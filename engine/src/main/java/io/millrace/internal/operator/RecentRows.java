@@ -1,7 +1,7 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
@@ -110,9 +110,21 @@ public final class RecentRows implements KeyIds.Notes {
             if (Batch.areAdjacent(positions, first, end)) {
                 Timeline timeline = batch.timeline();
                 int row = positions[first];
-                queue.addAll(next, times, cell, count, timeline.leastTime(row, row + count), timeline.greatestTime(row, row + count));
+                queue.addAll(
+                        next,
+                        times,
+                        cell,
+                        count,
+                        timeline.leastTime(row, row + count),
+                        timeline.greatestTime(row, row + count));
             } else {
-                queue.addAll(next, times, cell, count, Bounds.least(times, cell, cell + count), Bounds.greatest(times, cell, cell + count));
+                queue.addAll(
+                        next,
+                        times,
+                        cell,
+                        count,
+                        Bounds.least(times, cell, cell + count),
+                        Bounds.greatest(times, cell, cell + count));
             }
             next += count;
         }

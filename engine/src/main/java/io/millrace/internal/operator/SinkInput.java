@@ -16,10 +16,16 @@ public abstract class SinkInput implements Input {
     }
 
     public static Input ofRows(RowLayout layout, SinkOperator<Row> sink) {
-        BatchRow view = new BatchRow(layout).askingForAll();
+        BatchRow view = new BatchRow(layout);
         return new SinkInput(sink) {
+            private boolean hasBegun;
+
             @Override
             void give(Batch batch, int first) {
+                if (!hasBegun) {
+                    hasBegun = true;
+                    view.askForReadyColumns(batch);
+                }
                 view.turnTo(batch);
                 try {
                     SinkOperator.giveEach(sink, view, batch.selection(), first, batch.count());

@@ -28,7 +28,7 @@ public final class SinkOperator<T> {
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
-    /** Counts those of the next so many results that the sink is not to be given, which come first, and returns how many they are. */
+    /** Returns how many of the next so many results the sink is not to be given, which come first. Unless muted, it counts those. */
     int skip(int count) {
         if (muted) {
             return count;

@@ -2,28 +2,30 @@ package io.millrace.internal.batch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.Arrays;
-import java.util.Random;
+import java.math.BigInteger;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class BoundsTest {
     @Test
-    void eachBoundIsOfItsRangeAlone() {
-        Random random = new Random(1);
-        for (int trial = 0; trial < 2000; trial++) {
-            long[] words = LongStream.generate(() -> 1L << random.nextInt(Long.SIZE))
-                    .limit(20)
-                    .toArray();
-            int from = random.nextInt(words.length);
-            int to = from + 1 + random.nextInt(words.length - from);
-            long[] range = Arrays.copyOfRange(words, from, to);
-            Arrays.sort(range);
+    void aProductIsSetOnlyIfItFitsAWordAndAlwaysIfItsOperandsHaveRoom() {
+        long[] values = IntStream.range(0, Long.SIZE)
+                .mapToLong(bit -> 1L << bit)
+                .flatMap(power -> LongStream.of(power, power - 1, -power, 1 - power))
+                .toArray();
+        for (long left : values) {
+            for (long right : values) {
+                BigInteger a = BigInteger.valueOf(left);
+                BigInteger b = BigInteger.valueOf(right);
+                long[] products = new long[3];
 
-            assertThat(Bounds.least(words, from, to)).isEqualTo(range[0]);
-            assertThat(Bounds.greatest(words, from, to)).isEqualTo(range[range.length - 1]);
-            assertThat(Bounds.anyBits(words, from, to))
-                    .isEqualTo(Arrays.stream(range).reduce(0, (a, b) -> a | b));
+                boolean set =
+                        Bounds.multiplyIfSmall(new long[] {-9, 0, left}, new long[] {9, 0, right}, 1, 3, products);
+
+                assertThat(set).isEqualTo(a.abs().bitLength() + b.abs().bitLength() < Long.SIZE);
+                assertThat(products).containsExactly(0, 0, set ? a.multiply(b).longValueExact() : 0);
+            }
         }
     }
 }

@@ -30,7 +30,7 @@ class SmallDividerTest {
         }
         long[] quotients = new long[to + 1];
 
-        assertThat(new SmallDivider().divideAll(dividends, divisors, quotients, from, to))
+        assertThat(new SmallDivider(quotients.length).divideAll(dividends, divisors, quotients, from, to))
                 .isEqualTo(to);
         assertThat(quotients).isEqualTo(exact);
     }
@@ -40,8 +40,8 @@ class SmallDividerTest {
     void itStopsAtADivisionThatIsNotSmall(long dividend, long divisor) {
         long[] quotients = new long[3];
 
-        int end =
-                new SmallDivider().divideAll(new long[] {7, dividend, 9}, new long[] {2, divisor, 3}, quotients, 0, 3);
+        int end = new SmallDivider(quotients.length)
+                .divideAll(new long[] {7, dividend, 9}, new long[] {2, divisor, 3}, quotients, 0, 3);
 
         assertThat(end).isEqualTo(1);
         assertThat(quotients).containsExactly(4, 0, 0);

@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /** Runs each query over each input on both builds in turns, and prints a line for each as soon as it is known. */
 public final class Against {
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 5;
     private static final long BALLAST_BYTES = 1L << 30;
     private static final int EXIT_FAILURE = 1;
     private static final int EXIT_USAGE = 2;

@@ -22,7 +22,7 @@ public final class Replay {
     /** More than a journal takes for a row. */
     private static final long ROW_BYTES = 48;
 
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 7;
     private static final double MILLION = 1e6;
     private static final String USAGE = "Usage: jmh-benchmarks/replay [ROWS]\nROWS is at least " + MIN_ROWS
             + "; the default is " + DEFAULT_ROWS + ". There are fewer if their journal might not fit.";

@@ -113,16 +113,17 @@ public final class Memory {
         UnsafeApi.copyMemory(from, ARRAY_BASE + offset, null, to, bytes);
     }
 
-    /** Makes the first so many doubles of an array from the bits of as many words. */
-    public static void copyBits(long[] from, double[] to, int count) {
-        Objects.checkFromIndexSize(0, count, Math.min(from.length, to.length));
-        UnsafeApi.copyMemory(from, WORDS_BASE, to, DOUBLES_BASE, (long) count * Long.BYTES);
+    /** Gives a range of doubles the bits of the words at their indexes. */
+    public static void copyBits(long[] words, double[] into, int from, int to) {
+        long offset = (long) Objects.checkFromToIndex(from, to, Math.min(words.length, into.length)) * Long.BYTES;
+        UnsafeApi.copyMemory(words, WORDS_BASE + offset, into, DOUBLES_BASE + offset, (long) (to - from) * Long.BYTES);
     }
 
     /** The reverse. */
-    public static void copyBits(double[] from, long[] to, int count) {
-        Objects.checkFromIndexSize(0, count, Math.min(from.length, to.length));
-        UnsafeApi.copyMemory(from, DOUBLES_BASE, to, WORDS_BASE, (long) count * Long.BYTES);
+    public static void copyBits(double[] doubles, long[] into, int from, int to) {
+        long offset = (long) Objects.checkFromToIndex(from, to, Math.min(doubles.length, into.length)) * Long.BYTES;
+        UnsafeApi.copyMemory(
+                doubles, DOUBLES_BASE + offset, into, WORDS_BASE + offset, (long) (to - from) * Long.BYTES);
     }
 
     /** Copies so many words of an array. */

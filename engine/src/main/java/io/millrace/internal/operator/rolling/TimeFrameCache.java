@@ -173,7 +173,11 @@ final class TimeFrameCache extends FrameCache {
         long number = oldest;
         for (int row = from; row < to; row++) {
             long earliest = Nanos.minus(times[row], span);
-            for (long entry; Memory.getLong(entry = entries + (number * Long.BYTES & (columnBytes - 1))) < earliest; number++) {
+            for (; ; number++) {
+                long entry = entries + (number * Long.BYTES & (columnBytes - 1));
+                if (Memory.getLong(entry) >= earliest) {
+                    break;
+                }
                 long slot = Memory.getLong(entry + SLOTS * columnBytes);
                 add(slot, -1);
                 for (int i = 0; i < sums; i++) {
@@ -213,9 +217,11 @@ final class TimeFrameCache extends FrameCache {
         long note = noteOffset;
         long lasts = span;
         long at = 0;
-        for (long end = (long) most * Long.BYTES, time;
-                at < end && (time = Memory.getLong(entryTimes + at)) < earliest;
-                at += Long.BYTES) {
+        for (long end = (long) most * Long.BYTES; at < end; at += Long.BYTES) {
+            long time = Memory.getLong(entryTimes + at);
+            if (time >= earliest) {
+                break;
+            }
             long slot = Memory.getLong(entrySlots + at);
             add(slot, -1);
             Memory.putLong(slot + note, time + lasts);

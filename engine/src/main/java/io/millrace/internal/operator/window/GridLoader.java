@@ -39,8 +39,9 @@ final class GridLoader {
 
     private boolean isLoaded;
 
-    /** Whether it has run out of cells since they were last counted. */
-    private boolean wasFull;
+    // What the grid has run out of since it was last sized.
+    private boolean lackedCells;
+    private boolean lackedPanes;
 
     private long rest;
 
@@ -91,7 +92,10 @@ final class GridLoader {
 
     /** Unloads the grid and frees its memory. */
     void giveUp() {
-        wasFull |= isLoaded && keys.isFull();
+        if (isLoaded) {
+            lackedCells = keys.isFull();
+            lackedPanes = panes.size() >= panes.mostPanes(keys.cellBound());
+        }
         unload();
         panes.close();
         rest = Math.max(rest, 0) + REST_PER_LOOK * grid.wastedLooks;
@@ -123,12 +127,16 @@ final class GridLoader {
         }
     }
 
-    /** Keys come in bursts, which may be over by now. So a grid that was full doubles, and one that is far too large only halves. */
+    /**
+     * Keys come in bursts, which may be over by now. So a grid that lacked cells doubles, and one that is far too large only halves. Cells
+     * take the room of panes, so one that lacked those gets no more than it needs.
+     */
     private long chooseCellBound() {
         long needed = Math.max(LEAST_CELLS, table.size() + table.size() / 4 + 2);
         long had = keys.cellBound();
-        long wanted = wasFull ? 2 * had : had > 4 * needed ? had / 2 : had;
-        wasFull = false;
+        long wanted = lackedPanes ? needed : lackedCells ? 2 * had : had > 4 * needed ? had / 2 : had;
+        lackedCells = false;
+        lackedPanes = false;
         return wanted >= needed && fits(wanted) ? wanted : needed + needed / 8;
     }
 
