@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -288,5 +289,29 @@ class SourceTimeTest {
         Engines.plain(replaying, 0).replay(dir);
 
         assertThat(counts.lines).containsExactly("0,50,k,50", "50,100,k,50");
+    }
+
+    /** The second entry is of two batches, and so has the range of neither. */
+    @Test
+    void theRangeOfAnEntryThatWasSetAsideWholeIsForgotten() {
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source(
+                "in", Ticks.SCHEMA, EventTime.of("time").outOfOrder(ofMillis(5)).maxAhead(ofMillis(10_000)));
+        Lines out = Lines.of("out", source.keyBy("key").rolling(Rolling.lag("value", 1)));
+        try (Engine engine =
+                Engines.plain(pipeline, 0).clock(() -> 0).batchRows(2048).start()) {
+            RowWriter writer = engine.writer(source);
+            IntStream.range(0, 1024)
+                    .forEach(i -> Ticks.fill(writer, 20_000 + i, "k", i).append());
+            writer.flush();
+            IntStream.range(0, 2048)
+                    .forEach(i -> Ticks.fill(writer, i ^ 1, "k", i ^ 1).append());
+            engine.finish();
+        }
+        Lines.assertSame(
+                out.lines,
+                IntStream.range(0, 2048)
+                        .mapToObj(i -> i + ",k," + i + "," + (i == 0 ? null : i - 1))
+                        .toList());
     }
 }

@@ -55,7 +55,10 @@ public final class RowFiller implements RowBuilder {
         /** The column's bit in {@code filled}, or 0 if it has none. */
         final long bit;
 
-        /** The most bytes of text, or the greatest digits of a decimal, and -1 for a wide one, so that one test finds all that need more than a word set. */
+        /**
+         * The most bytes of text, or the greatest digits of a narrow decimal. For a wide one it is -1, which every value is beyond: so one
+         * test finds both the values to refuse and those that need an upper word.
+         */
         final long limit;
 
         /** The most bytes of a {@link ShortText} that it takes. */

@@ -84,10 +84,12 @@ public final class RowsDecoder {
         return true;
     }
 
-    /** Tells the batch's timeline the range of a column's times, if the entry has that. */
+    /** Tells the batch's timeline the range of a column's times, or that the entry does not have that. */
     public void noteTimeRange(int column) {
         if (firstWholeRow == 0 && count == rows && rows > 1 && columns[column].isTime()) {
             batch.timeline().setTimeRange(0, rows, Memory.getLong(timeRange), Memory.getLong(timeRange + Long.BYTES));
+        } else {
+            batch.timeline().forgetTimeRange();
         }
     }
 

@@ -107,25 +107,16 @@ public final class RecentRows implements KeyIds.Notes {
                 Arrays.fill(clocks, cell, cell + count, site.stage().clockNanos());
             }
             ring.add(batch, positions, first, end, cell);
-            if (Batch.areAdjacent(positions, first, end)) {
-                Timeline timeline = batch.timeline();
-                int row = positions[first];
-                queue.addAll(
-                        next,
-                        times,
-                        cell,
-                        count,
-                        timeline.leastTime(row, row + count),
-                        timeline.greatestTime(row, row + count));
-            } else {
-                queue.addAll(
-                        next,
-                        times,
-                        cell,
-                        count,
-                        Bounds.least(times, cell, cell + count),
-                        Bounds.greatest(times, cell, cell + count));
-            }
+            // The timeline may know the range of adjacent rows already.
+            boolean areAdjacent = Batch.areAdjacent(positions, first, end);
+            int row = positions[first];
+            long least = areAdjacent
+                    ? batch.timeline().leastTime(row, row + count)
+                    : Bounds.least(times, cell, cell + count);
+            long greatest = areAdjacent
+                    ? batch.timeline().greatestTime(row, row + count)
+                    : Bounds.greatest(times, cell, cell + count);
+            queue.addAll(next, times, cell, count, least, greatest);
             next += count;
         }
     }
