@@ -114,8 +114,8 @@ public final class EngineBuilder {
     }
 
     /**
-     * Gives the collector, and with it the sinks, a thread of its own even with one worker. That raises throughput where there are
-     * about as many results as rows, or the sinks are slow, and costs each result a hand-over between threads.
+     * Gives the collector, and with it the sinks, a thread of its own even with one worker. That raises throughput where the
+     * sinks are slow, and costs each result a hand-over between threads.
      */
     public EngineBuilder collectorThread() {
         this.collectorThread = true;

@@ -60,6 +60,12 @@ final class ColumnDecoder {
         return isTime;
     }
 
+    /** Checks a range of its words against its header, which is as much as can be checked without reading them. */
+    void checkRange(long least, long greatest) {
+        PackedRows.check(least == PackedWords.leastOf(words)
+                && (PackedWords.isConstant(words) ? greatest == least : greatest > least));
+    }
+
     /** As {@link #wrap} and {@link #read} for an entry of one row, which is mostly a single word with nothing to unpack. */
     long readOnlyRow(long column, long limit) {
         long end = column + 1 + PackedWords.HEADER_BYTES;

@@ -87,7 +87,10 @@ public final class RowsDecoder {
     /** Tells the batch's timeline the range of a column's times, or that the entry does not have that. */
     public void noteTimeRange(int column) {
         if (firstWholeRow == 0 && count == rows && rows > 1 && columns[column].isTime()) {
-            batch.timeline().setTimeRange(0, rows, Memory.getLong(timeRange), Memory.getLong(timeRange + Long.BYTES));
+            long least = Memory.getLong(timeRange);
+            long greatest = Memory.getLong(timeRange + Long.BYTES);
+            columns[column].checkRange(least, greatest);
+            batch.timeline().setTimeRange(0, rows, least, greatest);
         } else {
             batch.timeline().forgetTimeRange();
         }

@@ -1,6 +1,7 @@
 package io.millrace.internal.entry;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.millrace.internal.batch.BatchRow;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -98,6 +100,36 @@ class PackedRowsTest {
                     decoded += decoder.batch().count();
                 }
                 assertThat(decoded).isEqualTo(rows.size());
+            }
+        }
+    }
+
+    @Test
+    void anEntryGivesTheExactRangeOfItsTimesAndIsRefusedIfThatContradictsTheirHeader() {
+        Random random = new Random(1);
+        RowsDecoder decoder = new RowsDecoder(LAYOUT, 1024, dictionary);
+        for (int entry = 0; entry < 500; entry++) {
+            Spread spread = Spread.of(random);
+            long step = random.nextBoolean() ? 1 : 1000;
+            long[] times = LongStream.generate(() -> spread.word(random) * step)
+                    .limit(random.nextInt(2, 100))
+                    .toArray();
+            for (long time : times) {
+                pending.row().set(TIME, time);
+                pending.endRow();
+            }
+            try (Payload payload = send()) {
+                decoder.wrap(payload.entry());
+                decoder.next();
+                decoder.noteTimeRange(TIME.index());
+                long least = decoder.batch().timeline().leastTime(0, times.length);
+                long greatest = decoder.batch().timeline().greatestTime(0, times.length);
+                assertThat(least).isEqualTo(LongStream.of(times).min().orElseThrow());
+                assertThat(greatest).isEqualTo(LongStream.of(times).max().orElseThrow());
+
+                long stored = PackedRows.columnsEnd(payload.entry()) + (entry % 2) * (long) Long.BYTES;
+                Memory.putLong(stored, entry % 2 == 0 || least == greatest ? least + 1 : least);
+                assertThatThrownBy(() -> decoder.noteTimeRange(TIME.index())).hasMessageContaining("malformed");
             }
         }
     }

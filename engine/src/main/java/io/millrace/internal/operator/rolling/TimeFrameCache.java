@@ -15,7 +15,8 @@ import io.millrace.internal.time.Nanos;
  * log:   a column of times, one of slots, and one of terms for each sum
  * </pre>
  *
- * The note is the last time whose frame holds any entry of the key that has been subtracted. Between strips it is free for other use.
+ * Within a strip, the note is the last time whose frame holds an entry of the key that was subtracted for that strip. One that is left
+ * from earlier costs at most a search in vain, so between strips it is free for other use.
  *
  * <p>A query shows a frame as of its key's last row, so the log keeps a row for two spans, unless the tables have it.
  */

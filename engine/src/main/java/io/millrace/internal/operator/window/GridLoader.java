@@ -39,7 +39,7 @@ final class GridLoader {
 
     private boolean isLoaded;
 
-    // What the grid has run out of since it was last sized.
+    // What the grid had no more of when it last gave up, until it is next sized.
     private boolean lackedCells;
     private boolean lackedPanes;
 
