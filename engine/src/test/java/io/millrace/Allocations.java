@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
+import java.util.function.LongConsumer;
 
 /** Feeds a job on the calling thread, some rows out of order, and holds its quietest round to no allocation. */
 final class Allocations {
@@ -26,6 +27,18 @@ final class Allocations {
         this.rows = rows;
     }
 
+    /** Runs some rounds, numbered from 0, and returns the fewest bytes that this thread allocated in one. */
+    static long leastInARound(int rounds, LongConsumer round) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (long number = 0; number < rounds; number++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            round.accept(number);
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+        }
+        return least;
+    }
+
     static void assertNoneIn(Function<KeyedFlow, Flow> job, int rows, int moreResultsThan) {
         Allocations run = new Allocations(rows);
         Source source = Ticks.source(run.pipeline, "p", 5);
@@ -35,7 +48,6 @@ final class Allocations {
     /** The sources take the rows in turn, so one that is listed twice gets twice as many. */
     void assertNone(Flow out, List<Source> turns, IntUnaryOperator values, int moreResultsThan) {
         out.to("out", row -> results++);
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Engine engine = Engine.builder(pipeline)
                 .workers(0)
                 .clock(() -> clockNanos)
@@ -45,9 +57,7 @@ final class Allocations {
             RowWriter[] writers = turns.stream()
                     .map(source -> bySource.computeIfAbsent(source, engine::writer))
                     .toArray(RowWriter[]::new);
-            long least = Long.MAX_VALUE;
-            for (long round = 0; round < ROUNDS; round++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
+            long least = leastInARound(ROUNDS, round -> {
                 for (int i = 0; i < rows; i++) {
                     long now = round * rows + i;
                     clockNanos = now * Ticks.MILLI;
@@ -58,8 +68,7 @@ final class Allocations {
                                     values.applyAsInt(i))
                             .append();
                 }
-                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-            }
+            });
             assertThat(results).isGreaterThan(moreResultsThan);
             assertThat((double) least / rows).isLessThan(0.01);
         }

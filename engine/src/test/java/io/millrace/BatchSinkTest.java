@@ -3,7 +3,6 @@ package io.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
@@ -17,7 +16,6 @@ import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -321,17 +319,13 @@ class BatchSinkTest {
             batch.get(Ticks.VALUE, values);
             batch.get(Ticks.KEY, keys, ends);
         });
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Engine engine = Engines.plain(pipeline, 0).start()) {
             RowWriter writer = engine.writer(source);
-            long least = Long.MAX_VALUE;
-            for (int round = 0, millis = 0; round < 5; round++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
+            long least = Allocations.leastInARound(5, round -> {
                 for (int i = 0; i < 5000; i++) {
-                    Ticks.fill(writer, millis++, "key", i).publish();
+                    Ticks.fill(writer, round * 5000 + i, "key", i).publish();
                 }
-                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-            }
+            });
             assertThat(values[0]).isEqualTo(4999);
             assertThat(least).isLessThan(5000);
         }

@@ -4,10 +4,8 @@ import static io.millrace.Ticks.MILLI;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.sun.management.ThreadMXBean;
 import io.millrace.WindowModel.Tick;
 import io.millrace.row.Schema;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -376,12 +374,10 @@ class BusyWindowsTest {
         Ticks.sums(source, Windows.sliding(Duration.ofMillis(6), Duration.ofMillis(1)))
                 .to("out", row -> {});
         String[] keys = IntStream.range(0, 40).mapToObj(i -> "k" + i).toArray(String[]::new);
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (Engine engine = Engines.plain(pipeline, 0).start()) {
             RowWriter writer = engine.writer(source);
-            long least = Long.MAX_VALUE;
-            for (long round = 0, millis = 0; round < 5; round++) {
-                long before = threads.getCurrentThreadAllocatedBytes();
+            long least = Allocations.leastInARound(5, round -> {
+                long millis = round * 100 * 20 * 10;
                 for (int burst = 0; burst < 100; burst++) {
                     for (String key : keys) {
                         Ticks.fill(writer, millis, key, 1).append();
@@ -390,8 +386,7 @@ class BusyWindowsTest {
                         Ticks.fill(writer, millis += 10, keys[0], 1).append();
                     }
                 }
-                least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
-            }
+            });
             assertThat(least).isLessThan(1000);
         }
     }

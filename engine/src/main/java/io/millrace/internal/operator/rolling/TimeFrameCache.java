@@ -232,8 +232,7 @@ final class TimeFrameCache extends FrameCache {
 
     private static void subtractTerms(long offset, long entryTerms, long entrySlots, int count) {
         for (long at = 0; at != (long) count * Long.BYTES; at += Long.BYTES) {
-            long sum = Memory.getLong(entrySlots + at) + offset;
-            Memory.putLong(sum, Memory.getLong(sum) - Memory.getLong(entryTerms + at));
+            add(Memory.getLong(entrySlots + at) + offset, -Memory.getLong(entryTerms + at));
         }
     }
 
