@@ -13,7 +13,7 @@ final class JournalPagers {
     private JournalPagers() {}
 
     static BulkPaging.Pager forDirectory(Path directory) {
-        return isOnTmpfs(directory) ? JournalPagers::onTmpfs : JournalPagers::onDisk;
+        return isOnTmpfs(directory) ? JournalPagers::onTmpfs : new OnDisk();
     }
 
     private static boolean isOnTmpfs(Path directory) {
@@ -29,9 +29,18 @@ final class JournalPagers {
         return Kernel.populate(address, 1) && Kernel.collapseShared(address, STRETCH_BYTES);
     }
 
-    /** A file system that has no huge pages gives small ones. */
-    private static boolean onDisk(long address) {
-        Kernel.askForHugePages(address, STRETCH_BYTES);
-        return Kernel.populate(address, STRETCH_BYTES);
+    private static final class OnDisk implements BulkPaging.Pager {
+        /** A file system that has no huge pages gives small ones. */
+        @Override
+        public boolean enlarge(long address) {
+            Kernel.askForHugePages(address, STRETCH_BYTES);
+            return Kernel.populate(address, STRETCH_BYTES);
+        }
+
+        /** To force a page that is still mapped for writing, the kernel interrupts each core that runs the process, and does so page by page. */
+        @Override
+        public void leave(long address) {
+            Kernel.dropShared(address, STRETCH_BYTES);
+        }
     }
 }

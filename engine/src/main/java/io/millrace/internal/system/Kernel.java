@@ -8,6 +8,7 @@ import java.nio.file.Path;
 
 /** Advice to Linux about memory. It changes no byte, and elsewhere it does nothing. Any thread may call it. */
 public final class Kernel {
+    private static final int MADV_DONTNEED = 4;
     private static final int MADV_HUGEPAGE = 14;
     private static final int MADV_POPULATE_READ = 22;
     private static final int MADV_POPULATE_WRITE = 23;
@@ -51,6 +52,14 @@ public final class Kernel {
      */
     public static boolean populate(long address, long bytes) {
         return advise(address, bytes, MADV_POPULATE_WRITE);
+    }
+
+    /**
+     * Takes an aligned range out of the page tables, until it is touched again. The range must be a shared mapping of a file, which keeps
+     * its bytes, and must stay that during the call: any other memory would be zeroed.
+     */
+    public static void dropShared(long address, long bytes) {
+        advise(address, bytes, MADV_DONTNEED);
     }
 
     /** Whether the machine has transparent huge pages, and its owner has not turned them off. */

@@ -15,11 +15,15 @@ import io.millrace.internal.system.Kernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AnnotatedElementContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,14 +67,42 @@ class JournalPagersTest {
         }
     }
 
+    /** Only Linux lists its mappings, and only there does it matter. */
+    private static void assertIsMappedJournal(long address) {
+        if (OS.LINUX.isCurrentOs()) {
+            assertThat(Assertions.linesOf(Path.of("/proc/self/maps")))
+                    .filteredOn(line -> {
+                        String[] range = line.split("[- ]", 3);
+                        return Long.parseUnsignedLong(range[0], 16) <= address
+                                && address < Long.parseUnsignedLong(range[1], 16);
+                    })
+                    .singleElement()
+                    .asString()
+                    .contains(" rw-s ")
+                    .endsWith(".cq4");
+        }
+    }
+
     /** The journal has two files, and the first has two mappings. */
     private static void writeWithAHelperAndRead(Path directory) {
         Path journalDir = directory.resolve("journal");
         BulkPaging.Pager real = JournalPagers.forDirectory(directory);
         Queue<Long> asked = new ConcurrentLinkedQueue<>();
-        BulkPaging paging = new BulkPaging(address -> {
-            real.enlarge(address);
-            return asked.add(address);
+        List<Long> left = new ArrayList<>();
+        BulkPaging paging = new BulkPaging(new BulkPaging.Pager() {
+            @Override
+            public boolean enlarge(long address) {
+                real.enlarge(address);
+                return asked.add(address);
+            }
+
+            @Override
+            public void leave(long address) {
+                assertIsMappedJournal(address);
+                assertIsMappedJournal(address + BulkPaging.STRETCH_BYTES - 1);
+                real.leave(address);
+                left.add(address);
+            }
         });
         AtomicBoolean writing = new AtomicBoolean(true);
         CompletableFuture<Void> helper = CompletableFuture.runAsync(() -> {
@@ -94,6 +126,7 @@ class JournalPagersTest {
             helper.join();
         }
         assertThat(asked).hasSizeBetween(18, 28).allMatch(address -> address % 4096 == 0);
+        assertThat(left).hasSizeBetween(15, 22).allMatch(address -> address % 4096 == 0);
         try (JournalCursor cursor = JournalCursor.open(journalDir)) {
             for (long entry = 1; entry <= ENTRIES; entry++) {
                 assertThat(cursor.next()).isTrue();

@@ -43,10 +43,26 @@ public final class BulkPaging {
          * harm if the writer has unmapped the stretch.
          */
         boolean enlarge(long address);
+
+        /** Says that the writer has filled the stretch at an address, which stays mapped during the call. It must change no byte. */
+        default void leave(long address) {}
     }
 
     public BulkPaging(Pager pager) {
         this.pager = pager;
+    }
+
+    /**
+     * Comes while an entry is being written, when its mapping is sure to stay.
+     *
+     * @param position where the entry, which is at the address, lies in its file
+     * @param mappedBytes how much of that mapping lies before the entry
+     */
+    void whileMapped(long address, long position, long mappedBytes) {
+        long behind = position % STRETCH_BYTES + STRETCH_BYTES;
+        if (lastOffer != NONE && position / STRETCH_BYTES != stretch && behind <= mappedBytes) {
+            pager.leave(address - behind);
+        }
     }
 
     /**

@@ -243,6 +243,7 @@ public final class JournalWriter implements AutoCloseable {
     /** Has it take huge pages while it is written in bulk. The caller holds the lock of {@link #append}. */
     public void pageWith(BulkPaging paging) {
         bulkPaging = paging;
+        queue.pageWith(paging);
     }
 
     public Frontier frontier() {

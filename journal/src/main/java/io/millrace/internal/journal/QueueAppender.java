@@ -8,6 +8,7 @@ import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The one class that calls Chronicle. Callers hold the writer's lock, and may be different threads. */
 final class QueueAppender implements AutoCloseable {
@@ -28,6 +29,7 @@ final class QueueAppender implements AutoCloseable {
     private long logicalMillis;
 
     private long lastPosition;
+    private @Nullable BulkPaging paging;
 
     /** Opens a queue whose files, if it has any, are all sealed and come before {@code nextFile}. */
     QueueAppender(Path journalDir, int nextFile) {
@@ -73,12 +75,22 @@ final class QueueAppender implements AutoCloseable {
                 room.wrap(address, (int) Math.min(mappedBytes, Integer.MAX_VALUE));
                 EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
                 bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
+                if (paging != null) {
+                    paging.whileMapped(
+                            address,
+                            lastPosition,
+                            lastPosition - bytes.bytesStore().start());
+                }
                 return address;
             } catch (RuntimeException | Error e) {
                 document.rollbackOnClose();
                 throw e;
             }
         }
+    }
+
+    void pageWith(BulkPaging newPaging) {
+        paging = newPaging;
     }
 
     /** Where the last entry lies in its file. */

@@ -20,17 +20,36 @@ class BulkPagingTest {
     private long clockNanos;
     private long roomBytes = 1 << 30;
 
-    private final BulkPaging paging = new BulkPaging(address -> {
-        assertThat((address - 0x7000_1000L) % STRETCH_BYTES).isZero();
-        enlarged.add((address - 0x7000_1000L) / STRETCH_BYTES);
-        return kernelAgrees;
+    /** Likewise those that were left. */
+    private final List<Long> left = new ArrayList<>();
+
+    /** Where the mapping begins in the file. */
+    private long mappedFrom;
+
+    private final BulkPaging paging = new BulkPaging(new BulkPaging.Pager() {
+        @Override
+        public boolean enlarge(long address) {
+            enlarged.add(stretchAt(address));
+            return kernelAgrees;
+        }
+
+        @Override
+        public void leave(long address) {
+            left.add(stretchAt(address));
+        }
     });
+
+    private static long stretchAt(long address) {
+        assertThat((address - 0x7000_1000L) % STRETCH_BYTES).isZero();
+        return (address - 0x7000_1000L) / STRETCH_BYTES;
+    }
 
     /** Fills whole stretches, and returns what was said of the last entry. */
     private boolean fill(int stretches, int entryBytes, long nanosPerEntry) {
         boolean seenTo = false;
         for (long end = position + (long) stretches * STRETCH_BYTES; position < end; position += entryBytes) {
             clockNanos += nanosPerEntry;
+            paging.whileMapped(mapping + position, position, position - mappedFrom);
             seenTo = paging.note(mapping + position, position, clockNanos, roomBytes);
         }
         return seenTo;
@@ -52,6 +71,16 @@ class BulkPagingTest {
         assertThat(enlarged).containsExactly(1L, 2L);
         fill(2, BATCH_BYTES, QUICKLY);
         assertThat(enlarged).containsExactly(1L, 2L, 3L);
+    }
+
+    @Test
+    void eachFilledStretchIsLeftOnceIfItLiesInTheWritersMapping() {
+        fill(4, BATCH_BYTES, QUICKLY);
+        assertThat(left).containsExactly(1L, 2L);
+        mappedFrom = position;
+        mapping += 100L * STRETCH_BYTES;
+        fill(3, BATCH_BYTES, QUICKLY);
+        assertThat(left).containsExactly(1L, 2L, 104L, 105L);
     }
 
     @Test
