@@ -51,7 +51,7 @@ public final class KeyIds {
     private long lastForm;
     private long oneFormFrom;
 
-    private byte[] owners = {};
+    private char[] owners = {};
 
     /** Something that is kept by id. */
     public interface Notes {
@@ -156,7 +156,7 @@ public final class KeyIds {
 
     private void forget() {
         Arrays.fill(entries, 0);
-        Arrays.fill(owners, (byte) 0);
+        Arrays.fill(owners, (char) 0);
         for (int i = 0; i < notes.size(); i++) {
             notes.get(i).clear();
         }
@@ -226,7 +226,7 @@ public final class KeyIds {
     }
 
     /** For the caller to read and fill: by id, what it knows of the key's owner, or 0. */
-    byte[] owners() {
+    char[] owners() {
         if (owners.length < bound) {
             owners = Arrays.copyOf(owners, bound);
         }

@@ -11,6 +11,7 @@ import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import java.util.Arrays;
 import java.util.List;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
  */
 public final class Keyer {
-    // The bits of what is noted of a key's owner. OWN is the upper one, so a shift makes it a count.
-    private static final int KNOWN = 1;
-    private static final int OWN = 2;
+    // What is noted of a key's owner. A sum of such notes counts the known keys above the own ones.
+    private static final int OWN = 1;
+    private static final int KNOWN = 2 * Batch.MAX_ROWS;
 
     private final Stage stage;
     private final KeyIds keyIds;
@@ -92,7 +93,7 @@ public final class Keyer {
         ids = new int[capacity + 1];
         builtFor = new long[capacity + 1];
         hashedFor = new long[capacity + 1];
-        ownRows = new int[capacity];
+        ownRows = new int[BitUtil.findNextPositivePowerOfTwo(capacity)];
         picksRows = stage.workers() > 1 && !partitionedAlready;
         rowOrigins = new long[capacity];
         batch = Batch.view(layout.schema());
@@ -130,7 +131,7 @@ public final class Keyer {
     }
 
     private int[] pickOwnRows() {
-        byte[] owners = keyIds.owners();
+        char[] owners = keyIds.owners();
         int count = batch.isDense()
                 ? pickKnown(batch.count(), ids, owners, ownRows)
                 : pickKnown(batch.selection(), batch.count(), ids, owners, ownRows);
@@ -139,44 +140,38 @@ public final class Keyer {
     }
 
     /** Returns how many rows it has picked, or -1 if the owner of a key is not known. Ownership is a matter of chance, so it takes no branch. */
-    private static int pickKnown(int[] selection, int selected, int[] keys, byte[] owners, int[] picked) {
-        int count = 0;
-        int allKnown = KNOWN;
+    private static int pickKnown(int[] selection, int selected, int[] keys, char[] owners, int[] picked) {
+        int sum = 0;
         for (int i = 0; i < selected; i++) {
             int row = selection[i];
-            int owner = owners[keys[row]];
-            allKnown &= owner;
-            picked[count] = row;
-            count += owner >> 1;
+            picked[sum & (picked.length - 1)] = row;
+            sum += owners[keys[row]];
         }
-        return allKnown == 0 ? -1 : count;
+        return sum / KNOWN == selected ? sum % KNOWN : -1;
     }
 
     /** Likewise for the first so many positions. */
-    private static int pickKnown(int rows, int[] keys, byte[] owners, int[] picked) {
-        int count = 0;
-        int allKnown = KNOWN;
+    private static int pickKnown(int rows, int[] keys, char[] owners, int[] picked) {
+        int sum = 0;
         for (int row = 0; row < rows; row++) {
-            int owner = owners[keys[row]];
-            allKnown &= owner;
-            picked[count] = row;
-            count += owner >> 1;
+            picked[sum & (picked.length - 1)] = row;
+            sum += owners[keys[row]];
         }
-        return allKnown == 0 ? -1 : count;
+        return sum / KNOWN == rows ? sum % KNOWN : -1;
     }
 
     /** For a batch with keys whose owners are not known. It returns how many rows it has picked. */
-    private int pickByHash(byte[] owners) {
+    private int pickByHash(char[] owners) {
         int count = 0;
         for (int i = 0; i < batch.count(); i++) {
             int row = batch.selection()[i];
             int owner = owners[ids[row]];
             if (owner == 0) {
                 owner = KeyHash.owner(hashAt(row), stage.workers()) == stage.worker() ? KNOWN | OWN : KNOWN;
-                owners[ids[row]] = (byte) (ids[row] == KeyIds.NONE ? 0 : owner);
+                owners[ids[row]] = (char) (ids[row] == KeyIds.NONE ? 0 : owner);
             }
             ownRows[count] = row;
-            count += owner >> 1;
+            count += owner & OWN;
         }
         return count;
     }

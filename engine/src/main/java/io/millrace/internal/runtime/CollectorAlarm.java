@@ -5,7 +5,7 @@ package io.millrace.internal.runtime;
  * a worker that has a backlog lets some of those pass first.
  */
 final class CollectorAlarm {
-    private static final int MOST_QUIET_EVENTS = 16;
+    private static final int MOST_QUIET_EVENTS = 64;
 
     private final Idler collector;
     private int quietEvents;
