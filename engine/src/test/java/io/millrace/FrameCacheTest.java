@@ -3,6 +3,7 @@ package io.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.error.MemoryBudgetException;
+import io.millrace.row.Schema;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.file.Path;
@@ -92,6 +93,70 @@ class FrameCacheTest {
             engine.finish();
         }
         assertThat(out.lines).hasSize(100).endsWith("99,k,1,10,3");
+    }
+
+    /** Column {@code i} holds the value times {@code i + 1}. The restart takes the frames through the tables. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 300})
+    void framesOfManySumsKeepThemApart(int keys, @TempDir Path dir) {
+        List<String> names = List.of("v1", "v2", "v3", "v4", "v5");
+        Schema.Builder columns = Schema.builder().timestamp("time").int64("key");
+        names.forEach(columns::int64);
+        Schema schema = columns.build();
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("in", schema, Ticks.time(0));
+        Rolling[] sums = names.stream()
+                .flatMap(name -> Stream.of(
+                        Rolling.overTime(Duration.ofMillis(700), Aggregates.sum(name))
+                                .as("timed_" + name),
+                        Rolling.overRows(4, Aggregates.sum(name)).as("counted_" + name)))
+                .toArray(Rolling[]::new);
+        Lines out = Lines.of("out", source.keyBy("key").rolling(sums));
+        SplittableRandom random = new SplittableRandom(keys);
+        List<Tick> ticks = new ArrayList<>();
+        List<String> expected = new ArrayList<>();
+        for (int run = 0; run < 2; run++) {
+            try (Engine engine = Engines.plain(pipeline, 0).directory(dir).start()) {
+                RowWriter writer = engine.writer(source);
+                for (int row = 0; row < 5000; row++) {
+                    int key = random.nextInt(keys);
+                    Tick tick = new Tick(ticks.size(), Integer.toString(key), random.nextLong(-50, 1000));
+                    ticks.add(tick);
+                    expected.add(multiplesOfSums(ticks, names.size()));
+                    writer.set(schema.timestamp("time"), tick.millis * Ticks.MILLI)
+                            .set(schema.int64("key"), key);
+                    for (int i = 0; i < names.size(); i++) {
+                        writer.set(schema.int64(names.get(i)), tick.value * (i + 1));
+                    }
+                    writer.append();
+                }
+                writer.flush();
+                if (run == 1) {
+                    engine.finish();
+                }
+            }
+        }
+        Lines.assertSame(out.lines, expected);
+    }
+
+    /** The result for the last of some ticks. */
+    private static String multiplesOfSums(List<Tick> ticks, int multiples) {
+        Tick last = ticks.get(ticks.size() - 1);
+        long timed = 0;
+        long counted = 0;
+        for (int i = ticks.size() - 1, seen = 0; i >= 0 && (seen < 4 || i >= last.millis - 700); i--) {
+            if (ticks.get(i).key.equals(last.key)) {
+                timed += i >= last.millis - 700 ? ticks.get(i).value : 0;
+                counted += seen++ < 4 ? ticks.get(i).value : 0;
+            }
+        }
+        StringBuilder values = new StringBuilder(last.millis + "," + last.key);
+        StringBuilder sums = new StringBuilder();
+        for (int factor = 1; factor <= multiples; factor++) {
+            values.append(',').append(last.value * factor);
+            sums.append(',').append(timed * factor).append(',').append(counted * factor);
+        }
+        return values.append(sums).toString();
     }
 
     /** A row that is published alone never meets the cache, so that run shows what the state itself needs. */

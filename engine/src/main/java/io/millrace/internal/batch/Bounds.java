@@ -5,17 +5,17 @@ public final class Bounds {
     private Bounds() {}
 
     /**
-     * The bits that any of them has set. If that is not negative, then none is negative or greater. It takes four words in a step,
-     * since Java 17 vectorises the plain loop badly.
+     * The bits that any of them has set. If that is not negative, then none is negative or greater. It reads four quarters side
+     * by side, which may overlap, since Java 17 folds a vector to one word at every step of such a loop.
      */
     public static long anyBits(long[] words, int from, int to) {
+        int quarter = (to - from + 3) >> 2;
+        int fourth = to - from - quarter;
+        int third = Math.min(2 * quarter, fourth);
+        int second = Math.min(quarter, fourth);
         long bits = 0;
-        int i = from;
-        for (; i < to - 3; i += 4) {
-            bits |= (words[i] | words[i + 1]) | (words[i + 2] | words[i + 3]);
-        }
-        for (; i < to; i++) {
-            bits |= words[i];
+        for (int i = from; i < from + quarter; i++) {
+            bits |= (words[i] | words[i + second]) | (words[i + third] | words[i + fourth]);
         }
         return bits;
     }

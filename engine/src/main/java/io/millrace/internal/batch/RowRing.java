@@ -77,8 +77,7 @@ public final class RowRing {
     }
 
     /** Likewise for all columns, which are a batch's first. */
-    public void loadAll(long[] handles, Batch batch, int from, int to) {
-        boolean areAllCells = areAllCells(handles, from, to);
+    public void loadAll(long[] handles, boolean areAllCells, Batch batch, int from, int to) {
         for (int i = 0; i < columns.length; i++) {
             loadColumn(i, handles, areAllCells, batch.loadedColumn(i), from, to);
         }

@@ -214,21 +214,22 @@ public final class TextPool {
         return true;
     }
 
-    /** Goes on for as long as each text can be copied as two whole words, and returns the index after those. */
+    /** Goes on for as long as each text is sure to fit as two whole words, and returns the index after those. */
     private int readShort(long[] references, int from, int to, byte[] into, int[] ends) {
         long[] texts = words;
         int at = from == 0 ? 0 : ends[from - 1];
-        for (int i = from; i < to; i++) {
+        int end = Math.min(to, from + (into.length - at) / SHORT_BYTES);
+        for (int i = from; i < end; i++) {
             long reference = references[i];
-            if (length(reference) > SHORT_BYTES || at > into.length - SHORT_BYTES) {
+            if (length(reference) > SHORT_BYTES) {
                 return i;
             }
-            WORD.set(into, at + Long.BYTES, texts[offset(reference) + 1]);
-            WORD.set(into, at, texts[offset(reference)]);
+            Memory.putWord(into, at + Long.BYTES, texts[offset(reference) + 1]);
+            Memory.putWord(into, at, texts[offset(reference)]);
             at += length(reference);
             ends[i] = at;
         }
-        return to;
+        return end;
     }
 
     private void readWords(long reference, byte[] into, int offset, int length) {

@@ -8,12 +8,19 @@ import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
+import org.agrona.BitUtil;
 
 /**
  * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded
  * only if it is asked for, unless the entry has one row, where that would cost more than it saves. One thread uses it.
  */
 public final class RowsDecoder {
+    /** A longer entry has many columns, of which the job may read few. */
+    private static final int MOST_PREFETCHED_BYTES = 16 << 10;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final RowLayout layout;
     private final int capacity;
     private final Batch batch;
@@ -59,12 +66,24 @@ public final class RowsDecoder {
         if (entry.isPacked()) {
             long end = PackedRows.columnsEnd(entry);
             long at = PackedRows.columns(entry);
+            prefetch(at, end);
             for (ColumnDecoder column : columns) {
                 at = rows == 1 ? column.readOnlyRow(at, end) : column.wrap(at, rows, end);
             }
             PackedRows.check(at == end);
             timeRange = end;
         }
+    }
+
+    /** Another core has mostly just written the entry. A loop of loads fetches its lines together, where decoding would wait for each. */
+    private void prefetch(long from, long to) {
+        long sum = 0;
+        for (long at = from, end = Math.min(to, from + MOST_PREFETCHED_BYTES);
+                at < end;
+                at += BitUtil.CACHE_LINE_LENGTH) {
+            sum += Memory.getByte(at);
+        }
+        touched = sum;
     }
 
     /** Selects the next rows in the batch, and returns false if there are none. */

@@ -17,32 +17,37 @@ public final class SmallDivider {
 
     private static final long WHOLE_BITS = Double.doubleToRawLongBits(WHOLE);
 
-    private final long[] bits;
     private final double[] tops;
     private final double[] bottoms;
 
     /** It takes the indexes below a capacity. */
     public SmallDivider(int capacity) {
-        bits = new long[capacity];
         tops = new double[capacity];
         bottoms = new double[capacity];
     }
 
-    /** Sets a range of quotients for as long as the divisions are small, and returns the index after those. */
+    /** Sets a range of quotients for as long as the divisions are small, and returns the index after those. They need an array of their own. */
     public int divideAll(long[] dividends, long[] divisors, long[] quotients, int from, int to) {
         int end = endOfSmall(dividends, divisors, from, to);
-        add(dividends, WHOLE_BITS, bits, from, end);
-        Memory.copyBits(bits, tops, from, end);
-        add(divisors, WHOLE_BITS, bits, from, end);
-        Memory.copyBits(bits, bottoms, from, end);
+        add(dividends, WHOLE_BITS, quotients, from, end);
+        Memory.copyBits(quotients, tops, from, end);
+        add(divisors, WHOLE_BITS, quotients, from, end);
+        Memory.copyBits(quotients, bottoms, from, end);
         divide(tops, bottoms, from, end);
-        Memory.copyBits(tops, bits, from, end);
-        add(bits, -WHOLE_BITS, quotients, from, end);
+        Memory.copyBits(tops, quotients, from, end);
+        add(quotients, -WHOLE_BITS, quotients, from, end);
         return end;
     }
 
     private static int endOfSmall(long[] dividends, long[] divisors, int from, int to) {
-        int i = from;
+        // Two halves side by side make a loop that vectorises well.
+        int half = (to - from + 1) >> 1;
+        int other = to - from - half;
+        long bits = 0;
+        for (int i = from; i < from + half; i++) {
+            bits |= (dividends[i] | (divisors[i] - 1)) | (dividends[i + other] | (divisors[i + other] - 1));
+        }
+        int i = bits >>> SMALL_BITS == 0 ? to : from;
         while (i < to && (dividends[i] | (divisors[i] - 1)) >>> SMALL_BITS == 0) {
             i++;
         }

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowRing;
 import io.millrace.row.Kind;
 
 /**
@@ -18,6 +19,9 @@ public final class PendingResults implements DeferredResults {
     private final int[] keyIds;
     private int from;
     private int to;
+
+    /** Whether a pending row came from the buffer's table. */
+    private boolean hasStored;
 
     /** Sets the added columns of a range of positions in the batch of results. */
     public interface Completer {
@@ -51,6 +55,7 @@ public final class PendingResults implements DeferredResults {
         int row = out.reserve();
         from = from == to ? row : from;
         rows[row] = waiting.handle();
+        hasStored = (hasStored && from < row) || !RowRing.isCell(rows[row]);
         keyIds[row] = waiting.keyId();
         order.firing(waiting.time(), waiting.origin());
         out.emit(waiting.time(), Kind.RESULT);
@@ -76,7 +81,7 @@ public final class PendingResults implements DeferredResults {
         }
         from = to;
         try {
-            waiting.intake().ring().loadAll(rows, out.batch(), first, to);
+            waiting.intake().ring().loadAll(rows, !hasStored, out.batch(), first, to);
             completer.complete(out.batch(), first, to);
         } catch (Throwable e) {
             out.truncate(first);

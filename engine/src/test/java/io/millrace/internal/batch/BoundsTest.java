@@ -9,6 +9,18 @@ import org.junit.jupiter.api.Test;
 
 class BoundsTest {
     @Test
+    void theBitsOfEachWordInARangeAreFoundAndNoOthers() {
+        for (int count = 0; count < 70; count++) {
+            for (int odd = 0; odd < count + 4; odd++) {
+                long[] words = new long[count + 4];
+                words[odd] = 5;
+
+                assertThat(Bounds.anyBits(words, 2, 2 + count)).isEqualTo(odd >= 2 && odd < 2 + count ? 5 : 0);
+            }
+        }
+    }
+
+    @Test
     void aProductIsSetOnlyIfItFitsAWordAndAlwaysIfItsOperandsHaveRoom() {
         long[] values = IntStream.range(0, Long.SIZE)
                 .mapToLong(bit -> 1L << bit)

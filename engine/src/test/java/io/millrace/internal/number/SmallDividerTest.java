@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,12 +40,20 @@ class SmallDividerTest {
     @ParameterizedTest
     @CsvSource({"-1, 1", "1, 0", "1, -1", "2251799813685248, 1", "1, 2251799813685249", "1, -9223372036854775808"})
     void itStopsAtADivisionThatIsNotSmall(long dividend, long divisor) {
-        long[] quotients = new long[3];
+        for (int count = 1; count < 8; count++) {
+            for (int odd = 0; odd < count; odd++) {
+                long[] dividends = LongStream.generate(() -> 7).limit(count).toArray();
+                long[] divisors = LongStream.generate(() -> 2).limit(count).toArray();
+                dividends[odd] = dividend;
+                divisors[odd] = divisor;
+                long[] quotients = new long[count];
+                long[] expected = new long[count];
+                Arrays.fill(expected, 0, odd, 4);
 
-        int end = new SmallDivider(quotients.length)
-                .divideAll(new long[] {7, dividend, 9}, new long[] {2, divisor, 3}, quotients, 0, 3);
-
-        assertThat(end).isEqualTo(1);
-        assertThat(quotients).containsExactly(4, 0, 0);
+                assertThat(new SmallDivider(count).divideAll(dividends, divisors, quotients, 0, count))
+                        .isEqualTo(odd);
+                assertThat(quotients).isEqualTo(expected);
+            }
+        }
     }
 }

@@ -173,7 +173,7 @@ class RowFillerTest {
         long[] handles = IntStream.range(0, count)
                 .mapToLong(i -> i % 3 == 2 ? stored[i] : RowRing.handleOf(i + 64 * (i % 3)))
                 .toArray();
-        ring.loadAll(handles, loaded, 0, count);
+        ring.loadAll(handles, RowRing.areAllCells(handles, 0, count), loaded, 0, count);
         buffers.forEach(NativeBuffer::close);
         for (int i = 0; i < count; i++) {
             assertThat(bytes(stored[i])).isEqualTo(bytes(rows.write(layout, values[i])));

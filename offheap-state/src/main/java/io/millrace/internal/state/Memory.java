@@ -96,6 +96,14 @@ public final class Memory {
         return UnsafeApi.getLong(array, ARRAY_BASE - Long.BYTES + end) >>> (count * -Byte.SIZE);
     }
 
+    /** Writes a word at an index of an array, where the caller knows it to fit. It is for loops that are short of registers, as {@link #wordAt} is. */
+    public static void putWord(byte[] array, int index, long word) {
+        if (CHECKED) {
+            MemoryCheck.access(array, index, Long.BYTES);
+        }
+        UnsafeApi.putLong(array, ARRAY_BASE + index, word);
+    }
+
     /** Copies any length; the two ranges may overlap. */
     public static void copy(long from, long to, long bytes) {
         if (CHECKED) {

@@ -26,10 +26,15 @@ import org.agrona.collections.LongArrayList;
  * null comes, when a total might not fit a word, and when rows come so slowly that a checkpoint's pause matters more than their cost.
  *
  * <pre>
- * slot:  | rows in the frame | each sum | covered from | what the subclass keeps |
+ * slot:  | covered from | two words of the subclass | each sum | more of the subclass |
  * </pre>
  */
 abstract class FrameCache implements History, KeyIds.Notes {
+    // Offsets in a slot.
+    static final int COVERED = 0;
+    static final int OWN = Long.BYTES;
+    static final int SUMS = 3 * Long.BYTES;
+
     /** The most rows that it holds, which bounds the pause of handing them over. */
     private static final int MOST_ROWS = 1 << 19;
 
@@ -47,11 +52,11 @@ abstract class FrameCache implements History, KeyIds.Notes {
     private static final int REST_FACTOR = 16;
 
     final FrameStacks stored;
-    final int sums;
-    final MemoryAccount account;
 
-    /** Where "covered from" is in a slot. The subclass's own part follows it. */
-    final int coveredOffset;
+    /** How many sums a slot has. Those beyond the aggregates' own stay zero, and spare a subclass's loops a test. */
+    final int sums;
+
+    final MemoryAccount account;
 
     // By position: each row's slot, what it adds to each sum, and its frame's count and sums.
     final long[] slots;
@@ -83,13 +88,12 @@ abstract class FrameCache implements History, KeyIds.Notes {
     /** Whether it has taken memory for rows since it last gave all back. */
     private boolean hasGrown;
 
-    FrameCache(Setting setting, FrameStacks stored, AggregateSet set, int ownBytes, int rowsPerKey) {
+    FrameCache(Setting setting, FrameStacks stored, AggregateSet set, int sums, int moreBytes, int rowsPerKey) {
         this.stored = stored;
         site = setting.site();
         keyer = setting.keyer();
-        sums = set.sumCount();
-        coveredOffset = (1 + sums) * Long.BYTES;
-        int valueBytes = coveredOffset + Long.BYTES + ownBytes;
+        this.sums = sums;
+        int valueBytes = SUMS + sums * Long.BYTES + moreBytes;
         shape = new SlotShape(keyer.keyBytes(), valueBytes, List.of());
         account = site.stage().account(site.node());
         table = new OffHeapTable(shape, account);
@@ -100,8 +104,8 @@ abstract class FrameCache implements History, KeyIds.Notes {
                 Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
                 site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
         slots = new long[site.capacity()];
-        terms = inWords.terms();
-        totals = inWords.totals();
+        terms = padded(inWords.terms(), sums);
+        totals = padded(inWords.totals(), 1 + sums);
         uncovered = new int[site.capacity()];
         oneRow = new long[1 + sums];
         oneRow[0] = 1;
@@ -124,9 +128,17 @@ abstract class FrameCache implements History, KeyIds.Notes {
                 : stored;
     }
 
-    /** Where a sum is in a slot. */
-    static long sumOffset(int sum) {
-        return (1L + sum) * Long.BYTES;
+    private long[][] padded(long[][] columns, int count) {
+        long[][] all = new long[count][];
+        Arrays.setAll(all, i -> i < columns.length ? columns[i] : new long[site.capacity()]);
+        return all;
+    }
+
+    /** Adds to the word at an address, and returns the sum. */
+    static long add(long address, long amount) {
+        long sum = Memory.getLong(address) + amount;
+        Memory.putLong(address, sum);
+        return sum;
     }
 
     /** Makes room for so many more rows, and says whether it could. */
@@ -256,8 +268,7 @@ abstract class FrameCache implements History, KeyIds.Notes {
         if (slot == SlotTable.NONE && keys.size() < mostKeys) {
             slot = table.create(keyer.key(), keyer.hash(), 0, timeline.origin(row));
             keys.addLong(slot);
-            Memory.putLong(
-                    slot + coveredOffset, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
+            Memory.putLong(slot + COVERED, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
         }
         if (id != KeyIds.NONE) {
             slotById[id] = slot;

@@ -5,22 +5,30 @@ import io.millrace.internal.state.MemoryAccount;
 import io.millrace.internal.state.NativeBuffer;
 import org.agrona.BitUtil;
 
-/** The entries of a {@link TimeFrameCache}, as columns of words in native memory. They are numbered as they come, and lie in a ring. */
+/** The entries of a {@link TimeFrameCache}, all of one width, in native memory. They are numbered as they come, and lie in a ring. */
 final class FrameLog implements AutoCloseable {
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final MemoryAccount account;
-    private final int columns;
+    private final long entryBytes;
     private NativeBuffer memory;
     private long capacity = 1;
 
-    FrameLog(MemoryAccount account, int columns) {
+    FrameLog(MemoryAccount account, int entryBytes) {
         this.account = account;
-        this.columns = columns;
-        memory = new NativeBuffer(account, entryBytes());
+        this.entryBytes = entryBytes;
+        memory = new NativeBuffer(account, bytesPerEntry());
+    }
+
+    /** From one entry to the next. */
+    long entryBytes() {
+        return entryBytes;
     }
 
     /** The memory that it takes for each entry that it has room for. */
-    long entryBytes() {
-        return (long) BitUtil.findNextPositivePowerOfTwo(columns) * Long.BYTES;
+    long bytesPerEntry() {
+        return BitUtil.findNextPositivePowerOfTwo(entryBytes);
     }
 
     /** A power of two. */
@@ -28,13 +36,8 @@ final class FrameLog implements AutoCloseable {
         return capacity;
     }
 
-    /** The address of an entry's word in a column. */
-    long address(int column, long number) {
-        return memory.address() + (column * capacity + (number & (capacity - 1))) * Long.BYTES;
-    }
-
-    long get(int column, long number) {
-        return Memory.getLong(address(column, number));
+    long address(long number) {
+        return memory.address() + (number & (capacity - 1)) * entryBytes;
     }
 
     /** How many entries, from one on, lie before the ring's end. */
@@ -42,31 +45,29 @@ final class FrameLog implements AutoCloseable {
         return (int) (capacity - (number & (capacity - 1)));
     }
 
-    /** Sets a column of the entries from a number on to a range of words. */
-    void put(int column, long number, long[] words, int from, int to) {
-        int count = Math.min(to - from, beforeWrap(number));
-        Memory.copy(words, from, address(column, number), count);
-        if (count < to - from) {
-            Memory.copy(words, from + count, address(column, 0), to - from - count);
+    /** Has so many entries, from one on and up to the ring's end, brought into the cache together. */
+    void prefetch(long number, int count) {
+        long first = address(number);
+        int bytes = (int) (Math.min(count, beforeWrap(number)) * entryBytes);
+        long sum = 0;
+        for (int offset = 0; offset < bytes; offset += BitUtil.CACHE_LINE_LENGTH) {
+            sum += Memory.getLong(first + offset);
         }
+        touched = sum;
     }
 
     /** Doubles its capacity. If the budget refuses, it is as it was. */
     void grow() {
-        long base = memory.ensure(2 * capacity * entryBytes());
-        long bytes = capacity * Long.BYTES;
-        // With two copies of a column end to end, each entry is at its new place too.
-        for (long column = columns - 1L; column >= 0; column--) {
-            Memory.copy(base + column * bytes, base + (2 * column + 1) * bytes, bytes);
-            Memory.copy(base + column * bytes, base + 2 * column * bytes, bytes);
-        }
+        long base = memory.ensure(2 * capacity * bytesPerEntry());
+        // With two copies end to end, each entry is at its new place too.
+        Memory.copy(base, base + capacity * entryBytes, capacity * entryBytes);
         capacity *= 2;
     }
 
     /** Gives its memory back, and forgets all entries. */
     void shrink() {
         memory.close();
-        memory = new NativeBuffer(account, entryBytes());
+        memory = new NativeBuffer(account, bytesPerEntry());
         capacity = 1;
     }
 

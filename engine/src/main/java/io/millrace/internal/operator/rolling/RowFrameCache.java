@@ -4,35 +4,39 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
 
 /**
  * The cache of a frame of rows. A key's rows are numbered from 0, and the terms of the last lie in a ring that begins as zeroes.
  * The tables have all that they need of the rows before "covered from".
  *
  * <pre>
- * slot:  | as FrameCache has it | rows so far | the place of the next in the rings | a ring for each sum |
+ * slot:  | covered from | rows so far | the place of the next in the ring | each sum | a ring of rows' terms |
  * </pre>
  */
 final class RowFrameCache extends FrameCache {
     /** Longer rings would be mostly empty for a key that seldom trades. */
     static final int MOST_ROWS = 1024;
 
-    // Offsets from "covered from".
-    private static final int SEEN = Long.BYTES;
-    private static final int CURSOR = 2 * Long.BYTES;
-    private static final int RING = 3 * Long.BYTES;
+    // Offsets in a slot.
+    private static final int SEEN = OWN;
+    private static final int CURSOR = OWN + Long.BYTES;
 
     private final int span;
 
-    /** By position: each row's place in its key's rings. */
-    private final long[] places;
+    /** What a row takes in the ring, and what the sums before the ring take. */
+    private final long rowBytes;
 
     private boolean hasUnwritten;
 
     RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span) {
-        super(setting, stored, set, (2 + span * set.sumCount()) * Long.BYTES, span);
+        this(setting, stored, set, Math.max(1, set.sumCount()), span);
+    }
+
+    private RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int sums, int span) {
+        super(setting, stored, set, sums, span * sums * Long.BYTES, span);
         this.span = span;
-        places = new long[slots.length];
+        rowBytes = (long) sums * Long.BYTES;
     }
 
     @Override
@@ -52,54 +56,45 @@ final class RowFrameCache extends FrameCache {
 
     @Override
     void slide(long[] times, int from, int to) {
-        countRows(from, to);
-        for (int i = 0; i < sums; i++) {
-            slideSum(i, from, to);
+        Arrays.fill(totals[0], from, to, span);
+        for (int row = from; (row = slideFull(row, to)) < to; row++) {
+            long number = Memory.getLong(slots[row] + SEEN) - 1;
+            totals[0][row] = number + 1;
+            if (number < Memory.getLong(slots[row] + COVERED)) {
+                uncovered(row);
+            }
         }
         hasUnwritten = true;
     }
 
-    /** Sets each row's count and its place in the ring. */
-    private void countRows(int from, int to) {
+    /** Adds rows up to and including the first whose frame is not full, and returns its position or the range's end. */
+    private int slideFull(int from, int to) {
+        long[] firstTerms = terms[0];
+        long[] firstTotals = totals[1];
+        long step = rowBytes;
+        long ringBytes = span * step;
         long rows = span;
-        long coveredAt = coveredOffset;
-        long[] rowSlots = slots;
-        long[] counts = totals[0];
-        long[] rowPlaces = places;
         for (int row = from; row < to; row++) {
-            long covered = rowSlots[row] + coveredAt;
-            long number = Memory.getLong(covered + SEEN);
-            long cursor = Memory.getLong(covered + CURSOR);
-            Memory.putLong(covered + SEEN, number + 1);
-            Memory.putLong(covered + CURSOR, (cursor + 1) & ((cursor + 1 - rows) >> 63));
-            counts[row] = number < rows ? number + 1 : rows;
-            rowPlaces[row] = cursor;
-            if (number < Memory.getLong(covered)) {
-                uncovered(row);
+            long slot = slots[row];
+            long cursor = Memory.getLong(slot + CURSOR) + step;
+            Memory.putLong(slot + CURSOR, cursor & ((cursor - ringBytes) >> 63));
+            firstTotals[row] = replace(slot + SUMS, slot + cursor + SUMS, firstTerms[row]);
+            for (int i = 1; i < sums; i++) {
+                long sum = slot + SUMS + (long) i * Long.BYTES;
+                totals[1 + i][row] = replace(sum, sum + cursor, terms[i][row]);
+            }
+            if (add(slot + SEEN, 1) < rows) {
+                return row;
             }
         }
+        return to;
     }
 
-    private void slideSum(int index, int from, int to) {
-        long sumOffset = sumOffset(index);
-        long ring = ringOffset(index);
-        long[] rowSlots = slots;
-        long[] rowPlaces = places;
-        long[] rowTerms = terms[index];
-        long[] rowTotals = totals[1 + index];
-        for (int row = from; row < to; row++) {
-            long slot = rowSlots[row];
-            long leaving = slot + ring + rowPlaces[row] * Long.BYTES;
-            long term = rowTerms[row];
-            long sum = Memory.getLong(slot + sumOffset) + term - Memory.getLong(leaving);
-            Memory.putLong(leaving, term);
-            Memory.putLong(slot + sumOffset, sum);
-            rowTotals[row] = sum;
-        }
-    }
-
-    private long ringOffset(int sum) {
-        return coveredOffset + RING + (long) sum * span * Long.BYTES;
+    /** Puts a term in the place of one that leaves a sum, and returns the sum. */
+    private static long replace(long sumAddress, long termAddress, long term) {
+        long leaving = Memory.getLong(termAddress);
+        Memory.putLong(termAddress, term);
+        return add(sumAddress, term - leaving);
     }
 
     @Override
@@ -113,15 +108,16 @@ final class RowFrameCache extends FrameCache {
     @Override
     void writeBack(long slot) {
         if (slot != SlotTable.NONE) {
-            long seen = Memory.getLong(slot + coveredOffset + SEEN);
-            long first = Math.max(Memory.getLong(slot + coveredOffset), Math.max(0, seen - span));
+            long seen = Memory.getLong(slot + SEEN);
+            long first = Math.max(Memory.getLong(slot + COVERED), Math.max(0, seen - span));
             for (long number = first; number < seen; number++) {
+                long rowTerms = slot + SUMS + (1 + number % span) * rowBytes;
                 for (int i = 0; i < sums; i++) {
-                    oneRow[1 + i] = Memory.getLong(slot + ringOffset(i) + number % span * Long.BYTES);
+                    oneRow[1 + i] = Memory.getLong(rowTerms + (long) i * Long.BYTES);
                 }
                 store(slot, 0);
             }
-            Memory.putLong(slot + coveredOffset, Math.max(first, seen));
+            Memory.putLong(slot + COVERED, Math.max(first, seen));
         }
     }
 

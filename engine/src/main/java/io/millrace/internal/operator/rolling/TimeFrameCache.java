@@ -11,8 +11,8 @@ import io.millrace.internal.time.Nanos;
  * written and read in sequence, and all that a row touches besides is its key's totals.
  *
  * <pre>
- * slot:  | as FrameCache has it | the time of the key's last row | a note |
- * log:   a column of times, one of slots, and one of terms for each sum
+ * slot:   | covered from | rows in the frame | a note | each sum |
+ * entry:  | time | slot | a term for each sum |
  * </pre>
  *
  * Within a strip, the note is the last time whose frame holds an entry of the key that was subtracted for that strip. One that is left
@@ -21,10 +21,17 @@ import io.millrace.internal.time.Nanos;
  * <p>A query shows a frame as of its key's last row, so the log keeps a row for two spans, unless the tables have it.
  */
 final class TimeFrameCache extends FrameCache {
-    // The log's columns.
-    private static final int TIMES = 0;
-    private static final int SLOTS = 1;
-    private static final int TERMS = 2;
+    // Offsets in a slot.
+    private static final int COUNT = OWN;
+    private static final int NOTE = OWN + Long.BYTES;
+
+    // Offsets in an entry.
+    private static final int TIME = 0;
+    private static final int SLOT = Long.BYTES;
+    private static final int TERMS = 2 * Long.BYTES;
+
+    /** So many sums, which a VWAP has, are kept without a loop over them. */
+    private static final int PLAIN_SUMS = 2;
 
     private static final int STRIP_ROWS = 32;
 
@@ -35,8 +42,6 @@ final class TimeFrameCache extends FrameCache {
     private static final int CROWDED_STRIPS = 32;
 
     private final long span;
-    private final int lastTimeOffset;
-    private final int noteOffset;
     private final long mostEntries;
     private final FrameLog log;
 
@@ -58,20 +63,18 @@ final class TimeFrameCache extends FrameCache {
     private long watermark = Nanos.BEGINNING;
 
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
-        super(setting, stored, set, 2 * Long.BYTES, 1);
+        super(setting, stored, set, Math.max(PLAIN_SUMS, set.sumCount()), 0, 1);
         this.span = span;
-        lastTimeOffset = coveredOffset + Long.BYTES;
-        noteOffset = lastTimeOffset + Long.BYTES;
-        log = new FrameLog(account, TERMS + sums);
+        log = new FrameLog(account, TERMS + sums * Long.BYTES);
         Stage stage = setting.site().stage();
         stage.onClose(log::close);
-        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.entryBytes()));
+        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.bytesPerEntry()));
     }
 
     @Override
     boolean makeRoom(int rows) {
         if (held() + rows > log.capacity() && next > unwritten) {
-            unwritten = firstFrom(Nanos.minus(Nanos.minus(log.get(TIMES, next - 1), span), span));
+            unwritten = firstFrom(Nanos.minus(Nanos.minus(timeOf(next - 1), span), span));
         }
         while (held() + rows > log.capacity()) {
             if (log.capacity() >= mostEntries) {
@@ -80,6 +83,10 @@ final class TimeFrameCache extends FrameCache {
             log.grow();
         }
         return true;
+    }
+
+    private long timeOf(long number) {
+        return Memory.getLong(log.address(number) + TIME);
     }
 
     private long held() {
@@ -91,7 +98,7 @@ final class TimeFrameCache extends FrameCache {
         long low = unwritten;
         for (long high = next; low < high; ) {
             long middle = (low + high) >>> 1;
-            if (log.get(TIMES, middle) < time) {
+            if (timeOf(middle) < time) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -113,54 +120,42 @@ final class TimeFrameCache extends FrameCache {
 
     @Override
     void slide(long[] times, int from, int to) {
-        append(times, from, to);
-        for (int first = from; first < to; first += STRIP_ROWS) {
-            int end = Math.min(to, first + STRIP_ROWS);
-            if (crowdedStrips > 0) {
-                crowdedStrips--;
+        // About as many entries leave as come.
+        log.prefetch(oldest, to - from);
+        for (int first = from, end; first < to; first = end) {
+            end = Math.min(to, first + Math.min(STRIP_ROWS, log.beforeWrap(next)));
+            long earliest = Nanos.minus(times[end - 1], span);
+            if (crowdedStrips > 0 || times[first] < earliest) {
+                crowdedStrips = Math.max(0, crowdedStrips - 1);
                 slideOneByOne(times, first, end);
-            } else if (slideStrip(times, first, end) > MOST_LACKING) {
+            } else if (slideStrip(times, first, end, earliest) > MOST_LACKING) {
                 crowdedStrips = CROWDED_STRIPS;
             }
         }
         countBits |= Bounds.anyBits(totals[0], from, to);
-        for (int first = from, end; first < to - 1; first = end) {
-            end = first + 1;
+        for (int first = from, end; (first = firstWithPeer(times, first, to)) < to - 1; first = end) {
+            end = first + 2;
             while (end < to && times[end] == times[first]) {
                 end++;
             }
-            if (end > first + 1) {
-                shareTotals(first, end);
-            }
+            shareTotals(first, end);
         }
         for (int row = from; row < to && times[row] < allCoveredFrom; row++) {
-            if (times[row] < Memory.getLong(slots[row] + coveredOffset)) {
+            if (times[row] < Memory.getLong(slots[row] + COVERED)) {
                 uncovered(row);
             }
         }
     }
 
-    private void append(long[] times, int from, int to) {
-        log.put(TIMES, next, times, from, to);
-        log.put(SLOTS, next, slots, from, to);
-        for (int i = 0; i < sums; i++) {
-            log.put(TERMS + i, next, terms[i], from, to);
-        }
-        next += to - from;
-    }
-
     /**
      * How many entries leave before each row cannot be predicted, and among many keys mostly does not matter. So all that
      * leave during the strip are subtracted first, and the rows that still have one of them in their frames get it back. It returns how
-     * many rows those were.
+     * many rows those were. No row of the strip may be before the earliest time of the last one's frame.
      */
-    private int slideStrip(long[] times, int from, int to) {
+    private int slideStrip(long[] times, int from, int to, long earliest) {
         long firstLeaving = oldest;
-        subtractBefore(Nanos.minus(times[to - 1], span));
-        int lackingCount = countRows(times, from, to);
-        for (int i = 0; i < sums; i++) {
-            addTerms(sumOffset(i), terms[i], totals[1 + i], from, to);
-        }
+        subtractBefore(earliest);
+        int lackingCount = addRows(times, from, to);
         for (int i = 0; i < lackingCount; i++) {
             giveBack(lacking[i], Nanos.minus(times[lacking[i]], span), firstLeaving);
         }
@@ -169,124 +164,122 @@ final class TimeFrameCache extends FrameCache {
 
     /** Subtracts before each row just the entries that it leaves behind. */
     private void slideOneByOne(long[] times, int from, int to) {
-        long entries = log.address(TIMES, 0);
-        long columnBytes = log.capacity() * Long.BYTES;
-        long number = oldest;
+        long first = oldest;
+        long end = next;
         for (int row = from; row < to; row++) {
             long earliest = Nanos.minus(times[row], span);
-            for (; ; number++) {
-                long entry = entries + (number * Long.BYTES & (columnBytes - 1));
-                if (Memory.getLong(entry) >= earliest) {
-                    break;
-                }
-                long slot = Memory.getLong(entry + SLOTS * columnBytes);
-                add(slot, -1);
-                for (int i = 0; i < sums; i++) {
-                    add(slot + sumOffset(i), -Memory.getLong(entry + (TERMS + i) * columnBytes));
-                }
+            for (; first < end && timeOf(first) < earliest; first++) {
+                subtract(log.address(first));
             }
-            long slot = slots[row];
-            Memory.putLong(slot + lastTimeOffset, times[row]);
-            totals[0][row] = add(slot, 1);
-            for (int i = 0; i < sums; i++) {
-                totals[1 + i][row] = add(slot + sumOffset(i), terms[i][row]);
+            addRow(row, times[row], log.address(end++));
+        }
+        oldest = first;
+        next = end;
+    }
+
+    /** Subtracts the entries before a time, and notes for each how long it lasts. */
+    private void subtractBefore(long earliest) {
+        long step = log.entryBytes();
+        long lasts = span;
+        long number = oldest;
+        while (number < next) {
+            long end = Math.min(next, number + log.beforeWrap(number));
+            for (long entry = log.address(number); number != end; number++, entry += step) {
+                long time = Memory.getLong(entry + TIME);
+                if (time >= earliest) {
+                    oldest = number;
+                    return;
+                }
+                Memory.putLong(subtract(entry) + NOTE, time + lasts);
             }
         }
         oldest = number;
     }
 
-    /** Adds to the word at an address, and returns the sum. */
-    private static long add(long address, long amount) {
-        long sum = Memory.getLong(address) + amount;
-        Memory.putLong(address, sum);
-        return sum;
-    }
-
-    /** The entry of the strip's last row is not before the time, and so ends the loop. */
-    private void subtractBefore(long earliest) {
-        for (int most = 0, count = 0; count == most; oldest += count) {
-            most = log.beforeWrap(oldest);
-            count = uncountEntries(log.address(TIMES, oldest), log.address(SLOTS, oldest), most, earliest);
-            for (int i = 0; i < sums; i++) {
-                subtractTerms(sumOffset(i), log.address(TERMS + i, oldest), log.address(SLOTS, oldest), count);
-            }
+    /** Takes an entry out of its key's totals, and returns their slot. */
+    private long subtract(long entry) {
+        long slot = Memory.getLong(entry + SLOT);
+        add(slot + COUNT, -1);
+        subtractTerm(entry, slot, 0);
+        subtractTerm(entry, slot, 1);
+        for (int i = PLAIN_SUMS; i < sums; i++) {
+            subtractTerm(entry, slot, i);
         }
+        return slot;
     }
 
-    /** Takes up to so many entries that are before a time out of their keys' counts, notes how long each lasts, and returns how many. */
-    private int uncountEntries(long entryTimes, long entrySlots, int most, long earliest) {
-        long note = noteOffset;
-        long lasts = span;
-        long at = 0;
-        for (long end = (long) most * Long.BYTES; at < end; at += Long.BYTES) {
-            long time = Memory.getLong(entryTimes + at);
-            if (time >= earliest) {
-                break;
-            }
-            long slot = Memory.getLong(entrySlots + at);
-            add(slot, -1);
-            Memory.putLong(slot + note, time + lasts);
-        }
-        return (int) (at / Long.BYTES);
+    private static void subtractTerm(long entry, long slot, long sum) {
+        add(slot + SUMS + sum * Long.BYTES, -Memory.getLong(entry + TERMS + sum * Long.BYTES));
     }
 
-    private static void subtractTerms(long offset, long entryTerms, long entrySlots, int count) {
-        for (long at = 0; at != (long) count * Long.BYTES; at += Long.BYTES) {
-            add(Memory.getLong(entrySlots + at) + offset, -Memory.getLong(entryTerms + at));
-        }
-    }
-
-    /** Adds rows to their keys' counts, and sets their own. It returns how many it has listed as {@link #lacking}. */
-    private int countRows(long[] times, int from, int to) {
-        long[] rowSlots = slots;
-        long[] counts = totals[0];
-        long lastTime = lastTimeOffset;
-        long note = noteOffset;
+    /** Adds rows whose entries do not wrap, and returns how many it has listed as {@link #lacking}. */
+    private int addRows(long[] times, int from, int to) {
+        long step = log.entryBytes();
+        long entry = log.address(next);
         int lackingCount = 0;
-        for (int row = from; row < to; row++) {
-            long slot = rowSlots[row];
+        for (int row = from; row < to; row++, entry += step) {
             long time = times[row];
-            counts[row] = add(slot, 1);
-            Memory.putLong(slot + lastTime, time);
-            if (Memory.getLong(slot + note) >= time) {
+            if (Memory.getLong(addRow(row, time, entry) + NOTE) >= time) {
                 lacking[lackingCount++] = row;
             }
         }
+        next += to - from;
         return lackingCount;
     }
 
-    private void addTerms(long offset, long[] rowTerms, long[] rowTotals, int from, int to) {
-        long[] rowSlots = slots;
-        for (int row = from; row < to; row++) {
-            rowTotals[row] = add(rowSlots[row] + offset, rowTerms[row]);
+    /** Writes a row's entry, adds it to its key's totals, sets its own, and returns their slot. */
+    private long addRow(int row, long time, long entry) {
+        long slot = slots[row];
+        Memory.putLong(entry + TIME, time);
+        Memory.putLong(entry + SLOT, slot);
+        totals[0][row] = add(slot + COUNT, 1);
+        addTerm(row, entry, slot, 0);
+        addTerm(row, entry, slot, 1);
+        for (int i = PLAIN_SUMS; i < sums; i++) {
+            addTerm(row, entry, slot, i);
         }
+        return slot;
+    }
+
+    private void addTerm(int row, long entry, long slot, int sum) {
+        long term = terms[sum][row];
+        Memory.putLong(entry + TERMS + (long) sum * Long.BYTES, term);
+        totals[1 + sum][row] = add(slot + SUMS + (long) sum * Long.BYTES, term);
     }
 
     /** Adds to a row's totals those entries of its key, from a number on, that have been subtracted and are not before a time. */
     private void giveBack(int row, long earliest, long first) {
-        long entryTimes = log.address(TIMES, 0);
-        long entrySlots = log.address(SLOTS, 0);
-        long mask = log.capacity() - 1;
-        long slot = slots[row];
-        for (long number = oldest - 1;
-                number >= first && Memory.getLong(entryTimes + (number & mask) * Long.BYTES) >= earliest;
-                number--) {
-            if (Memory.getLong(entrySlots + (number & mask) * Long.BYTES) == slot) {
+        for (long number = oldest - 1; number >= first && timeOf(number) >= earliest; number--) {
+            long entry = log.address(number);
+            if (Memory.getLong(entry + SLOT) == slots[row]) {
                 totals[0][row]++;
                 for (int i = 0; i < sums; i++) {
-                    totals[1 + i][row] += log.get(TERMS + i, number);
+                    totals[1 + i][row] += termOf(entry, i);
                 }
             }
         }
     }
 
+    private static long termOf(long entry, int sum) {
+        return Memory.getLong(entry + TERMS + (long) sum * Long.BYTES);
+    }
+
+    /** The first row of a range whose time is that of the next, or else one at or after the last. */
+    private static int firstWithPeer(long[] times, int from, int to) {
+        int row = from;
+        while (row < to - 1 && times[row] != times[row + 1]) {
+            row++;
+        }
+        return row;
+    }
+
     /** Gives each of some rows of one time the totals of its key's last among them. */
     private void shareTotals(int from, int to) {
         for (int row = from; row < to; row++) {
-            Memory.putLong(slots[row] + noteOffset, row);
+            Memory.putLong(slots[row] + NOTE, row);
         }
         for (int row = from; row < to - 1; row++) {
-            int last = (int) Memory.getLong(slots[row] + noteOffset);
+            int last = (int) Memory.getLong(slots[row] + NOTE);
             for (long[] column : totals) {
                 column[row] = column[last];
             }
@@ -295,15 +288,20 @@ final class TimeFrameCache extends FrameCache {
 
     @Override
     void writeBack() {
+        // This leaves each key's last time as its note.
+        for (long number = unwritten; number < next; number++) {
+            Memory.putLong(Memory.getLong(log.address(number) + SLOT) + NOTE, timeOf(number));
+        }
         for (; unwritten < next; unwritten++) {
-            long time = log.get(TIMES, unwritten);
-            long slot = log.get(SLOTS, unwritten);
-            long lastTime = Memory.getLong(slot + lastTimeOffset);
-            if (time >= Memory.getLong(slot + coveredOffset)
+            long entry = log.address(unwritten);
+            long time = Memory.getLong(entry + TIME);
+            long slot = Memory.getLong(entry + SLOT);
+            long lastTime = Memory.getLong(slot + NOTE);
+            if (time >= Memory.getLong(slot + COVERED)
                     && time >= Nanos.minus(lastTime, span)
                     && !hasExpired(lastTime)) {
                 for (int i = 0; i < sums; i++) {
-                    oneRow[1 + i] = log.get(TERMS + i, unwritten);
+                    oneRow[1 + i] = termOf(entry, i);
                 }
                 store(slot, time);
             }
@@ -332,7 +330,7 @@ final class TimeFrameCache extends FrameCache {
     @Override
     void expire(long newWatermark) {
         watermark = newWatermark;
-        if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(log.get(TIMES, next - 1)))) {
+        if (!keys.isEmpty() && (watermark == Nanos.END || hasExpired(timeOf(next - 1)))) {
             dropRows();
             dropKeys();
         }
