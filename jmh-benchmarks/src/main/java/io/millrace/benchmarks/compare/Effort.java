@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * How long a comparison runs.
  *
- * @param openRounds in so many rounds every entrant runs; in the rest, only Millrace's best so far and all of the faster peer's
+ * @param openRounds in so many rounds every entrant runs; in the rest, only Millrace's that compete and all of the faster peer's
  * @param warmUp the untimed part of a run. It is long because the JIT compiler shares the cores with the job
  * @param timed the least time that is measured in each JVM
  */

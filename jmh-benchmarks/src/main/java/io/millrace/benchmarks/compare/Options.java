@@ -84,7 +84,7 @@ record Options(
                 && (workload.isOutclassed(entrant) || (isVariant && !workload.repeatsAllOfMillrace()));
     }
 
-    /** Whether an entrant runs in a round, counted from 1, even if it is not its contender's best so far. */
+    /** Whether an entrant runs in a round, counted from 1, even if it decides no ratio to a peer. */
     boolean alwaysRuns(Workload workload, Entrant entrant, int round) {
         return round <= effort.openRounds()
                 || !only.isEmpty()

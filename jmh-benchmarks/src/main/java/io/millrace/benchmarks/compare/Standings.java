@@ -27,10 +27,10 @@ record Standings(String workload, List<Score> scores) {
                 .max(Comparator.comparingDouble(Score::medianRowsPerSecond));
     }
 
-    /** Whether it is Millrace's best, or any of the faster peer's: one unlucky round must not put out that peer's best. */
+    /** Whether it is any of Millrace's that compete, or of the faster peer's: one unlucky round must not put out a contender's best. */
     boolean decidesRatio(Score score) {
         return score.entrant().contender() == Contender.MILLRACE
-                ? isBest(score)
+                ? score.entrant().competes()
                 : fasterPeer()
                         .filter(peer ->
                                 peer.entrant().contender() == score.entrant().contender())

@@ -268,6 +268,23 @@ class CompareTest {
     }
 
     @Test
+    void allThatMayStandForMillraceOrTheFasterPeerKeepRunning() {
+        Standings standings = new Standings(
+                "small",
+                List.of(
+                        score(Contender.MILLRACE, Entrant.Journal.FASTEST, 55),
+                        score(Contender.MILLRACE, Entrant.Journal.FASTEST, 60),
+                        score(Contender.MILLRACE, Entrant.Journal.DISK, 99),
+                        score(Contender.FLINK, Entrant.Journal.NONE, 20),
+                        score(Contender.JET, Entrant.Journal.NONE, 10),
+                        score(Contender.JET, Entrant.Journal.NONE, 30)));
+
+        assertThat(standings.scores())
+                .map(standings::decidesRatio)
+                .containsExactly(true, true, false, false, true, true);
+    }
+
+    @Test
     void runWithoutCheckpointsGivesARatioAndNeverStandsForMillrace(@TempDir Path directory) {
         Entrant unchecked = Workload.named("many-keys").entrants().stream()
                 .filter(entrant -> entrant.configuration().equals(Entrant.NO_CHECKPOINTS))
