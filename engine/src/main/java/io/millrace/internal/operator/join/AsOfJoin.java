@@ -18,6 +18,7 @@ final class AsOfJoin extends JoinOperator {
     private final boolean strict;
 
     private final PendingResults pending;
+    private final JoinedRows results;
     /** The handle of the right row at each position of the results. */
     private final long[] matches;
 
@@ -28,6 +29,7 @@ final class AsOfJoin extends JoinOperator {
         waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
         released = waiting.keyer();
         versions = new Versions(site, join);
+        results = new JoinedRows(site, join);
         pending = site.pendingResults(waiting, this::complete);
     }
 

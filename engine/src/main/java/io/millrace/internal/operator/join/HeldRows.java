@@ -43,6 +43,10 @@ final class HeldRows {
         index = new TimeIndex(indexes.blobs());
     }
 
+    boolean isEmpty() {
+        return rows.size() == 0;
+    }
+
     void add(long key, long keyHash, long row, long time, long origin, boolean paired) {
         long slot = rows.create(key, keyHash, origin, origin);
         Memory.putLong(slot, paired ? 1 : 0);

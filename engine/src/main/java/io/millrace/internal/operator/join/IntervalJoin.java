@@ -1,6 +1,8 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.KeyIds;
+import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OrderBuffer;
 import io.millrace.internal.operator.RecentRows;
 import io.millrace.internal.operator.Site;
@@ -13,11 +15,16 @@ import io.millrace.internal.time.Nanos;
 final class IntervalJoin extends JoinOperator {
     private static final OrderBuffer.Reader IGNORED = (row, time) -> {};
 
+    private final Pairs results;
     private final Half lefts;
     private final Half rights;
 
+    /** What {@link KeyIds#oneFormFrom} was when the recent rows of both sides were taken. */
+    private long oneFormFrom;
+
     IntervalJoin(Site site, JoinOperation join, Pairing.Interval interval) {
         super(site, join, interval.highNanos());
+        results = site.defer(new Pairs(site, join, interval));
         lefts = new Half(
                 join,
                 "left",
@@ -25,7 +32,7 @@ final class IntervalJoin extends JoinOperator {
                 interval.lowNanos(),
                 interval.highNanos(),
                 (held, heldTime, row, time) -> results.offer(row, held, time),
-                interval.outer() ? (row, time) -> results.emit(row, JoinedRows.NO_ROW, time) : IGNORED);
+                interval.outer() ? results::emitAlone : IGNORED);
         rights = new Half(
                 join,
                 "right",
@@ -55,20 +62,43 @@ final class IntervalJoin extends JoinOperator {
     }
 
     @Override
+    void catchUp() {
+        results.complete();
+    }
+
+    @Override
     long outputWatermark() {
         return Math.min(left.watermark(), lefts.earliestWanted());
     }
 
     @Override
     void inspect(long key, long keyHash, Inspector.Findings findings) {
+        site.rearrange(this::spill);
         lefts.held.show(key, keyHash, "left", findings);
         rights.held.show(key, keyHash, "right", findings);
+    }
+
+    private void spill() {
+        lefts.recent.spill();
+        rights.recent.spill();
+    }
+
+    /** Says whether a released row's id finds all recent rows of its key. If not, there are then no recent rows. */
+    private boolean goesById(int id, long origin) {
+        long current = site.keyIds().oneFormFrom();
+        boolean byId = id != KeyIds.NONE && origin >= current && site.stage().tier() == null;
+        if (!byId || oneFormFrom != current) {
+            spill();
+            oneFormFrom = current;
+        }
+        return byId;
     }
 
     /** One side's rows, whose partners lie from {@code fromNanos} to {@code toNanos} after them. */
     private final class Half {
         final OrderBuffer waiting;
         final HeldRows held;
+        final RecentlyHeld recent;
 
         private final OrderBuffer.Reader released = this::pairAndHold;
         private final Side side;
@@ -97,6 +127,7 @@ final class IntervalJoin extends JoinOperator {
                     (side.equals(left) ? join.left() : join.right()).key(),
                     join.keyWidths());
             held = new HeldRows(site, name, waiting.keyer(), side.layout);
+            recent = new RecentlyHeld(site, waiting.keyer(), side.layout, held);
         }
 
         private Half other() {
@@ -120,11 +151,24 @@ final class IntervalJoin extends JoinOperator {
 
         private void pairAndHold(long row, long time) {
             long origin = order.origin();
-            long key = waiting.keyer().key();
-            long keyHash = waiting.keyer().hash();
-            boolean paired = other().held
-                    .pair(key, keyHash, Nanos.plus(time, fromNanos), Nanos.plus(time, toNanos), row, time, partner);
-            held.add(key, keyHash, row, time, origin, paired);
+            int id = waiting.keyId();
+            boolean byId = goesById(id, origin);
+            if (byId) {
+                recent.makeRoom();
+            }
+            Keyer keyer = waiting.keyer();
+            keyer.turnToStored(row, id);
+            long from = Nanos.plus(time, fromNanos);
+            long to = Nanos.plus(time, toNanos);
+            // Mostly the tables are empty, and the key is then never built or hashed.
+            boolean paired = (!byId || !other().held.isEmpty())
+                    && other().held.pair(keyer.key(), keyer.hash(), from, to, row, time, partner);
+            if (byId) {
+                paired |= other().recent.pair(id, from, to, row, time, partner);
+                recent.add(id, row, time, origin, paired);
+            } else {
+                held.add(keyer.key(), keyer.hash(), row, time, origin, paired);
+            }
         }
 
         void free() {
@@ -132,6 +176,7 @@ final class IntervalJoin extends JoinOperator {
             if (earliest != Nanos.BEGINNING) {
                 order.nextStep();
                 held.free(before(earliest), unpaired);
+                recent.free(before(earliest), unpaired);
             }
         }
     }

@@ -50,10 +50,15 @@ public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, 
     }
 
     /** The columns of an input other than its key. */
-    static List<Column> values(KeyedInput input) {
+    private static List<Column> values(KeyedInput input) {
         return input.schema().columns().stream()
                 .filter(column -> !input.key().contains(column.name()))
                 .toList();
+    }
+
+    /** The indexes of the right input's columns that results have. */
+    int[] rightColumns() {
+        return values(right).stream().mapToInt(Column::index).toArray();
     }
 
     private static Schema joined(Schema left, KeyedInput right, String prefix) {

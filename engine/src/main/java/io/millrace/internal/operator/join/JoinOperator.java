@@ -29,7 +29,6 @@ abstract class JoinOperator {
     final Order order;
     final Side left;
     final Side right;
-    final JoinedRows results;
 
     final Site site;
     private final long reachNanos;
@@ -44,7 +43,6 @@ abstract class JoinOperator {
         Counter late = site.stage().counter(site.node(), Counter.Measure.LATE);
         left = new Side(join.left(), join.keyWidths(), Plan.Output.LATE.name(), late);
         right = new Side(join.right(), join.keyWidths(), JoinOperation.LATE_RIGHT, late);
-        results = new JoinedRows(site, join);
         site.stage().remember(site.node(), new Scalars(this::save, this::restore));
         site.stage().showWatermark(site.node(), () -> Math.min(left.watermark(), right.watermark()));
         site.stage().answer(site.node(), left::inspect);

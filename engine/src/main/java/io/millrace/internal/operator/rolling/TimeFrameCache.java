@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Bounds;
+import io.millrace.internal.operator.EntryRing;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.time.Nanos;
@@ -43,7 +44,7 @@ final class TimeFrameCache extends FrameCache {
 
     private final long span;
     private final long mostEntries;
-    private final FrameLog log;
+    private final EntryRing log;
 
     /** The positions of the rows of a strip that may have lost an entry too soon. */
     private final int[] lacking = new int[STRIP_ROWS];
@@ -65,10 +66,10 @@ final class TimeFrameCache extends FrameCache {
     TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
         super(setting, stored, set, Math.max(PLAIN_SUMS, set.sumCount()), 0, 1);
         this.span = span;
-        log = new FrameLog(account, TERMS + sums * Long.BYTES);
+        log = new EntryRing(account, TERMS + sums * Long.BYTES);
         Stage stage = setting.site().stage();
         stage.onClose(log::close);
-        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.bytesPerEntry()));
+        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.reservedBytesPerEntry()));
     }
 
     @Override

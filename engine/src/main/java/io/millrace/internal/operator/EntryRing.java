@@ -1,12 +1,12 @@
-package io.millrace.internal.operator.rolling;
+package io.millrace.internal.operator;
 
 import io.millrace.internal.state.Memory;
 import io.millrace.internal.state.MemoryAccount;
 import io.millrace.internal.state.NativeBuffer;
 import org.agrona.BitUtil;
 
-/** The entries of a {@link TimeFrameCache}, all of one width, in native memory. They are numbered as they come, and lie in a ring. */
-final class FrameLog implements AutoCloseable {
+/** Entries of one width in native memory, for an operator's log. They are numbered as they come, and lie in a ring. */
+public final class EntryRing implements AutoCloseable {
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
@@ -15,38 +15,38 @@ final class FrameLog implements AutoCloseable {
     private NativeBuffer memory;
     private long capacity = 1;
 
-    FrameLog(MemoryAccount account, int entryBytes) {
+    public EntryRing(MemoryAccount account, int entryBytes) {
         this.account = account;
         this.entryBytes = entryBytes;
-        memory = new NativeBuffer(account, bytesPerEntry());
+        memory = new NativeBuffer(account, reservedBytesPerEntry());
     }
 
     /** From one entry to the next. */
-    long entryBytes() {
+    public long entryBytes() {
         return entryBytes;
     }
 
     /** The memory that it takes for each entry that it has room for. */
-    long bytesPerEntry() {
+    public long reservedBytesPerEntry() {
         return BitUtil.findNextPositivePowerOfTwo(entryBytes);
     }
 
     /** A power of two. */
-    long capacity() {
+    public long capacity() {
         return capacity;
     }
 
-    long address(long number) {
+    public long address(long number) {
         return memory.address() + (number & (capacity - 1)) * entryBytes;
     }
 
     /** How many entries, from one on, lie before the ring's end. */
-    int beforeWrap(long number) {
+    public int beforeWrap(long number) {
         return (int) (capacity - (number & (capacity - 1)));
     }
 
     /** Has so many entries, from one on and up to the ring's end, brought into the cache together. */
-    void prefetch(long number, int count) {
+    public void prefetch(long number, int count) {
         long first = address(number);
         int bytes = (int) (Math.min(count, beforeWrap(number)) * entryBytes);
         long sum = 0;
@@ -57,17 +57,17 @@ final class FrameLog implements AutoCloseable {
     }
 
     /** Doubles its capacity. If the budget refuses, it is as it was. */
-    void grow() {
-        long base = memory.ensure(2 * capacity * bytesPerEntry());
+    public void grow() {
+        long base = memory.ensure(2 * capacity * reservedBytesPerEntry());
         // With two copies end to end, each entry is at its new place too.
         Memory.copy(base, base + capacity * entryBytes, capacity * entryBytes);
         capacity *= 2;
     }
 
     /** Gives its memory back, and forgets all entries. */
-    void shrink() {
+    public void shrink() {
         memory.close();
-        memory = new NativeBuffer(account, bytesPerEntry());
+        memory = new NativeBuffer(account, reservedBytesPerEntry());
         capacity = 1;
     }
 
