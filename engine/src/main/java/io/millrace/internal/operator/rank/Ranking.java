@@ -1,6 +1,8 @@
 package io.millrace.internal.operator.rank;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.plan.Node;
@@ -8,6 +10,7 @@ import io.millrace.internal.plan.Operation;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.ValueOrder;
+import io.millrace.internal.state.Memory;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Kind;
 
@@ -26,6 +29,7 @@ final class Ranking {
         RowLayout input = from;
         this.measures = top.order().stream()
                 .map(each -> new Measure(
+                        input.schema().column(each.column()).index(),
                         input.field(each.column()),
                         input.schema().column(each.column()).type().family(),
                         each.highestFirst(),
@@ -39,7 +43,8 @@ final class Ranking {
         this.out = site.out();
     }
 
-    private record Measure(Field field, ColumnType.Family family, boolean highestFirst, boolean nullsFirst) {
+    private record Measure(
+            int column, Field field, ColumnType.Family family, boolean highestFirst, boolean nullsFirst) {
         /** Positive if the first row ranks above the other. */
         int compare(long row, long other) {
             int presence = Boolean.compare(field.isPresent(row), field.isPresent(other));
@@ -48,6 +53,28 @@ final class Ranking {
             }
             int order = ValueOrder.compare(family, row + field.offset(), other + field.offset(), field.bytes());
             return highestFirst ? order : -order;
+        }
+
+        /** As {@link Ranking#endOfOutranked}. */
+        int endOfOutranked(long other, Vector values, int[] rows, int from, int to) {
+            if (values.isText()
+                    || family == ColumnType.Family.FLOAT64
+                    || values.hasNulls()
+                    || !field.isPresent(other)) {
+                return from;
+            }
+            long low = Memory.getLong(other + field.offset());
+            long high = values.isWide() ? Memory.getLong(other + field.offset() + Long.BYTES) : low >> 63;
+            long[] lows = values.words();
+            int i = from;
+            for (; i < to; i++) {
+                long rowHigh = values.high(rows[i]);
+                int order = rowHigh == high ? Long.compareUnsigned(lows[rows[i]], low) : Long.compare(rowHigh, high);
+                if (highestFirst ? order >= 0 : order <= 0) {
+                    break;
+                }
+            }
+            return i;
         }
     }
 
@@ -60,6 +87,16 @@ final class Ranking {
             }
         }
         return ties.compare(row, other) < 0;
+    }
+
+    /**
+     * The index after those of a range of a batch's positions that a row is seen to rank above, from the first measure's column alone.
+     * It may stop early.
+     */
+    int endOfOutranked(long row, Batch batch, int[] rows, int from, int to) {
+        return measures.length == 0
+                ? from
+                : measures[0].endOfOutranked(row, batch.column(measures[0].column()), rows, from, to);
     }
 
     void emit(long row, int rank, long time, Kind kind) {

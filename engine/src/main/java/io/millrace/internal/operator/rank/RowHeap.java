@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.rank;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.row.RowLayout;
@@ -31,6 +32,11 @@ final class RowHeap {
         } else if (ranking.beats(row, blobs.address(handle))) {
             siftDown(blobs.address(handle), size, row);
         }
+    }
+
+    /** The index after those of a range of a batch's positions that it is sure to refuse. It may stop early. */
+    int endOfRefused(long handle, Batch batch, int[] rows, int from, int to) {
+        return size(handle) < capacity ? from : ranking.endOfOutranked(blobs.address(handle), batch, rows, from, to);
     }
 
     int size(long handle) {

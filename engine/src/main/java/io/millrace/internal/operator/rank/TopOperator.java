@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.KeyIds;
 import io.millrace.internal.operator.KeyedPort;
 import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.Site;
@@ -9,6 +10,7 @@ import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
 
@@ -30,8 +32,44 @@ public final class TopOperator extends KeyedPort {
         candidate = site.stage().scratchRow(node, node.input().layout());
     }
 
+    /** A row that is on time is of a window that no earlier watermark closes. */
+    @Override
+    protected long runLimit() {
+        return Nanos.END;
+    }
+
+    /** Most rows rank below all that are kept, which one column shows, so they are never copied. */
+    @Override
+    protected void addRun(Batch batch, int from, int to) {
+        int[] rows = keyer.rows();
+        long[] times = batch.timeline().times();
+        for (int i = from, end = from; i < to; ) {
+            end = i < end ? end : endOfOneRanking(times, i, to);
+            turnTo(batch, rows[i]);
+            long slot = offer(batch, rows[i], times[rows[i]]);
+            i = heap.endOfRefused(slot, batch, rows, i + 1, end);
+        }
+    }
+
+    /** The index after those of a range of the keyer's rows that are known to have the first one's group and window. */
+    private int endOfOneRanking(long[] times, int from, int to) {
+        int[] rows = keyer.rows();
+        int[] ids = keyer.ids();
+        int first = rows[from];
+        int i = from + 1;
+        while (i < to && ids[first] != KeyIds.NONE && ids[rows[i]] == ids[first] && times[rows[i]] == times[first]) {
+            i++;
+        }
+        return i;
+    }
+
     @Override
     protected void add(Batch batch, int row, long time) {
+        offer(batch, row, time);
+    }
+
+    /** Returns the slot of the row's group and window. */
+    private long offer(Batch batch, int row, long time) {
         long end = time + 1;
         long slot = hints.find(keyer, end);
         if (slot == SlotTable.NONE) {
@@ -40,6 +78,7 @@ public final class TopOperator extends KeyedPort {
         }
         codec.store(batch, row, candidate);
         heap.offer(slot, candidate);
+        return slot;
     }
 
     @Override
