@@ -75,7 +75,7 @@ public final class RowsDecoder {
         }
     }
 
-    /** Another core has mostly just written the entry. A loop of loads fetches its lines together, where decoding would wait for each. */
+    /** Another core has usually just written the entry. A loop of loads fetches its lines together, where decoding would wait for each. */
     private void prefetch(long from, long to) {
         long sum = 0;
         for (long at = from, end = Math.min(to, from + MOST_PREFETCHED_BYTES);

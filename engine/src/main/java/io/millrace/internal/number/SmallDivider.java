@@ -11,6 +11,7 @@ import io.millrace.internal.state.Memory;
  */
 public final class SmallDivider {
     private static final int SMALL_BITS = 51;
+    private static final int FIRST_DIVISIONS = 16;
 
     /** A double of this size has no bits for a fraction, so its low bits are an integer. */
     private static final double WHOLE = 0x1p52;
@@ -26,7 +27,7 @@ public final class SmallDivider {
         bottoms = new double[capacity];
     }
 
-    /** Sets a range of quotients for as long as the divisions are small, and returns the index after those. They need an array of their own. */
+    /** Sets a range of quotients for as long as the divisions are small, and returns the index after those. The quotients' array must not be the divisors'. */
     public int divideAll(long[] dividends, long[] divisors, long[] quotients, int from, int to) {
         int end = endOfSmall(dividends, divisors, from, to);
         add(dividends, WHOLE_BITS, quotients, from, end);
@@ -40,18 +41,33 @@ public final class SmallDivider {
     }
 
     private static int endOfSmall(long[] dividends, long[] divisors, int from, int to) {
-        // Two halves side by side make a loop that vectorises well.
+        // A caller begins again after each division that is not small. If those are many, it must not pay for the whole
+        // range each time.
+        int first = Math.min(to, from + FIRST_DIVISIONS);
+        int end = search(dividends, divisors, from, first);
+        if (end < first) {
+            return end;
+        }
+        return areAllSmall(dividends, divisors, first, to) ? to : search(dividends, divisors, first, to);
+    }
+
+    private static int search(long[] dividends, long[] divisors, int from, int to) {
+        int i = from;
+        while (i < to && (dividends[i] | (divisors[i] - 1)) >>> SMALL_BITS == 0) {
+            i++;
+        }
+        return i;
+    }
+
+    /** Two halves side by side make a loop that vectorises well. */
+    private static boolean areAllSmall(long[] dividends, long[] divisors, int from, int to) {
         int half = (to - from + 1) >> 1;
         int other = to - from - half;
         long bits = 0;
         for (int i = from; i < from + half; i++) {
             bits |= (dividends[i] | (divisors[i] - 1)) | (dividends[i + other] | (divisors[i + other] - 1));
         }
-        int i = bits >>> SMALL_BITS == 0 ? to : from;
-        while (i < to && (dividends[i] | (divisors[i] - 1)) >>> SMALL_BITS == 0) {
-            i++;
-        }
-        return i;
+        return bits >>> SMALL_BITS == 0;
     }
 
     private static void add(long[] words, long amount, long[] sums, int from, int to) {

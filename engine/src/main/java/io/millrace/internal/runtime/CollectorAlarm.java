@@ -8,15 +8,18 @@ final class CollectorAlarm {
     private static final int MOST_QUIET_EVENTS = 64;
 
     private final Idler collector;
+    private final int mostQuietEvents;
     private int quietEvents;
 
-    CollectorAlarm(Idler collector) {
+    /** Only the collector frees a ring's entries, so it must not lag by much of a small one. */
+    CollectorAlarm(Idler collector, int ringEntries) {
+        mostQuietEvents = Math.min(MOST_QUIET_EVENTS, ringEntries / 4);
         this.collector = collector;
     }
 
     /** Comes after each event, which is quiet if it is an entry and has given no results. */
     void afterEvent(boolean isQuiet) {
-        if (++quietEvents > MOST_QUIET_EVENTS || !isQuiet) {
+        if (++quietEvents > mostQuietEvents || !isQuiet) {
             caughtUp();
         }
     }

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** The ways to get a huge page for a journal, which differ by file system. */
+/** The ways to page a journal that is written in bulk, which differ by file system. */
 final class JournalPagers {
     private JournalPagers() {}
 

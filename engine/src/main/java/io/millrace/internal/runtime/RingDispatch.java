@@ -81,7 +81,7 @@ final class RingDispatch implements Dispatch {
         Idler collectorIdler = newIdler();
         for (int i = 0; i < workerIdlers.length; i++) {
             int index = i;
-            CollectorAlarm alarm = new CollectorAlarm(collectorIdler);
+            CollectorAlarm alarm = new CollectorAlarm(collectorIdler, ring.getBufferSize());
             Consumer<Event> body = event -> {
                 boolean isEntry = event.signal() == Signal.ENTRY;
                 boolean gaveResults = stages.runWorker(index, event);

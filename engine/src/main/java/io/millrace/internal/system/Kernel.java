@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Advice to Linux about memory. It changes no byte, and elsewhere it does nothing. Any thread may call it. */
+/** Advice to Linux about memory. Elsewhere it does nothing. Any thread may call it, and only {@link #dropShared} can do harm at a wrong address. */
 public final class Kernel {
     private static final int MADV_DONTNEED = 4;
     private static final int MADV_HUGEPAGE = 14;

@@ -54,6 +54,7 @@ public final class EntryFuzzer {
                         new RowsDecoder(catalog.sources().get(entry.source()).layout(), CAPACITY, dictionary);
                 decoder.wrap(entry);
                 for (int part = 0; decoder.next(); part++) {
+                    decoder.noteTimeRange(0);
                     if (part % 3 != 1) {
                         readColumns(decoder.batch());
                     }

@@ -40,7 +40,7 @@ class SmallDividerTest {
     @ParameterizedTest
     @CsvSource({"-1, 1", "1, 0", "1, -1", "2251799813685248, 1", "1, 2251799813685249", "1, -9223372036854775808"})
     void itStopsAtADivisionThatIsNotSmall(long dividend, long divisor) {
-        for (int count = 1; count < 8; count++) {
+        for (int count = 1; count < 40; count++) {
             for (int odd = 0; odd < count; odd++) {
                 long[] dividends = LongStream.generate(() -> 7).limit(count).toArray();
                 long[] divisors = LongStream.generate(() -> 2).limit(count).toArray();

@@ -13,6 +13,10 @@ import io.millrace.internal.state.MemoryBudget;
 import io.millrace.internal.state.NativeBuffer;
 import io.millrace.internal.system.Kernel;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -83,6 +87,22 @@ class JournalPagersTest {
         }
     }
 
+    /** Linux has a word for each page, whose sign says that it is present. On x86-64 a page has 4 KiB. */
+    private static void assertOutOfPageTablesIfOnDisk(Path directory, long address) {
+        Path pages = Path.of("/proc/self/pagemap");
+        if (Files.isReadable(pages) && "amd64".equals(System.getProperty("os.arch"))) {
+            try (FileChannel words = FileChannel.open(pages)) {
+                ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.nativeOrder());
+                assertThat(words.read(word, address / 4096 * Long.BYTES)).isEqualTo(Long.BYTES);
+                if (!Files.getFileStore(directory).type().equals("tmpfs")) {
+                    assertThat(word.getLong(0)).isNotNegative();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+    }
+
     /** The journal has two files, and the first has two mappings. */
     private static void writeWithAHelperAndRead(Path directory) {
         Path journalDir = directory.resolve("journal");
@@ -101,6 +121,7 @@ class JournalPagersTest {
                 assertIsMappedJournal(address);
                 assertIsMappedJournal(address + BulkPaging.STRETCH_BYTES - 1);
                 real.leave(address);
+                assertOutOfPageTablesIfOnDisk(directory, address);
                 left.add(address);
             }
         });

@@ -191,7 +191,7 @@ class CompareTest {
     }
 
     @Test
-    void afterTheFirstQuickRoundOnlyMillraceOnTumblingRunsWithoutBeingBest() {
+    void afterTheFirstQuickRoundOnlyMillraceOnTumblingRunsWhateverItDecides() {
         Options options = Options.parse(List.of("--quick"));
 
         for (Workload workload : Workload.all()) {

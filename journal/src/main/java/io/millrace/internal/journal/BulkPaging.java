@@ -8,7 +8,8 @@ import java.util.concurrent.atomic.AtomicLong;
  * replaces, but it costs that all at once, and is forced to disk whole. So rows that come slowly, or one by one, keep small pages.
  *
  * <p>A <em>stretch</em> is the part of a file that one huge page holds. As the writer enters one, it offers the next to any thread that
- * has time to {@link #help}. If none has, the writer sees to that stretch itself when it gets there.
+ * has time to {@link #help}. If none has, the writer sees to that stretch itself when it gets there. It also tells
+ * its {@link Pager} of the stretch that it has left.
  */
 public final class BulkPaging {
     public static final int STRETCH_BYTES = 2 << 20;

@@ -74,13 +74,13 @@ final class QueueAppender implements AutoCloseable {
                 long mappedBytes = bytes.bytesStore().realCapacity() - lastPosition;
                 room.wrap(address, (int) Math.min(mappedBytes, Integer.MAX_VALUE));
                 EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
-                bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
                 if (paging != null) {
                     paging.whileMapped(
                             address,
                             lastPosition,
                             lastPosition - bytes.bytesStore().start());
                 }
+                bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
                 return address;
             } catch (RuntimeException | Error e) {
                 document.rollbackOnClose();

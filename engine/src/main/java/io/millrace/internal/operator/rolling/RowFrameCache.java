@@ -24,17 +24,21 @@ final class RowFrameCache extends FrameCache {
 
     private final int span;
 
+    /** The span, or 1 where the only sum is one that stays zero. */
+    private final int ringRows;
+
     /** What a row takes in the ring, and what the sums before the ring take. */
     private final long rowBytes;
 
     private boolean hasUnwritten;
 
     RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span) {
-        this(setting, stored, set, Math.max(1, set.sumCount()), span);
+        this(setting, stored, set, span, Math.max(1, set.sumCount()), set.sumCount() == 0 ? 1 : span);
     }
 
-    private RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int sums, int span) {
-        super(setting, stored, set, sums, span * sums * Long.BYTES, span);
+    private RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span, int sums, int ringRows) {
+        super(setting, stored, set, sums, ringRows * sums * Long.BYTES, span);
+        this.ringRows = ringRows;
         this.span = span;
         rowBytes = (long) sums * Long.BYTES;
     }
@@ -72,7 +76,7 @@ final class RowFrameCache extends FrameCache {
         long[] firstTerms = terms[0];
         long[] firstTotals = totals[1];
         long step = rowBytes;
-        long ringBytes = span * step;
+        long ringBytes = ringRows * step;
         long rows = span;
         for (int row = from; row < to; row++) {
             long slot = slots[row];
@@ -111,7 +115,7 @@ final class RowFrameCache extends FrameCache {
             long seen = Memory.getLong(slot + SEEN);
             long first = Math.max(Memory.getLong(slot + COVERED), Math.max(0, seen - span));
             for (long number = first; number < seen; number++) {
-                long rowTerms = slot + SUMS + (1 + number % span) * rowBytes;
+                long rowTerms = slot + SUMS + (1 + number % ringRows) * rowBytes;
                 for (int i = 0; i < sums; i++) {
                     oneRow[1 + i] = Memory.getLong(rowTerms + (long) i * Long.BYTES);
                 }
