@@ -90,6 +90,15 @@ public final class AggregateSet {
         return plan.hasOnlyTallies();
     }
 
+    /** Whether rows may be added to separate states, which are then merged in the rows' order, with no change to any result. Such state has no blobs. */
+    public boolean mergesInParts() {
+        return plan.folds().stream()
+                .allMatch(fold -> fold.soleTally() != null
+                        || fold instanceof Endpoint
+                        || fold instanceof Extreme
+                        || fold instanceof WordExtreme);
+    }
+
     /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
     public boolean hasTerms() {
         return hasOnlyTallies() && sumCount() <= MOST_SUMS;

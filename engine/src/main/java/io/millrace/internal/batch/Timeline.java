@@ -275,6 +275,15 @@ public final class Timeline {
         return watermarks[index];
     }
 
+    /** {@link Nanos#BEGINNING} if it has none. */
+    public long greatestWatermark() {
+        int last = watermarkCount - 1;
+        while (last >= 0 && watermarks[last] == Nanos.IDLE) {
+            last--;
+        }
+        return last < 0 ? Nanos.BEGINNING : watermarks[last];
+    }
+
     /** A watermark comes just before the row at this position, and after all rows at lower ones. */
     public int watermarkPosition(int index) {
         return watermarkPositions[index];

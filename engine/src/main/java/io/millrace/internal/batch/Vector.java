@@ -364,9 +364,15 @@ public final class Vector {
         loader = newLoader;
     }
 
-    /** Says whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is never. */
-    public void defer(boolean putOff) {
+    /**
+     * Says whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is never. Until then it knows only
+     * its {@link #dictionary}.
+     */
+    public void defer(boolean putOff, @Nullable TextDictionary ids) {
         deferred = putOff;
+        if (putOff) {
+            useIds(ids);
+        }
     }
 
     boolean hasLoader() {

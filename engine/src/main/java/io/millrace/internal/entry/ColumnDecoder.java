@@ -4,6 +4,7 @@ import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.state.Memory;
+import org.jspecify.annotations.Nullable;
 
 /** Unpacks one column of an entry's {@link PackedRows} into a vector, some rows at a time. It trusts nothing that it reads. */
 final class ColumnDecoder {
@@ -58,6 +59,12 @@ final class ColumnDecoder {
     /** Whether the writer took event time from the column that it has {@linkplain #wrap turned to}. */
     boolean isTime() {
         return isTime;
+    }
+
+    /** The dictionary, if that column is of text that goes by ids. */
+    @Nullable
+    TextDictionary ids() {
+        return vector.isText() && texts == 0 ? dictionary : null;
     }
 
     /** Checks a range of its words against its header, which is as much as can be checked without reading them. */

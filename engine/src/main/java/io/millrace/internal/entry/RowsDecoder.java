@@ -95,7 +95,8 @@ public final class RowsDecoder {
         }
         batch.selectFirst(count);
         for (int i = 0; i < columns.length; i++) {
-            batch.loadedColumn(i).defer(rows > 1 || firstWholeRow != 0);
+            boolean isDeferred = rows > 1 || firstWholeRow != 0;
+            batch.loadedColumn(i).defer(isDeferred, isDeferred && firstWholeRow == 0 ? columns[i].ids() : null);
         }
         for (int i = 0; firstWholeRow != 0 && i < count; i++) {
             wholeRows[i] = firstWholeRow + (long) (first + i) * layout.rowBytes();
@@ -113,6 +114,11 @@ public final class RowsDecoder {
         } else {
             batch.timeline().forgetTimeRange();
         }
+    }
+
+    /** How many rows the entry has. */
+    public int entryRows() {
+        return rows;
     }
 
     /** The number, within its entry, of the row at position 0. */

@@ -16,6 +16,7 @@ public abstract class KeyedOperator extends KeyedPort {
         site.stage().remember(node, Scalars.of(() -> watermark, saved -> watermark = saved));
         site.stage().showWatermark(node, () -> watermark);
         site.stage().answer(node, (keyRow, findings) -> {
+            beforeQuery();
             keyer.turnToKey(keyRow);
             inspect(keyer.key(), keyer.hash(), findings);
         });
@@ -28,6 +29,9 @@ public abstract class KeyedOperator extends KeyedPort {
     protected long nextDue() {
         return Nanos.BEGINNING;
     }
+
+    /** Comes before {@link #inspect}, and may use the keyer. */
+    protected void beforeQuery() {}
 
     /** Shows what is kept for a key, as {@link Inspector} says. The keyer has that key in hand. */
     protected abstract void inspect(long key, long keyHash, Inspector.Findings findings);

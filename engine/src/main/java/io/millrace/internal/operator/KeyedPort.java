@@ -32,7 +32,12 @@ public abstract class KeyedPort implements Input {
         this.keyer = keyer;
     }
 
-    /** Comes before anything else of a batch that has rows. */
+    /** Comes first of all. It may take a batch's rows in a way of its own, and returns what is left. */
+    protected Batch takeWhole(Batch batch) {
+        return batch;
+    }
+
+    /** Comes before any row of a batch is taken. */
     protected void prepare(Batch batch) {}
 
     /** Comes after all else of any batch, before its results are handed on. */
@@ -126,8 +131,9 @@ public abstract class KeyedPort implements Input {
     }
 
     @Override
-    public final void accept(Batch batch) {
+    public final void accept(Batch given) {
         try {
+            Batch batch = takeWhole(given);
             keyer.take(batch);
             if (batch.count() > 0) {
                 prepare(batch);

@@ -57,6 +57,9 @@ public final class Keyer {
     /** What {@link #ownedBefore} last gave. The next answer is mostly near it. */
     private int ownedSoFar;
 
+    /** Whether the batch in hand has its rows' origins in its timeline. */
+    private boolean bringsOrigins;
+
     private long firstOrigin;
     private boolean hasRowOrigins;
     private int position;
@@ -98,11 +101,27 @@ public final class Keyer {
         rowOrigins = new long[capacity];
         batch = Batch.view(layout.schema());
         rows = ownRows;
+        bringsOrigins = partitionedAlready;
     }
 
     /** Turns to a batch that has come to the operator. */
     void take(Batch given) {
+        take(given, partitionedAlready);
+    }
+
+    /** Turns to a batch of keys, each of which stands for rows that were {@linkplain #skip skipped}, and has the origin of the first. */
+    public void takeKeys(Batch given) {
+        take(given, true);
+    }
+
+    /** Gives origins to so many rows that it is not to take, and returns the first. */
+    public long skip(int count) {
+        return origins.take(count);
+    }
+
+    private void take(Batch given, boolean withOrigins) {
         wrap(given);
+        bringsOrigins = withOrigins;
         int count = given.count();
         if (count == 0) {
             return;
@@ -113,7 +132,7 @@ public final class Keyer {
         if (rows != owned) {
             rows = owned;
         }
-        if (!partitionedAlready) {
+        if (!withOrigins) {
             stage.countOwned(ownedBefore(count));
             firstOrigin = origins.take(count);
             keyIds.noteForm(form, firstOrigin);
@@ -220,7 +239,7 @@ public final class Keyer {
     }
 
     public long originAt(int row) {
-        if (partitionedAlready) {
+        if (bringsOrigins) {
             return batch.timeline().origin(row);
         }
         if (batch.isDense()) {
@@ -243,7 +262,7 @@ public final class Keyer {
 
     /** Puts the origins of a range of rising positions in an array, from an index on. */
     void originsAt(int[] positions, int from, int to, long[] into, int index) {
-        if (partitionedAlready || !batch.isDense() || !Batch.areAdjacent(positions, from, to)) {
+        if (bringsOrigins || !batch.isDense() || !Batch.areAdjacent(positions, from, to)) {
             for (int i = from; i < to; i++) {
                 into[index + i - from] = originAt(positions[i]);
             }

@@ -35,9 +35,16 @@ public final class Site {
     private final Origins origins;
     private final KeyIds keyIds = new KeyIds();
     private final @Nullable CacheGroup caches;
+    private final @Nullable Peers peers;
     private @Nullable DeferredResults pending;
 
-    public Site(Stage stage, Node node, Map<String, Schema> sideOutputs, Function<Plan.Output, Input> outputs) {
+    public Site(
+            Stage stage,
+            Node node,
+            Map<String, Schema> sideOutputs,
+            @Nullable Peers peers,
+            Function<Plan.Output, Input> outputs) {
+        this.peers = peers;
         this.stage = stage;
         this.node = node;
         outlets = new Outlets(stage);
@@ -65,6 +72,11 @@ public final class Site {
 
     public Order order() {
         return outlets.order();
+    }
+
+    /** Null unless there are other workers, whose operators get the very same batches. */
+    public @Nullable Peers peers() {
+        return peers;
     }
 
     Origins origins() {

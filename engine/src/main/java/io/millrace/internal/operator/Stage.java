@@ -168,11 +168,11 @@ public final class Stage implements AutoCloseable {
         return workers == 1 || KeyHash.owner(keyHash, workers) == worker;
     }
 
-    void countOwned(int rows) {
+    public void countOwned(int rows) {
         ownedRows += rows;
     }
 
-    /** The rows whose keys it has owned in this run. Any thread may read it, as {@link NodeGauge} says. */
+    /** The rows that its keyed operators have taken in this run. Any thread may read it, as {@link NodeGauge} says. */
     public long ownedRows() {
         return ownedRows;
     }

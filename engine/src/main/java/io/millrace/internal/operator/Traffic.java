@@ -7,6 +7,7 @@ public final class Traffic {
     private final int capacity;
     private @Nullable BranchLog log;
     private long round;
+    private int wholeEntryRows;
 
     /** Takes the most rows in a batch. */
     public Traffic(int capacity) {
@@ -23,7 +24,18 @@ public final class Traffic {
     }
 
     void nextRound() {
+        nextRound(0);
+    }
+
+    /** Likewise, with what {@link #wholeEntryRows} is to say. */
+    void nextRound(int entryRows) {
         round++;
+        wholeEntryRows = entryRows;
+    }
+
+    /** How many rows the round's batch had as it left its source, if those were a whole entry; else 0. */
+    public int wholeEntryRows() {
+        return wholeEntryRows;
     }
 
     /** Where a {@link Junction} is to put what comes to it, or null if it is to pass that on. */

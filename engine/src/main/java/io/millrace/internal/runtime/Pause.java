@@ -2,7 +2,7 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.stage.Waiter;
 
-/** One worker's wait for room in its queue to the collector, which ends if the engine fails. */
+/** One worker's wait for room in its queue to the collector, or for another worker, which ends if the engine fails. */
 final class Pause implements Waiter {
     private final Idler idler;
     private final Failure failure;
@@ -29,6 +29,11 @@ final class Pause implements Waiter {
     public void reset() {
         idler.reset();
         wakeCollector.run();
+    }
+
+    @Override
+    public void wake() {
+        idler.wake();
     }
 
     @Override

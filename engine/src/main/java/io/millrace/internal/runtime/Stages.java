@@ -16,11 +16,13 @@ import io.millrace.internal.stage.CollectorStage;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.LatencyLog;
 import io.millrace.internal.stage.Merge;
+import io.millrace.internal.stage.Noticeboard;
 import io.millrace.internal.stage.OutputQueue;
 import io.millrace.internal.stage.WorkerStage;
 import io.millrace.internal.state.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,7 @@ final class Stages implements AutoCloseable {
                         plan,
                         catalog,
                         context(Stage.ofWorker(0, 1, space, traffic)),
+                        /* board= */ null,
                         edge -> crossingInputs.get(crossings.indexOf(edge))));
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
@@ -85,18 +88,21 @@ final class Stages implements AutoCloseable {
     }
 
     private void addQueuedWorkers(Plan plan, int capacity, Settings settings, Failure failure) {
+        Stream.generate(() -> new Pause(settings.idling(), failure))
+                .limit(settings.workers())
+                .forEach(pauses::add);
+        Noticeboard board = settings.workers() > 1 ? new Noticeboard(pauses, settings.ringEntries()) : null;
         for (int i = 0; i < settings.workers(); i++) {
             Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new Traffic(capacity)));
-            Pause waiter = new Pause(settings.idling(), failure);
-            pauses.add(waiter);
             OutputQueue queue = queue(settings, capacity);
             heads.add(queue.new Head(collector.ownDictionary()));
-            OutputQueue.Tail tail = queue.new Tail(stage, waiter);
+            OutputQueue.Tail tail = queue.new Tail(stage, pauses.get(i));
             tails.add(tail);
             workers.add(new WorkerStage(
                     plan,
                     start.catalog(),
                     stage,
+                    board,
                     edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()))));
         }
     }

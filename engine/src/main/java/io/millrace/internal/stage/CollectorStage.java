@@ -41,9 +41,13 @@ public final class CollectorStage {
     public CollectorStage(Plan plan, Catalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
         this.stage = stage;
-        wiring = new Wiring(plan, stage, edge -> {
-            throw new IllegalStateException("Nothing follows the collector");
-        });
+        wiring = new Wiring(
+                plan,
+                stage,
+                /* board= */ null,
+                edge -> {
+                    throw new IllegalStateException("Nothing follows the collector");
+                });
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read) {
                 Counter rejected = stage.counter(node, Counter.Measure.REJECTED);

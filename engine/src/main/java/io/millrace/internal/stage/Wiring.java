@@ -8,6 +8,7 @@ import io.millrace.internal.operator.Junction;
 import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.MapOperator;
 import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.Peers;
 import io.millrace.internal.operator.SideOperator;
 import io.millrace.internal.operator.Site;
 import io.millrace.internal.operator.SourceOperator;
@@ -25,16 +26,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the operators of one stage from the plan's nodes, and joins each to those after it. */
 final class Wiring {
     private final Plan plan;
     private final Stage stage;
+    private final @Nullable Noticeboard board;
     private final Function<Plan.Edge, Input> crossings;
     private final Map<Node, IntFunction<Input>> built = new HashMap<>();
 
     /** Takes the inputs that stand for whatever lies in another stage or is made elsewhere. */
-    Wiring(Plan plan, Stage stage, Function<Plan.Edge, Input> crossings) {
+    Wiring(Plan plan, Stage stage, @Nullable Noticeboard board, Function<Plan.Edge, Input> crossings) {
+        this.board = board;
         this.plan = plan;
         this.stage = stage;
         this.crossings = crossings;
@@ -91,7 +95,19 @@ final class Wiring {
     }
 
     private Site site(Node node, Map<String, Schema> sideOutputs) {
-        return new Site(stage, node, sideOutputs, output -> output(node, output));
+        Peers peers = board != null && getsSourcesBatches(node) ? board.peersOf(node, stage.worker()) : null;
+        return new Site(stage, node, sideOutputs, peers, output -> output(node, output));
+    }
+
+    /** Whether only filters lie between a source and a node, and no branch. Elsewhere workers may cut the same rows into different batches. */
+    private boolean getsSourcesBatches(Node node) {
+        if (node.inputs().size() != 1
+                || plan.edgesFrom(node.input(), Plan.Output.ROWS).size() != 1) {
+            return false;
+        }
+        Operation before = node.input().operation();
+        return before instanceof Operation.Read
+                || (before instanceof Operation.Filter && getsSourcesBatches(node.input()));
     }
 
     private Input operator(Node node) {

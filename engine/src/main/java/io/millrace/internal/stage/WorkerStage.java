@@ -27,9 +27,15 @@ public final class WorkerStage {
     private final Stage stage;
     private boolean begun;
 
-    public WorkerStage(Plan plan, Catalog catalog, Stage stage, Function<Plan.Edge, Input> crossings) {
+    /** An only worker has no board. */
+    public WorkerStage(
+            Plan plan,
+            Catalog catalog,
+            Stage stage,
+            @Nullable Noticeboard board,
+            Function<Plan.Edge, Input> crossings) {
         this.stage = stage;
-        Wiring wiring = new Wiring(plan, stage, crossings);
+        Wiring wiring = new Wiring(plan, stage, board, crossings);
         sources = new SourceOperator[catalog.sources().size()];
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {

@@ -9,6 +9,7 @@ import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,10 @@ class TumblingWindows extends WindowOperator {
 
     private final @Nullable EarlyResults early;
     private final @Nullable HeldWindows held;
+    private final @Nullable PartialWindows partials;
+
+    /** Shows the watermarks of a batch whose rows have gone to the partial windows. */
+    private final Batch noRows;
 
     /** Whether a stretch of watermarks is in hand, after which results are completed. */
     private boolean inStretch;
@@ -58,9 +63,11 @@ class TumblingWindows extends WindowOperator {
         early = EarlyResults.of(setting, this, this::emitEarly);
         boolean closesOnce =
                 early == null && latenessNanos == 0 && !setting.rules().fill();
-        held = closesOnce && setting.stage().tier() == null
-                ? new HeldWindows(site, keyer, table, valueBytes, results)
-                : null;
+        boolean isHeld = closesOnce && setting.stage().tier() == null;
+        // Before a checkpoint, these must be merged first.
+        partials = isHeld ? PartialWindows.of(setting, keyer, grid, accumulator, new Merger()) : null;
+        held = isHeld ? new HeldWindows(site, keyer, table, valueBytes, results) : null;
+        noRows = Batch.view(node.input().schema());
     }
 
     final void locate(long time) {
@@ -170,6 +177,15 @@ class TumblingWindows extends WindowOperator {
     }
 
     @Override
+    protected final Batch takeWhole(Batch batch) {
+        if (partials == null || !partials.takes(batch, watermark)) {
+            return batch;
+        }
+        noRows.useTimeline(batch.timeline());
+        return noRows;
+    }
+
+    @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
         if (held != null) {
@@ -200,31 +216,83 @@ class TumblingWindows extends WindowOperator {
 
     @Override
     protected final long nextDue() {
-        return held == null ? table.earliestTimer() : Math.min(table.earliestTimer(), held.firstEnd());
+        long due = held == null ? table.earliestTimer() : Math.min(table.earliestTimer(), held.firstEnd());
+        return partials == null ? due : Math.min(due, partials.pendingEnd());
     }
 
     @Override
     protected void addRun(Batch batch, int from, int to) {
-        long[] times = batch.timeline().times();
         beginRun(from);
+        makeRoom(from, to);
+        for (int i = from; i < to; ) {
+            i = findSlots(batch.timeline(), i, to);
+            addUpTo(i, accumulator, batch);
+            giveUpIfStuck(i, to);
+        }
+    }
+
+    private void makeRoom(int from, int to) {
         if (held != null) {
             held.makeRoom(to - from);
             held.prefetch(from, to);
         }
-        for (int i = from; i < to; ) {
-            locate(times[keyer.rows()[i]]);
-            if (held == null || !held.takes(end)) {
-                i = windows.findAll(batch.timeline(), i, to, start, end, slots);
-                continue;
-            }
-            int until = held.findAll(batch.timeline(), i, to, start, end, slots);
+    }
+
+    /** Finds the slots of a range of the keyer's rows, and returns the index after those that it could. */
+    private int findSlots(Timeline timeline, int from, int to) {
+        int i = from;
+        while (i < to) {
+            locate(timeline.times()[keyer.rows()[i]]);
+            int until = held == null || !held.takes(end)
+                    ? windows.findAll(timeline, i, to, start, end, slots)
+                    : held.findAll(timeline, i, to, start, end, slots);
             if (until == i) {
-                addUpTo(i, accumulator, batch);
-                held.giveUp();
+                break;
             }
             i = until;
         }
-        addUpTo(to, accumulator, batch);
+        return i;
+    }
+
+    /** Follows {@link #findSlots} once those slots have been used, since it may move them. */
+    private void giveUpIfStuck(int found, int wanted) {
+        if (held != null && found < wanted) {
+            held.giveUp();
+        }
+    }
+
+    private final class Merger implements PartialWindows.Windows {
+        @Override
+        public void merge(Batch keys, long[] states) {
+            keyer.takeKeys(keys);
+            Objects.requireNonNull(held).prepare();
+            for (int from = 0, count = keyer.count(); from < count; from += site.stripRows()) {
+                mergeStrip(keys.timeline(), states, from, Math.min(count, from + site.stripRows()));
+            }
+        }
+
+        private void mergeStrip(Timeline timeline, long[] states, int from, int to) {
+            makeRoom(from, to);
+            for (int i = from; i < to; ) {
+                int found = findSlots(timeline, i, to);
+                for (; i < found; i++) {
+                    accumulator.merge(slots[i], states[keyer.rows()[i]]);
+                }
+                giveUpIfStuck(found, to);
+            }
+        }
+
+        @Override
+        public void forgetIds() {
+            Objects.requireNonNull(held).spill();
+        }
+    }
+
+    @Override
+    protected final void beforeQuery() {
+        if (partials != null) {
+            site.rearrange(partials::mergeAll);
+        }
     }
 
     @Override

@@ -108,7 +108,7 @@ class EvaluationTest {
         Batch in = new Batches(SCHEMA, 1).of(List.of("1,a,1,1,1"));
         Vector text = in.column(1);
         text.loadWith(() -> fail("The column was decoded."));
-        text.defer(true);
+        text.defer(true, text.dictionary());
         Batch out = Batch.view(projection.result());
 
         projection.mapper().mapAll(in, out);
