@@ -114,7 +114,7 @@ public interface Metrics {
         /** Its number, from 0. */
         int index();
 
-        /** The rows whose keys it owned, counted at each operator where rows are first split by key. */
+        /** The rows that it took, counted at each operator where rows are first split by key. */
         long rows();
 
         /** Its part of all workers' {@link #rows}, from 0 to 1. It is 0 while there have been none. */

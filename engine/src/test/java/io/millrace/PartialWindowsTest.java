@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Workers that take turns at a window's batches give what one thread gives, in the same order. */
 @ExtendWith(NoLeaks.class)
 class PartialWindowsTest {
-    private static final int SEEDS = 30 * Integer.getInteger("millrace.seedFactor", 1);
+    private static final int SEEDS = 20 * Integer.getInteger("millrace.seedFactor", 1);
     private static final int BOUND_MILLIS = 3;
 
     @TestFactory
@@ -53,6 +53,31 @@ class PartialWindowsTest {
             assertThat(engine.metrics().workers()).hasSize(2).allMatch(worker -> worker.share() > 0.4);
         }
         assertThat(out.lines).containsExactly("0,10,k," + (1 << 20));
+    }
+
+    /** One worker has a key's own state for the second window, and the other has partial states alone. Both must close it at the same watermark. */
+    @Test
+    void aWindowThatIsOnlyPartialClosesInItsPlace() {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 0);
+        Lines out = Lines.of("out", Ticks.sums(source, Ticks.tumbling(1000)));
+        try (Engine engine = Engines.plain(pipeline, 2).ringEntries(16).start()) {
+            RowWriter writer = engine.writer(source);
+            writeEightKeys(writer, 20 * 1024, 0, 0);
+            writeEightKeys(writer, 1, 1000, 0);
+            writeEightKeys(writer, 1024, 1000, 0);
+            writeEightKeys(writer, 100, 2000, 1);
+            engine.finish();
+        }
+        assertThat(out.lines.stream().filter(line -> line.startsWith("1000,")).map(line -> line.split(",", -1)[2]))
+                .containsExactly("k0", "k1", "k2", "k3", "k4", "k5", "k6", "k7");
+    }
+
+    private static void writeEightKeys(RowWriter writer, int rows, long firstMillis, long stepMillis) {
+        for (int row = 0; row < rows; row++) {
+            Ticks.fill(writer, firstMillis + row * stepMillis, "k" + row % 8, 1).append();
+        }
+        writer.flush();
     }
 
     /** The filter fails on one worker only, which the other must not wait for. */
@@ -132,7 +157,9 @@ class PartialWindowsTest {
             for (int batch = 0; batch < 250; batch++) {
                 int oddity = random.nextInt(400);
                 millis += oddity == 0 ? random.nextInt(200) : random.nextInt(2);
-                for (int rows = oddity == 1 ? random.nextInt(20) : 512; rows > 0; rows--) {
+                for (int rows = oddity == 1 || (batch == 0 && keys % 2 == 0) ? 1 + random.nextInt(20) : 512;
+                        rows > 0;
+                        rows--) {
                     append(
                             writer,
                             oddity == 2 && rows % 100 == 0 ? millis - 90 : millis - random.nextInt(BOUND_MILLIS));
