@@ -80,15 +80,41 @@ class PartialWindowsTest {
         writer.flush();
     }
 
-    /** The filter fails on one worker only, which the other must not wait for. */
+    /** The second run gives the ids to other keys, while a window has partial states alone. */
     @Test
-    @Timeout(60)
+    void partialStatesKeepTheirKeysWhenIdsChange(@TempDir Path dir) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "in", 0);
+        Lines out = Lines.of("out", Ticks.sums(source, Ticks.tumbling(1000)));
+        try (Engine engine = Engines.plain(pipeline, 0).directory(dir).start()) {
+            writeEightKeys(engine.writer(source), 1, 0, 0);
+            writeEightKeys(engine.writer(source), 20 * 1024, 0, 0);
+            writeEightKeys(engine.writer(source), 1024, 1000, 0);
+        }
+        try (Engine engine = Engines.plain(pipeline, 0).directory(dir).start()) {
+            Ticks.fill(engine.writer(source), 1000, "other", 1).append();
+            engine.finish();
+        }
+        List<String> live = List.copyOf(out.lines);
+        out.lines.clear();
+
+        Engines.plain(pipeline, 2).ringEntries(16).replay(dir);
+
+        out.assertAre(live);
+    }
+
+    /** The filter fails on one worker only, once the other waits for it. */
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aWorkerThatFailsHoldsUpNoOther() {
         Pipeline pipeline = Pipeline.create();
         Source source = Ticks.source(pipeline, "in", 0);
         int[] calls = {0};
         Flow kept = source.filter(row -> {
             if (Thread.currentThread().getName().endsWith("-1") && ++calls[0] == 300_000) {
+                while (!someWorkerWaitsForAnother()) {
+                    Thread.onSpinWait();
+                }
                 throw new IllegalStateException("on purpose");
             }
             return true;
@@ -103,6 +129,13 @@ class PartialWindowsTest {
                 })
                 .isInstanceOf(MillraceException.class)
                 .hasMessageContaining("on purpose");
+    }
+
+    private static boolean someWorkerWaitsForAnother() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getClassName().contains("Announcements")
+                        && frame.getMethodName().equals("await"));
     }
 
     private static void writeOneKey(RowWriter writer, int rows) {

@@ -1,7 +1,7 @@
 package io.millrace.internal.operator;
 
 /**
- * What one worker's operator can tell its likes on the other workers: a few numbers that only rise, each under a <em>topic</em>. Memory
+ * What one worker's operator can tell the same operator on the other workers: a few numbers that only rise, each under a <em>topic</em>. Memory
  * that was written before a number was announced can be read once it has been awaited.
  *
  * <p>A worker may wait only for what another announces during an earlier entry than the one in hand. Within one entry the other may be

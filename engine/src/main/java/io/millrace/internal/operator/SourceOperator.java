@@ -191,7 +191,7 @@ public final class SourceOperator {
             batch.select(selection, to - from);
         }
         handedOn.add(to - from);
-        stage.traffic().nextRound(to - from == decoder.entryRows() ? to : 0);
+        stage.traffic().nextRound(to - from, to - from == decoder.entryRows());
         out.accept(batch);
         if (lateOutlets.watermarkTakers() > 0 && timeline.watermarkCount() > 0) {
             beginLateRound();

@@ -7,7 +7,8 @@ public final class Traffic {
     private final int capacity;
     private @Nullable BranchLog log;
     private long round;
-    private int wholeEntryRows;
+    private int sourceRows;
+    private boolean isWholeEntry;
 
     /** Takes the most rows in a batch. */
     public Traffic(int capacity) {
@@ -24,18 +25,24 @@ public final class Traffic {
     }
 
     void nextRound() {
-        nextRound(0);
+        nextRound(0, false);
     }
 
-    /** Likewise, with what {@link #wholeEntryRows} is to say. */
-    void nextRound(int entryRows) {
+    /** Likewise, for a source's batch of so many rows. */
+    void nextRound(int rows, boolean areWholeEntry) {
         round++;
-        wholeEntryRows = entryRows;
+        sourceRows = rows;
+        isWholeEntry = areWholeEntry;
     }
 
-    /** How many rows the round's batch had as it left its source, if those were a whole entry; else 0. */
-    public int wholeEntryRows() {
-        return wholeEntryRows;
+    /** How many rows the round's batch had as it left its source. */
+    public int sourceRows() {
+        return sourceRows;
+    }
+
+    /** Whether those were all the rows of an entry. */
+    public boolean isWholeEntry() {
+        return isWholeEntry;
     }
 
     /** Where a {@link Junction} is to put what comes to it, or null if it is to pass that on. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Disruptor's event processors, which can neither wake a writer after a failure nor stop without a race.
  *
  * <p>A thread that sleeps is woken by the one that it waits for: a worker by {@link #release}, the collector by a worker,
- * a worker with a full queue by the collector, and a caller by the ring's last reader. A failure wakes them all.
+ * a worker with a full queue by the collector, one that needs a partial window by its peer, and a caller by the ring's last reader. A failure wakes them all.
  */
 final class RingDispatch implements Dispatch {
     /** How long a writer at a full ring holds out for a quarter of it, before one free event will do. */

@@ -12,11 +12,11 @@ import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.StateSpace;
 import io.millrace.internal.operator.Traffic;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.stage.Announcements;
 import io.millrace.internal.stage.CollectorStage;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.LatencyLog;
 import io.millrace.internal.stage.Merge;
-import io.millrace.internal.stage.Noticeboard;
 import io.millrace.internal.stage.OutputQueue;
 import io.millrace.internal.stage.WorkerStage;
 import io.millrace.internal.state.RocksTier;
@@ -73,7 +73,7 @@ final class Stages implements AutoCloseable {
                         plan,
                         catalog,
                         context(Stage.ofWorker(0, 1, space, traffic)),
-                        /* board= */ null,
+                        /* announcements= */ null,
                         edge -> crossingInputs.get(crossings.indexOf(edge))));
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
@@ -91,7 +91,7 @@ final class Stages implements AutoCloseable {
         Stream.generate(() -> new Pause(settings.idling(), failure))
                 .limit(settings.workers())
                 .forEach(pauses::add);
-        Noticeboard board = settings.workers() > 1 ? new Noticeboard(pauses, settings.ringEntries()) : null;
+        Announcements announcements = settings.workers() > 1 ? new Announcements(pauses, settings.ringEntries()) : null;
         for (int i = 0; i < settings.workers(); i++) {
             Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new Traffic(capacity)));
             OutputQueue queue = queue(settings, capacity);
@@ -102,7 +102,7 @@ final class Stages implements AutoCloseable {
                     plan,
                     start.catalog(),
                     stage,
-                    board,
+                    announcements,
                     edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()))));
         }
     }
@@ -156,7 +156,7 @@ final class Stages implements AutoCloseable {
         return new Merge(heads, contexts.get(0), crossings, crossingInputs);
     }
 
-    /** How each worker waits for room in its queue. */
+    /** How each worker waits for room in its queue, or for another. */
     List<Pause> pauses() {
         return pauses;
     }

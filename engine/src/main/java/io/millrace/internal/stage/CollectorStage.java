@@ -44,7 +44,7 @@ public final class CollectorStage {
         wiring = new Wiring(
                 plan,
                 stage,
-                /* board= */ null,
+                /* announcements= */ null,
                 edge -> {
                     throw new IllegalStateException("Nothing follows the collector");
                 });

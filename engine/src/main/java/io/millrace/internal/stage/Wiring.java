@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
     private final Plan plan;
     private final Stage stage;
-    private final @Nullable Noticeboard board;
+    private final @Nullable Announcements announcements;
     private final Function<Plan.Edge, Input> crossings;
     private final Map<Node, IntFunction<Input>> built = new HashMap<>();
 
     /** Takes the inputs that stand for whatever lies in another stage or is made elsewhere. */
-    Wiring(Plan plan, Stage stage, @Nullable Noticeboard board, Function<Plan.Edge, Input> crossings) {
-        this.board = board;
+    Wiring(Plan plan, Stage stage, @Nullable Announcements announcements, Function<Plan.Edge, Input> crossings) {
+        this.announcements = announcements;
         this.plan = plan;
         this.stage = stage;
         this.crossings = crossings;
@@ -95,7 +95,8 @@ final class Wiring {
     }
 
     private Site site(Node node, Map<String, Schema> sideOutputs) {
-        Peers peers = board != null && getsSourcesBatches(node) ? board.peersOf(node, stage.worker()) : null;
+        Peers peers =
+                announcements != null && getsSourcesBatches(node) ? announcements.peersOf(node, stage.worker()) : null;
         return new Site(stage, node, sideOutputs, peers, output -> output(node, output));
     }
 

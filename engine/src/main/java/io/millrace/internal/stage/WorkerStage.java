@@ -27,15 +27,15 @@ public final class WorkerStage {
     private final Stage stage;
     private boolean begun;
 
-    /** An only worker has no board. */
+    /** An only worker has no announcements. */
     public WorkerStage(
             Plan plan,
             Catalog catalog,
             Stage stage,
-            @Nullable Noticeboard board,
+            @Nullable Announcements announcements,
             Function<Plan.Edge, Input> crossings) {
         this.stage = stage;
-        Wiring wiring = new Wiring(plan, stage, board, crossings);
+        Wiring wiring = new Wiring(plan, stage, announcements, crossings);
         sources = new SourceOperator[catalog.sources().size()];
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {

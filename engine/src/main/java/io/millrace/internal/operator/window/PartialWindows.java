@@ -17,12 +17,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the workers take turns at the batches of a tumbling window that has many rows for each key, so that each row is unpacked by one of
- * them and not by all. A <em>block</em> is some batches in a row. One worker adds all its rows to a <em>partial</em> state for each key,
+ * Has the workers take turns at the batches of a tumbling window that has many rows for each key, so that a row's key and values are
+ * unpacked by one of them and not by all. A <em>block</em> is some batches in a row. One worker adds all its rows to a <em>partial</em> state for each key,
  * and the others skip it. Later every worker merges its own keys' partial states into their windows, block by block in their order.
  *
- * <p>The workers never discuss which batches form a block. Each decides alike, from what all of them see: the same batches, watermarks,
- * dictionary, checkpoints and queries. Only whole entries go into blocks, so a worker waits only for earlier entries, as {@link Peers} demands.
+ * <p>The workers never discuss which batches form a block. Each decides alike, from what all of them see: the source's batches, watermarks,
+ * dictionary, checkpoints and queries. What a filter has kept does not count, so a faulty one cannot set them apart. Only whole entries go into blocks, so a worker waits only for earlier entries, as {@link Peers} demands.
  *
  * <pre>
  * a block's buffer:  | how many keys | (text id, origin) of each, in the order of their first rows | a partial state for each id |
@@ -80,11 +80,11 @@ final class PartialWindows {
     private @Nullable TextDictionary dictionary;
     private long ownBuffers;
 
-    // The window of the stretch in hand. A stretch is the batches in a row that could go into blocks.
+    // The window of the series in hand. A series is the batches in a row that could go into blocks.
     private long start;
     private long end;
-    private long stretchBatches;
-    private long lastStretchBatches;
+    private long seriesBatches;
+    private long lastSeriesBatches;
 
     // How many batches have gone into blocks, how many more the last block takes, and how many blocks have been begun
     // and merged.
@@ -162,15 +162,15 @@ final class PartialWindows {
     boolean takes(Batch batch, long watermark) {
         Timeline timeline = batch.timeline();
         long reached = Math.max(watermark, timeline.greatestWatermark());
-        if (batch.count() == 0 && reached < end) {
+        if (stage.traffic().sourceRows() == 0 && reached < end) {
             return false;
         }
         if (!suits(batch) || !entersOpenWindow(timeline, reached)) {
             mergeAll();
             return false;
         }
-        // At the end of a stretch all wait for its last block, which only a long one makes up for.
-        if (Math.max(++stretchBatches, lastStretchBatches) <= 2L * workers * blockBatches) {
+        // At the end of a series all wait for its last block, which only a long one makes up for.
+        if (Math.max(++seriesBatches, lastSeriesBatches) <= 2L * workers * blockBatches) {
             return false;
         }
         if (batchesLeft == 0) {
@@ -190,9 +190,10 @@ final class PartialWindows {
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
     private boolean suits(Batch batch) {
         TextDictionary ids = batch.loadedColumn(keyColumn).dictionary();
-        if (stage.traffic().wholeEntryRows() == 0
+        if (!stage.traffic().isWholeEntry()
                 || ids == null
-                || ids.idBound() > Math.min(MOST_IDS, batch.count() * blockBatches / LEAST_ROWS_PER_ID)) {
+                || ids.idBound()
+                        > Math.min(MOST_IDS, stage.traffic().sourceRows() * blockBatches / LEAST_ROWS_PER_ID)) {
             return false;
         }
         if (dictionary != ids) {
@@ -207,7 +208,7 @@ final class PartialWindows {
 
     /** Turns to the window of an entry's least time, and says whether that has all its times and stays open. */
     private boolean entersOpenWindow(Timeline timeline, long watermark) {
-        int rows = stage.traffic().wholeEntryRows();
+        int rows = stage.traffic().sourceRows();
         long least = timeline.leastTime(0, rows);
         if (least < start || least >= end) {
             mergeAll();
@@ -267,10 +268,10 @@ final class PartialWindows {
         return to;
     }
 
-    /** Ends the stretch. Every worker must call it at the same point of the input. */
+    /** Ends the series. Every worker must call it at the same point of the input. */
     void mergeAll() {
-        lastStretchBatches = stretchBatches > 0 ? stretchBatches : lastStretchBatches;
-        stretchBatches = 0;
+        lastSeriesBatches = seriesBatches > 0 ? seriesBatches : lastSeriesBatches;
+        seriesBatches = 0;
         batchesLeft = 0;
         mergeBefore(blocks);
     }

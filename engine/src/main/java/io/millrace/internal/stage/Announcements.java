@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Holds what the workers of an engine announce to their {@link Peers}. */
-public final class Noticeboard {
+public final class Announcements {
     private final List<? extends Waiter> waiters;
     private final int ringEntries;
 
@@ -17,7 +17,7 @@ public final class Noticeboard {
     private final Map<Node, Sequence[]> numbers = new HashMap<>();
 
     /** Takes how each worker waits. */
-    public Noticeboard(List<? extends Waiter> waiters, int ringEntries) {
+    public Announcements(List<? extends Waiter> waiters, int ringEntries) {
         this.waiters = waiters;
         this.ringEntries = ringEntries;
     }
