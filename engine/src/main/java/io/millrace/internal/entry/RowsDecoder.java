@@ -8,7 +8,6 @@ import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.Memory;
-import org.agrona.BitUtil;
 
 /**
  * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded
@@ -66,24 +65,14 @@ public final class RowsDecoder {
         if (entry.isPacked()) {
             long end = PackedRows.columnsEnd(entry);
             long at = PackedRows.columns(entry);
-            prefetch(at, end);
+            // Another core has usually just written the entry, and decoding would wait for each of its lines in turn.
+            touched = Memory.touch(at, (int) Math.min(end - at, MOST_PREFETCHED_BYTES));
             for (ColumnDecoder column : columns) {
                 at = rows == 1 ? column.readOnlyRow(at, end) : column.wrap(at, rows, end);
             }
             PackedRows.check(at == end);
             timeRange = end;
         }
-    }
-
-    /** Another core has usually just written the entry. A loop of loads fetches its lines together, where decoding would wait for each. */
-    private void prefetch(long from, long to) {
-        long sum = 0;
-        for (long at = from, end = Math.min(to, from + MOST_PREFETCHED_BYTES);
-                at < end;
-                at += BitUtil.CACHE_LINE_LENGTH) {
-            sum += Memory.getByte(at);
-        }
-        touched = sum;
     }
 
     /** Selects the next rows in the batch, and returns false if there are none. */
@@ -94,9 +83,9 @@ public final class RowsDecoder {
             return false;
         }
         batch.selectFirst(count);
+        boolean isPacked = firstWholeRow == 0;
         for (int i = 0; i < columns.length; i++) {
-            boolean isDeferred = rows > 1 || firstWholeRow != 0;
-            batch.loadedColumn(i).defer(isDeferred, isDeferred && firstWholeRow == 0 ? columns[i].ids() : null);
+            batch.loadedColumn(i).defer(rows > 1 || !isPacked, isPacked ? columns[i].ids() : null);
         }
         for (int i = 0; firstWholeRow != 0 && i < count; i++) {
             wholeRows[i] = firstWholeRow + (long) (first + i) * layout.rowBytes();

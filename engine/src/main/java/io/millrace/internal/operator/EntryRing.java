@@ -47,13 +47,7 @@ public final class EntryRing implements AutoCloseable {
 
     /** Has so many entries, from one on and up to the ring's end, brought into the cache together. */
     public void prefetch(long number, int count) {
-        long first = address(number);
-        int bytes = (int) (Math.min(count, beforeWrap(number)) * entryBytes);
-        long sum = 0;
-        for (int offset = 0; offset < bytes; offset += BitUtil.CACHE_LINE_LENGTH) {
-            sum += Memory.getLong(first + offset);
-        }
-        touched = sum;
+        touched = Memory.touch(address(number), (int) (Math.min(count, beforeWrap(number)) * entryBytes));
     }
 
     /** Doubles its capacity. If the budget refuses, it is as it was. */

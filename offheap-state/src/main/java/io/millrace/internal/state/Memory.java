@@ -1,6 +1,7 @@
 package io.millrace.internal.state;
 
 import java.util.Objects;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 
 /**
@@ -102,6 +103,18 @@ public final class Memory {
             MemoryCheck.access(array, index, Long.BYTES);
         }
         UnsafeApi.putLong(array, ARRAY_BASE + index, word);
+    }
+
+    /**
+     * Reads a byte of each cache line's length in a range, so that the lines are fetched together. The caller must keep the sum that it
+     * returns, or the JIT drops the loads.
+     */
+    public static long touch(long address, int bytes) {
+        long sum = 0;
+        for (int offset = 0; offset < bytes; offset += BitUtil.CACHE_LINE_LENGTH) {
+            sum += getByte(address + offset);
+        }
+        return sum;
     }
 
     /** Copies any length; the two ranges may overlap. */

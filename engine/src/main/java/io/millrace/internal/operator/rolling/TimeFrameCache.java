@@ -209,8 +209,8 @@ final class TimeFrameCache extends FrameCache {
         return slot;
     }
 
-    private static void subtractTerm(long entry, long slot, long sum) {
-        add(slot + SUMS + sum * Long.BYTES, -Memory.getLong(entry + TERMS + sum * Long.BYTES));
+    private static void subtractTerm(long entry, long slot, int sum) {
+        add(slot + SUMS + (long) sum * Long.BYTES, -termOf(entry, sum));
     }
 
     /** Adds rows whose entries do not wrap, and returns how many it has listed as {@link #lacking}. */
