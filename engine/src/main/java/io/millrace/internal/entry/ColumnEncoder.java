@@ -48,6 +48,9 @@ final class ColumnEncoder {
         int bytes = 1 + (vector.hasNulls() ? PackedRows.nullBytes(rows) : 0);
         isDerived = vector.isText() || vector.hasNulls();
         inline = vector.isText() && !findIds(rows, symbols);
+        if (rows == 1 && !inline && !vector.hasNulls() && !vector.isWide()) {
+            return bytes + words.measureOne(isDerived ? derived[0] : vector.words()[0]);
+        }
         if (inline) {
             bytes += Integer.BYTES + findLengths(rows, symbols);
         } else if (vector.hasNulls()) {

@@ -59,6 +59,10 @@ public final class Entry {
         return this;
     }
 
+    public int bytes() {
+        return bytes;
+    }
+
     public EntryType type() {
         return EntryType.of(Memory.getByte(address));
     }

@@ -63,6 +63,15 @@ final class PackedWords {
         return runBytes(count);
     }
 
+    /** As {@link #measure} for a run of one word, which is a header alone. */
+    int measureOne(long word) {
+        least = leastNumber = greatestNumber = word;
+        step = 1;
+        bits = 0;
+        reusesLeft = 0;
+        return HEADER_BYTES;
+    }
+
     private int runBytes(int count) {
         return HEADER_BYTES + (step == 1 ? 0 : Long.BYTES) + (int) bytesOf(count, bits);
     }

@@ -6,6 +6,7 @@ import io.millrace.internal.state.Memory;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.agrona.BitUtil;
 
 /**
  * Gives texts the ids under which they are journaled, for all sources of an engine, and knows which ids the journal has yet
@@ -34,6 +35,12 @@ public final class SymbolTable {
     /** An entry of the index: a text's first two words, and its id. */
     private static final int ENTRY_WORDS = 3;
 
+    private static final int MOST_WARM_INDEX_BITS = 14;
+    private static final int WARM_STEP_WORDS = 128;
+
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final BitSet registered = new BitSet();
     private TextDictionary dictionary = new TextDictionary();
 
@@ -49,6 +56,7 @@ public final class SymbolTable {
     private int lastId;
     private long rowsSinceEviction;
     private boolean idsAreNew = true;
+    private int warmedWords;
 
     /** Returns the lasting id of a text of at most {@link TextDictionary#MAX_TEXT_BYTES}. */
     public synchronized int register(byte[] utf8) {
@@ -217,6 +225,20 @@ public final class SymbolTable {
         lastId = 0;
         rowsSinceEviction = 0;
         idsAreNew = true;
+    }
+
+    /** Reads the next few cache lines of a small index, round and round, so that a symbol that seldom trades is still found in a cache. */
+    public void keepWarm() {
+        if (indexBits > MOST_WARM_INDEX_BITS) {
+            return;
+        }
+        int from = warmedWords < index.length ? warmedWords : 0;
+        warmedWords = Math.min(index.length, from + WARM_STEP_WORDS);
+        long sum = 0;
+        for (int at = from; at < warmedWords; at += BitUtil.CACHE_LINE_LENGTH / Long.BYTES) {
+            sum += index[at];
+        }
+        touched = sum;
     }
 
     /** Whether any id is yet to be defined. */

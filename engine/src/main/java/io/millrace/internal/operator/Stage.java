@@ -236,6 +236,16 @@ public final class Stage implements AutoCloseable {
         caches.values().forEach(CacheGroup::settle);
     }
 
+    /**
+     * Uses a pause between entries to read a little of each small table. A key's row may come only every few milliseconds, and whatever
+     * shares the core's caches would by then have pushed its state out.
+     */
+    public void keepWarm() {
+        for (int i = 0; i < tables.size(); i++) {
+            tables.get(i).slots().keepWarm();
+        }
+    }
+
     /** Null if state is in memory alone. */
     public @Nullable RocksTier tier() {
         return tier;

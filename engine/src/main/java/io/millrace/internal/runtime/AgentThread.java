@@ -1,7 +1,6 @@
 package io.millrace.internal.runtime;
 
 import java.util.concurrent.CountDownLatch;
-import java.util.function.BooleanSupplier;
 
 /** Steps one agent until it is done or the engine has failed. */
 final class AgentThread extends Thread {
@@ -10,7 +9,6 @@ final class AgentThread extends Thread {
     private final Failure failure;
     private final Runnable pin;
     private final CountDownLatch ready = new CountDownLatch(1);
-    private volatile BooleanSupplier chore = () -> false;
 
     AgentThread(String name, Agent agent, Idler idler, Failure failure, Runnable pin) {
         super(name);
@@ -30,7 +28,7 @@ final class AgentThread extends Thread {
             }
             ready.countDown();
             while (!agent.isDone() && !(failure.isSet() && failure.stops(agent.waitingSequence()))) {
-                if (agent.step() || chore.getAsBoolean()) {
+                if (agent.step()) {
                     idler.reset();
                 } else {
                     idler.idle();
@@ -39,11 +37,6 @@ final class AgentThread extends Thread {
         } catch (Throwable e) {
             failure.record(e, agent.sequence());
         }
-    }
-
-    void whenIdle(BooleanSupplier newChore) {
-        chore = newChore;
-        idler.wake();
     }
 
     void awaitPinned() {

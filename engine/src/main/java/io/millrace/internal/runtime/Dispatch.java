@@ -22,8 +22,11 @@ interface Dispatch extends AutoCloseable {
     /** Says that no more input is waiting, so that there is time to flush the sinks or prepare for the next entry. */
     void caughtUp();
 
-    /** Gives its threads, if it has any, a chore for when they have no work. It says whether it did anything. */
-    void whenIdle(BooleanSupplier chore);
+    /**
+     * Gives a worker, if there is one, a chore for when it has no work and the journal has grown by some pages. The chore says whether it
+     * did anything, and is then run again.
+     */
+    void asJournalGrows(BooleanSupplier chore);
 
     /** How many events have been released and not passed. Any thread may ask. */
     int filled();

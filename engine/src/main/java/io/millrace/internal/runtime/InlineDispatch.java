@@ -46,6 +46,7 @@ final class InlineDispatch implements Dispatch {
         try {
             if (!failure.isSet()) {
                 stages.collector().flush();
+                stages.keepWarm(0);
             }
         } catch (Throwable e) {
             failure.record(e, event.sequence());
@@ -53,7 +54,7 @@ final class InlineDispatch implements Dispatch {
     }
 
     @Override
-    public void whenIdle(BooleanSupplier chore) {}
+    public void asJournalGrows(BooleanSupplier chore) {}
 
     @Override
     public int filled() {

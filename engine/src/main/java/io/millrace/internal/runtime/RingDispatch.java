@@ -31,6 +31,7 @@ final class RingDispatch implements Dispatch {
     private final boolean everyThreadHasACore;
     private final Failure failure;
     private final List<AgentThread> threads = new ArrayList<>();
+    private final List<Worker> workers = new ArrayList<>();
     private final Idler[] workerIdlers;
     private final List<Idler> allIdlers = new ArrayList<>();
     private final RingProgress progress;
@@ -51,7 +52,7 @@ final class RingDispatch implements Dispatch {
         workerIdlers = new Idler[settings.workers()];
         Arrays.setAll(workerIdlers, worker -> newIdler());
         if (!settings.collectorThread()) {
-            addOnlyWorker(stages, last);
+            addOnlyWorker(stages);
         } else {
             addWorkersAndCollector(stages, last);
         }
@@ -69,12 +70,12 @@ final class RingDispatch implements Dispatch {
         threads.forEach(AgentThread::awaitPinned);
     }
 
-    private void addOnlyWorker(Stages stages, Sequence last) {
-        Worker worker = new Worker(ring, stages::runJoined, stages.collector()::flush, position -> {
-            last.set(position);
-            progress.advanced();
-        });
-        add("millrace-worker-0", worker, workerIdlers[0]);
+    private void addOnlyWorker(Stages stages) {
+        Runnable caughtUp = () -> {
+            stages.collector().flush();
+            stages.keepWarm(0);
+        };
+        addWorker(new Worker(ring, stages::runJoined, caughtUp, progress::advanceTo));
     }
 
     private void addWorkersAndCollector(Stages stages, Sequence last) {
@@ -88,8 +89,11 @@ final class RingDispatch implements Dispatch {
                 // After a failure the worker may stop at any event, and must not owe a wake-up then.
                 alarm.afterEvent(isEntry && !gaveResults && !failure.isSet());
             };
-            Worker worker = new Worker(ring, body, alarm::caughtUp, position -> {});
-            add("millrace-worker-" + i, worker, workerIdlers[i]);
+            Runnable caughtUp = () -> {
+                alarm.caughtUp();
+                stages.keepWarm(index);
+            };
+            addWorker(new Worker(ring, body, caughtUp, position -> {}));
         }
         Idler[] queueIdlers = stages.pauses().stream()
                 .map(pause -> pause.connect(collectorIdler))
@@ -101,6 +105,11 @@ final class RingDispatch implements Dispatch {
         };
         Collector collector = new Collector(ring, stages.merge(), stages.collector(), last, afterProgress);
         add("millrace-collector", collector, collectorIdler);
+    }
+
+    private void addWorker(Worker worker) {
+        add("millrace-worker-" + workers.size(), worker, workerIdlers[workers.size()]);
+        workers.add(worker);
     }
 
     private void add(String name, Agent agent, Idler idler) {
@@ -162,8 +171,8 @@ final class RingDispatch implements Dispatch {
     }
 
     @Override
-    public void whenIdle(BooleanSupplier chore) {
-        threads.get(0).whenIdle(chore);
+    public void asJournalGrows(BooleanSupplier chore) {
+        workers.get(0).asJournalGrows(chore);
     }
 
     @Override

@@ -27,6 +27,12 @@ final class RingProgress {
         return passed.get();
     }
 
+    /** Moves the sequence, for a thread that has passed a position, and then does as {@link #advanced}. */
+    void advanceTo(long position) {
+        passed.set(position);
+        advanced();
+    }
+
     /** The last reader calls it after each position that it has passed. */
     void advanced() {
         VarHandle.fullFence();

@@ -51,6 +51,10 @@ public final class Sequencer {
     private @Nullable JournalWriter journal;
     private long sequence;
     private long clockNanos;
+
+    /** What the clock said for the last new entry. It is behind the entry's own clock if it has stepped back. */
+    private long readingNanos;
+
     private volatile boolean stopping;
     private volatile @Nullable Thread callingSinks;
 
@@ -76,11 +80,11 @@ public final class Sequencer {
             Pretoucher pretoucher = new Pretoucher(writer.frontier(), Kernel::populate);
             // With sync, each entry would force a whole huge page to the disk.
             if (sync || !Kernel.allowsHugePages()) {
-                dispatch.whenIdle(pretoucher::step);
+                dispatch.asJournalGrows(pretoucher::step);
             } else {
                 BulkPaging paging = new BulkPaging(JournalPagers.forDirectory(writer.directory()));
                 writer.pageWith(paging);
-                dispatch.whenIdle(() -> paging.help() || pretoucher.step());
+                dispatch.asJournalGrows(() -> paging.help() || pretoucher.step());
             }
             return writer;
         });
@@ -95,7 +99,8 @@ public final class Sequencer {
             Memory.copy(cursor.payloadAddress(), event.prepare(cursor.payloadBytes()), cursor.payloadBytes());
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
-            inlet.release(takeEntry(event));
+            catalog.apply(event.entry());
+            inlet.release(take(event));
         } finally {
             lock.unlock();
         }
@@ -131,7 +136,12 @@ public final class Sequencer {
                 append(draft);
                 return true;
             }
-            position = journal(draft);
+            Event event = inlet.claim();
+            position = journal(draft, event);
+            if (position == FAILED) {
+                failure.check();
+            }
+            note(event);
         } finally {
             lock.unlock();
         }
@@ -291,29 +301,33 @@ public final class Sequencer {
     /** Unlike {@link #append}, it throws no failure, which a caller of the engine has then yet to be told of. */
     void appendUnlessFailed(Draft draft) {
         Event event = inlet.claimUnlessFailed();
-        long position = event == null ? FAILED : journal(draft, event);
-        if (position != FAILED) {
-            inlet.release(position);
-            dispatch.caughtUp();
+        if (event != null) {
+            append(draft, event);
         }
     }
 
     void append(Draft draft) {
-        inlet.release(journal(draft));
-        dispatch.caughtUp();
+        append(draft, inlet.claim());
         failure.check();
     }
 
-    private long journal(Draft draft) {
-        long position = journal(draft, inlet.claim());
+    /** Whatever can wait until the stages have the entry does, so that it adds nothing to the entry's latency. */
+    private void append(Draft draft, Event event) {
+        long position = journal(draft, event);
         if (position == FAILED) {
-            failure.check();
+            return;
         }
-        return position;
+        inlet.release(position);
+        note(event);
+        dispatch.caughtUp();
+        symbols.keepWarm();
+        if (journal != null) {
+            journal.prepareNext();
+        }
     }
 
     private long journal(Draft draft, Event event) {
-        long readingNanos = clock.getAsLong();
+        readingNanos = clock.getAsLong();
         int bytes;
         long address;
         try {
@@ -337,12 +351,16 @@ public final class Sequencer {
             failure.record(e, sequence + 1);
             return FAILED;
         }
-        silences.note(event.entry(), readingNanos);
-        return takeEntry(event);
+        return take(event);
     }
 
-    private long takeEntry(Event event) {
+    /** Follows each new entry. */
+    private void note(Event event) {
+        silences.note(event.entry(), readingNanos);
         catalog.apply(event.entry());
+    }
+
+    private long take(Event event) {
         event.stamp(Signal.ENTRY, sequence, clockNanos);
         return inlet.take();
     }

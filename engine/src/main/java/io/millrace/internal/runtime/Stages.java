@@ -151,6 +151,11 @@ final class Stages implements AutoCloseable {
         return tails.get(index).endEvent();
     }
 
+    /** On a worker's thread, once it has caught up with its input. */
+    void keepWarm(int worker) {
+        contexts.get(1 + worker).keepWarm();
+    }
+
     /** The collector's side of the workers' queues; to be asked for once. */
     Merge merge() {
         return new Merge(heads, contexts.get(0), crossings, crossingInputs);

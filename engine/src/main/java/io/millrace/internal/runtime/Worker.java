@@ -1,13 +1,18 @@
 package io.millrace.internal.runtime;
 
 import com.lmax.disruptor.RingBuffer;
+import io.millrace.internal.journal.Frontier;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Signal;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** Reads every event of the ring. Only its own thread steps it. */
 final class Worker implements Agent {
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final RingBuffer<Event> ring;
     private final Consumer<Event> body;
     private final Runnable caughtUp;
@@ -15,6 +20,9 @@ final class Worker implements Agent {
     private long next;
     private long sequence;
     private boolean done;
+    private boolean resting;
+    private long bytesSinceChore;
+    private volatile BooleanSupplier chore = () -> false;
 
     /** The last argument is given each ring position that it has finished with. */
     Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp, LongConsumer passed) {
@@ -27,15 +35,36 @@ final class Worker implements Agent {
     @Override
     public boolean step() {
         if (ring.getCursor() < next) {
-            caughtUp.run();
-            return false;
+            return rest();
         }
+        resting = false;
         Event event = ring.get(next);
         sequence = event.sequence();
         done = event.signal() == Signal.STOP;
+        bytesSinceChore += event.entry().bytes();
         body.accept(event);
         passed.accept(next++);
         return true;
+    }
+
+    /** Uses time in which there is no event, and says whether there may be more to do. */
+    private boolean rest() {
+        if (!resting) {
+            resting = true;
+            caughtUp.run();
+            touched = ring.get(next).touch();
+        }
+        // A chore reads what the writer writes. To ask at every turn would take those cache lines from the writer for
+        // every entry.
+        if (bytesSinceChore >= Frontier.STEP_BYTES && !chore.getAsBoolean()) {
+            bytesSinceChore = 0;
+        }
+        return bytesSinceChore >= Frontier.STEP_BYTES;
+    }
+
+    /** As {@link Dispatch#asJournalGrows}. Any thread may call it. */
+    void asJournalGrows(BooleanSupplier newChore) {
+        chore = newChore;
     }
 
     @Override

@@ -39,6 +39,11 @@ public final class Event implements AutoCloseable {
         Memory.putLong(buffer.address() + BitUtil.CACHE_LINE_LENGTH, 0);
     }
 
+    /** Brings its objects, but not its bytes, into this core's cache, even while it is being filled. The caller must keep the result. */
+    public long touch() {
+        return buffer.address() + entry.bytes();
+    }
+
     /** Makes this an entry of so many bytes, and returns the address where they are to be put. */
     public long prepare(int bytes) {
         long address = buffer.ensure((long) PAYLOAD_OFFSET + bytes) + PAYLOAD_OFFSET;

@@ -33,6 +33,9 @@ public final class JournalWriter implements AutoCloseable {
     /** {@link QueueAppender#append}, {@linkplain Outlined outlined}. */
     private final MethodHandle appendToQueue;
 
+    /** Likewise {@link QueueAppender#openDocument}. */
+    private final MethodHandle openDocument;
+
     private final AtomicLong lastSequence = new AtomicLong();
     private final Frontier frontier = new Frontier();
     private final AtomicLong bytes = new AtomicLong();
@@ -80,6 +83,7 @@ public final class JournalWriter implements AutoCloseable {
                 queue,
                 "append",
                 MethodType.methodType(long.class, long.class, long.class, long.class, int.class));
+        openDocument = Outlined.method(MethodHandles.lookup(), queue, "openDocument", MethodType.methodType(void.class));
     }
 
     /**
@@ -158,12 +162,30 @@ public final class JournalWriter implements AutoCloseable {
         return fileFirstSequence == 0;
     }
 
+    /**
+     * Does ahead of time what it can of the next {@link #append}, for a caller that has handed the last entry on and holds the same lock.
+     * If that fails, so does the next append.
+     */
+    public void prepareNext() {
+        if (closed || failure != null || fileFirstSequence == 0) {
+            return;
+        }
+        boolean interrupted = Interrupts.suspend();
+        try {
+            openDocument.invokeExact();
+        } catch (Throwable e) {
+            failure = e;
+        } finally {
+            Interrupts.resume(interrupted);
+        }
+    }
+
     private void write(long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
         try {
             long address = (long) appendToQueue.invokeExact(sequence, clockNanos, payloadAddress, payloadBytes);
             long roomBytes = reserve.hasRoomAhead() ? rollBytes - fileBytes : 0;
             boolean inBulk =
-                    bulkPaging != null && bulkPaging.note(address, queue.lastPosition(), clockNanos, roomBytes);
+                    bulkPaging != null && bulkPaging.note(address, queue.position(), clockNanos, roomBytes);
             frontier.note(address + payloadBytes, fileBytes, inBulk ? 0 : roomBytes);
         } catch (Throwable e) {
             throw fail(e);

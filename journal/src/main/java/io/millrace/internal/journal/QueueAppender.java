@@ -1,5 +1,8 @@
 package io.millrace.internal.journal;
 
+import static java.util.Objects.requireNonNull;
+import static org.agrona.BitUtil.CACHE_LINE_LENGTH;
+
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.queue.ExcerptAppender;
@@ -28,8 +31,11 @@ final class QueueAppender implements AutoCloseable {
     /** The time that Chronicle is told. It rolls when this moves, and this moves only when a file is full. */
     private long logicalMillis;
 
-    private long lastPosition;
+    private long position;
     private @Nullable BulkPaging paging;
+
+    /** The next entry's document, if that is open. Until it is closed the file shows nothing of it. */
+    private @Nullable DocumentContext document;
 
     /** Opens a queue whose files, if it has any, are all sealed and come before {@code nextFile}. */
     QueueAppender(Path journalDir, int nextFile) {
@@ -55,6 +61,7 @@ final class QueueAppender implements AutoCloseable {
 
     /** Seals the current file and begins another. */
     void beginFile(int number, FileHead head) {
+        abandonDocument();
         logicalMillis = FileNames.logicalMillis(number);
         Bytes<byte[]> bytes = Bytes.wrapForRead(head.toBytes());
         try {
@@ -64,28 +71,50 @@ final class QueueAppender implements AutoCloseable {
         }
     }
 
+    /** Opens the next entry's document, unless it is open. That is most of what Chronicle spends on a short entry. */
+    void openDocument() {
+        if (document != null) {
+            return;
+        }
+        document = appender.writingDocument();
+        Bytes<?> bytes = document.wire().bytes();
+        position = bytes.writePosition();
+        long address = bytes.addressForWrite(position);
+        room.wrap(address, (int) Math.min(bytes.bytesStore().realCapacity() - position, Integer.MAX_VALUE));
+        // The file is zero here already. These stores take the cache misses, and any page fault, of a short entry.
+        room.putByte(CACHE_LINE_LENGTH, (byte) 0);
+        room.putByte(2 * CACHE_LINE_LENGTH, (byte) 0);
+    }
+
     /** Builds an entry in place in the mapped file, publishes it whole or not at all, and returns its address. */
     long append(long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
-        try (DocumentContext document = appender.writingDocument()) {
-            try {
-                Bytes<?> bytes = document.wire().bytes();
-                lastPosition = bytes.writePosition();
-                long address = bytes.addressForWrite(lastPosition);
-                long mappedBytes = bytes.bytesStore().realCapacity() - lastPosition;
-                room.wrap(address, (int) Math.min(mappedBytes, Integer.MAX_VALUE));
-                EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
-                if (paging != null) {
-                    paging.whileMapped(
-                            address,
-                            lastPosition,
-                            lastPosition - bytes.bytesStore().start());
-                }
-                bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
-                return address;
-            } catch (RuntimeException | Error e) {
-                document.rollbackOnClose();
-                throw e;
+        try {
+            openDocument();
+            DocumentContext open = requireNonNull(document);
+            Bytes<?> bytes = open.wire().bytes();
+            EntryFormat.write(room, sequence, clockNanos, payloadAddress, payloadBytes);
+            if (paging != null) {
+                paging.whileMapped(
+                        room.addressOffset(),
+                        position,
+                        position - bytes.bytesStore().start());
             }
+            bytes.writeSkip(EntryFormat.HEADER_BYTES + (long) payloadBytes);
+            document = null;
+            open.close();
+            return room.addressOffset();
+        } catch (RuntimeException | Error e) {
+            abandonDocument();
+            throw e;
+        }
+    }
+
+    private void abandonDocument() {
+        DocumentContext open = document;
+        if (open != null) {
+            document = null;
+            open.rollbackOnClose();
+            open.close();
         }
     }
 
@@ -93,15 +122,16 @@ final class QueueAppender implements AutoCloseable {
         paging = newPaging;
     }
 
-    /** Where the last entry lies in its file. */
-    long lastPosition() {
-        return lastPosition;
+    /** Where the body of the document that was last opened lies in its file. */
+    long position() {
+        return position;
     }
 
     @Override
     public void close() {
-        try (queue) {
-            appender.close();
+        try (queue;
+                appender) {
+            abandonDocument();
         }
     }
 }

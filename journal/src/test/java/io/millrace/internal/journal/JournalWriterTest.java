@@ -1,5 +1,6 @@
 package io.millrace.internal.journal;
 
+import java.util.Arrays;
 import static io.millrace.internal.journal.TestJournal.ONE_FILE;
 import static io.millrace.internal.journal.TestJournal.SMALL_FILES;
 import static io.millrace.internal.journal.TestJournal.clock;
@@ -90,6 +91,22 @@ class JournalWriterTest {
                         .isEqualTo(-1);
             }
             assertThat(journal.writer.bytes()).isGreaterThan(2L * QueueFormat.BLOCK_BYTES);
+        }
+    }
+
+    @Test
+    void preparingTheNextEntryChangesNoByteOfTheFile() throws IOException {
+        try (TestJournal journal = new TestJournal(dir, ONE_FILE)) {
+            journal.writer.append(1, row.addressOffset(), 8);
+            Path file = FileNames.path(dir, 0);
+            byte[] before = Files.readAllBytes(file);
+
+            journal.writer.prepareNext();
+            journal.writer.prepareNext();
+
+            assertThat(Arrays.mismatch(Files.readAllBytes(file), before)).isEqualTo(-1);
+            assertThat(journal.writer.append(2, row.addressOffset(), 8)).isEqualTo(2);
+            assertThat(JournalSurvey.of(dir).files().get(0).lastSequence()).isEqualTo(2);
         }
     }
 

@@ -61,6 +61,10 @@ final class TestJournal implements AutoCloseable {
         scratch.putBytes(0, payload);
         long sequence = writer.append(clock(appended + 1), scratch.addressOffset(), payload.length);
         assertThat(sequence).isEqualTo(++appended);
+        // So every test meets appends, changes of file, closes and kills both with a document open and without.
+        if (sequence % 3 != 0) {
+            writer.prepareNext();
+        }
     }
 
     static long clock(long sequence) {

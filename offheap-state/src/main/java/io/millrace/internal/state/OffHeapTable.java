@@ -13,6 +13,9 @@ public final class OffHeapTable implements SlotTable {
     /** Past this width, a call into the JVM zeroes a value faster than a loop does. */
     private static final int NARROW_VALUE_BYTES = 256;
 
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
     private final SlotShape shape;
     private final int keyBytes;
     private final int valueBytes;
@@ -53,6 +56,11 @@ public final class OffHeapTable implements SlotTable {
     @Override
     public void prefetch(long keyHash, long namespace) {
         index.prefetch(SlotIndex.tag(keyHash, namespace));
+    }
+
+    @Override
+    public void keepWarm() {
+        touched = size == 0 ? 0 : slab.keepWarm();
     }
 
     @Override

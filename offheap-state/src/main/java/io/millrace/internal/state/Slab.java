@@ -29,6 +29,9 @@ final class Slab {
     /** With so many, what is left over is small enough to waste for the sake of a {@linkplain HugePages huge page}. */
     private static final int CHUNKS_THAT_FILL_A_PAGE = 16;
 
+    private static final int MOST_WARM_BYTES = 512 << 10;
+    private static final int WARM_STEP_BYTES = 1 << 10;
+
     private final Arena arena;
     private final long slotBytes;
     private final int fullPageSlots;
@@ -38,6 +41,11 @@ final class Slab {
     private int[] slotsByPage = new int[8];
     private int lastPage;
     private int nextPageSlots;
+    private long bytes;
+
+    // How far keepWarm has come.
+    private int warmPage;
+    private long warmedBytes;
 
     // A chunk is named by the id of its first slot, and 0 ends the queue.
     private int firstQueued;
@@ -134,6 +142,20 @@ final class Slab {
         }
     }
 
+    /** Reads the next stretch of its slots, round and round, unless they are too many to stay in a core's caches. It returns what {@link Memory#touch} does. */
+    long keepWarm() {
+        if (lastPage == 0 || bytes > MOST_WARM_BYTES) {
+            return 0;
+        }
+        if (warmedBytes >= slotsByPage[warmPage] * slotBytes) {
+            warmPage = warmPage == lastPage ? 1 : warmPage + 1;
+            warmedBytes = 0;
+        }
+        int stretch = (int) Math.min(WARM_STEP_BYTES, slotsByPage[warmPage] * slotBytes - warmedBytes);
+        warmedBytes += stretch;
+        return Memory.touch(firstSlotByPage[warmPage] + warmedBytes - stretch, stretch);
+    }
+
     private long chunkRecord(int chunk) {
         return firstSlotByPage[chunk >>> placeBits] - ((chunk & placeMask) / CHUNK_SLOTS + 1L) * CHUNK_BYTES;
     }
@@ -154,6 +176,7 @@ final class Slab {
             slotsByPage = Arrays.copyOf(slotsByPage, 2 * lastPage);
         }
         slotsByPage[lastPage] = slots;
+        bytes += slots * slotBytes;
         firstSlotByPage[lastPage] = page.address() + recordsBytes;
         for (int place = 0; place < slots; place += CHUNK_SLOTS) {
             free((lastPage << placeBits) + place, allBits(slots));

@@ -29,6 +29,9 @@ public interface SlotTable extends AutoCloseable {
      */
     void prefetch(long keyHash, long namespace);
 
+    /** Takes a few nanoseconds to keep some slots in the processor's caches, and has no visible effect. */
+    default void keepWarm() {}
+
     /** Returns the slot for reading only, or {@link #NONE}. */
     long peek(long key, long keyHash, long namespace);
 

@@ -39,6 +39,19 @@ class OffHeapTableTest {
         }
     }
 
+    /** The tests run with every native access checked against its allocation. */
+    @Test
+    void keepingWarmReadsWithinTheTableAtEverySize() {
+        try (OffHeapTable table = new OffHeapTable(SHAPE, account)) {
+            table.keepWarm();
+            for (int key = 0; key < 10_000; key++) {
+                create(table, key);
+                table.keepWarm();
+            }
+            assertThat(table.size()).isEqualTo(10_000);
+        }
+    }
+
     @Test
     void churnOfEverNewKeysTakesNoMoreMemoryOnOrOffTheHeap() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
