@@ -119,7 +119,7 @@ public final class Catalog {
     }
 
     /**
-     * Takes note of the next entry. Readers trust an entry's lengths only once it has passed here, since a checksum
+     * Takes note of the next entry. Readers trust a stored entry's lengths only once it has passed here, since a checksum
      * shows that bytes are as they were written, and not that they make sense.
      */
     public void apply(Entry entry) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.runtime;
 
+import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Draft;
 import io.millrace.internal.entry.LaneRecord;
@@ -311,14 +312,20 @@ public final class Sequencer {
         failure.check();
     }
 
-    /** Whatever can wait until the stages have the entry does, so that it adds nothing to the entry's latency. */
+    /** Work that the stages do not need comes after the release, where it adds nothing to a row's latency. */
     private void append(Draft draft, Event event) {
         long position = journal(draft, event);
         if (position == FAILED) {
             return;
         }
-        inlet.release(position);
-        note(event);
+        if (event.entry().type() == EntryType.ROWS) {
+            inlet.release(position);
+            note(event);
+        } else {
+            // Metrics look a worker's lanes up in the catalog, without the lock.
+            note(event);
+            inlet.release(position);
+        }
         dispatch.caughtUp();
         symbols.keepWarm();
         if (journal != null) {
@@ -354,7 +361,7 @@ public final class Sequencer {
         return take(event);
     }
 
-    /** Follows each new entry. */
+    /** Brings the catalog and the quiet times of lanes up to date with a new entry. */
     private void note(Event event) {
         silences.note(event.entry(), readingNanos);
         catalog.apply(event.entry());

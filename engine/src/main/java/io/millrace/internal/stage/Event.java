@@ -39,7 +39,10 @@ public final class Event implements AutoCloseable {
         Memory.putLong(buffer.address() + BitUtil.CACHE_LINE_LENGTH, 0);
     }
 
-    /** Brings its objects, but not its bytes, into this core's cache, even while it is being filled. The caller must keep the result. */
+    /**
+     * Reads its Java objects into this core's cache, which is harmless even while it is being filled. The caller must store the result, or
+     * the JIT drops the loads.
+     */
     public long touch() {
         return buffer.address() + entry.bytes();
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Appends numbered, checksummed entries to a journal. An appended entry survives the death of the process, and a
  * {@linkplain #force forced} one the loss of power.
  *
- * <p>Callers of {@link #append}, {@link #lastClockNanos} and {@link #close} must hold one lock, but may be different
+ * <p>Callers of {@link #append}, {@link #prepareNext}, {@link #lastClockNanos} and {@link #close} must hold one lock, but may be different
  * threads. Any thread may call the other methods at any time.
  */
 public final class JournalWriter implements AutoCloseable {

@@ -142,7 +142,7 @@ final class Slab {
         }
     }
 
-    /** Reads the next stretch of its slots, round and round, unless they are too many to stay in a core's caches. It returns what {@link Memory#touch} does. */
+    /** Reads the next few of its slots, round and round, unless they are too many to stay in a core's caches. It returns what {@link Memory#touch} does. */
     long keepWarm() {
         if (lastPage == 0 || bytes > MOST_WARM_BYTES) {
             return 0;
@@ -151,9 +151,9 @@ final class Slab {
             warmPage = warmPage == lastPage ? 1 : warmPage + 1;
             warmedBytes = 0;
         }
-        int stretch = (int) Math.min(WARM_STEP_BYTES, slotsByPage[warmPage] * slotBytes - warmedBytes);
-        warmedBytes += stretch;
-        return Memory.touch(firstSlotByPage[warmPage] + warmedBytes - stretch, stretch);
+        int step = (int) Math.min(WARM_STEP_BYTES, slotsByPage[warmPage] * slotBytes - warmedBytes);
+        warmedBytes += step;
+        return Memory.touch(firstSlotByPage[warmPage] + warmedBytes - step, step);
     }
 
     private long chunkRecord(int chunk) {
