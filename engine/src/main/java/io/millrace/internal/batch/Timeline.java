@@ -4,6 +4,7 @@ import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * When the rows of a {@link Batch} happen, and the watermarks that come between them. Batches that differ only in their
@@ -41,6 +42,10 @@ public final class Timeline {
     private int rangeTo;
     private long leastTime = Nanos.BEGINNING;
     private long greatestTime = Nanos.END;
+
+    // The first so many positions by time and then arrival. Only a source may know them.
+    private char[] timeOrder = {};
+    private int orderedRows;
 
     private int watermarkCount;
     private boolean hasIdle;
@@ -113,6 +118,21 @@ public final class Timeline {
     /** Must come before it has other rows. */
     public void forgetTimeRange() {
         setTimeRange(0, 0, Nanos.BEGINNING, Nanos.END);
+    }
+
+    /** Takes a list of the first so many positions, by time and then arrival. */
+    public void setTimeOrder(char[] positions, int rows) {
+        timeOrder = positions;
+        orderedRows = rows;
+    }
+
+    public void forgetTimeOrder() {
+        orderedRows = 0;
+    }
+
+    /** That list, if it is of just a range of one or more positions. */
+    public char @Nullable [] timeOrder(int from, int to) {
+        return from == 0 && to == orderedRows ? timeOrder : null;
     }
 
     /** The least time of one or more adjacent positions. */

@@ -25,6 +25,7 @@ public final class PendingRows implements Draft {
     private final int capacity;
     private final RowFiller filler;
     private final RowsEncoder encoder;
+    private final long @Nullable [] eventTimes;
 
     /** The pools of the text columns, if their texts of over 16 bytes could pass the limit before the rows do. */
     private final TextPool @Nullable [] widePools;
@@ -55,6 +56,7 @@ public final class PendingRows implements Draft {
         limit = capacity;
         filler = new RowFiller(layout, capacity + 1);
         encoder = new RowsEncoder(filler.batch(), timeColumn);
+        eventTimes = timeColumn < 0 ? null : filler.batch().column(timeColumn).words();
         widePools = (long) capacity * layout.rowBytes() <= MAX_TEXT_BYTES
                 ? null
                 : IntStream.range(0, columns)
@@ -162,6 +164,11 @@ public final class PendingRows implements Draft {
     @Override
     public int measure(SymbolTable symbols) {
         return Entry.HEADER_BYTES + encoder.measure(rowCount(), symbols) + rejectBytes + position.position();
+    }
+
+    @Override
+    public long @Nullable [] eventTimes() {
+        return eventTimes;
     }
 
     @Override

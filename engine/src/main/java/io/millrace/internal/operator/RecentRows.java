@@ -95,30 +95,50 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     private void add(Batch batch, Keyer keyer, int[] positions, int from, int to) {
+        Timeline timeline = batch.timeline();
         for (int first = from, end; first < to; first = end) {
             keyer.turnTo(positions[first]);
-            int room = makeRoom(to - first);
-            int cell = next & (capacity - 1);
-            int count = Math.min(room, capacity - cell);
+            int count = makeRoom(to - first);
             end = first + count;
-            note(batch.timeline().times(), keyer.ids(), positions, first, end, cell);
-            keyer.originsAt(positions, first, end, origins, cell);
-            if (keepsClocks) {
-                Arrays.fill(clocks, cell, cell + count, site.stage().clockNanos());
+            int cell = next & (capacity - 1);
+            int wrap = first + Math.min(count, capacity - cell);
+            copy(batch, keyer, positions, first, wrap, cell);
+            if (wrap < end) {
+                copy(batch, keyer, positions, wrap, end, 0);
             }
-            ring.add(batch, positions, first, end, cell);
-            // The timeline may know the range of adjacent rows already.
-            boolean areAdjacent = Batch.areAdjacent(positions, first, end);
             int row = positions[first];
-            long least = areAdjacent
-                    ? batch.timeline().leastTime(row, row + count)
-                    : Bounds.least(times, cell, cell + count);
-            long greatest = areAdjacent
-                    ? batch.timeline().greatestTime(row, row + count)
-                    : Bounds.greatest(times, cell, cell + count);
-            queue.addAll(next, times, cell, count, least, greatest);
+            char[] order = Batch.areAdjacent(positions, first, end) ? timeline.timeOrder(row, row + count) : null;
+            if (order == null || !queue.mergeAll(next, timeline.times(), order, count)) {
+                enqueue(timeline, positions, first, wrap, next);
+                if (wrap < end) {
+                    enqueue(timeline, positions, wrap, end, next + wrap - first);
+                }
+            }
             next += count;
         }
+    }
+
+    /** Copies a range of rows to the cells from one on, which do not wrap. */
+    private void copy(Batch batch, Keyer keyer, int[] positions, int from, int to, int cell) {
+        note(batch.timeline().times(), keyer.ids(), positions, from, to, cell);
+        keyer.originsAt(positions, from, to, origins, cell);
+        if (keepsClocks) {
+            Arrays.fill(clocks, cell, cell + to - from, site.stage().clockNanos());
+        }
+        ring.add(batch, positions, from, to, cell);
+    }
+
+    /** Gives the queue a range of rows that were copied together, the first under a number. */
+    private void enqueue(Timeline timeline, int[] positions, int from, int to, int number) {
+        int cell = number & (capacity - 1);
+        int count = to - from;
+        // The timeline may know the range of adjacent rows already.
+        boolean areAdjacent = Batch.areAdjacent(positions, from, to);
+        int row = positions[from];
+        long least = areAdjacent ? timeline.leastTime(row, row + count) : Bounds.least(times, cell, cell + count);
+        long greatest =
+                areAdjacent ? timeline.greatestTime(row, row + count) : Bounds.greatest(times, cell, cell + count);
+        queue.addAll(number, times, cell, count, least, greatest);
     }
 
     private void note(long[] rowTimes, int[] ids, int[] positions, int from, int to, int cell) {

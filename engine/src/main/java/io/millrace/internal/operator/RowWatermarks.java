@@ -147,6 +147,7 @@ final class RowWatermarks {
     void clear() {
         timeline.clearWatermarks();
         timeline.forgetTimeRange();
+        timeline.forgetTimeOrder();
         position = 0;
     }
 }

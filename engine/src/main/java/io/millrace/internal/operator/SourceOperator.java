@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands on a source's rows, each followed by the watermark that it raises: the least of the source's lanes'. With ingest time
@@ -137,7 +138,8 @@ public final class SourceOperator {
         begin();
     }
 
-    public void rows(Entry entry) {
+    /** Takes the positions of the entry's rows by time and then arrival, if those are known. */
+    public void rows(Entry entry, char @Nullable [] timeOrder) {
         rows.add(entry.rowCount());
         LaneTime lane = lanes.get(entry.lane());
         lane.idle = false;
@@ -148,6 +150,9 @@ public final class SourceOperator {
                 timeline.setLead(Timeline.Lead.AT_OR_AFTER);
                 send(0, batch.count());
             } else {
+                if (timeOrder != null && batch.count() == entry.rowCount()) {
+                    timeline.setTimeOrder(timeOrder, batch.count());
+                }
                 sendTimed(lane, batch.count());
             }
         }

@@ -19,6 +19,10 @@ final class TimeQueue {
     private long[] times = {};
     private int[] items = {};
 
+    // Room for those that a merge moves.
+    private long[] oldTimes = {};
+    private int[] oldItems = {};
+
     // Those from the head up to "sorted" are in order, and the rest, up to the tail, are as they came.
     private int head;
     private int sorted;
@@ -62,6 +66,68 @@ final class TimeQueue {
         leastNew = Math.min(leastNew, least);
         greatestTime = size() == 0 ? greatest : Math.max(greatestTime, greatest);
         tail += count;
+    }
+
+    /**
+     * As {@link #addAll} for the first so many times of an array, whose order is known. It returns false, and adds none, where a merge
+     * would not be cheap.
+     *
+     * @param order the indexes of those times, by time and then index
+     */
+    boolean mergeAll(int first, long[] given, char[] order, int count) {
+        long least = given[order[0]];
+        long greatest = given[order[count - 1]];
+        int overtaken = sorted < tail ? Integer.MAX_VALUE : tail - firstAfter(least, head, tail);
+        greatest = size() == 0 ? greatest : Math.max(greatestTime, greatest);
+        // The merge compares by subtracting, which must not overflow.
+        if (overtaken > OVERTAKEN_FREELY || greatest - least < 0) {
+            return false;
+        }
+        reserve(count);
+        append(first, given, order, count);
+        merge(tail - overtaken, tail, tail + count);
+        greatestTime = greatest;
+        tail += count;
+        sorted = tail;
+        return true;
+    }
+
+    private void append(int first, long[] given, char[] order, int count) {
+        long[] allTimes = times;
+        int[] numbers = items;
+        for (int i = 0, at = tail; i < count; i++) {
+            int index = order[i];
+            allTimes[at + i] = given[index];
+            numbers[at + i] = first + index;
+        }
+    }
+
+    /** Merges two sorted ranges that lie side by side. Which comes next is a matter of chance, so that takes no branch. */
+    private void merge(int from, int middle, int to) {
+        int olds = middle - from;
+        if (oldTimes.length < olds) {
+            oldTimes = new long[OVERTAKEN_FREELY];
+            oldItems = new int[OVERTAKEN_FREELY];
+        }
+        long[] allTimes = times;
+        int[] numbers = items;
+        long[] heldTimes = oldTimes;
+        int[] heldItems = oldItems;
+        System.arraycopy(allTimes, from, heldTimes, 0, olds);
+        System.arraycopy(numbers, from, heldItems, 0, olds);
+        int old = 0;
+        int at = from;
+        for (int fresh = middle; old < olds && fresh < to; at++) {
+            long difference = allTimes[fresh] - heldTimes[old];
+            int takesFresh = (int) (difference >> 63);
+            allTimes[at] = heldTimes[old] + (difference & takesFresh);
+            numbers[at] = heldItems[old] + ((numbers[fresh] - heldItems[old]) & takesFresh);
+            fresh -= takesFresh;
+            old += 1 + takesFresh;
+        }
+        // New ones that are left are in their places already.
+        System.arraycopy(heldTimes, old, allTimes, at, olds - old);
+        System.arraycopy(heldItems, old, numbers, at, olds - old);
     }
 
     /** How far the least of its numbers is behind another, where numbers may wrap; 0 if it is empty. */

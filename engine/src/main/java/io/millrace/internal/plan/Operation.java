@@ -87,6 +87,11 @@ public sealed interface Operation {
             return true;
         }
 
+        /** Whether it sorts its rows by time, and does so little else that a writer should do that for it when it has time to. */
+        default boolean gainsFromPresorting() {
+            return false;
+        }
+
         /** What it gives beside its results, by name. */
         Map<String, Schema> sideOutputs();
     }

@@ -128,7 +128,7 @@ public final class Run {
                 : new RingDispatch(stages, settings, transport, failure);
         parts.push(dispatch);
         Inlet inlet = new Inlet(dispatch, failure);
-        Sequencer sequencer = new Sequencer(inlet, start, settings, Ticker.quietClock(plan, settings.clock()), failure);
+        Sequencer sequencer = new Sequencer(inlet, start, plan, settings, failure);
         Control control = new Control(sequencer, inlet, start.catalog(), failure);
         parts.push(control::stop);
         Gauges gauges = new Gauges(plan, settings, stages, inlet, live);

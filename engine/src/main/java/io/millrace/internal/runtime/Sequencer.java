@@ -1,8 +1,8 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Draft;
+import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.Notice;
 import io.millrace.internal.entry.SourceRecord;
@@ -11,6 +11,7 @@ import io.millrace.internal.journal.BulkPaging;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.journal.Outlined;
+import io.millrace.internal.plan.Plan;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Signal;
 import io.millrace.internal.stage.Stopwatch;
@@ -38,6 +39,7 @@ public final class Sequencer {
     private final Catalog catalog;
     private final LongSupplier clock;
     private final Silences silences;
+    private final Presorter presorter;
     private final Failure failure;
     private final Stopwatch stopwatch;
     private final SymbolTable symbols = new SymbolTable();
@@ -59,7 +61,7 @@ public final class Sequencer {
     private volatile boolean stopping;
     private volatile @Nullable Thread callingSinks;
 
-    Sequencer(Inlet inlet, StartPoint start, Settings settings, QuietClock quietClock, Failure failure) {
+    Sequencer(Inlet inlet, StartPoint start, Plan plan, Settings settings, Failure failure) {
         this.inlet = inlet;
         this.dispatch = inlet.dispatch();
         this.catalog = start.catalog();
@@ -67,7 +69,8 @@ public final class Sequencer {
         this.clockNanos = start.clockNanos();
         this.clock = settings.clock();
         this.stopwatch = settings.stopwatch();
-        this.silences = new Silences(quietClock);
+        this.silences = new Silences(Ticker.quietClock(plan, settings.clock()));
+        this.presorter = new Presorter(plan, catalog, settings, dispatch);
         this.failure = failure;
     }
 
@@ -353,6 +356,7 @@ public final class Sequencer {
         event.startAt(stopwatch.start(readingNanos));
         clockNanos = Math.max(clockNanos, readingNanos);
         try {
+            presorter.offer(draft, event);
             sequence = journal == null ? sequence + 1 : journal.append(clockNanos, address, bytes);
         } catch (Throwable e) {
             failure.record(e, sequence + 1);

@@ -2,6 +2,7 @@ package io.millrace.internal.stage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.state.Memory;
@@ -26,6 +27,8 @@ public final class Event implements AutoCloseable {
     private final NativeBuffer buffer;
     private final Entry entry = new Entry();
     private Signal signal = Signal.ENTRY;
+    private char[] timeOrder = {};
+    private boolean hasTimeOrder;
     private @Nullable Barrier barrier;
     private @Nullable Question question;
 
@@ -51,7 +54,24 @@ public final class Event implements AutoCloseable {
     public long prepare(int bytes) {
         long address = buffer.ensure((long) PAYLOAD_OFFSET + bytes) + PAYLOAD_OFFSET;
         entry.wrap(address, bytes);
+        if (hasTimeOrder) {
+            hasTimeOrder = false;
+        }
         return address;
+    }
+
+    /** Comes after {@link #prepare}. The caller is to list there the positions of the entry's rows, by time and then arrival. */
+    public char[] roomForTimeOrder() {
+        if (timeOrder.length == 0) {
+            timeOrder = new char[Batch.MAX_ROWS];
+        }
+        hasTimeOrder = true;
+        return timeOrder;
+    }
+
+    /** That list, if the entry has one. */
+    char @Nullable [] timeOrder() {
+        return hasTimeOrder ? timeOrder : null;
     }
 
     public void stamp(Signal signal, long sequence, long clockNanos) {

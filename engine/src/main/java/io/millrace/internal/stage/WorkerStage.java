@@ -64,7 +64,7 @@ public final class WorkerStage {
         if (event.signal() == Signal.ENTRY) {
             defineIds(event.entry());
             stage.advanceClock(event.clockNanos());
-            run(event.entry());
+            run(event.entry(), event.timeOrder());
         } else if (event.signal() == Signal.BARRIER) {
             event.barrier().save(stage);
         } else if (event.signal() == Signal.QUERY) {
@@ -73,7 +73,7 @@ public final class WorkerStage {
         }
     }
 
-    private void run(Entry entry) {
+    private void run(Entry entry, char @Nullable [] timeOrder) {
         if (!begun) {
             begun = true;
             eachSource(SourceOperator::begin);
@@ -91,7 +91,7 @@ public final class WorkerStage {
             return;
         }
         if (type == EntryType.ROWS) {
-            source.rows(entry);
+            source.rows(entry, timeOrder);
         } else if (type == EntryType.OPEN_LANE) {
             source.openLane(entry.isBounded());
         } else if (type == EntryType.WATERMARK) {

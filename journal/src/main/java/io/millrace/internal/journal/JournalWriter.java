@@ -83,7 +83,8 @@ public final class JournalWriter implements AutoCloseable {
                 queue,
                 "append",
                 MethodType.methodType(long.class, long.class, long.class, long.class, int.class));
-        openDocument = Outlined.method(MethodHandles.lookup(), queue, "openDocument", MethodType.methodType(void.class));
+        openDocument =
+                Outlined.method(MethodHandles.lookup(), queue, "openDocument", MethodType.methodType(void.class));
     }
 
     /**
@@ -184,8 +185,7 @@ public final class JournalWriter implements AutoCloseable {
         try {
             long address = (long) appendToQueue.invokeExact(sequence, clockNanos, payloadAddress, payloadBytes);
             long roomBytes = reserve.hasRoomAhead() ? rollBytes - fileBytes : 0;
-            boolean inBulk =
-                    bulkPaging != null && bulkPaging.note(address, queue.position(), clockNanos, roomBytes);
+            boolean inBulk = bulkPaging != null && bulkPaging.note(address, queue.position(), clockNanos, roomBytes);
             frontier.note(address + payloadBytes, fileBytes, inBulk ? 0 : roomBytes);
         } catch (Throwable e) {
             throw fail(e);

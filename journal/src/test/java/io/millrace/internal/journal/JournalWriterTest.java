@@ -1,6 +1,5 @@
 package io.millrace.internal.journal;
 
-import java.util.Arrays;
 import static io.millrace.internal.journal.TestJournal.ONE_FILE;
 import static io.millrace.internal.journal.TestJournal.SMALL_FILES;
 import static io.millrace.internal.journal.TestJournal.clock;
@@ -16,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;

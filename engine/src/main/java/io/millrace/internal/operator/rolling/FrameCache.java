@@ -250,15 +250,21 @@ abstract class FrameCache implements History, KeyIds.Notes {
     }
 
     private boolean findSlots(Batch batch, int[] keyIds, int from, int to) {
-        long[] byId = slotById;
-        for (int row = from; row < to; row++) {
-            long slot = byId[keyIds[row]];
-            if (slot == SlotTable.NONE && (slot = lookUp(batch.timeline(), row, keyIds[row])) == SlotTable.NONE) {
+        for (int row = from; (row = findKnown(slotById, keyIds, row, to, slots)) < to; row++) {
+            if ((slots[row] = lookUp(batch.timeline(), row, keyIds[row])) == SlotTable.NONE) {
                 return false;
             }
-            slots[row] = slot;
         }
         return true;
+    }
+
+    /** Stops at the first row whose slot is not known, and returns its position. It calls nothing, and so fits the registers. */
+    private static int findKnown(long[] byId, int[] keyIds, int from, int to, long[] into) {
+        int row = from;
+        for (long slot; row < to && (slot = byId[keyIds[row]]) != SlotTable.NONE; row++) {
+            into[row] = slot;
+        }
+        return row;
     }
 
     /** Returns none if there is no room for a new key. */

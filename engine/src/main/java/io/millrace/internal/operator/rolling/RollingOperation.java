@@ -130,6 +130,11 @@ public final class RollingOperation implements KeyedOperation {
     }
 
     @Override
+    public boolean gainsFromPresorting() {
+        return true;
+    }
+
+    @Override
     public boolean seesAllKeys() {
         return true;
     }
