@@ -9,6 +9,9 @@ import java.time.Duration;
  *
  * <p>A lane's watermark is its greatest time so far, less the bound. With no bound given, a bounded lane holds its
  * watermark until it ends, so that nothing is late in whatever order it is, and a live lane has a bound of one second.
+ *
+ * <p>A live row <em>leaps</em> if it is more than 10 s past its lane's greatest time, beyond the time that has passed since. One that leaps
+ * past the journal clock counts in its windows, but moves no watermark. Three leaps in a row are believed, up to the least of them.
  */
 public final class EventTime {
     private final TimeRules rules;
@@ -36,8 +39,8 @@ public final class EventTime {
     }
 
     /**
-     * Lets windows close while a live lane is quiet. Once it has been quiet for this long, its watermark rises to its
-     * greatest time, less the bound, plus the time quiet; one that never had a row stops holding others back.
+     * Lets windows close while a live lane is quiet. Once it has been quiet for this long, it holds no other lane of its source back. When
+     * all are so quiet, the watermark rises to their greatest time, less the bound, plus the time quiet.
      *
      * <p>Quiet time is journaled. It begins anew with each run, and is not counted while the lane has rows waiting or the
      * engine holds a writer back.
@@ -53,6 +56,14 @@ public final class EventTime {
      */
     public EventTime maxAhead(Duration limit) {
         return new EventTime(ofColumn("maxAhead").maxAhead(Nanos.notNegative("limit ahead of the clock", limit)));
+    }
+
+    /**
+     * Doubts a live row that leaps ahead even if its time is in the past, as the command line does. Use it for a delayed feed. Without it
+     * only leaps past the journal clock are doubted, so that a test can script history with gaps.
+     */
+    public EventTime doubtPastLeaps() {
+        return new EventTime(ofColumn("doubtPastLeaps").doubtingPastLeaps());
     }
 
     private TimeRules ofColumn(String setting) {

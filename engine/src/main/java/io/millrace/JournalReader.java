@@ -49,7 +49,11 @@ public final class JournalReader implements AutoCloseable {
         /** A writer has advanced its lane's watermark to {@link JournalReader#nanos}. */
         WATERMARK,
         /** A lane has been quiet for {@link JournalReader#nanos}. */
-        QUIET
+        QUIET,
+        /** A lane holds no other back, until its next row or watermark. */
+        LEAVE_OUT,
+        /** A lane has been {@linkplain Lane#reset reset}. */
+        RESET_LANE
     }
 
     private final EntryCursor entries;

@@ -2,11 +2,15 @@ package io.millrace;
 
 import io.millrace.extension.LanePosition;
 import io.millrace.internal.entry.LaneRecord;
+import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.entry.TimeNotice;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.runtime.Silence;
+import io.millrace.internal.time.Nanos;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -60,10 +64,23 @@ public final class Lane {
         String time = source.rules.column();
         int timeColumn = time == null ? -1 : source.schema().column(time).index();
         PendingRows batch = new PendingRows(
-                storedSource.index(), stored.index(), source.node.layout(), timeColumn, batchRows, position);
+                storedSource.index(),
+                stored.index(),
+                source.node.layout(),
+                timeColumn,
+                leapRule(),
+                batchRows,
+                position);
         RowWriter writer = new RowWriter(sequencer, storedSource, stored, silence, batch, timeColumn);
         writers.add(writer);
         return writer;
+    }
+
+    private LeapRule leapRule() {
+        if (stored.isBounded()) {
+            return LeapRule.BELIEVE_ALL;
+        }
+        return source.rules.doubtsPastLeaps() ? LeapRule.DOUBT_ALL : LeapRule.DOUBT_FUTURE;
     }
 
     /** The last position that was journaled, in this run or an earlier one: where to resume the input. */
@@ -81,6 +98,39 @@ public final class Lane {
             work.run();
         } finally {
             silence.endWait();
+        }
+    }
+
+    /**
+     * Has this live lane hold no other of its source back whenever it has had no row for this long. Its next row or watermark takes it back
+     * in, and may then be late. Unlike {@link EventTime#idle}, this lets no time run on: while all lanes are left out, the source has the
+     * greatest of their watermarks.
+     *
+     * <p>It lasts for this run, or until the next call. A span of 293 years or more means never, as at the start. The time is counted as
+     * quiet time is, and the decision is journaled.
+     */
+    public void leaveOutAfter(Duration span) {
+        requireLive("left out");
+        long nanos = Nanos.notNegative("time before a lane is left out", span);
+        sequencer.locked(() -> silence.leaveOutAfter(nanos));
+    }
+
+    /**
+     * Has this live lane forget its watermark and greatest time, so that another feed can take it over. Like a new lane it then holds the
+     * source's watermark where that is. Rows that the calling thread has appended are sent first.
+     *
+     * @throws IllegalStateException if another thread has appended rows and not flushed them
+     */
+    public void reset() {
+        requireLive("reset");
+        flushWriters();
+        sequencer.publish(stored, new TimeNotice().reset(storedSource.index(), stored.index()), true);
+    }
+
+    private void requireLive(String action) {
+        if (stored.isBounded()) {
+            throw new IllegalStateException(
+                    "The lane '" + name() + "' is bounded, and only a live lane can be " + action + ".");
         }
     }
 

@@ -8,6 +8,7 @@ import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.plan.Traits;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,6 +30,13 @@ public final class Source extends Flow {
     /** The column that holds its event time, or none if it goes by ingest time. */
     public Optional<String> timeColumn() {
         return Optional.ofNullable(rules.column());
+    }
+
+    /** The {@linkplain EventTime#outOfOrder out-of-order bound} that it was given, if any. */
+    public Optional<Duration> outOfOrder() {
+        return rules.outOfOrderNanos() == TimeRules.UNSET
+                ? Optional.empty()
+                : Optional.of(Duration.ofNanos(rules.outOfOrderNanos()));
     }
 
     /**

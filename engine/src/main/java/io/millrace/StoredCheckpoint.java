@@ -8,7 +8,7 @@ import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.SourceOperator;
+import io.millrace.internal.operator.SourceLanes;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.SnapshotFile;
 import java.nio.ByteBuffer;
@@ -61,7 +61,7 @@ record StoredCheckpoint(
         for (SourceRecord source : catalog.sources()) {
             List<Long> saved = requireNonNull(manifest.scalars().get(Node.nameOfSource(source.name())));
             for (LaneRecord lane : source.lanes()) {
-                long watermark = SourceOperator.savedWatermark(saved, lane.index());
+                long watermark = SourceLanes.savedWatermark(saved, lane.index());
                 lanes.add(new StoredLane(source.name(), lane.name(), lane.isEnded(), watermark, lane.position()));
             }
         }

@@ -151,6 +151,8 @@ public final class Catalog {
         LaneRecord lane = lanes.get(entry.lane());
         if (type == EntryType.END_LANE) {
             lane.end();
+        } else if (type == EntryType.LEAVE_OUT || type == EntryType.RESET_LANE) {
+            check(entry.isBare(0) && !lane.isEnded() && !lane.isBounded());
         } else if (type.hasNanos()) {
             check(entry.isBare(Long.BYTES) && !lane.isEnded());
             check(type == EntryType.QUIET ? entry.nanos() >= 0 && !lane.isBounded() : entry.nanos() != Nanos.END);

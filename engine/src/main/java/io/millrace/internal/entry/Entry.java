@@ -33,6 +33,10 @@ public final class Entry {
     /** The ids of earlier entries no longer hold. */
     static final int NEW_IDS_FLAG = 8;
 
+    // The rows' LeapRule.
+    static final int DOUBT_FUTURE_FLAG = 16;
+    static final int DOUBT_ALL_FLAG = 32;
+
     private static final int ALL_FLAGS = 0xFF;
     private static final int FLAGS_SHIFT = 8;
     private static final int SOURCE_SHIFT = 16;
@@ -106,6 +110,13 @@ public final class Entry {
     /** Whether the lane that this entry opens will end, as a file does. */
     public boolean isBounded() {
         return hasFlag(BOUNDED_FLAG);
+    }
+
+    public LeapRule leapRule() {
+        if (hasFlag(DOUBT_ALL_FLAG)) {
+            return LeapRule.DOUBT_ALL;
+        }
+        return hasFlag(DOUBT_FUTURE_FLAG) ? LeapRule.DOUBT_FUTURE : LeapRule.BELIEVE_ALL;
     }
 
     /** The time or span of an entry that {@linkplain EntryType#hasNanos has one}. */

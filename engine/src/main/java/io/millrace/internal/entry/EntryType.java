@@ -18,7 +18,11 @@ public enum EntryType {
     /** A writer has advanced its lane's watermark. The tail is the time that it gave, in 8 bytes. */
     WATERMARK(6),
     /** A lane is quiet. The tail is for how many nanoseconds, since its last input or the run's start, in 8 bytes. */
-    QUIET(7);
+    QUIET(7),
+    /** A lane holds no other back, until its next row or watermark. */
+    LEAVE_OUT(8),
+    /** A lane forgets its times, as if it had just been opened. */
+    RESET_LANE(9);
 
     private static final @Nullable EntryType[] BY_CODE = new EntryType[256];
 

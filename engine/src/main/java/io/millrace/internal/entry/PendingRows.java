@@ -22,6 +22,7 @@ public final class PendingRows implements Draft {
 
     private final int source;
     private final int lane;
+    private final LeapRule leapRule;
     private final int capacity;
     private final RowFiller filler;
     private final RowsEncoder encoder;
@@ -45,10 +46,12 @@ public final class PendingRows implements Draft {
             int lane,
             RowLayout layout,
             int timeColumn,
+            LeapRule leapRule,
             int maxRows,
             @Nullable LanePosition positionSource) {
         this.source = source;
         this.lane = lane;
+        this.leapRule = leapRule;
         this.positionSource = positionSource;
 
         int columns = layout.schema().columns().size();
@@ -174,6 +177,7 @@ public final class PendingRows implements Draft {
     @Override
     public void copyTo(long address, SymbolTable symbols) {
         int flags = Entry.PACKED_FLAG
+                | leapRule.flag
                 | (hasPosition() ? Entry.POSITION_FLAG : 0)
                 | (symbols.takeIdsAreNew() ? Entry.NEW_IDS_FLAG : 0);
         Entry.putHeader(address, EntryType.ROWS, flags, source, lane, rowCount(), rejectBytes);

@@ -21,6 +21,14 @@ public final class TimeNotice implements Draft {
         return set(EntryType.QUIET, source, lane, quietNanos);
     }
 
+    public TimeNotice leaveOut(int source, int lane) {
+        return set(EntryType.LEAVE_OUT, source, lane, 0);
+    }
+
+    public TimeNotice reset(int source, int lane) {
+        return set(EntryType.RESET_LANE, source, lane, 0);
+    }
+
     private TimeNotice set(EntryType type, int source, int lane, long nanos) {
         this.type = type;
         this.source = source;

@@ -7,6 +7,7 @@ import io.millrace.internal.time.Nanos;
 /** How far one lane of a source has come in event time. */
 final class LaneTime {
     final Strand strand;
+    final Leaps leaps = new Leaps();
     final boolean bounded;
     final long boundNanos;
     long greatest = Nanos.BEGINNING;

@@ -15,12 +15,15 @@ public final class LateOutput {
     private final @Nullable Outlet out;
     private final byte[] reason;
     private final Counter late;
+    private final Stage stage;
+    private boolean warned;
 
     /** The outlet is null if no one reads the rows. */
-    LateOutput(@Nullable Outlet out, String reason, Counter late) {
+    LateOutput(@Nullable Outlet out, String reason, Counter late, Stage stage) {
         this.out = out;
         this.reason = reason.getBytes(StandardCharsets.US_ASCII);
         this.late = late;
+        this.stage = stage;
     }
 
     /** The side outputs of an operator that has only its late rows, which are of this schema. */
@@ -46,6 +49,11 @@ public final class LateOutput {
             out.batch().copyRow(position, batch, row);
             out.batch().column(batch.columnCount()).setText(position, reason, 0, reason.length);
             out.emit(batch.timeline().times()[row], batch.timeline().kind(row));
+        } else if (!warned) {
+            warned = true;
+            stage.warnOnce("'" + late.node().name() + "' has left a row out of its results, with the reason '"
+                    + new String(reason, StandardCharsets.US_ASCII)
+                    + "'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.");
         }
     }
 }

@@ -8,8 +8,13 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands on the least watermark of several strands, which are a source's lanes or a union's inputs. An idle strand is left
- * out until it is next raised. While all that have not ended are idle, the whole is idle, and has not ended.
+ * Hands on the least watermark of several strands, which are a source's lanes or a union's inputs. Two kinds of strand hold no other back:
+ *
+ * <ul>
+ *   <li>An <em>idle</em> one has no time to go by, until it is next raised. While all that have not ended are idle, the whole is idle, and
+ *       has not ended.
+ *   <li>One that is <em>left out</em> keeps its watermark. While no other counts, the whole has the greatest of those.
+ * </ul>
  */
 final class LeastWatermark {
     private final LongConsumer out;
@@ -19,6 +24,7 @@ final class LeastWatermark {
 
     static final class Strand {
         long watermark;
+        boolean leftOut;
         private boolean idle;
 
         private Strand(long watermark) {
@@ -46,16 +52,16 @@ final class LeastWatermark {
         return watermark;
     }
 
-    /** Raises a strand's watermark if this is higher, and in any case has the strand count again. */
+    /** Raises a strand's watermark if this is higher, and in any case ends its idleness. */
     void raise(Strand strand, long strandWatermark) {
         if (strand.idle) {
             strand.idle = false;
             strand.watermark = Math.max(strand.watermark, strandWatermark);
             update();
         } else if (strandWatermark > strand.watermark) {
-            boolean heldBack = strand.watermark <= watermark;
+            boolean mayMoveWhole = strand.watermark <= watermark || strand.leftOut;
             strand.watermark = strandWatermark;
-            if (heldBack) {
+            if (mayMoveWhole) {
                 update();
             }
         }
@@ -68,6 +74,16 @@ final class LeastWatermark {
     }
 
     void leaveOut(Strand strand) {
+        strand.leftOut = true;
+        update();
+    }
+
+    /** Undoes {@link #leaveOut}. One more strand to wait for cannot raise the whole, so nothing is handed on. */
+    void takeBack(Strand strand) {
+        strand.leftOut = false;
+    }
+
+    void markIdle(Strand strand) {
         if (!strand.idle && strand.watermark != Nanos.END) {
             strand.idle = true;
             update();
@@ -110,14 +126,26 @@ final class LeastWatermark {
     }
 
     private long least() {
-        return leastBesides(null);
+        long least = leastBesides(null);
+        return least == Nanos.END ? greatestLeftOut() : least;
     }
 
-    /** The least watermark of the other strands that are not idle. */
+    /** {@link Nanos#END} if none is left out, other than those that are idle or have ended. */
+    private long greatestLeftOut() {
+        long greatest = Nanos.END;
+        for (Strand strand : strands) {
+            if (strand.leftOut && !strand.idle && strand.watermark != Nanos.END) {
+                greatest = greatest == Nanos.END ? strand.watermark : Math.max(greatest, strand.watermark);
+            }
+        }
+        return greatest;
+    }
+
+    /** The least watermark of the other strands that are neither idle nor left out. */
     long leastBesides(@Nullable Strand except) {
         long least = Nanos.END;
         for (Strand strand : strands) {
-            if (!strand.idle && !strand.equals(except)) {
+            if (!strand.idle && !strand.leftOut && !strand.equals(except)) {
                 least = Math.min(least, strand.watermark);
             }
         }

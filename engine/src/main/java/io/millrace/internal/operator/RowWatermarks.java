@@ -89,6 +89,17 @@ final class RowWatermarks {
         return row;
     }
 
+    /** Adds the watermark, if any, that follows a row which {@linkplain Leaps leaps}. */
+    void findAfterLeap(LaneTime lane, int row, long clockNanos) {
+        timeline.setLead(Timeline.Lead.UNKNOWN);
+        long believed = lane.leaps.noteLeap(timeline.times()[row], clockNanos);
+        if (believed > lane.greatest) {
+            lane.greatest = believed;
+            position = row + 1;
+            least.raise(lane.strand, lane.watermarkAt(believed, 0));
+        }
+    }
+
     /** Adds only the last watermark that a range of rows raise. It returns false, and adds none, if what follows needs them all. */
     private boolean findLastWatermark(LaneTime lane, int from, int to, long latest) {
         long[] times = timeline.times();

@@ -217,6 +217,6 @@ public final class Site {
 
     /** For one of a node's several inputs, whose late rows have one count. */
     public LateOutput lateOutput(String side, String reason, Counter late) {
-        return new LateOutput(readSides.contains(side) ? side(side) : null, reason, late);
+        return new LateOutput(readSides.contains(side) ? side(side) : null, reason, late, stage);
     }
 }

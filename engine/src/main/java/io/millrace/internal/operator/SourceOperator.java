@@ -6,15 +6,14 @@ import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * the watermark is the journal clock, and comes before the rows.
  */
 public final class SourceOperator {
-    private static final int SAVED_PER_LANE = 2;
     private static final String TOO_FAR_AHEAD = "too_far_ahead";
     private static final int INGEST = -1;
 
@@ -42,7 +40,7 @@ public final class SourceOperator {
     private final Counter handedOn;
     private final LeastWatermark least;
     private final RowWatermarks watermarks;
-    private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
+    private final SourceLanes lanes;
 
     public SourceOperator(
             Stage stage, Node node, TimeRules rules, TextDictionary dictionary, Input out, Input lateOut) {
@@ -58,6 +56,7 @@ public final class SourceOperator {
         timeline = batch.timeline();
         watermarks = new RowWatermarks(timeline, out);
         least = watermarks.least;
+        lanes = new SourceLanes(rules, least);
         selection = new int[capacity];
         ingestTimes = new long[column == null ? capacity : 0];
         timeline.useTimes(
@@ -71,50 +70,14 @@ public final class SourceOperator {
                         ? null
                         : lateOutlets.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
                 TOO_FAR_AHEAD,
-                stage.counter(node, Counter.Measure.TOO_FAR_AHEAD));
+                stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
+                stage);
         stage.showWatermark(node, least::watermark);
-        stage.remember(node, new Scalars(this::save, this::restore));
+        stage.remember(node, new Scalars(lanes::save, lanes::restore));
     }
 
-    /** Of each lane it keeps the watermark and the greatest time. */
-    private long[] save() {
-        return least.save(lanes.stream().flatMapToLong(lane -> LongStream.of(watermarkOf(lane), lane.greatest)));
-    }
-
-    private long watermarkOf(LaneTime lane) {
-        return Math.max(rules.isIngest() ? least.watermark() : Nanos.BEGINNING, lane.strand.watermark);
-    }
-
-    /** How many lanes it has met. Any thread may ask this and the next two, as {@link NodeGauge} says. */
-    public int lanes() {
-        return lanes.size();
-    }
-
-    public long watermarkOf(int laneIndex) {
-        return watermarkOf(lanes.get(laneIndex));
-    }
-
-    public boolean isIdle(int laneIndex) {
-        LaneTime lane = lanes.get(laneIndex);
-        return lane.idle && lane.strand.watermark != Nanos.END;
-    }
-
-    private void restore(long[] saved) {
-        for (int i = 0; i < lanes.size(); i++) {
-            lanes.get(i).strand.watermark = saved[1 + i * SAVED_PER_LANE];
-            lanes.get(i).greatest = saved[2 + i * SAVED_PER_LANE];
-        }
-        least.restore(saved, lanes.size() * SAVED_PER_LANE);
-    }
-
-    /** A lane's watermark in what a source saved. */
-    public static long savedWatermark(List<Long> saved, int laneIndex) {
-        return saved.get(1 + laneIndex * SAVED_PER_LANE);
-    }
-
-    /** Adds a lane that was opened before the run's first entry. */
-    public void addLane(boolean bounded, boolean ended) {
-        lanes.add(new LaneTime(least.add(ended ? Nanos.END : Nanos.BEGINNING), bounded, rules.boundNanos(bounded)));
+    public SourceLanes lanes() {
+        return lanes;
     }
 
     /** Comes before the first entry. A run that starts in mid-journal may find that the source has ended already. */
@@ -133,16 +96,36 @@ public final class SourceOperator {
         return Math.min(stage.clockNanos(), Nanos.END - 1);
     }
 
-    public void openLane(boolean bounded) {
-        addLane(bounded, false);
-        begin();
+    /** Takes an entry of one of its lanes, and the positions of its rows by time and then arrival, if those are known. */
+    public void take(Entry entry, char @Nullable [] timeOrder) {
+        EntryType type = entry.type();
+        if (type == EntryType.ROWS) {
+            takeRows(entry, timeOrder);
+            return;
+        }
+        if (type == EntryType.OPEN_LANE) {
+            lanes.add(entry.isBounded(), false);
+            least.update();
+        } else if (type == EntryType.WATERMARK) {
+            lanes.advance(entry.lane(), entry.nanos());
+        } else if (type == EntryType.QUIET) {
+            lanes.quiet(entry.lane(), entry.nanos());
+        } else if (type == EntryType.LEAVE_OUT) {
+            lanes.leaveOut(entry.lane());
+        } else if (type == EntryType.RESET_LANE) {
+            lanes.reset(entry.lane());
+        } else {
+            lanes.end(entry.lane());
+        }
+        sendWatermark();
     }
 
-    /** Takes the positions of the entry's rows by time and then arrival, if those are known. */
-    public void rows(Entry entry, char @Nullable [] timeOrder) {
+    private void takeRows(Entry entry, char @Nullable [] timeOrder) {
+        if (entry.rowCount() == 0) {
+            return;
+        }
         rows.add(entry.rowCount());
-        LaneTime lane = lanes.get(entry.lane());
-        lane.idle = false;
+        LaneTime lane = lanes.wake(entry.lane());
         decoder.wrap(entry);
         while (decoder.next()) {
             if (timeColumn == INGEST) {
@@ -153,12 +136,20 @@ public final class SourceOperator {
                 if (timeOrder != null && batch.count() == entry.rowCount()) {
                     timeline.setTimeOrder(timeOrder, batch.count());
                 }
-                sendTimed(lane, batch.count());
+                sendTimed(lane, batch.count(), trustedTime(entry.leapRule()));
             }
         }
     }
 
-    private void sendTimed(LaneTime lane, int count) {
+    /** The time up to which no row counts as a leap. */
+    private long trustedTime(LeapRule rule) {
+        if (rule == LeapRule.BELIEVE_ALL) {
+            return Nanos.END;
+        }
+        return rule == LeapRule.DOUBT_FUTURE ? stage.clockNanos() : Nanos.BEGINNING;
+    }
+
+    private void sendTimed(LaneTime lane, int count, long trusted) {
         Vector times = batch.column(timeColumn);
         decoder.noteTimeRange(timeColumn);
         long latest = rules.latestTime(lane.bounded, stage.clockNanos());
@@ -166,13 +157,22 @@ public final class SourceOperator {
         while (timed < count && !times.isNull(timed)) {
             timed++;
         }
+        boolean mayLeap = trusted != Nanos.END && timed > 0 && timeline.greatestTime(0, timed) > trusted;
         for (int from = 0, to; from < count; from = to) {
             // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
             // out.
-            to = watermarks.find(
-                    lane, from, lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed, latest);
+            int end = lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
+            if (mayLeap) {
+                end = lane.leaps.firstLeap(times.words(), from, end, lane, stage.clockNanos(), trusted, latest);
+            }
+            long greatest = lane.greatest;
+            to = watermarks.find(lane, from, end, latest);
             if (to > from) {
+                lane.leaps.noteOrdinaryRows(lane.greatest > greatest, stage.clockNanos());
                 send(from, to);
+            } else if (from < timed && times.words()[from] <= latest) {
+                watermarks.findAfterLeap(lane, from, stage.clockNanos());
+                send(from, ++to);
             } else {
                 refuse(times, to++);
             }
@@ -218,35 +218,6 @@ public final class SourceOperator {
         beginLateRound();
         tooFarAhead.setAside(batch, row);
         lateOutlets.flush();
-    }
-
-    /** Takes a writer's own watermark, which means nothing to ingest time. */
-    public void watermark(int laneIndex, long epochNanos) {
-        lanes.get(laneIndex).idle = false;
-        if (!rules.isIngest()) {
-            least.raise(lanes.get(laneIndex).strand, epochNanos);
-            sendWatermark();
-        }
-    }
-
-    /** Takes how long a lane has been quiet. The journal may be another job's, so that need not make it idle. */
-    public void quiet(int laneIndex, long quietNanos) {
-        if (!rules.isIdleAfter(quietNanos)) {
-            return;
-        }
-        LaneTime lane = lanes.get(laneIndex);
-        lane.idle = true;
-        if (lane.greatest == Nanos.BEGINNING) {
-            least.leaveOut(lane.strand);
-        } else {
-            least.raise(lane.strand, Math.min(lane.watermarkAt(lane.greatest, quietNanos), Nanos.END - 1));
-        }
-        sendWatermark();
-    }
-
-    public void endLane(int laneIndex) {
-        least.raise(lanes.get(laneIndex).strand, Nanos.END);
-        sendWatermark();
     }
 
     public void finish() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class Stage implements AutoCloseable {
     private final List<LongConsumer> clockListeners = new ArrayList<>();
     private final Map<Node, Inspector> inspectors = new HashMap<>();
     private final Map<Node, NodeGauge> gauges = new HashMap<>();
+    private Consumer<String> warnings = warning -> {};
     private long ownedRows;
     private long clockNanos = Nanos.BEGINNING;
 
@@ -94,6 +96,15 @@ public final class Stage implements AutoCloseable {
 
     public int workers() {
         return workers;
+    }
+
+    /** Takes what passes each warning on, unless another stage has given the same. */
+    public void warnTo(Consumer<String> onceEach) {
+        warnings = onceEach;
+    }
+
+    void warnOnce(String warning) {
+        warnings.accept(warning);
     }
 
     /** The journal clock at the entry in hand. */

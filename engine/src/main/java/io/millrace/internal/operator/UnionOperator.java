@@ -72,7 +72,7 @@ public final class UnionOperator {
             position = given.watermarkPosition(i);
             step = given.watermarkStep(i);
             if (given.watermark(i) == Nanos.IDLE) {
-                least.leaveOut(strand);
+                least.markIdle(strand);
                 timeline.setLead(Timeline.Lead.UNKNOWN);
             } else {
                 least.raise(strand, given.watermark(i));

@@ -7,33 +7,39 @@ import org.jspecify.annotations.Nullable;
  * How a source's rows move its watermark. Each span is {@link #UNSET} unless it was given.
  *
  * @param column the column that holds event time, or null if time is the journal clock
+ * @param doubtsPastLeaps goes into each new entry, and so is no part of the job's description
  */
-public record TimeRules(@Nullable String column, long outOfOrderNanos, long idleNanos, long maxAheadNanos) {
+public record TimeRules(
+        @Nullable String column, long outOfOrderNanos, long idleNanos, long maxAheadNanos, boolean doubtsPastLeaps) {
     public static final long UNSET = -1;
 
     /** The bound of a lane that holds its watermark until it ends. */
     public static final long HOLD = Long.MAX_VALUE;
 
-    public static final TimeRules INGEST = new TimeRules(null, UNSET, UNSET, UNSET);
+    public static final TimeRules INGEST = new TimeRules(null, UNSET, UNSET, UNSET, false);
 
     private static final long NO_LIMIT = Long.MAX_VALUE;
     private static final long LIVE_BOUND_NANOS = 1_000_000_000;
     private static final long LIVE_MAX_AHEAD_NANOS = 86_400_000_000_000L;
 
     public static TimeRules of(String column) {
-        return new TimeRules(column, UNSET, UNSET, UNSET);
+        return new TimeRules(column, UNSET, UNSET, UNSET, false);
     }
 
     public TimeRules outOfOrder(long nanos) {
-        return new TimeRules(column, nanos, idleNanos, maxAheadNanos);
+        return new TimeRules(column, nanos, idleNanos, maxAheadNanos, doubtsPastLeaps);
     }
 
     public TimeRules idle(long nanos) {
-        return new TimeRules(column, outOfOrderNanos, nanos, maxAheadNanos);
+        return new TimeRules(column, outOfOrderNanos, nanos, maxAheadNanos, doubtsPastLeaps);
     }
 
     public TimeRules maxAhead(long nanos) {
-        return new TimeRules(column, outOfOrderNanos, idleNanos, nanos);
+        return new TimeRules(column, outOfOrderNanos, idleNanos, nanos, doubtsPastLeaps);
+    }
+
+    public TimeRules doubtingPastLeaps() {
+        return new TimeRules(column, outOfOrderNanos, idleNanos, maxAheadNanos, true);
     }
 
     public boolean isIngest() {

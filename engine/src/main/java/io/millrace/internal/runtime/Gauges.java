@@ -88,9 +88,12 @@ public final class Gauges {
         for (SourceRecord source : stages.start().catalog().sources()) {
             SourceOperator operator = stages.source(source.index());
             // The catalog knows of a lane before any worker does.
-            for (int i = 0; operator != null && i < operator.lanes(); i++) {
+            for (int i = 0; operator != null && i < operator.lanes().count(); i++) {
                 lanes.add(new Lane(
-                        source.name(), source.lanes().get(i).name(), operator.watermarkOf(i), operator.isIdle(i)));
+                        source.name(),
+                        source.lanes().get(i).name(),
+                        operator.lanes().watermarkOf(i),
+                        operator.lanes().isIdle(i)));
             }
         }
         return lanes;

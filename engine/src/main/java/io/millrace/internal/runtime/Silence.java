@@ -3,11 +3,13 @@ package io.millrace.internal.runtime;
 import io.millrace.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** How long one lane has been quiet in this run. Any thread may call what is public; the sequencer's lock guards the rest. */
+/** How long one lane has been quiet in this run. Any thread may begin and end a wait; the sequencer's lock guards the rest. */
 public final class Silence {
     private final AtomicInteger waitingWriters = new AtomicInteger();
     private long countedUntilNanos;
     private long quietNanos;
+    private long leaveOutAfterNanos = Nanos.END;
+    private boolean leftOut;
     private boolean warned;
 
     Silence(long nowNanos) {
@@ -26,6 +28,28 @@ public final class Silence {
     void reset(long nowNanos) {
         countedUntilNanos = nowNanos;
         quietNanos = 0;
+        leftOut = false;
+    }
+
+    /** Sets the quiet time after which the lane holds no other back. The caller holds the sequencer's lock. */
+    public Silence leaveOutAfter(long nanos) {
+        leaveOutAfterNanos = nanos;
+        return this;
+    }
+
+    boolean mayBeLeftOut() {
+        return leaveOutAfterNanos != Nanos.END;
+    }
+
+    boolean isDueToBeLeftOut() {
+        return mayBeLeftOut() && quietNanos >= leaveOutAfterNanos;
+    }
+
+    /** True once for each spell of quiet. */
+    boolean takeLeavingOut() {
+        boolean first = !leftOut;
+        leftOut = true;
+        return first;
     }
 
     /** Adds the time since it was last counted, up to a limit, and returns whether the lane is quiet now. */

@@ -37,7 +37,8 @@ final class Silences {
     /** Takes note of an entry that has just been journaled, at a reading of the engine's clock. */
     void note(Entry entry, long readingNanos) {
         EntryType type = entry.type();
-        if (type == EntryType.ROWS || type == EntryType.WATERMARK) {
+        // Unreadable input tells nothing of a lane's time, so it ends no quiet.
+        if (entry.rowCount() > 0 || type == EntryType.WATERMARK || type == EntryType.RESET_LANE) {
             of(entry.source(), entry.lane()).reset(clock.at(readingNanos));
         } else if (type == EntryType.OPEN_LANE) {
             bySource.get(entry.source()).add(new Silence(clock.at(readingNanos)));

@@ -11,17 +11,19 @@ import io.millrace.internal.time.Nanos;
 import java.util.function.Consumer;
 
 /**
- * Gathers the quiet time of one source's live lanes, tick by tick. It journals that of the idle ones, and warns of those
+ * Gathers the quiet time of one source's live lanes, tick by tick. It journals that of the idle ones and which are left out, and warns of those
  * that stall windows. The sequencer's lock guards it.
  */
 final class SourceWatch {
     private final SourceRecord source;
     private final TimeRules rules;
     private final Sequencer sequencer;
+    private final boolean hasState;
     private final long stallNanos;
     private final Consumer<String> warnings;
     private final Silence withoutLane;
     private final TimeNotice notice = new TimeNotice();
+    private boolean warnedOfAll;
 
     SourceWatch(Run run, Node node, TimeRules rules, long nowNanos) {
         this.source = run.catalog().source(node.name());
@@ -30,6 +32,7 @@ final class SourceWatch {
         this.stallNanos = !rules.isIngest() && holdsWindowsBack(run.plan(), node)
                 ? run.settings().ticking().stallNanos()
                 : 0;
+        this.hasState = !rules.isIngest() && feedsState(run.plan(), node);
         this.warnings = run.settings().warnings();
         this.withoutLane = new Silence(nowNanos);
     }
@@ -42,8 +45,14 @@ final class SourceWatch {
                         : holdsWindowsBack(plan, next));
     }
 
+    private static boolean feedsState(Plan plan, Node node) {
+        return plan.edgesFrom(node, Plan.Output.ROWS).stream()
+                .map(Plan.Edge::to)
+                .anyMatch(next -> next.operation() instanceof Operation.Keyed || feedsState(plan, next));
+    }
+
     boolean isNeeded() {
-        return rules.hasIdle() || stallNanos > 0;
+        return rules.hasIdle() || hasState;
     }
 
     /** Adds to each lane's quiet time at most {@code mostNanos}. It journals only a quiet time that has grown. */
@@ -54,27 +63,47 @@ final class SourceWatch {
                     + " if it will have no rows"
                     + (rules.hasIdle() ? "." : " or let it be quiet with idle (--idle)."));
         }
+        LaneRecord firstOpen = null;
+        boolean allStalled = !rules.hasIdle() && stallNanos > 0;
         for (int i = 0; i < source.lanes().size(); i++) {
             LaneRecord lane = source.lanes().get(i);
-            if (!lane.isBounded() && !lane.isEnded()) {
-                tick(lane, nowNanos, mostNanos);
+            if (lane.isEnded()) {
+                continue;
             }
+            Silence silence = sequencer.silences().of(source.index(), i);
+            if (!lane.isBounded()) {
+                tick(lane, silence, nowNanos, mostNanos);
+            }
+            firstOpen = firstOpen == null ? lane : firstOpen;
+            allStalled &= silence.mayBeLeftOut() && silence.quietNanos() >= stallNanos;
+        }
+        // Lanes that are left out stall nothing, until no other is active.
+        if (firstOpen != null && allStalled && !warnedOfAll) {
+            warnedOfAll = true;
+            warnOfStall(firstOpen);
         }
     }
 
-    private void tick(LaneRecord lane, long nowNanos, long mostNanos) {
-        Silence silence = sequencer.silences().of(source.index(), lane.index());
+    private void tick(LaneRecord lane, Silence silence, long nowNanos, long mostNanos) {
         long beforeNanos = silence.quietNanos();
         if (!silence.gather(nowNanos, mostNanos) || silence.quietNanos() == beforeNanos) {
             return;
         }
-        if (rules.isIdleAfter(silence.quietNanos())) {
-            sequencer.appendUnlessFailed(notice.quiet(source.index(), lane.index(), silence.quietNanos()));
-        } else if (!rules.hasIdle() && isNewStall(silence)) {
-            warnings.accept("The lane '" + lane.name() + "' of the source '" + source.name() + "' has been quiet for "
-                    + Nanos.formatSpan(stallNanos) + ", so its watermark has stalled and no window that waits for it"
-                    + " can close. To close windows while it is quiet, set idle (--idle).");
+        boolean isIdle = rules.isIdleAfter(silence.quietNanos());
+        if ((isIdle || silence.isDueToBeLeftOut()) && source.lanes().size() > 1 && silence.takeLeavingOut()) {
+            sequencer.appendUnlessFailed(notice.leaveOut(source.index(), lane.index()));
         }
+        if (isIdle) {
+            sequencer.appendUnlessFailed(notice.quiet(source.index(), lane.index(), silence.quietNanos()));
+        } else if (!rules.hasIdle() && !silence.mayBeLeftOut() && isNewStall(silence)) {
+            warnOfStall(lane);
+        }
+    }
+
+    private void warnOfStall(LaneRecord lane) {
+        warnings.accept("The lane '" + lane.name() + "' of the source '" + source.name() + "' has been quiet for "
+                + Nanos.formatSpan(stallNanos) + ", so its watermark has stalled and no window that waits for it"
+                + " can close. To close windows while it is quiet, set idle (--idle).");
     }
 
     private boolean isNewStall(Silence silence) {

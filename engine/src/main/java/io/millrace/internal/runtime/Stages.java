@@ -22,6 +22,9 @@ import io.millrace.internal.stage.WorkerStage;
 import io.millrace.internal.state.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +81,7 @@ final class Stages implements AutoCloseable {
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
             }
+            warnOnceEach(settings.warnings());
             if (start.state() != null) {
                 Restoration.apply(start.state(), contexts);
             }
@@ -104,6 +108,17 @@ final class Stages implements AutoCloseable {
                     stage,
                     announcements,
                     edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()))));
+        }
+    }
+
+    private void warnOnceEach(Consumer<String> warnings) {
+        Set<String> given = ConcurrentHashMap.newKeySet();
+        for (Stage stage : contexts) {
+            stage.warnTo(warning -> {
+                if (given.add(warning)) {
+                    warnings.accept(warning);
+                }
+            });
         }
     }
 

@@ -41,7 +41,7 @@ public final class WorkerStage {
             if (node.operation() instanceof Operation.Read read) {
                 SourceRecord stored = catalog.source(node.name());
                 SourceOperator source = wiring.source(node, read, dictionary);
-                stored.lanes().forEach(lane -> source.addLane(lane.isBounded(), lane.isEnded()));
+                stored.lanes().forEach(lane -> source.lanes().add(lane.isBounded(), lane.isEnded()));
                 sources[stored.index()] = source;
                 if (read.time().isIngest()) {
                     onIngestTime.add(source);
@@ -87,19 +87,8 @@ public final class WorkerStage {
             return;
         }
         SourceOperator source = type.hasLane() ? sources[entry.source()] : null;
-        if (source == null) {
-            return;
-        }
-        if (type == EntryType.ROWS) {
-            source.rows(entry, timeOrder);
-        } else if (type == EntryType.OPEN_LANE) {
-            source.openLane(entry.isBounded());
-        } else if (type == EntryType.WATERMARK) {
-            source.watermark(entry.lane(), entry.nanos());
-        } else if (type == EntryType.QUIET) {
-            source.quiet(entry.lane(), entry.nanos());
-        } else {
-            source.endLane(entry.lane());
+        if (source != null) {
+            source.take(entry, timeOrder);
         }
     }
 

@@ -48,7 +48,7 @@ class PackedRowsTest {
 
     private final SymbolTable symbols = new SymbolTable();
     private final TextDictionary dictionary = new TextDictionary();
-    private final PendingRows pending = new PendingRows(0, 0, LAYOUT, 0, 2000, null);
+    private final PendingRows pending = new PendingRows(0, 0, LAYOUT, 0, LeapRule.BELIEVE_ALL, 2000, null);
 
     /** How one column's values are spread in one entry. */
     private record Spread(long base, int bits, int nullPercent, int longestText) {
@@ -250,7 +250,7 @@ class PackedRowsTest {
         assertThat(timesOf(pending, 4)).containsExactly(4, 4);
         assertThat(timesOf(pending, Long.MAX_VALUE - 1, Long.MIN_VALUE))
                 .containsExactly(Long.MIN_VALUE, Long.MAX_VALUE - 1);
-        assertThat(timesOf(new PendingRows(0, 0, LAYOUT, -1, 10, null), 4))
+        assertThat(timesOf(new PendingRows(0, 0, LAYOUT, -1, LeapRule.BELIEVE_ALL, 10, null), 4))
                 .containsExactly(Long.MIN_VALUE, Long.MAX_VALUE);
     }
 

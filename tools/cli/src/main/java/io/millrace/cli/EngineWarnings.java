@@ -8,6 +8,8 @@ import java.util.regex.Pattern;
 final class EngineWarnings {
     private static final Pattern LANE = Pattern.compile("The lane 'input-(\\d+)([^']*)' of the source '([^']*)'");
 
+    private static final String PARTITION = "-partition-";
+
     private EngineWarnings() {}
 
     /** Empty for the warning of late rows, which {@link LateRows} gives with its options. */
@@ -20,7 +22,7 @@ final class EngineWarnings {
             return Optional.of(warning);
         }
         String input = job.intake(lane.group(3)).inputs().get(Integer.parseInt(lane.group(1)) - 1);
-        String partition = lane.group(2).replaceFirst("^\\D*", "");
+        String partition = lane.group(2).startsWith(PARTITION) ? lane.group(2).substring(PARTITION.length()) : "";
         return Optional.of((partition.isEmpty() ? "The input " : "Partition " + partition + " of ")
                 + (input.equals("-") ? "on stdin" : input)
                 + warning.substring(lane.end()).replace("set idle (--idle)", "give --idle 5s or the like"));

@@ -10,8 +10,8 @@ final class Exit {
     /** Wrong usage, or an input whose layout is ambiguous. */
     static final int USAGE = 2;
 
-    /** Finished, but some rows were unreadable and no file was named for them. */
-    static final int UNREADABLE_ROWS = 3;
+    /** Finished, but the results lack late or unreadable rows for which no file was named. */
+    static final int ROWS_LEFT_OUT = 3;
 
     private Exit() {}
 }

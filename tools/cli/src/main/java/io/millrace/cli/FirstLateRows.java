@@ -8,18 +8,14 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 
 /**
- * Warns at once of the first row that is set aside for each reason. A feed may never reach the summary at its end, and
- * after one bad time it can lose every row while it looks busy.
+ * Warns at once of the first row that is set aside for each reason. A feed may never reach the summary at its end.
  */
 final class FirstLateRows extends Unkept<Row> {
     private final Messages messages;
     private final ZoneId zone;
     private final TextColumn reason;
     private final Notice[] notices = {
-        new Notice(
-                "late",
-                "it came too late. If many follow, an earlier row's time may have run ahead"
-                        + " (--max-ahead guards against that)"),
+        new Notice("late", "it came too late (see --out-of-order)"),
         new Notice(LateRows.TOO_FAR_AHEAD, "it is too far ahead of this machine's clock (see --max-ahead)"),
         new Notice(LateRows.OUT_OF_RANGE, "its windows would pass the year 1677 or 2262")
     };
@@ -48,8 +44,8 @@ final class FirstLateRows extends Unkept<Row> {
                 notice.shown = true;
                 String time = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                         Instant.EPOCH.plusNanos(row.time()).atZone(zone));
-                messages.warn("A row of " + time + " was set aside: " + notice.cause
-                        + ". More such rows are only counted; --late FILE keeps them.");
+                messages.warn(
+                        "A row of " + time + " was set aside: " + notice.cause + ". Later such rows get no warning.");
             }
         }
     }

@@ -22,8 +22,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The INPUT arguments of each of a job's sources, and how they are to be read. */
-record Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) {
+/**
+ * The INPUT arguments of each of a job's sources, and how they are to be read.
+ *
+ * @param stdinFile the file that {@code -} stands for, or null if that is read as a pipe
+ */
+record Inputs(
+        Job job,
+        List<OfSource> sources,
+        KafkaOptions kafka,
+        Shell shell,
+        @Nullable Path stdinFile) {
     private static final String STDIN = "-";
 
     /** The columns that a job file gives a source, and the one that holds its time. */
@@ -51,6 +60,24 @@ record Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) 
         }
         // Now, so that an address with a password in it is neither stored nor shown as a difference between jobs.
         arguments(sources).stream().filter(KafkaTopic::isAddress).forEach(Input::parse);
+    }
+
+    Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) {
+        this(
+                job,
+                sources,
+                kafka,
+                shell,
+                arguments(sources).contains(STDIN) ? shell.stdinFile().orElse(null) : null);
+    }
+
+    /** The same, for a run that goes on from one with these shapes. Where that had a pipe on stdin, a file there continues the pipe. */
+    Inputs continuing(Map<String, Shape> shapes) {
+        boolean hadPipe = sources.stream()
+                .filter(source -> source.arguments().contains(STDIN) && !isEndless(source))
+                .map(source -> shapes.get(source.name()))
+                .anyMatch(shape -> shape != null && shape.endless());
+        return hadPipe ? new Inputs(job, sources, kafka, shell, null) : this;
     }
 
     private static List<String> arguments(List<OfSource> sources) {
@@ -81,7 +108,7 @@ record Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) 
 
     /** Whether all are still there, and can be read again. */
     boolean areAtRest() {
-        return !arguments(sources).contains(STDIN)
+        return (stdinFile != null || !arguments(sources).contains(STDIN))
                 && arguments(sources).stream().noneMatch(Inputs::isAddress)
                 && paths().stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
     }
@@ -93,9 +120,13 @@ record Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) 
 
     private List<Input> resolve(List<String> arguments) {
         return arguments.stream()
-                .map(argument -> argument.equals(STDIN) ? new Input.Stream("stdin", shell.in()) : Input.parse(argument))
+                .map(argument -> argument.equals(STDIN) ? stdin() : Input.parse(argument))
                 .map(input -> input instanceof Input.Kafka topic ? topic.properties(kafka.properties()) : input)
                 .toList();
+    }
+
+    private Input stdin() {
+        return stdinFile == null ? new Input.Stream("stdin", shell.in()) : new Input.File(stdinFile);
     }
 
     private boolean isEndless(OfSource source) {
@@ -117,7 +148,8 @@ record Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) 
                 job,
                 sources.stream().filter(source -> source.declared() == null).toList(),
                 kafka,
-                shell);
+                shell,
+                stdinFile);
         if (!undeclared.areAtRest()) {
             return Optional.empty();
         }

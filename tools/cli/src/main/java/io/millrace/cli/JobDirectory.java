@@ -79,6 +79,18 @@ record JobDirectory(Path path) {
         }
     }
 
+    /** Moves what a run has stored into a new directory within this one, so that another job can begin here, and returns that. */
+    Path setRunAside() throws IOException {
+        Path aside = Files.createTempDirectory(path, "refused-");
+        // The journal goes last, since without it the rest would keep a new run from beginning.
+        for (String name : List.of("checkpoints", "origin", "kafka", "job.properties", "journal")) {
+            if (Files.exists(path.resolve(name))) {
+                Files.move(path.resolve(name), aside.resolve(name));
+            }
+        }
+        return aside;
+    }
+
     boolean hasJournal() {
         return JournalReader.exists(path);
     }

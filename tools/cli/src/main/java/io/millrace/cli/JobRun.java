@@ -9,6 +9,7 @@ import io.millrace.Source;
 import io.millrace.Stats;
 import io.millrace.connectors.internal.input.InputException;
 import io.millrace.connectors.internal.input.Progress;
+import io.millrace.connectors.internal.input.UnsortedHistoryException;
 import io.millrace.connectors.internal.input.WiderRowException;
 import io.millrace.connectors.internal.input.Widths;
 import io.millrace.connectors.internal.sink.OutputMismatchException;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class JobRun {
     private final Wiring wiring;
     private final Job job;
-    private final Inputs inputs;
+    private Inputs inputs;
     private final RunningOptions running;
     private final StorageOptions storage;
     private final Shell shell;
@@ -119,11 +120,15 @@ final class JobRun {
             untouchable.addAll(directory.reserved());
             storage.savepoint().map(Savepoint::path).ifPresent(untouchable::add);
             wiring.outputs().check(untouchable);
+            if (!storage.prunesJournal()) {
+                wiring.leftOut().areJournaledIn(directory.path());
+            }
             if (!directory.hasJournal()) {
-                return attempt(firstWidths(), directory, false);
+                return begin(directory);
             }
             StoredJob stored = directory.read();
             requireSameJob(stored.job(), directory.path());
+            inputs = inputs.continuing(stored.shapes());
             Optional<Checkpoint> finish = directory.finish();
             if (finish.isEmpty()) {
                 directory.newest().ifPresent(newest -> running.requireStateOf(newest, directory.path()));
@@ -141,6 +146,16 @@ final class JobRun {
         }
     }
 
+    private int begin(JobDirectory directory) throws IOException {
+        try {
+            return attempt(firstWidths(), directory, false);
+        } catch (UnsortedHistoryException e) {
+            // Either way on is another job, which the directory would refuse.
+            shell.messages().say("The rows that were read have been moved to " + directory.setRunAside() + ".");
+            throw e;
+        }
+    }
+
     private static Function<String, Widths> widthsOf(Map<String, Shape> shapes) {
         return source -> Widths.of(Objects.requireNonNull(shapes.get(source)).schema());
     }
@@ -150,6 +165,7 @@ final class JobRun {
         Optional<Map<String, Shape>> saved =
                 savepoint.isPresent() ? savepoint.get().shapesFor(job) : Optional.empty();
         savepoint.ifPresent(from -> running.requireStateOf(Checkpoints.read(from.path()), from.path()));
+        inputs = saved.map(inputs::continuing).orElse(inputs);
         return saved.map(JobRun::widthsOf).orElse(source -> Widths.scanned());
     }
 

@@ -24,25 +24,22 @@ final class LateRows {
         }
     }
 
-    /** @param kept whether the rows have gone to {@code --late} */
-    static List<String> warnings(Stats stats, Scope scope, Query query, Timing timing, boolean kept) {
+    static List<String> warnings(Stats stats, Scope scope, Query query, Timing timing) {
         long ahead = stats.results(scope.sink(TOO_FAR_AHEAD));
         long outOfRange = stats.results(scope.sink(OUT_OF_RANGE));
         long behind = stats.results(scope.sink(SINK)) - ahead - outOfRange;
-        String keep = kept ? "." : ", or keep such rows with --late FILE.";
         List<String> warnings = new ArrayList<>();
         if (behind > 0) {
             warnings.add(Messages.count(behind, "row") + " came too late to count in any result. "
-                    + allowMore(query, timing) + keep);
+                    + allowMore(query, timing) + ".");
         }
         if (ahead > 0) {
             warnings.add(Messages.count(ahead, "row") + " lay too far ahead of this machine's clock to count in any"
-                    + " result. Check the clock and --input-zone; allow more with --max-ahead (or --max-ahead off)"
-                    + keep);
+                    + " result. Check the clock and --input-zone; allow more with --max-ahead (or --max-ahead off).");
         }
         if (outOfRange > 0) {
             warnings.add(Messages.count(outOfRange, "row") + " would have had windows beyond the years 1677 to 2262."
-                    + " Check --time-format, or use a shorter --every" + keep);
+                    + " Check --time-format, or use a shorter --every.");
         }
         return warnings.stream().map(scope::mark).toList();
     }

@@ -73,6 +73,7 @@ final class ReplayCommand implements Callable<Integer> {
         Outputs outputs = outputs(job);
         outputs.check(List.of(dir));
         Wiring wiring = new Wiring(job, outputs, shell.messages());
+        wiring.leftOut().areReplayedFrom(dir);
         Pipeline pipeline = Pipeline.create();
 
         boolean finished = directory.finish().isPresent();

@@ -8,10 +8,12 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a command has of the process around it.
@@ -61,6 +63,27 @@ record Shell(
     private static List<Path> regularFile(String name) {
         Path path = Path.of(name);
         return Files.isRegularFile(path) ? List.of(path) : List.of();
+    }
+
+    /**
+     * The regular file that stdin is, if none of it has been read. Only on Linux can that be opened anew, and elsewhere it is taken for a
+     * pipe.
+     */
+    Optional<Path> stdinFile() {
+        Path link = Path.of("/proc/self/fd/0");
+        try {
+            if (!(in instanceof FileInputStream file)
+                    || !Files.isRegularFile(link)
+                    || file.getChannel().position() > 0) {
+                return Optional.empty();
+            }
+            Path named = Files.readSymbolicLink(link);
+            // The file of a here-document has been deleted already.
+            return Optional.of(
+                    Files.isReadable(named) && Files.isSameFile(named, link) ? named : Path.of("/dev/stdin"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Stdout. On a terminal, a write first takes the progress line out of its way. */

@@ -76,6 +76,10 @@ final class StorageOptions {
         return Optional.ofNullable(dir).map(JobDirectory::new);
     }
 
+    boolean prunesJournal() {
+        return retention != null;
+    }
+
     Optional<Savepoint> savepoint() {
         return Optional.ofNullable(savepoint).map(Savepoint::new);
     }

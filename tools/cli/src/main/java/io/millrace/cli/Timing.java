@@ -55,7 +55,7 @@ record Timing(
         if (ingest || column == null) {
             return EventTime.ingest();
         }
-        EventTime time = EventTime.of(column);
+        EventTime time = EventTime.of(column).doubtPastLeaps();
         time = outOfOrder == null ? time : time.outOfOrder(outOfOrder);
         time = idle == null ? time : time.idle(idle);
         return maxAhead == null ? time : time.maxAhead(maxAhead);

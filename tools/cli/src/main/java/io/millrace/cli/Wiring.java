@@ -9,6 +9,7 @@ import io.millrace.Stats;
 import io.millrace.connectors.internal.sink.Output;
 import io.millrace.connectors.internal.sink.OutputMismatchException;
 import io.millrace.error.MemoryBudgetException;
+import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
@@ -20,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Joins a job to its outputs, the same way for a first run, a resumed one and a replay, and sums up how it went. */
@@ -28,6 +30,7 @@ final class Wiring {
     private final Outputs outputs;
 
     private final Messages messages;
+    private final LeftOutRows leftOut;
     private final Map<Scope, UnreadableRows> unreadableRows = new HashMap<>();
     private final Stopwatch stopwatch = new Stopwatch();
     private long recoveredRows;
@@ -37,10 +40,15 @@ final class Wiring {
         this.outputs = outputs;
 
         this.messages = messages;
+        leftOut = new LeftOutRows(job, outputs, messages);
     }
 
     Job job() {
         return job;
+    }
+
+    LeftOutRows leftOut() {
+        return leftOut;
     }
 
     Outputs outputs() {
@@ -95,23 +103,22 @@ final class Wiring {
     private void writeLate(Scope scope, Flow late, boolean live, UnaryOperator<Output> styled) {
         LateRows.countByReason(late, scope);
         String sink = scope.sink(LateRows.SINK);
+        Function<Output, Sink<Row>> encoding = output -> styled.apply(output).rows(late.schema());
+        Sink<Row> shown = live ? new FirstLateRows(messages, late.schema(), job.zone()) : new Unkept<>();
         late.to(
                 sink,
-                outputs.of(sink)
-                        .map(styled)
-                        .map(output -> output.rows(late.schema()))
-                        .orElseGet(
-                                () -> live ? new FirstLateRows(messages, late.schema(), job.zone()) : new Unkept<>()));
+                outputs.of(sink).map(encoding).orElseGet(() -> leftOut.sink(scope, LateRows.SINK, shown, encoding)));
     }
 
     private void writeRejects(Scope scope, Source[] sources, UnaryOperator<Output> styled) {
         String sink = scope.sink(UnreadableRows.SINK);
+        Function<Output, Sink<Reject>> encoding = output -> styled.apply(output).rejects();
+        Sink<Reject> shown = unreadableRows.computeIfAbsent(scope, first -> new UnreadableRows(messages));
         sources[0].rejectsTo(
                 sink,
                 outputs.of(sink)
-                        .map(styled)
-                        .map(Output::rejects)
-                        .orElseGet(() -> unreadableRows.computeIfAbsent(scope, first -> new UnreadableRows(messages))),
+                        .map(encoding)
+                        .orElseGet(() -> leftOut.sink(scope, UnreadableRows.SINK, shown, encoding)),
                 Arrays.copyOfRange(sources, 1, sources.length));
     }
 
@@ -163,27 +170,27 @@ final class Wiring {
 
     /** Prints the warnings and the closing line, and returns the exit code. */
     int report(Stats stats, boolean finished) {
-        long lostRows = 0;
+        long unreadable = 0;
         for (Map.Entry<Scope, List<String>> group : job.scopes().entrySet()) {
             Scope scope = group.getKey();
             Timing timing = job.intake(group.getValue().get(0)).timing();
-            LateRows.warnings(stats, scope, job.query(), timing, outputs.has(scope.sink(LateRows.SINK)))
-                    .forEach(messages::warn);
+            LateRows.warnings(stats, scope, job.query(), timing).forEach(messages::warn);
             String rejects = scope.sink(UnreadableRows.SINK);
-            lostRows += outputs.has(rejects) ? 0 : stats.results(rejects);
+            unreadable += outputs.has(rejects) ? 0 : stats.results(rejects);
         }
         LateRows.partlyLate(stats, job.query(), job.timings().findFirst().orElseThrow())
                 .ifPresent(messages::warn);
         job.query().warnings(stats).forEach(messages::warn);
-        if (lostRows > 0) {
-            messages.warn(
-                    Messages.count(lostRows, "row") + " could not be read. Keep unreadable rows with --rejects FILE.");
+        if (unreadable > 0) {
+            messages.warn(Messages.count(unreadable, "row")
+                    + " could not be read. --rejects FILE names a file for such rows.");
         }
         long read = stats.rows() + stats.rejected();
         messages.say(Messages.count(read, "row") + " read, " + Messages.grouped(stats.late()) + " late, "
                 + Messages.grouped(stats.rejected()) + " rejected; "
-                + Messages.count(results(stats), "result") + " " + stopwatch.pace(read - recoveredRows));
-        return finished && lostRows > 0 ? Exit.UNREADABLE_ROWS : Exit.OK;
+                + Messages.count(results(stats), "result") + " " + stopwatch.pace(read - recoveredRows)
+                + leftOut.whereabouts(stats));
+        return finished && leftOut.areAny(stats) ? Exit.ROWS_LEFT_OUT : Exit.OK;
     }
 
     /** How many results have been written. */

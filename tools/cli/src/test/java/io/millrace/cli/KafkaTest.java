@@ -301,7 +301,7 @@ class KafkaTest {
 
         assertThat(Outcome.of(command.replace(out, out + "-2"), run).err()).contains("would lack the rows so far (1)");
         assertThat(Outcome.of(command.replace(out, "-"), run).err()).contains("gone to a Kafka topic so far");
-        assertThat(Outcome.of(command, run).exit()).isEqualTo(Exit.UNREADABLE_ROWS);
+        assertThat(Outcome.of(command, run).exit()).isEqualTo(Exit.ROWS_LEFT_OUT);
         assertThat(broker.awaitValues("kept-bars", 4))
                 .containsExactly(bar(0, "A"), bar(1, "A"), bar(2, "A"), bar(3, "A"));
     }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.input;
 
 import io.millrace.error.MillraceException;
+import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -17,6 +18,13 @@ public final class InputException extends MillraceException {
 
     private InputException(String message, @Nullable Throwable cause) {
         super(message, cause);
+    }
+
+    /** For the first unreadable row of a strict run. */
+    static InputException strictAt(Reject reject) {
+        return new InputException(reject.input() + ", line " + reject.line()
+                + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": " + reject.cause()
+                + ". Mend the row, or leave out --strict to have it set aside.");
     }
 
     static InputException reading(String input, IOException cause) {

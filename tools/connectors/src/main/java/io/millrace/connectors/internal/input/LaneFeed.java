@@ -7,6 +7,7 @@ import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** Moves the records of one input into its lane, a turn at a time, from where the journal ends. One thread uses it. */
 final class LaneFeed {
@@ -20,9 +21,18 @@ final class LaneFeed {
     private final InputPosition position;
     private final boolean strict;
     private final RowWriter writer;
+    private final @Nullable UnsortedHistory unsorted;
     private boolean ended;
 
-    LaneFeed(Input input, Records records, RowCopier copier, Lane lane, InputPosition position, boolean strict) {
+    LaneFeed(
+            Input input,
+            Records records,
+            RowCopier copier,
+            Lane lane,
+            InputPosition position,
+            boolean strict,
+            @Nullable UnsortedHistory unsorted) {
+        this.unsorted = unsorted;
         this.input = input;
         this.records = records;
         this.copier = copier;
@@ -57,11 +67,6 @@ final class LaneFeed {
         try {
             if (!input.isLive()) {
                 resumption.resumeFile(ended);
-            } else if (records instanceof TcpRecords port) {
-                // A port is never sent again as a pipe is: whatever arrives is new.
-                if (journaled.layoutChecksum != position.layoutChecksum) {
-                    port.requireHeaders();
-                }
             } else if (!ended && journaled.records > 0 && records.next()) {
                 resumePipe(resumption);
             }
@@ -123,6 +128,9 @@ final class LaneFeed {
         if (reject == null) {
             position.greatestTime = Math.max(position.greatestTime, copier.time());
             writer.append();
+            if (unsorted != null) {
+                unsorted.check(copier.time(), position.line, writer);
+            }
         } else {
             writer.reject(reject);
         }
@@ -133,9 +141,7 @@ final class LaneFeed {
         writer.discard();
         records.giveBack();
         flush();
-        return new InputException(reject.input() + ", line " + reject.line()
-                + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": " + reject.cause()
-                + ". Mend the row, or leave out --strict to have it set aside.");
+        return InputException.strictAt(reject);
     }
 
     void flush() {

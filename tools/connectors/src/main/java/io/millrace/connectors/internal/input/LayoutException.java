@@ -3,7 +3,7 @@ package io.millrace.connectors.internal.input;
 import io.millrace.error.MillraceException;
 
 /** An input's layout is ambiguous or unusable, or a setting does not suit it. The message names the option to give. */
-public final class LayoutException extends MillraceException {
+public class LayoutException extends MillraceException {
     private static final long serialVersionUID = 1;
 
     LayoutException(String message) {

@@ -45,12 +45,15 @@ final class Pump {
     boolean run(List<Supply> supplies) {
         List<Strand> strands = new ArrayList<>();
         List<TopicFeed> topics = new ArrayList<>();
+        List<PortFeed> ports = new ArrayList<>();
         for (Supply supply : supplies) {
             int place = 0;
             for (Prepared input : supply.inputs()) {
                 place++;
                 if (input.table().input() instanceof Input.Kafka) {
                     topics.add(new TopicFeed(engine, supply, input, laneName(place)));
+                } else if (input.table() instanceof TcpTable) {
+                    ports.add(new PortFeed(engine, supply, input, laneName(place)));
                 } else {
                     strands.add(new Strand(
                             input, lane(supply.source(), input.table().input(), place), supply));
@@ -64,7 +67,8 @@ final class Pump {
             tasks.add(() -> feed(bounded));
         }
         strands.stream().filter(Strand::isLive).forEach(strand -> tasks.add(() -> feed(List.of(strand))));
-        topics.forEach(topic -> tasks.add(() -> feed(topic)));
+        topics.forEach(topic -> tasks.add(() -> attempt(() -> topic.run(stopped))));
+        ports.forEach(port -> tasks.add(() -> attempt(() -> port.run(this::checkBeforeWait))));
 
         List<Thread> threads = new ArrayList<>();
         for (Runnable task : tasks.subList(1, tasks.size())) {
@@ -82,7 +86,8 @@ final class Pump {
         if (cause instanceof RuntimeException exception) {
             throw exception;
         }
-        return strands.stream().allMatch(strand -> strand.lane.isEnded())
+        return ports.isEmpty()
+                && strands.stream().allMatch(strand -> strand.lane.isEnded())
                 && topics.stream().allMatch(TopicFeed::isEnded);
     }
 
@@ -116,33 +121,40 @@ final class Pump {
         }
     }
 
-    private void feed(TopicFeed topic) {
+    private void checkBeforeWait(boolean silent) {
+        if (stopped.getAsBoolean()) {
+            throw new StoppedWhileWaiting();
+        }
+        if (silent) {
+            // With no row to write, only this would tell of a failed engine.
+            engine.failure().ifPresent(cause -> {
+                throw cause;
+            });
+        }
+    }
+
+    private void attempt(Runnable feeding) {
         try {
-            topic.run(stopped);
+            feeding.run();
+        } catch (StoppedWhileWaiting e) {
+            // All that had been read was journaled before the wait.
         } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
         }
     }
 
     private void feed(List<Strand> strands) {
-        try {
-            List<LaneFeed> feeds = new ArrayList<>();
-            for (Strand strand : strands) {
-                feeds.add(strand.open());
-            }
-            while (!stopped.getAsBoolean()) {
-                LaneFeed next = next(feeds);
-                if (next == null) {
-                    return;
-                }
-                next.takeTurn(stopped);
-            }
-        } catch (StoppedWhileWaiting e) {
-            // All that had been read was journaled before the wait.
-        } catch (RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
-        } finally {
-            strands.forEach(Strand::close);
+        attempt(() -> takeTurns(strands));
+        strands.forEach(Strand::close);
+    }
+
+    private void takeTurns(List<Strand> strands) {
+        List<LaneFeed> feeds = new ArrayList<>();
+        for (Strand strand : strands) {
+            feeds.add(strand.open());
+        }
+        for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
+            next.takeTurn(stopped);
         }
     }
 
@@ -192,8 +204,14 @@ final class Pump {
             } catch (IOException e) {
                 throw InputException.reading(input.table().input().name(), e);
             }
-            LaneFeed opened =
-                    new LaneFeed(input.table().input(), records, input.copier(), lane, position, supply.strict());
+            LaneFeed opened = new LaneFeed(
+                    input.table().input(),
+                    records,
+                    input.copier(),
+                    lane,
+                    position,
+                    supply.strict(),
+                    UnsortedHistory.of(engine, supply.source(), input.table().input()));
             feed = opened;
             opened.resume(journaled, stopped);
             return opened;
@@ -203,15 +221,7 @@ final class Pump {
             if (feed != null) {
                 feed.flush();
             }
-            if (stopped.getAsBoolean()) {
-                throw new StoppedWhileWaiting();
-            }
-            if (silent) {
-                // With no row to write, only this would tell of a failed engine.
-                engine.failure().ifPresent(cause -> {
-                    throw cause;
-                });
-            }
+            checkBeforeWait(silent);
         }
 
         void close() {

@@ -129,6 +129,11 @@ final class TcpRecords implements Records {
         return false;
     }
 
+    /** Who sent the record in hand. */
+    Peer peer() {
+        return inHand().peer();
+    }
+
     private Line inHand() {
         return Objects.requireNonNull(line, "There is no record yet.");
     }

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.input;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.tcp.Line;
+import io.millrace.connectors.internal.tcp.PeerListener;
 import io.millrace.connectors.internal.tcp.Port;
 import java.io.Closeable;
 import java.io.IOException;
@@ -88,12 +89,17 @@ final class TcpTable implements Table {
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) {
+    public TcpRecords read(LongConsumer readBytes, Waiting waiting) {
         return new TcpRecords(format, () -> {
             Line line = early.isEmpty() ? port.await(waiting) : early.remove();
             readBytes.accept(line.length() + 1L);
             return line;
         });
+    }
+
+    /** As {@link Port#watch}. */
+    void watch(PeerListener listener) throws IOException {
+        port.watch(listener);
     }
 
     @Override

@@ -38,6 +38,7 @@ public final class Port implements Closeable {
     private final Deque<SelectionKey> round = new ArrayDeque<>();
     private final Consumer<SelectionKey> joinRound = round::add;
     private @Nullable Sender inTurn;
+    private PeerListener listener = PeerListener.NONE;
     private int senders;
 
     /** Takes over a bound socket. */
@@ -68,6 +69,19 @@ public final class Port implements Closeable {
         }
     }
 
+    /** Tells a listener of the senders that are connected or waiting to be, and from now on of each that comes or goes. */
+    public void watch(PeerListener newListener) throws IOException {
+        listener = newListener;
+        for (SelectionKey key : selector.keys()) {
+            if (key.attachment() instanceof Sender sender && sender.peer().isConnected()) {
+                listener.connected(sender.peer());
+            }
+        }
+        for (SocketChannel channel; senders < MAX_SENDERS / 2 && (channel = socket.accept()) != null; ) {
+            admit(channel);
+        }
+    }
+
     /** The next line that the sender in turn has at hand, or null if it has none. */
     public @Nullable Line nextOfTurn() {
         return inTurn == null ? null : inTurn.next();
@@ -82,6 +96,8 @@ public final class Port implements Closeable {
                 if (!sender.read()) {
                     key.channel().close();
                     senders--;
+                    sender.peer().setConnected(false);
+                    listener.disconnected(sender.peer());
                 }
                 line = sender.next();
             } else if (round.isEmpty()) {
@@ -97,9 +113,11 @@ public final class Port implements Closeable {
     /** Takes one a round, so that a burst of short connections is read as it is taken, and does not reach the limit. */
     private @Nullable Line accept() throws IOException {
         SocketChannel channel = socket.accept();
-        if (channel == null) {
-            return null;
-        }
+        return channel == null ? null : admit(channel);
+    }
+
+    /** Returns the line that tells of a sender who is turned away. */
+    private @Nullable Line admit(SocketChannel channel) throws IOException {
         Peer peer = new Peer((InetSocketAddress) channel.socket().getRemoteSocketAddress());
         if (senders == MAX_SENDERS) {
             turnAway(channel);
@@ -109,6 +127,8 @@ public final class Port implements Closeable {
         senders++;
         // A machine that vanishes would otherwise keep its place for good.
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        peer.setConnected(true);
+        listener.connected(peer);
         return null;
     }
 

@@ -37,6 +37,10 @@ final class Sender {
         line = new Line(peer);
     }
 
+    Peer peer() {
+        return line.peer();
+    }
+
     /** Reads one turn's bytes, once {@link #next} has given all it had. Returns false if the connection has ended. */
     boolean read() {
         System.arraycopy(bytes, start, bytes, 0, filled - start);

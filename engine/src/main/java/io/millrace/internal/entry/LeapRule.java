@@ -1,0 +1,19 @@
+package io.millrace.internal.entry;
+
+/**
+ * Which of an entry's rows may be doubted for leaping ahead of their lane's time. The entry carries the rule, so a journal means the
+ * same whatever reads it.
+ */
+public enum LeapRule {
+    /** For bounded lanes. Entries of version 1 have it too. */
+    BELIEVE_ALL(0),
+    /** Only rows that are also ahead of the journal clock. */
+    DOUBT_FUTURE(Entry.DOUBT_FUTURE_FLAG),
+    DOUBT_ALL(Entry.DOUBT_ALL_FLAG);
+
+    final int flag;
+
+    LeapRule(int flag) {
+        this.flag = flag;
+    }
+}

@@ -1,0 +1,84 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.Engine;
+import io.millrace.RowWriter;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.extension.Reject;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the lines of a port's senders into their lanes, in the order of their reading. What arrives is always new, so nothing is passed
+ * over after a restart. Making one opens the first lane, and then one thread runs it.
+ */
+final class PortFeed {
+    private final TcpTable table;
+    private final Pump.Supply supply;
+    private final RowCopier copier;
+    private final InputPosition position;
+    private final SenderLanes senders;
+    private @Nullable RowWriter writerInHand;
+
+    PortFeed(Engine engine, Pump.Supply supply, Pump.Prepared input, String laneName) {
+        this.supply = supply;
+        table = (TcpTable) input.table();
+        copier = input.copier();
+        position = new InputPosition(supply.inputs().size(), input.layoutChecksum());
+        senders = new SenderLanes(engine, supply.source(), laneName, position::write);
+    }
+
+    /** A port has no end, so this returns only by an exception, which may be that of {@code waiting}. */
+    void run(Waiting waiting) {
+        TcpRecords records = table.read(supply.readBytes(), silent -> {
+            flush();
+            waiting.beforeWait(silent);
+        });
+        if (hadAnotherLayout()) {
+            records.requireHeaders();
+        }
+        try {
+            table.watch(senders);
+            while (records.next()) {
+                copy(records);
+            }
+        } catch (IOException e) {
+            flush();
+            throw InputException.reading(table.input().name(), e);
+        }
+    }
+
+    private boolean hadAnotherLayout() {
+        return senders.lanes().stream()
+                .flatMap(lane -> lane.position().stream())
+                .anyMatch(stored -> InputPosition.read(stored).layoutChecksum != position.layoutChecksum);
+    }
+
+    private void copy(TcpRecords record) {
+        SenderLanes.Seat seat = senders.seatOf(record.peer());
+        RowWriter writer = seat.writer();
+        if (!writer.equals(writerInHand)) {
+            flush();
+            writerInHand = writer;
+        }
+        Reject reject = copier.copy(record, writer);
+        if (reject != null && supply.strict()) {
+            writer.discard();
+            flush();
+            throw InputException.strictAt(reject);
+        }
+        position.records++;
+        position.line = record.line();
+        if (reject == null) {
+            seat.noteRow();
+            writer.append();
+        } else {
+            writer.reject(reject);
+        }
+    }
+
+    private void flush() {
+        if (writerInHand != null) {
+            writerInHand.flush();
+        }
+    }
+}
