@@ -21,6 +21,7 @@ final class RowCopier {
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
     private long time;
+    private boolean passedOver;
 
     RowCopier(Layout layout, SourceTypes types) {
         this.layout = layout;
@@ -60,6 +61,10 @@ final class RowCopier {
     /** Fills the row and returns null, or returns why the record is unreadable. */
     @Nullable
     Reject copy(Records record, RowBuilder row) {
+        passedOver = passesOver(record);
+        if (passedOver) {
+            return null;
+        }
         String fault = layout.fault(record);
         if (fault != null) {
             return reject(record, "", fault);
@@ -80,6 +85,16 @@ final class RowCopier {
             }
         }
         return null;
+    }
+
+    /** Whether the record that {@link #copy} last took without a reject gave no row, so that the row must be discarded. */
+    boolean isPassedOver() {
+        return passedOver;
+    }
+
+    /** Whether a record is none that the job takes, so that it gives neither a row nor a reject. */
+    boolean passesOver(Records record) {
+        return false;
     }
 
     /** The time of the row just filled, or the least of all times if it has none. */
