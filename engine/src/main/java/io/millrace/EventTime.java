@@ -52,7 +52,7 @@ public final class EventTime {
     /**
      * {@linkplain Source#late Sets aside} a row whose time is more than this ahead of the journal clock, so that one bad
      * clock cannot make all other rows late. Unless told, it is a day for live lanes, and there is no limit for bounded
-     * ones. A span of 293 years or more means no limit.
+     * ones. A span of 293 years or more means no limit, and then no leap is doubted for passing the clock.
      */
     public EventTime maxAhead(Duration limit) {
         return new EventTime(ofColumn("maxAhead").maxAhead(Nanos.notNegative("limit ahead of the clock", limit)));

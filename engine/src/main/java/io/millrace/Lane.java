@@ -80,7 +80,10 @@ public final class Lane {
         if (stored.isBounded()) {
             return LeapRule.BELIEVE_ALL;
         }
-        return source.rules.doubtsPastLeaps() ? LeapRule.DOUBT_ALL : LeapRule.DOUBT_FUTURE;
+        if (source.rules.doubtsPastLeaps()) {
+            return LeapRule.DOUBT_ALL;
+        }
+        return source.rules.trustsFuture() ? LeapRule.BELIEVE_ALL : LeapRule.DOUBT_FUTURE;
     }
 
     /** The last position that was journaled, in this run or an earlier one: where to resume the input. */
@@ -111,8 +114,7 @@ public final class Lane {
      */
     public void leaveOutAfter(Duration span) {
         requireLive("left out");
-        long nanos = Nanos.notNegative("time before a lane is left out", span);
-        sequencer.locked(() -> silence.leaveOutAfter(nanos));
+        sequencer.leaveOutAfter(silence, Nanos.notNegative("time before a lane is left out", span));
     }
 
     /**

@@ -39,23 +39,38 @@ class IdleModelTest {
 
     private static class Timed {
         long watermark = Long.MIN_VALUE;
+
+        /** With no time to go by. */
         boolean leftOut;
+
+        /** A lane that is idle beside another. It counts only while no lane of its source is active. */
+        boolean resting;
     }
 
     private static final class LaneModel extends Timed {
         Long greatest;
         long heardAt;
+
+        boolean isAheadOf(LaneModel other) {
+            return greatest != null && greatest > other.greatest && watermark != Long.MAX_VALUE;
+        }
     }
 
     private static final class Merged extends Timed {
         final List<Timed> parts = new ArrayList<>();
 
         void recompute() {
-            long least = parts.stream()
-                    .filter(part -> !part.leftOut)
+            List<Timed> timed = parts.stream()
+                    .filter(part -> !part.leftOut && part.watermark != Long.MAX_VALUE)
+                    .toList();
+            long least = timed.stream()
+                    .filter(part -> !part.resting)
                     .mapToLong(part -> part.watermark)
                     .min()
-                    .orElse(Long.MAX_VALUE);
+                    .orElse(timed.stream()
+                            .mapToLong(part -> part.watermark)
+                            .max()
+                            .orElse(Long.MAX_VALUE));
             leftOut = least == Long.MAX_VALUE && parts.stream().anyMatch(part -> part.leftOut);
             watermark = leftOut ? watermark : Math.max(watermark, least);
         }
@@ -116,6 +131,7 @@ class IdleModelTest {
     private void heartbeat(int step, String name, long time) {
         harness.watermark(name, time);
         lanes.get(name).heardAt = clock;
+        lanes.get(name).resting = false;
         raise(step, name, time);
     }
 
@@ -123,6 +139,7 @@ class IdleModelTest {
         harness.row(name, time, key, step);
         LaneModel lane = lanes.get(name);
         lane.heardAt = clock;
+        lane.resting = false;
         if (time > clock + MAX_AHEAD) {
             late++;
             return;
@@ -145,10 +162,13 @@ class IdleModelTest {
             if (quiet < IDLE.get(name.substring(0, 1)) || lane.watermark == Long.MAX_VALUE) {
                 return;
             }
+            List<Timed> siblings = sources.get(name.substring(0, 1)).parts;
+            lane.resting = siblings.size() > 1;
+            recompute(step);
             if (lane.greatest == null) {
                 lane.leftOut = true;
                 recompute(step);
-            } else {
+            } else if (siblings.stream().noneMatch(other -> ((LaneModel) other).isAheadOf(lane))) {
                 raise(step, name, lane.greatest - BOUND + quiet);
             }
         });

@@ -124,9 +124,9 @@ class SourceTimeTest {
             engine.finish();
             assertThat(engine.stats().late()).isEqualTo(1);
         }
-        assertThat(warnings)
-                .singleElement()
-                .asString()
+        assertThat(warnings).hasSize(2);
+        assertThat(warnings.get(0)).contains("'p' has left a row out", "too_far_ahead", "late()");
+        assertThat(warnings.get(1))
                 .contains("1 row was late for 'p'", "ahead of the clock", "--max-ahead")
                 .doesNotContain("out-of-order");
     }

@@ -150,7 +150,8 @@ class TickerTest {
             fill(engine.writer(source), 1, "a", 1).publish();
             tickAfter(engine, 70);
         }
-        assertThat(timeEntries()).containsExactly("TICK  0 at 1100", "QUIET other 100 at 1100");
+        assertThat(timeEntries())
+                .containsExactly("TICK  0 at 1100", "LEAVE_OUT other 0 at 1100", "QUIET other 100 at 1100");
     }
 
     @Test
@@ -245,8 +246,10 @@ class TickerTest {
         Source source = Ticks.source(pipeline, "p", 0);
         sums(source, Windows.global()).to("out", row -> {});
         try (Engine engine = builder().start()) {
-            engine.lane(source);
+            Lane lane = engine.lane(source);
             assertThat(tickerIsAlive()).isFalse();
+            lane.leaveOutAfter(Duration.ofSeconds(10));
+            assertThat(tickerIsAlive()).isTrue();
         }
     }
 

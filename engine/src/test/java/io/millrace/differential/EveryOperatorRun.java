@@ -34,6 +34,8 @@ public final class EveryOperatorRun {
     private final EveryOperatorJob job = new EveryOperatorJob(transcript);
     private final AtomicLong clock = new AtomicLong();
     private int rounds;
+    private long seldomGreatest = Long.MIN_VALUE;
+    private long seldomHeardAt;
 
     /** @param rounds how many rounds the directory has had already */
     public EveryOperatorRun(int rounds) {
@@ -78,7 +80,8 @@ public final class EveryOperatorRun {
      */
     public void feedUntil(Engine engine, int totalRounds) {
         RowWriter trades = engine.lane(job.trades, "busy").writer(position -> position.putInt(rounds));
-        RowWriter seldom = engine.lane(job.trades, "seldom").writer();
+        Lane seldomLane = engine.lane(job.trades, "seldom");
+        RowWriter seldom = seldomLane.writer();
         Lane file = engine.boundedLane(job.trades, "file");
         RowWriter quotes = engine.writer(job.quotes);
         RowWriter signals = engine.writer(job.signals);
@@ -96,20 +99,31 @@ public final class EveryOperatorRun {
             sendQuotes(dice, quotes, QUOTES_IN_ROUND);
             sendQuotes(dice, signals, 2);
             if (rounds % 12 < 3 || rounds % 12 > 7) {
-                sendTrades(dice, seldom, 3);
+                seldomGreatest = Math.max(seldomGreatest, sendTrades(dice, seldom, 3));
+                seldomHeardAt = clock.get();
             }
             if (rounds % 5 == 3) {
                 quotes.advanceWatermark(clock.get() - 10 * MILLI);
             }
-            engine.tick();
+            // The first release let an idle lane's watermark run on, and the lane still held the others back. The
+            // stored rounds have that
+            // as quiet time. Today such a lane would be left out, so the same watermarks are given by hand.
+            seldomLane.whileBusy(engine::tick);
+            long quietNanos = clock.get() - seldomHeardAt;
+            if (quietNanos >= 200 * MILLI) {
+                seldom.advanceWatermark(seldomGreatest - 150 * MILLI + quietNanos);
+            }
         }
         engine.drain();
     }
 
-    private void sendTrades(Dice dice, RowWriter writer, int count) {
+    /** Returns the greatest time of those that are not too far ahead. */
+    private long sendTrades(Dice dice, RowWriter writer, int count) {
+        long greatest = Long.MIN_VALUE;
         Schema trade = EveryOperatorJob.TRADE;
         for (int i = 0; i < count; i++) {
             long time = dice.percent(1) ? clock.get() + 6000 * MILLI : time(dice, i, count, 150);
+            greatest = time > clock.get() ? greatest : Math.max(greatest, time);
             writer.set(trade.timestamp("time"), time)
                     .set(trade.int64("account"), dice.between(-1, 2) * 3_000_000_000L)
                     .set(trade.int64("size"), dice.magnitude(1000))
@@ -132,6 +146,7 @@ public final class EveryOperatorRun {
             writer.append();
         }
         writer.flush();
+        return greatest;
     }
 
     /** Quotes run ahead of the trades' watermark, so the busiest symbol has dozens that a trade may yet need. */

@@ -136,10 +136,18 @@ final class Feed {
         writer.flush();
     }
 
+    /** Whether a row ahead of the clock could be 10 s past its lane's time. The first release believed such a row at once. */
+    private boolean mayLeap() {
+        return shape.steps(2 * shape.roundRows() + 600)
+                        .plusNanos(shape.grainNanos())
+                        .toSeconds()
+                >= 10;
+    }
+
     private long eventTime(RandomSource source, long nowNanos) {
         if (source.maxAheadNanos() > 0 && happens(3, 1)) {
             // A row just at the limit is taken. With a limit of a day, that would make all the rest late.
-            boolean atLimit = source.maxAheadNanos() < Duration.ofDays(1).toNanos() && dice.percent(30);
+            boolean atLimit = source.maxAheadNanos() < Duration.ofDays(1).toNanos() && dice.percent(30) && !mayLeap();
             return clock.get() + source.maxAheadNanos() + (atLimit ? 0 : dice.magnitude(1_000_000));
         }
         long behindNanos = 0;

@@ -41,8 +41,11 @@ record RandomSource(
         }
         if (!ingest && dice.percent(30)) {
             Duration idle = shape.steps(dice.magnitude(shape.roundRows()));
-            time = time.idle(idle);
-            rules += ", idle " + idle;
+            // In the first release, an idle lane went on holding the others of its source back.
+            if (lanes.size() == 1) {
+                time = time.idle(idle);
+                rules += ", idle " + idle;
+            }
         }
         if (!ingest && dice.percent(30)) {
             maxAhead = shape.steps(dice.magnitude(40));

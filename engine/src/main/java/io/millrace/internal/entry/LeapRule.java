@@ -5,7 +5,7 @@ package io.millrace.internal.entry;
  * same whatever reads it.
  */
 public enum LeapRule {
-    /** For bounded lanes. Entries of version 1 have it too. */
+    /** For bounded lanes, and where the clock is no guide. Entries of version 1 have it too. */
     BELIEVE_ALL(0),
     /** Only rows that are also ahead of the journal clock. */
     DOUBT_FUTURE(Entry.DOUBT_FUTURE_FLAG),

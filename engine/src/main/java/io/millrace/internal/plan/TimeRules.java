@@ -50,6 +50,11 @@ public record TimeRules(
         return idleNanos != UNSET;
     }
 
+    /** Whether rows may lie any distance ahead of the journal clock, which then says nothing of them. */
+    public boolean trustsFuture() {
+        return maxAheadNanos == NO_LIMIT;
+    }
+
     public boolean isIdleAfter(long quietNanos) {
         return hasIdle() && quietNanos >= idleNanos;
     }

@@ -52,6 +52,7 @@ public final class Sequencer {
             MethodType.methodType(boolean.class, LaneRecord.class, Draft.class, boolean.class));
 
     private @Nullable JournalWriter journal;
+    private Runnable startTicking = () -> {};
     private long sequence;
     private long clockNanos;
 
@@ -232,6 +233,20 @@ public final class Sequencer {
 
     public Silence silence(SourceRecord source, LaneRecord lane) {
         return locked(() -> silences.of(source.index(), lane.index()));
+    }
+
+    /** Sets the quiet time after which a lane holds no other back, and sees to it that the engine ticks. */
+    public void leaveOutAfter(Silence silence, long nanos) {
+        locked(() -> {
+            silence.leaveOutAfter(nanos);
+            startTicking.run();
+            return silence;
+        });
+    }
+
+    /** Takes what starts the ticker's thread if it has none. That is run under the lock. */
+    void whenTicksAreNeeded(Runnable start) {
+        locked(() -> startTicking = start);
     }
 
     /** A function or sink that called the engine would wait for itself, or change the order of results. */

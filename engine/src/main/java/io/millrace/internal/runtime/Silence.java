@@ -3,7 +3,7 @@ package io.millrace.internal.runtime;
 import io.millrace.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** How long one lane has been quiet in this run. Any thread may begin and end a wait; the sequencer's lock guards the rest. */
+/** How long one lane has been quiet in this run. Any thread may call what is public; the sequencer's lock guards the rest. */
 public final class Silence {
     private final AtomicInteger waitingWriters = new AtomicInteger();
     private long countedUntilNanos;
@@ -31,10 +31,9 @@ public final class Silence {
         leftOut = false;
     }
 
-    /** Sets the quiet time after which the lane holds no other back. The caller holds the sequencer's lock. */
-    public Silence leaveOutAfter(long nanos) {
+    /** Sets the quiet time after which the lane holds no other back. */
+    void leaveOutAfter(long nanos) {
         leaveOutAfterNanos = nanos;
-        return this;
     }
 
     boolean mayBeLeftOut() {

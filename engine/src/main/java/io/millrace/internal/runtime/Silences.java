@@ -37,12 +37,19 @@ final class Silences {
     /** Takes note of an entry that has just been journaled, at a reading of the engine's clock. */
     void note(Entry entry, long readingNanos) {
         EntryType type = entry.type();
-        // Unreadable input tells nothing of a lane's time, so it ends no quiet.
-        if (entry.rowCount() > 0 || type == EntryType.WATERMARK || type == EntryType.RESET_LANE) {
+        if (endsQuiet(entry)) {
             of(entry.source(), entry.lane()).reset(clock.at(readingNanos));
         } else if (type == EntryType.OPEN_LANE) {
             bySource.get(entry.source()).add(new Silence(clock.at(readingNanos)));
         }
+    }
+
+    /** Unreadable input tells nothing of a lane's time, so a sender of nothing else must not hold the others back. */
+    private boolean endsQuiet(Entry entry) {
+        return entry.rowCount() > 0
+                || entry.type() == EntryType.WATERMARK
+                || entry.type() == EntryType.RESET_LANE
+                || (entry.hasRejects() && !of(entry.source(), entry.lane()).mayBeLeftOut());
     }
 
     Silence of(int source, int lane) {

@@ -18,7 +18,6 @@ final class SourceWatch {
     private final SourceRecord source;
     private final TimeRules rules;
     private final Sequencer sequencer;
-    private final boolean hasState;
     private final long stallNanos;
     private final Consumer<String> warnings;
     private final Silence withoutLane;
@@ -32,7 +31,6 @@ final class SourceWatch {
         this.stallNanos = !rules.isIngest() && holdsWindowsBack(run.plan(), node)
                 ? run.settings().ticking().stallNanos()
                 : 0;
-        this.hasState = !rules.isIngest() && feedsState(run.plan(), node);
         this.warnings = run.settings().warnings();
         this.withoutLane = new Silence(nowNanos);
     }
@@ -45,14 +43,8 @@ final class SourceWatch {
                         : holdsWindowsBack(plan, next));
     }
 
-    private static boolean feedsState(Plan plan, Node node) {
-        return plan.edgesFrom(node, Plan.Output.ROWS).stream()
-                .map(Plan.Edge::to)
-                .anyMatch(next -> next.operation() instanceof Operation.Keyed || feedsState(plan, next));
-    }
-
     boolean isNeeded() {
-        return rules.hasIdle() || hasState;
+        return rules.hasIdle() || stallNanos > 0;
     }
 
     /** Adds to each lane's quiet time at most {@code mostNanos}. It journals only a quiet time that has grown. */

@@ -35,7 +35,7 @@ public final class Ticker implements AutoCloseable {
     private final TimeNotice notice = new TimeNotice();
     private final Supplier<Boolean> byHand = this::tickByHand;
     private final Supplier<Boolean> onTime = this::tickOnTime;
-    private @Nullable Thread thread;
+    private volatile @Nullable Thread thread;
     private volatile boolean closed;
 
     Ticker(Run run) {
@@ -51,7 +51,6 @@ public final class Ticker implements AutoCloseable {
                 watches.add(new SourceWatch(run, node, read.time(), nowNanos));
             }
         }
-        watches.removeIf(watch -> !watch.isNeeded());
     }
 
     /** The clock that a plan's lanes grow quiet by. */
@@ -73,11 +72,21 @@ public final class Ticker implements AutoCloseable {
 
     /** Is called by the thread that starts the engine, so that the ticker's inherits no worker's pin. */
     void start() {
-        if (everyNanos > 0 && (needsClock || !watches.isEmpty()) && sequencer.locked(sequencer::takesInput)) {
-            thread = new Thread(this::run, "millrace-ticker");
-            thread.setDaemon(true);
-            thread.start();
+        sequencer.whenTicksAreNeeded(this::startThread);
+        if (needsClock || watches.stream().anyMatch(SourceWatch::isNeeded)) {
+            sequencer.locked(this::startThread);
         }
+    }
+
+    /** Returns whether it has a thread then. The caller holds the sequencer's lock. */
+    private boolean startThread() {
+        if (thread == null && everyNanos > 0 && sequencer.takesInput()) {
+            Thread started = new Thread(this::run, "millrace-ticker");
+            started.setDaemon(true);
+            started.start();
+            thread = started;
+        }
+        return thread != null;
     }
 
     private void run() {

@@ -64,7 +64,8 @@ class EntryFuzzTest {
     }
 
     private static PendingRows rows(int count, String firstNote) {
-        PendingRows rows = new PendingRows(0, 0, new RowLayout(SCHEMA), 0, LeapRule.DOUBT_ALL, 100, into -> into.putInt(7));
+        PendingRows rows =
+                new PendingRows(0, 0, new RowLayout(SCHEMA), 0, LeapRule.DOUBT_ALL, 100, into -> into.putInt(7));
         for (int i = 0; i < count; i++) {
             rows.row()
                     .set(SCHEMA.timestamp("time"), i)

@@ -35,9 +35,14 @@ final class Messages {
         wording = newWording;
     }
 
-    synchronized void say(String message) {
+    void say(String message) {
+        say(message, "");
+    }
+
+    /** The ending is not reworded, so it may hold a command. */
+    synchronized void say(String message, String ending) {
         clearProgress();
-        err.println(harmless(wording.apply(message)));
+        err.println(harmless(wording.apply(message) + ending));
     }
 
     void warn(String message) {

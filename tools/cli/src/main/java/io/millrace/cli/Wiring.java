@@ -186,10 +186,11 @@ final class Wiring {
                     + " could not be read. --rejects FILE names a file for such rows.");
         }
         long read = stats.rows() + stats.rejected();
-        messages.say(Messages.count(read, "row") + " read, " + Messages.grouped(stats.late()) + " late, "
-                + Messages.grouped(stats.rejected()) + " rejected; "
-                + Messages.count(results(stats), "result") + " " + stopwatch.pace(read - recoveredRows)
-                + leftOut.whereabouts(stats));
+        messages.say(
+                Messages.count(read, "row") + " read, " + Messages.grouped(stats.late()) + " late, "
+                        + Messages.grouped(stats.rejected()) + " rejected; "
+                        + Messages.count(results(stats), "result") + " " + stopwatch.pace(read - recoveredRows),
+                leftOut.whereabouts(stats));
         return finished && leftOut.areAny(stats) ? Exit.ROWS_LEFT_OUT : Exit.OK;
     }
 

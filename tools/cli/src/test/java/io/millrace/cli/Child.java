@@ -19,15 +19,29 @@ record Child(Process process, Path errFile) implements AutoCloseable {
         return startProgram(Main.class, jvmFlags, errFile, words);
     }
 
+    /** With a file as its stdin. */
+    static Child startOn(Path stdin, Path errFile, Object... words) throws IOException {
+        return new Child(
+                builder(Main.class, FLAGS, errFile, words)
+                        .redirectInput(stdin.toFile())
+                        .start(),
+                errFile);
+    }
+
     static Child startProgram(Class<?> main, String jvmFlags, Path errFile, Object... words) throws IOException {
+        return new Child(builder(main, jvmFlags, errFile, words).start(), errFile);
+    }
+
+    private static ProcessBuilder builder(Class<?> main, String jvmFlags, Path errFile, Object... words) {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         List<String> command = new ArrayList<>(
                 Outcome.arguments(java, jvmFlags, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp"));
+        command.add(1, "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
         command.addAll(List.of(System.getProperty("java.class.path"), main.getName()));
         command.addAll(Outcome.arguments(words));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(errFile.toFile());
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
-        return new Child(builder.start(), errFile);
+        return builder;
     }
 
     String err() {

@@ -48,16 +48,16 @@ class LiveTimeTest {
         return read.toString();
     }
 
-    private static String finish(Child child, String lastEnding) throws IOException {
+    private static String finish(Child child, String lastEnding, int exit) throws IOException {
         child.process().getOutputStream().close();
         String rest = readThrough(child, lastEnding);
-        assertThat(child.process().onExit().join().exitValue()).as(child.err()).isZero();
+        assertThat(child.process().onExit().join().exitValue()).as(child.err()).isEqualTo(exit);
         return rest;
     }
 
     private void assertReplaysAs(String live) {
         for (int workers : List.of(0, 3)) {
-            assertThat(Outcome.of("replay", dir.resolve("run"), "--workers", workers)
+            assertThat(Outcome.of("replay", dir.resolve("run"), "--workers", workers, "--late", dir.resolve("late.csv"))
                             .results())
                     .isEqualTo(live);
         }
@@ -69,7 +69,7 @@ class LiveTimeTest {
             send(child, "time,symbol,price,size\n2025-01-06T09:30:00.9Z,A,2,100\n");
             String live = readThrough(child, ",A,100");
             send(child, "2025-01-06T09:30:00.95Z,A,2,1\n2025-01-06T10:00:00Z,B,2,7\n");
-            live += finish(child, ",B,7");
+            live += finish(child, ",B,7", Exit.ROWS_LEFT_OUT);
 
             assertThat(live).isEqualTo("""
                     window_start,window_end,rank,symbol,volume
@@ -112,7 +112,7 @@ class LiveTimeTest {
             send(child, "symbol,price,size\nA,2,100\n");
             String live = readThrough(child, ",early");
             send(child, "A,4,100\n");
-            live += readThrough(child, ",early") + finish(child, ",result");
+            live += readThrough(child, ",early") + finish(child, ",result", Exit.OK);
 
             assertThat(live).isEqualTo("""
                     window_start,window_end,symbol,open,high,low,close,volume,vwap,trades,kind

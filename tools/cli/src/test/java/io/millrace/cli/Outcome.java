@@ -18,6 +18,11 @@ record Outcome(int exit, String out, String err) {
     static final Path ROOT = Path.of(System.getProperty("millrace.root"));
     static final Path EXAMPLE = ROOT.resolve("examples/trades.csv");
 
+    static {
+        // So that the files in which commands keep late and unreadable rows go with the build.
+        System.setProperty("java.io.tmpdir", ROOT.resolve("tools/cli/target").toString());
+    }
+
     /** Text is split at spaces, and a path is one argument. */
     static Outcome of(Object... words) {
         return fed("", words);
@@ -60,6 +65,12 @@ record Outcome(int exit, String out, String err) {
     /** The results of a command that must have succeeded. */
     String results() {
         assertThat(exit).as(err).isZero();
+        return out;
+    }
+
+    /** The results of a command that must have finished with rows left out, for which no file was asked. */
+    String resultsLackingRows() {
+        assertThat(exit).as(err).isEqualTo(Exit.ROWS_LEFT_OUT);
         return out;
     }
 

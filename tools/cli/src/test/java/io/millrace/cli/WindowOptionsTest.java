@@ -227,7 +227,7 @@ class WindowOptionsTest {
     void aPipeIsGuardedAgainstBadClocksUnlessThatIsTurnedOff() throws IOException {
         String rows = Files.readString(file(TRADES + "2200-01-01T00:00:00Z,A,1,1\n"));
         Outcome guarded = Outcome.fed(rows, "bars - --every 1m");
-        assertThat(guarded.results()).doesNotContain("2200");
+        assertThat(guarded.resultsLackingRows()).doesNotContain("2200");
         assertThat(guarded.err()).contains("--max-ahead off").doesNotContain("--out-of-order");
 
         Path run = dir.resolve("run");

@@ -12,12 +12,16 @@ import org.jspecify.annotations.Nullable;
  * over after a restart. Making one opens the first lane, and then one thread runs it.
  */
 final class PortFeed {
+    /** At 16 KiB from each sender in a round, this empties the largest socket buffer that Linux gives by default. */
+    private static final int MOST_ROUNDS_AFTER_STOP = 400;
+
     private final TcpTable table;
     private final Pump.Supply supply;
     private final RowCopier copier;
     private final InputPosition position;
     private final SenderLanes senders;
     private @Nullable RowWriter writerInHand;
+    private int roundsSinceStop;
 
     PortFeed(Engine engine, Pump.Supply supply, Pump.Prepared input, String laneName) {
         this.supply = supply;
@@ -29,10 +33,7 @@ final class PortFeed {
 
     /** A port has no end, so this returns only by an exception, which may be that of {@code waiting}. */
     void run(Waiting waiting) {
-        TcpRecords records = table.read(supply.readBytes(), silent -> {
-            flush();
-            waiting.beforeWait(silent);
-        });
+        TcpRecords records = table.read(supply.readBytes(), silent -> beforeRound(waiting, silent));
         if (hadAnotherLayout()) {
             records.requireHeaders();
         }
@@ -44,6 +45,18 @@ final class PortFeed {
         } catch (IOException e) {
             flush();
             throw InputException.reading(table.input().name(), e);
+        }
+    }
+
+    /** What has arrived by the time of a stop is still read, since its senders cannot know to send it again. */
+    private void beforeRound(Waiting waiting, boolean silent) {
+        flush();
+        try {
+            waiting.beforeWait(silent);
+        } catch (RuntimeException stop) {
+            if ((silent && roundsSinceStop > 0) || ++roundsSinceStop > MOST_ROUNDS_AFTER_STOP) {
+                throw stop;
+            }
         }
     }
 
