@@ -81,7 +81,9 @@ final class PortFeed {
         }
         position.records++;
         position.line = record.line();
-        if (reject == null) {
+        if (copier.isPassedOver()) {
+            writer.discard();
+        } else if (reject == null) {
             seat.noteRow();
             writer.append();
         } else {
