@@ -69,7 +69,9 @@ final class PartitionFeed {
                         + reject.cause() + ". Leave out --strict to have it set aside.");
             }
             next = records.line() + 1;
-            if (reject == null) {
+            if (copier.isPassedOver()) {
+                writer.discard();
+            } else if (reject == null) {
                 latestTime = copier.time();
                 writer.append();
             } else {
