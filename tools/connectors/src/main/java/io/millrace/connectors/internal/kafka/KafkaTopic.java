@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.kafka;
 
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,13 @@ public final class KafkaTopic {
     private final String brokers;
     private final String name;
     private final Map<String, String> properties;
+    private final Consumer<String> warnings;
 
-    private KafkaTopic(String brokers, String name, Map<String, String> properties) {
+    private KafkaTopic(String brokers, String name, Map<String, String> properties, Consumer<String> warnings) {
         this.brokers = brokers;
         this.name = name;
         this.properties = properties;
+        this.warnings = warnings;
     }
 
     /** Whether an argument is meant as the address of a topic. */
@@ -39,12 +42,22 @@ public final class KafkaTopic {
             throw new IllegalArgumentException("A Kafka address is written kafka://HOST:PORT/TOPIC, and an input's may"
                     + " end in ?until=end. Passwords and other settings go in the file of --kafka-config.");
         }
-        return new KafkaTopic(parts.group(1), parts.group(2), Map.of());
+        return new KafkaTopic(parts.group(1), parts.group(2), Map.of(), warning -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, warning));
     }
 
     /** The same, reached with these properties of Kafka's clients. Millrace neither shows nor stores them. */
     public KafkaTopic properties(Map<String, String> clientProperties) {
-        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties));
+        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties), warnings);
+    }
+
+    /** The same, with its warnings given to this, on any thread, and not to the system logger {@code io.millrace}. */
+    public KafkaTopic warningTo(Consumer<String> taker) {
+        return new KafkaTopic(brokers, name, properties, taker);
+    }
+
+    /** Tells the user of something that the run is waiting for, or has decided. */
+    public void warn(String warning) {
+        warnings.accept(warning);
     }
 
     /** The properties of its clients. */

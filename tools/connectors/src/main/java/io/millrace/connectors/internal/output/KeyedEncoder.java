@@ -1,38 +1,119 @@
 package io.millrace.connectors.internal.output;
 
+import io.millrace.connectors.internal.kafka.ResultKey;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Passes cells on to another encoder, and keeps the last row's symbol as its key. */
+/**
+ * Passes cells on to another encoder, and spells the last row's key. A key of one column is that column's text, and a key of several is a
+ * line of CSV, such as {@code AAPL,2024-01-02T09:30:00Z}.
+ */
 public final class KeyedEncoder implements Encoder {
-    private final Encoder encoder;
-    private final int keyColumn;
-    private byte @Nullable [] key;
+    private static final byte[] EMPTY = {};
 
-    public KeyedEncoder(Encoder encoder, List<Heading> headings) {
+    private final Encoder encoder;
+    private final int[] shortKey;
+    private final int[] wholeKey;
+    private final boolean isUnique;
+    private final boolean hasKey;
+    private final boolean[] isKept;
+    private final List<byte @Nullable []> cells;
+
+    /**
+     * @param canUpdate whether a row may replace an earlier one, which it must then follow into the same partition
+     * @throws IllegalArgumentException if the key names a column that there is no heading for
+     */
+    public KeyedEncoder(Encoder encoder, List<Heading> headings, ResultKey key, boolean canUpdate) {
         this.encoder = encoder;
-        keyColumn = headings.stream().map(Heading::name).toList().indexOf("symbol");
+        List<String> names = headings.stream().map(Heading::name).toList();
+        shortKey = places(names, key.columns().isEmpty() ? key.window() : key.columns());
+        wholeKey = places(
+                names,
+                Stream.concat(key.columns().stream(), key.window().stream()).toList());
+        isUnique = key.isUnique();
+        hasKey = shortKey.length > 0 || canUpdate;
+        isKept = new boolean[names.size()];
+        Arrays.stream(wholeKey).forEach(column -> isKept[column] = true);
+        cells = new ArrayList<>(Collections.nCopies(names.size(), EMPTY));
     }
 
-    /** The symbol in an array of its own, or null if the row has none. */
+    private static int[] places(List<String> names, List<String> columns) {
+        if (!names.containsAll(columns)) {
+            throw new IllegalArgumentException("The key " + columns + " must be among the columns " + names + ".");
+        }
+        return columns.stream().mapToInt(names::indexOf).toArray();
+    }
+
+    /** The key that a row shares with the results of other windows, or null if rows have none. */
     public byte @Nullable [] key() {
-        return key;
+        return hasKey ? spell(shortKey) : null;
+    }
+
+    /**
+     * A key that no other result has, so that compaction removes only what an update has replaced. Where the columns cannot promise that,
+     * it ends in the result's number and a checksum, which keeps it apart from another run's result of that number.
+     */
+    public byte[] uniqueKey(long number, byte[] value) {
+        if (isUnique) {
+            return spell(wholeKey);
+        }
+        CRC32C checksum = new CRC32C();
+        checksum.update(value);
+        ByteArrayOutputStream key = line(wholeKey);
+        String suffix = (wholeKey.length == 0 ? "" : ",") + number + "-" + Long.toHexString(checksum.getValue());
+        key.writeBytes(suffix.getBytes(StandardCharsets.US_ASCII));
+        return key.toByteArray();
+    }
+
+    private byte[] spell(int[] columns) {
+        if (columns.length != 1) {
+            return line(columns).toByteArray();
+        }
+        byte[] cell = cells.get(columns[0]);
+        return cell == null ? EMPTY : cell;
+    }
+
+    private ByteArrayOutputStream line(int[] columns) {
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int i = 0; i < columns.length; i++) {
+            if (i > 0) {
+                line.write(',');
+            }
+            byte[] cell = cells.get(columns[i]);
+            if (cell != null) {
+                line.writeBytes(quotedIfNeeded(cell));
+            }
+        }
+        return line;
+    }
+
+    /** Empty text is quoted too, to differ from null. */
+    private static byte[] quotedIfNeeded(byte[] cell) {
+        // Each byte stands for itself in this charset.
+        String text = new String(cell, StandardCharsets.ISO_8859_1);
+        return text.isEmpty() || text.contains(",") || text.contains("\"")
+                ? ('"' + text.replace("\"", "\"\"") + '"').getBytes(StandardCharsets.ISO_8859_1)
+                : cell;
     }
 
     @Override
     public void cell(int column, byte[] utf8, int length) {
-        if (column == keyColumn) {
-            key = Arrays.copyOf(utf8, length);
+        if (isKept[column]) {
+            cells.set(column, Arrays.copyOf(utf8, length));
         }
         encoder.cell(column, utf8, length);
     }
 
     @Override
     public void nullCell(int column) {
-        if (column == keyColumn) {
-            key = null;
-        }
+        cells.set(column, null);
         encoder.nullCell(column);
     }
 

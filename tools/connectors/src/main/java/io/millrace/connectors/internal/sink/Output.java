@@ -3,10 +3,13 @@ package io.millrace.connectors.internal.sink;
 import io.millrace.connectors.internal.output.Cells;
 import io.millrace.connectors.internal.output.CsvEncoder;
 import io.millrace.connectors.internal.output.Encoder;
+import io.millrace.connectors.internal.output.Heading;
 import io.millrace.connectors.internal.output.JsonLinesEncoder;
+import io.millrace.connectors.internal.output.KeyedEncoder;
 import io.millrace.connectors.internal.output.KindCells;
 import io.millrace.connectors.internal.output.LineBuffer;
 import io.millrace.connectors.internal.output.RejectCells;
+import io.millrace.connectors.internal.kafka.ResultKey;
 import io.millrace.connectors.internal.output.RowCells;
 import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.spelling.Format;
@@ -19,6 +22,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes sinks that write to a destination. Immutable.
@@ -44,7 +49,7 @@ public final class Output {
 
     private record Bytes(Destination destination) implements Target {}
 
-    private record Topic(TopicDestination destination) implements Target {}
+    private record Topic(TopicDestination destination, @Nullable ResultKey key) implements Target {}
 
     private Output(Target target, Format format, ZoneId zone, BooleanSupplier givenUp) {
         this.target = target;
@@ -60,7 +65,7 @@ public final class Output {
 
     /** A JSON object in each record, with times in UTC. As CSV, a record is one line, and there is no header. */
     public static Output to(TopicDestination destination) {
-        return new Output(new Topic(destination), Format.JSONL, ZoneOffset.UTC, () -> false);
+        return new Output(new Topic(destination, null), Format.JSONL, ZoneOffset.UTC, () -> false);
     }
 
     /**
@@ -78,6 +83,25 @@ public final class Output {
     /** The same, with times at this zone's offset. */
     public Output zone(ZoneId zone) {
         return new Output(target, format, zone, givenUp);
+    }
+
+    /** The same, with this key for a topic's records. Without one, it is {@linkplain ResultKey#guess guessed}. */
+    public Output key(ResultKey key) {
+        return target instanceof Topic topic
+                ? new Output(new Topic(topic.destination(), key), format, zone, givenUp)
+                : this;
+    }
+
+    /** The same, for a live job or not. Only a live one waits for a topic's brokers through an outage. */
+    public Output live(boolean isLive) {
+        return ofTopic(topic -> topic.waitingUnless(() -> !isLive));
+    }
+
+    /** The same with its topic changed, if it has one. */
+    public Output ofTopic(UnaryOperator<TopicDestination> change) {
+        return target instanceof Topic topic
+                ? new Output(new Topic(change.apply(topic.destination()), topic.key()), format, zone, givenUp)
+                : this;
     }
 
     /**
@@ -140,7 +164,11 @@ public final class Output {
             case TABLE -> new TableEncoder(cells.headings(), lines);
         };
         if (target instanceof Topic topic) {
-            return new TopicSink<>(cells, encoder, lines, topic.destination());
+            ResultKey key = topic.key() != null
+                    ? topic.key()
+                    : ResultKey.guess(cells.headings().stream().map(Heading::name).toList());
+            KeyedEncoder keyed = new KeyedEncoder(encoder, cells.headings(), key, cells instanceof KindCells);
+            return new TopicSink<>(cells, keyed, lines, topic.destination());
         }
         Destination destination = ((Bytes) target).destination();
         return destination instanceof FileDestination file && file.canBeReadBack()

@@ -1,12 +1,12 @@
 package io.millrace.connectors.internal.sink;
 
+import io.millrace.connectors.internal.kafka.Ledger;
 import io.millrace.connectors.internal.kafka.Clients;
 import io.millrace.connectors.internal.kafka.Delivery;
 import io.millrace.connectors.internal.kafka.DirectDelivery;
 import io.millrace.connectors.internal.kafka.OnceDelivery;
 import io.millrace.connectors.internal.kafka.Transactions;
 import io.millrace.connectors.internal.output.Cells;
-import io.millrace.connectors.internal.output.Encoder;
 import io.millrace.connectors.internal.output.KeyedEncoder;
 import io.millrace.connectors.internal.output.LineBuffer;
 import io.millrace.extension.Sink;
@@ -34,9 +34,9 @@ final class TopicSink<T> implements Sink<T> {
         void run() throws IOException;
     }
 
-    TopicSink(Cells<T> cells, Encoder encoder, LineBuffer line, TopicDestination destination) {
+    TopicSink(Cells<T> cells, KeyedEncoder encoder, LineBuffer line, TopicDestination destination) {
         this.cells = cells;
-        this.encoder = new KeyedEncoder(encoder, cells.headings());
+        this.encoder = encoder;
         this.line = line;
         this.destination = destination;
     }
@@ -47,7 +47,7 @@ final class TopicSink<T> implements Sink<T> {
 
     @Override
     public long open(SinkPosition checkpointed) throws IOException {
-        Path ledger = destination.ledger().orElse(null);
+        Path ledger = destination.directory() == null ? null : Ledger.path(destination.directory(), destination.topic());
         if (ledger == null) {
             Output.requireNoFile(checkpointed);
         } else if (checkpointed.results() > 0 && !(wrote(checkpointed) && Files.exists(ledger))) {
@@ -87,7 +87,7 @@ final class TopicSink<T> implements Sink<T> {
     @Override
     public byte[] checkpoint() throws IOException {
         run(delivery()::checkpoint);
-        return destination.ledger().isPresent() ? POSITION.clone() : new byte[0];
+        return destination.directory() != null ? POSITION.clone() : new byte[0];
     }
 
     @Override
