@@ -1,6 +1,6 @@
 package io.millrace.connectors.internal.output;
 
-import io.millrace.connectors.internal.kafka.ResultKey;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -30,13 +30,13 @@ public final class KeyedEncoder implements Encoder {
      * @param canUpdate whether a row may replace an earlier one, which it must then follow into the same partition
      * @throws IllegalArgumentException if the key names a column that there is no heading for
      */
-    public KeyedEncoder(Encoder encoder, List<Heading> headings, ResultKey key, boolean canUpdate) {
+    public KeyedEncoder(Encoder encoder, List<Heading> headings, RecordKey key, boolean canUpdate) {
         this.encoder = encoder;
         List<String> names = headings.stream().map(Heading::name).toList();
         shortKey = places(names, key.columns().isEmpty() ? key.window() : key.columns());
         wholeKey = places(
                 names,
-                Stream.concat(key.columns().stream(), key.window().stream()).toList());
+                Stream.concat(key.columns().stream(), key.window().stream()).distinct().toList());
         isUnique = key.isUnique();
         hasKey = shortKey.length > 0 || canUpdate;
         isKept = new boolean[names.size()];

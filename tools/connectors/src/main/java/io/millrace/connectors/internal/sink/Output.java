@@ -9,7 +9,7 @@ import io.millrace.connectors.internal.output.KeyedEncoder;
 import io.millrace.connectors.internal.output.KindCells;
 import io.millrace.connectors.internal.output.LineBuffer;
 import io.millrace.connectors.internal.output.RejectCells;
-import io.millrace.connectors.internal.kafka.ResultKey;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.connectors.internal.output.RowCells;
 import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.spelling.Format;
@@ -49,7 +49,7 @@ public final class Output {
 
     private record Bytes(Destination destination) implements Target {}
 
-    private record Topic(TopicDestination destination, @Nullable ResultKey key) implements Target {}
+    private record Topic(TopicDestination destination, @Nullable RecordKey key) implements Target {}
 
     private Output(Target target, Format format, ZoneId zone, BooleanSupplier givenUp) {
         this.target = target;
@@ -85,8 +85,8 @@ public final class Output {
         return new Output(target, format, zone, givenUp);
     }
 
-    /** The same, with this key for a topic's records. Without one, it is {@linkplain ResultKey#guess guessed}. */
-    public Output key(ResultKey key) {
+    /** The same, with this key for a topic's records. Without one, it is {@linkplain RecordKey#guess guessed}. */
+    public Output key(RecordKey key) {
         return target instanceof Topic topic
                 ? new Output(new Topic(topic.destination(), key), format, zone, givenUp)
                 : this;
@@ -164,9 +164,9 @@ public final class Output {
             case TABLE -> new TableEncoder(cells.headings(), lines);
         };
         if (target instanceof Topic topic) {
-            ResultKey key = topic.key() != null
+            RecordKey key = topic.key() != null
                     ? topic.key()
-                    : ResultKey.guess(cells.headings().stream().map(Heading::name).toList());
+                    : RecordKey.guess(cells.headings().stream().map(Heading::name).toList());
             KeyedEncoder keyed = new KeyedEncoder(encoder, cells.headings(), key, cells instanceof KindCells);
             return new TopicSink<>(cells, keyed, lines, topic.destination());
         }

@@ -10,21 +10,21 @@ import java.util.stream.Stream;
  * @param window the column that tells apart the results with the same {@code columns}, if there is one
  * @param isUnique whether two rows that agree in all of these are always versions of one result
  */
-public record ResultKey(List<String> columns, List<String> window, boolean isUnique) {
+public record RecordKey(List<String> columns, List<String> window, boolean isUnique) {
     private static final String SYMBOL = "symbol";
     private static final String WINDOW = "window_start";
     private static final String RANK = "rank";
 
     /** For rows of which only the names of the columns are known. */
-    public static ResultKey guess(List<String> names) {
+    public static RecordKey guess(List<String> names) {
         return names.contains(WINDOW) && names.contains(RANK)
-                ? new ResultKey(List.of(WINDOW, RANK), List.of(), false)
-                : new ResultKey(among(names, SYMBOL), among(names, WINDOW), false);
+                ? new RecordKey(List.of(WINDOW, RANK), List.of(), false)
+                : new RecordKey(among(names, SYMBOL), among(names, WINDOW), false);
     }
 
     /** For rows with these names, of which each window has one result for each value of the key's columns. */
-    public static ResultKey unique(List<String> key, List<String> names) {
-        return new ResultKey(key, key.contains(WINDOW) ? List.of() : among(names, WINDOW), true);
+    public static RecordKey unique(List<String> key, List<String> names) {
+        return new RecordKey(key, key.contains(WINDOW) ? List.of() : among(names, WINDOW), true);
     }
 
     private static List<String> among(List<String> names, String name) {
