@@ -171,6 +171,16 @@ public final class RowWriter implements RowBuilder {
     }
 
     /**
+     * Flushes, and journals the writer's {@linkplain Lane#writer(LanePosition) position} even if no row is waiting, as when input
+     * has been passed over. That alone ends no {@linkplain EventTime#idle quiet}.
+     */
+    public void flushPosition() {
+        if (batch.size() > 0 || hasPosition()) {
+            send(true);
+        }
+    }
+
+    /**
      * Flushes, and then promises that the lane's later rows are no older than this time, as a feed's heartbeat does. It
      * raises the lane's watermark if that is lower. Neither the out-of-order bound nor {@link EventTime#maxAhead} applies,
      * and with {@linkplain EventTime#ingest ingest time} it has no effect.

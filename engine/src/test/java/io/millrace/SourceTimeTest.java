@@ -1,5 +1,8 @@
 package io.millrace;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.concurrent.CopyOnWriteArrayList;
 import static io.millrace.Ticks.MILLI;
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
@@ -129,6 +132,30 @@ class SourceTimeTest {
         assertThat(warnings.get(1))
                 .contains("1 row was late for 'p'", "ahead of the clock", "--max-ahead")
                 .doesNotContain("out-of-order");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"unasked", "unread", "read"})
+    void theFirstLateRowGetsOneWarningAtOnceUnlessASinkTakesIt(String lateFlow) {
+        Pipeline pipeline = Pipeline.create();
+        Source source = Ticks.source(pipeline, "p", 0);
+        WindowResults sums = sums(source, tumbling(10));
+        sums.to("out", row -> {});
+        Flow late = lateFlow.equals("unasked") ? sums : sums.late();
+        if (lateFlow.equals("read")) {
+            late.to("late", row -> {});
+        }
+        List<String> warnings = new CopyOnWriteArrayList<>();
+        try (Engine engine = Engines.plain(pipeline, 3).warnings(warnings::add).start()) {
+            RowWriter writer = engine.writer(source);
+            fill(writer, 50, "a", 1).publish();
+            for (int key = 0; key < 10; key++) {
+                fill(writer, 1, "k" + key, 1).publish();
+            }
+            engine.drain();
+
+            assertThat(warnings).hasSize(lateFlow.equals("read") ? 0 : 1).allMatch(warning -> warning.contains("late()"));
+        }
     }
 
     @Test

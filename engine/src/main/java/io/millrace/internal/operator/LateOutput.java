@@ -16,10 +16,11 @@ public final class LateOutput {
     private final byte[] reason;
     private final Counter late;
     private final Stage stage;
-    private boolean warned;
+    private boolean owesWarning;
 
-    /** The outlet is null if no one reads the rows. */
-    LateOutput(@Nullable Outlet out, String reason, Counter late, Stage stage) {
+    /** Takes the input that the outlet leads to. The outlet may be null if that is none. */
+    LateOutput(@Nullable Outlet out, Input next, String reason, Counter late, Stage stage) {
+        owesWarning = next.equals(Input.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
         this.out = out;
         this.reason = reason.getBytes(StandardCharsets.US_ASCII);
         this.late = late;
@@ -49,8 +50,9 @@ public final class LateOutput {
             out.batch().copyRow(position, batch, row);
             out.batch().column(batch.columnCount()).setText(position, reason, 0, reason.length);
             out.emit(batch.timeline().times()[row], batch.timeline().kind(row));
-        } else if (!warned) {
-            warned = true;
+        }
+        if (owesWarning) {
+            owesWarning = false;
             stage.warnOnce("'" + late.node().name() + "' has left a row out of its results, with the reason '"
                     + new String(reason, StandardCharsets.US_ASCII)
                     + "'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.");

@@ -13,6 +13,11 @@ public final class SideOperator implements Input {
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
     }
 
+    /** Whether the flow was asked for, as a SQL planner does for every operator, and then given to nothing. */
+    boolean leadsNowhere() {
+        return out.equals(Input.NONE);
+    }
+
     @Override
     public void accept(Batch batch) {
         handedOn.add(batch.count());

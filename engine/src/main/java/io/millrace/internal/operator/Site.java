@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import java.util.HashMap;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.plan.Node;
@@ -30,7 +31,7 @@ public final class Site {
     private final Outlets outlets;
     private final Outlet out;
     private final Map<String, Outlet> sides = new LinkedHashMap<>();
-    private final Set<String> readSides = new HashSet<>();
+    private final Map<String, Input> sideInputs = new HashMap<>();
     private final boolean sidesNeedWatermarks;
     private final Origins origins;
     private final KeyIds keyIds = new KeyIds();
@@ -53,9 +54,7 @@ public final class Site {
         new TreeMap<>(sideOutputs).forEach((name, schema) -> {
             Input next = outputs.apply(Plan.Output.side(name));
             sides.put(name, outlets.add(new RowLayout(schema), next, null));
-            if (!next.equals(Input.NONE)) {
-                readSides.add(name);
-            }
+            sideInputs.put(name, next);
         });
         sidesNeedWatermarks = sides.values().stream().anyMatch(Outlet::needsWatermarks);
         origins = stage.newOrigins();
@@ -217,6 +216,7 @@ public final class Site {
 
     /** For one of a node's several inputs, whose late rows have one count. */
     public LateOutput lateOutput(String side, String reason, Counter late) {
-        return new LateOutput(readSides.contains(side) ? side(side) : null, reason, late, stage);
+        Input next = sideInputs.getOrDefault(side, Input.NONE);
+        return new LateOutput(next.equals(Input.NONE) ? null : side(side), next, reason, late, stage);
     }
 }

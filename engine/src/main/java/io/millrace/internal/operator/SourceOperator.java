@@ -69,6 +69,7 @@ public final class SourceOperator {
                 lateOut.equals(Input.NONE)
                         ? null
                         : lateOutlets.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
+                lateOut,
                 TOO_FAR_AHEAD,
                 stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
                 stage);

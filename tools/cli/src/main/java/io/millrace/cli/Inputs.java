@@ -121,8 +121,13 @@ record Inputs(
     private List<Input> resolve(List<String> arguments) {
         return arguments.stream()
                 .map(argument -> argument.equals(STDIN) ? stdin() : Input.parse(argument))
-                .map(input -> input instanceof Input.Kafka topic ? topic.properties(kafka.properties()) : input)
+                .map(input -> input instanceof Input.Kafka topic ? connected(topic) : input)
                 .toList();
+    }
+
+    private Input connected(Input.Kafka input) {
+        KafkaTopic topic = input.topic().properties(kafka.properties()).warningTo(shell.messages()::warn);
+        return new Input.Kafka(topic, input.untilEnd());
     }
 
     private Input stdin() {
