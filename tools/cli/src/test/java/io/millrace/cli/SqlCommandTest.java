@@ -39,7 +39,9 @@ class SqlCommandTest {
 
     @Test
     void aResultThatCanUpdateHasAKindAndReplaysToTheSameBytes() {
-        String results = Outcome.fed(TRADES, "sql", VOLUMES, "t=- --out-of-order 0s --allowed-lateness 5m --dir", dir)
+        // It takes three rows for a leap of a minute to be believed.
+        String rows = TRADES.replace("300,Q\n", "300,Q\n" + "2025-01-06T10:01:03Z,B,20,5,Q\n".repeat(2));
+        String results = Outcome.fed(rows, "sql", VOLUMES, "t=- --out-of-order 0s --allowed-lateness 5m --dir", dir)
                 .results();
 
         assertThat(results).isEqualTo("Ticker,volume,kind\nA,100,result\nA,101,update\nA,300,result\n");
