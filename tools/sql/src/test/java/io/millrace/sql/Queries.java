@@ -20,6 +20,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import io.millrace.sql.query.QuerySettings;
+import io.millrace.sql.query.ResultKey;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
 import java.math.BigDecimal;
@@ -116,6 +117,10 @@ public final class Queries {
     /** Plans a query without running it. */
     public Schema schema(String sql) {
         return plan(sql).results().rows().schema();
+    }
+
+    public ResultKey key(String sql) {
+        return plan(sql).results().key();
     }
 
     public SqlException refusal(String sql) {

@@ -9,6 +9,9 @@ public interface SqlResults {
     /** Its results, with the columns that it selects. */
     Flow rows();
 
+    /** The columns of {@link #rows} that say what each result is about. */
+    ResultKey key();
+
     /** The late rows of each of its stateful operators. */
     List<Late> late();
 

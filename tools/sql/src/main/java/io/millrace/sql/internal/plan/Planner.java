@@ -10,6 +10,7 @@ import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
+    private final Map<String, KeyFields> keys = new HashMap<>();
 
     public void table(String name, Flow rows, @Nullable String timeColumn, boolean endless) {
         requireFree(name);
@@ -32,6 +34,7 @@ public final class Planner {
                 : Set.of(schema.timestamp(timeColumn).index());
         relations.put(name, new Relation(rows, schema.columns(), time, -1, -1, endless, Set.of(name)));
         schemas.put(name, schema);
+        keys.put(name, KeyFields.ofTable(schema));
     }
 
     public SqlResults query(String name, String sql, QuerySettings settings, ZoneId zone) {
@@ -48,7 +51,9 @@ public final class Planner {
         Flow rows = ColumnCopy.of(relation, names);
         relations.put(name, relation);
         schemas.put(name, rows.schema());
-        return new QueryFlows(rows, List.copyOf(planning.late()));
+        KeyFields key = KeyFields.of(root.rel, planning, keys);
+        keys.put(name, key);
+        return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

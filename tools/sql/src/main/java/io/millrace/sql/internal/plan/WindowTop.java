@@ -47,7 +47,7 @@ final class WindowTop implements Translation {
         }.apply(project.getProjects());
         RexOver over = overs.iterator().next();
         Relation input = planning.of(project.getInput());
-        if (overs.stream().noneMatch(each -> SqlKind.ROW_NUMBER == each.getKind() && ranksResults(each, input))) {
+        if (overs.stream().noneMatch(each -> ranksResults(each, input))) {
             return Optional.empty();
         }
         if (overs.size() > 1) {
@@ -83,9 +83,10 @@ final class WindowTop implements Translation {
                 project.getRowType().getFieldNames()));
     }
 
-    private static boolean ranksResults(RexOver over, Relation input) {
+    static boolean ranksResults(RexOver over, Relation input) {
         List<RexNode> partition = over.getWindow().partitionKeys;
-        return input.grouping().isGlobal() || partition.stream().anyMatch(key -> namesWindow(key, input));
+        return over.getKind() == SqlKind.ROW_NUMBER
+                && (input.grouping().isGlobal() || partition.stream().anyMatch(key -> namesWindow(key, input)));
     }
 
     private static boolean namesWindow(RexNode key, Relation input) {

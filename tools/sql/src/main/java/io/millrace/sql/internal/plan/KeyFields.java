@@ -1,0 +1,111 @@
+package io.millrace.sql.internal.plan;
+
+import io.millrace.row.Column;
+import io.millrace.row.Schema;
+import io.millrace.sql.query.ResultKey;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+
+/**
+ * The fields of one step that make its {@link ResultKey}.
+ *
+ * @param window every field that names the rows' window, of which any one will do
+ */
+record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
+    private static final KeyFields NONE = new KeyFields(List.of(), List.of(), false);
+
+    static KeyFields ofTable(Schema schema) {
+        List<Integer> symbol = schema.columns().stream()
+                .filter(column -> column.name().equalsIgnoreCase("symbol"))
+                .map(Column::index)
+                .limit(1)
+                .toList();
+        return new KeyFields(symbol, List.of(), false);
+    }
+
+    /** Follows the key up from the tables, through a step that has been planned. */
+    static KeyFields of(RelNode node, Planning planning, Map<String, KeyFields> tables) {
+        if (node instanceof TableScan scan) {
+            return tables.getOrDefault(scan.getTable().getQualifiedName().get(0), NONE);
+        }
+        if (node instanceof Aggregate step) {
+            return ofGroups(step.getGroupCount(), planning.of(step));
+        }
+        List<KeyFields> inputs = node.getInputs().stream()
+                .map(input -> of(input, planning, tables))
+                .toList();
+        KeyFields first = inputs.get(0);
+        if (node instanceof Project project) {
+            return project.getProjects().stream()
+                    .filter(value -> value instanceof RexOver over
+                            && WindowTop.ranksResults(over, planning.of(project.getInput())))
+                    .findFirst()
+                    .map(rank -> first.ranked((RexOver) rank, project.getProjects()))
+                    .orElseGet(() -> first.projected(project.getProjects()));
+        }
+        if (node instanceof Filter) {
+            return first;
+        }
+        // A join or a union may give several rows for one key.
+        boolean agree = node instanceof Join || inputs.stream().allMatch(input -> input.key.equals(first.key));
+        return agree ? new KeyFields(first.key, first.window, false) : NONE;
+    }
+
+    private static KeyFields ofGroups(int keys, Relation rows) {
+        Map<Boolean, List<Integer>> isOfWindow = IntStream.range(0, keys)
+                .boxed()
+                .collect(Collectors.partitioningBy(
+                        field -> rows.isWindowBound(field) || rows.timeFields().contains(field)));
+        return new KeyFields(
+                Objects.requireNonNull(isOfWindow.get(false)), Objects.requireNonNull(isOfWindow.get(true)), true);
+    }
+
+    private KeyFields projected(List<RexNode> values) {
+        List<Integer> keptKey = placesOf(key, values);
+        List<Integer> keptWindow = placesOf(window, values);
+        return new KeyFields(
+                keptKey,
+                keptWindow,
+                isUnique && keptKey.size() == key.size() && keptWindow.isEmpty() == window.isEmpty());
+    }
+
+    private KeyFields ranked(RexOver rank, List<RexNode> values) {
+        List<Integer> keptWindow = placesOf(window, values);
+        List<Integer> groups = rank.getWindow().partitionKeys.stream()
+                .filter(value -> !(value instanceof RexInputRef field && window.contains(field.getIndex())))
+                .map(values::indexOf)
+                .toList();
+        List<Integer> ranked = new ArrayList<>(keptWindow.stream().limit(1).toList());
+        groups.stream().filter(place -> place >= 0).forEach(ranked::add);
+        ranked.add(values.indexOf(rank));
+        return new KeyFields(ranked, keptWindow, !groups.contains(-1) && keptWindow.isEmpty() == window.isEmpty());
+    }
+
+    /** Where a projection has these fields unchanged. */
+    private static List<Integer> placesOf(List<Integer> fields, List<RexNode> values) {
+        List<Integer> sources = values.stream()
+                .map(value -> value instanceof RexInputRef field ? field.getIndex() : -1)
+                .toList();
+        return fields.stream().map(sources::indexOf).filter(place -> place >= 0).toList();
+    }
+
+    ResultKey named(List<String> names) {
+        return new ResultKey(
+                key.stream().map(names::get).toList(),
+                window.stream().limit(1).map(names::get).toList(),
+                isUnique);
+    }
+}
