@@ -66,7 +66,7 @@ final class LaneFeed {
         Resumption resumption = new Resumption(input, records, position, journaled, stopped);
         try {
             if (!input.isLive()) {
-                resumption.resumeFile(ended);
+                resumption.resumeFile(ended, copier::passesOver);
             } else if (!ended && journaled.records > 0 && records.next()) {
                 resumePipe(resumption);
             }
@@ -125,7 +125,9 @@ final class LaneFeed {
             position.first.set(records.fingerprint());
         }
         position.line = records.line();
-        if (reject == null) {
+        if (copier.isPassedOver()) {
+            writer.discard();
+        } else if (reject == null) {
             position.greatestTime = Math.max(position.greatestTime, copier.time());
             writer.append();
             if (unsorted != null) {

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /**
  * Passes over what the journal has of an input, and checks that it is the same.
@@ -34,17 +35,33 @@ record Resumption(
         return rest.get();
     }
 
-    /** @param ended whether the journal has the file's end */
     void resumeFile(boolean ended) throws IOException {
+        resumeFile(ended, record -> false);
+    }
+
+    /**
+     * @param ended whether the journal has the file's end
+     * @param passedOver the records that leave no trace in the journal, and so may follow its last position
+     */
+    void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
         if (journaled.records > 0 && journaled.layoutChecksum != position.layoutChecksum) {
             throw new InputException(
                     input.name() + " has other columns, another name or other reading options than"
                             + " in the run that wrote the journal. Resume with the same file and options, or use another --dir.");
         }
-        if (passOver() && ended && records.next()) {
+        if (passOver() && ended && hasMore(passedOver)) {
             throw new InputException(input.name() + " has grown since it was read to its end: line " + records.line()
                     + " is new. Use another --dir.");
         }
+    }
+
+    private boolean hasMore(Predicate<Records> passedOver) throws IOException {
+        while (records.next()) {
+            if (!passedOver.test(records)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns false if it was cut short. */
