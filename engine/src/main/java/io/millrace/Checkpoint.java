@@ -27,6 +27,9 @@ public sealed interface Checkpoint permits StoredCheckpoint {
     /** Whether the input had ended, and so every result was out and durable. */
     boolean finished();
 
+    /** Whether that end was {@linkplain Engine#beginProvisionalEnd provisional}, so that the next start goes on from before it. */
+    boolean provisional();
+
     /** Where its state was kept, and so must be kept by a run that goes on from it. */
     StateBackend state();
 

@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Inventory;
+import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Looks into the checkpoints and savepoints of a run's directory, with or without an engine running there. */
@@ -70,7 +73,8 @@ public final class Checkpoints {
 
     /**
      * Makes a savepoint of the newest sound checkpoint, as {@link Engine#savepoint} does of a new one. If a running engine
-     * removes that checkpoint while it is being copied, a newer one is taken in its place.
+     * removes that checkpoint while it is being copied, a newer one is taken in its place. After a {@linkplain Engine#beginProvisionalEnd
+     * provisional end} it is the one from before that end.
      *
      * @throws MillraceException if the name is taken, there is no sound checkpoint, or an engine replaces its checkpoints
      *     faster than they can be copied
@@ -79,9 +83,39 @@ public final class Checkpoints {
         JvmFlags.check();
         RunDirectory directory = new RunDirectory(runDirectory);
         Path savepoint = directory.savepoint(name);
-        SnapshotDisk disk =
-                new SnapshotDisk(Disk.REAL, JournalSettings.defaults().reserveBytes());
-        return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.writeNewest(directory, savepoint, disk));
+        return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.writeNewest(directory, savepoint, realDisk()));
+    }
+
+    /**
+     * Like {@link #save(Path, String)}, with the state from before or after the input's end. A run that ended provisionally has both.
+     *
+     * @throws MillraceException also if the run has no such state
+     */
+    public static Checkpoint save(Path runDirectory, String name, InputEnd end) {
+        JvmFlags.check();
+        RunDirectory directory = new RunDirectory(runDirectory);
+        Path savepoint = directory.savepoint(name);
+        Optional<Manifest> newest = Inventory.readable(directory).stream().findFirst();
+        boolean finished = newest.filter(Checkpoints::isFinished).isPresent();
+        if (end == InputEnd.ENDED && !finished) {
+            throw new MillraceException("The input of the run in " + runDirectory
+                    + " has not ended. Finish the run first, or save it with InputEnd.OPEN.");
+        }
+        if (end == InputEnd.OPEN && finished && !newest.orElseThrow().isProvisional()) {
+            throw new MillraceException("The input of the run in " + runDirectory
+                    + " has ended for good, so no window is open. Save it with InputEnd.ENDED.");
+        }
+        Predicate<Manifest> wanted = manifest -> isFinished(manifest) == (end == InputEnd.ENDED);
+        return StoredCheckpoint.ofSavepoint(
+                savepoint, Savepoints.writeNewest(directory, wanted, savepoint, realDisk()));
+    }
+
+    private static boolean isFinished(Manifest manifest) {
+        return manifest.decodeCatalog().isFinished();
+    }
+
+    private static SnapshotDisk realDisk() {
+        return new SnapshotDisk(Disk.REAL, JournalSettings.defaults().reserveBytes());
     }
 
     private static List<String> damageOf(Path manifestFile, Set<SnapshotFile> sound) {

@@ -172,8 +172,37 @@ public final class Engine implements AutoCloseable {
         return run.sequencer().locked(run.catalog()::isFinished);
     }
 
+    /** The directory that it journals in, if it has one. */
+    public Optional<Path> directory() {
+        return run.directory();
+    }
+
     /**
-     * Ends the input for good, closes every window, and then stops as {@link #close} does. Rows that the calling thread
+     * Makes all that follows provisional, for an input that may only have broken off, as a pipe does when its producer dies. Rows that
+     * are published after this, the ends of lanes and {@link #finish} give their results as usual, and a replay gives them too. But the
+     * next start on the directory takes them back and goes on from here, with the windows open. Files are then cut back, and other sinks
+     * get those windows again: see {@link io.millrace.extension.Sink#beginProvisional}.
+     *
+     * <pre>{@code
+     * engine.beginProvisionalEnd();
+     * engine.finish();
+     * }</pre>
+     *
+     * <p>It sends the rows that the calling thread has appended, and takes a checkpoint, which {@link #checkpoint} and {@link #savepoint}
+     * give from then on. Once the input has been finished, it does nothing.
+     *
+     * @throws IllegalStateException if the engine has no directory, or another thread has appended rows and not flushed them
+     */
+    public void beginProvisionalEnd() {
+        Checkpointer checkpointer = run.checkpointer();
+        if (!isFinished()) {
+            lanes.values().forEach(Lane::flushWriters);
+            checkpointer.beginProvisionalEnd();
+        }
+    }
+
+    /**
+     * Ends the input, for good unless the end is {@linkplain #beginProvisionalEnd provisional}, closes every window, and then stops as {@link #close} does. Rows that the calling thread
      * has appended are sent first.
      *
      * @throws IllegalStateException if another thread has appended rows and not flushed them

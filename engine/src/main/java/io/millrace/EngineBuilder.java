@@ -124,7 +124,7 @@ public final class EngineBuilder {
 
     /**
      * Pins the workers, and then the collector, to these CPUs in turn; a thread for which there is none is not pinned.
-     * Unless told, threads are pinned if that leaves a CPU spare.
+     * Unless told, threads are pinned to CPUs that no other engine has, in any process, if that leaves a CPU spare.
      */
     public EngineBuilder cpus(int... cpus) {
         this.cpus = Arrays.stream(cpus)
@@ -246,7 +246,8 @@ public final class EngineBuilder {
 
     /**
      * Opens the sinks and starts the threads. If the directory holds a journal, this returns once the engine has caught
-     * up with it.
+     * up with it. It takes back a {@linkplain Engine#beginProvisionalEnd provisional end}. If columns of a source have been {@linkplain
+     * io.millrace.row.ColumnType#widens widened}, it rebuilds state from the whole journal, and the sinks go on where they were.
      *
      * @throws MillraceException if the directory is in use, damaged or of another job, or a sink cannot open
      */
@@ -254,12 +255,13 @@ public final class EngineBuilder {
         if (directory == null && (sync || savepoint != null)) {
             throw new IllegalArgumentException((sync ? "sync" : "A savepoint") + " needs a directory to journal in.");
         }
-        return new Engine(pipeline.plan(), Run.start(pipeline.plan(), settings(), directory), batchRows, warnings);
+        return new Engine(pipeline.plan(), Run.start(pipeline.plan(), settings(clock), directory), batchRows, warnings);
     }
 
     /**
      * Runs the pipeline over the journal in a run's directory, which it only reads, and returns when that is done. The
-     * pipeline may be any whose sources the journal has. Windows are left open unless the journaled run was finished.
+     * pipeline may be any whose sources the journal has. Windows are left open unless the journaled run was finished, or a
+     * range {@linkplain ReplayRange#input says otherwise}.
      */
     public Stats replay(Path runDirectory) {
         return replay(runDirectory, ReplayRange.all());
@@ -270,12 +272,13 @@ public final class EngineBuilder {
         if (directory != null) {
             throw new IllegalArgumentException("A replay stores nothing, so it takes no directory of its own.");
         }
-        return new Stats(Run.replay(pipeline.plan(), settings(), runDirectory, range.range())
+        // An end that the replay adds has the clock of the entry before it, and so is the same each time.
+        return new Stats(Run.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectory, range.range())
                 .gauges()
                 .counters());
     }
 
-    private Settings settings() {
+    private Settings settings(@Nullable LongSupplier givenClock) {
         if (pipeline.plan().sourceSchemas().isEmpty()) {
             throw new IllegalArgumentException("The pipeline has no source.");
         }
@@ -287,7 +290,7 @@ public final class EngineBuilder {
             throw new IllegalArgumentException(
                     "A collector thread needs a worker to feed it. Use workers(1), or leave out collectorThread().");
         }
-        LongSupplier journalClock = clock != null ? clock : new OffsetEpochNanoClock()::nanoTime;
+        LongSupplier journalClock = givenClock != null ? givenClock : new OffsetEpochNanoClock()::nanoTime;
         return new Settings(
                 workers,
                 collectorThread || workers > 1,
@@ -298,7 +301,7 @@ public final class EngineBuilder {
                 ringEntries,
                 queueBatches,
                 journalClock,
-                clock != null ? Stopwatch.SEPARATE : new Stopwatch(journalClock, true),
+                givenClock != null ? Stopwatch.SEPARATE : new Stopwatch(journalClock, true),
                 ticking,
                 new Durability(journal, disk, sync, checkpointEveryNanos, retention, savepoint),
                 warnings,

@@ -23,15 +23,16 @@ public final class ReplayRange {
 
     /**
      * Gives only the results of entries from this time on. The replay seeks to the newest checkpoint before it; where
-     * there is none of this job, it starts empty and warns that the first windows are partial.
+     * there is none of this job, it runs the journal from its beginning. If that is pruned or damaged, it starts empty and warns that
+     * the first windows are partial.
      */
     public ReplayRange from(Instant time) {
-        return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed()));
+        return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end()));
     }
 
     /** Stops before the first entry at or after this time, and leaves windows open. */
     public ReplayRange to(Instant time) {
-        return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed()));
+        return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end()));
     }
 
     /** Paces the entries at so many times the speed at which they were journaled. */
@@ -39,7 +40,19 @@ public final class ReplayRange {
         if (!(factor > 0) || Double.isInfinite(factor)) {
             throw new IllegalArgumentException("A replay's speed must be above 0, and is " + factor + ".");
         }
-        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), factor));
+        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), factor, range.end()));
+    }
+
+    /**
+     * Chooses whether the last windows are closed, whatever the journaled run did. With {@link InputEnd#ENDED} the input ends where the
+     * replay does. With {@link InputEnd#OPEN} the replay stops before a provisional end, or else before the ends that follow the last rows.
+     */
+    public ReplayRange input(InputEnd end) {
+        return new ReplayRange(new Replay.Range(
+                range.fromNanos(),
+                range.toNanos(),
+                range.speed(),
+                end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT));
     }
 
     Replay.Range range() {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @EnabledOnOs(OS.LINUX)
 @ExtendWith(NoLeaks.class)
@@ -73,9 +74,15 @@ class PinningTest {
     }
 
     @Test
-    void theOnlyWorkerTakesASpareCpuUnlessTold() {
+    void theOnlyWorkerTakesASpareCpuUnlessTold(@TempDir Path claims) {
         int[] cpus = firstAndLastCpu();
-        run(Engine.builder(pipeline));
+        // Other engines may be running on this machine.
+        System.setProperty("millrace.cpuClaims", claims.toString());
+        try {
+            run(Engine.builder(pipeline));
+        } finally {
+            System.clearProperty("millrace.cpuClaims");
+        }
         assertThat(cpusByThread).isEqualTo(Map.of("millrace-worker-0", "" + cpus[1]));
     }
 

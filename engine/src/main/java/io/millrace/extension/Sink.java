@@ -39,9 +39,17 @@ public interface Sink<T> {
 
     /**
      * Called once, when the results of the journal that the engine found have all been given and flushed; at once in a
-     * new run or a replay. Whatever the sink holds beyond them came from input that power loss took, and is to be cut.
+     * new run or a replay. Whatever the sink holds beyond them is to be cut if it {@linkplain SinkPosition#mayRetract may be},
+     * and otherwise shows that the job has changed.
      */
     default void recovered() throws IOException {}
+
+    /**
+     * Called at most once, after a flush: the results that follow come from a {@linkplain io.millrace.Engine#beginProvisionalEnd
+     * provisional end}, which the next start takes back. A sink that counts its results must leave these out of the count that {@link
+     * #open} returns. One that goes back to a position needs to do nothing.
+     */
+    default void beginProvisional() throws IOException {}
 
     /** Returns the sink's own note of its position, for a checkpoint. All results so far have been flushed. */
     default byte[] checkpoint() throws IOException {

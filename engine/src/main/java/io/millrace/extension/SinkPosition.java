@@ -7,11 +7,26 @@ public final class SinkPosition {
 
     private final long results;
     private final byte[] bytes;
+    private final boolean mayRetract;
+
+    /** Makes one after which results {@linkplain #mayRetract may be retracted}. */
+    public SinkPosition(long results, byte[] bytes) {
+        this(results, bytes, true);
+    }
 
     /** Makes one; the engine does, and so may a test of a sink. */
-    public SinkPosition(long results, byte[] bytes) {
+    public SinkPosition(long results, byte[] bytes, boolean mayRetract) {
         this.results = results;
         this.bytes = bytes.clone();
+        this.mayRetract = mayRetract;
+    }
+
+    /**
+     * Whether what the sink holds beyond this position may be replaced or cut, as after a loss of power, a repair or a provisional end.
+     * If not, the engine is about to give those very results again, and a sink that finds a difference should throw and change nothing.
+     */
+    public boolean mayRetract() {
+        return mayRetract;
     }
 
     /** How many results the sink had been given. */

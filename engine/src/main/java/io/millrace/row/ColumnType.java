@@ -113,6 +113,17 @@ public record ColumnType(Family family, int precision, int scale) {
                 "'" + spelling + "' is no type: use timestamp, int64, float64, bool, decimal(p,s) or text(n)");
     }
 
+    /**
+     * Whether a stored column of another type can be given this one: the same type, wider text, a decimal with no fewer digits and no fewer
+     * of them after the point, or a decimal for an integer. If that leaves fewer digits before the point, the stored values must fit.
+     */
+    public boolean widens(ColumnType stored) {
+        if (family == Family.DECIMAL && stored.family == Family.INT64) {
+            return true;
+        }
+        return family == stored.family && precision >= stored.precision && scale >= stored.scale;
+    }
+
     @Override
     public String toString() {
         return switch (family) {

@@ -130,7 +130,8 @@ public final class CheckpointStore {
             disk.write(manifest, partial);
             disk.rename(partial, file);
             kept.addFirst(manifest);
-            if (kept.size() > KEPT) {
+            // No run goes on from a provisional end, so its checkpoint replaces none.
+            if (kept.size() > KEPT && !manifest.isProvisional()) {
                 kept.removeLast();
             }
             sweep();

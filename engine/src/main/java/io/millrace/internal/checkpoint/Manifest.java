@@ -44,6 +44,11 @@ public record Manifest(
         return Catalog.decode(ManifestFormat.bytesOf(catalog));
     }
 
+    /** Whether it was taken after a provisional end, so that no run goes on from it. */
+    public boolean isProvisional() {
+        return decodeCatalog().isProvisional();
+    }
+
     public byte[] sinkPosition(String sink) {
         ByteBuffer position = sinkPositions.get(sink);
         return position == null ? new byte[0] : ManifestFormat.bytesOf(position);

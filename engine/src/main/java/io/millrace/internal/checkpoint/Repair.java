@@ -52,9 +52,15 @@ public final class Repair {
 
     private List<String> mend(DirectoryLock lock) throws IOException {
         Inventory inventory = Inventory.of(directory);
-        List<Footing> footings = inventory.sound().stream().map(Repair::footing).toList();
+        List<Footing> footings = inventory.sound().stream()
+                .filter(manifest -> !manifest.isProvisional())
+                .map(Repair::footing)
+                .toList();
         JournalRepair.Outcome journal = JournalRepair.run(lock, directory.journal(), disk, footings);
         report.addAll(journal.report());
+        if (journal.lostInput()) {
+            BootMark.remove(directory);
+        }
         List<Manifest> kept = mendCheckpoints(inventory, journal);
         for (Path savepoint : directory.savepoints()) {
             Optional<String> fault = faultOf(savepoint);

@@ -32,6 +32,10 @@ public record RunDirectory(Path path) {
         return path.resolve("origin");
     }
 
+    Path bootMark() {
+        return path.resolve("boot");
+    }
+
     /** Where RocksDB works while the run is live. It lies beside the checkpoints, which link to its files. */
     public Path working() {
         return checkpoints().resolve("rocksdb-live");

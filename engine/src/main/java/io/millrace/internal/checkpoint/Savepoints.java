@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A savepoint is a directory with one manifest and one snapshot or a copy of RocksDB's files, and needs nothing outside it. */
@@ -16,12 +17,18 @@ public final class Savepoints {
     private Savepoints() {}
 
     /**
-     * Copies the newest sound checkpoint of a directory in which an engine may be running. That removes a checkpoint's
+     * Copies the newest sound checkpoint before any provisional end, of a directory in which an engine may be running. That removes a checkpoint's
      * manifest before its snapshots, which tells a lost race from damage.
      */
     public static Manifest writeNewest(RunDirectory directory, Path savepoint, SnapshotDisk disk) {
+        return writeNewest(directory, manifest -> !manifest.isProvisional(), savepoint, disk);
+    }
+
+    /** Likewise, of the checkpoints that are wanted. */
+    public static Manifest writeNewest(
+            RunDirectory directory, Predicate<Manifest> wanted, Path savepoint, SnapshotDisk disk) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Manifest written = writeUnlessReplaced(directory, savepoint, disk);
+            Manifest written = writeUnlessReplaced(directory, wanted, savepoint, disk);
             if (written != null) {
                 return written;
             }
@@ -31,11 +38,14 @@ public final class Savepoints {
                 + " Stop it first, or have it take the savepoint with Engine.savepoint.");
     }
 
-    private static @Nullable Manifest writeUnlessReplaced(RunDirectory directory, Path savepoint, SnapshotDisk disk) {
+    private static @Nullable Manifest writeUnlessReplaced(
+            RunDirectory directory, Predicate<Manifest> wanted, Path savepoint, SnapshotDisk disk) {
         for (long id : directory.checkpointIds()) {
             Path file = directory.manifest(id);
             try {
-                return write(Inventory.readChecked(file), savepoint, disk);
+                if (wanted.test(ManifestFormat.read(file))) {
+                    return write(Inventory.readChecked(file), savepoint, disk);
+                }
             } catch (SnapshotException damagedOrGone) {
                 if (!Files.exists(file)) {
                     return null;

@@ -34,10 +34,12 @@ public final class Catalog {
     private static final int VERSION = 2;
     private static final int FINISHED_FLAG = 1;
     private static final int SAVEPOINT_FLAG = 2;
+    private static final int PROVISIONAL_FLAG = 4;
 
     private final List<SourceRecord> sources = new ArrayList<>();
     private boolean finished;
     private boolean fromSavepoint;
+    private boolean provisional;
 
     private Catalog() {}
 
@@ -62,6 +64,7 @@ public final class Catalog {
             int flags = in.readByte();
             catalog.finished = (flags & FINISHED_FLAG) != 0;
             catalog.fromSavepoint = (flags & SAVEPOINT_FLAG) != 0;
+            catalog.provisional = (flags & PROVISIONAL_FLAG) != 0;
             for (int source = 0, count = in.readInt(); source < count; source++) {
                 catalog.sources.add(SourceRecord.read(source, in));
             }
@@ -76,7 +79,9 @@ public final class Catalog {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeInt(MAGIC);
             out.writeInt(VERSION);
-            out.writeByte((finished ? FINISHED_FLAG : 0) | (fromSavepoint ? SAVEPOINT_FLAG : 0));
+            out.writeByte((finished ? FINISHED_FLAG : 0)
+                    | (fromSavepoint ? SAVEPOINT_FLAG : 0)
+                    | (provisional ? PROVISIONAL_FLAG : 0));
             out.writeInt(sources.size());
             for (SourceRecord source : sources) {
                 source.write(out);
@@ -112,6 +117,21 @@ public final class Catalog {
 
     public void markFromSavepoint() {
         fromSavepoint = true;
+    }
+
+    /** Whether the file that it begins, or the checkpoint that holds it, is part of an end that the next start takes back. */
+    public boolean isProvisional() {
+        return provisional;
+    }
+
+    public void setProvisional(boolean provisional) {
+        this.provisional = provisional;
+    }
+
+    /** Gives the sources of these names other columns, and keeps their lanes. */
+    void retype(Map<String, Schema> schemas) {
+        sources.replaceAll(source -> source.withSchema(
+                schemas.getOrDefault(source.name(), source.layout().schema())));
     }
 
     public boolean isFinished() {

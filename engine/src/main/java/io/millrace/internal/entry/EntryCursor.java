@@ -6,6 +6,7 @@ import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Reads a journal's entries, and keeps its catalog up to date with them. One thread uses it. */
@@ -27,7 +28,7 @@ public final class EntryCursor implements AutoCloseable {
     }
 
     public static EntryCursor open(Path journalDirectory) {
-        JournalCursor cursor = translated(() -> JournalCursor.open(journalDirectory));
+        JournalCursor cursor = translated(() -> Widening.open(journalDirectory, Map.of()));
         try {
             return new EntryCursor(cursor);
         } catch (RuntimeException e) {

@@ -37,6 +37,12 @@ public final class SourceRecord {
         return source;
     }
 
+    SourceRecord withSchema(Schema schema) {
+        SourceRecord other = new SourceRecord(index, name, schema);
+        other.lanes.addAll(lanes);
+        return other;
+    }
+
     void write(DataOutput out) throws IOException {
         out.writeUTF(name);
         out.writeInt(layout.schema().columns().size());

@@ -7,6 +7,7 @@ import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.plan.Node;
 import io.millrace.row.Row;
 import java.io.IOException;
+import java.util.Map;
 
 /** Numbers a sink's results, and gives it those that it does not hold yet. */
 public final class SinkOperator<T> {
@@ -69,10 +70,15 @@ public final class SinkOperator<T> {
         return node.name();
     }
 
+    /** Takes the count of results from a checkpoint whose state is not restored. */
+    public void countFrom(Map<String, Long> counts) {
+        results.add(counts.getOrDefault(results.key(), 0L));
+    }
+
     /** Comes after the count of results has been restored. */
-    public void open(byte[] position) {
+    public void open(byte[] position, boolean mayRetract) {
         call(() -> {
-            held = sink.open(new SinkPosition(results.get(), position));
+            held = sink.open(new SinkPosition(results.get(), position, mayRetract));
             open = true;
             if (held < results.get()) {
                 throw new MillraceException("it holds " + held + " results, but had " + results.get()
@@ -106,12 +112,16 @@ public final class SinkOperator<T> {
     public void recovered() {
         call(() -> {
             if (held > results.get()) {
-                throw new MillraceException(
-                        "it holds " + held + " results, but the journal gives only " + results.get()
-                                + ". Remove the results beyond those, and use sync durability so that none can get ahead again.");
+                throw new MillraceException("it holds " + held + " results, but the journal gives only " + results.get()
+                        + ". Remove the results beyond those, and use sync durability so that none can get ahead again. If they are of a"
+                        + " provisional end, leave them out of its count, as Sink.beginProvisional says.");
             }
             sink.recovered();
         });
+    }
+
+    public void beginProvisional() {
+        call(sink::beginProvisional);
     }
 
     public byte[] checkpoint() {

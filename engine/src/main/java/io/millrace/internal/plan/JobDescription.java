@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,10 @@ import org.jspecify.annotations.Nullable;
  * and compared, so its wording is part of their format.
  */
 public record JobDescription(Map<String, String> parts) {
+    private static final Pattern NUMBER_TYPE = Pattern.compile("\\b(decimal\\(\\d+,\\d+\\)|int64|float64)");
+    private static final Pattern TEXT_TYPE = Pattern.compile("\\btext\\(\\d+\\)");
+    private static final Pattern IDLE = Pattern.compile(", idle after [^,]+");
+
     public static JobDescription of(Plan plan) {
         Map<String, String> parts = new LinkedHashMap<>();
         for (Node node : plan.nodes()) {
@@ -57,14 +62,26 @@ public record JobDescription(Map<String, String> parts) {
         return new JobDescription(kept);
     }
 
-    /** A clause for each part that is not as it was in a stored job. */
+    /** With all numbers alike and all texts alike, which is how a job stays the same when its columns are widened. */
+    public JobDescription withoutWidths() {
+        Map<String, String> kept = new LinkedHashMap<>(parts);
+        kept.replaceAll((name, what) -> TEXT_TYPE
+                .matcher(NUMBER_TYPE.matcher(what).replaceAll("number"))
+                .replaceAll("text"));
+        return new JobDescription(kept);
+    }
+
+    /**
+     * A clause for each part that is not as it was in a stored job. A source may gain an idle time: its journal has no quiet times so far,
+     * so that changes nothing that has been.
+     */
     public List<String> differencesFrom(JobDescription stored) {
         List<String> differences = new ArrayList<>();
         stored.parts.forEach((name, was) -> {
             String is = parts.get(name);
             if (is == null) {
                 differences.add("the " + name + " is gone");
-            } else if (!is.equals(was)) {
+            } else if (!is.equals(was) && !IDLE.matcher(is).replaceFirst("").equals(was)) {
                 differences.add("the " + name + " was [" + was + "], and is now [" + is + "]");
             }
         });

@@ -22,6 +22,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes checkpoints on a thread of its own, one at a time: on an interval, on demand and at the stop. It sends a barrier,
@@ -42,6 +43,9 @@ public final class Checkpointer implements AutoCloseable {
     private final Failure failure;
     private final ScheduledThreadPoolExecutor executor;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
+
+    /** The last checkpoint before a provisional end, once that has begun. Only its own thread uses it. */
+    private @Nullable Manifest beforeEnd;
 
     Checkpointer(Run run, RunDirectory directory, CheckpointStore store, JournalWriter journal, Stages stages) {
         this.directory = directory;
@@ -96,6 +100,18 @@ public final class Checkpointer implements AutoCloseable {
         return onOwnThread(() -> Savepoints.write(take(), savepoint, durability.snapshotDisk()));
     }
 
+    /** Takes the checkpoint that the next start goes back to, and has all that follows marked as provisional. */
+    public void beginProvisionalEnd() {
+        onOwnThread(() -> {
+            Manifest last = take();
+            if (beforeEnd == null) {
+                control.beginProvisionalEnd(journal);
+                beforeEnd = last;
+            }
+            return last;
+        });
+    }
+
     private Manifest onOwnThread(Supplier<Manifest> task) {
         sequencer.checkCaller();
         try {
@@ -111,12 +127,21 @@ public final class Checkpointer implements AutoCloseable {
     }
 
     private Manifest take() {
-        try {
+        if (beforeEnd != null) {
+            return beforeEnd;
+        }
+        return orFail(() -> {
             Manifest manifest = store.at(journal.lastSequence());
             if (manifest == null || failure.isSet()) {
                 manifest = write();
             }
             return durability.retention().equals(Retention.ALL) ? manifest : prune(manifest);
+        });
+    }
+
+    private Manifest orFail(Supplier<Manifest> work) {
+        try {
+            return work.get();
         } catch (Throwable e) {
             failure.record(e, 0);
             stages.abandonCheckpoints();
@@ -160,17 +185,22 @@ public final class Checkpointer implements AutoCloseable {
         return newest;
     }
 
+    private void takeLast() {
+        if (failure.isSet()) {
+            return;
+        }
+        if (beforeEnd == null) {
+            take();
+        } else if (sequencer.locked(stages.start().catalog()::isFinished)) {
+            orFail(this::write);
+        }
+    }
+
     /** Takes the last checkpoint, unless the engine has failed. Input has been refused by now. */
     @Override
     public void close() {
         // The outcome is the engine's failure, if there is one.
-        CompletableFuture<?> last = CompletableFuture.runAsync(
-                () -> {
-                    if (!failure.isSet()) {
-                        take();
-                    }
-                },
-                executor);
+        CompletableFuture<?> last = CompletableFuture.runAsync(this::takeLast, executor);
         last.handle((nothing, thrown) -> nothing).join();
         executor.shutdown();
         threads.forEach(thread -> Uninterruptibly.await(thread::join));

@@ -2,6 +2,7 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Question;
 import io.millrace.internal.stage.Signal;
@@ -37,6 +38,14 @@ public final class Control {
     /** Tells the sinks that they have had the results of the journal that the run found, and waits for them. */
     void recovered() {
         sendAndAwait(Signal.RECOVERED, event -> {});
+    }
+
+    /** Has the entries to come begin a file whose head marks them as provisional, and tells the sinks. */
+    void beginProvisionalEnd(JournalWriter journal) {
+        sendAndAwait(Signal.PROVISIONAL, event -> {
+            catalog.setProvisional(true);
+            journal.endFile();
+        });
     }
 
     /** Sends a barrier after the last entry, and waits until every stage has saved its part. */

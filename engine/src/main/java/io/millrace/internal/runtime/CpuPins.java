@@ -1,7 +1,9 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.error.MillraceException;
+import java.util.ArrayDeque;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -11,11 +13,10 @@ import net.openhft.affinity.impl.NullAffinity;
 
 /** Chooses the CPU of each of an engine's threads, and pins them. */
 final class CpuPins implements AutoCloseable {
-    /** The CPUs that engines in this process have pinned by default, so that no two choose the same. */
-    private static final BitSet TAKEN = new BitSet();
 
     private static final AtomicBoolean TOLD_UNSUPPORTED = new AtomicBoolean();
 
+    private final CpuClaims claims = new CpuClaims();
     private final List<Integer> cpus;
     private final boolean chosenByUser;
     private final Consumer<String> warnings;
@@ -31,8 +32,12 @@ final class CpuPins implements AutoCloseable {
                 warnings.accept("Threads cannot be pinned on this system, so they run wherever it puts them.");
             }
             cpus = List.of();
+        } else if (given != null) {
+            // They are used in any case. The claims keep other engines from choosing them.
+            given.stream().limit(settings.threads()).forEach(claims::claim);
+            cpus = given;
         } else {
-            cpus = given != null ? given : takeSpare(settings.threads());
+            cpus = takeSpare(settings.threads());
         }
     }
 
@@ -42,19 +47,25 @@ final class CpuPins implements AutoCloseable {
                 && !(Affinity.getAffinityImpl() instanceof NullAffinity);
     }
 
-    /** Takes the highest CPUs of the process's mask, if that leaves one for everything else. */
-    private static List<Integer> takeSpare(int threads) {
-        BitSet free = (BitSet) Affinity.getAffinity().clone();
-        synchronized (TAKEN) {
-            free.andNot(TAKEN);
-            if (Math.min(free.cardinality(), Runtime.getRuntime().availableProcessors()) <= threads) {
-                return List.of();
-            }
-            List<Integer> spare =
-                    free.stream().skip(free.cardinality() - threads).boxed().toList();
-            spare.forEach(TAKEN::set);
-            return spare;
+    /** Takes the highest CPUs of the process's mask that no other engine has, if that leaves one for everything else. */
+    private List<Integer> takeSpare(int threads) {
+        BitSet mask = Affinity.getAffinity();
+        // Under a quota, the mask's CPUs are shared with other containers, whose claims cannot be seen.
+        if (mask.cardinality() <= threads || Runtime.getRuntime().availableProcessors() < mask.cardinality()) {
+            return List.of();
         }
+        Deque<Integer> spare = new ArrayDeque<>();
+        for (int cpu = mask.length() - 1; cpu >= 0 && spare.size() <= threads; cpu = mask.previousSetBit(cpu - 1)) {
+            if (claims.claim(cpu)) {
+                spare.addFirst(cpu);
+            }
+        }
+        if (spare.size() <= threads) {
+            claims.close();
+            return List.of();
+        }
+        claims.release(spare.removeFirst());
+        return List.copyOf(spare);
     }
 
     /** Whether the threads, and a writer beside them, need not share a core. */
@@ -88,10 +99,6 @@ final class CpuPins implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!chosenByUser) {
-            synchronized (TAKEN) {
-                cpus.forEach(TAKEN::clear);
-            }
-        }
+        claims.close();
     }
 }

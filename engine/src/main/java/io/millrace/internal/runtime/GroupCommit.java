@@ -26,7 +26,7 @@ final class GroupCommit {
     synchronized void commit(long position) {
         if (released < position) {
             long target = staged;
-            journal.force();
+            journal.acknowledge();
             dispatch.release(target);
             released = target;
         }

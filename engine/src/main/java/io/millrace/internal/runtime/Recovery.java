@@ -1,25 +1,33 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
+import io.millrace.internal.checkpoint.Inventory;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
+import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
 import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.journal.TornTail;
+import io.millrace.internal.operator.SinkOperator;
 import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.SnapshotException;
+import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,10 +66,9 @@ final class Recovery {
         });
         run.failure().inputIsJournaled();
         run.workIn(directory);
+        Inventory.readable(directory).stream().findFirst().ifPresent(this::requireSameOrWider);
+        ProvisionalEnd.takeBack(directory, lock, durability.disk());
         List<Manifest> manifests = readManifests();
-        manifests.stream()
-                .findFirst()
-                .ifPresent(newest -> requireFit(job, newest, directory.path().toString()));
         // Only the newest manifest says how far the journal was forced. Without it, no damage can be called a torn
         // tail.
         if (JournalCursor.exists(directory.journal())
@@ -71,7 +78,10 @@ final class Recovery {
                         .equals(directory.checkpointIds().stream().findFirst())) {
             long durable = manifests.isEmpty() ? 0 : manifests.get(0).sequence();
             TornTail.setAside(lock, directory.journal(), durability.disk(), durable)
-                    .ifPresent(warnings);
+                    .ifPresent(warning -> {
+                        BootMark.remove(directory);
+                        warnings.accept(warning);
+                    });
         }
         // Power loss before the first checkpoint can leave a journal that is all torn tail.
         if (JournalCursor.exists(directory.journal())) {
@@ -125,14 +135,86 @@ final class Recovery {
         }
         JournalWriter writer = openJournal(lock);
         if (durability.sync()) {
-            writer.force();
+            writer.acknowledge();
         }
-        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
-            Stages stages = restore(manifests, cursor);
-            run.launch(stages);
-            cursor.seek(stages.start().sequence() + 1);
+        try (JournalCursor cursor =
+                Widening.open(directory.journal(), run.plan().sourceSchemas())) {
+            Manifest newest = manifests.isEmpty() ? null : manifests.get(0);
+            Stages stages;
+            if (newest != null && isWidened(newest)) {
+                stages = rebuild(newest, cursor, writer);
+            } else {
+                stages = restore(
+                        manifests.stream()
+                                .filter(manifest -> !isWidened(manifest))
+                                .toList(),
+                        cursor);
+                run.launch(stages, restored, mayRetract(newest, stages.start().sequence(), writer));
+                cursor.seek(stages.start().sequence() + 1);
+            }
             run.feed(cursor, entry -> true);
             goLive(writer, stages);
+        }
+    }
+
+    /**
+     * Which sinks may replace what they hold beyond their positions at an entry. None may while the journal is sure to give it all again.
+     * But with no entry after that one, or with no position at the newest checkpoint, whatever a sink holds is none of this run's.
+     */
+    private Predicate<String> mayRetract(@Nullable Manifest newest, long sequence, JournalWriter writer) {
+        if (newest == null || sequence == writer.lastSequence() || !BootMark.isSet(directory)) {
+            return sink -> true;
+        }
+        return sink -> newest.sinkPosition(sink).length == 0;
+    }
+
+    /** Makes a checkpoint's state anew with wider columns, and leaves the cursor there. The sinks have those results already. */
+    private Stages rebuild(Manifest narrow, JournalCursor cursor, JournalWriter writer) {
+        requireOf(cursor, narrow);
+        Stages stages = run.stagesAt(StartPoint.empty(Catalog.decode(cursor.preamble())));
+        for (SinkOperator<?> sink : stages.collector().sinks()) {
+            sink.countFrom(narrow.counts());
+            sink.mute(true);
+        }
+        run.launch(stages, narrow, mayRetract(narrow, narrow.sequence(), writer));
+        run.feed(cursor, entry -> entry.sequence() <= narrow.sequence());
+        run.control().drain();
+        stages.collector().sinks().forEach(sink -> sink.mute(false));
+        cursor.seek(narrow.sequence() + 1);
+        return stages;
+    }
+
+    private boolean isWidened(Manifest stored) {
+        Map<String, Schema> schemas = run.plan().sourceSchemas();
+        return stored.decodeCatalog().schemas().entrySet().stream()
+                .anyMatch(source -> schemas.containsKey(source.getKey())
+                        && !source.getValue().equals(schemas.get(source.getKey()))
+                        && Widening.widens(schemas.get(source.getKey()), source.getValue()));
+    }
+
+    private void requireSameOrWider(Manifest newest) {
+        if (!isWidened(newest)
+                || !job.withoutWidths()
+                        .differencesFrom(newest.job().withoutWidths())
+                        .isEmpty()) {
+            requireFit(job, newest, directory.path().toString());
+            return;
+        }
+        requireSameBackend(newest, directory.path().toString());
+        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
+            if (cursor.firstSequence() > 1 || Catalog.decode(cursor.preamble()).isFromSavepoint()) {
+                throw new MillraceException("The columns in " + directory.path()
+                        + " cannot be widened: that rebuilds the state from all input, and the journal "
+                        + (cursor.firstSequence() > 1 ? "has been pruned" : "begins at a savepoint")
+                        + ". Go on with the types that it has, or begin a new directory with the wider ones.");
+            }
+        }
+    }
+
+    private void requireOf(JournalCursor cursor, Manifest manifest) {
+        if (!manifest.journalId().equals(cursor.journalId())) {
+            throw new MillraceException("The checkpoint " + directory.manifest(manifest.id())
+                    + " is of another journal than " + directory.journal() + ". Restore the two from one copy.");
         }
     }
 
@@ -151,10 +233,7 @@ final class Recovery {
     private Stages restore(List<Manifest> manifests, JournalCursor cursor) {
         long firstSequence = cursor.firstSequence();
         for (Manifest manifest : manifests) {
-            if (!manifest.journalId().equals(cursor.journalId())) {
-                throw new MillraceException("The checkpoint " + directory.manifest(manifest.id())
-                        + " is of another journal than " + directory.journal() + ". Restore the two from one copy.");
-            }
+            requireOf(cursor, manifest);
             if (manifest.sequence() + 1 < firstSequence) {
                 passOver(manifest.id(), "The journal entries after it are gone");
                 continue;
@@ -201,6 +280,10 @@ final class Recovery {
         if (!differences.isEmpty()) {
             throw changedJob(where, differences);
         }
+        requireSameBackend(stored, where);
+    }
+
+    private void requireSameBackend(Manifest stored, String where) {
         if (stored.isOnRocksDb() != run.settings().state().onRocksDb()) {
             String backend = stored.isOnRocksDb() ? "ROCKSDB" : "MEMORY";
             throw new MillraceException("The state in " + where + " was kept with StateBackend." + backend
@@ -230,5 +313,9 @@ final class Recovery {
         run.sequencer().journalTo(writer, durability.sync());
         store = new CheckpointStore(directory, durability.snapshotDisk(), writer.journalId(), job, restored);
         run.checkpointWith(new Checkpointer(run, directory, store, writer, stages));
+        if (!durability.sync()) {
+            writer.stopAcknowledging();
+        }
+        BootMark.set(directory);
     }
 }

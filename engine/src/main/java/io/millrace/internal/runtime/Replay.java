@@ -3,11 +3,17 @@ package io.millrace.internal.runtime;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
+import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
 import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.JournalEnd;
 import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.SnapshotException;
 import io.millrace.internal.time.Nanos;
@@ -29,8 +35,15 @@ public final class Replay {
      *
      * @param speed journal time to real time, or 0 for as fast as it can be
      */
-    public record Range(long fromNanos, long toNanos, double speed) {
-        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0);
+    public record Range(long fromNanos, long toNanos, double speed, End end) {
+        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED);
+    }
+
+    /** What becomes of the input's end. */
+    public enum End {
+        AS_JOURNALED,
+        ADDED,
+        LEFT_OUT
     }
 
     Replay(Run run, RunDirectory directory, Range range) {
@@ -42,7 +55,9 @@ public final class Replay {
 
     void run() {
         run.failure().inputIsJournaled();
-        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
+        long endSequence = range.end() == End.LEFT_OUT ? firstOfEnd() : Long.MAX_VALUE;
+        try (JournalCursor cursor =
+                Widening.open(directory.journal(), run.plan().sourceSchemas())) {
             Stages stages = fromCheckpoint(cursor).orElseGet(() -> run.stagesAt(withoutCheckpoint(cursor)));
             stages.collector().muteBefore(range.fromNanos());
             run.launch(stages).recovered();
@@ -51,8 +66,31 @@ public final class Replay {
             } else {
                 cursor.seek(stages.start().sequence() + 1);
             }
-            run.feed(cursor, this::awaitTurn);
+            run.feed(cursor, entry -> entry.sequence() < endSequence && awaitTurn(entry));
         }
+        if (range.end() == End.ADDED) {
+            run.sequencer().finish();
+        }
+    }
+
+    /** The first entry of a provisional end, or else the first that ends anything after the last rows. */
+    private long firstOfEnd() {
+        Optional<JournalEnd> provisional = ProvisionalEnd.in(directory);
+        if (provisional.isPresent()) {
+            return provisional.get().firstSequence();
+        }
+        long first = Long.MAX_VALUE;
+        try (EntryCursor entries = EntryCursor.open(directory.journal())) {
+            while (entries.next()) {
+                EntryType type = entries.entry().type();
+                if (type == EntryType.ROWS) {
+                    first = Long.MAX_VALUE;
+                } else if (type == EntryType.END_LANE || type == EntryType.FINISH) {
+                    first = Math.min(first, entries.sequence());
+                }
+            }
+        }
+        return first;
     }
 
     private Optional<Stages> fromCheckpoint(JournalCursor cursor) {
@@ -81,25 +119,38 @@ public final class Replay {
     }
 
     private StartPoint withoutCheckpoint(JournalCursor cursor) {
+        if (cursor.firstSequence() == 1 && isSoundBeforeRange(cursor)) {
+            cursor.seek(1);
+            return beginning(cursor);
+        }
+        // Some earlier input is missing in any case, so none of it is run.
         cursor.seekFileAt(Nanos.minus(range.fromNanos(), 1));
         Catalog catalog = Catalog.decode(cursor.preamble());
         long sequence = cursor.sequence();
         long clockNanos = cursor.clockNanos();
         Entry entry = new Entry();
-        boolean skippedRows = sequence > 0;
+
         while (cursor.next() && cursor.clockNanos() < range.fromNanos()) {
             catalog.apply(entry.wrap(cursor.payloadAddress(), cursor.payloadBytes()));
-            skippedRows |= entry.rowCount() > 0;
+
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
         }
-        if (skippedRows) {
-            warn("The replay begins at entry " + (sequence + 1)
-                    + " with no checkpoint of this job before it, so the first windows are partial.");
-            return new StartPoint(catalog, sequence, clockNanos, null);
+        warn("The replay begins at entry " + (sequence + 1)
+                + " with no checkpoint of this job before it, so the first windows are partial.");
+        return new StartPoint(catalog, sequence, clockNanos, null);
+    }
+
+    private boolean isSoundBeforeRange(JournalCursor cursor) {
+        try {
+            boolean more = true;
+            while (more && cursor.clockNanos() < range.fromNanos()) {
+                more = cursor.next();
+            }
+            return true;
+        } catch (JournalDamageException e) {
+            return false;
         }
-        cursor.seek(1);
-        return beginning(cursor);
     }
 
     private StartPoint beginning(JournalCursor cursor) {

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,7 @@ public final class Run {
     private @Nullable Started started;
     private @Nullable Checkpointer checkpointer;
     private @Nullable Ticker ticker;
-    private @Nullable Path workDirectory;
+    private @Nullable RunDirectory directory;
 
     private record Started(Catalog catalog, Sequencer sequencer, Control control, Gauges gauges) {}
 
@@ -98,13 +99,19 @@ public final class Run {
             return StateSpace.inMemory(settings.memoryBytes());
         }
         RocksTier.Setup setup = new RocksTier.Setup(
-                workDirectory, settings.memoryBytes(), settings.state().cacheSlots());
+                directory == null ? null : directory.working(),
+                settings.memoryBytes(),
+                settings.state().cacheSlots());
         return StateSpace.on(RocksTier.open(setup, state == null ? List.of() : state.files()));
     }
 
     /** Has RocksDB work in a directory that this run has locked, and not in a temporary one. */
-    void workIn(RunDirectory directory) {
-        workDirectory = directory.working();
+    void workIn(RunDirectory locked) {
+        directory = locked;
+    }
+
+    public Optional<Path> directory() {
+        return Optional.ofNullable(directory).map(RunDirectory::path);
     }
 
     private void checkSources(Catalog catalog) {
@@ -117,8 +124,18 @@ public final class Run {
         });
     }
 
-    /** Starts the threads, and opens the sinks. */
+    /** Starts the threads, and opens the sinks where the stages' start point has them. */
     Control launch(Stages stages) {
+        return launch(stages, stages.start().state(), sink -> true);
+    }
+
+    /**
+     * Starts the threads, and opens the sinks.
+     *
+     * @param outputs the checkpoint whose positions the sinks go on from, unless they begin anew
+     * @param mayRetract which sinks, by name, may replace what they hold beyond those
+     */
+    Control launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract) {
         Kernel.prepare();
         StartPoint start = stages.start();
         parts.push(stages);
@@ -136,7 +153,11 @@ public final class Run {
         settings.watcher().accept(gauges);
         // Last, so that a start that fails touches no output; and on this thread, so that theirs inherit no pin.
         failure.check();
-        stages.collector().sinks().forEach(sink -> sink.open(start.sinkPosition(sink.name())));
+        stages.collector()
+                .sinks()
+                .forEach(sink -> sink.open(
+                        outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()),
+                        mayRetract.test(sink.name())));
         return control;
     }
 

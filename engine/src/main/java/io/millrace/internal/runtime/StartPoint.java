@@ -24,14 +24,12 @@ record StartPoint(
         return new StartPoint(manifest.decodeCatalog(), manifest.sequence(), manifest.clockNanos(), manifest);
     }
 
-    byte[] sinkPosition(String sink) {
-        return state == null ? new byte[0] : state.sinkPosition(sink);
-    }
-
     /** The beginning of a journal that goes on from a savepoint. */
     static StartPoint ofOrigin(Manifest origin) {
         StartPoint start = of(origin);
         start.catalog().markFromSavepoint();
+        // A savepoint of a provisional end has ended for good, since nothing lies before it.
+        start.catalog().setProvisional(false);
         return start;
     }
 }

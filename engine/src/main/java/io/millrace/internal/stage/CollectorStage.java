@@ -122,6 +122,8 @@ public final class CollectorStage {
         flush();
         if (event.signal() == Signal.RECOVERED) {
             sinks.forEach(SinkOperator::recovered);
+        } else if (event.signal() == Signal.PROVISIONAL) {
+            sinks.forEach(SinkOperator::beginProvisional);
         } else if (event.signal() == Signal.BARRIER) {
             sinks.forEach(event.barrier()::save);
             event.barrier().save(stage);

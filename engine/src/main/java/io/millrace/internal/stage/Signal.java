@@ -8,6 +8,8 @@ public enum Signal {
     FLUSH,
     /** Flush the sinks, and tell them that they have had the results of the journal that the run found. */
     RECOVERED,
+    /** Flush the sinks, and tell them that the results to come are of a provisional end. */
+    PROVISIONAL,
     /** Flush the sinks, and save all state for the checkpoint that the event carries. */
     BARRIER,
     /** Answer the question that the event carries, and flush the sinks. */

@@ -14,6 +14,12 @@ public final class JournalCursor implements AutoCloseable {
     private final UUID journalId;
     private Listing listing;
     private EntryReader file;
+    private @Nullable PayloadRewriter rewriter;
+    /** The rewriter, while the file in hand needs it. */
+    private @Nullable PayloadRewriter inUse;
+
+    private long rewrittenSequence;
+    private int rewrittenBytes;
     private boolean closed;
 
     private JournalCursor(Path journalDir, EntryReader oldest) {
@@ -162,11 +168,33 @@ public final class JournalCursor implements AutoCloseable {
         EntryReader left = file;
         file = other;
         left.close();
+        turnRewriterToFile();
+    }
+
+    /** From now on, preambles and payloads are as this shows them. It is closed with the cursor. */
+    public void showThrough(PayloadRewriter newRewriter) {
+        rewriter = newRewriter;
+        turnRewriterToFile();
+    }
+
+    private void turnRewriterToFile() {
+        inUse = rewriter != null && rewriter.beginFile(file.head().preamble()) ? rewriter : null;
+        rewrittenSequence = 0;
+    }
+
+    /** Waits until a payload is asked for, so that a seek rewrites none. */
+    private PayloadRewriter rewritten(PayloadRewriter by) {
+        if (rewrittenSequence != file.sequence()) {
+            rewrittenBytes = by.rewrite(file.payloadAddress(), file.payloadBytes());
+            rewrittenSequence = file.sequence();
+        }
+        return by;
     }
 
     /** A copy of the preamble of the file that the cursor stands in. */
     public byte[] preamble() {
-        return file.head().preamble();
+        byte[] stored = file.head().preamble();
+        return rewriter == null ? stored : rewriter.preamble(stored);
     }
 
     /** The sequence at which the file that the cursor stands in starts. */
@@ -191,11 +219,15 @@ public final class JournalCursor implements AutoCloseable {
 
     /** The native address of the current payload. It is read-only, and good until the cursor moves or closes. */
     public long payloadAddress() {
-        return file.payloadAddress();
+        return inUse == null ? file.payloadAddress() : rewritten(inUse).address();
     }
 
     public int payloadBytes() {
-        return file.payloadBytes();
+        if (inUse == null) {
+            return file.payloadBytes();
+        }
+        rewritten(inUse);
+        return rewrittenBytes;
     }
 
     public UUID journalId() {
@@ -212,5 +244,8 @@ public final class JournalCursor implements AutoCloseable {
     public void close() {
         closed = true;
         file.close();
+        if (rewriter != null) {
+            rewriter.close();
+        }
     }
 }

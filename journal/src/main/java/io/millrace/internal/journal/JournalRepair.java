@@ -72,6 +72,11 @@ public final class JournalRepair {
             }
         }
         seeLastEntry(listing);
+        long acknowledged = Acknowledged.read(journalDir);
+        see(acknowledged, Long.MIN_VALUE);
+        if (report.isEmpty()) {
+            before.shortOf(journalDir, acknowledged).ifPresent(fault -> report.add("Found " + fault.describe() + "."));
+        }
         FileHead oldest = listing.headIfSound(listing.oldest());
         boolean endIsMissing =
                 listing.newest() < 0 || Remains.lacksItsEnd(FileNames.path(journalDir, listing.newest()));
@@ -85,6 +90,9 @@ public final class JournalRepair {
             JournalCut.at(journalDir, disk, tail, tail.damage().get(0)).forEach(this::noteSetAside);
         }
         setAsideBefore(now, startOfStretch(now, anchor));
+        if (!report.isEmpty()) {
+            Acknowledged.forget(journalDir, disk);
+        }
         return conclude(oldest == null ? 1 : oldest.firstSequence(), cut || beganAnew || endIsMissing);
     }
 

@@ -22,10 +22,15 @@ public final class JournalSurvey {
      * @throws JournalException if there is no journal
      */
     public static JournalSurvey of(Path journalDir) {
+        // First, since a writer may be going on.
+        long acknowledged = Acknowledged.read(journalDir);
         Listing listing = Listing.of(journalDir);
         JournalSurvey survey = from(listing, listing.oldest());
         if (survey.files.isEmpty() && survey.damage.isEmpty()) {
             throw Listing.noJournal(journalDir);
+        }
+        if (survey.damage.isEmpty()) {
+            survey.shortOf(journalDir, acknowledged).ifPresent(survey.damage::add);
         }
         return survey;
     }

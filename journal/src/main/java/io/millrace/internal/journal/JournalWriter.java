@@ -1,5 +1,6 @@
 package io.millrace.internal.journal;
 
+import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -23,6 +24,7 @@ public final class JournalWriter implements AutoCloseable {
 
     private final DirectoryLock lock;
     private final Path journalDir;
+    private final Disk disk;
     private final long rollBytes;
     private final Supplier<byte[]> preamble;
     private final UUID journalId;
@@ -48,6 +50,7 @@ public final class JournalWriter implements AutoCloseable {
 
     private long fileBytes;
     private @Nullable BulkPaging bulkPaging;
+    private @Nullable Acknowledged acknowledged;
     private @Nullable Throwable failure;
     private boolean closed;
 
@@ -55,6 +58,7 @@ public final class JournalWriter implements AutoCloseable {
             DirectoryLock lock, Path journalDir, JournalSettings settings, Disk disk, Supplier<byte[]> preamble) {
         this.lock = lock;
         this.journalDir = journalDir;
+        this.disk = disk;
         this.preamble = preamble;
         rollBytes = settings.rollBytes();
         reserve = new DiskReserve(journalDir, settings, disk);
@@ -161,6 +165,11 @@ public final class JournalWriter implements AutoCloseable {
             fileFirstSequence = 0;
         }
         return fileFirstSequence == 0;
+    }
+
+    /** Has the next entry begin a new file. The caller holds the lock of {@link #append}. */
+    public void endFile() {
+        fileFirstSequence = 0;
     }
 
     /**
@@ -291,6 +300,32 @@ public final class JournalWriter implements AutoCloseable {
         return forcer.force(sequence, newestFile);
     }
 
+    /**
+     * Forces, and notes that what is now durable counts as acknowledged: damage to it is then never taken for a torn tail.
+     *
+     * @throws JournalException as {@link #force} does
+     */
+    public synchronized void acknowledge() {
+        try {
+            if (acknowledged == null) {
+                acknowledged = new Acknowledged(journalDir);
+                disk.forceDirectory(journalDir);
+            }
+            acknowledged.write(force());
+        } catch (IOException e) {
+            throw JournalException.cannot("note how much is acknowledged of the journal", journalDir, e);
+        }
+    }
+
+    /** Says that the entries to come will not be acknowledged. Its owner has a checkpoint of those so far. */
+    public void stopAcknowledging() {
+        try {
+            Acknowledged.forget(journalDir, disk);
+        } catch (IOException e) {
+            throw JournalException.cannot("leave sync mode in the journal", journalDir, e);
+        }
+    }
+
     /** Closes the files without forcing them. */
     @Override
     public void close() {
@@ -298,8 +333,10 @@ public final class JournalWriter implements AutoCloseable {
             return;
         }
         closed = true;
-        try {
+        try (Acknowledged note = acknowledged) {
             queue.close();
+        } catch (IOException e) {
+            throw JournalException.cannot("close the journal", journalDir, e);
         } finally {
             lock.dismiss(journalDir);
         }

@@ -25,6 +25,9 @@ final class Takeover {
             if (!survey.damage().isEmpty()) {
                 throw new JournalDamageException(survey.damage().get(0));
             }
+            survey.shortOf(journalDir, Acknowledged.read(journalDir)).ifPresent(fault -> {
+                throw new JournalDamageException(fault);
+            });
             reserve.check(0);
 
             // With the table goes any write lock in it, which a reused process id would make look alive. It goes

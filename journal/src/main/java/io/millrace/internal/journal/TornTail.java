@@ -18,7 +18,8 @@ public final class TornTail {
      * does nothing to a journal that is sound from there, or to a directory that has none yet.
      *
      * @return a warning that says what was set aside, and where
-     * @throws JournalDamageException if the fault, or the journal's end, comes before that entry's end
+     * @throws JournalDamageException if the fault, or the journal's end, comes before that entry's end, or takes one that was
+     *     acknowledged in sync mode
      */
     public static Optional<String> setAside(DirectoryLock lock, Path journalDir, Disk disk, long durableSequence) {
         lock.admit(journalDir);
@@ -33,6 +34,29 @@ public final class TornTail {
         }
     }
 
+    /**
+     * In sync mode an entry is forced before its writer adds another. So a sound entry beyond a fault shows that the fault is no torn
+     * write, even where a loss of power has left the note of acknowledgements behind.
+     */
+    private static boolean takesAcknowledged(Path journalDir, Listing listing, Damage fault) {
+        if (!Acknowledged.exists(journalDir)) {
+            return false;
+        }
+        if (Acknowledged.read(journalDir) > fault.lastSoundSequence()) {
+            return true;
+        }
+        for (int number = FileNames.number(fault.file()); number <= listing.newest(); number++) {
+            try (Remains remains = new Remains(listing.path(number))) {
+                while (remains.next()) {
+                    if (remains.sequence() > fault.lastSoundSequence()) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
     private static Optional<String> mend(Path journalDir, Disk disk, long durableSequence) throws IOException {
         Listing listing = Listing.of(journalDir);
         int first = Math.max(listing.oldest(), listing.newestStartingBy(durableSequence, null));
@@ -45,7 +69,9 @@ public final class TornTail {
         }
         Damage fault = survey.damage().get(0);
         boolean losesItsPlace = listing.oldest() > 0 && JournalCut.lastKept(survey, fault) == null;
-        if (fault.lastSoundSequence() < durableSequence || losesItsPlace) {
+        if (fault.lastSoundSequence() < durableSequence
+                || losesItsPlace
+                || takesAcknowledged(journalDir, listing, fault)) {
             throw new JournalDamageException(fault);
         }
         List<Path> setAside = JournalCut.at(journalDir, disk, survey, fault);

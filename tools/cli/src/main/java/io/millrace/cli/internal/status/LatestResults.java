@@ -84,6 +84,11 @@ final class LatestResults implements Sink<Row> {
     }
 
     @Override
+    public void beginProvisional() throws IOException {
+        sink.beginProvisional();
+    }
+
+    @Override
     public byte[] checkpoint() throws IOException {
         return sink.checkpoint();
     }

@@ -1,0 +1,153 @@
+package io.millrace.internal.entry;
+
+import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.Memory;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one source's entries of rows, with wider types for some columns. One thread uses it. */
+final class RowsWidener {
+    /** The most that a packed run takes besides a word for each row: its header, its step, and the bytes that must follow it. */
+    private static final int RUN_BYTES = PackedWords.HEADER_BYTES + 2 * Long.BYTES;
+
+    private final RowLayout from;
+    private final RowLayout to;
+
+    /** Null for the columns whose values are stored as before. */
+    private final @Nullable Rescaler[] rescalers;
+
+    private long[] lows = new long[1];
+    private long[] highs = new long[1];
+    private PackedWords packer = new PackedWords(1);
+
+    RowsWidener(Schema stored, Schema wide) {
+        from = new RowLayout(stored);
+        to = new RowLayout(wide);
+        rescalers = new Rescaler[stored.columns().size()];
+        for (Column was : stored.columns()) {
+            ColumnType now = wide.columns().get(was.index()).type();
+            if (now.family() == ColumnType.Family.DECIMAL && !now.equals(was.type())) {
+                rescalers[was.index()] = new Rescaler(was, now);
+            }
+        }
+    }
+
+    /** The room that {@link #write} needs for an entry. */
+    long mostBytes(Entry entry) {
+        PackedRows.check(entry.tailBytes(from.rowBytes()) >= 0);
+        long rows = entry.rowCount();
+        return entry.bytes()
+                + Long.BYTES
+                + (entry.isPacked() ? 2 * rescalers.length * (RUN_BYTES + rows * Long.BYTES) : rows * to.rowBytes());
+    }
+
+    /** Writes the wider entry at an address, and returns its length. */
+    int write(Entry entry, long address) {
+        long start = entry.rows() - Entry.HEADER_BYTES;
+        long rows = copy(start, entry.rows(), address);
+        long rowsEnd = entry.isPacked() ? writePacked(entry, rows) : writeWhole(entry, rows);
+        return Math.toIntExact(
+                copy(entry.rows() + entry.rowsBytes(from.rowBytes()), start + entry.bytes(), rowsEnd) - address);
+    }
+
+    private static long copy(long start, long end, long target) {
+        Memory.copy(start, target, end - start);
+        return target + (end - start);
+    }
+
+    private long writePacked(Entry entry, long address) {
+        int rows = entry.rowCount();
+        if (lows.length < rows) {
+            lows = new long[rows];
+            highs = new long[rows];
+            packer = new PackedWords(rows);
+        }
+        long limit = PackedRows.columnsEnd(entry);
+        long column = PackedRows.columns(entry);
+        long target = copy(entry.rows(), column, address);
+        for (int i = 0; i < rescalers.length; i++) {
+            PackedRows.check(column < limit);
+            int flags = Memory.getByte(column);
+            long nulls = (flags & PackedRows.NULLS_FLAG) == 0 ? 0 : column + 1;
+            long words = column + 1 + (nulls == 0 ? 0 : PackedRows.nullBytes(rows));
+            long upperWords = isWide(from, i) ? endOfRun(words, rows, limit) : 0;
+            long end = endOfRun(upperWords == 0 ? words : upperWords, rows, limit);
+            if ((flags & PackedRows.INLINE_TEXT_FLAG) != 0) {
+                end += Integer.BYTES + Integer.toUnsignedLong(Memory.getInt(end));
+                PackedRows.check(end <= limit);
+            }
+            Rescaler rescaler = rescalers[i];
+            if (rescaler == null) {
+                target = copy(column, end, target);
+            } else {
+                readNumbers(nulls, words, upperWords, rows);
+                rescaler.apply(lows, highs, rows);
+                target = pack(lows, rows, copy(column, words, target));
+                target = isWide(to, i) ? pack(highs, rows, target) : target;
+            }
+            column = end;
+        }
+        target = copy(limit, limit + PackedRows.TIMES_BYTES, target);
+        Memory.putInt(address, (int) (target - address));
+        return target;
+    }
+
+    private static boolean isWide(RowLayout layout, int column) {
+        ColumnType type = layout.schema().columns().get(column).type();
+        return type.family() == ColumnType.Family.DECIMAL && type.precision() > ColumnType.MAX_NARROW_DIGITS;
+    }
+
+    private static long endOfRun(long run, int rows, long limit) {
+        long end = PackedWords.end(run, rows, limit);
+        PackedRows.check(end > 0);
+        return end;
+    }
+
+    /** A null may be stored as any value, and is read as 0, which always fits. */
+    private void readNumbers(long nulls, long words, long upperWords, int rows) {
+        PackedWords.read(words, 0, rows, lows);
+        if (upperWords != 0) {
+            PackedWords.read(upperWords, 0, rows, highs);
+        }
+        for (int row = 0; row < rows; row++) {
+            if (nulls != 0 && (Memory.getByte(nulls + (row >>> 3)) >>> (row & 7) & 1) != 0) {
+                lows[row] = 0;
+                highs[row] = 0;
+            } else if (upperWords == 0) {
+                highs[row] = lows[row] >> 63;
+            }
+        }
+    }
+
+    private long pack(long[] words, int rows, long address) {
+        packer.measure(words, rows);
+        return packer.write(words, rows, address);
+    }
+
+    /** For an entry of version 1, which stays one. */
+    private long writeWhole(Entry entry, long address) {
+        long bytes = (long) entry.rowCount() * to.rowBytes();
+        Memory.zero(address, bytes);
+        for (long row = 0; row < entry.rowCount(); row++) {
+            long source = entry.rows() + row * from.rowBytes();
+            long target = address + row * to.rowBytes();
+            for (int i = 0; i < rescalers.length; i++) {
+                Field field = from.field(i);
+                Rescaler rescaler = rescalers[i];
+                if (field.isPresent(source) && rescaler == null) {
+                    Memory.copy(source + field.offset(), target + to.field(i).offset(), field.bytes());
+                    to.field(i).markPresent(target);
+                } else if (field.isPresent(source) && rescaler != null) {
+                    lows[0] = field.getLong(source);
+                    highs[0] = field.getHigh(source);
+                    rescaler.apply(lows, highs, 1);
+                    to.field(i).putDecimal(target, highs[0], lows[0]);
+                }
+            }
+        }
+        return address + bytes;
+    }
+}

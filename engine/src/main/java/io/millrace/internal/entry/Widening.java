@@ -1,0 +1,114 @@
+package io.millrace.internal.entry;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.journal.PayloadRewriter;
+import io.millrace.internal.state.MemoryBudget;
+import io.millrace.internal.state.NativeBuffer;
+import io.millrace.row.Column;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the entries that were journaled before columns were widened as if they had always been wide. Each file's head has the types of its
+ * own entries, and no file is ever rewritten. One thread uses it.
+ */
+public final class Widening implements PayloadRewriter {
+    private final Map<String, Schema> schemas;
+
+    /** For each source of the file in hand, by its number; null where its types are the same. */
+    private final List<@Nullable RowsWidener> wideners = new ArrayList<>();
+
+    private final Entry entry = new Entry();
+    private @Nullable NativeBuffer buffer;
+    private long address;
+
+    private Widening(Map<String, Schema> schemas) {
+        this.schemas = schemas;
+    }
+
+    /** Opens a cursor whose sources have the columns of the journal's newest file, or else those wanted, where these widen them. */
+    public static JournalCursor open(Path journalDir, Map<String, Schema> wanted) {
+        Map<String, Schema> schemas;
+        try (JournalCursor newest = JournalCursor.open(journalDir)) {
+            newest.seekFileAt(Long.MAX_VALUE);
+            schemas = new HashMap<>(Catalog.decode(newest.preamble()).schemas());
+        }
+        schemas.replaceAll((name, stored) ->
+                wanted.containsKey(name) && widens(wanted.get(name), stored) ? wanted.get(name) : stored);
+        JournalCursor cursor = JournalCursor.open(journalDir);
+        try {
+            cursor.showThrough(new Widening(schemas));
+            return cursor;
+        } catch (RuntimeException e) {
+            cursor.close();
+            throw e;
+        }
+    }
+
+    /** Whether a schema has the columns of a stored one, each with the same type or a wider one. */
+    public static boolean widens(Schema schema, Schema stored) {
+        return schema.columns().size() == stored.columns().size()
+                && stored.columns().stream().allMatch(was -> {
+                    Column now = schema.columns().get(was.index());
+                    return now.name().equals(was.name()) && now.type().widens(was.type());
+                });
+    }
+
+    @Override
+    public byte[] preamble(byte[] stored) {
+        Catalog catalog = Catalog.decode(stored);
+        catalog.retype(schemas);
+        return catalog.encode();
+    }
+
+    @Override
+    public boolean beginFile(byte[] storedPreamble) {
+        wideners.clear();
+        Catalog.decode(storedPreamble).schemas().forEach((name, stored) -> {
+            Schema wide = schemas.getOrDefault(name, stored);
+            if (!widens(wide, stored)) {
+                throw new MillraceException(
+                        "The columns of '" + name + "' were widened while the journal was being read. Read it again.");
+            }
+            wideners.add(wide.equals(stored) ? null : new RowsWidener(stored, wide));
+        });
+        return wideners.stream().anyMatch(Objects::nonNull);
+    }
+
+    @Override
+    public int rewrite(long stored, int bytes) {
+        entry.wrap(stored, bytes);
+        boolean hasRows =
+                bytes >= Entry.HEADER_BYTES && entry.type() == EntryType.ROWS && entry.source() < wideners.size();
+        RowsWidener widener = hasRows ? wideners.get(entry.source()) : null;
+        if (widener == null) {
+            address = stored;
+            return bytes;
+        }
+        long mostBytes = widener.mostBytes(entry);
+        if (buffer == null) {
+            buffer = new NativeBuffer(MemoryBudget.unlimited().account("widening"), mostBytes);
+        }
+        address = buffer.ensure(mostBytes);
+        return widener.write(entry, address);
+    }
+
+    @Override
+    public long address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        if (buffer != null) {
+            buffer.close();
+        }
+    }
+}
