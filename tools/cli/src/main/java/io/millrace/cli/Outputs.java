@@ -15,11 +15,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Where a command's results, late rows and unreadable rows go, by sink. Nothing is opened until an engine starts. */
 final class Outputs {
     static final Path STDOUT = Path.of("-");
+
+    private static final Path NOWHERE = Path.of("/dev/null");
 
     /** @param replayOption what has {@code replay} write this output, when the file follows */
     private record Place(Path path, String replayOption) {}
@@ -28,6 +32,7 @@ final class Outputs {
     private final Map<String, Place> places = new LinkedHashMap<>();
     private final Map<String, TopicDestination> topics = new LinkedHashMap<>();
     private final Map<String, Format> askedFormats = new LinkedHashMap<>();
+    private final Set<Path> closedByReaders = ConcurrentHashMap.newKeySet();
 
     Outputs(Shell shell) {
         this.shell = shell;
@@ -50,7 +55,7 @@ final class Outputs {
     }
 
     void add(String sink, TopicDestination topic) {
-        topics.put(sink, topic);
+        topics.put(sink, topic.warningTo(shell.messages()::warn).waitingUnless(shell.signals()::isSignalled));
     }
 
     void ask(String sink, @Nullable Format format) {
@@ -85,9 +90,24 @@ final class Outputs {
     /** A sink's output, as CSV unless it is a topic or its name says otherwise. */
     Optional<Output> of(String sink) {
         return Optional.ofNullable(places.get(sink))
-                .map(place -> Output.to(place.path.equals(STDOUT) ? shell.stdout() : Destination.file(place.path))
+                .map(place -> Output.to(destination(place.path))
                         .format(OutputNames.formatOf(place.path.toString()).orElse(Format.CSV)))
                 .or(() -> Optional.ofNullable(topics.get(sink)).map(Output::to));
+    }
+
+    private Destination destination(Path path) {
+        Destination destination = path.equals(STDOUT) ? shell.stdout() : Destination.file(path, shell.messages()::warn);
+        return isFile(path)
+                ? destination
+                : new ClosablePipe(destination, () -> writesMoreWithout(path), shell.messages());
+    }
+
+    private boolean writesMoreWithout(Path closed) {
+        closedByReaders.add(closed);
+        return !topics.isEmpty()
+                || places.values().stream()
+                        .map(Place::path)
+                        .anyMatch(path -> !path.equals(NOWHERE) && !closedByReaders.contains(path));
     }
 
     /** The same in the format asked for, else in the job's own, with a table in place of CSV on a terminal. */

@@ -43,6 +43,10 @@ final class Signals {
         }
     }
 
+    synchronized boolean isSignalled() {
+        return signalled;
+    }
+
     /** Says that no reader can hold the command up any more, so that a stop may take as long as its checkpoint does. */
     void bePatient() {
         patient = true;
@@ -88,7 +92,8 @@ final class Signals {
         return true;
     }
 
-    private synchronized boolean askToStop() {
+    /** Does what a signal does, and returns whether the command has anything to wind up. */
+    synchronized boolean askToStop() {
         signalled = true;
         if (stop == null) {
             return false;

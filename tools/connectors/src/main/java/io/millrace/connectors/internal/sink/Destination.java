@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.sink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.function.Consumer;
 
 /**
  * Where an output's bytes go. It knows nothing of rows or formats, and is called as its sink is: by one thread at a
@@ -14,7 +15,12 @@ public interface Destination {
      * a regular file that its engine resumes, but goes on with it.
      */
     static Destination file(Path path) {
-        return new FileDestination(path);
+        return file(path, warning -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, warning));
+    }
+
+    /** Like {@link #file(Path)}, with what takes a warning if someone else moves or changes the file meanwhile. */
+    static Destination file(Path path, Consumer<String> warnings) {
+        return new FileDestination(path, warnings);
     }
 
     /**

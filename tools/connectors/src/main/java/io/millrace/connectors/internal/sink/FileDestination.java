@@ -8,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a file, a named pipe or a device from its first byte. */
@@ -15,19 +16,25 @@ final class FileDestination implements Destination {
     private static final int CHUNK_BYTES = 128 * 1024;
 
     private final Path path;
+    private final Consumer<String> warnings;
 
     /** A channel would otherwise need a new wrapper for every write. */
     private final ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK_BYTES);
 
     private @Nullable FileChannel channel;
 
-    FileDestination(Path path) {
+    FileDestination(Path path, Consumer<String> warnings) {
         OutputNames.requirePlain(path);
         this.path = path;
+        this.warnings = warnings;
     }
 
     Path path() {
         return path;
+    }
+
+    Consumer<String> warnings() {
+        return warnings;
     }
 
     /** Whether it is, or will be, a regular file. */

@@ -3,9 +3,11 @@ package io.millrace.connectors.internal.sink;
 import io.millrace.connectors.internal.output.Cells;
 import io.millrace.connectors.internal.output.Encoder;
 import io.millrace.connectors.internal.output.LineBuffer;
+import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /**
  * Writes each result to a regular file exactly once, whatever restarts come between. The bytes follow from the results
@@ -17,9 +19,13 @@ final class FileSink<T> extends EncodingSink<T> {
     private boolean recovered;
 
     FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, Path path) {
+this(cells, encoder, lines, (FileDestination) Destination.file(path));
+}
+
+FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, FileDestination destination) {
         super(cells, encoder, lines);
-        this.path = path;
-        file = new ResumableFile(path);
+        path = destination.path();
+        file = new ResumableFile(path, encoder instanceof TableEncoder, destination.warnings());
     }
 
     @Override
@@ -27,12 +33,19 @@ final class FileSink<T> extends EncodingSink<T> {
         if (checkpointed.results() == 0) {
             file.openAtStart();
             encoder.begin();
+            file.beginAgainWith(Arrays.copyOf(lines.array(), lines.length()));
         } else if (checkpointed.bytes().length == 0) {
             throw OutputMismatchException.wasNoFile(path, checkpointed.results());
         } else {
             FilePosition position = FilePosition.decode(checkpointed.bytes());
             encoder.resume(position.encoderState());
             file.openAt(position.lengthBytes(), position.checksum());
+        }
+        if (checkpointed.bytes().length > 0) {
+            file.markJournaled();
+        }
+        if (!checkpointed.mayRetract()) {
+            file.keepPublished();
         }
         return checkpointed.results();
     }
@@ -65,7 +78,9 @@ final class FileSink<T> extends EncodingSink<T> {
 
     @Override
     public byte[] checkpoint() throws IOException {
+        file.markJournaled();
         send();
+        file.notice();
         return new FilePosition(file.writtenBytes(), file.checksum(), encoder.state()).encode();
     }
 
@@ -78,6 +93,9 @@ final class FileSink<T> extends EncodingSink<T> {
     public void close() throws IOException {
         try {
             flush();
+            if (recovered && !isMidway()) {
+                file.requireWhole();
+            }
         } finally {
             file.close();
         }

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** An output is not as it was at the checkpoint that a run resumes from. It has not been touched. */
+/** An output is not as a run left it, or holds other results than the journal gives. It has not been touched. */
 public final class OutputMismatchException extends IOException {
     private static final long serialVersionUID = 1;
 
@@ -22,6 +22,25 @@ public final class OutputMismatchException extends IOException {
                 file + " " + fault + ", but the run had written " + writtenBytes
                         + " bytes to it. Put it back as the run left it.",
                 file);
+    }
+
+    static OutputMismatchException disturbed(Path file, String fault) {
+        return new OutputMismatchException(
+                file + " " + fault
+                        + " while the job was writing it, so the job has stopped. The journal has all its input. Put the file back as the run left it.",
+                file);
+    }
+
+    /** @param given the line that the journal gives in that place, or null if it gives no more */
+    static OutputMismatchException otherResults(Path file, long offset, String published, @Nullable String given) {
+        return new OutputMismatchException(
+                "The journal now gives other results than " + file
+                        + " has, so the job or the file has changed. The first is after byte " + offset
+                        + ": the file has '" + published + "', and the job gives "
+                        + (given == null ? "no more" : "'" + given + "'")
+                        + ". The file is left as it is. Resume with the job as it was; or, to replace its results from there on, keep a copy, run 'truncate -s "
+                        + offset + " " + file + "' and start again.",
+                null);
     }
 
     static OutputMismatchException wasNoFile(Path file, long results) {

@@ -1,48 +1,55 @@
 package io.millrace.connectors.internal.sink;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file that may already hold some of what it is about to be given. Bytes are compared with those that are there and
- * written only from the first difference, so a reader that follows the file sees it grow and nothing else. One thread
- * at a time calls it, and one other may {@link #force} it meanwhile.
+ * written only from the first difference, so a reader that follows the file sees it grow and nothing else. It notices if someone else
+ * cuts, replaces or removes the file. One thread at a time calls it, and one other may {@link #force} it meanwhile.
  */
 final class ResumableFile {
-    private static final int CHUNK_BYTES = 128 * 1024;
-
     /** The checksum is of this much at each end, so that resuming takes no longer as the file grows. */
     private static final int SAMPLE_BYTES = 32 * 1024;
 
+    /** A file that has lost its name keeps its bytes, so there is no need to look at the name before every write. */
+    private static final long LOOK_EVERY_NANOS = 200_000_000;
+
     private final Path path;
+    private final boolean padded;
+    private final Consumer<String> warnings;
 
-    /** A channel would otherwise need a new wrapper for every write. */
-    private final ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK_BYTES);
-
-    private volatile @Nullable FileChannel channel;
+    private volatile @Nullable OpenFile open;
+    private byte[] header = new byte[0];
     private long writtenBytes;
     private long draftBytes;
     private long sizeBytes;
-    private boolean entryIsDurable;
+    private long lookedNanos = System.nanoTime();
+    private boolean journaled;
+    private boolean keepsPublished;
 
-    ResumableFile(Path path) {
+    /** Why the file at the path lacks results, if it does. */
+    private @Nullable String shortfall;
+
+    /** @param padded whether it is a table, in which the same rows may be padded in other ways */
+    ResumableFile(Path path, boolean padded, Consumer<String> warnings) {
         this.path = path;
+        this.padded = padded;
+        this.warnings = warnings;
     }
 
     /** Creates the file if need be, and leaves what it holds for now. */
     void openAtStart() throws IOException {
-        open(CREATE, READ, WRITE);
+        open = OpenFile.open(path);
+        sizeBytes = file().size();
     }
 
     /** Goes on after an earlier {@link #writtenBytes}, if the file still has the {@link #checksum} of that moment. */
@@ -50,7 +57,7 @@ final class ResumableFile {
         if (!Files.exists(path)) {
             throw OutputMismatchException.damaged(path, "is missing", lengthBytes);
         }
-        open(READ, WRITE);
+        openAtStart();
         writtenBytes = lengthBytes;
         try {
             if (sizeBytes < lengthBytes) {
@@ -65,13 +72,19 @@ final class ResumableFile {
         }
     }
 
-    private void open(OpenOption... options) throws IOException {
-        try {
-            channel = FileChannel.open(path, options);
-            sizeBytes = channel().size();
-        } catch (IOException e) {
-            throw WriteFailure.opening(path, e);
-        }
+    /** Takes the header to write again, should someone empty the file. */
+    void beginAgainWith(byte[] newHeader) {
+        header = newHeader;
+    }
+
+    /** Says that a replay can write the file anew, so that stopping loses nothing. */
+    void markJournaled() {
+        journaled = true;
+    }
+
+    /** Until {@link #cutBack}, a difference from what the file holds is an error, and changes nothing. */
+    void keepPublished() {
+        keepsPublished = true;
     }
 
     long writtenBytes() {
@@ -92,28 +105,50 @@ final class ResumableFile {
 
     /** Drops whatever the file holds beyond what it has been given. */
     void cutBack() throws IOException {
+        long givenBytes = writtenBytes + draftBytes;
         try {
-            truncate(writtenBytes + draftBytes);
+            if (keepsPublished && sizeBytes > givenBytes) {
+                PublishedLines.requireAmong(file(), givenBytes, new byte[0], 0, 0, padded);
+            }
+            keepsPublished = false;
+            truncate(givenBytes);
         } catch (IOException e) {
-            throw WriteFailure.writing(path.toString(), e);
+            throw failure(e);
         }
     }
 
     private void place(byte[] bytes, int length) throws IOException {
         try {
+            if (file().size() != sizeBytes || System.nanoTime() - lookedNanos > LOOK_EVERY_NANOS) {
+                notice();
+            }
             int done = countSame(bytes, length);
             if (done < length) {
+                if (keepsPublished && sizeBytes > writtenBytes + done) {
+                    int line = startOfLine(bytes, done);
+                    PublishedLines.requireAmong(file(), writtenBytes + line, bytes, line, length, padded);
+                }
                 truncate(writtenBytes + done);
             }
-            while (done < length) {
-                chunk.clear()
-                        .put(bytes, done, Math.min(CHUNK_BYTES, length - done))
-                        .flip();
-                done += channel().write(chunk, writtenBytes + done);
-                sizeBytes = writtenBytes + done;
-            }
+            append(bytes, done, length);
         } catch (IOException e) {
-            throw WriteFailure.writing(path.toString(), e);
+            throw failure(e);
+        }
+    }
+
+    private static int startOfLine(byte[] bytes, int within) {
+        int start = within;
+        while (start > 0 && bytes[start - 1] != '\n') {
+            start--;
+        }
+        return start;
+    }
+
+    private void append(byte[] bytes, int from, int to) throws IOException {
+        for (int done = from; done < to; ) {
+            int count = file().append(bytes, done, to);
+            done += count;
+            sizeBytes += count;
         }
     }
 
@@ -122,8 +157,9 @@ final class ResumableFile {
         int comparable = (int) Math.min(length, sizeBytes - writtenBytes);
         int same = 0;
         while (same < comparable) {
-            int count = Math.min(CHUNK_BYTES, comparable - same);
-            int difference = read(writtenBytes + same, count).mismatch(ByteBuffer.wrap(bytes, same, count));
+            ByteBuffer held = file().read(writtenBytes + same, comparable - same);
+            int count = Math.max(1, held.remaining());
+            int difference = held.mismatch(ByteBuffer.wrap(bytes, same, count));
             if (difference >= 0) {
                 return same + difference;
             }
@@ -134,8 +170,73 @@ final class ResumableFile {
 
     private void truncate(long lengthBytes) throws IOException {
         if (sizeBytes > lengthBytes) {
-            channel().truncate(lengthBytes);
+            file().truncate(lengthBytes);
             sizeBytes = lengthBytes;
+        }
+    }
+
+    /**
+     * Looks whether someone else has touched the file. One that has only lost its name is written anew. Otherwise a journaled job stops,
+     * and any other goes on, since its input would not come again.
+     */
+    void notice() throws IOException {
+        lookedNanos = System.nanoTime();
+        Path place = file().path;
+        long actualBytes = file().size();
+        boolean inPlace = file().isInPlace();
+        if (actualBytes != sizeBytes) {
+            String fault = actualBytes < sizeBytes ? "was cut" : "was added to by something else";
+            stopIfJournaled(fault);
+            String what = place + " " + fault + " while the job was writing it";
+            warnings.accept(what + ". The results go on at its end.");
+            shortfall = actualBytes < sizeBytes ? what + ", so it has only the results since then" : shortfall;
+            goOnAtEnd(actualBytes);
+        }
+        if (!inPlace && (!Files.exists(place) || Files.size(place) == 0)) {
+            moveTo(place);
+            warnings.accept(place + " was moved or removed while the job was writing it, and has been written anew.");
+        } else if (!inPlace) {
+            stopIfJournaled("was replaced");
+            moveTo(Files.createTempFile(
+                    requireNonNull(place.toAbsolutePath().getParent()), path.getFileName() + ".", ""));
+            shortfall = place + " was replaced while the job was writing it, so the results are in " + file().path;
+            warnings.accept(shortfall + ".");
+        }
+    }
+
+    private void stopIfJournaled(String fault) throws OutputMismatchException {
+        if (journaled) {
+            throw OutputMismatchException.disturbed(path, fault);
+        }
+    }
+
+    private void goOnAtEnd(long actualBytes) throws IOException {
+        sizeBytes = actualBytes;
+        // A header that has not been written yet is still to come.
+        if (actualBytes == 0 && writtenBytes > 0) {
+            append(header, 0, header.length);
+        } else if (actualBytes > 0 && !Arrays.equals(file().copyOf(actualBytes - 1, 1), new byte[] {'\n'})) {
+            append(new byte[] {'\n'}, 0, 1);
+        }
+        writtenBytes = sizeBytes;
+        draftBytes = 0;
+    }
+
+    /** The lock keeps a force from the file that is being closed. */
+    private synchronized void moveTo(Path place) throws IOException {
+        OpenFile next = OpenFile.open(place);
+        try (OpenFile old = file()) {
+            open = next;
+            next.appendAllOf(old);
+            next.force();
+        }
+    }
+
+    /** Throws if the file at the path does not have all that it was given. */
+    void requireWhole() throws IOException {
+        notice();
+        if (shortfall != null) {
+            throw new IOException("Cannot write all of " + path + ": " + shortfall + ".");
         }
     }
 
@@ -144,53 +245,41 @@ final class ResumableFile {
         int count = (int) Math.min(SAMPLE_BYTES, writtenBytes);
         CRC32C crc = new CRC32C();
         for (long from : new long[] {0, writtenBytes - count}) {
-            if (read(from, count).remaining() < count) {
+            ByteBuffer sample = file().read(from, count);
+            if (sample.remaining() < count) {
                 throw shorter();
             }
-            crc.update(chunk);
+            crc.update(sample);
         }
         return (int) crc.getValue();
     }
 
     private OutputMismatchException shorter() throws IOException {
-        return OutputMismatchException.damaged(path, "has only " + channel().size() + " bytes", writtenBytes);
+        return OutputMismatchException.damaged(path, "has only " + file().size() + " bytes", writtenBytes);
     }
 
-    /** Gives fewer bytes than asked for only at the end of the file. */
-    private ByteBuffer read(long from, int count) throws IOException {
-        chunk.clear().limit(count);
-        boolean more = true;
-        while (more && chunk.hasRemaining()) {
-            more = channel().read(chunk, from + chunk.position()) >= 0;
-        }
-        return chunk.flip();
-    }
-
-    /** Makes what has been written durable, and the first time also the file's entry in its directory. */
-    void force() throws IOException {
+    /** Makes what has been written durable. */
+    synchronized void force() throws IOException {
         try {
-            channel().force(false);
-            if (!entryIsDurable) {
-                try (FileChannel directory =
-                        FileChannel.open(requireNonNull(path.toRealPath().getParent()))) {
-                    directory.force(true);
-                }
-                entryIsDurable = true;
-            }
+            file().force();
         } catch (IOException e) {
-            throw WriteFailure.writing(path.toString(), e);
+            throw failure(e);
         }
     }
 
     void close() throws IOException {
         try {
-            channel().close();
+            file().close();
         } catch (IOException e) {
-            throw WriteFailure.writing(path.toString(), e);
+            throw failure(e);
         }
     }
 
-    private FileChannel channel() {
-        return requireNonNull(channel, "The file is not open.");
+    private IOException failure(IOException cause) {
+        return cause instanceof OutputMismatchException ? cause : WriteFailure.writing(path.toString(), cause);
+    }
+
+    private OpenFile file() {
+        return requireNonNull(open, "The file is not open.");
     }
 }
