@@ -17,10 +17,19 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Every named column of any input, in the order in which they first appear. */
-record EveryColumn() implements ColumnChoice {
+/**
+ * Every named column of any input, in the order in which they first appear.
+ *
+ * @param uses the kind of value that queries take each name for, by that name in lower case; or null if a program reads the rows
+ */
+record EveryColumn(@Nullable Map<String, ColumnType.Family> uses) implements ColumnChoice {
     private static final int PROBED_RECORDS = 1_000;
+
+    EveryColumn() {
+        this(null);
+    }
 
     @Override
     public ReadSettings settingsFor(Input input, ReadSettings settings, Widths widths) {
