@@ -174,6 +174,11 @@ final class CsvCutter {
         return end;
     }
 
+    /** Whether the input ended before its line break. */
+    boolean lacksBreak() {
+        return nextStart == end;
+    }
+
     /** The number of the line on which it starts. */
     long line() {
         return line;

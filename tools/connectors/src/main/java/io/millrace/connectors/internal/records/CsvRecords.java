@@ -86,6 +86,11 @@ public final class CsvRecords implements Records {
     }
 
     @Override
+    public boolean isCutShort() {
+        return cuts.lacksBreak();
+    }
+
+    @Override
     public long line() {
         return line;
     }

@@ -222,6 +222,11 @@ final class CsvRows implements Records {
     }
 
     @Override
+    public boolean isCutShort() {
+        return inHand == null && csv.isCutShort();
+    }
+
+    @Override
     public long line() {
         return inHand == null ? csv.line() : inHand.line();
     }

@@ -160,6 +160,11 @@ final class JsonRecords implements Records {
     }
 
     @Override
+    public boolean isCutShort() {
+        return frames.window.hasEnded();
+    }
+
+    @Override
     public long line() {
         return frames.window.recordLine();
     }

@@ -78,6 +78,11 @@ final class JsonWindow {
         }
     }
 
+    /** Whether {@link #peek} has met the end. */
+    boolean hasEnded() {
+        return ended;
+    }
+
     void beginRecord() {
         recordStart = position;
         recordLine = line;

@@ -29,6 +29,11 @@ public interface Records extends Closeable {
     @Nullable
     String fault();
 
+    /** Whether the input ended within the record in hand, before a line break or a bracket showed that it was whole. */
+    default boolean isCutShort() {
+        return false;
+    }
+
     /** The line that the record starts on, or its number where there are no lines; from 1. */
     long line();
 
