@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
  *
  * @param family what kind of value it is
  * @param precision the digits of a decimal, the UTF-8 bytes of text, and otherwise 0
- * @param scale the digits of a decimal that follow the point, and otherwise 0
+ * @param scale the digits of a decimal that follow the point, -1 for {@link #DECFLOAT}, and otherwise 0
  */
 public record ColumnType(Family family, int precision, int scale) {
     /** The most digits that a decimal can have. */
@@ -32,6 +32,15 @@ public record ColumnType(Family family, int precision, int scale) {
 
     /** True or false. */
     public static final ColumnType BOOL = new ColumnType(Family.BOOL, 0, 0);
+
+    private static final int FLOATING_DIGITS = 36;
+    private static final int FLOATING_SCALE = -1;
+
+    /**
+     * An exact decimal of up to 36 significant digits, whose point lies wherever each value needs it: within 38 places of either end. It
+     * holds products that no one scale could. Read it as a {@link Decimal} or a {@code BigDecimal}, since it has no unscaled form.
+     */
+    public static final ColumnType DECFLOAT = new ColumnType(Family.DECIMAL, FLOATING_DIGITS, FLOATING_SCALE);
 
     private static final Pattern SPELLING =
             Pattern.compile("([a-z0-9]+)\\s*(?:\\(\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?\\))?");
@@ -56,7 +65,8 @@ public record ColumnType(Family family, int precision, int scale) {
     public ColumnType {
         switch (family) {
             case DECIMAL -> {
-                if (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision) {
+                boolean floating = precision == FLOATING_DIGITS && scale == FLOATING_SCALE;
+                if (!floating && (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision)) {
                     throw new IllegalArgumentException("decimal(" + precision + "," + scale + ") is no type: give 1 to "
                             + MAX_DIGITS + " digits, of which none to all follow the point");
                 }
@@ -100,6 +110,7 @@ public record ColumnType(Family family, int precision, int scale) {
                 case "int64", "bigint" -> INT64;
                 case "float64", "double" -> FLOAT64;
                 case "bool", "boolean" -> BOOL;
+                case "decfloat" -> DECFLOAT;
                 case "decimal(n)" -> decimal(Integer.parseInt(first), 0);
                 case "decimal(n,n)" -> decimal(Integer.parseInt(first), Integer.parseInt(second));
                 case "text(n)", "varchar(n)" -> text(Integer.parseInt(first));
@@ -113,11 +124,19 @@ public record ColumnType(Family family, int precision, int scale) {
                 "'" + spelling + "' is no type: use timestamp, int64, float64, bool, decimal(p,s) or text(n)");
     }
 
+    /** Whether this is {@link #DECFLOAT}. */
+    public boolean isFloating() {
+        return scale == FLOATING_SCALE;
+    }
+
     /**
      * Whether a stored column of another type can be given this one: the same type, wider text, a decimal with no fewer digits and no fewer
      * of them after the point, or a decimal for an integer. If that leaves fewer digits before the point, the stored values must fit.
      */
     public boolean widens(ColumnType stored) {
+        if (isFloating() || stored.isFloating()) {
+            return equals(stored);
+        }
         if (family == Family.DECIMAL && stored.family == Family.INT64) {
             return true;
         }
@@ -127,7 +146,7 @@ public record ColumnType(Family family, int precision, int scale) {
     @Override
     public String toString() {
         return switch (family) {
-            case DECIMAL -> "decimal(" + precision + "," + scale + ")";
+            case DECIMAL -> isFloating() ? "decfloat" : "decimal(" + precision + "," + scale + ")";
             case TEXT -> "text(" + precision + ")";
             default -> family.name().toLowerCase(Locale.ROOT);
         };

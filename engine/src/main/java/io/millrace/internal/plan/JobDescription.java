@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * and compared, so its wording is part of their format.
  */
 public record JobDescription(Map<String, String> parts) {
-    private static final Pattern NUMBER_TYPE = Pattern.compile("\\b(decimal\\(\\d+,\\d+\\)|int64|float64)");
+    private static final Pattern NUMBER_TYPE = Pattern.compile("\\b(decimal\\(\\d+,\\d+\\)|decfloat|int64|float64)");
     private static final Pattern TEXT_TYPE = Pattern.compile("\\btext\\(\\d+\\)");
     private static final Pattern IDLE = Pattern.compile(", idle after [^,]+");
 
