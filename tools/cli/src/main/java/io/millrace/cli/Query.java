@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Flow;
 import io.millrace.Stats;
 import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -16,8 +17,13 @@ sealed interface Query permits WindowedQuery, AsOfQuery, SqlQuery {
     /** A source's rows that meet its condition, and those that it has set aside. */
     record Feed(Flow rows, Flow late, Shape shape, Timing timing) {}
 
-    /** Rows to write, with or without the column {@code kind}. */
-    record Result(Flow rows, boolean showsKind) {}
+    /** Rows to write, with or without the column {@code kind}, and the key that they have in a topic. */
+    record Result(Flow rows, boolean showsKind, RecordKey key) {
+        /** Rows that are no results of a grouping, and are keyed by their symbol. */
+        Result(Flow rows, boolean showsKind) {
+            this(rows, showsKind, new RecordKey(rows.schema().has("symbol") ? List.of("symbol") : List.of(), List.of(), false));
+        }
+    }
 
     /** The flows to write. The late rows, which include the sources' own, end with the text {@code reason}. */
     record Flows(Map<String, Result> results, Map<Scope, Flow> late) {

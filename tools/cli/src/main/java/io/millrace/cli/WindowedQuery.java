@@ -7,6 +7,7 @@ import io.millrace.Flow;
 import io.millrace.WindowResults;
 import io.millrace.connectors.internal.input.Selection;
 import io.millrace.testkit.Result;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,8 +51,17 @@ record WindowedQuery(Summary summary, Windowing windowing) implements Query {
         return Flows.of(
                 new Result(
                         fillsBars ? FilledBars.of(results) : results,
-                        trades.timing().showsKind()),
+                        trades.timing().showsKind(),
+                        key()),
                 trades.late().union(windows.late()));
+    }
+
+    private RecordKey key() {
+        // Windows that close on a count or an amount can begin at the same time.
+        boolean isUnique = !(windowing instanceof Windowing.Threshold);
+        return summary instanceof Summary.Top
+                ? new RecordKey(List.of("window_start", "rank"), List.of(), isUnique)
+                : new RecordKey(List.of("symbol"), List.of("window_start"), isUnique);
     }
 
     @Override
