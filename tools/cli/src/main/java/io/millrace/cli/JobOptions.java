@@ -26,6 +26,10 @@ final class JobOptions {
         return run.zone;
     }
 
+    StorageOptions storage() {
+        return run.storage;
+    }
+
     TimeOptions time() {
         return source.time;
     }

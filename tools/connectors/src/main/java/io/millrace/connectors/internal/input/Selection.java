@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,15 @@ public final class Selection {
      */
     public static Selection all() {
         return new Selection(new EveryColumn(), true);
+    }
+
+    /**
+     * Like {@link #all}, with types that give a query the same answers from a file and a feed: whole numbers are decimals too.
+     *
+     * @param uses the kind of value that the query takes each name for, by that name in lower case, where the query shows it
+     */
+    public static Selection forQuery(Map<String, ColumnType.Family> uses) {
+        return new Selection(new EveryColumn(uses), true);
     }
 
     /**

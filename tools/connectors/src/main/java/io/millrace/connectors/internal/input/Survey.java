@@ -213,7 +213,7 @@ final class Survey {
             if (numbers.parse(record.bytes(), from, to)) {
                 readable++;
                 extent.addNumber(numbers.integerDigits(), numbers.decimals());
-            } else if (from < to && unreadable++ == 0) {
+            } else if (from < to && !NullMarkers.isOneOrNan(record.bytes(), from, to) && unreadable++ == 0) {
                 fault = "On line " + record.line() + ", " + Excerpt.of(record.cell(cell)) + " "
                         + numbers.cause(record.bytes(), from, to);
             }
