@@ -61,7 +61,7 @@ final class Wiring {
      */
     Map<String, Source> wire(
             Pipeline pipeline, Map<String, Shape> shapes, boolean live, BooleanSupplier givenUp, Monitor monitor) {
-        UnaryOperator<Output> styled = output -> output.zone(job.zone()).givenUpWhen(givenUp);
+        UnaryOperator<Output> styled = output -> output.zone(job.zone()).givenUpWhen(givenUp).live(live);
         try {
             Map<String, Source> sources = new LinkedHashMap<>();
             job.sources().forEach((name, intake) -> {
@@ -94,6 +94,7 @@ final class Wiring {
         Schema schema = result.rows().schema();
         Sink<Row> sink = outputs.of(name, job.format(name))
                 .map(styled)
+                .map(output -> output.key(result.key()))
                 .map(output -> result.showsKind() ? output.rowsWithKind(schema) : output.rows(schema))
                 .orElseGet(Unkept::new);
         Summary summary = job.query() instanceof WindowedQuery windowed ? windowed.summary() : null;
