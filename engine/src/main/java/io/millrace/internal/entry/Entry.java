@@ -112,6 +112,16 @@ public final class Entry {
         return hasFlag(BOUNDED_FLAG);
     }
 
+    /** Whether it takes its lane back in, if that was left out. */
+    public boolean wakesLane() {
+        return rowCount() > 0 || type() == EntryType.WATERMARK || type() == EntryType.RESET_LANE;
+    }
+
+    /** The least event time of an entry with packed rows. */
+    public long leastTime() {
+        return Memory.getLong(PackedRows.columnsEnd(this));
+    }
+
     public LeapRule leapRule() {
         if (hasFlag(DOUBT_ALL_FLAG)) {
             return LeapRule.DOUBT_ALL;
