@@ -50,7 +50,14 @@ public final class SourceLanes {
     }
 
     public void add(boolean bounded, boolean ended) {
-        lanes.add(new LaneTime(least.add(ended ? Nanos.END : Nanos.BEGINNING), bounded, rules.boundNanos(bounded)));
+        add(bounded, ended, false);
+    }
+
+    /** Adds a lane that was opened before the run's first entry. */
+    public void add(boolean bounded, boolean ended, boolean leftOut) {
+        LeastWatermark.Strand strand = least.add(ended ? Nanos.END : Nanos.BEGINNING);
+        strand.leftOut = leftOut && !rules.isIngest();
+        lanes.add(new LaneTime(strand, bounded, rules.boundNanos(bounded)));
     }
 
     /** A lane that has had input, which from now on holds the others back again. */

@@ -105,7 +105,7 @@ public final class SourceOperator {
             return;
         }
         if (type == EntryType.OPEN_LANE) {
-            lanes.add(entry.isBounded(), false);
+            lanes.add(entry.isBounded(), /* ended= */ false, /* leftOut= */ false);
             least.update();
         } else if (type == EntryType.WATERMARK) {
             lanes.advance(entry.lane(), entry.nanos());
