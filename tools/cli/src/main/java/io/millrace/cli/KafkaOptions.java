@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
 import io.millrace.connectors.internal.kafka.KafkaTopic;
+import io.millrace.connectors.internal.sink.TopicDestination;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -19,11 +20,17 @@ final class KafkaOptions {
             description = "Properties for Kafka's clients, such as security settings. They are never shown or stored.")
     private @Nullable Path file;
 
+    @Option(
+            names = "--kafka-append",
+            description = "Resume though the output topic lacks the results so far, or holds others, and write on.")
+    private boolean appends;
+
     private @Nullable Map<String, String> properties;
 
-    KafkaTopic topic(String address) {
+    TopicDestination output(String address) {
         try {
-            return KafkaTopic.parse(address).properties(properties());
+            return TopicDestination.of(KafkaTopic.parse(address).properties(properties()))
+                    .appending(appends);
         } catch (IllegalArgumentException e) {
             throw CommandException.usage(e);
         }

@@ -64,7 +64,7 @@ final class ResultOptions {
         } else if (format == Format.TABLE) {
             throw CommandException.usage("A table cannot be written to Kafka. Give --format jsonl or csv.");
         } else {
-            outputs.add(sink, delivery.apply(TopicDestination.of(kafka.topic(out))));
+            outputs.add(sink, delivery.apply(kafka.output(out)));
         }
     }
 

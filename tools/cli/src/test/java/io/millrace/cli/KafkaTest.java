@@ -19,33 +19,39 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command against a real broker. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class KafkaTest {
     private static final String CSV = "--every 1m --columns time,symbol,price,size";
     private static final int KILLED = 137;
 
     private static Broker broker;
+    private static List<DynamicTest> waits;
 
     @TempDir
     Path dir;
 
     @BeforeAll
-    static void startBroker(@TempDir Path brokerDir) throws IOException {
-        broker = new Broker(brokerDir);
+    static void startBroker(@TempDir Path waitsDir) throws IOException {
+        broker = Broker.shared();
+        waits = new KafkaWaits(broker, waitsDir).start();
     }
 
-    @AfterAll
-    static void stopBroker() {
-        broker.close();
+    @TestFactory
+    @Order(Integer.MAX_VALUE)
+    List<DynamicTest> aRunWaitsForWhatItMustAndNothingElse() {
+        return waits;
     }
 
     private static String trade(int minute, String symbol) {
@@ -229,33 +235,39 @@ class KafkaTest {
     @Test
     void aLiveRunPublishesAtOnceAndTakesANewPartition() throws Exception {
         String in = broker.create("live", 1);
-        try (Child child =
-                start("bars", in, CSV, "--out-of-order 0s --format csv --out", broker.create("live-bars", 1))) {
-            broker.send("live", 0, trade(0, "A"), trade(1, "A"));
-            assertThat(broker.awaitValues("live-bars", 1)).as(child.err()).containsExactly(bar(0, "A"));
+        try (Child child = start("bars", in, KafkaRun.BARS, "--out", broker.create("live-bars", 1))) {
+            broker.send("live", 0, KafkaRun.trade(0, "A"), KafkaRun.trade(1, "A"));
+            assertThat(broker.awaitValues("live-bars", 1)).as(child.err()).containsExactly(KafkaRun.bar(0, "A"));
 
             broker.admin
                     .createPartitions(Map.of("live", NewPartitions.increaseTo(2)))
                     .all()
                     .get();
             try (KafkaProducer<String, String> producer = broker.producer(Map.of())) {
-                for (String value : List.of(trade(2, "B"), trade(3, "B"), "the last")) {
+                for (String value : List.of(KafkaRun.trade(2, "B"), KafkaRun.trade(3, "B"), "the last")) {
                     producer.send(new ProducerRecord<>("live", 1, null, value)).get();
                 }
             }
             child.await(() -> child.err().contains("partition 1 offset 2"));
-            broker.send("live", 0, trade(3, "A"));
+            broker.send("live", 0, KafkaRun.trade(3, "A"));
 
             assertThat(broker.awaitValues("live-bars", 3))
                     .as(child.err())
-                    .containsExactly(bar(0, "A"), bar(1, "A"), bar(2, "B"));
+                    .containsExactly(KafkaRun.bar(0, "A"), KafkaRun.bar(1, "A"), KafkaRun.bar(2, "B"));
         }
     }
 
     /** Leaves a run that has stopped before offset 3 of a new topic, and returns the command that resumes it. */
     private String stoppedRun(String topic, String more) throws Exception {
-        String command = "bars " + broker.create(topic, 1) + "?until=end " + CSV + more + " --dir";
-        broker.send(topic, 0, trade(0, "A"), trade(1, "A"), trade(2, "A"), "debris", trade(3, "A"));
+        String command = "bars " + broker.create(topic, 1) + "?until=end " + KafkaRun.BARS + more + " --dir";
+        broker.send(
+                topic,
+                0,
+                KafkaRun.trade(0, "A"),
+                KafkaRun.trade(1, "A"),
+                KafkaRun.trade(2, "A"),
+                "debris",
+                KafkaRun.trade(3, "A"));
         Outcome.of(command, dir.resolve("run"), "--strict")
                 .assertRefused(Exit.FAILED, "partition 0 offset 3", "--strict");
         return command;
@@ -264,10 +276,7 @@ class KafkaTest {
     @Test
     void anOffsetThatTheBrokerNoLongerHasIsAnError() throws Exception {
         String command = stoppedRun("cut", "");
-        broker.admin
-                .deleteRecords(Map.of(new TopicPartition("cut", 0), RecordsToDelete.beforeOffset(4)))
-                .all()
-                .get();
+        broker.trim("cut", 0, 4);
 
         Outcome resumed = Outcome.of(command, dir.resolve("run"));
 
@@ -278,8 +287,7 @@ class KafkaTest {
     @Test
     void aTopicThatWasMadeAgainIsRefused() throws Exception {
         String command = stoppedRun("remade", "");
-        broker.admin.deleteTopics(List.of("remade")).all().get();
-        broker.create("remade", 1);
+        broker.remake("remade");
 
         Outcome resumed = Outcome.of(command, dir.resolve("run"));
 
@@ -290,20 +298,21 @@ class KafkaTest {
     @Test
     void aRunKeepsToItsTopicAndDoublesNothingAfterTheBrokerHasForgottenItsCount() throws Exception {
         String out = broker.create("kept-bars", 1);
-        String command = stoppedRun("kept", " --format csv --out " + out);
+        String command = stoppedRun("kept", " --out " + out);
         Path run = dir.resolve("run");
-        assertThat(broker.awaitValues("kept-bars", 1)).containsExactly(bar(0, "A"));
+        assertThat(broker.awaitValues("kept-bars", 2)).isEqualTo(KafkaRun.bars(0, 2, "A"));
         List<String> groups = broker.admin.listGroups().all().get().stream()
                 .map(GroupListing::groupId)
                 .toList();
         assertThat(groups).isNotEmpty();
         broker.admin.deleteConsumerGroups(groups).all().get();
 
-        assertThat(Outcome.of(command.replace(out, out + "-2"), run).err()).contains("would lack the rows so far (1)");
+        assertThat(Outcome.of(command.replace(out, out + "-2"), run).err()).contains("would lack the rows so far (2)");
         assertThat(Outcome.of(command.replace(out, "-"), run).err()).contains("gone to a Kafka topic so far");
         assertThat(Outcome.of(command, run).exit()).isEqualTo(Exit.ROWS_LEFT_OUT);
         assertThat(broker.awaitValues("kept-bars", 4))
-                .containsExactly(bar(0, "A"), bar(1, "A"), bar(2, "A"), bar(3, "A"));
+                .containsExactly(
+                        KafkaRun.bar(0, "A"), KafkaRun.bar(1, "A"), KafkaRun.bar(2, "A"), KafkaRun.bar(3, "A"));
     }
 
     @Test

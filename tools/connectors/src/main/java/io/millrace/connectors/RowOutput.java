@@ -1,6 +1,7 @@
 package io.millrace.connectors;
 
 import io.millrace.connectors.internal.kafka.KafkaTopic;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.connectors.internal.sink.Destination;
 import io.millrace.connectors.internal.sink.Output;
 import io.millrace.connectors.internal.sink.OutputNames;
@@ -13,6 +14,7 @@ import io.millrace.row.Schema;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -54,8 +56,8 @@ public final class RowOutput {
     }
 
     /**
-     * The existing topic at {@code kafka://HOST:PORT/TOPIC}, with a JSON object in each record, keyed by the column {@code
-     * symbol} if there is one. After a crash it gets the results since the last checkpoint again.
+     * The existing topic at {@code kafka://HOST:PORT/TOPIC}, with a JSON object in each record, under its {@linkplain
+     * #key key}. After a crash it gets the results since the last checkpoint again.
      *
      * @param kafkaConfig properties for Kafka's clients
      */
@@ -65,7 +67,8 @@ public final class RowOutput {
 
     /**
      * Like {@link #topic}, but {@code read_committed} consumers find each result once, whatever restarts come between. A
-     * run may have one such sink for each topic. Give a replay none. Results are committed at each checkpoint.
+     * run may have one such sink for each topic. Give a replay none. Results are committed at each checkpoint, which
+     * waits for as long as the brokers are away. So does closing the engine.
      *
      * @param directory the engine's directory
      */
@@ -100,6 +103,23 @@ public final class RowOutput {
     /** The same, with times at this zone's offset. The default is UTC. */
     public RowOutput zone(ZoneId zone) {
         return new RowOutput(output.zone(zone));
+    }
+
+    /**
+     * The same, with a topic's records keyed by these columns, which must tell the results of one window apart. On a compacted topic the
+     * key also has {@code window_start}, if the rows do. By default the key is {@code window_start} and {@code rank} if the rows have
+     * both, and else {@code symbol}; compaction then removes nothing, not even what an update has replaced.
+     */
+    public RowOutput key(String... columns) {
+        return new RowOutput(output.key(new RecordKey(List.of(columns), List.of(RecordKey.WINDOW), true)));
+    }
+
+    /**
+     * The same, for a run that is to resume though its topic lacks the results so far, or holds others, as {@code --kafka-append} has it.
+     * It warns, and writes on.
+     */
+    public RowOutput appending() {
+        return new RowOutput(output.ofTopic(topic -> topic.appending(true)));
     }
 
     /** A sink that writes every column. */

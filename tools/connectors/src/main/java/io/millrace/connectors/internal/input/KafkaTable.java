@@ -2,6 +2,9 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.internal.input.KafkaPosition.Span;
 import io.millrace.connectors.internal.kafka.Clients;
+import io.millrace.connectors.internal.kafka.NoAnswerException;
+import io.millrace.connectors.internal.kafka.Outage;
+import io.millrace.connectors.internal.kafka.TopicMonitor;
 import io.millrace.connectors.internal.kafka.TopicWatch;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
@@ -12,10 +15,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
@@ -38,6 +43,8 @@ final class KafkaTable implements Table {
     private final TopicWatch.Shape shape;
     private final TableHints hints;
     private final ValueFormat format;
+    private List<Long> logEnds = List.of();
+    private boolean warnedOfTransaction;
     private boolean closed;
 
     private KafkaTable(
@@ -51,13 +58,7 @@ final class KafkaTable implements Table {
         this.clients = clients;
         this.watch = watch;
         this.consumer = consumer;
-        TopicWatch.Shape found;
-        do {
-            found = watch.shape();
-            requireFewEnough(input, found.partitions());
-            takeSample(found);
-        } while (!input.untilEnd() && values().isEmpty() && pause());
-        shape = found;
+        shape = input.untilEnd() ? sampleUpToEnd() : awaitSample();
         hints = new TableHints(input, settings);
         format = ValueFormat.of(input, values(), hints);
     }
@@ -94,23 +95,83 @@ final class KafkaTable implements Table {
         return !Thread.currentThread().isInterrupted();
     }
 
-    /** Notes where each partition starts and ends, and takes a like share of values from each. */
-    private void takeSample(TopicWatch.Shape found) throws IOException {
+    /** The ends are those of the logs. If all before them lies behind open transactions, it waits for one. */
+    private TopicWatch.Shape sampleUpToEnd() throws IOException {
+        TopicWatch.Shape found = findSpans();
+        for (List<Long> stable = takeSample(found); sample.isEmpty(); stable = takeSample(found)) {
+            List<Long> decided = stable;
+            OptionalInt undecided = IntStream.range(0, found.partitions())
+                    .filter(partition ->
+                            decided.get(partition) < span(partition).end())
+                    .findFirst();
+            if (undecided.isEmpty() || !pause()) {
+                break;
+            }
+            warnOfTransaction(undecided.getAsInt());
+        }
+        return found;
+    }
+
+    /** Brokers that have answered once are waited for, as the first record is. */
+    private TopicWatch.Shape awaitSample() throws IOException {
+        TopicWatch.Shape found = findSpans();
+        takeSample(found);
+        Outage outage = new Outage(input.topic(), () -> true);
+        while (sample.isEmpty() && pause()) {
+            try {
+                found = findSpans();
+                takeSample(found);
+                outage.end();
+            } catch (NoAnswerException e) {
+                sample.clear();
+                outage.sitOut(e);
+            }
+        }
+        return found;
+    }
+
+    /** Says, once in a run, what it is waiting for. */
+    void warnOfTransaction(int partition) {
+        if (!warnedOfTransaction) {
+            warnedOfTransaction = true;
+            input.topic()
+                    .warn("Partition " + partition + " of " + input.name() + " has records behind an open transaction."
+                            + " The run waits until that is committed or aborted.");
+        }
+    }
+
+    /** Notes where each partition starts and ends. */
+    private TopicWatch.Shape findSpans() throws IOException {
+        TopicWatch.Shape found = watch.shape();
+        requireFewEnough(input, found.partitions());
         List<Long> starts = watch.starts(found);
-        List<Long> ends = watch.ends(found);
+        logEnds = watch.logEnds(found);
         spans.clear();
+        for (int partition = 0; partition < found.partitions(); partition++) {
+            spans.add(new Span(starts.get(partition), input.untilEnd() ? logEnd(partition) : KafkaPosition.NO_END));
+        }
+        return found;
+    }
+
+    /** Takes a like share of values from each partition, and returns the offsets up to which it could. */
+    private List<Long> takeSample(TopicWatch.Shape found) throws IOException {
+        List<Long> ends = new ArrayList<>(watch.stableEnds(found));
         Map<TopicPartition, Integer> wanted = new HashMap<>();
         for (int partition = 0; partition < found.partitions(); partition++) {
-            spans.add(new Span(starts.get(partition), input.untilEnd() ? ends.get(partition) : KafkaPosition.NO_END));
-            if (starts.get(partition) < ends.get(partition)) {
+            ends.set(partition, Math.min(ends.get(partition), span(partition).end()));
+            if (span(partition).next() < ends.get(partition)) {
                 wanted.put(new TopicPartition(input.topic().name(), partition), SAMPLED_RECORDS / found.partitions());
             }
         }
+        TopicMonitor monitor = new TopicMonitor(watch);
+        consumer.unsubscribe();
         consumer.assign(Set.copyOf(wanted.keySet()));
-        wanted.keySet().forEach(partition -> consumer.seek(partition, starts.get(partition.partition())));
+        wanted.keySet()
+                .forEach(partition ->
+                        consumer.seek(partition, span(partition.partition()).next()));
         long bytes = 0;
         while (!wanted.isEmpty() && bytes < SAMPLED_BYTES) {
-            watch.news();
+            monitor.news();
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
                 TopicPartition partition = new TopicPartition(record.topic(), record.partition());
                 if (record.value() != null
@@ -129,6 +190,7 @@ final class KafkaTable implements Table {
         }
         consumer.unsubscribe();
         sample.sort(Comparator.comparingInt(ConsumerRecord::partition));
+        return ends;
     }
 
     private List<byte[]> values() {
@@ -142,6 +204,11 @@ final class KafkaTable implements Table {
     /** What a new run is to read of a partition. */
     Span span(int partition) {
         return spans.get(partition);
+    }
+
+    /** Where a partition's log ended when the topic was opened. */
+    long logEnd(int partition) {
+        return logEnds.get(partition);
     }
 
     ValueRecords newRecords() {

@@ -3,20 +3,26 @@ package io.millrace.connectors.internal.input;
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.connectors.internal.input.KafkaPosition.Span;
-import io.millrace.connectors.internal.kafka.TopicWatch;
+import io.millrace.connectors.internal.kafka.NoAnswerException;
+import io.millrace.connectors.internal.kafka.Outage;
+import io.millrace.connectors.internal.kafka.TopicMonitor;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -29,10 +35,18 @@ final class TopicFeed {
     /** How far in event time a backlog is read ahead of another. All between the two is state that cannot close. */
     private static final long MAX_LEAD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
+    /** How long an open transaction may hold a partition up before that is said, on a live topic and under {@code until=end}. */
+    private static final Duration TRANSACTION_PATIENCE = Duration.ofSeconds(10);
+
+    private static final Duration TRANSACTION_PATIENCE_AT_END = Duration.ofMillis(500);
+    private static final long LISTEN_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
     private final Engine engine;
     private final Pump.Supply supply;
     private final KafkaTable table;
     private final KafkaConsumer<byte[], byte[]> consumer;
+    private final TopicMonitor monitor;
+    private final Outage outage;
     private final RowCopier copier;
     private final ValueRecords records;
     private final String laneName;
@@ -44,6 +58,9 @@ final class TopicFeed {
         this.laneName = laneName;
         table = (KafkaTable) input.table();
         consumer = table.consumer;
+        monitor = new TopicMonitor(table.watch);
+        boolean hasDirectory = engine.metrics().journalBytes().isPresent();
+        outage = new Outage(table.input().topic(), () -> hasDirectory);
         copier = input.copier();
         records = table.newRecords();
         openLanes();
@@ -61,6 +78,9 @@ final class TopicFeed {
                     throw new InputException(table.input().name() + " was read "
                             + (table.input().untilEnd() ? "without" : "with")
                             + " ?until=end into this journal. Resume in the same way, or use another --dir.");
+                }
+                if (position.own().next() > table.logEnd(partition)) {
+                    throw rewritten(new TopicPartition(table.input().topic().name(), partition));
                 }
                 spans.put(partition, position.own());
                 position.carried().forEach(spans::putIfAbsent);
@@ -94,14 +114,14 @@ final class TopicFeed {
         }
     }
 
-    KafkaPosition positionOf(Span own) {
+    KafkaPosition positionOf(Span own, Optional<Integer> leaderEpoch, boolean hasHadRow) {
         Map<Integer, Span> carried = new TreeMap<>();
         for (PartitionFeed feed : feeds) {
             if (!feed.isJournaled()) {
                 carried.put(feed.partition.partition(), feed.span());
             }
         }
-        return new KafkaPosition(table.shape().id(), feeds.size(), own, carried);
+        return new KafkaPosition(table.shape().id(), feeds.size(), own, carried, leaderEpoch, hasHadRow);
     }
 
     boolean isEnded() {
@@ -111,16 +131,58 @@ final class TopicFeed {
     void run(BooleanSupplier stopped) {
         try {
             assignFrom(0);
-            while (!stopped.getAsBoolean() && !endWhatIsRead()) {
-                table.watch.news().ifPresent(this::follow);
-                List<PartitionFeed> behind = pace();
-                // Rows that wait at the broker, or behind its outage, must not be made late by idle time.
-                whileBusy(table.watch.isOverdue() ? feeds : behind, 0, this::fetch);
+            BooleanSupplier goesOn = () -> !stopped.getAsBoolean() && !endWhatIsRead();
+            while (goesOn.getAsBoolean()) {
+                List<PartitionFeed> busy = busy();
+                whileBusy(busy, 0, () -> {
+                    do {
+                        step();
+                    } while (goesOn.getAsBoolean() && busy().equals(busy));
+                });
             }
+        } catch (LogTruncationException e) {
+            throw rewritten(e.offsetOutOfRangePartitions().keySet().iterator().next());
         } catch (OffsetOutOfRangeException e) {
             throw gone(e.offsetOutOfRangePartitions().entrySet().iterator().next());
         } catch (KafkaException e) {
             throw InputException.reading(table.input().name(), table.clients.explain(e));
+        }
+    }
+
+    /** Rows that wait at the broker, behind an open transaction or behind an outage, must not be made late by quiet time. */
+    private List<PartitionFeed> busy() {
+        boolean isUnknown = !monitor.isCurrent();
+        return feeds.stream()
+                .filter(feed -> isUnknown || feed.hasBacklog() || canFetch(feed))
+                .toList();
+    }
+
+    private boolean canFetch(PartitionFeed feed) {
+        return !feed.isRead() && consumer.currentLag(feed.partition).orElse(1) > 0;
+    }
+
+    /** After a gap, nothing is fetched until it is known that the topic is the same, and which partitions have a backlog. */
+    private void step() {
+        listen();
+        if (monitor.isCurrent()) {
+            pace();
+            fetch();
+        } else {
+            LockSupport.parkNanos(LISTEN_EVERY_NANOS);
+        }
+        // With no row to write, only this would tell of a failed engine.
+        engine.failure().ifPresent(cause -> {
+            throw cause;
+        });
+    }
+
+    private void listen() {
+        try {
+            try {
+                monitor.news().ifPresent(this::follow);
+            } catch (NoAnswerException e) {
+                outage.sitOut(e);
+            }
         } catch (IOException e) {
             throw InputException.reading(table.input().name(), e);
         }
@@ -129,19 +191,29 @@ final class TopicFeed {
     private void assignFrom(int firstNew) {
         consumer.assign(feeds.stream().map(feed -> feed.partition).toList());
         for (PartitionFeed feed : feeds.subList(firstNew, feeds.size())) {
-            consumer.seek(feed.partition, feed.span().next());
+            consumer.seek(feed.partition, feed.position());
         }
     }
 
-    private void follow(TopicWatch.Shape now) {
-        requireSameTopic(now.id());
+    private void follow(TopicMonitor.Report report) {
+        outage.end();
+        requireSameTopic(report.shape().id());
         int known = feeds.size();
-        if (now.partitions() > known && !table.input().untilEnd()) {
-            KafkaTable.requireFewEnough(table.input(), now.partitions());
-            while (feeds.size() < now.partitions()) {
+        int partitions = report.shape().partitions();
+        if (partitions > known && !table.input().untilEnd()) {
+            KafkaTable.requireFewEnough(table.input(), partitions);
+            while (feeds.size() < partitions) {
                 add(wholePartition());
             }
             assignFrom(known);
+        }
+        Duration patience = table.input().untilEnd() ? TRANSACTION_PATIENCE_AT_END : TRANSACTION_PATIENCE;
+        for (int partition = 0; partition < Math.min(partitions, feeds.size()); partition++) {
+            PartitionFeed feed = feeds.get(partition);
+            feed.noteLogEnd(report.logEnds().get(partition), report.heardNanos());
+            if (feed.stuckFor(report.heardNanos()).compareTo(patience) > 0 && !canFetch(feed)) {
+                table.warnOfTransaction(partition);
+            }
         }
     }
 
@@ -151,28 +223,21 @@ final class TopicFeed {
             return false;
         }
         if (feeds.stream().anyMatch(PartitionFeed::isJournaled)
-                || feeds.stream().allMatch(this::isRead)) {
-            feeds.stream().filter(feed -> !feed.isEnded() && isRead(feed)).forEach(PartitionFeed::end);
+                || feeds.stream().allMatch(PartitionFeed::isRead)) {
+            feeds.stream().filter(feed -> !feed.isEnded() && feed.isRead()).forEach(PartitionFeed::end);
         }
         return isEnded();
     }
 
-    /** The consumer's position also passes what is no record: the marks of transactions, and aborted ones. */
-    private boolean isRead(PartitionFeed feed) {
-        return feed.isEnded()
-                || (table.input().untilEnd()
-                        && consumer.position(feed.partition) >= feed.span().end());
-    }
-
-    /** Holds back each backlog that is far ahead of another, and returns the partitions that have one. */
-    private List<PartitionFeed> pace() {
+    /** Holds back each backlog that is far ahead of another. */
+    private void pace() {
         List<PartitionFeed> behind = new ArrayList<>();
         Set<TopicPartition> held = new HashSet<>();
         long leastTime = Long.MAX_VALUE;
         for (PartitionFeed feed : feeds) {
-            if (isRead(feed)) {
+            if (feed.isRead()) {
                 held.add(feed.partition);
-            } else if (consumer.currentLag(feed.partition).orElse(1) > 0) {
+            } else if (canFetch(feed)) {
                 behind.add(feed);
                 leastTime = Math.min(leastTime, feed.latestTime());
             }
@@ -186,7 +251,6 @@ final class TopicFeed {
                 .filter(partition -> !held.contains(partition))
                 .toList());
         consumer.pause(held);
-        return behind;
     }
 
     private static void whileBusy(List<PartitionFeed> busy, int from, Runnable work) {
@@ -199,16 +263,16 @@ final class TopicFeed {
 
     private void fetch() {
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(KafkaTable.POLL);
-        for (TopicPartition partition : fetched.partitions()) {
+        fetched.nextOffsets().forEach((partition, after) -> {
             PartitionFeed feed = feeds.get(partition.partition());
-            supply.readBytes().accept(feed.copy(fetched.records(partition), records, copier, supply.strict()));
-        }
-        if (fetched.isEmpty()) {
-            // With no row to write, only this would tell of a failed engine.
-            engine.failure().ifPresent(cause -> {
-                throw cause;
-            });
-        }
+            supply.readBytes().accept(feed.copy(fetched.records(partition), after, records, copier, supply.strict()));
+        });
+    }
+
+    private InputException rewritten(TopicPartition partition) {
+        return new InputException("The broker has lost records of partition " + partition.partition() + " of "
+                + table.input().name() + " that this run has read, and other records may have their offsets now."
+                + " To read the topic as it is, begin a new run, with another --dir.");
     }
 
     private InputException gone(Map.Entry<TopicPartition, Long> wanted) {

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class ValueRecords implements Records {
     private LineCutter cutter;
     private byte[] value = NOTHING;
     private long offset;
+    private Optional<Integer> leaderEpoch = Optional.empty();
     private @Nullable String fault;
 
     ValueRecords(ValueFormat format) {
@@ -44,9 +46,14 @@ final class ValueRecords implements Records {
         }
         ConsumerRecord<byte[], byte[]> record = source.next();
         offset = record.offset();
+        leaderEpoch = record.leaderEpoch();
         value = Objects.requireNonNullElse(record.value(), NOTHING);
         fault = record.value() == null ? "is a tombstone, with no value" : cut();
         return true;
+    }
+
+    Optional<Integer> leaderEpoch() {
+        return leaderEpoch;
     }
 
     private @Nullable String cut() {

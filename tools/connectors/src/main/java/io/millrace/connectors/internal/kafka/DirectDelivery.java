@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.kafka;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -10,26 +11,27 @@ import org.jspecify.annotations.Nullable;
 
 /** For a run that cannot resume: records are sent as they come, with no transaction. Retries double none. */
 public final class DirectDelivery implements Delivery {
+    private static final long LOOK_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private final OutputTopic topic;
     private final Clients clients;
     private final KafkaProducer<byte[], byte[]> producer;
-    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+    private final AtomicReference<@Nullable IOException> failure = new AtomicReference<>();
+    private long lookedNanos = System.nanoTime();
 
-    public DirectDelivery(Clients clients) throws IOException {
-        this.clients = clients;
-        try (TopicWatch watch = new TopicWatch(clients)) {
-            // A producer would have the broker create a missing topic.
-            watch.shape();
-        }
+    public DirectDelivery(OutputTopic topic) throws IOException {
+        this.topic = topic;
+        clients = topic.clients;
         producer = clients.producer(null);
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The callback has the outcome.
-    public void add(byte @Nullable [] key, byte[] value) throws IOException {
+    public void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException {
         try {
             producer.send(
-                    new ProducerRecord<>(clients.topic().name(), key, value),
-                    (sent, fault) -> failure.compareAndSet(null, fault));
+                    new ProducerRecord<>(topic.name(), partition, key, value),
+                    (sent, fault) -> failure.compareAndSet(null, fault == null ? null : clients.explain(fault)));
         } catch (KafkaException e) {
             throw clients.explain(e);
         }
@@ -38,6 +40,22 @@ public final class DirectDelivery implements Delivery {
 
     @Override
     public void flush() throws IOException {
+        awaitSent();
+        if (System.nanoTime() - lookedNanos > LOOK_EVERY_NANOS) {
+            requireSameTopic();
+        }
+    }
+
+    private void requireSameTopic() throws IOException {
+        lookedNanos = System.nanoTime();
+        if (topic.isKnownToBeReplaced()) {
+            failure.set(new IOException(
+                    "it has been deleted and made again, and lacks the run's results so far." + " Run it again"));
+        }
+        check();
+    }
+
+    private void awaitSent() throws IOException {
         try {
             producer.flush();
         } catch (KafkaException e) {
@@ -47,9 +65,9 @@ public final class DirectDelivery implements Delivery {
     }
 
     private void check() throws IOException {
-        Exception fault = failure.get();
+        IOException fault = failure.get();
         if (fault != null) {
-            throw clients.explain(fault);
+            throw fault;
         }
     }
 
@@ -57,7 +75,8 @@ public final class DirectDelivery implements Delivery {
     public void close() throws IOException {
         try {
             if (failure.get() == null) {
-                flush();
+                awaitSent();
+                requireSameTopic();
             }
         } finally {
             producer.close(Duration.ZERO);

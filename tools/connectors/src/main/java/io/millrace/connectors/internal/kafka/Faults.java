@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -15,7 +16,7 @@ import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
-import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Puts the failures of Kafka's clients into words that hold no value of a client property. */
@@ -60,9 +61,8 @@ final class Faults {
             if (link instanceof UnknownTopicOrPartitionException) {
                 return new IOException("there is no such topic. Check its name, or create it");
             }
-            if (link instanceof TimeoutException || link instanceof java.util.concurrent.TimeoutException) {
-                return new IOException("no broker has answered in time. Check that Kafka is running at "
-                        + topic.brokers() + ", and that --kafka-config has the security settings that it asks for");
+            if (link instanceof RetriableException || link instanceof TimeoutException) {
+                return new NoAnswerException(topic);
             }
             if (link instanceof AuthenticationException) {
                 return new IOException("authentication failed (" + words(link) + "). Check --kafka-config");

@@ -42,7 +42,11 @@ public final class KafkaTopic {
             throw new IllegalArgumentException("A Kafka address is written kafka://HOST:PORT/TOPIC, and an input's may"
                     + " end in ?until=end. Passwords and other settings go in the file of --kafka-config.");
         }
-        return new KafkaTopic(parts.group(1), parts.group(2), Map.of(), warning -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, warning));
+        return new KafkaTopic(
+                parts.group(1),
+                parts.group(2),
+                Map.of(),
+                warning -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, warning));
     }
 
     /** The same, reached with these properties of Kafka's clients. Millrace neither shows nor stores them. */

@@ -13,8 +13,9 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Spool implements Closeable {
     private static final int MEMORY_BYTES = 1 << 20;
-    private static final int NO_KEY = -1;
+    private static final int NONE = -1;
+
+    /** What an entry takes besides its key and value, roughly, both here and in a transaction. */
+    private static final int ENTRY_BYTES = 32;
 
     private final Path directory;
     private final ByteArrayOutputStream newest = new ByteArrayOutputStream();
@@ -32,17 +36,25 @@ final class Spool implements Closeable {
     private @Nullable DataInputStream in;
     private long records;
 
+    /** @param count how many results the run has, once this record is committed */
+    @SuppressWarnings("ArrayRecordComponent") // It only carries the arrays, and is never compared.
+    record Entry(long count, long stampMillis, @Nullable Integer partition, byte @Nullable [] key, byte[] value) {}
+
     Spool(Path directory) {
         this.directory = directory;
     }
 
-    void add(byte @Nullable [] key, byte[] value) throws IOException {
-        out.writeInt(key == null ? NO_KEY : key.length);
+    void add(Entry entry) throws IOException {
+        out.writeLong(entry.count);
+        out.writeLong(entry.stampMillis);
+        out.writeInt(entry.partition == null ? NONE : entry.partition);
+        byte[] key = entry.key;
+        out.writeInt(key == null ? NONE : key.length);
         if (key != null) {
             out.write(key);
         }
-        out.writeInt(value.length);
-        out.write(value);
+        out.writeInt(entry.value.length);
+        out.write(entry.value);
         records++;
         if (newest.size() >= MEMORY_BYTES) {
             spill();
@@ -71,7 +83,18 @@ final class Spool implements Closeable {
         return records > 0;
     }
 
-    ProducerRecord<byte[], byte[]> next(String topic) throws IOException {
+    /** The next entries, until they have so many bytes or there are no more. */
+    List<Entry> take(int bytes) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        for (long room = bytes; room > 0 && hasNext(); ) {
+            Entry entry = next();
+            entries.add(entry);
+            room -= entry.value.length + ENTRY_BYTES;
+        }
+        return entries;
+    }
+
+    private Entry next() throws IOException {
         if (in == null) {
             InputStream rest = new ByteArrayInputStream(newest.toByteArray());
             in = new DataInputStream(
@@ -80,10 +103,13 @@ final class Spool implements Closeable {
                             : new BufferedInputStream(
                                     new SequenceInputStream(Channels.newInputStream(older.position(0)), rest)));
         }
+        long count = in.readLong();
+        long stampMillis = in.readLong();
+        int partition = in.readInt();
         int keyBytes = in.readInt();
-        byte[] key = keyBytes == NO_KEY ? null : in.readNBytes(keyBytes);
+        byte[] key = keyBytes == NONE ? null : in.readNBytes(keyBytes);
         records--;
-        return new ProducerRecord<>(topic, key, in.readNBytes(in.readInt()));
+        return new Entry(count, stampMillis, partition == NONE ? null : partition, key, in.readNBytes(in.readInt()));
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -14,6 +13,9 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
@@ -21,25 +23,26 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
 
-/**
- * Asks the brokers about a topic, without creating it. A consumer retries in silence for ever, so this is how a reader
- * learns that they are gone. It has connections of its own, and holds up no fetch. One thread at a time uses it.
- */
+/** Asks the brokers about a topic, without creating it. It has connections of its own, and any thread may use it. */
 public final class TopicWatch implements AutoCloseable {
-    private static final long EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long OVERDUE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-
     private final Clients clients;
     private final Admin admin;
     private final String topic;
     private final int patienceMillis;
-    private @Nullable Future<Shape> question;
-    private long askedNanos = System.nanoTime();
 
     /** A topic's identity, which is new when it is deleted and made again, and its number of partitions. */
     public record Shape(UUID id, int partitions) {}
+
+    /**
+     * How a topic treats its records.
+     *
+     * @param restamps whether the broker puts its own time on them
+     */
+    public record Policy(boolean compacts, boolean restamps) {}
 
     public TopicWatch(Clients clients) throws IOException {
         this.clients = clients;
@@ -54,40 +57,56 @@ public final class TopicWatch implements AutoCloseable {
 
     /** For each partition, the first offset that the broker still has. */
     public List<Long> starts(Shape shape) throws IOException {
-        return await(offsets(shape, OffsetSpec.earliest()));
+        return await(offsets(shape, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
+    }
+
+    /** For each partition, the offset after its last record, whether or not that is committed. */
+    public List<Long> logEnds(Shape shape) throws IOException {
+        return await(askLogEnds(shape));
     }
 
     /** For each partition, the offset before which every transaction has been decided. */
-    public List<Long> ends(Shape shape) throws IOException {
-        return await(offsets(shape, OffsetSpec.latest()));
+    public List<Long> stableEnds(Shape shape) throws IOException {
+        return await(offsets(shape, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
     }
 
-    /** Asks now and then whether every partition's leader is there, and returns an answer if one has come. Never waits. */
-    public Optional<Shape> news() throws IOException {
-        long waitedNanos = System.nanoTime() - askedNanos;
-        Future<Shape> asked = question;
-        if (asked == null) {
-            if (waitedNanos > EVERY_NANOS) {
-                askedNanos = System.nanoTime();
-                question = describe()
-                        .thenCompose(
-                                shape -> offsets(shape, OffsetSpec.latest()).thenApply(ends -> shape));
-            }
-        } else if (asked.isDone()) {
-            question = null;
-            return Optional.of(await(asked));
-        } else if (waitedNanos > clients.patience().toNanos()) {
-            throw clients.explain(new TimeoutException());
-        }
-        return Optional.empty();
+    /** For each partition, the first offset with a timestamp at or after this time, or -1. */
+    List<Long> firstsSince(Shape shape, long epochMillis) throws IOException {
+        return await(offsets(shape, OffsetSpec.forTimestamp(epochMillis), IsolationLevel.READ_UNCOMMITTED));
     }
 
-    /** Whether the brokers are slow to answer, so that a lack of records says nothing of the market. */
-    public boolean isOverdue() {
-        return question != null && System.nanoTime() - askedNanos > OVERDUE_NANOS;
+    /** If the brokers will not tell, it warns, and gives the policy under which no result can be lost. */
+    Policy policy() throws IOException {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return await(admin.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(patienceMillis))
+                .all()
+                .toCompletionStage()
+                .thenApply(found -> policyOf(Objects.requireNonNull(found.get(resource))))
+                .exceptionallyCompose(fault -> fault.getCause() instanceof AuthorizationException
+                        ? CompletableFuture.completedStage(unknownPolicy())
+                        : CompletableFuture.failedStage(fault))
+                .toCompletableFuture());
     }
 
-    private CompletableFuture<Shape> describe() {
+    private static Policy policyOf(Config config) {
+        return new Policy(
+                has(config, TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT),
+                has(config, TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"));
+    }
+
+    private static boolean has(Config config, String name, String word) {
+        ConfigEntry entry = config.get(name);
+        return entry != null && String.valueOf(entry.value()).contains(word);
+    }
+
+    private Policy unknownPolicy() {
+        clients.topic()
+                .warn("The broker does not let this user see whether " + clients.topic() + " is compacted, so records"
+                        + " are keyed as if it were. Have DescribeConfigs granted on the topic.");
+        return new Policy(true, true);
+    }
+
+    CompletableFuture<Shape> describe() {
         return admin.describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(patienceMillis))
                 .allTopicNames()
                 .toCompletionStage()
@@ -101,13 +120,17 @@ public final class TopicWatch implements AutoCloseable {
         return new Shape(id, found.partitions().size());
     }
 
-    private CompletableFuture<List<Long>> offsets(Shape shape, OffsetSpec which) {
+    CompletableFuture<List<Long>> askLogEnds(Shape shape) {
+        return offsets(shape, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private CompletableFuture<List<Long>> offsets(Shape shape, OffsetSpec which, IsolationLevel level) {
         List<TopicPartition> partitions = IntStream.range(0, shape.partitions())
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();
         return admin.listOffsets(
                         partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),
-                        new ListOffsetsOptions(IsolationLevel.READ_COMMITTED).timeoutMs(patienceMillis))
+                        new ListOffsetsOptions(level).timeoutMs(patienceMillis))
                 .all()
                 .toCompletionStage()
                 .thenApply(found -> partitions.stream()
@@ -118,8 +141,12 @@ public final class TopicWatch implements AutoCloseable {
     }
 
     private <T> T await(Future<T> answer) throws IOException {
+        return await(answer, clients.patience());
+    }
+
+    <T> T await(Future<T> answer, Duration patience) throws IOException {
         try {
-            return answer.get(patienceMillis, TimeUnit.MILLISECONDS);
+            return answer.get(patience.toNanos(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException | TimeoutException e) {
             throw clients.explain(e);
         } catch (InterruptedException e) {

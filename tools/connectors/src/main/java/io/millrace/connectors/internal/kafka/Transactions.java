@@ -4,8 +4,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -13,42 +16,118 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits a run's results together with their count, which the brokers keep as the offset of a group that is named like
- * the run's transactions. One thread at a time uses it.
+ * the run's transactions. The offset's metadata names the transaction, so that one whose answer was lost in an outage is neither dropped
+ * nor doubled. One thread at a time uses it.
  */
 public final class Transactions implements Closeable {
     /** Keeps each transaction far shorter than its timeout, however many results wait. */
     private static final int MAX_TRANSACTION_BYTES = 4 << 20;
 
     private static final Duration CLOSING = Duration.ofSeconds(2);
+    private static final String REPLACED = "has been deleted and made again, and lacks the run's results so far";
 
+    private final OutputTopic topic;
     private final Clients clients;
     private final Ledger ledger;
-    private final KafkaProducer<byte[], byte[]> producer;
+    private final Outage outage;
+    private final boolean appends;
+    private final String id;
     private final TopicPartition counter;
-    private final ConsumerGroupMetadata group;
-    private long committed;
-    private boolean broken;
+    private @Nullable KafkaProducer<byte[], byte[]> producer;
+    private @Nullable ConsumerGroupMetadata group;
+    private OffsetAndMetadata committed = new OffsetAndMetadata(0);
+    private boolean broken = true;
 
-    private Transactions(
-            Clients clients, Ledger ledger, KafkaProducer<byte[], byte[]> producer, String id, long checkpointed)
-            throws IOException {
-        this.clients = clients;
+    private Transactions(OutputTopic topic, Ledger ledger, Outage outage, boolean appends) {
+        this.topic = topic;
         this.ledger = ledger;
-        this.producer = producer;
-        counter = new TopicPartition(clients.topic().name(), 0);
+        this.outage = outage;
+        this.appends = appends;
+        clients = topic.clients;
+        id = clients.idPrefix() + "-" + ledger.id();
+        counter = new TopicPartition(topic.name(), 0);
+    }
+
+    /**
+     * Goes on from the last commit of the run that has this ledger, whose checkpoint has so many results.
+     *
+     * @param appends whether to go on with a topic that lacks the run's results, or has others
+     */
+    public static Transactions open(
+            OutputTopic topic, Path ledgerPath, long checkpointed, Outage outage, boolean appends) throws IOException {
+        Transactions transactions = new Transactions(topic, Ledger.open(ledgerPath), outage, appends);
+        try {
+            transactions.resume(checkpointed);
+            return transactions;
+        } catch (IOException | RuntimeException e) {
+            transactions.close();
+            throw e;
+        }
+    }
+
+    private void resume(long checkpointed) throws IOException {
+        boolean isNew = ledger.offered() == 0 && checkpointed == 0;
+        boolean isReplaced = !isNew && !isOfLedger();
+        if (isReplaced) {
+            disagree(REPLACED);
+        }
+        OffsetAndMetadata found = connect();
+        long count = isReplaced ? checkpointed : found == null ? remembered(checkpointed) : found.offset();
+        if (count < checkpointed) {
+            disagree("has only " + count + " of the run's " + checkpointed + " results so far");
+            count = checkpointed;
+        }
+        // From now on, a missing count can only have expired.
+        committed = newCount(count);
+        try {
+            producer().beginTransaction();
+            sendCount(committed);
+            producer().commitTransaction();
+        } catch (KafkaException e) {
+            throw clients.explain(e);
+        }
+        // A count beyond the ledger's is not noted, since the results that it stands for have yet to be checked.
+        ledger.restart(topic.shape.id(), Math.min(count, Math.max(ledger.offered(), checkpointed)));
+        broken = false;
+    }
+
+    /** A ledger from version 1 has no id. It is of another topic at least if this one has never had as many records. */
+    private boolean isOfLedger() throws IOException {
+        UUID known = ledger.topicId();
+        if (known != null) {
+            return known.equals(topic.shape.id());
+        }
+        return topic.watch.logEnds(topic.shape).stream()
+                        .mapToLong(Long::longValue)
+                        .sum()
+                >= ledger.committed();
+    }
+
+    /** Stops the run, unless it has been told to append. The fault is what the topic does or has, as the end of a sentence. */
+    void disagree(String fault) throws IOException {
+        if (!appends) {
+            throw mismatch(fault);
+        }
+        clients.topic().warn(clients.topic() + " " + fault + ". The run writes on, as it was told to.");
+    }
+
+    private static IOException mismatch(String fault) {
+        return new IOException("it " + fault + ". To write on from there, after whatever it holds, run again with"
+                + " --kafka-append. A replay writes all results to another topic");
+    }
+
+    /** Shuts out the run's earlier producer and decides its last transaction. Returns the count, which is then final. */
+    private @Nullable OffsetAndMetadata connect() throws IOException {
         KafkaConsumer<byte[], byte[]> consumer = clients.consumer(id);
         try {
-            // This shuts out the run's earlier process and decides its last transaction, so the count is final.
+            producer = clients.producer(id);
             producer.initTransactions();
-            OffsetAndMetadata count = consumer.committed(Set.of(counter)).get(counter);
-            committed = count == null ? remembered(ledger, checkpointed) : count.offset();
             group = consumer.groupMetadata();
-            // From now on, a missing count can only have expired.
-            producer.beginTransaction();
-            commitCount(committed);
+            return consumer.committed(Set.of(counter)).get(counter);
         } catch (KafkaException e) {
             throw clients.explain(e);
         } finally {
@@ -56,76 +135,112 @@ public final class Transactions implements Closeable {
         }
     }
 
-    /** Goes on from the last commit of the run that has this ledger, whose checkpoint has so many results. */
-    public static Transactions open(Clients clients, Path ledgerPath, long checkpointed) throws IOException {
-        try (TopicWatch watch = new TopicWatch(clients)) {
-            // A producer would have the broker create a missing topic.
-            watch.shape();
+    private long remembered(long checkpointed) throws IOException {
+        if (ledger.committed() == ledger.offered() || checkpointed == ledger.offered()) {
+            return ledger.offered();
         }
-        Ledger ledger = Ledger.open(ledgerPath);
-        KafkaProducer<byte[], byte[]> producer = null;
-        try {
-            String id = clients.idPrefix() + "-" + ledger.id();
-            producer = clients.producer(id);
-            return new Transactions(clients, ledger, producer, id, checkpointed);
-        } catch (IOException | RuntimeException e) {
-            if (producer != null) {
-                producer.close(Duration.ZERO);
-            }
-            ledger.close();
-            throw e;
-        }
-    }
-
-    private static long remembered(Ledger ledger, long checkpointed) throws IOException {
-        if (ledger.committed() != ledger.offered() && checkpointed != ledger.offered()) {
-            throw new IOException("the run was cut off while it committed, and the brokers no longer have its count of"
-                    + " results, which is " + ledger.committed() + " or " + ledger.offered()
-                    + ". To double and lose none, replay the run into a new topic");
-        }
-        return ledger.offered();
+        disagree("has " + ledger.committed() + " or " + ledger.offered() + " of the run's results: the run was cut off"
+                + " while it committed, and the brokers no longer have its count");
+        return ledger.committed();
     }
 
     /** How many of the run's results the topic has. */
-    public long committed() {
-        return committed;
+    long committed() {
+        return committed.offset();
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes its transaction fail.
+    /** How many of those the run's directory knows of. A directory that was restored from a backup knows of fewer. */
+    long known() {
+        return ledger.committed();
+    }
+
     void commit(Spool spool) throws IOException {
         if (broken) {
             throw new IOException("an earlier commit has failed. Run it again");
         }
         broken = true;
-        try {
-            while (spool.hasNext()) {
-                producer.beginTransaction();
-                long count = committed;
-                for (long bytes = 0; spool.hasNext() && bytes < MAX_TRANSACTION_BYTES; count++) {
-                    ProducerRecord<byte[], byte[]> record = spool.next(counter.topic());
-                    producer.send(record);
-                    bytes += record.value().length + 1;
-                }
-                commitCount(count);
-            }
-        } catch (KafkaException e) {
-            throw clients.explain(e);
+        while (spool.hasNext()) {
+            commitOnce(spool.take(MAX_TRANSACTION_BYTES));
         }
         broken = false;
     }
 
-    private void commitCount(long count) throws IOException {
-        producer.sendOffsetsToTransaction(Map.of(counter, new OffsetAndMetadata(count)), group);
-        ledger.offer(count);
-        producer.commitTransaction();
-        ledger.settle(count);
-        committed = count;
+    private void commitOnce(List<Spool.Entry> entries) throws IOException {
+        OffsetAndMetadata count = newCount(entries.get(entries.size() - 1).count());
+        while (!committed.equals(count)) {
+            try {
+                if (topic.isReplaced()) {
+                    throw mismatch(REPLACED);
+                }
+                if (producer != null || !isCommitted(count)) {
+                    send(entries, count);
+                }
+                committed = count;
+            } catch (NoAnswerException e) {
+                disconnect(Duration.ZERO);
+                outage.sitOut(e);
+            }
+        }
+        ledger.settle(count.offset());
+        outage.end();
+    }
+
+    /** Connects again after an outage, and learns what became of the transaction that it interrupted. */
+    private boolean isCommitted(OffsetAndMetadata count) throws IOException {
+        OffsetAndMetadata found = connect();
+        if (found == null) {
+            return remembered(committed.offset()) > committed.offset();
+        }
+        if (!found.metadata().equals(count.metadata()) && !found.metadata().equals(committed.metadata())) {
+            throw new IOException("the brokers have lost the run's last commit, or a copy of the run's directory is in"
+                    + " use. Stop any copy, and run it again");
+        }
+        return found.metadata().equals(count.metadata());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes its transaction fail.
+    private void send(List<Spool.Entry> entries, OffsetAndMetadata count) throws IOException {
+        try {
+            producer().beginTransaction();
+            for (Spool.Entry entry : entries) {
+                producer()
+                        .send(new ProducerRecord<>(
+                                topic.name(), entry.partition(), entry.stampMillis(), entry.key(), entry.value()));
+            }
+            sendCount(count);
+            ledger.offer(count.offset());
+            producer().commitTransaction();
+        } catch (KafkaException e) {
+            throw clients.explain(e);
+        }
+    }
+
+    private void sendCount(OffsetAndMetadata count) {
+        producer().sendOffsetsToTransaction(Map.of(counter, count), Objects.requireNonNull(group));
+    }
+
+    private static OffsetAndMetadata newCount(long results) {
+        return new OffsetAndMetadata(results, UUID.randomUUID().toString());
+    }
+
+    private KafkaProducer<byte[], byte[]> producer() {
+        return Objects.requireNonNull(producer);
+    }
+
+    private void disconnect(Duration patience) {
+        if (producer != null) {
+            producer.close(patience);
+            producer = null;
+        }
     }
 
     @Override
     public void close() throws IOException {
         try (ledger) {
-            producer.close(CLOSING);
+            disconnect(CLOSING);
+            if (!broken && committed() > 0 && topic.isKnownToBeReplaced()) {
+                throw mismatch(REPLACED);
+            }
         }
     }
 }

@@ -33,10 +33,13 @@ public final class KeyedEncoder implements Encoder {
     public KeyedEncoder(Encoder encoder, List<Heading> headings, RecordKey key, boolean canUpdate) {
         this.encoder = encoder;
         List<String> names = headings.stream().map(Heading::name).toList();
-        shortKey = places(names, key.columns().isEmpty() ? key.window() : key.columns());
+        List<String> window = key.window().stream().filter(names::contains).toList();
+        shortKey = places(names, key.columns().isEmpty() ? window : key.columns());
         wholeKey = places(
                 names,
-                Stream.concat(key.columns().stream(), key.window().stream()).distinct().toList());
+                Stream.concat(key.columns().stream(), window.stream())
+                        .distinct()
+                        .toList());
         isUnique = key.isUnique();
         hasKey = shortKey.length > 0 || canUpdate;
         isKept = new boolean[names.size()];

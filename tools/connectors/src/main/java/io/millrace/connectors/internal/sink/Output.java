@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.sink;
 
+import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.connectors.internal.output.Cells;
 import io.millrace.connectors.internal.output.CsvEncoder;
 import io.millrace.connectors.internal.output.Encoder;
@@ -9,7 +10,6 @@ import io.millrace.connectors.internal.output.KeyedEncoder;
 import io.millrace.connectors.internal.output.KindCells;
 import io.millrace.connectors.internal.output.LineBuffer;
 import io.millrace.connectors.internal.output.RejectCells;
-import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.connectors.internal.output.RowCells;
 import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.spelling.Format;
@@ -49,7 +49,8 @@ public final class Output {
 
     private record Bytes(Destination destination) implements Target {}
 
-    private record Topic(TopicDestination destination, @Nullable RecordKey key) implements Target {}
+    private record Topic(
+            TopicDestination destination, @Nullable RecordKey key) implements Target {}
 
     private Output(Target target, Format format, ZoneId zone, BooleanSupplier givenUp) {
         this.target = target;
@@ -166,13 +167,14 @@ public final class Output {
         if (target instanceof Topic topic) {
             RecordKey key = topic.key() != null
                     ? topic.key()
-                    : RecordKey.guess(cells.headings().stream().map(Heading::name).toList());
+                    : RecordKey.guess(
+                            cells.headings().stream().map(Heading::name).toList());
             KeyedEncoder keyed = new KeyedEncoder(encoder, cells.headings(), key, cells instanceof KindCells);
             return new TopicSink<>(cells, keyed, lines, topic.destination());
         }
         Destination destination = ((Bytes) target).destination();
         return destination instanceof FileDestination file && file.canBeReadBack()
-                ? new FileSink<>(cells, encoder, lines, file.path())
+                ? new FileSink<>(cells, encoder, lines, file)
                 : new StreamSink<>(cells, encoder, lines, destination, givenUp);
     }
 }

@@ -1,10 +1,12 @@
 package io.millrace.connectors.internal.sink;
 
-import io.millrace.connectors.internal.kafka.Ledger;
-import io.millrace.connectors.internal.kafka.Clients;
 import io.millrace.connectors.internal.kafka.Delivery;
 import io.millrace.connectors.internal.kafka.DirectDelivery;
+import io.millrace.connectors.internal.kafka.Ledger;
 import io.millrace.connectors.internal.kafka.OnceDelivery;
+import io.millrace.connectors.internal.kafka.Outage;
+import io.millrace.connectors.internal.kafka.OutputPosition;
+import io.millrace.connectors.internal.kafka.OutputTopic;
 import io.millrace.connectors.internal.kafka.Transactions;
 import io.millrace.connectors.internal.output.Cells;
 import io.millrace.connectors.internal.output.KeyedEncoder;
@@ -19,16 +21,15 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a record of each result: its line without the line feed, keyed by its symbol. */
+/** Makes a record of each result: its line without the line feed, under its key. */
 final class TopicSink<T> implements Sink<T> {
-    /** Marks a checkpoint as having results in a topic. The count is all the position there is. */
-    private static final byte[] POSITION = {'M', 'R', 'K', 'O', 1, 0, 0, 0};
-
     private final Cells<T> cells;
     private final KeyedEncoder encoder;
     private final LineBuffer line;
     private final TopicDestination destination;
+    private @Nullable OutputTopic topic;
     private @Nullable Delivery delivery;
+    private long number;
 
     private interface Step {
         void run() throws IOException;
@@ -42,28 +43,47 @@ final class TopicSink<T> implements Sink<T> {
     }
 
     static boolean wrote(SinkPosition position) {
-        return Arrays.equals(position.bytes(), POSITION);
+        return OutputPosition.read(position.bytes()).isPresent();
     }
 
     @Override
     public long open(SinkPosition checkpointed) throws IOException {
-        Path ledger = destination.directory() == null ? null : Ledger.path(destination.directory(), destination.topic());
+        Path directory = destination.directory();
+        Path ledger = directory == null ? null : Ledger.path(directory, destination.topic());
         if (ledger == null) {
             Output.requireNoFile(checkpointed);
         } else if (checkpointed.results() > 0 && !(wrote(checkpointed) && Files.exists(ledger))) {
             throw OutputMismatchException.wasNotThisTopic(destination.topic(), checkpointed.results());
         }
-        try {
-            Clients clients = new Clients(destination.topic());
-            if (ledger == null) {
-                delivery = new DirectDelivery(clients);
-                return checkpointed.results();
+        run(() -> {
+            OutputTopic found = OutputTopic.open(destination.topic());
+            try {
+                delivery = ledger == null ? new DirectDelivery(found) : exactlyOnce(found, ledger, checkpointed);
+            } catch (IOException | RuntimeException e) {
+                found.close();
+                throw e;
             }
-            Transactions transactions = Transactions.open(clients, ledger, checkpointed.results());
-            delivery = new OnceDelivery(transactions, Objects.requireNonNull(ledger.getParent()), destination.isSync());
-            return transactions.committed();
-        } catch (IOException e) {
-            throw failure(e);
+            topic = found;
+        });
+        number = checkpointed.results();
+        return number;
+    }
+
+    private Delivery exactlyOnce(OutputTopic found, Path ledger, SinkPosition checkpointed) throws IOException {
+        Outage outage = new Outage(destination.topic(), destination.waits());
+        Transactions transactions =
+                Transactions.open(found, ledger, checkpointed.results(), outage, destination.appends());
+        try {
+            return new OnceDelivery(
+                    found,
+                    transactions,
+                    Objects.requireNonNull(ledger.getParent()),
+                    destination.isSync(),
+                    checkpointed.results(),
+                    OutputPosition.read(checkpointed.bytes()).orElse(OutputPosition.BEGINNING));
+        } catch (IOException | RuntimeException e) {
+            transactions.close();
+            throw e;
         }
     }
 
@@ -72,8 +92,16 @@ final class TopicSink<T> implements Sink<T> {
         line.clear();
         cells.write(result, encoder);
         encoder.endRow();
+        byte[] value = Arrays.copyOf(line.array(), line.length() - 1);
+        byte[] key = encoder.key();
+        number++;
         try {
-            delivery().add(encoder.key(), Arrays.copyOf(line.array(), line.length() - 1));
+            if (topic().isCompacted()) {
+                // A symbol's windows have keys of their own, and still share a partition, which keeps them in order.
+                delivery().add(key == null ? null : topic().partitionOf(key), encoder.uniqueKey(number, value), value);
+            } else {
+                delivery().add(null, key, value);
+            }
         } catch (IOException e) {
             throw failure(e);
         }
@@ -85,9 +113,18 @@ final class TopicSink<T> implements Sink<T> {
     }
 
     @Override
-    public byte[] checkpoint() throws IOException {
-        run(delivery()::checkpoint);
-        return destination.directory() != null ? POSITION.clone() : new byte[0];
+    public void recovered() throws IOException {
+        run(delivery()::recovered);
+    }
+
+    @Override
+    public void beginProvisional() {
+        delivery().beginProvisional();
+    }
+
+    @Override
+    public byte[] checkpoint() {
+        return delivery().checkpoint();
     }
 
     @Override
@@ -97,7 +134,15 @@ final class TopicSink<T> implements Sink<T> {
 
     @Override
     public void close() throws IOException {
-        run(delivery()::close);
+        try {
+            run(delivery()::close);
+        } finally {
+            topic().close();
+        }
+    }
+
+    private OutputTopic topic() {
+        return Objects.requireNonNull(topic, "The sink has not been opened.");
     }
 
     private Delivery delivery() {
