@@ -1,0 +1,71 @@
+package io.millrace.connectors.internal.input;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import java.io.IOException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the first record of a pipe that the journal lacks. A pipe that starts as it did before is being sent again, and any other goes on
+ * from where the last one broke off. A pipe can be read only once, so if that is looked for before there is an engine, the pump takes over
+ * from here. One thread at a time uses it.
+ */
+final class PipeStart {
+    private final Table table;
+    private Waiting waiting = silent -> {};
+    private @Nullable Records records;
+    private boolean sought;
+    private boolean found;
+    private boolean sentAgain;
+
+    PipeStart(Table table) {
+        this.table = table;
+    }
+
+    /** The pipe's records, which are the same at each call. */
+    Records open(LongConsumer readBytes, Waiting whileWaiting) throws IOException {
+        waiting = whileWaiting;
+        if (records == null) {
+            records = table.read(readBytes, silent -> waiting.beforeWait(silent));
+        }
+        return records;
+    }
+
+    /**
+     * Moves to the first new record, unless it has, and returns whether there is one.
+     *
+     * @param busy runs the passing over of what is sent again
+     */
+    boolean seek(InputPosition journaled, BooleanSupplier stopped, Consumer<Runnable> busy) throws IOException {
+        if (!sought) {
+            sought = true;
+            Records opened = requireNonNull(records, "The pipe is not open.");
+            found = opened.next();
+            sentAgain = found && journaled.records > 0 && opened.fingerprint().matches(journaled.first);
+            if (sentAgain) {
+                InputPosition passed = new InputPosition(journaled.inputs, journaled.layoutChecksum);
+                passed.records = 1;
+                busy.accept(() -> passOver(new Resumption(table.input(), opened, passed, journaled, stopped)));
+                found = passed.records == journaled.records && opened.next();
+            }
+        }
+        return found;
+    }
+
+    private void passOver(Resumption resumption) {
+        try {
+            resumption.passOver();
+        } catch (IOException e) {
+            throw InputException.reading(table.input().name(), e);
+        }
+    }
+
+    boolean isSentAgain() {
+        return sentAgain;
+    }
+}
