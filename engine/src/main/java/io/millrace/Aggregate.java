@@ -34,12 +34,30 @@ public final class Aggregate {
      * @throws IllegalArgumentException if this is another aggregate
      */
     public Aggregate decimals(int decimals) {
+        return new Aggregate(spec.withFormula(quotient().withDecimals(decimals)));
+    }
+
+    /**
+     * The same average or VWAP as a float64: the double nearest to the exact quotient, which keeps 15 digits however small it is.
+     *
+     * @throws IllegalArgumentException if this is another aggregate
+     */
+    public Aggregate toDouble() {
+        return new Aggregate(spec.withFormula(quotient().unrounded()));
+    }
+
+    private BuiltInFormula quotient() {
         if (!(spec.formula() instanceof BuiltInFormula formula)
                 || !formula.function().isQuotient()) {
             throw new IllegalArgumentException(
                     "Only an average or a VWAP is rounded, so " + this + " takes no decimals. Leave them out.");
         }
-        return new Aggregate(spec.withFormula(formula.withDecimals(decimals)));
+        return formula;
+    }
+
+    /** The same aggregate, which errors call by these words in place of its column's name. They are no part of saved state. */
+    public Aggregate label(String words) {
+        return new Aggregate(spec.withLabel(requireNonNull(words, "words")));
     }
 
     AggregateSpec spec() {

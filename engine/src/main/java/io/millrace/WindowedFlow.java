@@ -42,6 +42,10 @@ public final class WindowedFlow {
     }
 
     private static void requireExact(Column column) {
+        if (column.type().isFloating()) {
+            throw new IllegalArgumentException("A window's threshold needs a column of fixed scale, and '"
+                    + column.name() + "' is a decfloat. Map it to a decimal first.");
+        }
         if (!(column instanceof Int64Column || column instanceof DecimalColumn)) {
             throw new IllegalArgumentException("A window's threshold needs an int64 or decimal column, and '"
                     + column.name() + "' is " + column.type() + ".");

@@ -259,6 +259,22 @@ public final class Decimal implements Comparable<Decimal> {
         return operands.left().set(high, low).ratio(operands.right().set(1).scaleUp(scale));
     }
 
+    /**
+     * The double nearest to the exact quotient of this and another. Neither changes.
+     *
+     * @throws ArithmeticException if the divisor is zero
+     */
+    public double ratioTo(Decimal divisor) {
+        if (divisor.signum() == 0) {
+            throw new ArithmeticException("Cannot divide " + this + " by zero.");
+        }
+        Operands operands = Operands.ofThisThread();
+        return operands.left()
+                .set(high, low)
+                .scaleUp(divisor.scale - scale)
+                .ratio(operands.right().set(divisor.high, divisor.low).scaleUp(scale - divisor.scale));
+    }
+
     /** The same value and scale. Allocates. */
     public BigDecimal toBigDecimal() {
         if (isWord()) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 
@@ -149,15 +150,18 @@ public final class AggregateSet {
 
     private List<Output> outputs(Schema result) {
         List<Output> outputs = new ArrayList<>();
-        results.forEach((name, binding) -> outputs.add(binding.output().apply(target(result, name, binding.type()))));
+        for (AggregateSpec spec : specs) {
+            Binding binding = Objects.requireNonNull(results.get(spec.name()));
+            outputs.add(binding.output().apply(target(result, spec, binding.type())));
+        }
         return outputs;
     }
 
-    private static Target target(Schema result, String name, ColumnType type) {
-        Column column = result.column(name);
+    private static Target target(Schema result, AggregateSpec spec, ColumnType type) {
+        Column column = result.column(spec.name());
         if (!column.type().equals(type)) {
             throw new IllegalArgumentException("The result column " + column + " must be " + type + ".");
         }
-        return new Target(name, type, column.index());
+        return new Target(Objects.requireNonNullElse(spec.label(), spec.name()), type, column.index());
     }
 }

@@ -6,18 +6,25 @@ import io.millrace.extension.AggregateFunction;
 import io.millrace.extension.RowFilter;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate as it was asked for, before it has met a schema: what it computes, the name of its result column, and
  * the filters that a row must all pass to count.
+ *
+ * @param label what errors call it, if not by its name
  */
-public record AggregateSpec(Formula formula, String name, List<RowFilter> filters) {
+public record AggregateSpec(
+        Formula formula,
+        String name,
+        List<RowFilter> filters,
+        @Nullable String label) {
     public AggregateSpec {
         filters = List.copyOf(filters);
     }
 
     public AggregateSpec(Formula formula, String name) {
-        this(formula, name, List.of());
+        this(formula, name, List.of(), null);
     }
 
     /** A built-in aggregate, with the default name and decimals. */
@@ -41,11 +48,15 @@ public record AggregateSpec(Formula formula, String name, List<RowFilter> filter
     }
 
     public AggregateSpec withFormula(Formula newFormula) {
-        return new AggregateSpec(newFormula, name, filters);
+        return new AggregateSpec(newFormula, name, filters, label);
     }
 
     public AggregateSpec withName(String newName) {
-        return new AggregateSpec(formula, newName, filters);
+        return new AggregateSpec(formula, newName, filters, label);
+    }
+
+    public AggregateSpec withLabel(String newLabel) {
+        return new AggregateSpec(formula, name, filters, newLabel);
     }
 
     /** The same, with one more filter. */
@@ -53,7 +64,8 @@ public record AggregateSpec(Formula formula, String name, List<RowFilter> filter
         return new AggregateSpec(
                 formula,
                 name,
-                Stream.concat(filters.stream(), Stream.of(filter)).toList());
+                Stream.concat(filters.stream(), Stream.of(filter)).toList(),
+                label);
     }
 
     @Override

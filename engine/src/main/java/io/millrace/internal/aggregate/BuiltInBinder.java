@@ -6,6 +6,9 @@ import java.util.function.Function;
 
 /** Chooses the folds, the output and the result type of one built-in aggregate, by the types of its columns. */
 final class BuiltInBinder {
+    /** A sum of products with this many decimals would end below 100, so it is a decfloat. */
+    private static final int FLOATING_PRODUCT_SCALE = 36;
+
     private final StatePlan plan;
     private final List<String> columns;
     private final String description;
@@ -27,6 +30,9 @@ final class BuiltInBinder {
             return floatTotal(FloatSum.claim(plan, value, value));
         }
         Tally sum = ExactSum.claim(plan, value, value);
+        if (value.isDecfloat()) {
+            return decfloatTotal(sum);
+        }
         return type().equals(ColumnType.INT64)
                 ? result(ColumnType.INT64, target -> new Outputs.Int64Total(sum, target))
                 : decimalTotal(sum);
@@ -38,11 +44,8 @@ final class BuiltInBinder {
         if (a.isFloat() || b.isFloat()) {
             return floatTotal(FloatProductSum.claim(plan, a, b));
         }
-        if (a.scale() + b.scale() > ColumnType.MAX_DIGITS) {
-            throw new IllegalArgumentException("The product has " + (a.scale() + b.scale())
-                    + " decimals, and the limit is " + ColumnType.MAX_DIGITS + ". Declare the columns with fewer.");
-        }
-        return decimalTotal(ExactProductSum.claim(plan, a, b));
+        Tally total = ExactProductSum.claim(plan, a, b);
+        return total.scale() >= FLOATING_PRODUCT_SCALE ? decfloatTotal(total) : decimalTotal(total);
     }
 
     Binding extreme(boolean greatest) {
@@ -97,11 +100,18 @@ final class BuiltInBinder {
         return result(decimal(total.scale()), target -> new Outputs.DecimalTotal(total, target));
     }
 
+    private Binding decfloatTotal(Tally total) {
+        return result(ColumnType.DECFLOAT, target -> new Outputs.DecfloatTotal(total, target));
+    }
+
     private Binding floatTotal(FloatTally total) {
         return result(ColumnType.FLOAT64, target -> new Outputs.FloatTotal(total, target));
     }
 
     private Binding exactQuotient(Tally dividend, Tally divisor, int decimals) {
+        if (decimals == BuiltInFormula.UNROUNDED) {
+            return result(ColumnType.FLOAT64, target -> new Outputs.ExactRatio(dividend, divisor, target));
+        }
         return result(decimal(decimals), target -> new Outputs.ExactQuotient(dividend, divisor, target));
     }
 

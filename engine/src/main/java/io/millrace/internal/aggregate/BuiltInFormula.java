@@ -8,16 +8,23 @@ import java.util.stream.Collectors;
 public record BuiltInFormula(BuiltIn function, List<String> columns, int decimals) implements Formula {
     static final int DEFAULT_DECIMALS = 12;
 
+    /** In place of decimals: the result is the double nearest to the exact quotient. */
+    static final int UNROUNDED = -1;
+
     public BuiltInFormula {
         columns = List.copyOf(columns);
-        if (decimals < 0 || decimals > ColumnType.MAX_DIGITS) {
-            throw new IllegalArgumentException(
-                    "Cannot round to " + decimals + " decimals. Give 0 to " + ColumnType.MAX_DIGITS + ".");
-        }
     }
 
     public BuiltInFormula withDecimals(int newDecimals) {
+        if (newDecimals < 0 || newDecimals > ColumnType.MAX_DIGITS) {
+            throw new IllegalArgumentException(
+                    "Cannot round to " + newDecimals + " decimals. Give 0 to " + ColumnType.MAX_DIGITS + ".");
+        }
         return new BuiltInFormula(function, columns, newDecimals);
+    }
+
+    public BuiltInFormula unrounded() {
+        return new BuiltInFormula(function, columns, UNROUNDED);
     }
 
     String defaultName() {

@@ -12,6 +12,9 @@ record ExactProductSum(Operand a, Operand b, Tally tally) implements Fold {
         if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
         }
+        if (a.isDecfloat() || b.isDecfloat()) {
+            return DecfloatSum.claim(plan, a, b, /* multiplies= */ true);
+        }
         return plan.share(
                         ExactProductSum.class,
                         List.of(a.operand().index(), b.operand().index()),

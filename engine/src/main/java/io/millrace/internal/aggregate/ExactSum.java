@@ -7,6 +7,9 @@ import java.util.List;
 /** Sums an integer or decimal column over the rows that also have a {@code partner}, which may be the same column. */
 record ExactSum(Operand value, Operand partner, Tally tally) implements Fold {
     static Tally claim(StatePlan plan, NumberColumn value, NumberColumn partner) {
+        if (value.isDecfloat()) {
+            return DecfloatSum.claim(plan, value, partner, /* multiplies= */ false);
+        }
         return plan.share(
                         ExactSum.class,
                         List.of(value.operand().index(), partner.operand().index()),

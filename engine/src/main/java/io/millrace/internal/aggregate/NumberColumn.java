@@ -2,26 +2,48 @@ package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Digits;
+import io.millrace.internal.number.FloatingDigits;
+import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.row.ColumnType;
 
-/** An input column that arithmetic can be done on. */
-record NumberColumn(Operand operand, boolean isFloat, int scale) {
+/**
+ * An input column that arithmetic can be done on.
+ *
+ * @param scale at which its values are summed. For a decfloat it is the greatest that any value has.
+ */
+record NumberColumn(Operand operand, boolean isFloat, boolean isDecfloat, int scale) {
+    /** A decfloat has up to 76 digits at that scale. */
+    private static final int DECFLOAT_WORDS = 4;
+
     static NumberColumn of(StatePlan plan, String name) {
         RowLayout input = plan.input();
         ColumnType type = input.schema().column(name).type();
         return switch (type.family()) {
-            case INT64, DECIMAL -> new NumberColumn(plan.operand(name), false, type.scale());
-            case FLOAT64 -> new NumberColumn(plan.operand(name), true, 0);
+            case INT64, DECIMAL ->
+                new NumberColumn(
+                        plan.operand(name),
+                        false,
+                        type.isFloating(),
+                        type.isFloating() ? ColumnType.MAX_DIGITS : type.scale());
+            case FLOAT64 -> new NumberColumn(plan.operand(name), true, false, 0);
             default ->
                 throw new IllegalArgumentException("Column '" + name + "' is " + type
                         + ", not int64, decimal or float64. The columns are " + input.schema() + ".");
         };
     }
 
+    /** The most words that a value has at the scale. */
     int words() {
-        return operand.bytes() / Long.BYTES;
+        return isDecfloat ? DECFLOAT_WORDS : operand.bytes() / Long.BYTES;
+    }
+
+    /** The digits of an exact value, at the scale. */
+    WideInt load(Batch batch, int row, WideInt into) {
+        long high = operand.getHigh(batch, row);
+        long low = operand.getLong(batch, row);
+        return isDecfloat ? into.scaleUp(scale - FloatingDigits.unpack(high, low, into)) : into.set(high, low);
     }
 
     /** The nearest double to the value. */
@@ -31,13 +53,13 @@ record NumberColumn(Operand operand, boolean isFloat, int scale) {
             return Double.longBitsToDouble(low);
         }
         long high = operand.getHigh(batch, row);
-        if (Words.fitsWord(high, low) && Digits.dividesAsDoubles(low, scale)) {
+        if (!isDecfloat && Words.fitsWord(high, low) && Digits.dividesAsDoubles(low, scale)) {
             return (double) low / Digits.powerOfTenAsDouble(scale);
         }
-        return wideToDouble(high, low, workspace);
+        return wideToDouble(batch, row, workspace);
     }
 
-    private double wideToDouble(long high, long low, Workspace workspace) {
-        return workspace.left().set(high, low).ratio(workspace.right().set(1).scaleUp(scale));
+    private double wideToDouble(Batch batch, int row, Workspace workspace) {
+        return load(batch, row, workspace.left()).ratio(workspace.right().set(1).scaleUp(scale));
     }
 }

@@ -1,6 +1,8 @@
 package io.millrace.internal.aggregate;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.FloatingDigits;
+import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.SmallDivider;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
@@ -106,6 +108,21 @@ final class Outputs {
         }
     }
 
+    record DecfloatTotal(Tally total, Target target) implements Output {
+        @Override
+        public void write(long state, Batch results, int row, Workspace workspace) {
+            if (total.isEmpty(state)) {
+                target.in(results).setNull(row);
+                return;
+            }
+            WideInt words = total.load(state, workspace.left());
+            if (!FloatingDigits.pack(workspace.operands(), total.scale())) {
+                throw target.overflow("Round its input to fewer decimals, or declare it as float64.");
+            }
+            target.in(results).setDecimal(row, words.high(), words.low());
+        }
+    }
+
     record FloatTotal(FloatTally total, Target target) implements Output {
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
@@ -156,6 +173,48 @@ final class Outputs {
                 target.in(results).setNull(row);
             }
         }
+    }
+
+    /** The double nearest to the quotient of two exact totals. */
+    record ExactRatio(Tally dividend, Tally divisor, Target target) implements Output {
+        @Override
+        public Quick quick(ToIntFunction<Tally> places) {
+            return new QuickRatio(
+                    places.applyAsInt(dividend),
+                    divisor.scale() - dividend.scale(),
+                    places.applyAsInt(divisor),
+                    target,
+                    new Operands());
+        }
+
+        @Override
+        public void write(long state, Batch results, int row, Workspace workspace) {
+            dividend.load(state, workspace.left());
+            if (divisor.load(state, workspace.right()).signum() != 0) {
+                target.putDouble(results, row, ratio(workspace.operands(), divisor.scale() - dividend.scale()));
+            } else {
+                target.in(results).setNull(row);
+            }
+        }
+    }
+
+    private record QuickRatio(int dividend, int exponent, int divisor, Target target, Operands operands)
+            implements Output.Quick {
+        @Override
+        public int writeAll(long[][] totals, Batch results, int from, int to) {
+            int row = from;
+            for (; row < to && totals[divisor][row] != 0; row++) {
+                operands.left().set(totals[dividend][row]);
+                operands.right().set(totals[divisor][row]);
+                target.putDouble(results, row, ratio(operands, exponent));
+            }
+            return row;
+        }
+    }
+
+    /** The left operand over the right, times a power of ten. */
+    private static double ratio(Operands operands, int exponent) {
+        return operands.left().scaleUp(exponent).ratio(operands.right().scaleUp(-exponent));
     }
 
     record FloatQuotient(FloatTally dividend, Total divisor, Target target) implements Output {

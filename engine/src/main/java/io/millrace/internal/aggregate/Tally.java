@@ -59,6 +59,18 @@ record Tally(int offset, int words, int scale) implements Total {
         }
     }
 
+    /** Adds a term that has at least two words fewer than the tally. */
+    void add(long state, WideInt term) {
+        for (int i = 0; i < Math.max(1, term.length()); i++) {
+            long word = term.word(i);
+            if (term.signum() < 0) {
+                add(state, i, Words.negatedHigh(0, word), -word);
+            } else {
+                add(state, i, 0, word);
+            }
+        }
+    }
+
     /** A carry or borrow flips the top bit below it, and a total that had any bit set is marked as seen already. */
     private static boolean mayChangeUpperWords(long oldLow, long oldHigh, long sumHigh) {
         return oldLow == 0 || (oldHigh ^ sumHigh) < 0;

@@ -78,6 +78,10 @@ final class Workspace {
         return failedRow;
     }
 
+    Operands operands() {
+        return operands;
+    }
+
     WideInt left() {
         return operands.left();
     }

@@ -189,9 +189,7 @@ public final class BatchRow implements Row {
 
     @Override
     public Decimal get(DecimalColumn column, Decimal into) {
-        Vector vector = vector(column);
-        return into.set(
-                vector.high(position), vector.words()[position], column.type().scale());
+        return vector(column).getDecimal(position, into);
     }
 
     @Override

@@ -266,6 +266,10 @@ public final class RowFiller implements RowBuilder {
             if (!cell.vector.isWide()) {
                 throw Misfits.decimal(column, unscaled);
             }
+            if (column.type().isFloating()) {
+                throw new IllegalArgumentException("Column '" + column.name()
+                        + "' is a decfloat, which has no fixed scale. Set it from a Decimal.");
+            }
             cell.vector.highs()[position] = unscaled >> 63;
         }
         return put(cell, unscaled);
@@ -274,11 +278,9 @@ public final class RowFiller implements RowBuilder {
     @Override
     public RowFiller set(DecimalColumn column, Decimal value) {
         Cell cell = cell(column);
-        ColumnType type = column.type();
-        if (!decimal.set(value).tryRescale(type.scale()) || !decimal.fits(type.precision())) {
+        if (!cell.vector.trySetDecimal(position, decimal.set(value))) {
             throw Misfits.decimal(column, value.toBigDecimal());
         }
-        cell.vector.setDecimal(position, decimal.high(), decimal.low());
         return markSet(cell);
     }
 

@@ -1,7 +1,10 @@
 package io.millrace.internal.batch;
 
+import io.millrace.internal.number.WideInt;
+import io.millrace.internal.row.DecimalWords;
 import io.millrace.internal.state.Memory;
 import io.millrace.row.ColumnType;
+import io.millrace.row.Decimal;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +131,27 @@ public final class Vector {
         if (wide) {
             highs[position] = high;
         }
+    }
+
+    /** Reads a decimal of any type. */
+    public Decimal getDecimal(int position, Decimal into) {
+        return DecimalWords.read(type, high(position), words[position], into);
+    }
+
+    /** Sets a decimal of any type, and returns false if the type cannot hold it. It may change the number's scale. */
+    public boolean trySetDecimal(int position, Decimal number) {
+        if (type.isFloating()) {
+            WideInt packed = DecimalWords.floating(number);
+            if (packed != null) {
+                setDecimal(position, packed.high(), packed.low());
+            }
+            return packed != null;
+        }
+        boolean fits = number.tryRescale(type.scale()) && number.fits(type.precision());
+        if (fits) {
+            setDecimal(position, number.high(), number.low());
+        }
+        return fits;
     }
 
     /** Completes a range of integers or decimals whose first words are their whole values. */

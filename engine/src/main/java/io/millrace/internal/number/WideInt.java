@@ -8,8 +8,10 @@ import java.util.Arrays;
  * result. It is scratch space for one thread, and allocates nothing.
  */
 public final class WideInt {
-    /** The widest step is a sum of five words times 10^38, shifted for division. */
-    private static final int CAPACITY_WORDS = 12;
+    /** The widest step is in the variance of a decfloat: the square of a sum of five words, shifted for division. */
+    private static final int CAPACITY_WORDS = 14;
+
+    private static final int DOUBLE_BITS = 53;
 
     /** A double's 53 bits, and enough more to round by. */
     private static final int QUOTIENT_BITS = 60;
@@ -180,6 +182,9 @@ public final class WideInt {
         if (length == 0) {
             return 0;
         }
+        if (Math.max(bitLength(), divisor.bitLength()) <= DOUBLE_BITS) {
+            return (double) low() / (double) divisor.low();
+        }
         int shift = QUOTIENT_BITS + divisor.bitLength() - bitLength();
         if (shift > 0) {
             shiftLeft(shift);
@@ -274,7 +279,7 @@ public final class WideInt {
         trim(length + whole + 1);
     }
 
-    private int bitLength() {
+    int bitLength() {
         return length * Long.SIZE - Long.numberOfLeadingZeros(words[length - 1]);
     }
 
@@ -293,7 +298,13 @@ public final class WideInt {
         }
     }
 
-    private long word(int index) {
+    /** How many words the magnitude has. */
+    public int length() {
+        return length;
+    }
+
+    /** One word of the magnitude, least first. */
+    public long word(int index) {
         return index < length ? words[index] : 0;
     }
 

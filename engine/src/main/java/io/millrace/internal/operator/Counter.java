@@ -18,6 +18,7 @@ public final class Counter {
         LATE,
         TOO_FAR_AHEAD,
         PARTLY_LATE,
+        DIVIDED_BY_ZERO,
         RESULTS,
         /** The rows that a source or an operator gave. Maps and unions give what they get, and count nothing. */
         HANDED_ON

@@ -21,6 +21,7 @@ public final class FilterOperator implements Input {
     private final Input out;
     private final Counter handedOn;
     private final Counter filtered;
+    private final Runnable countZeroDivisions;
     private final Batch result;
     private final int[] kept;
     private final Timeline revised;
@@ -34,6 +35,7 @@ public final class FilterOperator implements Input {
         this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().revisions().early() != null;
         this.out = out;
+        this.countZeroDivisions = ZeroDivisions.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);
         result = Batch.view(node.schema());
@@ -54,6 +56,7 @@ public final class FilterOperator implements Input {
                 result.select(kept, count);
             }
         }
+        countZeroDivisions.run();
         handedOn.add(result.count());
         out.accept(result);
     }

@@ -16,6 +16,7 @@ public final class MapOperator implements Input {
     private final Batch shared;
     private final Slice slice;
     private final Input out;
+    private final Runnable countZeroDivisions;
 
     public MapOperator(Stage stage, Node node, RowMapper mapper, Input out) {
         this.node = node;
@@ -26,6 +27,7 @@ public final class MapOperator implements Input {
         this.shared = Batch.view(node.schema());
         this.slice = new Slice(node.input().schema(), stage.traffic().capacity());
         this.out = out;
+        this.countZeroDivisions = ZeroDivisions.counting(stage, node, this.mapper);
     }
 
     @Override
@@ -36,6 +38,7 @@ public final class MapOperator implements Input {
     private void handOn(Batch batch, Batch result) {
         result.select(batch.selection(), batch.count());
         result.useTimeline(batch.timeline());
+        countZeroDivisions.run();
         out.accept(result);
     }
 

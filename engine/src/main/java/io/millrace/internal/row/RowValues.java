@@ -33,8 +33,13 @@ public final class RowValues {
     public static String format(Row row) {
         String prefix = row.kind() == Kind.RESULT ? "" : row.kind().name().toLowerCase(Locale.ROOT) + " ";
         return row.schema().columns().stream()
-                .map(column -> column.name() + "=" + format(row, column))
+                .map(column -> (isMadeUp(column) ? "" : column.name() + "=") + format(row, column))
                 .collect(Collectors.joining(", ", prefix + "{", "}"));
+    }
+
+    /** A SQL planner calls a column that has no name {@code $f1} or {@code EXPR$1}, which tells people nothing. */
+    private static boolean isMadeUp(Column column) {
+        return column.name().startsWith("$f") || column.name().startsWith("EXPR$");
     }
 
     /** A value as people write it. */

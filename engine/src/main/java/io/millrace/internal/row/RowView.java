@@ -57,7 +57,10 @@ public final class RowView implements Row {
 
     public static ArithmeticException beyondOneWord(Row row, DecimalColumn column) {
         return new ArithmeticException("Column '" + column.name() + "' holds " + row.get(column)
-                + ", whose digits need more than 64 bits. Read it into a Decimal.");
+                + (column.type().isFloating()
+                        ? " as a decfloat, which has no fixed scale."
+                        : ", whose digits need more than 64 bits.")
+                + " Read it into a Decimal.");
     }
 
     @Override
@@ -109,7 +112,7 @@ public final class RowView implements Row {
     public Decimal get(DecimalColumn column, Decimal into) {
         Field field = layout.field(column);
         long row = address();
-        return into.set(field.getHigh(row), field.getLong(row), column.type().scale());
+        return DecimalWords.read(column.type(), field.getHigh(row), field.getLong(row), into);
     }
 
     @Override

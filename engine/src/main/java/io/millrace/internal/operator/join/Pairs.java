@@ -8,6 +8,7 @@ import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.DeferredResults;
 import io.millrace.internal.operator.Outlet;
 import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.ZeroDivisions;
 import io.millrace.internal.row.Field;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Kind;
@@ -31,6 +32,7 @@ final class Pairs implements DeferredResults {
     private final long[] rights;
 
     private final @Nullable RowFilter condition;
+    private final Runnable countZeroDivisions;
     private final Batch candidate;
     private final BatchRow view;
 
@@ -50,6 +52,7 @@ final class Pairs implements DeferredResults {
         lefts = roomForRows(site, left);
         rights = roomForRows(site, right);
         condition = interval.condition() == null ? null : interval.condition().forWorker();
+        countZeroDivisions = ZeroDivisions.counting(site.stage(), site.node(), condition);
         candidate = new Batch(site.node().schema(), 1, new Timeline(1));
         view = new BatchRow(site.node().layout());
     }
@@ -80,6 +83,7 @@ final class Pairs implements DeferredResults {
             return filter.test(view.wrap(candidate, 0));
         } finally {
             view.release();
+            countZeroDivisions.run();
         }
     }
 

@@ -9,6 +9,7 @@ import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
+import io.millrace.sql.internal.job.Setting;
 import java.util.List;
 
 /**
@@ -54,7 +55,7 @@ final class MovingAverage extends StoredHistory {
         ColumnType type = vector.type();
         return switch (type.family()) {
             case FLOAT64 -> Double.longBitsToDouble(word);
-            case DECIMAL -> decimal.set(vector.high(row), word, type.scale()).toDouble();
+            case DECIMAL -> vector.getDecimal(row, decimal).toDouble();
             default -> (double) word;
         };
     }

@@ -40,11 +40,11 @@ final class RowSlots {
         int end = 0;
         for (Column column : columns) {
             offsets[column.index()] = end;
-            // A byte that says whether there is a value, and then the value.
+            // A byte that says whether there is a value, and then the value. A decimal has its scale after its digits.
             end += 1
                     + (column instanceof TextColumn
                             ? Integer.BYTES + column.type().precision()
-                            : 2 * Long.BYTES);
+                            : 2 * Long.BYTES + 1);
         }
         rowBytes = end;
         bytes = new byte[slots * rowBytes];
@@ -100,6 +100,7 @@ final class RowSlots {
             case DECIMAL -> {
                 row.get((DecimalColumn) column, decimal);
                 buffer.putLong(at, decimal.high()).putLong(at + Long.BYTES, decimal.low());
+                bytes[at + 2 * Long.BYTES] = (byte) decimal.scale();
             }
         }
     }
@@ -142,7 +143,7 @@ final class RowSlots {
             case FLOAT64 -> Double.valueOf(buffer.getDouble(at));
             case BOOL -> Boolean.valueOf(buffer.getLong(at) != 0);
             case TEXT -> new String(bytes, at + Integer.BYTES, buffer.getInt(at), StandardCharsets.UTF_8);
-            case DECIMAL -> new BigDecimal(new BigInteger(bytes, at, 2 * Long.BYTES), type.scale());
+            case DECIMAL -> new BigDecimal(new BigInteger(bytes, at, 2 * Long.BYTES), bytes[at + 2 * Long.BYTES]);
         };
     }
 }
