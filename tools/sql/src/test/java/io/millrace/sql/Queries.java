@@ -33,6 +33,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -50,6 +51,7 @@ public final class Queries {
     private ZoneId zone = ZoneOffset.UTC;
     private Duration outOfOrder;
     private boolean endless;
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private record Table(String name, Schema schema, List<String> lines) {
         String time() {
@@ -119,6 +121,11 @@ public final class Queries {
         return plan(sql).results().rows().schema();
     }
 
+    /** The different warnings of the runs so far. */
+    public List<String> warnings() {
+        return warnings.stream().distinct().toList();
+    }
+
     public ResultKey key(String sql) {
         return plan(sql).results().key();
     }
@@ -162,7 +169,7 @@ public final class Queries {
                 .workers(workers)
                 .cpus()
                 .clock(() -> 0)
-                .warnings(warning -> {})
+                .warnings(warnings::add)
                 .start()) {
             List<RowWriter> writers = job.sources().stream()
                     .map(source -> engine.boundedLane(source, "file").writer())

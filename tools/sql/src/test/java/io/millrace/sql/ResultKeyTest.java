@@ -50,4 +50,15 @@ class ResultKeyTest {
         assertThat(trades.key("SELECT opened, volume FROM bars")).isEqualTo(key("", "opened", false));
         assertThat(trades.key("SELECT symbol AS ticker, price + 1 FROM trades")).isEqualTo(key("ticker", "", false));
     }
+
+    @Test
+    void rowsThatAreNotGroupedGoByTheirSymbolOrTheirPartition() {
+        assertThat(trades.key("SELECT UPPER(symbol) AS symbol FROM trades")).isEqualTo(key("symbol", "", false));
+        assertThat(trades.key("SELECT symbol AS s, a.price FROM trades a JOIN trades b USING (symbol, ts)"))
+                .isEqualTo(key("s", "", false));
+        assertThat(
+                        trades.key(
+                                "SELECT lot, LAG(price) OVER (PARTITION BY lot ORDER BY ts) FROM (SELECT ts, price, size AS lot FROM trades)"))
+                .isEqualTo(key("lot", "", false));
+    }
 }

@@ -1,24 +1,36 @@
 package io.millrace.sql.query;
 
+import io.millrace.row.ColumnType;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** What a query's text does not say: how its windows treat late rows, and how long its state lives. Immutable. */
+/** What a query's text does not say: how its windows treat late rows, how long its state lives, and the types of its quotients and products. Immutable. */
 public final class QuerySettings {
-    private static final QuerySettings DEFAULTS = new QuerySettings(Duration.ZERO, null, null);
+    private static final QuerySettings DEFAULTS =
+            new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false);
 
     private final Duration allowedLateness;
     private final @Nullable Duration early;
     private final @Nullable Duration stateTtl;
+    private final OptionalInt quotientDecimals;
+    private final boolean fixedScaleProducts;
 
-    private QuerySettings(Duration allowedLateness, @Nullable Duration early, @Nullable Duration stateTtl) {
+    private QuerySettings(
+            Duration allowedLateness,
+            @Nullable Duration early,
+            @Nullable Duration stateTtl,
+            OptionalInt quotientDecimals,
+            boolean fixedScaleProducts) {
+        this.quotientDecimals = quotientDecimals;
+        this.fixedScaleProducts = fixedScaleProducts;
         this.allowedLateness = allowedLateness;
         this.early = early;
         this.stateTtl = stateTtl;
     }
 
-    /** No lateness, no early results, and state that never expires. */
+    /** No lateness, no early results, state that never expires, and quotients that are doubles. */
     public static QuerySettings defaults() {
         return DEFAULTS;
     }
@@ -28,7 +40,7 @@ public final class QuerySettings {
         if (lateness.isNegative()) {
             throw new IllegalArgumentException("Allowed lateness cannot be negative, and this is " + lateness + ".");
         }
-        return new QuerySettings(lateness, early, stateTtl);
+        return new QuerySettings(lateness, early, stateTtl, quotientDecimals, fixedScaleProducts);
     }
 
     /** How long windows are kept after they have closed. */
@@ -38,7 +50,12 @@ public final class QuerySettings {
 
     /** Also gives the results of open windows, at this interval of the journal clock. */
     public QuerySettings early(Duration interval) {
-        return new QuerySettings(allowedLateness, positive("time between early results", interval), stateTtl);
+        return new QuerySettings(
+                allowedLateness,
+                positive("time between early results", interval),
+                stateTtl,
+                quotientDecimals,
+                fixedScaleProducts);
     }
 
     /** The time between early results, if they are given. */
@@ -48,12 +65,40 @@ public final class QuerySettings {
 
     /** Lets the state of a key expire, where it would otherwise be kept for ever. */
     public QuerySettings stateTtl(Duration ttl) {
-        return new QuerySettings(allowedLateness, early, positive("time to live of state", ttl));
+        return new QuerySettings(
+                allowedLateness, early, positive("time to live of state", ttl), quotientDecimals, fixedScaleProducts);
     }
 
     /** How long the state of a key lives, if it expires. */
     public Optional<Duration> stateTtl() {
         return Optional.ofNullable(stateTtl);
+    }
+
+    /** Makes {@code AVG}, and each quotient of exact numbers other than two integers, a decimal rounded half-even to 0 to 38 places. */
+    public QuerySettings quotientDecimals(int decimals) {
+        if (decimals < 0 || decimals > ColumnType.MAX_DIGITS) {
+            throw new IllegalArgumentException(
+                    "A quotient can have 0 to " + ColumnType.MAX_DIGITS + " decimals, and not " + decimals + ".");
+        }
+        return new QuerySettings(allowedLateness, early, stateTtl, OptionalInt.of(decimals), fixedScaleProducts);
+    }
+
+    /** The decimals of quotients, unless they are doubles. */
+    public OptionalInt quotientDecimals() {
+        return quotientDecimals;
+    }
+
+    /**
+     * Gives each product of decimals the sum of their scales, however few digits that leaves before the point. Otherwise one with 18
+     * decimals or more that might not fit is a {@link ColumnType#DECFLOAT}.
+     */
+    public QuerySettings fixedScaleProducts() {
+        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, true);
+    }
+
+    /** Whether products keep a fixed scale. */
+    public boolean hasFixedScaleProducts() {
+        return fixedScaleProducts;
     }
 
     private static Duration positive(String what, Duration span) {

@@ -2,9 +2,13 @@ package io.millrace.sql.internal.expression;
 
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
+import io.millrace.sql.query.QuerySettings;
 
-/** The five operators on numbers. A result that its type proves to fit 64 bits is computed in them. */
+/** Sums and products of numbers. A result that its type proves to fit 64 bits is computed in them. */
 final class Arithmetic {
+    /** A product with this many decimals floats if it might not fit, since a fixed scale would leave it little room before the point. */
+    private static final int FLOATING_SCALE = 18;
+
     private Arithmetic() {}
 
     /** Adds for a sign of 1, and subtracts for -1. */
@@ -20,7 +24,9 @@ final class Arithmetic {
             return Value.looped(ColumnType.INT64, ArithmeticLoops.integerSum(left, right, sign), left, right);
         }
         int scale = Math.max(left.type.scale(), right.type.scale());
-        ColumnType type = SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
+        ColumnType type = eitherFloats(left, right)
+                ? ColumnType.DECFLOAT
+                : SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
         if (fitsWord(type, left, right)) {
             return Value.looped(type, ArithmeticLoops.narrowSum(left, right, sign, scale), left, right);
         }
@@ -34,7 +40,7 @@ final class Arithmetic {
             out.settle();
         };
         int shift = Math.abs(left.type.scale() - right.type.scale());
-        return isWide(type) && shift <= ColumnType.MAX_NARROW_DIGITS
+        return isWide(type) && !type.isFloating() && shift <= ColumnType.MAX_NARROW_DIGITS
                 ? wide(type, left, right, ArithmeticLoops.wideSum(left, right, sign, scale), formula)
                 : Value.of(type, left, right, formula);
     }
@@ -50,8 +56,26 @@ final class Arithmetic {
         if (areIntegers(left, right)) {
             return Value.looped(ColumnType.INT64, ArithmeticLoops.integerProduct(left, right), left, right);
         }
-        ColumnType type =
-                SqlTypes.decimal(left.wholeDigits() + right.wholeDigits(), left.type.scale() + right.type.scale());
+        return decimalProduct(left, right, call.settings());
+    }
+
+    /** The exact product of two exact numbers. */
+    static Value decimalProduct(Value left, Value right, QuerySettings settings) {
+        int wholeDigits = left.wholeDigits() + right.wholeDigits();
+        int scale = left.type.scale() + right.type.scale();
+        boolean cramped = scale >= FLOATING_SCALE && wholeDigits + scale > ColumnType.MAX_DIGITS;
+        if (eitherFloats(left, right) || (cramped && !settings.hasFixedScaleProducts())) {
+            Decimal factor = new Decimal();
+            return Value.of(
+                    ColumnType.DECFLOAT,
+                    left,
+                    right,
+                    out -> out.decimal
+                            .set(left.exact())
+                            .stripTrailingZeros()
+                            .multiply(factor.set(right.exact()).stripTrailingZeros()));
+        }
+        ColumnType type = SqlTypes.decimal(wholeDigits, scale);
         if (fitsWord(type, left, right)) {
             return Value.looped(type, ArithmeticLoops.narrowProduct(left, right), left, right);
         }
@@ -59,7 +83,7 @@ final class Arithmetic {
             out.decimal.set(left.exact()).multiply(right.exact());
             out.settle();
         };
-        return isWide(type) && type.scale() == left.type.scale() + right.type.scale()
+        return isWide(type) && type.scale() == scale
                 ? wide(type, left, right, ArithmeticLoops.wideProduct(left, right), formula)
                 : Value.of(type, left, right, formula);
     }
@@ -77,72 +101,15 @@ final class Arithmetic {
         return Value.looped(type, either, left, right);
     }
 
-    static Value divide(Call call) {
-        if (isReal(call)) {
-            Value left = call.real(0);
-            Value right = call.real(1);
-            return Value.of(ColumnType.FLOAT64, left, right, out -> {
-                Checked.requireDivisor(right.real != 0);
-                out.real = left.real / right.real;
-            });
-        }
-        Value left = call.number(0);
-        Value right = call.number(1);
-        if (areIntegers(left, right)) {
-            return Value.of(ColumnType.INT64, left, right, out -> out.word = Checked.divide(left.word, right.word));
-        }
-        // One more digit, for a quotient that rounds up to a power of ten.
-        ColumnType type = SqlTypes.decimal(left.wholeDigits() + right.type.scale() + 1, TypeRules.QUOTIENT_SCALE);
-        return Value.of(type, left, right, out -> {
-            Decimal divisor = right.exact();
-            Checked.requireDivisor(divisor.signum() != 0);
-            out.decimal.set(left.exact()).divide(divisor, TypeRules.QUOTIENT_SCALE);
-            out.settle();
-        });
+    static boolean eitherFloats(Value left, Value right) {
+        return left.type.isFloating() || right.type.isFloating();
     }
 
-    /** The remainder, which has the sign of the dividend. */
-    static Value remainder(Call call) {
-        if (isReal(call)) {
-            Value left = call.real(0);
-            Value right = call.real(1);
-            return Value.of(ColumnType.FLOAT64, left, right, out -> {
-                Checked.requireDivisor(right.real != 0);
-                out.real = left.real % right.real;
-            });
-        }
-        Value left = call.number(0);
-        Value right = call.number(1);
-        if (areIntegers(left, right)) {
-            return Value.of(ColumnType.INT64, left, right, out -> {
-                Checked.requireDivisor(right.word != 0);
-                out.word = left.word % right.word;
-            });
-        }
-        ColumnType type = SqlTypes.decimal(
-                Math.min(left.wholeDigits(), right.wholeDigits()), Math.max(left.type.scale(), right.type.scale()));
-        Decimal multiple = new Decimal();
-        return Value.of(type, left, right, out -> {
-            Decimal dividend = left.exact();
-            Decimal divisor = right.exact();
-            Checked.requireDivisor(divisor.signum() != 0);
-            Decimal rest = out.decimal
-                    .set(dividend)
-                    .subtract(multiple.set(dividend).divide(divisor, 0).multiply(divisor));
-            // The quotient was rounded to the nearest, and so may have gone one too far.
-            if (rest.signum() == -dividend.signum() && rest.signum() != 0) {
-                multiple.set(divisor).abs();
-                rest.add(dividend.signum() < 0 ? multiple.negate() : multiple);
-            }
-            out.settle();
-        });
-    }
-
-    private static boolean isReal(Call call) {
+    static boolean isReal(Call call) {
         return call.number(0).is(ColumnType.Family.FLOAT64) || call.number(1).is(ColumnType.Family.FLOAT64);
     }
 
-    private static boolean areIntegers(Value left, Value right) {
+    static boolean areIntegers(Value left, Value right) {
         return left.is(ColumnType.Family.INT64) && right.is(ColumnType.Family.INT64);
     }
 

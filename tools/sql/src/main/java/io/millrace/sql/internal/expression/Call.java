@@ -1,6 +1,7 @@
 package io.millrace.sql.internal.expression;
 
 import io.millrace.row.ColumnType;
+import io.millrace.sql.query.QuerySettings;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.rex.RexCall;
@@ -8,7 +9,15 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** A call with its operands compiled. Its getters refuse an operand of the wrong type. */
-record Call(RexCall node, List<Value> operands, LocalClock clock) {
+record Call(RexCall node, List<Value> operands, Compiler compiler) {
+    LocalClock clock() {
+        return compiler.clock();
+    }
+
+    QuerySettings settings() {
+        return compiler.settings();
+    }
+
     String name() {
         return node.getOperator().getName().toUpperCase(Locale.ROOT);
     }
@@ -39,8 +48,12 @@ record Call(RexCall node, List<Value> operands, LocalClock clock) {
     }
 
     Value integer(int index) {
-        return SqlTypes.isExact(get(index).type)
-                ? Casts.widen(get(index), ColumnType.INT64)
+        Value number = get(index);
+        if (number.is(ColumnType.Family.FLOAT64) && !number.isAlwaysNull()) {
+            throw refuse(name() + " needs an integer, and was given a DOUBLE. Divide with DIV, or CAST to BIGINT.");
+        }
+        return SqlTypes.isExact(number.type)
+                ? Casts.widen(number, ColumnType.INT64)
                 : as(index, ColumnType.INT64, "an integer");
     }
 

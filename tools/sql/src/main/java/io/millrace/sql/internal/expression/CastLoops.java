@@ -45,7 +45,9 @@ final class CastLoops {
     /** Gives a number another exact type. The mode is HALF_UP, DOWN or UNNECESSARY. */
     static Value rescale(Value number, ColumnType type, RoundingMode mode, Value.Formula formula) {
         int shift = type.scale() - number.type.scale();
-        if (Math.abs(shift) > ColumnType.MAX_NARROW_DIGITS || (shift < 0 && mode == RoundingMode.UNNECESSARY)) {
+        if (type.isFloating()
+                || Math.abs(shift) > ColumnType.MAX_NARROW_DIGITS
+                || (shift < 0 && mode == RoundingMode.UNNECESSARY)) {
             return Value.of(type, number, formula);
         }
         long factor = Checked.powerOfTen(Math.max(0, shift));

@@ -48,13 +48,19 @@ final class Casts {
         if (SqlTypeName.EXACT_TYPES.contains(target) && isPlainNumber(call)) {
             ColumnType type = Literals.holder(call.node());
             boolean holdsAll = SqlTypes.isExact(value.type)
+                    && !value.type.isFloating()
                     && type.scale() >= value.type.scale()
                     && SqlTypes.wholeDigits(type) >= SqlTypes.wholeDigits(value.type);
             return holdsAll && target == SqlTypeName.DECIMAL ? widen(value, type) : value;
         }
         if (SqlTypeName.EXACT_TYPES.contains(target) && value.is(ColumnType.Family.TEXT)) {
             if (!value.isConstant()) {
-                throw call.refuse("Text is used as a number. Say which kind: CAST(... AS DECIMAL(18,8)).");
+                String name = value.isColumn()
+                        ? call.compiler().inputs().get(value.columnIndex()).name()
+                        : "";
+                throw call.refuse("Text is used as a number"
+                        + (name.isEmpty() || Expressions.isMadeUp(name) ? "" : ": '" + name + "' is text")
+                        + ". If it holds numbers, say which kind: CAST(... AS DECIMAL(18,8)).");
             }
             // This refuses, in our words, what is no number.
             new NumberReader(value.text).read(new Decimal(), 0, false);
@@ -80,7 +86,7 @@ final class Casts {
                 yield Value.of(
                         value.type,
                         value,
-                        out -> out.word = Checked.subtract(value.word, Math.floorMod(value.word, step)));
+                        out -> out.word = CheckedTime.subtract(value.word, Math.floorMod(value.word, step)));
             }
             case TINYINT -> within(value, Byte.MAX_VALUE, target);
             case SMALLINT -> within(value, Short.MAX_VALUE, target);

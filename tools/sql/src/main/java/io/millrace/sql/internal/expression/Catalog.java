@@ -48,8 +48,8 @@ final class Catalog {
             case PLUS -> operands -> sum(operands, 1);
             case MINUS -> operands -> sum(operands, -1);
             case TIMES -> operands -> TimeArithmetic.scaled(operands, Arithmetic.multiply(operands));
-            case DIVIDE -> operands -> TimeArithmetic.scaled(operands, Arithmetic.divide(operands));
-            case MOD -> Arithmetic::remainder;
+            case DIVIDE -> operands -> TimeArithmetic.scaled(operands, Division.quotient(operands));
+            case MOD -> Division::remainder;
             case PLUS_PREFIX -> operands -> operands.number(0);
             case MINUS_PREFIX -> NumberFunctions::negate;
             case FLOOR -> operands -> bound(operands, RoundingMode.FLOOR);
@@ -69,6 +69,7 @@ final class Catalog {
         return switch (name) {
             case "$CAST" -> Casts::written;
             case "$COERCE" -> Casts::implied;
+            case "DIV" -> Division::whole;
             case "ABS" -> NumberFunctions::abs;
             case "SIGN" -> NumberFunctions::sign;
             case "ROUND" -> operands -> NumberFunctions.round(operands, RoundingMode.HALF_UP);

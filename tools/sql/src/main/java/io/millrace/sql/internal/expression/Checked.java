@@ -29,14 +29,8 @@ final class Checked {
     }
 
     static long divide(long left, long right) {
-        requireDivisor(right != 0);
-        return right == -1 ? subtract(0, left) : left / right;
-    }
 
-    static void requireDivisor(boolean notZero) {
-        if (!notZero) {
-            throw new ArithmeticException("Division by zero. Divide by NULLIF(divisor, 0) to get null instead.");
-        }
+        return right == -1 ? subtract(0, left) : left / right;
     }
 
     /** Ten to a power from 0 to 18. */
@@ -50,6 +44,6 @@ final class Checked {
 
     private static ArithmeticException overflow(long left, String operator, long right) {
         return new ArithmeticException(left + " " + operator + " " + right + " does not fit 64 bits. CAST integers to"
-                + " DECIMAL(38,0) first; keep times within the years 1678 to 2261, and intervals within 292 years.");
+                + " DECIMAL(38,0) first.");
     }
 }

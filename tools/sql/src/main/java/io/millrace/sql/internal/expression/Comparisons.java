@@ -41,6 +41,10 @@ final class Comparisons {
         if (asWords || left.is(ColumnType.Family.TEXT)) {
             return compareAlike(subject, left, right, orders);
         }
+        if (Arithmetic.eitherFloats(left, right)) {
+            return compareAlike(
+                    subject, Casts.widen(left, ColumnType.DECFLOAT), Casts.widen(right, ColumnType.DECFLOAT), orders);
+        }
         int scale = Math.max(left.type.scale(), right.type.scale());
         return compareAlike(subject, wide(left, scale), wide(right, scale), orders);
     }

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression;
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchFilter;
+import io.millrace.internal.batch.Dividing;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
@@ -10,7 +11,7 @@ import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A condition with the scratch of one thread. */
-final class CompiledFilter implements BatchFilter {
+final class CompiledFilter implements BatchFilter, Dividing {
     private final Compiler compiler;
     private final RexNode condition;
     private final Condition compiled;
@@ -37,6 +38,7 @@ final class CompiledFilter implements BatchFilter {
         Selection selected = frame.begin(rows);
         passed.wrap(kept, 0);
         compiled.split(frame, selected, true, passed, frame.borrow());
+        frame.end();
         return passed.count;
     }
 
@@ -53,6 +55,16 @@ final class CompiledFilter implements BatchFilter {
         } catch (ArithmeticException | IllegalArgumentException e) {
             throw new EvaluationException("a condition", row, e);
         }
+    }
+
+    @Override
+    public boolean divides() {
+        return Expressions.divides(condition);
+    }
+
+    @Override
+    public long takeZeroDivisions() {
+        return frame.takeZeroDivisions();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression;
 import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;
+import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.batch.Vector;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
@@ -18,16 +19,18 @@ import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A list of expressions with the scratch of one thread. */
-final class CompiledMapper implements BatchMapper {
+final class CompiledMapper implements BatchMapper, Dividing {
     private final Compiler compiler;
     private final List<RexNode> expressions;
+    private final List<String> labels;
     private final Schema result;
     private final Column[] columns;
     private final Value[] values;
     private final Frame frame = new Frame();
     private final SingleRow single;
 
-    CompiledMapper(Compiler compiler, List<RexNode> expressions, Schema result) {
+    CompiledMapper(Compiler compiler, List<RexNode> expressions, List<String> labels, Schema result) {
+        this.labels = labels;
         this.compiler = compiler;
         this.expressions = expressions;
         this.result = result;
@@ -55,6 +58,7 @@ final class CompiledMapper implements BatchMapper {
                 out.useColumn(i, value.results.vector());
             }
         }
+        frame.end();
     }
 
     /** Refuses what an expression can hold and a column cannot: a misfit decimal, or a NUL from a literal. */
@@ -83,9 +87,10 @@ final class CompiledMapper implements BatchMapper {
                     write(value, columns[i], out);
                 }
             } catch (ArithmeticException | IllegalArgumentException e) {
-                throw new EvaluationException("column '" + columns[i].name() + "'", in, e);
+                throw new EvaluationException(labels.get(i), in, e);
             }
         }
+        frame.end();
     }
 
     private static void write(Value value, Column column, RowBuilder out) {
@@ -109,7 +114,17 @@ final class CompiledMapper implements BatchMapper {
     }
 
     @Override
+    public boolean divides() {
+        return expressions.stream().anyMatch(Expressions::divides);
+    }
+
+    @Override
+    public long takeZeroDivisions() {
+        return frame.takeZeroDivisions();
+    }
+
+    @Override
     public RowMapper forWorker() {
-        return new CompiledMapper(compiler, expressions, result);
+        return new CompiledMapper(compiler, expressions, labels, result);
     }
 }

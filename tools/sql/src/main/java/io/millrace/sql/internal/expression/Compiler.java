@@ -2,6 +2,8 @@ package io.millrace.sql.internal.expression;
 
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import io.millrace.sql.query.QuerySettings;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
@@ -13,14 +15,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Walks an expression and makes a new tree of values for it. It never changes, so any thread may call it. */
-final class Compiler {
-    private final List<Column> inputs;
-    private final LocalClock clock;
-
-    Compiler(List<Column> inputs, LocalClock clock) {
-        this.inputs = inputs;
-        this.clock = clock;
-    }
+record Compiler(List<Column> inputs, LocalClock clock, QuerySettings settings) {
 
     /** The columns that some expressions read. */
     List<Column> columnsOf(List<RexNode> nodes) {
@@ -54,8 +49,12 @@ final class Compiler {
         Function<Call, Value> function = Catalog.find(call);
         List<RexNode> operands =
                 call.getKind() == SqlKind.SEARCH ? call.getOperands().subList(0, 1) : call.getOperands();
-        return apply(
-                function, new Call(call, operands.stream().map(this::compile).toList(), clock));
+        // A stream would take ten stack frames for each level of the expression.
+        List<Value> values = new ArrayList<>();
+        for (RexNode operand : operands) {
+            values.add(compile(operand));
+        }
+        return apply(function, new Call(call, values, this));
     }
 
     private static Value apply(Function<Call, Value> function, Call call) {

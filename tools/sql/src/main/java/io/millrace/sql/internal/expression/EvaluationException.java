@@ -8,8 +8,14 @@ final class EvaluationException extends ArithmeticException {
     private static final long serialVersionUID = 1;
 
     EvaluationException(String what, Row row, RuntimeException cause) {
-        super("Cannot compute " + what + " for the row at " + Instant.EPOCH.plusNanos(row.time()) + ". "
-                + cause.getMessage());
+        super("Cannot compute " + what + when(row.time()) + ". " + cause.getMessage());
         initCause(cause);
+    }
+
+    /** A result of all rows has the end of time for its own, and a row of a source without time has the beginning. */
+    private static String when(long time) {
+        return time >= Long.MAX_VALUE - 1 || time <= Long.MIN_VALUE + 1
+                ? ""
+                : " for the row at " + Instant.EPOCH.plusNanos(time);
     }
 }

@@ -5,17 +5,28 @@ import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
+import io.millrace.sql.query.QuerySettings;
 import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * Compiles expressions over the columns of one input. Every method throws {@link UnsupportedExpressionException} for
  * what cannot be evaluated.
  */
 public final class Expressions {
+    /** The names of columns that the planner adds, which mean nothing to whoever wrote the query. */
+    private static final Pattern MADE_UP = Pattern.compile("(\\$f\\d+|EXPR\\$\\d+|expression|measure|group)(_\\d+)*");
+
     private final Compiler compiler;
+    private final Function<RexNode, String> wording;
 
     /**
      * @param inputs the column that each input reference stands for
@@ -23,7 +34,34 @@ public final class Expressions {
      * @param zone the zone of time literals and functions
      */
     public Expressions(List<Column> inputs, RexBuilder builder, ZoneId zone) {
-        this.compiler = new Compiler(List.copyOf(inputs), LocalClock.of(zone));
+        this(inputs, zone, QuerySettings.defaults(), node -> "a value");
+    }
+
+    /** @param wording gives what an error calls an expression whose column has no name of the user's */
+    public Expressions(List<Column> inputs, ZoneId zone, QuerySettings settings, Function<RexNode, String> wording) {
+        this.compiler = new Compiler(List.copyOf(inputs), LocalClock.of(zone), settings);
+        this.wording = wording;
+    }
+
+    /** Whether a column's name is the planner's own. */
+    public static boolean isMadeUp(String name) {
+        return MADE_UP.matcher(name).matches();
+    }
+
+    /** Whether an expression has a division or a remainder in it. */
+    public static boolean divides(RexNode expression) {
+        Deque<RexNode> waiting = new ArrayDeque<>(List.of(expression));
+        while (!waiting.isEmpty()) {
+            if (waiting.pop() instanceof RexCall call) {
+                if (call.isA(SqlKind.DIVIDE)
+                        || call.isA(SqlKind.MOD)
+                        || call.getOperator().equals(ScalarFunctions.DIV)) {
+                    return true;
+                }
+                waiting.addAll(call.getOperands());
+            }
+        }
+        return false;
     }
 
     /** The type of the column that holds an expression's result. A bare input reference keeps its type. */
@@ -41,6 +79,11 @@ public final class Expressions {
         if (expressions.size() != result.columns().size()) {
             throw new IllegalArgumentException(expressions.size() + " expressions cannot fill " + result + ".");
         }
-        return new CompiledMapper(compiler, List.copyOf(expressions), result);
+        List<String> labels = result.columns().stream()
+                .map(column -> isMadeUp(column.name())
+                        ? wording.apply(expressions.get(column.index()))
+                        : "column '" + column.name() + "'")
+                .toList();
+        return new CompiledMapper(compiler, List.copyOf(expressions), labels, result);
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ final class Frame {
     private Selection[] stack = {};
     private int borrowed;
 
+    /** The positions at which this evaluation has divided by zero. */
+    private final BitSet zeroDivisors = new BitSet();
+
+    private long zeroDivisions;
+
     /** Begins an evaluation, also after one that threw, and returns the batch's selected rows. */
     @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
     Selection begin(Batch next) {
@@ -24,12 +30,29 @@ final class Frame {
             batch = next;
         }
         borrowed = 0;
+        zeroDivisors.clear();
         rows.wrap(next.selection(), next.count());
         int last = rows.count == 0 ? 0 : rows.positions[rows.count - 1];
         if (last >= capacity) {
             capacity = 2 * Integer.highestOneBit(last);
         }
         return rows;
+    }
+
+    void markZeroDivisor(int position) {
+        zeroDivisors.set(position);
+    }
+
+    /** Ends an evaluation that did not throw. One that did is repeated row by row, and so must not count. */
+    void end() {
+        zeroDivisions += zeroDivisors.cardinality();
+    }
+
+    /** The rows that have had a division by zero since this was last called. */
+    long takeZeroDivisions() {
+        long taken = zeroDivisions;
+        zeroDivisions = 0;
+        return taken;
     }
 
     /** Begins an evaluation that reads no column, and returns the one position 0. */

@@ -59,7 +59,7 @@ final class Literals {
                 : decimal(number);
     }
 
-    private static Value decimal(BigDecimal number) {
+    static Value decimal(BigDecimal number) {
         Decimal exact = new Decimal().set(number);
         return Value.constant(
                 SqlTypes.decimal(Math.max(0, number.precision() - number.scale()), exact.scale()), out -> {

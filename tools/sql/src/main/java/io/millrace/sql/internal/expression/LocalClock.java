@@ -47,12 +47,12 @@ final class LocalClock {
     }
 
     long toLocal(long instant) {
-        return Checked.add(instant, offset(instants, instant));
+        return CheckedTime.add(instant, offset(instants, instant));
     }
 
     /** A local time that was skipped moves forward by the gap, and one that was repeated takes the earlier. */
     long toInstant(long local) {
-        return Checked.subtract(local, offset(locals, local));
+        return CheckedTime.subtract(local, offset(locals, local));
     }
 
     private long offset(long[] starts, long time) {

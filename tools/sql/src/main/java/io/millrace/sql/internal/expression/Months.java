@@ -26,7 +26,7 @@ final class Months {
     }
 
     static long midnight(long day) {
-        return Checked.multiply(day, Unit.DAY.nanos);
+        return CheckedTime.multiply(day, Unit.DAY.nanos);
     }
 
     /** The days since Monday. */
@@ -62,9 +62,9 @@ final class Months {
     static long add(long local, long months) {
         long day = dayOf(local);
         int month = monthOf(day);
-        long target = Checked.add(month, months);
+        long target = CheckedTime.add(month, months);
         long dayThere = firstDay(target) + Math.min(day - firstDay(month), length(target) - 1L);
-        return Checked.add(midnight(dayThere), timeOf(local));
+        return CheckedTime.add(midnight(dayThere), timeOf(local));
     }
 
     /** The whole months from one local time to another, as {@code java.time} counts them. */

@@ -57,10 +57,7 @@ final class NumberFunctions {
         if (number.is(ColumnType.Family.FLOAT64)) {
             return Value.of(number.type, number, places, out -> out.real = round(number.real, clamp(places), mode));
         }
-        int scale =
-                places.isConstant() ? Math.max(0, Math.min(clamp(places), number.type.scale())) : number.type.scale();
-        ColumnType type =
-                number.is(ColumnType.Family.INT64) ? number.type : SqlTypes.decimal(number.wholeDigits() + 1, scale);
+        ColumnType type = roundedType(number, places);
         return Value.of(type, number, places, out -> {
             out.decimal.set(number.exact());
             if (places.word < out.decimal.scale()) {
@@ -68,6 +65,15 @@ final class NumberFunctions {
             }
             out.settle();
         });
+    }
+
+    private static ColumnType roundedType(Value number, Value places) {
+        if (number.is(ColumnType.Family.INT64) || number.type.isFloating()) {
+            return number.type;
+        }
+        int scale =
+                places.isConstant() ? Math.max(0, Math.min(clamp(places), number.type.scale())) : number.type.scale();
+        return SqlTypes.decimal(number.wholeDigits() + 1, scale);
     }
 
     private static int clamp(Value places) {

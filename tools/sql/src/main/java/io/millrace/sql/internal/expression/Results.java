@@ -99,6 +99,9 @@ final class Results {
         if (!vector.isWide()) {
             return true;
         }
+        if (type.isFloating()) {
+            return false;
+        }
         int[] positions = rows.positions;
         long[] words = words();
         long[] highs = highs();
@@ -112,15 +115,19 @@ final class Results {
 
     void getWide(int position, Decimal into) {
         int at = position & mask;
-        into.set(highs()[at], words()[at], isMisfit(at) ? scales[at] : type.scale());
+        if (isMisfit(at)) {
+            into.set(highs()[at], words()[at], scales[at]);
+        } else {
+            vector.getDecimal(at, into);
+        }
     }
 
     /** Sets a wide decimal. It may change the number's scale. */
     void setWide(int position, Decimal number) {
-        if (!number.tryRescale(type.scale()) || !number.fits(type.precision())) {
+        if (!vector.trySetDecimal(position, number)) {
             markMisfit(position, number.scale());
+            vector.setDecimal(position, number.high(), number.low());
         }
-        vector.setDecimal(position, number.high(), number.low());
     }
 
     private void markMisfit(int position, int scale) {

@@ -8,11 +8,18 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeTransforms;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 
 /** What Calcite must be given to validate and convert the expressions that {@link Expressions} evaluates. */
 public final class ScalarFunctions {
+    /** Division that cuts towards zero. */
+    public static final SqlOperator DIV = SqlBasicFunction.create(
+            "DIV",
+            ReturnTypes.LEAST_RESTRICTIVE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
+            OperandTypes.NUMERIC_NUMERIC);
+
     private static final SqlOperator DATE_TRUNC = SqlBasicFunction.create(
             "DATE_TRUNC",
             ReturnTypes.ARG1_NULLABLE,
@@ -29,6 +36,7 @@ public final class ScalarFunctions {
                 SqlStdOperatorTable.instance(),
                 SqlOperatorTables.of(
                         DATE_TRUNC,
+                        DIV,
                         NOW,
                         SqlLibraryOperators.GREATEST,
                         SqlLibraryOperators.LEAST,

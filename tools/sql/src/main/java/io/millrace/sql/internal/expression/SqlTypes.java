@@ -34,7 +34,11 @@ public final class SqlTypes {
             case INT64 -> factory.createSqlType(SqlTypeName.BIGINT);
             case FLOAT64 -> factory.createSqlType(SqlTypeName.DOUBLE);
             case BOOL -> factory.createSqlType(SqlTypeName.BOOLEAN);
-            case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+            case DECIMAL ->
+                type.isFloating()
+                        ? factory.createSqlType(
+                                SqlTypeName.DECIMAL, ColumnType.MAX_DIGITS, ColumnType.MAX_NARROW_DIGITS)
+                        : factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
             case TEXT -> factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
         };
         return factory.createTypeWithNullability(plain, true);
@@ -47,7 +51,11 @@ public final class SqlTypes {
         }
         if (isExact(left) && isExact(right)) {
             return Optional.of(
-                    decimal(Math.max(wholeDigits(left), wholeDigits(right)), Math.max(left.scale(), right.scale())));
+                    left.isFloating() || right.isFloating()
+                            ? ColumnType.DECFLOAT
+                            : decimal(
+                                    Math.max(wholeDigits(left), wholeDigits(right)),
+                                    Math.max(left.scale(), right.scale())));
         }
         if (isNumber(left) && isNumber(right)) {
             return Optional.of(ColumnType.FLOAT64);
@@ -67,6 +75,9 @@ public final class SqlTypes {
 
     /** The most digits that an exact number has before its point. */
     static int wholeDigits(ColumnType type) {
+        if (type.isFloating()) {
+            return ColumnType.MAX_DIGITS;
+        }
         return type.family() == ColumnType.Family.INT64 ? 19 : type.precision() - type.scale();
     }
 

@@ -44,7 +44,8 @@ final class TimeArithmetic {
                     time.type,
                     time,
                     count,
-                    out -> out.word = Months.timeOf(time.word + Months.timeOf(Checked.multiply(count.word, nanos))));
+                    out -> out.word =
+                            Months.timeOf(time.word + Months.timeOf(CheckedTime.multiply(count.word, nanos))));
         }
         Value time = call.timestamp(index);
         if (!unit.isCalendar() && call.sqlType(index) != SqlTypeName.DATE) {
@@ -52,15 +53,15 @@ final class TimeArithmetic {
                     time.type,
                     time,
                     count,
-                    out -> out.word = Checked.add(time.word, Checked.multiply(count.word, step)));
+                    out -> out.word = CheckedTime.add(time.word, CheckedTime.multiply(count.word, step)));
         }
         LocalClock clock = call.clock();
         return Value.of(time.type, time, count, out -> {
             long local = clock.toLocal(time.word);
-            long amount = Checked.multiply(count.word, step);
+            long amount = CheckedTime.multiply(count.word, step);
             out.word = amount == 0
                     ? time.word
-                    : clock.toInstant(unit.months > 0 ? Months.add(local, amount) : Checked.add(local, amount));
+                    : clock.toInstant(unit.months > 0 ? Months.add(local, amount) : CheckedTime.add(local, amount));
         });
     }
 
@@ -71,7 +72,10 @@ final class TimeArithmetic {
         boolean dates = call.sqlType(fromIndex) == SqlTypeName.DATE && call.sqlType(toIndex) == SqlTypeName.DATE;
         if (!unit.isCalendar() && !dates) {
             return Value.of(
-                    ColumnType.INT64, from, to, out -> out.word = Checked.subtract(to.word, from.word) / unit.nanos);
+                    ColumnType.INT64,
+                    from,
+                    to,
+                    out -> out.word = CheckedTime.subtract(to.word, from.word) / unit.nanos);
         }
         LocalClock clock = call.clock();
         return Value.of(ColumnType.INT64, from, to, out -> {
@@ -79,7 +83,7 @@ final class TimeArithmetic {
             long end = clock.toLocal(to.word);
             out.word = unit.months > 0
                     ? Months.between(start, end) / unit.months
-                    : Checked.subtract(end, start) / unit.nanos;
+                    : CheckedTime.subtract(end, start) / unit.nanos;
         });
     }
 
@@ -108,10 +112,11 @@ final class TimeArithmetic {
 
     private static Value whole(Call call, Value number, long factor) {
         if (!SqlTypes.isExact(number.type)) {
-            throw call.refuse("An interval is exact, and cannot be made from a double. CAST the double to DECIMAL.");
+            throw call.refuse(
+                    "An interval is exact, and cannot be made from a double, as a quotient may be. Divide last, or CAST the double to DECIMAL.");
         }
         if (number.is(ColumnType.Family.INT64)) {
-            return Value.of(number.type, number, out -> out.word = Checked.multiply(number.word, factor));
+            return Value.of(number.type, number, out -> out.word = CheckedTime.multiply(number.word, factor));
         }
         return Value.of(ColumnType.INT64, number, out -> {
             out.decimal.set(factor, 0).multiply(number.exact()).round(0, RoundingMode.DOWN);

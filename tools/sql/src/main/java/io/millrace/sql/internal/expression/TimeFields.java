@@ -112,7 +112,7 @@ final class TimeFields {
     private static long start(long instant, Unit unit, int later, LocalClock clock) {
         long local = clock.toLocal(instant);
         if (!unit.isCalendar()) {
-            return Checked.add(instant, later * unit.nanos - Math.floorMod(local, unit.nanos));
+            return CheckedTime.add(instant, later * unit.nanos - Math.floorMod(local, unit.nanos));
         }
         long day = Months.dayOf(local);
         if (unit.months > 0) {

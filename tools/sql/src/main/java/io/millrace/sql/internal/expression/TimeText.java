@@ -15,9 +15,9 @@ final class TimeText {
         return Value.of(ColumnType.TIMESTAMP, text, out -> {
             long local = Months.midnight(readDay(cursor.start()));
             if (cursor.take(' ') || cursor.take('t')) {
-                local = Checked.add(local, readTime(cursor));
+                local = CheckedTime.add(local, readTime(cursor));
             }
-            out.word = cursor.atEnd() ? clock.toInstant(local) : Checked.subtract(local, readOffset(cursor));
+            out.word = cursor.atEnd() ? clock.toInstant(local) : CheckedTime.subtract(local, readOffset(cursor));
             cursor.require(cursor.atEnd());
         });
     }

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Brings the types that Calcite derives near to those that the engine gives. */
 final class TypeRules extends RelDataTypeSystemImpl {
     static final int TIME_DIGITS = 9;
+
+    /**
+     * To Calcite a quotient of exact numbers is a decimal with this scale, even where it is computed as a double. A cast that Calcite then
+     * adds leaves a double as it is, whereas its casts to DOUBLE would spoil the quotients that are exact.
+     */
     static final int QUOTIENT_SCALE = 12;
 
     @Override

@@ -215,15 +215,23 @@ final class Value {
 
     /** Brings {@link #decimal} to the scale of the type, which must hold it exactly. */
     Decimal fitted() {
-        boolean fits = decimal.tryRescale(type.scale())
+        if (type.isFloating() ? decimal.stripTrailingZeros().fits(type.precision()) : rescales()) {
+            return decimal;
+        }
+        throw new ArithmeticException(
+                is(ColumnType.Family.INT64) && decimal.stripTrailingZeros().scale() > 0
+                        ? decimal + " is no whole number. Divide with DIV, or ROUND it."
+                        : decimal + " does not fit " + type + ". "
+                                + (type.isFloating()
+                                        ? "ROUND it, or CAST an operand to DOUBLE."
+                                        : "CAST to a type with more digits before the point, or to DOUBLE."));
+    }
+
+    private boolean rescales() {
+        return decimal.tryRescale(type.scale())
                 && (is(ColumnType.Family.INT64)
                         ? decimal.high() == decimal.low() >> 63
                         : decimal.fits(type.precision()));
-        if (!fits) {
-            throw new ArithmeticException(decimal + " does not fit " + type
-                    + ". CAST to a type with more digits before the point, or to DOUBLE.");
-        }
-        return decimal;
     }
 
     /** Takes the loaded result of a value of the same type. */

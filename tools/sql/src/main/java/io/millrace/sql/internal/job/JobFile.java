@@ -1,7 +1,10 @@
 package io.millrace.sql.internal.job;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,8 +19,12 @@ import java.util.regex.Pattern;
 public final class JobFile {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
+    private static final int MAX_BYTES = 2 << 20;
+    private static final int MAX_TABLES = 1_000;
+
     private final Path path;
     private final Setting root;
+    private final QueryOrder order = new QueryOrder();
 
     private JobFile(Path path, Setting root) {
         this.path = path;
@@ -30,8 +37,19 @@ public final class JobFile {
             throw new JobFileException(path + " is a directory. Name a job file.");
         }
         JobText text;
-        try {
-            text = new JobText(path, Files.readString(path));
+        try (InputStream in = Files.newInputStream(path)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new JobFileException(
+                        path
+                                + " has over 2 MiB, which is the limit for a job file. If it holds rows, name it under 'from' in a job file, or give it to 'millrace sql'.");
+            }
+            text = new JobText(
+                    path,
+                    StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString());
         } catch (CharacterCodingException e) {
             throw new JobFileException(path + " is not text in UTF-8. Save the job file in that encoding.");
         }
@@ -49,22 +67,32 @@ public final class JobFile {
 
     /** The sources, as in the file. */
     public List<Setting> sources() {
-        return named(root.required("sources", "with a name for each input").children(), List.of());
+        return named(tables("sources", "with a name for each input"), List.of());
     }
 
     /** The queries, each after those that it reads. */
     public List<Setting> queries() {
-        return QueryOrder.of(named(declaredQueries(), sources()));
+        return order.of(named(declaredQueries(), sources()));
     }
 
     /** The queries as in the file, with nothing checked. */
     public List<Setting> declaredQueries() {
-        return root.required("queries", "with a name for each query").children();
+        return tables("queries", "with a name for each query");
+    }
+
+    private List<Setting> tables(String key, String purpose) {
+        Setting section = root.required(key, purpose);
+        List<Setting> tables = section.children();
+        if (tables.size() > MAX_TABLES) {
+            throw section.refuse("A job can have up to 1,000 " + key + ", and this has " + tables.size()
+                    + ". Split it into several jobs.");
+        }
+        return tables;
     }
 
     /** Whether another query reads this one. */
     public boolean isRead(Setting query) {
-        return declaredQueries().stream().anyMatch(other -> QueryOrder.reads(other, query));
+        return declaredQueries().stream().anyMatch(other -> order.reads(other, query));
     }
 
     /** A query's SQL. */

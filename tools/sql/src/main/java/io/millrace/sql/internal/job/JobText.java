@@ -4,7 +4,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -13,6 +17,8 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** The text of a job file, and places in it. A place is an index of code points, as the YAML parser counts. */
 final class JobText {
+    private static final int MAX_DEPTH = 20;
+
     private final Path file;
     private final String text;
     private final int[] points;
@@ -26,6 +32,7 @@ final class JobText {
     /** Only the tree of nodes is built, so no tag can make an object and every value stays as it was spelled. */
     Node parse() {
         try {
+            requireShallow();
             return new Compose(LoadSettings.builder().build())
                     .composeString(text)
                     .orElseThrow(() -> refuse(0, "The file is empty. A job has 'sources' and 'queries'."));
@@ -34,6 +41,20 @@ final class JobText {
             throw refuseExactly(place, "This is not YAML: " + e.getProblem().strip() + ". " + advice(place));
         } catch (YamlEngineException e) {
             throw new JobFileException(file + " is not YAML: " + e.getMessage());
+        }
+    }
+
+    /** Composing recurses, and reading the parser's events does not. */
+    private void requireShallow() {
+        int depth = 0;
+        for (Event event : new Parse(LoadSettings.builder().build()).parseString(text)) {
+            depth += event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
+            if (depth > MAX_DEPTH) {
+                throw refuse(
+                        event.getStartMark().map(Mark::getIndex).orElse(0),
+                        "Lists and keys are nested over " + MAX_DEPTH
+                                + " deep here, which is the limit. A job has only keys under the names of its sources and queries.");
+            }
         }
     }
 

@@ -1,40 +1,57 @@
 package io.millrace.sql.internal.job;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Finds which queries read which. The planner has the last word: it refuses to read one which is not there yet. */
 final class QueryOrder {
-    private QueryOrder() {}
+    /** The tables that each query reads, by its name. */
+    private final Map<String, Set<String>> tables = new HashMap<>();
 
     /** Each query after those that it reads, and otherwise as in the file. */
-    static List<Setting> of(List<Setting> queries) {
+    List<Setting> of(List<Setting> queries) {
         List<Setting> waiting = new ArrayList<>(queries);
         List<Setting> ordered = new ArrayList<>();
+        Set<String> unplaced = queries.stream().map(QueryOrder::nameOf).collect(Collectors.toCollection(HashSet::new));
         while (!waiting.isEmpty()) {
             Setting next = waiting.stream()
-                    .filter(query -> firstReadBy(query, waiting).isEmpty())
+                    .filter(query -> tablesOf(query).stream()
+                            .noneMatch(table -> unplaced.contains(table) && !table.equals(nameOf(query))))
                     .findFirst()
                     .orElseThrow(() -> circleIn(waiting));
             waiting.remove(next);
+            unplaced.remove(nameOf(next));
             ordered.add(next);
         }
         return ordered;
     }
 
-    static boolean reads(Setting reader, Setting table) {
-        return !reader.key().equals(table.key())
-                && TableNames.reads(JobFile.sqlOf(reader).text(), table.key());
+    boolean reads(Setting reader, Setting table) {
+        return !reader.key().equals(table.key()) && tablesOf(reader).contains(nameOf(table));
     }
 
-    private static Optional<Setting> firstReadBy(Setting reader, List<Setting> queries) {
+    private Set<String> tablesOf(Setting reader) {
+        return tables.computeIfAbsent(
+                reader.key(), name -> TableNames.in(JobFile.sqlOf(reader).text()));
+    }
+
+    private static String nameOf(Setting query) {
+        return query.key().toLowerCase(Locale.ROOT);
+    }
+
+    private Optional<Setting> firstReadBy(Setting reader, List<Setting> queries) {
         return queries.stream().filter(other -> reads(reader, other)).findFirst();
     }
 
     /** Each of these queries reads another of them. */
-    private static JobFileException circleIn(List<Setting> queries) {
+    private JobFileException circleIn(List<Setting> queries) {
         List<Setting> path = new ArrayList<>();
         Setting at = queries.get(0);
         while (!path.contains(at)) {

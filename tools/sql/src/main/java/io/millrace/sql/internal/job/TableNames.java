@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 public final class TableNames {
     /** A comment, text, a quoted name, a word, or any other character. */
     private static final Pattern TOKEN =
-            Pattern.compile("(?U)--.*|(?s:/\\*.*?\\*/)|'[^']*'|\"[^\"]*\"|`[^`]*`|\\w+|\\S");
+            Pattern.compile("(?U)--.*|(?s:/\\*.*?(?:\\*/|\\z))|'[^']*'|\"[^\"]*\"|`[^`]*`|\\w+|\\S");
 
     private static final Set<String> AFTER_FROM =
             Set.of("where", "group", "having", "window", "qualify", "order", "union", "intersect", "except");
@@ -44,6 +44,11 @@ public final class TableNames {
 
     /** Whether a query reads the table of this name, in any case. */
     public static boolean reads(String sql, String table) {
+        return in(sql).contains(table.toLowerCase(Locale.ROOT));
+    }
+
+    /** The tables that a query reads, in lower case. */
+    public static Set<String> in(String sql) {
         String[] tokens = TOKEN.matcher(sql.toLowerCase(Locale.ROOT))
                 .results()
                 .map(MatchResult::group)
@@ -53,7 +58,7 @@ public final class TableNames {
         for (int i = 0; i < tokens.length; i++) {
             names.take(i == 0 ? "" : tokens[i - 1], tokens[i], i + 1 == tokens.length ? "" : tokens[i + 1]);
         }
-        return names.tables.contains(table.toLowerCase(Locale.ROOT));
+        return names.tables;
     }
 
     private void take(String previous, String token, String next) {

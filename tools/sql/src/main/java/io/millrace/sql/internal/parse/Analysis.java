@@ -42,13 +42,24 @@ public final class Analysis {
             .withInSubQueryThreshold(Integer.MAX_VALUE)
             .withRelBuilderConfigTransform(config -> config.withSimplify(false).withAggregateUnique(true));
 
+    private static final int MAX_NAME_CHARACTERS = 1024;
+    private static final int ABBREVIATED_CHARACTERS = 60;
+
     private final SqlText text;
     private final RexBuilder rexBuilder;
     private final CalciteCatalogReader catalog;
     private final Validator validator;
+    private final Map<String, QuerySize> tableSizes;
+    private QuerySize size = QuerySize.OF_SOURCE;
 
     /** The tables are the types of their columns, by name and in order. */
     public Analysis(SqlText text, Map<String, Schema> tables) {
+        this(text, tables, Map.of());
+    }
+
+    /** Also takes the sizes of the tables that are queries, by name in lower case. */
+    public Analysis(SqlText text, Map<String, Schema> tables, Map<String, QuerySize> tableSizes) {
+        this.tableSizes = tableSizes;
         RelDataTypeFactory types = SqlTypes.factory();
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
         tables.forEach((name, schema) -> root.add(name, new Columns(schema)));
@@ -64,6 +75,11 @@ public final class Analysis {
 
     public RexBuilder rexBuilder() {
         return rexBuilder;
+    }
+
+    /** The size of what has been converted. */
+    public QuerySize size() {
+        return size;
     }
 
     public RelRoot query() {
@@ -99,7 +115,8 @@ public final class Analysis {
                             .plusAll(SqlText.callsIn(item).toArray(SqlNode[]::new));
                     items.set(
                             i,
-                            SqlStdOperatorTable.AS.createCall(place, item, new SqlIdentifier(text.at(place), place)));
+                            SqlStdOperatorTable.AS.createCall(
+                                    place, item, new SqlIdentifier(abbreviated(text.at(place)), place)));
                 }
             }
         } else if (query instanceof SqlCall union && union.getKind() == SqlKind.UNION) {
@@ -107,8 +124,13 @@ public final class Analysis {
         }
     }
 
+    private static String abbreviated(String name) {
+        return name.length() <= MAX_NAME_CHARACTERS ? name : name.substring(0, ABBREVIATED_CHARACTERS) + "...";
+    }
+
     private RelRoot convert(SqlNode query) {
         Unsupported.refuseAny(text.calls());
+        size = QuerySize.of(query, tableSizes);
         try {
             SqlNode valid = validator.validate(Objects.requireNonNull(query.accept(new OwnFunctions())));
             RelOptCluster cluster =

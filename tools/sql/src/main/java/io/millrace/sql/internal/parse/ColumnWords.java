@@ -16,25 +16,35 @@ import static org.apache.calcite.sql.parser.impl.SqlParserImplConstants.ZONE;
 
 import java.io.StringReader;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.apache.calcite.sql.parser.impl.SimpleCharStream;
 import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
 import org.apache.calcite.sql.parser.impl.Token;
+import org.apache.calcite.sql.parser.impl.TokenMgrError;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Calcite's lexer, but a reserved word that people call their columns is a name wherever it is not used as a keyword.
  * The text is not rewritten, so every position stays true.
  */
-final class ColumnWords extends SqlParserImplTokenManager {
+class ColumnWords extends SqlParserImplTokenManager {
     private static final Set<String> WORDS = words(
             "time timestamp date datetime open close rank value count sum min max avg position start period user result system"
                     + " condition match method language member module ref return returns new old one global trigger upper lower"
                     + " large initial final running percent call check element external function identity indicator measure parameter reference references"
                     + " release scope search security show static dynamic hold free reset stream collect"
                     + " precision dense_rank row_number power mod exp abs floor ceiling corr stddev_pop stddev_samp prev");
+    /** Stands between two slashes for the operator DIV, which the parser lacks, so that it binds as division does. */
+    static final String DIV_MARK = "$DIV";
+
+    private static final Set<String> BEFORE_OPERAND = words(
+            "select distinct all where and or not by having qualify on when then else case as between from for join table with like ilike in match_condition window over interval");
+    private static final Set<String> AFTER_NAME = words(
+            "from where group having qualify window union join left inner asof on using match_condition order limit as");
     private static final Set<String> UNITS = words("year month day hour minute second");
     private static final Set<String> CASTS = words("cast try_cast safe_cast");
     private static final Set<String> UNIT_FIRST =
@@ -51,6 +61,7 @@ final class ColumnWords extends SqlParserImplTokenManager {
     /** The word before each parenthesis that is open. */
     private final Deque<String> calls = new ArrayDeque<>();
 
+    private final Deque<Token> inserted = new ArrayDeque<>();
     private Token previous = new Token();
     private @Nullable Token ahead;
 
@@ -62,8 +73,31 @@ final class ColumnWords extends SqlParserImplTokenManager {
         return Set.of(words.split(" ", -1));
     }
 
+    /** The tokens of a text, up to any character that has no meaning. */
+    static List<Token> tokens(String sql) {
+        List<Token> tokens = new ArrayList<>();
+        ColumnWords lexer = new ColumnWords(sql);
+        try {
+            for (Token token = lexer.getNextToken(); token.kind != EOF; token = lexer.getNextToken()) {
+                tokens.add(token);
+            }
+            return tokens;
+        } catch (TokenMgrError e) {
+            // The parser meets it too, and says where.
+            return tokens;
+        }
+    }
+
+    /** Whether a value may begin after this token, rather than an operator. */
+    static boolean precedesOperand(Token token) {
+        return token.image == null || BEFORE_OPERAND.contains(wordOf(token)) || token.image.matches("[-+*/%<>=!|,(.]+");
+    }
+
     @Override
     public Token getNextToken() {
+        if (!inserted.isEmpty()) {
+            return inserted.remove();
+        }
         Token token = ahead == null ? super.getNextToken() : ahead;
         Token next = token.kind == EOF ? token : super.getNextToken();
         ahead = token.kind == EOF ? null : next;
@@ -71,11 +105,34 @@ final class ColumnWords extends SqlParserImplTokenManager {
             calls.push(wordOf(previous));
         } else if (token.kind == RPAREN) {
             calls.poll();
+        } else if (wordOf(token).equals("div") && !precedesOperand(previous) && beginsOperand(next)) {
+            inserted.add(inPlaceOf(token, QUOTED_IDENTIFIER, '"' + DIV_MARK + '"'));
+            inserted.add(inPlaceOf(token, SLASH, "/"));
+            token = inPlaceOf(token, SLASH, "/");
         } else if (isName(wordOf(token), next)) {
             token.kind = QUOTED_IDENTIFIER;
             token.image = '"' + token.image + '"';
         }
         previous = token;
+        return token;
+    }
+
+    private static boolean beginsOperand(Token token) {
+        return token.kind != EOF
+                && token.kind != COMMA
+                && token.kind != RPAREN
+                && token.kind != SEMICOLON
+                && !AFTER_NAME.contains(wordOf(token));
+    }
+
+    static Token inPlaceOf(Token written, int kind, String image) {
+        Token token = new Token();
+        token.kind = kind;
+        token.image = image;
+        token.beginLine = written.beginLine;
+        token.beginColumn = written.beginColumn;
+        token.endLine = written.endLine;
+        token.endColumn = written.endColumn;
         return token;
     }
 

@@ -1,7 +1,6 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.sql.query.SqlException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -9,7 +8,6 @@ import java.util.stream.Collectors;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
-import org.apache.calcite.sql.parser.impl.TokenMgrError;
 
 /** Explains a syntax error that comes of a common slip, or of a habit from another dialect. */
 final class ForeignSyntax {
@@ -44,7 +42,7 @@ final class ForeignSyntax {
 
     /** The refusal for a habit near the place where parsing failed, if there is one. */
     static Optional<SqlException> explain(String sql, SqlParserPos failure) {
-        List<Token> tokens = tokens(sql);
+        List<Token> tokens = ColumnWords.tokens(sql);
         int failed =
                 (int) tokens.stream().filter(token -> isBefore(token, failure)).count();
         for (int i = Math.max(0, failed - REACH); i < Math.min(tokens.size(), failed + REACH); i++) {
@@ -57,7 +55,7 @@ final class ForeignSyntax {
                 }
             }
         }
-        return Optional.empty();
+        return reservedFunction(tokens, failed);
     }
 
     private static boolean isBefore(Token token, SqlParserPos place) {
@@ -65,19 +63,20 @@ final class ForeignSyntax {
                 || (token.beginLine == place.getLineNum() && token.beginColumn < place.getColumnNum());
     }
 
-    private static List<Token> tokens(String sql) {
-        List<Token> tokens = new ArrayList<>();
-        ColumnWords lexer = new ColumnWords(sql);
-        try {
-            for (Token token = lexer.getNextToken();
-                    token.kind != SqlParserImplConstants.EOF;
-                    token = lexer.getNextToken()) {
-                tokens.add(token);
+    /** The parser knows no function whose name is a reserved word, such as CORR, unless Calcite has that function. */
+    private static Optional<SqlException> reservedFunction(List<Token> tokens, int failed) {
+        for (int i = Math.max(1, failed - 1); i <= failed + 1 && i + 1 < tokens.size(); i++) {
+            Token name = tokens.get(i);
+            if (tokens.get(i + 1).kind == SqlParserImplConstants.LPAREN
+                    && name.kind != SqlParserImplConstants.IDENTIFIER
+                    && name.image.matches("\\w+")
+                    && !ColumnWords.precedesOperand(name)
+                    && ColumnWords.precedesOperand(tokens.get(i - 1))
+                    && !UnknownFunction.isKnown(name.image)) {
+                return Optional.of(
+                        new SqlException(name.beginLine, name.beginColumn, UnknownFunction.explain(name.image)));
             }
-            return tokens;
-        } catch (TokenMgrError e) {
-            // What comes before a character without meaning may still hold a habit.
-            return tokens;
         }
+        return Optional.empty();
     }
 }

@@ -1,11 +1,14 @@
 package io.millrace.sql.internal.parse;
 
+import io.millrace.sql.internal.expression.ScalarFunctions;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -13,7 +16,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the calls of window and aggregate functions to ours, before Calcite can bind them to its own. */
+/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own. */
 final class OwnFunctions extends SqlShuttle {
     private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
 
@@ -21,6 +24,13 @@ final class OwnFunctions extends SqlShuttle {
     public @Nullable SqlNode visit(SqlCall written) {
         SqlCall call = (SqlCall) Objects.requireNonNull(super.visit(written));
         SqlParserPos place = call.getParserPosition();
+        if (call.getKind() == SqlKind.DIVIDE
+                && call.operand(0) instanceof SqlCall left
+                && left.getKind() == SqlKind.DIVIDE
+                && left.operand(1) instanceof SqlIdentifier mark
+                && mark.names.equals(List.of(ColumnWords.DIV_MARK))) {
+            return ScalarFunctions.DIV.createCall(place, left.<SqlNode>operand(0), call.<SqlNode>operand(1));
+        }
         if (call.getKind() == SqlKind.COLLECTION_TABLE) {
             return call.getOperator().createCall(place, WindowArguments.bind(call.operand(0)));
         }

@@ -4,6 +4,7 @@ import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -19,6 +20,7 @@ import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.SqlParserImpl;
+import org.apache.calcite.sql.parser.impl.Token;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a query or a condition: parses it, and finds places in it. */
@@ -69,13 +71,14 @@ public final class SqlText {
         if (sql.isBlank()) {
             throw new SqlException(1, 1, "The SQL is empty.");
         }
+        List<Token> tokens = TextLimits.tokensOf(sql);
         return SqlParser.create(
                 sql,
                 SqlParser.config()
                         .withParserFactory(reader -> {
                             SqlParserImpl parser = new SqlParserImpl(reader);
                             parser.setOriginalSql(sql);
-                            parser.token_source = new ColumnWords(sql);
+                            parser.token_source = new GroupingLexer(sql, tokens);
                             return parser;
                         })
                         .withUnquotedCasing(Casing.UNCHANGED)
@@ -121,6 +124,7 @@ public final class SqlText {
     }
 
     private SqlNode indexed(SqlNode root) {
+        Nesting.limit(root);
         calls.addAll(callsIn(root));
         return root;
     }
@@ -128,13 +132,17 @@ public final class SqlText {
     /** The calls at and below a node, each before its operands. */
     static List<SqlCall> callsIn(@Nullable SqlNode node) {
         List<SqlCall> found = new ArrayList<>();
+        collectCalls(node, found);
+        return found;
+    }
+
+    private static void collectCalls(@Nullable SqlNode node, List<SqlCall> found) {
         if (node instanceof SqlCall call) {
             found.add(call);
-            call.getOperandList().forEach(operand -> found.addAll(callsIn(operand)));
+            call.getOperandList().forEach(operand -> collectCalls(operand, found));
         } else if (node instanceof SqlNodeList list) {
-            list.forEach(item -> found.addAll(callsIn(item)));
+            list.forEach(item -> collectCalls(item, found));
         }
-        return found;
     }
 
     /** Every call as it was parsed. */
@@ -187,6 +195,11 @@ public final class SqlText {
                 .map(SqlCall::getParserPosition)
                 .findFirst()
                 .orElse(SqlParserPos.ZERO);
+    }
+
+    /** What is written at a place, if that is known. */
+    public Optional<String> written(SqlParserPos place) {
+        return place.getLineNum() > 0 ? Optional.of(at(place)) : Optional.empty();
     }
 
     /** What is written at a place, on one line. */

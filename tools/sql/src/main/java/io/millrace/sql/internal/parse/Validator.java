@@ -5,26 +5,25 @@ import io.millrace.sql.query.SqlException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.SelectNamespace;
 import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.validate.SqlMonotonicity;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorCatalogReader;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
@@ -35,13 +34,6 @@ final class Validator extends SqlValidatorImpl {
     private static final Pattern COLUMN = Pattern.compile("Column '(.+?)' not found in (any table|table '.*').*");
     private static final Pattern TABLE = Pattern.compile("(?:Object|Table) '(.+?)' not found.*");
     private static final Pattern FUNCTION = Pattern.compile("No match found for function signature (\\w+)\\(.*");
-
-    /** What stands in for the functions of other dialects. */
-    private static final Map<String, String> INSTEAD = Map.of(
-            "TIME_BUCKET", "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end",
-            "IF", "CASE WHEN ... THEN ... ELSE ... END",
-            "IFNULL", "COALESCE",
-            "NVL", "COALESCE");
 
     private final Set<String> tables;
 
@@ -80,6 +72,42 @@ final class Validator extends SqlValidatorImpl {
                 place);
     }
 
+    /** Calcite asks whether a subquery's column is sorted at each use of it, which takes exponential time. No plan depends on the answer. */
+    @Override
+    protected SelectNamespace createSelectNamespace(SqlSelect select, SqlNode enclosingNode) {
+        return new SelectNamespace(this, select, enclosingNode) {
+            @Override
+            public SqlMonotonicity getMonotonicity(String columnName) {
+                return SqlMonotonicity.NOT_MONOTONIC;
+            }
+        };
+    }
+
+    @Override
+    protected void validateGroupClause(SqlSelect select) {
+        if (select.getGroup() != null) {
+            select.setGroupBy(
+                    (SqlNodeList) new InputColumns(this, select, /* grouped= */ false).preferIn(select.getGroup()));
+        }
+        super.validateGroupClause(select);
+    }
+
+    @Override
+    protected void validateHavingClause(SqlSelect select) {
+        if (select.getHaving() != null) {
+            select.setHaving(new InputColumns(this, select, /* grouped= */ true).preferIn(select.getHaving()));
+        }
+        super.validateHavingClause(select);
+    }
+
+    @Override
+    protected void validateQualifyClause(SqlSelect select) {
+        if (select.getQualify() != null) {
+            select.setQualify(new InputColumns(this, select, isAggregate(select)).preferIn(select.getQualify()));
+        }
+        super.validateQualifyClause(select);
+    }
+
     SqlException explain(CalciteContextException failure) {
         String message = String.valueOf(
                 Objects.requireNonNullElse(failure.getCause(), failure).getMessage());
@@ -106,19 +134,8 @@ final class Validator extends SqlValidatorImpl {
             return Suggestion.unknown("table", table.group(1), tables);
         }
         Matcher function = FUNCTION.matcher(message);
-        if (function.matches()) {
-            String instead = INSTEAD.get(function.group(1).toUpperCase(Locale.ROOT));
-            if (instead != null) {
-                return "There is no function '" + function.group(1) + "' here. Use " + instead + ".";
-            }
-            List<String> known = Stream.concat(
-                            EngineAggregate.ALL.stream(), getOperatorTable().getOperatorList().stream())
-                    .filter(SqlFunction.class::isInstance)
-                    .map(SqlOperator::getName)
-                    .toList();
-            if (known.stream().noneMatch(function.group(1)::equalsIgnoreCase)) {
-                return Suggestion.unknown("function", function.group(1), known);
-            }
+        if (function.matches() && !UnknownFunction.isKnown(function.group(1))) {
+            return UnknownFunction.explain(function.group(1));
         }
         if (message.matches("Cannot apply '-' to arguments of type '<TIMESTAMP[^>]*> - <TIMESTAMP.*")) {
             return "Times cannot be subtracted. Use TIMESTAMPDIFF(SECOND, earlier, later), or compare one with the other plus an INTERVAL.";

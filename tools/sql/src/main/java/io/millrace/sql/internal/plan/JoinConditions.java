@@ -112,6 +112,9 @@ final class JoinConditions {
                 .allMatch(type -> type.equals(ColumnType.INT64) || type.family() == ColumnType.Family.DECIMAL)) {
             return Optional.empty();
         }
+        if (one.isFloating() || other.isFloating()) {
+            return Optional.of(ColumnType.DECFLOAT);
+        }
         int scale = Math.max(one.scale(), other.scale());
         int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
         return digits <= ColumnType.MAX_DIGITS ? Optional.of(ColumnType.decimal(digits, scale)) : Optional.empty();

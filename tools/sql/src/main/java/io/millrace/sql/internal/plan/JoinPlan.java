@@ -3,7 +3,6 @@ package io.millrace.sql.internal.plan;
 import io.millrace.Join;
 import io.millrace.KeyedResults;
 import io.millrace.row.ColumnType;
-import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.query.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -113,7 +112,7 @@ final class JoinPlan {
                 right.rows().columns().size());
         Join tested = conditions.rest.isEmpty()
                 ? join
-                : join.where(new Expressions(columns.fields(), planning.rexBuilder(), planning.zone())
+                : join.where(planning.expressions(columns.fields())
                         .filter(RexUtil.composeConjunction(planning.rexBuilder(), conditions.rest)));
         KeyedResults results = lefts.flow()
                 .keyBy(WideRows.names(lefts, keyedLeft.key()))

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.plan;
 
+import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Joins implements Translation {
             return Optional.empty();
         }
         if (filter.getInput() instanceof Project project) {
-            RexNode condition = RelOptUtil.pushPastProject(filter.getCondition(), project);
+            RexNode condition = QuerySize.requireSmall(RelOptUtil.pushPastProject(filter.getCondition(), project));
             Relation rows = planning.of(filtered(project.getInput(), List.of(condition)));
             return Optional.of(planning.select(
                     rows, project.getProjects(), project.getRowType().getFieldNames()));

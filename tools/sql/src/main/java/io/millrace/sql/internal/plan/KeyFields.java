@@ -9,15 +9,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * The fields of one step that make its {@link ResultKey}.
@@ -25,11 +28,12 @@ import org.apache.calcite.rex.RexOver;
  * @param window every field that names the rows' window, of which any one will do
  */
 record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
+    private static final String SYMBOL = "symbol";
     private static final KeyFields NONE = new KeyFields(List.of(), List.of(), false);
 
     static KeyFields ofTable(Schema schema) {
         List<Integer> symbol = schema.columns().stream()
-                .filter(column -> column.name().equalsIgnoreCase("symbol"))
+                .filter(column -> column.name().equalsIgnoreCase(SYMBOL))
                 .map(Column::index)
                 .limit(1)
                 .toList();
@@ -54,7 +58,7 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
                             && WindowTop.ranksResults(over, planning.of(project.getInput())))
                     .findFirst()
                     .map(rank -> first.ranked((RexOver) rank, project.getProjects()))
-                    .orElseGet(() -> first.projected(project.getProjects()));
+                    .orElseGet(() -> first.orPartitionOf(project).projected(project.getProjects()));
         }
         if (node instanceof Filter) {
             return first;
@@ -71,6 +75,29 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
                         field -> rows.isWindowBound(field) || rows.timeFields().contains(field)));
         return new KeyFields(
                 Objects.requireNonNull(isOfWindow.get(false)), Objects.requireNonNull(isOfWindow.get(true)), true);
+    }
+
+    /** Rows that have no key of their own go by the columns that an OVER partitions them by. */
+    private KeyFields orPartitionOf(Project project) {
+        if (isUnique || !placesOf(key, project.getProjects()).isEmpty()) {
+            return this;
+        }
+        List<Integer> partition = project.getProjects().stream()
+                .flatMap(value -> value instanceof RexOver over ? Stream.of(over) : Stream.empty())
+                .limit(1)
+                .flatMap(over -> over.getWindow().partitionKeys.stream())
+                .map(KeyFields::fieldOf)
+                .filter(field -> field >= 0)
+                .toList();
+        return new KeyFields(partition, window, false);
+    }
+
+    /** The field that a value is, or -1. A join's USING gives the first of two equal fields that is not null. */
+    private static int fieldOf(RexNode value) {
+        RexNode first = value instanceof RexCall call && call.isA(SqlKind.COALESCE)
+                ? call.getOperands().get(0)
+                : value;
+        return first instanceof RexInputRef field ? field.getIndex() : -1;
     }
 
     private KeyFields projected(List<RexNode> values) {
@@ -96,16 +123,14 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
 
     /** Where a projection has these fields unchanged. */
     private static List<Integer> placesOf(List<Integer> fields, List<RexNode> values) {
-        List<Integer> sources = values.stream()
-                .map(value -> value instanceof RexInputRef field ? field.getIndex() : -1)
-                .toList();
+        List<Integer> sources = values.stream().map(KeyFields::fieldOf).toList();
         return fields.stream().map(sources::indexOf).filter(place -> place >= 0).toList();
     }
 
     ResultKey named(List<String> names) {
-        return new ResultKey(
-                key.stream().map(names::get).toList(),
-                window.stream().limit(1).map(names::get).toList(),
-                isUnique);
+        List<String> columns = key.isEmpty() && !isUnique
+                ? names.stream().filter(SYMBOL::equalsIgnoreCase).limit(1).toList()
+                : key.stream().map(names::get).toList();
+        return new ResultKey(columns, window.stream().limit(1).map(names::get).toList(), isUnique);
     }
 }

@@ -6,6 +6,8 @@ import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.expression.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
+import io.millrace.sql.internal.parse.Nesting;
+import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
@@ -13,6 +15,7 @@ import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
+    private final Map<String, QuerySize> sizes = new HashMap<>();
     private final Map<String, KeyFields> keys = new HashMap<>();
 
     public void table(String name, Flow rows, @Nullable String timeColumn, boolean endless) {
@@ -39,8 +43,11 @@ public final class Planner {
 
     public SqlResults query(String name, String sql, QuerySettings settings, ZoneId zone) {
         requireFree(name);
-        SqlText text = new SqlText(sql);
-        Analysis analysis = new Analysis(text, schemas);
+        return Nesting.withRoom(() -> plan(name, new SqlText(sql), settings, zone));
+    }
+
+    private SqlResults plan(String name, SqlText text, QuerySettings settings, ZoneId zone) {
+        Analysis analysis = new Analysis(text, schemas, sizes);
         RelRoot root = analysis.query();
         Planning planning = new Planning(name, text, root.rel, relations, settings, zone, analysis.rexBuilder());
         Relation relation = planning.of(root.rel);
@@ -53,11 +60,15 @@ public final class Planner {
         schemas.put(name, rows.schema());
         KeyFields key = KeyFields.of(root.rel, planning, keys);
         keys.put(name, key);
+        sizes.put(name.toLowerCase(Locale.ROOT), analysis.size().asTable());
         return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {
-        SqlText text = new SqlText(sql);
+        return Nesting.withRoom(() -> filter(new SqlText(sql), schema, zone));
+    }
+
+    private static RowFilter filter(SqlText text, Schema schema, ZoneId zone) {
         Analysis analysis = new Analysis(text, Map.of("t", schema));
         RexNode condition = analysis.condition("t");
         try {

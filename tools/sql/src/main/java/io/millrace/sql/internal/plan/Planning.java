@@ -22,8 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
@@ -77,7 +79,7 @@ final class Planning {
         Relation relation = planned.get(node);
         if (relation == null) {
             try {
-                relation = translate(node);
+                relation = translate(FilterGuards.applyTo(node));
             } catch (UnsupportedExpressionException e) {
                 throw refuse(e.node(), String.valueOf(e.getMessage()));
             } catch (SqlException e) {
@@ -115,7 +117,23 @@ final class Planning {
     }
 
     Expressions expressions(Relation input) {
-        return new Expressions(input.columns(), rexBuilder, zone);
+        return expressions(input.columns());
+    }
+
+    Expressions expressions(List<Column> inputs) {
+        return new Expressions(
+                inputs,
+                zone,
+                settings.ofArithmetic(),
+                value -> text.written(text.placeOf(value)).orElse("a value"));
+    }
+
+    /** What errors call an aggregate: the name of its column, or else what the query has for it. */
+    String label(AggregateCall call, String name) {
+        return Expressions.isMadeUp(name)
+                ? text.written(call.getParserPosition())
+                        .orElse(call.getAggregation().getName())
+                : name;
     }
 
     /** Maps to a flow that has just these values, under these names where they differ. */
@@ -195,7 +213,12 @@ final class Planning {
                     : distinct ? Aggregates.countDistinct(columns.get(0)) : Aggregates.count(columns.get(0));
         }
         if (function instanceof EngineAggregate own && !distinct) {
-            return own.over(columns);
+            Aggregate aggregate = own.over(columns);
+            OptionalInt decimals = settings.ofArithmetic().quotientDecimals();
+            if (kind != SqlKind.AVG) {
+                return aggregate;
+            }
+            return decimals.isPresent() ? aggregate.decimals(decimals.getAsInt()) : aggregate.toDouble();
         }
         String problem = kind == SqlKind.COUNT
                 ? "COUNT takes one value. Join several into one text with ||."

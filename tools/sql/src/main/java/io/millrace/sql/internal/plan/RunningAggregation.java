@@ -67,7 +67,8 @@ final class RunningAggregation implements Translation {
                             call.isDistinct(),
                             call.getArgList().stream().map(input.columns()::get).toList(),
                             call.hasFilter() ? input.columns().get(call.filterArg) : null)
-                    .as(name));
+                    .as(name)
+                    .label(planning.label(call, name)));
         }
         if (aggregates.isEmpty()) {
             aggregates.add(Aggregates.count().as(names.take("rows")));

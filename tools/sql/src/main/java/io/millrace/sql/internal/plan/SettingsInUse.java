@@ -23,6 +23,11 @@ final class SettingsInUse {
         return settings;
     }
 
+    /** For expressions and aggregates. A job gives these settings to all its queries, so one may have no use for them. */
+    QuerySettings ofArithmetic() {
+        return settings;
+    }
+
     Optional<Duration> early() {
         usesEarly = true;
         return settings.early();

@@ -6,16 +6,21 @@ import io.millrace.Window;
 import io.millrace.WindowResults;
 import io.millrace.WindowedFlow;
 import io.millrace.extension.RowFilter;
+import io.millrace.row.ColumnType;
+import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -27,6 +32,9 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** The keys and aggregates of one window operator. It maps the input first only where a value must be computed or renamed. */
 final class Summary {
+    /** From these decimals on, {@link io.millrace.Aggregates#sumProduct} is a decfloat. */
+    private static final int FLOATING_SUM_SCALE = 36;
+
     private static final List<String> BOUNDS = List.of("window_start", "window_end");
 
     private final Planning planning;
@@ -36,7 +44,12 @@ final class Summary {
     private final List<Measure> measures = new ArrayList<>();
 
     private record Measure(
-            SqlAggFunction function, boolean distinct, List<Integer> arguments, RexNode condition, String name) {}
+            SqlAggFunction function,
+            boolean distinct,
+            List<Integer> arguments,
+            RexNode condition,
+            String name,
+            String label) {}
 
     Summary(Planning planning, Relation input) {
         this.planning = planning;
@@ -50,16 +63,44 @@ final class Summary {
     }
 
     /** Adds an aggregate of the rows that meet a condition, and returns its field in the results. */
-    int measure(SqlAggFunction function, boolean distinct, List<RexNode> arguments, RexNode condition, String name) {
+    int measure(AggregateCall call, List<RexNode> arguments, RexNode condition, String name) {
+        SqlAggFunction function = call.getAggregation();
+        List<RexNode> operands = arguments;
         if (function.getKind() == SqlKind.SUM
-                && !distinct
+                && !call.isDistinct()
                 && arguments.get(0) instanceof RexCall product
-                && isDecimalProduct(product)) {
-            return measure(EngineAggregate.SUM_PRODUCT, distinct, product.getOperands(), condition, name);
+                && isDecimalProduct(product)
+                && keepsRoom(product)) {
+            function = EngineAggregate.SUM_PRODUCT;
+            operands = product.getOperands();
         }
-        measures.add(new Measure(
-                function, distinct, arguments.stream().map(this::place).toList(), condition, name));
+        return add(new Measure(
+                function,
+                call.isDistinct(),
+                operands.stream().map(this::place).toList(),
+                condition,
+                name,
+                planning.label(call, name)));
+    }
+
+    /** Likewise for the number of those rows. */
+    int count(RexNode condition) {
+        return add(new Measure(SqlStdOperatorTable.COUNT, false, List.of(), condition, "rows", "rows"));
+    }
+
+    private int add(Measure measure) {
+        measures.add(measure);
         return BOUNDS.size() + keys.size() + measures.size() - 1;
+    }
+
+    /** Whether the engine's own sum of a product floats where the product does. */
+    private boolean keepsRoom(RexCall product) {
+        Expressions expressions = planning.expressions(input);
+        List<ColumnType> factors =
+                product.getOperands().stream().map(expressions::typeOf).toList();
+        return !expressions.typeOf(product).isFloating()
+                || factors.stream().anyMatch(ColumnType::isFloating)
+                || factors.stream().mapToInt(ColumnType::scale).sum() >= FLOATING_SUM_SCALE;
     }
 
     private static boolean isDecimalProduct(RexCall call) {
@@ -82,12 +123,7 @@ final class Summary {
     /** Adds the operator. The fields of its results are the window's start and end, the keys, and the aggregates. */
     Relation over(Window window, QuerySettings settings) {
         if (measures.isEmpty()) {
-            measure(
-                    SqlStdOperatorTable.COUNT,
-                    false,
-                    List.of(),
-                    planning.rexBuilder().makeLiteral(true),
-                    "rows");
+            count(planning.rexBuilder().makeLiteral(true));
         }
         Map<Integer, Integer> moved = new HashMap<>();
         measures.forEach(measure -> RelOptUtil.InputFinder.bits(measure.condition())
@@ -112,7 +148,8 @@ final class Summary {
                                     .map(rows.columns()::get)
                                     .toList(),
                             null)
-                    .as(name);
+                    .as(name)
+                    .label(measure.label());
             aggregates.add(
                     measure.condition().isAlwaysTrue()
                             ? aggregate
@@ -154,7 +191,39 @@ final class Summary {
                 .map(this::nameOf)
                 .map(new ColumnNames(BOUNDS)::take)
                 .toList();
-        return isPlain ? planning.select(input, values, names) : planning.project(input, values, names);
+        List<RexNode> guarded =
+                IntStream.range(0, values.size()).mapToObj(this::guarded).toList();
+        Relation rows = countingZeroDivisions(guarded);
+        return isPlain ? planning.select(rows, values, names) : planning.project(rows, guarded, names);
+    }
+
+    private RexNode guarded(int place) {
+        List<RexNode> conditions = measures.stream()
+                .filter(measure -> measure.arguments().contains(place))
+                .map(Measure::condition)
+                .toList();
+        return keys.contains(place)
+                ? values.get(place)
+                : FilterGuards.guarded(values.get(place), conditions, planning.rexBuilder());
+    }
+
+    /** The engine counts no division by zero in an aggregate's filter. So one that guards no value is also tried by a filter that keeps every row. */
+    private Relation countingZeroDivisions(List<RexNode> guarded) {
+        Relation rows = input;
+        Set<RexNode> seen = new HashSet<>();
+        measures.stream()
+                .filter(measure -> measure.arguments().stream()
+                        .anyMatch(place -> !guarded.get(place).equals(values.get(place))))
+                .forEach(measure -> seen.add(measure.condition()));
+        for (Measure measure : measures) {
+            if (Expressions.divides(measure.condition()) && seen.add(measure.condition())) {
+                RexBuilder builder = planning.rexBuilder();
+                RexNode always =
+                        builder.makeCall(SqlStdOperatorTable.OR, measure.condition(), builder.makeLiteral(true));
+                rows = rows.in(rows.flow().filter(planning.expressions(rows).filter(always)));
+            }
+        }
+        return rows;
     }
 
     private String nameOf(RexNode value) {
@@ -184,8 +253,7 @@ final class Summary {
                     ? planning.field(input, call.filterArg)
                     : planning.rexBuilder().makeLiteral(true);
             fields.add(measure(
-                    call.getAggregation(),
-                    call.isDistinct(),
+                    call,
                     arguments,
                     condition,
                     step.getRowType().getFieldNames().get(fields.size())));

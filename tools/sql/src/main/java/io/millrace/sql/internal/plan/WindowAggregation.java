@@ -83,21 +83,9 @@ final class WindowAggregation implements Translation {
                 conditions.add(ofTable(rows, call.filterArg));
             }
             String name = step.getRowType().getFieldNames().get(keys.size() + measureFields.size());
-            measureFields.add(summary.measure(
-                    call.getAggregation(),
-                    call.isDistinct(),
-                    arguments,
-                    RexUtil.composeConjunction(builder, conditions),
-                    name));
+            measureFields.add(summary.measure(call, arguments, RexUtil.composeConjunction(builder, conditions), name));
         }
-        int passed = gates.isEmpty()
-                ? -1
-                : summary.measure(
-                        SqlStdOperatorTable.COUNT,
-                        false,
-                        List.of(),
-                        RexUtil.composeConjunction(builder, gates),
-                        "rows");
+        int passed = gates.isEmpty() ? -1 : summary.count(RexUtil.composeConjunction(builder, gates));
         Relation results = summary.over(
                 rows.window().window(planning.zone()), planning.settings().ofWindow());
         results = results.groupedBy(new Grouping(results.grouping().key(), rows.window(), false));

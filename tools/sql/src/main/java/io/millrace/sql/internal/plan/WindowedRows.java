@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.plan;
 
+import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.parse.WindowFunction;
 import java.util.List;
@@ -54,12 +55,12 @@ record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List
     }
 
     private RexNode inlined(RexNode expression) {
-        return expression.accept(new RexShuttle() {
+        return QuerySize.requireSmall(expression.accept(new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef field) {
                 return values.get(field.getIndex());
             }
-        });
+        }));
     }
 
     /** The number of the table's fields, and so the index of the window's start. */

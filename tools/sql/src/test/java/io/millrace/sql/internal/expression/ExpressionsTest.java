@@ -42,12 +42,14 @@ class ExpressionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-            n / 2, -n / 2, n / 2.0, 2 / 3.0, MOD(-n, 4), n % 4, x / 2 => 3,-3,3.5,0.666666666667,-3,3,1.25
+            n / 2, -n / 2, n / 2.0, 2 / 3.0, MOD(-n, 4), n % 4, x / 2 => 3,-3,3.5,0.6666666666666666,-3,3,1.25
             price * price * price, big + 0.5, big > 0.5, big = 1.4 => 1881676188.890215784536625,1.5,true,false
             big * 1e0, (big + 99999999999999999999999999999999999998) * 1.0 > big, CAST(COALESCE((big + 99999999999999999999999999999999999998) * 1.0, 0) AS VARCHAR) => 1.0,true,99999999999999999999999999999999999999
             big IN (0.6, 1.4), big BETWEEN 0.6 AND 0.9, n IN (1, 7.0), n NOT IN (1, NULL) => false,false,true,
             CASE WHEN n < 0 THEN big ELSE 0.25 END, COALESCE(NULLIF(big, 1), 0.75), GREATEST(big, 1.25), LEAST(n, x) => 0.25,0.75,1.25,2.5
             unset AND n > 9, unset OR n > 1, unset AND n > 1, NOT unset, unset IS NOT TRUE, unset IS DISTINCT FROM NULL => false,true,,,true,false
+            price / (n - 7), MOD(n, n - 7), x / (n - 7), DIV(price, n - 7), n / 0, 1 / 0 => ,,,,,
+            n DIV 2, -n DIV 2, DIV(price, 100), 1 + n * 3 DIV 2 * 2, x DIV 2, 7.9 DIV 2 => 3,-3,12,21,1.0,3
             CASE WHEN n <> 7 THEN 1 / (n - 7) ELSE 0 END, price / NULLIF(n, 7), n BETWEEN SYMMETRIC 9 AND 1 => 0,,true
             ROUND(price, 4), TRUNCATE(price, 2), ROUND(price, -2), FLOOR(-price), CEIL(price), ROUND(x), SIGN(-price), ABS(-n) => 1234.5679,1234.56,1200,-1235,1235,3.0,-1,7
             POWER(n, 2), SQRT(n + 9), LN(n - 6), LOG10(n + 93), EXP(n - 7), SQRT(-x) => 49.0,4.0,0.0,2.0,1.0,NaN
@@ -75,9 +77,6 @@ class ExpressionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", quoteCharacter = '`', textBlock = """
-            price / (n - 7) => Division by zero
-            MOD(n, n - 7) => Division by zero
-            x / (n - 7) => Division by zero
             n * 9223372036854775807 => does not fit 64 bits
             big + 99999999999999999999999999999999999999 => 38 digits
             CAST(price AS DECIMAL(5,2)) => 1234.57 does not fit decimal(5,2)

@@ -24,6 +24,7 @@ class GuardingTest {
     private static final List<Long> CELLS = Arrays.asList(null, 0L, 1L, -2L);
 
     private final Random random = new Random(11);
+    private boolean dividedByZero;
 
     /** SQL, and its value on a row. A truth value is 1 or 0. */
     private record Term(String sql, Function<List<Long>, Long> model) {
@@ -43,23 +44,23 @@ class GuardingTest {
             boolean isCondition = i % 3 != 0;
             Term term = isCondition ? condition(3) : choice(3);
 
-            List<String> results = new Projection(SCHEMA, ZoneOffset.UTC, term.sql()).run(lines);
-
-            assertThat(results.stream().map(result -> result.contains("Division by zero") ? "error" : result))
-                    .as("%s", term.sql())
-                    .isEqualTo(rows.stream()
-                            .map(row -> expected(term, row, isCondition))
-                            .toList());
+            Projection projection = new Projection(SCHEMA, ZoneOffset.UTC, term.sql());
+            List<String> results = projection.run(lines);
+            for (int row = 0; row < rows.size(); row++) {
+                dividedByZero = false;
+                assertThat(results.get(row))
+                        .as("%s on %s", term.sql(), lines.get(row))
+                        .isEqualTo(expected(term, rows.get(row), isCondition));
+                assertThat(projection.dividedByZero().get(row))
+                        .as("%s divides by zero on %s", term.sql(), lines.get(row))
+                        .isEqualTo(dividedByZero);
+            }
         }
     }
 
     private static String expected(Term term, List<Long> row, boolean isCondition) {
-        try {
-            Long value = term.on(row);
-            return value == null ? "" : isCondition ? String.valueOf(value == 1) : value.toString();
-        } catch (ArithmeticException e) {
-            return "error";
-        }
+        Long value = term.on(row);
+        return value == null ? "" : isCondition ? String.valueOf(value == 1) : value.toString();
     }
 
     private Term number(int depth) {
@@ -123,10 +124,14 @@ class GuardingTest {
         });
     }
 
-    private static Term strict(Term left, String operator, Term right, LongBinaryOperator function) {
+    private Term strict(Term left, String operator, Term right, LongBinaryOperator function) {
         return new Term("(" + left.sql() + " " + operator + " " + right.sql() + ")", row -> {
             Long first = left.on(row);
             Long second = first == null ? null : right.on(row);
+            if (operator.equals("/") && second != null && second == 0) {
+                dividedByZero = true;
+                return null;
+            }
             return second == null ? null : function.applyAsLong(first, second);
         });
     }

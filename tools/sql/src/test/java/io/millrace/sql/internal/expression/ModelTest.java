@@ -6,6 +6,7 @@ import io.millrace.row.Schema;
 import io.millrace.sql.Queries;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
 import java.time.Instant;
@@ -46,7 +47,9 @@ class ModelTest {
                     a.add(b),
                     a.subtract(b),
                     a.multiply(b),
-                    zero ? "" : a.divide(b, 12, RoundingMode.HALF_EVEN),
+                    zero ? "" : a.divide(b, new MathContext(80)).doubleValue(),
+                    zero ? "" : a.divideToIntegralValue(b),
+                    a.divide(BigDecimal.valueOf(-12.5)),
                     zero ? "" : a.remainder(b),
                     a.compareTo(b) < 0,
                     a.compareTo(BigDecimal.TEN) >= 0,
@@ -64,7 +67,7 @@ class ModelTest {
                 .decimal("b", otherDigits, otherScale)
                 .build();
         check(schema, "UTC", """
-                a + b, a - b, a * b, a / NULLIF(b, 0), MOD(a, NULLIF(b, 0)), a < b, a >= 10, GREATEST(a, b), ABS(a),
+                a + b, a - b, a * b, a / b, a DIV b, a / -12.5, MOD(a, NULLIF(b, 0)), a < b, a >= 10, GREATEST(a, b), ABS(a),
                 ROUND(a, 1), FLOOR(a), CAST(CAST(a AS VARCHAR) AS DECIMAL(30,1)), CAST(a AS DOUBLE),
                 CAST(CAST(a AS VARCHAR) AS DOUBLE)""");
     }

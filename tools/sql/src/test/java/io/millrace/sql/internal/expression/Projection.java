@@ -7,6 +7,7 @@ import io.millrace.extension.RowFilter;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
@@ -18,6 +19,7 @@ import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.SqlText;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -40,6 +42,8 @@ final class Projection {
     private final BatchMapper mapper;
     private final RowFilter filter;
     private final String list;
+    private final Map<String, Boolean> zeroesByLine = new HashMap<>();
+    private final List<Boolean> dividedByZero = new ArrayList<>();
 
     Projection(Schema input, ZoneId zone, String list) {
         Analysis analysis = new Analysis(new SqlText("SELECT " + list + " FROM t"), Map.of("t", input));
@@ -76,6 +80,11 @@ final class Projection {
         return mapper;
     }
 
+    /** Whether each line that has been run by itself divided by zero. */
+    List<Boolean> dividedByZero() {
+        return dividedByZero;
+    }
+
     /** Each line's result, or the message of its error. */
     List<String> run(List<String> lines) {
         List<String> results = eachRow(lines);
@@ -91,6 +100,15 @@ final class Projection {
             check(
                     batches.scattered(picked.stream().map(lines::get).toList()),
                     picked.stream().map(results::get).toList());
+            long counted = ((Dividing) mapper).takeZeroDivisions();
+            if (good.containsAll(picked)) {
+                assertThat(counted)
+                        .as("divisions by zero in %s", list)
+                        .isEqualTo(picked.stream()
+                                .map(lines::get)
+                                .filter(zeroesByLine::get)
+                                .count());
+            }
         }
         return results;
     }
@@ -113,6 +131,8 @@ final class Projection {
                 continue;
             }
             out.end();
+            dividedByZero.add(((Dividing) mapper).takeZeroDivisions() > 0);
+            zeroesByLine.put(line, dividedByZero.get(dividedByZero.size() - 1));
             String cells = Queries.line(mapped);
             results.add(cells);
             if (filter != null) {

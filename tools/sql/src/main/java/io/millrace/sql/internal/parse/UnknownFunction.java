@@ -1,0 +1,70 @@
+package io.millrace.sql.internal.parse;
+
+import io.millrace.sql.internal.expression.ScalarFunctions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Says what to use in place of a function that Millrace lacks. */
+final class UnknownFunction {
+    private static final int SHORT_NAME = 4;
+
+    /** By the names that other dialects have, with spaces between. */
+    private static final Map<String, String> INSTEAD = Map.ofEntries(
+            Map.entry(
+                    "TIME_BUCKET DATE_BIN",
+                    "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end"),
+            Map.entry("IF IIF IFF", "CASE WHEN ... THEN ... ELSE ... END"),
+            Map.entry("IFNULL NVL ISNULL", "COALESCE"),
+            Map.entry(
+                    "EMA EWMA EWM",
+                    "Rolling.ema in the Java API, or a plain moving average: AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)"),
+            Map.entry("SMA MAVG", "AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)"),
+            Map.entry("CORR", "(AVG(x * y) - AVG(x) * AVG(y)) / (STDDEV_POP(x) * STDDEV_POP(y))"),
+            Map.entry("REGR_SLOPE", "(AVG(x * y) - AVG(x) * AVG(y)) / VAR_POP(x)"),
+            Map.entry("MEAN AVERAGE", "AVG"),
+            Map.entry("WAVG", "VWAP(value, weight)"),
+            Map.entry("STD STDEV", "STDDEV"),
+            Map.entry("VAR", "VARIANCE"),
+            Map.entry("POW", "POWER"),
+            Map.entry("LOG LOG2", "LN or LOG10"),
+            Map.entry("COUNT_IF", "COUNT(*) FILTER (WHERE ...)"));
+
+    private UnknownFunction() {}
+
+    private static List<String> known() {
+        return Stream.concat(EngineAggregate.ALL.stream(), ScalarFunctions.table().getOperatorList().stream())
+                .map(SqlOperator::getName)
+                .toList();
+    }
+
+    /** Whether Calcite has a function or an operator of this name, be it one that can be evaluated or not. */
+    static boolean isKnown(String name) {
+        return known().stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    static String explain(String name) {
+        String problem = "There is no function '" + name + "' here. ";
+        String upper = name.toUpperCase(Locale.ROOT);
+        for (Map.Entry<String, String> instead : INSTEAD.entrySet()) {
+            if (List.of(instead.getKey().split(" ", -1)).contains(upper)) {
+                return problem + "Use " + instead.getValue() + ".";
+            }
+        }
+        // Two changes make any short name of any other, so only a slip of the finger counts as near.
+        ToIntFunction<String> distance =
+                other -> LevenshteinDistance.getDefaultInstance().apply(upper, other);
+        return problem
+                + known().stream()
+                        .filter(other -> other.matches("\\w+") && other.charAt(0) == upper.charAt(0))
+                        .filter(other -> distance.applyAsInt(other) <= (upper.length() <= SHORT_NAME ? 1 : 2))
+                        .min(Comparator.comparingInt(distance))
+                        .map(nearest -> "Did you mean '" + nearest + "'?")
+                        .orElse("docs/sql.md lists the aggregates, and docs/sql-functions.md the other functions.");
+    }
+}
