@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -93,15 +94,29 @@ record Job(Query query, ZoneId zone, Map<String, Intake> sources, Map<String, Fo
         return (source.equals(TRADES) ? "" : source + ".") + number;
     }
 
-    /** One phrase for each setting that is not as in an earlier job. */
+    /** One phrase for each setting that is not as in an earlier job, other than the {@linkplain #mendsSince text of its queries}. */
     List<String> differencesFrom(Job earlier) {
         if (!query.command().equals(earlier.query.command())) {
             return List.of("the command was " + earlier.query.command() + " and is now " + query.command());
         }
+        return differences(earlier, name -> !isSql(name));
+    }
+
+    /** One phrase for each query whose text has changed. The engine judges whether its state and columns are still the same. */
+    List<String> mendsSince(Job earlier) {
+        return differences(earlier, Job::isSql);
+    }
+
+    private static boolean isSql(String setting) {
+        return setting.equals(Statement.SQL) || setting.endsWith(": " + Statement.SQL);
+    }
+
+    private List<String> differences(Job earlier, Predicate<String> among) {
         Map<String, String> then = earlier.settings();
         Map<String, String> now = settings();
         return Stream.concat(then.keySet().stream(), now.keySet().stream())
                 .distinct()
+                .filter(among)
                 .filter(name -> !Objects.equals(then.get(name), now.get(name)))
                 .map(name -> difference(
                         name.replace(READING, ""),

@@ -8,6 +8,7 @@ import io.millrace.sql.internal.job.DeclaredColumns;
 import io.millrace.sql.internal.job.JobFile;
 import io.millrace.sql.internal.job.JobFileException;
 import io.millrace.sql.internal.job.Setting;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,6 +25,15 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** Makes a job of a job file, and refuses whatever can be seen to be wrong without an input. */
 final class JobReading {
+    /** The keys at the top of the file, which {@code run} also takes as options. */
+    static final class TopOptions {
+        @Mixin
+        final RunOptions run = new RunOptions();
+
+        @Mixin
+        final SqlArithmeticOptions quotients = new SqlArithmeticOptions();
+    }
+
     private static final class QueryOptions {
         @Mixin
         final ResultOptions result = new ResultOptions();
@@ -34,7 +44,8 @@ final class JobReading {
 
     private final JobFile file;
     private final Shell shell;
-    private final RunOptions run = new RunOptions();
+    private final TopOptions topOptions = new TopOptions();
+    private final RunOptions run = topOptions.run;
     private final Outputs outputs;
     private final Map<String, Intake> intakes = new LinkedHashMap<>();
     private final List<Inputs.OfSource> inputs = new ArrayList<>();
@@ -50,11 +61,12 @@ final class JobReading {
     }
 
     /** Call it once. */
-    JobRun prepare(List<OptionSpec> flags) {
-        Keys top = topKeys(run);
+    JobRun prepare(List<OptionSpec> flags) throws IOException {
+        Keys top = topKeys(topOptions);
         top.read(file.root(), this::homeOf);
         top.override(flags);
         Keys.check(file.root(), run::check);
+        Keys.check(file.root(), topOptions.quotients::check);
         Keys.check(
                 file.root(), () -> run.storage.refuseAsDir(file.resolve(Path.of("")), "the job file's own directory"));
         file.sources().forEach(this::readSource);
@@ -68,7 +80,8 @@ final class JobReading {
                 queries.stream()
                         .map(one -> Objects.requireNonNull(statements.get(one.key())))
                         .toList(),
-                List.copyOf(formats.keySet()));
+                List.copyOf(formats.keySet()),
+                topOptions.quotients.arithmetic(run.storage));
         Job job = new Job(query, run.zone, intakes, formats);
         Inputs sources = Keys.checked(file.root(), () -> new Inputs(job, inputs, run.kafka, shell));
         return new JobRun(new Wiring(job, outputs, shell.messages()), sources, run.running, run.storage, shell);
@@ -78,7 +91,7 @@ final class JobReading {
         return Objects.requireNonNull(sqlByOwner.get(mistake.owner)).locate(mistake.mistake);
     }
 
-    private Keys topKeys(RunOptions options) {
+    private Keys topKeys(TopOptions options) {
         return new Keys(file, options, "sources", "queries");
     }
 
@@ -91,7 +104,7 @@ final class JobReading {
     }
 
     private Optional<String> homeOf(String key) {
-        if (topKeys(new RunOptions()).knows(key)) {
+        if (topKeys(new TopOptions()).knows(key)) {
             return Optional.of("at the top of the file, not indented");
         }
         if (sourceKeys(new SourceOptions()).knows(key)) {

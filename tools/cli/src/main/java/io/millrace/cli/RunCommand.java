@@ -33,7 +33,7 @@ final class RunCommand implements Callable<Integer> {
     private boolean explain;
 
     @Mixin
-    final RunOptions flags = new RunOptions();
+    final JobReading.TopOptions flags = new JobReading.TopOptions();
 
     @Mixin
     final CommonOptions common = new CommonOptions();

@@ -42,6 +42,9 @@ final class SqlCommand implements Callable<Integer> {
     private final StatementOptions statement = new StatementOptions();
 
     @Mixin
+    private final SqlArithmeticOptions quotients = new SqlArithmeticOptions();
+
+    @Mixin
     private final JobOptions options = new JobOptions();
 
     SqlCommand(Shell shell) {
@@ -55,7 +58,11 @@ final class SqlCommand implements Callable<Integer> {
         arguments.forEach((table, names) -> inputs.add(new Inputs.OfSource(table, names, options::reading)));
         String name = arguments.keySet().stream().anyMatch(Job.RESULTS::equalsIgnoreCase) ? "the results" : Job.RESULTS;
         Query query = new SqlQuery(
-                SqlQuery.ONE, List.copyOf(arguments.keySet()), List.of(statement.statement(name, sql)), List.of(name));
+                SqlQuery.ONE,
+                List.copyOf(arguments.keySet()),
+                List.of(statement.statement(name, sql)),
+                List.of(name),
+                quotients.arithmetic(options.storage()));
         Timing timing = options.time().timing(statement.allowedLateness, statement.early);
         JobRun run = options.prepare(query, timing, inputs, Map.of(), shell);
         return explain ? run.explain() : run.run();

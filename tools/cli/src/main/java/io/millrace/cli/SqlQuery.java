@@ -4,19 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.Flow;
 import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import io.millrace.row.TimestampColumn;
 import io.millrace.sql.Sql;
 import io.millrace.sql.internal.job.TableNames;
+import io.millrace.sql.internal.parse.ColumnUses;
+import io.millrace.sql.query.ResultKey;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
 import io.millrace.testkit.Result;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * @param statements each after those that it reads
  * @param results the names of the statements that are written
  */
-record SqlQuery(String command, List<String> tables, List<Statement> statements, List<String> results)
+record SqlQuery(
+        String command, List<String> tables, List<Statement> statements, List<String> results, SqlArithmetic arithmetic)
         implements Query {
     static final String ONE = "sql";
     static final String JOB_FILE = "run";
@@ -43,7 +49,8 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
         List<Statement> statements = names.apply("queries").stream()
                 .map(name -> Statement.of(name, scopeOf(command, name).own(settings)))
                 .toList();
-        return new SqlQuery(command, names.apply("sources"), statements, names.apply("outputs"));
+        return new SqlQuery(
+                command, names.apply("sources"), statements, names.apply("outputs"), SqlArithmetic.of(settings));
     }
 
     @Override
@@ -52,6 +59,7 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
         settings.put("sources", String.join(",", tables));
         settings.put("queries", statements.stream().map(Statement::name).collect(Collectors.joining(",")));
         settings.put("outputs", String.join(",", results));
+        settings.putAll(arithmetic.settings());
         statements.forEach(statement -> scopeOf(statement.name()).put(statement.settings(), settings));
         return settings;
     }
@@ -59,7 +67,10 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
     @Override
     public Map<String, Selection> sources() {
         Map<String, Selection> sources = new LinkedHashMap<>();
-        tables.forEach(table -> sources.put(table, Selection.all().timeOptional()));
+        Selection columns = Selection.forQuery(
+                        ColumnUses.in(statements.stream().map(Statement::sql).toList()))
+                .timeOptional();
+        tables.forEach(table -> sources.put(table, columns));
         return sources;
     }
 
@@ -83,7 +94,7 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
         });
         Map<String, Result> written = new LinkedHashMap<>();
         for (Statement statement : statements) {
-            SqlResults given = statement.addTo(sql);
+            SqlResults given = statement.addTo(sql, arithmetic);
             for (SqlResults.Late part : given.late()) {
                 part.tables().stream()
                         .map(this::scopeOf)
@@ -91,7 +102,7 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
                         .forEach(scope -> requireNonNull(late.get(scope)).add(statement.name(), part.rows()));
             }
             if (results.contains(statement.name())) {
-                written.put(statement.name(), resultOf(statement, given.rows()));
+                written.put(statement.name(), resultOf(statement, given.rows(), given.key()));
             }
         }
         Map<Scope, Flow> lateFlows = new LinkedHashMap<>();
@@ -101,8 +112,11 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
 
     @Override
     public List<String> misgivings() {
+        Set<String> read = statements.stream()
+                .flatMap(statement -> TableNames.in(statement.sql()).stream())
+                .collect(Collectors.toSet());
         return tables.stream()
-                .filter(table -> statements.stream().noneMatch(statement -> TableNames.reads(statement.sql(), table)))
+                .filter(table -> !read.contains(table.toLowerCase(Locale.ROOT)))
                 .map(table -> "No query reads '" + table
                         + "', so its rows count in no result. Use it in a FROM, or leave it out.")
                 .toList();
@@ -126,7 +140,7 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
         declare(sql, name, stamped, INGEST_TIME, feed.shape());
     }
 
-    private static Result resultOf(Statement statement, Flow rows) {
+    private static Result resultOf(Statement statement, Flow rows, ResultKey key) {
         if (rows.canUpdate() && rows.schema().has("kind")) {
             throw new SqlMistake(
                     statement.name(),
@@ -136,7 +150,7 @@ record SqlQuery(String command, List<String> tables, List<Statement> statements,
                             1,
                             "These results can update, so they get a column 'kind', and the query has one of its own. Rename it with AS."));
         }
-        return new Result(rows, rows.canUpdate());
+        return new Result(rows, rows.canUpdate(), new RecordKey(key.columns(), key.window(), key.isUnique()));
     }
 
     @Override

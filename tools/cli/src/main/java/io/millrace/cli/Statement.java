@@ -18,9 +18,12 @@ record Statement(
         @Nullable Duration allowedLateness,
         @Nullable Duration early,
         @Nullable Duration stateTtl) {
+    /** The name of the setting that holds the text. */
+    static final String SQL = "sql";
+
     Map<String, String> settings() {
         Map<String, String> settings = new LinkedHashMap<>();
-        settings.put("sql", sql);
+        settings.put(SQL, sql);
         Durations.put(settings, "--allowed-lateness", allowedLateness);
         Durations.put(settings, "--early", early);
         Durations.put(settings, "--state-ttl", stateTtl);
@@ -30,14 +33,14 @@ record Statement(
     static Statement of(String name, Map<String, String> settings) {
         return new Statement(
                 name,
-                requireNonNull(settings.get("sql"), "the SQL is missing"),
+                requireNonNull(settings.get(SQL), "the SQL is missing"),
                 Durations.setting(settings, "--allowed-lateness"),
                 Durations.setting(settings, "--early"),
                 Durations.setting(settings, "--state-ttl"));
     }
 
-    SqlResults addTo(Sql tables) {
-        QuerySettings settings = QuerySettings.defaults();
+    SqlResults addTo(Sql tables, SqlArithmetic arithmetic) {
+        QuerySettings settings = arithmetic.querySettings();
         settings = allowedLateness == null ? settings : settings.allowedLateness(allowedLateness);
         settings = early == null ? settings : settings.early(early);
         settings = stateTtl == null ? settings : settings.stateTtl(stateTtl);

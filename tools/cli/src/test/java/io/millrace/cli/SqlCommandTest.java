@@ -68,11 +68,11 @@ class SqlCommandTest {
 
     @Test
     void aValueThatCannotBeComputedIsExplainedWithoutAJavaClass() throws IOException {
-        Outcome outcome =
-                Outcome.of("sql", new Word("SELECT Price / (Qty - 5) AS x FROM t"), new Word("t=" + trades()));
+        Outcome outcome = Outcome.of(
+                "sql", new Word("SELECT CAST(Price * 10 AS TINYINT) AS x FROM t"), new Word("t=" + trades()));
 
         assertThat(outcome.err())
-                .contains("Ticker=B", "column 'x'", "Division by zero")
+                .contains("Ticker=B", "column 'x'", "does not fit TINYINT")
                 .doesNotContain("Exception");
     }
 

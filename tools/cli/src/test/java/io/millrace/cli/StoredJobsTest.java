@@ -62,6 +62,21 @@ class StoredJobsTest {
         assertEachResumes();
     }
 
+    /** The release wrote the directory, and the results of a whole run beside it. */
+    @Test
+    void aJobThatWasStoredWithDecimalQuotientsKeepsThem() throws IOException {
+        unzip(getClass().getResourceAsStream("stored-quotients-1.zip"));
+        Word query = new Word(Files.readString(dir.resolve("query.sql")));
+        String whole = Files.readString(dir.resolve("whole.csv"));
+
+        String resumed = Outcome.fed(trades(HALF, 2 * HALF), "sql", query, "trades=- --dir", dir.resolve("run"))
+                .results();
+
+        assertThat(resumed).hasLineCount(13);
+        assertThat(whole).endsWith(resumed.substring(resumed.indexOf('\n')));
+        assertThat(Outcome.of("replay", dir.resolve("run")).results()).isEqualTo(whole);
+    }
+
     private void assertEachResumes() {
         for (String job : JOBS.keySet()) {
             String whole = run(job, trades(0, 2 * HALF)).results();
@@ -104,8 +119,10 @@ class StoredJobsTest {
         try (ZipInputStream zip = new ZipInputStream(in)) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 Path file = dir.resolve(entry.getName());
-                Files.createDirectories(file.getParent());
-                Files.copy(zip, file);
+                if (!entry.isDirectory()) {
+                    Files.createDirectories(file.getParent());
+                    Files.copy(zip, file);
+                }
             }
         }
     }

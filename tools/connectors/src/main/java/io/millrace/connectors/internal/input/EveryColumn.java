@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -29,6 +30,20 @@ record EveryColumn(@Nullable Map<String, ColumnType.Family> uses) implements Col
 
     EveryColumn() {
         this(null);
+    }
+
+    /** A price or a size is a number unless a query says otherwise. */
+    ColumnUse useOf(Wanted column, List<Layout> layouts) {
+        if (uses == null) {
+            return ColumnUse.BY_PROGRAM;
+        }
+        ColumnType.Family family = uses.get(column.name().toLowerCase(Locale.ROOT));
+        if (family != null) {
+            return ColumnUse.of(family);
+        }
+        return layouts.stream().anyMatch(layout -> layout.cell(column) != Layout.NONE && layout.isMeasure(column))
+                ? ColumnUse.NUMBER
+                : ColumnUse.ANY;
     }
 
     @Override

@@ -8,6 +8,7 @@ final class Extent {
     private static final int LEAST_TEXT_BYTES = 16;
     private static final int LEAST_LIVE_TEXT_BYTES = 48;
     private static final int ROOMY_SCALE = 8;
+    private static final int LIVE_SCALE = 18;
     private static final int SPARE_INTEGER_DIGITS = 3;
     private static final int SPARE_DECIMALS = 2;
 
@@ -76,8 +77,12 @@ final class Extent {
                 yield decimal(integerDigits, Math.max(scale, spare));
             }
             case LIVE -> {
-                int generous = scale <= ROOMY_SCALE ? ROOMY_SCALE : scale + SPARE_DECIMALS;
-                yield decimal(roomy, Math.min(generous, ColumnType.MAX_DIGITS - integerDigits));
+                // A feed cannot start over, so it gets all the room there is, on both sides of the point.
+                int generous = Math.min(
+                        scale <= LIVE_SCALE ? LIVE_SCALE : scale + SPARE_DECIMALS,
+                        ColumnType.MAX_DIGITS - integerDigits);
+                boolean floats = generous < LIVE_SCALE && integerDigits + scale <= ColumnType.DECFLOAT.precision();
+                yield floats ? ColumnType.DECFLOAT : ColumnType.decimal(ColumnType.MAX_DIGITS, generous);
             }
         };
     }

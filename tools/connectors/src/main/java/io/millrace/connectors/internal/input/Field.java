@@ -16,6 +16,8 @@ abstract class Field {
     private final int cell;
     private final boolean required;
     private final boolean sampled;
+    private final boolean takesMarkers;
+    private final boolean takesNanAsMarker;
 
     Field(Layout layout, Wanted wanted, SourceTypes types) {
         this.layout = layout;
@@ -25,6 +27,9 @@ abstract class Field {
         required = wanted.isRequired();
         sampled = types.sampled().contains(wanted.name());
         inferred = types.inferred().contains(wanted.name());
+        takesMarkers = type.family() != ColumnType.Family.TEXT;
+        // After a sample, NaN may show that the column is one of doubles.
+        takesNanAsMarker = takesMarkers && type.family() != ColumnType.Family.FLOAT64 && !(inferred && sampled);
     }
 
     /** The field for a column that the input has. */
@@ -45,6 +50,11 @@ abstract class Field {
         int to = record.end(cell);
         if (from == to) {
             return required ? "the " + wanted.name() + " is empty" : null;
+        }
+        if (takesNanAsMarker
+                ? NullMarkers.isOneOrNan(record.bytes(), from, to)
+                : takesMarkers && NullMarkers.isOne(record.bytes(), from, to)) {
+            return required ? cause(record, "stands for no value, and a row needs its " + wanted.name()) : null;
         }
         return copy(record, from, to, row);
     }
@@ -76,6 +86,7 @@ abstract class Field {
             throw new WiderRowException(layout.inputName() + " has a wider row than its first ones: on line "
                     + record.line() + ", " + cause + ".");
         }
-        return cause + ". --type '" + wanted.name() + "=" + wider + "' would take it";
+        return cause + ". --type '" + wanted.name() + "=" + wider + "' would take it"
+                + (wider.widens(type) ? "" : " in a new run");
     }
 }

@@ -19,12 +19,14 @@ final class Inference {
     private static final int PRINTED_DOUBLE_DIGITS = 17;
     private static final List<Family> BEST_FIRST =
             List.of(Family.BOOL, Family.TIMESTAMP, Family.INT64, Family.DECIMAL, Family.FLOAT64);
+    private static final Set<Family> NUMBERS = Set.of(Family.INT64, Family.DECIMAL, Family.FLOAT64);
     private static final Pattern IDENTIFIER =
             Pattern.compile("(?i:(.*[^a-z])?(id|seq|sequence|seqno|seqnum|(trade|order)id))|.*[a-z](Id|ID)");
 
     private final String name;
     private final Extent extent;
     private final Set<Family> possible = EnumSet.copyOf(BEST_FIRST);
+    private ColumnUse use = ColumnUse.BY_PROGRAM;
     private long values;
     private long numbers;
     private int integerDigits;
@@ -37,6 +39,19 @@ final class Inference {
         this.extent = extent;
     }
 
+    /** Comes before any witness. */
+    void expect(ColumnUse expected) {
+        use = expected;
+        if (use != ColumnUse.BY_PROGRAM) {
+            possible.remove(Family.INT64);
+        }
+    }
+
+    /** Whether a query computes with the column, so that any spelling of a number will do, and a word is a fault of its row. */
+    boolean isForArithmetic() {
+        return use == ColumnUse.NUMBER && !UsualNames.isSymbol(name);
+    }
+
     /**
      * What takes note of one input's records.
      *
@@ -44,7 +59,10 @@ final class Inference {
      */
     Consumer<Records> witness(Layout layout, Wanted column, DecimalParser parser, boolean mayBeNumber) {
         int cell = layout.cell(column);
-        Optional<Family> known = layout.table().type(cell).map(ColumnType::family);
+        Optional<Family> known = layout.table()
+                .type(cell)
+                .map(ColumnType::family)
+                .filter(family -> family != Family.TEXT || !isForArithmetic());
         known.ifPresent(family -> {
             journaled = true;
             possible.removeIf(other -> other != family && !(family == Family.INT64 && other == Family.DECIMAL));
@@ -55,7 +73,8 @@ final class Inference {
         if (layout.isMultiplied(column)) {
             possible.remove(Family.INT64);
         }
-        boolean measure = layout.isMeasure(column);
+        boolean measure = layout.isMeasure(column) || isForArithmetic();
+        boolean keepsMarkers = known.isPresent();
         boolean clock = UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL;
         OtherTimes times = new OtherTimes(layout, column);
         return record -> {
@@ -65,16 +84,23 @@ final class Inference {
             if (from == to) {
                 return;
             }
-            values++;
             extent.addText(to - from);
+            if (!keepsMarkers && use.passesOver(bytes, from, to)) {
+                return;
+            }
+            values++;
             if (!Spellings.isTrueOrFalse(bytes, from, to)) {
                 possible.remove(Family.BOOL);
             }
             if (known.isEmpty() && possible.contains(Family.TIMESTAMP) && !isTime(bytes, from, to, times, clock)) {
                 possible.remove(Family.TIMESTAMP);
             }
-            if (mayBeNumber && (measure || Spellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to)) {
+            if ((measure || Spellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to)) {
                 addNumber(parser, Spellings.isWhole(bytes, from, to));
+                if (!mayBeNumber) {
+                    // It still counts towards showing that a word has made text of numbers.
+                    possible.removeAll(NUMBERS);
+                }
             } else {
                 addWord(layout, record, cell);
             }
@@ -145,12 +171,25 @@ final class Inference {
                 .filter(possible::contains)
                 .filter(family -> journaled || (family == Family.FLOAT64 ? numbers : values) > 0)
                 .findFirst()
-                .orElse(Family.TEXT);
+                .orElseGet(this::familyByUse);
+    }
+
+    /** For a column that has no values, or whose values are of no one kind. */
+    private Family familyByUse() {
+        if (isForArithmetic() && 2 * numbers >= values) {
+            return Family.DECIMAL;
+        }
+        return values > 0
+                ? Family.TEXT
+                : use == ColumnUse.TIME ? Family.TIMESTAMP : use == ColumnUse.TRUTH ? Family.BOOL : Family.TEXT;
     }
 
     /** Why a column of mostly numbers is text, if it is. */
     Optional<String> surprise(Extent.Seen seen) {
-        return family() == Family.TEXT && firstWord != null && 2 * numbers > values && !UsualNames.isSymbol(name)
+        return family() == Family.TEXT
+                        && firstWord != null
+                        && 2 * numbers > (isForArithmetic() ? 0 : values)
+                        && !UsualNames.isSymbol(name)
                 ? Optional.of(Excerpt.of(name) + " is text, since " + firstWord + " is no number. --type '" + name + "="
                         + extent.decimalType(seen) + "' would set such rows aside.")
                 : Optional.empty();

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Finds the wanted columns of one input that may hold numbers, and so have a say in its decimal mark. It goes by the
@@ -17,15 +18,18 @@ import java.util.Map;
 final class NumberColumns {
     private NumberColumns() {}
 
-    /** @param given the types that the user gave, by name */
-    static List<Wanted> of(Layout layout, Map<String, ColumnType> given) throws IOException {
+    /**
+     * @param given the types that the user gave, by name
+     * @param computedWith the columns that a query takes for numbers
+     */
+    static List<Wanted> of(Layout layout, Map<String, ColumnType> given, Set<String> computedWith) throws IOException {
         List<Wanted> numbers = new ArrayList<>();
         List<Wanted> open = new ArrayList<>();
         for (Wanted column : layout.wanted()) {
             ColumnType type = given.get(column.name());
             ColumnType.Family family = type == null ? column.family() : type.family();
             if (layout.cell(column) != Layout.NONE && (family == null || isNumber(family))) {
-                (family == null ? open : numbers).add(column);
+                (family == null && !computedWith.contains(column.name()) ? open : numbers).add(column);
             }
         }
         if (!open.isEmpty()) {
@@ -69,7 +73,7 @@ final class NumberColumns {
         byte[] bytes = record.bytes();
         int from = record.start(cell);
         int to = record.end(cell);
-        if (from == to || Spellings.notFinite(bytes, from, to) != 0) {
+        if (from == to || Spellings.notFinite(bytes, from, to) != 0 || NullMarkers.isOne(bytes, from, to)) {
             return true;
         }
         if (!Spellings.isBareNumber(bytes, from, to)) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -31,6 +32,12 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred) {
                     .map(type -> suited(column, type));
             findings.put(column, new Findings(column, known.orElse(null)));
         }
+        if (choice instanceof EveryColumn every) {
+            findings.forEach((column, found) -> found.inference().expect(every.useOf(column, layouts)));
+        }
+        Set<String> computedWith = names(findings.values().stream()
+                .filter(found -> found.inference().isForArithmetic())
+                .map(Findings::column));
         List<Wanted> open = findings.values().stream()
                 .filter(Findings::isOpen)
                 .map(Findings::column)
@@ -43,7 +50,8 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred) {
         for (Layout layout : layouts) {
             boolean scan = !sampling && open.stream().anyMatch(column -> layout.cell(column) != Layout.NONE);
             try {
-                sawAll &= new Survey(layout, NumberColumns.of(layout, given), findings.values()).run(scan);
+                sawAll &=
+                        new Survey(layout, NumberColumns.of(layout, given, computedWith), findings.values()).run(scan);
             } catch (IOException e) {
                 throw InputException.reading(layout.inputName(), e);
             }
@@ -55,10 +63,16 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred) {
             schema.column(column.column().name(), column.type(seen));
             column.surprise(seen).map(inputs.settings()::reword).ifPresent(inputs.notes());
         }
+        Schema types = schema.build();
+        Predicate<Wanted> mustBeNumber = column -> computedWith.contains(column.name())
+                && types.column(column.name()).type().family() == ColumnType.Family.DECIMAL;
         return new SourceTypes(
-                schema.build(),
+                types,
                 names(open.stream().filter(column -> sampling)),
-                names(wanted.stream().filter(column -> column.role() == null && !given.containsKey(column.name()))));
+                names(wanted.stream()
+                        .filter(column -> column.role() == null
+                                && !given.containsKey(column.name())
+                                && !mustBeNumber.test(column))));
     }
 
     private static Set<String> names(Stream<Wanted> columns) {
