@@ -1,13 +1,14 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.operator.Counter;
+import io.millrace.internal.operator.ZeroDivisions;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** The warning, at the end of a run, of the rows that its results leave out. */
+/** The warning, at the end of a run, of the rows that its results leave out or have no value for. */
 final class LateRows {
     private LateRows() {}
 
@@ -19,6 +20,7 @@ final class LateRows {
                         + " of time, or raise maxAhead (--max-ahead).",
                 warnings);
         warn(counters, Counter.Measure.LATE, "A larger out-of-order bound takes such rows in.", warnings);
+        ZeroDivisions.warn(counters, warnings);
     }
 
     private static void warn(
