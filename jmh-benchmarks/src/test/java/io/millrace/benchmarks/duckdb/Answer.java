@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 
 /** The rows of a query. A cell is a number, a time in nanoseconds, a text, a truth value or null. */
 record Answer(List<Object[]> rows) {
-    /** Millrace rounds a quotient to 12 decimals, and DuckDB computes it in doubles. */
+    /** Millrace rounds a VWAP to 12 decimals, and DuckDB computes it in doubles. */
     private static final double ABSOLUTE_ERROR = 1e-12;
 
     private static final double RELATIVE_ERROR = 1e-9;
