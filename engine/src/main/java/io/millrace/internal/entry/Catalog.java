@@ -24,7 +24,7 @@ import java.util.Map;
  * <pre>
  *  catalog: magic "MRCT" | version | flags | source count | sources
  *  source:  name | column count | (name, type)... | lane count | lanes
- *  lane:    name | bounded | ended | position length, or -1 | position
+ *  lane:    name | bounded | ended (1), left out (2) | position length, or -1 | position
  * </pre>
  *
  * All is as {@link DataOutput} writes it.
@@ -169,6 +169,9 @@ public final class Catalog {
         }
         check(entry.lane() >= 0 && entry.lane() < lanes.size());
         LaneRecord lane = lanes.get(entry.lane());
+        if (type == EntryType.LEAVE_OUT || entry.wakesLane()) {
+            lane.setLeftOut(type == EntryType.LEAVE_OUT);
+        }
         if (type == EntryType.END_LANE) {
             lane.end();
         } else if (type == EntryType.LEAVE_OUT || type == EntryType.RESET_LANE) {

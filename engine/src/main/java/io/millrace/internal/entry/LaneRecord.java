@@ -10,11 +10,14 @@ import java.util.Optional;
 /** What the journal has said of one lane so far. Whoever owns the {@link Catalog} owns this; anyone may ask if it has ended. */
 public final class LaneRecord {
     private static final int NO_POSITION = -1;
+    private static final int ENDED_FLAG = 1;
+    private static final int LEFT_OUT_FLAG = 2;
 
     private final int index;
     private final String name;
     private final boolean bounded;
     private volatile boolean ended;
+    private boolean leftOut;
     private byte[] position = new byte[0];
     private int positionBytes = NO_POSITION;
 
@@ -26,7 +29,9 @@ public final class LaneRecord {
 
     static LaneRecord read(int index, DataInput in) throws IOException {
         LaneRecord lane = new LaneRecord(index, in.readUTF(), in.readBoolean());
-        lane.ended = in.readBoolean();
+        int flags = in.readByte();
+        lane.ended = (flags & ENDED_FLAG) != 0;
+        lane.leftOut = (flags & LEFT_OUT_FLAG) != 0;
         lane.positionBytes = in.readShort();
         lane.position = new byte[Math.max(0, lane.positionBytes)];
         in.readFully(lane.position);
@@ -36,7 +41,7 @@ public final class LaneRecord {
     void write(DataOutput out) throws IOException {
         out.writeUTF(name);
         out.writeBoolean(bounded);
-        out.writeBoolean(ended);
+        out.writeByte((ended ? ENDED_FLAG : 0) | (leftOut ? LEFT_OUT_FLAG : 0));
         out.writeShort(positionBytes);
         out.write(position, 0, Math.max(0, positionBytes));
     }
@@ -62,6 +67,15 @@ public final class LaneRecord {
         return positionBytes == NO_POSITION
                 ? Optional.empty()
                 : Optional.of(ByteBuffer.wrap(Arrays.copyOf(position, positionBytes)));
+    }
+
+    /** Whether it holds no other lane back. */
+    public boolean isLeftOut() {
+        return leftOut;
+    }
+
+    void setLeftOut(boolean now) {
+        leftOut = now;
     }
 
     void end() {

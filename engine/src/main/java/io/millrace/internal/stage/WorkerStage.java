@@ -41,7 +41,7 @@ public final class WorkerStage {
             if (node.operation() instanceof Operation.Read read) {
                 SourceRecord stored = catalog.source(node.name());
                 SourceOperator source = wiring.source(node, read, dictionary);
-                stored.lanes().forEach(lane -> source.lanes().add(lane.isBounded(), lane.isEnded()));
+                stored.lanes().forEach(lane -> source.lanes().add(lane.isBounded(), lane.isEnded(), lane.isLeftOut()));
                 sources[stored.index()] = source;
                 if (read.time().isIngest()) {
                     onIngestTime.add(source);
