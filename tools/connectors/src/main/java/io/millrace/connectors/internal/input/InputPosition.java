@@ -74,6 +74,14 @@ final class InputPosition {
         return position;
     }
 
+    /** Takes up another position of the same input, once the records up to there have been passed over. */
+    void goOnFrom(InputPosition other) {
+        records = other.records;
+        line = other.line;
+        first.set(other.first);
+        greatestTime = other.greatestTime;
+    }
+
     void write(ByteBuffer into) {
         encoded.putInt(MAGIC_OFFSET, MAGIC)
                 .putInt(VERSION_OFFSET, VERSION)

@@ -22,7 +22,17 @@ final class LaneFeed {
     private final boolean strict;
     private final RowWriter writer;
     private final @Nullable UnsortedHistory unsorted;
+
+    /** Null unless it reads a pipe whose end is provisional. */
+    private final @Nullable PipeEnd pipeEnd;
+
     private boolean ended;
+
+    /** Whether the records stand at one that has not been copied yet. */
+    private boolean hasRecord;
+
+    /** Whether the records have been found to have no more. */
+    private boolean exhausted;
 
     LaneFeed(
             Input input,
@@ -31,7 +41,9 @@ final class LaneFeed {
             Lane lane,
             InputPosition position,
             boolean strict,
-            @Nullable UnsortedHistory unsorted) {
+            @Nullable UnsortedHistory unsorted,
+            @Nullable PipeEnd pipeEnd) {
+        this.pipeEnd = pipeEnd;
         this.unsorted = unsorted;
         this.input = input;
         this.records = records;
@@ -48,6 +60,7 @@ final class LaneFeed {
         position.write(into);
     }
 
+    /** Whether its input has ended. The lane of a pipe may be open all the same. */
     boolean isEnded() {
         return ended;
     }
@@ -62,58 +75,89 @@ final class LaneFeed {
     }
 
     /** Passes over what the journal has, and checks that it is the same. It may be cut short by {@code stopped}. */
-    void resume(InputPosition journaled, BooleanSupplier stopped) {
-        Resumption resumption = new Resumption(input, records, position, journaled, stopped);
-        try {
-            if (!input.isLive()) {
-                resumption.resumeFile(ended, copier::passesOver);
-            } else if (!ended && journaled.records > 0 && records.next()) {
-                resumePipe(resumption);
-            }
-        } catch (IOException e) {
-            throw InputException.reading(input.name(), e);
+    void resumeFile(InputPosition journaled, BooleanSupplier stopped) throws IOException {
+        new Resumption(input, records, position, journaled, stopped).resumeFile(ended, copier::passesOver);
+    }
+
+    /** Likewise for a pipe, which may also go on from where the last one broke off. */
+    void resumePipe(PipeStart start, InputPosition journaled, BooleanSupplier stopped) throws IOException {
+        if (ended) {
+            return;
+        }
+        // The new rows wait behind those that are sent again, and idle time would make them late.
+        hasRecord = start.seek(journaled, stopped, lane::whileBusy);
+        exhausted = !hasRecord;
+        if (start.isSentAgain()) {
+            position.goOnFrom(journaled);
+        }
+        if (pipeEnd != null && (hasRecord || !stopped.getAsBoolean())) {
+            pipeEnd.settleEarlierLine(journaled, start.isSentAgain(), hasRecord ? records.text() : null);
         }
     }
 
-    /** A pipe that starts as it did before is being sent again. Any other goes on from where the last one broke off. */
-    private void resumePipe(Resumption resumption) {
-        if (records.fingerprint().matches(resumption.journaled().first)) {
-            position.records = 1;
-            // The new rows wait behind these, and idle time would make them late.
-            lane.whileBusy(() -> passOver(resumption));
-        } else {
-            copyRecord();
-        }
+    /** How much of the input's text has been read. */
+    long readBytes() {
+        return position.last.lengthBytes();
     }
 
-    private void passOver(Resumption resumption) {
-        try {
-            resumption.passOver();
-        } catch (IOException e) {
-            throw InputException.reading(input.name(), e);
-        }
+    /** Whether another turn could read anything. */
+    boolean hasMore() {
+        return !ended && !exhausted;
     }
 
     /** Reads up to the end of the turn or of the input, and journals it all. */
     void takeTurn(BooleanSupplier stopped) {
-        boolean more;
         try {
-            do {
-                more = records.next();
-                if (more) {
+            while (!exhausted) {
+                if (!hasRecord && !records.next()) {
+                    exhausted = true;
+                } else if (pipeEnd != null && records.isCutShort()) {
+                    holdLastLine(pipeEnd);
+                    exhausted = true;
+                } else {
+                    hasRecord = false;
                     copyRecord();
+                    if (!isInTurn()) {
+                        break;
+                    }
                 }
-            } while (more && isInTurn());
+            }
         } catch (IOException e) {
             flush();
             throw InputException.reading(input.name(), e);
         }
         flush();
         // Ctrl-C also ends the program that feeds a pipe, and that is no end of the input.
-        if (!more && !stopped.getAsBoolean()) {
-            lane.end();
+        if (exhausted && !stopped.getAsBoolean()) {
+            if (pipeEnd == null) {
+                lane.end();
+            } else {
+                pipeEnd.reach();
+            }
             ended = true;
         }
+    }
+
+    /** Reads the record in hand into a writer of its own, and leaves it out of the lane's position. */
+    private void holdLastLine(PipeEnd end) throws IOException {
+        RowWriter last = lane.writer();
+        Reject reject = copier.copy(records, last);
+        boolean isRow = reject == null && !copier.isPassedOver();
+        if (reject != null && strict) {
+            throw stopAt(reject);
+        }
+        long line = records.line();
+        String text = records.text();
+        records.giveBack();
+        flush();
+        end.hold(line, text, () -> {
+            if (isRow) {
+                last.append();
+            } else if (reject != null) {
+                last.reject(reject);
+            }
+            last.flush();
+        });
     }
 
     private void copyRecord() {

@@ -1,10 +1,13 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.Source;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.extension.Reject;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +26,9 @@ final class Pump {
     /** A lane that was stopped in its turn ends it. Then comes the one furthest behind, and of equals the first. */
     private static final Comparator<LaneFeed> NEXT_TURN =
             Comparator.comparing((LaneFeed feed) -> !feed.isInTurn()).thenComparingLong(LaneFeed::greatestTime);
+
+    /** More than a pipe's reader and the kernel hold between them. */
+    private static final long READ_AHEAD_BYTES = 2 << 20;
 
     private final Engine engine;
 
@@ -36,12 +43,16 @@ final class Pump {
     }
 
     /** An input, ready to be read. */
-    record Prepared(Table table, RowCopier copier, int layoutChecksum) {}
+    record Prepared(Table table, RowCopier copier, int layoutChecksum, PipeStart start) {
+        Prepared(Table table, RowCopier copier, int layoutChecksum) {
+            this(table, copier, layoutChecksum, new PipeStart(table));
+        }
+    }
 
     /** The inputs of one source. */
     record Supply(Source source, List<Prepared> inputs, boolean strict, LongConsumer readBytes) {}
 
-    /** Returns whether every input has ended. */
+    /** Returns whether every input has ended. In an engine with a directory, that end is provisional if any is a pipe. */
     boolean run(List<Supply> supplies) {
         List<Strand> strands = new ArrayList<>();
         List<TopicFeed> topics = new ArrayList<>();
@@ -86,9 +97,37 @@ final class Pump {
         if (cause instanceof RuntimeException exception) {
             throw exception;
         }
-        return ports.isEmpty()
-                && strands.stream().allMatch(strand -> strand.lane.isEnded())
+        boolean ended = ports.isEmpty()
+                && strands.stream().allMatch(Strand::isEnded)
                 && topics.stream().allMatch(TopicFeed::isEnded);
+        if (ended) {
+            PipeEnd.endAll(
+                    engine,
+                    strands.stream()
+                            .flatMap(strand -> Stream.ofNullable(strand.pipeEnd))
+                            .toList());
+        }
+        return ended;
+    }
+
+    /**
+     * Waits until a pipe brings a record that a checkpoint's run had not read, and says whether one has. A pump goes on from that record.
+     */
+    static boolean bringsNewRecord(
+            Prepared input, Path runDirectory, Checkpoint.LaneState lane, LongConsumer readBytes) {
+        String name = input.table().input().name();
+        InputPosition journaled = lane.position().map(InputPosition::read).orElseGet(() -> new InputPosition(0, 0));
+        try {
+            Records records = input.start().open(readBytes, silent -> {});
+            return input.start().seek(journaled, () -> false, Runnable::run)
+                    && !(records.isCutShort()
+                            && new LastLine(runDirectory, lane.source(), lane.name(), name)
+                                    .after(journaled)
+                                    .map(Reject::text)
+                                    .equals(Optional.of(records.text())));
+        } catch (IOException e) {
+            throw InputException.reading(name, e);
+        }
     }
 
     /** A lane is named by its place and not its path, so that a moved file is still checked against the journal. */
@@ -156,6 +195,19 @@ final class Pump {
         for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
             next.takeTurn(stopped);
         }
+        if (strands.get(0).isLive()) {
+            takeReadAhead(feeds.get(0));
+        }
+    }
+
+    /** What has been read from a pipe will not come again, so a stop journals it. The first wait for more ends this. */
+    private void takeReadAhead(LaneFeed pipe) {
+        long limit = pipe.readBytes() + READ_AHEAD_BYTES;
+        for (long before = -1;
+                failure.get() == null && pipe.hasMore() && pipe.readBytes() > before && pipe.readBytes() < limit; ) {
+            before = pipe.readBytes();
+            pipe.takeTurn(stopped);
+        }
     }
 
     private static @Nullable LaneFeed next(List<LaneFeed> feeds) {
@@ -172,6 +224,7 @@ final class Pump {
     /** An input and its lane. Once made, it is used by the one thread that feeds it. */
     private final class Strand {
         final Lane lane;
+        final @Nullable PipeEnd pipeEnd;
         private final Prepared input;
         private final Supply supply;
         private final InputPosition position;
@@ -184,6 +237,16 @@ final class Pump {
             this.supply = supply;
             this.input = input;
             this.lane = lane;
+            pipeEnd = engine.directory()
+                    .filter(directory -> isLive() && !lane.isEnded())
+                    .map(directory -> new PipeEnd(
+                            lane,
+                            new LastLine(
+                                    directory,
+                                    supply.source().name(),
+                                    lane.name(),
+                                    input.table().input().name())))
+                    .orElse(null);
             position = new InputPosition(inputs, input.layoutChecksum());
             Optional<InputPosition> stored = lane.position().map(InputPosition::read);
             journaled = stored.orElseGet(() -> new InputPosition(inputs, input.layoutChecksum()));
@@ -197,24 +260,36 @@ final class Pump {
             return input.table().input().isLive();
         }
 
+        boolean isEnded() {
+            return feed == null ? lane.isEnded() : feed.isEnded();
+        }
+
         LaneFeed open() {
+            Input from = input.table().input();
             try {
-                records = Resumption.open(
-                        input.table(), position, journaled, supply.readBytes(), this::beforeWait, stopped);
+                records = isLive()
+                        ? input.start().open(supply.readBytes(), this::beforeWait)
+                        : Resumption.open(
+                                input.table(), position, journaled, supply.readBytes(), this::beforeWait, stopped);
+                LaneFeed opened = new LaneFeed(
+                        from,
+                        records,
+                        input.copier(),
+                        lane,
+                        position,
+                        supply.strict(),
+                        UnsortedHistory.of(engine, supply.source(), from),
+                        pipeEnd);
+                feed = opened;
+                if (isLive()) {
+                    opened.resumePipe(input.start(), journaled, stopped);
+                } else {
+                    opened.resumeFile(journaled, stopped);
+                }
+                return opened;
             } catch (IOException e) {
-                throw InputException.reading(input.table().input().name(), e);
+                throw InputException.reading(from.name(), e);
             }
-            LaneFeed opened = new LaneFeed(
-                    input.table().input(),
-                    records,
-                    input.copier(),
-                    lane,
-                    position,
-                    supply.strict(),
-                    UnsortedHistory.of(engine, supply.source(), input.table().input()));
-            feed = opened;
-            opened.resume(journaled, stopped);
-            return opened;
         }
 
         private void beforeWait(boolean silent) {

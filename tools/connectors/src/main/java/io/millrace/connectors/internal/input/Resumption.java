@@ -76,9 +76,7 @@ record Resumption(
             throw new InputException(input.name() + " is not what the journal has read: it differs on or before line "
                     + journaled.line + ". Resume with the input as it was, or use another --dir.");
         }
-        position.line = journaled.line;
-        position.first.set(journaled.first);
-        position.greatestTime = journaled.greatestTime;
+        position.goOnFrom(journaled);
         return true;
     }
 }

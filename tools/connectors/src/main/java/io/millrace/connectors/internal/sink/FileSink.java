@@ -18,9 +18,7 @@ final class FileSink<T> extends EncodingSink<T> {
     private final ResumableFile file;
     private boolean recovered;
 
-    FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, Path path) {
-this(cells, encoder, lines, (FileDestination) Destination.file(path));
-}
+    
 
 FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, FileDestination destination) {
         super(cells, encoder, lines);
