@@ -93,14 +93,14 @@ public final class Lane {
 
     /**
      * Does work during which the lane does not count as {@linkplain EventTime#idle quiet}, though it is sent no rows, such
-     * as passing over input that the journal already has.
+     * as passing over input that the journal already has. A lane that has been left out is taken back in at the next tick.
      */
     public void whileBusy(Runnable work) {
-        silence.beginWait();
+        silence.beginBusy();
         try {
             work.run();
         } finally {
-            silence.endWait();
+            silence.endBusy();
         }
     }
 
@@ -109,12 +109,12 @@ public final class Lane {
      * in, and may then be late. Unlike {@link EventTime#idle}, this lets no time run on: while all lanes are left out, the source has the
      * greatest of their watermarks.
      *
-     * <p>It lasts for this run, or until the next call. A span of 293 years or more means never, as at the start. The time is counted as
-     * quiet time is, and the decision is journaled.
+     * <p>It lasts for this run, or until the next call. A span of 293 years or more means never, as at the start. The time is counted tick by
+     * tick, and not while the lane is {@linkplain #whileBusy busy} or the process stands still. The decision is journaled.
      */
     public void leaveOutAfter(Duration span) {
         requireLive("left out");
-        sequencer.leaveOutAfter(silence, Nanos.notNegative("time before a lane is left out", span));
+        sequencer.leaveOutAfter(silence, Nanos.notNegative("time before a lane is left out", span), source.rules);
     }
 
     /**

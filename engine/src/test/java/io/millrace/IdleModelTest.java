@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -50,10 +53,6 @@ class IdleModelTest {
     private static final class LaneModel extends Timed {
         Long greatest;
         long heardAt;
-
-        boolean isAheadOf(LaneModel other) {
-            return greatest != null && greatest > other.greatest && watermark != Long.MAX_VALUE;
-        }
     }
 
     private static final class Merged extends Timed {
@@ -157,21 +156,39 @@ class IdleModelTest {
     private void tick(int step, long to) {
         harness.tick(to);
         clock = to;
-        lanes.forEach((name, lane) -> {
-            long quiet = clock - lane.heardAt;
-            if (quiet < IDLE.get(name.substring(0, 1)) || lane.watermark == Long.MAX_VALUE) {
-                return;
-            }
-            List<Timed> siblings = sources.get(name.substring(0, 1)).parts;
-            lane.resting = siblings.size() > 1;
-            recompute(step);
-            if (lane.greatest == null) {
-                lane.leftOut = true;
+        sources.forEach((name, source) -> {
+            List<LaneModel> open = source.parts.stream()
+                    .map(LaneModel.class::cast)
+                    .filter(lane -> lane.watermark != Long.MAX_VALUE)
+                    .toList();
+            for (LaneModel lane : open) {
+                lane.resting |= source.parts.size() > 1 && clock - lane.heardAt >= IDLE.get(name);
                 recompute(step);
-            } else if (siblings.stream().noneMatch(other -> ((LaneModel) other).isAheadOf(lane))) {
-                raise(step, name, lane.greatest - BOUND + quiet);
+            }
+            long quiet =
+                    open.stream().mapToLong(lane -> clock - lane.heardAt).min().orElse(0);
+            if (quiet >= IDLE.get(name)) {
+                runOn(open, quiet);
+                recompute(step);
             }
         });
+    }
+
+    private static void runOn(List<LaneModel> idle, long quiet) {
+        OptionalLong greatest = idle.stream()
+                .filter(lane -> lane.greatest != null)
+                .mapToLong(lane -> lane.greatest)
+                .max();
+        if (greatest.isEmpty()) {
+            idle.forEach(lane -> lane.leftOut = true);
+            return;
+        }
+        // Of equals, it is the one that was heard last.
+        LaneModel furthest = idle.stream()
+                .filter(lane -> Objects.equals(lane.greatest, greatest.getAsLong()))
+                .max(Comparator.comparingLong(lane -> lane.heardAt))
+                .orElseThrow();
+        furthest.watermark = Math.max(furthest.watermark, furthest.greatest - BOUND + quiet);
     }
 
     private void raise(int step, String name, long watermark) {

@@ -122,6 +122,89 @@ class LeftOutLaneTest {
     }
 
     @Test
+    void norDoRowsThatAreTooFarAhead() {
+        try (Engine engine =
+                builder(EventTime.of("time").outOfOrder(ofMillis(0))).start()) {
+            Lane good = engine.lane(source, "good");
+            Lane wrong = patientLane(engine, "wrong");
+            for (int millis = 0; millis <= 200; millis += 50) {
+                send(good, millis);
+                send(wrong, 2 * 86_400_000L);
+                tick(engine, millis);
+            }
+
+            assertThat(out.lines).endsWith("150,160,good,1");
+        }
+    }
+
+    @Test
+    void aLaneThatIsBusyIsTakenBackIn() {
+        try (Engine engine = start()) {
+            Lane active = engine.lane(source, "active");
+            Lane behind = patientLane(engine, "behind");
+            send(behind, 1);
+            tick(engine, 100);
+            behind.whileBusy(() -> {
+                tick(engine, 500);
+                send(active, 55);
+                send(behind, 2);
+            });
+            send(behind, 10);
+
+            assertThat(out.lines).containsExactly("0,10,behind,2");
+        }
+    }
+
+    @Test
+    void aReplayThatStartsEmptyKnowsWhichLanesAreLeftOut() {
+        try (Engine engine = start()) {
+            engine.lane(source, "active");
+            send(patientLane(engine, "gone"), 1);
+            tick(engine, 100);
+        }
+        for (int run = 1; run <= 3; run++) {
+            try (Engine engine = start()) {
+                send(engine.lane(source, "active"), 100L * run);
+                engine.checkpoint();
+                send(engine.lane(source, "active"), 100L * run + 10);
+            }
+        }
+        assertThat(JournalCare.prune(dir, 0).files()).isPositive();
+
+        builder(Ticks.time(0)).replay(dir);
+
+        assertThat(out.lines).contains("300,310,active,1");
+    }
+
+    @Test
+    void lanesOfOneRowEachFromAFastClockAreBelievedOnceThreeAgree() {
+        try (Engine engine = builder(EventTime.of("time").outOfOrder(ofMillis(0)))
+                .directory(dir)
+                .start()) {
+            for (int sender = 0; sender < 6; sender++) {
+                send(patientLane(engine, "s" + sender), 60_000 + 10 * sender);
+            }
+            tick(engine, 100);
+
+            assertThat(out.lines).hasSize(5);
+        }
+    }
+
+    @Test
+    void manyIdleLanesTakeOneEntryATick() {
+        try (Engine engine =
+                builder(Ticks.time(0).idle(ofMillis(20))).directory(dir).start()) {
+            for (int lane = 0; lane < 10; lane++) {
+                send(engine.lane(source, "l" + lane), 1);
+            }
+            for (int millis = 20; millis < 120; millis += 20) {
+                tick(engine, millis);
+            }
+        }
+        assertThat(JournalSummary.of(dir).entries()).containsEntry(JournalReader.EntryType.QUIET, 5L);
+    }
+
+    @Test
     void aLaneThatIsResetHoldsTheOthersBackForItsNewFeed() {
         try (Engine engine = start()) {
             Lane first = engine.lane(source, "first");

@@ -1,8 +1,5 @@
 package io.millrace;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.concurrent.CopyOnWriteArrayList;
 import static io.millrace.Ticks.MILLI;
 import static io.millrace.Ticks.fill;
 import static io.millrace.Ticks.sums;
@@ -16,10 +13,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How sources give time to their rows, and move their watermarks. */
 @ExtendWith(NoLeaks.class)
@@ -154,7 +154,9 @@ class SourceTimeTest {
             }
             engine.drain();
 
-            assertThat(warnings).hasSize(lateFlow.equals("read") ? 0 : 1).allMatch(warning -> warning.contains("late()"));
+            assertThat(warnings)
+                    .hasSize(lateFlow.equals("read") ? 0 : 1)
+                    .allMatch(warning -> warning.contains("late()"));
         }
     }
 
@@ -271,9 +273,14 @@ class SourceTimeTest {
     @Test
     void aChangedRuleIsAnotherJob(@TempDir Path dir) {
         start(IN_ORDER, dir).close();
-        assertThatThrownBy(() -> start(IN_ORDER.idle(ofMillis(5)), dir)).hasMessageContaining("idle after 5ms");
         assertThatThrownBy(() -> start(IN_ORDER.maxAhead(ofMillis(5)), dir)).hasMessageContaining("at most 5ms");
         assertThatThrownBy(() -> start(EventTime.ingest(), dir)).hasMessageContaining("ingest time");
+
+        // A source may gain an idle time, as a warning advises, and then keeps it.
+        try (Engine engine = start(IN_ORDER.idle(ofMillis(5)), dir)) {
+            engine.tick();
+        }
+        assertThatThrownBy(() -> start(IN_ORDER.idle(ofMillis(6)), dir)).hasMessageContaining("idle after 6ms");
     }
 
     private static Engine start(EventTime time, Path dir) {

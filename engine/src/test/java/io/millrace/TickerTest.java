@@ -150,8 +150,7 @@ class TickerTest {
             fill(engine.writer(source), 1, "a", 1).publish();
             tickAfter(engine, 70);
         }
-        assertThat(timeEntries())
-                .containsExactly("TICK  0 at 1100", "LEAVE_OUT other 0 at 1100", "QUIET other 100 at 1100");
+        assertThat(timeEntries()).containsExactly("TICK  0 at 1100", "LEAVE_OUT other 0 at 1100");
     }
 
     @Test

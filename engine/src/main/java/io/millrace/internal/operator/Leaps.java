@@ -24,16 +24,19 @@ final class Leaps {
     private long older = NONE;
     private long newer = NONE;
 
+    /** A greatest time, moved on by what the clock has since that rose. It is at least the clock if that moment is not known. */
+    long expectedTime(long greatest, long clockNanos) {
+        return risenAtNanos == NONE ? Math.max(greatest, clockNanos) : Nanos.plus(greatest, clockNanos - risenAtNanos);
+    }
+
     /**
      * The first position in a range whose row leaps or is after {@code latest}, or the range's end.
      *
+     * @param expected the time that a row would have now, if the lane kept pace with the clock
      * @param trusted no row up to this time counts as a leap
      */
-    int firstLeap(long[] times, int from, int to, LaneTime lane, long clockNanos, long trusted, long latest) {
+    int firstLeap(long[] times, int from, int to, LaneTime lane, long expected, long trusted, long latest) {
         long greatest = lane.greatest;
-        // A lane's first row has only the clock to be compared with.
-        long expected =
-                risenAtNanos == NONE ? Math.max(greatest, clockNanos) : Nanos.plus(greatest, clockNanos - risenAtNanos);
         long limit = limit(expected, lane, trusted, latest);
         int row = from;
         for (; row < to && times[row] <= limit; row++) {

@@ -89,10 +89,9 @@ final class RowWatermarks {
         return row;
     }
 
-    /** Adds the watermark, if any, that follows a row which {@linkplain Leaps leaps}. */
-    void findAfterLeap(LaneTime lane, int row, long clockNanos) {
+    /** Adds the watermark, if any, that follows a row which {@linkplain Leaps leaps}, given the time that is now believed. */
+    void findAfterLeap(LaneTime lane, int row, long believed) {
         timeline.setLead(Timeline.Lead.UNKNOWN);
-        long believed = lane.leaps.noteLeap(timeline.times()[row], clockNanos);
         if (believed > lane.greatest) {
             lane.greatest = believed;
             position = row + 1;

@@ -1,6 +1,5 @@
 package io.millrace.internal.operator;
 
-import java.util.HashMap;
 import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.plan.Node;
@@ -10,12 +9,11 @@ import io.millrace.internal.state.CacheGroup;
 import io.millrace.internal.state.SlotShape;
 import io.millrace.internal.state.SlotTable;
 import io.millrace.row.Schema;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongConsumer;

@@ -6,12 +6,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The lanes of one source, and what the journal's entries without rows do to their times. A checkpoint keeps them as numbers:
  *
  * <pre>
  * | the source's watermark | each lane's watermark and greatest time | the numbers of the idle lanes | -1 | each lane's extras |
+ * | the time that the lanes' first rows have established | their {@link Leaps} |
  * extras: | 1 if it is left out | its {@link Leaps} |
  * </pre>
  *
@@ -25,6 +27,12 @@ public final class SourceLanes {
     private final TimeRules rules;
     private final LeastWatermark least;
     private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
+
+    // Where each sender sends a row or two, as from a script, no lane sees three leaps. So those of lanes that have no
+    // time yet are also
+    // counted together, and what they establish is the time that a lane's first row is compared with.
+    private final Leaps firstLeaps = new Leaps();
+    private long firstBelieved = Nanos.BEGINNING;
 
     SourceLanes(TimeRules rules, LeastWatermark least) {
         this.rules = rules;
@@ -49,11 +57,6 @@ public final class SourceLanes {
         return Math.max(rules.isIngest() ? least.watermark() : Nanos.BEGINNING, lane.strand.watermark);
     }
 
-    public void add(boolean bounded, boolean ended) {
-        add(bounded, ended, false);
-    }
-
-    /** Adds a lane that was opened before the run's first entry. */
     public void add(boolean bounded, boolean ended, boolean leftOut) {
         LeastWatermark.Strand strand = least.add(ended ? Nanos.END : Nanos.BEGINNING);
         strand.leftOut = leftOut && !rules.isIngest();
@@ -68,6 +71,29 @@ public final class SourceLanes {
         return lane;
     }
 
+    /** The time that a lane's row would have now, if its feed kept pace with the clock. */
+    long expectedTime(LaneTime lane, long clockNanos) {
+        return lane.greatest == Nanos.BEGINNING
+                ? firstLeaps.expectedTime(firstBelieved, clockNanos)
+                : lane.leaps.expectedTime(lane.greatest, clockNanos);
+    }
+
+    /** Comes after rows that did not leap, and takes the greatest time that their lane had before them. */
+    void noteOrdinaryRows(LaneTime lane, long greatestBefore, long clockNanos) {
+        lane.leaps.noteOrdinaryRows(lane.greatest > greatestBefore, clockNanos);
+        if (greatestBefore == Nanos.BEGINNING) {
+            firstLeaps.noteOrdinaryRows(false, clockNanos);
+        }
+    }
+
+    /** As {@link Leaps#noteLeap}. */
+    long noteLeap(LaneTime lane, long time, long clockNanos) {
+        if (lane.greatest == Nanos.BEGINNING) {
+            firstBelieved = Math.max(firstBelieved, firstLeaps.noteLeap(time, clockNanos));
+        }
+        return lane.leaps.noteLeap(time, clockNanos);
+    }
+
     /** Takes a writer's own watermark, which means nothing to ingest time. */
     void advance(int index, long epochNanos) {
         LaneTime lane = wake(index);
@@ -76,28 +102,37 @@ public final class SourceLanes {
         }
     }
 
-    /** Takes how long a lane has been quiet. The journal may be another job's, so that need not make it idle. */
+    /**
+     * Takes how long a lane has been quiet. For one that is left out, all have been quiet at least that long, and time runs on from the
+     * greatest of theirs. The journal may be another job's, so that need not make it idle.
+     */
     void quiet(int index, long quietNanos) {
         if (!rules.isIdleAfter(quietNanos)) {
             return;
         }
         LaneTime lane = lanes.get(index);
         lane.idle = true;
-        if (lane.greatest == Nanos.BEGINNING) {
-            least.markIdle(lane.strand);
-        } else if (!lane.strand.leftOut || isFurthest(lane)) {
-            least.raise(lane.strand, Math.min(lane.watermarkAt(lane.greatest, quietNanos), Nanos.END - 1));
+        LaneTime furthest = lane.strand.leftOut ? furthestLeftOut(lane) : lane;
+        if (furthest.greatest != Nanos.BEGINNING) {
+            least.raise(furthest.strand, Math.min(furthest.watermarkAt(furthest.greatest, quietNanos), Nanos.END - 1));
+            return;
+        }
+        for (int i = 0; i < lanes.size(); i++) {
+            if (i == index || (lane.strand.leftOut && lanes.get(i).strand.leftOut)) {
+                least.markIdle(lanes.get(i).strand);
+            }
         }
     }
 
-    /** Of lanes that are left out, only the one with the greatest time runs on with the clock. */
-    private boolean isFurthest(LaneTime lane) {
+    private LaneTime furthestLeftOut(LaneTime first) {
+        LaneTime furthest = first;
         for (int i = 0; i < lanes.size(); i++) {
-            if (lanes.get(i).greatest > lane.greatest && lanes.get(i).strand.watermark != Nanos.END) {
-                return false;
+            LaneTime lane = lanes.get(i);
+            if (lane.strand.leftOut && lane.strand.watermark != Nanos.END && lane.greatest > furthest.greatest) {
+                furthest = lane;
             }
         }
-        return true;
+        return furthest;
     }
 
     void leaveOut(int index) {
@@ -125,7 +160,13 @@ public final class SourceLanes {
         LongStream extras = lanes.stream()
                 .flatMapToLong(
                         lane -> LongStream.concat(LongStream.of(lane.strand.leftOut ? 1 : 0), lane.leaps.save()));
-        return LongStream.concat(Arrays.stream(times), LongStream.concat(LongStream.of(EXTRAS_MARK), extras))
+        return Stream.of(
+                        Arrays.stream(times),
+                        LongStream.of(EXTRAS_MARK),
+                        extras,
+                        LongStream.of(firstBelieved),
+                        firstLeaps.save())
+                .flatMapToLong(part -> part)
                 .toArray();
     }
 
@@ -143,6 +184,10 @@ public final class SourceLanes {
                 lane.strand.leftOut = saved[extras] == 1;
                 lane.leaps.restore(saved, extras + 1);
             }
+        }
+        if (mark < saved.length) {
+            firstBelieved = saved[saved.length - 1 - Leaps.SAVED];
+            firstLeaps.restore(saved, saved.length - Leaps.SAVED);
         }
         least.restore(Arrays.copyOf(saved, mark), lanes.size() * SAVED_TIMES);
     }

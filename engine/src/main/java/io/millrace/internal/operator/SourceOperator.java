@@ -136,6 +136,8 @@ public final class SourceOperator {
             } else {
                 if (timeOrder != null && batch.count() == entry.rowCount()) {
                     timeline.setTimeOrder(timeOrder, batch.count());
+                } else {
+                    timeline.forgetTimeOrder();
                 }
                 sendTimed(lane, batch.count(), trustedTime(entry.leapRule()));
             }
@@ -164,15 +166,20 @@ public final class SourceOperator {
             // out.
             int end = lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
             if (mayLeap) {
-                end = lane.leaps.firstLeap(times.words(), from, end, lane, stage.clockNanos(), trusted, latest);
+                end = lane.leaps.firstLeap(
+                        times.words(), from, end, lane, lanes.expectedTime(lane, stage.clockNanos()), trusted, latest);
             }
             long greatest = lane.greatest;
             to = watermarks.find(lane, from, end, latest);
             if (to > from) {
-                lane.leaps.noteOrdinaryRows(lane.greatest > greatest, stage.clockNanos());
+                // A checkpoint of version 1 has no such notes, so entries of its kind must leave none for a replay
+                // either.
+                if (trusted != Nanos.END) {
+                    lanes.noteOrdinaryRows(lane, greatest, stage.clockNanos());
+                }
                 send(from, to);
             } else if (from < timed && times.words()[from] <= latest) {
-                watermarks.findAfterLeap(lane, from, stage.clockNanos());
+                watermarks.findAfterLeap(lane, from, lanes.noteLeap(lane, times.words()[from], stage.clockNanos()));
                 send(from, ++to);
             } else {
                 refuse(times, to++);

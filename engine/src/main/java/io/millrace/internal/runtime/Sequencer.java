@@ -12,6 +12,7 @@ import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.journal.Outlined;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.Signal;
 import io.millrace.internal.stage.Stopwatch;
@@ -236,9 +237,9 @@ public final class Sequencer {
     }
 
     /** Sets the quiet time after which a lane holds no other back, and sees to it that the engine ticks. */
-    public void leaveOutAfter(Silence silence, long nanos) {
+    public void leaveOutAfter(Silence silence, long nanos, TimeRules rules) {
         locked(() -> {
-            silence.leaveOutAfter(nanos);
+            silence.leaveOutAfter(nanos, rules);
             startTicking.run();
             return silence;
         });
@@ -382,7 +383,7 @@ public final class Sequencer {
 
     /** Brings the catalog and the quiet times of lanes up to date with a new entry. */
     private void note(Event event) {
-        silences.note(event.entry(), readingNanos);
+        silences.note(event.entry(), readingNanos, clockNanos);
         catalog.apply(event.entry());
     }
 

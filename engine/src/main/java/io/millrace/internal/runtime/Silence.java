@@ -1,15 +1,18 @@
 package io.millrace.internal.runtime;
 
+import io.millrace.internal.entry.Entry;
+import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** How long one lane has been quiet in this run. Any thread may call what is public; the sequencer's lock guards the rest. */
 public final class Silence {
     private final AtomicInteger waitingWriters = new AtomicInteger();
+    private final AtomicInteger busyCallers = new AtomicInteger();
     private long countedUntilNanos;
     private long quietNanos;
     private long leaveOutAfterNanos = Nanos.END;
-    private boolean leftOut;
+    private TimeRules rules = TimeRules.INGEST;
     private boolean warned;
 
     Silence(long nowNanos) {
@@ -28,11 +31,44 @@ public final class Silence {
     void reset(long nowNanos) {
         countedUntilNanos = nowNanos;
         quietNanos = 0;
-        leftOut = false;
     }
 
-    /** Sets the quiet time after which the lane holds no other back. */
-    void leaveOutAfter(long nanos) {
+    /** Says that input for the lane is known to be on its way, until {@link #endBusy}. That is a wait, and also takes the lane back in. */
+    public void beginBusy() {
+        busyCallers.incrementAndGet();
+        beginWait();
+    }
+
+    public void endBusy() {
+        endWait();
+        busyCallers.decrementAndGet();
+    }
+
+    boolean isWaiting() {
+        return waitingWriters.get() > 0;
+    }
+
+    boolean isBusy() {
+        return busyCallers.get() > 0;
+    }
+
+    /**
+     * Whether an entry of this lane ends its quiet. Input that is unreadable or too far ahead tells nothing of a lane's time, so where a
+     * lane may be left out, a sender of nothing else must not hold the others back.
+     */
+    boolean isEndedBy(Entry entry, long clockNanos) {
+        if (!mayBeLeftOut()) {
+            return entry.wakesLane() || entry.hasRejects();
+        }
+        return entry.wakesLane()
+                && (entry.rowCount() == 0
+                        || rules.isIngest()
+                        || entry.leastTime() <= rules.latestTime(false, clockNanos));
+    }
+
+    /** Sets the quiet time after which the lane holds no other back, and takes its source's rules. */
+    void leaveOutAfter(long nanos, TimeRules sourceRules) {
+        rules = sourceRules;
         leaveOutAfterNanos = nanos;
     }
 
@@ -44,18 +80,11 @@ public final class Silence {
         return mayBeLeftOut() && quietNanos >= leaveOutAfterNanos;
     }
 
-    /** True once for each spell of quiet. */
-    boolean takeLeavingOut() {
-        boolean first = !leftOut;
-        leftOut = true;
-        return first;
-    }
-
     /** Adds the time since it was last counted, up to a limit, and returns whether the lane is quiet now. */
     boolean gather(long nowNanos, long mostNanos) {
         long elapsedNanos = nowNanos > countedUntilNanos ? nowNanos - countedUntilNanos : 0;
         countedUntilNanos = nowNanos;
-        if (waitingWriters.get() > 0) {
+        if (isWaiting()) {
             return false;
         }
         quietNanos = Nanos.plus(quietNanos, Math.max(0, Math.min(elapsedNanos, mostNanos)));

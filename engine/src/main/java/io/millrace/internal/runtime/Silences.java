@@ -35,21 +35,12 @@ final class Silences {
     }
 
     /** Takes note of an entry that has just been journaled, at a reading of the engine's clock. */
-    void note(Entry entry, long readingNanos) {
-        EntryType type = entry.type();
-        if (endsQuiet(entry)) {
-            of(entry.source(), entry.lane()).reset(clock.at(readingNanos));
-        } else if (type == EntryType.OPEN_LANE) {
+    void note(Entry entry, long readingNanos, long entryClockNanos) {
+        if (entry.type() == EntryType.OPEN_LANE) {
             bySource.get(entry.source()).add(new Silence(clock.at(readingNanos)));
+        } else if (entry.type().hasLane() && of(entry.source(), entry.lane()).isEndedBy(entry, entryClockNanos)) {
+            of(entry.source(), entry.lane()).reset(clock.at(readingNanos));
         }
-    }
-
-    /** Unreadable input tells nothing of a lane's time, so a sender of nothing else must not hold the others back. */
-    private boolean endsQuiet(Entry entry) {
-        return entry.rowCount() > 0
-                || entry.type() == EntryType.WATERMARK
-                || entry.type() == EntryType.RESET_LANE
-                || (entry.hasRejects() && !of(entry.source(), entry.lane()).mayBeLeftOut());
     }
 
     Silence of(int source, int lane) {

@@ -9,10 +9,11 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers the quiet time of one source's live lanes, tick by tick. It journals that of the idle ones and which are left out, and warns of those
- * that stall windows. The sequencer's lock guards it.
+ * Gathers the quiet time of one source's live lanes, tick by tick. It journals which lanes are left out, and the quiet time once all are
+ * idle, and warns of lanes that stall windows. The sequencer's lock guards it.
  */
 final class SourceWatch {
     private final SourceRecord source;
@@ -55,41 +56,69 @@ final class SourceWatch {
                     + " if it will have no rows"
                     + (rules.hasIdle() ? "." : " or let it be quiet with idle (--idle)."));
         }
-        LaneRecord firstOpen = null;
-        boolean allStalled = !rules.hasIdle() && stallNanos > 0;
+        boolean hasGrown = false;
+        for (int i = 0; i < source.lanes().size(); i++) {
+            LaneRecord lane = source.lanes().get(i);
+            if (!lane.isBounded() && !lane.isEnded()) {
+                hasGrown |= tick(lane, nowNanos, mostNanos);
+            }
+        }
+        LaneRecord latest = hasGrown ? leastQuiet() : null;
+        if (latest == null) {
+            return;
+        }
+        Silence silence = silenceOf(latest);
+        if (rules.isIdleAfter(silence.quietNanos())) {
+            sequencer.appendUnlessFailed(notice.quiet(source.index(), latest.index(), silence.quietNanos()));
+        } else if (!rules.hasIdle() && silence.mayBeLeftOut() && !warnedOfAll && isNewStall(silence)) {
+            // Lanes that may be left out stall nothing, until all are quiet.
+            warnedOfAll = true;
+            warnOfStall(latest);
+        }
+    }
+
+    /** Returns whether the lane's quiet time has grown. */
+    private boolean tick(LaneRecord lane, long nowNanos, long mostNanos) {
+        Silence silence = silenceOf(lane);
+        long beforeNanos = silence.quietNanos();
+        if (lane.isLeftOut() && silence.isBusy()) {
+            // A watermark that raises nothing.
+            sequencer.appendUnlessFailed(notice.watermark(source.index(), lane.index(), Nanos.BEGINNING));
+        }
+        if (!silence.gather(nowNanos, mostNanos) || silence.quietNanos() == beforeNanos) {
+            return false;
+        }
+        if ((rules.isIdleAfter(silence.quietNanos()) || silence.isDueToBeLeftOut())
+                && source.lanes().size() > 1
+                && !lane.isLeftOut()) {
+            sequencer.appendUnlessFailed(notice.leaveOut(source.index(), lane.index()));
+        }
+        if (!rules.hasIdle() && !silence.mayBeLeftOut() && isNewStall(silence)) {
+            warnOfStall(lane);
+        }
+        return true;
+    }
+
+    /** Of the lanes that have not ended, the one that has been quiet for the shortest time; null unless all are quiet. */
+    private @Nullable LaneRecord leastQuiet() {
+        LaneRecord least = null;
         for (int i = 0; i < source.lanes().size(); i++) {
             LaneRecord lane = source.lanes().get(i);
             if (lane.isEnded()) {
                 continue;
             }
-            Silence silence = sequencer.silences().of(source.index(), i);
-            if (!lane.isBounded()) {
-                tick(lane, silence, nowNanos, mostNanos);
+            if (lane.isBounded() || silenceOf(lane).isWaiting()) {
+                return null;
             }
-            firstOpen = firstOpen == null ? lane : firstOpen;
-            allStalled &= silence.mayBeLeftOut() && silence.quietNanos() >= stallNanos;
+            if (least == null || silenceOf(lane).quietNanos() < silenceOf(least).quietNanos()) {
+                least = lane;
+            }
         }
-        // Lanes that are left out stall nothing, until no other is active.
-        if (firstOpen != null && allStalled && !warnedOfAll) {
-            warnedOfAll = true;
-            warnOfStall(firstOpen);
-        }
+        return least;
     }
 
-    private void tick(LaneRecord lane, Silence silence, long nowNanos, long mostNanos) {
-        long beforeNanos = silence.quietNanos();
-        if (!silence.gather(nowNanos, mostNanos) || silence.quietNanos() == beforeNanos) {
-            return;
-        }
-        boolean isIdle = rules.isIdleAfter(silence.quietNanos());
-        if ((isIdle || silence.isDueToBeLeftOut()) && source.lanes().size() > 1 && silence.takeLeavingOut()) {
-            sequencer.appendUnlessFailed(notice.leaveOut(source.index(), lane.index()));
-        }
-        if (isIdle) {
-            sequencer.appendUnlessFailed(notice.quiet(source.index(), lane.index(), silence.quietNanos()));
-        } else if (!rules.hasIdle() && !silence.mayBeLeftOut() && isNewStall(silence)) {
-            warnOfStall(lane);
-        }
+    private Silence silenceOf(LaneRecord lane) {
+        return sequencer.silences().of(source.index(), lane.index());
     }
 
     private void warnOfStall(LaneRecord lane) {

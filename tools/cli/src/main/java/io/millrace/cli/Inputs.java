@@ -68,16 +68,30 @@ record Inputs(
                 sources,
                 kafka,
                 shell,
-                arguments(sources).contains(STDIN) ? shell.stdinFile().orElse(null) : null);
+                sources.stream().anyMatch(Inputs::hasStdinAndNoOtherFeed)
+                        ? shell.stdinFile().orElse(null)
+                        : null);
     }
 
     /** The same, for a run that goes on from one with these shapes. Where that had a pipe on stdin, a file there continues the pipe. */
     Inputs continuing(Map<String, Shape> shapes) {
         boolean hadPipe = sources.stream()
-                .filter(source -> source.arguments().contains(STDIN) && !isEndless(source))
+                .filter(source -> source.arguments().contains(STDIN))
                 .map(source -> shapes.get(source.name()))
                 .anyMatch(shape -> shape != null && shape.endless());
         return hadPipe ? new Inputs(job, sources, kafka, shell, null) : this;
+    }
+
+    /** Beside another feed, what a directory stores could not tell whether stdin had been a file or a pipe. */
+    private static boolean hasStdinAndNoOtherFeed(OfSource source) {
+        return source.arguments().contains(STDIN)
+                && source.arguments().stream()
+                        .allMatch(argument ->
+                                argument.equals(STDIN) || (!isAddress(argument) && isAtRest(path(argument))));
+    }
+
+    private static boolean isAtRest(Path path) {
+        return Files.isRegularFile(path) || Files.isDirectory(path);
     }
 
     private static List<String> arguments(List<OfSource> sources) {
@@ -110,7 +124,7 @@ record Inputs(
     boolean areAtRest() {
         return (stdinFile != null || !arguments(sources).contains(STDIN))
                 && arguments(sources).stream().noneMatch(Inputs::isAddress)
-                && paths().stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
+                && paths().stream().allMatch(Inputs::isAtRest);
     }
 
     /** Refuses an input that is not there. */

@@ -66,14 +66,15 @@ record Shell(
     }
 
     /**
-     * The regular file that stdin is, if none of it has been read. Only on Linux can that be opened anew, and elsewhere it is taken for a
-     * pipe.
+     * The regular file that stdin is, if none of it has been read. Only on Linux can that be opened anew, and only by a user who may
+     * read it. Otherwise it is taken for a pipe.
      */
     Optional<Path> stdinFile() {
         Path link = Path.of("/proc/self/fd/0");
         try {
             if (!(in instanceof FileInputStream file)
                     || !Files.isRegularFile(link)
+                    || !Files.isReadable(link)
                     || file.getChannel().position() > 0) {
                 return Optional.empty();
             }

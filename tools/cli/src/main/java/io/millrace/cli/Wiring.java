@@ -61,7 +61,8 @@ final class Wiring {
      */
     Map<String, Source> wire(
             Pipeline pipeline, Map<String, Shape> shapes, boolean live, BooleanSupplier givenUp, Monitor monitor) {
-        UnaryOperator<Output> styled = output -> output.zone(job.zone()).givenUpWhen(givenUp).live(live);
+        UnaryOperator<Output> styled =
+                output -> output.zone(job.zone()).givenUpWhen(givenUp).live(live);
         try {
             Map<String, Source> sources = new LinkedHashMap<>();
             job.sources().forEach((name, intake) -> {

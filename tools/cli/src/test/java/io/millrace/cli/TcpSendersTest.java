@@ -124,6 +124,7 @@ class TcpSendersTest {
         Run resumed = new Run("run");
         send(resumed.connect(), "FAST", 25, 40);
         resumed.child.await(() -> resumed.child.err().contains("Recovered"));
+        resumed.connect().close();
         send(resumed.connect(), "SLOW", 20, 35);
         resumed.awaitBar(32, "SLOW");
 
@@ -158,10 +159,13 @@ class TcpSendersTest {
 
         Run run = new Run("run");
         Socket gone = run.connect();
+        Socket alsoGone = run.connect();
         Socket quiet = run.connect();
         Socket ahead = run.connect();
         send(gone, "GONE", 0, 1);
         gone.close();
+        send(alsoGone, "GONE", 1, 2);
+        alsoGone.close();
         send(quiet, "QUIET", 0, 2);
         send(ahead, "AHEAD", 0, 8);
         run.awaitBar(5, "AHEAD");
@@ -169,8 +173,8 @@ class TcpSendersTest {
         run.awaitBar(9, "NEXT");
         assertThat(run.stop()).contains(" 0 late");
         assertThat(Outcome.of("journal dump --entries", dir.resolve("run")).results())
-                .as("the lane of the sender that has gone is used again")
-                .doesNotContain("sender-4");
+                .as("the lane of a sender that has gone is used again")
+                .doesNotContain("sender-5");
 
         // The pause has outlasted the ten seconds that the other run waited. Only now is either sender read again.
         send(first, "A", 3, 200);

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * over after a restart. Making one opens the first lane, and then one thread runs it.
  */
 final class PortFeed {
-    /** At 16 KiB from each sender in a round, this empties the largest socket buffer that Linux gives by default. */
-    private static final int MOST_ROUNDS_AFTER_STOP = 400;
+    // After a stop it reads until a round brings nothing, or it has passed both of these. A steady sender leaves no
+    // round empty.
+    private static final int ROUNDS_AFTER_STOP = 16;
+    private static final long NANOS_AFTER_STOP = 500_000_000;
 
     private final TcpTable table;
     private final Pump.Supply supply;
@@ -22,6 +24,7 @@ final class PortFeed {
     private final SenderLanes senders;
     private @Nullable RowWriter writerInHand;
     private int roundsSinceStop;
+    private long stoppedAtNanos;
 
     PortFeed(Engine engine, Pump.Supply supply, Pump.Prepared input, String laneName) {
         this.supply = supply;
@@ -54,7 +57,10 @@ final class PortFeed {
         try {
             waiting.beforeWait(silent);
         } catch (RuntimeException stop) {
-            if ((silent && roundsSinceStop > 0) || ++roundsSinceStop > MOST_ROUNDS_AFTER_STOP) {
+            if (roundsSinceStop++ == 0) {
+                stoppedAtNanos = System.nanoTime();
+            } else if (silent
+                    || (roundsSinceStop > ROUNDS_AFTER_STOP && System.nanoTime() - stoppedAtNanos > NANOS_AFTER_STOP)) {
                 throw stop;
             }
         }
@@ -84,7 +90,7 @@ final class PortFeed {
         if (copier.isPassedOver()) {
             writer.discard();
         } else if (reject == null) {
-            seat.noteRow();
+            seat.noteRow(copier.time());
             writer.append();
         } else {
             writer.reject(reject);

@@ -11,6 +11,7 @@ import io.millrace.connectors.internal.tcp.Port;
 import io.millrace.extension.LanePosition;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,6 +32,7 @@ final class SenderLanes implements PeerListener {
     /** Beyond this, a new sender takes the lane of the one that has been gone longest, however short a time that is. */
     private static final int MOST_LANES = 2 * Port.MAX_SENDERS;
 
+    private static final long NO_ROWS = Long.MIN_VALUE;
     private static final String LATER_LANE = "-sender-";
 
     private final Engine engine;
@@ -40,18 +42,21 @@ final class SenderLanes implements PeerListener {
     private final List<Lane> lanes = new ArrayList<>();
     private final Map<Peer, Seat> byPeer = new HashMap<>();
 
-    /** Those that the next senders may take at once. */
-    private final Deque<Seat> free = new ArrayDeque<>();
+    /** Those that have no sender and have had no row, which the next senders take. */
+    private final Deque<Seat> blank = new ArrayDeque<>();
 
     /** Those whose senders have sent rows and gone, in the order of their going. */
     private final Deque<Seat> vacated = new ArrayDeque<>();
+
+    /** Those of the run before that may still hold the others back, the furthest in time first. They are vacated too. */
+    private final Deque<Seat> awaited = new ArrayDeque<>();
 
     /** A lane, and the last sender that had it. */
     final class Seat {
         private final Lane lane;
         private @Nullable RowWriter writer;
         private @Nullable Peer peer;
-        private boolean hasRows;
+        private long greatestTime = NO_ROWS;
         private long vacatedAtNanos;
 
         private Seat(String name) {
@@ -69,22 +74,29 @@ final class SenderLanes implements PeerListener {
         }
 
         /** Comes before each readable row. */
-        void noteRow() {
-            if (!hasRows) {
-                hasRows = true;
-                // The first lines of a run are published after they were read, when their sender may have gone.
-                if (free.remove(this)) {
-                    lane.leaveOutAfter(PATIENCE);
-                    vacate(this);
-                }
+        void noteRow(long time) {
+            if (greatestTime == NO_ROWS) {
+                noteFirstRow();
+            }
+            greatestTime = Math.max(greatestTime, Math.max(time, NO_ROWS + 1));
+        }
+
+        private void noteFirstRow() {
+            // The first lines of a run are published after they were read, when their sender may have gone.
+            if (blank.remove(this)) {
+                lane.leaveOutAfter(PATIENCE);
+                vacate(this);
+            }
+            // This may be a sender that has come back. The lanes that are left still hold the watermark for the slower
+            // ones.
+            Seat replaced = awaited.poll();
+            if (replaced != null) {
+                replaced.lane.leaveOutAfter(Duration.ZERO);
             }
         }
     }
 
-    /**
-     * Opens the first lane, and finds those of earlier runs. Senders that come back take the latter, beginning with the furthest in time,
-     * so those that are left still hold the watermark for the slower ones.
-     */
+    /** Opens the first lane, or finds those of earlier runs. */
     SenderLanes(Engine engine, Source source, String firstName, LanePosition position) {
         this.engine = engine;
         this.source = source;
@@ -93,11 +105,21 @@ final class SenderLanes implements PeerListener {
         engine.metrics().lanes().stream()
                 .filter(lane -> lane.source().equals(source.name()))
                 .filter(lane -> lane.name().equals(firstName) || lane.name().startsWith(firstName + LATER_LANE))
-                .sorted(Comparator.comparing(Metrics.Lane::idle)
-                        .thenComparing(lane -> lane.watermark().orElse(Instant.MIN), Comparator.reverseOrder()))
-                .forEach(lane -> free.add(new Seat(lane.name())));
+                .sorted(Comparator.comparing(lane -> lane.watermark().orElse(Instant.MIN), Comparator.reverseOrder()))
+                .forEach(this::inherit);
         if (lanes.isEmpty()) {
-            free.add(new Seat(firstName));
+            blank.add(new Seat(firstName));
+        }
+    }
+
+    private void inherit(Metrics.Lane earlier) {
+        Seat seat = new Seat(earlier.name());
+        seat.greatestTime = earlier.watermark()
+                .map(time -> Instant.EPOCH.until(time, ChronoUnit.NANOS))
+                .orElse(NO_ROWS);
+        vacate(seat);
+        if (!earlier.idle()) {
+            awaited.add(seat);
         }
     }
 
@@ -122,7 +144,7 @@ final class SenderLanes implements PeerListener {
     }
 
     private Seat take(Peer peer) {
-        Seat seat = free.isEmpty() && isOldestVacatedDue() ? vacated.poll() : free.poll();
+        Seat seat = blank.isEmpty() ? takeVacated() : blank.poll();
         if (seat == null) {
             seat = new Seat(firstName + LATER_LANE + (lanes.size() + 1));
         } else {
@@ -131,15 +153,27 @@ final class SenderLanes implements PeerListener {
             seat.lane.leaveOutAfter(PATIENCE);
         }
         seat.peer = peer;
-        seat.hasRows = false;
+        seat.greatestTime = NO_ROWS;
         byPeer.put(peer, seat);
         return seat;
     }
 
-    private boolean isOldestVacatedDue() {
-        Seat oldest = vacated.peek();
-        return oldest != null
-                && (lanes.size() >= MOST_LANES || System.nanoTime() - oldest.vacatedAtNanos >= PATIENCE.toNanos());
+    /** The one that has been vacant longest, if that is long enough. The furthest in time stays, since idle time runs on from it. */
+    private @Nullable Seat takeVacated() {
+        Seat furthest = vacated.stream()
+                .max(Comparator.comparingLong(seat -> seat.greatestTime))
+                .orElse(null);
+        Seat oldest = vacated.stream()
+                .filter(seat -> !seat.equals(furthest))
+                .findFirst()
+                .orElse(null);
+        if (oldest == null
+                || (lanes.size() < MOST_LANES && System.nanoTime() - oldest.vacatedAtNanos < PATIENCE.toNanos())) {
+            return null;
+        }
+        vacated.remove(oldest);
+        awaited.remove(oldest);
+        return oldest;
     }
 
     @Override
@@ -148,12 +182,12 @@ final class SenderLanes implements PeerListener {
         if (seat == null) {
             return;
         }
-        if (seat.hasRows) {
+        if (seat.greatestTime != NO_ROWS) {
             vacate(seat);
         } else {
             // A probe of the port, say, which is to delay no result.
             seat.lane.leaveOutAfter(Duration.ZERO);
-            free.addFirst(seat);
+            blank.addFirst(seat);
         }
     }
 

@@ -24,6 +24,10 @@ final class UnsortedHistory {
 
     private final Engine engine;
     private final String inputName;
+
+    /** It goes by the start of the run, so that a feed which was live is not taken for history after a weekend's pause. */
+    private final long oldBefore = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - OLD_NANOS;
+
     private long greatest = NONE;
     private long last = NONE;
     private long beforeLast = NONE;
@@ -62,8 +66,7 @@ final class UnsortedHistory {
         last = time;
         if (inARow == ROWS_IN_A_ROW && ++signs == nextLook) {
             nextLook += Math.min(signs, MOST_ROWS_BETWEEN_LOOKS);
-            if (greatest < TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - OLD_NANOS
-                    && hasLostRows(writer)) {
+            if (greatest < oldBefore && hasLostRows(writer)) {
                 throw new UnsortedHistoryException(inputName + " is history that is not sorted by time: at line " + line
                         + ", "
                         + ROWS_IN_A_ROW + " rows in a row lie over a minute behind " + Instant.EPOCH.plusNanos(greatest)
