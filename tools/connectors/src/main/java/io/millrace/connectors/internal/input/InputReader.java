@@ -255,6 +255,25 @@ public final class InputReader implements AutoCloseable {
         }
     }
 
+    /**
+     * Waits until a pipe brings a record that a finished run had not read, or all have ended, and says which. It needs no engine, and a pump
+     * goes on from that record.
+     */
+    public boolean bringsNewRecords(Path runDirectory, Checkpoint finished, String source) {
+        for (int i = 0; i < inputs.size(); i++) {
+            Input input = inputs.get(i).table().input();
+            for (Checkpoint.LaneState lane : finished.lanes()) {
+                if (lane.source().equals(source)
+                        && lane.name().equals(Pump.laneName(i + 1))
+                        && (input instanceof Input.Pipe || input instanceof Input.Stream)
+                        && Pump.bringsNewRecord(inputs.get(i), runDirectory, lane, readBytes::addAndGet)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     private void requireUnchanged(Pump.Prepared prepared, Checkpoint.LaneState lane) {
         Input input = prepared.table().input();
         InputPosition position = new InputPosition(inputs.size(), prepared.layoutChecksum());
