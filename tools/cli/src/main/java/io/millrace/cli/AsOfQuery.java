@@ -48,12 +48,15 @@ record AsOfQuery(boolean before, @Nullable Duration tolerance) implements Query 
         return settings;
     }
 
-    /** A quote with an empty side still replaces the one before it. */
+    /** A quote with an empty side replaces the one before it, unless {@link Feeds} has filled that side in. */
     @Override
     public Map<String, Selection> sources() {
         Map<String, Selection> sources = new LinkedHashMap<>();
-        sources.put(Job.TRADES, Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE));
-        sources.put(QUOTES, Selection.of(Role.SYMBOL).nullable(Role.BID, Role.ASK));
+        sources.put(
+                Job.TRADES,
+                Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).checked());
+        sources.put(
+                QUOTES, Selection.of(Role.SYMBOL).nullable(Role.BID, Role.ASK).checked());
         return sources;
     }
 

@@ -2,19 +2,35 @@ package io.millrace.cli;
 
 import io.millrace.Flow;
 import io.millrace.Source;
+import io.millrace.connectors.internal.input.Where;
+import io.millrace.extension.RowFilter;
+import io.millrace.row.Schema;
 import io.millrace.sql.Sql;
 import io.millrace.sql.query.SqlException;
 import java.time.ZoneId;
 
 /** A source's {@code --where}. A job without one never loads this class, nor the SQL planner behind it. */
-final class Condition {
-    private Condition() {}
-
+record Condition(String text, String source, ZoneId zone) implements Where {
     static Flow apply(String sql, Source source, ZoneId zone) {
+        return source.filter(new Condition(sql, source.name(), zone).filter(source.schema(), true));
+    }
+
+    @Override
+    public boolean suits(Schema columns) {
         try {
-            return source.filter(Sql.condition(sql, source.schema(), zone));
+            Sql.condition(text, columns, zone);
+            return true;
         } catch (SqlException e) {
-            throw new SqlMistake(source.name(), "--where", e);
+            return false;
+        }
+    }
+
+    @Override
+    public RowFilter filter(Schema columns, boolean value) {
+        try {
+            return Sql.condition(value ? text : "NOT (" + text.replaceFirst(";\\s*$", "") + "\n)", columns, zone);
+        } catch (SqlException e) {
+            throw new SqlMistake(source, "--where", e);
         }
     }
 }

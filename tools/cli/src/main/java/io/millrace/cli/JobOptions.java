@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import io.millrace.connectors.internal.input.ReadSettings;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,19 @@ final class JobOptions {
         }
         String sink = query.results().get(0);
         Job job = new Job(query, run.zone, intakes, Map.of(sink, result.format()));
-        Inputs sources = new Inputs(job, inputs, run.kafka, shell);
+        List<Inputs.OfSource> conditioned = new ArrayList<>(inputs);
+        Inputs.OfSource first = inputs.get(0);
+        conditioned.set(
+                0,
+                new Inputs.OfSource(
+                        first.name(),
+                        first.arguments(),
+                        () -> source.withCondition(first.settings().get(), first.name(), run.zone),
+                        first.declared()));
+        Inputs sources = new Inputs(job, conditioned, run.kafka, shell);
+        if (!(query instanceof SqlQuery) && !source.reading.saysWhatSizesAre()) {
+            Feeds.refuseJournaledTotals(first);
+        }
         Outputs outputs = new Outputs(shell);
         result.addTo(outputs, sink, Scope.JOB, run.kafka, run.storage::deliveryTo);
         source.aside.addTo(outputs, Scope.JOB);

@@ -21,7 +21,10 @@ sealed interface Query permits WindowedQuery, AsOfQuery, SqlQuery {
     record Result(Flow rows, boolean showsKind, RecordKey key) {
         /** Rows that are no results of a grouping, and are keyed by their symbol. */
         Result(Flow rows, boolean showsKind) {
-            this(rows, showsKind, new RecordKey(rows.schema().has("symbol") ? List.of("symbol") : List.of(), List.of(), false));
+            this(
+                    rows,
+                    showsKind,
+                    new RecordKey(rows.schema().has("symbol") ? List.of("symbol") : List.of(), List.of(), false));
         }
     }
 

@@ -12,27 +12,25 @@ import picocli.CommandLine.Option;
 
 /** The options that name the columns of the quotes alone. */
 final class QuoteOptions {
-    @Option(names = "--bid", paramLabel = "COL", description = "The quotes' bid column.")
-    private @Nullable String bid;
-
-    @Option(names = "--ask", paramLabel = "COL", description = "The quotes' ask column.")
-    private @Nullable String ask;
-
     @Option(names = "--quote-time", paramLabel = "COL[,COL]", description = "For the quotes, in place of --time.")
     private @Nullable String time;
 
-    @Option(names = "--quote-symbol", paramLabel = "COL", description = "For the quotes, in place of --symbol.")
+    @Option(names = "--quote-symbol", paramLabel = "COL[,COL]", description = "For the quotes, in place of --symbol.")
     private @Nullable String symbol;
 
     @Option(names = "--quote-columns", paramLabel = "a,b,_,c", description = "For the quotes, in place of --columns.")
     private @Nullable String columns;
 
+    @Option(names = "--quote-rows", paramLabel = "PATH", description = "For the quotes, in place of --rows.")
+    private @Nullable String rows;
+
     ReadSettings.Builder applyTo(ReadSettings.Builder settings) {
         settings.ownOption("--time", "--quote-time")
                 .ownOption("--symbol", "--quote-symbol")
-                .ownOption("--columns", "--quote-columns");
-        Optional.ofNullable(bid).ifPresent(name -> settings.column(Role.BID, name));
-        Optional.ofNullable(ask).ifPresent(name -> settings.column(Role.ASK, name));
+                .ownOption("--columns", "--quote-columns")
+                .ownOption("--rows", "--quote-rows")
+                .secondary();
+        Optional.ofNullable(rows).ifPresent(settings::rows);
         Optional.ofNullable(time).ifPresent(name -> settings.column(Role.TIME, name));
         Optional.ofNullable(symbol).ifPresent(name -> settings.column(Role.SYMBOL, name));
         return columns == null ? settings : settings.columns(List.of(columns.split(",", -1)));
@@ -42,8 +40,7 @@ final class QuoteOptions {
     Map<String, String> spelled() {
         Map<String, String> spelled = new TreeMap<>();
         BiConsumer<String, @Nullable String> put = (option, value) -> spelled.compute(option, (key, none) -> value);
-        put.accept("--bid", bid);
-        put.accept("--ask", ask);
+        put.accept("--quote-rows", rows);
         put.accept("--quote-time", time);
         put.accept("--quote-symbol", symbol);
         put.accept("--quote-columns", columns);

@@ -1,7 +1,9 @@
 package io.millrace.cli;
 
+import io.millrace.connectors.internal.input.EmptySide;
 import io.millrace.connectors.internal.input.ReadSettings;
 import io.millrace.connectors.internal.input.Role;
+import io.millrace.connectors.internal.input.SizeMeaning;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.row.ColumnType;
@@ -11,8 +13,10 @@ import java.time.ZoneId;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +26,54 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The options that say which columns to read, and how. */
 final class ReadingOptions {
+    static final String SIZE_IS = "--size-is";
+    static final String EMPTY_SIDE = "--empty-side";
+
     @Option(names = "--time", paramLabel = "COL[,COL]", description = "The time column, or a date and a time column.")
     private @Nullable String time;
 
-    @Option(names = "--symbol", paramLabel = "COL", description = "The symbol column.")
+    @Option(names = "--symbol", paramLabel = "COL[,COL]", description = "The symbol column, or several to be joined.")
     private @Nullable String symbol;
 
-    @Option(names = "--price", paramLabel = "COL", description = "The price column.")
+    @Option(
+            names = "--price",
+            paramLabel = "COL|bid|ask|mid",
+            description = "The price column, or the price to take of quotes.")
     private @Nullable String price;
 
     @Option(names = "--size", paramLabel = "COL", description = "The size column.")
     private @Nullable String size;
+
+    @Option(
+            names = "--size-is",
+            paramLabel = "signed|net|running|none",
+            description =
+                    "Sizes have the side as their sign, are summed with their signs, are a running total, or are none.")
+    private @Nullable SizeMeaning sizeMeaning;
+
+    @Option(names = "--bid", paramLabel = "COL", description = "The quotes' bid column.")
+    private @Nullable String bid;
+
+    @Option(names = "--ask", paramLabel = "COL", description = "The quotes' ask column.")
+    private @Nullable String ask;
+
+    @Option(
+            names = "--empty-side",
+            paramLabel = "keep|clear",
+            description = "A quote's empty bid or ask is unchanged, or is gone.")
+    private @Nullable EmptySide emptySide;
+
+    @Option(
+            names = "--sequence",
+            paramLabel = "COL",
+            description = "The column that orders a file's rows of equal time.")
+    private @Nullable String sequence;
+
+    @Option(
+            names = "--rows",
+            paramLabel = "PATH",
+            description = "The keys that lead to the arrays of rows in JSON, as in events.trades.")
+    private @Nullable String rows;
 
     @Option(
             names = "--columns",
@@ -75,7 +116,8 @@ final class ReadingOptions {
     @Option(
             names = "--name",
             paramLabel = "SYMBOL",
-            description = "The symbol of an input with no symbol column (default: the file's name).")
+            description =
+                    "The symbol of an input with no symbol column (default: the file's name). '{file}' and '{dir}' name each file or member of a zip.")
     private @Nullable String name;
 
     @Option(
@@ -121,7 +163,15 @@ final class ReadingOptions {
         if (priceFactor != null) {
             settings.priceFactor(priceFactor);
         }
+        Optional.ofNullable(sizeMeaning).ifPresent(settings::sizeIs);
+        Optional.ofNullable(emptySide).ifPresent(settings::emptySide);
+        Optional.ofNullable(sequence).ifPresent(settings::sequence);
+        Optional.ofNullable(rows).ifPresent(settings::rows);
         return settings;
+    }
+
+    boolean saysWhatSizesAre() {
+        return sizeMeaning != null;
     }
 
     /** Those that were given, by name. {@code --strict} changes no row, so a run that it stopped may resume without. */
@@ -139,6 +189,15 @@ final class ReadingOptions {
         put.accept("--input-zone", inputZone == null ? null : Zones.spell(inputZone));
         put.accept("--name", name);
         put.accept("--price-factor", priceFactor == null ? null : priceFactor.stripTrailingZeros());
+        // What only allays a doubt changes no row either, so a run may resume with it.
+        put.accept(
+                SIZE_IS,
+                sizeMeaning == null || sizeMeaning == SizeMeaning.NET
+                        ? null
+                        : sizeMeaning.name().toLowerCase(Locale.ROOT));
+        put.accept(EMPTY_SIDE, emptySide == EmptySide.KEEP ? "keep" : null);
+        put.accept("--sequence", sequence);
+        put.accept("--rows", rows);
         return spelled;
     }
 
@@ -150,7 +209,9 @@ final class ReadingOptions {
                 case SYMBOL -> symbol;
                 case PRICE -> price;
                 case SIZE -> size;
-                case BID, ASK -> null;
+                case BID -> bid;
+                case ASK -> ask;
+                case OPEN, HIGH, LOW, VWAP, TRADES -> null;
             };
             if (column != null) {
                 chosen.put(role, column);

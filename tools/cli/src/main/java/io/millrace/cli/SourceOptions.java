@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import io.millrace.connectors.internal.input.ReadSettings;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,10 +17,20 @@ final class SourceOptions {
     @Option(
             names = "--where",
             paramLabel = "CONDITION",
-            description = "Take only the rows that meet this SQL condition, as in \"size >= 100\".")
+            description =
+                    "Take only the rows that meet this SQL condition, as in \"size >= 100\". It sees all of the input's columns.")
     @Nullable
     String where;
 
     @Mixin
     final AsideOptions aside = new AsideOptions();
+
+    /** How these options have the inputs of a source read, with its condition. */
+    ReadSettings.Builder settings(String source, ZoneId zone) {
+        return withCondition(reading.settings(zone), source, zone);
+    }
+
+    ReadSettings.Builder withCondition(ReadSettings.Builder settings, String source, ZoneId zone) {
+        return where == null ? settings : settings.where(new Condition(where, source, zone));
+    }
 }

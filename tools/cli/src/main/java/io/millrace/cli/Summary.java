@@ -20,8 +20,17 @@ sealed interface Summary {
     /** The columns that it needs. The others are read where they exist, for late rows and for later jobs. */
     Selection selection();
 
-    /** What each window keeps for each symbol. */
-    List<Aggregate> aggregates();
+    /**
+     * What each window keeps for each symbol.
+     *
+     * @param ofBars whether each row is a bar, whose close is its price, and not a trade
+     */
+    List<Aggregate> aggregates(boolean ofBars);
+
+    /** The same, for rows that are trades. */
+    default List<Aggregate> aggregates() {
+        return aggregates(/* ofBars= */ false);
+    }
 
     /** The flow to write. */
     Flow results(WindowResults windows);
@@ -40,19 +49,19 @@ sealed interface Summary {
 
         @Override
         public Selection selection() {
-            return Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE);
+            return Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).orBars();
         }
 
         @Override
-        public List<Aggregate> aggregates() {
+        public List<Aggregate> aggregates(boolean ofBars) {
             return List.of(
-                    Aggregates.first("price").as("open"),
-                    Aggregates.max("price").as("high"),
-                    Aggregates.min("price").as("low"),
+                    Aggregates.first(ofBars ? "open" : "price").as("open"),
+                    Aggregates.max(ofBars ? "high" : "price").as("high"),
+                    Aggregates.min(ofBars ? "low" : "price").as("low"),
                     Aggregates.last("price").as("close"),
-                    Measure.VOLUME.aggregate(),
-                    Aggregates.vwap("price", "size").as("vwap"),
-                    Measure.TRADES.aggregate());
+                    Measure.VOLUME.aggregate(ofBars),
+                    Aggregates.vwap(ofBars ? "vwap" : "price", "size").as("vwap"),
+                    Measure.TRADES.aggregate(ofBars));
         }
 
         @Override
@@ -75,16 +84,17 @@ sealed interface Summary {
 
         @Override
         public Selection selection() {
-            return switch (by) {
+            Selection trades = switch (by) {
                 case VOLUME -> Selection.of(Role.SYMBOL, Role.SIZE).optional(Role.PRICE);
                 case TURNOVER -> Selection.of(Role.SYMBOL, Role.PRICE, Role.SIZE);
                 case TRADES -> Selection.of(Role.SYMBOL).optional(Role.PRICE, Role.SIZE);
             };
+            return trades.orBars(by.ofBars());
         }
 
         @Override
-        public List<Aggregate> aggregates() {
-            return List.of(by.aggregate());
+        public List<Aggregate> aggregates(boolean ofBars) {
+            return List.of(by.aggregate(ofBars));
         }
 
         @Override

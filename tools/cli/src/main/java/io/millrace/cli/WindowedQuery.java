@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Aggregate;
 import io.millrace.Flow;
 import io.millrace.WindowResults;
+import io.millrace.connectors.internal.input.Role;
 import io.millrace.connectors.internal.input.Selection;
-import io.millrace.testkit.Result;
 import io.millrace.connectors.internal.kafka.RecordKey;
+import io.millrace.testkit.Result;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -31,7 +32,7 @@ record WindowedQuery(Summary summary, Windowing windowing) implements Query {
 
     @Override
     public Map<String, Selection> sources() {
-        return Map.of(Job.TRADES, windowing.completing(summary.selection()));
+        return Map.of(Job.TRADES, windowing.completing(summary.selection()).checked());
     }
 
     @Override
@@ -39,12 +40,13 @@ record WindowedQuery(Summary summary, Windowing windowing) implements Query {
         Feed trades = requireNonNull(sources.get(Job.TRADES));
         boolean fillsBars =
                 summary instanceof Summary.Bars && windowing instanceof Windowing.Fixed fixed && fixed.fill();
-        List<Aggregate> aggregates = new ArrayList<>(summary.aggregates());
+        boolean ofBars = trades.rows().schema().has(Role.OPEN.columnName());
+        List<Aggregate> aggregates = new ArrayList<>(summary.aggregates(ofBars));
         if (fillsBars) {
-            aggregates.add(FilledBars.lastSize());
+            aggregates.addAll(FilledBars.aggregates(ofBars));
         }
         WindowResults windows = trades.timing()
-                .apply(windowing.apply(trades.rows().keyBy("symbol"), zone))
+                .apply(windowing.apply(trades.rows().keyBy("symbol"), zone, ofBars))
                 .named(command())
                 .aggregate(aggregates.toArray(Aggregate[]::new));
         Flow results = summary.results(windows);

@@ -24,8 +24,8 @@ sealed interface Windowing {
     /** Its options by name, spelled so that equal windows have equal settings. */
     Map<String, String> settings();
 
-    /** Groups a flow. Only windows of a fixed size heed the zone. */
-    WindowedFlow apply(KeyedFlow trades, ZoneId zone);
+    /** Groups a flow of trades or of bars. Only windows of a fixed size heed the zone. */
+    WindowedFlow apply(KeyedFlow trades, ZoneId zone, boolean ofBars);
 
     /** Whether a window that has closed can be written again. */
     boolean canTakeLateRows();
@@ -74,7 +74,7 @@ sealed interface Windowing {
         }
 
         @Override
-        public WindowedFlow apply(KeyedFlow trades, ZoneId zone) {
+        public WindowedFlow apply(KeyedFlow trades, ZoneId zone, boolean ofBars) {
             WindowedFlow windows = trades.window(window(zone));
             return fill ? windows.fill() : windows;
         }
@@ -119,7 +119,7 @@ sealed interface Windowing {
         }
 
         @Override
-        public WindowedFlow apply(KeyedFlow trades, ZoneId zone) {
+        public WindowedFlow apply(KeyedFlow trades, ZoneId zone, boolean ofBars) {
             return trades.window(Windows.session(gap));
         }
 
@@ -146,12 +146,13 @@ sealed interface Windowing {
         }
 
         @Override
-        public WindowedFlow apply(KeyedFlow trades, ZoneId zone) {
+        public WindowedFlow apply(KeyedFlow trades, ZoneId zone, boolean ofBars) {
             return trades.window(
                     switch (measure) {
-                        case TRADES -> Windows.count(amount.longValueExact());
+                        case TRADES ->
+                            ofBars ? Windows.volume("trades", amount) : Windows.count(amount.longValueExact());
                         case VOLUME -> Windows.volume("size", amount);
-                        case TURNOVER -> Windows.turnover("price", "size", amount);
+                        case TURNOVER -> Windows.turnover(ofBars ? "vwap" : "price", "size", amount);
                     });
         }
 
@@ -162,11 +163,12 @@ sealed interface Windowing {
 
         @Override
         public Selection completing(Selection selection) {
-            return switch (measure) {
+            Selection trades = switch (measure) {
                 case TRADES -> selection;
                 case VOLUME -> selection.required(Role.SIZE);
                 case TURNOVER -> selection.required(Role.PRICE, Role.SIZE);
             };
+            return trades.orBars(measure.ofBars());
         }
     }
 }

@@ -67,7 +67,8 @@ public final class RowInput implements AutoCloseable {
 
     /**
      * Writes the rows to a source that has {@link #schema} and no other lanes, and ends each lane with its input. Call it
-     * once. Unreadable rows go to the source's rejects. On a restarted engine, each input goes on where the journal ends.
+     * once. Unreadable rows go to the source's rejects. On a restarted engine, each input goes on where the journal ends. If the
+     * engine has a directory and an input is a pipe, the end is {@linkplain Engine#beginProvisionalEnd provisional}.
      *
      * @return true if every input has ended, and false if {@link #stop} came first
      */
@@ -177,6 +178,18 @@ public final class RowInput implements AutoCloseable {
         /** The symbol of an input that has no column for it. */
         public Builder name(String symbol) {
             settings.name(symbol);
+            return this;
+        }
+
+        /** The dotted keys that lead to the arrays of rows in JSON, as in {@code "events.trades"}. */
+        public Builder rows(String path) {
+            settings.rows(path);
+            return this;
+        }
+
+        /** The column of whole numbers that orders a file's neighbouring rows of equal time. */
+        public Builder sequence(String column) {
+            settings.sequence(column);
             return this;
         }
 

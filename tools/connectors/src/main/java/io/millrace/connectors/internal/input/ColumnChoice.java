@@ -12,8 +12,12 @@ sealed interface ColumnChoice permits RoleChoice, EveryColumn, DeclaredColumns {
      *
      * @param notes takes what was chosen on the user's behalf
      */
-    record Inputs(
-            List<Table> tables, boolean needsTime, ReadSettings settings, Widths widths, Consumer<String> notes) {}
+    record Inputs(List<Table> tables, boolean needsTime, ReadSettings settings, Widths widths, Consumer<String> notes) {
+        /** Whether the source goes on from an earlier run, whose columns it must have. */
+        boolean isResumed() {
+            return !widths.storedOrder().isEmpty();
+        }
+    }
 
     /** The settings to open an input with, which tell it the names that will be asked for. */
     ReadSettings settingsFor(Input input, ReadSettings settings, Widths widths);

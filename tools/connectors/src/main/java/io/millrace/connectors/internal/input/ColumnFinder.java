@@ -3,30 +3,28 @@ package io.millrace.connectors.internal.input;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds the column of each role in one input, by the user's word or by its usual name. */
 final class ColumnFinder {
     private static final int LISTED_COLUMNS = 40;
-    private static final Pattern IN_ARRAY = Pattern.compile("\\.\\d++\\.");
+    private static final int MOST_PROBED_COLUMNS = 256;
 
     private final Table table;
     private final List<String> columns;
     private final ReadSettings settings;
     private final Consumer<String> notes;
     private final Map<Role, Integer> cells = new EnumMap<>(Role.class);
-    private final Optional<VendorLetters> vendor;
+    private final Map<Role, List<Integer>> agreeing = new EnumMap<>(Role.class);
+    private final ColumnValues values;
     private int dateCell = Layout.NONE;
 
     private ColumnFinder(Table table, ReadSettings settings, Consumer<String> notes) {
@@ -34,14 +32,14 @@ final class ColumnFinder {
         this.columns = table.columns();
         this.settings = settings;
         this.notes = notes;
-        vendor = VendorLetters.of(columns);
+        values = new ColumnValues(table, settings);
     }
 
     /** Finds roles that are read, and says what it does about those that the input lacks. */
     static RoleCells find(Table table, List<Wanted> wanted, ReadSettings settings, Consumer<String> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
         Map<Role, Wanted.Need> needs = needs(wanted);
-        return finder.findAll(needs.keySet(), role -> finder.doWithout(role, needs));
+        return finder.findAll(needs, role -> finder.doWithout(role, needs));
     }
 
     /** Finds the given roles, and those that an option bears on, for columns that go by their own names. */
@@ -52,13 +50,17 @@ final class ColumnFinder {
         for (Role role : Role.values()) {
             if (settings.column(role).isPresent()
                     || (role == Role.SYMBOL && settings.name().isPresent())
+                    || (role == Role.SIZE && settings.sizeMeaning().isPresent())
                     || (role.isPrice() && multiplies)) {
                 needs.putIfAbsent(role, Wanted.Need.NOTHING);
             }
         }
-        RoleCells found = finder.findAll(needs.keySet(), role -> {
+        RoleCells found = finder.findAll(needs, role -> {
             if (needs.get(role) != Wanted.Need.NOTHING) {
                 finder.doWithout(role, needs);
+            } else if (role == Role.SIZE && !settings.sizeIs(SizeMeaning.NONE)) {
+                finder.note(
+                        "there is no size column under a usual name, so --size-is is not used. --size chooses a column.");
             }
         });
         if (multiplies
@@ -74,6 +76,19 @@ final class ColumnFinder {
         Map<Role, Wanted.Need> needs = new EnumMap<>(Role.class);
         wanted.forEach(column -> needs.put(Objects.requireNonNull(column.role()), column.need()));
         return needs;
+    }
+
+    /** The cell that an option names for a role. */
+    static int named(Table table, ReadSettings settings, Role role, String name) {
+        return new ColumnFinder(table, settings, note -> {}).only(role, name);
+    }
+
+    /** The likeliest cell of a role by names alone, or {@link Layout#NONE}. It refuses nothing and notes nothing. */
+    static int lookUp(List<String> columns, ReadSettings settings, Role role) {
+        List<Integer> chosen =
+                settings.column(role).map(name -> called(columns, name)).orElse(List.of());
+        List<Integer> found = chosen.isEmpty() ? new RankedColumns(columns, settings, role).all() : chosen;
+        return found.isEmpty() ? Layout.NONE : found.get(0);
     }
 
     /** The sentence that lists an input's columns. */
@@ -109,25 +124,32 @@ final class ColumnFinder {
                 .toList();
     }
 
-    private RoleCells findAll(Set<Role> roles, Consumer<Role> missing) {
+    private RoleCells findAll(Map<Role, Wanted.Need> needs, Consumer<Role> missing) {
         if (columns.isEmpty()) {
             notes.accept(table.input().name() + " is empty.");
         } else {
-            take(roles, missing);
+            take(needs, missing);
         }
-        return new RoleCells(cells, dateCell);
+        return new RoleCells(cells, dateCell, agreeing);
     }
 
-    private void take(Set<Role> roles, Consumer<Role> missing) {
+    private void take(Map<Role, Wanted.Need> needs, Consumer<Role> missing) {
+        Set<Role> roles = needs.keySet();
         // What the user names is taken first, so that it is no candidate for another role.
         roles.forEach(role -> settings.column(role).ifPresent(name -> takeNamed(role, name)));
         for (Role role : roles) {
-            if (!cells.containsKey(role) && !takeUsual(role)) {
+            boolean found = cells.containsKey(role)
+                    || takeUsual(role)
+                    || (role == Role.TIME && needs.get(role) == Wanted.Need.VALUE && takeOnlyTimestamps());
+            if (!found) {
                 missing.accept(role);
             }
         }
         if (dateCell == Layout.NONE && settings.date().isEmpty()) {
             List<Integer> dates = new ArrayList<>(where(columns, UsualNames::isDate));
+            if (dates.size() > 1) {
+                dates.removeIf(cell -> UsualNames.isBeside(columns.get(cell)));
+            }
             dates.removeAll(cells.values());
             dateCell = dates.size() == 1 ? dates.get(0) : Layout.NONE;
         }
@@ -138,7 +160,10 @@ final class ColumnFinder {
             note(names(List.of(time)) + " is named for UTC, but a time without an offset is read in " + settings.zone()
                     + ". --input-zone UTC changes that.");
         }
-        if (settings.name().isPresent() && cells.containsKey(Role.SYMBOL)) {
+        if (settings.name().isPresent()
+                && cells.containsKey(Role.SYMBOL)
+                && (cells.get(Role.SYMBOL) < table.width()
+                        || settings.column(Role.SYMBOL).isPresent())) {
             note("symbols come from " + names(List.of(cells.get(Role.SYMBOL))) + ", so --name is not used.");
         }
     }
@@ -152,7 +177,14 @@ final class ColumnFinder {
             }
             dateCell = only(role, parts[0].strip());
             cells.put(role, only(role, parts[1].strip()));
-        } else {
+        } else if (role == Role.SYMBOL && table.width() < columns.size()) {
+            cells.put(role, table.width());
+        } else if (role == Role.PRICE
+                && settings.priceSide().isPresent()
+                && called(columns, name).isEmpty()) {
+            int side = lookUp(columns, settings, settings.priceSide().get());
+            cells.put(role, side == Layout.NONE ? only(role, name) : side);
+        } else if (role != Role.SIZE || !settings.sizeIs(SizeMeaning.NONE)) {
             cells.put(role, only(role, name));
         }
     }
@@ -171,33 +203,35 @@ final class ColumnFinder {
             throw refusal("has several columns " + Excerpt.of(name) + ", which " + role.option()
                     + " names. Give them names of their own, in the header or with --columns.");
         }
+        String column = columns.get(found.get(0));
+        if (role != Role.BID
+                && role != Role.ASK
+                && columns.stream().anyMatch(other -> ArrayPaths.isRepeatedBy(column, other))) {
+            throw refusal("has more elements than the one that " + Excerpt.of(column)
+                    + " lies in, and they would go unread. " + ArrayPaths.rowsOption(column)
+                    + " makes a row of each, in which a column goes by its own key.");
+        }
         return found.get(0);
     }
 
     private boolean takeUsual(Role role) {
-        List<Integer> candidates = where(columns, column -> rank(role, column) != UsualNames.UNUSUAL).stream()
+        RankedColumns ranked = new RankedColumns(columns, settings, role);
+        List<Integer> candidates = ranked.all().stream()
                 .filter(cell -> cell != dateCell && !cells.containsValue(cell))
-                .sorted(Comparator.comparingInt(cell -> rank(role, cell)))
                 .toList();
         if (candidates.isEmpty()) {
             return false;
         }
-        int best = candidates.get(0);
-        List<Integer> equals = candidates.stream()
-                .filter(cell -> rank(role, cell) == rank(role, best))
-                .toList();
-        if (equals.size() > 1) {
-            throw refusal("has several columns that could be the " + role.columnName() + ": " + names(equals)
-                    + ". Choose one with " + role.option() + " COL.");
+        List<Integer> equals = ranked.bestOf(role == Role.TIME ? withoutTimesOfDay(ranked, candidates) : candidates);
+        if (ArrayPaths.isInElement(columns.get(equals.get(0)))) {
+            throw inArray(role, columns.get(equals.get(0)));
         }
-        if (IN_ARRAY.matcher(columns.get(best)).find()) {
-            throw refusal("has a " + role.columnName() + " only inside an array, as " + names(List.of(best))
-                    + ", whose other elements would go unread. If that is meant, give " + role.option() + " "
-                    + columns.get(best) + ".");
-        }
+        int best = equals.size() == 1 ? equals.get(0) : settleTie(role, equals);
         cells.put(role, best);
         List<Integer> others = candidates.stream()
-                .filter(cell -> cell != best && !UsualNames.isDate(columns.get(cell)))
+                .filter(cell -> cell != best
+                        && !UsualNames.isDate(columns.get(cell))
+                        && !UsualNames.isBeside(columns.get(cell)))
                 .toList();
         String name = columns.get(best);
         if (!others.isEmpty()
@@ -211,12 +245,66 @@ final class ColumnFinder {
         return true;
     }
 
-    private int rank(Role role, int cell) {
-        return rank(role, columns.get(cell));
+    /** A whole timestamp beats a time of day. One that has its day from elsewhere loses only to a name of its own rank. */
+    private List<Integer> withoutTimesOfDay(RankedColumns ranked, List<Integer> candidates) {
+        boolean hasDay = settings.date().isPresent()
+                || candidates.stream()
+                        .anyMatch(cell -> UsualNames.isDate(columns.get(cell)) && !values.holdsTimestamps(cell));
+        List<Integer> rivals = hasDay ? ranked.bestOf(candidates) : candidates;
+        if (rivals.size() == 1
+                || settings.timeFormat().isPresent()
+                || ranked.bestOf(rivals).stream().noneMatch(values::holdsTimesOfDay)) {
+            return candidates;
+        }
+        List<Integer> whole = rivals.stream()
+                .filter(cell -> !UsualNames.isDate(columns.get(cell)) && values.holdsTimestamps(cell))
+                .toList();
+        return whole.isEmpty() ? candidates : whole;
     }
 
-    private int rank(Role role, String column) {
-        return vendor.map(known -> known.rank(role, column)).orElseGet(() -> UsualNames.rank(role, column));
+    private int settleTie(Role role, List<Integer> equals) {
+        List<Integer> filled = equals.stream().filter(values::hasValues).toList();
+        // A live input may yet fill a column that is empty so far.
+        List<Integer> rivals = filled.isEmpty() || table.input().isLive() ? equals : filled;
+        int best = values.bestOfAgreeing(role, rivals);
+        if (best == Layout.NONE) {
+            throw refusal("has several columns that could be the " + role.columnName() + ": " + names(equals)
+                    + ". Choose one with " + role.option() + " COL.");
+        }
+        agreeing.put(role, equals.stream().filter(cell -> cell != best).toList());
+        return best;
+    }
+
+    private LayoutException inArray(Role role, String column) {
+        boolean isAlone = columns.stream().noneMatch(other -> ArrayPaths.isRepeatedBy(column, other));
+        boolean isLevel = role == Role.BID || role == Role.ASK || !ArrayPaths.mayBeInRows(column);
+        return refusal("has a " + role.columnName() + " only inside an array, as " + Excerpt.of(column)
+                + ", whose other elements would go unread. "
+                + (isLevel
+                        ? "If that is meant, give " + role.option() + " " + column + "."
+                        : ArrayPaths.rowsOption(column) + " makes a row of each"
+                                + (isAlone
+                                        ? "; or, if there is never another, give " + role.option() + " " + column + "."
+                                        : ".")));
+    }
+
+    /** An input's only column of timestamps is its time, under any name. */
+    private boolean takeOnlyTimestamps() {
+        List<Integer> found =
+                where(columns, column -> !column.isEmpty() && !VendorNames.hasColumn("time.other", column)).stream()
+                        .filter(cell -> columns.size() <= MOST_PROBED_COLUMNS
+                                && !cells.containsValue(cell)
+                                && values.holdsTimestamps(cell))
+                        .toList();
+        if (found.size() != 1) {
+            return false;
+        }
+        if (ArrayPaths.isInElement(columns.get(found.get(0)))) {
+            throw inArray(Role.TIME, columns.get(found.get(0)));
+        }
+        cells.put(Role.TIME, found.get(0));
+        note("the time is " + names(found) + ", its only column of timestamps.");
+        return true;
     }
 
     private void doWithout(Role role, Map<Role, Wanted.Need> needs) {
@@ -227,8 +315,18 @@ final class ColumnFinder {
                         + Excerpt.of(settings.instrument(table.input()))
                         + ". --name names it, and --symbol chooses a column.");
             }
-        } else if (needs.get(role) != Wanted.Need.NOTHING) {
-            throw refusal("has " + missing + " under a usual name. Choose one with " + role.option() + " COL"
+        } else if (role == Role.SIZE && settings.sizeIs(SizeMeaning.NONE)) {
+            if (needs.get(role) != Wanted.Need.NOTHING) {
+                throw refusal("has no sizes, as --size-is none says, and the job needs them. Count trades instead.");
+            }
+        } else if (needs.get(role) != Wanted.Need.NOTHING
+                || (role == Role.SIZE && settings.sizeMeaning().isPresent())) {
+            boolean quotes = role == Role.PRICE
+                    && lookUp(columns, settings, Role.BID) != Layout.NONE
+                    && lookUp(columns, settings, Role.ASK) != Layout.NONE;
+            throw refusal("has " + missing + " under a usual name. "
+                    + (quotes ? "For its quotes, give " + QuoteRows.PRICE_OPTIONS + ". " : "") + "Choose one with "
+                    + role.option() + " COL"
                     + (settings.columns().isEmpty() && role == Role.TIME
                             ? "; or, if its first line is no header, name the columns, as in --columns "
                                     + (needs.containsKey(Role.BID) ? "time,bid,ask." : "time,price,size.")

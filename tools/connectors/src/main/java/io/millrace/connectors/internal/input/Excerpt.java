@@ -6,6 +6,13 @@ final class Excerpt {
 
     private Excerpt() {}
 
+    /** A name as the value of an option in a shell, in quotes only if it needs them. */
+    static String asArgument(String name) {
+        return name.matches("[\\w.,:@/-]+")
+                ? name
+                : "'" + name.replaceAll("\\p{Cc}", "?").replace("'", "'\\''") + "'";
+    }
+
     static String of(String text) {
         StringBuilder quoted = new StringBuilder("'");
         text.codePoints()

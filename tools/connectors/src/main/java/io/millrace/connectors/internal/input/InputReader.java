@@ -80,13 +80,22 @@ public final class InputReader implements AutoCloseable {
             for (Input input : inputs) {
                 tables.add(openTable(input, choice.settingsFor(input, settings, widths)));
             }
-            ColumnChoice.Inputs opened =
-                    new ColumnChoice.Inputs(tables, selection.needsTime(), settings, widths, notes::add);
+            ColumnChoice.Inputs opened = new ColumnChoice.Inputs(
+                    tables.stream()
+                            .map(table -> MadeSymbols.addTo(table, settings))
+                            .toList(),
+                    selection.needsTime(),
+                    settings,
+                    widths,
+                    notes::add);
             List<Layout> layouts = choice.layouts(opened);
+            layouts.forEach(layout -> layout.expect(
+                    Meaning.of(layout, choice instanceof RoleChoice roles && roles.checked(), opened.isResumed())));
             SourceTypes types = SourceTypes.find(layouts, choice, opened);
+            Meaning.requireDistinct(layouts);
             List<Pump.Prepared> prepared = new ArrayList<>();
             for (Layout layout : layouts) {
-                prepared.add(new Pump.Prepared(layout.table(), new RowCopier(layout, types), layout.checksum()));
+                prepared.add(prepare(tables.get(prepared.size()), layout, types));
                 String dates = layout.usedDateColumn();
                 if (dates != null
                         && settings.column(Role.TIME)
@@ -111,6 +120,24 @@ public final class InputReader implements AutoCloseable {
         } catch (RuntimeException e) {
             tables.forEach(Table::close);
             throw e;
+        }
+    }
+
+    /** @param table the input as it was opened, without any column that the layout adds */
+    private static Pump.Prepared prepare(Table table, Layout layout, SourceTypes types) {
+        RowCopier copier = new RowCopier(layout, types);
+        int checksum = layout.checksum(copier.dropsRows());
+        try {
+            int sequence = SequenceFinder.find(layout);
+            if (sequence != Layout.NONE && !table.input().isLive()) {
+                return new Pump.Prepared(new SequencedTable(table, layout, sequence), copier, checksum);
+            }
+            if (sequence != Layout.NONE) {
+                copier.add(SequenceFinder.requiringOrder(layout, sequence));
+            }
+            return new Pump.Prepared(table, copier, checksum);
+        } catch (IOException e) {
+            throw InputException.reading(layout.inputName(), e);
         }
     }
 
@@ -172,7 +199,11 @@ public final class InputReader implements AutoCloseable {
      * sentences to show. The pump may add to them.
      */
     public List<String> notes() {
-        return Stream.concat(inputs.stream().flatMap(input -> input.table().notes().stream()), notes.stream())
+        return Stream.of(
+                        inputs.stream().flatMap(input -> input.table().notes().stream()),
+                        notes.stream(),
+                        inputs.stream().flatMap(input -> input.copier().note().stream()))
+                .flatMap(some -> some)
                 .distinct()
                 .toList();
     }
@@ -281,7 +312,8 @@ public final class InputReader implements AutoCloseable {
         BooleanSupplier stopped = () -> stopRequested;
         try (Records records =
                 Resumption.open(prepared.table(), position, journaled, readBytes::addAndGet, silent -> {}, stopped)) {
-            new Resumption(input, records, position, journaled, stopped).resumeFile(lane.ended());
+            new Resumption(input, records, position, journaled, stopped)
+                    .resumeFile(lane.ended(), prepared.copier()::passesOver);
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +26,6 @@ import org.jspecify.annotations.Nullable;
 final class Layout {
     /** The cell of a column that the input does not have. */
     static final int NONE = -1;
-
-    private static final Pattern EXTENSIONS =
-            Pattern.compile("(?i)(?<=.)(\\.(csv|tsv|psv|txt|dat|json|jsonl|ndjson))?(\\.(gz|zst|zip))?$");
 
     private final Table table;
     private final Consumer<String> notes;
@@ -41,6 +38,7 @@ final class Layout {
     private final int dateCell;
     private final TimeParser times;
     private @Nullable DateOrder dateOrder;
+    private Meaning meaning = Meaning.none();
 
     /** @param cells the cell of each column of the source, in order */
     Layout(Table table, ReadSettings settings, RoleCells roles, Map<Wanted, Integer> cells, Consumer<String> notes) {
@@ -51,7 +49,7 @@ final class Layout {
         this.roles = roles;
         dateCell = roles.dateCell();
         dateOrder = settings.dateOrder().orElse(null);
-        width = table.columns().size();
+        width = table.width();
         timeCell = cell(Role.TIME);
         times = newTimeParser();
         // A journal's numbers are spelt by Millrace, whatever is said of the files beside it.
@@ -85,9 +83,9 @@ final class Layout {
     /** The name of an input's file without its extensions, or the last part of its address. */
     static String nameOf(Input input) {
         String name = input.name();
-        if (input instanceof Input.File || input instanceof Input.Pipe || input instanceof Input.Run) {
+        if (InstrumentNames.hasPath(input)) {
             Path file = Path.of(name).getFileName();
-            return file == null ? name : EXTENSIONS.matcher(file.toString()).replaceFirst("");
+            return file == null ? name : InstrumentNames.withoutExtensions(file.toString());
         }
         return name.contains("://") ? name.replaceFirst("/*(\\?.*)?$", "").replaceFirst(".*/", "") : name;
     }
@@ -104,6 +102,41 @@ final class Layout {
     /** The refusal of this input, whose name starts the sentence. */
     LayoutException refusal(String predicate) {
         return new LayoutException(inputName() + " " + settings.reword(predicate));
+    }
+
+    /** The refusal of this input for what a record shows. */
+    LayoutException refusal(Records record, String doubt) {
+        return new LayoutException(
+                record.origin(inputName()) + ", line " + record.line() + ": " + settings.reword(doubt) + ".");
+    }
+
+    /** What decides which of its rows count, and checks that they are what the job takes them for. */
+    Meaning meaning() {
+        return meaning;
+    }
+
+    /** Comes before the input is surveyed. */
+    void expect(Meaning found) {
+        meaning = found;
+    }
+
+    RoleCells roles() {
+        return roles;
+    }
+
+    /** The cell of a role, even of one that the job does not read; or {@link #NONE}. */
+    int likelyCell(Role role) {
+        return roles.has(role) ? cell(role) : ColumnFinder.lookUp(table.columns(), settings, role);
+    }
+
+    /** The cells that the job does not read. */
+    List<Integer> spareCells() {
+        return IntStream.range(0, width)
+                .filter(cell -> cell != dateCell
+                        && !roles.cells().containsValue(cell)
+                        && !table.columns().get(cell).isEmpty())
+                .boxed()
+                .toList();
     }
 
     Table table() {
@@ -175,6 +208,21 @@ final class Layout {
     DecimalParser newDecimalParser(Wanted column) {
         DecimalParser parser = new DecimalParser(isMultiplied(column) ? settings.priceFactor() : BigDecimal.ONE);
         Optional.ofNullable(marks.get(column)).ifPresent(parser::expect);
+        if (settings.sizeIs(SizeMeaning.SIGNED) && roles.has(Role.SIZE) && cell(column) == cell(Role.SIZE)) {
+            parser.dropSigns();
+        }
+        return parser;
+    }
+
+    /** A parser for the numbers of a cell as they are written, with the decimal mark that is known of it so far. */
+    DecimalParser newPlainParser(int cell) {
+        DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+        marks.entrySet().stream()
+                .filter(mark -> cell(mark.getKey()) == cell)
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .or(settings::decimalMark)
+                .ifPresent(parser::expect);
         return parser;
     }
 
@@ -246,7 +294,7 @@ final class Layout {
     }
 
     /** A checksum of all that decides which rows the input's bytes give. It is journaled, so its recipe must not change. */
-    int checksum() {
+    int checksum(boolean appliesCondition) {
         StringBuilder text = new StringBuilder();
         cells.forEach((column, cell) -> text.append(column.name())
                 .append('=')
@@ -265,6 +313,12 @@ final class Layout {
                         settings.priceFactor().stripTrailingZeros().toString())));
         settings.dateOrder().ifPresent(order -> text.append("\ndate-order=").append(order));
         settings.decimalMark().ifPresent(mark -> text.append("\ndecimal=").append(mark));
+        settings.sizeMeaning()
+                .filter(SizeMeaning.SIGNED::equals)
+                .ifPresent(signed -> text.append("\nsize-is=").append(signed));
+        settings.where()
+                .filter(where -> appliesCondition)
+                .ifPresent(where -> text.append("\nwhere=").append(where.text()));
         CRC32C checksum = new CRC32C();
         checksum.update(text.toString().getBytes(StandardCharsets.UTF_8));
         return (int) checksum.getValue();

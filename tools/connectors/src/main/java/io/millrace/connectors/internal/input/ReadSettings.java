@@ -38,6 +38,12 @@ public final class ReadSettings {
     private final BigDecimal priceFactor;
     private final Map<String, ColumnType> types;
     private final boolean strict;
+    private final @Nullable SizeMeaning sizeMeaning;
+    private final @Nullable EmptySide emptySide;
+    private final @Nullable String rows;
+    private final @Nullable String sequence;
+    private final @Nullable Where where;
+    private final boolean secondary;
     private final @Nullable List<String> expected;
 
     private ReadSettings(Builder builder) {
@@ -55,6 +61,12 @@ public final class ReadSettings {
         priceFactor = builder.priceFactor;
         types = new TreeMap<>(builder.types);
         strict = builder.strict;
+        sizeMeaning = builder.sizeMeaning;
+        emptySide = builder.emptySide;
+        rows = builder.rows;
+        sequence = builder.sequence;
+        where = builder.where;
+        secondary = builder.secondary;
         expected = null;
     }
 
@@ -74,6 +86,12 @@ public final class ReadSettings {
         priceFactor = other.priceFactor;
         types = other.types;
         strict = other.strict;
+        sizeMeaning = other.sizeMeaning;
+        emptySide = other.emptySide;
+        rows = other.rows;
+        sequence = other.sequence;
+        where = other.where;
+        secondary = other.secondary;
     }
 
     /** No options. */
@@ -151,7 +169,47 @@ public final class ReadSettings {
 
     /** The symbol of an input that has no column for it. */
     String instrument(Input input) {
-        return name().or(() -> Optional.ofNullable(defaultName)).orElseGet(() -> Layout.nameOf(input));
+        return name().map(given -> InstrumentNames.fill(given, input))
+                .or(() -> Optional.ofNullable(defaultName))
+                .orElseGet(() -> Layout.nameOf(input));
+    }
+
+    Optional<SizeMeaning> sizeMeaning() {
+        return Optional.ofNullable(sizeMeaning);
+    }
+
+    boolean sizeIs(SizeMeaning meaning) {
+        return sizeMeaning == meaning;
+    }
+
+    Optional<EmptySide> emptySide() {
+        return Optional.ofNullable(emptySide);
+    }
+
+    Optional<String> rows() {
+        return Optional.ofNullable(rows);
+    }
+
+    Optional<String> sequence() {
+        return Optional.ofNullable(sequence);
+    }
+
+    Optional<Where> where() {
+        return Optional.ofNullable(where);
+    }
+
+    boolean isSecondary() {
+        return secondary;
+    }
+
+    /** The side of the book that {@code --price} names, which is meant unless the input has a column of that very name. */
+    Optional<Role> priceSide() {
+        return column(Role.PRICE).flatMap(Role::named).filter(role -> role == Role.BID || role == Role.ASK);
+    }
+
+    /** Whether {@code --price} asks for the mean of bid and ask, which is meant unless the input has a column of that name. */
+    boolean isPriceMid() {
+        return column(Role.PRICE).filter("mid"::equalsIgnoreCase).isPresent();
     }
 
     String source() {
@@ -186,12 +244,19 @@ public final class ReadSettings {
         private String source = "";
         private BigDecimal priceFactor = BigDecimal.ONE;
         private boolean strict;
+        private @Nullable SizeMeaning sizeMeaning;
+        private @Nullable EmptySide emptySide;
+        private @Nullable String rows;
+        private @Nullable String sequence;
+        private @Nullable Where where;
+        private boolean secondary;
 
         private Builder() {}
 
         /**
          * {@code --time}, {@code --symbol}, {@code --price}, {@code --size}: the input's column for a role. For the time,
-         * {@code "day,clock"} names a column of dates and one of times of day.
+         * {@code "day,clock"} names a column of dates and one of times of day. For the symbol, several columns are joined. The
+         * price may be {@code bid}, {@code ask} or {@code mid}; for the last, the source gets the bid and the ask in its place.
          */
         public Builder column(Role role, String column) {
             chosen.put(role, column);
@@ -243,7 +308,9 @@ public final class ReadSettings {
             return this;
         }
 
-        /** {@code --name}: the symbol of an input with no symbol column. The default is the name of its file. */
+        /** {@code --name}: the symbol of an input with no symbol column. The default is the name of its file.
+         * In it, <code>{file}</code> stands for the name of each file or member of a zip, and <code>{dir}</code> for that of its directory.
+         */
         public Builder name(String symbol) {
             name = symbol;
             return this;
@@ -279,6 +346,42 @@ public final class ReadSettings {
         /** {@code --strict}: whether an unreadable row stops the pump with an {@link InputException}. */
         public Builder strict(boolean stopAtUnreadableRow) {
             strict = stopAtUnreadableRow;
+            return this;
+        }
+
+        /** {@code --size-is}: what the sizes are. By default each is a trade's own, and those that look otherwise are refused. */
+        public Builder sizeIs(SizeMeaning meaning) {
+            sizeMeaning = meaning;
+            return this;
+        }
+
+        /** {@code --empty-side}: what an empty bid or ask means. By default, quotes that leave that in doubt are refused. */
+        public Builder emptySide(EmptySide meaning) {
+            emptySide = meaning;
+            return this;
+        }
+
+        /** {@code --rows}: the dotted keys that lead to the arrays of rows in JSON, or the last of those keys. */
+        public Builder rows(String path) {
+            rows = path;
+            return this;
+        }
+
+        /** {@code --sequence}: the column of whole numbers that orders a file's rows of equal time. */
+        public Builder sequence(String column) {
+            sequence = column;
+            return this;
+        }
+
+        /** {@code --where}: the condition that rows must meet. */
+        public Builder where(Where condition) {
+            where = condition;
+            return this;
+        }
+
+        /** Says that {@link #rows} and {@link #sequence} were given for other inputs, and apply to these only if they fit. */
+        public Builder secondary() {
+            secondary = true;
             return this;
         }
 

@@ -23,17 +23,32 @@ public enum Role {
     BID,
 
     /** The best price to buy at: a decimal. */
-    ASK;
+    ASK,
+
+    /** The first price of a bar, whose last is the {@link #PRICE}: a decimal. */
+    OPEN,
+
+    /** The highest price of a bar: a decimal. */
+    HIGH,
+
+    /** The lowest price of a bar: a decimal. */
+    LOW,
+
+    /** The mean price of a bar, weighted by size: a decimal. */
+    VWAP,
+
+    /** How many trades a bar stands for: a decimal. */
+    TRADES;
 
     /** The name of this role's column in the schema, such as {@code price}. */
     public String columnName() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The role whose column has this name, in any case. */
+    /** The role of a trade or a quote whose column has this name, in any case. */
     static Optional<Role> named(String name) {
         return Stream.of(values())
-                .filter(role -> role.columnName().equalsIgnoreCase(name))
+                .filter(role -> !role.isOfBars() && role.columnName().equalsIgnoreCase(name))
                 .findFirst();
     }
 
@@ -42,12 +57,18 @@ public enum Role {
         return switch (this) {
             case TIME -> ColumnType.TIMESTAMP;
             case SYMBOL -> ColumnType.text(16);
-            case PRICE, SIZE, BID, ASK -> ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS, 8);
+            case PRICE, SIZE, BID, ASK, OPEN, HIGH, LOW, VWAP, TRADES ->
+                ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS, 8);
         };
     }
 
     boolean isPrice() {
-        return this == PRICE || this == BID || this == ASK;
+        return this == PRICE || this == BID || this == ASK || (isOfBars() && this != TRADES);
+    }
+
+    /** Whether only a file of bars has it. No option names such a column. */
+    boolean isOfBars() {
+        return compareTo(OPEN) >= 0;
     }
 
     String option() {

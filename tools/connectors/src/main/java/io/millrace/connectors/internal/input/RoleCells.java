@@ -1,14 +1,16 @@
 package io.millrace.connectors.internal.input;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
  * Where one input keeps the roles that were looked for.
  *
  * @param dateCell where times of day have their date, or {@link Layout#NONE}
+ * @param agreeing other cells that could have a role, and were taken to say the same as its own
  */
-record RoleCells(Map<Role, Integer> cells, int dateCell) {
+record RoleCells(Map<Role, Integer> cells, int dateCell, Map<Role, List<Integer>> agreeing) {
     int cell(Role role) {
         return cells.getOrDefault(role, Layout.NONE);
     }
@@ -24,6 +26,12 @@ record RoleCells(Map<Role, Integer> cells, int dateCell) {
     RoleCells withoutTime() {
         Map<Role, Integer> fewer = new HashMap<>(cells);
         fewer.remove(Role.TIME);
-        return new RoleCells(fewer, Layout.NONE);
+        return new RoleCells(fewer, Layout.NONE, Map.of());
+    }
+
+    RoleCells with(Map<Role, Integer> others) {
+        Map<Role, Integer> more = new HashMap<>(cells);
+        more.putAll(others);
+        return new RoleCells(more, dateCell, agreeing);
     }
 }

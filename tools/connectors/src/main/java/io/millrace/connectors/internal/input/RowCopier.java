@@ -9,12 +9,16 @@ import io.millrace.row.TimestampColumn;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a row from each record of one input. This is the row loop's body: all is decided before, and nothing is made. */
 final class RowCopier {
     private final Layout layout;
+    private final Table table;
+    private final RowJudge judge;
+    private final boolean startsOver;
     private final @Nullable TimestampColumn timeColumn;
     private Wanted.Need timeNeed;
     private final Field[] fields;
@@ -22,9 +26,13 @@ final class RowCopier {
     private @Nullable TextColumn instrumentColumn;
     private long time;
     private boolean passedOver;
+    private long passedOverRecords;
 
     RowCopier(Layout layout, SourceTypes types) {
         this.layout = layout;
+        table = layout.table();
+        judge = layout.meaning().forReading(layout, types.schema());
+        startsOver = !types.sampled().isEmpty();
         Optional<Wanted> timed = layout.timeColumn();
         timeColumn =
                 timed.map(column -> types.schema().timestamp(column.name())).orElse(null);
@@ -49,6 +57,16 @@ final class RowCopier {
         timeNeed = Wanted.Need.VALUE;
     }
 
+    /** Whether it applies the job's condition itself. */
+    boolean dropsRows() {
+        return judge.dropsRows();
+    }
+
+    /** Has one more check made of each row. Call it before the first. */
+    void add(RowCheck check) {
+        judge.add(check);
+    }
+
     private static TextColumn checked(TextColumn symbol, String name) {
         int bytes = name.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > symbol.type().precision() || name.contains("\0")) {
@@ -58,17 +76,45 @@ final class RowCopier {
         return symbol;
     }
 
-    /** Fills the row and returns null, or returns why the record is unreadable. */
+    /**
+     * Fills the row and returns null, or returns why the record is unreadable.
+     *
+     * @throws LayoutException if a file turns out not to be what the job takes it for
+     */
     @Nullable
-    Reject copy(Records record, RowBuilder row) {
-        passedOver = passesOver(record);
-        if (passedOver) {
-            return null;
-        }
+    Reject copy(Records read, RowBuilder row) {
+        Records record = table.complete(read);
         String fault = layout.fault(record);
+        passedOver = fault == null && judge.drops(record);
         if (fault != null) {
             return reject(record, "", fault);
         }
+        Reject reject = passedOver ? null : fill(record, row);
+        if (passedOver || (reject != null && judge.leavesOut(record))) {
+            passedOver = true;
+            passedOverRecords++;
+            return null;
+        }
+        return reject == null ? check(record) : reject;
+    }
+
+    private @Nullable Reject check(Records record) {
+        String fault = judge.fault();
+        if (fault != null) {
+            return reject(record, "", layout.settings().reword(fault));
+        }
+        String doubt = judge.doubt(record, time);
+        if (doubt == null) {
+            return null;
+        }
+        if (table.input().isLive()) {
+            return reject(record, "", layout.settings().reword(doubt));
+        }
+        // A run that can start over does, and is then refused by the scan, before it has written anything.
+        throw startsOver ? new WiderRowException(doubt) : layout.refusal(record, doubt);
+    }
+
+    private @Nullable Reject fill(Records record, RowBuilder row) {
         time = layout.time(record);
         if (time != TimeParser.UNREADABLE && timeColumn != null) {
             row.set(timeColumn, time);
@@ -93,8 +139,24 @@ final class RowCopier {
     }
 
     /** Whether a record is none that the job takes, so that it gives neither a row nor a reject. */
-    boolean passesOver(Records record) {
-        return false;
+    boolean passesOver(Records read) {
+        Records record = table.complete(read);
+        return layout.fault(record) == null && judge.leavesOut(record);
+    }
+
+    /** How many records this run has passed over, as a sentence, if it has any. */
+    Optional<String> note() {
+        return passedOverRecords == 0
+                ? Optional.empty()
+                : Optional.of(String.format(
+                        Locale.ROOT,
+                        "%s: %,d %s passed over, as %s.",
+                        layout.inputName(),
+                        passedOverRecords,
+                        passedOverRecords == 1 ? "row was" : "rows were",
+                        layout.settings().where().isPresent()
+                                ? "not meeting --where or being of another kind"
+                                : "being of another kind than the job reads"));
     }
 
     /** The time of the row just filled, or the least of all times if it has none. */

@@ -17,7 +17,7 @@ public final class Selection {
 
     /** The time and these roles. An input that lacks one is refused, and a row that leaves one empty is rejected. */
     public static Selection of(Role... required) {
-        return new Selection(new RoleChoice(Map.of()), true).required(required);
+        return new Selection(new RoleChoice(Map.of(), null, false), true).required(required);
     }
 
     /**
@@ -60,9 +60,29 @@ public final class Selection {
         return with(Wanted.Need.VALUE, roles);
     }
 
+    /**
+     * For a job that takes each row for one trade, or one quote, of the instrument that its symbol names. An input that shows otherwise is
+     * refused with the option that settles it, and such a row of a live input is set aside.
+     */
+    public Selection checked() {
+        return new Selection(roles().withChecks(), needsTime);
+    }
+
+    /**
+     * For a job that can also take bars as its rows. An input of bars then gives {@link Role#OPEN} and the roles after it as well, with
+     * its close as the price. It is refused if it lacks one of these.
+     */
+    public Selection orBars(Role... required) {
+        return new Selection(roles().orBars(List.of(required)), needsTime);
+    }
+
     private Selection with(Wanted.Need need, Role... roles) {
+        return new Selection(roles().with(need, List.of(roles)), needsTime);
+    }
+
+    private RoleChoice roles() {
         if (choice instanceof RoleChoice present) {
-            return new Selection(present.with(need, List.of(roles)), needsTime);
+            return present;
         }
         throw new IllegalStateException("Roles can be added only to a selection that was made by Selection.of.");
     }

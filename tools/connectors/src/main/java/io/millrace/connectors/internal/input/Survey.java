@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.input;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -31,6 +32,8 @@ final class Survey {
     private long records;
     private long shaped;
     private long timed;
+    private long measured;
+    private long otherEvents;
     private @Nullable String shapeFault;
     private @Nullable String timeFault;
 
@@ -62,19 +65,53 @@ final class Survey {
      * @throws LayoutException if the layout does not suit the sample
      */
     boolean run(boolean toTheEnd) throws IOException {
-        settleConventions();
-        findColumns();
+        try {
+            settleConventions();
+            findColumns();
+            return look(layout.meaning().forSurvey(layout), toTheEnd);
+        } catch (UnusableInputException e) {
+            throw new LayoutException("Cannot read " + layout.inputName() + ": "
+                    + layout.settings().reword(String.valueOf(e.getMessage())) + ".");
+        }
+    }
+
+    private boolean look(RowJudge judge, boolean toTheEnd) throws IOException {
         try (Records cursor = layout.table().preview()) {
             boolean more = next(cursor);
             for (; more && records < Table.SAMPLE_RECORDS; more = next(cursor)) {
-                add(cursor);
+                add(cursor, judge);
             }
             judge();
-            noteOrder(more);
+            judgeMeaning(judge);
+            if (falls > rises) {
+                layout.meaning().setNewestFirst(needsTime && falls > rises * DateVotes.MARGIN && (ties > 0 || more));
+            }
             for (; more && toTheEnd; more = next(cursor)) {
-                add(cursor);
+                add(cursor, judge);
             }
             return !more && !live;
+        }
+    }
+
+    private void judgeMeaning(RowJudge judge) {
+        if (!layout.meaning().wantsVerdict()) {
+            return;
+        }
+        boolean priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
+        if (records == 0
+                && otherEvents > 0
+                && layout.cell(Role.BID) == Layout.NONE
+                && !priceIsChosen
+                && new QuoteRows(layout).hasBoth()) {
+            throw layout.refusal("has quotes and no trade" + (live ? " so far" : "") + ". Give "
+                    + QuoteRows.PRICE_OPTIONS
+                    + (live && layout.cell(Role.PRICE) != Layout.NONE
+                            ? "; or --price " + Excerpt.asArgument(layout.column(Role.PRICE)) + " to wait for trades."
+                            : "."));
+        }
+        String verdict = judge.verdict();
+        if (verdict != null) {
+            throw layout.refusal(verdict + ".");
         }
     }
 
@@ -98,20 +135,13 @@ final class Survey {
     private void settleConventions() throws IOException {
         Conventions conventions = new Conventions(layout, timeNeed != Wanted.Need.NOTHING, numberColumns);
         try (Records cursor = layout.table().preview()) {
+            RowJudge judge = layout.meaning().forSurvey(layout);
             boolean wanted = true;
             while (wanted && next(cursor)) {
-                wanted = conventions.add(cursor);
+                wanted = (layout.fault(cursor) == null && judge.leavesOut(cursor)) || conventions.add(cursor);
             }
         }
         conventions.settle();
-    }
-
-    /** Vendors differ on whether rows of one time are reversed with the rest, and the times cannot tell. */
-    private void noteOrder(boolean hasMore) {
-        if (needsTime && falls > rises * DateVotes.MARGIN && (ties > 0 || hasMore)) {
-            layout.note("the newest rows come first. Rows with equal times count in the order of their lines, which"
-                    + " decides an open or a close among them. If those are newest first too, reverse the lines.");
-        }
     }
 
     private void addTime(long time) {
@@ -123,9 +153,13 @@ final class Survey {
         lastTime = time;
     }
 
-    private void add(Records record) {
-        records++;
+    private void add(Records record, RowJudge judge) {
         String fault = layout.fault(record);
+        if (fault == null && judge.leavesOut(record)) {
+            addLeftOut(record, judge.failsCondition(record));
+            return;
+        }
+        records++;
         if (fault != null) {
             shapeFault = shapeFault == null ? "On line " + record.line() + ", " + fault : shapeFault;
             return;
@@ -139,6 +173,24 @@ final class Survey {
         }
         timed++;
         addTime(time);
+        layout.meaning().sampled().add(time);
+        measure(record);
+        String doubt = judge.doubt(record, time);
+        if (doubt != null && layout.meaning().mayRefuse(layout)) {
+            throw layout.refusal(record, doubt);
+        }
+    }
+
+    private void addLeftOut(Records record, boolean byCondition) {
+        if (!byCondition) {
+            otherEvents++;
+        } else if (layout.meaning().mayKeepAllRows()) {
+            measure(record);
+        }
+    }
+
+    private void measure(Records record) {
+        measured++;
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).add(record);
         }
@@ -155,7 +207,7 @@ final class Survey {
                     + ". --time chooses another column");
         }
         for (Values column : columns) {
-            if (column.readable == 0 && column.unreadable >= least) {
+            if (timed > 0 && column.readable == 0 && column.unreadable >= least) {
                 Role role = column.wanted.role();
                 throw refusal("has no readable " + (role == null ? "number" : role.columnName()) + " in "
                         + Excerpt.of(layout.column(column.wanted)) + ". " + column.fault + ". "
@@ -197,7 +249,7 @@ final class Survey {
         void add(Records record) {
             int from = record.start(cell);
             int to = record.end(cell);
-            if (timed == 1) {
+            if (measured == 1) {
                 MarkVotes.Habit.of(record).applyTo(numbers);
             }
             if (witness != null) {

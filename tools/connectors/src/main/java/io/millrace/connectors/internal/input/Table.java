@@ -33,6 +33,21 @@ interface Table extends AutoCloseable {
     /** The name of each cell of a record: empty for one that has none. An input with nothing in it has no columns. */
     List<String> columns();
 
+    /** How many cells a record has by itself. Any columns beyond are made from those. */
+    default int width() {
+        return columns().size();
+    }
+
+    /** Whether its records come from the members of an archive. */
+    default boolean isArchive() {
+        return false;
+    }
+
+    /** A record that was read from the input, with a cell for each of {@link #columns}. It is good until the next call. */
+    default Records complete(Records record) {
+        return record;
+    }
+
     /** The type that a column is known to have. A timestamp is then spelt in nanoseconds since the epoch. */
     default Optional<ColumnType> type(int column) {
         return Optional.empty();

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.internal.records.Hints;
+import io.millrace.connectors.internal.records.Shape;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,20 +51,66 @@ final class TableHints implements Hints {
 
     private Stream<String> chosen(Role role) {
         return settings.column(role).stream()
-                .flatMap(name -> role == Role.TIME ? Stream.of(name.split(",", -1)) : Stream.of(name))
+                .flatMap(name ->
+                        role == Role.TIME || role == Role.SYMBOL ? Stream.of(name.split(",", -1)) : Stream.of(name))
                 .map(String::strip);
     }
 
     @Override
     public List<String> chosenBeyond(List<String> columns) {
-        return Stream.concat(Stream.of(Role.values()).flatMap(this::chosen), expected())
-                .filter(name -> ColumnFinder.called(columns, name).isEmpty())
+        return Stream.concat(
+                        Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected())
+                                .flatMap(names -> names),
+                        settings.sequence().filter(name -> !settings.isSecondary()).stream())
+                .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
                 .distinct()
                 .toList();
     }
 
+    private boolean isMadeOfQuotes(String name, List<String> columns) {
+        return settings.column(Role.PRICE).filter(name::equals).isPresent()
+                && (settings.isPriceMid() || settings.priceSide().isPresent())
+                && ColumnFinder.lookUp(columns, settings, settings.priceSide().orElse(Role.BID)) != Layout.NONE;
+    }
+
+    /** The path may be spelt as for jq or JSONPath, or with the index of a first element. */
+    @Override
+    public Optional<String> rowsPath() {
+        return settings.rows()
+                .map(path -> path.strip()
+                        .replaceAll("\\[[*0]?]|\\.[*0](?=\\.|$)", "")
+                        .replaceFirst("^\\$?\\.", ""));
+    }
+
+    @Override
+    public boolean isRowsPathOptional() {
+        return settings.isSecondary();
+    }
+
+    @Override
+    public Optional<String> columnBeside(String path, List<String> columns) {
+        boolean byRole = settings.expected().isEmpty();
+        boolean wanted = (byRole || settings.rows().isPresent())
+                && ColumnFinder.called(columns, path).isEmpty();
+        return wanted ? Optional.of(byRole ? Shape.BESIDE + path : path) : Optional.empty();
+    }
+
+    @Override
+    public void longArray(String path) {
+        if (settings.expected().isPresent()) {
+            note(
+                    "only the first ten elements of an array are columns, and --rows makes a row of each. One that has more is",
+                    path);
+        }
+    }
+
     @Override
     public Optional<String> optionForLate(String name, List<String> columns) {
+        if (Stream.of(Role.TIME, Role.PRICE, Role.SIZE)
+                .flatMap(this::chosen)
+                .anyMatch(column -> ArrayPaths.isRepeatedBy(column, name))) {
+            return Optional.of(ArrayPaths.rowsOption(name));
+        }
         if (settings.expected().isPresent()) {
             note("a key that the first rows lack is read only if it is declared or --type names it. One such is", name);
             return Optional.empty();
@@ -71,7 +118,8 @@ final class TableHints implements Hints {
         return OPTIONAL_ROLES.stream()
                 .filter(role -> settings.column(role).isEmpty() && suits(role, name))
                 .filter(role -> columns.stream().noneMatch(column -> suits(role, column)))
-                .map(Role::option)
+                .filter(role -> role != Role.SIZE || !settings.sizeIs(SizeMeaning.NONE))
+                .map(role -> role.option() + " " + Excerpt.of(name))
                 .findFirst();
     }
 

@@ -27,11 +27,13 @@ abstract class TextTable implements Table {
     final TableHints hints;
     private final Input input;
     private final Shape shape;
+    private final boolean archive;
 
     private TextTable(Input input, TableHints hints, OpenText text) {
         this.input = input;
         this.hints = hints;
         shape = text.head().shape();
+        archive = text.members().isArchive();
     }
 
     static Table open(Input input, ReadSettings settings) throws IOException {
@@ -51,6 +53,11 @@ abstract class TextTable implements Table {
     @Override
     public List<String> columns() {
         return shape.columns();
+    }
+
+    @Override
+    public boolean isArchive() {
+        return archive;
     }
 
     Shape shape() {

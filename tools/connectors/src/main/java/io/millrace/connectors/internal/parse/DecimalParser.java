@@ -33,6 +33,7 @@ public final class DecimalParser {
     private final char[] scientific = new char[ColumnType.MAX_DIGITS + EXPONENT_CHARS];
     private int mark = NO_MARK;
     private boolean markIsSure;
+    private boolean keepsSigns = true;
 
     private final BigDecimal factor;
     private final boolean multiplies;
@@ -60,6 +61,11 @@ public final class DecimalParser {
     public void expect(DecimalMark settled) {
         mark = settled == DecimalMark.POINT ? '.' : ',';
         markIsSure = true;
+    }
+
+    /** Reads each number as its magnitude. */
+    public void dropSigns() {
+        keepsSigns = false;
     }
 
     /** Takes the mark to be a point, unless it is known. */
@@ -110,6 +116,7 @@ public final class DecimalParser {
                 && !parseSpelled(bytes, from, to)) {
             return false;
         }
+        negative &= keepsSigns;
         if (multiplies) {
             multiply();
         }

@@ -104,8 +104,13 @@ public final class ArchiveRecords implements Records {
     }
 
     @Override
-    public String origin(String input) {
-        return input + " " + shownName();
+    public String member() {
+        return members.name();
+    }
+
+    @Override
+    public void copyText(ByteRun into) {
+        rows.copyText(into);
     }
 
     @Override

@@ -102,6 +102,12 @@ public final class CsvRecords implements Records {
     }
 
     @Override
+    public void copyText(ByteRun into) {
+        int from = window.index(recordStart);
+        into.add(window.bytes(), from, from + (int) (recordEnd - recordStart));
+    }
+
+    @Override
     public Fingerprint fingerprint() {
         return fingerprintTo(recordEnd);
     }

@@ -237,6 +237,15 @@ final class CsvRows implements Records {
     }
 
     @Override
+    public void copyText(ByteRun into) {
+        if (inHand == null) {
+            csv.copyText(into);
+        } else {
+            into.add(inHand.text());
+        }
+    }
+
+    @Override
     public Fingerprint fingerprint() {
         return onDetour ? given : csv.fingerprint();
     }

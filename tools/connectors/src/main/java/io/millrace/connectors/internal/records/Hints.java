@@ -17,8 +17,20 @@ public interface Hints {
     /** The columns that the user has named and that are not among these. */
     List<String> chosenBeyond(List<String> columns);
 
-    /** The option that must name a column, if it would have been read had it been among these from the start. */
+    /** The option that would take a key, with its value, if the key would have mattered had it been among these from the start. */
     Optional<String> optionForLate(String name, List<String> columns);
+
+    /** The dotted keys that the user says lead to the arrays of rows. */
+    Optional<String> rowsPath();
+
+    /** Whether an input may lack those arrays, and is then read as if none had been named. */
+    boolean isRowsPathOptional();
+
+    /** The column, if any, for a value that lies beside the rows of JSON, whose own columns these are. */
+    Optional<String> columnBeside(String path, List<String> columns);
+
+    /** Hears that an array within a row has more elements than can be columns. */
+    void longArray(String path);
 
     /**
      * Hears what was passed over or assumed, perhaps many times.

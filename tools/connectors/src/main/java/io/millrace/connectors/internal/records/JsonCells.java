@@ -59,6 +59,18 @@ final class JsonCells {
         return true;
     }
 
+    /** Fills a cell with UTF-8. */
+    void put(int cell, byte[] text, int from, int to) {
+        reserve(cell + 1);
+        if (size + to - from > bytes.length) {
+            bytes = Arrays.copyOf(bytes, 2 * size + to - from);
+        }
+        System.arraycopy(text, from, bytes, size, to - from);
+        starts[cell] = size;
+        size += to - from;
+        ends[cell] = size;
+    }
+
     private static boolean isPadding(char character) {
         return character == ' ' || character == '\t';
     }

@@ -2,6 +2,8 @@ package io.millrace.connectors.internal.records;
 
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +12,24 @@ import org.jspecify.annotations.Nullable;
 final class JsonEnvelope {
     private static final int MOST_KEY_CHARS = 256;
     private static final int MOST_KEPT_CHARS = 4096;
+    static final int MOST_TEXT_BYTES = 64 * 1024;
 
     private final StringBuilder path = new StringBuilder();
     private final int[] pathLengths = new int[JsonShape.MAX_DEPTH + 1];
+    private final boolean[] isArray = new boolean[JsonShape.MAX_DEPTH + 1];
+
+    /** The path that the user has named, with a dot before it, or null if the first array of objects or arrays holds the rows. */
+    private final @Nullable String chosenPath;
+
+    private final Consumer<String> passedOver;
+
+    /** The depth of an array of objects or arrays within which no rows have been found so far, or 0. */
+    private int rowlessDepth;
+
+    /** The document so far, in which each array has only its last element, and one that is closed has none. */
+    private final ByteRun text = new ByteRun();
+
+    private final int[] textSizes = new int[JsonShape.MAX_DEPTH + 1];
     private @Nullable String rowsPath;
     private int depth;
     private boolean inString;
@@ -24,6 +41,29 @@ final class JsonEnvelope {
     private final StringBuilder keys = new StringBuilder();
 
     private boolean hasRowsArray;
+    private boolean hasPassedOver;
+
+    /** @param passedOver hears the path of an array that could have held rows, where the user has named another */
+    JsonEnvelope(@Nullable String chosenPath, Consumer<String> passedOver) {
+        this.chosenPath = chosenPath == null
+                ? null
+                : "." + new String(chosenPath.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        this.passedOver = passedOver;
+    }
+
+    /** How many objects and arrays are open. */
+    int depth() {
+        return depth;
+    }
+
+    /** Whether what is open at a depth, from 1, is an array. */
+    boolean isArrayAt(int level) {
+        return isArray[level];
+    }
+
+    ByteRun text() {
+        return text;
+    }
 
     /** Whether a document has begun and not ended. */
     boolean isOpen() {
@@ -32,6 +72,7 @@ final class JsonEnvelope {
 
     void reset() {
         depth = 0;
+        rowlessDepth = 0;
         path.setLength(0);
         inString = false;
         escaped = false;
@@ -55,6 +96,9 @@ final class JsonEnvelope {
         if (!arrayOpened || next <= ' ') {
             return false;
         }
+        if (chosenPath != null) {
+            return opensChosenRows(next, chosenPath);
+        }
         boolean known = rowsPath != null && rowsPath.contentEquals(path);
         hasRowsArray |= known;
         if (next == ']' || (!known && next != '{' && next != '[')) {
@@ -64,10 +108,26 @@ final class JsonEnvelope {
             rowsPath = path.toString();
         } else if (!rowsPath.contentEquals(path)) {
             throw new UnusableInputException("it has several arrays that could be the rows: " + shown(rowsPath)
-                    + " and, on line " + line + ", " + shown(path) + ". Take one out, as with jq -c '.NAME[]'");
+                    + " and, on line " + line + ", " + shown(path) + ". Choose one with --rows PATH");
         }
         arrayOpened = false;
         hasRowsArray = true;
+        return true;
+    }
+
+    /** The last keys of a path are enough, so that the keys above them may be data, such as symbols. */
+    private boolean opensChosenRows(int next, String chosen) {
+        int start = path.length() - chosen.length();
+        boolean isChosen = start >= 0 && path.indexOf(chosen, start) == start;
+        boolean holdsRows = next == '{' || next == '[';
+        hasRowsArray |= isChosen || holdsRows;
+        if (!isChosen || next == ']') {
+            rowlessDepth = isChosen ? 0 : holdsRows && rowlessDepth == 0 ? depth : rowlessDepth;
+            return false;
+        }
+        rowsPath = rowsPath == null ? path.toString() : rowsPath;
+        rowlessDepth = 0;
+        arrayOpened = false;
         return true;
     }
 
@@ -79,6 +139,7 @@ final class JsonEnvelope {
 
     /** Takes a byte that is no part of a row. */
     void accept(int next, long line) throws IOException {
+        keep(next);
         if (inString) {
             inString = escaped || next != '"';
             escaped = !escaped && next == '\\';
@@ -109,11 +170,32 @@ final class JsonEnvelope {
                 }
                 pathLengths[++depth] = path.length();
                 inValue = next == '[';
+                isArray[depth] = inValue;
+                textSizes[depth] = text.size();
             }
-            case '}', ']' -> path.setLength(pathLengths[depth--]);
+            case '}', ']' -> close();
             case ':' -> inValue = true;
-            case ',' -> inValue = false;
+            case ',' -> inValue = isArray[depth];
             default -> {}
+        }
+    }
+
+    private void close() {
+        path.setLength(pathLengths[depth]);
+        if (depth-- == rowlessDepth) {
+            rowlessDepth = 0;
+            if (!hasPassedOver) {
+                hasPassedOver = true;
+                passedOver.accept(path.isEmpty() ? "" : path.substring(1));
+            }
+        }
+    }
+
+    private void keep(int next) {
+        boolean endsElement = !inString && isArray[depth] && (next == ',' || next == ']');
+        text.keep(depth == 0 ? 0 : endsElement ? textSizes[depth] : MOST_TEXT_BYTES);
+        if (!endsElement || next == ']') {
+            text.add(next);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.records;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonFrames {
     final JsonWindow window;
-    final JsonEnvelope envelope = new JsonEnvelope();
+    final JsonEnvelope envelope;
 
     private final Framing framing;
     private final boolean goesOn;
     private final Predicate<String> isMeasure;
+    private @Nullable JsonSurroundings surroundings;
     private boolean amongRows;
     private @Nullable String fault;
 
@@ -24,20 +26,37 @@ final class JsonFrames {
      *
      * @param enveloped whether they are the elements of arrays, and not whole documents
      * @param lineBound whether each document has a line of its own, so that a broken one ends with its line
+     * @param rowsPath the dotted keys that lead to the arrays, if the user has named them
+     * @param live whether the rest of a document that has no line of its own may be long in coming
      */
-    record Framing(boolean enveloped, boolean lineBound) {}
+    record Framing(
+            boolean enveloped, boolean lineBound, @Nullable String rowsPath, boolean live) {
+        Framing(boolean enveloped, boolean lineBound, boolean live) {
+            this(enveloped, lineBound, null, live);
+        }
+    }
 
     /** @param goesOn whether the stream is only the start of the text, so that its end is no fault */
     JsonFrames(InputStream in, Framing framing, boolean goesOn) {
-        this(in, framing, goesOn, key -> false);
+        this(in, framing, goesOn, key -> false, path -> {});
     }
 
-    /** @param isMeasure the keys that tell a row which lies outside the array of rows from a heartbeat */
-    JsonFrames(InputStream in, Framing framing, boolean goesOn, Predicate<String> isMeasure) {
+    /**
+     * @param isMeasure the keys that tell a row which lies outside the array of rows from a heartbeat
+     * @param passedOver hears of an array other than those that the user has named
+     */
+    JsonFrames(
+            InputStream in, Framing framing, boolean goesOn, Predicate<String> isMeasure, Consumer<String> passedOver) {
+        envelope = new JsonEnvelope(framing.rowsPath(), passedOver);
         this.isMeasure = isMeasure;
         window = new JsonWindow(in);
         this.framing = framing;
         this.goesOn = goesOn;
+    }
+
+    /** Has the values around each array of rows gathered as it opens. */
+    void gatherInto(JsonSurroundings values) {
+        surroundings = values;
     }
 
     /** Why the frame in hand is no JSON value, if its brackets show that. */
@@ -57,7 +76,9 @@ final class JsonFrames {
             }
             if (inDocument && !amongRows) {
                 amongRows = envelope.opensRows(next, window.line());
-                if (!amongRows) {
+                if (amongRows && surroundings != null) {
+                    surroundings.gather(envelope, window, framing);
+                } else if (!amongRows) {
                     pass(next);
                     if (envelope.endedWithoutRows(isMeasure)) {
                         window.beginRecord();

@@ -35,6 +35,9 @@ final class JsonKeys {
         /** Whether a key that is no column has been judged, and if so the fault of a row that has it. */
         boolean judged;
 
+        /** Whether it has been an array with more elements than can be columns. */
+        boolean wasLong;
+
         @Nullable
         String fault;
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of JSON. A number's cell is its text, so nothing is rounded; that of null or a missing key is empty. */
@@ -15,6 +16,7 @@ final class JsonRecords implements Records {
     private final JsonFrames frames;
     private final JsonShape shape;
     private final JsonKeys keys;
+    private final JsonSurroundings surroundings;
     private final JsonTokens tokens = new JsonTokens();
     private final JsonCells row = new JsonCells();
     private @Nullable String fault;
@@ -23,6 +25,11 @@ final class JsonRecords implements Records {
         this.frames = frames;
         this.shape = shape;
         this.keys = keys;
+        surroundings =
+                new JsonSurroundings(new JsonKeys(List.copyOf(shape.beside().keySet()), false));
+        if (!shape.beside().isEmpty()) {
+            frames.gatherInto(surroundings);
+        }
     }
 
     @Override
@@ -31,6 +38,7 @@ final class JsonRecords implements Records {
             return false;
         }
         row.clear(cells());
+        surroundings.copyTo(row, ownCells());
         fault = frames.fault();
         if (fault == null) {
             JsonWindow window = frames.window;
@@ -63,15 +71,15 @@ final class JsonRecords implements Records {
     private void readElements(JsonParser parser) throws IOException {
         int count = 0;
         for (; parser.nextToken() != JsonToken.END_ARRAY; count++) {
-            if (count < cells()) {
+            if (count < ownCells()) {
                 put(parser, count, "");
             }
             if (parser.currentToken().isStructStart()) {
                 readWithin(parser, null, 2);
             }
         }
-        if (count < cells()) {
-            fault = "has " + count + " values, and --columns names " + cells();
+        if (count < ownCells()) {
+            fault = "has " + count + " values, and --columns names " + ownCells();
         }
     }
 
@@ -87,6 +95,10 @@ final class JsonRecords implements Records {
                 parser.nextToken();
             } else {
                 key = parent == null ? null : keys.element(parent, index);
+                if (parent != null && index == JsonKeys.MOST_ELEMENTS && !parent.wasLong) {
+                    parent.wasLong = true;
+                    shape.hints().longArray(parent.path);
+                }
             }
             boolean nested = parser.currentToken().isStructStart();
             if (key != null) {
@@ -123,8 +135,8 @@ final class JsonRecords implements Records {
             key.judged = true;
             key.fault = shape.hints()
                     .optionForLate(key.path, shape.columns())
-                    .map(option -> "has the key " + shown(key.path) + ", which the first rows lacked. " + option + " "
-                            + shown(key.path) + " would take it")
+                    .map(option -> "has the key " + shown(key.path) + ", which the first rows lacked. " + option
+                            + " would take it")
                     .orElse(null);
         }
         fault = key.fault == null ? fault : key.fault;
@@ -141,7 +153,11 @@ final class JsonRecords implements Records {
 
     @Override
     public int cells() {
-        return shape.ofArrays() ? shape.columns().size() : keys.width();
+        return ownCells() + shape.beside().size();
+    }
+
+    private int ownCells() {
+        return shape.ofArrays() ? shape.own().size() : keys.width();
     }
 
     @Override
@@ -161,7 +177,7 @@ final class JsonRecords implements Records {
 
     @Override
     public boolean isCutShort() {
-        return frames.window.hasEnded();
+        return frames.fault() != null && frames.window.hasEnded();
     }
 
     @Override
@@ -173,6 +189,12 @@ final class JsonRecords implements Records {
     public String text() {
         JsonWindow window = frames.window;
         return new String(window.bytes(), window.recordStart(), window.recordLength(), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void copyText(ByteRun into) {
+        JsonWindow window = frames.window;
+        into.add(window.bytes(), window.recordStart(), window.recordStart() + window.recordLength());
     }
 
     @Override
@@ -188,6 +210,7 @@ final class JsonRecords implements Records {
     @Override
     public void close() throws IOException {
         tokens.abandon();
+        surroundings.close();
         frames.window.close();
     }
 }

@@ -4,14 +4,20 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The shape of JSON.
  *
  * @param ofArrays whether each row is an array, whose leading elements the columns name; else they are dotted keys
+ * @param own the columns of a row itself
+ * @param beside the columns after those, by their paths in the JSON around the rows
  */
-record JsonShape(JsonFrames.Framing framing, boolean ofArrays, List<String> columns, Hints hints) implements Shape {
+record JsonShape(
+        JsonFrames.Framing framing, boolean ofArrays, List<String> own, Map<String, String> beside, Hints hints)
+        implements Shape {
     /** How deep objects and arrays can lie, within a row or around the rows. */
     static final int MAX_DEPTH = 64;
 
@@ -19,9 +25,23 @@ record JsonShape(JsonFrames.Framing framing, boolean ofArrays, List<String> colu
             "has JSON nested deeper than the limit of " + MAX_DEPTH + " levels. Flatten it, or take it out";
 
     @Override
+    public List<String> columns() {
+        return beside.isEmpty()
+                ? own
+                : Stream.concat(own.stream(), beside.values().stream()).toList();
+    }
+
+    @Override
     public Records rows(InputStream text) {
         return new JsonRecords(
-                new JsonFrames(text, framing, false, hints::isMeasure), this, new JsonKeys(columns, false));
+                new JsonFrames(
+                        text,
+                        framing,
+                        false,
+                        hints::isMeasure,
+                        path -> hints.note("arrays that --rows does not name are passed over, such as", path)),
+                this,
+                new JsonKeys(own, false));
     }
 
     @Override
@@ -31,20 +51,25 @@ record JsonShape(JsonFrames.Framing framing, boolean ofArrays, List<String> colu
 
     @Override
     public Records lines(InputStream text) {
-        return new JsonShape(new JsonFrames.Framing(framing.enveloped(), true), ofArrays, columns, hints).rows(text);
+        return new JsonShape(
+                        new JsonFrames.Framing(framing.enveloped(), true, framing.rowsPath(), true),
+                        ofArrays,
+                        own,
+                        beside,
+                        hints)
+                .rows(text);
     }
 
     @Override
     public Records rowsAtHand(byte[] text, int size) {
         JsonFrames frames = new JsonFrames(new ByteArrayInputStream(text, 0, size), framing, true);
-        return new JsonRecords(frames, this, new JsonKeys(columns, false));
+        return new JsonRecords(frames, this, new JsonKeys(own, false));
     }
 
     @Override
     public Optional<Shape> following(Shape first) {
-        boolean alike = first instanceof JsonShape json
-                && json.ofArrays == ofArrays
-                && !Collections.disjoint(columns, first.columns());
-        return alike ? Optional.of(new JsonShape(framing, ofArrays, first.columns(), hints)) : Optional.empty();
+        return first instanceof JsonShape json && json.ofArrays == ofArrays && !Collections.disjoint(own, json.own)
+                ? Optional.of(new JsonShape(framing, ofArrays, json.own, json.beside, hints))
+                : Optional.empty();
     }
 }

@@ -6,15 +6,19 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds how rows lie in JSON, and which keys they have. */
 final class JsonShapeFinder {
     private static final int JUDGED_BYTES = 16 * 1024;
+    private static final int MOST_BESIDE = 64;
 
     /** A pipe's first lines may be debris, so fewer broken ones than this say nothing. */
     private static final int LEAST_BROKEN = 5;
@@ -59,18 +63,38 @@ final class JsonShapeFinder {
     private Optional<Shape> find() throws IOException {
         int end = endOfFirstDocument();
         boolean lineBound = isLineBound(end);
-        JsonFrames.Framing enveloped = new JsonFrames.Framing(true, lineBound);
+        Optional<String> path = hints.rowsPath().filter(keys -> !keys.isEmpty());
+        if (path.isPresent()) {
+            JsonFrames.Framing chosen = new JsonFrames.Framing(true, lineBound, path.get(), sample.live);
+            if (firstRow(chosen) != 0) {
+                return shape(chosen);
+            }
+            if (!hints.isRowsPathOptional()) {
+                return withoutRows(path.get());
+            }
+        }
+        JsonFrames.Framing enveloped = new JsonFrames.Framing(true, lineBound, sample.live);
         if (ARRAY_OF_ROWS.matcher(text).lookingAt()) {
             return shape(enveloped);
         }
-        JsonFrames.Framing bare = new JsonFrames.Framing(false, lineBound);
+        JsonFrames.Framing bare = new JsonFrames.Framing(false, lineBound, sample.live);
         return shape(text.startsWith("{") && isWrapper(end, bare, enveloped) ? enveloped : bare);
+    }
+
+    /** None, since the rows may yet come; unless no more will be read. */
+    private Optional<Shape> withoutRows(String path) throws IOException {
+        if (sample.last) {
+            throw new UnusableInputException("it has no array of rows at '" + path
+                    + "'. Give --rows the keys that lead to one, as in --rows data.trades");
+        }
+        return Optional.empty();
     }
 
     /** Just after the bracket that closes the first document, or -1 if it is not at hand. */
     private int endOfFirstDocument() {
         byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
-        JsonFrames frames = new JsonFrames(new ByteArrayInputStream(bytes), new JsonFrames.Framing(false, false), true);
+        JsonFrames frames = new JsonFrames(
+                new ByteArrayInputStream(bytes), new JsonFrames.Framing(false, false, sample.live), true);
         try {
             return frames.next() ? frames.window.recordLength() : -1;
         } catch (IOException longerThanAnyRow) {
@@ -109,7 +133,9 @@ final class JsonShapeFinder {
         }
         boolean alone = !sample.live && text.substring(end).isBlank();
         if (new Keys(bare, false).columns.stream().anyMatch(this::isOwnMeasure)) {
-            return alone && new Keys(enveloped, false).columns.stream().anyMatch(hints::isMeasure);
+            // With --columns, the user has said that the rows are arrays.
+            return (!hints.leading().isEmpty() && firstRow(enveloped) == '[')
+                    || (alone && new Keys(enveloped, false).columns.stream().anyMatch(hints::isMeasure));
         }
         return true;
     }
@@ -127,7 +153,7 @@ final class JsonShapeFinder {
     }
 
     private Optional<Shape> shape(JsonFrames.Framing framing) throws IOException {
-        boolean ofArrays = rowsAreArrays(framing);
+        boolean ofArrays = firstRow(framing) == '[';
         if (ofArrays && hints.leading().isEmpty()) {
             throw new UnusableInputException("its rows are JSON arrays, whose values have no names."
                     + " Name the leading ones, as in --columns time,price,size");
@@ -147,28 +173,35 @@ final class JsonShapeFinder {
             hints.note("all is passed over but the rows in", keys.path);
         }
         List<String> columns = new ArrayList<>(keys.columns);
+        Map<String, String> beside = new LinkedHashMap<>();
+        keys.beside.stream()
+                .limit(MOST_BESIDE)
+                .forEach(path -> hints.columnBeside(path, keys.columns).ifPresent(column -> beside.put(path, column)));
         if (!ofArrays && !sample.whole) {
-            for (String chosen : hints.chosenBeyond(columns)) {
+            for (String chosen : hints.chosenBeyond(
+                    Stream.concat(columns.stream(), beside.values().stream()).toList())) {
                 hints.note("its first rows have no key '" + chosen + "', which is looked for in the later ones", "");
                 columns.add(chosen);
             }
         }
-        return Optional.of(new JsonShape(framing, ofArrays, List.copyOf(columns), hints));
+        return Optional.of(new JsonShape(framing, ofArrays, List.copyOf(columns), beside, hints));
     }
 
-    private boolean rowsAreArrays(JsonFrames.Framing framing) throws IOException {
+    /** The bracket that the first row starts with, or 0 if there is no row at hand. */
+    private int firstRow(JsonFrames.Framing framing) throws IOException {
         JsonFrames frames = new JsonFrames(sample.stream(), framing, !sample.whole);
         while (frames.next()) {
             if (frames.fault() == null) {
-                return frames.window.bytes()[frames.window.recordStart()] == '[';
+                return frames.window.bytes()[frames.window.recordStart()];
             }
         }
-        return false;
+        return 0;
     }
 
     /** What the rows at hand show, if they are taken to lie in some way. */
     private final class Keys {
         final List<String> columns;
+        final List<String> beside;
         final String path;
         int readable;
         int broken;
@@ -177,7 +210,9 @@ final class JsonShapeFinder {
         Keys(JsonFrames.Framing framing, boolean ofArrays) throws IOException {
             JsonKeys keys = new JsonKeys(List.of(), true);
             JsonFrames frames = new JsonFrames(sample.stream(), framing, !sample.whole);
-            JsonShape shape = new JsonShape(framing, ofArrays, ofArrays ? hints.leading() : List.of(), hints);
+            JsonShape shape = new JsonShape(framing, ofArrays, ofArrays ? hints.leading() : List.of(), Map.of(), hints);
+            JsonSurroundings surroundings = new JsonSurroundings(new JsonKeys(List.of(), true));
+            frames.gatherInto(surroundings);
             try (Records rows = new JsonRecords(frames, shape, keys)) {
                 while (rows.next()) {
                     if (rows.fault() == null) {
@@ -188,6 +223,8 @@ final class JsonShapeFinder {
                 }
             }
             columns = ofArrays ? hints.leading() : keys.columns();
+            beside = surroundings.paths();
+            surroundings.close();
             path = frames.envelope.rowsPath();
         }
     }

@@ -38,6 +38,16 @@ final class JsonWindow {
         return position < filled || fill() ? Byte.toUnsignedInt(bytes[position]) : -1;
     }
 
+    /** A byte that lies some way past the next, or -1 if the input ends before it. */
+    int peek(int ahead) throws IOException {
+        while (position + ahead >= filled) {
+            if (!fill()) {
+                return -1;
+            }
+        }
+        return Byte.toUnsignedInt(bytes[position + ahead]);
+    }
+
     /** Moves past the byte that {@link #peek} gave. */
     void skip() {
         byte passed = bytes[position++];

@@ -39,11 +39,21 @@ public interface Records extends Closeable {
 
     /** What to call the place that the record came from, given the name of its input. Allocates. */
     default String origin(String input) {
-        return input;
+        return member().isEmpty() ? input : input + " '" + member().replaceAll("\\p{Cc}", "?") + "'";
+    }
+
+    /** The name of the archive's member that the record came from, or nothing. */
+    default String member() {
+        return "";
     }
 
     /** The record as the input has it. Allocates. */
     String text();
+
+    /** Adds {@link #text} to a buffer, in UTF-8. The records of a file do so without allocating. */
+    default void copyText(ByteRun into) {
+        into.add(text());
+    }
 
     /**
      * The length and checksum of the input up to the end of the last record that {@link #next} gave. It may also be

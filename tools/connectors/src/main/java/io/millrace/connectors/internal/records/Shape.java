@@ -11,6 +11,9 @@ public sealed interface Shape permits CsvShape, JsonShape {
     /** The most columns that an input can have. */
     int MAX_COLUMNS = 16_384;
 
+    /** What starts the name of a column that is a value of the JSON around the rows, unless columns go by their own names. */
+    String BESIDE = "../";
+
     /** The name of each cell of a row: empty for one that has none. An input with nothing in it has no columns. */
     List<String> columns();
 

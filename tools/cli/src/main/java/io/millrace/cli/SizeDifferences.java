@@ -1,0 +1,89 @@
+package io.millrace.cli;
+
+import io.millrace.Processor;
+import io.millrace.extension.KeyContext;
+import io.millrace.extension.KeyedFunction;
+import io.millrace.extension.RowMapper;
+import io.millrace.extension.ValueState;
+import io.millrace.row.Column;
+import io.millrace.row.Decimal;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.Int64Column;
+import io.millrace.row.Row;
+import io.millrace.row.RowBuilder;
+import io.millrace.row.Schema;
+
+/**
+ * Puts the size of each row in place of its symbol's running total. That of the first row is unknown. A total that falls below half has
+ * started again, and is then all new. One that falls by less has been corrected, and the row's size is unknown too.
+ */
+final class SizeDifferences implements KeyedFunction {
+    private static final String STATE = "total";
+
+    private final Column size;
+    private final Column kept;
+    private final RowMapper copy;
+    private final Decimal total = new Decimal();
+    private final Decimal earlier = new Decimal();
+    private final Decimal difference = new Decimal();
+
+    private SizeDifferences(Column size, Column kept) {
+        this.size = size;
+        this.kept = kept;
+        copy = Copies.of(size.schema().columns(), size.schema().columns());
+    }
+
+    static Processor of(Schema schema, String column) {
+        Column size = schema.column(column);
+        if (!(size instanceof DecimalColumn || size instanceof Int64Column)) {
+            throw CommandException.usage("--size-is running needs exact numbers, and " + column + " is " + size.type()
+                    + ". Give --type '" + column + "=decimal(38,10)'.");
+        }
+        Schema state = Schema.builder().column(STATE, size.type()).build();
+        return Processor.of(schema, new SizeDifferences(size, state.column(STATE)))
+                .value(STATE, state);
+    }
+
+    @Override
+    public KeyedFunction forWorker() {
+        return new SizeDifferences(size, kept);
+    }
+
+    @Override
+    public void onRow(Row row, KeyContext context) {
+        RowBuilder result = context.newResult();
+        copy.map(row, result);
+        if (!row.isNull(size)) {
+            ValueState state = context.value(STATE);
+            Row before = state.get();
+            result.setNull(size);
+            if (before != null) {
+                setSize(read(row, size, total), read(before, kept, earlier), result);
+            }
+            state.set(state.newValue().copy(kept, row, size));
+        }
+        context.emit(result);
+    }
+
+    private void setSize(Decimal now, Decimal before, RowBuilder result) {
+        if (now.compareTo(before) >= 0) {
+            write(difference.set(now).subtract(before), result);
+        } else if (difference.set(before).subtract(now).compareTo(now) > 0) {
+            write(now, result);
+        }
+    }
+
+    private static Decimal read(Row row, Column column, Decimal into) {
+        return column instanceof DecimalColumn decimal
+                ? row.get(decimal, into)
+                : into.set(row.get((Int64Column) column), 0);
+    }
+
+    private void write(Decimal value, RowBuilder result) {
+        if (size instanceof DecimalColumn decimal) {
+            result.set(decimal, value);
+        } else {
+            result.set((Int64Column) size, value.low());
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.Records;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of an input whose rows are bars. Snapshots of a market have an open, a high and a low too, but those are the day's, and
+ * so stay the same from row to row.
+ *
+ * @param cells of the roles that only bars have
+ * @param close the name of the column with each bar's last price
+ */
+record BarColumns(Map<Role, Integer> cells, String close) {
+    private static final List<Role> NEEDED = List.of(Role.OPEN, Role.HIGH, Role.LOW);
+
+    /** So many rows that repeat the one before outweigh a column that is called the close. */
+    private static final int LEAST_REPEATS = 3;
+
+    /** The columns that an input has if it is one of bars, by their names alone. */
+    static Optional<BarColumns> named(Table table, ReadSettings settings) {
+        List<String> columns = table.columns();
+        Map<Role, Integer> cells = new EnumMap<>(Role.class);
+        for (Role role : Role.values()) {
+            if (role.isOfBars()) {
+                find(columns, "bar." + role.columnName()).ifPresent(cell -> cells.put(role, cell));
+            }
+        }
+        if (!cells.keySet().containsAll(NEEDED) || settings.column(Role.PRICE).isPresent()) {
+            return Optional.empty();
+        }
+        int price = ColumnFinder.lookUp(columns, settings, Role.PRICE);
+        Optional<Integer> close = find(columns, "bar.close");
+        if (price == Layout.NONE) {
+            return close.map(cell -> new BarColumns(cells, columns.get(cell)));
+        }
+        // Beside a last price, the close is the day before's, unless the values show otherwise.
+        return Optional.of(new BarColumns(cells, columns.get(close.orElse(price))));
+    }
+
+    /** Of names that differ in case alone, the one in lower case counts. */
+    private static Optional<Integer> find(List<String> columns, String key) {
+        return IntStream.range(0, columns.size())
+                .filter(cell -> VendorNames.hasColumn(key, columns.get(cell))
+                        && !UsualNames.isBeside(columns.get(cell))
+                        && !ArrayPaths.isInElement(columns.get(cell)))
+                .boxed()
+                .min(Comparator.comparingInt((Integer cell) ->
+                                UsualNames.parents(columns.get(cell)).size())
+                        .thenComparing(cell ->
+                                !columns.get(cell).equals(columns.get(cell).toLowerCase(Locale.ROOT))));
+    }
+
+    /** Whether the first rows are bars. Where they are too few to tell, the name of the last price decides. */
+    boolean areBorneOut(Table table, ReadSettings settings) {
+        int price = ColumnFinder.lookUp(table.columns(), settings, Role.PRICE);
+        Repeats repeats = new Repeats(ColumnFinder.lookUp(table.columns(), settings, Role.SYMBOL));
+        new ColumnValues(table, settings).probe(repeats::add);
+        boolean repeated = repeats.same > repeats.changed;
+        if (price == Layout.NONE) {
+            return !repeated || repeats.same < LEAST_REPEATS;
+        }
+        if (repeats.same + repeats.changed > 0) {
+            return !repeated;
+        }
+        boolean journaled = table.input() instanceof Input.Run && cells.containsKey(Role.TRADES);
+        return journaled || VendorNames.hasColumn("bar.last", close);
+    }
+
+    /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */
+    private final class Repeats {
+        private final int symbolCell;
+        private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+        private final Map<String, double[]> previous = new HashMap<>();
+        int same;
+        int changed;
+
+        Repeats(int symbolCell) {
+            this.symbolCell = symbolCell;
+        }
+
+        void add(Records record) {
+            MarkVotes.Habit.of(record).applyTo(parser);
+            double[] now = NEEDED.stream()
+                    .mapToDouble(role -> Cells.number(record, cells.getOrDefault(role, Layout.NONE), parser))
+                    .toArray();
+            if (Arrays.stream(now).anyMatch(Double::isNaN)) {
+                return;
+            }
+            double[] before = previous.put(symbolCell == Layout.NONE ? "" : record.cell(symbolCell), now);
+            if (before != null && !(Arrays.equals(before, now) && now[1] == now[2])) {
+                boolean sameRange = now[1] == before[1] && now[2] == before[2];
+                boolean carriedOn = now[1] > now[2]
+                        && (sameRange || (now[0] == before[0] && now[1] >= before[1] && now[2] <= before[2]));
+                same += carriedOn ? 1 : 0;
+                changed += carriedOn ? 0 : 1;
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+
+/** Looks at one cell of a record without allocating. The cell may be {@link Layout#NONE}, which is empty. */
+final class Cells {
+    private Cells() {}
+
+    static boolean isEmpty(Records record, int cell) {
+        return cell == Layout.NONE || record.start(cell) == record.end(cell);
+    }
+
+    /** Whether a cell that is not of text is empty, or says that it has no value. */
+    static boolean isNull(Records record, int cell) {
+        return isEmpty(record, cell) || NullMarkers.isOneOrNan(record.bytes(), record.start(cell), record.end(cell));
+    }
+
+    /** The nearest double, to judge by and never to compute with; or NaN if the cell is no number. */
+    static double number(Records record, int cell, DecimalParser parser) {
+        return !isEmpty(record, cell)
+                        && parser.parse(record.bytes(), record.start(cell), record.end(cell))
+                        && parser.significantDigits() <= ColumnType.MAX_DIGITS
+                ? parser.toDouble()
+                : Double.NaN;
+    }
+
+    /** Whether a cell is digits alone. */
+    static boolean isWhole(Records record, int cell) {
+        return !isEmpty(record, cell)
+                && isDigit(record.bytes()[record.start(cell)])
+                && Spellings.isWhole(record.bytes(), record.start(cell), record.end(cell));
+    }
+
+    static boolean isDigit(byte character) {
+        return character >= '0' && character <= '9';
+    }
+}

@@ -1,0 +1,10 @@
+package io.millrace.connectors.internal.input;
+
+/** {@code --empty-side}: what a quote with no bid, or no ask, says of that side. */
+public enum EmptySide {
+    /** It is as it was. The quote is read as it is, and the job fills the side in. */
+    KEEP,
+
+    /** Nobody bids, or asks. */
+    CLEAR
+}

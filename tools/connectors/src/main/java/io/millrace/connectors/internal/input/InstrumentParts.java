@@ -1,0 +1,102 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.records.ByteRun;
+import io.millrace.connectors.internal.records.Records;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the columns that are named as parts of an instrument's name are, such as a share class or an expiry, for two under one symbol. */
+final class InstrumentParts implements RowCheck {
+    private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
+
+    private final List<String> columns;
+    private final int symbolCell;
+    private final int[] cells;
+    private final boolean[] emptyCounts;
+    private final ByValue<Parts> bySymbol;
+
+    /** The values that a symbol has had on one day. An id may change overnight, as the contract of a continuous future does. */
+    private final class Parts {
+        final @Nullable ByteRun[] values = new ByteRun[cells.length];
+        long day;
+    }
+
+    private InstrumentParts(Layout layout, int[] cells) {
+        this.cells = cells;
+        columns = layout.table().columns();
+        symbolCell = layout.cell(Role.SYMBOL);
+        emptyCounts = new boolean[cells.length];
+        for (int i = 0; i < cells.length; i++) {
+            emptyCounts[i] = VendorNames.hasColumn("instrument.suffix", columns.get(cells[i]));
+        }
+        bySymbol = new ByValue<>(symbolCell, symbol -> new Parts());
+    }
+
+    static Optional<RowCheck> of(Layout layout) {
+        List<String> columns = layout.table().columns();
+        boolean hasSymbol = layout.cell(Role.SYMBOL) != Layout.NONE;
+        boolean hasStrike = columns.stream().anyMatch(column -> VendorNames.hasColumn("instrument.strike", column));
+        int[] cells = layout.spareCells().stream()
+                .filter(cell -> isPart(columns.get(cell), hasSymbol, hasStrike))
+                .mapToInt(cell -> cell)
+                .toArray();
+        return cells.length == 0 ? Optional.empty() : Optional.of(new InstrumentParts(layout, cells));
+    }
+
+    private static boolean isPart(String column, boolean hasSymbol, boolean hasStrike) {
+        return !ArrayPaths.isInElement(column)
+                && (VendorNames.hasColumn("instrument.suffix", column)
+                        || VendorNames.hasColumn("instrument.part", column)
+                        || (hasStrike && VendorNames.hasColumn("instrument.right", column))
+                        || (!hasSymbol && isWholeName(column)));
+    }
+
+    private static boolean isWholeName(String column) {
+        return (UsualNames.isBeside(column)
+                        && (UsualNames.rank(Role.SYMBOL, column) != UsualNames.UNUSUAL
+                                || VendorNames.hasColumn("instrument.channel", column)))
+                || (VendorNames.hasColumn("instrument.whole", column)
+                        && !VendorNames.hasColumn("instrument.never", column));
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        Parts parts = bySymbol.of(record);
+        long day = Math.floorDiv(time, DAY_NANOS);
+        boolean isNewDay = day > parts.day && symbolCell != Layout.NONE;
+        parts.day = Math.max(parts.day, day);
+        for (int i = 0; i < cells.length; i++) {
+            ByteRun value = parts.values[i];
+            if (!emptyCounts[i] && Cells.isEmpty(record, cells[i])) {
+                continue;
+            }
+            if (value == null) {
+                parts.values[i] = new ByteRun().add(record, cells[i]);
+            } else if (isNewDay && !emptyCounts[i]) {
+                value.keep(0).add(record, cells[i]);
+            } else if (!value.matches(record, cells[i])) {
+                return twoInstruments(record, cells[i], value.toString());
+            }
+        }
+        return null;
+    }
+
+    private String twoInstruments(Records record, int cell, String earlier) {
+        boolean named = symbolCell != Layout.NONE;
+        String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), Arrays.stream(cells))
+                .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
+                .collect(Collectors.joining(","));
+        return Excerpt.of(UsualNames.withoutMark(columns.get(cell))) + " is " + Excerpt.of(record.cell(cell))
+                + " and in other rows "
+                + (named ? "of " + Excerpt.of(record.cell(symbolCell)) + " " : "") + Excerpt.of(earlier)
+                + ", so there may be several instruments. Give --symbol " + Excerpt.asArgument(all)
+                + " to tell them apart, or "
+                + (named ? "--symbol " + Excerpt.asArgument(columns.get(symbolCell)) : "--name SYMBOL")
+                + " if they are one";
+    }
+}

@@ -1,0 +1,180 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.records.ByteRun;
+import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.Records;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table with one more column, its last, for a symbol that no single cell holds: that of {@code --symbol COL,COL}, or that of
+ * {@code --name '{file}'} for the members of an archive.
+ */
+final class MadeSymbols extends ForwardingTable {
+    private static final char BETWEEN_PARTS = '.';
+
+    private final List<String> columns;
+    private final int[] parts;
+    private final String namePattern;
+    private final View inHand = new View();
+
+    private MadeSymbols(Table table, String column, int[] parts, String namePattern) {
+        super(table);
+        columns = Stream.concat(table.columns().stream(), Stream.of(column)).toList();
+        this.parts = parts;
+        this.namePattern = namePattern;
+    }
+
+    /** The table with such a column if the settings call for one, and otherwise as it is. */
+    static Table addTo(Table table, ReadSettings settings) {
+        List<String> columns = table.columns();
+        String usual = Role.SYMBOL.columnName();
+        String chosen = settings.column(Role.SYMBOL).orElse("");
+        if (chosen.contains(",") && !columns.contains(chosen) && !columns.isEmpty()) {
+            int[] parts = Stream.of(chosen.split(",", -1))
+                    .mapToInt(part -> ColumnFinder.named(table, settings, Role.SYMBOL, part.strip()))
+                    .toArray();
+            return new MadeSymbols(table, ColumnFinder.called(columns, usual).isEmpty() ? usual : chosen, parts, "");
+        }
+        return settings.name()
+                .filter(name -> InstrumentNames.isPattern(name) && table.isArchive() && !columns.isEmpty())
+                .filter(name -> ColumnFinder.lookUp(columns, settings, Role.SYMBOL) == Layout.NONE)
+                .<Table>map(name -> new MadeSymbols(table, usual, new int[0], name))
+                .orElse(table);
+    }
+
+    @Override
+    public List<String> columns() {
+        return columns;
+    }
+
+    @Override
+    public int width() {
+        return table.width();
+    }
+
+    @Override
+    public Records complete(Records record) {
+        return inHand.of(record);
+    }
+
+    @Override
+    public Records preview() throws IOException {
+        View view = new View();
+        view.record = table.preview();
+        return view;
+    }
+
+    /** A record with its symbol as a last cell, which {@link #cells} does not count. */
+    private final class View implements Records {
+        private final CopiedCells cells = new CopiedCells();
+        private final ByteRun symbol = new ByteRun();
+        private String member = "";
+        private @Nullable Records record;
+
+        private Records record() {
+            return Objects.requireNonNull(record);
+        }
+
+        View of(Records next) {
+            record = next;
+            if (next.fault() == null && next.cells() == width()) {
+                makeSymbol(next);
+                cells.copy(next, width());
+                cells.add(symbol);
+            }
+            return this;
+        }
+
+        private void makeSymbol(Records next) {
+            if (parts.length > 0) {
+                symbol.keep(0);
+                for (int part : parts) {
+                    if (next.start(part) < next.end(part)) {
+                        (symbol.size() > 0 ? symbol.add(BETWEEN_PARTS) : symbol).add(next, part);
+                    }
+                }
+            } else if (symbol.size() == 0 || !next.member().equals(member)) {
+                member = next.member();
+                // The lines at hand of a pipe do not know their member.
+                symbol.keep(0)
+                        .add(
+                                member.isEmpty()
+                                        ? InstrumentNames.fill(namePattern, input())
+                                        : InstrumentNames.fill(namePattern, input(), member));
+            }
+        }
+
+        @Override
+        public boolean next() throws IOException {
+            boolean more = record().next();
+            if (more) {
+                of(record());
+            }
+            return more;
+        }
+
+        @Override
+        public byte[] bytes() {
+            return cells.bytes();
+        }
+
+        @Override
+        public int cells() {
+            return record().cells();
+        }
+
+        @Override
+        public int start(int cell) {
+            return cells.start(cell);
+        }
+
+        @Override
+        public int end(int cell) {
+            return cells.end(cell);
+        }
+
+        @Override
+        public @Nullable String fault() {
+            return record().fault();
+        }
+
+        @Override
+        public long line() {
+            return record().line();
+        }
+
+        @Override
+        public String origin(String input) {
+            return record().origin(input);
+        }
+
+        @Override
+        public String member() {
+            return record().member();
+        }
+
+        @Override
+        public String text() {
+            return record().text();
+        }
+
+        @Override
+        public Fingerprint fingerprint() {
+            return record().fingerprint();
+        }
+
+        @Override
+        public void giveBack() {
+            record().giveBack();
+        }
+
+        @Override
+        public void close() throws IOException {
+            record().close();
+        }
+    }
+}

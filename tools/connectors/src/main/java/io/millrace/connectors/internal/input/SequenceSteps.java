@@ -1,0 +1,57 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.ByteRun;
+import io.millrace.connectors.internal.records.Records;
+import org.jspecify.annotations.Nullable;
+
+/** Follows how the time and a sequence number move from each of a symbol's rows to its next. As a check, it wants equal times in order. */
+final class SequenceSteps implements RowCheck {
+    private final String column;
+    private final int cell;
+    private final ByValue<Last> lasts;
+    private final ByteRun number = new ByteRun();
+    private int ofTime;
+    private int ofNumber;
+
+    private static final class Last {
+        final ByteRun number = new ByteRun();
+        long time = TimeParser.UNREADABLE;
+    }
+
+    SequenceSteps(Layout layout, int cell) {
+        this.cell = cell;
+        column = layout.table().columns().get(cell);
+        lasts = new ByValue<>(layout.likelyCell(Role.SYMBOL), symbol -> new Last());
+    }
+
+    /** Takes the next row, and returns whether its symbol has had one before. */
+    boolean step(Records record, long time) {
+        Last last = lasts.of(record);
+        boolean known = last.time != TimeParser.UNREADABLE;
+        ofTime = Long.compare(time, last.time);
+        ofNumber = Integer.signum(SequenceFinder.compare(SequenceFinder.read(record, cell, number), last.number));
+        last.time = time;
+        last.number.keep(0).add(number);
+        return known;
+    }
+
+    /** -1, 0 or 1, as the time fell, stayed or rose in the last step. */
+    int ofTime() {
+        return ofTime;
+    }
+
+    /** The same for the number. */
+    int ofNumber() {
+        return ofNumber;
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        return Cells.isWhole(record, cell) && step(record, time) && ofTime == 0 && ofNumber < 0
+                ? "by " + Excerpt.of(column)
+                        + " the row belongs before another of the same time, and --sequence can reorder only a file."
+                        + " Save the rows to a file, and name that"
+                : null;
+    }
+}

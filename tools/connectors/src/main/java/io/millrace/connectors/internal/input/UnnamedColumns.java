@@ -1,0 +1,142 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.Records;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Looks through the first values of the columns that a job does not read, for kinds of event or instruments under names that are not known. */
+final class UnnamedColumns implements RowCheck {
+    private static final int MOST_ROWS = 2_000;
+    private static final int MOST_COLUMNS = 64;
+    private static final int MOST_KINDS = 32;
+
+    /** How far the price must jump between two instruments: as a part of itself, and as a multiple of its usual step within one. */
+    private static final double LEAST_JUMP = 0.02;
+
+    private static final double LEAST_JUMP_IN_STEPS = 5;
+
+    /** Prices that lie this far apart, as a part of the greater, need not alternate to be two instruments'. */
+    private static final double SURE_JUMP = 2.0 / 3;
+
+    private static final int LEAST_SWITCHES = 3;
+
+    private final List<String> columns;
+    private final List<Integer> cells;
+    private final int priceCell;
+    private final DecimalParser parser;
+    private final Predicate<String> maySayKind;
+    private final boolean seeksInstruments;
+    private final List<Sampled> rows = new ArrayList<>();
+
+    private record Sampled(long time, double price, List<String> values) {}
+
+    UnnamedColumns(Layout layout, Predicate<String> maySayKind, boolean seeksInstruments) {
+        this.maySayKind = maySayKind;
+        this.seeksInstruments = seeksInstruments;
+        columns = layout.table().columns();
+        cells = layout.spareCells().stream().limit(MOST_COLUMNS).toList();
+        priceCell = layout.cell(layout.cell(Role.PRICE) == Layout.NONE ? Role.BID : Role.PRICE);
+        parser = layout.newPlainParser(priceCell);
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        if (rows.size() < MOST_ROWS && !cells.isEmpty()) {
+            rows.add(new Sampled(
+                    time,
+                    Cells.number(record, priceCell, parser),
+                    cells.stream().map(record::cell).toList()));
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable String verdict() {
+        for (int i = 0; i < cells.size(); i++) {
+            int place = i;
+            String column = columns.get(cells.get(i));
+            List<String> values =
+                    rows.stream().map(row -> row.values().get(place)).distinct().toList();
+            String kinds = values.size() <= MOST_KINDS && maySayKind.test(column) ? kinds(column, values) : null;
+            if (kinds != null) {
+                return "may hold other events than trades: " + kinds;
+            }
+            if (seeksInstruments && mayBeNames(column, values) && splitsPrices(i)) {
+                return "may hold several instruments: its prices jump whenever " + Excerpt.of(column)
+                        + " changes. Give --symbol " + Excerpt.asArgument(UsualNames.withoutMark(column))
+                        + " to tell them apart, or --name SYMBOL if they are one";
+            }
+        }
+        return null;
+    }
+
+    /** Under an unknown name, a letter could be anything, so only words count. */
+    private static @Nullable String kinds(String column, List<String> values) {
+        String trade = null;
+        String other = null;
+        for (String value : values) {
+            EventKinds.Word word = value.length() > 1 ? EventKinds.Word.of(value) : EventKinds.Word.UNKNOWN;
+            boolean isSide = VendorNames.hasWord("bid", value) || VendorNames.hasWord("ask", value);
+            trade = trade == null && word == EventKinds.Word.TRADE ? value : trade;
+            other = other == null && (isSide || word == EventKinds.Word.BOOK || word == EventKinds.Word.OTHER)
+                    ? value
+                    : other;
+        }
+        return trade == null || other == null
+                ? null
+                : EventKinds.mixture(column, trade, other) + EventKinds.advice(column, trade);
+    }
+
+    private boolean mayBeNames(String column, List<String> values) {
+        return values.size() > 1
+                && 3 * values.size() <= 2 * rows.size()
+                && !VendorNames.hasColumn("instrument.never", column)
+                && !values.stream()
+                        .allMatch(value -> value.isEmpty()
+                                || value.matches("(?i)true|false|-?\\d+[.,]\\d+")
+                                || VendorNames.hasWord("word.neutral", value));
+    }
+
+    /** Whether prices move little among the rows with one value, and much from one value to another. */
+    private boolean splitsPrices(int place) {
+        Map<String, Double> lastPrices = new HashMap<>();
+        List<Double> steps = new ArrayList<>();
+        List<Double> jumps = new ArrayList<>();
+        boolean startsOver = false;
+        boolean rises = false;
+        Sampled before = null;
+        for (Sampled row : rows) {
+            if (row.price() > 0) {
+                String value = row.values().get(place);
+                Double last = lastPrices.put(value, row.price());
+                if (last != null) {
+                    steps.add(distance(last, row.price()));
+                }
+                if (before != null && !before.values().get(place).equals(value)) {
+                    jumps.add(distance(before.price(), row.price()));
+                    startsOver |= row.time() < before.time();
+                } else if (before != null) {
+                    rises |= row.time() > before.time();
+                }
+                before = row;
+            }
+        }
+        if (steps.isEmpty() || jumps.isEmpty()) {
+            return false;
+        }
+        double jump = jumps.stream().sorted().toList().get((jumps.size() - 1) / 2);
+        double step = steps.stream().mapToDouble(one -> one).average().orElseThrow();
+        boolean overlap =
+                (jumps.size() >= LEAST_SWITCHES && jumps.size() >= lastPrices.size()) || (startsOver && rises);
+        return jump >= Math.max(LEAST_JUMP, LEAST_JUMP_IN_STEPS * step) && (overlap || jump >= SURE_JUMP);
+    }
+
+    private static double distance(double price, double other) {
+        return Math.abs(price - other) / Math.max(price, other);
+    }
+}
