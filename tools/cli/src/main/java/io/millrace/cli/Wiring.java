@@ -72,7 +72,7 @@ final class Wiring {
                         pipeline.source(name, shape.schema(), intake.timing().eventTime(shape.timeColumn())));
             });
             Map<String, Query.Feed> feeds = new LinkedHashMap<>();
-            sources.forEach((name, source) -> feeds.put(name, feed(source, requireNonNull(shapes.get(name)))));
+            sources.forEach((name, source) -> feeds.put(name, Feeds.of(source, requireNonNull(shapes.get(name)), job)));
             Query.Flows flows = job.query().apply(feeds, job.zone());
             flows.results().forEach((name, result) -> writeResult(name, result, styled, monitor));
             job.scopes().forEach((scope, names) -> {
@@ -83,12 +83,6 @@ final class Wiring {
         } catch (IllegalArgumentException e) {
             throw CommandException.usage(e);
         }
-    }
-
-    private Query.Feed feed(Source source, Shape shape) {
-        Intake intake = job.intake(source.name());
-        Flow rows = intake.where() == null ? source : Condition.apply(intake.where(), source, job.zone());
-        return new Query.Feed(rows, source.late(), shape, intake.timing());
     }
 
     private void writeResult(String name, Query.Result result, UnaryOperator<Output> styled, Monitor monitor) {
