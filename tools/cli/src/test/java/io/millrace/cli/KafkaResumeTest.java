@@ -3,6 +3,7 @@ package io.millrace.cli;
 import static io.millrace.cli.KafkaRun.BARS;
 import static io.millrace.cli.KafkaRun.bar;
 import static io.millrace.cli.KafkaRun.bars;
+import static io.millrace.cli.KafkaRun.lines;
 import static io.millrace.cli.KafkaRun.trade;
 import static io.millrace.cli.KafkaRun.trades;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -204,27 +205,60 @@ class KafkaResumeTest {
     }
 
     @Test
+    void theLastWindowsOfABrokenPipeComeAgainComplete() throws Exception {
+        String command = writing("-", broker.create("broken", 1));
+        Outcome.fed(lines(trades(0, 2, "A")), command).results();
+        assertThat(broker.awaitValues("broken", 2)).isEqualTo(bars(0, 2, "A"));
+
+        Outcome.fed(lines(trades(1, 3, "A")), command).results();
+
+        assertThat(broker.awaitValues("broken", 4))
+                .containsExactly(bar(0, "A"), bar(1, "A"), bar(1, "A").replace(",1,10,1", ",2,10,2"), bar(2, "A"));
+    }
+
+    @Test
     void aTopicThatIsBehindTheCheckpointIsRefusedAndTheAdviceWorks() throws Exception {
         String command = writing("-", broker.create("behind", 1));
         feed(command, "behind", 3, trades(0, 4, "A"));
-        TopicPartition counter = new TopicPartition("behind", 0);
-        for (GroupListing group : broker.admin.listGroups().all().get()) {
-            String id = group.groupId();
-            if (broker.admin
-                    .listConsumerGroupOffsets(id)
-                    .partitionsToOffsetAndMetadata()
-                    .get()
-                    .containsKey(counter)) {
-                broker.admin
-                        .alterConsumerGroupOffsets(id, Map.of(counter, new OffsetAndMetadata(1)))
-                        .all()
-                        .get();
-            }
-        }
+        broker.admin
+                .alterConsumerGroupOffsets(
+                        groupOf("behind"), Map.of(new TopicPartition("behind", 0), new OffsetAndMetadata(1)))
+                .all()
+                .get();
 
         assertThat(refused(command, trade(4, "A")).err()).contains("has only 1 of the run's 3 results", APPEND);
         feed(command + " " + APPEND, "behind", 4, trade(4, "A"));
         assertThat(broker.awaitValues("behind", 4)).isEqualTo(bars(0, 4, "A"));
+    }
+
+    /** The group whose offset is the count of a topic's results. */
+    private static String groupOf(String topic) throws Exception {
+        for (GroupListing group : broker.admin.listGroups().all().get()) {
+            var offsets = broker.admin.listConsumerGroupOffsets(group.groupId()).partitionsToOffsetAndMetadata();
+            if (offsets.get().containsKey(new TopicPartition(topic, 0))) {
+                return group.groupId();
+            }
+        }
+        throw new AssertionError("No group has an offset for " + topic);
+    }
+
+    @Test
+    void aDirectoryThatIsRestoredAfterTheBrokerHasForgottenItsCountDoublesNothing() throws Exception {
+        String command = writing("-", broker.create("lapsed", 1));
+        feed(command, "lapsed", 1, trades(0, 2, "A"));
+        backUp();
+        feed(command, "lapsed", 3, trades(2, 4, "A"));
+        restore();
+        broker.admin.deleteConsumerGroups(List.of(groupOf("lapsed"))).all().get();
+        try (KafkaRun run = new KafkaRun(command)) {
+            run.send(trade(2, "A"), "debris");
+            run.awaitErr("line 2");
+            run.stop().results();
+        }
+
+        feed(command, "lapsed", 4, trades(3, 5, "A"));
+
+        assertThat(broker.awaitValues("lapsed", 4)).isEqualTo(bars(0, 4, "A"));
     }
 
     @Test

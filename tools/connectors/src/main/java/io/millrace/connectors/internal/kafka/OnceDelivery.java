@@ -59,9 +59,7 @@ public final class OnceDelivery implements Delivery {
         stampMillis = this.position.sinceMillis();
         count = checkpointed;
         open = new Spool(directory);
-        if (transactions.committed() > checkpointed) {
-            overlap = new Overlap(topic, this.position, transactions.committed(), transactions.known());
-        }
+        overlap = Overlap.find(topic, transactions, checkpointed, this.position);
     }
 
     @Override
@@ -73,7 +71,7 @@ public final class OnceDelivery implements Delivery {
         if (!isWritten) {
             stampMillis = Math.max(stampMillis, System.currentTimeMillis());
             open.add(new Spool.Entry(count, stampMillis, partition, key, value));
-        } else if (overlap != null && count == overlap.end()) {
+        } else if (overlap != null && overlap.isOverAfter(count)) {
             overlap = null;
         }
     }
@@ -82,25 +80,30 @@ public final class OnceDelivery implements Delivery {
         if (ahead.has(count, value)) {
             return true;
         }
-        String text = new String(value, StandardCharsets.UTF_8);
-        transactions.disagree("has " + ahead.end() + " results of this run, but no record equal to result "
-                + (count + 1) + ", which is now "
-                + (text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text)
-                + ", so the input or the job is not what it was");
+        if (count < ahead.end()) {
+            transactions.disagree("has " + ahead.end() + " results of this run, but no record equal to result "
+                    + (count + 1) + ", which is now " + shown(value) + ", so the input or the job is not what it was");
+        }
         overlap = null;
         return false;
     }
 
+    private static String shown(byte[] value) {
+        String text = new String(value, StandardCharsets.UTF_8);
+        return text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
+    }
+
     @Override
     public void recovered() throws IOException {
-        if (overlap != null) {
-            overlap.recovered();
-            topic.clients
-                    .topic()
-                    .warn(topic.clients.topic() + " has " + overlap.end()
-                            + " results of this run, and its journal gives "
-                            + count + ", as after a restore from a backup. The others are skipped as they come again,"
-                            + " if the topic has their equals.");
+        if (overlap == null) {
+            return;
+        }
+        overlap.recovered();
+        if (count < overlap.end()) {
+            KafkaTopic named = topic.clients.topic();
+            named.warn(named + " has " + overlap.end() + " results of this run, and its journal gives " + count
+                    + ", as after a restore from a backup. The others are skipped as they come again, if the topic has"
+                    + " their equals.");
         }
     }
 

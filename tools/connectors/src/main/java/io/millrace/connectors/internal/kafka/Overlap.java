@@ -6,29 +6,38 @@ import org.jspecify.annotations.Nullable;
 /**
  * The results that a topic has beyond the checkpoint that a run starts from. After a crash the journal gives them again. After a
  * restore from a backup, new input must. Each is skipped only if the topic has a record equal to it, unless the journal vouches for it
- * and the topic's records may be gone.
+ * and the topic's records may be gone. If the brokers have forgotten their count, it lasts until a result has no such record.
  */
 final class Overlap {
     private final OutputTopic topic;
     private final OutputPosition since;
     private final long end;
+    private final boolean mayGoOn;
     private long trustedEnd;
     private @Nullable WrittenResults written;
 
-    /**
-     * @param end how many of the run's results the brokers have counted
-     * @param knownEnd how many the run's own directory knows of
-     */
-    Overlap(OutputTopic topic, OutputPosition since, long end, long knownEnd) throws IOException {
+    private Overlap(OutputTopic topic, OutputPosition since, Transactions counts, boolean mayGoOn) throws IOException {
         this.topic = topic;
         this.since = since;
-        this.end = end;
-        trustedEnd = WrittenResults.areComplete(topic, since) ? 0 : knownEnd;
+        this.mayGoOn = mayGoOn;
+        end = counts.committed();
+        trustedEnd = WrittenResults.areComplete(topic, since) ? 0 : counts.known();
     }
 
-    /** The number of the first result after it. */
+    /** Null if the topic has no more results than the checkpoint, which has this position. */
+    static @Nullable Overlap find(OutputTopic topic, Transactions counts, long checkpointed, OutputPosition since)
+            throws IOException {
+        boolean mayGoOn = counts.mayHaveMore() && since.sinceMillis() != OutputPosition.UNKNOWN;
+        return mayGoOn || counts.committed() > checkpointed ? new Overlap(topic, since, counts, mayGoOn) : null;
+    }
+
+    /** How many results the topic is known to have. */
     long end() {
         return end;
+    }
+
+    boolean isOverAfter(long results) {
+        return !mayGoOn && results >= end;
     }
 
     /** Whether the topic has this result, which is numbered from 0. */

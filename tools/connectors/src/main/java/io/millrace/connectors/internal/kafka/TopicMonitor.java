@@ -20,7 +20,7 @@ public final class TopicMonitor {
     private @Nullable Future<Report> question;
     private @Nullable Report last;
 
-    /** @param heardNanos when it came, by {@link System#nanoTime} */
+    /** An answer, and when it came by {@link System#nanoTime}. */
     public record Report(TopicWatch.Shape shape, List<Long> logEnds, long heardNanos) {}
 
     public TopicMonitor(TopicWatch watch) {

@@ -30,6 +30,9 @@ public final class Transactions implements Closeable {
     private static final Duration CLOSING = Duration.ofSeconds(2);
     private static final String REPLACED = "has been deleted and made again, and lacks the run's results so far";
 
+    /** Begins the metadata of a count that was taken from the ledger, which a restore from a backup may have set back. */
+    private static final String AT_LEAST = "at least, ";
+
     private final OutputTopic topic;
     private final Clients clients;
     private final Ledger ledger;
@@ -70,19 +73,23 @@ public final class Transactions implements Closeable {
     }
 
     private void resume(long checkpointed) throws IOException {
-        boolean isNew = ledger.offered() == 0 && checkpointed == 0;
-        boolean isReplaced = !isNew && !isOfLedger();
+        boolean hasResults = ledger.offered() > 0 || checkpointed > 0;
+        boolean isSameTopic = isOfLedger();
+        boolean isReplaced = hasResults && !isSameTopic;
         if (isReplaced) {
             disagree(REPLACED);
         }
         OffsetAndMetadata found = connect();
         long count = isReplaced ? checkpointed : found == null ? remembered(checkpointed) : found.offset();
-        if (count < checkpointed) {
+        boolean isLowerBound = found == null
+                ? isSameTopic && ledger.topicId() != null
+                : found.metadata().startsWith(AT_LEAST);
+        if (count < checkpointed && !isLowerBound) {
             disagree("has only " + count + " of the run's " + checkpointed + " results so far");
-            count = checkpointed;
         }
+        count = Math.max(count, checkpointed);
         // From now on, a missing count can only have expired.
-        committed = newCount(count);
+        committed = new OffsetAndMetadata(count, (isLowerBound ? AT_LEAST : "") + UUID.randomUUID());
         try {
             producer().beginTransaction();
             sendCount(committed);
@@ -149,6 +156,11 @@ public final class Transactions implements Closeable {
         return committed.offset();
     }
 
+    /** Whether it may have more than that, since the brokers had forgotten their count. */
+    boolean mayHaveMore() {
+        return committed.metadata().startsWith(AT_LEAST);
+    }
+
     /** How many of those the run's directory knows of. A directory that was restored from a backup knows of fewer. */
     long known() {
         return ledger.committed();
@@ -166,7 +178,8 @@ public final class Transactions implements Closeable {
     }
 
     private void commitOnce(List<Spool.Entry> entries) throws IOException {
-        OffsetAndMetadata count = newCount(entries.get(entries.size() - 1).count());
+        OffsetAndMetadata count = new OffsetAndMetadata(
+                entries.get(entries.size() - 1).count(), UUID.randomUUID().toString());
         while (!committed.equals(count)) {
             try {
                 if (topic.isReplaced()) {
@@ -217,10 +230,6 @@ public final class Transactions implements Closeable {
 
     private void sendCount(OffsetAndMetadata count) {
         producer().sendOffsetsToTransaction(Map.of(counter, count), Objects.requireNonNull(group));
-    }
-
-    private static OffsetAndMetadata newCount(long results) {
-        return new OffsetAndMetadata(results, UUID.randomUUID().toString());
     }
 
     private KafkaProducer<byte[], byte[]> producer() {
