@@ -281,7 +281,9 @@ class KafkaTest {
         Outcome resumed = Outcome.of(command, dir.resolve("run"));
 
         assertThat(resumed.exit()).isEqualTo(Exit.FAILED);
-        assertThat(resumed.err()).contains("no longer has offset 3 of partition 0");
+        assertThat(resumed.err()).contains("no longer has offset 3 of partition 0", "another --dir");
+        assertThat(Outcome.of(command, dir.resolve("another")).results().lines().skip(1))
+                .containsExactly(KafkaRun.bar(3, "A"));
     }
 
     @Test
@@ -292,7 +294,20 @@ class KafkaTest {
         Outcome resumed = Outcome.of(command, dir.resolve("run"));
 
         assertThat(resumed.exit()).isEqualTo(Exit.FAILED);
-        assertThat(resumed.err()).contains("another of that name");
+        assertThat(resumed.err()).contains("another of that name", "another --dir");
+        broker.send("remade", 0, KafkaRun.trade(9, "B"));
+        assertThat(Outcome.of(command, dir.resolve("another")).results().lines().skip(1))
+                .containsExactly(KafkaRun.bar(9, "B"));
+    }
+
+    @Test
+    void aTableIsRefusedForATopicAndTheAdvisedFormatIsTaken() throws Exception {
+        String command = "bars - " + CSV + " --out " + broker.create("tabled", 1) + " --format";
+
+        Outcome.fed(trade(0, "A") + "\n", command, "table").assertRefused(Exit.USAGE, "--format jsonl or csv");
+        Outcome.fed(trade(0, "A") + "\n", command, "csv").results();
+
+        assertThat(broker.awaitValues("tabled", 1)).containsExactly(bar(0, "A"));
     }
 
     @Test

@@ -210,7 +210,11 @@ final class KafkaWaits {
                 own.send("lossy", 0, trades(2, 9, "A"));
                 try (KafkaRun resumed = new KafkaRun(writes, syncOut, "--sync --dir", dir.resolve("stopped"))) {
                     resumed.send(trade(4, "A"));
-                    assertThat(Outcome.of(readsLossy).err()).contains("has lost records of partition 0");
+                    assertThat(Outcome.of(readsLossy).err())
+                            .contains("has lost records of partition 0", "another --dir");
+                    try (KafkaRun anew = new KafkaRun(readsLossy + "-anew")) {
+                        anew.awaitOut(bar(7, "A"));
+                    }
                     assertThat(own.awaitValues("sync-out", 4)).as(resumed.err()).isEqualTo(bars(0, 4, "A"));
                 }
                 early.awaitOut(bar(0, "A"));

@@ -50,7 +50,7 @@ public final class DirectDelivery implements Delivery {
         lookedNanos = System.nanoTime();
         if (topic.isKnownToBeReplaced()) {
             failure.set(new IOException(
-                    "it has been deleted and made again, and lacks the run's results so far." + " Run it again"));
+                    "it has been deleted and made again, and lacks the run's results so far. Run it again"));
         }
         check();
     }
