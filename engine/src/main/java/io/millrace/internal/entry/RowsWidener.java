@@ -41,7 +41,7 @@ final class RowsWidener {
         long rows = entry.rowCount();
         return entry.bytes()
                 + Long.BYTES
-                + (entry.isPacked() ? 2 * rescalers.length * (RUN_BYTES + rows * Long.BYTES) : rows * to.rowBytes());
+                + (entry.isPacked() ? 2L * rescalers.length * (RUN_BYTES + rows * Long.BYTES) : rows * to.rowBytes());
     }
 
     /** Writes the wider entry at an address, and returns its length. */

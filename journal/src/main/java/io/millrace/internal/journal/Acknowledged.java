@@ -46,10 +46,11 @@ final class Acknowledged implements Closeable {
     /** The last entry that is known to have been acknowledged, or 0. */
     static long read(Path journalDir) {
         try {
-            ByteBuffer stored = ByteBuffer.wrap(Files.readAllBytes(path(journalDir)));
+            byte[] bytes = Files.readAllBytes(path(journalDir));
+            ByteBuffer stored = ByteBuffer.wrap(bytes);
             boolean sound = stored.limit() == BYTES
                     && stored.getInt(0) == MAGIC
-                    && stored.getInt(CHECKSUM_OFFSET) == checksum(stored, new CRC32C());
+                    && stored.getInt(CHECKSUM_OFFSET) == checksum(bytes, new CRC32C());
             return sound ? stored.getLong(SEQUENCE_OFFSET) : 0;
         } catch (NoSuchFileException e) {
             return 0;
@@ -67,14 +68,14 @@ final class Acknowledged implements Closeable {
     }
 
     void write(long sequence) throws IOException {
-        content.putLong(SEQUENCE_OFFSET, sequence).putInt(CHECKSUM_OFFSET, checksum(content, crc));
+        content.putLong(SEQUENCE_OFFSET, sequence).putInt(CHECKSUM_OFFSET, checksum(content.array(), crc));
         file.seek(0);
         file.write(content.array());
     }
 
-    private static int checksum(ByteBuffer bytes, CRC32C crc) {
+    private static int checksum(byte[] bytes, CRC32C crc) {
         crc.reset();
-        crc.update(bytes.array(), 0, CHECKSUM_OFFSET);
+        crc.update(bytes, 0, CHECKSUM_OFFSET);
         return (int) crc.getValue();
     }
 

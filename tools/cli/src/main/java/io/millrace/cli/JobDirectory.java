@@ -46,6 +46,8 @@ record JobDirectory(Path path) {
                 path.resolve("savepoints"),
                 path.resolve("origin"),
                 path.resolve("kafka"),
+                path.resolve("boot"),
+                path.resolve("last-lines"),
                 jobFile(),
                 newJobFile(),
                 lockFile());
@@ -83,7 +85,7 @@ record JobDirectory(Path path) {
     Path setRunAside() throws IOException {
         Path aside = Files.createTempDirectory(path, "refused-");
         // The journal goes last, since without it the rest would keep a new run from beginning.
-        for (String name : List.of("checkpoints", "origin", "kafka", "job.properties", "journal")) {
+        for (String name : List.of("checkpoints", "origin", "kafka", "last-lines", "job.properties", "journal")) {
             if (Files.exists(path.resolve(name))) {
                 Files.move(path.resolve(name), aside.resolve(name));
             }

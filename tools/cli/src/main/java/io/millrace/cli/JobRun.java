@@ -97,16 +97,16 @@ final class JobRun {
         wiring.outputs().check(untouchable());
         if (inputs.areAtRest() && wiring.canStartOver()) {
             try {
-                return attempt(source -> Widths.sampled(), null, false);
+                return attempt(source -> Widths.sampled(), null);
             } catch (WiderRowException e) {
                 // The first attempt's reader is closed, so asking it to stop would not end the scan.
                 shell.signals().onSignal(null);
                 monitor.startingOver();
-                return attempt(source -> Widths.scanned(), null, false);
+                return attempt(source -> Widths.scanned(), null);
             }
         }
         checkSql();
-        return attempt(source -> Widths.scanned(), null, false);
+        return attempt(source -> Widths.scanned(), null);
     }
 
     /** Starts, resumes, or finds that there is nothing left to do. */
@@ -123,32 +123,71 @@ final class JobRun {
             if (!storage.prunesJournal()) {
                 wiring.leftOut().areJournaledIn(directory.path());
             }
-            if (!directory.hasJournal()) {
-                return begin(directory);
-            }
-            StoredJob stored = directory.read();
-            requireSameJob(stored.job(), directory.path());
-            inputs = inputs.continuing(stored.shapes());
-            Optional<Checkpoint> finish = directory.finish();
-            if (finish.isEmpty()) {
-                directory.newest().ifPresent(newest -> running.requireStateOf(newest, directory.path()));
-                return resume(stored.shapes(), directory);
-            }
-            if (inputs.areAtRest()) {
-                try (Readers readers = inputs.open(widthsOf(stored.shapes()))) {
-                    readers.requireUnchangedSince(finish.get());
-                }
-            }
-            shell.messages()
-                    .say("This job has already finished in " + directory.path() + ", so its output is left as it is."
-                            + " 'millrace replay " + directory.path() + "' writes the results again.");
-            return Exit.OK;
+            return directory.hasJournal() ? resume(directory) : begin(directory);
+        } catch (MillraceException e) {
+            OutputMismatchException mismatch = Failures.cause(e, OutputMismatchException.class);
+            throw mismatch == null ? e : wiring.explain(mismatch, directory);
         }
+    }
+
+    private int resume(JobDirectory directory) throws IOException {
+        StoredJob stored = directory.read();
+        JobChanges.requireResumable(job, stored, directory.path());
+        inputs = inputs.continuing(stored.shapes());
+        Checkpoint finish = directory.finish().orElse(null);
+        // Of the inputs that may never end, only a pipe can have been in a job that finished.
+        if (finish != null
+                && !inputs.areAtRest()
+                && stored.shapes().values().stream().noneMatch(Shape::endless)) {
+            return alreadyFinished(directory, stored);
+        }
+        if (finish == null || finish.provisional()) {
+            directory.newest().ifPresent(newest -> running.requireStateOf(newest, directory.path()));
+        }
+        try (Readers readers = inputs.open(widthsOf(stored.shapes()))) {
+            List<String> widened = JobChanges.requireSameOrWider(readers.shapes(), stored, directory.path());
+            if (finish != null && !readers.bringNewRecords(directory.path(), finish)) {
+                if (!widened.isEmpty()) {
+                    throw JobChanges.anotherJob(widened, directory.path());
+                }
+                readers.requireUnchangedSince(finish);
+                return alreadyFinished(directory, stored);
+            }
+            if (finish != null && !finish.provisional()) {
+                throw CommandException.failure("The job in " + directory.path()
+                        + " has finished for good, but its input has brought new rows. Name another --dir for them.");
+            }
+            List<String> mends = job.mendsSince(stored.job());
+            if (!mends.isEmpty()) {
+                shell.messages()
+                        .say("The query has been mended: " + String.join("; ", mends)
+                                + ". The results so far stay as they are.");
+            }
+            if (!widened.isEmpty()) {
+                shell.messages()
+                        .say("The state is rebuilt from the journal, since " + String.join(", and ", widened) + ".");
+            }
+            return attempt(readers, directory, stored);
+        } catch (UnsortedHistoryException e) {
+            throw CommandException.usage(e.getMessage() + " Either is another job, so name another --dir too.");
+        }
+    }
+
+    private int alreadyFinished(JobDirectory directory, StoredJob stored) {
+        // With no row to go on with, a changed job would seem to have given the old output.
+        List<String> mends = job.mendsSince(stored.job());
+        if (!mends.isEmpty()) {
+            throw JobChanges.anotherJob(mends, directory.path());
+        }
+        shell.messages()
+                .say("This job has already finished in " + directory.path() + ", so its output is left as it is."
+                        + " 'millrace replay " + directory.path() + "' writes the results again.");
+        return Exit.OK;
     }
 
     private int begin(JobDirectory directory) throws IOException {
         try {
-            return attempt(firstWidths(), directory, false);
+            return attempt(firstWidths(), directory);
         } catch (UnsortedHistoryException e) {
             // Either way on is another job, which the directory would refuse.
             shell.messages().say("The rows that were read have been moved to " + directory.setRunAside() + ".");
@@ -169,78 +208,80 @@ final class JobRun {
         return saved.map(JobRun::widthsOf).orElse(source -> Widths.scanned());
     }
 
-    private void requireSameJob(Job stored, Path directory) {
-        List<String> differences = job.differencesFrom(stored);
-        if (!differences.isEmpty()) {
-            throw CommandException.failure(directory + " holds another job: " + String.join("; ", differences)
-                    + ". Name another --dir; to run this job over the rows journaled so far, give " + directory
-                    + " as its input.");
+    private int attempt(Function<String, Widths> widths, @Nullable JobDirectory directory) throws IOException {
+        try (Readers readers = open(widths)) {
+            return attempt(readers, directory, null);
         }
     }
 
-    private int resume(Map<String, Shape> shapes, JobDirectory directory) throws IOException {
-        try {
-            return attempt(widthsOf(shapes), directory, true);
-        } catch (MillraceException e) {
-            OutputMismatchException mismatch = Failures.cause(e, OutputMismatchException.class);
-            throw mismatch == null ? e : wiring.explain(mismatch, directory);
-        }
-    }
-
-    private int attempt(Function<String, Widths> widths, @Nullable JobDirectory directory, boolean resumes)
-            throws IOException {
-        Stats stats;
-        boolean finished;
+    private Readers open(Function<String, Widths> widths) {
         try (ProgressLine progress = new ProgressLine(shell.messages())) {
             if (inputs.areAtRest()) {
                 progress.show(() -> "Looking through the input");
             }
-            try (Readers readers = inputs.open(widths)) {
-                showNewNotes(readers);
-                if (!readers.isLive()) {
-                    job.timings()
-                            .flatMap(timing -> timing.misgivingsAboutFiles().stream())
-                            .filter(shownNotes::add)
-                            .forEach(shell.messages()::warn);
-                }
-                AtomicBoolean givenUp = new AtomicBoolean();
-                Pipeline pipeline = Pipeline.create();
-                Map<String, Source> sources =
-                        wiring.wire(pipeline, readers.shapes(), readers.isLive(), givenUp::get, monitor);
+            return inputs.open(widths);
+        }
+    }
 
-                EngineBuilder builder = running.builder(pipeline, wiring::passOn);
-                storage.applyTo(builder);
-                monitor.starting(pipeline, builder);
-                job.query().misgivings().stream().filter(shownNotes::add).forEach(shell.messages()::warn);
-                if (directory != null && resumes) {
-                    shell.messages().say("Resuming the job in " + directory.path() + ".");
-                    progress.show(() -> "Recovering");
-                } else if (directory != null) {
-                    directory.store(new StoredJob(job, readers.shapes()));
-                }
-                try (Engine engine = builder.start()) {
-                    // Until now a signal ends the process at once, which costs a recovery nothing.
-                    shell.signals().onSignal(readers::stop);
-                    monitor.running(engine);
-                    if (resumes) {
-                        wiring.reportRecovery(engine.stats());
-                    }
-                    progress.show(() -> status(engine, readers.progress()));
-                    finished = pump(readers, engine, sources, givenUp);
-                    monitor.stopping();
-                    showNewNotes(readers);
-                    stats = engine.stats();
-                    progress.show(() -> "Stopping");
-                }
-            } catch (MemoryBudgetException e) {
-                throw wiring.explain(
-                        e, running, job.timings().anyMatch(Timing::makesBatchOfFiles) && inputs.areAtRest());
+    /** @param resumed the job that the directory has, if it has one */
+    private int attempt(Readers readers, @Nullable JobDirectory directory, @Nullable StoredJob resumed)
+            throws IOException {
+        Stats stats;
+        boolean finished;
+        try (ProgressLine progress = new ProgressLine(shell.messages())) {
+            showNewNotes(readers);
+            if (!readers.isLive()) {
+                job.timings()
+                        .flatMap(timing -> timing.misgivingsAboutFiles().stream())
+                        .filter(shownNotes::add)
+                        .forEach(shell.messages()::warn);
             }
+            AtomicBoolean givenUp = new AtomicBoolean();
+            Pipeline pipeline = Pipeline.create();
+            Map<String, Source> sources =
+                    wiring.wire(pipeline, readers.shapes(), readers.isLive(), givenUp::get, monitor);
+            EngineBuilder builder = running.builder(pipeline, wiring::passOn);
+            storage.applyTo(builder);
+            monitor.starting(pipeline, builder);
+            job.query().misgivings().stream().filter(shownNotes::add).forEach(shell.messages()::warn);
+            StoredJob current = new StoredJob(job, readers.shapes());
+            if (directory != null && resumed != null) {
+                shell.messages().say("Resuming the job in " + directory.path() + ".");
+                progress.show(() -> "Recovering");
+            } else if (directory != null) {
+                directory.store(current);
+            }
+            try (Engine engine = builder.start()) {
+                // Only now, so that after a change which the engine refuses, the earlier command still resumes.
+                if (directory != null && resumed != null && !current.text().equals(resumed.text())) {
+                    directory.store(current);
+                }
+                // Until now a signal ends the process at once, which costs a recovery nothing.
+                shell.signals().onSignal(readers::stop);
+                monitor.running(engine);
+                if (resumed != null) {
+                    wiring.reportRecovery(engine.stats());
+                }
+                progress.show(() -> status(engine, readers.progress()));
+                finished = pump(readers, engine, sources, givenUp);
+                monitor.stopping();
+                showNewNotes(readers);
+                stats = engine.stats();
+                progress.show(() -> "Stopping");
+            }
+        } catch (MemoryBudgetException e) {
+            throw wiring.explain(e, running, job.timings().anyMatch(Timing::makesBatchOfFiles) && inputs.areAtRest());
         }
         if (!finished) {
             shell.messages()
                     .say("Stopped, with " + job.query().pending().unfinished + "."
                             + (directory == null ? "" : " The same command resumes."));
+        }
+        if (directory != null && stats.late() + stats.partlyLate() > 0) {
+            shell.messages()
+                    .say("The limits on lateness are part of the job in " + directory.path()
+                            + ". To change one, name another --dir; with " + directory.path()
+                            + " as its input, it takes the rows so far.");
         }
         return wiring.report(stats, finished);
     }

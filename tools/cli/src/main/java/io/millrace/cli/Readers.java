@@ -7,6 +7,7 @@ import io.millrace.Engine;
 import io.millrace.Source;
 import io.millrace.connectors.internal.input.InputReader;
 import io.millrace.connectors.internal.input.Progress;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,12 @@ record Readers(Map<String, InputReader> bySource, Set<String> endless) implement
 
     void requireUnchangedSince(Checkpoint checkpoint) {
         bySource.forEach((source, reader) -> reader.requireUnchangedSince(checkpoint, source));
+    }
+
+    /** Waits until a pipe brings a record that a finished run had not read, or all have ended, and says which. */
+    boolean bringNewRecords(Path runDirectory, Checkpoint finished) {
+        return bySource.entrySet().stream()
+                .anyMatch(source -> source.getValue().bringsNewRecords(runDirectory, finished, source.getKey()));
     }
 
     Progress progress() {

@@ -54,7 +54,7 @@ class ProcessTest {
         Process process = start(FLAGS, job, run);
         process.getOutputStream().write("""
                 time,symbol,price,size
-                2025-01-06T09:00:01Z,A,1,1
+                2025-01-06T09:00:59Z,A,1,1
                 2025-01-06T09:01:05Z,A,1,2
                 """.getBytes(StandardCharsets.UTF_8));
         process.getOutputStream().flush();

@@ -72,8 +72,9 @@ class ResumeTest {
     }
 
     private static Outcome replay(Path run, Object... options) {
-        return Outcome.of(Stream.concat(Stream.of("replay", run, "--rejects /dev/null"), Stream.of(options))
-                .toArray());
+        return Outcome.of(
+                Stream.concat(Stream.of("replay", run, "--rejects /dev/null --late /dev/null"), Stream.of(options))
+                        .toArray());
     }
 
     private void assertWhole(String query) throws IOException {

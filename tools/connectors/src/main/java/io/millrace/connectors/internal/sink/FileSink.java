@@ -18,9 +18,7 @@ final class FileSink<T> extends EncodingSink<T> {
     private final ResumableFile file;
     private boolean recovered;
 
-    
-
-FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, FileDestination destination) {
+    FileSink(Cells<T> cells, Encoder encoder, LineBuffer lines, FileDestination destination) {
         super(cells, encoder, lines);
         path = destination.path();
         file = new ResumableFile(path, encoder instanceof TableEncoder, destination.warnings());

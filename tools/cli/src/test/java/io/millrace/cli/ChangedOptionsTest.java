@@ -1,0 +1,131 @@
+package io.millrace.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a message advises while a job runs works in that job's directory. */
+class ChangedOptionsTest {
+    private static final String HEADER = "time,symbol,price,size\n";
+    private static final String FIRST =
+            "2025-01-06T09:30:01Z,A,10.25,1\n2025-01-06T09:30:02Z,A,10.5,2\n2025-01-06T09:30:04Z,A,11,2\n";
+    private static final String BARS = "bars - --every 3s";
+
+    @TempDir
+    Path dir;
+
+    private Outcome job(String rows, String command) {
+        return Outcome.fed(
+                HEADER + rows,
+                command,
+                "--dir",
+                dir.resolve("run"),
+                "--out",
+                dir.resolve("out"),
+                "--rejects",
+                dir.resolve("rejects"));
+    }
+
+    private void assertOutputIs(String expected) {
+        assertThat(dir.resolve("out")).content().isEqualTo(expected);
+        assertThat(Outcome.of("replay", dir.resolve("run"), "--rejects /dev/null")
+                        .results())
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ' ',
+            value = {
+                "symbol=text(4) BTC-PERPETUAL,12,1",
+                "price=decimal(6,2) A,0.000001234567,1",
+                "price=decimal(6,2) A,50000000000,1",
+                "size=int64 A,12,0.5"
+            })
+    void theTypeThatARejectAdvisesTakesSuchRowsFromThenOn(String narrow, String values) throws IOException {
+        String row = "2025-01-06T09:30:05Z," + values + "\n";
+        job(FIRST + row, BARS + " --type " + narrow).results();
+        String advised = BARS + " --type "
+                + Files.readString(dir.resolve("rejects")).replaceFirst("(?s).*--type '([^']*)'.*", "$1");
+
+        Outcome widened = job(row, advised);
+        widened.results();
+        assertThat(widened.err()).contains("rebuilt from the journal");
+        assertOutputIs(Outcome.fed(HEADER + FIRST + row, advised).results());
+
+        String later = row.replace(":05Z", ":08Z");
+        assertThat(job(later, BARS).err()).doesNotContain("rebuilt");
+        assertOutputIs(Outcome.fed(HEADER + FIRST + row + later, advised).results());
+    }
+
+    @Test
+    void aDirectoryOfTheFirstReleaseCanBeWidened() throws IOException {
+        try (ZipInputStream zip = new ZipInputStream(getClass().getResourceAsStream("stored-jobs-1.zip"))) {
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                Files.createDirectories(dir.resolve(entry.getName()).getParent());
+                Files.copy(zip, dir.resolve(entry.getName()));
+            }
+        }
+        Path run = dir.resolve("bars");
+        String journaled = Outcome.of("journal dump", run).results();
+        String published = Outcome.of("replay", run).results();
+
+        String row = "2025-01-06T14:33:19Z,S1,0.000001234567,50000000000\n";
+        String resumed = Outcome.fed(
+                        HEADER + row,
+                        "bars - --every 1m --slide 30s --where",
+                        new Word("size > 1"),
+                        "--dir",
+                        run,
+                        "--type price=decimal(38,12) --type size=decimal(24,8) --type symbol=text(60)")
+                .results();
+
+        assertThat(resumed).contains(",S1,", ",0.000001234567,0.000001234567,500000000");
+        assertThat(Outcome.of("journal dump", run).results()).startsWith(journaled);
+        String replayed = Outcome.of("replay", run).results();
+        assertThat(replayed).endsWith(resumed.substring(resumed.indexOf('\n'))).hasLineCount((int)
+                (published.lines().count() + resumed.lines().count() - 1));
+        assertThat(replayed).startsWith(published);
+    }
+
+    @Test
+    void lateRowsAreAdvisedToTakeAnotherDirectoryInWhichTheyCount() {
+        String rows = FIRST + "2025-01-06T09:30:02Z,A,9,7\n";
+        assertThat(job(rows, BARS).err()).contains("--out-of-order", "name another --dir");
+        assertThat(Outcome.of("bars", dir.resolve("run"), "--every 3s --out-of-order 5s --dir", dir.resolve("next"))
+                        .results())
+                .isEqualTo(Outcome.fed(HEADER + rows, BARS, "--out-of-order 5s").results());
+    }
+
+    @Test
+    void aNarrowerTypeIsRefusedAndTheJobGoesOnAsItWas() {
+        String row = "2025-01-06T09:30:05Z,A,12,1\n";
+        job(FIRST, BARS + " --type price=decimal(6,2)").results();
+        job(row, BARS + " --type price=decimal(6,1)").assertRefused(1, "was decimal(6,2) and is now decimal(6,1)");
+        assertThat(job(row, BARS + " --type price=decimal(6,5)").err()).contains("has the value 10.25");
+
+        job(row, BARS + " --type price=decimal(6,2)").results();
+        assertOutputIs(Outcome.fed(HEADER + FIRST + row, BARS + " --type price=decimal(6,2)")
+                .results());
+    }
+
+    @Test
+    void anIdleTimeAndAHintForTheReaderCanBeAdded() {
+        job(FIRST, BARS).results();
+        job("06/01/2025 09:30:05,A,12,1\n", BARS).assertRefused(2, "--date-order dmy");
+
+        job("06/01/2025 09:30:05,A,12,1\n", BARS + " --date-order dmy --idle 1h")
+                .results();
+        assertOutputIs(Outcome.fed(HEADER + FIRST + "2025-01-06T09:30:05Z,A,12,1\n", BARS)
+                .results());
+        job(FIRST, BARS + " --date-order mdy --idle 2h").assertRefused(1, "--date-order was", "--idle was");
+    }
+}
