@@ -137,8 +137,10 @@ class AggregateSetTest {
                 .hasMessageContainingAll("max(px)", "no column 'px'", schema.toString());
         assertThatThrownBy(() -> AggregateSet.of(input, List.of(AggregateSpec.of(BuiltIn.SUM, "symbol"))))
                 .hasMessageContainingAll("sum(symbol)", "not int64, decimal or float64", schema.toString());
-        assertThatThrownBy(() -> AggregateSet.of(input, List.of(AggregateSpec.of(BuiltIn.SUM_PRODUCT, "fine", "fine"))))
-                .hasMessageContaining("40 decimals");
+        assertThat(AggregateSet.of(input, List.of(AggregateSpec.of(BuiltIn.SUM_PRODUCT, "fine", "fine")))
+                        .describe())
+                .as("a product of 40 decimals is no mistake")
+                .endsWith(" decfloat");
         assertThatThrownBy(() -> bind(AggregateSpec.of(BuiltIn.COUNT), AggregateSpec.of(BuiltIn.COUNT)))
                 .hasMessageContaining("named 'count'");
     }

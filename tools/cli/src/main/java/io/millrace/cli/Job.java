@@ -94,12 +94,12 @@ record Job(Query query, ZoneId zone, Map<String, Intake> sources, Map<String, Fo
         return (source.equals(TRADES) ? "" : source + ".") + number;
     }
 
-    /** One phrase for each setting that is not as in an earlier job, other than the {@linkplain #mendsSince text of its queries}. */
+    /** One phrase for each setting that is not as in an earlier job, or none if only queries have been {@linkplain #mendsSince mended}. */
     List<String> differencesFrom(Job earlier) {
         if (!query.command().equals(earlier.query.command())) {
             return List.of("the command was " + earlier.query.command() + " and is now " + query.command());
         }
-        return differences(earlier, name -> !isSql(name));
+        return differences(earlier, name -> !isSql(name)).isEmpty() ? List.of() : differences(earlier, name -> true);
     }
 
     /** One phrase for each query whose text has changed. The engine judges whether its state and columns are still the same. */

@@ -75,8 +75,10 @@ class DeskJobTest {
         assertThat(Outcome.of("run", job).results()).isEmpty();
 
         Path trades = job.resolveSibling("trades.csv");
-        String bars = Outcome.of("bars", trades, "--every 1m --out-of-order 2s").results();
-        String top = Outcome.of("top", trades, "--every 1m --out-of-order 2s").results();
+        String bars = Outcome.of("bars", trades, "--every 1m --out-of-order 2s --late", dir.resolve("late.csv"))
+                .results();
+        String top = Outcome.of("top", trades, "--every 1m --out-of-order 2s --late", dir.resolve("late.csv"))
+                .results();
         assertThat(read(job, "bars.csv").lines()).containsExactlyInAnyOrderElementsOf(cells(bars, 0, 1, 2, 3, 6, 7));
         assertThat(read(job, "busiest.csv").lines())
                 .hasSize(51)
@@ -110,9 +112,12 @@ class DeskJobTest {
         }
         Files.delete(killed.resolveSibling("trades.csv"));
         Files.delete(killed);
-        assertThat(Outcome.of("replay", run, "--query bars --workers 2").results())
+        assertThat(Outcome.of("replay", run, "--query bars --workers 2 --late", dir.resolve("late.csv"))
+                        .results())
                 .isEqualTo(read(calm, "bars.csv"));
-        assertThat(Outcome.of("replay", run, "--query busiest").results()).isEqualTo(read(calm, "busiest.csv"));
+        assertThat(Outcome.of("replay", run, "--query busiest --late", dir.resolve("late.csv"))
+                        .results())
+                .isEqualTo(read(calm, "busiest.csv"));
         assertThat(Outcome.of("replay", run, "--late -").results()).isEqualTo(read(calm, "late.csv"));
         Outcome.of("replay", run).assertRefused(2, "bars, busiest", "--query");
     }

@@ -75,6 +75,16 @@ class SqlDefaultsTest {
                 .isEqualTo("half\n3.5\n");
     }
 
+    @Test
+    void anInferredWholeNumberServesWhereAnIntegerIsNeeded() throws IOException {
+        String sql =
+                "SELECT TIMESTAMPADD(SECOND, size, time) AS a, SUBSTRING(symbol FROM size FOR size) AS b, ROUND(price, size) AS c, POSITION('X' IN symbol FROM size) AS d FROM t";
+
+        assertThat(onFile(sql, trades("10.567,2")).results())
+                .isEqualTo("a,b,c,d\n2024-03-04T10:00:03Z,X,10.57,2\n")
+                .isEqualTo(onPipe(sql, trades("10.567,2")).results());
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"N/A", "#N/A", "NA", "null", "NULL", "None", "\\N", "-", "NaN"})
     void aMarkerOfNoValueIsNull(String marker) throws IOException {

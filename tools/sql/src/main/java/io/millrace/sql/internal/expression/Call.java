@@ -50,7 +50,7 @@ record Call(RexCall node, List<Value> operands, Compiler compiler) {
     Value integer(int index) {
         Value number = get(index);
         if (number.is(ColumnType.Family.FLOAT64) && !number.isAlwaysNull()) {
-            throw refuse(name() + " needs an integer, and was given a DOUBLE. Divide with DIV, or CAST to BIGINT.");
+            throw refuse("An integer is needed here, and this is a DOUBLE. Divide with DIV, or CAST to BIGINT.");
         }
         return SqlTypes.isExact(number.type)
                 ? Casts.widen(number, ColumnType.INT64)

@@ -69,6 +69,7 @@ final class Catalog {
         return switch (name) {
             case "$CAST" -> Casts::written;
             case "$COERCE" -> Casts::implied;
+            case "$WHOLE" -> operands -> operands.integer(0);
             case "DIV" -> Division::whole;
             case "ABS" -> NumberFunctions::abs;
             case "SIGN" -> NumberFunctions::sign;

@@ -20,6 +20,10 @@ public final class ScalarFunctions {
             ReturnTypes.LEAST_RESTRICTIVE.andThen(SqlTypeTransforms.FORCE_NULLABLE),
             OperandTypes.NUMERIC_NUMERIC);
 
+    /** Passes any number off as an integer where Calcite wants one. A value that is not whole is then an error. */
+    public static final SqlOperator WHOLE =
+            SqlBasicFunction.create("$WHOLE", ReturnTypes.INTEGER_NULLABLE, OperandTypes.NUMERIC);
+
     private static final SqlOperator DATE_TRUNC = SqlBasicFunction.create(
             "DATE_TRUNC",
             ReturnTypes.ARG1_NULLABLE,
@@ -37,6 +41,7 @@ public final class ScalarFunctions {
                 SqlOperatorTables.of(
                         DATE_TRUNC,
                         DIV,
+                        WHOLE,
                         NOW,
                         SqlLibraryOperators.GREATEST,
                         SqlLibraryOperators.LEAST,

@@ -4,6 +4,7 @@ import io.millrace.sql.internal.expression.ScalarFunctions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -16,9 +17,22 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own. */
+/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own, and lets a decimal be a count. */
 final class OwnFunctions extends SqlShuttle {
     private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
+
+    /** The operands that Calcite takes only as integers, by function. An inferred column of whole numbers is a decimal. */
+    private static final Map<String, List<Integer>> COUNTS = Map.of(
+            "TIMESTAMPADD",
+            List.of(1),
+            "ROUND",
+            List.of(1),
+            "TRUNCATE",
+            List.of(1),
+            "SUBSTRING",
+            List.of(1, 2),
+            "POSITION",
+            List.of(2));
 
     @Override
     public @Nullable SqlNode visit(SqlCall written) {
@@ -42,6 +56,12 @@ final class OwnFunctions extends SqlShuttle {
             return call;
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        for (int index : COUNTS.getOrDefault(name, List.of())) {
+            if (index < call.operandCount() && readsColumn(call.operand(index))) {
+                SqlNode count = call.operand(index);
+                call.setOperand(index, ScalarFunctions.WHOLE.createCall(count.getParserPosition(), count));
+            }
+        }
         if (QUANTILES.contains(name)) {
             return EngineAggregate.quantile(fraction(name, call))
                     .createCall(call.getFunctionQuantifier(), place, call.<SqlNode>operand(0));
@@ -56,6 +76,13 @@ final class OwnFunctions extends SqlShuttle {
                     place, name + " is not supported. Use APPROX_QUANTILE(column, 0.99) or MEDIAN(column).");
         }
         return call;
+    }
+
+    private static boolean readsColumn(SqlNode value) {
+        return value instanceof SqlIdentifier
+                || SqlText.callsIn(value).stream()
+                        .flatMap(call -> call.getOperandList().stream())
+                        .anyMatch(SqlIdentifier.class::isInstance);
     }
 
     private static BigDecimal fraction(String name, SqlCall call) {

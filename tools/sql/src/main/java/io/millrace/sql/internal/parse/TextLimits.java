@@ -42,9 +42,6 @@ final class TextLimits {
 
     private static SqlException tooLong(String limit) {
         return new SqlException(
-                1,
-                1,
-                "The SQL has over " + limit
-                        + ", which is the limit. Put a long list in a file, and join it with ASOF JOIN.");
+                1, 1, "The SQL has over " + limit + ", which is the limit. Split it into several named queries.");
     }
 }

@@ -50,7 +50,7 @@ class EvaluationTest {
 
     private static final String EVERY_KIND = """
                 p * p * p, p * n, p + p, s IN ('a', 'Año'), s = 'a' OR NOT (n > 3 AND x < 3), COALESCE(s, 'none'), 7,
-                   p / n, MOD(p, 0.7), ROUND(p, 1), p + n > x, CASE WHEN n IN (1, 7) THEN p ELSE n END,
+                   p / n, p / 8, p DIV n, p / (n - 7), p * p * p + 1 > p, MOD(p, 0.7), ROUND(p, 1), p + n > x, CASE WHEN n IN (1, 7) THEN p ELSE n END,
                   POWER(x, 1.5) + LN(x) + LOG10(x) + EXP(x) + SQRT(x) + ROUND(x, 1), CAST(CAST(p AS VARCHAR) AS DOUBLE),
                   CAST(x AS BIGINT), UPPER(s) || REPLACE(TRIM(s), 'ñ', 'n'), SUBSTRING(s FROM 2), s LIKE '%ñ_', HOUR(t),
                   WEEK(t), FLOOR(t TO MONTH), t + INTERVAL '1' MONTH, TIMESTAMPDIFF(DAY, t, t), CAST(t AS TIME),
