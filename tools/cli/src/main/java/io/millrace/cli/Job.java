@@ -99,7 +99,10 @@ record Job(Query query, ZoneId zone, Map<String, Intake> sources, Map<String, Fo
         if (!query.command().equals(earlier.query.command())) {
             return List.of("the command was " + earlier.query.command() + " and is now " + query.command());
         }
-        return differences(earlier, name -> !isSql(name)).isEmpty() ? List.of() : differences(earlier, name -> true);
+        Job clarified = Clarifications.without(this, earlier);
+        return clarified.differences(earlier, name -> !isSql(name)).isEmpty()
+                ? List.of()
+                : clarified.differences(earlier, name -> true);
     }
 
     /** One phrase for each query whose text has changed. The engine judges whether its state and columns are still the same. */

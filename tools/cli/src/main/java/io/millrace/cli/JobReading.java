@@ -134,8 +134,8 @@ final class JobReading {
                             reading.put("column " + column.name(), column.type().toString()));
             declaration = new Inputs.Declared(declared, timing.ingest() ? null : timeColumn(source, declared));
         }
-        Inputs.OfSource input =
-                new Inputs.OfSource(source.key(), arguments, () -> options.reading.settings(run.zone), declaration);
+        Inputs.OfSource input = new Inputs.OfSource(
+                source.key(), arguments, () -> options.settings(source.key(), run.zone), declaration);
         inputs.add(input);
         intakes.put(source.key(), new Intake(timing, options.where, Keys.checked(from, input::identities), reading));
         source.child("where").ifPresent(where -> sqlByOwner.put(source.key(), where));

@@ -135,7 +135,7 @@ final class Keys {
                                 .toList()
                         : setting.texts();
             case "columns" -> setting.hasChildren() ? List.of() : List.of(String.join(",", setting.texts()));
-            case "time", "cpus" -> List.of(String.join(",", setting.texts()));
+            case "time", "symbol", "cpus" -> List.of(String.join(",", setting.texts()));
             default -> List.of(setting.text());
         };
     }
