@@ -24,6 +24,7 @@ class WidenedColumnsTest {
     Path dir;
 
     private Source source;
+private long windowMillis = 100;
 
     private record Trade(long millis, String key, BigDecimal value) {}
 
@@ -36,7 +37,7 @@ class WidenedColumnsTest {
         Pipeline pipeline = Pipeline.create();
         source = pipeline.source("p", schema, Ticks.time(0));
         source.keyBy("key")
-                .window(Ticks.tumbling(100))
+                .window(Ticks.tumbling(windowMillis))
                 .aggregate(Aggregates.max("value"), Aggregates.count())
                 .to("out", sink);
         return Engines.plain(pipeline, workers);
@@ -148,6 +149,9 @@ class WidenedColumnsTest {
                 .hasMessageContaining("the value -100");
         assertThatThrownBy(() -> job("text(7)", "int64", out, 1).directory(dir).start())
                 .hasMessageContaining("another job");
+windowMillis = 50;
+assertThatThrownBy(() -> job("text(9)", "int64", out, 1).directory(dir).start()).hasMessageContaining("another job");
+windowMillis = 100;
 
         job("text(8)", "int64", out, 1).directory(dir).start().finish();
         assertThat(out.lines).containsExactly("0,100,a,99,2");

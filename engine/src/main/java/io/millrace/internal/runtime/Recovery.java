@@ -1,5 +1,8 @@
 package io.millrace.internal.runtime;
 
+import java.util.stream.Collectors;
+import io.millrace.internal.operator.Counter;
+import java.util.Set;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
@@ -193,10 +196,10 @@ final class Recovery {
     }
 
     private void requireSameOrWider(Manifest newest) {
-        if (!isWidened(newest)
-                || !job.withoutWidths()
-                        .differencesFrom(newest.job().withoutWidths())
-                        .isEmpty()) {
+        Set<String> continued = newest.sinkPositions().keySet().stream()
+.filter(sink -> newest.sinkPosition(sink).length > 0 && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
+.collect(Collectors.toSet());
+if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
             requireFit(job, newest, directory.path().toString());
             return;
         }
