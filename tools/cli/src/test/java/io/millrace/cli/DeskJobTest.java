@@ -128,15 +128,14 @@ class DeskJobTest {
         Outcome.of("run", job).results();
         String busiest = read(job, "busiest.csv");
 
-        Files.writeString(
-                job,
-                JOB.replace("<= 5", "<= 6").replace("order: 2s", "order: 3s").replace("(18,4)", "(18,5)"));
+        Files.writeString(job, JOB.replace("<= 5", "<= 6").replace("order: 2s", "order: 3s"));
         Outcome.of("run", job)
                 .assertRefused(
                         1,
                         "busiest: sql, at its line 5, was \"WHERE place <= 5\" and is now \"WHERE place <= 6\"",
-                        "trades: out_of_order was 2s and is now 3s",
-                        "trades: column price was decimal(18,4) and is now decimal(18,5)");
+                        "trades: out_of_order was 2s and is now 3s");
+        Files.writeString(job, JOB.replace("(18,4)", "(18,3)"));
+        Outcome.of("run", job).assertRefused(1, "price was decimal(18,4) and is now decimal(18,3)");
 
         Files.writeString(job, "# A remark\nworkers: 2\n" + JOB.replace("order: 2s", "order: 2000ms"));
         assertThat(Outcome.of("run", job).err()).contains("already finished");

@@ -127,6 +127,14 @@ class SqlDefaultsTest {
     }
 
     @Test
+    void aWordThatIsAllThatAFeedHasShownOfAColumnIsNamedWithItsLine() throws IOException {
+        Outcome outcome = inTwoParts(trades("halted,1"), "", "sql", new Word(TURNOVER), "t=-");
+
+        assertThat(outcome.exit()).isEqualTo(2);
+        assertThat(outcome.err()).contains("'halted' on line 2", "'price' is text");
+    }
+
+    @Test
     void aColumnOfCodesKeepsItsRowsUntilTheAdvisedTypeIsGiven() throws IOException {
         String codes = "symbol,code\nA,9\nA,T\nA,12\n";
         Outcome outcome = onFile("SELECT code FROM t", codes);

@@ -184,11 +184,11 @@ final class Inference {
                 : use == ColumnUse.TIME ? Family.TIMESTAMP : use == ColumnUse.TRUTH ? Family.BOOL : Family.TEXT;
     }
 
-    /** Why a column of mostly numbers is text, if it is. */
+    /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
     Optional<String> surprise(Extent.Seen seen) {
         return family() == Family.TEXT
                         && firstWord != null
-                        && 2 * numbers > (isForArithmetic() ? 0 : values)
+                        && (isForArithmetic() || 2 * numbers > values)
                         && !UsualNames.isSymbol(name)
                 ? Optional.of(Excerpt.of(name) + " is text, since " + firstWord + " is no number. --type '" + name + "="
                         + extent.decimalType(seen) + "' would set such rows aside.")

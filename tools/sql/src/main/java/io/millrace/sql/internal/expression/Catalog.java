@@ -47,7 +47,7 @@ final class Catalog {
             case CAST -> Casts::implied;
             case PLUS -> operands -> sum(operands, 1);
             case MINUS -> operands -> sum(operands, -1);
-            case TIMES -> operands -> TimeArithmetic.scaled(operands, Arithmetic.multiply(operands));
+            case TIMES, CHECKED_TIMES -> operands -> TimeArithmetic.scaled(operands, Arithmetic.multiply(operands));
             case DIVIDE -> operands -> TimeArithmetic.scaled(operands, Division.quotient(operands));
             case MOD -> Division::remainder;
             case PLUS_PREFIX -> operands -> operands.number(0);

@@ -56,7 +56,8 @@ class ColumnWords extends SqlParserImplTokenManager {
             IDENTIFIER,
             QUOTED_IDENTIFIER,
             RPAREN,
-            TO);
+            TO,
+            INTERVAL);
 
     /** The word before each parenthesis that is open. */
     private final Deque<String> calls = new ArrayDeque<>();

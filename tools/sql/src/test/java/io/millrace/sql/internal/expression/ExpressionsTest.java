@@ -49,6 +49,7 @@ class ExpressionsTest {
             CASE WHEN n < 0 THEN big ELSE 0.25 END, COALESCE(NULLIF(big, 1), 0.75), GREATEST(big, 1.25), LEAST(n, x) => 0.25,0.75,1.25,2.5
             unset AND n > 9, unset OR n > 1, unset AND n > 1, NOT unset, unset IS NOT TRUE, unset IS DISTINCT FROM NULL => false,true,,,true,false
             price / (n - 7), MOD(n, n - 7), x / (n - 7), DIV(price, n - 7), n / 0, 1 / 0 => ,,,,,
+            EXTRACT(EPOCH FROM INTERVAL n SECOND), EXTRACT(EPOCH FROM CAST(n AS INTERVAL MINUTE)) => 7,420
             n DIV 2, -n DIV 2, DIV(price, 100), 1 + n * 3 DIV 2 * 2, x DIV 2, 7.9 DIV 2 => 3,-3,12,21,1.0,3
             CASE WHEN n <> 7 THEN 1 / (n - 7) ELSE 0 END, price / NULLIF(n, 7), n BETWEEN SYMMETRIC 9 AND 1 => 0,,true
             ROUND(price, 4), TRUNCATE(price, 2), ROUND(price, -2), FLOOR(-price), CEIL(price), ROUND(x), SIGN(-price), ABS(-n) => 1234.5679,1234.56,1200,-1235,1235,3.0,-1,7
