@@ -24,7 +24,7 @@ class WidenedColumnsTest {
     Path dir;
 
     private Source source;
-private long windowMillis = 100;
+    private long windowMillis = 100;
 
     private record Trade(long millis, String key, BigDecimal value) {}
 
@@ -149,9 +149,10 @@ private long windowMillis = 100;
                 .hasMessageContaining("the value -100");
         assertThatThrownBy(() -> job("text(7)", "int64", out, 1).directory(dir).start())
                 .hasMessageContaining("another job");
-windowMillis = 50;
-assertThatThrownBy(() -> job("text(9)", "int64", out, 1).directory(dir).start()).hasMessageContaining("another job");
-windowMillis = 100;
+        windowMillis = 50;
+        assertThatThrownBy(() -> job("text(9)", "int64", out, 1).directory(dir).start())
+                .hasMessageContaining("another job");
+        windowMillis = 100;
 
         job("text(8)", "int64", out, 1).directory(dir).start().finish();
         assertThat(out.lines).containsExactly("0,100,a,99,2");

@@ -1,10 +1,10 @@
 package io.millrace.internal.plan;
 
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ public record JobDescription(Map<String, String> parts) {
     private static final Pattern NUMBER_TYPE = Pattern.compile("\\b(decimal\\(\\d+,\\d+\\)|decfloat|int64|float64)");
     private static final Pattern TEXT_TYPE = Pattern.compile("\\btext\\(\\d+\\)");
     private static final Pattern DETAILS = Pattern.compile("(?s)( with |, giving |, as ).*");
-private static final Pattern IDLE = Pattern.compile(", idle after [^,]+");
+    private static final Pattern IDLE = Pattern.compile(", idle after [^,]+");
 
     public static JobDescription of(Plan plan) {
         Map<String, String> parts = new LinkedHashMap<>();
@@ -65,22 +65,27 @@ private static final Pattern IDLE = Pattern.compile(", idle after [^,]+");
     }
 
     /**
- * Whether this is a stored job whose columns have been widened. State is then rebuilt, so an operator may compute in another way, but its
- * windows and keys must be the same. So must the columns of a sink that goes on with what it has written, but for their widths.
- */
-public boolean isWidened(JobDescription stored, Set<String> continuedSinks) {
-return outline(continuedSinks).differencesFrom(stored.outline(continuedSinks)).isEmpty();
-}
+     * Whether this is a stored job whose columns have been widened. State is then rebuilt, so an operator may compute in another way, but its
+     * windows and keys must be the same. So must the columns of a sink that goes on with what it has written, but for their widths.
+     */
+    public boolean isWidened(JobDescription stored, Set<String> continuedSinks) {
+        return outline(continuedSinks)
+                .differencesFrom(stored.outline(continuedSinks))
+                .isEmpty();
+    }
 
-private JobDescription outline(Set<String> continuedSinks) {
-Map<String, String> outline = new LinkedHashMap<>(parts);
-outline.replaceAll((name, what) -> {
-boolean whole = continuedSinks.stream().anyMatch(sink -> name.equals(Node.Role.SINK.word() + " '" + sink + "'"));
-String kept = whole ? what : DETAILS.matcher(what).replaceFirst("");
-return TEXT_TYPE.matcher(NUMBER_TYPE.matcher(kept).replaceAll("number")).replaceAll("text");
-});
-return new JobDescription(outline);
-}
+    private JobDescription outline(Set<String> continuedSinks) {
+        Map<String, String> outline = new LinkedHashMap<>(parts);
+        outline.replaceAll((name, what) -> {
+            boolean whole =
+                    continuedSinks.stream().anyMatch(sink -> name.equals(Node.Role.SINK.word() + " '" + sink + "'"));
+            String kept = whole ? what : DETAILS.matcher(what).replaceFirst("");
+            return TEXT_TYPE
+                    .matcher(NUMBER_TYPE.matcher(kept).replaceAll("number"))
+                    .replaceAll("text");
+        });
+        return new JobDescription(outline);
+    }
 
     /**
      * A clause for each part that is not as it was in a stored job. A source may gain an idle time: its journal has no quiet times so far,

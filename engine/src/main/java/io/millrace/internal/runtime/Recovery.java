@@ -1,8 +1,5 @@
 package io.millrace.internal.runtime;
 
-import java.util.stream.Collectors;
-import io.millrace.internal.operator.Counter;
-import java.util.Set;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
@@ -18,6 +15,7 @@ import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalWriter;
 import io.millrace.internal.journal.TornTail;
+import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.SinkOperator;
 import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.SnapshotException;
@@ -29,8 +27,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,9 +197,10 @@ final class Recovery {
 
     private void requireSameOrWider(Manifest newest) {
         Set<String> continued = newest.sinkPositions().keySet().stream()
-.filter(sink -> newest.sinkPosition(sink).length > 0 && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
-.collect(Collectors.toSet());
-if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
+                .filter(sink -> newest.sinkPosition(sink).length > 0
+                        && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
+                .collect(Collectors.toSet());
+        if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
             requireFit(job, newest, directory.path().toString());
             return;
         }

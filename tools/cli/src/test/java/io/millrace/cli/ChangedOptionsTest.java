@@ -2,11 +2,11 @@ package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.function.Function;
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.Test;
@@ -108,17 +108,25 @@ class ChangedOptionsTest {
     }
 
     @Test
-void aQueryThatIsPlannedInAnotherWayForTheWiderTypesGoesOn() {
-Word sql = new Word("SELECT window_start, SUM(size) AS volume, SUM(price * size) AS turnover"
-+ " FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(time), INTERVAL '3' SECOND)) GROUP BY window_start, window_end, symbol");
-Object[] storage = {"--dir", dir.resolve("run"), "--out", dir.resolve("out")};
-Function<String, Object[]> command = types -> Stream.concat(Stream.of("sql", sql, "trades=-", types), Stream.of(storage)).toArray();
-Outcome.fed(HEADER + FIRST, command.apply("--type size=int64 --type price=decimal(8,2)")).results();
-Outcome.fed(HEADER + "2025-01-06T09:30:05Z,A,0.00001,1.5\n", command.apply("--type size=decimal(18,4) --type price=decimal(38,20)")).results();
-assertOutputIs("window_start,volume,turnover\n2025-01-06T09:30:00Z,3,31.25\n2025-01-06T09:30:03Z,3.5,22.000015\n");
-}
+    void aQueryThatIsPlannedInAnotherWayForTheWiderTypesGoesOn() {
+        Word sql = new Word(
+                "SELECT window_start, SUM(size) AS volume, SUM(price * size) AS turnover"
+                        + " FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(time), INTERVAL '3' SECOND)) GROUP BY window_start, window_end, symbol");
+        Object[] storage = {"--dir", dir.resolve("run"), "--out", dir.resolve("out")};
+        Function<String, Object[]> command =
+                types -> Stream.concat(Stream.of("sql", sql, "trades=-", types), Stream.of(storage))
+                        .toArray();
+        Outcome.fed(HEADER + FIRST, command.apply("--type size=int64 --type price=decimal(8,2)"))
+                .results();
+        Outcome.fed(
+                        HEADER + "2025-01-06T09:30:05Z,A,0.00001,1.5\n",
+                        command.apply("--type size=decimal(18,4) --type price=decimal(38,20)"))
+                .results();
+        assertOutputIs(
+                "window_start,volume,turnover\n2025-01-06T09:30:00Z,3,31.25\n2025-01-06T09:30:03Z,3.5,22.000015\n");
+    }
 
-@Test
+    @Test
     void aNarrowerTypeIsRefusedAndTheJobGoesOnAsItWas() {
         String row = "2025-01-06T09:30:05Z,A,12,1\n";
         job(FIRST, BARS + " --type price=decimal(6,2)").results();

@@ -35,10 +35,6 @@ record Resumption(
         return rest.get();
     }
 
-    void resumeFile(boolean ended) throws IOException {
-        resumeFile(ended, record -> false);
-    }
-
     /**
      * @param ended whether the journal has the file's end
      * @param passedOver the records that leave no trace in the journal, and so may follow its last position
