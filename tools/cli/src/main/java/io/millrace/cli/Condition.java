@@ -1,7 +1,5 @@
 package io.millrace.cli;
 
-import io.millrace.Flow;
-import io.millrace.Source;
 import io.millrace.connectors.internal.input.Where;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
@@ -11,10 +9,6 @@ import java.time.ZoneId;
 
 /** A source's {@code --where}. A job without one never loads this class, nor the SQL planner behind it. */
 record Condition(String text, String source, ZoneId zone) implements Where {
-    static Flow apply(String sql, Source source, ZoneId zone) {
-        return source.filter(new Condition(sql, source.name(), zone).filter(source.schema(), true));
-    }
-
     @Override
     public boolean suits(Schema columns) {
         try {

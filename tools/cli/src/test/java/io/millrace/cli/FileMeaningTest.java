@@ -80,6 +80,14 @@ class FileMeaningTest {
             {`e`:`trade`,`E`:1709546401001,`T`:1709546401000,`s`:`A`,`p`:`10`,`q`:`1`}~{`e`:`aggTrade`,`E`:1709546401002,`T`:1709546401000,`s`:`A`,`p`:`10`,`q`:`1`} | --where "e = 'trade'" | A 10/10/10/10 1 1
             {`channel`:`trade`,`data`:[{`time`:`@01`,`price`:10,`qty`:1}]}~{`data`:[{`time`:`@02`,`price`:9,`qty`:5}],`channel`:`book`} | --where "channel = 'trade'" | x 10/10/10/10 1 1
             time,bid,ask,last,volume~@01,9,11,10,1~@02,9,12,0,0                                           | --where "price <> 0"             | x 10/10/10/10 1 1
+            time,action,side,price,size~@01,A,B,9,5~@02,C,B,9,5~@03,T,B,11,1                              | --where "action = 'T'"           | x 11/11/11/11 1 1
+            time,type,price,size~@01,received,9,5~@02,match,11,1                                          | --where "type = 'match'"         | x 11/11/11/11 1 1
+            time,is_snapshot,side,price,amount~@01,true,bid,9,5                                           | --price price                    | x 9/9/9/9 5 1
+            time,channel,price~@01,trades_ab,10~@02,trades_cd,11                                          | --symbol channel                 | trades_ab 10/10/10/10 - 1; trades_cd 11/11/11/11 - 1
+            time,papier,price~@01,SAP,10~@02,BMW,900                                                      | --symbol papier                  | BMW 900/900/900/900 - 1; SAP 10/10/10/10 - 1
+            time,symbol,leg,price~@01,E,H4,101~@02,E,M4,141~@03,E,H4,102~@04,E,M4,142                     | --symbol symbol,leg              | E.H4 101/102/101/102 - 2; E.M4 141/142/141/142 - 2
+            time,last,qty~@01,10,80005~@02,11,80008                                                       | --size-is running                | x 10/11/10/11 3 2
+            time,bid,ask,last,volume~@01,9,11,0,1                                                         | --price mid                      | x 10/10/10/10 1 1
             time,best_bid,best_offer~@01,9,11~@02,9,12                                                    | --price mid                      | x 10/10.5/10/10.5 - 2
             time,best_bid,best_offer~@01,9,11~@02,9,12                                                    | --price ask                      | x 11/12/11/12 - 2
             time;price;qty~@01;10,5;(1,5)~@02;10,5;2-                                                     | --size-is signed                 | x 10.5/10.5/10.5/10.5 3.5 2
@@ -92,16 +100,27 @@ class FileMeaningTest {
             time,papier,price,size~@01,7,101,1~@02,8,141,1~@03,7,102,1~@04,8,142,1                        | --symbol papier                  | 7 101/102/101/102 2 2; 8 141/142/141/142 2 2
             time,papier,price,size~@01,a,101,1~@03,a,102,1~@01,b,141,1~@04,b,142,1                        | --symbol papier                  | a 101/102/101/102 2 2; b 141/142/141/142 2 2
             {`trades`:[{`time`:`@01`,`price`:1}],`pair`:`A\\/B`}~{`trades`:[{`time`:`@02`,`price`:2}],`pair`:`C`} | --symbol pair            | A/B 1/1/1/1 - 1; C 2/2/2/2 - 1
-            time,price,px~@01,10,10.0~@02,11,12                                                           | --price                          |
             """)
     void otherLayoutsOfTheSameKindsAreRefusedWithTheOptionThatReadsThem(String lines, String advice, String expected)
             throws IOException {
-        Path file = write("x.txt", lines);
-        if (expected == null) {
-            run("bars", file, "--every 1m").assertRefused(2, advice);
-        } else {
-            assertThat(bars(barsOf(file, null, advice))).isEqualTo(expected);
-        }
+        assertThat(bars(barsOf(write("x.txt", lines), null, advice))).isEqualTo(expected);
+    }
+
+    @Test
+    void twoCandidatesThatDifferAreRefusedUntilOneIsChosen() throws IOException {
+        Path file = write("x.csv", "time,price,px~@01,10,10.0~@02,11,12");
+        barsOf(file, null, null).assertRefused(2, "--price COL");
+        assertThat(bars(barsOf(file, "--price px", null))).isEqualTo("x 10/12/10/12 - 2");
+    }
+
+    @Test
+    void aMistakeInAConditionOrASequenceIsNamed() throws IOException {
+        Path file = write("x.csv", "time,action,price,volume~@01,T,10,1");
+        barsOf(file, "--where \"acton = 'T'\"", null).assertRefused(2, "--where", "Did you mean 'action'?");
+        barsOf(file, "--sequence action", null).assertRefused(2, "'T' is no whole number");
+        barsOf(file, "--sequence nr", null).assertRefused(2, "no single column 'nr'");
+        barsOf(file, "--size-is running --where \"action = 'T' AND size > 1\"", null)
+                .assertRefused(2, "running size");
     }
 
     @ParameterizedTest

@@ -72,8 +72,12 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         if (repeats.same + repeats.changed > 0) {
             return !repeated;
         }
-        boolean journaled = table.input() instanceof Input.Run && cells.containsKey(Role.TRADES);
-        return journaled || VendorNames.hasColumn("bar.last", close);
+        // All that a file has of each symbol is then one row, which gives the same bar whether it is one or sums up the
+        // day so far.
+        boolean isAll = !table.input().isLive()
+                && table.columns().get(price).equals(close)
+                && ColumnFinder.lookUp(table.columns(), settings, Role.BID) == Layout.NONE;
+        return isAll || VendorNames.hasColumn("bar.last", close);
     }
 
     /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */

@@ -22,8 +22,12 @@ final class ColumnValues {
 
     /** Shows an action the first records that have the right cells. */
     void probe(Consumer<Records> action) {
+        probe(PROBED_RECORDS, action);
+    }
+
+    void probe(int most, Consumer<Records> action) {
         try (Records records = table.preview()) {
-            for (int i = 0; i < PROBED_RECORDS && Survey.next(records, table); i++) {
+            for (int i = 0; i < most && Survey.next(records, table); i++) {
                 if (records.fault() == null && records.cells() == table.width()) {
                     action.accept(records);
                 }

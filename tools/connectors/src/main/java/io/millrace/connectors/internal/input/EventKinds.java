@@ -13,15 +13,20 @@ final class EventKinds implements RowCheck {
     /** A longer number is a time or an id, and no code for a kind. */
     private static final int MOST_CODE_DIGITS = 3;
 
+    private static final int SOUGHT_RECORDS = 1_000_000;
+
     private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
     private static final Pattern HARMLESS_IN_SHELL = Pattern.compile("[\\p{L}\\p{N} _.,:@/#<>()*+-]{1,60}");
 
     private final String column;
     private final int cell;
     private final boolean sure;
-    private final boolean hasOrders;
+    private final boolean hasBookLetters;
+    private final Layout layout;
     private final ByValue<Event> events;
     private @Nullable Event established;
+    private boolean hasSought;
+    private @Nullable String soughtTrade;
 
     /** What a value is known to stand for. */
     enum Word {
@@ -48,10 +53,14 @@ final class EventKinds implements RowCheck {
     /** @param kind is equal for values that are no sign of two kinds */
     private record Event(String value, Word word, String kind) {}
 
-    private EventKinds(List<String> columns, int cell) {
+    private EventKinds(Layout layout, int cell) {
+        List<String> columns = layout.table().columns();
+        this.layout = layout;
         this.cell = cell;
         column = columns.get(cell);
-        hasOrders = VendorNames.hasAnyColumn("kind.orders", columns);
+        boolean hasOrders = VendorNames.hasAnyColumn("kind.orders", columns);
+        hasBookLetters = VendorNames.hasColumn("kind.sure", column)
+                && (hasOrders || VendorNames.hasAnyColumn("kind.side", columns));
         sure = VendorNames.hasColumn("kind.sure", column)
                 || (hasOrders && UsualNames.leaf(column).length() > 1);
         events = new ByValue<>(cell, this::event);
@@ -62,7 +71,7 @@ final class EventKinds implements RowCheck {
         List<String> columns = layout.table().columns();
         return layout.spareCells().stream()
                 .filter(cell -> isNamedForKinds(columns.get(cell)) && !ArrayPaths.isInElement(columns.get(cell)))
-                .map(cell -> new EventKinds(columns, cell))
+                .map(cell -> new EventKinds(layout, cell))
                 .toList();
     }
 
@@ -75,9 +84,7 @@ final class EventKinds implements RowCheck {
     }
 
     private Event event(String value) {
-        boolean isLetter = hasOrders
-                && VendorNames.hasColumn("kind.sure", column)
-                && VendorNames.hasWord("word.book.letter", value);
+        boolean isLetter = hasBookLetters && VendorNames.hasWord("word.book.letter", value);
         Word word = isLetter ? Word.BOOK : Word.of(value);
         // A channel is often named after its symbol too, so only a sure column goes by the whole value.
         boolean ownKind = sure
@@ -112,11 +119,25 @@ final class EventKinds implements RowCheck {
             return event.word() == Word.BOOK
                     ? Excerpt.of(column) + " is " + Excerpt.of(event.value())
                             + ", which is a change to a book and no trade. "
-                            + advice(column, event.value().length() == 1 ? "T" : "trade")
+                            + advice(column, tradeValue(event.value().length() == 1 ? "T" : "trade"))
                     : null;
         }
         return mixture(column, earlier.value(), event.value())
-                + advice(column, Objects.requireNonNull(established).value());
+                + advice(column, tradeValue(Objects.requireNonNull(established).value()));
+    }
+
+    /** The value that the input's trades have, which may first come much later than the doubt. */
+    private String tradeValue(String otherwise) {
+        if (established != null && established.word() == Word.TRADE) {
+            return established.value();
+        }
+        if (!hasSought) {
+            hasSought = true;
+            new ColumnValues(layout.table(), layout.settings()).probe(SOUGHT_RECORDS, record -> {
+                soughtTrade = soughtTrade == null && wordOf(record) == Word.TRADE ? record.cell(cell) : soughtTrade;
+            });
+        }
+        return Objects.requireNonNullElse(soughtTrade, otherwise);
     }
 
     static String mixture(String column, String value, String other) {

@@ -18,6 +18,7 @@ final class InstrumentParts implements RowCheck {
     private final int symbolCell;
     private final int[] cells;
     private final boolean[] emptyCounts;
+    private final boolean[] mayChange;
     private final ByValue<Parts> bySymbol;
 
     /** The values that a symbol has had on one day. An id may change overnight, as the contract of a continuous future does. */
@@ -31,8 +32,10 @@ final class InstrumentParts implements RowCheck {
         columns = layout.table().columns();
         symbolCell = layout.cell(Role.SYMBOL);
         emptyCounts = new boolean[cells.length];
+        mayChange = new boolean[cells.length];
         for (int i = 0; i < cells.length; i++) {
             emptyCounts[i] = VendorNames.hasColumn("instrument.suffix", columns.get(cells[i]));
+            mayChange[i] = VendorNames.hasColumn("instrument.part", columns.get(cells[i]));
         }
         bySymbol = new ByValue<>(symbolCell, symbol -> new Parts());
     }
@@ -57,9 +60,8 @@ final class InstrumentParts implements RowCheck {
     }
 
     private static boolean isWholeName(String column) {
-        return (UsualNames.isBeside(column)
-                        && (UsualNames.rank(Role.SYMBOL, column) != UsualNames.UNUSUAL
-                                || VendorNames.hasColumn("instrument.channel", column)))
+        return (UsualNames.isBeside(column) && UsualNames.rank(Role.SYMBOL, column) != UsualNames.UNUSUAL)
+                || VendorNames.hasColumn("instrument.channel", column)
                 || (VendorNames.hasColumn("instrument.whole", column)
                         && !VendorNames.hasColumn("instrument.never", column));
     }
@@ -68,7 +70,7 @@ final class InstrumentParts implements RowCheck {
     public @Nullable String doubt(Records record, long time) {
         Parts parts = bySymbol.of(record);
         long day = Math.floorDiv(time, DAY_NANOS);
-        boolean isNewDay = day > parts.day && symbolCell != Layout.NONE;
+        boolean isNewDay = day > parts.day;
         parts.day = Math.max(parts.day, day);
         for (int i = 0; i < cells.length; i++) {
             ByteRun value = parts.values[i];
@@ -77,7 +79,7 @@ final class InstrumentParts implements RowCheck {
             }
             if (value == null) {
                 parts.values[i] = new ByteRun().add(record, cells[i]);
-            } else if (isNewDay && !emptyCounts[i]) {
+            } else if (isNewDay && mayChange[i]) {
                 value.keep(0).add(record, cells[i]);
             } else if (!value.matches(record, cells[i])) {
                 return twoInstruments(record, cells[i], value.toString());
@@ -87,16 +89,23 @@ final class InstrumentParts implements RowCheck {
     }
 
     private String twoInstruments(Records record, int cell, String earlier) {
-        boolean named = symbolCell != Layout.NONE;
-        String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), Arrays.stream(cells))
-                .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
-                .collect(Collectors.joining(","));
         return Excerpt.of(UsualNames.withoutMark(columns.get(cell))) + " is " + Excerpt.of(record.cell(cell))
                 + " and in other rows "
-                + (named ? "of " + Excerpt.of(record.cell(symbolCell)) + " " : "") + Excerpt.of(earlier)
-                + ", so there may be several instruments. Give --symbol " + Excerpt.asArgument(all)
-                + " to tell them apart, or "
-                + (named ? "--symbol " + Excerpt.asArgument(columns.get(symbolCell)) : "--name SYMBOL")
+                + (symbolCell == Layout.NONE ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ")
+                + Excerpt.of(earlier)
+                + ", so there may be several instruments. " + advice(columns, symbolCell, Arrays.stream(cells));
+    }
+
+    /** The option that makes some cells a part of the symbol, and the one that says that they are none. */
+    static String advice(List<String> columns, int symbolCell, IntStream parts) {
+        boolean named = symbolCell != Layout.NONE;
+        String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), parts)
+                .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
+                .collect(Collectors.joining(","));
+        return "Give --symbol " + Excerpt.asArgument(all) + " to tell them apart, or "
+                + (named
+                        ? "--symbol " + Excerpt.asArgument(UsualNames.withoutMark(columns.get(symbolCell)))
+                        : "--name SYMBOL")
                 + " if they are one";
     }
 }

@@ -121,6 +121,15 @@ final class Meaning {
         boolean ofTrades = !ofQuotes && layout.settings().priceSide().isEmpty();
         boolean watchesKinds = ofTrades && kinds.stream().noneMatch(kind -> isInCondition(kind.column()));
         List<RowCheck> checks = new ArrayList<>(watchesKinds ? kinds : List.of());
+        if (ofTrades
+                && where == null
+                && layout.cell(Role.PRICE) != Layout.NONE
+                && layout.settings().column(Role.PRICE).isEmpty()
+                && VendorNames.hasAnyColumn("kind.book", layout.table().columns())) {
+            throw layout.refusal(
+                    "has the columns of changes to a book, which are no trades. To take each row for one all the same, give --price "
+                            + Excerpt.asArgument(layout.column(Role.PRICE)) + ".");
+        }
         if (ofTrades && quotes.hasBoth()) {
             checks.add(quotes);
         }
@@ -136,7 +145,7 @@ final class Meaning {
             checks.add(new UnnamedColumns(
                     layout,
                     column -> watchesKinds && !isInCondition(column) && !EventKinds.isNamedForKinds(column),
-                    isNameless(layout)));
+                    mayHideInstruments(layout)));
         }
         addForSizes(layout, surveys, checks);
         return new RowJudge(filter, dropsRows, new OtherEvents(layout, quotes, kinds), checks);
@@ -152,10 +161,14 @@ final class Meaning {
                 && layout.settings().name().isEmpty();
     }
 
-    private static void addForInstruments(Layout layout, List<RowCheck> checks) {
-        if (isNameless(layout)
+    private static boolean mayHideInstruments(Layout layout) {
+        return isNameless(layout)
                 || (layout.cell(Role.SYMBOL) != Layout.NONE
-                        && layout.settings().column(Role.SYMBOL).isEmpty())) {
+                        && layout.settings().column(Role.SYMBOL).isEmpty());
+    }
+
+    private static void addForInstruments(Layout layout, List<RowCheck> checks) {
+        if (mayHideInstruments(layout)) {
             InstrumentParts.of(layout).ifPresent(checks::add);
         }
         if (isNameless(layout) && layout.table().isArchive()) {
@@ -171,7 +184,7 @@ final class Meaning {
         checks.add(new NegativeSizes(layout));
         boolean ofBars = layout.cell(Role.OPEN) != Layout.NONE;
         if (!ofBars
-                && TotalSizes.mayBeTotal(layout.column(Role.SIZE))
+                && TotalSizes.mayBeTotal(layout)
                 && (surveys || layout.table().input().isLive())) {
             checks.add(new TotalSizes(layout, !surveys));
         }

@@ -14,6 +14,8 @@ final class QuoteRows implements RowCheck {
     private final int ask;
     private final DecimalParser prices;
     private final DecimalParser sizes;
+    private final DecimalParser bids;
+    private final boolean priceIsChosen;
 
     QuoteRows(Layout layout) {
         price = layout.likelyCell(Role.PRICE);
@@ -22,6 +24,8 @@ final class QuoteRows implements RowCheck {
         ask = layout.likelyCell(Role.ASK);
         prices = layout.newPlainParser(price);
         sizes = layout.newPlainParser(size);
+        bids = layout.newPlainParser(bid);
+        priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
     }
 
     /** Whether the input has a price that is neither of its sides. */
@@ -46,10 +50,11 @@ final class QuoteRows implements RowCheck {
         return Cells.isNull(record, size) || Cells.number(record, size, sizes) == 0;
     }
 
-    /** A spread can trade at 0, but then it has a size. */
+    /** A spread can trade at 0, but then it has a size, and as a rule no bid above that. */
     @Override
     public @Nullable String doubt(Records record, long time) {
-        return hasPrice(record) && hasSide(record) && hasNoSize(record) && Cells.number(record, price, prices) == 0
+        boolean isZero = hasPrice(record) && hasSide(record) && Cells.number(record, price, prices) == 0;
+        return isZero && (hasNoSize(record) || (!priceIsChosen && Cells.number(record, bid, bids) > 0))
                 ? "the price is 0 beside a bid or an ask, so the row is a quote and no trade. For the quotes give "
                         + PRICE_OPTIONS + ", and for any trades among them --where \"price <> 0\""
                 : null;

@@ -55,14 +55,21 @@ final class TotalSizes implements RowCheck {
             evidence = ENOUGH_EVIDENCE;
         } else if (VendorNames.hasAnyColumn("snapshot", layout.table().columns())) {
             evidence = 4;
-        } else if (layout.cell(Role.PRICE) != Layout.NONE
-                && VendorNames.hasColumn("snapshot.price", layout.column(Role.PRICE))) {
+        } else if (hasLastPrice(layout)) {
             evidence = 2;
         }
     }
 
-    static boolean mayBeTotal(String column) {
-        return VendorNames.hasColumn("size.doubtful", column) || VendorNames.hasColumn("size.total", column);
+    static boolean mayBeTotal(Layout layout) {
+        String column = layout.column(Role.SIZE);
+        return VendorNames.hasColumn("size.doubtful", column)
+                || VendorNames.hasColumn("size.total", column)
+                || (VendorNames.hasColumn("size.plain", column) && hasLastPrice(layout));
+    }
+
+    private static boolean hasLastPrice(Layout layout) {
+        return layout.cell(Role.PRICE) != Layout.NONE
+                && VendorNames.hasColumn("snapshot.price", layout.column(Role.PRICE));
     }
 
     @Override

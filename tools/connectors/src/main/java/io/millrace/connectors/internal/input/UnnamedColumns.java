@@ -7,6 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Looks through the first values of the columns that a job does not read, for kinds of event or instruments under names that are not known. */
@@ -24,16 +27,18 @@ final class UnnamedColumns implements RowCheck {
     private static final double SURE_JUMP = 2.0 / 3;
 
     private static final int LEAST_SWITCHES = 3;
+    private static final Pattern LIKE_TICKER = Pattern.compile("[A-Z]{2}[A-Z0-9./_-]{0,20}");
 
     private final List<String> columns;
     private final List<Integer> cells;
     private final int priceCell;
+    private final int symbolCell;
     private final DecimalParser parser;
     private final Predicate<String> maySayKind;
     private final boolean seeksInstruments;
     private final List<Sampled> rows = new ArrayList<>();
 
-    private record Sampled(long time, double price, List<String> values) {}
+    private record Sampled(long time, String symbol, double price, List<String> values) {}
 
     UnnamedColumns(Layout layout, Predicate<String> maySayKind, boolean seeksInstruments) {
         this.maySayKind = maySayKind;
@@ -41,6 +46,7 @@ final class UnnamedColumns implements RowCheck {
         columns = layout.table().columns();
         cells = layout.spareCells().stream().limit(MOST_COLUMNS).toList();
         priceCell = layout.cell(layout.cell(Role.PRICE) == Layout.NONE ? Role.BID : Role.PRICE);
+        symbolCell = layout.cell(Role.SYMBOL);
         parser = layout.newPlainParser(priceCell);
     }
 
@@ -49,6 +55,7 @@ final class UnnamedColumns implements RowCheck {
         if (rows.size() < MOST_ROWS && !cells.isEmpty()) {
             rows.add(new Sampled(
                     time,
+                    symbolCell == Layout.NONE ? "" : record.cell(symbolCell),
                     Cells.number(record, priceCell, parser),
                     cells.stream().map(record::cell).toList()));
         }
@@ -66,10 +73,9 @@ final class UnnamedColumns implements RowCheck {
             if (kinds != null) {
                 return "may hold other events than trades: " + kinds;
             }
-            if (seeksInstruments && mayBeNames(column, values) && splitsPrices(i)) {
-                return "may hold several instruments: its prices jump whenever " + Excerpt.of(column)
-                        + " changes. Give --symbol " + Excerpt.asArgument(UsualNames.withoutMark(column))
-                        + " to tell them apart, or --name SYMBOL if they are one";
+            if (seeksInstruments && mayBeNames(column, values) && splitsMostSymbols(i, values)) {
+                return "may hold several instruments: its prices jump whenever " + Excerpt.of(column) + " changes. "
+                        + InstrumentParts.advice(columns, symbolCell, IntStream.of(cells.get(i)));
             }
         }
         return null;
@@ -94,7 +100,7 @@ final class UnnamedColumns implements RowCheck {
 
     private boolean mayBeNames(String column, List<String> values) {
         return values.size() > 1
-                && 3 * values.size() <= 2 * rows.size()
+                && (3 * values.size() <= 2 * rows.size() || areLikeTickers(values))
                 && !VendorNames.hasColumn("instrument.never", column)
                 && !values.stream()
                         .allMatch(value -> value.isEmpty()
@@ -102,8 +108,30 @@ final class UnnamedColumns implements RowCheck {
                                 || VendorNames.hasWord("word.neutral", value));
     }
 
+    private static boolean areLikeTickers(List<String> values) {
+        return values.stream().allMatch(LIKE_TICKER.asMatchPredicate());
+    }
+
+    /** Among many symbols, the few trades of one may split so by chance, as may those between a bid and an ask by a code for the side. */
+    private boolean splitsMostSymbols(int place, List<String> values) {
+        boolean areCodes = symbolCell != Layout.NONE && values.stream().allMatch(value -> value.length() < 2);
+        List<List<Sampled>> varying = rows.stream().collect(Collectors.groupingBy(Sampled::symbol)).values().stream()
+                .filter(ofSymbol -> ofSymbol.stream()
+                                .map(row -> row.values().get(place))
+                                .distinct()
+                                .count()
+                        > 1)
+                .toList();
+        return 2
+                        * varying.stream()
+                                .filter(ofSymbol -> splitsPrices(
+                                        ofSymbol, place, areCodes ? SURE_JUMP : LEAST_JUMP, areLikeTickers(values)))
+                                .count()
+                > varying.size();
+    }
+
     /** Whether prices move little among the rows with one value, and much from one value to another. */
-    private boolean splitsPrices(int place) {
+    private static boolean splitsPrices(List<Sampled> rows, int place, double leastJump, boolean likeTickers) {
         Map<String, Double> lastPrices = new HashMap<>();
         List<Double> steps = new ArrayList<>();
         List<Double> jumps = new ArrayList<>();
@@ -126,14 +154,17 @@ final class UnnamedColumns implements RowCheck {
                 before = row;
             }
         }
-        if (steps.isEmpty() || jumps.isEmpty()) {
+        if (jumps.isEmpty()) {
             return false;
         }
         double jump = jumps.stream().sorted().toList().get((jumps.size() - 1) / 2);
+        if (steps.isEmpty()) {
+            return likeTickers && jump >= SURE_JUMP;
+        }
         double step = steps.stream().mapToDouble(one -> one).average().orElseThrow();
         boolean overlap =
                 (jumps.size() >= LEAST_SWITCHES && jumps.size() >= lastPrices.size()) || (startsOver && rises);
-        return jump >= Math.max(LEAST_JUMP, LEAST_JUMP_IN_STEPS * step) && (overlap || jump >= SURE_JUMP);
+        return jump >= Math.max(leastJump, LEAST_JUMP_IN_STEPS * step) && (overlap || jump >= SURE_JUMP);
     }
 
     private static double distance(double price, double other) {

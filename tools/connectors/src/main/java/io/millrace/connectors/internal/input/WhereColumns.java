@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ final class WhereColumns {
     private static final int LEAST_SCALE = 10;
     private static final int SPARE_DECIMALS = 2;
     private static final int MOST_SCALE = 18;
+    private static final int MOST_LISTED = 100;
     private static final ColumnType TEXT = ColumnType.text(ColumnType.MAX_TEXT_BYTES);
 
     /** Text in single quotes, which names no column. */
@@ -33,6 +35,8 @@ final class WhereColumns {
     private final Map<String, Wanted> own = new LinkedHashMap<>();
     private final Map<String, Integer> cells = new LinkedHashMap<>();
     private final Schema schema;
+    private final boolean isSound;
+    private final boolean mentionsOthers;
 
     WhereColumns(Layout layout, Where where) {
         this.layout = layout;
@@ -47,15 +51,30 @@ final class WhereColumns {
         for (int flags : new int[] {0, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE}) {
             for (int cell = 0; cell < columns.size(); cell++) {
                 String name = UsualNames.withoutMark(columns.get(cell));
-                if (mentions(name, flags) && cells.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
-                    cells.put(name, cell);
+                if (mentions(name, flags)) {
+                    add(name, cell);
                 }
             }
         }
         Schema likely = schema(TEXT);
-        schema = where.suits(likely)
-                ? likely
-                : Optional.of(schema(decimal(0))).filter(where::suits).orElse(likely);
+        Optional<Schema> sound = where.suits(likely)
+                ? Optional.of(likely)
+                : Optional.of(schema(decimal(0))).filter(where::suits);
+        isSound = sound.isPresent();
+        mentionsOthers = cells.size() > own.size();
+        if (!isSound) {
+            // The message about the mistake then lists these too.
+            IntStream.range(0, Math.min(columns.size(), MOST_LISTED))
+                    .filter(cell -> !columns.get(cell).isEmpty())
+                    .forEach(cell -> add(UsualNames.withoutMark(columns.get(cell)), cell));
+        }
+        schema = sound.orElseGet(() -> schema(TEXT));
+    }
+
+    private void add(String name, int cell) {
+        if (cells.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
+            cells.put(name, cell);
+        }
     }
 
     private boolean mentions(String name, int flags) {
@@ -72,11 +91,11 @@ final class WhereColumns {
 
     /** Whether it has the name of a column that the source lacks. */
     boolean mentionsOthers() {
-        return cells.size() > own.size();
+        return mentionsOthers;
     }
 
     boolean isSound() {
-        return where.suits(schema);
+        return isSound;
     }
 
     /**
