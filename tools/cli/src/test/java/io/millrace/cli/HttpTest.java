@@ -36,11 +36,11 @@ class HttpTest {
 
     /** Two bars close, B's second stays open, one row is late and one unreadable. */
     private static final String TRADES = HEADER + """
-            2025-01-06T09:00:01Z,A,10.50,1
-            2025-01-06T09:00:02Z,B,20,2
-            2025-01-06T09:00:03Z,A,11,3
+            2025-01-06T09:00:55Z,A,10.50,1
+            2025-01-06T09:00:56Z,B,20,2
+            2025-01-06T09:00:57Z,A,11,3
             2025-01-06T09:01:04Z,B,21,4
-            2025-01-06T09:00:05Z,A,12,5
+            2025-01-06T09:00:58Z,A,12,5
             """;
 
     private static final String UNREADABLE = "2025-01-06T09:01:05Z,A,much,5\n";
@@ -66,7 +66,7 @@ class HttpTest {
             assertThat(job.await(() -> job.get("/health"), reply -> reply.status() == 200)
                             .body())
                     .contains("running");
-            assertThat(job.end().results()).isEqualTo(Outcome.fed(TRADES, BARS).results());
+            assertThat(job.end().resultsLackingRows()).isEqualTo(Outcome.fed(TRADES, BARS).resultsLackingRows());
             assertThatThrownBy(() -> job.get("/health")).hasCauseInstanceOf(ConnectException.class);
         }
     }
@@ -197,7 +197,7 @@ class HttpTest {
         Path file = Files.writeString(dir.resolve("a\"b\\c\nd.csv"), HEADER + "2025-01-06T08:00:00Z,A,1,1\n");
         try (Served job = new Served("bars", file, "- --every 1m --out-of-order 0s")) {
             String cell = '"' + symbol.replace("\"", "\"\"") + '"';
-            job.send(HEADER + "2025-01-06T09:00:01Z," + cell + ",1,1\n2025-01-06T09:01:01Z," + cell + ",2,1\n");
+            job.send(HEADER + "2025-01-06T09:00:55Z," + cell + ",1,1\n2025-01-06T09:01:01Z," + cell + ",2,1\n");
 
             assertThat(job.rowsAfter(2).get(1)).contains("," + symbol + ",");
             assertThat(job.get("/state?key=" + URLEncoder.encode(symbol, UTF_8))
@@ -237,7 +237,7 @@ class HttpTest {
                     .isNotEmpty();
 
             released.complete(true);
-            assertThat(job.end().exit()).isZero();
+            assertThat(job.end().exit()).isEqualTo(Exit.ROWS_LEFT_OUT);
         } finally {
             for (Socket socket : stalled) {
                 socket.close();
@@ -260,7 +260,7 @@ class HttpTest {
         Function<String, Outcome> with = options ->
                 Outcome.of(Stream.concat(Arrays.stream(job), Stream.of(options)).toArray());
 
-        with.apply("--http 0").results();
+        with.apply("--http 0").resultsLackingRows();
         String written = Files.readString(out);
         assertThat(with.apply("--workers 2").err()).contains("already finished");
         // Without its checkpoints the job is recovered from its journal alone.
