@@ -138,6 +138,7 @@ class FileMeaningTest {
             time,timestamp,price~10:00:01,@01,10                                                          | | x 10/10/10/10 - 1
             stamped,expiry,price~@01,@59,10                                                               | | x 10/10/10/10 - 1
             time,tradeId,price~@02,2,11~@02,3,12~@01,1,10                                                 | | x 10/12/10/12 - 3
+            time,id,price~@02,3.0,12~@02,2.0,11~@01,1.0,10~@00,,9                                         | | x 9/12/9/12 - 4
             time,nr,price~@01,10,12~@01,9,11~@01,08,10                                                    | --sequence nr | x 10/12/10/12 - 3
             open_time,open,high,low,close,volume,close_time,count~1709546400000,10,15,8,11,100,1709546459999,3~1709546460000,11,13,9,12,101,1709546519999,4 | --every 5m | x 10/15/8/12 201 7
             [{`T`:`A`,`t`:1709546400000,`o`:10,`h`:15,`l`:8,`c`:11,`v`:5,`vw`:10.5,`n`:2}]                | | A 10/15/8/11 5 2
@@ -229,6 +230,32 @@ class FileMeaningTest {
                 .contains(advice.replace("\"", "\"\""), text(later).strip());
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', ''", "5, --where price>5"})
+    void theFirstRowsOfAFeedSettleNoUnitUnlessTheyAreTaken(String price, String options) {
+        String first = "time,type,price~1709546400100,ticker," + price;
+        assertThat(bars(live(first, "1709546401000000000,match,10", "bars - --every 1m " + options)))
+                .isEqualTo("stdin 10/10/10/10 - 1");
+    }
+
+    @Test
+    void sqlSaysWhatKeepsItFromTheMeaningThatWasAskedFor() throws IOException {
+        Word query = new Word("SELECT SUM(n) AS v FROM t");
+        Word table = new Word("t=" + write("x.csv", "time,n~@01,5~@02,7"));
+        assertThat(run("sql", query, table, "--size-is running").err())
+                .contains("--size-is is not used. --size chooses");
+        run("sql", query, table, "--size-is running --size n --type n=float64")
+                .assertRefused(2, "--type 'n=decimal(38,10)'");
+        assertThat(run("sql", query, table, "--size-is running --size n --type 'n=decimal(38,10)'")
+                        .results())
+                .isEqualTo("v\n2\n");
+
+        Word nested = new Word("t=" + write("x.json", "{`price`:1,`fills`:[" + "{`n`:1},".repeat(11) + "{`n`:1}]}"));
+        assertThat(run("sql", new Word("SELECT price FROM t"), nested).err())
+                .contains("first ten elements", "--rows", "'fills'");
+        assertThat(run("sql", query, nested, "--rows fills").results()).isEqualTo("v\n12\n");
+    }
+
     @Test
     void aLiveTotalIsSetAsideOnceItShows() {
         Outcome outcome = live(
@@ -260,6 +287,14 @@ class FileMeaningTest {
         assertThat(outcome.err()).contains("'x' in 'lot'", "1 rejected", "2 rows were passed over");
         assertThat(bars(live(first, "@03,a,x,12", "bars - --every 1m --where \"lot = 'x'\" --type lot=text(8)")))
                 .isEqualTo("stdin 12/12/12/12 - 1");
+    }
+
+    @Test
+    void aConditionTakesLaterNumbersOfAnySize() {
+        String command = "bars - --every 1m --where \"venue = 'X' AND price * size > 50000\"";
+        Outcome outcome =
+                live("time,venue,price,size~@01,X,1,1", "@02,X,0.000001234567,50000000000~@03,X,90000,7000", command);
+        assertThat(bars(outcome)).isEqualTo("stdin 0.000001234567/90000/0.000001234567/90000 50000007000 2");
     }
 
     @Test

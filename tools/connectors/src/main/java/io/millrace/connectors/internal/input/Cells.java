@@ -26,11 +26,20 @@ final class Cells {
                 : Double.NaN;
     }
 
-    /** Whether a cell is digits alone. */
+    /** Where a cell ends without a point and zeros, which programs put after the whole numbers of a column with gaps. */
+    static int endOfDigits(Records record, int cell) {
+        int at = record.end(cell) - 1;
+        while (at > record.start(cell) && record.bytes()[at] == '0') {
+            at--;
+        }
+        return at > record.start(cell) && record.bytes()[at] == '.' ? at : record.end(cell);
+    }
+
+    /** Whether a cell is a whole number with no sign. */
     static boolean isWhole(Records record, int cell) {
         return !isEmpty(record, cell)
                 && isDigit(record.bytes()[record.start(cell)])
-                && Spellings.isWhole(record.bytes(), record.start(cell), record.end(cell));
+                && Spellings.isWhole(record.bytes(), record.start(cell), endOfDigits(record, cell));
     }
 
     static boolean isDigit(byte character) {

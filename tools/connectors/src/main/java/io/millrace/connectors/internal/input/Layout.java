@@ -38,6 +38,7 @@ final class Layout {
     private final int dateCell;
     private final TimeParser times;
     private @Nullable DateOrder dateOrder;
+    private boolean hasUnit;
     private Meaning meaning = Meaning.none();
 
     /** @param cells the cell of each column of the source, in order */
@@ -285,6 +286,14 @@ final class Layout {
 
     void expect(EpochUnit unit) {
         times.expect(unit);
+        hasUnit = true;
+    }
+
+    /** Takes back the unit that a time has just shown, unless the survey had found one. */
+    void forgetUnit() {
+        if (!hasUnit) {
+            times.forgetUnit();
+        }
     }
 
     /** The column that times have taken their day from, or null if none has. */

@@ -26,6 +26,7 @@ final class RowCopier {
     private @Nullable TextColumn instrumentColumn;
     private long time;
     private boolean passedOver;
+    private boolean hasTaken;
     private long passedOverRecords;
 
     RowCopier(Layout layout, SourceTypes types) {
@@ -90,6 +91,13 @@ final class RowCopier {
             return reject(record, "", fault);
         }
         Reject reject = passedOver ? null : fill(record, row);
+        if (!hasTaken && !passedOver) {
+            // The first rows of a feed may be of another kind, with times in another unit.
+            hasTaken = !judge.leavesOut(record);
+            if (!hasTaken) {
+                layout.forgetUnit();
+            }
+        }
         if (passedOver || (reject != null && judge.leavesOut(record))) {
             passedOver = true;
             passedOverRecords++;

@@ -64,7 +64,7 @@ final class SequenceFinder {
     private static int wholeNumbers(Layout layout, int cell) {
         RowJudge judge = layout.meaning().forSurvey(layout);
         new ColumnValues(layout.table(), layout.settings()).probe(record -> {
-            if (!Cells.isEmpty(record, cell) && !Cells.isWhole(record, cell) && !judge.leavesOut(record)) {
+            if (!Cells.isNull(record, cell) && !Cells.isWhole(record, cell) && !judge.leavesOut(record)) {
                 throw layout.refusal(
                         record,
                         Excerpt.of(record.cell(cell))
@@ -108,13 +108,14 @@ final class SequenceFinder {
                 : Integer.compare(number.size(), other.size());
     }
 
-    /** Puts a cell's digits, without the zeros before them, in place of others. */
+    /** Puts a cell's digits, without the zeros before them, in place of others. A cell that is no whole number has none. */
     static ByteRun read(Records record, int cell, ByteRun into) {
         int from = record.start(cell);
-        while (from < record.end(cell) && record.bytes()[from] == '0') {
+        int to = Cells.isWhole(record, cell) ? Cells.endOfDigits(record, cell) : from;
+        while (from < to && record.bytes()[from] == '0') {
             from++;
         }
-        return into.keep(0).add(record.bytes(), from, record.end(cell));
+        return into.keep(0).add(record.bytes(), from, to);
     }
 
     /** A column that has followed the time so far. Each symbol may count by itself. */
@@ -133,7 +134,7 @@ final class SequenceFinder {
 
         boolean follows(Records record, long time) {
             if (!Cells.isWhole(record, cell)) {
-                return false;
+                return isNamed && Cells.isNull(record, cell);
             }
             if (!order.step(record, time)) {
                 return true;

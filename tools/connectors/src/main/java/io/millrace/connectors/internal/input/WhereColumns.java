@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
  * come from the first values, with room to spare, since none of them is stored.
  */
 final class WhereColumns {
-    private static final int LEAST_SCALE = 10;
-    private static final int SPARE_DECIMALS = 2;
-    private static final int MOST_SCALE = 18;
+    private static final int LEAST_SCALE = 18;
     private static final int MOST_LISTED = 100;
     private static final ColumnType TEXT = ColumnType.text(ColumnType.MAX_TEXT_BYTES);
 
@@ -158,10 +156,7 @@ final class WhereColumns {
 
     private static ColumnType decimal(int decimals) {
         return ColumnType.decimal(
-                ColumnType.MAX_DIGITS,
-                Math.min(
-                        Math.max(LEAST_SCALE, decimals + SPARE_DECIMALS),
-                        Math.max(MOST_SCALE, Math.min(decimals, ColumnType.MAX_DIGITS))));
+                ColumnType.MAX_DIGITS, Math.min(Math.max(LEAST_SCALE, decimals), ColumnType.MAX_DIGITS));
     }
 
     /** What the first values of a column are spelt like. */

@@ -61,6 +61,11 @@ public final class TimeParser {
         foundUnit = unit;
     }
 
+    /** Lets the next number settle the unit again. */
+    public void forgetUnit() {
+        foundUnit = null;
+    }
+
     /** Takes dates such as {@code 01/02/2024} in this order alone. Until it is told, the first that shows one settles it. */
     public void expect(DateOrder order) {
         dates.expect(order);
