@@ -216,7 +216,7 @@ class WindowOptionsTest {
                 .containsPattern("1 row lay too far ahead.*--max-ahead")
                 .containsPattern("1 row would have had windows beyond.*--time-format")
                 .contains("9 rows read, 3 late")
-                .hasLineCount(5);
+                .hasLineCount(6);
 
         Path again = dir.resolve("again.csv");
         Outcome.of("replay", run, "--workers 3 --late", again).results();

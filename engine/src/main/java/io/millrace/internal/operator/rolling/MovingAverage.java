@@ -9,7 +9,6 @@ import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
-import io.millrace.sql.internal.job.Setting;
 import java.util.List;
 
 /**
