@@ -12,24 +12,31 @@ import io.millrace.row.Int64Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
+import java.time.Duration;
 
 /**
  * Puts the size of each row in place of its symbol's running total. That of the first row is unknown. A total that falls below half has
- * started again, and is then all new. One that falls by less has been corrected, and the row's size is unknown too.
+ * started again, and is then all new. One that falls by less has been corrected, and the row's size is unknown too. One that is soon back
+ * where it fell from was only stale or missing, and goes on from there.
  */
 final class SizeDifferences implements KeyedFunction {
     private static final String STATE = "total";
+    private static final long SOON_NANOS = Duration.ofMinutes(30).toNanos();
 
     private final Column size;
     private final Column kept;
+    private final Column fellFrom;
+    private final Int64Column fellAt;
     private final RowMapper copy;
     private final Decimal total = new Decimal();
     private final Decimal earlier = new Decimal();
     private final Decimal difference = new Decimal();
 
-    private SizeDifferences(Column size, Column kept) {
+    private SizeDifferences(Column size, Schema state) {
         this.size = size;
-        this.kept = kept;
+        kept = state.column(STATE);
+        fellFrom = state.column("fell_from");
+        fellAt = state.int64("fell_at");
         copy = Copies.of(size.schema().columns(), size.schema().columns());
     }
 
@@ -39,14 +46,17 @@ final class SizeDifferences implements KeyedFunction {
             throw CommandException.usage("--size-is running needs exact numbers, and " + column + " is " + size.type()
                     + ". Give --type '" + column + "=decimal(38,10)'.");
         }
-        Schema state = Schema.builder().column(STATE, size.type()).build();
-        return Processor.of(schema, new SizeDifferences(size, state.column(STATE)))
-                .value(STATE, state);
+        Schema state = Schema.builder()
+                .column(STATE, size.type())
+                .column("fell_from", size.type())
+                .int64("fell_at")
+                .build();
+        return Processor.of(schema, new SizeDifferences(size, state)).value(STATE, state);
     }
 
     @Override
     public KeyedFunction forWorker() {
-        return new SizeDifferences(size, kept);
+        return new SizeDifferences(size, kept.schema());
     }
 
     @Override
@@ -57,10 +67,20 @@ final class SizeDifferences implements KeyedFunction {
             ValueState state = context.value(STATE);
             Row before = state.get();
             result.setNull(size);
+            RowBuilder after = state.newValue().copy(kept, row, size);
             if (before != null) {
-                setSize(read(row, size, total), read(before, kept, earlier), result);
+                Decimal now = read(row, size, total);
+                boolean hasFallen = !before.isNull(fellFrom) && context.time() - before.get(fellAt) < SOON_NANOS;
+                boolean isBack = hasFallen && now.compareTo(read(before, fellFrom, earlier)) >= 0;
+                int rise = now.compareTo(read(before, isBack ? fellFrom : kept, earlier));
+                setSize(now, earlier, result);
+                if (hasFallen && !isBack && rise <= 0) {
+                    after.copy(fellFrom, before, fellFrom).set(fellAt, before.get(fellAt));
+                } else if (rise < 0) {
+                    after.copy(fellFrom, before, kept).set(fellAt, context.time());
+                }
             }
-            state.set(state.newValue().copy(kept, row, size));
+            state.set(after);
         }
         context.emit(result);
     }

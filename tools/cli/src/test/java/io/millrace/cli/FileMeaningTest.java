@@ -84,6 +84,12 @@ class FileMeaningTest {
             time,type,price,size~@01,received,9,5~@02,match,11,1                                          | --where "type = 'match'"         | x 11/11/11/11 1 1
             time,is_snapshot,side,price,amount~@01,true,bid,9,5                                           | --price price                    | x 9/9/9/9 5 1
             time,channel,price~@01,trades_ab,10~@02,trades_cd,11                                          | --symbol channel                 | trades_ab 10/10/10/10 - 1; trades_cd 11/11/11/11 - 1
+            time,type,price,size~@01,A,4,500~@02,E,10,7~@03,D,4,500 | --where "type IS NOT NULL" | x 4/10/4/4 1007 3
+            time,type,price,size~@01,quote,4,500~@02,quote,5,7 | --where "type IS NOT NULL" | x 4/5/4/5 507 2
+            time,trade_type,price,size~@01,New,10,300~@02,Cancel,10,300 | --where "trade_type = 'New'" | x 10/10/10/10 300 1
+            time,bid,ask,last,volume~@01,10,12,9,0~@02,10,12,11,5~@03,10,13,11,0 | --where "size <> 0" | x 11/11/11/11 5 1
+            time,symbol,exchange,price~@01,I,NSE,1600~@02,I,NYSE,19~@03,I,NSE,1601 | --symbol symbol,exchange | I.NSE 1600/1601/1600/1601 - 2; I.NYSE 19/19/19/19 - 1
+            time,papier,price~@01,GG,140.1~@02,GL,138.9~@03,GG,140.2~@04,GL,138.8 | --symbol papier | GG 140.1/140.2/140.1/140.2 - 2; GL 138.9/138.9/138.8/138.8 - 2
             time,papier,price~@01,SAP,10~@02,BMW,900                                                      | --symbol papier                  | BMW 900/900/900/900 - 1; SAP 10/10/10/10 - 1
             time,symbol,leg,price~@01,E,H4,101~@02,E,M4,141~@03,E,H4,102~@04,E,M4,142                     | --symbol symbol,leg              | E.H4 101/102/101/102 - 2; E.M4 141/142/141/142 - 2
             time,last,qty~@01,10,80005~@02,11,80008                                                       | --size-is running                | x 10/11/10/11 3 2
@@ -134,6 +140,14 @@ class FileMeaningTest {
             time,aggr,price,size~@01,B,0.1,1~@02,S,0.05,1~@03,B,0.1,1~@04,S,0.05,1                        | | x 0.1/0.1/0.05/0.05 4 4
             time,bid,ask,price,size~@01,-1,1,0,5~@02,-1,2,,                                               | | x 0/0/0/0 5 1
             time,symbol,instrument_id,price~@01,A,1,10~2024-03-05T10:00:00Z,A,2,11                        | | A 10/10/10/10 - 1; A 11/11/11/11 - 1
+            time,type,order_id,price,qty~@01,partial_fill,1,10,60~@02,fill,1,11,40 | | x 10/11/10/11 100 2
+            time,action,order_id,type,price,qty~@01,Market buy,1,MKT,10,6~@02,Limit sell,2,LMT,11,4 | | x 10/11/10/11 10 2
+            time,last,bid,ask,open,high,low~@01,10,9,11,9,14,8 | | x 10/10/10/10 - 1
+            time,Open,High,Low,Last~@00,11,12,10,11~@30,10,12,10,11 | | x 11/12/10/11 - -
+            time,px_open,px_high,px_low,last_price~@00,10,15,9,11~@30,11,13,8,12 | | x 10/15/8/12 - -
+            time,last,volume~@01,10,800~@02,11,803~@03,11,0~@04,11,0~@05,12,805 | --size-is running | x 10/12/10/12 5 5
+            time,last,volume~@01,10,1000~@02,11,1007~@03,11,1003~@04,12,1010 | --size-is running | x 10/12/10/12 10 4
+            time,last,volume~@01,10,1000~@02,11,600~@03,11,700~@04,12,1010 | --size-is running | x 10/12/10/12 410 4
             time,price,px~@01,10,10.0~@02,11,11.00                                                        | | x 10/11/10/11 - 2
             time,timestamp,price~10:00:01,@01,10                                                          | | x 10/10/10/10 - 1
             stamped,expiry,price~@01,@59,10                                                               | | x 10/10/10/10 - 1
@@ -218,6 +232,7 @@ class FileMeaningTest {
             time,price,size~@01,10,1                    | @02,9,-1       | --size-is signed
             time,class,price,size~@01,A,10,1            | @02,B,9,1      | --symbol class
             time,bid,ask,price,size~@01,9,11,10,1       | @02,9,11,0,0   | --price mid
+            time,papier,price,size~@01,SAP,10,1         | @02,LHA,900,1  | --symbol papier
             time,price,px,size~@01,10,10,1              | @02,9,8,1      | --price COL
             """)
     void onALiveInputALaterRowThatRaisesADoubtIsSetAside(String first, String later, String advice) {
@@ -254,6 +269,40 @@ class FileMeaningTest {
         assertThat(run("sql", new Word("SELECT price FROM t"), nested).err())
                 .contains("first ten elements", "--rows", "'fills'");
         assertThat(run("sql", query, nested, "--rows fills").results()).isEqualTo("v\n12\n");
+    }
+
+    @Test
+    void aSideOfZeroGivesNoMidPriceUnasked() throws IOException {
+        Path file = write("x.csv", "time,bid,ask~@01,9,11~@02,0,12~@03,10,12");
+        assertThat(bars(barsOf(file, "--price mid", "--where \"bid <> 0 AND ask <> 0\"")))
+                .isEqualTo("x 10/11/10/11 - 2");
+        assertThat(bars(barsOf(file, "--price mid", "--where \"bid <= ask\""))).isEqualTo("x 10/11/6/11 - 3");
+    }
+
+    @Test
+    void aSecondInstrumentFarIntoASortedFileIsFound() throws IOException {
+        Path file = write("x.csv", "time,papier,price" + "~@01,AA,40".repeat(12_000) + "~@01,BB,900");
+        assertThat(bars(barsOf(file, null, "--symbol papier")))
+                .isEqualTo("AA 40/40/40/40 - 12000; BB 900/900/900/900 - 1");
+    }
+
+    @Test
+    void oneLargeMoveDoesNotHideATotalOverTheLastDay() throws IOException {
+        Path file = write("x.csv", "time,last,volume" + "~@01,1,50000~@01,1,49990".repeat(20) + "~@02,1,50700");
+        assertThat(bars(barsOf(file, null, "--size-is none"))).isEqualTo("x 1/1/1/1 - 41");
+    }
+
+    @Test
+    void liveSnapshotsAreTakenForNoBarsAndTheirTotalsForNoSizes() {
+        assertThat(bars(live(
+                        "time,last,last_size,open,high,low~@01,10,3,9,14,8", "@02,11,2,9,14,8", "bars - --every 1m")))
+                .isEqualTo("stdin 10/11/10/11 5 2");
+        assertThat(live("time,last,volume~@01,1,80001", "@02,1,80002~@03,1,80004", "bars - --every 1m")
+                        .err())
+                .contains("--size-is running", "2 rejected");
+        assertThat(live("time,last,volume~@01,1,50000", "@02,1,49998~@03,1,50003", "bars - --every 1m")
+                        .err())
+                .contains("--size-is none", "1 rejected");
     }
 
     @Test

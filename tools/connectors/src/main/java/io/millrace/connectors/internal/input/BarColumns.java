@@ -65,6 +65,14 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         int price = ColumnFinder.lookUp(table.columns(), settings, Role.PRICE);
         Repeats repeats = new Repeats(ColumnFinder.lookUp(table.columns(), settings, Role.SYMBOL));
         new ColumnValues(table, settings).probe(repeats::add);
+        boolean isLikeSnapshots = ColumnFinder.lookUp(table.columns(), settings, Role.BID) != Layout.NONE
+                || VendorNames.hasAnyColumn("snapshot.size", table.columns());
+        // The open of the last 24 hours moves within a fixed range, but so may that of a few quiet bars.
+        if (isLikeSnapshots || repeats.sameRange >= LEAST_REPEATS) {
+            repeats.same += repeats.sameRange;
+        } else {
+            repeats.changed += repeats.sameRange;
+        }
         boolean repeated = repeats.same > repeats.changed;
         if (price == Layout.NONE) {
             return !repeated || repeats.same < LEAST_REPEATS;
@@ -74,10 +82,8 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         }
         // All that a file has of each symbol is then one row, which gives the same bar whether it is one or sums up the
         // day so far.
-        boolean isAll = !table.input().isLive()
-                && table.columns().get(price).equals(close)
-                && ColumnFinder.lookUp(table.columns(), settings, Role.BID) == Layout.NONE;
-        return isAll || VendorNames.hasColumn("bar.last", close);
+        boolean isAll = !table.input().isLive() && table.columns().get(price).equals(close);
+        return !isLikeSnapshots && (isAll || VendorNames.hasColumn("bar.last", close));
     }
 
     /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */
@@ -86,6 +92,7 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
         private final Map<String, double[]> previous = new HashMap<>();
         int same;
+        int sameRange;
         int changed;
 
         Repeats(int symbolCell) {
@@ -102,11 +109,14 @@ record BarColumns(Map<Role, Integer> cells, String close) {
             }
             double[] before = previous.put(symbolCell == Layout.NONE ? "" : record.cell(symbolCell), now);
             if (before != null && !(Arrays.equals(before, now) && now[1] == now[2])) {
-                boolean sameRange = now[1] == before[1] && now[2] == before[2];
-                boolean carriedOn = now[1] > now[2]
-                        && (sameRange || (now[0] == before[0] && now[1] >= before[1] && now[2] <= before[2]));
-                same += carriedOn ? 1 : 0;
-                changed += carriedOn ? 0 : 1;
+                boolean hasRange = now[1] > now[2];
+                if (hasRange && now[0] == before[0] && now[1] >= before[1] && now[2] <= before[2]) {
+                    same++;
+                } else if (hasRange && now[1] == before[1] && now[2] == before[2]) {
+                    sameRange++;
+                } else {
+                    changed++;
+                }
             }
         }
     }

@@ -22,6 +22,7 @@ final class EventKinds implements RowCheck {
     private final int cell;
     private final boolean sure;
     private final boolean hasBookLetters;
+    private final boolean hasStrike;
     private final Layout layout;
     private final ByValue<Event> events;
     private @Nullable Event established;
@@ -30,7 +31,7 @@ final class EventKinds implements RowCheck {
 
     /** What a value is known to stand for. */
     enum Word {
-        /** A change to a book of orders. */
+        /** A quote, or a change to a book of orders. */
         BOOK,
 
         /** A message about the feed itself. */
@@ -43,6 +44,9 @@ final class EventKinds implements RowCheck {
         UNKNOWN;
 
         static Word of(String value) {
+            if (VendorNames.hasWord("word.quote", value)) {
+                return BOOK;
+            }
             return Stream.of(BOOK, STATUS, OTHER, TRADE)
                     .filter(word -> VendorNames.hasWord("word." + word.name().toLowerCase(Locale.ROOT), value))
                     .findFirst()
@@ -63,6 +67,7 @@ final class EventKinds implements RowCheck {
                 && (hasOrders || VendorNames.hasAnyColumn("kind.side", columns));
         sure = VendorNames.hasColumn("kind.sure", column)
                 || (hasOrders && UsualNames.leaf(column).length() > 1);
+        hasStrike = VendorNames.hasAnyColumn("instrument.strike", columns);
         events = new ByValue<>(cell, this::event);
     }
 
@@ -87,9 +92,10 @@ final class EventKinds implements RowCheck {
         boolean isLetter = hasBookLetters && VendorNames.hasWord("word.book.letter", value);
         Word word = isLetter ? Word.BOOK : Word.of(value);
         // A channel is often named after its symbol too, so only a sure column goes by the whole value.
-        boolean ownKind = sure
+        // A letter is a code for a kind in any such column, unless it tells calls from puts.
+        boolean ownKind = (sure || (!hasStrike && value.matches("[A-Za-z]")))
                 && !VendorNames.hasWord("word.neutral", value)
-                && (word != Word.TRADE || !value.matches("(?i).*match"));
+                && (word != Word.TRADE || !value.matches("(?i).*(match|fill|filled)"));
         return new Event(value, word, ownKind ? UsualNames.plain(value) : word.name());
     }
 
@@ -118,7 +124,7 @@ final class EventKinds implements RowCheck {
         if (earlier == null) {
             return event.word() == Word.BOOK
                     ? Excerpt.of(column) + " is " + Excerpt.of(event.value())
-                            + ", which is a change to a book and no trade. "
+                            + ", which is a quote or a change to a book, and no trade. "
                             + advice(column, tradeValue(event.value().length() == 1 ? "T" : "trade"))
                     : null;
         }
@@ -150,7 +156,8 @@ final class EventKinds implements RowCheck {
         String name = UsualNames.withoutMark(column);
         String shown = BARE_NAME.matcher(name).matches() ? name : "\\\"" + harmless(name) + "\\\"";
         return "Say which are, as in --where \"" + shown + " = "
-                + (value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'") + "\"";
+                + (value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'") + "\", or --where \"" + shown
+                + " IS NOT NULL\" if all are";
     }
 
     private static String harmless(String text) {

@@ -82,18 +82,19 @@ final class InstrumentParts implements RowCheck {
             } else if (isNewDay && mayChange[i]) {
                 value.keep(0).add(record, cells[i]);
             } else if (!value.matches(record, cells[i])) {
-                return twoInstruments(record, cells[i], value.toString());
+                return twoInstruments(columns, symbolCell, record, cells[i], value.toString())
+                        + advice(columns, symbolCell, Arrays.stream(cells));
             }
         }
         return null;
     }
 
-    private String twoInstruments(Records record, int cell, String earlier) {
+    static String twoInstruments(List<String> columns, int symbolCell, Records record, int cell, String earlier) {
         return Excerpt.of(UsualNames.withoutMark(columns.get(cell))) + " is " + Excerpt.of(record.cell(cell))
                 + " and in other rows "
                 + (symbolCell == Layout.NONE ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ")
                 + Excerpt.of(earlier)
-                + ", so there may be several instruments. " + advice(columns, symbolCell, Arrays.stream(cells));
+                + ", so there may be several instruments. ";
     }
 
     /** The option that makes some cells a part of the symbol, and the one that says that they are none. */

@@ -136,16 +136,21 @@ final class Meaning {
         if (ofQuotes && layout.settings().emptySide().isEmpty()) {
             checks.add(new OneSidedQuotes(layout));
         }
+        if (ofQuotes && isMid(layout) && !isInCondition("bid") && !isInCondition("ask")) {
+            checks.add(new ZeroSides(layout));
+        }
         layout.roles()
                 .agreeing()
                 .forEach((role, others) -> others.forEach(other -> checks.add(new Agreement(
                         role, layout.cell(role), other, layout.table().columns(), layout.settings()))));
         addForInstruments(layout, checks);
-        if (surveys) {
+        boolean setsAside = !surveys && layout.table().input().isLive();
+        if (surveys || setsAside || isNameless(layout)) {
             checks.add(new UnnamedColumns(
                     layout,
                     column -> watchesKinds && !isInCondition(column) && !EventKinds.isNamedForKinds(column),
-                    mayHideInstruments(layout)));
+                    mayHideInstruments(layout),
+                    setsAside));
         }
         addForSizes(layout, surveys, checks);
         return new RowJudge(filter, dropsRows, new OtherEvents(layout, quotes, kinds), checks);

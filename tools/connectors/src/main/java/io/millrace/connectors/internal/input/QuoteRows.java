@@ -16,6 +16,7 @@ final class QuoteRows implements RowCheck {
     private final DecimalParser sizes;
     private final DecimalParser bids;
     private final boolean priceIsChosen;
+    private final boolean sizeIsExplained;
 
     QuoteRows(Layout layout) {
         price = layout.likelyCell(Role.PRICE);
@@ -26,6 +27,7 @@ final class QuoteRows implements RowCheck {
         sizes = layout.newPlainParser(size);
         bids = layout.newPlainParser(bid);
         priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
+        sizeIsExplained = layout.settings().sizeMeaning().isPresent();
     }
 
     /** Whether the input has a price that is neither of its sides. */
@@ -54,6 +56,14 @@ final class QuoteRows implements RowCheck {
     @Override
     public @Nullable String doubt(Records record, long time) {
         boolean isZero = hasPrice(record) && hasSide(record) && Cells.number(record, price, prices) == 0;
+        if (!isZero
+                && !priceIsChosen
+                && !sizeIsExplained
+                && hasSide(record)
+                && Cells.number(record, size, sizes) == 0) {
+            return "the size is 0 beside a bid or an ask, so the row may be a quote that repeats the last price. For the trades give"
+                    + " --where \"size <> 0\", or name the price with --price COL to take every row";
+        }
         return isZero && (hasNoSize(record) || (!priceIsChosen && Cells.number(record, bid, bids) > 0))
                 ? "the price is 0 beside a bid or an ask, so the row is a quote and no trade. For the quotes give "
                         + PRICE_OPTIONS + ", and for any trades among them --where \"price <> 0\""

@@ -12,10 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class TotalSizes implements RowCheck {
     private static final int ENOUGH_EVIDENCE = 6;
 
-    /** A live input has no sample to be judged by, and so needs more before its rows are set aside. */
+    /** A live input has no sample to be judged by, and so needs more before its rows are set aside, unless its columns hint at a total. */
     private static final int ENOUGH_LIVE_EVIDENCE = 18;
 
     private static final int RISES_FOR_EACH_FALL = 20;
+    private static final int CHANGES_FOR_EACH_LARGE = 20;
 
     /** Below this, the few sizes that there are lie close together anyway. */
     private static final double LEAST_TOTAL = 100;
@@ -33,6 +34,7 @@ final class TotalSizes implements RowCheck {
     private final DecimalParser parser;
     private final ByValue<Last> lasts;
     private final boolean setsAside;
+    private final boolean isInSnapshots;
     private long evidence;
     private long rises;
     private long falls;
@@ -58,6 +60,7 @@ final class TotalSizes implements RowCheck {
         } else if (hasLastPrice(layout)) {
             evidence = 2;
         }
+        isInSnapshots = evidence > 0;
     }
 
     static boolean mayBeTotal(Layout layout) {
@@ -88,7 +91,13 @@ final class TotalSizes implements RowCheck {
             last.size = size;
             last.time = time;
         }
-        return setsAside && isRunning(ENOUGH_LIVE_EVIDENCE) ? running() : null;
+        if (!setsAside) {
+            return null;
+        }
+        if (isRunning(isInSnapshots ? ENOUGH_EVIDENCE : ENOUGH_LIVE_EVIDENCE)) {
+            return running();
+        }
+        return isInSnapshots && isRolling() ? rolling() : null;
     }
 
     private void compare(Last last, double earlier, double later, boolean mayRestart) {
@@ -115,6 +124,15 @@ final class TotalSizes implements RowCheck {
         return rises > 0 && evidence >= enough && falls * RISES_FOR_EACH_FALL <= rises;
     }
 
+    private boolean isRolling() {
+        return largeChanges * CHANGES_FOR_EACH_LARGE <= rises + falls && falls > 0 && rises + falls > 1;
+    }
+
+    private String rolling() {
+        return Excerpt.of(column) + " hardly changes, as a total over the last 24 hours does. Give"
+                + " --size-is none to do without sizes, or --size-is net if each is a trade's own size";
+    }
+
     private String running() {
         return Excerpt.of(column)
                 + " keeps rising, as a running total does. Give --size-is running to take its differences,"
@@ -126,10 +144,6 @@ final class TotalSizes implements RowCheck {
         if (isRunning(ENOUGH_EVIDENCE)) {
             return "may have no sizes of trades: " + running();
         }
-        return largeChanges == 0 && falls > 0 && rises + falls > 1
-                ? "may have no sizes of trades: " + Excerpt.of(column)
-                        + " hardly changes, as a total over the last 24 hours does. Give"
-                        + " --size-is none to do without sizes, or --size-is net if each is a trade's own size"
-                : null;
+        return isRolling() ? "may have no sizes of trades: " + rolling() : null;
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.ByteRun;
 import io.millrace.connectors.internal.records.Records;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,12 +16,17 @@ import org.jspecify.annotations.Nullable;
 /** Looks through the first values of the columns that a job does not read, for kinds of event or instruments under names that are not known. */
 final class UnnamedColumns implements RowCheck {
     private static final int MOST_ROWS = 2_000;
+
+    /** A live input is judged at each of so many rows, and then each time that they have doubled. */
+    private static final int FIRST_ROWS = 16;
+
     private static final int MOST_COLUMNS = 64;
     private static final int MOST_KINDS = 32;
 
     /** How far the price must jump between two instruments: as a part of itself, and as a multiple of its usual step within one. */
     private static final double LEAST_JUMP = 0.02;
 
+    private static final double LEAST_JUMP_OF_TICKERS = 0.001;
     private static final double LEAST_JUMP_IN_STEPS = 5;
 
     /** Prices that lie this far apart, as a part of the greater, need not alternate to be two instruments'. */
@@ -36,11 +42,19 @@ final class UnnamedColumns implements RowCheck {
     private final DecimalParser parser;
     private final Predicate<String> maySayKind;
     private final boolean seeksInstruments;
+    private final boolean setsAside;
     private final List<Sampled> rows = new ArrayList<>();
+    private @Nullable String sign;
+    private Ticker[] tickers = {};
+
+    /** A column with one ticker in all of the sample, as in a file that is sorted by instrument. */
+    private record Ticker(int cell, ByteRun value) {}
 
     private record Sampled(long time, String symbol, double price, List<String> values) {}
 
-    UnnamedColumns(Layout layout, Predicate<String> maySayKind, boolean seeksInstruments) {
+    /** @param setsAside whether each row is judged by those so far, and not all by {@link #verdict} */
+    UnnamedColumns(Layout layout, Predicate<String> maySayKind, boolean seeksInstruments, boolean setsAside) {
+        this.setsAside = setsAside;
         this.maySayKind = maySayKind;
         this.seeksInstruments = seeksInstruments;
         columns = layout.table().columns();
@@ -58,17 +72,51 @@ final class UnnamedColumns implements RowCheck {
                     symbolCell == Layout.NONE ? "" : record.cell(symbolCell),
                     Cells.number(record, priceCell, parser),
                     cells.stream().map(record::cell).toList()));
+            boolean isFull = rows.size() == MOST_ROWS;
+            if (setsAside && (isFull || rows.size() <= FIRST_ROWS || Integer.bitCount(rows.size()) == 1)) {
+                String verdict = verdict();
+                sign = verdict == null ? null : "the input " + verdict;
+            }
+            if (isFull && seeksInstruments && symbolCell == Layout.NONE) {
+                tickers = soleTickers(record);
+            }
         }
-        return null;
+        for (Ticker ticker : tickers) {
+            if (!Cells.isEmpty(record, ticker.cell()) && !ticker.value().matches(record, ticker.cell())) {
+                return InstrumentParts.twoInstruments(
+                                columns,
+                                symbolCell,
+                                record,
+                                ticker.cell(),
+                                ticker.value().toString())
+                        + InstrumentParts.advice(columns, symbolCell, IntStream.of(ticker.cell()));
+            }
+        }
+        return sign;
+    }
+
+    private Ticker[] soleTickers(Records last) {
+        return IntStream.range(0, cells.size())
+                .filter(place -> {
+                    List<String> values = valuesAt(place);
+                    return values.size() == 1
+                            && areLikeTickers(values)
+                            && !isNeverName(columns.get(cells.get(place)))
+                            && !areNoNames(values);
+                })
+                .mapToObj(place -> new Ticker(cells.get(place), new ByteRun().add(last, cells.get(place))))
+                .toArray(Ticker[]::new);
+    }
+
+    private List<String> valuesAt(int place) {
+        return rows.stream().map(row -> row.values().get(place)).distinct().toList();
     }
 
     @Override
     public @Nullable String verdict() {
         for (int i = 0; i < cells.size(); i++) {
-            int place = i;
             String column = columns.get(cells.get(i));
-            List<String> values =
-                    rows.stream().map(row -> row.values().get(place)).distinct().toList();
+            List<String> values = valuesAt(i);
             String kinds = values.size() <= MOST_KINDS && maySayKind.test(column) ? kinds(column, values) : null;
             if (kinds != null) {
                 return "may hold other events than trades: " + kinds;
@@ -93,6 +141,12 @@ final class UnnamedColumns implements RowCheck {
                     ? value
                     : other;
         }
+        if (trade == null && other != null && VendorNames.hasWord("word.book", other)) {
+            trade = values.stream()
+                    .filter(value -> !value.isEmpty() && EventKinds.Word.of(value) == EventKinds.Word.UNKNOWN)
+                    .findFirst()
+                    .orElse(null);
+        }
         return trade == null || other == null
                 ? null
                 : EventKinds.mixture(column, trade, other) + EventKinds.advice(column, trade);
@@ -101,11 +155,19 @@ final class UnnamedColumns implements RowCheck {
     private boolean mayBeNames(String column, List<String> values) {
         return values.size() > 1
                 && (3 * values.size() <= 2 * rows.size() || areLikeTickers(values))
-                && !VendorNames.hasColumn("instrument.never", column)
-                && !values.stream()
-                        .allMatch(value -> value.isEmpty()
-                                || value.matches("(?i)true|false|-?\\d+[.,]\\d+")
-                                || VendorNames.hasWord("word.neutral", value));
+                && (!isNeverName(column) || areLikeTickers(values))
+                && !areNoNames(values);
+    }
+
+    private static boolean isNeverName(String column) {
+        return VendorNames.hasColumn("instrument.never", column);
+    }
+
+    private static boolean areNoNames(List<String> values) {
+        return values.stream()
+                .allMatch(value -> value.isEmpty()
+                        || value.matches("(?i)true|false|-?\\d+[.,]\\d+")
+                        || VendorNames.hasWord("word.neutral", value));
     }
 
     private static boolean areLikeTickers(List<String> values) {
@@ -115,6 +177,9 @@ final class UnnamedColumns implements RowCheck {
     /** Among many symbols, the few trades of one may split so by chance, as may those between a bid and an ask by a code for the side. */
     private boolean splitsMostSymbols(int place, List<String> values) {
         boolean areCodes = symbolCell != Layout.NONE && values.stream().allMatch(value -> value.length() < 2);
+        double leastJump = areCodes || isNeverName(columns.get(cells.get(place)))
+                ? SURE_JUMP
+                : symbolCell == Layout.NONE && areLikeTickers(values) ? LEAST_JUMP_OF_TICKERS : LEAST_JUMP;
         List<List<Sampled>> varying = rows.stream().collect(Collectors.groupingBy(Sampled::symbol)).values().stream()
                 .filter(ofSymbol -> ofSymbol.stream()
                                 .map(row -> row.values().get(place))
@@ -124,8 +189,7 @@ final class UnnamedColumns implements RowCheck {
                 .toList();
         return 2
                         * varying.stream()
-                                .filter(ofSymbol -> splitsPrices(
-                                        ofSymbol, place, areCodes ? SURE_JUMP : LEAST_JUMP, areLikeTickers(values)))
+                                .filter(ofSymbol -> splitsPrices(ofSymbol, place, leastJump, areLikeTickers(values)))
                                 .count()
                 > varying.size();
     }
