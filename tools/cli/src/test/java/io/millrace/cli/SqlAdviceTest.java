@@ -107,7 +107,8 @@ class SqlAdviceTest {
 
     @Test
     void theFormulaThatStandsInForCorrGivesTheCorrelation() throws IOException {
-        Word table = new Word("t=" + Files.writeString(dir.resolve("t.csv"), "x,y\n1,4\n3,2\n"));
+        Word table = new Word("t="
+                + Files.writeString(dir.resolve("t.csv"), "x,y\n97000000001,97000000004\n97000000003,97000000002\n"));
         String advice = Outcome.of("sql", new Word("SELECT CORR(x, y) FROM t"), table)
                 .err()
                 .strip();

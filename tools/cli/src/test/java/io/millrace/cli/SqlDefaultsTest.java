@@ -128,10 +128,38 @@ class SqlDefaultsTest {
 
     @Test
     void aWordThatIsAllThatAFeedHasShownOfAColumnIsNamedWithItsLine() throws IOException {
-        Outcome outcome = inTwoParts(trades("halted,1"), "", "sql", new Word(TURNOVER), "t=-");
+        Outcome outcome = inTwoParts(
+                "ts,price\n2024-03-04T10:00:01Z,halted\n",
+                "2024-03-04T10:00:02Z,2\n",
+                "sql",
+                new Word("SELECT price * 2 AS n FROM t"),
+                "t=-");
 
-        assertThat(outcome.exit()).isEqualTo(2);
-        assertThat(outcome.err()).contains("'halted' on line 2", "'price' is text");
+        assertThat(outcome.exit()).isEqualTo(3);
+        assertThat(outcome.out()).isEqualTo("n\n4\n");
+        assertThat(outcome.err()).contains("line 2", "'halted'");
+    }
+
+    @Test
+    void aFeedsColumnsThatBeginEmptyAreComparedAsNumbers() throws IOException {
+        Outcome outcome = inTwoParts(
+                "ts,lim,stop\n2024-03-04T10:00:01Z,N/A,N/A\n",
+                "2024-03-04T10:00:02Z,9,10\n2024-03-04T10:00:03Z,100,20\n",
+                "sql",
+                new Word("SELECT lim FROM t WHERE lim > stop"),
+                "t=-");
+
+        assertThat(outcome.results()).isEqualTo("lim\n100\n");
+    }
+
+    @Test
+    void aWordInAPriceCostsItsRowOnlyIfTheQueryNeedsANumber() throws IOException {
+        String rows = "symbol,price\nA,9\nA,halt\nA,10\n";
+
+        assertThat(onFile("SELECT COUNT(*) AS n FROM t", rows).results()).isEqualTo("n\n3\n");
+        Outcome highest = onFile("SELECT MAX(price) AS n FROM t", rows);
+        assertThat(highest.exit()).isEqualTo(3);
+        assertThat(highest.out()).isEqualTo("n\n10\n");
     }
 
     @Test

@@ -24,7 +24,7 @@ class RefusalTest {
                 "`SELECT size\nFROM trades t\n\tWHERE t.^zzzzzz > 1` | The columns are ts, symbol, price, size.",
                 "SELECT size FROM ^trade | Did you mean 'trades'?",
                 "SELECT ^VWAPP(price, size) FROM trades | Did you mean 'VWAP'?",
-                "SELECT ^CORR(price, size) FROM trades | no function 'CORR' here. Use (AVG(x * y)",
+                "SELECT ^CORR(price, size) FROM trades | no function 'CORR' here. Use (VAR_POP(x + y)",
                 "SELECT symbol, 1 + ^regr_r2(price, size) FROM trades | no function 'regr_r2' here. docs/sql.md lists",
                 "SELECT ^EMA(price, 20) OVER (ORDER BY ts) FROM trades | no function 'EMA' here. Use Rolling.ema",
                 "SELECT ^RSI(price) FROM trades | no function 'RSI' here. docs/sql.md lists",

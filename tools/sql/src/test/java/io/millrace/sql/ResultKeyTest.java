@@ -45,6 +45,22 @@ class ResultKeyTest {
     }
 
     @Test
+    void aRankingWithoutItsRankGoesByItsWindow() {
+        assertThat(
+                        trades.key(
+                                "SELECT opened, ticker FROM bars QUALIFY ROW_NUMBER() OVER (PARTITION BY opened ORDER BY volume DESC) <= 2"))
+                .isEqualTo(key("opened", "opened", false));
+    }
+
+    @Test
+    void oneBoundDoesNotTellRegroupedSessionsApart() {
+        assertThat(trades.key("SELECT window_start, window_end, COUNT(*) FROM (SELECT window_start, window_end, symbol"
+                        + " FROM TABLE(SESSION(TABLE trades PARTITION BY symbol, DESCRIPTOR(ts), INTERVAL '1' MINUTE))"
+                        + " GROUP BY window_start, window_end, symbol) GROUP BY window_start, window_end"))
+                .isEqualTo(key("", "window_start", false));
+    }
+
+    @Test
     void aKeyIsNotUniqueWithoutAllItsPartsOrWithoutGrouping() {
         assertThat(trades.key("SELECT ticker, volume FROM bars")).isEqualTo(key("ticker", "", false));
         assertThat(trades.key("SELECT opened, volume FROM bars")).isEqualTo(key("", "opened", false));

@@ -11,6 +11,8 @@ enum ColumnUse {
     BY_PROGRAM,
     /** It is read by a query that does not show as what. */
     ANY,
+    /** It is a number unless its values show otherwise. */
+    LIKELY_NUMBER,
     NUMBER,
     TIME,
     TRUTH,
@@ -18,7 +20,8 @@ enum ColumnUse {
 
     static ColumnUse of(ColumnType.Family family) {
         return switch (family) {
-            case INT64, DECIMAL, FLOAT64 -> NUMBER;
+            case INT64, DECIMAL -> NUMBER;
+            case FLOAT64 -> LIKELY_NUMBER;
             case TIMESTAMP -> TIME;
             case BOOL -> TRUTH;
             case TEXT -> TEXT;

@@ -32,18 +32,21 @@ record EveryColumn(@Nullable Map<String, ColumnType.Family> uses) implements Col
         this(null);
     }
 
-    /** A price or a size is a number unless a query says otherwise. */
+    /** A price or a size that a query puts in order is a number. A word in one that it does not compute with costs no row. */
     ColumnUse useOf(Wanted column, List<Layout> layouts) {
         if (uses == null) {
             return ColumnUse.BY_PROGRAM;
         }
         ColumnType.Family family = uses.get(column.name().toLowerCase(Locale.ROOT));
-        if (family != null) {
-            return ColumnUse.of(family);
+        ColumnUse use = family == null ? ColumnUse.ANY : ColumnUse.of(family);
+        if (layouts.stream().noneMatch(layout -> layout.cell(column) != Layout.NONE && layout.isMeasure(column))) {
+            return use;
         }
-        return layouts.stream().anyMatch(layout -> layout.cell(column) != Layout.NONE && layout.isMeasure(column))
-                ? ColumnUse.NUMBER
-                : ColumnUse.ANY;
+        return switch (use) {
+            case ANY -> ColumnUse.LIKELY_NUMBER;
+            case LIKELY_NUMBER -> ColumnUse.NUMBER;
+            default -> use;
+        };
     }
 
     @Override

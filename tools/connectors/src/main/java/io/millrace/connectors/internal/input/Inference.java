@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
 final class Inference {
     private static final int DOUBLE_DIGITS = 15;
     private static final int PRINTED_DOUBLE_DIGITS = 17;
+
+    /** Fewer words than this, at the start of a feed, do not show that a column has no numbers. */
+    private static final int TELLING_VALUES = 10;
+
     private static final List<Family> BEST_FIRST =
             List.of(Family.BOOL, Family.TIMESTAMP, Family.INT64, Family.DECIMAL, Family.FLOAT64);
     private static final Set<Family> NUMBERS = Set.of(Family.INT64, Family.DECIMAL, Family.FLOAT64);
@@ -151,7 +155,7 @@ final class Inference {
     }
 
     ColumnType type(Extent.Seen seen) {
-        return switch (family()) {
+        return switch (family(seen)) {
             case BOOL -> ColumnType.BOOL;
             case TIMESTAMP -> ColumnType.TIMESTAMP;
             case FLOAT64 -> ColumnType.FLOAT64;
@@ -165,18 +169,21 @@ final class Inference {
         };
     }
 
-    private Family family() {
+    private Family family(Extent.Seen seen) {
         // Words such as 'NaN' or 'INF' are numbers only among numbers.
         return BEST_FIRST.stream()
                 .filter(possible::contains)
                 .filter(family -> journaled || (family == Family.FLOAT64 ? numbers : values) > 0)
                 .findFirst()
-                .orElseGet(this::familyByUse);
+                .orElseGet(() -> familyByUse(seen));
     }
 
     /** For a column that has no values, or whose values are of no one kind. */
-    private Family familyByUse() {
-        if (isForArithmetic() && 2 * numbers >= values) {
+    private Family familyByUse(Extent.Seen seen) {
+        boolean mayBeStray = 2 * numbers >= values || (seen == Extent.Seen.LIVE && values < TELLING_VALUES);
+        if (isForArithmetic()
+                ? mayBeStray
+                : use == ColumnUse.LIKELY_NUMBER && values == 0 && !UsualNames.isSymbol(name)) {
             return Family.DECIMAL;
         }
         return values > 0
@@ -186,7 +193,7 @@ final class Inference {
 
     /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
     Optional<String> surprise(Extent.Seen seen) {
-        return family() == Family.TEXT
+        return family(seen) == Family.TEXT
                         && firstWord != null
                         && (isForArithmetic() || 2 * numbers > values)
                         && !UsualNames.isSymbol(name)

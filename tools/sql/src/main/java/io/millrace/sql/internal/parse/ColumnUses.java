@@ -19,8 +19,10 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlUnknownLiteral;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,8 @@ public final class ColumnUses {
     /** Functions whose operands are all of the kind of their result. */
     private static final Set<String> OF_ALL = words("COALESCE NULLIF GREATEST LEAST");
 
+    private static final Set<String> OF_ORDER = words("< <= > >= MIN MAX GREATEST LEAST DESC");
+
     private final Map<String, Family> uses = new HashMap<>();
 
     private ColumnUses() {}
@@ -49,7 +53,8 @@ public final class ColumnUses {
     }
 
     /**
-     * DECIMAL, TIMESTAMP, BOOL or TEXT, by name in lower case. It does not tell one table's columns from another's.
+     * DECIMAL, TIMESTAMP, BOOL or TEXT, by name in lower case; or FLOAT64 for a value that is only put in order, and so is
+     * likely a number. It does not tell one table's columns from another's.
      *
      * @param queries each after those that it reads
      */
@@ -66,6 +71,9 @@ public final class ColumnUses {
             ColumnUses found = new ColumnUses();
             calls.forEach(found::note);
             // A use of a result's name is one of what that names. WITH comes before its readers, and a subquery after.
+            calls.forEach(found::followAlias);
+            Lists.reverse(calls).forEach(found::followAlias);
+            calls.forEach(found::noteOrder);
             calls.forEach(found::followAlias);
             Lists.reverse(calls).forEach(found::followAlias);
             return found.uses;
@@ -89,6 +97,17 @@ public final class ColumnUses {
         } else {
             Family kind = kindOfOperands(call);
             operands.forEach(operand -> use(operand, kind));
+        }
+    }
+
+    /** As text, 9 would come after 10. */
+    private void noteOrder(SqlCall call) {
+        if (call instanceof SqlWindow window) {
+            use(window.getOrderList(), Family.FLOAT64);
+        } else if (call instanceof SqlOrderBy sorted) {
+            use(sorted.orderList, Family.FLOAT64);
+        } else if (OF_ORDER.contains(nameOf(call)) || call.getKind() == SqlKind.BETWEEN) {
+            call.getOperandList().forEach(operand -> use(operand, Family.FLOAT64));
         }
     }
 

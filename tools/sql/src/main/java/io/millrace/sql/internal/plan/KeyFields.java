@@ -46,7 +46,11 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
             return tables.getOrDefault(scan.getTable().getQualifiedName().get(0), NONE);
         }
         if (node instanceof Aggregate step) {
-            return ofGroups(step.getGroupCount(), planning.of(step));
+            KeyFields groups = ofGroups(step.getGroupCount(), planning.of(step));
+            // The sessions of several keys may share one bound and not the other.
+            return groups.window.size() > 1 && hasSessions(step.getInput(), planning)
+                    ? new KeyFields(groups.key, groups.window, false)
+                    : groups;
         }
         List<KeyFields> inputs = node.getInputs().stream()
                 .map(input -> of(input, planning, tables))
@@ -54,10 +58,10 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         KeyFields first = inputs.get(0);
         if (node instanceof Project project) {
             return project.getProjects().stream()
-                    .filter(value -> value instanceof RexOver over
-                            && WindowTop.ranksResults(over, planning.of(project.getInput())))
+                    .flatMap(KeyFields::oversIn)
+                    .filter(over -> WindowTop.ranksResults(over, planning.of(project.getInput())))
                     .findFirst()
-                    .map(rank -> first.ranked((RexOver) rank, project.getProjects()))
+                    .map(rank -> first.ranked(rank, project.getProjects()))
                     .orElseGet(() -> first.orPartitionOf(project).projected(project.getProjects()));
         }
         if (node instanceof Filter) {
@@ -66,6 +70,19 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         // A join or a union may give several rows for one key.
         boolean agree = node instanceof Join || inputs.stream().allMatch(input -> input.key.equals(first.key));
         return agree ? new KeyFields(first.key, first.window, false) : NONE;
+    }
+
+    private static Stream<RexOver> oversIn(RexNode value) {
+        if (value instanceof RexOver over) {
+            return Stream.of(over);
+        }
+        return value instanceof RexCall call ? call.getOperands().stream().flatMap(KeyFields::oversIn) : Stream.empty();
+    }
+
+    private static boolean hasSessions(RelNode node, Planning planning) {
+        return node instanceof Aggregate
+                ? planning.of(node).grouping().isSessions()
+                : node.getInputs().stream().anyMatch(input -> hasSessions(input, planning));
     }
 
     private static KeyFields ofGroups(int keys, Relation rows) {
@@ -116,9 +133,13 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
                 .map(values::indexOf)
                 .toList();
         List<Integer> ranked = new ArrayList<>(keptWindow.stream().limit(1).toList());
-        groups.stream().filter(place -> place >= 0).forEach(ranked::add);
-        ranked.add(values.indexOf(rank));
-        return new KeyFields(ranked, keptWindow, !groups.contains(-1) && keptWindow.isEmpty() == window.isEmpty());
+        groups.stream().filter(group -> group >= 0).forEach(ranked::add);
+        int place = values.indexOf(rank);
+        if (place >= 0) {
+            ranked.add(place);
+        }
+        return new KeyFields(
+                ranked, keptWindow, place >= 0 && !groups.contains(-1) && keptWindow.isEmpty() == window.isEmpty());
     }
 
     /** Where a projection has these fields unchanged. */
