@@ -148,7 +148,9 @@ final class JobRun {
             List<String> widened = JobChanges.requireSameOrWider(readers.shapes(), stored, directory.path());
             if (finish != null && !readers.bringNewRecords(directory.path(), finish)) {
                 if (!widened.isEmpty()) {
-                    throw JobChanges.anotherJob(widened, directory.path());
+                    throw CommandException.failure("The input has no rows that " + directory.path()
+                            + " has not read, and a wider type holds only for new ones: " + String.join("; ", widened)
+                            + ". To take the rows that were set aside, send them alone, or send all to another --dir.");
                 }
                 readers.requireUnchangedSince(finish);
                 return alreadyFinished(directory, stored);

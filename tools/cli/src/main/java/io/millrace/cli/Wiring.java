@@ -145,7 +145,7 @@ final class Wiring {
                     + " NAME' and begin another --dir with --savepoint.";
         }
         return " Or write it anew with 'millrace replay " + directory.path() + " " + outputs.optionOf(file) + " " + file
-                + "', and then resume.";
+                + "', and then resume. That holds unless the query has been mended or a type widened, after which a replay gives other results.";
     }
 
     /** Says what a full budget means on the command line. */

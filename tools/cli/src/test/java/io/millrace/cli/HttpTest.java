@@ -66,7 +66,8 @@ class HttpTest {
             assertThat(job.await(() -> job.get("/health"), reply -> reply.status() == 200)
                             .body())
                     .contains("running");
-            assertThat(job.end().resultsLackingRows()).isEqualTo(Outcome.fed(TRADES, BARS).resultsLackingRows());
+            assertThat(job.end().resultsLackingRows())
+                    .isEqualTo(Outcome.fed(TRADES, BARS).resultsLackingRows());
             assertThatThrownBy(() -> job.get("/health")).hasCauseInstanceOf(ConnectException.class);
         }
     }

@@ -11,7 +11,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -49,6 +53,7 @@ final class KafkaWaits {
     List<DynamicTest> start() {
         return List.of(
                 started("an empty partition holds no other back", this::emptyPartition),
+                started("a partition whose records give no rows holds no other back", this::barrenPartition),
                 started("an added partition holds no other back", this::addedPartition),
                 started("a partition that has had a row is waited for, also after a restart", this::quietPartition),
                 started("with --idle, a partition whose last row is old holds no other back", this::idlePartition),
@@ -65,6 +70,28 @@ final class KafkaWaits {
             run.awaitOut(bar(1, "A"));
 
             assertThat(run.stop().results().lines().skip(1)).isEqualTo(bars(0, 2, "A"));
+        }
+    }
+
+    private void barrenPartition() throws Exception {
+        String in = broker.create("barren", 2);
+        broker.send("barren", 0, trades(0, 3, "A"));
+        ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
+        try (KafkaProducer<String, String> producer = broker.producer(Map.of());
+                KafkaRun run = new KafkaRun("bars", in, BARS)) {
+            Future<?> sending = sender.scheduleAtFixedRate(
+                    () -> {
+                        var unused = producer.send(new ProducerRecord<>("barren", 1, null, "debris"));
+                    },
+                    2000,
+                    10,
+                    TimeUnit.MILLISECONDS);
+            run.awaitOut(bar(1, "A"));
+
+            assertThat(sending).isNotDone();
+            assertThat(run.stop().out().lines().skip(1)).isEqualTo(bars(0, 2, "A"));
+        } finally {
+            sender.shutdownNow();
         }
     }
 

@@ -51,7 +51,10 @@ class LatestResultsTest {
     @Test
     void aCandleIsReplacedByItsUpdateAndRemovedByItsRetraction() throws IOException {
         try (Served job = new Served("bars - --gap 10s --out-of-order 0s --allowed-lateness 1h")) {
-            job.send(HEADER + trade(0, "A", 1) + trade(15, "A", 2) + trade(60, "B", 1).repeat(3));
+            job.send(HEADER
+                    + trade(0, "A", 1)
+                    + trade(15, "A", 2)
+                    + trade(60, "B", 1).repeat(3));
             assertThat(job.rowsAfter(2)).hasSize(2);
 
             job.send(trade(8, "A", 4));

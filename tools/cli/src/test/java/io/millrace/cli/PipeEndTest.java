@@ -70,6 +70,38 @@ class PipeEndTest {
     }
 
     @Test
+    void aFeedThatCameInPartsIsNotTakenAgainFromItsStart() {
+        toFiles(HEADER + FIRST, BARS).results();
+        toFiles(HEADER + LINE, BARS).results();
+        assertThat(toFiles(HEADER + FIRST + LINE + REST, BARS).err()).contains("very first row", "only the new rows");
+
+        toFiles(HEADER + REST, BARS).results();
+        assertOutputIsOf(HEADER + FIRST + LINE + REST, BARS);
+    }
+
+    @Test
+    void aGreetingDoesNotMakeAFeedSeemSentAgain() {
+        String greeting = "{\"type\":\"subscribed\"}\n";
+        String trade = "{\"type\":\"trade\",\"time\":\"2025-01-02T10:0%d:00Z\",\"price\":1}\n";
+        String first = trade.replace("%d", "1");
+        String second = trade.replace("%d", "2");
+        String third = trade.replace("%d", "3");
+        toFiles(greeting + first, BARS).results();
+        toFiles(greeting + second, BARS).results();
+        toFiles(greeting + second + third, BARS).results();
+        assertOutputIsOf(greeting + first + second + third, BARS);
+    }
+
+    @Test
+    void aFeedThatIsSentAgainAndEndsShortChangesNothing() {
+        toFiles(HEADER + FIRST + LINE, BARS).results();
+        assertThat(toFiles(HEADER + FIRST, BARS).err()).contains("ended before line", "Nothing has changed");
+
+        toFiles(HEADER + FIRST + LINE + REST, BARS).results();
+        assertOutputIsOf(HEADER + FIRST + LINE + REST, BARS);
+    }
+
+    @Test
     void aPipeThatBringsNothingNewLeavesTheEndAsItIs() {
         job(HEADER + FIRST + TORN, BARS).results();
         for (String stdin : List.of("", HEADER, HEADER + FIRST, HEADER + FIRST + TORN)) {

@@ -16,11 +16,12 @@ import java.nio.ByteOrder;
  * 40  uncompressed offset at the end of the last record
  * 48  uncompressed offset at the end of the first record
  * 56  CRC32C up to the last's end       60  CRC32C up to the first's end
+ * 64  likewise the offset, and at 72 the CRC32C, of the lane's very first record: in version 2, which a second pipe begins
  * </pre>
  */
 final class InputPosition {
     private static final int MAGIC = 0x5049_524D;
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     private static final int MAGIC_OFFSET = 0;
     private static final int VERSION_OFFSET = 4;
@@ -33,11 +34,19 @@ final class InputPosition {
     private static final int FIRST_LENGTH_OFFSET = 48;
     private static final int LAST_CHECKSUM_OFFSET = 56;
     private static final int FIRST_CHECKSUM_OFFSET = 60;
-    private static final int BYTES = 64;
+    private static final int ORIGIN_LENGTH_OFFSET = 64;
+    private static final int ORIGIN_CHECKSUM_OFFSET = 72;
+    private static final int BYTES = 76;
 
     final int inputs;
     final int layoutChecksum;
+
+    /** Of the first record that was not passed over. */
     final Fingerprint first = new Fingerprint();
+
+    /** The same of an earlier pipe that this one went on from, and empty if there was none. */
+    final Fingerprint origin = new Fingerprint();
+
     final Fingerprint last = new Fingerprint();
     long records;
     long line;
@@ -71,6 +80,9 @@ final class InputPosition {
         position.greatestTime = bytes.getLong(TIME_OFFSET);
         position.last.set(bytes.getLong(LAST_LENGTH_OFFSET), bytes.getInt(LAST_CHECKSUM_OFFSET));
         position.first.set(bytes.getLong(FIRST_LENGTH_OFFSET), bytes.getInt(FIRST_CHECKSUM_OFFSET));
+        if (bytes.getInt(VERSION_OFFSET) == VERSION) {
+            position.origin.set(bytes.getLong(ORIGIN_LENGTH_OFFSET), bytes.getInt(ORIGIN_CHECKSUM_OFFSET));
+        }
         return position;
     }
 
@@ -79,12 +91,14 @@ final class InputPosition {
         records = other.records;
         line = other.line;
         first.set(other.first);
+        origin.set(other.origin);
         greatestTime = other.greatestTime;
     }
 
     void write(ByteBuffer into) {
+        boolean hasOrigin = origin.lengthBytes() > 0;
         encoded.putInt(MAGIC_OFFSET, MAGIC)
-                .putInt(VERSION_OFFSET, VERSION)
+                .putInt(VERSION_OFFSET, hasOrigin ? VERSION : 1)
                 .putInt(INPUTS_OFFSET, inputs)
                 .putInt(LAYOUT_OFFSET, layoutChecksum)
                 .putLong(RECORDS_OFFSET, records)
@@ -93,7 +107,9 @@ final class InputPosition {
                 .putLong(LAST_LENGTH_OFFSET, last.lengthBytes())
                 .putLong(FIRST_LENGTH_OFFSET, first.lengthBytes())
                 .putInt(LAST_CHECKSUM_OFFSET, last.checksum())
-                .putInt(FIRST_CHECKSUM_OFFSET, first.checksum());
-        into.put(encoded.array());
+                .putInt(FIRST_CHECKSUM_OFFSET, first.checksum())
+                .putLong(ORIGIN_LENGTH_OFFSET, origin.lengthBytes())
+                .putInt(ORIGIN_CHECKSUM_OFFSET, origin.checksum());
+        into.put(encoded.array(), 0, hasOrigin ? BYTES : ORIGIN_LENGTH_OFFSET);
     }
 }

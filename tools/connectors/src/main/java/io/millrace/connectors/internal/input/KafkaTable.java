@@ -117,11 +117,17 @@ final class KafkaTable implements Table {
         TopicWatch.Shape found = findSpans();
         takeSample(found);
         Outage outage = new Outage(input.topic(), () -> true);
+        long began = System.nanoTime();
         while (sample.isEmpty() && pause()) {
             try {
                 found = findSpans();
-                takeSample(found);
+                List<Long> stableEnds = takeSample(found);
                 outage.end();
+                if (sample.isEmpty() && System.nanoTime() - began > TopicFeed.TRANSACTION_PATIENCE.toNanos()) {
+                    IntStream.range(0, stableEnds.size())
+                            .filter(partition -> stableEnds.get(partition) < logEnd(partition))
+                            .forEach(this::warnOfTransaction);
+                }
             } catch (NoAnswerException e) {
                 sample.clear();
                 outage.sitOut(e);

@@ -89,6 +89,9 @@ final class LaneFeed {
         exhausted = !hasRecord;
         if (start.isSentAgain()) {
             position.goOnFrom(journaled);
+        } else {
+            position.records = start.openingRecords();
+            position.origin.set(journaled.origin.lengthBytes() > 0 ? journaled.origin : journaled.first);
         }
         if (pipeEnd != null && (hasRecord || !stopped.getAsBoolean())) {
             pipeEnd.settleEarlierLine(journaled, start.isSentAgain(), hasRecord ? records.text() : null);
@@ -165,7 +168,8 @@ final class LaneFeed {
         if (reject != null && strict) {
             throw stopAt(reject);
         }
-        if (++position.records == 1) {
+        position.records++;
+        if (position.first.lengthBytes() == 0 && !copier.isPassedOver()) {
             position.first.set(records.fingerprint());
         }
         position.line = records.line();

@@ -34,6 +34,10 @@ final class PartitionFeed {
     private boolean ended;
 
     private long logEnd;
+    private long earlierLogEnd;
+
+    /** Whether the last records gave no row. */
+    private boolean isBarren;
 
     /** Whether the lane has been told of its backlog, or has had a row since the last report of the log's end. */
     private boolean isAwake;
@@ -79,17 +83,29 @@ final class PartitionFeed {
         return !isRead() && next < logEnd;
     }
 
+    /** Whether it keeps up with records that give no rows. These are as good as quiet, or they would hold the others back for ever. */
+    boolean isTrickle() {
+        return isBarren && next >= earlierLogEnd;
+    }
+
+    /** Says that anything may have been written while the brokers were out of reach. */
+    void expectRows() {
+        isBarren = false;
+    }
+
     /**
      * Takes a report of where the log ends. A lane that was left out for its quiet is taken back in as soon as it has a backlog, since
      * the other partitions would otherwise make those rows late.
      */
     void noteLogEnd(long offset, long nowNanos) {
+        earlierLogEnd = logEnd;
         logEnd = offset;
-        if (hasBacklog() && !isAwake) {
+        boolean mayHaveRows = hasBacklog() && !isTrickle();
+        if (mayHaveRows && !isAwake) {
             // This promises nothing, and only shows that the lane is active.
             writer.advanceWatermark(Long.MIN_VALUE);
         }
-        isAwake = hasBacklog();
+        isAwake = mayHaveRows;
         if (!hasBacklog() || next != nextAtLastReport) {
             movedNanos = nowNanos;
         }
@@ -130,6 +146,8 @@ final class PartitionFeed {
             ValueRecords records,
             RowCopier copier,
             boolean strict) {
+        // One offset with no record is the mark that commits the rows before it.
+        isBarren |= !fetched.isEmpty() || after.offset() > next + 1;
         records.over(fetched);
         while (records.next() && records.line() < end) {
             Reject reject = copier.copy(records, writer);
@@ -163,6 +181,7 @@ final class PartitionFeed {
 
     private void noteRow(long time) {
         latestTime = time;
+        isBarren = false;
         isAwake = true;
         if (!hasHadRow) {
             hasHadRow = true;

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +18,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class PipeStart {
     private final Table table;
+    private final Predicate<Records> passedOver;
+    private long openingRecords;
     private Waiting waiting = silent -> {};
     private @Nullable Records records;
     private boolean sought;
     private boolean found;
     private boolean sentAgain;
 
-    PipeStart(Table table) {
+    /** @param passedOver the records that give no row, such as the greeting that opens each connection to a feed */
+    PipeStart(Table table, Predicate<Records> passedOver) {
+        this.passedOver = passedOver;
         this.table = table;
     }
 
@@ -46,10 +51,26 @@ final class PipeStart {
             sought = true;
             Records opened = requireNonNull(records, "The pipe is not open.");
             found = opened.next();
-            sentAgain = found && journaled.records > 0 && opened.fingerprint().matches(journaled.first);
+            if (journaled.records == 0) {
+                return found;
+            }
+            while (found
+                    && !opened.fingerprint().matches(journaled.first)
+                    && !opened.isCutShort()
+                    && passedOver.test(opened)) {
+                openingRecords++;
+                found = opened.next();
+            }
+            sentAgain = found && opened.fingerprint().matches(journaled.first);
+            if (found && !sentAgain && opened.fingerprint().matches(journaled.origin)) {
+                throw new InputException(
+                        table.input().name()
+                                + " starts with the job's very first row, and the journal has its rows from several pipes,"
+                                + " so it cannot tell where the new ones begin. Send the header and only the new rows, or use another --dir.");
+            }
             if (sentAgain) {
                 InputPosition passed = new InputPosition(journaled.inputs, journaled.layoutChecksum);
-                passed.records = 1;
+                passed.records = openingRecords + 1;
                 busy.accept(() -> passOver(new Resumption(table.input(), opened, passed, journaled, stopped)));
                 found = passed.records == journaled.records && opened.next();
             }
@@ -63,6 +84,11 @@ final class PipeStart {
         } catch (IOException e) {
             throw InputException.reading(table.input().name(), e);
         }
+    }
+
+    /** How many records that give no row were read before the first that may. */
+    long openingRecords() {
+        return openingRecords;
     }
 
     boolean isSentAgain() {

@@ -45,7 +45,7 @@ final class Pump {
     /** An input, ready to be read. */
     record Prepared(Table table, RowCopier copier, int layoutChecksum, PipeStart start) {
         Prepared(Table table, RowCopier copier, int layoutChecksum) {
-            this(table, copier, layoutChecksum, new PipeStart(table));
+            this(table, copier, layoutChecksum, new PipeStart(table, copier::passesOver));
         }
     }
 

@@ -67,6 +67,11 @@ record Resumption(
                 return false;
             }
         }
+        if (position.records < journaled.records && input.isLive()) {
+            throw new InputException(input.name() + " was sent again and ended before line " + journaled.line
+                    + ", which the journal has reached."
+                    + " Nothing has changed. Send it in full, or only its header and the new rows.");
+        }
         if (position.records < journaled.records
                 || (journaled.records > 0 && !records.fingerprint().matches(journaled.last))) {
             throw new InputException(input.name() + " is not what the journal has read: it differs on or before line "

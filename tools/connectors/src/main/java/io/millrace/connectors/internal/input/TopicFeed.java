@@ -36,7 +36,7 @@ final class TopicFeed {
     private static final long MAX_LEAD_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /** How long an open transaction may hold a partition up before that is said, on a live topic and under {@code until=end}. */
-    private static final Duration TRANSACTION_PATIENCE = Duration.ofSeconds(10);
+    static final Duration TRANSACTION_PATIENCE = Duration.ofSeconds(10);
 
     private static final Duration TRANSACTION_PATIENCE_AT_END = Duration.ofMillis(500);
     private static final long LISTEN_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
@@ -153,7 +153,7 @@ final class TopicFeed {
     private List<PartitionFeed> busy() {
         boolean isUnknown = !monitor.isCurrent();
         return feeds.stream()
-                .filter(feed -> isUnknown || feed.hasBacklog() || canFetch(feed))
+                .filter(feed -> isUnknown || (!feed.isTrickle() && (feed.hasBacklog() || canFetch(feed))))
                 .toList();
     }
 
@@ -168,6 +168,7 @@ final class TopicFeed {
             pace();
             fetch();
         } else {
+            feeds.forEach(PartitionFeed::expectRows);
             LockSupport.parkNanos(LISTEN_EVERY_NANOS);
         }
         // With no row to write, only this would tell of a failed engine.

@@ -64,6 +64,10 @@ public final class OnceDelivery implements Delivery {
 
     @Override
     public void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException {
+        if (provisional && overlap != null && count < overlap.end()) {
+            // The topic has later results already, which this would seem to follow.
+            return;
+        }
         boolean isWritten = overlap != null && isWritten(overlap, value);
         if (!provisional) {
             count++;

@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -21,6 +22,7 @@ import org.apache.kafka.common.TopicPartition;
  */
 final class WrittenResults {
     private static final Duration POLL = Duration.ofMillis(100);
+    private static final int PATIENCE_POLLS = 100;
 
     /** How far a broker's clock may be behind this machine's. */
     private static final long SKEW_MILLIS = TimeUnit.MINUTES.toMillis(1);
@@ -69,9 +71,18 @@ final class WrittenResults {
         try {
             consumer.assign(Set.copyOf(unread.keySet()));
             unread.keySet().forEach(partition -> consumer.seek(partition, firsts.get(partition.partition())));
+            int emptyPolls = 0;
             while (!unread.isEmpty()) {
                 monitor.news();
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                ConsumerRecords<byte[], byte[]> fetched = consumer.poll(POLL);
+                if (fetched.isEmpty() && ++emptyPolls == PATIENCE_POLLS) {
+                    topic.clients
+                            .topic()
+                            .warn(
+                                    "The run must read " + topic.clients.topic()
+                                            + " to its end, to see which results it has. It waits for any open transaction there to be committed or aborted.");
+                }
+                for (ConsumerRecord<byte[], byte[]> record : fetched) {
                     if (record.value() != null) {
                         hashes.add(hash(record.value()));
                     }

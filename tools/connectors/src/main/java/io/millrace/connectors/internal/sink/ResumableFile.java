@@ -193,6 +193,7 @@ final class ResumableFile {
             goOnAtEnd(actualBytes);
         }
         if (!inPlace && (!Files.exists(place) || Files.size(place) == 0)) {
+            Files.createDirectories(requireNonNull(place.toAbsolutePath().getParent()));
             moveTo(place);
             warnings.accept(place + " was moved or removed while the job was writing it, and has been written anew.");
         } else if (!inPlace) {
