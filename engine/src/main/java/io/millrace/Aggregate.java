@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.aggregate.AggregateSpec;
+import io.millrace.internal.aggregate.BuiltIn;
 import io.millrace.internal.aggregate.BuiltInFormula;
 
 /** One column of a window's result or a rolling frame's, from {@link Aggregates}. Immutable. */
@@ -44,6 +45,19 @@ public final class Aggregate {
      */
     public Aggregate toDouble() {
         return new Aggregate(spec.withFormula(quotient().unrounded()));
+    }
+
+    /**
+     * The same sum of products as a {@link io.millrace.row.ColumnType#DECFLOAT} if it has 36 decimals or more, with which a decimal would
+     * end below 100.
+     *
+     * @throws IllegalArgumentException if this is another aggregate
+     */
+    public Aggregate floating() {
+        if (!(spec.formula() instanceof BuiltInFormula formula) || formula.function() != BuiltIn.SUM_PRODUCT) {
+            throw new IllegalArgumentException("Only a sum of products can float, and not " + this + ".");
+        }
+        return new Aggregate(spec.withFormula(formula.unrounded()));
     }
 
     private BuiltInFormula quotient() {

@@ -40,8 +40,8 @@ public final class Aggregates {
 
     /**
      * The sum of {@code a * b} over the rows that have both, such as turnover. Of exact numbers it is a decimal of 38
-     * digits, with the decimals of both columns together. If those are 36 or more, it is a {@link
-     * io.millrace.row.ColumnType#DECFLOAT}.
+     * digits, with the decimals of both columns together. If those are over 38, it is a {@link
+     * io.millrace.row.ColumnType#DECFLOAT}. For wide columns, see {@link Aggregate#floating}.
      */
     public static Aggregate sumProduct(String a, String b) {
         return of(BuiltIn.SUM_PRODUCT, a, b);

@@ -6,7 +6,7 @@ import java.util.function.Function;
 
 /** Chooses the folds, the output and the result type of one built-in aggregate, by the types of its columns. */
 final class BuiltInBinder {
-    /** A sum of products with this many decimals would end below 100, so it is a decfloat. */
+    /** A sum of products with this many decimals would end below 100. */
     private static final int FLOATING_PRODUCT_SCALE = 36;
 
     private final StatePlan plan;
@@ -38,14 +38,18 @@ final class BuiltInBinder {
                 : decimalTotal(sum);
     }
 
-    Binding sumProduct() {
+    Binding sumProduct(boolean mayFloat) {
         NumberColumn a = number(0);
         NumberColumn b = number(1);
         if (a.isFloat() || b.isFloat()) {
             return floatTotal(FloatProductSum.claim(plan, a, b));
         }
         Tally total = ExactProductSum.claim(plan, a, b);
-        return total.scale() >= FLOATING_PRODUCT_SCALE ? decfloatTotal(total) : decimalTotal(total);
+        boolean floats = total.scale() > ColumnType.MAX_DIGITS
+                || a.isDecfloat()
+                || b.isDecfloat()
+                || (mayFloat && total.scale() >= FLOATING_PRODUCT_SCALE);
+        return floats ? decfloatTotal(total) : decimalTotal(total);
     }
 
     Binding extreme(boolean greatest) {

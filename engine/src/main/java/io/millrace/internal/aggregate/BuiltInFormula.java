@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 public record BuiltInFormula(BuiltIn function, List<String> columns, int decimals) implements Formula {
     static final int DEFAULT_DECIMALS = 12;
 
-    /** In place of decimals: the result is the double nearest to the exact quotient. */
+    /** In place of decimals: the result is the double nearest to the exact quotient, or a sum of products whose point may float. */
     static final int UNROUNDED = -1;
 
     public BuiltInFormula {
@@ -40,7 +40,7 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
         return switch (function) {
             case COUNT -> binder.count();
             case SUM -> binder.sum();
-            case SUM_PRODUCT -> binder.sumProduct();
+            case SUM_PRODUCT -> binder.sumProduct(/* mayFloat= */ decimals == UNROUNDED);
             case MIN -> binder.extreme(/* greatest= */ false);
             case MAX -> binder.extreme(/* greatest= */ true);
             case FIRST -> binder.endpoint(/* last= */ false);

@@ -28,7 +28,8 @@ enum Measure {
     Aggregate aggregate(boolean ofBars) {
         Aggregate aggregate = switch (this) {
             case VOLUME -> Aggregates.sum("size");
-            case TURNOVER -> Aggregates.sumProduct(ofBars ? "vwap" : "price", "size");
+            case TURNOVER ->
+                Aggregates.sumProduct(ofBars ? "vwap" : "price", "size").floating();
             case TRADES -> ofBars ? Aggregates.sum("trades") : Aggregates.count();
         };
         return aggregate.as(column());

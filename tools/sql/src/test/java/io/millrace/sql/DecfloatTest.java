@@ -129,6 +129,19 @@ class DecfloatTest {
     }
 
     @Test
+    void aSumOfProductsKeepsItsFixedScaleWhereTheyDo() {
+        String sum = "SELECT SUM(a * b) AS n FROM t";
+        Queries rows = Queries.over("t", SCHEMA, "1,0.5,4");
+
+        assertThat(rows.schema(sum).column("n").type()).isEqualTo(ColumnType.DECFLOAT);
+        assertThat(rows.settings(QuerySettings.defaults().fixedScaleProducts())
+                        .schema(sum)
+                        .column("n")
+                        .type())
+                .isEqualTo(ColumnType.decimal(38, 36));
+    }
+
+    @Test
     void aProductOfTooManyDigitsIsAnErrorAndIsNotRounded() {
         Queries rows = Queries.over("t", SCHEMA, "1,1.000000000000000001,1.000000000000000001");
 

@@ -32,7 +32,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** The keys and aggregates of one window operator. It maps the input first only where a value must be computed or renamed. */
 final class Summary {
-    /** From these decimals on, {@link io.millrace.Aggregates#sumProduct} is a decfloat. */
+    /** From these decimals on, {@link Aggregate#floating} gives a decfloat. */
     private static final int FLOATING_SUM_SCALE = 36;
 
     private static final List<String> BOUNDS = List.of("window_start", "window_end");
@@ -150,6 +150,9 @@ final class Summary {
                             null)
                     .as(name)
                     .label(measure.label());
+            if (measure.function().equals(EngineAggregate.SUM_PRODUCT) && !settings.hasFixedScaleProducts()) {
+                aggregate = aggregate.floating();
+            }
             aggregates.add(
                     measure.condition().isAlwaysTrue()
                             ? aggregate
