@@ -148,9 +148,11 @@ final class JobRun {
             List<String> widened = JobChanges.requireSameOrWider(readers.shapes(), stored, directory.path());
             if (finish != null && !readers.bringNewRecords(directory.path(), finish)) {
                 if (!widened.isEmpty()) {
-                    throw CommandException.failure("The input has no rows that " + directory.path()
-                            + " has not read, and a wider type holds only for new ones: " + String.join("; ", widened)
-                            + ". To take the rows that were set aside, send them alone, or send all to another --dir.");
+                    throw CommandException.failure(
+                            "The input has no rows that " + directory.path()
+                                    + " has not read, and a wider type holds only for new ones: "
+                                    + String.join("; ", widened)
+                                    + ". To take the rows that were set aside, send all to another --dir, or send them alone, though they may be late by now.");
                 }
                 readers.requireUnchangedSince(finish);
                 return alreadyFinished(directory, stored);

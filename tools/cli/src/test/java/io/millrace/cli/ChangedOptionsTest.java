@@ -58,6 +58,8 @@ class ChangedOptionsTest {
         String advised = BARS + " --type "
                 + Files.readString(dir.resolve("rejects")).replaceFirst("(?s).*--type '([^']*)'.*", "$1");
 
+        assertThat(job(FIRST + row, advised).err()).contains("holds only for new ones", "send them alone");
+
         Outcome widened = job(row, advised);
         widened.results();
         assertThat(widened.err()).contains("rebuilt from the journal");

@@ -70,6 +70,17 @@ class DisturbedOutputTest {
     }
 
     @Test
+    void aFileWhoseDirectoryIsRemovedIsWrittenAnew() throws IOException {
+        out = Files.createDirectory(dir.resolve("results")).resolve("bars.csv");
+        disturbed(false, () -> {
+                    Files.delete(out);
+                    Files.delete(out.getParent());
+                })
+                .results();
+        assertThat(out).content().isEqualTo(whole);
+    }
+
+    @Test
     void aFileThatIsRotatedByItsNameIsWrittenAnew() throws IOException {
         disturbed(true, () -> {
                     Files.move(out, dir.resolve("bars.csv.1"));
