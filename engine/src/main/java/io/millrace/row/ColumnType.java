@@ -37,8 +37,7 @@ public record ColumnType(Family family, int precision, int scale) {
     private static final int FLOATING_SCALE = -1;
 
     /**
-     * An exact decimal of up to 36 significant digits, whose point lies wherever each value needs it: within 38 places of either end. It
-     * holds products that no one scale could. Read it as a {@link Decimal} or a {@code BigDecimal}, since it has no unscaled form.
+     * A decimal of up to 36 significant digits, whose point lies wherever each value needs it: within 38 places of either end. It holds products that no one scale could. A sum or product with more digits is rounded half-even. Read it as a {@link Decimal} or a {@code BigDecimal}, since it has no unscaled form.
      */
     public static final ColumnType DECFLOAT = new ColumnType(Family.DECIMAL, FLOATING_DIGITS, FLOATING_SCALE);
 

@@ -1,6 +1,7 @@
 package io.millrace.row;
 
 import io.millrace.internal.number.Digits;
+import io.millrace.internal.number.FloatingDigits;
 import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
@@ -14,7 +15,7 @@ import java.nio.charset.StandardCharsets;
  * An exact, mutable decimal of up to 38 digits: a signed 128-bit integer and a scale from 0 to 38. Keep one and reuse
  * it, on one thread, and arithmetic allocates nothing. Each operation changes this decimal and returns it.
  *
- * <p>Only {@link #divide} and {@link #round} ever round. A result has the scale that its method states, except that it
+ * <p>Only {@link #divide}, {@link #round} and the methods for decfloats ever round. A result has the scale that its method states, except that it
  * gives up trailing zeros if it would not fit otherwise. One that still needs more than 38 digits, or more than 38
  * decimals, throws {@link ArithmeticException} and leaves this decimal as it was.
  *
@@ -176,6 +177,25 @@ public final class Decimal implements Comparable<Decimal> {
         long ownLow = lowAt(common);
         long sumLow = ownLow + termLow;
         return assign(highAt(common) + termHigh + Words.carry(ownLow, termLow, sumLow), sumLow, common);
+    }
+
+    /** Adds another, and rounds the sum as a {@link ColumnType#DECFLOAT} is rounded. */
+    public Decimal addAsDecfloat(Decimal other) {
+        int common = Math.max(scale, other.scale);
+        Operands operands = wideSum(other, false, common);
+        return take(operands, FloatingDigits.round(operands, common));
+    }
+
+    /** Multiplies by another, and rounds the product as a {@link ColumnType#DECFLOAT} is rounded. */
+    public Decimal multiplyAsDecfloat(Decimal other) {
+        if (fits(ColumnType.MAX_NARROW_DIGITS)
+                && other.fits(ColumnType.MAX_NARROW_DIGITS)
+                && scale + other.scale <= MAX_DIGITS) {
+            return multiply(other);
+        }
+        Operands operands = Operands.ofThisThread();
+        operands.left().set(high, low).multiply(operands.right().set(other.high, other.low));
+        return take(operands, FloatingDigits.round(operands, scale + other.scale));
     }
 
     /** Leaves the sum or difference in the left operand. */

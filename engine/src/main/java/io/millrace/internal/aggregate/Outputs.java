@@ -116,7 +116,7 @@ final class Outputs {
                 return;
             }
             WideInt words = total.load(state, workspace.left());
-            if (!FloatingDigits.pack(workspace.operands(), total.scale())) {
+            if (!FloatingDigits.pack(workspace.operands(), FloatingDigits.round(workspace.operands(), total.scale()))) {
                 throw target.overflow("Round its input to fewer decimals, or declare it as float64.");
             }
             target.in(results).setDecimal(row, words.high(), words.low());

@@ -19,7 +19,37 @@ public final class FloatingDigits {
     private static final int EXPONENT_SHIFT = 56;
     private static final int EXPONENT_BIAS = Digits.PER_PAIR;
 
+    /** A number is not rounded to fewer digits than a double has. */
+    private static final int LEAST_DIGITS = 17;
+
     private FloatingDigits() {}
+
+    /**
+     * Rounds the left operand, which is a number's digits at a scale, half-even to 36 digits and 38 decimals, and returns its new scale.
+     * A number that is too small to keep 17 digits is left as it is. The right operand is spoiled.
+     */
+    public static int round(Operands operands, int scale) {
+        WideInt digits = operands.left();
+        int sign = digits.signum();
+        if (sign == 0) {
+            return scale;
+        }
+        int count = leastCount(digits);
+        if (operands.right().set(-sign).scaleUp(count).add(digits).signum() != -sign) {
+            count++;
+        }
+        int excess = Math.max(count - PRECISION, scale - Digits.PER_PAIR);
+        if (excess <= 0 || count - excess < LEAST_DIGITS) {
+            return scale;
+        }
+        digits.divide(-excess, operands.right().set(1), RoundingMode.HALF_EVEN);
+        return scale - excess;
+    }
+
+    /** How many digits a number has, or one fewer, since 1233 / 4096 is just under log10(2). */
+    private static int leastCount(WideInt digits) {
+        return 1 + (((digits.bitLength() - 1) * 1233) >>> 12);
+    }
 
     /**
      * Turns the left operand, which is a number's digits at a scale, into the two words. It returns false if the number has too many
@@ -35,8 +65,7 @@ public final class FloatingDigits {
         if (!shift(operands, -excessDecimals)) {
             return false;
         }
-        // 1233 / 4096 is just under log10(2), so this may be one too few.
-        int count = 1 + (((digits.bitLength() - 1) * 1233) >>> 12);
+        int count = leastCount(digits);
         if (!shift(operands, PRECISION - count)) {
             return false;
         }

@@ -142,10 +142,36 @@ class DecfloatTest {
     }
 
     @Test
-    void aProductOfTooManyDigitsIsAnErrorAndIsNotRounded() {
-        Queries rows = Queries.over("t", SCHEMA, "1,1.000000000000000001,1.000000000000000001");
+    void aResultOfOver36DigitsIsRoundedHalfEven() {
+        MathContext digits = new MathContext(36, RoundingMode.HALF_EVEN);
+        List<String> lines = new ArrayList<>();
+        List<String> expected = new ArrayList<>();
+        BigDecimal total = BigDecimal.ZERO;
+        for (int i = 0; i < ROWS; i++) {
+            BigDecimal a = BigDecimal.valueOf(random.nextLong(), 9 + random.nextInt(9));
+            BigDecimal b = BigDecimal.valueOf(random.nextLong(), 9 + random.nextInt(9));
+            BigDecimal product = a.multiply(b, digits);
+            lines.add(i + "," + a.toPlainString() + "," + b.toPlainString());
+            expected.add(cells(product, product.multiply(a, digits), product.subtract(b, digits)));
+            total = total.add(product);
+        }
+        Queries rows = Queries.over("t", SCHEMA, lines.toArray(String[]::new));
+        assertThat(rows.run("SELECT a * b, a * b * a, a * b - b FROM t")).isEqualTo(expected);
+        assertThat(rows.run("SELECT SUM(a * b + 0) FROM t")).containsExactly(cells(total.round(digits)));
+    }
 
-        assertThatThrownBy(() -> rows.run("SELECT a * b FROM t")).hasMessageContaining("ROUND it");
+    @Test
+    void aProductTooSmallToKeepItsDigitsIsAnErrorAndIsNotZero() {
+        Queries rows = Queries.over("t", SCHEMA, "1,0.000000000000000003,0.001234567890123457");
+        assertThatThrownBy(() -> rows.run("SELECT a * a * a FROM t")).hasMessageContaining("float64");
+        assertThat(rows.run("SELECT b * b * b FROM t"))
+                .containsExactly(
+                        cells(new BigDecimal("0.001234567890123457").pow(3).setScale(38, RoundingMode.HALF_EVEN)));
+    }
+
+    @Test
+    void aProductOfAFixedScaleIsNeverRounded() {
+        Queries rows = Queries.over("t", SCHEMA, "1,1.000000000000000001,1.000000000000000001");
         assertThat(rows.run("SELECT ROUND(a * b, 18) FROM t")).containsExactly("1.000000000000000002");
         assertThat(rows.settings(QuerySettings.defaults().fixedScaleProducts()).run("SELECT a * b FROM t"))
                 .containsExactly("1.000000000000000002000000000000000001");

@@ -24,9 +24,20 @@ final class Arithmetic {
             return Value.looped(ColumnType.INT64, ArithmeticLoops.integerSum(left, right, sign), left, right);
         }
         int scale = Math.max(left.type.scale(), right.type.scale());
-        ColumnType type = eitherFloats(left, right)
-                ? ColumnType.DECFLOAT
-                : SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
+        if (eitherFloats(left, right)) {
+            Decimal term = new Decimal();
+            return Value.of(
+                    ColumnType.DECFLOAT,
+                    left,
+                    right,
+                    out -> out.decimal
+                            .set(left.exact())
+                            .addAsDecfloat(
+                                    sign > 0
+                                            ? right.exact()
+                                            : term.set(right.exact()).negate()));
+        }
+        ColumnType type = SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
         if (fitsWord(type, left, right)) {
             return Value.looped(type, ArithmeticLoops.narrowSum(left, right, sign, scale), left, right);
         }
@@ -40,7 +51,7 @@ final class Arithmetic {
             out.settle();
         };
         int shift = Math.abs(left.type.scale() - right.type.scale());
-        return isWide(type) && !type.isFloating() && shift <= ColumnType.MAX_NARROW_DIGITS
+        return isWide(type) && shift <= ColumnType.MAX_NARROW_DIGITS
                 ? wide(type, left, right, ArithmeticLoops.wideSum(left, right, sign, scale), formula)
                 : Value.of(type, left, right, formula);
     }
@@ -59,7 +70,7 @@ final class Arithmetic {
         return decimalProduct(left, right, call.settings());
     }
 
-    /** The exact product of two exact numbers. */
+    /** The product of two exact numbers. */
     static Value decimalProduct(Value left, Value right, QuerySettings settings) {
         int wholeDigits = left.wholeDigits() + right.wholeDigits();
         int scale = left.type.scale() + right.type.scale();
@@ -73,7 +84,7 @@ final class Arithmetic {
                     out -> out.decimal
                             .set(left.exact())
                             .stripTrailingZeros()
-                            .multiply(factor.set(right.exact()).stripTrailingZeros()));
+                            .multiplyAsDecfloat(factor.set(right.exact()).stripTrailingZeros()));
         }
         ColumnType type = SqlTypes.decimal(wholeDigits, scale);
         if (fitsWord(type, left, right)) {
