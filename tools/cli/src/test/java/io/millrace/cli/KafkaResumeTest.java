@@ -262,6 +262,29 @@ class KafkaResumeTest {
     }
 
     @Test
+    void aNewResultIsNotTakenForAnEqualOneFromJustBeforeTheCheckpoint() throws Exception {
+        String command =
+                "sql SELECT/**/symbol/**/FROM/**/t t=- --columns time,symbol,price,size --format csv --sync --dir "
+                        + run() + " --out "
+                        + broker.create("restamped", 1, Map.of("message.timestamp.type", "LogAppendTime"));
+        feed(command, "restamped", 1, trade(0, "A"));
+        broker.admin.deleteConsumerGroups(List.of(groupOf("restamped"))).all().get();
+        feed(command, "restamped", 2, trade(1, "A"));
+    }
+
+    @Test
+    void theProvisionalEndOfARestoredDirectoryDoesNotFollowLaterResults() throws Exception {
+        String command = writing("-", broker.create("overtaken", 1));
+        feed(command, "overtaken", 1, trades(0, 2, "A"));
+        backUp();
+        feed(command, "overtaken", 4, trades(2, 5, "A"));
+        restore();
+        Outcome.fed(lines(trade(2, "A")), command).results();
+        feed(command, "overtaken", 5, trades(3, 6, "A"));
+        assertThat(broker.awaitValues("overtaken", 5)).isEqualTo(bars(0, 5, "A"));
+    }
+
+    @Test
     void aLedgerOfVersion1OpensAndLearnsItsTopic() throws Exception {
         String command = writing("-", broker.create("aged", 1));
         feed(command, "aged", 3, trades(0, 4, "A"));

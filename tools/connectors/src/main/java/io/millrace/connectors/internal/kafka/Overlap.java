@@ -12,14 +12,19 @@ final class Overlap {
     private final OutputTopic topic;
     private final OutputPosition since;
     private final long end;
+    private final ResultTag tag;
+    private final long checkpointed;
     private final boolean mayGoOn;
     private long trustedEnd;
     private @Nullable WrittenResults written;
 
-    private Overlap(OutputTopic topic, OutputPosition since, Transactions counts, boolean mayGoOn) throws IOException {
+    private Overlap(OutputTopic topic, OutputPosition since, Transactions counts, long checkpointed, boolean mayGoOn)
+            throws IOException {
         this.topic = topic;
         this.since = since;
         this.mayGoOn = mayGoOn;
+        this.checkpointed = checkpointed;
+        tag = counts.tag();
         end = counts.committed();
         trustedEnd = WrittenResults.areComplete(topic, since) ? 0 : counts.known();
     }
@@ -28,7 +33,9 @@ final class Overlap {
     static @Nullable Overlap find(OutputTopic topic, Transactions counts, long checkpointed, OutputPosition since)
             throws IOException {
         boolean mayGoOn = counts.mayHaveMore() && since.sinceMillis() != OutputPosition.UNKNOWN;
-        return mayGoOn || counts.committed() > checkpointed ? new Overlap(topic, since, counts, mayGoOn) : null;
+        return mayGoOn || counts.committed() > checkpointed
+                ? new Overlap(topic, since, counts, checkpointed, mayGoOn)
+                : null;
     }
 
     /** How many results the topic is known to have. */
@@ -53,7 +60,7 @@ final class Overlap {
 
     private WrittenResults written() throws IOException {
         if (written == null) {
-            written = WrittenResults.read(topic, since);
+            written = WrittenResults.read(topic, since, record -> tag.mayFollow(checkpointed, record));
         }
         return written;
     }

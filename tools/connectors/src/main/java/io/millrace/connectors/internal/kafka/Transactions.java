@@ -39,6 +39,7 @@ public final class Transactions implements Closeable {
     private final Outage outage;
     private final boolean appends;
     private final String id;
+    private final ResultTag tag;
     private final TopicPartition counter;
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private @Nullable ConsumerGroupMetadata group;
@@ -52,6 +53,7 @@ public final class Transactions implements Closeable {
         this.appends = appends;
         clients = topic.clients;
         id = clients.idPrefix() + "-" + ledger.id();
+        tag = new ResultTag(ledger.id());
         counter = new TopicPartition(topic.name(), 0);
     }
 
@@ -151,6 +153,10 @@ public final class Transactions implements Closeable {
         return ledger.committed();
     }
 
+    ResultTag tag() {
+        return tag;
+    }
+
     /** How many of the run's results the topic has. */
     long committed() {
         return committed.offset();
@@ -218,7 +224,12 @@ public final class Transactions implements Closeable {
             for (Spool.Entry entry : entries) {
                 producer()
                         .send(new ProducerRecord<>(
-                                topic.name(), entry.partition(), entry.stampMillis(), entry.key(), entry.value()));
+                                topic.name(),
+                                entry.partition(),
+                                entry.stampMillis(),
+                                entry.key(),
+                                entry.value(),
+                                List.of(tag.header(entry.count()))));
             }
             sendCount(count);
             ledger.offer(count.offset());

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -55,7 +56,9 @@ final class WrittenResults {
         return true;
     }
 
-    static WrittenResults read(OutputTopic topic, OutputPosition since) throws IOException {
+    static WrittenResults read(
+            OutputTopic topic, OutputPosition since, Predicate<ConsumerRecord<byte[], byte[]>> isLaterResult)
+            throws IOException {
         long millis = Math.max(0, since.sinceMillis() - (topic.policy.restamps() ? SKEW_MILLIS : 0));
         List<Long> firsts = topic.watch.firstsSince(topic.shape, millis);
         List<Long> ends = topic.watch.logEnds(topic.shape);
@@ -83,7 +86,7 @@ final class WrittenResults {
                                             + " to its end, to see which results it has. It waits for any open transaction there to be committed or aborted.");
                 }
                 for (ConsumerRecord<byte[], byte[]> record : fetched) {
-                    if (record.value() != null) {
+                    if (record.value() != null && isLaterResult.test(record)) {
                         hashes.add(hash(record.value()));
                     }
                 }
