@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * journaled, so the stored job still replays. A file that has been read in part is refused by its reader, whose rows would be of two sorts.
  */
 final class Clarifications {
-    private static final Set<String> READING = Set.of("--symbol", "--rows");
+    private static final Set<String> READING = Set.of("--symbol", "--rows", "--zero-side");
     private static final Set<String> SIZE_MEANINGS = Set.of("signed", "none");
 
     private Clarifications() {}

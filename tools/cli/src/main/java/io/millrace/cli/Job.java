@@ -155,6 +155,21 @@ record Job(Query query, ZoneId zone, Map<String, Intake> sources, Map<String, Fo
                 .collect(Collectors.groupingBy(query::scopeOf, LinkedHashMap::new, Collectors.toList()));
     }
 
+    Job withFloatingProducts() {
+        return query instanceof SqlQuery sql
+                ? new Job(
+                        new SqlQuery(
+                                sql.command(),
+                                sql.tables(),
+                                sql.statements(),
+                                sql.results(),
+                                new SqlArithmetic(sql.arithmetic().quotientDecimals(), false)),
+                        zone,
+                        sources,
+                        formats)
+                : this;
+    }
+
     boolean hasSql() {
         return query instanceof SqlQuery || sources.values().stream().anyMatch(intake -> intake.where() != null);
     }

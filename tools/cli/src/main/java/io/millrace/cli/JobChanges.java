@@ -86,6 +86,21 @@ final class JobChanges {
         return wider;
     }
 
+    /** Whether a query may now give other results for the journal's rows: it has been mended, or an integer that it may divide is a decimal. */
+    static boolean changesResults(Job job, Map<String, Shape> shapes, StoredJob stored) {
+        return !job.mendsSince(stored.job()).isEmpty()
+                || (job.hasSql()
+                        && shapes.entrySet().stream()
+                                .anyMatch(source ->
+                                        requireNonNull(stored.shapes().get(source.getKey())).schema().columns().stream()
+                                                .anyMatch(was -> was.type().family()
+                                                        != source.getValue()
+                                                                .schema()
+                                                                .column(was.name())
+                                                                .type()
+                                                                .family())));
+    }
+
     private static List<String> names(Schema schema) {
         return schema.columns().stream().map(Column::name).toList();
     }

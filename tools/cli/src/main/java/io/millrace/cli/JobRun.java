@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes a job from its inputs to its outputs: afresh, starting over with wider types, or resuming in its directory. */
 final class JobRun {
     private final Wiring wiring;
-    private final Job job;
+    private Job job;
     private Inputs inputs;
     private final RunningOptions running;
     private final StorageOptions storage;
@@ -169,7 +169,11 @@ final class JobRun {
             }
             if (!widened.isEmpty()) {
                 shell.messages()
-                        .say("The state is rebuilt from the journal, since " + String.join(", and ", widened) + ".");
+                        .say("The state is rebuilt from the journal, since " + String.join(", and ", widened)
+                                + ". The results so far stay as they are.");
+                // The state is made anew, so nothing ties its products to a scale that wider factors would overflow.
+                job = job.withFloatingProducts();
+                wiring.replace(job);
             }
             return attempt(readers, directory, stored);
         } catch (UnsortedHistoryException e) {
@@ -248,7 +252,11 @@ final class JobRun {
             storage.applyTo(builder);
             monitor.starting(pipeline, builder);
             job.query().misgivings().stream().filter(shownNotes::add).forEach(shell.messages()::warn);
-            StoredJob current = new StoredJob(job, readers.shapes());
+            StoredJob current = new StoredJob(
+                    job,
+                    readers.shapes(),
+                    resumed != null
+                            && (resumed.amended() || JobChanges.changesResults(job, readers.shapes(), resumed)));
             if (directory != null && resumed != null) {
                 shell.messages().say("Resuming the job in " + directory.path() + ".");
                 progress.show(() -> "Recovering");

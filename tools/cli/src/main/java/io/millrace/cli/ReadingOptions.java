@@ -4,6 +4,7 @@ import io.millrace.connectors.internal.input.EmptySide;
 import io.millrace.connectors.internal.input.ReadSettings;
 import io.millrace.connectors.internal.input.Role;
 import io.millrace.connectors.internal.input.SizeMeaning;
+import io.millrace.connectors.internal.input.ZeroSide;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.row.ColumnType;
@@ -62,6 +63,15 @@ final class ReadingOptions {
             paramLabel = "keep|clear",
             description = "A quote's empty bid or ask is unchanged, or is gone.")
     private @Nullable EmptySide emptySide;
+
+    @Option(
+            names = "--zero-side",
+            paramLabel = "empty|price",
+            description = "A bid or an ask of 0 stands for an empty cell, or is a price.")
+    private @Nullable ZeroSide zeroSide;
+
+    @Option(names = "--close", paramLabel = "COL", description = "Each row is a bar, and this column is its close.")
+    private @Nullable String close;
 
     @Option(
             names = "--sequence",
@@ -165,6 +175,8 @@ final class ReadingOptions {
         }
         Optional.ofNullable(sizeMeaning).ifPresent(settings::sizeIs);
         Optional.ofNullable(emptySide).ifPresent(settings::emptySide);
+        Optional.ofNullable(zeroSide).ifPresent(settings::zeroSide);
+        Optional.ofNullable(close).ifPresent(settings::close);
         Optional.ofNullable(sequence).ifPresent(settings::sequence);
         Optional.ofNullable(rows).ifPresent(settings::rows);
         return settings;
@@ -196,6 +208,8 @@ final class ReadingOptions {
                         ? null
                         : sizeMeaning.name().toLowerCase(Locale.ROOT));
         put.accept(EMPTY_SIDE, emptySide == EmptySide.KEEP ? "keep" : null);
+        put.accept("--zero-side", zeroSide == ZeroSide.EMPTY ? "empty" : null);
+        put.accept("--close", close);
         put.accept("--sequence", sequence);
         put.accept("--rows", rows);
         return spelled;

@@ -88,6 +88,12 @@ final class ReplayCommand implements Callable<Integer> {
         } catch (MemoryBudgetException e) {
             throw wiring.explain(e, running, false);
         }
+        if (stored.amended()) {
+            shell.messages()
+                    .warn(
+                            "The job in " + dir
+                                    + " has been changed since it began. These are its present results, and those that it wrote before the change may differ.");
+        }
         if (range.isPart() && wiring.results(stats) == 0) {
             shell.messages()
                     .warn("No result lies in that range. --from and --to are times at which rows were journaled,"

@@ -67,8 +67,8 @@ record SqlQuery(
     @Override
     public Map<String, Selection> sources() {
         Map<String, Selection> sources = new LinkedHashMap<>();
-        Selection columns = Selection.forQuery(
-                        ColumnUses.in(statements.stream().map(Statement::sql).toList()))
+        List<String> texts = statements.stream().map(Statement::sql).toList();
+        Selection columns = Selection.forQuery(ColumnUses.in(texts), column -> ColumnUses.mayRead(texts, column))
                 .timeOptional();
         tables.forEach(table -> sources.put(table, columns));
         return sources;

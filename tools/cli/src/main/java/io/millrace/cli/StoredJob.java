@@ -30,9 +30,10 @@ import java.util.zip.CRC32C;
  * column.SOURCE.N=NAME TYPE each column of another source
  * time.SOURCE=NAME          the column of its event time, unless that is "time"; empty if it has none
  * endless.SOURCE=true       if its rows may never end
+ * amended=true              if a change since the first start may make a replay differ from what was written
  * </pre>
  */
-record StoredJob(Job job, Map<String, Shape> shapes) {
+record StoredJob(Job job, Map<String, Shape> shapes, boolean amended) {
     private static final String MAGIC = "millrace-job";
     private static final int VERSION = 1;
     private static final String CHECKSUM = "crc32c";
@@ -40,6 +41,7 @@ record StoredJob(Job job, Map<String, Shape> shapes) {
     private static final String COLUMN = "column.";
     private static final String TIME = "time.";
     private static final String USUAL_TIME = "time";
+    private static final String AMENDED = "amended";
     private static final String ENDLESS = "endless.";
 
     String text() throws IOException {
@@ -58,6 +60,9 @@ record StoredJob(Job job, Map<String, Shape> shapes) {
                 entries.put(ENDLESS + source, "true");
             }
         });
+        if (amended) {
+            entries.put(AMENDED, "true");
+        }
         entries.put(CHECKSUM, checksum(entries));
         Properties properties = new Properties();
         entries.forEach(properties::setProperty);
@@ -108,7 +113,7 @@ record StoredJob(Job job, Map<String, Shape> shapes) {
                             time.isEmpty() ? null : time,
                             entries.containsKey(ENDLESS + source)));
         }
-        return new StoredJob(job, shapes);
+        return new StoredJob(job, shapes, entries.containsKey(AMENDED));
     }
 
     private static Schema schema(Map<String, String> entries, String source) {

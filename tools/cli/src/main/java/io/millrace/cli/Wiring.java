@@ -13,6 +13,7 @@ import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,13 +21,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Joins a job to its outputs, the same way for a first run, a resumed one and a replay, and sums up how it went. */
 final class Wiring {
-    private final Job job;
+    private Job job;
     private final Outputs outputs;
 
     private final Messages messages;
@@ -45,6 +47,11 @@ final class Wiring {
 
     Job job() {
         return job;
+    }
+
+    /** Takes a job with the same sources and outputs in place of its own. */
+    void replace(Job changed) {
+        job = changed;
     }
 
     LeftOutRows leftOut() {
@@ -132,20 +139,22 @@ final class Wiring {
     }
 
     /** Adds the way on for a file that cannot be put back. */
-    CommandException explain(OutputMismatchException mismatch, JobDirectory directory) {
-        String wayOn =
-                mismatch.damagedFile().map(file -> wayOn(file, directory)).orElse("");
+    CommandException explain(OutputMismatchException mismatch, JobDirectory directory) throws IOException {
+        Optional<Path> damaged = mismatch.damagedFile();
+        String wayOn = damaged.isEmpty() ? "" : wayOn(damaged.get(), directory);
         return CommandException.failure(mismatch.getMessage() + wayOn, mismatch);
     }
 
-    private String wayOn(Path file, JobDirectory directory) {
-        if (directory.isPruned()) {
-            return " The journal has been pruned, so no replay can write it anew. To go on with new files, run"
+    private String wayOn(Path file, JobDirectory directory) throws IOException {
+        boolean isPruned = directory.isPruned();
+        if (isPruned || directory.read().amended()) {
+            return (isPruned ? " The journal has been pruned" : " The job has been changed since it began")
+                    + ", so no replay can write it anew. To go on with new files, run"
                     + " 'millrace checkpoint save " + directory.path()
                     + " NAME' and begin another --dir with --savepoint.";
         }
         return " Or write it anew with 'millrace replay " + directory.path() + " " + outputs.optionOf(file) + " " + file
-                + "', and then resume. That holds unless the query has been mended or a type widened, after which a replay gives other results.";
+                + "', and then resume.";
     }
 
     /** Says what a full budget means on the command line. */

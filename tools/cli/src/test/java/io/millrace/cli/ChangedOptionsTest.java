@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -126,6 +127,51 @@ class ChangedOptionsTest {
                 .results();
         assertOutputIs(
                 "window_start,volume,turnover\n2025-01-06T09:30:00Z,3,31.25\n2025-01-06T09:30:03Z,3.5,22.000015\n");
+    }
+
+    @Test
+    void aReplaySaysThatAWiderTypeMayHaveChangedItsResultsAndACutFileHasAnotherWayOn() throws IOException {
+        String sql = "sql SELECT/**/size/2/**/AS/**/half/**/FROM/**/t t=- --type size=";
+        job(FIRST, sql + "int64").results();
+        assertThat(Outcome.of("replay", dir.resolve("run")).err()).doesNotContain("changed");
+        job("2025-01-06T09:30:05Z,A,12,3\n", sql + "decimal(18,2)").results();
+        assertThat(dir.resolve("out")).content().isEqualTo("half\n0\n1\n1\n1.5\n");
+        assertThat(Outcome.of("replay", dir.resolve("run")).err()).contains("has been changed since it began");
+
+        Files.writeString(dir.resolve("out"), "half\n");
+        String row = "2025-01-06T09:30:06Z,A,12,5\n";
+        assertThat(job(row, sql + "decimal(18,2)").err())
+                .contains("no replay can write it anew", "checkpoint save", "--savepoint");
+        Outcome.of("checkpoint save", dir.resolve("run"), "cut").results();
+        assertThat(Outcome.fed(
+                                HEADER + row,
+                                sql + "decimal(18,2) --dir",
+                                dir.resolve("next"),
+                                "--savepoint",
+                                dir.resolve("run/savepoints/cut"))
+                        .results())
+                .isEqualTo("half\n2.5\n");
+    }
+
+    @Test
+    void aValueThatDoesNotFitAColumnWhichNoQueryReadsCostsNoRow() {
+        String first = "time,price,code\n2025-01-06T09:30:01Z,10,12\n";
+        String later = "2025-01-06T09:30:02Z,11,12B\n2025-01-06T09:30:03Z,12,0.0000000000000000000001\n";
+        Outcome unread =
+                SlowPipe.feed(dir.resolve("a"), first, later, "sql", new Word("SELECT price * 2 AS p FROM t"), "t=-");
+        assertThat(unread.results()).isEqualTo("p\n20\n22\n24\n");
+        assertThat(unread.err()).contains("no query reads 'code'", "'12B'");
+        for (String read : List.of("*", "t.*, price AS p", "CODE")) {
+            assertThat(SlowPipe.feed(
+                                    dir.resolve("b" + read.length()),
+                                    first,
+                                    later,
+                                    "sql",
+                                    new Word("SELECT " + read + " FROM t"),
+                                    "t=-")
+                            .resultsLackingRows())
+                    .hasLineCount(2);
+        }
     }
 
     @Test

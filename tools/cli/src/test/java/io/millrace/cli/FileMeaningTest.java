@@ -274,9 +274,13 @@ class FileMeaningTest {
     @Test
     void aSideOfZeroGivesNoMidPriceUnasked() throws IOException {
         Path file = write("x.csv", "time,bid,ask~@01,9,11~@02,0,12~@03,10,12");
-        assertThat(bars(barsOf(file, "--price mid", "--where \"bid <> 0 AND ask <> 0\"")))
-                .isEqualTo("x 10/11/10/11 - 2");
-        assertThat(bars(barsOf(file, "--price mid", "--where \"bid <= ask\""))).isEqualTo("x 10/11/6/11 - 3");
+        assertThat(bars(barsOf(file, "--price mid", "--zero-side empty"))).isEqualTo("x 10/11/10/11 - 2");
+        assertThat(bars(barsOf(file, "--price mid", "--zero-side price"))).isEqualTo("x 10/11/6/11 - 3");
+        assertThat(bars(barsOf(file, "--price mid --empty-side keep", "--zero-side empty")))
+                .isEqualTo("x 10/11/10/11 - 3");
+        assertThat(bars(barsOf(file, "--price bid", "--zero-side empty"))).isEqualTo("x 9/10/9/10 - 2");
+        assertThat(bars(barsOf(file, "--price ask", null))).isEqualTo("x 11/12/11/12 - 3");
+        assertThat(bars(barsOf(file, "--price mid --where \"bid <> 0\"", null))).isEqualTo("x 10/11/10/11 - 2");
     }
 
     @Test

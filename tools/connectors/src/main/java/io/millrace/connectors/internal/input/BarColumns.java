@@ -35,6 +35,9 @@ record BarColumns(Map<Role, Integer> cells, String close) {
                 find(columns, "bar." + role.columnName()).ifPresent(cell -> cells.put(role, cell));
             }
         }
+        if (settings.close().isPresent() && !columns.isEmpty()) {
+            return Optional.of(given(table, settings, cells));
+        }
         if (!cells.keySet().containsAll(NEEDED) || settings.column(Role.PRICE).isPresent()) {
             return Optional.empty();
         }
@@ -45,6 +48,20 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         }
         // Beside a last price, the close is the day before's, unless the values show otherwise.
         return Optional.of(new BarColumns(cells, columns.get(close.orElse(price))));
+    }
+
+    private static BarColumns given(Table table, ReadSettings settings, Map<Role, Integer> cells) {
+        String close = settings.close().orElseThrow();
+        List<Integer> found = ColumnFinder.called(table.columns(), close);
+        if (settings.column(Role.PRICE).isPresent()) {
+            throw new LayoutException("--close takes each row for a bar, and --price for a trade. Leave one out.");
+        }
+        if (found.size() != 1 || !cells.keySet().containsAll(NEEDED)) {
+            throw new LayoutException(table.input().name()
+                    + " lacks the columns of bars that --close calls for: an open, a high, a low and "
+                    + Excerpt.of(close) + ". " + ColumnFinder.listing(table));
+        }
+        return new BarColumns(cells, table.columns().get(found.get(0)));
     }
 
     /** Of names that differ in case alone, the one in lower case counts. */
@@ -60,8 +77,14 @@ record BarColumns(Map<Role, Integer> cells, String close) {
                                 !columns.get(cell).equals(columns.get(cell).toLowerCase(Locale.ROOT))));
     }
 
-    /** Whether the first rows are bars. Where they are too few to tell, the name of the last price decides. */
+    /** Whether the first rows are bars. Where they are too few to tell, the name of the last price decides.
+     *
+     * @throws LayoutException if that does not tell either
+     */
     boolean areBorneOut(Table table, ReadSettings settings) {
+        if (settings.close().isPresent()) {
+            return true;
+        }
         int price = ColumnFinder.lookUp(table.columns(), settings, Role.PRICE);
         Repeats repeats = new Repeats(ColumnFinder.lookUp(table.columns(), settings, Role.SYMBOL));
         new ColumnValues(table, settings).probe(repeats::add);
@@ -83,7 +106,16 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         // All that a file has of each symbol is then one row, which gives the same bar whether it is one or sums up the
         // day so far.
         boolean isAll = !table.input().isLive() && table.columns().get(price).equals(close);
-        return !isLikeSnapshots && (isAll || VendorNames.hasColumn("bar.last", close));
+        if (isLikeSnapshots || isAll || VendorNames.hasColumn("bar.last", close)) {
+            return !isLikeSnapshots;
+        }
+        if (!table.input().isLive()) {
+            return false;
+        }
+        throw new LayoutException(table.input().name()
+                + " has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give --close "
+                + Excerpt.asArgument(close) + " if each row is a bar, or --price "
+                + Excerpt.asArgument(table.columns().get(price)) + " if it is a trade.");
     }
 
     /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */

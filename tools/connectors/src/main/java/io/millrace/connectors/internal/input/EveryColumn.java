@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,12 +25,23 @@ import org.jspecify.annotations.Nullable;
  * Every named column of any input, in the order in which they first appear.
  *
  * @param uses the kind of value that queries take each name for, by that name in lower case; or null if a program reads the rows
+ * @param mayRead whether a column may be read at all
  */
-record EveryColumn(@Nullable Map<String, ColumnType.Family> uses) implements ColumnChoice {
+record EveryColumn(@Nullable Map<String, ColumnType.Family> uses, Predicate<String> mayRead) implements ColumnChoice {
     private static final int PROBED_RECORDS = 1_000;
 
     EveryColumn() {
-        this(null);
+        this(null, column -> true);
+    }
+
+    /** Whether the job's results are the same whatever a column holds. */
+    boolean isUnread(Wanted column, List<Layout> layouts) {
+        return column.role() == null
+                && !mayRead.test(column.name())
+                && layouts.stream()
+                        .allMatch(layout -> layout.cell(column) == Layout.NONE
+                                || (!layout.isMeasure(column)
+                                        && !layout.meaning().isInCondition(column.name())));
     }
 
     /** A price or a size that a query puts in order is a number. A word in one that it does not compute with costs no row. */

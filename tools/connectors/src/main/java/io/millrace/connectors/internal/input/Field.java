@@ -10,6 +10,9 @@ abstract class Field {
     /** Whether the column's kind of type came from its values, so that another spelling may mean another kind. */
     final boolean inferred;
 
+    /** Whether a value that does not fit is left null, since the row would otherwise be lost for a column that nothing reads. */
+    final boolean isUnread;
+
     private final Layout layout;
     private final Wanted wanted;
     private final ColumnType type;
@@ -27,6 +30,7 @@ abstract class Field {
         required = wanted.isRequired();
         sampled = types.sampled().contains(wanted.name());
         inferred = types.inferred().contains(wanted.name());
+        isUnread = types.unread().contains(wanted.name());
         takesMarkers = type.family() != ColumnType.Family.TEXT;
         // After a sample, NaN may show that the column is one of doubles.
         takesNanAsMarker = takesMarkers && type.family() != ColumnType.Family.FLOAT64 && !(inferred && sampled);

@@ -82,7 +82,7 @@ public final class InputReader implements AutoCloseable {
             }
             ColumnChoice.Inputs opened = new ColumnChoice.Inputs(
                     tables.stream()
-                            .map(table -> MadeSymbols.addTo(table, settings))
+                            .map(table -> MadeSymbols.addTo(EmptiedZeros.of(table, settings), settings))
                             .toList(),
                     selection.needsTime(),
                     settings,
@@ -202,7 +202,7 @@ public final class InputReader implements AutoCloseable {
         return Stream.of(
                         inputs.stream().flatMap(input -> input.table().notes().stream()),
                         notes.stream(),
-                        inputs.stream().flatMap(input -> input.copier().note().stream()))
+                        inputs.stream().flatMap(input -> input.copier().notes()))
                 .flatMap(some -> some)
                 .distinct()
                 .toList();

@@ -325,6 +325,9 @@ final class Layout {
         settings.sizeMeaning()
                 .filter(SizeMeaning.SIGNED::equals)
                 .ifPresent(signed -> text.append("\nsize-is=").append(signed));
+        settings.zeroSide()
+                .filter(ZeroSide.EMPTY::equals)
+                .ifPresent(empty -> text.append("\nzero-side=").append(empty));
         settings.where()
                 .filter(where -> appliesCondition)
                 .ifPresent(where -> text.append("\nwhere=").append(where.text()));

@@ -1,13 +1,10 @@
 package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.internal.records.ByteRun;
-import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A table with one more column, its last, for a symbol that no single cell holds: that of {@code --symbol COL,COL}, or that of
@@ -58,35 +55,27 @@ final class MadeSymbols extends ForwardingTable {
 
     @Override
     public Records complete(Records record) {
-        return inHand.of(record);
+        return inHand.of(table.complete(record));
     }
 
     @Override
     public Records preview() throws IOException {
-        View view = new View();
-        view.record = table.preview();
-        return view;
+        return new View().over(table.preview());
     }
 
     /** A record with its symbol as a last cell, which {@link #cells} does not count. */
-    private final class View implements Records {
+    private final class View extends RecordView {
         private final CopiedCells cells = new CopiedCells();
         private final ByteRun symbol = new ByteRun();
         private String member = "";
-        private @Nullable Records record;
 
-        private Records record() {
-            return Objects.requireNonNull(record);
-        }
-
-        View of(Records next) {
-            record = next;
+        @Override
+        void onRecord(Records next) {
             if (next.fault() == null && next.cells() == width()) {
                 makeSymbol(next);
                 cells.copy(next, width());
                 cells.add(symbol);
             }
-            return this;
         }
 
         private void makeSymbol(Records next) {
@@ -109,22 +98,8 @@ final class MadeSymbols extends ForwardingTable {
         }
 
         @Override
-        public boolean next() throws IOException {
-            boolean more = record().next();
-            if (more) {
-                of(record());
-            }
-            return more;
-        }
-
-        @Override
         public byte[] bytes() {
             return cells.bytes();
-        }
-
-        @Override
-        public int cells() {
-            return record().cells();
         }
 
         @Override
@@ -135,46 +110,6 @@ final class MadeSymbols extends ForwardingTable {
         @Override
         public int end(int cell) {
             return cells.end(cell);
-        }
-
-        @Override
-        public @Nullable String fault() {
-            return record().fault();
-        }
-
-        @Override
-        public long line() {
-            return record().line();
-        }
-
-        @Override
-        public String origin(String input) {
-            return record().origin(input);
-        }
-
-        @Override
-        public String member() {
-            return record().member();
-        }
-
-        @Override
-        public String text() {
-            return record().text();
-        }
-
-        @Override
-        public Fingerprint fingerprint() {
-            return record().fingerprint();
-        }
-
-        @Override
-        public void giveBack() {
-            record().giveBack();
-        }
-
-        @Override
-        public void close() throws IOException {
-            record().close();
         }
     }
 }

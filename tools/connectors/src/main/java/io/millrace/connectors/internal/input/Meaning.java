@@ -136,7 +136,11 @@ final class Meaning {
         if (ofQuotes && layout.settings().emptySide().isEmpty()) {
             checks.add(new OneSidedQuotes(layout));
         }
-        if (ofQuotes && isMid(layout) && !isInCondition("bid") && !isInCondition("ask")) {
+        if (takesSidesForPrices(layout)
+                && layout.settings().zeroSide().isEmpty()
+                && !isInCondition("bid")
+                && !isInCondition("ask")
+                && !isInCondition("price")) {
             checks.add(new ZeroSides(layout));
         }
         layout.roles()
@@ -156,7 +160,18 @@ final class Meaning {
         return new RowJudge(filter, dropsRows, new OtherEvents(layout, quotes, kinds), checks);
     }
 
-    private boolean isInCondition(String column) {
+    /** Otherwise a side is only shown as the input has it. */
+    private static boolean takesSidesForPrices(Layout layout) {
+        return layout.cell(Role.BID) == Layout.NONE
+                ? layout.settings().priceSide().isPresent()
+                : isMid(layout)
+                        || layout.settings()
+                                .emptySide()
+                                .filter(EmptySide.KEEP::equals)
+                                .isPresent();
+    }
+
+    boolean isInCondition(String column) {
         return where != null && where.mentions(column);
     }
 

@@ -40,6 +40,8 @@ public final class ReadSettings {
     private final boolean strict;
     private final @Nullable SizeMeaning sizeMeaning;
     private final @Nullable EmptySide emptySide;
+    private final @Nullable ZeroSide zeroSide;
+    private final @Nullable String close;
     private final @Nullable String rows;
     private final @Nullable String sequence;
     private final @Nullable Where where;
@@ -63,6 +65,8 @@ public final class ReadSettings {
         strict = builder.strict;
         sizeMeaning = builder.sizeMeaning;
         emptySide = builder.emptySide;
+        zeroSide = builder.zeroSide;
+        close = builder.close;
         rows = builder.rows;
         sequence = builder.sequence;
         where = builder.where;
@@ -88,6 +92,8 @@ public final class ReadSettings {
         strict = other.strict;
         sizeMeaning = other.sizeMeaning;
         emptySide = other.emptySide;
+        zeroSide = other.zeroSide;
+        close = other.close;
         rows = other.rows;
         sequence = other.sequence;
         where = other.where;
@@ -186,6 +192,14 @@ public final class ReadSettings {
         return Optional.ofNullable(emptySide);
     }
 
+    Optional<ZeroSide> zeroSide() {
+        return Optional.ofNullable(zeroSide);
+    }
+
+    Optional<String> close() {
+        return Optional.ofNullable(close);
+    }
+
     Optional<String> rows() {
         return Optional.ofNullable(rows);
     }
@@ -246,6 +260,8 @@ public final class ReadSettings {
         private boolean strict;
         private @Nullable SizeMeaning sizeMeaning;
         private @Nullable EmptySide emptySide;
+        private @Nullable ZeroSide zeroSide;
+        private @Nullable String close;
         private @Nullable String rows;
         private @Nullable String sequence;
         private @Nullable Where where;
@@ -358,6 +374,18 @@ public final class ReadSettings {
         /** {@code --empty-side}: what an empty bid or ask means. By default, quotes that leave that in doubt are refused. */
         public Builder emptySide(EmptySide meaning) {
             emptySide = meaning;
+            return this;
+        }
+
+        /** {@code --zero-side}: what a bid or an ask of 0 is. By default, quotes in which that matters are refused. */
+        public Builder zeroSide(ZeroSide meaning) {
+            zeroSide = meaning;
+            return this;
+        }
+
+        /** {@code --close}: the rows are bars, and this column has the last price of each. */
+        public Builder close(String column) {
+            close = column;
             return this;
         }
 

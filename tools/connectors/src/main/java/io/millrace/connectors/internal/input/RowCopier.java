@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a row from each record of one input. This is the row loop's body: all is decided before, and nothing is made. */
@@ -28,6 +29,7 @@ final class RowCopier {
     private boolean passedOver;
     private boolean hasTaken;
     private long passedOverRecords;
+    private @Nullable String unreadNote;
 
     RowCopier(Layout layout, SourceTypes types) {
         this.layout = layout;
@@ -134,8 +136,12 @@ final class RowCopier {
         }
         for (Field field : fields) {
             String cause = field.copy(record, row);
-            if (cause != null) {
+            if (cause != null && !field.isUnread) {
                 return reject(record, field.column(), cause);
+            } else if (cause != null && unreadNote == null) {
+                unreadNote = layout.inputName() + ": no query reads " + Excerpt.of(field.column())
+                        + ", so a value that does not fit it is left null. On line " + record.line() + ", " + cause
+                        + ".";
             }
         }
         return null;
@@ -152,8 +158,12 @@ final class RowCopier {
         return layout.fault(record) == null && judge.leavesOut(record);
     }
 
-    /** How many records this run has passed over, as a sentence, if it has any. */
-    Optional<String> note() {
+    /** What this run has passed over, as sentences. */
+    Stream<String> notes() {
+        return Stream.concat(Stream.ofNullable(unreadNote), passedOverNote().stream());
+    }
+
+    private Optional<String> passedOverNote() {
         return passedOverRecords == 0
                 ? Optional.empty()
                 : Optional.of(String.format(

@@ -19,8 +19,9 @@ import java.util.stream.Stream;
  * @param schema the wanted columns
  * @param sampled the columns whose type rests on a sample, so that a value that it cannot hold calls for starting over
  * @param inferred the columns whose kind of type came from their values, now or in the run that is being resumed
+ * @param unread the inferred columns of a feed that the job does not read
  */
-record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred) {
+record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set<String> unread) {
     /** Surveys the inputs, as far as the types that are not given call for. */
     static SourceTypes find(List<Layout> layouts, ColumnChoice choice, ColumnChoice.Inputs inputs) {
         List<Wanted> wanted = layouts.get(0).wanted();
@@ -72,7 +73,12 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred) {
                 names(wanted.stream()
                         .filter(column -> column.role() == null
                                 && !given.containsKey(column.name())
-                                && !mustBeNumber.test(column))));
+                                && !mustBeNumber.test(column))),
+                names(wanted.stream()
+                        .filter(column -> live
+                                && !given.containsKey(column.name())
+                                && choice instanceof EveryColumn every
+                                && every.isUnread(column, layouts))));
     }
 
     private static Set<String> names(Stream<Wanted> columns) {

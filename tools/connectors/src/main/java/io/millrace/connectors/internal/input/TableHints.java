@@ -61,7 +61,8 @@ final class TableHints implements Hints {
         return Stream.concat(
                         Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected())
                                 .flatMap(names -> names),
-                        settings.sequence().filter(name -> !settings.isSecondary()).stream())
+                        Stream.concat(settings.sequence().stream(), settings.close().stream())
+                                .filter(name -> !settings.isSecondary()))
                 .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
                 .distinct()
                 .toList();

@@ -4,16 +4,18 @@ import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.Records;
 import org.jspecify.annotations.Nullable;
 
-/** Watches quotes that are to give a mid price for a side of 0, which many vendors write for none, and which would halve the mean. */
+/** Watches quotes for a side of 0 beside a price. Many vendors write that for none, and a job would take it for a price. */
 final class ZeroSides implements RowCheck {
     private final int bid;
     private final int ask;
+    private final int price;
     private final DecimalParser bids;
     private final DecimalParser asks;
 
     ZeroSides(Layout layout) {
-        bid = layout.cell(Role.BID);
-        ask = layout.cell(Role.ASK);
+        bid = layout.likelyCell(Role.BID);
+        ask = layout.likelyCell(Role.ASK);
+        price = layout.cell(Role.PRICE);
         bids = layout.newPlainParser(bid);
         asks = layout.newPlainParser(ask);
     }
@@ -22,9 +24,9 @@ final class ZeroSides implements RowCheck {
     public @Nullable String doubt(Records record, long time) {
         double bidPrice = Cells.number(record, bid, bids);
         double askPrice = Cells.number(record, ask, asks);
-        return Math.min(bidPrice, askPrice) == 0 && Math.max(bidPrice, askPrice) > 0
-                ? "one side of the quote is 0, which may stand for none. Give --where \"bid <> 0 AND ask <> 0\" to leave such quotes out,"
-                        + " or --where \"bid <= ask\" if 0 is a price"
+        // A job that takes one side for its price does not mind the other.
+        return (bidPrice == 0 && askPrice > 0 && price != ask) || (askPrice == 0 && bidPrice > 0 && price != bid)
+                ? "one side of the quote is 0. Give --zero-side empty if that stands for an empty cell, or --zero-side price if it is a price"
                 : null;
     }
 }

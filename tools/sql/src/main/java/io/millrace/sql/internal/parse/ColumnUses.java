@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -43,6 +44,10 @@ public final class ColumnUses {
     private static final Set<String> OF_ALL = words("COALESCE NULLIF GREATEST LEAST");
 
     private static final Set<String> OF_ORDER = words("< <= > >= MIN MAX GREATEST LEAST DESC");
+
+    /** What reads columns without naming them: a star that neither multiplies nor counts, a natural join, or a whole table as a query. */
+    private static final Pattern UNNAMED = Pattern.compile(
+            "(?is)\\*\\s*+(,|from\\b|--|/\\*|except\\b|exclude\\b)|\\bnatural\\b|^(?!.*\\bselect\\b)|\\b(union|all|as\\s*+\\()\\s*+table\\b");
 
     private final Map<String, Family> uses = new HashMap<>();
 
@@ -78,6 +83,14 @@ public final class ColumnUses {
             Lists.reverse(calls).forEach(found::followAlias);
             return found.uses;
         });
+    }
+
+    /** Whether any of these queries may read a column. It goes by their text, and says yes in doubt. */
+    public static boolean mayRead(List<String> queries, String column) {
+        Pattern named = Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(column.replace("\"", "\"\"")) + "(?!\\w)");
+        return queries.stream()
+                .anyMatch(
+                        sql -> named.matcher(sql).find() || UNNAMED.matcher(sql).find());
     }
 
     private void followAlias(SqlCall call) {

@@ -1,0 +1,51 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.records.Records;
+import java.io.IOException;
+
+/** A table in which a bid or an ask of 0 is an empty cell. */
+final class EmptiedZeros extends ForwardingTable {
+    private final int bid;
+    private final int ask;
+    private final View inHand = new View();
+
+    private EmptiedZeros(Table table, ReadSettings settings) {
+        super(table);
+        bid = ColumnFinder.lookUp(table.columns(), settings, Role.BID);
+        ask = ColumnFinder.lookUp(table.columns(), settings, Role.ASK);
+    }
+
+    /** The table with such cells if the settings call for them, and otherwise as it is. */
+    static Table of(Table table, ReadSettings settings) {
+        return settings.zeroSide().filter(ZeroSide.EMPTY::equals).isPresent()
+                ? new EmptiedZeros(table, settings)
+                : table;
+    }
+
+    @Override
+    public Records complete(Records record) {
+        return inHand.of(record);
+    }
+
+    @Override
+    public Records preview() throws IOException {
+        return new View().over(table.preview());
+    }
+
+    private static boolean isZero(byte[] bytes, int from, int to) {
+        for (int at = from; at < to; at++) {
+            if (bytes[at] != '0' && bytes[at] != '.' && bytes[at] != ',') {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private final class View extends RecordView {
+        @Override
+        public int end(int cell) {
+            int end = super.end(cell);
+            return (cell == bid || cell == ask) && isZero(bytes(), start(cell), end) ? start(cell) : end;
+        }
+    }
+}

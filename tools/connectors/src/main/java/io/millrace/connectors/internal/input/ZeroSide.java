@@ -1,0 +1,9 @@
+package io.millrace.connectors.internal.input;
+
+/** {@code --zero-side}: what a bid or an ask of 0 is. */
+public enum ZeroSide {
+    /** It stands for an empty cell. */
+    EMPTY,
+    /** It is a price like any other. */
+    PRICE
+}
