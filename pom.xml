@@ -21,6 +21,8 @@
     <module>engine</module>
     <module>tools/connectors</module>
     <module>tools/sql</module>
+    <module>tools/monitoring</module>
+    <module>tools/jobs</module>
     <module>tools/cli</module>
     <module>examples</module>
     <module>jmh-benchmarks</module>
@@ -72,6 +74,16 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>monitoring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>jobs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

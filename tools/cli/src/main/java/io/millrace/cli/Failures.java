@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.internal.input.LayoutException;
 import io.millrace.connectors.internal.sink.ClosedPipeException;
+import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -71,18 +72,19 @@ final class Failures {
                 && unwritten != null
                 && String.valueOf(unwritten.getMessage()).startsWith("Cannot write ")) {
             // It names the output, so the sink and the entry would add nothing.
-            return String.valueOf(unwritten.getMessage());
+            return Message.of("{}", unwritten).spell(Flags.NAMES);
         }
         boolean foreseen = failure instanceof CommandException
                 || failure instanceof SqlMistake
                 || failure instanceof MillraceException
                 || failure instanceof IOException;
         if (foreseen && failure.getMessage() != null) {
+            String message = Message.of("{}", failure).spell(Flags.NAMES);
             // The engine names the class of what an operator threw, which tells the author of a query nothing.
             ArithmeticException arithmetic = cause(failure, ArithmeticException.class);
             return arithmetic == null
-                    ? failure.getMessage()
-                    : failure.getMessage().replace(arithmetic.getClass().getName() + ": ", "");
+                    ? message
+                    : message.replace(arithmetic.getClass().getName() + ": ", "");
         }
         return "Something unforeseen went wrong: " + failure + ". Run again with --debug, and report what it prints.";
     }

@@ -7,7 +7,7 @@ import io.millrace.Source;
 import io.millrace.connectors.internal.input.ReadSettings;
 import io.millrace.connectors.internal.input.Role;
 import io.millrace.connectors.internal.input.SchemaRoles;
-import io.millrace.connectors.internal.input.SizeMeaning;
+import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.io.IOException;

@@ -1,12 +1,12 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.EmptySide;
 import io.millrace.connectors.internal.input.ReadSettings;
 import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.SizeMeaning;
-import io.millrace.connectors.internal.input.ZeroSide;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;

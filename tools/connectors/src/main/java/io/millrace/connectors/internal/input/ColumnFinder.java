@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.spelling.SizeMeaning;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -6,6 +6,8 @@ import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;

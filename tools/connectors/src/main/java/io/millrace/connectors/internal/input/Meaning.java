@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.spelling.SizeMeaning;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

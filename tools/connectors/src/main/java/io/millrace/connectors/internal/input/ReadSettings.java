@@ -2,6 +2,9 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.connectors.internal.records.Hints;
 import io.millrace.connectors.internal.records.Shape;
 import java.util.LinkedHashMap;

@@ -1,6 +1,6 @@
-package io.millrace.connectors.internal.input;
+package io.millrace.connectors.spelling;
 
-/** {@code --empty-side}: what a quote with no bid, or no ask, says of that side. */
+/** What a quote with no bid, or no ask, says of that side. */
 public enum EmptySide {
     /** It is as it was. The quote is read as it is, and the job fills the side in. */
     KEEP,

@@ -1,6 +1,6 @@
-package io.millrace.connectors.internal.input;
+package io.millrace.connectors.spelling;
 
-/** {@code --zero-side}: what a bid or an ask of 0 is. */
+/** What a bid or an ask of 0 is. */
 public enum ZeroSide {
     /** It stands for an empty cell. */
     EMPTY,

@@ -1,6 +1,6 @@
-package io.millrace.connectors.internal.input;
+package io.millrace.connectors.spelling;
 
-/** {@code --size-is}: what the numbers in the column of sizes are. */
+/** What the numbers in the column of sizes are. */
 public enum SizeMeaning {
     /** The sign is the side, so the size is the magnitude. */
     SIGNED,

@@ -1,0 +1,40 @@
+package io.millrace.diagnostic;
+
+import java.util.Map;
+
+/**
+ * Something that a user should know of a run, which goes on.
+ *
+ * @param kind what has happened
+ * @param subject the name of the source, operator or sink that it concerns, or empty if it is the whole run
+ * @param figures counts and spans by name, as each kind lists them
+ * @param message the same in words, with the {@linkplain Message#settings settings} that would help
+ */
+public record Diagnostic(Kind kind, String subject, Map<String, Long> figures, Message message) implements Explained {
+    /** What a diagnostic is about. Later versions may add to these. */
+    public enum Kind {
+        /** Something was chosen, passed over or done on the user's behalf. Alone among the kinds, it is no warning. */
+        NOTE,
+        /** A setting has no effect, or is likely a slip. */
+        DOUBTFUL_SETTING,
+        /** Rows came too late to count. Its figure is {@code rows}. */
+        LATE_ROWS,
+        /** Input could not be read as rows. Its figure is {@code rows}. */
+        UNREADABLE_ROWS,
+        /** Results may not be what the user expects. */
+        DOUBTFUL_RESULTS,
+        /** An input is quiet or held up, and results wait for it. */
+        INPUT_STALLED,
+        /** An output takes no results, or someone else has changed it. */
+        OUTPUT_DISTURBED,
+        /** A server, such as a broker, does not answer. */
+        OUTAGE,
+        /** Whoever can reach a port can use it. */
+        EXPOSED
+    }
+
+    /** Makes one without figures. */
+    public static Diagnostic of(Kind kind, String subject, Message message) {
+        return new Diagnostic(kind, subject, Map.of(), message);
+    }
+}
