@@ -110,7 +110,11 @@ class DistributionIT {
     @Test
     void itHoldsTheManualAndJustTheLibrariesThatTheJarNames() throws IOException {
         for (String name : List.of(
-                "README.md", "LICENSE", "docs/install.md", "examples/jobs/top-five.yaml", "completion/millrace.zsh")) {
+                "README.md",
+                "LICENSE",
+                "docs/guides/install.md",
+                "examples/jobs/top-five.yaml",
+                "completion/millrace.zsh")) {
             assertThat(installed.resolve(name)).isNotEmptyFile();
         }
         List<String> libraries = files(installed.resolve("lib")).stream()

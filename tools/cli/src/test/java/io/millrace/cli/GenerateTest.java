@@ -19,7 +19,7 @@ class GenerateTest {
     @Test
     void theExampleFileIsWhatTheDocumentedCommandGives() throws IOException {
         String command = "generate --rows 2200 --symbols 12 --rate 5 --seed 1";
-        assertThat(Outcome.ROOT.resolve("docs/command-line.md"))
+        assertThat(Outcome.ROOT.resolve("docs/reference/command-line.md"))
                 .content(StandardCharsets.UTF_8)
                 .contains(command);
         assertThat(Outcome.of(command).results()).isEqualTo(Files.readString(Outcome.EXAMPLE));

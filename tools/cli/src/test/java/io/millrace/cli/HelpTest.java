@@ -52,7 +52,7 @@ class HelpTest {
 
     private static String manual() throws IOException {
         StringBuilder text = new StringBuilder();
-        try (Stream<Path> pages = Files.list(Outcome.ROOT.resolve("docs"))) {
+        try (Stream<Path> pages = Files.walk(Outcome.ROOT.resolve("docs"))) {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 text.append(Files.readString(page));

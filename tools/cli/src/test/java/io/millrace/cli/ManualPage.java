@@ -33,7 +33,7 @@ record ManualPage(Path file, List<Block> blocks, List<String> prose) {
 
     static List<ManualPage> all() throws IOException {
         List<ManualPage> pages = new ArrayList<>(List.of(read(Outcome.ROOT.resolve("README.md"))));
-        try (Stream<Path> files = Files.list(Outcome.ROOT.resolve("docs"))) {
+        try (Stream<Path> files = Files.walk(Outcome.ROOT.resolve("docs"))) {
             for (Path file : files.filter(ManualPage::isPage).sorted().toList()) {
                 pages.add(read(file));
             }

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
-/** Follows the README and every page under docs, as a reader would. docs/contributing.md has the rules. */
+/** Follows the README and every page under docs, as a reader would. docs/internals/contributing.md has the rules. */
 @DisabledOnOs(OS.WINDOWS)
 class ManualTest {
     private static final String ADVICE = """
@@ -57,8 +57,13 @@ class ManualTest {
         }
     }
 
+    /** Every page, or only those that a property names, as in {@code -Dmillrace.pages=sql.md,time.md}. */
     static List<ManualPage> pages() throws IOException {
-        return ManualPage.all();
+        String wanted = System.getProperty("millrace.pages", "");
+        List<String> names = List.of(wanted.split(",", -1));
+        return ManualPage.all().stream()
+                .filter(page -> wanted.isEmpty() || names.contains(page.toString()))
+                .toList();
     }
 
     @ParameterizedTest

@@ -120,7 +120,7 @@ final class Catalog {
             case "LAST_DAY" -> ". Use TIMESTAMPADD(DAY, -1, TIMESTAMPADD(MONTH, 1, FLOOR(t TO MONTH))).";
             case "ROW", "ARRAY", "MAP", "ITEM" -> ": a column holds one value. Use a column for each.";
             default ->
-                ". docs/sql-functions.md lists the functions that are; for any other, use Flow.map in the Java API.";
+                ". docs/reference/sql-functions.md lists the functions that are; for any other, use Flow.map in the Java API.";
         };
     }
 }

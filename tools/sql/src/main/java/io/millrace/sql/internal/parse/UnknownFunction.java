@@ -65,6 +65,7 @@ final class UnknownFunction {
                         .filter(other -> distance.applyAsInt(other) <= (upper.length() <= SHORT_NAME ? 1 : 2))
                         .min(Comparator.comparingInt(distance))
                         .map(nearest -> "Did you mean '" + nearest + "'?")
-                        .orElse("docs/sql.md lists the aggregates, and docs/sql-functions.md the other functions.");
+                        .orElse(
+                                "docs/reference/sql.md lists the aggregates, and docs/reference/sql-functions.md the other functions.");
     }
 }

@@ -99,7 +99,8 @@ final class Planning {
                 return relation.get();
             }
         }
-        throw refuse(kindOf(node), "This form of query is not supported. See docs/sql.md for those that are.");
+        throw refuse(
+                kindOf(node), "This form of query is not supported. See docs/reference/sql.md for those that are.");
     }
 
     private static SqlKind kindOf(RelNode node) {

@@ -99,7 +99,7 @@ class ExpressionsTest {
             CURRENT_TIMESTAMP => reads the clock
             RAND() => MOD(id, 100)
             s SIMILAR TO 'a' => Use LIKE
-            SIN(x) => docs/sql-functions.md
+            SIN(x) => docs/reference/sql-functions.md
             time > 'noon' => is not a timestamp
             s LIKE 'a!' ESCAPE '!' => ends in its escape character
             DATE_TRUNC('fortnight', time) => FORTNIGHT is no unit
