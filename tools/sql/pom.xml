@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>connectors</artifactId>
+      <artifactId>engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.calcite</groupId>

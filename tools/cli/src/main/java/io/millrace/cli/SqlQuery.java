@@ -7,11 +7,11 @@ import io.millrace.connectors.internal.input.Selection;
 import io.millrace.connectors.internal.kafka.RecordKey;
 import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import io.millrace.row.TimestampColumn;
 import io.millrace.sql.Sql;
-import io.millrace.sql.internal.job.TableNames;
-import io.millrace.sql.internal.parse.ColumnUses;
+import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.ResultKey;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
@@ -68,7 +68,8 @@ record SqlQuery(
     public Map<String, Selection> sources() {
         Map<String, Selection> sources = new LinkedHashMap<>();
         List<String> texts = statements.stream().map(Statement::sql).toList();
-        Selection columns = Selection.forQuery(ColumnUses.in(texts), column -> ColumnUses.mayRead(texts, column))
+        ColumnUses uses = Sql.columnUses(texts);
+        Selection columns = Selection.forQuery(column -> uses.of(column).map(SqlQuery::familyOf), uses::mayRead)
                 .timeOptional();
         tables.forEach(table -> sources.put(table, columns));
         return sources;
@@ -77,6 +78,16 @@ record SqlQuery(
     @Override
     public Scope scopeOf(String name) {
         return scopeOf(command, name);
+    }
+
+    private static Family familyOf(ColumnUses.Use use) {
+        return switch (use) {
+            case NUMBER -> Family.DECIMAL;
+            case ORDERED -> Family.FLOAT64;
+            case TIME -> Family.TIMESTAMP;
+            case TRUTH -> Family.BOOL;
+            case TEXT -> Family.TEXT;
+        };
     }
 
     private static Scope scopeOf(String command, String name) {
@@ -113,7 +124,7 @@ record SqlQuery(
     @Override
     public List<String> misgivings() {
         Set<String> read = statements.stream()
-                .flatMap(statement -> TableNames.in(statement.sql()).stream())
+                .flatMap(statement -> Sql.tablesIn(statement.sql()).stream())
                 .collect(Collectors.toSet());
         return tables.stream()
                 .filter(table -> !read.contains(table.toLowerCase(Locale.ROOT)))

@@ -3,12 +3,17 @@ package io.millrace.sql;
 import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.parse.ColumnUseFinder;
+import io.millrace.sql.internal.parse.TableNames;
 import io.millrace.sql.internal.plan.Planner;
+import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,5 +78,23 @@ public final class Sql {
      */
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {
         return Planner.condition(sql, schema, zone);
+    }
+
+    /**
+     * Finds the tables that a query reads, from its text alone. It does not check the SQL; {@link #query} does.
+     *
+     * @return the tables' names in lower case, without those that the query defines in {@code WITH}
+     */
+    public static Set<String> tablesIn(String sql) {
+        return TableNames.in(sql);
+    }
+
+    /**
+     * Finds how queries use their columns, before the columns' types are known. It does not check the SQL; {@link #query} does.
+     *
+     * @param queries the text of each query, after those whose results it reads
+     */
+    public static ColumnUses columnUses(List<String> queries) {
+        return ColumnUseFinder.in(queries);
     }
 }

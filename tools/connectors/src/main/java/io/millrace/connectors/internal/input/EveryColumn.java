@@ -11,10 +11,10 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -24,10 +24,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every named column of any input, in the order in which they first appear.
  *
- * @param uses the kind of value that queries take each name for, by that name in lower case; or null if a program reads the rows
+ * @param uses the kind of value that queries take each name for; or null if a program reads the rows
  * @param mayRead whether a column may be read at all
  */
-record EveryColumn(@Nullable Map<String, ColumnType.Family> uses, Predicate<String> mayRead) implements ColumnChoice {
+record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead)
+        implements ColumnChoice {
     private static final int PROBED_RECORDS = 1_000;
 
     EveryColumn() {
@@ -49,7 +50,7 @@ record EveryColumn(@Nullable Map<String, ColumnType.Family> uses, Predicate<Stri
         if (uses == null) {
             return ColumnUse.BY_PROGRAM;
         }
-        ColumnType.Family family = uses.get(column.name().toLowerCase(Locale.ROOT));
+        ColumnType.Family family = uses.apply(column.name()).orElse(null);
         ColumnUse use = family == null ? ColumnUse.ANY : ColumnUse.of(family);
         if (layouts.stream().noneMatch(layout -> layout.cell(column) != Layout.NONE && layout.isMeasure(column))) {
             return use;

@@ -4,6 +4,8 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The columns that a job wants from its inputs. Others are not parsed, so they cannot make a row unreadable. */
@@ -32,10 +34,10 @@ public final class Selection {
     /**
      * Like {@link #all}, with types that give a query the same answers from a file and a feed: whole numbers are decimals too.
      *
-     * @param uses the kind of value that the query takes each name for, by that name in lower case, where the query shows it
+     * @param uses the kind of value that the query takes each name for, where the query shows it
      * @param mayRead whether the query may read a column. In any other, a feed's value that does not fit is null, and costs no row.
      */
-    public static Selection forQuery(Map<String, ColumnType.Family> uses, Predicate<String> mayRead) {
+    public static Selection forQuery(Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead) {
         return new Selection(new EveryColumn(uses, mayRead), true);
     }
 

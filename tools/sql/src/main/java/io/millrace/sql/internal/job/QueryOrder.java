@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.job;
 
+import io.millrace.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +40,7 @@ final class QueryOrder {
 
     private Set<String> tablesOf(Setting reader) {
         return tables.computeIfAbsent(
-                reader.key(), name -> TableNames.in(JobFile.sqlOf(reader).text()));
+                reader.key(), name -> Sql.tablesIn(JobFile.sqlOf(reader).text()));
     }
 
     private static String nameOf(Setting query) {

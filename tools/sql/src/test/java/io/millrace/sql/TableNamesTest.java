@@ -1,4 +1,4 @@
-package io.millrace.sql.internal.job;
+package io.millrace.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -23,7 +23,7 @@ class TableNamesTest {
                 "SELECT n) FROM q"
             })
     void aTableIsFoundWhereverItIsRead(String sql) {
-        assertThat(TableNames.reads(sql, "q")).isTrue();
+        assertThat(Sql.tablesIn(sql)).contains("q");
     }
 
     @ParameterizedTest
@@ -39,6 +39,6 @@ class TableNamesTest {
                 "WITH a AS (SELECT * FROM t), q (n) AS (SELECT n FROM a), b AS (SELECT * FROM q) SELECT * FROM b"
             })
     void theSameWordElsewhereIsNoTable(String sql) {
-        assertThat(TableNames.reads(sql, "q")).isFalse();
+        assertThat(Sql.tablesIn(sql)).doesNotContain("q");
     }
 }

@@ -1,7 +1,7 @@
 package io.millrace.sql.internal.parse;
 
 import com.google.common.collect.Lists;
-import io.millrace.row.ColumnType.Family;
+import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the kind of value that queries take each name for, before any types are known. That settles the type of a column whose own values
  * do not: one that has none yet, or has a stray word among numbers. Wrong SQL is left for the planner to refuse.
  */
-public final class ColumnUses {
+public final class ColumnUseFinder implements ColumnUses {
     private static final Set<String> OF_NUMBERS = words(
             "* / % MOD DIV ABS SIGN ROUND TRUNCATE POWER SQRT LN LOG10 EXP SUM AVG VWAP MEDIAN VARIANCE VAR_SAMP VAR_POP STDDEV STDDEV_SAMP STDDEV_POP APPROX_QUANTILE APPROX_PERCENTILE QUANTILE_DISC");
     private static final Set<String> OF_TIMES = words(
@@ -49,48 +50,54 @@ public final class ColumnUses {
     private static final Pattern UNNAMED = Pattern.compile(
             "(?is)\\*\\s*+(,|from\\b|--|/\\*|except\\b|exclude\\b)|\\bnatural\\b|^(?!.*\\bselect\\b)|\\b(union|all|as\\s*+\\()\\s*+table\\b");
 
-    private final Map<String, Family> uses = new HashMap<>();
+    private final Map<String, Use> uses = new HashMap<>();
 
-    private ColumnUses() {}
+    private final List<String> queries;
+
+    private ColumnUseFinder(List<String> queries) {
+        this.queries = List.copyOf(queries);
+    }
 
     private static Set<String> words(String words) {
         return Set.of(words.split(" ", -1));
     }
 
-    /**
-     * DECIMAL, TIMESTAMP, BOOL or TEXT, by name in lower case; or FLOAT64 for a value that is only put in order, and so is
-     * likely a number. It does not tell one table's columns from another's.
-     *
-     * @param queries each after those that it reads
-     */
-    public static Map<String, Family> in(List<String> queries) {
-        return Nesting.withRoom(() -> {
-            List<SqlCall> calls = new ArrayList<>();
-            for (String sql : queries) {
-                try {
-                    calls.addAll(SqlText.callsIn(new SqlText(sql).query()));
-                } catch (SqlException leftToThePlanner) {
-                    return Map.of();
-                }
-            }
-            ColumnUses found = new ColumnUses();
-            calls.forEach(found::note);
-            // A use of a result's name is one of what that names. WITH comes before its readers, and a subquery after.
-            calls.forEach(found::followAlias);
-            Lists.reverse(calls).forEach(found::followAlias);
-            calls.forEach(found::noteOrder);
-            calls.forEach(found::followAlias);
-            Lists.reverse(calls).forEach(found::followAlias);
-            return found.uses;
-        });
+    /** The uses in some queries, each of which comes after those that it reads. */
+    public static ColumnUses in(List<String> queries) {
+        return Nesting.withRoom(() -> new ColumnUseFinder(queries).find());
     }
 
-    /** Whether any of these queries may read a column. It goes by their text, and says yes in doubt. */
-    public static boolean mayRead(List<String> queries, String column) {
+    private ColumnUses find() {
+        List<SqlCall> calls = new ArrayList<>();
+        try {
+            queries.forEach(sql -> calls.addAll(SqlText.callsIn(new SqlText(sql).query())));
+        } catch (SqlException leftToThePlanner) {
+            return this;
+        }
+        calls.forEach(this::note);
+        followAliases(calls);
+        calls.forEach(this::noteOrder);
+        followAliases(calls);
+        return this;
+    }
+
+    @Override
+    public Optional<Use> of(String column) {
+        return Optional.ofNullable(uses.get(column.toLowerCase(Locale.ROOT)));
+    }
+
+    @Override
+    public boolean mayRead(String column) {
         Pattern named = Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(column.replace("\"", "\"\"")) + "(?!\\w)");
         return queries.stream()
                 .anyMatch(
                         sql -> named.matcher(sql).find() || UNNAMED.matcher(sql).find());
+    }
+
+    /** A use of an alias is a use of what it names. WITH comes before its readers and a subquery after them, so this goes both ways. */
+    private void followAliases(List<SqlCall> calls) {
+        calls.forEach(this::followAlias);
+        Lists.reverse(calls).forEach(this::followAlias);
     }
 
     private void followAlias(SqlCall call) {
@@ -102,13 +109,13 @@ public final class ColumnUses {
     private void note(SqlCall call) {
         List<SqlNode> operands = call.getOperandList();
         if (call instanceof SqlSelect select) {
-            use(select.getWhere(), Family.BOOL);
+            use(select.getWhere(), Use.TRUTH);
         } else if (call instanceof SqlCase choice) {
-            use(choice.getWhenOperands(), Family.BOOL);
+            use(choice.getWhenOperands(), Use.TRUTH);
         } else if (call.getKind() == SqlKind.FILTER) {
-            use(call.operand(1), Family.BOOL);
+            use(call.operand(1), Use.TRUTH);
         } else {
-            Family kind = kindOfOperands(call);
+            Use kind = kindOfOperands(call);
             operands.forEach(operand -> use(operand, kind));
         }
     }
@@ -116,28 +123,28 @@ public final class ColumnUses {
     /** As text, 9 would come after 10. */
     private void noteOrder(SqlCall call) {
         if (call instanceof SqlWindow window) {
-            use(window.getOrderList(), Family.FLOAT64);
+            use(window.getOrderList(), Use.ORDERED);
         } else if (call instanceof SqlOrderBy sorted) {
-            use(sorted.orderList, Family.FLOAT64);
+            use(sorted.orderList, Use.ORDERED);
         } else if (OF_ORDER.contains(nameOf(call)) || call.getKind() == SqlKind.BETWEEN) {
-            call.getOperandList().forEach(operand -> use(operand, Family.FLOAT64));
+            call.getOperandList().forEach(operand -> use(operand, Use.ORDERED));
         }
     }
 
-    private static @Nullable Family kindOfOperands(SqlCall call) {
+    private static @Nullable Use kindOfOperands(SqlCall call) {
         String name = nameOf(call);
         if (OF_NUMBERS.contains(name) || OF_TIMES.contains(name)) {
-            return OF_TIMES.contains(name) ? Family.TIMESTAMP : Family.DECIMAL;
+            return OF_TIMES.contains(name) ? Use.TIME : Use.NUMBER;
         }
-        List<Family> kinds = call.getOperandList().stream()
-                .map(ColumnUses::kindOf)
+        List<Use> kinds = call.getOperandList().stream()
+                .map(ColumnUseFinder::kindOf)
                 .filter(Objects::nonNull)
                 .toList();
         return switch (call.getKind()) {
-            case AND, OR, NOT, IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE -> Family.BOOL;
-            case PLUS, MINUS, MINUS_PREFIX -> kinds.contains(Family.TIMESTAMP) ? Family.TIMESTAMP : Family.DECIMAL;
-            case LIKE -> Family.TEXT;
-            case FLOOR, CEIL -> call.operandCount() == 1 ? Family.DECIMAL : Family.TIMESTAMP;
+            case AND, OR, NOT, IS_TRUE, IS_FALSE, IS_NOT_TRUE, IS_NOT_FALSE -> Use.TRUTH;
+            case PLUS, MINUS, MINUS_PREFIX -> kinds.contains(Use.TIME) ? Use.TIME : Use.NUMBER;
+            case LIKE -> Use.TEXT;
+            case FLOOR, CEIL -> call.operandCount() == 1 ? Use.NUMBER : Use.TIME;
             default -> {
                 boolean alike = call.isA(SqlKind.BINARY_COMPARISON)
                         || call.isA(Set.of(SqlKind.BETWEEN, SqlKind.IN, SqlKind.NOT_IN))
@@ -148,39 +155,37 @@ public final class ColumnUses {
     }
 
     /** The kind that a value has whatever its columns are, if that is plain. An interval counts as the time that it goes with. */
-    private static @Nullable Family kindOf(@Nullable SqlNode value) {
+    private static @Nullable Use kindOf(@Nullable SqlNode value) {
         if (value instanceof SqlNodeList list) {
             return list.isEmpty() ? null : kindOf(list.get(0));
         }
         if (value instanceof SqlLiteral literal) {
             if (literal instanceof SqlNumericLiteral) {
-                return Family.DECIMAL;
+                return Use.NUMBER;
             }
             // Text with digits may be a time or a number in quotes.
             if (literal instanceof SqlCharStringLiteral
                     && literal.getValueAs(String.class).chars().noneMatch(Character::isDigit)) {
-                return Family.TEXT;
+                return Use.TEXT;
             }
             boolean isTime = literal instanceof SqlIntervalLiteral
                     || (literal instanceof SqlUnknownLiteral typed && typed.tag.equals("TIMESTAMP"));
-            return isTime ? Family.TIMESTAMP : null;
+            return isTime ? Use.TIME : null;
         }
         if (!(value instanceof SqlCall call)) {
             return null;
         }
         if (call.getKind() == SqlKind.INTERVAL) {
-            return Family.TIMESTAMP;
+            return Use.TIME;
         }
         boolean isArithmetic = OF_NUMBERS.contains(nameOf(call)) || call.isA(Set.of(SqlKind.PLUS, SqlKind.MINUS));
         if (!isArithmetic) {
             return null;
         }
-        return call.getOperandList().stream().anyMatch(operand -> kindOf(operand) == Family.TIMESTAMP)
-                ? Family.TIMESTAMP
-                : Family.DECIMAL;
+        return call.getOperandList().stream().anyMatch(operand -> kindOf(operand) == Use.TIME) ? Use.TIME : Use.NUMBER;
     }
 
-    private void use(@Nullable SqlNode value, @Nullable Family kind) {
+    private void use(@Nullable SqlNode value, @Nullable Use kind) {
         if (kind == null) {
             return;
         }

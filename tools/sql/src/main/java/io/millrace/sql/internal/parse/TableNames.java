@@ -1,4 +1,4 @@
-package io.millrace.sql.internal.job;
+package io.millrace.sql.internal.parse;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -40,11 +40,6 @@ public final class TableNames {
 
     private TableNames() {
         levels.push(new Level());
-    }
-
-    /** Whether a query reads the table of this name, in any case. */
-    public static boolean reads(String sql, String table) {
-        return in(sql).contains(table.toLowerCase(Locale.ROOT));
     }
 
     /** The tables that a query reads, in lower case. */

@@ -1,0 +1,40 @@
+package io.millrace.sql.query;
+
+import java.util.Optional;
+
+/**
+ * How some queries use their columns, judged from their text alone. A reader of untyped input, such as CSV, can use it to choose the type of
+ * a column whose values do not settle it. Get one from {@code Sql.columnUses}.
+ *
+ * <p>Columns are known by name, in any letter case, so those of different tables are not told apart. It is immutable. Only Millrace
+ * implements it, and it may gain methods.
+ */
+public interface ColumnUses {
+    /** The kind of value that a query takes a column for. */
+    enum Use {
+        /** It is computed with, as in {@code SUM(size)}, or compared with a number. */
+        NUMBER,
+        /** It is only put in order, as in {@code MAX(price)}. It is probably a number, since as text 9 would come after 10. */
+        ORDERED,
+        /** It is used as a time, as in {@code HOUR(ts)}. */
+        TIME,
+        /** It is used as a condition, as in {@code WHERE is_buy}. */
+        TRUTH,
+        /** It is matched with LIKE, or compared with text that has no digits. */
+        TEXT
+    }
+
+    /**
+     * Tells what the queries take a column for.
+     *
+     * @return the first use that shows a kind of value; empty if none does, or if any of the queries has a syntax error
+     */
+    Optional<Use> of(String column);
+
+    /**
+     * Tells whether any query may read a column, by its name or through {@code SELECT *}.
+     *
+     * @return false only if it is certain that none does
+     */
+    boolean mayRead(String column);
+}
