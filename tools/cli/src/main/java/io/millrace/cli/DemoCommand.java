@@ -3,6 +3,7 @@ package io.millrace.cli;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.RowWriter;
+import io.millrace.monitoring.HttpAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--http",
             paramLabel = "[HOST:]PORT",
-            converter = HttpAddress.Converter.class,
+            converter = HttpAddresses.class,
             description = "Where to serve the page (default: " + USUAL_PORT
                     + " on loopback, or a free port if that is in use).")
     private @Nullable HttpAddress http;

@@ -3,35 +3,41 @@ package io.millrace.cli;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
-import io.millrace.cli.internal.status.StatusServer;
-import io.millrace.cli.internal.status.View;
-import io.millrace.cli.internal.status.WatchedJob;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.SettingNames;
+import io.millrace.error.MillraceException;
 import io.millrace.extension.Sink;
+import io.millrace.monitoring.HttpAddress;
+import io.millrace.monitoring.JobMonitor;
+import io.millrace.monitoring.JobMonitor.View;
+import io.millrace.monitoring.StatusServer;
 import io.millrace.row.Row;
 import java.io.File;
-import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a job through the server of {@code --http}. */
-record HttpMonitor(WatchedJob job, StatusServer server) implements Monitor {
+record HttpMonitor(JobMonitor job, StatusServer server) implements Monitor {
     /** Listens, and says where. */
     static Monitor start(HttpAddress address, String title, ZoneId zone, Messages messages) {
-        WatchedJob job = new WatchedJob(title, zone);
+        SettingNames flags =
+                (setting, value) -> "--" + setting.key().replace('_', '-') + (value == null ? "" : " " + value);
+        JobMonitor job = new JobMonitor(title, zone, flags);
         StatusServer server;
         try {
-            server = StatusServer.start(address.resolve(), job);
-        } catch (IOException e) {
-            throw CommandException.failure(
-                    "--http cannot listen on " + address + ": " + e.getMessage()
-                            + ". Name another address, or port 0 for any free port.",
-                    e);
+            server = StatusServer.start(job, address);
+        } catch (IllegalArgumentException e) {
+            throw CommandException.usage(e);
+        } catch (MillraceException e) {
+            throw CommandException.failure(e.message().spell(flags), Objects.requireNonNull(e.getCause()));
         }
-        HttpAddress bound = new HttpAddress(address.host(), server.port());
-        messages.say("The status page is at " + bound.url());
-        bound.warning().ifPresent(messages::warn);
+        messages.say("The status page is at " + server.address().url());
+        server.address()
+                .warning()
+                .ifPresent(warning -> messages.warn(warning.message().spell(flags)));
         return new HttpMonitor(job, server);
     }
 
@@ -57,13 +63,12 @@ record HttpMonitor(WatchedJob job, StatusServer server) implements Monitor {
 
     @Override
     public void starting(Pipeline pipeline, EngineBuilder builder) {
-        job.starting(pipeline);
-        builder.metricsTo(job::measureWith);
+        job.starting(pipeline, builder);
     }
 
     @Override
     public void startingOver() {
-        job.startingOver();
+        job.waitingFor(Message.text("a scan of the input"));
     }
 
     @Override
@@ -73,8 +78,7 @@ record HttpMonitor(WatchedJob job, StatusServer server) implements Monitor {
 
     @Override
     public void replaying(Pipeline pipeline, EngineBuilder builder) {
-        job.starting(pipeline);
-        builder.metricsTo(job::replaying);
+        job.replaying(pipeline, builder);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
 import io.millrace.StateBackend;
 import io.millrace.WaitStrategy;
+import io.millrace.monitoring.HttpAddress;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -48,7 +49,7 @@ final class RunningOptions {
     @Option(
             names = "--http",
             paramLabel = "[HOST:]PORT",
-            converter = HttpAddress.Converter.class,
+            converter = HttpAddresses.class,
             description =
                     "Serve a status page, /metrics, /health and /state while the job runs; on loopback unless a host is given. Port 0 picks a free one.")
     private @Nullable HttpAddress http;

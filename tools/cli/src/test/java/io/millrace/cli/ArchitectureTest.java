@@ -17,9 +17,6 @@ import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import io.millrace.cli.internal.status.StatusServer;
-import io.millrace.cli.internal.status.View;
-import io.millrace.cli.internal.status.WatchedJob;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -39,7 +36,7 @@ class ArchitectureTest {
 
     private static final DescribedPredicate<JavaClass> INTERNAL = resideInAPackage("io.millrace..internal..");
     private static final DescribedPredicate<JavaClass> ENGINE =
-            resideInAPackage("io.millrace..").and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, SQL, CLI)));
+            resideInAPackage("io.millrace..").and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, SQL, CLI, "io.millrace.monitoring..")));
     private static final DescribedPredicate<JavaClass> ENGINE_API = ENGINE.and(not(INTERNAL));
     private static final DescribedPredicate<JavaClass> PLATFORM =
             resideInAnyPackage("java..", "com.sun.management..", "org.jspecify..");
@@ -150,7 +147,7 @@ class ArchitectureTest {
                 .and()
                 .areTopLevelClasses()
                 .and()
-                .doNotBelongToAnyOf(Main.class, StatusServer.class, WatchedJob.class, View.class)
+                .doNotBelongToAnyOf(Main.class)
                 .should()
                 .bePublic()
                 .check(PRODUCT);

@@ -103,7 +103,7 @@ class HttpTest {
             assertThat(found("(?m)^# TYPE (\\w+ \\w+)", metrics.body()))
                     .containsExactlyInAnyOrderElementsOf(found(
                                     "(?m)^\\| `(millrace_\\w+` \\| \\w+)",
-                                    Files.readString(ROOT.resolve("docs/monitoring.md")))
+                                    Files.readString(ROOT.resolve("docs/guides/monitoring.md")))
                             .stream()
                             .map(row -> row.replace("` |", ""))
                             .toList());
@@ -317,8 +317,14 @@ class HttpTest {
 
     @Test
     void onlyAnAddressThatOthersCanReachGetsAWarning() {
-        HttpAddress.Converter addresses = new HttpAddress.Converter();
-        assertThat(addresses.convert("0.0.0.0:9400").warning().orElseThrow()).contains("no authentication");
+        HttpAddresses addresses = new HttpAddresses();
+        assertThat(addresses
+                        .convert("0.0.0.0:9400")
+                        .warning()
+                        .orElseThrow()
+                        .message()
+                        .toString())
+                .contains("no authentication");
         assertThat(List.of("9400", ":9400", "127.0.0.2:9400", "[::1]:9400"))
                 .allMatch(text -> addresses.convert(text).warning().isEmpty());
     }

@@ -1,0 +1,131 @@
+package io.millrace.monitoring;
+
+import io.millrace.Engine;
+import io.millrace.Explanation;
+import io.millrace.StateRow;
+import io.millrace.monitoring.internal.Cells;
+import io.millrace.monitoring.internal.Json;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * {@code /state}: what an operator keeps for a key. A question travels the engine's ring, where it can be held up for as
+ * long as an output is, so questions are put on a thread of their own and only a few may wait for it.
+ */
+final class StateRoute implements AutoCloseable {
+    private static final long PATIENCE_SECONDS = 3;
+    private static final String USAGE = "Ask as in /state?operator=NAME&key=VALUE, with a key for each of its columns.";
+
+    /** The kinds of step that can be asked. A key of no columns, as of a total over all rows, is a key too. */
+    private static final Set<String> KEYED_KINDS =
+            Set.of("window", "join", "rolling", "deduplicate", "pattern", "process");
+
+    private final JobMonitor job;
+    private final Asker asker = new Asker(System::nanoTime, LockSupport::parkNanos);
+
+    StateRoute(JobMonitor job) {
+        this.job = job;
+    }
+
+    Response answer(@Nullable String rawQuery) {
+        Optional<Engine> engine = job.engine();
+        if (engine.isEmpty()) {
+            Health.Phase phase = job.health().phase();
+            return Response.error(
+                    Response.UNAVAILABLE,
+                    phase == Health.Phase.RUNNING
+                            ? "A replay takes no questions about its state."
+                            : "State can be shown only while the job is running, and it is " + phase + ".");
+        }
+        Map<String, List<String>> parameters = parameters(rawQuery);
+        List<String> named = parameters.getOrDefault("operator", List.of());
+        if (!Set.of("operator", "key").containsAll(parameters.keySet()) || named.size() > 1) {
+            return Response.error(Response.BAD_REQUEST, USAGE);
+        }
+        List<Explanation.Step> keyed = job.plan().stream()
+                .filter(step -> KEYED_KINDS.contains(step.kind()))
+                .toList();
+        List<Explanation.Step> meant = keyed.stream()
+                .filter(step -> named.isEmpty() || named.contains(step.name()))
+                .toList();
+        List<String> key = parameters.getOrDefault("key", List.of());
+        if (meant.size() == 1 && meant.get(0).key().size() == key.size()) {
+            return ask(engine.get(), meant.get(0).name(), key);
+        }
+        String known = keyed.isEmpty()
+                ? "This job keeps no state by key."
+                : keyed.stream()
+                        .map(step -> step.name() + " (" + String.join(", ", step.key()) + ")")
+                        .collect(Collectors.joining(", ", "The keyed operators are ", ". " + USAGE));
+        if (!meant.isEmpty()) {
+            return Response.error(Response.BAD_REQUEST, known);
+        }
+        return Response.error(
+                Response.NOT_FOUND,
+                named.isEmpty() ? known : "There is no keyed operator '" + named.get(0) + "'. " + known);
+    }
+
+    /** The server has refused a query with a broken escape before this. */
+    private static Map<String, List<String>> parameters(@Nullable String rawQuery) {
+        return Stream.ofNullable(rawQuery)
+                .flatMap(query -> Arrays.stream(query.split("&", -1)))
+                .filter(pair -> !pair.isEmpty())
+                .map(pair -> pair.split("=", 2))
+                .collect(Collectors.groupingBy(
+                        pair -> pair[0],
+                        Collectors.mapping(
+                                pair -> pair.length == 1 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8),
+                                Collectors.toList())));
+    }
+
+    private Response ask(Engine engine, String operator, List<String> key) {
+        FutureTask<List<StateRow>> question = new FutureTask<>(() -> engine.query(operator, key.toArray()));
+        try {
+            asker.submit(question);
+            List<Json> state = question.get(PATIENCE_SECONDS, TimeUnit.SECONDS).stream()
+                    .map(this::json)
+                    .toList();
+            return Response.json(
+                    Response.OK,
+                    new Json().with("operator", operator).with("key", key).with("state", state));
+        } catch (ExecutionException e) {
+            Throwable cause = Objects.requireNonNull(e.getCause());
+            boolean isMistake = cause instanceof IllegalArgumentException || cause instanceof ArithmeticException;
+            return Response.error(isMistake ? Response.BAD_REQUEST : Response.UNAVAILABLE, cause.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return Response.error(Response.UNAVAILABLE, "The job is ending.");
+        } catch (TimeoutException | RejectedExecutionException e) {
+            asker.withdraw(question);
+            return Response.error(
+                    Response.UNAVAILABLE,
+                    "The job is too far behind, or asked too often, to answer now. Ask again later.");
+        }
+    }
+
+    private Json json(StateRow row) {
+        Json values = new Json();
+        row.values().forEach((column, value) -> values.with(column, Cells.spell(value, job.zone())));
+        return new Json().with("part", row.part()).with("values", values);
+    }
+
+    @Override
+    public void close() {
+        asker.close();
+    }
+}

@@ -1,0 +1,107 @@
+package io.millrace.monitoring.internal;
+
+import io.millrace.extension.Sink;
+import io.millrace.extension.SinkPosition;
+import io.millrace.row.Column;
+import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands before an output's sink, to which it passes every call, and keeps copies of the latest rows. The engine's
+ * threads write to it and the server's read it; a reader holds its lock only to copy, and makes text outside.
+ */
+public final class LatestResults<T> implements Sink<T> {
+    private final Sink<T> sink;
+    private final Schema schema;
+    private final String view;
+    private final boolean showsKind;
+    private final Keeper keeper;
+
+    public LatestResults(Sink<T> sink, Schema schema, String view, Keeper keeper, boolean showsKind) {
+        this.sink = sink;
+        this.schema = schema;
+        this.view = view;
+        this.keeper = keeper;
+        this.showsKind = showsKind;
+    }
+
+    public Json json(String name, ZoneId zone) {
+        RowSlots slots;
+        int[] order;
+        synchronized (this) {
+            slots = keeper.slots().copy();
+            order = keeper.order();
+        }
+        List<List<@Nullable String>> rows = new ArrayList<>();
+        for (int slot : order) {
+            List<@Nullable String> cells = slots.cells(slot, zone);
+            if (showsKind) {
+                cells.add(slots.kind(slot).name().toLowerCase(Locale.ROOT));
+            }
+            rows.add(cells);
+        }
+        Stream<String> names = schema.columns().stream().map(Column::name);
+        return new Json()
+                .with("name", name)
+                .with("view", view)
+                .with("columns", (showsKind ? Stream.concat(names, Stream.of("kind")) : names).toList())
+                .with("rows", rows);
+    }
+
+    @Override
+    public void accept(T result) throws IOException {
+        sink.accept(result);
+        synchronized (this) {
+            if (result instanceof RowBatch batch) {
+                for (int i = 0; i < batch.count(); i++) {
+                    keeper.keep(batch.row(i));
+                }
+            } else {
+                keeper.keep((Row) result);
+            }
+        }
+    }
+
+    @Override
+    public long open(SinkPosition checkpointed) throws IOException {
+        return sink.open(checkpointed);
+    }
+
+    @Override
+    public void flush() throws IOException {
+        sink.flush();
+    }
+
+    @Override
+    public void recovered() throws IOException {
+        sink.recovered();
+    }
+
+    @Override
+    public void beginProvisional() throws IOException {
+        sink.beginProvisional();
+    }
+
+    @Override
+    public byte[] checkpoint() throws IOException {
+        return sink.checkpoint();
+    }
+
+    @Override
+    public void force() throws IOException {
+        sink.force();
+    }
+
+    @Override
+    public void close() throws IOException {
+        sink.close();
+    }
+}
