@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.aggregate.AggregateSpec;
-import io.millrace.internal.aggregate.BuiltIn;
-import io.millrace.internal.aggregate.BuiltInFormula;
+import io.millrace.internal.aggregate.function.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltInFormula;
 
 /** One column of a window's result or a rolling frame's, from {@link Aggregates}. Immutable. */
 public final class Aggregate {

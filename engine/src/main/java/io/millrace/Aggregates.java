@@ -2,7 +2,7 @@ package io.millrace;
 
 import io.millrace.extension.AggregateFunction;
 import io.millrace.internal.aggregate.AggregateSpec;
-import io.millrace.internal.aggregate.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltIn;
 
 /**
  * The aggregates of a window. Each names its column after itself and its inputs, as in {@code sum_size} or {@code

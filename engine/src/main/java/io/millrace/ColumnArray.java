@@ -1,9 +1,9 @@
 package io.millrace;
 
-import io.millrace.internal.batch.Bounds;
-import io.millrace.internal.batch.Misfits;
+import io.millrace.internal.batch.ColumnErrors;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Vector;
+import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.number.Digits;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.row.ColumnType;
@@ -116,10 +116,10 @@ sealed interface ColumnArray {
                 return;
             }
             long limit = Digits.powerOfTen(column.type().precision());
-            long bound = Bounds.magnitudes(values, from, to);
+            long bound = WordBounds.magnitudes(values, from, to);
             for (int i = from; (bound < 0 || bound >= limit) && i < to; i++) {
                 if ((values[i] >= limit || values[i] <= -limit) && (isNull == null || !isNull[i])) {
-                    throw Misfits.decimal(column, values[i]);
+                    throw ColumnErrors.decimal(column, values[i]);
                 }
             }
         }

@@ -1,7 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.Bounds;
+import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.time.Nanos;
@@ -124,7 +124,7 @@ public final class ColumnArrays {
         if (!(array instanceof ColumnArray.Longs times)) {
             return from == to;
         }
-        if (isNull == null && (Bounds.anyBits(times.values, from, to) & Nanos.END) != Nanos.END) {
+        if (isNull == null && (WordBounds.anyBits(times.values, from, to) & Nanos.END) != Nanos.END) {
             return true;
         }
         for (int i = from; i < to; i++) {

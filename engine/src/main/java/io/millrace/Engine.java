@@ -8,7 +8,7 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.runtime.Checkpointer;
 import io.millrace.internal.runtime.Run;
 import io.millrace.internal.runtime.Silence;
-import io.millrace.internal.stage.Question;
+import io.millrace.internal.stage.StateQuery;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -137,7 +137,7 @@ public final class Engine implements AutoCloseable {
      * @param key a value for each of the key's columns: null, an object of the kind that {@link StateRow} gives, or its text
      */
     public List<StateRow> query(String operator, @Nullable Object... key) {
-        Question question = StateQueries.about(nodes, operator, key);
+        StateQuery question = StateQueries.about(nodes, operator, key);
         run.control().ask(question);
         return question.answer().stream()
                 .<StateRow>map(found -> new QueriedRow(found.part(), found.values()))

@@ -4,7 +4,7 @@ import com.sun.management.OperatingSystemMXBean;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalSettings;
+import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.runtime.Durability;
 import io.millrace.internal.runtime.Idling;
 import io.millrace.internal.runtime.Retention;
@@ -12,8 +12,8 @@ import io.millrace.internal.runtime.Run;
 import io.millrace.internal.runtime.Settings;
 import io.millrace.internal.runtime.StateSettings;
 import io.millrace.internal.runtime.Ticking;
-import io.millrace.internal.stage.Stopwatch;
-import io.millrace.internal.state.RocksTier;
+import io.millrace.internal.stage.LatencyClock;
+import io.millrace.internal.state.rocksdb.RocksTier;
 import io.millrace.internal.time.Nanos;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -301,7 +301,7 @@ public final class EngineBuilder {
                 ringEntries,
                 queueBatches,
                 journalClock,
-                givenClock != null ? Stopwatch.SEPARATE : new Stopwatch(journalClock, true),
+                givenClock != null ? LatencyClock.SEPARATE : new LatencyClock(journalClock, true),
                 ticking,
                 new Durability(journal, disk, sync, checkpointEveryNanos, retention, savepoint),
                 warnings,

@@ -3,7 +3,7 @@ package io.millrace;
 import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.extension.Sink;
-import io.millrace.internal.operator.KeyFormat;
+import io.millrace.internal.operator.keyed.KeyFormat;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;

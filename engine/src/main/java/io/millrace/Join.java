@@ -1,9 +1,9 @@
 package io.millrace;
 
 import io.millrace.extension.RowFilter;
-import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.join.JoinOperation;
-import io.millrace.internal.operator.join.Pairing;
+import io.millrace.internal.operator.join.JoinRule;
+import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
@@ -17,10 +17,10 @@ import java.time.Duration;
 public final class Join {
     private static final String DEFAULT_PREFIX = "right_";
 
-    private final Pairing pairing;
+    private final JoinRule pairing;
     private final String prefix;
 
-    private Join(Pairing pairing, String prefix) {
+    private Join(JoinRule pairing, String prefix) {
         this.pairing = pairing;
         this.prefix = prefix;
     }
@@ -31,7 +31,7 @@ public final class Join {
      * KeyedFlow#ttl TTL} on the right flow lets its rows expire.
      */
     public static Join asOf() {
-        return new Join(new Pairing.AsOf(false, Long.MAX_VALUE), DEFAULT_PREFIX);
+        return new Join(new JoinRule.AsOf(false, Long.MAX_VALUE), DEFAULT_PREFIX);
     }
 
     /**
@@ -39,7 +39,7 @@ public final class Join {
      * {@linkplain #deletedWhen deleted} or the right flow's TTL ends it.
      */
     public static Join table() {
-        return new Join(new Pairing.Table(null), DEFAULT_PREFIX);
+        return new Join(new JoinRule.Table(null), DEFAULT_PREFIX);
     }
 
     /**
@@ -51,7 +51,7 @@ public final class Join {
             throw new IllegalArgumentException("An interval join from " + low + " to " + high
                     + " would pair nothing. Give the lower bound first.");
         }
-        return new Join(new Pairing.Interval(bound(low), bound(high), false, null), DEFAULT_PREFIX);
+        return new Join(new JoinRule.Interval(bound(low), bound(high), false, null), DEFAULT_PREFIX);
     }
 
     private static long bound(Duration span) {
@@ -61,27 +61,27 @@ public final class Join {
 
     /** For an as-of join: passes over right rows of the left row's own time. */
     public Join strictlyBefore() {
-        Pairing.AsOf asOf = as(Pairing.AsOf.class, "strictlyBefore", "asOf()");
-        return new Join(new Pairing.AsOf(true, asOf.toleranceNanos()), prefix);
+        JoinRule.AsOf asOf = as(JoinRule.AsOf.class, "strictlyBefore", "asOf()");
+        return new Join(new JoinRule.AsOf(true, asOf.toleranceNanos()), prefix);
     }
 
     /** For an as-of join: gives nulls in place of a right row that is more than this before the left row. */
     public Join tolerance(Duration oldest) {
-        Pairing.AsOf asOf = as(Pairing.AsOf.class, "tolerance", "asOf()");
-        return new Join(new Pairing.AsOf(asOf.strict(), Nanos.notNegative("tolerance", oldest)), prefix);
+        JoinRule.AsOf asOf = as(JoinRule.AsOf.class, "tolerance", "asOf()");
+        return new Join(new JoinRule.AsOf(asOf.strict(), Nanos.notNegative("tolerance", oldest)), prefix);
     }
 
     /** For a table join: a right row in which this bool column is true deletes its key's row. */
     public Join deletedWhen(String column) {
-        as(Pairing.Table.class, "deletedWhen", "table()");
-        return new Join(new Pairing.Table(column), prefix);
+        as(JoinRule.Table.class, "deletedWhen", "table()");
+        return new Join(new JoinRule.Table(column), prefix);
     }
 
     /** For an interval join: also gives each left row that has no pair, with nulls, once none can come. */
     public Join leftOuter() {
-        Pairing.Interval interval = as(Pairing.Interval.class, "leftOuter", "interval(low, high)");
+        JoinRule.Interval interval = as(JoinRule.Interval.class, "leftOuter", "interval(low, high)");
         return new Join(
-                new Pairing.Interval(interval.lowNanos(), interval.highNanos(), true, interval.condition()), prefix);
+                new JoinRule.Interval(interval.lowNanos(), interval.highNanos(), true, interval.condition()), prefix);
     }
 
     /**
@@ -89,12 +89,12 @@ public final class Join {
      * to the results'. Unlike with a filter after the join, a left row whose pairs all fail is given by {@link #leftOuter}.
      */
     public Join where(RowFilter condition) {
-        Pairing.Interval interval = as(Pairing.Interval.class, "where", "interval(low, high)");
+        JoinRule.Interval interval = as(JoinRule.Interval.class, "where", "interval(low, high)");
         if (interval.condition() != null) {
             throw new IllegalArgumentException("This join has a condition already. Give one that makes both tests.");
         }
         return new Join(
-                new Pairing.Interval(interval.lowNanos(), interval.highNanos(), interval.outer(), condition), prefix);
+                new JoinRule.Interval(interval.lowNanos(), interval.highNanos(), interval.outer(), condition), prefix);
     }
 
     /** Puts this, in place of {@code right_}, before each of the right's column names that the left has too. */
@@ -102,7 +102,7 @@ public final class Join {
         return new Join(pairing, ofClashingNames);
     }
 
-    private <P extends Pairing> P as(Class<P> kind, String setting, String factory) {
+    private <P extends JoinRule> P as(Class<P> kind, String setting, String factory) {
         if (!kind.isInstance(pairing)) {
             throw new IllegalArgumentException("The " + pairing.describe() + " takes no " + setting
                     + ". Leave that out, or use Join." + factory + ".");

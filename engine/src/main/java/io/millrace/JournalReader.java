@@ -10,7 +10,7 @@ import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.runtime.JvmFlags;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;

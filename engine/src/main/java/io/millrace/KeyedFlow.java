@@ -1,7 +1,7 @@
 package io.millrace;
 
-import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.dedup.Deduplication;
+import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.time.Nanos;

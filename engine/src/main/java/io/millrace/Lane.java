@@ -5,7 +5,7 @@ import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeNotice;
+import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.runtime.Silence;
 import io.millrace.internal.time.Nanos;
@@ -126,7 +126,7 @@ public final class Lane {
     public void reset() {
         requireLive("reset");
         flushWriters();
-        sequencer.publish(stored, new TimeNotice().reset(storedSource.index(), stored.index()), true);
+        sequencer.publish(stored, new TimeEntry().reset(storedSource.index(), stored.index()), true);
     }
 
     private void requireLive(String action) {

@@ -4,7 +4,7 @@ import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.runtime.CheckpointLog;
 import io.millrace.internal.runtime.Gauges;
 import io.millrace.internal.stage.LatencyLog;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

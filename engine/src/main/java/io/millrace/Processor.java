@@ -4,8 +4,8 @@ import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
 import io.millrace.extension.ValueState;
-import io.millrace.internal.operator.KeyedOperation;
-import io.millrace.internal.operator.process.Processing;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.process.ProcessOperation;
 import io.millrace.internal.operator.process.StateSpec;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
@@ -118,6 +118,6 @@ public final class Processor {
     KeyedOperation bind(KeyedInput input) {
         List<StateSpec> bound =
                 states.stream().map(state -> state.orTtl(input.ttl())).toList();
-        return new Processing(input, results, function, bound, sides, inTimeOrder);
+        return new ProcessOperation(input, results, function, bound, sides, inTimeOrder);
     }
 }

@@ -2,9 +2,9 @@ package io.millrace;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.internal.operator.KeyedOperation;
-import io.millrace.internal.operator.rolling.Frame;
+import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.rolling.RollingColumn;
+import io.millrace.internal.operator.rolling.RollingFrame;
 import io.millrace.internal.operator.rolling.RollingOperation;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.time.Nanos;
@@ -37,7 +37,7 @@ public final class Rolling {
             throw new IllegalArgumentException(
                     "overRows counts the row itself, so it needs at least 1 row, not " + rows + ".");
         }
-        return over(new Frame.Rows(rows), aggregate);
+        return over(new RollingFrame.Rows(rows), aggregate);
     }
 
     /**
@@ -45,20 +45,20 @@ public final class Rolling {
      * rows of the same time. The span may be zero.
      */
     public static Rolling overTime(Duration span, Aggregate aggregate) {
-        return over(new Frame.Time(Nanos.notNegative("span of overTime", span)), aggregate);
+        return over(new RollingFrame.Time(Nanos.notNegative("span of overTime", span)), aggregate);
     }
 
     /** An aggregate of all the key's rows up to this one. It keeps one running state, and no rows. */
     public static Rolling overAllRows(Aggregate aggregate) {
-        return over(new Frame.All(false), aggregate);
+        return over(new RollingFrame.All(false), aggregate);
     }
 
     /** Like {@link #overAllRows}, but with later rows of the same time. */
     public static Rolling overAllTime(Aggregate aggregate) {
-        return over(new Frame.All(true), aggregate);
+        return over(new RollingFrame.All(true), aggregate);
     }
 
-    private static Rolling over(Frame frame, Aggregate aggregate) {
+    private static Rolling over(RollingFrame frame, Aggregate aggregate) {
         return new Rolling(
                 new RollingColumn.Framed(frame, aggregate.spec()),
                 aggregate.spec().name());

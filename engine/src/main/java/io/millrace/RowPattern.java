@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.MatchMapper;
 import io.millrace.extension.RowCondition;
-import io.millrace.internal.operator.KeyedOperation;
+import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.pattern.MatchRules;
 import io.millrace.internal.operator.pattern.PatternOperation;
-import io.millrace.internal.operator.pattern.Step;
+import io.millrace.internal.operator.pattern.PatternStep;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.time.Nanos;
@@ -38,10 +38,10 @@ import java.util.List;
 public final class RowPattern {
     private static final int DEFAULT_MAX_PARTIAL_MATCHES = 10_000;
 
-    private final List<Step> steps;
+    private final List<PatternStep> steps;
     private final MatchRules rules;
 
-    private RowPattern(List<Step> steps, MatchRules rules) {
+    private RowPattern(List<PatternStep> steps, MatchRules rules) {
         this.steps = List.copyOf(steps);
         this.rules = rules;
     }
@@ -70,12 +70,12 @@ public final class RowPattern {
         if (steps.stream().anyMatch(step -> step.name().equals(name))) {
             throw new IllegalArgumentException("Two steps are named '" + name + "'. Give one another name.");
         }
-        if (steps.size() == Step.MAX_STEPS) {
-            throw new IllegalArgumentException(
-                    "A pattern can have at most " + Step.MAX_STEPS + " steps. Join those that are alike with times().");
+        if (steps.size() == PatternStep.MAX_STEPS) {
+            throw new IllegalArgumentException("A pattern can have at most " + PatternStep.MAX_STEPS
+                    + " steps. Join those that are alike with times().");
         }
-        List<Step> longer = new ArrayList<>(steps);
-        longer.add(new Step(name, requireNonNull(condition, "condition"), relaxed, relaxed, false, 1, 1));
+        List<PatternStep> longer = new ArrayList<>(steps);
+        longer.add(new PatternStep(name, requireNonNull(condition, "condition"), relaxed, relaxed, false, 1, 1));
         return new RowPattern(longer, rules);
     }
 
@@ -90,13 +90,13 @@ public final class RowPattern {
             throw new IllegalArgumentException("The step '" + last().name() + "' cannot take from " + min + " to " + max
                     + " rows. Give a least of 0 or more, and a most that is at least 1 and not below it.");
         }
-        Step repeated = last().repeated(Math.max(min, 1), max);
+        PatternStep repeated = last().repeated(Math.max(min, 1), max);
         return withLast(min == 0 ? repeated.madeOptional() : repeated);
     }
 
     /** Has the step take any number of rows from one on; with {@link #optional}, from none on. */
     public RowPattern oneOrMore() {
-        return withLast(last().repeated(1, Step.UNBOUNDED));
+        return withLast(last().repeated(1, PatternStep.UNBOUNDED));
     }
 
     /** Lets a match leave the step out altogether. */
@@ -114,12 +114,12 @@ public final class RowPattern {
         return withLast(last().withGaps(true));
     }
 
-    private Step last() {
+    private PatternStep last() {
         return steps.get(steps.size() - 1);
     }
 
-    private RowPattern withLast(Step step) {
-        List<Step> changed = new ArrayList<>(steps);
+    private RowPattern withLast(PatternStep step) {
+        List<PatternStep> changed = new ArrayList<>(steps);
         changed.set(steps.size() - 1, step);
         return new RowPattern(changed, rules);
     }

@@ -6,7 +6,7 @@ import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeNotice;
+import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.runtime.Sequencer;
 import io.millrace.internal.runtime.Silence;
 import io.millrace.internal.time.Nanos;
@@ -49,7 +49,7 @@ public final class RowWriter implements RowBuilder {
 
     private final long[] times;
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
-    private final TimeNotice notice = new TimeNotice();
+    private final TimeEntry notice = new TimeEntry();
 
     /** Whether it has told the lane's silence that it has something to send. */
     private boolean waiting;

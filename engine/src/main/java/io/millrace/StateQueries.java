@@ -5,7 +5,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowValues;
-import io.millrace.internal.stage.Question;
+import io.millrace.internal.stage.StateQuery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class StateQueries {
     private StateQueries() {}
 
-    static Question about(List<Node> nodes, String operator, @Nullable Object... key) {
+    static StateQuery about(List<Node> nodes, String operator, @Nullable Object... key) {
         List<Node> keyed = nodes.stream()
                 .filter(node -> node.operation() instanceof Operation.Keyed)
                 .toList();
@@ -37,6 +37,6 @@ final class StateQueries {
             }
         }
         filler.end();
-        return new Question(node, filler.batch());
+        return new StateQuery(node, filler.batch());
     }
 }

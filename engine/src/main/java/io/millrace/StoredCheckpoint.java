@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
-import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.SourceLanes;
+import io.millrace.internal.operator.source.SourceLanes;
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -52,7 +52,7 @@ record StoredCheckpoint(
     }
 
     private static Checkpoint of(String name, Path path, boolean savepoint, Manifest manifest) {
-        Catalog catalog = manifest.decodeCatalog();
+        JournalCatalog catalog = manifest.decodeCatalog();
         List<Part> parts = new ArrayList<>();
         manifest.job()
                 .parts()

@@ -4,13 +4,13 @@ import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Inventory;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.journal.Damage;
-import io.millrace.internal.journal.JournalSurvey;
+import io.millrace.internal.journal.read.JournalSurvey;
 import io.millrace.row.Schema;
 import java.io.File;
 import java.nio.file.Files;
@@ -60,7 +60,7 @@ record SurveyedJournal(
             checkpoints.forEach(
                     checkpoint -> outOfReach(directory, checkpoint, survey).ifPresent(damage::add));
         }
-        Catalog catalog = Catalog.of(Map.of());
+        JournalCatalog catalog = JournalCatalog.of(Map.of());
         Map<LaneRecord, long[]> totals = new HashMap<>();
         Map<JournalReader.EntryType, Long> byType = new EnumMap<>(JournalReader.EntryType.class);
         try (EntryCursor entries = EntryCursor.open(journal)) {
@@ -97,7 +97,7 @@ record SurveyedJournal(
         return survey.shortOf(directory.journal(), checkpoint.sequence()).map(Damage::describe);
     }
 
-    private static void count(Catalog catalog, Entry entry, Map<LaneRecord, long[]> totals) {
+    private static void count(JournalCatalog catalog, Entry entry, Map<LaneRecord, long[]> totals) {
         if (entry.type().hasLane()) {
             SourceRecord source = catalog.sources().get(entry.source());
             long[] total = totals.computeIfAbsent(source.lanes().get(entry.lane()), lane -> new long[2]);
@@ -108,7 +108,7 @@ record SurveyedJournal(
         }
     }
 
-    private static List<LaneTotals> lanes(Catalog catalog, Map<LaneRecord, long[]> totals) {
+    private static List<LaneTotals> lanes(JournalCatalog catalog, Map<LaneRecord, long[]> totals) {
         List<LaneTotals> lanes = new ArrayList<>();
         for (SourceRecord source : catalog.sources()) {
             for (LaneRecord lane : source.lanes()) {

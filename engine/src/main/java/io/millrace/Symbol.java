@@ -1,6 +1,6 @@
 package io.millrace;
 
-import io.millrace.internal.batch.Misfits;
+import io.millrace.internal.batch.ColumnErrors;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.row.Utf8;
 import io.millrace.internal.runtime.Sequencer;
@@ -42,7 +42,7 @@ public final class Symbol {
                     "The symbol '" + this + "' is of another engine. Register it with the engine that is to take it.");
         }
         if (bytes > column.type().precision()) {
-            throw Misfits.text(column, toString(), bytes);
+            throw ColumnErrors.text(column, toString(), bytes);
         }
         return id;
     }

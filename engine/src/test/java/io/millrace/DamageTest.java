@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.ManifestFormat;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.runtime.WatchedDisk;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -1,7 +1,20 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.AggregateOutput;
+import io.millrace.internal.aggregate.fold.BoundFormula;
+import io.millrace.internal.aggregate.fold.Fold;
+import io.millrace.internal.aggregate.fold.InputColumn;
+import io.millrace.internal.aggregate.fold.ResultColumn;
+import io.millrace.internal.aggregate.fold.StatePlan;
+import io.millrace.internal.aggregate.fold.Workspace;
+import io.millrace.internal.aggregate.function.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltInFormula;
+import io.millrace.internal.aggregate.function.FirstOrLast;
+import io.millrace.internal.aggregate.function.MinOrMax;
+import io.millrace.internal.aggregate.function.WordMinOrMax;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
+import io.millrace.internal.state.memory.Blobs;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -20,9 +33,9 @@ public final class AggregateSet {
 
     private final StatePlan plan;
     private final List<AggregateSpec> specs;
-    private final Map<String, Binding> results;
+    private final Map<String, BoundFormula> results;
 
-    private AggregateSet(StatePlan plan, List<AggregateSpec> specs, Map<String, Binding> results) {
+    private AggregateSet(StatePlan plan, List<AggregateSpec> specs, Map<String, BoundFormula> results) {
         this.plan = plan;
         this.specs = specs;
         this.results = results;
@@ -35,7 +48,7 @@ public final class AggregateSet {
      */
     public static AggregateSet of(RowLayout input, List<AggregateSpec> specs) {
         StatePlan plan = new StatePlan(input);
-        Map<String, Binding> results = new LinkedHashMap<>();
+        Map<String, BoundFormula> results = new LinkedHashMap<>();
         for (AggregateSpec spec : specs) {
             if (results.put(spec.name(), bind(spec, plan)) != null) {
                 throw new IllegalArgumentException(
@@ -45,7 +58,7 @@ public final class AggregateSet {
         return new AggregateSet(plan, List.copyOf(specs), results);
     }
 
-    private static Binding bind(AggregateSpec spec, StatePlan plan) {
+    private static BoundFormula bind(AggregateSpec spec, StatePlan plan) {
         try {
             return plan.bind(spec.formula(), spec.filters());
         } catch (IllegalArgumentException e) {
@@ -95,9 +108,9 @@ public final class AggregateSet {
     public boolean mergesInParts() {
         return plan.folds().stream()
                 .allMatch(fold -> fold.soleTally() != null
-                        || fold instanceof Endpoint
-                        || fold instanceof Extreme
-                        || fold instanceof WordExtreme);
+                        || fold instanceof FirstOrLast
+                        || fold instanceof MinOrMax
+                        || fold instanceof WordMinOrMax);
     }
 
     /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
@@ -135,7 +148,7 @@ public final class AggregateSet {
      */
     public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
         long scratch = memory.applyAsLong(
-                plan.operands().stream().mapToInt(Operand::bytes).max().orElse(0));
+                plan.operands().stream().mapToInt(InputColumn::bytes).max().orElse(0));
         return Fusion.fuse(plan.folds(), outputs(result), stateBytes(), new Workspace(plan, blobs, scratch));
     }
 
@@ -148,20 +161,20 @@ public final class AggregateSet {
         return new WordTotals(plan, outputs(result), accumulator, capacity, scratch);
     }
 
-    private List<Output> outputs(Schema result) {
-        List<Output> outputs = new ArrayList<>();
+    private List<AggregateOutput> outputs(Schema result) {
+        List<AggregateOutput> outputs = new ArrayList<>();
         for (AggregateSpec spec : specs) {
-            Binding binding = Objects.requireNonNull(results.get(spec.name()));
+            BoundFormula binding = Objects.requireNonNull(results.get(spec.name()));
             outputs.add(binding.output().apply(target(result, spec, binding.type())));
         }
         return outputs;
     }
 
-    private static Target target(Schema result, AggregateSpec spec, ColumnType type) {
+    private static ResultColumn target(Schema result, AggregateSpec spec, ColumnType type) {
         Column column = result.column(spec.name());
         if (!column.type().equals(type)) {
             throw new IllegalArgumentException("The result column " + column + " must be " + type + ".");
         }
-        return new Target(Objects.requireNonNullElse(spec.label(), spec.name()), type, column.index());
+        return new ResultColumn(Objects.requireNonNullElse(spec.label(), spec.name()), type, column.index());
     }
 }

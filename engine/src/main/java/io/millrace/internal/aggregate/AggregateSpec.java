@@ -4,6 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.AggregateFunction;
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.aggregate.fold.Formula;
+import io.millrace.internal.aggregate.function.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltInFormula;
+import io.millrace.internal.aggregate.function.CustomFormula;
+import io.millrace.internal.aggregate.function.DistinctFormula;
+import io.millrace.internal.aggregate.function.QuantileFormula;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,13 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.AggregateOutput;
+import io.millrace.internal.aggregate.fold.ColumnWord;
+import io.millrace.internal.aggregate.fold.ExactTotal;
+import io.millrace.internal.aggregate.fold.Fold;
+import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
@@ -30,19 +36,19 @@ final class FusedAccumulator implements Accumulator {
     private static final Fusion.Feed FEED_6 = PARTS.feed(6);
     private static final Fusion.Feed FEED_7 = PARTS.feed(7);
 
-    private static final @Nullable Word WORD_A = PARTS.word(0);
-    private static final @Nullable Word WORD_B = PARTS.word(1);
-    private static final @Nullable Word WORD_C = PARTS.word(2);
-    private static final @Nullable Word WORD_D = PARTS.word(3);
+    private static final @Nullable ColumnWord WORD_A = PARTS.word(0);
+    private static final @Nullable ColumnWord WORD_B = PARTS.word(1);
+    private static final @Nullable ColumnWord WORD_C = PARTS.word(2);
+    private static final @Nullable ColumnWord WORD_D = PARTS.word(3);
 
-    private static final Output OUTPUT_0 = PARTS.output(0);
-    private static final Output OUTPUT_1 = PARTS.output(1);
-    private static final Output OUTPUT_2 = PARTS.output(2);
-    private static final Output OUTPUT_3 = PARTS.output(3);
-    private static final Output OUTPUT_4 = PARTS.output(4);
-    private static final Output OUTPUT_5 = PARTS.output(5);
-    private static final Output OUTPUT_6 = PARTS.output(6);
-    private static final Output OUTPUT_7 = PARTS.output(7);
+    private static final AggregateOutput OUTPUT_0 = PARTS.output(0);
+    private static final AggregateOutput OUTPUT_1 = PARTS.output(1);
+    private static final AggregateOutput OUTPUT_2 = PARTS.output(2);
+    private static final AggregateOutput OUTPUT_3 = PARTS.output(3);
+    private static final AggregateOutput OUTPUT_4 = PARTS.output(4);
+    private static final AggregateOutput OUTPUT_5 = PARTS.output(5);
+    private static final AggregateOutput OUTPUT_6 = PARTS.output(6);
+    private static final AggregateOutput OUTPUT_7 = PARTS.output(7);
 
     private final Workspace workspace;
 
@@ -173,7 +179,7 @@ final class FusedAccumulator implements Accumulator {
         }
     }
 
-    private static void subtract(@Nullable Tally tally, long state, long other) {
+    private static void subtract(@Nullable ExactTotal tally, long state, long other) {
         if (tally != null) {
             tally.subtract(state, other);
         }

@@ -2,6 +2,11 @@ package io.millrace.internal.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.AggregateOutput;
+import io.millrace.internal.aggregate.fold.ColumnWord;
+import io.millrace.internal.aggregate.fold.Fold;
+import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,28 +44,28 @@ final class Fusion {
     private Fusion() {}
 
     /** The constants of one copy. */
-    record Parts(List<Fold> folds, List<Output> outputs, int stateBytes) {
+    record Parts(List<Fold> folds, List<AggregateOutput> outputs, int stateBytes) {
         Fold fold(int index) {
             return index < folds.size() ? folds.get(index) : Vacant.PLACE;
         }
 
         /** The words that are read ahead: the first that the folds ask for. */
-        List<Word> words() {
+        List<ColumnWord> words() {
             return folds.stream()
-                    .flatMap(fold -> Objects.requireNonNullElse(fold.words(), List.<Word>of()).stream())
+                    .flatMap(fold -> Objects.requireNonNullElse(fold.words(), List.<ColumnWord>of()).stream())
                     .distinct()
                     .limit(MOST_WORDS)
                     .toList();
         }
 
         @Nullable
-        Word word(int index) {
+        ColumnWord word(int index) {
             return index < words().size() ? words().get(index) : null;
         }
 
         /** Where a fold finds its words among those. */
         Feed feed(int index) {
-            List<Word> own = fold(index).words();
+            List<ColumnWord> own = fold(index).words();
             if (own == null || !words().containsAll(own)) {
                 return new Feed(fold(index), Feed.NO_WORDS, 0);
             }
@@ -69,7 +74,7 @@ final class Fusion {
                     : new Feed(fold(index), words().indexOf(own.get(0)), words().indexOf(own.get(own.size() - 1)));
         }
 
-        Output output(int index) {
+        AggregateOutput output(int index) {
             return index < outputs.size() ? outputs.get(index) : Vacant.PLACE;
         }
     }
@@ -84,7 +89,7 @@ final class Fusion {
         }
     }
 
-    private enum Vacant implements Fold, Output {
+    private enum Vacant implements Fold, AggregateOutput {
         PLACE;
 
         @Override
@@ -97,7 +102,7 @@ final class Fusion {
         public void write(long state, Batch results, int row, Workspace workspace) {}
     }
 
-    static Accumulator fuse(List<Fold> folds, List<Output> outputs, int stateBytes, Workspace workspace) {
+    static Accumulator fuse(List<Fold> folds, List<AggregateOutput> outputs, int stateBytes, Workspace workspace) {
         Accumulator next = folds.size() > WIDTH || outputs.size() > WIDTH
                 ? fuse(tail(folds), tail(outputs), stateBytes, workspace)
                 : null;

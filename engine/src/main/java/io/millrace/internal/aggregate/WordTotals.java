@@ -1,7 +1,13 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.AggregateOutput;
+import io.millrace.internal.aggregate.fold.ExactTotal;
+import io.millrace.internal.aggregate.fold.Fold;
+import io.millrace.internal.aggregate.fold.InputColumn;
+import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.Bounds;
+import io.millrace.internal.batch.WordBounds;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -14,13 +20,13 @@ public final class WordTotals {
     private final Accumulator accumulator;
     private final int[] columns;
     private final Fold[] sums;
-    private final Tally[] tallies;
+    private final ExactTotal[] tallies;
 
     /** For each tally: its place among the totals. */
     private final int[] places;
 
     /** Empty unless every output has such a form. */
-    private final Output.Quick[] outputs;
+    private final AggregateOutput.Quick[] outputs;
 
     private final long[][] terms;
     private final long[][] totals;
@@ -28,27 +34,27 @@ public final class WordTotals {
     private final long scratch;
     private int failedRow;
 
-    WordTotals(StatePlan plan, List<Output> all, Accumulator accumulator, int capacity, long scratch) {
+    WordTotals(StatePlan plan, List<AggregateOutput> all, Accumulator accumulator, int capacity, long scratch) {
         this.accumulator = accumulator;
         this.scratch = scratch;
-        columns = plan.operands().stream().mapToInt(Operand::index).toArray();
+        columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
         sums = plan.folds().stream().filter(Fold::isSum).toArray(Fold[]::new);
-        tallies = plan.folds().stream().map(Fold::soleTally).toArray(Tally[]::new);
+        tallies = plan.folds().stream().map(Fold::soleTally).toArray(ExactTotal[]::new);
         places = IntStream.range(0, tallies.length)
                 .map(i -> placeOf(sums, tallies[i]))
                 .toArray();
-        Output.Quick[] quick = all.stream()
+        AggregateOutput.Quick[] quick = all.stream()
                 .map(output -> output.quick(tally -> placeOf(sums, tally)))
                 .filter(Objects::nonNull)
-                .toArray(Output.Quick[]::new);
-        outputs = quick.length == all.size() ? quick : new Output.Quick[0];
+                .toArray(AggregateOutput.Quick[]::new);
+        outputs = quick.length == all.size() ? quick : new AggregateOutput.Quick[0];
         terms = new long[sums.length][capacity];
         totals = new long[1 + sums.length][capacity];
         oneRow = new long[totals.length];
     }
 
     /** A tally that is no sum's counts rows. */
-    private static int placeOf(Fold[] sums, Tally tally) {
+    private static int placeOf(Fold[] sums, ExactTotal tally) {
         int sum = sums.length;
         while (sum > 0 && !tally.equals(sums[sum - 1].soleTally())) {
             sum--;
@@ -79,7 +85,7 @@ public final class WordTotals {
         long bits = 0;
         for (int i = 0; i < sums.length; i++) {
             sums[i].findTerms(batch, from, to, terms[i]);
-            bits |= Bounds.magnitudes(terms[i], from, to);
+            bits |= WordBounds.magnitudes(terms[i], from, to);
         }
         return bits;
     }
@@ -96,7 +102,7 @@ public final class WordTotals {
         for (int row = from; outputs.length == 0 && row < to; row++) {
             writeFromState(results, row);
         }
-        for (Output.Quick output : outputs) {
+        for (AggregateOutput.Quick output : outputs) {
             for (int row = from; (row = output.writeAll(totals, results, row, to)) < to; row++) {
                 writeFromState(results, row);
             }

@@ -1,5 +1,5 @@
 /**
- * Aggregates as the operators see them: a few words of native state, with code that adds to, merges and reads it.
+ * Binds an operator's aggregates to its input, and compiles them into one accumulator. Start at {@link AggregateSet}.
  */
 @NullMarked
 package io.millrace.internal.aggregate;

@@ -1,8 +1,8 @@
 package io.millrace.internal.batch;
 
-import io.millrace.internal.row.Field;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.row.RowField;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.NativeBuffer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ final class ColumnRing {
     /** In place of an id, for a text that lies beside the words. */
     private static final long INLINE = -1;
 
-    private final Field field;
+    private final RowField field;
     private final boolean isText;
     private final Runnable beforeIdsChange;
     private final NativeBuffer words;
@@ -34,7 +34,7 @@ final class ColumnRing {
     private int nullsFor;
     private int inlineFor;
 
-    ColumnRing(Field field, boolean isText, Supplier<NativeBuffer> memory, Runnable beforeIdsChange) {
+    ColumnRing(RowField field, boolean isText, Supplier<NativeBuffer> memory, Runnable beforeIdsChange) {
         this.field = field;
         this.isText = isText;
         this.beforeIdsChange = beforeIdsChange;

@@ -1,21 +1,21 @@
 package io.millrace.internal.batch;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.util.stream.IntStream;
 
 /** Moves rows between a batch's vectors and the form that they have in state, which {@link RowLayout} owns. Immutable. */
 public final class RowCodec {
     private final RowLayout layout;
-    private final Field[] fields;
+    private final RowField[] fields;
     private final int presenceOffset;
 
     public RowCodec(RowLayout layout) {
         this.layout = layout;
         fields = IntStream.range(0, layout.schema().columns().size())
                 .mapToObj(layout::field)
-                .toArray(Field[]::new);
+                .toArray(RowField[]::new);
         presenceOffset = fields[0].presenceOffset();
     }
 
@@ -32,7 +32,7 @@ public final class RowCodec {
     }
 
     /** Sets a column of a row, in which it is null so far. */
-    public static void store(Vector vector, int position, Field field, long row) {
+    public static void store(Vector vector, int position, RowField field, long row) {
         vector.store(position, row + field.offset(), field.bytes());
         if (!vector.isNull(position)) {
             field.markPresent(row);
@@ -46,7 +46,7 @@ public final class RowCodec {
         }
     }
 
-    public static void load(long row, Field field, Vector vector, int position) {
+    public static void load(long row, RowField field, Vector vector, int position) {
         if (field.isPresent(row)) {
             vector.load(position, row + field.offset(), field.bytes());
         } else {
@@ -55,7 +55,7 @@ public final class RowCodec {
     }
 
     /** Sets a range of a vector's positions, each from a column of the row at that index. */
-    public static void loadColumn(long[] rows, Field field, Vector vector, int from, int to) {
+    public static void loadColumn(long[] rows, RowField field, Vector vector, int from, int to) {
         vector.loadAll(rows, field.offset(), field.bytes(), from, to);
         for (int i = from; i < to; i++) {
             if (!field.isPresent(rows[i])) {

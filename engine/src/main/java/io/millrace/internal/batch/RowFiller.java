@@ -264,7 +264,7 @@ public final class RowFiller implements RowBuilder {
         Cell cell = cell(column);
         if (unscaled > cell.limit || unscaled < -cell.limit) {
             if (!cell.vector.isWide()) {
-                throw Misfits.decimal(column, unscaled);
+                throw ColumnErrors.decimal(column, unscaled);
             }
             if (column.type().isFloating()) {
                 throw new IllegalArgumentException("Column '" + column.name()
@@ -279,7 +279,7 @@ public final class RowFiller implements RowBuilder {
     public RowFiller set(DecimalColumn column, Decimal value) {
         Cell cell = cell(column);
         if (!cell.vector.trySetDecimal(position, decimal.set(value))) {
-            throw Misfits.decimal(column, value.toBigDecimal());
+            throw ColumnErrors.decimal(column, value.toBigDecimal());
         }
         return markSet(cell);
     }
@@ -289,7 +289,7 @@ public final class RowFiller implements RowBuilder {
         try {
             decimal.set(value.stripTrailingZeros());
         } catch (ArithmeticException e) {
-            throw Misfits.decimal(column, value);
+            throw ColumnErrors.decimal(column, value);
         }
         return set(column, decimal);
     }
@@ -306,7 +306,7 @@ public final class RowFiller implements RowBuilder {
     private RowFiller setAnyText(TextColumn column, Cell cell, CharSequence value) {
         int length = Utf8.encodedLength(value);
         if (length == Utf8.INVALID || length > cell.limit) {
-            throw Misfits.text(column, value.toString(), length);
+            throw ColumnErrors.text(column, value.toString(), length);
         }
         Utf8.encode(value, text, 0);
         return put(cell, roomForText(cell, position).add(text, 0, length));
@@ -330,7 +330,7 @@ public final class RowFiller implements RowBuilder {
     private RowFiller setAnyText(TextColumn column, Cell cell, byte[] utf8, int offset, int length) {
         boolean valid = Utf8.isValid(utf8, offset, length);
         if (!valid || length > cell.limit) {
-            throw Misfits.text(
+            throw ColumnErrors.text(
                     column, new String(utf8, offset, length, StandardCharsets.UTF_8), valid ? length : Utf8.INVALID);
         }
         return put(cell, roomForText(cell, position).add(utf8, offset, length));

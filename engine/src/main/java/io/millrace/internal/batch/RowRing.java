@@ -1,8 +1,8 @@
 package io.millrace.internal.batch;
 
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.row.TextColumn;
 import java.util.Arrays;
 import java.util.function.Supplier;

@@ -1,6 +1,6 @@
 package io.millrace.internal.batch;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 

@@ -1,7 +1,7 @@
 package io.millrace.internal.batch;
 
 import io.millrace.internal.row.Utf8;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;

@@ -137,12 +137,12 @@ public final class Timeline {
 
     /** The least time of one or more adjacent positions. */
     public long leastTime(int from, int to) {
-        return from == rangeFrom && to == rangeTo ? leastTime : Bounds.least(times, from, to);
+        return from == rangeFrom && to == rangeTo ? leastTime : WordBounds.least(times, from, to);
     }
 
     /** Likewise the greatest. */
     public long greatestTime(int from, int to) {
-        return from == rangeFrom && to == rangeTo ? greatestTime : Bounds.greatest(times, from, to);
+        return from == rangeFrom && to == rangeTo ? greatestTime : WordBounds.greatest(times, from, to);
     }
 
     /** The index after those of a range of positions, from its first on, whose times are in {@code [start, end)}. */

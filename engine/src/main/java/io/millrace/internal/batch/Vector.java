@@ -2,7 +2,7 @@ package io.millrace.internal.batch;
 
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.row.DecimalWords;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import java.util.Arrays;
@@ -224,7 +224,7 @@ public final class Vector {
         if (wide && Batch.areAdjacent(positions, from, to)) {
             int first = positions[from];
             int end = first + to - from;
-            i = Bounds.anyBits(highs, first, end) == 0 && Bounds.anyBits(words, first, end) >= 0 ? to : from;
+            i = WordBounds.anyBits(highs, first, end) == 0 && WordBounds.anyBits(words, first, end) >= 0 ? to : from;
         }
         while (i < to && highs[positions[i]] == words[positions[i]] >> 63) {
             i++;

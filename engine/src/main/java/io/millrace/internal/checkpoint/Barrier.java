@@ -1,12 +1,12 @@
 package io.millrace.internal.checkpoint;
 
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.operator.SinkOperator;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.RocksTier;
-import io.millrace.internal.state.SnapshotFile;
-import io.millrace.internal.state.SnapshotWriter;
+import io.millrace.internal.state.rocksdb.RocksTier;
+import io.millrace.internal.state.snapshot.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -47,7 +47,7 @@ public final class Barrier {
     }
 
     /** Says which entry it follows. */
-    public synchronized void place(long afterSequence, long atClockNanos, Catalog atCatalog) {
+    public synchronized void place(long afterSequence, long atClockNanos, JournalCatalog atCatalog) {
         sequence = afterSequence;
         clockNanos = atClockNanos;
         catalog = atCatalog.encode();

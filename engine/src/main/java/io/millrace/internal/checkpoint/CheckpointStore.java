@@ -2,10 +2,10 @@ package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.RocksFiles;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.SnapshotFile;
-import io.millrace.internal.state.Snapshots;
+import io.millrace.internal.state.snapshot.RocksFiles;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotFile;
+import io.millrace.internal.state.snapshot.Snapshots;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;

@@ -1,10 +1,10 @@
 package io.millrace.internal.checkpoint;
 
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.JournalException;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.Snapshots;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.Snapshots;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,7 +40,8 @@ public record Inventory(List<Manifest> sound, Map<Path, String> damaged) {
     /** Whether the journal still has its beginning, and that follows a savepoint. */
     public static boolean needsOrigin(RunDirectory directory) {
         try (JournalCursor journal = JournalCursor.open(directory.journal())) {
-            return journal.sequence() == 0 && Catalog.decode(journal.preamble()).isFromSavepoint();
+            return journal.sequence() == 0
+                    && JournalCatalog.decode(journal.preamble()).isFromSavepoint();
         } catch (JournalException noBeginning) {
             return false;
         }

@@ -1,10 +1,10 @@
 package io.millrace.internal.checkpoint;
 
-import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.RocksFiles;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.RocksFiles;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +40,8 @@ public record Manifest(
         long pauseNanos) {
 
     /** A catalog of the caller's own. */
-    public Catalog decodeCatalog() {
-        return Catalog.decode(ManifestFormat.bytesOf(catalog));
+    public JournalCatalog decodeCatalog() {
+        return JournalCatalog.decode(ManifestFormat.bytesOf(catalog));
     }
 
     /** Whether it was taken after a provisional end, so that no run goes on from it. */

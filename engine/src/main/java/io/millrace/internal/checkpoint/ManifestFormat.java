@@ -2,8 +2,8 @@ package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.millrace.internal.checkpoint;
 
-import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalEnd;
+import io.millrace.internal.journal.repair.ProvisionalFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,9 +17,9 @@ public final class ProvisionalEnd {
     private ProvisionalEnd() {}
 
     /** Its part of the journal, if that has one. */
-    public static Optional<JournalEnd> in(RunDirectory directory) {
-        return JournalEnd.find(
-                directory.journal(), preamble -> Catalog.decode(preamble).isProvisional());
+    public static Optional<ProvisionalFiles> in(RunDirectory directory) {
+        return ProvisionalFiles.find(
+                directory.journal(), preamble -> JournalCatalog.decode(preamble).isProvisional());
     }
 
     /** Removes it, if there is one. A kill between any two steps leaves the rest for the next start. */
@@ -27,7 +27,7 @@ public final class ProvisionalEnd {
         List<Manifest> checkpoints = Inventory.readable(directory).stream()
                 .filter(Manifest::isProvisional)
                 .toList();
-        Optional<JournalEnd> end = in(directory);
+        Optional<ProvisionalFiles> end = in(directory);
         if (checkpoints.isEmpty() && end.isEmpty()) {
             return;
         }
@@ -47,7 +47,7 @@ public final class ProvisionalEnd {
     }
 
     private static byte[] unmarked(byte[] preamble) {
-        Catalog catalog = Catalog.decode(preamble);
+        JournalCatalog catalog = JournalCatalog.decode(preamble);
         catalog.setProvisional(false);
         return catalog.encode();
     }

@@ -3,13 +3,13 @@ package io.millrace.internal.checkpoint;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.Footing;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalRepair;
-import io.millrace.internal.journal.SetAside;
-import io.millrace.internal.state.RocksFiles;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.repair.JournalRepair;
+import io.millrace.internal.journal.repair.RecoveryPoint;
+import io.millrace.internal.journal.repair.SetAsideFolder;
+import io.millrace.internal.state.snapshot.RocksFiles;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +52,7 @@ public final class Repair {
 
     private List<String> mend(DirectoryLock lock) throws IOException {
         Inventory inventory = Inventory.of(directory);
-        List<Footing> footings = inventory.sound().stream()
+        List<RecoveryPoint> footings = inventory.sound().stream()
                 .filter(manifest -> !manifest.isProvisional())
                 .map(Repair::footing)
                 .toList();
@@ -75,8 +75,8 @@ public final class Repair {
         return List.copyOf(report);
     }
 
-    private static Footing footing(Manifest manifest) {
-        return new Footing(
+    private static RecoveryPoint footing(Manifest manifest) {
+        return new RecoveryPoint(
                 manifest.journalId(),
                 manifest.sequence(),
                 manifest.clockNanos(),
@@ -107,7 +107,7 @@ public final class Repair {
 
     private void setAsideCheckpoint(Path manifest, String why) throws IOException {
         report.add(why);
-        noteSetAside(SetAside.move(manifest, disk));
+        noteSetAside(SetAsideFolder.move(manifest, disk));
     }
 
     /** The engine's next checkpoint would delete them. */
@@ -120,7 +120,7 @@ public final class Repair {
             Path file = directory.checkpoints().resolve(name);
             if ((name.endsWith(RunDirectory.SNAPSHOT_SUFFIX) || name.endsWith(RocksFiles.SUFFIX))
                     && !needed.contains(file)) {
-                noteSetAside(SetAside.move(file, disk));
+                noteSetAside(SetAsideFolder.move(file, disk));
             }
         }
     }
@@ -151,7 +151,7 @@ public final class Repair {
 
     private void setAsideSavepoint(Path savepoint, String why) throws IOException {
         report.add(why);
-        noteSetAside(SetAside.move(savepoint, SetAside.folder(directory.path()), disk));
+        noteSetAside(SetAsideFolder.move(savepoint, SetAsideFolder.folder(directory.path()), disk));
     }
 
     private void advise(List<Manifest> kept, JournalRepair.Outcome journal) {

@@ -1,8 +1,8 @@
 package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,10 +3,10 @@ package io.millrace.internal.checkpoint;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.state.RocksFiles;
-import io.millrace.internal.state.SnapshotFile;
-import io.millrace.internal.state.SnapshotWriter;
-import io.millrace.internal.state.Snapshots;
+import io.millrace.internal.state.snapshot.RocksFiles;
+import io.millrace.internal.state.snapshot.SnapshotFile;
+import io.millrace.internal.state.snapshot.SnapshotWriter;
+import io.millrace.internal.state.snapshot.Snapshots;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package io.millrace.internal.entry;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Unpacks one column of an entry's {@link PackedRows} into a vector, some rows at a time. It trusts nothing that it reads. */

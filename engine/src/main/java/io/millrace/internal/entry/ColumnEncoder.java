@@ -1,10 +1,10 @@
 package io.millrace.internal.entry;
 
-import io.millrace.internal.batch.Bounds;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.batch.WordBounds;
+import io.millrace.internal.state.memory.Memory;
 import org.jspecify.annotations.Nullable;
 
 /** Packs one column of a writer's rows, as {@link PackedRows} says: it measures them, and then writes them. */
@@ -101,7 +101,7 @@ final class ColumnEncoder {
         for (int i = 0; i < rows; i++) {
             derived[i] = ~given[i];
         }
-        return Bounds.anyBits(derived, 0, rows) >= 0;
+        return WordBounds.anyBits(derived, 0, rows) >= 0;
     }
 
     private boolean lookUp(int rows, SymbolTable symbols) {

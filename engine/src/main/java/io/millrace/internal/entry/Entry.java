@@ -2,12 +2,12 @@ package io.millrace.internal.entry;
 
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.util.List;
 
 /**
  * Owns the form of an entry's payload, and is a flyweight over one. The journal adds the sequence number, the clock and
- * the checksum; the version is the {@link Catalog}'s.
+ * the checksum; the version is the {@link JournalCatalog}'s.
  *
  * <pre>
  *  0      1       2        4      8           12             16

@@ -3,8 +3,8 @@ package io.millrace.internal.entry;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.read.JournalCursor;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -15,12 +15,12 @@ public final class EntryCursor implements AutoCloseable {
     private final Entry entry = new Entry();
     private final TextDictionary dictionary = new TextDictionary();
     private final RowsDecoder[] decoders;
-    private Catalog catalog;
+    private JournalCatalog catalog;
     private boolean decoding;
 
     private EntryCursor(JournalCursor cursor) {
         this.cursor = cursor;
-        this.catalog = Catalog.decode(cursor.preamble());
+        this.catalog = JournalCatalog.decode(cursor.preamble());
         this.decoders = catalog.sources().stream()
                 .map(source -> new RowsDecoder(
                         source.layout(), Batch.capacityFor(source.layout().rowBytes()), dictionary))
@@ -58,7 +58,7 @@ public final class EntryCursor implements AutoCloseable {
             cursor.seek(fileStart);
             return fileStart;
         });
-        catalog = Catalog.decode(cursor.preamble());
+        catalog = JournalCatalog.decode(cursor.preamble());
         dictionary.clear();
         for (long skipped = first; skipped < sequence; skipped++) {
             next();
@@ -105,7 +105,7 @@ public final class EntryCursor implements AutoCloseable {
     }
 
     /** The catalog after the entry in hand; another instance after a seek. */
-    public Catalog catalog() {
+    public JournalCatalog catalog() {
         return catalog;
     }
 

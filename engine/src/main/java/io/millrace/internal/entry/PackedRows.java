@@ -3,7 +3,7 @@ package io.millrace.internal.entry;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 
 /**
  * Owns the form of an {@link Entry}'s rows from version 2 on. {@link RowsEncoder} writes it and {@link RowsDecoder} reads it.

@@ -1,7 +1,7 @@
 package io.millrace.internal.entry;
 
-import io.millrace.internal.batch.Bounds;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.batch.WordBounds;
+import io.millrace.internal.state.memory.Memory;
 
 /**
  * Owns the form of a run of words, and is a flyweight that writes one. Each is stored as a number of <em>steps</em> above a base.
@@ -107,7 +107,7 @@ final class PackedWords {
         greatestNumber = most;
         packsQuotients = true;
         countSteps(words, count);
-        return (Bounds.anyBits(quotients, 0, count) & ~most) == 0;
+        return (WordBounds.anyBits(quotients, 0, count) & ~most) == 0;
     }
 
     /** It divides as {@link #divide} does. What is left over of the factors of two is rotated to the top, and so is too great. */
@@ -183,8 +183,8 @@ final class PackedWords {
     }
 
     private void findRange(long[] words, int count) {
-        leastNumber = count == 0 ? 0 : Bounds.least(words, 0, count);
-        greatestNumber = count == 0 ? 0 : Bounds.greatest(words, 0, count);
+        leastNumber = count == 0 ? 0 : WordBounds.least(words, 0, count);
+        greatestNumber = count == 0 ? 0 : WordBounds.greatest(words, 0, count);
     }
 
     private static int roundUp(int bits) {

@@ -6,14 +6,14 @@ import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows and rejects that one writer has gathered for its next entry, and the row that it is filling. */
-public final class PendingRows implements Draft {
+public final class PendingRows implements PendingEntry {
     /** Keeps a batch within the processor's caches, whatever the number of rows asked for. */
     private static final int MAX_WORDS = 32 << 10;
 

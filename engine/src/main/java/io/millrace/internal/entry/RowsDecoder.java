@@ -7,7 +7,7 @@ import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 
 /**
  * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded

@@ -2,7 +2,7 @@ package io.millrace.internal.entry;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextPool;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,8 +1,8 @@
 package io.millrace.internal.entry;
 
-import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -135,7 +135,7 @@ final class RowsWidener {
             long source = entry.rows() + row * from.rowBytes();
             long target = address + row * to.rowBytes();
             for (int i = 0; i < rescalers.length; i++) {
-                Field field = from.field(i);
+                RowField field = from.field(i);
                 Rescaler rescaler = rescalers[i];
                 if (field.isPresent(source) && rescaler == null) {
                     Memory.copy(source + field.offset(), target + to.field(i).offset(), field.bytes());

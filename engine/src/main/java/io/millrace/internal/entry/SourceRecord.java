@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** What the journal has said of one source so far. Whoever owns the {@link Catalog} owns this. */
+/** What the journal has said of one source so far. Whoever owns the {@link JournalCatalog} owns this. */
 public final class SourceRecord {
     private final int index;
     private final String name;

@@ -1,10 +1,10 @@
 package io.millrace.internal.entry;
 
 import io.millrace.error.MillraceException;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.PayloadRewriter;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.read.PayloadRewriter;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ public final class Widening implements PayloadRewriter {
         Map<String, Schema> schemas;
         try (JournalCursor newest = JournalCursor.open(journalDir)) {
             newest.seekFileAt(Long.MAX_VALUE);
-            schemas = new HashMap<>(Catalog.decode(newest.preamble()).schemas());
+            schemas = new HashMap<>(JournalCatalog.decode(newest.preamble()).schemas());
         }
         schemas.replaceAll((name, stored) ->
                 wanted.containsKey(name) && widens(wanted.get(name), stored) ? wanted.get(name) : stored);
@@ -63,7 +63,7 @@ public final class Widening implements PayloadRewriter {
 
     @Override
     public byte[] preamble(byte[] stored) {
-        Catalog catalog = Catalog.decode(stored);
+        JournalCatalog catalog = JournalCatalog.decode(stored);
         catalog.retype(schemas);
         return catalog.encode();
     }
@@ -71,7 +71,7 @@ public final class Widening implements PayloadRewriter {
     @Override
     public boolean beginFile(byte[] storedPreamble) {
         wideners.clear();
-        Catalog.decode(storedPreamble).schemas().forEach((name, stored) -> {
+        JournalCatalog.decode(storedPreamble).schemas().forEach((name, stored) -> {
             Schema wide = schemas.getOrDefault(name, stored);
             if (!widens(wide, stored)) {
                 throw new MillraceException(

@@ -1,6 +1,6 @@
 package io.millrace.internal.number;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 
 /**
  * Divides columns of small integers as doubles, many in one instruction, and rounds half-even. A division is <em>small</em> if its

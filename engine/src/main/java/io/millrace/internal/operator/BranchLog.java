@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 
 /**
- * The rows and watermarks that one branch of a {@link Fork} has brought to {@linkplain Junction junctions}, in order, each with
+ * The rows and watermarks that one branch of a {@link Fork} has brought to {@linkplain JunctionInput junctions}, in order, each with
  * a step that is counted from the fork's batch. It is bounded, and has the fork deliver it when it is full.
  */
-final class BranchLog {
+public final class BranchLog {
     private static final int EVENTS_PER_ROW = 4;
 
     private final int capacity;
@@ -26,17 +26,17 @@ final class BranchLog {
     /** What has come to one junction. */
     private final class Buffer {
         final int index = buffers.size();
-        final Junction junction;
+        final JunctionInput junction;
         final Batch batch;
-        final Slice slice;
+        final BatchSlice slice;
         int rows;
         int rowsDelivered;
         int watermarksDelivered;
 
-        Buffer(Junction junction) {
+        Buffer(JunctionInput junction) {
             this.junction = junction;
             batch = new Batch(junction.schema(), capacity, new Timeline(capacity));
-            slice = new Slice(junction.schema(), capacity);
+            slice = new BatchSlice(junction.schema(), capacity);
         }
 
         /** Copies a range of a batch's selection, which are the last rows that it has counted. */
@@ -68,7 +68,7 @@ final class BranchLog {
         return steps[size - 1];
     }
 
-    void record(Junction junction, Batch batch) {
+    void record(JunctionInput junction, Batch batch) {
         Buffer buffer = bufferOf(junction);
         Timeline from = batch.timeline();
         int watermarks = junction.needsWatermarks() ? from.watermarkCount() : 0;
@@ -108,7 +108,7 @@ final class BranchLog {
         buffer.rows += count;
     }
 
-    private Buffer bufferOf(Junction junction) {
+    private Buffer bufferOf(JunctionInput junction) {
         for (int i = 0; i < buffers.size(); i++) {
             if (buffers.get(i).junction.equals(junction)) {
                 return buffers.get(i);

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Serves several inputs as if each row and watermark went to all of them in turn before the next.
  *
- * <p>Each branch takes the whole batch. What it brings to {@linkplain Junction junctions} waits in a log, and the logs are then
+ * <p>Each branch takes the whole batch. What it brings to {@linkplain JunctionInput junctions} waits in a log, and the logs are then
  * merged by the event of this batch that caused each result. When a log is full, the later branches are brought up to the same
  * event, so that it can be delivered. The same is done when a branch fails, for all that came before the failure.
  */
-public final class Fork implements Input {
+public final class Fork implements OperatorInput {
     private static final long ALL = Long.MAX_VALUE;
     private static final long ONE_EVENT = Timeline.stepOfWatermark(0, 1);
 
-    private final Traffic traffic;
+    private final BatchRounds traffic;
     private final boolean hasOtherWorkers;
     private final boolean rowsTakeSteps;
     private final Branch[] branches;
@@ -34,7 +34,7 @@ public final class Fork implements Input {
     /** Set while it delivers, and for good once a failure has been seen to: what is thrown then must deliver no more. */
     private boolean passesFailures;
 
-    private Fork(Stage stage, Node node, Schema schema, List<Input> inputs) {
+    private Fork(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
         traffic = stage.traffic();
         hasOtherWorkers = stage.workers() > 1;
         rowsTakeSteps = node.placement() == Placement.REPLICATED;
@@ -46,13 +46,13 @@ public final class Fork implements Input {
             offset += inputs.get(i).steps();
         }
         steps = offset;
-        needsWatermarks = inputs.stream().anyMatch(Input::needsWatermarks);
+        needsWatermarks = inputs.stream().anyMatch(OperatorInput::needsWatermarks);
     }
 
     /** The input that serves all who read one output of a node, in order. */
-    public static Input of(Stage stage, Node node, Schema schema, List<Input> inputs) {
+    public static OperatorInput of(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
         return inputs.isEmpty()
-                ? Input.NONE
+                ? OperatorInput.NONE
                 : inputs.size() == 1 ? inputs.get(0) : new Fork(stage, node, schema, inputs);
     }
 
@@ -133,19 +133,19 @@ public final class Fork implements Input {
 
     private final class Branch implements LongUnaryOperator {
         final int index;
-        final Input input;
+        final OperatorInput input;
         final BranchLog log = new BranchLog(traffic.capacity(), this::makeRoom);
         private final long offset;
-        private final Slice slice;
+        private final BatchSlice slice;
         int rowsFed;
         int watermarksFed;
         boolean begun;
 
-        Branch(int index, Input input, long offset, Schema schema) {
+        Branch(int index, OperatorInput input, long offset, Schema schema) {
             this.index = index;
             this.input = input;
             this.offset = offset;
-            slice = new Slice(schema, traffic.capacity());
+            slice = new BatchSlice(schema, traffic.capacity());
         }
 
         /** Gives it the events before one that it has not had. */

@@ -12,15 +12,15 @@ public final class LateOutput {
     private static final String REASON = "reason";
     private static final int REASON_BYTES = 16;
 
-    private final @Nullable Outlet out;
+    private final @Nullable OperatorOutput out;
     private final byte[] reason;
     private final Counter late;
     private final Stage stage;
     private boolean owesWarning;
 
     /** Takes the input that the outlet leads to. The outlet may be null if that is none. */
-    LateOutput(@Nullable Outlet out, Input next, String reason, Counter late, Stage stage) {
-        owesWarning = next.equals(Input.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
+    public LateOutput(@Nullable OperatorOutput out, OperatorInput next, String reason, Counter late, Stage stage) {
+        owesWarning = next.equals(OperatorInput.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
         this.out = out;
         this.reason = reason.getBytes(StandardCharsets.US_ASCII);
         this.late = late;

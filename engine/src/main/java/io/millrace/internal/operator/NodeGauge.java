@@ -1,6 +1,6 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.state.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;

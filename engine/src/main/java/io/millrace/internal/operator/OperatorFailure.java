@@ -1,7 +1,7 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.plan.Node;
-import io.millrace.internal.state.BudgetExceededException;
+import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.row.Row;
 
 /** An exception with the node in which it arose. It passes unchanged through the operators before that node. */
@@ -36,7 +36,7 @@ public final class OperatorFailure extends RuntimeException {
     }
 
     /** That of a function which threw on the row in view. */
-    static OperatorFailure onRow(Node node, Row view, long step, Throwable cause) {
+    public static OperatorFailure onRow(Node node, Row view, long step, Throwable cause) {
         OperatorFailure failure = in(node, " on the row " + view, cause);
         failure.step = step;
         return failure;

@@ -4,18 +4,18 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Node;
 
 /** Hands on the rows of another operator's side output, and counts them. */
-public final class SideOperator implements Input {
-    private final Input out;
+public final class SideOperator implements OperatorInput {
+    private final OperatorInput out;
     private final Counter handedOn;
 
-    public SideOperator(Stage stage, Node node, Input out) {
+    public SideOperator(Stage stage, Node node, OperatorInput out) {
         this.out = out;
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
     }
 
     /** Whether the flow was asked for, as a SQL planner does for every operator, and then given to nothing. */
     boolean leadsNowhere() {
-        return out.equals(Input.NONE);
+        return out.equals(OperatorInput.NONE);
     }
 
     @Override

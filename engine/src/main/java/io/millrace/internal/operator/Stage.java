@@ -3,15 +3,15 @@ package io.millrace.internal.operator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.CacheGroup;
-import io.millrace.internal.state.KeyHash;
-import io.millrace.internal.state.MemoryAccount;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
-import io.millrace.internal.state.OffHeapTable;
-import io.millrace.internal.state.RocksTier;
-import io.millrace.internal.state.SlotShape;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.state.rocksdb.CacheGroup;
+import io.millrace.internal.state.rocksdb.RocksTier;
+import io.millrace.internal.state.table.KeyHash;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,18 +41,18 @@ public final class Stage implements AutoCloseable {
     private final MemoryBudget budget;
     private final @Nullable RocksTier tier;
     private final Map<Node, CacheGroup> caches = new LinkedHashMap<>();
-    private final Traffic traffic;
+    private final BatchRounds traffic;
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
-    private final List<Origins> origins = new ArrayList<>();
+    private final List<OriginCounter> origins = new ArrayList<>();
     private final List<Runnable> spills = new ArrayList<>();
     private final List<Runnable> whenShort = new ArrayList<>();
     private final List<Runnable> whenSaved = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
-    private final Map<String, Scalars> scalars = new HashMap<>();
+    private final Map<String, ScalarState> scalars = new HashMap<>();
     private final List<Runnable> releases = new ArrayList<>();
     private final List<LongConsumer> clockListeners = new ArrayList<>();
-    private final Map<Node, Inspector> inspectors = new HashMap<>();
+    private final Map<Node, StateInspector> inspectors = new HashMap<>();
     private final Map<Node, NodeGauge> gauges = new HashMap<>();
     private Consumer<String> warnings = warning -> {};
     private long ownedRows;
@@ -61,7 +61,7 @@ public final class Stage implements AutoCloseable {
     /** A table, under a name that is the same on every worker, with the name of the job's part that owns it. */
     public record Table(String name, String part, SlotTable slots) {}
 
-    private Stage(String name, String orderName, int worker, int workers, StateSpace space, Traffic traffic) {
+    private Stage(String name, String orderName, int worker, int workers, StateSpace space, BatchRounds traffic) {
         this.name = name;
         this.traffic = traffic;
         this.worker = worker;
@@ -71,17 +71,20 @@ public final class Stage implements AutoCloseable {
         // Origins go on rising after a restart, so that new ones follow the restored ones.
         scalars.put(
                 orderName,
-                Scalars.of(
-                        () -> origins.stream().mapToLong(Origins::last).max().orElse(0),
+                ScalarState.of(
+                        () -> origins.stream()
+                                .mapToLong(OriginCounter::last)
+                                .max()
+                                .orElse(0),
                         saved -> origins.forEach(each -> each.continueAfter(saved))));
     }
 
-    public static Stage ofWorker(int worker, int workers, StateSpace space, Traffic traffic) {
+    public static Stage ofWorker(int worker, int workers, StateSpace space, BatchRounds traffic) {
         return new Stage(Integer.toString(worker), "order of workers", worker, workers, space, traffic);
     }
 
     /** The collector has every key, so it is worker 0 of 1. */
-    public static Stage ofCollector(StateSpace space, Traffic traffic) {
+    public static Stage ofCollector(StateSpace space, BatchRounds traffic) {
         return new Stage("collector", "order of collector", 0, 1, space, traffic);
     }
 
@@ -103,7 +106,7 @@ public final class Stage implements AutoCloseable {
         warnings = onceEach;
     }
 
-    void warnOnce(String warning) {
+    public void warnOnce(String warning) {
         warnings.accept(warning);
     }
 
@@ -113,7 +116,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Has an operator told the clock before each entry. Every worker tells its listeners in the same order. */
-    void onClock(LongConsumer listener) {
+    public void onClock(LongConsumer listener) {
         clockListeners.add(listener);
     }
 
@@ -133,30 +136,30 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Has checkpoints keep the part of a node's state that is in no table. */
-    public void remember(Node node, Scalars state) {
+    public void remember(Node node, ScalarState state) {
         scalars.put(node.toString(), state);
     }
 
-    public Map<String, Scalars> scalars() {
+    public Map<String, ScalarState> scalars() {
         return scalars;
     }
 
     /** Has queries of a node's state answered. */
-    public void answer(Node node, Inspector inspector) {
+    public void answer(Node node, StateInspector inspector) {
         inspectors.put(node, inspector);
     }
 
     /** Null if the node has no state in this stage. */
-    public @Nullable Inspector inspector(Node node) {
+    public @Nullable StateInspector inspector(Node node) {
         return inspectors.get(node);
     }
 
-    public Traffic traffic() {
+    public BatchRounds traffic() {
         return traffic;
     }
 
-    Origins newOrigins() {
-        origins.add(new Origins());
+    public OriginCounter newOrigins() {
+        origins.add(new OriginCounter());
         return origins.get(origins.size() - 1);
     }
 
@@ -216,8 +219,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** The caches of a node's tables over RocksDB, or null if state is in memory alone. */
-    @Nullable
-    CacheGroup caches(Node node) {
+    public @Nullable CacheGroup caches(Node node) {
         return tier == null ? null : caches.computeIfAbsent(node, absent -> new CacheGroup());
     }
 

@@ -1,7 +1,7 @@
 package io.millrace.internal.operator;
 
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.RocksTier;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.rocksdb.RocksTier;
 import io.millrace.internal.system.Kernel;
 import org.jspecify.annotations.Nullable;
 

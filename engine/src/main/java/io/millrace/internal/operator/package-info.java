@@ -1,6 +1,7 @@
 /**
- * The operators. Each takes rows and watermarks one at a time and hands its results straight on, so their order owes
- * nothing to batches. An instance belongs to one {@link io.millrace.internal.operator.Stage}, and so to one thread.
+ * What all operators share: their inputs and outputs, the {@link Stage} that they run in, and the order of results.
+ * The operators themselves are in the packages below this one. An operator belongs to one stage, and so to one thread.
+ * Its results and their order never depend on how its rows were divided into batches.
  */
 @NullMarked
 package io.millrace.internal.operator;

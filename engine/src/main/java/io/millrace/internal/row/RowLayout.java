@@ -1,6 +1,6 @@
 package io.millrace.internal.row;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -26,7 +26,7 @@ public final class RowLayout {
     public static final int MAX_ROW_BYTES = 1 << 20;
 
     private final Schema schema;
-    private final Field[] fields;
+    private final RowField[] fields;
     private final int presenceOffset;
     private final int rowBytes;
 
@@ -43,11 +43,11 @@ public final class RowLayout {
             throw new IllegalArgumentException("A row of this schema takes " + rowBytes + " bytes, and the limit is "
                     + MAX_ROW_BYTES + ". Use fewer or narrower text columns.");
         }
-        fields = new Field[columns.size()];
+        fields = new RowField[columns.size()];
         int offset = 0;
         for (int i = 0; i < fields.length; i++) {
             int bytes = bytes(columns.get(i).type());
-            fields[i] = new Field(offset, bytes, presenceOffset + i / Byte.SIZE, 1 << (i % Byte.SIZE));
+            fields[i] = new RowField(offset, bytes, presenceOffset + i / Byte.SIZE, 1 << (i % Byte.SIZE));
             offset += bytes;
         }
     }
@@ -74,15 +74,15 @@ public final class RowLayout {
         return Memory.alignToWord(rowBytes);
     }
 
-    public Field field(int index) {
+    public RowField field(int index) {
         return fields[index];
     }
 
-    public Field field(String name) {
+    public RowField field(String name) {
         return fields[schema.column(name).index()];
     }
 
-    Field field(Column column) {
+    RowField field(Column column) {
         return fields[indexOf(column)];
     }
 

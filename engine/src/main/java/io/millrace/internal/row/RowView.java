@@ -1,6 +1,6 @@
 package io.millrace.internal.row;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.Decimal;
@@ -110,7 +110,7 @@ public final class RowView implements Row {
 
     @Override
     public Decimal get(DecimalColumn column, Decimal into) {
-        Field field = layout.field(column);
+        RowField field = layout.field(column);
         long row = address();
         return DecimalWords.read(column.type(), field.getHigh(row), field.getLong(row), into);
     }
@@ -126,7 +126,7 @@ public final class RowView implements Row {
 
     @Override
     public int get(TextColumn column, byte[] into, int offset) {
-        Field field = layout.field(column);
+        RowField field = layout.field(column);
         long start = address() + field.offset();
         int length = Utf8.paddedLength(start, field.bytes());
         for (int i = 0; i < length; i++) {
@@ -137,7 +137,7 @@ public final class RowView implements Row {
 
     @Override
     public long unscaled(DecimalColumn column) {
-        Field field = layout.field(column);
+        RowField field = layout.field(column);
         long low = field.getLong(address());
         if (field.getHigh(address) != low >> 63) {
             throw beyondOneWord(this, column);

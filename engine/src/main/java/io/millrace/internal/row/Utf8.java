@@ -1,6 +1,6 @@
 package io.millrace.internal.row;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 
 /** Encodes, checks and measures the text of a column without allocating. NUL is refused, since it pads the column. */
 public final class Utf8 {

@@ -1,6 +1,6 @@
 package io.millrace.internal.row;
 
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
@@ -9,11 +9,11 @@ import java.util.List;
  * above every other double.
  */
 public final class ValueOrder {
-    private final Field[] fields;
+    private final RowField[] fields;
     private final ColumnType.Family[] families;
 
     public ValueOrder(RowLayout layout, List<String> columns) {
-        fields = columns.stream().map(layout::field).toArray(Field[]::new);
+        fields = columns.stream().map(layout::field).toArray(RowField[]::new);
         families = columns.stream()
                 .map(name -> layout.schema().column(name).type().family())
                 .toArray(ColumnType.Family[]::new);
@@ -21,7 +21,7 @@ public final class ValueOrder {
 
     public int compare(long row, long other) {
         for (int i = 0; i < fields.length; i++) {
-            Field field = fields[i];
+            RowField field = fields[i];
             int order = Boolean.compare(field.isPresent(other), field.isPresent(row));
             if (order == 0) {
                 order = compare(families[i], row + field.offset(), other + field.offset(), field.bytes());

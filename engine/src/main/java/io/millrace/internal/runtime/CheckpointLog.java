@@ -3,7 +3,7 @@ package io.millrace.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.internal.checkpoint.Manifest;
-import io.millrace.internal.journal.JournalWriter;
+import io.millrace.internal.journal.write.JournalWriter;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;

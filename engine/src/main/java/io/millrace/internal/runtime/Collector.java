@@ -3,14 +3,14 @@ package io.millrace.internal.runtime;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
 import io.millrace.internal.stage.CollectorStage;
-import io.millrace.internal.stage.Event;
-import io.millrace.internal.stage.Merge;
+import io.millrace.internal.stage.OutputMerger;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
 
 /** Follows the workers through the ring, and feeds their merged results to its stage. Only its own thread steps it. */
 final class Collector implements Agent {
-    private final RingBuffer<Event> ring;
-    private final Merge merge;
+    private final RingBuffer<RingEvent> ring;
+    private final OutputMerger merge;
     private final CollectorStage stage;
     private final Sequence passed;
     private final Runnable afterProgress;
@@ -23,7 +23,12 @@ final class Collector implements Agent {
      * @param passed where it notes the last ring position that it, and so every worker, has finished with
      * @param afterProgress wakes whoever waits for that position, or for room in a worker's queue
      */
-    Collector(RingBuffer<Event> ring, Merge merge, CollectorStage stage, Sequence passed, Runnable afterProgress) {
+    Collector(
+            RingBuffer<RingEvent> ring,
+            OutputMerger merge,
+            CollectorStage stage,
+            Sequence passed,
+            Runnable afterProgress) {
         this.ring = ring;
         this.merge = merge;
         this.stage = stage;
@@ -42,12 +47,12 @@ final class Collector implements Agent {
             stage.begin(ring.get(next));
             begun = true;
         }
-        Merge.Progress progress = merge.step();
-        if (progress == Merge.Progress.NONE) {
+        OutputMerger.Progress progress = merge.step();
+        if (progress == OutputMerger.Progress.NONE) {
             return false;
         }
-        if (progress == Merge.Progress.EVENT_ENDED) {
-            Event event = ring.get(next);
+        if (progress == OutputMerger.Progress.EVENT_ENDED) {
+            RingEvent event = ring.get(next);
             stage.end(event);
             done = event.signal() == Signal.STOP;
             begun = false;

@@ -1,11 +1,11 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.checkpoint.Barrier;
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.stage.Event;
-import io.millrace.internal.stage.Question;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
+import io.millrace.internal.stage.StateQuery;
 import java.util.function.Consumer;
 
 /**
@@ -15,10 +15,10 @@ import java.util.function.Consumer;
 public final class Control {
     private final Sequencer sequencer;
     private final Inlet inlet;
-    private final Catalog catalog;
+    private final JournalCatalog catalog;
     private final Failure failure;
 
-    Control(Sequencer sequencer, Inlet inlet, Catalog catalog, Failure failure) {
+    Control(Sequencer sequencer, Inlet inlet, JournalCatalog catalog, Failure failure) {
         this.sequencer = sequencer;
         this.inlet = inlet;
         this.catalog = catalog;
@@ -31,7 +31,7 @@ public final class Control {
     }
 
     /** Waits until the stages have answered a question, which they meet after all that has been published. */
-    public void ask(Question question) {
+    public void ask(StateQuery question) {
         sendAndAwaitTimed(Signal.QUERY, event -> event.carry(question));
     }
 
@@ -51,7 +51,7 @@ public final class Control {
     /** Sends a barrier after the last entry, and waits until every stage has saved its part. */
     void pass(Barrier barrier) {
         long position = sequencer.locked(() -> {
-            Event event = inlet.claimUnlessFailed();
+            RingEvent event = inlet.claimUnlessFailed();
             if (event == null) {
                 throw new Failure.Abandoned();
             }
@@ -75,13 +75,13 @@ public final class Control {
     /** Has the threads end once they have run what there is. */
     void stop() {
         sequencer.locked(() -> {
-            Event event = inlet.claimUnlessFailed();
+            RingEvent event = inlet.claimUnlessFailed();
             return event == null ? 0 : send(event, Signal.STOP);
         });
     }
 
     /** No lane grows quiet while its writer may be waiting here. */
-    private void sendAndAwaitTimed(Signal signal, Consumer<Event> load) {
+    private void sendAndAwaitTimed(Signal signal, Consumer<RingEvent> load) {
         QuietClock quietClock = sequencer.silences().clock();
         quietClock.enter();
         try {
@@ -91,16 +91,16 @@ public final class Control {
         }
     }
 
-    private void sendAndAwait(Signal signal, Consumer<Event> load) {
+    private void sendAndAwait(Signal signal, Consumer<RingEvent> load) {
         inlet.awaitPassed(sequencer.locked(() -> {
             sequencer.checkOpen();
-            Event event = inlet.claim();
+            RingEvent event = inlet.claim();
             load.accept(event);
             return send(event, signal);
         }));
     }
 
-    private long send(Event event, Signal signal) {
+    private long send(RingEvent event, Signal signal) {
         event.stamp(signal, sequencer.sequence(), sequencer.clockNanos());
         long position = inlet.take();
         inlet.release(position);

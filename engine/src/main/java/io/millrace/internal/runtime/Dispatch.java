@@ -1,6 +1,6 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.stage.RingEvent;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 interface Dispatch extends AutoCloseable {
     /** The event to fill next, or null if there is no room. Nothing is taken until {@link #take}. */
     @Nullable
-    Event tryClaim();
+    RingEvent tryClaim();
 
     /** Takes the event that was claimed, and returns its position. The stages do not see it yet. */
     long take();

@@ -2,7 +2,7 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.checkpoint.SnapshotDisk;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalSettings;
+import io.millrace.internal.journal.write.JournalSettings;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

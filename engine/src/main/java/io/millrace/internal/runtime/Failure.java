@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.error.MillraceException;
-import io.millrace.internal.aggregate.OverflowException;
+import io.millrace.internal.aggregate.fold.OverflowException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.internal.state.SnapshotException;
-import io.millrace.internal.state.TierException;
+import io.millrace.internal.state.memory.BudgetExceededException;
+import io.millrace.internal.state.rocksdb.TierException;
+import io.millrace.internal.state.snapshot.SnapshotException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.util.concurrent.atomic.AtomicReference;

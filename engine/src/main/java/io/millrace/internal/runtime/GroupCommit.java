@@ -1,6 +1,6 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.journal.JournalWriter;
+import io.millrace.internal.journal.write.JournalWriter;
 
 /**
  * Lets the stages see entries only once they are on the disk. Writers wait here outside the sequencer's lock, so those

@@ -1,8 +1,8 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.error.MillraceException;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.stage.RingEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +46,9 @@ final class Inlet {
     }
 
     /** The event to fill next. It throws if the engine fails, or if the thread is interrupted while it waits. */
-    Event claim() {
+    RingEvent claim() {
         failure.check();
-        Event event = dispatch.tryClaim();
+        RingEvent event = dispatch.tryClaim();
         if (event != null) {
             return event;
         }
@@ -61,9 +61,9 @@ final class Inlet {
     }
 
     /** Like {@link #claim}, but no writer is held back by the wait. */
-    Event claimForReplay() {
+    RingEvent claimForReplay() {
         failure.check();
-        Event event;
+        RingEvent event;
         while ((event = dispatch.tryClaim()) == null) {
             await(room);
         }
@@ -72,8 +72,8 @@ final class Inlet {
 
     /** For the engine's own use: it waits through an interrupt, and reports no failure. */
     @Nullable
-    Event claimUnlessFailed() {
-        Event event = dispatch.tryClaim();
+    RingEvent claimUnlessFailed() {
+        RingEvent event = dispatch.tryClaim();
         if (event == null) {
             heldBack.begin();
             Uninterruptibly.await(room);

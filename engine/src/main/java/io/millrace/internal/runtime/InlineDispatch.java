@@ -1,12 +1,12 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.stage.Event;
-import io.millrace.internal.state.MemoryAccount;
+import io.millrace.internal.stage.RingEvent;
+import io.millrace.internal.state.memory.MemoryAccount;
 import java.util.function.BooleanSupplier;
 
 /** Runs the stages on the thread that publishes. */
 final class InlineDispatch implements Dispatch {
-    private final Event event;
+    private final RingEvent event;
     private final Stages stages;
     private final Failure failure;
     private long next;
@@ -14,11 +14,11 @@ final class InlineDispatch implements Dispatch {
     InlineDispatch(Stages stages, MemoryAccount account, Failure failure) {
         this.stages = stages;
         this.failure = failure;
-        this.event = new Event(account);
+        this.event = new RingEvent(account);
     }
 
     @Override
-    public Event tryClaim() {
+    public RingEvent tryClaim() {
         return event;
     }
 

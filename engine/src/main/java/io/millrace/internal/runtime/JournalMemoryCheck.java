@@ -1,7 +1,7 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.journal.MemoryWatcher;
-import io.millrace.internal.state.MemoryCheck;
+import io.millrace.internal.state.memory.MemoryCheck;
 import java.nio.file.Path;
 
 /** Brings the journal under the {@link MemoryCheck}, whose module it cannot see. The journal loads this as a service. */

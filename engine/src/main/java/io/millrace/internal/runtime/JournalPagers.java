@@ -1,8 +1,8 @@
 package io.millrace.internal.runtime;
 
-import static io.millrace.internal.journal.BulkPaging.STRETCH_BYTES;
+import static io.millrace.internal.journal.write.BulkPaging.STRETCH_BYTES;
 
-import io.millrace.internal.journal.BulkPaging;
+import io.millrace.internal.journal.write.BulkPaging;
 import io.millrace.internal.system.Kernel;
 import java.io.IOException;
 import java.nio.file.Files;

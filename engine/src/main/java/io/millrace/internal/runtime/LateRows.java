@@ -1,7 +1,7 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.ZeroDivisions;
+import io.millrace.internal.operator.transform.ZeroDivisionCounter;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,7 +20,7 @@ final class LateRows {
                         + " of time, or raise maxAhead (--max-ahead).",
                 warnings);
         warn(counters, Counter.Measure.LATE, "A larger out-of-order bound takes such rows in.", warnings);
-        ZeroDivisions.warn(counters, warnings);
+        ZeroDivisionCounter.warn(counters, warnings);
     }
 
     private static void warn(

@@ -1,13 +1,13 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.entry.Draft;
-import io.millrace.internal.operator.TimeSorter;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.PendingEntry;
+import io.millrace.internal.operator.collection.TimeSorter;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.stage.RingEvent;
 
 /**
  * Sorts an entry's rows by time on the writer's thread, when the ring is so full that the writer would otherwise only wait. The order
@@ -27,7 +27,7 @@ final class Presorter {
     private final long[] times = new long[Batch.MAX_ROWS];
     private final int[] positions = new int[Batch.MAX_ROWS];
 
-    Presorter(Plan plan, Catalog catalog, Settings settings, Dispatch dispatch) {
+    Presorter(Plan plan, JournalCatalog catalog, Settings settings, Dispatch dispatch) {
         this.dispatch = dispatch;
         busyEntries = settings.ringEntries() / 2;
         sorter.growTo(Batch.MAX_ROWS);
@@ -43,7 +43,7 @@ final class Presorter {
     }
 
     /** Gives an event the order of its rows, if that is worth while. The event has been filled from the draft. */
-    void offer(Draft draft, Event event) {
+    void offer(PendingEntry draft, RingEvent event) {
         int rows = event.entry().rowCount();
         if (rows < LEAST_ROWS
                 || rows > Batch.MAX_ROWS

@@ -1,13 +1,13 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.journal.Frontier;
+import io.millrace.internal.journal.write.PretouchLimit;
 
 /**
  * Takes the journal's page faults ahead of the writers, for whom they would be a third of the cost of a row. A worker
  * steps it when it has nothing else to do, so the faults fall to whichever side has time for them.
  */
 final class Pretoucher {
-    private final Frontier frontier;
+    private final PretouchLimit frontier;
     private final Pages pages;
     private long done;
 
@@ -16,7 +16,7 @@ final class Pretoucher {
         boolean populate(long address, long bytes);
     }
 
-    Pretoucher(Frontier frontier, Pages pages) {
+    Pretoucher(PretouchLimit frontier, Pages pages) {
         this.frontier = frontier;
         this.pages = pages;
     }
@@ -27,12 +27,12 @@ final class Pretoucher {
         if (target == done || target == 0) {
             return false;
         }
-        if (done > target || done < target - Frontier.LEAD_BYTES / 2) {
+        if (done > target || done < target - PretouchLimit.LEAD_BYTES / 2) {
             // The writer is in another mapping, or close behind: then its pages are left to it.
-            done = target - Frontier.LEAD_BYTES / 2;
+            done = target - PretouchLimit.LEAD_BYTES / 2;
         }
-        boolean populated = pages.populate(done, Frontier.STEP_BYTES);
-        done = populated ? done + Frontier.STEP_BYTES : target;
+        boolean populated = pages.populate(done, PretouchLimit.STEP_BYTES);
+        done = populated ? done + PretouchLimit.STEP_BYTES : target;
         return populated;
     }
 }

@@ -9,16 +9,16 @@ import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
-import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.DirectoryLock;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.journal.TornTail;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.repair.TornTail;
+import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.SinkOperator;
+import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -116,7 +116,7 @@ final class Recovery {
         Path savepoint = durability.savepoint();
         boolean hasCopy = Files.exists(directory.origin());
         if (savepoint == null && !hasCopy) {
-            return StartPoint.empty(Catalog.of(run.plan().sourceSchemas()));
+            return StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas()));
         }
         Path from = savepoint == null ? directory.origin() : savepoint;
         Manifest manifest = Savepoints.read(from).stateAt(0);
@@ -174,7 +174,7 @@ final class Recovery {
     /** Makes a checkpoint's state anew with wider columns, and leaves the cursor there. The sinks have those results already. */
     private Stages rebuild(Manifest narrow, JournalCursor cursor, JournalWriter writer) {
         requireOf(cursor, narrow);
-        Stages stages = run.stagesAt(StartPoint.empty(Catalog.decode(cursor.preamble())));
+        Stages stages = run.stagesAt(StartPoint.empty(JournalCatalog.decode(cursor.preamble())));
         for (SinkOperator<?> sink : stages.collector().sinks()) {
             sink.countFrom(narrow.counts());
             sink.mute(true);
@@ -206,7 +206,8 @@ final class Recovery {
         }
         requireSameBackend(newest, directory.path().toString());
         try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
-            if (cursor.firstSequence() > 1 || Catalog.decode(cursor.preamble()).isFromSavepoint()) {
+            if (cursor.firstSequence() > 1
+                    || JournalCatalog.decode(cursor.preamble()).isFromSavepoint()) {
                 throw new MillraceException("The columns in " + directory.path()
                         + " cannot be widened: that rebuilds the state from all input, and the journal "
                         + (cursor.firstSequence() > 1 ? "has been pruned" : "begins at a savepoint")
@@ -261,7 +262,7 @@ final class Recovery {
     }
 
     private StartPoint beginning(JournalCursor cursor) {
-        Catalog catalog = Catalog.decode(cursor.preamble());
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
             requireFit(job.withoutSinks(), origin, directory.path().toString());

@@ -6,16 +6,16 @@ import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
 import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.Widening;
-import io.millrace.internal.journal.JournalCursor;
 import io.millrace.internal.journal.JournalDamageException;
-import io.millrace.internal.journal.JournalEnd;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.repair.ProvisionalFiles;
 import io.millrace.internal.plan.JobDescription;
-import io.millrace.internal.state.SnapshotException;
+import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.time.Nanos;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -75,7 +75,7 @@ public final class Replay {
 
     /** The first entry of a provisional end, or else the first that ends anything after the last rows. */
     private long firstOfEnd() {
-        Optional<JournalEnd> provisional = ProvisionalEnd.in(directory);
+        Optional<ProvisionalFiles> provisional = ProvisionalEnd.in(directory);
         if (provisional.isPresent()) {
             return provisional.get().firstSequence();
         }
@@ -125,7 +125,7 @@ public final class Replay {
         }
         // Some earlier input is missing in any case, so none of it is run.
         cursor.seekFileAt(Nanos.minus(range.fromNanos(), 1));
-        Catalog catalog = Catalog.decode(cursor.preamble());
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         long sequence = cursor.sequence();
         long clockNanos = cursor.clockNanos();
         Entry entry = new Entry();
@@ -154,7 +154,7 @@ public final class Replay {
     }
 
     private StartPoint beginning(JournalCursor cursor) {
-        Catalog catalog = Catalog.decode(cursor.preamble());
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
             if (isOfThisJob(origin)) {

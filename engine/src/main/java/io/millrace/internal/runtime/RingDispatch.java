@@ -4,9 +4,9 @@ import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
-import io.millrace.internal.state.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryAccount;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +25,7 @@ final class RingDispatch implements Dispatch {
     /** How long a writer at a full ring holds out for a quarter of it, before one free event will do. */
     private static final long REFILL_MILLIS = 1;
 
-    private final RingBuffer<Event> ring;
+    private final RingBuffer<RingEvent> ring;
     private final Idling idling;
     private final CpuPins pins;
     private final boolean everyThreadHasACore;
@@ -44,7 +44,7 @@ final class RingDispatch implements Dispatch {
         pins = new CpuPins(settings);
         everyThreadHasACore = pins.everyThreadHasACore(settings.threads());
         ring = RingBuffer.createSingleProducer(
-                () -> new Event(account), settings.ringEntries(), new BusySpinWaitStrategy());
+                () -> new RingEvent(account), settings.ringEntries(), new BusySpinWaitStrategy());
         Sequence last = new Sequence();
         ring.addGatingSequences(last);
         progress = new RingProgress(last, failure);
@@ -83,7 +83,7 @@ final class RingDispatch implements Dispatch {
         for (int i = 0; i < workerIdlers.length; i++) {
             int index = i;
             CollectorAlarm alarm = new CollectorAlarm(collectorIdler, ring.getBufferSize());
-            Consumer<Event> body = event -> {
+            Consumer<RingEvent> body = event -> {
                 boolean isEntry = event.signal() == Signal.ENTRY;
                 boolean gaveResults = stages.runWorker(index, event);
                 // After a failure the worker may stop at any event, and must not owe a wake-up then.
@@ -135,7 +135,7 @@ final class RingDispatch implements Dispatch {
     }
 
     @Override
-    public @Nullable Event tryClaim() {
+    public @Nullable RingEvent tryClaim() {
         return ring.hasAvailableCapacity(1) ? ring.get(next) : null;
     }
 
@@ -164,7 +164,7 @@ final class RingDispatch implements Dispatch {
     @Override
     public void caughtUp() {
         // The last entry is on its way, so this adds nothing to its latency.
-        Event free = tryClaim();
+        RingEvent free = tryClaim();
         if (free != null) {
             free.warm();
         }

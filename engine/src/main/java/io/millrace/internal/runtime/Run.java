@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.operator.StateSpace;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.state.MemoryAccount;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.RocksTier;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.rocksdb.RocksTier;
 import io.millrace.internal.system.Kernel;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public final class Run {
     private @Nullable Ticker ticker;
     private @Nullable RunDirectory directory;
 
-    private record Started(Catalog catalog, Sequencer sequencer, Control control, Gauges gauges) {}
+    private record Started(JournalCatalog catalog, Sequencer sequencer, Control control, Gauges gauges) {}
 
     Run(Plan plan, Settings settings, boolean live) {
         this.live = live;
@@ -53,7 +53,7 @@ public final class Run {
         Run run = new Run(plan, settings, true);
         run.attempt(() -> {
             if (directory == null) {
-                run.launch(run.stagesAt(StartPoint.empty(Catalog.of(plan.sourceSchemas()))))
+                run.launch(run.stagesAt(StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()))))
                         .recovered();
             } else {
                 new Recovery(run, new RunDirectory(directory)).start();
@@ -114,7 +114,7 @@ public final class Run {
         return Optional.ofNullable(directory).map(RunDirectory::path);
     }
 
-    private void checkSources(Catalog catalog) {
+    private void checkSources(JournalCatalog catalog) {
         plan.sourceSchemas().forEach((name, schema) -> {
             Schema stored = catalog.source(name).layout().schema();
             if (!stored.equals(schema)) {
@@ -212,7 +212,7 @@ public final class Run {
     }
 
     /** Its sources never change; all else is guarded by the sequencer's lock. */
-    public Catalog catalog() {
+    public JournalCatalog catalog() {
         return requireNonNull(started).catalog();
     }
 

@@ -1,22 +1,22 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.entry.Draft;
+import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.LaneRecord;
-import io.millrace.internal.entry.Notice;
+import io.millrace.internal.entry.PendingEntry;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.SymbolTable;
-import io.millrace.internal.journal.BulkPaging;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.journal.Outlined;
+import io.millrace.internal.journal.InliningBarrier;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.write.BulkPaging;
+import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.stage.LatencyClock;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
-import io.millrace.internal.stage.Stopwatch;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.system.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -37,20 +37,20 @@ public final class Sequencer {
     private final ReentrantLock lock = new ReentrantLock();
     private final Inlet inlet;
     private final Dispatch dispatch;
-    private final Catalog catalog;
+    private final JournalCatalog catalog;
     private final LongSupplier clock;
     private final Silences silences;
     private final Presorter presorter;
     private final Failure failure;
-    private final Stopwatch stopwatch;
+    private final LatencyClock stopwatch;
     private final SymbolTable symbols = new SymbolTable();
 
-    /** {@link #send}, {@linkplain Outlined outlined}. */
-    private final MethodHandle send = Outlined.method(
+    /** {@link #send}, {@linkplain InliningBarrier outlined}. */
+    private final MethodHandle send = InliningBarrier.method(
             MethodHandles.lookup(),
             this,
             "send",
-            MethodType.methodType(boolean.class, LaneRecord.class, Draft.class, boolean.class));
+            MethodType.methodType(boolean.class, LaneRecord.class, PendingEntry.class, boolean.class));
 
     private @Nullable JournalWriter journal;
     private Runnable startTicking = () -> {};
@@ -100,8 +100,8 @@ public final class Sequencer {
     void replay(JournalCursor cursor) {
         lock.lock();
         try {
-            Event event = inlet.claimForReplay();
-            event.startAt(Stopwatch.NOT_STARTED);
+            RingEvent event = inlet.claimForReplay();
+            event.startAt(LatencyClock.NOT_STARTED);
             Memory.copy(cursor.payloadAddress(), event.prepare(cursor.payloadBytes()), cursor.payloadBytes());
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
@@ -113,7 +113,7 @@ public final class Sequencer {
     }
 
     /** Journals and sends an entry of a lane. Without waiting, it returns false if that would have been needed. */
-    public boolean publish(LaneRecord lane, Draft draft, boolean wait) {
+    public boolean publish(LaneRecord lane, PendingEntry draft, boolean wait) {
         checkCaller();
         silences.clock().enter();
         try {
@@ -126,7 +126,7 @@ public final class Sequencer {
         }
     }
 
-    boolean send(LaneRecord lane, Draft draft, boolean wait) {
+    boolean send(LaneRecord lane, PendingEntry draft, boolean wait) {
         if (wait) {
             lock.lock();
         } else if (!lock.tryLock()) {
@@ -142,7 +142,7 @@ public final class Sequencer {
                 append(draft);
                 return true;
             }
-            Event event = inlet.claim();
+            RingEvent event = inlet.claim();
             position = journal(draft, event);
             if (position == FAILED) {
                 failure.check();
@@ -178,7 +178,7 @@ public final class Sequencer {
                 throw new IllegalStateException("The source '" + source.name() + "' has ended, so the lane '" + name
                         + "' cannot be opened. Open all lanes of a source before ending any.");
             }
-            append(Notice.openLane(source.index(), source.lanes().size(), name, bounded));
+            append(ControlEntry.openLane(source.index(), source.lanes().size(), name, bounded));
             return source.lanes().get(source.lanes().size() - 1);
         });
     }
@@ -188,7 +188,7 @@ public final class Sequencer {
         timed(() -> {
             if (!lane.isEnded()) {
                 checkOpen();
-                append(Notice.endLane(source.index(), lane.index()));
+                append(ControlEntry.endLane(source.index(), lane.index()));
             }
             return lane;
         });
@@ -199,7 +199,7 @@ public final class Sequencer {
         locked(() -> {
             if (!catalog.isFinished()) {
                 checkOpen();
-                append(Notice.finish());
+                append(ControlEntry.finish());
             }
             return catalog;
         });
@@ -319,20 +319,20 @@ public final class Sequencer {
     }
 
     /** Unlike {@link #append}, it throws no failure, which a caller of the engine has then yet to be told of. */
-    void appendUnlessFailed(Draft draft) {
-        Event event = inlet.claimUnlessFailed();
+    void appendUnlessFailed(PendingEntry draft) {
+        RingEvent event = inlet.claimUnlessFailed();
         if (event != null) {
             append(draft, event);
         }
     }
 
-    void append(Draft draft) {
+    void append(PendingEntry draft) {
         append(draft, inlet.claim());
         failure.check();
     }
 
     /** Work that the stages do not need comes after the release, where it adds nothing to a row's latency. */
-    private void append(Draft draft, Event event) {
+    private void append(PendingEntry draft, RingEvent event) {
         long position = journal(draft, event);
         if (position == FAILED) {
             return;
@@ -352,7 +352,7 @@ public final class Sequencer {
         }
     }
 
-    private long journal(Draft draft, Event event) {
+    private long journal(PendingEntry draft, RingEvent event) {
         readingNanos = clock.getAsLong();
         int bytes;
         long address;
@@ -382,12 +382,12 @@ public final class Sequencer {
     }
 
     /** Brings the catalog and the quiet times of lanes up to date with a new entry. */
-    private void note(Event event) {
+    private void note(RingEvent event) {
         silences.note(event.entry(), readingNanos, clockNanos);
         catalog.apply(event.entry());
     }
 
-    private long take(Event event) {
+    private long take(RingEvent event) {
         event.stamp(Signal.ENTRY, sequence, clockNanos);
         return inlet.take();
     }

@@ -1,6 +1,6 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.stage.Stopwatch;
+import io.millrace.internal.stage.LatencyClock;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -24,7 +24,7 @@ public record Settings(
         int ringEntries,
         int queueBatches,
         LongSupplier clock,
-        Stopwatch stopwatch,
+        LatencyClock stopwatch,
         Ticking ticking,
         Durability durability,
         Consumer<String> warnings,

@@ -1,8 +1,8 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.SourceRecord;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +24,7 @@ final class Silences {
      * Comes after recovery and before any new entry, and returns the time from which lanes grow quiet. They start at no
      * quiet time, whatever they had in an earlier run.
      */
-    long begin(Catalog catalog, long readingNanos) {
+    long begin(JournalCatalog catalog, long readingNanos) {
         long nowNanos = clock.at(readingNanos);
         for (SourceRecord source : catalog.sources()) {
             List<Silence> lanes = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeNotice;
+import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -22,7 +22,7 @@ final class SourceWatch {
     private final long stallNanos;
     private final Consumer<String> warnings;
     private final Silence withoutLane;
-    private final TimeNotice notice = new TimeNotice();
+    private final TimeEntry notice = new TimeEntry();
     private boolean warnedOfAll;
 
     SourceWatch(Run run, Node node, TimeRules rules, long nowNanos) {

@@ -2,24 +2,24 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Restoration;
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
-import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.operator.BatchRounds;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.SourceOperator;
+import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.StateSpace;
-import io.millrace.internal.operator.Traffic;
+import io.millrace.internal.operator.source.SourceOperator;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.stage.Announcements;
 import io.millrace.internal.stage.CollectorStage;
-import io.millrace.internal.stage.Event;
 import io.millrace.internal.stage.LatencyLog;
-import io.millrace.internal.stage.Merge;
+import io.millrace.internal.stage.OutputMerger;
 import io.millrace.internal.stage.OutputQueue;
+import io.millrace.internal.stage.PeerValues;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.WorkerStage;
-import io.millrace.internal.state.RocksTier;
+import io.millrace.internal.state.rocksdb.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -48,7 +48,7 @@ final class Stages implements AutoCloseable {
     private final StateSpace space;
     private final List<Plan.Edge> crossings;
     private final CollectorStage collector;
-    private final List<Input> crossingInputs;
+    private final List<OperatorInput> crossingInputs;
     private final LatencyLog latency;
     private boolean closed;
 
@@ -57,7 +57,7 @@ final class Stages implements AutoCloseable {
         this.start = start;
         this.space = space;
         latency = new LatencyLog(settings.stopwatch());
-        Catalog catalog = start.catalog();
+        JournalCatalog catalog = start.catalog();
 
         crossings = plan.nodes().stream()
                 .flatMap(node -> plan.edgesFrom(node, Plan.Output.ROWS).stream())
@@ -67,7 +67,7 @@ final class Stages implements AutoCloseable {
                 .mapToInt(node -> node.layout().rowBytes())
                 .max()
                 .orElse(1));
-        Traffic traffic = new Traffic(capacity);
+        BatchRounds traffic = new BatchRounds(capacity);
         try {
             collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, traffic)), latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
@@ -95,9 +95,9 @@ final class Stages implements AutoCloseable {
         Stream.generate(() -> new Pause(settings.idling(), failure))
                 .limit(settings.workers())
                 .forEach(pauses::add);
-        Announcements announcements = settings.workers() > 1 ? new Announcements(pauses, settings.ringEntries()) : null;
+        PeerValues announcements = settings.workers() > 1 ? new PeerValues(pauses, settings.ringEntries()) : null;
         for (int i = 0; i < settings.workers(); i++) {
-            Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new Traffic(capacity)));
+            Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new BatchRounds(capacity)));
             OutputQueue queue = queue(settings, capacity);
             heads.add(queue.new Head(collector.ownDictionary()));
             OutputQueue.Tail tail = queue.new Tail(stage, pauses.get(i));
@@ -153,14 +153,14 @@ final class Stages implements AutoCloseable {
     }
 
     /** Runs an event through the only worker and the collector. */
-    void runJoined(Event event) {
+    void runJoined(RingEvent event) {
         collector.begin(event);
         workers.get(0).run(event);
         collector.end(event);
     }
 
     /** Runs an event through a worker that has a queue, on that worker's thread, and says whether it gave results. */
-    boolean runWorker(int index, Event event) {
+    boolean runWorker(int index, RingEvent event) {
         pauses.get(index).at(event.sequence());
         workers.get(index).run(event);
         return tails.get(index).endEvent();
@@ -172,8 +172,8 @@ final class Stages implements AutoCloseable {
     }
 
     /** The collector's side of the workers' queues; to be asked for once. */
-    Merge merge() {
-        return new Merge(heads, contexts.get(0), crossings, crossingInputs);
+    OutputMerger merge() {
+        return new OutputMerger(heads, contexts.get(0), crossings, crossingInputs);
     }
 
     /** How each worker waits for room in its queue, or for another. */

@@ -1,7 +1,7 @@
 package io.millrace.internal.runtime;
 
 import io.millrace.internal.checkpoint.Manifest;
-import io.millrace.internal.entry.Catalog;
+import io.millrace.internal.entry.JournalCatalog;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param state what its stages begin with, unless they begin empty
  */
 record StartPoint(
-        Catalog catalog,
+        JournalCatalog catalog,
         long sequence,
         long clockNanos,
         @Nullable Manifest state) {
-    static StartPoint empty(Catalog catalog) {
+    static StartPoint empty(JournalCatalog catalog) {
         return new StartPoint(catalog, 0, Long.MIN_VALUE, null);
     }
 

@@ -1,6 +1,6 @@
 package io.millrace.internal.runtime;
 
-import io.millrace.internal.entry.TimeNotice;
+import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -32,7 +32,7 @@ public final class Ticker implements AutoCloseable {
     private final boolean needsClock;
     private final long everyNanos;
     private final List<SourceWatch> watches = new ArrayList<>();
-    private final TimeNotice notice = new TimeNotice();
+    private final TimeEntry notice = new TimeEntry();
     private final Supplier<Boolean> byHand = this::tickByHand;
     private final Supplier<Boolean> onTime = this::tickOnTime;
     private volatile @Nullable Thread thread;

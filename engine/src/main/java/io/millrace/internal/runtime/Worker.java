@@ -1,8 +1,8 @@
 package io.millrace.internal.runtime;
 
 import com.lmax.disruptor.RingBuffer;
-import io.millrace.internal.journal.Frontier;
-import io.millrace.internal.stage.Event;
+import io.millrace.internal.journal.write.PretouchLimit;
+import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -13,8 +13,8 @@ final class Worker implements Agent {
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
-    private final RingBuffer<Event> ring;
-    private final Consumer<Event> body;
+    private final RingBuffer<RingEvent> ring;
+    private final Consumer<RingEvent> body;
     private final Runnable caughtUp;
     private final LongConsumer passed;
     private long next;
@@ -25,7 +25,7 @@ final class Worker implements Agent {
     private volatile BooleanSupplier chore = () -> false;
 
     /** The last argument is given each ring position that it has finished with. */
-    Worker(RingBuffer<Event> ring, Consumer<Event> body, Runnable caughtUp, LongConsumer passed) {
+    Worker(RingBuffer<RingEvent> ring, Consumer<RingEvent> body, Runnable caughtUp, LongConsumer passed) {
         this.ring = ring;
         this.body = body;
         this.caughtUp = caughtUp;
@@ -38,7 +38,7 @@ final class Worker implements Agent {
             return rest();
         }
         resting = false;
-        Event event = ring.get(next);
+        RingEvent event = ring.get(next);
         sequence = event.sequence();
         done = event.signal() == Signal.STOP;
         bytesSinceChore += event.entry().bytes();
@@ -56,10 +56,10 @@ final class Worker implements Agent {
         }
         // A chore reads what the writer writes. To ask at every turn would take those cache lines from the writer for
         // every entry.
-        if (bytesSinceChore >= Frontier.STEP_BYTES && !chore.getAsBoolean()) {
+        if (bytesSinceChore >= PretouchLimit.STEP_BYTES && !chore.getAsBoolean()) {
             bytesSinceChore = 0;
         }
-        return bytesSinceChore >= Frontier.STEP_BYTES;
+        return bytesSinceChore >= PretouchLimit.STEP_BYTES;
     }
 
     /** As {@link Dispatch#asJournalGrows}. Any thread may call it. */

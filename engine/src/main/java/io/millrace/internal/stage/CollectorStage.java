@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.SinkInput;
-import io.millrace.internal.operator.SinkOperator;
+import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.sink.SinkInput;
+import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** The operators that need every key's rows in one order, and the sinks. */
 public final class CollectorStage {
     private final Stage stage;
-    private final Wiring wiring;
+    private final StageBuilder wiring;
     private final LatencyLog latency;
     private final List<SinkOperator<?>> sinks = new ArrayList<>();
     private final Map<Integer, RejectRoute> rejectsBySource = new HashMap<>();
@@ -38,10 +38,10 @@ public final class CollectorStage {
 
     private record RejectRoute(int rowBytes, Counter rejected, List<SinkOperator<Reject>> sinks) {}
 
-    public CollectorStage(Plan plan, Catalog catalog, Stage stage, LatencyLog latency) {
+    public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
         this.stage = stage;
-        wiring = new Wiring(
+        wiring = new StageBuilder(
                 plan,
                 stage,
                 /* announcements= */ null,
@@ -76,7 +76,7 @@ public final class CollectorStage {
     }
 
     /** The input at the end of an edge from the workers. */
-    public Input input(Plan.Edge edge) {
+    public OperatorInput input(Plan.Edge edge) {
         return wiring.input(edge);
     }
 
@@ -100,7 +100,7 @@ public final class CollectorStage {
     }
 
     /** Comes before any of the workers' results of an event. */
-    public void begin(Event event) {
+    public void begin(RingEvent event) {
         if (mutedBeforeNanos != Long.MIN_VALUE && event.clockNanos() >= mutedBeforeNanos) {
             muteBefore(Long.MIN_VALUE);
         }
@@ -114,7 +114,7 @@ public final class CollectorStage {
     }
 
     /** Comes after all of the workers' results of an event. */
-    public void end(Event event) {
+    public void end(RingEvent event) {
         if (event.signal() == Signal.ENTRY) {
             latency.record(event.startNanos());
             return;

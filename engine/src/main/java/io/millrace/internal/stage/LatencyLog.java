@@ -18,7 +18,7 @@ public final class LatencyLog {
     private static final long LONGEST_NANOS = TimeUnit.HOURS.toNanos(1);
     private static final int SIGNIFICANT_DIGITS = 2;
 
-    private final Stopwatch stopwatch;
+    private final LatencyClock stopwatch;
     private final Histogram[] slices = new Histogram[SLICES];
 
     /** For each histogram, the number of the slice of time that it holds. */
@@ -27,7 +27,7 @@ public final class LatencyLog {
     private final AtomicLong count = new AtomicLong();
     private final AtomicLong totalNanos = new AtomicLong();
 
-    public LatencyLog(Stopwatch stopwatch) {
+    public LatencyLog(LatencyClock stopwatch) {
         this.stopwatch = stopwatch;
         Arrays.setAll(slices, i -> histogram());
     }
@@ -38,7 +38,7 @@ public final class LatencyLog {
 
     /** Records the time since a start on the stopwatch. */
     void record(long startNanos) {
-        if (startNanos == Stopwatch.NOT_STARTED) {
+        if (startNanos == LatencyClock.NOT_STARTED) {
             return;
         }
         long nowNanos = stopwatch.nowNanos();

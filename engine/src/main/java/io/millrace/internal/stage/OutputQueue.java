@@ -3,8 +3,8 @@ package io.millrace.internal.stage;
 import com.lmax.disruptor.Sequence;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.Junction;
+import io.millrace.internal.operator.JunctionInput;
+import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;
@@ -50,8 +50,8 @@ public final class OutputQueue {
         }
 
         /** The input that stands for the collector's end of an edge. */
-        public Input crossing(Plan.Edge edge, int edgeIndex, boolean needsWatermarks) {
-            return new Junction(stage, edge.from().schema(), new Crossing(edge, edgeIndex, needsWatermarks));
+        public OperatorInput crossing(Plan.Edge edge, int edgeIndex, boolean needsWatermarks) {
+            return new JunctionInput(stage, edge.from().schema(), new Crossing(edge, edgeIndex, needsWatermarks));
         }
 
         /** Returns whether the event has added a batch. */
@@ -83,7 +83,7 @@ public final class OutputQueue {
         }
 
         /** What every worker has, the first sends: all watermarks, and the rows of what is before a key. */
-        private final class Crossing implements Input {
+        private final class Crossing implements OperatorInput {
             private final Plan.Edge from;
             private final int edge;
             private final boolean sendsRows;

@@ -1,6 +1,6 @@
 package io.millrace.internal.stage;
 
-/** What an {@link Event} asks of the stages. Only entries are journaled, and only they change any result. */
+/** What an {@link RingEvent} asks of the stages. Only entries are journaled, and only they change any result. */
 public enum Signal {
     /** Run a journal entry. */
     ENTRY,

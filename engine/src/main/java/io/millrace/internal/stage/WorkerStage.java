@@ -1,13 +1,13 @@
 package io.millrace.internal.stage;
 
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.entry.Catalog;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.SourceOperator;
+import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.source.SourceOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -30,12 +30,12 @@ public final class WorkerStage {
     /** An only worker has no announcements. */
     public WorkerStage(
             Plan plan,
-            Catalog catalog,
+            JournalCatalog catalog,
             Stage stage,
-            @Nullable Announcements announcements,
-            Function<Plan.Edge, Input> crossings) {
+            @Nullable PeerValues announcements,
+            Function<Plan.Edge, OperatorInput> crossings) {
         this.stage = stage;
-        Wiring wiring = new Wiring(plan, stage, announcements, crossings);
+        StageBuilder wiring = new StageBuilder(plan, stage, announcements, crossings);
         sources = new SourceOperator[catalog.sources().size()];
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {
@@ -60,7 +60,7 @@ public final class WorkerStage {
         entry.defineIn(dictionary);
     }
 
-    public void run(Event event) {
+    public void run(RingEvent event) {
         if (event.signal() == Signal.ENTRY) {
             defineIds(event.entry());
             stage.advanceClock(event.clockNanos());

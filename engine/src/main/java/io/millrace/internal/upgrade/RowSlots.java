@@ -1,7 +1,7 @@
 package io.millrace.internal.upgrade;
 
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import java.util.List;
 
 /**

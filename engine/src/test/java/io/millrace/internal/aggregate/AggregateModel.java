@@ -1,5 +1,7 @@
 package io.millrace.internal.aggregate;
 
+import io.millrace.internal.aggregate.function.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltInFormula;
 import io.millrace.internal.row.Values;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;

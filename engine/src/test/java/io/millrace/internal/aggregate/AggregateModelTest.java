@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.millrace.internal.aggregate.AggregateModel.Event;
+import io.millrace.internal.aggregate.fold.OverflowException;
+import io.millrace.internal.aggregate.function.BuiltIn;
+import io.millrace.internal.aggregate.function.BuiltInFormula;
 import io.millrace.internal.row.Values;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;

@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.millrace.internal.aggregate.fold.BoundFormula;
+import io.millrace.internal.aggregate.fold.Fold;
+import io.millrace.internal.aggregate.fold.Formula;
+import io.millrace.internal.aggregate.fold.OverflowException;
+import io.millrace.internal.aggregate.fold.Workspace;
+import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.lang.management.ManagementFactory;
@@ -150,7 +156,7 @@ class AggregateSetTest {
         Formula formula = plan -> {
             plan.claim(Long.BYTES);
             GrowingBlob blob = plan.share(GrowingBlob.class, List.of(), () -> new GrowingBlob(plan.claimBlob()));
-            return new Binding(
+            return new BoundFormula(
                     "blob",
                     ColumnType.INT64,
                     target -> (state, results, row, workspace) ->

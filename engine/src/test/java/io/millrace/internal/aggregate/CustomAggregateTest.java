@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.extension.AggregateFunction;
 import io.millrace.extension.AggregateResult;
 import io.millrace.extension.AggregateState;
+import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.row.Values;
-import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.internal.state.MemoryBudget;
+import io.millrace.internal.state.memory.BudgetExceededException;
+import io.millrace.internal.state.memory.MemoryBudget;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.util.HashSet;

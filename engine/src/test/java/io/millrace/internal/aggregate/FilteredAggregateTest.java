@@ -3,6 +3,7 @@ package io.millrace.internal.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.row.Int64Column;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;

@@ -2,15 +2,16 @@ package io.millrace.internal.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.row.NativeRows;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.OffHeapTable;
-import io.millrace.internal.state.SlotShape;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
 import io.millrace.row.Schema;
 import java.util.List;
 

@@ -15,7 +15,7 @@ class BoundsTest {
                 long[] words = new long[count + 4];
                 words[odd] = 5;
 
-                assertThat(Bounds.anyBits(words, 2, 2 + count)).isEqualTo(odd >= 2 && odd < 2 + count ? 5 : 0);
+                assertThat(WordBounds.anyBits(words, 2, 2 + count)).isEqualTo(odd >= 2 && odd < 2 + count ? 5 : 0);
             }
         }
     }
@@ -33,7 +33,7 @@ class BoundsTest {
                 long[] products = new long[3];
 
                 boolean set =
-                        Bounds.multiplyIfSmall(new long[] {-9, 0, left}, new long[] {9, 0, right}, 1, 3, products);
+                        WordBounds.multiplyIfSmall(new long[] {-9, 0, left}, new long[] {9, 0, right}, 1, 3, products);
 
                 assertThat(set).isEqualTo(a.abs().bitLength() + b.abs().bitLength() < Long.SIZE);
                 assertThat(products).containsExactly(0, 0, set ? a.multiply(b).longValueExact() : 0);

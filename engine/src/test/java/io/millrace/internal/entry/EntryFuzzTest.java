@@ -56,11 +56,11 @@ class EntryFuzzTest {
                 bytes(rows(40, "n".repeat(66))),
                 bytes(rows(0, "")),
                 wholeRow(),
-                bytes(Notice.openLane(0, 1, "second", true)),
-                bytes(Notice.endLane(0, 0)),
-                bytes(Notice.finish()),
-                bytes(new TimeNotice().tick()),
-                bytes(new TimeNotice().watermark(0, 0, 5)));
+                bytes(ControlEntry.openLane(0, 1, "second", true)),
+                bytes(ControlEntry.endLane(0, 0)),
+                bytes(ControlEntry.finish()),
+                bytes(new TimeEntry().tick()),
+                bytes(new TimeEntry().watermark(0, 0, 5)));
     }
 
     private static PendingRows rows(int count, String firstNote) {
@@ -92,7 +92,7 @@ class EntryFuzzTest {
         }
     }
 
-    private static byte[] bytes(Draft draft) {
+    private static byte[] bytes(PendingEntry draft) {
         try (Payload payload = Payload.of(draft, new SymbolTable())) {
             return payload.bytes();
         }

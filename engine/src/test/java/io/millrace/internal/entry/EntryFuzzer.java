@@ -23,8 +23,8 @@ public final class EntryFuzzer {
     private EntryFuzzer() {}
 
     private static byte[] catalogWithALane() {
-        Catalog catalog = Catalog.of(Map.of("p", SCHEMA));
-        try (Payload open = Payload.of(Notice.openLane(0, 0, "lane", false), new SymbolTable())) {
+        JournalCatalog catalog = JournalCatalog.of(Map.of("p", SCHEMA));
+        try (Payload open = Payload.of(ControlEntry.openLane(0, 0, "lane", false), new SymbolTable())) {
             catalog.apply(open.entry());
         }
         return catalog.encode();
@@ -41,7 +41,7 @@ public final class EntryFuzzer {
     /** Reads all of an entry as {@code JournalReader} does, and returns how many rows it had. */
     static int read(byte[] bytes) {
         try (Payload payload = Payload.of(bytes.length == 0 ? new byte[1] : bytes)) {
-            Catalog catalog = Catalog.decode(CATALOG);
+            JournalCatalog catalog = JournalCatalog.decode(CATALOG);
             TextDictionary dictionary = new TextDictionary();
             Entry entry = payload.entry();
             catalog.apply(entry);

@@ -8,7 +8,7 @@ import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.LongStream;

@@ -1,6 +1,6 @@
 package io.millrace.internal.entry;
 
-import io.millrace.internal.state.MemoryCheck;
+import io.millrace.internal.state.memory.MemoryCheck;
 import java.nio.ByteBuffer;
 import org.agrona.BufferUtil;
 
@@ -21,7 +21,7 @@ final class Payload implements AutoCloseable {
         return payload;
     }
 
-    static Payload of(Draft draft, SymbolTable symbols) {
+    static Payload of(PendingEntry draft, SymbolTable symbols) {
         Payload payload = new Payload(draft.measure(symbols));
         draft.copyTo(payload.address, symbols);
         return payload;

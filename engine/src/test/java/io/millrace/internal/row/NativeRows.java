@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.RowFiller;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;

@@ -2,15 +2,15 @@ package io.millrace.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.millrace.internal.journal.BulkPaging;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalSettings;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.write.BulkPaging;
+import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.internal.system.Kernel;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.Frontier;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalSettings;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.journal.write.PretouchLimit;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.internal.system.Kernel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,15 +41,15 @@ class PretoucherTest {
                 Memory.putLong(payload.address(), entry);
                 writer.append(0, payload.address(), ENTRY_BYTES);
                 for (int steps = 0; pretoucher.step(); steps++) {
-                    assertThat(steps).isLessThan(Frontier.LEAD_BYTES / Frontier.STEP_BYTES);
+                    assertThat(steps).isLessThan(PretouchLimit.LEAD_BYTES / PretouchLimit.STEP_BYTES);
                 }
                 assertThat(populated.isEmpty()).isEqualTo(writer.frontier().address() == 0 && entry < ENTRIES / 2);
             }
             // Its mapping is gone now.
             long stale = populated.get(0);
-            Kernel.populate(stale, Frontier.STEP_BYTES);
+            Kernel.populate(stale, PretouchLimit.STEP_BYTES);
         }
-        assertThat((long) populated.size() * Frontier.STEP_BYTES)
+        assertThat((long) populated.size() * PretouchLimit.STEP_BYTES)
                 .isBetween(ENTRIES * ENTRY_BYTES * 8L / 10, ENTRIES * ENTRY_BYTES * 12L / 10);
         try (JournalCursor cursor = JournalCursor.open(journalDir)) {
             for (long entry = 1; entry <= ENTRIES; entry++) {

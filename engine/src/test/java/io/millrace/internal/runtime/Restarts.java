@@ -5,12 +5,12 @@ import io.millrace.internal.checkpoint.CheckpointStore;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.RunDirectory;
-import io.millrace.internal.entry.Catalog;
-import io.millrace.internal.journal.JournalCursor;
-import io.millrace.internal.journal.JournalSettings;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.stage.Stopwatch;
+import io.millrace.internal.stage.LatencyClock;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -26,7 +26,7 @@ public final class Restarts {
         RunDirectory directory = new RunDirectory(scratch);
         try (JournalCursor cursor = JournalCursor.open(new RunDirectory(recorded).journal())) {
             Manifest manifest = null;
-            StartPoint start = StartPoint.empty(Catalog.decode(cursor.preamble()));
+            StartPoint start = StartPoint.empty(JournalCatalog.decode(cursor.preamble()));
             for (int round = 0; cursor.next(); round++) {
                 Settings settings = settings((round + entriesBetween - 1) % 7 % 4, state);
                 CheckpointStore store = new CheckpointStore(
@@ -74,7 +74,7 @@ public final class Restarts {
                 4,
                 16,
                 () -> 0,
-                Stopwatch.SEPARATE,
+                LatencyClock.SEPARATE,
                 Ticking.NONE,
                 durability,
                 message -> {},

@@ -9,7 +9,7 @@ class LatencyLogTest {
     private static final long SECOND = 1_000_000_000;
 
     private long nowNanos = -40 * SECOND;
-    private final LatencyLog log = new LatencyLog(new Stopwatch(() -> nowNanos, false));
+    private final LatencyLog log = new LatencyLog(new LatencyClock(() -> nowNanos, false));
 
     @Test
     void percentilesAreOfTheLastMinuteAndTotalsOfAll() {
@@ -35,7 +35,7 @@ class LatencyLogTest {
     void aClockThatLeapsEitherWayThrowsNothing() {
         log.record(nowNanos + SECOND);
         log.record(nowNanos - 86_400 * SECOND);
-        log.record(Stopwatch.NOT_STARTED);
+        log.record(LatencyClock.NOT_STARTED);
 
         assertThat(log.count()).isEqualTo(2);
         assertThat(log.recent().getMinValue()).isZero();

@@ -1,6 +1,6 @@
 package io.millrace.benchmarks.churn;
 
-import io.millrace.internal.state.NativeMemory;
+import io.millrace.internal.state.memory.NativeMemory;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

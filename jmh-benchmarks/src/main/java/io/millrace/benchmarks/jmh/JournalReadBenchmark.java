@@ -1,6 +1,6 @@
 package io.millrace.benchmarks.jmh;
 
-import io.millrace.internal.journal.JournalCursor;
+import io.millrace.internal.journal.read.JournalCursor;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;

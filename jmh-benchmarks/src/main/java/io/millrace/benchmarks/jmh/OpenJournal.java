@@ -2,11 +2,11 @@ package io.millrace.benchmarks.jmh;
 
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalSettings;
-import io.millrace.internal.journal.JournalWriter;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 
 /** A new journal that takes entries of a fixed number of rows. */
 final class OpenJournal implements AutoCloseable {

@@ -1,14 +1,14 @@
 package io.millrace.benchmarks.jmh;
 
 import io.millrace.benchmarks.rig.Symbols;
-import io.millrace.internal.state.KeyHash;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryAccount;
-import io.millrace.internal.state.MemoryBudget;
-import io.millrace.internal.state.NativeBuffer;
-import io.millrace.internal.state.OffHeapTable;
-import io.millrace.internal.state.SlotShape;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.state.table.KeyHash;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 
 /** An off-heap table keyed by symbol, with room for a bar in each slot. */
 final class SymbolTable implements AutoCloseable {

@@ -2,8 +2,8 @@ package io.millrace.benchmarks.jmh;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;

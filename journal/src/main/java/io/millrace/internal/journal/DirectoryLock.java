@@ -80,7 +80,7 @@ public final class DirectoryLock implements AutoCloseable {
     }
 
     /** Admits one writer at a time to a journal under this directory. */
-    synchronized void admit(Path journalDir) {
+    public synchronized void admit(Path journalDir) {
         if (!channel.isOpen()) {
             throw new IllegalStateException("The lock on " + directory + " has been closed.");
         }
@@ -92,7 +92,7 @@ public final class DirectoryLock implements AutoCloseable {
         }
     }
 
-    synchronized void dismiss(Path journalDir) {
+    public synchronized void dismiss(Path journalDir) {
         openJournals.remove(normal(journalDir));
     }
 

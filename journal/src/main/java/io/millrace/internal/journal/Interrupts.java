@@ -4,15 +4,15 @@ package io.millrace.internal.journal;
  * Holds back a pending interrupt for the length of a file call. A {@code FileChannel} closes itself when an interrupted
  * thread uses it, and a thread that has been asked to stop must still be able to journal and force its last rows.
  */
-final class Interrupts {
+public final class Interrupts {
     private Interrupts() {}
 
     /** Returns what to pass to {@link #resume}. */
-    static boolean suspend() {
+    public static boolean suspend() {
         return Thread.interrupted();
     }
 
-    static void resume(boolean interrupted) {
+    public static void resume(boolean interrupted) {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }

@@ -12,7 +12,7 @@ public class JournalException extends RuntimeException {
         super(message, cause);
     }
 
-    static JournalException cannot(String action, Object where, Throwable cause) {
+    public static JournalException cannot(String action, Object where, Throwable cause) {
         return new JournalException(
                 "Cannot " + action + " " + where + " (" + cause
                         + "). Check the disk and the permissions, then run again.",

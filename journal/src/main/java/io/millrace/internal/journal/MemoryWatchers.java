@@ -3,11 +3,11 @@ package io.millrace.internal.journal;
 import java.util.ServiceLoader;
 
 /** Finds the {@link MemoryWatcher}. */
-final class MemoryWatchers {
+public final class MemoryWatchers {
     private static final MemoryWatcher NONE = new MemoryWatcher() {};
 
     /** It does nothing unless the check is on and the engine is on the class path. */
-    static final MemoryWatcher CURRENT = Boolean.getBoolean("millrace.checkMemory")
+    public static final MemoryWatcher CURRENT = Boolean.getBoolean("millrace.checkMemory")
             ? ServiceLoader.load(MemoryWatcher.class, MemoryWatcher.class.getClassLoader())
                     .findFirst()
                     .orElse(NONE)

@@ -10,8 +10,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
 /** {@link Disk#REAL}. */
-final class RealDisk implements Disk {
-    static final Set<StandardOpenOption> TO_READ = Set.of(StandardOpenOption.READ);
+public final class RealDisk implements Disk {
+    public static final Set<StandardOpenOption> TO_READ = Set.of(StandardOpenOption.READ);
     private static final Set<StandardOpenOption> TO_WRITE = Set.of(StandardOpenOption.WRITE);
 
     @Override

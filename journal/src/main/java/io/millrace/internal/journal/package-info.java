@@ -1,6 +1,7 @@
 /**
- * Numbered, checksummed entries of opaque bytes in Chronicle Queue files. Chronicle writes them; they are read through
- * a read-only mapping of our own, which reports the damage that Chronicle's tailer passes over in silence.
+ * The journal: numbered, checksummed entries of opaque bytes in Chronicle Queue files. This package has what its four
+ * parts share: the exceptions, the directory lock and the file calls. The parts are {@code format}, {@code read},
+ * {@code write} and {@code repair}, and each uses only those before it.
  */
 @NullMarked
 package io.millrace.internal.journal;

@@ -5,6 +5,14 @@ import static io.millrace.internal.journal.TestJournal.overwrite;
 import static io.millrace.internal.journal.TestJournal.readAll;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.FileNames;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.format.QueueMetadata;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.read.JournalFile;
+import io.millrace.internal.journal.read.JournalSurvey;
+import io.millrace.internal.journal.write.QueueAppender;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.ByteBuffer;

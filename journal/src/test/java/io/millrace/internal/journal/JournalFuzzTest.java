@@ -3,6 +3,8 @@ package io.millrace.internal.journal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.fuzz.Fuzzing;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.read.JournalFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;

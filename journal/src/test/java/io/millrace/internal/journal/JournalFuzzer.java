@@ -2,6 +2,10 @@ package io.millrace.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.read.JournalFile;
+import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -96,7 +100,7 @@ public final class JournalFuzzer {
         boolean surveyFailed;
         try {
             surveyFailed = !JournalSurvey.of(dir).damage().isEmpty();
-            JournalSurvey.skim(Listing.of(dir));
+            JournalSurvey.skim(FileListing.of(dir));
         } catch (JournalException e) {
             surveyFailed = true;
         }

@@ -4,6 +4,9 @@ import static io.millrace.internal.journal.TestJournal.SMALL_FILES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.internal.journal.read.EntryReader;
+import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.journal.write.JournalWriter;
 import java.io.BufferedReader;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,10 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The real disk, but for what a test sets. */
-final class RecordingDisk implements Disk {
-    final List<Path> forced = new ArrayList<>();
-    long usableBytes = Long.MAX_VALUE;
-    boolean failForces;
+public final class RecordingDisk implements Disk {
+    public final List<Path> forced = new ArrayList<>();
+    public long usableBytes = Long.MAX_VALUE;
+    public boolean failForces;
 
     @Override
     public void forceFile(Path file) throws IOException {

@@ -2,6 +2,13 @@ package io.millrace.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.internal.journal.format.EntryFormat;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.read.JournalFile;
+import io.millrace.internal.journal.read.JournalSurvey;
+import io.millrace.internal.journal.write.JournalSettings;
+import io.millrace.internal.journal.write.JournalWriter;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -13,22 +20,22 @@ import java.util.SplittableRandom;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /** A real journal whose every payload, clock and preamble follows from a sequence, so that any reader can check it. */
-final class TestJournal implements AutoCloseable {
-    static final long SMALL_FILES = 4096;
-    static final long ONE_FILE = JournalSettings.MAX_ROLL_BYTES;
+public final class TestJournal implements AutoCloseable {
+    public static final long SMALL_FILES = 4096;
+    public static final long ONE_FILE = JournalSettings.MAX_ROLL_BYTES;
 
     final Path dir;
-    final JournalWriter writer;
+    public final JournalWriter writer;
 
     private final DirectoryLock lock;
     private UnsafeBuffer scratch = new UnsafeBuffer(ByteBuffer.allocateDirect(1024));
     private long appended;
 
-    TestJournal(Path dir, long rollBytes) {
+    public TestJournal(Path dir, long rollBytes) {
         this(dir, new JournalSettings(rollBytes, 0), Disk.REAL);
     }
 
-    TestJournal(Path dir, JournalSettings settings, Disk disk) {
+    public TestJournal(Path dir, JournalSettings settings, Disk disk) {
         this.dir = dir;
         lock = DirectoryLock.acquire(dir);
         try {
@@ -41,20 +48,20 @@ final class TestJournal implements AutoCloseable {
     }
 
     /** Appends so many entries with a writer of its own, and returns all the journal's files. */
-    static List<JournalFile> write(Path dir, long rollBytes, int entries) {
+    public static List<JournalFile> write(Path dir, long rollBytes, int entries) {
         try (TestJournal journal = new TestJournal(dir, rollBytes)) {
             journal.append(entries);
         }
         return JournalSurvey.of(dir).files();
     }
 
-    void append(int entries) {
+    public void append(int entries) {
         for (int i = 0; i < entries; i++) {
             append(payload(appended + 1));
         }
     }
 
-    void append(byte[] payload) {
+    public void append(byte[] payload) {
         if (payload.length > scratch.capacity()) {
             scratch = new UnsafeBuffer(ByteBuffer.allocateDirect(payload.length));
         }
@@ -67,38 +74,38 @@ final class TestJournal implements AutoCloseable {
         }
     }
 
-    static long clock(long sequence) {
+    public static long clock(long sequence) {
         return sequence * 10;
     }
 
-    static byte[] preamble(long entriesBefore) {
+    public static byte[] preamble(long entriesBefore) {
         return ("after " + entriesBefore).getBytes(StandardCharsets.UTF_8);
     }
 
-    static byte[] payload(long sequence) {
+    public static byte[] payload(long sequence) {
         return randomBytes(sequence, new SplittableRandom(sequence).nextInt(300));
     }
 
-    static byte[] randomBytes(long seed, int length) {
+    public static byte[] randomBytes(long seed, int length) {
         byte[] bytes = new byte[length];
         new SplittableRandom(seed).nextBytes(bytes);
         return bytes;
     }
 
-    static byte[] payloadAt(JournalCursor cursor) {
+    public static byte[] payloadAt(JournalCursor cursor) {
         byte[] bytes = new byte[cursor.payloadBytes()];
         new UnsafeBuffer(cursor.payloadAddress(), bytes.length).getBytes(0, bytes);
         return bytes;
     }
 
     /** Reads to the end, checking every entry, and returns the last sequence. */
-    static long readAll(Path dir) {
+    public static long readAll(Path dir) {
         try (JournalCursor cursor = JournalCursor.open(dir)) {
             return readOn(cursor);
         }
     }
 
-    static long readOn(JournalCursor cursor) {
+    public static long readOn(JournalCursor cursor) {
         long sequence = cursor.sequence();
         while (cursor.next()) {
             assertThat(cursor.sequence()).isEqualTo(++sequence);
@@ -109,7 +116,7 @@ final class TestJournal implements AutoCloseable {
     }
 
     /** Where the length word of an entry lies in its file. */
-    static long positionOf(JournalFile file, long sequence) {
+    public static long positionOf(JournalFile file, long sequence) {
         long position = file.bytes();
         for (long s = file.lastSequence(); s >= sequence; s--) {
             position -= QueueFormat.framedBytes(EntryFormat.HEADER_BYTES + payload(s).length);
@@ -117,7 +124,7 @@ final class TestJournal implements AutoCloseable {
         return position;
     }
 
-    static byte[] read(Path file, long position, int length) {
+    public static byte[] read(Path file, long position, int length) {
         try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
             byte[] bytes = new byte[length];
             in.seek(position);
@@ -128,7 +135,7 @@ final class TestJournal implements AutoCloseable {
         }
     }
 
-    static void overwrite(Path file, long position, byte[] bytes) {
+    public static void overwrite(Path file, long position, byte[] bytes) {
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.seek(position);
             out.write(bytes);
@@ -137,11 +144,11 @@ final class TestJournal implements AutoCloseable {
         }
     }
 
-    static void flip(Path file, long position, int mask) {
+    public static void flip(Path file, long position, int mask) {
         overwrite(file, position, new byte[] {(byte) (read(file, position, 1)[0] ^ mask)});
     }
 
-    static void truncate(Path file, long length) {
+    public static void truncate(Path file, long length) {
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             out.setLength(length);
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 /**
- * Native memory under a budget, and the keyed tables, timers and buffers that live in it or in RocksDB behind it.
- * It knows keys and slots, and nothing of rows or windows.
+ * Keyed state outside the Java heap. It knows keys and slots, and nothing of rows or windows. Its parts are {@code
+ * memory}, {@code timer}, {@code table}, {@code snapshot} and {@code rocksdb}, and each uses only those before it.
  */
 @NullMarked
 package io.millrace.internal.state;

@@ -5,6 +5,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.state.rocksdb.TierUnderTest;
+import io.millrace.internal.state.table.KeyHash;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,11 +31,11 @@ import java.util.stream.LongStream;
  * Does each operation to a real table and then to plain collections, and checks that they agree. An operation that the
  * budget refuses never reaches the model.
  */
-final class ModelledTable implements AutoCloseable {
+public final class ModelledTable implements AutoCloseable {
     private static final int BLOB_OFFSET = 8;
     private static final int ROWS_BETWEEN_CHECKPOINTS = 1500;
 
-    record Name(long key, long namespace) {}
+    public record Name(long key, long namespace) {}
 
     private static final class Entry {
         Name name;
@@ -53,7 +63,7 @@ final class ModelledTable implements AutoCloseable {
     private final int keyBytes;
     private final LongUnaryOperator weakenHash;
 
-    ModelledTable(int keyBytes, MemoryAccount account, LongUnaryOperator weakenHash) {
+    public ModelledTable(int keyBytes, MemoryAccount account, LongUnaryOperator weakenHash) {
         this.keyBytes = keyBytes;
         this.weakenHash = weakenHash;
         tier = null;
@@ -62,7 +72,7 @@ final class ModelledTable implements AutoCloseable {
     }
 
     /** On RocksDB. Each {@link #put} is a new row, before which there may be an eviction, a checkpoint or a restore. */
-    ModelledTable(int keyBytes, Path directory, long cacheSlots) {
+    public ModelledTable(int keyBytes, Path directory, long cacheSlots) {
         this.keyBytes = keyBytes;
         weakenHash = LongUnaryOperator.identity();
         tier = new TierUnderTest(directory, shape(keyBytes), cacheSlots);
@@ -97,7 +107,7 @@ final class ModelledTable implements AutoCloseable {
     }
 
     /** Finds or creates a slot, and gives it a new value. */
-    void put(Name name, long value) {
+    public void put(Name name, long value) {
         if (tier != null) {
             beginRow();
         }
@@ -128,7 +138,7 @@ final class ModelledTable implements AutoCloseable {
     }
 
     /** Creates together, with timers for one time, those of a range of keys that a namespace lacks. It needs the real hashes. */
-    void createAll(long firstKey, long keys, long namespace, long time) {
+    public void createAll(long firstKey, long keys, long namespace, long time) {
         List<Name> names = LongStream.range(firstKey, firstKey + keys)
                 .mapToObj(number -> new Name(number, namespace))
                 .filter(name -> !holds(name))
@@ -154,25 +164,25 @@ final class ModelledTable implements AutoCloseable {
         names.forEach(this::check);
     }
 
-    void removeAll(List<Name> names) {
+    public void removeAll(List<Name> names) {
         List<Entry> removed = names.stream().map(entries::remove).toList();
         table.removeAll(removed.stream().mapToLong(entry -> entry.slot).toArray(), 0, removed.size());
         removed.forEach(timers::remove);
         names.forEach(this::check);
     }
 
-    boolean holds(Name name) {
+    public boolean holds(Name name) {
         return entries.containsKey(name);
     }
 
-    void remove(Name name) {
+    public void remove(Name name) {
         Entry entry = entries.remove(name);
         table.remove(entry.slot);
         timers.remove(entry);
         check(name);
     }
 
-    void schedule(Name name, long time) {
+    public void schedule(Name name, long time) {
         Entry entry = entries.get(name);
         if (timers.contains(entry) && time >= entry.time && time % 2 == 0) {
             table.postpone(entry.slot, time);
@@ -184,14 +194,14 @@ final class ModelledTable implements AutoCloseable {
         timers.add(entry);
     }
 
-    void cancel(Name name) {
+    public void cancel(Name name) {
         Entry entry = entries.get(name);
         table.cancel(entry.slot);
         timers.remove(entry);
     }
 
     /** Returns the name of the slot that fired, or null. */
-    Name poll(long now) {
+    public Name poll(long now) {
         assertTrue(timers.isEmpty() || table.earliestTimer() <= timers.first().time);
         long slot = table.pollDue(now);
         Entry due = timers.isEmpty() || timers.first().time > now ? null : timers.pollFirst();
@@ -200,7 +210,7 @@ final class ModelledTable implements AutoCloseable {
     }
 
     /** Fires up to so many timers at once, and returns the names of their slots. */
-    List<Name> poll(long now, int most) {
+    public List<Name> poll(long now, int most) {
         long[] slots = new long[most];
         int count = table.pollDue(now, slots);
         assertEquals(timers.isEmpty() || timers.first().time > now, count == 0);
@@ -215,7 +225,7 @@ final class ModelledTable implements AutoCloseable {
         return names;
     }
 
-    void resizeBlob(Name name, int bytes, Random random) {
+    public void resizeBlob(Name name, int bytes, Random random) {
         Entry entry = entries.get(name);
         long address = table.blobs().resize(entry.slot + BLOB_OFFSET, bytes);
         assertEquals(table.blobs().address(entry.slot + BLOB_OFFSET), address);
@@ -226,7 +236,7 @@ final class ModelledTable implements AutoCloseable {
         Memory.copy(entry.blob, 0, address, bytes);
     }
 
-    void check(Name name) {
+    public void check(Name name) {
         assertEquals(entries.size(), table.size());
         long slot = table.peek(key.address(), load(name), name.namespace());
         Entry entry = entries.get(name);
@@ -243,7 +253,7 @@ final class ModelledTable implements AutoCloseable {
     }
 
     /** Checks every slot, and removes them all. */
-    void checkAndEmpty() {
+    public void checkAndEmpty() {
         List<Name> names = new ArrayList<>(entries.keySet());
         names.forEach(this::check);
         names.forEach(this::remove);

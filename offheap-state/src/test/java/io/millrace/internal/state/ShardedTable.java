@@ -5,6 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.state.table.KeyHash;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -16,12 +23,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One table spread over workers, beside a map of what it should hold. The map outlives the tables. */
-final class ShardedTable implements AutoCloseable {
+public final class ShardedTable implements AutoCloseable {
     private static final Comparator<Entry> TIMER_ORDER = Comparator.<Entry>comparingLong(entry -> entry.time)
             .thenComparingLong(entry -> entry.origin)
             .thenComparingLong(entry -> entry.name.namespace());
 
-    record Name(long key, long namespace) {}
+    public record Name(long key, long namespace) {}
 
     private static final class Entry {
         final Name name;
@@ -37,14 +44,14 @@ final class ShardedTable implements AutoCloseable {
         }
     }
 
-    final String name;
+    public final String name;
     private final SlotShape shape;
     private final Map<Name, Entry> model = new HashMap<>();
     private final NativeBuffer key;
     private final List<SlotTable> parts = new ArrayList<>();
     private long origins;
 
-    ShardedTable(String name, SlotShape shape, int workers) {
+    public ShardedTable(String name, SlotShape shape, int workers) {
         this.name = name;
         this.shape = shape;
         key = new NativeBuffer(MemoryBudget.unlimited().account("key"), shape.keyBytes());
@@ -52,7 +59,7 @@ final class ShardedTable implements AutoCloseable {
     }
 
     /** Replaces the tables with empty ones, and keeps the map. */
-    void reopen(int workers, MemoryBudget budget) {
+    public void reopen(int workers, MemoryBudget budget) {
         parts.forEach(SlotTable::close);
         parts.clear();
         for (int worker = 0; worker < workers; worker++) {
@@ -60,19 +67,19 @@ final class ShardedTable implements AutoCloseable {
         }
     }
 
-    List<SlotTable> parts() {
+    public List<SlotTable> parts() {
         return parts;
     }
 
     /** Gives each key in a range a slot in namespace 0, with new contents. */
-    void putAll(int from, int to, Random random) {
+    public void putAll(int from, int to, Random random) {
         for (int key = from; key < to; key++) {
             put(new Name(key, 0), 20, random);
         }
     }
 
     /** Removes a range of keys from namespace 0, all of a worker's together. */
-    void removeAll(int from, int to) {
+    public void removeAll(int from, int to) {
         for (SlotTable table : parts) {
             List<Name> names =
                     ownedBy(table, from, to).filter(model::containsKey).toList();
@@ -82,7 +89,7 @@ final class ShardedTable implements AutoCloseable {
     }
 
     /** Creates those of a range of keys that namespace 0 lacks, all of a worker's together, with timers for one time. */
-    void createAll(int from, int to, long time) {
+    public void createAll(int from, int to, long time) {
         for (SlotTable table : parts) {
             List<Entry> made = ownedBy(table, from, to)
                     .filter(name -> !model.containsKey(name))
@@ -110,7 +117,7 @@ final class ShardedTable implements AutoCloseable {
     }
 
     /** Finds or creates a slot, and gives it new words and blobs. */
-    void put(Name name, int maxBlobBytes, Random random) {
+    public void put(Name name, int maxBlobBytes, Random random) {
         long hash = hash(name);
         SlotTable table = owner(hash);
         long slot = table.find(key.address(), hash, name.namespace());
@@ -133,13 +140,13 @@ final class ShardedTable implements AutoCloseable {
         }
     }
 
-    void remove(Name name) {
+    public void remove(Name name) {
         if (model.remove(name) != null) {
             owner(hash(name)).remove(peek(name));
         }
     }
 
-    void schedule(Name name, long time) {
+    public void schedule(Name name, long time) {
         Entry entry = model.get(name);
         if (entry != null) {
             owner(hash(name)).schedule(peek(name), time);
@@ -148,7 +155,7 @@ final class ShardedTable implements AutoCloseable {
         }
     }
 
-    void cancel(Name name) {
+    public void cancel(Name name) {
         Entry entry = model.get(name);
         if (entry != null) {
             owner(hash(name)).cancel(peek(name));
@@ -157,7 +164,7 @@ final class ShardedTable implements AutoCloseable {
     }
 
     /** Fires the timers that are due, and checks each worker's order. */
-    void fire(long now) {
+    public void fire(long now) {
         List<Entry> due = model.values().stream()
                 .filter(entry -> entry.timerSet && entry.time <= now)
                 .sorted(TIMER_ORDER)
@@ -169,7 +176,7 @@ final class ShardedTable implements AutoCloseable {
         assertThat(parts).allMatch(table -> table.pollDue(now) == SlotTable.NONE);
     }
 
-    void check() {
+    public void check() {
         assertEquals(model.size(), parts.stream().mapToLong(SlotTable::size).sum());
         for (Entry entry : model.values()) {
             SlotTable table = owner(hash(entry.name));

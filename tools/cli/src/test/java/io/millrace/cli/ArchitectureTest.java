@@ -58,7 +58,7 @@ class ArchitectureTest {
     void theOptionalRocksDbIsKnownToThreeClassesAlone() {
         noClasses()
                 .that()
-                .haveNameNotMatching(".*\\.state\\.Rocks(Library|Database|Session)")
+                .haveNameNotMatching(".*\\.state\\.rocksdb\\.Rocks(Library|Database|Session)")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.rocksdb..")

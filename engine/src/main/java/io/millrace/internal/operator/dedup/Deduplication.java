@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.dedup;
 
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -56,8 +56,8 @@ public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOp
     }
 
     @Override
-    public IntFunction<Input> create(Site site) {
-        Input operator = new Deduplicator(site, key(), spanNanos);
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        OperatorInput operator = new Deduplicator(site, key(), spanNanos);
         return port -> operator;
     }
 

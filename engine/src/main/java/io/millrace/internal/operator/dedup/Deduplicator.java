@@ -2,15 +2,15 @@ package io.millrace.internal.operator.dedup;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.KeyedOperator;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Site;
-import io.millrace.internal.operator.SlotHints;
-import io.millrace.internal.operator.TimeIndex;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.collection.TimeIndex;
+import io.millrace.internal.operator.keyed.KeyedOperator;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Deduplicator extends KeyedOperator {
 
     private final long[] due;
 
-    Deduplicator(Site site, List<String> key, long spanNanos) {
+    Deduplicator(OperatorContext site, List<String> key, long spanNanos) {
         super(site, key);
         this.spanNanos = spanNanos;
         table = site.table("ids", keyer, SLOT_BYTES, List.of(OTHERS));
@@ -178,7 +178,7 @@ final class Deduplicator extends KeyedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long slot = table.peek(key, keyHash, 0);
         if (slot != SlotTable.NONE) {
             others.wrap(slot + OTHERS);

@@ -1,13 +1,13 @@
 package io.millrace.internal.operator.dedup;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.DeferredResults;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.keyed.DeferredResults;
+import io.millrace.internal.operator.keyed.OperatorContext;
 
 /** The rows of one batch that deduplication keeps. Each takes its place among the results at once, and its columns are copied later. */
 final class KeptRows implements DeferredResults {
-    private final Outlet out;
+    private final OperatorOutput out;
 
     /** Selects the rows that have no columns yet. */
     private final Batch view;
@@ -16,7 +16,7 @@ final class KeptRows implements DeferredResults {
     private int count;
     private int firstResult;
 
-    KeptRows(Site site) {
+    KeptRows(OperatorContext site) {
         out = site.out();
         view = Batch.view(site.node().schema());
         positions = new int[site.capacity()];

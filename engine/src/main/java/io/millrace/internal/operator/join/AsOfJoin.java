@@ -1,19 +1,19 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.OrderBuffer;
-import io.millrace.internal.operator.PendingResults;
-import io.millrace.internal.operator.RecentRows;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.OrderBuffer;
+import io.millrace.internal.operator.keyed.PendingResults;
+import io.millrace.internal.operator.keyed.RecentRows;
 import io.millrace.internal.time.Nanos;
 
 /** As-of and table joins. Left rows wait for both watermarks, and then look up their right row. */
 final class AsOfJoin extends JoinOperator {
     private final OrderBuffer waiting;
-    private final Keyer released;
-    private final Versions versions;
+    private final KeyExtractor released;
+    private final VersionStore versions;
 
     private final boolean strict;
 
@@ -22,13 +22,13 @@ final class AsOfJoin extends JoinOperator {
     /** The handle of the right row at each position of the results. */
     private final long[] matches;
 
-    AsOfJoin(Site site, JoinOperation join) {
+    AsOfJoin(OperatorContext site, JoinOperation join) {
         super(site, join, 0);
         strict = join.pairing().isStrict();
         matches = new long[site.capacity()];
         waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
         released = waiting.keyer();
-        versions = new Versions(site, join);
+        versions = new VersionStore(site, join);
         results = new JoinedRows(site, join);
         pending = site.pendingResults(waiting, this::complete);
     }
@@ -88,7 +88,7 @@ final class AsOfJoin extends JoinOperator {
     }
 
     @Override
-    void inspect(long key, long keyHash, Inspector.Findings findings) {
+    void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long row = versions.newest(key, keyHash, outputWatermark());
         if (row != JoinedRows.NO_ROW) {
             findings.add("current", right.layout, row);

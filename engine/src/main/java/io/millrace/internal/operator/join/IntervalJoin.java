@@ -1,11 +1,11 @@
 package io.millrace.internal.operator.join;
 
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.KeyIds;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.OrderBuffer;
-import io.millrace.internal.operator.RecentRows;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyIds;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.OrderBuffer;
+import io.millrace.internal.operator.keyed.RecentRows;
 import io.millrace.internal.time.Nanos;
 
 /**
@@ -15,16 +15,16 @@ import io.millrace.internal.time.Nanos;
 final class IntervalJoin extends JoinOperator {
     private static final OrderBuffer.Reader IGNORED = (row, time) -> {};
 
-    private final Pairs results;
+    private final IntervalResults results;
     private final Half lefts;
     private final Half rights;
 
     /** What {@link KeyIds#oneFormFrom} was when the recent rows of both sides were taken. */
     private long oneFormFrom;
 
-    IntervalJoin(Site site, JoinOperation join, Pairing.Interval interval) {
+    IntervalJoin(OperatorContext site, JoinOperation join, JoinRule.Interval interval) {
         super(site, join, interval.highNanos());
-        results = site.defer(new Pairs(site, join, interval));
+        results = site.defer(new IntervalResults(site, join, interval));
         lefts = new Half(
                 join,
                 "left",
@@ -72,7 +72,7 @@ final class IntervalJoin extends JoinOperator {
     }
 
     @Override
-    void inspect(long key, long keyHash, Inspector.Findings findings) {
+    void inspect(long key, long keyHash, StateInspector.Findings findings) {
         site.rearrange(this::spill);
         lefts.held.show(key, keyHash, "left", findings);
         rights.held.show(key, keyHash, "right", findings);
@@ -97,14 +97,14 @@ final class IntervalJoin extends JoinOperator {
     /** One side's rows, whose partners lie from {@code fromNanos} to {@code toNanos} after them. */
     private final class Half {
         final OrderBuffer waiting;
-        final HeldRows held;
-        final RecentlyHeld recent;
+        final IntervalRows held;
+        final RecentIntervalRows recent;
 
         private final OrderBuffer.Reader released = this::pairAndHold;
         private final Side side;
         private final long fromNanos;
         private final long toNanos;
-        private final HeldRows.Partner partner;
+        private final IntervalRows.Partner partner;
         private final OrderBuffer.Reader unpaired;
 
         Half(
@@ -113,7 +113,7 @@ final class IntervalJoin extends JoinOperator {
                 Side side,
                 long fromNanos,
                 long toNanos,
-                HeldRows.Partner partner,
+                IntervalRows.Partner partner,
                 OrderBuffer.Reader unpaired) {
             this.side = side;
             this.fromNanos = fromNanos;
@@ -126,8 +126,8 @@ final class IntervalJoin extends JoinOperator {
                     side.layout,
                     (side.equals(left) ? join.left() : join.right()).key(),
                     join.keyWidths());
-            held = new HeldRows(site, name, waiting.keyer(), side.layout);
-            recent = new RecentlyHeld(site, waiting.keyer(), side.layout, held);
+            held = new IntervalRows(site, name, waiting.keyer(), side.layout);
+            recent = new RecentIntervalRows(site, waiting.keyer(), side.layout, held);
         }
 
         private Half other() {
@@ -156,7 +156,7 @@ final class IntervalJoin extends JoinOperator {
             if (byId) {
                 recent.makeRoom();
             }
-            Keyer keyer = waiting.keyer();
+            KeyExtractor keyer = waiting.keyer();
             keyer.turnToStored(row, id);
             long from = Nanos.plus(time, fromNanos);
             long to = Nanos.plus(time, toNanos);

@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.join;
 
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
@@ -22,12 +22,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A join in a plan. Its first input is the left. */
-public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, Schema schema)
+public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing, Schema schema)
         implements KeyedOperation {
     static final String LATE_RIGHT = "late_right";
 
     /** Refuses inputs that do not suit each other or the pairing. */
-    public static JoinOperation of(KeyedInput left, KeyedInput right, Pairing pairing, String prefix) {
+    public static JoinOperation of(KeyedInput left, KeyedInput right, JoinRule pairing, String prefix) {
         List<Column> leftKey = keyColumns(left);
         List<Column> rightKey = keyColumns(right);
         if (leftKey.size() != rightKey.size()
@@ -35,7 +35,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, 
             throw new IllegalArgumentException("A join needs keys of the same types, and the left has " + leftKey
                     + " where the right has " + rightKey + ". Map one flow to the other's types first.");
         }
-        if (pairing instanceof Pairing.Table table && table.deletedWhen() != null) {
+        if (pairing instanceof JoinRule.Table table && table.deletedWhen() != null) {
             right.schema().bool(table.deletedWhen());
         }
         return new JoinOperation(left, right, pairing, joined(left.schema(), right, prefix));
@@ -90,7 +90,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, 
     /** An interval frees its rows by itself. */
     @Nullable
     Expiry ttl() {
-        return pairing instanceof Pairing.Interval ? null : right.ttl();
+        return pairing instanceof JoinRule.Interval ? null : right.ttl();
     }
 
     @Override
@@ -135,8 +135,8 @@ public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, 
     }
 
     @Override
-    public IntFunction<Input> create(Site site) {
-        JoinOperator operator = pairing instanceof Pairing.Interval interval
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        JoinOperator operator = pairing instanceof JoinRule.Interval interval
                 ? new IntervalJoin(site, this, interval)
                 : new AsOfJoin(site, this);
         return operator::input;
@@ -145,7 +145,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, Pairing pairing, 
     @Override
     public Outline outline(Node node) {
         String does = pairing.describe() + ", with the right by " + right.key();
-        return pairing instanceof Pairing.Interval
+        return pairing instanceof JoinRule.Interval
                 ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
                 : new Outline(
                         "join",

@@ -3,15 +3,15 @@ package io.millrace.internal.operator.join;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.KeyedPort;
-import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Order;
-import io.millrace.internal.operator.RecentRows;
-import io.millrace.internal.operator.Scalars;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.ResultOrder;
+import io.millrace.internal.operator.ScalarState;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyedPort;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RecentRows;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.row.RowLayout;
@@ -26,24 +26,24 @@ import java.util.List;
  * been given turns out wrong when it wakes.
  */
 abstract class JoinOperator {
-    final Order order;
+    final ResultOrder order;
     final Side left;
     final Side right;
 
-    final Site site;
+    final OperatorContext site;
     private final long reachNanos;
     private long passed = Nanos.BEGINNING;
     private boolean passedIdle;
 
     /** Takes how far after a left row a right one can lie and still pair with it. */
-    JoinOperator(Site site, JoinOperation join, long reachNanos) {
+    JoinOperator(OperatorContext site, JoinOperation join, long reachNanos) {
         this.site = site;
         this.reachNanos = Math.max(0, reachNanos);
         order = site.order();
         Counter late = site.stage().counter(site.node(), Counter.Measure.LATE);
         left = new Side(join.left(), join.keyWidths(), Plan.Output.LATE.name(), late);
         right = new Side(join.right(), join.keyWidths(), JoinOperation.LATE_RIGHT, late);
-        site.stage().remember(site.node(), new Scalars(this::save, this::restore));
+        site.stage().remember(site.node(), new ScalarState(this::save, this::restore));
         site.stage().showWatermark(site.node(), () -> Math.min(left.watermark(), right.watermark()));
         site.stage().answer(site.node(), left::inspect);
     }
@@ -71,15 +71,15 @@ abstract class JoinOperator {
     /** The time that no later result is before. */
     abstract long outputWatermark();
 
-    /** Shows what is kept for a key, as {@link Inspector} says. */
-    abstract void inspect(long key, long keyHash, Inspector.Findings findings);
+    /** Shows what is kept for a key, as {@link StateInspector} says. */
+    abstract void inspect(long key, long keyHash, StateInspector.Findings findings);
 
     /** The latest time before a watermark. Nothing is before the beginning, and everything before the end. */
     static long before(long watermark) {
         return watermark == Nanos.END ? Nanos.END : Nanos.minus(watermark, 1);
     }
 
-    final Input input(int port) {
+    final OperatorInput input(int port) {
         return port == 0 ? left : right;
     }
 
@@ -145,7 +145,7 @@ abstract class JoinOperator {
         private Side(KeyedInput input, List<Integer> keyWidths, String lateOutput, Counter lateRows) {
             super(
                     JoinOperator.this.site,
-                    new Keyer(JoinOperator.this.site, input.node().layout(), input.key(), keyWidths));
+                    new KeyExtractor(JoinOperator.this.site, input.node().layout(), input.key(), keyWidths));
             layout = input.node().layout();
             late = site.lateOutput(lateOutput, "late", lateRows);
         }
@@ -224,7 +224,7 @@ abstract class JoinOperator {
             advance();
         }
 
-        private void inspect(Batch keyRow, Inspector.Findings findings) {
+        private void inspect(Batch keyRow, StateInspector.Findings findings) {
             keyer.turnToKey(keyRow);
             JoinOperator.this.inspect(keyer.key(), keyer.hash(), findings);
         }

@@ -2,7 +2,7 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowRing;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.row.RowLayout;
 
 /** Gives the results of an as-of or table join the columns of their right rows. */
@@ -14,7 +14,7 @@ final class JoinedRows {
     private final int leftColumns;
     private final int[] rightColumns;
 
-    JoinedRows(Site site, JoinOperation join) {
+    JoinedRows(OperatorContext site, JoinOperation join) {
         RowLayout right = join.right().node().layout();
         nullRow = site.stage().buffer(right.paddedBytes());
         right.clear(nullRow);

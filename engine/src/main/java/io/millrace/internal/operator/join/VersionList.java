@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
 import java.util.List;
 
 /**

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param withinNanos the time limit, which is 0 until it has been given
  * @param maxPartials the most partial matches of one key
- * @param selection what makes a match's result, or null for its {@link Summary}
+ * @param selection what makes a match's result, or null for its {@link MatchSummary}
  */
 public record MatchRules(
         long withinNanos,

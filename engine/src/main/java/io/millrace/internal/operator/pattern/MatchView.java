@@ -19,9 +19,9 @@ final class MatchView implements MatchedRows {
     private long partial;
     private boolean lent;
 
-    MatchView(PartialLayout layout, RowLayout input, List<Step> steps) {
+    MatchView(PartialLayout layout, RowLayout input, List<PatternStep> steps) {
         this.layout = layout;
-        names = steps.stream().map(Step::name).toArray(String[]::new);
+        names = steps.stream().map(PatternStep::name).toArray(String[]::new);
         views = Stream.generate(() -> new RowView(input))
                 .limit(2L * names.length)
                 .toArray(RowView[]::new);

@@ -2,21 +2,21 @@ package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.MatchMapper;
 import io.millrace.internal.batch.RowFiller;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the result of a match, by the user's function or as its summary, and hands it on. */
 final class MatchWriter {
-    private final Summary summary;
+    private final MatchSummary summary;
     private final @Nullable MatchMapper mapper;
     private final MatchView view;
     private final RowFiller filler;
     private final long result;
-    private final Outlet out;
+    private final OperatorOutput out;
 
-    MatchWriter(Site site, PatternOperation pattern) {
+    MatchWriter(OperatorContext site, PatternOperation pattern) {
         MatchRules.Selection selection = pattern.rules.selection();
         summary = pattern.summary;
         mapper = selection == null ? null : selection.mapper().forWorker();

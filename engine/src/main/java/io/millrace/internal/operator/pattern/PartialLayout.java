@@ -1,7 +1,7 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 
 /**
  * Owns the stored form of a partial match. It keeps only the first and last rows of each step, so its width does not

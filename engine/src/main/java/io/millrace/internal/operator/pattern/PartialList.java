@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.pattern;
 
-import io.millrace.internal.state.Blobs;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.NativeBuffer;
+import io.millrace.internal.state.table.SlotTable;
 
 /**
  * One key's partial matches, in a blob, and the list that is being made to replace them. The old ones stay readable until

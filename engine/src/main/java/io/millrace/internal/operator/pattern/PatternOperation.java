@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.pattern;
 
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperation;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -23,20 +23,20 @@ public final class PatternOperation implements KeyedOperation {
     /** A key's partial matches are one blob. */
     private static final int MAX_BYTES_OF_KEY = 1 << 29;
 
-    final List<Step> steps;
+    final List<PatternStep> steps;
     final MatchRules rules;
     final PartialLayout partials;
-    final Summary summary;
+    final MatchSummary summary;
 
     private final KeyedInput input;
 
     /** Takes steps of which the last has a fixed number of rows. */
-    public PatternOperation(KeyedInput input, List<Step> steps, MatchRules rules) {
+    public PatternOperation(KeyedInput input, List<PatternStep> steps, MatchRules rules) {
         this.input = input;
         this.steps = steps;
         this.rules = rules;
         partials = new PartialLayout(input.node().layout(), steps.size());
-        summary = new Summary(input, steps, partials);
+        summary = new MatchSummary(input, steps, partials);
         int most = MAX_BYTES_OF_KEY / partials.bytes();
         if (rules.maxPartials() > most) {
             throw new IllegalArgumentException("A partial match of this pattern takes " + partials.bytes()
@@ -50,8 +50,8 @@ public final class PatternOperation implements KeyedOperation {
     }
 
     @Override
-    public IntFunction<Input> create(Site site) {
-        Input operator = new PatternOperator(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        OperatorInput operator = new PatternOperator(site, this);
         return port -> operator;
     }
 
@@ -93,7 +93,7 @@ public final class PatternOperation implements KeyedOperation {
     /** The cap is left out, so that a job that it stopped can resume with a higher one. State holds rows of the input. */
     @Override
     public String describe() {
-        return steps.stream().map(Step::describe).collect(Collectors.joining(", ", "pattern [", "]"))
+        return steps.stream().map(PatternStep::describe).collect(Collectors.joining(", ", "pattern [", "]"))
                 + " within " + Nanos.formatSpan(rules.withinNanos())
                 + (rules.overlapping() ? ", overlapping," : "")
                 + " by " + key() + " in rows " + input.schema();

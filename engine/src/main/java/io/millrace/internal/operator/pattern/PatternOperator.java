@@ -1,11 +1,11 @@
 package io.millrace.internal.operator.pattern;
 
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.OrderBuffer;
-import io.millrace.internal.operator.OrderedOperator;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.OrderBuffer;
+import io.millrace.internal.operator.keyed.OrderedOperator;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
@@ -25,15 +25,15 @@ final class PatternOperator extends OrderedOperator {
     private final MatchRules rules;
     private final int steps;
     private final PartialLayout layout;
-    private final Summary summary;
+    private final MatchSummary summary;
     private final SlotTable keys;
     private final SlotTable timeouts;
     private final PartialList partials;
-    private final Search search;
+    private final PatternMatcher search;
     private final long shown;
-    private final Outlet timedOut;
+    private final OperatorOutput timedOut;
 
-    PatternOperator(Site site, PatternOperation pattern) {
+    PatternOperator(OperatorContext site, PatternOperation pattern) {
         super(site, pattern.key());
         rules = pattern.rules;
         steps = pattern.steps.size();
@@ -42,7 +42,7 @@ final class PatternOperator extends OrderedOperator {
         keys = site.table("partial matches", keyer, Long.BYTES, List.of(0));
         timeouts = site.table("timeouts", keyer, summary.layout().paddedBytes(), List.of());
         partials = new PartialList(keys.blobs(), site.stage().scratch(node, layout.bytes()), layout.bytes());
-        search = new Search(site, pattern, partials);
+        search = new PatternMatcher(site, pattern, partials);
         shown = site.stage().scratchRow(node, summary.layout());
         timedOut = site.side(PatternOperation.TIMEOUTS);
     }
@@ -136,7 +136,7 @@ final class PatternOperator extends OrderedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         partials.wrap(keys.peek(key, keyHash, 0));
         for (int i = 0; i < partials.oldSize(); i++) {
             summary.write(partials.old(i), shown);

@@ -4,14 +4,14 @@ import java.util.List;
 
 /** Which steps a partial match may go on with. Sets of steps are words, with a bit for each. Immutable. */
 final class Transitions {
-    private final Step[] steps;
+    private final PatternStep[] steps;
     /** For each step: itself, and those that are reached by leaving optional ones out. */
     private final long[] reachedFrom;
 
     private final long relaxed;
 
-    Transitions(List<Step> pattern) {
-        steps = pattern.toArray(Step[]::new);
+    Transitions(List<PatternStep> pattern) {
+        steps = pattern.toArray(PatternStep[]::new);
         reachedFrom = new long[steps.length + 1];
         long relaxedSteps = 0;
         for (int i = steps.length - 1; i >= 0; i--) {

@@ -2,9 +2,9 @@ package io.millrace.internal.operator.process;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.KeyedOperator;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyedOperator;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.time.Nanos;
 
 /** Calls a function with each row as it arrives. */
@@ -12,7 +12,7 @@ final class ArrivalOrderProcess extends KeyedOperator {
     private final FunctionRunner runner;
     private final BatchRow view;
 
-    ArrivalOrderProcess(Site site, Processing operation) {
+    ArrivalOrderProcess(OperatorContext site, ProcessOperation operation) {
         super(site, operation.key());
         view = new BatchRow(node.input().layout());
         runner = new FunctionRunner(site, operation, keyer);
@@ -37,7 +37,7 @@ final class ArrivalOrderProcess extends KeyedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         runner.inspect(key, findings);
     }
 }

@@ -5,9 +5,9 @@ import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
 import io.millrace.extension.TimerClock;
 import io.millrace.extension.ValueState;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.time.Nanos;
@@ -23,10 +23,10 @@ import java.util.TreeSet;
 /** What the user's function sees of the call in hand. */
 final class CallContext implements KeyContext {
     private final Stage stage;
-    private final Call call;
-    private final Timers eventTimers;
-    private final Timers processingTimers;
-    private final Map<String, KeptState> states = new LinkedHashMap<>();
+    private final FunctionCall call;
+    private final FunctionTimers eventTimers;
+    private final FunctionTimers processingTimers;
+    private final Map<String, NativeState> states = new LinkedHashMap<>();
     private final Destination results;
 
     private final Map<String, Destination> sides = new HashMap<>();
@@ -35,25 +35,26 @@ final class CallContext implements KeyContext {
     private final RowView keyView;
     private long watermark = Nanos.BEGINNING;
 
-    private record Destination(RowIntake intake, Outlet out) {}
+    private record Destination(RowImporter intake, OperatorOutput out) {}
 
     CallContext(
-            Site site,
-            Processing operation,
-            Call call,
-            List<KeptState> kept,
-            Timers eventTimers,
-            Timers processingTimers) {
+            OperatorContext site,
+            ProcessOperation operation,
+            FunctionCall call,
+            List<NativeState> kept,
+            FunctionTimers eventTimers,
+            FunctionTimers processingTimers) {
         this.stage = site.stage();
         this.call = call;
 
         this.eventTimers = eventTimers;
         this.processingTimers = processingTimers;
         kept.forEach(state -> states.put(state.spec.name(), state));
-        results = new Destination(new RowIntake(call, site.node().layout(), "the results", "newResult()"), site.out());
+        results =
+                new Destination(new RowImporter(call, site.node().layout(), "the results", "newResult()"), site.out());
         operation.sides().forEach((name, schema) -> {
-            RowIntake intake =
-                    new RowIntake(call, new RowLayout(schema), "the side output '" + name + "'", "newResult(side)");
+            RowImporter intake =
+                    new RowImporter(call, new RowLayout(schema), "the side output '" + name + "'", "newResult(side)");
             sides.put(name, new Destination(intake, site.side(name)));
         });
         RowLayout input = site.node().input().layout();
@@ -115,9 +116,9 @@ final class CallContext implements KeyContext {
         return (MapState) state(StateSpec.Form.MAP, name);
     }
 
-    private KeptState state(StateSpec.Form form, String name) {
+    private NativeState state(StateSpec.Form form, String name) {
         call.check();
-        KeptState state = states.get(name);
+        NativeState state = states.get(name);
         if (state == null || state.spec.form() != form) {
             throw new IllegalArgumentException("The function has no " + form.quote(name)
                     + ". Declare it on the Processor, which has "
@@ -128,7 +129,7 @@ final class CallContext implements KeyContext {
 
     @Override
     public void setTimer(TimerClock clock, long epochNanos) {
-        Timers timers = timers(clock);
+        FunctionTimers timers = timers(clock);
         if (call.maySetTimers()) {
             timers.set(epochNanos);
         }
@@ -139,7 +140,7 @@ final class CallContext implements KeyContext {
         timers(clock).cancel(epochNanos);
     }
 
-    private Timers timers(TimerClock clock) {
+    private FunctionTimers timers(TimerClock clock) {
         call.check();
         return switch (clock) {
             case EVENT -> eventTimers;

@@ -1,6 +1,6 @@
 package io.millrace.internal.operator.process;
 
-import io.millrace.internal.operator.Inspector;
+import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
@@ -12,7 +12,7 @@ final class EntryRows {
     private final RowLayout layout;
     private final long row;
 
-    EntryRows(Call call, RowLayout keys, RowLayout values) {
+    EntryRows(FunctionCall call, RowLayout keys, RowLayout values) {
         this.keys = keys;
         this.values = values;
         Schema.Builder both = Schema.builder();
@@ -22,7 +22,7 @@ final class EntryRows {
         row = call.scratch(layout.paddedBytes());
     }
 
-    void show(String part, long mapKey, long value, Inspector.Findings findings) {
+    void show(String part, long mapKey, long value, StateInspector.Findings findings) {
         layout.clear(row);
         copy(keys, mapKey);
         copy(values, value);

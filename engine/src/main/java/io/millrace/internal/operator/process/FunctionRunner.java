@@ -2,12 +2,12 @@ package io.millrace.internal.operator.process;
 
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.TimerClock;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.Order;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.ResultOrder;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Row;
@@ -22,32 +22,32 @@ import java.util.List;
 final class FunctionRunner {
     private final Stage stage;
     private final Node node;
-    private final Order order;
+    private final ResultOrder order;
 
     private final KeyedFunction function;
     private final boolean inTimeOrder;
-    private final Call call;
-    private final Timers eventTimers;
-    private final Timers processingTimers;
-    private final KeptState[] states;
+    private final FunctionCall call;
+    private final FunctionTimers eventTimers;
+    private final FunctionTimers processingTimers;
+    private final NativeState[] states;
     private final CallContext context;
 
     /** The watermark that later operators have been given. */
     private long passedOn = Nanos.BEGINNING;
 
-    FunctionRunner(Site site, Processing operation, Keyer keyer) {
+    FunctionRunner(OperatorContext site, ProcessOperation operation, KeyExtractor keyer) {
         this.stage = site.stage();
         this.node = site.node();
         this.order = site.order();
 
         function = operation.function().forWorker();
         inTimeOrder = operation.inTimeOrder();
-        call = new Call(site, keyer);
-        eventTimers = new Timers(call, TimerClock.EVENT);
-        processingTimers = new Timers(call, TimerClock.PROCESSING);
+        call = new FunctionCall(site, keyer);
+        eventTimers = new FunctionTimers(call, TimerClock.EVENT);
+        processingTimers = new FunctionTimers(call, TimerClock.PROCESSING);
         states = operation.states().stream()
-                .map(spec -> KeptState.of(call, spec))
-                .toArray(KeptState[]::new);
+                .map(spec -> NativeState.of(call, spec))
+                .toArray(NativeState[]::new);
         context = new CallContext(site, operation, call, List.of(states), eventTimers, processingTimers);
     }
 
@@ -58,7 +58,7 @@ final class FunctionRunner {
     }
 
     /** Takes a row whose key a keyer has in hand. */
-    void row(Keyer keyer, long origin, Row row) {
+    void row(KeyExtractor keyer, long origin, Row row) {
         long time = row.time();
         call.turnTo(keyer, origin);
         eventTimers.standAt(inTimeOrder ? time : passedOn);
@@ -118,7 +118,7 @@ final class FunctionRunner {
         }
     }
 
-    private void fire(Timers timers, long eventTime, long processingTime, boolean maySetTimers) {
+    private void fire(FunctionTimers timers, long eventTime, long processingTime, boolean maySetTimers) {
         try {
             begin(beforeEnd(Math.max(eventTime, passedOn)), beforeEnd(processingTime), maySetTimers);
             function.onTimer(timers.time(), timers.clock(), context);
@@ -132,22 +132,22 @@ final class FunctionRunner {
 
     private void begin(long time, long processingTime, boolean maySetTimers) {
         call.begin(time, beforeEnd(Math.max(time, passedOn)), processingTime, maySetTimers);
-        for (KeptState state : states) {
+        for (NativeState state : states) {
             state.beginCall();
         }
     }
 
     private void sweep(TimerClock clock, long now) {
-        for (KeptState state : states) {
+        for (NativeState state : states) {
             if (state.clock() == clock) {
                 state.sweep(now);
             }
         }
     }
 
-    void inspect(long key, Inspector.Findings findings) {
+    void inspect(long key, StateInspector.Findings findings) {
         call.turnTo(key, 0);
-        for (KeptState state : states) {
+        for (NativeState state : states) {
             state.inspect(findings);
         }
     }

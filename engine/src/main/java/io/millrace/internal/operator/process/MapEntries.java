@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.process;
 
-import io.millrace.internal.state.KeyHash;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.KeyHash;
+import io.millrace.internal.state.table.SlotTable;
 
 /**
  * The entries of a key's map, found by number or by map key. Each is a slot named by its number, which is never 0. A
@@ -20,14 +20,14 @@ final class MapEntries {
     /** Where the owner's words begin. */
     static final int OWN = 8;
 
-    private final Call call;
+    private final FunctionCall call;
     private final SlotTable entries;
     private final SlotTable buckets;
     private final int keyOffset;
     private final int keyBytes;
     private final int valueBytes;
 
-    MapEntries(Call call, String title, int keyOffset, int keyBytes, int valueBytes) {
+    MapEntries(FunctionCall call, String title, int keyOffset, int keyBytes, int valueBytes) {
         this.call = call;
         this.keyOffset = keyOffset;
         this.keyBytes = keyBytes;

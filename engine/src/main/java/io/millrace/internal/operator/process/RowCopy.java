@@ -2,18 +2,18 @@ package io.millrace.internal.operator.process;
 
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
 
 /** Shows the user's function a copy of a stored row, so that removing the row leaves no view of freed memory. */
 final class RowCopy {
-    private final Call call;
+    private final FunctionCall call;
     private final int bytes;
     private final long copy;
     private final RowView view;
 
-    RowCopy(Call call, RowLayout layout) {
+    RowCopy(FunctionCall call, RowLayout layout) {
         this.call = call;
         bytes = layout.paddedBytes();
         copy = call.scratch(bytes);

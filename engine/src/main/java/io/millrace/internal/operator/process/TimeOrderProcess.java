@@ -1,11 +1,11 @@
 package io.millrace.internal.operator.process;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.OrderBuffer;
-import io.millrace.internal.operator.OrderedOperator;
-import io.millrace.internal.operator.Scalars;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.ScalarState;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.OrderBuffer;
+import io.millrace.internal.operator.keyed.OrderedOperator;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
@@ -19,12 +19,12 @@ final class TimeOrderProcess extends OrderedOperator {
     /** Of the rows of all keys, so it is the same on every worker. */
     private long greatestTime = Nanos.BEGINNING;
 
-    TimeOrderProcess(Site site, Processing operation) {
+    TimeOrderProcess(OperatorContext site, ProcessOperation operation) {
         super(site, operation.key());
         view = new RowView(node.input().layout());
         runner = new FunctionRunner(site, operation, keyer);
         site.onClock(clockNanos -> runner.followClock(watermark));
-        site.stage().remember(node, new Scalars(() -> new long[] {watermark, greatestTime}, saved -> {
+        site.stage().remember(node, new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
             watermark = saved[0];
             greatestTime = saved[1];
         }));
@@ -55,7 +55,7 @@ final class TimeOrderProcess extends OrderedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         runner.inspect(key, findings);
     }
 }

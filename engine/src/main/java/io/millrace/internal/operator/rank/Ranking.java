@@ -3,14 +3,14 @@ package io.millrace.internal.operator.rank;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Vector;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.ValueOrder;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Kind;
 
@@ -21,9 +21,9 @@ final class Ranking {
     private final RowLayout from;
     private final int[] columns;
     private final int rankColumn;
-    private final Outlet out;
+    private final OperatorOutput out;
 
-    Ranking(Site site, Operation.Top top) {
+    Ranking(OperatorContext site, Operation.Top top) {
         Node node = site.node();
         this.from = node.input().layout();
         RowLayout input = from;
@@ -44,7 +44,7 @@ final class Ranking {
     }
 
     private record Measure(
-            int column, Field field, ColumnType.Family family, boolean highestFirst, boolean nullsFirst) {
+            int column, RowField field, ColumnType.Family family, boolean highestFirst, boolean nullsFirst) {
         /** Positive if the first row ranks above the other. */
         int compare(long row, long other) {
             int presence = Boolean.compare(field.isPresent(row), field.isPresent(other));

@@ -4,7 +4,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
+import io.millrace.internal.state.memory.Blobs;
 import io.millrace.row.Kind;
 
 /** Keeps the best few rows in a blob, as a binary heap with the worst of them at the root. */

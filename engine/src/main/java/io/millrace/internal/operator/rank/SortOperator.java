@@ -2,18 +2,18 @@ package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
-import io.millrace.internal.operator.KeyedPort;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyedPort;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.ValueOrder;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.NativeBuffer;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.row.Kind;
 import java.util.List;
 
@@ -29,12 +29,12 @@ public final class SortOperator extends KeyedPort {
     private final NativeBuffer rows;
     private final NativeBuffer addresses;
     private final RowCodec codec;
-    private final Outlet out;
+    private final OperatorOutput out;
     private long count;
     private long heldTime;
 
-    public SortOperator(Site site, Operation.Sort sort) {
-        super(site, new Keyer(site, List.of()));
+    public SortOperator(OperatorContext site, Operation.Sort sort) {
+        super(site, new KeyExtractor(site, List.of()));
         Stage stage = site.stage();
         Node node = site.node();
         this.layout = node.layout();

@@ -2,14 +2,14 @@ package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
-import io.millrace.internal.operator.KeyIds;
-import io.millrace.internal.operator.KeyedPort;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.Site;
-import io.millrace.internal.operator.SlotHints;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyIds;
+import io.millrace.internal.operator.keyed.KeyedPort;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
@@ -22,8 +22,8 @@ public final class TopOperator extends KeyedPort {
     private final RowCodec codec;
     private final long candidate;
 
-    public TopOperator(Site site, Operation.Top top) {
-        super(site, new Keyer(site, top.groups()));
+    public TopOperator(OperatorContext site, Operation.Top top) {
+        super(site, new KeyExtractor(site, top.groups()));
         Node node = site.node();
         table = site.table("best rows", keyer, Long.BYTES, List.of(0));
         hints = site.hints(table);

@@ -2,19 +2,19 @@ package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
-import io.millrace.internal.operator.KeyedPort;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.Scalars;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyedPort;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Revisions;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Blobs;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotShape;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
@@ -43,18 +43,18 @@ public final class UpdatingTopOperator extends KeyedPort {
     private final Blobs blobs;
     private final RowHeap heap;
     private final long best;
-    private final Keyer group;
+    private final KeyExtractor group;
     private final boolean hasGroups;
     private final RowCodec codec;
 
-    public UpdatingTopOperator(Site site, Operation.Top top) {
-        super(site, new Keyer(site, top.ties()));
+    public UpdatingTopOperator(OperatorContext site, Operation.Top top) {
+        super(site, new KeyExtractor(site, top.ties()));
         Stage stage = site.stage();
         Node node = site.node();
         this.revisions = node.traits().revisions();
         this.layout = node.input().layout();
         this.entryBytes = Long.BYTES + layout.paddedBytes();
-        this.group = new Keyer(site, top.groups());
+        this.group = new KeyExtractor(site, top.groups());
         this.hasGroups = !top.groups().isEmpty();
         this.codec = new RowCodec(layout);
         this.windows =
@@ -64,7 +64,7 @@ public final class UpdatingTopOperator extends KeyedPort {
         this.heap = new RowHeap(stage, node, new Ranking(site, top), top.count(), blobs);
         this.best = stage.scratch(node, Long.BYTES).address();
 
-        stage.remember(node, Scalars.of(() -> watermark, saved -> watermark = saved));
+        stage.remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
     }
 
     @Override

@@ -4,15 +4,15 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.WordTotals;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.KeyIds;
-import io.millrace.internal.operator.Keyer;
-import io.millrace.internal.operator.Site;
-import io.millrace.internal.state.BudgetExceededException;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.MemoryAccount;
-import io.millrace.internal.state.OffHeapTable;
-import io.millrace.internal.state.SlotShape;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyIds;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.state.memory.BudgetExceededException;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.table.OffHeapTable;
+import io.millrace.internal.state.table.SlotShape;
+import io.millrace.internal.state.table.SlotTable;
 import java.util.Arrays;
 import java.util.List;
 import org.agrona.collections.LongArrayList;
@@ -29,7 +29,7 @@ import org.agrona.collections.LongArrayList;
  * slot:  | covered from | two words of the subclass | each sum | more of the subclass |
  * </pre>
  */
-abstract class FrameCache implements History, KeyIds.Notes {
+abstract class FrameCache implements RollingState, KeyIds.Notes {
     // Offsets in a slot.
     static final int COVERED = 0;
     static final int OWN = Long.BYTES;
@@ -69,8 +69,8 @@ abstract class FrameCache implements History, KeyIds.Notes {
     /** Every key's slot. */
     final LongArrayList keys = new LongArrayList();
 
-    private final Site site;
-    private final Keyer keyer;
+    private final OperatorContext site;
+    private final KeyExtractor keyer;
     private final WordTotals inWords;
     private final SlotShape shape;
     private final long mostKeys;
@@ -114,15 +114,15 @@ abstract class FrameCache implements History, KeyIds.Notes {
     }
 
     /** The history of a frame that slides, with a cache before it if one can serve. None does over RocksDB. */
-    static History of(Setting setting, Frame frame, AggregateSet set) {
+    static RollingState of(Setting setting, RollingFrame frame, AggregateSet set) {
         FrameStacks stored = new FrameStacks(setting, frame, set);
         if (!set.hasTerms() || setting.site().stage().tier() != null) {
             return stored;
         }
-        if (frame instanceof Frame.Time time) {
+        if (frame instanceof RollingFrame.Time time) {
             return new TimeFrameCache(setting, stored, set, time.spanNanos(), MOST_ROWS);
         }
-        int rows = ((Frame.Rows) frame).rows();
+        int rows = ((RollingFrame.Rows) frame).rows();
         return setting.life() == null && rows <= RowFrameCache.MOST_ROWS
                 ? new RowFrameCache(setting, stored, set, rows)
                 : stored;

@@ -1,14 +1,14 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.WordTotals;
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Site;
-import io.millrace.internal.operator.SlotHints;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.plan.Expiry;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.internal.upgrade.RowSlots;
 
@@ -30,14 +30,14 @@ import io.millrace.internal.upgrade.RowSlots;
  * Rows leave a frame only when another enters, or all at once. So the order in which floats are combined follows from the
  * key's rows, and owes nothing to the watermarks between them.
  */
-final class FrameStacks extends StoredHistory {
+final class FrameStacks extends StoredRollingState {
     /** A chunk has as many entries as fit this, rounded down to a power of two. It is part of the stored form. */
     private static final int CHUNK_BYTES = 1024;
 
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
-    private final Site site;
+    private final OperatorContext site;
     private final boolean byTime;
     private final boolean onlyTallies;
     private final long[] prefetched;
@@ -56,17 +56,17 @@ final class FrameStacks extends StoredHistory {
     private final long scratch;
     private final RowSlots version1;
 
-    FrameStacks(Setting setting, Frame frame, AggregateSet set) {
+    FrameStacks(Setting setting, RollingFrame frame, AggregateSet set) {
         super(
-                frame instanceof Frame.Time time
+                frame instanceof RollingFrame.Time time
                         ? setting.living(new Expiry(Nanos.plus(time.spanNanos(), 1), false))
                         : setting,
                 set.names(),
                 set.stateBytes() + 3 * Long.BYTES,
                 set.blobOffsets());
         site = setting.site();
-        byTime = frame instanceof Frame.Time;
-        span = frame instanceof Frame.Time time ? time.spanNanos() : ((Frame.Rows) frame).rows();
+        byTime = frame instanceof RollingFrame.Time;
+        span = frame instanceof RollingFrame.Time time ? time.spanNanos() : ((RollingFrame.Rows) frame).rows();
         stateBytes = set.stateBytes();
         onlyTallies = set.hasOnlyTallies();
         prefetched = new long[3 * PREFETCHED_ROWS];

@@ -1,9 +1,9 @@
 package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import java.util.List;
 
 /**
@@ -14,7 +14,7 @@ import java.util.List;
  * ring: | (1 if present, the value's words)... |
  * </pre>
  */
-final class LaggedValues extends StoredHistory {
+final class LaggedValues extends StoredRollingState {
     private static final int RING_OFFSET = Long.BYTES;
     private static final int MAX_RING_BYTES = 1 << 28;
 
@@ -37,7 +37,7 @@ final class LaggedValues extends StoredHistory {
         }
     }
 
-    private static int entryBytes(Field value) {
+    private static int entryBytes(RowField value) {
         return Long.BYTES + value.bytes();
     }
 

@@ -2,7 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
@@ -18,7 +18,7 @@ import java.util.List;
  * head: | average | 1 once there has been a value |
  * </pre>
  */
-final class MovingAverage extends StoredHistory {
+final class MovingAverage extends StoredRollingState {
     private static final int BEGUN_OFFSET = Long.BYTES;
 
     private final int from;

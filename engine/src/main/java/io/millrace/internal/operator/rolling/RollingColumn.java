@@ -4,7 +4,7 @@ import io.millrace.internal.aggregate.AggregateSpec;
 
 /** A rolling column as it was asked for, before it has met a schema. */
 public sealed interface RollingColumn {
-    record Framed(Frame frame, AggregateSpec aggregate) implements RollingColumn {}
+    record Framed(RollingFrame frame, AggregateSpec aggregate) implements RollingColumn {}
 
     record Lag(String column, int rows) implements RollingColumn {}
 

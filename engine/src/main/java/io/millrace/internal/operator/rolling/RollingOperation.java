@@ -2,11 +2,11 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.AggregateSpec;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperation;
-import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
@@ -37,13 +37,13 @@ public final class RollingOperation implements KeyedOperation {
     private final Schema schema;
 
     /** One history: its words in the job's description, and how a worker makes it. */
-    private record Part(String description, Function<History.Setting, History> maker) {}
+    private record Part(String description, Function<RollingState.Setting, RollingState> maker) {}
 
     /** Takes the columns by name and in order. No name may be one of the input's. */
     public RollingOperation(KeyedInput input, Map<String, RollingColumn> columns) {
         this.input = input;
         Map<String, ColumnType> types = new HashMap<>();
-        Map<Frame, List<AggregateSpec>> frames = new LinkedHashMap<>();
+        Map<RollingFrame, List<AggregateSpec>> frames = new LinkedHashMap<>();
         columns.forEach((name, column) -> {
             if (column instanceof RollingColumn.Framed framed) {
                 frames.computeIfAbsent(framed.frame(), frame -> new ArrayList<>())
@@ -54,7 +54,7 @@ public final class RollingOperation implements KeyedOperation {
                 types.put(name, addEma((RollingColumn.Ema) column, name));
             }
         });
-        allFreeThemselves = parts.isEmpty() && frames.keySet().stream().allMatch(Frame.Time.class::isInstance);
+        allFreeThemselves = parts.isEmpty() && frames.keySet().stream().allMatch(RollingFrame.Time.class::isInstance);
         ttl = allFreeThemselves ? null : input.ttl();
         frames.forEach((frame, specs) ->
                 addFrame(frame, specs).columns().forEach(column -> types.put(column.name(), column.type())));
@@ -85,11 +85,11 @@ public final class RollingOperation implements KeyedOperation {
         return ColumnType.FLOAT64;
     }
 
-    private Schema addFrame(Frame frame, List<AggregateSpec> specs) {
+    private Schema addFrame(RollingFrame frame, List<AggregateSpec> specs) {
         AggregateSet set = AggregateSet.of(input.node().layout(), specs);
         parts.add(new Part(
                 set.describe() + " " + frame.describe(),
-                setting -> frame instanceof Frame.All
+                setting -> frame instanceof RollingFrame.All
                         ? new RunningTotals(setting, frame, set)
                         : FrameCache.of(setting, frame, set)));
         Schema.Builder results = Schema.builder();
@@ -98,14 +98,15 @@ public final class RollingOperation implements KeyedOperation {
     }
 
     @Override
-    public IntFunction<Input> create(Site site) {
-        Input operator = new RollingOperator(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        OperatorInput operator = new RollingOperator(site, this);
         return port -> operator;
     }
 
-    List<History> histories(Site site, Keyer keyer) {
+    List<RollingState> histories(OperatorContext site, KeyExtractor keyer) {
         return IntStream.range(0, parts.size())
-                .mapToObj(i -> parts.get(i).maker().apply(new History.Setting(site, keyer, "history " + (i + 1), ttl)))
+                .mapToObj(i ->
+                        parts.get(i).maker().apply(new RollingState.Setting(site, keyer, "history " + (i + 1), ttl)))
                 .toList();
     }
 

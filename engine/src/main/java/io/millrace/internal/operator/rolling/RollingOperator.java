@@ -4,15 +4,15 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.Keyer;
 import io.millrace.internal.operator.OperatorFailure;
-import io.millrace.internal.operator.OrderedOperator;
-import io.millrace.internal.operator.Outlet;
-import io.millrace.internal.operator.PendingResults;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.OrderedOperator;
+import io.millrace.internal.operator.keyed.PendingResults;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import io.millrace.row.Schema;
@@ -33,14 +33,14 @@ final class RollingOperator extends OrderedOperator {
     /** Its loops read memory mostly in sequence, so a strip may be longer than usual, unless slots must stay in memory. */
     private static final int STRIP_ROWS = 1024;
 
-    private final History[] histories;
+    private final RollingState[] histories;
     private final boolean hasPeers;
     private final SlotTable unfinished;
     private final RowCodec inputCodec;
     private final RowCodec resultCodec;
     private final Schema added;
-    private final Outlet out;
-    private final Keyer released;
+    private final OperatorOutput out;
+    private final KeyExtractor released;
 
     private final PendingResults pending;
 
@@ -49,14 +49,14 @@ final class RollingOperator extends OrderedOperator {
 
     private final int[] noKeyId = new int[1];
 
-    RollingOperator(Site site, RollingOperation operation) {
+    RollingOperator(OperatorContext site, RollingOperation operation) {
         super(site, operation.key());
         released = waiting.keyer();
         inputCodec = new RowCodec(node.input().layout());
         resultCodec = new RowCodec(node.layout());
         added = operation.added();
-        histories = operation.histories(site, released).toArray(History[]::new);
-        hasPeers = Arrays.stream(histories).anyMatch(History::hasPeers);
+        histories = operation.histories(site, released).toArray(RollingState[]::new);
+        hasPeers = Arrays.stream(histories).anyMatch(RollingState::hasPeers);
         unfinished = site.table("unfinished results", keyer, node.layout().paddedBytes(), List.of());
         out = site.out();
         pending = site.pendingResults(waiting, this::complete);
@@ -100,7 +100,7 @@ final class RollingOperator extends OrderedOperator {
 
     private void catchUp() {
         pending.complete();
-        for (History history : histories) {
+        for (RollingState history : histories) {
             history.advance(watermark);
         }
     }
@@ -111,7 +111,7 @@ final class RollingOperator extends OrderedOperator {
         try {
             for (int first = from, end; first < to; first = end) {
                 end = endOfStrip(results, first, to);
-                for (History history : histories) {
+                for (RollingState history : histories) {
                     history.addAll(results, pending.keyIds(), first, end);
                 }
                 site.settle();
@@ -157,7 +157,7 @@ final class RollingOperator extends OrderedOperator {
         single.timeline().setRow(0, time, Kind.RESULT, 0, time, origin);
         single.selectFirst(1);
         released.wrap(single);
-        for (History history : histories) {
+        for (RollingState history : histories) {
             history.addAll(single, noKeyId, 0, 1);
         }
         long slot = unfinished.createUnlisted(released.key(), origin, origin);
@@ -170,7 +170,7 @@ final class RollingOperator extends OrderedOperator {
         single.clearColumns();
         resultCodec.load(slot, single, 0);
         released.turnToKey(single);
-        for (History history : histories) {
+        for (RollingState history : histories) {
             if (history.hasPeers()) {
                 history.show(single);
             }
@@ -181,12 +181,12 @@ final class RollingOperator extends OrderedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         single.clearColumns();
         keyer.format().write(key, keyer.format().columnsIn(node.schema()), single, 0);
         released.turnToKey(single);
         boolean remembered = false;
-        for (History history : histories) {
+        for (RollingState history : histories) {
             remembered |= history.show(single);
         }
         if (remembered) {

@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 

@@ -1,16 +1,16 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 
 /** Aggregates of all of a key's rows so far. The head is their state. */
-final class RunningTotals extends StoredHistory {
-    private final Frame frame;
+final class RunningTotals extends StoredRollingState {
+    private final RollingFrame frame;
 
     private final Accumulator accumulator;
 
-    RunningTotals(Setting setting, Frame frame, AggregateSet set) {
+    RunningTotals(Setting setting, RollingFrame frame, AggregateSet set) {
         super(setting, set.names(), set.stateBytes(), set.blobOffsets());
         this.frame = frame;
 

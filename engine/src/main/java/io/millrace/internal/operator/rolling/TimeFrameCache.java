@@ -1,10 +1,10 @@
 package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.batch.Bounds;
-import io.millrace.internal.operator.EntryRing;
+import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.operator.Stage;
-import io.millrace.internal.state.Memory;
+import io.millrace.internal.operator.collection.EntryRing;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.time.Nanos;
 
 /**
@@ -133,7 +133,7 @@ final class TimeFrameCache extends FrameCache {
                 crowdedStrips = CROWDED_STRIPS;
             }
         }
-        countBits |= Bounds.anyBits(totals[0], from, to);
+        countBits |= WordBounds.anyBits(totals[0], from, to);
         for (int first = from, end; (first = firstWithPeer(times, first, to)) < to - 1; first = end) {
             end = first + 2;
             while (end < to && times[end] == times[first]) {

@@ -1,13 +1,16 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.internal.aggregate.Accumulator;
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.SlotHints;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.SlotHints;
+import io.millrace.internal.operator.window.base.EarlyResults;
+import io.millrace.internal.operator.window.base.ResultWriter;
+import io.millrace.internal.operator.window.base.WindowOperator;
 import io.millrace.internal.plan.Expiry;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
@@ -30,21 +33,21 @@ final class ExpiringWindows extends WindowOperator {
     private final ResultWriter results;
     private final @Nullable EarlyResults early;
 
-    ExpiringWindows(Setting setting, Expiry ttl) {
-        super(setting);
+    ExpiringWindows(Setup setup, Expiry ttl) {
+        super(setup);
         this.ttl = ttl;
-        stage = setting.stage();
-        expiryOffset = setting.aggregates().stateBytes();
-        table = setting.site()
+        stage = setup.stage();
+        expiryOffset = setup.aggregates().stateBytes();
+        table = setup.site()
                 .table(
                         "windows",
                         keyer,
                         expiryOffset + Long.BYTES,
-                        setting.aggregates().blobOffsets());
-        accumulator = site.accumulator(setting.aggregates(), table);
+                        setup.aggregates().blobOffsets());
+        accumulator = site.accumulator(setup.aggregates(), table);
         hints = site.hints(table);
-        results = new ResultWriter(setting, keyer, accumulator);
-        early = EarlyResults.of(setting, this, this::emitEarly);
+        results = new ResultWriter(setup, keyer, accumulator);
+        early = EarlyResults.of(setup, this, this::emitEarly);
         if (ttl.onProcessingTime()) {
             site.onClock(clockNanos -> {
                 order.nextStep();
@@ -109,7 +112,7 @@ final class ExpiringWindows extends WindowOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long slot = table.peek(key, keyHash, Nanos.END);
         if (slot != SlotTable.NONE) {
             results.show(key, Nanos.BEGINNING, Nanos.END, slot, findings);

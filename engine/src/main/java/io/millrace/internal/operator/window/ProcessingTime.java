@@ -2,21 +2,21 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperator;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.keyed.KeyedOperator;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.time.Nanos;
 
 /** Gives a window the journal clock in place of event time, both for its rows and as its watermark. */
-final class ProcessingTime implements Input {
+final class ProcessingTime implements OperatorInput {
     private final Stage stage;
     private final KeyedOperator window;
     private final Batch retimed;
     private final Timeline timeline = new Timeline();
     private final long[] times;
 
-    ProcessingTime(Site site, KeyedOperator window) {
+    ProcessingTime(OperatorContext site, KeyedOperator window) {
         this.stage = site.stage();
         this.window = window;
         retimed = Batch.view(site.node().input().schema());

@@ -1,19 +1,21 @@
 package io.millrace.internal.operator.window;
 
-import io.millrace.internal.aggregate.Accumulator;
 import io.millrace.internal.aggregate.AggregateSet;
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.Inspector;
-import io.millrace.internal.operator.OrderBuffer;
-import io.millrace.internal.operator.OrderedOperator;
-import io.millrace.internal.operator.SlotHints;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.keyed.OrderBuffer;
+import io.millrace.internal.operator.keyed.OrderedOperator;
+import io.millrace.internal.operator.keyed.SlotHints;
+import io.millrace.internal.operator.window.base.ResultWriter;
+import io.millrace.internal.operator.window.base.WindowOperator;
 import io.millrace.internal.plan.WindowSpec;
-import io.millrace.internal.row.Field;
+import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.Memory;
-import io.millrace.internal.state.SlotTable;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Decimal;
 import io.millrace.row.Kind;
@@ -35,7 +37,7 @@ final class ThresholdWindows extends OrderedOperator {
     private final Batch single;
     private final Accumulator accumulator;
     private final ResultWriter results;
-    private final Field[] factors;
+    private final RowField[] factors;
     private final int[] scales;
     private final int totalScale;
     private final int startOffset;
@@ -44,20 +46,20 @@ final class ThresholdWindows extends OrderedOperator {
     private final Decimal amount = new Decimal();
     private final Decimal other = new Decimal();
 
-    ThresholdWindows(WindowOperator.Setting setting, WindowSpec.Threshold spec) {
-        super(setting.site(), setting.operation().key());
-        AggregateSet set = setting.aggregates();
+    ThresholdWindows(WindowOperator.Setup setup, WindowSpec.Threshold spec) {
+        super(setup.site(), setup.key());
+        AggregateSet set = setup.aggregates();
         RowLayout input = node.input().layout();
         startOffset = set.stateBytes();
         totalOffset = startOffset + Long.BYTES;
-        table = setting.site().table("windows", keyer, totalOffset + 2 * Long.BYTES, set.blobOffsets());
+        table = setup.site().table("windows", keyer, totalOffset + 2 * Long.BYTES, set.blobOffsets());
         accumulator = site.accumulator(set, table);
         hints = site.hints(table);
         codec = new RowCodec(input);
         single = new Batch(input.schema(), 1, new Timeline(1));
         single.selectFirst(1);
-        results = new ResultWriter(setting, keyer, accumulator);
-        factors = spec.factors().stream().map(input::field).toArray(Field[]::new);
+        results = new ResultWriter(setup, keyer, accumulator);
+        factors = spec.factors().stream().map(input::field).toArray(RowField[]::new);
         scales = spec.factors().stream()
                 .mapToInt(name -> input.schema().column(name).type().scale())
                 .toArray();
@@ -115,7 +117,7 @@ final class ThresholdWindows extends OrderedOperator {
     }
 
     @Override
-    protected void inspect(long key, long keyHash, Inspector.Findings findings) {
+    protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long slot = table.peek(key, keyHash, 0);
         if (slot != SlotTable.NONE) {
             results.show(key, Memory.getLong(slot + startOffset), table.timerTime(slot), slot, findings);

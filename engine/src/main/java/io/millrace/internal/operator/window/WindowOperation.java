@@ -1,10 +1,16 @@
 package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.AggregateSet;
-import io.millrace.internal.operator.Input;
-import io.millrace.internal.operator.KeyedOperation;
-import io.millrace.internal.operator.KeyedOperator;
-import io.millrace.internal.operator.Site;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.KeyedOperator;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.window.base.WindowOperator;
+import io.millrace.internal.operator.window.session.SessionWindows;
+import io.millrace.internal.operator.window.sliding.SlidingWindows;
+import io.millrace.internal.operator.window.tumbling.AlwaysEmittingWindow;
+import io.millrace.internal.operator.window.tumbling.FilledWindows;
+import io.millrace.internal.operator.window.tumbling.TumblingWindows;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Traits;
@@ -62,30 +68,30 @@ public record WindowOperation(
     }
 
     @Override
-    public IntFunction<Input> create(Site site) {
-        KeyedOperator windows = operator(new WindowOperator.Setting(site, this));
-        Input input = rules.onProcessingTime() ? new ProcessingTime(site, windows) : windows;
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        KeyedOperator windows = operator(new WindowOperator.Setup(site, key, rules, aggregates));
+        OperatorInput input = rules.onProcessingTime() ? new ProcessingTime(site, windows) : windows;
         return port -> input;
     }
 
-    private static KeyedOperator operator(WindowOperator.Setting setting) {
-        WindowSpec spec = setting.rules().spec();
+    private static KeyedOperator operator(WindowOperator.Setup setup) {
+        WindowSpec spec = setup.rules().spec();
         if (spec instanceof WindowSpec.Tumbling tumbling) {
-            return setting.rules().fill()
-                    ? FilledWindows.of(setting, tumbling)
-                    : new TumblingWindows(setting, tumbling.grid());
+            return setup.rules().fill()
+                    ? FilledWindows.of(setup, tumbling)
+                    : new TumblingWindows(setup, tumbling.grid());
         } else if (spec instanceof WindowSpec.Sliding sliding) {
-            return new SlidingWindows(setting, sliding);
+            return new SlidingWindows(setup, sliding);
         } else if (spec instanceof WindowSpec.Session session) {
-            return new SessionWindows(setting, session);
+            return new SessionWindows(setup, session);
         } else if (spec instanceof WindowSpec.Threshold threshold) {
-            return new ThresholdWindows(setting, threshold);
+            return new ThresholdWindows(setup, threshold);
         } else if (spec instanceof WindowSpec.Global global && global.ttl() != null) {
-            return new ExpiringWindows(setting, global.ttl());
-        } else if (setting.rules().fill()) {
-            return new CertainWindow(setting, new AllTime());
+            return new ExpiringWindows(setup, global.ttl());
+        } else if (setup.rules().fill()) {
+            return new AlwaysEmittingWindow(setup, new AllTime());
         }
-        return new TumblingWindows(setting, new AllTime());
+        return new TumblingWindows(setup, new AllTime());
     }
 
     /** The grid of a global window. */

@@ -1,5 +1,6 @@
 /**
- * The operators that aggregate a key's rows in windows.
+ * Aggregates rows in windows. {@link WindowOperation} chooses the operator. Tumbling, sliding and session windows have
+ * packages of their own.
  */
 @NullMarked
 package io.millrace.internal.operator.window;

@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.expression;
 
-import io.millrace.internal.batch.Bounds;
+import io.millrace.internal.batch.WordBounds;
 
 /**
  * The loops of sums and products, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
@@ -157,7 +157,7 @@ final class ArithmeticLoops {
             // To multiply the whole range, selected or not, is quicker than to pick most of its positions.
             if ((leftMask & rightMask) != 0
                     && 2 * rows.count > to - from
-                    && Bounds.multiplyIfSmall(lefts, rights, from, to, words)) {
+                    && WordBounds.multiplyIfSmall(lefts, rights, from, to, words)) {
                 out.results.vector().extendSigns(from, to);
                 return;
             }

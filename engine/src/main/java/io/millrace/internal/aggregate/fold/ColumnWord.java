@@ -1,0 +1,12 @@
+package io.millrace.internal.aggregate.fold;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Vector;
+
+/** One word of each of a column's values: the only or lower one, or else the upper one of a wide decimal. */
+public record ColumnWord(int column, boolean isUpper) {
+    public long[] in(Batch batch) {
+        Vector vector = batch.loadedColumn(column);
+        return isUpper ? vector.highs() : vector.words();
+    }
+}

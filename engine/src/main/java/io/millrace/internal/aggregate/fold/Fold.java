@@ -1,0 +1,45 @@
+package io.millrace.internal.aggregate.fold;
+
+import io.millrace.internal.batch.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one piece of an accumulator's state, which several results may read. Each is a record of offsets that any
+ * thread may use: the JIT folds the fields of a constant record into its code, and equal records do the same work.
+ */
+public interface Fold {
+    /** In place of a term that does not fit a word. */
+    long NO_TERM = Long.MIN_VALUE;
+
+    /** As {@link Accumulator#add}. Keep it small, or the JIT will not inline it. */
+    void add(long state, Batch batch, int row, long time, Workspace workspace);
+
+    /** The words, two at most, that are all that it needs of a row without nulls; or null if it has no {@link #addWords}. */
+    default @Nullable List<ColumnWord> words() {
+        return null;
+    }
+
+    /** As {@link #add}, given its {@link #words}. One that it did not ask for may be anything. */
+    default void addWords(long state, long first, long second, long time) {
+        throw new UnsupportedOperationException();
+    }
+
+    /** As {@link Accumulator#merge}. */
+    void merge(long state, long other, Workspace workspace);
+
+    /** The tally that is all of its state, if there is one. Only then can rows be taken out again. */
+    default @Nullable ExactTotal soleTally() {
+        return null;
+    }
+
+    /** Whether its {@link #soleTally} sums a {@linkplain #findTerms term} of each row. If not, it counts rows. */
+    default boolean isSum() {
+        return false;
+    }
+
+    /** For a sum: puts at each of a range of positions what that row, which has no nulls, adds; or {@link #NO_TERM}. */
+    default void findTerms(Batch batch, int from, int to, long[] terms) {
+        throw new UnsupportedOperationException();
+    }
+}

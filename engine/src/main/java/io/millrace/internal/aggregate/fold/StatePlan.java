@@ -1,0 +1,141 @@
+package io.millrace.internal.aggregate.fold;
+
+import io.millrace.extension.AggregateFunction;
+import io.millrace.extension.RowFilter;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.row.Column;
+import io.millrace.row.TextColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * Lays out the state of a set of aggregates as they are bound, in the order that they ask. Pieces take whole words,
+ * flags share a word, and a piece that two aggregates need is kept once.
+ */
+public final class StatePlan {
+    private static final int NO_GATE = -1;
+
+    private final RowLayout input;
+    private final Map<Purpose, Fold> folds = new LinkedHashMap<>();
+    private final List<Integer> blobOffsets = new ArrayList<>();
+    private final List<AggregateFunction> functions = new ArrayList<>();
+    private final List<List<RowFilter>> gates = new ArrayList<>();
+    private final Set<InputColumn> operands = new LinkedHashSet<>();
+
+    /** The gate of the aggregate that is being bound. */
+    private int gate = NO_GATE;
+
+    private int bytes;
+    private int nextFlag;
+
+    private record Purpose(Class<?> kind, List<?> key, int gate) {}
+
+    public StatePlan(RowLayout input) {
+        this.input = input;
+    }
+
+    public RowLayout input() {
+        return input;
+    }
+
+    /** A column of the input, for a fold to read. */
+    public InputColumn operand(String name) {
+        Column column = input.schema().column(name);
+        InputColumn operand = new InputColumn(column.index(), input.field(name).bytes(), column instanceof TextColumn);
+        operands.add(operand);
+        return operand;
+    }
+
+    public List<InputColumn> operands() {
+        return List.copyOf(operands);
+    }
+
+    /** Binds a formula so that its folds see only the rows that pass all these filters. */
+    public BoundFormula bind(Formula formula, List<RowFilter> filters) {
+        if (filters.isEmpty()) {
+            gate = NO_GATE;
+            return formula.bind(this);
+        }
+        if (!gates.contains(filters)) {
+            gates.add(filters);
+        }
+        gate = gates.indexOf(filters);
+        BoundFormula binding = formula.bind(this);
+        // The number tells which aggregates have the same filters, and so may share state.
+        return new BoundFormula(
+                binding.description() + " where filter " + (gate + 1), binding.type(), binding.output());
+    }
+
+    /** The fold of this kind that has the same key and filters, made now if there is none. */
+    public <F extends Fold> F share(Class<F> kind, List<?> key, Supplier<F> factory) {
+        return kind.cast(folds.computeIfAbsent(new Purpose(kind, key, gate), absent -> factory.get()));
+    }
+
+    /** Claims this many bytes, rounded up to words, and returns their offset. */
+    public int claim(int length) {
+        int offset = bytes;
+        bytes += Memory.alignToWord(length);
+        return offset;
+    }
+
+    public ExactTotal claimTally(int words, int scale) {
+        return new ExactTotal(claim(words * Long.BYTES), words, scale);
+    }
+
+    public SeenFlag claimFlag() {
+        if (nextFlag % Long.BYTES == 0) {
+            nextFlag = claim(Long.BYTES);
+        }
+        return new SeenFlag(nextFlag++);
+    }
+
+    /** Claims the handle of a blob, which is freed when the state is cleared, and returns its offset. */
+    public int claimBlob() {
+        int offset = claim(Long.BYTES);
+        blobOffsets.add(offset);
+        return offset;
+    }
+
+    /** Has each worker run a user's function, and returns its index in the {@link Workspace}. */
+    public int register(AggregateFunction function) {
+        functions.add(function);
+        return functions.size() - 1;
+    }
+
+    public int stateBytes() {
+        return bytes;
+    }
+
+    public boolean hasOnlyTallies() {
+        return folds().stream().allMatch(fold -> fold.soleTally() != null);
+    }
+
+    public List<Fold> folds() {
+        List<Fold> all = new ArrayList<>();
+        for (int i = 0; i < gates.size(); i++) {
+            all.add(new AggregateFilter.Check(i));
+        }
+        folds.forEach((purpose, fold) ->
+                all.add(purpose.gate == NO_GATE ? fold : new AggregateFilter.Behind(purpose.gate, fold)));
+        return all;
+    }
+
+    /** The filters of each {@link AggregateFilter}, by its index in the {@link Workspace}. */
+    List<List<RowFilter>> gates() {
+        return List.copyOf(gates);
+    }
+
+    public List<Integer> blobOffsets() {
+        return List.copyOf(blobOffsets);
+    }
+
+    List<AggregateFunction> functions() {
+        return List.copyOf(functions);
+    }
+}

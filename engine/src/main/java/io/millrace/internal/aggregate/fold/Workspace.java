@@ -1,0 +1,110 @@
+package io.millrace.internal.aggregate.fold;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.number.Operands;
+import io.millrace.internal.number.WideInt;
+import io.millrace.internal.state.memory.Blobs;
+
+/** All that is mutable in one worker's accumulator, so that its code can be shared with the other workers. */
+public final class Workspace {
+    private final Operands operands = new Operands();
+    private final CustomRunner[] runners;
+    private final AggregateFilter[] gates;
+    private final Blobs blobs;
+    private final int[] blobOffsets;
+    private final int[] columns;
+    private final long scratch;
+    private final boolean canCopyState;
+    private final boolean hasOnlyTallies;
+
+    private boolean hasNulls;
+    private int failedRow;
+
+    public Workspace(StatePlan plan, Blobs blobs, long scratch) {
+        this.columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
+        this.scratch = scratch;
+        this.hasOnlyTallies = plan.hasOnlyTallies();
+        this.runners = plan.functions().stream()
+                .map(function -> new CustomRunner(function, plan.input()))
+                .toArray(CustomRunner[]::new);
+        this.gates = plan.gates().stream()
+                .map(filters -> new AggregateFilter(filters, plan.input()))
+                .toArray(AggregateFilter[]::new);
+        this.blobs = blobs;
+        this.blobOffsets =
+                plan.blobOffsets().stream().mapToInt(Integer::intValue).toArray();
+        this.canCopyState = runners.length == 0 && blobOffsets.length == 0;
+    }
+
+    public void prepare(Batch batch) {
+        hasNulls = false;
+        for (int column : columns) {
+            hasNulls |= batch.column(column).hasNulls();
+        }
+        for (AggregateFilter gate : gates) {
+            gate.prepare(batch);
+        }
+    }
+
+    public boolean canSubtractBeside(Batch batch, int row) {
+        for (int i = 0; hasNulls && i < columns.length; i++) {
+            if (batch.loadedColumn(columns[i]).isNull(row)) {
+                return false;
+            }
+        }
+        return hasOnlyTallies;
+    }
+
+    /** Whether a column that is read has a null in the batch that was prepared. */
+    public boolean hasNulls() {
+        return hasNulls;
+    }
+
+    /** Room for any one value of an operand. */
+    long scratch() {
+        return scratch;
+    }
+
+    /** Whether a copy of a state's bytes is the same as merging it into an empty one. */
+    public boolean canCopyState() {
+        return canCopyState;
+    }
+
+    public void failedAt(int row) {
+        failedRow = row;
+    }
+
+    public int failedRow() {
+        return failedRow;
+    }
+
+    public Operands operands() {
+        return operands;
+    }
+
+    public WideInt left() {
+        return operands.left();
+    }
+
+    public WideInt right() {
+        return operands.right();
+    }
+
+    public CustomRunner runner(int index) {
+        return runners[index];
+    }
+
+    AggregateFilter gate(int index) {
+        return gates[index];
+    }
+
+    public Blobs blobs() {
+        return blobs;
+    }
+
+    public void freeBlobs(long state) {
+        for (int offset : blobOffsets) {
+            blobs.resize(state + offset, 0);
+        }
+    }
+}

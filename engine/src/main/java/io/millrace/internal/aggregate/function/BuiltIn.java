@@ -1,0 +1,40 @@
+package io.millrace.internal.aggregate.function;
+
+import java.util.Locale;
+
+/** The aggregate functions that the engine has. Their names are saved with state, and so do not change. */
+public enum BuiltIn {
+    COUNT,
+    SUM,
+    SUM_PRODUCT,
+    MIN,
+    MAX,
+    FIRST,
+    LAST,
+    AVERAGE,
+    VWAP,
+    VARIANCE,
+    STANDARD_DEVIATION,
+    POPULATION_VARIANCE,
+    POPULATION_STANDARD_DEVIATION;
+
+    /** Whether its exact result is rounded to a number of decimals. */
+    public boolean isQuotient() {
+        return this == AVERAGE || this == VWAP;
+    }
+
+    /** Whether a filled window has the previous last value of its column for it. */
+    public boolean isCarried() {
+        return this == FIRST || this == LAST || this == MIN || this == MAX;
+    }
+
+    /** Whether a filled window has 0 for it. */
+    boolean isZeroWhenEmpty() {
+        return this == COUNT || this == SUM || this == SUM_PRODUCT;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,153 @@
+package io.millrace.internal.aggregate.function;
+
+import io.millrace.internal.aggregate.fold.AggregateOutput;
+import io.millrace.internal.aggregate.fold.BoundFormula;
+import io.millrace.internal.aggregate.fold.ExactTotal;
+import io.millrace.internal.aggregate.fold.InputColumn;
+import io.millrace.internal.aggregate.fold.ResultColumn;
+import io.millrace.internal.aggregate.fold.StatePlan;
+import io.millrace.internal.aggregate.fold.Total;
+import io.millrace.row.ColumnType;
+import java.util.List;
+import java.util.function.Function;
+
+/** Chooses the folds, the output and the result type of one built-in aggregate, by the types of its columns. */
+final class BuiltInBinder {
+    /** A sum of products with this many decimals would end below 100. */
+    private static final int FLOATING_PRODUCT_SCALE = 36;
+
+    private final StatePlan plan;
+    private final List<String> columns;
+    private final String description;
+
+    BuiltInBinder(StatePlan plan, List<String> columns, String description) {
+        this.plan = plan;
+        this.columns = columns;
+        this.description = description;
+    }
+
+    BoundFormula count() {
+        ExactTotal count = columns.isEmpty() ? RowCount.claim(plan) : ValueCount.claim(plan, operand());
+        return result(ColumnType.INT64, target -> new BuiltInOutputs.Count(count, target));
+    }
+
+    BoundFormula sum() {
+        NumberColumn value = number(0);
+        if (value.isFloat()) {
+            return floatTotal(FloatSum.claim(plan, value, value));
+        }
+        ExactTotal sum = ExactSum.claim(plan, value, value);
+        if (value.isDecfloat()) {
+            return decfloatTotal(sum);
+        }
+        return type().equals(ColumnType.INT64)
+                ? result(ColumnType.INT64, target -> new BuiltInOutputs.Int64Total(sum, target))
+                : decimalTotal(sum);
+    }
+
+    BoundFormula sumProduct(boolean mayFloat) {
+        NumberColumn a = number(0);
+        NumberColumn b = number(1);
+        if (a.isFloat() || b.isFloat()) {
+            return floatTotal(FloatProductSum.claim(plan, a, b));
+        }
+        ExactTotal total = ExactProductSum.claim(plan, a, b);
+        boolean floats = total.scale() > ColumnType.MAX_DIGITS
+                || a.isDecfloat()
+                || b.isDecfloat()
+                || (mayFloat && total.scale() >= FLOATING_PRODUCT_SCALE);
+        return floats ? decfloatTotal(total) : decimalTotal(total);
+    }
+
+    BoundFormula extreme(boolean greatest) {
+        return kept(
+                WordMinOrMax.suits(operand(), type())
+                        ? WordMinOrMax.claim(plan, operand(), greatest)
+                        : MinOrMax.claim(plan, operand(), type(), greatest));
+    }
+
+    BoundFormula endpoint(boolean last) {
+        return kept(FirstOrLast.claim(plan, operand(), last));
+    }
+
+    BoundFormula average(int decimals) {
+        NumberColumn value = number(0);
+        ExactTotal count = ValueCount.claim(plan, value.operand());
+        return value.isFloat()
+                ? floatQuotient(FloatSum.claim(plan, value, value), count)
+                : exactQuotient(ExactSum.claim(plan, value, value), count, decimals);
+    }
+
+    /** The volume is not that of {@code sum(size)}, which also counts rows without a price. */
+    BoundFormula vwap(int decimals) {
+        NumberColumn price = number(0);
+        NumberColumn size = number(1);
+        if (size.isFloat()) {
+            return floatQuotient(FloatProductSum.claim(plan, price, size), FloatSum.claim(plan, size, price));
+        }
+        ExactTotal volume = ExactSum.claim(plan, size, price);
+        return price.isFloat()
+                ? floatQuotient(FloatProductSum.claim(plan, price, size), volume)
+                : exactQuotient(ExactProductSum.claim(plan, price, size), volume, decimals);
+    }
+
+    BoundFormula spread(VarianceKind spread) {
+        NumberColumn value = number(0);
+        if (value.isFloat()) {
+            FloatMoments moments = FloatMoments.claim(plan, value.operand());
+            return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.FloatSpread(moments, spread, target));
+        }
+        ExactTotal count = ValueCount.claim(plan, value.operand());
+        ExactTotal sum = ExactSum.claim(plan, value, value);
+        ExactTotal squares = ExactProductSum.claim(plan, value, value);
+        return result(
+                ColumnType.FLOAT64, target -> new BuiltInOutputs.ExactSpread(count, sum, squares, spread, target));
+    }
+
+    private BoundFormula kept(StoredValue kept) {
+        return result(type(), target -> new BuiltInOutputs.KeptValue(kept, target));
+    }
+
+    private BoundFormula decimalTotal(ExactTotal total) {
+        return result(decimal(total.scale()), target -> new BuiltInOutputs.DecimalTotal(total, target));
+    }
+
+    private BoundFormula decfloatTotal(ExactTotal total) {
+        return result(ColumnType.DECFLOAT, target -> new BuiltInOutputs.DecfloatTotal(total, target));
+    }
+
+    private BoundFormula floatTotal(FloatTotal total) {
+        return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.FloatTotalOutput(total, target));
+    }
+
+    private BoundFormula exactQuotient(ExactTotal dividend, ExactTotal divisor, int decimals) {
+        if (decimals == BuiltInFormula.UNROUNDED) {
+            return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.ExactRatio(dividend, divisor, target));
+        }
+        return result(decimal(decimals), target -> new BuiltInOutputs.ExactQuotient(dividend, divisor, target));
+    }
+
+    private BoundFormula floatQuotient(FloatTotal dividend, Total divisor) {
+        return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.FloatQuotient(dividend, divisor, target));
+    }
+
+    private BoundFormula result(ColumnType type, Function<ResultColumn, AggregateOutput> output) {
+        return new BoundFormula(description, type, output);
+    }
+
+    private NumberColumn number(int argument) {
+        return NumberColumn.of(plan, columns.get(argument));
+    }
+
+    private InputColumn operand() {
+        return plan.operand(columns.get(0));
+    }
+
+    private ColumnType type() {
+        return plan.input().schema().column(columns.get(0)).type();
+    }
+
+    private static ColumnType decimal(int scale) {
+        return ColumnType.decimal(ColumnType.MAX_DIGITS, scale);
+    }
+}

@@ -1,0 +1,70 @@
+package io.millrace.internal.aggregate.function;
+
+import io.millrace.internal.aggregate.fold.BoundFormula;
+import io.millrace.internal.aggregate.fold.Formula;
+import io.millrace.internal.aggregate.fold.StatePlan;
+import io.millrace.row.ColumnType;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A built-in function of named columns, and the decimals that it is rounded to if it is an exact quotient. */
+public record BuiltInFormula(BuiltIn function, List<String> columns, int decimals) implements Formula {
+    public static final int DEFAULT_DECIMALS = 12;
+
+    /** In place of decimals: the result is the double nearest to the exact quotient, or a sum of products whose point may float. */
+    static final int UNROUNDED = -1;
+
+    public BuiltInFormula {
+        columns = List.copyOf(columns);
+    }
+
+    public BuiltInFormula withDecimals(int newDecimals) {
+        if (newDecimals < 0 || newDecimals > ColumnType.MAX_DIGITS) {
+            throw new IllegalArgumentException(
+                    "Cannot round to " + newDecimals + " decimals. Give 0 to " + ColumnType.MAX_DIGITS + ".");
+        }
+        return new BuiltInFormula(function, columns, newDecimals);
+    }
+
+    public BuiltInFormula unrounded() {
+        return new BuiltInFormula(function, columns, UNROUNDED);
+    }
+
+    public String defaultName() {
+        return function + columns.stream().map(column -> "_" + column).collect(Collectors.joining());
+    }
+
+    @Override
+    public BoundFormula bind(StatePlan plan) {
+        String description = columns.stream()
+                .map(name -> plan.input().schema().column(name).toString())
+                .collect(Collectors.joining(", ", function + "(", ")"));
+        BuiltInBinder binder = new BuiltInBinder(plan, columns, description);
+        return switch (function) {
+            case COUNT -> binder.count();
+            case SUM -> binder.sum();
+            case SUM_PRODUCT -> binder.sumProduct(/* mayFloat= */ decimals == UNROUNDED);
+            case MIN -> binder.extreme(/* greatest= */ false);
+            case MAX -> binder.extreme(/* greatest= */ true);
+            case FIRST -> binder.endpoint(/* last= */ false);
+            case LAST -> binder.endpoint(/* last= */ true);
+            case AVERAGE -> binder.average(decimals);
+            case VWAP -> binder.vwap(decimals);
+            case VARIANCE -> binder.spread(new VarianceKind(/* sample= */ true, /* root= */ false));
+            case STANDARD_DEVIATION -> binder.spread(new VarianceKind(/* sample= */ true, /* root= */ true));
+            case POPULATION_VARIANCE -> binder.spread(new VarianceKind(/* sample= */ false, /* root= */ false));
+            case POPULATION_STANDARD_DEVIATION ->
+                binder.spread(new VarianceKind(/* sample= */ false, /* root= */ true));
+        };
+    }
+
+    @Override
+    public boolean isZeroWhenEmpty() {
+        return function.isZeroWhenEmpty();
+    }
+
+    @Override
+    public String toString() {
+        return function + "(" + String.join(", ", columns) + ")";
+    }
+}

@@ -1,0 +1,192 @@
+package io.millrace.internal.entry;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.time.Nanos;
+import io.millrace.row.Schema;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The sources and lanes of a journal as of some entry. It begins every journal file, so that a file can be read without
+ * those before it, and it carries the version of all that the engine writes there. One thread at a time uses it.
+ *
+ * <pre>
+ *  catalog: magic "MRCT" | version | flags | source count | sources
+ *  source:  name | column count | (name, type)... | lane count | lanes
+ *  lane:    name | bounded | ended (1), left out (2) | position length, or -1 | position
+ * </pre>
+ *
+ * All is as {@link DataOutput} writes it.
+ */
+public final class JournalCatalog {
+    private static final int MAGIC = 0x4D52_4354;
+    private static final int VERSION = 2;
+    private static final int FINISHED_FLAG = 1;
+    private static final int SAVEPOINT_FLAG = 2;
+    private static final int PROVISIONAL_FLAG = 4;
+
+    private final List<SourceRecord> sources = new ArrayList<>();
+    private boolean finished;
+    private boolean fromSavepoint;
+    private boolean provisional;
+
+    private JournalCatalog() {}
+
+    /** The catalog of a journal that has no entry yet. */
+    public static JournalCatalog of(Map<String, Schema> schemas) {
+        JournalCatalog catalog = new JournalCatalog();
+        schemas.forEach((name, schema) -> catalog.sources.add(new SourceRecord(catalog.sources.size(), name, schema)));
+        return catalog;
+    }
+
+    public static JournalCatalog decode(byte[] encoded) {
+        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(encoded))) {
+            if (in.readInt() != MAGIC) {
+                throw new MillraceException("This journal was not written by a Millrace engine.");
+            }
+            int version = in.readInt();
+            if (version > VERSION) {
+                throw new MillraceException("The journal's entries are of version " + version
+                        + ", and this Millrace reads up to version " + VERSION + ". Use a newer Millrace.");
+            }
+            JournalCatalog catalog = new JournalCatalog();
+            int flags = in.readByte();
+            catalog.finished = (flags & FINISHED_FLAG) != 0;
+            catalog.fromSavepoint = (flags & SAVEPOINT_FLAG) != 0;
+            catalog.provisional = (flags & PROVISIONAL_FLAG) != 0;
+            for (int source = 0, count = in.readInt(); source < count; source++) {
+                catalog.sources.add(SourceRecord.read(source, in));
+            }
+            return catalog;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new MillraceException("The journal's list of sources cannot be read: " + e, e);
+        }
+    }
+
+    public byte[] encode() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeInt(MAGIC);
+            out.writeInt(VERSION);
+            out.writeByte((finished ? FINISHED_FLAG : 0)
+                    | (fromSavepoint ? SAVEPOINT_FLAG : 0)
+                    | (provisional ? PROVISIONAL_FLAG : 0));
+            out.writeInt(sources.size());
+            for (SourceRecord source : sources) {
+                source.write(out);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    public List<SourceRecord> sources() {
+        return sources;
+    }
+
+    public Map<String, Schema> schemas() {
+        Map<String, Schema> schemas = new LinkedHashMap<>();
+        sources.forEach(source -> schemas.put(source.name(), source.layout().schema()));
+        return Collections.unmodifiableMap(schemas);
+    }
+
+    public SourceRecord source(String name) {
+        return sources.stream()
+                .filter(source -> source.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new MillraceException("The journal has no source '" + name + "'. Its sources are "
+                        + schemas().keySet() + "."));
+    }
+
+    /** Whether the journal's first entry follows a savepoint's state, and not an empty one. */
+    public boolean isFromSavepoint() {
+        return fromSavepoint;
+    }
+
+    public void markFromSavepoint() {
+        fromSavepoint = true;
+    }
+
+    /** Whether the file that it begins, or the checkpoint that holds it, is part of an end that the next start takes back. */
+    public boolean isProvisional() {
+        return provisional;
+    }
+
+    public void setProvisional(boolean provisional) {
+        this.provisional = provisional;
+    }
+
+    /** Gives the sources of these names other columns, and keeps their lanes. */
+    void retype(Map<String, Schema> schemas) {
+        sources.replaceAll(source -> source.withSchema(
+                schemas.getOrDefault(source.name(), source.layout().schema())));
+    }
+
+    public boolean isFinished() {
+        return finished;
+    }
+
+    /**
+     * Takes note of the next entry. Readers trust a stored entry's lengths only once it has passed here, since a checksum
+     * shows that bytes are as they were written, and not that they make sense.
+     */
+    public void apply(Entry entry) {
+        check(entry.tailBytes(0) >= 0);
+        EntryType type = entry.type();
+        if (type == EntryType.FINISH) {
+            check(entry.isBare(0));
+            finished = true;
+            sources.forEach(source -> source.lanes().forEach(LaneRecord::end));
+            return;
+        }
+        if (type == EntryType.TICK) {
+            check(entry.isBare(0));
+            return;
+        }
+        check(entry.source() < sources.size());
+        SourceRecord source = sources.get(entry.source());
+        List<LaneRecord> lanes = source.lanes();
+        long tailBytes = entry.tailBytes(source.layout().rowBytes());
+        check(tailBytes >= 0);
+        if (type == EntryType.OPEN_LANE) {
+            check(entry.lane() == lanes.size());
+            byte[] name = new byte[(int) tailBytes];
+            entry.copyTail(name, name.length);
+            lanes.add(new LaneRecord(lanes.size(), new String(name, StandardCharsets.UTF_8), entry.isBounded()));
+            return;
+        }
+        check(entry.lane() >= 0 && entry.lane() < lanes.size());
+        LaneRecord lane = lanes.get(entry.lane());
+        if (type == EntryType.LEAVE_OUT || entry.wakesLane()) {
+            lane.setLeftOut(type == EntryType.LEAVE_OUT);
+        }
+        if (type == EntryType.END_LANE) {
+            lane.end();
+        } else if (type == EntryType.LEAVE_OUT || type == EntryType.RESET_LANE) {
+            check(entry.isBare(0) && !lane.isEnded() && !lane.isBounded());
+        } else if (type.hasNanos()) {
+            check(entry.isBare(Long.BYTES) && !lane.isEnded());
+            check(type == EntryType.QUIET ? entry.nanos() >= 0 && !lane.isBounded() : entry.nanos() != Nanos.END);
+        } else if (entry.hasPosition()) {
+            lane.takePosition(entry, (int) tailBytes);
+        }
+    }
+
+    private static void check(boolean sound) {
+        if (!sound) {
+            throw new MillraceException("A journal entry does not agree with the sources and lanes before it.");
+        }
+    }
+}

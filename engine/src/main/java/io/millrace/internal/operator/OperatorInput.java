@@ -1,0 +1,46 @@
+package io.millrace.internal.operator;
+
+import io.millrace.internal.batch.Batch;
+
+/** One input of an operator. */
+public interface OperatorInput {
+    /** Takes nothing. */
+    OperatorInput NONE = new OperatorInput() {
+        @Override
+        public void accept(Batch batch) {}
+
+        @Override
+        public boolean needsWatermarks() {
+            return false;
+        }
+
+        @Override
+        public long steps() {
+            return 0;
+        }
+    };
+
+    /**
+     * Takes the selected rows of a batch, and the watermarks among them. Results must be the same however rows are cut into
+     * batches, and must all have been handed on when this returns.
+     */
+    void accept(Batch batch);
+
+    /** If not, nothing from here on acts on a watermark, and batches may leave them out. */
+    boolean needsWatermarks();
+
+    /**
+     * Whether it would make no difference, for the next batch, if the last watermark came alone and after all rows, and if all rows were
+     * said to be on time. That spares a source the search for each row's watermark.
+     *
+     * <p>True also means that those watermarks give no results and are not handed on, so each worker may answer for itself.
+     *
+     * @param leastTime no row is earlier than this
+     */
+    default boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return false;
+    }
+
+    /** How many {@linkplain ResultOrder steps} one row or watermark can take from here on, on one of several workers. */
+    long steps();
+}

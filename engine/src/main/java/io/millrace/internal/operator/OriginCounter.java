@@ -1,0 +1,21 @@
+package io.millrace.internal.operator;
+
+/** Numbers the rows that come to one operator, as {@link ResultOrder} says. Every worker gives a row the same number. */
+public final class OriginCounter {
+    private long last;
+
+    /** Numbers some rows, and returns the first number. */
+    public long take(int rows) {
+        long first = last + 1;
+        last += rows;
+        return first;
+    }
+
+    long last() {
+        return last;
+    }
+
+    void continueAfter(long origin) {
+        last = origin;
+    }
+}

@@ -1,0 +1,18 @@
+package io.millrace.internal.operator.keyed;
+
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.plan.Operation;
+import io.millrace.internal.plan.Traits;
+import io.millrace.row.Schema;
+import java.util.function.IntFunction;
+
+/** A keyed operation that says what it gives, and makes its own operator. It does not change once made. */
+public interface KeyedOperation extends Operation.Keyed {
+    /** The columns of its results. */
+    Schema schema();
+
+    Traits traits();
+
+    /** Makes one stage's operator, and returns its input for each port. */
+    IntFunction<OperatorInput> create(OperatorContext site);
+}

@@ -1,0 +1,148 @@
+package io.millrace.internal.operator.keyed;
+
+import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.table.SlotTable;
+import io.millrace.internal.time.Nanos;
+import java.util.List;
+
+/**
+ * Holds rows until the watermark reaches them, and releases them by time and then arrival, across all keys. The newest are
+ * {@link RecentRows}. Each that was spilled from there is a slot under its key, named by its origin, with a timer for its time.
+ */
+public final class OrderBuffer {
+    private final OperatorContext site;
+    private final RowLayout layout;
+    private final KeyExtractor keyer;
+    private final SlotTable table;
+    private final RecentRows recent;
+
+    /** Copies of the rows last released from the table, in a ring. */
+    private final long copies;
+
+    private int nextCopy;
+
+    // The row last released.
+    private long handle;
+    private long time;
+    private long origin;
+    private int keyId;
+
+    /** Takes a released row, which is good until this returns, and whose key the {@linkplain #keyer keyer} has in hand. */
+    public interface Reader {
+        void row(long row, long time);
+    }
+
+    /** An operator with several buffers tells them apart by their roles. The key is as a {@link KeyExtractor} takes it. */
+    public OrderBuffer(OperatorContext site, String role, RowLayout layout, List<String> key, List<Integer> keyWidths) {
+        this.site = site;
+        this.layout = layout;
+        keyer = new KeyExtractor(site, layout, key, keyWidths);
+        table = site.table(role, keyer, layout.paddedBytes(), List.of());
+        recent = new RecentRows(site, layout, this::keep);
+        copies = site.stage().buffer((site.capacity() + 1L) * layout.paddedBytes());
+    }
+
+    /** The keyer of released rows. */
+    public KeyExtractor keyer() {
+        return keyer;
+    }
+
+    /** Where rows are added. */
+    public RecentRows intake() {
+        return recent;
+    }
+
+    private void keep(RecentRows spilled) {
+        long row = spilled.row();
+        keyer.turnToStored(row, KeyIds.NONE);
+        long slot = table.createUnlisted(keyer.key(), spilled.origin(), spilled.origin());
+        layout.copy(row, slot);
+        table.schedule(slot, spilled.time());
+    }
+
+    /** Gives a reader each row up to a watermark, with the order at that row. The operator must hold no slot. */
+    public void release(long watermark, Reader reader) {
+        while (next(watermark)) {
+            site.order().firing(time, origin);
+            long row = row(handle);
+            keyer.turnToStored(row, keyId);
+            try {
+                reader.row(row, time);
+            } catch (Throwable e) {
+                throw OperatorFailure.in(site.node(), keyer.describe(), e);
+            }
+            site.settle();
+        }
+    }
+
+    /** Releases the first row if it is at or before a time, and says whether it did. The operator must hold no slot. */
+    public boolean next(long latest) {
+        // The table's rows all arrived before the others, so of equal times they go first.
+        long earliest = recent.earliestOr(latest);
+        if (table.earliestTimer() <= earliest && takeStored(table.pollDue(earliest))) {
+            return true;
+        }
+        if (!recent.next(latest)) {
+            return false;
+        }
+        handle = recent.handle();
+        time = recent.time();
+        origin = recent.origin();
+        keyId = recent.keyId();
+        return true;
+    }
+
+    /**
+     * Follows a {@link #next} that has released a row. It releases the recent rows that come next, up to a time, to the positions
+     * from one on, as results of the step in hand. It returns the position after them.
+     */
+    int releaseInto(long latest, long[] handles, int[] keyIds, Timeline timeline, int first) {
+        long stored = table.earliestTimer();
+        return stored == Nanos.BEGINNING
+                ? first
+                : recent.releaseInto(Math.min(latest, stored - 1), handles, keyIds, timeline, first);
+    }
+
+    private boolean takeStored(long slot) {
+        if (slot == SlotTable.NONE) {
+            return false;
+        }
+        handle = copies + (long) nextCopy * layout.paddedBytes();
+        nextCopy = nextCopy == site.capacity() ? 0 : nextCopy + 1;
+        layout.copy(slot, handle);
+        time = table.timerTime(slot);
+        origin = table.origin(slot);
+        keyId = KeyIds.NONE;
+        table.remove(slot);
+        return true;
+    }
+
+    /** The {@linkplain RowRing handle} of the row last released. It is good until a row is added, or a whole batch more has been released. */
+    public long handle() {
+        return handle;
+    }
+
+    /** A released row in state's form, which is good until the next call. */
+    public long row(long rowHandle) {
+        if (!RowRing.isCell(rowHandle)) {
+            return rowHandle;
+        }
+        recent.turnToHandle(rowHandle);
+        return recent.row();
+    }
+
+    public long time() {
+        return time;
+    }
+
+    public long origin() {
+        return origin;
+    }
+
+    public int keyId() {
+        return keyId;
+    }
+}

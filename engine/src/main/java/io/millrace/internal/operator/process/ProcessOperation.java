@@ -1,0 +1,96 @@
+package io.millrace.internal.operator.process;
+
+import io.millrace.extension.KeyedFunction;
+import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.KeyedInput;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Outline;
+import io.millrace.internal.plan.Traits;
+import io.millrace.row.Schema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The operation that calls a user's function.
+ *
+ * @param states in the order of their names
+ * @param sides the side outputs that the function emits to
+ */
+public record ProcessOperation(
+        KeyedInput input,
+        Schema schema,
+        KeyedFunction function,
+        List<StateSpec> states,
+        Map<String, Schema> sides,
+        boolean inTimeOrder)
+        implements KeyedOperation {
+    @Override
+    public List<String> key() {
+        return input.key();
+    }
+
+    /** The function may put anything in any column. */
+    @Override
+    public Traits traits() {
+        return Traits.NONE;
+    }
+
+    @Override
+    public boolean seesAllKeys() {
+        return inTimeOrder;
+    }
+
+    @Override
+    public boolean waitsForWatermark() {
+        return inTimeOrder;
+    }
+
+    /** Any function may set a processing timer. */
+    @Override
+    public boolean needsClock() {
+        return true;
+    }
+
+    @Override
+    public Map<String, Schema> sideOutputs() {
+        Map<String, Schema> all = new HashMap<>(sides);
+        if (inTimeOrder) {
+            all.putAll(LateOutput.sideOutputs(input.schema()));
+        }
+        return all;
+    }
+
+    @Override
+    public String describe() {
+        StringBuilder text =
+                new StringBuilder("function by " + key() + (inTimeOrder ? " in time order" : " in arrival order"));
+        states.forEach(state -> text.append(" with ").append(state.describe()));
+        new TreeMap<>(sides).forEach((name, rows) -> text.append(" with side output '" + name + "' of " + rows));
+        return text.toString();
+    }
+
+    @Override
+    public IntFunction<OperatorInput> create(OperatorContext site) {
+        OperatorInput operator = inTimeOrder ? new TimeOrderProcess(site, this) : new ArrivalOrderProcess(site, this);
+        return port -> operator;
+    }
+
+    @Override
+    public Outline outline(Node node) {
+        String kept = Stream.concat(states.stream().map(StateSpec::describe), Stream.of("timers"))
+                .collect(Collectors.joining("; "));
+        return new Outline(
+                "process",
+                "calls a function on each row, in " + (inTimeOrder ? "time" : "arrival") + " order",
+                kept + (inTimeOrder ? Outline.AND_WAITING_ROWS : ""),
+                "until the function clears them or they expire");
+    }
+}

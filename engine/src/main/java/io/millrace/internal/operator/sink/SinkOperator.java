@@ -1,0 +1,157 @@
+package io.millrace.internal.operator.sink;
+
+import io.millrace.error.MillraceException;
+import io.millrace.extension.Sink;
+import io.millrace.extension.SinkPosition;
+import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.operator.Counter;
+import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.plan.Node;
+import io.millrace.row.Row;
+import java.io.IOException;
+import java.util.Map;
+
+/** Numbers a sink's results, and gives it those that it does not hold yet. */
+public final class SinkOperator<T> {
+    private final Node node;
+    private final Sink<T> sink;
+    private final Counter results;
+    private long held;
+    private boolean open;
+    private boolean muted;
+    private boolean unflushed;
+
+    private interface Call {
+        void run() throws IOException;
+    }
+
+    public SinkOperator(Stage stage, Node node, Sink<T> sink) {
+        this.node = node;
+        this.sink = sink;
+        this.results = stage.counter(node, Counter.Measure.RESULTS);
+    }
+
+    /** Returns how many of the next so many results the sink is not to be given, which come first. Unless muted, it counts those. */
+    int skip(int count) {
+        if (muted) {
+            return count;
+        }
+        int skipped = (int) Math.max(0, Math.min(count, held - results.get()));
+        results.add(skipped);
+        return skipped;
+    }
+
+    /** Gives the sink a value that holds so many results, none of which is to be {@linkplain #skip skipped}. */
+    void give(T value, int count) {
+        try {
+            sink.accept(value);
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, e);
+        }
+        unflushed = true;
+        results.add(count);
+    }
+
+    /** As {@link #give} for each of a range of listed positions, with the counting done once. */
+    static void giveEach(SinkOperator<Row> operator, BatchRow view, int[] positions, int from, int to) {
+        Sink<Row> sink = operator.sink;
+        int next = from;
+        try {
+            for (; next < to; next++) {
+                sink.accept(view.moveTo(positions[next]));
+            }
+        } catch (Throwable e) {
+            throw OperatorFailure.in(operator.node, e);
+        } finally {
+            operator.unflushed |= next > from;
+            operator.results.add(next - from);
+        }
+    }
+
+    public String name() {
+        return node.name();
+    }
+
+    /** Takes the count of results from a checkpoint whose state is not restored. */
+    public void countFrom(Map<String, Long> counts) {
+        results.add(counts.getOrDefault(results.key(), 0L));
+    }
+
+    /** Comes after the count of results has been restored. */
+    public void open(byte[] position, boolean mayRetract) {
+        call(() -> {
+            held = sink.open(new SinkPosition(results.get(), position, mayRetract));
+            open = true;
+            if (held < results.get()) {
+                throw new MillraceException("it holds " + held + " results, but had " + results.get()
+                        + " at the checkpoint. Restore what it has lost, or replay the journal into a new one.");
+            }
+        });
+    }
+
+    /** While muted, as before the start of a replay's range, results are neither given nor counted. */
+    public void mute(boolean muted) {
+        this.muted = muted;
+    }
+
+    public void accept(T result) {
+        if (skip(1) == 0) {
+            give(result, 1);
+        }
+    }
+
+    public void flush() {
+        if (unflushed) {
+            unflushed = false;
+            try {
+                sink.flush();
+            } catch (Throwable e) {
+                throw OperatorFailure.in(node, e);
+            }
+        }
+    }
+
+    public void recovered() {
+        call(() -> {
+            if (held > results.get()) {
+                throw new MillraceException("it holds " + held + " results, but the journal gives only " + results.get()
+                        + ". Remove the results beyond those, and use sync durability so that none can get ahead again. If they are of a"
+                        + " provisional end, leave them out of its count, as Sink.beginProvisional says.");
+            }
+            sink.recovered();
+        });
+    }
+
+    public void beginProvisional() {
+        call(sink::beginProvisional);
+    }
+
+    public byte[] checkpoint() {
+        try {
+            return sink.checkpoint().clone();
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, e);
+        }
+    }
+
+    /** The one method that the checkpoint thread calls. */
+    public void force() {
+        call(sink::force);
+    }
+
+    public void close() {
+        if (open) {
+            open = false;
+            call(sink::close);
+        }
+    }
+
+    private void call(Call call) {
+        try {
+            call.run();
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, e);
+        }
+    }
+}

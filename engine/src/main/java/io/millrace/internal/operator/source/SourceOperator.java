@@ -1,0 +1,256 @@
+package io.millrace.internal.operator.source;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.batch.Vector;
+import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.LeapRule;
+import io.millrace.internal.entry.RowsDecoder;
+import io.millrace.internal.operator.Counter;
+import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.OperatorOutputs;
+import io.millrace.internal.operator.ScalarState;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.WatermarkCoalescer;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.TimeRules;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands on a source's rows, each followed by the watermark that it raises: the least of the source's lanes'. With ingest time
+ * the watermark is the journal clock, and comes before the rows.
+ */
+public final class SourceOperator {
+    private static final String TOO_FAR_AHEAD = "too_far_ahead";
+    private static final int INGEST = -1;
+
+    private final Stage stage;
+    private final Node node;
+    private final TimeRules rules;
+    private final int timeColumn;
+    private final RowsDecoder decoder;
+    private final Batch batch;
+    private final Timeline timeline;
+    private final int[] selection;
+    private final long[] ingestTimes;
+    private final OperatorInput out;
+    private final OperatorOutputs lateOutlets;
+    private final LateOutput tooFarAhead;
+    private final Counter rows;
+    private final Counter handedOn;
+    private final WatermarkCoalescer least;
+    private final RowWatermarks watermarks;
+    private final SourceLanes lanes;
+
+    public SourceOperator(
+            Stage stage,
+            Node node,
+            TimeRules rules,
+            TextDictionary dictionary,
+            OperatorInput out,
+            OperatorInput lateOut) {
+        String column = rules.column();
+        int capacity = stage.traffic().capacity();
+        this.stage = stage;
+        this.node = node;
+        this.rules = rules;
+        this.out = out;
+        timeColumn = column == null ? INGEST : node.schema().column(column).index();
+        decoder = new RowsDecoder(node.layout(), capacity, dictionary);
+        batch = decoder.batch();
+        timeline = batch.timeline();
+        watermarks = new RowWatermarks(timeline, out);
+        least = watermarks.least;
+        lanes = new SourceLanes(rules, least);
+        selection = new int[capacity];
+        ingestTimes = new long[column == null ? capacity : 0];
+        timeline.useTimes(
+                column == null ? ingestTimes : batch.column(timeColumn).words());
+        rows = stage.counter(node, Counter.Measure.ROWS);
+        handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
+        lateOutlets = new OperatorOutputs(stage);
+        // A schema may leave no room for the reason, which must not matter unless the rows are asked for.
+        tooFarAhead = new LateOutput(
+                lateOut.equals(OperatorInput.NONE)
+                        ? null
+                        : lateOutlets.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
+                lateOut,
+                TOO_FAR_AHEAD,
+                stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
+                stage);
+        stage.showWatermark(node, least::watermark);
+        stage.remember(node, new ScalarState(lanes::save, lanes::restore));
+    }
+
+    public SourceLanes lanes() {
+        return lanes;
+    }
+
+    /** Comes before the first entry. A run that starts in mid-journal may find that the source has ended already. */
+    public void begin() {
+        least.update();
+        sendWatermark();
+    }
+
+    /** With ingest time, comes before each entry of the journal. */
+    public void followClock() {
+        least.advance(ingestTime());
+        sendWatermark();
+    }
+
+    private long ingestTime() {
+        return Math.min(stage.clockNanos(), Nanos.END - 1);
+    }
+
+    /** Takes an entry of one of its lanes, and the positions of its rows by time and then arrival, if those are known. */
+    public void take(Entry entry, char @Nullable [] timeOrder) {
+        EntryType type = entry.type();
+        if (type == EntryType.ROWS) {
+            takeRows(entry, timeOrder);
+            return;
+        }
+        if (type == EntryType.OPEN_LANE) {
+            lanes.add(entry.isBounded(), /* ended= */ false, /* leftOut= */ false);
+            least.update();
+        } else if (type == EntryType.WATERMARK) {
+            lanes.advance(entry.lane(), entry.nanos());
+        } else if (type == EntryType.QUIET) {
+            lanes.quiet(entry.lane(), entry.nanos());
+        } else if (type == EntryType.LEAVE_OUT) {
+            lanes.leaveOut(entry.lane());
+        } else if (type == EntryType.RESET_LANE) {
+            lanes.reset(entry.lane());
+        } else {
+            lanes.end(entry.lane());
+        }
+        sendWatermark();
+    }
+
+    private void takeRows(Entry entry, char @Nullable [] timeOrder) {
+        if (entry.rowCount() == 0) {
+            return;
+        }
+        rows.add(entry.rowCount());
+        LaneTime lane = lanes.wake(entry.lane());
+        decoder.wrap(entry);
+        while (decoder.next()) {
+            if (timeColumn == INGEST) {
+                Arrays.fill(ingestTimes, 0, batch.count(), ingestTime());
+                timeline.setLead(Timeline.Lead.AT_OR_AFTER);
+                send(0, batch.count());
+            } else {
+                if (timeOrder != null && batch.count() == entry.rowCount()) {
+                    timeline.setTimeOrder(timeOrder, batch.count());
+                } else {
+                    timeline.forgetTimeOrder();
+                }
+                sendTimed(lane, batch.count(), trustedTime(entry.leapRule()));
+            }
+        }
+    }
+
+    /** The time up to which no row counts as a leap. */
+    private long trustedTime(LeapRule rule) {
+        if (rule == LeapRule.BELIEVE_ALL) {
+            return Nanos.END;
+        }
+        return rule == LeapRule.DOUBT_FUTURE ? stage.clockNanos() : Nanos.BEGINNING;
+    }
+
+    private void sendTimed(LaneTime lane, int count, long trusted) {
+        Vector times = batch.column(timeColumn);
+        decoder.noteTimeRange(timeColumn);
+        long latest = rules.latestTime(lane.bounded, stage.clockNanos());
+        int timed = times.hasNulls() ? 0 : count;
+        while (timed < count && !times.isNull(timed)) {
+            timed++;
+        }
+        boolean mayLeap = trusted != Nanos.END && timed > 0 && timeline.greatestTime(0, timed) > trusted;
+        for (int from = 0, to; from < count; from = to) {
+            // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
+            // out.
+            int end = lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
+            if (mayLeap) {
+                end = lane.leaps.firstLeap(
+                        times.words(), from, end, lane, lanes.expectedTime(lane, stage.clockNanos()), trusted, latest);
+            }
+            long greatest = lane.greatest;
+            to = watermarks.find(lane, from, end, latest);
+            if (to > from) {
+                // A checkpoint of version 1 has no such notes, so entries of its kind must leave none for a replay
+                // either.
+                if (trusted != Nanos.END) {
+                    lanes.noteOrdinaryRows(lane, greatest, stage.clockNanos());
+                }
+                send(from, to);
+            } else if (from < timed && times.words()[from] <= latest) {
+                watermarks.findAfterLeap(lane, from, lanes.noteLeap(lane, times.words()[from], stage.clockNanos()));
+                send(from, ++to);
+            } else {
+                refuse(times, to++);
+            }
+        }
+    }
+
+    private void sendWatermark() {
+        if (timeline.watermarkCount() > 0) {
+            send(0, 0);
+        }
+    }
+
+    /** Hands on a range of positions, with the watermarks that have been added. */
+    private void send(int from, int to) {
+        if (from == 0) {
+            batch.selectFirst(to);
+        } else {
+            for (int row = from; row < to; row++) {
+                selection[row - from] = row;
+            }
+            batch.select(selection, to - from);
+        }
+        handedOn.add(to - from);
+        stage.traffic().nextRound(to - from, to - from == decoder.entryRows());
+        out.accept(batch);
+        if (lateOutlets.watermarkTakers() > 0 && timeline.watermarkCount() > 0) {
+            beginLateRound();
+            lateOutlets.watermark(timeline.watermark(0));
+            lateOutlets.flush();
+        }
+        watermarks.clear();
+    }
+
+    private void beginLateRound() {
+        stage.traffic().nextRound();
+        lateOutlets.order().begin(0);
+    }
+
+    private void refuse(Vector times, int row) {
+        if (times.isNull(row) || times.words()[row] == Nanos.END) {
+            throw noTime();
+        }
+        beginLateRound();
+        tooFarAhead.setAside(batch, row);
+        lateOutlets.flush();
+    }
+
+    public void finish() {
+        least.endAll();
+        sendWatermark();
+    }
+
+    /** A writer refuses such rows, so this is a job with another time column than the one that wrote the journal. */
+    private OperatorFailure noTime() {
+        return OperatorFailure.in(
+                node,
+                new MillraceException("A row has no time in column '" + rules.column()
+                        + "'. Take event time from a column that is never null."));
+    }
+}

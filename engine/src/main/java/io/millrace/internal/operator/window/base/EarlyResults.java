@@ -1,0 +1,90 @@
+package io.millrace.internal.operator.window.base;
+
+import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.operator.ResultOrder;
+import io.millrace.internal.plan.Revisions;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
+import io.millrace.internal.time.Nanos;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when an open window gives its result so far. It keeps a slot for each key and window that it is counting rows
+ * of, or that has changed and waits for the clock.
+ */
+public final class EarlyResults {
+    private final Revisions.Early rule;
+    private final ResultOrder order;
+    private final WindowOperator operator;
+    private final SlotTable table;
+    private final Emitter emitter;
+    private final OperatorOutput out;
+    private long nextDueNanos = Nanos.BEGINNING;
+
+    /** Emits the result so far of an open window that has rows, when the clock asks for it. */
+    public interface Emitter {
+        void emit(long key, long keyHash, long end);
+    }
+
+    private EarlyResults(WindowOperator.Setup setup, Revisions.Early rule, WindowOperator operator, Emitter emitter) {
+        this.rule = rule;
+        this.order = setup.site().order();
+        this.operator = operator;
+        this.table = setup.site().table("early results", operator.keyer(), Long.BYTES, List.of());
+        this.emitter = emitter;
+        this.out = setup.site().out();
+        if (rule.intervalNanos() > 0) {
+            setup.site().onClock(this::clock);
+        }
+    }
+
+    /** Null for an operator that gives none. */
+    public static @Nullable EarlyResults of(WindowOperator.Setup setup, WindowOperator operator, Emitter emitter) {
+        Revisions.Early rule = setup.rules().revisions().early();
+        return rule == null ? null : new EarlyResults(setup, rule, operator, emitter);
+    }
+
+    /** Notes that the row in hand has been added to the open window of this end, and says whether to emit its result now. */
+    public boolean added(long end) {
+        return rule.rows() == 1 || note(operator.keyer().key(), operator.keyer().hash(), end);
+    }
+
+    private boolean note(long key, long keyHash, long end) {
+        long slot = table.find(key, keyHash, end);
+        if (slot == SlotTable.NONE) {
+            slot = table.create(key, keyHash, end, order.origin());
+            if (rule.intervalNanos() > 0) {
+                table.schedule(slot, nextDueNanos);
+            }
+        }
+        if (rule.rows() == 0) {
+            return false;
+        }
+        long rows = (Memory.getLong(slot) + 1) % rule.rows();
+        Memory.putLong(slot, rows);
+        return rows == 0;
+    }
+
+    public void closed(long key, long end) {
+        long slot = table.find(key, operator.keyer().hashOf(key), end);
+        if (slot != SlotTable.NONE) {
+            table.remove(slot);
+        }
+    }
+
+    private void clock(long clockNanos) {
+        if (clockNanos < nextDueNanos) {
+            return;
+        }
+        nextDueNanos = Nanos.plus(clockNanos, rule.intervalNanos() - Math.floorMod(clockNanos, rule.intervalNanos()));
+        order.nextStep();
+        for (long slot = table.pollDue(clockNanos); slot != SlotTable.NONE; slot = table.pollDue(clockNanos)) {
+            order.firing(table.timerTime(slot), table.origin(slot));
+            emitter.emit(table.key(slot), operator.keyer().hashOf(table.key(slot)), table.namespace(slot));
+            table.remove(slot);
+        }
+        // A top-N waits for this, so that it ranks once for the whole round.
+        out.watermark(operator.watermarkSoFar());
+    }
+}

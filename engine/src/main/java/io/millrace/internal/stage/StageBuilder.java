@@ -1,0 +1,132 @@
+package io.millrace.internal.stage;
+
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.operator.Fork;
+import io.millrace.internal.operator.JunctionInput;
+import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.PeerChannel;
+import io.millrace.internal.operator.SideOperator;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.rank.SortOperator;
+import io.millrace.internal.operator.rank.TopOperator;
+import io.millrace.internal.operator.rank.UpdatingTopOperator;
+import io.millrace.internal.operator.source.SourceOperator;
+import io.millrace.internal.operator.transform.FilterOperator;
+import io.millrace.internal.operator.transform.MapOperator;
+import io.millrace.internal.operator.transform.UnionOperator;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Operation;
+import io.millrace.internal.plan.Plan;
+import io.millrace.row.Schema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the operators of one stage from the plan's nodes, and joins each to those after it. */
+final class StageBuilder {
+    private final Plan plan;
+    private final Stage stage;
+    private final @Nullable PeerValues announcements;
+    private final Function<Plan.Edge, OperatorInput> crossings;
+    private final Map<Node, IntFunction<OperatorInput>> built = new HashMap<>();
+
+    /** Takes the inputs that stand for whatever lies in another stage or is made elsewhere. */
+    StageBuilder(
+            Plan plan, Stage stage, @Nullable PeerValues announcements, Function<Plan.Edge, OperatorInput> crossings) {
+        this.announcements = announcements;
+        this.plan = plan;
+        this.stage = stage;
+        this.crossings = crossings;
+    }
+
+    /** Gives an operator that the caller has made. */
+    void put(Node node, OperatorInput input) {
+        built.put(node, port -> input);
+    }
+
+    /** The input at the end of an edge, with the operators behind it made on first use. */
+    OperatorInput input(Plan.Edge edge) {
+        IntFunction<OperatorInput> ports = built.get(edge.to());
+        if (ports == null) {
+            ports = build(edge.to());
+            built.put(edge.to(), ports);
+        }
+        OperatorInput input = ports.apply(edge.port());
+        boolean showsOrder = edge.to().inputs().size() > 1 || edge.to().operation() instanceof Operation.Write;
+        return showsOrder ? new JunctionInput(stage, edge.from().schema(), input) : input;
+    }
+
+    SourceOperator source(Node node, Operation.Read read, TextDictionary dictionary) {
+        return new SourceOperator(
+                stage, node, read.time(), dictionary, output(node, Plan.Output.ROWS), output(node, Plan.Output.LATE));
+    }
+
+    private OperatorInput output(Node node, Plan.Output output) {
+        List<Plan.Edge> edges = plan.edgesFrom(node, output);
+        // The rows of a side output are those of the node that reads it.
+        Schema schema = output.isSide() && !edges.isEmpty() ? edges.get(0).to().schema() : node.schema();
+        return Fork.of(
+                stage,
+                node,
+                schema,
+                edges.stream()
+                        .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
+                        .toList());
+    }
+
+    private IntFunction<OperatorInput> build(Node node) {
+        try {
+            if (node.operation() instanceof KeyedOperation keyed) {
+                return keyed.create(site(node, keyed.sideOutputs()));
+            }
+            if (node.operation() instanceof Operation.Union) {
+                return new UnionOperator(stage, node, output(node, Plan.Output.ROWS))::input;
+            }
+            OperatorInput operator = operator(node);
+            return port -> operator;
+        } catch (RuntimeException e) {
+            throw OperatorFailure.in(node, e);
+        }
+    }
+
+    private OperatorContext site(Node node, Map<String, Schema> sideOutputs) {
+        PeerChannel peers =
+                announcements != null && getsSourcesBatches(node) ? announcements.peersOf(node, stage.worker()) : null;
+        return new OperatorContext(stage, node, sideOutputs, peers, output -> output(node, output));
+    }
+
+    /** Whether only filters lie between a source and a node, and no branch. Elsewhere workers may cut the same rows into different batches. */
+    private boolean getsSourcesBatches(Node node) {
+        if (node.inputs().size() != 1
+                || plan.edgesFrom(node.input(), Plan.Output.ROWS).size() != 1) {
+            return false;
+        }
+        Operation before = node.input().operation();
+        return before instanceof Operation.Read
+                || (before instanceof Operation.Filter && getsSourcesBatches(node.input()));
+    }
+
+    private OperatorInput operator(Node node) {
+        Operation operation = node.operation();
+        if (operation instanceof Operation.Filter filter) {
+            return new FilterOperator(stage, node, filter.filter(), output(node, Plan.Output.ROWS));
+        } else if (operation instanceof Operation.Transform transform) {
+            return new MapOperator(stage, node, transform.mapper(), output(node, Plan.Output.ROWS));
+        } else if (operation instanceof Operation.Top top) {
+            return node.traits().revisions().any()
+                    ? new UpdatingTopOperator(site(node, Map.of()), top)
+                    : new TopOperator(site(node, Map.of()), top);
+        } else if (operation instanceof Operation.Sort sort) {
+            return new SortOperator(site(node, Map.of()), sort);
+        } else if (operation instanceof Operation.Side) {
+            return new SideOperator(stage, node, output(node, Plan.Output.ROWS));
+        }
+        throw new IllegalStateException(node + " takes no rows");
+    }
+}

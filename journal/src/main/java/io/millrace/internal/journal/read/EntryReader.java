@@ -1,0 +1,195 @@
+package io.millrace.internal.journal.read;
+
+import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
+
+import io.millrace.internal.journal.Damage;
+import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.format.EntryFormat;
+import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.QueueFormat;
+import java.nio.file.Path;
+import java.util.UUID;
+
+/** Walks and checks the entries of one file, which a writer may be extending. For one thread. */
+public final class EntryReader implements AutoCloseable {
+    private final MappedFile file;
+    private final int number;
+    private final FileHead head;
+
+    /** Where Chronicle's header said the last document was on opening. The walk must land on it. */
+    private final long landmark;
+
+    private int position;
+    private long sequence;
+    private long clockNanos;
+    private long payloadAddress;
+    private int payloadBytes;
+
+    EntryReader(MappedFile file, int number, FileHead head) {
+        this.file = file;
+        this.number = number;
+        this.head = head;
+        landmark = lastDocument();
+        position = QueueFormat.HEAD_POSITION + QueueFormat.framedBytes(head.length());
+        sequence = head.firstSequence() - 1;
+        clockNanos = head.previousClockNanos();
+        if (landmark != 0 && landmark != QueueFormat.HEAD_POSITION && landmark < position) {
+            throw strayLandmark();
+        }
+    }
+
+    /** Moves to the next entry, or returns false if the file has no more for now. Damage leaves it where it was. */
+    public boolean next() {
+        while (true) {
+            int word = file.word(position);
+            if (EntryFormat.isPossibleLength(word)) {
+                readEntry(word);
+                return true;
+            }
+            if (word != QueueFormat.UNWRITTEN && word != QueueFormat.END_MARK) {
+                skipIndex(word);
+            } else if (lastDocument() < position) {
+                return false;
+            } else if (file.word(position) == word) {
+                throw file.reaches((long) position + LENGTH_BYTES)
+                        ? damage("the entries stop at byte " + position + ", though the file's header shows more")
+                        : cutShort();
+            }
+        }
+    }
+
+    private void readEntry(int entryBytes) {
+        int start = bodyStart(entryBytes);
+        if (!EntryFormat.isSound(file.buffer(), start, entryBytes)) {
+            throw damage("the entry at byte " + position + " fails its checksum");
+        }
+        if (EntryFormat.sequence(file.buffer(), start) != sequence + 1) {
+            throw damage(
+                    "the entry at byte " + position + " has the number " + EntryFormat.sequence(file.buffer(), start));
+        }
+        advance(entryBytes);
+        sequence++;
+        clockNanos = EntryFormat.clockNanos(file.buffer(), start);
+        payloadAddress = EntryFormat.payloadAddress(file.buffer(), start);
+        payloadBytes = entryBytes - EntryFormat.HEADER_BYTES;
+    }
+
+    private void skipIndex(int word) {
+        int indexBytes = QueueFormat.indexBytes(word);
+        if (indexBytes >= 0 && !file.reaches((long) position + LENGTH_BYTES + indexBytes)) {
+            throw cutShort();
+        }
+        if (indexBytes < 0 || !QueueFormat.isIndex(file.buffer(), position + LENGTH_BYTES)) {
+            throw damage("the length of the entry at byte " + position + " is damaged");
+        }
+        advance(indexBytes);
+    }
+
+    private int bodyStart(int bodyBytes) {
+        if (!file.reaches((long) position + LENGTH_BYTES + bodyBytes)) {
+            throw cutShort();
+        }
+        return position + LENGTH_BYTES;
+    }
+
+    private void advance(int bodyBytes) {
+        int next = position + QueueFormat.framedBytes(bodyBytes);
+        // Chronicle trusts the landmark when it reopens the file, so a wrong one is damage even though no entry is.
+        if (position < landmark && landmark < next) {
+            throw strayLandmark();
+        }
+        position = next;
+    }
+
+    /** Passes over all entries but the last, unread, if Chronicle's header leads to a sound one. */
+    void skipToLast() {
+        if (landmark <= position || landmark % LENGTH_BYTES != 0 || !file.reaches(landmark)) {
+            return;
+        }
+        int entryBytes = file.word((int) landmark);
+        if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(landmark + LENGTH_BYTES + entryBytes)) {
+            int start = (int) landmark + LENGTH_BYTES;
+            if (EntryFormat.isSound(file.buffer(), start, entryBytes)) {
+                position = (int) landmark;
+                sequence = EntryFormat.sequence(file.buffer(), start) - 1;
+            }
+        }
+    }
+
+    void checkBelongsTo(UUID journalId, long lastSoundSequence) {
+        if (!head.journalId().equals(journalId)) {
+            throw new JournalDamageException(new Damage(
+                    path(),
+                    lastSoundSequence,
+                    "the file belongs to journal " + head.journalId() + ", and the oldest file to " + journalId));
+        }
+    }
+
+    void checkFollows(long lastSequence) {
+        if (head.firstSequence() != lastSequence + 1) {
+            throw new JournalDamageException(new Damage(
+                    path(),
+                    lastSequence,
+                    "the file starts at entry " + head.firstSequence() + ", but the one before it ends at entry "
+                            + lastSequence));
+        }
+    }
+
+    Path path() {
+        return file.path();
+    }
+
+    int number() {
+        return number;
+    }
+
+    FileHead head() {
+        return head;
+    }
+
+    /** Where the sound documents read so far end. */
+    public int position() {
+        return position;
+    }
+
+    /** The current entry's sequence; at the start, that of the entry before this file. */
+    long sequence() {
+        return sequence;
+    }
+
+    /** The current entry's clock; at the start, that of the entry before this file. */
+    long clockNanos() {
+        return clockNanos;
+    }
+
+    long payloadAddress() {
+        return payloadAddress;
+    }
+
+    public int payloadBytes() {
+        return payloadBytes;
+    }
+
+    private long lastDocument() {
+        return file.buffer().getLongVolatile(QueueFormat.LAST_DOCUMENT_OFFSET);
+    }
+
+    private JournalDamageException strayLandmark() {
+        return damage("the file's header puts its last entry at byte " + landmark + ", where none begins");
+    }
+
+    private JournalDamageException cutShort() {
+        return damage("the file is cut short at byte " + file.buffer().capacity());
+    }
+
+    private JournalDamageException damage(String what) {
+        return new JournalDamageException(new Damage(path(), sequence, what));
+    }
+
+    @Override
+    public void close() {
+        payloadAddress = 0;
+        payloadBytes = 0;
+        file.close();
+    }
+}

@@ -1,0 +1,254 @@
+package io.millrace.internal.journal.read;
+
+import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.format.FileHead;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a journal's entries in order, checking each, without copying or allocating. It writes nothing, takes no lock
+ * and does not load Chronicle; a writer in any process may be appending meanwhile. For one thread.
+ */
+public final class JournalCursor implements AutoCloseable {
+    private final Path journalDir;
+    private final UUID journalId;
+    private FileListing listing;
+    private EntryReader file;
+    private @Nullable PayloadRewriter rewriter;
+    /** The rewriter, while the file in hand needs it. */
+    private @Nullable PayloadRewriter inUse;
+
+    private long rewrittenSequence;
+    private int rewrittenBytes;
+    private boolean closed;
+
+    private JournalCursor(Path journalDir, EntryReader oldest) {
+        this.journalDir = journalDir;
+        journalId = oldest.head().journalId();
+        listing = FileListing.of(journalDir);
+        file = oldest;
+    }
+
+    /**
+     * Opens a cursor before the oldest kept entry.
+     *
+     * @throws JournalException if there is no journal, or the head of its oldest file cannot be read
+     */
+    public static JournalCursor open(Path journalDir) {
+        return new JournalCursor(journalDir, requireOldest(journalDir));
+    }
+
+    /** Whether a directory holds a journal, sound or damaged, with or without entries. */
+    public static boolean exists(Path journalDir) {
+        try (EntryReader oldest = openOldest(journalDir)) {
+            return oldest != null;
+        } catch (JournalDamageException e) {
+            return true;
+        }
+    }
+
+    private static EntryReader requireOldest(Path journalDir) {
+        EntryReader oldest = openOldest(journalDir);
+        if (oldest == null) {
+            throw FileListing.noJournal(journalDir);
+        }
+        return oldest;
+    }
+
+    private static @Nullable EntryReader openOldest(Path journalDir) {
+        FileListing listing = FileListing.of(journalDir);
+        try {
+            return listing.open(listing.oldest(), 0);
+        } catch (PrunedException e) {
+            return openOldest(journalDir);
+        }
+    }
+
+    /** The sequence at which the oldest kept file starts: above 1 if the journal has been pruned. */
+    public long firstSequence() {
+        try (EntryReader oldest = requireOldest(journalDir)) {
+            return oldest.head().firstSequence();
+        }
+    }
+
+    /**
+     * Moves so that {@link #next} gives the entry with this sequence, which may be one past the last. Of the entries
+     * before it, only those in the same file are read.
+     *
+     * @throws JournalException if that entry has been pruned, or the journal ends earlier
+     */
+    public void seek(long sequence) {
+        moveToLastFile(head -> head.firstSequence() <= sequence);
+        if (file.head().firstSequence() > sequence) {
+            throw new JournalException(
+                    "Entry " + sequence + " is not in the journal " + journalDir + ", which starts at entry "
+                            + file.head().firstSequence() + ". Start there or later, or restore the pruned files.");
+        }
+        while (file.sequence() < sequence - 1) {
+            if (!next()) {
+                throw new JournalException(
+                        "Entry " + (sequence - 1) + " is not in the journal " + journalDir + ", which ends at entry "
+                                + file.sequence() + ". If it was once longer, restore it from a copy.");
+            }
+        }
+    }
+
+    /**
+     * Moves to the start of the last file that began at or before a clock, or else of the oldest file. The file before
+     * may end with entries of the very clock at which this one began; to get those too, ask for a nanosecond less.
+     */
+    public void seekFileAt(long clockNanos) {
+        moveToLastFile(head -> head.beginClockNanos() <= clockNanos);
+    }
+
+    private void moveToLastFile(Predicate<FileHead> wanted) {
+        checkOpen();
+        listing = FileListing.of(journalDir);
+        for (int number : listing.newestFirst()) {
+            EntryReader candidate = openIfSound(number);
+            if (candidate != null) {
+                if (candidate.head().journalId().equals(journalId) && wanted.test(candidate.head())) {
+                    moveTo(candidate);
+                    return;
+                }
+                candidate.close();
+            }
+        }
+        moveTo(requireOldest(journalDir));
+    }
+
+    /** A search passes over a damaged file. If the file matters, reading on from an earlier one meets and reports it. */
+    private @Nullable EntryReader openIfSound(int number) {
+        try {
+            return listing.open(number, 0);
+        } catch (JournalDamageException | PrunedException e) {
+            return null;
+        }
+    }
+
+    /**
+     * Moves to the next entry. Returns false at the end of what has been written; a later call may find more.
+     *
+     * @throws JournalDamageException if the next entry is damaged or lost, on this call and on each after it
+     */
+    public boolean next() {
+        checkOpen();
+        return file.next() || nextAcrossFiles();
+    }
+
+    private boolean nextAcrossFiles() {
+        do {
+            if (file.number() + 1 >= listing.newest()) {
+                listing = FileListing.of(journalDir);
+            }
+            if (file.number() >= listing.newest()) {
+                return false;
+            }
+            // Only now that a later file is known to exist is this one sure to have all its entries.
+            if (file.next()) {
+                return true;
+            }
+            EntryReader following = listing.open(file.number() + 1, file.sequence());
+            if (following == null) {
+                return false;
+            }
+            try {
+                following.checkBelongsTo(journalId, file.sequence());
+                following.checkFollows(file.sequence());
+            } catch (JournalDamageException e) {
+                following.close();
+                throw e;
+            }
+            moveTo(following);
+        } while (!file.next());
+        return true;
+    }
+
+    private void moveTo(EntryReader other) {
+        EntryReader left = file;
+        file = other;
+        left.close();
+        turnRewriterToFile();
+    }
+
+    /** From now on, preambles and payloads are as this shows them. It is closed with the cursor. */
+    public void showThrough(PayloadRewriter newRewriter) {
+        rewriter = newRewriter;
+        turnRewriterToFile();
+    }
+
+    private void turnRewriterToFile() {
+        inUse = rewriter != null && rewriter.beginFile(file.head().preamble()) ? rewriter : null;
+        rewrittenSequence = 0;
+    }
+
+    /** Waits until a payload is asked for, so that a seek rewrites none. */
+    private PayloadRewriter rewritten(PayloadRewriter by) {
+        if (rewrittenSequence != file.sequence()) {
+            rewrittenBytes = by.rewrite(file.payloadAddress(), file.payloadBytes());
+            rewrittenSequence = file.sequence();
+        }
+        return by;
+    }
+
+    /** A copy of the preamble of the file that the cursor stands in. */
+    public byte[] preamble() {
+        byte[] stored = file.head().preamble();
+        return rewriter == null ? stored : rewriter.preamble(stored);
+    }
+
+    /** The sequence at which the file that the cursor stands in starts. */
+    public long fileFirstSequence() {
+        return file.head().firstSequence();
+    }
+
+    /** The file that the cursor stands in. */
+    public Path file() {
+        return file.path();
+    }
+
+    /** The current entry's sequence; after opening or seeking, that of the entry before the next. */
+    public long sequence() {
+        return file.sequence();
+    }
+
+    /** The current entry's clock; after opening or seeking, that of the entry before the next, if there was one. */
+    public long clockNanos() {
+        return file.clockNanos();
+    }
+
+    /** The native address of the current payload. It is read-only, and good until the cursor moves or closes. */
+    public long payloadAddress() {
+        return inUse == null ? file.payloadAddress() : rewritten(inUse).address();
+    }
+
+    public int payloadBytes() {
+        if (inUse == null) {
+            return file.payloadBytes();
+        }
+        rewritten(inUse);
+        return rewrittenBytes;
+    }
+
+    public UUID journalId() {
+        return journalId;
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("The cursor on " + journalDir + " is closed.");
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        file.close();
+        if (rewriter != null) {
+            rewriter.close();
+        }
+    }
+}

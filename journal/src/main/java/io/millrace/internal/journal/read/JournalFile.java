@@ -1,0 +1,16 @@
+package io.millrace.internal.journal.read;
+
+import java.nio.file.Path;
+
+/**
+ * The sound part of one journal file. With no entries, its last sequence is one below its first, and both clocks are
+ * that of the last entry before it, or {@code Long.MIN_VALUE}.
+ *
+ * @param bytes where the sound part ends; the file itself is sparse, and longer
+ */
+public record JournalFile(
+        Path path, long firstSequence, long lastSequence, long firstClockNanos, long lastClockNanos, long bytes) {
+    public long entries() {
+        return lastSequence - firstSequence + 1;
+    }
+}

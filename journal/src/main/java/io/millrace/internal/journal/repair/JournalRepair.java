@@ -1,0 +1,245 @@
+package io.millrace.internal.journal.repair;
+
+import io.millrace.internal.journal.DirectoryLock;
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.journal.Interrupts;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.format.AcknowledgedFile;
+import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.FileNames;
+import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.read.JournalFile;
+import io.millrace.internal.journal.read.JournalSurvey;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reduces a journal to one sound stretch that its owner can go on from: the one around the newest footing that the
+ * entries still reach. All else is set aside. Every step leaves a journal that the next try takes to the same end.
+ */
+public final class JournalRepair {
+    private final Path journalDir;
+    private final Disk disk;
+    private final List<String> report = new ArrayList<>();
+
+    /** The last entry of which anything was found, in the journal or beyond its damage. */
+    private long lastSeenSequence;
+
+    private long lastSeenClockNanos;
+
+    /**
+     * What a repair left.
+     *
+     * @param report what was wrong, what was set aside and what is lost; empty if nothing was changed
+     * @param lostInput whether entries after {@code lastSequence} may once have been journaled
+     */
+    public record Outcome(long firstSequence, long lastSequence, boolean lostInput, List<String> report) {}
+
+    private JournalRepair(Path journalDir, Disk disk) {
+        this.journalDir = journalDir;
+        this.disk = disk;
+    }
+
+    /**
+     * Reads and checks the whole journal, and mends it.
+     *
+     * @param footings newest first; the journal's first entry serves as one more
+     * @throws JournalException with nothing changed, if there is no footing and the journal's beginning is lost
+     */
+    public static Outcome run(DirectoryLock lock, Path journalDir, Disk disk, List<RecoveryPoint> footings) {
+        lock.admit(journalDir);
+        boolean interrupted = Interrupts.suspend();
+        try {
+            return new JournalRepair(journalDir, disk).mend(footings);
+        } catch (IOException e) {
+            throw JournalException.cannot("repair the journal", journalDir, e);
+        } finally {
+            Interrupts.resume(interrupted);
+            lock.dismiss(journalDir);
+        }
+    }
+
+    private Outcome mend(List<RecoveryPoint> footings) throws IOException {
+        FileListing listing = FileListing.of(journalDir);
+        JournalSurvey before = JournalSurvey.from(listing, listing.oldest());
+        before.damage().forEach(fault -> report.add("Found " + fault.describe() + "."));
+        if (!footings.isEmpty()) {
+            RecoveryPoint newest = footings.get(0);
+            if (before.journalId().isPresent() && listing.newestStartingBy(Long.MAX_VALUE, newest.journalId()) < 0) {
+                throw new JournalException("The checkpoints are of another journal than " + journalDir
+                        + ", so nothing was changed. Restore the two from one copy.");
+            }
+            see(newest.sequence(), newest.clockNanos());
+            if (before.damage().isEmpty()) {
+                before.shortOf(journalDir, newest.sequence())
+                        .ifPresent(fault -> report.add("Found " + fault.describe() + "."));
+            }
+        }
+        seeLastEntry(listing);
+        long acknowledged = AcknowledgedFile.read(journalDir);
+        see(acknowledged, Long.MIN_VALUE);
+        if (report.isEmpty()) {
+            before.shortOf(journalDir, acknowledged).ifPresent(fault -> report.add("Found " + fault.describe() + "."));
+        }
+        FileHead oldest = listing.headIfSound(listing.oldest());
+        boolean endIsMissing =
+                listing.newest() < 0 || SalvagedEntries.lacksItsEnd(FileNames.path(journalDir, listing.newest()));
+
+        int anchor = anchor(listing, footings);
+        boolean beganAnew = anchor > listing.newest();
+        FileListing now = FileListing.of(journalDir);
+        JournalSurvey tail = JournalSurvey.from(now, anchor);
+        boolean cut = !tail.damage().isEmpty();
+        if (cut) {
+            JournalTruncation.at(journalDir, disk, tail, tail.damage().get(0)).forEach(this::noteSetAside);
+        }
+        setAsideBefore(now, startOfStretch(now, anchor));
+        if (!report.isEmpty()) {
+            AcknowledgedFile.forget(journalDir, disk);
+        }
+        return conclude(oldest == null ? 1 : oldest.firstSequence(), cut || beganAnew || endIsMissing);
+    }
+
+    /** The file in which the owner will go on, which this makes if need be. */
+    private int anchor(FileListing listing, List<RecoveryPoint> footings) throws IOException {
+        for (RecoveryPoint footing : footings) {
+            if (footing.sequence() == 0) {
+                break;
+            }
+            int holder = listing.newestStartingBy(footing.sequence() + 1, footing.journalId());
+            if (holder >= 0 && soundUpTo(listing, holder) >= footing.sequence()) {
+                return holder;
+            }
+            int damaged = damagedFileWith(listing, footing, holder);
+            if (damaged >= 0) {
+                return graft(damaged, footing);
+            }
+        }
+        RecoveryPoint newest = footings.isEmpty() ? null : footings.get(0);
+        int first = listing.newestStartingBy(1, newest == null ? null : newest.journalId());
+        if (first >= 0 && (newest == null || newest.sequence() == 0 || soundUpTo(listing, first) > 0)) {
+            return first;
+        }
+        if (newest == null) {
+            throw new JournalException("The journal " + journalDir + " no longer has its beginning, and there is no"
+                    + " sound checkpoint to go on from, so nothing was changed. Restore either from a copy, or begin a"
+                    + " new directory from a savepoint.");
+        }
+        return graft(listing.newest() + 1, newest);
+    }
+
+    private static long soundUpTo(FileListing listing, int number) {
+        List<JournalFile> files = JournalSurvey.whole(listing, number).files();
+        return files.isEmpty() ? -1 : files.get(0).lastSequence();
+    }
+
+    /** The file in which a footing's entry lies sound beyond damage, or -1. It may be one that has lost its head. */
+    private int damagedFileWith(FileListing listing, RecoveryPoint footing, int holder) {
+        for (int number : listing.oldestFirst()) {
+            if (number == holder || (number > holder && listing.headIfSound(number) == null)) {
+                try (SalvagedEntries remains = new SalvagedEntries(FileNames.path(journalDir, number))) {
+                    if (remains.find(footing)) {
+                        return number;
+                    }
+                }
+            }
+        }
+        return -1;
+    }
+
+    private int graft(int number, RecoveryPoint footing) throws IOException {
+        SegmentRebuilder.at(journalDir, disk, number, footing).ifPresent(this::noteSetAside);
+        report.add("Began " + FileNames.path(journalDir, number) + " anew, after the checkpoint at entry "
+                + footing.sequence() + ".");
+        return number;
+    }
+
+    private static int startOfStretch(FileListing listing, int anchor) {
+        int start = anchor;
+        while (start > listing.oldest()
+                && leadsTo(JournalSurvey.whole(listing, start - 1), listing.headIfSound(start))) {
+            start--;
+        }
+        return start;
+    }
+
+    private static boolean leadsTo(JournalSurvey file, @Nullable FileHead next) {
+        Optional<UUID> journalId = file.journalId();
+        return next != null
+                && file.damage().isEmpty()
+                && journalId.equals(Optional.of(next.journalId()))
+                && file.files().get(0).lastSequence() + 1 == next.firstSequence();
+    }
+
+    private void setAsideBefore(FileListing listing, int start) throws IOException {
+        for (int number : listing.oldestFirst()) {
+            if (number < start) {
+                noteSetAside(SetAsideFolder.move(FileNames.path(journalDir, number), disk));
+            }
+        }
+    }
+
+    private void noteSetAside(Path kept) {
+        report.add("Set aside " + kept + ".");
+    }
+
+    private void seeLastEntry(FileListing listing) {
+        for (int number : listing.newestFirst()) {
+            boolean found = false;
+            try (SalvagedEntries remains = new SalvagedEntries(FileNames.path(journalDir, number))) {
+                while (remains.next()) {
+                    found = true;
+                    see(remains.sequence(), remains.clockNanos());
+                }
+            }
+            if (found) {
+                return;
+            }
+        }
+    }
+
+    private void see(long sequence, long clockNanos) {
+        if (sequence > lastSeenSequence) {
+            lastSeenSequence = sequence;
+            lastSeenClockNanos = clockNanos;
+        }
+    }
+
+    private Outcome conclude(long firstSequenceBefore, boolean endWasDamaged) {
+        FileListing listing = FileListing.of(journalDir);
+        List<JournalFile> files = JournalSurvey.skim(listing).files();
+        JournalFile first = files.get(0);
+        JournalFile last = files.get(files.size() - 1);
+        if (report.isEmpty()) {
+            return new Outcome(first.firstSequence(), last.lastSequence(), false, List.of());
+        }
+        if (first.firstSequence() > firstSequenceBefore) {
+            report.add("Lost history: entries up to " + (first.firstSequence() - 1)
+                    + " can no longer be replayed, and the journal begins at "
+                    + entry(first.firstSequence(), first.firstClockNanos()) + ". A checkpoint has their effect.");
+        }
+        String end = "The journal ends at " + entry(last.lastSequence(), last.lastClockNanos()) + ".";
+        boolean knownLoss = lastSeenSequence > last.lastSequence();
+        if (knownLoss) {
+            report.add("Lost input: entries " + (last.lastSequence() + 1) + " to " + lastSeenSequence
+                    + clock(lastSeenClockNanos) + ", and any after them that left no trace. " + end);
+        } else if (endWasDamaged) {
+            report.add("Lost input: any entries after " + last.lastSequence() + "; none can be read. " + end);
+        }
+        return new Outcome(first.firstSequence(), last.lastSequence(), knownLoss || endWasDamaged, List.copyOf(report));
+    }
+
+    private static String entry(long sequence, long clockNanos) {
+        return "entry " + sequence + clock(clockNanos);
+    }
+
+    private static String clock(long clockNanos) {
+        return clockNanos == Long.MIN_VALUE ? "" : " (clock " + Instant.EPOCH.plusNanos(clockNanos) + ")";
+    }
+}

@@ -1,0 +1,104 @@
+package io.millrace.internal.journal.repair;
+
+import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.internal.journal.format.EntryFormat;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.read.MappedFile;
+import java.nio.file.Path;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries of a damaged file that pass their checksums, wherever they lie. Only repair may read so, as it passes over
+ * damage and trusts neither head nor header. For one thread.
+ */
+final class SalvagedEntries implements AutoCloseable {
+    /** No journal gets so far, and the test spares most checksums of bytes that only look like a length. */
+    private static final long MAX_SEQUENCE = 1L << 48;
+
+    private final @Nullable MappedFile file;
+    private long position = QueueFormat.HEAD_POSITION;
+    private int start;
+    private int entryBytes;
+
+    /** A missing file has no entries. */
+    SalvagedEntries(Path path) {
+        file = MappedFile.open(path);
+    }
+
+    /** Whether a file is missing, or its header shows an entry beyond the last that can be read. */
+    static boolean lacksItsEnd(Path path) {
+        try (SalvagedEntries remains = new SalvagedEntries(path)) {
+            long end = QueueFormat.HEAD_POSITION + 1L;
+            while (remains.next()) {
+                end = remains.position;
+            }
+            return remains.file == null || remains.file.word(QueueFormat.LAST_DOCUMENT_OFFSET) >= end;
+        }
+    }
+
+    boolean next() {
+        if (file == null) {
+            return false;
+        }
+        // Whatever lies beyond a writer's seal was given up, and its numbers were used again.
+        if (start != 0 && file.word((int) position) == QueueFormat.END_MARK) {
+            return false;
+        }
+        for (; file.reaches(position + LENGTH_BYTES + EntryFormat.HEADER_BYTES); position += LENGTH_BYTES) {
+            entryBytes = file.word((int) position);
+            if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(position + LENGTH_BYTES + entryBytes)) {
+                start = (int) position + LENGTH_BYTES;
+                if (position == QueueFormat.HEAD_POSITION && EntryFormat.isSound(buffer(), start, entryBytes)) {
+                    // A head is checksummed just as an entry is.
+                    position += QueueFormat.framedBytes(entryBytes);
+                    return next();
+                }
+                if (sequence() > 0 && sequence() < MAX_SEQUENCE && EntryFormat.isSound(buffer(), start, entryBytes)) {
+                    position += QueueFormat.framedBytes(entryBytes);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Moves to the very entry that a footing follows, if the file has it. */
+    boolean find(RecoveryPoint footing) {
+        while (next()) {
+            if (sequence() == footing.sequence() && clockNanos() == footing.clockNanos()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long sequence() {
+        return EntryFormat.sequence(buffer(), start);
+    }
+
+    long clockNanos() {
+        return EntryFormat.clockNanos(buffer(), start);
+    }
+
+    long payloadAddress() {
+        return EntryFormat.payloadAddress(buffer(), start);
+    }
+
+    int payloadBytes() {
+        return entryBytes - EntryFormat.HEADER_BYTES;
+    }
+
+    private DirectBuffer buffer() {
+        return requireNonNull(file).buffer();
+    }
+
+    @Override
+    public void close() {
+        if (file != null) {
+            file.close();
+        }
+    }
+}

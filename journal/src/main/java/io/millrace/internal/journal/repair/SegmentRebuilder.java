@@ -1,0 +1,80 @@
+package io.millrace.internal.journal.repair;
+
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.FileNames;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.format.QueueMetadata;
+import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.write.QueueAppender;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Makes a journal file that begins just after a footing. It is built in a folder of its own and renamed into place, so
+ * it appears whole or not at all. The caller holds the directory's lock.
+ */
+final class SegmentRebuilder {
+    private static final String DRAFT_FOLDER = "draft";
+
+    private SegmentRebuilder() {}
+
+    /**
+     * The new file takes the entries that follow the footing without a gap in the file of that number, if there is one.
+     *
+     * @return where that file is now
+     */
+    static Optional<Path> at(Path journalDir, Disk disk, int number, RecoveryPoint footing) throws IOException {
+        Path target = FileNames.path(journalDir, number);
+        Path folder = journalDir.resolve(DRAFT_FOLDER);
+        discard(folder, disk);
+        Files.createDirectories(folder);
+        // Mapped writes cannot fail cleanly, and the copy may be as large as the original.
+        long neededBytes = QueueFormat.BLOCK_BYTES + (Files.exists(target) ? Files.size(target) : 0);
+        if (disk.usableBytes(folder) < neededBytes) {
+            throw new JournalException("Repairing the journal " + journalDir + " takes " + neededBytes
+                    + " bytes of free space. Free that much, then run again.");
+        }
+        write(folder, number, footing, target);
+        Path draft = FileNames.path(folder, number);
+        disk.forceFile(draft);
+        disk.delete(QueueMetadata.path(journalDir));
+        Optional<Path> original =
+                Files.exists(target) ? Optional.of(SetAsideFolder.keep(target, disk)) : Optional.empty();
+        disk.move(draft, target);
+        disk.forceDirectory(journalDir);
+        discard(folder, disk);
+        return original;
+    }
+
+    private static void write(Path folder, int number, RecoveryPoint footing, Path damaged) {
+        try (QueueAppender queue = new QueueAppender(folder, number);
+                SalvagedEntries remains = new SalvagedEntries(damaged)) {
+            long sequence = footing.sequence() + 1;
+            boolean more = remains.find(footing) && remains.next() && remains.sequence() == sequence;
+            long beginClockNanos = more ? remains.clockNanos() : footing.clockNanos();
+            byte[] preamble = footing.preamble().get();
+            queue.beginFile(
+                    number,
+                    FileHead.of(footing.journalId(), sequence, beginClockNanos, footing.clockNanos(), preamble));
+            while (more) {
+                queue.append(sequence++, remains.clockNanos(), remains.payloadAddress(), remains.payloadBytes());
+                more = remains.next() && remains.sequence() == sequence;
+            }
+        }
+    }
+
+    /** A draft holds only copies. */
+    private static void discard(Path folder, Disk disk) throws IOException {
+        if (Files.isDirectory(folder)) {
+            disk.delete(QueueMetadata.path(folder));
+            for (int number : FileListing.of(folder).oldestFirst()) {
+                disk.delete(FileNames.path(folder, number));
+            }
+            disk.delete(folder);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package io.millrace.internal.journal.write;
+
+/** The system properties that Chronicle reads once, as its first class loads. This class must not refer to Chronicle. */
+final class ChronicleProperties {
+    private ChronicleProperties() {}
+
+    static void set() {
+        // Chronicle otherwise reports its use over the network.
+        System.setProperty("chronicle.analytics.disable", "true");
+
+        // A program that uses Chronicle for its own ends may want these, so its own choice stands.
+        enableUnlessSet("chronicle.announcer.disable");
+        enableUnlessSet("chronicle.disk.monitor.disable");
+        enableUnlessSet("disable.perf.info");
+    }
+
+    private static void enableUnlessSet(String name) {
+        System.getProperties().putIfAbsent(name, "true");
+    }
+}

@@ -1,0 +1,68 @@
+package io.millrace.internal.journal.write;
+
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.format.AcknowledgedFile;
+import io.millrace.internal.journal.format.FileNames;
+import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.format.QueueMetadata;
+import io.millrace.internal.journal.read.FileListing;
+import io.millrace.internal.journal.read.JournalFile;
+import io.millrace.internal.journal.read.JournalSurvey;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Readies a journal for a new writer, however the last one ended. Chronicle is never asked to mend or extend what
+ * another process left: it gets a sealed newest file and no metadata, and begins a file of its own. A kill between any
+ * two steps leaves a sound journal. The caller holds the directory's lock.
+ */
+final class WriterStartup {
+    private WriterStartup() {}
+
+    /** Returns the files that the journal has, if any. Changes nothing if it finds damage or too little space. */
+    static JournalSurvey prepare(Path journalDir, Disk disk, DiskReserve reserve) {
+        try {
+            if (!Files.isDirectory(journalDir)) {
+                Files.createDirectories(journalDir);
+            }
+            FileListing listing = FileListing.of(journalDir);
+            JournalSurvey survey = JournalSurvey.skim(listing);
+            if (!survey.damage().isEmpty()) {
+                throw new JournalDamageException(survey.damage().get(0));
+            }
+            survey.shortOf(journalDir, AcknowledgedFile.read(journalDir)).ifPresent(fault -> {
+                throw new JournalDamageException(fault);
+            });
+            reserve.check(0);
+
+            // With the table goes any write lock in it, which a reused process id would make look alive. It goes
+            // first because it may name the unfinished file, which would then count as missing.
+            disk.delete(QueueMetadata.path(journalDir));
+            List<JournalFile> files = survey.files();
+            int unfinished = 0;
+            if (!files.isEmpty()) {
+                JournalFile newest = files.get(files.size() - 1);
+                seal(newest);
+                unfinished = FileNames.number(newest.path()) + 1;
+            }
+            if (unfinished == listing.newest()) {
+                disk.delete(FileNames.path(journalDir, unfinished));
+            }
+            return survey;
+        } catch (IOException e) {
+            throw JournalException.cannot("open for writing the journal", journalDir, e);
+        }
+    }
+
+    private static void seal(JournalFile file) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.path().toFile(), "rw")) {
+            out.seek(file.bytes());
+            out.writeInt(Integer.reverseBytes(QueueFormat.END_MARK));
+        }
+    }
+}

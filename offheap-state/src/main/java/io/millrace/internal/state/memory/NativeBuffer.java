@@ -1,0 +1,63 @@
+package io.millrace.internal.state.memory;
+
+/** A range of native memory that starts zeroed and can grow. One thread at a time uses an instance. */
+public final class NativeBuffer implements AutoCloseable {
+    private final MemoryAccount account;
+    private Page page;
+    private long address;
+    private long capacity;
+
+    /** Allocates at least the given size, or throws {@link BudgetExceededException}. */
+    public NativeBuffer(MemoryAccount account, long bytes) {
+        this.account = account;
+        page = account.allocate(bytes);
+        address = page.address();
+        capacity = page.bytes();
+    }
+
+    /** The first byte, on a cache line. It is good until the buffer grows or closes. */
+    public long address() {
+        return address;
+    }
+
+    public long capacity() {
+        return capacity;
+    }
+
+    /**
+     * Doubles the buffer until it holds the given size, keeping its contents and zeroing the rest, and returns its
+     * address.
+     *
+     * @throws BudgetExceededException if there is no room, in which case the buffer is as it was
+     */
+    public long ensure(long bytes) {
+        if (bytes > capacity) {
+            grow(bytes);
+        }
+        return address;
+    }
+
+    private void grow(long bytes) {
+        if (address == 0) {
+            throw new IllegalStateException("A buffer of '" + account.tag() + "' was used after it was closed");
+        }
+        long doubled = capacity;
+        while (doubled < bytes && doubled <= Page.MAX_BYTES) {
+            doubled *= 2;
+        }
+        Page larger = account.allocate(doubled);
+        Memory.copy(address, larger.address(), capacity);
+        page.close();
+        page = larger;
+        address = larger.address();
+        capacity = larger.bytes();
+    }
+
+    /** Frees the buffer; a second call does nothing. */
+    @Override
+    public void close() {
+        page.close();
+        address = 0;
+        capacity = 0;
+    }
+}

@@ -1,0 +1,75 @@
+package io.millrace.internal.state.memory;
+
+import org.agrona.BitUtil;
+import org.agrona.UnsafeApi;
+import org.agrona.concurrent.AtomicBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * One native allocation, which starts zeroed and on a cache line. One owner closes it, once no thread uses its memory.
+ */
+public final class Page implements AutoCloseable {
+    /** Beyond any machine, and low enough that sizes can be doubled and padded without overflow. */
+    static final long MAX_BYTES = 1L << 60;
+
+    private static final long CACHE_LINE_BYTES = BitUtil.CACHE_LINE_LENGTH;
+
+    private final MemoryAccount account;
+    private final HugePagePool regions;
+    private final UnsafeBuffer buffer = new UnsafeBuffer(0, 0);
+    private final long address;
+    private final long bytes;
+    private long allocation;
+
+    Page(MemoryAccount account, long bytes, HugePagePool regions) {
+        this.account = account;
+        this.bytes = bytes;
+        this.regions = regions;
+        allocation = bytes == HugePages.BYTES ? regions.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
+        address = alignToCacheLine(allocation);
+        if (bytes > HugePages.BYTES) {
+            regions.askForHugePagesWithin(address, bytes);
+        }
+        MemoryCheck.allocated(address, bytes, account.tag());
+        Memory.zero(address, bytes);
+        buffer.wrap(address, (int) Math.min(bytes, Integer.MAX_VALUE));
+    }
+
+    public long address() {
+        return address;
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** A bounds-checked view, which ends at 2 GiB as all Agrona buffers do, and is empty once the page is closed. */
+    public AtomicBuffer buffer() {
+        return buffer;
+    }
+
+    /** Frees the page; a second call does nothing. */
+    @Override
+    public void close() {
+        if (allocation != 0) {
+            buffer.wrap(0, 0);
+            MemoryCheck.freed(address);
+            long freed = allocation;
+            MemoryCheck.release(bytes, () -> free(freed));
+            allocation = 0;
+            account.release(bytes);
+        }
+    }
+
+    private void free(long freed) {
+        if (bytes == HugePages.BYTES) {
+            regions.giveBack(freed);
+        } else {
+            UnsafeApi.freeMemory(freed);
+        }
+    }
+
+    static long alignToCacheLine(long value) {
+        return (value + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
+    }
+}

@@ -1,0 +1,143 @@
+package io.millrace.internal.state.rocksdb;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.BloomFilter;
+import org.rocksdb.Checkpoint;
+import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
+import org.rocksdb.InfoLogLevel;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.RocksIterator;
+import org.rocksdb.WriteBufferManager;
+import org.rocksdb.WriteOptions;
+
+/**
+ * An open database whose memtables, blocks, indexes and filters are all charged to one cache. It keeps no log of
+ * writes, since the journal is that. Any thread may call it.
+ */
+final class RocksDatabase implements AutoCloseable {
+    private static final long MOST_MEMTABLE_BYTES = 128 << 20;
+    private static final int MEMTABLES = 2;
+    private static final int FILTER_BITS_PER_KEY = 10;
+    private static final int CACHE_SHARD_BITS = 2;
+
+    private final Path path;
+    private final LRUCache cache;
+    private final WriteBufferManager memtables;
+    private final BloomFilter filter = new BloomFilter(FILTER_BITS_PER_KEY);
+    private final WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+    private final Options options;
+    private final RocksDB db;
+
+    RocksDatabase(Path path, long memoryBytes) {
+        this.path = path;
+        long memtableBytes = Math.min(MOST_MEMTABLE_BYTES, memoryBytes / 6);
+        cache = new LRUCache(memoryBytes, CACHE_SHARD_BITS, false, 0.6);
+        memtables = new WriteBufferManager(memoryBytes / 2, cache);
+        options = new Options()
+                .setCreateIfMissing(true)
+                .setWriteBufferManager(memtables)
+                .setWriteBufferSize(memtableBytes)
+                .setMaxWriteBufferNumber(MEMTABLES)
+                .setMemtablePrefixBloomSizeRatio(0.02)
+                .setMemtableWholeKeyFiltering(true)
+                .setCompressionType(CompressionType.LZ4_COMPRESSION)
+                .setAvoidFlushDuringShutdown(true)
+                .setAllowFAllocate(false)
+                .setMaxFileOpeningThreads(1)
+                .setTableCacheNumshardbits(CACHE_SHARD_BITS)
+                .setMaxManifestFileSize(1 << 20)
+                .setStatsDumpPeriodSec(0)
+                .setStatsPersistPeriodSec(0)
+                .setInfoLogLevel(InfoLogLevel.ERROR_LEVEL)
+                .setTableFormatConfig(tableFormat());
+        try {
+            db = RocksDB.open(options, path.toString());
+        } catch (RocksDBException e) {
+            closeOptions();
+            throw TierException.in(path, e);
+        }
+    }
+
+    /** Indexes and filters are cut into blocks, so that those of any amount of state can share the cache. */
+    private BlockBasedTableConfig tableFormat() {
+        return new BlockBasedTableConfig()
+                .setBlockCache(cache)
+                .setFilterPolicy(filter)
+                .setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true)
+                .setPinTopLevelIndexAndFilter(true);
+    }
+
+    RocksSession session(int keyBytes) {
+        return new RocksSession(path, db, unlogged, keyBytes);
+    }
+
+    byte @Nullable [] get(byte[] key) {
+        try {
+            return db.get(key);
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+    }
+
+    /** The values of the keys from one up to another. */
+    List<byte[]> values(byte[] from, byte[] until) {
+        List<byte[]> values = new ArrayList<>();
+        try (RocksIterator keys = db.newIterator()) {
+            for (keys.seek(from); keys.isValid() && Arrays.compareUnsigned(keys.key(), until) < 0; keys.next()) {
+                values.add(keys.value());
+            }
+            keys.status();
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+        return values;
+    }
+
+    void put(byte[] key, byte[] value) {
+        try {
+            db.put(unlogged, key, value);
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+    }
+
+    /** Flushes the memtables, and links all files into a new directory. */
+    void checkpoint(Path directory) {
+        try (Checkpoint checkpoint = Checkpoint.create(db)) {
+            checkpoint.createCheckpoint(directory.toString());
+        } catch (RocksDBException e) {
+            throw TierException.in(path, e);
+        }
+    }
+
+    /** What the memtables and cached blocks take. */
+    long usedBytes() {
+        return cache.getUsage();
+    }
+
+    @Override
+    public void close() {
+        db.close();
+        closeOptions();
+    }
+
+    private void closeOptions() {
+        options.close();
+        unlogged.close();
+        filter.close();
+        memtables.close();
+        cache.close();
+    }
+}

@@ -1,0 +1,28 @@
+package io.millrace.internal.state.snapshot;
+
+import java.util.BitSet;
+
+/**
+ * A section as it stands in a chain.
+ *
+ * @param fileIndex the place of its file in the chain
+ * @param groups the key groups for which no later section is whole
+ */
+record Layer(int fileIndex, SnapshotReader reader, Section section, BitSet groups) {
+    /** Says whether the chain would mean the same without it. */
+    boolean isSpent() {
+        return groups.isEmpty() || (section.bytes() == 0 && !groups.intersects(section.wholeGroups()));
+    }
+
+    /** The groups in which its records change those of earlier layers. */
+    BitSet deltaGroups() {
+        BitSet delta = (BitSet) groups.clone();
+        delta.andNot(section.wholeGroups());
+        return delta;
+    }
+
+    /** The part of a size of the section that falls to some of its groups, if keys are evenly spread. */
+    long share(long bytes, BitSet some) {
+        return bytes * some.cardinality() / Math.max(1, section.groups().cardinality());
+    }
+}
