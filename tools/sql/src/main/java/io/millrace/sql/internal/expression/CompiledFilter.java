@@ -7,20 +7,26 @@ import io.millrace.internal.batch.Dividing;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.expression.eval.BatchCondition;
+import io.millrace.sql.internal.expression.eval.EvalContext;
+import io.millrace.sql.internal.expression.eval.SelectedRows;
+import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.function.ExpressionCompiler;
+import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A condition with the scratch of one thread. */
 final class CompiledFilter implements BatchFilter, Dividing {
-    private final Compiler compiler;
+    private final ExpressionCompiler compiler;
     private final RexNode condition;
-    private final Condition compiled;
-    private final Frame frame = new Frame();
-    private final Selection passed = new Selection();
+    private final BatchCondition compiled;
+    private final EvalContext frame = new EvalContext();
+    private final SelectedRows passed = new SelectedRows();
     private final SingleRow single;
     private final int[] singlePosition = new int[1];
 
-    CompiledFilter(Compiler compiler, RexNode condition) {
+    CompiledFilter(ExpressionCompiler compiler, RexNode condition) {
         this.compiler = compiler;
         this.condition = condition;
         Value value = compiler.compile(condition);
@@ -35,7 +41,7 @@ final class CompiledFilter implements BatchFilter, Dividing {
 
     @Override
     public int select(Batch rows, int[] kept) {
-        Selection selected = frame.begin(rows);
+        SelectedRows selected = frame.begin(rows);
         passed.wrap(kept, 0);
         compiled.split(frame, selected, true, passed, frame.borrow());
         frame.end();

@@ -15,21 +15,26 @@ import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
+import io.millrace.sql.internal.expression.eval.EvalContext;
+import io.millrace.sql.internal.expression.eval.SelectedRows;
+import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.function.Casts;
+import io.millrace.sql.internal.expression.function.ExpressionCompiler;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
 /** A list of expressions with the scratch of one thread. */
 final class CompiledMapper implements BatchMapper, Dividing {
-    private final Compiler compiler;
+    private final ExpressionCompiler compiler;
     private final List<RexNode> expressions;
     private final List<String> labels;
     private final Schema result;
     private final Column[] columns;
     private final Value[] values;
-    private final Frame frame = new Frame();
+    private final EvalContext frame = new EvalContext();
     private final SingleRow single;
 
-    CompiledMapper(Compiler compiler, List<RexNode> expressions, List<String> labels, Schema result) {
+    CompiledMapper(ExpressionCompiler compiler, List<RexNode> expressions, List<String> labels, Schema result) {
         this.labels = labels;
         this.compiler = compiler;
         this.expressions = expressions;
@@ -45,7 +50,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
 
     @Override
     public void mapAll(Batch in, Batch out) {
-        Selection rows = frame.begin(in);
+        SelectedRows rows = frame.begin(in);
         for (int i = 0; i < values.length; i++) {
             Value value = values[i];
             if (value.isColumn()) {
@@ -62,7 +67,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
     }
 
     /** Refuses what an expression can hold and a column cannot: a misfit decimal, or a NUL from a literal. */
-    private static void requireFit(Value value, Column column, Selection rows) {
+    private static void requireFit(Value value, Column column, SelectedRows rows) {
         Vector vector = value.results.vector();
         for (int i = 0; value.results.hasMisfits() && i < rows.count; i++) {
             value.load(rows.positions[i]);
@@ -77,7 +82,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
 
     @Override
     public void map(Row in, RowBuilder out) {
-        Selection row = frame.begin(single.load(in));
+        SelectedRows row = frame.begin(single.load(in));
         for (int i = 0; i < values.length; i++) {
             Value value = values[i];
             try {

@@ -5,27 +5,27 @@ import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.expression.function.ExpressionCompiler;
+import io.millrace.sql.internal.expression.time.LocalClock;
+import io.millrace.sql.internal.type.ScalarFunctions;
 import io.millrace.sql.query.QuerySettings;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Compiles expressions over the columns of one input. Every method throws {@link UnsupportedExpressionException} for
+ * Compiles expressions over the columns of one input. Every method throws {@code UnsupportedExpressionException} for
  * what cannot be evaluated.
  */
 public final class Expressions {
-    /** The names of columns that the planner adds, which mean nothing to whoever wrote the query. */
-    private static final Pattern MADE_UP = Pattern.compile("(\\$f\\d+|EXPR\\$\\d+|expression|measure|group)(_\\d+)*");
 
-    private final Compiler compiler;
+    private final ExpressionCompiler compiler;
     private final Function<RexNode, String> wording;
 
     /**
@@ -39,13 +39,8 @@ public final class Expressions {
 
     /** @param wording gives what an error calls an expression whose column has no name of the user's */
     public Expressions(List<Column> inputs, ZoneId zone, QuerySettings settings, Function<RexNode, String> wording) {
-        this.compiler = new Compiler(List.copyOf(inputs), LocalClock.of(zone), settings);
+        this.compiler = new ExpressionCompiler(List.copyOf(inputs), LocalClock.of(zone), settings);
         this.wording = wording;
-    }
-
-    /** Whether a column's name is the planner's own. */
-    public static boolean isMadeUp(String name) {
-        return MADE_UP.matcher(name).matches();
     }
 
     /** Whether an expression has a division or a remainder in it. */
@@ -80,7 +75,7 @@ public final class Expressions {
             throw new IllegalArgumentException(expressions.size() + " expressions cannot fill " + result + ".");
         }
         List<String> labels = result.columns().stream()
-                .map(column -> isMadeUp(column.name())
+                .map(column -> ExpressionCompiler.isGeneratedName(column.name())
                         ? wording.apply(expressions.get(column.index()))
                         : "column '" + column.name() + "'")
                 .toList();

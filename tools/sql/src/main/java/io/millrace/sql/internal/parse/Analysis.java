@@ -1,8 +1,8 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.row.Schema;
-import io.millrace.sql.internal.expression.ScalarFunctions;
-import io.millrace.sql.internal.expression.SqlTypes;
+import io.millrace.sql.internal.type.ScalarFunctions;
+import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.SqlException;
 import java.util.List;
 import java.util.Map;

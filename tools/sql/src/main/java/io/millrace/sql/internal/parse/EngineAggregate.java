@@ -3,7 +3,7 @@ package io.millrace.sql.internal.parse;
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.row.ColumnType;
-import io.millrace.sql.internal.expression.SqlTypes;
+import io.millrace.sql.internal.type.SqlTypes;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.parse;
 
-import io.millrace.sql.internal.expression.ScalarFunctions;
+import io.millrace.sql.internal.type.ScalarFunctions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

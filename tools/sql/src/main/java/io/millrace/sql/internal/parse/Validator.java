@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.parse;
 
-import io.millrace.sql.internal.expression.ScalarFunctions;
+import io.millrace.sql.internal.type.ScalarFunctions;
 import io.millrace.sql.query.SqlException;
 import java.util.Comparator;
 import java.util.List;

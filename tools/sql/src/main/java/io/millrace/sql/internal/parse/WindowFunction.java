@@ -1,7 +1,7 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.row.ColumnType;
-import io.millrace.sql.internal.expression.SqlTypes;
+import io.millrace.sql.internal.type.SqlTypes;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

@@ -2,6 +2,9 @@ package io.millrace.sql.internal.plan;
 
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.plan.over.WindowTop;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.ResultKey;
 import java.util.ArrayList;
 import java.util.List;

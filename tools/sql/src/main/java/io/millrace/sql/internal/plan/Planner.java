@@ -4,11 +4,24 @@ import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
-import io.millrace.sql.internal.expression.UnsupportedExpressionException;
+import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.Nesting;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.internal.plan.aggregate.FilterGuards;
+import io.millrace.sql.internal.plan.aggregate.RunningAggregation;
+import io.millrace.sql.internal.plan.aggregate.WindowAggregation;
+import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
+import io.millrace.sql.internal.plan.join.Joins;
+import io.millrace.sql.internal.plan.over.OverColumns;
+import io.millrace.sql.internal.plan.over.WindowTop;
+import io.millrace.sql.internal.relation.ColumnCopy;
+import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.QueryFlows;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
 import java.time.ZoneId;
@@ -17,14 +30,27 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one pipeline, and the way from a query's text to its operators. */
 public final class Planner {
+    /** The first that accepts a step translates it. */
+    private static final List<Translation> TRANSLATIONS = List.of(
+            new WindowAggregation(),
+            new WindowRegrouping(),
+            new WindowTop(),
+            new Joins(),
+            new OverColumns(),
+            new RunningAggregation(),
+            new UnionAll(),
+            new RowSteps());
+
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
     private final Map<String, QuerySize> sizes = new HashMap<>();
@@ -49,7 +75,8 @@ public final class Planner {
     private SqlResults plan(String name, SqlText text, QuerySettings settings, ZoneId zone) {
         Analysis analysis = new Analysis(text, schemas, sizes);
         RelRoot root = analysis.query();
-        Planning planning = new Planning(name, text, root.rel, relations, settings, zone, analysis.rexBuilder());
+        Planning planning = new Planning(
+                Planner::translate, name, text, root.rel, relations, settings, zone, analysis.rexBuilder());
         Relation relation = planning.of(root.rel);
         planning.settings().requireAllUsed();
         List<String> names = root.validatedRowType.getFieldNames().stream()
@@ -62,6 +89,14 @@ public final class Planner {
         keys.put(name, key);
         sizes.put(name.toLowerCase(Locale.ROOT), analysis.size().asTable());
         return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
+    }
+
+    private static Optional<Relation> translate(RelNode node, Planning planning) {
+        RelNode guarded = FilterGuards.applyTo(node);
+        return TRANSLATIONS.stream()
+                .map(translation -> translation.translate(guarded, planning))
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

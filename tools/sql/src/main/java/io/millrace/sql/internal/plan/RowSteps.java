@@ -1,5 +1,8 @@
 package io.millrace.sql.internal.plan;
 
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.Translation;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -7,7 +10,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 
 /** Scans, projections and filters: the steps that keep nothing. */
-final class RowSteps implements Translation {
+public final class RowSteps implements Translation {
     @Override
     public Optional<Relation> translate(RelNode node, Planning planning) {
         if (node instanceof TableScan scan) {

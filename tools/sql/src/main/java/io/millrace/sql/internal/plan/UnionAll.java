@@ -3,8 +3,13 @@ package io.millrace.sql.internal.plan;
 import io.millrace.Flow;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
-import io.millrace.sql.internal.expression.SqlTypes;
 import io.millrace.sql.internal.parse.WindowCall;
+import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.Translation;
+import io.millrace.sql.internal.type.SqlTypes;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +22,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexNode;
 
 /** UNION ALL, of inputs that are first brought to the narrowest types that hold the values of all. */
-final class UnionAll implements Translation {
+public final class UnionAll implements Translation {
     @Override
     public Optional<Relation> translate(RelNode node, Planning planning) {
         if (!(node instanceof Union union)) {

@@ -1,0 +1,49 @@
+package io.millrace.sql.internal.expression.eval;
+
+/** Arithmetic in 64 bits whose errors speak to someone who writes SQL. */
+public final class CheckedMath {
+    private CheckedMath() {}
+
+    static long add(long left, long right) {
+        long sum = left + right;
+        if (((left ^ sum) & (right ^ sum)) < 0) {
+            throw overflow(left, "+", right);
+        }
+        return sum;
+    }
+
+    public static long subtract(long left, long right) {
+        long difference = left - right;
+        if (((left ^ right) & (left ^ difference)) < 0) {
+            throw overflow(left, "-", right);
+        }
+        return difference;
+    }
+
+    static long multiply(long left, long right) {
+        long product = left * right;
+        if (Math.multiplyHigh(left, right) != product >> 63) {
+            throw overflow(left, "*", right);
+        }
+        return product;
+    }
+
+    public static long divide(long left, long right) {
+
+        return right == -1 ? subtract(0, left) : left / right;
+    }
+
+    /** Ten to a power from 0 to 18. */
+    public static long powerOfTen(int exponent) {
+        long power = 1;
+        for (int i = 0; i < exponent; i++) {
+            power = multiply(power, 10);
+        }
+        return power;
+    }
+
+    private static ArithmeticException overflow(long left, String operator, long right) {
+        return new ArithmeticException(left + " " + operator + " " + right + " does not fit 64 bits. CAST integers to"
+                + " DECIMAL(38,0) first.");
+    }
+}

@@ -1,0 +1,108 @@
+package io.millrace.sql.internal.expression.function;
+
+import io.millrace.sql.internal.expression.eval.BatchCondition;
+import io.millrace.sql.internal.expression.eval.ComparisonLoops;
+import io.millrace.sql.internal.expression.eval.EvalContext;
+import io.millrace.sql.internal.expression.eval.Orderings;
+import io.millrace.sql.internal.expression.eval.ResultVector;
+import io.millrace.sql.internal.expression.eval.SelectedRows;
+import io.millrace.sql.internal.expression.eval.Strict;
+import io.millrace.sql.internal.expression.eval.Value;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
+
+/** Expressions whose result is one of their operands. */
+final class Conditionals {
+    private Conditionals() {}
+
+    /** CASE, whose operands are pairs of condition and result, and then the result of ELSE. */
+    static Value when(BoundCall call) {
+        int pairs = call.size() / 2;
+        BatchCondition[] conditions = IntStream.range(0, pairs)
+                .mapToObj(i -> call.truth(2 * i).asCondition())
+                .toArray(BatchCondition[]::new);
+        Value[] results = call.alike(IntStream.rangeClosed(0, pairs)
+                        .mapToObj(i -> call.get(Math.min(2 * i + 1, 2 * pairs)))
+                        .toList())
+                .toArray(Value[]::new);
+        return new Value(results[0].type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            SelectedRows open = in.borrow();
+            SelectedRows chosen = in.borrow();
+            SelectedRows unknown = in.borrow();
+            open.set(rows);
+            for (int i = 0; i < pairs && open.count > 0; i++) {
+                conditions[i].split(in, open, true, chosen, unknown);
+                if (chosen.count > 0) {
+                    take(results[i], in, chosen, out);
+                    open.setDifference(open, chosen);
+                }
+            }
+            if (open.count > 0) {
+                take(results[pairs], in, open, out);
+            }
+            in.release(3);
+        });
+    }
+
+    private static void take(Value value, EvalContext in, SelectedRows rows, Value out) {
+        value.evaluate(in, rows);
+        out.results.copy(value.results, rows);
+    }
+
+    static Value coalesce(BoundCall call) {
+        Value[] candidates = call.alike(call.operands()).toArray(Value[]::new);
+        return new Value(candidates[0].type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            SelectedRows open = in.borrow();
+            SelectedRows present = in.borrow();
+            open.set(rows);
+            for (int i = 0; i < candidates.length && open.count > 0; i++) {
+                ResultVector candidate = candidates[i].results;
+                candidates[i].evaluate(in, open);
+                if (candidate.hasNulls()) {
+                    present.setWhereNull(open, candidate, false);
+                    out.results.copy(candidate, present);
+                    open.setWhereNull(open, candidate, true);
+                } else {
+                    out.results.copy(candidate, open);
+                    open.count = 0;
+                }
+            }
+            out.results.setNulls(open);
+            in.release(2);
+        });
+    }
+
+    static Value nullIf(BoundCall call) {
+        Value value = call.get(0);
+        Value unwanted = call.get(1);
+        IntSupplier order = Comparisons.order(call, value, unwanted);
+        BatchCondition equal =
+                Strict.condition(ComparisonLoops.eachRow(value, unwanted, order, Orderings.EQUAL), value, unwanted);
+        return new Value(value.type, (in, rows, out) -> {
+            out.results.begin(in.capacity());
+            SelectedRows nulled = in.borrow();
+            SelectedRows others = in.borrow();
+            // This evaluates the value on all the rows.
+            equal.split(in, rows, true, nulled, others);
+            others.setDifference(rows, nulled);
+            if (others.count > 0) {
+                out.results.copyAll(value.results, others);
+            }
+            out.results.setNulls(nulled);
+            in.release(2);
+        });
+    }
+
+    /** GREATEST for a sign of 1, and LEAST for -1. */
+    static Value extreme(BoundCall call, int sign) {
+        return call.alike(call.operands()).stream()
+                .reduce((left, right) -> {
+                    IntSupplier order = Comparisons.order(call, left, right);
+                    return Value.of(
+                            left.type, left, right, out -> out.copy(order.getAsInt() * sign >= 0 ? left : right));
+                })
+                .orElseThrow();
+    }
+}

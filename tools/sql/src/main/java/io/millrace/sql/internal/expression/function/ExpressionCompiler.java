@@ -1,0 +1,87 @@
+package io.millrace.sql.internal.expression.function;
+
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.time.LocalClock;
+import io.millrace.sql.internal.expression.time.TimeText;
+import io.millrace.sql.query.QuerySettings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** Walks an expression and makes a new tree of values for it. It never changes, so any thread may call it. */
+public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySettings settings) {
+    private static final Pattern GENERATED_NAME =
+            Pattern.compile("(\\$f\\d+|EXPR\\$\\d+|expression|measure|group)(_\\d+)*");
+
+    /** Whether the planner named a column, and not the user. */
+    public static boolean isGeneratedName(String name) {
+        return GENERATED_NAME.matcher(name).matches();
+    }
+
+    /** The columns that some expressions read. */
+    public List<Column> columnsOf(List<RexNode> nodes) {
+        return RelOptUtil.InputFinder.bits(nodes, null).asList().stream()
+                .map(inputs::get)
+                .toList();
+    }
+
+    /** Compiles an expression as a column holds it: the engine has no type for a time of day, which becomes text. */
+    public Value result(RexNode node) {
+        if (node instanceof RexInputRef reference) {
+            return read(inputs.get(reference.getIndex()));
+        }
+        Value value = compile(node);
+        return isTimeOfDay(node) ? TimeText.ofTime(value) : value;
+    }
+
+    public Value compile(RexNode node) {
+        if (node instanceof RexInputRef reference) {
+            Value column = read(inputs.get(reference.getIndex()));
+            return isTimeOfDay(node) && column.is(ColumnType.Family.TEXT) ? TimeText.toTime(column) : column;
+        }
+        if (node instanceof RexLiteral literal) {
+            return Literals.compile(literal, clock);
+        }
+        if (!(node instanceof RexCall call)) {
+            throw new UnsupportedExpressionException(
+                    node,
+                    "Parameters, nested fields and references to an outer query are not supported. Use a literal, a column or a join.");
+        }
+        Function<BoundCall, Value> function = FunctionCatalog.find(call);
+        List<RexNode> operands =
+                call.getKind() == SqlKind.SEARCH ? call.getOperands().subList(0, 1) : call.getOperands();
+        // A stream would take ten stack frames for each level of the expression.
+        List<Value> values = new ArrayList<>();
+        for (RexNode operand : operands) {
+            values.add(compile(operand));
+        }
+        return apply(function, new BoundCall(call, values, this));
+    }
+
+    private static Value apply(Function<BoundCall, Value> function, BoundCall call) {
+        try {
+            Value value = function.apply(call);
+            return call.operands().stream().allMatch(Value::isConstant) ? value.fold() : value;
+        } catch (ArithmeticException | IllegalArgumentException e) {
+            throw call.refuse(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static boolean isTimeOfDay(RexNode node) {
+        return node.getType().getSqlTypeName() == SqlTypeName.TIME;
+    }
+
+    private static Value read(Column column) {
+        return Value.column(column.type(), column.index());
+    }
+}

@@ -1,0 +1,270 @@
+package io.millrace.sql.internal.plan.aggregate;
+
+import io.millrace.Aggregate;
+import io.millrace.Trigger;
+import io.millrace.Window;
+import io.millrace.WindowResults;
+import io.millrace.WindowedFlow;
+import io.millrace.extension.RowFilter;
+import io.millrace.row.ColumnType;
+import io.millrace.sql.internal.expression.Expressions;
+import io.millrace.sql.internal.parse.EngineAggregate;
+import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.query.QuerySettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/** The keys and aggregates of one window operator. It maps the input first only where a value must be computed or renamed. */
+final class GroupByColumns {
+    /** From these decimals on, {@link Aggregate#floating} gives a decfloat. */
+    private static final int FLOATING_SUM_SCALE = 36;
+
+    private static final List<String> BOUNDS = List.of("window_start", "window_end");
+
+    private final Planning planning;
+    private final Relation input;
+    private final List<RexNode> values = new ArrayList<>();
+    private final List<Integer> keys = new ArrayList<>();
+    private final List<Measure> measures = new ArrayList<>();
+
+    private record Measure(
+            SqlAggFunction function,
+            boolean distinct,
+            List<Integer> arguments,
+            RexNode condition,
+            String name,
+            String label) {}
+
+    GroupByColumns(Planning planning, Relation input) {
+        this.planning = planning;
+        this.input = input;
+    }
+
+    /** Adds a key, and returns its field in the results. All keys come before the first aggregate. */
+    int key(RexNode value) {
+        keys.add(place(value));
+        return BOUNDS.size() + keys.size() - 1;
+    }
+
+    /** Adds an aggregate of the rows that meet a condition, and returns its field in the results. */
+    int measure(AggregateCall call, List<RexNode> arguments, RexNode condition, String name) {
+        SqlAggFunction function = call.getAggregation();
+        List<RexNode> operands = arguments;
+        if (function.getKind() == SqlKind.SUM
+                && !call.isDistinct()
+                && arguments.get(0) instanceof RexCall product
+                && isDecimalProduct(product)
+                && keepsRoom(product)) {
+            function = EngineAggregate.SUM_PRODUCT;
+            operands = product.getOperands();
+        }
+        return add(new Measure(
+                function,
+                call.isDistinct(),
+                operands.stream().map(this::place).toList(),
+                condition,
+                name,
+                planning.label(call, name)));
+    }
+
+    /** Likewise for the number of those rows. */
+    int count(RexNode condition) {
+        return add(new Measure(SqlStdOperatorTable.COUNT, false, List.of(), condition, "rows", "rows"));
+    }
+
+    private int add(Measure measure) {
+        measures.add(measure);
+        return BOUNDS.size() + keys.size() + measures.size() - 1;
+    }
+
+    /** Whether the engine's own sum of a product floats where the product does. */
+    private boolean keepsRoom(RexCall product) {
+        Expressions expressions = planning.expressions(input);
+        List<ColumnType> factors =
+                product.getOperands().stream().map(expressions::typeOf).toList();
+        return !expressions.typeOf(product).isFloating()
+                || factors.stream().anyMatch(ColumnType::isFloating)
+                || factors.stream().mapToInt(ColumnType::scale).sum() >= FLOATING_SUM_SCALE;
+    }
+
+    private static boolean isDecimalProduct(RexCall call) {
+        return call.getKind() == SqlKind.TIMES
+                && SqlTypeUtil.isDecimal(call.getType())
+                && call.getOperands().stream().allMatch(RexInputRef.class::isInstance)
+                && call.getOperands().stream()
+                                .mapToInt(factor -> factor.getType().getScale())
+                                .sum()
+                        == call.getType().getScale();
+    }
+
+    private int place(RexNode value) {
+        if (!values.contains(value)) {
+            values.add(value);
+        }
+        return values.indexOf(value);
+    }
+
+    /** Adds the operator. The fields of its results are the window's start and end, the keys, and the aggregates. */
+    Relation over(Window window, QuerySettings settings) {
+        if (measures.isEmpty()) {
+            count(planning.rexBuilder().makeLiteral(true));
+        }
+        Map<Integer, Integer> moved = new HashMap<>();
+        measures.forEach(measure -> RelOptUtil.InputFinder.bits(measure.condition())
+                .forEach(field -> moved.put(field, place(planning.field(input, field)))));
+        Relation rows = prepared();
+        List<String> key =
+                keys.stream().map(place -> rows.columns().get(place).name()).toList();
+        List<String> distinctKey = key.stream().distinct().toList();
+
+        List<String> fields = new ArrayList<>(BOUNDS);
+        fields.addAll(key);
+        ColumnNames names = new ColumnNames(fields);
+        Map<RexNode, RowFilter> filters = new HashMap<>();
+        List<Aggregate> aggregates = new ArrayList<>();
+        for (Measure measure : measures) {
+            String name = names.take(measure.name());
+            fields.add(name);
+            Aggregate aggregate = planning.aggregate(
+                            measure.function(),
+                            measure.distinct(),
+                            measure.arguments().stream()
+                                    .map(rows.columns()::get)
+                                    .toList(),
+                            null)
+                    .as(name)
+                    .label(measure.label());
+            if (measure.function().equals(EngineAggregate.SUM_PRODUCT) && !settings.hasFixedScaleProducts()) {
+                aggregate = aggregate.floating();
+            }
+            aggregates.add(
+                    measure.condition().isAlwaysTrue()
+                            ? aggregate
+                            : aggregate.where(filters.computeIfAbsent(
+                                    measure.condition(),
+                                    condition -> planning.expressions(rows).filter(renumbered(condition, moved)))));
+        }
+
+        WindowedFlow windowed = (key.isEmpty()
+                        ? rows.flow().window(window)
+                        : rows.flow().keyBy(distinctKey.toArray(String[]::new)).window(window))
+                .named(planning.operatorName("window"))
+                .allowedLateness(settings.allowedLateness());
+        WindowResults results = settings.early()
+                .map(Trigger::every)
+                .map(windowed::early)
+                .orElse(windowed)
+                .aggregate(aggregates.toArray(Aggregate[]::new));
+        planning.late(input, results.late());
+        return new Relation(
+                results,
+                fields.stream().map(results.schema()::column).toList(),
+                Set.of(),
+                0,
+                1,
+                input.endless(),
+                input.tables(),
+                Grouping.UNKNOWN.withKey(distinctKey));
+    }
+
+    /** The input, with a field for each value. A mapped one also keeps the time, for the sake of its late rows. */
+    private Relation prepared() {
+        boolean isPlain = values.stream().allMatch(RexInputRef.class::isInstance)
+                && keys.stream().noneMatch(place -> BOUNDS.contains(nameOf(values.get(place))));
+        if (!isPlain) {
+            input.timeFields().forEach(field -> place(planning.field(input, field)));
+        }
+        List<String> names = values.stream()
+                .map(this::nameOf)
+                .map(new ColumnNames(BOUNDS)::take)
+                .toList();
+        List<RexNode> guarded =
+                IntStream.range(0, values.size()).mapToObj(this::guarded).toList();
+        Relation rows = countingZeroDivisions(guarded);
+        return isPlain ? planning.select(rows, values, names) : planning.project(rows, guarded, names);
+    }
+
+    private RexNode guarded(int place) {
+        List<RexNode> conditions = measures.stream()
+                .filter(measure -> measure.arguments().contains(place))
+                .map(Measure::condition)
+                .toList();
+        return keys.contains(place)
+                ? values.get(place)
+                : FilterGuards.guarded(values.get(place), conditions, planning.rexBuilder());
+    }
+
+    /** The engine counts no division by zero in an aggregate's filter. So one that guards no value is also tried by a filter that keeps every row. */
+    private Relation countingZeroDivisions(List<RexNode> guarded) {
+        Relation rows = input;
+        Set<RexNode> seen = new HashSet<>();
+        measures.stream()
+                .filter(measure -> measure.arguments().stream()
+                        .anyMatch(place -> !guarded.get(place).equals(values.get(place))))
+                .forEach(measure -> seen.add(measure.condition()));
+        for (Measure measure : measures) {
+            if (Expressions.divides(measure.condition()) && seen.add(measure.condition())) {
+                RexBuilder builder = planning.rexBuilder();
+                RexNode always =
+                        builder.makeCall(SqlStdOperatorTable.OR, measure.condition(), builder.makeLiteral(true));
+                rows = rows.in(rows.flow().filter(planning.expressions(rows).filter(always)));
+            }
+        }
+        return rows;
+    }
+
+    private String nameOf(RexNode value) {
+        return value instanceof RexInputRef field
+                ? input.columns().get(field.getIndex()).name()
+                : "expression";
+    }
+
+    static RexNode renumbered(RexNode expression, Map<Integer, Integer> fields) {
+        return expression.accept(new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef field) {
+                return new RexInputRef(Objects.requireNonNull(fields.get(field.getIndex())), field.getType());
+            }
+        });
+    }
+
+    /** Adds the keys and aggregates of a step that reads the input as it is, and returns their fields in the step's order. */
+    List<Integer> take(org.apache.calcite.rel.core.Aggregate step) {
+        List<Integer> fields = new ArrayList<>();
+        step.getGroupSet().asList().forEach(field -> fields.add(key(planning.field(input, field))));
+        for (AggregateCall call : step.getAggCallList()) {
+            List<RexNode> arguments = call.getArgList().stream()
+                    .map(field -> planning.field(input, field))
+                    .toList();
+            RexNode condition = call.hasFilter()
+                    ? planning.field(input, call.filterArg)
+                    : planning.rexBuilder().makeLiteral(true);
+            fields.add(measure(
+                    call,
+                    arguments,
+                    condition,
+                    step.getRowType().getFieldNames().get(fields.size())));
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,215 @@
+package io.millrace.sql.internal.plan.aggregate;
+
+import io.millrace.row.Schema;
+import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.internal.parse.WindowCall;
+import io.millrace.sql.internal.parse.WindowFunction;
+import io.millrace.sql.internal.relation.ColumnCopy;
+import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.Translation;
+import io.millrace.sql.query.SqlException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** GROUP BY over TUMBLE, HOP or SESSION. */
+public final class WindowAggregation implements Translation {
+    @Override
+    public Optional<Relation> translate(RelNode node, Planning planning) {
+        if (node instanceof Aggregate step) {
+            return WindowedRows.of(step.getInput()).map(rows -> {
+                try {
+                    return aggregate(step, rows, planning);
+                } catch (SqlException e) {
+                    throw e;
+                } catch (IllegalArgumentException e) {
+                    throw refuse(rows, String.valueOf(e.getMessage()));
+                }
+            });
+        }
+        if (node instanceof TableFunctionScan) {
+            throw needsGroupBy(WindowedRows.of(node).orElseThrow());
+        }
+        return Optional.empty();
+    }
+
+    private static Relation aggregate(Aggregate step, WindowedRows rows, Planning planning) {
+        RexBuilder builder = planning.rexBuilder();
+        Relation input = planning.of(rows.table());
+        requireEventTime(rows, input);
+        List<RexNode> keys =
+                step.getGroupSet().asList().stream().map(rows.values()::get).toList();
+        if (keys.stream().noneMatch(key -> key instanceof RexInputRef && rows.readsWindow(key))) {
+            throw needsGroupBy(rows);
+        }
+        List<RexNode> ofRows = rows.conditions().stream()
+                .filter(each -> !rows.readsWindow(each))
+                .toList();
+        List<RexNode> ofWindows =
+                rows.conditions().stream().filter(rows::readsWindow).toList();
+        // A row that fails WHERE still holds its session open, since SQL makes the windows first.
+        boolean isSessions = rows.window().shape() == WindowCall.Shape.SESSION;
+        List<RexNode> gates = isSessions ? ofRows : List.of();
+        if (isSessions) {
+            requirePartition(rows, keys);
+        } else {
+            input = planning.filter(input, RexUtil.composeConjunction(builder, ofRows));
+        }
+
+        GroupByColumns summary = new GroupByColumns(planning, input);
+        List<Integer> keyFields = new ArrayList<>();
+        for (RexNode key : keys) {
+            keyFields.add(rows.readsWindow(key) ? -1 : summary.key(key));
+        }
+        List<Integer> measureFields = new ArrayList<>();
+        for (AggregateCall call : step.getAggCallList()) {
+            List<RexNode> arguments = call.getArgList().stream()
+                    .map(field -> ofTable(rows, field))
+                    .toList();
+            List<RexNode> conditions = new ArrayList<>(gates);
+            if (call.hasFilter()) {
+                conditions.add(ofTable(rows, call.filterArg));
+            }
+            String name = step.getRowType().getFieldNames().get(keys.size() + measureFields.size());
+            measureFields.add(summary.measure(call, arguments, RexUtil.composeConjunction(builder, conditions), name));
+        }
+        int passed = gates.isEmpty() ? -1 : summary.count(RexUtil.composeConjunction(builder, gates));
+        Relation results = summary.over(
+                rows.window().window(planning.zone()), planning.settings().ofWindow());
+        results = results.groupedBy(new Grouping(results.grouping().key(), rows.window(), false));
+        if (passed >= 0) {
+            results = planning.filter(
+                    results,
+                    builder.makeCall(
+                            SqlStdOperatorTable.GREATER_THAN,
+                            planning.field(results, passed),
+                            builder.makeBigintLiteral(BigDecimal.ZERO)));
+        }
+
+        int time = rows.width() + 2;
+        Map<Integer, Integer> bounds = Map.of(
+                rows.width(), 0, rows.width() + 1, 1, time, results.columns().size());
+        if (Stream.concat(keys.stream(), ofWindows.stream())
+                .anyMatch(each -> RelOptUtil.InputFinder.bits(each).get(time))) {
+            results = withTime(results);
+        }
+        for (RexNode condition : ofWindows) {
+            results = planning.filter(results, ofWindow(rows, condition, bounds));
+        }
+        List<RexNode> values = new ArrayList<>();
+        for (int i = 0; i < keys.size(); i++) {
+            values.add(
+                    keyFields.get(i) < 0
+                            ? ofWindow(rows, keys.get(i), bounds)
+                            : planning.field(results, keyFields.get(i)));
+        }
+        for (int field : measureFields) {
+            values.add(planning.field(results, field));
+        }
+        return planning.select(results, values, step.getRowType().getFieldNames());
+    }
+
+    private static void requireEventTime(WindowedRows rows, Relation input) {
+        WindowCall window = rows.window();
+        int field = WindowFunction.field(rows.table().getRowType(), window.time());
+        WindowCall parts = input.grouping().window();
+        if (input.timeFields().contains(field)
+                || (field == input.windowStart() && parts != null && window.isMadeOf(parts))) {
+            return;
+        }
+        String advice = input.timeFields().stream()
+                .findFirst()
+                .map(time -> "Use '" + rows.table().getRowType().getFieldNames().get(time) + "'.")
+                .orElse(
+                        parts != null
+                                ? "Select window_time in the first window's query, group by it too, and use that."
+                                : "Name the source's time column, and select it unchanged in each query on the way.");
+        throw SqlText.refuse(
+                window.time().getParserPosition(),
+                "A window goes by the rows' event time, and '" + window.time() + "' is not that. " + advice);
+    }
+
+    private static void requirePartition(WindowedRows rows, List<RexNode> keys) {
+        Set<Integer> partition = rows.window().partition().stream()
+                .map(name -> WindowFunction.field(rows.table().getRowType(), name))
+                .collect(Collectors.toSet());
+        Set<Integer> grouped = keys.stream()
+                .filter(rows::readsTable)
+                .map(key -> key instanceof RexInputRef field ? field.getIndex() : -1)
+                .collect(Collectors.toSet());
+        if (!partition.equals(grouped)) {
+            throw refuse(
+                    rows,
+                    "SESSION needs the same columns in PARTITION BY as in GROUP BY, beside the window's own, as in SESSION(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
+        }
+    }
+
+    private static RexNode ofTable(WindowedRows rows, int field) {
+        RexNode value = rows.values().get(field);
+        if (rows.readsWindow(value)) {
+            throw refuse(
+                    rows,
+                    "An aggregate cannot read window_start, window_end or window_time. Use them outside it, as in MAX(ts) < window_end.");
+        }
+        return value;
+    }
+
+    private static RexNode ofWindow(WindowedRows rows, RexNode expression, Map<Integer, Integer> bounds) {
+        if (rows.readsTable(expression)) {
+            throw refuse(
+                    rows,
+                    "Before GROUP BY, one expression cannot read both the window's columns and the table's. Compare them in HAVING.");
+        }
+        return GroupByColumns.renumbered(expression, bounds);
+    }
+
+    /** Adds a field for the results' event time, which is the last nanosecond of their window. */
+    private static Relation withTime(Relation results) {
+        Schema from = results.flow().schema();
+        String name = ColumnNames.beside(from).take("window_time");
+        Schema.Builder builder = Schema.builder();
+        from.columns().forEach(column -> builder.column(column.name(), column.type()));
+        Schema schema = builder.timestamp(name).build();
+        EventTimeColumn mapper =
+                new EventTimeColumn(new ColumnCopy(from.columns(), schema.columns()), schema.timestamp(name));
+        Relation timed = results.in(results.flow().map(schema, mapper)).plus(name);
+        return new Relation(
+                timed.flow(),
+                timed.columns(),
+                Set.of(results.columns().size()),
+                timed.windowStart(),
+                timed.windowEnd(),
+                timed.endless(),
+                timed.tables(),
+                timed.grouping());
+    }
+
+    private static SqlException needsGroupBy(WindowedRows rows) {
+        return refuse(
+                rows,
+                "The rows of " + rows.window().shape()
+                        + " must be aggregated before anything else. Add GROUP BY window_start, window_end and any keys.");
+    }
+
+    private static SqlException refuse(WindowedRows rows, String problem) {
+        return SqlText.refuse(rows.window().place(), problem);
+    }
+}

@@ -1,0 +1,78 @@
+package io.millrace.sql.internal.plan.aggregate;
+
+import io.millrace.sql.internal.parse.QuerySize;
+import io.millrace.sql.internal.parse.WindowCall;
+import io.millrace.sql.internal.parse.WindowFunction;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/**
+ * The input of an aggregation that reads a window function, with the projections and filters between them folded in.
+ * Expressions are of the function's fields: those of its table, and then the window's start, end and time.
+ *
+ * @param values the fields of the aggregation's input
+ * @param conditions what its rows must all pass
+ */
+record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List<RexNode> conditions) {
+    static Optional<WindowedRows> of(RelNode node) {
+        if (node instanceof TableFunctionScan scan
+                && scan.getCall() instanceof RexCall call
+                && call.getOperator() instanceof WindowFunction function) {
+            List<RexNode> fields = List.copyOf(scan.getCluster().getRexBuilder().identityProjects(scan.getRowType()));
+            return Optional.of(new WindowedRows(function.window(), scan.getInput(0), fields, List.of()));
+        }
+        if (node instanceof Project project && !project.containsOver()) {
+            return of(project.getInput())
+                    .map(rows -> new WindowedRows(
+                            rows.window,
+                            rows.table,
+                            project.getProjects().stream().map(rows::inlined).toList(),
+                            rows.conditions));
+        }
+        if (node instanceof Filter filter) {
+            return of(filter.getInput())
+                    .map(rows -> new WindowedRows(
+                            rows.window,
+                            rows.table,
+                            rows.values,
+                            Stream.concat(
+                                            rows.conditions.stream(),
+                                            RelOptUtil.conjunctions(rows.inlined(filter.getCondition())).stream())
+                                    .toList()));
+        }
+        return Optional.empty();
+    }
+
+    private RexNode inlined(RexNode expression) {
+        return QuerySize.requireSmall(expression.accept(new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef field) {
+                return values.get(field.getIndex());
+            }
+        }));
+    }
+
+    /** The number of the table's fields, and so the index of the window's start. */
+    int width() {
+        return table.getRowType().getFieldCount();
+    }
+
+    boolean readsWindow(RexNode expression) {
+        return RelOptUtil.InputFinder.bits(expression).length() > width();
+    }
+
+    boolean readsTable(RexNode expression) {
+        return RelOptUtil.InputFinder.bits(expression).intersects(ImmutableBitSet.range(width()));
+    }
+}

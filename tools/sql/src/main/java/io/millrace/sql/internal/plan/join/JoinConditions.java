@@ -1,0 +1,126 @@
+package io.millrace.sql.internal.plan.join;
+
+import io.millrace.row.ColumnType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** A join's conditions, sorted into bounds on the right row's time less the left's, keys, and the rest. */
+final class JoinConditions {
+    private static final int INT64_DIGITS = 19;
+
+    final List<Key> keys = new ArrayList<>();
+    final List<RexNode> rest = new ArrayList<>();
+    private final List<Duration> lows = new ArrayList<>();
+    private final List<Duration> highs = new ArrayList<>();
+    private final JoinSide left;
+    private final JoinSide right;
+
+    /**
+     * Two values, each in the fields of its own input.
+     *
+     * @param common the type that both must be brought to, if the engine cannot compare them as they are
+     */
+    record Key(RexNode left, RexNode right, @Nullable ColumnType common, boolean matchesNull) {}
+
+    /** A condition that reads {@code left kind right}, each in the fields of its own input. */
+    private record Comparison(RexNode left, SqlKind kind, RexNode right) {}
+
+    JoinConditions(JoinSide left, JoinSide right) {
+        this.left = left;
+        this.right = right;
+    }
+
+    Optional<Duration> low() {
+        return lows.stream().max(Comparator.naturalOrder());
+    }
+
+    Optional<Duration> high() {
+        return highs.stream().min(Comparator.naturalOrder());
+    }
+
+    /** Takes a condition that compares the two event times, and returns whether it was one. */
+    boolean addBound(RexNode condition) {
+        Comparison comparison = comparison(condition).orElse(null);
+        Duration bound = comparison == null
+                ? null
+                : left.afterEventTime(comparison.left())
+                        .flatMap(
+                                lead -> right.afterEventTime(comparison.right()).map(lead::minus))
+                        .orElse(null);
+        if (comparison == null || bound == null) {
+            return false;
+        }
+        switch (comparison.kind()) {
+            case GREATER_THAN_OR_EQUAL -> highs.add(bound);
+            case GREATER_THAN -> highs.add(bound.minusNanos(1));
+            case LESS_THAN_OR_EQUAL -> lows.add(bound);
+            case LESS_THAN -> lows.add(bound.plusNanos(1));
+            default -> {
+                lows.add(bound);
+                highs.add(bound);
+            }
+        }
+        return true;
+    }
+
+    /** Takes any other condition: as a key where it can be one. */
+    void add(RexNode condition) {
+        comparison(condition).flatMap(this::key).ifPresentOrElse(keys::add, () -> rest.add(condition));
+    }
+
+    private Optional<Comparison> comparison(RexNode condition) {
+        boolean compares = condition.isA(SqlKind.ORDER_COMPARISON)
+                || condition.isA(SqlKind.EQUALS)
+                || condition.isA(SqlKind.IS_NOT_DISTINCT_FROM);
+        if (!compares || !(condition instanceof RexCall call)) {
+            return Optional.empty();
+        }
+        RexNode one = call.getOperands().get(0);
+        RexNode other = call.getOperands().get(1);
+        return comparison(one, call.getKind(), other)
+                .or(() -> comparison(other, call.getKind().reverse(), one));
+    }
+
+    private Optional<Comparison> comparison(RexNode ofLeft, SqlKind kind, RexNode ofRight) {
+        return left.own(ofLeft).flatMap(one -> right.own(ofRight).map(other -> new Comparison(one, kind, other)));
+    }
+
+    private Optional<Key> key(Comparison equality) {
+        boolean matchesNull = equality.kind() == SqlKind.IS_NOT_DISTINCT_FROM;
+        if (!matchesNull && equality.kind() != SqlKind.EQUALS) {
+            return Optional.empty();
+        }
+        ColumnType one = left.typeOf(equality.left());
+        ColumnType other = right.typeOf(equality.right());
+        if (one.equals(other) || (one.family() == ColumnType.Family.TEXT && other.family() == ColumnType.Family.TEXT)) {
+            return Optional.of(new Key(equality.left(), equality.right(), null, matchesNull));
+        }
+        return holdingBoth(one, other).map(type -> new Key(equality.left(), equality.right(), type, matchesNull));
+    }
+
+    /** The decimal that holds every value of two exact types, if there is one. */
+    private static Optional<ColumnType> holdingBoth(ColumnType one, ColumnType other) {
+        if (!Stream.of(one, other)
+                .allMatch(type -> type.equals(ColumnType.INT64) || type.family() == ColumnType.Family.DECIMAL)) {
+            return Optional.empty();
+        }
+        if (one.isFloating() || other.isFloating()) {
+            return Optional.of(ColumnType.DECFLOAT);
+        }
+        int scale = Math.max(one.scale(), other.scale());
+        int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
+        return digits <= ColumnType.MAX_DIGITS ? Optional.of(ColumnType.decimal(digits, scale)) : Optional.empty();
+    }
+
+    private static int wholeDigits(ColumnType type) {
+        return type.equals(ColumnType.INT64) ? INT64_DIGITS : type.precision() - type.scale();
+    }
+}

@@ -1,0 +1,49 @@
+package io.millrace.sql.internal.plan.join;
+
+import io.millrace.row.Column;
+import io.millrace.row.Schema;
+import io.millrace.sql.internal.relation.Relation;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The columns that a join will give, which its condition needs before the join exists. */
+final class JoinedColumns {
+    private final String prefix;
+    private final List<Column> fields;
+
+    /** The widths count the fields that are the join's. The right's other columns are its key. */
+    JoinedColumns(Relation left, int leftWidth, Relation right, int rightWidth) {
+        Schema lefts = left.flow().schema();
+        prefix = freePrefix(lefts, right.flow().schema());
+        Schema.Builder joined = Schema.builder();
+        lefts.columns().forEach(column -> joined.column(column.name(), column.type()));
+        for (Column column : right.columns().subList(0, rightWidth)) {
+            joined.column(lefts.has(column.name()) ? prefix + column.name() : column.name(), column.type());
+        }
+        List<Column> all = joined.build().columns();
+        fields = Stream.concat(
+                        left.columns().stream().limit(leftWidth).map(column -> all.get(column.index())),
+                        all.stream().skip(lefts.columns().size()))
+                .toList();
+    }
+
+    private static String freePrefix(Schema left, Schema right) {
+        for (int n = 1; ; n++) {
+            String prefix = n == 1 ? "right_" : "right" + n + "_";
+            if (Stream.concat(left.columns().stream(), right.columns().stream())
+                    .noneMatch(column -> column.name().startsWith(prefix))) {
+                return prefix;
+            }
+        }
+    }
+
+    /** What goes before a right name that the left has too. */
+    String prefix() {
+        return prefix;
+    }
+
+    /** The column of each of the join's fields. */
+    List<Column> fields() {
+        return fields;
+    }
+}

@@ -1,0 +1,108 @@
+package io.millrace.sql.internal.plan.join;
+
+import io.millrace.sql.internal.parse.QuerySize;
+import io.millrace.sql.internal.relation.KeyedStateRules;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.Translation;
+import io.millrace.sql.query.SqlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AsofJoin;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Finds each join with all its conditions, which for an inner join may be in WHERE too, and its two inputs. */
+public final class Joins implements Translation {
+    @Override
+    public Optional<Relation> translate(RelNode node, Planning planning) {
+        if (node instanceof Join join) {
+            return Optional.of(join(join, RelOptUtil.conjunctions(join.getCondition()), planning));
+        }
+        if (!(node instanceof Filter filter) || !isInnerJoin(filter.getInput())) {
+            return Optional.empty();
+        }
+        if (filter.getInput() instanceof Project project) {
+            RexNode condition = QuerySize.requireSmall(RelOptUtil.pushPastProject(filter.getCondition(), project));
+            Relation rows = planning.of(filtered(project.getInput(), List.of(condition)));
+            return Optional.of(planning.select(
+                    rows, project.getProjects(), project.getRowType().getFieldNames()));
+        }
+        Join join = (Join) filter.getInput();
+        List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
+        conditions.addAll(RelOptUtil.conjunctions(filter.getCondition()));
+        return Optional.of(join(join, conditions, planning));
+    }
+
+    private static boolean isInnerJoin(RelNode node) {
+        return node instanceof Project project
+                ? !project.containsOver() && isInnerJoin(project.getInput())
+                : node instanceof Join join && join.getJoinType() == JoinRelType.INNER;
+    }
+
+    private static RelNode filtered(RelNode input, List<RexNode> conditions) {
+        if (conditions.isEmpty()) {
+            return input;
+        }
+        RexNode all = RexUtil.composeConjunction(input.getCluster().getRexBuilder(), conditions);
+        return LogicalFilter.create(input, RexUtil.flatten(input.getCluster().getRexBuilder(), all));
+    }
+
+    private static Relation join(Join join, List<RexNode> conditions, Planning planning) {
+        JoinRelType type = join.getJoinType();
+        if (type == JoinRelType.RIGHT || type == JoinRelType.FULL) {
+            throw refuse(
+                    join,
+                    conditions,
+                    planning,
+                    type == JoinRelType.RIGHT
+                            ? "RIGHT JOIN is not supported. Swap the two tables, and use LEFT JOIN."
+                            : "FULL JOIN is not supported. UNION ALL a LEFT JOIN with the rows of the opposite LEFT JOIN that found no partner.");
+        }
+        // A condition on one input goes before the join, which then keeps fewer rows. That input may be a join in need
+        // of it.
+        int width = join.getLeft().getRowType().getFieldCount();
+        List<RexNode> ofLeft = new ArrayList<>();
+        List<RexNode> ofRight = new ArrayList<>();
+        List<RexNode> ofBoth = new ArrayList<>();
+        for (RexNode condition : conditions) {
+            ImmutableBitSet fields = RelOptUtil.InputFinder.bits(condition);
+            if (type == JoinRelType.INNER && fields.length() <= width) {
+                ofLeft.add(condition);
+            } else if (!(join instanceof AsofJoin) && fields.nextSetBit(0) >= width) {
+                ofRight.add(RexUtil.shift(condition, -width));
+            } else {
+                ofBoth.add(condition);
+            }
+        }
+        JoinSide left = new JoinSide(join.getLeft(), planning.of(filtered(join.getLeft(), ofLeft)), 0, planning);
+        JoinSide right =
+                new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
+        KeyedStateRules.requireFinal(left.rows(), "A join", problem -> planning.refuse(join, problem));
+        KeyedStateRules.requireFinal(right.rows(), "A join", problem -> planning.refuse(join, problem));
+        JoinPlan plan = new JoinPlan(left, right, planning, problem -> refuse(join, ofBoth, planning, problem));
+        return join instanceof AsofJoin asOf
+                ? plan.asOf(asOf.getMatchCondition(), ofBoth, type == JoinRelType.LEFT_ASOF)
+                : plan.interval(ofBoth, type == JoinRelType.LEFT);
+    }
+
+    /** A query may have several joins, and their conditions tell them apart. */
+    private static SqlException refuse(Join join, List<RexNode> conditions, Planning planning, String problem) {
+        return conditions.stream()
+                .filter(condition -> condition instanceof RexCall call
+                        && call.getParserPosition().getLineNum() > 0)
+                .findFirst()
+                .map(condition -> planning.refuse(condition, problem))
+                .orElseGet(() -> planning.refuse(join, problem));
+    }
+}

@@ -1,0 +1,217 @@
+package io.millrace.sql.internal.plan.over;
+
+import io.millrace.Aggregate;
+import io.millrace.Aggregates;
+import io.millrace.Rolling;
+import io.millrace.sql.internal.relation.ExtendedRows;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.TimeTerm;
+import io.millrace.sql.query.SqlException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowExclusion;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Reads each call with OVER as rolling columns, and refuses those that would need later rows or another order. */
+final class OverCalls {
+    private final Planning planning;
+    private final Relation input;
+    private final List<String> fieldNames;
+
+    /**
+     * One call.
+     *
+     * @param width how many rolling columns it needs
+     * @param columns makes them, of the rows that hold its arguments
+     * @param value makes its value, of their fields
+     */
+    record Call(
+            RexOver over,
+            int width,
+            Function<Relation, List<Rolling>> columns,
+            Function<List<RexNode>, RexNode> value) {
+        static Call of(RexOver over, Function<Relation, Rolling> column) {
+            return new Call(over, 1, rows -> List.of(column.apply(rows)), fields -> fields.get(0));
+        }
+    }
+
+    OverCalls(Planning planning, Relation input, List<String> fieldNames) {
+        this.planning = planning;
+        this.input = input;
+        this.fieldNames = fieldNames;
+    }
+
+    /** Also gives its arguments their places in the rows. */
+    Call read(RexOver over, ExtendedRows wide) {
+        return switch (over.getKind()) {
+            case LEAD ->
+                throw refuse(
+                        over,
+                        "LEAD is not supported, since it would wait for a row that may never come. Use LAG from the later row.");
+            case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE ->
+                throw refuse(
+                        over,
+                        over.getKind()
+                                + " is not supported. Use ROW_NUMBER, which gives equal rows different numbers.");
+            case ROW_NUMBER -> {
+                requireTimeOrder(over);
+                yield Call.of(over, rows -> rowNumber());
+            }
+            case LAG -> lag(over, wide);
+            default -> aggregate(over, wide);
+        };
+    }
+
+    private static Rolling rowNumber() {
+        return Rolling.overAllRows(Aggregates.count());
+    }
+
+    private Call aggregate(RexOver over, ExtendedRows wide) {
+        requireTimeOrder(over);
+        Function<Aggregate, Rolling> frame = frame(over);
+        List<Integer> arguments = over.getOperands().stream().map(wide::place).toList();
+        return Call.of(
+                over,
+                rows -> frame.apply(planning.aggregate(
+                        over.getAggOperator(),
+                        over.isDistinct(),
+                        arguments.stream().map(rows.columns()::get).toList(),
+                        null)));
+    }
+
+    private Call lag(RexOver over, ExtendedRows wide) {
+        requireTimeOrder(over);
+        if (over.ignoreNulls()) {
+            throw refuse(
+                    over,
+                    "LAG does not take IGNORE NULLS. LAST_VALUE skips nulls, so take the LAG of that from a subquery.");
+        }
+        List<RexNode> operands = over.getOperands();
+        int back = operands.size() < 2 ? 1 : count(over, operands.get(1), 1, "The offset of LAG");
+        int field = wide.place(operands.get(0));
+        Function<Relation, Rolling> lag =
+                rows -> Rolling.lag(rows.columns().get(field).name(), back);
+        if (operands.size() < 3) {
+            return Call.of(over, lag);
+        }
+        // The default stands for a missing row, and not for a null in one.
+        RexBuilder builder = planning.rexBuilder();
+        RexNode otherwise = operands.get(2);
+        return new Call(
+                over,
+                2,
+                rows -> List.of(lag.apply(rows), rowNumber()),
+                fields -> builder.makeCall(
+                        SqlStdOperatorTable.CASE,
+                        builder.makeCall(
+                                SqlStdOperatorTable.GREATER_THAN,
+                                fields.get(1),
+                                builder.makeBigintLiteral(BigDecimal.valueOf(back))),
+                        fields.get(0),
+                        otherwise));
+    }
+
+    private Function<Aggregate, Rolling> frame(RexOver over) {
+        RexWindow window = over.getWindow();
+        RexWindowBound from = window.getLowerBound();
+        if (!window.getUpperBound().isCurrentRow()
+                || from.isFollowing()
+                || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
+            throw refuse(
+                    over,
+                    "A frame must end with the current row and exclude none, as in ROWS BETWEEN 9 PRECEDING AND CURRENT ROW. To leave the current row out, take the LAG of that from a subquery.");
+        }
+        if (from.isUnbounded()) {
+            return window.isRows() ? Rolling::overAllRows : Rolling::overAllTime;
+        }
+        RexNode offset = from.getOffset();
+        if (window.isRows()) {
+            int rows = 1 + (offset == null ? 0 : count(over, offset, 0, "The number of ROWS"));
+            return aggregate -> Rolling.overRows(rows, aggregate);
+        }
+        if (offset != null && !isEventTime(window.orderKeys.get(0).getKey())) {
+            throw refuse(
+                    over,
+                    "These windows differ in length, so RANGE cannot go by their start. Use ORDER BY window_end.");
+        }
+        Duration span = offset == null
+                ? Duration.ZERO
+                : TimeTerm.span(offset)
+                        .filter(each -> !each.isNegative())
+                        .orElseThrow(
+                                () -> refuse(
+                                        over,
+                                        "RANGE needs a constant interval of days or less that is not negative, as in RANGE INTERVAL '5' MINUTE PRECEDING."));
+        return aggregate -> Rolling.overTime(span, aggregate);
+    }
+
+    private int count(RexOver over, RexNode number, int least, String what) {
+        return TimeTerm.constant(number)
+                .filter(value -> value.stripTrailingZeros().scale() <= 0
+                        && value.compareTo(BigDecimal.valueOf(least)) >= 0
+                        && value.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) < 0)
+                .orElseThrow(() -> refuse(
+                        over,
+                        what + " must be a constant whole number from " + least + " to " + (Integer.MAX_VALUE - 1)
+                                + "."))
+                .intValue();
+    }
+
+    private void requireTimeOrder(RexOver over) {
+        List<RexFieldCollation> order = over.getWindow().orderKeys;
+        boolean numbers = over.getKind() == SqlKind.ROW_NUMBER;
+        if (order.isEmpty() || !followsTime(order.get(0).getKey())) {
+            throw refuse(
+                    over,
+                    "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames)
+                            + (numbers
+                                    ? " To rank by a value, aggregate in windows first, then use PARTITION BY window_start, window_end and bound the rank, as in QUALIFY ... <= 5."
+                                    : ""));
+        }
+        if (order.get(0).getDirection().isDescending()) {
+            throw refuse(
+                    over,
+                    numbers
+                            ? "ROW_NUMBER cannot count back from the last row, since a later one may always come. To keep each key's last row, GROUP BY the key and select LAST_VALUE of each column."
+                            : "OVER takes rows from the earliest on. Leave out DESC.");
+        }
+        if (!order.stream().allMatch(key -> followsTime(key.getKey()))) {
+            throw refuse(
+                    over,
+                    "OVER orders by event time alone, and takes rows of equal time as they arrived. Leave out the other columns of ORDER BY.");
+        }
+    }
+
+    private boolean followsTime(RexNode key) {
+        boolean isStartOfSharedWindow = input.grouping().window() != null
+                && !input.grouping().isSessions()
+                && term(key).filter(term -> input.isWindowBound(term.field())).isPresent();
+        return isStartOfSharedWindow || isEventTime(key);
+    }
+
+    private boolean isEventTime(RexNode key) {
+        return term(key)
+                .flatMap(term -> term.afterEventTime(input, planning.zone()))
+                .isPresent();
+    }
+
+    private Optional<TimeTerm> term(RexNode key) {
+        int field = input.source(key);
+        return field < 0 ? TimeTerm.of(key) : Optional.of(new TimeTerm(field, Duration.ZERO));
+    }
+
+    private SqlException refuse(RexOver over, String problem) {
+        return planning.refuse(over, problem);
+    }
+}

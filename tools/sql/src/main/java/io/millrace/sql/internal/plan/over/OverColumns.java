@@ -1,0 +1,134 @@
+package io.millrace.sql.internal.plan.over;
+
+import io.millrace.KeyedFlow;
+import io.millrace.KeyedResults;
+import io.millrace.Rolling;
+import io.millrace.Ttl;
+import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.ExtendedRows;
+import io.millrace.sql.internal.relation.KeyedStateRules;
+import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.TimeTerm;
+import io.millrace.sql.internal.relation.Translation;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * A SELECT with OVER: one operator of rolling columns for each different PARTITION BY. Deduplication needs nothing more,
+ * since it is a filter on ROW_NUMBER.
+ */
+public final class OverColumns implements Translation {
+    @Override
+    public Optional<Relation> translate(RelNode node, Planning planning) {
+        if (!(node instanceof Project project) || !project.containsOver()) {
+            return Optional.empty();
+        }
+        Relation input = planning.of(project.getInput());
+        KeyedStateRules.requireFinal(input, planning, SqlKind.OVER, "OVER");
+        OverCalls calls =
+                new OverCalls(planning, input, project.getInput().getRowType().getFieldNames());
+        ExtendedRows wide = new ExtendedRows(planning, input);
+        Map<Set<Integer>, List<OverCalls.Call>> partitions = new LinkedHashMap<>();
+        for (RexOver over : oversIn(project)) {
+            List<RexNode> keys = over.getWindow().partitionKeys.isEmpty()
+                    ? List.of(planning.rexBuilder().makeLiteral(true))
+                    : over.getWindow().partitionKeys;
+            Set<Integer> partition =
+                    keys.stream().map(wide::place).collect(Collectors.toCollection(LinkedHashSet::new));
+            partitions.computeIfAbsent(partition, same -> new ArrayList<>()).add(calls.read(over, wide));
+        }
+
+        Relation rows = wide.shared();
+        Map<RexOver, RexNode> values = new HashMap<>();
+        for (Map.Entry<Set<Integer>, List<OverCalls.Call>> partition : partitions.entrySet()) {
+            rows = roll(rows, List.copyOf(partition.getKey()), partition.getValue(), values, planning);
+        }
+        RexShuttle toFields = new RexShuttle() {
+            @Override
+            public RexNode visitOver(RexOver over) {
+                return Objects.requireNonNull(values.get(over));
+            }
+        };
+        return Optional.of(planning.select(
+                rows,
+                toFields.apply(project.getProjects()),
+                project.getRowType().getFieldNames()));
+    }
+
+    private static Set<RexOver> oversIn(Project project) {
+        Set<RexOver> overs = new LinkedHashSet<>();
+        new RexShuttle() {
+            @Override
+            public RexNode visitOver(RexOver over) {
+                overs.add(over);
+                return over;
+            }
+        }.apply(project.getProjects());
+        return overs;
+    }
+
+    /** Adds the fields of one partition's calls, and notes the value of each call. */
+    private static Relation roll(
+            Relation rows,
+            List<Integer> partition,
+            List<OverCalls.Call> calls,
+            Map<RexOver, RexNode> values,
+            Planning planning) {
+        ColumnNames free = ColumnNames.beside(rows.flow().schema());
+        Map<String, Rolling> columns = new LinkedHashMap<>();
+        for (OverCalls.Call call : calls) {
+            for (Rolling column : call.columns().apply(rows)) {
+                String name = free.take(call.over().getOperator().getName().toLowerCase(Locale.ROOT));
+                columns.put(name, column.as(name));
+            }
+        }
+        KeyedResults results = keyed(rows, partition, planning)
+                .named(planning.operatorName("over"))
+                .rolling(columns.values().toArray(Rolling[]::new));
+        planning.late(rows, results.late());
+
+        Relation rolled = rows.in(results);
+        Iterator<String> names = columns.keySet().iterator();
+        for (OverCalls.Call call : calls) {
+            List<RexNode> fields = new ArrayList<>();
+            for (int i = 0; i < call.width(); i++) {
+                rolled = rolled.plus(names.next());
+                fields.add(planning.field(rolled, rolled.columns().size() - 1));
+            }
+            values.put(call.over(), call.value().apply(fields));
+        }
+        return rolled;
+    }
+
+    private static KeyedFlow keyed(Relation rows, List<Integer> partition, Planning planning) {
+        KeyedFlow keyed = rows.flow()
+                .keyBy(Stream.of(ExtendedRows.names(rows, partition)).distinct().toArray(String[]::new));
+        // A key that has the event time never returns once that has passed.
+        boolean isOfOneInstant = partition.stream()
+                .anyMatch(field -> new TimeTerm(field, Duration.ZERO)
+                        .afterEventTime(rows, planning.zone())
+                        .isPresent());
+        return isOfOneInstant
+                ? keyed.ttl(Ttl.ofEventTime(Duration.ofNanos(1)))
+                : KeyedStateRules.limited(keyed, planning);
+    }
+}

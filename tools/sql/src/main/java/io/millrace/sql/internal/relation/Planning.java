@@ -1,0 +1,264 @@
+package io.millrace.sql.internal.relation;
+
+import io.millrace.Aggregate;
+import io.millrace.Aggregates;
+import io.millrace.Flow;
+import io.millrace.row.BoolColumn;
+import io.millrace.row.Column;
+import io.millrace.row.Schema;
+import io.millrace.sql.internal.expression.Expressions;
+import io.millrace.sql.internal.expression.function.ExpressionCompiler;
+import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
+import io.millrace.sql.internal.parse.EngineAggregate;
+import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.internal.type.SqlTypes;
+import io.millrace.sql.query.QuerySettings;
+import io.millrace.sql.query.SqlException;
+import io.millrace.sql.query.SqlResults;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
+
+/** The planning of one query: walks its steps, and offers what their translations share. */
+public final class Planning {
+    private final Translation translation;
+
+    private final String name;
+    private final SqlText text;
+    private final RelNode root;
+    private final Map<String, Relation> tables;
+    private final SettingsInUse settings;
+    private final ZoneId zone;
+    private final RexBuilder rexBuilder;
+    private final IdentityHashMap<RelNode, Relation> planned = new IdentityHashMap<>();
+    private final Map<String, Integer> operators = new HashMap<>();
+    private final List<SqlResults.Late> late = new ArrayList<>();
+
+    public Planning(
+            Translation translation,
+            String name,
+            SqlText text,
+            RelNode root,
+            Map<String, Relation> tables,
+            QuerySettings settings,
+            ZoneId zone,
+            RexBuilder rexBuilder) {
+        this.translation = translation;
+        this.name = name;
+        this.text = text;
+        this.root = root;
+        this.tables = tables;
+        this.settings = new SettingsInUse(settings);
+        this.zone = zone;
+        this.rexBuilder = rexBuilder;
+    }
+
+    /** The rows of a step. Its operators are added once, however often it is asked for. */
+    public Relation of(RelNode node) {
+        Relation relation = planned.get(node);
+        if (relation == null) {
+            try {
+                relation = translate(node);
+            } catch (UnsupportedExpressionException e) {
+                throw refuse(e.node(), String.valueOf(e.getMessage()));
+            } catch (SqlException e) {
+                throw e;
+            } catch (IllegalArgumentException e) {
+                throw refuse(kindOf(node), String.valueOf(e.getMessage()));
+            }
+            planned.put(node, relation);
+        }
+        return relation;
+    }
+
+    private Relation translate(RelNode node) {
+        return translation
+                .translate(node, this)
+                .orElseThrow(() -> refuse(
+                        kindOf(node),
+                        "This form of query is not supported. See docs/reference/sql.md for those that are."));
+    }
+
+    private static SqlKind kindOf(RelNode node) {
+        if (node instanceof org.apache.calcite.rel.core.Aggregate) {
+            return SqlKind.GROUP_BY_DISTINCT;
+        }
+        if (node instanceof org.apache.calcite.rel.core.Join) {
+            return SqlKind.JOIN;
+        }
+        return node instanceof Project project && project.containsOver() ? SqlKind.OVER : SqlKind.SELECT;
+    }
+
+    public Relation table(String table) {
+        return Objects.requireNonNull(tables.get(table));
+    }
+
+    public Expressions expressions(Relation input) {
+        return expressions(input.columns());
+    }
+
+    public Expressions expressions(List<Column> inputs) {
+        return new Expressions(
+                inputs,
+                zone,
+                settings.ofArithmetic(),
+                value -> text.written(text.placeOf(value)).orElse("a value"));
+    }
+
+    /** What errors call an aggregate: the name of its column, or else what the query has for it. */
+    public String label(AggregateCall call, String name) {
+        return ExpressionCompiler.isGeneratedName(name)
+                ? text.written(call.getParserPosition())
+                        .orElse(call.getAggregation().getName())
+                : name;
+    }
+
+    /** Maps to a flow that has just these values, under these names where they differ. */
+    public Relation project(Relation input, List<RexNode> values, List<String> names) {
+        Expressions expressions = expressions(input);
+        ColumnNames free = new ColumnNames(List.of());
+        Schema.Builder builder = Schema.builder();
+        for (int i = 0; i < values.size(); i++) {
+            builder.column(free.take(names.get(i)), expressions.typeOf(values.get(i)));
+        }
+        Schema schema = builder.build();
+        Flow flow = input.flow().map(schema, expressions.mapper(values, schema));
+        return input.projected(values, flow, schema.columns())
+                .groupedBy(input.grouping().withKey(List.of()));
+    }
+
+    /** Like {@link #project}, but it keeps the key of the rows' grouping, and adds no operator if no value is computed. */
+    public Relation select(Relation input, List<RexNode> values, List<String> names) {
+        if (values.stream().allMatch(RexInputRef.class::isInstance)) {
+            List<Column> same = values.stream()
+                    .map(value -> input.columns().get(((RexInputRef) value).getIndex()))
+                    .toList();
+            return input.projected(values, input.flow(), same);
+        }
+        Relation wide = input;
+        List<RexNode> all = new ArrayList<>(values);
+        List<String> allNames = new ArrayList<>(names);
+        List<Integer> keyPlaces = new ArrayList<>();
+        for (String key : input.grouping().key()) {
+            int place = IntStream.range(0, values.size())
+                    .filter(i -> values.get(i) instanceof RexInputRef field
+                            && input.columns().get(field.getIndex()).name().equals(key))
+                    .findFirst()
+                    .orElse(all.size());
+            if (place == all.size()) {
+                wide = wide.plus(key);
+                all.add(field(wide, wide.columns().size() - 1));
+                allNames.add(key);
+            }
+            keyPlaces.add(place);
+        }
+        Flow flow = project(wide, all, allNames).flow();
+        List<Column> columns = flow.schema().columns();
+        List<String> key =
+                keyPlaces.stream().map(place -> columns.get(place).name()).toList();
+        List<Column> places =
+                values.stream().map(value -> columns.get(values.indexOf(value))).toList();
+        return input.projected(values, flow, places).groupedBy(input.grouping().withKey(key));
+    }
+
+    public RexNode field(Relation input, int index) {
+        return rexBuilder.makeInputRef(
+                SqlTypes.of(input.columns().get(index).type(), rexBuilder.getTypeFactory()), index);
+    }
+
+    public Relation filter(Relation input, RexNode condition) {
+        return condition.isAlwaysTrue()
+                ? input
+                : input.in(input.flow().filter(expressions(input).filter(condition)));
+    }
+
+    /** The engine's aggregate for a call, of only the rows in which the filter's column is true. */
+    public Aggregate aggregate(
+            SqlAggFunction function, boolean distinct, List<Column> arguments, @Nullable Column filter) {
+        Aggregate aggregate = aggregate(
+                function, distinct, arguments.stream().map(Column::name).toList());
+        return filter instanceof BoolColumn passes ? aggregate.where(row -> row.get(passes)) : aggregate;
+    }
+
+    private Aggregate aggregate(SqlAggFunction function, boolean distinct, List<String> columns) {
+        SqlKind kind = function.getKind();
+        if (kind == SqlKind.MIN || kind == SqlKind.MAX) {
+            return kind == SqlKind.MIN ? Aggregates.min(columns.get(0)) : Aggregates.max(columns.get(0));
+        }
+        if (kind == SqlKind.COUNT && columns.size() <= 1) {
+            return columns.isEmpty()
+                    ? Aggregates.count()
+                    : distinct ? Aggregates.countDistinct(columns.get(0)) : Aggregates.count(columns.get(0));
+        }
+        if (function instanceof EngineAggregate own && !distinct) {
+            Aggregate aggregate = own.over(columns);
+            OptionalInt decimals = settings.ofArithmetic().quotientDecimals();
+            if (kind != SqlKind.AVG) {
+                return aggregate;
+            }
+            return decimals.isPresent() ? aggregate.decimals(decimals.getAsInt()) : aggregate.toDouble();
+        }
+        String problem = kind == SqlKind.COUNT
+                ? "COUNT takes one value. Join several into one text with ||."
+                : function instanceof EngineAggregate
+                        ? "DISTINCT works only in COUNT. Group by the value first, and aggregate those results."
+                        : "The aggregate " + function.getName()
+                                + " is not supported. There are COUNT, SUM, MIN, MAX, AVG, VWAP, FIRST_VALUE, LAST_VALUE, VARIANCE, STDDEV, MEDIAN and APPROX_QUANTILE.";
+        throw SqlText.refuse(text.placeOf(function), problem);
+    }
+
+    /** A name that stays the same while the query's stateful steps do: {@code bars-window}, {@code bars-window-2}. */
+    public String operatorName(String kind) {
+        int count = operators.merge(kind, 1, Integer::sum);
+        return name + "-" + kind + (count == 1 ? "" : "-" + count);
+    }
+
+    /** Offers the rows that were late for an operator with this input. */
+    public void late(Relation input, Flow rows) {
+        late.add(new QueryFlows.LateFlow(input.tables(), rows));
+    }
+
+    public List<SqlResults.Late> late() {
+        return late;
+    }
+
+    public SettingsInUse settings() {
+        return settings;
+    }
+
+    public ZoneId zone() {
+        return zone;
+    }
+
+    public RexBuilder rexBuilder() {
+        return rexBuilder;
+    }
+
+    /** A problem at the first construct of a kind. */
+    public SqlException refuse(SqlKind near, String problem) {
+        return SqlText.refuse(text.placeOf(near), problem);
+    }
+
+    public SqlException refuse(org.apache.calcite.rel.core.Join join, String problem) {
+        return SqlText.refuse(JoinPositions.of(join, root, text), problem);
+    }
+
+    public SqlException refuse(RexNode near, String problem) {
+        return SqlText.refuse(text.placeOf(near), problem);
+    }
+}

@@ -1,0 +1,101 @@
+package io.millrace.sql.internal.relation;
+
+import io.millrace.Flow;
+import io.millrace.row.Column;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * The rows of one step of a plan. The flow may have more columns than the step has fields, and under other names.
+ *
+ * @param columns the flow's column for each of the step's fields
+ * @param timeFields the fields that equal the rows' event time
+ * @param windowStart the field that holds the start of the window that a row is a result of, or -1
+ * @param windowEnd the field that holds its end, or -1
+ * @param endless whether the rows may never end
+ * @param tables the registered tables that feed it
+ * @param grouping what the rows are results of, where that is known
+ */
+public record Relation(
+        Flow flow,
+        List<Column> columns,
+        Set<Integer> timeFields,
+        int windowStart,
+        int windowEnd,
+        boolean endless,
+        Set<String> tables,
+        Grouping grouping) {
+    public Relation(
+            Flow flow,
+            List<Column> columns,
+            Set<Integer> timeFields,
+            int windowStart,
+            int windowEnd,
+            boolean endless,
+            Set<String> tables) {
+        this(flow, columns, timeFields, windowStart, windowEnd, endless, tables, Grouping.UNKNOWN);
+    }
+
+    /** The same fields, in a flow that has at least the same columns. */
+    public Relation in(Flow other) {
+        List<Column> same = columns.stream()
+                .map(column -> other.schema().column(column.name()))
+                .toList();
+        return new Relation(other, same, timeFields, windowStart, windowEnd, endless, tables, grouping);
+    }
+
+    /** With one more field, for a column of the flow. */
+    public Relation plus(String column) {
+        List<Column> more = Stream.concat(
+                        columns.stream(), Stream.of(flow.schema().column(column)))
+                .toList();
+        return new Relation(flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping);
+    }
+
+    public Relation groupedBy(Grouping other) {
+        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, other);
+    }
+
+    /** The relation whose fields are these values of this one's, and lie in the given columns. */
+    Relation projected(List<RexNode> values, Flow rows, List<Column> places) {
+        List<Integer> sources = values.stream().map(this::source).toList();
+        Set<Integer> times = IntStream.range(0, sources.size())
+                .filter(field -> timeFields.contains(sources.get(field)))
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new));
+        return new Relation(
+                rows,
+                places,
+                times,
+                sources.indexOf(windowStart),
+                sources.indexOf(windowEnd),
+                endless,
+                tables,
+                grouping);
+    }
+
+    /** The field that a value equals, or a negative number. A join's USING gives the first of two that is not null, and a time never is. */
+    public int source(RexNode value) {
+        if (value instanceof RexCall call
+                && call.isA(SqlKind.COALESCE)
+                && call.getOperands().get(0) instanceof RexInputRef field
+                && (timeFields.contains(field.getIndex()) || isWindowBound(field.getIndex()))) {
+            return field.getIndex();
+        }
+        return value instanceof RexInputRef field ? field.getIndex() : Integer.MIN_VALUE;
+    }
+
+    /** Whether a field holds the start or the end of the rows' window. */
+    public boolean isWindowBound(int field) {
+        return IntStream.of(windowStart, windowEnd)
+                .anyMatch(bound -> bound >= 0 && columns.get(bound).equals(columns.get(field)));
+    }
+}

@@ -1,0 +1,61 @@
+package io.millrace.sql.internal.relation;
+
+import io.millrace.sql.query.QuerySettings;
+import io.millrace.sql.query.SqlException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Hands a query's settings to its operators, and refuses a setting that none of them has asked for. */
+public final class SettingsInUse {
+    private final QuerySettings settings;
+    private boolean usesLateness;
+    private boolean usesEarly;
+    private boolean usesStateTtl;
+
+    SettingsInUse(QuerySettings settings) {
+        this.settings = settings;
+    }
+
+    /** For a window, which heeds the allowed lateness and gives early results. */
+    public QuerySettings ofWindow() {
+        usesLateness = true;
+        usesEarly = true;
+        return settings;
+    }
+
+    /** For expressions and aggregates. A job gives these settings to all its queries, so one may have no use for them. */
+    QuerySettings ofArithmetic() {
+        return settings;
+    }
+
+    public Optional<Duration> early() {
+        usesEarly = true;
+        return settings.early();
+    }
+
+    Optional<Duration> stateTtl() {
+        usesStateTtl = true;
+        return settings.stateTtl();
+    }
+
+    public boolean hasStateTtl() {
+        return settings.stateTtl().isPresent();
+    }
+
+    public void requireAllUsed() {
+        if (!usesLateness && !settings.allowedLateness().isZero()) {
+            throw unused("no window to keep open", "allowed_lateness");
+        }
+        if (!usesEarly && settings.early().isPresent()) {
+            throw unused("no window or GROUP BY to give results early", "early");
+        }
+        if (!usesStateTtl && hasStateTtl()) {
+            throw unused("no state that outlives its window", "state_ttl");
+        }
+    }
+
+    private static SqlException unused(String lack, String setting) {
+        return new SqlException(
+                1, 1, "This query has " + lack + ", so the setting " + setting + " would do nothing. Leave it out.");
+    }
+}

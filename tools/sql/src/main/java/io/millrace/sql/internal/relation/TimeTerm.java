@@ -1,0 +1,137 @@
+package io.millrace.sql.internal.relation;
+
+import io.millrace.row.Column;
+import io.millrace.sql.internal.parse.WindowCall;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/** An expression that is a field plus a constant span, as in {@code ts - INTERVAL '5' SECOND}. */
+public record TimeTerm(int field, Duration shift) {
+    private static final int NANO_DIGITS = 9;
+    private static final int NANO_DIGITS_OF_MILLI = 6;
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "NANOSECOND",
+            ChronoUnit.NANOS,
+            "MICROSECOND",
+            ChronoUnit.MICROS,
+            "MILLISECOND",
+            ChronoUnit.MILLIS,
+            "SECOND",
+            ChronoUnit.SECONDS,
+            "MINUTE",
+            ChronoUnit.MINUTES,
+            "HOUR",
+            ChronoUnit.HOURS);
+
+    /** Clocks change by multiples of this, so windows that divide it keep their length in every zone. */
+    private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
+
+    public static Optional<TimeTerm> of(RexNode expression) {
+        if (expression instanceof RexInputRef field) {
+            return Optional.of(new TimeTerm(field.getIndex(), Duration.ZERO));
+        }
+        if (!(expression instanceof RexCall call) || call.getType().getSqlTypeName() != SqlTypeName.TIMESTAMP) {
+            return Optional.empty();
+        }
+        List<RexNode> operands = call.getOperands();
+        return switch (call.getKind()) {
+            case CAST -> call.getType().getPrecision() == NANO_DIGITS ? of(operands.get(0)) : Optional.empty();
+            case PLUS ->
+                shifted(operands.get(0), span(operands.get(1)))
+                        .or(() -> shifted(operands.get(1), span(operands.get(0))));
+            case MINUS -> shifted(operands.get(0), span(operands.get(1)).map(Duration::negated));
+            case TIMESTAMP_ADD -> shifted(operands.get(2), span(operands.get(0), operands.get(1)));
+            default -> Optional.empty();
+        };
+    }
+
+    private static Optional<TimeTerm> shifted(RexNode time, Optional<Duration> span) {
+        return span.flatMap(by -> of(time).map(term -> new TimeTerm(term.field, term.shift.plus(by))));
+    }
+
+    /** Of TIMESTAMPADD, whose days and longer units go by the calendar. */
+    private static Optional<Duration> span(RexNode unit, RexNode count) {
+        String name = unit instanceof RexLiteral literal ? literal.getValueAs(String.class) : null;
+        return Optional.ofNullable(name)
+                .map(UNITS::get)
+                .flatMap(length -> constant(count)
+                        .filter(n -> n.scale() <= 0)
+                        .flatMap(n -> ofNanos(n.multiply(
+                                BigDecimal.valueOf(length.getDuration().toNanos())))));
+    }
+
+    private static Optional<Duration> ofNanos(BigDecimal nanos) {
+        return nanos.toBigInteger().bitLength() < Long.SIZE
+                ? Optional.of(Duration.ofNanos(nanos.longValue()))
+                : Optional.empty();
+    }
+
+    /** The length of a constant interval of days or less. */
+    public static Optional<Duration> span(RexNode interval) {
+        if (interval.getType().getSqlTypeName().getFamily() != SqlTypeFamily.INTERVAL_DAY_TIME) {
+            return Optional.empty();
+        }
+        return constant(interval).flatMap(millis -> ofNanos(millis.movePointRight(NANO_DIGITS_OF_MILLI)));
+    }
+
+    /** The value of a constant number, or the milliseconds of a constant interval. */
+    public static Optional<BigDecimal> constant(RexNode expression) {
+        if (expression instanceof RexLiteral literal) {
+            return literal.getValue() instanceof BigDecimal value ? Optional.of(value) : Optional.empty();
+        }
+        if (!(expression instanceof RexCall call)) {
+            return Optional.empty();
+        }
+        List<RexNode> operands = call.getOperands();
+        return switch (call.getKind()) {
+            case MINUS_PREFIX -> constant(operands.get(0)).map(BigDecimal::negate);
+            case TIMES, CHECKED_TIMES ->
+                constant(operands.get(0))
+                        .flatMap(one -> constant(operands.get(1)).map(one::multiply));
+            default -> Optional.empty();
+        };
+    }
+
+    /** How far this lies after the event time of a relation's rows, if that is the same for all. */
+    public Optional<Duration> afterEventTime(Relation rows, ZoneId zone) {
+        Column column = rows.columns().get(field);
+        if (rows.timeFields().contains(field)) {
+            return Optional.of(shift);
+        }
+        if (rows.windowEnd() >= 0 && rows.columns().get(rows.windowEnd()).equals(column)) {
+            return Optional.of(shift.plusNanos(1));
+        }
+        WindowCall window = rows.grouping().window();
+        if (rows.isWindowBound(field)
+                && window != null
+                && !rows.grouping().isSessions()
+                && (zone.getRules().isFixedOffset()
+                        || CLOCK_CHANGE.toNanos() % window.size().toNanos() == 0)) {
+            return Optional.of(shift.plusNanos(1).minus(window.size()));
+        }
+        return Optional.empty();
+    }
+
+    /** What to tell a user who named another column than one of time. */
+    public static String advice(String subject, Relation rows, List<String> fieldNames) {
+        return Stream.concat(rows.timeFields().stream().sorted(), Stream.of(rows.windowEnd()))
+                .filter(field -> field >= 0)
+                .findFirst()
+                .map(field -> subject + " has its time in '" + fieldNames.get(field) + "'.")
+                .orElse(
+                        subject
+                                + " has no column of event time: select the source's time column, or window_end, unchanged in each query on the way.");
+    }
+}
