@@ -1,5 +1,6 @@
 package io.millrace.cli;
 
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a command with one message, which says what happened and what to do. */
@@ -19,7 +20,7 @@ final class CommandException extends RuntimeException {
 
     /** For a refusal by a library, whose message is already fit to show. */
     static CommandException usage(IllegalArgumentException refusal) {
-        return new CommandException(Exit.USAGE, String.valueOf(refusal.getMessage()), refusal);
+        return new CommandException(Exit.USAGE, Message.of("{}", refusal).spell(Flags.NAMES), refusal);
     }
 
     static CommandException failure(String message) {

@@ -140,7 +140,7 @@ record Inputs(
     }
 
     private Input connected(Input.Kafka input) {
-        KafkaTopic topic = input.topic().properties(kafka.properties()).warningTo(shell.messages()::warn);
+        KafkaTopic topic = input.topic().properties(kafka.properties()).reportingTo(shell::show);
         return new Input.Kafka(topic, input.untilEnd());
     }
 

@@ -12,7 +12,7 @@ import io.millrace.connectors.internal.input.Progress;
 import io.millrace.connectors.internal.input.UnsortedHistoryException;
 import io.millrace.connectors.internal.input.WiderRowException;
 import io.millrace.connectors.internal.input.Widths;
-import io.millrace.connectors.internal.sink.OutputMismatchException;
+import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.error.MillraceException;
 import java.io.Closeable;

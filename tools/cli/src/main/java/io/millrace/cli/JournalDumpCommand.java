@@ -8,7 +8,7 @@ import io.millrace.JournalReader;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
@@ -86,7 +86,7 @@ final class JournalDumpCommand implements Callable<Integer> {
         new JobDirectory(dir).requireJournal();
         Outputs outputs = Outputs.ofList(shell, out, format);
         outputs.check(List.of(dir));
-        Output output = outputs.of(Job.RESULTS, Format.CSV).orElseThrow().zone(zone);
+        RowOutput output = outputs.of(Job.RESULTS, Format.CSV).orElseThrow().zone(zone);
         try (JournalReader journal = JournalReader.open(dir)) {
             Set<String> sources = chosenSources(journal.sources().keySet());
             if (entries) {
@@ -106,7 +106,7 @@ final class JournalDumpCommand implements Callable<Integer> {
                 "The journal's sources are " + String.join(", ", all) + ". Pick one with --source, or give --entries.");
     }
 
-    private static void writeRows(JournalReader journal, Set<String> sources, Output output) throws IOException {
+    private static void writeRows(JournalReader journal, Set<String> sources, RowOutput output) throws IOException {
         String name = sources.iterator().next();
         Sink<Row> sink = output.rows(requireNonNull(journal.sources().get(name)));
         sink.open(SinkPosition.BEGINNING);
@@ -121,7 +121,7 @@ final class JournalDumpCommand implements Callable<Integer> {
     }
 
     /** Rows come only from an engine, so the list passes through one that does nothing else. */
-    private void listEntries(JournalReader journal, Set<String> sources, Output output) {
+    private void listEntries(JournalReader journal, Set<String> sources, RowOutput output) {
         Pipeline pipeline = Pipeline.create();
         Source list = pipeline.source("entries", ENTRY, EventTime.of("clock"));
         list.to(Job.RESULTS, output.rows(ENTRY));

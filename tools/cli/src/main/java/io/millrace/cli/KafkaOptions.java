@@ -1,13 +1,13 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.kafka.KafkaTopic;
-import io.millrace.connectors.internal.sink.TopicDestination;
+import io.millrace.connectors.RowOutput;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -27,10 +27,10 @@ final class KafkaOptions {
 
     private @Nullable Map<String, String> properties;
 
-    TopicDestination output(String address) {
+    RowOutput output(String address, BiFunction<String, Map<String, String>, RowOutput> delivery) {
         try {
-            return TopicDestination.of(KafkaTopic.parse(address).properties(properties()))
-                    .appending(appends);
+            RowOutput topic = delivery.apply(address, properties());
+            return appends ? topic.appending() : topic;
         } catch (IllegalArgumentException e) {
             throw CommandException.usage(e);
         }

@@ -1,7 +1,7 @@
 package io.millrace.cli;
 
 import io.millrace.Stats;
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.RowOutput;
 import io.millrace.extension.Sink;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -49,7 +49,7 @@ final class LeftOutRows {
     }
 
     /** The sink of one kind of a scope's rows. It gives them to {@code shown} too. */
-    <T> Sink<T> sink(Scope scope, String kind, Sink<T> shown, Function<Output, Sink<T>> encoding) {
+    <T> Sink<T> sink(Scope scope, String kind, Sink<T> shown, Function<RowOutput, Sink<T>> encoding) {
         if (directory != null) {
             return shown;
         }

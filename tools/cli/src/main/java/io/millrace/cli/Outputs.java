@@ -1,15 +1,11 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.sink.Destination;
-import io.millrace.connectors.internal.sink.Output;
-import io.millrace.connectors.internal.sink.OutputFiles;
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.internal.sink.OutputNames;
-import io.millrace.connectors.internal.sink.TopicDestination;
 import io.millrace.connectors.spelling.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +26,7 @@ final class Outputs {
 
     private final Shell shell;
     private final Map<String, Place> places = new LinkedHashMap<>();
-    private final Map<String, TopicDestination> topics = new LinkedHashMap<>();
+    private final Map<String, RowOutput> topics = new LinkedHashMap<>();
     private final Map<String, Format> askedFormats = new LinkedHashMap<>();
     private final Set<Path> closedByReaders = ConcurrentHashMap.newKeySet();
 
@@ -54,8 +50,8 @@ final class Outputs {
         places.put(sink, new Place(path, replayOption));
     }
 
-    void add(String sink, TopicDestination topic) {
-        topics.put(sink, topic.warningTo(shell.messages()::warn).waitingUnless(shell.signals()::isSignalled));
+    void add(String sink, RowOutput topic) {
+        topics.put(sink, topic);
     }
 
     void ask(String sink, @Nullable Format format) {
@@ -71,16 +67,12 @@ final class Outputs {
         if (named.size() - files.size() > 1) {
             throw CommandException.usage("Two outputs would both go to stdout. Give each a file of its own.");
         }
-        List<Path> written =
-                new ArrayList<>(named.contains(STDOUT) ? shell.redirections().out() : List.of());
-        written.addAll(files);
         try {
-            files.forEach(OutputNames::requirePlain);
-            OutputFiles.requireDistinct(written, untouchable);
+            RowOutput.checkFiles(
+                    files, named.contains(STDOUT) ? shell.redirections().out() : List.of(), untouchable);
         } catch (IllegalArgumentException e) {
             throw CommandException.usage(e);
         }
-        OutputFiles.requireWritable(files);
     }
 
     boolean has(String sink) {
@@ -88,18 +80,18 @@ final class Outputs {
     }
 
     /** A sink's output, as CSV unless it is a topic or its name says otherwise. */
-    Optional<Output> of(String sink) {
+    Optional<RowOutput> of(String sink) {
         return Optional.ofNullable(places.get(sink))
-                .map(place -> Output.to(destination(place.path))
-                        .format(OutputNames.formatOf(place.path.toString()).orElse(Format.CSV)))
-                .or(() -> Optional.ofNullable(topics.get(sink)).map(Output::to));
+                .map(place -> (place.path.equals(STDOUT)
+                                ? RowOutput.stream("stdout", shell.stdout())
+                                : RowOutput.file(place.path))
+                        .whenPipeCloses(() -> writesMoreWithout(place.path)))
+                .or(() -> Optional.ofNullable(topics.get(sink)))
+                .map(output -> output.diagnostics(shell::show));
     }
 
-    private Destination destination(Path path) {
-        Destination destination = path.equals(STDOUT) ? shell.stdout() : Destination.file(path, shell.messages()::warn);
-        return isFile(path)
-                ? destination
-                : new ClosablePipe(destination, () -> writesMoreWithout(path), shell.messages());
+    boolean isSignalled() {
+        return shell.signals().isSignalled();
     }
 
     private boolean writesMoreWithout(Path closed) {
@@ -111,7 +103,7 @@ final class Outputs {
     }
 
     /** The same in the format asked for, else in the job's own, with a table in place of CSV on a terminal. */
-    Optional<Output> of(String sink, Format ofJob) {
+    Optional<RowOutput> of(String sink, Format ofJob) {
         Place place = places.get(sink);
         boolean onTerminal = place != null && place.path.equals(STDOUT) && shell.outIsTerminal();
         Format format = askedFormats.getOrDefault(sink, ofJob == Format.CSV && onTerminal ? Format.TABLE : ofJob);

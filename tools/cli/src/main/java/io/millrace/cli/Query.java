@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Flow;
 import io.millrace.Stats;
 import io.millrace.connectors.internal.input.Selection;
-import io.millrace.connectors.internal.kafka.RecordKey;
+import io.millrace.connectors.output.RecordKey;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;

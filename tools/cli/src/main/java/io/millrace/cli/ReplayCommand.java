@@ -3,11 +3,12 @@ package io.millrace.cli;
 import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
 import io.millrace.Stats;
-import io.millrace.connectors.internal.sink.TopicDestination;
+import io.millrace.connectors.RowOutput;
 import io.millrace.error.MemoryBudgetException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -139,7 +140,8 @@ final class ReplayCommand implements Callable<Integer> {
                         + String.join(", ", names) + ". Pick one with " + option + "."));
     }
 
-    private TopicDestination unlessTheRunsOwn(TopicDestination topic) {
+    private RowOutput unlessTheRunsOwn(String address, Map<String, String> properties) {
+        RowOutput topic = RowOutput.topic(address, properties);
         if (topic.isOutputOf(dir)) {
             throw CommandException.usage("--out is the topic that the run in " + dir
                     + " writes to, and a replay would double its results. Name another.");

@@ -1,14 +1,15 @@
 package io.millrace.cli;
 
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.sink.OutputNames;
-import io.millrace.connectors.internal.sink.TopicDestination;
 import io.millrace.connectors.spelling.Format;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -50,7 +51,11 @@ final class ResultOptions {
 
     /** @param delivery says how the results are to reach a topic, if they go to one */
     void addTo(
-            Outputs outputs, String sink, Scope scope, KafkaOptions kafka, UnaryOperator<TopicDestination> delivery) {
+            Outputs outputs,
+            String sink,
+            Scope scope,
+            KafkaOptions kafka,
+            BiFunction<String, Map<String, String>, RowOutput> delivery) {
         outputs.ask(sink, asked());
         if (out == null || !KafkaTopic.isAddress(out)) {
             String query = scope.equals(Scope.JOB) ? "" : "--query " + scope.name() + " ";
@@ -64,7 +69,7 @@ final class ResultOptions {
         } else if (format == Format.TABLE) {
             throw CommandException.usage("A table cannot be written to Kafka. Give --format jsonl or csv.");
         } else {
-            outputs.add(sink, delivery.apply(kafka.output(out)));
+            outputs.add(sink, kafka.output(out, delivery));
         }
     }
 

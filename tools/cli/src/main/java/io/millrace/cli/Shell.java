@@ -1,6 +1,7 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.sink.Destination;
+import io.millrace.connectors.output.OutputException;
+import io.millrace.diagnostic.Diagnostic;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -88,12 +89,26 @@ record Shell(
     }
 
     /** Stdout. On a terminal, a write first takes the progress line out of its way. */
-    Destination stdout() {
-        return Destination.stream(outIsTerminal ? messages.sharingTerminalWith(out) : out, "stdout");
+    OutputStream stdout() {
+        return outIsTerminal ? messages.sharingTerminalWith(out) : out;
+    }
+
+    void show(Diagnostic diagnostic) {
+        String text = diagnostic.message().spell(Flags.NAMES);
+        if (diagnostic.kind() == Diagnostic.Kind.NOTE) {
+            messages.say(text);
+        } else {
+            messages.warn(text);
+        }
     }
 
     void print(String text) throws IOException {
-        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-        stdout().write(utf8, 0, utf8.length);
+        try {
+            OutputStream stdout = stdout();
+            stdout.write(text.getBytes(StandardCharsets.UTF_8));
+            stdout.flush();
+        } catch (IOException e) {
+            throw OutputException.writing("stdout", e);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.sink.Destination;
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.RowOutput;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
@@ -52,7 +51,7 @@ final class SpareFile {
     }
 
     /** A sink for one run of the engine, which writes the file from its start. It gives each row to {@code shown} first. */
-    <T> Sink<T> sink(Sink<T> shown, Function<Output, Sink<T>> encoding) {
+    <T> Sink<T> sink(Sink<T> shown, Function<RowOutput, Sink<T>> encoding) {
         return new Sink<>() {
             private @Nullable Sink<T> file;
 
@@ -67,7 +66,7 @@ final class SpareFile {
 
             private Sink<T> file() throws IOException {
                 if (file == null) {
-                    Sink<T> opened = encoding.apply(Output.to(Destination.file(make())));
+                    Sink<T> opened = encoding.apply(RowOutput.file(make()));
                     opened.open(new SinkPosition(0, new byte[0]));
                     opened.recovered();
                     file = opened;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.Flow;
 import io.millrace.connectors.internal.input.Selection;
-import io.millrace.connectors.internal.kafka.RecordKey;
+import io.millrace.connectors.output.RecordKey;
 import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType.Family;

@@ -1,9 +1,10 @@
 package io.millrace.cli;
 
 import io.millrace.EngineBuilder;
-import io.millrace.connectors.internal.sink.TopicDestination;
+import io.millrace.connectors.RowOutput;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -85,8 +86,12 @@ final class StorageOptions {
     }
 
     /** A run that can resume writes each result to its topic exactly once. */
-    TopicDestination deliveryTo(TopicDestination topic) {
-        return dir == null ? topic : topic.exactlyOnce(dir, sync);
+    RowOutput deliveryTo(String address, Map<String, String> properties) {
+        return dir == null
+                ? RowOutput.topic(address, properties)
+                : sync
+                        ? RowOutput.topicExactlyOnceInSyncMode(address, properties, dir)
+                        : RowOutput.topicExactlyOnce(address, properties, dir);
     }
 
     void applyTo(EngineBuilder builder) {

@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.RowOutput;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
@@ -9,8 +9,7 @@ import java.io.IOException;
 class Unkept<T> implements Sink<T> {
     @Override
     public long open(SinkPosition checkpointed) throws IOException {
-        Output.requireNoFile(checkpointed);
-        return checkpointed.results();
+        return RowOutput.discarding().open(checkpointed);
     }
 
     @Override

@@ -7,7 +7,7 @@ import io.millrace.Flow;
 import io.millrace.WindowResults;
 import io.millrace.connectors.internal.input.Role;
 import io.millrace.connectors.internal.input.Selection;
-import io.millrace.connectors.internal.kafka.RecordKey;
+import io.millrace.connectors.output.RecordKey;
 import io.millrace.testkit.Result;
 import java.time.ZoneId;
 import java.util.ArrayList;

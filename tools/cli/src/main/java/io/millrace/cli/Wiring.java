@@ -6,8 +6,8 @@ import io.millrace.Flow;
 import io.millrace.Pipeline;
 import io.millrace.Source;
 import io.millrace.Stats;
-import io.millrace.connectors.internal.sink.Output;
-import io.millrace.connectors.internal.sink.OutputMismatchException;
+import io.millrace.connectors.RowOutput;
+import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
@@ -68,8 +68,9 @@ final class Wiring {
      */
     Map<String, Source> wire(
             Pipeline pipeline, Map<String, Shape> shapes, boolean live, BooleanSupplier givenUp, Monitor monitor) {
-        UnaryOperator<Output> styled =
-                output -> output.zone(job.zone()).givenUpWhen(givenUp).live(live);
+        UnaryOperator<RowOutput> styled = output -> output.zone(job.zone())
+                .givenUpWhen(givenUp)
+                .waitingForBrokersWhile(() -> live && !outputs.isSignalled());
         try {
             Map<String, Source> sources = new LinkedHashMap<>();
             job.sources().forEach((name, intake) -> {
@@ -92,7 +93,7 @@ final class Wiring {
         }
     }
 
-    private void writeResult(String name, Query.Result result, UnaryOperator<Output> styled, Monitor monitor) {
+    private void writeResult(String name, Query.Result result, UnaryOperator<RowOutput> styled, Monitor monitor) {
         Schema schema = result.rows().schema();
         Sink<Row> sink = outputs.of(name, job.format(name))
                 .map(styled)
@@ -103,19 +104,20 @@ final class Wiring {
         result.rows().to(name, monitor.watch(name, summary, result, sink));
     }
 
-    private void writeLate(Scope scope, Flow late, boolean live, UnaryOperator<Output> styled) {
+    private void writeLate(Scope scope, Flow late, boolean live, UnaryOperator<RowOutput> styled) {
         LateRows.countByReason(late, scope);
         String sink = scope.sink(LateRows.SINK);
-        Function<Output, Sink<Row>> encoding = output -> styled.apply(output).rows(late.schema());
+        Function<RowOutput, Sink<Row>> encoding = output -> styled.apply(output).rows(late.schema());
         Sink<Row> shown = live ? new FirstLateRows(messages, late.schema(), job.zone()) : new Unkept<>();
         late.to(
                 sink,
                 outputs.of(sink).map(encoding).orElseGet(() -> leftOut.sink(scope, LateRows.SINK, shown, encoding)));
     }
 
-    private void writeRejects(Scope scope, Source[] sources, UnaryOperator<Output> styled) {
+    private void writeRejects(Scope scope, Source[] sources, UnaryOperator<RowOutput> styled) {
         String sink = scope.sink(UnreadableRows.SINK);
-        Function<Output, Sink<Reject>> encoding = output -> styled.apply(output).rejects();
+        Function<RowOutput, Sink<Reject>> encoding =
+                output -> styled.apply(output).rejects();
         Sink<Reject> shown = unreadableRows.computeIfAbsent(scope, first -> new UnreadableRows(messages));
         sources[0].rejectsTo(
                 sink,
@@ -142,7 +144,7 @@ final class Wiring {
     CommandException explain(OutputMismatchException mismatch, JobDirectory directory) throws IOException {
         Optional<Path> damaged = mismatch.damagedFile();
         String wayOn = damaged.isEmpty() ? "" : wayOn(damaged.get(), directory);
-        return CommandException.failure(mismatch.getMessage() + wayOn, mismatch);
+        return CommandException.failure(mismatch.message().spell(Flags.NAMES) + wayOn, mismatch);
     }
 
     private String wayOn(Path file, JobDirectory directory) throws IOException {

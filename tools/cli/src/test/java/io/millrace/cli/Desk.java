@@ -12,8 +12,7 @@ import io.millrace.RowPattern;
 import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.StateBackend;
-import io.millrace.connectors.internal.sink.Destination;
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.RowOutput;
 import io.millrace.extension.KeyContext;
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.TimerClock;
@@ -62,9 +61,7 @@ final class Desk {
                 rises.side("timeouts"));
         for (int i = 0; i < flows.size(); i++) {
             Flow flow = flows.get(i);
-            flow.to(
-                    OUTPUTS.get(i),
-                    Output.to(Destination.file(into.resolve(OUTPUTS.get(i)))).rows(flow.schema()));
+            flow.to(OUTPUTS.get(i), RowOutput.file(into.resolve(OUTPUTS.get(i))).rows(flow.schema()));
         }
         try (Engine engine = Engine.builder(pipeline)
                 .directory(into.resolve("run"))

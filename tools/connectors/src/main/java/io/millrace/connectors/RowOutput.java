@@ -1,139 +1,381 @@
 package io.millrace.connectors;
 
+import io.millrace.connectors.internal.csv.CsvEncoder;
+import io.millrace.connectors.internal.file.FileSink;
+import io.millrace.connectors.internal.json.JsonLinesEncoder;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
-import io.millrace.connectors.internal.kafka.RecordKey;
-import io.millrace.connectors.internal.sink.Destination;
-import io.millrace.connectors.internal.sink.Output;
+import io.millrace.connectors.internal.kafka.TopicSink;
+import io.millrace.connectors.internal.output.CellFormatter;
+import io.millrace.connectors.internal.output.RejectFormatter;
+import io.millrace.connectors.internal.output.RowFormatter;
+import io.millrace.connectors.internal.output.TableEncoder;
+import io.millrace.connectors.internal.output.TextEncoder;
+import io.millrace.connectors.internal.sink.DiscardingSink;
+import io.millrace.connectors.internal.sink.OutputFiles;
 import io.millrace.connectors.internal.sink.OutputNames;
-import io.millrace.connectors.internal.sink.TopicDestination;
+import io.millrace.connectors.internal.sink.StreamSink;
+import io.millrace.connectors.output.ClosedPipeException;
+import io.millrace.connectors.output.Encoder;
+import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputException;
+import io.millrace.connectors.output.OutputFormat;
+import io.millrace.connectors.output.OutputMismatchException;
+import io.millrace.connectors.output.OutputTransport;
+import io.millrace.connectors.output.RecordKey;
 import io.millrace.connectors.spelling.Format;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes sinks that write to a file, a stream or a Kafka topic. Immutable.
+ * Makes sinks that write to a file, a stream or a Kafka topic. Immutable. Nothing is opened until an engine starts.
  *
  * <pre>{@code
- * bars.to("bars", RowOutput.file(Path.of("bars.csv")).rows(bars.schema()));
+ * bars.toBatches("bars", RowOutput.file(Path.of("bars.csv")).batches(bars.schema()));
  * }</pre>
  *
- * <p>Times are ISO-8601 with an offset, and numbers are plain, without exponent or trailing zeros. CSV and tables have
- * a header even when there are no rows. Writing a row as CSV or JSON Lines allocates nothing.
+ * <p>Times are ISO-8601 with an offset, and numbers are plain, without exponent or trailing zeros. CSV and tables have a header even when there are no rows. Writing a row as CSV or JSON Lines allocates nothing. A sink that cannot write stops its engine, with an {@link OutputException} as the cause.
  */
 public final class RowOutput {
-    private final Output output;
+    private final Options options;
 
-    private RowOutput(Output output) {
-        this.output = output;
+    /** Changed only before a {@link RowOutput} has them. One of the file, the stream and the topic is set. */
+    private static final class Options implements Cloneable {
+        @Nullable
+        Path file;
+
+        StreamSink.@Nullable Target stream;
+
+        @Nullable
+        KafkaTopic topic;
+
+        @Nullable
+        Path directory;
+
+        @Nullable
+        RecordKey key;
+
+        @Nullable
+        OutputFormat ownFormat;
+
+        boolean isSync;
+        boolean appends;
+        Format format = Format.CSV;
+        ZoneId zone = ZoneOffset.UTC;
+        Consumer<Diagnostic> diagnostics = KafkaTopic.SYSTEM_LOG;
+        BooleanSupplier waitsForBrokers = () -> true;
+        BooleanSupplier givenUp = () -> false;
+        BooleanSupplier goesOnWithoutReader = () -> false;
+
+        RowOutput with(Consumer<Options> change) {
+            try {
+                Options copy = (Options) clone();
+                change.accept(copy);
+                return new RowOutput(copy);
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
+    private RowOutput(Options options) {
+        this.options = options;
     }
 
     /**
-     * A file, as JSON Lines if its name ends in {@code .jsonl}, {@code .ndjson} or {@code .json}, and else as CSV. A
-     * regular file gets each result exactly once: after any restarts it ends as in an undisturbed run.
+     * A file, as JSON Lines if its name ends in {@code .jsonl}, {@code .ndjson} or {@code .json}, and else as CSV. A regular file gets each result exactly once: after any restarts it ends as in an undisturbed run. A named pipe or a device is written as a {@linkplain #stream stream} is.
      *
      * @throws IllegalArgumentException if its name promises compression, or a format such as Parquet
      */
     public static RowOutput file(Path path) {
-        return new RowOutput(Output.to(Destination.file(path))
-                .format(OutputNames.formatOf(path.toString()).orElse(Format.CSV)));
+        OutputNames.requirePlain(path);
+        return new Options()
+                .with(copy -> copy.file = path)
+                .format(formatOf(path.toString()).orElse(Format.CSV));
+    }
+
+    /** Like {@link #file(Path)}, in a format of your own and under any name. */
+    public static RowOutput file(Path path, OutputFormat format) {
+        return new Options().with(copy -> copy.file = path).encodedAs(format);
     }
 
     /**
      * A stream, as CSV. It gets the header at each start, and after a crash the results since the last checkpoint again.
-     * It is flushed after each write, and never closed.
      *
      * @param name what messages call it
+     * @param bytes the stream, which is flushed after each write, and never closed
      */
     public static RowOutput stream(String name, OutputStream bytes) {
-        return new RowOutput(Output.to(Destination.stream(bytes, name)));
+        return new Options().with(copy -> copy.stream = new StreamSink.Target(name, () -> bytes, false));
     }
 
     /**
-     * The existing topic at {@code kafka://HOST:PORT/TOPIC}, with a JSON object in each record, under its {@linkplain
-     * #key key}. After a crash it gets the results since the last checkpoint again.
+     * Like {@link #stream}, for a stream that is opened as the engine starts and closed as it stops.
      *
-     * @param kafkaConfig properties for Kafka's clients
+     * @param name what messages call it
+     * @param transport what opens the stream
+     */
+    public static RowOutput to(String name, OutputTransport transport) {
+        return new Options().with(copy -> copy.stream = new StreamSink.Target(name, transport, true));
+    }
+
+    /**
+     * An existing topic, with a JSON object in each record, under its {@linkplain #key(String...) key}. After a crash it gets the results since the last checkpoint again.
+     *
+     * @param address {@code kafka://HOST:PORT/TOPIC}. Commas may separate several brokers.
+     * @param kafkaConfig properties for Kafka's clients, which Millrace neither shows nor stores
+     * @throws IllegalArgumentException if the address is malformed
      */
     public static RowOutput topic(String address, Map<String, String> kafkaConfig) {
-        return new RowOutput(Output.to(destination(address, kafkaConfig)));
+        return new Options()
+                .with(copy -> copy.topic = KafkaTopic.parse(address).properties(kafkaConfig))
+                .format(Format.JSONL);
     }
 
     /**
-     * Like {@link #topic}, but {@code read_committed} consumers find each result once, whatever restarts come between. A
-     * run may have one such sink for each topic. Give a replay none. Results are committed at each checkpoint, which
-     * waits for as long as the brokers are away. So does closing the engine.
+     * Like {@link #topic}, but {@code read_committed} consumers find each result once, whatever restarts come between. A run may have one such sink for each topic. Give a replay none. Results are committed at each checkpoint, which {@linkplain #waitingForBrokersWhile waits} for as long as the brokers are away. So does closing the engine.
      *
      * @param directory the engine's directory
      */
     public static RowOutput topicExactlyOnce(String address, Map<String, String> kafkaConfig, Path directory) {
-        return new RowOutput(
-                Output.to(destination(address, kafkaConfig).exactlyOnce(directory, /* engineIsSync= */ false)));
+        return topic(address, kafkaConfig).options.with(copy -> copy.directory = directory);
     }
 
-    /**
-     * Like {@link #topicExactlyOnce}, but commits results as they come. It is only for an engine in {@linkplain
-     * io.millrace.EngineBuilder#sync sync mode}: with any other, a loss of power can leave the topic ahead of the journal.
-     */
+    /** Like {@link #topicExactlyOnce}, but commits results as they come. It is only for an engine in {@linkplain io.millrace.EngineBuilder#sync sync mode}: with any other, a loss of power can leave the topic ahead of the journal. */
     public static RowOutput topicExactlyOnceInSyncMode(
             String address, Map<String, String> kafkaConfig, Path directory) {
-        return new RowOutput(
-                Output.to(destination(address, kafkaConfig).exactlyOnce(directory, /* engineIsSync= */ true)));
-    }
-
-    private static TopicDestination destination(String address, Map<String, String> kafkaConfig) {
-        return TopicDestination.of(KafkaTopic.parse(address).properties(kafkaConfig));
+        return topicExactlyOnce(address, kafkaConfig, directory).options.with(copy -> copy.isSync = true);
     }
 
     /**
-     * The same in another format.
+     * A sink that drops its results, so that a job has the same sinks with and without an output. If an earlier run wrote this sink's results to a file or a topic, which would now miss the rest, opening it throws {@link OutputMismatchException}.
+     *
+     * @param <T> rows, batches or rejects
+     */
+    public static <T> Sink<T> discarding() {
+        return new DiscardingSink<>();
+    }
+
+    /** Whether a name is meant as the address of a {@linkplain #topic topic}, and not as a file. */
+    public static boolean isTopic(String name) {
+        return KafkaTopic.isAddress(name);
+    }
+
+    /** The format that a name stands for: JSON Lines for a topic, and for a file what its ending says, if anything. */
+    public static Optional<Format> formatOf(String name) {
+        return isTopic(name) ? Optional.of(Format.JSONL) : OutputNames.formatOf(name);
+    }
+
+    /**
+     * Checks a job's output files as a set, without creating or changing any. Links are followed. Outputs may share a device or a pipe, such as {@code /dev/null}.
+     *
+     * @param outputs the files that are to be opened and written
+     * @param openOutputs the files that are written through a stream that is open already, as a redirected stdout is
+     * @param inputs the files and directories that must stay as they are
+     * @throws IllegalArgumentException if an output is an input, lies within one, is another output, or has a name that {@link #file(Path)} refuses
+     * @throws OutputException if an output could not be opened
+     */
+    public static void checkFiles(List<Path> outputs, List<Path> openOutputs, List<Path> inputs) throws IOException {
+        outputs.forEach(OutputNames::requirePlain);
+        OutputFiles.requireDistinct(
+                Stream.concat(openOutputs.stream(), outputs.stream()).toList(), inputs);
+        OutputFiles.requireWritable(outputs);
+    }
+
+    /** Whether this is a topic to which the run in a directory writes its own results, so that a replay would double them. */
+    public boolean isOutputOf(Path directory) {
+        return options.topic != null && TopicSink.hasWritten(directory, options.topic);
+    }
+
+    /**
+     * The same in another format. As CSV, a topic's record is one line, and there is no header.
      *
      * @throws IllegalArgumentException if it is a table for a topic
      */
     public RowOutput format(Format format) {
-        return new RowOutput(output.format(format));
+        if (format == Format.TABLE && options.topic != null) {
+            throw new IllegalArgumentException("A table cannot be written to Kafka. Use the format jsonl or csv.");
+        }
+        return options.with(copy -> {
+            copy.format = format;
+            copy.ownFormat = null;
+        });
+    }
+
+    /**
+     * The same in a format of your own, which {@link #batches} and {@link #batchesWithKind} write.
+     *
+     * @throws IllegalArgumentException if this is a topic, whose records are lines of text
+     */
+    public RowOutput encodedAs(OutputFormat format) {
+        if (options.topic != null) {
+            throw new IllegalArgumentException(
+                    "An OutputFormat cannot be written to Kafka. Use the format jsonl or csv.");
+        }
+        return options.with(copy -> copy.ownFormat = format);
     }
 
     /** The same, with times at this zone's offset. The default is UTC. */
     public RowOutput zone(ZoneId zone) {
-        return new RowOutput(output.zone(zone));
+        return options.with(copy -> copy.zone = zone);
     }
 
-    /**
-     * The same, with a topic's records keyed by these columns, which must tell the results of one window apart. On a compacted topic the
-     * key also has {@code window_start}, if the rows do. By default the key is {@code window_start} and {@code rank} if the rows have
-     * both, and else {@code symbol}; compaction then removes nothing, not even what an update has replaced.
-     */
+    /** The same, with a topic's records keyed by these columns, which must tell the results of one window apart. On a compacted topic the key also has {@code window_start}, if the rows do. By default the key is {@code window_start} and {@code rank} if the rows have both, and else {@code symbol}; compaction then removes nothing, not even what an update has replaced. */
     public RowOutput key(String... columns) {
-        return new RowOutput(output.key(new RecordKey(List.of(columns), List.of(RecordKey.WINDOW), true)));
+        return key(new RecordKey(List.of(columns), List.of("window_start"), true));
+    }
+
+    /** The same, with a topic's records keyed as a query's plan says. Files and streams have no keys, and ignore it. */
+    public RowOutput key(RecordKey key) {
+        return options.with(copy -> copy.key = key);
+    }
+
+    /** The same, for a run that is to resume although its topic lacks the results so far, or holds others. It warns, and writes on. */
+    public RowOutput appending() {
+        return options.with(copy -> copy.appends = true);
     }
 
     /**
-     * The same, for a run that is to resume though its topic lacks the results so far, or holds others, as {@code --kafka-append} has it.
-     * It warns, and writes on.
+     * The same, with a listener for outages of brokers, and for files that someone else moves or changes. By default these go to the system logger {@code io.millrace}.
+     *
+     * @param listener is called on any thread. A diagnostic's subject is the output's path, name or address.
      */
-    public RowOutput appending() {
-        return new RowOutput(output.ofTopic(topic -> topic.appending(true)));
+    public RowOutput diagnostics(Consumer<Diagnostic> listener) {
+        return options.with(copy -> copy.diagnostics = listener);
     }
 
-    /** A sink that writes every column. */
+    /**
+     * The same, with a limit to how long an exactly-once topic waits for brokers that do not answer. By default there is none.
+     *
+     * @param waits is asked, on any thread, each time that the brokers have not answered. If it says no, the engine fails.
+     */
+    public RowOutput waitingForBrokersWhile(BooleanSupplier waits) {
+        return options.with(copy -> copy.waitsForBrokers = waits);
+    }
+
+    /**
+     * The same, for a run that may be given up and started over.
+     *
+     * @param givenUp is asked as the sink closes. If it says yes, a stream gets nothing that is still unsent, not even its header.
+     */
+    public RowOutput givenUpWhen(BooleanSupplier givenUp) {
+        return options.with(copy -> copy.givenUp = givenUp);
+    }
+
+    /**
+     * The same, for a pipe whose reader may go away. By default the engine then fails, with a {@link ClosedPipeException} as the cause.
+     *
+     * @param goesOn is asked once, when the reader has gone. If it says yes, the sink reports a note and drops all further results.
+     */
+    public RowOutput whenPipeCloses(BooleanSupplier goesOn) {
+        return options.with(copy -> copy.goesOnWithoutReader = goesOn);
+    }
+
+    /**
+     * A sink for {@link io.millrace.Flow#toBatches} that writes every column.
+     *
+     * @throws IllegalArgumentException if a topic's key names a column that the schema lacks
+     */
+    public Sink<RowBatch> batches(Schema schema) {
+        return batches(schema, false);
+    }
+
+    /**
+     * Like {@link #batches}, with a last column {@code kind}: result, update, retract or early.
+     *
+     * @throws IllegalArgumentException if the schema has a column of that name
+     */
+    public Sink<RowBatch> batchesWithKind(Schema schema) {
+        return batches(schema, true);
+    }
+
+    private Sink<RowBatch> batches(Schema schema, boolean withKind) {
+        if (options.ownFormat == null) {
+            return textSink(new RowFormatter(schema, withKind, options.zone).ofBatches(), withKind);
+        }
+        OutputBuffer buffer = new OutputBuffer();
+        return byteSink(options.ownFormat.encoder(schema, withKind, options.zone, buffer), buffer);
+    }
+
+    /**
+     * Like {@link #batches}, for {@link io.millrace.Flow#to}. It writes the same bytes.
+     *
+     * @throws IllegalStateException if the format is an {@link OutputFormat}
+     */
     public Sink<Row> rows(Schema schema) {
-        return output.rows(schema);
+        return textSink(new RowFormatter(schema, false, options.zone), false);
     }
 
-    /** A sink that writes every column and then {@code kind}: result, update, retract or early. */
+    /** Like {@link #rows}, with a last column {@code kind}: result, update, retract or early. */
     public Sink<Row> rowsWithKind(Schema schema) {
-        return output.rowsWithKind(schema);
+        return textSink(new RowFormatter(schema, true, options.zone), true);
     }
 
-    /** A sink for unreadable input, with the columns {@code input, line, column, cause, text}. */
+    /**
+     * A sink for unreadable input, with the columns {@code input, line, column, cause, text}.
+     *
+     * @throws IllegalStateException if the format is an {@link OutputFormat}
+     */
     public Sink<Reject> rejects() {
-        return output.rejects();
+        return textSink(new RejectFormatter(), false);
+    }
+
+    private <T> Sink<T> textSink(CellFormatter<T> cells, boolean canUpdate) {
+        if (options.ownFormat != null) {
+            throw new IllegalStateException("An OutputFormat takes only batches. Call batches or batchesWithKind.");
+        }
+        OutputBuffer buffer = new OutputBuffer();
+        TextEncoder<T> encoder = switch (options.format) {
+            case CSV -> new CsvEncoder<>(cells, buffer);
+            case JSONL -> new JsonLinesEncoder<>(cells, buffer);
+            case TABLE -> new TableEncoder<>(cells, buffer);
+        };
+        if (options.topic == null) {
+            return byteSink(encoder, buffer);
+        }
+        TopicSink.Target target = new TopicSink.Target(
+                options.topic.reportingTo(options.diagnostics),
+                options.directory,
+                options.isSync,
+                options.appends,
+                options.waitsForBrokers,
+                options.key);
+        return new TopicSink<>(cells, encoder, buffer, target, canUpdate);
+    }
+
+    private <T> Sink<T> byteSink(Encoder<T> encoder, OutputBuffer buffer) {
+        Path file = options.file;
+        if (file != null && (Files.isRegularFile(file) || !Files.exists(file))) {
+            return new FileSink<>(encoder, buffer, file, options.diagnostics);
+        }
+        StreamSink.Target target = file == null ? Objects.requireNonNull(options.stream) : StreamSink.Target.of(file);
+        return new StreamSink<>(encoder, buffer, target, options.givenUp, closed -> {
+            boolean goesOn = options.goesOnWithoutReader.getAsBoolean();
+            if (goesOn) {
+                options.diagnostics.accept(Diagnostic.of(
+                        Diagnostic.Kind.NOTE,
+                        target.name(),
+                        Message.of("{} The job goes on for its other outputs.", closed)));
+            }
+            return goesOn;
+        });
     }
 }

@@ -8,6 +8,7 @@ import io.millrace.connectors.internal.kafka.TopicMonitor;
 import io.millrace.connectors.internal.kafka.TopicWatch;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -141,8 +142,11 @@ final class KafkaTable implements Table {
         if (!warnedOfTransaction) {
             warnedOfTransaction = true;
             input.topic()
-                    .warn("Partition " + partition + " of " + input.name() + " has records behind an open transaction."
-                            + " The run waits until that is committed or aborted.");
+                    .report(
+                            Diagnostic.Kind.INPUT_STALLED,
+                            "Partition " + partition + " of " + input.name()
+                                    + " has records behind an open transaction."
+                                    + " The run waits until that is committed or aborted.");
         }
     }
 

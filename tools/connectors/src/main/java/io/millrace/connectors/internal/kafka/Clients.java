@@ -31,17 +31,17 @@ public final class Clients {
             "false");
 
     private final KafkaTopic topic;
-    private final Faults faults;
+    private final ClientFailures faults;
     private final Duration patience;
 
     public Clients(KafkaTopic topic) throws IOException {
         this.topic = topic;
         String millis = String.valueOf(settings().get(PATIENCE)).strip();
         if (!millis.matches("[1-9]\\d{0,8}")) {
-            throw Faults.badProperty(PATIENCE);
+            throw ClientFailures.badProperty(PATIENCE);
         }
         patience = Duration.ofMillis(Long.parseLong(millis));
-        faults = new Faults(topic);
+        faults = new ClientFailures(topic);
     }
 
     KafkaTopic topic() {

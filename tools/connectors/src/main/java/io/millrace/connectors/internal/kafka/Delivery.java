@@ -5,7 +5,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes records to a topic. It is called as its sink is, and a failure's message is the end of a sentence. */
-public interface Delivery extends Closeable {
+interface Delivery extends Closeable {
     /** Takes one record. With no partition, the producer chooses one. */
     void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException;
 

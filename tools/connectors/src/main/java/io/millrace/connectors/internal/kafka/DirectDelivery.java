@@ -10,7 +10,7 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** For a run that cannot resume: records are sent as they come, with no transaction. Retries double none. */
-public final class DirectDelivery implements Delivery {
+final class DirectDelivery implements Delivery {
     private static final long LOOK_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final OutputTopic topic;
@@ -19,7 +19,7 @@ public final class DirectDelivery implements Delivery {
     private final AtomicReference<@Nullable IOException> failure = new AtomicReference<>();
     private long lookedNanos = System.nanoTime();
 
-    public DirectDelivery(OutputTopic topic) throws IOException {
+    DirectDelivery(OutputTopic topic) throws IOException {
         this.topic = topic;
         clients = topic.clients;
         producer = clients.producer(null);

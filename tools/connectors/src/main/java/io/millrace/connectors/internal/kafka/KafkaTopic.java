@@ -1,5 +1,9 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.output.OutputSettings;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Explained;
+import io.millrace.diagnostic.Message;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -7,23 +11,39 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A topic, its brokers, and the client properties that reach them. Immutable. Making one connects to nothing. */
-public final class KafkaTopic {
+/**
+ * A topic and how to reach it. Making one connects to nothing.
+ *
+ * @param brokers the brokers to ask first, as {@code bootstrap.servers} has them
+ * @param properties the properties of its clients, which Millrace neither shows nor stores
+ * @param diagnostics what is told, on any thread, of what the run waits for or has decided
+ */
+public record KafkaTopic(
+        String brokers, String name, Map<String, String> properties, Consumer<Diagnostic> diagnostics) {
+    /** Where diagnostics go unless something else asks for them. */
+    public static final Consumer<Diagnostic> SYSTEM_LOG = diagnostic -> System.getLogger("io.millrace")
+            .log(System.Logger.Level.WARNING, diagnostic.message().toString());
+
     private static final String SCHEME = "kafka://";
     private static final String BROKER = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}";
     private static final Pattern ADDRESS =
             Pattern.compile(SCHEME + "(" + BROKER + "(?:," + BROKER + ")*+)/([\\w.-]{1,249})");
 
-    private final String brokers;
-    private final String name;
-    private final Map<String, String> properties;
-    private final Consumer<String> warnings;
+    /** Its message does not repeat the address, which may hold a password. */
+    private static final class BadAddressException extends IllegalArgumentException implements Explained {
+        private static final long serialVersionUID = 1;
+        private static final Message MESSAGE = Message.of(
+                "A Kafka address is written kafka://HOST:PORT/TOPIC, and an input's may end in ?until=end. Passwords and other settings go in the file of {}.",
+                OutputSettings.KAFKA_CONFIG);
 
-    private KafkaTopic(String brokers, String name, Map<String, String> properties, Consumer<String> warnings) {
-        this.brokers = brokers;
-        this.name = name;
-        this.properties = properties;
-        this.warnings = warnings;
+        BadAddressException() {
+            super(MESSAGE.toString());
+        }
+
+        @Override
+        public Message message() {
+            return MESSAGE;
+        }
     }
 
     /** Whether an argument is meant as the address of a topic. */
@@ -32,51 +52,29 @@ public final class KafkaTopic {
     }
 
     /**
-     * The topic at {@code kafka://HOST:PORT/TOPIC}. Commas may part several brokers.
+     * The topic at {@code kafka://HOST:PORT/TOPIC}. Commas may separate several brokers.
      *
-     * @throws IllegalArgumentException if it is no such address. The message does not repeat it, as it may hold a password.
+     * @throws IllegalArgumentException if it is no such address
      */
     public static KafkaTopic parse(String address) {
         Matcher parts = ADDRESS.matcher(address);
         if (!parts.matches()) {
-            throw new IllegalArgumentException("A Kafka address is written kafka://HOST:PORT/TOPIC, and an input's may"
-                    + " end in ?until=end. Passwords and other settings go in the file of --kafka-config.");
+            throw new BadAddressException();
         }
-        return new KafkaTopic(
-                parts.group(1),
-                parts.group(2),
-                Map.of(),
-                warning -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, warning));
+        return new KafkaTopic(parts.group(1), parts.group(2), Map.of(), SYSTEM_LOG);
     }
 
-    /** The same, reached with these properties of Kafka's clients. Millrace neither shows nor stores them. */
     public KafkaTopic properties(Map<String, String> clientProperties) {
-        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties), warnings);
+        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties), diagnostics);
     }
 
-    /** The same, with its warnings given to this, on any thread, and not to the system logger {@code io.millrace}. */
-    public KafkaTopic warningTo(Consumer<String> taker) {
-        return new KafkaTopic(brokers, name, properties, taker);
+    public KafkaTopic reportingTo(Consumer<Diagnostic> listener) {
+        return new KafkaTopic(brokers, name, properties, listener);
     }
 
-    /** Tells the user of something that the run is waiting for, or has decided. */
-    public void warn(String warning) {
-        warnings.accept(warning);
-    }
-
-    /** The properties of its clients. */
-    public Map<String, String> properties() {
-        return properties;
-    }
-
-    /** The brokers to ask first, as {@code bootstrap.servers} has them. */
-    public String brokers() {
-        return brokers;
-    }
-
-    /** The topic's own name. */
-    public String name() {
-        return name;
+    /** Reports something about this topic, in words that advise no setting. */
+    public void report(Diagnostic.Kind kind, String text) {
+        diagnostics.accept(Diagnostic.of(kind, toString(), Message.text(text)));
     }
 
     @Override

@@ -1,13 +1,16 @@
 package io.millrace.connectors.internal.kafka;
 
-import java.io.IOException;
+import io.millrace.connectors.output.OutputSettings;
+import io.millrace.diagnostic.Message;
 
 /** The brokers have not answered in time, or cannot serve the topic for now. Unlike other faults, it may pass. */
-public final class NoAnswerException extends IOException {
+public final class NoAnswerException extends BrokerException {
     private static final long serialVersionUID = 1;
 
     NoAnswerException(KafkaTopic topic) {
-        super("no broker has answered in time. Check that Kafka is running at " + topic.brokers()
-                + ", and that --kafka-config has the security settings that it asks for");
+        super(Message.of(
+                "no broker has answered in time. Check that Kafka is running at {}, and that {} has the security settings that it asks for",
+                topic.brokers(),
+                OutputSettings.KAFKA_CONFIG));
     }
 }

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -25,7 +28,9 @@ public final class Outage {
         }
         if (!isOn) {
             isOn = true;
-            topic.warn("No broker answers for " + topic + ". The run waits, and goes on when one does.");
+            topic.report(
+                    Diagnostic.Kind.OUTAGE,
+                    "No broker answers for " + topic + ". The run waits, and goes on when one does.");
         }
         LockSupport.parkNanos(PAUSE_NANOS);
     }
@@ -34,7 +39,12 @@ public final class Outage {
     public void end() {
         if (isOn) {
             isOn = false;
-            topic.warn("The brokers of " + topic + " answer again, and the run goes on.");
+            topic.diagnostics()
+                    .accept(new Diagnostic(
+                            Diagnostic.Kind.OUTAGE,
+                            topic.toString(),
+                            Map.of("ended", 1L),
+                            Message.of("The brokers of {} answer again, and the run goes on.", topic)));
         }
     }
 }

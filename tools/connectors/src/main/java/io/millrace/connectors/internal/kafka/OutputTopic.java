@@ -5,7 +5,7 @@ import java.time.Duration;
 import org.apache.kafka.common.utils.Utils;
 
 /** A topic that is written to, as it was found at the start. Any thread may use it. */
-public final class OutputTopic implements AutoCloseable {
+final class OutputTopic implements AutoCloseable {
     private static final Duration LAST_LOOK = Duration.ofSeconds(2);
 
     final Clients clients;
@@ -21,7 +21,7 @@ public final class OutputTopic implements AutoCloseable {
     }
 
     /** It comes before any producer, which would have the broker create a missing topic. */
-    public static OutputTopic open(KafkaTopic topic) throws IOException {
+    static OutputTopic open(KafkaTopic topic) throws IOException {
         Clients clients = new Clients(topic);
         TopicWatch watch = new TopicWatch(clients);
         try {
@@ -36,12 +36,12 @@ public final class OutputTopic implements AutoCloseable {
         return clients.topic().name();
     }
 
-    public boolean isCompacted() {
+    boolean isCompacted() {
         return policy.compacts();
     }
 
     /** The partition that Kafka's producer gives to a key by default. */
-    public int partitionOf(byte[] key) {
+    int partitionOf(byte[] key) {
         return Utils.toPositive(Utils.murmur2(key)) % shape.partitions();
     }
 

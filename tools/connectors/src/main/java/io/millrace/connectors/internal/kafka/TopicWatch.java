@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -101,8 +102,10 @@ public final class TopicWatch implements AutoCloseable {
 
     private Policy unknownPolicy() {
         clients.topic()
-                .warn("The broker does not let this user see whether " + clients.topic() + " is compacted, so records"
-                        + " are keyed as if it were. Have DescribeConfigs granted on the topic.");
+                .report(
+                        Diagnostic.Kind.DOUBTFUL_SETTING,
+                        "The broker does not let this user see whether " + clients.topic() + " is compacted, so records"
+                                + " are keyed as if it were. Have DescribeConfigs granted on the topic.");
         return new Policy(true, true);
     }
 

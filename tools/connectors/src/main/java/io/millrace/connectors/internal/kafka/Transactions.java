@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.output.OutputSettings;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * the run's transactions. The offset's metadata names the transaction, so that one whose answer was lost in an outage is neither dropped
  * nor doubled. One thread at a time uses it.
  */
-public final class Transactions implements Closeable {
+final class Transactions implements Closeable {
     /** Keeps each transaction far shorter than its timeout, however many results wait. */
     private static final int MAX_TRANSACTION_BYTES = 4 << 20;
 
@@ -35,7 +38,7 @@ public final class Transactions implements Closeable {
 
     private final OutputTopic topic;
     private final Clients clients;
-    private final Ledger ledger;
+    private final CommitLedger ledger;
     private final Outage outage;
     private final boolean appends;
     private final String id;
@@ -46,7 +49,7 @@ public final class Transactions implements Closeable {
     private OffsetAndMetadata committed = new OffsetAndMetadata(0);
     private boolean broken = true;
 
-    private Transactions(OutputTopic topic, Ledger ledger, Outage outage, boolean appends) {
+    private Transactions(OutputTopic topic, CommitLedger ledger, Outage outage, boolean appends) {
         this.topic = topic;
         this.ledger = ledger;
         this.outage = outage;
@@ -62,9 +65,9 @@ public final class Transactions implements Closeable {
      *
      * @param appends whether to go on with a topic that lacks the run's results, or has others
      */
-    public static Transactions open(
-            OutputTopic topic, Path ledgerPath, long checkpointed, Outage outage, boolean appends) throws IOException {
-        Transactions transactions = new Transactions(topic, Ledger.open(ledgerPath), outage, appends);
+    static Transactions open(OutputTopic topic, Path ledgerPath, long checkpointed, Outage outage, boolean appends)
+            throws IOException {
+        Transactions transactions = new Transactions(topic, CommitLedger.open(ledgerPath), outage, appends);
         try {
             transactions.resume(checkpointed);
             return transactions;
@@ -121,12 +124,17 @@ public final class Transactions implements Closeable {
         if (!appends) {
             throw mismatch(fault);
         }
-        clients.topic().warn(clients.topic() + " " + fault + ". The run writes on, as it was told to.");
+        clients.topic()
+                .report(
+                        Diagnostic.Kind.OUTPUT_DISTURBED,
+                        clients.topic() + " " + fault + ". The run writes on, as it was told to.");
     }
 
     private static IOException mismatch(String fault) {
-        return new IOException("it " + fault + ". To write on from there, after whatever it holds, run again with"
-                + " --kafka-append. A replay writes all results to another topic");
+        return new BrokerException(Message.of(
+                "it {}. To write on from there, after whatever it holds, run again with {}. A replay writes all results to another topic",
+                fault,
+                OutputSettings.KAFKA_APPEND));
     }
 
     /** Shuts out the run's earlier producer and decides its last transaction. Returns the count, which is then final. */

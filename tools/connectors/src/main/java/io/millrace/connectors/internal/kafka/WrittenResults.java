@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.internal.sink.TopicPosition;
+import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -39,8 +41,8 @@ final class WrittenResults {
     }
 
     /** Whether the topic still has every record since then, and they can be found without reading all of it. */
-    static boolean areComplete(OutputTopic topic, OutputPosition since) throws IOException {
-        if (topic.policy.compacts() || topic.policy.restamps() || since.sinceMillis() == OutputPosition.UNKNOWN) {
+    static boolean areComplete(OutputTopic topic, TopicPosition since) throws IOException {
+        if (topic.policy.compacts() || topic.policy.restamps() || since.sinceMillis() == TopicPosition.UNKNOWN) {
             return false;
         }
         List<Long> firsts = topic.watch.firstsSince(topic.shape, since.sinceMillis());
@@ -57,7 +59,7 @@ final class WrittenResults {
     }
 
     static WrittenResults read(
-            OutputTopic topic, OutputPosition since, Predicate<ConsumerRecord<byte[], byte[]>> isLaterResult)
+            OutputTopic topic, TopicPosition since, Predicate<ConsumerRecord<byte[], byte[]>> isLaterResult)
             throws IOException {
         long millis = Math.max(0, since.sinceMillis() - (topic.policy.restamps() ? SKEW_MILLIS : 0));
         List<Long> firsts = topic.watch.firstsSince(topic.shape, millis);
@@ -81,7 +83,8 @@ final class WrittenResults {
                 if (fetched.isEmpty() && ++emptyPolls == PATIENCE_POLLS) {
                     topic.clients
                             .topic()
-                            .warn(
+                            .report(
+                                    Diagnostic.Kind.OUTPUT_DISTURBED,
                                     "The run must read " + topic.clients.topic()
                                             + " to its end, to see which results it has. It waits for any open transaction there to be committed or aborted.");
                 }

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.output;
 
+import io.millrace.connectors.output.OutputBuffer;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -15,12 +16,10 @@ import java.util.stream.IntStream;
  * Aligned columns, with numbers lined up at the point. Rows are held until a flush or until there are a thousand, so
  * that the widths suit them; a column may widen later, and never narrows.
  */
-public final class TableEncoder implements Encoder {
+public final class TableEncoder<T> extends TextEncoder<T> {
     private static final int MAX_HELD_ROWS = 1000;
     private static final String GAP = "  ";
 
-    private final List<Heading> headings;
-    private final LineBuffer lines;
     private final List<String[]> held = new ArrayList<>();
 
     /** Of text, the whole width; of a number, the width before the point. */
@@ -30,9 +29,8 @@ public final class TableEncoder implements Encoder {
     private String[] row;
     private boolean headed;
 
-    public TableEncoder(List<Heading> headings, LineBuffer lines) {
-        this.headings = headings;
-        this.lines = lines;
+    public TableEncoder(CellFormatter<T> cells, OutputBuffer lines) {
+        super(cells, lines);
         wholeWidths = new int[headings.size()];
         fractionWidths = new int[headings.size()];
         row = new String[headings.size()];
@@ -114,8 +112,8 @@ public final class TableEncoder implements Encoder {
 
     private void addLine(IntFunction<String> cells) {
         String line = IntStream.range(0, headings.size()).mapToObj(cells).collect(Collectors.joining(GAP));
-        lines.add(line.stripTrailing().getBytes(StandardCharsets.UTF_8));
-        lines.add('\n');
+        lines.write(line.stripTrailing().getBytes(StandardCharsets.UTF_8));
+        lines.write('\n');
     }
 
     private String align(int column, String text) {

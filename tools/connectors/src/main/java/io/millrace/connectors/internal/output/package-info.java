@@ -1,7 +1,4 @@
-/**
- * Turns results into bytes: cells spell each value the same way for every format, and an encoder adds one format's
- * quoting and punctuation. Nothing here knows where the bytes go.
- */
+/** Results as lines of text: what all text formats share, and the table for terminals. */
 @NullMarked
 package io.millrace.connectors.internal.output;
 

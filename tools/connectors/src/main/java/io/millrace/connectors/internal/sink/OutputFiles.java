@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.sink;
 
+import io.millrace.connectors.output.OutputException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -49,25 +50,25 @@ public final class OutputFiles {
     /** Makes sure that each output can be opened, without creating or changing any. */
     public static void requireWritable(List<Path> outputs) throws IOException {
         for (Path output : outputs) {
-            String obstacle = obstacle(output);
+            IOException obstacle = obstacle(output);
             if (obstacle != null) {
-                throw new IOException(WriteFailure.cannotOpen(output, obstacle));
+                throw OutputException.opening(output, obstacle);
             }
         }
     }
 
-    private static @Nullable String obstacle(Path output) throws IOException {
+    private static @Nullable IOException obstacle(Path output) throws IOException {
         if (Files.isDirectory(output)) {
-            return "it is a directory";
+            return new IOException("it is a directory");
         }
         if (Files.exists(output)) {
-            return Files.isWritable(output) ? null : "permission is denied";
+            return Files.isWritable(output) ? null : new AccessDeniedException(output.toString());
         }
         Path directory = resolve(output).getParent();
         if (directory == null || !Files.isDirectory(directory)) {
-            return "its directory does not exist";
+            return new NoSuchFileException(output.toString());
         }
-        return Files.isWritable(directory) ? null : "permission is denied";
+        return Files.isWritable(directory) ? null : new AccessDeniedException(output.toString());
     }
 
     private static boolean isSame(Path one, Path other) throws IOException {

@@ -1,69 +1,155 @@
 package io.millrace.connectors.internal.sink;
 
-import io.millrace.connectors.internal.output.Cells;
-import io.millrace.connectors.internal.output.Encoder;
-import io.millrace.connectors.internal.output.LineBuffer;
+import io.millrace.connectors.output.ClosedPipeException;
+import io.millrace.connectors.output.Encoder;
+import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputException;
+import io.millrace.connectors.output.OutputTransport;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.SinkPosition;
+import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Writes to what cannot be read back. Each start may have a new reader, so it begins with the header, and goes on with
- * the results after the last checkpoint.
- */
-final class StreamSink<T> extends EncodingSink<T> {
-    private final Destination destination;
+/** Writes to what cannot be read back. Each start may have a new reader, so it begins with the header, and goes on with the results after the last checkpoint. */
+public final class StreamSink<T> extends EncodingSink<T> {
+    private final Target target;
     private final BooleanSupplier givenUp;
-    private boolean hasResults;
+    private final Predicate<ClosedPipeException> goesOnWithoutReader;
+    private OutputStream stream = OutputStream.nullOutputStream();
 
-    StreamSink(Cells<T> cells, Encoder encoder, LineBuffer lines, Destination destination, BooleanSupplier givenUp) {
-        super(cells, encoder, lines);
-        this.destination = destination;
+    /** The file that the stream writes to, as stdout may, if it has a position. */
+    private @Nullable FileChannel file;
+
+    private boolean hasResults;
+    private boolean hasReader = true;
+
+    /**
+     * Where the bytes go.
+     *
+     * @param name what messages call it
+     * @param isOwned whether the sink closes the stream
+     */
+    public record Target(String name, OutputTransport transport, boolean isOwned) {
+        /** A named pipe or a device. */
+        public static Target of(Path path) {
+            return new Target(
+                    path.toString(),
+                    () -> {
+                        try {
+                            return Channels.newOutputStream(FileChannel.open(
+                                    path,
+                                    StandardOpenOption.CREATE,
+                                    StandardOpenOption.WRITE,
+                                    StandardOpenOption.TRUNCATE_EXISTING));
+                        } catch (IOException e) {
+                            throw OutputException.opening(path, e);
+                        }
+                    },
+                    true);
+        }
+    }
+
+    public StreamSink(
+            Encoder<T> encoder,
+            OutputBuffer buffer,
+            Target target,
+            BooleanSupplier givenUp,
+            Predicate<ClosedPipeException> goesOnWithoutReader) {
+        super(encoder, buffer);
+        this.target = target;
         this.givenUp = givenUp;
+        this.goesOnWithoutReader = goesOnWithoutReader;
     }
 
     @Override
     public long open(SinkPosition checkpointed) throws IOException {
-        Output.requireNoFile(checkpointed);
-        destination.open();
+        long results = DiscardingSink.openWithoutPosition(checkpointed);
         encoder.begin();
-        return checkpointed.results();
+        try {
+            stream = target.transport.open();
+        } catch (IOException e) {
+            throw e instanceof OutputException
+                    ? e
+                    : new OutputException(
+                            Message.of(
+                                    "Cannot open {}: {}. Check that it can be reached, and run again.", target.name, e),
+                            e);
+        }
+        try {
+            file = stream instanceof FileOutputStream out && out.getChannel().position() >= 0 ? out.getChannel() : null;
+        } catch (IOException isPipeOrTerminal) {
+            file = null;
+        }
+        return results;
     }
 
     @Override
-    public void accept(T result) throws IOException {
+    public void accept(T results) throws IOException {
         hasResults = true;
-        super.accept(result);
+        super.accept(results);
     }
 
     @Override
-    void write(byte[] bytes, int length) throws IOException {
-        destination.write(bytes, 0, length);
+    protected void write(byte[] bytes, int length) throws IOException {
+        if (!hasReader) {
+            return;
+        }
+        try {
+            // After someone has cut the file, a write at the old position would fill the gap with zeroes.
+            if (file != null && file.position() > file.size()) {
+                file.position(file.size());
+            }
+            stream.write(bytes, 0, length);
+            stream.flush();
+        } catch (IOException e) {
+            fail(e);
+        }
+    }
+
+    private void fail(IOException cause) throws OutputException {
+        OutputException failure = OutputException.writing(target.name, cause);
+        if (!(failure instanceof ClosedPipeException closed) || (hasReader && !goesOnWithoutReader.test(closed))) {
+            throw failure;
+        }
+        hasReader = false;
     }
 
     /** The header waits for the first results, since a table's takes its widths from them. */
     @Override
     public void flush() throws IOException {
-        if (hasResults) {
-            sendAll();
+        if (hasResults && !isMidway()) {
+            encoder.flush();
+            send();
         }
     }
 
     @Override
     public void close() throws IOException {
-        try {
-            if (!givenUp.getAsBoolean()) {
-                sendAll();
+        try (Closeable closing = this::closeStream) {
+            if (!givenUp.getAsBoolean() && !isMidway()) {
+                encoder.flush();
+                encoder.draft();
+                send();
             }
-        } finally {
-            destination.close();
         }
     }
 
-    private void sendAll() throws IOException {
-        if (!isMidway()) {
-            encoder.flush();
-            send();
+    private void closeStream() throws IOException {
+        try {
+            if (target.isOwned) {
+                stream.close();
+            }
+        } catch (IOException e) {
+            fail(e);
         }
     }
 }

@@ -1,7 +1,4 @@
-/**
- * Sinks that write rows as CSV, JSON Lines or a table. An {@link io.millrace.connectors.internal.sink.Output} turns rows into
- * bytes, and a {@link io.millrace.connectors.internal.sink.Destination} takes them to a file or a stream.
- */
+/** What all sinks share, the sinks that cannot be read back, and the checks of output names. */
 @NullMarked
 package io.millrace.connectors.internal.sink;
 

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
@@ -80,7 +81,7 @@ class FileSinkTest {
     }
 
     private static Sink<Reject> sink(Path file, Format format) {
-        return Output.to(Destination.file(file)).format(format).rejects();
+        return RowOutput.file(file).format(format).rejects();
     }
 
     /** Calls a sink as an engine would whose journal has the results before {@code journaled}. */

@@ -14,6 +14,7 @@ import io.millrace.EventTime;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.row.Schema;
 import java.io.ByteArrayOutputStream;
@@ -91,7 +92,7 @@ class UsersTextTest {
 
     @Test
     void aFileNamedAsCompressedIsRefused() {
-        assertThatThrownBy(() -> Destination.file(Path.of("bars.csv.GZ")))
+        assertThatThrownBy(() -> RowOutput.file(Path.of("bars.csv.GZ")))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining("Write bars.csv and compress it");
     }
@@ -100,9 +101,7 @@ class UsersTextTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         Pipeline pipeline = Pipeline.create();
         Source source = pipeline.source("rows", SCHEMA, EventTime.of("time"));
-        source.to(
-                "out",
-                Output.to(Destination.stream(bytes, "the test")).format(format).rows(SCHEMA));
+        source.to("out", RowOutput.stream("the test", bytes).format(format).rows(SCHEMA));
         try (Engine engine = Engine.builder(pipeline).workers(0).start()) {
             RowWriter writer = engine.boundedLane(source, "rows").writer();
             for (String text : texts) {

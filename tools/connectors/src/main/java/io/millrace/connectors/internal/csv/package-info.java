@@ -1,0 +1,5 @@
+/** Reading and writing CSV. */
+@NullMarked
+package io.millrace.connectors.internal.csv;
+
+import org.jspecify.annotations.NullMarked;
