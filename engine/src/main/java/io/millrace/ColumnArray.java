@@ -5,7 +5,7 @@ import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.number.Digits;
-import io.millrace.internal.runtime.Sequencer;
+import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.row.ColumnType;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.TextColumn;

@@ -3,7 +3,7 @@ package io.millrace;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.runtime.Sequencer;
+import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;

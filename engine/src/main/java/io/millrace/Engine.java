@@ -5,9 +5,9 @@ import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.runtime.Checkpointer;
-import io.millrace.internal.runtime.Run;
-import io.millrace.internal.runtime.Silence;
+import io.millrace.internal.recovery.Checkpointer;
+import io.millrace.internal.runtime.EngineRun;
+import io.millrace.internal.sequencer.LaneIdleTracker;
 import io.millrace.internal.stage.StateQuery;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,14 +27,14 @@ public final class Engine implements AutoCloseable {
     private static final String DEFAULT_LANE = "main";
 
     private final List<Node> nodes;
-    private final Run run;
+    private final EngineRun run;
     private final int batchRows;
     private final Consumer<String> warnings;
 
     /** By source and lane number, so that what writers have left is flushed in the same order on every run. */
     private final Map<Long, Lane> lanes = new ConcurrentSkipListMap<>();
 
-    Engine(Plan plan, Run run, int batchRows, Consumer<String> warnings) {
+    Engine(Plan plan, EngineRun run, int batchRows, Consumer<String> warnings) {
         this.nodes = List.copyOf(plan.nodes());
         this.run = run;
         this.batchRows = batchRows;
@@ -91,10 +91,10 @@ public final class Engine implements AutoCloseable {
         Plan.checkName(name);
         SourceRecord stored = run.catalog().source(source.name());
         LaneRecord lane = run.sequencer().lane(stored, name, bounded);
-        Silence silence = run.sequencer().silence(stored, lane);
+        LaneIdleTracker idleTracker = run.sequencer().idleTracker(stored, lane);
         return lanes.computeIfAbsent(
                 (long) stored.index() << Integer.SIZE | lane.index(),
-                number -> new Lane(run.sequencer(), source, stored, lane, silence, batchRows));
+                number -> new Lane(run.sequencer(), source, stored, lane, idleTracker, batchRows));
     }
 
     /**
@@ -107,7 +107,7 @@ public final class Engine implements AutoCloseable {
 
     /** Waits until every result of what has been published so far has reached its sink, and the sinks have flushed. */
     public void drain() {
-        run.control().drain();
+        run.signals().drain();
     }
 
     /**
@@ -137,9 +137,9 @@ public final class Engine implements AutoCloseable {
      * @param key a value for each of the key's columns: null, an object of the kind that {@link StateRow} gives, or its text
      */
     public List<StateRow> query(String operator, @Nullable Object... key) {
-        StateQuery question = StateQueries.about(nodes, operator, key);
-        run.control().ask(question);
-        return question.answer().stream()
+        StateQuery query = StateQueries.about(nodes, operator, key);
+        run.signals().ask(query);
+        return query.answer().stream()
                 .<StateRow>map(found -> new QueriedRow(found.part(), found.values()))
                 .toList();
     }

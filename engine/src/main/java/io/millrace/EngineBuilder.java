@@ -3,15 +3,16 @@ package io.millrace;
 import com.sun.management.OperatingSystemMXBean;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.clock.TickSettings;
+import io.millrace.internal.dispatch.DispatchSettings;
+import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.write.JournalSettings;
-import io.millrace.internal.runtime.Durability;
-import io.millrace.internal.runtime.Idling;
-import io.millrace.internal.runtime.Retention;
-import io.millrace.internal.runtime.Run;
-import io.millrace.internal.runtime.Settings;
+import io.millrace.internal.recovery.DurabilitySettings;
+import io.millrace.internal.recovery.Retention;
+import io.millrace.internal.runtime.EngineRun;
+import io.millrace.internal.runtime.RunSettings;
 import io.millrace.internal.runtime.StateSettings;
-import io.millrace.internal.runtime.Ticking;
 import io.millrace.internal.stage.LatencyClock;
 import io.millrace.internal.state.rocksdb.RocksTier;
 import io.millrace.internal.time.Nanos;
@@ -45,8 +46,8 @@ public final class EngineBuilder {
     private int ringEntries = 256;
     private int queueBatches = 64;
     private @Nullable LongSupplier clock;
-    private Ticking ticking =
-            new Ticking(Ticking.AS_NEEDED, Duration.ofSeconds(10).toNanos());
+    private TickSettings ticking =
+            new TickSettings(TickSettings.AS_NEEDED, Duration.ofSeconds(10).toNanos());
     private JournalSettings journal = JournalSettings.defaults();
     private Disk disk = Disk.REAL;
     private boolean sync;
@@ -188,7 +189,7 @@ public final class EngineBuilder {
      * thread that ticks.
      */
     public EngineBuilder tickEvery(Duration interval) {
-        this.ticking = new Ticking(Nanos.notNegative("time between ticks", interval), ticking.stallNanos());
+        this.ticking = new TickSettings(Nanos.notNegative("time between ticks", interval), ticking.stallNanos());
         return this;
     }
 
@@ -197,7 +198,7 @@ public final class EngineBuilder {
      * tick warns that windows are waiting for it; 10 s unless told. With zero it never does.
      */
     public EngineBuilder stallWarningAfter(Duration quiet) {
-        this.ticking = new Ticking(ticking.everyNanos(), Nanos.notNegative("time before a stall warning", quiet));
+        this.ticking = new TickSettings(ticking.everyNanos(), Nanos.notNegative("time before a stall warning", quiet));
         return this;
     }
 
@@ -255,7 +256,8 @@ public final class EngineBuilder {
         if (directory == null && (sync || savepoint != null)) {
             throw new IllegalArgumentException((sync ? "sync" : "A savepoint") + " needs a directory to journal in.");
         }
-        return new Engine(pipeline.plan(), Run.start(pipeline.plan(), settings(clock), directory), batchRows, warnings);
+        return new Engine(
+                pipeline.plan(), EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows, warnings);
     }
 
     /**
@@ -273,12 +275,12 @@ public final class EngineBuilder {
             throw new IllegalArgumentException("A replay stores nothing, so it takes no directory of its own.");
         }
         // An end that the replay adds has the clock of the entry before it, and so is the same each time.
-        return new Stats(Run.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectory, range.range())
+        return new Stats(EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectory, range.range())
                 .gauges()
                 .counters());
     }
 
-    private Settings settings(@Nullable LongSupplier givenClock) {
+    private RunSettings settings(@Nullable LongSupplier givenClock) {
         if (pipeline.plan().sourceSchemas().isEmpty()) {
             throw new IllegalArgumentException("The pipeline has no source.");
         }
@@ -291,20 +293,23 @@ public final class EngineBuilder {
                     "A collector thread needs a worker to feed it. Use workers(1), or leave out collectorThread().");
         }
         LongSupplier journalClock = givenClock != null ? givenClock : new OffsetEpochNanoClock()::nanoTime;
-        return new Settings(
-                workers,
-                collectorThread || workers > 1,
-                cpus,
-                Idling.valueOf(waitStrategy.name()),
+        LatencyClock stopwatch = givenClock != null ? LatencyClock.SEPARATE : new LatencyClock(journalClock, true);
+        IdleMode idling = IdleMode.valueOf(waitStrategy.name());
+        return new RunSettings(
+                new DispatchSettings(
+                        workers,
+                        collectorThread || workers > 1,
+                        cpus,
+                        idling,
+                        ringEntries,
+                        queueBatches,
+                        stopwatch,
+                        warnings),
                 memoryBytes > 0 ? memoryBytes : machineMemoryBytes() / 2,
                 new StateSettings(state == StateBackend.ROCKSDB, cacheSlots),
-                ringEntries,
-                queueBatches,
                 journalClock,
-                givenClock != null ? LatencyClock.SEPARATE : new LatencyClock(journalClock, true),
                 ticking,
-                new Durability(journal, disk, sync, checkpointEveryNanos, retention, savepoint),
-                warnings,
+                new DurabilitySettings(journal, disk, sync, checkpointEveryNanos, retention, savepoint),
                 gauges -> watcher.accept(() -> MetricsSnapshot.of(gauges)));
     }
 

@@ -6,8 +6,8 @@ import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeEntry;
-import io.millrace.internal.runtime.Sequencer;
-import io.millrace.internal.runtime.Silence;
+import io.millrace.internal.sequencer.LaneIdleTracker;
+import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -26,7 +26,7 @@ public final class Lane {
     private final Source source;
     private final SourceRecord storedSource;
     private final LaneRecord stored;
-    private final Silence silence;
+    private final LaneIdleTracker idleTracker;
     private final int batchRows;
     private final Queue<RowWriter> writers = new ConcurrentLinkedQueue<>();
 
@@ -35,13 +35,13 @@ public final class Lane {
             Source source,
             SourceRecord storedSource,
             LaneRecord stored,
-            Silence silence,
+            LaneIdleTracker idleTracker,
             int batchRows) {
         this.sequencer = sequencer;
         this.source = source;
         this.storedSource = storedSource;
         this.stored = stored;
-        this.silence = silence;
+        this.idleTracker = idleTracker;
         this.batchRows = batchRows;
     }
 
@@ -71,7 +71,7 @@ public final class Lane {
                 leapRule(),
                 batchRows,
                 position);
-        RowWriter writer = new RowWriter(sequencer, storedSource, stored, silence, batch, timeColumn);
+        RowWriter writer = new RowWriter(sequencer, storedSource, stored, idleTracker, batch, timeColumn);
         writers.add(writer);
         return writer;
     }
@@ -96,11 +96,11 @@ public final class Lane {
      * as passing over input that the journal already has. A lane that has been left out is taken back in at the next tick.
      */
     public void whileBusy(Runnable work) {
-        silence.beginBusy();
+        idleTracker.beginBusy();
         try {
             work.run();
         } finally {
-            silence.endBusy();
+            idleTracker.endBusy();
         }
     }
 
@@ -114,7 +114,7 @@ public final class Lane {
      */
     public void leaveOutAfter(Duration span) {
         requireLive("left out");
-        sequencer.leaveOutAfter(silence, Nanos.notNegative("time before a lane is left out", span), source.rules);
+        sequencer.leaveOutAfter(idleTracker, Nanos.notNegative("time before a lane is left out", span), source.rules);
     }
 
     /**

@@ -1,8 +1,8 @@
 package io.millrace;
 
 import io.millrace.internal.checkpoint.Manifest;
-import io.millrace.internal.runtime.CheckpointLog;
-import io.millrace.internal.runtime.Gauges;
+import io.millrace.internal.metrics.CheckpointGauge;
+import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.stage.LatencyLog;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.time.Duration;
@@ -31,7 +31,7 @@ record MetricsSnapshot(
 
     static Metrics of(Gauges gauges) {
         StepReadings steps = new StepReadings(gauges);
-        Optional<CheckpointLog> stored = gauges.checkpoints();
+        Optional<CheckpointGauge> stored = gauges.checkpoints();
         return new MetricsSnapshot(
                 Instant.now(),
                 steps.stats(),
@@ -53,7 +53,7 @@ record MetricsSnapshot(
                 .toList();
     }
 
-    private static Metrics.Checkpoints checkpoints(CheckpointLog.Newest newest) {
+    private static Metrics.Checkpoints checkpoints(CheckpointGauge.Newest newest) {
         Manifest manifest = newest.manifest();
         return new CheckpointReading(
                 newest.count(),

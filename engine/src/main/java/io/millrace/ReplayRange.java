@@ -1,6 +1,6 @@
 package io.millrace;
 
-import io.millrace.internal.runtime.Replay;
+import io.millrace.internal.recovery.Replay;
 import io.millrace.internal.time.Nanos;
 import java.time.Instant;
 

@@ -7,8 +7,8 @@ import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeEntry;
-import io.millrace.internal.runtime.Sequencer;
-import io.millrace.internal.runtime.Silence;
+import io.millrace.internal.sequencer.LaneIdleTracker;
+import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
@@ -40,7 +40,7 @@ public final class RowWriter implements RowBuilder {
     private final Sequencer sequencer;
     private final SourceRecord source;
     private final LaneRecord lane;
-    private final Silence silence;
+    private final LaneIdleTracker idleTracker;
     private final PendingRows batch;
     private final RowFiller row;
 
@@ -64,13 +64,13 @@ public final class RowWriter implements RowBuilder {
             Sequencer sequencer,
             SourceRecord source,
             LaneRecord lane,
-            Silence silence,
+            LaneIdleTracker idleTracker,
             PendingRows batch,
             int timeColumn) {
         this.sequencer = sequencer;
         this.source = source;
         this.lane = lane;
-        this.silence = silence;
+        this.idleTracker = idleTracker;
         this.batch = batch;
         this.row = batch.row();
         this.timeColumn = timeColumn;
@@ -273,9 +273,9 @@ public final class RowWriter implements RowBuilder {
         if (now != waiting) {
             waiting = now;
             if (now) {
-                silence.beginWait();
+                idleTracker.beginWait();
             } else {
-                silence.endWait();
+                idleTracker.endWait();
             }
         }
     }

@@ -1,9 +1,9 @@
 package io.millrace;
 
+import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.operator.Counter.Measure;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.runtime.Gauges;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 import java.time.Instant;

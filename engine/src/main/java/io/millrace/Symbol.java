@@ -3,7 +3,7 @@ package io.millrace;
 import io.millrace.internal.batch.ColumnErrors;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.row.Utf8;
-import io.millrace.internal.runtime.Sequencer;
+import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.row.TextColumn;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;

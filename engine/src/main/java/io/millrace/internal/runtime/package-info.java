@@ -1,7 +1,4 @@
-/**
- * The threads of a running engine: the sequencer that journals input, the ring, the workers and the collector, and how
- * they start, fail and stop.
- */
+/** One run of a plan: it starts the sequencer, the threads, recovery and the clock in order, and stops them. */
 @NullMarked
 package io.millrace.internal.runtime;
 

@@ -5,11 +5,19 @@ import io.millrace.internal.checkpoint.CheckpointStore;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.clock.TickSettings;
+import io.millrace.internal.dispatch.DispatchSettings;
+import io.millrace.internal.dispatch.IdleMode;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.recovery.DurabilitySettings;
+import io.millrace.internal.recovery.Retention;
+import io.millrace.internal.sequencer.SignalSender;
 import io.millrace.internal.stage.LatencyClock;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,18 +36,18 @@ public final class Restarts {
             Manifest manifest = null;
             StartPoint start = StartPoint.empty(JournalCatalog.decode(cursor.preamble()));
             for (int round = 0; cursor.next(); round++) {
-                Settings settings = settings((round + entriesBetween - 1) % 7 % 4, state);
+                RunSettings settings = settings((round + entriesBetween - 1) % 7 % 4, state);
                 CheckpointStore store = new CheckpointStore(
                         directory,
                         settings.durability().snapshotDisk(),
                         cursor.journalId(),
                         JobDescription.of(plan),
                         manifest);
-                Run run = new Run(plan, settings, true);
+                EngineRun run = new EngineRun(plan, settings);
                 run.workIn(directory);
                 try {
                     Stages stages = run.stagesAt(start);
-                    Control control = run.launch(stages);
+                    SignalSender control = run.launch(stages);
                     // The recorded run took no checkpoint here, so it did not define its ids again.
                     stages.defineIdsBefore(cursor);
                     cursor.next();
@@ -61,23 +69,17 @@ public final class Restarts {
         }
     }
 
-    private static Settings settings(int workers, StateSettings state) {
-        Durability durability =
-                new Durability(new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, Retention.ALL, null);
-        return new Settings(
-                workers,
-                workers > 1,
-                List.of(),
-                Idling.YIELD,
+    private static RunSettings settings(int workers, StateSettings state) {
+        DurabilitySettings durability = new DurabilitySettings(
+                new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, Retention.ALL, null);
+        return new RunSettings(
+                new DispatchSettings(
+                        workers, workers > 1, List.of(), IdleMode.YIELD, 4, 16, LatencyClock.SEPARATE, message -> {}),
                 state.onRocksDb() ? 64 << 20 : Long.MAX_VALUE,
                 state,
-                4,
-                16,
                 () -> 0,
-                LatencyClock.SEPARATE,
-                Ticking.NONE,
+                TickSettings.NONE,
                 durability,
-                message -> {},
                 gauges -> {});
     }
 }

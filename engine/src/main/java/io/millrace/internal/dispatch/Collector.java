@@ -1,0 +1,79 @@
+package io.millrace.internal.dispatch;
+
+import com.lmax.disruptor.RingBuffer;
+import com.lmax.disruptor.Sequence;
+import io.millrace.internal.stage.CollectorStage;
+import io.millrace.internal.stage.OutputMerger;
+import io.millrace.internal.stage.RingEvent;
+import io.millrace.internal.stage.Signal;
+
+/** Follows the workers through the ring, and feeds their merged results to its stage. Only its own thread steps it. */
+final class Collector implements Agent {
+    private final RingBuffer<RingEvent> ring;
+    private final OutputMerger merge;
+    private final CollectorStage stage;
+    private final Sequence passed;
+    private final Runnable afterProgress;
+    private long next;
+    private long sequence;
+    private boolean begun;
+    private boolean done;
+
+    /**
+     * @param passed where it notes the last ring position that it, and so every worker, has finished with
+     * @param afterProgress wakes whoever waits for that position, or for room in a worker's queue
+     */
+    Collector(
+            RingBuffer<RingEvent> ring,
+            OutputMerger merge,
+            CollectorStage stage,
+            Sequence passed,
+            Runnable afterProgress) {
+        this.ring = ring;
+        this.merge = merge;
+        this.stage = stage;
+        this.passed = passed;
+        this.afterProgress = afterProgress;
+    }
+
+    @Override
+    public boolean step() {
+        if (!begun) {
+            if (ring.getCursor() < next) {
+                stage.flush();
+                return false;
+            }
+            sequence = ring.get(next).sequence();
+            stage.begin(ring.get(next));
+            begun = true;
+        }
+        OutputMerger.Progress progress = merge.step();
+        if (progress == OutputMerger.Progress.NONE) {
+            return false;
+        }
+        if (progress == OutputMerger.Progress.EVENT_ENDED) {
+            RingEvent event = ring.get(next);
+            stage.end(event);
+            done = event.signal() == Signal.STOP;
+            begun = false;
+            passed.set(next++);
+        }
+        afterProgress.run();
+        return true;
+    }
+
+    @Override
+    public boolean isDone() {
+        return done;
+    }
+
+    @Override
+    public long sequence() {
+        return sequence;
+    }
+
+    @Override
+    public long waitingSequence() {
+        return ring.getCursor() < next ? Long.MAX_VALUE : ring.get(next).sequence();
+    }
+}

@@ -1,0 +1,49 @@
+package io.millrace.internal.dispatch;
+
+import io.millrace.internal.stage.RingEvent;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way from the sequencer to the stages. Unless a method says otherwise, its caller holds the sequencer's lock. */
+public interface Dispatcher extends AutoCloseable {
+    /** The event to fill next, or null if there is no room. Nothing is taken until {@link #take}. */
+    @Nullable
+    RingEvent tryClaim();
+
+    /** Takes the event that was claimed, and returns its position. The stages do not see it yet. */
+    long take();
+
+    /** Lets the stages see the events up to a position. One thread at a time calls it, in order. */
+    void release(long position);
+
+    /** Whether {@link #release} runs the stages, and so needs the sequencer's lock. */
+    boolean runsOnCaller();
+
+    /** Says that no more input is waiting, so that there is time to flush the sinks or prepare for the next entry. */
+    void caughtUp();
+
+    /**
+     * Gives a worker, if there is one, a chore for when it has no work and the journal has grown by some pages. The chore says whether it
+     * did anything, and is then run again.
+     */
+    void asJournalGrows(BooleanSupplier chore);
+
+    /** How many events have been released and not passed. Any thread may ask. */
+    int filled();
+
+    /** Whether the calling thread is one of its own. Any thread may ask. */
+    boolean ownsCurrentThread();
+
+    /** Waits until {@link #tryClaim} would succeed, or the engine has failed. */
+    void awaitRoom() throws InterruptedException;
+
+    /** Waits until the sinks have had all results of a position, or the engine has failed. It needs no lock. */
+    void awaitPassed(long position) throws InterruptedException;
+
+    /** Like {@link #awaitPassed}, but it soon sleeps, whatever the engine's wait strategy. */
+    void sleepUntilPassed(long position) throws InterruptedException;
+
+    /** Waits for its threads, which have been sent the signal to stop or have a failure, and frees its memory. */
+    @Override
+    void close();
+}

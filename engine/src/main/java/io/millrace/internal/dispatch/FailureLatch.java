@@ -1,0 +1,132 @@
+package io.millrace.internal.dispatch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.error.MemoryBudgetException;
+import io.millrace.error.MillraceException;
+import io.millrace.internal.aggregate.fold.OverflowException;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.operator.OperatorFailure;
+import io.millrace.internal.state.memory.BudgetExceededException;
+import io.millrace.internal.state.rocksdb.TierException;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The first thing that went wrong in an engine, which stops all of it. Any thread may use it. */
+public final class FailureLatch {
+    private final AtomicReference<@Nullable Cause> first = new AtomicReference<>();
+    private final long budgetBytes;
+    private final boolean onRocksDb;
+    private volatile boolean journaled;
+    private volatile boolean reported;
+    private volatile Runnable wakeAll = () -> {};
+
+    /** Unwinds a thread whose work can never end. Whoever catches it reports the engine's failure instead. */
+    public static final class Abandoned extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    private record Cause(Throwable thrown, long sequence) {}
+
+    public FailureLatch(long budgetBytes, boolean onRocksDb) {
+        this.onRocksDb = onRocksDb;
+        this.budgetBytes = budgetBytes;
+    }
+
+    /** Says that the input is in a journal, which opens more ways out. */
+    public void inputIsJournaled() {
+        journaled = true;
+    }
+
+    /**
+     * Takes what was thrown at an entry, or at 0 if it was at none. A later failure is an effect of the first, unless
+     * it is of an earlier entry, which a slower thread had yet to reach.
+     */
+    public void record(Throwable thrown, long sequence) {
+        Cause cause = new Cause(thrown, sequence);
+        first.updateAndGet(old -> old == null || (sequence > 0 && sequence < old.sequence()) ? cause : old);
+        wakeAll.run();
+    }
+
+    /** Takes the action that wakes every sleeping thread, so that it sees a failure. */
+    void onRecord(Runnable action) {
+        wakeAll = action;
+    }
+
+    /** Whether work on an entry is to stop. Those before the one that failed are still run, so no result is lost. */
+    boolean stops(long sequence) {
+        Cause cause = first.get();
+        return cause != null && sequence >= cause.sequence();
+    }
+
+    public boolean isSet() {
+        return first.get() != null;
+    }
+
+    /** Throws if the engine has failed. Each caller gets an exception of its own, with its own stack. */
+    public void check() {
+        Cause cause = first.get();
+        if (cause != null) {
+            reported = true;
+            throw explain(cause);
+        }
+    }
+
+    /** Unwinds one of the engine's own threads if it has failed, which is no report to a caller. */
+    public void abandonIfSet() {
+        if (isSet()) {
+            throw new Abandoned();
+        }
+    }
+
+    /** Throws if the engine has failed and no caller has been told. */
+    public void checkUnreported() {
+        if (!reported) {
+            check();
+        }
+    }
+
+    private MillraceException explain(Cause cause) {
+        String where =
+                cause.sequence() == 0 ? "" : (journaled ? " at journal entry " : " at input entry ") + cause.sequence();
+        if (!(cause.thrown() instanceof OperatorFailure failure)) {
+            Throwable thrown = cause.thrown();
+            return thrown instanceof JournalException
+                            || thrown instanceof SnapshotException
+                            || thrown instanceof TierException
+                            || thrown instanceof MillraceException
+                    ? new MillraceException(String.valueOf(thrown.getMessage()), thrown)
+                    : new MillraceException("The engine failed" + where + ": " + thrown, thrown);
+        }
+        Throwable root = requireNonNull(failure.getCause());
+        String what = "The " + failure.getMessage() + " failed" + where + ": ";
+        if (root instanceof BudgetExceededException) {
+            return new MemoryBudgetException(
+                    what + "state has reached its budget of " + budgetBytes + " bytes. Raise memoryBytes"
+                            + (journaled ? " and start again: the journal has all the input." : ".")
+                            + (onRocksDb ? "" : " Or begin anew with StateBackend.ROCKSDB, which keeps state on disk."),
+                    failure.name(),
+                    budgetBytes,
+                    root);
+        }
+        boolean ours = root instanceof OverflowException;
+        if (root instanceof IOException && !(root instanceof FileSystemException) && root.getMessage() != null) {
+            return new MillraceException(what + root.getMessage(), root);
+        }
+        if (root instanceof MillraceException || root instanceof TierException || root instanceof SnapshotException) {
+            return new MillraceException(what + root.getMessage(), root);
+        }
+        String text = ours ? String.valueOf(root.getMessage()) : root.toString();
+        return new MillraceException(what + text + (text.endsWith(".") ? "" : ".") + wayOut(), root);
+    }
+
+    private String wayOut() {
+        return journaled
+                ? " The same entry would fail again: mend the code and start again, or run a changed job over this"
+                        + " journal."
+                : "";
+    }
+}

@@ -1,0 +1,82 @@
+package io.millrace.internal.dispatch;
+
+import io.millrace.internal.stage.RingEvent;
+import io.millrace.internal.state.memory.MemoryAccount;
+import java.util.function.BooleanSupplier;
+
+/** Runs the stages on the thread that publishes. */
+public final class InlineDispatcher implements Dispatcher {
+    private final RingEvent event;
+    private final Stages stages;
+    private final FailureLatch failure;
+    private long next;
+
+    public InlineDispatcher(Stages stages, MemoryAccount account, FailureLatch failure) {
+        this.stages = stages;
+        this.failure = failure;
+        this.event = new RingEvent(account);
+    }
+
+    @Override
+    public RingEvent tryClaim() {
+        return event;
+    }
+
+    @Override
+    public long take() {
+        return next++;
+    }
+
+    @Override
+    public boolean runsOnCaller() {
+        return true;
+    }
+
+    @Override
+    public void release(long position) {
+        try {
+            stages.runJoined(event);
+        } catch (Throwable e) {
+            failure.record(e, event.sequence());
+        }
+    }
+
+    @Override
+    public void caughtUp() {
+        try {
+            if (!failure.isSet()) {
+                stages.collector().flush();
+                stages.keepWarm(0);
+            }
+        } catch (Throwable e) {
+            failure.record(e, event.sequence());
+        }
+    }
+
+    @Override
+    public void asJournalGrows(BooleanSupplier chore) {}
+
+    @Override
+    public int filled() {
+        return 0;
+    }
+
+    @Override
+    public boolean ownsCurrentThread() {
+        return false;
+    }
+
+    @Override
+    public void awaitRoom() {}
+
+    @Override
+    public void awaitPassed(long position) {}
+
+    @Override
+    public void sleepUntilPassed(long position) {}
+
+    @Override
+    public void close() {
+        event.close();
+    }
+}

@@ -1,0 +1,84 @@
+package io.millrace.internal.dispatch;
+
+import com.lmax.disruptor.RingBuffer;
+import io.millrace.internal.journal.write.PretouchLimit;
+import io.millrace.internal.stage.RingEvent;
+import io.millrace.internal.stage.Signal;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** Reads every event of the ring. Only its own thread steps it. */
+final class Worker implements Agent {
+    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    long touched;
+
+    private final RingBuffer<RingEvent> ring;
+    private final Consumer<RingEvent> body;
+    private final Runnable caughtUp;
+    private final LongConsumer passed;
+    private long next;
+    private long sequence;
+    private boolean done;
+    private boolean resting;
+    private long bytesSinceChore;
+    private volatile BooleanSupplier chore = () -> false;
+
+    /** The last argument is given each ring position that it has finished with. */
+    Worker(RingBuffer<RingEvent> ring, Consumer<RingEvent> body, Runnable caughtUp, LongConsumer passed) {
+        this.ring = ring;
+        this.body = body;
+        this.caughtUp = caughtUp;
+        this.passed = passed;
+    }
+
+    @Override
+    public boolean step() {
+        if (ring.getCursor() < next) {
+            return rest();
+        }
+        resting = false;
+        RingEvent event = ring.get(next);
+        sequence = event.sequence();
+        done = event.signal() == Signal.STOP;
+        bytesSinceChore += event.entry().bytes();
+        body.accept(event);
+        passed.accept(next++);
+        return true;
+    }
+
+    /** Uses time in which there is no event, and says whether there may be more to do. */
+    private boolean rest() {
+        if (!resting) {
+            resting = true;
+            caughtUp.run();
+            touched = ring.get(next).touch();
+        }
+        // A chore reads what the writer writes. To ask at every turn would take those cache lines from the writer for
+        // every entry.
+        if (bytesSinceChore >= PretouchLimit.STEP_BYTES && !chore.getAsBoolean()) {
+            bytesSinceChore = 0;
+        }
+        return bytesSinceChore >= PretouchLimit.STEP_BYTES;
+    }
+
+    /** As {@link Dispatcher#asJournalGrows}. Any thread may call it. */
+    void asJournalGrows(BooleanSupplier newChore) {
+        chore = newChore;
+    }
+
+    @Override
+    public boolean isDone() {
+        return done;
+    }
+
+    @Override
+    public long sequence() {
+        return sequence;
+    }
+
+    @Override
+    public long waitingSequence() {
+        return ring.getCursor() < next ? Long.MAX_VALUE : ring.get(next).sequence();
+    }
+}

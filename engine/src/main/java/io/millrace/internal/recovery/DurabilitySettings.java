@@ -1,0 +1,27 @@
+package io.millrace.internal.recovery;
+
+import io.millrace.internal.checkpoint.SnapshotDisk;
+import io.millrace.internal.journal.Disk;
+import io.millrace.internal.journal.write.JournalSettings;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run keeps in its directory, and how surely.
+ *
+ * @param sync whether an entry is forced before its writer returns and its results follow
+ * @param checkpointEveryNanos the time from one checkpoint's end to the next one's start; 0 for none by time
+ * @param savepoint what a new directory begins from
+ */
+public record DurabilitySettings(
+        JournalSettings journal,
+        Disk disk,
+        boolean sync,
+        long checkpointEveryNanos,
+        Retention retention,
+        @Nullable Path savepoint) {
+
+    public SnapshotDisk snapshotDisk() {
+        return new SnapshotDisk(disk, journal.reserveBytes());
+    }
+}

@@ -1,0 +1,46 @@
+package io.millrace.internal.recovery;
+
+import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.dispatch.FailureLatch;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.sequencer.Sequencer;
+import io.millrace.internal.sequencer.SignalSender;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The run that {@link Recovery} or {@link Replay} brings to its start point. Only the thread that starts the run calls it. */
+public interface Launcher {
+    Plan plan();
+
+    FailureLatch failure();
+
+    void warn(String warning);
+
+    /**
+     * Builds the operators, with the state of a start point. They are the caller's until {@link #launch}.
+     *
+     * @throws io.millrace.internal.state.snapshot.SnapshotException if that state is damaged
+     */
+    Stages stagesAt(StartPoint start);
+
+    /** Starts the threads, and opens the sinks where the stages' start point has them. */
+    default SignalSender launch(Stages stages) {
+        return launch(stages, stages.start().state(), sink -> true);
+    }
+
+    /**
+     * Starts the threads, and opens the sinks.
+     *
+     * @param outputs the checkpoint whose positions the sinks go on from, unless they begin anew
+     * @param mayRetract which sinks, by name, may replace what they hold beyond those
+     */
+    SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract);
+
+    /** There is one from the launch on. */
+    Sequencer sequencer();
+
+    /** There is one from the launch on. */
+    SignalSender signals();
+}

@@ -1,0 +1,330 @@
+package io.millrace.internal.recovery;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.BootMark;
+import io.millrace.internal.checkpoint.CheckpointStore;
+import io.millrace.internal.checkpoint.Inventory;
+import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.checkpoint.ManifestFormat;
+import io.millrace.internal.checkpoint.ProvisionalEnd;
+import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.checkpoint.Savepoints;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.Widening;
+import io.millrace.internal.journal.DirectoryLock;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.repair.TornTail;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.operator.Counter;
+import io.millrace.internal.operator.sink.SinkOperator;
+import io.millrace.internal.plan.JobDescription;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts a run in a directory. In one that has a journal it restores the newest sound checkpoint, else an older one, else
+ * the journal's beginning, and runs the entries after that before any writer may add more.
+ */
+public final class Recovery implements AutoCloseable {
+    private final Launcher run;
+    private final RunDirectory directory;
+    private final DurabilitySettings durability;
+    private final JobDescription job;
+    private final boolean onRocksDb;
+    private final DirectoryLock lock;
+    private @Nullable Manifest restored;
+    private @Nullable JournalWriter journal;
+    private @Nullable CheckpointStore store;
+
+    /** Locks the directory, until {@link #close}. */
+    public Recovery(Launcher run, RunDirectory directory, DurabilitySettings durability, boolean onRocksDb) {
+        this.run = run;
+        this.directory = directory;
+        this.durability = durability;
+        this.job = JobDescription.of(run.plan());
+        this.onRocksDb = onRocksDb;
+        this.lock = DirectoryLock.acquire(directory.path());
+    }
+
+    /** @param owner takes the checkpointer, which it is to start now and to close before the threads stop */
+    public void start(Consumer<Checkpointer> owner) {
+        run.failure().inputIsJournaled();
+        Inventory.readable(directory).stream().findFirst().ifPresent(this::requireSameOrWider);
+        ProvisionalEnd.takeBack(directory, lock, durability.disk());
+        List<Manifest> manifests = readManifests();
+        // Only the newest manifest says how far the journal was forced. Without it, no damage can be called a torn
+        // tail.
+        if (JournalCursor.exists(directory.journal())
+                && manifests.stream()
+                        .findFirst()
+                        .map(Manifest::id)
+                        .equals(directory.checkpointIds().stream().findFirst())) {
+            long durable = manifests.isEmpty() ? 0 : manifests.get(0).sequence();
+            TornTail.setAside(lock, directory.journal(), durability.disk(), durable)
+                    .ifPresent(warning -> {
+                        BootMark.remove(directory);
+                        run.warn(warning);
+                    });
+        }
+        // Power loss before the first checkpoint can leave a journal that is all torn tail.
+        Stages stages = JournalCursor.exists(directory.journal()) ? resume(manifests) : begin();
+        JournalWriter writer = requireNonNull(journal);
+        run.signals().recovered();
+        run.sequencer().journalTo(writer, durability.sync());
+        store = new CheckpointStore(directory, durability.snapshotDisk(), writer.journalId(), job, restored);
+        owner.accept(new Checkpointer(run, durability, directory, store, writer, stages));
+        if (!durability.sync()) {
+            writer.stopAcknowledging();
+        }
+        BootMark.set(directory);
+    }
+
+    private Stages begin() {
+        if (!directory.checkpointIds().isEmpty()) {
+            throw new MillraceException(
+                    "The journal " + directory.journal() + " is missing, though there are checkpoints"
+                            + " of it. Restore it, or run `millrace journal repair` to go on from the newest of them.");
+        }
+        Stages stages;
+        try {
+            durability.snapshotDisk().createDirectory(directory.path());
+            stages = run.stagesAt(origin());
+        } catch (IOException e) {
+            throw new MillraceException("Cannot begin a run in " + directory.path() + ": " + e, e);
+        }
+        run.launch(stages);
+        openJournal();
+        return stages;
+    }
+
+    /** Where a new directory begins. A savepoint is copied in, since it is then part of what the journal means. */
+    private StartPoint origin() throws IOException {
+        Path savepoint = durability.savepoint();
+        boolean hasCopy = Files.exists(directory.origin());
+        if (savepoint == null && !hasCopy) {
+            return StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas()));
+        }
+        Path from = savepoint == null ? directory.origin() : savepoint;
+        Manifest manifest = Savepoints.read(from).stateAt(0);
+        requireFit(job.withoutSinks(), manifest, "the savepoint " + from);
+        if (hasCopy && Files.isSameFile(from, directory.origin())) {
+            return StartPoint.ofOrigin(manifest);
+        }
+        Savepoints.delete(directory.origin(), durability.snapshotDisk());
+        return StartPoint.ofOrigin(Savepoints.write(manifest, directory.origin(), durability.snapshotDisk()));
+    }
+
+    private Stages resume(List<Manifest> manifests) {
+        // A full disk refuses the writer, so retention frees what it can first. As in a running engine, that takes two
+        // checkpoints.
+        if (manifests.size() > 1 && !durability.retention().equals(Retention.ALL)) {
+            try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
+                durability.retention().prune(directory, cursor.journalId(), durability.disk());
+            }
+        }
+        JournalWriter writer = openJournal();
+        if (durability.sync()) {
+            writer.acknowledge();
+        }
+        try (JournalCursor cursor =
+                Widening.open(directory.journal(), run.plan().sourceSchemas())) {
+            Manifest newest = manifests.isEmpty() ? null : manifests.get(0);
+            Stages stages;
+            if (newest != null && isWidened(newest)) {
+                stages = rebuild(newest, cursor, writer);
+            } else {
+                stages = restore(
+                        manifests.stream()
+                                .filter(manifest -> !isWidened(manifest))
+                                .toList(),
+                        cursor);
+                run.launch(stages, restored, mayRetract(newest, stages.start().sequence(), writer));
+                cursor.seek(stages.start().sequence() + 1);
+            }
+            run.sequencer().replayWhile(cursor, entry -> true);
+            return stages;
+        }
+    }
+
+    /**
+     * Which sinks may replace what they hold beyond their positions at an entry. None may while the journal is sure to give it all again.
+     * But with no entry after that one, or with no position at the newest checkpoint, whatever a sink holds is none of this run's.
+     */
+    private Predicate<String> mayRetract(@Nullable Manifest newest, long sequence, JournalWriter writer) {
+        if (newest == null || sequence == writer.lastSequence() || !BootMark.isSet(directory)) {
+            return sink -> true;
+        }
+        return sink -> newest.sinkPosition(sink).length == 0;
+    }
+
+    /** Makes a checkpoint's state anew with wider columns, and leaves the cursor there. The sinks have those results already. */
+    private Stages rebuild(Manifest narrow, JournalCursor cursor, JournalWriter writer) {
+        requireOf(cursor, narrow);
+        Stages stages = run.stagesAt(StartPoint.empty(JournalCatalog.decode(cursor.preamble())));
+        for (SinkOperator<?> sink : stages.collector().sinks()) {
+            sink.countFrom(narrow.counts());
+            sink.mute(true);
+        }
+        run.launch(stages, narrow, mayRetract(narrow, narrow.sequence(), writer));
+        run.sequencer().replayWhile(cursor, entry -> entry.sequence() <= narrow.sequence());
+        run.signals().drain();
+        stages.collector().sinks().forEach(sink -> sink.mute(false));
+        cursor.seek(narrow.sequence() + 1);
+        return stages;
+    }
+
+    private boolean isWidened(Manifest stored) {
+        Map<String, Schema> schemas = run.plan().sourceSchemas();
+        return stored.decodeCatalog().schemas().entrySet().stream()
+                .anyMatch(source -> schemas.containsKey(source.getKey())
+                        && !source.getValue().equals(schemas.get(source.getKey()))
+                        && Widening.widens(schemas.get(source.getKey()), source.getValue()));
+    }
+
+    private void requireSameOrWider(Manifest newest) {
+        Set<String> continued = newest.sinkPositions().keySet().stream()
+                .filter(sink -> newest.sinkPosition(sink).length > 0
+                        && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
+                .collect(Collectors.toSet());
+        if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
+            requireFit(job, newest, directory.path().toString());
+            return;
+        }
+        requireSameBackend(newest, directory.path().toString());
+        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
+            if (cursor.firstSequence() > 1
+                    || JournalCatalog.decode(cursor.preamble()).isFromSavepoint()) {
+                throw new MillraceException("The columns in " + directory.path()
+                        + " cannot be widened: that rebuilds the state from all input, and the journal "
+                        + (cursor.firstSequence() > 1 ? "has been pruned" : "begins at a savepoint")
+                        + ". Go on with the types that it has, or begin a new directory with the wider ones.");
+            }
+        }
+    }
+
+    private void requireOf(JournalCursor cursor, Manifest manifest) {
+        if (!manifest.journalId().equals(cursor.journalId())) {
+            throw new MillraceException("The checkpoint " + directory.manifest(manifest.id())
+                    + " is of another journal than " + directory.journal() + ". Restore the two from one copy.");
+        }
+    }
+
+    private List<Manifest> readManifests() {
+        List<Manifest> manifests = new ArrayList<>();
+        for (long id : directory.checkpointIds()) {
+            try {
+                manifests.add(ManifestFormat.read(directory.manifest(id)));
+            } catch (SnapshotException e) {
+                passOver(id, e.getMessage());
+            }
+        }
+        return manifests;
+    }
+
+    private Stages restore(List<Manifest> manifests, JournalCursor cursor) {
+        long firstSequence = cursor.firstSequence();
+        for (Manifest manifest : manifests) {
+            requireOf(cursor, manifest);
+            if (manifest.sequence() + 1 < firstSequence) {
+                passOver(manifest.id(), "The journal entries after it are gone");
+                continue;
+            }
+            try {
+                Stages stages = run.stagesAt(StartPoint.of(manifest));
+                restored = manifest;
+                return stages;
+            } catch (SnapshotException e) {
+                passOver(manifest.id(), e.getMessage());
+            }
+        }
+        if (firstSequence > 1) {
+            throw new MillraceException(
+                    "There is no sound checkpoint in " + directory.checkpoints()
+                            + ", and the journal begins at entry " + firstSequence
+                            + ", so state cannot be rebuilt. Restore the"
+                            + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.");
+        }
+        return run.stagesAt(beginning(cursor));
+    }
+
+    private StartPoint beginning(JournalCursor cursor) {
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
+        if (catalog.isFromSavepoint()) {
+            Manifest origin = Savepoints.read(directory.origin());
+            requireFit(job.withoutSinks(), origin, directory.path().toString());
+            return StartPoint.ofOrigin(origin);
+        }
+        if (!run.plan().sourceSchemas().keySet().containsAll(catalog.schemas().keySet())) {
+            throw changedJob(
+                    directory.path().toString(),
+                    List.of("its sources were " + catalog.schemas().keySet()));
+        }
+        return StartPoint.empty(catalog);
+    }
+
+    private void passOver(long id, @Nullable String why) {
+        run.warn("Recovery passes over checkpoint " + id + ". " + why + ".");
+    }
+
+    private void requireFit(JobDescription job, Manifest stored, String where) {
+        List<String> differences = job.differencesFrom(stored.job());
+        if (!differences.isEmpty()) {
+            throw changedJob(where, differences);
+        }
+        requireSameBackend(stored, where);
+    }
+
+    private void requireSameBackend(Manifest stored, String where) {
+        if (stored.isOnRocksDb() != onRocksDb) {
+            String backend = stored.isOnRocksDb() ? "ROCKSDB" : "MEMORY";
+            throw new MillraceException("The state in " + where + " was kept with StateBackend." + backend
+                    + " (--state " + backend.toLowerCase(Locale.ROOT)
+                    + "), and can go on only with that. To change, read the journal into a new directory.");
+        }
+    }
+
+    private static MillraceException changedJob(String where, List<String> differences) {
+        return new MillraceException("The state in " + where + " is of another job: " + String.join("; ", differences)
+                + ". To go on with the changed job, run it over the old journal: replay that, or read it into a new"
+                + " directory.");
+    }
+
+    private JournalWriter openJournal() {
+        journal = JournalWriter.open(
+                lock,
+                directory.journal(),
+                durability.journal(),
+                durability.disk(),
+                () -> run.sequencer().catalog().encode());
+        return journal;
+    }
+
+    /** Closes the journal and frees the directory, once all else of the run has stopped. */
+    @Override
+    public void close() throws IOException {
+        try (lock) {
+            if (journal != null) {
+                journal.close();
+            }
+            if (store != null) {
+                store.discardUnfinished();
+            }
+        }
+    }
+}

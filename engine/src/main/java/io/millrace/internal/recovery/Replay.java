@@ -1,0 +1,201 @@
+package io.millrace.internal.recovery;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.checkpoint.ManifestFormat;
+import io.millrace.internal.checkpoint.ProvisionalEnd;
+import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.checkpoint.Savepoints;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
+import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.EntryCursor;
+import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.Widening;
+import io.millrace.internal.journal.JournalDamageException;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.journal.repair.ProvisionalFiles;
+import io.millrace.internal.plan.JobDescription;
+import io.millrace.internal.state.snapshot.SnapshotException;
+import io.millrace.internal.time.Nanos;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Runs a plan over a journal that it only reads, from the newest state that is at or before the range asked for. */
+public final class Replay {
+    private final Launcher run;
+    private final RunDirectory directory;
+    private final Range range;
+    private final JobDescription job;
+    private long firstClockNanos = Long.MIN_VALUE;
+    private long startNanos;
+
+    /**
+     * The entries whose results are wanted, as {@code [from, to)} on the journal clock.
+     *
+     * @param speed journal time to real time, or 0 for as fast as it can be
+     */
+    public record Range(long fromNanos, long toNanos, double speed, End end) {
+        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED);
+    }
+
+    /** What becomes of the input's end. */
+    public enum End {
+        AS_JOURNALED,
+        ADDED,
+        LEFT_OUT
+    }
+
+    public Replay(Launcher run, RunDirectory directory, Range range) {
+        this.run = run;
+        this.directory = directory;
+        this.range = range;
+        this.job = JobDescription.of(run.plan()).withoutSinks();
+    }
+
+    public void run() {
+        run.failure().inputIsJournaled();
+        long endSequence = range.end() == End.LEFT_OUT ? firstOfEnd() : Long.MAX_VALUE;
+        try (JournalCursor cursor =
+                Widening.open(directory.journal(), run.plan().sourceSchemas())) {
+            Stages stages = fromCheckpoint(cursor).orElseGet(() -> run.stagesAt(withoutCheckpoint(cursor)));
+            stages.collector().muteBefore(range.fromNanos());
+            run.launch(stages).recovered();
+            if (stages.start().state() == null) {
+                stages.defineIdsBefore(cursor);
+            } else {
+                cursor.seek(stages.start().sequence() + 1);
+            }
+            run.sequencer().replayWhile(cursor, entry -> entry.sequence() < endSequence && awaitTurn(entry));
+        }
+        if (range.end() == End.ADDED) {
+            run.sequencer().finish();
+        }
+    }
+
+    /** The first entry of a provisional end, or else the first that ends anything after the last rows. */
+    private long firstOfEnd() {
+        Optional<ProvisionalFiles> provisional = ProvisionalEnd.in(directory);
+        if (provisional.isPresent()) {
+            return provisional.get().firstSequence();
+        }
+        long first = Long.MAX_VALUE;
+        try (EntryCursor entries = EntryCursor.open(directory.journal())) {
+            while (entries.next()) {
+                EntryType type = entries.entry().type();
+                if (type == EntryType.ROWS) {
+                    first = Long.MAX_VALUE;
+                } else if (type == EntryType.END_LANE || type == EntryType.FINISH) {
+                    first = Math.min(first, entries.sequence());
+                }
+            }
+        }
+        return first;
+    }
+
+    private Optional<Stages> fromCheckpoint(JournalCursor cursor) {
+        if (range.fromNanos() == Long.MIN_VALUE) {
+            return Optional.empty();
+        }
+        for (long id : directory.checkpointIds()) {
+            try {
+                Manifest manifest = ManifestFormat.read(directory.manifest(id));
+                // A checkpoint at the very clock of the range may come after entries that are in it.
+                if (manifest.clockNanos() < range.fromNanos()
+                        && manifest.journalId().equals(cursor.journalId())
+                        && manifest.sequence() + 1 >= cursor.firstSequence()
+                        && isOfThisJob(manifest)) {
+                    return Optional.of(run.stagesAt(StartPoint.of(manifest.stateAt(manifest.sequence()))));
+                }
+            } catch (SnapshotException e) {
+                run.warn("The replay passes over checkpoint " + id + ". " + e.getMessage() + ".");
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean isOfThisJob(Manifest manifest) {
+        return job.differencesFrom(manifest.job().withoutSinks()).isEmpty();
+    }
+
+    private StartPoint withoutCheckpoint(JournalCursor cursor) {
+        if (cursor.firstSequence() == 1 && isSoundBeforeRange(cursor)) {
+            cursor.seek(1);
+            return beginning(cursor);
+        }
+        // Some earlier input is missing in any case, so none of it is run.
+        cursor.seekFileAt(Nanos.minus(range.fromNanos(), 1));
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
+        long sequence = cursor.sequence();
+        long clockNanos = cursor.clockNanos();
+        Entry entry = new Entry();
+
+        while (cursor.next() && cursor.clockNanos() < range.fromNanos()) {
+            catalog.apply(entry.wrap(cursor.payloadAddress(), cursor.payloadBytes()));
+
+            sequence = cursor.sequence();
+            clockNanos = cursor.clockNanos();
+        }
+        run.warn("The replay begins at entry " + (sequence + 1)
+                + " with no checkpoint of this job before it, so the first windows are partial.");
+        return new StartPoint(catalog, sequence, clockNanos, null);
+    }
+
+    private boolean isSoundBeforeRange(JournalCursor cursor) {
+        try {
+            boolean more = true;
+            while (more && cursor.clockNanos() < range.fromNanos()) {
+                more = cursor.next();
+            }
+            return true;
+        } catch (JournalDamageException e) {
+            return false;
+        }
+    }
+
+    private StartPoint beginning(JournalCursor cursor) {
+        JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
+        if (catalog.isFromSavepoint()) {
+            Manifest origin = Savepoints.read(directory.origin());
+            if (isOfThisJob(origin)) {
+                return StartPoint.of(origin);
+            }
+            run.warn("The journal goes on from a savepoint of another job, so the first windows are partial.");
+        }
+        return StartPoint.empty(catalog);
+    }
+
+    /** Waits until an entry is due at the speed asked for, and returns whether it is before the range's end. */
+    private boolean awaitTurn(JournalCursor entry) {
+        long clockNanos = entry.clockNanos();
+        if (clockNanos >= range.toNanos() && range.toNanos() != Long.MAX_VALUE) {
+            return false;
+        }
+        if (range.speed() > 0 && clockNanos >= range.fromNanos()) {
+            if (firstClockNanos == Long.MIN_VALUE) {
+                firstClockNanos = clockNanos;
+                startNanos = System.nanoTime();
+            }
+            sleepUntil((long) ((clockNanos - firstClockNanos) / range.speed()));
+        }
+        if (Thread.currentThread().isInterrupted()) {
+            throw new MillraceException("The replay was interrupted.");
+        }
+        return true;
+    }
+
+    private void sleepUntil(long elapsedNanos) {
+        long left = elapsedNanos - (System.nanoTime() - startNanos);
+        if (left > 0) {
+            run.signals().caughtUp();
+        }
+        for (;
+                left > 0 && !Thread.currentThread().isInterrupted();
+                left = elapsedNanos - (System.nanoTime() - startNanos)) {
+            run.failure().check();
+            LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(100)));
+        }
+    }
+}

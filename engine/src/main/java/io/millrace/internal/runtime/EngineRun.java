@@ -1,0 +1,271 @@
+package io.millrace.internal.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.clock.Ticker;
+import io.millrace.internal.dispatch.Dispatcher;
+import io.millrace.internal.dispatch.FailureLatch;
+import io.millrace.internal.dispatch.InlineDispatcher;
+import io.millrace.internal.dispatch.RingDispatcher;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.metrics.FinalWarnings;
+import io.millrace.internal.metrics.Gauges;
+import io.millrace.internal.operator.StateSpace;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.recovery.Checkpointer;
+import io.millrace.internal.recovery.Launcher;
+import io.millrace.internal.recovery.Recovery;
+import io.millrace.internal.recovery.Replay;
+import io.millrace.internal.sequencer.RingPublisher;
+import io.millrace.internal.sequencer.Sequencer;
+import io.millrace.internal.sequencer.SignalSender;
+import io.millrace.internal.state.memory.MemoryAccount;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.rocksdb.RocksTier;
+import io.millrace.internal.system.Kernel;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a plan, live or over a journal: it starts the parts in order, and stops and frees them in the reverse. */
+public final class EngineRun implements Launcher {
+    private final Plan plan;
+    private final RunSettings settings;
+
+    private final FailureLatch failure;
+    private final MemoryAccount transport = MemoryBudget.unlimited().account("ring");
+
+    /** What has been started, the last first. */
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    private @Nullable Started started;
+    private @Nullable Checkpointer checkpointer;
+    private @Nullable Ticker ticker;
+    private @Nullable RunDirectory directory;
+
+    private record Started(Sequencer sequencer, SignalSender signals, Gauges gauges) {}
+
+    EngineRun(Plan plan, RunSettings settings) {
+        this.plan = plan.copy();
+        this.settings = settings;
+        this.failure = new FailureLatch(settings.memoryBytes(), settings.state().onRocksDb());
+    }
+
+    /** Starts a run that takes input, after it has caught up with the directory's journal if there is one. */
+    public static EngineRun start(Plan plan, RunSettings settings, @Nullable Path directory) {
+        EngineRun run = new EngineRun(plan, settings);
+        run.attempt(() -> {
+            if (directory == null) {
+                run.launch(run.stagesAt(StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()))))
+                        .recovered();
+            } else {
+                run.recover(new RunDirectory(directory));
+            }
+            run.startTicker();
+        });
+        return run;
+    }
+
+    /** Runs a plan over part of a journal, and stops. */
+    public static EngineRun replay(Plan plan, RunSettings settings, Path directory, Replay.Range range) {
+        EngineRun run = new EngineRun(plan, settings);
+        run.attempt(() -> new Replay(run, new RunDirectory(directory), range).run());
+        run.close();
+        return run;
+    }
+
+    private void attempt(Runnable start) {
+        try {
+            start.run();
+        } catch (Throwable e) {
+            failure.record(e, 0);
+        }
+        if (failure.isSet()) {
+            release();
+            failure.check();
+        }
+    }
+
+    @Override
+    public Stages stagesAt(StartPoint start) {
+        checkSources(start.catalog());
+        return new Stages(plan, start, spaceFor(start.state()), settings.dispatch(), failure);
+    }
+
+    /** Stored state is restored where it was kept. Only a replay may have asked for the other place. */
+    private StateSpace spaceFor(@Nullable Manifest state) {
+        if (!(state == null ? settings.state().onRocksDb() : state.isOnRocksDb())) {
+            return StateSpace.inMemory(settings.memoryBytes());
+        }
+        RocksTier.Setup setup = new RocksTier.Setup(
+                directory == null ? null : directory.working(),
+                settings.memoryBytes(),
+                settings.state().cacheSlots());
+        return StateSpace.on(RocksTier.open(setup, state == null ? List.of() : state.files()));
+    }
+
+    /** Has RocksDB work in a directory that this run has locked, and not in a temporary one. */
+    void workIn(RunDirectory locked) {
+        directory = locked;
+    }
+
+    public Optional<Path> directory() {
+        return Optional.ofNullable(directory).map(RunDirectory::path);
+    }
+
+    private void checkSources(JournalCatalog catalog) {
+        plan.sourceSchemas().forEach((name, schema) -> {
+            Schema stored = catalog.source(name).layout().schema();
+            if (!stored.equals(schema)) {
+                throw new MillraceException("The source '" + name + "' has the columns " + stored
+                        + " in the journal, but " + schema + " in the pipeline. Declare it as the journal has it.");
+            }
+        });
+    }
+
+    @Override
+    public SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract) {
+        Kernel.prepare();
+        StartPoint start = stages.start();
+        parts.push(stages);
+        stages.collector().sinks().forEach(sink -> parts.push(sink::close));
+        Dispatcher dispatch = settings.dispatch().workers() == 0
+                ? new InlineDispatcher(stages, transport, failure)
+                : new RingDispatcher(stages, settings.dispatch(), transport, failure);
+        parts.push(dispatch);
+        RingPublisher publisher = new RingPublisher(dispatch, failure);
+        Sequencer sequencer = new Sequencer(publisher, start, plan, settings.dispatch(), settings.clock(), failure);
+        SignalSender signals = new SignalSender(sequencer, publisher, start.catalog(), failure);
+        parts.push(signals::stop);
+        Gauges gauges = new Gauges(
+                plan, stages, publisher, settings.dispatch().ringEntries(), settings.memoryBytes(), settings.clock());
+        started = new Started(sequencer, signals, gauges);
+        settings.watcher().accept(gauges);
+        // Last, so that a start that fails touches no output; and on this thread, so that theirs inherit no pin.
+        failure.check();
+        stages.collector()
+                .sinks()
+                .forEach(sink -> sink.open(
+                        outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()),
+                        mayRetract.test(sink.name())));
+        return signals;
+    }
+
+    private void recover(RunDirectory locked) {
+        Recovery recovery = new Recovery(
+                this, locked, settings.durability(), settings.state().onRocksDb());
+        parts.push(recovery);
+        workIn(locked);
+        recovery.start(this::checkpointWith);
+    }
+
+    private void checkpointWith(Checkpointer started) {
+        checkpointer = started;
+        parts.push(started);
+        started.start();
+        gauges().show(started.log());
+    }
+
+    private void startTicker() {
+        ticker = new Ticker(plan, sequencer(), failure, settings.clock(), settings.ticking(), this::warn);
+        parts.push(ticker);
+        ticker.start();
+    }
+
+    @Override
+    public Plan plan() {
+        return plan;
+    }
+
+    @Override
+    public void warn(String warning) {
+        settings.dispatch().warnings().accept(warning);
+    }
+
+    @Override
+    public FailureLatch failure() {
+        return failure;
+    }
+
+    @Override
+    public Sequencer sequencer() {
+        return requireNonNull(started).sequencer();
+    }
+
+    @Override
+    public SignalSender signals() {
+        return requireNonNull(started).signals();
+    }
+
+    /** Its sources never change; all else is guarded by the sequencer's lock. */
+    public JournalCatalog catalog() {
+        return sequencer().catalog();
+    }
+
+    public Gauges gauges() {
+        return requireNonNull(started).gauges();
+    }
+
+    /** Only a run that takes input has one. */
+    public Ticker ticker() {
+        return requireNonNull(ticker);
+    }
+
+    public Checkpointer checkpointer() {
+        if (checkpointer == null) {
+            throw new IllegalStateException("An engine without a directory stores nothing, so it has no checkpoints.");
+        }
+        return checkpointer;
+    }
+
+    /** Whether it has neither failed nor been closed. */
+    public synchronized boolean isRunning() {
+        return !parts.isEmpty() && !failure.isSet();
+    }
+
+    /** Throws if the run has failed. */
+    public void check() {
+        failure.check();
+    }
+
+    /** Runs what has been published, stops, and frees everything. Throws a failure that no caller has been told of. */
+    public void close() {
+        sequencer().checkCaller();
+        release();
+        failure.checkUnreported();
+    }
+
+    private synchronized void release() {
+        if (parts.isEmpty()) {
+            return;
+        }
+        if (started != null) {
+            started.sequencer().refuseInput();
+        }
+        // An interrupt would close the files that are being written.
+        boolean interrupted = Thread.interrupted();
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Throwable e) {
+                failure.record(e, 0);
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (started != null && !failure.isSet()) {
+            FinalWarnings.warn(gauges().counters(), this::warn);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.millrace.internal.runtime;
+
+import io.millrace.internal.clock.TickSettings;
+import io.millrace.internal.dispatch.DispatchSettings;
+import io.millrace.internal.metrics.Gauges;
+import io.millrace.internal.recovery.DurabilitySettings;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+
+/**
+ * How a job is run. Nothing here changes a result, other than through the clock.
+ *
+ * @param watcher is given the run's gauges before its first entry
+ */
+public record RunSettings(
+        DispatchSettings dispatch,
+        long memoryBytes,
+        StateSettings state,
+        LongSupplier clock,
+        TickSettings ticking,
+        DurabilitySettings durability,
+        Consumer<Gauges> watcher) {}

@@ -1,0 +1,111 @@
+package io.millrace.internal.sequencer;
+
+import io.millrace.internal.checkpoint.Barrier;
+import io.millrace.internal.dispatch.FailureLatch;
+import io.millrace.internal.dispatch.Uninterruptibly;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.stage.RingEvent;
+import io.millrace.internal.stage.Signal;
+import io.millrace.internal.stage.StateQuery;
+import java.util.function.Consumer;
+
+/**
+ * Sends the stages the signals that are not input. Each takes its place after the last entry, under the sequencer's lock,
+ * and none is journaled. Any thread but the engine's own may call it.
+ */
+public final class SignalSender {
+    private final Sequencer sequencer;
+    private final RingPublisher publisher;
+    private final JournalCatalog catalog;
+    private final FailureLatch failure;
+
+    public SignalSender(Sequencer sequencer, RingPublisher publisher, JournalCatalog catalog, FailureLatch failure) {
+        this.sequencer = sequencer;
+        this.publisher = publisher;
+        this.catalog = catalog;
+        this.failure = failure;
+    }
+
+    /** Waits until the sinks have flushed the results of all that has been published. */
+    public void drain() {
+        sendAndAwaitTimed(Signal.FLUSH, event -> {});
+    }
+
+    /** Waits until the stages have answered a question, which they meet after all that has been published. */
+    public void ask(StateQuery query) {
+        sendAndAwaitTimed(Signal.QUERY, event -> event.carry(query));
+    }
+
+    /** Tells the sinks that they have had the results of the journal that the run found, and waits for them. */
+    public void recovered() {
+        sendAndAwait(Signal.RECOVERED, event -> {});
+    }
+
+    /** Has the entries to come begin a file whose head marks them as provisional, and tells the sinks. */
+    public void beginProvisionalEnd(JournalWriter journal) {
+        sendAndAwait(Signal.PROVISIONAL, event -> {
+            catalog.setProvisional(true);
+            journal.endFile();
+        });
+    }
+
+    /** Sends a barrier after the last entry, and waits until every stage has saved its part. */
+    public void pass(Barrier barrier) {
+        long position = sequencer.locked(() -> {
+            RingEvent event = publisher.claimUnlessFailed();
+            if (event == null) {
+                throw new FailureLatch.Abandoned();
+            }
+            barrier.place(sequencer.sequence(), sequencer.clockNanos(), catalog);
+            sequencer.defineIdsAgain();
+            event.carry(barrier);
+            return send(event, Signal.BARRIER);
+        });
+        Uninterruptibly.await(() -> publisher.dispatch().sleepUntilPassed(position));
+        failure.abandonIfSet();
+    }
+
+    /** Says that no entry will come for a while. */
+    public void caughtUp() {
+        sequencer.locked(() -> {
+            publisher.dispatch().caughtUp();
+            return publisher;
+        });
+    }
+
+    /** Has the threads end once they have run what there is. */
+    public void stop() {
+        sequencer.locked(() -> {
+            RingEvent event = publisher.claimUnlessFailed();
+            return event == null ? 0 : send(event, Signal.STOP);
+        });
+    }
+
+    /** No lane grows quiet while its writer may be waiting here. */
+    private void sendAndAwaitTimed(Signal signal, Consumer<RingEvent> load) {
+        IdleClock idleClock = sequencer.idleTrackers().clock();
+        idleClock.enter();
+        try {
+            sendAndAwait(signal, load);
+        } finally {
+            idleClock.leave();
+        }
+    }
+
+    private void sendAndAwait(Signal signal, Consumer<RingEvent> load) {
+        publisher.awaitPassed(sequencer.locked(() -> {
+            sequencer.checkOpen();
+            RingEvent event = publisher.claim();
+            load.accept(event);
+            return send(event, signal);
+        }));
+    }
+
+    private long send(RingEvent event, Signal signal) {
+        event.stamp(signal, sequencer.sequence(), sequencer.clockNanos());
+        long position = publisher.take();
+        publisher.release(position);
+        return position;
+    }
+}
