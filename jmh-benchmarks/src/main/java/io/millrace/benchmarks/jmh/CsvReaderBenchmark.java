@@ -6,19 +6,15 @@ import io.millrace.Pipeline;
 import io.millrace.Source;
 import io.millrace.benchmarks.rig.Scratch;
 import io.millrace.benchmarks.rig.Trades;
-import io.millrace.connectors.internal.input.Input;
-import io.millrace.connectors.internal.input.InputReader;
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
-import io.millrace.connectors.internal.input.Widths;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.Role;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
@@ -32,7 +28,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @SuppressWarnings("NullAway.Init") // JMH calls the set-up method.
 public class CsvReaderBenchmark extends Defaults {
     private static final int ROWS = 4_000_000;
-    private static final Selection COLUMNS = Selection.of(Role.SYMBOL, Role.PRICE, Role.SIZE);
+    private static final ColumnSelection COLUMNS = ColumnSelection.of(Role.SYMBOL, Role.PRICE, Role.SIZE);
 
     @Param({"iso", "epoch"})
     public String times;
@@ -70,8 +66,8 @@ public class CsvReaderBenchmark extends Defaults {
     @Benchmark
     @OperationsPerInvocation(ROWS)
     public long row() {
-        try (InputReader reader =
-                InputReader.open(List.of(Input.of(file)), COLUMNS, ReadSettings.defaults(), Widths.sampled())) {
+        try (RowInput reader =
+                RowInput.builder().from(file).select(COLUMNS).sampleTypes().open()) {
             Pipeline pipeline = Pipeline.create();
             Source trades = pipeline.source("trades", reader.schema(), EventTime.of("time"));
             try (Engine engine = Engine.builder(pipeline).workers(0).start()) {

@@ -6,11 +6,12 @@ import io.millrace.Flow;
 import io.millrace.Join;
 import io.millrace.KeyedResults;
 import io.millrace.Stats;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.Role;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
+import io.millrace.testkit.Result;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
@@ -50,13 +51,14 @@ record AsOfQuery(boolean before, @Nullable Duration tolerance) implements Query 
 
     /** A quote with an empty side replaces the one before it, unless {@link Feeds} has filled that side in. */
     @Override
-    public Map<String, Selection> sources() {
-        Map<String, Selection> sources = new LinkedHashMap<>();
+    public Map<String, ColumnSelection> sources() {
+        Map<String, ColumnSelection> sources = new LinkedHashMap<>();
         sources.put(
                 Job.TRADES,
-                Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).checked());
+                ColumnSelection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).checked());
         sources.put(
-                QUOTES, Selection.of(Role.SYMBOL).nullable(Role.BID, Role.ASK).checked());
+                QUOTES,
+                ColumnSelection.of(Role.SYMBOL).nullable(Role.BID, Role.ASK).checked());
         return sources;
     }
 

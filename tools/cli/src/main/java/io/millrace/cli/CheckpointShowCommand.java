@@ -2,7 +2,7 @@ package io.millrace.cli;
 
 import io.millrace.Checkpoint;
 import io.millrace.Checkpoints;
-import io.millrace.connectors.internal.input.InputReader;
+import io.millrace.connectors.RowInput;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -93,7 +93,7 @@ final class CheckpointShowCommand implements Callable<Integer> {
     }
 
     private static String describe(Checkpoint.LaneState lane) {
-        OptionalLong line = lane.position().map(InputReader::lineAt).orElse(OptionalLong.empty());
+        OptionalLong line = RowInput.lineAt(lane);
         String watermark = lane.watermarkNanos() == Long.MIN_VALUE
                 ? "no watermark"
                 : "watermark " + Instant.EPOCH.plusNanos(lane.watermarkNanos());

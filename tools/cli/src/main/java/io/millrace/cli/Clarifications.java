@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.Role;
+import io.millrace.connectors.input.Role;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.LinkedHashMap;

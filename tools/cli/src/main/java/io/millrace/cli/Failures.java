@@ -2,7 +2,7 @@ package io.millrace.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.millrace.connectors.internal.input.LayoutException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.output.ClosedPipeException;
 import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;

@@ -4,9 +4,10 @@ import io.millrace.Flow;
 import io.millrace.KeyedResults;
 import io.millrace.Processor;
 import io.millrace.Source;
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.SchemaRoles;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
@@ -32,7 +33,7 @@ final class Feeds {
     private final Source source;
     private final boolean byRole;
     private final boolean inTimeOrder;
-    private final ReadSettings settings;
+    private final ReadOptions settings;
     private Flow rows;
     private Flow late;
 
@@ -40,12 +41,12 @@ final class Feeds {
         this.source = source;
         this.byRole = byRole;
         inTimeOrder = shape.timeColumn() != null && !intake.timing().ingest();
-        ReadSettings.Builder named = ReadSettings.builder().sizeIs(SizeMeaning.RUNNING);
-        for (Role role : Role.values()) {
-            Optional.ofNullable(intake.reading().get("--" + role.columnName()))
-                    .ifPresent(column -> named.column(role, column));
-        }
-        settings = named.build();
+        settings = ReadOptions.NONE
+                .with(ReadOption.SIZE_IS, SizeMeaning.RUNNING)
+                .with(ReadOption.SYMBOL, intake.reading().get("--symbol"))
+                .with(ReadOption.SIZE, intake.reading().get("--size"))
+                .with(ReadOption.BID, intake.reading().get("--bid"))
+                .with(ReadOption.ASK, intake.reading().get("--ask"));
         rows = source;
         late = source.late();
     }
@@ -73,7 +74,7 @@ final class Feeds {
         Schema schema = source.schema();
         return byRole
                 ? Optional.of(role.columnName()).filter(schema::has).map(schema::column)
-                : SchemaRoles.find(schema, role, settings);
+                : ColumnSelection.find(schema, role, settings);
     }
 
     private void takeDifferences() {

@@ -1,11 +1,9 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.Input;
-import io.millrace.connectors.internal.input.InputReader;
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Selection;
-import io.millrace.connectors.internal.input.Widths;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.row.Schema;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,9 +40,9 @@ record Inputs(
     record OfSource(
             String name,
             List<String> arguments,
-            Supplier<ReadSettings.Builder> settings,
+            Supplier<RowInput.Builder> settings,
             @Nullable Declared declared) {
-        OfSource(String name, List<String> arguments, Supplier<ReadSettings.Builder> settings) {
+        OfSource(String name, List<String> arguments, Supplier<RowInput.Builder> settings) {
             this(name, arguments, settings, null);
         }
 
@@ -59,7 +57,7 @@ record Inputs(
             throw CommandException.usage("Stdin can be read only once. Give - once.");
         }
         // Now, so that an address with a password in it is neither stored nor shown as a difference between jobs.
-        arguments(sources).stream().filter(KafkaTopic::isAddress).forEach(Input::parse);
+        arguments(sources).stream().filter(KafkaTopic::isAddress).forEach(RowInput::identityOf);
     }
 
     Inputs(Job job, List<OfSource> sources, KafkaOptions kafka, Shell shell) {
@@ -99,16 +97,13 @@ record Inputs(
     }
 
     private static String identityOf(String argument) {
-        if (argument.contains("://") && !KafkaTopic.isAddress(argument)) {
-            return Input.parse(argument).name();
-        }
-        return argument.equals(STDIN) || KafkaTopic.isAddress(argument)
-                ? argument
+        return argument.equals(STDIN) || argument.contains("://")
+                ? RowInput.identityOf(argument)
                 : path(argument).toAbsolutePath().normalize().toString();
     }
 
     private static boolean isAddress(String argument) {
-        return Ports.isOne(argument) || KafkaTopic.isAddress(argument);
+        return argument.contains("://");
     }
 
     /** The files and directories that are read. */
@@ -129,35 +124,34 @@ record Inputs(
 
     /** Refuses an input that is not there. */
     void resolve() {
-        sources.forEach(source -> resolve(source.arguments()));
+        sources.forEach(source -> resolve(source, RowInput.builder()));
     }
 
-    private List<Input> resolve(List<String> arguments) {
-        return arguments.stream()
-                .map(argument -> argument.equals(STDIN) ? stdin() : Input.parse(argument))
-                .map(input -> input instanceof Input.Kafka topic ? connected(topic) : input)
-                .toList();
-    }
-
-    private Input connected(Input.Kafka input) {
-        KafkaTopic topic = input.topic().properties(kafka.properties()).reportingTo(shell::show);
-        return new Input.Kafka(topic, input.untilEnd());
-    }
-
-    private Input stdin() {
-        return stdinFile == null ? new Input.Stream("stdin", shell.in()) : new Input.File(stdinFile);
+    private RowInput.Builder resolve(OfSource source, RowInput.Builder builder) {
+        for (String argument : source.arguments()) {
+            if (!argument.equals(STDIN)) {
+                builder.from(argument);
+            } else if (stdinFile == null) {
+                builder.from("stdin", shell.in());
+            } else {
+                builder.from(stdinFile);
+            }
+            if (KafkaTopic.isAddress(argument)) {
+                builder.kafkaConfig(kafka.properties());
+            }
+        }
+        return builder;
     }
 
     private boolean isEndless(OfSource source) {
-        return resolve(source.arguments()).stream()
-                .anyMatch(input -> input instanceof Input.Kafka topic ? !topic.untilEnd() : input.isLive());
+        return resolve(source, RowInput.builder()).isEndless();
     }
 
-    private Selection selection(OfSource source) {
+    private ColumnSelection selection(OfSource source) {
         Intake intake = job.intake(source.name());
-        Selection selection = source.declared() == null
+        ColumnSelection selection = source.declared() == null
                 ? Objects.requireNonNull(job.query().sources().get(source.name()))
-                : Selection.declared(source.declared().schema()).timeOptional();
+                : ColumnSelection.declared(source.declared().schema()).timeOptional();
         return intake.timing().ingest() ? selection.timeOptional() : selection;
     }
 
@@ -173,7 +167,7 @@ record Inputs(
             return Optional.empty();
         }
         Map<String, Shape> shapes = new HashMap<>();
-        try (Readers readers = undeclared.open(source -> Widths.sampled())) {
+        try (Readers readers = undeclared.open((source, input) -> input.sampleTypes())) {
             shapes.putAll(readers.shapes());
         }
         for (OfSource source : sources) {
@@ -186,34 +180,28 @@ record Inputs(
     }
 
     /** Files with no symbol column are about one instrument, so those of later sources take the first's name. */
-    Readers open(Function<String, Widths> widths) {
-        Map<String, InputReader> readers = new LinkedHashMap<>();
-        Ports ports = new Ports(shell.messages());
-        try {
-            Map<String, List<Input>> inputs = new LinkedHashMap<>();
-            sources.forEach(source -> inputs.put(source.name(), ports.listen(resolve(source.arguments()))));
-            for (OfSource source : sources) {
-                ReadSettings.Builder settings = source.settings().get().source(source.name());
-                readers.values().stream()
-                        .findFirst()
-                        .flatMap(InputReader::instrument)
-                        .ifPresent(settings::defaultName);
-                readers.put(
-                        source.name(),
-                        InputReader.open(
-                                Objects.requireNonNull(inputs.get(source.name())),
-                                selection(source),
-                                settings.build(),
-                                widths.apply(source.name())));
-            }
-            return new Readers(
-                    readers,
-                    sources.stream().filter(this::isEndless).map(OfSource::name).collect(Collectors.toSet()));
-        } catch (RuntimeException e) {
-            readers.values().forEach(InputReader::close);
-            ports.closeAfter(e);
-            throw e;
-        }
+    Readers open(BiConsumer<String, RowInput.Builder> widths) {
+        List<RowInput.Builder> builders = sources.stream()
+                .map(source -> {
+                    RowInput.Builder builder = resolve(source, source.settings().get())
+                            .source(source.name())
+                            .select(selection(source))
+                            .onListening(address -> shell.messages().say("Listening on " + address + ". Ctrl-C stops."))
+                            .onDiagnostic(told -> {
+                                if (told.kind() != Diagnostic.Kind.NOTE) {
+                                    shell.messages().warn(told.message().spell(Flags.NAMES));
+                                }
+                            });
+                    widths.accept(source.name(), builder);
+                    return builder;
+                })
+                .toList();
+        Map<String, RowInput> readers = new LinkedHashMap<>();
+        RowInput.open(builders)
+                .forEach(reader -> readers.put(sources.get(readers.size()).name(), reader));
+        return new Readers(
+                readers,
+                sources.stream().filter(this::isEndless).map(OfSource::name).collect(Collectors.toSet()));
     }
 
     private static Path path(String argument) {

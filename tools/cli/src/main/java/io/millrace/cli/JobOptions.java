@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.ReadSettings;
+import io.millrace.connectors.RowInput;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,7 +36,7 @@ final class JobOptions {
     }
 
     /** How these options have an input read. */
-    ReadSettings.Builder reading() {
+    RowInput.Builder reading() {
         return source.reading.settings(run.zone);
     }
 

@@ -7,11 +7,11 @@ import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
 import io.millrace.Source;
 import io.millrace.Stats;
-import io.millrace.connectors.internal.input.InputException;
-import io.millrace.connectors.internal.input.Progress;
-import io.millrace.connectors.internal.input.UnsortedHistoryException;
-import io.millrace.connectors.internal.input.WiderRowException;
-import io.millrace.connectors.internal.input.Widths;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.ReadProgress;
+import io.millrace.connectors.input.UnsortedHistoryException;
+import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.error.MillraceException;
@@ -26,7 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -97,16 +97,16 @@ final class JobRun {
         wiring.outputs().check(untouchable());
         if (inputs.areAtRest() && wiring.canStartOver()) {
             try {
-                return attempt(source -> Widths.sampled(), null);
+                return attempt((source, input) -> input.sampleTypes(), null);
             } catch (WiderRowException e) {
                 // The first attempt's reader is closed, so asking it to stop would not end the scan.
                 shell.signals().onSignal(null);
                 monitor.startingOver();
-                return attempt(source -> Widths.scanned(), null);
+                return attempt((source, input) -> {}, null);
             }
         }
         checkSql();
-        return attempt(source -> Widths.scanned(), null);
+        return attempt((source, input) -> {}, null);
     }
 
     /** Starts, resumes, or finds that there is nothing left to do. */
@@ -203,26 +203,28 @@ final class JobRun {
         }
     }
 
-    private static Function<String, Widths> widthsOf(Map<String, Shape> shapes) {
-        return source -> Widths.of(Objects.requireNonNull(shapes.get(source)).schema());
+    private static BiConsumer<String, RowInput.Builder> widthsOf(Map<String, Shape> shapes) {
+        return (source, input) ->
+                input.storedTypes(Objects.requireNonNull(shapes.get(source)).schema());
     }
 
-    private Function<String, Widths> firstWidths() throws IOException {
+    private BiConsumer<String, RowInput.Builder> firstWidths() throws IOException {
         Optional<Savepoint> savepoint = storage.savepoint();
         Optional<Map<String, Shape>> saved =
                 savepoint.isPresent() ? savepoint.get().shapesFor(job) : Optional.empty();
         savepoint.ifPresent(from -> running.requireStateOf(Checkpoints.read(from.path()), from.path()));
         inputs = saved.map(inputs::continuing).orElse(inputs);
-        return saved.map(JobRun::widthsOf).orElse(source -> Widths.scanned());
+        return saved.map(JobRun::widthsOf).orElse((source, input) -> {});
     }
 
-    private int attempt(Function<String, Widths> widths, @Nullable JobDirectory directory) throws IOException {
+    private int attempt(BiConsumer<String, RowInput.Builder> widths, @Nullable JobDirectory directory)
+            throws IOException {
         try (Readers readers = open(widths)) {
             return attempt(readers, directory, null);
         }
     }
 
-    private Readers open(Function<String, Widths> widths) {
+    private Readers open(BiConsumer<String, RowInput.Builder> widths) {
         try (ProgressLine progress = new ProgressLine(shell.messages())) {
             if (inputs.areAtRest()) {
                 progress.show(() -> "Looking through the input");
@@ -327,7 +329,7 @@ final class JobRun {
         return ended;
     }
 
-    private static String status(Engine engine, Progress read) {
+    private static String status(Engine engine, ReadProgress read) {
         return ProgressLine.rows(
                 engine.stats().rows(), read.readBytes(), read.totalBytes().orElse(0));
     }

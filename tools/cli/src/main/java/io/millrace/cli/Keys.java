@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.LayoutException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.sql.internal.job.DeclaredColumns;
 import io.millrace.sql.internal.job.JobFile;
 import io.millrace.sql.internal.job.JobFileException;

@@ -2,7 +2,7 @@ package io.millrace.cli;
 
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
-import io.millrace.connectors.internal.input.Role;
+import io.millrace.connectors.input.Role;
 import java.util.Locale;
 
 /** A way to tell how busy a symbol is. */

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.Flow;
 import io.millrace.Stats;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import java.time.ZoneId;
 import java.util.List;
@@ -63,7 +63,7 @@ sealed interface Query permits WindowedQuery, AsOfQuery, SqlQuery {
     Map<String, String> settings();
 
     /** The columns that it reads of each source, by name and in a fixed order. */
-    Map<String, Selection> sources();
+    Map<String, ColumnSelection> sources();
 
     /** The names of its results, which are also those of their sinks. */
     default List<String> results() {

@@ -1,10 +1,10 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Role;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -24,16 +24,21 @@ final class QuoteOptions {
     @Option(names = "--quote-rows", paramLabel = "PATH", description = "For the quotes, in place of --rows.")
     private @Nullable String rows;
 
-    ReadSettings.Builder applyTo(ReadSettings.Builder settings) {
-        settings.ownOption("--time", "--quote-time")
-                .ownOption("--symbol", "--quote-symbol")
-                .ownOption("--columns", "--quote-columns")
-                .ownOption("--rows", "--quote-rows")
-                .secondary();
-        Optional.ofNullable(rows).ifPresent(settings::rows);
-        Optional.ofNullable(time).ifPresent(name -> settings.column(Role.TIME, name));
-        Optional.ofNullable(symbol).ifPresent(name -> settings.column(Role.SYMBOL, name));
-        return columns == null ? settings : settings.columns(List.of(columns.split(",", -1)));
+    RowInput.Builder applyTo(RowInput.Builder settings) {
+        return settings.secondary(Map.of(
+                        ReadOption.TIME,
+                        new io.millrace.diagnostic.Setting("quote_time"),
+                        ReadOption.SYMBOL,
+                        new io.millrace.diagnostic.Setting("quote_symbol"),
+                        ReadOption.COLUMNS,
+                        new io.millrace.diagnostic.Setting("quote_columns"),
+                        ReadOption.ROWS,
+                        new io.millrace.diagnostic.Setting("quote_rows")))
+                .options(ReadOptions.NONE
+                        .with(ReadOption.ROWS, rows)
+                        .with(ReadOption.TIME, time)
+                        .with(ReadOption.SYMBOL, symbol)
+                        .with(ReadOption.COLUMNS, columns == null ? null : List.of(columns.split(",", -1))));
     }
 
     /** Those that were given, by name. */

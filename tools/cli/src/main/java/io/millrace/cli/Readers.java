@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
-import io.millrace.connectors.internal.input.InputReader;
-import io.millrace.connectors.internal.input.Progress;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.ReadProgress;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 
 /** The open inputs of each of a job's sources. Any thread may call {@link #progress} and {@link #stop}. */
-record Readers(Map<String, InputReader> bySource, Set<String> endless) implements AutoCloseable {
+record Readers(Map<String, RowInput> bySource, Set<String> endless) implements AutoCloseable {
     Map<String, Shape> shapes() {
         Map<String, Shape> shapes = new LinkedHashMap<>();
         bySource.forEach((source, reader) -> shapes.put(
@@ -30,14 +30,14 @@ record Readers(Map<String, InputReader> bySource, Set<String> endless) implement
     }
 
     boolean isLive() {
-        return bySource.values().stream().anyMatch(InputReader::isLive);
+        return bySource.values().stream().anyMatch(RowInput::isLive);
     }
 
     /** Returns whether every input has ended. */
     boolean pump(Engine engine, Map<String, Source> sources) {
-        Map<Source, InputReader> readers = new LinkedHashMap<>();
+        Map<Source, RowInput> readers = new LinkedHashMap<>();
         bySource.forEach((source, reader) -> readers.put(requireNonNull(sources.get(source)), reader));
-        return InputReader.pump(engine, readers);
+        return RowInput.pump(engine, readers);
     }
 
     void requireUnchangedSince(Checkpoint checkpoint) {
@@ -47,15 +47,15 @@ record Readers(Map<String, InputReader> bySource, Set<String> endless) implement
     /** Waits until a pipe brings a record that a finished run had not read, or all have ended, and says which. */
     boolean bringNewRecords(Path runDirectory, Checkpoint finished) {
         return bySource.entrySet().stream()
-                .anyMatch(source -> source.getValue().bringsNewRecords(runDirectory, finished, source.getKey()));
+                .anyMatch(source -> source.getValue().bringsNewRows(runDirectory, finished, source.getKey()));
     }
 
-    Progress progress() {
-        List<Progress> each =
-                bySource.values().stream().map(InputReader::progress).toList();
+    ReadProgress progress() {
+        List<ReadProgress> each =
+                bySource.values().stream().map(RowInput::progress).toList();
         boolean sized = each.stream().allMatch(one -> one.totalBytes().isPresent());
-        return new Progress(
-                each.stream().mapToLong(Progress::readBytes).sum(),
+        return new ReadProgress(
+                each.stream().mapToLong(ReadProgress::readBytes).sum(),
                 sized
                         ? OptionalLong.of(each.stream()
                                 .mapToLong(one -> one.totalBytes().orElseThrow())
@@ -64,11 +64,11 @@ record Readers(Map<String, InputReader> bySource, Set<String> endless) implement
     }
 
     void stop() {
-        bySource.values().forEach(InputReader::stop);
+        bySource.values().forEach(RowInput::stop);
     }
 
     @Override
     public void close() {
-        bySource.values().forEach(InputReader::close);
+        bySource.values().forEach(RowInput::close);
     }
 }

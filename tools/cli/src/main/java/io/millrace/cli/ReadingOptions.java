@@ -1,10 +1,12 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Role;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.row.ColumnType;
@@ -17,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -146,40 +147,32 @@ final class ReadingOptions {
     @Option(names = "--strict", description = "Stop at the first unreadable row.")
     private boolean strict;
 
-    ReadSettings.Builder settings(ZoneId defaultZone) {
-        ReadSettings.Builder settings = ReadSettings.builder()
-                .zone(Objects.requireNonNullElse(inputZone, defaultZone))
-                .strict(strict);
-        chosenColumns().forEach(settings::column);
-        parsedTypes().forEach(settings::type);
-        if (columns != null) {
-            settings.columns(List.of(columns.split(",", -1)));
-        }
-        if (timeFormat != null) {
-            settings.timeFormat(timeFormat);
-        }
-        if (date != null) {
-            settings.date(date);
-        }
-        if (dateOrder != null) {
-            settings.dateOrder(dateOrder);
-        }
-        if (decimalMark != null) {
-            settings.decimalMark(decimalMark);
-        }
-        if (name != null) {
-            settings.name(name);
-        }
-        if (priceFactor != null) {
-            settings.priceFactor(priceFactor);
-        }
-        Optional.ofNullable(sizeMeaning).ifPresent(settings::sizeIs);
-        Optional.ofNullable(emptySide).ifPresent(settings::emptySide);
-        Optional.ofNullable(zeroSide).ifPresent(settings::zeroSide);
-        Optional.ofNullable(close).ifPresent(settings::close);
-        Optional.ofNullable(sequence).ifPresent(settings::sequence);
-        Optional.ofNullable(rows).ifPresent(settings::rows);
-        return settings;
+    RowInput.Builder settings(ZoneId defaultZone) {
+        return RowInput.builder()
+                .settingNames(Flags.NAMES)
+                .options(ReadOptions.NONE
+                        .with(ReadOption.TIME, time)
+                        .with(ReadOption.SYMBOL, symbol)
+                        .with(ReadOption.PRICE, price)
+                        .with(ReadOption.SIZE, size)
+                        .with(ReadOption.BID, bid)
+                        .with(ReadOption.ASK, ask)
+                        .with(ReadOption.INPUT_ZONE, Objects.requireNonNullElse(inputZone, defaultZone))
+                        .with(ReadOption.TYPE, parsedTypes())
+                        .with(ReadOption.COLUMNS, columns == null ? null : List.of(columns.split(",", -1)))
+                        .with(ReadOption.PRICE_FACTOR, priceFactor)
+                        .with(ReadOption.TIME_FORMAT, timeFormat)
+                        .with(ReadOption.DATE, date)
+                        .with(ReadOption.DATE_ORDER, dateOrder)
+                        .with(ReadOption.DECIMAL, decimalMark)
+                        .with(ReadOption.NAME, name)
+                        .with(ReadOption.SIZE_IS, sizeMeaning)
+                        .with(ReadOption.EMPTY_SIDE, emptySide)
+                        .with(ReadOption.ZERO_SIDE, zeroSide)
+                        .with(ReadOption.CLOSE, close)
+                        .with(ReadOption.ROWS, rows)
+                        .with(ReadOption.SEQUENCE, sequence)
+                        .with(ReadOption.STRICT, strict));
     }
 
     boolean saysWhatSizesAre() {

@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.internal.input.ReadSettings;
+import io.millrace.connectors.RowInput;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -26,11 +26,11 @@ final class SourceOptions {
     final AsideOptions aside = new AsideOptions();
 
     /** How these options have the inputs of a source read, with its condition. */
-    ReadSettings.Builder settings(String source, ZoneId zone) {
+    RowInput.Builder settings(String source, ZoneId zone) {
         return withCondition(reading.settings(zone), source, zone);
     }
 
-    ReadSettings.Builder withCondition(ReadSettings.Builder settings, String source, ZoneId zone) {
+    RowInput.Builder withCondition(RowInput.Builder settings, String source, ZoneId zone) {
         return where == null ? settings : settings.where(new Condition(where, source, zone));
     }
 }

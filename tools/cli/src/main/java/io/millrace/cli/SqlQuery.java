@@ -3,7 +3,7 @@ package io.millrace.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Flow;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
@@ -65,11 +65,12 @@ record SqlQuery(
     }
 
     @Override
-    public Map<String, Selection> sources() {
-        Map<String, Selection> sources = new LinkedHashMap<>();
+    public Map<String, ColumnSelection> sources() {
+        Map<String, ColumnSelection> sources = new LinkedHashMap<>();
         List<String> texts = statements.stream().map(Statement::sql).toList();
         ColumnUses uses = Sql.columnUses(texts);
-        Selection columns = Selection.forQuery(column -> uses.of(column).map(SqlQuery::familyOf), uses::mayRead)
+        ColumnSelection columns = ColumnSelection.forQuery(
+                        column -> uses.of(column).map(SqlQuery::familyOf), uses::mayRead)
                 .timeOptional();
         tables.forEach(table -> sources.put(table, columns));
         return sources;

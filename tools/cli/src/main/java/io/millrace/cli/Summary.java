@@ -4,8 +4,8 @@ import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Flow;
 import io.millrace.WindowResults;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.Role;
 import java.util.List;
 import java.util.Map;
 
@@ -18,7 +18,7 @@ sealed interface Summary {
     Map<String, String> options();
 
     /** The columns that it needs. The others are read where they exist, for late rows and for later jobs. */
-    Selection selection();
+    ColumnSelection selection();
 
     /**
      * What each window keeps for each symbol.
@@ -48,8 +48,10 @@ sealed interface Summary {
         }
 
         @Override
-        public Selection selection() {
-            return Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).orBars();
+        public ColumnSelection selection() {
+            return ColumnSelection.of(Role.SYMBOL, Role.PRICE)
+                    .optional(Role.SIZE)
+                    .orBars();
         }
 
         @Override
@@ -83,11 +85,11 @@ sealed interface Summary {
         }
 
         @Override
-        public Selection selection() {
-            Selection trades = switch (by) {
-                case VOLUME -> Selection.of(Role.SYMBOL, Role.SIZE).optional(Role.PRICE);
-                case TURNOVER -> Selection.of(Role.SYMBOL, Role.PRICE, Role.SIZE);
-                case TRADES -> Selection.of(Role.SYMBOL).optional(Role.PRICE, Role.SIZE);
+        public ColumnSelection selection() {
+            ColumnSelection trades = switch (by) {
+                case VOLUME -> ColumnSelection.of(Role.SYMBOL, Role.SIZE).optional(Role.PRICE);
+                case TURNOVER -> ColumnSelection.of(Role.SYMBOL, Role.PRICE, Role.SIZE);
+                case TRADES -> ColumnSelection.of(Role.SYMBOL).optional(Role.PRICE, Role.SIZE);
             };
             return trades.orBars(by.ofBars());
         }

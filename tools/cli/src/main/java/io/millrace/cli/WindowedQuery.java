@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.Aggregate;
 import io.millrace.Flow;
 import io.millrace.WindowResults;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.testkit.Result;
 import java.time.ZoneId;
@@ -31,7 +31,7 @@ record WindowedQuery(Summary summary, Windowing windowing) implements Query {
     }
 
     @Override
-    public Map<String, Selection> sources() {
+    public Map<String, ColumnSelection> sources() {
         return Map.of(Job.TRADES, windowing.completing(summary.selection()).checked());
     }
 

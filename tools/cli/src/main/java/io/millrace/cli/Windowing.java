@@ -6,8 +6,8 @@ import io.millrace.KeyedFlow;
 import io.millrace.Window;
 import io.millrace.WindowedFlow;
 import io.millrace.Windows;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.Role;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,7 +31,7 @@ sealed interface Windowing {
     boolean canTakeLateRows();
 
     /** Adds the columns that the windows themselves need. */
-    default Selection completing(Selection selection) {
+    default ColumnSelection completing(ColumnSelection selection) {
         return selection;
     }
 
@@ -162,8 +162,8 @@ sealed interface Windowing {
         }
 
         @Override
-        public Selection completing(Selection selection) {
-            Selection trades = switch (measure) {
+        public ColumnSelection completing(ColumnSelection selection) {
+            ColumnSelection trades = switch (measure) {
                 case TRADES -> selection;
                 case VOLUME -> selection.required(Role.SIZE);
                 case TURNOVER -> selection.required(Role.PRICE, Role.SIZE);

@@ -12,11 +12,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each kind of file that is not plain trades of one instrument gives the right bars, at once or with the option that its refusal names. */
 class FileMeaningTest {
@@ -281,6 +283,26 @@ class FileMeaningTest {
         assertThat(bars(barsOf(file, "--price bid", "--zero-side empty"))).isEqualTo("x 9/10/9/10 - 2");
         assertThat(bars(barsOf(file, "--price ask", null))).isEqualTo("x 11/12/11/12 - 3");
         assertThat(bars(barsOf(file, "--price mid --where \"bid <> 0\"", null))).isEqualTo("x 10/11/10/11 - 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0E-8,12", "-0.0,12", "0.000000e+00,0"})
+    void aZeroInAnySpellingIsDoubtedUnderAnyConditionThatLetsItThrough(String sides) throws IOException {
+        Path file = write("x.csv", "time,bid,ask~@01,9,11~@02," + sides + "~@03,10,12");
+        assertThat(bars(barsOf(file, "--price mid --where \"ask < 100\"", "--zero-side empty")))
+                .isEqualTo("x 10/11/10/11 - 2");
+    }
+
+    @Test
+    void aCellOfAnotherTypeIsNotTakenForAnEmptyOne() throws IOException {
+        Path file = write("x.csv", "time,price,ref" + "~@01,10,7".repeat(300) + "~@02,10.1,X77");
+        for (String test : List.of("IS NOT NULL", "IS NULL")) {
+            assertThat(run("bars", file, "--every 1m --where \"ref " + test + "\"")
+                            .err())
+                    .contains("1 rejected", "'X77'", "--type");
+        }
+        assertThat(bars(barsOf(file, "--where \"ref IS NOT NULL\" --type ref=text(8)", null)))
+                .isEqualTo("x 10/10.1/10/10.1 - 301");
     }
 
     @Test

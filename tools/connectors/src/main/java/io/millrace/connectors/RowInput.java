@@ -1,15 +1,27 @@
 package io.millrace.connectors;
 
+import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.ReadProgress;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.RowCondition;
+import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.input.Input;
 import io.millrace.connectors.internal.input.InputReader;
+import io.millrace.connectors.internal.input.OpenPorts;
 import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Role;
-import io.millrace.connectors.internal.input.Selection;
 import io.millrace.connectors.internal.input.Widths;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.diagnostic.SettingNames;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.InputStream;
@@ -17,10 +29,15 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /**
  * Reads files, pipes, ports, topics and the journals of earlier runs into one source. One thread opens, pumps and closes
@@ -41,8 +58,24 @@ import java.util.Optional;
 public final class RowInput implements AutoCloseable {
     private final InputReader reader;
 
-    private RowInput(InputReader reader) {
-        this.reader = reader;
+    private final ReadSettings settings;
+    private final Consumer<Diagnostic> diagnostics;
+    private final boolean live;
+    private final Set<String> toldNotes = new HashSet<>();
+
+    private RowInput(Builder builder, List<Input> inputs, Optional<String> defaultName) {
+        settings = new ReadSettings(
+                builder.options,
+                builder.source,
+                builder.where,
+                defaultName,
+                builder.ownSettings,
+                builder.names,
+                Optional.empty());
+        diagnostics = builder.diagnostics;
+        live = inputs.stream().anyMatch(Input::isLive);
+        reader = InputReader.open(
+                inputs, builder.selection.choice(), builder.selection.needsTime(), settings, builder.widths);
     }
 
     /** Starts with no inputs and no options. */
@@ -50,7 +83,60 @@ public final class RowInput implements AutoCloseable {
         return new Builder();
     }
 
-    /** The columns for the source. */
+    /**
+     * Opens the inputs of several sources, in order. It listens on all their ports before it waits for any. Inputs with no column of
+     * symbols are taken to be about one instrument, so those of later sources get the name that the first source has for it.
+     *
+     * @return one for each builder. If any fails, all are closed.
+     * @throws LayoutException if a layout is ambiguous or unusable, or does not suit the options
+     * @throws InputException if an input cannot be read
+     */
+    public static List<RowInput> open(List<Builder> builders) {
+        OpenPorts ports = new OpenPorts();
+        List<RowInput> opened = new ArrayList<>();
+        try {
+            List<List<Input>> inputs =
+                    builders.stream().map(builder -> builder.connect(ports)).toList();
+            for (Builder builder : builders) {
+                Optional<String> instrument = opened.stream().findFirst().flatMap(first -> first.reader.instrument());
+                opened.add(new RowInput(builder, inputs.get(opened.size()), instrument));
+            }
+            opened.forEach(RowInput::tellNotes);
+            return opened;
+        } catch (RuntimeException e) {
+            opened.forEach(RowInput::close);
+            ports.closeAfter(e);
+            throw e;
+        }
+    }
+
+    /**
+     * The path in an argument of {@link Builder#from(String)}, whether or not anything is there.
+     *
+     * @return empty for standard input and for an address
+     * @throws LayoutException if it is neither of those, nor a path
+     */
+    public static Optional<Path> pathOf(String input) {
+        return input.equals("-") || Input.isAddress(input) ? Optional.empty() : Optional.of(Input.pathOf(input));
+    }
+
+    /**
+     * A name for an argument of {@link Builder#from(String)} that is the same from any working directory, and is safe to store and show.
+     *
+     * @throws LayoutException if it is a malformed address, such as one with a password
+     */
+    public static String identityOf(String input) {
+        return pathOf(input)
+                .map(path -> path.toAbsolutePath().normalize().toString())
+                .orElseGet(() -> Input.parse(input) instanceof Input.Tcp port ? port.name() : input);
+    }
+
+    /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
+    public static OptionalLong lineAt(Checkpoint.LaneState lane) {
+        return lane.position().map(InputReader::lineAt).orElse(OptionalLong.empty());
+    }
+
+    /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}. */
     public Schema schema() {
         return reader.schema();
     }
@@ -65,15 +151,58 @@ public final class RowInput implements AutoCloseable {
         return reader.notes();
     }
 
+    private void tellNotes() {
+        reader.notes().stream()
+                .filter(toldNotes::add)
+                .forEach(note ->
+                        diagnostics.accept(Diagnostic.of(Diagnostic.Kind.NOTE, settings.source(), Message.text(note))));
+    }
+
+    /** Whether any input can be read only once, as it arrives: a pipe, a port or a topic. */
+    public boolean isLive() {
+        return live;
+    }
+
+    /** How far the pump has come. Any thread may call it. */
+    public ReadProgress progress() {
+        return reader.progress();
+    }
+
+    /**
+     * Checks the files against what a run had read of them, with no engine. Live inputs are left alone.
+     *
+     * @param source the name of the source that these inputs fed
+     * @throws InputException if one differs, or has grown since it was read to its end
+     */
+    public void requireUnchangedSince(Checkpoint checkpoint, String source) {
+        reader.requireUnchangedSince(checkpoint, source);
+    }
+
+    /**
+     * Waits until a pipe brings a row that a finished run had not read, or until all pipes have ended. It needs no engine, and a
+     * pump goes on from that row.
+     *
+     * @param directory the run's
+     * @param finished the checkpoint at the run's end
+     * @param source the name of the source that these inputs fed
+     * @return whether there is such a row
+     */
+    public boolean bringsNewRows(Path directory, Checkpoint finished, String source) {
+        return reader.bringsNewRecords(directory, finished, source);
+    }
+
     /**
      * Writes the rows to a source that has {@link #schema} and no other lanes, and ends each lane with its input. Call it
      * once. Unreadable rows go to the source's rejects. On a restarted engine, each input goes on where the journal ends. If the
      * engine has a directory and an input is a pipe, the end is {@linkplain Engine#beginProvisionalEnd provisional}.
      *
      * @return true if every input has ended, and false if {@link #stop} came first
+     * @throws InputException if an input cannot be read, differs from the journal, or has an unreadable row in a strict run
+     * @throws LayoutException if a later row shows that an input is not what it was taken for
+     * @throws WiderRowException if the types were {@linkplain Builder#sampleTypes sampled} and a row does not fit them
      */
     public boolean pump(Engine engine, Source source) {
-        return reader.pump(engine, source);
+        return pump(engine, Map.of(source, this));
     }
 
     /**
@@ -83,7 +212,9 @@ public final class RowInput implements AutoCloseable {
     public static boolean pump(Engine engine, Map<Source, RowInput> inputs) {
         Map<Source, InputReader> readers = new LinkedHashMap<>();
         inputs.forEach((source, input) -> readers.put(source, input.reader));
-        return InputReader.pump(engine, readers);
+        boolean ended = InputReader.pump(engine, readers);
+        inputs.values().forEach(RowInput::tellNotes);
+        return ended;
     }
 
     /** Makes the pump journal the rows in hand and return soon, also while a pipe is silent. It does not wait for that. */
@@ -97,14 +228,27 @@ public final class RowInput implements AutoCloseable {
         reader.close();
     }
 
-    /** Collects inputs and options. An option has the name and the meaning that it has on the command line. */
+    /** Collects inputs and options. An ordinary file needs no option. A builder of files can be opened many times. */
     public static final class Builder {
         private final List<Input> inputs = new ArrayList<>();
-        private final ReadSettings.Builder settings = ReadSettings.builder();
-        private Selection selection = Selection.all();
+        private ReadOptions options = ReadOptions.NONE;
+        private String source = "";
+        private Optional<RowCondition> where = Optional.empty();
+        private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
+        private SettingNames names = SettingNames.METHODS;
+        private Widths widths = new Widths(false, Optional.empty());
+        private Consumer<Diagnostic> diagnostics = Builder::log;
+        private Consumer<String> listening = address -> {};
+        private ColumnSelection selection = ColumnSelection.all().timeOptional();
         private Map<String, String> kafkaConfig = Map.of();
 
         private Builder() {}
+
+        private static void log(Diagnostic diagnostic) {
+            if (diagnostic.kind() != Diagnostic.Kind.NOTE) {
+                System.getLogger("io.millrace").log(System.Logger.Level.WARNING, diagnostic.message());
+            }
+        }
 
         /** Adds a path, {@code -} for stdin, {@code tcp://HOST:PORT} or {@code kafka://HOST:PORT/TOPIC}. */
         public Builder from(String input) {
@@ -129,86 +273,114 @@ public final class RowInput implements AutoCloseable {
          * of a file, or the first of a live input. So declare the columns of a live input whose run is to resume.
          */
         public Builder schema(Schema columns) {
-            selection = Selection.declared(columns);
+            return select(ColumnSelection.declared(columns).timeOptional());
+        }
+
+        /** Which columns to read. The default is all of them, with event time if the inputs have it. */
+        public Builder select(ColumnSelection columns) {
+            selection = columns;
+            return this;
+        }
+
+        /**
+         * Takes types from the first rows of each file, which saves reading it twice. A later row that does not fit makes the pump throw
+         * {@link WiderRowException}. Beside a live input, which cannot start over, this has no effect.
+         */
+        public Builder sampleTypes() {
+            widths = new Widths(true, Optional.empty());
+            return this;
+        }
+
+        /** Keeps the columns and types that the source had in the run that is being resumed. A value that does not fit is rejected. */
+        public Builder storedTypes(Schema earlier) {
+            widths = new Widths(false, Optional.of(earlier));
+            return this;
+        }
+
+        /** The condition that rows must meet. See {@link RowCondition} for when the pipeline must apply it too. */
+        public Builder where(RowCondition condition) {
+            where = Optional.of(condition);
+            return this;
+        }
+
+        /** Adds options, which replace earlier ones of the same kind. The methods below are short for the usual ones. */
+        public Builder options(ReadOptions more) {
+            options = options.with(more);
+            return this;
+        }
+
+        private <T> Builder option(ReadOption<T> option, T value) {
+            options = options.with(option, value);
             return this;
         }
 
         /** The inputs have no header, and these are their leading columns. {@code _} skips one. */
         public Builder columns(String... names) {
-            settings.columns(List.of(names));
-            return this;
+            return option(ReadOption.COLUMNS, List.of(names));
         }
 
         /** The column of event time, where the names do not tell. {@code "day,clock"} joins a date and a time of day. */
         public Builder time(String column) {
-            settings.column(Role.TIME, column);
-            return this;
+            return option(ReadOption.TIME, column);
         }
 
         /** {@code s}, {@code ms}, {@code us} or {@code ns}, or a pattern of {@link java.time.format.DateTimeFormatter}. */
         public Builder timeFormat(String format) {
-            settings.timeFormat(format);
-            return this;
+            return option(ReadOption.TIME_FORMAT, format);
         }
 
         /** The day of times that have none. */
         public Builder date(LocalDate day) {
-            settings.date(day);
-            return this;
+            return option(ReadOption.DATE, day);
         }
 
         /** How to read {@code 01/02/2024}, where no date in the input settles it. */
         public Builder dateOrder(DateOrder order) {
-            settings.dateOrder(order);
-            return this;
+            return option(ReadOption.DATE_ORDER, order);
         }
 
         /** How to read {@code 1.234} and {@code 1,234}, where no number in the input settles it. */
         public Builder decimal(DecimalMark mark) {
-            settings.decimalMark(mark);
-            return this;
+            return option(ReadOption.DECIMAL, mark);
         }
 
         /** The zone of times that have no offset. The default is UTC. */
         public Builder inputZone(ZoneId zone) {
-            settings.zone(zone);
-            return this;
+            return option(ReadOption.INPUT_ZONE, zone);
         }
 
         /** The symbol of an input that has no column for it. */
         public Builder name(String symbol) {
-            settings.name(symbol);
-            return this;
+            return option(ReadOption.NAME, symbol);
         }
 
         /** The dotted keys that lead to the arrays of rows in JSON, as in {@code "events.trades"}. */
         public Builder rows(String path) {
-            settings.rows(path);
-            return this;
+            return option(ReadOption.ROWS, path);
         }
 
         /** The column of whole numbers that orders a file's neighbouring rows of equal time. */
         public Builder sequence(String column) {
-            settings.sequence(column);
-            return this;
+            return option(ReadOption.SEQUENCE, column);
         }
 
-        /** Which source to read of an earlier run that has several. */
+        /** The source's name. It chooses among those of an earlier run that has several, and is the subject of diagnostics. */
         public Builder source(String name) {
-            settings.source(name);
+            source = name;
             return this;
         }
 
         /** A column's type, in place of what the data shows. A value that does not fit is rejected. */
         public Builder type(String column, ColumnType type) {
-            settings.type(column, type);
-            return this;
+            Map<String, ColumnType> types =
+                    new HashMap<>(options.get(ReadOption.TYPE).orElse(Map.of()));
+            types.put(column, type);
+            return option(ReadOption.TYPE, types);
         }
 
         /** Has the pump throw at the first unreadable row. */
         public Builder strict() {
-            settings.strict(true);
-            return this;
+            return option(ReadOption.STRICT, true);
         }
 
         /** Properties for Kafka's clients. Millrace neither shows nor stores them. */
@@ -217,13 +389,61 @@ public final class RowInput implements AutoCloseable {
             return this;
         }
 
-        /** Opens the inputs, and finds their columns and types. It waits for the first line of each live input. */
+        /**
+         * Says that these inputs share their options with others, as quotes do with their trades. {@link ReadOption#ROWS} and {@link
+         * ReadOption#SEQUENCE} then apply only if they fit.
+         *
+         * @param own what messages advise in place of each usual setting, where these inputs have one of their own
+         */
+        public Builder secondary(Map<? extends Setting, ? extends Setting> own) {
+            ownSettings = Optional.of(Map.copyOf(own));
+            return this;
+        }
+
+        /** How settings are spelled in the causes of rejects, which are stored as text, and in {@link RowInput#notes}. */
+        public Builder settingNames(SettingNames spelling) {
+            names = spelling;
+            return this;
+        }
+
+        /**
+         * Gives warnings to a consumer as they arise, on any thread, and each note once: when the inputs are open, or when the pump
+         * returns. By default, warnings go to the system logger {@code io.millrace}.
+         */
+        public Builder onDiagnostic(Consumer<Diagnostic> consumer) {
+            diagnostics = consumer;
+            return this;
+        }
+
+        /** Gives a consumer the address of each port once senders can connect, with the port that the system chose for 0. */
+        public Builder onListening(Consumer<String> consumer) {
+            listening = consumer;
+            return this;
+        }
+
+        /** Whether any input so far may never end: a pipe, a port, or a topic without {@code ?until=end}. */
+        public boolean isEndless() {
+            return inputs.stream().anyMatch(Input::isEndless);
+        }
+
+        /**
+         * Opens the inputs, and finds their columns and types. It waits for the first line of each live input.
+         *
+         * @throws LayoutException if a layout is ambiguous or unusable, or does not suit the options
+         * @throws InputException if an input cannot be read
+         */
         public RowInput open() {
-            List<Input> configured = inputs.stream()
-                    .map(input -> input instanceof Input.Kafka topic ? topic.properties(kafkaConfig) : input)
+            return RowInput.open(List.of(this)).get(0);
+        }
+
+        private List<Input> connect(OpenPorts ports) {
+            Consumer<Message> exposed =
+                    message -> diagnostics.accept(Diagnostic.of(Diagnostic.Kind.EXPOSED, source, message));
+            return inputs.stream()
+                    .map(input ->
+                            input instanceof Input.Kafka topic ? topic.connected(kafkaConfig, diagnostics) : input)
+                    .map(input -> input instanceof Input.Tcp port ? ports.listen(port, listening, exposed) : input)
                     .toList();
-            return new RowInput(
-                    InputReader.open(configured, selection.timeOptional(), settings.build(), Widths.scanned()));
         }
     }
 }

@@ -6,6 +6,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -82,6 +83,6 @@ public final class ReadOption<T> extends Setting {
     public static final ReadOption<Boolean> STRICT = new ReadOption<>("strict");
 
     private ReadOption(String key) {
-        super(key);
+        super(key, "ReadOption." + key.toUpperCase(Locale.ROOT));
     }
 }

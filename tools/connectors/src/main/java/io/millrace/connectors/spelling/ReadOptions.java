@@ -29,6 +29,13 @@ public final class ReadOptions {
         return new ReadOptions(changed);
     }
 
+    /** These options and others, which count where both give the same one. */
+    public ReadOptions with(ReadOptions others) {
+        Map<ReadOption<?>, Object> changed = new HashMap<>(values);
+        changed.putAll(others.values);
+        return new ReadOptions(changed);
+    }
+
     /** An option's value, if it has been given. */
     @SuppressWarnings("unchecked") // Only 'with' adds values.
     public <T> Optional<T> get(ReadOption<T> option) {

@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -26,8 +28,8 @@ final class Agreement implements RowCheck {
         this.cell = cell;
         this.other = other;
         this.columns = columns;
-        times = new TimeParser(null, settings.date().orElse(null), settings.zone());
-        otherTimes = new TimeParser(null, settings.date().orElse(null), settings.zone());
+        times = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
+        otherTimes = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
     }
 
     /** Whether the other column has shown times with more digits. */
@@ -66,6 +68,6 @@ final class Agreement implements RowCheck {
         return record.start(other) == record.end(other) || holdsFor(record)
                 ? null
                 : Excerpt.of(columns.get(cell)) + " and " + Excerpt.of(columns.get(other)) + " could both be the "
-                        + role.columnName() + ", and here they differ. Choose one with " + role.option() + " COL";
+                        + role.columnName() + ", and here they differ. Choose one with " + Roles.option(role) + " COL";
     }
 }

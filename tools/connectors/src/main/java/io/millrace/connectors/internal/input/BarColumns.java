@@ -1,7 +1,10 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,11 +34,11 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         List<String> columns = table.columns();
         Map<Role, Integer> cells = new EnumMap<>(Role.class);
         for (Role role : Role.values()) {
-            if (role.isOfBars()) {
+            if (Roles.isOfBars(role)) {
                 find(columns, "bar." + role.columnName()).ifPresent(cell -> cells.put(role, cell));
             }
         }
-        if (settings.close().isPresent() && !columns.isEmpty()) {
+        if (settings.has(ReadOption.CLOSE) && !columns.isEmpty()) {
             return Optional.of(given(table, settings, cells));
         }
         if (!cells.keySet().containsAll(NEEDED) || settings.column(Role.PRICE).isPresent()) {
@@ -51,15 +54,18 @@ record BarColumns(Map<Role, Integer> cells, String close) {
     }
 
     private static BarColumns given(Table table, ReadSettings settings, Map<Role, Integer> cells) {
-        String close = settings.close().orElseThrow();
+        String close = settings.get(ReadOption.CLOSE).orElseThrow();
         List<Integer> found = ColumnFinder.called(table.columns(), close);
         if (settings.column(Role.PRICE).isPresent()) {
-            throw new LayoutException("--close takes each row for a bar, and --price for a trade. Leave one out.");
+            throw new LayoutException(
+                    "{}", "--close takes each row for a bar, and --price for a trade. Leave one out.");
         }
         if (found.size() != 1 || !cells.keySet().containsAll(NEEDED)) {
-            throw new LayoutException(table.input().name()
-                    + " lacks the columns of bars that --close calls for: an open, a high, a low and "
-                    + Excerpt.of(close) + ". " + ColumnFinder.listing(table));
+            throw new LayoutException(
+                    "{}",
+                    table.input().name()
+                            + " lacks the columns of bars that --close calls for: an open, a high, a low and "
+                            + Excerpt.of(close) + ". " + ColumnFinder.listing(table));
         }
         return new BarColumns(cells, table.columns().get(found.get(0)));
     }
@@ -82,7 +88,7 @@ record BarColumns(Map<Role, Integer> cells, String close) {
      * @throws LayoutException if that does not tell either
      */
     boolean areBorneOut(Table table, ReadSettings settings) {
-        if (settings.close().isPresent()) {
+        if (settings.has(ReadOption.CLOSE)) {
             return true;
         }
         int price = ColumnFinder.lookUp(table.columns(), settings, Role.PRICE);
@@ -112,10 +118,12 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         if (!table.input().isLive()) {
             return false;
         }
-        throw new LayoutException(table.input().name()
-                + " has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give --close "
-                + Excerpt.asArgument(close) + " if each row is a bar, or --price "
-                + Excerpt.asArgument(table.columns().get(price)) + " if it is a trade.");
+        throw new LayoutException(
+                "{}",
+                table.input().name()
+                        + " has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give --close "
+                        + Excerpt.asArgument(close) + " if each row is a bar, or --price "
+                        + Excerpt.asArgument(table.columns().get(price)) + " if it is a trade.");
     }
 
     /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */

@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.row.ColumnType;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /** A way to say which columns a source has, and where each input keeps them. */
-sealed interface ColumnChoice permits RoleChoice, EveryColumn, DeclaredColumns {
+public sealed interface ColumnChoice permits RoleChoice, EveryColumn, DeclaredColumns {
     /**
      * What a choice is made from.
      *

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
@@ -15,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Finds the column of each role in one input, by the user's word or by its usual name. */
-final class ColumnFinder {
+public final class ColumnFinder {
     private static final int LISTED_COLUMNS = 40;
     private static final int MOST_PROBED_COLUMNS = 256;
 
@@ -50,23 +53,23 @@ final class ColumnFinder {
         boolean multiplies = settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
         for (Role role : Role.values()) {
             if (settings.column(role).isPresent()
-                    || (role == Role.SYMBOL && settings.name().isPresent())
-                    || (role == Role.SIZE && settings.sizeMeaning().isPresent())
-                    || (role.isPrice() && multiplies)) {
+                    || (role == Role.SYMBOL && settings.has(ReadOption.NAME))
+                    || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))
+                    || (Roles.isPrice(role) && multiplies)) {
                 needs.putIfAbsent(role, Wanted.Need.NOTHING);
             }
         }
         RoleCells found = finder.findAll(needs, role -> {
             if (needs.get(role) != Wanted.Need.NOTHING) {
                 finder.doWithout(role, needs);
-            } else if (role == Role.SIZE && !settings.sizeIs(SizeMeaning.NONE)) {
+            } else if (role == Role.SIZE && !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
                 finder.note(
                         "there is no size column under a usual name, so --size-is is not used. --size chooses a column.");
             }
         });
         if (multiplies
                 && !table.columns().isEmpty()
-                && found.cells().keySet().stream().noneMatch(Role::isPrice)) {
+                && found.cells().keySet().stream().noneMatch(Roles::isPrice)) {
             throw finder.refusal(
                     "has no price under a usual name for --price-factor to multiply. Choose one with --price COL.");
         }
@@ -85,7 +88,7 @@ final class ColumnFinder {
     }
 
     /** The likeliest cell of a role by names alone, or {@link Layout#NONE}. It refuses nothing and notes nothing. */
-    static int lookUp(List<String> columns, ReadSettings settings, Role role) {
+    public static int lookUp(List<String> columns, ReadSettings settings, Role role) {
         List<Integer> chosen =
                 settings.column(role).map(name -> called(columns, name)).orElse(List.of());
         List<Integer> found = chosen.isEmpty() ? new RankedColumns(columns, settings, role).all() : chosen;
@@ -146,7 +149,7 @@ final class ColumnFinder {
                 missing.accept(role);
             }
         }
-        if (dateCell == Layout.NONE && settings.date().isEmpty()) {
+        if (dateCell == Layout.NONE && !settings.has(ReadOption.DATE)) {
             List<Integer> dates = new ArrayList<>(where(columns, UsualNames::isDate));
             if (dates.size() > 1) {
                 dates.removeIf(cell -> UsualNames.isBeside(columns.get(cell)));
@@ -161,7 +164,7 @@ final class ColumnFinder {
             note(names(List.of(time)) + " is named for UTC, but a time without an offset is read in " + settings.zone()
                     + ". --input-zone UTC changes that.");
         }
-        if (settings.name().isPresent()
+        if (settings.has(ReadOption.NAME)
                 && cells.containsKey(Role.SYMBOL)
                 && (cells.get(Role.SYMBOL) < table.width()
                         || settings.column(Role.SYMBOL).isPresent())) {
@@ -172,9 +175,9 @@ final class ColumnFinder {
     private void takeNamed(Role role, String name) {
         String[] parts = name.split(",", -1);
         if (role == Role.TIME && parts.length == 2 && !columns.contains(name)) {
-            if (settings.date().isPresent()) {
+            if (settings.has(ReadOption.DATE)) {
                 throw new LayoutException(
-                        settings.reword("Both --date and --time " + name + " give the day. Leave one out."));
+                        "{}", settings.reword("Both --date and --time " + name + " give the day. Leave one out."));
             }
             dateCell = only(role, parts[0].strip());
             cells.put(role, only(role, parts[1].strip()));
@@ -185,23 +188,23 @@ final class ColumnFinder {
                 && called(columns, name).isEmpty()) {
             int side = lookUp(columns, settings, settings.priceSide().get());
             cells.put(role, side == Layout.NONE ? only(role, name) : side);
-        } else if (role != Role.SIZE || !settings.sizeIs(SizeMeaning.NONE)) {
+        } else if (role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
             cells.put(role, only(role, name));
         }
     }
 
     private int only(Role role, String name) {
         List<Integer> found = called(columns, name);
-        if (found.isEmpty() && !settings.reword(role.option()).equals(role.option())) {
+        if (found.isEmpty() && !settings.reword(Roles.option(role)).equals(Roles.option(role))) {
             // The name may have come from either option.
             throw refusal("has no column " + Excerpt.of(name) + " for the " + role.columnName() + ". Choose one with "
-                    + role.option() + " COL.");
+                    + Roles.option(role) + " COL.");
         }
         if (found.isEmpty()) {
-            throw refusal("has no column " + Excerpt.of(name) + ", which " + role.option() + " names.");
+            throw refusal("has no column " + Excerpt.of(name) + ", which " + Roles.option(role) + " names.");
         }
         if (found.size() > 1) {
-            throw refusal("has several columns " + Excerpt.of(name) + ", which " + role.option()
+            throw refusal("has several columns " + Excerpt.of(name) + ", which " + Roles.option(role)
                     + " names. Give them names of their own, in the header or with --columns.");
         }
         String column = columns.get(found.get(0));
@@ -240,7 +243,7 @@ final class ColumnFinder {
                 || UsualNames.isDate(name)
                 || !UsualNames.leaf(name).equals(name)) {
             note("the " + role.columnName() + " is " + Excerpt.of(name)
-                    + (others.isEmpty() ? "" : ", not " + names(others)) + ". " + role.option()
+                    + (others.isEmpty() ? "" : ", not " + names(others)) + ". " + Roles.option(role)
                     + " chooses another column.");
         }
         return true;
@@ -248,12 +251,12 @@ final class ColumnFinder {
 
     /** A whole timestamp beats a time of day. One that has its day from elsewhere loses only to a name of its own rank. */
     private List<Integer> withoutTimesOfDay(RankedColumns ranked, List<Integer> candidates) {
-        boolean hasDay = settings.date().isPresent()
+        boolean hasDay = settings.has(ReadOption.DATE)
                 || candidates.stream()
                         .anyMatch(cell -> UsualNames.isDate(columns.get(cell)) && !values.holdsTimestamps(cell));
         List<Integer> rivals = hasDay ? ranked.bestOf(candidates) : candidates;
         if (rivals.size() == 1
-                || settings.timeFormat().isPresent()
+                || settings.has(ReadOption.TIME_FORMAT)
                 || ranked.bestOf(rivals).stream().noneMatch(values::holdsTimesOfDay)) {
             return candidates;
         }
@@ -270,7 +273,7 @@ final class ColumnFinder {
         int best = values.bestOfAgreeing(role, rivals);
         if (best == Layout.NONE) {
             throw refusal("has several columns that could be the " + role.columnName() + ": " + names(equals)
-                    + ". Choose one with " + role.option() + " COL.");
+                    + ". Choose one with " + Roles.option(role) + " COL.");
         }
         agreeing.put(role, equals.stream().filter(cell -> cell != best).toList());
         return best;
@@ -282,10 +285,11 @@ final class ColumnFinder {
         return refusal("has a " + role.columnName() + " only inside an array, as " + Excerpt.of(column)
                 + ", whose other elements would go unread. "
                 + (isLevel
-                        ? "If that is meant, give " + role.option() + " " + column + "."
+                        ? "If that is meant, give " + Roles.option(role) + " " + column + "."
                         : ArrayPaths.rowsOption(column) + " makes a row of each"
                                 + (isAlone
-                                        ? "; or, if there is never another, give " + role.option() + " " + column + "."
+                                        ? "; or, if there is never another, give " + Roles.option(role) + " " + column
+                                                + "."
                                         : ".")));
     }
 
@@ -311,29 +315,28 @@ final class ColumnFinder {
     private void doWithout(Role role, Map<Role, Wanted.Need> needs) {
         String missing = "no " + role.columnName() + " column";
         if (role == Role.SYMBOL) {
-            if (settings.name().isEmpty()) {
+            if (!settings.has(ReadOption.NAME)) {
                 note("there is " + missing + ", so it is one instrument, "
                         + Excerpt.of(settings.instrument(table.input()))
                         + ". --name names it, and --symbol chooses a column.");
             }
-        } else if (role == Role.SIZE && settings.sizeIs(SizeMeaning.NONE)) {
+        } else if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
             if (needs.get(role) != Wanted.Need.NOTHING) {
                 throw refusal("has no sizes, as --size-is none says, and the job needs them. Count trades instead.");
             }
-        } else if (needs.get(role) != Wanted.Need.NOTHING
-                || (role == Role.SIZE && settings.sizeMeaning().isPresent())) {
+        } else if (needs.get(role) != Wanted.Need.NOTHING || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
             boolean quotes = role == Role.PRICE
                     && lookUp(columns, settings, Role.BID) != Layout.NONE
                     && lookUp(columns, settings, Role.ASK) != Layout.NONE;
             throw refusal("has " + missing + " under a usual name. "
                     + (quotes ? "For its quotes, give " + QuoteRows.PRICE_OPTIONS + ". " : "") + "Choose one with "
-                    + role.option() + " COL"
+                    + Roles.option(role) + " COL"
                     + (settings.columns().isEmpty() && role == Role.TIME
                             ? "; or, if its first line is no header, name the columns, as in --columns "
                                     + (needs.containsKey(Role.BID) ? "time,bid,ask." : "time,price,size.")
                             : "."));
         } else if (role != Role.TIME) {
-            note("there is " + missing + ", so each " + role.columnName() + " is null. " + role.option()
+            note("there is " + missing + ", so each " + role.columnName() + " is null. " + Roles.option(role)
                     + " chooses a column.");
         }
     }
@@ -347,6 +350,7 @@ final class ColumnFinder {
     }
 
     private LayoutException refusal(String predicate) {
-        return new LayoutException(table.input().name() + " " + settings.reword(predicate) + " " + listing(table));
+        return new LayoutException(
+                "{}", table.input().name() + " " + settings.reword(predicate) + " " + listing(table));
     }
 }

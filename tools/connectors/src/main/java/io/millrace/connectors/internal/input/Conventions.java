@@ -1,8 +1,11 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -58,7 +61,7 @@ final class Conventions {
                 units.merge(unit, 1, Integer::sum);
             }
         }
-        if (layout.settings().dateOrder().isEmpty()) {
+        if (!layout.settings().has(ReadOption.DATE_ORDER)) {
             probe.forgetDate();
             layout.time(record, probe);
             dates.add(record, probe.dateReadings());

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.parse.DateReadings;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DateOrder;

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -11,12 +14,12 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The columns of a schema, each found in every input by its name. */
-record DeclaredColumns(Schema schema) implements ColumnChoice {
+public record DeclaredColumns(Schema schema) implements ColumnChoice {
     @Override
     public ReadSettings settingsFor(Input input, ReadSettings settings, Widths widths) {
         return settings.expecting(schema.columns().stream()
                 .map(Column::name)
-                .filter(name -> Role.named(name).flatMap(settings::column).isEmpty())
+                .filter(name -> Roles.named(name).flatMap(settings::column).isEmpty())
                 .toList());
     }
 
@@ -61,7 +64,7 @@ record DeclaredColumns(Schema schema) implements ColumnChoice {
         Map<Wanted, Integer> cells = new LinkedHashMap<>();
         for (Wanted column : wanted) {
             Optional<Role> role = Optional.ofNullable(column.role())
-                    .or(() -> Role.named(column.name())
+                    .or(() -> Roles.named(column.name())
                             .filter(named ->
                                     named != Role.TIME && settings.column(named).isPresent()));
             if (role.isPresent() || table.columns().isEmpty()) {
@@ -89,13 +92,13 @@ record DeclaredColumns(Schema schema) implements ColumnChoice {
                         + (UsualNames.isSymbol(name) ? ", or name the input's one instrument with --name. " : ". ")
                 : " has several columns that could be the declared " + Excerpt.of(name)
                         + ". Give them names of their own, in the header or with --columns. ";
-        throw new LayoutException(table.input().name() + settings.reword(problem) + ColumnFinder.listing(table));
+        throw new LayoutException("{}", table.input().name() + settings.reword(problem) + ColumnFinder.listing(table));
     }
 
     /** The column that {@code --name} fills where an input has no symbols. */
     private Optional<String> symbolColumn(ReadSettings settings) {
         return namesOf(ColumnType.Family.TEXT).stream()
-                .filter(name -> settings.name().isPresent() && UsualNames.isSymbol(name))
+                .filter(name -> settings.has(ReadOption.NAME) && UsualNames.isSymbol(name))
                 .findFirst();
     }
 
@@ -114,7 +117,8 @@ record DeclaredColumns(Schema schema) implements ColumnChoice {
                 : "The time could be in the declared column "
                         + stamps.stream().map(Excerpt::of).collect(Collectors.joining(" or "))
                         + ". Choose one with --time COL.";
-        throw new LayoutException(inputs.settings().reword(problem + " The declared columns are " + schema + "."));
+        throw new LayoutException(
+                "{}", inputs.settings().reword(problem + " The declared columns are " + schema + "."));
     }
 
     /** The timestamps that {@code --time} names, or the only one, which then takes whatever columns it names. */

@@ -1,7 +1,9 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.spelling.ZeroSide;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ZeroSide;
 import java.io.IOException;
 
 /** A table in which a bid or an ask of 0 is an empty cell. */
@@ -18,9 +20,7 @@ final class EmptiedZeros extends ForwardingTable {
 
     /** The table with such cells if the settings call for them, and otherwise as it is. */
     static Table of(Table table, ReadSettings settings) {
-        return settings.zeroSide().filter(ZeroSide.EMPTY::equals).isPresent()
-                ? new EmptiedZeros(table, settings)
-                : table;
+        return settings.is(ReadOption.ZERO_SIDE, ZeroSide.EMPTY) ? new EmptiedZeros(table, settings) : table;
     }
 
     @Override
@@ -33,13 +33,16 @@ final class EmptiedZeros extends ForwardingTable {
         return new View().over(table.preview());
     }
 
+    /** Whether all the digits before any exponent are zeros, as in {@code 0}, {@code -0,00} and {@code 0E-8}. */
     private static boolean isZero(byte[] bytes, int from, int to) {
-        for (int at = from; at < to; at++) {
-            if (bytes[at] != '0' && bytes[at] != '.' && bytes[at] != ',') {
+        boolean hasZero = false;
+        for (int at = from; at < to && !(hasZero && (bytes[at] == 'e' || bytes[at] == 'E')); at++) {
+            if (bytes[at] >= '1' && bytes[at] <= '9') {
                 return false;
             }
+            hasZero |= bytes[at] == '0';
         }
-        return true;
+        return hasZero;
     }
 
     private final class View extends RecordView {

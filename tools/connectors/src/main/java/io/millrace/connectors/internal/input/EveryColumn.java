@@ -1,7 +1,11 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -27,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  * @param uses the kind of value that queries take each name for; or null if a program reads the rows
  * @param mayRead whether a column may be read at all
  */
-record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead)
+public record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead)
         implements ColumnChoice {
     private static final int PROBED_RECORDS = 1_000;
 
-    EveryColumn() {
+    public EveryColumn() {
         this(null, column -> true);
     }
 
@@ -67,7 +71,7 @@ record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses,
         // The rows at hand of a resumed feed may lack keys that those of the first run had.
         Stream<String> stored = input.isLive() ? widths.storedOrder().stream() : Stream.empty();
         Stream<String> typed = settings.types().keySet().stream()
-                .filter(name -> Role.named(name).isEmpty());
+                .filter(name -> Roles.named(name).isEmpty());
         return settings.expecting(Stream.concat(stored, typed).toList());
     }
 
@@ -165,7 +169,7 @@ record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses,
                     .filter(cell -> !taken.contains(cell) && !own.get(cell).isEmpty())
                     .forEach(cell -> names.add(own.get(cell)));
         }
-        if (inputs.settings().name().isPresent()) {
+        if (inputs.settings().has(ReadOption.NAME)) {
             names.add(roleNames.computeIfAbsent(Role.SYMBOL, Role::columnName));
         }
         List<String> stored = inputs.widths().storedOrder();
@@ -183,12 +187,16 @@ record EveryColumn(@Nullable Function<String, Optional<ColumnType.Family>> uses,
 
     private static void requireUsable(List<String> names, Input first) {
         if (names.isEmpty()) {
-            throw new LayoutException(first.name() + " has no named column, so nothing tells what its rows would hold."
-                    + " Give it a header, or name the columns with --columns.");
+            throw new LayoutException(
+                    "{}",
+                    first.name() + " has no named column, so nothing tells what its rows would hold."
+                            + " Give it a header, or name the columns with --columns.");
         }
         if (names.size() > Schema.MAX_COLUMNS) {
-            throw new LayoutException(first.name() + " gives " + names.size() + " columns, and a source can have "
-                    + Schema.MAX_COLUMNS + ". Declare the ones that are needed, in a job file.");
+            throw new LayoutException(
+                    "{}",
+                    first.name() + " gives " + names.size() + " columns, and a source can have " + Schema.MAX_COLUMNS
+                            + ". Declare the ones that are needed, in a job file.");
         }
     }
 

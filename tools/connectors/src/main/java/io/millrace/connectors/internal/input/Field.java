@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.row.ColumnType;
 import io.millrace.row.RowBuilder;
@@ -87,8 +88,10 @@ abstract class Field {
     final String misfit(Records record, ColumnType wider) {
         String cause = cause(record, "does not fit " + type);
         if (sampled) {
-            throw new WiderRowException(layout.inputName() + " has a wider row than its first ones: on line "
-                    + record.line() + ", " + cause + ".");
+            throw new WiderRowException(
+                    "{}",
+                    layout.inputName() + " has a wider row than its first ones: on line " + record.line() + ", " + cause
+                            + ".");
         }
         return cause + ". --type '" + wanted.name() + "=" + wider + "' would take it"
                 + (wider.widens(type) ? "" : " in a new run");

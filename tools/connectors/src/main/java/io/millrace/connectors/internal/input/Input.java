@@ -1,7 +1,10 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.tcp.Peer;
+import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -11,6 +14,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Where rows come from: a file, a pipe, a port, a topic, or the directory of an earlier run. Making one opens nothing. */
@@ -31,16 +35,26 @@ public sealed interface Input {
         if (KafkaTopic.isAddress(argument)) {
             return Kafka.parse(argument);
         }
-        if (Pattern.matches("[a-zA-Z][a-zA-Z0-9+]+://.*", argument)) {
+        if (isAddress(argument)) {
             throw new LayoutException(
+                    "{}",
                     "'" + argument + "' is an address of an unknown kind. Give a file, - for standard input,"
                             + " tcp://HOST:PORT, kafka://HOST:PORT/TOPIC,"
                             + " or the directory of an earlier run.");
         }
+        return of(pathOf(argument));
+    }
+
+    /** Whether an argument starts with a scheme, as {@code tcp://9000} does. */
+    static boolean isAddress(String argument) {
+        return Pattern.matches("[a-zA-Z][a-zA-Z0-9+]+://.*", argument);
+    }
+
+    static Path pathOf(String argument) {
         try {
-            return of(Path.of(argument));
+            return Path.of(argument);
         } catch (InvalidPathException e) {
-            throw new LayoutException("'" + argument + "' is no path: " + e.getReason() + ".");
+            throw new LayoutException("'{}' is no path: {}.", argument, e.getReason());
         }
     }
 
@@ -69,7 +83,12 @@ public sealed interface Input {
         return this instanceof Pipe || this instanceof Stream || this instanceof Tcp || this instanceof Listening;
     }
 
-    /** A CSV file, plain or gzip. */
+    /** Whether it may never end. */
+    default boolean isEndless() {
+        return this instanceof Kafka topic ? !topic.untilEnd() : isLive();
+    }
+
+    /** A file of text, however it is packed. */
     record File(Path path) implements Input {
         @Override
         public String name() {
@@ -133,13 +152,13 @@ public sealed interface Input {
                         KafkaTopic.parse(address.substring(0, address.length() - (untilEnd ? UNTIL_END.length() : 0))),
                         untilEnd);
             } catch (IllegalArgumentException e) {
-                throw new LayoutException(String.valueOf(e.getMessage()));
+                throw new LayoutException("{}", String.valueOf(e.getMessage()));
             }
         }
 
         /** The same, reached with these {@linkplain KafkaTopic#properties(Map) properties}. */
-        public Kafka properties(Map<String, String> clientProperties) {
-            return new Kafka(topic.properties(clientProperties), untilEnd);
+        public Kafka connected(Map<String, String> clientProperties, Consumer<Diagnostic> warnings) {
+            return new Kafka(topic.properties(clientProperties).reportingTo(warnings), untilEnd);
         }
 
         @Override

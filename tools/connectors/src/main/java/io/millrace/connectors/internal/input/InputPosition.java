@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Fingerprint;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -67,12 +68,16 @@ final class InputPosition {
     static InputPosition read(ByteBuffer stored) {
         ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
         if (!isOne(stored)) {
-            throw new InputException("The journal was not written from files or pipes, so they cannot resume it."
-                    + " Use another --dir.");
+            throw new InputException(
+                    "{}",
+                    "The journal was not written from files or pipes, so they cannot resume it."
+                            + " Use another --dir.");
         }
         if (bytes.getInt(VERSION_OFFSET) > VERSION) {
-            throw new InputException("The journal's input positions have version " + bytes.getInt(VERSION_OFFSET)
-                    + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
+            throw new InputException(
+                    "{}",
+                    "The journal's input positions have version " + bytes.getInt(VERSION_OFFSET)
+                            + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
         }
         InputPosition position = new InputPosition(bytes.getInt(INPUTS_OFFSET), bytes.getInt(LAYOUT_OFFSET));
         position.records = bytes.getLong(RECORDS_OFFSET);

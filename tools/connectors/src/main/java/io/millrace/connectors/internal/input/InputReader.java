@@ -3,7 +3,12 @@ package io.millrace.connectors.internal.input;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.ReadProgress;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -20,23 +25,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/**
- * Reads inputs into one source, with a lane for each, or for each partition of a topic. One thread opens, pumps and closes it, and any may call {@link
- * #progress} and {@link #stop}.
- *
- * <pre>{@code
- * Selection wanted = Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE);
- * try (InputReader reader = InputReader.open(inputs, wanted, ReadSettings.defaults(), Widths.scanned())) {
- *     Source trades = pipeline.source("trades", reader.schema(), EventTime.of("time"));
- *     // Build the rest of the pipeline.
- *     try (Engine engine = Engine.builder(pipeline).directory(dir).start()) {
- *         if (reader.pump(engine, trades)) {
- *             engine.finish();
- *         }
- *     }
- * }
- * }</pre>
- */
+/** The opened inputs of one source, each with all that decides which rows it gives. {@code RowInput} documents the methods. */
 public final class InputReader implements AutoCloseable {
     private static final int MAX_FACTOR_DIGITS = 38;
 
@@ -65,18 +54,13 @@ public final class InputReader implements AutoCloseable {
         this.strict = strict;
     }
 
-    /**
-     * Opens inputs, and finds their columns and types. It waits for the first line of each live input.
-     *
-     * @throws LayoutException if a layout is ambiguous or unusable, or does not suit the settings
-     * @throws InputException if an input cannot be read
-     */
-    public static InputReader open(List<Input> inputs, Selection selection, ReadSettings settings, Widths widths) {
+    public static InputReader open(
+            List<Input> inputs, ColumnChoice choice, boolean needsTime, ReadSettings settings, Widths widths) {
         check(inputs, settings);
         List<Table> tables = new ArrayList<>();
         try {
             List<String> notes = new ArrayList<>(repeats(inputs));
-            ColumnChoice choice = selection.choice();
+
             for (Input input : inputs) {
                 tables.add(openTable(input, choice.settingsFor(input, settings, widths)));
             }
@@ -84,7 +68,7 @@ public final class InputReader implements AutoCloseable {
                     tables.stream()
                             .map(table -> MadeSymbols.addTo(EmptiedZeros.of(table, settings), settings))
                             .toList(),
-                    selection.needsTime(),
+                    needsTime,
                     settings,
                     widths,
                     notes::add);
@@ -107,7 +91,7 @@ public final class InputReader implements AutoCloseable {
             }
             Optional<String> instrument = layouts.stream()
                     .filter(layout -> layouts.size() == 1 && layout.cell(Role.SYMBOL) == Layout.NONE)
-                    .filter(layout -> layout.isByRole() || settings.name().isPresent())
+                    .filter(layout -> layout.isByRole() || settings.has(ReadOption.NAME))
                     .map(Layout::instrument)
                     .findFirst();
             return new InputReader(
@@ -116,7 +100,7 @@ public final class InputReader implements AutoCloseable {
                     layouts.get(0).timeColumn().map(Wanted::name),
                     List.copyOf(notes),
                     instrument,
-                    settings.isStrict());
+                    settings.is(ReadOption.STRICT, true));
         } catch (RuntimeException e) {
             tables.forEach(Table::close);
             throw e;
@@ -143,18 +127,20 @@ public final class InputReader implements AutoCloseable {
 
     private static void check(List<Input> inputs, ReadSettings settings) {
         if (inputs.isEmpty()) {
-            throw new LayoutException("There is no input. Name a file, or - for standard input.");
+            throw new LayoutException("{}", "There is no input. Name a file, or - for standard input.");
         }
         List<Input> live = inputs.stream().filter(Input::isLive).toList();
         for (Input input : live) {
             if (live.indexOf(input) != live.lastIndexOf(input)) {
-                throw new LayoutException(input.name() + " can be read only once. Name it once.");
+                throw new LayoutException("{}", input.name() + " can be read only once. Name it once.");
             }
         }
         BigDecimal factor = settings.priceFactor().stripTrailingZeros();
         if (factor.signum() <= 0 || Math.max(factor.precision(), Math.abs((long) factor.scale())) > MAX_FACTOR_DIGITS) {
-            throw new LayoutException("--price-factor " + settings.priceFactor() + " is no factor. Give a number above"
-                    + " zero of at most " + MAX_FACTOR_DIGITS + " digits, such as 0.0001.");
+            throw new LayoutException(
+                    "{}",
+                    "--price-factor " + settings.priceFactor() + " is no factor. Give a number above"
+                            + " zero of at most " + MAX_FACTOR_DIGITS + " digits, such as 0.0001.");
         }
     }
 
@@ -175,29 +161,20 @@ public final class InputReader implements AutoCloseable {
         try {
             return input instanceof Input.Kafka topic ? KafkaTable.open(topic, settings) : Table.open(input, settings);
         } catch (LayoutException e) {
-            throw new LayoutException(settings.reword(String.valueOf(e.getMessage())));
+            throw new LayoutException("{}", settings.reword(String.valueOf(e.getMessage())));
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }
     }
 
-    /**
-     * The columns for the source. Roles are named after themselves, and come in the order of {@link Role}. Keep it to
-     * {@linkplain Widths#of(Schema) resume} with.
-     */
     public Schema schema() {
         return schema;
     }
 
-    /** The column of the schema that holds event time. Only a selection whose time is optional may have none. */
     public Optional<String> timeColumn() {
         return timeColumn;
     }
 
-    /**
-     * What was chosen on the user's behalf, such as one of two clocks, and what was passed over, such as a title, as
-     * sentences to show. The pump may add to them.
-     */
     public List<String> notes() {
         return Stream.of(
                         inputs.stream().flatMap(input -> input.table().notes().stream()),
@@ -213,31 +190,6 @@ public final class InputReader implements AutoCloseable {
         return instrument;
     }
 
-    /** Whether any input is live. */
-    public boolean isLive() {
-        return inputs.stream().anyMatch(input -> input.table().input().isLive());
-    }
-
-    /**
-     * Writes the rows to a source that has {@link #schema} and no other lanes, and ends each lane with its input. Call it
-     * once. Unreadable rows go to the source's rejects.
-     *
-     * <p>On a restarted engine, each file is checked against what the journal has of it and goes on from there. So does
-     * a live input that starts with the same row as before; any other is taken to go on where the last broke off. A
-     * topic goes on from its journaled offsets.
-     *
-     * @return true if every input has ended, and false if {@link #stop} came first
-     * @throws WiderRowException if the widths were sampled and a row is wider
-     * @throws InputException if an input cannot be read, differs from the journal, or has a bad row in a strict run
-     */
-    public boolean pump(Engine engine, Source source) {
-        return pump(engine, Map.of(source, this));
-    }
-
-    /**
-     * Like {@link #pump(Engine, Source)}, for several sources. Their files are read in turns, always the one furthest
-     * behind in time and of equals the first in the map. Stopping one reader stops all.
-     */
     public static boolean pump(Engine engine, Map<Source, InputReader> readers) {
         List<Pump.Supply> supplies = new ArrayList<>();
         readers.forEach((source, reader) -> supplies.add(reader.supply(source)));
@@ -269,11 +221,6 @@ public final class InputReader implements AutoCloseable {
         return new Pump.Supply(source, inputs, strict, readBytes::addAndGet);
     }
 
-    /**
-     * Checks the files against what a checkpoint's run had read of them, with no engine. Live inputs are left alone.
-     *
-     * @throws InputException if one differs, or has grown since it was read to its end
-     */
     public void requireUnchangedSince(Checkpoint checkpoint, String source) {
         for (int i = 0; i < inputs.size(); i++) {
             for (Checkpoint.LaneState lane : checkpoint.lanes()) {
@@ -286,10 +233,6 @@ public final class InputReader implements AutoCloseable {
         }
     }
 
-    /**
-     * Waits until a pipe brings a record that a finished run had not read, or all have ended, and says which. It needs no engine, and a pump
-     * goes on from that record.
-     */
     public boolean bringsNewRecords(Path runDirectory, Checkpoint finished, String source) {
         for (int i = 0; i < inputs.size(); i++) {
             Input input = inputs.get(i).table().input();
@@ -319,32 +262,22 @@ public final class InputReader implements AutoCloseable {
         }
     }
 
-    /** The last line that a lane had read, if its position was written by a reader such as this. */
     public static OptionalLong lineAt(ByteBuffer position) {
         return InputPosition.isOne(position)
                 ? OptionalLong.of(InputPosition.read(position).line)
                 : OptionalLong.empty();
     }
 
-    /** How far the pump has come. */
-    public Progress progress() {
-        List<OptionalLong> sizes =
-                inputs.stream().map(input -> input.table().sizeBytes()).toList();
-        return new Progress(
-                readBytes.get(),
-                sizes.stream().allMatch(OptionalLong::isPresent)
-                        ? OptionalLong.of(sizes.stream()
-                                .mapToLong(OptionalLong::getAsLong)
-                                .sum())
-                        : OptionalLong.empty());
+    public ReadProgress progress() {
+        return inputs.stream()
+                .map(input -> new ReadProgress(0, input.table().sizeBytes()))
+                .reduce(new ReadProgress(readBytes.get(), OptionalLong.of(0)), ReadProgress::plus);
     }
 
-    /** Makes the pump journal the rows in hand and return soon, also while a pipe is silent. It does not wait for that. */
     public void stop() {
         stopRequested = true;
     }
 
-    /** Lets go of the inputs. */
     @Override
     public void close() {
         spent = true;

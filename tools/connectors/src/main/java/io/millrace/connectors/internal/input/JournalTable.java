@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.input;
 
 import io.millrace.JournalReader;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.JournalRecords;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
@@ -17,17 +18,21 @@ import java.util.function.LongConsumer;
 record JournalTable(Input.Run input, String source, Schema schema) implements Table {
     static JournalTable open(Input.Run run, String wanted) {
         if (!JournalReader.exists(run.directory())) {
-            throw new LayoutException(run.name() + " is a directory with no journal in it. Name the files to read,"
-                    + " or the directory that an earlier run had as --dir.");
+            throw new LayoutException(
+                    "{}",
+                    run.name() + " is a directory with no journal in it. Name the files to read,"
+                            + " or the directory that an earlier run had as --dir.");
         }
         try (JournalReader journal = JournalReader.open(run.directory())) {
             Map<String, Schema> sources = journal.sources();
             String source = sources.size() == 1 ? sources.keySet().iterator().next() : wanted;
             Schema schema = sources.get(source);
             if (schema == null) {
-                throw new LayoutException("The journal in " + run.name() + " has the sources " + sources.keySet()
-                        + ", and none is named '" + wanted
-                        + "'. Write one to a file with 'millrace journal dump --source'.");
+                throw new LayoutException(
+                        "{}",
+                        "The journal in " + run.name() + " has the sources " + sources.keySet()
+                                + ", and none is named '" + wanted
+                                + "'. Write one to a file with 'millrace journal dump --source'.");
             }
             return new JournalTable(run, source, schema);
         }

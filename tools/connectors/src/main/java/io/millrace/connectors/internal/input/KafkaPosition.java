@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -46,12 +47,14 @@ record KafkaPosition(
         ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
         if (bytes.remaining() < Long.BYTES || bytes.getInt() != MAGIC) {
             throw new InputException(
-                    "The journal was not written from Kafka, so a topic cannot resume it. Use another --dir.");
+                    "{}", "The journal was not written from Kafka, so a topic cannot resume it. Use another --dir.");
         }
         int version = bytes.getInt();
         if (version > VERSION) {
-            throw new InputException("The journal's Kafka positions have version " + version
-                    + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
+            throw new InputException(
+                    "{}",
+                    "The journal's Kafka positions have version " + version + ", and this Millrace reads up to version "
+                            + VERSION + ". Use a newer one.");
         }
         UUID topicId = new UUID(bytes.getLong(), bytes.getLong());
         int partitions = bytes.getShort();

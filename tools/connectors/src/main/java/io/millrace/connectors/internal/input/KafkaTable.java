@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.input.KafkaPosition.Span;
 import io.millrace.connectors.internal.kafka.Clients;
 import io.millrace.connectors.internal.kafka.NoAnswerException;
@@ -86,8 +87,10 @@ final class KafkaTable implements Table {
 
     static void requireFewEnough(Input input, int partitions) {
         if (partitions > KafkaPosition.MAX_PARTITIONS) {
-            throw new InputException(input.name() + " has " + partitions + " partitions, and the limit is "
-                    + KafkaPosition.MAX_PARTITIONS + ". Read a topic with fewer.");
+            throw new InputException(
+                    "{}",
+                    input.name() + " has " + partitions + " partitions, and the limit is "
+                            + KafkaPosition.MAX_PARTITIONS + ". Read a topic with fewer.");
         }
     }
 

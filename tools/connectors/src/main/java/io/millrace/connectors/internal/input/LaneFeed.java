@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.Lane;
 import io.millrace.RowWriter;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.extension.Reject;
 import java.io.IOException;
@@ -191,7 +192,17 @@ final class LaneFeed {
         writer.discard();
         records.giveBack();
         flush();
-        return InputException.strictAt(reject);
+        return LaneFeed.strictFailure(reject);
+    }
+
+    /** The failure of a strict run at its first unreadable row. */
+    static InputException strictFailure(Reject reject) {
+        return new InputException(
+                "{}",
+                reject.input() + ", line " + reject.line()
+                        + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": "
+                        + reject.cause()
+                        + ". Mend the row, or leave out --strict to have it set aside.");
     }
 
     void flush() {

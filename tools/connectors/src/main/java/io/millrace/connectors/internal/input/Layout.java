@@ -1,11 +1,14 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.row.ColumnType;
@@ -51,13 +54,13 @@ final class Layout {
         this.cells = cells;
         this.roles = roles;
         dateCell = roles.dateCell();
-        dateOrder = settings.dateOrder().orElse(null);
+        dateOrder = settings.get(ReadOption.DATE_ORDER).orElse(null);
         width = table.width();
         timeCell = cell(Role.TIME);
         times = newTimeParser();
         // A journal's numbers are spelt by Millrace, whatever is said of the files beside it.
         Optional<DecimalMark> mark =
-                table.input() instanceof Input.Run ? Optional.of(DecimalMark.POINT) : settings.decimalMark();
+                table.input() instanceof Input.Run ? Optional.of(DecimalMark.POINT) : settings.get(ReadOption.DECIMAL);
         mark.ifPresent(given -> cells.keySet().forEach(column -> marks.put(column, given)));
     }
 
@@ -69,17 +72,20 @@ final class Layout {
     TimeParser newTimeParser(int cell) {
         return isTimestamp(cell)
                 ? new TimeParser("ns", null, settings.zone())
-                : newTimeParser(settings.timeFormat().orElse(null));
+                : newTimeParser(settings.get(ReadOption.TIME_FORMAT).orElse(null));
     }
 
     TimeParser newTimeParser(@Nullable String format) {
         try {
-            TimeParser parser = new TimeParser(format, settings.date().orElse(null), settings.zone());
+            TimeParser parser =
+                    new TimeParser(format, settings.get(ReadOption.DATE).orElse(null), settings.zone());
             Optional.ofNullable(dateOrder).ifPresent(parser::expect);
             return parser;
         } catch (IllegalArgumentException e) {
-            throw new LayoutException("--time-format " + format + " is neither s, ms, us or ns nor a pattern such as"
-                    + " 'yyyy-MM-dd HH:mm:ss.SSS'. " + e.getMessage() + ".");
+            throw new LayoutException(
+                    "{}",
+                    "--time-format " + format + " is neither s, ms, us or ns nor a pattern such as"
+                            + " 'yyyy-MM-dd HH:mm:ss.SSS'. " + e.getMessage() + ".");
         }
     }
 
@@ -104,13 +110,13 @@ final class Layout {
 
     /** The refusal of this input, whose name starts the sentence. */
     LayoutException refusal(String predicate) {
-        return new LayoutException(inputName() + " " + settings.reword(predicate));
+        return new LayoutException("{}", inputName() + " " + settings.reword(predicate));
     }
 
     /** The refusal of this input for what a record shows. */
     LayoutException refusal(Records record, String doubt) {
         return new LayoutException(
-                record.origin(inputName()) + ", line " + record.line() + ": " + settings.reword(doubt) + ".");
+                "{}", record.origin(inputName()) + ", line " + record.line() + ": " + settings.reword(doubt) + ".");
     }
 
     /** What decides which of its rows count, and checks that they are what the job takes them for. */
@@ -211,7 +217,9 @@ final class Layout {
     DecimalParser newDecimalParser(Wanted column) {
         DecimalParser parser = new DecimalParser(isMultiplied(column) ? settings.priceFactor() : BigDecimal.ONE);
         Optional.ofNullable(marks.get(column)).ifPresent(parser::expect);
-        if (settings.sizeIs(SizeMeaning.SIGNED) && roles.has(Role.SIZE) && cell(column) == cell(Role.SIZE)) {
+        if (settings.is(ReadOption.SIZE_IS, SizeMeaning.SIGNED)
+                && roles.has(Role.SIZE)
+                && cell(column) == cell(Role.SIZE)) {
             parser.dropSigns();
         }
         return parser;
@@ -224,7 +232,7 @@ final class Layout {
                 .filter(mark -> cell(mark.getKey()) == cell)
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(settings::decimalMark)
+                .or(() -> settings.get(ReadOption.DECIMAL))
                 .ifPresent(parser::expect);
         return parser;
     }
@@ -318,16 +326,18 @@ final class Layout {
                 "\n",
                 List.of(
                         Integer.toString(dateCell),
-                        settings.timeFormat().orElse(""),
-                        settings.date().map(Object::toString).orElse(""),
+                        settings.get(ReadOption.TIME_FORMAT).orElse(""),
+                        settings.get(ReadOption.DATE).map(Object::toString).orElse(""),
                         settings.zone().normalized().getId(),
                         settings.priceFactor().stripTrailingZeros().toString())));
-        settings.dateOrder().ifPresent(order -> text.append("\ndate-order=").append(order));
-        settings.decimalMark().ifPresent(mark -> text.append("\ndecimal=").append(mark));
-        settings.sizeMeaning()
+        settings.get(ReadOption.DATE_ORDER)
+                .ifPresent(order -> text.append("\ndate-order=").append(order));
+        settings.get(ReadOption.DECIMAL)
+                .ifPresent(mark -> text.append("\ndecimal=").append(mark));
+        settings.get(ReadOption.SIZE_IS)
                 .filter(SizeMeaning.SIGNED::equals)
                 .ifPresent(signed -> text.append("\nsize-is=").append(signed));
-        settings.zeroSide()
+        settings.get(ReadOption.ZERO_SIDE)
                 .filter(ZeroSide.EMPTY::equals)
                 .ifPresent(empty -> text.append("\nzero-side=").append(empty));
         settings.where()

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.Head;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.Shape;
@@ -30,6 +31,7 @@ record LineFormat(Shape shape, Naming naming) {
         LineFormat format = of(input, bytes.toByteArray(), hints);
         if (format.columns().isEmpty()) {
             throw new LayoutException(
+                    "{}",
                     "The first lines sent to " + input.name() + " show no columns. Begin with a header or a row.");
         }
         return format;
@@ -41,7 +43,7 @@ record LineFormat(Shape shape, Naming naming) {
         try {
             shape = Head.read(new ByteArrayInputStream(lines), true, hints).shape();
         } catch (UnusableInputException e) {
-            throw new LayoutException("Cannot read " + input.name() + ": " + e.getMessage() + ".");
+            throw new LayoutException("{}", "Cannot read " + input.name() + ": " + e.getMessage() + ".");
         }
         Naming ofCsv = hints.leading().isEmpty() ? Naming.HEADER : Naming.OPTION;
         return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv);

@@ -1,7 +1,9 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.ByteRun;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,7 +38,7 @@ final class MadeSymbols extends ForwardingTable {
                     .toArray();
             return new MadeSymbols(table, ColumnFinder.called(columns, usual).isEmpty() ? usual : chosen, parts, "");
         }
-        return settings.name()
+        return settings.get(ReadOption.NAME)
                 .filter(name -> InstrumentNames.isPattern(name) && table.isArchive() && !columns.isEmpty())
                 .filter(name -> ColumnFinder.lookUp(columns, settings, Role.SYMBOL) == Layout.NONE)
                 .<Table>map(name -> new MadeSymbols(table, usual, new int[0], name))

@@ -1,6 +1,9 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.RowCondition;
 import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -36,7 +39,7 @@ final class Meaning {
     }
 
     static Meaning of(Layout layout, boolean byRole, boolean resumed) {
-        Where given = layout.settings().where().orElse(null);
+        RowCondition given = layout.settings().where().orElse(null);
         return new Meaning(
                 given == null || layout.table().columns().isEmpty() ? null : usable(layout, given, byRole),
                 byRole,
@@ -44,11 +47,11 @@ final class Meaning {
     }
 
     /** The condition, unless only the job can judge it. */
-    private static @Nullable WhereColumns usable(Layout layout, Where given, boolean byRole) {
+    private static @Nullable WhereColumns usable(Layout layout, RowCondition given, boolean byRole) {
         WhereColumns where = new WhereColumns(layout, given);
         String size =
                 byRole || layout.cell(Role.SIZE) == Layout.NONE ? Role.SIZE.columnName() : layout.column(Role.SIZE);
-        boolean needsJob = (layout.settings().sizeIs(SizeMeaning.RUNNING) && where.mentions(size))
+        boolean needsJob = (layout.settings().is(ReadOption.SIZE_IS, SizeMeaning.RUNNING) && where.mentions(size))
                 || (byRole && isMid(layout) && where.mentions(Role.PRICE.columnName()));
         if (needsJob && byRole && where.mentionsOthers()) {
             throw layout.refusal(
@@ -135,14 +138,10 @@ final class Meaning {
         if (ofTrades && quotes.hasBoth()) {
             checks.add(quotes);
         }
-        if (ofQuotes && layout.settings().emptySide().isEmpty()) {
+        if (ofQuotes && !layout.settings().has(ReadOption.EMPTY_SIDE)) {
             checks.add(new OneSidedQuotes(layout));
         }
-        if (takesSidesForPrices(layout)
-                && layout.settings().zeroSide().isEmpty()
-                && !isInCondition("bid")
-                && !isInCondition("ask")
-                && !isInCondition("price")) {
+        if (takesSidesForPrices(layout) && !layout.settings().has(ReadOption.ZERO_SIDE)) {
             checks.add(new ZeroSides(layout));
         }
         layout.roles()
@@ -166,11 +165,7 @@ final class Meaning {
     private static boolean takesSidesForPrices(Layout layout) {
         return layout.cell(Role.BID) == Layout.NONE
                 ? layout.settings().priceSide().isPresent()
-                : isMid(layout)
-                        || layout.settings()
-                                .emptySide()
-                                .filter(EmptySide.KEEP::equals)
-                                .isPresent();
+                : isMid(layout) || layout.settings().is(ReadOption.EMPTY_SIDE, EmptySide.KEEP);
     }
 
     boolean isInCondition(String column) {
@@ -179,8 +174,7 @@ final class Meaning {
 
     /** Whether neither a column nor the user has named the input's instrument. */
     static boolean isNameless(Layout layout) {
-        return layout.cell(Role.SYMBOL) == Layout.NONE
-                && layout.settings().name().isEmpty();
+        return layout.cell(Role.SYMBOL) == Layout.NONE && !layout.settings().has(ReadOption.NAME);
     }
 
     private static boolean mayHideInstruments(Layout layout) {
@@ -199,8 +193,7 @@ final class Meaning {
     }
 
     private static void addForSizes(Layout layout, boolean surveys, List<RowCheck> checks) {
-        if (layout.cell(Role.SIZE) == Layout.NONE
-                || layout.settings().sizeMeaning().isPresent()) {
+        if (layout.cell(Role.SIZE) == Layout.NONE || layout.settings().has(ReadOption.SIZE_IS)) {
             return;
         }
         checks.add(new NegativeSizes(layout));

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.input;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.MarkEvidence;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -58,7 +59,7 @@ final class NumberColumns {
                     i++) {
                 if (layout.fault(records) == null) {
                     if (allowsCommas == null) {
-                        allowsCommas = layout.settings().decimalMark().isPresent()
+                        allowsCommas = layout.settings().has(ReadOption.DECIMAL)
                                 || MarkVotes.Habit.of(records) == MarkVotes.Habit.EITHER;
                     }
                     boolean commas = allowsCommas;

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Records;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.spelling.ReadOption;
 import java.util.Optional;
 
 /** Reads a column of timestamps that is not the event time, and need not be spelt as that is. One thread uses it. */
@@ -14,7 +15,7 @@ final class OtherTimes {
     private TimeParser last;
 
     OtherTimes(Layout layout, Wanted column) {
-        Optional<String> format = layout.settings().timeFormat();
+        Optional<String> format = layout.settings().get(ReadOption.TIME_FORMAT);
         journaled = layout.isTimestamp(layout.cell(column));
         hasUnit = format.flatMap(EpochUnit::named).isPresent();
         hasPattern = format.isPresent() && !hasUnit;

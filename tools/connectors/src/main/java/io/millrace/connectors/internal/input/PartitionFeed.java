@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.Lane;
 import io.millrace.RowWriter;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.input.KafkaPosition.Span;
 import io.millrace.extension.Reject;
 import java.nio.ByteBuffer;
@@ -154,9 +155,11 @@ final class PartitionFeed {
             if (reject != null && strict) {
                 writer.discard();
                 journal();
-                throw new InputException(place(reject, records)
-                        + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": "
-                        + reject.cause() + ". Leave out --strict to have it set aside.");
+                throw new InputException(
+                        "{}",
+                        place(reject, records)
+                                + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": "
+                                + reject.cause() + ". Leave out --strict to have it set aside.");
             }
             next = records.line() + 1;
             leaderEpoch = records.leaderEpoch();

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import java.io.IOException;
@@ -64,6 +65,7 @@ final class PipeStart {
             sentAgain = found && opened.fingerprint().matches(journaled.first);
             if (found && !sentAgain && opened.fingerprint().matches(journaled.origin)) {
                 throw new InputException(
+                        "{}",
                         table.input().name()
                                 + " starts with the job's very first row, and the journal has its rows from several pipes,"
                                 + " so it cannot tell where the new ones begin. Send the header and only the new rows, or use another --dir.");

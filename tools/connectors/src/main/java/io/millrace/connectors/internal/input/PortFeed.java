@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.Engine;
 import io.millrace.RowWriter;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.extension.Reject;
 import java.io.IOException;
@@ -83,7 +84,7 @@ final class PortFeed {
         if (reject != null && supply.strict()) {
             writer.discard();
             flush();
-            throw InputException.strictAt(reject);
+            throw LaneFeed.strictFailure(reject);
         }
         position.records++;
         position.line = record.line();

@@ -4,6 +4,7 @@ import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.Source;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.extension.Reject;
 import java.io.IOException;
@@ -140,8 +141,10 @@ final class Pump {
         try {
             return input.isLive() ? engine.lane(source, name) : engine.boundedLane(source, name);
         } catch (IllegalArgumentException e) {
-            throw new InputException(input.name() + " cannot go on from the journal. " + e.getMessage()
-                    + " Resume a file with a file and a pipe with a pipe, or use another --dir.");
+            throw new InputException(
+                    "{}",
+                    input.name() + " cannot go on from the journal. " + e.getMessage()
+                            + " Resume a file with a file and a pipe with a pipe, or use another --dir.");
         }
     }
 
@@ -152,7 +155,7 @@ final class Pump {
                 thread.join();
             } catch (InterruptedException e) {
                 interrupted = true;
-                failure.compareAndSet(null, new InputException("Reading was interrupted."));
+                failure.compareAndSet(null, new InputException("{}", "Reading was interrupted."));
             }
         }
         if (interrupted) {
@@ -251,8 +254,10 @@ final class Pump {
             Optional<InputPosition> stored = lane.position().map(InputPosition::read);
             journaled = stored.orElseGet(() -> new InputPosition(inputs, input.layoutChecksum()));
             if (journaled.inputs != inputs) {
-                throw new InputException("The journal was written from " + journaled.inputs + " inputs, not " + inputs
-                        + ". Resume with the same inputs in the same order, or use another --dir.");
+                throw new InputException(
+                        "{}",
+                        "The journal was written from " + journaled.inputs + " inputs, not " + inputs
+                                + ". Resume with the same inputs in the same order, or use another --dir.");
             }
         }
 

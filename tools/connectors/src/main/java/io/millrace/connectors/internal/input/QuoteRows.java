@@ -1,7 +1,9 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the quotes from the trades in an input that has columns for both. */
@@ -27,7 +29,7 @@ final class QuoteRows implements RowCheck {
         sizes = layout.newPlainParser(size);
         bids = layout.newPlainParser(bid);
         priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
-        sizeIsExplained = layout.settings().sizeMeaning().isPresent();
+        sizeIsExplained = layout.settings().has(ReadOption.SIZE_IS);
     }
 
     /** Whether the input has a price that is neither of its sides. */

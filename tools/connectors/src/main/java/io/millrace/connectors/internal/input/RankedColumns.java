@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import java.util.Comparator;
 import java.util.List;
@@ -26,13 +28,13 @@ final class RankedColumns {
 
     private static int adjusted(int rank, String column, ReadSettings settings, Role role) {
         if (role == Role.SYMBOL && UsualNames.isBeside(column)) {
-            return settings.rows().isPresent() && settings.name().isEmpty() ? rank : UsualNames.UNUSUAL;
+            return settings.has(ReadOption.ROWS) && !settings.has(ReadOption.NAME) ? rank : UsualNames.UNUSUAL;
         }
-        if (role == Role.SIZE && settings.sizeIs(SizeMeaning.RUNNING) && !UsualNames.isBeside(column)) {
+        if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.RUNNING) && !UsualNames.isBeside(column)) {
             boolean doubtful = rank != UsualNames.UNUSUAL && VendorNames.hasColumn("size.doubtful", column);
             return VendorNames.hasColumn("size.total", column) ? TOTAL : doubtful ? MAY_BE_TOTAL : rank;
         }
-        return role == Role.SIZE && settings.sizeIs(SizeMeaning.NONE) ? UsualNames.UNUSUAL : rank;
+        return role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE) ? UsualNames.UNUSUAL : rank;
     }
 
     List<Integer> all() {

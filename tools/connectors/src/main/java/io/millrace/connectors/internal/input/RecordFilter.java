@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.RowCondition;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Column;
@@ -13,7 +14,7 @@ final class RecordFilter {
     private final RecordRow row;
     private @Nullable String fault;
 
-    RecordFilter(Where where, RecordRow row) {
+    RecordFilter(RowCondition where, RecordRow row) {
         met = where.filter(row.schema(), true);
         failed = where.filter(row.schema(), false);
         this.row = row;
@@ -23,12 +24,13 @@ final class RecordFilter {
     boolean leavesOut(Records record) {
         fault = null;
         try {
-            if (met.test(row.of(record))) {
-                return false;
-            }
+            boolean isMet = met.test(row.of(record));
             Column unreadable = row.unreadable();
-            if (unreadable == null || failed.test(row)) {
-                return true;
+            // A cell that cannot be read is null to the condition, but it is not empty. So the answer must hold either
+            // way.
+            RowFilter answer = isMet ? met : failed;
+            if (unreadable == null || (answer.test(row) && answer.test(row.withoutFalseNulls()))) {
+                return !isMet;
             }
             fault = "--where cannot be judged, since " + Excerpt.of(record.cell(row.cellOf(unreadable))) + " in "
                     + Excerpt.of(unreadable.name()) + " is no " + unreadable.type()

@@ -32,6 +32,7 @@ final class RecordRow implements Row {
     private final Decimal decimal = new Decimal();
     private @Nullable Records record;
     private int unreadableColumn;
+    private boolean showsUnreadableAsNull;
 
     /**
      * Where a column comes from.
@@ -53,6 +54,13 @@ final class RecordRow implements Row {
         }
         record = next;
         unreadableColumn = -1;
+        showsUnreadableAsNull = true;
+        return this;
+    }
+
+    /** The same record, in which a cell that cannot be read has some value and is not null. */
+    RecordRow withoutFalseNulls() {
+        showsUnreadableAsNull = false;
         return this;
     }
 
@@ -92,7 +100,7 @@ final class RecordRow implements Row {
             case FLOAT64 -> !Double.isNaN(Cells.number(record(), value.cell(), value.numbers()));
         };
         unreadableColumn = readable ? unreadableColumn : column.index();
-        return !readable;
+        return !readable && showsUnreadableAsNull;
     }
 
     @Override

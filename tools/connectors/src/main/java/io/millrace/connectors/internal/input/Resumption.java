@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import java.io.IOException;
@@ -42,12 +43,15 @@ record Resumption(
     void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
         if (journaled.records > 0 && journaled.layoutChecksum != position.layoutChecksum) {
             throw new InputException(
+                    "{}",
                     input.name() + " has other columns, another name or other reading options than"
                             + " in the run that wrote the journal. Resume with the same file and options, or use another --dir.");
         }
         if (passOver() && ended && hasMore(passedOver)) {
-            throw new InputException(input.name() + " has grown since it was read to its end: line " + records.line()
-                    + " is new. Use another --dir.");
+            throw new InputException(
+                    "{}",
+                    input.name() + " has grown since it was read to its end: line " + records.line()
+                            + " is new. Use another --dir.");
         }
     }
 
@@ -68,14 +72,18 @@ record Resumption(
             }
         }
         if (position.records < journaled.records && input.isLive()) {
-            throw new InputException(input.name() + " was sent again and ended before line " + journaled.line
-                    + ", which the journal has reached."
-                    + " Nothing has changed. Send it in full, or only its header and the new rows.");
+            throw new InputException(
+                    "{}",
+                    input.name() + " was sent again and ended before line " + journaled.line
+                            + ", which the journal has reached."
+                            + " Nothing has changed. Send it in full, or only its header and the new rows.");
         }
         if (position.records < journaled.records
                 || (journaled.records > 0 && !records.fingerprint().matches(journaled.last))) {
-            throw new InputException(input.name() + " is not what the journal has read: it differs on or before line "
-                    + journaled.line + ". Resume with the input as it was, or use another --dir.");
+            throw new InputException(
+                    "{}",
+                    input.name() + " is not what the journal has read: it differs on or before line " + journaled.line
+                            + ". Resume with the input as it was, or use another --dir.");
         }
         position.goOnFrom(journaled);
         return true;

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +21,7 @@ record RoleCells(Map<Role, Integer> cells, int dateCell, Map<Role, List<Integer>
     }
 
     boolean isPrice(int cell) {
-        return cells.keySet().stream().anyMatch(role -> role.isPrice() && cell(role) == cell);
+        return cells.keySet().stream().anyMatch(role -> Roles.isPrice(role) && cell(role) == cell);
     }
 
     RoleCells withoutTime() {

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -21,20 +23,21 @@ import org.jspecify.annotations.Nullable;
  * @param ofBars the roles that an input of bars must have as well, or null if the job takes every row for a trade or a quote
  * @param checked whether the rows are watched for signs that they mean something else
  */
-record RoleChoice(Map<Role, Wanted.Need> needs, @Nullable Set<Role> ofBars, boolean checked) implements ColumnChoice {
-    RoleChoice with(Wanted.Need need, List<Role> roles) {
+public record RoleChoice(
+        Map<Role, Wanted.Need> needs, @Nullable Set<Role> ofBars, boolean checked) implements ColumnChoice {
+    public RoleChoice with(Wanted.Need need, List<Role> roles) {
         Map<Role, Wanted.Need> more = new HashMap<>(needs);
         roles.forEach(role -> more.merge(role, need, BinaryOperator.maxBy(Comparator.naturalOrder())));
         return new RoleChoice(more, ofBars, checked);
     }
 
-    RoleChoice orBars(List<Role> required) {
+    public RoleChoice orBars(List<Role> required) {
         Set<Role> more = new HashSet<>(required);
         more.addAll(Objects.requireNonNullElse(ofBars, Set.of()));
         return new RoleChoice(needs, more, checked);
     }
 
-    RoleChoice withChecks() {
+    public RoleChoice withChecks() {
         return new RoleChoice(needs, ofBars, true);
     }
 
@@ -102,14 +105,18 @@ record RoleChoice(Map<Role, Wanted.Need> needs, @Nullable Set<Role> ofBars, bool
             Table table, List<Wanted> wanted, Map<Role, Wanted.Need> ofEachBar, Inputs inputs) {
         String name = table.input().name();
         BarColumns bars = BarColumns.named(table, inputs.settings())
-                .orElseThrow(() ->
-                        new LayoutException(name + " has no open, high and low, and the job's other rows are bars."
+                .orElseThrow(() -> new LayoutException(
+                        "{}",
+                        name + " has no open, high and low, and the job's other rows are bars."
                                 + " Make bars of it first, in a run of its own. " + ColumnFinder.listing(table)));
         String asTrades = "--price " + Excerpt.asArgument(bars.close()) + " takes each row for one trade";
         ofEachBar.forEach((role, need) -> {
             if (need != Wanted.Need.NOTHING && !bars.cells().containsKey(role)) {
-                throw new LayoutException(name + " holds bars that do not give their " + role.columnName()
-                        + ", which the job needs. Go by volume; or " + asTrades + ". " + ColumnFinder.listing(table));
+                throw new LayoutException(
+                        "{}",
+                        name + " holds bars that do not give their " + role.columnName()
+                                + ", which the job needs. Go by volume; or " + asTrades + ". "
+                                + ColumnFinder.listing(table));
             }
         });
         inputs.notes()

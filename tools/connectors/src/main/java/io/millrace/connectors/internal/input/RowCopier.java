@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.extension.Reject;
@@ -73,8 +76,10 @@ final class RowCopier {
     private static TextColumn checked(TextColumn symbol, String name) {
         int bytes = name.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > symbol.type().precision() || name.contains("\0")) {
-            throw new LayoutException("The instrument's name " + Excerpt.of(name) + " does not suit the symbol's type, "
-                    + symbol.type() + ". Give another with --name, or another type with --type.");
+            throw new LayoutException(
+                    "{}",
+                    "The instrument's name " + Excerpt.of(name) + " does not suit the symbol's type, " + symbol.type()
+                            + ". Give another with --name, or another type with --type.");
         }
         return symbol;
     }
@@ -121,7 +126,7 @@ final class RowCopier {
             return reject(record, "", layout.settings().reword(doubt));
         }
         // A run that can start over does, and is then refused by the scan, before it has written anything.
-        throw startsOver ? new WiderRowException(doubt) : layout.refusal(record, doubt);
+        throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
     }
 
     private @Nullable Reject fill(Records record, RowBuilder row) {

@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.ByteRun;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,7 +27,7 @@ final class SequenceFinder {
         if (layout.cell(Role.TIME) == Layout.NONE) {
             return Layout.NONE;
         }
-        Optional<String> chosen = layout.settings().sequence();
+        Optional<String> chosen = layout.settings().get(ReadOption.SEQUENCE);
         List<Integer> named = chosen.map(
                         name -> ColumnFinder.called(layout.table().columns(), name))
                 .orElse(List.of());

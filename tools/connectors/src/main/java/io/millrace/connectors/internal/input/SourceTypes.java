@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -105,7 +108,7 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set
                 .filter(layout -> !layout.table().columns().isEmpty())
                 .toList();
         boolean exists = filled.isEmpty()
-                || (Role.named(name).isPresent() && layouts.get(0).isByRole());
+                || (Roles.named(name).isPresent() && layouts.get(0).isByRole());
         for (Layout layout : filled) {
             List<Integer> cells = ColumnFinder.called(layout.table().columns(), name);
             exists |= !cells.isEmpty();
@@ -117,6 +120,7 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set
         }
         if (!exists) {
             throw new LayoutException(
+                    "{}",
                     filled.get(0).inputName() + " has no column " + Excerpt.of(name) + ", which --type names. "
                             + ColumnFinder.listing(filled.get(0).table()));
         }
@@ -131,7 +135,9 @@ record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set
         if (type.equals(ColumnType.INT64) && column.family() == ColumnType.Family.DECIMAL) {
             return ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS, 0);
         }
-        throw new LayoutException("The " + role.columnName() + " cannot be " + type + ". Give a type like --type '"
-                + column.name() + "=" + role.exampleType() + "'.");
+        throw new LayoutException(
+                "{}",
+                "The " + role.columnName() + " cannot be " + type + ". Give a type like --type '" + column.name() + "="
+                        + Roles.exampleType(role) + "'.");
     }
 }

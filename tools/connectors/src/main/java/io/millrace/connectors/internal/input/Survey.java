@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
@@ -70,8 +72,10 @@ final class Survey {
             findColumns();
             return look(layout.meaning().forSurvey(layout), toTheEnd);
         } catch (UnusableInputException e) {
-            throw new LayoutException("Cannot read " + layout.inputName() + ": "
-                    + layout.settings().reword(String.valueOf(e.getMessage())) + ".");
+            throw new LayoutException(
+                    "{}",
+                    "Cannot read " + layout.inputName() + ": "
+                            + layout.settings().reword(String.valueOf(e.getMessage())) + ".");
         }
     }
 
@@ -211,7 +215,7 @@ final class Survey {
                 Role role = column.wanted.role();
                 throw refusal("has no readable " + (role == null ? "number" : role.columnName()) + " in "
                         + Excerpt.of(layout.column(column.wanted)) + ". " + column.fault + ". "
-                        + (role == null ? "Give it another type" : role.option() + " chooses another column"));
+                        + (role == null ? "Give it another type" : Roles.option(role) + " chooses another column"));
             }
         }
     }

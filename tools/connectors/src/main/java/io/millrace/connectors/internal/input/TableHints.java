@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Hints;
 import io.millrace.connectors.internal.records.Shape;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +64,9 @@ final class TableHints implements Hints {
         return Stream.concat(
                         Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected())
                                 .flatMap(names -> names),
-                        Stream.concat(settings.sequence().stream(), settings.close().stream())
+                        Stream.concat(
+                                        settings.get(ReadOption.SEQUENCE).stream(),
+                                        settings.get(ReadOption.CLOSE).stream())
                                 .filter(name -> !settings.isSecondary()))
                 .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
                 .distinct()
@@ -78,7 +82,7 @@ final class TableHints implements Hints {
     /** The path may be spelt as for jq or JSONPath, or with the index of a first element. */
     @Override
     public Optional<String> rowsPath() {
-        return settings.rows()
+        return settings.get(ReadOption.ROWS)
                 .map(path -> path.strip()
                         .replaceAll("\\[[*0]?]|\\.[*0](?=\\.|$)", "")
                         .replaceFirst("^\\$?\\.", ""));
@@ -92,7 +96,7 @@ final class TableHints implements Hints {
     @Override
     public Optional<String> columnBeside(String path, List<String> columns) {
         boolean byRole = settings.expected().isEmpty();
-        boolean wanted = (byRole || settings.rows().isPresent())
+        boolean wanted = (byRole || settings.has(ReadOption.ROWS))
                 && ColumnFinder.called(columns, path).isEmpty();
         return wanted ? Optional.of(byRole ? Shape.BESIDE + path : path) : Optional.empty();
     }
@@ -120,8 +124,8 @@ final class TableHints implements Hints {
         return OPTIONAL_ROLES.stream()
                 .filter(role -> settings.column(role).isEmpty() && suits(role, name))
                 .filter(role -> columns.stream().noneMatch(column -> suits(role, column)))
-                .filter(role -> role != Role.SIZE || !settings.sizeIs(SizeMeaning.NONE))
-                .map(role -> role.option() + " " + Excerpt.of(name))
+                .filter(role -> role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE))
+                .map(role -> Roles.option(role) + " " + Excerpt.of(name))
                 .findFirst();
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.tcp.Port;
 import java.io.IOException;
 import java.net.Inet4Address;
@@ -29,8 +31,10 @@ final class TcpAddress {
     static Input.Tcp parse(String argument) {
         Matcher parts = ADDRESS.matcher(argument);
         if (!parts.matches() || Integer.parseInt(parts.group("port")) > MAX_PORT) {
-            throw new LayoutException("'" + argument + "' is no address to listen on. Write tcp://PORT or"
-                    + " tcp://HOST:PORT, with a port up to " + MAX_PORT + ", as in tcp://9000.");
+            throw new LayoutException(
+                    "{}",
+                    "'" + argument + "' is no address to listen on. Write tcp://PORT or"
+                            + " tcp://HOST:PORT, with a port up to " + MAX_PORT + ", as in tcp://9000.");
         }
         String host = parts.group("six") != null ? parts.group("six") : parts.group("host");
         return new Input.Tcp(InetSocketAddress.createUnresolved(
@@ -53,7 +57,7 @@ final class TcpAddress {
                 throw e;
             }
         } catch (IOException | UnsupportedAddressTypeException e) {
-            throw new InputException("Cannot listen on " + input.name() + ": " + obstacle(e) + ".");
+            throw new InputException("{}", "Cannot listen on " + input.name() + ": " + obstacle(e) + ".");
         }
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.tcp.Line;
@@ -33,8 +35,10 @@ final class TcpTable implements Table {
         this.port = port;
         while (sample.isEmpty()) {
             if (early.size() >= SAMPLE_RECORDS) {
-                throw new LayoutException(input.name() + " has been sent " + early.size() + " lines, and none is whole."
-                        + " End each with a line break, and close its quotes.");
+                throw new LayoutException(
+                        "{}",
+                        input.name() + " has been sent " + early.size() + " lines, and none is whole."
+                                + " End each with a line break, and close its quotes.");
             }
             for (Line line = port.await(silent -> {}); line != null; line = port.nextOfTurn()) {
                 keep(line.copy());

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.Hints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.Shape;
@@ -41,7 +42,7 @@ abstract class TextTable implements Table {
         try {
             return input instanceof Input.File file ? OfFile.open(file, hints) : OfPipe.open(input, hints);
         } catch (UnusableInputException e) {
-            throw new LayoutException("Cannot read " + input.name() + ": " + e.getMessage() + ".");
+            throw new LayoutException("{}", "Cannot read " + input.name() + ": " + e.getMessage() + ".");
         }
     }
 

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import io.millrace.Engine;
 import io.millrace.Lane;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.input.KafkaPosition.Span;
 import io.millrace.connectors.internal.kafka.NoAnswerException;
 import io.millrace.connectors.internal.kafka.Outage;
@@ -75,9 +76,11 @@ final class TopicFeed {
             if (position != null) {
                 requireSameTopic(position.topicId());
                 if (table.input().untilEnd() == (position.own().end() == KafkaPosition.NO_END)) {
-                    throw new InputException(table.input().name() + " was read "
-                            + (table.input().untilEnd() ? "without" : "with")
-                            + " ?until=end into this journal. Resume in the same way, or use another --dir.");
+                    throw new InputException(
+                            "{}",
+                            table.input().name() + " was read "
+                                    + (table.input().untilEnd() ? "without" : "with")
+                                    + " ?until=end into this journal. Resume in the same way, or use another --dir.");
                 }
                 if (position.own().next() > table.logEnd(partition)) {
                     throw rewritten(new TopicPartition(table.input().topic().name(), partition));
@@ -109,8 +112,10 @@ final class TopicFeed {
 
     private void requireSameTopic(UUID id) {
         if (!id.equals(table.shape().id())) {
-            throw new InputException(table.input().name() + " is not the topic that this run has been reading, but"
-                    + " another of that name, in which its offsets mean nothing. Begin a new run, with another --dir.");
+            throw new InputException(
+                    "{}",
+                    table.input().name() + " is not the topic that this run has been reading, but"
+                            + " another of that name, in which its offsets mean nothing. Begin a new run, with another --dir.");
         }
     }
 
@@ -271,15 +276,21 @@ final class TopicFeed {
     }
 
     private InputException rewritten(TopicPartition partition) {
-        return new InputException("The broker has lost records of partition " + partition.partition() + " of "
-                + table.input().name() + " that this run has read, and other records may have their offsets now."
-                + " To read the topic as it is, begin a new run, with another --dir.");
+        return new InputException(
+                "{}",
+                "The broker has lost records of partition " + partition.partition() + " of "
+                        + table.input().name()
+                        + " that this run has read, and other records may have their offsets now."
+                        + " To read the topic as it is, begin a new run, with another --dir.");
     }
 
     private InputException gone(Map.Entry<TopicPartition, Long> wanted) {
-        return new InputException("The broker no longer has offset " + wanted.getValue() + " of partition "
-                + wanted.getKey().partition() + " of " + table.input().name() + ", which this run must read next."
-                + " To go on without the lost records, begin a new run, with another --dir; to keep it from"
-                + " happening again, raise the topic's retention.");
+        return new InputException(
+                "{}",
+                "The broker no longer has offset " + wanted.getValue() + " of partition "
+                        + wanted.getKey().partition() + " of " + table.input().name()
+                        + ", which this run must read next."
+                        + " To go on without the lost records, begin a new run, with another --dir; to keep it from"
+                        + " happening again, raise the topic's retention.");
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.input;
 import io.millrace.Engine;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.connectors.input.UnsortedHistoryException;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -67,11 +68,14 @@ final class UnsortedHistory {
         if (inARow == ROWS_IN_A_ROW && ++signs == nextLook) {
             nextLook += Math.min(signs, MOST_ROWS_BETWEEN_LOOKS);
             if (greatest < oldBefore && hasLostRows(writer)) {
-                throw new UnsortedHistoryException(inputName + " is history that is not sorted by time: at line " + line
-                        + ", "
-                        + ROWS_IN_A_ROW + " rows in a row lie over a minute behind " + Instant.EPOCH.plusNanos(greatest)
-                        + ", and a pipe's rows may lag by only 1s. Name the file in place of the pipe, since a file may be in any order;"
-                        + " or give --out-of-order with the span of its times, as in --out-of-order 1d.");
+                throw new UnsortedHistoryException(
+                        "{}",
+                        inputName + " is history that is not sorted by time: at line " + line
+                                + ", "
+                                + ROWS_IN_A_ROW + " rows in a row lie over a minute behind "
+                                + Instant.EPOCH.plusNanos(greatest)
+                                + ", and a pipe's rows may lag by only 1s. Name the file in place of the pipe, since a file may be in any order;"
+                                + " or give --out-of-order with the span of its times, as in --out-of-order 1d.");
             }
         }
     }

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Shape;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,7 @@ final class UsualNames {
 
     /** The rank of a column's name for a role, from 0 for the best. */
     static int rank(Role role, String column) {
-        if (role.isOfBars()) {
+        if (Roles.isOfBars(role)) {
             return UNUSUAL;
         }
         if (isBeside(column)) {

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.LayoutException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,6 +18,7 @@ record ValueFormat(LineFormat lines, boolean isJson) {
         boolean isJson = 2 * texts.stream().filter(ValueFormat::isObject).count() > texts.size();
         if (!isJson && !sample.isEmpty() && hints.leading().isEmpty()) {
             throw new LayoutException(
+                    "{}",
                     "The values of " + input.name() + " are no JSON objects, and a topic has no header."
                             + " For CSV, name the columns, as in --columns time,symbol,price,size.");
         }

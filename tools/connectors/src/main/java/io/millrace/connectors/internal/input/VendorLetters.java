@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ record VendorLetters(List<String> signature, Map<Role, String> letters) {
         Map<Role, String> letters = new EnumMap<>(Role.class);
         for (String meaning : halves[1].split(",", -1)) {
             String[] sides = meaning.split("=", -1);
-            letters.put(Role.named(sides[0]).orElseThrow(), sides[1]);
+            letters.put(Roles.named(sides[0]).orElseThrow(), sides[1]);
         }
         return new VendorLetters(List.of(halves[0].split(",", -1)), letters);
     }

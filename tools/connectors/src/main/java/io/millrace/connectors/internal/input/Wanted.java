@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.row.ColumnType;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param name its name in the schema
  * @param role what it means, if that decides its kind of type and which column of an input it is
  */
-record Wanted(String name, @Nullable Role role, Need need) {
+public record Wanted(String name, @Nullable Role role, Need need) {
     /** What an input must have of a column, from the least to the most. */
-    enum Need {
+    public enum Need {
         /** Nothing. It is null where an input has no such column, or a row leaves it empty. */
         NOTHING,
 
@@ -36,6 +37,6 @@ record Wanted(String name, @Nullable Role role, Need need) {
 
     /** The kind of type that its role calls for, or null if any will do. */
     ColumnType.@Nullable Family family() {
-        return role == null ? null : role.exampleType().family();
+        return role == null ? null : Roles.exampleType(role).family();
     }
 }

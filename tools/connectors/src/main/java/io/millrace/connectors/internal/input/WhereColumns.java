@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.RowCondition;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.ByteRun;
@@ -28,7 +30,7 @@ final class WhereColumns {
     private static final Pattern LITERAL = Pattern.compile("'[^']*+'");
 
     private final Layout layout;
-    private final Where where;
+    private final RowCondition where;
     private final String names;
     private final Map<String, Wanted> own = new LinkedHashMap<>();
     private final Map<String, Integer> cells = new LinkedHashMap<>();
@@ -36,7 +38,7 @@ final class WhereColumns {
     private final boolean isSound;
     private final boolean mentionsOthers;
 
-    WhereColumns(Layout layout, Where where) {
+    WhereColumns(Layout layout, RowCondition where) {
         this.layout = layout;
         this.where = where;
         names = LITERAL.matcher(where.text()).replaceAll(" ");

@@ -1,10 +1,11 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.Records;
 import org.jspecify.annotations.Nullable;
 
-/** Watches quotes for a side of 0 beside a price. Many vendors write that for none, and a job would take it for a price. */
+/** Watches quotes for a side of 0. Many vendors write that for none, and a job would take it for a price. */
 final class ZeroSides implements RowCheck {
     private final int bid;
     private final int ask;
@@ -25,7 +26,8 @@ final class ZeroSides implements RowCheck {
         double bidPrice = Cells.number(record, bid, bids);
         double askPrice = Cells.number(record, ask, asks);
         // A job that takes one side for its price does not mind the other.
-        return (bidPrice == 0 && askPrice > 0 && price != ask) || (askPrice == 0 && bidPrice > 0 && price != bid)
+        return (bidPrice == 0 && (price == Layout.NONE || price == bid))
+                        || (askPrice == 0 && (price == Layout.NONE || price == ask))
                 ? "one side of the quote is 0. Give --zero-side empty if that stands for an empty cell, or --zero-side price if it is a price"
                 : null;
     }

@@ -4,6 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -15,6 +20,7 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,8 +35,8 @@ class AnyColumnsTest {
     @TempDir
     Path folder;
 
-    private final ReadSettings.Builder settings = ReadSettings.builder();
-    private Widths widths = Widths.scanned();
+    private ReadOptions settings = ReadOptions.NONE;
+    private Widths widths = Reading.SCANNED;
 
     private Input file(String name, String... lines) throws IOException {
         return Input.of(Files.writeString(folder.resolve(name), String.join("\n", lines) + "\n"));
@@ -40,12 +46,12 @@ class AnyColumnsTest {
         return new Input.Stream("stdin", new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(UTF_8)));
     }
 
-    private Reading open(Selection selection, Input... inputs) {
-        return new Reading(InputReader.open(List.of(inputs), selection, settings.build(), widths));
+    private Reading open(ColumnSelection selection, Input... inputs) {
+        return new Reading(Reading.open(selection, settings, widths, inputs));
     }
 
     private Reading all(Input... inputs) {
-        return open(Selection.all(), inputs).run();
+        return open(ColumnSelection.all(), inputs).run();
     }
 
     @ParameterizedTest
@@ -99,7 +105,9 @@ class AnyColumnsTest {
 
     @Test
     void aDateColumnCompletesTheTimeAndOptionsApply() throws IOException {
-        settings.name("IBM").priceFactor(new BigDecimal("0.01")).type("lot", ColumnType.text(4));
+        settings = settings.with(ReadOption.NAME, "IBM")
+                .with(ReadOption.PRICE_FACTOR, new BigDecimal("0.01"))
+                .with(ReadOption.TYPE, Map.of("lot", ColumnType.text(4)));
         Reading reading = all(file("a.csv", "date;time;price;fee;lot", "14.11.2023;22:13:20;1250;0,5;1"));
 
         assertThat(reading.rows).containsExactly("14.11.2023 " + T0 + " 12.5 0.5 1 IBM");
@@ -121,7 +129,7 @@ class AnyColumnsTest {
     @Test
     void theTimeMayBeAbsentOnlyIfItIsOptional() throws IOException {
         Input input = file("a.csv", "symbol,time,lot", "A,morning,100");
-        Reading reading = open(Selection.all().timeOptional(), input).run();
+        Reading reading = open(ColumnSelection.all().timeOptional(), input).run();
 
         assertThat(reading.reader.timeColumn()).isEmpty();
         assertThat(reading.rows).containsExactly("A morning 100");
@@ -130,7 +138,8 @@ class AnyColumnsTest {
 
     @Test
     void aRowWithNoTimeIsSetAsideIfTheSourceGoesByAnOptionalOne() throws IOException {
-        Reading reading = open(Selection.all().timeOptional(), file("a.csv", "time,x", "1700000000,1", ",2", "soon,3"))
+        Reading reading = open(
+                        ColumnSelection.all().timeOptional(), file("a.csv", "time,x", "1700000000,1", ",2", "soon,3"))
                 .run();
 
         assertThat(reading.rows).containsExactly(T0 + " 1");
@@ -142,16 +151,16 @@ class AnyColumnsTest {
     void aValueOfAnotherKindAfterTheSampleStartsOver(String first, String later) throws IOException {
         Input input = file(
                 "a.csv", "time,x", ("1700000000," + first + "\n").repeat(Table.SAMPLE_RECORDS) + "1700000000," + later);
-        widths = Widths.sampled();
+        widths = Reading.SAMPLED;
         assertThatThrownBy(() -> all(input)).isInstanceOf(WiderRowException.class);
 
-        widths = Widths.scanned();
+        widths = Reading.SCANNED;
         assertThat(all(input).rows).hasSize(Table.SAMPLE_RECORDS + 1).last().isEqualTo(T0 + " " + later);
     }
 
     @Test
     void aFeedWhoseFirstPriceIsWholeMayLaterHaveDecimals() throws Exception {
-        try (TcpRun run = new TcpRun(Selection.all(), settings, engine -> {})) {
+        try (TcpRun run = new TcpRun(ColumnSelection.all(), settings, engine -> {})) {
             Socket sender = run.connect("time,bid,trade_id\n1700000000,100,1\n");
             assertThat(run.row()).isEqualTo("100 1");
             TcpRun.send(sender, "1700000000,100.25,2\n1700000000,1,x3\n");
@@ -164,8 +173,8 @@ class AnyColumnsTest {
     @Test
     void aResumedFeedKeepsItsColumnsAndItsDirectoryKeepsTheirTypes() {
         Path run = folder.resolve("run");
-        Reading first =
-                open(Selection.all(), pipe("{\"time\":1700000000,\"id\":\"007\",\"ok\":true,\"at\":\"" + T0 + "\"}"));
+        Reading first = open(
+                ColumnSelection.all(), pipe("{\"time\":1700000000,\"id\":\"007\",\"ok\":true,\"at\":\"" + T0 + "\"}"));
         first.run(engine -> engine.directory(run));
         Schema schema = first.reader.schema();
 
@@ -173,8 +182,8 @@ class AnyColumnsTest {
         assertThat(again.reader.schema()).hasToString("(time timestamp, id text(16), ok bool, at timestamp)");
         assertThat(again.rows).containsExactly(T0 + " 007 true " + T0);
 
-        widths = Widths.of(schema);
-        Reading resumed = open(Selection.all(), pipe("{\"id\":8,\"extra\":1,\"time\":1700000000}"));
+        widths = Reading.stored(schema);
+        Reading resumed = open(ColumnSelection.all(), pipe("{\"id\":8,\"extra\":1,\"time\":1700000000}"));
         assertThat(resumed.reader.schema()).isEqualTo(schema);
         assertThat(resumed.run().rows).containsExactly(T0 + " 8 null null");
     }
@@ -185,12 +194,12 @@ class AnyColumnsTest {
                 IntStream.range(0, 3_000).mapToObj(Integer::toString).toList();
         Input input = file("a.csv", "time,n", "1700000000," + String.join("\n1700000000,", numbers));
         Path run = folder.resolve("run");
-        Reading first = open(Selection.all(), input);
+        Reading first = open(ColumnSelection.all(), input);
         first.afterRow = count -> first.reader.stop();
         assertThat(first.run(engine -> engine.directory(run).batchRows(100))).isFalse();
 
-        widths = Widths.of(first.reader.schema());
-        Reading second = open(Selection.all(), input);
+        widths = Reading.stored(first.reader.schema());
+        Reading second = open(ColumnSelection.all(), input);
         assertThat(second.run(engine -> engine.directory(run).batchRows(100))).isTrue();
         assertThat(second.replay(run).rows)
                 .map(row -> row.substring(T0.length() + 1))
@@ -206,9 +215,9 @@ class AnyColumnsTest {
                 .bool("odd")
                 .float64("iv")
                 .build();
-        settings.name("IBM");
+        settings = settings.with(ReadOption.NAME, "IBM");
         Reading reading = open(
-                        Selection.declared(schema),
+                        ColumnSelection.declared(schema),
                         file("a.csv", "IV,<MADE>,other,Size,ODD", "0.1,1700000000,?,007,Y", "1,1700000000,?,1.5,N"))
                 .run();
 
@@ -220,7 +229,7 @@ class AnyColumnsTest {
 
     @Test
     void aMissingDeclaredColumnIsRefusedWithThoseThatExist() throws IOException {
-        Selection selection = Selection.declared(
+        ColumnSelection selection = ColumnSelection.declared(
                 Schema.builder().timestamp("ts").int64("size").build());
         Input input = file("a.csv", "ts,qty", "1700000000,1");
 
@@ -237,8 +246,8 @@ class AnyColumnsTest {
                         .toString())
                 .limit(2_000)
                 .toList();
-        Selection selection =
-                Selection.declared(Schema.builder().float64("x").build()).timeOptional();
+        ColumnSelection selection =
+                ColumnSelection.declared(Schema.builder().float64("x").build()).timeOptional();
 
         assertThat(open(selection, file("a.csv", "n,x", "1," + String.join("\n1,", cells)))
                         .run()

@@ -11,6 +11,15 @@ import io.millrace.Engine;
 import io.millrace.EventTime;
 import io.millrace.Pipeline;
 import io.millrace.Source;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.ReadProgress;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
@@ -22,6 +31,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -89,9 +99,9 @@ class FileInputTest {
     @Test
     void aColumnNamedForUtcButReadInAnotherZoneIsPointedOut() throws IOException {
         Input input = file("Gmt time,symbol,price,size\n2024-01-02 09:30:00,TCS,0.85,100");
-        ReadSettings.Builder inTokyo = ReadSettings.builder().zone(ZoneId.of("Asia/Tokyo"));
+        ReadOptions inTokyo = ReadOptions.NONE.with(ReadOption.INPUT_ZONE, ZoneId.of("Asia/Tokyo"));
 
-        assertThat(new Reading(inTokyo, Widths.sampled(), input).run().reader.notes())
+        assertThat(new Reading(inTokyo, Reading.SAMPLED, input).run().reader.notes())
                 .singleElement()
                 .asString()
                 .contains("'Gmt time'", "Asia/Tokyo", "--input-zone UTC");
@@ -103,30 +113,32 @@ class FileInputTest {
         Input input = file("BRK.B.csv.gz", Reading.gzip("time,price\n1704187800,2\n"));
 
         assertThat(new Reading(input).run().rows).containsExactly("2024-01-02T09:30:00Z BRK.B 2 null");
-        assertThat(new Reading(ReadSettings.builder().name("X"), Widths.sampled(), input).run().rows)
+        assertThat(new Reading(ReadOptions.NONE.with(ReadOption.NAME, "X"), Reading.SAMPLED, input).run().rows)
                 .containsExactly("2024-01-02T09:30:00Z X 2 null");
     }
 
     @Test
     void optionsDescribeAFileWithNoHeader() throws IOException {
-        ReadSettings.Builder settings = ReadSettings.builder()
-                .columns(List.of("d", "_", "c", "symbol", "amount", "size"))
-                .column(Role.TIME, "d,c")
-                .column(Role.PRICE, "AMOUNT")
-                .timeFormat("dd/MM/yyyy HH:mm")
-                .zone(ZoneId.of("Asia/Kolkata"))
-                .priceFactor(new BigDecimal("0.0001"));
+        ReadOptions settings = ReadOptions.NONE
+                .with(ReadOption.COLUMNS, List.of("d", "_", "c", "symbol", "amount", "size"))
+                .with(ReadOption.TIME, "d,c")
+                .with(ReadOption.PRICE, "AMOUNT")
+                .with(ReadOption.TIME_FORMAT, "dd/MM/yyyy HH:mm")
+                .with(ReadOption.INPUT_ZONE, ZoneId.of("Asia/Kolkata"))
+                .with(ReadOption.PRICE_FACTOR, new BigDecimal("0.0001"));
 
-        assertThat(new Reading(settings, Widths.sampled(), file("02/01/2024,x,15:00,TCS,8500,100,more\n")).run().rows)
+        assertThat(new Reading(settings, Reading.SAMPLED, file("02/01/2024,x,15:00,TCS,8500,100,more\n")).run().rows)
                 .containsExactly(ROW);
     }
 
     @Test
     void aRoleThatIsNotSelectedIsNotRead() throws IOException {
         List<Input> inputs = List.of(file("time,symbol,price,px,size\n1704187800,TCS,?,?,5\n"));
-        Selection volume = Selection.of(Role.SYMBOL, Role.SIZE);
+        ColumnSelection volume = ColumnSelection.of(Role.SYMBOL, Role.SIZE);
 
-        assertThat(new Reading(InputReader.open(inputs, volume, ReadSettings.defaults(), Widths.sampled())).run().rows)
+        assertThat(new Reading(Reading.open(volume, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(Input[]::new)))
+                        .run()
+                        .rows)
                 .containsExactly("2024-01-02T09:30:00Z TCS 5");
     }
 
@@ -159,18 +171,27 @@ class FileInputTest {
     void optionsThatDoNotSuitTheInputAreRefusedByName() throws IOException {
         Input input = file(HEADER + LINE);
 
-        assertRefused(ReadSettings.builder().column(Role.SIZE, "lots"), input, "'lots', which --size names");
-        assertRefused(ReadSettings.builder().type("lots", ColumnType.INT64), input, "'lots', which --type names");
-        assertRefused(ReadSettings.builder().type("price", ColumnType.FLOAT64), input, "price=decimal(18,8)");
-        assertRefused(ReadSettings.builder().timeFormat("{"), input, "--time-format");
-        assertRefused(ReadSettings.builder().priceFactor(BigDecimal.ZERO), input, "--price-factor");
-        assertRefused(ReadSettings.builder().columns(List.of("a", "b", "c", "d", "e")), input, "--columns names 5");
-        assertRefused(ReadSettings.builder(), file("wide.csv", HEADER.getBytes(Charset.forName("UTF-32"))), "no text");
-        assertRefused(ReadSettings.builder(), Input.of(folder), "no journal");
+        assertRefused(ReadOptions.NONE.with(ReadOption.SIZE, "lots"), input, "'lots', which --size names");
+        assertRefused(
+                ReadOptions.NONE.with(ReadOption.TYPE, Map.of("lots", ColumnType.INT64)),
+                input,
+                "'lots', which --type names");
+        assertRefused(
+                ReadOptions.NONE.with(ReadOption.TYPE, Map.of("price", ColumnType.FLOAT64)),
+                input,
+                "price=decimal(18,8)");
+        assertRefused(ReadOptions.NONE.with(ReadOption.TIME_FORMAT, "{"), input, "--time-format");
+        assertRefused(ReadOptions.NONE.with(ReadOption.PRICE_FACTOR, BigDecimal.ZERO), input, "--price-factor");
+        assertRefused(
+                ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("a", "b", "c", "d", "e")),
+                input,
+                "--columns names 5");
+        assertRefused(ReadOptions.NONE, file("wide.csv", HEADER.getBytes(Charset.forName("UTF-32"))), "no text");
+        assertRefused(ReadOptions.NONE, Input.of(folder), "no journal");
     }
 
-    private static void assertRefused(ReadSettings.Builder settings, Input input, String message) {
-        assertThatThrownBy(() -> new Reading(settings, Widths.sampled(), input))
+    private static void assertRefused(ReadOptions settings, Input input, String message) {
+        assertThatThrownBy(() -> new Reading(settings, Reading.SAMPLED, input))
                 .isInstanceOf(LayoutException.class)
                 .hasMessageContaining(message);
     }
@@ -233,7 +254,7 @@ class FileInputTest {
         String wide = "1704187800,A_VERY_LONG_OPTION_SERIES_NAME,12345678901234567890.123456789,100";
         Input input = file(HEADER + LINE.repeat(Table.SAMPLE_RECORDS + 1) + wide);
 
-        Reading sampled = new Reading(ReadSettings.builder(), Widths.sampled(), input);
+        Reading sampled = new Reading(ReadOptions.NONE, Reading.SAMPLED, input);
         assertThat(sampled.reader.schema())
                 .hasToString("(time timestamp, symbol text(16), price decimal(18,8), size decimal(18,0))");
         assertThatThrownBy(sampled::run).isInstanceOf(WiderRowException.class).hasMessageContaining("line 10003");
@@ -242,9 +263,9 @@ class FileInputTest {
                 .last()
                 .isEqualTo("2024-01-02T09:30:00Z A_VERY_LONG_OPTION_SERIES_NAME 12345678901234567890.123456789 100");
 
-        ReadSettings.Builder typed =
-                ReadSettings.builder().type("symbol", ColumnType.text(32)).type("Price", ColumnType.decimal(18, 2));
-        assertThat(new Reading(typed, Widths.sampled(), input).run().rejects)
+        ReadOptions typed = ReadOptions.NONE.with(
+                ReadOption.TYPE, Map.of("symbol", ColumnType.text(32), "Price", ColumnType.decimal(18, 2)));
+        assertThat(new Reading(typed, Reading.SAMPLED, input).run().rejects)
                 .singleElement()
                 .extracting(Reject::cause)
                 .asString()
@@ -269,9 +290,8 @@ class FileInputTest {
         first.run(engine -> engine.directory(run));
 
         assertThat(new Reading(Input.of(run)).run().rows).containsExactlyElementsOf(first.rows);
-        ReadSettings.Builder swapped =
-                ReadSettings.builder().column(Role.SIZE, "price").column(Role.PRICE, "size");
-        assertThat(new Reading(swapped, Widths.sampled(), Input.of(run)).run().rows)
+        ReadOptions swapped = ReadOptions.NONE.with(ReadOption.SIZE, "price").with(ReadOption.PRICE, "size");
+        assertThat(new Reading(swapped, Reading.SAMPLED, Input.of(run)).run().rows)
                 .containsExactly("2024-01-02T09:30:00Z TCS 100 0.85");
     }
 
@@ -280,7 +300,7 @@ class FileInputTest {
         byte[] packed = Reading.gzip(HEADER + LINE.repeat(100));
 
         assertThat(new Reading(file("t.gz", packed)).run().reader.progress())
-                .isEqualTo(new Progress(packed.length, OptionalLong.of(packed.length)));
+                .isEqualTo(new ReadProgress(packed.length, OptionalLong.of(packed.length)));
     }
 
     @Test
@@ -290,7 +310,8 @@ class FileInputTest {
                 + "1704187800123,TCS,1,\n";
         List<Input> inputs = List.of(file(HEADER + lines.repeat(rows / 3)));
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        try (InputReader reader = InputReader.open(inputs, Reading.TRADES, ReadSettings.defaults(), Widths.sampled())) {
+        try (RowInput reader =
+                Reading.open(Reading.TRADES, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(Input[]::new))) {
             Pipeline pipeline = Pipeline.create();
             Source source = pipeline.source("trades", reader.schema(), EventTime.of("time"));
             source.to("nowhere", row -> {});

@@ -2,6 +2,8 @@ package io.millrace.connectors.internal.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -24,8 +26,8 @@ class MarketDataInputTest {
         return Path.of(System.getProperty("millrace.marketData"), name);
     }
 
-    private static Reading read(String name, ReadSettings.Builder settings) {
-        Reading reading = new Reading(settings, Widths.sampled(), Input.of(path(name))).run();
+    private static Reading read(String name, ReadOptions settings) {
+        Reading reading = new Reading(settings, Reading.SAMPLED, Input.of(path(name))).run();
         assertThat(reading.rejects).isEmpty();
         return reading;
     }
@@ -45,45 +47,48 @@ class MarketDataInputTest {
         "tardis/bitmex_trades_XBTUSD.csv, 10"
     })
     void vendorFilesNeedNoOptions(String name, int rows) {
-        assertThat(read(name, ReadSettings.builder()).rows).hasSize(rows);
+        assertThat(read(name, ReadOptions.NONE).rows).hasSize(rows);
     }
 
     @Test
     void sizesWithExponentsAddUpExactly() {
-        assertThat(volume(read("coinbase/btc_trades.csv", ReadSettings.builder()).rows.stream()))
+        assertThat(volume(read("coinbase/btc_trades.csv", ReadOptions.NONE).rows.stream()))
                 .isEqualByComparingTo("211.26789305");
     }
 
     @Test
     void filesWithNoHeaderSizeOrDateAreReadWithTheirOptions() {
-        ReadSettings.Builder taq = ReadSettings.builder()
-                .timeFormat("HHmmssSSSSSSSSS")
-                .date(LocalDate.of(2025, 7, 1))
-                .zone(NEW_YORK);
+        ReadOptions taq = ReadOptions.NONE
+                .with(ReadOption.TIME_FORMAT, "HHmmssSSSSSSSSS")
+                .with(ReadOption.DATE, LocalDate.of(2025, 7, 1))
+                .with(ReadOption.INPUT_ZONE, NEW_YORK);
 
         assertThat(volume(read("nyse-taq/EQY_US_ALL_TRADE_20250701.psv", taq).rows.stream()
                         .filter(row -> row.contains(" YHGJ "))))
                 .isEqualByComparingTo("3111");
-        assertThat(read("kraken/BCHEUR.csv", ReadSettings.builder().columns(List.of("time", "price", "size"))).rows)
+        assertThat(read(
+                                "kraken/BCHEUR.csv",
+                                ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("time", "price", "size")))
+                        .rows)
                 .hasSize(148);
-        assertThat(read("fx/truefx_usdjpy-ticks.csv", ReadSettings.builder().column(Role.PRICE, "bid")).rows)
+        assertThat(read("fx/truefx_usdjpy-ticks.csv", ReadOptions.NONE.with(ReadOption.PRICE, "bid")).rows)
                 .hasSize(1000);
     }
 
     @Test
     void theVendorsOwnFileGivesTheRowsOfTheConvertedOne() throws IOException {
-        Reading converted = read("us-equities/trades.csv.gz", ReadSettings.builder());
-        ReadSettings.Builder settings = ReadSettings.builder()
-                .columns(List.of("time", "price", "size"))
-                .timeFormat("ms")
-                .date(LocalDate.of(2013, 10, 7))
-                .zone(NEW_YORK)
-                .priceFactor(new BigDecimal("0.0001"))
-                .name("IBM");
+        Reading converted = read("us-equities/trades.csv.gz", ReadOptions.NONE);
+        ReadOptions settings = ReadOptions.NONE
+                .with(ReadOption.COLUMNS, List.of("time", "price", "size"))
+                .with(ReadOption.TIME_FORMAT, "ms")
+                .with(ReadOption.DATE, LocalDate.of(2013, 10, 7))
+                .with(ReadOption.INPUT_ZONE, NEW_YORK)
+                .with(ReadOption.PRICE_FACTOR, new BigDecimal("0.0001"))
+                .with(ReadOption.NAME, "IBM");
         try (ZipInputStream zip =
                 new ZipInputStream(Files.newInputStream(path("us-equities/ibm_20131007_tick_trade.zip")))) {
             zip.getNextEntry();
-            Reading raw = new Reading(settings, Widths.sampled(), new Input.Stream("zip", zip)).run();
+            Reading raw = new Reading(settings, Reading.SAMPLED, new Input.Stream("zip", zip)).run();
 
             assertThat(volume(converted.rows.stream())).isEqualByComparingTo("170735234");
             assertThat(List.copyOf(raw.rows))

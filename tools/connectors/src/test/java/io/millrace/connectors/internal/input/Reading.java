@@ -7,6 +7,10 @@ import io.millrace.EngineBuilder;
 import io.millrace.EventTime;
 import io.millrace.Pipeline;
 import io.millrace.Source;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
@@ -14,6 +18,7 @@ import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.io.ByteArrayOutputStream;
@@ -21,7 +26,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.Consumer;
@@ -31,22 +36,43 @@ import java.util.zip.GZIPOutputStream;
 
 /** Pumps a reader into a real engine, and keeps the rows and rejects that come out. */
 final class Reading {
-    static final Selection TRADES = Selection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE);
+    static final ColumnSelection TRADES =
+            ColumnSelection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE);
+
+    static final Widths SAMPLED = new Widths(true, Optional.empty());
+    static final Widths SCANNED = new Widths(false, Optional.empty());
 
     final BlockingQueue<String> rows = new LinkedBlockingQueue<>();
     final BlockingQueue<Reject> rejects = new LinkedBlockingQueue<>();
-    final InputReader reader;
+    final RowInput reader;
     IntConsumer afterRow = count -> {};
 
-    Reading(ReadSettings.Builder settings, Widths widths, Input... inputs) {
-        this(InputReader.open(List.of(inputs), TRADES, settings.build(), widths));
+    Reading(ReadOptions settings, Widths widths, Input... inputs) {
+        this(open(TRADES, settings, widths, inputs));
     }
 
     Reading(Input... inputs) {
-        this(ReadSettings.builder(), Widths.scanned(), inputs);
+        this(ReadOptions.NONE, SCANNED, inputs);
     }
 
-    Reading(InputReader reader) {
+    static Widths stored(Schema schema) {
+        return new Widths(false, Optional.of(schema));
+    }
+
+    static RowInput open(ColumnSelection selection, ReadOptions options, Widths widths, Input... inputs) {
+        RowInput.Builder builder = RowInput.builder().select(selection).options(options);
+        widths.earlier().ifPresent(builder::storedTypes);
+        for (Input input : inputs) {
+            if (input instanceof Input.Stream stream) {
+                builder.from(stream.name(), stream.bytes());
+            } else {
+                builder.from(input.name());
+            }
+        }
+        return (widths.isSampled() ? builder.sampleTypes() : builder).open();
+    }
+
+    Reading(RowInput reader) {
         this.reader = reader;
     }
 

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Checkpoints;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.error.MillraceException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -84,12 +87,12 @@ class ResumeTest {
             Input.of(earlier)
         };
         Reading whole = new Reading(inputs).run();
-        Widths stored = Widths.of(whole.reader.schema());
+        Widths stored = Reading.stored(whole.reader.schema());
 
         Random random = new Random(1);
         for (int last = 1; last < whole.rows.size(); last += 101 + random.nextInt(300)) {
             long failing = last - checkpointedRows();
-            Reading broken = new Reading(ReadSettings.builder(), stored, inputs);
+            Reading broken = new Reading(ReadOptions.NONE, stored, inputs);
             broken.afterRow = count -> {
                 if (count == failing) {
                     throw new IllegalStateException("power cut");
@@ -97,7 +100,7 @@ class ResumeTest {
             };
             assertThatThrownBy(() -> run(broken)).isInstanceOf(MillraceException.class);
         }
-        Reading resumed = new Reading(ReadSettings.builder(), stored, inputs);
+        Reading resumed = new Reading(ReadOptions.NONE, stored, inputs);
 
         assertThat(run(resumed)).isTrue();
         assertThat(List.copyOf(journaled(resumed).rows)).hasSize(6548).isEqualTo(List.copyOf(whole.rows));
@@ -112,8 +115,8 @@ class ResumeTest {
         assertRefused(new Reading(file("a", csv.replace("A,500,", "A,501,"))), "differs on or before line 1025");
         assertRefused(new Reading(file("a", HEADER + lines("A", 0, 1000, 1))), "differs");
         assertRefused(new Reading(file("a", csv), file("b", csv)), "from 1 inputs, not 2");
-        ReadSettings.Builder shifted = ReadSettings.builder().zone(ZoneOffset.ofHours(1));
-        assertRefused(new Reading(shifted, Widths.scanned(), file("a", csv)), "other reading options");
+        ReadOptions shifted = ReadOptions.NONE.with(ReadOption.INPUT_ZONE, ZoneOffset.ofHours(1));
+        assertRefused(new Reading(shifted, Reading.SCANNED, file("a", csv)), "other reading options");
 
         Reading moved = new Reading(file("moved", csv + lines("A", 2000, 2100, 1)));
         assertThat(run(moved)).isTrue();
@@ -134,12 +137,12 @@ class ResumeTest {
     @Test
     void aStrictRunStopsAtTheRowAndGoesOnOnceItIsMended() throws IOException {
         String csv = HEADER + lines("A", 0, 20, 1);
-        ReadSettings.Builder strict = ReadSettings.builder().strict(true);
-        Reading stopped = new Reading(strict, Widths.scanned(), file("a", csv.replace("A,7,", "A,seven,")));
+        ReadOptions strict = ReadOptions.NONE.with(ReadOption.STRICT, true);
+        Reading stopped = new Reading(strict, Reading.SCANNED, file("a", csv.replace("A,7,", "A,seven,")));
         assertRefused(stopped, "line 9, column 'price': 'seven'");
         assertThat(stopped.rows).hasSize(7);
 
-        Reading mended = new Reading(strict, Widths.scanned(), file("a", csv));
+        Reading mended = new Reading(strict, Reading.SCANNED, file("a", csv));
 
         assertThat(run(mended)).isTrue();
         assertThat(journaled(mended).rows).hasSize(20).doesNotHaveDuplicates();

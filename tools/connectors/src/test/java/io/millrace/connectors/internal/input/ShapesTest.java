@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.Hints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Compression;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -50,9 +53,9 @@ class ShapesTest {
     }
 
     /** The cells of each record, or its line if it has a fault or another width. */
-    private static List<String> cut(Input input, ReadSettings.Builder settings) throws IOException {
+    private static List<String> cut(Input input, ReadOptions settings) throws IOException {
         List<String> found = new ArrayList<>();
-        try (Table table = Table.open(input, settings.build());
+        try (Table table = Table.open(input, ReadSettings.of(settings));
                 Records records = table.read(count -> {}, silent -> {})) {
             while (records.next()) {
                 found.add(spell(table, records));
@@ -70,7 +73,7 @@ class ShapesTest {
     }
 
     private List<String> cut(String text) throws IOException {
-        return cut(file(text), ReadSettings.builder());
+        return cut(file(text), ReadOptions.NONE);
     }
 
     static Stream<String> shapes() {
@@ -114,8 +117,8 @@ class ShapesTest {
             forms.add(text.getBytes(Charset.forName(charset)));
         }
         for (byte[] form : forms) {
-            assertThat(cut(file(form), ReadSettings.builder())).containsExactly(FIRST, SECOND);
-            assertThat(cut(new Input.Stream("pipe", new ByteArrayInputStream(form)), ReadSettings.builder()))
+            assertThat(cut(file(form), ReadOptions.NONE)).containsExactly(FIRST, SECOND);
+            assertThat(cut(new Input.Stream("pipe", new ByteArrayInputStream(form)), ReadOptions.NONE))
                     .containsExactly(FIRST, SECOND);
         }
     }
@@ -154,7 +157,7 @@ class ShapesTest {
                 return Math.min(length, 1);
             }
         };
-        Hints hints = new TableHints(new Input.Stream("pipe", neverEnding), ReadSettings.defaults());
+        Hints hints = new TableHints(new Input.Stream("pipe", neverEnding), ReadSettings.of(ReadOptions.NONE));
         try (Records rows =
                 OpenText.of(Compression.undo(neverEnding), null, true, hints).rows()) {
             assertThat(rows.next() && rows.cell(1).equals("TCS")).isTrue();
@@ -186,7 +189,7 @@ class ShapesTest {
 
     @Test
     void whatIsPassedOverIsNoted() throws IOException {
-        try (Table table = Table.open(file("Our trades\n" + CSV + "2 rows\n"), ReadSettings.defaults());
+        try (Table table = Table.open(file("Our trades\n" + CSV + "2 rows\n"), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.preview()) {
             assertThat(List.of(records.next(), records.next(), records.next())).containsExactly(true, true, false);
             assertThat(String.join("\n", table.notes())).contains("title", "'Our trades'", "trailer", "'2 rows'");
@@ -196,7 +199,7 @@ class ShapesTest {
     @Test
     void aReaderHasTheNotesOfItsInputsAndThoseThatThePumpAdds() throws IOException {
         Input input = file("Our trades\n" + HEADER + FIRST.repeat(Table.SAMPLE_RECORDS + 5) + "End of report\n");
-        Reading reading = new Reading(ReadSettings.builder(), Widths.sampled(), input);
+        Reading reading = new Reading(ReadOptions.NONE, Reading.SAMPLED, input);
         assertThat(reading.reader.notes()).anyMatch(note -> note.contains("'Our trades'"));
         assertThat(reading.run().reader.notes()).anyMatch(note -> note.contains("'End of report'"));
     }
@@ -217,7 +220,7 @@ class ShapesTest {
 
     @Test
     void aHeaderThatContradictsTheNamedColumnsIsRefused() throws IOException {
-        ReadSettings.Builder named = ReadSettings.builder().columns(List.of("time", "symbol", "price", "size"));
+        ReadOptions named = ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("time", "symbol", "price", "size"));
         assertThat(cut(file(CSV), named)).containsExactly(FIRST, SECOND);
         assertThatThrownBy(() -> cut(file("Time,Symbol,Size,Price\n" + FIRST), named))
                 .hasMessageContaining("price and size in other places than --columns");
@@ -239,11 +242,11 @@ class ShapesTest {
     void jsonMayHavePathsMissingKeysOrArraysForRows() throws IOException {
         Input nested =
                 file("{\"time\":1704187800,\"a\":{\"b\":[\"2\"]}}\n{\"size\":3,\"a\":{\"b\":[4]},\"time\":1704187800}");
-        ReadSettings.Builder path = ReadSettings.builder().name("X").column(Role.PRICE, "a.b.0");
-        assertThat(new Reading(path, Widths.scanned(), nested).run().rows)
+        ReadOptions path = ReadOptions.NONE.with(ReadOption.NAME, "X").with(ReadOption.PRICE, "a.b.0");
+        assertThat(new Reading(path, Reading.SCANNED, nested).run().rows)
                 .containsExactly("2024-01-02T09:30:00Z X 2 null", "2024-01-02T09:30:00Z X 4 3");
 
-        ReadSettings.Builder named = ReadSettings.builder().columns(List.of("time", "symbol", "_", "price", "size"));
+        ReadOptions named = ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("time", "symbol", "_", "price", "size"));
         assertThat(cut(file("[[1704187800,\"TCS\",{},0.85,100,[1]],\n[1]]"), named))
                 .containsExactly(FIRST, "line 2");
     }
@@ -257,8 +260,8 @@ class ShapesTest {
                 .extracting(Reject::cause)
                 .asString()
                 .contains("--size 'qty'");
-        ReadSettings.Builder told = ReadSettings.builder().column(Role.SIZE, "qty");
-        assertThat(new Reading(told, Widths.scanned(), input).run().rows)
+        ReadOptions told = ReadOptions.NONE.with(ReadOption.SIZE, "qty");
+        assertThat(new Reading(told, Reading.SCANNED, input).run().rows)
                 .last()
                 .asString()
                 .endsWith(" 1 5");
@@ -286,9 +289,9 @@ class ShapesTest {
                 "\uFEFFTitle\n" + (HEADER + SECOND).replace(',', ';'),
                 "__MACOSX/d/._1.csv",
                 "\0");
-        assertThat(cut(file(zip), ReadSettings.builder())).containsExactly(FIRST, SECOND);
+        assertThat(cut(file(zip), ReadOptions.NONE)).containsExactly(FIRST, SECOND);
         Input unlike = file(Packing.zip("a", CSV, "b", "time,symbol,bid,ask\n" + FIRST));
-        assertThatThrownBy(() -> cut(unlike, ReadSettings.builder())).hasMessageContainingAll("'b'", "other columns");
+        assertThatThrownBy(() -> cut(unlike, ReadOptions.NONE)).hasMessageContainingAll("'b'", "other columns");
     }
 
     @Test
@@ -297,7 +300,7 @@ class ShapesTest {
         for (byte[] whole : List.of(Packing.zip("a", CSV, "b", CSV), Packing.zstd(CSV), array)) {
             for (int length = 4; length < whole.length; length++) {
                 Input input = file(Arrays.copyOf(whole, length));
-                assertThatThrownBy(() -> cut(input, ReadSettings.builder()), "%d bytes", length)
+                assertThatThrownBy(() -> cut(input, ReadOptions.NONE), "%d bytes", length)
                         .hasMessageContaining("cut short");
             }
         }
@@ -319,14 +322,14 @@ class ShapesTest {
         assertThat(whole.rejects).hasSize(17);
 
         Path run = folder.resolve("run");
-        Widths stored = Widths.of(whole.reader.schema());
+        Widths stored = Reading.stored(whole.reader.schema());
         int stops = 0;
         for (boolean ended = false; !ended; stops++) {
-            Reading part = new Reading(ReadSettings.builder(), stored, inputs);
+            Reading part = new Reading(ReadOptions.NONE, stored, inputs);
             part.afterRow = count -> part.reader.stop();
             ended = part.run(engine -> engine.directory(run));
         }
-        Reading again = new Reading(ReadSettings.builder(), stored, inputs);
+        Reading again = new Reading(ReadOptions.NONE, stored, inputs);
         assertThat(again.run(engine -> engine.directory(run))).isTrue();
         assertThat(stops).isGreaterThan(4);
         assertThat(List.copyOf(again.replay(run).rows)).isEqualTo(List.copyOf(whole.rows));
@@ -337,7 +340,8 @@ class ShapesTest {
     void cuttingJsonAllocatesNothingForARow() throws IOException {
         int rows = 100_000;
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        try (Table table = Table.open(file((ONE + "\n" + TWO + "\n").repeat(rows / 2)), ReadSettings.defaults());
+        try (Table table = Table.open(
+                        file((ONE + "\n" + TWO + "\n").repeat(rows / 2)), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.preview()) {
             long before = threads.getCurrentThreadAllocatedBytes();
             int count = 0;

@@ -5,12 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.EngineBuilder;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
@@ -40,12 +45,12 @@ class SpellingsTest {
         return Input.of(Files.writeString(folder.resolve("TCS.csv"), text.replace('~', '\n')));
     }
 
-    private Reading read(ReadSettings.Builder settings, String text) throws IOException {
-        return new Reading(settings, Widths.sampled(), file(text)).run();
+    private Reading read(ReadOptions settings, String text) throws IOException {
+        return new Reading(settings, Reading.SAMPLED, file(text)).run();
     }
 
     private Reading read(String text) throws IOException {
-        return read(ReadSettings.builder(), text);
+        return read(ReadOptions.NONE, text);
     }
 
     private void assertGivesTheRow(String text) throws IOException {
@@ -154,7 +159,7 @@ class SpellingsTest {
         assertRefused(csv, "'01/02/2024 10:00' on line 2", "--date-order dmy or --date-order mdy");
         assertRefused("time,price~13/01/24 10:00,1", "--date-order dmy or --date-order ymd");
         assertRefused(csv + "~13/01/2024 10:00,1~01/13/2024 10:00,1", "more than one order", "--date-order");
-        assertThat(read(ReadSettings.builder().dateOrder(DateOrder.MDY), csv).rows)
+        assertThat(read(ReadOptions.NONE.with(ReadOption.DATE_ORDER, DateOrder.MDY), csv).rows)
                 .containsExactly("2024-01-02T10:00:00Z TCS 1 null");
         assertThat(read("time,price~02/02/2024 10:00,1").rows).containsExactly("2024-02-02T10:00:00Z TCS 1 null");
     }
@@ -163,8 +168,10 @@ class SpellingsTest {
     void aValueFarPastTheSampleSettlesTheRestHoweverWidthsAreFound() throws IOException {
         Input input = file(
                 "time;price~" + "01/02/2024 10:00;1.250~".repeat(12_000) + "13/02/2024 10:00;1.250,5~".repeat(1_200));
-        for (Widths widths : List.of(Widths.scanned(), Widths.of(Map.of("price", ColumnType.decimal(18, 2))))) {
-            Reading reading = new Reading(ReadSettings.builder(), widths, input).run();
+        for (Widths widths : List.of(
+                Reading.SCANNED,
+                Reading.stored(Schema.builder().decimal("price", 18, 2).build()))) {
+            Reading reading = new Reading(ReadOptions.NONE, widths, input).run();
             assertThat(reading.rows.peek()).isEqualTo("2024-02-01T10:00:00Z TCS 1250 null");
             assertThat(reading.rejects).isEmpty();
             assertThat(String.join("\n", reading.reader.notes())).contains("line 12002", "--date-order", "--decimal");
@@ -188,11 +195,11 @@ class SpellingsTest {
         String csv = "time;price~1706707800;1.234";
         assertRefused(csv, "'1.234' on line 2", "--decimal point or --decimal comma");
         assertRefused("time,price~1706707800,\"1,234\"", "'1,234' on line 2", "--decimal");
-        assertThat(read(ReadSettings.builder().decimalMark(DecimalMark.COMMA), csv)
+        assertThat(read(ReadOptions.NONE.with(ReadOption.DECIMAL, DecimalMark.COMMA), csv)
                         .rows
                         .peek())
                 .contains(" 1234 ");
-        assertThat(read(ReadSettings.builder().decimalMark(DecimalMark.POINT), csv)
+        assertThat(read(ReadOptions.NONE.with(ReadOption.DECIMAL, DecimalMark.POINT), csv)
                         .rows
                         .peek())
                 .contains(" 1.234 ");
@@ -240,8 +247,11 @@ class SpellingsTest {
         Input input = file("time;price~01/02/2024 10:00;1.234");
         Consumer<EngineBuilder> stored = engine -> engine.directory(folder.resolve("run"));
         BiFunction<DateOrder, DecimalMark, Reading> reading = (order, mark) -> new Reading(
-                ReadSettings.builder().dateOrder(order).decimalMark(mark).type("price", ColumnType.decimal(18, 4)),
-                Widths.scanned(),
+                ReadOptions.NONE
+                        .with(ReadOption.DATE_ORDER, order)
+                        .with(ReadOption.DECIMAL, mark)
+                        .with(ReadOption.TYPE, Map.of("price", ColumnType.decimal(18, 4))),
+                Reading.SCANNED,
                 input);
         reading.apply(DateOrder.DMY, DecimalMark.POINT).run(stored);
 

@@ -2,11 +2,19 @@ package io.millrace.connectors.internal.input;
 
 import static io.millrace.connectors.internal.input.TcpRun.send;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
@@ -116,7 +124,7 @@ class TcpInputTest {
 
     @Test
     void withNamedColumnsThereIsNoHeader() throws Exception {
-        ReadSettings.Builder named = ReadSettings.builder().columns(List.of("time", "symbol", "price", "size"));
+        ReadOptions named = ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("time", "symbol", "price", "size"));
         try (TcpRun run = new TcpRun(named, engine -> {})) {
             run.connect(ROW);
             assertThat(run.row()).isEqualTo("A 1.5 2");
@@ -164,7 +172,7 @@ class TcpInputTest {
     void sendersAtOnceLoseNothingAndKeepTheirOwnOrder() throws Exception {
         int rows = 5000;
         List<String> symbols = List.of("A", "B", "C", "D");
-        try (TcpRun run = new TcpRun(ReadSettings.builder(), engine -> engine.workers(1))) {
+        try (TcpRun run = new TcpRun(ReadOptions.NONE, engine -> engine.workers(1))) {
             for (String symbol : symbols) {
                 Socket sender = run.connect("");
                 String text = IntStream.range(0, rows)
@@ -192,7 +200,7 @@ class TcpInputTest {
     void afterARestartTheSameFirstRowIsANewRow() throws Exception {
         Reading last = null;
         for (String rest : List.of("1704187800,B,1,1\n", "1704187800,C,1,1\n")) {
-            try (TcpRun run = new TcpRun(ReadSettings.builder(), engine -> engine.directory(folder))) {
+            try (TcpRun run = new TcpRun(ReadOptions.NONE, engine -> engine.directory(folder))) {
                 run.connect(HEADER + ROW + rest);
                 assertThat(run.row()).isEqualTo("A 1.5 2");
                 assertThat(run.row()).startsWith(rest.substring(11, 12));
@@ -206,11 +214,11 @@ class TcpInputTest {
 
     @Test
     void afterARestartWithAnotherOrderASenderNeedsAHeader() throws Exception {
-        try (TcpRun run = new TcpRun(ReadSettings.builder(), engine -> engine.directory(folder))) {
+        try (TcpRun run = new TcpRun(ReadOptions.NONE, engine -> engine.directory(folder))) {
             run.connect(HEADER + ROW);
             assertThat(run.row()).isEqualTo("A 1.5 2");
         }
-        try (TcpRun run = new TcpRun(ReadSettings.builder(), engine -> engine.directory(folder))) {
+        try (TcpRun run = new TcpRun(ReadOptions.NONE, engine -> engine.directory(folder))) {
             run.connect(SWAPPED + ROW);
             assertThat(run.row()).isEqualTo("A 2 1.5");
             run.connect(ROW);
@@ -224,13 +232,17 @@ class TcpInputTest {
         assertThatThrownBy(() -> new Reading(Input.parse(port.url())))
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll(port.url(), "in use");
-        try (Socket sender =
-                new Socket(port.address().getAddress(), port.address().getPort())) {
-            send(sender, ROW);
-            assertThatThrownBy(() -> new Reading(port))
-                    .isInstanceOf(LayoutException.class)
-                    .hasMessageContaining("--columns");
-        }
-        assertThat(port.socket().isOpen()).isFalse();
+        InetSocketAddress address = port.address();
+        RowInput.Builder input = RowInput.builder().from(port.url()).select(Reading.TRADES);
+        port.socket().close();
+        input.onListening(url -> assertThatCode(() -> {
+                    try (Socket sender = new Socket(address.getAddress(), address.getPort())) {
+                        send(sender, ROW);
+                    }
+                })
+                .doesNotThrowAnyException());
+        assertThatThrownBy(input::open).isInstanceOf(LayoutException.class).hasMessageContaining("--columns");
+        assertThatCode(() -> new ServerSocket(address.getPort(), 1, address.getAddress()).close())
+                .doesNotThrowAnyException();
     }
 }

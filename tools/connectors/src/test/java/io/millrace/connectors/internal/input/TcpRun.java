@@ -4,9 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.EngineBuilder;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -16,28 +22,37 @@ import java.util.function.Consumer;
 
 /** A reader of a port on loopback, pumped on a thread of its own, and the senders to it. */
 final class TcpRun implements AutoCloseable {
-    final Input.Listening port = ((Input.Tcp) Input.parse("tcp://0")).listen();
+    private final CompletableFuture<URI> address = new CompletableFuture<>();
     private final List<Socket> senders = new ArrayList<>();
     private final CompletableFuture<Reading> opened;
     private final CompletableFuture<Boolean> ended;
 
     TcpRun() {
-        this(ReadSettings.builder(), engine -> {});
+        this(ReadOptions.NONE, engine -> {});
     }
 
-    TcpRun(ReadSettings.Builder settings, Consumer<EngineBuilder> setUp) {
+    TcpRun(ReadOptions settings, Consumer<EngineBuilder> setUp) {
         this(Reading.TRADES, settings, setUp);
     }
 
-    TcpRun(Selection selection, ReadSettings.Builder settings, Consumer<EngineBuilder> setUp) {
+    TcpRun(ColumnSelection selection, ReadOptions settings, Consumer<EngineBuilder> setUp) {
         opened = CompletableFuture.supplyAsync(
-                () -> new Reading(InputReader.open(List.of(port), selection, settings.build(), Widths.scanned())),
+                () -> new Reading(RowInput.builder()
+                        .from("tcp://0")
+                        .select(selection)
+                        .options(settings)
+                        .onListening(url -> address.complete(URI.create(url)))
+                        .open()),
                 task -> new Thread(task).start());
         ended = opened.thenApplyAsync(reading -> reading.run(setUp), task -> new Thread(task).start());
     }
 
+    int port() {
+        return address.join().getPort();
+    }
+
     Socket connect(String text) throws IOException {
-        Socket sender = new Socket(port.address().getAddress(), port.address().getPort());
+        Socket sender = new Socket(InetAddress.getLoopbackAddress(), port());
         senders.add(sender);
         send(sender, text);
         return sender;
@@ -79,7 +94,8 @@ final class TcpRun implements AutoCloseable {
         try {
             reading().reader.stop();
             assertThat(ended.join()).isFalse();
-            assertThat(port.socket().isOpen()).isFalse();
+            // The port is free again.
+            new ServerSocket(port(), 1, InetAddress.getLoopbackAddress()).close();
             assertThat(reading().rows).isEmpty();
             assertThat(reading().rejects).isEmpty();
         } finally {

@@ -1,5 +1,15 @@
-package io.millrace.connectors.internal.input;
+package io.millrace.connectors;
 
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.input.ColumnChoice;
+import io.millrace.connectors.internal.input.ColumnFinder;
+import io.millrace.connectors.internal.input.DeclaredColumns;
+import io.millrace.connectors.internal.input.EveryColumn;
+import io.millrace.connectors.internal.input.ReadSettings;
+import io.millrace.connectors.internal.input.RoleChoice;
+import io.millrace.connectors.internal.input.Wanted;
+import io.millrace.connectors.spelling.ReadOptions;
+import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.List;
@@ -9,26 +19,26 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The columns that a job wants from its inputs. Others are not parsed, so they cannot make a row unreadable. */
-public final class Selection {
+public final class ColumnSelection {
     private final ColumnChoice choice;
     private final boolean needsTime;
 
-    private Selection(ColumnChoice choice, boolean needsTime) {
+    private ColumnSelection(ColumnChoice choice, boolean needsTime) {
         this.choice = choice;
         this.needsTime = needsTime;
     }
 
     /** The time and these roles. An input that lacks one is refused, and a row that leaves one empty is rejected. */
-    public static Selection of(Role... required) {
-        return new Selection(new RoleChoice(Map.of(), null, false), true).required(required);
+    public static ColumnSelection of(Role... required) {
+        return new ColumnSelection(new RoleChoice(Map.of(), null, false), true).required(required);
     }
 
     /**
      * Every named column of the inputs, under its own name and with the type that its values show. An empty cell is null,
      * as is a column that only other inputs have. The column of event time is found as for {@link Role#TIME}.
      */
-    public static Selection all() {
-        return new Selection(new EveryColumn(), true);
+    public static ColumnSelection all() {
+        return new ColumnSelection(new EveryColumn(), true);
     }
 
     /**
@@ -37,30 +47,31 @@ public final class Selection {
      * @param uses the kind of value that the query takes each name for, where the query shows it
      * @param mayRead whether the query may read a column. In any other, a feed's value that does not fit is null, and costs no row.
      */
-    public static Selection forQuery(Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead) {
-        return new Selection(new EveryColumn(uses, mayRead), true);
+    public static ColumnSelection forQuery(
+            Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead) {
+        return new ColumnSelection(new EveryColumn(uses, mayRead), true);
     }
 
     /**
      * These columns with these types, matched in any case. An input that lacks one is refused, and an empty cell is null.
      * Event time is in the timestamp that the settings name, or the only one, or the one with the most usual name.
      */
-    public static Selection declared(Schema columns) {
-        return new Selection(new DeclaredColumns(columns), true);
+    public static ColumnSelection declared(Schema columns) {
+        return new ColumnSelection(new DeclaredColumns(columns), true);
     }
 
     /** Adds roles that are null where an input has no such column, or a row leaves it empty. */
-    public Selection optional(Role... roles) {
+    public ColumnSelection optional(Role... roles) {
         return with(Wanted.Need.NOTHING, roles);
     }
 
     /** Adds roles that an input must have a column for, and that are null where a row leaves it empty. */
-    public Selection nullable(Role... roles) {
+    public ColumnSelection nullable(Role... roles) {
         return with(Wanted.Need.COLUMN, roles);
     }
 
     /** Adds roles that are needed, as those of {@link #of} are. */
-    public Selection required(Role... roles) {
+    public ColumnSelection required(Role... roles) {
         return with(Wanted.Need.VALUE, roles);
     }
 
@@ -68,35 +79,47 @@ public final class Selection {
      * For a job that takes each row for one trade, or one quote, of the instrument that its symbol names. An input that shows otherwise is
      * refused with the option that settles it, and such a row of a live input is set aside.
      */
-    public Selection checked() {
-        return new Selection(roles().withChecks(), needsTime);
+    public ColumnSelection checked() {
+        return new ColumnSelection(roles().withChecks(), needsTime);
     }
 
     /**
      * For a job that can also take bars as its rows. An input of bars then gives {@link Role#OPEN} and the roles after it as well, with
      * its close as the price. It is refused if it lacks one of these.
      */
-    public Selection orBars(Role... required) {
-        return new Selection(roles().orBars(List.of(required)), needsTime);
+    public ColumnSelection orBars(Role... required) {
+        return new ColumnSelection(roles().orBars(List.of(required)), needsTime);
     }
 
-    private Selection with(Wanted.Need need, Role... roles) {
-        return new Selection(roles().with(need, List.of(roles)), needsTime);
+    private ColumnSelection with(Wanted.Need need, Role... roles) {
+        return new ColumnSelection(roles().with(need, List.of(roles)), needsTime);
     }
 
     private RoleChoice roles() {
         if (choice instanceof RoleChoice present) {
             return present;
         }
-        throw new IllegalStateException("Roles can be added only to a selection that was made by Selection.of.");
+        throw new IllegalStateException("Roles can be added only to a selection that was made by ColumnSelection.of.");
     }
 
     /**
      * For a source that can do without event time. Among roles, the time is null where an input has none, or none that can
-     * be read. With {@link #all} or {@link #declared}, there may be no {@linkplain InputReader#timeColumn time column}.
+     * be read. With {@link #all} or {@link #declared}, there may be no {@linkplain RowInput#timeColumn time column}.
      */
-    public Selection timeOptional() {
-        return new Selection(choice, false);
+    public ColumnSelection timeOptional() {
+        return new ColumnSelection(choice, false);
+    }
+
+    /**
+     * Finds a role among the columns of a source that was read by {@link #all}, {@link #forQuery} or {@link #declared}. It needs no
+     * input, and so serves a replay too.
+     *
+     * @return the column that the options name for the role, or else the one with the most usual name, if there is one
+     */
+    public static Optional<Column> find(Schema schema, Role role, ReadOptions options) {
+        int index = ColumnFinder.lookUp(
+                schema.columns().stream().map(Column::name).toList(), ReadSettings.of(options), role);
+        return index < 0 ? Optional.empty() : Optional.of(schema.columns().get(index));
     }
 
     ColumnChoice choice() {
