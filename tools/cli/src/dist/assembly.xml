@@ -37,6 +37,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/*.csv</include>
+        <include>examples/jvm.flags</include>
         <include>examples/jobs/**</include>
         <include>examples/src/main/**</include>
       </includes>
