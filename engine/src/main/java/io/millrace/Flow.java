@@ -124,7 +124,7 @@ public sealed class Flow permits Source, KeyedResults {
         Traits traits = node.traits();
         if (traits.window() != null && !traits.window().isShared()) {
             throw new IllegalArgumentException(
-                    "top cannot rank " + traits.window().describe()
+                    "top cannot rank " + traits.window().identity().describe()
                             + ", since each key has windows of its own. Use tumbling or sliding windows.");
         }
         if (canUpdate() && key.isEmpty()) {

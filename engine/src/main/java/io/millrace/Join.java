@@ -104,7 +104,7 @@ public final class Join {
 
     private <P extends JoinRule> P as(Class<P> kind, String setting, String factory) {
         if (!kind.isInstance(pairing)) {
-            throw new IllegalArgumentException("The " + pairing.describe() + " takes no " + setting
+            throw new IllegalArgumentException("The " + pairing.identity().describe() + " takes no " + setting
                     + ". Leave that out, or use Join." + factory + ".");
         }
         return kind.cast(pairing);

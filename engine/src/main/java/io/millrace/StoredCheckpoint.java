@@ -2,6 +2,7 @@ package io.millrace;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.entry.JournalCatalog;
@@ -56,8 +57,8 @@ record StoredCheckpoint(
         List<Part> parts = new ArrayList<>();
         manifest.job()
                 .parts()
-                .forEach((part, description) -> parts.add(
-                        new StoredPart(part, description, manifest.slots().getOrDefault(part, 0L))));
+                .forEach((part, identity) -> parts.add(new StoredPart(
+                        part, JobIdentity.describe(identity), manifest.slots().getOrDefault(part, 0L))));
         List<LaneState> lanes = new ArrayList<>();
         for (SourceRecord source : catalog.sources()) {
             List<Long> saved = requireNonNull(manifest.scalars().get(Node.nameOfSource(source.name())));

@@ -49,8 +49,8 @@ public final class Window {
         } else if (spec instanceof WindowSpec.Sliding old) {
             spec = new WindowSpec.Sliding(old.sizeNanos(), old.slideNanos(), change.apply(old.alignment()));
         } else {
-            throw new IllegalArgumentException(
-                    "Only tumbling and sliding windows have an offset or a zone, not " + spec.describe() + ".");
+            throw new IllegalArgumentException("Only tumbling and sliding windows have an offset or a zone, not "
+                    + spec.identity().describe() + ".");
         }
         return new Window(spec, rules.onProcessingTime());
     }

@@ -48,6 +48,7 @@ class AggregatesTest {
                                         .decimals(1)
                                         .as("some"))
                         .map(aggregate -> AggregateSet.of(INPUT, List.of(aggregate.spec()))
+                                .identity()
                                 .describe()))
                 .containsExactly(
                         "count() as count int64",

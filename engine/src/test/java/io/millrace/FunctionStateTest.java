@@ -284,6 +284,11 @@ class FunctionStateTest {
     }
 
     private String describe(Processor processor) {
-        return source.keyBy("key").process(processor).node.operation().describe();
+        return source.keyBy("key")
+                .process(processor)
+                .node
+                .operation()
+                .identity()
+                .describe();
     }
 }

@@ -13,6 +13,7 @@ import io.millrace.internal.aggregate.function.BuiltInFormula;
 import io.millrace.internal.aggregate.function.FirstOrLast;
 import io.millrace.internal.aggregate.function.MinOrMax;
 import io.millrace.internal.aggregate.function.WordMinOrMax;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.row.Column;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntToLongFunction;
-import java.util.stream.Collectors;
 
 /** The aggregates of one operator, bound to its input. It does not change once made, so any thread may use it. */
 public final class AggregateSet {
@@ -133,12 +133,15 @@ public final class AggregateSet {
         return plan.blobOffsets();
     }
 
-    /** Stable text of the functions, their inputs and their results. Sets with the same text lay out state alike. */
-    public String describe() {
-        return results.entrySet().stream()
-                .map(result -> result.getValue().description() + " as " + result.getKey() + " "
-                        + result.getValue().type())
-                .collect(Collectors.joining(", "));
+    /** The functions, their inputs, their results and their places in the state. */
+    public Identity identity() {
+        List<Identity> each = results.entrySet().stream()
+                .map(result -> result.getValue()
+                        .identity()
+                        .with("name", result.getKey())
+                        .with("type", result.getValue().type()))
+                .toList();
+        return Identity.of("aggregates").with("each", each).with("state_bytes", stateBytes());
     }
 
     /**

@@ -3,7 +3,6 @@ package io.millrace.internal.checkpoint;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.sink.SinkOperator;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.rocksdb.RocksTier;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import io.millrace.internal.state.snapshot.SnapshotWriter;
@@ -125,7 +124,7 @@ public final class Barrier {
     }
 
     /** The manifest of what was gathered, with only the new files. */
-    synchronized Manifest manifest(UUID journalId, JobDescription job) {
+    synchronized Manifest manifest(UUID journalId, JobIdentity job) {
         return new Manifest(
                 id,
                 journalId,

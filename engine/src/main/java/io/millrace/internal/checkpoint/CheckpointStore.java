@@ -1,7 +1,6 @@
 package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.snapshot.RocksFiles;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.state.snapshot.SnapshotFile;
@@ -33,7 +32,7 @@ public final class CheckpointStore {
     private final RunDirectory directory;
     private final SnapshotDisk disk;
     private final UUID journalId;
-    private final JobDescription job;
+    private final JobIdentity job;
 
     /** Newest first. The stages' tables have changed since the first of these. */
     private final Deque<Manifest> kept = new ArrayDeque<>();
@@ -43,11 +42,7 @@ public final class CheckpointStore {
 
     /** Takes the checkpoint that the run was restored from, if it was from one of this directory's. */
     public CheckpointStore(
-            RunDirectory directory,
-            SnapshotDisk disk,
-            UUID journalId,
-            JobDescription job,
-            @Nullable Manifest restored) {
+            RunDirectory directory, SnapshotDisk disk, UUID journalId, JobIdentity job, @Nullable Manifest restored) {
         this.directory = directory;
         this.disk = disk;
         this.journalId = journalId;

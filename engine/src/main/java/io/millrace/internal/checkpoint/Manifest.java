@@ -2,7 +2,6 @@ package io.millrace.internal.checkpoint;
 
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Counter;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.snapshot.RocksFiles;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.nio.ByteBuffer;
@@ -30,7 +29,7 @@ public record Manifest(
         long sequence,
         long clockNanos,
         ByteBuffer catalog,
-        JobDescription job,
+        JobIdentity job,
         Map<String, List<Long>> scalars,
         Map<String, Long> counts,
         Map<String, ByteBuffer> sinkPositions,

@@ -1,9 +1,11 @@
 package io.millrace.internal.checkpoint;
 
 import io.millrace.error.MillraceException;
-import io.millrace.internal.plan.JobDescription;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.state.snapshot.SnapshotFile;
+import io.millrace.internal.upgrade.Version1Job;
+import io.millrace.row.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -34,12 +37,24 @@ import java.util.zip.CheckedOutputStream;
  *
  * Numbers are big-endian. Bytes, text (UTF-8), lists and maps each follow a 4-byte count. Snapshot files lie beside the
  * manifest, so a directory can be moved.
+ *
+ * <p>The job maps each part's name to its {@link Identity}: a kind, and a map of values. A value is text, or else has a negative tag in
+ * place of the text's length. In version 1 each part is text, which {@link Version1Job} deals with.
  */
 public final class ManifestFormat {
     private static final int MAGIC = 0x4D52_4D46;
     private static final int VERSION = 2;
     private static final int LEAST_BYTES = 3 * Integer.BYTES;
     private static final int USUAL_BYTES = 2048;
+
+    // The tags of an identity's values.
+    private static final int IDENTITY = -1;
+    private static final int LIST = -2;
+    private static final int LONG = -3;
+    private static final int DOUBLE = -4;
+    private static final int SPAN = -5;
+    private static final int TYPE = -6;
+    private static final int TRUE = -7;
 
     private interface Encoder<T> {
         void write(DataOutputStream out, T value) throws IOException;
@@ -59,7 +74,7 @@ public final class ManifestFormat {
         out.writeLong(manifest.sequence());
         out.writeLong(manifest.clockNanos());
         writeBytes(out, manifest.catalog());
-        writeMap(out, manifest.job().parts(), ManifestFormat::writeText);
+        writeMap(out, manifest.job().parts(), ManifestFormat::writeValue);
         writeMap(out, manifest.scalars(), (to, values) -> writeList(to, values, DataOutputStream::writeLong));
         writeMap(out, manifest.counts(), DataOutputStream::writeLong);
         writeMap(out, manifest.sinkPositions(), ManifestFormat::writeBytes);
@@ -107,7 +122,7 @@ public final class ManifestFormat {
                 in.getLong(),
                 in.getLong(),
                 readBytes(in),
-                new JobDescription(readMap(in, () -> readText(in))),
+                readJob(in),
                 readMap(in, () -> readList(in, in::getLong)),
                 readMap(in, in::getLong),
                 readMap(in, () -> readBytes(in)),
@@ -136,6 +151,54 @@ public final class ManifestFormat {
         CRC32C crc = new CRC32C();
         crc.update(bytes, 0, length);
         return (int) crc.getValue();
+    }
+
+    private static void writeValue(DataOutputStream out, Object value) throws IOException {
+        if (value instanceof Identity identity) {
+            out.writeInt(IDENTITY);
+            writeText(out, identity.kind());
+            writeMap(out, identity.properties(), ManifestFormat::writeValue);
+        } else if (value instanceof List<?> list) {
+            out.writeInt(LIST);
+            writeList(out, list, ManifestFormat::writeValue);
+        } else if (value instanceof Long number) {
+            out.writeInt(LONG);
+            out.writeLong(number);
+        } else if (value instanceof Double number) {
+            out.writeInt(DOUBLE);
+            out.writeDouble(number);
+        } else if (value instanceof Duration span) {
+            out.writeInt(SPAN);
+            out.writeLong(span.toNanos());
+        } else if (value instanceof ColumnType type) {
+            out.writeInt(TYPE);
+            writeText(out, type.toString());
+        } else if (value.equals(true)) {
+            out.writeInt(TRUE);
+        } else {
+            writeText(out, (String) value);
+        }
+    }
+
+    private static JobIdentity readJob(ByteBuffer in) {
+        Map<String, Identity> parts = new LinkedHashMap<>();
+        readMap(in, () -> readValue(in))
+                .forEach((name, part) -> parts.put(
+                        name, part instanceof String sentence ? Version1Job.part(name, sentence) : (Identity) part));
+        return new JobIdentity(parts);
+    }
+
+    private static Object readValue(ByteBuffer in) {
+        return switch (in.mark().getInt()) {
+            case IDENTITY -> new Identity(readText(in), readMap(in, () -> readValue(in)));
+            case LIST -> readList(in, () -> readValue(in));
+            case LONG -> in.getLong();
+            case DOUBLE -> in.getDouble();
+            case SPAN -> Duration.ofNanos(in.getLong());
+            case TYPE -> ColumnType.parse(readText(in));
+            case TRUE -> true;
+            default -> readText(in.reset());
+        };
     }
 
     private static void writeBytes(DataOutputStream out, ByteBuffer bytes) throws IOException {

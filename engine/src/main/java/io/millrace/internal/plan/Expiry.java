@@ -1,6 +1,5 @@
 package io.millrace.internal.plan;
 
-import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,17 +8,19 @@ import org.jspecify.annotations.Nullable;
  * @param onProcessingTime whether that is by the journal clock, rather than by event time
  */
 public record Expiry(long nanos, boolean onProcessingTime) {
-    /** A clause for a {@link JobDescription}, which is empty for state that does not expire. */
-    public static String describe(@Nullable Expiry ttl) {
-        return ttl == null ? "" : ", kept for " + ttl.span();
+    /** Null for state that does not expire. */
+    public static @Nullable Identity identity(@Nullable Expiry ttl) {
+        return ttl == null ? null : ttl.identity();
     }
 
     /** How long state lasts that only a time to live would free, for an {@link Outline}. */
     public static String life(@Nullable Expiry ttl) {
-        return ttl == null ? "for as long as the job runs" : "until a key has had no write for " + ttl.span();
+        return ttl == null
+                ? "for as long as the job runs"
+                : "until a key has had no write for " + ttl.identity().describe();
     }
 
-    private String span() {
-        return Nanos.formatSpan(nanos) + (onProcessingTime ? " of processing time" : " of event time");
+    private Identity identity() {
+        return Identity.of("ttl").withSpan("span", nanos).with("processing_time", onProcessingTime);
     }
 }

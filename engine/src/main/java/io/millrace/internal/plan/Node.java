@@ -77,10 +77,14 @@ public final class Node {
         return placement;
     }
 
-    /** The node as messages and checkpoints speak of it. */
+    public Role role() {
+        return Role.of(operation);
+    }
+
+    /** The node's role and name, as in {@code operator 'bars'}. Checkpoints file its state under this text, so it must not change. */
     @Override
     public String toString() {
-        return Role.of(operation).quote(name);
+        return role().quote(name);
     }
 
     /** What {@link #toString} gives for the source of this name. */
@@ -89,16 +93,16 @@ public final class Node {
     }
 
     /** The groups within which names are unique. */
-    enum Role {
+    public enum Role {
         SOURCE,
         OPERATOR,
         SINK;
 
-        String word() {
+        public String word() {
             return name().toLowerCase(Locale.ROOT);
         }
 
-        String quote(String name) {
+        public String quote(String name) {
             return word() + " '" + name + "'";
         }
 

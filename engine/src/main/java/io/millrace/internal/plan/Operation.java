@@ -9,7 +9,6 @@ import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a node does. */
@@ -17,8 +16,8 @@ public sealed interface Operation {
     /** What it does as this node, and what it keeps, in words for people. */
     Outline outline(Node node);
 
-    /** Its part of a {@link JobDescription}, or null if it keeps nothing from one entry to the next. */
-    default @Nullable String describe() {
+    /** What its saved state means, or null if it keeps nothing from one entry to the next. */
+    default @Nullable Identity identity() {
         return null;
     }
 
@@ -31,12 +30,13 @@ public sealed interface Operation {
     record Read(TimeRules time) implements Operation {
         @Override
         public Outline outline(Node node) {
-            return Outline.stateless("source", "reads " + node.schema() + ", with " + time.describe());
+            return Outline.stateless(
+                    "source", "reads " + node.schema() + ", with " + identity().describe());
         }
 
         @Override
-        public String describe() {
-            return time.describe();
+        public Identity identity() {
+            return time.identity();
         }
 
         @Override
@@ -66,8 +66,8 @@ public sealed interface Operation {
         }
 
         @Override
-        public String describe() {
-            return "union";
+        public Identity identity() {
+            return Identity.of("union");
         }
     }
 
@@ -75,6 +75,9 @@ public sealed interface Operation {
     non-sealed interface Keyed extends Operation {
         /** The key's columns in the first input. */
         List<String> key();
+
+        @Override
+        Identity identity();
 
         /** Whether each worker must meet the rows of all keys, so that it cannot follow another keyed operator there. */
         boolean seesAllKeys();
@@ -112,7 +115,7 @@ public sealed interface Operation {
             Revisions revisions = node.traits().revisions();
             return new Outline(
                     "top",
-                    describe(),
+                    identity().describe(),
                     revisions.any()
                             ? "every result of each window, since any may be replaced"
                             : "the best " + count + " rows of each window" + (groups.isEmpty() ? "" : " and group"),
@@ -120,17 +123,22 @@ public sealed interface Operation {
         }
 
         @Override
-        public String describe() {
-            return "top " + count + " by "
-                    + order.stream().map(Measure::describe).collect(Collectors.joining(", ")) + " and " + ties
-                    + (groups.isEmpty() ? "" : " within " + groups);
+        public Identity identity() {
+            return Identity.of("top")
+                    .with("count", count)
+                    .with("order", order.stream().map(Measure::identity).toList())
+                    .with("ties", ties)
+                    .with("groups", groups);
         }
 
         public static final String RANK = "rank";
 
         public record Measure(String column, boolean highestFirst, boolean nullsFirst) {
-            String describe() {
-                return column + (highestFirst ? "" : " ascending") + (nullsFirst ? " with nulls first" : "");
+            Identity identity() {
+                return Identity.of("sort_key")
+                        .with("column", column)
+                        .with("ascending", !highestFirst)
+                        .with("nulls_first", nullsFirst);
             }
         }
     }
@@ -159,8 +167,8 @@ public sealed interface Operation {
         }
 
         @Override
-        default String describe() {
-            return "takes";
+        default Identity identity() {
+            return Identity.of("write");
         }
     }
 
@@ -172,8 +180,8 @@ public sealed interface Operation {
         }
 
         @Override
-        public String describe() {
-            return "takes the rejects of";
+        public Identity identity() {
+            return Identity.of("write_rejects");
         }
     }
 }

@@ -1,7 +1,7 @@
 package io.millrace.internal.plan;
 
 /**
- * An operation in words for people. Unlike a {@link JobDescription} it is never stored, so its wording is free.
+ * An operation in words for people. Unlike an {@link Identity} it is never stored, so its wording is free.
  *
  * @param keeps its state, or nothing if it has none
  */

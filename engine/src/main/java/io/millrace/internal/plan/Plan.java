@@ -24,7 +24,7 @@ public final class Plan {
             throw new IllegalArgumentException("Flows of different pipelines cannot be joined.");
         }
         Node node = new Node(name, operation, inputs, schema, traits);
-        if (isTaken(Node.Role.of(operation), name)) {
+        if (isTaken(node.role(), name)) {
             throw new IllegalArgumentException("The pipeline already has the " + node + ". Choose another name.");
         }
         nodes.add(node);
@@ -48,7 +48,7 @@ public final class Plan {
     }
 
     private boolean isTaken(Node.Role role, String name) {
-        return nodes.stream().anyMatch(node -> node.name().equals(name) && Node.Role.of(node.operation()) == role);
+        return nodes.stream().anyMatch(node -> node.name().equals(name) && node.role() == role);
     }
 
     public List<Node> nodes() {
@@ -87,7 +87,7 @@ public final class Plan {
                 || operation instanceof Operation.Side) {
             return edgesFrom(node, Output.ROWS).stream().anyMatch(edge -> needsWatermarks(edge.to()));
         }
-        return Node.Role.of(operation) != Node.Role.SINK;
+        return node.role() != Node.Role.SINK;
     }
 
     public boolean needsClock() {

@@ -28,15 +28,6 @@ public record Revisions(long latenessNanos, @Nullable Early early) {
         return new Revisions(Math.max(latenessNanos, other.latenessNanos), early != null ? early : other.early);
     }
 
-    String describe() {
-        String lateness = latenessNanos == 0 ? "" : ", allowing lateness of " + Nanos.formatSpan(latenessNanos);
-        if (early == null) {
-            return lateness;
-        }
-        return lateness + ", early every "
-                + (earlyByClock() ? Nanos.formatSpan(early.intervalNanos()) : early.rows() + " rows");
-    }
-
     /** How long what is kept for a window lasts, in words. */
     String life() {
         return latenessNanos == 0

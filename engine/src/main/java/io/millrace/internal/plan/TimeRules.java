@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How a source's rows move its watermark. Each span is {@link #UNSET} unless it was given.
  *
  * @param column the column that holds event time, or null if time is the journal clock
- * @param doubtsPastLeaps goes into each new entry, and so is no part of the job's description
+ * @param doubtsPastLeaps goes into each new entry, and so is no part of the source's identity
  */
 public record TimeRules(
         @Nullable String column, long outOfOrderNanos, long idleNanos, long maxAheadNanos, boolean doubtsPastLeaps) {
@@ -72,17 +72,14 @@ public record TimeRules(
         return limit == NO_LIMIT ? Nanos.END - 1 : Math.min(Nanos.END - 1, Nanos.plus(clockNanos, limit));
     }
 
-    String describe() {
-        if (isIngest()) {
-            return "ingest time";
-        }
-        return "time in " + column
-                + clause("out of order by", outOfOrderNanos)
-                + clause("idle after", idleNanos)
-                + (maxAheadNanos == NO_LIMIT ? ", ahead without limit" : clause("ahead by at most", maxAheadNanos));
-    }
-
-    private static String clause(String words, long nanos) {
-        return nanos == UNSET ? "" : ", " + words + " " + Nanos.formatSpan(nanos);
+    Identity identity() {
+        return isIngest()
+                ? Identity.of("ingest_time")
+                : Identity.of("event_time")
+                        .with("column", column)
+                        .withSpan("out_of_order", outOfOrderNanos, UNSET)
+                        .withSpan("idle", idleNanos, UNSET)
+                        .withSpan("max_ahead", trustsFuture() ? UNSET : maxAheadNanos, UNSET)
+                        .with("any_ahead", trustsFuture());
     }
 }

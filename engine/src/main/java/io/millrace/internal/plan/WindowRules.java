@@ -1,5 +1,6 @@
 package io.millrace.internal.plan;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
     private static void refuse(boolean wrong, WindowSpec spec, String setting, String reason) {
         if (wrong) {
             throw new IllegalArgumentException(
-                    "An operator with " + spec.describe() + " cannot have " + setting + ": " + reason + ".");
+                    "An operator with " + spec.identity().describe() + " cannot have " + setting + ": " + reason + ".");
         }
     }
 
@@ -68,11 +69,15 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
         return fill || spec instanceof WindowSpec.Threshold;
     }
 
-    public String describe() {
-        return spec.describe()
-                + (onProcessingTime ? " on processing time" : "")
-                + revisions.describe()
-                + (fill ? ", filled" : "");
+    public Identity identity() {
+        Revisions.Early early = Objects.requireNonNullElse(revisions.early(), new Revisions.Early(0, 0));
+        return Identity.of("windows")
+                .with("shape", spec.identity())
+                .with("processing_time", onProcessingTime)
+                .withSpan("lateness", revisions.latenessNanos(), 0)
+                .withSpan("early_interval", early.intervalNanos(), 0)
+                .with("early_rows", early.rows() == 0 ? null : early.rows())
+                .with("fill", fill);
     }
 
     /** How long a window's state lasts, in words. */

@@ -17,8 +17,7 @@ public sealed interface WindowSpec {
     /** The name of the column of results that holds a window's end. */
     String END = "window_end";
 
-    /** Its part of a {@link JobDescription}, and how messages speak of it. */
-    String describe();
+    Identity identity();
 
     /** Whether all keys have the same windows, so that their results can be ranked. */
     default boolean isShared() {
@@ -29,9 +28,9 @@ public sealed interface WindowSpec {
     record Alignment(long offsetNanos, ZoneId zone) {
         public static final Alignment EPOCH = new Alignment(0, ZoneOffset.UTC);
 
-        String describe() {
-            return (offsetNanos == 0 ? "" : ", offset by " + Nanos.formatSpan(offsetNanos))
-                    + (zone.equals(ZoneOffset.UTC) ? "" : ", in " + zone);
+        Identity addTo(Identity windows) {
+            return windows.withSpan("offset", offsetNanos, 0)
+                    .with("zone", zone.equals(ZoneOffset.UTC) ? null : zone.getId());
         }
     }
 
@@ -45,8 +44,8 @@ public sealed interface WindowSpec {
         }
 
         @Override
-        public String describe() {
-            return "tumbling windows of " + Nanos.formatSpan(sizeNanos) + alignment.describe();
+        public Identity identity() {
+            return alignment.addTo(Identity.of("tumbling").withSpan("size", sizeNanos));
         }
     }
 
@@ -73,16 +72,16 @@ public sealed interface WindowSpec {
         }
 
         @Override
-        public String describe() {
-            return "windows of " + Nanos.formatSpan(sizeNanos) + " sliding by " + Nanos.formatSpan(slideNanos)
-                    + alignment.describe();
+        public Identity identity() {
+            return alignment.addTo(
+                    Identity.of("sliding").withSpan("size", sizeNanos).withSpan("slide", slideNanos));
         }
     }
 
     record Session(long gapNanos) implements WindowSpec {
         @Override
-        public String describe() {
-            return "sessions with a gap of " + Nanos.formatSpan(gapNanos);
+        public Identity identity() {
+            return Identity.of("session").withSpan("gap", gapNanos);
         }
 
         @Override
@@ -106,9 +105,10 @@ public sealed interface WindowSpec {
         }
 
         @Override
-        public String describe() {
-            return "windows of " + threshold.toPlainString()
-                    + (factors.isEmpty() ? " rows" : " in " + String.join(" times ", factors));
+        public Identity identity() {
+            return Identity.of("threshold")
+                    .with("threshold", threshold.toPlainString())
+                    .with("factors", factors);
         }
 
         @Override
@@ -120,8 +120,8 @@ public sealed interface WindowSpec {
     /** One window for all time. With a time to live, a key's closes once the key has had no row for that long. */
     record Global(@Nullable Expiry ttl) implements WindowSpec {
         @Override
-        public String describe() {
-            return "a global window" + Expiry.describe(ttl);
+        public Identity identity() {
+            return Identity.of("global").with("ttl", Expiry.identity(ttl));
         }
     }
 }

@@ -6,6 +6,7 @@ import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
 import io.millrace.internal.checkpoint.Inventory;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
@@ -21,7 +22,6 @@ import io.millrace.internal.journal.repair.TornTail;
 import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.sink.SinkOperator;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -45,7 +45,7 @@ public final class Recovery implements AutoCloseable {
     private final Launcher run;
     private final RunDirectory directory;
     private final DurabilitySettings durability;
-    private final JobDescription job;
+    private final JobIdentity job;
     private final boolean onRocksDb;
     private final DirectoryLock lock;
     private @Nullable Manifest restored;
@@ -57,7 +57,7 @@ public final class Recovery implements AutoCloseable {
         this.run = run;
         this.directory = directory;
         this.durability = durability;
-        this.job = JobDescription.of(run.plan());
+        this.job = JobIdentity.of(run.plan());
         this.onRocksDb = onRocksDb;
         this.lock = DirectoryLock.acquire(directory.path());
     }
@@ -282,7 +282,7 @@ public final class Recovery implements AutoCloseable {
         run.warn("Recovery passes over checkpoint " + id + ". " + why + ".");
     }
 
-    private void requireFit(JobDescription job, Manifest stored, String where) {
+    private void requireFit(JobIdentity job, Manifest stored, String where) {
         List<String> differences = job.differencesFrom(stored.job());
         if (!differences.isEmpty()) {
             throw changedJob(where, differences);

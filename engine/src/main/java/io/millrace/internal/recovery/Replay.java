@@ -1,6 +1,7 @@
 package io.millrace.internal.recovery;
 
 import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
@@ -16,7 +17,6 @@ import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.ProvisionalFiles;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.time.Nanos;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class Replay {
     private final Launcher run;
     private final RunDirectory directory;
     private final Range range;
-    private final JobDescription job;
+    private final JobIdentity job;
     private long firstClockNanos = Long.MIN_VALUE;
     private long startNanos;
 
@@ -52,7 +52,7 @@ public final class Replay {
         this.run = run;
         this.directory = directory;
         this.range = range;
-        this.job = JobDescription.of(run.plan()).withoutSinks();
+        this.job = JobIdentity.of(run.plan()).withoutSinks();
     }
 
     public void run() {

@@ -1,4 +1,4 @@
-/** Converts state that an earlier version stored in another shape. */
+/** Reads the state and the job that an earlier version stored in another form. */
 @NullMarked
 package io.millrace.internal.upgrade;
 

@@ -115,7 +115,9 @@ class AggregateModelTest {
                             .isInstanceOf(OverflowException.class)
                             .hasMessageContaining("'" + specs[overflow].name() + "'");
                 } else {
-                    assertThat(rig.results(state)).as(rig.set::describe).isEqualTo(expected);
+                    assertThat(rig.results(state))
+                            .as(() -> rig.set.identity().describe())
+                            .isEqualTo(expected);
                 }
                 assertThat(rig.bytes(state)).isEqualTo(before);
                 rig.accumulator.clear(state);

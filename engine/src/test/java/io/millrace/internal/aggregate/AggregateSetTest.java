@@ -12,6 +12,7 @@ import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
@@ -144,6 +145,7 @@ class AggregateSetTest {
         assertThatThrownBy(() -> AggregateSet.of(input, List.of(AggregateSpec.of(BuiltIn.SUM, "symbol"))))
                 .hasMessageContainingAll("sum(symbol)", "not int64, decimal or float64", schema.toString());
         assertThat(AggregateSet.of(input, List.of(AggregateSpec.of(BuiltIn.SUM_PRODUCT, "fine", "fine")))
+                        .identity()
                         .describe())
                 .as("a product of 40 decimals is no mistake")
                 .endsWith(" decfloat");
@@ -157,7 +159,7 @@ class AggregateSetTest {
             plan.claim(Long.BYTES);
             GrowingBlob blob = plan.share(GrowingBlob.class, List.of(), () -> new GrowingBlob(plan.claimBlob()));
             return new BoundFormula(
-                    "blob",
+                    Identity.of("blob"),
                     ColumnType.INT64,
                     target -> (state, results, row, workspace) ->
                             target.in(results).set(row, workspace.blobs().length(state + blob.offset)));
@@ -225,7 +227,7 @@ class AggregateSetTest {
                 AggregateSpec.of(BuiltIn.VWAP, "price", "size"),
                 AggregateSpec.countDistinct("price"),
                 AggregateSpec.quantile("price", 0.5));
-        assertThat(set.carried().describe())
+        assertThat(set.carried().identity().describe())
                 .isEqualTo("last(price decimal(18,4)) as first_price decimal(18,4), "
                         + "last(size int64) where filter 1 as max_size int64");
         assertThat(set.zeroWhenEmpty())

@@ -32,7 +32,8 @@ class CustomAggregateTest {
             rig.accumulator.merge(state, rig.stateOf(new BigDecimal("-4")));
             assertThat(rig.results(state)).containsExactly(new BigDecimal("-2.5"), 3L, new BigDecimal("-2.5"));
             assertThat(rig.results(rig.newState())).containsExactly(null, 0L, null);
-            assertThat(rig.set.describe()).startsWith("custom(exact_sum, 17 bytes) as exact_sum decimal(4,1), count()");
+            assertThat(rig.set.identity().describe())
+                    .startsWith("custom(exact_sum, 17 bytes) as exact_sum decimal(4,1), count()");
             assertThatThrownBy(() -> rig.results(rig.stateOf(new BigDecimal("999"), BigDecimal.ONE)))
                     .hasMessageContaining("does not fit column 'exact_sum'");
         }

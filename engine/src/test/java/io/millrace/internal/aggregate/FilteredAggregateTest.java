@@ -85,7 +85,7 @@ class FilteredAggregateTest {
                 count.where(EVEN),
                 count.where(LARGE).withName("b"),
                 count.where(EVEN).withName("c"))) {
-            assertThat(rig.set.describe())
+            assertThat(rig.set.identity().describe())
                     .isEqualTo("count() where filter 1 as count int64, count() where filter 2 as b int64, "
                             + "count() where filter 1 as c int64");
             assertThat(rig.set.stateBytes()).isEqualTo(2 * Long.BYTES);

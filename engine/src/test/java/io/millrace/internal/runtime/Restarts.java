@@ -2,6 +2,7 @@ package io.millrace.internal.runtime;
 
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.checkpoint.CheckpointStore;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.RunDirectory;
@@ -13,7 +14,6 @@ import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.write.JournalSettings;
-import io.millrace.internal.plan.JobDescription;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.DurabilitySettings;
 import io.millrace.internal.recovery.Retention;
@@ -41,7 +41,7 @@ public final class Restarts {
                         directory,
                         settings.durability().snapshotDisk(),
                         cursor.journalId(),
-                        JobDescription.of(plan),
+                        JobIdentity.of(plan),
                         manifest);
                 EngineRun run = new EngineRun(plan, settings);
                 run.workIn(directory);

@@ -2,11 +2,13 @@ package io.millrace.internal.aggregate.fold;
 
 import io.millrace.extension.AggregateFunction;
 import io.millrace.extension.RowFilter;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Column;
 import io.millrace.row.TextColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class StatePlan {
 
     private final RowLayout input;
     private final Map<Purpose, Fold> folds = new LinkedHashMap<>();
+    private final Map<Purpose, List<Identity>> placesOfFolds = new HashMap<>();
     private final List<Integer> blobOffsets = new ArrayList<>();
     private final List<AggregateFunction> functions = new ArrayList<>();
     private final List<List<RowFilter>> gates = new ArrayList<>();
@@ -30,6 +33,9 @@ public final class StatePlan {
 
     /** The gate of the aggregate that is being bound. */
     private int gate = NO_GATE;
+
+    /** The pieces of the state that the aggregate being bound has claimed or shares. */
+    private final List<Identity> places = new ArrayList<>();
 
     private int bytes;
     private int nextFlag;
@@ -58,29 +64,39 @@ public final class StatePlan {
 
     /** Binds a formula so that its folds see only the rows that pass all these filters. */
     public BoundFormula bind(Formula formula, List<RowFilter> filters) {
-        if (filters.isEmpty()) {
-            gate = NO_GATE;
-            return formula.bind(this);
-        }
-        if (!gates.contains(filters)) {
+        if (!filters.isEmpty() && !gates.contains(filters)) {
             gates.add(filters);
         }
-        gate = gates.indexOf(filters);
-        BoundFormula binding = formula.bind(this);
-        // The number tells which aggregates have the same filters, and so may share state.
-        return new BoundFormula(
-                binding.description() + " where filter " + (gate + 1), binding.type(), binding.output());
+        gate = filters.isEmpty() ? NO_GATE : gates.indexOf(filters);
+        places.clear();
+        BoundFormula bound = formula.bind(this);
+        // The filter's number tells which aggregates have the same filters, and so may share state.
+        Identity identity = Identity.of("aggregate")
+                .with("function", bound.identity())
+                .with("filter", gate == NO_GATE ? null : gate + 1)
+                .with("places", places.stream().distinct().toList());
+        return new BoundFormula(identity, bound.type(), bound.output());
     }
 
     /** The fold of this kind that has the same key and filters, made now if there is none. */
     public <F extends Fold> F share(Class<F> kind, List<?> key, Supplier<F> factory) {
-        return kind.cast(folds.computeIfAbsent(new Purpose(kind, key, gate), absent -> factory.get()));
+        Purpose purpose = new Purpose(kind, key, gate);
+        int before = places.size();
+        Fold fold = folds.computeIfAbsent(purpose, absent -> factory.get());
+        places.addAll(
+                placesOfFolds.computeIfAbsent(purpose, absent -> List.copyOf(places.subList(before, places.size()))));
+        return kind.cast(fold);
     }
 
     /** Claims this many bytes, rounded up to words, and returns their offset. */
     public int claim(int length) {
         int offset = bytes;
         bytes += Memory.alignToWord(length);
+        return place(offset, length);
+    }
+
+    private int place(int offset, int length) {
+        places.add(Identity.of("place").with("offset", offset).with("bytes", length));
         return offset;
     }
 
@@ -90,9 +106,10 @@ public final class StatePlan {
 
     public SeenFlag claimFlag() {
         if (nextFlag % Long.BYTES == 0) {
-            nextFlag = claim(Long.BYTES);
+            nextFlag = bytes;
+            bytes += Long.BYTES;
         }
-        return new SeenFlag(nextFlag++);
+        return new SeenFlag(place(nextFlag++, 1));
     }
 
     /** Claims the handle of a blob, which is freed when the state is cleared, and returns its offset. */

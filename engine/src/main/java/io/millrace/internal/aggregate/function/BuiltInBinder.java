@@ -7,6 +7,7 @@ import io.millrace.internal.aggregate.fold.InputColumn;
 import io.millrace.internal.aggregate.fold.ResultColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Total;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.ColumnType;
 import java.util.List;
 import java.util.function.Function;
@@ -18,12 +19,12 @@ final class BuiltInBinder {
 
     private final StatePlan plan;
     private final List<String> columns;
-    private final String description;
+    private final Identity identity;
 
-    BuiltInBinder(StatePlan plan, List<String> columns, String description) {
+    BuiltInBinder(StatePlan plan, List<String> columns, Identity identity) {
         this.plan = plan;
         this.columns = columns;
-        this.description = description;
+        this.identity = identity;
     }
 
     BoundFormula count() {
@@ -132,7 +133,7 @@ final class BuiltInBinder {
     }
 
     private BoundFormula result(ColumnType type, Function<ResultColumn, AggregateOutput> output) {
-        return new BoundFormula(description, type, output);
+        return new BoundFormula(identity, type, output);
     }
 
     private NumberColumn number(int argument) {

@@ -3,6 +3,7 @@ package io.millrace.internal.aggregate.function;
 import io.millrace.internal.aggregate.fold.BoundFormula;
 import io.millrace.internal.aggregate.fold.Formula;
 import io.millrace.internal.aggregate.fold.StatePlan;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.ColumnType;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -36,10 +37,14 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
 
     @Override
     public BoundFormula bind(StatePlan plan) {
-        String description = columns.stream()
-                .map(name -> plan.input().schema().column(name).toString())
-                .collect(Collectors.joining(", ", function + "(", ")"));
-        BuiltInBinder binder = new BuiltInBinder(plan, columns, description);
+        Identity identity = Identity.of("built_in")
+                .with("name", function.toString())
+                .with(
+                        "arguments",
+                        columns.stream()
+                                .map(name -> Identity.of(plan.input().schema().column(name)))
+                                .toList());
+        BuiltInBinder binder = new BuiltInBinder(plan, columns, identity);
         return switch (function) {
             case COUNT -> binder.count();
             case SUM -> binder.sum();

@@ -11,6 +11,7 @@ import io.millrace.internal.aggregate.fold.ResultColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
@@ -29,7 +30,9 @@ public record CustomFormula(AggregateFunction function) implements Formula {
         int runner = plan.register(bound);
         Call call = plan.share(Call.class, List.of(runner), () -> new Call(runner, plan.claim(bytes), bytes));
         return new BoundFormula(
-                "custom(" + function.name() + ", " + bytes + " bytes)", type, target -> new Result(call, target));
+                Identity.of("custom").with("name", function.name()).with("bytes", bytes),
+                type,
+                target -> new Result(call, target));
     }
 
     @Override

@@ -7,8 +7,10 @@ import io.millrace.internal.aggregate.fold.ResultColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import java.util.List;
 
 /** The exact number of different values in a column. */
 public record DistinctFormula(String column) implements Formula {
@@ -17,7 +19,9 @@ public record DistinctFormula(String column) implements Formula {
         Column input = plan.input().schema().column(column);
         DistinctValues values = DistinctValues.claim(plan, input);
         return new BoundFormula(
-                "count_distinct(" + input + ")", ColumnType.INT64, target -> new Result(values, target));
+                Identity.of("built_in").with("name", "count_distinct").with("arguments", List.of(Identity.of(input))),
+                ColumnType.INT64,
+                target -> new Result(values, target));
     }
 
     @Override

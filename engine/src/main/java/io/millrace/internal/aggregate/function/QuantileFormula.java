@@ -7,6 +7,7 @@ import io.millrace.internal.aggregate.fold.ResultColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.Column;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -37,7 +38,7 @@ public record QuantileFormula(String column, long billionths) implements Formula
         Histogram histogram = Histogram.claim(plan, NumberColumn.of(plan, column));
         Column input = plan.input().schema().column(column);
         return new BoundFormula(
-                "quantile(" + input + ", " + format(DECIMALS) + ")",
+                Identity.of("quantile").with("argument", Identity.of(input)).with("fraction", format(DECIMALS)),
                 input.type(),
                 target -> new Result(histogram, billionths, target));
     }

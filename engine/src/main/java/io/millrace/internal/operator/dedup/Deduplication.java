@@ -4,6 +4,7 @@ import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -51,8 +52,8 @@ public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOp
     }
 
     @Override
-    public String describe() {
-        return "deduplication by " + key() + " within " + Nanos.formatSpan(spanNanos);
+    public Identity identity() {
+        return Identity.of("deduplicate").with("key", key()).withSpan("span", spanNanos);
     }
 
     @Override
@@ -65,7 +66,7 @@ public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOp
     public Outline outline(Node node) {
         return new Outline(
                 "deduplicate",
-                describe(),
+                identity().describe(),
                 "the times of each key's kept rows",
                 "for " + Nanos.formatSpan(spanNanos) + " of event time");
     }

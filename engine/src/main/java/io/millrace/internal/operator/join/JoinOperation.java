@@ -5,6 +5,7 @@ import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Expiry;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -129,9 +130,16 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
     }
 
     @Override
-    public String describe() {
-        return pairing.describe() + " by " + left.key() + " with " + right.schema() + " by " + right.key()
-                + Expiry.describe(ttl());
+    public Identity identity() {
+        return Identity.of("join")
+                .with("rule", pairing.identity())
+                .with("key", left.key())
+                .with(
+                        "right",
+                        Identity.of("right_input")
+                                .with("columns", right.schema())
+                                .with("key", right.key()))
+                .with("ttl", Expiry.identity(ttl()));
     }
 
     @Override
@@ -144,7 +152,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
 
     @Override
     public Outline outline(Node node) {
-        String does = pairing.describe() + ", with the right by " + right.key();
+        String does = pairing.identity().describe() + ", with the right by " + right.key();
         return pairing instanceof JoinRule.Interval
                 ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
                 : new Outline(

@@ -1,13 +1,12 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.extension.RowFilter;
-import io.millrace.internal.time.Nanos;
+import io.millrace.internal.plan.Identity;
 import org.jspecify.annotations.Nullable;
 
 /** Which right rows go with a left row of their key. */
 public sealed interface JoinRule {
-    /** Its words in messages and in a job's description. */
-    String describe();
+    Identity identity();
 
     /** Whether a right row of the left row's own time is left out. */
     default boolean isStrict() {
@@ -17,17 +16,16 @@ public sealed interface JoinRule {
     /** The newest right row, which with a tolerance of {@link Long#MAX_VALUE} may be of any age. */
     record AsOf(boolean strict, long toleranceNanos) implements JoinRule {
         @Override
-        public String describe() {
-            return "as-of join" + (strict ? " strictly before" : "")
-                    + (toleranceNanos == Long.MAX_VALUE ? "" : " within " + Nanos.formatSpan(toleranceNanos));
+        public Identity identity() {
+            return Identity.of("as_of").with("strict", strict).withSpan("tolerance", toleranceNanos, Long.MAX_VALUE);
         }
     }
 
     /** The newest right row, unless a bool column says that it is a deletion. */
     record Table(@Nullable String deletedWhen) implements JoinRule {
         @Override
-        public String describe() {
-            return "table join" + (deletedWhen == null ? "" : " deleting when " + deletedWhen);
+        public Identity identity() {
+            return Identity.of("table").with("deleted_when", deletedWhen);
         }
     }
 
@@ -38,9 +36,11 @@ public sealed interface JoinRule {
             boolean outer,
             @Nullable RowFilter condition) implements JoinRule {
         @Override
-        public String describe() {
-            return (outer ? "left outer " : "") + "interval join from " + Nanos.formatSpan(lowNanos) + " to "
-                    + Nanos.formatSpan(highNanos);
+        public Identity identity() {
+            return Identity.of("interval")
+                    .withSpan("low", lowNanos)
+                    .withSpan("high", highNanos)
+                    .with("outer", outer);
         }
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -14,7 +15,6 @@ import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 
 /** A pattern, bound to its input. */
 public final class PatternOperation implements KeyedOperation {
@@ -92,18 +92,20 @@ public final class PatternOperation implements KeyedOperation {
 
     /** The cap is left out, so that a job that it stopped can resume with a higher one. State holds rows of the input. */
     @Override
-    public String describe() {
-        return steps.stream().map(PatternStep::describe).collect(Collectors.joining(", ", "pattern [", "]"))
-                + " within " + Nanos.formatSpan(rules.withinNanos())
-                + (rules.overlapping() ? ", overlapping," : "")
-                + " by " + key() + " in rows " + input.schema();
+    public Identity identity() {
+        return Identity.of("pattern")
+                .with("key", key())
+                .with("steps", steps.stream().map(PatternStep::identity).toList())
+                .withSpan("within", rules.withinNanos())
+                .with("overlapping", rules.overlapping())
+                .with("rows", input.schema());
     }
 
     @Override
     public Outline outline(Node node) {
         return new Outline(
                 "pattern",
-                describe(),
+                identity().describe(),
                 "up to " + rules.maxPartials() + " partial matches of each key" + Outline.AND_WAITING_ROWS,
                 "for " + Nanos.formatSpan(rules.withinNanos()) + " of event time");
     }

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.RowCondition;
+import io.millrace.internal.plan.Identity;
 
 /**
  * One step of a pattern, which takes from {@code min} to {@code max} rows, or none if it is optional.
@@ -27,10 +28,15 @@ public record PatternStep(
         return new PatternStep(name, condition, relaxed, allowed, optional, min, max);
     }
 
-    String describe() {
-        String repetition = max == 1
-                ? ""
-                : " " + min + " to " + (max == UNBOUNDED ? "any" : max) + " times" + (gaps ? " with gaps" : "");
-        return (relaxed ? "followed by '" : "next '") + name + "'" + repetition + (optional ? " or not at all" : "");
+    Identity identity() {
+        Identity repetition = Identity.of("repetition")
+                .with("min", min)
+                .with("max", max == UNBOUNDED ? null : max)
+                .with("gaps", gaps);
+        return Identity.of("step")
+                .with("name", name)
+                .with("relaxed", relaxed)
+                .with("repetition", max == 1 ? null : repetition)
+                .with("optional", optional);
     }
 }

@@ -5,6 +5,7 @@ import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -13,7 +14,6 @@ import io.millrace.row.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,12 +69,16 @@ public record ProcessOperation(
     }
 
     @Override
-    public String describe() {
-        StringBuilder text =
-                new StringBuilder("function by " + key() + (inTimeOrder ? " in time order" : " in arrival order"));
-        states.forEach(state -> text.append(" with ").append(state.describe()));
-        new TreeMap<>(sides).forEach((name, rows) -> text.append(" with side output '" + name + "' of " + rows));
-        return text.toString();
+    public Identity identity() {
+        List<Identity> outputs = sides.keySet().stream()
+                .sorted()
+                .map(name -> Identity.of("side_output").with("name", name).with("columns", sides.get(name)))
+                .toList();
+        return Identity.of("process")
+                .with("key", key())
+                .with("time_order", inTimeOrder)
+                .with("states", states.stream().map(StateSpec::identity).toList())
+                .with("sides", outputs);
     }
 
     @Override
@@ -85,7 +89,8 @@ public record ProcessOperation(
 
     @Override
     public Outline outline(Node node) {
-        String kept = Stream.concat(states.stream().map(StateSpec::describe), Stream.of("timers"))
+        String kept = Stream.concat(
+                        states.stream().map(state -> state.identity().describe()), Stream.of("timers"))
                 .collect(Collectors.joining("; "));
         return new Outline(
                 "process",

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.process;
 
 import io.millrace.internal.plan.Expiry;
+import io.millrace.internal.plan.Identity;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.util.Locale;
@@ -50,7 +51,12 @@ public record StateSpec(
         return form.quote(name);
     }
 
-    String describe() {
-        return title() + " of " + (mapKey == null ? "" : mapKey + " to ") + row + Expiry.describe(ttl);
+    Identity identity() {
+        return Identity.of("state")
+                .with("name", name)
+                .with("form", form.name().toLowerCase(Locale.ROOT))
+                .with("map_key", mapKey)
+                .with("row", row)
+                .with("ttl", Expiry.identity(ttl));
     }
 }

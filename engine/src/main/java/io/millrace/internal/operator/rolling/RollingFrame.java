@@ -1,14 +1,13 @@
 package io.millrace.internal.operator.rolling;
 
-import io.millrace.internal.time.Nanos;
+import io.millrace.internal.plan.Identity;
 
 /** The rows of a key that a rolling aggregate covers. */
 public sealed interface RollingFrame {
     /** Whether it includes later rows of the same time, which SQL calls peers. */
     boolean hasPeers();
 
-    /** Words for a job's description. */
-    String describe();
+    Identity identity();
 
     record Rows(int rows) implements RollingFrame {
         @Override
@@ -17,8 +16,8 @@ public sealed interface RollingFrame {
         }
 
         @Override
-        public String describe() {
-            return "over " + rows + " rows";
+        public Identity identity() {
+            return Identity.of("row_frame").with("rows", rows);
         }
     }
 
@@ -29,15 +28,15 @@ public sealed interface RollingFrame {
         }
 
         @Override
-        public String describe() {
-            return "over " + Nanos.formatSpan(spanNanos);
+        public Identity identity() {
+            return Identity.of("time_frame").withSpan("span", spanNanos);
         }
     }
 
     record All(boolean hasPeers) implements RollingFrame {
         @Override
-        public String describe() {
-            return hasPeers ? "over all time" : "over all rows";
+        public Identity identity() {
+            return Identity.of("unbounded_frame").with("peers", hasPeers);
         }
     }
 }

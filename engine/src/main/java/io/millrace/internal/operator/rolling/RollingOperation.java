@@ -8,6 +8,7 @@ import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Expiry;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
@@ -36,8 +37,8 @@ public final class RollingOperation implements KeyedOperation {
     private final Schema added;
     private final Schema schema;
 
-    /** One history: its words in the job's description, and how a worker makes it. */
-    private record Part(String description, Function<RollingState.Setting, RollingState> maker) {}
+    /** One history: its identity, and how a worker makes it. */
+    private record Part(Identity identity, Function<RollingState.Setting, RollingState> maker) {}
 
     /** Takes the columns by name and in order. No name may be one of the input's. */
     public RollingOperation(KeyedInput input, Map<String, RollingColumn> columns) {
@@ -71,16 +72,22 @@ public final class RollingOperation implements KeyedOperation {
     private ColumnType addLag(RollingColumn.Lag lag, String name) {
         LaggedValues.checkFits(lag, input.node().layout());
         parts.add(new Part(
-                "lag(" + lag.column() + ", " + lag.rows() + ") as " + name,
+                Identity.of("lag")
+                        .with("column", lag.column())
+                        .with("rows", lag.rows())
+                        .with("name", name),
                 setting -> new LaggedValues(setting, lag, name)));
         return input.schema().column(lag.column()).type();
     }
 
     private ColumnType addEma(RollingColumn.Ema ema, String name) {
         MovingAverage.checkIsNumber(input.schema().column(ema.column()));
-        // Double.toString spells some values differently from one JDK to the next, and this text is stored.
+
         parts.add(new Part(
-                "ema(" + ema.column() + ", " + Double.toHexString(ema.alpha()) + ") as " + name,
+                Identity.of("ema")
+                        .with("column", ema.column())
+                        .with("alpha", ema.alpha())
+                        .with("name", name),
                 setting -> new MovingAverage(setting, ema, name)));
         return ColumnType.FLOAT64;
     }
@@ -88,7 +95,7 @@ public final class RollingOperation implements KeyedOperation {
     private Schema addFrame(RollingFrame frame, List<AggregateSpec> specs) {
         AggregateSet set = AggregateSet.of(input.node().layout(), specs);
         parts.add(new Part(
-                set.describe() + " " + frame.describe(),
+                Identity.of("framed").with("aggregates", set.identity()).with("frame", frame.identity()),
                 setting -> frame instanceof RollingFrame.All
                         ? new RunningTotals(setting, frame, set)
                         : FrameCache.of(setting, frame, set)));
@@ -156,17 +163,18 @@ public final class RollingOperation implements KeyedOperation {
     }
 
     @Override
-    public String describe() {
-        return parts.stream()
-                .map(Part::description)
-                .collect(Collectors.joining("; ", "rolling by " + key() + " with ", Expiry.describe(ttl)));
+    public Identity identity() {
+        return Identity.of("rolling")
+                .with("key", key())
+                .with("histories", parts.stream().map(Part::identity).toList())
+                .with("ttl", Expiry.identity(ttl));
     }
 
     @Override
     public Outline outline(Node node) {
         return new Outline(
                 "rolling",
-                parts.stream().map(Part::description).collect(Collectors.joining("; ", "adds ", "")),
+                parts.stream().map(part -> part.identity().describe()).collect(Collectors.joining("; ", "adds ", "")),
                 "the history of each key" + Outline.AND_WAITING_ROWS,
                 allFreeThemselves ? "until it leaves its frame" : Expiry.life(ttl));
     }

@@ -11,6 +11,7 @@ import io.millrace.internal.operator.window.sliding.SlidingWindows;
 import io.millrace.internal.operator.window.tumbling.AlwaysEmittingWindow;
 import io.millrace.internal.operator.window.tumbling.FilledWindows;
 import io.millrace.internal.operator.window.tumbling.TumblingWindows;
+import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Traits;
@@ -31,7 +32,8 @@ public record WindowOperation(
     public Outline outline(Node node) {
         return new Outline(
                 "window",
-                rules.describe() + ", giving " + aggregates.describe(),
+                rules.identity().describe() + ", giving "
+                        + aggregates.identity().describe(),
                 "the aggregates of " + (key.isEmpty() ? "each " : "each key and ")
                         + (rules.spec() instanceof WindowSpec.Sliding ? "slice of an open window" : "open window"),
                 rules.life());
@@ -53,8 +55,11 @@ public record WindowOperation(
     }
 
     @Override
-    public String describe() {
-        return rules.describe() + " by " + key + " with " + aggregates.describe();
+    public Identity identity() {
+        return Identity.of("window")
+                .with("key", key)
+                .with("windows", rules.identity())
+                .with("aggregates", aggregates.identity());
     }
 
     @Override

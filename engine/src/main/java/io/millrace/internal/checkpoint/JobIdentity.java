@@ -1,0 +1,137 @@
+package io.millrace.internal.checkpoint;
+
+import io.millrace.internal.plan.Identity;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Operation;
+import io.millrace.internal.plan.Placement;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.upgrade.Version1Job;
+import io.millrace.row.ColumnType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * The job that saved state belongs to. Filters and maps have no state, so they are no part of it, and may be changed, added or removed.
+ *
+ * @param parts the identity of each source, stateful operator and sink, by the name that {@link Node#toString} gives it
+ */
+public record JobIdentity(Map<String, Identity> parts) {
+    /** The properties that follow from the types of columns, or say what is computed from them. Widening may change these. */
+    private static final Set<String> COMPUTED =
+            Set.of("columns", "aggregates", "histories", "states", "sides", "right", "partitioned");
+
+    public static JobIdentity of(Plan plan) {
+        Map<String, Identity> parts = new LinkedHashMap<>();
+        for (Node node : plan.nodes()) {
+            Operation operation = node.operation();
+            if (operation.identity() != null) {
+                parts.put(
+                        node.toString(),
+                        Identity.of(node.role().word())
+                                .with("operation", operation.identity())
+                                .with(
+                                        "inputs",
+                                        node.inputs().stream()
+                                                .map(JobIdentity::origin)
+                                                .toList())
+                                .with("columns", operation instanceof Operation.WriteRejects ? null : node.schema())
+                                .with("partitioned", node.placement() == Placement.PARTITIONED));
+            }
+        }
+        return new JobIdentity(parts);
+    }
+
+    /** The nearest part at or before a node. */
+    private static Identity origin(Node node) {
+        if (node.operation().identity() != null) {
+            return Identity.of("input").with("role", node.role().word()).with("name", node.name());
+        }
+        return node.operation() instanceof Operation.Side side
+                ? Identity.of("side_input").with("output", side.output().name()).with("of", origin(node.input()))
+                : origin(node.input());
+    }
+
+    /** One of the {@link #parts}, in words for people. */
+    public static String describe(Identity part) {
+        return Version1Job.sentenceOf(part).orElseGet(part::describe);
+    }
+
+    /** Without the sinks, which have no bearing on the operators' state. */
+    public JobIdentity withoutSinks() {
+        Map<String, Identity> kept = new LinkedHashMap<>(parts);
+        kept.values().removeIf(part -> part.kind().equals(Node.Role.SINK.word()));
+        return new JobIdentity(kept);
+    }
+
+    /** A clause for people about each part that is not as it was in a stored job. With none, this job can take over that one's state. */
+    public List<String> differencesFrom(JobIdentity stored) {
+        List<String> differences = new ArrayList<>();
+        stored.parts.forEach((name, was) -> {
+            Identity is = parts.get(name);
+            if (is == null) {
+                differences.add("the " + name + " is gone");
+            } else if (!matches(is, was, part -> part, sentence -> sentence)) {
+                // The words leave some data out, such as the places in a slot.
+                boolean readAlike = describe(was).equals(describe(is));
+                differences.add("the " + name + " was [" + (readAlike ? was : describe(was)) + "], and is now ["
+                        + (readAlike ? is : describe(is)) + "]");
+            }
+        });
+        parts.keySet().stream()
+                .filter(name -> !stored.parts.containsKey(name))
+                .forEach(name -> differences.add("the " + name + " is new"));
+        return differences;
+    }
+
+    /**
+     * Whether this is a stored job whose columns have been widened. State is then rebuilt, so an operator may compute in another way, but
+     * its windows and keys must be the same. A sink that adds to what it has written must keep its columns, apart from their widths.
+     */
+    public boolean isWidened(JobIdentity stored, Set<String> continuedSinks) {
+        for (Map.Entry<String, Identity> was : stored.parts.entrySet()) {
+            Identity is = parts.get(was.getKey());
+            boolean whole = continuedSinks.stream().map(Node.Role.SINK::quote).anyMatch(was.getKey()::equals);
+            if (is == null
+                    || !matches(
+                            is,
+                            was.getValue(),
+                            part -> outline(part, whole),
+                            sentence -> Version1Job.outline(sentence, whole))) {
+                return false;
+            }
+        }
+        return parts.size() == stored.parts.size();
+    }
+
+    /**
+     * Compares some aspect of a running part and a stored one. A source may gain an idle time: its journal records no quiet times so far,
+     * so that changes no earlier result.
+     */
+    private static boolean matches(
+            Identity is, Identity was, UnaryOperator<Identity> aspect, UnaryOperator<String> aspectOfSentence) {
+        return List.of(is, is.map((name, value) -> name.equals("idle") ? null : value)).stream()
+                .anyMatch(part -> Version1Job.sentenceOf(was)
+                        .map(sentence -> aspectOfSentence
+                                .apply(sentence)
+                                .equals(aspectOfSentence.apply(Version1Job.write(part))))
+                        .orElseGet(() -> aspect.apply(part).equals(aspect.apply(was))));
+    }
+
+    private static Identity outline(Identity part, boolean whole) {
+        return part.map((name, value) -> !whole && COMPUTED.contains(name) ? null : withoutWidth(value));
+    }
+
+    private static Object withoutWidth(Object value) {
+        if (!(value instanceof ColumnType type)) {
+            return value;
+        }
+        return switch (type.family()) {
+            case INT64, FLOAT64, DECIMAL -> "number";
+            default -> type.family().name();
+        };
+    }
+}
