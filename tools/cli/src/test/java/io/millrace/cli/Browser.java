@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
 
 /** A headless Chromium with one tab. Elements are named by CSS selectors. */
 final class Browser implements AutoCloseable {
+    static final int PHONE = 390;
+    static final int DESKTOP = 1280;
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Pattern REQUEST =
             Pattern.compile("\"method\":\"Network\\.(requestWillBeSent|webSocketCreated)\"");
@@ -66,6 +70,7 @@ final class Browser implements AutoCloseable {
         List<String> flags = new ArrayList<>(List.of(
                 "--headless",
                 "--window-size=1280,1600",
+                "--hide-scrollbars",
                 "--disable-gpu",
                 "--disable-dev-shm-usage",
                 "--disable-quic",
@@ -84,6 +89,7 @@ final class Browser implements AutoCloseable {
     /** Goes to a page, and forgets the complaints and requests of the one before. */
     void open(URI page) {
         post("/url", Map.of("url", "about:blank"));
+        resize(DESKTOP);
         complaints();
         requests();
         post("/url", Map.of("url", page.toString()));
@@ -115,6 +121,43 @@ final class Browser implements AutoCloseable {
             seen = values.get();
         }
         assertThat(seen).as(() -> "The console has " + complaints()).containsExactly(expected);
+    }
+
+    void reload() {
+        post("/refresh", Map.of());
+    }
+
+    /** Lays the page out as a screen of this many pixels across would. */
+    void resize(int width) {
+        devTools(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+        post(
+                "/execute/async",
+                Map.of(
+                        "script",
+                        "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))",
+                        "args",
+                        List.of()));
+    }
+
+    /** Saves the whole page as a phone and a desktop show it, if {@code millrace.screenshots} names a directory. */
+    void screenshot(String name) throws IOException {
+        String dir = System.getProperty("millrace.screenshots");
+        for (int width : dir == null ? List.<Integer>of() : List.of(PHONE, DESKTOP)) {
+            resize(width);
+            Object height = Integer.valueOf(each("body", "element.scrollHeight").get(0));
+            Map<String, Object> clip = Map.of("x", 0, "y", 0, "width", width, "height", height, "scale", 1);
+            Object png = devTools("Page.captureScreenshot", Map.of("captureBeyondViewport", true, "clip", clip))
+                    .get("data");
+            Files.write(
+                    Path.of(dir, name + "-" + width + ".png"),
+                    Base64.getDecoder().decode((String) png));
+        }
+    }
+
+    private Map<?, ?> devTools(String command, Map<String, ?> parameters) {
+        return (Map<?, ?>) post("/goog/cdp/execute", Map.of("cmd", command, "params", parameters));
     }
 
     void click(String selector) {

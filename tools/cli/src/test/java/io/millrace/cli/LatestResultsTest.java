@@ -23,28 +23,40 @@ class LatestResultsTest {
     }
 
     @Test
-    void candlesAreTheLastSixtyBarsOfTwentySymbols() throws IOException {
+    void candlesAreTheLastSixtyBarsOfAnySymbol() throws IOException {
         try (Served job = new Served("bars - --every 1s --out-of-order 0s")) {
             job.send(HEADER + trades(0, 70, "S", 25) + trade(70, "END", 1));
+            List<String> first = job.rowsAfter(70 * 25);
+            List<String> last = job.rows("?symbol=S34");
 
-            assertThat(job.rowsAfter(70 * 25))
-                    .isEqualTo(job.end()
-                            .results()
-                            .lines()
-                            .skip(1 + 10 * 25)
-                            .filter(line -> line.matches(".*,S[12]\\d,.*"))
+            assertThat(job.rows("?symbol=S99")).isEmpty();
+            assertThat(job.get("/symbols.json?search=s3").json().get("symbols").toString())
+                    .isEqualTo("[\"S30\",\"S31\",\"S32\",\"S33\",\"S34\"]");
+            List<String> written = job.end().results().lines().skip(1 + 10 * 25).toList();
+            assertThat(first)
+                    .hasSize(60)
+                    .isEqualTo(written.stream()
+                            .filter(line -> line.contains(",S10,"))
+                            .toList());
+            assertThat(last)
+                    .hasSize(60)
+                    .isEqualTo(written.stream()
+                            .filter(line -> line.contains(",S34,"))
                             .toList());
         }
     }
 
     @Test
-    void aSymbolThatHasLongHadNoBarMakesWayForANewOne() throws IOException {
+    void amongVeryManyBarsOnlyThoseOfASymbolThatWasAskedForLast() throws IOException {
         try (Served job = new Served("bars - --every 1s --out-of-order 0s")) {
-            job.send(HEADER + trade(0, "GONE", 1) + trades(0, 70, "S", 20) + trade(70, "END", 1));
+            job.send(HEADER + trade(0, "ASKED", 1) + trade(0, "GONE", 1) + trade(1, "S10", 1));
+            assertThat(job.rowsAfter(2)).singleElement().asString().contains("ASKED");
+            job.send(trades(1, 401, "S", 90) + trade(401, "END", 1));
+            job.rowsAfter(2 + 400 * 90);
 
-            assertThat(job.rowsAfter(1 + 70 * 20))
-                    .noneMatch(row -> row.contains("GONE"))
-                    .anyMatch(row -> row.contains("S29"));
+            assertThat(job.rows("?symbol=ASKED")).hasSize(1);
+            assertThat(job.rows("?symbol=GONE")).isEmpty();
+            assertThat(job.rows("?symbol=S99")).hasSize(60);
         }
     }
 
@@ -79,13 +91,13 @@ class LatestResultsTest {
     }
 
     @Test
-    void aTableIsTheLastFiftyRowsOfAnyTypes() throws IOException {
+    void aTableIsTheLastTwoHundredRowsOfAnyTypes() throws IOException {
         Word query = new Word("SELECT \"time\", symbol, -price * size AS turnover, size > 70 AS big,"
                 + " CAST(size AS DOUBLE) / 8 + 0.0625e0 AS eighths, NULLIF(size, 75) AS lots FROM trades");
         try (Served job = new Served("sql", query, "trades=-")) {
-            job.send(HEADER + trades(0, 40, "S", 2));
+            job.send(HEADER + trades(0, 115, "S", 2));
 
-            List<String> shown = job.rowsAfter(80);
+            List<String> shown = job.rowsAfter(230);
             assertThat(job.get("/state").body()).contains("keeps no state by key");
             assertThat(shown)
                     .isEqualTo(job.end()

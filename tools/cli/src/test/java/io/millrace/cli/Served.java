@@ -113,8 +113,13 @@ final class Served implements AutoCloseable {
     /** The rows that the page has for the first output, with commas between their cells, once it has had this many. */
     List<String> rowsAfter(int results) {
         awaitStatus(status -> status.at("/totals/results").asInt() == results);
+        return rows("");
+    }
+
+    /** The rows that it has now, for a query such as {@code ?symbol=A}. */
+    List<String> rows(String query) {
         List<String> rows = new ArrayList<>();
-        for (JsonNode row : get("/status.json").json().at("/results/0/rows")) {
+        for (JsonNode row : get("/status.json" + query).json().at("/results/0/rows")) {
             List<String> cells = new ArrayList<>();
             row.forEach(cell -> cells.add(cell.asText()));
             rows.add(String.join(",", cells));

@@ -5,20 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The status page of live commands, as Chromium shows it. */
+/** The status page of real processes, as Chromium shows it. The jobs that take seconds to go wrong start first, and are looked at last. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class StatusPageTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
     private static final String ENTER = "\uE007";
     private static final String LEFT = "\uE012";
-    private static final Pattern ADDRESS = Pattern.compile("(http://127\\.0\\.0\\.1:\\d+)\\D");
+    private static final String LIVE = "--every 1m --out-of-order 0s";
 
     /** Two closed minutes, and a trade in a third that stays open. */
     private static final String TRADES = """
@@ -39,18 +45,21 @@ class StatusPageTest {
             + ".getImageData(0, 0, element.width, element.height).data"
             + ".some((red, i, data) => i % 4 == 0 && data[i + 3] > 128 && data[i + 2] > red + 100)";
 
-    private static Browser browser;
+    private static final List<Child> CHILDREN = new ArrayList<>();
 
     @TempDir
-    Path dir;
+    static Path dir;
+
+    private static Browser browser;
 
     @BeforeAll
-    static void startBrowser(@TempDir Path home) throws IOException {
-        browser = Browser.start(home);
+    static void startBrowserAndSlowJobs() throws Exception {
+        browser = Browser.start(dir);
     }
 
     @AfterAll
-    static void closeBrowser() {
+    static void closeAll() {
+        CHILDREN.forEach(Child::close);
         if (browser != null) {
             browser.close();
         }
@@ -58,16 +67,17 @@ class StatusPageTest {
 
     @Test
     void barsAreShownAsCandlesWithThePlanTheChartsAndAKeysState() throws IOException {
-        try (Child child = start("bars")) {
+        try (Child child = start("bars -", LIVE)) {
+            send(child, TRADES);
             URI page = open(child);
-            browser.awaitTexts("#state", "running");
 
-            browser.awaitTexts(".candles option", MARKUP, "ACME", "ZINC");
+            browser.awaitTexts("#state", "running");
+            browser.awaitTexts(".symbol", MARKUP);
             browser.await(() -> browser.each(".candle", "element.classList"), "candle up", "candle down");
             browser.awaitTexts(".readout dd", "2025-01-06 09:01:00", "13", "15", "11", "11", "2,000", "13");
-            browser.type(".candles svg", LEFT);
-            assertThat(browser.texts(".readout dd")).startsWith("2025-01-06 09:00:00", "10", "14", "10", "14", "3");
-            browser.click(".candles option[value=ZINC]");
+            browser.type(".candles input", "zin");
+            browser.await(() -> browser.each("#symbols option", "element.value"), "ZINC");
+            browser.type(".candles input", ENTER);
             browser.awaitTexts(".readout dd", "2025-01-06 09:01:00", "7", "7", "7", "7", "4,000", "7");
 
             browser.awaitTexts(".step .kind", "source", "window", "sort", "sink");
@@ -79,51 +89,86 @@ class StatusPageTest {
             browser.await(() -> browser.each(".chart canvas", HAS_A_SERIES), "true", "true", "true");
 
             browser.type("#key-fields input", MARKUP + ENTER);
-            browser.await(
-                    () -> browser.texts("#answer dt").stream()
-                            .filter("volume"::equals)
-                            .toList(),
-                    "volume");
-            assertThat(browser.texts("#answer .facts > div")).contains("volume777");
-
+            awaitText("#answer", "volume777");
             assertCleanAndLocal(page);
         }
     }
 
     @Test
-    void topIsShownAsARankingThatStaysWhenTheServerGoes() throws IOException {
-        try (Child child = start("top")) {
+    void aRankingTellsLongSymbolsApartOnAPhoneAndStaysWhenTheProcessIsKilled() throws IOException {
+        try (Child child = start("top -", LIVE)) {
+            String option = "SPXW_20250106_WEEKLY_SETTLED_PM_STRIKE_05900_";
+            send(child, TRADES.replace("ZINC", option + "C").replace("ACME", option + "P"));
             URI page = open(child);
 
-            browser.awaitTexts(".ranking .label", "ZINC", MARKUP, "ACME");
+            browser.awaitTexts(".ranking .label", option + "C", MARKUP, option + "P");
             assertThat(browser.texts(".ranking .value")).containsExactly("4,000", "2,000", "1,000");
             assertThat(browser.each(".ranking .bar", "element.style.width")).containsExactly("100%", "50%", "25%");
             assertThat(browser.texts(".ranking .note")).containsExactly("by volume, 09:01:00 to 09:02:00");
-            assertThat(browser.texts("#banner")).isEmpty();
+            assertThat(browser.texts(".banner")).isEmpty();
+            browser.resize(Browser.PHONE);
+            assertThat(browser.each("html, .ranking .label", "element.scrollWidth <= element.clientWidth"))
+                    .containsOnly("true");
             assertCleanAndLocal(page);
 
             child.kill();
-            browser.awaitTexts("#banner-title", "The server does not answer.");
-            assertThat(browser.texts("#state")).containsExactly("offline");
+            assertBanner("offline", "The server does not answer.", "may have been killed");
             assertThat(browser.texts(".ranking .label")).hasSize(3);
         }
     }
 
-    private Child start(String command) throws IOException {
-        Child child =
-                Child.start(Child.FLAGS, dir.resolve("stderr"), command, "- --every 1m --out-of-order 0s --http 0");
-        child.process().getOutputStream().write(TRADES.getBytes(UTF_8));
-        child.process().getOutputStream().flush();
+    @Test
+    void aSymbolChosenInTheRankingOfALargeMarketGetsCandlesThatSurviveAReload() throws IOException {
+        try (Child child = start("demo --symbols 500")) {
+            open(child);
+            awaitText(".ranking", "by volume");
+
+            String chosen = browser.each(".ranking li:first-child a", "(element.click(), element.textContent)")
+                    .get(0);
+            browser.awaitTexts(".symbol", chosen);
+            browser.reload();
+            browser.awaitTexts(".symbol", chosen);
+            assertThat(browser.texts(".candle")).isNotEmpty();
+        }
+    }
+
+    private static Child start(Object... words) throws IOException {
+        Object[] served =
+                Stream.concat(Arrays.stream(words), Stream.of("--http 0")).toArray();
+        Child child = Child.start(Child.FLAGS, Files.createTempFile(dir, "stderr", ""), served);
+        CHILDREN.add(child);
         return child;
     }
 
+    private static void send(Child child, String text) throws IOException {
+        child.process().getOutputStream().write(text.getBytes(UTF_8));
+        child.process().getOutputStream().flush();
+    }
+
     private static URI open(Child child) {
-        child.await(() -> ADDRESS.matcher(child.err()).find());
-        Matcher address = ADDRESS.matcher(child.err());
-        assertThat(address.find()).as(child.err()).isTrue();
-        URI page = URI.create(address.group(1) + "/");
+        child.await(() -> Served.portIn(child.err()).isPresent());
+        int port = Served.portIn(child.err()).orElseThrow(() -> new AssertionError(child.err()));
+        URI page = URI.create("http://127.0.0.1:" + port + "/");
         browser.open(page);
         return page;
+    }
+
+    /** Waits until the text of some element has all of these parts. */
+    private static void awaitText(String selector, String... parts) {
+        browser.await(
+                () -> {
+                    List<String> texts = browser.texts(selector);
+                    return texts.stream().anyMatch(text -> Arrays.stream(parts).allMatch(text::contains))
+                            ? List.of(parts)
+                            : texts;
+                },
+                parts);
+    }
+
+    private static void assertBanner(String state, String... parts) throws IOException {
+        awaitText(".banner", parts);
+        browser.awaitTexts("#state", state);
+        browser.screenshot(state + "-" + parts[0].replaceAll(".* |\\W", ""));
     }
 
     private static void assertCleanAndLocal(URI page) {
@@ -131,7 +176,7 @@ class StatusPageTest {
                 .containsExactly("0");
         assertThat(browser.complaints()).isEmpty();
         assertThat(browser.requests())
-                .contains(page + "status.json", page + "uPlot.iife.min.js")
+                .contains(page + "status.js", page + "uPlot.iife.min.js")
                 .allSatisfy(request -> assertThat(request).startsWith(page.toString()));
     }
 }

@@ -17,6 +17,10 @@ record Health(Phase phase, @Nullable String failure) {
             return this == RUNNING || this == STOPPING;
         }
 
+        boolean hasEnded() {
+            return this == STOPPED || this == FINISHED || this == FAILED;
+        }
+
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);

@@ -14,9 +14,10 @@ import io.millrace.monitoring.internal.Json;
 import io.millrace.monitoring.internal.Keeper;
 import io.millrace.monitoring.internal.LatestResults;
 import io.millrace.monitoring.internal.RankingKeeper;
-import io.millrace.monitoring.internal.TableKeeper;
+import io.millrace.monitoring.internal.RowRing;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,11 +67,16 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         }
     }
 
+    private static final int TABLE_ROWS = 200;
+    private static final int MESSAGES = 20;
+
     private final String title;
     private final ZoneId zone;
     private final SettingNames settingNames;
     private final History history = new History();
     private final Map<String, LatestResults<?>> outputs = new LinkedHashMap<>();
+    private final Map<Diagnostic, Instant> messages = new LinkedHashMap<>();
+    private Message awaited = Message.text("its input");
     private Health health = new Health(Health.Phase.STARTING, null);
     private List<Explanation.Step> plan = List.of();
     private @Nullable Supplier<Metrics> metrics;
@@ -96,6 +102,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
      */
     public synchronized void waitingFor(Message what) {
         health = new Health(Health.Phase.STARTING, null);
+        awaited = what;
         metrics = null;
         engine = null;
     }
@@ -115,7 +122,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         Keeper keeper = switch (view) {
             case CANDLES -> new CandleKeeper(schema, canUpdate);
             case RANKING -> new RankingKeeper(schema);
-            case TABLE -> new TableKeeper(schema);
+            case TABLE -> new RowRing(schema, TABLE_ROWS);
         };
         // The other views apply updates, where a table lists them.
         LatestResults<T> latest = new LatestResults<>(
@@ -126,7 +133,16 @@ public final class JobMonitor implements Consumer<Diagnostic> {
 
     /** Shows a warning or note from a connector or the job. The page reads those of the engine by itself. */
     @Override
-    public synchronized void accept(Diagnostic diagnostic) {}
+    public synchronized void accept(Diagnostic diagnostic) {
+        // The page has a card of its own for these, with figures that stay up to date.
+        if (diagnostic.kind() != Diagnostic.Kind.LATE_ROWS && diagnostic.kind() != Diagnostic.Kind.UNREADABLE_ROWS) {
+            messages.remove(diagnostic);
+            messages.put(diagnostic, Instant.now());
+        }
+        if (messages.size() > MESSAGES) {
+            messages.remove(messages.keySet().iterator().next());
+        }
+    }
 
     /** Says that this builder is about to start an engine. It takes the builder's {@link EngineBuilder#metricsTo}, to show the recovery. */
     public synchronized void starting(Pipeline pipeline, EngineBuilder builder) {
@@ -214,6 +230,15 @@ public final class JobMonitor implements Consumer<Diagnostic> {
 
     synchronized void sample() {
         history.add(look());
+    }
+
+    synchronized Message awaited() {
+        return awaited;
+    }
+
+    /** Each with the time when it was last given, oldest first. */
+    synchronized Map<Diagnostic, Instant> messages() {
+        return new LinkedHashMap<>(messages);
     }
 
     synchronized Json history() {

@@ -5,9 +5,6 @@ import io.millrace.Explanation;
 import io.millrace.StateRow;
 import io.millrace.monitoring.internal.Cells;
 import io.millrace.monitoring.internal.Json;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,8 +17,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * {@code /state}: what an operator keeps for a key. A question travels the engine's ring, where it can be held up for as
@@ -42,7 +37,7 @@ final class StateRoute implements AutoCloseable {
         this.job = job;
     }
 
-    Response answer(@Nullable String rawQuery) {
+    Response answer(Map<String, List<String>> parameters) {
         Optional<Engine> engine = job.engine();
         if (engine.isEmpty()) {
             Health.Phase phase = job.health().phase();
@@ -52,7 +47,6 @@ final class StateRoute implements AutoCloseable {
                             ? "A replay takes no questions about its state."
                             : "State can be shown only while the job is running, and it is " + phase + ".");
         }
-        Map<String, List<String>> parameters = parameters(rawQuery);
         List<String> named = parameters.getOrDefault("operator", List.of());
         if (!Set.of("operator", "key").containsAll(parameters.keySet()) || named.size() > 1) {
             return Response.error(Response.BAD_REQUEST, USAGE);
@@ -78,19 +72,6 @@ final class StateRoute implements AutoCloseable {
         return Response.error(
                 Response.NOT_FOUND,
                 named.isEmpty() ? known : "There is no keyed operator '" + named.get(0) + "'. " + known);
-    }
-
-    /** The server has refused a query with a broken escape before this. */
-    private static Map<String, List<String>> parameters(@Nullable String rawQuery) {
-        return Stream.ofNullable(rawQuery)
-                .flatMap(query -> Arrays.stream(query.split("&", -1)))
-                .filter(pair -> !pair.isEmpty())
-                .map(pair -> pair.split("=", 2))
-                .collect(Collectors.groupingBy(
-                        pair -> pair[0],
-                        Collectors.mapping(
-                                pair -> pair.length == 1 ? "" : URLDecoder.decode(pair[1], StandardCharsets.UTF_8),
-                                Collectors.toList())));
     }
 
     private Response ask(Engine engine, String operator, List<String> key) {

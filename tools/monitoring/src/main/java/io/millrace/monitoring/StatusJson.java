@@ -3,26 +3,48 @@ package io.millrace.monitoring;
 import io.millrace.Explanation;
 import io.millrace.Metrics;
 import io.millrace.Stats;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
 import io.millrace.monitoring.internal.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** {@code /status.json}: all that the page shows. A job that is starting has the same members, at zero or empty. */
 final class StatusJson {
     private StatusJson() {}
 
-    static Json of(JobMonitor job) {
+    static Json of(JobMonitor job, @Nullable String symbol) {
         JobMonitor.Look look = job.look();
         Optional<Metrics> metrics = look.metrics();
         return new Json()
                 .with("title", job.title())
                 .with("state", look.health().phase().toString())
                 .with("failure", look.health().failure())
+                .with("hasEnded", look.health().phase().hasEnded())
+                .with("problems", List.of())
+                .with(
+                        "waiting",
+                        look.health().phase() == Health.Phase.STARTING
+                                ? List.of(job.spell(Message.of("Waiting for {}.", job.awaited())))
+                                : List.of())
+                .with("setAside", List.of())
+                .with("whyNoCheckpoint", whyNoCheckpoint(job))
+                .with(
+                        "messages",
+                        job.messages().entrySet().stream()
+                                .map(said -> new Json()
+                                        .with("time", said.getValue().toEpochMilli())
+                                        .with("isWarning", said.getKey().kind() != Diagnostic.Kind.NOTE)
+                                        .with("message", job.spell(said.getKey().message())))
+                                .toList())
                 .with("time", metrics.map(Metrics::time).orElseGet(Instant::now).toEpochMilli())
                 .with(
                         "zone",
@@ -51,8 +73,26 @@ final class StatusJson {
                 .with(
                         "results",
                         job.outputs().entrySet().stream()
-                                .map(output -> output.getValue().json(output.getKey(), job.zone()))
+                                .map(output -> output.getValue().json(output.getKey(), job.zone(), symbol))
                                 .toList());
+    }
+
+    /** {@code /symbols.json}: the symbols whose candles the page can offer for a search. */
+    static Json symbols(JobMonitor job, String search) {
+        return new Json()
+                .with(
+                        "symbols",
+                        job.outputs().values().stream()
+                                .flatMap(output -> output.search(search).stream())
+                                .distinct()
+                                .toList());
+    }
+
+    private static String whyNoCheckpoint(JobMonitor job) {
+        return job.engine().filter(engine -> engine.directory().isEmpty()).isPresent()
+                ? job.spell(
+                        Message.of("This job takes none, and cannot resume. Give it a directory with {}.", Setting.DIR))
+                : "Checkpoints are shown once the job is running. A replay takes none.";
     }
 
     private static <T> long count(Optional<T> of, ToLongFunction<T> measure) {

@@ -31,6 +31,7 @@ public final class StatusServer implements AutoCloseable {
     private final HttpServer server;
     private final String host;
     private final StateRoute state;
+    private final OpenPages pages = new OpenPages();
     private final ExecutorService handlers = new ThreadPoolExecutor(
             0, MAX_THREADS, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("millrace-http"));
     private final ScheduledExecutorService sampler =
@@ -41,7 +42,7 @@ public final class StatusServer implements AutoCloseable {
         this.host = host;
         this.server = server;
         state = new StateRoute(job);
-        server.createContext("/", new Routes(job, state, address));
+        server.createContext("/", new Routes(job, state, pages, address));
         server.setExecutor(handlers);
         server.start();
         sampling = sampler.scheduleWithFixedDelay(job::sample, 1, 1, TimeUnit.SECONDS);
@@ -100,9 +101,10 @@ public final class StatusServer implements AutoCloseable {
         return new HttpAddress(host, server.getAddress().getPort());
     }
 
-    /** Frees the port at once, and waits for no client. */
+    /** Sends the last state to each open page, which takes three seconds at most, and frees the port. It waits for no other client. */
     @Override
     public void close() {
+        pages.close();
         sampling.cancel(false);
         sampler.shutdown();
         server.stop(0);

@@ -1,6 +1,6 @@
 // Throughput, latency and watermark lag over time, drawn by uPlot.
 
-import { byId, empty, html, setText } from "./dom.js";
+import { byId, empty, html, update } from "./dom.js";
 import { compact, micros, millis } from "./format.js";
 
 const HEIGHT = 132;
@@ -44,8 +44,8 @@ class Chart {
   #showValues({ cursor, data }) {
     const pointed = data[0][cursor.idx];
     const place = pointed == null ? data[0].length - 1 : cursor.idx;
-    this.#values.forEach((value, i) => setText(value, this.#spell(data[i + 1][place])));
-    setText(this.#when, pointed == null ? "" : this.#clock.time(1000 * pointed));
+    this.#values.forEach((value, i) => update(value, this.#spell(data[i + 1][place])));
+    update(this.#when, pointed == null ? "" : this.#clock.time(1000 * pointed));
   }
 
   #create() {

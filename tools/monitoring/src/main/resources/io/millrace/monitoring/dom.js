@@ -1,4 +1,4 @@
-// Builds elements. Strings always become text nodes, so no value from a job can become markup.
+// Builds and updates elements. Strings always become text nodes, so no value from a job can become markup.
 
 export const byId = (id) => document.getElementById(id);
 
@@ -13,10 +13,30 @@ function fill(element, attributes, children) {
   return element;
 }
 
-/** Leaves equal text alone, which keeps a selection and spares a screen reader the repeat. */
-export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+/** Gives an element these children, unless the user has selected text in it. */
+export function update(element, ...children) {
+  const isHeld = !getSelection().isCollapsed && getSelection().containsNode(element, true);
+  element.classList.toggle("held-by-selection", isHeld);
+  if (!isHeld) patch(element, html("div", {}, ...children));
 }
+
+/** Replaces only the nodes that differ, which keeps focus, scrolling and a click that is under way. */
+function patch(element, wanted) {
+  const nodes = [...wanted.childNodes];
+  while (element.childNodes.length > nodes.length) element.lastChild.remove();
+  nodes.forEach((node, i) => {
+    const old = element.childNodes[i];
+    if (!old) element.append(node);
+    else if (old.cloneNode().isEqualNode(node.cloneNode())) patch(old, node);
+    else old.replaceWith(node);
+  });
+}
+
+/** Asks the server, and gives null if it does not answer. */
+export const fetchJson = (route, parameters) =>
+  fetch(`${route}?${new URLSearchParams(parameters)}`, { signal: AbortSignal.timeout(6000) })
+    .then((response) => response.json())
+    .catch(() => null);
 
 /** Wraps a function so that it runs only when its arguments differ from the last call's. */
 export function onChange(draw) {
@@ -27,12 +47,6 @@ export function onChange(draw) {
     last = next;
     draw(...values);
   };
-}
-
-/** Replaces a select's options, and keeps the choice if it is still among them. */
-export function setOptions(select, values) {
-  const chosen = select.value;
-  select.replaceChildren(...values.map((value) => new Option(value, value, false, value === chosen)));
 }
 
 /** The children of a description list, from pairs of a label and a value. */
@@ -46,7 +60,7 @@ export function meter(label, fraction, value) {
   return html(
     "li",
     {},
-    html("span", { class: "label", title: label }, label),
+    html("span", { class: "label" }, label),
     html("span", { class: "track", "aria-hidden": true }, bar),
     html("span", { class: "value" }, value),
   );

@@ -1,54 +1,76 @@
-// The headline figures, and the cards for the workers, the ring and checkpoints.
+// The headline figures, and the cards for rows left out, messages, the workers, the ring and checkpoints.
 
-import { byId, facts, html, meter } from "./dom.js";
-import { NONE, bytes, compact, count, micros, millis, percent } from "./format.js";
+import { byId, facts, html, meter, update } from "./dom.js";
+import { NONE, bytes, compact, count, counted, micros, millis, percent } from "./format.js";
 
-export function showFigures({ totals, history, workers, ring, checkpoint }) {
-  showHeadline(totals, history);
-  showWorkers(workers);
-  showRing(ring);
-  showCheckpoint(checkpoint, totals.journalBytes);
+export function showFigures(status, clock) {
+  showHeadline(status);
+  showSetAside(status.setAside);
+  showMessages(status.messages, clock);
+  showWorkers(status.workers);
+  showRing(status.ring);
+  showCheckpoint(status.checkpoint, status.totals.journalBytes, status.whyNoCheckpoint);
 }
 
-function showHeadline(totals, history) {
+function showHeadline({ totals, history, hasEnded }) {
   const now = (series) => history[series].at(-1);
   const total = (value) => (value < 1e9 ? count(value) : compact(value));
-  byId("figures").replaceChildren(
-    figure("Rows in", total(totals.rows), `${compact(now("rowsPerSecond"))} per second`),
-    figure("Results", total(totals.results), `${compact(now("resultsPerSecond"))} per second`),
+  const rate = (series) => (hasEnded ? "in all" : `${compact(now(series))} per second`);
+  const figures = [
+    figure("Rows in", total(totals.rows), rate("rowsPerSecond")),
+    figure("Results", total(totals.results), rate("resultsPerSecond")),
     figure("Latency, p99", micros(now("p99Micros")), `median ${micros(now("p50Micros"))}`),
     figure("Late", total(totals.late), `${count(totals.partlyLate)} partly late`, totals.late > 0),
-    figure("Rejected", total(totals.rejected), "could not be read", totals.rejected > 0),
+    figure("Unreadable", total(totals.rejected), "rows rejected", totals.rejected > 0),
     figure(
       "State",
-      bytes(totals.stateBytes),
+      hasEnded ? "freed" : bytes(totals.stateBytes),
       totals.budgetBytes > 0 ? `budget ${bytes(totals.budgetBytes)}` : "",
       totals.stateBytes > 0.9 * totals.budgetBytes,
     ),
-  );
+  ];
+  const host = byId("figures");
+  figures.forEach((parts, i) => update(host.children[i] ?? host.appendChild(html("div", {})), ...parts));
 }
 
-const figure = (label, value, note, warns = false) =>
-  html(
-    "div",
-    {},
-    html("dt", {}, label),
-    html("dd", { class: warns ? "figure warning" : "figure" }, value),
-    html("dd", { class: "note" }, note),
-  );
+const figure = (label, value, note, warns = false) => [
+  html("dt", {}, label),
+  html("dd", { class: warns ? "figure warning" : "figure" }, value),
+  html("dd", { class: "note" }, note),
+];
+
+function showSetAside(groups) {
+  const item = ({ source, reason, rows, sample, advice }) =>
+    html(
+      "li",
+      {},
+      html("h3", {}, `${source}: `, html("span", { class: "warning" }, `${counted(rows, "row")}, ${reason.replaceAll("_", " ")}`)),
+      html("p", {}, advice),
+      html("pre", {}, sample.join("\n")),
+    );
+  byId("set-aside").parentElement.hidden = groups.length === 0;
+  update(byId("set-aside"), ...groups.map(item));
+}
+
+function showMessages(messages, clock) {
+  const item = ({ time, isWarning, message }) =>
+    html("li", { class: isWarning ? "warning" : "" }, html("time", { class: "note" }, clock.full(time)), " ", message);
+  byId("messages").parentElement.hidden = messages.length === 0;
+  update(byId("messages"), ...messages.toReversed().map(item));
+}
 
 function showWorkers(workers) {
-  byId("workers").replaceChildren(...workers.map(({ index, share }) => meter(`Worker ${index}`, share, percent(share))));
+  update(byId("workers"), ...workers.map(({ index, share }) => meter(`Worker ${index}`, share, percent(share))));
   byId("no-workers").hidden = workers.length > 0;
 }
 
 function showRing({ capacity, filled, heldBackMs }) {
   const fill = capacity > 0 ? `${count(filled)} of ${count(capacity)}` : NONE;
-  byId("ring").replaceChildren(meter("Filled", filled / capacity, fill));
-  byId("held-back").replaceChildren(...facts([["Inputs held back, in all", millis(heldBackMs)]]));
+  update(byId("ring"), meter("Filled", filled / capacity, fill));
+  update(byId("held-back"), ...facts([["Inputs held back, in all", millis(heldBackMs)]]));
 }
 
-function showCheckpoint(checkpoint, journalBytes) {
+function showCheckpoint(checkpoint, journalBytes, whyNone) {
   const pairs = checkpoint
     ? [
         ["Taken", count(checkpoint.count)],
@@ -60,6 +82,7 @@ function showCheckpoint(checkpoint, journalBytes) {
       ]
     : [];
   if (journalBytes != null) pairs.push(["Journal on disk", bytes(journalBytes)]);
-  byId("checkpoints").replaceChildren(...facts(pairs));
+  update(byId("checkpoints"), ...facts(pairs));
+  update(byId("no-checkpoints"), whyNone);
   byId("no-checkpoints").hidden = checkpoint != null;
 }

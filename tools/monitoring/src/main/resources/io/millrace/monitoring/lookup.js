@@ -1,6 +1,6 @@
 // The form that asks /state for what an operator holds for one key.
 
-import { byId, empty, facts, html, onChange, setOptions } from "./dom.js";
+import { byId, empty, facts, fetchJson, html, onChange } from "./dom.js";
 import { NONE } from "./format.js";
 
 const form = byId("lookup");
@@ -17,12 +17,18 @@ export function showLookup(steps) {
 const offer = onChange((operators) => {
   keyColumns = new Map(operators);
   form.hidden = operators.length === 0;
-  setOptions(operator, [...keyColumns.keys()]);
+  operator.replaceChildren(...operators.map(([name]) => new Option(name, name)));
+  reset();
+});
+
+/** Clears the answer, and drops one that is on its way, since it is about another operator. */
+function reset() {
+  newestRequest++;
   showKeyFields(keyColumns.get(operator.value) ?? []);
   answer.replaceChildren(
     empty(form.hidden ? "No running step keeps state by key." : "Enter a key to see what the operator holds for it now."),
   );
-});
+}
 
 const showKeyFields = onChange((columns) => {
   const input = () => html("input", { name: "key", autocomplete: "off", autocapitalize: "off", spellcheck: false });
@@ -30,23 +36,18 @@ const showKeyFields = onChange((columns) => {
 });
 
 async function lookUp() {
-  const query = new URLSearchParams([["operator", operator.value], ...new FormData(form)]);
-  try {
-    const found = await (await fetch(`state?${query}`, { cache: "no-store" })).json();
-    if (found.error) return [problem(found.error)];
-    if (found.state.length === 0) return [empty(`${found.operator} holds nothing for ${found.key.join(", ")}.`)];
-    return found.state.flatMap(({ part, values }) => [
-      html("h3", {}, part),
-      html("dl", { class: "facts" }, ...facts(Object.entries(values).map(([column, value]) => [column, value ?? NONE]))),
-    ]);
-  } catch {
-    return [problem("The server does not answer.")];
-  }
+  const found = await fetchJson("state", [["operator", operator.value], ...new FormData(form)]);
+  if (!found?.state) return [problem(found?.error ?? "The server does not answer.")];
+  if (found.state.length === 0) return [empty(`${found.operator} holds nothing for ${found.key.join(", ")}.`)];
+  return found.state.flatMap(({ part, values }) => [
+    html("h3", {}, part),
+    html("dl", { class: "facts" }, ...facts(Object.entries(values).map(([column, value]) => [column, value ?? NONE]))),
+  ]);
 }
 
 const problem = (text) => html("p", { class: "problem" }, text);
 
-operator.addEventListener("change", () => showKeyFields(keyColumns.get(operator.value)));
+operator.addEventListener("change", reset);
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const request = ++newestRequest;

@@ -1,6 +1,6 @@
 // The plan as a diagram. It is drawn once for each shape and then only relabelled, so that focus and scrolling stay.
 
-import { byId, empty, onChange, setText, svg } from "./dom.js";
+import { byId, empty, onChange, svg, update } from "./dom.js";
 import { bytes, compact, count, counted, millis } from "./format.js";
 import { layOut } from "./layout.js";
 
@@ -23,12 +23,12 @@ export function showPlan(steps, clock) {
   const marked = markAsides(steps);
   const asides = marked.filter((step) => step.aside).length;
   byId("asides-label").hidden = asides === 0;
-  setText(byId("asides-text"), `Show ${counted(asides, "step")} for late and rejected rows`);
+  update(byId("asides-text"), `Show ${counted(asides, "step")} for late and rejected rows`);
   draw(marked.filter((step) => showsAsides.checked || !step.aside), narrow.matches);
   boxes.forEach((box, id) => relabel(box, steps[id], id === chosen));
   arrows.forEach((arrow, ends) => arrow.classList.toggle("chosen", ends.includes(chosen)));
   byId("step").hidden = steps.length === 0;
-  setText(byId("step"), boxes.has(chosen) ? describe(steps[chosen], clock) : "Choose a step to see what it does.");
+  update(byId("step"), boxes.has(chosen) ? describe(steps[chosen], clock) : "Choose a step to see what it does.");
 }
 
 /** An aside handles only late or rejected rows. */
@@ -96,7 +96,7 @@ function box({ id, name, kind, aside }, [x, y]) {
     svg("rect", { width: BOX.width, height: BOX.height, rx: 8 }),
     left("kind", 17, kind),
     right("late", 17),
-    left("name", 34, letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name),
+    left("name", 34, letters.length > LONGEST_NAME ? [...letters.slice(0, LONGEST_NAME / 2), "…", ...letters.slice(1 - LONGEST_NAME / 2)].join("") : name),
     left("rows", 52),
     left("lag", 68),
     right("held", 68),
@@ -111,7 +111,7 @@ function box({ id, name, kind, aside }, [x, y]) {
 }
 
 function relabel(box, step, isChosen) {
-  const label = (role, text) => setText(box.querySelector(`.${role}`), text);
+  const label = (role, text) => update(box.querySelector(`.${role}`), text);
   const rows = { source: `${compact(step.rowsOut)} out`, sink: `${compact(step.rowsIn)} in` };
   label("rows", rows[step.kind] ?? `${compact(step.rowsIn)} in · ${compact(step.rowsOut)} out`);
   label("late", step.late > 0 ? `${compact(step.late)} late` : "");

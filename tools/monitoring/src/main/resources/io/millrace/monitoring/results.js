@@ -1,7 +1,7 @@
 // A card for each of the job's results, in the view that the server chose for it.
 
-import { candlesView } from "./candles.js";
-import { byId, empty, html, meter, onChange, setText } from "./dom.js";
+import { candlesView, chosenSymbol, linkTo } from "./candles.js";
+import { byId, empty, html, meter, onChange, update } from "./dom.js";
 import { NONE, counted, decimal } from "./format.js";
 
 /** A view takes its card's header and body, and returns a function that shows a result with at least one row. */
@@ -10,9 +10,10 @@ const TITLES = { candles: "Candles", ranking: "Ranking", table: "Latest results"
 
 let cards = [];
 
-export function showResults(results, clock) {
-  build(results.map(({ name, view }) => ({ name, view })));
-  results.forEach((result, i) => cards[i](result, clock));
+export function showResults(status, clock, isAnswered) {
+  build(status.results.map(({ name, view }) => ({ name, view })));
+  status.results.forEach((result, i) => cards[i](result, status, clock));
+  for (const search of byId("results").querySelectorAll("input")) search.disabled = !isAnswered;
 }
 
 const build = onChange((results) => {
@@ -23,34 +24,44 @@ const build = onChange((results) => {
 function card({ name, view }) {
   const header = html("header", {}, html("h2", {}, ["results", view].includes(name) ? TITLES[view] : name));
   const body = html("div", { class: "body" });
-  const waiting = empty("No results yet. A window gives its results when the watermark passes its end.");
-  byId("results").append(html("section", { class: `card ${view}` }, header, body, waiting));
+  const nothing = empty("");
+  byId("results").append(html("section", { class: `card ${view}` }, header, body, nothing));
   const show = VIEWS[view](header, body);
-  return (result, clock) => {
+  return (result, status, clock) => {
     body.hidden = result.rows.length === 0;
-    waiting.hidden = !body.hidden;
-    if (!body.hidden) show(result, clock);
+    nothing.hidden = !body.hidden;
+    if (body.hidden) update(nothing, whyEmpty(result, status));
+    else show(result, clock, status);
   };
 }
+
+function whyEmpty({ name, view, isFresh }, { steps, hasEnded }) {
+  const written = sinkOf(name, steps)?.rowsIn ?? 0;
+  if (!isFresh) return view === "candles" ? `No recent bars for ${chosenSymbol().symbol || "this symbol"}.` : "The latest results were withdrawn.";
+  if (written > 0) return `Earlier runs wrote ${counted(written, "result")}. The page shows only those of this run, which has none${hasEnded ? "" : " yet"}.`;
+  return hasEnded ? "There were no results." : "No results yet. A window gives its results when the watermark passes its end.";
+}
+
+const sinkOf = (name, steps) => steps.find((step) => step.kind === "sink" && step.name === name);
 
 function rankingView(header, body) {
   const note = header.appendChild(html("span", { class: "note" }));
   const list = body.appendChild(html("ol", { class: "meters" }));
-  return ({ columns, rows }, clock) => {
+  return ({ columns, rows }, clock, { results }) => {
+    const hasCandles = results.some(({ view }) => view === "candles");
     const [start, end, rank, symbol] = ["window_start", "window_end", "rank", "symbol"].map((name) => columns.indexOf(name));
     const measure = symbol + 1;
     const most = Math.max(...rows.map((row) => Number(row[measure])));
-    setText(note, `by ${columns[measure]}, ${clock.time(rows[0][start])} to ${clock.time(rows[0][end])}`);
+    update(note, `by ${columns[measure]}, ${clock.time(rows[0][start])} to ${clock.time(rows[0][end])}`);
     note.title = `${clock.full(rows[0][start])} to ${clock.full(rows[0][end])} ${clock.zone}`;
-    list.replaceChildren(
-      ...rows
-        .toSorted((a, b) => a[rank] - b[rank])
-        .map((row) => {
-          const item = meter(row[symbol] ?? NONE, row[measure] / most, decimal(row[measure]));
-          item.prepend(html("span", { class: "rank" }, row[rank]));
-          return item;
-        }),
-    );
+    const item = (row) => {
+      const name = row[symbol] ?? NONE;
+      const label = hasCandles ? html("a", { href: linkTo(row[symbol] ?? ""), title: "Show its candles" }, name) : name;
+      const line = meter(label, row[measure] / most, decimal(row[measure]));
+      line.prepend(html("span", { class: "rank" }, row[rank]));
+      return line;
+    };
+    update(list, ...rows.map(item));
   };
 }
 
@@ -58,14 +69,33 @@ function tableView(header, body) {
   const note = header.appendChild(html("span", { class: "note" }));
   const table = body.appendChild(html("table", {}));
   body.tabIndex = 0;
-  return onChange(({ columns, rows }) => {
+  return ({ name, columns, rows }, _, { steps }) => {
     const isNumeric = columns.map((_, i) => rows.every((row) => row[i] == null || /^-?[\d.]+(E-?\d+)?$/.test(row[i])));
     const line = (tag, cells) =>
       html("tr", {}, ...cells.map((cell, i) => html(tag, isNumeric[i] ? { class: "number" } : {}, cell ?? NONE)));
-    setText(note, `last ${counted(rows.length, "row")}, newest first`);
-    table.replaceChildren(
-      html("thead", {}, line("th", columns)),
-      html("tbody", {}, ...rows.toReversed().map((row) => line("td", row))),
-    );
-  });
+    const isRanked = followsTop(sinkOf(name, steps), steps);
+    const ordered = isRanked ? rankings(rows).reverse().flat() : rows.toReversed();
+    update(note, `last ${counted(rows.length, "row")}, ${isRanked ? "newest ranking first" : "newest first"}`);
+    update(table, html("thead", {}, line("th", columns)), html("tbody", {}, ...ordered.map((row) => line("td", row))));
+  };
+}
+
+const followsTop = (step, steps) =>
+  step?.kind === "top" || (["sink", "map", "filter"].includes(step?.kind) && followsTop(steps[step.inputs[0]], steps));
+
+/**
+ * Splits the rows of a top-N, which come in rank order, into one list for each ranking. A query may rename or leave out any column, so the
+ * rank is known by counting up and starting again. Without one, a ranking ends where the time that changes least often does.
+ */
+function rankings(rows) {
+  const columns = rows[0].map((_, i) => rows.map((row) => row[i]));
+  const countsUp = (values) => {
+    const first = Math.min(...values);
+    return values.every((value, i) => /^\d+$/.test(value) && (i === 0 || [first, +values[i - 1] + 1].includes(+value)));
+  };
+  const distinct = (values) => new Set(values).size;
+  const rank = columns.find((values) => countsUp(values) && distinct(values) > 1);
+  const [time] = columns.filter(([value]) => /^\d{4}-\d\d-\d\dT/.test(value)).sort((a, b) => distinct(a) - distinct(b));
+  const starts = [...rows.keys()].filter((i) => i === 0 || (rank ? +rank[i] <= +rank[i - 1] : time?.[i] !== time?.[i - 1]));
+  return starts.map((start, i) => rows.slice(start, starts[i + 1]));
 }

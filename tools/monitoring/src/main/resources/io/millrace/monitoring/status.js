@@ -1,7 +1,9 @@
-// Asks the server for the job's status once a second, and hands it to each part of the page.
+// Follows the job's status, and hands it to each part of the page.
 
+import { showBanners } from "./banners.js";
+import { chosenSymbol } from "./candles.js";
 import { showCharts } from "./charts.js";
-import { byId, setText } from "./dom.js";
+import { byId, fetchJson, update } from "./dom.js";
 import { showFigures } from "./figures.js";
 import { clockIn } from "./format.js";
 import { showLookup } from "./lookup.js";
@@ -9,69 +11,47 @@ import { showPlan } from "./plan.js";
 import { showResults } from "./results.js";
 
 const PERIOD_MILLIS = 1000;
-const TIMEOUT_MILLIS = 5000;
+const PAGE = Math.random().toString(36).slice(2);
 
 let last = null;
+let isAnswered = true;
 
-async function poll() {
-  const status = await fetchStatus();
-  setTimeout(poll, PERIOD_MILLIS);
-  if (status) show(status);
-  else showSilence();
+/** The server holds a request that names its page for a second, or until the job ends. So the next one goes out at once. */
+async function follow() {
+  const begun = performance.now();
+  const symbol = chosenSymbol();
+  const status = await fetchJson("status.json", { page: PAGE, ...symbol });
+  if (performance.now() - begun > PERIOD_MILLIS / 2) follow();
+  else setTimeout(follow, PERIOD_MILLIS);
+  isAnswered = status?.state != null;
+  // The results of an answer that a new choice of symbol has overtaken are out of date.
+  if (isAnswered) last = symbol.symbol === chosenSymbol().symbol ? status : { ...status, results: last?.results ?? [] };
+  show();
 }
 
-async function fetchStatus() {
-  try {
-    const response = await fetch("status.json", { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MILLIS) });
-    return response.ok ? await response.json() : null;
-  } catch {
-    return null;
-  }
-}
-
-function show(status) {
-  last = status;
-  const clock = clockIn(status.zone);
-  document.title = `${status.title} · Millrace`;
-  setText(byId("title"), status.title);
-  setText(byId("clock"), `${clock.time(status.time)} ${clock.zone}`);
-  showState(status.state);
-  if (status.state === "failed") showBanner("The job has failed.", status.failure ?? "");
-  else byId("banner").hidden = true;
-
-  byId("main").hidden = false;
-  byId("main").classList.remove("stale");
-  showFigures(status);
-  showResults(status.results, clock);
-  showCharts(status.history, clock);
-  showPlan(status.steps, clock);
-  showLookup(status.steps);
-}
-
-/** Keeps the last figures in view, and with them a failure or an end that the server told of before it went. */
-function showSilence() {
-  byId("main").classList.add("stale");
-  if (last?.state === "failed") return;
+function show() {
   const clock = clockIn(last?.zone ?? "UTC");
-  const age = last ? `These figures are from ${clock.time(last.time)} ${clock.zone}. ` : "";
-  const ended = last?.state === "stopping";
-  showState("offline");
-  showBanner(
-    ended ? "The job has ended." : "The server does not answer.",
-    `${ended ? "" : "The job may have finished or failed: its stderr says which. "}${age}The page keeps trying.`,
-  );
-}
-
-function showState(state) {
-  setText(byId("state"), state);
+  const state = showBanners(last, isAnswered, clock);
+  if (byId("state").textContent !== state) byId("state").textContent = state;
   document.body.dataset.state = state;
+  if (!last) return;
+  document.title = `${state === "running" ? "" : `(${state}) `}${last.title} · Millrace`;
+  update(byId("title"), last.title);
+  update(byId("clock"), `${clock.time(last.time)} ${clock.zone}`);
+  byId("main").hidden = false;
+  showFigures(last, clock);
+  showResults(last, clock, isAnswered);
+  showCharts(last.history, clock);
+  showPlan(last.steps, clock);
+  showLookup(last.steps);
 }
 
-function showBanner(title, text) {
-  setText(byId("banner-title"), title);
-  setText(byId("banner-text"), text);
-  byId("banner").hidden = false;
-}
-
-addEventListener("resize", () => last && showResults(last.results, clockIn(last.zone)));
-poll();
+addEventListener("hashchange", async () => {
+  const symbol = chosenSymbol();
+  const results = (await fetchJson("status.json", symbol))?.results;
+  if (last && results && symbol.symbol === chosenSymbol().symbol) last.results = results;
+  show();
+});
+addEventListener("resize", () => last && show());
+document.addEventListener("selectionchange", () => last && getSelection().isCollapsed && show());
+follow();

@@ -5,102 +5,119 @@ import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the last bars of the first symbols to have any, in a ring of slots for each. A symbol gives its ring to a new one
- * once it has had no bar while the others have had enough to fill every ring.
+ * Keeps the latest bars of all symbols in one ring, so that any symbol can be shown at once. A symbol that a page asks for also gets a ring of
+ * its own, in which its bars last however many symbols there are. Updates and retractions are kept as they come, and applied on reading.
  */
 public final class CandleKeeper implements Keeper {
-    private static final int SYMBOLS = 20;
-    private static final int BARS = 60;
-    private static final int NONE = -1;
+    private static final int SHOWN_BARS = 60;
+    private static final int SHARED_ROWS = 32_768;
 
-    private final RowSlots slots;
-    private final boolean canUpdate;
+    /** More than are shown, to leave room for updates. */
+    private static final int FOLLOWED_ROWS = 256;
+
+    private static final int FOLLOWED_SYMBOLS = 8;
+    private static final int SUGGESTIONS = 50;
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
+    private record Followed(byte[] symbol, RowRing bars) {}
+
+    private final Schema schema;
     private final TimestampColumn start;
     private final TimestampColumn end;
     private final TextColumn symbol;
-    private final byte[] utf8;
+    private final boolean canUpdate;
+    private final RowRing shared;
 
-    /** For each ring, how many bars its symbol has had, and the value of {@link #keptRows} at the last of them. */
-    private final long[] bars = new long[SYMBOLS];
-
-    private final long[] lastKept = new long[SYMBOLS];
-    private long keptRows;
+    /** The one that was asked for longest ago is first. */
+    private final List<Followed> followed = new ArrayList<>();
 
     /** @param canUpdate whether a row may stand for an earlier one of the same window */
     public CandleKeeper(Schema schema, boolean canUpdate) {
+        this.schema = schema;
         this.canUpdate = canUpdate;
-        slots = new RowSlots(schema, SYMBOLS * BARS);
         start = schema.timestamp("window_start");
         end = schema.timestamp("window_end");
         symbol = schema.text("symbol");
-        utf8 = new byte[symbol.type().precision()];
-    }
-
-    @Override
-    public RowSlots slots() {
-        return slots;
+        shared = new RowRing(schema, SHARED_ROWS);
     }
 
     @Override
     public void keep(Row row) {
-        int ring = ringOf(row);
-        if (ring == NONE) {
-            return;
-        }
-        int earlier = canUpdate ? slotOfWindow(ring, row) : NONE;
-        if (row.kind() != Kind.RETRACT) {
-            slots.put(earlier == NONE ? slot(ring, bars[ring]++) : earlier, row);
-            lastKept[ring] = ++keptRows;
-        } else if (earlier != NONE) {
-            slots.clear(earlier, earlier + 1);
+        int slot = shared.claim();
+        shared.slots.put(slot, row);
+        for (int i = 0; i < followed.size(); i++) {
+            offer(slot, followed.get(i));
         }
     }
 
-    private static int slot(int ring, long bar) {
-        return ring * BARS + (int) (bar % BARS);
-    }
-
-    private int ringOf(Row row) {
-        int length = row.get(symbol, utf8, 0);
-        int free = NONE;
-        for (int ring = SYMBOLS - 1; ring >= 0; ring--) {
-            if (bars[ring] > 0 && slots.hasText(slot(ring, 0), symbol, utf8, length)) {
-                return ring;
-            }
-            if (bars[ring] == 0 || (free == NONE && keptRows - lastKept[ring] > SYMBOLS * BARS)) {
-                free = ring;
-            }
+    private void offer(int sharedSlot, Followed to) {
+        if (shared.slots.hasText(sharedSlot, symbol, to.symbol, to.symbol.length)) {
+            to.bars.slots.put(to.bars.claim(), shared.slots, sharedSlot);
         }
-        if (free != NONE) {
-            bars[free] = 0;
-            slots.clear(free * BARS, (free + 1) * BARS);
-        }
-        return free;
-    }
-
-    private int slotOfWindow(int ring, Row row) {
-        for (int slot = ring * BARS; slot < (ring + 1) * BARS; slot++) {
-            if (slots.isFilled(slot)
-                    && slots.time(slot, start) == row.get(start)
-                    && slots.time(slot, end) == row.get(end)) {
-                return slot;
-            }
-        }
-        return NONE;
     }
 
     @Override
-    public int[] order() {
-        return IntStream.range(0, slots.size())
-                .map(place -> slot(place / BARS, bars[place / BARS] + place))
-                .filter(slots::isFilled)
-                .boxed()
-                .sorted(Comparator.comparingLong(slot -> slots.time(slot, end)))
-                .mapToInt(Integer::intValue)
-                .toArray();
+    public RowSlots shown(@Nullable String chosen) {
+        String name = chosen != null
+                ? chosen
+                : shared.order().mapToObj(this::symbolAt).findFirst().orElse("");
+        RowRing bars = follow(name.getBytes(StandardCharsets.UTF_8));
+        RowSlots slots = bars.slots;
+        Comparator<Integer> byWindow = Comparator.<Integer>comparingLong(slot -> slots.time(slot, end))
+                .thenComparingLong(slot -> slots.time(slot, start));
+        List<Integer> current = new ArrayList<>();
+        bars.order().forEach(slot -> {
+            if (canUpdate) {
+                current.removeIf(earlier -> byWindow.compare(earlier, slot) == 0);
+            }
+            if (slots.kind(slot) != Kind.RETRACT) {
+                current.add(slot);
+            }
+        });
+        return slots.copyOf(current.stream()
+                .sorted(byWindow)
+                .skip(Math.max(0, current.size() - SHOWN_BARS))
+                .mapToInt(Integer::intValue));
+    }
+
+    private RowRing follow(byte[] name) {
+        Followed wanted = followed.stream()
+                .filter(one -> Arrays.equals(one.symbol, name))
+                .findAny()
+                .orElseGet(() -> {
+                    Followed fresh = new Followed(name, new RowRing(schema, FOLLOWED_ROWS));
+                    shared.order().forEach(slot -> offer(slot, fresh));
+                    return fresh;
+                });
+        if (!followed.remove(wanted) && followed.size() == FOLLOWED_SYMBOLS) {
+            followed.remove(0);
+        }
+        followed.add(wanted);
+        return wanted.bars;
+    }
+
+    /** Some of the symbols with recent bars that contain a text, in either case. The shortest come first, so an exact match does. */
+    List<String> search(String text) {
+        String wanted = text.toLowerCase(Locale.ROOT);
+        return shared.order()
+                .mapToObj(this::symbolAt)
+                .distinct()
+                .filter(name -> name.toLowerCase(Locale.ROOT).contains(wanted))
+                .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                .limit(SUGGESTIONS)
+                .toList();
+    }
+
+    private String symbolAt(int slot) {
+        return shared.slots.text(slot, symbol);
     }
 }

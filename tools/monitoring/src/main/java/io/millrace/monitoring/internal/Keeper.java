@@ -1,13 +1,16 @@
 package io.millrace.monitoring.internal;
 
 import io.millrace.row.Row;
+import org.jspecify.annotations.Nullable;
 
-/** Decides which of an output's rows stay, and in which slots. It allocates nothing for a row. */
-public sealed interface Keeper permits CandleKeeper, RankingKeeper, TableKeeper {
-    RowSlots slots();
-
+/** Decides which of an output's rows stay. It allocates nothing for a row, and is for one thread at a time. */
+public sealed interface Keeper permits CandleKeeper, RankingKeeper, RowRing {
     void keep(Row row);
 
-    /** The filled slots, oldest first. */
-    int[] order();
+    /**
+     * Copies the rows to show, in order.
+     *
+     * @param symbol the one whose candles the page asks for, if it has chosen one
+     */
+    RowSlots shown(@Nullable String symbol);
 }

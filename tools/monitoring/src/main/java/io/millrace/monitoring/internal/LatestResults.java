@@ -25,6 +25,9 @@ public final class LatestResults<T> implements Sink<T> {
     private final boolean showsKind;
     private final Keeper keeper;
 
+    /** Whether it has had no result since the process started. */
+    private boolean isFresh = true;
+
     public LatestResults(Sink<T> sink, Schema schema, String view, Keeper keeper, boolean showsKind) {
         this.sink = sink;
         this.schema = schema;
@@ -33,15 +36,20 @@ public final class LatestResults<T> implements Sink<T> {
         this.showsKind = showsKind;
     }
 
-    public Json json(String name, ZoneId zone) {
+    /** The symbols that contain a text, if the results are candles. */
+    public synchronized List<String> search(String text) {
+        return keeper instanceof CandleKeeper candles ? candles.search(text) : List.of();
+    }
+
+    public Json json(String name, ZoneId zone, @Nullable String symbol) {
         RowSlots slots;
-        int[] order;
+        Json json = new Json();
         synchronized (this) {
-            slots = keeper.slots().copy();
-            order = keeper.order();
+            slots = keeper.shown(symbol);
+            json.with("isFresh", isFresh);
         }
         List<List<@Nullable String>> rows = new ArrayList<>();
-        for (int slot : order) {
+        for (int slot = 0; slot < slots.size(); slot++) {
             List<@Nullable String> cells = slots.cells(slot, zone);
             if (showsKind) {
                 cells.add(slots.kind(slot).name().toLowerCase(Locale.ROOT));
@@ -49,8 +57,7 @@ public final class LatestResults<T> implements Sink<T> {
             rows.add(cells);
         }
         Stream<String> names = schema.columns().stream().map(Column::name);
-        return new Json()
-                .with("name", name)
+        return json.with("name", name)
                 .with("view", view)
                 .with("columns", (showsKind ? Stream.concat(names, Stream.of("kind")) : names).toList())
                 .with("rows", rows);
@@ -60,6 +67,7 @@ public final class LatestResults<T> implements Sink<T> {
     public void accept(T result) throws IOException {
         sink.accept(result);
         synchronized (this) {
+            isFresh = false;
             if (result instanceof RowBatch batch) {
                 for (int i = 0; i < batch.count(); i++) {
                     keeper.keep(batch.row(i));

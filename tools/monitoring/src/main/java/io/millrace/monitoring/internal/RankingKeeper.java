@@ -7,6 +7,7 @@ import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the ranking of the newest window, a slot for each rank. */
 public final class RankingKeeper implements Keeper {
@@ -28,18 +29,13 @@ public final class RankingKeeper implements Keeper {
     }
 
     @Override
-    public RowSlots slots() {
-        return slots;
-    }
-
-    @Override
     public void keep(Row row) {
-        if (row.get(end) < newestEnd || row.get(rank) > RANKS) {
+        if (row.get(end) < newestEnd || row.get(rank) > slots.size()) {
             return;
         }
         if (row.get(end) > newestEnd) {
             newestEnd = row.get(end);
-            slots.clear(0, RANKS);
+            slots.clear(0, slots.size());
         }
         int slot = (int) row.get(rank) - 1;
         if (row.kind() != Kind.RETRACT) {
@@ -50,7 +46,7 @@ public final class RankingKeeper implements Keeper {
     }
 
     @Override
-    public int[] order() {
-        return IntStream.range(0, RANKS).filter(slots::isFilled).toArray();
+    public RowSlots shown(@Nullable String chosen) {
+        return slots.copyOf(IntStream.range(0, slots.size()).filter(slots::isFilled));
     }
 }

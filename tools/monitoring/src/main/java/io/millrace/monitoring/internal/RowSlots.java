@@ -22,10 +22,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A fixed number of places for copies of rows. Storing a row allocates nothing. It is for one thread at a time. */
 public final class RowSlots {
+    /** Wide rows get fewer slots than were asked for, rather than take more than this. */
+    private static final int MOST_BYTES = 8 << 20;
+
+    private final Schema schema;
     private final List<Column> columns;
     private final int[] offsets;
     private final int rowBytes;
@@ -35,6 +40,7 @@ public final class RowSlots {
     private final Decimal decimal = new Decimal();
 
     RowSlots(Schema schema, int slots) {
+        this.schema = schema;
         columns = schema.columns();
         offsets = new int[columns.size()];
         int end = 0;
@@ -47,22 +53,19 @@ public final class RowSlots {
                             : 2 * Long.BYTES + 1);
         }
         rowBytes = end;
-        bytes = new byte[slots * rowBytes];
+        kinds = new Kind[Math.min(slots, MOST_BYTES / rowBytes)];
+        bytes = new byte[kinds.length * rowBytes];
         buffer = ByteBuffer.wrap(bytes);
-        kinds = new Kind[slots];
     }
 
-    private RowSlots(RowSlots original) {
-        columns = original.columns;
-        offsets = original.offsets;
-        rowBytes = original.rowBytes;
-        bytes = original.bytes.clone();
-        buffer = ByteBuffer.wrap(bytes);
-        kinds = original.kinds.clone();
-    }
-
-    RowSlots copy() {
-        return new RowSlots(this);
+    /** A copy that has only these slots, in this order. */
+    RowSlots copyOf(IntStream slots) {
+        int[] from = slots.toArray();
+        RowSlots copy = new RowSlots(schema, from.length);
+        for (int slot = 0; slot < from.length; slot++) {
+            copy.put(slot, this, from[slot]);
+        }
+        return copy;
     }
 
     int size() {
@@ -75,6 +78,11 @@ public final class RowSlots {
 
     void clear(int fromSlot, int toSlot) {
         Arrays.fill(kinds, fromSlot, toSlot, null);
+    }
+
+    void put(int slot, RowSlots from, int fromSlot) {
+        kinds[slot] = from.kinds[fromSlot];
+        System.arraycopy(from.bytes, fromSlot * rowBytes, bytes, slot * rowBytes, rowBytes);
     }
 
     void put(int slot, Row row) {
@@ -111,6 +119,11 @@ public final class RowSlots {
 
     long time(int slot, TimestampColumn column) {
         return buffer.getLong(valueAt(slot, column));
+    }
+
+    /** Null counts as empty. */
+    String text(int slot, TextColumn column) {
+        return Objects.toString(value(valueAt(slot, column), column.type()), "");
     }
 
     /** Whether a slot's text is the first bytes of this array. Null counts as empty. */
