@@ -3,6 +3,7 @@ package io.millrace;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +24,9 @@ public sealed interface Checkpoint permits StoredCheckpoint {
 
     /** The journal clock at that entry; {@code Long.MIN_VALUE} if there was none. */
     long clockNanos();
+
+    /** The time to show for it: {@link #clockNanos}, or when it was written if it comes before the first entry. */
+    Instant time();
 
     /** Whether the input had ended, and so every result was out and durable. */
     boolean finished();

@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
@@ -29,12 +30,12 @@ public final class Engine implements AutoCloseable {
     private final List<Node> nodes;
     private final EngineRun run;
     private final int batchRows;
-    private final Consumer<String> warnings;
+    private final Consumer<Diagnostic> warnings;
 
     /** By source and lane number, so that what writers have left is flushed in the same order on every run. */
     private final Map<Long, Lane> lanes = new ConcurrentSkipListMap<>();
 
-    Engine(Plan plan, EngineRun run, int batchRows, Consumer<String> warnings) {
+    Engine(Plan plan, EngineRun run, int batchRows, Consumer<Diagnostic> warnings) {
         this.nodes = List.copyOf(plan.nodes());
         this.run = run;
         this.batchRows = batchRows;

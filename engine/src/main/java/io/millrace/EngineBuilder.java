@@ -1,6 +1,7 @@
 package io.millrace;
 
 import com.sun.management.OperatingSystemMXBean;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.clock.TickSettings;
@@ -54,8 +55,8 @@ public final class EngineBuilder {
     private long checkpointEveryNanos = Duration.ofSeconds(10).toNanos();
     private Retention retention = Retention.ALL;
     private @Nullable Path savepoint;
-    private Consumer<String> warnings =
-            message -> System.getLogger("io.millrace").log(System.Logger.Level.WARNING, message);
+    private Consumer<Diagnostic> warnings = warning -> System.getLogger("io.millrace")
+            .log(System.Logger.Level.WARNING, warning.message().toString());
 
     private Consumer<Supplier<Metrics>> watcher = metrics -> {};
 
@@ -214,10 +215,28 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Takes the engine's warnings, on any thread. Unless told, they go to the system logger {@code io.millrace}. */
-    public EngineBuilder warnings(Consumer<String> warnings) {
-        this.warnings = warnings;
+    /**
+     * Takes the engine's warnings as they arise. Unless told, they go to the system logger {@code io.millrace}. For those that hold at the moment,
+     * see {@link Metrics#diagnostics}.
+     *
+     * <pre>{@code
+     * builder.diagnostics(warning -> {
+     *     if (warning.kind() == Diagnostic.Kind.INPUT_STALLED) {
+     *         alerts.send(warning.subject(), warning.message().toString());
+     *     }
+     * });
+     * }</pre>
+     *
+     * @param listener is called on any thread, also the engine's own, so it must not block or call the engine. It replaces any earlier one.
+     */
+    public EngineBuilder diagnostics(Consumer<Diagnostic> listener) {
+        this.warnings = listener;
         return this;
+    }
+
+    /** Like {@link #diagnostics}, which it replaces, for a listener that wants only the words. */
+    public EngineBuilder warnings(Consumer<String> warnings) {
+        return diagnostics(warning -> warnings.accept(warning.message().toString()));
     }
 
     /**

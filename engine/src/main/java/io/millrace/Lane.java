@@ -1,5 +1,7 @@
 package io.millrace;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.LanePosition;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.LeapRule;
@@ -48,6 +50,20 @@ public final class Lane {
     /** The name that the journal knows it by. */
     public String name() {
         return stored.name();
+    }
+
+    /**
+     * Says what diagnostics and {@link Metrics.Lane#label} are to call this lane. The label lasts for this run, and is not journaled.
+     *
+     * @param label words that fit inside a sentence, such as {@code the input trades.csv} or {@code partition 3 of kafka://host/trades}
+     * @return this lane
+     */
+    public Lane label(String label) {
+        if (label.isBlank()) {
+            throw new IllegalArgumentException("The label of the lane '" + name() + "' is blank.");
+        }
+        sequencer.label(stored, label);
+        return this;
     }
 
     /** A new writer. Take one for each thread, and keep it. */
@@ -162,16 +178,15 @@ public final class Lane {
     }
 
     /** A writer with a position may be in mid-row, and a restart reads again what it has not sent, so it is left. */
-    void flushWritersToClose(Consumer<String> warnings) {
+    void flushWritersToClose(Consumer<Diagnostic> warnings) {
         for (RowWriter writer : writers) {
             if (writer.hasPosition()) {
                 continue;
             }
             if (writer.isHeldByAnotherThread()) {
-                warnings.accept(unflushed() + " They are not in the journal.");
+                warnings.accept(unsent(unflushed()));
             } else if (isEnded() && writer.hasLeftovers()) {
-                warnings.accept(
-                        "Rows were appended to the lane '" + name() + "' as it ended. They are not in the journal.");
+                warnings.accept(unsent("Rows were appended to " + label() + " as it ended."));
             } else {
                 writer.flushLeftovers();
             }
@@ -179,7 +194,15 @@ public final class Lane {
     }
 
     private String unflushed() {
-        return "Another thread has appended rows to the lane '" + name() + "' of '" + source.name()
-                + "' and not flushed them.";
+        return "Another thread has appended rows to " + label() + " and not flushed them.";
+    }
+
+    private Diagnostic unsent(String what) {
+        return Diagnostic.of(
+                Diagnostic.Kind.UNSENT_ROWS, source.name(), Message.of("{} They are not in the journal.", what));
+    }
+
+    private String label() {
+        return sequencer.labelOf(storedSource, stored);
     }
 }

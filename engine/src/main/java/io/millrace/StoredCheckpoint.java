@@ -12,9 +12,11 @@ import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.source.SourceLanes;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.snapshot.SnapshotFile;
+import io.millrace.internal.time.Nanos;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,6 +31,7 @@ record StoredCheckpoint(
         boolean savepoint,
         long sequence,
         long clockNanos,
+        Instant time,
         boolean finished,
         boolean provisional,
         StateBackend state,
@@ -54,6 +57,7 @@ record StoredCheckpoint(
 
     private static Checkpoint of(String name, Path path, boolean savepoint, Manifest manifest) {
         JournalCatalog catalog = manifest.decodeCatalog();
+        Path file = savepoint ? RunDirectory.manifestOfSavepoint(path) : path;
         List<Part> parts = new ArrayList<>();
         manifest.job()
                 .parts()
@@ -78,6 +82,9 @@ record StoredCheckpoint(
                 savepoint,
                 manifest.sequence(),
                 manifest.clockNanos(),
+                manifest.clockNanos() == Nanos.BEGINNING
+                        ? Instant.ofEpochMilli(file.toFile().lastModified())
+                        : Instant.EPOCH.plusNanos(manifest.clockNanos()),
                 catalog.isFinished(),
                 catalog.isProvisional(),
                 manifest.isOnRocksDb() ? StateBackend.ROCKSDB : StateBackend.MEMORY,

@@ -284,7 +284,7 @@ class TickerTest {
                 }
             }
         }
-        assertThat(warnings).singleElement().asString().contains("'stalled'", "source 'p'", "10s", "idle (--idle)");
+        assertThat(warnings).singleElement().asString().contains("'stalled'", "source 'p'", "10s", "give idle(5s)");
     }
 
     @Test
@@ -301,7 +301,7 @@ class TickerTest {
             tickAfter(engine, 10_000);
             tickAfter(engine, 10_000);
         }
-        assertThat(warnings).singleElement().asString().contains("source 'p' has had no lane", "--idle");
+        assertThat(warnings).singleElement().asString().contains("source 'p' has had no lane", "quiet with idle.");
     }
 
     @Test

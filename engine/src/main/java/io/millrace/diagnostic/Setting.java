@@ -75,6 +75,11 @@ public class Setting {
 
     /** Something that is done and not set, such as repairing a journal. The command has a subcommand for it, whose words are the key. */
     public static final class Action extends Setting {
+        /** Lists all the damage in a run's directory. */
+        public static final Action VERIFY_JOURNAL = new Action("journal verify", "JournalSummary.of");
+        /** Sets the damage in a run's directory aside. */
+        public static final Action REPAIR_JOURNAL = new Action("journal repair", "JournalCare.repair");
+
         /** Makes one, as in {@code new Action("journal repair", "JournalCare.repair")}. */
         public Action(String command, String method) {
             super(command, method);

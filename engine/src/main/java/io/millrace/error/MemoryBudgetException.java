@@ -1,5 +1,7 @@
 package io.millrace.error;
 
+import io.millrace.diagnostic.Message;
+
 /** State reached its memory budget. The same job goes on from its journal when it is given more. */
 public final class MemoryBudgetException extends MillraceException {
     private static final long serialVersionUID = 1;
@@ -9,6 +11,11 @@ public final class MemoryBudgetException extends MillraceException {
 
     /** Makes one for the operator that asked for more. The engine does, and so may a test. */
     public MemoryBudgetException(String message, String operator, long budgetBytes, Throwable cause) {
+        this(Message.text(message), operator, budgetBytes, cause);
+    }
+
+    /** Makes one whose message advises settings. */
+    public MemoryBudgetException(Message message, String operator, long budgetBytes, Throwable cause) {
         super(message, cause);
         this.operator = operator;
         this.budgetBytes = budgetBytes;

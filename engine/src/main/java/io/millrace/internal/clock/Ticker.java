@@ -1,7 +1,10 @@
 package io.millrace.internal.clock;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.HealthCheck;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Uninterruptibly;
+import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
@@ -33,7 +36,10 @@ public final class Ticker implements AutoCloseable {
     private final LongSupplier clock;
     private final boolean needsClock;
     private final long everyNanos;
-    private final List<SourceIdleMonitor> watches = new ArrayList<>();
+    private final boolean needsThread;
+    private final Consumer<Diagnostic> warnings;
+    private final List<SourceIdleMonitor> idleMonitors = new ArrayList<>();
+    private final List<StallDetector> stallDetectors = new ArrayList<>();
     private final TimeEntry notice = new TimeEntry();
     private final Supplier<Boolean> byHand = this::tickByHand;
     private final Supplier<Boolean> onTime = this::tickOnTime;
@@ -46,17 +52,25 @@ public final class Ticker implements AutoCloseable {
             FailureLatch failure,
             LongSupplier clock,
             TickSettings ticking,
-            Consumer<String> warnings) {
+            Consumer<Diagnostic> warnings) {
         this.sequencer = sequencer;
         this.failure = failure;
         this.clock = clock;
+        this.warnings = warnings;
         needsClock = plan.needsClock();
+        boolean hasIdle = false;
         long neededNanos = DEFAULT_EVERY_NANOS;
         long nowNanos = sequencer.timed(() -> sequencer.idleTrackers().begin(sequencer.catalog(), clock.getAsLong()));
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {
-                watches.add(new SourceIdleMonitor(plan, node, read.time(), sequencer, ticking, warnings, nowNanos));
+                SourceRecord source = sequencer.catalog().source(node.name());
+                idleMonitors.add(new SourceIdleMonitor(source, read.time(), sequencer));
+                if (ticking.stallNanos() > 0 && !read.time().isIngest() && StallDetector.holdsWindowsBack(plan, node)) {
+                    stallDetectors.add(
+                            new StallDetector(source, read.time(), sequencer, ticking.stallNanos(), nowNanos));
+                }
                 if (read.time().hasIdle()) {
+                    hasIdle = true;
                     neededNanos = Math.min(
                             neededNanos,
                             Math.max(LEAST_DEFAULT_NANOS, read.time().idleNanos() / TICKS_PER_IDLE));
@@ -64,12 +78,18 @@ public final class Ticker implements AutoCloseable {
             }
         }
         everyNanos = ticking.everyNanos() == TickSettings.AS_NEEDED ? neededNanos : ticking.everyNanos();
+        needsThread = needsClock || hasIdle || !stallDetectors.isEmpty();
+    }
+
+    /** One for each source that can stall windows. */
+    public List<? extends HealthCheck> stallChecks() {
+        return stallDetectors;
     }
 
     /** Is called by the thread that starts the engine, so that the ticker's inherits no worker's pin. */
     public void start() {
         sequencer.whenTicksAreNeeded(this::startThread);
-        if (needsClock || watches.stream().anyMatch(SourceIdleMonitor::isNeeded)) {
+        if (needsThread) {
             sequencer.locked(this::startThread);
         }
     }
@@ -131,8 +151,11 @@ public final class Ticker implements AutoCloseable {
 
     private void watch(long readingNanos, long mostNanos) {
         long nowNanos = sequencer.idleTrackers().clock().at(readingNanos);
-        for (int i = 0; i < watches.size(); i++) {
-            watches.get(i).tick(nowNanos, mostNanos);
+        for (int i = 0; i < idleMonitors.size(); i++) {
+            idleMonitors.get(i).tick(nowNanos, mostNanos);
+        }
+        for (int i = 0; i < stallDetectors.size(); i++) {
+            stallDetectors.get(i).tick(nowNanos, mostNanos, warnings);
         }
     }
 

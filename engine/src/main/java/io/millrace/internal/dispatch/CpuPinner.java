@@ -1,5 +1,6 @@
 package io.millrace.internal.dispatch;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -19,7 +20,7 @@ final class CpuPinner implements AutoCloseable {
     private final CpuClaims claims = new CpuClaims();
     private final List<Integer> cpus;
     private final boolean chosenByUser;
-    private final Consumer<String> warnings;
+    private final Consumer<Diagnostic> warnings;
 
     CpuPinner(DispatchSettings settings) {
         List<Integer> given = settings.cpus();
@@ -29,7 +30,9 @@ final class CpuPinner implements AutoCloseable {
             cpus = List.of();
         } else if (!isSupported()) {
             if (!TOLD_UNSUPPORTED.getAndSet(true)) {
-                warnings.accept("Threads cannot be pinned on this system, so they run wherever it puts them.");
+                warnings.accept(Diagnostic.ofRun(
+                        Diagnostic.Kind.SLOW_THREADS,
+                        "Threads cannot be pinned on this system, so they run wherever it puts them."));
             }
             cpus = List.of();
         } else if (given != null) {
@@ -94,7 +97,7 @@ final class CpuPinner implements AutoCloseable {
         if (chosenByUser) {
             throw new MillraceException(message + " Choose other CPUs.");
         }
-        warnings.accept(message);
+        warnings.accept(Diagnostic.ofRun(Diagnostic.Kind.SLOW_THREADS, "{}", message));
     }
 
     @Override

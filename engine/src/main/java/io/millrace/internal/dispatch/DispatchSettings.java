@@ -1,5 +1,6 @@
 package io.millrace.internal.dispatch;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.stage.LatencyClock;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,7 +22,7 @@ public record DispatchSettings(
         int ringEntries,
         int queueBatches,
         LatencyClock stopwatch,
-        Consumer<String> warnings) {
+        Consumer<Diagnostic> warnings) {
     /** The number of threads that run operators. */
     int threads() {
         return collectorThread ? workers + 1 : workers;

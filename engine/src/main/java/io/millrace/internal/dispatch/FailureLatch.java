@@ -2,6 +2,11 @@ package io.millrace.internal.dispatch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.diagnostic.Explained;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.DamagedDataException;
+import io.millrace.error.JobChangedException;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.aggregate.fold.OverflowException;
@@ -92,41 +97,54 @@ public final class FailureLatch {
     private MillraceException explain(Cause cause) {
         String where =
                 cause.sequence() == 0 ? "" : (journaled ? " at journal entry " : " at input entry ") + cause.sequence();
-        if (!(cause.thrown() instanceof OperatorFailure failure)) {
-            Throwable thrown = cause.thrown();
-            return thrown instanceof JournalException
-                            || thrown instanceof SnapshotException
-                            || thrown instanceof TierException
-                            || thrown instanceof MillraceException
-                    ? new MillraceException(String.valueOf(thrown.getMessage()), thrown)
-                    : new MillraceException("The engine failed" + where + ": " + thrown, thrown);
+        Throwable thrown = cause.thrown();
+        if (thrown instanceof OperatorFailure failure) {
+            return explain(failure, "The " + failure.getMessage() + " failed" + where);
         }
-        Throwable root = requireNonNull(failure.getCause());
-        String what = "The " + failure.getMessage() + " failed" + where + ": ";
-        if (root instanceof BudgetExceededException) {
-            return new MemoryBudgetException(
-                    what + "state has reached its budget of " + budgetBytes + " bytes. Raise memoryBytes"
-                            + (journaled ? " and start again: the journal has all the input." : ".")
-                            + (onRocksDb ? "" : " Or begin anew with StateBackend.ROCKSDB, which keeps state on disk."),
-                    failure.name(),
-                    budgetBytes,
-                    root);
+        if (thrown instanceof JobChangedException || thrown instanceof DamagedDataException) {
+            // These end the start, so they have one caller, and its stack.
+            return (MillraceException) thrown;
         }
-        boolean ours = root instanceof OverflowException;
-        if (root instanceof IOException && !(root instanceof FileSystemException) && root.getMessage() != null) {
-            return new MillraceException(what + root.getMessage(), root);
-        }
-        if (root instanceof MillraceException || root instanceof TierException || root instanceof SnapshotException) {
-            return new MillraceException(what + root.getMessage(), root);
-        }
-        String text = ours ? String.valueOf(root.getMessage()) : root.toString();
-        return new MillraceException(what + text + (text.endsWith(".") ? "" : ".") + wayOut(), root);
+        return thrown instanceof JournalException || isSelfExplaining(thrown)
+                ? new MillraceException(Message.of("{}", thrown), thrown)
+                : new MillraceException("The engine failed" + where + ": " + thrown, thrown);
     }
 
-    private String wayOut() {
-        return journaled
-                ? " The same entry would fail again: mend the code and start again, or run a changed job over this"
-                        + " journal."
-                : "";
+    private MillraceException explain(OperatorFailure failure, String what) {
+        Throwable root = requireNonNull(failure.getCause());
+        if (root instanceof BudgetExceededException) {
+            Message message = Message.of(
+                    "{}: state has reached its budget of {} bytes. Raise {}{}",
+                    what,
+                    budgetBytes,
+                    Setting.MEMORY,
+                    journaled ? " and start again: the journal has all the input." : ".");
+            if (!onRocksDb) {
+                message =
+                        message.then(" Or begin anew with {}, which keeps state on disk.", Setting.STATE.to("rocksdb"));
+            }
+            return new MemoryBudgetException(message, failure.name(), budgetBytes, root);
+        }
+        Message message = Message.of("{}: {}", what, isSelfExplaining(root) ? root : asMistakeInCode(root));
+        return new MillraceException(message, root);
+    }
+
+    /** Whether its message says all that a user needs. That of a FileSystemException is only a path. */
+    private static boolean isSelfExplaining(Throwable thrown) {
+        return thrown instanceof Explained
+                || thrown instanceof TierException
+                || thrown instanceof SnapshotException
+                || (thrown instanceof IOException
+                        && !(thrown instanceof FileSystemException)
+                        && thrown.getMessage() != null);
+    }
+
+    /** The class of an exception helps the author of a function, unless it only says that arithmetic failed. */
+    private String asMistakeInCode(Throwable root) {
+        boolean isArithmetic = root instanceof OverflowException || root instanceof ArithmeticException;
+        String text = isArithmetic && root.getMessage() != null ? root.getMessage() : root.toString();
+        String wayOut =
+                " The same entry would fail again: mend the code and start again, or run a changed job over this journal.";
+        return text + (text.endsWith(".") ? "" : ".") + (journaled ? wayOut : "");
     }
 }

@@ -4,6 +4,7 @@ import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.RingBuffer;
 import com.lmax.disruptor.Sequence;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
 import io.millrace.internal.state.memory.MemoryAccount;
@@ -59,7 +60,10 @@ public final class RingDispatcher implements Dispatcher {
         failure.onRecord(this::wakeAll);
         try {
             if (idleMode == IdleMode.SPIN && !everyThreadHasACore) {
-                settings.warnings().accept("There are too few cores for every thread to spin, so they yield instead.");
+                settings.warnings()
+                        .accept(Diagnostic.ofRun(
+                                Diagnostic.Kind.SLOW_THREADS,
+                                "There are too few cores for every thread to spin, so they yield instead."));
             }
             threads.forEach(Thread::start);
         } catch (Throwable e) {

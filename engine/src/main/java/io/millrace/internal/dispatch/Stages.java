@@ -1,5 +1,6 @@
 package io.millrace.internal.dispatch;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Restoration;
 import io.millrace.internal.entry.Entry;
@@ -111,8 +112,8 @@ public final class Stages implements AutoCloseable {
         }
     }
 
-    private void warnOnceEach(Consumer<String> warnings) {
-        Set<String> given = ConcurrentHashMap.newKeySet();
+    private void warnOnceEach(Consumer<Diagnostic> warnings) {
+        Set<Diagnostic> given = ConcurrentHashMap.newKeySet();
         for (Stage stage : contexts) {
             stage.warnTo(warning -> {
                 if (given.add(warning)) {

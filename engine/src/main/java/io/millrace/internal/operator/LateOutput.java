@@ -1,5 +1,7 @@
 package io.millrace.internal.operator;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Plan;
 import io.millrace.row.Schema;
@@ -53,9 +55,12 @@ public final class LateOutput {
         }
         if (owesWarning) {
             owesWarning = false;
-            stage.warnOnce("'" + late.node().name() + "' has left a row out of its results, with the reason '"
-                    + new String(reason, StandardCharsets.US_ASCII)
-                    + "'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.");
+            Message message = Message.of(
+                    "'{}' has left a row out of its results, with the reason '{}'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.",
+                    late.node().name(),
+                    new String(reason, StandardCharsets.US_ASCII));
+            stage.warnOnce(
+                    Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, late.node().name(), message));
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.row.RowLayout;
@@ -54,7 +55,7 @@ public final class Stage implements AutoCloseable {
     private final List<LongConsumer> clockListeners = new ArrayList<>();
     private final Map<Node, StateInspector> inspectors = new HashMap<>();
     private final Map<Node, NodeGauge> gauges = new HashMap<>();
-    private Consumer<String> warnings = warning -> {};
+    private Consumer<Diagnostic> warnings = warning -> {};
     private long ownedRows;
     private long clockNanos = Nanos.BEGINNING;
 
@@ -102,11 +103,11 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Takes what passes each warning on, unless another stage has given the same. */
-    public void warnTo(Consumer<String> onceEach) {
+    public void warnTo(Consumer<Diagnostic> onceEach) {
         warnings = onceEach;
     }
 
-    public void warnOnce(String warning) {
+    public void warnOnce(Diagnostic warning) {
         warnings.accept(warning);
     }
 

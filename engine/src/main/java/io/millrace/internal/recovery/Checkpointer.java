@@ -1,7 +1,7 @@
 package io.millrace.internal.recovery;
 
-import static java.util.Objects.requireNonNull;
-
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.checkpoint.CheckpointStore;
@@ -45,7 +45,7 @@ public final class Checkpointer implements AutoCloseable {
     private final Stages stages;
     private final CheckpointGauge log;
     private final DurabilitySettings durability;
-    private final Consumer<String> warnings;
+    private final Consumer<Diagnostic> warnings;
     private final FailureLatch failure;
     private final ScheduledThreadPoolExecutor executor;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -133,8 +133,7 @@ public final class Checkpointer implements AutoCloseable {
             throw new IllegalStateException("The engine has been closed.", e);
         } catch (CompletionException e) {
             failure.check();
-            throw new MillraceException(
-                    String.valueOf(requireNonNull(e.getCause()).getMessage()), e.getCause());
+            throw new MillraceException(Message.of("{}", e.getCause()), e.getCause());
         }
     }
 
@@ -187,8 +186,10 @@ public final class Checkpointer implements AutoCloseable {
         }
         Optional<String> damage = store.checkSharedFiles();
         if (damage.isPresent()) {
-            warnings.accept(
-                    damage.get() + ". The journal is kept, and all state is being saved anew if it can be read.");
+            warnings.accept(Diagnostic.ofRun(
+                    Diagnostic.Kind.DAMAGE,
+                    "{}. The journal is kept, and all state is being saved anew if it can be read.",
+                    damage.get()));
             return write();
         }
         long bytes = surplus.bytes();

@@ -1,5 +1,6 @@
 package io.millrace.internal.recovery;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Stages;
@@ -16,7 +17,7 @@ public interface Launcher {
 
     FailureLatch failure();
 
-    void warn(String warning);
+    void warn(Diagnostic warning);
 
     /**
      * Builds the operators, with the state of a start point. They are the caller's until {@link #launch}.

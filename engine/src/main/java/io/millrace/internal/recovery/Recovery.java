@@ -2,11 +2,14 @@ package io.millrace.internal.recovery;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.DamagedDataException;
+import io.millrace.error.JobChangedException;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
-import io.millrace.internal.checkpoint.Inventory;
-import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
@@ -20,21 +23,15 @@ import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.TornTail;
 import io.millrace.internal.journal.write.JournalWriter;
-import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.state.snapshot.SnapshotException;
-import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,8 +42,8 @@ public final class Recovery implements AutoCloseable {
     private final Launcher run;
     private final RunDirectory directory;
     private final DurabilitySettings durability;
-    private final JobIdentity job;
-    private final boolean onRocksDb;
+    private final JobCompatibility compatibility;
+
     private final DirectoryLock lock;
     private @Nullable Manifest restored;
     private @Nullable JournalWriter journal;
@@ -57,17 +54,20 @@ public final class Recovery implements AutoCloseable {
         this.run = run;
         this.directory = directory;
         this.durability = durability;
-        this.job = JobIdentity.of(run.plan());
-        this.onRocksDb = onRocksDb;
+        this.compatibility = new JobCompatibility(run.plan(), onRocksDb);
+
         this.lock = DirectoryLock.acquire(directory.path());
     }
 
     /** @param owner takes the checkpointer, which it is to start now and to close before the threads stop */
     public void start(Consumer<Checkpointer> owner) {
         run.failure().inputIsJournaled();
-        Inventory.readable(directory).stream().findFirst().ifPresent(this::requireSameOrWider);
-        ProvisionalEnd.takeBack(directory, lock, durability.disk());
         List<Manifest> manifests = readManifests();
+        if (!manifests.isEmpty()) {
+            compatibility.checkCheckpoint(manifests.get(0), directory);
+        }
+        ProvisionalEnd.takeBack(directory, lock, durability.disk());
+        manifests.removeIf(Manifest::isProvisional);
         // Only the newest manifest says how far the journal was forced. Without it, no damage can be called a torn
         // tail.
         if (JournalCursor.exists(directory.journal())
@@ -79,7 +79,7 @@ public final class Recovery implements AutoCloseable {
             TornTail.setAside(lock, directory.journal(), durability.disk(), durable)
                     .ifPresent(warning -> {
                         BootMark.remove(directory);
-                        run.warn(warning);
+                        run.warn(Diagnostic.ofRun(Diagnostic.Kind.DAMAGE, "{}", warning));
                     });
         }
         // Power loss before the first checkpoint can leave a journal that is all torn tail.
@@ -87,7 +87,8 @@ public final class Recovery implements AutoCloseable {
         JournalWriter writer = requireNonNull(journal);
         run.signals().recovered();
         run.sequencer().journalTo(writer, durability.sync());
-        store = new CheckpointStore(directory, durability.snapshotDisk(), writer.journalId(), job, restored);
+        store = new CheckpointStore(
+                directory, durability.snapshotDisk(), writer.journalId(), compatibility.job(), restored);
         owner.accept(new Checkpointer(run, durability, directory, store, writer, stages));
         if (!durability.sync()) {
             writer.stopAcknowledging();
@@ -97,9 +98,13 @@ public final class Recovery implements AutoCloseable {
 
     private Stages begin() {
         if (!directory.checkpointIds().isEmpty()) {
-            throw new MillraceException(
-                    "The journal " + directory.journal() + " is missing, though there are checkpoints"
-                            + " of it. Restore it, or run `millrace journal repair` to go on from the newest of them.");
+            throw new DamagedDataException(
+                    Message.of(
+                            "The journal {} is missing, though there are checkpoints of it. Restore it, or run {} to go on from the newest of them.",
+                            directory.journal(),
+                            Setting.Action.REPAIR_JOURNAL),
+                    directory.journal(),
+                    null);
         }
         Stages stages;
         try {
@@ -122,7 +127,7 @@ public final class Recovery implements AutoCloseable {
         }
         Path from = savepoint == null ? directory.origin() : savepoint;
         Manifest manifest = Savepoints.read(from).stateAt(0);
-        requireFit(job.withoutSinks(), manifest, "the savepoint " + from);
+        compatibility.checkSavepoint(manifest, from);
         if (hasCopy && Files.isSameFile(from, directory.origin())) {
             return StartPoint.ofOrigin(manifest);
         }
@@ -146,12 +151,12 @@ public final class Recovery implements AutoCloseable {
                 Widening.open(directory.journal(), run.plan().sourceSchemas())) {
             Manifest newest = manifests.isEmpty() ? null : manifests.get(0);
             Stages stages;
-            if (newest != null && isWidened(newest)) {
+            if (newest != null && compatibility.isWidened(newest)) {
                 stages = rebuild(newest, cursor, writer);
             } else {
                 stages = restore(
                         manifests.stream()
-                                .filter(manifest -> !isWidened(manifest))
+                                .filter(manifest -> !compatibility.isWidened(manifest))
                                 .toList(),
                         cursor);
                 run.launch(stages, restored, mayRetract(newest, stages.start().sequence(), writer));
@@ -189,39 +194,16 @@ public final class Recovery implements AutoCloseable {
         return stages;
     }
 
-    private boolean isWidened(Manifest stored) {
-        Map<String, Schema> schemas = run.plan().sourceSchemas();
-        return stored.decodeCatalog().schemas().entrySet().stream()
-                .anyMatch(source -> schemas.containsKey(source.getKey())
-                        && !source.getValue().equals(schemas.get(source.getKey()))
-                        && Widening.widens(schemas.get(source.getKey()), source.getValue()));
-    }
-
-    private void requireSameOrWider(Manifest newest) {
-        Set<String> continued = newest.sinkPositions().keySet().stream()
-                .filter(sink -> newest.sinkPosition(sink).length > 0
-                        && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
-                .collect(Collectors.toSet());
-        if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
-            requireFit(job, newest, directory.path().toString());
-            return;
-        }
-        requireSameBackend(newest, directory.path().toString());
-        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
-            if (cursor.firstSequence() > 1
-                    || JournalCatalog.decode(cursor.preamble()).isFromSavepoint()) {
-                throw new MillraceException("The columns in " + directory.path()
-                        + " cannot be widened: that rebuilds the state from all input, and the journal "
-                        + (cursor.firstSequence() > 1 ? "has been pruned" : "begins at a savepoint")
-                        + ". Go on with the types that it has, or begin a new directory with the wider ones.");
-            }
-        }
-    }
-
     private void requireOf(JournalCursor cursor, Manifest manifest) {
         if (!manifest.journalId().equals(cursor.journalId())) {
-            throw new MillraceException("The checkpoint " + directory.manifest(manifest.id())
-                    + " is of another journal than " + directory.journal() + ". Restore the two from one copy.");
+            Path file = directory.manifest(manifest.id());
+            throw new DamagedDataException(
+                    Message.of(
+                            "The checkpoint {} is of another journal than {}. Restore the two from one copy.",
+                            file,
+                            directory.journal()),
+                    file,
+                    null);
         }
     }
 
@@ -254,11 +236,12 @@ public final class Recovery implements AutoCloseable {
             }
         }
         if (firstSequence > 1) {
-            throw new MillraceException(
-                    "There is no sound checkpoint in " + directory.checkpoints()
-                            + ", and the journal begins at entry " + firstSequence
-                            + ", so state cannot be rebuilt. Restore the"
-                            + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.");
+            Message message = Message.of(
+                    "There is no sound checkpoint in {}, and the journal begins at entry {}, so state cannot be rebuilt. Restore the"
+                            + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.",
+                    directory.checkpoints(),
+                    firstSequence);
+            throw new DamagedDataException(message, directory.checkpoints(), null);
         }
         return run.stagesAt(beginning(cursor));
     }
@@ -267,42 +250,19 @@ public final class Recovery implements AutoCloseable {
         JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
-            requireFit(job.withoutSinks(), origin, directory.path().toString());
+            compatibility.checkSavepoint(origin, directory.path());
             return StartPoint.ofOrigin(origin);
         }
         if (!run.plan().sourceSchemas().keySet().containsAll(catalog.schemas().keySet())) {
-            throw changedJob(
-                    directory.path().toString(),
+            throw new JobChangedException(
+                    directory.path(),
                     List.of("its sources were " + catalog.schemas().keySet()));
         }
         return StartPoint.empty(catalog);
     }
 
     private void passOver(long id, @Nullable String why) {
-        run.warn("Recovery passes over checkpoint " + id + ". " + why + ".");
-    }
-
-    private void requireFit(JobIdentity job, Manifest stored, String where) {
-        List<String> differences = job.differencesFrom(stored.job());
-        if (!differences.isEmpty()) {
-            throw changedJob(where, differences);
-        }
-        requireSameBackend(stored, where);
-    }
-
-    private void requireSameBackend(Manifest stored, String where) {
-        if (stored.isOnRocksDb() != onRocksDb) {
-            String backend = stored.isOnRocksDb() ? "ROCKSDB" : "MEMORY";
-            throw new MillraceException("The state in " + where + " was kept with StateBackend." + backend
-                    + " (--state " + backend.toLowerCase(Locale.ROOT)
-                    + "), and can go on only with that. To change, read the journal into a new directory.");
-        }
-    }
-
-    private static MillraceException changedJob(String where, List<String> differences) {
-        return new MillraceException("The state in " + where + " is of another job: " + String.join("; ", differences)
-                + ". To go on with the changed job, run it over the old journal: replay that, or read it into a new"
-                + " directory.");
+        run.warn(Diagnostic.ofRun(Diagnostic.Kind.DAMAGE, "Recovery passes over checkpoint {}. {}.", id, why));
     }
 
     private JournalWriter openJournal() {

@@ -1,5 +1,7 @@
 package io.millrace.internal.recovery;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Diagnostic.Kind;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
@@ -110,7 +112,7 @@ public final class Replay {
                     return Optional.of(run.stagesAt(StartPoint.of(manifest.stateAt(manifest.sequence()))));
                 }
             } catch (SnapshotException e) {
-                run.warn("The replay passes over checkpoint " + id + ". " + e.getMessage() + ".");
+                run.warn(Diagnostic.ofRun(Kind.DAMAGE, "The replay passes over checkpoint {}. {}.", id, e));
             }
         }
         return Optional.empty();
@@ -138,8 +140,10 @@ public final class Replay {
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
         }
-        run.warn("The replay begins at entry " + (sequence + 1)
-                + " with no checkpoint of this job before it, so the first windows are partial.");
+        run.warn(Diagnostic.ofRun(
+                Kind.DOUBTFUL_RESULTS,
+                "The replay begins at entry {} with no checkpoint of this job before it, so the first windows are partial.",
+                sequence + 1));
         return new StartPoint(catalog, sequence, clockNanos, null);
     }
 
@@ -162,7 +166,9 @@ public final class Replay {
             if (isOfThisJob(origin)) {
                 return StartPoint.of(origin);
             }
-            run.warn("The journal goes on from a savepoint of another job, so the first windows are partial.");
+            run.warn(Diagnostic.ofRun(
+                    Kind.DOUBTFUL_RESULTS,
+                    "The journal goes on from a savepoint of another job, so the first windows are partial."));
         }
         return StartPoint.empty(catalog);
     }

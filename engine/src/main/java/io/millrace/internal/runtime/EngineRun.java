@@ -2,6 +2,7 @@ package io.millrace.internal.runtime;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
@@ -188,7 +189,7 @@ public final class EngineRun implements Launcher {
     }
 
     @Override
-    public void warn(String warning) {
+    public void warn(Diagnostic warning) {
         settings.dispatch().warnings().accept(warning);
     }
 

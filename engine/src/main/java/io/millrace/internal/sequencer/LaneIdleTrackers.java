@@ -3,14 +3,16 @@ package io.millrace.internal.sequencer;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
-/** The {@link LaneIdleTracker} of every lane, by the journal's numbers. The sequencer's lock guards it. */
+/** The {@link LaneIdleTracker} of every lane, by the journal's numbers. It changes under the sequencer's lock, and any thread may look a tracker up. */
 public final class LaneIdleTrackers {
     private final IdleClock clock;
-    private final List<List<LaneIdleTracker>> bySource = new ArrayList<>();
+    private final List<List<LaneIdleTracker>> bySource = new CopyOnWriteArrayList<>();
 
     LaneIdleTrackers(IdleClock clock) {
         this.clock = clock;
@@ -27,7 +29,7 @@ public final class LaneIdleTrackers {
     public long begin(JournalCatalog catalog, long readingNanos) {
         long nowNanos = clock.at(readingNanos);
         for (SourceRecord source : catalog.sources()) {
-            List<LaneIdleTracker> lanes = new ArrayList<>();
+            List<LaneIdleTracker> lanes = new CopyOnWriteArrayList<>();
             source.lanes().forEach(lane -> lanes.add(new LaneIdleTracker(nowNanos)));
             bySource.add(lanes);
         }
@@ -43,7 +45,30 @@ public final class LaneIdleTrackers {
         }
     }
 
-    public LaneIdleTracker of(int source, int lane) {
+    /** Of a source's lanes that have not ended, the one that has been quiet for the shortest time; null unless all are quiet. */
+    public @Nullable LaneRecord leastQuiet(SourceRecord source) {
+        LaneRecord least = null;
+        for (int i = 0; i < source.lanes().size(); i++) {
+            LaneRecord lane = source.lanes().get(i);
+            if (lane.isEnded()) {
+                continue;
+            }
+            if (lane.isBounded() || of(source, lane).isWaiting()) {
+                return null;
+            }
+            if (least == null
+                    || of(source, lane).quietNanos() < of(source, least).quietNanos()) {
+                least = lane;
+            }
+        }
+        return least;
+    }
+
+    public LaneIdleTracker of(SourceRecord source, LaneRecord lane) {
+        return of(source.index(), lane.index());
+    }
+
+    private LaneIdleTracker of(int source, int lane) {
         return bySource.get(source).get(lane);
     }
 }

@@ -26,6 +26,8 @@ import io.millrace.internal.system.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -50,6 +52,7 @@ public final class Sequencer {
     private final FailureLatch failure;
     private final LatencyClock stopwatch;
     private final SymbolTable symbols = new SymbolTable();
+    private final Map<LaneRecord, String> labels = new ConcurrentHashMap<>();
 
     /** {@link #send}, {@linkplain InliningBarrier outlined}. */
     private final MethodHandle send = InliningBarrier.method(
@@ -212,6 +215,15 @@ public final class Sequencer {
         });
     }
 
+    public void label(LaneRecord lane, String label) {
+        labels.put(lane, label);
+    }
+
+    /** What messages call a lane. It takes no lock. */
+    public String labelOf(SourceRecord source, LaneRecord lane) {
+        return labels.getOrDefault(lane, "the lane '" + lane.name() + "' of the source '" + source.name() + "'");
+    }
+
     /** Ends a lane, unless it has ended. */
     public void end(SourceRecord source, LaneRecord lane) {
         timed(() -> {
@@ -262,7 +274,7 @@ public final class Sequencer {
     }
 
     public LaneIdleTracker idleTracker(SourceRecord source, LaneRecord lane) {
-        return locked(() -> idleTrackers.of(source.index(), lane.index()));
+        return idleTrackers.of(source, lane);
     }
 
     /** Sets the quiet time after which a lane holds no other back, and sees to it that the engine ticks. */

@@ -6,6 +6,7 @@ import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
 import io.millrace.StateBackend;
 import io.millrace.WaitStrategy;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.monitoring.HttpAddress;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -92,10 +93,10 @@ final class RunningOptions {
         }
     }
 
-    EngineBuilder builder(Pipeline pipeline, Consumer<String> warnings) {
+    EngineBuilder builder(Pipeline pipeline, Consumer<Diagnostic> warnings) {
         try {
             EngineBuilder builder =
-                    Engine.builder(pipeline).workers(workers).state(state).warnings(warnings);
+                    Engine.builder(pipeline).workers(workers).state(state).diagnostics(warnings);
             if (cpus != null) {
                 builder.cpus(CpuLists.parse(cpus));
             }

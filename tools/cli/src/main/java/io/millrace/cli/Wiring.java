@@ -8,6 +8,7 @@ import io.millrace.Source;
 import io.millrace.Stats;
 import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.output.OutputMismatchException;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
@@ -136,8 +137,10 @@ final class Wiring {
     }
 
     /** Shows a warning of the engine's. */
-    void passOn(String warning) {
-        EngineWarnings.reword(warning, job).ifPresent(messages::warn);
+    void passOn(Diagnostic warning) {
+        if (warning.kind() != Diagnostic.Kind.LATE_ROWS) {
+            messages.warn(warning.message().spell(Flags.NAMES));
+        }
     }
 
     /** Adds the way on for a file that cannot be put back. */

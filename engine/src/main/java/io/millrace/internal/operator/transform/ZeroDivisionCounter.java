@@ -1,11 +1,10 @@
 package io.millrace.internal.operator.transform;
 
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
-import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the rows in which one operator's function has divided by zero, and warns at the first. */
@@ -34,20 +33,9 @@ public final class ZeroDivisionCounter {
         rows.add(more);
         if (more > 0 && !warned) {
             warned = true;
-            stage.warnOnce("A division by zero has given null. Such rows are counted when the run ends.");
-        }
-    }
-
-    /** Gives the warning for the end of a run, if there is cause. */
-    public static void warn(List<Counter> counters, Consumer<String> warnings) {
-        long rows = counters.stream()
-                .filter(counter -> counter.measure() == Counter.Measure.DIVIDED_BY_ZERO)
-                .mapToLong(Counter::get)
-                .sum();
-        if (rows > 0) {
-            warnings.accept(
-                    rows + (rows == 1 ? " row" : " rows")
-                            + " had a division by zero, which gave null. Divide by NULLIF(divisor, 0) where null is what you want.");
+            stage.warnOnce(Diagnostic.ofRun(
+                    Diagnostic.Kind.DOUBTFUL_RESULTS,
+                    "A division by zero has given null. Such rows are counted when the run ends."));
         }
     }
 }

@@ -1,0 +1,92 @@
+package io.millrace.internal.recovery;
+
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.JobChangedException;
+import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.JobIdentity;
+import io.millrace.internal.checkpoint.Manifest;
+import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.Widening;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.operator.Counter;
+import io.millrace.internal.plan.Plan;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Decides whether a job can go on from stored state: as it is, or after a rebuild because columns of its sources have been widened. */
+final class JobCompatibility {
+    private final JobIdentity job;
+    private final Map<String, Schema> schemas;
+    private final boolean onRocksDb;
+
+    JobCompatibility(Plan plan, boolean onRocksDb) {
+        this.job = JobIdentity.of(plan);
+        this.schemas = plan.sourceSchemas();
+        this.onRocksDb = onRocksDb;
+    }
+
+    JobIdentity job() {
+        return job;
+    }
+
+    /** Whether some source has wider columns now than at a checkpoint, whose state then cannot be restored. */
+    boolean isWidened(Manifest stored) {
+        return stored.decodeCatalog().schemas().entrySet().stream()
+                .anyMatch(source -> schemas.containsKey(source.getKey())
+                        && !source.getValue().equals(schemas.get(source.getKey()))
+                        && Widening.widens(schemas.get(source.getKey()), source.getValue()));
+    }
+
+    /** Throws unless the job is that of a directory's newest checkpoint, or is a wider one whose state the journal can rebuild. */
+    void checkCheckpoint(Manifest newest, RunDirectory directory) {
+        Set<String> continued = newest.sinkPositions().keySet().stream()
+                .filter(sink -> newest.sinkPosition(sink).length > 0
+                        && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
+                .collect(Collectors.toSet());
+        if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
+            checkSame(job, newest, directory.path());
+            return;
+        }
+        checkBackend(newest, directory.path());
+        try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
+            if (cursor.firstSequence() > 1
+                    || JournalCatalog.decode(cursor.preamble()).isFromSavepoint()) {
+                throw new MillraceException("The columns in " + directory.path()
+                        + " cannot be widened: that rebuilds the state from all input, and the journal "
+                        + (cursor.firstSequence() > 1 ? "has been pruned" : "begins at a savepoint")
+                        + ". Go on with the types that it has, or begin a new directory with the wider ones.");
+            }
+        }
+    }
+
+    /** Throws unless the job is that of a savepoint. Its sinks may differ, since they start empty. */
+    void checkSavepoint(Manifest savepoint, Path where) {
+        checkSame(job.withoutSinks(), savepoint, where);
+    }
+
+    private void checkSame(JobIdentity wanted, Manifest stored, Path where) {
+        List<String> differences = wanted.differencesFrom(stored.job());
+        if (!differences.isEmpty()) {
+            throw new JobChangedException(where, differences);
+        }
+        checkBackend(stored, where);
+    }
+
+    private void checkBackend(Manifest stored, Path where) {
+        if (stored.isOnRocksDb() != onRocksDb) {
+            Message backend = Setting.STATE.to(stored.isOnRocksDb() ? "rocksdb" : "memory");
+            throw new MillraceException(
+                    Message.of(
+                            "The state in {} was kept with {}, and can go on only with that. To change, read the journal into a new directory.",
+                            where,
+                            backend),
+                    null);
+        }
+    }
+}
