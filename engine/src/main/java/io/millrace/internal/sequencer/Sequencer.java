@@ -98,7 +98,7 @@ public final class Sequencer {
                 publisher.forceFirst(writer);
             }
             journal = writer;
-            Pretoucher pretoucher = new Pretoucher(writer.frontier(), Kernel::populate);
+            Pretoucher pretoucher = new Pretoucher(writer.pretouchLimit(), Kernel::populate);
             // With sync, each entry would force a whole huge page to the disk.
             if (sync || !Kernel.allowsHugePages()) {
                 dispatch.asJournalGrows(pretoucher::step);

@@ -33,7 +33,7 @@ class PretoucherTest {
                 JournalWriter writer = JournalWriter.open(
                         lock, journalDir, new JournalSettings(40 << 20, 0), Disk.REAL, () -> new byte[0]);
                 NativeBuffer payload = new NativeBuffer(MemoryBudget.unlimited().account("payload"), ENTRY_BYTES)) {
-            Pretoucher pretoucher = new Pretoucher(writer.frontier(), (address, bytes) -> {
+            Pretoucher pretoucher = new Pretoucher(writer.pretouchLimit(), (address, bytes) -> {
                 Kernel.populate(address, bytes);
                 return populated.add(address);
             });
@@ -43,7 +43,7 @@ class PretoucherTest {
                 for (int steps = 0; pretoucher.step(); steps++) {
                     assertThat(steps).isLessThan(PretouchLimit.LEAD_BYTES / PretouchLimit.STEP_BYTES);
                 }
-                assertThat(populated.isEmpty()).isEqualTo(writer.frontier().address() == 0 && entry < ENTRIES / 2);
+                assertThat(populated.isEmpty()).isEqualTo(writer.pretouchLimit().address() == 0 && entry < ENTRIES / 2);
             }
             // Its mapping is gone now.
             long stale = populated.get(0);

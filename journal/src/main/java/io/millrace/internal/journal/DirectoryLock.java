@@ -33,7 +33,7 @@ public final class DirectoryLock implements AutoCloseable {
     /**
      * Locks a directory, creating it if need be.
      *
-     * @throws JournalException if another process, or another holder in this one, has it
+     * @throws DirectoryLockedException if another process, or another holder in this one, has it
      */
     public static DirectoryLock acquire(Path dir) {
         try {
@@ -42,7 +42,7 @@ public final class DirectoryLock implements AutoCloseable {
             }
             String holderKey = HOLDER_PREFIX + dir.toRealPath();
             if (System.getProperties().putIfAbsent(holderKey, "held") != null) {
-                throw inUse(dir, "another engine in this process");
+                throw new DirectoryLockedException(dir, "another engine in this process");
             }
             try {
                 return new DirectoryLock(dir, holderKey, lock(dir));
@@ -60,18 +60,13 @@ public final class DirectoryLock implements AutoCloseable {
                 FileChannel.open(dir.resolve(FILE_NAME), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             if (channel.tryLock() == null) {
-                throw inUse(dir, "another process");
+                throw new DirectoryLockedException(dir, "another process");
             }
             return channel;
         } catch (IOException | RuntimeException e) {
             channel.close();
             throw e;
         }
-    }
-
-    private static JournalException inUse(Path dir, String holder) {
-        return new JournalException("The directory " + dir + " is in use by " + holder
-                + ". Stop that one first, or use another directory.");
     }
 
     /** The directory, as it was given. */
@@ -88,12 +83,35 @@ public final class DirectoryLock implements AutoCloseable {
             throw new IllegalArgumentException("The lock on " + directory + " does not cover " + journalDir + ".");
         }
         if (!openJournals.add(normal(journalDir))) {
-            throw inUse(journalDir, "another writer in this process");
+            throw new DirectoryLockedException(journalDir, "another writer in this process");
         }
     }
 
     public synchronized void dismiss(Path journalDir) {
         openJournals.remove(normal(journalDir));
+    }
+
+    /** A change to a journal's files. */
+    public interface Change<T> {
+        T run() throws IOException;
+    }
+
+    /**
+     * Runs a change as the journal's only writer, with any pending interrupt held back.
+     *
+     * @param action completes "Cannot ..." in the message of a failure
+     */
+    public <T> T change(Path journalDir, String action, Change<T> change) {
+        admit(journalDir);
+        boolean interrupted = Interrupts.suspend();
+        try {
+            return change.run();
+        } catch (IOException e) {
+            throw JournalException.cannot(action, journalDir, e);
+        } finally {
+            Interrupts.resume(interrupted);
+            dismiss(journalDir);
+        }
     }
 
     private static Path normal(Path path) {

@@ -7,9 +7,7 @@ public final class JournalDamageException extends JournalException {
     private final transient Damage damage;
 
     public JournalDamageException(Damage damage) {
-        super("The journal is damaged: " + damage.describe()
-                + ". Run `millrace journal verify` to see all the damage. Then restore the file from a copy, or run"
-                + " `millrace journal repair` to set the damage aside.");
+        super("The journal is damaged: " + damage.describe() + ".");
         this.damage = damage;
     }
 

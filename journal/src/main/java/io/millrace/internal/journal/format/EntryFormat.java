@@ -1,6 +1,6 @@
 package io.millrace.internal.journal.format;
 
-import io.millrace.internal.journal.MemoryWatchers;
+import io.millrace.internal.journal.MemoryWatcher;
 import org.agrona.DirectBuffer;
 import org.agrona.MutableDirectBuffer;
 import org.agrona.UnsafeApi;
@@ -30,7 +30,7 @@ public final class EntryFormat {
     public static void write(
             MutableDirectBuffer room, long sequence, long clockNanos, long payloadAddress, int payloadBytes) {
         room.boundsCheck(HEADER_BYTES, payloadBytes);
-        MemoryWatchers.CURRENT.reading(payloadAddress, payloadBytes);
+        MemoryWatcher.CURRENT.reading(payloadAddress, payloadBytes);
         room.putLong(SEQUENCE_OFFSET, sequence);
         room.putLong(CLOCK_OFFSET, clockNanos);
         UnsafeApi.copyMemory(payloadAddress, room.addressOffset() + HEADER_BYTES, payloadBytes);

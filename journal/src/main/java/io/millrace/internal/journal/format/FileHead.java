@@ -6,6 +6,7 @@ import io.millrace.internal.journal.JournalException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 
@@ -99,21 +100,15 @@ public final class FileHead {
     }
 
     public byte[] preamble() {
-        return copyFrom(PREAMBLE_OFFSET);
+        return Arrays.copyOfRange(bytes.array(), PREAMBLE_OFFSET, length());
     }
 
     public byte[] toBytes() {
-        return copyFrom(0);
+        return bytes.array().clone();
     }
 
     public int length() {
         return bytes.capacity();
-    }
-
-    private byte[] copyFrom(int offset) {
-        byte[] copy = new byte[length() - offset];
-        bytes.get(offset, copy);
-        return copy;
     }
 
     private int checksum() {

@@ -17,7 +17,7 @@ public final class EntryReader implements AutoCloseable {
     private final FileHead head;
 
     /** Where Chronicle's header said the last document was on opening. The walk must land on it. */
-    private final long landmark;
+    private final long lastEntryOffset;
 
     private int position;
     private long sequence;
@@ -29,12 +29,12 @@ public final class EntryReader implements AutoCloseable {
         this.file = file;
         this.number = number;
         this.head = head;
-        landmark = lastDocument();
+        lastEntryOffset = lastDocument();
         position = QueueFormat.HEAD_POSITION + QueueFormat.framedBytes(head.length());
         sequence = head.firstSequence() - 1;
         clockNanos = head.previousClockNanos();
-        if (landmark != 0 && landmark != QueueFormat.HEAD_POSITION && landmark < position) {
-            throw strayLandmark();
+        if (lastEntryOffset != 0 && lastEntryOffset != QueueFormat.HEAD_POSITION && lastEntryOffset < position) {
+            throw wrongLastEntryOffset();
         }
     }
 
@@ -95,22 +95,22 @@ public final class EntryReader implements AutoCloseable {
     private void advance(int bodyBytes) {
         int next = position + QueueFormat.framedBytes(bodyBytes);
         // Chronicle trusts the landmark when it reopens the file, so a wrong one is damage even though no entry is.
-        if (position < landmark && landmark < next) {
-            throw strayLandmark();
+        if (position < lastEntryOffset && lastEntryOffset < next) {
+            throw wrongLastEntryOffset();
         }
         position = next;
     }
 
     /** Passes over all entries but the last, unread, if Chronicle's header leads to a sound one. */
     void skipToLast() {
-        if (landmark <= position || landmark % LENGTH_BYTES != 0 || !file.reaches(landmark)) {
+        if (lastEntryOffset <= position || lastEntryOffset % LENGTH_BYTES != 0 || !file.reaches(lastEntryOffset)) {
             return;
         }
-        int entryBytes = file.word((int) landmark);
-        if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(landmark + LENGTH_BYTES + entryBytes)) {
-            int start = (int) landmark + LENGTH_BYTES;
+        int entryBytes = file.word((int) lastEntryOffset);
+        if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(lastEntryOffset + LENGTH_BYTES + entryBytes)) {
+            int start = (int) lastEntryOffset + LENGTH_BYTES;
             if (EntryFormat.isSound(file.buffer(), start, entryBytes)) {
-                position = (int) landmark;
+                position = (int) lastEntryOffset;
                 sequence = EntryFormat.sequence(file.buffer(), start) - 1;
             }
         }
@@ -174,8 +174,8 @@ public final class EntryReader implements AutoCloseable {
         return file.buffer().getLongVolatile(QueueFormat.LAST_DOCUMENT_OFFSET);
     }
 
-    private JournalDamageException strayLandmark() {
-        return damage("the file's header puts its last entry at byte " + landmark + ", where none begins");
+    private JournalDamageException wrongLastEntryOffset() {
+        return damage("the file's header puts its last entry at byte " + lastEntryOffset + ", where none begins");
     }
 
     private JournalDamageException cutShort() {

@@ -121,12 +121,20 @@ public final class FileListing {
         return null;
     }
 
-    /** A file's head, unless that is unfinished, damaged or gone. */
-    public @Nullable FileHead headIfSound(int number) {
-        try (EntryReader file = open(number, 0)) {
-            return file == null ? null : file.head();
+    /** Opens a file, or returns null if its head is unfinished, damaged or gone. */
+    @Nullable
+    EntryReader openIfSound(int number) {
+        try {
+            return open(number, 0);
         } catch (JournalDamageException | PrunedException e) {
             return null;
+        }
+    }
+
+    /** Returns a file's head, or null if that is unfinished, damaged or gone. */
+    public @Nullable FileHead headIfSound(int number) {
+        try (EntryReader file = openIfSound(number)) {
+            return file == null ? null : file.head();
         }
     }
 

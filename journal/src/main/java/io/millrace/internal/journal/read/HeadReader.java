@@ -13,14 +13,7 @@ import org.jspecify.annotations.Nullable;
  * Reads a file's head, telling a file that a writer has not finished beginning from one that is damaged. A live writer
  * may move on between any two reads, so evidence that something was written is always read before the thing itself.
  */
-final class HeadReader {
-    private final MappedFile file;
-    private final long lastSoundSequence;
-
-    HeadReader(MappedFile file, long lastSoundSequence) {
-        this.file = file;
-        this.lastSoundSequence = lastSoundSequence;
-    }
+record HeadReader(MappedFile file, long lastSoundSequence) {
 
     /**
      * Returns null if the file has no head yet.

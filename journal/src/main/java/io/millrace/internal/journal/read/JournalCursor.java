@@ -108,7 +108,8 @@ public final class JournalCursor implements AutoCloseable {
         checkOpen();
         listing = FileListing.of(journalDir);
         for (int number : listing.newestFirst()) {
-            EntryReader candidate = openIfSound(number);
+            // If a damaged file matters, reading on from an earlier one meets and reports it.
+            EntryReader candidate = listing.openIfSound(number);
             if (candidate != null) {
                 if (candidate.head().journalId().equals(journalId) && wanted.test(candidate.head())) {
                     moveTo(candidate);
@@ -118,15 +119,6 @@ public final class JournalCursor implements AutoCloseable {
             }
         }
         moveTo(requireOldest(journalDir));
-    }
-
-    /** A search passes over a damaged file. If the file matters, reading on from an earlier one meets and reports it. */
-    private @Nullable EntryReader openIfSound(int number) {
-        try {
-            return listing.open(number, 0);
-        } catch (JournalDamageException | PrunedException e) {
-            return null;
-        }
     }
 
     /**

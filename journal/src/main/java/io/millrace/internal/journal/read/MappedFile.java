@@ -1,9 +1,9 @@
 package io.millrace.internal.journal.read;
 
+import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.Interrupts;
 import io.millrace.internal.journal.JournalException;
-import io.millrace.internal.journal.MemoryWatchers;
-import io.millrace.internal.journal.RealDisk;
+import io.millrace.internal.journal.MemoryWatcher;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -28,7 +28,7 @@ public final class MappedFile implements AutoCloseable {
     /** Returns null if there is no such file. */
     public static @Nullable MappedFile open(Path path) {
         try {
-            return new MappedFile(path, FileChannel.open(path, RealDisk.TO_READ));
+            return new MappedFile(path, FileChannel.open(path, Disk.TO_READ));
         } catch (NoSuchFileException e) {
             return null;
         } catch (IOException e) {
@@ -64,7 +64,7 @@ public final class MappedFile implements AutoCloseable {
                 unmap();
                 mapping = larger;
                 buffer.wrap(larger);
-                MemoryWatchers.CURRENT.mapped(buffer.addressOffset(), size, path);
+                MemoryWatcher.CURRENT.mapped(buffer.addressOffset(), size, path);
             }
             return bytes <= buffer.capacity();
         } catch (IOException e) {
@@ -76,7 +76,7 @@ public final class MappedFile implements AutoCloseable {
 
     private void unmap() {
         if (mapping != null) {
-            MemoryWatchers.CURRENT.unmapping(buffer.addressOffset());
+            MemoryWatcher.CURRENT.unmapping(buffer.addressOffset());
             buffer.wrap(new byte[0]);
             IoUtil.unmap(mapping);
             mapping = null;

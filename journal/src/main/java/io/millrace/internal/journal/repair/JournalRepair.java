@@ -1,8 +1,8 @@
 package io.millrace.internal.journal.repair;
 
+import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.Interrupts;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.AcknowledgedFile;
 import io.millrace.internal.journal.format.FileHead;
@@ -49,49 +49,39 @@ public final class JournalRepair {
     /**
      * Reads and checks the whole journal, and mends it.
      *
-     * @param footings newest first; the journal's first entry serves as one more
+     * @param points newest first; the journal's first entry serves as one more
      * @throws JournalException with nothing changed, if there is no footing and the journal's beginning is lost
      */
-    public static Outcome run(DirectoryLock lock, Path journalDir, Disk disk, List<RecoveryPoint> footings) {
-        lock.admit(journalDir);
-        boolean interrupted = Interrupts.suspend();
-        try {
-            return new JournalRepair(journalDir, disk).mend(footings);
-        } catch (IOException e) {
-            throw JournalException.cannot("repair the journal", journalDir, e);
-        } finally {
-            Interrupts.resume(interrupted);
-            lock.dismiss(journalDir);
-        }
+    public static Outcome run(DirectoryLock lock, Path journalDir, Disk disk, List<RecoveryPoint> points) {
+        return lock.change(journalDir, "repair the journal", () -> new JournalRepair(journalDir, disk).mend(points));
     }
 
-    private Outcome mend(List<RecoveryPoint> footings) throws IOException {
+    private Outcome mend(List<RecoveryPoint> points) throws IOException {
         FileListing listing = FileListing.of(journalDir);
         JournalSurvey before = JournalSurvey.from(listing, listing.oldest());
-        before.damage().forEach(fault -> report.add("Found " + fault.describe() + "."));
-        if (!footings.isEmpty()) {
-            RecoveryPoint newest = footings.get(0);
+        before.damage().forEach(this::noteDamage);
+        if (!points.isEmpty()) {
+            RecoveryPoint newest = points.get(0);
             if (before.journalId().isPresent() && listing.newestStartingBy(Long.MAX_VALUE, newest.journalId()) < 0) {
                 throw new JournalException("The checkpoints are of another journal than " + journalDir
                         + ", so nothing was changed. Restore the two from one copy.");
             }
             see(newest.sequence(), newest.clockNanos());
             if (before.damage().isEmpty()) {
-                before.shortOf(journalDir, newest.sequence())
-                        .ifPresent(fault -> report.add("Found " + fault.describe() + "."));
+                before.shortOf(journalDir, newest.sequence()).ifPresent(this::noteDamage);
             }
         }
         seeLastEntry(listing);
         long acknowledged = AcknowledgedFile.read(journalDir);
         see(acknowledged, Long.MIN_VALUE);
         if (report.isEmpty()) {
-            before.shortOf(journalDir, acknowledged).ifPresent(fault -> report.add("Found " + fault.describe() + "."));
+            before.shortOf(journalDir, acknowledged).ifPresent(this::noteDamage);
         }
         FileHead oldest = listing.headIfSound(listing.oldest());
         boolean endIsMissing =
                 listing.newest() < 0 || SalvagedEntries.lacksItsEnd(FileNames.path(journalDir, listing.newest()));
 
-        int anchor = anchor(listing, footings);
+        int anchor = anchor(listing, points);
         boolean beganAnew = anchor > listing.newest();
         FileListing now = FileListing.of(journalDir);
         JournalSurvey tail = JournalSurvey.from(now, anchor);
@@ -107,21 +97,21 @@ public final class JournalRepair {
     }
 
     /** The file in which the owner will go on, which this makes if need be. */
-    private int anchor(FileListing listing, List<RecoveryPoint> footings) throws IOException {
-        for (RecoveryPoint footing : footings) {
-            if (footing.sequence() == 0) {
+    private int anchor(FileListing listing, List<RecoveryPoint> points) throws IOException {
+        for (RecoveryPoint point : points) {
+            if (point.sequence() == 0) {
                 break;
             }
-            int holder = listing.newestStartingBy(footing.sequence() + 1, footing.journalId());
-            if (holder >= 0 && soundUpTo(listing, holder) >= footing.sequence()) {
+            int holder = listing.newestStartingBy(point.sequence() + 1, point.journalId());
+            if (holder >= 0 && soundUpTo(listing, holder) >= point.sequence()) {
                 return holder;
             }
-            int damaged = damagedFileWith(listing, footing, holder);
+            int damaged = damagedFileWith(listing, point, holder);
             if (damaged >= 0) {
-                return graft(damaged, footing);
+                return rebuild(damaged, point);
             }
         }
-        RecoveryPoint newest = footings.isEmpty() ? null : footings.get(0);
+        RecoveryPoint newest = points.isEmpty() ? null : points.get(0);
         int first = listing.newestStartingBy(1, newest == null ? null : newest.journalId());
         if (first >= 0 && (newest == null || newest.sequence() == 0 || soundUpTo(listing, first) > 0)) {
             return first;
@@ -131,7 +121,7 @@ public final class JournalRepair {
                     + " sound checkpoint to go on from, so nothing was changed. Restore either from a copy, or begin a"
                     + " new directory from a savepoint.");
         }
-        return graft(listing.newest() + 1, newest);
+        return rebuild(listing.newest() + 1, newest);
     }
 
     private static long soundUpTo(FileListing listing, int number) {
@@ -140,11 +130,11 @@ public final class JournalRepair {
     }
 
     /** The file in which a footing's entry lies sound beyond damage, or -1. It may be one that has lost its head. */
-    private int damagedFileWith(FileListing listing, RecoveryPoint footing, int holder) {
+    private int damagedFileWith(FileListing listing, RecoveryPoint point, int holder) {
         for (int number : listing.oldestFirst()) {
             if (number == holder || (number > holder && listing.headIfSound(number) == null)) {
-                try (SalvagedEntries remains = new SalvagedEntries(FileNames.path(journalDir, number))) {
-                    if (remains.find(footing)) {
+                try (SalvagedEntries salvaged = new SalvagedEntries(FileNames.path(journalDir, number))) {
+                    if (salvaged.find(point)) {
                         return number;
                     }
                 }
@@ -153,10 +143,10 @@ public final class JournalRepair {
         return -1;
     }
 
-    private int graft(int number, RecoveryPoint footing) throws IOException {
-        SegmentRebuilder.at(journalDir, disk, number, footing).ifPresent(this::noteSetAside);
+    private int rebuild(int number, RecoveryPoint point) throws IOException {
+        SegmentRebuilder.at(journalDir, disk, number, point).ifPresent(this::noteSetAside);
         report.add("Began " + FileNames.path(journalDir, number) + " anew, after the checkpoint at entry "
-                + footing.sequence() + ".");
+                + point.sequence() + ".");
         return number;
     }
 
@@ -185,6 +175,10 @@ public final class JournalRepair {
         }
     }
 
+    private void noteDamage(Damage fault) {
+        report.add("Found " + fault.describe() + ".");
+    }
+
     private void noteSetAside(Path kept) {
         report.add("Set aside " + kept + ".");
     }
@@ -192,10 +186,10 @@ public final class JournalRepair {
     private void seeLastEntry(FileListing listing) {
         for (int number : listing.newestFirst()) {
             boolean found = false;
-            try (SalvagedEntries remains = new SalvagedEntries(FileNames.path(journalDir, number))) {
-                while (remains.next()) {
+            try (SalvagedEntries salvaged = new SalvagedEntries(FileNames.path(journalDir, number))) {
+                while (salvaged.next()) {
                     found = true;
-                    see(remains.sequence(), remains.clockNanos());
+                    see(salvaged.sequence(), salvaged.clockNanos());
                 }
             }
             if (found) {

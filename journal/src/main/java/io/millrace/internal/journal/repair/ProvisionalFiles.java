@@ -2,13 +2,10 @@ package io.millrace.internal.journal.repair;
 
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.Interrupts;
-import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.AcknowledgedFile;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.QueueMetadata;
 import io.millrace.internal.journal.read.FileListing;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -53,9 +50,7 @@ public final class ProvisionalFiles {
      * @param unmark makes the preamble of the empty file that takes their place, if all before them have been pruned
      */
     public void drop(DirectoryLock lock, Disk disk, UnaryOperator<byte[]> unmark) {
-        lock.admit(journalDir);
-        boolean interrupted = Interrupts.suspend();
-        try {
+        lock.change(journalDir, "take back the end of the journal", () -> {
             AcknowledgedFile.forget(journalDir, disk);
             // The table would call the files missing.
             disk.delete(QueueMetadata.path(journalDir));
@@ -67,21 +62,14 @@ public final class ProvisionalFiles {
                 }
             }
             if (firstFile == listing.oldest()) {
-                SegmentRebuilder.at(
-                        journalDir,
-                        disk,
-                        firstFile,
-                        new RecoveryPoint(
-                                head.journalId(),
-                                head.firstSequence() - 1,
-                                head.previousClockNanos(),
-                                () -> unmark.apply(head.preamble())));
+                RecoveryPoint start = new RecoveryPoint(
+                        head.journalId(),
+                        head.firstSequence() - 1,
+                        head.previousClockNanos(),
+                        () -> unmark.apply(head.preamble()));
+                SegmentRebuilder.at(journalDir, disk, firstFile, start);
             }
-        } catch (IOException e) {
-            throw JournalException.cannot("take back the end of the journal", journalDir, e);
-        } finally {
-            Interrupts.resume(interrupted);
-            lock.dismiss(journalDir);
-        }
+            return firstFile;
+        });
     }
 }

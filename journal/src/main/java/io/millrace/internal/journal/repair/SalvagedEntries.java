@@ -30,12 +30,12 @@ final class SalvagedEntries implements AutoCloseable {
 
     /** Whether a file is missing, or its header shows an entry beyond the last that can be read. */
     static boolean lacksItsEnd(Path path) {
-        try (SalvagedEntries remains = new SalvagedEntries(path)) {
+        try (SalvagedEntries salvaged = new SalvagedEntries(path)) {
             long end = QueueFormat.HEAD_POSITION + 1L;
-            while (remains.next()) {
-                end = remains.position;
+            while (salvaged.next()) {
+                end = salvaged.position;
             }
-            return remains.file == null || remains.file.word(QueueFormat.LAST_DOCUMENT_OFFSET) >= end;
+            return salvaged.file == null || salvaged.file.word(QueueFormat.LAST_DOCUMENT_OFFSET) >= end;
         }
     }
 
@@ -66,9 +66,9 @@ final class SalvagedEntries implements AutoCloseable {
     }
 
     /** Moves to the very entry that a footing follows, if the file has it. */
-    boolean find(RecoveryPoint footing) {
+    boolean find(RecoveryPoint point) {
         while (next()) {
-            if (sequence() == footing.sequence() && clockNanos() == footing.clockNanos()) {
+            if (sequence() == point.sequence() && clockNanos() == point.clockNanos()) {
                 return true;
             }
         }

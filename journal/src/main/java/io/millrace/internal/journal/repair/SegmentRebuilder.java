@@ -27,7 +27,7 @@ final class SegmentRebuilder {
      *
      * @return where that file is now
      */
-    static Optional<Path> at(Path journalDir, Disk disk, int number, RecoveryPoint footing) throws IOException {
+    static Optional<Path> at(Path journalDir, Disk disk, int number, RecoveryPoint point) throws IOException {
         Path target = FileNames.path(journalDir, number);
         Path folder = journalDir.resolve(DRAFT_FOLDER);
         discard(folder, disk);
@@ -38,7 +38,7 @@ final class SegmentRebuilder {
             throw new JournalException("Repairing the journal " + journalDir + " takes " + neededBytes
                     + " bytes of free space. Free that much, then run again.");
         }
-        write(folder, number, footing, target);
+        write(folder, number, point, target);
         Path draft = FileNames.path(folder, number);
         disk.forceFile(draft);
         disk.delete(QueueMetadata.path(journalDir));
@@ -50,19 +50,18 @@ final class SegmentRebuilder {
         return original;
     }
 
-    private static void write(Path folder, int number, RecoveryPoint footing, Path damaged) {
+    private static void write(Path folder, int number, RecoveryPoint point, Path damaged) {
         try (QueueAppender queue = new QueueAppender(folder, number);
-                SalvagedEntries remains = new SalvagedEntries(damaged)) {
-            long sequence = footing.sequence() + 1;
-            boolean more = remains.find(footing) && remains.next() && remains.sequence() == sequence;
-            long beginClockNanos = more ? remains.clockNanos() : footing.clockNanos();
-            byte[] preamble = footing.preamble().get();
+                SalvagedEntries salvaged = new SalvagedEntries(damaged)) {
+            long sequence = point.sequence() + 1;
+            boolean more = salvaged.find(point) && salvaged.next() && salvaged.sequence() == sequence;
+            long beginClockNanos = more ? salvaged.clockNanos() : point.clockNanos();
+            byte[] preamble = point.preamble().get();
             queue.beginFile(
-                    number,
-                    FileHead.of(footing.journalId(), sequence, beginClockNanos, footing.clockNanos(), preamble));
+                    number, FileHead.of(point.journalId(), sequence, beginClockNanos, point.clockNanos(), preamble));
             while (more) {
-                queue.append(sequence++, remains.clockNanos(), remains.payloadAddress(), remains.payloadBytes());
-                more = remains.next() && remains.sequence() == sequence;
+                queue.append(sequence++, salvaged.clockNanos(), salvaged.payloadAddress(), salvaged.payloadBytes());
+                more = salvaged.next() && salvaged.sequence() == sequence;
             }
         }
     }

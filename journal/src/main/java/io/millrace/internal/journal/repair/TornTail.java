@@ -3,9 +3,7 @@ package io.millrace.internal.journal.repair;
 import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.Interrupts;
 import io.millrace.internal.journal.JournalDamageException;
-import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.AcknowledgedFile;
 import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.read.FileListing;
@@ -32,16 +30,8 @@ public final class TornTail {
      *     acknowledged in sync mode
      */
     public static Optional<String> setAside(DirectoryLock lock, Path journalDir, Disk disk, long durableSequence) {
-        lock.admit(journalDir);
-        boolean interrupted = Interrupts.suspend();
-        try {
-            return mend(journalDir, disk, durableSequence);
-        } catch (IOException e) {
-            throw JournalException.cannot("set aside the torn end of the journal", journalDir, e);
-        } finally {
-            Interrupts.resume(interrupted);
-            lock.dismiss(journalDir);
-        }
+        return lock.change(
+                journalDir, "set aside the torn end of the journal", () -> mend(journalDir, disk, durableSequence));
     }
 
     /**
@@ -56,9 +46,9 @@ public final class TornTail {
             return true;
         }
         for (int number = FileNames.number(fault.file()); number <= listing.newest(); number++) {
-            try (SalvagedEntries remains = new SalvagedEntries(listing.path(number))) {
-                while (remains.next()) {
-                    if (remains.sequence() > fault.lastSoundSequence()) {
+            try (SalvagedEntries salvaged = new SalvagedEntries(listing.path(number))) {
+                while (salvaged.next()) {
+                    if (salvaged.sequence() > fault.lastSoundSequence()) {
                         return true;
                     }
                 }

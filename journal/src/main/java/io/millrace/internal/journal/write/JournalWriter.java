@@ -51,7 +51,7 @@ public final class JournalWriter implements AutoCloseable {
     private final MethodHandle openDocument;
 
     private final AtomicLong lastSequence = new AtomicLong();
-    private final PretouchLimit frontier = new PretouchLimit();
+    private final PretouchLimit pretouchLimit = new PretouchLimit();
     private final AtomicLong bytes = new AtomicLong();
 
     private volatile int newestFile = -1;
@@ -207,7 +207,7 @@ public final class JournalWriter implements AutoCloseable {
             long address = (long) appendToQueue.invokeExact(sequence, clockNanos, payloadAddress, payloadBytes);
             long roomBytes = reserve.hasRoomAhead() ? rollBytes - fileBytes : 0;
             boolean inBulk = bulkPaging != null && bulkPaging.note(address, queue.position(), clockNanos, roomBytes);
-            frontier.note(address + payloadBytes, fileBytes, inBulk ? 0 : roomBytes);
+            pretouchLimit.note(address + payloadBytes, fileBytes, inBulk ? 0 : roomBytes);
         } catch (Throwable e) {
             throw fail(e);
         }
@@ -289,8 +289,8 @@ public final class JournalWriter implements AutoCloseable {
         queue.pageWith(paging);
     }
 
-    public PretouchLimit frontier() {
-        return frontier;
+    public PretouchLimit pretouchLimit() {
+        return pretouchLimit;
     }
 
     public Path directory() {

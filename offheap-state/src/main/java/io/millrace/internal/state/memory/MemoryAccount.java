@@ -36,7 +36,7 @@ public final class MemoryAccount {
         budget.reserve(tag, pageBytes);
         Page page;
         try {
-            page = new Page(this, pageBytes, budget.regions());
+            page = new Page(this, pageBytes, budget.pool());
         } catch (RuntimeException | Error e) {
             budget.release(pageBytes);
             throw e;

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** A limit on native memory, shared by the accounts opened under it. Any thread may call it. */
 public final class MemoryBudget {
     private final long limitBytes;
-    private final HugePagePool regions;
+    private final HugePagePool pool;
     private final AtomicLong usedBytes = new AtomicLong();
 
     public MemoryBudget(long limitBytes) {
@@ -17,7 +17,7 @@ public final class MemoryBudget {
             throw new IllegalArgumentException("A memory budget cannot be negative: " + limitBytes + " bytes");
         }
         this.limitBytes = limitBytes;
-        regions = new HugePagePool(hugePages);
+        pool = new HugePagePool(hugePages);
     }
 
     public static MemoryBudget unlimited() {
@@ -37,8 +37,8 @@ public final class MemoryBudget {
         return new MemoryAccount(this, tag);
     }
 
-    HugePagePool regions() {
-        return regions;
+    HugePagePool pool() {
+        return pool;
     }
 
     public void reserve(String tag, long bytes) {

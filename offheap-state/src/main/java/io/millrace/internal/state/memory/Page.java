@@ -15,20 +15,20 @@ public final class Page implements AutoCloseable {
     private static final long CACHE_LINE_BYTES = BitUtil.CACHE_LINE_LENGTH;
 
     private final MemoryAccount account;
-    private final HugePagePool regions;
+    private final HugePagePool pool;
     private final UnsafeBuffer buffer = new UnsafeBuffer(0, 0);
     private final long address;
     private final long bytes;
     private long allocation;
 
-    Page(MemoryAccount account, long bytes, HugePagePool regions) {
+    Page(MemoryAccount account, long bytes, HugePagePool pool) {
         this.account = account;
         this.bytes = bytes;
-        this.regions = regions;
-        allocation = bytes == HugePages.BYTES ? regions.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
+        this.pool = pool;
+        allocation = bytes == HugePages.BYTES ? pool.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
         address = alignToCacheLine(allocation);
         if (bytes > HugePages.BYTES) {
-            regions.askForHugePagesWithin(address, bytes);
+            pool.askForHugePagesWithin(address, bytes);
         }
         MemoryCheck.allocated(address, bytes, account.tag());
         Memory.zero(address, bytes);
@@ -63,7 +63,7 @@ public final class Page implements AutoCloseable {
 
     private void free(long freed) {
         if (bytes == HugePages.BYTES) {
-            regions.giveBack(freed);
+            pool.giveBack(freed);
         } else {
             UnsafeApi.freeMemory(freed);
         }

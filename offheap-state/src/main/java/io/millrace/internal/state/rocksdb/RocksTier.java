@@ -17,6 +17,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Phaser;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,12 @@ public final class RocksTier implements AutoCloseable {
     private final RocksDatabase database;
     private final MemoryBudget budget;
     private final boolean restored;
-    private final CheckpointGate gate = new CheckpointGate();
+    /**
+     * Advances with each checkpoint. Workers share the database and reach a barrier at different moments, so one that has
+     * saved its tables must not write again until the checkpoint has been cut.
+     */
+    private final Phaser cuts = new Phaser(1);
+
     private final Map<String, TableSummary> summaries = new HashMap<>();
     private final Map<String, TableSummary> savedSummaries = new HashMap<>();
 
@@ -69,14 +75,8 @@ public final class RocksTier implements AutoCloseable {
         share = new CacheLimits(0, setup.cacheSlots());
         Path path = Files.createDirectory(directory.path().resolve("database"));
         for (SnapshotFile file : files) {
-            restore(
-                    file,
-                    path,
-                    setup.directory() != null
-                            && directory
-                                    .path()
-                                    .equals(file.path()
-                                            .resolveSibling(directory.path().getFileName())));
+            Path beside = file.path().resolveSibling(directory.path().getFileName());
+            restore(file, path, setup.directory() != null && directory.path().equals(beside));
         }
         database = new RocksDatabase(path, setup.budgetBytes() / 2);
     }
@@ -183,7 +183,7 @@ public final class RocksTier implements AutoCloseable {
      * @param whole says that no file of the checkpoint before may be shared
      */
     public Cut cut(Path prefix, boolean whole) throws IOException {
-        if (gate.isAbandoned()) {
+        if (cuts.isTerminated()) {
             throw new IllegalStateException("A checkpoint has been given up, so no other can follow");
         }
         Path taken = directory.path().resolve("checkpoint");
@@ -194,7 +194,7 @@ public final class RocksTier implements AutoCloseable {
             }
             database.checkpoint(taken);
         } finally {
-            gate.pass();
+            cuts.arrive();
         }
         Cut cut = keep(taken, prefix, whole);
         WorkDirectory.delete(taken);
@@ -239,7 +239,7 @@ public final class RocksTier implements AutoCloseable {
 
     /** Gives up a checkpoint that has failed, and all later ones, so that no table waits for them. */
     public void abandonCheckpoints() {
-        gate.abandon();
+        cuts.forceTermination();
     }
 
     CacheLimits share() {
@@ -251,17 +251,17 @@ public final class RocksTier implements AutoCloseable {
     }
 
     /** Takes the summary of a part that has written all its changes, and returns the cut that will hold them. */
-    long saved(String name, TableSummary part, BitSet groups) {
+    int saved(String name, TableSummary part, BitSet groups) {
         synchronized (savedSummaries) {
             savedSummaries
                     .computeIfAbsent(name, absent -> new TableSummary(part.number(), part.shape()))
                     .add(part, groups);
         }
-        return gate.next();
+        return cuts.getPhase();
     }
 
-    void awaitCut(long cut) {
-        gate.await(cut);
+    void awaitCut(int cut) {
+        cuts.awaitAdvance(cut);
     }
 
     @Override

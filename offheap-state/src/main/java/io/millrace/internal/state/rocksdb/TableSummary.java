@@ -5,9 +5,7 @@ import io.millrace.internal.state.table.KeyHash;
 import io.millrace.internal.state.table.SlotShape;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.List;
 
 /**
  * What is known of a table in RocksDB without reading its slots, and the form in which that is stored. Its version also
@@ -97,10 +95,7 @@ final class TableSummary {
     byte[] encode() {
         ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES + shape.blobOffsets().size() * Integer.BYTES);
         out.putInt(MAGIC).putInt(VERSION).putInt(KeyHash.VERSION).putInt(number);
-        out.putInt(shape.keyBytes())
-                .putInt(shape.valueBytes())
-                .putInt(shape.blobOffsets().size());
-        shape.blobOffsets().forEach(out::putInt);
+        shape.write(out);
         out.putLong(leastNamespace).putLong(greatestNamespace).asLongBuffer().put(slotsByGroup);
         return out.array();
     }
@@ -112,14 +107,7 @@ final class TableSummary {
         }
         requireVersion(table, "format", in.getInt(), VERSION);
         requireVersion(table, "key hash", in.getInt(), KeyHash.VERSION);
-        int number = in.getInt();
-        int keyBytes = in.getInt();
-        int valueBytes = in.getInt();
-        List<Integer> blobOffsets = new ArrayList<>();
-        for (int count = in.getInt(); count > 0; count--) {
-            blobOffsets.add(in.getInt());
-        }
-        TableSummary summary = new TableSummary(number, new SlotShape(keyBytes, valueBytes, blobOffsets));
+        TableSummary summary = new TableSummary(in.getInt(), SlotShape.read(in));
         summary.leastNamespace = in.getLong();
         summary.greatestNamespace = in.getLong();
         for (int group = 0; group < KeyHash.GROUPS; group++) {

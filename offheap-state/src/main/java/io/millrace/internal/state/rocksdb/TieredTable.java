@@ -38,7 +38,8 @@ final class TieredTable implements SlotTable {
     private long handedOutAtEviction;
     private long lastPolled;
     private int keptCount;
-    private long awaitedCut;
+    /** The checkpoint that must be cut before the next write, or a negative number for none. */
+    private int awaitedCut = -1;
 
     /** No timer, cached or stored, is earlier than this. */
     private long earliestTime = Long.MIN_VALUE;
@@ -107,7 +108,7 @@ final class TieredTable implements SlotTable {
 
     /** Taking the place of a dead slot writes the removal of its timer. */
     private void awaitCutIfReplacing(long key, long keyHash, long namespace) {
-        if (awaitedCut != 0 && slots.size() > cache.liveSlots() && slots.peek(key, keyHash, namespace) != NONE) {
+        if (awaitedCut >= 0 && slots.size() > cache.liveSlots() && slots.peek(key, keyHash, namespace) != NONE) {
             awaitCut();
         }
     }
@@ -310,9 +311,9 @@ final class TieredTable implements SlotTable {
     }
 
     private void awaitCut() {
-        if (awaitedCut != 0) {
+        if (awaitedCut >= 0) {
             tier.awaitCut(awaitedCut);
-            awaitedCut = 0;
+            awaitedCut = -1;
         }
     }
 }

@@ -2,11 +2,8 @@ package io.millrace.internal.state.snapshot;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.zip.CRC32C;
@@ -69,12 +66,8 @@ public final class RocksFiles {
         SnapshotFile found;
         try {
             found = describe(file.path());
-        } catch (ClosedByInterruptException e) {
-            // No fault of the file, so it must not be taken for damage.
-            throw new UncheckedIOException("Reading the snapshot " + file.path() + " was interrupted", e);
         } catch (IOException e) {
-            throw new SnapshotException(
-                    file.path(), e instanceof NoSuchFileException ? "is missing" : "cannot be read: " + e, e);
+            throw SnapshotException.unreadable(file.path(), e);
         }
         if (found.bytes() != file.bytes()) {
             throw new SnapshotException(

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -132,10 +131,7 @@ final class SnapshotFormat {
             out.putLong(section.offset()).putLong(section.bytes()).putLong(section.liveBytes());
             out.put(Arrays.copyOf(section.groups().toByteArray(), GROUP_SET_BYTES));
             out.put(Arrays.copyOf(section.wholeGroups().toByteArray(), GROUP_SET_BYTES));
-            SlotShape shape = section.shape();
-            out.putInt(shape.keyBytes()).putInt(shape.valueBytes());
-            out.putInt(shape.blobOffsets().size());
-            shape.blobOffsets().forEach(out::putInt);
+            section.shape().write(out);
             byte[] name = section.table().getBytes(UTF_8);
             out.putInt(name.length).put(name);
         }
@@ -156,8 +152,7 @@ final class SnapshotFormat {
                 sections.add(section);
             }
             require(end == bodyBytes && in.remaining() == (long) blocks(bodyBytes) * Integer.BYTES + TRAILER_BYTES);
-            IntBuffer blockChecksums = in.asIntBuffer();
-            return new SnapshotDirectory(sections, bodyBytes, blockChecksums);
+            return new SnapshotDirectory(sections, bodyBytes, in.asIntBuffer());
         } catch (BufferUnderflowException | IllegalArgumentException e) {
             throw new SnapshotException(path, "is damaged: its directory does not describe it", e);
         }
@@ -169,14 +164,8 @@ final class SnapshotFormat {
         long liveBytes = in.getLong();
         BitSet groups = BitSet.valueOf(take(in, GROUP_SET_BYTES));
         BitSet wholeGroups = BitSet.valueOf(take(in, GROUP_SET_BYTES));
-        int keyBytes = in.getInt();
-        int valueBytes = in.getInt();
-        List<Integer> blobOffsets = new ArrayList<>();
-        for (int count = in.getInt(); count > 0; count--) {
-            blobOffsets.add(in.getInt());
-        }
+        SlotShape shape = SlotShape.read(in);
         String table = new String(take(in, in.getInt()), UTF_8);
-        SlotShape shape = new SlotShape(keyBytes, valueBytes, blobOffsets);
         return new Section(table, shape, groups, wholeGroups, offset, bytes, liveBytes);
     }
 

@@ -4,12 +4,9 @@ import static io.millrace.internal.state.snapshot.SnapshotFormat.BLOCK_BYTES;
 
 import io.millrace.internal.state.memory.DirectBuffers;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
@@ -30,7 +27,7 @@ final class SnapshotReader {
         try (FileChannel channel = FileChannel.open(file.path())) {
             directory = readDirectory(channel);
         } catch (IOException e) {
-            throw unreadable(e);
+            throw SnapshotException.unreadable(path(), e);
         }
     }
 
@@ -75,7 +72,7 @@ final class SnapshotReader {
             try {
                 channel = FileChannel.open(path());
             } catch (IOException e) {
-                throw unreadable(e);
+                throw SnapshotException.unreadable(path(), e);
             }
             buffer = DirectBuffers.allocate((int) Math.min(BLOCK_BYTES, bodyBytes()), "snapshot block");
         }
@@ -87,7 +84,7 @@ final class SnapshotReader {
             try {
                 fill(channel, buffer.clear().limit(bytes), offset);
             } catch (IOException e) {
-                throw unreadable(e);
+                throw SnapshotException.unreadable(path(), e);
             }
             if (SnapshotFormat.checksum(buffer) != directory.blockChecksums().get(block)) {
                 throw new SnapshotException(
@@ -103,7 +100,7 @@ final class SnapshotReader {
             try {
                 channel.close();
             } catch (IOException e) {
-                throw unreadable(e);
+                throw SnapshotException.unreadable(path(), e);
             }
         }
     }
@@ -141,14 +138,5 @@ final class SnapshotReader {
             }
         }
         buffer.flip();
-    }
-
-    private RuntimeException unreadable(IOException e) {
-        if (e instanceof ClosedByInterruptException) {
-            // No fault of the file, so it must not be taken for damage.
-            return new UncheckedIOException("Reading the snapshot " + path() + " was interrupted", e);
-        }
-        return new SnapshotException(
-                path(), e instanceof NoSuchFileException ? "is missing" : "cannot be read: " + e, e);
     }
 }

@@ -44,12 +44,9 @@ public final class SnapshotWriter implements AutoCloseable {
         try {
             SnapshotFormat.writeHeader(out);
         } catch (IOException | RuntimeException e) {
-            try {
-                out.close();
-            } catch (IOException alsoFailed) {
-                e.addSuppressed(alsoFailed);
+            try (MappedOutput unfinished = out) {
+                throw e;
             }
-            throw e;
         }
     }
 

@@ -9,14 +9,7 @@ import java.util.BitSet;
  * Merges the layers of one table into one section. It reads the newest first and remembers only the names in deltas,
  * since nothing lies beneath a whole layer, so a base of any size streams through.
  */
-final class TableMerger {
-    private final LayeredTable source;
-    private final MemoryAccount scratch;
-
-    TableMerger(LayeredTable source, MemoryAccount scratch) {
-        this.source = source;
-        this.scratch = scratch;
-    }
+record TableMerger(LayeredTable source, MemoryAccount scratch) {
 
     void writeTo(SnapshotWriter writer) throws IOException {
         MappedOutput out = writer.beginSection();

@@ -1,5 +1,7 @@
 package io.millrace.internal.state.table;
 
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -34,5 +36,22 @@ public record SlotShape(int keyBytes, int valueBytes, List<Integer> blobOffsets)
                 .sorted()
                 .distinct()
                 .toArray();
+    }
+
+    /** Writes the widths, the number of blobs and each blob's offset, as 4 bytes each. Snapshots and RocksDB store this. */
+    public void write(ByteBuffer out) {
+        out.putInt(keyBytes).putInt(valueBytes).putInt(blobOffsets.size());
+        blobOffsets.forEach(out::putInt);
+    }
+
+    /** Reads what {@link #write} wrote. */
+    public static SlotShape read(ByteBuffer in) {
+        int keyBytes = in.getInt();
+        int valueBytes = in.getInt();
+        List<Integer> blobOffsets = new ArrayList<>();
+        for (int count = in.getInt(); count > 0; count--) {
+            blobOffsets.add(in.getInt());
+        }
+        return new SlotShape(keyBytes, valueBytes, blobOffsets);
     }
 }
