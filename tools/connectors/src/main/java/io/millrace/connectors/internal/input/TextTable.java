@@ -34,7 +34,7 @@ abstract class TextTable implements Table {
         this.input = input;
         this.hints = hints;
         shape = text.head().shape();
-        archive = text.members().isArchive();
+        archive = text.isArchive();
     }
 
     static Table open(Input input, ReadSettings settings) throws IOException {
@@ -124,7 +124,7 @@ abstract class TextTable implements Table {
             Optional<Records> rest = Optional.empty();
             OpenText text = reopen(readBytes.andThen(counted::addAndGet));
             try {
-                if (!text.members().isArchive()) {
+                if (!text.isArchive()) {
                     rest = text.head().shape().rowsAfter(text.head().text(), known.last, known.line, stopped);
                 }
                 return rest;

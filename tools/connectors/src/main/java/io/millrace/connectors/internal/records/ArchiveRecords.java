@@ -1,14 +1,14 @@
 package io.millrace.connectors.internal.records;
 
-import io.millrace.connectors.internal.stream.Members;
 import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.internal.stream.ZipMembers;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the members of an archive, one member after another. Lines are counted within each. */
 public final class ArchiveRecords implements Records {
-    private final Members members;
+    private final ZipMembers members;
     private final Shape first;
     private final String firstName;
     private final boolean live;
@@ -23,7 +23,7 @@ public final class ArchiveRecords implements Records {
     private boolean ended;
 
     /** @param head of the member in hand, whose columns the later ones must have */
-    public ArchiveRecords(Members members, Head head, boolean live, Hints hints) throws IOException {
+    public ArchiveRecords(ZipMembers members, Head head, boolean live, Hints hints) throws IOException {
         this.members = members;
         this.live = live;
         this.hints = hints;

@@ -1,10 +1,9 @@
 package io.millrace.connectors.internal.records;
 
-import io.millrace.connectors.internal.stream.Encoding;
-import io.millrace.connectors.internal.stream.Replayed;
+import io.millrace.connectors.internal.stream.Peeked;
 import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.internal.stream.Utf8Stream;
 import java.io.ByteArrayInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -65,7 +64,7 @@ public final class Head {
     }
 
     private static InputStream toUtf8(InputStream encoded, Hints hints) throws IOException {
-        return Encoding.toUtf8(encoded, () -> hints.note("it is not UTF-8, and is read as Windows-1252", ""));
+        return Utf8Stream.of(encoded, () -> hints.note("it is not UTF-8, and is read as Windows-1252", ""));
     }
 
     private static Optional<Shape> judge(Sample sample, Hints hints) throws IOException {
@@ -100,18 +99,7 @@ public final class Head {
 
     /** The whole text in UTF-8, from its start, without a byte order mark. Call it once. */
     public InputStream text() {
-        return new Replayed(bytes, size, whole ? new Spent(in) : in);
-    }
-
-    /** A stream that has ended. A terminal would wait again if it were read. */
-    private static final class Spent extends FilterInputStream {
-        Spent(InputStream in) {
-            super(in);
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) {
-            return -1;
-        }
+        // A terminal that has ended would wait again if it were read.
+        return whole ? new ByteArrayInputStream(bytes, 0, size) : Peeked.prepend(bytes, size, in);
     }
 }

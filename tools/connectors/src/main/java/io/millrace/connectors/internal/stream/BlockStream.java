@@ -5,7 +5,7 @@ import java.io.InputStream;
 
 /** A stream that is read in blocks, and closes the one that it draws on. */
 abstract class BlockStream extends InputStream {
-    final InputStream in;
+    InputStream in;
 
     BlockStream(InputStream in) {
         this.in = in;

@@ -1,67 +1,66 @@
 package io.millrace.connectors.internal.stream;
 
-import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.atomic.AtomicLong;
+import java.io.OutputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /**
- * Inflates every member of a gzip stream, or fails. The JDK's class alone ends in silence where the next member has not
- * yet arrived on a pipe, or where its header is cut short or damaged.
+ * Inflates every member of a gzip stream, or fails. Only zeros may follow the last. The JDK's class alone ends in silence where the next member has not yet arrived on a pipe, or where its header is cut short or damaged. That of Commons Compress refuses the zeros, and holds back the rows of a pipe until it has filled its caller's buffer.
  */
 final class WholeGzipStream extends GZIPInputStream {
     private static final int BUFFER_BYTES = 64 * 1024;
     private static final int TRAILER_BYTES = 8;
 
-    private final AtomicLong takenBytes;
+    private final Source source;
     private long takenAtFillBytes;
 
-    private WholeGzipStream(InputStream compressed, AtomicLong takenBytes) throws IOException {
-        super(new NeverDry(new CountedStream(compressed, takenBytes::addAndGet)), BUFFER_BYTES);
-        this.takenBytes = takenBytes;
-    }
-
-    static InputStream of(InputStream compressed) throws IOException {
-        try {
-            return new WholeGzipStream(compressed, new AtomicLong());
-        } catch (EOFException | ZipException e) {
-            throw damaged(e);
-        }
+    WholeGzipStream(Source source) throws IOException {
+        super(source, BUFFER_BYTES);
+        this.source = source;
     }
 
     @Override
     protected void fill() throws IOException {
         super.fill();
-        takenAtFillBytes = takenBytes.get();
+        takenAtFillBytes = source.takenBytes;
     }
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-        try {
-            int count = super.read(into, offset, length);
-            if (count < 0 && inf.getRemaining() + takenBytes.get() - takenAtFillBytes != TRAILER_BYTES) {
+        int count = super.read(into, offset, length);
+        if (count < 0) {
+            source.transferTo(OutputStream.nullOutputStream());
+            if (source.paddingFrom > takenAtFillBytes - inf.getRemaining() + TRAILER_BYTES) {
                 throw new ZipException("what follows a member is no gzip");
             }
-            return count;
-        } catch (EOFException | ZipException e) {
-            throw damaged(e);
         }
+        return count;
     }
 
-    private static IOException damaged(IOException cause) {
-        String fault = cause instanceof EOFException ? "is cut short" : "is damaged (" + cause.getMessage() + ")";
-        return new IOException("the gzip data " + fault + ". Get a whole copy", cause);
-    }
+    /** The compressed bytes. It notes where the last one that is not zero ends. */
+    static final class Source extends BlockStream {
+        private long takenBytes;
+        private long paddingFrom;
 
-    /** Makes the inflater look for a next member by reading, where it would ask whether one is at hand. */
-    private static final class NeverDry extends FilterInputStream {
-        NeverDry(InputStream in) {
+        Source(InputStream in) {
             super(in);
         }
 
+        @Override
+        int readSome(byte[] into, int offset, int length) throws IOException {
+            int count = in.read(into, offset, length);
+            int end = count;
+            while (end > 0 && into[offset + end - 1] == 0) {
+                end--;
+            }
+            paddingFrom = end > 0 ? takenBytes + end : paddingFrom;
+            takenBytes += Math.max(count, 0);
+            return count;
+        }
+
+        /** Makes the inflater look for a next member by reading, where it would ask whether one is at hand. */
         @Override
         public int available() {
             return 1;

@@ -1,79 +1,109 @@
 package io.millrace.connectors.internal.stream;
 
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
-import java.util.zip.ZipInputStream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The members of a zip archive, read front to back so that a pipe will do. */
-final class ZipMembers implements Members {
+/** The members of a zip archive, read front to back so that a pipe will do. One thread uses it. */
+public final class ZipMembers implements Closeable {
     private static final int BUFFER_BYTES = 64 * 1024;
-    private static final Pattern HIDDEN = Pattern.compile("(?s).*/|__MACOSX/.*|(.*/)?\\.[^/]*");
+
+    /** Directories, and what macOS adds. */
+    private static final Pattern SYSTEM_FILES = Pattern.compile("(?s).*/|(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
+
+    /** Documents, and hidden files that are not named as data. {@code .SPX.csv} has the rows of an index. */
     private static final Pattern PAPERS = Pattern.compile(
-            "(?is)(.*/)?(readme|licen[cs]e|notice|copying)[^/]*|.*\\.(md|pdf|html?|docx?|md5|sha\\d*|checksum)");
+            "(?is)(.*/)?(readme|licen[cs]e|notice|copying|\\.(?![^/]*\\.(csv|tsv|txt|jsonl?|ndjson|gz|zst)$))[^/]*"
+                    + "|.*\\.(md|pdf|html?|docx?|md5|sha\\d*|checksum)");
+
     private static final Pattern WORKBOOK = Pattern.compile("\\[Content_Types]\\.xml|mimetype|(xl|_rels|docProps)/.*");
 
-    private final ZipEnd end;
     private final InputStream packed;
-    private final ZipInputStream zip;
+    private final ZipArchiveInputStream zip;
     private final Consumer<String> passedOver;
-    private long entries;
+    private @Nullable Member member;
     private String name = "";
+    private long reads;
 
-    ZipMembers(InputStream in, Consumer<String> passedOver) {
+    /** @param passedOver is told the name of each member that holds no rows, such as a README */
+    public ZipMembers(InputStream in, Consumer<String> passedOver) {
         this.passedOver = passedOver;
-        end = new ZipEnd(in);
-        packed = new BufferedInputStream(end, BUFFER_BYTES);
-        // This is for names not marked as UTF-8, and takes any bytes.
-        zip = new ZipInputStream(packed, StandardCharsets.ISO_8859_1);
+        packed = new CountedStream(new BufferedInputStream(in, BUFFER_BYTES), count -> reads++);
+        // The charset is for names that are not marked as UTF-8, and takes any bytes.
+        zip = new ZipArchiveInputStream(
+                packed,
+                "ISO-8859-1",
+                /* useUnicodeExtraFields= */ false,
+                /* allowStoredEntriesWithDataDescriptor= */ true);
     }
 
-    @Override
+    /** The decompressed bytes of the next member, or null after the last. The member before it must have been read to its end. */
     public @Nullable InputStream next() throws IOException {
         try {
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                entries++;
+            for (ZipEntry entry = nextEntry(); entry != null; entry = nextEntry()) {
                 name = entry.getName();
                 if (WORKBOOK.matcher(name).matches()) {
                     throw new UnusableInputException("it is a spreadsheet's workbook. Save the sheet as CSV");
                 }
-                if (!HIDDEN.matcher(name).matches()) {
+                if (!SYSTEM_FILES.matcher(name).matches()) {
                     if (!PAPERS.matcher(name).matches()) {
-                        return Compression.undo(new Member());
+                        member = new Member(entry, new CheckedInputStream(zip, new CRC32()));
+                        return Compression.undo(member);
                     }
                     passedOver.accept(name);
                 }
             }
-            end.require(entries);
             return null;
-        } catch (EOFException | ZipException | IllegalArgumentException e) {
-            throw damaged(e);
+        } catch (IOException e) {
+            throw explain(e);
+        } catch (IllegalArgumentException e) {
+            throw explain(new ZipException(e.getMessage()));
         }
     }
 
-    private static IOException damaged(Exception cause) {
-        return new IOException(
-                cause instanceof EOFException
-                                || String.valueOf(cause.getMessage()).contains("EOF")
-                        ? "the zip archive is cut short. Get a whole copy"
-                        : "the zip archive is damaged, or packed in a way that cannot be read (" + cause.getMessage()
+    /** Moves on, and makes the two checks that the library leaves out. */
+    private @Nullable ZipEntry nextEntry() throws IOException {
+        ZipEntry next = zip.getNextEntry();
+        // The library also gives null where the bytes end between two members. Only then does it read on if asked
+        // again.
+        long readsBefore = reads;
+        if (next == null && (zip.getNextEntry() != null || reads > readsBefore)) {
+            throw new EOFException();
+        }
+        // The checksum of a streamed member follows it, so it is known only now.
+        if (member != null && member.bytes.getChecksum().getValue() != member.entry.getCrc()) {
+            throw new ZipException("a member has the wrong checksum");
+        }
+        member = null;
+        return next;
+    }
+
+    /** Puts the library's failure in a user's words. That of the file or pipe stays as it is. */
+    private static IOException explain(IOException failure) {
+        if (failure instanceof EOFException
+                || String.valueOf(failure.getMessage()).matches("(Truncated|Cannot find zip signature).*")) {
+            return new IOException("the zip archive is cut short. Get a whole copy", failure);
+        }
+        return failure instanceof ZipException
+                ? new IOException(
+                        "the zip archive is damaged, or packed in a way that cannot be read (" + failure.getMessage()
                                 + "). Get a whole copy, or pipe it through unzip -p",
-                cause);
+                        failure)
+                : failure;
     }
 
-    @Override
-    public boolean isArchive() {
-        return true;
-    }
-
-    @Override
+    /** The name of the member in hand. */
     public String name() {
         return name;
     }
@@ -84,18 +114,19 @@ final class ZipMembers implements Members {
     }
 
     /** The member in hand. Closing it leaves the archive open. */
-    private final class Member extends BlockStream {
-        Member() {
-            super(zip);
+    private final class Member extends ProxyInputStream {
+        final ZipEntry entry;
+        final CheckedInputStream bytes;
+
+        Member(ZipEntry entry, CheckedInputStream bytes) {
+            super(bytes);
+            this.entry = entry;
+            this.bytes = bytes;
         }
 
         @Override
-        int readSome(byte[] into, int offset, int length) throws IOException {
-            try {
-                return in.read(into, offset, length);
-            } catch (EOFException | ZipException e) {
-                throw damaged(e);
-            }
+        protected void handleIOException(IOException e) throws IOException {
+            throw explain(e);
         }
 
         @Override
