@@ -65,11 +65,11 @@ class TornTailTest {
         JournalFile file = TestJournal.write(dir, ONE_FILE, 20).get(0);
         assertThatThrownBy(() -> mend(dir, 21))
                 .isInstanceOf(JournalDamageException.class)
-                .hasMessageContainingAll("after entry 20", "once reached entry 21", "journal repair");
+                .hasMessageContainingAll("after entry 20", "once reached entry 21", "The journal is damaged");
         flip(file.path(), positionOf(file, 10) + 9, 1);
         assertThatThrownBy(() -> mend(dir, 10))
                 .isInstanceOf(JournalDamageException.class)
-                .hasMessageContainingAll(file.path().toString(), "after entry 9", "journal repair");
+                .hasMessageContainingAll(file.path().toString(), "after entry 9", "The journal is damaged");
         assertThat(SetAsideFolder.folder(dir)).doesNotExist();
     }
 
