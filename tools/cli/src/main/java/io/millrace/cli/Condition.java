@@ -1,6 +1,6 @@
 package io.millrace.cli;
 
-import io.millrace.connectors.input.RowCondition;
+import io.millrace.connectors.input.InputCondition;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
 import io.millrace.sql.Sql;
@@ -8,7 +8,7 @@ import io.millrace.sql.query.SqlException;
 import java.time.ZoneId;
 
 /** A source's {@code --where}. A job without one never loads this class, nor the SQL planner behind it. */
-record Condition(String text, String source, ZoneId zone) implements RowCondition {
+record Condition(String text, String source, ZoneId zone) implements InputCondition {
     @Override
     public boolean suits(Schema columns) {
         try {

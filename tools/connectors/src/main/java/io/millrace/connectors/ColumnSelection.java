@@ -1,13 +1,13 @@
 package io.millrace.connectors;
 
 import io.millrace.connectors.input.Role;
-import io.millrace.connectors.internal.input.ColumnChoice;
-import io.millrace.connectors.internal.input.ColumnFinder;
-import io.millrace.connectors.internal.input.DeclaredColumns;
-import io.millrace.connectors.internal.input.EveryColumn;
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.RoleChoice;
-import io.millrace.connectors.internal.input.Wanted;
+import io.millrace.connectors.internal.layout.AllColumnsMapping;
+import io.millrace.connectors.internal.layout.ColumnFinder;
+import io.millrace.connectors.internal.layout.ColumnMapping;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.DeclaredMapping;
+import io.millrace.connectors.internal.layout.RoleMapping;
+import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
@@ -20,17 +20,17 @@ import java.util.function.Predicate;
 
 /** The columns that a job wants from its inputs. Others are not parsed, so they cannot make a row unreadable. */
 public final class ColumnSelection {
-    private final ColumnChoice choice;
+    private final ColumnMapping choice;
     private final boolean needsTime;
 
-    private ColumnSelection(ColumnChoice choice, boolean needsTime) {
+    private ColumnSelection(ColumnMapping choice, boolean needsTime) {
         this.choice = choice;
         this.needsTime = needsTime;
     }
 
     /** The time and these roles. An input that lacks one is refused, and a row that leaves one empty is rejected. */
     public static ColumnSelection of(Role... required) {
-        return new ColumnSelection(new RoleChoice(Map.of(), null, false), true).required(required);
+        return new ColumnSelection(new RoleMapping(Map.of(), null, false), true).required(required);
     }
 
     /**
@@ -38,7 +38,7 @@ public final class ColumnSelection {
      * as is a column that only other inputs have. The column of event time is found as for {@link Role#TIME}.
      */
     public static ColumnSelection all() {
-        return new ColumnSelection(new EveryColumn(), true);
+        return new ColumnSelection(new AllColumnsMapping(), true);
     }
 
     /**
@@ -49,7 +49,7 @@ public final class ColumnSelection {
      */
     public static ColumnSelection forQuery(
             Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead) {
-        return new ColumnSelection(new EveryColumn(uses, mayRead), true);
+        return new ColumnSelection(new AllColumnsMapping(uses, mayRead), true);
     }
 
     /**
@@ -57,22 +57,22 @@ public final class ColumnSelection {
      * Event time is in the timestamp that the settings name, or the only one, or the one with the most usual name.
      */
     public static ColumnSelection declared(Schema columns) {
-        return new ColumnSelection(new DeclaredColumns(columns), true);
+        return new ColumnSelection(new DeclaredMapping(columns), true);
     }
 
     /** Adds roles that are null where an input has no such column, or a row leaves it empty. */
     public ColumnSelection optional(Role... roles) {
-        return with(Wanted.Need.NOTHING, roles);
+        return with(ColumnRequest.Need.NOTHING, roles);
     }
 
     /** Adds roles that an input must have a column for, and that are null where a row leaves it empty. */
     public ColumnSelection nullable(Role... roles) {
-        return with(Wanted.Need.COLUMN, roles);
+        return with(ColumnRequest.Need.COLUMN, roles);
     }
 
     /** Adds roles that are needed, as those of {@link #of} are. */
     public ColumnSelection required(Role... roles) {
-        return with(Wanted.Need.VALUE, roles);
+        return with(ColumnRequest.Need.VALUE, roles);
     }
 
     /**
@@ -91,12 +91,12 @@ public final class ColumnSelection {
         return new ColumnSelection(roles().orBars(List.of(required)), needsTime);
     }
 
-    private ColumnSelection with(Wanted.Need need, Role... roles) {
+    private ColumnSelection with(ColumnRequest.Need need, Role... roles) {
         return new ColumnSelection(roles().with(need, List.of(roles)), needsTime);
     }
 
-    private RoleChoice roles() {
-        if (choice instanceof RoleChoice present) {
+    private RoleMapping roles() {
+        if (choice instanceof RoleMapping present) {
             return present;
         }
         throw new IllegalStateException("Roles can be added only to a selection that was made by ColumnSelection.of.");
@@ -122,7 +122,7 @@ public final class ColumnSelection {
         return index < 0 ? Optional.empty() : Optional.of(schema.columns().get(index));
     }
 
-    ColumnChoice choice() {
+    ColumnMapping choice() {
         return choice;
     }
 

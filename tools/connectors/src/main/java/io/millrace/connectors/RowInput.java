@@ -3,17 +3,21 @@ package io.millrace.connectors;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
+import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
-import io.millrace.connectors.input.RowCondition;
 import io.millrace.connectors.input.WiderRowException;
-import io.millrace.connectors.internal.input.Input;
+import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.input.InputReader;
-import io.millrace.connectors.internal.input.OpenPorts;
-import io.millrace.connectors.internal.input.ReadSettings;
-import io.millrace.connectors.internal.input.Widths;
+import io.millrace.connectors.internal.input.InputSources;
+import io.millrace.connectors.internal.kafka.read.TopicSource;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.internal.tcp.OpenPorts;
+import io.millrace.connectors.internal.tcp.TcpAddress;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.ReadOption;
@@ -63,7 +67,7 @@ public final class RowInput implements AutoCloseable {
     private final boolean live;
     private final Set<String> toldNotes = new HashSet<>();
 
-    private RowInput(Builder builder, List<Input> inputs, Optional<String> defaultName) {
+    private RowInput(Builder builder, List<InputSource> inputs, Optional<String> defaultName) {
         settings = new ReadSettings(
                 builder.options,
                 builder.source,
@@ -73,7 +77,7 @@ public final class RowInput implements AutoCloseable {
                 builder.names,
                 Optional.empty());
         diagnostics = builder.diagnostics;
-        live = inputs.stream().anyMatch(Input::isLive);
+        live = inputs.stream().anyMatch(InputSource::isLive);
         reader = InputReader.open(
                 inputs, builder.selection.choice(), builder.selection.needsTime(), settings, builder.widths);
     }
@@ -95,7 +99,7 @@ public final class RowInput implements AutoCloseable {
         OpenPorts ports = new OpenPorts();
         List<RowInput> opened = new ArrayList<>();
         try {
-            List<List<Input>> inputs =
+            List<List<InputSource>> inputs =
                     builders.stream().map(builder -> builder.connect(ports)).toList();
             for (Builder builder : builders) {
                 Optional<String> instrument = opened.stream().findFirst().flatMap(first -> first.reader.instrument());
@@ -117,7 +121,7 @@ public final class RowInput implements AutoCloseable {
      * @throws LayoutException if it is neither of those, nor a path
      */
     public static Optional<Path> pathOf(String input) {
-        return input.equals("-") || Input.isAddress(input) ? Optional.empty() : Optional.of(Input.pathOf(input));
+        return InputSources.pathOf(input);
     }
 
     /**
@@ -128,7 +132,7 @@ public final class RowInput implements AutoCloseable {
     public static String identityOf(String input) {
         return pathOf(input)
                 .map(path -> path.toAbsolutePath().normalize().toString())
-                .orElseGet(() -> Input.parse(input) instanceof Input.Tcp port ? port.name() : input);
+                .orElseGet(() -> InputSources.parse(input) instanceof TcpAddress port ? port.name() : input);
     }
 
     /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
@@ -230,13 +234,13 @@ public final class RowInput implements AutoCloseable {
 
     /** Collects inputs and options. An ordinary file needs no option. A builder of files can be opened many times. */
     public static final class Builder {
-        private final List<Input> inputs = new ArrayList<>();
+        private final List<InputSource> inputs = new ArrayList<>();
         private ReadOptions options = ReadOptions.NONE;
         private String source = "";
-        private Optional<RowCondition> where = Optional.empty();
+        private Optional<InputCondition> where = Optional.empty();
         private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
         private SettingNames names = SettingNames.METHODS;
-        private Widths widths = new Widths(false, Optional.empty());
+        private TypePolicy widths = new TypePolicy(false, Optional.empty());
         private Consumer<Diagnostic> diagnostics = Builder::log;
         private Consumer<String> listening = address -> {};
         private ColumnSelection selection = ColumnSelection.all().timeOptional();
@@ -252,19 +256,19 @@ public final class RowInput implements AutoCloseable {
 
         /** Adds a path, {@code -} for stdin, {@code tcp://HOST:PORT} or {@code kafka://HOST:PORT/TOPIC}. */
         public Builder from(String input) {
-            inputs.add(Input.parse(input));
+            inputs.add(InputSources.parse(input));
             return this;
         }
 
         /** Adds a file, a named pipe, or the directory of an earlier run. */
         public Builder from(Path path) {
-            inputs.add(Input.of(path));
+            inputs.add(InputSources.of(path));
             return this;
         }
 
         /** Adds a live stream, which messages call by this name. It is closed with the {@code RowInput}. */
         public Builder from(String name, InputStream bytes) {
-            inputs.add(new Input.Stream(name, bytes));
+            inputs.add(new StreamSource(name, bytes));
             return this;
         }
 
@@ -287,18 +291,18 @@ public final class RowInput implements AutoCloseable {
          * {@link WiderRowException}. Beside a live input, which cannot start over, this has no effect.
          */
         public Builder sampleTypes() {
-            widths = new Widths(true, Optional.empty());
+            widths = new TypePolicy(true, Optional.empty());
             return this;
         }
 
         /** Keeps the columns and types that the source had in the run that is being resumed. A value that does not fit is rejected. */
         public Builder storedTypes(Schema earlier) {
-            widths = new Widths(false, Optional.of(earlier));
+            widths = new TypePolicy(false, Optional.of(earlier));
             return this;
         }
 
-        /** The condition that rows must meet. See {@link RowCondition} for when the pipeline must apply it too. */
-        public Builder where(RowCondition condition) {
+        /** The condition that rows must meet. See {@link InputCondition} for when the pipeline must apply it too. */
+        public Builder where(InputCondition condition) {
             where = Optional.of(condition);
             return this;
         }
@@ -423,7 +427,7 @@ public final class RowInput implements AutoCloseable {
 
         /** Whether any input so far may never end: a pipe, a port, or a topic without {@code ?until=end}. */
         public boolean isEndless() {
-            return inputs.stream().anyMatch(Input::isEndless);
+            return inputs.stream().anyMatch(InputSource::isEndless);
         }
 
         /**
@@ -436,13 +440,13 @@ public final class RowInput implements AutoCloseable {
             return RowInput.open(List.of(this)).get(0);
         }
 
-        private List<Input> connect(OpenPorts ports) {
+        private List<InputSource> connect(OpenPorts ports) {
             Consumer<Message> exposed =
                     message -> diagnostics.accept(Diagnostic.of(Diagnostic.Kind.EXPOSED, source, message));
             return inputs.stream()
                     .map(input ->
-                            input instanceof Input.Kafka topic ? topic.connected(kafkaConfig, diagnostics) : input)
-                    .map(input -> input instanceof Input.Tcp port ? ports.listen(port, listening, exposed) : input)
+                            input instanceof TopicSource topic ? topic.connected(kafkaConfig, diagnostics) : input)
+                    .map(input -> input instanceof TcpAddress port ? ports.listen(port, listening, exposed) : input)
                     .toList();
         }
     }

@@ -3,11 +3,31 @@ package io.millrace.connectors.internal.input;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
+import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.layout.ColumnMapping;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.DerivedSymbolTable;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RoleMapping;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.layout.ZeroSideTable;
+import io.millrace.connectors.internal.layout.checks.RowRules;
+import io.millrace.connectors.internal.layout.checks.SequenceFinder;
+import io.millrace.connectors.internal.layout.checks.SequencedTable;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.pump.ResumeCheck;
+import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputPosition;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -55,31 +75,37 @@ public final class InputReader implements AutoCloseable {
     }
 
     public static InputReader open(
-            List<Input> inputs, ColumnChoice choice, boolean needsTime, ReadSettings settings, Widths widths) {
+            List<InputSource> inputs,
+            ColumnMapping choice,
+            boolean needsTime,
+            ReadSettings settings,
+            TypePolicy widths) {
         check(inputs, settings);
-        List<Table> tables = new ArrayList<>();
+        List<InputTable> tables = new ArrayList<>();
         try {
             List<String> notes = new ArrayList<>(repeats(inputs));
 
-            for (Input input : inputs) {
-                tables.add(openTable(input, choice.settingsFor(input, settings, widths)));
+            for (InputSource input : inputs) {
+                tables.add(InputSources.open(input, choice.settingsFor(input, settings, widths)));
             }
-            ColumnChoice.Inputs opened = new ColumnChoice.Inputs(
+            ColumnMapping.Inputs opened = new ColumnMapping.Inputs(
                     tables.stream()
-                            .map(table -> MadeSymbols.addTo(EmptiedZeros.of(table, settings), settings))
+                            .map(table -> DerivedSymbolTable.addTo(ZeroSideTable.of(table, settings), settings))
                             .toList(),
                     needsTime,
                     settings,
                     widths,
                     notes::add);
             List<Layout> layouts = choice.layouts(opened);
-            layouts.forEach(layout -> layout.expect(
-                    Meaning.of(layout, choice instanceof RoleChoice roles && roles.checked(), opened.isResumed())));
-            SourceTypes types = SourceTypes.find(layouts, choice, opened);
-            Meaning.requireDistinct(layouts);
+            List<RowRules> rules = layouts.stream()
+                    .map(layout -> new RowRules(
+                            layout, choice instanceof RoleMapping roles && roles.checked(), opened.isResumed()))
+                    .toList();
+            SourceTypes types = SourceTypes.find(rules, choice, opened);
+            RowRules.requireDistinct(rules);
             List<Pump.Prepared> prepared = new ArrayList<>();
             for (Layout layout : layouts) {
-                prepared.add(prepare(tables.get(prepared.size()), layout, types));
+                prepared.add(prepare(tables.get(prepared.size()), rules.get(prepared.size()), types));
                 String dates = layout.usedDateColumn();
                 if (dates != null
                         && settings.column(Role.TIME)
@@ -90,34 +116,35 @@ public final class InputReader implements AutoCloseable {
                 }
             }
             Optional<String> instrument = layouts.stream()
-                    .filter(layout -> layouts.size() == 1 && layout.cell(Role.SYMBOL) == Layout.NONE)
+                    .filter(layout -> layouts.size() == 1 && layout.cell(Role.SYMBOL) == Records.NO_CELL)
                     .filter(layout -> layout.isByRole() || settings.has(ReadOption.NAME))
                     .map(Layout::instrument)
                     .findFirst();
             return new InputReader(
                     prepared,
                     types.schema(),
-                    layouts.get(0).timeColumn().map(Wanted::name),
+                    layouts.get(0).timeColumn().map(ColumnRequest::name),
                     List.copyOf(notes),
                     instrument,
                     settings.is(ReadOption.STRICT, true));
         } catch (RuntimeException e) {
-            tables.forEach(Table::close);
+            tables.forEach(InputTable::close);
             throw e;
         }
     }
 
     /** @param table the input as it was opened, without any column that the layout adds */
-    private static Pump.Prepared prepare(Table table, Layout layout, SourceTypes types) {
-        RowCopier copier = new RowCopier(layout, types);
+    private static Pump.Prepared prepare(InputTable table, RowRules rules, SourceTypes types) {
+        Layout layout = rules.layout();
+        RowCopier copier = new RowCopier(rules, types);
         int checksum = layout.checksum(copier.dropsRows());
         try {
-            int sequence = SequenceFinder.find(layout);
-            if (sequence != Layout.NONE && !table.input().isLive()) {
+            int sequence = SequenceFinder.find(rules);
+            if (sequence != Records.NO_CELL && !table.input().isLive()) {
                 return new Pump.Prepared(new SequencedTable(table, layout, sequence), copier, checksum);
             }
-            if (sequence != Layout.NONE) {
-                copier.add(SequenceFinder.requiringOrder(layout, sequence));
+            if (sequence != Records.NO_CELL) {
+                copier.add(SequenceFinder.requiringOrder(rules, sequence));
             }
             return new Pump.Prepared(table, copier, checksum);
         } catch (IOException e) {
@@ -125,12 +152,12 @@ public final class InputReader implements AutoCloseable {
         }
     }
 
-    private static void check(List<Input> inputs, ReadSettings settings) {
+    private static void check(List<InputSource> inputs, ReadSettings settings) {
         if (inputs.isEmpty()) {
             throw new LayoutException("{}", "There is no input. Name a file, or - for standard input.");
         }
-        List<Input> live = inputs.stream().filter(Input::isLive).toList();
-        for (Input input : live) {
+        List<InputSource> live = inputs.stream().filter(InputSource::isLive).toList();
+        for (InputSource input : live) {
             if (live.indexOf(input) != live.lastIndexOf(input)) {
                 throw new LayoutException("{}", input.name() + " can be read only once. Name it once.");
             }
@@ -145,26 +172,18 @@ public final class InputReader implements AutoCloseable {
     }
 
     /** Patterns that overlap name a file twice, and nothing in the results would show it. */
-    private static List<String> repeats(List<Input> inputs) {
-        Set<Path> seen = new HashSet<>();
+    private static List<String> repeats(List<InputSource> inputs) {
+        Set<String> seen = new HashSet<>();
         List<String> notes = new ArrayList<>();
-        for (Input input : inputs) {
+        for (InputSource input : inputs) {
             if (!input.isLive()
-                    && !seen.add(Path.of(input.name()).toAbsolutePath().normalize())) {
+                    && !seen.add(input.path()
+                            .map(path -> path.toAbsolutePath().normalize().toString())
+                            .orElse(input.name()))) {
                 notes.add(input.name() + " is named more than once, and its rows count each time.");
             }
         }
         return notes;
-    }
-
-    private static Table openTable(Input input, ReadSettings settings) {
-        try {
-            return input instanceof Input.Kafka topic ? KafkaTable.open(topic, settings) : Table.open(input, settings);
-        } catch (LayoutException e) {
-            throw new LayoutException("{}", settings.reword(String.valueOf(e.getMessage())));
-        } catch (IOException e) {
-            throw InputException.reading(input.name(), e);
-        }
     }
 
     public Schema schema() {
@@ -235,11 +254,12 @@ public final class InputReader implements AutoCloseable {
 
     public boolean bringsNewRecords(Path runDirectory, Checkpoint finished, String source) {
         for (int i = 0; i < inputs.size(); i++) {
-            Input input = inputs.get(i).table().input();
+            InputSource input = inputs.get(i).table().input();
             for (Checkpoint.LaneState lane : finished.lanes()) {
                 if (lane.source().equals(source)
                         && lane.name().equals(Pump.laneName(i + 1))
-                        && (input instanceof Input.Pipe || input instanceof Input.Stream)
+                        && input instanceof ByteSource
+                        && input.isLive()
                         && Pump.bringsNewRecord(inputs.get(i), runDirectory, lane, readBytes::addAndGet)) {
                     return true;
                 }
@@ -249,13 +269,13 @@ public final class InputReader implements AutoCloseable {
     }
 
     private void requireUnchanged(Pump.Prepared prepared, Checkpoint.LaneState lane) {
-        Input input = prepared.table().input();
+        InputSource input = prepared.table().input();
         InputPosition position = new InputPosition(inputs.size(), prepared.layoutChecksum());
         InputPosition journaled = lane.position().map(InputPosition::read).orElse(position);
         BooleanSupplier stopped = () -> stopRequested;
         try (Records records =
-                Resumption.open(prepared.table(), position, journaled, readBytes::addAndGet, silent -> {}, stopped)) {
-            new Resumption(input, records, position, journaled, stopped)
+                ResumeCheck.open(prepared.table(), position, journaled, readBytes::addAndGet, silent -> {}, stopped)) {
+            new ResumeCheck(input, records, position, journaled, stopped)
                     .resumeFile(lane.ended(), prepared.copier()::passesOver);
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);

@@ -1,7 +1,4 @@
-/**
- * Reads files, pipes and the journals of earlier runs into a source of an engine.
- * It finds the columns and their types, sets unreadable rows aside, and resumes where the journal ends.
- */
+/** Finds the source that an argument names, opens it, and puts its layout, types and checks together. */
 @NullMarked
 package io.millrace.connectors.internal.input;
 

@@ -4,9 +4,9 @@ import io.millrace.connectors.spelling.DateOrder;
 
 /** The day that a date such as {@code 01/02/24} means in each order. Mutable. */
 public final class DateReadings {
-    private long dayFirst = Moment.ABSENT;
-    private long monthFirst = Moment.ABSENT;
-    private long yearFirst = Moment.ABSENT;
+    private long dayFirst = TimeParts.ABSENT;
+    private long monthFirst = TimeParts.ABSENT;
+    private long yearFirst = TimeParts.ABSENT;
 
     DateReadings() {}
 
@@ -17,7 +17,7 @@ public final class DateReadings {
     }
 
     void clear() {
-        set(Moment.ABSENT, Moment.ABSENT, Moment.ABSENT);
+        set(TimeParts.ABSENT, TimeParts.ABSENT, TimeParts.ABSENT);
     }
 
     long day(DateOrder order) {
@@ -26,12 +26,12 @@ public final class DateReadings {
 
     /** Whether there was such a date, valid in some order. */
     public boolean exist() {
-        return dayFirst != Moment.ABSENT || monthFirst != Moment.ABSENT || yearFirst != Moment.ABSENT;
+        return dayFirst != TimeParts.ABSENT || monthFirst != TimeParts.ABSENT || yearFirst != TimeParts.ABSENT;
     }
 
     /** Whether the date is valid in an order. */
     public boolean allow(DateOrder order) {
-        return day(order) != Moment.ABSENT;
+        return day(order) != TimeParts.ABSENT;
     }
 
     /** Whether it could mean more than one day. */
@@ -40,6 +40,6 @@ public final class DateReadings {
     }
 
     private static boolean differ(long one, long other) {
-        return one != other && one != Moment.ABSENT && other != Moment.ABSENT;
+        return one != other && one != TimeParts.ABSENT && other != TimeParts.ABSENT;
     }
 }

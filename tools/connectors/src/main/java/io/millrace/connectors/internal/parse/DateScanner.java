@@ -58,14 +58,14 @@ final class DateScanner {
         return named;
     }
 
-    /** The days since the epoch, or {@link Moment#ABSENT} if there is no such date. */
+    /** The days since the epoch, or {@link TimeParts#ABSENT} if there is no such date. */
     static long day(long year, int month, int day) {
         if (year < 1
                 || month < 1
                 || month > 12
                 || day < 1
                 || day > Month.of(month).length(Year.isLeap(year))) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
         // Years that start in March have their leap day last.
         long years = month > 2 ? year : year - 1;
@@ -73,8 +73,8 @@ final class DateScanner {
         return years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_FROM_YEAR_0_TO_EPOCH;
     }
 
-    /** Takes a date, and returns its days since the epoch or {@link Moment#ABSENT}. */
-    long scan(Cursor in) {
+    /** Takes a date, and returns its days since the epoch or {@link TimeParts#ABSENT}. */
+    long scan(ByteCursor in) {
         named = false;
         int weekday = takeName(in, WEEKDAYS);
         if (weekday > 0) {
@@ -82,27 +82,27 @@ final class DateScanner {
             in.takeSpaces();
         }
         long day = in.letters() > 0 ? fromName(in) : fromNumber(in);
-        return weekday == 0 || Math.floorMod(day, 7) == weekday - 1 ? day : Moment.ABSENT;
+        return weekday == 0 || Math.floorMod(day, 7) == weekday - 1 ? day : TimeParts.ABSENT;
     }
 
-    private long fromName(Cursor in) {
+    private long fromName(ByteCursor in) {
         named = true;
         int month = takeName(in, MONTHS);
         in.take('.');
         boolean parted = in.takeSpaces() || in.takeAny("-/");
         int day = small(in);
-        parted &= in.takeAny(",-/") || Cursor.isSpace(in.peek());
+        parted &= in.takeAny(",-/") || ByteCursor.isSpace(in.peek());
         in.takeSpaces();
-        return parted && in.digits() == 4 ? day(in.number(4), month, day) : Moment.ABSENT;
+        return parted && in.digits() == 4 ? day(in.number(4), month, day) : TimeParts.ABSENT;
     }
 
-    private long fromNumber(Cursor in) {
+    private long fromNumber(ByteCursor in) {
         int digits = in.digits();
         if (digits >= 8) {
             return day(in.number(4), in.number(2), in.number(2));
         }
         if (digits != 1 && digits != 2 && digits != 4) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
         int first = in.number(digits);
         int separator = in.peek();
@@ -110,18 +110,18 @@ final class DateScanner {
         named = in.letters() > 0;
         int second = named ? takeName(in, MONTHS) : small(in);
         if ((parted && !in.take(separator)) || (!named && (!parted || separator == ' '))) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
         if (digits == 4) {
             return day(first, second, small(in));
         }
         int lastDigits = in.digits();
         if (lastDigits != 2 && lastDigits != 4) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
         int last = in.number(lastDigits);
         int year = lastDigits == 4 ? last : fullYear(last);
-        long yearFirst = digits == 2 && lastDigits == 2 ? day(fullYear(first), second, last) : Moment.ABSENT;
+        long yearFirst = digits == 2 && lastDigits == 2 ? day(fullYear(first), second, last) : TimeParts.ABSENT;
         if (named) {
             return order == DateOrder.YMD && lastDigits == 2 ? yearFirst : day(year, second, first);
         }
@@ -134,12 +134,12 @@ final class DateScanner {
             return readings.day(order);
         }
         if (readings.differ()) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
-        long day = Moment.ABSENT;
+        long day = TimeParts.ABSENT;
         for (DateOrder candidate : ORDERS) {
             if (readings.allow(candidate)) {
-                order = day == Moment.ABSENT ? candidate : null;
+                order = day == TimeParts.ABSENT ? candidate : null;
                 day = readings.day(candidate);
             }
         }
@@ -151,13 +151,13 @@ final class DateScanner {
     }
 
     /** A number of one or two digits, or else 0. */
-    private static int small(Cursor in) {
+    private static int small(ByteCursor in) {
         int digits = in.digits();
         return digits == 1 || digits == 2 ? in.number(digits) : 0;
     }
 
     /** The number from 1 of the name that comes next, whole or cut to three letters or more, or else 0. */
-    private static int takeName(Cursor in, String[] names) {
+    private static int takeName(ByteCursor in, String[] names) {
         for (int i = 0; i < names.length && in.letters() > 0; i++) {
             if (in.takeStartOf(names[i], 3)) {
                 return i + 1;

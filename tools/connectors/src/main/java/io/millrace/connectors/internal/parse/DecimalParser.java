@@ -52,7 +52,7 @@ public final class DecimalParser {
     public DecimalParser(BigDecimal factor) {
         this.factor = factor.stripTrailingZeros();
         multiplies = factor.compareTo(BigDecimal.ONE) != 0;
-        factorDigits = this.factor.precision() <= Digits.PER_LONG
+        factorDigits = this.factor.precision() <= AsciiDigits.PER_LONG
                 ? this.factor.unscaledValue().longValue()
                 : 0;
     }
@@ -146,31 +146,31 @@ public final class DecimalParser {
         if (to == from || to - from > Long.BYTES || to < Long.BYTES) {
             return false;
         }
-        long word = Digits.wordEndingAt(bytes, from, to);
-        int point = Digits.firstOther(word);
+        long word = AsciiDigits.wordEndingAt(bytes, from, to);
+        int point = AsciiDigits.firstOther(word);
         scale = 0;
         if (point < Long.BYTES) {
             if (bytes[to - Long.BYTES + point] != mark || to - from == 1) {
                 return false;
             }
-            word = Digits.without(word, point);
+            word = AsciiDigits.without(word, point);
             scale = Long.BYTES - 1 - point;
         }
         high = 0;
-        low = Digits.eight(word);
+        low = AsciiDigits.eight(word);
         wideDigits = 0;
         return low >= 0;
     }
 
     private boolean parseShort(byte[] bytes, int from, int to) {
-        if (to - from > Digits.PER_LONG) {
+        if (to - from > AsciiDigits.PER_LONG) {
             return false;
         }
         long digits = 0;
         int point = -1;
         for (int at = from; at < to; at++) {
             int character = bytes[at];
-            if (Digits.isDigit(character)) {
+            if (AsciiDigits.isDigit(character)) {
                 digits = digits * 10 + (character - '0');
             } else if (character == mark && point < 0) {
                 point = at;
@@ -196,7 +196,7 @@ public final class DecimalParser {
             int character = bytes[at];
             if (character == '0') {
                 trailingZeros += significant > 0 ? 1 : 0;
-            } else if (Digits.isDigit(character)) {
+            } else if (AsciiDigits.isDigit(character)) {
                 significant += trailingZeros + 1;
                 if (significant <= ColumnType.MAX_DIGITS) {
                     shift(trailingZeros);
@@ -209,7 +209,7 @@ public final class DecimalParser {
                 break;
             }
         }
-        wideDigits = significant > Digits.PER_LONG ? significant : 0;
+        wideDigits = significant > AsciiDigits.PER_LONG ? significant : 0;
         scale = (point < 0 ? 0 : at - point - 1) - trailingZeros;
         return at - from > (point < 0 ? 0 : 1) && (at == to || parseExponent(bytes, at, to));
     }
@@ -220,7 +220,7 @@ public final class DecimalParser {
         }
         boolean down = bytes[from + 1] == '-';
         int first = down || bytes[from + 1] == '+' ? from + 2 : from + 1;
-        long exponent = Digits.value(bytes, first, to);
+        long exponent = AsciiDigits.value(bytes, first, to);
         if (first == to || exponent < 0 || exponent > MAX_EXPONENT) {
             return false;
         }
@@ -245,7 +245,7 @@ public final class DecimalParser {
         if (wideDigits == 0
                 && factorDigits != 0
                 && Math.multiplyHigh(low, factorDigits) == 0
-                && Long.compareUnsigned(product, Digits.powerOfTen(Digits.PER_LONG)) < 0) {
+                && Long.compareUnsigned(product, AsciiDigits.powerOfTen(AsciiDigits.PER_LONG)) < 0) {
             low = product;
             scale += factor.scale();
         } else if (wideDigits <= ColumnType.MAX_DIGITS) {
@@ -259,7 +259,7 @@ public final class DecimalParser {
             high = digits.shiftRight(Long.SIZE).longValue();
             low = digits.longValue();
             scale = exact.scale();
-            wideDigits = exact.precision() > Digits.PER_LONG ? exact.precision() : 0;
+            wideDigits = exact.precision() > AsciiDigits.PER_LONG ? exact.precision() : 0;
         }
     }
 
@@ -270,10 +270,10 @@ public final class DecimalParser {
             stripZeros();
             zeros = wantedScale - scale;
         }
-        if (wideDigits > 0 || zeros < 0 || zeros > precision || low >= Digits.powerOfTen(precision - zeros)) {
+        if (wideDigits > 0 || zeros < 0 || zeros > precision || low >= AsciiDigits.powerOfTen(precision - zeros)) {
             return DOES_NOT_FIT;
         }
-        long digits = low * Digits.powerOfTen(zeros);
+        long digits = low * AsciiDigits.powerOfTen(zeros);
         return negative ? -digits : digits;
     }
 
@@ -296,7 +296,7 @@ public final class DecimalParser {
         if (wideDigits == 0 && scale == 0) {
             return true;
         }
-        if (decimals() > 0 || integerDigits() > Digits.PER_LONG + 1) {
+        if (decimals() > 0 || integerDigits() > AsciiDigits.PER_LONG + 1) {
             return false;
         }
         // Nineteen digits fit 64 bits without a sign.
@@ -310,7 +310,7 @@ public final class DecimalParser {
     }
 
     private long magnitude() {
-        return low * Digits.powerOfTen(-scale);
+        return low * AsciiDigits.powerOfTen(-scale);
     }
 
     /** How many digits lie from the number's first that is not zero to its last. */
@@ -320,7 +320,7 @@ public final class DecimalParser {
     }
 
     private int digits() {
-        return wideDigits > 0 ? wideDigits : Digits.count(low);
+        return wideDigits > 0 ? wideDigits : AsciiDigits.count(low);
     }
 
     /** Whether a number of at most 38 significant digits has a nearest double that is finite, and zero only for zero. */

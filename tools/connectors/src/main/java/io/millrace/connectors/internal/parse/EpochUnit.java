@@ -24,10 +24,10 @@ public enum EpochUnit {
     EpochUnit(String symbol, int places) {
         this.symbol = symbol;
         this.places = places;
-        nanos = Digits.powerOfTen(places);
+        nanos = AsciiDigits.powerOfTen(places);
         maxCount = Long.MAX_VALUE / nanos;
-        plausibleFrom = START_OF_1990_SECONDS * Digits.powerOfTen(9 - places);
-        plausibleTo = END_OF_2100_SECONDS * Digits.powerOfTen(9 - places);
+        plausibleFrom = START_OF_1990_SECONDS * AsciiDigits.powerOfTen(9 - places);
+        plausibleTo = END_OF_2100_SECONDS * AsciiDigits.powerOfTen(9 - places);
     }
 
     /** The unit written {@code s}, {@code ms}, {@code us} or {@code ns}. */

@@ -1,7 +1,7 @@
 package io.millrace.connectors.internal.parse;
 
 /**
- * Reads ISO 8601 dates and times, extended or compact, into a {@link Moment}. One thread uses it.
+ * Reads ISO 8601 dates and times, extended or compact, into a {@link TimeParts}. One thread uses it.
  *
  * <pre>
  * moment = date | date ("T" | " ") clock [offset] | extended-clock [offset]
@@ -16,22 +16,22 @@ final class IsoScanner {
 
     private static final int MAX_OFFSET_SECONDS = 18 * 3600;
 
-    private final Moment moment;
+    private final TimeParts moment;
     private long minuteHead;
     private long minuteTail;
-    private long minuteDay = Moment.ABSENT;
+    private long minuteDay = TimeParts.ABSENT;
     private int minuteSecondOfDay;
 
-    IsoScanner(Moment moment) {
+    IsoScanner(TimeParts moment) {
         this.moment = moment;
     }
 
     /** Reads a date, a time of day or both, and returns false if the bytes are none of them. */
     boolean scan(byte[] bytes, int from, int to) {
         if (to - from >= MINUTE_BYTES
-                && Digits.word(bytes, from) == minuteHead
-                && Digits.word(bytes, from + Long.BYTES) == minuteTail
-                && minuteDay != Moment.ABSENT) {
+                && AsciiDigits.word(bytes, from) == minuteHead
+                && AsciiDigits.word(bytes, from + Long.BYTES) == minuteTail
+                && minuteDay != TimeParts.ABSENT) {
             moment.day = minuteDay;
             moment.secondOfDay = minuteSecondOfDay;
             return scanUsualEnd(bytes, from + MINUTE_BYTES, to) || scanAfterMinute(bytes, from + MINUTE_BYTES, to);
@@ -49,31 +49,31 @@ final class IsoScanner {
             return false;
         }
         int second = two(bytes, from + 1, to, 60);
-        long fraction = Digits.eight(Digits.wordEndingAt(bytes, first, end));
+        long fraction = AsciiDigits.eight(AsciiDigits.wordEndingAt(bytes, first, end));
         if (second < 0 || fraction < 0) {
             return false;
         }
         moment.secondOfDay += second;
-        moment.nano = (int) (fraction * Digits.powerOfTen(9 - decimals));
-        moment.offsetSeconds = utc ? 0 : Moment.ABSENT;
+        moment.nano = (int) (fraction * AsciiDigits.powerOfTen(9 - decimals));
+        moment.offsetSeconds = utc ? 0 : TimeParts.ABSENT;
         return true;
     }
 
     private boolean scanAnew(byte[] bytes, int from, int to) {
         if (to - from >= 4 && (bytes[from + 1] == ':' || bytes[from + 2] == ':')) {
-            moment.day = Moment.ABSENT;
+            moment.day = TimeParts.ABSENT;
             return scanAfterMinute(bytes, scanMinute(bytes, from, to), to);
         }
         boolean extended = to - from > 4 && bytes[from + 4] == '-';
         int dateEnd = from + (extended ? 10 : 8);
-        moment.day = dateEnd <= to ? day(bytes, from, dateEnd) : Moment.ABSENT;
-        if (moment.day == Moment.ABSENT) {
+        moment.day = dateEnd <= to ? day(bytes, from, dateEnd) : TimeParts.ABSENT;
+        if (moment.day == TimeParts.ABSENT) {
             return false;
         }
         if (dateEnd == to) {
             moment.secondOfDay = 0;
             moment.nano = 0;
-            moment.offsetSeconds = Moment.ABSENT;
+            moment.offsetSeconds = TimeParts.ABSENT;
             return extended;
         }
         if (bytes[dateEnd] != 'T' && bytes[dateEnd] != 't' && bytes[dateEnd] != ' ') {
@@ -84,8 +84,8 @@ final class IsoScanner {
             return scanCompactClock(bytes, dateEnd + 1, to);
         }
         if (minuteEnd == from + MINUTE_BYTES) {
-            minuteHead = Digits.word(bytes, from);
-            minuteTail = Digits.word(bytes, from + Long.BYTES);
+            minuteHead = AsciiDigits.word(bytes, from);
+            minuteTail = AsciiDigits.word(bytes, from + Long.BYTES);
             minuteDay = moment.day;
             minuteSecondOfDay = moment.secondOfDay;
         }
@@ -100,13 +100,13 @@ final class IsoScanner {
         return hour >= 0 && minute >= 0 && scanFromSecond(bytes, from + 4, to);
     }
 
-    /** The days since the epoch of {@code yyyy-MM-dd} or {@code yyyyMMdd}, or {@link Moment#ABSENT}. */
+    /** The days since the epoch of {@code yyyy-MM-dd} or {@code yyyyMMdd}, or {@link TimeParts#ABSENT}. */
     static long day(byte[] bytes, int from, int to) {
         boolean extended = to - from == 10 && bytes[from + 4] == '-' && bytes[from + 7] == '-';
         if (!extended && to - from != 8) {
-            return Moment.ABSENT;
+            return TimeParts.ABSENT;
         }
-        long year = Digits.value(bytes, from, from + 4);
+        long year = AsciiDigits.value(bytes, from, from + 4);
         int month = two(bytes, from + (extended ? 5 : 4), to, 13);
         int day = two(bytes, to - 2, to, 32);
         return DateScanner.day(year, month, day);
@@ -114,11 +114,11 @@ final class IsoScanner {
 
     /** Returns where the minute ends, or -1. */
     private int scanMinute(byte[] bytes, int from, int to) {
-        int colon = Digits.skip(bytes, from, to);
+        int colon = AsciiDigits.skip(bytes, from, to);
         if (colon == from || colon > from + 2 || colon == to || bytes[colon] != ':') {
             return -1;
         }
-        int hour = (int) Digits.value(bytes, from, colon);
+        int hour = (int) AsciiDigits.value(bytes, from, colon);
         int minute = two(bytes, colon + 1, to, 60);
         moment.secondOfDay = hour * 3600 + minute * 60;
         return hour < 24 && minute >= 0 ? colon + 3 : -1;
@@ -146,13 +146,13 @@ final class IsoScanner {
         if (at < to && (bytes[at] == '.' || bytes[at] == ',')) {
             int first = at + 1;
             int last = Math.min(to, first + 9);
-            for (at = first; at < last && Digits.isDigit(bytes[at]); at++) {
+            for (at = first; at < last && AsciiDigits.isDigit(bytes[at]); at++) {
                 nano = nano * 10 + (bytes[at] - '0');
             }
             if (at == first) {
                 return false;
             }
-            nano *= Digits.powerOfTen(first + 9 - at);
+            nano *= AsciiDigits.powerOfTen(first + 9 - at);
             while (at < to && bytes[at] == '0') {
                 at++;
             }
@@ -163,7 +163,7 @@ final class IsoScanner {
 
     private boolean scanOffset(byte[] bytes, int from, int to) {
         if (from == to) {
-            moment.offsetSeconds = Moment.ABSENT;
+            moment.offsetSeconds = TimeParts.ABSENT;
             return true;
         }
         int at = bytes[from] == ' ' && from + 1 < to ? from + 1 : from;
@@ -198,7 +198,7 @@ final class IsoScanner {
 
     /** The value of two digits, if it is below a limit, and otherwise -1. */
     private static int two(byte[] bytes, int at, int to, int limit) {
-        if (at + 2 > to || !Digits.isDigit(bytes[at]) || !Digits.isDigit(bytes[at + 1])) {
+        if (at + 2 > to || !AsciiDigits.isDigit(bytes[at]) || !AsciiDigits.isDigit(bytes[at + 1])) {
             return -1;
         }
         int value = (bytes[at] - '0') * 10 + (bytes[at + 1] - '0');

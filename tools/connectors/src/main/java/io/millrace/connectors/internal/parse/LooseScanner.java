@@ -3,7 +3,7 @@ package io.millrace.connectors.internal.parse;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the relatives of ISO 8601 into a {@link Moment}, with no allocation. One thread uses it.
+ * Reads the relatives of ISO 8601 into a {@link TimeParts}, with no allocation. One thread uses it.
  *
  * <pre>
  * moment = date | date ("T" | "D" | "-" | "_" | [","] " ") clock [zone] | ["0D"] parted-clock [zone]
@@ -17,12 +17,12 @@ final class LooseScanner {
     private static final int MAX_OFFSET_SECONDS = 18 * 3600;
     private static final int NANO_DIGITS = 9;
 
-    private final Cursor in = new Cursor();
-    private final Moment moment;
+    private final ByteCursor in = new ByteCursor();
+    private final TimeParts moment;
     private final DateScanner dates;
     private @Nullable ZoneWord word;
 
-    LooseScanner(Moment moment, DateScanner dates) {
+    LooseScanner(TimeParts moment, DateScanner dates) {
         this.moment = moment;
         this.dates = dates;
     }
@@ -40,21 +40,21 @@ final class LooseScanner {
         if (!in.take('0') || !in.take('D')) {
             in.at = from;
         }
-        moment.day = Moment.ABSENT;
+        moment.day = TimeParts.ABSENT;
         // Dots are left to dates here, since 10.11.12 could be either.
         if (in.digits() <= 2 && takePartedClock(':', true)) {
             return takeZone();
         }
         in.at = from;
         moment.day = dates.scan(in);
-        if (moment.day == Moment.ABSENT) {
+        if (moment.day == TimeParts.ABSENT) {
             return false;
         }
         if (in.atEnd()) {
             moment.secondOfDay = 0;
             moment.nano = 0;
-            moment.offsetSeconds = Moment.ABSENT;
-            return Digits.skip(bytes, from, to) < to;
+            moment.offsetSeconds = TimeParts.ABSENT;
+            return AsciiDigits.skip(bytes, from, to) < to;
         }
         boolean iso = in.takeAny("Tt");
         if (!iso && !in.takeAny("D-_") && !(dates.wasNamed() && in.take(':'))) {
@@ -75,7 +75,7 @@ final class LooseScanner {
                 in.at++;
             }
         }
-        return in.atEnd() ? day : Moment.ABSENT;
+        return in.atEnd() ? day : TimeParts.ABSENT;
     }
 
     private boolean takeClock(boolean colonBeforeMillis) {
@@ -145,13 +145,13 @@ final class LooseScanner {
 
     private boolean takeFraction() {
         int digits = in.digits();
-        moment.nano = (int) Digits.fraction(in.bytes, in.at, in.at + digits, NANO_DIGITS);
+        moment.nano = (int) AsciiDigits.fraction(in.bytes, in.at, in.at + digits, NANO_DIGITS);
         in.at += digits;
         return digits > 0 && moment.nano >= 0;
     }
 
     private boolean takeZone() {
-        moment.offsetSeconds = Moment.ABSENT;
+        moment.offsetSeconds = TimeParts.ABSENT;
         in.takeSpaces();
         if (in.atEnd()) {
             return true;
@@ -163,7 +163,7 @@ final class LooseScanner {
         }
         if (!universal && in.letters() > 0) {
             word = ZoneWord.take(in);
-            moment.offsetSeconds = word == null ? Moment.ABSENT : word.offsetSeconds;
+            moment.offsetSeconds = word == null ? TimeParts.ABSENT : word.offsetSeconds;
             return word != null && in.atEnd();
         }
         return takeOffset(universal) && endsWithName();

@@ -26,7 +26,7 @@ final class NumberSpelling {
     int length;
     boolean negative;
 
-    private final Cursor in = new Cursor();
+    private final ByteCursor in = new ByteCursor();
 
     /** Returns false if the bytes are no number with this decimal mark. */
     boolean read(byte[] bytes, int from, int to, int mark) {
@@ -73,7 +73,7 @@ final class NumberSpelling {
                 || character == '.'
                 || character == '\''
                 || character == 0x2019
-                || Cursor.isSpace(character);
+                || ByteCursor.isSpace(character);
     }
 
     private boolean takeGroups(int separator, int first) {
@@ -152,7 +152,7 @@ final class NumberSpelling {
     private static final class Dollars {
         private static final String[] COUNTRIES = {"us", "a", "au", "c", "ca", "hk", "nz", "nt", "r", "s"};
 
-        static boolean take(Cursor in) {
+        static boolean take(ByteCursor in) {
             int start = in.at;
             for (String country : COUNTRIES) {
                 if (in.takeWord(country) && in.take('$')) {

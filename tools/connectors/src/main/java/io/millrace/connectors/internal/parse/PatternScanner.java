@@ -14,15 +14,15 @@ import java.time.temporal.TemporalQueries;
 import java.util.List;
 import java.util.Locale;
 
-/** Reads times by a user's pattern into a {@link Moment}. It goes through {@code java.time}, and so allocates. */
+/** Reads times by a user's pattern into a {@link TimeParts}. It goes through {@code java.time}, and so allocates. */
 final class PatternScanner {
     private final DateTimeFormatter formatter;
-    private final Moment moment;
+    private final TimeParts moment;
     private final boolean hasDate;
     private final boolean hasClock;
 
     /** Throws {@link IllegalArgumentException} if the pattern is none. */
-    PatternScanner(String pattern, Moment moment) {
+    PatternScanner(String pattern, TimeParts moment) {
         this.moment = moment;
         String letters = pattern.replaceAll("'[^']*'", "");
         hasDate = letters.matches(".*[uyYMLdD].*");
@@ -56,7 +56,7 @@ final class PatternScanner {
         if (clock == null || (hasDate && date == null)) {
             return false;
         }
-        moment.day = date == null ? Moment.ABSENT : date.toEpochDay();
+        moment.day = date == null ? TimeParts.ABSENT : date.toEpochDay();
         moment.secondOfDay = clock.toSecondOfDay();
         moment.nano = clock.get(ChronoField.NANO_OF_SECOND);
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
@@ -69,7 +69,7 @@ final class PatternScanner {
             }
             offset = offsets.get(0);
         }
-        moment.offsetSeconds = offset == null ? Moment.ABSENT : offset.getTotalSeconds();
+        moment.offsetSeconds = offset == null ? TimeParts.ABSENT : offset.getTotalSeconds();
         return true;
     }
 }

@@ -22,7 +22,7 @@ public final class TimeParser {
     private static final int COMPACT_MINUTE_DIGITS = 12;
     private static final String OUT_OF_RANGE = "lies outside the years 1678 to 2261, which a timestamp can hold";
 
-    private final Moment moment = new Moment();
+    private final TimeParts moment = new TimeParts();
     private final IsoScanner iso = new IsoScanner(moment);
     private final DateScanner dates = new DateScanner();
     private final LooseScanner loose = new LooseScanner(moment, dates);
@@ -43,14 +43,14 @@ public final class TimeParser {
      */
     public TimeParser(@Nullable String format, @Nullable LocalDate date, ZoneId zone) {
         this.zone = new LocalZone(zone);
-        fixedDay = date == null ? Moment.ABSENT : date.toEpochDay();
+        fixedDay = date == null ? TimeParts.ABSENT : date.toEpochDay();
         givenUnit = format == null ? null : EpochUnit.named(format).orElse(null);
         pattern = format == null || givenUnit != null ? null : new PatternScanner(format, moment);
     }
 
     /** The unit in which a text is a plausible epoch time, or null. */
     public static @Nullable EpochUnit plausibleUnit(byte[] bytes, int from, int to) {
-        return EpochUnit.plausibleFor(Digits.value(bytes, from, Digits.skip(bytes, from, to)));
+        return EpochUnit.plausibleFor(AsciiDigits.value(bytes, from, AsciiDigits.skip(bytes, from, to)));
     }
 
     /**
@@ -108,7 +108,7 @@ public final class TimeParser {
             return inGivenUnit(givenUnit, bytes, from, to, dateFrom, dateTo);
         }
         if (foundUnit != null) {
-            long count = Digits.value(bytes, from, to);
+            long count = AsciiDigits.value(bytes, from, to);
             if (foundUnit.isPlausible(count)) {
                 return foundUnit.toNanos(count, 0);
             }
@@ -119,15 +119,15 @@ public final class TimeParser {
     }
 
     private long asNumber(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
-        int point = Digits.skip(bytes, from, to);
+        int point = AsciiDigits.skip(bytes, from, to);
         if (dateFrom >= 0 && point - from == COMPACT_CLOCK_DIGITS && iso.scanCompactClock(bytes, from, to)) {
-            moment.day = Moment.ABSENT;
+            moment.day = TimeParts.ABSENT;
             return resolve(bytes, dateFrom, dateTo);
         }
         if (!isNumber(bytes, from, point, to)) {
             return asRelative(bytes, from, to, dateFrom, dateTo);
         }
-        long count = Digits.value(bytes, from, point);
+        long count = AsciiDigits.value(bytes, from, point);
         if (foundUnit == null) {
             foundUnit = EpochUnit.plausibleFor(count);
         }
@@ -199,13 +199,13 @@ public final class TimeParser {
     private long inGivenUnit(EpochUnit unit, byte[] bytes, int from, int to, int dateFrom, int dateTo) {
         boolean negative = bytes[from] == '-';
         int first = negative ? from + 1 : from;
-        int point = Digits.skip(bytes, first, to);
+        int point = AsciiDigits.skip(bytes, first, to);
         if (!isNumber(bytes, first, point, to)) {
             return asShownNumber(text(bytes, from, to), "is no number, which --time-format calls for");
         }
-        long count = Digits.value(bytes, first, point);
+        long count = AsciiDigits.value(bytes, first, point);
         long nanos = nanos(unit, count, bytes, point, to);
-        boolean dayIsKnown = dateFrom >= 0 || fixedDay != Moment.ABSENT;
+        boolean dayIsKnown = dateFrom >= 0 || fixedDay != TimeParts.ABSENT;
         if (nanos == UNREADABLE || (!negative && (!dayIsKnown || unit.isPlausible(count)))) {
             return nanos;
         }
@@ -215,10 +215,10 @@ public final class TimeParser {
         if (negative || nanos >= DAY_SECONDS * SECOND_NANOS) {
             return fail("is neither a time of day nor a date from 1990 to 2100 in the unit of --time-format");
         }
-        moment.day = Moment.ABSENT;
+        moment.day = TimeParts.ABSENT;
         moment.secondOfDay = (int) (nanos / SECOND_NANOS);
         moment.nano = (int) (nanos % SECOND_NANOS);
-        moment.offsetSeconds = Moment.ABSENT;
+        moment.offsetSeconds = TimeParts.ABSENT;
         return resolve(bytes, dateFrom, dateTo);
     }
 
@@ -228,11 +228,11 @@ public final class TimeParser {
         }
         // After three digits or fewer, a comma could stand for thousands.
         return (bytes[point] == '.' || (bytes[point] == ',' && point - from > 3))
-                && Digits.skip(bytes, point + 1, to) == to;
+                && AsciiDigits.skip(bytes, point + 1, to) == to;
     }
 
     private long nanos(EpochUnit unit, long count, byte[] bytes, int point, int to) {
-        long fraction = point == to ? 0 : Digits.fraction(bytes, point + 1, to, unit.places());
+        long fraction = point == to ? 0 : AsciiDigits.fraction(bytes, point + 1, to, unit.places());
         if (fraction < 0) {
             return fail("is finer than a nanosecond");
         }
@@ -254,10 +254,10 @@ public final class TimeParser {
 
     private long resolve(byte[] bytes, int dateFrom, int dateTo) {
         long day = moment.day;
-        if (day == Moment.ABSENT) {
+        if (day == TimeParts.ABSENT) {
             usedDateCell |= dateFrom >= 0;
             day = dateFrom >= 0 ? dayOfCell(bytes, dateFrom, dateTo) : fixedDay;
-            if (day == Moment.ABSENT) {
+            if (day == TimeParts.ABSENT) {
                 return fail(
                         dateFrom >= 0
                                 ? Objects.requireNonNullElse(
@@ -269,7 +269,7 @@ public final class TimeParser {
         }
         long seconds = day * DAY_SECONDS + moment.secondOfDay;
         int offset = moment.offsetSeconds;
-        if (offset == Moment.ABSENT) {
+        if (offset == TimeParts.ABSENT) {
             offset = zone.offsetAt(seconds);
             if (offset == LocalZone.SKIPPED || offset == LocalZone.REPEATED) {
                 return fail((offset == LocalZone.SKIPPED ? "was skipped" : "came twice")
@@ -282,7 +282,7 @@ public final class TimeParser {
 
     private long dayOfCell(byte[] bytes, int from, int to) {
         long day = IsoScanner.day(bytes, from, to);
-        if (day != Moment.ABSENT) {
+        if (day != TimeParts.ABSENT) {
             return day;
         }
         forgetDate();

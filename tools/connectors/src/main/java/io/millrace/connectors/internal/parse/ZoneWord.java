@@ -30,7 +30,7 @@ enum ZoneWord {
         offsetSeconds = hours * 3600;
     }
 
-    static @Nullable ZoneWord take(Cursor in) {
+    static @Nullable ZoneWord take(ByteCursor in) {
         for (ZoneWord zone : ALL) {
             if (in.takeWord(zone.word)) {
                 return zone;

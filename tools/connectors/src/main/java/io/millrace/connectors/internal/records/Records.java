@@ -10,6 +10,12 @@ import org.jspecify.annotations.Nullable;
  * quotes or padding, and are good until the next move. One thread uses it.
  */
 public interface Records extends Closeable {
+    /** The cell of a column that an input does not have. */
+    int NO_CELL = -1;
+
+    /** The most bytes that a record can have. */
+    int MAX_RECORD_BYTES = 1 << 20;
+
     /** Moves to the next record that is not blank, and returns false at the end. */
     boolean next() throws IOException;
 
@@ -51,7 +57,7 @@ public interface Records extends Closeable {
     String text();
 
     /** Adds {@link #text} to a buffer, in UTF-8. The records of a file do so without allocating. */
-    default void copyText(ByteRun into) {
+    default void copyText(ByteBuilder into) {
         into.add(text());
     }
 

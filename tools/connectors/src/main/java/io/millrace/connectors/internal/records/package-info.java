@@ -1,7 +1,4 @@
-/**
- * Cuts an input into records of cells, whatever its format: CSV, JSON, or the journal of an earlier run.
- * It knows nothing of what the cells mean.
- */
+/** Records of text cells, which every input gives whatever its format, and ways to look at a cell without allocating. */
 @NullMarked
 package io.millrace.connectors.internal.records;
 

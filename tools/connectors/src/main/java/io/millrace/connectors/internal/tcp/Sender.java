@@ -15,12 +15,12 @@ final class Sender {
     private static final String CUT_OFF = "has no line break, so it may have been cut off when its sender disconnected."
             + " End each line with one, the last too";
     private static final String TOO_LONG =
-            "is longer than the limit of " + Port.MAX_LINE_BYTES / 1024 + " KiB. End each row with a line break";
+            "is longer than the limit of " + LinePort.MAX_LINE_BYTES / 1024 + " KiB. End each row with a line break";
 
     private final ReadableByteChannel channel;
-    private final byte[] bytes = new byte[Port.MAX_LINE_BYTES + 1];
+    private final byte[] bytes = new byte[LinePort.MAX_LINE_BYTES + 1];
     private final ByteBuffer buffer = ByteBuffer.wrap(bytes);
-    private final Line line;
+    private final SenderLine line;
 
     // Places in the array, in the order in which they lie.
     private int start;
@@ -34,7 +34,7 @@ final class Sender {
 
     Sender(ReadableByteChannel channel, Peer peer) {
         this.channel = channel;
-        line = new Line(peer);
+        line = new SenderLine(peer);
     }
 
     Peer peer() {
@@ -61,10 +61,10 @@ final class Sender {
 
     /** The next line of those that have been read, or null if there is none. */
     @Nullable
-    Line next() {
+    SenderLine next() {
         for (int end = nextBreak(); end < filled; end = nextBreak()) {
             boolean secondHalfOfBreak = afterReturn && end == start && bytes[end] == '\n' && !inOverlongLine;
-            Line whole = inOverlongLine ? null : take(end, null);
+            SenderLine whole = inOverlongLine ? null : take(end, null);
             number += secondHalfOfBreak ? 0 : 1;
             afterReturn = bytes[end] == '\r';
             inOverlongLine = false;
@@ -74,8 +74,8 @@ final class Sender {
                 return whole;
             }
         }
-        Line broken = null;
-        if (inOverlongLine || ended || filled - start > Port.MAX_LINE_BYTES) {
+        SenderLine broken = null;
+        if (inOverlongLine || ended || filled - start > LinePort.MAX_LINE_BYTES) {
             broken = inOverlongLine ? null : take(filled, ended ? CUT_OFF : TOO_LONG);
             inOverlongLine = true;
             start = filled;
@@ -93,7 +93,7 @@ final class Sender {
     }
 
     /** The line from the start up to here, or null if it is blank. An overlong one may have text further on. */
-    private @Nullable Line take(int end, @Nullable String fault) {
+    private @Nullable SenderLine take(int end, @Nullable String fault) {
         int mark = BYTE_ORDER_MARK.length;
         boolean marked = end - start >= mark
                 && bytes[start] == BYTE_ORDER_MARK[0]
@@ -103,6 +103,6 @@ final class Sender {
         while (text < end && (bytes[text] == ' ' || bytes[text] == '\t')) {
             text++;
         }
-        return text == end && end - start <= Port.MAX_LINE_BYTES ? null : line.set(bytes, from, end, number, fault);
+        return text == end && end - start <= LinePort.MAX_LINE_BYTES ? null : line.set(bytes, from, end, number, fault);
     }
 }

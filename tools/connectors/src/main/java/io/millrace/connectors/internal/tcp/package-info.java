@@ -1,6 +1,4 @@
-/**
- * The lines that several senders write to one port, whole and in turns. It knows nothing of formats or columns.
- */
+/** Reads the lines that several senders write to one port, with a lane for each sender. */
 @NullMarked
 package io.millrace.connectors.internal.tcp;
 

@@ -5,8 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.journal.JournalSource;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
@@ -36,21 +41,21 @@ class AnyColumnsTest {
     Path folder;
 
     private ReadOptions settings = ReadOptions.NONE;
-    private Widths widths = Reading.SCANNED;
+    private TypePolicy widths = Reading.SCANNED;
 
-    private Input file(String name, String... lines) throws IOException {
-        return Input.of(Files.writeString(folder.resolve(name), String.join("\n", lines) + "\n"));
+    private InputSource file(String name, String... lines) throws IOException {
+        return InputSources.of(Files.writeString(folder.resolve(name), String.join("\n", lines) + "\n"));
     }
 
-    private static Input pipe(String... lines) {
-        return new Input.Stream("stdin", new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(UTF_8)));
+    private static InputSource pipe(String... lines) {
+        return new StreamSource("stdin", new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(UTF_8)));
     }
 
-    private Reading open(ColumnSelection selection, Input... inputs) {
+    private Reading open(ColumnSelection selection, InputSource... inputs) {
         return new Reading(Reading.open(selection, settings, widths, inputs));
     }
 
-    private Reading all(Input... inputs) {
+    private Reading all(InputSource... inputs) {
         return open(ColumnSelection.all(), inputs).run();
     }
 
@@ -128,7 +133,7 @@ class AnyColumnsTest {
 
     @Test
     void theTimeMayBeAbsentOnlyIfItIsOptional() throws IOException {
-        Input input = file("a.csv", "symbol,time,lot", "A,morning,100");
+        InputSource input = file("a.csv", "symbol,time,lot", "A,morning,100");
         Reading reading = open(ColumnSelection.all().timeOptional(), input).run();
 
         assertThat(reading.reader.timeColumn()).isEmpty();
@@ -149,13 +154,18 @@ class AnyColumnsTest {
     @ParameterizedTest
     @CsvSource({"1,1.5", "1,007", "1,abc", "true,1", "1.5,NaN", "2024-01-02T09:30:00Z,never"})
     void aValueOfAnotherKindAfterTheSampleStartsOver(String first, String later) throws IOException {
-        Input input = file(
-                "a.csv", "time,x", ("1700000000," + first + "\n").repeat(Table.SAMPLE_RECORDS) + "1700000000," + later);
+        InputSource input = file(
+                "a.csv",
+                "time,x",
+                ("1700000000," + first + "\n").repeat(InputTable.SAMPLE_RECORDS) + "1700000000," + later);
         widths = Reading.SAMPLED;
         assertThatThrownBy(() -> all(input)).isInstanceOf(WiderRowException.class);
 
         widths = Reading.SCANNED;
-        assertThat(all(input).rows).hasSize(Table.SAMPLE_RECORDS + 1).last().isEqualTo(T0 + " " + later);
+        assertThat(all(input).rows)
+                .hasSize(InputTable.SAMPLE_RECORDS + 1)
+                .last()
+                .isEqualTo(T0 + " " + later);
     }
 
     @Test
@@ -178,7 +188,7 @@ class AnyColumnsTest {
         first.run(engine -> engine.directory(run));
         Schema schema = first.reader.schema();
 
-        Reading again = all(new Input.Run(run));
+        Reading again = all(new JournalSource(run));
         assertThat(again.reader.schema()).hasToString("(time timestamp, id text(16), ok bool, at timestamp)");
         assertThat(again.rows).containsExactly(T0 + " 007 true " + T0);
 
@@ -192,7 +202,7 @@ class AnyColumnsTest {
     void aStoppedFileGoesOnWhereItWas() throws IOException {
         List<String> numbers =
                 IntStream.range(0, 3_000).mapToObj(Integer::toString).toList();
-        Input input = file("a.csv", "time,n", "1700000000," + String.join("\n1700000000,", numbers));
+        InputSource input = file("a.csv", "time,n", "1700000000," + String.join("\n1700000000,", numbers));
         Path run = folder.resolve("run");
         Reading first = open(ColumnSelection.all(), input);
         first.afterRow = count -> first.reader.stop();
@@ -231,7 +241,7 @@ class AnyColumnsTest {
     void aMissingDeclaredColumnIsRefusedWithThoseThatExist() throws IOException {
         ColumnSelection selection = ColumnSelection.declared(
                 Schema.builder().timestamp("ts").int64("size").build());
-        Input input = file("a.csv", "ts,qty", "1700000000,1");
+        InputSource input = file("a.csv", "ts,qty", "1700000000,1");
 
         assertThatThrownBy(() -> open(selection, input))
                 .isInstanceOf(LayoutException.class)

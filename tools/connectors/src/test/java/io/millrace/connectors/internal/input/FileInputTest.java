@@ -14,10 +14,12 @@ import io.millrace.Source;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
@@ -49,12 +51,12 @@ class FileInputTest {
     @TempDir
     Path folder;
 
-    private Input file(String text) throws IOException {
+    private InputSource file(String text) throws IOException {
         return file("trades.csv", text.getBytes(UTF_8));
     }
 
-    private Input file(String name, byte[] bytes) throws IOException {
-        return Input.of(Files.write(folder.resolve(name), bytes));
+    private InputSource file(String name, byte[] bytes) throws IOException {
+        return InputSources.of(Files.write(folder.resolve(name), bytes));
     }
 
     @ParameterizedTest
@@ -70,7 +72,7 @@ class FileInputTest {
                 "date,timestamp,symbol,price,size\n2024-01-03,20240102 09:30:00.000,TCS,0.85,100\n"
             })
     void anOrdinaryFileNeedsNoOptions(String csv) throws IOException {
-        for (Input input : List.of(file(csv), file("packed", Reading.gzip(csv)))) {
+        for (InputSource input : List.of(file(csv), file("packed", Reading.gzip(csv)))) {
             Reading reading = new Reading(input).run();
 
             assertThat(reading.rows).containsExactly(ROW);
@@ -89,7 +91,7 @@ class FileInputTest {
 
     @Test
     void aFileNamedTwiceCountsTwiceAndThatIsShown() throws IOException {
-        Input input = file("time,symbol,price,size\n1704187800,TCS,0.85,100");
+        InputSource input = file("time,symbol,price,size\n1704187800,TCS,0.85,100");
         Reading reading = new Reading(input, input).run();
 
         assertThat(reading.rows).containsExactly(ROW, ROW);
@@ -98,7 +100,7 @@ class FileInputTest {
 
     @Test
     void aColumnNamedForUtcButReadInAnotherZoneIsPointedOut() throws IOException {
-        Input input = file("Gmt time,symbol,price,size\n2024-01-02 09:30:00,TCS,0.85,100");
+        InputSource input = file("Gmt time,symbol,price,size\n2024-01-02 09:30:00,TCS,0.85,100");
         ReadOptions inTokyo = ReadOptions.NONE.with(ReadOption.INPUT_ZONE, ZoneId.of("Asia/Tokyo"));
 
         assertThat(new Reading(inTokyo, Reading.SAMPLED, input).run().reader.notes())
@@ -110,7 +112,7 @@ class FileInputTest {
 
     @Test
     void aFileWithNoSymbolOrSizeIsOneInstrumentWithNullSizes() throws IOException {
-        Input input = file("BRK.B.csv.gz", Reading.gzip("time,price\n1704187800,2\n"));
+        InputSource input = file("BRK.B.csv.gz", Reading.gzip("time,price\n1704187800,2\n"));
 
         assertThat(new Reading(input).run().rows).containsExactly("2024-01-02T09:30:00Z BRK.B 2 null");
         assertThat(new Reading(ReadOptions.NONE.with(ReadOption.NAME, "X"), Reading.SAMPLED, input).run().rows)
@@ -133,10 +135,11 @@ class FileInputTest {
 
     @Test
     void aRoleThatIsNotSelectedIsNotRead() throws IOException {
-        List<Input> inputs = List.of(file("time,symbol,price,px,size\n1704187800,TCS,?,?,5\n"));
+        List<InputSource> inputs = List.of(file("time,symbol,price,px,size\n1704187800,TCS,?,?,5\n"));
         ColumnSelection volume = ColumnSelection.of(Role.SYMBOL, Role.SIZE);
 
-        assertThat(new Reading(Reading.open(volume, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(Input[]::new)))
+        assertThat(new Reading(Reading.open(
+                                volume, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(InputSource[]::new)))
                         .run()
                         .rows)
                 .containsExactly("2024-01-02T09:30:00Z TCS 5");
@@ -160,7 +163,7 @@ class FileInputTest {
     @ParameterizedTest
     @MethodSource("unusableLayouts")
     void anUnusableLayoutIsRefusedWithTheWayOn(String csv, String message) throws IOException {
-        Input input = file(csv);
+        InputSource input = file(csv);
 
         assertThatThrownBy(() -> new Reading(input))
                 .isInstanceOf(LayoutException.class)
@@ -169,7 +172,7 @@ class FileInputTest {
 
     @Test
     void optionsThatDoNotSuitTheInputAreRefusedByName() throws IOException {
-        Input input = file(HEADER + LINE);
+        InputSource input = file(HEADER + LINE);
 
         assertRefused(ReadOptions.NONE.with(ReadOption.SIZE, "lots"), input, "'lots', which --size names");
         assertRefused(
@@ -187,10 +190,10 @@ class FileInputTest {
                 input,
                 "--columns names 5");
         assertRefused(ReadOptions.NONE, file("wide.csv", HEADER.getBytes(Charset.forName("UTF-32"))), "no text");
-        assertRefused(ReadOptions.NONE, Input.of(folder), "no journal");
+        assertRefused(ReadOptions.NONE, InputSources.of(folder), "no journal");
     }
 
-    private static void assertRefused(ReadOptions settings, Input input, String message) {
+    private static void assertRefused(ReadOptions settings, InputSource input, String message) {
         assertThatThrownBy(() -> new Reading(settings, Reading.SAMPLED, input))
                 .isInstanceOf(LayoutException.class)
                 .hasMessageContaining(message);
@@ -241,7 +244,7 @@ class FileInputTest {
         assertThat(new Reading(file("t.gz", both)).run().rows).containsExactly(ROW, ROW);
         for (int length = 2; length < both.length; length++) {
             if (length != first.length) {
-                Input cut = file("t.gz", Arrays.copyOf(both, length));
+                InputSource cut = file("t.gz", Arrays.copyOf(both, length));
                 assertThatThrownBy(() -> new Reading(cut).run())
                         .isInstanceOf(InputException.class)
                         .hasMessageContaining("gzip");
@@ -252,7 +255,7 @@ class FileInputTest {
     @Test
     void aWiderRowAfterTheSampleCallsForAScanUnlessItsTypeIsGiven() throws IOException {
         String wide = "1704187800,A_VERY_LONG_OPTION_SERIES_NAME,12345678901234567890.123456789,100";
-        Input input = file(HEADER + LINE.repeat(Table.SAMPLE_RECORDS + 1) + wide);
+        InputSource input = file(HEADER + LINE.repeat(InputTable.SAMPLE_RECORDS + 1) + wide);
 
         Reading sampled = new Reading(ReadOptions.NONE, Reading.SAMPLED, input);
         assertThat(sampled.reader.schema())
@@ -289,9 +292,9 @@ class FileInputTest {
         Reading first = new Reading(file(HEADER + LINE + "1704187801,É,-123456789012345678901.5,\nbad\n"));
         first.run(engine -> engine.directory(run));
 
-        assertThat(new Reading(Input.of(run)).run().rows).containsExactlyElementsOf(first.rows);
+        assertThat(new Reading(InputSources.of(run)).run().rows).containsExactlyElementsOf(first.rows);
         ReadOptions swapped = ReadOptions.NONE.with(ReadOption.SIZE, "price").with(ReadOption.PRICE, "size");
-        assertThat(new Reading(swapped, Reading.SAMPLED, Input.of(run)).run().rows)
+        assertThat(new Reading(swapped, Reading.SAMPLED, InputSources.of(run)).run().rows)
                 .containsExactly("2024-01-02T09:30:00Z TCS 100 0.85");
     }
 
@@ -308,10 +311,10 @@ class FileInputTest {
         int rows = 300_000;
         String lines = LINE + "2024-01-02 09:31:00.5,\"A \"\"B\"\"\", 3.844E-5 ,123456789012345678901\n"
                 + "1704187800123,TCS,1,\n";
-        List<Input> inputs = List.of(file(HEADER + lines.repeat(rows / 3)));
+        List<InputSource> inputs = List.of(file(HEADER + lines.repeat(rows / 3)));
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         try (RowInput reader =
-                Reading.open(Reading.TRADES, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(Input[]::new))) {
+                Reading.open(Reading.TRADES, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(InputSource[]::new))) {
             Pipeline pipeline = Pipeline.create();
             Source source = pipeline.source("trades", reader.schema(), EventTime.of("time"));
             source.to("nowhere", row -> {});

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -56,7 +59,7 @@ class InputLimitsTest {
         IntStream.range(0, times / most).forEach(i -> pieces.add(new ByteArrayInputStream(block)));
         pieces.add(new ByteArrayInputStream((repeated.repeat(times % most) + end).getBytes(UTF_8)));
         InputStream bytes = new SequenceInputStream(Collections.enumeration(pieces));
-        try (Table table = Table.open(new Input.Stream("feed", bytes), ReadSettings.of(ReadOptions.NONE));
+        try (InputTable table = InputSources.open(new StreamSource("feed", bytes), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.read(count -> {}, silent -> {})) {
             long rows = 0;
             while (records.next()) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.file.StreamSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -30,7 +32,7 @@ class LiveInputTest {
     /** The two ends of a pipe. */
     private static final class Feed implements AutoCloseable {
         final Pipe pipe = Pipe.open();
-        final Input input = new Input.Stream("feed", Channels.newInputStream(pipe.source()));
+        final InputSource input = new StreamSource("feed", Channels.newInputStream(pipe.source()));
 
         Feed() throws IOException {}
 
@@ -88,7 +90,7 @@ class LiveInputTest {
 
     @Test
     void aSilentPipeHoldsBackNeitherAnotherNorAFile() throws Exception {
-        Input file = Input.of(Files.writeString(folder.resolve("f.csv"), HEADER + "1704187800,F,1,1\n"));
+        InputSource file = InputSources.of(Files.writeString(folder.resolve("f.csv"), HEADER + "1704187800,F,1,1\n"));
         CompletableFuture<Boolean> ended;
         try (Feed silent = new Feed().send(HEADER);
                 Feed busy = new Feed().send(HEADER)) {
@@ -139,8 +141,8 @@ class LiveInputTest {
         Path path = folder.resolve("EURUSD");
         assertThat(new ProcessBuilder("mkfifo", path.toString()).start().waitFor())
                 .isZero();
-        CompletableFuture<Reading> opened =
-                CompletableFuture.supplyAsync(() -> new Reading(Input.of(path)), task -> new Thread(task).start());
+        CompletableFuture<Reading> opened = CompletableFuture.supplyAsync(
+                () -> new Reading(InputSources.of(path)), task -> new Thread(task).start());
         CompletableFuture<Boolean> ended;
         try (OutputStream out = Files.newOutputStream(path)) {
             out.write("time,price\n1704187800,1.1\n".getBytes(UTF_8));

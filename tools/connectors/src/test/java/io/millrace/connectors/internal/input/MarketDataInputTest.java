@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import java.io.IOException;
@@ -27,7 +28,7 @@ class MarketDataInputTest {
     }
 
     private static Reading read(String name, ReadOptions settings) {
-        Reading reading = new Reading(settings, Reading.SAMPLED, Input.of(path(name))).run();
+        Reading reading = new Reading(settings, Reading.SAMPLED, InputSources.of(path(name))).run();
         assertThat(reading.rejects).isEmpty();
         return reading;
     }
@@ -88,7 +89,7 @@ class MarketDataInputTest {
         try (ZipInputStream zip =
                 new ZipInputStream(Files.newInputStream(path("us-equities/ibm_20131007_tick_trade.zip")))) {
             zip.getNextEntry();
-            Reading raw = new Reading(settings, Reading.SAMPLED, new Input.Stream("zip", zip)).run();
+            Reading raw = new Reading(settings, Reading.SAMPLED, new StreamSource("zip", zip)).run();
 
             assertThat(volume(converted.rows.stream())).isEqualByComparingTo("170735234");
             assertThat(List.copyOf(raw.rows))

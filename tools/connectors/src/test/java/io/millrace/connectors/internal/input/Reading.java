@@ -9,7 +9,10 @@ import io.millrace.Pipeline;
 import io.millrace.Source;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
 import io.millrace.row.BoolColumn;
@@ -39,32 +42,32 @@ final class Reading {
     static final ColumnSelection TRADES =
             ColumnSelection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE);
 
-    static final Widths SAMPLED = new Widths(true, Optional.empty());
-    static final Widths SCANNED = new Widths(false, Optional.empty());
+    static final TypePolicy SAMPLED = new TypePolicy(true, Optional.empty());
+    static final TypePolicy SCANNED = new TypePolicy(false, Optional.empty());
 
     final BlockingQueue<String> rows = new LinkedBlockingQueue<>();
     final BlockingQueue<Reject> rejects = new LinkedBlockingQueue<>();
     final RowInput reader;
     IntConsumer afterRow = count -> {};
 
-    Reading(ReadOptions settings, Widths widths, Input... inputs) {
+    Reading(ReadOptions settings, TypePolicy widths, InputSource... inputs) {
         this(open(TRADES, settings, widths, inputs));
     }
 
-    Reading(Input... inputs) {
+    Reading(InputSource... inputs) {
         this(ReadOptions.NONE, SCANNED, inputs);
     }
 
-    static Widths stored(Schema schema) {
-        return new Widths(false, Optional.of(schema));
+    static TypePolicy stored(Schema schema) {
+        return new TypePolicy(false, Optional.of(schema));
     }
 
-    static RowInput open(ColumnSelection selection, ReadOptions options, Widths widths, Input... inputs) {
+    static RowInput open(ColumnSelection selection, ReadOptions options, TypePolicy widths, InputSource... inputs) {
         RowInput.Builder builder = RowInput.builder().select(selection).options(options);
         widths.earlier().ifPresent(builder::storedTypes);
-        for (Input input : inputs) {
-            if (input instanceof Input.Stream stream) {
-                builder.from(stream.name(), stream.bytes());
+        for (InputSource input : inputs) {
+            if (input instanceof StreamSource stream) {
+                builder.from(stream.name(), stream.open());
             } else {
                 builder.from(input.name());
             }

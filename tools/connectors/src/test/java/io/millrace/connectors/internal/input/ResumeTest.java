@@ -6,6 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Checkpoints;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.pump.LaneFeed;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.error.MillraceException;
@@ -33,12 +37,12 @@ class ResumeTest {
         return csv.toString();
     }
 
-    private Input file(String name, String text) throws IOException {
-        return Input.of(Files.writeString(folder.resolve(name), text));
+    private InputSource file(String name, String text) throws IOException {
+        return InputSources.of(Files.writeString(folder.resolve(name), text));
     }
 
-    private static Input pipe(String text) {
-        return new Input.Stream("stdin", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    private static InputSource pipe(String text) {
+        return new StreamSource("stdin", new ByteArrayInputStream(text.getBytes(UTF_8)));
     }
 
     private boolean run(Reading reading) {
@@ -81,13 +85,13 @@ class ResumeTest {
         new Reading(file("c", HEADER + lines("C", 0, 1500, 4))).run(engine -> engine.directory(earlier));
         String packed = HEADER + lines("B", 0, 700, 2) + "\nbad\r\n\r\n"
                 + lines("B", 700, 3000, 2).strip();
-        Input[] inputs = {
+        InputSource[] inputs = {
             file("a", HEADER + lines("A", 0, 2 * LaneFeed.TURN_RECORDS, 3)),
-            Input.of(Files.write(folder.resolve("b"), Reading.gzip(packed))),
-            Input.of(earlier)
+            InputSources.of(Files.write(folder.resolve("b"), Reading.gzip(packed))),
+            InputSources.of(earlier)
         };
         Reading whole = new Reading(inputs).run();
-        Widths stored = Reading.stored(whole.reader.schema());
+        TypePolicy stored = Reading.stored(whole.reader.schema());
 
         Random random = new Random(1);
         for (int last = 1; last < whole.rows.size(); last += 101 + random.nextInt(300)) {

@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
-import io.millrace.connectors.internal.records.Hints;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.layout.ColumnHints;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Compression;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.internal.text.OpenText;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
@@ -44,18 +51,18 @@ class ShapesTest {
     @TempDir
     Path folder;
 
-    private Input file(byte[] bytes) throws IOException {
-        return Input.of(Files.write(Files.createTempFile(folder, "trades", ""), bytes));
+    private InputSource file(byte[] bytes) throws IOException {
+        return InputSources.of(Files.write(Files.createTempFile(folder, "trades", ""), bytes));
     }
 
-    private Input file(String text) throws IOException {
+    private InputSource file(String text) throws IOException {
         return file(text.getBytes(UTF_8));
     }
 
     /** The cells of each record, or its line if it has a fault or another width. */
-    private static List<String> cut(Input input, ReadOptions settings) throws IOException {
+    private static List<String> cut(InputSource input, ReadOptions settings) throws IOException {
         List<String> found = new ArrayList<>();
-        try (Table table = Table.open(input, ReadSettings.of(settings));
+        try (InputTable table = InputSources.open(input, ReadSettings.of(settings));
                 Records records = table.read(count -> {}, silent -> {})) {
             while (records.next()) {
                 found.add(spell(table, records));
@@ -64,7 +71,7 @@ class ShapesTest {
         return found;
     }
 
-    private static String spell(Table table, Records records) {
+    private static String spell(InputTable table, Records records) {
         return records.fault() != null || records.cells() != table.columns().size()
                 ? "line " + records.line()
                 : Stream.of("time", "symbol", "price", "size")
@@ -118,7 +125,7 @@ class ShapesTest {
         }
         for (byte[] form : forms) {
             assertThat(cut(file(form), ReadOptions.NONE)).containsExactly(FIRST, SECOND);
-            assertThat(cut(new Input.Stream("pipe", new ByteArrayInputStream(form)), ReadOptions.NONE))
+            assertThat(cut(new StreamSource("pipe", new ByteArrayInputStream(form)), ReadOptions.NONE))
                     .containsExactly(FIRST, SECOND);
         }
     }
@@ -157,7 +164,7 @@ class ShapesTest {
                 return Math.min(length, 1);
             }
         };
-        Hints hints = new TableHints(new Input.Stream("pipe", neverEnding), ReadSettings.of(ReadOptions.NONE));
+        FormatHints hints = new ColumnHints(new StreamSource("pipe", neverEnding), ReadSettings.of(ReadOptions.NONE));
         try (Records rows =
                 OpenText.of(Compression.undo(neverEnding), null, true, hints).rows()) {
             assertThat(rows.next() && rows.cell(1).equals("TCS")).isTrue();
@@ -189,7 +196,8 @@ class ShapesTest {
 
     @Test
     void whatIsPassedOverIsNoted() throws IOException {
-        try (Table table = Table.open(file("Our trades\n" + CSV + "2 rows\n"), ReadSettings.of(ReadOptions.NONE));
+        try (InputTable table =
+                        InputSources.open(file("Our trades\n" + CSV + "2 rows\n"), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.preview()) {
             assertThat(List.of(records.next(), records.next(), records.next())).containsExactly(true, true, false);
             assertThat(String.join("\n", table.notes())).contains("title", "'Our trades'", "trailer", "'2 rows'");
@@ -198,7 +206,8 @@ class ShapesTest {
 
     @Test
     void aReaderHasTheNotesOfItsInputsAndThoseThatThePumpAdds() throws IOException {
-        Input input = file("Our trades\n" + HEADER + FIRST.repeat(Table.SAMPLE_RECORDS + 5) + "End of report\n");
+        InputSource input =
+                file("Our trades\n" + HEADER + FIRST.repeat(InputTable.SAMPLE_RECORDS + 5) + "End of report\n");
         Reading reading = new Reading(ReadOptions.NONE, Reading.SAMPLED, input);
         assertThat(reading.reader.notes()).anyMatch(note -> note.contains("'Our trades'"));
         assertThat(reading.run().reader.notes()).anyMatch(note -> note.contains("'End of report'"));
@@ -240,7 +249,7 @@ class ShapesTest {
 
     @Test
     void jsonMayHavePathsMissingKeysOrArraysForRows() throws IOException {
-        Input nested =
+        InputSource nested =
                 file("{\"time\":1704187800,\"a\":{\"b\":[\"2\"]}}\n{\"size\":3,\"a\":{\"b\":[4]},\"time\":1704187800}");
         ReadOptions path = ReadOptions.NONE.with(ReadOption.NAME, "X").with(ReadOption.PRICE, "a.b.0");
         assertThat(new Reading(path, Reading.SCANNED, nested).run().rows)
@@ -253,7 +262,7 @@ class ShapesTest {
 
     @Test
     void aSizeThatTheFirstRowsLackIsNotReadAsNull() throws IOException {
-        Input input = file(
+        InputSource input = file(
                 "{\"time\":1704187800,\"price\":1}\n".repeat(10_000) + "{\"time\":1704187800,\"price\":1,\"qty\":5}");
         assertThat(new Reading(input).run().rejects)
                 .singleElement()
@@ -290,7 +299,7 @@ class ShapesTest {
                 "__MACOSX/d/._1.csv",
                 "\0");
         assertThat(cut(file(zip), ReadOptions.NONE)).containsExactly(FIRST, SECOND);
-        Input unlike = file(Packing.zip("a", CSV, "b", "time,symbol,bid,ask\n" + FIRST));
+        InputSource unlike = file(Packing.zip("a", CSV, "b", "time,symbol,bid,ask\n" + FIRST));
         assertThatThrownBy(() -> cut(unlike, ReadOptions.NONE)).hasMessageContainingAll("'b'", "other columns");
     }
 
@@ -299,7 +308,7 @@ class ShapesTest {
         byte[] array = ("[\n" + ONE + ",\n" + TWO + "]").getBytes(UTF_8);
         for (byte[] whole : List.of(Packing.zip("a", CSV, "b", CSV), Packing.zstd(CSV), array)) {
             for (int length = 4; length < whole.length; length++) {
-                Input input = file(Arrays.copyOf(whole, length));
+                InputSource input = file(Arrays.copyOf(whole, length));
                 assertThatThrownBy(() -> cut(input, ReadOptions.NONE), "%d bytes", length)
                         .hasMessageContaining("cut short");
             }
@@ -311,7 +320,7 @@ class ShapesTest {
         String csv = "Title\n" + HEADER + (FIRST.repeat(200) + "# c\nFeed was down\n" + SECOND + HEADER).repeat(6)
                 + "End of file";
         String lines = ((ONE + "\n").repeat(300) + "{\n" + TWO + "\n").repeat(5);
-        Input[] inputs = {
+        InputSource[] inputs = {
             file(csv.getBytes(Charset.forName("UTF-16"))),
             file(Packing.zstd(lines)),
             file(Packing.zip("a", CSV, "b", csv)),
@@ -322,7 +331,7 @@ class ShapesTest {
         assertThat(whole.rejects).hasSize(17);
 
         Path run = folder.resolve("run");
-        Widths stored = Reading.stored(whole.reader.schema());
+        TypePolicy stored = Reading.stored(whole.reader.schema());
         int stops = 0;
         for (boolean ended = false; !ended; stops++) {
             Reading part = new Reading(ReadOptions.NONE, stored, inputs);
@@ -340,7 +349,7 @@ class ShapesTest {
     void cuttingJsonAllocatesNothingForARow() throws IOException {
         int rows = 100_000;
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-        try (Table table = Table.open(
+        try (InputTable table = InputSources.open(
                         file((ONE + "\n" + TWO + "\n").repeat(rows / 2)), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.preview()) {
             long before = threads.getCurrentThreadAllocatedBytes();

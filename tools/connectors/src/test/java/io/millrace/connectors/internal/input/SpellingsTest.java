@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.EngineBuilder;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.file.FileSource;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.layout.names.InstrumentNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.spelling.DateOrder;
@@ -41,8 +46,8 @@ class SpellingsTest {
     @TempDir
     Path folder;
 
-    private Input file(String text) throws IOException {
-        return Input.of(Files.writeString(folder.resolve("TCS.csv"), text.replace('~', '\n')));
+    private InputSource file(String text) throws IOException {
+        return InputSources.of(Files.writeString(folder.resolve("TCS.csv"), text.replace('~', '\n')));
     }
 
     private Reading read(ReadOptions settings, String text) throws IOException {
@@ -166,9 +171,9 @@ class SpellingsTest {
 
     @Test
     void aValueFarPastTheSampleSettlesTheRestHoweverWidthsAreFound() throws IOException {
-        Input input = file(
+        InputSource input = file(
                 "time;price~" + "01/02/2024 10:00;1.250~".repeat(12_000) + "13/02/2024 10:00;1.250,5~".repeat(1_200));
-        for (Widths widths : List.of(
+        for (TypePolicy widths : List.of(
                 Reading.SCANNED,
                 Reading.stored(Schema.builder().decimal("price", 18, 2).build()))) {
             Reading reading = new Reading(ReadOptions.NONE, widths, input).run();
@@ -244,7 +249,7 @@ class SpellingsTest {
 
     @Test
     void theOrderAndTheMarkArePartOfTheLayoutThatAJournalKeeps() throws IOException {
-        Input input = file("time;price~01/02/2024 10:00;1.234");
+        InputSource input = file("time;price~01/02/2024 10:00;1.234");
         Consumer<EngineBuilder> stored = engine -> engine.directory(folder.resolve("run"));
         BiFunction<DateOrder, DecimalMark, Reading> reading = (order, mark) -> new Reading(
                 ReadOptions.NONE
@@ -265,10 +270,10 @@ class SpellingsTest {
     @Test
     void anInstrumentIsNamedAfterItsFileOrAddress() {
         assertThat(Stream.of("a/BRK.B.jsonl.zst", "BRK.B.zip", "BRK.B.NDJSON", "BRK.B.json.gz"))
-                .allSatisfy(name ->
-                        assertThat(Layout.nameOf(new Input.File(Path.of(name)))).isEqualTo("BRK.B"));
-        assertThat(Layout.nameOf(
-                        new Input.Stream("kafka://localhost:9092/ticks?until=end", InputStream.nullInputStream())))
+                .allSatisfy(name -> assertThat(InstrumentNames.nameOf(new FileSource(Path.of(name), false)))
+                        .isEqualTo("BRK.B"));
+        assertThat(InstrumentNames.nameOf(
+                        new StreamSource("kafka://localhost:9092/ticks?until=end", InputStream.nullInputStream())))
                 .isEqualTo("ticks");
     }
 

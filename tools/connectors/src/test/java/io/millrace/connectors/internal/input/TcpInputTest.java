@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.tcp.ListeningPort;
+import io.millrace.connectors.internal.tcp.TcpAddress;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.extension.Reject;
@@ -36,11 +38,11 @@ class TcpInputTest {
     @Test
     void anAddressIsLoopbackUnlessItNamesAHost() {
         for (String address : List.of("tcp://9000", "tcp://:9000", "tcp://127.0.0.1:9000/")) {
-            assertThat(Input.parse(address).name()).isEqualTo("tcp://127.0.0.1:9000");
+            assertThat(InputSources.parse(address).name()).isEqualTo("tcp://127.0.0.1:9000");
         }
-        assertThat(Input.parse("tcp://[::1]:9000").name()).isEqualTo("tcp://[::1]:9000");
+        assertThat(InputSources.parse("tcp://[::1]:9000").name()).isEqualTo("tcp://[::1]:9000");
         for (String address : List.of("tcp://", "tcp://localhost", "tcp://:65536", "tcp://:9000/x", "tcp://::1:9")) {
-            assertThatThrownBy(() -> Input.parse(address))
+            assertThatThrownBy(() -> InputSources.parse(address))
                     .isInstanceOf(LayoutException.class)
                     .hasMessageContaining("tcp://HOST:PORT");
         }
@@ -228,8 +230,8 @@ class TcpInputTest {
 
     @Test
     void aFirstSenderWithNoHeaderIsAdvisedAndThePortIsLetGo() throws Exception {
-        Input.Listening port = ((Input.Tcp) Input.parse("tcp://0")).listen();
-        assertThatThrownBy(() -> new Reading(Input.parse(port.url())))
+        ListeningPort port = ((TcpAddress) InputSources.parse("tcp://0")).listen();
+        assertThatThrownBy(() -> new Reading(InputSources.parse(port.url())))
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll(port.url(), "in use");
         InetSocketAddress address = port.address();

@@ -37,7 +37,7 @@ class TimeParserTest {
             ZoneOffset zone = ZoneOffset.ofTotalSeconds(offset.isEmpty() ? 0 : 900 * random.nextInt(-72, 73));
             // Neighbours share their minute, which the parser remembers.
             for (int neighbour = 0; neighbour < 4; neighbour++) {
-                long step = Digits.powerOfTen(9 - places);
+                long step = AsciiDigits.powerOfTen(9 - places);
                 Instant time =
                         Instant.ofEpochSecond(second + neighbour * 20L, random.nextInt(1_000_000_000) / step * step);
                 String text = format.format(time.atOffset(zone));
@@ -89,7 +89,7 @@ class TimeParserTest {
         for (int places : new int[] {9, 6, 3, 0}) {
             TimeParser parser = new TimeParser(null, null, NEW_YORK);
             for (int i = 0; i < 5_000; i++) {
-                long step = Digits.powerOfTen(random.nextInt(10));
+                long step = AsciiDigits.powerOfTen(random.nextInt(10));
                 long nanos = random.nextLong(631_152_000_000_000_000L, 4_133_980_800_000_000_000L) / step * step;
                 String text =
                         BigDecimal.valueOf(nanos, places).stripTrailingZeros().toPlainString();

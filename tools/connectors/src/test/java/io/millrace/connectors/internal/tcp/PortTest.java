@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class PortTest {
     private final ServerSocketChannel socket =
             ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1024);
-    private final Port port = new Port(socket);
+    private final LinePort port = new LinePort(socket);
     private final List<Closeable> opened = new ArrayList<>(List.of(port));
 
     PortTest() throws IOException {}
@@ -38,7 +38,7 @@ class PortTest {
         return sender;
     }
 
-    private Line next() throws IOException {
+    private SenderLine next() throws IOException {
         return port.await(silent -> {});
     }
 
@@ -70,12 +70,12 @@ class PortTest {
     void theSenderPastTheLimitIsToldAndAFreedPlaceIsTakenAgain() throws IOException {
         SocketChannel first = connect("in\n");
         next();
-        for (int i = 1; i < Port.MAX_SENDERS; i++) {
+        for (int i = 1; i < LinePort.MAX_SENDERS; i++) {
             connect("in\n");
             assertThat(next().text()).isEqualTo("in");
         }
         SocketChannel refused = connect("");
-        Line refusal = next();
+        SenderLine refusal = next();
         assertThat(refusal.fault()).contains("256 senders", "limit");
         assertThat(refusal.peer().name()).endsWith(":" + refused.socket().getLocalPort());
         assertThat(new String(refused.socket().getInputStream().readAllBytes(), UTF_8))
@@ -90,7 +90,7 @@ class PortTest {
 
     @Test
     void aBurstOfShortConnectionsDoesNotReachTheLimit() throws IOException {
-        int count = Port.MAX_SENDERS + 50;
+        int count = LinePort.MAX_SENDERS + 50;
         for (int i = 0; i < count; i++) {
             connect("row\n").close();
         }

@@ -15,7 +15,8 @@ class SenderTest {
     @Test
     void linesAreTheSameHoweverTheBytesArrive() {
         Random random = new Random(1);
-        List<String> pieces = List.of("\n", "\r", "\r\n", "a,1", "é", " ", "\"", "x".repeat(Port.MAX_LINE_BYTES / 2));
+        List<String> pieces =
+                List.of("\n", "\r", "\r\n", "a,1", "é", " ", "\"", "x".repeat(LinePort.MAX_LINE_BYTES / 2));
         for (int round = 0; round < 300; round++) {
             StringBuilder text = new StringBuilder();
             random.ints(25, 0, pieces.size()).forEach(piece -> text.append(pieces.get(piece)));
@@ -25,7 +26,7 @@ class SenderTest {
 
     @Test
     void aLineMayHaveExactlyTheLimit() {
-        String longest = "x".repeat(Port.MAX_LINE_BYTES);
+        String longest = "x".repeat(LinePort.MAX_LINE_BYTES);
         assertThat(cut(longest + "\n" + longest + "x\nlast\n", new Random(2)))
                 .containsExactly("1 " + longest, "2 long", "3 last");
     }
@@ -34,7 +35,7 @@ class SenderTest {
         List<String> lines = new ArrayList<>();
         String[] parts = text.split("\r\n|\r|\n", -1);
         for (int i = 0; i < parts.length; i++) {
-            if (parts[i].getBytes(UTF_8).length > Port.MAX_LINE_BYTES) {
+            if (parts[i].getBytes(UTF_8).length > LinePort.MAX_LINE_BYTES) {
                 lines.add((i + 1) + " long");
             } else if (!parts[i].isBlank()) {
                 lines.add((i + 1) + " " + (i == parts.length - 1 ? "cut" : parts[i]));
@@ -50,7 +51,7 @@ class SenderTest {
         boolean open = true;
         while (open) {
             open = sender.read();
-            for (Line line = sender.next(); line != null; line = sender.next()) {
+            for (SenderLine line = sender.next(); line != null; line = sender.next()) {
                 String fault = line.fault();
                 lines.add(
                         line.number() + " " + (fault == null ? line.text() : fault.contains("limit") ? "long" : "cut"));

@@ -1,0 +1,36 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.BoolColumn;
+import io.millrace.row.RowBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** A field of true or false. A column that was given this type may also have the short spellings. */
+final class BoolCopier extends CellCopier {
+    private static final String[] YES = {"true", "t", "1", "yes", "y"};
+    private static final String[] NO = {"false", "f", "0", "no", "n"};
+
+    private final BoolColumn column;
+
+    BoolCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        super(layout, wanted, types);
+        column = types.schema().bool(wanted.name());
+    }
+
+    @Override
+    @Nullable
+    String copy(Records record, int from, int to, RowBuilder row) {
+        for (int i = 0; i < (inferred ? 1 : YES.length); i++) {
+            boolean yes = CellSpellings.is(YES[i], record.bytes(), from, to);
+            if (yes || CellSpellings.is(NO[i], record.bytes(), from, to)) {
+                row.set(column, yes);
+                return null;
+            }
+        }
+        return unreadable(record, "is none of true, false, t, f, 1, 0, yes, no, y and n");
+    }
+}

@@ -1,0 +1,105 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.layout.types.ValueWidths;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.NullMarkers;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+import io.millrace.row.RowBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Copies one cell of each record into its column of the row. It allocates only where the cell is unreadable. */
+abstract class CellCopier {
+    /** Whether the column's kind of type came from its values, so that another spelling may mean another kind. */
+    final boolean inferred;
+
+    /** Whether a value that does not fit is left null, since the row would otherwise be lost for a column that nothing reads. */
+    final boolean isUnread;
+
+    private final Layout layout;
+    private final ColumnRequest wanted;
+    private final ColumnType type;
+    private final int cell;
+    private final boolean required;
+    private final boolean sampled;
+    private final boolean takesMarkers;
+    private final boolean takesNanAsMarker;
+
+    CellCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        this.layout = layout;
+        this.wanted = wanted;
+        type = types.schema().column(wanted.name()).type();
+        cell = layout.cell(wanted);
+        required = wanted.isRequired();
+        sampled = types.sampled().contains(wanted.name());
+        inferred = types.inferred().contains(wanted.name());
+        isUnread = types.unread().contains(wanted.name());
+        takesMarkers = type.family() != ColumnType.Family.TEXT;
+        // After a sample, NaN may show that the column is one of doubles.
+        takesNanAsMarker = takesMarkers && type.family() != ColumnType.Family.FLOAT64 && !(inferred && sampled);
+    }
+
+    /** The field for a column that the input has. */
+    static CellCopier of(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        return switch (types.schema().column(wanted.name()).type().family()) {
+            case TEXT -> new TextCopier(layout, wanted, types);
+            case DECIMAL -> new DecimalCopier(layout, wanted, types);
+            case INT64 -> new Int64Copier(layout, wanted, types);
+            case FLOAT64 -> new Float64Copier(layout, wanted, types);
+            case BOOL -> new BoolCopier(layout, wanted, types);
+            case TIMESTAMP -> new TimestampCopier(layout, wanted, types);
+        };
+    }
+
+    /** Copies the cell, or returns why it cannot. */
+    final @Nullable String copy(Records record, RowBuilder row) {
+        int from = record.start(cell);
+        int to = record.end(cell);
+        if (from == to) {
+            return required ? "the " + wanted.name() + " is empty" : null;
+        }
+        if (takesNanAsMarker
+                ? NullMarkers.isOneOrNan(record.bytes(), from, to)
+                : takesMarkers && NullMarkers.isOne(record.bytes(), from, to)) {
+            return required ? cause(record, "stands for no value, and a row needs its " + wanted.name()) : null;
+        }
+        return copy(record, from, to, row);
+    }
+
+    abstract @Nullable String copy(Records record, int from, int to, RowBuilder row);
+
+    /** What the input calls the column. */
+    final String column() {
+        return layout.column(wanted);
+    }
+
+    /** A cause that starts with the cell. */
+    final String cause(Records record, String predicate) {
+        return Excerpt.of(record.cell(cell)) + " " + predicate;
+    }
+
+    /** The cause for a value of another kind, which in an inferred column shows that it should be text. */
+    final String unreadable(Records record, String predicate) {
+        int length = record.end(cell) - record.start(cell);
+        return inferred && length <= ColumnType.MAX_TEXT_BYTES
+                ? misfit(record, ValueWidths.text(2 * length))
+                : cause(record, layout.settings().reword(predicate));
+    }
+
+    /** The cause for a value that only a wider type could hold, unless the run should rather start over. */
+    final String misfit(Records record, ColumnType wider) {
+        String cause = cause(record, "does not fit " + type);
+        if (sampled) {
+            throw new WiderRowException(
+                    "{}",
+                    layout.inputName() + " has a wider row than its first ones: on line " + record.line() + ", " + cause
+                            + ".");
+        }
+        return cause + ". --type '" + wanted.name() + "=" + wider + "' would take it"
+                + (wider.widens(type) ? "" : " in a new run");
+    }
+}

@@ -1,0 +1,43 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Float64Column;
+import io.millrace.row.RowBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** A field of doubles, each the nearest to the number that its cell spells. */
+final class Float64Copier extends NumberCopier {
+    private static final int PRINTED_DIGITS = 17;
+
+    private final Float64Column column;
+    private final int mostDigits;
+
+    Float64Copier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        super(layout, wanted, types);
+        column = types.schema().float64(wanted.name());
+        // Only one who asks for doubles has agreed to lose digits.
+        mostDigits = inferred ? PRINTED_DIGITS : ColumnType.MAX_DIGITS;
+    }
+
+    @Override
+    @Nullable
+    String copy(Records record, int from, int to, RowBuilder row) {
+        double value = CellSpellings.notFinite(record.bytes(), from, to);
+        if (value == 0) {
+            if (!parse(record, from, to)) {
+                return noNumber(record, from, to);
+            }
+            if (parser.significantDigits() > mostDigits || !parser.isInRangeOfDouble()) {
+                return unreadable(record, "has too many digits for a float64, or lies outside its range");
+            }
+            value = parser.toDouble();
+        }
+        row.set(column, value);
+        return null;
+    }
+}

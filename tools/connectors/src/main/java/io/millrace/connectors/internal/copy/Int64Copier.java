@@ -1,0 +1,35 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Int64Column;
+import io.millrace.row.RowBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** A field of whole numbers. */
+final class Int64Copier extends NumberCopier {
+    private static final ColumnType WHOLE = ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS + 1, 0);
+
+    private final Int64Column column;
+
+    Int64Copier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        super(layout, wanted, types);
+        column = types.schema().int64(wanted.name());
+    }
+
+    @Override
+    @Nullable
+    String copy(Records record, int from, int to, RowBuilder row) {
+        if (!parse(record, from, to)) {
+            return noNumber(record, from, to);
+        }
+        if (!parser.isLong()) {
+            return tooWide(record, WHOLE);
+        }
+        row.set(column, parser.toLong());
+        return null;
+    }
+}

@@ -1,0 +1,203 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.checks.RowRules;
+import io.millrace.connectors.internal.layout.checks.RowValidator;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.extension.Reject;
+import io.millrace.row.RowBuilder;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills a row from each record of one input. This is the row loop's body: all is decided before, and nothing is made. */
+public final class RowCopier {
+    private final Layout layout;
+    private final InputTable table;
+    private final RowValidator judge;
+    private final boolean startsOver;
+    private final @Nullable TimestampColumn timeColumn;
+    private ColumnRequest.Need timeNeed;
+    private final CellCopier[] fields;
+    private final byte[] instrument;
+    private @Nullable TextColumn instrumentColumn;
+    private long time;
+    private boolean passedOver;
+    private boolean hasTaken;
+    private long passedOverRecords;
+    private @Nullable String unreadNote;
+
+    public RowCopier(RowRules rules, SourceTypes types) {
+        layout = rules.layout();
+        table = layout.table();
+        judge = rules.forReading(types.schema());
+        startsOver = !types.sampled().isEmpty();
+        Optional<ColumnRequest> timed = layout.timeColumn();
+        timeColumn =
+                timed.map(column -> types.schema().timestamp(column.name())).orElse(null);
+        timeNeed = timed.map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
+        instrument = layout.instrument().getBytes(StandardCharsets.UTF_8);
+        List<CellCopier> found = new ArrayList<>();
+        for (ColumnRequest column : layout.wanted()) {
+            if (layout.cell(column) != Records.NO_CELL
+                    && !(column.isTime() && layout.cell(Role.TIME) != Records.NO_CELL)) {
+                found.add(CellCopier.of(layout, column, types));
+            } else if (column.role() == Role.SYMBOL) {
+                instrumentColumn = checked(types.schema().text(column.name()), layout.instrument());
+            }
+        }
+        fields = found.toArray(CellCopier[]::new);
+    }
+
+    /** Has rows with no time rejected, since the source goes by it after all. Call it before the first row. */
+    public void requireTime() {
+        if (layout.cell(Role.TIME) == Records.NO_CELL && !layout.columns().isEmpty()) {
+            throw layout.refusal("has no time, and its source goes by event time. Choose a column with --time COL.");
+        }
+        timeNeed = ColumnRequest.Need.VALUE;
+    }
+
+    /** Whether it applies the job's condition itself. */
+    public boolean dropsRows() {
+        return judge.dropsRows();
+    }
+
+    /** Has one more check made of each row. Call it before the first. */
+    public void add(RowCheck check) {
+        judge.add(check);
+    }
+
+    private static TextColumn checked(TextColumn symbol, String name) {
+        int bytes = name.getBytes(StandardCharsets.UTF_8).length;
+        if (bytes == 0 || bytes > symbol.type().precision() || name.contains("\0")) {
+            throw new LayoutException(
+                    "{}",
+                    "The instrument's name " + Excerpt.of(name) + " does not suit the symbol's type, " + symbol.type()
+                            + ". Give another with --name, or another type with --type.");
+        }
+        return symbol;
+    }
+
+    /**
+     * Fills the row and returns null, or returns why the record is unreadable.
+     *
+     * @throws LayoutException if a file turns out not to be what the job takes it for
+     */
+    @Nullable
+    public Reject copy(Records read, RowBuilder row) {
+        Records record = table.complete(read);
+        String fault = layout.fault(record);
+        passedOver = fault == null && judge.drops(record);
+        if (fault != null) {
+            return reject(record, "", fault);
+        }
+        Reject reject = passedOver ? null : fill(record, row);
+        if (!hasTaken && !passedOver) {
+            // The first rows of a feed may be of another kind, with times in another unit.
+            hasTaken = !judge.leavesOut(record);
+            if (!hasTaken) {
+                layout.forgetUnit();
+            }
+        }
+        if (passedOver || (reject != null && judge.leavesOut(record))) {
+            passedOver = true;
+            passedOverRecords++;
+            return null;
+        }
+        return reject == null ? check(record) : reject;
+    }
+
+    private @Nullable Reject check(Records record) {
+        String fault = judge.fault();
+        if (fault != null) {
+            return reject(record, "", layout.settings().reword(fault));
+        }
+        String doubt = judge.doubt(record, time);
+        if (doubt == null) {
+            return null;
+        }
+        if (table.input().isLive()) {
+            return reject(record, "", layout.settings().reword(doubt));
+        }
+        // A run that can start over does, and is then refused by the scan, before it has written anything.
+        throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
+    }
+
+    private @Nullable Reject fill(Records record, RowBuilder row) {
+        time = layout.time(record);
+        if (time != TimeParser.UNREADABLE && timeColumn != null) {
+            row.set(timeColumn, time);
+        } else if (timeNeed == ColumnRequest.Need.VALUE
+                || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record))) {
+            return reject(record, layout.column(Role.TIME), layout.timeFault(record));
+        }
+        if (instrumentColumn != null) {
+            row.set(instrumentColumn, instrument, 0, instrument.length);
+        }
+        for (CellCopier field : fields) {
+            String cause = field.copy(record, row);
+            if (cause != null && !field.isUnread) {
+                return reject(record, field.column(), cause);
+            } else if (cause != null && unreadNote == null) {
+                unreadNote = layout.inputName() + ": no query reads " + Excerpt.of(field.column())
+                        + ", so a value that does not fit it is left null. On line " + record.line() + ", " + cause
+                        + ".";
+            }
+        }
+        return null;
+    }
+
+    /** Whether the record that {@link #copy} last took without a reject gave no row, so that the row must be discarded. */
+    public boolean isPassedOver() {
+        return passedOver;
+    }
+
+    /** Whether a record is none that the job takes, so that it gives neither a row nor a reject. */
+    public boolean passesOver(Records read) {
+        Records record = table.complete(read);
+        return layout.fault(record) == null && judge.leavesOut(record);
+    }
+
+    /** What this run has passed over, as sentences. */
+    public Stream<String> notes() {
+        return Stream.concat(Stream.ofNullable(unreadNote), passedOverNote().stream());
+    }
+
+    private Optional<String> passedOverNote() {
+        return passedOverRecords == 0
+                ? Optional.empty()
+                : Optional.of(String.format(
+                        Locale.ROOT,
+                        "%s: %,d %s passed over, as %s.",
+                        layout.inputName(),
+                        passedOverRecords,
+                        passedOverRecords == 1 ? "row was" : "rows were",
+                        layout.settings().where().isPresent()
+                                ? "not meeting --where or being of another kind"
+                                : "being of another kind than the job reads"));
+    }
+
+    /** The time of the row just filled, or the least of all times if it has none. */
+    public long time() {
+        return time;
+    }
+
+    private Reject reject(Records record, String column, String cause) {
+        return new Reject(record.origin(layout.inputName()), record.line(), column, cause, record.text());
+    }
+}

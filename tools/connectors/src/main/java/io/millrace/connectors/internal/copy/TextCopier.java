@@ -1,0 +1,40 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.layout.types.ValueWidths;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+import io.millrace.row.RowBuilder;
+import io.millrace.row.TextColumn;
+import org.jspecify.annotations.Nullable;
+
+/** A field of text. */
+final class TextCopier extends CellCopier {
+    private final TextColumn column;
+    private final int maxBytes;
+
+    TextCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        super(layout, wanted, types);
+        column = types.schema().text(wanted.name());
+        maxBytes = column.type().precision();
+    }
+
+    @Override
+    @Nullable
+    String copy(Records record, int from, int to, RowBuilder row) {
+        int length = to - from;
+        if (length > maxBytes) {
+            return length > ColumnType.MAX_TEXT_BYTES
+                    ? cause(record, "is longer than the limit of " + ColumnType.MAX_TEXT_BYTES + " bytes")
+                    : misfit(record, ValueWidths.text(length));
+        }
+        try {
+            row.set(column, record.bytes(), from, length);
+            return null;
+        } catch (IllegalArgumentException notText) {
+            return cause(record, "is not valid UTF-8, or holds a NUL. Convert the input to UTF-8");
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.millrace.connectors.internal.copy;
+
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.TimestampReader;
+import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.RowBuilder;
+import io.millrace.row.TimestampColumn;
+import org.jspecify.annotations.Nullable;
+
+/** A field of timestamps other than the event time. */
+final class TimestampCopier extends CellCopier {
+    private final TimestampColumn column;
+    private final TimestampReader times;
+
+    TimestampCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
+        super(layout, wanted, types);
+        column = types.schema().timestamp(wanted.name());
+        times = new TimestampReader(layout, wanted);
+    }
+
+    @Override
+    @Nullable
+    String copy(Records record, int from, int to, RowBuilder row) {
+        long time = times.parse(record.bytes(), from, to);
+        if (time == TimeParser.UNREADABLE) {
+            return unreadable(record, times.cause());
+        }
+        row.set(column, time);
+        return null;
+    }
+}

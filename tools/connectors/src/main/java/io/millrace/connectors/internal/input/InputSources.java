@@ -1,0 +1,96 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.input.ByteSource;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.file.FileSource;
+import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.journal.JournalSource;
+import io.millrace.connectors.internal.journal.JournalTable;
+import io.millrace.connectors.internal.kafka.KafkaTopic;
+import io.millrace.connectors.internal.kafka.read.TopicSource;
+import io.millrace.connectors.internal.kafka.read.TopicTable;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.internal.tcp.ListeningPort;
+import io.millrace.connectors.internal.tcp.TcpAddress;
+import io.millrace.connectors.internal.tcp.TcpTable;
+import io.millrace.connectors.internal.text.TextTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Finds the source that an argument names. */
+public final class InputSources {
+    private static final Pattern ADDRESS = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://.*");
+
+    private InputSources() {}
+
+    /**
+     * The source for {@code -}, an address or a path.
+     *
+     * @throws LayoutException if it is neither a known address nor a path
+     * @throws InputException if there is nothing at the path
+     */
+    public static InputSource parse(String argument) {
+        if (argument.equals("-")) {
+            return new StreamSource("stdin", System.in);
+        }
+        if (argument.startsWith("tcp://")) {
+            return TcpAddress.parse(argument);
+        }
+        if (KafkaTopic.isAddress(argument)) {
+            return TopicSource.parse(argument);
+        }
+        return of(pathOf(argument)
+                .orElseThrow(() -> new LayoutException(
+                        "'{}' is an address of an unknown kind. Give a file, - for standard input, tcp://HOST:PORT, kafka://HOST:PORT/TOPIC, or the directory of an earlier run.",
+                        argument)));
+    }
+
+    /** The path that an argument spells, unless it is {@code -} or an address. */
+    public static Optional<Path> pathOf(String argument) {
+        try {
+            return argument.equals("-") || ADDRESS.matcher(argument).matches()
+                    ? Optional.empty()
+                    : Optional.of(Path.of(argument));
+        } catch (InvalidPathException e) {
+            throw new LayoutException("'{}' is no path: {}.", argument, e.getReason());
+        }
+    }
+
+    /** The file, named pipe or directory at a path, which must exist. */
+    public static InputSource of(Path path) {
+        try {
+            BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class);
+            return found.isDirectory() ? new JournalSource(path) : new FileSource(path, !found.isRegularFile());
+        } catch (IOException e) {
+            throw InputException.reading(path.toString(), e);
+        }
+    }
+
+    /** Opens a source as far as its columns. */
+    public static InputTable open(InputSource input, ReadSettings settings) {
+        try {
+            if (input instanceof ByteSource bytes) {
+                return TextTable.open(bytes, settings);
+            } else if (input instanceof JournalSource journal) {
+                return JournalTable.open(journal, settings.source());
+            } else if (input instanceof ListeningPort port) {
+                return TcpTable.open(port, settings);
+            } else if (input instanceof TopicSource topic) {
+                return TopicTable.open(topic, settings);
+            }
+            throw new IllegalArgumentException(input.name() + " is neither a ByteSource nor a BatchSource.");
+        } catch (LayoutException e) {
+            throw new LayoutException("{}", settings.reword(String.valueOf(e.getMessage())));
+        } catch (IOException e) {
+            throw InputException.reading(input.name(), e);
+        }
+    }
+}

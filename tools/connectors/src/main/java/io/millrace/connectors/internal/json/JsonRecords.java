@@ -1,0 +1,219 @@
+package io.millrace.connectors.internal.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.Records;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of JSON. A number's cell is its text, so nothing is rounded; that of null or a missing key is empty. */
+final class JsonRecords implements Records {
+    /** Stands for an object or array where a column has plain values. With its NUL, no type takes it. */
+    private static final char[] NO_PLAIN_VALUE = {'{', 0, '}'};
+
+    private final JsonFrames frames;
+    private final JsonFormat shape;
+    private final JsonKeys keys;
+    private final JsonSurroundings surroundings;
+    private final JsonTokens tokens = new JsonTokens();
+    private final JsonCells row = new JsonCells();
+    private @Nullable String fault;
+
+    JsonRecords(JsonFrames frames, JsonFormat shape, JsonKeys keys) {
+        this.frames = frames;
+        this.shape = shape;
+        this.keys = keys;
+        surroundings =
+                new JsonSurroundings(new JsonKeys(List.copyOf(shape.beside().keySet()), false));
+        if (!shape.beside().isEmpty()) {
+            frames.gatherInto(surroundings);
+        }
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        if (!frames.next()) {
+            return false;
+        }
+        row.clear(cells());
+        surroundings.copyTo(row, ownCells());
+        fault = frames.fault();
+        if (fault == null) {
+            JsonWindow window = frames.window;
+            try {
+                read(tokens.of(window.bytes(), window.recordStart(), window.recordLength()));
+            } catch (JsonProcessingException e) {
+                fault = "is no valid JSON ("
+                        + e.getOriginalMessage()
+                                .replaceAll("(?s)(: |\\s\\((?!code|')).*", "")
+                                .replaceAll("\\p{Cc}", "?")
+                        + ")";
+                tokens.abandon();
+            }
+        }
+        return true;
+    }
+
+    private void read(JsonParser parser) throws IOException {
+        boolean isArray = parser.nextToken() == JsonToken.START_ARRAY;
+        if (isArray != shape.ofArrays()) {
+            fault = isArray ? "is an array among objects" : "is an object among arrays";
+            parser.skipChildren();
+        } else if (isArray) {
+            readElements(parser);
+        } else {
+            readWithin(parser, keys.root, 1);
+        }
+    }
+
+    private void readElements(JsonParser parser) throws IOException {
+        int count = 0;
+        for (; parser.nextToken() != JsonToken.END_ARRAY; count++) {
+            if (count < ownCells()) {
+                put(parser, count, "");
+            }
+            if (parser.currentToken().isStructStart()) {
+                readWithin(parser, null, 2);
+            }
+        }
+        if (count < ownCells()) {
+            fault = "has " + count + " values, and --columns names " + ownCells();
+        }
+    }
+
+    /** Reads to the end of the object or array that the parser has just opened. */
+    private void readWithin(JsonParser parser, JsonKeys.@Nullable Key parent, int depth) throws IOException {
+        if (depth > JsonFormat.MAX_DEPTH) {
+            throw new IOException("the record that starts on line " + line() + " " + JsonFormat.TOO_DEEP);
+        }
+        for (int index = 0; !parser.nextToken().isStructEnd(); index++) {
+            JsonKeys.Key key;
+            if (parser.currentToken() == JsonToken.FIELD_NAME) {
+                key = parent == null ? null : keys.child(parent, parser.currentName());
+                parser.nextToken();
+            } else {
+                key = parent == null ? null : keys.element(parent, index);
+                if (parent != null && index == JsonKeys.MOST_ELEMENTS && !parent.wasLong) {
+                    parent.wasLong = true;
+                    shape.hints().longArray(parent.path);
+                }
+            }
+            boolean nested = parser.currentToken().isStructStart();
+            if (key != null) {
+                int cell = nested ? key.cell : keys.cellOfValue(key);
+                if (cell != JsonKeys.NONE) {
+                    put(parser, cell, key.path);
+                } else if (!nested && parser.currentToken() != JsonToken.VALUE_NULL) {
+                    meetLate(key);
+                }
+            }
+            if (nested) {
+                readWithin(parser, key, depth + 1);
+            }
+        }
+    }
+
+    private void put(JsonParser parser, int cell, String name) throws IOException {
+        boolean first;
+        if (parser.currentToken().isStructStart()) {
+            first = row.put(cell, NO_PLAIN_VALUE, 0, NO_PLAIN_VALUE.length);
+        } else if (parser.currentToken() == JsonToken.VALUE_NULL) {
+            first = row.put(cell, NO_PLAIN_VALUE, 0, 0);
+        } else {
+            first = row.put(cell, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+        }
+        if (!first) {
+            fault = "has the key " + shown(name) + " twice";
+        }
+    }
+
+    /** A size that the first rows lacked must not be read as null in silence. */
+    private void meetLate(JsonKeys.Key key) {
+        if (!key.judged) {
+            key.judged = true;
+            key.fault = shape.hints()
+                    .optionForLate(key.path, shape.columns())
+                    .map(option -> "has the key " + shown(key.path) + ", which the first rows lacked. " + option
+                            + " would take it")
+                    .orElse(null);
+        }
+        fault = key.fault == null ? fault : key.fault;
+    }
+
+    private static String shown(String name) {
+        return "'" + name.replaceAll("\\p{Cc}", "?") + "'";
+    }
+
+    @Override
+    public byte[] bytes() {
+        return row.bytes;
+    }
+
+    @Override
+    public int cells() {
+        return ownCells() + shape.beside().size();
+    }
+
+    private int ownCells() {
+        return shape.ofArrays() ? shape.own().size() : keys.width();
+    }
+
+    @Override
+    public int start(int cell) {
+        return row.starts[cell];
+    }
+
+    @Override
+    public int end(int cell) {
+        return row.ends[cell];
+    }
+
+    @Override
+    public @Nullable String fault() {
+        return fault;
+    }
+
+    @Override
+    public boolean isCutShort() {
+        return frames.fault() != null && frames.window.hasEnded();
+    }
+
+    @Override
+    public long line() {
+        return frames.window.recordLine();
+    }
+
+    @Override
+    public String text() {
+        JsonWindow window = frames.window;
+        return new String(window.bytes(), window.recordStart(), window.recordLength(), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public void copyText(ByteBuilder into) {
+        JsonWindow window = frames.window;
+        into.add(window.bytes(), window.recordStart(), window.recordStart() + window.recordLength());
+    }
+
+    @Override
+    public Fingerprint fingerprint() {
+        return frames.window.fingerprint();
+    }
+
+    @Override
+    public void giveBack() {
+        frames.window.giveBack();
+    }
+
+    @Override
+    public void close() throws IOException {
+        tokens.abandon();
+        surroundings.close();
+        frames.window.close();
+    }
+}

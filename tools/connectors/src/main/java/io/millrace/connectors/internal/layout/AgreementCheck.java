@@ -1,0 +1,78 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether two columns that could each have a role say the same, so that either will do. One thread uses it. */
+public final class AgreementCheck implements RowCheck {
+    private static final long[] GRAINS_NANOS = {1_000, 1_000_000, 1_000_000_000};
+
+    private final Role role;
+    private final int cell;
+    private final int other;
+    private final List<String> columns;
+    private final TimeParser times;
+    private final TimeParser otherTimes;
+    private final DecimalParser numbers = new DecimalParser(BigDecimal.ONE);
+    private boolean otherIsFiner;
+
+    public AgreementCheck(Role role, int cell, int other, List<String> columns, ReadSettings settings) {
+        this.role = role;
+        this.cell = cell;
+        this.other = other;
+        this.columns = columns;
+        times = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
+        otherTimes = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
+    }
+
+    /** Whether the other column has shown times with more digits. */
+    boolean isOtherFiner() {
+        return otherIsFiner;
+    }
+
+    boolean holdsFor(Records record) {
+        byte[] bytes = record.bytes();
+        if (Arrays.equals(bytes, record.start(cell), record.end(cell), bytes, record.start(other), record.end(other))) {
+            return true;
+        }
+        return role == Role.TIME
+                ? areSameTime(record)
+                : role != Role.SYMBOL
+                        && CellValues.number(record, cell, numbers) == CellValues.number(record, other, numbers);
+    }
+
+    /** A time agrees with itself cut or rounded to whole seconds, milliseconds or microseconds. */
+    private boolean areSameTime(Records record) {
+        long time = times.parse(record.bytes(), record.start(cell), record.end(cell));
+        long otherTime = otherTimes.parse(record.bytes(), record.start(other), record.end(other));
+        if (time == TimeParser.UNREADABLE || otherTime == TimeParser.UNREADABLE) {
+            return false;
+        }
+        for (long grain : GRAINS_NANOS) {
+            if (Math.abs(time - otherTime) < grain && (time % grain == 0 || otherTime % grain == 0)) {
+                otherIsFiner |= otherTime % grain != 0;
+                return true;
+            }
+        }
+        return time == otherTime;
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        return record.start(other) == record.end(other) || holdsFor(record)
+                ? null
+                : Excerpt.of(columns.get(cell)) + " and " + Excerpt.of(columns.get(other)) + " could both be the "
+                        + role.columnName() + ", and here they differ. Choose one with " + Roles.option(role) + " COL";
+    }
+}

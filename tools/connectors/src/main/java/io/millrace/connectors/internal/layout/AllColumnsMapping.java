@@ -1,0 +1,231 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every named column of any input, in the order in which they first appear.
+ *
+ * @param uses the kind of value that queries take each name for; or null if a program reads the rows
+ * @param mayRead whether a column may be read at all
+ */
+public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead)
+        implements ColumnMapping {
+    private static final int PROBED_RECORDS = 1_000;
+
+    public AllColumnsMapping() {
+        this(null, column -> true);
+    }
+
+    /** A price or a size that a query puts in order is a number. A word in one that it does not compute with costs no row. */
+    public ColumnUse useOf(ColumnRequest column, List<Layout> layouts) {
+        if (uses == null) {
+            return ColumnUse.BY_PROGRAM;
+        }
+        ColumnType.Family family = uses.apply(column.name()).orElse(null);
+        ColumnUse use = family == null ? ColumnUse.ANY : ColumnUse.of(family);
+        if (layouts.stream().noneMatch(layout -> layout.cell(column) != Records.NO_CELL && layout.isMeasure(column))) {
+            return use;
+        }
+        return switch (use) {
+            case ANY -> ColumnUse.LIKELY_NUMBER;
+            case LIKELY_NUMBER -> ColumnUse.NUMBER;
+            default -> use;
+        };
+    }
+
+    @Override
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+        // The rows at hand of a resumed feed may lack keys that those of the first run had.
+        Stream<String> stored = input.isLive() ? widths.storedOrder().stream() : Stream.empty();
+        Stream<String> typed = settings.types().keySet().stream()
+                .filter(name -> Roles.named(name).isEmpty());
+        return settings.expecting(Stream.concat(stored, typed).toList());
+    }
+
+    @Override
+    public List<Layout> layouts(Inputs inputs) {
+        List<InputTable> tables = inputs.tables();
+        List<RoleCells> roles =
+                tables.stream().map(table -> rolesOf(table, inputs)).toList();
+        List<ColumnRequest> wanted = wanted(inputs, roles);
+        Set<String> names = wanted.stream().map(ColumnRequest::name).collect(Collectors.toSet());
+
+        List<Layout> layouts = new ArrayList<>();
+        for (int i = 0; i < tables.size(); i++) {
+            InputTable table = tables.get(i);
+            List<String> own = distinctNames(table);
+            Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
+            for (ColumnRequest column : wanted) {
+                Role role = column.role();
+                List<Integer> found = ColumnFinder.sameButForCase(own, column.name(), names);
+                int named = found.size() == 1 ? found.get(0) : Records.NO_CELL;
+                cells.put(
+                        column,
+                        role != null && roles.get(i).has(role) ? roles.get(i).cell(role) : named);
+            }
+            Layout layout = new Layout(table, inputs.settings(), roles.get(i), cells, inputs.notes());
+            noteDifferences(layout, own);
+            layouts.add(layout);
+        }
+        return layouts;
+    }
+
+    private static RoleCells rolesOf(InputTable table, Inputs inputs) {
+        ReadSettings settings = inputs.settings();
+        boolean timed = inputs.needsTime() || settings.column(Role.TIME).isPresent();
+        ColumnRequest time = ColumnRequest.of(Role.TIME, timed ? ColumnRequest.Need.VALUE : ColumnRequest.Need.NOTHING);
+        RoleCells roles = ColumnFinder.findForOptions(table, List.of(time), settings, inputs.notes());
+        return timed || !roles.has(Role.TIME) || holdsTimes(table, roles, inputs) ? roles : roles.withoutTime();
+    }
+
+    /** A column that is only called like a time must not cost a job that needs none its rows. */
+    private static boolean holdsTimes(InputTable table, RoleCells roles, Inputs inputs) {
+        Layout probe = new Layout(table, inputs.settings(), roles, Map.of(), inputs.notes());
+        String name = probe.column(Role.TIME);
+        Optional<ColumnType> given = inputs.settings().types().entrySet().stream()
+                .filter(type ->
+                        ColumnFinder.called(table.columns(), type.getKey()).contains(roles.cell(Role.TIME)))
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .or(() -> inputs.widths().stored(name));
+        if (given.isPresent()) {
+            return given.get().equals(ColumnType.TIMESTAMP);
+        }
+        TimeParser times = probe.newTimeParser();
+        String fault = null;
+        try (Records records = table.preview()) {
+            for (int i = 0; i < PROBED_RECORDS && table.advance(records); i++) {
+                if (probe.fault(records) == null) {
+                    if (probe.time(records, times) != TimeParser.UNREADABLE
+                            || times.dateReadings().exist()) {
+                        return true;
+                    }
+                    fault = fault == null ? Excerpt.of(probe.timeText(records)) + " " + times.cause() : fault;
+                }
+            }
+        } catch (IOException e) {
+            throw InputException.reading(probe.inputName(), e);
+        }
+        if (fault != null) {
+            probe.note(Excerpt.of(name) + " is not read as the time, since " + fault + ".");
+        }
+        return fault == null;
+    }
+
+    private static List<ColumnRequest> wanted(Inputs inputs, List<RoleCells> roles) {
+        Map<Role, String> roleNames = new EnumMap<>(Role.class);
+        Set<String> names = new LinkedHashSet<>();
+        for (int i = 0; i < roles.size(); i++) {
+            List<String> own = distinctNames(inputs.tables().get(i));
+            Set<Integer> taken = new HashSet<>();
+            for (Role role : List.of(Role.TIME, Role.SYMBOL)) {
+                int cell = roles.get(i).cell(role);
+                if (cell != Records.NO_CELL && roleNames.putIfAbsent(role, own.get(cell)) != null) {
+                    taken.add(cell);
+                } else if (cell != Records.NO_CELL) {
+                    names.stream()
+                            .filter(own.get(cell)::equalsIgnoreCase)
+                            .findFirst()
+                            .ifPresent(earlier -> roleNames.put(role, earlier));
+                }
+            }
+            names.forEach(name -> taken.addAll(ColumnFinder.sameButForCase(own, name, names).stream()
+                    .limit(1)
+                    .toList()));
+            IntStream.range(0, own.size())
+                    .filter(cell -> !taken.contains(cell) && !own.get(cell).isEmpty())
+                    .forEach(cell -> names.add(own.get(cell)));
+        }
+        if (inputs.settings().has(ReadOption.NAME)) {
+            names.add(roleNames.computeIfAbsent(Role.SYMBOL, Role::columnName));
+        }
+        List<String> stored = inputs.widths().storedOrder();
+        List<String> chosen = stored.isEmpty() ? List.copyOf(names) : stored;
+        requireUsable(chosen, inputs.tables().get(0).input());
+        return chosen.stream().map(name -> wanted(name, roleNames, inputs)).toList();
+    }
+
+    private static ColumnRequest wanted(String name, Map<Role, String> roleNames, Inputs inputs) {
+        if (name.equals(roleNames.get(Role.TIME))) {
+            return new ColumnRequest(
+                    name, Role.TIME, inputs.needsTime() ? ColumnRequest.Need.VALUE : ColumnRequest.Need.COLUMN);
+        }
+        return new ColumnRequest(
+                name, name.equals(roleNames.get(Role.SYMBOL)) ? Role.SYMBOL : null, ColumnRequest.Need.NOTHING);
+    }
+
+    private static void requireUsable(List<String> names, InputSource first) {
+        if (names.isEmpty()) {
+            throw new LayoutException(
+                    "{}",
+                    first.name() + " has no named column, so nothing tells what its rows would hold."
+                            + " Give it a header, or name the columns with --columns.");
+        }
+        if (names.size() > Schema.MAX_COLUMNS) {
+            throw new LayoutException(
+                    "{}",
+                    first.name() + " gives " + names.size() + " columns, and a source can have " + Schema.MAX_COLUMNS
+                            + ". Declare the ones that are needed, in a job file.");
+        }
+    }
+
+    /** The name of each cell, with a number after one that is repeated. */
+    private static List<String> distinctNames(InputTable table) {
+        Set<String> all = new HashSet<>(table.columns());
+        Set<String> seen = new HashSet<>();
+        List<String> names = new ArrayList<>();
+        for (String name : table.columns()) {
+            int number = 2;
+            boolean repeated = !name.isEmpty() && !seen.add(name);
+            while (repeated && !all.add(name + "_" + number)) {
+                number++;
+            }
+            names.add(repeated ? name + "_" + number : name);
+        }
+        return names;
+    }
+
+    private static void noteDifferences(Layout layout, List<String> own) {
+        List<String> missing = new ArrayList<>();
+        for (ColumnRequest column : layout.wanted()) {
+            int cell = layout.cell(column);
+            if (cell != Records.NO_CELL && !layout.column(column).equalsIgnoreCase(column.name())) {
+                layout.note(Excerpt.of(layout.column(column)) + " in column " + (cell + 1) + " is read as "
+                        + Excerpt.of(column.name()) + ".");
+            } else if (cell == Records.NO_CELL && column.role() != Role.SYMBOL && !own.isEmpty()) {
+                missing.add(Excerpt.of(column.name()));
+            }
+        }
+        if (!missing.isEmpty()) {
+            layout.note("its rows are null in " + String.join(", ", missing) + ", which it has no column for.");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.ArrayPaths;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.DefaultDecimalMark;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The columns of an input whose rows are bars. Snapshots of a market have an open, a high and a low too, but those are the day's, and
+ * so stay the same from row to row.
+ *
+ * @param cells of the roles that only bars have
+ * @param close the name of the column with each bar's last price
+ */
+record BarColumns(Map<Role, Integer> cells, String close) {
+    private static final List<Role> NEEDED = List.of(Role.OPEN, Role.HIGH, Role.LOW);
+
+    /** So many rows that repeat the one before outweigh a column that is called the close. */
+    private static final int LEAST_REPEATS = 3;
+
+    /** The columns that an input has if it is one of bars, by their names alone. */
+    static Optional<BarColumns> named(InputTable table, ReadSettings settings) {
+        List<String> columns = table.columns();
+        Map<Role, Integer> cells = new EnumMap<>(Role.class);
+        for (Role role : Role.values()) {
+            if (Roles.isOfBars(role)) {
+                find(columns, "bar." + role.columnName()).ifPresent(cell -> cells.put(role, cell));
+            }
+        }
+        if (settings.has(ReadOption.CLOSE) && !columns.isEmpty()) {
+            return Optional.of(given(table, settings, cells));
+        }
+        if (!cells.keySet().containsAll(NEEDED) || settings.column(Role.PRICE).isPresent()) {
+            return Optional.empty();
+        }
+        int price = ColumnFinder.lookUp(columns, settings, Role.PRICE);
+        Optional<Integer> close = find(columns, "bar.close");
+        if (price == Records.NO_CELL) {
+            return close.map(cell -> new BarColumns(cells, columns.get(cell)));
+        }
+        // Beside a last price, the close is the day before's, unless the values show otherwise.
+        return Optional.of(new BarColumns(cells, columns.get(close.orElse(price))));
+    }
+
+    private static BarColumns given(InputTable table, ReadSettings settings, Map<Role, Integer> cells) {
+        String close = settings.get(ReadOption.CLOSE).orElseThrow();
+        List<Integer> found = ColumnFinder.called(table.columns(), close);
+        if (settings.column(Role.PRICE).isPresent()) {
+            throw new LayoutException(
+                    "{}", "--close takes each row for a bar, and --price for a trade. Leave one out.");
+        }
+        if (found.size() != 1 || !cells.keySet().containsAll(NEEDED)) {
+            throw new LayoutException(
+                    "{}",
+                    table.input().name()
+                            + " lacks the columns of bars that --close calls for: an open, a high, a low and "
+                            + Excerpt.of(close) + ". " + ColumnFinder.listing(table));
+        }
+        return new BarColumns(cells, table.columns().get(found.get(0)));
+    }
+
+    /** Of names that differ in case alone, the one in lower case counts. */
+    private static Optional<Integer> find(List<String> columns, String key) {
+        return IntStream.range(0, columns.size())
+                .filter(cell -> VendorNames.hasColumn(key, columns.get(cell))
+                        && !UsualNames.isBeside(columns.get(cell))
+                        && !ArrayPaths.isInElement(columns.get(cell)))
+                .boxed()
+                .min(Comparator.comparingInt((Integer cell) ->
+                                UsualNames.parents(columns.get(cell)).size())
+                        .thenComparing(cell ->
+                                !columns.get(cell).equals(columns.get(cell).toLowerCase(Locale.ROOT))));
+    }
+
+    /** Whether the first rows are bars. Where they are too few to tell, the name of the last price decides.
+     *
+     * @throws LayoutException if that does not tell either
+     */
+    boolean areBorneOut(InputTable table, ReadSettings settings) {
+        if (settings.has(ReadOption.CLOSE)) {
+            return true;
+        }
+        int price = ColumnFinder.lookUp(table.columns(), settings, Role.PRICE);
+        Repeats repeats = new Repeats(ColumnFinder.lookUp(table.columns(), settings, Role.SYMBOL));
+        new ColumnProbe(table, settings).probe(repeats::add);
+        boolean isLikeSnapshots = ColumnFinder.lookUp(table.columns(), settings, Role.BID) != Records.NO_CELL
+                || VendorNames.hasAnyColumn("snapshot.size", table.columns());
+        // The open of the last 24 hours moves within a fixed range, but so may that of a few quiet bars.
+        if (isLikeSnapshots || repeats.sameRange >= LEAST_REPEATS) {
+            repeats.same += repeats.sameRange;
+        } else {
+            repeats.changed += repeats.sameRange;
+        }
+        boolean repeated = repeats.same > repeats.changed;
+        if (price == Records.NO_CELL) {
+            return !repeated || repeats.same < LEAST_REPEATS;
+        }
+        if (repeats.same + repeats.changed > 0) {
+            return !repeated;
+        }
+        // All that a file has of each symbol is then one row, which gives the same bar whether it is one or sums up the
+        // day so far.
+        boolean isAll = !table.input().isLive() && table.columns().get(price).equals(close);
+        if (isLikeSnapshots || isAll || VendorNames.hasColumn("bar.last", close)) {
+            return !isLikeSnapshots;
+        }
+        if (!table.input().isLive()) {
+            return false;
+        }
+        throw new LayoutException(
+                "{}",
+                table.input().name()
+                        + " has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give --close "
+                        + Excerpt.asArgument(close) + " if each row is a bar, or --price "
+                        + Excerpt.asArgument(table.columns().get(price)) + " if it is a trade.");
+    }
+
+    /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */
+    private final class Repeats {
+        private final int symbolCell;
+        private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+        private final Map<String, double[]> previous = new HashMap<>();
+        int same;
+        int sameRange;
+        int changed;
+
+        Repeats(int symbolCell) {
+            this.symbolCell = symbolCell;
+        }
+
+        void add(Records record) {
+            DefaultDecimalMark.of(record).applyTo(parser);
+            double[] now = NEEDED.stream()
+                    .mapToDouble(role -> CellValues.number(record, cells.getOrDefault(role, Records.NO_CELL), parser))
+                    .toArray();
+            if (Arrays.stream(now).anyMatch(Double::isNaN)) {
+                return;
+            }
+            double[] before = previous.put(symbolCell == Records.NO_CELL ? "" : record.cell(symbolCell), now);
+            if (before != null && !(Arrays.equals(before, now) && now[1] == now[2])) {
+                boolean hasRange = now[1] > now[2];
+                if (hasRange && now[0] == before[0] && now[1] >= before[1] && now[2] <= before[2]) {
+                    same++;
+                } else if (hasRange && now[1] == before[1] && now[2] == before[2]) {
+                    sameRange++;
+                } else {
+                    changed++;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,366 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.ArrayPaths;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
+import java.math.BigDecimal;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds the column of each role in one input, by the user's word or by its usual name. */
+public final class ColumnFinder {
+    private static final int LISTED_COLUMNS = 40;
+    private static final int MOST_PROBED_COLUMNS = 256;
+
+    private final InputTable table;
+    private final List<String> columns;
+    private final ReadSettings settings;
+    private final Consumer<String> notes;
+    private final Map<Role, Integer> cells = new EnumMap<>(Role.class);
+    private final Map<Role, List<Integer>> agreeing = new EnumMap<>(Role.class);
+    private final ColumnProbe values;
+    private int dateCell = Records.NO_CELL;
+
+    private ColumnFinder(InputTable table, ReadSettings settings, Consumer<String> notes) {
+        this.table = table;
+        this.columns = table.columns();
+        this.settings = settings;
+        this.notes = notes;
+        values = new ColumnProbe(table, settings);
+    }
+
+    /** Finds roles that are read, and says what it does about those that the input lacks. */
+    static RoleCells find(InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<String> notes) {
+        ColumnFinder finder = new ColumnFinder(table, settings, notes);
+        Map<Role, ColumnRequest.Need> needs = needs(wanted);
+        return finder.findAll(needs, role -> finder.doWithout(role, needs));
+    }
+
+    /** Finds the given roles, and those that an option bears on, for columns that go by their own names. */
+    static RoleCells findForOptions(
+            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<String> notes) {
+        ColumnFinder finder = new ColumnFinder(table, settings, notes);
+        Map<Role, ColumnRequest.Need> needs = needs(wanted);
+        boolean multiplies = settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
+        for (Role role : Role.values()) {
+            if (settings.column(role).isPresent()
+                    || (role == Role.SYMBOL && settings.has(ReadOption.NAME))
+                    || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))
+                    || (Roles.isPrice(role) && multiplies)) {
+                needs.putIfAbsent(role, ColumnRequest.Need.NOTHING);
+            }
+        }
+        RoleCells found = finder.findAll(needs, role -> {
+            if (needs.get(role) != ColumnRequest.Need.NOTHING) {
+                finder.doWithout(role, needs);
+            } else if (role == Role.SIZE && !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
+                finder.note(
+                        "there is no size column under a usual name, so --size-is is not used. --size chooses a column.");
+            }
+        });
+        if (multiplies
+                && !table.columns().isEmpty()
+                && found.cells().keySet().stream().noneMatch(Roles::isPrice)) {
+            throw finder.refusal(
+                    "has no price under a usual name for --price-factor to multiply. Choose one with --price COL.");
+        }
+        return found;
+    }
+
+    private static Map<Role, ColumnRequest.Need> needs(List<ColumnRequest> wanted) {
+        Map<Role, ColumnRequest.Need> needs = new EnumMap<>(Role.class);
+        wanted.forEach(column -> needs.put(Objects.requireNonNull(column.role()), column.need()));
+        return needs;
+    }
+
+    /** The cell that an option names for a role. */
+    static int named(InputTable table, ReadSettings settings, Role role, String name) {
+        return new ColumnFinder(table, settings, note -> {}).only(role, name);
+    }
+
+    /** The likeliest cell of a role by names alone, or {@link Records#NO_CELL}. It refuses nothing and notes nothing. */
+    public static int lookUp(List<String> columns, ReadSettings settings, Role role) {
+        List<Integer> chosen =
+                settings.column(role).map(name -> called(columns, name)).orElse(List.of());
+        List<Integer> found = chosen.isEmpty() ? new RankedColumns(columns, settings, role).all() : chosen;
+        return found.isEmpty() ? Records.NO_CELL : found.get(0);
+    }
+
+    /** The sentence that lists an input's columns. */
+    public static String listing(InputTable table) {
+        List<String> named =
+                table.columns().stream().filter(name -> !name.isEmpty()).toList();
+        return "Its columns are "
+                + named.stream().limit(LISTED_COLUMNS).map(Excerpt::of).collect(Collectors.joining(", "))
+                + (named.size() > LISTED_COLUMNS ? " and " + (named.size() - LISTED_COLUMNS) + " more." : ".");
+    }
+
+    /** The cells that a user may mean by a name: those spelt so, or else those that differ in case and decoration. */
+    public static List<Integer> called(List<String> columns, String name) {
+        List<Integer> exact = where(columns, column -> !column.isEmpty() && column.equals(name));
+        String plain = UsualNames.plain(name);
+        return exact.isEmpty() && !plain.isEmpty()
+                ? where(columns, column -> UsualNames.plain(column).equals(plain))
+                : exact;
+    }
+
+    /** The cells spelt as a name is, or else those that differ in case alone and are not spelt as one of the others. */
+    public static List<Integer> sameButForCase(List<String> columns, String name, Set<String> others) {
+        List<Integer> exact = where(columns, name::equals);
+        return exact.isEmpty()
+                ? where(columns, column -> column.equalsIgnoreCase(name) && !others.contains(column))
+                : exact;
+    }
+
+    private static List<Integer> where(List<String> columns, Predicate<String> test) {
+        return IntStream.range(0, columns.size())
+                .filter(cell -> test.test(columns.get(cell)))
+                .boxed()
+                .toList();
+    }
+
+    private RoleCells findAll(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
+        if (columns.isEmpty()) {
+            notes.accept(table.input().name() + " is empty.");
+        } else {
+            take(needs, missing);
+        }
+        return new RoleCells(cells, dateCell, agreeing);
+    }
+
+    private void take(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
+        Set<Role> roles = needs.keySet();
+        // What the user names is taken first, so that it is no candidate for another role.
+        roles.forEach(role -> settings.column(role).ifPresent(name -> takeNamed(role, name)));
+        for (Role role : roles) {
+            boolean found = cells.containsKey(role)
+                    || takeUsual(role)
+                    || (role == Role.TIME && needs.get(role) == ColumnRequest.Need.VALUE && takeOnlyTimestamps());
+            if (!found) {
+                missing.accept(role);
+            }
+        }
+        if (dateCell == Records.NO_CELL && !settings.has(ReadOption.DATE)) {
+            List<Integer> dates = new ArrayList<>(where(columns, UsualNames::isDate));
+            if (dates.size() > 1) {
+                dates.removeIf(cell -> UsualNames.isBeside(columns.get(cell)));
+            }
+            dates.removeAll(cells.values());
+            dateCell = dates.size() == 1 ? dates.get(0) : Records.NO_CELL;
+        }
+        Integer time = cells.get(Role.TIME);
+        if (time != null
+                && UsualNames.saysUtc(columns.get(time))
+                && !settings.zone().normalized().equals(ZoneOffset.UTC)) {
+            note(names(List.of(time)) + " is named for UTC, but a time without an offset is read in " + settings.zone()
+                    + ". --input-zone UTC changes that.");
+        }
+        if (settings.has(ReadOption.NAME)
+                && cells.containsKey(Role.SYMBOL)
+                && (cells.get(Role.SYMBOL) < table.width()
+                        || settings.column(Role.SYMBOL).isPresent())) {
+            note("symbols come from " + names(List.of(cells.get(Role.SYMBOL))) + ", so --name is not used.");
+        }
+    }
+
+    private void takeNamed(Role role, String name) {
+        String[] parts = name.split(",", -1);
+        if (role == Role.TIME && parts.length == 2 && !columns.contains(name)) {
+            if (settings.has(ReadOption.DATE)) {
+                throw new LayoutException(
+                        "{}", settings.reword("Both --date and --time " + name + " give the day. Leave one out."));
+            }
+            dateCell = only(role, parts[0].strip());
+            cells.put(role, only(role, parts[1].strip()));
+        } else if (role == Role.SYMBOL && table.width() < columns.size()) {
+            cells.put(role, table.width());
+        } else if (role == Role.PRICE
+                && settings.priceSide().isPresent()
+                && called(columns, name).isEmpty()) {
+            int side = lookUp(columns, settings, settings.priceSide().get());
+            cells.put(role, side == Records.NO_CELL ? only(role, name) : side);
+        } else if (role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
+            cells.put(role, only(role, name));
+        }
+    }
+
+    private int only(Role role, String name) {
+        List<Integer> found = called(columns, name);
+        if (found.isEmpty() && !settings.reword(Roles.option(role)).equals(Roles.option(role))) {
+            // The name may have come from either option.
+            throw refusal("has no column " + Excerpt.of(name) + " for the " + role.columnName() + ". Choose one with "
+                    + Roles.option(role) + " COL.");
+        }
+        if (found.isEmpty()) {
+            throw refusal("has no column " + Excerpt.of(name) + ", which " + Roles.option(role) + " names.");
+        }
+        if (found.size() > 1) {
+            throw refusal("has several columns " + Excerpt.of(name) + ", which " + Roles.option(role)
+                    + " names. Give them names of their own, in the header or with --columns.");
+        }
+        String column = columns.get(found.get(0));
+        if (role != Role.BID
+                && role != Role.ASK
+                && columns.stream().anyMatch(other -> ArrayPaths.isRepeatedBy(column, other))) {
+            throw refusal("has more elements than the one that " + Excerpt.of(column)
+                    + " lies in, and they would go unread. " + ArrayPaths.rowsOption(column)
+                    + " makes a row of each, in which a column goes by its own key.");
+        }
+        return found.get(0);
+    }
+
+    private boolean takeUsual(Role role) {
+        RankedColumns ranked = new RankedColumns(columns, settings, role);
+        List<Integer> candidates = ranked.all().stream()
+                .filter(cell -> cell != dateCell && !cells.containsValue(cell))
+                .toList();
+        if (candidates.isEmpty()) {
+            return false;
+        }
+        List<Integer> equals = ranked.bestOf(role == Role.TIME ? withoutTimesOfDay(ranked, candidates) : candidates);
+        if (ArrayPaths.isInElement(columns.get(equals.get(0)))) {
+            throw inArray(role, columns.get(equals.get(0)));
+        }
+        int best = equals.size() == 1 ? equals.get(0) : settleTie(role, equals);
+        cells.put(role, best);
+        List<Integer> others = candidates.stream()
+                .filter(cell -> cell != best
+                        && !UsualNames.isDate(columns.get(cell))
+                        && !UsualNames.isBeside(columns.get(cell)))
+                .toList();
+        String name = columns.get(best);
+        if (!others.isEmpty()
+                || UsualNames.hasRemark(name)
+                || UsualNames.isDate(name)
+                || !UsualNames.leaf(name).equals(name)) {
+            note("the " + role.columnName() + " is " + Excerpt.of(name)
+                    + (others.isEmpty() ? "" : ", not " + names(others)) + ". " + Roles.option(role)
+                    + " chooses another column.");
+        }
+        return true;
+    }
+
+    /** A whole timestamp beats a time of day. One that has its day from elsewhere loses only to a name of its own rank. */
+    private List<Integer> withoutTimesOfDay(RankedColumns ranked, List<Integer> candidates) {
+        boolean hasDay = settings.has(ReadOption.DATE)
+                || candidates.stream()
+                        .anyMatch(cell -> UsualNames.isDate(columns.get(cell)) && !values.holdsTimestamps(cell));
+        List<Integer> rivals = hasDay ? ranked.bestOf(candidates) : candidates;
+        if (rivals.size() == 1
+                || settings.has(ReadOption.TIME_FORMAT)
+                || ranked.bestOf(rivals).stream().noneMatch(values::holdsTimesOfDay)) {
+            return candidates;
+        }
+        List<Integer> whole = rivals.stream()
+                .filter(cell -> !UsualNames.isDate(columns.get(cell)) && values.holdsTimestamps(cell))
+                .toList();
+        return whole.isEmpty() ? candidates : whole;
+    }
+
+    private int settleTie(Role role, List<Integer> equals) {
+        List<Integer> filled = equals.stream().filter(values::hasValues).toList();
+        // A live input may yet fill a column that is empty so far.
+        List<Integer> rivals = filled.isEmpty() || table.input().isLive() ? equals : filled;
+        int best = values.bestOfAgreeing(role, rivals);
+        if (best == Records.NO_CELL) {
+            throw refusal("has several columns that could be the " + role.columnName() + ": " + names(equals)
+                    + ". Choose one with " + Roles.option(role) + " COL.");
+        }
+        agreeing.put(role, equals.stream().filter(cell -> cell != best).toList());
+        return best;
+    }
+
+    private LayoutException inArray(Role role, String column) {
+        boolean isAlone = columns.stream().noneMatch(other -> ArrayPaths.isRepeatedBy(column, other));
+        boolean isLevel = role == Role.BID || role == Role.ASK || !ArrayPaths.mayBeInRows(column);
+        return refusal("has a " + role.columnName() + " only inside an array, as " + Excerpt.of(column)
+                + ", whose other elements would go unread. "
+                + (isLevel
+                        ? "If that is meant, give " + Roles.option(role) + " " + column + "."
+                        : ArrayPaths.rowsOption(column) + " makes a row of each"
+                                + (isAlone
+                                        ? "; or, if there is never another, give " + Roles.option(role) + " " + column
+                                                + "."
+                                        : ".")));
+    }
+
+    /** An input's only column of timestamps is its time, under any name. */
+    private boolean takeOnlyTimestamps() {
+        List<Integer> found =
+                where(columns, column -> !column.isEmpty() && !VendorNames.hasColumn("time.other", column)).stream()
+                        .filter(cell -> columns.size() <= MOST_PROBED_COLUMNS
+                                && !cells.containsValue(cell)
+                                && values.holdsTimestamps(cell))
+                        .toList();
+        if (found.size() != 1) {
+            return false;
+        }
+        if (ArrayPaths.isInElement(columns.get(found.get(0)))) {
+            throw inArray(Role.TIME, columns.get(found.get(0)));
+        }
+        cells.put(Role.TIME, found.get(0));
+        note("the time is " + names(found) + ", its only column of timestamps.");
+        return true;
+    }
+
+    private void doWithout(Role role, Map<Role, ColumnRequest.Need> needs) {
+        String missing = "no " + role.columnName() + " column";
+        if (role == Role.SYMBOL) {
+            if (!settings.has(ReadOption.NAME)) {
+                note("there is " + missing + ", so it is one instrument, "
+                        + Excerpt.of(settings.instrument(table.input()))
+                        + ". --name names it, and --symbol chooses a column.");
+            }
+        } else if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
+            if (needs.get(role) != ColumnRequest.Need.NOTHING) {
+                throw refusal("has no sizes, as --size-is none says, and the job needs them. Count trades instead.");
+            }
+        } else if (needs.get(role) != ColumnRequest.Need.NOTHING
+                || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
+            boolean quotes = role == Role.PRICE
+                    && lookUp(columns, settings, Role.BID) != Records.NO_CELL
+                    && lookUp(columns, settings, Role.ASK) != Records.NO_CELL;
+            throw refusal("has " + missing + " under a usual name. "
+                    + (quotes ? "For its quotes, give " + Roles.PRICE_OPTIONS + ". " : "") + "Choose one with "
+                    + Roles.option(role) + " COL"
+                    + (settings.columns().isEmpty() && role == Role.TIME
+                            ? "; or, if its first line is no header, name the columns, as in --columns "
+                                    + (needs.containsKey(Role.BID) ? "time,bid,ask." : "time,price,size.")
+                            : "."));
+        } else if (role != Role.TIME) {
+            note("there is " + missing + ", so each " + role.columnName() + " is null. " + Roles.option(role)
+                    + " chooses a column.");
+        }
+    }
+
+    private String names(List<Integer> someCells) {
+        return someCells.stream().map(columns::get).map(Excerpt::of).collect(Collectors.joining(" or "));
+    }
+
+    private void note(String sentence) {
+        notes.accept(table.input().name() + ": " + settings.reword(sentence));
+    }
+
+    private LayoutException refusal(String predicate) {
+        return new LayoutException(
+                "{}", table.input().name() + " " + settings.reword(predicate) + " " + listing(table));
+    }
+}

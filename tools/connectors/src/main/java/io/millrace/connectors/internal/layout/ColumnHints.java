@@ -1,0 +1,151 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.ArrayPaths;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.FormatHints;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TextFormat;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Tells the search for an input's shape which names matter, and keeps its notes. Any thread may call it. */
+public final class ColumnHints implements FormatHints {
+    private static final int MOST_NOTES = 20;
+    private static final List<Role> OPTIONAL_ROLES = List.of(Role.SYMBOL, Role.SIZE);
+
+    private final String inputName;
+    private final ReadSettings settings;
+    private final Map<String, String> notes = new LinkedHashMap<>();
+
+    public ColumnHints(InputSource input, ReadSettings settings) {
+        inputName = input.name();
+        this.settings = settings;
+    }
+
+    @Override
+    public List<String> leading() {
+        return settings.columns().stream()
+                .map(String::strip)
+                .map(name -> name.equals("_") ? "" : name)
+                .toList();
+    }
+
+    @Override
+    public boolean isKnown(String name) {
+        return Stream.of(Role.values()).anyMatch(role -> suits(role, name))
+                || expected().anyMatch(name::equalsIgnoreCase);
+    }
+
+    private Stream<String> expected() {
+        return settings.expected().stream().flatMap(List::stream);
+    }
+
+    @Override
+    public boolean isMeasure(String name) {
+        return Stream.of(Role.values()).anyMatch(role -> role != Role.TIME && role != Role.SYMBOL && suits(role, name));
+    }
+
+    private boolean suits(Role role, String name) {
+        return UsualNames.rank(role, name) != UsualNames.UNUSUAL || chosen(role).anyMatch(name::equalsIgnoreCase);
+    }
+
+    private Stream<String> chosen(Role role) {
+        return settings.column(role).stream()
+                .flatMap(name ->
+                        role == Role.TIME || role == Role.SYMBOL ? Stream.of(name.split(",", -1)) : Stream.of(name))
+                .map(String::strip);
+    }
+
+    @Override
+    public List<String> chosenBeyond(List<String> columns) {
+        return Stream.concat(
+                        Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected())
+                                .flatMap(names -> names),
+                        Stream.concat(
+                                        settings.get(ReadOption.SEQUENCE).stream(),
+                                        settings.get(ReadOption.CLOSE).stream())
+                                .filter(name -> !settings.isSecondary()))
+                .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
+                .distinct()
+                .toList();
+    }
+
+    private boolean isMadeOfQuotes(String name, List<String> columns) {
+        return settings.column(Role.PRICE).filter(name::equals).isPresent()
+                && (settings.isPriceMid() || settings.priceSide().isPresent())
+                && ColumnFinder.lookUp(columns, settings, settings.priceSide().orElse(Role.BID)) != Records.NO_CELL;
+    }
+
+    /** The path may be spelt as for jq or JSONPath, or with the index of a first element. */
+    @Override
+    public Optional<String> rowsPath() {
+        return settings.get(ReadOption.ROWS)
+                .map(path -> path.strip()
+                        .replaceAll("\\[[*0]?]|\\.[*0](?=\\.|$)", "")
+                        .replaceFirst("^\\$?\\.", ""));
+    }
+
+    @Override
+    public boolean isRowsPathOptional() {
+        return settings.isSecondary();
+    }
+
+    @Override
+    public Optional<String> columnBeside(String path, List<String> columns) {
+        boolean byRole = settings.expected().isEmpty();
+        boolean wanted = (byRole || settings.has(ReadOption.ROWS))
+                && ColumnFinder.called(columns, path).isEmpty();
+        return wanted ? Optional.of(byRole ? TextFormat.BESIDE + path : path) : Optional.empty();
+    }
+
+    @Override
+    public void longArray(String path) {
+        if (settings.expected().isPresent()) {
+            note(
+                    "only the first ten elements of an array are columns, and --rows makes a row of each. One that has more is",
+                    path);
+        }
+    }
+
+    @Override
+    public Optional<String> optionForLate(String name, List<String> columns) {
+        if (Stream.of(Role.TIME, Role.PRICE, Role.SIZE)
+                .flatMap(this::chosen)
+                .anyMatch(column -> ArrayPaths.isRepeatedBy(column, name))) {
+            return Optional.of(ArrayPaths.rowsOption(name));
+        }
+        if (settings.expected().isPresent()) {
+            note("a key that the first rows lack is read only if it is declared or --type names it. One such is", name);
+            return Optional.empty();
+        }
+        return OPTIONAL_ROLES.stream()
+                .filter(role -> settings.column(role).isEmpty() && suits(role, name))
+                .filter(role -> columns.stream().noneMatch(column -> suits(role, column)))
+                .filter(role -> role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE))
+                .map(role -> Roles.option(role) + " " + Excerpt.of(name))
+                .findFirst();
+    }
+
+    @Override
+    public synchronized void note(String sentence, String example) {
+        if (notes.size() < MOST_NOTES) {
+            notes.computeIfAbsent(
+                    sentence,
+                    key -> inputName + ": " + key + (example.isEmpty() ? "" : " " + Excerpt.of(example)) + ".");
+        }
+    }
+
+    public synchronized List<String> notes() {
+        return List.copyOf(notes.values());
+    }
+}

@@ -1,0 +1,45 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.row.ColumnType;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** A way to say which columns a source has, and where each input keeps them. */
+public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, DeclaredMapping {
+    /**
+     * What a choice is made from.
+     *
+     * @param notes takes what was chosen on the user's behalf
+     */
+    public record Inputs(
+            List<InputTable> tables,
+            boolean needsTime,
+            ReadSettings settings,
+            TypePolicy widths,
+            Consumer<String> notes) {
+        /** Whether the source goes on from an earlier run, whose columns it must have. */
+        public boolean isResumed() {
+            return !widths.storedOrder().isEmpty();
+        }
+    }
+
+    /** The settings to open an input with, which tell it the names that will be asked for. */
+    ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths);
+
+    /**
+     * A layout for each table, all with the same wanted columns.
+     *
+     * @throws LayoutException if a column is missing or ambiguous
+     */
+    List<Layout> layouts(Inputs inputs);
+
+    /** The types that the choice itself gives, by name. */
+    default Map<String, ColumnType> types() {
+        return Map.of();
+    }
+}

@@ -1,0 +1,160 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** The columns of a schema, each found in every input by its name. */
+public record DeclaredMapping(Schema schema) implements ColumnMapping {
+    @Override
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+        return settings.expecting(schema.columns().stream()
+                .map(Column::name)
+                .filter(name -> Roles.named(name).flatMap(settings::column).isEmpty())
+                .toList());
+    }
+
+    @Override
+    public Map<String, ColumnType> types() {
+        return schema.columns().stream().collect(Collectors.toMap(Column::name, Column::type));
+    }
+
+    @Override
+    public List<Layout> layouts(Inputs inputs) {
+        Optional<String> time = timeColumn(inputs);
+        Optional<String> symbol = symbolColumn(inputs.settings());
+        List<ColumnRequest> wanted = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            Optional<String> name = Optional.of(column.name());
+            Role role = name.equals(time) ? Role.TIME : name.equals(symbol) ? Role.SYMBOL : null;
+            boolean required = role == Role.TIME && inputs.needsTime();
+            wanted.add(new ColumnRequest(
+                    column.name(), role, required ? ColumnRequest.Need.VALUE : ColumnRequest.Need.COLUMN));
+        }
+        return inputs.tables().stream()
+                .map(table -> layout(table, wanted, time, inputs))
+                .toList();
+    }
+
+    private Layout layout(InputTable table, List<ColumnRequest> wanted, Optional<String> time, Inputs inputs) {
+        ReadSettings settings = inputs.settings();
+        List<ColumnRequest> sought = new ArrayList<>();
+        for (Role role : Role.values()) {
+            if (settings.column(role).isPresent()) {
+                sought.add(ColumnRequest.of(role, ColumnRequest.Need.COLUMN));
+            }
+        }
+        ReadSettings timed = settings;
+        if (time.isPresent()
+                && settings.column(Role.TIME).isEmpty()
+                && !table.columns().isEmpty()) {
+            timed = settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get(), settings)));
+            sought.add(0, ColumnRequest.of(Role.TIME, ColumnRequest.Need.COLUMN));
+        }
+        RoleCells roles = ColumnFinder.findForOptions(table, sought, timed, inputs.notes());
+
+        Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
+        for (ColumnRequest column : wanted) {
+            Optional<Role> role = Optional.ofNullable(column.role())
+                    .or(() -> Roles.named(column.name())
+                            .filter(named ->
+                                    named != Role.TIME && settings.column(named).isPresent()));
+            if (role.isPresent() || table.columns().isEmpty()) {
+                cells.put(column, role.map(roles::cell).orElse(Records.NO_CELL));
+            } else {
+                cells.put(column, cellOf(table, column.name(), settings));
+            }
+        }
+        return new Layout(table, settings, roles, cells, inputs.notes());
+    }
+
+    private int cellOf(InputTable table, String name, ReadSettings settings) {
+        List<String> columns = table.columns();
+        List<Integer> found = ColumnFinder.sameButForCase(columns, name, types().keySet());
+        if (found.isEmpty()) {
+            found = ColumnFinder.called(columns, name).stream()
+                    .filter(cell -> !schema.has(columns.get(cell)))
+                    .toList();
+        }
+        if (found.size() == 1) {
+            return found.get(0);
+        }
+        String problem = found.isEmpty()
+                ? " has no column " + Excerpt.of(name) + ", which is declared. Declare it as the input names it"
+                        + (UsualNames.isSymbol(name) ? ", or name the input's one instrument with --name. " : ". ")
+                : " has several columns that could be the declared " + Excerpt.of(name)
+                        + ". Give them names of their own, in the header or with --columns. ";
+        throw new LayoutException("{}", table.input().name() + settings.reword(problem) + ColumnFinder.listing(table));
+    }
+
+    /** The column that {@code --name} fills where an input has no symbols. */
+    private Optional<String> symbolColumn(ReadSettings settings) {
+        return namesOf(ColumnType.Family.TEXT).stream()
+                .filter(name -> settings.has(ReadOption.NAME) && UsualNames.isSymbol(name))
+                .findFirst();
+    }
+
+    private Optional<String> timeColumn(Inputs inputs) {
+        List<String> stamps = namesOf(ColumnType.Family.TIMESTAMP);
+        Optional<String> chosen = inputs.settings().column(Role.TIME);
+        List<String> found = chosen.map(option -> named(stamps, option)).orElseGet(() -> mostUsual(stamps));
+        if (found.size() == 1) {
+            return Optional.of(found.get(0));
+        }
+        if (chosen.isEmpty() && !inputs.needsTime()) {
+            return Optional.empty();
+        }
+        String problem = stamps.isEmpty()
+                ? "No declared column is a timestamp, so none can hold the time. Declare one."
+                : "The time could be in the declared column "
+                        + stamps.stream().map(Excerpt::of).collect(Collectors.joining(" or "))
+                        + ". Choose one with --time COL.";
+        throw new LayoutException(
+                "{}", inputs.settings().reword(problem + " The declared columns are " + schema + "."));
+    }
+
+    /** The timestamps that {@code --time} names, or the only one, which then takes whatever columns it names. */
+    private static List<String> named(List<String> stamps, String option) {
+        List<String> parts = List.of(option.split(",", -1));
+        for (String name : List.of(option, parts.get(parts.size() - 1), parts.get(0))) {
+            List<Integer> found = ColumnFinder.called(stamps, name.strip());
+            if (!found.isEmpty()) {
+                return found.stream().map(stamps::get).toList();
+            }
+        }
+        return stamps;
+    }
+
+    private static List<String> mostUsual(List<String> stamps) {
+        int best = stamps.stream()
+                .mapToInt(name -> UsualNames.rank(Role.TIME, name))
+                .min()
+                .orElse(UsualNames.UNUSUAL);
+        return stamps.stream()
+                .filter(name -> UsualNames.rank(Role.TIME, name) == best)
+                .toList();
+    }
+
+    private List<String> namesOf(ColumnType.Family family) {
+        return schema.columns().stream()
+                .filter(column -> column.type().family() == family)
+                .map(Column::name)
+                .toList();
+    }
+}

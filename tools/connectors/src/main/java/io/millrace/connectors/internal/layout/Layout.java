@@ -1,0 +1,345 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.EpochUnit;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.DateOrder;
+import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.connectors.spelling.ZeroSide;
+import io.millrace.row.ColumnType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** Where one input keeps each wanted column, and how its cells are read. After opening, only its lane's thread uses it. */
+public final class Layout {
+
+    private final InputTable table;
+    private final Consumer<String> notes;
+    private final Map<ColumnRequest, DecimalMark> marks = new HashMap<>();
+    private final ReadSettings settings;
+    private final RoleCells roles;
+    private final Map<ColumnRequest, Integer> cells;
+    private final int width;
+    private final int timeCell;
+    private final int dateCell;
+    private final TimeParser times;
+    private @Nullable DateOrder dateOrder;
+    private boolean hasUnit;
+
+    /** @param cells the cell of each column of the source, in order */
+    Layout(
+            InputTable table,
+            ReadSettings settings,
+            RoleCells roles,
+            Map<ColumnRequest, Integer> cells,
+            Consumer<String> notes) {
+        this.notes = notes;
+        this.table = table;
+        this.settings = settings;
+        this.cells = cells;
+        this.roles = roles;
+        dateCell = roles.dateCell();
+        dateOrder = settings.get(ReadOption.DATE_ORDER).orElse(null);
+        width = table.width();
+        timeCell = cell(Role.TIME);
+        times = newTimeParser();
+        // A journal's numbers are spelt by Millrace, whatever is said of the files beside it.
+        Optional<DecimalMark> mark = width > 0 && table.type(0).isPresent()
+                ? Optional.of(DecimalMark.POINT)
+                : settings.get(ReadOption.DECIMAL);
+        mark.ifPresent(given -> cells.keySet().forEach(column -> marks.put(column, given)));
+    }
+
+    public TimeParser newTimeParser() {
+        return newTimeParser(timeCell);
+    }
+
+    /** A parser for a cell, in the format of the settings unless the input has its own. */
+    public TimeParser newTimeParser(int cell) {
+        return isTimestamp(cell)
+                ? new TimeParser("ns", null, settings.zone())
+                : newTimeParser(settings.get(ReadOption.TIME_FORMAT).orElse(null));
+    }
+
+    public TimeParser newTimeParser(@Nullable String format) {
+        try {
+            TimeParser parser =
+                    new TimeParser(format, settings.get(ReadOption.DATE).orElse(null), settings.zone());
+            Optional.ofNullable(dateOrder).ifPresent(parser::expect);
+            return parser;
+        } catch (IllegalArgumentException e) {
+            throw new LayoutException(
+                    "{}",
+                    "--time-format " + format + " is neither s, ms, us or ns nor a pattern such as"
+                            + " 'yyyy-MM-dd HH:mm:ss.SSS'. " + e.getMessage() + ".");
+        }
+    }
+
+    public ReadSettings settings() {
+        return settings;
+    }
+
+    /** Shows the user a sentence about this input. */
+    public void note(String sentence) {
+        notes.accept(inputName() + ": " + settings.reword(sentence));
+    }
+
+    /** The refusal of this input, whose name starts the sentence. */
+    public LayoutException refusal(String predicate) {
+        return new LayoutException("{}", inputName() + " " + settings.reword(predicate));
+    }
+
+    /** The refusal of this input for what a record shows. */
+    public LayoutException refusal(Records record, String doubt) {
+        return new LayoutException(
+                "{}", record.origin(inputName()) + ", line " + record.line() + ": " + settings.reword(doubt) + ".");
+    }
+
+    public RoleCells roles() {
+        return roles;
+    }
+
+    /** The cell of a role, even of one that the job does not read; or {@link Records#NO_CELL}. */
+    public int likelyCell(Role role) {
+        return roles.has(role) ? cell(role) : ColumnFinder.lookUp(table.columns(), settings, role);
+    }
+
+    /** The cells that the job does not read. */
+    public List<Integer> spareCells() {
+        return IntStream.range(0, width)
+                .filter(cell -> cell != dateCell
+                        && !roles.cells().containsValue(cell)
+                        && !table.columns().get(cell).isEmpty())
+                .boxed()
+                .toList();
+    }
+
+    public InputTable table() {
+        return table;
+    }
+
+    public boolean isLive() {
+        return table.input().isLive();
+    }
+
+    /** The names of the input's own columns. */
+    public List<String> columns() {
+        return table.columns();
+    }
+
+    public String inputName() {
+        return table.input().name();
+    }
+
+    /** The columns of the source, in order. */
+    public List<ColumnRequest> wanted() {
+        return List.copyOf(cells.keySet());
+    }
+
+    /** The column that holds event time, if there is one. */
+    public Optional<ColumnRequest> timeColumn() {
+        return cells.keySet().stream().filter(ColumnRequest::isTime).findFirst();
+    }
+
+    /** Whether the source's columns are roles, under the names of those. */
+    public boolean isByRole() {
+        return cells.keySet().stream()
+                .allMatch(column -> column.role() != null
+                        && column.name().equals(column.role().columnName()));
+    }
+
+    public int cell(Role role) {
+        return roles.cell(role);
+    }
+
+    public int cell(ColumnRequest column) {
+        return cells.getOrDefault(column, Records.NO_CELL);
+    }
+
+    /** Whether a cell is known to hold nanoseconds since the epoch. */
+    public boolean isTimestamp(int cell) {
+        return cell != Records.NO_CELL && table.type(cell).equals(Optional.of(ColumnType.TIMESTAMP));
+    }
+
+    /** Whether {@code --price-factor} changes a column. */
+    public boolean isMultiplied(ColumnRequest column) {
+        return roles.isPrice(cell(column)) && settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
+    }
+
+    /** Whether a column is chosen or named as a price or a size is, so that its numbers may have any spelling. */
+    public boolean isMeasure(ColumnRequest column) {
+        String name = column(column);
+        return Stream.of(Role.PRICE, Role.SIZE, Role.BID, Role.ASK)
+                .anyMatch(role -> cell(role) == cell(column)
+                        || (name.length() > 1 && UsualNames.rank(role, name) != UsualNames.UNUSUAL));
+    }
+
+    /** What the input calls a column that it has. */
+    public String column(ColumnRequest column) {
+        return table.columns().get(cell(column));
+    }
+
+    /** What the input calls the column of a role that it has. */
+    public String column(Role role) {
+        return table.columns().get(cell(role));
+    }
+
+    /** The symbol of an input that has no column for it. */
+    public String instrument() {
+        return settings.instrument(table.input());
+    }
+
+    public DecimalParser newDecimalParser(ColumnRequest column) {
+        DecimalParser parser = new DecimalParser(isMultiplied(column) ? settings.priceFactor() : BigDecimal.ONE);
+        Optional.ofNullable(marks.get(column)).ifPresent(parser::expect);
+        if (settings.is(ReadOption.SIZE_IS, SizeMeaning.SIGNED)
+                && roles.has(Role.SIZE)
+                && cell(column) == cell(Role.SIZE)) {
+            parser.dropSigns();
+        }
+        return parser;
+    }
+
+    /** A parser for the numbers of a cell as they are written, with the decimal mark that is known of it so far. */
+    public DecimalParser newPlainParser(int cell) {
+        DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+        marks.entrySet().stream()
+                .filter(mark -> cell(mark.getKey()) == cell)
+                .map(Map.Entry::getValue)
+                .findFirst()
+                .or(() -> settings.get(ReadOption.DECIMAL))
+                .ifPresent(parser::expect);
+        return parser;
+    }
+
+    public boolean hasMark(ColumnRequest column) {
+        return marks.containsKey(column);
+    }
+
+    /** Why a record is no row of this input, or null if it has the right cells. */
+    @Nullable
+    public String fault(Records record) {
+        if (record.cells() == width && record.fault() == null) {
+            return null;
+        }
+        long lines = record.text().lines().count();
+        return "the row "
+                + Objects.requireNonNullElse(
+                        record.fault(),
+                        "has " + record.cells() + (record.cells() == 1 ? " field" : " fields") + " instead of " + width)
+                + (lines > 1 ? ", and takes up " + lines + " lines" : "");
+    }
+
+    /** The time of a record that has no fault, or {@link TimeParser#UNREADABLE}. */
+    public long time(Records record) {
+        return time(record, times);
+    }
+
+    public long time(Records record, TimeParser parser) {
+        if (timeCell == Records.NO_CELL) {
+            return TimeParser.UNREADABLE;
+        }
+        int dateFrom = dateCell == Records.NO_CELL ? -1 : record.start(dateCell);
+        int dateTo = dateCell == Records.NO_CELL ? -1 : record.end(dateCell);
+        return parser.parse(record.bytes(), record.start(timeCell), record.end(timeCell), dateFrom, dateTo);
+    }
+
+    /** Whether a record has something where its time would be. */
+    public boolean hasTimeText(Records record) {
+        return timeCell != Records.NO_CELL && record.start(timeCell) < record.end(timeCell);
+    }
+
+    /** Why the time of a record has just been found unreadable. */
+    public String timeFault(Records record) {
+        String text = record.cell(timeCell);
+        return (text.isEmpty() ? "the time" : Excerpt.of(text)) + " " + settings.reword(times.cause());
+    }
+
+    /** The time of a record as it is written, after its date if that has a cell of its own. */
+    public String timeText(Records record) {
+        return (dateCell == Records.NO_CELL ? "" : record.cell(dateCell) + " ") + record.cell(timeCell);
+    }
+
+    public void expect(DateOrder order) {
+        dateOrder = order;
+        times.expect(order);
+    }
+
+    public void expect(ColumnRequest column, DecimalMark mark) {
+        marks.put(column, mark);
+    }
+
+    public void expect(EpochUnit unit) {
+        times.expect(unit);
+        hasUnit = true;
+    }
+
+    /** Takes back the unit that a time has just shown, unless the survey had found one. */
+    public void forgetUnit() {
+        if (!hasUnit) {
+            times.forgetUnit();
+        }
+    }
+
+    /** The column that times have taken their day from, or null if none has. */
+    @Nullable
+    public String usedDateColumn() {
+        return times.usedDateCell() ? table.columns().get(dateCell) : null;
+    }
+
+    /** A checksum of all that decides which rows the input's bytes give. It is journaled, so its recipe must not change. */
+    public int checksum(boolean appliesCondition) {
+        StringBuilder text = new StringBuilder();
+        cells.forEach((column, cell) -> text.append(column.name())
+                .append('=')
+                .append(column.role() == Role.SYMBOL && cell == Records.NO_CELL ? instrument() : Integer.toString(cell))
+                .append('\n'));
+        if (!isByRole()) {
+            text.append(new TreeMap<>(roles.cells())).append('\n');
+        }
+        text.append(String.join(
+                "\n",
+                List.of(
+                        Integer.toString(dateCell),
+                        settings.get(ReadOption.TIME_FORMAT).orElse(""),
+                        settings.get(ReadOption.DATE).map(Object::toString).orElse(""),
+                        settings.zone().normalized().getId(),
+                        settings.priceFactor().stripTrailingZeros().toString())));
+        settings.get(ReadOption.DATE_ORDER)
+                .ifPresent(order -> text.append("\ndate-order=").append(order));
+        settings.get(ReadOption.DECIMAL)
+                .ifPresent(mark -> text.append("\ndecimal=").append(mark));
+        settings.get(ReadOption.SIZE_IS)
+                .filter(SizeMeaning.SIGNED::equals)
+                .ifPresent(signed -> text.append("\nsize-is=").append(signed));
+        settings.get(ReadOption.ZERO_SIDE)
+                .filter(ZeroSide.EMPTY::equals)
+                .ifPresent(empty -> text.append("\nzero-side=").append(empty));
+        settings.where()
+                .filter(where -> appliesCondition)
+                .ifPresent(where -> text.append("\nwhere=").append(where.text()));
+        CRC32C checksum = new CRC32C();
+        checksum.update(text.toString().getBytes(StandardCharsets.UTF_8));
+        return (int) checksum.getValue();
+    }
+}

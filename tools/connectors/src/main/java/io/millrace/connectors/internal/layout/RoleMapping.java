@@ -1,0 +1,131 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The time and some other roles, each under its role's name, whatever an input calls it.
+ *
+ * @param ofBars the roles that an input of bars must have as well, or null if the job takes every row for a trade or a quote
+ * @param checked whether the rows are watched for signs that they mean something else
+ */
+public record RoleMapping(
+        Map<Role, ColumnRequest.Need> needs, @Nullable Set<Role> ofBars, boolean checked) implements ColumnMapping {
+    public RoleMapping with(ColumnRequest.Need need, List<Role> roles) {
+        Map<Role, ColumnRequest.Need> more = new HashMap<>(needs);
+        roles.forEach(role -> more.merge(role, need, BinaryOperator.maxBy(Comparator.naturalOrder())));
+        return new RoleMapping(more, ofBars, checked);
+    }
+
+    public RoleMapping orBars(List<Role> required) {
+        Set<Role> more = new HashSet<>(required);
+        more.addAll(Objects.requireNonNullElse(ofBars, Set.of()));
+        return new RoleMapping(needs, more, checked);
+    }
+
+    public RoleMapping withChecks() {
+        return new RoleMapping(needs, ofBars, true);
+    }
+
+    @Override
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+        return settings;
+    }
+
+    @Override
+    public List<Layout> layouts(Inputs inputs) {
+        ReadSettings settings = inputs.settings();
+        Map<Role, ColumnRequest.Need> sought = new TreeMap<>(needs);
+        sought.put(Role.TIME, inputs.needsTime() ? ColumnRequest.Need.VALUE : ColumnRequest.Need.NOTHING);
+        if (needs.containsKey(Role.PRICE) && isMidOfQuotes(inputs)) {
+            sought.remove(Role.PRICE);
+            sought.put(Role.BID, ColumnRequest.Need.COLUMN);
+            sought.put(Role.ASK, ColumnRequest.Need.COLUMN);
+        }
+        List<ColumnRequest> wanted = new ArrayList<>();
+        sought.forEach((role, need) -> wanted.add(ColumnRequest.of(role, need)));
+        Map<Role, ColumnRequest.Need> ofEachBar = areBars(inputs) ? barNeeds() : Map.of();
+        List<Layout> layouts = new ArrayList<>();
+        for (InputTable table : inputs.tables()) {
+            RoleCells roles = ofEachBar.isEmpty() || table.columns().isEmpty()
+                    ? ColumnFinder.find(table, wanted, settings, inputs.notes())
+                    : findBars(table, wanted, ofEachBar, inputs);
+            Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
+            sought.forEach((role, need) -> cells.put(ColumnRequest.of(role, need), roles.cell(role)));
+            ofEachBar.forEach((role, need) -> cells.put(ColumnRequest.of(role, need), roles.cell(role)));
+            layouts.add(new Layout(table, settings, roles, cells, inputs.notes()));
+        }
+        return layouts;
+    }
+
+    private static boolean isMidOfQuotes(Inputs inputs) {
+        return inputs.settings().isPriceMid()
+                && inputs.tables().stream()
+                        .allMatch(table ->
+                                ColumnFinder.called(table.columns(), "mid").isEmpty());
+    }
+
+    /** A run that is resumed keeps to what its first start found. */
+    private boolean areBars(Inputs inputs) {
+        if (ofBars == null) {
+            return false;
+        }
+        if (inputs.isResumed()) {
+            return inputs.widths().stored(Role.OPEN.columnName()).isPresent();
+        }
+        return inputs.tables().stream()
+                .anyMatch(table -> BarColumns.named(table, inputs.settings())
+                        .filter(bars -> bars.areBorneOut(table, inputs.settings()))
+                        .isPresent());
+    }
+
+    private Map<Role, ColumnRequest.Need> barNeeds() {
+        Map<Role, ColumnRequest.Need> all = new EnumMap<>(Role.class);
+        Stream.of(Role.VWAP, Role.TRADES).forEach(role -> all.put(role, ColumnRequest.Need.NOTHING));
+        Objects.requireNonNull(ofBars).forEach(role -> all.put(role, ColumnRequest.Need.COLUMN));
+        Stream.of(Role.OPEN, Role.HIGH, Role.LOW).forEach(role -> all.put(role, ColumnRequest.Need.VALUE));
+        return all;
+    }
+
+    private static RoleCells findBars(
+            InputTable table, List<ColumnRequest> wanted, Map<Role, ColumnRequest.Need> ofEachBar, Inputs inputs) {
+        String name = table.input().name();
+        BarColumns bars = BarColumns.named(table, inputs.settings())
+                .orElseThrow(() -> new LayoutException(
+                        "{}",
+                        name + " has no open, high and low, and the job's other rows are bars."
+                                + " Make bars of it first, in a run of its own. " + ColumnFinder.listing(table)));
+        String asTrades = "--price " + Excerpt.asArgument(bars.close()) + " takes each row for one trade";
+        ofEachBar.forEach((role, need) -> {
+            if (need != ColumnRequest.Need.NOTHING && !bars.cells().containsKey(role)) {
+                throw new LayoutException(
+                        "{}",
+                        name + " holds bars that do not give their " + role.columnName()
+                                + ", which the job needs. Go by volume; or " + asTrades + ". "
+                                + ColumnFinder.listing(table));
+            }
+        });
+        inputs.notes()
+                .accept(name + ": its rows are bars, so their open, high, low and close are used. " + asTrades + ".");
+        return ColumnFinder.find(table, wanted, inputs.settings().choosing(Role.PRICE, bars.close()), inputs.notes())
+                .with(bars.cells());
+    }
+}

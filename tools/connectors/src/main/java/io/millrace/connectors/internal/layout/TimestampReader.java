@@ -1,0 +1,49 @@
+package io.millrace.connectors.internal.layout;
+
+import io.millrace.connectors.internal.parse.EpochUnit;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.spelling.ReadOption;
+import java.util.Optional;
+
+/** Reads a column of timestamps that is not the event time, and need not be spelt as that is. One thread uses it. */
+public final class TimestampReader {
+    private final TimeParser usual;
+    private final TimeParser formatted;
+    private final boolean journaled;
+    private final boolean hasUnit;
+    private final boolean hasPattern;
+    private TimeParser last;
+
+    public TimestampReader(Layout layout, ColumnRequest column) {
+        Optional<String> format = layout.settings().get(ReadOption.TIME_FORMAT);
+        journaled = layout.isTimestamp(layout.cell(column));
+        hasUnit = format.flatMap(EpochUnit::named).isPresent();
+        hasPattern = format.isPresent() && !hasUnit;
+        usual = layout.newTimeParser(null);
+        formatted = layout.newTimeParser(layout.cell(column));
+        last = usual;
+    }
+
+    /** The time in a cell that is not empty, or {@link TimeParser#UNREADABLE}. */
+    public long parse(byte[] bytes, int from, int to) {
+        if (journaled
+                || hasPattern
+                || (hasUnit
+                        && CellSpellings.isWhole(bytes, from, to)
+                        && TimeParser.plausibleUnit(bytes, from, to) == null)) {
+            last = formatted;
+            long time = formatted.parse(bytes, from, to);
+            if (time != TimeParser.UNREADABLE || !hasPattern) {
+                return time;
+            }
+        }
+        last = usual;
+        return usual.parse(bytes, from, to);
+    }
+
+    /** Why the last cell was unreadable. */
+    public String cause() {
+        return last.cause();
+    }
+}

@@ -1,0 +1,177 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.internal.layout.ColumnProbe;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.ArrayPaths;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.PerValueCache;
+import io.millrace.connectors.internal.records.Records;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Watches a column that says which kind of event each row is, since only one kind can be the trades. */
+final class EventKindCheck implements RowCheck {
+    /** A longer number is a time or an id, and no code for a kind. */
+    private static final int MOST_CODE_DIGITS = 3;
+
+    private static final int SOUGHT_RECORDS = 1_000_000;
+
+    private static final Pattern BARE_NAME = Pattern.compile("[A-Za-z_]\\w*");
+    private static final Pattern HARMLESS_IN_SHELL = Pattern.compile("[\\p{L}\\p{N} _.,:@/#<>()*+-]{1,60}");
+
+    private final String column;
+    private final int cell;
+    private final boolean sure;
+    private final boolean hasBookLetters;
+    private final boolean hasStrike;
+    private final Layout layout;
+    private final PerValueCache<Event> events;
+    private @Nullable Event established;
+    private boolean hasSought;
+    private @Nullable String soughtTrade;
+
+    /** What a value is known to stand for. */
+    enum Word {
+        /** A quote, or a change to a book of orders. */
+        BOOK,
+
+        /** A message about the feed itself. */
+        STATUS,
+
+        /** Something with a price that may be no trade's, such as a quote or a ticker. */
+        OTHER,
+
+        TRADE,
+        UNKNOWN;
+
+        static Word of(String value) {
+            if (VendorNames.hasWord("word.quote", value)) {
+                return BOOK;
+            }
+            return Stream.of(BOOK, STATUS, OTHER, TRADE)
+                    .filter(word -> VendorNames.hasWord("word." + word.name().toLowerCase(Locale.ROOT), value))
+                    .findFirst()
+                    .orElse(UNKNOWN);
+        }
+    }
+
+    /** @param kind is equal for values that are no sign of two kinds */
+    private record Event(String value, Word word, String kind) {}
+
+    private EventKindCheck(Layout layout, int cell) {
+        List<String> columns = layout.columns();
+        this.layout = layout;
+        this.cell = cell;
+        column = columns.get(cell);
+        boolean hasOrders = VendorNames.hasAnyColumn("kind.orders", columns);
+        hasBookLetters = VendorNames.hasColumn("kind.sure", column)
+                && (hasOrders || VendorNames.hasAnyColumn("kind.side", columns));
+        sure = VendorNames.hasColumn("kind.sure", column)
+                || (hasOrders && UsualNames.leaf(column).length() > 1);
+        hasStrike = VendorNames.hasAnyColumn("instrument.strike", columns);
+        events = new PerValueCache<>(cell, this::event);
+    }
+
+    /** One for each column that is named as such columns are. */
+    static List<EventKindCheck> of(Layout layout) {
+        List<String> columns = layout.columns();
+        return layout.spareCells().stream()
+                .filter(cell -> isNamedForKinds(columns.get(cell)) && !ArrayPaths.isInElement(columns.get(cell)))
+                .map(cell -> new EventKindCheck(layout, cell))
+                .toList();
+    }
+
+    static boolean isNamedForKinds(String column) {
+        return VendorNames.hasColumn("kind.sure", column) || VendorNames.hasColumn("kind.likely", column);
+    }
+
+    String column() {
+        return column;
+    }
+
+    private Event event(String value) {
+        boolean isLetter = hasBookLetters && VendorNames.hasWord("word.book.letter", value);
+        Word word = isLetter ? Word.BOOK : Word.of(value);
+        // A channel is often named after its symbol too, so only a sure column goes by the whole value.
+        // A letter is a code for a kind in any such column, unless it tells calls from puts.
+        boolean ownKind = (sure || (!hasStrike && value.matches("[A-Za-z]")))
+                && !VendorNames.hasWord("word.neutral", value)
+                && (word != Word.TRADE || !value.matches("(?i).*(match|fill|filled)"));
+        return new Event(value, word, ownKind ? UsualNames.plain(value) : word.name());
+    }
+
+    private @Nullable Event eventOf(Records record) {
+        int length = record.end(cell) - record.start(cell);
+        return length == 0 || (length > MOST_CODE_DIGITS && CellValues.isWhole(record, cell))
+                ? null
+                : events.of(record);
+    }
+
+    /** What the record's value is known to stand for. */
+    Word wordOf(Records record) {
+        Event event = eventOf(record);
+        return event == null ? Word.UNKNOWN : event.word();
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        Event event = eventOf(record);
+        Event earlier = established;
+        if (event == null || (earlier != null && earlier.kind().equals(event.kind()))) {
+            return null;
+        }
+        if (event.word() != Word.BOOK
+                && (earlier == null || (event.word() == Word.TRADE && earlier.word() != Word.TRADE))) {
+            established = event;
+        }
+        if (earlier == null) {
+            return event.word() == Word.BOOK
+                    ? Excerpt.of(column) + " is " + Excerpt.of(event.value())
+                            + ", which is a quote or a change to a book, and no trade. "
+                            + advice(column, tradeValue(event.value().length() == 1 ? "T" : "trade"))
+                    : null;
+        }
+        return mixture(column, earlier.value(), event.value())
+                + advice(column, tradeValue(Objects.requireNonNull(established).value()));
+    }
+
+    /** The value that the input's trades have, which may first come much later than the doubt. */
+    private String tradeValue(String otherwise) {
+        if (established != null && established.word() == Word.TRADE) {
+            return established.value();
+        }
+        if (!hasSought) {
+            hasSought = true;
+            new ColumnProbe(layout.table(), layout.settings()).probe(SOUGHT_RECORDS, record -> {
+                soughtTrade = soughtTrade == null && wordOf(record) == Word.TRADE ? record.cell(cell) : soughtTrade;
+            });
+        }
+        return Objects.requireNonNullElse(soughtTrade, otherwise);
+    }
+
+    static String mixture(String column, String value, String other) {
+        return Excerpt.of(column) + " is " + Excerpt.of(other) + " and in other rows " + Excerpt.of(value)
+                + ", so not every row may be a trade. ";
+    }
+
+    /** The option that takes the rows with one value, as a shell needs it. */
+    static String advice(String column, String value) {
+        String name = UsualNames.withoutMark(column);
+        String shown = BARE_NAME.matcher(name).matches() ? name : "\\\"" + harmless(name) + "\\\"";
+        return "Say which are, as in --where \"" + shown + " = "
+                + (value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'") + "\", or --where \"" + shown
+                + " IS NOT NULL\" if all are";
+    }
+
+    private static String harmless(String text) {
+        return HARMLESS_IN_SHELL.matcher(text).matches() ? text : "...";
+    }
+}

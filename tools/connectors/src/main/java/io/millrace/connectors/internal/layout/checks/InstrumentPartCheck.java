@@ -1,0 +1,121 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.ArrayPaths;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.PerValueCache;
+import io.millrace.connectors.internal.records.Records;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the columns that are named as parts of an instrument's name are, such as a share class or an expiry, for two under one symbol. */
+final class InstrumentPartCheck implements RowCheck {
+    private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
+
+    private final List<String> columns;
+    private final int symbolCell;
+    private final int[] cells;
+    private final boolean[] emptyCounts;
+    private final boolean[] mayChange;
+    private final PerValueCache<Parts> bySymbol;
+
+    /** The values that a symbol has had on one day. An id may change overnight, as the contract of a continuous future does. */
+    private final class Parts {
+        final @Nullable ByteBuilder[] values = new ByteBuilder[cells.length];
+        long day;
+    }
+
+    private InstrumentPartCheck(Layout layout, int[] cells) {
+        this.cells = cells;
+        columns = layout.columns();
+        symbolCell = layout.cell(Role.SYMBOL);
+        emptyCounts = new boolean[cells.length];
+        mayChange = new boolean[cells.length];
+        for (int i = 0; i < cells.length; i++) {
+            emptyCounts[i] = VendorNames.hasColumn("instrument.suffix", columns.get(cells[i]));
+            mayChange[i] = VendorNames.hasColumn("instrument.part", columns.get(cells[i]));
+        }
+        bySymbol = new PerValueCache<>(symbolCell, symbol -> new Parts());
+    }
+
+    static Optional<RowCheck> of(Layout layout) {
+        List<String> columns = layout.columns();
+        boolean hasSymbol = layout.cell(Role.SYMBOL) != Records.NO_CELL;
+        boolean hasStrike = columns.stream().anyMatch(column -> VendorNames.hasColumn("instrument.strike", column));
+        int[] cells = layout.spareCells().stream()
+                .filter(cell -> isPart(columns.get(cell), hasSymbol, hasStrike))
+                .mapToInt(cell -> cell)
+                .toArray();
+        return cells.length == 0 ? Optional.empty() : Optional.of(new InstrumentPartCheck(layout, cells));
+    }
+
+    private static boolean isPart(String column, boolean hasSymbol, boolean hasStrike) {
+        return !ArrayPaths.isInElement(column)
+                && (VendorNames.hasColumn("instrument.suffix", column)
+                        || VendorNames.hasColumn("instrument.part", column)
+                        || (hasStrike && VendorNames.hasColumn("instrument.right", column))
+                        || (!hasSymbol && isWholeName(column)));
+    }
+
+    private static boolean isWholeName(String column) {
+        return (UsualNames.isBeside(column) && UsualNames.rank(Role.SYMBOL, column) != UsualNames.UNUSUAL)
+                || VendorNames.hasColumn("instrument.channel", column)
+                || (VendorNames.hasColumn("instrument.whole", column)
+                        && !VendorNames.hasColumn("instrument.never", column));
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        Parts parts = bySymbol.of(record);
+        long day = Math.floorDiv(time, DAY_NANOS);
+        boolean isNewDay = day > parts.day;
+        parts.day = Math.max(parts.day, day);
+        for (int i = 0; i < cells.length; i++) {
+            ByteBuilder value = parts.values[i];
+            if (!emptyCounts[i] && CellValues.isEmpty(record, cells[i])) {
+                continue;
+            }
+            if (value == null) {
+                parts.values[i] = new ByteBuilder().add(record, cells[i]);
+            } else if (isNewDay && mayChange[i]) {
+                value.keep(0).add(record, cells[i]);
+            } else if (!value.matches(record, cells[i])) {
+                return twoInstruments(columns, symbolCell, record, cells[i], value.toString())
+                        + advice(columns, symbolCell, Arrays.stream(cells));
+            }
+        }
+        return null;
+    }
+
+    static String twoInstruments(List<String> columns, int symbolCell, Records record, int cell, String earlier) {
+        return Excerpt.of(UsualNames.withoutMark(columns.get(cell))) + " is " + Excerpt.of(record.cell(cell))
+                + " and in other rows "
+                + (symbolCell == Records.NO_CELL ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ")
+                + Excerpt.of(earlier)
+                + ", so there may be several instruments. ";
+    }
+
+    /** The option that makes some cells a part of the symbol, and the one that says that they are none. */
+    static String advice(List<String> columns, int symbolCell, IntStream parts) {
+        boolean named = symbolCell != Records.NO_CELL;
+        String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), parts)
+                .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
+                .collect(Collectors.joining(","));
+        return "Give --symbol " + Excerpt.asArgument(all) + " to tell them apart, or "
+                + (named
+                        ? "--symbol " + Excerpt.asArgument(UsualNames.withoutMark(columns.get(symbolCell)))
+                        : "--name SYMBOL")
+                + " if they are one";
+    }
+}

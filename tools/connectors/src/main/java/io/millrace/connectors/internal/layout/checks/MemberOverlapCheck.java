@@ -1,0 +1,59 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.InstrumentNames;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Watches the members of an archive that has no symbols. Those of one instrument follow each other in time, and those of several overlap. */
+final class MemberOverlapCheck implements RowCheck {
+    /** The members that have been read, by their earliest time. */
+    private final NavigableMap<Long, Member> earlier = new TreeMap<>();
+
+    private Member inHand = new Member("", new TimeRange());
+
+    /** The earlier members that lie just before and after its first row, which are the first that it could reach. */
+    private List<Member> neighbours = List.of();
+
+    private record Member(String name, TimeRange range) {}
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        if (time == TimeParser.UNREADABLE || record.member().isEmpty()) {
+            return null;
+        }
+        if (!record.member().equals(inHand.name())) {
+            if (!inHand.range().isEmpty()) {
+                earlier.putIfAbsent(inHand.range().earliest(), inHand);
+            }
+            inHand = new Member(record.member(), new TimeRange());
+            neighbours = Stream.of(earlier.lowerEntry(time), earlier.floorEntry(time), earlier.higherEntry(time))
+                    .filter(Objects::nonNull)
+                    .map(Map.Entry::getValue)
+                    .toList();
+        }
+        inHand.range().add(time);
+        for (int i = 0; i < neighbours.size(); i++) {
+            if (inHand.range().overlaps(neighbours.get(i).range())) {
+                return overlap(
+                        Excerpt.of(neighbours.get(i).name()),
+                        InstrumentNames.optionToTellApart(
+                                inHand.name(), neighbours.get(i).name()));
+            }
+        }
+        return null;
+    }
+
+    static String overlap(String other, String option) {
+        return "its times overlap those of " + other + ", so they may be two instruments. Give " + option
+                + " to tell them apart, or --name SYMBOL if they are one";
+    }
+}

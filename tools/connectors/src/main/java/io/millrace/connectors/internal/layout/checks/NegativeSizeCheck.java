@@ -1,0 +1,36 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import org.jspecify.annotations.Nullable;
+
+/** Watches for a size below zero, whose sign is either the trade's side or to be summed with it. */
+final class NegativeSizeCheck implements RowCheck {
+    private final int cell;
+    private final DecimalParser parser;
+
+    NegativeSizeCheck(Layout layout) {
+        cell = layout.cell(Role.SIZE);
+        parser = layout.newPlainParser(cell);
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        byte[] bytes = record.bytes();
+        int from = record.start(cell);
+        int to = record.end(cell);
+        if (from == to || (CellValues.isDigit(bytes[from]) && CellValues.isDigit(bytes[to - 1]))) {
+            return null;
+        }
+        return CellValues.number(record, cell, parser) < 0
+                ? "the size " + Excerpt.of(record.cell(cell))
+                        + " is below zero. If its sign is the side, give --size-is signed;"
+                        + " to sum sizes with their signs, give --size-is net"
+                : null;
+    }
+}

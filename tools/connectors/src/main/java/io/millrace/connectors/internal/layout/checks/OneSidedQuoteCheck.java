@@ -1,0 +1,47 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.PerValueCache;
+import io.millrace.connectors.internal.records.Records;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Watches for quotes that give one side at a time. An empty side may also say that nobody bids or asks, and is taken so once for each
+ * symbol, and for as long as the symbol has never had that side.
+ */
+final class OneSidedQuoteCheck implements RowCheck {
+    private final int bid;
+    private final int ask;
+    private final PerValueCache<Sides> bySymbol;
+
+    private static final class Sides {
+        boolean hadBid;
+        boolean hadAsk;
+        boolean hadOnlyOne;
+    }
+
+    OneSidedQuoteCheck(Layout layout) {
+        bid = layout.cell(Role.BID);
+        ask = layout.cell(Role.ASK);
+        bySymbol = new PerValueCache<>(layout.cell(Role.SYMBOL), symbol -> new Sides());
+    }
+
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        boolean hasBid = !CellValues.isNull(record, bid);
+        boolean hasAsk = !CellValues.isNull(record, ask);
+        Sides sides = bySymbol.of(record);
+        boolean doubted = hasBid != hasAsk && sides.hadOnlyOne && (hasBid ? sides.hadAsk : sides.hadBid);
+        sides.hadBid |= hasBid;
+        sides.hadAsk |= hasAsk;
+        sides.hadOnlyOne |= hasBid != hasAsk;
+        return doubted
+                ? "the quote has no " + (hasBid ? "ask" : "bid")
+                        + ", and is not the first with one side. Give --empty-side keep if an empty side"
+                        + " is unchanged, or --empty-side clear if it is gone"
+                : null;
+    }
+}

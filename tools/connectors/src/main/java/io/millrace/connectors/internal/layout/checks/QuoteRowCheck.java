@@ -1,0 +1,85 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the quotes from the trades in an input that has columns for both. */
+public final class QuoteRowCheck implements RowCheck {
+
+    private final int price;
+    private final int size;
+    private final int bid;
+    private final int ask;
+    private final DecimalParser prices;
+    private final DecimalParser sizes;
+    private final DecimalParser bids;
+    private final boolean priceIsChosen;
+    private final boolean sizeIsExplained;
+
+    public QuoteRowCheck(Layout layout) {
+        price = layout.likelyCell(Role.PRICE);
+        size = layout.likelyCell(Role.SIZE);
+        bid = layout.likelyCell(Role.BID);
+        ask = layout.likelyCell(Role.ASK);
+        prices = layout.newPlainParser(price);
+        sizes = layout.newPlainParser(size);
+        bids = layout.newPlainParser(bid);
+        priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
+        sizeIsExplained = layout.settings().has(ReadOption.SIZE_IS);
+    }
+
+    /** Whether the input has a price that is neither of its sides. */
+    public boolean hasBoth() {
+        return price != Records.NO_CELL
+                && bid != Records.NO_CELL
+                && ask != Records.NO_CELL
+                && price != bid
+                && price != ask;
+    }
+
+    boolean hasSide(Records record) {
+        return !CellValues.isNull(record, bid) || !CellValues.isNull(record, ask);
+    }
+
+    boolean hasPrice(Records record) {
+        return !CellValues.isNull(record, price);
+    }
+
+    /** Whether a record has a bid or an ask, and neither a price nor a size. */
+    boolean isOnlyQuote(Records record) {
+        return bid != Records.NO_CELL
+                && ask != Records.NO_CELL
+                && hasSide(record)
+                && !hasPrice(record)
+                && hasNoSize(record);
+    }
+
+    private boolean hasNoSize(Records record) {
+        return CellValues.isNull(record, size) || CellValues.number(record, size, sizes) == 0;
+    }
+
+    /** A spread can trade at 0, but then it has a size, and as a rule no bid above that. */
+    @Override
+    public @Nullable String doubt(Records record, long time) {
+        boolean isZero = hasPrice(record) && hasSide(record) && CellValues.number(record, price, prices) == 0;
+        if (!isZero
+                && !priceIsChosen
+                && !sizeIsExplained
+                && hasSide(record)
+                && CellValues.number(record, size, sizes) == 0) {
+            return "the size is 0 beside a bid or an ask, so the row may be a quote that repeats the last price. For the trades give"
+                    + " --where \"size <> 0\", or name the price with --price COL to take every row";
+        }
+        return isZero && (hasNoSize(record) || (!priceIsChosen && CellValues.number(record, bid, bids) > 0))
+                ? "the price is 0 beside a bid or an ask, so the row is a quote and no trade. For the quotes give "
+                        + Roles.PRICE_OPTIONS + ", and for any trades among them --where \"price <> 0\""
+                : null;
+    }
+}

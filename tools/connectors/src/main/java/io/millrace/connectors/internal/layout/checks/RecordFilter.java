@@ -1,0 +1,51 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.extension.RowFilter;
+import io.millrace.row.Column;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Judges records by {@code --where}. One thread uses it. */
+final class RecordFilter {
+    private final RowFilter met;
+    private final RowFilter failed;
+    private final RecordRow row;
+    private @Nullable String fault;
+
+    RecordFilter(InputCondition where, RecordRow row) {
+        met = where.filter(row.schema(), true);
+        failed = where.filter(row.schema(), false);
+        this.row = row;
+    }
+
+    /** Whether a record with the right cells does not meet the condition. One that cannot be judged is not left out, and has a {@link #fault}. */
+    boolean leavesOut(Records record) {
+        fault = null;
+        try {
+            boolean isMet = met.test(row.of(record));
+            Column unreadable = row.unreadable();
+            // A cell that cannot be read is null to the condition, but it is not empty. So the answer must hold either
+            // way.
+            RowFilter answer = isMet ? met : failed;
+            if (unreadable == null || (answer.test(row) && answer.test(row.withoutFalseNulls()))) {
+                return !isMet;
+            }
+            fault = "--where cannot be judged, since " + Excerpt.of(record.cell(row.cellOf(unreadable))) + " in "
+                    + Excerpt.of(unreadable.name()) + " is no " + unreadable.type()
+                    + ". --type gives the column another type";
+        } catch (RuntimeException e) {
+            fault = "--where cannot be judged: "
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage();
+        }
+        return false;
+    }
+
+    /** Why the last record could not be judged, or null if it could. */
+    @Nullable
+    String fault() {
+        return fault;
+    }
+}

@@ -1,0 +1,243 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.ByteSource;
+import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.AgreementCheck;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.EmptySide;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a job takes the rows of one input for: which of them count, and what must hold of those. It makes a new {@link RowValidator} for each
+ * pass over the input. A job that reads columns by their own names says itself what they mean, so only its condition applies.
+ */
+public final class RowRules {
+    private final Layout layout;
+    private final @Nullable ConditionColumns where;
+    private final boolean byRole;
+    private final boolean resumed;
+    private final TimeRange sampled = new TimeRange();
+    private boolean newestFirst;
+    private boolean tiesInDoubt;
+
+    public RowRules(Layout layout, boolean byRole, boolean resumed) {
+        this.layout = layout;
+        this.byRole = byRole;
+        this.resumed = resumed;
+        where = layout.settings()
+                .where()
+                .filter(given -> !layout.columns().isEmpty())
+                .map(this::usable)
+                .orElse(null);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    /** The condition, unless only the job can judge it. */
+    private @Nullable ConditionColumns usable(InputCondition given) {
+        ConditionColumns where = new ConditionColumns(layout, given);
+        String size =
+                byRole || layout.cell(Role.SIZE) == Records.NO_CELL ? Role.SIZE.columnName() : layout.column(Role.SIZE);
+        boolean needsJob = (layout.settings().is(ReadOption.SIZE_IS, SizeMeaning.RUNNING) && where.mentions(size))
+                || (byRole && isMid() && where.mentions(Role.PRICE.columnName()));
+        if (needsJob && byRole && where.mentionsOthers()) {
+            throw layout.refusal(
+                    "has columns that --where cannot have in one condition with a running size or a mid price, which are known only"
+                            + " later. Leave those two out of it, or write the job in SQL.");
+        }
+        return needsJob || (!byRole && !where.isSound()) ? null : where;
+    }
+
+    private boolean isMid() {
+        return layout.settings().isPriceMid() && layout.cell(Role.PRICE) == Records.NO_CELL;
+    }
+
+    /** Whether what the first rows show may refuse the input. A live input that is resumed must go on, and sets its rows aside. */
+    public boolean mayRefuse() {
+        return !resumed || !layout.isLive();
+    }
+
+    /** Whether the input may be refused for what its sample shows as a whole, which the first start has judged if there was one. */
+    public boolean wantsVerdict() {
+        return !resumed;
+    }
+
+    /** Whether rows that fail the condition may be journaled all the same, so that the source's types must hold them. */
+    public boolean mayKeepAllRows() {
+        return where == null || !byRole || !where.mentionsOthers();
+    }
+
+    /** The times of the rows that the survey has seen. */
+    public TimeRange sampled() {
+        return sampled;
+    }
+
+    boolean isNewestFirst() {
+        return newestFirst;
+    }
+
+    /** Whether the newest rows come first, beyond doubt, and some may have equal times. */
+    boolean hasTiesInDoubt() {
+        return tiesInDoubt;
+    }
+
+    /** Says that the sample's times fall more often than they rise. */
+    public void setNewestFirst(boolean withTiesInDoubt) {
+        newestFirst = true;
+        tiesInDoubt = withTiesInDoubt;
+    }
+
+    /** For a look at the input before it is read. */
+    public RowValidator forSurvey() {
+        return judge(true, true);
+    }
+
+    /** For the reading itself, into a source with these columns. */
+    public RowValidator forReading(Schema source) {
+        return judge(
+                false,
+                byRole
+                        && where != null
+                        && !layout.settings().where().orElseThrow().suits(source));
+    }
+
+    private RowValidator judge(boolean surveys, boolean dropsRows) {
+        RecordFilter filter = where == null ? null : where.newFilter();
+        if (!byRole || layout.columns().isEmpty()) {
+            return new RowValidator(filter, dropsRows, null, List.of());
+        }
+        QuoteRowCheck quotes = new QuoteRowCheck(layout);
+        List<EventKindCheck> kinds = EventKindCheck.of(layout);
+        boolean ofQuotes = layout.cell(Role.BID) != Records.NO_CELL;
+        boolean ofTrades = !ofQuotes && layout.settings().priceSide().isEmpty();
+        boolean watchesKinds = ofTrades && kinds.stream().noneMatch(kind -> isInCondition(kind.column()));
+        List<RowCheck> checks = new ArrayList<>(watchesKinds ? kinds : List.of());
+        if (ofTrades
+                && where == null
+                && layout.cell(Role.PRICE) != Records.NO_CELL
+                && layout.settings().column(Role.PRICE).isEmpty()
+                && VendorNames.hasAnyColumn("kind.book", layout.columns())) {
+            throw layout.refusal(
+                    "has the columns of changes to a book, which are no trades. To take each row for one all the same, give --price "
+                            + Excerpt.asArgument(layout.column(Role.PRICE)) + ".");
+        }
+        if (ofTrades && quotes.hasBoth()) {
+            checks.add(quotes);
+        }
+        if (ofQuotes && !layout.settings().has(ReadOption.EMPTY_SIDE)) {
+            checks.add(new OneSidedQuoteCheck(layout));
+        }
+        if (takesSidesForPrices() && !layout.settings().has(ReadOption.ZERO_SIDE)) {
+            checks.add(new ZeroSideCheck(layout));
+        }
+        layout.roles()
+                .agreeing()
+                .forEach((role, others) -> others.forEach(other -> checks.add(
+                        new AgreementCheck(role, layout.cell(role), other, layout.columns(), layout.settings()))));
+        addForInstruments(checks);
+        boolean setsAside = !surveys && layout.isLive();
+        if (surveys || setsAside || isNameless()) {
+            checks.add(new UnreadColumnCheck(
+                    layout,
+                    column -> watchesKinds && !isInCondition(column) && !EventKindCheck.isNamedForKinds(column),
+                    mayHideInstruments(),
+                    setsAside));
+        }
+        addForSizes(surveys, checks);
+        return new RowValidator(filter, dropsRows, new OtherEventFilter(layout, quotes, kinds), checks);
+    }
+
+    /** Otherwise a side is only shown as the input has it. */
+    private boolean takesSidesForPrices() {
+        return layout.cell(Role.BID) == Records.NO_CELL
+                ? layout.settings().priceSide().isPresent()
+                : isMid() || layout.settings().is(ReadOption.EMPTY_SIDE, EmptySide.KEEP);
+    }
+
+    /** Whether reading itself depends on what a column holds, even if no query does. */
+    public boolean dependsOn(ColumnRequest column) {
+        return column.role() != null
+                || (layout.cell(column) != Records.NO_CELL
+                        && (layout.isMeasure(column) || isInCondition(column.name())));
+    }
+
+    private boolean isInCondition(String column) {
+        return where != null && where.mentions(column);
+    }
+
+    /** Whether neither a column nor the user has named the input's instrument. */
+    private boolean isNameless() {
+        return layout.cell(Role.SYMBOL) == Records.NO_CELL && !layout.settings().has(ReadOption.NAME);
+    }
+
+    private boolean mayHideInstruments() {
+        return isNameless()
+                || (layout.cell(Role.SYMBOL) != Records.NO_CELL
+                        && layout.settings().column(Role.SYMBOL).isEmpty());
+    }
+
+    private void addForInstruments(List<RowCheck> checks) {
+        if (mayHideInstruments()) {
+            InstrumentPartCheck.of(layout).ifPresent(checks::add);
+        }
+        if (isNameless() && layout.table().isArchive()) {
+            checks.add(new MemberOverlapCheck());
+        }
+    }
+
+    private void addForSizes(boolean surveys, List<RowCheck> checks) {
+        if (layout.cell(Role.SIZE) == Records.NO_CELL || layout.settings().has(ReadOption.SIZE_IS)) {
+            return;
+        }
+        checks.add(new NegativeSizeCheck(layout));
+        boolean ofBars = layout.cell(Role.OPEN) != Records.NO_CELL;
+        if (!ofBars && TotalSizeCheck.mayBeTotal(layout) && (surveys || layout.isLive())) {
+            checks.add(new TotalSizeCheck(layout, !surveys));
+        }
+    }
+
+    /** Refuses files that are named alike, and so are taken for one instrument, if their first rows overlap in time. */
+    public static void requireDistinct(List<RowRules> inputs) {
+        Map<String, List<RowRules>> byName = inputs.stream()
+                .filter(input -> input.byRole
+                        && input.wantsVerdict()
+                        && input.isNameless()
+                        && input.layout.table().input() instanceof ByteSource
+                        && !input.layout.isLive())
+                .sorted(Comparator.comparingLong(input -> input.sampled.earliest()))
+                .collect(Collectors.groupingBy(
+                        input -> input.layout.instrument(), LinkedHashMap::new, Collectors.toList()));
+        for (List<RowRules> alike : byName.values()) {
+            for (int i = 1; i < alike.size(); i++) {
+                RowRules one = alike.get(i - 1);
+                RowRules other = alike.get(i);
+                if (!one.directory().equals(other.directory()) && one.sampled.overlaps(other.sampled)) {
+                    throw other.layout.refusal("has no symbols, and "
+                            + MemberOverlapCheck.overlap(one.layout.inputName(), "--name '{dir}'") + ".");
+                }
+            }
+        }
+    }
+
+    private Path directory() {
+        return Path.of(layout.inputName()).toAbsolutePath().resolve("..").normalize();
+    }
+}

@@ -1,0 +1,87 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.records.Records;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Says, for one pass over an input, which records the job takes and whether they are what it takes them for. One thread uses it. */
+public final class RowValidator {
+    private final @Nullable RecordFilter filter;
+    private final boolean dropsRows;
+    private final @Nullable OtherEventFilter others;
+    private RowCheck[] checks = {};
+
+    /** Whether a check keeps anything from row to row, which a row that is not taken would spoil. */
+    private boolean remembers;
+
+    /** @param dropsRows whether a readable row that fails the condition is passed over here, and not by the job */
+    RowValidator(
+            @Nullable RecordFilter filter,
+            boolean dropsRows,
+            @Nullable OtherEventFilter others,
+            List<RowCheck> checks) {
+        this.filter = filter;
+        this.dropsRows = dropsRows && filter != null;
+        this.others = others;
+        checks.forEach(this::add);
+    }
+
+    public void add(RowCheck check) {
+        checks = Stream.concat(Stream.of(checks), Stream.of(check)).toArray(RowCheck[]::new);
+        remembers |= !(check instanceof NegativeSizeCheck);
+    }
+
+    /** Whether a record with the right cells is none of the job's. It settles nothing about the input, and is never rejected. */
+    public boolean leavesOut(Records record) {
+        return failsCondition(record) || (others != null && others.test(record));
+    }
+
+    public boolean dropsRows() {
+        return dropsRows;
+    }
+
+    public boolean failsCondition(Records record) {
+        return filter != null && filter.leavesOut(record);
+    }
+
+    /** Whether a record gives no row even if it can be read. */
+    public boolean drops(Records record) {
+        return (dropsRows && failsCondition(record))
+                || (others != null && others.mayBeReadable() && others.test(record));
+    }
+
+    /** Why the last record that was not {@linkplain #drops dropped} cannot be a row either, or null. */
+    @Nullable
+    public String fault() {
+        return dropsRows && filter != null ? filter.fault() : null;
+    }
+
+    /** Checks a row that was not dropped, as {@link RowCheck#doubt} does. One that the job will filter out raises no doubt. */
+    @Nullable
+    public String doubt(Records record, long time) {
+        boolean jobFilters = filter != null && !dropsRows;
+        if (jobFilters && remembers && failsCondition(record)) {
+            return null;
+        }
+        for (RowCheck check : checks) {
+            String doubt = check.doubt(record, time);
+            if (doubt != null) {
+                return jobFilters && failsCondition(record) ? null : doubt;
+            }
+        }
+        return null;
+    }
+
+    /** The first {@link RowCheck#verdict}, or null. */
+    @Nullable
+    public String verdict() {
+        return Stream.of(checks)
+                .map(RowCheck::verdict)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,162 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnFinder;
+import io.millrace.connectors.internal.layout.ColumnProbe;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.VendorNames;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.spelling.ReadOption;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the column that orders rows of equal time. In a file with the newest first, some vendors reverse such rows with the rest and some
+ * do not, and the times cannot tell. A number that has fallen whenever the time has, such as a trade's id, can.
+ */
+public final class SequenceFinder {
+    /** A column under an unknown name must follow the time this often to be believed. */
+    private static final int LEAST_STEPS = 10;
+
+    private SequenceFinder() {}
+
+    /** The cell that {@code --sequence} names or that is found, or {@link Records#NO_CELL}. The input must have been surveyed. */
+    public static int find(RowRules rules) throws IOException {
+        Layout layout = rules.layout();
+        if (layout.cell(Role.TIME) == Records.NO_CELL) {
+            return Records.NO_CELL;
+        }
+        Optional<String> chosen = layout.settings().get(ReadOption.SEQUENCE);
+        List<Integer> named =
+                chosen.map(name -> ColumnFinder.called(layout.columns(), name)).orElse(List.of());
+        if (named.size() == 1) {
+            return wholeNumbers(rules, named.get(0));
+        }
+        if (chosen.isPresent() && !layout.settings().isSecondary()) {
+            throw layout.refusal("has no single column " + Excerpt.of(chosen.get()) + ", which --sequence names. "
+                    + ColumnFinder.listing(layout.table()));
+        }
+        int found = rules.isNewestFirst() ? followingTime(rules) : Records.NO_CELL;
+        if (found != Records.NO_CELL) {
+            layout.note("the newest rows come first, and those with equal times count in the order of "
+                    + Excerpt.of(layout.columns().get(found)) + ". --sequence chooses another column.");
+        } else if (rules.hasTiesInDoubt()) {
+            layout.note(
+                    "the newest rows come first. Rows with equal times count in the order of their lines, which"
+                            + " decides an open or a close among them. If those are newest first too, give --sequence COL or reverse the lines.");
+        }
+        return found;
+    }
+
+    /** The check that a live input, whose rows cannot wait to be sorted, has them in order. Those at hand must pass it. */
+    public static RowCheck requiringOrder(RowRules rules, int cell) {
+        Layout layout = rules.layout();
+        RowValidator judge = rules.forSurvey();
+        RowCheck order = new SequenceOrderCheck(layout, cell);
+        new ColumnProbe(layout.table(), layout.settings()).probe(record -> {
+            String doubt = judge.leavesOut(record) ? null : order.doubt(record, layout.time(record));
+            if (doubt != null && rules.mayRefuse()) {
+                throw layout.refusal(record, doubt);
+            }
+        });
+        return new SequenceOrderCheck(layout, cell);
+    }
+
+    private static int wholeNumbers(RowRules rules, int cell) {
+        Layout layout = rules.layout();
+        RowValidator judge = rules.forSurvey();
+        new ColumnProbe(layout.table(), layout.settings()).probe(record -> {
+            if (!CellValues.isNull(record, cell) && !CellValues.isWhole(record, cell) && !judge.leavesOut(record)) {
+                throw layout.refusal(
+                        record,
+                        Excerpt.of(record.cell(cell))
+                                + " is no whole number, so its column cannot order rows. Name another with --sequence COL");
+            }
+        });
+        return cell;
+    }
+
+    private static int followingTime(RowRules rules) throws IOException {
+        Layout layout = rules.layout();
+        List<String> columns = layout.columns();
+        List<Candidate> candidates = new ArrayList<>();
+        layout.spareCells().stream()
+                .filter(cell -> !VendorNames.hasColumn("sequence.never", columns.get(cell)))
+                .forEach(cell -> candidates.add(new Candidate(layout, cell)));
+        RowValidator judge = rules.forSurvey();
+        try (Records records = layout.table().preview()) {
+            for (int i = 0;
+                    i < InputTable.SAMPLE_RECORDS
+                            && !candidates.isEmpty()
+                            && layout.table().advance(records);
+                    i++) {
+                long time = layout.fault(records) == null && !judge.leavesOut(records)
+                        ? layout.time(records)
+                        : TimeParser.UNREADABLE;
+                if (time != TimeParser.UNREADABLE) {
+                    candidates.removeIf(candidate -> !candidate.follows(records, time));
+                }
+            }
+        }
+        return candidates.stream()
+                .filter(candidate -> candidate.steps >= (candidate.isNamed ? 1 : LEAST_STEPS))
+                .min(Comparator.comparingLong((Candidate candidate) -> candidate.repeats)
+                        .thenComparing(candidate -> !candidate.isNamed))
+                .map(candidate -> candidate.cell)
+                .orElse(Records.NO_CELL);
+    }
+
+    /** Compares two whole numbers of any length by their digits. */
+    static int compare(ByteBuilder number, ByteBuilder other) {
+        return number.size() == other.size()
+                ? Arrays.compare(number.bytes(), 0, number.size(), other.bytes(), 0, other.size())
+                : Integer.compare(number.size(), other.size());
+    }
+
+    /** Puts a cell's digits, without the zeros before them, in place of others. A cell that is no whole number has none. */
+    static ByteBuilder read(Records record, int cell, ByteBuilder into) {
+        int from = record.start(cell);
+        int to = CellValues.isWhole(record, cell) ? CellValues.endOfDigits(record, cell) : from;
+        while (from < to && record.bytes()[from] == '0') {
+            from++;
+        }
+        return into.keep(0).add(record.bytes(), from, to);
+    }
+
+    /** A column that has followed the time so far. Each symbol may count by itself. */
+    private static final class Candidate {
+        final int cell;
+        final boolean isNamed;
+        private final SequenceOrderCheck order;
+        long steps;
+        long repeats;
+
+        Candidate(Layout layout, int cell) {
+            this.cell = cell;
+            isNamed = VendorNames.hasColumn("sequence", layout.columns().get(cell));
+            order = new SequenceOrderCheck(layout, cell);
+        }
+
+        boolean follows(Records record, long time) {
+            if (!CellValues.isWhole(record, cell)) {
+                return isNamed && CellValues.isNull(record, cell);
+            }
+            if (!order.step(record, time)) {
+                return true;
+            }
+            steps += order.ofTime() == 0 ? 0 : 1;
+            repeats += order.ofNumber() == 0 ? 1 : 0;
+            return order.ofTime() == 0 || order.ofTime() == order.ofNumber();
+        }
+    }
+}

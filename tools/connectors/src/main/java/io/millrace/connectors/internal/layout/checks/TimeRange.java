@@ -1,0 +1,31 @@
+package io.millrace.connectors.internal.layout.checks;
+
+import io.millrace.connectors.internal.parse.TimeParser;
+
+/** The times from the earliest to the latest of some rows. Mutable. */
+public final class TimeRange {
+    private long earliest = Long.MAX_VALUE;
+    private long latest = Long.MIN_VALUE;
+
+    public void add(long time) {
+        if (time != TimeParser.UNREADABLE) {
+            earliest = Math.min(earliest, time);
+            latest = Math.max(latest, time);
+        }
+    }
+
+    /** Whether two ranges share more than the moment at which one follows the other. */
+    boolean overlaps(TimeRange other) {
+        return earliest <= latest
+                && ((earliest < other.latest && other.earliest < latest)
+                        || (earliest == other.earliest && latest == other.latest));
+    }
+
+    boolean isEmpty() {
+        return earliest > latest;
+    }
+
+    long earliest() {
+        return earliest;
+    }
+}

@@ -1,0 +1,44 @@
+package io.millrace.connectors.internal.layout.names;
+
+import io.millrace.connectors.internal.records.Excerpt;
+import java.util.regex.Pattern;
+
+/** What the index in a path into JSON, such as {@code trades.0.price}, says of the rows. */
+public final class ArrayPaths {
+    /** An index that more steps follow, so that the array holds objects or arrays. */
+    private static final Pattern INDEX = Pattern.compile("\\.\\d++(?=\\.)");
+
+    private ArrayPaths() {}
+
+    /** Whether a column lies in one element of an array of objects or arrays. */
+    public static boolean isInElement(String column) {
+        return INDEX.matcher(column).find();
+    }
+
+    /** Whether its array may be one of rows, and not the levels of a book, of which one is rightly chosen. */
+    public static boolean mayBeInRows(String column) {
+        return isInElement(column)
+                && UsualNames.parents(column).stream().noneMatch(step -> VendorNames.hasWord("levels", step));
+    }
+
+    /** Whether another column is the same as this one in another element of what may be rows. */
+    public static boolean isRepeatedBy(String column, String other) {
+        return mayBeInRows(column)
+                && !column.equals(other)
+                && withoutIndexes(column).equals(withoutIndexes(other));
+    }
+
+    private static String withoutIndexes(String path) {
+        return INDEX.matcher(path).replaceAll("");
+    }
+
+    /** The option that makes a row of each element of the innermost array that a column lies in. */
+    public static String rowsOption(String column) {
+        int last = INDEX.matcher(column)
+                .results()
+                .mapToInt(index -> index.start())
+                .max()
+                .orElseThrow();
+        return "--rows " + Excerpt.asArgument(withoutIndexes(column.substring(0, last)));
+    }
+}

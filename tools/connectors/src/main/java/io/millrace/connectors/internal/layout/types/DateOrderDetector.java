@@ -1,0 +1,102 @@
+package io.millrace.connectors.internal.layout.types;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.parse.DateReadings;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.DateOrder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the dates of one input show of the order of their day, month and year. */
+final class DateOrderDetector {
+    /** How far one side must outnumber the other before values that suit both are read its way. */
+    static final int MARGIN = 10;
+
+    private static final List<DateOrder> ORDERS = List.of(DateOrder.values());
+
+    private final Layout layout;
+    private final long[] misses = new long[ORDERS.size()];
+    private final String[] firstMisses = new String[ORDERS.size()];
+    private boolean any;
+    private @Nullable String doubtful;
+
+    DateOrderDetector(Layout layout) {
+        this.layout = layout;
+    }
+
+    void add(Records record, DateReadings readings) {
+        if (!readings.exist()) {
+            return;
+        }
+        any = true;
+        if (doubtful == null && readings.differ()) {
+            doubtful = quote(record);
+        }
+        for (int i = 0; i < misses.length; i++) {
+            if (!readings.allow(ORDERS.get(i)) && misses[i]++ == 0) {
+                firstMisses[i] = quote(record);
+            }
+        }
+    }
+
+    private String quote(Records record) {
+        return Excerpt.of(layout.timeText(record)) + " on line " + record.line();
+    }
+
+    /** Whether there are dates whose order further rows would have to settle. */
+    boolean isOpen() {
+        if (!any) {
+            return false;
+        }
+        List<DateOrder> ranked = ranked();
+        long best = missesOf(ranked.get(0));
+        long next = missesOf(ranked.get(1));
+        return next == best || (doubtful != null && next < best * MARGIN);
+    }
+
+    private List<DateOrder> ranked() {
+        return ORDERS.stream().sorted(Comparator.comparingLong(this::missesOf)).toList();
+    }
+
+    private long missesOf(DateOrder order) {
+        return misses[ORDERS.indexOf(order)];
+    }
+
+    private String firstMissOf(DateOrder order) {
+        return firstMisses[ORDERS.indexOf(order)];
+    }
+
+    /**
+     * Tells the layout the order, if its dates need one.
+     *
+     * @throws LayoutException if they do not settle it
+     */
+    void settle() {
+        List<DateOrder> ranked = ranked();
+        DateOrder best = ranked.get(0);
+        if (any && !isOpen()) {
+            layout.expect(best);
+            if (doubtful != null) {
+                layout.note("dates are read in the order " + best + ", as " + firstMissOf(ranked.get(1))
+                        + " shows. --date-order chooses another.");
+            }
+        } else if (missesOf(best) > 0) {
+            throw layout.refusal("has dates in more than one order: " + firstMissOf(best) + " and "
+                    + firstMissOf(ranked.get(1)) + ". Give " + choices(Stream.of(best, ranked.get(1)))
+                    + ", and the other rows are set aside.");
+        } else if (doubtful != null) {
+            throw layout.refusal("has dates that could be read in more than one way, such as " + doubtful
+                    + ", and no row settles it. Give " + choices(ORDERS.stream().filter(order -> missesOf(order) == 0))
+                    + ".");
+        }
+    }
+
+    private static String choices(Stream<DateOrder> orders) {
+        return orders.map(order -> "--date-order " + order).collect(Collectors.joining(" or "));
+    }
+}

@@ -1,0 +1,148 @@
+package io.millrace.connectors.internal.layout.types;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.MarkEvidence;
+import io.millrace.connectors.internal.records.DefaultDecimalMark;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.DecimalMark;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the numbers of one input show of their decimal mark. A column goes by its own values, and where they show
+ * nothing, by those of the others.
+ */
+final class DecimalMarkDetector {
+    private final Layout layout;
+    private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+    private final List<ColumnRequest> numbers = new ArrayList<>();
+    private final List<Tally> columns = new ArrayList<>();
+    private final int[] cells;
+    private final Tally all = new Tally();
+    private @Nullable DefaultDecimalMark habit;
+
+    DecimalMarkDetector(Layout layout, List<ColumnRequest> wanted) {
+        this.layout = layout;
+        for (ColumnRequest column : wanted) {
+            if (!layout.hasMark(column)) {
+                numbers.add(column);
+                columns.add(new Tally());
+            }
+        }
+        cells = numbers.stream().mapToInt(layout::cell).toArray();
+    }
+
+    void add(Records record) {
+        if (habit == null) {
+            habit = DefaultDecimalMark.of(record);
+        }
+        for (int i = 0; i < numbers.size(); i++) {
+            int cell = cells[i];
+            MarkEvidence evidence = parser.evidence(record.bytes(), record.start(cell), record.end(cell));
+            columns.get(i).add(evidence, record, cell);
+            all.add(evidence, record, cell);
+        }
+    }
+
+    /** Whether nothing has shown a mark yet. */
+    boolean isBlank() {
+        return !numbers.isEmpty() && all.proofs() == 0;
+    }
+
+    /** Whether there are numbers that further rows would have to settle. */
+    boolean isOpen() {
+        return columns.stream().anyMatch(column -> markOf(column) == null && column.doubts() + column.proofs() > 0);
+    }
+
+    private @Nullable DecimalMark markOf(Tally column) {
+        Tally witness = column.proofs() > 0 ? column : all;
+        if (witness.proofs() == 0) {
+            return habit != DefaultDecimalMark.EITHER && column.count(MarkEvidence.COMMA_OR_THOUSANDS) == 0
+                    ? DecimalMark.POINT
+                    : null;
+        }
+        long points = witness.count(MarkEvidence.POINT);
+        long commas = witness.count(MarkEvidence.COMMA);
+        DecimalMark mark = commas > points ? DecimalMark.COMMA : DecimalMark.POINT;
+        long grouped = column.count(groupedUnder(mark));
+        // A few stray values must not make thousands of a column's decimals.
+        boolean lent = witness != column && habit == DefaultDecimalMark.JSON && mark == DecimalMark.COMMA;
+        boolean safe = grouped == 0
+                || (Math.max(points, commas) >= DateOrderDetector.MARGIN * Math.min(points, commas)
+                        && all.count(proofOf(mark)) * DateOrderDetector.MARGIN >= grouped);
+        return safe && !lent && (points != commas || column.doubts() + column.proofs() == 0) ? mark : null;
+    }
+
+    private static MarkEvidence proofOf(DecimalMark mark) {
+        return mark == DecimalMark.POINT ? MarkEvidence.POINT : MarkEvidence.COMMA;
+    }
+
+    private static MarkEvidence groupedUnder(DecimalMark mark) {
+        return mark == DecimalMark.POINT ? MarkEvidence.COMMA_OR_THOUSANDS : MarkEvidence.POINT_OR_THOUSANDS;
+    }
+
+    /**
+     * Tells the layout each column's mark, where it has been shown.
+     *
+     * @throws LayoutException if a column's numbers could be read two ways
+     */
+    void settle() {
+        for (int i = 0; i < numbers.size(); i++) {
+            Tally column = columns.get(i);
+            DecimalMark mark = markOf(column);
+            String name = Excerpt.of(layout.column(numbers.get(i)));
+            if (mark == null && column.doubts() + column.proofs() > 0) {
+                throw layout.refusal("has numbers in " + name + " whose points or commas could stand for decimals or"
+                        + " for thousands, such as " + column.examples()
+                        + ". Give --decimal point or --decimal comma.");
+            }
+            if (mark != null && all.proofs() > 0) {
+                layout.expect(numbers.get(i), mark);
+                String grouped = column.first.get(groupedUnder(mark));
+                if (grouped != null) {
+                    layout.note("in " + name + ", " + grouped + " is read as thousands, since "
+                            + all.first.get(proofOf(mark)) + " calls for a decimal " + mark
+                            + ". --decimal chooses the other.");
+                }
+            }
+        }
+    }
+
+    /** How many values gave each kind of evidence, and the first that did. */
+    private static final class Tally {
+        final Map<MarkEvidence, String> first = new EnumMap<>(MarkEvidence.class);
+        private final long[] counts = new long[MarkEvidence.values().length];
+
+        @SuppressWarnings("EnumOrdinal") // An index that is never stored.
+        void add(MarkEvidence evidence, Records record, int cell) {
+            if (evidence != MarkEvidence.NONE && counts[evidence.ordinal()]++ == 0) {
+                first.put(evidence, Excerpt.of(record.cell(cell)) + " on line " + record.line());
+            }
+        }
+
+        @SuppressWarnings("EnumOrdinal")
+        long count(MarkEvidence evidence) {
+            return counts[evidence.ordinal()];
+        }
+
+        long proofs() {
+            return count(MarkEvidence.POINT) + count(MarkEvidence.COMMA);
+        }
+
+        long doubts() {
+            return count(MarkEvidence.POINT_OR_THOUSANDS) + count(MarkEvidence.COMMA_OR_THOUSANDS);
+        }
+
+        String examples() {
+            return String.join(" and ", first.values());
+        }
+    }
+}

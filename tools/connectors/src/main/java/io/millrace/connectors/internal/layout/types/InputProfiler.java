@@ -1,0 +1,279 @@
+package io.millrace.connectors.internal.layout.types;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnFinder;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.checks.QuoteRowCheck;
+import io.millrace.connectors.internal.layout.checks.RowRules;
+import io.millrace.connectors.internal.layout.checks.RowValidator;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.DefaultDecimalMark;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.NullMarkers;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.row.ColumnType;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at an input's records before they are read: whether its layout suits them, and how wide their values are. */
+final class InputProfiler {
+    /** A pipe's first rows may be debris, so fewer unreadable ones than this say nothing of its layout. */
+    private static final int LEAST_LIVE_RECORDS = 5;
+
+    private final RowRules rules;
+    private final Layout layout;
+    private final boolean live;
+    private final ColumnRequest.Need timeNeed;
+    private final boolean needsTime;
+    private final List<Values> columns = new ArrayList<>();
+    private final List<ColumnRequest> numberColumns;
+    private final Collection<ColumnProfile> findings;
+    private long lastTime = TimeParser.UNREADABLE;
+    private long rises;
+    private long falls;
+    private long ties;
+    private long records;
+    private long shaped;
+    private long timed;
+    private long measured;
+    private long otherEvents;
+    private @Nullable String shapeFault;
+    private @Nullable String timeFault;
+
+    /** @param numberColumns the input's columns that may hold numbers */
+    InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, Collection<ColumnProfile> findings) {
+        this.rules = rules;
+        layout = rules.layout();
+        this.numberColumns = numberColumns;
+        this.findings = findings;
+        live = layout.isLive();
+        timeNeed = layout.timeColumn().map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
+        needsTime = timeNeed == ColumnRequest.Need.VALUE;
+    }
+
+    private void findColumns() {
+        for (ColumnProfile found : findings) {
+            if (layout.cell(found.column()) != Records.NO_CELL) {
+                if (!found.column().isTime()) {
+                    columns.add(new Values(found));
+                }
+            } else if (found.column().role() == Role.SYMBOL) {
+                found.extent().addText(layout.instrument().getBytes(StandardCharsets.UTF_8).length);
+            }
+        }
+    }
+
+    /**
+     * Judges the layout by a sample, and then measures the rest too if asked. Returns whether it saw every record.
+     *
+     * @throws LayoutException if the layout does not suit the sample
+     */
+    boolean run(boolean toTheEnd) throws IOException {
+        try {
+            settleConventions();
+            findColumns();
+            return look(rules.forSurvey(), toTheEnd);
+        } catch (UnusableInputException e) {
+            throw new LayoutException(
+                    "{}",
+                    "Cannot read " + layout.inputName() + ": "
+                            + layout.settings().reword(String.valueOf(e.getMessage())) + ".");
+        }
+    }
+
+    private boolean look(RowValidator judge, boolean toTheEnd) throws IOException {
+        try (Records cursor = layout.table().preview()) {
+            boolean more = next(cursor);
+            for (; more && records < InputTable.SAMPLE_RECORDS; more = next(cursor)) {
+                add(cursor, judge);
+            }
+            judge();
+            judgeMeaning(judge);
+            if (falls > rises) {
+                rules.setNewestFirst(needsTime && falls > rises * DateOrderDetector.MARGIN && (ties > 0 || more));
+            }
+            for (; more && toTheEnd; more = next(cursor)) {
+                add(cursor, judge);
+            }
+            return !more && !live;
+        }
+    }
+
+    private void judgeMeaning(RowValidator judge) {
+        if (!rules.wantsVerdict()) {
+            return;
+        }
+        boolean priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
+        if (records == 0
+                && otherEvents > 0
+                && layout.cell(Role.BID) == Records.NO_CELL
+                && !priceIsChosen
+                && new QuoteRowCheck(layout).hasBoth()) {
+            throw layout.refusal("has quotes and no trade" + (live ? " so far" : "") + ". Give "
+                    + Roles.PRICE_OPTIONS
+                    + (live && layout.cell(Role.PRICE) != Records.NO_CELL
+                            ? "; or --price " + Excerpt.asArgument(layout.column(Role.PRICE)) + " to wait for trades."
+                            : "."));
+        }
+        String verdict = judge.verdict();
+        if (verdict != null) {
+            throw layout.refusal(verdict + ".");
+        }
+    }
+
+    private boolean next(Records cursor) throws IOException {
+        return layout.table().advance(cursor);
+    }
+
+    private void settleConventions() throws IOException {
+        SpellingDetector conventions =
+                new SpellingDetector(layout, timeNeed != ColumnRequest.Need.NOTHING, numberColumns);
+        try (Records cursor = layout.table().preview()) {
+            RowValidator judge = rules.forSurvey();
+            boolean wanted = true;
+            while (wanted && next(cursor)) {
+                wanted = (layout.fault(cursor) == null && judge.leavesOut(cursor)) || conventions.add(cursor);
+            }
+        }
+        conventions.settle();
+    }
+
+    private void addTime(long time) {
+        if (lastTime != TimeParser.UNREADABLE) {
+            rises += time > lastTime ? 1 : 0;
+            falls += time < lastTime ? 1 : 0;
+            ties += time == lastTime ? 1 : 0;
+        }
+        lastTime = time;
+    }
+
+    private void add(Records record, RowValidator judge) {
+        String fault = layout.fault(record);
+        if (fault == null && judge.leavesOut(record)) {
+            addLeftOut(record, judge.failsCondition(record));
+            return;
+        }
+        records++;
+        if (fault != null) {
+            shapeFault = shapeFault == null ? "On line " + record.line() + ", " + fault : shapeFault;
+            return;
+        }
+        shaped++;
+        long time = layout.time(record);
+        if (time == TimeParser.UNREADABLE
+                && (needsTime || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record)))) {
+            timeFault = timeFault == null ? "On line " + record.line() + ", " + layout.timeFault(record) : timeFault;
+            return;
+        }
+        timed++;
+        addTime(time);
+        rules.sampled().add(time);
+        measure(record);
+        String doubt = judge.doubt(record, time);
+        if (doubt != null && rules.mayRefuse()) {
+            throw layout.refusal(record, doubt);
+        }
+    }
+
+    private void addLeftOut(Records record, boolean byCondition) {
+        if (!byCondition) {
+            otherEvents++;
+        } else if (rules.mayKeepAllRows()) {
+            measure(record);
+        }
+    }
+
+    private void measure(Records record) {
+        measured++;
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).add(record);
+        }
+    }
+
+    private void judge() {
+        int least = live ? LEAST_LIVE_RECORDS : 1;
+        if (shaped == 0 && records >= least) {
+            throw refusal("has rows that do not match its columns. " + shapeFault
+                    + ". Mend the header, or take it off and give --columns");
+        }
+        if (timed == 0 && shaped >= least) {
+            throw refusal("has no readable time in " + Excerpt.of(layout.column(Role.TIME)) + ". " + timeFault
+                    + ". --time chooses another column");
+        }
+        for (Values column : columns) {
+            if (timed > 0 && column.readable == 0 && column.unreadable >= least) {
+                Role role = column.wanted.role();
+                throw refusal("has no readable " + (role == null ? "number" : role.columnName()) + " in "
+                        + Excerpt.of(layout.column(column.wanted)) + ". " + column.fault + ". "
+                        + (role == null ? "Give it another type" : Roles.option(role) + " chooses another column"));
+            }
+        }
+    }
+
+    private LayoutException refusal(String predicate) {
+        return layout.refusal(predicate + ". " + ColumnFinder.listing(layout.table()));
+    }
+
+    /** What has been seen in one column. */
+    private final class Values {
+        final ColumnRequest wanted;
+        final ValueWidths extent;
+        final int cell;
+        final DecimalParser numbers;
+        final boolean isText;
+        final boolean isExact;
+        final @Nullable Consumer<Records> witness;
+        long readable;
+        long unreadable;
+        String fault = "";
+
+        Values(ColumnProfile found) {
+            wanted = found.column();
+            extent = found.extent();
+            cell = layout.cell(wanted);
+            numbers = layout.newDecimalParser(wanted);
+            ColumnType.Family family = found.family();
+            isText = family == ColumnType.Family.TEXT;
+            isExact = family == ColumnType.Family.DECIMAL || family == ColumnType.Family.INT64;
+            witness = family == null
+                    ? found.inference().witness(layout, wanted, numbers, numberColumns.contains(wanted))
+                    : null;
+        }
+
+        void add(Records record) {
+            int from = record.start(cell);
+            int to = record.end(cell);
+            if (measured == 1) {
+                DefaultDecimalMark.of(record).applyTo(numbers);
+            }
+            if (witness != null) {
+                witness.accept(record);
+            } else if (isText) {
+                extent.addText(to - from);
+            } else if (isExact) {
+                addNumber(record, from, to);
+            }
+        }
+
+        private void addNumber(Records record, int from, int to) {
+            if (numbers.parse(record.bytes(), from, to)) {
+                readable++;
+                extent.addNumber(numbers.integerDigits(), numbers.decimals());
+            } else if (from < to && !NullMarkers.isOneOrNan(record.bytes(), from, to) && unreadable++ == 0) {
+                fault = "On line " + record.line() + ", " + Excerpt.of(record.cell(cell)) + " "
+                        + numbers.cause(record.bytes(), from, to);
+            }
+        }
+    }
+}

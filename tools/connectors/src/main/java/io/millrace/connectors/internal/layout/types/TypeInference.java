@@ -1,0 +1,212 @@
+package io.millrace.connectors.internal.layout.types;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnUse;
+import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.TimestampReader;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of type that can hold every value seen so far in one column, in all inputs, and the best of them. */
+final class TypeInference {
+    private static final int DOUBLE_DIGITS = 15;
+    private static final int PRINTED_DOUBLE_DIGITS = 17;
+
+    /** Fewer words than this, at the start of a feed, do not show that a column has no numbers. */
+    private static final int TELLING_VALUES = 10;
+
+    private static final List<Family> BEST_FIRST =
+            List.of(Family.BOOL, Family.TIMESTAMP, Family.INT64, Family.DECIMAL, Family.FLOAT64);
+    private static final Set<Family> NUMBERS = Set.of(Family.INT64, Family.DECIMAL, Family.FLOAT64);
+    private static final Pattern IDENTIFIER =
+            Pattern.compile("(?i:(.*[^a-z])?(id|seq|sequence|seqno|seqnum|(trade|order)id))|.*[a-z](Id|ID)");
+
+    private final String name;
+    private final ValueWidths extent;
+    private final Set<Family> possible = EnumSet.copyOf(BEST_FIRST);
+    private ColumnUse use = ColumnUse.BY_PROGRAM;
+    private long values;
+    private long numbers;
+    private int integerDigits;
+    private int decimals;
+    private boolean journaled;
+    private @Nullable String firstWord;
+
+    TypeInference(String name, ValueWidths extent) {
+        this.name = name;
+        this.extent = extent;
+    }
+
+    /** Comes before any witness. */
+    void expect(ColumnUse expected) {
+        use = expected;
+        if (use != ColumnUse.BY_PROGRAM) {
+            possible.remove(Family.INT64);
+        }
+    }
+
+    /** Whether a query computes with the column, so that any spelling of a number will do, and a word is a fault of its row. */
+    boolean isForArithmetic() {
+        return use == ColumnUse.NUMBER && !UsualNames.isSymbol(name);
+    }
+
+    /**
+     * What takes note of one input's records.
+     *
+     * @param mayBeNumber whether the input's sample left that open
+     */
+    Consumer<Records> witness(Layout layout, ColumnRequest column, DecimalParser parser, boolean mayBeNumber) {
+        int cell = layout.cell(column);
+        Optional<Family> known = layout.table()
+                .type(cell)
+                .map(ColumnType::family)
+                .filter(family -> family != Family.TEXT || !isForArithmetic());
+        known.ifPresent(family -> {
+            journaled = true;
+            possible.removeIf(other -> other != family && !(family == Family.INT64 && other == Family.DECIMAL));
+        });
+        if (known.isEmpty() && UsualNames.isSymbol(name)) {
+            possible.clear();
+        }
+        if (layout.isMultiplied(column)) {
+            possible.remove(Family.INT64);
+        }
+        boolean measure = layout.isMeasure(column) || isForArithmetic();
+        boolean keepsMarkers = known.isPresent();
+        boolean clock = UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL;
+        TimestampReader times = new TimestampReader(layout, column);
+        return record -> {
+            byte[] bytes = record.bytes();
+            int from = record.start(cell);
+            int to = record.end(cell);
+            if (from == to) {
+                return;
+            }
+            extent.addText(to - from);
+            if (!keepsMarkers && use.passesOver(bytes, from, to)) {
+                return;
+            }
+            values++;
+            if (!CellSpellings.isTrueOrFalse(bytes, from, to)) {
+                possible.remove(Family.BOOL);
+            }
+            if (known.isEmpty() && possible.contains(Family.TIMESTAMP) && !isTime(bytes, from, to, times, clock)) {
+                possible.remove(Family.TIMESTAMP);
+            }
+            if ((measure || CellSpellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to)) {
+                addNumber(parser, CellSpellings.isWhole(bytes, from, to));
+                if (!mayBeNumber) {
+                    // It still counts towards showing that a word has made text of numbers.
+                    possible.removeAll(NUMBERS);
+                }
+            } else {
+                addWord(layout, record, cell);
+            }
+        };
+    }
+
+    /** An epoch number is a time only under a clock's name, since an id may look like one. */
+    private static boolean isTime(byte[] bytes, int from, int to, TimestampReader times, boolean clock) {
+        boolean spelt = CellSpellings.isLikeTimestamp(bytes, from, to) && !isOneNumber(bytes, from, to);
+        return (spelt || (clock && TimeParser.plausibleUnit(bytes, from, to) != null))
+                && times.parse(bytes, from, to) != TimeParser.UNREADABLE;
+    }
+
+    private static boolean isOneNumber(byte[] bytes, int from, int to) {
+        int others = 0;
+        for (int at = from; at < to; at++) {
+            others += bytes[at] < '0' || bytes[at] > '9' ? 1 : 0;
+        }
+        return others <= 1 && CellSpellings.isBareNumber(bytes, from, to);
+    }
+
+    private void addNumber(DecimalParser number, boolean whole) {
+        numbers++;
+        integerDigits = Math.max(integerDigits, number.integerDigits());
+        decimals = Math.max(decimals, number.decimals());
+        extent.addNumber(number.integerDigits(), number.decimals());
+        if (!whole || !number.isLong()) {
+            possible.remove(Family.INT64);
+        }
+        if (integerDigits + decimals > ColumnType.MAX_DIGITS) {
+            possible.remove(Family.DECIMAL);
+        }
+        if (number.significantDigits() > (whole ? DOUBLE_DIGITS : PRINTED_DOUBLE_DIGITS)
+                || (possible.contains(Family.FLOAT64) && !number.isInRangeOfDouble())) {
+            possible.remove(Family.FLOAT64);
+        }
+    }
+
+    private void addWord(Layout layout, Records record, int cell) {
+        possible.remove(Family.INT64);
+        possible.remove(Family.DECIMAL);
+        if (CellSpellings.notFinite(record.bytes(), record.start(cell), record.end(cell)) == 0) {
+            possible.remove(Family.FLOAT64);
+            if (firstWord == null) {
+                firstWord = Excerpt.of(record.cell(cell)) + " on line " + record.line() + " of " + layout.inputName();
+            }
+        }
+    }
+
+    ColumnType type(ValueWidths.Seen seen) {
+        return switch (family(seen)) {
+            case BOOL -> ColumnType.BOOL;
+            case TIMESTAMP -> ColumnType.TIMESTAMP;
+            case FLOAT64 -> ColumnType.FLOAT64;
+            // A feed's first prices may happen to be whole, and it cannot start over.
+            case INT64 ->
+                seen == ValueWidths.Seen.LIVE && !IDENTIFIER.matcher(name).matches()
+                        ? extent.decimalType(seen)
+                        : ColumnType.INT64;
+            case DECIMAL -> extent.decimalType(seen);
+            case TEXT -> extent.textType(seen);
+        };
+    }
+
+    private Family family(ValueWidths.Seen seen) {
+        // Words such as 'NaN' or 'INF' are numbers only among numbers.
+        return BEST_FIRST.stream()
+                .filter(possible::contains)
+                .filter(family -> journaled || (family == Family.FLOAT64 ? numbers : values) > 0)
+                .findFirst()
+                .orElseGet(() -> familyByUse(seen));
+    }
+
+    /** For a column that has no values, or whose values are of no one kind. */
+    private Family familyByUse(ValueWidths.Seen seen) {
+        boolean mayBeStray = 2 * numbers >= values || (seen == ValueWidths.Seen.LIVE && values < TELLING_VALUES);
+        if (isForArithmetic()
+                ? mayBeStray
+                : use == ColumnUse.LIKELY_NUMBER && values == 0 && !UsualNames.isSymbol(name)) {
+            return Family.DECIMAL;
+        }
+        return values > 0
+                ? Family.TEXT
+                : use == ColumnUse.TIME ? Family.TIMESTAMP : use == ColumnUse.TRUTH ? Family.BOOL : Family.TEXT;
+    }
+
+    /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
+    Optional<String> surprise(ValueWidths.Seen seen) {
+        return family(seen) == Family.TEXT
+                        && firstWord != null
+                        && (isForArithmetic() || 2 * numbers > values)
+                        && !UsualNames.isSymbol(name)
+                ? Optional.of(Excerpt.of(name) + " is text, since " + firstWord + " is no number. --type '" + name + "="
+                        + extent.decimalType(seen) + "' would set such rows aside.")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,21 @@
+package io.millrace.connectors.internal.pump;
+
+import io.millrace.Engine;
+import io.millrace.connectors.internal.stream.Waiting;
+import java.util.function.BooleanSupplier;
+
+/** An input that opens lanes of its own: one for each sender to a port, or each partition of a topic. */
+public interface MultiLaneInput {
+    /** Opens the lanes that are known so far. Their names start with {@code laneName}. */
+    Feed openLanes(Engine engine, Pump.Supply supply, Pump.Prepared prepared, String laneName);
+
+    /** Moves the input's records into its lanes. One thread runs it. */
+    interface Feed {
+        /**
+         * Reads until the input ends or is stopped, and returns whether it has ended.
+         *
+         * @param waiting throws once the run is stopped or has failed
+         */
+        boolean run(BooleanSupplier stopped, Waiting waiting);
+    }
+}

@@ -1,0 +1,94 @@
+package io.millrace.connectors.internal.pump;
+
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.connectors.internal.table.InputPosition;
+import io.millrace.connectors.internal.table.InputTable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+
+/**
+ * Passes over what the journal has of an input, and checks that it is the same.
+ *
+ * @param position moved along with the records
+ * @param stopped cuts the work short
+ */
+public record ResumeCheck(
+        InputSource input, Records records, InputPosition position, InputPosition journaled, BooleanSupplier stopped) {
+
+    /** Opens a table as near to what the journal has as it cheaply can, and sets the position to match. */
+    public static Records open(
+            InputTable table,
+            InputPosition position,
+            InputPosition journaled,
+            LongConsumer readBytes,
+            Waiting waiting,
+            BooleanSupplier stopped)
+            throws IOException {
+        Optional<Records> rest =
+                journaled.records > 0 ? table.readAfter(journaled, readBytes, stopped) : Optional.empty();
+        if (rest.isEmpty()) {
+            return table.read(readBytes, waiting);
+        }
+        position.records = journaled.records;
+        return rest.get();
+    }
+
+    /**
+     * @param ended whether the journal has the file's end
+     * @param passedOver the records that leave no trace in the journal, and so may follow its last position
+     */
+    public void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
+        if (journaled.records > 0 && journaled.layoutChecksum != position.layoutChecksum) {
+            throw new InputException(
+                    "{}",
+                    input.name() + " has other columns, another name or other reading options than"
+                            + " in the run that wrote the journal. Resume with the same file and options, or use another --dir.");
+        }
+        if (passOver() && ended && hasMore(passedOver)) {
+            throw new InputException(
+                    "{}",
+                    input.name() + " has grown since it was read to its end: line " + records.line()
+                            + " is new. Use another --dir.");
+        }
+    }
+
+    private boolean hasMore(Predicate<Records> passedOver) throws IOException {
+        while (records.next()) {
+            if (!passedOver.test(records)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns false if it was cut short. */
+    boolean passOver() throws IOException {
+        while (position.records < journaled.records && records.next()) {
+            if (++position.records % LaneFeed.TURN_RECORDS == 0 && stopped.getAsBoolean()) {
+                return false;
+            }
+        }
+        if (position.records < journaled.records && input.isLive()) {
+            throw new InputException(
+                    "{}",
+                    input.name() + " was sent again and ended before line " + journaled.line
+                            + ", which the journal has reached."
+                            + " Nothing has changed. Send it in full, or only its header and the new rows.");
+        }
+        if (position.records < journaled.records
+                || (journaled.records > 0 && !records.fingerprint().matches(journaled.last))) {
+            throw new InputException(
+                    "{}",
+                    input.name() + " is not what the journal has read: it differs on or before line " + journaled.line
+                            + ". Resume with the input as it was, or use another --dir.");
+        }
+        position.goOnFrom(journaled);
+        return true;
+    }
+}

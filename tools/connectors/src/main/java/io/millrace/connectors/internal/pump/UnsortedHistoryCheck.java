@@ -1,0 +1,90 @@
+package io.millrace.connectors.internal.pump;
+
+import io.millrace.Engine;
+import io.millrace.RowWriter;
+import io.millrace.Source;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.UnsortedHistoryException;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stops a pipe that is no live feed but a file in some other order than time, of which the default bound would make most rows late. A
+ * pipe shows that when its greatest time is over an hour old, and ten rows in a row lie over a minute behind that. One thread uses it.
+ */
+final class UnsortedHistoryCheck {
+    private static final long OLD_NANOS = TimeUnit.HOURS.toNanos(1);
+    private static final long BEHIND_NANOS = TimeUnit.MINUTES.toNanos(1);
+    private static final int ROWS_IN_A_ROW = 10;
+
+    /** As for the watermark, a longer step ahead counts only once three rows in a row have made it. */
+    private static final long LEAP_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private static final long MOST_ROWS_BETWEEN_LOOKS = 1 << 16;
+    private static final long NONE = Long.MIN_VALUE;
+
+    private final Engine engine;
+    private final String inputName;
+
+    /** It goes by the start of the run, so that a feed which was live is not taken for history after a weekend's pause. */
+    private final long oldBefore = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - OLD_NANOS;
+
+    private long greatest = NONE;
+    private long last = NONE;
+    private long beforeLast = NONE;
+    private int inARow;
+
+    // How many rows have shown it, and at which of them it next looks for late rows.
+    private long signs;
+    private long nextLook = 1;
+
+    private UnsortedHistoryCheck(Engine engine, String inputName) {
+        this.engine = engine;
+        this.inputName = inputName;
+    }
+
+    /** Null unless the input is a pipe, and its source goes by event time with no bound given. */
+    static @Nullable UnsortedHistoryCheck of(Engine engine, Source source, InputSource input) {
+        boolean applies = input.isLive()
+                && source.timeColumn().isPresent()
+                && source.outOfOrder().isEmpty();
+        return applies ? new UnsortedHistoryCheck(engine, input.name()) : null;
+    }
+
+    /**
+     * Takes the time of a row that has been appended.
+     *
+     * @throws UnsortedHistoryException if the pipe is such history, and the job has lost a row to that
+     */
+    void check(long time, long line, RowWriter writer) {
+        boolean isBehind = time < greatest && Long.compareUnsigned(greatest - time, BEHIND_NANOS) > 0;
+        inARow = isBehind ? Math.min(inARow + 1, ROWS_IN_A_ROW) : 0;
+        if (time > greatest) {
+            boolean leaps = greatest != NONE && Long.compareUnsigned(time - greatest, LEAP_NANOS) > 0;
+            greatest = leaps ? Math.max(greatest, Math.min(time, Math.min(last, beforeLast))) : time;
+        }
+        beforeLast = last;
+        last = time;
+        if (inARow == ROWS_IN_A_ROW && ++signs == nextLook) {
+            nextLook += Math.min(signs, MOST_ROWS_BETWEEN_LOOKS);
+            if (greatest < oldBefore && hasLostRows(writer)) {
+                throw new UnsortedHistoryException(
+                        "{}",
+                        inputName + " is history that is not sorted by time: at line " + line
+                                + ", "
+                                + ROWS_IN_A_ROW + " rows in a row lie over a minute behind "
+                                + Instant.EPOCH.plusNanos(greatest)
+                                + ", and a pipe's rows may lag by only 1s. Name the file in place of the pipe, since a file may be in any order;"
+                                + " or give --out-of-order with the span of its times, as in --out-of-order 1d.");
+            }
+        }
+    }
+
+    /** A job that only filters, or whose windows are long, has the right results in any order. */
+    private boolean hasLostRows(RowWriter writer) {
+        writer.flush();
+        engine.drain();
+        return engine.stats().late() + engine.stats().partlyLate() > 0;
+    }
+}

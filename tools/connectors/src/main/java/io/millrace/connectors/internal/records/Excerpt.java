@@ -1,0 +1,23 @@
+package io.millrace.connectors.internal.records;
+
+/** Quotes a piece of input in a message, short and with nothing in it that a terminal would act on. */
+public final class Excerpt {
+    private static final int MAX_CHARACTERS = 60;
+
+    private Excerpt() {}
+
+    /** A name as the value of an option in a shell, in quotes only if it needs them. */
+    public static String asArgument(String name) {
+        return name.matches("[\\w.,:@/-]+")
+                ? name
+                : "'" + name.replaceAll("\\p{Cc}", "?").replace("'", "'\\''") + "'";
+    }
+
+    public static String of(String text) {
+        StringBuilder quoted = new StringBuilder("'");
+        text.codePoints()
+                .limit(MAX_CHARACTERS)
+                .forEach(point -> quoted.appendCodePoint(Character.isISOControl(point) ? '?' : point));
+        return quoted.append(quoted.length() - 1 < text.length() ? "...'" : "'").toString();
+    }
+}

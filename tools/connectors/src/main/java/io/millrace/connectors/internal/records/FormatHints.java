@@ -1,0 +1,41 @@
+package io.millrace.connectors.internal.records;
+
+import java.util.List;
+import java.util.Optional;
+
+/** What the one who knows the meaning of columns tells the search for an input's shape, and hears from it. */
+public interface FormatHints {
+    /** The names of the leading columns of an input that has none of its own, or no names. */
+    List<String> leading();
+
+    /** Whether a column of this name would be looked for. */
+    boolean isKnown(String name);
+
+    /** Whether a column of this name would be taken for a price or size. */
+    boolean isMeasure(String name);
+
+    /** The columns that the user has named and that are not among these. */
+    List<String> chosenBeyond(List<String> columns);
+
+    /** The option that would take a key, with its value, if the key would have mattered had it been among these from the start. */
+    Optional<String> optionForLate(String name, List<String> columns);
+
+    /** The dotted keys that the user says lead to the arrays of rows. */
+    Optional<String> rowsPath();
+
+    /** Whether an input may lack those arrays, and is then read as if none had been named. */
+    boolean isRowsPathOptional();
+
+    /** The column, if any, for a value that lies beside the rows of JSON, whose own columns these are. */
+    Optional<String> columnBeside(String path, List<String> columns);
+
+    /** Hears that an array within a row has more elements than can be columns. */
+    void longArray(String path);
+
+    /**
+     * Hears what was passed over or assumed, perhaps many times.
+     *
+     * @param example a piece of the input to follow the sentence, or nothing
+     */
+    void note(String sentence, String example);
+}

@@ -1,0 +1,65 @@
+package io.millrace.connectors.internal.table;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.row.ColumnType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+
+/** A table that is another in all that it does not override. It never skips ahead, and so resumes by reading each record. */
+public abstract class ForwardingTable implements InputTable {
+    protected final InputTable table;
+
+    protected ForwardingTable(InputTable table) {
+        this.table = table;
+    }
+
+    @Override
+    public InputSource input() {
+        return table.input();
+    }
+
+    @Override
+    public List<String> columns() {
+        return table.columns();
+    }
+
+    @Override
+    public boolean isArchive() {
+        return table.isArchive();
+    }
+
+    @Override
+    public Optional<ColumnType> type(int column) {
+        return column < table.columns().size() ? table.type(column) : Optional.empty();
+    }
+
+    @Override
+    public List<String> notes() {
+        return table.notes();
+    }
+
+    @Override
+    public OptionalLong sizeBytes() {
+        return table.sizeBytes();
+    }
+
+    @Override
+    public Records preview() throws IOException {
+        return table.preview();
+    }
+
+    @Override
+    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
+        return table.read(readBytes, waiting);
+    }
+
+    @Override
+    public void close() {
+        table.close();
+    }
+}

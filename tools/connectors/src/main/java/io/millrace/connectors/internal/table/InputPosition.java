@@ -1,0 +1,120 @@
+package io.millrace.connectors.internal.table;
+
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.internal.records.Fingerprint;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * How far a lane has read its input, as it is journaled with each batch. Mutable. The journal checksums it.
+ *
+ * <pre>
+ *  0  magic "MRIP"        4  version           (little-endian)
+ *  8  inputs             12  layout checksum
+ * 16  records, rejected ones too
+ * 24  line of the last record
+ * 32  greatest event time
+ * 40  uncompressed offset at the end of the last record
+ * 48  uncompressed offset at the end of the first record
+ * 56  CRC32C up to the last's end       60  CRC32C up to the first's end
+ * 64  likewise the offset, and at 72 the CRC32C, of the lane's very first record: in version 2, which a second pipe begins
+ * </pre>
+ */
+public final class InputPosition {
+    private static final int MAGIC = 0x5049_524D;
+    private static final int VERSION = 2;
+
+    private static final int MAGIC_OFFSET = 0;
+    private static final int VERSION_OFFSET = 4;
+    private static final int INPUTS_OFFSET = 8;
+    private static final int LAYOUT_OFFSET = 12;
+    private static final int RECORDS_OFFSET = 16;
+    private static final int LINE_OFFSET = 24;
+    private static final int TIME_OFFSET = 32;
+    private static final int LAST_LENGTH_OFFSET = 40;
+    private static final int FIRST_LENGTH_OFFSET = 48;
+    private static final int LAST_CHECKSUM_OFFSET = 56;
+    private static final int FIRST_CHECKSUM_OFFSET = 60;
+    private static final int ORIGIN_LENGTH_OFFSET = 64;
+    private static final int ORIGIN_CHECKSUM_OFFSET = 72;
+    private static final int BYTES = 76;
+
+    public final int inputs;
+    public final int layoutChecksum;
+
+    /** Of the first record that was not passed over. */
+    public final Fingerprint first = new Fingerprint();
+
+    /** The same of an earlier pipe that this one went on from, and empty if there was none. */
+    public final Fingerprint origin = new Fingerprint();
+
+    public final Fingerprint last = new Fingerprint();
+    public long records;
+    public long line;
+    public long greatestTime = Long.MIN_VALUE;
+
+    private final ByteBuffer encoded = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN);
+
+    public InputPosition(int inputs, int layoutChecksum) {
+        this.inputs = inputs;
+        this.layoutChecksum = layoutChecksum;
+    }
+
+    public static boolean isOne(ByteBuffer stored) {
+        ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
+        return bytes.limit() >= INPUTS_OFFSET && bytes.getInt(MAGIC_OFFSET) == MAGIC;
+    }
+
+    public static InputPosition read(ByteBuffer stored) {
+        ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
+        if (!isOne(stored)) {
+            throw new InputException(
+                    "{}",
+                    "The journal was not written from files or pipes, so they cannot resume it."
+                            + " Use another --dir.");
+        }
+        if (bytes.getInt(VERSION_OFFSET) > VERSION) {
+            throw new InputException(
+                    "{}",
+                    "The journal's input positions have version " + bytes.getInt(VERSION_OFFSET)
+                            + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
+        }
+        InputPosition position = new InputPosition(bytes.getInt(INPUTS_OFFSET), bytes.getInt(LAYOUT_OFFSET));
+        position.records = bytes.getLong(RECORDS_OFFSET);
+        position.line = bytes.getLong(LINE_OFFSET);
+        position.greatestTime = bytes.getLong(TIME_OFFSET);
+        position.last.set(bytes.getLong(LAST_LENGTH_OFFSET), bytes.getInt(LAST_CHECKSUM_OFFSET));
+        position.first.set(bytes.getLong(FIRST_LENGTH_OFFSET), bytes.getInt(FIRST_CHECKSUM_OFFSET));
+        if (bytes.getInt(VERSION_OFFSET) == VERSION) {
+            position.origin.set(bytes.getLong(ORIGIN_LENGTH_OFFSET), bytes.getInt(ORIGIN_CHECKSUM_OFFSET));
+        }
+        return position;
+    }
+
+    /** Takes up another position of the same input, once the records up to there have been passed over. */
+    public void goOnFrom(InputPosition other) {
+        records = other.records;
+        line = other.line;
+        first.set(other.first);
+        origin.set(other.origin);
+        greatestTime = other.greatestTime;
+    }
+
+    public void write(ByteBuffer into) {
+        boolean hasOrigin = origin.lengthBytes() > 0;
+        encoded.putInt(MAGIC_OFFSET, MAGIC)
+                .putInt(VERSION_OFFSET, hasOrigin ? VERSION : 1)
+                .putInt(INPUTS_OFFSET, inputs)
+                .putInt(LAYOUT_OFFSET, layoutChecksum)
+                .putLong(RECORDS_OFFSET, records)
+                .putLong(LINE_OFFSET, line)
+                .putLong(TIME_OFFSET, greatestTime)
+                .putLong(LAST_LENGTH_OFFSET, last.lengthBytes())
+                .putLong(FIRST_LENGTH_OFFSET, first.lengthBytes())
+                .putInt(LAST_CHECKSUM_OFFSET, last.checksum())
+                .putInt(FIRST_CHECKSUM_OFFSET, first.checksum())
+                .putLong(ORIGIN_LENGTH_OFFSET, origin.lengthBytes())
+                .putInt(ORIGIN_CHECKSUM_OFFSET, origin.checksum());
+        into.put(encoded.array(), 0, hasOrigin ? BYTES : ORIGIN_LENGTH_OFFSET);
+    }
+}

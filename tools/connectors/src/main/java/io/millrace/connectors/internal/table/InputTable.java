@@ -1,0 +1,79 @@
+package io.millrace.connectors.internal.table;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.row.ColumnType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+
+/** An opened input, seen as named columns and records whatever its format. */
+public interface InputTable extends AutoCloseable {
+    /** How many records a sample has at most. */
+    int SAMPLE_RECORDS = 10_000;
+
+    InputSource input();
+
+    /** The name of each cell of a record: empty for one that has none. An input with nothing in it has no columns. */
+    List<String> columns();
+
+    /** How many cells a record has by itself. Any columns beyond are made from those. */
+    default int width() {
+        return columns().size();
+    }
+
+    /** Whether its records come from the members of an archive. */
+    default boolean isArchive() {
+        return false;
+    }
+
+    /** A record that was read from the input, with a cell for each of {@link #columns}. It is good until the next call. */
+    default Records complete(Records record) {
+        return record;
+    }
+
+    /** The type that a column is known to have. A timestamp is then spelt in nanoseconds since the epoch. */
+    default Optional<ColumnType> type(int column) {
+        return Optional.empty();
+    }
+
+    /** What has been passed over or assumed so far, as sentences to show. Reading on may add to them. */
+    default List<String> notes() {
+        return List.of();
+    }
+
+    /** The size that the counts given to the listener of {@link #read} add up to, if it is known. */
+    OptionalLong sizeBytes();
+
+    /** The records to judge the input by, from the first: all of a bounded input, and those at hand of a live one. */
+    Records preview() throws IOException;
+
+    /** Moves a {@link #preview} to its next record, and returns false if it has none. */
+    default boolean advance(Records preview) throws IOException {
+        try {
+            return preview.next();
+        } catch (IOException e) {
+            // The lines at hand of a pipe may end inside quotes. Where that is a real fault, the pump meets it too.
+            if (input().isLive()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    /** All records, from the first. A live input gives them once. */
+    Records read(LongConsumer readBytes, Waiting waiting) throws IOException;
+
+    /** The records after a position, if the input can be found unchanged up to there without reading each record. */
+    default Optional<Records> readAfter(InputPosition known, LongConsumer readBytes, BooleanSupplier stopped)
+            throws IOException {
+        return Optional.empty();
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,132 @@
+package io.millrace.connectors.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.names.InstrumentNames;
+import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.ReadOptions;
+import io.millrace.diagnostic.Setting;
+import io.millrace.diagnostic.SettingNames;
+import io.millrace.row.ColumnType;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * All that has been said of how one source's inputs are to be read.
+ *
+ * @param source the source's name, which also chooses among the sources of a journal
+ * @param defaultName the symbol of an input that has no column for it, in place of the name of its file
+ * @param ownSettings for secondary inputs, what messages advise in place of the usual settings
+ * @param names spells the settings in the causes of rejects
+ * @param expected the names that are asked for, if columns go by their own names and not by role
+ */
+public record ReadSettings(
+        ReadOptions options,
+        String source,
+        Optional<InputCondition> where,
+        Optional<String> defaultName,
+        Optional<Map<Setting, Setting>> ownSettings,
+        SettingNames names,
+        Optional<List<String>> expected) {
+    /** These options, and nothing else. */
+    public static ReadSettings of(ReadOptions options) {
+        return new ReadSettings(
+                options,
+                "",
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                SettingNames.METHODS,
+                Optional.empty());
+    }
+
+    public <T> Optional<T> get(ReadOption<T> option) {
+        return options.get(option);
+    }
+
+    public boolean has(ReadOption<?> option) {
+        return get(option).isPresent();
+    }
+
+    public <T> boolean is(ReadOption<T> option, T value) {
+        return get(option).equals(Optional.of(value));
+    }
+
+    /** The column that an option names for a role. */
+    public Optional<String> column(Role role) {
+        return Optional.ofNullable(Roles.OPTIONS.get(role)).flatMap(this::get);
+    }
+
+    /** These settings, as if an option had named a role's column. */
+    public ReadSettings choosing(Role role, String column) {
+        ReadOptions more = options.with(requireNonNull(Roles.OPTIONS.get(role)), column);
+        return new ReadSettings(more, source, where, defaultName, ownSettings, names, expected);
+    }
+
+    /** These settings, for columns that go by their own names, of which these are asked for. */
+    public ReadSettings expecting(List<String> columns) {
+        List<String> asked = columns.stream()
+                .filter(column -> !has(ReadOption.NAME) || !UsualNames.isSymbol(column))
+                .toList();
+        return new ReadSettings(options, source, where, defaultName, ownSettings, names, Optional.of(asked));
+    }
+
+    /** Whether the options were given for other inputs, so that those for rows and sequence apply only if they fit. */
+    public boolean isSecondary() {
+        return ownSettings.isPresent();
+    }
+
+    /** A message with each option called as it is for these inputs. */
+    public String reword(String message) {
+        String worded = message;
+        for (Map.Entry<Setting, Setting> own : ownSettings.orElse(Map.of()).entrySet()) {
+            worded = worded.replaceAll(
+                    "(?<!\\S)--" + own.getKey().key() + "(?![a-z-])", names.spell(own.getValue(), null));
+        }
+        return worded;
+    }
+
+    public List<String> columns() {
+        return get(ReadOption.COLUMNS).orElse(List.of());
+    }
+
+    public ZoneId zone() {
+        return get(ReadOption.INPUT_ZONE).orElse(ZoneOffset.UTC);
+    }
+
+    public BigDecimal priceFactor() {
+        return get(ReadOption.PRICE_FACTOR).orElse(BigDecimal.ONE);
+    }
+
+    public Map<String, ColumnType> types() {
+        return new TreeMap<>(get(ReadOption.TYPE).orElse(Map.of()));
+    }
+
+    /** The symbol of an input that has no column for it. */
+    public String instrument(InputSource input) {
+        return get(ReadOption.NAME)
+                .map(given -> InstrumentNames.fill(given, input))
+                .or(() -> defaultName)
+                .orElseGet(() -> InstrumentNames.nameOf(input));
+    }
+
+    /** The side of the book that is given as the price. A column of that very name comes first. */
+    public Optional<Role> priceSide() {
+        return get(ReadOption.PRICE).flatMap(Roles::named).filter(role -> role == Role.BID || role == Role.ASK);
+    }
+
+    /** Whether the mean of bid and ask is given as the price. A column named {@code mid} comes first. */
+    public boolean isPriceMid() {
+        return get(ReadOption.PRICE).filter("mid"::equalsIgnoreCase).isPresent();
+    }
+}

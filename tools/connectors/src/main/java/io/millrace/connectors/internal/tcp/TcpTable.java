@@ -1,0 +1,137 @@
+package io.millrace.connectors.internal.tcp;
+
+import io.millrace.Engine;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.layout.ColumnHints;
+import io.millrace.connectors.internal.pump.MultiLaneInput;
+import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.internal.text.LineFormat;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.LongConsumer;
+
+/** Lines that senders write to a port. The first sender of a whole line settles the format and the columns. */
+public final class TcpTable implements InputTable, MultiLaneInput {
+    private final ListeningPort input;
+    private final LinePort port;
+
+    /** The lines that were read to judge the input by, and are still to be published. */
+    private final Deque<SenderLine> early = new ArrayDeque<>();
+
+    /** Those of them that are whole. They are all of one sender. */
+    private final List<SenderLine> sample = new ArrayList<>();
+
+    private final ColumnHints hints;
+    private final LineFormat format;
+
+    private TcpTable(ListeningPort input, LinePort port, ReadSettings settings) throws IOException {
+        this.input = input;
+        this.port = port;
+        while (sample.isEmpty()) {
+            if (early.size() >= SAMPLE_RECORDS) {
+                throw new LayoutException(
+                        "{}",
+                        input.name() + " has been sent " + early.size() + " lines, and none is whole."
+                                + " End each with a line break, and close its quotes.");
+            }
+            for (SenderLine line = port.await(silent -> {}); line != null; line = port.nextOfTurn()) {
+                keep(line.copy());
+            }
+        }
+        hints = new ColumnHints(input, settings);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (SenderLine line : sample) {
+            bytes.write(line.bytes(), line.from(), line.length());
+            bytes.write('\n');
+        }
+        format = LineFormat.of(input, bytes.toByteArray(), hints);
+        if (format.columns().isEmpty()) {
+            throw new LayoutException(
+                    "The first lines sent to {} show no columns. Begin with a header or a row.", input.name());
+        }
+    }
+
+    public static InputTable open(ListeningPort input, ReadSettings settings) throws IOException {
+        Closeable taken = input.socket();
+        try {
+            LinePort port = new LinePort(input.socket());
+            taken = port;
+            return new TcpTable(input, port, settings);
+        } catch (IOException | RuntimeException e) {
+            taken.close();
+            throw e;
+        }
+    }
+
+    private void keep(SenderLine line) {
+        early.add(line);
+        if (line.fault() == null && LineFormat.canBeJudged(line.text())) {
+            sample.add(line);
+        }
+    }
+
+    @Override
+    public InputSource input() {
+        return input;
+    }
+
+    @Override
+    public List<String> columns() {
+        return format.columns();
+    }
+
+    @Override
+    public List<String> notes() {
+        return hints.notes();
+    }
+
+    @Override
+    public OptionalLong sizeBytes() {
+        return OptionalLong.empty();
+    }
+
+    @Override
+    public Records preview() {
+        return new TcpRecords(format, new ArrayDeque<>(sample)::poll);
+    }
+
+    @Override
+    public TcpRecords read(LongConsumer readBytes, Waiting waiting) {
+        return new TcpRecords(format, () -> {
+            SenderLine line = early.isEmpty() ? port.await(waiting) : early.remove();
+            readBytes.accept(line.length() + 1L);
+            return line;
+        });
+    }
+
+    @Override
+    public Feed openLanes(Engine engine, Pump.Supply supply, Pump.Prepared prepared, String laneName) {
+        return new PortFeed(engine, supply, this, prepared, laneName);
+    }
+
+    /** As {@link LinePort#watch}. */
+    void watch(PeerListener listener) throws IOException {
+        port.watch(listener);
+    }
+
+    @Override
+    public void close() {
+        try {
+            port.close();
+        } catch (IOException e) {
+            throw InputException.reading(input.name(), e);
+        }
+    }
+}

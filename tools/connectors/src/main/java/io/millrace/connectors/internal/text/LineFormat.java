@@ -1,0 +1,54 @@
+package io.millrace.connectors.internal.text;
+
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.layout.ColumnHints;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TextFormat;
+import io.millrace.connectors.internal.stream.UnusableInputException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+
+/** How the lines of a port, or the values of a topic, are cut into cells. */
+public record LineFormat(TextFormat shape, Naming naming) {
+    /** What says which cell is which column. */
+    public enum Naming {
+        HEADER,
+        OPTION,
+        JSON
+    }
+
+    /** Finds the format of some lines, as it would for a pipe. Each must end in a line feed. */
+    public static LineFormat of(InputSource input, byte[] lines, ColumnHints hints) throws IOException {
+        TextFormat shape;
+        try {
+            shape = TextHead.read(new ByteArrayInputStream(lines), true, hints).shape();
+        } catch (UnusableInputException e) {
+            throw new LayoutException("{}", "Cannot read " + input.name() + ": " + e.getMessage() + ".");
+        }
+        Naming ofCsv = hints.leading().isEmpty() ? Naming.HEADER : Naming.OPTION;
+        return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv);
+    }
+
+    /** A comment or a line of delimiters says nothing, and one with an open quote would swallow those after it. */
+    public static boolean canBeJudged(String line) {
+        long quotes = line.replace("\\\\", "")
+                .replace("\\\"", "")
+                .chars()
+                .filter(c -> c == '"')
+                .count();
+        boolean isComment =
+                (line.startsWith("#") || line.startsWith("//")) && line.chars().noneMatch(c -> ",;|\t".indexOf(c) >= 0);
+        return quotes % 2 == 0 && !isComment && line.chars().anyMatch(Character::isLetterOrDigit);
+    }
+
+    public List<String> columns() {
+        return shape.columns();
+    }
+
+    Records read(InputStream lines) {
+        return shape.lines(lines);
+    }
+}
