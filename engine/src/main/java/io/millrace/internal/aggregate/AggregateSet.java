@@ -100,14 +100,17 @@ public final class AggregateSet {
     }
 
     /** Whether all are exact counts and totals, without filters. */
-    public boolean hasOnlyTallies() {
-        return plan.hasOnlyTallies();
+    public boolean hasOnlyTotals() {
+        return plan.hasOnlyTotals();
     }
 
-    /** Whether rows may be added to separate states, which are then merged in the rows' order, with no change to any result. Such state has no blobs. */
+    /**
+     * Whether rows may be added to separate states, which are then merged in the rows' order, with no change to any result. Such
+     * state has no blobs.
+     */
     public boolean mergesInParts() {
         return plan.folds().stream()
-                .allMatch(fold -> fold.soleTally() != null
+                .allMatch(fold -> fold.soleTotal() != null
                         || fold instanceof FirstOrLast
                         || fold instanceof MinOrMax
                         || fold instanceof WordMinOrMax);
@@ -115,7 +118,7 @@ public final class AggregateSet {
 
     /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
     public boolean hasTerms() {
-        return hasOnlyTallies() && sumCount() <= MOST_SUMS;
+        return hasOnlyTotals() && sumCount() <= MOST_SUMS;
     }
 
     /** How many sums those are. */
@@ -147,7 +150,7 @@ public final class AggregateSet {
     /**
      * Makes the accumulator of one worker, which writes batches that have the columns of {@link #addColumnsTo}.
      *
-     * @param memory gives it the address of so many bytes, for its own use
+     * @param memory gives it the address of this many bytes, for its own use
      */
     public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
         long scratch = memory.applyAsLong(
@@ -156,7 +159,7 @@ public final class AggregateSet {
     }
 
     /**
-     * Likewise for a set that {@linkplain #hasTerms has terms}, and batches of so many rows.
+     * Likewise for a set that {@linkplain #hasTerms has terms}, and batches of this many rows.
      *
      * @param scratch room for one state
      */

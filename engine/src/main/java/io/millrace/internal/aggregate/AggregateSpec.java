@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate as it was asked for, before it has met a schema: what it computes, the name of its result column, and
- * the filters that a row must all pass to count.
+ * The definition of an aggregate, before it is bound to a schema: what it computes, the name of its result column, and the filters
+ * that a row must all pass to count.
  *
  * @param label what errors call it, if not by its name
  */

@@ -74,8 +74,8 @@ final class FusedAccumulator implements Accumulator {
     }
 
     /**
-     * Its three loops are in one method so that it is too long to be inlined: over 325 bytes of bytecode. Within a large caller, the JIT might run out of room to
-     * inline the folds.
+     * Its three loops are in one method so that it is too long to be inlined: over 325 bytes of bytecode. Within a large caller, the
+     * JIT might run out of room to inline the folds.
      */
     @Override
     public void addAll(long[] states, Batch batch, int[] rows, int from, int to) {
@@ -93,8 +93,7 @@ final class FusedAccumulator implements Accumulator {
                 }
             } else if (from < to && rows[to - 1] == to - 1) {
                 // Positions that rise from 0 or more can end at their own index only if all are at theirs. With one
-                // index, the loop
-                // fits the registers.
+                // index, the loop fits the registers.
                 for (; i < to; i++) {
                     long state = states[i];
                     long time = times[i];
@@ -166,22 +165,22 @@ final class FusedAccumulator implements Accumulator {
 
     @Override
     public void subtract(long state, long other) {
-        subtract(FOLD_0.soleTally(), state, other);
-        subtract(FOLD_1.soleTally(), state, other);
-        subtract(FOLD_2.soleTally(), state, other);
-        subtract(FOLD_3.soleTally(), state, other);
-        subtract(FOLD_4.soleTally(), state, other);
-        subtract(FOLD_5.soleTally(), state, other);
-        subtract(FOLD_6.soleTally(), state, other);
-        subtract(FOLD_7.soleTally(), state, other);
+        subtract(FOLD_0.soleTotal(), state, other);
+        subtract(FOLD_1.soleTotal(), state, other);
+        subtract(FOLD_2.soleTotal(), state, other);
+        subtract(FOLD_3.soleTotal(), state, other);
+        subtract(FOLD_4.soleTotal(), state, other);
+        subtract(FOLD_5.soleTotal(), state, other);
+        subtract(FOLD_6.soleTotal(), state, other);
+        subtract(FOLD_7.soleTotal(), state, other);
         if (next != null) {
             next.subtract(state, other);
         }
     }
 
-    private static void subtract(@Nullable ExactTotal tally, long state, long other) {
-        if (tally != null) {
-            tally.subtract(state, other);
+    private static void subtract(@Nullable ExactTotal total, long state, long other) {
+        if (total != null) {
+            total.subtract(state, other);
         }
     }
 

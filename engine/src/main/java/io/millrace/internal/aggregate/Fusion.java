@@ -21,9 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns lists of folds and outputs into straight-line code. It defines a hidden copy of {@link FusedAccumulator} for
- * each eight of them, whose constants they become; the JIT then inlines them all, with every offset a literal. Any
- * thread may call it.
+ * Compiles lists of folds and outputs into straight-line code. It defines a hidden copy of {@link FusedAccumulator} for each eight
+ * of them, whose constants they become; the JIT then inlines them all, with every offset a literal. Any thread may call it.
  */
 final class Fusion {
     /** The folds, and the outputs, that one copy holds. */

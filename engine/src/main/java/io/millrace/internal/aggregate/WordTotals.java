@@ -13,16 +13,16 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
- * Serves a set that {@linkplain AggregateSet#hasTerms has terms} a column at a time, for rows whose totals each fit one word. The
- * <em>totals</em> of some rows are their count, which is not 0, and then each sum. One thread uses an instance.
+ * Computes counts and sums a column at a time, for a set that {@linkplain AggregateSet#hasTerms has terms} and totals that each fit
+ * one word. The <em>totals</em> of some rows are their count, which is not 0, and then each sum. One thread uses an instance.
  */
 public final class WordTotals {
     private final Accumulator accumulator;
     private final int[] columns;
     private final Fold[] sums;
-    private final ExactTotal[] tallies;
+    private final ExactTotal[] exactTotals;
 
-    /** For each tally: its place among the totals. */
+    /** For each exact total: its place among the totals. */
     private final int[] places;
 
     /** Empty unless every output has such a form. */
@@ -39,12 +39,12 @@ public final class WordTotals {
         this.scratch = scratch;
         columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
         sums = plan.folds().stream().filter(Fold::isSum).toArray(Fold[]::new);
-        tallies = plan.folds().stream().map(Fold::soleTally).toArray(ExactTotal[]::new);
-        places = IntStream.range(0, tallies.length)
-                .map(i -> placeOf(sums, tallies[i]))
+        exactTotals = plan.folds().stream().map(Fold::soleTotal).toArray(ExactTotal[]::new);
+        places = IntStream.range(0, exactTotals.length)
+                .map(i -> placeOf(sums, exactTotals[i]))
                 .toArray();
         AggregateOutput.Quick[] quick = all.stream()
-                .map(output -> output.quick(tally -> placeOf(sums, tally)))
+                .map(output -> output.quick(total -> placeOf(sums, total)))
                 .filter(Objects::nonNull)
                 .toArray(AggregateOutput.Quick[]::new);
         outputs = quick.length == all.size() ? quick : new AggregateOutput.Quick[0];
@@ -53,10 +53,10 @@ public final class WordTotals {
         oneRow = new long[totals.length];
     }
 
-    /** A tally that is no sum's counts rows. */
-    private static int placeOf(Fold[] sums, ExactTotal tally) {
+    /** An exact total that is no sum's counts rows. */
+    private static int placeOf(Fold[] sums, ExactTotal total) {
         int sum = sums.length;
-        while (sum > 0 && !tally.equals(sums[sum - 1].soleTally())) {
+        while (sum > 0 && !total.equals(sums[sum - 1].soleTotal())) {
             sum--;
         }
         return sum;
@@ -92,8 +92,8 @@ public final class WordTotals {
 
     /** Makes a state that of some totals. */
     public void set(long state, long[] given) {
-        for (int i = 0; i < tallies.length; i++) {
-            tallies[i].set(state, given[places[i]]);
+        for (int i = 0; i < exactTotals.length; i++) {
+            exactTotals[i].set(state, given[places[i]]);
         }
     }
 

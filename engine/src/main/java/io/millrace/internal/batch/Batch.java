@@ -6,7 +6,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows of one flow, as a {@link Vector} for each column, with a {@link Timeline}. Rows have <em>positions</em> from 0,
+ * A batch of rows of one flow, as a {@link Vector} for each column, with a {@link Timeline}. Rows have <em>positions</em> from 0,
  * and the <em>selection</em> lists those still in play, in rising order; a vector may hold anything at the others.
  *
  * <p>A batch belongs to the operator that gives it. Whoever takes it may only read it, and only until that call returns.
@@ -86,7 +86,7 @@ public final class Batch {
 
     /** Selects the first positions of an array, which it keeps. */
     public void select(int[] positions, int rows) {
-        // Here and below: storing a reference costs a collector barrier, and these seldom change.
+        // Here and below: storing a reference costs a GC write barrier, and these seldom change.
         if (selection != positions) {
             selection = positions;
         }

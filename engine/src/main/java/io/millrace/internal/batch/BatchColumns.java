@@ -31,7 +31,7 @@ public final class BatchColumns implements RowBatch {
     }
 
     /** Shows a batch's selection from an index on, which must leave a row. */
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
     public BatchColumns wrap(Batch rows, int first) {
         if (batch != rows) {
             batch = rows;

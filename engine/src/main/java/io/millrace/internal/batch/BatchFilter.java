@@ -4,8 +4,8 @@ import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
 
 /**
- * A filter that judges a batch at a time, which the engine then does in place of calling {@link #test}. So must the
- * instance that {@link #forWorker} returns.
+ * A filter that tests a whole batch at a time, which the engine then prefers to calling {@link #test} for each row. The instance
+ * that {@link #forWorker} returns must be one too.
  */
 public interface BatchFilter extends RowFilter {
     /**

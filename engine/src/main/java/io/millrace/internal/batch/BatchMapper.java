@@ -3,8 +3,8 @@ package io.millrace.internal.batch;
 import io.millrace.extension.RowMapper;
 
 /**
- * A mapper that works a batch at a time, which the engine then does in place of calling it for each row. So must the
- * instance that {@link #forWorker} returns.
+ * A mapper that maps a whole batch at a time, which the engine then prefers to calling it for each row. The instance that
+ * {@link #forWorker} returns must be one too.
  */
 public interface BatchMapper extends RowMapper {
     /**

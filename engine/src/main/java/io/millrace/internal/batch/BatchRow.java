@@ -1,9 +1,9 @@
 package io.millrace.internal.batch;
 
+import io.millrace.internal.row.AbstractRowView;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowValues;
 import io.millrace.internal.row.RowView;
-import io.millrace.internal.row.Utf8;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.Decimal;
@@ -11,16 +11,13 @@ import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
 import io.millrace.row.Kind;
-import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** A flyweight that shows one position of a batch to user code. One thread uses it. */
-public final class BatchRow implements Row {
+public final class BatchRow extends AbstractRowView {
     private static final int RELEASED = -1;
 
     private final RowLayout layout;
@@ -35,7 +32,6 @@ public final class BatchRow implements Row {
 
     private Batch batch;
     private int position = RELEASED;
-    private byte[] text = {};
 
     public BatchRow(RowLayout layout) {
         this.layout = layout;
@@ -51,7 +47,7 @@ public final class BatchRow implements Row {
 
     /**
      * Asks ahead for those columns of a batch that never wait to be decoded. While no reader has had to ask for a column, the JIT leaves
-     * that call out of its loop, which can then keep values in registers. It comes before any row is shown.
+     * that call out of its loop, which can then keep values in registers. It is called before any row is shown.
      */
     public void askForReadyColumns(Batch rows) {
         for (int i = 0; i < vectors.length; i++) {
@@ -67,7 +63,7 @@ public final class BatchRow implements Row {
         return moveTo(at);
     }
 
-    /** Comes before the selected positions of a batch are shown, and again whenever that has been filled anew. */
+    /** Called before the selected positions of a batch are shown, and again whenever that has been filled anew. */
     public void turnTo(Batch rows) {
         // A batch of watermarks alone may have columns that were never decoded, of an entry that is gone.
         if (rows.count() > 0) {
@@ -81,7 +77,7 @@ public final class BatchRow implements Row {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
     private void follow(Batch rows) {
         if (batch != rows) {
             batch = rows;
@@ -183,22 +179,8 @@ public final class BatchRow implements Row {
     }
 
     @Override
-    public @Nullable BigDecimal get(DecimalColumn column) {
-        return isNull(column) ? null : get(column, new Decimal()).toBigDecimal();
-    }
-
-    @Override
     public Decimal get(DecimalColumn column, Decimal into) {
         return vector(column).getDecimal(position, into);
-    }
-
-    @Override
-    public @Nullable String get(TextColumn column) {
-        if (isNull(column)) {
-            return null;
-        }
-        int length = readText(column);
-        return new String(text, 0, length, StandardCharsets.UTF_8);
     }
 
     @Override
@@ -215,22 +197,6 @@ public final class BatchRow implements Row {
             throw RowView.beyondOneWord(this, column);
         }
         return low;
-    }
-
-    @Override
-    public boolean textEquals(TextColumn column, CharSequence other) {
-        if (isNull(column)) {
-            return false;
-        }
-        int length = readText(column);
-        return Utf8.equals(text, length, other);
-    }
-
-    private int readText(TextColumn column) {
-        if (text.length < column.type().precision()) {
-            text = new byte[column.type().precision()];
-        }
-        return get(column, text, 0);
     }
 
     @Override

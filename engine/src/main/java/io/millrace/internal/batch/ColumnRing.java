@@ -48,7 +48,7 @@ final class ColumnRing {
         return Long.BYTES + extraBytes + 1;
     }
 
-    /** Takes the memory for so many cells, and changes nothing else. */
+    /** Takes the memory for this many cells, and changes nothing else. */
     void reserve(int cells) {
         words.ensure((long) cells * Long.BYTES);
         extras.ensure((long) cells * extraBytes);
@@ -129,7 +129,7 @@ final class ColumnRing {
         return nullsFor > 0 && Memory.getByte(nulls.address() + cell) != 0;
     }
 
-    /** Sets this column of a row in state's form, in which it is null so far. */
+    /** Sets this column of a row in the stored layout, in which it is null so far. */
     void store(int cell, long row) {
         long word = Memory.getLong(word(cell));
         long value = row + field.offset();

@@ -5,7 +5,7 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
 import java.util.stream.IntStream;
 
-/** Moves rows between a batch's vectors and the form that they have in state, which {@link RowLayout} owns. Immutable. */
+/** Copies rows between a batch's vectors and their stored layout, which {@link RowLayout} defines. Immutable. */
 public final class RowCodec {
     private final RowLayout layout;
     private final RowField[] fields;
@@ -17,10 +17,6 @@ public final class RowCodec {
                 .mapToObj(layout::field)
                 .toArray(RowField[]::new);
         presenceOffset = fields[0].presenceOffset();
-    }
-
-    public RowLayout layout() {
-        return layout;
     }
 
     /** Writes one position as a row, in a place of {@link RowLayout#paddedBytes}. */

@@ -162,7 +162,7 @@ public final class RowFiller implements RowBuilder {
         return true;
     }
 
-    /** The position of the row in hand. */
+    /** The position of the current row. */
     public int position() {
         return position;
     }
@@ -194,7 +194,7 @@ public final class RowFiller implements RowBuilder {
         }
     }
 
-    /** Empties the batch, and goes on with the row in hand at position 0. */
+    /** Empties the batch, and goes on with the current row at position 0. */
     public void moveToFront() {
         for (Cell cell : cells) {
             long word = cell.words[position];
@@ -211,12 +211,12 @@ public final class RowFiller implements RowBuilder {
         position = 0;
     }
 
-    /** Whether a column of the row in hand has a value. */
+    /** Whether a column of the current row has a value. */
     public boolean isSet(int column) {
         return isSet(cells[column]);
     }
 
-    /** Whether no column of the row in hand has a value. */
+    /** Whether no column of the current row has a value. */
     public boolean isEmpty() {
         for (Cell cell : cells) {
             if (isSet(cell)) {

@@ -8,8 +8,9 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 
 /**
- * Rows in a ring of <em>cells</em> in native memory, column by column, so that a batch is copied in whole. Its owner fills the cells in
- * turn. Where rows of a ring and of state are mixed, each is named by a <em>handle</em>: the complement of its cell, or its address.
+ * A ring buffer of rows in native memory, stored column by column so that a batch is copied in whole. Each row has a <em>cell</em>.
+ * Its owner fills the cells in turn. Where rows of a ring and of state are mixed, each is named by a <em>handle</em>: the complement
+ * of its cell, or its address.
  */
 public final class RowRing {
     private final RowLayout layout;

@@ -4,7 +4,10 @@ import io.millrace.internal.state.memory.Memory;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.LongStream;
 
-/** Gathers a symbol into the two words that a {@link TextPool} keeps it in. It takes 1 to 16 ASCII characters, with no NUL. */
+/**
+ * Packs a short text, such as a symbol, into the two words that a {@link TextPool} keeps it in. It takes 1 to 16 ASCII characters,
+ * with no NUL.
+ */
 final class ShortText {
     static final int MOST_BYTES = 2 * Long.BYTES;
     private static final long ONES = 0x0101_0101_0101_0101L;

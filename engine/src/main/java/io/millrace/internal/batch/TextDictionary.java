@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The texts that ids stand for. Ids run from 1, with gaps where a journal was not read from its start; 0 is for null. An id
- * keeps its text until the dictionary is cleared, which happens only between journal entries. One thread at a time uses it.
+ * Maps text ids to their texts. Ids run from 1, with gaps where a journal was not read from its start; 0 is for null. An id keeps
+ * its text until the dictionary is cleared, which happens only between journal entries. One thread at a time uses it.
  */
 public final class TextDictionary {
     /** Every id is below this. */
@@ -15,10 +15,10 @@ public final class TextDictionary {
     /** The longest text that gets an id, in bytes. */
     public static final int MAX_TEXT_BYTES = 64;
 
-    /** So many texts, or their handles, stay in a core's own caches. */
+    /** This many texts, or their handles, stay in a core's own caches. */
     public static final int CACHED_TEXTS = 1 << 15;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final TextPool pool = new TextPool();
@@ -52,7 +52,7 @@ public final class TextDictionary {
         return references[id];
     }
 
-    /** Replaces each of the first so many ids by its {@link #reference}, and has their texts brought into the cache together. */
+    /** Replaces each of the first n ids by its {@link #reference}, and prefetches their texts. */
     void findReferences(long[] ids, int idCount) {
         long[] byId = references;
         for (int i = 0; i < idCount; i++) {
@@ -87,7 +87,7 @@ public final class TextDictionary {
         }
     }
 
-    /** Whether the first so many words are all ids of texts of at most so many bytes. */
+    /** Whether the first n words are all ids of texts of at most this many bytes. */
     public boolean hasAll(long[] ids, int words, int mostBytes) {
         long greatest = greatestId;
         for (int i = 0; i < words; i++) {

@@ -53,7 +53,7 @@ public final class TextPool {
         return reference(at, length);
     }
 
-    /** Empties it, and keeps so many numbered places from now on, each for a text of up to 16 bytes. */
+    /** Empties it, and keeps this many numbered places from now on, each for a text of up to 16 bytes. */
     void keepPlaces(int count) {
         top = LEAST_WORDS;
         reserve(count * LEAST_WORDS);
@@ -200,7 +200,7 @@ public final class TextPool {
     }
 
     /**
-     * Copies the texts of the first so many references end to end, and notes the index after each. It may change the bytes after the
+     * Copies the texts of the first n references end to end, and notes the index after each. It may change the bytes after the
      * last. It returns false if they do not fit.
      */
     boolean readAll(long[] references, int count, byte[] into, int[] ends) {

@@ -7,11 +7,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * When the rows of a {@link Batch} happen, and the watermarks that come between them. Batches that differ only in their
+ * The event times and kinds of the rows of a {@link Batch}, and the watermarks between them. Batches that differ only in their
  * columns or their selection share one.
  *
  * <p>A row's place in the one order of all results is its step, the time of the timer that gave it, and its origin. A
- * watermark has a step too. {@code Order} says what they mean.
+ * watermark has a step too. {@code ResultOrder} says what they mean.
  */
 public final class Timeline {
     /** Fewer rows than this are quicker to copy one by one. */
@@ -43,7 +43,7 @@ public final class Timeline {
     private long leastTime = Nanos.BEGINNING;
     private long greatestTime = Nanos.END;
 
-    // The first so many positions by time and then arrival. Only a source may know them.
+    // The first n positions by time and then arrival. Only a source may know them.
     private char[] timeOrder = {};
     private int orderedRows;
 
@@ -53,7 +53,7 @@ public final class Timeline {
     private long[] watermarks = new long[2];
     private long[] watermarkSteps = new long[2];
 
-    /** What is known of every row's time, beside the last watermark that came before it in a batch. */
+    /** How every row's time is known to compare with the last watermark before it in the batch. */
     public enum Lead {
         AFTER,
         AT_OR_AFTER,
@@ -120,7 +120,7 @@ public final class Timeline {
         setTimeRange(0, 0, Nanos.BEGINNING, Nanos.END);
     }
 
-    /** Takes a list of the first so many positions, by time and then arrival. */
+    /** Takes a list of the first n positions, by time and then arrival. */
     public void setTimeOrder(char[] positions, int rows) {
         timeOrder = positions;
         orderedRows = rows;
@@ -198,7 +198,7 @@ public final class Timeline {
         return origins;
     }
 
-    /** Makes so many positions, from one on, results of one step, each of a timer for its own time. Those are in an array from an index on. */
+    /** Makes this many positions, from one on, results of one step, each of a timer for its own time. Those are in an array from an index on. */
     @SuppressWarnings("EnumOrdinal") // It never leaves the process.
     public void setFired(int position, int count, long[] given, int index, long step) {
         System.arraycopy(given, index, times, position, count);
@@ -269,7 +269,7 @@ public final class Timeline {
 
     /** Shares all that another says of rows, and has no watermarks. */
     public void shareRows(Timeline other) {
-        // Storing a reference costs a collector barrier, and these seldom change.
+        // Storing a reference costs a GC write barrier, and these seldom change.
         if (times != other.times || kinds != other.kinds || steps != other.steps || origins != other.origins) {
             times = other.times;
             kinds = other.kinds;
@@ -321,7 +321,7 @@ public final class Timeline {
         watermarkCount = index + 1;
     }
 
-    /** Makes room for so many watermarks in all. */
+    /** Makes room for this many watermarks in all. */
     public void reserveWatermarks(int count) {
         if (count > watermarks.length) {
             int length = Math.max(count, 2 * watermarks.length);
@@ -338,7 +338,7 @@ public final class Timeline {
         watermarkSteps[index] = step;
     }
 
-    /** Has the first so many that were put, and no others. */
+    /** Has the first n that were put, and no others. */
     public void takeWatermarks(int count) {
         watermarkCount = count;
         hasIdle = false;

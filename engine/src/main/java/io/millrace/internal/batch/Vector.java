@@ -111,9 +111,9 @@ public final class Vector {
         }
     }
 
-    /** Says that the words of this filling are ids. */
+    /** Notes that the words of this filling are ids. */
     @SuppressWarnings(
-            "ReferenceEquality") // Storing a reference costs a collector barrier, so it is spared if it can be.
+            "ReferenceEquality") // Storing a reference costs a GC write barrier, so it is spared if it can be.
     public void useIds(@Nullable TextDictionary ids) {
         if (dictionary != ids) {
             dictionary = ids;
@@ -169,7 +169,7 @@ public final class Vector {
         words[position] = poolForAdding(position).add(utf8, offset, length);
     }
 
-    /** Says whether the positions from one on may be set to ids of a dictionary, as they may if those before are such ids. */
+    /** Returns whether the positions from one on may be set to ids of a dictionary, as they may if those before are such ids. */
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
     boolean takesIds(@Nullable TextDictionary ids, int position) {
         if (position == 0) {
@@ -198,7 +198,7 @@ public final class Vector {
         }
     }
 
-    /** Has the texts at some positions brought into the cache together, if they are of a dictionary too large to be there already. */
+    /** Prefetches the texts at some positions, if they are of a dictionary too large to be there already. */
     void prefetchTexts(int[] positions, int count) {
         TextDictionary ids = dictionary;
         if (ids != null && !ids.staysInCache()) {
@@ -207,7 +207,7 @@ public final class Vector {
         }
     }
 
-    /** Copies the texts at a range of listed positions as {@link TextPool#readAll} does, and says whether they fitted. */
+    /** Copies the texts at a range of listed positions as {@link TextPool#readAll} does, and returns whether they fitted. */
     boolean readTexts(int[] positions, int from, int to, byte[] into, int[] ends) {
         long[] found = references;
         gather(words, positions, from, to, found, -from);
@@ -389,8 +389,8 @@ public final class Vector {
     }
 
     /**
-     * Says whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is never. Until then it knows only
-     * its {@link #dictionary}.
+     * Returns whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is
+     * never. Until then it knows only its {@link #dictionary}.
      */
     public void defer(boolean putOff, @Nullable TextDictionary ids) {
         deferred = putOff;

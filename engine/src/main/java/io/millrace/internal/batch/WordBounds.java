@@ -1,6 +1,6 @@
 package io.millrace.internal.batch;
 
-/** Finds bounds of a range of words, such as a vector's. */
+/** Finds the least, the greatest and the magnitude of a range of words, such as a vector's. */
 public final class WordBounds {
     private WordBounds() {}
 
@@ -34,7 +34,7 @@ public final class WordBounds {
         return bits;
     }
 
-    /** Sets a range of products if their operands' bounds show that each fits a word, and says whether it did. The JIT vectorises that loop. */
+    /** Sets a range of products if their operands' bounds show that each fits a word, and returns whether it did. The JIT vectorises that loop. */
     public static boolean multiplyIfSmall(long[] lefts, long[] rights, int from, int to, long[] products) {
         int spareLeft = Long.numberOfLeadingZeros(magnitudes(lefts, from, to));
         if (spareLeft + Long.numberOfLeadingZeros(magnitudes(rights, from, to)) <= Long.SIZE) {

@@ -11,7 +11,7 @@ final class ColumnDecoder {
     private final Vector vector;
     private final TextDictionary dictionary;
 
-    // Where the column's parts are in the entry in hand. Those that it lacks are at 0.
+    // Where the column's parts are in the current entry. Those that it lacks are at 0.
     private long nulls;
     private long words;
     private long highs;
@@ -28,7 +28,7 @@ final class ColumnDecoder {
         this.dictionary = dictionary;
     }
 
-    /** Turns to the column at an address, and returns the address after it. */
+    /** Moves to the column at an address, and returns the address after it. */
     long wrap(long column, int rows, long limit) {
         PackedRows.check(column < limit);
         int flags = Memory.getByte(column);

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs one column of a writer's rows, as {@link PackedRows} says: it measures them, and then writes them. */
 final class ColumnEncoder {
-    /** A column is judged after so many texts. If under one in {@link #LEAST_REPEATS} had been seen, it does not repeat. */
+    /** A column is judged after this many texts. If under one in {@link #LEAST_REPEATS} had been seen, it does not repeat. */
     private static final int TRIAL_ROWS = 8192;
 
     private static final int LEAST_REPEATS = 8;
 
-    /** For so many rows a column that does not repeat is not tried again. */
+    /** For this many rows a column that does not repeat is not tried again. */
     private static final int INLINE_ROWS = 1 << 20;
 
     private final Vector vector;

@@ -3,7 +3,7 @@ package io.millrace.internal.entry;
 import io.millrace.internal.state.memory.Memory;
 import java.nio.charset.StandardCharsets;
 
-/** An entry without rows. */
+/** A journal entry that opens or ends a lane, or ends all input. */
 public final class ControlEntry implements PendingEntry {
     private final EntryType type;
     private final int flags;

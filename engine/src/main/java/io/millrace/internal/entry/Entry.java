@@ -6,8 +6,8 @@ import io.millrace.internal.state.memory.Memory;
 import java.util.List;
 
 /**
- * Owns the form of an entry's payload, and is a flyweight over one. The journal adds the sequence number, the clock and
- * the checksum; the version is the {@link JournalCatalog}'s.
+ * A flyweight over the payload of a journal entry, which also defines its layout. The journal adds the sequence number, the clock
+ * and the checksum; the version is the {@link JournalCatalog}'s.
  *
  * <pre>
  *  0      1       2        4      8           12             16

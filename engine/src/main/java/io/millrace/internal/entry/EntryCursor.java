@@ -79,7 +79,7 @@ public final class EntryCursor implements AutoCloseable {
         return true;
     }
 
-    /** The decoder of the entry in hand, with a row of that entry in its batch. */
+    /** The decoder of the current entry, with a row of that entry in its batch. */
     public RowsDecoder rowsAt(int index) {
         RowsDecoder decoder = decoders[entry.source()];
         if (!decoding || index < decoder.first()) {
@@ -93,7 +93,7 @@ public final class EntryCursor implements AutoCloseable {
         return decoder;
     }
 
-    /** Decodes all rows of the entry in hand, and so throws if they are malformed. */
+    /** Decodes all rows of the current entry, and so throws if they are malformed. */
     public void checkRows() {
         for (int row = 0; entry.type() == EntryType.ROWS && row < entry.rowCount(); ) {
             Batch batch = rowsAt(row).batch();
@@ -104,7 +104,7 @@ public final class EntryCursor implements AutoCloseable {
         }
     }
 
-    /** The catalog after the entry in hand; another instance after a seek. */
+    /** The catalog after the current entry; another instance after a seek. */
     public JournalCatalog catalog() {
         return catalog;
     }

@@ -3,7 +3,7 @@ package io.millrace.internal.entry;
 import io.millrace.error.MillraceException;
 import org.jspecify.annotations.Nullable;
 
-/** What an entry says. The codes are stored, so they never change. */
+/** The types of journal entry. The codes are stored, so they never change. */
 public enum EntryType {
     /** A lane begins. The tail is its name. */
     OPEN_LANE(1),

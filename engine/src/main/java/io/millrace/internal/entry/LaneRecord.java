@@ -7,7 +7,10 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** What the journal has said of one lane so far. Whoever owns the {@link JournalCatalog} owns this; anyone may ask if it has ended. */
+/**
+ * The state of one lane, as the journal's entries so far have left it. It belongs to the thread that owns the
+ * {@link JournalCatalog}, but any thread may ask whether it has ended.
+ */
 public final class LaneRecord {
     private static final int NO_POSITION = -1;
     private static final int ENDED_FLAG = 1;

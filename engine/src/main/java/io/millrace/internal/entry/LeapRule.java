@@ -1,8 +1,8 @@
 package io.millrace.internal.entry;
 
 /**
- * Which of an entry's rows may be doubted for leaping ahead of their lane's time. The entry carries the rule, so a journal means the
- * same whatever reads it.
+ * Says which of an entry's rows are kept from moving the watermark if their times jump far ahead of their lane's. The entry carries
+ * the rule, so a journal means the same whatever reads it.
  */
 public enum LeapRule {
     /** For bounded lanes, and where the clock is no guide. Entries of version 1 have it too. */

@@ -6,7 +6,7 @@ import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.state.memory.Memory;
 
 /**
- * Owns the form of an {@link Entry}'s rows from version 2 on. {@link RowsEncoder} writes it and {@link RowsDecoder} reads it.
+ * The layout of an {@link Entry}'s rows from version 2 on. {@link RowsEncoder} writes it and {@link RowsDecoder} reads it.
  *
  * <pre>
  * rows:        | bytes of all this (4) | bytes of definitions (4) | definitions | columns | least time (8) | greatest (8) |

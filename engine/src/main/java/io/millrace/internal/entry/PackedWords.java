@@ -4,11 +4,11 @@ import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.state.memory.Memory;
 
 /**
- * Owns the form of a run of words, and is a flyweight that writes one. Each is stored as a number of <em>steps</em> above a base.
- * Prices move by ticks and sizes by lots, so a step is often more than 1, and only then is it stored.
+ * Packs an array of words into few bits each, and unpacks it. Each is stored as a number of <em>steps</em> above a base. Prices move
+ * by ticks and sizes by lots, so a step is often more than 1, and only then is it stored.
  *
  * <pre>
- * | base (8) | has a step (1 bit), bits (7) | step (0 or 8) | numbers (so many bits each, lowest first, up to a whole byte) |
+ * | base (8) | has a step (1 bit), bits (7) | step (0 or 8) | numbers (this many bits each, lowest first, up to a whole byte) |
  * </pre>
  *
  * The bits are even up to 16, a multiple of 4 up to 32, and of 8 beyond, so that four, two or one of the numbers fill whole bytes of a
@@ -18,13 +18,13 @@ final class PackedWords {
     static final int HEADER_BYTES = Long.BYTES + 1;
 
     private static final int HAS_STEP = 0x80;
-    /** A step is guessed from so many words, and with no more than these it is not worth its bytes. */
+    /** A step is guessed from this many words, and with no more than these it is not worth its bytes. */
     private static final int SAMPLE = 16;
 
-    /** So many runs in a row may keep a form without their own range being found, which might show that a narrower one will do. */
+    /** This many runs in a row may keep a form without their own range being found, which might show that a narrower one will do. */
     private static final int MOST_REUSES = 15;
 
-    /** The longer runs keep missing the last one's form, the more of them skip that test: at most so many at a time. */
+    /** The longer runs keep missing the last one's form, the more of them skip that test: at most this many at a time. */
     private static final int MOST_RUNS_AFTER_MISFIT = 15;
 
     private final long[] quotients;
@@ -141,7 +141,7 @@ final class PackedWords {
     }
 
     /**
-     * Finds each word's distance from the first in steps, and says whether all are whole. It divides by shifting out the step's factors
+     * Finds each word's distance from the first in steps, and returns whether all are whole. It divides by shifting out the step's factors
      * of two and multiplying by the inverse of the rest. That is exact for a multiple, and gives a number too great for anything else.
      */
     private boolean divide(long[] words, int count) {

@@ -2,7 +2,7 @@ package io.millrace.internal.entry;
 
 import org.jspecify.annotations.Nullable;
 
-/** An entry that has not been sequenced yet, and can write itself where it is to go. */
+/** A journal entry that has not been sequenced yet, and can write itself into a slot of the ring. */
 public interface PendingEntry {
     /** Returns the bytes that it will take, given the ids that the journal has so far. */
     int measure(SymbolTable symbols);

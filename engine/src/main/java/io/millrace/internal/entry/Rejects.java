@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Owns the form of the rejects in an {@link Entry}, which follow one another.
+ * Encodes and decodes the rejects in an {@link Entry}, which follow one another.
  *
  * <pre>
  *  | line: 8 bytes | input | column | cause | text |

@@ -10,14 +10,14 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
 
 /**
- * Gives the rows of one source's entries as batches, whether they come from the ring or from a journal. A column is decoded
- * only if it is asked for, unless the entry has one row, where that would cost more than it saves. One thread uses it.
+ * Decodes one source's entries into batches, whether they come from the ring or from a journal. A column is decoded only if it is
+ * asked for, unless the entry has one row, where that would cost more than it saves. One thread uses it.
  */
 public final class RowsDecoder {
     /** A longer entry has many columns, of which the job may read few. */
     private static final int MOST_PREFETCHED_BYTES = 16 << 10;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final RowLayout layout;

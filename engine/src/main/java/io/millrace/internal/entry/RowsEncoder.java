@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Packs a writer's rows, as {@link PackedRows} says: it measures them, and then writes them. */
 final class RowsEncoder {
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final ColumnEncoder[] columns;

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** What the journal has said of one source so far. Whoever owns the {@link JournalCatalog} owns this. */
+/**
+ * A source's schema and lanes, as the journal's entries so far have left them. It belongs to the thread that owns the
+ * {@link JournalCatalog}.
+ */
 public final class SourceRecord {
     private final int index;
     private final String name;

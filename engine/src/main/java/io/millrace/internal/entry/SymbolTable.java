@@ -38,7 +38,7 @@ public final class SymbolTable {
     private static final int MOST_WARM_INDEX_BITS = 14;
     private static final int WARM_STEP_WORDS = 128;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final BitSet registered = new BitSet();
@@ -108,7 +108,7 @@ public final class SymbolTable {
     }
 
     /**
-     * Finds the ids of the first so many references, up to the first that is not of a known text under 16 bytes, and returns the index of that.
+     * Finds the ids of the first n references, up to the first that is not of a known text under 16 bytes, and returns the index of that.
      * It calls nothing, and so fits the registers.
      */
     int findShort(TextPool pool, long[] references, int count, long[] ids) {
@@ -202,7 +202,7 @@ public final class SymbolTable {
         return (word ^ (word >>> 31)) * HASH_FACTOR;
     }
 
-    /** Comes before the texts of an entry's rows are looked up. */
+    /** Called before the texts of an entry's rows are looked up. */
     void beginEntry(int rows) {
         rowsSinceEviction += rows;
         if (unregisteredCount == MAX_UNREGISTERED && rowsSinceEviction > ROWS_BETWEEN_EVICTIONS) {
@@ -246,7 +246,7 @@ public final class SymbolTable {
         return journaledCount < registeredCount + unregisteredCount;
     }
 
-    /** Says whether an entry that uses an id must define it, which is taken to be done. */
+    /** Returns whether an entry that uses an id must define it, which is taken to be done. */
     boolean takeUndefined(int id) {
         long bits = journaled[id >>> 6];
         if ((bits & 1L << id) != 0) {
@@ -263,7 +263,7 @@ public final class SymbolTable {
         journaledCount = 0;
     }
 
-    /** Says whether the entry that is being written must tell readers to forget all ids, which is taken to be done. */
+    /** Returns whether the entry that is being written must tell readers to forget all ids, which is taken to be done. */
     boolean takeIdsAreNew() {
         boolean were = idsAreNew;
         idsAreNew = false;

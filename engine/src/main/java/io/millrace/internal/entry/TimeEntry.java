@@ -2,7 +2,10 @@ package io.millrace.internal.entry;
 
 import io.millrace.internal.state.memory.Memory;
 
-/** An entry that tells of time alone. One instance serves for any number of them, one after another, on one thread. */
+/**
+ * A journal entry that only moves time: a tick of the clock, a lane's watermark, or a change in whether a lane is waited for. One
+ * instance serves for any number of them, one after another, on one thread.
+ */
 public final class TimeEntry implements PendingEntry {
     private EntryType type = EntryType.TICK;
     private int source;

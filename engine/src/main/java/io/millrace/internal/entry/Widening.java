@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Widening implements PayloadRewriter {
     private final Map<String, Schema> schemas;
 
-    /** For each source of the file in hand, by its number; null where its types are the same. */
+    /** For each source of the current file, by its number; null where its types are the same. */
     private final List<@Nullable RowsWidener> wideners = new ArrayList<>();
 
     private final Entry entry = new Entry();

@@ -2,7 +2,10 @@ package io.millrace.internal.operator;
 
 import org.jspecify.annotations.Nullable;
 
-/** What all operators on one thread share about the batches on their way through them. */
+/**
+ * State that all operators on one thread share about the batch that is passing through them. A <em>round</em> is the passage of one
+ * source batch, or one move of the clock, through the plan.
+ */
 public final class BatchRounds {
     private final int capacity;
     private @Nullable BranchLog log;
@@ -19,7 +22,7 @@ public final class BatchRounds {
         return capacity;
     }
 
-    /** Counts the batches that sources and the clock have set off, within each of which {@linkplain ResultOrder steps} rise. */
+    /** The number of the current round. {@linkplain ResultOrder Steps} begin again in each. */
     public long round() {
         return round;
     }
@@ -28,7 +31,7 @@ public final class BatchRounds {
         nextRound(0, false);
     }
 
-    /** Likewise, for a source's batch of so many rows. */
+    /** Likewise, for a source's batch of this many rows. */
     public void nextRound(int rows, boolean areWholeEntry) {
         round++;
         sourceRows = rows;

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.function.LongUnaryOperator;
 
 /**
- * The rows and watermarks that one branch of a {@link Fork} has brought to {@linkplain JunctionInput junctions}, in order, each with
- * a step that is counted from the fork's batch. It is bounded, and has the fork deliver it when it is full.
+ * Buffers the rows and watermarks that one branch of a {@link Fork} sends to {@linkplain JunctionInput junctions}, until the fork
+ * can merge them with those of the other branches. Each has a step, counted from the fork's batch. When the log is full, it makes
+ * the fork deliver it.
  */
 public final class BranchLog {
     private static final int EVENTS_PER_ROW = 4;
@@ -95,7 +96,7 @@ public final class BranchLog {
         buffer.copyLast(batch, copied, batch.count());
     }
 
-    /** Notes so many of a batch's selected rows, from an index on. Their values are copied later. */
+    /** Notes this many of a batch's selected rows, from an index on. Their values are copied later. */
     private void addRows(Buffer buffer, Batch batch, int from, int count) {
         Timeline timeline = batch.timeline();
         int[] selection = batch.selection();

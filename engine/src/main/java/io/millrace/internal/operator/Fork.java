@@ -10,7 +10,8 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves several inputs as if each row and watermark went to all of them in turn before the next.
+ * Feeds one flow to several operators, with results in the same order as if each row and watermark went to all of them before the
+ * next.
  *
  * <p>Each branch takes the whole batch. What it brings to {@linkplain JunctionInput junctions} waits in a log, and the logs are then
  * merged by the event of this batch that caused each result. When a log is full, the later branches are brought up to the same
@@ -20,14 +21,14 @@ public final class Fork implements OperatorInput {
     private static final long ALL = Long.MAX_VALUE;
     private static final long ONE_EVENT = Timeline.stepOfWatermark(0, 1);
 
-    private final BatchRounds traffic;
+    private final BatchRounds rounds;
     private final boolean hasOtherWorkers;
     private final boolean rowsTakeSteps;
     private final Branch[] branches;
     private final boolean needsWatermarks;
     private final long steps;
 
-    // The batch in hand, and where junctions put what they get outside this fork.
+    // The current batch, and where junctions put what they get outside this fork.
     private Batch batch;
     private @Nullable BranchLog outerLog;
 
@@ -35,7 +36,7 @@ public final class Fork implements OperatorInput {
     private boolean passesFailures;
 
     private Fork(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
-        traffic = stage.traffic();
+        rounds = stage.rounds();
         hasOtherWorkers = stage.workers() > 1;
         rowsTakeSteps = node.placement() == Placement.REPLICATED;
         batch = Batch.view(schema);
@@ -76,7 +77,7 @@ public final class Fork implements OperatorInput {
             return;
         }
         batch = given;
-        outerLog = traffic.log();
+        outerLog = rounds.log();
         for (Branch branch : branches) {
             branch.rowsFed = 0;
             branch.watermarksFed = 0;
@@ -96,8 +97,8 @@ public final class Fork implements OperatorInput {
 
     /** Delivers what was caused before an event, and what that event caused in the branches up to one. */
     private void deliver(long event, int lastBranch) {
-        BranchLog log = traffic.log();
-        traffic.logTo(outerLog);
+        BranchLog log = rounds.log();
+        rounds.logTo(outerLog);
         passesFailures = true;
         for (Branch next = earliest(null); next != null; next = earliest(null)) {
             long limit = next.limitBefore(event, lastBranch + 1);
@@ -111,7 +112,7 @@ public final class Fork implements OperatorInput {
             next.log.deliver(limit, next);
         }
         passesFailures = false;
-        traffic.logTo(log);
+        rounds.logTo(log);
     }
 
     /** The branch, other than one, whose log comes first; null if all are empty. */
@@ -134,7 +135,7 @@ public final class Fork implements OperatorInput {
     private final class Branch implements LongUnaryOperator {
         final int index;
         final OperatorInput input;
-        final BranchLog log = new BranchLog(traffic.capacity(), this::makeRoom);
+        final BranchLog log = new BranchLog(rounds.capacity(), this::makeRoom);
         private final long offset;
         private final BatchSlice slice;
         int rowsFed;
@@ -145,7 +146,7 @@ public final class Fork implements OperatorInput {
             this.index = index;
             this.input = input;
             this.offset = offset;
-            slice = new BatchSlice(schema, traffic.capacity());
+            slice = new BatchSlice(schema, rounds.capacity());
         }
 
         /** Gives it the events before one that it has not had. */
@@ -163,8 +164,8 @@ public final class Fork implements OperatorInput {
                 watermarksFed = watermarksBefore(event);
                 part.timeline().copyWatermarksCountingAnew(batch.timeline(), first, watermarksFed);
             }
-            BranchLog before = traffic.log();
-            traffic.logTo(log);
+            BranchLog before = rounds.log();
+            rounds.logTo(log);
             try {
                 input.accept(part);
             } catch (OperatorFailure failure) {
@@ -173,7 +174,7 @@ public final class Fork implements OperatorInput {
                 }
                 throw failure;
             }
-            traffic.logTo(before);
+            rounds.logTo(before);
         }
 
         private int watermarksBefore(long event) {

@@ -4,18 +4,17 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.row.Schema;
 
 /**
- * An input at which the order between branches of the plan can be seen: that of a sink, a union or a join. While a
+ * Wraps an input where branches of the plan meet, and their order therefore shows: that of a sink, a union or a join. While a
  * {@link Fork} is serving one of its branches, what comes here waits in that branch's log.
  */
-public final class JunctionInput implements OperatorInput {
-    private final BatchRounds traffic;
+public final class JunctionInput extends ChainedInput {
+    private final BatchRounds rounds;
     private final Schema schema;
-    private final OperatorInput target;
 
-    public JunctionInput(Stage stage, Schema schema, OperatorInput target) {
-        this.traffic = stage.traffic();
+    public JunctionInput(Stage stage, Schema schema, OperatorInput out) {
+        super(out);
+        this.rounds = stage.rounds();
         this.schema = schema;
-        this.target = target;
     }
 
     Schema schema() {
@@ -24,21 +23,11 @@ public final class JunctionInput implements OperatorInput {
 
     @Override
     public void accept(Batch batch) {
-        BranchLog log = traffic.log();
+        BranchLog log = rounds.log();
         if (log == null) {
-            target.accept(batch);
+            out.accept(batch);
         } else {
             log.record(this, batch);
         }
-    }
-
-    @Override
-    public boolean needsWatermarks() {
-        return target.needsWatermarks();
-    }
-
-    @Override
-    public long steps() {
-        return target.steps();
     }
 }

@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the rows that an operator sets aside, and hands them on with the reason in a last column. */
+/** Counts the rows that an operator leaves out, such as late ones, and sends them to its side output with the reason in a last column. */
 public final class LateOutput {
     private static final String REASON = "reason";
     private static final int REASON_BYTES = 16;
@@ -20,7 +20,7 @@ public final class LateOutput {
     private final Stage stage;
     private boolean owesWarning;
 
-    /** Takes the input that the outlet leads to. The outlet may be null if that is none. */
+    /** Takes the input that the output leads to. The output may be null if that is none. */
     public LateOutput(@Nullable OperatorOutput out, OperatorInput next, String reason, Counter late, Stage stage) {
         owesWarning = next.equals(OperatorInput.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
         this.out = out;

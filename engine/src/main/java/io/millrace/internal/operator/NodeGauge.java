@@ -8,7 +8,8 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one stage holds for one node. It is filled while the stage is built, and then any thread may read it.
+ * The metrics of one plan node in one stage: its memory, its slots and its watermark. It is filled while the stage is built, and
+ * then any thread may read it.
  *
  * <p>It reads plain fields on the heap without a lock, so that the stage's thread does nothing for it. Each is one word, so
  * a reader gets a value that the field has had, and the latest once the engine has drained.

@@ -4,7 +4,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.row.Row;
 
-/** An exception with the node in which it arose. It passes unchanged through the operators before that node. */
+/** Wraps an exception with the plan node in which it was thrown. It passes unchanged through the operators before that node. */
 public final class OperatorFailure extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -22,7 +22,7 @@ public interface OperatorInput {
 
     /**
      * Takes the selected rows of a batch, and the watermarks among them. Results must be the same however rows are cut into
-     * batches, and must all have been handed on when this returns.
+     * batches, and must all have been passed on when this returns.
      */
     void accept(Batch batch);
 
@@ -33,7 +33,7 @@ public interface OperatorInput {
      * Whether it would make no difference, for the next batch, if the last watermark came alone and after all rows, and if all rows were
      * said to be on time. That spares a source the search for each row's watermark.
      *
-     * <p>True also means that those watermarks give no results and are not handed on, so each worker may answer for itself.
+     * <p>True also means that those watermarks give no results and are not passed on, so each worker may answer for itself.
      *
      * @param leastTime no row is earlier than this
      */

@@ -45,7 +45,7 @@ public final class OperatorOutput {
         return size == capacity;
     }
 
-    /** Makes room for a row, and returns its position. Every column must be set there before the batch is handed on. */
+    /** Makes room for a row, and returns its position. Every column must be set there before the batch is passed on. */
     public int reserve() {
         group.turnTo(this);
         if (size == capacity) {
@@ -70,7 +70,7 @@ public final class OperatorOutput {
         size = end;
     }
 
-    /** Takes a row in the form that it has in state. */
+    /** Takes a row in the stored layout. */
     public void emit(long row, long time, Kind kind) {
         codec.load(row, batch, reserve());
         emit(time, kind);

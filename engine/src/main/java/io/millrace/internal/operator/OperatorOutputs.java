@@ -4,7 +4,10 @@ import io.millrace.internal.row.RowLayout;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** All outputs of one operator. Only one at a time holds anything back, so what they give stays in order. */
+/**
+ * All outputs of one operator. Only one of them buffers rows at a time, and is flushed before another is used, so results stay in
+ * order across outputs.
+ */
 public final class OperatorOutputs {
     private final ResultOrder order = new ResultOrder();
     private final int capacity;
@@ -13,7 +16,7 @@ public final class OperatorOutputs {
     private @Nullable OperatorOutput current;
 
     public OperatorOutputs(Stage stage) {
-        capacity = stage.traffic().capacity();
+        capacity = stage.rounds().capacity();
     }
 
     public ResultOrder order() {
@@ -22,13 +25,13 @@ public final class OperatorOutputs {
 
     /** Adds an output, which gets each watermark after those that were added before it. */
     public OperatorOutput add(RowLayout layout, OperatorInput next, @Nullable Counter handedOn) {
-        OperatorOutput outlet = new OperatorOutput(this, layout, capacity, next, handedOn);
-        steps += outlet.steps();
-        if (outlet.needsWatermarks()) {
+        OperatorOutput output = new OperatorOutput(this, layout, capacity, next, handedOn);
+        steps += output.steps();
+        if (output.needsWatermarks()) {
             takingWatermarks = Arrays.copyOf(takingWatermarks, takingWatermarks.length + 1);
-            takingWatermarks[takingWatermarks.length - 1] = outlet;
+            takingWatermarks[takingWatermarks.length - 1] = output;
         }
-        return outlet;
+        return output;
     }
 
     /** How many take watermarks. */
@@ -42,16 +45,16 @@ public final class OperatorOutputs {
     }
 
     public void watermark(long watermark) {
-        for (OperatorOutput outlet : takingWatermarks) {
-            outlet.watermark(watermark);
+        for (OperatorOutput output : takingWatermarks) {
+            output.watermark(watermark);
         }
     }
 
     @SuppressWarnings("ReferenceEquality")
-    void turnTo(OperatorOutput outlet) {
-        if (current != outlet) {
+    void turnTo(OperatorOutput output) {
+        if (current != output) {
             flush();
-            current = outlet;
+            current = output;
         }
     }
 

@@ -1,6 +1,9 @@
 package io.millrace.internal.operator;
 
-/** Numbers the rows that come to one operator, as {@link ResultOrder} says. Every worker gives a row the same number. */
+/**
+ * Numbers the rows that reach one operator, in the order of arrival. That number is the row's {@linkplain ResultOrder origin}. Every
+ * worker gives a row the same number.
+ */
 public final class OriginCounter {
     private long last;
 

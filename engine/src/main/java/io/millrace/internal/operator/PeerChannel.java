@@ -1,10 +1,10 @@
 package io.millrace.internal.operator;
 
 /**
- * What one worker's operator can tell the same operator on the other workers: a few numbers that only rise, each under a <em>topic</em>. Memory
+ * Lets the copies of one operator on different workers exchange a few numbers that only rise, each under a <em>topic</em>. Memory
  * that was written before a number was announced can be read once it has been awaited.
  *
- * <p>A worker may wait only for what another announces during an earlier entry than the one in hand. Within one entry the other may be
+ * <p>A worker may wait only for what another announces during an earlier entry than the current one. Within one entry the other may be
  * waiting for the collector, and the collector for this worker.
  */
 public interface PeerChannel {

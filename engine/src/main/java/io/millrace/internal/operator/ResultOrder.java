@@ -3,7 +3,7 @@ package io.millrace.internal.operator;
 import io.millrace.internal.time.Nanos;
 
 /**
- * Where an operator stands in the one order of all results, as (step, time, origin). That order is the one that results would
+ * An operator's current position in the total order of results, as (step, time, origin). That order is the one that results would
  * have if each row and watermark went by itself, depth first, through the whole plan.
  *
  * <p>A <em>step</em> names an event that every worker meets: a row or watermark of a source's batch, and then how far it has
@@ -15,7 +15,7 @@ import io.millrace.internal.time.Nanos;
  * the next operator of the same key, so two keys never share one.
  */
 public final class ResultOrder {
-    /** The most steps that an operator takes for one event, before it hands on a watermark. */
+    /** The most steps that an operator takes for one event, before it passes on a watermark. */
     public static final int OWN_STEPS = 8;
 
     private long step;
@@ -23,12 +23,12 @@ public final class ResultOrder {
     private long time;
     private long origin;
 
-    /** Turns to the watermark of a step. */
+    /** Moves to the watermark of a step. */
     public void begin(long eventStep) {
         begin(eventStep, Nanos.BEGINNING, 0);
     }
 
-    /** Turns to a row. */
+    /** Moves to a row. */
     public void begin(long eventStep, long timerTime, long rowOrigin) {
         step = eventStep;
         watermarkStep = eventStep + OWN_STEPS;
@@ -36,18 +36,18 @@ public final class ResultOrder {
         origin = rowOrigin;
     }
 
-    /** Begins another phase of the event in hand, whose results follow all those of the last. */
+    /** Begins another phase of the current event, whose results follow all those of the last. */
     public void nextStep() {
         step++;
     }
 
-    /** Says that what follows comes from this timer. */
+    /** Notes that what follows comes from this timer. */
     public void firing(long timerTime, long timerOrigin) {
         time = timerTime;
         origin = timerOrigin;
     }
 
-    /** The step for a watermark that is handed to an input which reserves so many. */
+    /** The step for a watermark that is handed to an input which reserves this many. */
     long takeWatermarkStep(long steps) {
         long taken = watermarkStep;
         watermarkStep += steps;

@@ -3,13 +3,12 @@ package io.millrace.internal.operator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Node;
 
-/** Hands on the rows of another operator's side output, and counts them. */
-public final class SideOperator implements OperatorInput {
-    private final OperatorInput out;
+/** Passes on the rows of another operator's side output, and counts them. */
+public final class SideOperator extends ChainedInput {
     private final Counter handedOn;
 
     public SideOperator(Stage stage, Node node, OperatorInput out) {
-        this.out = out;
+        super(out);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
     }
 
@@ -22,15 +21,5 @@ public final class SideOperator implements OperatorInput {
     public void accept(Batch batch) {
         handedOn.add(batch.count());
         out.accept(batch);
-    }
-
-    @Override
-    public boolean needsWatermarks() {
-        return out.needsWatermarks();
-    }
-
-    @Override
-    public long steps() {
-        return out.steps();
     }
 }

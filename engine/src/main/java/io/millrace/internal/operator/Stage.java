@@ -27,13 +27,13 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the operators of one worker, or of the collector, share: their memory, their clock and their
- * counters. It is built on the thread that starts the engine, used by its own, and closed once that has ended.
+ * The services that the operators of one worker, or of the collector, share: tables, memory, the clock, counters and checkpoint
+ * hooks. It is built on the thread that starts the engine, used by its own, and closed once that has ended.
  */
 public final class Stage implements AutoCloseable {
     private static final long MOST_CACHE_BYTES = 16 << 20;
 
-    /** The most that a cache takes of the memory budget, on all workers together, is one part in so many. */
+    /** The most that a cache takes of the memory budget, on all workers together, is one part in this many. */
     private static final int CACHE_BUDGET_PARTS = 64;
 
     private final String name;
@@ -42,7 +42,7 @@ public final class Stage implements AutoCloseable {
     private final MemoryBudget budget;
     private final @Nullable RocksTier tier;
     private final Map<Node, CacheGroup> caches = new LinkedHashMap<>();
-    private final BatchRounds traffic;
+    private final BatchRounds rounds;
     private final MemoryAccount buffers = MemoryBudget.unlimited().account("batches");
     private final List<OriginCounter> origins = new ArrayList<>();
     private final List<Runnable> spills = new ArrayList<>();
@@ -62,9 +62,9 @@ public final class Stage implements AutoCloseable {
     /** A table, under a name that is the same on every worker, with the name of the job's part that owns it. */
     public record Table(String name, String part, SlotTable slots) {}
 
-    private Stage(String name, String orderName, int worker, int workers, StateSpace space, BatchRounds traffic) {
+    private Stage(String name, String orderName, int worker, int workers, StateSpace space, BatchRounds rounds) {
         this.name = name;
-        this.traffic = traffic;
+        this.rounds = rounds;
         this.worker = worker;
         this.workers = workers;
         this.budget = space.budget();
@@ -80,13 +80,13 @@ public final class Stage implements AutoCloseable {
                         saved -> origins.forEach(each -> each.continueAfter(saved))));
     }
 
-    public static Stage ofWorker(int worker, int workers, StateSpace space, BatchRounds traffic) {
-        return new Stage(Integer.toString(worker), "order of workers", worker, workers, space, traffic);
+    public static Stage ofWorker(int worker, int workers, StateSpace space, BatchRounds rounds) {
+        return new Stage(Integer.toString(worker), "order of workers", worker, workers, space, rounds);
     }
 
     /** The collector has every key, so it is worker 0 of 1. */
-    public static Stage ofCollector(StateSpace space, BatchRounds traffic) {
-        return new Stage("collector", "order of collector", 0, 1, space, traffic);
+    public static Stage ofCollector(StateSpace space, BatchRounds rounds) {
+        return new Stage("collector", "order of collector", 0, 1, space, rounds);
     }
 
     /** Tells it from the engine's other stages, in the names of files. */
@@ -111,17 +111,17 @@ public final class Stage implements AutoCloseable {
         warnings.accept(warning);
     }
 
-    /** The journal clock at the entry in hand. */
+    /** The journal clock at the current entry. */
     public long clockNanos() {
         return clockNanos;
     }
 
-    /** Has an operator told the clock before each entry. Every worker tells its listeners in the same order. */
+    /** Registers a listener that is given the journal clock before each entry. Every worker calls its listeners in the same order. */
     public void onClock(LongConsumer listener) {
         clockListeners.add(listener);
     }
 
-    /** Comes before each entry. */
+    /** Called before each entry. */
     public void advanceClock(long entryClockNanos) {
         clockNanos = entryClockNanos;
         if (!whenShort.isEmpty() && isShortOfMemory()) {
@@ -136,7 +136,7 @@ public final class Stage implements AutoCloseable {
         return tables;
     }
 
-    /** Has checkpoints keep the part of a node's state that is in no table. */
+    /** Registers the part of a node's state that is in no table, for checkpoints to save. */
     public void remember(Node node, ScalarState state) {
         scalars.put(node.toString(), state);
     }
@@ -145,7 +145,7 @@ public final class Stage implements AutoCloseable {
         return scalars;
     }
 
-    /** Has queries of a node's state answered. */
+    /** Registers what answers queries of a node's state. */
     public void answer(Node node, StateInspector inspector) {
         inspectors.put(node, inspector);
     }
@@ -155,8 +155,8 @@ public final class Stage implements AutoCloseable {
         return inspectors.get(node);
     }
 
-    public BatchRounds traffic() {
-        return traffic;
+    public BatchRounds rounds() {
+        return rounds;
     }
 
     public OriginCounter newOrigins() {
@@ -169,12 +169,12 @@ public final class Stage implements AutoCloseable {
         return Math.min(MOST_CACHE_BYTES, shareOfBudget(CACHE_BUDGET_PARTS));
     }
 
-    /** This worker's share of one part in so many of the memory budget. */
+    /** This worker's share of one part in this many of the memory budget. */
     public long shareOfBudget(int parts) {
         return budget.limitBytes() / parts / workers;
     }
 
-    /** Whether this is the worker that speaks for all, where all do the same. */
+    /** Whether this is worker 0, which alone counts and sends what every worker computes alike. */
     public boolean isFirst() {
         return worker == 0;
     }
@@ -192,7 +192,7 @@ public final class Stage implements AutoCloseable {
         return ownedRows;
     }
 
-    /** Has metrics show a node's watermark, which must be read from plain fields on the heap. */
+    /** Registers a node's watermark for metrics. The supplier must read only plain fields on the heap. */
     public void showWatermark(Node node, LongSupplier watermark) {
         gaugeOf(node).follow(watermark);
     }
@@ -224,13 +224,16 @@ public final class Stage implements AutoCloseable {
         return tier == null ? null : caches.computeIfAbsent(node, absent -> new CacheGroup());
     }
 
-    /** Takes how many rows a node holds outside its tables, for metrics, and what moves them there. */
+    /**
+     * Registers state that a node caches outside its tables: a count of its rows, for metrics, and an action that moves it into the
+     * tables before a checkpoint.
+     */
     public void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
         gaugeOf(node).add(rows);
         spills.add(naming(node, spill));
     }
 
-    /** Has a node give back its caches' memory before each entry for which {@linkplain #isShortOfMemory memory is short}. */
+    /** Registers an action that frees a node's caches. It runs before each entry while {@linkplain #isShortOfMemory memory is short}. */
     public void whenShortOfMemory(Node node, Runnable giveBack) {
         whenShort.add(naming(node, giveBack));
     }
@@ -265,18 +268,18 @@ public final class Stage implements AutoCloseable {
         return tier;
     }
 
-    /** Comes before a checkpoint. It moves all state into the tables, and gives the tier, if there is one, what has changed. */
+    /** Called before a checkpoint. It moves all state into the tables, and gives the tier, if there is one, what has changed. */
     public void prepareToSave() {
         spills.forEach(Runnable::run);
         caches.values().forEach(CacheGroup::save);
     }
 
-    /** Has an action run whenever the tables have been saved. */
+    /** Registers an action to run after each save of the tables. */
     public void whenSaved(Runnable action) {
         whenSaved.add(action);
     }
 
-    /** Comes after a checkpoint has saved the tables. */
+    /** Called after a checkpoint has saved the tables. */
     public void afterSaving() {
         whenSaved.forEach(Runnable::run);
     }
@@ -302,7 +305,10 @@ public final class Stage implements AutoCloseable {
         releases.add(release);
     }
 
-    /** Room for something of each row of a batch. Like the ring it is bounded by the job, and so is outside the budget. */
+    /**
+     * Allocates a working buffer, such as one with a value for each row of a batch. Its size depends on the job and not on the data,
+     * so it is outside the budget.
+     */
     public long buffer(long bytes) {
         NativeBuffer buffer = new NativeBuffer(buffers, Math.max(bytes, Long.BYTES));
         releases.add(buffer::close);

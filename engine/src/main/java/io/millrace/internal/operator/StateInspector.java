@@ -6,7 +6,7 @@ import io.millrace.internal.row.RowView;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
 
-/** Shows what one stage's operator keeps for a key. It is called between entries, may allocate, and changes no result. */
+/** Answers a query of what one stage's operator keeps for a key. It is called between entries, may allocate, and changes no result. */
 public interface StateInspector {
     /** Takes a batch of the node's first input, with the key's columns set at position 0. */
     void inspect(Batch keyRow, Findings findings);
@@ -16,7 +16,7 @@ public interface StateInspector {
         /** Copies a row of some part of the state, such as "window". */
         void add(String part, Row row);
 
-        /** Likewise, for a row in the form that it has in state. */
+        /** Likewise, for a row in the stored layout. */
         default void add(String part, RowLayout layout, long row) {
             add(part, new RowView(layout).wrap(row, 0, Kind.RESULT));
         }

@@ -6,7 +6,8 @@ import io.millrace.internal.system.Kernel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where all of an engine's stages keep their state. It is closed after them.
+ * The memory budget, and the RocksDB database if there is one, that all stages of an engine keep their state in. It is closed after
+ * them.
  *
  * @param tier null if state is in memory alone
  */

@@ -8,7 +8,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands on the least watermark of several strands, which are a source's lanes or a union's inputs. Two kinds of strand hold no other back:
+ * Combines the watermarks of several <em>channels</em>, which are a source's lanes or a union's inputs, and passes on the least. Two
+ * kinds of channel do not hold the others back:
  *
  * <ul>
  *   <li>An <em>idle</em> one has no time to go by, until it is next raised. While all that have not ended are idle, the whole is idle, and
@@ -18,16 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WatermarkCoalescer {
     private final LongConsumer out;
-    private Strand[] strands = new Strand[0];
+    private Channel[] channels = new Channel[0];
     private long watermark = Nanos.BEGINNING;
     private boolean idle;
 
-    public static final class Strand {
+    public static final class Channel {
         public long watermark;
         public boolean leftOut;
         private boolean idle;
 
-        private Strand(long watermark) {
+        private Channel(long watermark) {
             this.watermark = watermark;
         }
 
@@ -40,65 +41,65 @@ public final class WatermarkCoalescer {
         this.out = out;
     }
 
-    /** Adds a strand, and hands on nothing until {@link #update}. */
-    public Strand add(long strandWatermark) {
-        Strand strand = new Strand(strandWatermark);
-        strands = Arrays.copyOf(strands, strands.length + 1);
-        strands[strands.length - 1] = strand;
-        return strand;
+    /** Adds a channel, and passes on nothing until {@link #update}. */
+    public Channel add(long channelWatermark) {
+        Channel channel = new Channel(channelWatermark);
+        channels = Arrays.copyOf(channels, channels.length + 1);
+        channels[channels.length - 1] = channel;
+        return channel;
     }
 
     public long watermark() {
         return watermark;
     }
 
-    /** Raises a strand's watermark if this is higher, and in any case ends its idleness. */
-    public void raise(Strand strand, long strandWatermark) {
-        if (strand.idle) {
-            strand.idle = false;
-            strand.watermark = Math.max(strand.watermark, strandWatermark);
+    /** Raises a channel's watermark if this is higher, and in any case ends its idleness. */
+    public void raise(Channel channel, long channelWatermark) {
+        if (channel.idle) {
+            channel.idle = false;
+            channel.watermark = Math.max(channel.watermark, channelWatermark);
             update();
-        } else if (strandWatermark > strand.watermark) {
-            boolean mayMoveWhole = strand.watermark <= watermark || strand.leftOut;
-            strand.watermark = strandWatermark;
+        } else if (channelWatermark > channel.watermark) {
+            boolean mayMoveWhole = channel.watermark <= watermark || channel.leftOut;
+            channel.watermark = channelWatermark;
             if (mayMoveWhole) {
                 update();
             }
         }
     }
 
-    /** Takes note that a strand, which is not idle, has risen, and that the caller has handed on what the whole rose to. */
-    public void raisedQuietly(Strand strand, long strandWatermark, long whole) {
-        strand.watermark = Math.max(strand.watermark, strandWatermark);
+    /** Takes note that a channel, which is not idle, has risen, and that the caller has passed on what the whole rose to. */
+    public void raisedQuietly(Channel channel, long channelWatermark, long whole) {
+        channel.watermark = Math.max(channel.watermark, channelWatermark);
         watermark = whole;
     }
 
-    public void leaveOut(Strand strand) {
-        strand.leftOut = true;
+    public void leaveOut(Channel channel) {
+        channel.leftOut = true;
         update();
     }
 
-    /** Undoes {@link #leaveOut}. One more strand to wait for cannot raise the whole, so nothing is handed on. */
-    public void takeBack(Strand strand) {
-        strand.leftOut = false;
+    /** Undoes {@link #leaveOut}. One more channel to wait for cannot raise the whole, so nothing is passed on. */
+    public void takeBack(Channel channel) {
+        channel.leftOut = false;
     }
 
-    public void markIdle(Strand strand) {
-        if (!strand.idle && strand.watermark != Nanos.END) {
-            strand.idle = true;
+    public void markIdle(Channel channel) {
+        if (!channel.idle && channel.watermark != Nanos.END) {
+            channel.idle = true;
             update();
         }
     }
 
     public void endAll() {
-        for (Strand strand : strands) {
-            strand.watermark = Nanos.END;
-            strand.idle = false;
+        for (Channel channel : channels) {
+            channel.watermark = Nanos.END;
+            channel.idle = false;
         }
         advance(Nanos.END);
     }
 
-    /** Hands on whatever follows from the strands as they are. */
+    /** Passes on whatever follows from the channels as they are. */
     public void update() {
         long least = least();
         if (least == Nanos.END && anyIdle()) {
@@ -111,12 +112,12 @@ public final class WatermarkCoalescer {
             idle = false;
             watermark = Math.max(Math.max(watermark, least), Nanos.IDLE + 1);
             out.accept(watermark);
-        } else if (strands.length > 0) {
+        } else if (channels.length > 0) {
             advance(least);
         }
     }
 
-    /** Raises the whole, whatever its strands say. */
+    /** Raises the whole, whatever its channels say. */
     public void advance(long to) {
         if (to > watermark) {
             watermark = to;
@@ -133,46 +134,47 @@ public final class WatermarkCoalescer {
     /** {@link Nanos#END} if none is left out, other than those that are idle or have ended. */
     private long greatestLeftOut() {
         long greatest = Nanos.END;
-        for (Strand strand : strands) {
-            if (strand.leftOut && !strand.idle && strand.watermark != Nanos.END) {
-                greatest = greatest == Nanos.END ? strand.watermark : Math.max(greatest, strand.watermark);
+        for (Channel channel : channels) {
+            if (channel.leftOut && !channel.idle && channel.watermark != Nanos.END) {
+                greatest = greatest == Nanos.END ? channel.watermark : Math.max(greatest, channel.watermark);
             }
         }
         return greatest;
     }
 
-    /** The least watermark of the other strands that are neither idle nor left out. */
-    public long leastBesides(@Nullable Strand except) {
+    /** The least watermark of the other channels that are neither idle nor left out. */
+    public long leastBesides(@Nullable Channel except) {
         long least = Nanos.END;
-        for (Strand strand : strands) {
-            if (!strand.idle && !strand.leftOut && !strand.equals(except)) {
-                least = Math.min(least, strand.watermark);
+        for (Channel channel : channels) {
+            if (!channel.idle && !channel.leftOut && !channel.equals(except)) {
+                least = Math.min(least, channel.watermark);
             }
         }
         return least;
     }
 
     private boolean anyIdle() {
-        for (Strand strand : strands) {
-            if (strand.idle) {
+        for (Channel channel : channels) {
+            if (channel.idle) {
                 return true;
             }
         }
         return false;
     }
 
-    /** The whole's watermark, then what the owner keeps of the strands, then the numbers of those that are idle. */
-    public long[] save(LongStream ofStrands) {
-        LongStream idleStrands =
-                IntStream.range(0, strands.length).filter(i -> strands[i].idle).asLongStream();
-        return LongStream.concat(LongStream.concat(LongStream.of(watermark), ofStrands), idleStrands)
+    /** The whole's watermark, then what the owner keeps of the channels, then the numbers of those that are idle. */
+    public long[] save(LongStream ofChannels) {
+        LongStream idleChannels = IntStream.range(0, channels.length)
+                .filter(i -> channels[i].idle)
+                .asLongStream();
+        return LongStream.concat(LongStream.concat(LongStream.of(watermark), ofChannels), idleChannels)
                 .toArray();
     }
 
-    /** Comes after the owner has put back the strands' watermarks, from its {@code ownerCount} numbers. */
+    /** Called after the owner has put back the channels' watermarks, from its {@code ownerCount} numbers. */
     public void restore(long[] saved, int ownerCount) {
         watermark = saved[0];
-        Arrays.stream(saved).skip(1L + ownerCount).forEach(i -> strands[(int) i].idle = true);
+        Arrays.stream(saved).skip(1L + ownerCount).forEach(i -> channels[(int) i].idle = true);
         idle = least() == Nanos.END && anyIdle();
     }
 }

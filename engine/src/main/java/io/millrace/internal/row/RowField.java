@@ -3,8 +3,8 @@ package io.millrace.internal.row;
 import io.millrace.internal.state.memory.Memory;
 
 /**
- * Where one column lies in a row. It is a record so that the JIT may fold its numbers into the code that holds it as a
- * constant.
+ * The offset, width and null bit of one column in a stored row. It is a record so that the JIT may fold its numbers into the code
+ * that holds it as a constant.
  */
 public record RowField(int offset, int bytes, int presenceOffset, int presenceMask) {
     public boolean isPresent(long row) {

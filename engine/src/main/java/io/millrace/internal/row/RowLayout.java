@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Owns the binary form of a row, as it lies in state and in version 1 of the journal.
+ * The binary layout of a row, as it is stored in state and in version 1 of the journal.
  *
  * <pre>
  *  +----------+----------+-----+----------------------------+

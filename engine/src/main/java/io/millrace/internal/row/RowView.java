@@ -12,15 +12,12 @@ import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 
 /** A flyweight that shows a row in native memory to user code. One thread uses it. */
-public final class RowView implements Row {
+public final class RowView extends AbstractRowView {
     private final RowLayout layout;
     private long address;
-    private byte[] text = {};
+
     private long time;
     private Kind kind = Kind.RESULT;
 
@@ -31,7 +28,7 @@ public final class RowView implements Row {
     public RowView wrap(long address, long time, Kind kind) {
         this.address = address;
         this.time = time;
-        // Storing a reference costs a collector barrier, and the kind seldom changes.
+        // Storing a reference costs a GC write barrier, and the kind seldom changes.
         if (this.kind != kind) {
             this.kind = kind;
         }
@@ -104,24 +101,10 @@ public final class RowView implements Row {
     }
 
     @Override
-    public @Nullable BigDecimal get(DecimalColumn column) {
-        return isNull(column) ? null : get(column, new Decimal()).toBigDecimal();
-    }
-
-    @Override
     public Decimal get(DecimalColumn column, Decimal into) {
         RowField field = layout.field(column);
         long row = address();
         return DecimalWords.read(column.type(), field.getHigh(row), field.getLong(row), into);
-    }
-
-    @Override
-    public @Nullable String get(TextColumn column) {
-        if (isNull(column)) {
-            return null;
-        }
-        byte[] bytes = new byte[column.type().precision()];
-        return new String(bytes, 0, get(column, bytes, 0), StandardCharsets.UTF_8);
     }
 
     @Override
@@ -143,14 +126,6 @@ public final class RowView implements Row {
             throw beyondOneWord(this, column);
         }
         return low;
-    }
-
-    @Override
-    public boolean textEquals(TextColumn column, CharSequence other) {
-        if (text.length < column.type().precision()) {
-            text = new byte[column.type().precision()];
-        }
-        return !isNull(column) && Utf8.equals(text, get(column, text, 0), other);
     }
 
     @Override

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers the items of several workers' batches into batches for the collector. Rows are copied a column at a time. */
+/** Copies the merged rows and watermarks of several workers into batches for the collector. Rows are copied a column at a time. */
 final class CollectorBatcher {
-    private final OperatorOutputs outlets;
+    private final OperatorOutputs outputs;
     private final OperatorOutput[] edges;
 
     // The rows of one edge that have yet to be copied: each worker's batch, and by position each row's worker and its
@@ -28,31 +28,31 @@ final class CollectorBatcher {
 
     /** Takes the collector's stage, and its input at the end of each edge. */
     CollectorBatcher(Stage stage, int workerCount, List<Plan.Edge> crossings, List<OperatorInput> inputs) {
-        outlets = new OperatorOutputs(stage);
+        outputs = new OperatorOutputs(stage);
         edges = IntStream.range(0, inputs.size())
-                .mapToObj(i -> outlets.add(crossings.get(i).from().layout(), inputs.get(i), null))
+                .mapToObj(i -> outputs.add(crossings.get(i).from().layout(), inputs.get(i), null))
                 .toArray(OperatorOutput[]::new);
         sources = new Batch[workerCount];
-        workers = new int[stage.traffic().capacity()];
+        workers = new int[stage.rounds().capacity()];
         positions = new int[workers.length];
     }
 
     /** Takes the next item of a worker's batch, which must stay as it is until {@link #load}. */
     void take(int worker, QueuedBatch queued) {
         if (queued.edge() != edgeInHand) {
-            // Turning to another edge hands on the batch of the last.
+            // Turning to another edge passes on the batch of the last.
             load();
             edgeInHand = queued.edge();
         }
-        OperatorOutput outlet = edges[edgeInHand];
+        OperatorOutput output = edges[edgeInHand];
         if (queued.isAtWatermark()) {
-            outlet.watermark(queued.takeWatermark());
+            output.watermark(queued.takeWatermark());
             return;
         }
-        if (outlet.isFull()) {
+        if (output.isFull()) {
             load();
         }
-        int position = outlet.reserve();
+        int position = output.reserve();
         from = from == to ? position : from;
         to = position + 1;
         if (sources[worker] == null) {
@@ -62,7 +62,7 @@ final class CollectorBatcher {
         workers[position] = worker;
         positions[position] = row;
         Timeline timeline = queued.batch().timeline();
-        outlet.emit(timeline.times()[row], timeline.kind(row));
+        output.emit(timeline.times()[row], timeline.kind(row));
     }
 
     /** Copies the rows that it has taken. */
@@ -74,8 +74,8 @@ final class CollectorBatcher {
         }
     }
 
-    /** Comes after {@link #load}. */
+    /** Called after {@link #load}. */
     void flush() {
-        outlets.flush();
+        outputs.flush();
     }
 }

@@ -23,10 +23,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The operators that need every key's rows in one order, and the sinks. */
+/** The collector's operators: those that need the rows of all keys in one order, and the sinks. */
 public final class CollectorStage {
     private final Stage stage;
-    private final StageBuilder wiring;
+    private final StageBuilder builder;
     private final LatencyLog latency;
     private final List<SinkOperator<?>> sinks = new ArrayList<>();
     private final Map<Integer, RejectRoute> rejectsBySource = new HashMap<>();
@@ -41,10 +41,10 @@ public final class CollectorStage {
     public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
         this.stage = stage;
-        wiring = new StageBuilder(
+        builder = new StageBuilder(
                 plan,
                 stage,
-                /* announcements= */ null,
+                /* peerValues= */ null,
                 edge -> {
                     throw new IllegalStateException("Nothing follows the collector");
                 });
@@ -56,11 +56,11 @@ public final class CollectorStage {
                         new RejectRoute(node.layout().rowBytes(), rejected, new ArrayList<>()));
             } else if (node.operation() instanceof Operation.Write.Rows write) {
                 SinkOperator<Row> sink = new SinkOperator<>(stage, node, write.sink());
-                wiring.put(node, SinkInput.ofRows(node.layout(), sink));
+                builder.put(node, SinkInput.ofRows(node.layout(), sink));
                 sinks.add(sink);
             } else if (node.operation() instanceof Operation.Write.Batches write) {
                 SinkOperator<RowBatch> sink = new SinkOperator<>(stage, node, write.sink());
-                wiring.put(node, SinkInput.ofBatches(node.layout(), sink));
+                builder.put(node, SinkInput.ofBatches(node.layout(), sink));
                 sinks.add(sink);
             } else if (node.operation() instanceof Operation.WriteRejects write) {
                 SinkOperator<Reject> sink = new SinkOperator<>(stage, node, write.sink());
@@ -77,7 +77,7 @@ public final class CollectorStage {
 
     /** The input at the end of an edge from the workers. */
     public OperatorInput input(Plan.Edge edge) {
-        return wiring.input(edge);
+        return builder.input(edge);
     }
 
     /** Has it keep a dictionary of its own from now on, and returns that. */
@@ -99,7 +99,7 @@ public final class CollectorStage {
         sinks.forEach(sink -> sink.mute(clockNanos != Long.MIN_VALUE));
     }
 
-    /** Comes before any of the workers' results of an event. */
+    /** Called before any of the workers' results of an event. */
     public void begin(RingEvent event) {
         if (mutedBeforeNanos != Long.MIN_VALUE && event.clockNanos() >= mutedBeforeNanos) {
             muteBefore(Long.MIN_VALUE);
@@ -113,7 +113,7 @@ public final class CollectorStage {
         }
     }
 
-    /** Comes after all of the workers' results of an event. */
+    /** Called after all of the workers' results of an event. */
     public void end(RingEvent event) {
         if (event.signal() == Signal.ENTRY) {
             latency.record(event.startNanos());
@@ -128,7 +128,7 @@ public final class CollectorStage {
             sinks.forEach(event.barrier()::save);
             event.barrier().save(stage);
         } else if (event.signal() == Signal.QUERY) {
-            event.question().putTo(stage);
+            event.query().putTo(stage);
             stage.settle();
         }
     }

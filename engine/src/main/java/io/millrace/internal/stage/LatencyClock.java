@@ -2,7 +2,7 @@ package io.millrace.internal.stage;
 
 import java.util.function.LongSupplier;
 
-/** The real time by which latency is measured, in nanoseconds. Any thread may read it. */
+/** The clock by which latency is measured, in nanoseconds of real time. Any thread may read it. */
 public record LatencyClock(LongSupplier clock, boolean isJournalClock) {
     /** For an engine whose journal clock is the user's, and so need not keep real time. */
     public static final LatencyClock SEPARATE = new LatencyClock(System::nanoTime, false);

@@ -18,7 +18,7 @@ public final class LatencyLog {
     private static final long LONGEST_NANOS = TimeUnit.HOURS.toNanos(1);
     private static final int SIGNIFICANT_DIGITS = 2;
 
-    private final LatencyClock stopwatch;
+    private final LatencyClock clock;
     private final Histogram[] slices = new Histogram[SLICES];
 
     /** For each histogram, the number of the slice of time that it holds. */
@@ -27,8 +27,8 @@ public final class LatencyLog {
     private final AtomicLong count = new AtomicLong();
     private final AtomicLong totalNanos = new AtomicLong();
 
-    public LatencyLog(LatencyClock stopwatch) {
-        this.stopwatch = stopwatch;
+    public LatencyLog(LatencyClock clock) {
+        this.clock = clock;
         Arrays.setAll(slices, i -> histogram());
     }
 
@@ -36,12 +36,12 @@ public final class LatencyLog {
         return new Histogram(LONGEST_NANOS, SIGNIFICANT_DIGITS);
     }
 
-    /** Records the time since a start on the stopwatch. */
+    /** Records the time since a start on the latency clock. */
     void record(long startNanos) {
         if (startNanos == LatencyClock.NOT_STARTED) {
             return;
         }
-        long nowNanos = stopwatch.nowNanos();
+        long nowNanos = clock.nowNanos();
         long number = Math.floorDiv(nowNanos, SLICE_NANOS);
         int place = Math.floorMod(number, SLICES);
         if (numbers.getPlain(place) != number) {
@@ -66,7 +66,7 @@ public final class LatencyLog {
     /** A histogram of the caller's own, of the last 45 to 60 seconds. */
     public Histogram recent() {
         Histogram recent = histogram();
-        long newest = Math.floorDiv(stopwatch.nowNanos(), SLICE_NANOS);
+        long newest = Math.floorDiv(clock.nowNanos(), SLICE_NANOS);
         for (long number = newest - SLICES_READ + 1; number <= newest; number++) {
             int place = Math.floorMod(number, SLICES);
             if (numbers.getAcquire(place) == number) {

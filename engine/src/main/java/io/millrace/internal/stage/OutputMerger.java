@@ -7,15 +7,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges the workers' queues into the one order, as a stream. It needs only the first batch of each, and a worker
- * whose queue is empty is never waiting for the collector, so queues of any size cannot deadlock.
+ * Merges the workers' output queues into the total order of results, as they fill. It needs only the first batch of each, and a
+ * worker whose queue is empty is never waiting for the collector, so queues of any size cannot deadlock.
  */
 public final class OutputMerger {
     private final OutputQueue.Head[] heads;
     private final OperatorInput[] inputs;
-    private final CollectorBatcher arrivals;
+    private final CollectorBatcher batcher;
 
-    /** Each worker's next batch of the event in hand, if it has one. */
+    /** Each worker's next batch of the current event, if it has one. */
     private final @Nullable QueuedBatch[] firsts;
 
     private long event;
@@ -32,11 +32,11 @@ public final class OutputMerger {
             List<OutputQueue.Head> heads, Stage stage, List<Plan.Edge> crossings, List<OperatorInput> inputs) {
         this.heads = heads.toArray(OutputQueue.Head[]::new);
         this.inputs = inputs.toArray(OperatorInput[]::new);
-        arrivals = new CollectorBatcher(stage, heads.size(), crossings, inputs);
+        batcher = new CollectorBatcher(stage, heads.size(), crossings, inputs);
         firsts = new QueuedBatch[heads.size()];
     }
 
-    /** Unless a worker is behind, delivers results until one worker's batch is used up, or ends the event in hand. */
+    /** Unless a worker is behind, delivers results until one worker's batch is used up, or ends the current event. */
     public Progress step() {
         int contenders = 0;
         int last = 0;
@@ -60,9 +60,9 @@ public final class OutputMerger {
             heads[last].remove();
         } else {
             int usedUp = mergeUntilOneEnds(last, only);
-            arrivals.load();
+            batcher.load();
             heads[usedUp].remove();
-            arrivals.flush();
+            batcher.flush();
         }
         return Progress.SOME;
     }
@@ -79,7 +79,7 @@ public final class OutputMerger {
                     first = batch;
                 }
             }
-            arrivals.take(worker, first);
+            batcher.take(worker, first);
             if (first.isRead()) {
                 return worker;
             }

@@ -112,7 +112,7 @@ public final class OutputQueue {
                             from.from().schema(),
                             mostRows,
                             event,
-                            stage.traffic().round());
+                            stage.rounds().round());
                     copy.fill(batch, rows, watermarks, stage.workers() > 1);
                     added.set(++next);
                 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Holds what the workers of an engine announce to their {@link PeerChannel}. */
+/** Holds the numbers that the workers of an engine exchange through each {@link PeerChannel}. */
 public final class PeerValues {
     private final List<? extends Waiter> waiters;
     private final int ringEntries;

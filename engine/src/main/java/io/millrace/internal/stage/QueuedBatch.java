@@ -29,7 +29,7 @@ final class QueuedBatch {
         copies = new Batch[edges];
     }
 
-    /** Makes room for so many rows of an edge. */
+    /** Makes room for this many rows of an edge. */
     void turnTo(int newEdge, Schema schema, int rows, long newEvent, long newRound) {
         Batch copy = copies[newEdge];
         if (copy == null || copy.timeline().times().length < rows) {

@@ -12,7 +12,8 @@ import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One slot of the ring. The sequencer fills it; from its publication until the collector has passed it, it is read-only.
+ * One slot of the ring buffer between the sequencer and the workers. The sequencer fills it; from its publication until the
+ * collector has passed it, it is read-only.
  *
  * <p>What differs from entry to entry lies in the buffer, just before the payload, and fields are stored only when they
  * change. The object then stays in the worker's cache, which spares each entry one transfer between cores.
@@ -30,7 +31,7 @@ public final class RingEvent implements AutoCloseable {
     private char[] timeOrder = {};
     private boolean hasTimeOrder;
     private @Nullable Barrier barrier;
-    private @Nullable StateQuery question;
+    private @Nullable StateQuery query;
 
     public RingEvent(MemoryAccount account) {
         buffer = new NativeBuffer(account, FIRST_BYTES);
@@ -50,7 +51,7 @@ public final class RingEvent implements AutoCloseable {
         return buffer.address() + entry.bytes();
     }
 
-    /** Makes this an entry of so many bytes, and returns the address where they are to be put. */
+    /** Makes this an entry of this many bytes, and returns the address where they are to be put. */
     public long prepare(int bytes) {
         long address = buffer.ensure((long) PAYLOAD_OFFSET + bytes) + PAYLOAD_OFFSET;
         entry.wrap(address, bytes);
@@ -60,7 +61,7 @@ public final class RingEvent implements AutoCloseable {
         return address;
     }
 
-    /** Comes after {@link #prepare}. The caller is to list there the positions of the entry's rows, by time and then arrival. */
+    /** Called after {@link #prepare}. The caller is to list there the positions of the entry's rows, by time and then arrival. */
     public char[] roomForTimeOrder() {
         if (timeOrder.length == 0) {
             timeOrder = new char[Batch.MAX_ROWS];
@@ -95,13 +96,13 @@ public final class RingEvent implements AutoCloseable {
         this.barrier = barrier;
     }
 
-    public void carry(StateQuery question) {
-        this.question = question;
+    public void carry(StateQuery query) {
+        this.query = query;
     }
 
-    /** The question of a {@link Signal#QUERY}. */
-    StateQuery question() {
-        return requireNonNull(question);
+    /** The query of a {@link Signal#QUERY}. */
+    StateQuery query() {
+        return requireNonNull(query);
     }
 
     /** The checkpoint of a {@link Signal#BARRIER}. */

@@ -1,6 +1,6 @@
 package io.millrace.internal.stage;
 
-/** What an {@link RingEvent} asks of the stages. Only entries are journaled, and only they change any result. */
+/** What a {@link RingEvent} tells the stages to do. Only entries are journaled, and only they change any result. */
 public enum Signal {
     /** Run a journal entry. */
     ENTRY,
@@ -12,7 +12,7 @@ public enum Signal {
     PROVISIONAL,
     /** Flush the sinks, and save all state for the checkpoint that the event carries. */
     BARRIER,
-    /** Answer the question that the event carries, and flush the sinks. */
+    /** Answer the query that the event carries, and flush the sinks. */
     QUERY,
     /** Flush the sinks, and take no more events. */
     STOP

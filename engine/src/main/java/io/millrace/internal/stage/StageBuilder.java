@@ -28,18 +28,18 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the operators of one stage from the plan's nodes, and joins each to those after it. */
+/** Creates the operators of one stage from the plan's nodes, and connects each to those after it. */
 final class StageBuilder {
     private final Plan plan;
     private final Stage stage;
-    private final @Nullable PeerValues announcements;
+    private final @Nullable PeerValues peerValues;
     private final Function<Plan.Edge, OperatorInput> crossings;
     private final Map<Node, IntFunction<OperatorInput>> built = new HashMap<>();
 
     /** Takes the inputs that stand for whatever lies in another stage or is made elsewhere. */
     StageBuilder(
-            Plan plan, Stage stage, @Nullable PeerValues announcements, Function<Plan.Edge, OperatorInput> crossings) {
-        this.announcements = announcements;
+            Plan plan, Stage stage, @Nullable PeerValues peerValues, Function<Plan.Edge, OperatorInput> crossings) {
+        this.peerValues = peerValues;
         this.plan = plan;
         this.stage = stage;
         this.crossings = crossings;
@@ -83,7 +83,7 @@ final class StageBuilder {
     private IntFunction<OperatorInput> build(Node node) {
         try {
             if (node.operation() instanceof KeyedOperation keyed) {
-                return keyed.create(site(node, keyed.sideOutputs()));
+                return keyed.create(context(node, keyed.sideOutputs()));
             }
             if (node.operation() instanceof Operation.Union) {
                 return new UnionOperator(stage, node, output(node, Plan.Output.ROWS))::input;
@@ -95,9 +95,9 @@ final class StageBuilder {
         }
     }
 
-    private OperatorContext site(Node node, Map<String, Schema> sideOutputs) {
+    private OperatorContext context(Node node, Map<String, Schema> sideOutputs) {
         PeerChannel peers =
-                announcements != null && getsSourcesBatches(node) ? announcements.peersOf(node, stage.worker()) : null;
+                peerValues != null && getsSourcesBatches(node) ? peerValues.peersOf(node, stage.worker()) : null;
         return new OperatorContext(stage, node, sideOutputs, peers, output -> output(node, output));
     }
 
@@ -120,10 +120,10 @@ final class StageBuilder {
             return new MapOperator(stage, node, transform.mapper(), output(node, Plan.Output.ROWS));
         } else if (operation instanceof Operation.Top top) {
             return node.traits().revisions().any()
-                    ? new UpdatingTopOperator(site(node, Map.of()), top)
-                    : new TopOperator(site(node, Map.of()), top);
+                    ? new UpdatingTopOperator(context(node, Map.of()), top)
+                    : new TopOperator(context(node, Map.of()), top);
         } else if (operation instanceof Operation.Sort sort) {
-            return new SortOperator(site(node, Map.of()), sort);
+            return new SortOperator(context(node, Map.of()), sort);
         } else if (operation instanceof Operation.Side) {
             return new SideOperator(stage, node, output(node, Plan.Output.ROWS));
         }

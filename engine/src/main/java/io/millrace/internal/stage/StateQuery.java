@@ -44,7 +44,7 @@ public final class StateQuery {
         }
     }
 
-    /** To be asked once the collector has passed the question. */
+    /** To be asked once the collector has passed the query. */
     public List<Found> answer() {
         RuntimeException cause = failure;
         if (cause != null) {

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One worker's operators: the sources, all that is before a key, and its share of what is keyed. */
+/** One worker's operators: the sources, every step before the first key, and this worker's share of the keyed steps. */
 public final class WorkerStage {
     /** By the journal's numbering; null where the job does not read a source. */
     private final @Nullable SourceOperator[] sources;
@@ -32,15 +32,15 @@ public final class WorkerStage {
             Plan plan,
             JournalCatalog catalog,
             Stage stage,
-            @Nullable PeerValues announcements,
+            @Nullable PeerValues peerValues,
             Function<Plan.Edge, OperatorInput> crossings) {
         this.stage = stage;
-        StageBuilder wiring = new StageBuilder(plan, stage, announcements, crossings);
+        StageBuilder builder = new StageBuilder(plan, stage, peerValues, crossings);
         sources = new SourceOperator[catalog.sources().size()];
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {
                 SourceRecord stored = catalog.source(node.name());
-                SourceOperator source = wiring.source(node, read, dictionary);
+                SourceOperator source = builder.source(node, read, dictionary);
                 stored.lanes().forEach(lane -> source.lanes().add(lane.isBounded(), lane.isEnded(), lane.isLeftOut()));
                 sources[stored.index()] = source;
                 if (read.time().isIngest()) {
@@ -68,7 +68,7 @@ public final class WorkerStage {
         } else if (event.signal() == Signal.BARRIER) {
             event.barrier().save(stage);
         } else if (event.signal() == Signal.QUERY) {
-            event.question().putTo(stage);
+            event.query().putTo(stage);
             stage.settle();
         }
     }

@@ -9,8 +9,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * The sole right to write under a directory. The operating system frees it when the process ends, however it ends. Any
- * thread may call it.
+ * An exclusive lock on a directory, which a process must hold to write under it. The operating system frees it when the process
+ * ends, however it ends. Any thread may call it.
  */
 public final class DirectoryLock implements AutoCloseable {
     /** The lock file's name. No other code may open it: on POSIX, closing any channel to it would drop the lock. */

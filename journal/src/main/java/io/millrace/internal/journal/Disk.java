@@ -14,10 +14,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
 
-/**
- * The file calls on which durability rests, behind a seam so that a test can fail one or fake a full disk. Any thread
- * may call it.
- */
+/** The file operations that durability depends on. A test overrides them to fail one, or to fake a full disk. Any thread may call it. */
 public interface Disk {
     /** The file system itself. */
     Disk REAL = new Disk() {};

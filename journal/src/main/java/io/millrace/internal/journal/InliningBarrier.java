@@ -5,8 +5,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 
 /**
- * Keeps the JIT from inlining a call. It would otherwise compile a user's loop, the encoder and Chronicle as one method. That takes it a
- * second, and it starts again whenever any of them takes a new branch, as at the first change of journal file.
+ * Stops the JIT from inlining a call, by making it through a method handle. It would otherwise compile a user's loop, the encoder
+ * and Chronicle as one method. That takes it a second, and it starts again whenever any of them takes a new branch, as at the first
+ * change of journal file.
  */
 public final class InliningBarrier {
     private InliningBarrier() {}

@@ -1,8 +1,8 @@
 package io.millrace.internal.journal;
 
 /**
- * Holds back a pending interrupt for the length of a file call. A {@code FileChannel} closes itself when an interrupted
- * thread uses it, and a thread that has been asked to stop must still be able to journal and force its last rows.
+ * Clears the thread's interrupt flag during a file call, and restores it afterwards. A {@code FileChannel} closes itself when an
+ * interrupted thread uses it, and a thread that has been asked to stop must still be able to journal and force its last rows.
  */
 public final class Interrupts {
     private Interrupts() {}

@@ -1,6 +1,6 @@
 package io.millrace.internal.journal;
 
-/** A journal's files are not as they were written. */
+/** A journal's files are corrupt, truncated or missing. */
 public final class JournalDamageException extends JournalException {
     private static final long serialVersionUID = 1L;
 

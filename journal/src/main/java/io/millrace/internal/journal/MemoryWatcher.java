@@ -4,8 +4,8 @@ import java.nio.file.Path;
 import java.util.ServiceLoader;
 
 /**
- * Is told of the native memory that crosses this module's border by address. With {@code -Dmillrace.checkMemory=true},
- * the engine provides one as a service, which joins the journal to its check of native accesses. Any thread may call it.
+ * A listener for the native addresses that the journal hands out or is given. With {@code -Dmillrace.checkMemory=true}, the engine
+ * provides one as a service, which joins the journal to its check of native accesses. Any thread may call it.
  */
 public interface MemoryWatcher {
     /** Does nothing unless the check is on and the engine is on the class path. */

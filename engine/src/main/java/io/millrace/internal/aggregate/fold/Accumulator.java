@@ -3,11 +3,11 @@ package io.millrace.internal.aggregate.fold;
 import io.millrace.internal.batch.Batch;
 
 /**
- * Folds rows into state in native memory. State of all zeroes has seen no row, and holds no address other than in its blob
- * handles. One thread uses an instance.
+ * Adds rows to the aggregates' state in native memory, merges states, and writes results. State of all zeroes has seen no row, and
+ * holds no address other than in its blob handles. One thread uses an instance.
  */
 public interface Accumulator {
-    /** Comes before any row of a batch is added. */
+    /** Called before any row of a batch is added. */
     void prepare(Batch batch);
 
     /** Adds the row at a position. Of rows with equal times, the one added first arrived first. */

@@ -10,7 +10,7 @@ import io.millrace.internal.row.RowLayout;
 import java.util.Arrays;
 import java.util.List;
 
-/** The filters of an aggregate, and what they said of each row of the batch in hand. One worker uses an instance. */
+/** Evaluates the filters of an aggregate, and keeps the verdict on each row of the current batch. One worker uses an instance. */
 final class AggregateFilter {
     private final RowFilter[] filters;
     private final BatchRow view;
@@ -74,7 +74,7 @@ final class AggregateFilter {
         }
     }
 
-    /** Asks a gate's filters once a row, ahead of all the folds behind it. It keeps no state. */
+    /** Evaluates one set of filters for a row, ahead of all the folds that depend on it. It keeps no state. */
     record Check(int gate) implements Fold {
         @Override
         public void add(long state, Batch batch, int row, long time, Workspace workspace) {
@@ -85,7 +85,7 @@ final class AggregateFilter {
         public void merge(long state, long other, Workspace workspace) {}
     }
 
-    /** A fold that sees only the rows that a gate lets through. */
+    /** A fold that sees only the rows that pass a set of filters. */
     record Behind(int gate, Fold fold) implements Fold {
         @Override
         public void add(long state, Batch batch, int row, long time, Workspace workspace) {

@@ -15,7 +15,7 @@ public interface AggregateOutput {
         int writeAll(long[][] totals, Batch results, int from, int to);
     }
 
-    /** Takes what gives each tally's place among the totals. It returns null if it has no such form. */
+    /** Takes what gives each exact total's place among the totals. It returns null if it has no such form. */
     default @Nullable Quick quick(ToIntFunction<ExactTotal> places) {
         return null;
     }

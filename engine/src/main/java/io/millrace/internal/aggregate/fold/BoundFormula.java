@@ -5,7 +5,7 @@ import io.millrace.row.ColumnType;
 import java.util.function.Function;
 
 /**
- * A formula that has met its input.
+ * A {@link Formula} that has been bound to its input's columns.
  *
  * @param identity differs wherever the state would mean something else
  * @param type the type of the result

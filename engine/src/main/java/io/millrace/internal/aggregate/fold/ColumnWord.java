@@ -3,7 +3,7 @@ package io.millrace.internal.aggregate.fold;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
 
-/** One word of each of a column's values: the only or lower one, or else the upper one of a wide decimal. */
+/** Names one 64-bit word of a column's values: the only or lower one, or the upper one of a wide decimal. */
 public record ColumnWord(int column, boolean isUpper) {
     public long[] in(Batch batch) {
         Vector vector = batch.loadedColumn(column);

@@ -20,7 +20,7 @@ import io.millrace.internal.state.memory.Memory;
 public record ExactTotal(int offset, int words, int scale) implements Total {
     private static final long SEEN = 1;
 
-    /** Adds one. A tally of one word can do no more, and so is a count. */
+    /** Adds one. An exact total of one word can do no more, and so is a count. */
     public void increment(long state) {
         carryInto(state, 0, 1);
     }
@@ -59,7 +59,7 @@ public record ExactTotal(int offset, int words, int scale) implements Total {
         }
     }
 
-    /** Adds a term that has at least two words fewer than the tally. */
+    /** Adds a term that has at least two words fewer than the exact total. */
     public void add(long state, WideInt term) {
         for (int i = 0; i < Math.max(1, term.length()); i++) {
             long word = term.word(i);

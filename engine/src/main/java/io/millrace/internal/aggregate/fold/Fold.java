@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one piece of an accumulator's state, which several results may read. Each is a record of offsets that any
- * thread may use: the JIT folds the fields of a constant record into its code, and equal records do the same work.
+ * Updates one piece of an accumulator's state, such as a sum, which several results may read. Each is an immutable record of
+ * offsets, so the JIT can compile its fields as constants, and equal records do the same work.
  */
 public interface Fold {
     /** In place of a term that does not fit a word. */
@@ -28,12 +28,12 @@ public interface Fold {
     /** As {@link Accumulator#merge}. */
     void merge(long state, long other, Workspace workspace);
 
-    /** The tally that is all of its state, if there is one. Only then can rows be taken out again. */
-    default @Nullable ExactTotal soleTally() {
+    /** The exact total that is all of its state, if there is one. Only then can rows be taken out again. */
+    default @Nullable ExactTotal soleTotal() {
         return null;
     }
 
-    /** Whether its {@link #soleTally} sums a {@linkplain #findTerms term} of each row. If not, it counts rows. */
+    /** Whether its {@link #soleTotal} sums a {@linkplain #findTerms term} of each row. If not, it counts rows. */
     default boolean isSum() {
         return false;
     }

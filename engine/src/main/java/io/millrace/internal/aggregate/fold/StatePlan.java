@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Lays out the state of a set of aggregates as they are bound, in the order that they ask. Pieces take whole words,
- * flags share a word, and a piece that two aggregates need is kept once.
+ * Lays out the state of a set of aggregates, in the order in which they are bound. Pieces take whole words, flags share a word, and
+ * a piece that two aggregates need is kept once.
  */
 public final class StatePlan {
     private static final int NO_GATE = -1;
@@ -31,7 +31,7 @@ public final class StatePlan {
     private final List<List<RowFilter>> gates = new ArrayList<>();
     private final Set<InputColumn> operands = new LinkedHashSet<>();
 
-    /** The gate of the aggregate that is being bound. */
+    /** The number of the filters of the aggregate that is being bound. */
     private int gate = NO_GATE;
 
     /** The pieces of the state that the aggregate being bound has claimed or shares. */
@@ -100,7 +100,7 @@ public final class StatePlan {
         return offset;
     }
 
-    public ExactTotal claimTally(int words, int scale) {
+    public ExactTotal claimTotal(int words, int scale) {
         return new ExactTotal(claim(words * Long.BYTES), words, scale);
     }
 
@@ -129,8 +129,8 @@ public final class StatePlan {
         return bytes;
     }
 
-    public boolean hasOnlyTallies() {
-        return folds().stream().allMatch(fold -> fold.soleTally() != null);
+    public boolean hasOnlyTotals() {
+        return folds().stream().allMatch(fold -> fold.soleTotal() != null);
     }
 
     public List<Fold> folds() {

@@ -5,7 +5,7 @@ import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.state.memory.Blobs;
 
-/** All that is mutable in one worker's accumulator, so that its code can be shared with the other workers. */
+/** Holds the mutable parts of one worker's accumulator, so that its code can be shared with the other workers. */
 public final class Workspace {
     private final Operands operands = new Operands();
     private final CustomRunner[] runners;
@@ -15,7 +15,7 @@ public final class Workspace {
     private final int[] columns;
     private final long scratch;
     private final boolean canCopyState;
-    private final boolean hasOnlyTallies;
+    private final boolean hasOnlyTotals;
 
     private boolean hasNulls;
     private int failedRow;
@@ -23,7 +23,7 @@ public final class Workspace {
     public Workspace(StatePlan plan, Blobs blobs, long scratch) {
         this.columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
         this.scratch = scratch;
-        this.hasOnlyTallies = plan.hasOnlyTallies();
+        this.hasOnlyTotals = plan.hasOnlyTotals();
         this.runners = plan.functions().stream()
                 .map(function -> new CustomRunner(function, plan.input()))
                 .toArray(CustomRunner[]::new);
@@ -52,7 +52,7 @@ public final class Workspace {
                 return false;
             }
         }
-        return hasOnlyTallies;
+        return hasOnlyTotals;
     }
 
     /** Whether a column that is read has a null in the batch that was prepared. */

@@ -28,6 +28,16 @@ public enum BuiltIn {
         return this == FIRST || this == LAST || this == MIN || this == MAX;
     }
 
+    /** For a variance or standard deviation: what the squared deviations of this many values are divided by. */
+    long freedom(long count) {
+        return this == VARIANCE || this == STANDARD_DEVIATION ? count - 1 : count;
+    }
+
+    /** For a variance or standard deviation: its result, given the variance. */
+    double fromVariance(double variance) {
+        return this == VARIANCE || this == POPULATION_VARIANCE ? variance : Math.sqrt(variance);
+    }
+
     /** Whether a filled window has 0 for it. */
     boolean isZeroWhenEmpty() {
         return this == COUNT || this == SUM || this == SUM_PRODUCT;

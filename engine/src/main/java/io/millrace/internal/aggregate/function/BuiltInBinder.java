@@ -28,7 +28,7 @@ final class BuiltInBinder {
     }
 
     BoundFormula count() {
-        ExactTotal count = columns.isEmpty() ? RowCount.claim(plan) : ValueCount.claim(plan, operand());
+        ExactTotal count = ValueCount.claim(plan, columns.isEmpty() ? null : operand());
         return result(ColumnType.INT64, target -> new BuiltInOutputs.Count(count, target));
     }
 
@@ -60,14 +60,14 @@ final class BuiltInBinder {
         return floats ? decfloatTotal(total) : decimalTotal(total);
     }
 
-    BoundFormula extreme(boolean greatest) {
+    BoundFormula minOrMax(boolean greatest) {
         return kept(
                 WordMinOrMax.suits(operand(), type())
                         ? WordMinOrMax.claim(plan, operand(), greatest)
                         : MinOrMax.claim(plan, operand(), type(), greatest));
     }
 
-    BoundFormula endpoint(boolean last) {
+    BoundFormula firstOrLast(boolean last) {
         return kept(FirstOrLast.claim(plan, operand(), last));
     }
 
@@ -92,17 +92,17 @@ final class BuiltInBinder {
                 : exactQuotient(ExactProductSum.claim(plan, price, size), volume, decimals);
     }
 
-    BoundFormula spread(VarianceKind spread) {
+    BoundFormula variance(BuiltIn kind) {
         NumberColumn value = number(0);
         if (value.isFloat()) {
             FloatMoments moments = FloatMoments.claim(plan, value.operand());
-            return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.FloatSpread(moments, spread, target));
+            return result(ColumnType.FLOAT64, target -> new BuiltInOutputs.FloatVariance(moments, kind, target));
         }
         ExactTotal count = ValueCount.claim(plan, value.operand());
         ExactTotal sum = ExactSum.claim(plan, value, value);
         ExactTotal squares = ExactProductSum.claim(plan, value, value);
         return result(
-                ColumnType.FLOAT64, target -> new BuiltInOutputs.ExactSpread(count, sum, squares, spread, target));
+                ColumnType.FLOAT64, target -> new BuiltInOutputs.ExactVariance(count, sum, squares, kind, target));
     }
 
     private BoundFormula kept(StoredValue kept) {

@@ -49,17 +49,12 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
             case COUNT -> binder.count();
             case SUM -> binder.sum();
             case SUM_PRODUCT -> binder.sumProduct(/* mayFloat= */ decimals == UNROUNDED);
-            case MIN -> binder.extreme(/* greatest= */ false);
-            case MAX -> binder.extreme(/* greatest= */ true);
-            case FIRST -> binder.endpoint(/* last= */ false);
-            case LAST -> binder.endpoint(/* last= */ true);
+            case MIN, MAX -> binder.minOrMax(function == BuiltIn.MAX);
+            case FIRST, LAST -> binder.firstOrLast(function == BuiltIn.LAST);
             case AVERAGE -> binder.average(decimals);
             case VWAP -> binder.vwap(decimals);
-            case VARIANCE -> binder.spread(new VarianceKind(/* sample= */ true, /* root= */ false));
-            case STANDARD_DEVIATION -> binder.spread(new VarianceKind(/* sample= */ true, /* root= */ true));
-            case POPULATION_VARIANCE -> binder.spread(new VarianceKind(/* sample= */ false, /* root= */ false));
-            case POPULATION_STANDARD_DEVIATION ->
-                binder.spread(new VarianceKind(/* sample= */ false, /* root= */ true));
+            case VARIANCE, STANDARD_DEVIATION, POPULATION_VARIANCE, POPULATION_STANDARD_DEVIATION ->
+                binder.variance(function);
         };
     }
 

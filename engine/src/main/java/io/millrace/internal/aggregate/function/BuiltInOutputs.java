@@ -14,7 +14,7 @@ import io.millrace.internal.number.Words;
 import java.math.RoundingMode;
 import java.util.function.ToIntFunction;
 
-/** The outputs of the built-in aggregates. One that has nothing to say sets its column to null. */
+/** The outputs of the built-in aggregates. One that has no value, such as a sum of no rows, sets its column to null. */
 final class BuiltInOutputs {
     private BuiltInOutputs() {}
 
@@ -238,31 +238,31 @@ final class BuiltInOutputs {
      * The textbook formula, {@code (n * squares - sum^2) / (n * freedom)}. It cancels badly in doubles, but here it is
      * exact up to one rounding, so the result does not depend on how rows were split and merged.
      */
-    record ExactSpread(ExactTotal count, ExactTotal sum, ExactTotal squares, VarianceKind spread, ResultColumn target)
+    record ExactVariance(ExactTotal count, ExactTotal sum, ExactTotal squares, BuiltIn kind, ResultColumn target)
             implements AggregateOutput {
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
             long n = count.low(state);
-            long freedom = spread.freedom(n);
+            long freedom = kind.freedom(n);
             if (freedom > 0) {
                 WideInt right = sum.load(state, workspace.right());
                 WideInt left = squares.load(state, workspace.left())
                         .multiply(n)
                         .add(right.multiply(right).negate());
                 double variance = left.ratio(right.set(n).multiply(freedom).scaleUp(squares.scale()));
-                target.putDouble(results, row, spread.of(variance));
+                target.putDouble(results, row, kind.fromVariance(variance));
             } else {
                 target.in(results).setNull(row);
             }
         }
     }
 
-    record FloatSpread(FloatMoments moments, VarianceKind spread, ResultColumn target) implements AggregateOutput {
+    record FloatVariance(FloatMoments moments, BuiltIn kind, ResultColumn target) implements AggregateOutput {
         @Override
         public void write(long state, Batch results, int row, Workspace workspace) {
-            long freedom = spread.freedom(moments.count(state));
+            long freedom = kind.freedom(moments.count(state));
             if (freedom > 0) {
-                target.putDouble(results, row, spread.of(moments.squares(state) / (double) freedom));
+                target.putDouble(results, row, kind.fromVariance(moments.squares(state) / (double) freedom));
             } else {
                 target.in(results).setNull(row);
             }

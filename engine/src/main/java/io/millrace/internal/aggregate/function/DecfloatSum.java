@@ -10,9 +10,9 @@ import java.util.List;
 
 /**
  * Sums a column over the rows that also have a {@code partner}, or sums the products of the two, where a decfloat is among the terms'
- * factors. Its tally is wide enough for every term at one scale, so it is exact.
+ * factors. Its exact total is wide enough for every term at one scale, so it is exact.
  */
-record DecfloatSum(NumberColumn value, NumberColumn partner, boolean multiplies, ExactTotal tally) implements Fold {
+record DecfloatSum(NumberColumn value, NumberColumn partner, boolean multiplies, ExactTotal total) implements Fold {
     /** One for carries, and one since each word of a term is added as a signed pair. */
     private static final int SPARE_WORDS = 2;
 
@@ -22,20 +22,20 @@ record DecfloatSum(NumberColumn value, NumberColumn partner, boolean multiplies,
         return plan.share(
                         DecfloatSum.class,
                         List.of(value.operand().index(), partner.operand().index(), multiplies),
-                        () -> new DecfloatSum(value, partner, multiplies, plan.claimTally(words, scale)))
-                .tally;
+                        () -> new DecfloatSum(value, partner, multiplies, plan.claimTotal(words, scale)))
+                .total;
     }
 
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
         if (value.operand().isPresent(batch, row) && partner.operand().isPresent(batch, row)) {
             WideInt term = value.load(batch, row, workspace.left());
-            tally.add(state, multiplies ? term.multiply(partner.load(batch, row, workspace.right())) : term);
+            total.add(state, multiplies ? term.multiply(partner.load(batch, row, workspace.right())) : term);
         }
     }
 
     @Override
     public void merge(long state, long other, Workspace workspace) {
-        tally.merge(state, other);
+        total.merge(state, other);
     }
 }

@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sums the products of two integer or decimal columns. */
-record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implements Fold {
+record ExactProductSum(InputColumn a, InputColumn b, ExactTotal total) implements Fold {
     static ExactTotal claim(StatePlan plan, NumberColumn a, NumberColumn b) {
         if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
@@ -27,8 +27,8 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implement
                         () -> new ExactProductSum(
                                 a.operand(),
                                 b.operand(),
-                                plan.claimTally(a.words() + b.words() + 1, a.scale() + b.scale())))
-                .tally;
+                                plan.claimTotal(a.words() + b.words() + 1, a.scale() + b.scale())))
+                .total;
     }
 
     @Override
@@ -63,7 +63,7 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implement
     }
 
     private void addProduct(long state, int word, long x, long y) {
-        tally.add(state, word, Math.multiplyHigh(x, y), x * y);
+        total.add(state, word, Math.multiplyHigh(x, y), x * y);
     }
 
     @Override
@@ -74,7 +74,7 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implement
     @Override
     public void addWords(long state, long first, long second, long time) {
         if ((first | second) >>> 31 == 0 || Words.fitsWord(Math.multiplyHigh(first, second), first * second)) {
-            tally.add(state, first * second);
+            total.add(state, first * second);
         } else {
             addProduct(state, 0, first, second);
         }
@@ -82,7 +82,7 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implement
 
     @Override
     public void merge(long state, long other, Workspace workspace) {
-        tally.merge(state, other);
+        total.merge(state, other);
     }
 
     @Override
@@ -108,7 +108,7 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal tally) implement
     }
 
     @Override
-    public ExactTotal soleTally() {
-        return tally;
+    public ExactTotal soleTotal() {
+        return total;
     }
 }

@@ -11,7 +11,7 @@ import io.millrace.internal.number.Words;
 import java.util.List;
 
 /** Sums an integer or decimal column over the rows that also have a {@code partner}, which may be the same column. */
-record ExactSum(InputColumn value, InputColumn partner, ExactTotal tally) implements Fold {
+record ExactSum(InputColumn value, InputColumn partner, ExactTotal total) implements Fold {
     static ExactTotal claim(StatePlan plan, NumberColumn value, NumberColumn partner) {
         if (value.isDecfloat()) {
             return DecfloatSum.claim(plan, value, partner, /* multiplies= */ false);
@@ -20,8 +20,8 @@ record ExactSum(InputColumn value, InputColumn partner, ExactTotal tally) implem
                         ExactSum.class,
                         List.of(value.operand().index(), partner.operand().index()),
                         () -> new ExactSum(
-                                value.operand(), partner.operand(), plan.claimTally(value.words() + 1, value.scale())))
-                .tally;
+                                value.operand(), partner.operand(), plan.claimTotal(value.words() + 1, value.scale())))
+                .total;
     }
 
     @Override
@@ -39,15 +39,15 @@ record ExactSum(InputColumn value, InputColumn partner, ExactTotal tally) implem
     @Override
     public void addWords(long state, long first, long second, long time) {
         if (value.bytes() == Long.BYTES || Words.fitsWord(second, first)) {
-            tally.add(state, first);
+            total.add(state, first);
         } else {
-            tally.add(state, 0, second, first);
+            total.add(state, 0, second, first);
         }
     }
 
     @Override
     public void merge(long state, long other, Workspace workspace) {
-        tally.merge(state, other);
+        total.merge(state, other);
     }
 
     @Override
@@ -64,7 +64,7 @@ record ExactSum(InputColumn value, InputColumn partner, ExactTotal tally) implem
     }
 
     @Override
-    public ExactTotal soleTally() {
-        return tally;
+    public ExactTotal soleTotal() {
+        return total;
     }
 }

@@ -59,7 +59,7 @@ public record FirstOrLast(InputColumn value, boolean last, int timeOffset, Store
         long at = kept.address(state);
         // The difference of two times of one sign cannot overflow.
         if (last && kept.isPresent(state) && (time ^ held) >= 0) {
-            // Disorder makes it a matter of chance whether a row is the last, so this takes no branch.
+            // Disorder makes it unpredictable whether a row is the last, so this takes no branch.
             long later = time - held;
             long isEarlier = later >> 63;
             Memory.putLong(state + timeOffset, time - (later & isEarlier));

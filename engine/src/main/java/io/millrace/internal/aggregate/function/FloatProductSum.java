@@ -7,7 +7,7 @@ import io.millrace.internal.batch.Batch;
 import java.util.List;
 
 /** Sums the products of two columns, of which one at least is float64. */
-record FloatProductSum(NumberColumn a, NumberColumn b, FloatTotal tally) implements Fold {
+record FloatProductSum(NumberColumn a, NumberColumn b, FloatTotal total) implements Fold {
     static FloatTotal claim(StatePlan plan, NumberColumn a, NumberColumn b) {
         if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
@@ -16,18 +16,18 @@ record FloatProductSum(NumberColumn a, NumberColumn b, FloatTotal tally) impleme
                         FloatProductSum.class,
                         List.of(a.operand().index(), b.operand().index()),
                         () -> new FloatProductSum(a, b, FloatTotal.claim(plan)))
-                .tally;
+                .total;
     }
 
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
         if (a.operand().isPresent(batch, row) && b.operand().isPresent(batch, row)) {
-            tally.add(state, a.toDouble(batch, row, workspace) * b.toDouble(batch, row, workspace));
+            total.add(state, a.toDouble(batch, row, workspace) * b.toDouble(batch, row, workspace));
         }
     }
 
     @Override
     public void merge(long state, long other, Workspace workspace) {
-        tally.merge(state, other);
+        total.merge(state, other);
     }
 }

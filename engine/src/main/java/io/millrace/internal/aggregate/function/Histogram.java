@@ -145,7 +145,7 @@ record Histogram(InputColumn value, HistogramBucket bucket, int handleOffset) im
         fit(handle, merged, blobs);
     }
 
-    /** Lowers the precision until so many buckets are few enough, trims the blob, and returns its address. */
+    /** Lowers the precision until this many buckets are few enough, trims the blob, and returns its address. */
     private long fit(long handle, int buckets, Blobs blobs) {
         long blob = blobs.address(handle);
         int size = buckets;

@@ -8,18 +8,19 @@ import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Counts the rows in which a column is not null. */
-record ValueCount(InputColumn value, ExactTotal tally) implements Fold {
-    static ExactTotal claim(StatePlan plan, InputColumn value) {
-        return plan.share(ValueCount.class, List.of(value.index()), () -> new ValueCount(value, plan.claimTally(1, 0)))
-                .tally;
+/** Counts the rows in which a column is not null, or all rows if it has no column. */
+record ValueCount(@Nullable InputColumn value, ExactTotal total) implements Fold {
+    static ExactTotal claim(StatePlan plan, @Nullable InputColumn value) {
+        List<Integer> key = value == null ? List.of() : List.of(value.index());
+        return plan.share(ValueCount.class, key, () -> new ValueCount(value, plan.claimTotal(1, 0))).total;
     }
 
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
-        if (value.isPresent(batch, row)) {
-            tally.increment(state);
+        if (value == null || value.isPresent(batch, row)) {
+            total.increment(state);
         }
     }
 
@@ -30,16 +31,16 @@ record ValueCount(InputColumn value, ExactTotal tally) implements Fold {
 
     @Override
     public void addWords(long state, long first, long second, long time) {
-        tally.increment(state);
+        total.increment(state);
     }
 
     @Override
     public void merge(long state, long other, Workspace workspace) {
-        tally.merge(state, other);
+        total.merge(state, other);
     }
 
     @Override
-    public ExactTotal soleTally() {
-        return tally;
+    public ExactTotal soleTotal() {
+        return total;
     }
 }

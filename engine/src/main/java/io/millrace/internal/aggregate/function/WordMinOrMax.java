@@ -10,7 +10,7 @@ import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
-/** An {@link MinOrMax} for a column that is one signed word, which can be compared in a register. */
+/** A {@link MinOrMax} for a column that is one signed word, which can be compared in a register. */
 public record WordMinOrMax(InputColumn value, boolean greatest, StoredValue kept) implements Fold {
     static boolean suits(InputColumn value, ColumnType type) {
         return value.bytes() == Long.BYTES

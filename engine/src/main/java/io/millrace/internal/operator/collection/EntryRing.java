@@ -5,9 +5,9 @@ import io.millrace.internal.state.memory.MemoryAccount;
 import io.millrace.internal.state.memory.NativeBuffer;
 import org.agrona.BitUtil;
 
-/** Entries of one width in native memory, for an operator's log. They are numbered as they come, and lie in a ring. */
+/** A ring buffer of fixed-width entries in native memory, which can grow. They are numbered as they come, and lie in a ring. */
 public final class EntryRing implements AutoCloseable {
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final MemoryAccount account;
@@ -45,7 +45,7 @@ public final class EntryRing implements AutoCloseable {
         return (int) (capacity - (number & (capacity - 1)));
     }
 
-    /** Has so many entries, from one on and up to the ring's end, brought into the cache together. */
+    /** Prefetches this many entries, from one on and up to the ring's end,. */
     public void prefetch(long number, int count) {
         touched = Memory.touch(address(number), (int) (Math.min(count, beforeWrap(number)) * entryBytes));
     }

@@ -28,7 +28,7 @@ public final class TimeIndex {
         this.blobs = blobs;
     }
 
-    /** Turns to the list with this handle. */
+    /** Moves to the list with this handle. */
     public void wrap(long listHandle) {
         handle = listHandle;
         blob = blobs.address(handle);

@@ -3,8 +3,8 @@ package io.millrace.internal.operator.collection;
 import java.util.Arrays;
 
 /**
- * Numbers, each with a time, that leave by time and then arrival. It sorts only when one is asked for, and then only the new
- * ones and those that they overtake, in about constant time each.
+ * A priority queue of ints, which leave in the order of their times and then of their arrival. It sorts only when one is asked for,
+ * and then only the new ones and those that they overtake, in about constant time each.
  */
 public final class TimeQueue {
     /** So few are sorted by inserting each. */
@@ -37,7 +37,7 @@ public final class TimeQueue {
         return tail - head;
     }
 
-    /** Makes room for so many in all. */
+    /** Makes room for this many in all. */
     public void growTo(int capacity) {
         // With room for as many again, moving them to the front takes constant time for each.
         times = Arrays.copyOf(times, 2 * capacity);
@@ -55,7 +55,10 @@ public final class TimeQueue {
         }
     }
 
-    /** Adds one or more numbers that rise by one from the first, with the times in an array from an index on, and the least and the greatest of those. */
+    /**
+     * Adds one or more numbers that rise by one from the first, with the times in an array from an index on, and the least and the
+     * greatest of those.
+     */
     public void addAll(int first, long[] given, int index, int count, long least, long greatest) {
         reserve(count);
         System.arraycopy(given, index, times, tail, count);
@@ -69,7 +72,7 @@ public final class TimeQueue {
     }
 
     /**
-     * As {@link #addAll} for the first so many times of an array, whose order is known. It returns false, and adds none, where a merge
+     * As {@link #addAll} for the first n times of an array, whose order is known. It returns false, and adds none, where a merge
      * would not be cheap.
      *
      * @param order the indexes of those times, by time and then index
@@ -102,7 +105,7 @@ public final class TimeQueue {
         }
     }
 
-    /** Merges two sorted ranges that lie side by side. Which comes next is a matter of chance, so that takes no branch. */
+    /** Merges two sorted ranges that lie side by side. Which comes next is unpredictable, so that takes no branch. */
     private void merge(int from, int middle, int to) {
         int olds = middle - from;
         if (oldTimes.length < olds) {

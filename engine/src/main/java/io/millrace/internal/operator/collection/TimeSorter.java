@@ -4,8 +4,8 @@ import io.millrace.internal.batch.WordBounds;
 import java.util.Arrays;
 
 /**
- * Sorts times, each with a number, stably and in about constant time for each. It deals them into as many buckets as there are times,
- * and then puts neighbours in order. One thread uses it.
+ * A stable bucket sort of times, each with an int attached, in about constant time for each. It deals them into as many buckets as
+ * there are times, and then puts neighbours in order. One thread uses it.
  *
  * <p>It works on <em>keys</em> of one word: a time's distance from the least, above the place that it had.
  */
@@ -25,7 +25,7 @@ public final class TimeSorter {
     private int[] givenItems = {};
     private int[] counts = {};
 
-    /** Makes room to sort so many at a time. */
+    /** Makes room to sort this many at a time. */
     public void growTo(int capacity) {
         if (capacity > MOST_TIMES) {
             throw new IllegalArgumentException("At most " + MOST_TIMES + " times can be sorted, not " + capacity);
@@ -73,7 +73,7 @@ public final class TimeSorter {
         return (int) ((distance * scale) >>> DISTANCE_BITS);
     }
 
-    /** Puts the keys of the first so many times in the order of their buckets. */
+    /** Puts the keys of the first n times in the order of their buckets. */
     private void deal(long[] times, int count, long least, long scale) {
         int[] next = counts;
         long[] into = keys;

@@ -1,29 +1,21 @@
 package io.millrace.internal.operator.dedup;
 
-import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
-import io.millrace.internal.plan.Traits;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
-import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 
-/** The operation that drops rows less than a span of event time from an earlier arrival of their key that was kept. */
-public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOperation {
+/** The operation that drops a row if a kept row of its key lies within a span of event time from it. */
+public record Deduplication(KeyedInput input, long spanNanos) implements RowOperation {
     public static KeyedOperation of(KeyedInput input, long spanNanos) {
         return new Deduplication(input, spanNanos);
-    }
-
-    @Override
-    public List<String> key() {
-        return input.key();
     }
 
     @Override
@@ -32,23 +24,8 @@ public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOp
     }
 
     @Override
-    public Traits traits() {
-        return input.keptTraits();
-    }
-
-    @Override
-    public boolean seesAllKeys() {
+    public boolean inTimeOrder() {
         return false;
-    }
-
-    @Override
-    public boolean waitsForWatermark() {
-        return false;
-    }
-
-    @Override
-    public Map<String, Schema> sideOutputs() {
-        return LateOutput.sideOutputs(input.schema());
     }
 
     @Override
@@ -57,8 +34,8 @@ public record Deduplication(KeyedInput input, long spanNanos) implements KeyedOp
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        OperatorInput operator = new Deduplicator(site, key(), spanNanos);
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        OperatorInput operator = new Deduplicator(context, key(), spanNanos);
         return port -> operator;
     }
 

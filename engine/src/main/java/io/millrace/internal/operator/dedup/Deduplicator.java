@@ -16,8 +16,9 @@ import io.millrace.row.Schema;
 import java.util.List;
 
 /**
- * Remembers the time of each row that it keeps, until the watermark is a span past it. A row at or after the watermark
- * can thus repeat only what is remembered. One behind it that repeats nothing remembered is late, as it cannot be judged.
+ * The operator that drops duplicates: it remembers the time of each row that it keeps, until the watermark is a span past it. A row
+ * at or after the watermark can thus repeat only what is remembered. One behind it that repeats nothing remembered is late, as it
+ * cannot be judged.
  *
  * <p>An id mostly has one time, so the greatest lies in the slot, and only the others need a {@link TimeIndex}. The slot's
  * timer is for forgetting the least.
@@ -48,51 +49,51 @@ final class Deduplicator extends KeyedOperator {
 
     private final long[] due;
 
-    Deduplicator(OperatorContext site, List<String> key, long spanNanos) {
-        super(site, key);
+    Deduplicator(OperatorContext context, List<String> key, long spanNanos) {
+        super(context, key);
         this.spanNanos = spanNanos;
-        table = site.table("ids", keyer, SLOT_BYTES, List.of(OTHERS));
+        table = context.table("ids", extractor, SLOT_BYTES, List.of(OTHERS));
         others = new TimeIndex(table.blobs());
-        hints = site.hints(table);
-        kept = site.defer(new KeptRows(site));
-        unknown = new int[site.capacity()];
+        hints = context.hints(table);
+        kept = context.defer(new KeptRows(context));
+        unknown = new int[context.capacity()];
         keys = new long[unknown.length];
-        due = new long[site.stripRows()];
+        due = new long[context.stripRows()];
 
-        late = site.lateOutput("late");
-        dropped = site.stage().counter(node, Counter.Measure.FILTERED);
-        shown = site.stage().scratchRow(node, SHOWN);
+        late = context.lateOutput("late");
+        dropped = context.stage().counter(node, Counter.Measure.FILTERED);
+        shown = context.stage().scratchRow(node, SHOWN);
     }
 
     /** Ids seldom repeat, so those without a known slot are hashed together, and their cache misses taken together. */
     @Override
     protected void prepare(Batch batch) {
         kept.turnTo(batch);
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int count = 0;
-        for (int i = 0, owned = keyer.count(); i < owned; i++) {
+        for (int i = 0, owned = extractor.count(); i < owned; i++) {
             unknown[count] = rows[i];
             count += hints.unchecked(ids[rows[i]]) == SlotTable.NONE ? 1 : 0;
         }
         if (count > 0) {
-            keyer.prefetch(table, 0, unknown, count, keys);
+            extractor.prefetch(table, 0, unknown, count, keys);
         }
     }
 
     /**
      * No row that is on time is near a time that is due to be forgotten, so forgetting can wait for the end of a run. But if watermarks
-     * are handed on, each row's result must take its place among them.
+     * are passed on, each row's result must take its place among them.
      */
     @Override
     protected long runLimit() {
-        return site.passesWatermarksOn() ? NO_RUNS : Nanos.END;
+        return context.passesWatermarksOn() ? NO_RUNS : Nanos.END;
     }
 
     /** This bounds the ids that are kept for longer than they need be. */
     @Override
     protected int mostRunRows() {
-        return site.stripRows();
+        return context.stripRows();
     }
 
     @Override
@@ -102,7 +103,7 @@ final class Deduplicator extends KeyedOperator {
 
     @Override
     protected void add(Batch batch, int row, long time) {
-        long slot = hints.peek(keyer, 0);
+        long slot = hints.peek(extractor, 0);
         if (slot != SlotTable.NONE && repeats(slot, time)) {
             dropped.add(1);
         } else if (time < watermark) {
@@ -133,7 +134,7 @@ final class Deduplicator extends KeyedOperator {
     }
 
     private void rememberFirst(long time) {
-        long slot = hints.create(keyer, 0, order.origin());
+        long slot = hints.create(extractor, 0, order.origin());
         Memory.putLong(slot, time);
         table.schedule(slot, Nanos.plus(time, spanNanos));
     }

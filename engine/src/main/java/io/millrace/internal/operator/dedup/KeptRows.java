@@ -16,13 +16,13 @@ final class KeptRows implements DeferredResults {
     private int count;
     private int firstResult;
 
-    KeptRows(OperatorContext site) {
-        out = site.out();
-        view = Batch.view(site.node().schema());
-        positions = new int[site.capacity()];
+    KeptRows(OperatorContext context) {
+        out = context.out();
+        view = Batch.view(context.node().schema());
+        positions = new int[context.capacity()];
     }
 
-    /** Comes before each batch, whose rows all fit one batch of results. It decodes the columns, so that copying them cannot fail. */
+    /** Called before each batch, whose rows all fit one batch of results. It decodes the columns, so that copying them cannot fail. */
     void turnTo(Batch batch) {
         for (int i = 0; i < batch.columnCount(); i++) {
             view.useColumn(i, batch.column(i));
@@ -41,11 +41,5 @@ final class KeptRows implements DeferredResults {
         view.select(positions, count);
         out.batch().copyRows(firstResult, view, 0, count);
         count = 0;
-    }
-
-    /** The rows before a failure are as good as any. */
-    @Override
-    public void abandon() {
-        complete();
     }
 }

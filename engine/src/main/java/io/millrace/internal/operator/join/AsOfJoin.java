@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -18,19 +19,24 @@ final class AsOfJoin extends JoinOperator {
     private final boolean strict;
 
     private final PendingResults pending;
-    private final JoinedRows results;
+    private final long nullRow;
+    private final int leftColumns;
+    private final int[] rightColumns;
     /** The handle of the right row at each position of the results. */
     private final long[] matches;
 
-    AsOfJoin(OperatorContext site, JoinOperation join) {
-        super(site, join, 0);
-        strict = join.pairing().isStrict();
-        matches = new long[site.capacity()];
-        waiting = new OrderBuffer(site, "waiting rows", left.layout, join.left().key(), join.keyWidths());
-        released = waiting.keyer();
-        versions = new VersionStore(site, join);
-        results = new JoinedRows(site, join);
-        pending = site.pendingResults(waiting, this::complete);
+    AsOfJoin(OperatorContext context, JoinOperation join) {
+        super(context, join, 0);
+        strict = join.rule().isStrict();
+        matches = new long[context.capacity()];
+        waiting = new OrderBuffer(
+                context, "waiting rows", left.layout, join.left().key(), join.keyWidths());
+        released = waiting.extractor();
+        versions = new VersionStore(context, join);
+        nullRow = context.stage().buffer(right.layout.paddedBytes());
+        leftColumns = join.left().schema().columns().size();
+        rightColumns = join.rightColumns();
+        pending = context.pendingResults(waiting, this::complete);
     }
 
     @Override
@@ -74,7 +80,14 @@ final class AsOfJoin extends JoinOperator {
 
     private void complete(Batch joined, int from, int to) {
         versions.findAll(released, pending, joined.timeline(), from, to, matches);
-        results.setAllRight(versions.intake().ring(), matches, joined, from, to);
+        boolean areAllCells = RowRing.areAllCells(matches, from, to);
+        for (int row = from; !areAllCells && row < to; row++) {
+            matches[row] = matches[row] == VersionStore.NO_ROW ? nullRow : matches[row];
+        }
+        RowRing ring = versions.intake().ring();
+        for (int i = 0; i < rightColumns.length; i++) {
+            ring.loadColumn(rightColumns[i], matches, areAllCells, joined.loadedColumn(leftColumns + i), from, to);
+        }
     }
 
     @Override
@@ -90,7 +103,7 @@ final class AsOfJoin extends JoinOperator {
     @Override
     void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long row = versions.newest(key, keyHash, outputWatermark());
-        if (row != JoinedRows.NO_ROW) {
+        if (row != VersionStore.NO_ROW) {
             findings.add("current", right.layout, row);
         }
     }

@@ -22,9 +22,9 @@ final class IntervalJoin extends JoinOperator {
     /** What {@link KeyIds#oneFormFrom} was when the recent rows of both sides were taken. */
     private long oneFormFrom;
 
-    IntervalJoin(OperatorContext site, JoinOperation join, JoinRule.Interval interval) {
-        super(site, join, interval.highNanos());
-        results = site.defer(new IntervalResults(site, join, interval));
+    IntervalJoin(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
+        super(context, join, interval.highNanos());
+        results = context.defer(new IntervalResults(context, join, interval));
         lefts = new Half(
                 join,
                 "left",
@@ -73,7 +73,7 @@ final class IntervalJoin extends JoinOperator {
 
     @Override
     void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        site.rearrange(this::spill);
+        context.rearrange(this::spill);
         lefts.held.show(key, keyHash, "left", findings);
         rights.held.show(key, keyHash, "right", findings);
     }
@@ -83,10 +83,10 @@ final class IntervalJoin extends JoinOperator {
         rights.recent.spill();
     }
 
-    /** Says whether a released row's id finds all recent rows of its key. If not, there are then no recent rows. */
+    /** Returns whether a released row's id finds all recent rows of its key. If not, there are then no recent rows. */
     private boolean goesById(int id, long origin) {
-        long current = site.keyIds().oneFormFrom();
-        boolean byId = id != KeyIds.NONE && origin >= current && site.stage().tier() == null;
+        long current = context.keyIds().oneFormFrom();
+        boolean byId = id != KeyIds.NONE && origin >= current && context.stage().tier() == null;
         if (!byId || oneFormFrom != current) {
             spill();
             oneFormFrom = current;
@@ -121,13 +121,13 @@ final class IntervalJoin extends JoinOperator {
             this.partner = partner;
             this.unpaired = unpaired;
             waiting = new OrderBuffer(
-                    site,
+                    context,
                     "waiting " + name + " rows",
                     side.layout,
                     (side.equals(left) ? join.left() : join.right()).key(),
                     join.keyWidths());
-            held = new IntervalRows(site, name, waiting.keyer(), side.layout);
-            recent = new RecentIntervalRows(site, waiting.keyer(), side.layout, held);
+            held = new IntervalRows(context, name, waiting.extractor(), side.layout);
+            recent = new RecentIntervalRows(context, waiting.extractor(), side.layout, held);
         }
 
         private Half other() {
@@ -156,18 +156,18 @@ final class IntervalJoin extends JoinOperator {
             if (byId) {
                 recent.makeRoom();
             }
-            KeyExtractor keyer = waiting.keyer();
-            keyer.turnToStored(row, id);
+            KeyExtractor extractor = waiting.extractor();
+            extractor.turnToStored(row, id);
             long from = Nanos.plus(time, fromNanos);
             long to = Nanos.plus(time, toNanos);
             // Mostly the tables are empty, and the key is then never built or hashed.
             boolean paired = (!byId || !other().held.isEmpty())
-                    && other().held.pair(keyer.key(), keyer.hash(), from, to, row, time, partner);
+                    && other().held.pair(extractor.key(), extractor.hash(), from, to, row, time, partner);
             if (byId) {
                 paired |= other().recent.pair(id, from, to, row, time, partner);
                 recent.add(id, row, time, origin, paired);
             } else {
-                held.add(keyer.key(), keyer.hash(), row, time, origin, paired);
+                held.add(extractor.key(), extractor.hash(), row, time, origin, paired);
             }
         }
 

@@ -15,7 +15,7 @@ import io.millrace.row.Kind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The results of an interval join. Each takes its place at once, and its columns are set later, from copies of its two rows. */
+/** Emits the results of an interval join. Each takes its place at once, and its columns are set later, from copies of its two rows. */
 final class IntervalResults implements DeferredResults {
     private final RowLayout left;
     private final RowLayout right;
@@ -40,26 +40,26 @@ final class IntervalResults implements DeferredResults {
     private int from;
     private int to;
 
-    IntervalResults(OperatorContext site, JoinOperation join, JoinRule.Interval interval) {
+    IntervalResults(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
         left = join.left().node().layout();
         right = join.right().node().layout();
         leftColumns = left.schema().columns().size();
         int[] rightColumns = join.rightColumns();
         fields = new RowField[leftColumns + rightColumns.length];
         Arrays.setAll(fields, i -> i < leftColumns ? left.field(i) : right.field(rightColumns[i - leftColumns]));
-        nullRow = site.stage().buffer(right.paddedBytes());
-        out = site.out();
-        lefts = roomForRows(site, left);
-        rights = roomForRows(site, right);
+        nullRow = context.stage().buffer(right.paddedBytes());
+        out = context.out();
+        lefts = roomForRows(context, left);
+        rights = roomForRows(context, right);
         condition = interval.condition() == null ? null : interval.condition().forWorker();
-        countZeroDivisions = ZeroDivisionCounter.counting(site.stage(), site.node(), condition);
-        candidate = new Batch(site.node().schema(), 1, new Timeline(1));
-        view = new BatchRow(site.node().layout());
+        countZeroDivisions = ZeroDivisionCounter.counting(context.stage(), context.node(), condition);
+        candidate = new Batch(context.node().schema(), 1, new Timeline(1));
+        view = new BatchRow(context.node().layout());
     }
 
-    private static long[] roomForRows(OperatorContext site, RowLayout layout) {
-        long first = site.stage().buffer((long) site.capacity() * layout.paddedBytes());
-        long[] rows = new long[site.capacity()];
+    private static long[] roomForRows(OperatorContext context, RowLayout layout) {
+        long first = context.stage().buffer((long) context.capacity() * layout.paddedBytes());
+        long[] rows = new long[context.capacity()];
         Arrays.setAll(rows, position -> first + (long) position * layout.paddedBytes());
         return rows;
     }
@@ -111,11 +111,5 @@ final class IntervalResults implements DeferredResults {
                     i < leftColumns ? lefts : rights, fields[i], out.batch().loadedColumn(i), from, to);
         }
         from = to;
-    }
-
-    /** The pairs before a failure are as good as any. */
-    @Override
-    public void abandon() {
-        complete();
     }
 }

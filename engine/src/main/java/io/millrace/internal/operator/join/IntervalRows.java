@@ -12,8 +12,8 @@ import io.millrace.internal.state.table.SlotTable;
 import java.util.List;
 
 /**
- * The released rows of one side of an interval join. Each is a slot with a timer for its time, and each key has an index
- * of them. They come and go in the order of time and then arrival.
+ * Stores the rows of one side of an interval join, from their release in time order until no partner can come. Each is a slot with a
+ * timer for its time, and each key has an index of them. They come and go in the order of time and then arrival.
  *
  * <pre>
  * | paired (8) | row |
@@ -23,23 +23,23 @@ final class IntervalRows {
     private static final int ROW = Long.BYTES;
 
     private final ResultOrder order;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final RowLayout layout;
     private final SlotTable rows;
     private final SlotTable indexes;
     private final TimeIndex index;
 
-    /** Takes a held row, together with the row of the other side that lies near it, and says whether they pair. */
+    /** Takes a held row, together with the row of the other side that lies near it, and returns whether they pair. */
     interface Partner {
         boolean pair(long held, long heldTime, long other, long otherTime);
     }
 
-    IntervalRows(OperatorContext site, String side, KeyExtractor keyer, RowLayout layout) {
-        this.order = site.order();
-        this.keyer = keyer;
+    IntervalRows(OperatorContext context, String side, KeyExtractor extractor, RowLayout layout) {
+        this.order = context.order();
+        this.extractor = extractor;
         this.layout = layout;
-        rows = site.table(side + " rows", keyer, ROW + layout.paddedBytes(), List.of());
-        indexes = site.table(side + " times", keyer, Long.BYTES, List.of(0));
+        rows = context.table(side + " rows", extractor, ROW + layout.paddedBytes(), List.of());
+        indexes = context.table(side + " times", extractor, Long.BYTES, List.of(0));
         index = new TimeIndex(indexes.blobs());
     }
 
@@ -83,7 +83,7 @@ final class IntervalRows {
                 order.firing(rows.timerTime(slot), rows.origin(slot));
                 unpaired.row(slot + ROW, rows.timerTime(slot));
             }
-            long times = indexes.find(key, keyer.hashOf(key), 0);
+            long times = indexes.find(key, extractor.hashOf(key), 0);
             index.wrap(times);
             index.remove(0);
             if (index.size() == 0) {

@@ -2,15 +2,14 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
-import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.plan.Traits;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -22,13 +21,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A join in a plan. Its first input is the left. */
-public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing, Schema schema)
-        implements KeyedOperation {
+/** The plan's description of a join. Its first input is the left. */
+public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Schema schema) implements RowOperation {
     static final String LATE_RIGHT = "late_right";
 
     /** Refuses inputs that do not suit each other or the pairing. */
-    public static JoinOperation of(KeyedInput left, KeyedInput right, JoinRule pairing, String prefix) {
+    public static JoinOperation of(KeyedInput left, KeyedInput right, JoinRule rule, String prefix) {
         List<Column> leftKey = keyColumns(left);
         List<Column> rightKey = keyColumns(right);
         if (leftKey.size() != rightKey.size()
@@ -36,10 +34,10 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
             throw new IllegalArgumentException("A join needs keys of the same types, and the left has " + leftKey
                     + " where the right has " + rightKey + ". Map one flow to the other's types first.");
         }
-        if (pairing instanceof JoinRule.Table table && table.deletedWhen() != null) {
+        if (rule instanceof JoinRule.Table table && table.deletedWhen() != null) {
             right.schema().bool(table.deletedWhen());
         }
-        return new JoinOperation(left, right, pairing, joined(left.schema(), right, prefix));
+        return new JoinOperation(left, right, rule, joined(left.schema(), right, prefix));
     }
 
     private static List<Column> keyColumns(KeyedInput input) {
@@ -91,27 +89,12 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
     /** An interval frees its rows by itself. */
     @Nullable
     Expiry ttl() {
-        return pairing instanceof JoinRule.Interval ? null : right.ttl();
+        return rule instanceof JoinRule.Interval ? null : right.ttl();
     }
 
     @Override
-    public List<String> key() {
-        return left.key();
-    }
-
-    @Override
-    public Traits traits() {
-        return left.keptTraits();
-    }
-
-    @Override
-    public boolean seesAllKeys() {
-        return true;
-    }
-
-    @Override
-    public boolean waitsForWatermark() {
-        return true;
+    public KeyedInput input() {
+        return left;
     }
 
     @Override
@@ -132,7 +115,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
     @Override
     public Identity identity() {
         return Identity.of("join")
-                .with("rule", pairing.identity())
+                .with("rule", rule.identity())
                 .with("key", left.key())
                 .with(
                         "right",
@@ -143,17 +126,17 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule pairing,
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        JoinOperator operator = pairing instanceof JoinRule.Interval interval
-                ? new IntervalJoin(site, this, interval)
-                : new AsOfJoin(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        JoinOperator operator = rule instanceof JoinRule.Interval interval
+                ? new IntervalJoin(context, this, interval)
+                : new AsOfJoin(context, this);
         return operator::input;
     }
 
     @Override
     public Outline outline(Node node) {
-        String does = pairing.identity().describe() + ", with the right by " + right.key();
-        return pairing instanceof JoinRule.Interval
+        String does = rule.identity().describe() + ", with the right by " + right.key();
+        return rule instanceof JoinRule.Interval
                 ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
                 : new Outline(
                         "join",

@@ -19,8 +19,8 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 
 /**
- * What all joins do alike: keep to their own keys, follow two watermarks, set late rows aside, and say where a failure
- * was. Every worker sees every row, so all keep the same times and agree on the steps.
+ * The base class of joins, which follows the watermarks of both inputs and leaves out late rows. Every worker sees every row, so all
+ * keep the same times and agree on the steps.
  *
  * <p>An idle input's watermark is carried along by the other's. Its rows are then late against that, so nothing that has
  * been given turns out wrong when it wakes.
@@ -30,28 +30,28 @@ abstract class JoinOperator {
     final Side left;
     final Side right;
 
-    final OperatorContext site;
+    final OperatorContext context;
     private final long reachNanos;
     private long passed = Nanos.BEGINNING;
     private boolean passedIdle;
 
     /** Takes how far after a left row a right one can lie and still pair with it. */
-    JoinOperator(OperatorContext site, JoinOperation join, long reachNanos) {
-        this.site = site;
+    JoinOperator(OperatorContext context, JoinOperation join, long reachNanos) {
+        this.context = context;
         this.reachNanos = Math.max(0, reachNanos);
-        order = site.order();
-        Counter late = site.stage().counter(site.node(), Counter.Measure.LATE);
+        order = context.order();
+        Counter late = context.stage().counter(context.node(), Counter.Measure.LATE);
         left = new Side(join.left(), join.keyWidths(), Plan.Output.LATE.name(), late);
         right = new Side(join.right(), join.keyWidths(), JoinOperation.LATE_RIGHT, late);
-        site.stage().remember(site.node(), new ScalarState(this::save, this::restore));
-        site.stage().showWatermark(site.node(), () -> Math.min(left.watermark(), right.watermark()));
-        site.stage().answer(site.node(), left::inspect);
+        context.stage().remember(context.node(), new ScalarState(this::save, this::restore));
+        context.stage().showWatermark(context.node(), () -> Math.min(left.watermark(), right.watermark()));
+        context.stage().answer(context.node(), left::inspect);
     }
 
     /** Where a side's rows go that are on time. */
     abstract RecentRows intake(Side side);
 
-    /** Finishes what {@link #release} has put off. It comes after each stretch of watermarks. */
+    /** Finishes what {@link #release} has put off. It is called after each stretch of watermarks. */
     void catchUp() {}
 
     /** Whether one {@link #release} at the last of some watermarks gives the same results as one at each. */
@@ -59,7 +59,7 @@ abstract class JoinOperator {
         return false;
     }
 
-    /** Comes once the sides have been restored from a checkpoint. */
+    /** Called once the sides have been restored from a checkpoint. */
     void restored() {}
 
     /** Whether a row at its own side's watermark has nothing to wait for. */
@@ -102,11 +102,11 @@ abstract class JoinOperator {
             // Only a watermark ends idleness, and the lowest of all would be read as idleness again.
             passed = Math.max(Math.max(passed, watermark), Nanos.IDLE + 1);
             passedIdle = false;
-            site.passOn(passed);
+            context.passOn(passed);
         }
         if (idle && !passedIdle) {
             passedIdle = true;
-            site.passOn(Nanos.IDLE);
+            context.passOn(Nanos.IDLE);
         }
     }
 
@@ -144,10 +144,10 @@ abstract class JoinOperator {
 
         private Side(KeyedInput input, List<Integer> keyWidths, String lateOutput, Counter lateRows) {
             super(
-                    JoinOperator.this.site,
-                    new KeyExtractor(JoinOperator.this.site, input.node().layout(), input.key(), keyWidths));
+                    JoinOperator.this.context,
+                    new KeyExtractor(JoinOperator.this.context, input.node().layout(), input.key(), keyWidths));
             layout = input.node().layout();
-            late = site.lateOutput(lateOutput, "late", lateRows);
+            late = context.lateOutput(lateOutput, "late", lateRows);
         }
 
         long watermark() {
@@ -181,12 +181,12 @@ abstract class JoinOperator {
 
         @Override
         protected int stripRows() {
-            return site.capacity();
+            return context.capacity();
         }
 
         @Override
         protected void addRun(Batch batch, int from, int to) {
-            intake(this).add(batch, keyer, from, to);
+            intake(this).add(batch, extractor, from, to);
         }
 
         @Override
@@ -194,7 +194,7 @@ abstract class JoinOperator {
             if (time < watermark) {
                 late.setAside(batch, row);
             } else {
-                intake(this).add(batch, keyer, row);
+                intake(this).add(batch, extractor, row);
             }
         }
 
@@ -225,8 +225,8 @@ abstract class JoinOperator {
         }
 
         private void inspect(Batch keyRow, StateInspector.Findings findings) {
-            keyer.turnToKey(keyRow);
-            JoinOperator.this.inspect(keyer.key(), keyer.hash(), findings);
+            extractor.turnToKey(keyRow);
+            JoinOperator.this.inspect(extractor.key(), extractor.hash(), findings);
         }
 
         private void restore(long saved) {

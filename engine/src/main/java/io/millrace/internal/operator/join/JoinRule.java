@@ -4,7 +4,7 @@ import io.millrace.extension.RowFilter;
 import io.millrace.internal.plan.Identity;
 import org.jspecify.annotations.Nullable;
 
-/** Which right rows go with a left row of their key. */
+/** The rule by which a join matches a left row with right rows of the same key. */
 public sealed interface JoinRule {
     Identity identity();
 

@@ -13,8 +13,9 @@ import io.millrace.internal.state.memory.Memory;
 import java.util.Arrays;
 
 /**
- * The newest of the released rows of one side of an interval join. Rows of all keys come and go in the order of time, so they share one
- * log, in which each key's are chained and found by {@linkplain KeyIds key id} alone. That spares them a slot, a timer and an index.
+ * Caches the newest released rows of one side of an interval join. Rows of all keys come and go in the order of time, so they share
+ * one log, in which each key's are chained and found by {@linkplain KeyIds key id} alone. That spares them a slot, a timer and an
+ * index.
  *
  * <p>It is bounded and is not stored. Before a checkpoint or a query, when it is full, and when ids change, it <em>spills</em> all
  * its rows into the {@link IntervalRows}. Those are therefore all older than its own.
@@ -36,7 +37,7 @@ final class RecentIntervalRows implements KeyIds.Notes {
 
     private final Stage stage;
     private final ResultOrder order;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final RowLayout layout;
     private final IntervalRows stored;
     private final EntryRing log;
@@ -48,21 +49,21 @@ final class RecentIntervalRows implements KeyIds.Notes {
     private int oldest = NONE + 1;
     private int next = oldest;
 
-    /** A spill changes which row the keyer has in hand. */
-    RecentIntervalRows(OperatorContext site, KeyExtractor keyer, RowLayout layout, IntervalRows stored) {
-        this.keyer = keyer;
+    /** A spill changes which row the key extractor is on. */
+    RecentIntervalRows(OperatorContext context, KeyExtractor extractor, RowLayout layout, IntervalRows stored) {
+        this.extractor = extractor;
         this.layout = layout;
         this.stored = stored;
-        stage = site.stage();
-        order = site.order();
-        log = new EntryRing(stage.account(site.node()), ROW + layout.paddedBytes());
+        stage = context.stage();
+        order = context.order();
+        log = new EntryRing(stage.account(context.node()), ROW + layout.paddedBytes());
         stage.onClose(log::close);
-        stage.holdOutsideTables(site.node(), () -> next - oldest, this::spill);
-        stage.whenShortOfMemory(site.node(), this::giveBackMemory);
-        site.keyIds().add(this);
+        stage.holdOutsideTables(context.node(), () -> next - oldest, this::spill);
+        stage.whenShortOfMemory(context.node(), this::giveBackMemory);
+        context.keyIds().add(this);
     }
 
-    /** Comes before each {@link #add}, and may spill. */
+    /** Called before each {@link #add}, and may spill. */
     void makeRoom() {
         if (next == Integer.MAX_VALUE || (next - oldest == log.capacity() && !grows())) {
             spill();
@@ -77,7 +78,7 @@ final class RecentIntervalRows implements KeyIds.Notes {
             log.grow();
             return true;
         } catch (BudgetExceededException e) {
-            // The tables may yet have room, and if not, it is for them to say so.
+            // The tables may still have room, and if not, the failure comes from there.
             return false;
         }
     }
@@ -142,10 +143,10 @@ final class RecentIntervalRows implements KeyIds.Notes {
         for (; oldest < next; oldest++) {
             long entry = log.address(oldest);
             firsts[Memory.getInt(entry + ID)] = NONE;
-            keyer.turnToStored(entry + ROW, KeyIds.NONE);
+            extractor.turnToStored(entry + ROW, KeyIds.NONE);
             stored.add(
-                    keyer.key(),
-                    keyer.hash(),
+                    extractor.key(),
+                    extractor.hash(),
                     entry + ROW,
                     Memory.getLong(entry + TIME),
                     Memory.getLong(entry + ORIGIN),

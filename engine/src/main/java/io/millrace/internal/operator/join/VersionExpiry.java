@@ -6,7 +6,7 @@ import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What ends a right row of an as-of or table join, other than a newer one. {@link Long#MAX_VALUE} means no limit.
+ * The rules by which a right row of an as-of or table join expires or is deleted. {@link Long#MAX_VALUE} means no limit.
  *
  * @param maxAgeNanos how much later a left row can be and still pair with it
  * @param clockLifeNanos how long it lives by the journal clock
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record VersionExpiry(
         long maxAgeNanos, long clockLifeNanos, @Nullable RowField deleted) {
     static VersionExpiry of(JoinOperation join) {
-        long maxAge = join.pairing() instanceof JoinRule.AsOf asOf ? asOf.toleranceNanos() : Long.MAX_VALUE;
+        long maxAge = join.rule() instanceof JoinRule.AsOf asOf ? asOf.toleranceNanos() : Long.MAX_VALUE;
         long clockLife = Long.MAX_VALUE;
         Expiry ttl = join.ttl();
         if (ttl != null && ttl.onProcessingTime()) {
@@ -23,7 +23,7 @@ record VersionExpiry(
         } else if (ttl != null) {
             maxAge = Math.min(maxAge, ttl.nanos() - 1);
         }
-        RowField deleted = join.pairing() instanceof JoinRule.Table table && table.deletedWhen() != null
+        RowField deleted = join.rule() instanceof JoinRule.Table table && table.deletedWhen() != null
                 ? join.right().node().layout().field(table.deletedWhen())
                 : null;
         return new VersionExpiry(maxAge, clockLife, deleted);

@@ -16,7 +16,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right rows of an as-of or table join that a left row may yet pair with.
+ * Stores the right rows of an as-of or table join that a left row may still match.
  *
  * <p>A row waits among the {@link RecentRows} until the left rows reach its time, and is then its key's
  * {@linkplain LatestRows latest}. Rows that are stored, or spilled before their time, lie in their key's {@link VersionList}, and what does not fit there, as in a batch or on a
@@ -24,16 +24,19 @@ import org.jspecify.annotations.Nullable;
  * the newest is always in its list, and decides when that is freed.
  */
 final class VersionStore {
+    /** Stands for a missing right row, whose columns are null in the result. */
+    static final long NO_ROW = 0;
+
     private static final int MAX_LISTED = 16;
 
-    private final OperatorContext site;
+    private final OperatorContext context;
     private final Stage stage;
     private final RecentRows recent;
     private final LatestRows latestRows;
     private final KeyIds keyIds;
     private final SlotHints listHints;
-    private final KeyExtractor keyer;
-    private final VersionExpiry validity;
+    private final KeyExtractor extractor;
+    private final VersionExpiry lifetime;
     private final SlotTable lists;
     private final SlotTable overflow;
     private final @Nullable SlotTable clockTimers;
@@ -52,31 +55,31 @@ final class VersionStore {
     /** What {@link KeyIds#oneFormFrom} was when the latest rows were taken. */
     private long oneFormFrom;
 
-    VersionStore(OperatorContext site, JoinOperation join) {
+    VersionStore(OperatorContext context, JoinOperation join) {
         layout = join.right().node().layout();
-        strict = join.pairing().isStrict();
-        copies = site.stage().buffer((long) site.capacity() * layout.paddedBytes());
-        this.site = site;
-        stage = site.stage();
-        keyer = new KeyExtractor(site, layout, join.right().key(), join.keyWidths());
-        validity = VersionExpiry.of(join);
-        keyIds = site.keyIds();
-        recent = new RecentRows(site, layout, this::store);
+        strict = join.rule().isStrict();
+        copies = context.stage().buffer((long) context.capacity() * layout.paddedBytes());
+        this.context = context;
+        stage = context.stage();
+        extractor = new KeyExtractor(context, layout, join.right().key(), join.keyWidths());
+        lifetime = VersionExpiry.of(join);
+        keyIds = context.keyIds();
+        recent = new RecentRows(context, layout, this::store);
         latestRows = keyIds.add(new LatestRows(recent, () -> {
             store(recent);
-            site.settle();
+            context.settle();
         }));
-        if (validity.onClock()) {
+        if (lifetime.onClock()) {
             recent.keepClocks();
         }
-        lists = site.table("right rows", keyer, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
-        listHints = site.hints(lists);
+        lists = context.table("right rows", extractor, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
+        listHints = context.hints(lists);
         list = new VersionList(lists.blobs(), layout);
-        overflow = site.table("waiting right rows", keyer, list.versionBytes(), List.of());
-        SlotTable timers = validity.onClock() ? site.table("expiries", keyer, 0, List.of()) : null;
+        overflow = context.table("waiting right rows", extractor, list.versionBytes(), List.of());
+        SlotTable timers = lifetime.onClock() ? context.table("expiries", extractor, 0, List.of()) : null;
         clockTimers = timers;
         if (timers != null) {
-            site.onClock(clockNanos -> expire(timers, clockNanos));
+            context.onClock(clockNanos -> expire(timers, clockNanos));
         }
     }
 
@@ -96,16 +99,16 @@ final class VersionStore {
         storedUpTo = Math.max(storedUpTo, time);
         long origin = taken.origin();
         long row = taken.row();
-        keyer.turnToStored(row, taken.keyId());
-        long slot = listHints.find(keyer, 0);
+        extractor.turnToStored(row, taken.keyId());
+        long slot = listHints.find(extractor, 0);
         if (slot == SlotTable.NONE) {
-            slot = listHints.create(keyer, 0, origin);
+            slot = listHints.create(extractor, 0, origin);
             lists.schedule(slot, Nanos.END);
         }
         list.wrap(slot);
         long place = makePlace(time, origin);
-        list.write(place, time, origin, validity.expiry(taken.clockNanos()), row);
-        if (validity.canEnd() && place == list.last()) {
+        list.write(place, time, origin, lifetime.expiry(taken.clockNanos()), row);
+        if (lifetime.canEnd() && place == list.last()) {
             scheduleEnd(slot, place);
         }
     }
@@ -130,18 +133,18 @@ final class VersionStore {
     }
 
     private long overflowSlot(long time, long origin) {
-        long slot = overflow.createUnlisted(keyer.key(), origin, origin);
+        long slot = overflow.createUnlisted(extractor.key(), origin, origin);
         overflow.schedule(slot, time);
         return slot;
     }
 
     private void scheduleEnd(long slot, long newest) {
         long time = VersionList.time(newest);
-        lists.schedule(slot, validity.deletes(VersionList.row(newest)) ? time : validity.lastTime(time));
+        lists.schedule(slot, lifetime.deletes(VersionList.row(newest)) ? time : lifetime.lastTime(time));
         if (clockTimers != null) {
-            long timer = clockTimers.find(keyer.key(), keyer.hash(), 0);
+            long timer = clockTimers.find(extractor.key(), extractor.hash(), 0);
             if (timer == SlotTable.NONE) {
-                timer = clockTimers.create(keyer.key(), keyer.hash(), 0, VersionList.origin(newest));
+                timer = clockTimers.create(extractor.key(), extractor.hash(), 0, VersionList.origin(newest));
             }
             clockTimers.schedule(timer, VersionList.expiry(newest));
         }
@@ -151,7 +154,7 @@ final class VersionStore {
     private void expire(SlotTable timers, long clockNanos) {
         for (long timer = timers.pollDue(clockNanos); timer != SlotTable.NONE; timer = timers.pollDue(clockNanos)) {
             long key = timers.key(timer);
-            long slot = lists.find(key, keyer.hashOf(key), 0);
+            long slot = lists.find(key, extractor.hashOf(key), 0);
             list.wrap(slot);
             lists.schedule(slot, VersionList.time(list.last()));
             timers.remove(timer);
@@ -160,14 +163,14 @@ final class VersionStore {
 
     /**
      * For a range of left rows, which are in the order of time, puts at each position the handle of the newest right row of its key that is valid
-     * for it, or else {@link JoinedRows#NO_ROW}. Those are good until a right row is added, or the position is used again.
+     * for it, or else {@link #NO_ROW}. Those are valid until a right row is added, or the position is used again.
      */
     void findAll(KeyExtractor left, PendingResults pending, Timeline timeline, int from, int to, long[] found) {
         long[] times = timeline.times();
         int[] ids = pending.keyIds();
         int first = from;
         for (; strict && first < to && times[first] == Nanos.BEGINNING; first++) {
-            found[first] = JoinedRows.NO_ROW;
+            found[first] = NO_ROW;
         }
         if (first == to) {
             return;
@@ -192,24 +195,24 @@ final class VersionStore {
             } else {
                 left.turnToStored(pending.row(row), ids[row]);
                 found[row] = copyOf(findStored(left, timeline.origin(row), time - lag, time), row);
-                site.settle();
+                context.settle();
             }
         }
     }
 
     /** Of a range of recent rows that have been found, takes out those that are not valid at their left rows' times. */
     private void dropEnded(long[] times, int from, int to, long[] found) {
-        for (int row = from; validity.canEnd() && row < to; row++) {
+        for (int row = from; lifetime.canEnd() && row < to; row++) {
             recent.turnToHandle(found[row]);
-            if ((validity.deleted() != null && validity.deletes(recent.row()))
-                    || hasEnded(recent.time(), validity.expiry(recent.clockNanos()), times[row])) {
-                found[row] = JoinedRows.NO_ROW;
+            if ((lifetime.deleted() != null && lifetime.deletes(recent.row()))
+                    || hasEnded(recent.time(), lifetime.expiry(recent.clockNanos()), times[row])) {
+                found[row] = NO_ROW;
             }
         }
     }
 
     private long copyOf(long stored, int position) {
-        if (stored == JoinedRows.NO_ROW) {
+        if (stored == NO_ROW) {
             return stored;
         }
         long copy = copies + (long) position * layout.paddedBytes();
@@ -217,26 +220,26 @@ final class VersionStore {
         return copy;
     }
 
-    /** For the key that a keyer has in hand, the newest stored row up to {@code latest}, if it is valid at {@code time}. */
+    /** For the key that a key extractor is on, the newest stored row up to {@code latest}, if it is valid at {@code time}. */
     private long findStored(KeyExtractor left, long origin, long latest, long time) {
         if (!left.hasId() || origin < oneFormFrom) {
             latestRows.clear();
         }
         long slot = listHints.peek(left, 0);
         if (slot == SlotTable.NONE) {
-            return JoinedRows.NO_ROW;
+            return NO_ROW;
         }
         list.wrap(slot);
         int index = list.indexAt(latest);
-        return index < 0 ? JoinedRows.NO_ROW : rowIfValid(list.get(index), time);
+        return index < 0 ? NO_ROW : rowIfValid(list.get(index), time);
     }
 
     /** A key's newest row of all, if it is valid at a time. */
     long newest(long key, long keyHash, long time) {
-        site.rearrange(recent::spill);
+        context.rearrange(recent::spill);
         long slot = lists.peek(key, keyHash, 0);
         if (slot == SlotTable.NONE) {
-            return JoinedRows.NO_ROW;
+            return NO_ROW;
         }
         list.wrap(slot);
         return rowIfValid(list.last(), time);
@@ -245,14 +248,14 @@ final class VersionStore {
     private long rowIfValid(long version, long time) {
         long row = VersionList.row(version);
         boolean hasEnded = hasEnded(VersionList.time(version), VersionList.expiry(version), time);
-        return hasEnded || validity.deletes(row) ? JoinedRows.NO_ROW : row;
+        return hasEnded || lifetime.deletes(row) ? NO_ROW : row;
     }
 
     private boolean hasEnded(long rowTime, long expiry, long time) {
-        return time > validity.lastTime(rowTime) || (validity.onClock() && stage.clockNanos() >= expiry);
+        return time > lifetime.lastTime(rowTime) || (lifetime.onClock() && stage.clockNanos() >= expiry);
     }
 
-    /** Comes before rows are taken up to this time, or to earlier ones. */
+    /** Called before rows are taken up to this time, or to earlier ones. */
     private void prepareToTake(long latest) {
         if (oneFormFrom != keyIds.oneFormFrom()) {
             oneFormFrom = keyIds.oneFormFrom();
@@ -281,7 +284,7 @@ final class VersionStore {
         while (recent.next(latest)) {
             latestRows.clear();
             store(recent);
-            site.settle();
+            context.settle();
             keepLatest(latest);
         }
         takeOverflow(latest);
@@ -292,7 +295,7 @@ final class VersionStore {
         for (long due = overflow.pollDue(latest); due != SlotTable.NONE; due = overflow.pollDue(latest)) {
             long key = overflow.key(due);
             long time = VersionList.time(due);
-            list.wrap(lists.find(key, keyer.hashOf(key), 0));
+            list.wrap(lists.find(key, extractor.hashOf(key), 0));
             list.dropReplaced(time);
             long oldest = list.get(0);
             if (VersionList.time(oldest) > time) {
@@ -314,7 +317,7 @@ final class VersionStore {
         for (long slot = lists.pollDue(latest); slot != SlotTable.NONE; slot = lists.pollDue(latest)) {
             if (clockTimers != null) {
                 long key = lists.key(slot);
-                long timer = clockTimers.find(key, keyer.hashOf(key), 0);
+                long timer = clockTimers.find(key, extractor.hashOf(key), 0);
                 if (timer != SlotTable.NONE) {
                     clockTimers.remove(timer);
                 }

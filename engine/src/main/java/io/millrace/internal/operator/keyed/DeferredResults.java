@@ -1,10 +1,12 @@
 package io.millrace.internal.operator.keyed;
 
-/** Results that have their places in an operator's batch, and get their columns later, many at a time. */
+/** Results whose positions in the output batch are reserved at once, and whose columns are filled later, many rows at a time. */
 public interface DeferredResults {
-    /** Sets their columns, which must be done before they are handed on. */
+    /** Sets their columns, which must be done before they are passed on. */
     void complete();
 
-    /** After a failure, completes those that it safely can, and takes back the others. */
-    void abandon();
+    /** Called after a failure. Completes the results that are safe to complete, which by default is all, and withdraws the rest. */
+    default void abandon() {
+        complete();
+    }
 }

@@ -17,8 +17,9 @@ import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the keys of the rows that reach a keyed operator, and which of those rows this worker owns. It gives each row a
- * {@linkplain KeyIds key id} at once, and builds and hashes the key itself only if it is asked for that.
+ * Extracts the keys of the rows that reach a keyed operator, and selects the rows whose keys this worker owns. It gives each row a
+ * {@linkplain KeyIds key id} at once, and builds and hashes the key only on demand. It is a cursor: {@link #key}, {@link #hash} and
+ * {@link #id} are those of its <em>current</em> row, which {@link #turnTo(int)} sets.
  */
 public final class KeyExtractor {
     // What is noted of a key's owner. A sum of such notes counts the known keys above the own ones.
@@ -59,7 +60,7 @@ public final class KeyExtractor {
     /** What {@link #ownedBefore} last gave. The next answer is mostly near it. */
     private int ownedSoFar;
 
-    /** Whether the batch in hand has its rows' origins in its timeline. */
+    /** Whether the current batch has its rows' origins in its timeline. */
     private boolean bringsOrigins;
 
     private long firstOrigin;
@@ -67,13 +68,13 @@ public final class KeyExtractor {
     private int position;
     private long storedRow;
 
-    public KeyExtractor(OperatorContext site, List<String> columns) {
+    public KeyExtractor(OperatorContext context, List<String> columns) {
         this(
-                site,
-                site.node().input().layout(),
+                context,
+                context.node().input().layout(),
                 columns,
                 columns.stream()
-                        .map(name -> site.node().input().layout().field(name).bytes())
+                        .map(name -> context.node().input().layout().field(name).bytes())
                         .toList());
     }
 
@@ -81,12 +82,12 @@ public final class KeyExtractor {
      * For one of several inputs, whose keys must have one form. Each column is padded to a width in bytes, and a key that this
      * widens cannot be {@linkplain KeyFormat#write written} back to a row.
      */
-    public KeyExtractor(OperatorContext site, RowLayout layout, List<String> columns, List<Integer> widths) {
-        Node node = site.node();
-        int capacity = site.capacity();
-        stage = site.stage();
-        keyIds = site.keyIds();
-        origins = site.origins();
+    public KeyExtractor(OperatorContext context, RowLayout layout, List<String> columns, List<Integer> widths) {
+        Node node = context.node();
+        int capacity = context.capacity();
+        stage = context.stage();
+        keyIds = context.keyIds();
+        origins = context.origins();
         format = new KeyFormat(layout, columns, widths);
         this.columns = format.columnsIn(layout.schema());
         keyBytes = format.bytes();
@@ -106,17 +107,17 @@ public final class KeyExtractor {
         bringsOrigins = partitionedAlready;
     }
 
-    /** Turns to a batch that has come to the operator. */
+    /** Moves to a batch that has come to the operator. */
     void take(Batch given) {
         take(given, partitionedAlready);
     }
 
-    /** Turns to a batch of keys, each of which stands for rows that were {@linkplain #skip skipped}, and has the origin of the first. */
+    /** Moves to a batch of keys, each of which stands for rows that were {@linkplain #skip skipped}, and has the origin of the first. */
     public void takeKeys(Batch given) {
         take(given, true);
     }
 
-    /** Gives origins to so many rows that it is not to take, and returns the first. */
+    /** Gives origins to this many rows that it is not to take, and returns the first. */
     public long skip(int count) {
         return origins.take(count);
     }
@@ -142,8 +143,8 @@ public final class KeyExtractor {
         }
     }
 
-    /** Turns to a batch with the key's columns in their places, whose ids the caller gives as it turns to each row. */
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
+    /** Moves to a batch with the key's columns in their places, whose ids the caller gives as it turns to each row. */
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
     public void wrap(Batch given) {
         if (batch != given) {
             batch = given;
@@ -160,7 +161,7 @@ public final class KeyExtractor {
         return ownRows;
     }
 
-    /** Returns how many rows it has picked, or -1 if the owner of a key is not known. Ownership is a matter of chance, so it takes no branch. */
+    /** Returns how many rows it has picked, or -1 if the owner of a key is not known. Ownership is unpredictable, so it takes no branch. */
     private static int pickKnown(int[] selection, int selected, int[] keys, char[] owners, int[] picked) {
         int sum = 0;
         for (int i = 0; i < selected; i++) {
@@ -171,7 +172,7 @@ public final class KeyExtractor {
         return sum / KNOWN == selected ? sum % KNOWN : -1;
     }
 
-    /** Likewise for the first so many positions. */
+    /** Likewise for the first n positions. */
     private static int pickKnown(int rows, int[] keys, char[] owners, int[] picked) {
         int sum = 0;
         for (int row = 0; row < rows; row++) {
@@ -207,7 +208,7 @@ public final class KeyExtractor {
         return ownedBefore(batch.count());
     }
 
-    /** How many of the first so many selected rows are this worker's. */
+    /** How many of the first n selected rows are this worker's. */
     int ownedBefore(int selected) {
         if (!picksRows || selected == 0) {
             return selected;
@@ -235,7 +236,7 @@ public final class KeyExtractor {
         return ids;
     }
 
-    /** What {@link KeyIds#assign} said of the batch in hand. */
+    /** What {@link KeyIds#assign} said of the current batch. */
     public long form() {
         return form;
     }
@@ -276,7 +277,7 @@ public final class KeyExtractor {
         }
     }
 
-    /** Makes the row at a position the one in hand. */
+    /** Makes the row at a position the current one. */
     public void turnTo(int row) {
         position = row;
     }
@@ -287,13 +288,13 @@ public final class KeyExtractor {
         ids[row] = id;
     }
 
-    /** Makes the only row of a batch the one in hand, with no id. */
+    /** Makes the only row of a batch the current one, with no id. */
     public void turnToKey(Batch keyRow) {
         wrap(keyRow);
         turnTo(0, KeyIds.NONE);
     }
 
-    /** Makes a key in state the one in hand, with no id. */
+    /** Makes a key in state the current one, with no id. */
     public void turnToKey(long storedKey) {
         turnTo(storedPosition, KeyIds.NONE);
         Memory.copyWords(storedKey, keys + (long) storedPosition * keyBytes, keyBytes);
@@ -301,7 +302,7 @@ public final class KeyExtractor {
         hashedFor[storedPosition] = 0;
     }
 
-    /** Makes a row in state the one in hand. Its key can be asked for while the row stays where it is. */
+    /** Makes a row in state the current one. Its key can be asked for while the row stays where it is. */
     public void turnToStored(long row, int id) {
         turnTo(storedPosition, id);
         storedRow = row;
@@ -309,7 +310,7 @@ public final class KeyExtractor {
         hashedFor[storedPosition] = 0;
     }
 
-    /** The key id of the row in hand. */
+    /** The key id of the current row. */
     public int id() {
         return ids[position];
     }
@@ -318,7 +319,7 @@ public final class KeyExtractor {
         return id() != KeyIds.NONE;
     }
 
-    /** The address of the key of the row in hand. It differs from row to row, so ask anew for each. */
+    /** The address of the key of the current row. It differs from row to row, so ask anew for each. */
     public long key() {
         return keyAt(position);
     }
@@ -350,7 +351,7 @@ public final class KeyExtractor {
     }
 
     /**
-     * Builds and hashes the keys at the first so many positions of an array, and tells a table that they will be looked up. Short loops
+     * Builds and hashes the keys at the first n positions of an array, and tells a table that they will be looked up. Short loops
      * overlap their cache misses. It takes room for an address at each index.
      */
     public void prefetch(SlotTable table, long namespace, int[] positions, int count, long[] addresses) {
@@ -371,12 +372,12 @@ public final class KeyExtractor {
         format.readAll(batch, positions, addresses, count);
     }
 
-    /** Writes the keys at the first so many positions of an array, each to the address at its index. */
+    /** Writes the keys at the first n positions of an array, each to the address at its index. */
     public void writeKeys(int[] positions, int count, long[] addresses) {
         format.readAll(batch, positions, addresses, count);
     }
 
-    /** If the key has columns, and the batch in hand has them all as text ids: their dictionary. */
+    /** If the key has columns, and the current batch has them all as text ids: their dictionary. */
     public @Nullable TextDictionary textDictionary() {
         return columns.length > 0 && Long.bitCount(form) == columns.length
                 ? column(0).dictionary()
@@ -387,7 +388,7 @@ public final class KeyExtractor {
         return columns.length;
     }
 
-    /** One of the key's columns in the batch in hand. */
+    /** One of the key's columns in the current batch. */
     public Vector column(int index) {
         return batch.column(columns[index]);
     }
@@ -405,7 +406,7 @@ public final class KeyExtractor {
         return format;
     }
 
-    /** Words for a message about the row in hand, such as " for symbol=TCS". */
+    /** Text for a message about the current row, such as " for symbol=TCS". */
     public String describe() {
         return format.describe(key());
     }

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * The form of a key, which is stored in state and hashed: the words of each key column, then one word of presence bits. With
- * no columns a key is empty. Immutable.
+ * The binary layout of a key, as it is stored and hashed: the words of each key column, then one word with a bit for each column
+ * that is not null. With no columns a key is empty. Immutable.
  */
 public final class KeyFormat {
     /** The most columns in a key. */
@@ -65,7 +65,7 @@ public final class KeyFormat {
         putPresence(key, presence);
     }
 
-    /** Likewise for the first so many positions of an array, each to the address at its index, a column at a time. */
+    /** Likewise for the first n positions of an array, each to the address at its index, a column at a time. */
     void readAll(Batch batch, int[] rows, long[] keys, int count) {
         long allPresent = -1L >>> (Long.SIZE - parts.length);
         for (int i = 0; parts.length > 0 && i < count; i++) {
@@ -152,7 +152,7 @@ public final class KeyFormat {
         }
     }
 
-    /** Makes a row of the operator's input, in state's form, that has a key's columns and no others. */
+    /** Makes a row of the operator's input, in the stored layout, that has a key's columns and no others. */
     public void write(long key, long row) {
         layout.clear(row);
         for (int i = 0; i < parts.length; i++) {
@@ -166,7 +166,7 @@ public final class KeyFormat {
         return (Memory.getLong(key + presenceOffset) >>> part & 1) != 0;
     }
 
-    /** Words for a message, such as " for symbol=TCS". */
+    /** Text for a message, such as " for symbol=TCS". */
     public String describe(long key) {
         Batch batch = new Batch(layout.schema(), 1, new Timeline());
         write(key, columnsIn(layout.schema()), batch, 0);

@@ -53,15 +53,15 @@ public final class KeyIds {
 
     private char[] owners = {};
 
-    /** Something that is kept by id. */
+    /** A cache that is indexed by key id, and so must grow and be cleared with the ids. */
     public interface Notes {
         void growTo(int idBound);
 
-        /** Says that ids may go to other keys from now on. */
+        /** Notes that ids may go to other keys from now on. */
         void clear();
     }
 
-    /** Has something grow and be cleared with the ids, and returns it. */
+    /** Registers a cache to be grown and cleared with the ids, and returns it. */
     public <T extends Notes> T add(T kept) {
         notes.add(kept);
         // Rows that were restored can come before any batch, with the id NONE.

@@ -6,7 +6,7 @@ import io.millrace.internal.plan.Traits;
 import io.millrace.row.Schema;
 import java.util.function.IntFunction;
 
-/** A keyed operation that says what it gives, and makes its own operator. It does not change once made. */
+/** The plan's description of a keyed operator, which also creates that operator for each stage. It does not change once made. */
 public interface KeyedOperation extends Operation.Keyed {
     /** The columns of its results. */
     Schema schema();
@@ -14,5 +14,5 @@ public interface KeyedOperation extends Operation.Keyed {
     Traits traits();
 
     /** Makes one stage's operator, and returns its input for each port. */
-    IntFunction<OperatorInput> create(OperatorContext site);
+    IntFunction<OperatorInput> create(OperatorContext context);
 }

@@ -7,20 +7,20 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
 
-/** A keyed operator of one input. It hands on each watermark after firing the timers that this reaches. */
+/** The base class of keyed operators with one input. It passes on each watermark after firing the timers that this reaches. */
 public abstract class KeyedOperator extends KeyedPort {
     protected final Node node;
 
     @SuppressWarnings("this-escape") // The stage calls back only once all its operators are built.
-    protected KeyedOperator(OperatorContext site, List<String> key) {
-        super(site, new KeyExtractor(site, key));
-        node = site.node();
-        site.stage().remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
-        site.stage().showWatermark(node, () -> watermark);
-        site.stage().answer(node, (keyRow, findings) -> {
+    protected KeyedOperator(OperatorContext context, List<String> key) {
+        super(context, new KeyExtractor(context, key));
+        node = context.node();
+        context.stage().remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
+        context.stage().showWatermark(node, () -> watermark);
+        context.stage().answer(node, (keyRow, findings) -> {
             beforeQuery();
-            keyer.turnToKey(keyRow);
-            inspect(keyer.key(), keyer.hash(), findings);
+            extractor.turnToKey(keyRow);
+            inspect(extractor.key(), extractor.hash(), findings);
         });
     }
 
@@ -32,21 +32,21 @@ public abstract class KeyedOperator extends KeyedPort {
         return Nanos.BEGINNING;
     }
 
-    /** Comes before {@link #inspect}, and may use the keyer. */
+    /** Called before {@link #inspect}, and may use the key extractor. */
     protected void beforeQuery() {}
 
-    /** Shows what is kept for a key, as {@link StateInspector} says. The keyer has that key in hand. */
+    /** Shows what is kept for a key, as {@link StateInspector} says. The key extractor is on that key. */
     protected abstract void inspect(long key, long keyHash, StateInspector.Findings findings);
 
     @Override
     protected void watermarks(Timeline timeline, int from, int to) {
         long due = nextDue();
         long last = timeline.watermark(to - 1);
-        if (last < due && last != Nanos.IDLE && !site.passesWatermarksOn()) {
+        if (last < due && last != Nanos.IDLE && !context.passesWatermarksOn()) {
             watermark = Math.max(watermark, last);
             return;
         }
-        boolean passesOn = site.passesWatermarksOn();
+        boolean passesOn = context.passesWatermarksOn();
         for (int i = from; i < to; i++) {
             if (!passesOn && watermark < due) {
                 int first = i;
@@ -60,7 +60,7 @@ public abstract class KeyedOperator extends KeyedPort {
             order.begin(timeline.watermarkStep(i));
             if (given < due && watermark < due) {
                 watermark = Math.max(watermark, given);
-                site.passOn(given == Nanos.IDLE ? given : watermark);
+                context.passOn(given == Nanos.IDLE ? given : watermark);
             } else {
                 watermark(given);
                 due = nextDue();
@@ -74,6 +74,6 @@ public abstract class KeyedOperator extends KeyedPort {
         watermark = Math.max(previous, given);
         order.nextStep();
         advance(previous);
-        site.passOn(given == Nanos.IDLE ? given : watermark);
+        context.passOn(given == Nanos.IDLE ? given : watermark);
     }
 }

@@ -9,7 +9,8 @@ import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 
 /**
- * One input of a stateful operator. It keeps to this worker's keys, follows the watermark, and says where a failure was.
+ * The base class of a stateful operator's input. It selects this worker's rows, follows the watermark, and adds the key to any
+ * failure.
  *
  * <p>It walks a batch in <em>runs</em>. A run's rows are all on time, and are added together, ahead of the watermarks that lie
  * among them; those follow, in order. A run ends only where that could change a result: at a row that is behind the watermark,
@@ -19,9 +20,9 @@ public abstract class KeyedPort implements OperatorInput {
     /** The limit of an operator that takes each row by itself. */
     protected static final long NO_RUNS = Nanos.BEGINNING;
 
-    protected final OperatorContext site;
+    protected final OperatorContext context;
     protected final ResultOrder order;
-    protected final KeyExtractor keyer;
+    protected final KeyExtractor extractor;
     protected long watermark = Nanos.BEGINNING;
 
     /** The greatest watermark that has come to this input in this run of the engine. */
@@ -29,24 +30,24 @@ public abstract class KeyedPort implements OperatorInput {
 
     private boolean addingRows;
 
-    protected KeyedPort(OperatorContext site, KeyExtractor keyer) {
-        this.site = site;
-        this.order = site.order();
-        this.keyer = keyer;
+    protected KeyedPort(OperatorContext context, KeyExtractor extractor) {
+        this.context = context;
+        this.order = context.order();
+        this.extractor = extractor;
     }
 
-    /** Comes first of all. It may take a batch's rows in a way of its own, and returns what is left. */
+    /** Called first, with every batch. It may take the batch's rows in a way of its own, and returns what is left. */
     protected Batch takeWhole(Batch batch) {
         return batch;
     }
 
-    /** Comes before any row of a batch is taken. */
+    /** Called before any row of a batch is taken. */
     protected void prepare(Batch batch) {}
 
-    /** Comes after all else of any batch, before its results are handed on. */
+    /** Called after all else of any batch, before its results are passed on. */
     protected void afterBatch() {}
 
-    /** Takes one row of this worker's, which the keyer and the order have in hand. */
+    /** Takes one of this worker's rows. The key extractor and the result order are positioned on it. */
     protected abstract void add(Batch batch, int row, long time);
 
     /** A run ends before the first watermark that is at least this. */
@@ -59,33 +60,36 @@ public abstract class KeyedPort implements OperatorInput {
         return true;
     }
 
-    /** A run is cut after so many rows. */
+    /** A run is cut after this many rows. */
     protected int mostRunRows() {
         return Batch.MAX_ROWS;
     }
 
     /** The most rows that {@link #addRun} is given at a time. */
     protected int stripRows() {
-        return site.stripRows();
+        return context.stripRows();
     }
 
-    /** Takes a range of {@link KeyExtractor#rows}. Any results precede those of the watermarks among them. Before it throws, the keyer has the row at fault in hand. */
+    /**
+     * Takes a range of {@link KeyExtractor#rows}. Any results precede those of the watermarks among them. Before it throws, it
+     * positions the key extractor on the row at fault.
+     */
     protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         for (int i = from; i < to; i++) {
-            int row = keyer.rows()[i];
+            int row = extractor.rows()[i];
             turnTo(batch, row);
             add(batch, row, times[row]);
         }
     }
 
-    /** Comes before a range of a batch's selection is taken, whichever workers own those rows. */
+    /** Called before a range of a batch's selection is taken, whichever workers own those rows. */
     protected void seeRows(Batch batch, int from, int to) {}
 
-    /** Comes after each row that is in no run, whichever worker owns it. */
+    /** Called after each row that is in no run, whichever worker owns it. */
     protected void afterRow(long time) {}
 
-    /** Takes a watermark, or {@link Nanos#IDLE}, whose step the order has in hand. */
+    /** Takes a watermark, or {@link Nanos#IDLE}. The result order is at its step. */
     protected abstract void watermark(long given);
 
     /** Whether the last of some watermarks gives, by itself, the results of all in their order. */
@@ -117,10 +121,10 @@ public abstract class KeyedPort implements OperatorInput {
         return greatest;
     }
 
-    /** Puts a row in the hands of the keyer and the order. */
+    /** Positions the key extractor and the result order on a row. */
     protected final void turnTo(Batch batch, int row) {
-        keyer.turnTo(row);
-        order.begin(batch.timeline().step(row), batch.timeline().timerTime(row), keyer.originAt(row));
+        extractor.turnTo(row);
+        order.begin(batch.timeline().step(row), batch.timeline().timerTime(row), extractor.originAt(row));
     }
 
     @Override
@@ -130,25 +134,25 @@ public abstract class KeyedPort implements OperatorInput {
 
     @Override
     public final long steps() {
-        return site.steps();
+        return context.steps();
     }
 
     @Override
     public final void accept(Batch given) {
         try {
             Batch batch = takeWhole(given);
-            keyer.take(batch);
+            extractor.take(batch);
             if (batch.count() > 0) {
                 prepare(batch);
             }
             walk(batch);
             afterBatch();
         } catch (OperatorFailure e) {
-            throw site.failed("", e);
+            throw context.failed("", e);
         } catch (Throwable e) {
-            throw site.failed(addingRows ? keyer.describe() : "", e);
+            throw context.failed(addingRows ? extractor.describe() : "", e);
         }
-        site.flush();
+        context.flush();
     }
 
     private void walk(Batch batch) {
@@ -165,11 +169,11 @@ public abstract class KeyedPort implements OperatorInput {
                 until++;
             }
             if (until > nextWatermark) {
-                boolean skips = !timeline.hasIdle() && maySkipWatermarks() && site.resultStepsAreUnused();
+                boolean skips = !timeline.hasIdle() && maySkipWatermarks() && context.resultStepsAreUnused();
                 watermarks(timeline, skips ? until - 1 : nextWatermark, until);
                 received = Math.max(received, timeline.watermark(until - 1));
                 nextWatermark = until;
-                site.settle();
+                context.settle();
             }
             if (next == count) {
                 return;
@@ -181,18 +185,18 @@ public abstract class KeyedPort implements OperatorInput {
                             ? endAtLimit(batch, next, nextWatermark, limit)
                             : endAtLimitOrLateRow(batch, next, nextWatermark, limit);
             next = end > next ? takeRun(batch, next, Math.min(end, next + mostRunRows())) : takeRow(batch, next);
-            site.settle();
+            context.settle();
         }
     }
 
     private int takeRun(Batch batch, int from, int to) {
         seeRows(batch, from, to);
         addingRows = true;
-        int first = keyer.ownedBefore(from);
-        int end = keyer.ownedBefore(to);
+        int first = extractor.ownedBefore(from);
+        int end = extractor.ownedBefore(to);
         for (int strip = stripRows(); first < end; first += strip) {
             addRun(batch, first, Math.min(end, first + strip));
-            site.settle();
+            context.settle();
         }
         addingRows = false;
         return to;
@@ -203,7 +207,7 @@ public abstract class KeyedPort implements OperatorInput {
         long time = batch.timeline().times()[row];
         seeRows(batch, index, index + 1);
         turnTo(batch, row);
-        if (keyer.ownedBefore(index) < keyer.ownedBefore(index + 1)) {
+        if (extractor.ownedBefore(index) < extractor.ownedBefore(index + 1)) {
             addingRows = true;
             add(batch, row, time);
             addingRows = false;

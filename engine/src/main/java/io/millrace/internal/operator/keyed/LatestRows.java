@@ -6,8 +6,8 @@ import io.millrace.internal.operator.collection.TimeQueue;
 import java.util.Arrays;
 
 /**
- * For each {@linkplain KeyIds key id}, the newest of the {@link RecentRows} that has been released and not yet stored. An as-of join
- * keeps its right rows so. Most are replaced before their room is needed, and never reach a table.
+ * Caches the newest right row of each {@linkplain KeyIds key id} for an as-of join, as a reference into the {@link RecentRows}. Most
+ * rows are replaced before their room is needed, and never reach a table.
  */
 public final class LatestRows implements KeyIds.Notes {
     private static final int NONE = -1;
@@ -94,7 +94,7 @@ public final class LatestRows implements KeyIds.Notes {
         return RowRing.handleOf(numbers[id] & (rows.keyIds().length - 1));
     }
 
-    /** Stores all rows but those among the last so many to arrive, and leaves the recent rows showing the one that they did. */
+    /** Stores all rows but those among the last n to arrive, and leaves the recent rows showing the one that they did. */
     void storeAllButLast(int count) {
         int shown = rows.number();
         for (int i = size - 1; i >= 0; i--) {

@@ -4,9 +4,9 @@ import io.millrace.internal.state.table.SlotTable;
 import java.util.Arrays;
 
 /**
- * Remembers, for each {@linkplain KeyIds key id}, where the state of one open window lies. Unlike {@link SlotHints} it reads no
- * slot to check an address. It is asked only about windows that are open, whose state has not been freed, and it trusts an
- * address only in the <em>epoch</em> in which it was given. An epoch ends when state may have moved or been saved.
+ * Caches, for each {@linkplain KeyIds key id}, the address of its state in one open window. Unlike {@link SlotHints} it reads no
+ * slot to check an address. It is asked only about windows that are open, whose state has not been freed, and it trusts an address
+ * only in the <em>epoch</em> in which it was given. An epoch ends when state may have moved or been saved.
  */
 public final class OpenSlots implements KeyIds.Notes {
     // An entry is two words: | epoch (15 bits) | address (49) | and the namespace.
@@ -17,7 +17,7 @@ public final class OpenSlots implements KeyIds.Notes {
     /** With more ids than this, the entries do not stay in a core's own caches. */
     private static final int CACHED_IDS = 1 << 14;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final SlotTable table;
@@ -29,7 +29,7 @@ public final class OpenSlots implements KeyIds.Notes {
         this.table = table;
     }
 
-    /** Comes before each strip of rows, since the table may have saved or dropped slots after the last. */
+    /** Called before each strip of rows, since the table may have saved or dropped slots after the last. */
     public void followTable() {
         if (tableEpoch != table.epoch()) {
             tableEpoch = table.epoch();
@@ -37,7 +37,7 @@ public final class OpenSlots implements KeyIds.Notes {
         }
     }
 
-    /** Says that state has moved. */
+    /** Notes that state has moved. */
     public void nextEpoch() {
         epoch += ONE_EPOCH;
         if (epoch == 0) {
@@ -54,7 +54,7 @@ public final class OpenSlots implements KeyIds.Notes {
         return entries.length <= 2 * CACHED_IDS;
     }
 
-    /** Has the entries of some rows brought into the cache together, if there are too many to be there already. */
+    /** Prefetches the entries of some rows, if there are too many to be there already. */
     public void prefetch(int[] ids, int[] rows, int from, int to) {
         if (!staysInCache()) {
             long sum = 0;
@@ -94,9 +94,16 @@ public final class OpenSlots implements KeyIds.Notes {
      * start up to an end. It lists the indexes of those with none, and returns how many.
      */
     public int getAll(
-            KeyExtractor keyer, long[] times, int from, int to, long start, long end, long[] addresses, int[] missed) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+            KeyExtractor extractor,
+            long[] times,
+            int from,
+            int to,
+            long start,
+            long end,
+            long[] addresses,
+            int[] missed) {
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         long last = end - 1;
         int misses = 0;
         for (int i = from; i < to; i++) {

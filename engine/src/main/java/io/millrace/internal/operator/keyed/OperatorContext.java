@@ -29,14 +29,17 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A stateful operator's place in a stage: its node, its place in the order, and what follows each of its outputs. */
+/**
+ * All that a stateful operator needs from its surroundings: its plan node, its tables, its outputs and its position in the order of
+ * results.
+ */
 public final class OperatorContext {
-    /** So many rows keep their state in the processor's nearest caches from one loop to the next. */
+    /** This many rows keep their state in the processor's nearest caches from one loop to the next. */
     private static final int STRIP_ROWS = 64;
 
     private final Stage stage;
     private final Node node;
-    private final OperatorOutputs outlets;
+    private final OperatorOutputs outputs;
     private final OperatorOutput out;
     private final Map<String, OperatorOutput> sides = new LinkedHashMap<>();
     private final Map<String, OperatorInput> sideInputs = new HashMap<>();
@@ -52,16 +55,16 @@ public final class OperatorContext {
             Node node,
             Map<String, Schema> sideOutputs,
             @Nullable PeerChannel peers,
-            Function<Plan.Output, OperatorInput> outputs) {
+            Function<Plan.Output, OperatorInput> nextInputs) {
         this.peers = peers;
         this.stage = stage;
         this.node = node;
-        outlets = new OperatorOutputs(stage);
-        out = outlets.add(
-                node.layout(), outputs.apply(Plan.Output.ROWS), stage.counter(node, Counter.Measure.HANDED_ON));
+        outputs = new OperatorOutputs(stage);
+        out = outputs.add(
+                node.layout(), nextInputs.apply(Plan.Output.ROWS), stage.counter(node, Counter.Measure.HANDED_ON));
         new TreeMap<>(sideOutputs).forEach((name, schema) -> {
-            OperatorInput next = outputs.apply(Plan.Output.side(name));
-            sides.put(name, outlets.add(new RowLayout(schema), next, null));
+            OperatorInput next = nextInputs.apply(Plan.Output.side(name));
+            sides.put(name, outputs.add(new RowLayout(schema), next, null));
             sideInputs.put(name, next);
         });
         sidesNeedWatermarks = sides.values().stream().anyMatch(OperatorOutput::needsWatermarks);
@@ -78,7 +81,7 @@ public final class OperatorContext {
     }
 
     public ResultOrder order() {
-        return outlets.order();
+        return outputs.order();
     }
 
     /** Null unless there are other workers, whose operators get the very same batches. */
@@ -96,12 +99,12 @@ public final class OperatorContext {
 
     /** The most rows in a batch. */
     public int capacity() {
-        return stage.traffic().capacity();
+        return stage.rounds().capacity();
     }
 
     /**
-     * How many rows go through each of the operator's loops at a time. The slots of a strip must all be in memory, so over RocksDB
-     * it is one row, and the caches {@linkplain #settle settle} after each.
+     * The most rows in a <em>strip</em>: the rows that pass through one of the operator's loops before the next loop begins. A
+     * strip's slots must all be in memory, so over RocksDB it is one row, and the caches {@linkplain #settle settle} after each.
      */
     public int stripRows() {
         return caches == null ? STRIP_ROWS : 1;
@@ -122,51 +125,51 @@ public final class OperatorContext {
         return defer(new PendingResults(this, waiting, completer));
     }
 
-    /** Names the results that the operator may have deferred, and returns them. */
+    /** Registers the results that the operator may defer, and returns them. */
     public <T extends DeferredResults> T defer(T results) {
         pending = results;
         return results;
     }
 
-    /** Hands a watermark on to the results and all side outputs. */
+    /** Passes a watermark on to the results and all side outputs. */
     public void passOn(long watermark) {
         if (sidesNeedWatermarks && pending != null) {
-            // Turning to a side output hands on the results so far.
+            // Turning to a side output passes on the results so far.
             pending.complete();
         }
-        outlets.watermark(watermark);
+        outputs.watermark(watermark);
     }
 
     public boolean passesWatermarksOn() {
-        return outlets.watermarkTakers() > 0;
+        return outputs.watermarkTakers() > 0;
     }
 
-    /** Whether nothing can tell which watermark gave a result, since none is handed on and the results are merged with no others. */
+    /** Whether nothing can tell which watermark gave a result, since none is passed on and the results are merged with no others. */
     boolean resultStepsAreUnused() {
-        return stage.workers() == 1 && stage.traffic().log() == null && !passesWatermarksOn();
+        return stage.workers() == 1 && stage.rounds().log() == null && !passesWatermarksOn();
     }
 
     /** As {@link OperatorInput#steps}. A join may hand on two watermarks for one, and other operators only one. */
     long steps() {
-        return stage.workers() == 1 ? 0 : ResultOrder.OWN_STEPS + node.inputs().size() * outlets.steps();
+        return stage.workers() == 1 ? 0 : ResultOrder.OWN_STEPS + node.inputs().size() * outputs.steps();
     }
 
-    /** Hands on what its outputs hold. */
+    /** Passes on what its outputs hold. */
     void flush() {
-        outlets.flush();
+        outputs.flush();
     }
 
-    /** Keeps the caches over RocksDB within the budget. The operator must hold no slot. */
+    /** Evicts from the caches over RocksDB, if they are full. The operator must hold no slot's address. */
     public void settle() {
         if (caches != null) {
             caches.settle();
         }
     }
 
-    /** Has the operator told the journal clock before each entry, as an event of its own. */
+    /** Registers a listener that is given the journal clock before each entry, as a round of its own. */
     public void onClock(LongConsumer listener) {
         stage.onClock(clockNanos -> {
-            stage.traffic().nextRound();
+            stage.rounds().nextRound();
             order().begin(0);
             try {
                 listener.accept(clockNanos);
@@ -177,7 +180,7 @@ public final class OperatorContext {
         });
     }
 
-    /** Hands on the results from before a failure, and then returns that failure, with words on where it was. */
+    /** Passes on the results from before a failure, and then returns that failure, with words on where it was. */
     OperatorFailure failed(String where, Throwable cause) {
         if (pending != null) {
             pending.abandon();
@@ -186,7 +189,7 @@ public final class OperatorContext {
         return OperatorFailure.in(node, where, cause);
     }
 
-    /** Runs a change to the form of the state that a query may have set off. If it stops halfway, the engine must not go on. */
+    /** Runs an action that moves state between a cache and the tables, as a query may have to. A failure halfway stops the engine. */
     public void rearrange(Runnable change) {
         try {
             change.run();
@@ -195,8 +198,8 @@ public final class OperatorContext {
         }
     }
 
-    public SlotTable table(String role, KeyExtractor keyer, int valueBytes, List<Integer> blobOffsets) {
-        return stage.table(node, role, new SlotShape(keyer.keyBytes(), valueBytes, blobOffsets));
+    public SlotTable table(String role, KeyExtractor extractor, int valueBytes, List<Integer> blobOffsets) {
+        return stage.table(node, role, new SlotShape(extractor.keyBytes(), valueBytes, blobOffsets));
     }
 
     /** Remembers one slot of a table for each key that has an id. */

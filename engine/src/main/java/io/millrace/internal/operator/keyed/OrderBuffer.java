@@ -9,13 +9,14 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 
 /**
- * Holds rows until the watermark reaches them, and releases them by time and then arrival, across all keys. The newest are
- * {@link RecentRows}. Each that was spilled from there is a slot under its key, named by its origin, with a timer for its time.
+ * Holds rows until the watermark reaches them, and releases them by time and then arrival, across all keys. The newest are in the
+ * {@link RecentRows}. A row that was spilled from there is a slot in a table, with its origin as the namespace and a timer for its
+ * time.
  */
 public final class OrderBuffer {
-    private final OperatorContext site;
+    private final OperatorContext context;
     private final RowLayout layout;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final SlotTable table;
     private final RecentRows recent;
 
@@ -30,24 +31,25 @@ public final class OrderBuffer {
     private long origin;
     private int keyId;
 
-    /** Takes a released row, which is good until this returns, and whose key the {@linkplain #keyer keyer} has in hand. */
+    /** Takes a released row, which is valid until this returns, and whose key the {@linkplain #extractor key extractor} is on. */
     public interface Reader {
         void row(long row, long time);
     }
 
     /** An operator with several buffers tells them apart by their roles. The key is as a {@link KeyExtractor} takes it. */
-    public OrderBuffer(OperatorContext site, String role, RowLayout layout, List<String> key, List<Integer> keyWidths) {
-        this.site = site;
+    public OrderBuffer(
+            OperatorContext context, String role, RowLayout layout, List<String> key, List<Integer> keyWidths) {
+        this.context = context;
         this.layout = layout;
-        keyer = new KeyExtractor(site, layout, key, keyWidths);
-        table = site.table(role, keyer, layout.paddedBytes(), List.of());
-        recent = new RecentRows(site, layout, this::keep);
-        copies = site.stage().buffer((site.capacity() + 1L) * layout.paddedBytes());
+        extractor = new KeyExtractor(context, layout, key, keyWidths);
+        table = context.table(role, extractor, layout.paddedBytes(), List.of());
+        recent = new RecentRows(context, layout, this::keep);
+        copies = context.stage().buffer((context.capacity() + 1L) * layout.paddedBytes());
     }
 
-    /** The keyer of released rows. */
-    public KeyExtractor keyer() {
-        return keyer;
+    /** The key extractor of released rows. */
+    public KeyExtractor extractor() {
+        return extractor;
     }
 
     /** Where rows are added. */
@@ -57,8 +59,8 @@ public final class OrderBuffer {
 
     private void keep(RecentRows spilled) {
         long row = spilled.row();
-        keyer.turnToStored(row, KeyIds.NONE);
-        long slot = table.createUnlisted(keyer.key(), spilled.origin(), spilled.origin());
+        extractor.turnToStored(row, KeyIds.NONE);
+        long slot = table.createUnlisted(extractor.key(), spilled.origin(), spilled.origin());
         layout.copy(row, slot);
         table.schedule(slot, spilled.time());
     }
@@ -66,19 +68,19 @@ public final class OrderBuffer {
     /** Gives a reader each row up to a watermark, with the order at that row. The operator must hold no slot. */
     public void release(long watermark, Reader reader) {
         while (next(watermark)) {
-            site.order().firing(time, origin);
+            context.order().firing(time, origin);
             long row = row(handle);
-            keyer.turnToStored(row, keyId);
+            extractor.turnToStored(row, keyId);
             try {
                 reader.row(row, time);
             } catch (Throwable e) {
-                throw OperatorFailure.in(site.node(), keyer.describe(), e);
+                throw OperatorFailure.in(context.node(), extractor.describe(), e);
             }
-            site.settle();
+            context.settle();
         }
     }
 
-    /** Releases the first row if it is at or before a time, and says whether it did. The operator must hold no slot. */
+    /** Releases the first row if it is at or before a time, and returns whether it did. The operator must hold no slot. */
     public boolean next(long latest) {
         // The table's rows all arrived before the others, so of equal times they go first.
         long earliest = recent.earliestOr(latest);
@@ -97,7 +99,7 @@ public final class OrderBuffer {
 
     /**
      * Follows a {@link #next} that has released a row. It releases the recent rows that come next, up to a time, to the positions
-     * from one on, as results of the step in hand. It returns the position after them.
+     * from one on, as results of the current step. It returns the position after them.
      */
     int releaseInto(long latest, long[] handles, int[] keyIds, Timeline timeline, int first) {
         long stored = table.earliestTimer();
@@ -111,7 +113,7 @@ public final class OrderBuffer {
             return false;
         }
         handle = copies + (long) nextCopy * layout.paddedBytes();
-        nextCopy = nextCopy == site.capacity() ? 0 : nextCopy + 1;
+        nextCopy = nextCopy == context.capacity() ? 0 : nextCopy + 1;
         layout.copy(slot, handle);
         time = table.timerTime(slot);
         origin = table.origin(slot);
@@ -120,12 +122,12 @@ public final class OrderBuffer {
         return true;
     }
 
-    /** The {@linkplain RowRing handle} of the row last released. It is good until a row is added, or a whole batch more has been released. */
+    /** The {@linkplain RowRing handle} of the row last released. It is valid until a row is added, or a whole batch more has been released. */
     public long handle() {
         return handle;
     }
 
-    /** A released row in state's form, which is good until the next call. */
+    /** A released row in the stored layout, which is valid until the next call. */
     public long row(long rowHandle) {
         if (!RowRing.isCell(rowHandle)) {
             return rowHandle;

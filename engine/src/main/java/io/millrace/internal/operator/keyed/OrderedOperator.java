@@ -6,19 +6,23 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 
 /**
- * A keyed operator that sees rows by time and then arrival. They wait in an {@link OrderBuffer}, from which {@link #advance}
- * is to release them, and one behind the watermark is late. Its operation must {@linkplain Operation.Keyed#seesAllKeys see all
- * keys}.
+ * The base class of keyed operators that take rows in time order, and then in the order of arrival. They wait in an
+ * {@link OrderBuffer}, from which {@link #advance} is to release them, and one behind the watermark is late. Its operation must
+ * {@linkplain Operation.Keyed#seesAllKeys see all keys}.
  */
 public abstract class OrderedOperator extends KeyedOperator {
     protected final OrderBuffer waiting;
     private final LateOutput late;
 
-    protected OrderedOperator(OperatorContext site, List<String> key) {
-        super(site, key);
-        late = site.lateOutput("late");
+    protected OrderedOperator(OperatorContext context, List<String> key) {
+        super(context, key);
+        late = context.lateOutput("late");
         waiting = new OrderBuffer(
-                site, "waiting rows", node.input().layout(), key, keyer.format().widths());
+                context,
+                "waiting rows",
+                node.input().layout(),
+                key,
+                extractor.format().widths());
     }
 
     @Override
@@ -38,12 +42,12 @@ public abstract class OrderedOperator extends KeyedOperator {
 
     @Override
     protected final int stripRows() {
-        return site.capacity();
+        return context.capacity();
     }
 
     @Override
     protected final void addRun(Batch batch, int from, int to) {
-        waiting.intake().add(batch, keyer, from, to);
+        waiting.intake().add(batch, extractor, from, to);
     }
 
     @Override
@@ -51,7 +55,7 @@ public abstract class OrderedOperator extends KeyedOperator {
         if (time < watermark) {
             late.setAside(batch, row);
         } else {
-            waiting.intake().add(batch, keyer, row);
+            waiting.intake().add(batch, extractor, row);
         }
     }
 

@@ -7,8 +7,9 @@ import io.millrace.internal.operator.ResultOrder;
 import io.millrace.row.Kind;
 
 /**
- * Lets an operator whose results are its waiting rows with more columns work on many at once. A released row takes its place
- * among the results and their watermarks at once, and its columns are set later, with those of its neighbours.
+ * Deferred results for an operator that adds columns to the rows of its {@link OrderBuffer}, so that it can compute them for many
+ * rows at once. A released row takes its place among the results and their watermarks at once, and its columns are set later, with
+ * those of its neighbours.
  */
 public final class PendingResults implements DeferredResults {
     private final ResultOrder order;
@@ -31,16 +32,16 @@ public final class PendingResults implements DeferredResults {
     }
 
     /** The columns of the waiting rows are the first of the results. */
-    PendingResults(OperatorContext site, OrderBuffer waiting, Completer completer) {
-        this.order = site.order();
-        this.out = site.out();
+    PendingResults(OperatorContext context, OrderBuffer waiting, Completer completer) {
+        this.order = context.order();
+        this.out = context.out();
         this.waiting = waiting;
         this.completer = completer;
-        rows = new long[site.capacity()];
-        keyIds = new int[site.capacity()];
+        rows = new long[context.capacity()];
+        keyIds = new int[context.capacity()];
     }
 
-    /** A position's row in state's form, which is good until the next call. */
+    /** A position's row in the stored layout, which is valid until the next call. */
     public long row(int position) {
         return waiting.row(rows[position]);
     }
@@ -74,7 +75,7 @@ public final class PendingResults implements DeferredResults {
         return to;
     }
 
-    /** Must come before the results are handed on, and before the buffer takes another row. */
+    /** Must come before the results are passed on, and before the buffer takes another row. */
     @Override
     public void complete() {
         int first = from;

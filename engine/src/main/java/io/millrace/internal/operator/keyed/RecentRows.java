@@ -13,25 +13,25 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the newest rows that wait for a watermark, and releases them by time and then arrival. Most wait only a moment, so they
- * cost a copy, and no slot or timer. It is bounded and is not stored: before a checkpoint, when it is full, and when rows come
- * too far out of order to sort cheaply, it <em>spills</em> them all into the operator's tables.
+ * A ring buffer of the newest rows that wait for a watermark, which it releases by time and then arrival. Most wait only a moment,
+ * so they cost a copy, and no slot or timer. It is bounded and is not stored: before a checkpoint, when it is full, and when rows
+ * come too far out of order to sort cheaply, it <em>spills</em> them all into the operator's tables.
  */
 public final class RecentRows implements KeyIds.Notes {
     private static final int FIRST_CELLS = 16;
     private static final int MOST_CELLS = 1 << 17;
 
-    /** With so many cells for each row that is lent, few of those are still wanted when their cells are. */
+    /** With this many cells for each row that is lent, few of those are still wanted when their cells are. */
     private static final int CELLS_PER_LENT_ROW = 12;
 
-    private final OperatorContext site;
+    private final OperatorContext context;
     private final Consumer<RecentRows> spill;
     private final int mostCells;
     private final RowRing ring;
     private final TimeQueue queue = new TimeQueue();
     private final int[] oneRow = new int[1];
 
-    /** Room for the row that is shown, in state's form. */
+    /** Room for the row that is shown, in the stored layout. */
     private final long shownRow;
 
     // By cell.
@@ -52,17 +52,17 @@ public final class RecentRows implements KeyIds.Notes {
     private int shown;
 
     /** Takes what keeps a row that is spilled, which it shows as if it had been released. */
-    public RecentRows(OperatorContext site, RowLayout layout, Consumer<RecentRows> spill) {
-        this.site = site;
+    public RecentRows(OperatorContext context, RowLayout layout, Consumer<RecentRows> spill) {
+        this.context = context;
         this.spill = spill;
-        Stage stage = site.stage();
-        ring = new RowRing(layout, () -> stage.scratch(site.node(), 0), () -> site.rearrange(this::spill));
+        Stage stage = context.stage();
+        ring = new RowRing(layout, () -> stage.scratch(context.node(), 0), () -> context.rearrange(this::spill));
         shownRow = stage.buffer(layout.paddedBytes());
         mostCells =
                 Integer.highestOneBit((int) Math.max(1, Math.min(MOST_CELLS, stage.cacheBytes() / ring.cellBytes())));
         enlarge(Math.min(FIRST_CELLS, mostCells));
-        stage.holdOutsideTables(site.node(), () -> (long) queue.size() + lent(), this::spill);
-        site.keyIds().add(this);
+        stage.holdOutsideTables(context.node(), () -> (long) queue.size() + lent(), this::spill);
+        context.keyIds().add(this);
     }
 
     /** If no more rows than this are added between watermarks, those that are released at once never spill. */
@@ -70,13 +70,13 @@ public final class RecentRows implements KeyIds.Notes {
         return Math.max(1, mostCells / 4);
     }
 
-    /** Has it keep each row's {@link #clockNanos}. */
+    /** Makes it record each row's {@link #clockNanos}. */
     public void keepClocks() {
         keepsClocks = true;
         clocks = new long[capacity];
     }
 
-    /** Names what goes on using released rows. */
+    /** Registers the cache that keeps references to rows after they have been released. */
     void lendTo(LatestRows latest) {
         borrower = latest;
     }
@@ -85,28 +85,28 @@ public final class RecentRows implements KeyIds.Notes {
         return borrower == null ? 0 : borrower.size();
     }
 
-    /** Adds the row at a position of the batch that a keyer has in hand. */
-    public void add(Batch batch, KeyExtractor keyer, int row) {
+    /** Adds the row at a position of the batch that a key extractor is on. */
+    public void add(Batch batch, KeyExtractor extractor, int row) {
         oneRow[0] = row;
-        add(batch, keyer, oneRow, 0, 1);
+        add(batch, extractor, oneRow, 0, 1);
     }
 
-    /** Adds a range of a keyer's rows. No row that was released may still be in use, unless it is lent. */
-    public void add(Batch batch, KeyExtractor keyer, int from, int to) {
-        add(batch, keyer, keyer.rows(), from, to);
+    /** Adds a range of a key extractor's rows. No row that was released may still be in use, unless it is lent. */
+    public void add(Batch batch, KeyExtractor extractor, int from, int to) {
+        add(batch, extractor, extractor.rows(), from, to);
     }
 
-    private void add(Batch batch, KeyExtractor keyer, int[] positions, int from, int to) {
+    private void add(Batch batch, KeyExtractor extractor, int[] positions, int from, int to) {
         Timeline timeline = batch.timeline();
         for (int first = from, end; first < to; first = end) {
-            keyer.turnTo(positions[first]);
+            extractor.turnTo(positions[first]);
             int count = makeRoom(to - first);
             end = first + count;
             int cell = next & (capacity - 1);
             int wrap = first + Math.min(count, capacity - cell);
-            copy(batch, keyer, positions, first, wrap, cell);
+            copy(batch, extractor, positions, first, wrap, cell);
             if (wrap < end) {
-                copy(batch, keyer, positions, wrap, end, 0);
+                copy(batch, extractor, positions, wrap, end, 0);
             }
             int row = positions[first];
             char[] order = Batch.areAdjacent(positions, first, end) ? timeline.timeOrder(row, row + count) : null;
@@ -121,11 +121,11 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     /** Copies a range of rows to the cells from one on, which do not wrap. */
-    private void copy(Batch batch, KeyExtractor keyer, int[] positions, int from, int to, int cell) {
-        note(batch.timeline().times(), keyer.ids(), positions, from, to, cell);
-        keyer.originsAt(positions, from, to, origins, cell);
+    private void copy(Batch batch, KeyExtractor extractor, int[] positions, int from, int to, int cell) {
+        note(batch.timeline().times(), extractor.ids(), positions, from, to, cell);
+        extractor.originsAt(positions, from, to, origins, cell);
         if (keepsClocks) {
-            Arrays.fill(clocks, cell, cell + to - from, site.stage().clockNanos());
+            Arrays.fill(clocks, cell, cell + to - from, context.stage().clockNanos());
         }
         ring.add(batch, positions, from, to, cell);
     }
@@ -168,7 +168,7 @@ public final class RecentRows implements KeyIds.Notes {
                     enlarge(2 * capacity);
                 }
             } catch (BudgetExceededException e) {
-                // The tables may yet have room, and if not, it is for them to say so.
+                // The tables may still have room, and if not, the failure comes from there.
             }
             if (borrower != null) {
                 span = Math.max(span, Math.min(next - oldest, capacity / 2));
@@ -209,7 +209,7 @@ public final class RecentRows implements KeyIds.Notes {
         while (queue.size() > 0) {
             release();
             spill.accept(this);
-            site.settle();
+            context.settle();
         }
         oldest = next;
     }
@@ -220,7 +220,7 @@ public final class RecentRows implements KeyIds.Notes {
         return queue.hasDue(latest) ? queue.firstTime() : latest;
     }
 
-    /** Releases the first row if it is at or before a time, and says whether it did. It may spill. */
+    /** Releases the first row if it is at or before a time, and returns whether it did. It may spill. */
     public boolean next(long latest) {
         sort(latest);
         if (!queue.hasDue(latest)) {
@@ -261,7 +261,7 @@ public final class RecentRows implements KeyIds.Notes {
             resultOrigins[position] = origins[cell];
         }
         timeline.setFired(
-                first, count, queue.times(), queue.head(), site.order().step());
+                first, count, queue.times(), queue.head(), context.order().step());
         queue.removeFirst(count);
         return first + count;
     }
@@ -313,12 +313,12 @@ public final class RecentRows implements KeyIds.Notes {
         return shown & (capacity - 1);
     }
 
-    /** The handle of the row that is shown, which is good until another is added. */
+    /** The handle of the row that is shown, which is valid until another is added. */
     public long handle() {
         return RowRing.handleOf(cell());
     }
 
-    /** Makes a copy of the row that is shown, in state's form, which is good until the next call. */
+    /** Makes a copy of the row that is shown, in the stored layout, which is valid until the next call. */
     public long row() {
         ring.store(cell(), shownRow);
         return shownRow;

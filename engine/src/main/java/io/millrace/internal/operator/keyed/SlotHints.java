@@ -4,8 +4,8 @@ import io.millrace.internal.state.table.SlotTable;
 import java.util.Arrays;
 
 /**
- * Remembers one slot of a table for each {@linkplain KeyIds key id}, which spares most rows the hashing and lookup of their
- * keys. The table checks a hint before it is used, so none needs to be withdrawn.
+ * Caches the address of one slot for each {@linkplain KeyIds key id}, which spares most rows the hashing and lookup of their keys.
+ * The table checks an address before it is used, so a stale one is harmless.
  */
 public final class SlotHints implements KeyIds.Notes {
     // A hint is a slot, its origin and its namespace.
@@ -43,26 +43,26 @@ public final class SlotHints implements KeyIds.Notes {
         return hints[id * WORDS];
     }
 
-    /** The slot of the keyer's key, counted as changed, by its hint or else by a lookup; {@link SlotTable#NONE} if it has none. */
-    public long find(KeyExtractor keyer, long namespace) {
-        long slot = peek(keyer, namespace);
+    /** The slot of the key extractor's key, counted as changed, by its hint or else by a lookup; {@link SlotTable#NONE} if it has none. */
+    public long find(KeyExtractor extractor, long namespace) {
+        long slot = peek(extractor, namespace);
         return slot == SlotTable.NONE ? slot : table.change(slot);
     }
 
     /** Likewise, for reading only. */
-    public long peek(KeyExtractor keyer, long namespace) {
-        long slot = peek(keyer.id(), namespace);
-        return slot != SlotTable.NONE ? slot : lookUp(keyer, namespace);
+    public long peek(KeyExtractor extractor, long namespace) {
+        long slot = peek(extractor.id(), namespace);
+        return slot != SlotTable.NONE ? slot : lookUp(extractor, namespace);
     }
 
-    private long lookUp(KeyExtractor keyer, long namespace) {
-        long slot = table.peek(keyer.key(), keyer.hash(), namespace);
-        return slot == SlotTable.NONE ? slot : remember(keyer.id(), slot);
+    private long lookUp(KeyExtractor extractor, long namespace) {
+        long slot = table.peek(extractor.key(), extractor.hash(), namespace);
+        return slot == SlotTable.NONE ? slot : remember(extractor.id(), slot);
     }
 
-    /** Creates a slot for the keyer's key, and remembers it. */
-    public long create(KeyExtractor keyer, long namespace, long origin) {
-        return remember(keyer.id(), table.create(keyer.key(), keyer.hash(), namespace, origin));
+    /** Creates a slot for the key extractor's key, and remembers it. */
+    public long create(KeyExtractor extractor, long namespace, long origin) {
+        return remember(extractor.id(), table.create(extractor.key(), extractor.hash(), namespace, origin));
     }
 
     /** Returns the slot. */

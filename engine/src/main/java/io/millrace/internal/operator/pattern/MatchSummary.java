@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The row that stands for a match or a partial one: the key, the times of its first and last rows, and for each step the
+ * Builds the default result row of a match or a partial match: the key, the times of its first and last rows, and for each step the
  * number of its rows and the other columns of its last. Immutable.
  */
 final class MatchSummary {

@@ -7,7 +7,7 @@ import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the result of a match, by the user's function or as its summary, and hands it on. */
+/** Builds the result of a match, with the user's function or as a {@link MatchSummary}, and emits it. */
 final class MatchWriter {
     private final MatchSummary summary;
     private final @Nullable MatchMapper mapper;
@@ -16,14 +16,14 @@ final class MatchWriter {
     private final long result;
     private final OperatorOutput out;
 
-    MatchWriter(OperatorContext site, PatternOperation pattern) {
+    MatchWriter(OperatorContext context, PatternOperation pattern) {
         MatchRules.Selection selection = pattern.rules.selection();
         summary = pattern.summary;
         mapper = selection == null ? null : selection.mapper().forWorker();
         view = pattern.newView();
-        filler = new RowFiller(site.node().layout(), 1);
-        result = site.stage().scratchRow(site.node(), site.node().layout());
-        out = site.out();
+        filler = new RowFiller(context.node().layout(), 1);
+        result = context.stage().scratchRow(context.node(), context.node().layout());
+        out = context.out();
     }
 
     void emit(long match, long time) {

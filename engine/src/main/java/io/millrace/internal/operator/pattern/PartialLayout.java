@@ -4,8 +4,8 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
 
 /**
- * Owns the stored form of a partial match. It keeps only the first and last rows of each step, so its width does not
- * grow with repetition. The version is that of the snapshot that holds it.
+ * The stored layout of a partial match. It keeps only the first and last rows of each step, so its width does not grow with
+ * repetition. The version is that of the snapshot that holds it.
  *
  * <pre>
  * | origin | start | awaited steps | last step | for each step: | rows | time, first row | time, last row | |

@@ -26,7 +26,7 @@ final class PartialList {
         this.partialBytes = partialBytes;
     }
 
-    /** Turns to the list with this handle, or to an empty one for {@link SlotTable#NONE}, and begins a new one. */
+    /** Moves to the list with this handle, or to an empty one for {@link SlotTable#NONE}, and begins a new one. */
     void wrap(long listHandle) {
         handle = listHandle;
         old = handle == SlotTable.NONE ? 0 : blobs.address(handle);
@@ -57,7 +57,7 @@ final class PartialList {
         }
     }
 
-    /** Adds a copy of a partial match, and returns its address, which is good until another is added. */
+    /** Adds a copy of a partial match, and returns its address, which is valid until another is added. */
     long addCopy(long partial) {
         long offset = (long) (size - inPlace) * partialBytes;
         long copy = tail.ensure(offset + partialBytes) + offset;
@@ -66,7 +66,7 @@ final class PartialList {
         return copy;
     }
 
-    /** Takes back all but the first so many of the new list. */
+    /** Takes back all but the first n of the new list. */
     void truncate(int newSize) {
         size = newSize;
         inPlace = Math.min(inPlace, newSize);
@@ -81,7 +81,7 @@ final class PartialList {
         wrap(listHandle);
     }
 
-    /** Removes the first so many of the old list at once, and begins the new one again. */
+    /** Removes the first n of the old list at once, and begins the new one again. */
     void dropOldest(int count) {
         int bytesLeft = (oldSize - count) * partialBytes;
         Memory.copy(old(count), old, bytesLeft);

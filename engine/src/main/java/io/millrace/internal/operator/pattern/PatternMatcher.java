@@ -6,8 +6,8 @@ import io.millrace.internal.row.RowView;
 import io.millrace.row.Kind;
 
 /**
- * Moves one key's partial matches on by a row. They are in order of preference: by attempt, and within one by the step
- * that took the row at which they parted. Each is replaced by its successors in the order of their steps, which keeps it so.
+ * Advances one key's partial matches by one row. They are in order of preference: by attempt, and within one by the step that took
+ * the row at which they parted. Each is replaced by its successors in the order of their steps, which keeps it so.
  */
 final class PatternMatcher {
     private final PartialLayout layout;
@@ -27,17 +27,17 @@ final class PatternMatcher {
         MATCHED
     }
 
-    PatternMatcher(OperatorContext site, PatternOperation pattern, PartialList partials) {
+    PatternMatcher(OperatorContext context, PatternOperation pattern, PartialList partials) {
         this.partials = partials;
         layout = pattern.partials;
         transitions = new Transitions(pattern.steps);
         overlapping = pattern.rules.overlapping();
         conditions =
                 pattern.steps.stream().map(step -> step.condition().forWorker()).toArray(RowCondition[]::new);
-        row = new RowView(site.node().input().layout());
+        row = new RowView(context.node().input().layout());
         earlier = pattern.newView();
-        matches = new MatchWriter(site, pattern);
-        blank = site.stage().scratch(site.node(), layout.bytes()).address();
+        matches = new MatchWriter(context, pattern);
+        blank = context.stage().scratch(context.node(), layout.bytes()).address();
     }
 
     /** Emits the matches that a row completes, and makes the new list of partial matches from the old. */

@@ -2,8 +2,8 @@ package io.millrace.internal.operator.pattern;
 
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
-import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 
 /** A pattern, bound to its input. */
-public final class PatternOperation implements KeyedOperation {
+public final class PatternOperation implements RowOperation {
     static final String TIMEOUTS = "timeouts";
 
     /** A key's partial matches are one blob. */
@@ -50,8 +50,8 @@ public final class PatternOperation implements KeyedOperation {
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        OperatorInput operator = new PatternOperator(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        OperatorInput operator = new PatternOperator(context, this);
         return port -> operator;
     }
 
@@ -67,18 +67,8 @@ public final class PatternOperation implements KeyedOperation {
     }
 
     @Override
-    public List<String> key() {
-        return input.key();
-    }
-
-    @Override
-    public boolean seesAllKeys() {
-        return true;
-    }
-
-    @Override
-    public boolean waitsForWatermark() {
-        return true;
+    public KeyedInput input() {
+        return input;
     }
 
     @Override

@@ -11,10 +11,10 @@ import io.millrace.row.Kind;
 import java.util.List;
 
 /**
- * Offers rows in order to their key's partial matches. A key that has any has one slot, which holds their list and a timer
- * for the oldest attempt's deadline.
+ * The operator of a pattern, which offers each row, in time order, to its key's partial matches. A key that has any has one slot,
+ * which holds their list and a timer for the oldest attempt's deadline.
  *
- * <p>An attempt is found to be out of time by that timer, or by a row of its key. Either way its timeout is set down, and
+ * <p>An attempt is found to be out of time by that timer, or by a row of its key. Either way its timeout is recorded, and
  * a watermark's timeouts leave in a step of their own after its matches, by deadline and then by their first rows' arrival.
  */
 final class PatternOperator extends OrderedOperator {
@@ -29,22 +29,22 @@ final class PatternOperator extends OrderedOperator {
     private final SlotTable keys;
     private final SlotTable timeouts;
     private final PartialList partials;
-    private final PatternMatcher search;
+    private final PatternMatcher matcher;
     private final long shown;
     private final OperatorOutput timedOut;
 
-    PatternOperator(OperatorContext site, PatternOperation pattern) {
-        super(site, pattern.key());
+    PatternOperator(OperatorContext context, PatternOperation pattern) {
+        super(context, pattern.key());
         rules = pattern.rules;
         steps = pattern.steps.size();
         layout = pattern.partials;
         summary = pattern.summary;
-        keys = site.table("partial matches", keyer, Long.BYTES, List.of(0));
-        timeouts = site.table("timeouts", keyer, summary.layout().paddedBytes(), List.of());
-        partials = new PartialList(keys.blobs(), site.stage().scratch(node, layout.bytes()), layout.bytes());
-        search = new PatternMatcher(site, pattern, partials);
-        shown = site.stage().scratchRow(node, summary.layout());
-        timedOut = site.side(PatternOperation.TIMEOUTS);
+        keys = context.table("partial matches", extractor, Long.BYTES, List.of(0));
+        timeouts = context.table("timeouts", extractor, summary.layout().paddedBytes(), List.of());
+        partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes()), layout.bytes());
+        matcher = new PatternMatcher(context, pattern, partials);
+        shown = context.stage().scratchRow(node, summary.layout());
+        timedOut = context.side(PatternOperation.TIMEOUTS);
     }
 
     @Override
@@ -52,7 +52,7 @@ final class PatternOperator extends OrderedOperator {
         waiting.release(watermark, released);
         for (long slot = keys.pollDue(watermark); slot != SlotTable.NONE; slot = keys.pollDue(watermark)) {
             partials.wrap(slot);
-            expire(keys.key(slot), keyer.hashOf(keys.key(slot)), watermark);
+            expire(keys.key(slot), extractor.hashOf(keys.key(slot)), watermark);
             scheduleOrRemove(slot);
         }
         order.nextStep();
@@ -66,12 +66,12 @@ final class PatternOperator extends OrderedOperator {
 
     private void addInOrder(long row, long time) {
         long origin = order.origin();
-        long key = waiting.keyer().key();
-        long keyHash = waiting.keyer().hash();
+        long key = waiting.extractor().key();
+        long keyHash = waiting.extractor().hash();
         long slot = keys.find(key, keyHash, 0);
         partials.wrap(slot);
         expire(key, keyHash, time);
-        search.offer(row, time, origin);
+        matcher.offer(row, time, origin);
         checkCap();
         if (slot == SlotTable.NONE && partials.size() > 0) {
             slot = keys.create(key, keyHash, 0, origin);
@@ -98,11 +98,11 @@ final class PatternOperator extends OrderedOperator {
         }
     }
 
-    /** Sets down a timeout for each attempt of the key in hand that no row from this time on can join. */
+    /** Records a timeout for each attempt of the current key that no row from this time on can join. */
     private void expire(long key, long keyHash, long now) {
         int from = 0;
         while (from < partials.oldSize() && deadline(partials.old(from)) <= now) {
-            int until = search.endOfAttempt(from);
+            int until = matcher.endOfAttempt(from);
             long partial = longest(from, until);
             long slot = timeouts.create(key, keyHash, layout.origin(partial), layout.origin(partial));
             summary.write(partial, slot);

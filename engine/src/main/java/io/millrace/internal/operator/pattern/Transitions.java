@@ -2,7 +2,7 @@ package io.millrace.internal.operator.pattern;
 
 import java.util.List;
 
-/** Which steps a partial match may go on with. Sets of steps are words, with a bit for each. Immutable. */
+/** The state machine of a pattern: which steps a partial match may take next. Sets of steps are words, with a bit for each. Immutable. */
 final class Transitions {
     private final PatternStep[] steps;
     /** For each step: itself, and those that are reached by leaving optional ones out. */
@@ -26,7 +26,7 @@ final class Transitions {
         return reachedFrom[0];
     }
 
-    /** The steps that may take the next row, once a step has taken so many. There are none after a complete match. */
+    /** The steps that may take the next row, once a step has taken this many. There are none after a complete match. */
     long after(int step, long rows) {
         return (rows < steps[step].max() ? 1L << step : 0) | (rows >= steps[step].min() ? reachedFrom[step + 1] : 0);
     }

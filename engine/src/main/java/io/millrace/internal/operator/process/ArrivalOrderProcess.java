@@ -12,18 +12,18 @@ final class ArrivalOrderProcess extends KeyedOperator {
     private final FunctionRunner runner;
     private final BatchRow view;
 
-    ArrivalOrderProcess(OperatorContext site, ProcessOperation operation) {
-        super(site, operation.key());
+    ArrivalOrderProcess(OperatorContext context, ProcessOperation operation) {
+        super(context, operation.key());
         view = new BatchRow(node.input().layout());
-        runner = new FunctionRunner(site, operation, keyer);
-        site.onClock(clockNanos -> runner.followClock(watermark));
+        runner = new FunctionRunner(context, operation, extractor);
+        context.onClock(clockNanos -> runner.followClock(watermark));
     }
 
     @Override
     protected void add(Batch batch, int row, long time) {
         runner.setWatermarks(watermark, watermark);
         try {
-            runner.row(keyer, order.origin(), view.wrap(batch, row));
+            runner.row(extractor, order.origin(), view.wrap(batch, row));
         } finally {
             view.release();
         }

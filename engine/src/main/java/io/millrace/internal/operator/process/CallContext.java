@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** What the user's function sees of the call in hand. */
+/** The {@link KeyContext} that the user's function is given during a call. */
 final class CallContext implements KeyContext {
     private final Stage stage;
     private final FunctionCall call;
@@ -35,29 +35,29 @@ final class CallContext implements KeyContext {
     private final RowView keyView;
     private long watermark = Nanos.BEGINNING;
 
-    private record Destination(RowImporter intake, OperatorOutput out) {}
+    private record Destination(RowImporter importer, OperatorOutput out) {}
 
     CallContext(
-            OperatorContext site,
+            OperatorContext context,
             ProcessOperation operation,
             FunctionCall call,
             List<NativeState> kept,
             FunctionTimers eventTimers,
             FunctionTimers processingTimers) {
-        this.stage = site.stage();
+        this.stage = context.stage();
         this.call = call;
 
         this.eventTimers = eventTimers;
         this.processingTimers = processingTimers;
         kept.forEach(state -> states.put(state.spec.name(), state));
-        results =
-                new Destination(new RowImporter(call, site.node().layout(), "the results", "newResult()"), site.out());
+        results = new Destination(
+                new RowImporter(call, context.node().layout(), "the results", "newResult()"), context.out());
         operation.sides().forEach((name, schema) -> {
-            RowImporter intake =
+            RowImporter importer =
                     new RowImporter(call, new RowLayout(schema), "the side output '" + name + "'", "newResult(side)");
-            sides.put(name, new Destination(intake, site.side(name)));
+            sides.put(name, new Destination(importer, context.side(name)));
         });
-        RowLayout input = site.node().input().layout();
+        RowLayout input = context.node().input().layout();
 
         keyRow = call.scratch(input.paddedBytes());
         keyView = call.view(input);
@@ -71,15 +71,15 @@ final class CallContext implements KeyContext {
         return watermark;
     }
 
-    /** Words for a message, such as " for symbol=TCS". */
+    /** Text for a message, such as " for symbol=TCS". */
     String describeKey() {
-        return call.keyer().format().describe(call.key());
+        return call.extractor().format().describe(call.key());
     }
 
     @Override
     public Row key() {
         call.check();
-        call.keyer().format().write(call.key(), keyRow);
+        call.extractor().format().write(call.key(), keyRow);
         return keyView.wrap(keyRow, call.time(), Kind.RESULT);
     }
 
@@ -150,34 +150,34 @@ final class CallContext implements KeyContext {
 
     @Override
     public RowBuilder newResult() {
-        return results.intake().start();
+        return results.importer().start();
     }
 
     @Override
     public RowBuilder newResult(String side) {
-        return side(side).intake().start();
+        return side(side).importer().start();
     }
 
     @Override
     public void emit(RowBuilder result) {
-        send(results, results.intake().take(result));
+        send(results, results.importer().take(result));
     }
 
     @Override
     public void emit(Row result) {
-        send(results, results.intake().take(result));
+        send(results, results.importer().take(result));
     }
 
     @Override
     public void emit(String side, RowBuilder row) {
         Destination destination = side(side);
-        send(destination, destination.intake().take(row));
+        send(destination, destination.importer().take(row));
     }
 
     @Override
     public void emit(String side, Row row) {
         Destination destination = side(side);
-        send(destination, destination.intake().take(row));
+        send(destination, destination.importer().take(row));
     }
 
     private Destination side(String name) {

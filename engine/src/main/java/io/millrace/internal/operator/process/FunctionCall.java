@@ -14,17 +14,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key in hand, and the call of the user's function that is under way for it. State and timers reach their tables
- * through it, and all that the function is given asks it whether the call still lasts.
+ * The current call of the user's function, and its key. State and timers reach their tables through it, and every object that the
+ * function is given checks here that the call has not ended.
  */
 final class FunctionCall {
-    private final OperatorContext site;
-    private final KeyExtractor keyer;
+    private final OperatorContext context;
+    private final KeyExtractor extractor;
     private final long key;
     private RowView[] views = new RowView[0];
     private long keyHash;
 
-    /** The keyer that has the key in hand, until that has been copied and hashed. Most calls find their state by its id alone. */
+    /** The key extractor that has the current key, until that has been copied and hashed. Most calls find their state by its id alone. */
     private @Nullable KeyExtractor uncopied;
 
     private int keyId;
@@ -36,22 +36,22 @@ final class FunctionCall {
     private boolean open;
     private @Nullable RuntimeException failure;
 
-    FunctionCall(OperatorContext site, KeyExtractor keyer) {
-        this.site = site;
-        this.keyer = keyer;
-        key = scratch(keyer.keyBytes());
+    FunctionCall(OperatorContext context, KeyExtractor extractor) {
+        this.context = context;
+        this.extractor = extractor;
+        key = scratch(extractor.keyBytes());
     }
 
     SlotTable table(String role, int valueBytes) {
-        return site.table(role, keyer, valueBytes, List.of());
+        return context.table(role, extractor, valueBytes, List.of());
     }
 
     SlotHints hints(SlotTable table) {
-        return site.hints(table);
+        return context.hints(table);
     }
 
     long scratch(int bytes) {
-        return site.stage().scratch(site.node(), bytes).address();
+        return context.stage().scratch(context.node(), bytes).address();
     }
 
     /** A view that is released whenever a call ends. */
@@ -61,14 +61,14 @@ final class FunctionCall {
         return views[views.length - 1];
     }
 
-    KeyExtractor keyer() {
-        return keyer;
+    KeyExtractor extractor() {
+        return extractor;
     }
 
-    /** Turns to the key that a keyer has in hand, as it must until the call ends. */
-    void turnTo(KeyExtractor rowKeyer, long causeOrigin) {
-        uncopied = rowKeyer;
-        keyId = rowKeyer.id();
+    /** Moves to the key that a key extractor is on, as it must until the call ends. */
+    void turnTo(KeyExtractor rowExtractor, long causeOrigin) {
+        uncopied = rowExtractor;
+        keyId = rowExtractor.id();
         origin = causeOrigin;
     }
 
@@ -80,8 +80,8 @@ final class FunctionCall {
     }
 
     private void copyKey(long from) {
-        Memory.copyWords(from, key, keyer.keyBytes());
-        keyHash = keyer.hashOf(key);
+        Memory.copyWords(from, key, extractor.keyBytes());
+        keyHash = extractor.hashOf(key);
         uncopied = null;
     }
 

@@ -14,7 +14,7 @@ import io.millrace.row.Row;
 import java.util.List;
 
 /**
- * Makes the calls of one stage's function, and moves its timers and state on with the two clocks.
+ * Calls one stage's function for rows and timers, and expires its state, on both the event clock and the processing clock.
  *
  * <p>A call sees state as of its own moment: a timer's is the time that it was due, however far the clock has jumped.
  * Expired state is therefore swept only after the timers of a jump have fired.
@@ -30,45 +30,45 @@ final class FunctionRunner {
     private final FunctionTimers eventTimers;
     private final FunctionTimers processingTimers;
     private final NativeState[] states;
-    private final CallContext context;
+    private final CallContext callContext;
 
     /** The watermark that later operators have been given. */
     private long passedOn = Nanos.BEGINNING;
 
-    FunctionRunner(OperatorContext site, ProcessOperation operation, KeyExtractor keyer) {
-        this.stage = site.stage();
-        this.node = site.node();
-        this.order = site.order();
+    FunctionRunner(OperatorContext context, ProcessOperation operation, KeyExtractor extractor) {
+        this.stage = context.stage();
+        this.node = context.node();
+        this.order = context.order();
 
         function = operation.function().forWorker();
         inTimeOrder = operation.inTimeOrder();
-        call = new FunctionCall(site, keyer);
+        call = new FunctionCall(context, extractor);
         eventTimers = new FunctionTimers(call, TimerClock.EVENT);
         processingTimers = new FunctionTimers(call, TimerClock.PROCESSING);
         states = operation.states().stream()
                 .map(spec -> NativeState.of(call, spec))
                 .toArray(NativeState[]::new);
-        context = new CallContext(site, operation, call, List.of(states), eventTimers, processingTimers);
+        callContext = new CallContext(context, operation, call, List.of(states), eventTimers, processingTimers);
     }
 
-    /** Comes before the calls of a row or of a watermark. The two differ while the watermark is being moved. */
+    /** Called before the calls of a row or of a watermark. The two differ while the watermark is being moved. */
     void setWatermarks(long previous, long current) {
         passedOn = previous;
-        context.setWatermark(current);
+        callContext.setWatermark(current);
     }
 
-    /** Takes a row whose key a keyer has in hand. */
-    void row(KeyExtractor keyer, long origin, Row row) {
+    /** Takes a row whose key a key extractor is on. */
+    void row(KeyExtractor extractor, long origin, Row row) {
         long time = row.time();
-        call.turnTo(keyer, origin);
+        call.turnTo(extractor, origin);
         eventTimers.standAt(inTimeOrder ? time : passedOn);
         processingTimers.standAt(clock());
         try {
             begin(time, clock(), true);
-            function.onRow(row, context);
+            function.onRow(row, callContext);
             call.check();
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, keyer.describe(), e);
+            throw OperatorFailure.in(node, extractor.describe(), e);
         } finally {
             call.end();
         }
@@ -76,21 +76,20 @@ final class FunctionRunner {
 
     /** Once the input has ended, timers that are due after the horizon can set no others, so that every chain ends. */
     void fireEventTimers(long upTo, long horizon) {
-        long watermark = context.currentWatermark();
+        long watermark = callContext.currentWatermark();
         while (eventTimers.poll(upTo, watermark)) {
             long due = eventTimers.due();
             // Timers precede the rows of their time, whose origins are positive. No keyed operator on a worker can
-            // follow
-            // a function, so this origin serves only to merge the results.
+            // follow a function, so this origin serves only to merge the results.
             order.firing(due, inTimeOrder ? Long.MIN_VALUE + call.origin() : call.origin());
             processingTimers.standAt(clock());
             fire(eventTimers, eventTimers.time(), clock(), watermark != Nanos.END || due <= horizon);
         }
     }
 
-    /** Comes after the rows and event timers that a watermark releases. */
+    /** Called after the rows and event timers that a watermark releases. */
     void settle() {
-        long watermark = context.currentWatermark();
+        long watermark = callContext.currentWatermark();
         if (watermark == Nanos.END) {
             fireProcessingTimers(Nanos.END);
             sweep(TimerClock.PROCESSING, Nanos.END);
@@ -98,7 +97,7 @@ final class FunctionRunner {
         sweep(TimerClock.EVENT, watermark);
     }
 
-    /** Comes before each entry of the journal. */
+    /** Called before each entry of the journal. */
     void followClock(long watermark) {
         setWatermarks(watermark, watermark);
         try {
@@ -121,10 +120,10 @@ final class FunctionRunner {
     private void fire(FunctionTimers timers, long eventTime, long processingTime, boolean maySetTimers) {
         try {
             begin(beforeEnd(Math.max(eventTime, passedOn)), beforeEnd(processingTime), maySetTimers);
-            function.onTimer(timers.time(), timers.clock(), context);
+            function.onTimer(timers.time(), timers.clock(), callContext);
             call.check();
         } catch (Throwable e) {
-            throw OperatorFailure.in(node, " in a timer" + context.describeKey(), e);
+            throw OperatorFailure.in(node, " in a timer" + callContext.describeKey(), e);
         } finally {
             call.end();
         }

@@ -15,7 +15,7 @@ final class FunctionTimers {
     private final TimerClock clock;
     private final SlotTable table;
 
-    // For the call in hand: the times that have passed, when a timer for one of them is due, and the least due time of
+    // For the current call: the times that have passed, when a timer for one of them is due, and the least due time of
     // others.
     private long passed;
     private long dueIfPassed;
@@ -36,7 +36,7 @@ final class FunctionTimers {
         return clock;
     }
 
-    /** Comes before a call that is not for a timer of this clock. */
+    /** Called before a call that is not for a timer of this clock. */
     void standAt(long now) {
         passed = now;
         dueIfPassed = Nanos.plus(now, 1);

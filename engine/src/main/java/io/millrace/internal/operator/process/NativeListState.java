@@ -10,7 +10,7 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key's list. Each element is a slot of its own, named by consecutive numbers, so a checkpoint writes only those that
+ * A function's list state. Each element is a slot of its own, named by consecutive numbers, so a checkpoint writes only those that
  * changed.
  *
  * <pre>
@@ -25,7 +25,7 @@ final class NativeListState extends NativeState implements ListState {
     private static final int ROW = 8;
 
     private final SlotTable elements;
-    private final RowImporter intake;
+    private final RowImporter importer;
     private final RowCopy shown;
     private final RowCopy shownFirst;
     private final RowCopy shownLast;
@@ -33,7 +33,7 @@ final class NativeListState extends NativeState implements ListState {
     NativeListState(FunctionCall call, StateSpec spec, RowLayout layout) {
         super(call, spec, layout, HEAD_BYTES);
         elements = call.table("elements of " + spec.title(), ROW + layout.paddedBytes());
-        intake = new RowImporter(call, layout, "the " + spec.title(), "its newElement()");
+        importer = new RowImporter(call, layout, "the " + spec.title(), "its newElement()");
         shown = new RowCopy(call, layout);
         shownFirst = new RowCopy(call, layout);
         shownLast = new RowCopy(call, layout);
@@ -72,17 +72,17 @@ final class NativeListState extends NativeState implements ListState {
 
     @Override
     public RowBuilder newElement() {
-        return intake.start();
+        return importer.start();
     }
 
     @Override
     public void add(RowBuilder element) {
-        append(intake.take(element));
+        append(importer.take(element));
     }
 
     @Override
     public void add(Row element) {
-        append(intake.take(element));
+        append(importer.take(element));
     }
 
     private void append(long row) {

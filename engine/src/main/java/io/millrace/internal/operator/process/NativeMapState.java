@@ -14,7 +14,7 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key's map. Every put makes an entry with a higher number, and entries are linked in that order, which is the order of
+ * A function's map state. Every put makes an entry with a higher number, and entries are linked in that order, which is the order of
  * iteration and of expiry.
  *
  * <pre>

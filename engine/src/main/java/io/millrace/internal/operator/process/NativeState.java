@@ -10,9 +10,9 @@ import io.millrace.internal.time.Nanos;
 import java.util.Objects;
 
 /**
- * What the three forms of state do alike. A key that has any rows has a <em>head</em> slot, whose timer is at or before
- * the expiry of the oldest. Rows expire in the order that they were written, so only the oldest need be looked at. Without
- * a time to live they expire when the input ends.
+ * The base class of a function's value, list and map state. A key that has any rows has a <em>head</em> slot, whose timer is at or
+ * before the expiry of the oldest. Rows expire in the order that they were written, so only the oldest need be looked at. Without a
+ * time to live they expire when the input ends.
  */
 abstract class NativeState {
     private static final long HEAD = 0;
@@ -54,14 +54,14 @@ abstract class NativeState {
     /** Removes the oldest row, and the head with the last. */
     protected abstract void removeOldest(long head);
 
-    /** Shows the rows of the key in hand, oldest first. */
+    /** Shows the rows of the current key, oldest first. */
     abstract void inspect(StateInspector.Findings findings);
 
     final TimerClock clock() {
         return clock;
     }
 
-    /** Removes what has expired for the call in hand, whether or not it will look. */
+    /** Removes what has expired for the current call, whether or not it will look. */
     void beginCall() {
         if (lifeNanos > 0) {
             expire(call.now(clock), Long.MAX_VALUE);
@@ -82,7 +82,7 @@ abstract class NativeState {
         }
     }
 
-    /** Removes at most so many expired rows, and returns whether any rows are left. */
+    /** Removes at most this many expired rows, and returns whether any rows are left. */
     private boolean expire(long now, long most) {
         long head = peekHead();
         for (long removed = 0; removed < most && head != SlotTable.NONE && oldestExpiry(head) <= now; removed++) {

@@ -10,7 +10,7 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key's value, which lies in the head itself.
+ * A function's value state, which lies in the key's head slot itself.
  *
  * <pre>
  * | expiry | row |
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class NativeValueState extends NativeState implements ValueState {
     private static final int ROW = 8;
 
-    private final RowImporter intake;
+    private final RowImporter importer;
     private final RowCopy shown;
 
     NativeValueState(FunctionCall call, StateSpec spec, RowLayout layout) {
         super(call, spec, layout, ROW + layout.paddedBytes());
-        intake = new RowImporter(call, layout, "the " + spec.title(), "its newValue()");
+        importer = new RowImporter(call, layout, "the " + spec.title(), "its newValue()");
         shown = new RowCopy(call, layout);
     }
 
@@ -37,17 +37,17 @@ final class NativeValueState extends NativeState implements ValueState {
 
     @Override
     public RowBuilder newValue() {
-        return intake.start();
+        return importer.start();
     }
 
     @Override
     public void set(RowBuilder value) {
-        store(intake.take(value));
+        store(importer.take(value));
     }
 
     @Override
     public void set(Row value) {
-        store(intake.take(value));
+        store(importer.take(value));
     }
 
     private void store(long row) {

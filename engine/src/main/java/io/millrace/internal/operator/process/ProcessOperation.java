@@ -3,8 +3,8 @@ package io.millrace.internal.operator.process;
 import io.millrace.extension.KeyedFunction;
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
-import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
@@ -31,26 +31,12 @@ public record ProcessOperation(
         List<StateSpec> states,
         Map<String, Schema> sides,
         boolean inTimeOrder)
-        implements KeyedOperation {
-    @Override
-    public List<String> key() {
-        return input.key();
-    }
+        implements RowOperation {
 
     /** The function may put anything in any column. */
     @Override
     public Traits traits() {
         return Traits.NONE;
-    }
-
-    @Override
-    public boolean seesAllKeys() {
-        return inTimeOrder;
-    }
-
-    @Override
-    public boolean waitsForWatermark() {
-        return inTimeOrder;
     }
 
     /** Any function may set a processing timer. */
@@ -82,8 +68,9 @@ public record ProcessOperation(
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        OperatorInput operator = inTimeOrder ? new TimeOrderProcess(site, this) : new ArrivalOrderProcess(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        OperatorInput operator =
+                inTimeOrder ? new TimeOrderProcess(context, this) : new ArrivalOrderProcess(context, this);
         return port -> operator;
     }
 

@@ -10,7 +10,7 @@ import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
 import java.util.List;
 
-/** Takes rows of one schema from the user's function into native memory, where each is good until the next. */
+/** Copies the rows that the user's function supplies into native memory, where each is valid until the next. */
 final class RowImporter {
     private final FunctionCall call;
     private final RowLayout layout;

@@ -19,12 +19,12 @@ final class TimeOrderProcess extends OrderedOperator {
     /** Of the rows of all keys, so it is the same on every worker. */
     private long greatestTime = Nanos.BEGINNING;
 
-    TimeOrderProcess(OperatorContext site, ProcessOperation operation) {
-        super(site, operation.key());
+    TimeOrderProcess(OperatorContext context, ProcessOperation operation) {
+        super(context, operation.key());
         view = new RowView(node.input().layout());
-        runner = new FunctionRunner(site, operation, keyer);
-        site.onClock(clockNanos -> runner.followClock(watermark));
-        site.stage().remember(node, new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
+        runner = new FunctionRunner(context, operation, extractor);
+        context.onClock(clockNanos -> runner.followClock(watermark));
+        context.stage().remember(node, new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
             watermark = saved[0];
             greatestTime = saved[1];
         }));
@@ -48,7 +48,7 @@ final class TimeOrderProcess extends OrderedOperator {
         runner.fireEventTimers(time, greatestTime);
         order.firing(time, origin);
         try {
-            runner.row(waiting.keyer(), origin, view.wrap(row, time, Kind.RESULT));
+            runner.row(waiting.extractor(), origin, view.wrap(row, time, Kind.RESULT));
         } finally {
             view.release();
         }

@@ -14,7 +14,7 @@ import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Kind;
 
-/** The order of a top-N, and the form of its results: the ranked row with a column for its rank. */
+/** Compares the rows of a top-N, and emits each with a column for its rank. */
 final class Ranking {
     private final Measure[] measures;
     private final ValueOrder ties;
@@ -23,8 +23,8 @@ final class Ranking {
     private final int rankColumn;
     private final OperatorOutput out;
 
-    Ranking(OperatorContext site, Operation.Top top) {
-        Node node = site.node();
+    Ranking(OperatorContext context, Operation.Top top) {
+        Node node = context.node();
         this.from = node.input().layout();
         RowLayout input = from;
         this.measures = top.order().stream()
@@ -40,7 +40,7 @@ final class Ranking {
                 .mapToInt(column -> node.schema().column(column.name()).index())
                 .toArray();
         this.rankColumn = node.schema().column(top.rank()).index();
-        this.out = site.out();
+        this.out = context.out();
     }
 
     private record Measure(

@@ -33,10 +33,10 @@ public final class SortOperator extends KeyedPort {
     private long count;
     private long heldTime;
 
-    public SortOperator(OperatorContext site, Operation.Sort sort) {
-        super(site, new KeyExtractor(site, List.of()));
-        Stage stage = site.stage();
-        Node node = site.node();
+    public SortOperator(OperatorContext context, Operation.Sort sort) {
+        super(context, new KeyExtractor(context, List.of()));
+        Stage stage = context.stage();
+        Node node = context.node();
         this.layout = node.layout();
         this.endColumn = node.traits().window() instanceof WindowSpec.Global
                 ? -1
@@ -45,7 +45,7 @@ public final class SortOperator extends KeyedPort {
         this.rows = stage.scratch(node, layout.paddedBytes());
         this.addresses = stage.scratch(node, 0);
         this.codec = new RowCodec(layout);
-        this.out = site.out();
+        this.out = context.out();
     }
 
     @Override
@@ -78,7 +78,7 @@ public final class SortOperator extends KeyedPort {
         if (count > 0) {
             release();
         }
-        site.passOn(given);
+        context.passOn(given);
     }
 
     private void release() {

@@ -22,14 +22,14 @@ public final class TopOperator extends KeyedPort {
     private final RowCodec codec;
     private final long candidate;
 
-    public TopOperator(OperatorContext site, Operation.Top top) {
-        super(site, new KeyExtractor(site, top.groups()));
-        Node node = site.node();
-        table = site.table("best rows", keyer, Long.BYTES, List.of(0));
-        hints = site.hints(table);
-        heap = new RowHeap(site.stage(), node, new Ranking(site, top), top.count(), table.blobs());
+    public TopOperator(OperatorContext context, Operation.Top top) {
+        super(context, new KeyExtractor(context, top.groups()));
+        Node node = context.node();
+        table = context.table("best rows", extractor, Long.BYTES, List.of(0));
+        hints = context.hints(table);
+        heap = new RowHeap(context.stage(), node, new Ranking(context, top), top.count(), table.blobs());
         codec = new RowCodec(node.input().layout());
-        candidate = site.stage().scratchRow(node, node.input().layout());
+        candidate = context.stage().scratchRow(node, node.input().layout());
     }
 
     /** A row that is on time is of a window that no earlier watermark closes. */
@@ -41,7 +41,7 @@ public final class TopOperator extends KeyedPort {
     /** Most rows rank below all that are kept, which one column shows, so they are never copied. */
     @Override
     protected void addRun(Batch batch, int from, int to) {
-        int[] rows = keyer.rows();
+        int[] rows = extractor.rows();
         long[] times = batch.timeline().times();
         for (int i = from, end = from; i < to; ) {
             end = i < end ? end : endOfOneRanking(times, i, to);
@@ -51,10 +51,10 @@ public final class TopOperator extends KeyedPort {
         }
     }
 
-    /** The index after those of a range of the keyer's rows that are known to have the first one's group and window. */
+    /** The index after those of a range of the key extractor's rows that are known to have the first one's group and window. */
     private int endOfOneRanking(long[] times, int from, int to) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int first = rows[from];
         int i = from + 1;
         while (i < to && ids[first] != KeyIds.NONE && ids[rows[i]] == ids[first] && times[rows[i]] == times[first]) {
@@ -71,9 +71,9 @@ public final class TopOperator extends KeyedPort {
     /** Returns the slot of the row's group and window. */
     private long offer(Batch batch, int row, long time) {
         long end = time + 1;
-        long slot = hints.find(keyer, end);
+        long slot = hints.find(extractor, end);
         if (slot == SlotTable.NONE) {
-            slot = hints.create(keyer, end, order.origin());
+            slot = hints.create(extractor, end, order.origin());
             table.schedule(slot, end);
         }
         codec.store(batch, row, candidate);
@@ -88,6 +88,6 @@ public final class TopOperator extends KeyedPort {
             heap.emit(slot, 0, table.namespace(slot) - 1, Kind.RESULT);
             table.remove(slot);
         }
-        site.passOn(given);
+        context.passOn(given);
     }
 }

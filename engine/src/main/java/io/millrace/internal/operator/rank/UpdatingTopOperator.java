@@ -47,21 +47,21 @@ public final class UpdatingTopOperator extends KeyedPort {
     private final boolean hasGroups;
     private final RowCodec codec;
 
-    public UpdatingTopOperator(OperatorContext site, Operation.Top top) {
-        super(site, new KeyExtractor(site, top.ties()));
-        Stage stage = site.stage();
-        Node node = site.node();
+    public UpdatingTopOperator(OperatorContext context, Operation.Top top) {
+        super(context, new KeyExtractor(context, top.ties()));
+        Stage stage = context.stage();
+        Node node = context.node();
         this.revisions = node.traits().revisions();
         this.layout = node.input().layout();
         this.entryBytes = Long.BYTES + layout.paddedBytes();
-        this.group = new KeyExtractor(site, top.groups());
+        this.group = new KeyExtractor(context, top.groups());
         this.hasGroups = !top.groups().isEmpty();
         this.codec = new RowCodec(layout);
         this.windows =
                 stage.table(node, "rows", new SlotShape(group.keyBytes(), 2 * Long.BYTES, List.of(0, SHOWN_OFFSET)));
-        this.places = stage.table(node, "places", new SlotShape(keyer.keyBytes(), Long.BYTES));
+        this.places = stage.table(node, "places", new SlotShape(extractor.keyBytes(), Long.BYTES));
         this.blobs = windows.blobs();
-        this.heap = new RowHeap(stage, node, new Ranking(site, top), top.count(), blobs);
+        this.heap = new RowHeap(stage, node, new Ranking(context, top), top.count(), blobs);
         this.best = stage.scratch(node, Long.BYTES).address();
 
         stage.remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
@@ -96,9 +96,9 @@ public final class UpdatingTopOperator extends KeyedPort {
             window = windows.create(group.key(), group.hash(), end, hasGroups ? order.origin() : 0);
             windows.schedule(window, end > watermark ? end : expiry(end));
         }
-        long place = places.peek(keyer.key(), keyer.hash(), end);
+        long place = places.peek(extractor.key(), extractor.hash(), end);
         if (place == SlotTable.NONE) {
-            place = places.create(keyer.key(), keyer.hash(), end, order.origin());
+            place = places.create(extractor.key(), extractor.hash(), end, order.origin());
             places.schedule(place, expiry(end));
             Memory.putLong(place, blobs.length(window));
             blobs.resize(window, Math.addExact(blobs.length(window), entryBytes));
@@ -111,7 +111,7 @@ public final class UpdatingTopOperator extends KeyedPort {
 
     /** Returns the window, or none if the key had no row there. */
     private long remove(long end) {
-        long place = places.peek(keyer.key(), keyer.hash(), end);
+        long place = places.peek(extractor.key(), extractor.hash(), end);
         if (place == SlotTable.NONE) {
             return SlotTable.NONE;
         }
@@ -152,7 +152,7 @@ public final class UpdatingTopOperator extends KeyedPort {
         for (long slot = places.pollDue(watermark); slot != SlotTable.NONE; slot = places.pollDue(watermark)) {
             places.remove(slot);
         }
-        site.passOn(given);
+        context.passOn(given);
     }
 
     private void fire(long window, long end) {

@@ -18,8 +18,9 @@ import java.util.List;
 import org.agrona.collections.LongArrayList;
 
 /**
- * Works out frames of exact counts and totals in single words, and puts off telling the {@link FrameStacks} behind it until a
- * checkpoint or a query needs that. Most rows of a fast stream leave their frames first, and so never reach the tables.
+ * A cache in front of {@link FrameStacks}, which keeps a frame's exact counts and totals in single words, and writes its rows to the
+ * tables only when a checkpoint or a query needs them. Most rows of a fast stream leave their frames first, and so never reach the
+ * tables.
  *
  * <p>It is bounded and is not stored. It begins empty, so a key that the tables know is not <em>covered</em> until a whole frame
  * has passed, and until then its rows go to both. It hands everything over and rests when it is full, when memory is short, when a
@@ -48,7 +49,7 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
 
     private static final int MOST_CALM_STRIPS = 64;
 
-    /** After stopping, it rests for so many rows for each key and row that it held. */
+    /** After stopping, it rests for this many rows for each key and row that it held. */
     private static final int REST_FACTOR = 16;
 
     final FrameStacks stored;
@@ -69,8 +70,8 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
     /** Every key's slot. */
     final LongArrayList keys = new LongArrayList();
 
-    private final OperatorContext site;
-    private final KeyExtractor keyer;
+    private final OperatorContext context;
+    private final KeyExtractor extractor;
     private final WordTotals inWords;
     private final SlotShape shape;
     private final long mostKeys;
@@ -88,49 +89,49 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
     /** Whether it has taken memory for rows since it last gave all back. */
     private boolean hasGrown;
 
-    FrameCache(Setting setting, FrameStacks stored, AggregateSet set, int sums, int moreBytes, int rowsPerKey) {
+    FrameCache(Setup setup, FrameStacks stored, AggregateSet set, int sums, int moreBytes, int rowsPerKey) {
         this.stored = stored;
-        site = setting.site();
-        keyer = setting.keyer();
+        context = setup.context();
+        extractor = setup.extractor();
         this.sums = sums;
         int valueBytes = SUMS + sums * Long.BYTES + moreBytes;
-        shape = new SlotShape(keyer.keyBytes(), valueBytes, List.of());
-        account = site.stage().account(site.node());
+        shape = new SlotShape(extractor.keyBytes(), valueBytes, List.of());
+        account = context.stage().account(context.node());
         table = new OffHeapTable(shape, account);
-        site.stage().onClose(() -> table.close());
+        context.stage().onClose(() -> table.close());
         inWords = set.inWords(
-                site.node().schema(), site.accumulator(set, stored.table), site.capacity(), stored.scratch());
+                context.node().schema(), context.accumulator(set, stored.table), context.capacity(), stored.scratch());
         mostKeys = Math.min(
                 Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
-                site.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + keyer.keyBytes() + valueBytes));
-        slots = new long[site.capacity()];
+                context.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + extractor.keyBytes() + valueBytes));
+        slots = new long[context.capacity()];
         terms = padded(inWords.terms(), sums);
         totals = padded(inWords.totals(), 1 + sums);
-        uncovered = new int[site.capacity()];
+        uncovered = new int[context.capacity()];
         oneRow = new long[1 + sums];
         oneRow[0] = 1;
-        site.stage().holdOutsideTables(site.node(), keys::size, this::writeBack);
-        site.keyIds().add(this);
+        context.stage().holdOutsideTables(context.node(), keys::size, this::writeBack);
+        context.keyIds().add(this);
     }
 
-    /** The history of a frame that slides, with a cache before it if one can serve. None does over RocksDB. */
-    static RollingState of(Setting setting, RollingFrame frame, AggregateSet set) {
-        FrameStacks stored = new FrameStacks(setting, frame, set);
-        if (!set.hasTerms() || setting.site().stage().tier() != null) {
+    /** The state of a frame that slides, with a cache before it if one can serve. None does over RocksDB. */
+    static RollingState of(Setup setup, RollingFrame frame, AggregateSet set) {
+        FrameStacks stored = new FrameStacks(setup, frame, set);
+        if (!set.hasTerms() || setup.context().stage().tier() != null) {
             return stored;
         }
         if (frame instanceof RollingFrame.Time time) {
-            return new TimeFrameCache(setting, stored, set, time.spanNanos(), MOST_ROWS);
+            return new TimeFrameCache(setup, stored, set, time.spanNanos(), MOST_ROWS);
         }
         int rows = ((RollingFrame.Rows) frame).rows();
-        return setting.life() == null && rows <= RowFrameCache.MOST_ROWS
-                ? new RowFrameCache(setting, stored, set, rows)
+        return setup.life() == null && rows <= RowFrameCache.MOST_ROWS
+                ? new RowFrameCache(setup, stored, set, rows)
                 : stored;
     }
 
     private long[][] padded(long[][] columns, int count) {
         long[][] all = new long[count][];
-        Arrays.setAll(all, i -> i < columns.length ? columns[i] : new long[site.capacity()]);
+        Arrays.setAll(all, i -> i < columns.length ? columns[i] : new long[context.capacity()]);
         return all;
     }
 
@@ -141,10 +142,10 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
         return sum;
     }
 
-    /** Makes room for so many more rows, and says whether it could. */
+    /** Makes room for this many more rows, and returns whether it could. */
     abstract boolean makeRoom(int rows);
 
-    /** A bound on the rows in a frame, once so many more have come. */
+    /** A bound on the rows in a frame, once this many more have come. */
     abstract long mostInFrame(int moreRows);
 
     /** The "covered from" of a key that the tables know, and whose first row here has a time. */
@@ -193,7 +194,7 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
                 first = end + 1;
             }
         } catch (Throwable e) {
-            keyer.turnTo(inWords.failedRow());
+            extractor.turnTo(inWords.failedRow());
             throw e;
         }
     }
@@ -222,15 +223,15 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
                 return true;
             }
         } catch (BudgetExceededException e) {
-            // The tables may yet have room, and if not, it is for them to say so.
+            // The tables may still have room, and if not, the failure comes from there.
         }
         stop();
         return false;
     }
 
-    /** If memory is short, it stops and frees all that it has taken. It says whether that is so. */
+    /** If memory is short, it stops and frees all that it has taken. It returns whether that is so. */
     private boolean yieldsMemory() {
-        if (!site.stage().isShortOfMemory()) {
+        if (!context.stage().isShortOfMemory()) {
             return false;
         }
         if (hasGrown) {
@@ -269,10 +270,10 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
 
     /** Returns none if there is no room for a new key. */
     private long lookUp(Timeline timeline, int row, int id) {
-        keyer.turnTo(row, id);
-        long slot = table.peek(keyer.key(), keyer.hash(), 0);
+        extractor.turnTo(row, id);
+        long slot = table.peek(extractor.key(), extractor.hash(), 0);
         if (slot == SlotTable.NONE && keys.size() < mostKeys) {
-            slot = table.create(keyer.key(), keyer.hash(), 0, timeline.origin(row));
+            slot = table.create(extractor.key(), extractor.hash(), 0, timeline.origin(row));
             keys.addLong(slot);
             Memory.putLong(slot + COVERED, stored.knowsKey() ? coveredFrom(timeline.times()[row]) : Long.MIN_VALUE);
         }
@@ -284,11 +285,11 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
 
     /** Adds {@link #oneRow} to the tables, under a slot's key. */
     final void store(long slot, long time) {
-        keyer.turnToKey(table.key(slot));
+        extractor.turnToKey(table.key(slot));
         stored.add(time, table.origin(slot), inWords, oneRow);
     }
 
-    /** Comes after {@link #dropRows}. */
+    /** Called after {@link #dropRows}. */
     final void dropKeys() {
         if (!keys.isEmpty()) {
             for (int i = 0; i < keys.size(); i++) {
@@ -304,9 +305,9 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
 
     @Override
     public final boolean show(Batch result) {
-        long slot = table.peek(keyer.key(), keyer.hash(), 0);
-        site.rearrange(() -> writeBack(slot));
-        keyer.turnToKey(result);
+        long slot = table.peek(extractor.key(), extractor.hash(), 0);
+        context.rearrange(() -> writeBack(slot));
+        extractor.turnToKey(result);
         return stored.show(result);
     }
 

@@ -34,12 +34,12 @@ final class FrameStacks extends StoredRollingState {
     /** A chunk has as many entries as fit this, rounded down to a power of two. It is part of the stored form. */
     private static final int CHUNK_BYTES = 1024;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
-    private final OperatorContext site;
+    private final OperatorContext context;
     private final boolean byTime;
-    private final boolean onlyTallies;
+    private final boolean onlyTotals;
     private final long[] prefetched;
 
     /** In nanoseconds or in rows. */
@@ -56,31 +56,31 @@ final class FrameStacks extends StoredRollingState {
     private final long scratch;
     private final RowSlots version1;
 
-    FrameStacks(Setting setting, RollingFrame frame, AggregateSet set) {
+    FrameStacks(Setup setup, RollingFrame frame, AggregateSet set) {
         super(
                 frame instanceof RollingFrame.Time time
-                        ? setting.living(new Expiry(Nanos.plus(time.spanNanos(), 1), false))
-                        : setting,
+                        ? setup.living(new Expiry(Nanos.plus(time.spanNanos(), 1), false))
+                        : setup,
                 set.names(),
                 set.stateBytes() + 3 * Long.BYTES,
                 set.blobOffsets());
-        site = setting.site();
+        context = setup.context();
         byTime = frame instanceof RollingFrame.Time;
         span = frame instanceof RollingFrame.Time time ? time.spanNanos() : ((RollingFrame.Rows) frame).rows();
         stateBytes = set.stateBytes();
-        onlyTallies = set.hasOnlyTallies();
+        onlyTotals = set.hasOnlyTotals();
         prefetched = new long[3 * PREFETCHED_ROWS];
         entryBytes = stateBytes + (byTime ? Long.BYTES : 0);
         // An entry with blobs has a chunk to itself, so that they are freed as soon as it leaves the frame.
         long entries =
                 set.blobOffsets().isEmpty() ? Math.min(CHUNK_BYTES / entryBytes, byTime ? Long.MAX_VALUE : span) : 1;
         chunkBits = Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, entries));
-        chunks = site.table("rows in " + setting.role(), keyer, entryBytes << chunkBits, set.blobOffsets());
-        oldestChunks = site.hints(chunks);
-        newestChunks = site.hints(chunks);
-        ofHeads = site.accumulator(set, table);
-        ofEntries = site.accumulator(set, chunks);
-        scratch = site.stage().scratch(site.node(), stateBytes).address();
+        chunks = context.table("rows in " + setup.role(), extractor, entryBytes << chunkBits, set.blobOffsets());
+        oldestChunks = context.hints(chunks);
+        newestChunks = context.hints(chunks);
+        ofHeads = context.accumulator(set, table);
+        ofEntries = context.accumulator(set, chunks);
+        scratch = context.stage().scratch(context.node(), stateBytes).address();
         version1 = new RowSlots(table, chunks, entryBytes, chunkBits, set.blobOffsets());
     }
 
@@ -144,7 +144,7 @@ final class FrameStacks extends StoredRollingState {
         ofHeads.merge(head, entry);
     }
 
-    /** Adds a row of the keyer's key, given as the totals of that row alone. */
+    /** Adds a row of the key extractor's key, given as the totals of that row alone. */
     void add(long time, long origin, WordTotals form, long[] totals) {
         long head = renew(time, origin);
         long entry = nextEntry(head, time, /* subtracts= */ true);
@@ -180,12 +180,12 @@ final class FrameStacks extends StoredRollingState {
         Memory.putLong(head + stateBytes + Long.BYTES, pivot);
         // A head that has had rows subtracted may wrongly count as having seen a value, which matters once a row has
         // none.
-        if (oldest > pivot || (oldest == pivot && onlyTallies && !subtracts)) {
+        if (oldest > pivot || (oldest == pivot && onlyTotals && !subtracts)) {
             movePivot(head, oldest, next);
         }
         long chunk = isFirstInChunk(next)
-                ? newestChunks.create(keyer, next >>> chunkBits, table.origin(head))
-                : newestChunks.find(keyer, next >>> chunkBits);
+                ? newestChunks.create(extractor, next >>> chunkBits, table.origin(head))
+                : newestChunks.find(extractor, next >>> chunkBits);
         long entry = entryIn(chunk, next);
         Memory.putLong(head + stateBytes + 2 * Long.BYTES, next + 1);
         if (byTime) {
@@ -202,19 +202,19 @@ final class FrameStacks extends StoredRollingState {
         return chunk + (number & ((1L << chunkBits) - 1)) * entryBytes;
     }
 
-    /** For reading only. The keyer has the head's key in hand. */
+    /** For reading only. The key extractor is on the head's key. */
     private long oldestChunk(long head, long oldest) {
-        long chunk = oldestChunks.peek(keyer.id(), oldest >>> chunkBits);
-        return chunk != SlotTable.NONE ? chunk : oldestChunks.remember(keyer.id(), lookUp(head, oldest));
+        long chunk = oldestChunks.peek(extractor.id(), oldest >>> chunkBits);
+        return chunk != SlotTable.NONE ? chunk : oldestChunks.remember(extractor.id(), lookUp(head, oldest));
     }
 
     /** The chunk of a row in the frame, for reading only. */
     private long lookUp(long head, long number) {
         long key = table.key(head);
-        long keyHash = keyer.hashOf(key);
+        long keyHash = extractor.hashOf(key);
         long chunk = chunks.peek(key, keyHash, number >>> chunkBits);
         if (chunk == SlotTable.NONE) {
-            site.rearrange(() -> version1.moveToChunks(head, keyHash, oldest(head), next(head)));
+            context.rearrange(() -> version1.moveToChunks(head, keyHash, oldest(head), next(head)));
             return chunks.peek(key, keyHash, number >>> chunkBits);
         }
         return chunk;

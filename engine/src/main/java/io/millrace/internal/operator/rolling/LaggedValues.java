@@ -22,11 +22,11 @@ final class LaggedValues extends StoredRollingState {
     private final int entries;
     private final int entryBytes;
 
-    LaggedValues(Setting setting, RollingColumn.Lag lag, String name) {
-        super(setting, List.of(name), 2 * Long.BYTES, List.of(RING_OFFSET));
-        from = setting.input().schema().column(lag.column()).index();
+    LaggedValues(Setup setup, RollingColumn.Lag lag, String name) {
+        super(setup, List.of(name), 2 * Long.BYTES, List.of(RING_OFFSET));
+        from = setup.input().schema().column(lag.column()).index();
         entries = lag.rows() + 1;
-        entryBytes = entryBytes(setting.input().field(from));
+        entryBytes = entryBytes(setup.input().field(from));
     }
 
     static void checkFits(RollingColumn.Lag lag, RowLayout input) {

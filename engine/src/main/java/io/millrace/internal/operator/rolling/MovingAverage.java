@@ -25,9 +25,9 @@ final class MovingAverage extends StoredRollingState {
     private final double alpha;
     private final Decimal decimal = new Decimal();
 
-    MovingAverage(Setting setting, RollingColumn.Ema ema, String name) {
-        super(setting, List.of(name), 2 * Long.BYTES, List.of());
-        from = setting.input().schema().column(ema.column()).index();
+    MovingAverage(Setup setup, RollingColumn.Ema ema, String name) {
+        super(setup, List.of(name), 2 * Long.BYTES, List.of());
+        from = setup.input().schema().column(ema.column()).index();
         alpha = ema.alpha();
     }
 

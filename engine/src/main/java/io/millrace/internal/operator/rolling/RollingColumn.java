@@ -2,7 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSpec;
 
-/** A rolling column as it was asked for, before it has met a schema. */
+/** The definition of a rolling column, before it is bound to a schema. */
 public sealed interface RollingColumn {
     record Framed(RollingFrame frame, AggregateSpec aggregate) implements RollingColumn {}
 

@@ -2,17 +2,15 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.AggregateSpec;
-import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyExtractor;
-import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
-import io.millrace.internal.plan.Traits;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
@@ -28,8 +26,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rolling columns, bound to their input. The aggregates of one frame share one history. */
-public final class RollingOperation implements KeyedOperation {
+/** Rolling columns, bound to their input. The aggregates of one frame share one {@link RollingState}. */
+public final class RollingOperation implements RowOperation {
     private final KeyedInput input;
     private final @Nullable Expiry ttl;
     private final List<Part> parts = new ArrayList<>();
@@ -37,8 +35,8 @@ public final class RollingOperation implements KeyedOperation {
     private final Schema added;
     private final Schema schema;
 
-    /** One history: its identity, and how a worker makes it. */
-    private record Part(Identity identity, Function<RollingState.Setting, RollingState> maker) {}
+    /** One state: its identity, and how a worker makes it. */
+    private record Part(Identity identity, Function<RollingState.Setup, RollingState> maker) {}
 
     /** Takes the columns by name and in order. No name may be one of the input's. */
     public RollingOperation(KeyedInput input, Map<String, RollingColumn> columns) {
@@ -76,7 +74,7 @@ public final class RollingOperation implements KeyedOperation {
                         .with("column", lag.column())
                         .with("rows", lag.rows())
                         .with("name", name),
-                setting -> new LaggedValues(setting, lag, name)));
+                setup -> new LaggedValues(setup, lag, name)));
         return input.schema().column(lag.column()).type();
     }
 
@@ -88,7 +86,7 @@ public final class RollingOperation implements KeyedOperation {
                         .with("column", ema.column())
                         .with("alpha", ema.alpha())
                         .with("name", name),
-                setting -> new MovingAverage(setting, ema, name)));
+                setup -> new MovingAverage(setup, ema, name)));
         return ColumnType.FLOAT64;
     }
 
@@ -96,24 +94,25 @@ public final class RollingOperation implements KeyedOperation {
         AggregateSet set = AggregateSet.of(input.node().layout(), specs);
         parts.add(new Part(
                 Identity.of("framed").with("aggregates", set.identity()).with("frame", frame.identity()),
-                setting -> frame instanceof RollingFrame.All
-                        ? new RunningTotals(setting, frame, set)
-                        : FrameCache.of(setting, frame, set)));
+                setup -> frame instanceof RollingFrame.All
+                        ? new RunningTotals(setup, frame, set)
+                        : FrameCache.of(setup, frame, set)));
         Schema.Builder results = Schema.builder();
         set.addColumnsTo(results);
         return results.build();
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        OperatorInput operator = new RollingOperator(site, this);
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        OperatorInput operator = new RollingOperator(context, this);
         return port -> operator;
     }
 
-    List<RollingState> histories(OperatorContext site, KeyExtractor keyer) {
+    List<RollingState> states(OperatorContext context, KeyExtractor extractor) {
         return IntStream.range(0, parts.size())
-                .mapToObj(i ->
-                        parts.get(i).maker().apply(new RollingState.Setting(site, keyer, "history " + (i + 1), ttl)))
+                .mapToObj(i -> parts.get(i)
+                        .maker()
+                        .apply(new RollingState.Setup(context, extractor, "history " + (i + 1), ttl)))
                 .toList();
     }
 
@@ -128,13 +127,8 @@ public final class RollingOperation implements KeyedOperation {
     }
 
     @Override
-    public Traits traits() {
-        return input.keptTraits();
-    }
-
-    @Override
-    public List<String> key() {
-        return input.key();
+    public KeyedInput input() {
+        return input;
     }
 
     @Override
@@ -143,23 +137,8 @@ public final class RollingOperation implements KeyedOperation {
     }
 
     @Override
-    public boolean seesAllKeys() {
-        return true;
-    }
-
-    @Override
-    public boolean waitsForWatermark() {
-        return true;
-    }
-
-    @Override
     public boolean needsClock() {
         return ttl != null && ttl.onProcessingTime();
-    }
-
-    @Override
-    public Map<String, Schema> sideOutputs() {
-        return LateOutput.sideOutputs(input.schema());
     }
 
     @Override

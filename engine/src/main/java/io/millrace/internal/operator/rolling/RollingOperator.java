@@ -20,11 +20,11 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Adds rows in order to their key's histories, and gives each with the columns of those. Each history takes a batch of
- * {@linkplain PendingResults them} at a time.
+ * Adds each row, in time order, to its key's rolling state, and emits it with the rolling columns. Each {@link RollingState} takes
+ * {@linkplain PendingResults a batch of rows} at a time.
  *
  * <p>Where a frame includes later rows of the same time, the rows of one time are all released by one watermark. If they do not
- * fit the batch, each is set down as an unfinished result until the last has been added.
+ * fit the batch, each is recorded as an unfinished result until the last has been added.
  */
 final class RollingOperator extends OrderedOperator {
     /** What queries call the rolling columns as of a key's last row. */
@@ -33,7 +33,7 @@ final class RollingOperator extends OrderedOperator {
     /** Its loops read memory mostly in sequence, so a strip may be longer than usual, unless slots must stay in memory. */
     private static final int STRIP_ROWS = 1024;
 
-    private final RollingState[] histories;
+    private final RollingState[] states;
     private final boolean hasPeers;
     private final SlotTable unfinished;
     private final RowCodec inputCodec;
@@ -49,24 +49,25 @@ final class RollingOperator extends OrderedOperator {
 
     private final int[] noKeyId = new int[1];
 
-    RollingOperator(OperatorContext site, RollingOperation operation) {
-        super(site, operation.key());
-        released = waiting.keyer();
+    RollingOperator(OperatorContext context, RollingOperation operation) {
+        super(context, operation.key());
+        released = waiting.extractor();
         inputCodec = new RowCodec(node.input().layout());
         resultCodec = new RowCodec(node.layout());
         added = operation.added();
-        histories = operation.histories(site, released).toArray(RollingState[]::new);
-        hasPeers = Arrays.stream(histories).anyMatch(RollingState::hasPeers);
-        unfinished = site.table("unfinished results", keyer, node.layout().paddedBytes(), List.of());
-        out = site.out();
-        pending = site.pendingResults(waiting, this::complete);
+        states = operation.states(context, released).toArray(RollingState[]::new);
+        hasPeers = Arrays.stream(states).anyMatch(RollingState::hasPeers);
+        unfinished =
+                context.table("unfinished results", extractor, node.layout().paddedBytes(), List.of());
+        out = context.out();
+        pending = context.pendingResults(waiting, this::complete);
         single = new Batch(node.schema(), 1, new Timeline(1));
     }
 
-    /** Such a row waits for its peers, so all that it does at once is to have the watermark handed on again. */
+    /** Such a row waits for its peers, so all that it does at once is to have the watermark passed on again. */
     @Override
     protected boolean runsTakeRowsAtWatermark() {
-        return hasPeers && !site.passesWatermarksOn();
+        return hasPeers && !context.passesWatermarksOn();
     }
 
     @Override
@@ -90,7 +91,7 @@ final class RollingOperator extends OrderedOperator {
     protected void advance(long previousWatermark) {
         long latest = hasPeers && watermark != Nanos.END ? Nanos.minus(watermark, 1) : watermark;
         while (waiting.next(latest)) {
-            if (hasPeers && out.isFull() && out.batch().timeline().times()[site.capacity() - 1] == waiting.time()) {
+            if (hasPeers && out.isFull() && out.batch().timeline().times()[context.capacity() - 1] == waiting.time()) {
                 finishOneByOne(waiting.time());
             } else {
                 pending.add(latest);
@@ -100,8 +101,8 @@ final class RollingOperator extends OrderedOperator {
 
     private void catchUp() {
         pending.complete();
-        for (RollingState history : histories) {
-            history.advance(watermark);
+        for (RollingState state : states) {
+            state.advance(watermark);
         }
     }
 
@@ -111,10 +112,10 @@ final class RollingOperator extends OrderedOperator {
         try {
             for (int first = from, end; first < to; first = end) {
                 end = endOfStrip(results, first, to);
-                for (RollingState history : histories) {
-                    history.addAll(results, pending.keyIds(), first, end);
+                for (RollingState state : states) {
+                    state.addAll(results, pending.keyIds(), first, end);
                 }
-                site.settle();
+                context.settle();
             }
         } catch (Throwable e) {
             throw OperatorFailure.in(node, released.describe(), e);
@@ -124,7 +125,7 @@ final class RollingOperator extends OrderedOperator {
     /** A strip does not part rows that are in each other's frames. */
     private int endOfStrip(Batch results, int from, int to) {
         long[] times = results.timeline().times();
-        int end = Math.min(to, from + (site.stripRows() == 1 ? 1 : STRIP_ROWS));
+        int end = Math.min(to, from + (context.stripRows() == 1 ? 1 : STRIP_ROWS));
         while (hasPeers && end < to && times[end] == times[end - 1]) {
             end++;
         }
@@ -137,11 +138,11 @@ final class RollingOperator extends OrderedOperator {
         int first = pending.withdraw(time);
         pending.complete();
         try {
-            for (int row = first; row < site.capacity(); row++) {
-                setDown(pending.row(row), time, timeline.origin(row));
+            for (int row = first; row < context.capacity(); row++) {
+                storeUnfinished(pending.row(row), time, timeline.origin(row));
             }
             do {
-                setDown(waiting.row(waiting.handle()), time, waiting.origin());
+                storeUnfinished(waiting.row(waiting.handle()), time, waiting.origin());
             } while (waiting.next(time));
             for (long slot = unfinished.pollDue(time); slot != SlotTable.NONE; slot = unfinished.pollDue(time)) {
                 finish(slot, time);
@@ -151,28 +152,28 @@ final class RollingOperator extends OrderedOperator {
         }
     }
 
-    private void setDown(long row, long time, long origin) {
+    private void storeUnfinished(long row, long time, long origin) {
         single.clearColumns();
         inputCodec.load(row, single, 0);
         single.timeline().setRow(0, time, Kind.RESULT, 0, time, origin);
         single.selectFirst(1);
         released.wrap(single);
-        for (RollingState history : histories) {
-            history.addAll(single, noKeyId, 0, 1);
+        for (RollingState state : states) {
+            state.addAll(single, noKeyId, 0, 1);
         }
         long slot = unfinished.createUnlisted(released.key(), origin, origin);
         resultCodec.store(single, 0, slot);
         unfinished.schedule(slot, time);
-        site.settle();
+        context.settle();
     }
 
     private void finish(long slot, long time) {
         single.clearColumns();
         resultCodec.load(slot, single, 0);
         released.turnToKey(single);
-        for (RollingState history : histories) {
-            if (history.hasPeers()) {
-                history.show(single);
+        for (RollingState state : states) {
+            if (state.hasPeers()) {
+                state.show(single);
             }
         }
         order.firing(time, unfinished.origin(slot));
@@ -183,11 +184,11 @@ final class RollingOperator extends OrderedOperator {
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         single.clearColumns();
-        keyer.format().write(key, keyer.format().columnsIn(node.schema()), single, 0);
+        extractor.format().write(key, extractor.format().columnsIn(node.schema()), single, 0);
         released.turnToKey(single);
         boolean remembered = false;
-        for (RollingState history : histories) {
-            remembered |= history.show(single);
+        for (RollingState state : states) {
+            remembered |= state.show(single);
         }
         if (remembered) {
             Batch shown = Batch.view(added);

@@ -7,20 +7,20 @@ import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.row.RowLayout;
 import org.jspecify.annotations.Nullable;
 
-/** What some rolling columns remember of each key. */
+/** The state that a group of rolling columns keeps for each key: a frame, a lag or a moving average. */
 interface RollingState {
-    /** A history's place in an operator, and how long it keeps a key after the key's last row. */
-    record Setting(
-            OperatorContext site,
-            KeyExtractor keyer,
+    /** A state's place in an operator, and how long it keeps a key after the key's last row. */
+    record Setup(
+            OperatorContext context,
+            KeyExtractor extractor,
             String role,
             @Nullable Expiry life) {
-        Setting living(Expiry otherLife) {
-            return new Setting(site, keyer, role, otherLife);
+        Setup living(Expiry otherLife) {
+            return new Setup(context, extractor, role, otherLife);
         }
 
         RowLayout input() {
-            return site.node().input().layout();
+            return context.node().input().layout();
         }
     }
 
@@ -34,7 +34,7 @@ interface RollingState {
     void addAll(Batch batch, int[] keyIds, int from, int to);
 
     /**
-     * Sets its columns anew in a batch of one result, for the key that the keyer has in hand, and returns whether it
+     * Sets its columns anew in a batch of one result, for the key that the key extractor is on, and returns whether it
      * remembers that key. If not, they are null.
      */
     boolean show(Batch result);

@@ -32,12 +32,12 @@ final class RowFrameCache extends FrameCache {
 
     private boolean hasUnwritten;
 
-    RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span) {
-        this(setting, stored, set, span, Math.max(1, set.sumCount()), set.sumCount() == 0 ? 1 : span);
+    RowFrameCache(Setup setup, FrameStacks stored, AggregateSet set, int span) {
+        this(setup, stored, set, span, Math.max(1, set.sumCount()), set.sumCount() == 0 ? 1 : span);
     }
 
-    private RowFrameCache(Setting setting, FrameStacks stored, AggregateSet set, int span, int sums, int ringRows) {
-        super(setting, stored, set, sums, ringRows * sums * Long.BYTES, span);
+    private RowFrameCache(Setup setup, FrameStacks stored, AggregateSet set, int span, int sums, int ringRows) {
+        super(setup, stored, set, sums, ringRows * sums * Long.BYTES, span);
         this.ringRows = ringRows;
         this.span = span;
         rowBytes = (long) sums * Long.BYTES;

@@ -10,11 +10,11 @@ final class RunningTotals extends StoredRollingState {
 
     private final Accumulator accumulator;
 
-    RunningTotals(Setting setting, RollingFrame frame, AggregateSet set) {
-        super(setting, set.names(), set.stateBytes(), set.blobOffsets());
+    RunningTotals(Setup setup, RollingFrame frame, AggregateSet set) {
+        super(setup, set.names(), set.stateBytes(), set.blobOffsets());
         this.frame = frame;
 
-        accumulator = setting.site().accumulator(set, table);
+        accumulator = setup.context().accumulator(set, table);
     }
 
     @Override

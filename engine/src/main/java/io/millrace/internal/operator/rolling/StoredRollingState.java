@@ -12,7 +12,10 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A history in tables. A key has a <em>head</em> slot, whose timer is for the moment at which the key is forgotten. */
+/**
+ * The base class of rolling state that is kept in tables. A key has a <em>head</em> slot, whose timer is for the moment at which the
+ * key is forgotten.
+ */
 abstract class StoredRollingState implements RollingState {
     /** The namespace of heads. */
     private static final long HEAD = -1;
@@ -22,8 +25,8 @@ abstract class StoredRollingState implements RollingState {
     final SlotTable table;
     final SlotHints heads;
 
-    /** The keyer of the rows that have been released. */
-    final KeyExtractor keyer;
+    /** The key extractor of the rows that have been released. */
+    final KeyExtractor extractor;
 
     /** The indexes of its columns among the results'. */
     final int[] columns;
@@ -32,32 +35,32 @@ abstract class StoredRollingState implements RollingState {
     private final @Nullable Expiry life;
     private final long[] headOfRow;
 
-    StoredRollingState(Setting setting, List<String> names, int valueBytes, List<Integer> blobOffsets) {
-        OperatorContext site = setting.site();
+    StoredRollingState(Setup setup, List<String> names, int valueBytes, List<Integer> blobOffsets) {
+        OperatorContext context = setup.context();
         columns = names.stream()
-                .mapToInt(name -> site.node().schema().column(name).index())
+                .mapToInt(name -> context.node().schema().column(name).index())
                 .toArray();
-        keyer = setting.keyer();
-        table = site.table(setting.role(), keyer, valueBytes, blobOffsets);
-        heads = site.hints(table);
-        stage = site.stage();
-        life = setting.life();
-        headOfRow = new long[site.capacity()];
+        extractor = setup.extractor();
+        table = context.table(setup.role(), extractor, valueBytes, blobOffsets);
+        heads = context.hints(table);
+        stage = context.stage();
+        life = setup.life();
+        headOfRow = new long[context.capacity()];
         if (isOnClock()) {
-            site.onClock(this::forgetDue);
+            context.onClock(this::forgetDue);
         }
     }
 
-    /** Comes before a range of a batch's rows is added. */
+    /** Called before a range of a batch's rows is added. */
     void prepare(Batch batch) {}
 
-    /** Has the state of a range of rows brought into the cache together. */
+    /** Prefetches the state of a range of rows. */
     void prefetch(int[] keyIds, int[] rows, int from, int to) {}
 
-    /** Takes the next row of a key, which is no earlier than the last. The keyer has it in hand. */
+    /** Takes the next row of a key, which is no earlier than the last. The key extractor is on it. */
     abstract void add(long head, Batch batch, int row, long time);
 
-    /** Sets its columns as of the last row of the key that the keyer has in hand. It changes no result. */
+    /** Sets its columns as of the last row of the key that the key extractor is on. It changes no result. */
     abstract void write(long head, Batch results, int row);
 
     @Override
@@ -86,26 +89,26 @@ abstract class StoredRollingState implements RollingState {
                 prefetch(keyIds, rows, i, Math.min(to, i + PREFETCHED_ROWS));
             }
             int row = rows[i];
-            keyer.turnTo(row, keyIds[row]);
+            extractor.turnTo(row, keyIds[row]);
             headOfRow[i] = renew(times[row], timeline.origin(row));
             add(headOfRow[i], batch, row, times[row]);
             if (!hasPeers || i + 1 == to || times[rows[i + 1]] != times[row]) {
                 for (; written <= i; written++) {
-                    keyer.turnTo(rows[written]);
+                    extractor.turnTo(rows[written]);
                     write(headOfRow[written], batch, rows[written]);
                 }
             }
         }
     }
 
-    /** Whether it remembers the key that the keyer has in hand. */
+    /** Whether it remembers the key that the key extractor is on. */
     final boolean knowsKey() {
-        return heads.peek(keyer, HEAD) != SlotTable.NONE;
+        return heads.peek(extractor, HEAD) != SlotTable.NONE;
     }
 
     /** The head that a row of this time is to be added to, with its life begun anew. */
     final long renew(long time, long origin) {
-        long head = heads.find(keyer, HEAD);
+        long head = heads.find(extractor, HEAD);
         if (head == SlotTable.NONE) {
             return begin(time, origin);
         }
@@ -121,7 +124,7 @@ abstract class StoredRollingState implements RollingState {
     }
 
     private long begin(long time, long origin) {
-        long head = heads.create(keyer, HEAD, origin);
+        long head = heads.create(extractor, HEAD, origin);
         table.schedule(head, endOfLife(time));
         return head;
     }
@@ -132,7 +135,7 @@ abstract class StoredRollingState implements RollingState {
 
     @Override
     public final boolean show(Batch result) {
-        long head = table.peek(keyer.key(), keyer.hash(), HEAD);
+        long head = table.peek(extractor.key(), extractor.hash(), HEAD);
         for (int column : columns) {
             result.column(column).clear();
             if (head == SlotTable.NONE) {

@@ -31,7 +31,7 @@ final class TimeFrameCache extends FrameCache {
     private static final int SLOT = Long.BYTES;
     private static final int TERMS = 2 * Long.BYTES;
 
-    /** So many sums, which a VWAP has, are kept without a loop over them. */
+    /** This many sums, which a VWAP has, are kept without a loop over them. */
     private static final int PLAIN_SUMS = 2;
 
     private static final int STRIP_ROWS = 32;
@@ -39,7 +39,7 @@ final class TimeFrameCache extends FrameCache {
     /** A strip with more rows than this that {@linkplain #lacking lack} entries is <em>crowded</em>: a few keys have most rows. */
     private static final int MOST_LACKING = STRIP_ROWS / 3;
 
-    /** So many strips after a crowded one are taken row by row. */
+    /** This many strips after a crowded one are taken row by row. */
     private static final int CROWDED_STRIPS = 32;
 
     private final long span;
@@ -63,11 +63,11 @@ final class TimeFrameCache extends FrameCache {
     private int crowdedStrips;
     private long watermark = Nanos.BEGINNING;
 
-    TimeFrameCache(Setting setting, FrameStacks stored, AggregateSet set, long span, int mostRows) {
-        super(setting, stored, set, Math.max(PLAIN_SUMS, set.sumCount()), 0, 1);
+    TimeFrameCache(Setup setup, FrameStacks stored, AggregateSet set, long span, int mostRows) {
+        super(setup, stored, set, Math.max(PLAIN_SUMS, set.sumCount()), 0, 1);
         this.span = span;
         log = new EntryRing(account, TERMS + sums * Long.BYTES);
-        Stage stage = setting.site().stage();
+        Stage stage = setup.context().stage();
         stage.onClose(log::close);
         mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.reservedBytesPerEntry()));
     }

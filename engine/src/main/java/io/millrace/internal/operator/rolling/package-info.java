@@ -1,6 +1,6 @@
 /**
  * Columns that are computed from the rows of a key up to each row: aggregates over a frame, lags and moving averages.
- * Each frame, lag and average keeps a history of its own.
+ * Each frame, lag and average keeps a state of its own.
  */
 @NullMarked
 package io.millrace.internal.operator.rolling;

@@ -8,7 +8,7 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 
-/** Shows a sink the rows of each batch, in the form that it takes. */
+/** Passes each batch to a sink, row by row or whole. */
 public abstract class SinkInput implements OperatorInput {
     private final SinkOperator<?> operator;
 

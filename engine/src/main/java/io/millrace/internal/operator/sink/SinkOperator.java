@@ -12,7 +12,7 @@ import io.millrace.row.Row;
 import java.io.IOException;
 import java.util.Map;
 
-/** Numbers a sink's results, and gives it those that it does not hold yet. */
+/** Numbers a sink's results, and skips those that the sink already holds from before a restart. */
 public final class SinkOperator<T> {
     private final Node node;
     private final Sink<T> sink;
@@ -32,7 +32,7 @@ public final class SinkOperator<T> {
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
-    /** Returns how many of the next so many results the sink is not to be given, which come first. Unless muted, it counts those. */
+    /** Returns how many of the next n results the sink is not to be given, which come first. Unless muted, it counts those. */
     int skip(int count) {
         if (muted) {
             return count;
@@ -42,7 +42,7 @@ public final class SinkOperator<T> {
         return skipped;
     }
 
-    /** Gives the sink a value that holds so many results, none of which is to be {@linkplain #skip skipped}. */
+    /** Gives the sink a value that holds this many results, none of which is to be {@linkplain #skip skipped}. */
     void give(T value, int count) {
         try {
             sink.accept(value);
@@ -78,7 +78,7 @@ public final class SinkOperator<T> {
         results.add(counts.getOrDefault(results.key(), 0L));
     }
 
-    /** Comes after the count of results has been restored. */
+    /** Called after the count of results has been restored. */
     public void open(byte[] position, boolean mayRetract) {
         call(() -> {
             held = sink.open(new SinkPosition(results.get(), position, mayRetract));

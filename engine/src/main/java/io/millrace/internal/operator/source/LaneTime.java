@@ -1,12 +1,12 @@
 package io.millrace.internal.operator.source;
 
-import io.millrace.internal.operator.WatermarkCoalescer.Strand;
+import io.millrace.internal.operator.WatermarkCoalescer.Channel;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
 
-/** How far one lane of a source has come in event time. */
+/** The progress of one lane of a source in event time. */
 final class LaneTime {
-    final Strand strand;
+    final Channel channel;
     final LeapGuard leaps = new LeapGuard();
     final boolean bounded;
     final long boundNanos;
@@ -15,8 +15,8 @@ final class LaneTime {
     /** For metrics alone, and so not saved: after a restart, the next tick sets it again. */
     boolean idle;
 
-    LaneTime(Strand strand, boolean bounded, long boundNanos) {
-        this.strand = strand;
+    LaneTime(Channel channel, boolean bounded, long boundNanos) {
+        this.channel = channel;
         this.bounded = bounded;
         this.boundNanos = boundNanos;
     }

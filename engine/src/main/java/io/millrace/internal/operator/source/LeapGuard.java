@@ -50,7 +50,7 @@ final class LeapGuard {
 
     /** A writer's own watermark vouches for a time as a row does. */
     private static long limit(long expected, LaneTime lane, long trusted, long latest) {
-        return Math.min(latest, Math.max(trusted, Nanos.plus(Math.max(expected, lane.strand.watermark), LEAP_NANOS)));
+        return Math.min(latest, Math.max(trusted, Nanos.plus(Math.max(expected, lane.channel.watermark), LEAP_NANOS)));
     }
 
     /** Takes note of rows that did not leap, and of whether they raised the lane's greatest time. */

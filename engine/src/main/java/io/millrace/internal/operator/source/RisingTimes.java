@@ -3,8 +3,8 @@ package io.millrace.internal.operator.source;
 import io.millrace.internal.batch.Timeline;
 
 /**
- * Finds the watermarks of rows that come nearly in order. Whether such a row raises the watermark, or has the time of the last, cannot
- * be predicted, so this takes no branch on it. It serves a lane whose own watermark is the source's.
+ * Computes the watermarks of rows that come nearly in time order, without branches. Whether such a row raises the watermark, or has
+ * the time of the last, cannot be predicted, so this takes no branch on it. It serves a lane whose own watermark is the source's.
  */
 final class RisingTimes {
     /** No sum or difference of two numbers below this overflows. */

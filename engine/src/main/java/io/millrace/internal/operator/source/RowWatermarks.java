@@ -7,8 +7,9 @@ import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.time.Nanos;
 
 /**
- * Puts a source's watermarks among the rows of its batch. Where nothing that follows needs more, it finds only the last. Otherwise it
- * skips the rows that raise none, or, if those are few, {@linkplain RisingTimes scans} them all without a branch.
+ * Computes a source's watermarks, and inserts them between the rows of its batch. Where nothing that follows needs more, it finds
+ * only the last. Otherwise it skips the rows that raise none, or, if those are few, {@linkplain RisingTimes scans} them all without
+ * a branch.
  */
 final class RowWatermarks {
     private static final int FEW_ROWS = 8;
@@ -34,10 +35,10 @@ final class RowWatermarks {
     /** Adds the watermarks that a range of rows raise, and returns its end: the first row that is too far ahead, if any is. */
     int find(LaneTime lane, int from, int to, long latest) {
         long[] times = timeline.times();
-        long ceiling = least.leastBesides(lane.strand);
+        long ceiling = least.leastBesides(lane.channel);
         long greatest = lane.greatest;
         long watermark = least.watermark();
-        boolean wakes = lane.strand.isIdle();
+        boolean wakes = lane.channel.isIdle();
         boolean isPlainRun = to - from >= FEW_ROWS && !wakes && timeline.watermarkCount() == 0;
         if (isPlainRun && findLastWatermark(lane, from, to, latest)) {
             return to;
@@ -77,7 +78,7 @@ final class RowWatermarks {
                 position = row + 1;
                 if (wakes) {
                     wakes = false;
-                    least.raise(lane.strand, raised);
+                    least.raise(lane.channel, raised);
                     watermark = least.watermark();
                 } else if (raised > watermark && ceiling > watermark) {
                     watermark = raised < ceiling ? raised : ceiling;
@@ -97,7 +98,7 @@ final class RowWatermarks {
         if (believed > lane.greatest) {
             lane.greatest = believed;
             position = row + 1;
-            least.raise(lane.strand, lane.watermarkAt(believed, 0));
+            least.raise(lane.channel, lane.watermarkAt(believed, 0));
         }
     }
 
@@ -127,14 +128,14 @@ final class RowWatermarks {
     /** The source's watermark once a lane that is not idle has had a row of a time. */
     private long watermarkAfter(LaneTime lane, long time) {
         long raised = time > lane.greatest ? lane.watermarkAt(time, 0) : Nanos.BEGINNING;
-        return Math.max(least.watermark(), Math.min(raised, least.leastBesides(lane.strand)));
+        return Math.max(least.watermark(), Math.min(raised, least.leastBesides(lane.channel)));
     }
 
     /** Takes a lane's greatest time and the source's watermark after some rows, whose watermarks have been added. */
     private void noteGreatest(LaneTime lane, long greatest, long watermark) {
         if (greatest > lane.greatest) {
             lane.greatest = greatest;
-            least.raisedQuietly(lane.strand, lane.watermarkAt(greatest, 0), watermark);
+            least.raisedQuietly(lane.channel, lane.watermarkAt(greatest, 0), watermark);
         }
     }
 
@@ -155,7 +156,7 @@ final class RowWatermarks {
         timeline.addWatermark(position, watermark, Timeline.stepOfWatermark(position, timeline.watermarkCount()));
     }
 
-    /** Forgets all that it has said of the batch, once that has been handed on. */
+    /** Forgets all that it has said of the batch, once that has been passed on. */
     void clear() {
         timeline.clearWatermarks();
         timeline.forgetTimeRange();

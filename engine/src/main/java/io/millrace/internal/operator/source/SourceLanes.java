@@ -10,7 +10,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * The lanes of one source, and what the journal's entries without rows do to their times. A checkpoint keeps them as numbers:
+ * Tracks the event time of each lane of one source, and applies the journal entries that open, end, advance or idle a lane. A
+ * checkpoint keeps them as numbers:
  *
  * <pre>
  * | the source's watermark | each lane's watermark and greatest time | the numbers of the idle lanes | -1 | each lane's extras |
@@ -30,8 +31,7 @@ public final class SourceLanes {
     private final List<LaneTime> lanes = new CopyOnWriteArrayList<>();
 
     // Where each sender sends a row or two, as from a script, no lane sees three leaps. So those of lanes that have no
-    // time yet are also
-    // counted together, and what they establish is the time that a lane's first row is compared with.
+    // time yet are also counted together, and what they establish is the time that a lane's first row is compared with.
     private final LeapGuard firstLeaps = new LeapGuard();
     private long firstBelieved = Nanos.BEGINNING;
 
@@ -51,24 +51,24 @@ public final class SourceLanes {
 
     public boolean isIdle(int index) {
         LaneTime lane = lanes.get(index);
-        return (lane.idle || lane.strand.leftOut) && lane.strand.watermark != Nanos.END;
+        return (lane.idle || lane.channel.leftOut) && lane.channel.watermark != Nanos.END;
     }
 
     private long watermarkOf(LaneTime lane) {
-        return Math.max(rules.isIngest() ? least.watermark() : Nanos.BEGINNING, lane.strand.watermark);
+        return Math.max(rules.isIngest() ? least.watermark() : Nanos.BEGINNING, lane.channel.watermark);
     }
 
     public void add(boolean bounded, boolean ended, boolean leftOut) {
-        WatermarkCoalescer.Strand strand = least.add(ended ? Nanos.END : Nanos.BEGINNING);
-        strand.leftOut = leftOut && !rules.isIngest();
-        lanes.add(new LaneTime(strand, bounded, rules.boundNanos(bounded)));
+        WatermarkCoalescer.Channel channel = least.add(ended ? Nanos.END : Nanos.BEGINNING);
+        channel.leftOut = leftOut && !rules.isIngest();
+        lanes.add(new LaneTime(channel, bounded, rules.boundNanos(bounded)));
     }
 
     /** A lane that has had input, which from now on holds the others back again. */
     LaneTime wake(int index) {
         LaneTime lane = lanes.get(index);
         lane.idle = false;
-        least.takeBack(lane.strand);
+        least.takeBack(lane.channel);
         return lane;
     }
 
@@ -79,7 +79,7 @@ public final class SourceLanes {
                 : lane.leaps.expectedTime(lane.greatest, clockNanos);
     }
 
-    /** Comes after rows that did not leap, and takes the greatest time that their lane had before them. */
+    /** Called after rows that did not leap, and takes the greatest time that their lane had before them. */
     void noteOrdinaryRows(LaneTime lane, long greatestBefore, long clockNanos) {
         lane.leaps.noteOrdinaryRows(lane.greatest > greatestBefore, clockNanos);
         if (greatestBefore == Nanos.BEGINNING) {
@@ -99,7 +99,7 @@ public final class SourceLanes {
     void advance(int index, long epochNanos) {
         LaneTime lane = wake(index);
         if (!rules.isIngest()) {
-            least.raise(lane.strand, epochNanos);
+            least.raise(lane.channel, epochNanos);
         }
     }
 
@@ -113,14 +113,14 @@ public final class SourceLanes {
         }
         LaneTime lane = lanes.get(index);
         lane.idle = true;
-        LaneTime furthest = lane.strand.leftOut ? furthestLeftOut(lane) : lane;
+        LaneTime furthest = lane.channel.leftOut ? furthestLeftOut(lane) : lane;
         if (furthest.greatest != Nanos.BEGINNING) {
-            least.raise(furthest.strand, Math.min(furthest.watermarkAt(furthest.greatest, quietNanos), Nanos.END - 1));
+            least.raise(furthest.channel, Math.min(furthest.watermarkAt(furthest.greatest, quietNanos), Nanos.END - 1));
             return;
         }
         for (int i = 0; i < lanes.size(); i++) {
-            if (i == index || (lane.strand.leftOut && lanes.get(i).strand.leftOut)) {
-                least.markIdle(lanes.get(i).strand);
+            if (i == index || (lane.channel.leftOut && lanes.get(i).channel.leftOut)) {
+                least.markIdle(lanes.get(i).channel);
             }
         }
     }
@@ -129,7 +129,7 @@ public final class SourceLanes {
         LaneTime furthest = first;
         for (int i = 0; i < lanes.size(); i++) {
             LaneTime lane = lanes.get(i);
-            if (lane.strand.leftOut && lane.strand.watermark != Nanos.END && lane.greatest > furthest.greatest) {
+            if (lane.channel.leftOut && lane.channel.watermark != Nanos.END && lane.greatest > furthest.greatest) {
                 furthest = lane;
             }
         }
@@ -138,7 +138,7 @@ public final class SourceLanes {
 
     void leaveOut(int index) {
         if (!rules.isIngest()) {
-            least.leaveOut(lanes.get(index).strand);
+            least.leaveOut(lanes.get(index).channel);
         }
     }
 
@@ -147,12 +147,12 @@ public final class SourceLanes {
         LaneTime lane = wake(index);
         lane.greatest = Nanos.BEGINNING;
         lane.leaps.clear();
-        lane.strand.watermark = Nanos.BEGINNING;
-        least.raise(lane.strand, Nanos.BEGINNING);
+        lane.channel.watermark = Nanos.BEGINNING;
+        least.raise(lane.channel, Nanos.BEGINNING);
     }
 
     void end(int index) {
-        least.raise(lanes.get(index).strand, Nanos.END);
+        least.raise(lanes.get(index).channel, Nanos.END);
     }
 
     long[] save() {
@@ -160,7 +160,7 @@ public final class SourceLanes {
                 least.save(lanes.stream().flatMapToLong(lane -> LongStream.of(watermarkOf(lane), lane.greatest)));
         LongStream extras = lanes.stream()
                 .flatMapToLong(
-                        lane -> LongStream.concat(LongStream.of(lane.strand.leftOut ? 1 : 0), lane.leaps.save()));
+                        lane -> LongStream.concat(LongStream.of(lane.channel.leftOut ? 1 : 0), lane.leaps.save()));
         return Stream.of(
                         Arrays.stream(times),
                         LongStream.of(EXTRAS_MARK),
@@ -178,11 +178,11 @@ public final class SourceLanes {
         }
         for (int i = 0; i < lanes.size(); i++) {
             LaneTime lane = lanes.get(i);
-            lane.strand.watermark = saved[1 + i * SAVED_TIMES];
+            lane.channel.watermark = saved[1 + i * SAVED_TIMES];
             lane.greatest = saved[2 + i * SAVED_TIMES];
             if (mark < saved.length) {
                 int extras = mark + 1 + i * SAVED_EXTRAS;
-                lane.strand.leftOut = saved[extras] == 1;
+                lane.channel.leftOut = saved[extras] == 1;
                 lane.leaps.restore(saved, extras + 1);
             }
         }

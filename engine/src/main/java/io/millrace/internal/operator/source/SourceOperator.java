@@ -25,8 +25,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands on a source's rows, each followed by the watermark that it raises: the least of the source's lanes'. With ingest time
- * the watermark is the journal clock, and comes before the rows.
+ * Decodes a source's entries and passes on the rows, each followed by the watermark that it raises, which is the least of the lanes'
+ * watermarks. With ingest time the watermark is the journal clock, and comes before the rows.
  */
 public final class SourceOperator {
     private static final String TOO_FAR_AHEAD = "too_far_ahead";
@@ -42,7 +42,7 @@ public final class SourceOperator {
     private final int[] selection;
     private final long[] ingestTimes;
     private final OperatorInput out;
-    private final OperatorOutputs lateOutlets;
+    private final OperatorOutputs lateOutputs;
     private final LateOutput tooFarAhead;
     private final Counter rows;
     private final Counter handedOn;
@@ -58,7 +58,7 @@ public final class SourceOperator {
             OperatorInput out,
             OperatorInput lateOut) {
         String column = rules.column();
-        int capacity = stage.traffic().capacity();
+        int capacity = stage.rounds().capacity();
         this.stage = stage;
         this.node = node;
         this.rules = rules;
@@ -76,12 +76,12 @@ public final class SourceOperator {
                 column == null ? ingestTimes : batch.column(timeColumn).words());
         rows = stage.counter(node, Counter.Measure.ROWS);
         handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
-        lateOutlets = new OperatorOutputs(stage);
+        lateOutputs = new OperatorOutputs(stage);
         // A schema may leave no room for the reason, which must not matter unless the rows are asked for.
         tooFarAhead = new LateOutput(
                 lateOut.equals(OperatorInput.NONE)
                         ? null
-                        : lateOutlets.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
+                        : lateOutputs.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
                 lateOut,
                 TOO_FAR_AHEAD,
                 stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
@@ -94,7 +94,7 @@ public final class SourceOperator {
         return lanes;
     }
 
-    /** Comes before the first entry. A run that starts in mid-journal may find that the source has ended already. */
+    /** Called before the first entry. A run that starts in mid-journal may find that the source has ended already. */
     public void begin() {
         least.update();
         sendWatermark();
@@ -177,7 +177,7 @@ public final class SourceOperator {
         for (int from = 0, to; from < count; from = to) {
             // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
             // out.
-            int end = lateOutlets.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
+            int end = lateOutputs.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
             if (mayLeap) {
                 end = lane.leaps.firstLeap(
                         times.words(), from, end, lane, lanes.expectedTime(lane, stage.clockNanos()), trusted, latest);
@@ -206,7 +206,7 @@ public final class SourceOperator {
         }
     }
 
-    /** Hands on a range of positions, with the watermarks that have been added. */
+    /** Passes on a range of positions, with the watermarks that have been added. */
     private void send(int from, int to) {
         if (from == 0) {
             batch.selectFirst(to);
@@ -217,19 +217,19 @@ public final class SourceOperator {
             batch.select(selection, to - from);
         }
         handedOn.add(to - from);
-        stage.traffic().nextRound(to - from, to - from == decoder.entryRows());
+        stage.rounds().nextRound(to - from, to - from == decoder.entryRows());
         out.accept(batch);
-        if (lateOutlets.watermarkTakers() > 0 && timeline.watermarkCount() > 0) {
+        if (lateOutputs.watermarkTakers() > 0 && timeline.watermarkCount() > 0) {
             beginLateRound();
-            lateOutlets.watermark(timeline.watermark(0));
-            lateOutlets.flush();
+            lateOutputs.watermark(timeline.watermark(0));
+            lateOutputs.flush();
         }
         watermarks.clear();
     }
 
     private void beginLateRound() {
-        stage.traffic().nextRound();
-        lateOutlets.order().begin(0);
+        stage.rounds().nextRound();
+        lateOutputs.order().begin(0);
     }
 
     private void refuse(Vector times, int row) {
@@ -238,7 +238,7 @@ public final class SourceOperator {
         }
         beginLateRound();
         tooFarAhead.setAside(batch, row);
-        lateOutlets.flush();
+        lateOutputs.flush();
     }
 
     public void finish() {

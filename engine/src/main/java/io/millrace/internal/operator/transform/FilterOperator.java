@@ -6,6 +6,7 @@ import io.millrace.internal.batch.BatchFilter;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.BatchSlice;
+import io.millrace.internal.operator.ChainedInput;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OperatorInput;
@@ -15,15 +16,15 @@ import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Narrows the selection to the rows that a filter keeps. One that fails is retracted, if an earlier version may have passed.
+ * Narrows a batch's selection to the rows that pass a filter. A row that fails becomes a retraction if an earlier version of it may
+ * have passed.
  */
-public final class FilterOperator implements OperatorInput {
+public final class FilterOperator extends ChainedInput {
     private final Node node;
     private final RowFilter filter;
     private final @Nullable BatchFilter batchFilter;
     private final BatchRow view;
     private final boolean hasEarlyVersions;
-    private final OperatorInput out;
     private final Counter handedOn;
     private final Counter filtered;
     private final Runnable countZeroDivisions;
@@ -33,13 +34,13 @@ public final class FilterOperator implements OperatorInput {
     private final BatchSlice slice;
 
     public FilterOperator(Stage stage, Node node, RowFilter filter, OperatorInput out) {
-        int capacity = stage.traffic().capacity();
+        super(out);
+        int capacity = stage.rounds().capacity();
         this.node = node;
         this.filter = filter.forWorker();
         this.batchFilter = this.filter instanceof BatchFilter all && all.reads(node.schema()) ? all : null;
         this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().revisions().early() != null;
-        this.out = out;
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);
@@ -124,7 +125,7 @@ public final class FilterOperator implements OperatorInput {
         }
     }
 
-    /** Hands on the rows before the one for which the filter has thrown, and returns the failure. */
+    /** Passes on the rows before the one for which the filter has thrown, and returns the failure. */
     private OperatorFailure failure(Batch batch, int index, Throwable cause) {
         OperatorFailure failure =
                 OperatorFailure.onRow(node, view, batch.timeline().step(batch.selection()[index]), cause);
@@ -133,17 +134,7 @@ public final class FilterOperator implements OperatorInput {
     }
 
     @Override
-    public boolean needsWatermarks() {
-        return out.needsWatermarks();
-    }
-
-    @Override
     public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
         return out.needsOnlyLastWatermark(leastTime, lastWatermark);
-    }
-
-    @Override
-    public long steps() {
-        return out.steps();
     }
 }

@@ -6,31 +6,31 @@ import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.operator.BatchSlice;
+import io.millrace.internal.operator.ChainedInput;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 
-/** Hands on the row that a mapper makes of each, at the same position. */
-public final class MapOperator implements OperatorInput {
+/** Replaces each row by the one that a mapper makes of it, at the same position in the batch. */
+public final class MapOperator extends ChainedInput {
     private final Node node;
     private final RowMapper mapper;
     private final BatchRow view;
     private final RowFiller filler;
     private final Batch shared;
     private final BatchSlice slice;
-    private final OperatorInput out;
     private final Runnable countZeroDivisions;
 
     public MapOperator(Stage stage, Node node, RowMapper mapper, OperatorInput out) {
+        super(out);
         this.node = node;
         this.mapper = mapper.forWorker();
         this.view = new BatchRow(node.input().layout());
-        this.filler = new RowFiller(node.layout(), stage.traffic().capacity());
+        this.filler = new RowFiller(node.layout(), stage.rounds().capacity());
         filler.keepIds();
         this.shared = Batch.view(node.schema());
-        this.slice = new BatchSlice(node.input().schema(), stage.traffic().capacity());
-        this.out = out;
+        this.slice = new BatchSlice(node.input().schema(), stage.rounds().capacity());
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.mapper);
     }
 
@@ -59,7 +59,7 @@ public final class MapOperator implements OperatorInput {
         }
     }
 
-    /** If the mapper throws, the rows before that one are still handed on. */
+    /** If the mapper throws, the rows before that one are still passed on. */
     private Batch mapEach(Batch batch) {
         int[] selection = batch.selection();
         filler.clear();
@@ -85,17 +85,7 @@ public final class MapOperator implements OperatorInput {
     }
 
     @Override
-    public boolean needsWatermarks() {
-        return out.needsWatermarks();
-    }
-
-    @Override
     public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
         return out.needsOnlyLastWatermark(leastTime, lastWatermark);
-    }
-
-    @Override
-    public long steps() {
-        return out.steps();
     }
 }

@@ -2,24 +2,25 @@ package io.millrace.internal.operator.transform;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
+import io.millrace.internal.operator.ChainedInput;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.WatermarkCoalescer;
-import io.millrace.internal.operator.WatermarkCoalescer.Strand;
+import io.millrace.internal.operator.WatermarkCoalescer.Channel;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
 
-/** Hands on the rows of several inputs as they come, and the least watermark of those that are not idle. */
+/** Passes on the rows of several inputs as they come, with the least watermark of the inputs that are not idle. */
 public final class UnionOperator {
     private final WatermarkCoalescer least;
-    private final List<Strand> inputs;
+    private final List<Channel> inputs;
     private final OperatorInput out;
     private final Batch result;
     private final Timeline timeline = new Timeline();
 
-    // The position and step of the watermark in hand.
+    // The position and step of the current watermark.
     private int position;
     private long step;
 
@@ -46,29 +47,19 @@ public final class UnionOperator {
     }
 
     public OperatorInput input(int port) {
-        Strand strand = inputs.get(port);
-        return new OperatorInput() {
+        Channel channel = inputs.get(port);
+        return new ChainedInput(out) {
             @Override
             public void accept(Batch batch) {
-                handOn(strand, batch);
-            }
-
-            @Override
-            public boolean needsWatermarks() {
-                return out.needsWatermarks();
-            }
-
-            @Override
-            public long steps() {
-                return out.steps();
+                handOn(channel, batch);
             }
         };
     }
 
-    private void handOn(Strand strand, Batch batch) {
+    private void handOn(Channel channel, Batch batch) {
         Timeline given = batch.timeline();
         timeline.shareRows(given);
-        if (strand.isIdle() || strand.watermark < least.watermark()) {
+        if (channel.isIdle() || channel.watermark < least.watermark()) {
             // The union went on while this input was idle.
             timeline.setLead(Timeline.Lead.UNKNOWN);
         }
@@ -76,10 +67,10 @@ public final class UnionOperator {
             position = given.watermarkPosition(i);
             step = given.watermarkStep(i);
             if (given.watermark(i) == Nanos.IDLE) {
-                least.markIdle(strand);
+                least.markIdle(channel);
                 timeline.setLead(Timeline.Lead.UNKNOWN);
             } else {
-                least.raise(strand, given.watermark(i));
+                least.raise(channel, given.watermark(i));
             }
         }
         result.shareColumns(batch);

@@ -38,18 +38,18 @@ final class ExpiringWindows extends WindowOperator {
         this.ttl = ttl;
         stage = setup.stage();
         expiryOffset = setup.aggregates().stateBytes();
-        table = setup.site()
+        table = setup.context()
                 .table(
                         "windows",
-                        keyer,
+                        extractor,
                         expiryOffset + Long.BYTES,
                         setup.aggregates().blobOffsets());
-        accumulator = site.accumulator(setup.aggregates(), table);
-        hints = site.hints(table);
-        results = new ResultWriter(setup, keyer, accumulator);
+        accumulator = context.accumulator(setup.aggregates(), table);
+        hints = context.hints(table);
+        results = new ResultWriter(setup, extractor, accumulator);
         early = EarlyResults.of(setup, this, this::emitEarly);
         if (ttl.onProcessingTime()) {
-            site.onClock(clockNanos -> {
+            context.onClock(clockNanos -> {
                 order.nextStep();
                 closeUpTo(clockNanos);
             });
@@ -60,7 +60,7 @@ final class ExpiringWindows extends WindowOperator {
     protected void add(Batch batch, int row, long time) {
         long now = ttl.onProcessingTime() ? stage.clockNanos() : Math.max(time, watermark);
         long expiry = Nanos.plus(now, ttl.nanos());
-        long slot = hints.find(keyer, Nanos.END);
+        long slot = hints.find(extractor, Nanos.END);
         if (slot != SlotTable.NONE) {
             long before = Memory.getLong(slot + expiryOffset);
             expiry = Math.max(expiry, before);
@@ -70,7 +70,7 @@ final class ExpiringWindows extends WindowOperator {
             }
         }
         if (slot == SlotTable.NONE) {
-            slot = hints.create(keyer, Nanos.END, order.origin());
+            slot = hints.create(extractor, Nanos.END, order.origin());
             table.schedule(slot, expiry);
         }
         Memory.putLong(slot + expiryOffset, expiry);

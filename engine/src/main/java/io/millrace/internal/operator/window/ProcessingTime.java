@@ -8,7 +8,7 @@ import io.millrace.internal.operator.keyed.KeyedOperator;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.time.Nanos;
 
-/** Gives a window the journal clock in place of event time, both for its rows and as its watermark. */
+/** Adapts a window to processing time: the journal clock replaces both its rows' times and its watermark. */
 final class ProcessingTime implements OperatorInput {
     private final Stage stage;
     private final KeyedOperator window;
@@ -16,13 +16,13 @@ final class ProcessingTime implements OperatorInput {
     private final Timeline timeline = new Timeline();
     private final long[] times;
 
-    ProcessingTime(OperatorContext site, KeyedOperator window) {
-        this.stage = site.stage();
+    ProcessingTime(OperatorContext context, KeyedOperator window) {
+        this.stage = context.stage();
         this.window = window;
-        retimed = Batch.view(site.node().input().schema());
+        retimed = Batch.view(context.node().input().schema());
         retimed.useTimeline(timeline);
-        times = new long[site.capacity()];
-        site.onClock(clockNanos -> window.watermark(now()));
+        times = new long[context.capacity()];
+        context.onClock(clockNanos -> window.watermark(now()));
     }
 
     private long now() {

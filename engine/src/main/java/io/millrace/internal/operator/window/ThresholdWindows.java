@@ -47,18 +47,18 @@ final class ThresholdWindows extends OrderedOperator {
     private final Decimal other = new Decimal();
 
     ThresholdWindows(WindowOperator.Setup setup, WindowSpec.Threshold spec) {
-        super(setup.site(), setup.key());
+        super(setup.context(), setup.key());
         AggregateSet set = setup.aggregates();
         RowLayout input = node.input().layout();
         startOffset = set.stateBytes();
         totalOffset = startOffset + Long.BYTES;
-        table = setup.site().table("windows", keyer, totalOffset + 2 * Long.BYTES, set.blobOffsets());
-        accumulator = site.accumulator(set, table);
-        hints = site.hints(table);
+        table = setup.context().table("windows", extractor, totalOffset + 2 * Long.BYTES, set.blobOffsets());
+        accumulator = context.accumulator(set, table);
+        hints = context.hints(table);
         codec = new RowCodec(input);
         single = new Batch(input.schema(), 1, new Timeline(1));
         single.selectFirst(1);
-        results = new ResultWriter(setup, keyer, accumulator);
+        results = new ResultWriter(setup, extractor, accumulator);
         factors = spec.factors().stream().map(input::field).toArray(RowField[]::new);
         scales = spec.factors().stream()
                 .mapToInt(name -> input.schema().column(name).type().scale())
@@ -82,9 +82,9 @@ final class ThresholdWindows extends OrderedOperator {
     }
 
     private void addInOrder(long row, long time) {
-        long slot = hints.find(waiting.keyer(), 0);
+        long slot = hints.find(waiting.extractor(), 0);
         if (slot == SlotTable.NONE) {
-            slot = hints.create(waiting.keyer(), 0, order.origin());
+            slot = hints.create(waiting.extractor(), 0, order.origin());
             Memory.putLong(slot + startOffset, time);
         }
         single.clearColumns();

@@ -73,9 +73,9 @@ public record WindowOperation(
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext site) {
-        KeyedOperator windows = operator(new WindowOperator.Setup(site, key, rules, aggregates));
-        OperatorInput input = rules.onProcessingTime() ? new ProcessingTime(site, windows) : windows;
+    public IntFunction<OperatorInput> create(OperatorContext context) {
+        KeyedOperator windows = operator(new WindowOperator.Setup(context, key, rules, aggregates));
+        OperatorInput input = rules.onProcessingTime() ? new ProcessingTime(context, windows) : windows;
         return port -> input;
     }
 

@@ -12,8 +12,9 @@ import java.nio.file.Path;
 import java.util.zip.CRC32C;
 
 /**
- * Owns the file that says how far a journal in sync mode has been forced and reported as safe. It is written after each force and is not
- * itself forced, so after a loss of power it may say too little, but never too much. One thread at a time writes it.
+ * The file that records the last entry which a journal in sync mode has forced to disk and reported as safe. It is written after
+ * each force and is not itself forced, so after a loss of power it may say too little, but never too much. One thread at a time
+ * writes it.
  *
  * <pre>
  * | magic "MRAK" | version | sequence (8) | CRC32C of all before |          (big-endian)
@@ -61,7 +62,7 @@ public final class AcknowledgedFile implements Closeable {
         }
     }
 
-    /** Comes before entries are dropped on purpose, or added without sync. */
+    /** Called before entries are dropped on purpose, or added without sync. */
     public static void forget(Path journalDir, Disk disk) throws IOException {
         if (exists(journalDir)) {
             disk.delete(path(journalDir));

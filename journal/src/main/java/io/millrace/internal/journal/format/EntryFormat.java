@@ -7,7 +7,8 @@ import org.agrona.UnsafeApi;
 import org.agrona.checksum.Crc32c;
 
 /**
- * One entry, as the body of a {@link QueueFormat document}. Its version is that of its file's {@link FileHead}.
+ * The binary layout of one journal entry, which is the body of a {@link QueueFormat Chronicle document}. Its version is that of its
+ * file's {@link FileHead}.
  *
  * <pre>
  * 0    int32   CRC32C of all that follows
@@ -53,7 +54,7 @@ public final class EntryFormat {
         return file.getLong(start + CLOCK_OFFSET);
     }
 
-    /** The address is good until the file's mapping moves. */
+    /** The address is valid until the file's mapping moves. */
     public static long payloadAddress(DirectBuffer file, int start) {
         return file.addressOffset() + start + HEADER_BYTES;
     }

@@ -11,7 +11,8 @@ import java.util.UUID;
 import java.util.zip.CRC32C;
 
 /**
- * The unnumbered {@link QueueFormat document} that starts each file and lets it be read without those before it.
+ * The header that starts each journal file, as an unnumbered {@link QueueFormat document}, so that the file can be read without
+ * those before it.
  *
  * <pre>
  * 0    int32   CRC32C of all that follows

@@ -7,8 +7,9 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 
 /**
- * A journal's files are numbered from 0, without gaps. Chronicle names a file after the time at which it was begun, so
- * file n is begun at n times five minutes on a logical clock that starts in 1970. The dates mean nothing else.
+ * Converts between the numbers of a journal's files, which run from 0 without gaps, and their names. Chronicle names a file after
+ * the time at which it was begun, so file n is begun at n times five minutes on a logical clock that starts in 1970. The dates mean
+ * nothing else.
  */
 public final class FileNames {
     static final String SUFFIX = ".cq4";

@@ -10,8 +10,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /**
- * Chronicle's table of small values beside the queue's files. It holds no entry and each writer makes it afresh, so it
- * may be absent or half-written. Readers take one thing from it: proof that a file once existed.
+ * Reads Chronicle's metadata file, a table of small values beside the queue's files. It holds no entry and each writer makes it
+ * afresh, so it may be absent or half-written. Readers take one thing from it: proof that a file once existed.
  */
 public final class QueueMetadata {
     private static final String FILE_NAME = "metadata.cq4t";

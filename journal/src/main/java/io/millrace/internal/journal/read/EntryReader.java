@@ -10,13 +10,13 @@ import io.millrace.internal.journal.format.QueueFormat;
 import java.nio.file.Path;
 import java.util.UUID;
 
-/** Walks and checks the entries of one file, which a writer may be extending. For one thread. */
+/** Reads and verifies the entries of one journal file, while a writer may still be appending to it. For one thread. */
 public final class EntryReader implements AutoCloseable {
     private final MappedFile file;
     private final int number;
     private final FileHead head;
 
-    /** Where Chronicle's header said the last document was on opening. The walk must land on it. */
+    /** The offset of the last entry, as Chronicle's header gave it on opening. Reading must reach exactly that offset. */
     private final long lastEntryOffset;
 
     private int position;
@@ -94,7 +94,7 @@ public final class EntryReader implements AutoCloseable {
 
     private void advance(int bodyBytes) {
         int next = position + QueueFormat.framedBytes(bodyBytes);
-        // Chronicle trusts the landmark when it reopens the file, so a wrong one is damage even though no entry is.
+        // Chronicle trusts that offset when it reopens the file, so a wrong one is damage even though no entry is.
         if (position < lastEntryOffset && lastEntryOffset < next) {
             throw wrongLastEntryOffset();
         }

@@ -18,8 +18,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that a journal had at one moment. A writer may add files since, and pruning may take the oldest away, so a
- * file is called missing only after a second look.
+ * A listing of a journal's files, taken at one moment. A writer may add files since, and pruning may take the oldest away, so a file
+ * is called missing only after a second look.
  */
 public final class FileListing {
     private final Path journalDir;

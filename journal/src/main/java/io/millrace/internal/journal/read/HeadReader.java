@@ -10,8 +10,8 @@ import io.millrace.internal.journal.format.QueueFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a file's head, telling a file that a writer has not finished beginning from one that is damaged. A live writer
- * may move on between any two reads, so evidence that something was written is always read before the thing itself.
+ * Reads a file's {@link FileHead}, and tells a file that a writer is still creating from one that is damaged. A live writer may
+ * advance between any two reads, so the marker that says a part is complete is always read before that part.
  */
 record HeadReader(MappedFile file, long lastSoundSequence) {
 

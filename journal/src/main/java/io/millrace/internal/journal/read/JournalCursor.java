@@ -18,7 +18,7 @@ public final class JournalCursor implements AutoCloseable {
     private FileListing listing;
     private EntryReader file;
     private @Nullable PayloadRewriter rewriter;
-    /** The rewriter, while the file in hand needs it. */
+    /** The rewriter, while the current file needs it. */
     private @Nullable PayloadRewriter inUse;
 
     private long rewrittenSequence;

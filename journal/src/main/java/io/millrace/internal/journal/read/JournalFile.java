@@ -3,8 +3,8 @@ package io.millrace.internal.journal.read;
 import java.nio.file.Path;
 
 /**
- * The sound part of one journal file. With no entries, its last sequence is one below its first, and both clocks are
- * that of the last entry before it, or {@code Long.MIN_VALUE}.
+ * Describes the intact part of one journal file. With no entries, its last sequence is one below its first, and both clocks are that
+ * of the last entry before it, or {@code Long.MIN_VALUE}.
  *
  * @param bytes where the sound part ends; the file itself is sparse, and longer
  */

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What a journal holds and what is wrong with it. Like a cursor, it writes nothing and may run beside a writer. */
+/** A report of a journal's files and of any damage in them. Like a cursor, it writes nothing and may run beside a writer. */
 public final class JournalSurvey {
     private final List<JournalFile> files = new ArrayList<>();
     private final List<Damage> damage = new ArrayList<>();

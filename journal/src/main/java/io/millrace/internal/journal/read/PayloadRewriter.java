@@ -1,11 +1,11 @@
 package io.millrace.internal.journal.read;
 
-/** Has a {@link JournalCursor} show what older files hold in the form that the journal's owner uses now. */
+/** Converts the entries of older files to the current format as a {@link JournalCursor} reads them, such as after a column was widened. */
 public interface PayloadRewriter extends AutoCloseable {
     /** The preamble to show in place of a stored one. */
     byte[] preamble(byte[] stored);
 
-    /** Turns to the file with this stored preamble, and returns whether its payloads are to be rewritten. */
+    /** Moves to the file with this stored preamble, and returns whether its payloads are to be rewritten. */
     boolean beginFile(byte[] storedPreamble);
 
     /** Rewrites a payload of that file, and returns its new length. */

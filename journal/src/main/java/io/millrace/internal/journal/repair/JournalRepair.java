@@ -20,8 +20,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduces a journal to one sound stretch that its owner can go on from: the one around the newest footing that the
- * entries still reach. All else is set aside. Every step leaves a journal that the next try takes to the same end.
+ * Repairs a damaged journal. It keeps the one run of intact files around the newest {@link RecoveryPoint} that the entries still
+ * reach, and moves all else to the {@link SetAsideFolder}. If it is killed at any step, running it again gives the same result.
  */
 public final class JournalRepair {
     private final Path journalDir;
@@ -50,7 +50,7 @@ public final class JournalRepair {
      * Reads and checks the whole journal, and mends it.
      *
      * @param points newest first; the journal's first entry serves as one more
-     * @throws JournalException with nothing changed, if there is no footing and the journal's beginning is lost
+     * @throws JournalException with nothing changed, if there is no recovery point and the journal's beginning is lost
      */
     public static Outcome run(DirectoryLock lock, Path journalDir, Disk disk, List<RecoveryPoint> points) {
         return lock.change(journalDir, "repair the journal", () -> new JournalRepair(journalDir, disk).mend(points));
@@ -96,7 +96,7 @@ public final class JournalRepair {
         return conclude(oldest == null ? 1 : oldest.firstSequence(), cut || beganAnew || endIsMissing);
     }
 
-    /** The file in which the owner will go on, which this makes if need be. */
+    /** Returns the number of the file from which the engine will resume, and rebuilds that file if it must. */
     private int anchor(FileListing listing, List<RecoveryPoint> points) throws IOException {
         for (RecoveryPoint point : points) {
             if (point.sequence() == 0) {
@@ -129,7 +129,7 @@ public final class JournalRepair {
         return files.isEmpty() ? -1 : files.get(0).lastSequence();
     }
 
-    /** The file in which a footing's entry lies sound beyond damage, or -1. It may be one that has lost its head. */
+    /** The file in which a recovery point's entry lies sound beyond damage, or -1. It may be one that has lost its head. */
     private int damagedFileWith(FileListing listing, RecoveryPoint point, int holder) {
         for (int number : listing.oldestFirst()) {
             if (number == holder || (number > holder && listing.headIfSound(number) == null)) {

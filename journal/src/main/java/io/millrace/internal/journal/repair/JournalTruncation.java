@@ -21,8 +21,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a journal at a fault. Files go newest first and the damaged one last, so a kill leaves the same fault for the
- * next try to find. The caller holds the directory's lock.
+ * Truncates a journal at a fault. Files are removed newest first and the damaged one last, so after a kill the next attempt finds
+ * the same fault. The caller holds the directory's lock.
  */
 final class JournalTruncation {
     private static final String DRAFT_NAME = "draft.tmp";

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
-/** The newest files of a journal, which its owner has marked in their preambles as ones that it may take back. */
+/** The newest files of a journal, where their preambles mark them as provisional: the next start removes them. */
 public final class ProvisionalFiles {
     private final Path journalDir;
     private final FileListing listing;

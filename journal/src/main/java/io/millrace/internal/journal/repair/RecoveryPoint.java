@@ -4,7 +4,7 @@ import java.util.UUID;
 import java.util.function.Supplier;
 
 /**
- * A place from which a journal's owner can go on without the entries up to it, such as a checkpoint.
+ * A position, such as a checkpoint, from which the engine can resume without the entries up to it.
  *
  * @param sequence the last entry that it stands for, or 0
  * @param clockNanos that entry's clock

@@ -11,8 +11,8 @@ import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entries of a damaged file that pass their checksums, wherever they lie. Only repair may read so, as it passes over
- * damage and trusts neither head nor header. For one thread.
+ * Scans a damaged file for entries that still pass their checksums, wherever they lie. Only repair may use it, since it skips damage
+ * and trusts neither the file's head nor Chronicle's header. For one thread.
  */
 final class SalvagedEntries implements AutoCloseable {
     /** No journal gets so far, and the test spares most checksums of bytes that only look like a length. */
@@ -65,7 +65,7 @@ final class SalvagedEntries implements AutoCloseable {
         return false;
     }
 
-    /** Moves to the very entry that a footing follows, if the file has it. */
+    /** Moves to the very entry that a recovery point follows, if the file has it. */
     boolean find(RecoveryPoint point) {
         while (next()) {
             if (sequence() == point.sequence() && clockNanos() == point.clockNanos()) {

@@ -14,8 +14,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Makes a journal file that begins just after a footing. It is built in a folder of its own and renamed into place, so
- * it appears whole or not at all. The caller holds the directory's lock.
+ * Builds a journal file that begins just after a {@link RecoveryPoint}, from the entries that can be salvaged. It is built in a
+ * folder of its own and renamed into place, so it appears whole or not at all. The caller holds the directory's lock.
  */
 final class SegmentRebuilder {
     private static final String DRAFT_FOLDER = "draft";
@@ -23,7 +23,7 @@ final class SegmentRebuilder {
     private SegmentRebuilder() {}
 
     /**
-     * The new file takes the entries that follow the footing without a gap in the file of that number, if there is one.
+     * The new file takes the entries that follow the recovery point without a gap in the file of that number, if there is one.
      *
      * @return where that file is now
      */

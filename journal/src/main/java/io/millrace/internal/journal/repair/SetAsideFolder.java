@@ -7,8 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * Keeps a file that is taken out of use, in a folder beside it and under a name that no reader looks for. It never
- * replaces a file that it kept before.
+ * The folder where repair keeps the files that it takes out of use, under names that no reader looks for. It never replaces a file
+ * that it kept before.
  */
 public final class SetAsideFolder {
     private static final String FOLDER = "set-aside";

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * What a loss of power leaves of the entries that were never forced: any of their pages and files may be stale or
- * missing. The journal goes on from the last entry before the first such fault.
+ * Removes the torn end that a loss of power can leave. Entries that were never forced to disk may have stale or missing pages and
+ * files, so the journal is cut at the first fault among them.
  */
 public final class TornTail {
     private TornTail() {}

@@ -4,8 +4,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Gets huge pages for a journal while it is being written in bulk. One huge page costs the kernel far less than the small ones that it
- * replaces, but it costs that all at once, and is forced to disk whole. So rows that come slowly, or one by one, keep small pages.
+ * Requests huge pages for a journal while it is being written in bulk. One huge page costs the kernel far less than the small ones
+ * that it replaces, but it costs that all at once, and is forced to disk whole. So rows that come slowly, or one by one, keep small
+ * pages.
  *
  * <p>A <em>stretch</em> is the part of a file that one huge page holds. As the writer enters one, it offers the next to any thread that
  * has time to {@link #help}. If none has, the writer sees to that stretch itself when it gets there. It also tells
@@ -18,10 +19,10 @@ public final class BulkPaging {
     private static final long MOST_NANOS = 50_000_000;
     private static final int MOST_ENTRIES = 1024;
 
-    /** The kernel refuses now and then because a page is busy. So many refusals in a row show that it has no huge pages to give. */
+    /** The kernel refuses now and then because a page is busy. This many refusals in a row show that it has no huge pages to give. */
     static final int MOST_REFUSALS = 8;
 
-    /** So many stretches then keep small pages. */
+    /** This many stretches then keep small pages. */
     static final int RESTING_STRETCHES = 128;
 
     private static final long NONE = 0;
@@ -37,15 +38,15 @@ public final class BulkPaging {
     private int entries = MOST_ENTRIES;
     private int stretchesToSkip;
 
-    /** Asks the kernel. */
+    /** The system calls that this class needs. */
     public interface Pager {
         /**
-         * Brings the stretch at an address into memory as a huge page, and says whether it could. It must change no byte, and do no
+         * Brings the stretch at an address into memory as a huge page, and returns whether it could. It must change no byte, and do no
          * harm if the writer has unmapped the stretch.
          */
         boolean enlarge(long address);
 
-        /** Says that the writer has filled the stretch at an address, which stays mapped during the call. It must change no byte. */
+        /** Notes that the writer has filled the stretch at an address, which stays mapped during the call. It must change no byte. */
         default void leave(long address) {}
     }
 
@@ -54,7 +55,7 @@ public final class BulkPaging {
     }
 
     /**
-     * Comes while an entry is being written, when its mapping is sure to stay.
+     * Called while an entry is being written, when its mapping cannot be removed.
      *
      * @param position where the entry, which is at the address, lies in its file
      * @param mappedBytes how much of that mapping lies before the entry
@@ -100,7 +101,7 @@ public final class BulkPaging {
         }
     }
 
-    /** Takes the writer's offer, if there is one, and says whether there was. Any thread may call it. */
+    /** Takes the writer's offer, if there is one, and returns whether there was. Any thread may call it. */
     public boolean help() {
         long address = offer.get();
         boolean taken = address != NONE && offer.compareAndSet(address, NONE);

@@ -1,6 +1,6 @@
 package io.millrace.internal.journal.write;
 
-/** The system properties that Chronicle reads once, as its first class loads. This class must not refer to Chronicle. */
+/** Sets the system properties that Chronicle reads once, when its first class loads. This class must not refer to Chronicle. */
 final class ChronicleProperties {
     private ChronicleProperties() {}
 

@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * Refuses writes that would eat into the reserve. Asking the file system costs more than an append, so it is asked
- * again only after a few megabytes, or a second of the journal clock. Callers hold the writer's lock.
+ * Refuses writes that would leave less free disk space than the configured reserve. Asking the file system costs more than an
+ * append, so it is asked again only after a few megabytes, or a second of the journal clock. Callers hold the writer's lock.
  */
 final class DiskReserve {
     private static final long MAX_ALLOWANCE_BYTES = 8 << 20;
@@ -41,7 +41,7 @@ final class DiskReserve {
         allowanceBytes -= bytes;
     }
 
-    /** Asks the file system now whether so many bytes fit. */
+    /** Asks the file system now whether this many bytes fit. */
     void check(long bytes) {
         allowanceBytes = 0;
         long usableBytes;

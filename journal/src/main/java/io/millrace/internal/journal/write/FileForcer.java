@@ -9,7 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Forces to the device what a writer has added since the last time. Any thread may call it; appends never wait for it. */
+/** Forces to disk (fsync) the files that a writer has written since the last force. Any thread may call it; appends never wait for it. */
 final class FileForcer {
     private final Path journalDir;
     private final Disk disk;

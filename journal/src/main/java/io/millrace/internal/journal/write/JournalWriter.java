@@ -44,7 +44,7 @@ public final class JournalWriter implements AutoCloseable {
     private final FileForcer forcer;
     private final QueueAppender queue;
 
-    /** {@link QueueAppender#append}, {@linkplain InliningBarrier outlined}. */
+    /** {@link QueueAppender#append}, {@linkplain InliningBarrier not inlined}. */
     private final MethodHandle appendToQueue;
 
     /** Likewise {@link QueueAppender#openDocument}. */
@@ -168,7 +168,7 @@ public final class JournalWriter implements AutoCloseable {
     }
 
     /**
-     * Says whether a payload of this length would be the first of a new file. If so the next one is, whatever its length. The
+     * Returns whether a payload of this length would be the first of a new file. If so the next one is, whatever its length. The
      * caller holds the lock of {@link #append}.
      */
     public boolean endFileIfFull(int payloadBytes) {
@@ -179,14 +179,14 @@ public final class JournalWriter implements AutoCloseable {
         return fileFirstSequence == 0;
     }
 
-    /** Has the next entry begin a new file. The caller holds the lock of {@link #append}. */
+    /** Makes the next entry begin a new file. The caller holds the lock of {@link #append}. */
     public void endFile() {
         fileFirstSequence = 0;
     }
 
     /**
-     * Does ahead of time what it can of the next {@link #append}, for a caller that has handed the last entry on and holds the same lock.
-     * If that fails, so does the next append.
+     * Does part of the next {@link #append} early, to take it off that entry's latency. The caller has published the last entry, and
+     * still holds the lock. If this fails, so does the next append.
      */
     public void prepareNext() {
         if (closed || failure != null || fileFirstSequence == 0) {
@@ -283,7 +283,7 @@ public final class JournalWriter implements AutoCloseable {
         return bytes.get();
     }
 
-    /** Has it take huge pages while it is written in bulk. The caller holds the lock of {@link #append}. */
+    /** Turns on huge pages for bulk writing. The caller holds the lock of {@link #append}. */
     public void pageWith(BulkPaging paging) {
         bulkPaging = paging;
         queue.pageWith(paging);
@@ -329,7 +329,7 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    /** Says that the entries to come will not be acknowledged. Its owner has a checkpoint of those so far. */
+    /** Notes that the entries to come will not be acknowledged. Its owner has a checkpoint of those so far. */
     public void stopAcknowledging() {
         try {
             AcknowledgedFile.forget(journalDir, disk);

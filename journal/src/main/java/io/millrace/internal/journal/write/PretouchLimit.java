@@ -3,8 +3,8 @@ package io.millrace.internal.journal.write;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Tells another thread how far the writer's mapping is worth having in memory, so that it can take the writer's page
- * faults for it. The writer may unmap that memory at any moment, so an address from here must never be touched.
+ * The address up to which another thread should fault in the writer's mapping, so that the writer takes no page faults itself. The
+ * writer may unmap that memory at any moment, so an address from here must never be touched.
  */
 public final class PretouchLimit {
     /** It moves by so much at a time, so that its readers seldom miss their caches. */

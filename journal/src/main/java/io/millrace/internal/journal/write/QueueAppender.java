@@ -17,7 +17,7 @@ import net.openhft.chronicle.wire.DocumentContext;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** The one class that calls Chronicle. Callers hold the writer's lock, and may be different threads. */
+/** Appends to Chronicle Queue; no other class calls Chronicle. Callers hold the writer's lock, and may be different threads. */
 public final class QueueAppender implements AutoCloseable {
     /** Chronicle's note of how far its files are known to be sealed. Without it, it would reopen them all to see. */
     private static final String SEALED_UP_TO_KEY = "normalisedEOFsTo";
@@ -29,7 +29,7 @@ public final class QueueAppender implements AutoCloseable {
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
 
-    /** What Chronicle has mapped from the entry in hand onwards. */
+    /** What Chronicle has mapped from the current entry onwards. */
     private final UnsafeBuffer room = new UnsafeBuffer(0, 0);
 
     /** The time that Chronicle is told. It rolls when this moves, and this moves only when a file is full. */

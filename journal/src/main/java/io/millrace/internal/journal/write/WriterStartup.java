@@ -17,9 +17,9 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Readies a journal for a new writer, however the last one ended. Chronicle is never asked to mend or extend what
- * another process left: it gets a sealed newest file and no metadata, and begins a file of its own. A kill between any
- * two steps leaves a sound journal. The caller holds the directory's lock.
+ * Prepares a journal for a new writer, whether the last one closed it or was killed. Chronicle is never asked to mend or extend what
+ * another process left: it gets a sealed newest file and no metadata, and begins a file of its own. A kill between any two steps
+ * leaves a sound journal. The caller holds the directory's lock.
  */
 final class WriterStartup {
     private WriterStartup() {}
@@ -40,8 +40,8 @@ final class WriterStartup {
             });
             reserve.check(0);
 
-            // With the table goes any write lock in it, which a reused process id would make look alive. It goes
-            // first because it may name the unfinished file, which would then count as missing.
+            // With the table goes any write lock in it, which a reused process id would make look alive. It goes first
+            // because it may name the unfinished file, which would then count as missing.
             disk.delete(QueueMetadata.path(journalDir));
             List<JournalFile> files = survey.files();
             int unfinished = 0;

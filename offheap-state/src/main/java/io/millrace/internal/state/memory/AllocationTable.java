@@ -9,8 +9,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The live allocations, for the {@link MemoryCheck}. Any thread may call it. A check that passes allocates nothing, and
- * takes no lock if it finds its allocation in the cache.
+ * Records the live allocations, against which {@link MemoryCheck} checks each access. Any thread may call it. A check that passes
+ * allocates nothing, and takes no lock if it finds its allocation in the cache.
  */
 final class AllocationTable {
     private static final int CACHE_SLOTS = 1 << 15;

@@ -1,11 +1,11 @@
 package io.millrace.internal.state.memory;
 
 /**
- * Growable byte ranges for state of no fixed width. A <em>handle</em> is the address of one word, usually inside a
- * slot's value, that names a blob; a word of zero is an empty blob. One thread uses an instance.
+ * Stores byte ranges that can grow, for state whose width is not fixed. A <em>handle</em> is the address of one word, usually inside
+ * a slot's value, that names a blob; a word of zero is an empty blob. One thread uses an instance.
  */
 public interface Blobs {
-    /** The address of a blob's bytes, good until it is next resized. */
+    /** The address of a blob's bytes, valid until it is next resized. */
     long address(long handle);
 
     /** The length that a blob was last given. */

@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * Blocks whose sizes are powers of two; a block's <em>order</em> is the exponent. Small blocks are cut from shared
+ * An allocator of blocks whose sizes are powers of two; a block's <em>order</em> is the exponent. Small blocks are cut from shared
  * pages and return to a free list for their order, linked through their first word. Large ones are pages of their own.
  */
 public final class BlockPool {

@@ -6,9 +6,9 @@ import java.util.List;
 import org.agrona.UnsafeApi;
 
 /**
- * The source of a budget's pages that are one {@linkplain HugePages huge page} long. It cuts them from larger regions,
- * since each request for huge pages costs two of the mappings that the kernel rations, and slack for alignment. A page
- * takes memory only once it is touched, and a region is freed with its last page. Any thread may call it.
+ * Supplies the pages that are exactly one {@linkplain HugePages huge page} long. It cuts them from larger regions, since each
+ * request for huge pages costs two of the mappings that the kernel rations, and slack for alignment. A page takes memory only once
+ * it is touched, and a region is freed with its last page. Any thread may call it.
  */
 final class HugePagePool {
     static final int PAGES = 16;

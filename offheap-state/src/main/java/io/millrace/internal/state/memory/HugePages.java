@@ -1,6 +1,6 @@
 package io.millrace.internal.state.memory;
 
-/** A way to ask the system for huge pages, which spare a large table most of its misses in the TLB. */
+/** Asks the operating system for huge pages, which spare a large table most of its TLB misses. */
 @FunctionalInterface
 public interface HugePages {
     /** The size of one. */

@@ -97,7 +97,10 @@ public final class Memory {
         return UnsafeApi.getLong(array, ARRAY_BASE - Long.BYTES + end) >>> (count * -Byte.SIZE);
     }
 
-    /** Writes a word at an index of an array, where the caller knows it to fit. It is for loops that are short of registers, as {@link #wordAt} is. */
+    /**
+     * Writes a word at an index of an array, where the caller knows it to fit. It is for loops that are short of registers, as
+     * {@link #wordAt} is.
+     */
     public static void putWord(byte[] array, int index, long word) {
         if (CHECKED) {
             MemoryCheck.access(array, index, Long.BYTES);
@@ -147,7 +150,7 @@ public final class Memory {
                 doubles, DOUBLES_BASE + offset, into, WORDS_BASE + offset, (long) (to - from) * Long.BYTES);
     }
 
-    /** Copies so many words of an array. */
+    /** Copies this many words of an array. */
     public static void copy(long[] from, int offset, long to, int words) {
         Objects.checkFromIndexSize(offset, words, from.length);
         if (words == 1) {

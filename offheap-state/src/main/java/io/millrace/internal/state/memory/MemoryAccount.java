@@ -2,7 +2,7 @@ package io.millrace.internal.state.memory;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One owner's part of a {@link MemoryBudget}, and the source of its native pages. Any thread may call it. */
+/** Allocates native pages for one owner, such as an operator, and charges them to a {@link MemoryBudget}. Any thread may call it. */
 public final class MemoryAccount {
     private final MemoryBudget budget;
     private final String tag;

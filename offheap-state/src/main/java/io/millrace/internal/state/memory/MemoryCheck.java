@@ -1,8 +1,8 @@
 package io.millrace.internal.state.memory;
 
 /**
- * The mode that checks every access through {@link Memory} against its allocation, which {@code
- * -Dmillrace.checkMemory=true} turns on. When it is off, the JIT removes every call of this class. Any thread may call it.
+ * Bounds checks for native memory: with {@code -Dmillrace.checkMemory=true}, every access through {@link Memory} is checked against
+ * its allocation. When it is off, the JIT removes every call of this class. Any thread may call it.
  *
  * <p>Whoever obtains native memory calls {@link #allocated} before its first use, and {@link #freed} before giving it
  * back. {@link Page} and {@link DirectBuffers} do so for their users.

@@ -15,7 +15,7 @@ public final class NativeBuffer implements AutoCloseable {
         capacity = page.bytes();
     }
 
-    /** The first byte, on a cache line. It is good until the buffer grows or closes. */
+    /** The first byte, on a cache line. It is valid until the buffer grows or closes. */
     public long address() {
         return address;
     }

@@ -4,7 +4,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The ledger of all native pages in this JVM, for finding leaks. Any thread may call it. */
+/** Counts all native pages in this JVM, so that tests can find leaks. Any thread may call it. */
 public final class NativeMemory {
     private static final Map<String, Long> BYTES_BY_TAG = new TreeMap<>();
 

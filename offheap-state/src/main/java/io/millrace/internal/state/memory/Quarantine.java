@@ -3,8 +3,8 @@ package io.millrace.internal.state.memory;
 import java.util.ArrayDeque;
 
 /**
- * Keeps the most recently freed pages from their allocator. Otherwise the next page would often get the same address,
- * and a use after free would look like a use of that page. Any thread may call it.
+ * Delays the reuse of freed pages while {@link MemoryCheck} is on. Otherwise the next page would often get the same address, and a
+ * use after free would look like a use of that page. Any thread may call it.
  */
 final class Quarantine {
     static final long MAX_BYTES = 16 << 20;

@@ -3,7 +3,7 @@ package io.millrace.internal.state.memory;
 import java.util.Arrays;
 
 /**
- * Slots of one width at addresses that never change. A slot's <em>id</em> is positive: its page's number, from 1, then
+ * An allocator of fixed-width slots whose addresses never change. A slot's <em>id</em> is positive: its page's number, from 1, then
  * its place in the page.
  *
  * <p>Free slots are tracked by <em>chunk</em>: 64 neighbours with a bit each. Chunks that have a free slot wait in a
@@ -26,7 +26,7 @@ public final class Slab {
     private static final int MARKS_OFFSET = 16;
     private static final int FIRST_PAGE_BYTES = 2048;
 
-    /** With so many, what is left over is small enough to waste for the sake of a {@linkplain HugePages huge page}. */
+    /** With this many, what is left over is small enough to waste for the sake of a {@linkplain HugePages huge page}. */
     private static final int CHUNKS_THAT_FILL_A_PAGE = 16;
 
     private static final int MOST_WARM_BYTES = 512 << 10;
@@ -142,7 +142,10 @@ public final class Slab {
         }
     }
 
-    /** Reads the next few of its slots, round and round, unless they are too many to stay in a core's caches. It returns what {@link Memory#touch} does. */
+    /**
+     * Reads the next few of its slots, round and round, unless they are too many to stay in a core's caches. It returns what
+     * {@link Memory#touch} does.
+     */
     public long keepWarm() {
         if (lastPage == 0 || bytes > MOST_WARM_BYTES) {
             return 0;

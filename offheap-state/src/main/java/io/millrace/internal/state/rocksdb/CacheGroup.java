@@ -3,7 +3,7 @@ package io.millrace.internal.state.rocksdb;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The tables of one operator on one worker, whose caches can be emptied at the same moments. One thread uses it. */
+/** The RocksDB-backed tables of one operator on one worker, whose caches are evicted at the same safe points. One thread uses it. */
 public final class CacheGroup {
     private final List<TieredTable> tables = new ArrayList<>();
 

@@ -1,4 +1,4 @@
 package io.millrace.internal.state.rocksdb;
 
-/** What one table's cache may hold before it is emptied. */
+/** The most bytes and slots that one table's cache may hold before it is evicted. */
 record CacheLimits(long bytes, long slots) {}

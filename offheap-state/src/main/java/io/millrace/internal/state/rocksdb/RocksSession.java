@@ -13,8 +13,8 @@ import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 
 /**
- * One table's reads and writes, through native buffers that it reuses. Each call takes the key last put in {@link
- * #key}. Writes show only after {@link #commit}. One thread uses it.
+ * Reads and writes RocksDB for one table, through native buffers that it reuses. Each call takes the key last put in {@link #key}.
+ * Writes show only after {@link #commit}. One thread uses it.
  */
 final class RocksSession implements AutoCloseable {
     private static final int BATCH_BYTES = 64 << 10;
@@ -30,7 +30,7 @@ final class RocksSession implements AutoCloseable {
     private ByteBuffer value = DirectBuffers.allocate(FIRST_VALUE_BYTES, "RocksDB buffer");
     private long batchedBytes;
 
-    /** Takes the address of a key, and says whether to go on. */
+    /** Takes the address of a key, and returns whether to go on. */
     interface Visitor {
         boolean visit(long key);
     }
@@ -61,7 +61,7 @@ final class RocksSession implements AutoCloseable {
         return BufferUtil.address(value);
     }
 
-    /** Returns the address of the key's value, good until the next call, or 0 if it has none. */
+    /** Returns the address of the key's value, valid until the next call, or 0 if it has none. */
     long get() {
         try {
             int bytes = db.get(reading, key, value.clear());
@@ -113,7 +113,7 @@ final class RocksSession implements AutoCloseable {
         batchedBytes = 0;
     }
 
-    /** Visits the keys from this one to just before another, and says whether it saw them all. The visitor may read. */
+    /** Visits the keys from this one to just before another, and returns whether it saw them all. The visitor may read. */
     boolean scan(byte[] end, Visitor visitor) {
         try (Slice bound = new Slice(end);
                 ReadOptions bounded = new ReadOptions().setIterateUpperBound(bound);

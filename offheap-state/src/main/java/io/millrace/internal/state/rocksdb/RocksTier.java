@@ -22,8 +22,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One RocksDB database behind all the tables of an engine. Tables are made before any is used, and closed before the
- * tier is. One thread at a time takes checkpoints, beside those that use the tables.
+ * The RocksDB state backend: one database behind all the tables of an engine. Tables are made before any is used, and closed before
+ * the tier is. One thread at a time takes checkpoints, beside those that use the tables.
  *
  * <p>Half of the budget is RocksDB's. The other half is native memory for the operators, and the tables' caches are
  * emptied at half of that: the rest is for what grows in steps, or cannot leave memory.

@@ -10,8 +10,8 @@ import io.millrace.internal.state.table.SlotTable;
 import java.util.List;
 
 /**
- * The slots of a {@link TieredTable} that are in memory, and their way to and from RocksDB. A note after each value
- * says what RocksDB holds of it. A removed slot that RocksDB holds stays, dead, until the next write.
+ * The in-memory cache of a {@link TieredTable}, which loads slots from RocksDB and writes them back. A note after each value says
+ * what RocksDB holds of it. A removed slot that RocksDB holds stays, dead, until the next write.
  *
  * <pre>
  * | value | time of the stored timer (8) | flags (4) | key group (4) |

@@ -7,8 +7,8 @@ import io.millrace.internal.state.timer.TimerOrder;
 import java.util.BitSet;
 
 /**
- * The timers of slots that are only in RocksDB. None precedes the <em>frontier</em>, so a cached timer that does is the
- * first of all. Otherwise the slots of the next timers are read into the cache, and the frontier moves past them.
+ * Finds the timers of slots that are in RocksDB and not in the cache. None precedes the <em>frontier</em>, so a cached timer that
+ * does is the first of all. Otherwise the slots of the next timers are read into the cache, and the frontier moves past them.
  *
  * <p>A scan starts at the frontier, so it does not cross the tombstones of timers that have fired. It ends at a horizon
  * that doubles while it finds too little, so it does not wander far ahead through those of cancelled ones.
@@ -47,7 +47,7 @@ final class StoredTimers {
         return any ? time : Long.MAX_VALUE;
     }
 
-    /** Says whether a stored timer may be due, and come before that of a cached slot's header, which is 0 for none. */
+    /** Returns whether a stored timer may be due, and come before that of a cached slot's header, which is 0 for none. */
     boolean mayPrecede(long header, long now) {
         return any && time <= now && (header == 0 || !precedesFrontier(header));
     }

@@ -8,8 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 
 /**
- * What is known of a table in RocksDB without reading its slots, and the form in which that is stored. Its version also
- * covers {@link TierFormat}. Numbers are big-endian.
+ * The metadata that RocksDB stores for one table: its number, its shape and its count of slots. Its version also covers
+ * {@link TierFormat}. Numbers are big-endian.
  *
  * <pre>
  * | 0 (4) | table's name, in UTF-8 |  →  | magic "MRRT" | version (4) | version of KeyHash (4) | table's number (4) |

@@ -9,7 +9,7 @@ import io.millrace.internal.state.table.SlotShape;
 import java.nio.ByteBuffer;
 
 /**
- * How one table's slots and timers lie in RocksDB. {@link TableSummary} holds the version.
+ * The layout of one table's slots and timers in RocksDB. {@link TableSummary} holds the version.
  *
  * <pre>
  * slot:   | 2 × table (4) | namespace (8) | key |  →  | timer is set (8) | origin (8) | time (8) | value | blobs |

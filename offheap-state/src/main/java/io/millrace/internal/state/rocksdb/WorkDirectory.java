@@ -13,8 +13,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A directory whose contents outlive no run. A temporary one is locked while in use, so that the next one to be made
- * can remove those of killed processes.
+ * A scratch directory that is deleted when it is closed. A temporary one is locked while in use, so that the next one to be made can
+ * remove those of killed processes.
  */
 final class WorkDirectory implements AutoCloseable {
     private static final String PREFIX = "millrace-rocksdb-";

@@ -3,13 +3,13 @@ package io.millrace.internal.state.snapshot;
 import java.util.BitSet;
 
 /**
- * A section as it stands in a chain.
+ * A {@link Section} in a chain of snapshots, with the key groups in which it has not been superseded.
  *
  * @param fileIndex the place of its file in the chain
  * @param groups the key groups for which no later section is whole
  */
 record Layer(int fileIndex, SnapshotReader reader, Section section, BitSet groups) {
-    /** Says whether the chain would mean the same without it. */
+    /** Returns whether it adds nothing to the chain. */
     boolean isSpent() {
         return groups.isEmpty() || (section.bytes() == 0 && !groups.intersects(section.wholeGroups()));
     }

@@ -9,7 +9,7 @@ import io.millrace.internal.state.table.KeyHash;
 
 /**
  * Walks the records of a layer that are not superseded, in batches, so that a caller can overlap their cache misses.
- * A batch is good until the next. Records are read where they lie in a block; one that crosses blocks is put together
+ * A batch is valid until the next. Records are read where they lie in a block; one that crosses blocks is put together
  * in a buffer, and makes a batch of its own.
  */
 final class RecordCursor implements AutoCloseable {

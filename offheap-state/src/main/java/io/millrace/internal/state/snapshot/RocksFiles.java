@@ -9,8 +9,8 @@ import java.nio.file.StandardCopyOption;
 import java.util.zip.CRC32C;
 
 /**
- * RocksDB's files as checkpoints keep them: {@code NUMBER-NAME.rocksdb}, where the number is that of the checkpoint that
- * first held the file and the name is RocksDB's own. The checksum is the CRC32C of the whole file. Nothing here needs
+ * Names, copies and verifies RocksDB's files in a checkpoint, where each is called {@code NUMBER-NAME.rocksdb}: the number of the
+ * checkpoint that first held it, and RocksDB's own name for it. The checksum is the CRC32C of the whole file. Nothing here needs
  * RocksDB's jar.
  */
 public final class RocksFiles {

@@ -5,7 +5,7 @@ import io.millrace.internal.state.table.OffHeapTable;
 import io.millrace.internal.state.table.SlotShape;
 import io.millrace.internal.state.table.SlotTable;
 
-/** A set of keys and namespaces, taken from snapshot records, in native memory. */
+/** A set of (key, namespace) pairs from snapshot records, in native memory. */
 final class SlotKeySet implements AutoCloseable {
     private final OffHeapTable names;
 

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What the directories of a list of snapshot files say: which sections still count, and when to merge them. */
+/** A full snapshot and its deltas, as their directories describe them: which sections are still needed, and when to compact them. */
 final class SnapshotChain {
     /** The most files that may bear on one key group. */
     static final int MAX_GENERATIONS = 16;

@@ -4,7 +4,7 @@ import java.nio.IntBuffer;
 import java.util.List;
 
 /**
- * What a snapshot file holds, and where.
+ * The table of contents of a snapshot file.
  *
  * @param bodyBytes the length of the header and all records
  * @param blockChecksums the CRC32C of each block of the body

@@ -3,7 +3,7 @@ package io.millrace.internal.state.snapshot;
 import java.nio.file.Path;
 
 /**
- * What a manifest records of a snapshot file: enough to tell that file from any other.
+ * Identifies a snapshot file in a checkpoint's manifest.
  *
  * @param checksum the CRC32C of the file's directory, which holds the checksums of all the rest
  */

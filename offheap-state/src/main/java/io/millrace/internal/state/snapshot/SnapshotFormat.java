@@ -207,7 +207,7 @@ final class SnapshotFormat {
         return table.size() * blobsOffset + table.paddedBlobBytes();
     }
 
-    /** Says whether the parts of a record, all of which is in memory, add up to its length. */
+    /** Returns whether the parts of a record, all of which is in memory, add up to its length. */
     boolean isWellFormed(long record) {
         long length = length(record);
         if (isTombstone(record)) {

@@ -13,8 +13,8 @@ import java.util.List;
 import org.agrona.BufferUtil;
 
 /**
- * Reads one snapshot file, and gives out no byte whose checksum it has not found right. It copies blocks rather than
- * map them, so a file that shrinks or fails under it is an exception too. It holds the file open only within a call.
+ * Reads one snapshot file, and verifies the checksum of every block before returning it. It copies blocks rather than map them, so a
+ * file that shrinks or fails under it is an exception too. It holds the file open only within a call.
  */
 final class SnapshotReader {
     private final SnapshotFile file;
@@ -77,7 +77,7 @@ final class SnapshotReader {
             buffer = DirectBuffers.allocate((int) Math.min(BLOCK_BYTES, bodyBytes()), "snapshot block");
         }
 
-        /** Returns the address of a block, good until the next call. */
+        /** Returns the address of a block, valid until the next call. */
         long read(int block) {
             long offset = (long) block * BLOCK_BYTES;
             int bytes = (int) Math.min(BLOCK_BYTES, bodyBytes() - offset);

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads <em>chains</em>: lists of snapshot files, oldest first, written on any changing numbers of workers. Any thread
- * may call it. Each method throws {@link SnapshotException} at a fault in what it reads.
+ * Loads, verifies and compacts <em>chains</em>: lists of snapshot files, oldest first, which may have been written on different
+ * numbers of workers. Any thread may call it. Each method throws {@link SnapshotException} at a fault in what it reads.
  */
 public final class Snapshots {
     private Snapshots() {}

@@ -8,7 +8,8 @@ import java.io.IOException;
 import java.util.BitSet;
 
 /**
- * What has happened to a table since it was last saved or loaded. Until the first time, nothing is kept.
+ * Tracks the slots of a table that were created, changed or removed since it was last saved or loaded, for incremental snapshots. It
+ * tracks nothing before the first save or load.
  *
  * <p>Changed slots are listed by a bit in their chunk of the {@link Slab}, and chunks by a bit here. So noting a change
  * takes no native memory and cannot fail, churn cannot lengthen the list, and it is read in the order of addresses.
@@ -32,7 +33,7 @@ public final class ChangeTracker {
     private long savedSlots;
     private long changedSlots;
 
-    /** Keeps the loads that stand in for prefetches, as in {@link SlotIndex}. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     @FunctionalInterface
@@ -45,7 +46,7 @@ public final class ChangeTracker {
         tombstones = new Tombstones(arena, keyBytes);
     }
 
-    /** Says whether a delta can be written. */
+    /** Returns whether a delta can be written. */
     public boolean areKnown() {
         return known;
     }

@@ -21,7 +21,7 @@ public final class OffHeapTable implements SlotTable {
     /** Past this width, a call into the JVM zeroes a value faster than a loop does. */
     private static final int NARROW_VALUE_BYTES = 256;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final SlotShape shape;

@@ -53,7 +53,7 @@ final class SegmentDirectory {
         return Memory.getByte(row + SHIFT_OFFSET);
     }
 
-    /** The address of a tag's row, good until the directory deepens. */
+    /** The address of a tag's row, valid until the directory deepens. */
     long row(int tag) {
         return rows + (long) rowNumber(tag, rowMask) * ROW_BYTES;
     }

@@ -8,8 +8,8 @@ import io.millrace.internal.state.memory.Slab;
 import io.millrace.internal.state.memory.SlotHeader;
 
 /**
- * Finds slots by key and namespace: linear probing within segments that are at most half full. A full segment splits in
- * two, so a step of growth moves some two thousand entries, however large the table. An entry is one word, 0 if empty:
+ * The hash index that finds slots by key and namespace, by linear probing within segments that are at most half full. A full segment
+ * splits in two, so a step of growth moves some two thousand entries, however large the table. An entry is one word, 0 if empty:
  *
  * <pre>
  * | tag (high 32 bits) | slot id (low 32 bits) |

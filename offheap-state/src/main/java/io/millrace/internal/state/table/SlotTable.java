@@ -3,10 +3,11 @@ package io.millrace.internal.state.table;
 import io.millrace.internal.state.memory.Blobs;
 
 /**
- * All that an operator knows of its state: fixed-width slots, found by key and namespace, each with at most one timer.
+ * The table in which an operator keeps its state: fixed-width slots, found by key and namespace, each with at most one timer. A
+ * <em>namespace</em> is a number that tells a key's slots apart, such as a window's end.
  *
- * <p>A <em>slot</em> is the address of its value, which starts as zeroes. It is good until the slot is removed, the
- * operator returns from the rows in hand, or {@link #pollDue} is called on the same table, so no state may hold one. Keys are passed as the address of {@link
+ * <p>A <em>slot</em> is the address of its value, which starts as zeroes. It is valid until the slot is removed, the
+ * operator returns from the current rows, or {@link #pollDue} is called on the same table, so no state may hold one. Keys are passed as the address of {@link
  * SlotShape#keyBytes()} bytes, with their {@link KeyHash}.
  *
  * <p>Timers fire in the order of (time, origin, namespace). The <em>origin</em> is given when a slot is created; the
@@ -84,7 +85,7 @@ public interface SlotTable extends AutoCloseable {
         }
     }
 
-    /** The address of a slot's key, which is good as long as the slot is. */
+    /** The address of a slot's key, which is valid as long as the slot is. */
     long key(long slot);
 
     long namespace(long slot);
@@ -94,7 +95,7 @@ public interface SlotTable extends AutoCloseable {
     /** Sets a slot's timer to any time, in place of the one it had. */
     void schedule(long slot, long time);
 
-    /** As {@link #schedule} for the first so many slots, which are changed and have no timers. It is quickest in the order of origins. */
+    /** As {@link #schedule} for the first n slots, which are changed and have no timers. It is quickest in the order of origins. */
     default void scheduleAll(long[] slots, int count, long time) {
         for (int i = 0; i < count; i++) {
             schedule(slots[i], time);

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The names of removed slots, in pages that never move.
+ * The keys and namespaces of the slots removed since the last snapshot, in pages that never move.
  *
  * <pre>
  * | namespace (8) | key |

@@ -1,8 +1,8 @@
 package io.millrace.internal.state.timer;
 
 /**
- * The few runs of a {@link TimerQueue} that still take timers, each with the last timer that it took, latest first. As
- * in patience sorting, the first run that can take a timer is the best fit, and taking it keeps this order.
+ * The few sorted lists of a {@link TimerQueue} that new timers can still be appended to, ordered by their last timers, latest first.
+ * As in patience sorting, the first run that can take a timer is the best fit, and taking it keeps this order.
  */
 final class OpenRuns {
     static final int NO_RUN = -1;
@@ -47,7 +47,7 @@ final class OpenRuns {
         opened.take(time, origin, namespace, ++uses);
     }
 
-    /** Says that an open run has taken more timers, and which was the last. */
+    /** Notes that an open run has taken more timers, and which was the last. */
     void extend(int run, long time, long origin, long namespace) {
         int index = 0;
         while (open[index].run != run) {

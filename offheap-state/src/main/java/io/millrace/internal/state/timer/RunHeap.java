@@ -5,8 +5,8 @@ import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.Page;
 
 /**
- * The runs of a {@link TimerQueue}, in a binary heap by their <em>bounds</em>: no timer of a run precedes its bound. A
- * run has a number, from 0, and a record that stays in place while its node moves.
+ * A binary heap of the sorted lists (runs) of a {@link TimerQueue}, ordered by their <em>bounds</em>: no timer of a run precedes its
+ * bound. A run has a number, from 0, and a record that stays in place while its node moves.
  *
  * <pre>
  * node:    | time (8) | origin (8) | namespace (8) | run (4) | unused (4) |
@@ -106,7 +106,7 @@ final class RunHeap {
         }
     }
 
-    /** Raises the first run's bound, and says whether it is still the first. */
+    /** Raises the first run's bound, and returns whether it is still the first. */
     boolean raiseFirst(long time, long origin, long namespace) {
         int run = firstRun();
         int place = siftDown(0, time, origin, namespace);

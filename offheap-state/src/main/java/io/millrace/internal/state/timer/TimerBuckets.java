@@ -3,9 +3,9 @@ package io.millrace.internal.state.timer;
 import java.util.Arrays;
 
 /**
- * The runs of a {@link TimerQueue} that hold postponed timers in no order. Each is for one stretch of time, and its bound is
- * the stretch's start. A timer that keeps being postponed, as a session's is, thus moves from bucket to bucket in constant
- * time, and is sorted only once its own stretch has begun.
+ * The unsorted lists in which a {@link TimerQueue} parks postponed timers. Each is for one stretch of time, and its bound is the
+ * stretch's start. A timer that keeps being postponed, as a session's is, thus moves from bucket to bucket in constant time, and is
+ * sorted only once its own stretch has begun.
  */
 final class TimerBuckets {
     static final int NO_RUN = -1;

@@ -5,7 +5,7 @@ import io.millrace.internal.state.memory.Slab;
 import io.millrace.internal.state.memory.SlotHeader;
 
 /**
- * The timers of a table, in {@link TimerOrder}. All that is here follows from the slots' headers, so scheduling the
+ * A priority queue of a table's timers, in {@link TimerOrder}. All that is here follows from the slots' headers, so scheduling the
  * same slots again, in any order, rebuilds it.
  *
  * <p>Timers mostly arrive as a few interleaved rising sequences. Each is appended to a sorted <em>run</em>, a doubly
@@ -39,7 +39,7 @@ public final class TimerQueue {
         }
     }
 
-    /** Sets one time for the first so many slots, each at an offset after its header. They have no timers. */
+    /** Sets one time for the first n slots, each at an offset after its header. They have no timers. */
     public void scheduleAll(long[] slots, long offset, int count, long time) {
         for (int i = 0; i < count; ) {
             long header = slots[i++] - offset;

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when an open window gives its result so far. It keeps a slot for each key and window that it is counting rows
- * of, or that has changed and waits for the clock.
+ * Decides when an open window emits an early result: after a number of rows, or by the clock. It keeps a slot for each key and
+ * window that it is counting rows of, or that has changed and waits for the clock.
  */
 public final class EarlyResults {
     private final Revisions.Early rule;
@@ -29,13 +29,13 @@ public final class EarlyResults {
 
     private EarlyResults(WindowOperator.Setup setup, Revisions.Early rule, WindowOperator operator, Emitter emitter) {
         this.rule = rule;
-        this.order = setup.site().order();
+        this.order = setup.context().order();
         this.operator = operator;
-        this.table = setup.site().table("early results", operator.keyer(), Long.BYTES, List.of());
+        this.table = setup.context().table("early results", operator.extractor(), Long.BYTES, List.of());
         this.emitter = emitter;
-        this.out = setup.site().out();
+        this.out = setup.context().out();
         if (rule.intervalNanos() > 0) {
-            setup.site().onClock(this::clock);
+            setup.context().onClock(this::clock);
         }
     }
 
@@ -45,9 +45,10 @@ public final class EarlyResults {
         return rule == null ? null : new EarlyResults(setup, rule, operator, emitter);
     }
 
-    /** Notes that the row in hand has been added to the open window of this end, and says whether to emit its result now. */
+    /** Notes that the current row has been added to the open window of this end, and returns whether to emit its result now. */
     public boolean added(long end) {
-        return rule.rows() == 1 || note(operator.keyer().key(), operator.keyer().hash(), end);
+        return rule.rows() == 1
+                || note(operator.extractor().key(), operator.extractor().hash(), end);
     }
 
     private boolean note(long key, long keyHash, long end) {
@@ -67,7 +68,7 @@ public final class EarlyResults {
     }
 
     public void closed(long key, long end) {
-        long slot = table.find(key, operator.keyer().hashOf(key), end);
+        long slot = table.find(key, operator.extractor().hashOf(key), end);
         if (slot != SlotTable.NONE) {
             table.remove(slot);
         }
@@ -81,7 +82,7 @@ public final class EarlyResults {
         order.nextStep();
         for (long slot = table.pollDue(clockNanos); slot != SlotTable.NONE; slot = table.pollDue(clockNanos)) {
             order.firing(table.timerTime(slot), table.origin(slot));
-            emitter.emit(table.key(slot), operator.keyer().hashOf(table.key(slot)), table.namespace(slot));
+            emitter.emit(table.key(slot), operator.extractor().hashOf(table.key(slot)), table.namespace(slot));
             table.remove(slot);
         }
         // A top-N waits for this, so that it ranks once for the whole round.

@@ -17,7 +17,7 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 
-/** Makes a result of a key, a window and its aggregates' state, and hands it on. */
+/** Builds a window's result row from its key, its bounds and its aggregates' state, and emits it. */
 public final class ResultWriter {
     private final Node node;
     private final KeyFormat keys;
@@ -35,17 +35,17 @@ public final class ResultWriter {
     private final long[] states;
     private final long[] storedKeys;
 
-    public ResultWriter(WindowOperator.Setup setup, KeyExtractor keyer, Accumulator accumulator) {
+    public ResultWriter(WindowOperator.Setup setup, KeyExtractor extractor, Accumulator accumulator) {
         this.node = setup.node();
-        this.keys = keyer.format();
+        this.keys = extractor.format();
         this.accumulator = accumulator;
         hasBounds = !(setup.rules().spec() instanceof WindowSpec.Global);
         startColumn = hasBounds ? node.schema().column(WindowSpec.START).index() : 0;
         endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
         keyColumns = keys.columnsIn(node.schema());
-        out = setup.site().out();
+        out = setup.context().out();
         origins = out.batch().timeline().origins();
-        states = new long[setup.site().capacity()];
+        states = new long[setup.context().capacity()];
         storedKeys = new long[states.length];
         starts = hasBounds ? out.batch().loadedColumn(startColumn).words() : new long[states.length];
         ends = hasBounds ? out.batch().loadedColumn(endColumn).words() : starts;

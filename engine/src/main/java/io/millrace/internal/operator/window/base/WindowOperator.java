@@ -14,8 +14,8 @@ import io.millrace.internal.time.Nanos;
 import java.util.List;
 
 /**
- * A window that takes rows as they arrive, and sets aside those that are too late for it. It takes a run of rows in two loops:
- * one finds each row's slot, and one adds them all.
+ * The base class of windows that take rows as they arrive, and leave out those that are too late. It takes a run of rows in two
+ * loops: one finds each row's slot, and one adds them all.
  */
 public abstract class WindowOperator extends KeyedOperator {
     /** What queries call an open window. */
@@ -24,28 +24,28 @@ public abstract class WindowOperator extends KeyedOperator {
     public final LateOutput late;
     public final long latenessNanos;
 
-    /** The slot of each row of a run, by its index among the keyer's rows. */
+    /** The slot of each row of a run, by its index among the key extractor's rows. */
     public final long[] slots;
 
     /** The index of the first row of the run that has not been added. */
     private int added;
 
     /** An operator's place in a stage, and what it is to do there. */
-    public record Setup(OperatorContext site, List<String> key, WindowRules rules, AggregateSet aggregates) {
+    public record Setup(OperatorContext context, List<String> key, WindowRules rules, AggregateSet aggregates) {
         public Stage stage() {
-            return site.stage();
+            return context.stage();
         }
 
         public Node node() {
-            return site.node();
+            return context.node();
         }
     }
 
     public WindowOperator(Setup setup) {
-        super(setup.site(), setup.key());
-        late = site.lateOutput("late");
+        super(setup.context(), setup.key());
+        late = context.lateOutput("late");
         latenessNanos = setup.rules().revisions().latenessNanos();
-        slots = new long[site.capacity()];
+        slots = new long[context.capacity()];
     }
 
     /** The watermark at which a window of this end is freed, and takes no more rows. */
@@ -53,7 +53,7 @@ public abstract class WindowOperator extends KeyedOperator {
         return Nanos.plus(end, latenessNanos);
     }
 
-    /** Says that a run begins at an index of the keyer's rows. */
+    /** Notes that a run begins at an index of the key extractor's rows. */
     public final void beginRun(int from) {
         added = from;
     }
@@ -63,15 +63,15 @@ public abstract class WindowOperator extends KeyedOperator {
         int from = added;
         added = to;
         try {
-            accumulator.addAll(slots, batch, keyer.rows(), from, to);
+            accumulator.addAll(slots, batch, extractor.rows(), from, to);
         } catch (Throwable e) {
-            keyer.turnTo(accumulator.failedRow());
+            extractor.turnTo(accumulator.failedRow());
             throw e;
         }
     }
 
-    final KeyExtractor keyer() {
-        return keyer;
+    final KeyExtractor extractor() {
+        return extractor;
     }
 
     final long watermarkSoFar() {

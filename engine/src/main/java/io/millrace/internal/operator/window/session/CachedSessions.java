@@ -15,9 +15,10 @@ import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 
 /**
- * Holds the bounds of each key's newest open sessions, by {@linkplain KeyIds key id}. A held session has its slot, but no timer, and
- * if it was opened here, no place in an index. Most open, grow and close without ever getting either. They are <em>stored</em>,
- * which gives them both, before a checkpoint or a query, and when a row comes that belongs before its key's last session.
+ * Caches the bounds of each key's newest open sessions, by {@linkplain KeyIds key id}. A cached session has its slot, but no timer,
+ * and if it was opened here, no entry in its key's index. Most open, grow and close without ever getting either. They are
+ * <em>stored</em>, which gives them both, before a checkpoint or a query, and when a row comes that belongs before its key's last
+ * session.
  *
  * <p>In place of timers, a <em>sweep</em> reads the ends of all. Where sweeps would come too often for the rows between them to pay for
  * that, each also stores the sessions that end soon, which puts off the next. It is bounded, and holds nothing over RocksDB.
@@ -58,7 +59,7 @@ final class CachedSessions implements KeyIds.Notes {
     private final Stage stage;
     private final MemoryAccount account;
     private final TimeSorter sorter = new TimeSorter();
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final StoredSessions stored;
     private final SlotTable sessions;
     private final long gapNanos;
@@ -79,7 +80,7 @@ final class CachedSessions implements KeyIds.Notes {
     private int firstFree = NO_CELL;
     private int size;
 
-    /** No held session ends before this. */
+    /** No cached session ends before this. */
     private long earliestEnd = Nanos.END;
 
     /** How far beyond the watermark a sweep stores sessions. */
@@ -88,38 +89,38 @@ final class CachedSessions implements KeyIds.Notes {
     private long sweptUpTo = Nanos.BEGINNING;
     private long rowsSinceSweep;
 
-    CachedSessions(OperatorContext site, KeyExtractor keyer, StoredSessions stored, long gapNanos) {
-        this.keyer = keyer;
+    CachedSessions(OperatorContext context, KeyExtractor extractor, StoredSessions stored, long gapNanos) {
+        this.extractor = extractor;
         this.stored = stored;
         closing = new ClosingSessions(stored.sessions, sorter);
         this.gapNanos = gapNanos;
-        stage = site.stage();
+        stage = context.stage();
         sessions = stored.sessions;
         mostBytes = stage.tier() == null ? CACHES_WORTH * stage.cacheBytes() : 0;
-        account = stage.account(site.node());
+        account = stage.account(context.node());
         cells = new NativeBuffer(account, CELL_BYTES);
         stage.onClose(() -> cells.close());
-        stage.whenShortOfMemory(site.node(), this::giveBackMemory);
-        stage.holdOutsideTables(site.node(), () -> 0, this::clear);
-        site.keyIds().add(this);
+        stage.whenShortOfMemory(context.node(), this::giveBackMemory);
+        stage.holdOutsideTables(context.node(), () -> 0, this::clear);
+        context.keyIds().add(this);
     }
 
-    /** Comes before each batch. When text changes between ids and inline, keys get other ids, so all are stored. */
+    /** Called before each batch. When text changes between ids and inline, keys get other ids, so all are stored. */
     void prepare(int rows) {
         rowsSinceSweep += rows;
-        if (keyForm != keyer.form()) {
-            keyForm = keyer.form();
+        if (keyForm != extractor.form()) {
+            keyForm = extractor.form();
             clear();
         }
     }
 
     /**
-     * Takes the keyer's rows from an index on, for as long as each falls in its key's last session, and returns the index after them.
+     * Takes the key extractor's rows from an index on, for as long as each falls in its key's last session, and returns the index after them.
      * It makes each session last for a gap after the row, and puts its slot at the row's index.
      */
     int extendAll(long[] times, int from, int to, long[] slots) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int[] byId = lastCells;
         long base = cells.address();
         long gap = gapNanos;
@@ -133,7 +134,7 @@ final class CachedSessions implements KeyIds.Notes {
             if (time < Memory.getLong(cell + START) || time >= end || left < 0 || time > latest) {
                 return i;
             }
-            // Disorder makes it a matter of chance whether the session grows.
+            // Disorder makes it unpredictable whether the session grows.
             long growth = gap - left;
             Memory.putLong(cell + END, end + (growth & ~(growth >> 63)));
             slots[i] = Memory.getLong(cell + SLOT);
@@ -141,9 +142,9 @@ final class CachedSessions implements KeyIds.Notes {
         return to;
     }
 
-    /** Whether a session of the keyer's key is held. */
+    /** Whether a session of the key extractor's key is held. */
     boolean hasKey() {
-        return lastCells[keyer.id()] != NO_CELL;
+        return lastCells[extractor.id()] != NO_CELL;
     }
 
     /**
@@ -151,7 +152,7 @@ final class CachedSessions implements KeyIds.Notes {
      * only moves the last one's start, it returns that session. Otherwise it changes nothing, and returns none.
      */
     long place(long time, long origin) {
-        int last = lastCells[keyer.id()];
+        int last = lastCells[extractor.id()];
         long cell = cells.address() + last;
         if (last == NO_CELL) {
             return open(time, origin, Nanos.BEGINNING, 0);
@@ -171,12 +172,12 @@ final class CachedSessions implements KeyIds.Notes {
         if (!hasRoom()) {
             return SlotTable.NONE;
         }
-        long session = sessions.createUnlisted(keyer.key(), number, origin);
+        long session = sessions.createUnlisted(extractor.key(), number, origin);
         hold(session, time, Nanos.plus(time, gapNanos), floor, number + 1);
         return session;
     }
 
-    /** Holds an open session that is the last in the index of the keyer's key, if there is room. That key has no other here. */
+    /** Holds an open session that is the last in the index of the key extractor's key, if there is room. That key has no other here. */
     boolean adopt(long session, long nextNumber) {
         if (!hasRoom()) {
             return false;
@@ -187,7 +188,7 @@ final class CachedSessions implements KeyIds.Notes {
     }
 
     private boolean hasRoom() {
-        return keyer.hasId() && (firstFree != NO_CELL || top + CELL_BYTES <= cells.capacity() || grow());
+        return extractor.hasId() && (firstFree != NO_CELL || top + CELL_BYTES <= cells.capacity() || grow());
     }
 
     private boolean grow() {
@@ -197,7 +198,7 @@ final class CachedSessions implements KeyIds.Notes {
         try {
             cells.ensure(2 * cells.capacity());
         } catch (BudgetExceededException e) {
-            // The tables may yet have room, and if not, it is for them to say so.
+            // The tables may still have room, and if not, the failure comes from there.
             return false;
         }
         resizeArrays((int) (cells.capacity() / CELL_BYTES));
@@ -234,14 +235,14 @@ final class CachedSessions implements KeyIds.Notes {
         Memory.putLong(cell + SLOT, session);
         Memory.putLong(cell + FLOOR, floor);
         Memory.putLong(cell + NEXT_NUMBER, nextNumber);
-        Memory.putInt(cell + KEY_ID, keyer.id());
-        Memory.putInt(cell + BEFORE, lastCells[keyer.id()]);
-        lastCells[keyer.id()] = taken;
+        Memory.putInt(cell + KEY_ID, extractor.id());
+        Memory.putInt(cell + BEFORE, lastCells[extractor.id()]);
+        lastCells[extractor.id()] = taken;
         earliestEnd = Math.min(earliestEnd, end);
         size++;
     }
 
-    /** A time that no held session ends before. */
+    /** A time that no cached session ends before. */
     long earliestEnd() {
         return earliestEnd;
     }
@@ -315,17 +316,17 @@ final class CachedSessions implements KeyIds.Notes {
         sorter.sort(sweptEnds, swept, 0, count);
     }
 
-    /** Stores the sessions of the keyer's key, the earliest first. */
+    /** Stores the sessions of the key extractor's key, the earliest first. */
     void storeKey() {
         int count = 0;
-        for (int next = lastCells[keyer.id()]; next != NO_CELL; ) {
+        for (int next = lastCells[extractor.id()]; next != NO_CELL; ) {
             long cell = cells.address() + next;
             int before = Memory.getInt(cell + BEFORE);
             long floor = Memory.getLong(cell + FLOOR);
             swept[count++] = next;
             // The cell before may have been freed, and taken by a later session or by another key.
             long earlier = cells.address() + before;
-            boolean same = Memory.getLong(earlier + END) == floor && Memory.getInt(earlier + KEY_ID) == keyer.id();
+            boolean same = Memory.getLong(earlier + END) == floor && Memory.getInt(earlier + KEY_ID) == extractor.id();
             next = same ? before : NO_CELL;
         }
         while (count > 0) {
@@ -348,7 +349,7 @@ final class CachedSessions implements KeyIds.Notes {
     private void free(int taken) {
         long cell = cells.address() + taken;
         int id = Memory.getInt(cell + KEY_ID);
-        // Whether the key has a later session is a matter of chance.
+        // Whether the key has a later session is unpredictable.
         lastCells[id] &= (int) Words.lessMask(0, lastCells[id] ^ taken);
         Memory.putLong(cell + END, Nanos.END);
         Memory.putLong(cell + SLOT, SlotTable.NONE);

@@ -5,7 +5,10 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 
-/** Sessions that are about to close and have no timers. They leave in the order that timers would give: by end, then by origin. */
+/**
+ * A queue of the cached sessions that are about to close, which have no timers. They leave in the order that timers would give: by
+ * end, then by origin.
+ */
 final class ClosingSessions {
     private final SlotTable sessions;
     private final TimeSorter sorter;
@@ -24,7 +27,7 @@ final class ClosingSessions {
         this.sessions = sessions;
     }
 
-    /** Makes room for so many, which its sorter must have too. It must be empty. */
+    /** Makes room for this many, which its sorter must have too. It must be empty. */
     void growTo(int capacity) {
         slots = new long[capacity];
         ends = new long[capacity];

@@ -29,31 +29,31 @@ public final class SessionWindows extends WindowOperator {
     private final SlotTable sessions;
     private final TimeIndex index;
     private final SlotHints heads;
-    private final CachedSessions held;
+    private final CachedSessions cached;
     private final ClosingSessions closing;
     private final Accumulator accumulator;
     private final ResultWriter results;
 
-    /** In a run, the index of the row in hand. Those before it have their slots, and may be yet to be added to them. */
+    /** In a run, the index of the current row. Those before it have their slots, and may be yet to be added to them. */
     private int placed;
 
     public SessionWindows(Setup setup, WindowSpec.Session spec) {
         super(setup);
         gapNanos = spec.gapNanos();
-        stored = new StoredSessions(site, keyer, setup.aggregates());
+        stored = new StoredSessions(context, extractor, setup.aggregates());
         sessions = stored.sessions;
         index = stored.index;
-        heads = site.hints(stored.heads);
-        held = new CachedSessions(site, keyer, stored, gapNanos);
-        closing = held.closing;
-        accumulator = site.accumulator(setup.aggregates(), sessions);
-        results = new ResultWriter(setup, keyer, accumulator);
+        heads = context.hints(stored.heads);
+        cached = new CachedSessions(context, extractor, stored, gapNanos);
+        closing = cached.closing;
+        accumulator = context.accumulator(setup.aggregates(), sessions);
+        results = new ResultWriter(setup, extractor, accumulator);
     }
 
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
-        held.prepare(keyer.count());
+        cached.prepare(extractor.count());
     }
 
     /** Rows that are on time reach only open sessions, so those that close among them can wait. */
@@ -64,7 +64,7 @@ public final class SessionWindows extends WindowOperator {
 
     @Override
     protected int stripRows() {
-        return site.stripRows() == 1 ? 1 : STRIP_ROWS;
+        return context.stripRows() == 1 ? 1 : STRIP_ROWS;
     }
 
     @Override
@@ -74,15 +74,15 @@ public final class SessionWindows extends WindowOperator {
 
     @Override
     protected long nextDue() {
-        return Math.min(Math.min(held.earliestEnd(), closing.firstEnd()), sessions.earliestTimer());
+        return Math.min(Math.min(cached.earliestEnd(), closing.firstEnd()), sessions.earliestTimer());
     }
 
     @Override
     protected void addRun(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
         beginRun(from);
-        for (int i = from; (i = held.extendAll(times, i, to, slots)) < to; i++) {
-            int row = keyer.rows()[i];
+        for (int i = from; (i = cached.extendAll(times, i, to, slots)) < to; i++) {
+            int row = extractor.rows()[i];
             placed = i;
             turnTo(batch, row);
             slots[i] = placeOnTime(batch, times[row]);
@@ -92,15 +92,15 @@ public final class SessionWindows extends WindowOperator {
     }
 
     private long placeOnTime(Batch batch, long time) {
-        boolean isKnown = held.hasKey() || stored.heads.size() == 0 || heads.peek(keyer, 0) == NONE;
-        long session = isKnown ? held.place(time, order.origin()) : NONE;
+        boolean isKnown = cached.hasKey() || stored.heads.size() == 0 || heads.peek(extractor, 0) == NONE;
+        long session = isKnown ? cached.place(time, order.origin()) : NONE;
         return session != NONE ? session : placeAndHold(batch, time);
     }
 
     private long placeAndHold(Batch batch, long time) {
         long session = place(batch, time);
         boolean isLast = index.time(index.size() - 1) == stored.start(session);
-        if (!isLast || !held.adopt(session, StoredSessions.nextNumber(heads.peek(keyer, 0)))) {
+        if (!isLast || !cached.adopt(session, StoredSessions.nextNumber(heads.peek(extractor, 0)))) {
             sessions.schedule(session, stored.end(session));
         }
         return session;
@@ -123,13 +123,13 @@ public final class SessionWindows extends WindowOperator {
     }
 
     /**
-     * Finds, stretches, merges or opens the stored session of the row in hand, and returns it; or none, if the row is late. It leaves
-     * the key's index in hand.
+     * Finds, stretches, merges or opens the stored session of the current row, and returns it; or none, if the row is late. It leaves
+     * the index wrapped around that of the key.
      */
     private long place(Batch batch, long time) {
-        held.storeKey();
+        cached.storeKey();
         long rowEnd = Nanos.plus(time, gapNanos);
-        long head = heads.find(keyer, 0);
+        long head = heads.find(extractor, 0);
         int place = 0;
         long around = NONE;
         long after = NONE;
@@ -161,8 +161,9 @@ public final class SessionWindows extends WindowOperator {
     }
 
     private long open(long existingHead, long start, long end) {
-        long head = existingHead != NONE ? existingHead : heads.create(keyer, 0, order.origin());
-        long session = sessions.create(keyer.key(), keyer.hash(), StoredSessions.nextNumber(head), order.origin());
+        long head = existingHead != NONE ? existingHead : heads.create(extractor, 0, order.origin());
+        long session =
+                sessions.create(extractor.key(), extractor.hash(), StoredSessions.nextNumber(head), order.origin());
         stored.setBounds(session, start, end);
         stored.enter(head, session);
         return session;
@@ -202,13 +203,13 @@ public final class SessionWindows extends WindowOperator {
         for (int i = to - 1; i >= from && greatest <= Nanos.IDLE; i--) {
             greatest = timeline.watermark(i);
         }
-        held.sweep(Math.max(greatest, watermark), latenessNanos == 0);
+        cached.sweep(Math.max(greatest, watermark), latenessNanos == 0);
         super.watermarks(timeline, from, to);
     }
 
     @Override
     protected void advance(long previousWatermark) {
-        held.sweep(watermark, latenessNanos == 0);
+        cached.sweep(watermark, latenessNanos == 0);
         for (long session = sessions.pollDue(watermark); session != NONE; session = sessions.pollDue(watermark)) {
             long end = stored.end(session);
             closeBefore(end, sessions.origin(session));
@@ -242,12 +243,12 @@ public final class SessionWindows extends WindowOperator {
     }
 
     private long session(int place) {
-        return sessions.find(keyer.key(), keyer.hash(), index.tag(place));
+        return sessions.find(extractor.key(), extractor.hash(), index.tag(place));
     }
 
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        site.rearrange(held::storeAll);
+        context.rearrange(cached::storeAll);
         long head = stored.heads.peek(key, keyHash, 0);
         if (head == NONE) {
             return;

@@ -24,16 +24,16 @@ final class StoredSessions {
     final SlotTable heads;
     final TimeIndex index;
 
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final int startOffset;
     private final int endOffset;
 
-    StoredSessions(OperatorContext site, KeyExtractor keyer, AggregateSet set) {
-        this.keyer = keyer;
+    StoredSessions(OperatorContext context, KeyExtractor extractor, AggregateSet set) {
+        this.extractor = extractor;
         startOffset = set.stateBytes();
         endOffset = startOffset + Long.BYTES;
-        sessions = site.table("sessions", keyer, endOffset + Long.BYTES, set.blobOffsets());
-        heads = site.table("keys", keyer, 2 * Long.BYTES, List.of(0));
+        sessions = context.table("sessions", extractor, endOffset + Long.BYTES, set.blobOffsets());
+        heads = context.table("keys", extractor, 2 * Long.BYTES, List.of(0));
         index = new TimeIndex(heads.blobs());
     }
 
@@ -54,7 +54,7 @@ final class StoredSessions {
         return Memory.getLong(head + NUMBER_OFFSET);
     }
 
-    /** Enters a session in its key's index, which is left in hand. */
+    /** Enters a session in its key's index, and leaves {@link #index} wrapped around that. */
     void enter(long head, long session) {
         long number = sessions.namespace(session);
         Memory.putLong(head + NUMBER_OFFSET, Math.max(nextNumber(head), number + 1));
@@ -65,7 +65,7 @@ final class StoredSessions {
     /** Likewise for a session that was created unlisted, and whose key may have no head. */
     void enterUnlisted(long session) {
         long key = sessions.key(session);
-        long hash = keyer.hashOf(key);
+        long hash = extractor.hashOf(key);
         long head = heads.find(key, hash, 0);
         sessions.list(session);
         enter(head != SlotTable.NONE ? head : heads.create(key, hash, 0, sessions.origin(session)), session);
@@ -74,7 +74,7 @@ final class StoredSessions {
     /** Removes a session that is in its key's index, and the head too if that was the last. */
     void remove(long session) {
         long key = sessions.key(session);
-        long head = heads.find(key, keyer.hashOf(key), 0);
+        long head = heads.find(key, extractor.hashOf(key), 0);
         index.wrap(head);
         if (index.size() == 1) {
             heads.remove(head);

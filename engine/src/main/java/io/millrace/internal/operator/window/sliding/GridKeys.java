@@ -9,7 +9,7 @@ import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of a {@link SliceGrid}. Each has a cell, from 1 on, and they are listed in the order of their origins. */
+/** The keys of a {@link SliceGrid}, as parallel arrays. Each has a cell, from 1 on, and they are listed in the order of their origins. */
 final class GridKeys implements KeyIds.Notes {
     static final int NO_CELL = 0;
 
@@ -115,13 +115,13 @@ final class GridKeys implements KeyIds.Notes {
         return cellsById;
     }
 
-    /** Notes the ids of a cell's key, from the row at a position of a keyer's batch. */
-    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
-    void name(int cell, KeyExtractor keyer, int row) {
-        name(cell, keyer.ids()[row]);
-        TextDictionary given = keyer.columnCount() == 1 ? keyer.textDictionary() : null;
+    /** Notes the ids of a cell's key, from the row at a position of a key extractor's batch. */
+    @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
+    void name(int cell, KeyExtractor extractor, int row) {
+        name(cell, extractor.ids()[row]);
+        TextDictionary given = extractor.columnCount() == 1 ? extractor.textDictionary() : null;
         if (given != null) {
-            textIds[cell] = (int) keyer.column(0).words()[row];
+            textIds[cell] = (int) extractor.column(0).words()[row];
             generation = given.generation();
             if (dictionary != given) {
                 dictionary = given;
@@ -155,7 +155,7 @@ final class GridKeys implements KeyIds.Notes {
             int cell = listed[i];
             listed[i] = listed[kept];
             listed[kept] = cell;
-            // Which keys are left is a matter of chance, so this takes no branch.
+            // Which keys are left is unpredictable, so this takes no branch.
             kept += (int) ((SlotTable.NONE - heads[cell]) >>> 63);
         }
         size = kept;

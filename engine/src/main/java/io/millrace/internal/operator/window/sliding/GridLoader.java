@@ -12,12 +12,12 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 
 /**
- * Moves the slices of all keys from {@link SliceStacks} to a {@link SliceGrid}, and back. The grid is bounded and is not stored, so it
- * is unloaded before a checkpoint or a query, and when it meets what it cannot take. It then <em>rests</em> until enough rows and
- * results have passed to pay for the move.
+ * Switches a sliding window between its two forms, by moving the slices of all keys from {@link SliceStacks} to a {@link SliceGrid},
+ * and back. The grid is bounded and is not stored, so it is unloaded before a checkpoint or a query, and when it meets what it
+ * cannot take. It then <em>rests</em> until enough rows and results have passed to pay for the move.
  */
 final class GridLoader {
-    /** It may take as much of the budget as so many caches, since it has two states for each slice. */
+    /** It may take as much of the budget as this many caches, since it has two states for each slice. */
     private static final int CACHES_WORTH = 2;
 
     private static final int LEAST_CELLS = 16;
@@ -28,7 +28,7 @@ final class GridLoader {
     final SliceGrid grid;
 
     private final Stage stage;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final long keyCopy;
     private final Slicing slicing;
     private final SliceStacks stacks;
@@ -49,8 +49,8 @@ final class GridLoader {
     /** A grid serves only stacks that {@linkplain SliceStacks#arePlain are plain}, in memory, with no allowed lateness. The action is
      * run when the slices leave the stacks. */
     GridLoader(
-            OperatorContext site,
-            KeyExtractor keyer,
+            OperatorContext context,
+            KeyExtractor extractor,
             Slicing slicing,
             SliceStacks stacks,
             SlotHints hints,
@@ -59,17 +59,17 @@ final class GridLoader {
         this.onMove = onMove;
         this.slicing = slicing;
         this.stacks = stacks;
-        this.keyer = keyer;
-        stage = site.stage();
-        keyCopy = stage.buffer(keyer.keyBytes() + (long) stacks.stateBytes());
+        this.extractor = extractor;
+        stage = context.stage();
+        keyCopy = stage.buffer(extractor.keyBytes() + (long) stacks.stateBytes());
         table = stacks.table;
         accumulator = stacks.accumulator;
-        panes = new Panes(stage.account(site.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
+        panes = new Panes(stage.account(context.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
         stage.onClose(panes::close);
-        grid = new SliceGrid(site, keyer, slicing, stacks, hints, results, panes);
+        grid = new SliceGrid(context, extractor, slicing, stacks, hints, results, panes);
         keys = grid.keys;
-        stage.whenShortOfMemory(site.node(), this::giveUp);
-        stage.holdOutsideTables(site.node(), () -> -grid.idle.size(), this::unload);
+        stage.whenShortOfMemory(context.node(), this::giveUp);
+        stage.holdOutsideTables(context.node(), () -> -grid.idle.size(), this::unload);
     }
 
     boolean isLoaded() {
@@ -81,7 +81,7 @@ final class GridLoader {
         rest -= count;
     }
 
-    /** Loads or unloads the grid if it is time to, and says whether it is loaded. All timers up to the watermark have fired. */
+    /** Loads or unloads the grid if it is time to, and returns whether it is loaded. All timers up to the watermark have fired. */
     boolean review(long watermark) {
         if (stage.isShortOfMemory() || grid.wastedLooks > MOST_WASTED_LOOKS) {
             giveUp();
@@ -145,7 +145,7 @@ final class GridLoader {
         return panes.mostPanes(cellBound) > slicing.slicesInWindow();
     }
 
-    /** A row behind the watermark may have made a slice before the grid's next window that the key in hand has yet to merge. */
+    /** A row behind the watermark may have made a slice before the grid's next window that the current key has yet to merge. */
     private boolean hasUnmergedSlices() {
         Slices slices = stacks.slices();
         return stacks.pivot() != Nanos.BEGINNING
@@ -220,11 +220,11 @@ final class GridLoader {
     /** Replaces a head that has been idle, and so has an origin that is out of date. */
     private long renew(int cell) {
         long old = keys.heads[cell];
-        long stateCopy = keyCopy + keyer.keyBytes();
-        Memory.copyWords(table.key(old), keyCopy, keyer.keyBytes());
+        long stateCopy = keyCopy + extractor.keyBytes();
+        Memory.copyWords(table.key(old), keyCopy, extractor.keyBytes());
         Memory.copyWords(old, stateCopy, stacks.stateBytes());
         table.remove(old);
-        long head = table.create(keyCopy, keyer.hashOf(keyCopy), SliceStacks.HEAD, keys.origins[cell]);
+        long head = table.create(keyCopy, extractor.hashOf(keyCopy), SliceStacks.HEAD, keys.origins[cell]);
         if (keys.pivots[cell] != Nanos.BEGINNING) {
             Memory.copyWords(stateCopy, head, stacks.stateBytes());
         }

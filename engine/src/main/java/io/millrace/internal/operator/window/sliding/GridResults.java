@@ -17,16 +17,16 @@ final class GridResults {
     private final long[] states;
     private final long[] names;
 
-    GridResults(OperatorContext site, GridKeys keys, SliceStacks stacks, ResultWriter results) {
+    GridResults(OperatorContext context, GridKeys keys, SliceStacks stacks, ResultWriter results) {
         this.keys = keys;
         this.stacks = stacks;
         this.results = results;
-        out = site.out();
-        states = new long[site.capacity()];
+        out = context.out();
+        states = new long[context.capacity()];
         names = new long[states.length];
     }
 
-    /** Emits a window for the first so many of some cells, whose stacks have been slid to it. */
+    /** Emits a window for the first n of some cells, whose stacks have been slid to it. */
     void emit(int[] cells, int count, long start, long end) {
         for (int next = 0; next < count; ) {
             int first = out.reserve();
@@ -40,8 +40,8 @@ final class GridResults {
     }
 
     /**
-     * Notes the origins, states and text ids of a range of positions, whose cells lie at a distance from them in an array. It says
-     * whether all those ids are known.
+     * Notes the origins, states and text ids of a range of positions, whose cells lie at a distance from them in an array. It
+     * returns whether all those ids are known.
      */
     private boolean gather(int[] cells, int shift, int from, int to, long end) {
         int unknown = 0;

@@ -3,8 +3,9 @@ package io.millrace.internal.operator.window.sliding;
 import io.millrace.internal.state.table.SlotTable;
 
 /**
- * The heads of keys that have left a {@link SliceGrid}, which stay in the table for a while. A key that seldom trades comes and goes with
- * each row, and this spares it the making and removing of a slot. In place of a cell, an idle head has the complement of its index here.
+ * Keeps the head slots of keys that have left a {@link SliceGrid} in the table for a while, in case they return. A key that seldom
+ * trades comes and goes with each row, and this spares it the making and removing of a slot. In place of a cell, an idle head has
+ * the complement of its index here.
  */
 final class IdleHeads {
     private static final int MOST_HEADS = 4096;
@@ -17,7 +18,7 @@ final class IdleHeads {
     private final long[] heads;
     private int size;
 
-    /** They take no more than about so many bytes. */
+    /** They take no more than about this many bytes. */
     IdleHeads(SliceStacks stacks, int keyBytes, long mostBytes) {
         this.stacks = stacks;
         table = stacks.table;

@@ -85,7 +85,7 @@ final class Panes implements AutoCloseable {
         this.mostBytes = mostBytes;
     }
 
-    /** How many panes of so many cells it may have. */
+    /** How many panes of this many cells it may have. */
     long mostPanes(long cellCount) {
         return mostBytes / bytesFor(cellCount);
     }
@@ -94,7 +94,7 @@ final class Panes implements AutoCloseable {
         return cellCount * (2L * stateBytes + Long.BYTES + 1);
     }
 
-    /** Gives its panes so many cells from now on. It must be empty. */
+    /** Gives its panes this many cells from now on. It must be empty. */
     void resize(int newCells) {
         if (cells != newCells) {
             close();
@@ -149,12 +149,12 @@ final class Panes implements AutoCloseable {
                     ? new Pane(new NativeBuffer(account, bytesFor(cells)), cells, stateBytes)
                     : null;
         } catch (BudgetExceededException e) {
-            // The tables may yet have room, and if not, it is for them to say so.
+            // The tables may still have room, and if not, the failure comes from there.
             return null;
         }
     }
 
-    /** Drops the first so many, all of whose cells are clear. */
+    /** Drops the first n, all of whose cells are clear. */
     void removeFirst(int count) {
         for (int i = 0; i < count; i++) {
             spare.add(open.get(head++));

@@ -12,15 +12,16 @@ import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Slides the windows of all keys together. It keeps the two stacks of {@link SliceStacks}, with the same pivots and so the same
- * results, but a slice of all keys lies in one {@link Pane}. So a slide reads memory in sequence, and needs no timers. Each key keeps
- * its head in the table. It takes only rows that are in no closed window, and {@link GridLoader} decides when it is in use.
+ * The fast form of sliding windows, which slides all keys together. It keeps the two stacks of {@link SliceStacks}, with the same
+ * pivots and so the same results, but a slice of all keys lies in one {@link Pane}. So a slide reads memory in sequence, and needs
+ * no timers. Each key keeps its head in the table. It takes only rows that are in no closed window, and {@link GridLoader} decides
+ * when it is in use.
  */
 final class SliceGrid {
     /** A key that is only looked at costs so much less than one that gives a result. */
     private static final int LOOKS_PER_RESULT = 8;
 
-    /** Idle heads may take one part in so many of what a cache may. */
+    /** Idle heads may take one part in this many of what a cache may. */
     private static final int IDLE_PARTS = 4;
 
     final Panes panes;
@@ -36,7 +37,7 @@ final class SliceGrid {
     private final Slicing slicing;
     private final SliceStacks stacks;
     private final Accumulator accumulator;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final GridResults results;
     private final SlotHints hints;
     private final long stateBytes;
@@ -49,23 +50,23 @@ final class SliceGrid {
     private long nextEnd = Nanos.END;
 
     SliceGrid(
-            OperatorContext site,
-            KeyExtractor keyer,
+            OperatorContext context,
+            KeyExtractor extractor,
             Slicing slicing,
             SliceStacks stacks,
             SlotHints hints,
             ResultWriter writer,
             Panes panes) {
-        this.keyer = keyer;
+        this.extractor = extractor;
         this.slicing = slicing;
         this.stacks = stacks;
         this.hints = hints;
         this.panes = panes;
         accumulator = stacks.accumulator;
         stateBytes = stacks.stateBytes();
-        keys = site.keyIds().add(new GridKeys());
-        idle = new IdleHeads(stacks, keyer.keyBytes(), site.stage().cacheBytes() / IDLE_PARTS);
-        results = new GridResults(site, keys, stacks, writer);
+        keys = context.keyIds().add(new GridKeys());
+        idle = new IdleHeads(stacks, extractor.keyBytes(), context.stage().cacheBytes() / IDLE_PARTS);
+        results = new GridResults(context, keys, stacks, writer);
     }
 
     /** Makes it empty, with the cells below a bound, after a window that has closed. */
@@ -86,9 +87,9 @@ final class SliceGrid {
         return nextEnd;
     }
 
-    /** Puts the state of each of a range of the keyer's rows at its index. It returns false if it has run out of room. */
+    /** Puts the state of each of a range of the key extractor's rows at its index. It returns false if it has run out of room. */
     boolean findAll(long[] times, int from, int to, long[] states) {
-        int[] rows = keyer.rows();
+        int[] rows = extractor.rows();
         for (int i = from; i < to; ) {
             Pane pane = paneOf(times[rows[i]]);
             int cell = pane == null ? GridKeys.NO_CELL : cellOf(rows[i]);
@@ -103,8 +104,8 @@ final class SliceGrid {
 
     /** Likewise, for as long as the rows are in one pane and their keys are known by id. It returns the index after those. */
     private int findKnown(Pane pane, long[] times, int from, int to, long[] states) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int[] cells = keys.cellsById();
         long start = pane.start;
         long end = pane.end;
@@ -123,7 +124,7 @@ final class SliceGrid {
         return to;
     }
 
-    /** The state of the row at a position of the keyer's batch, or none if it has run out of room. */
+    /** The state of the row at a position of the key extractor's batch, or none if it has run out of room. */
     long find(int row, long time) {
         Pane pane = paneOf(time);
         int cell = pane == null ? GridKeys.NO_CELL : cellOf(row);
@@ -145,27 +146,27 @@ final class SliceGrid {
     }
 
     private int cellOf(int row) {
-        keyer.turnTo(row);
-        int cell = keys.cellsById()[keyer.id()];
+        extractor.turnTo(row);
+        int cell = keys.cellsById()[extractor.id()];
         if (cell != GridKeys.NO_CELL) {
             return cell;
         }
-        long head = hints.peek(keyer, SliceStacks.HEAD);
+        long head = hints.peek(extractor, SliceStacks.HEAD);
         cell = head == SlotTable.NONE ? GridKeys.NO_CELL : stacks.cellOf(head);
         if (cell == GridKeys.NO_CELL || IdleHeads.isIdle(cell)) {
             if (keys.isFull()) {
                 return GridKeys.NO_CELL;
             }
-            long origin = keyer.originAt(row);
+            long origin = extractor.originAt(row);
             if (head == SlotTable.NONE) {
-                head = hints.create(keyer, SliceStacks.HEAD, origin);
+                head = hints.create(extractor, SliceStacks.HEAD, origin);
             } else {
                 idle.wake(head);
             }
             cell = keys.add(head, origin);
             stacks.setCell(head, cell);
         }
-        keys.name(cell, keyer, row);
+        keys.name(cell, extractor, row);
         return cell;
     }
 
@@ -212,7 +213,7 @@ final class SliceGrid {
         return count;
     }
 
-    /** Builds both stacks anew for the closing keys whose pivots the window has passed, from the first so many panes. */
+    /** Builds both stacks anew for the closing keys whose pivots the window has passed, from the first n panes. */
     private void rebuild(int closingCount, long start, long pivot, int merged) {
         int count = 0;
         for (int i = 0; i < closingCount; i++) {

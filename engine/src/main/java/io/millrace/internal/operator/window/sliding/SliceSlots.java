@@ -14,14 +14,14 @@ import io.millrace.internal.state.table.SlotTable;
  */
 final class SliceSlots implements Slices {
     private final SlotTable table;
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final int stateBytes;
     private final TimeIndex index;
     private long head;
 
-    SliceSlots(SlotTable table, KeyExtractor keyer, int stateBytes) {
+    SliceSlots(SlotTable table, KeyExtractor extractor, int stateBytes) {
         this.table = table;
-        this.keyer = keyer;
+        this.extractor = extractor;
         this.stateBytes = stateBytes;
         index = new TimeIndex(table.blobs());
     }
@@ -54,7 +54,7 @@ final class SliceSlots implements Slices {
 
     private long lookUp(int place) {
         long key = table.key(head);
-        long slice = table.peek(key, keyer.hashOf(key), index.time(place));
+        long slice = table.peek(key, extractor.hashOf(key), index.time(place));
         index.set(place, index.time(place), table.reference(slice));
         return slice;
     }

@@ -12,7 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Holds each key's slices, and combines those of one window after another in amortised constant time, by merging alone.
+ * The general form of sliding windows: it holds each key's slices, and combines those of one window after another in amortised
+ * constant time, by the two-stacks algorithm.
  *
  * <p>A window is split at a <em>pivot</em>. Each slice before it keeps, as its suffix, the merge of itself and all up to the
  * pivot, and the key's head keeps the merge of those from the pivot on, so a result takes two merges. When the window's start
@@ -37,7 +38,7 @@ final class SliceStacks {
     final SlotTable table;
     final Accumulator accumulator;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     private final int stateBytes;
@@ -57,7 +58,7 @@ final class SliceStacks {
     /** Holds the handle of a ring while its slices are moved to slots. */
     private final long formerRing;
 
-    // The key in hand.
+    // The current key.
     private long head;
     private boolean inRing;
 
@@ -65,7 +66,7 @@ final class SliceStacks {
     private long movedFrom;
     private long movedUntil;
 
-    SliceStacks(WindowOperator.Setup setup, KeyExtractor keyer) {
+    SliceStacks(WindowOperator.Setup setup, KeyExtractor extractor) {
         AggregateSet set = setup.aggregates();
         stateBytes = set.stateBytes();
         pivotOffset = 2 * stateBytes;
@@ -75,12 +76,12 @@ final class SliceStacks {
         List<Integer> blobOffsets = new ArrayList<>(set.blobOffsets());
         set.blobOffsets().forEach(offset -> blobOffsets.add(stateBytes + offset));
         blobOffsets.add(blobOffset);
-        table = setup.site().table("slices", keyer, blobOffset + Long.BYTES, blobOffsets);
-        accumulator = setup.site().accumulator(set, table);
+        table = setup.context().table("slices", extractor, blobOffset + Long.BYTES, blobOffsets);
+        accumulator = setup.context().accumulator(set, table);
         ring = new SliceRing(table.blobs(), stateBytes);
-        slots = new SliceSlots(table, keyer, stateBytes);
+        slots = new SliceSlots(table, extractor, stateBytes);
         hasRings = set.blobOffsets().isEmpty() && ring.isUsable();
-        keysAtATime = arePlain() ? setup.site().stripRows() : 1;
+        keysAtATime = arePlain() ? setup.context().stripRows() : 1;
         scratch = setup.stage()
                 .scratch(setup.node(), (long) keysAtATime * stateBytes)
                 .address();
@@ -122,7 +123,7 @@ final class SliceStacks {
         }
     }
 
-    /** Those of the key in hand. */
+    /** Those of the current key. */
     Slices slices() {
         return inRing ? ring : slots;
     }
@@ -144,7 +145,7 @@ final class SliceStacks {
         return Memory.getLong(head + mergedUntilOffset);
     }
 
-    /** Says that the head holds the merge of the slices from a pivot up to a time. */
+    /** Notes that the head holds the merge of the slices from a pivot up to a time. */
     void setPivot(long pivot, long mergedUntil) {
         Memory.putLong(head + pivotOffset, pivot);
         Memory.putLong(head + mergedUntilOffset, mergedUntil);
@@ -216,7 +217,7 @@ final class SliceStacks {
     }
 
     /**
-     * The state of the key's next window, which is later than the last that was asked for here. It is good until the number is given
+     * The state of the key's next window, which is later than the last that was asked for here. It is valid until the number is given
      * again, which is below {@link #keysAtATime}.
      */
     long slideTo(long start, long end, int number) {
@@ -234,7 +235,7 @@ final class SliceStacks {
         return result;
     }
 
-    /** Merges two states into room that is good until the number is given again. */
+    /** Merges two states into room that is valid until the number is given again. */
     long join(long first, long second, int number) {
         long result = scratch + (long) number * stateBytes;
         accumulator.set(result, first);
@@ -288,7 +289,7 @@ final class SliceStacks {
         setPivot(pivot, pivot);
     }
 
-    /** Has the oldest slices of the first so many heads brought into the cache together. It leaves any key in hand. */
+    /** Prefetches the oldest slices of the first n heads. It changes the current key. */
     void prefetchOldest(long[] heads, int count) {
         long sum = 0;
         for (int i = 0; i < count; i++) {

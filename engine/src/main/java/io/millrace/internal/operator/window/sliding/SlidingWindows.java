@@ -17,9 +17,9 @@ import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds each row to one slice. Where it can, it keeps the slices of all keys in a {@link SliceGrid}. Otherwise they are in
- * {@link SliceStacks}, with one timer for each key: for the end of its next window that holds a row, so that a
- * silence costs nothing; or else for when its last slice expires.
+ * The operator of sliding windows, which adds each row to one slice of time and merges slices into windows. Where it can, it keeps
+ * the slices of all keys in a {@link SliceGrid}. Otherwise they are in {@link SliceStacks}, with one timer for each key: for the end
+ * of its next window that holds a row, so that a silence costs nothing; or else for when its last slice expires.
  */
 public final class SlidingWindows extends WindowOperator {
     private final Slicing slicing;
@@ -40,13 +40,13 @@ public final class SlidingWindows extends WindowOperator {
     private long firstEnd;
     private long lastEnd;
 
-    /** Whether no row of the batch in hand is near an end of time. */
+    /** Whether no row of the current batch is near an end of time. */
     private boolean inRange;
 
     /** For a strip of rows, the indexes of those whose slices were not known. */
     private final int[] missed;
 
-    // The indexes of the strip in hand, if there is one.
+    // The indexes of the current strip, if there is one.
     private int stripFrom;
     private int stripTo;
 
@@ -63,24 +63,25 @@ public final class SlidingWindows extends WindowOperator {
     public SlidingWindows(Setup setup, WindowSpec.Sliding spec) {
         super(setup);
         slicing = Slicing.of(spec);
-        stacks = new SliceStacks(setup, keyer);
+        stacks = new SliceStacks(setup, extractor);
         table = stacks.table;
         accumulator = stacks.accumulator;
         due = new long[stacks.keysAtATime()];
         closing = new long[due.length];
         closingStates = new long[due.length];
-        missed = new int[site.stripRows()];
-        heads = site.hints(table);
-        open = site.openSlots(table);
-        results = new ResultWriter(setup, keyer, accumulator);
-        outOfRange = setup.site().lateOutput("out_of_range");
+        missed = new int[context.stripRows()];
+        heads = context.hints(table);
+        open = context.openSlots(table);
+        results = new ResultWriter(setup, extractor, accumulator);
+        outOfRange = setup.context().lateOutput("out_of_range");
         partlyLate = setup.stage().counter(setup.node(), Counter.Measure.PARTLY_LATE);
         early = EarlyResults.of(setup, this, this::emitEarly);
         boolean suitsGrid = stacks.arePlain()
                 && early == null
                 && latenessNanos == 0
                 && setup.stage().tier() == null;
-        loader = suitsGrid ? new GridLoader(site, keyer, slicing, stacks, heads, results, open::nextEpoch) : null;
+        loader =
+                suitsGrid ? new GridLoader(context, extractor, slicing, stacks, heads, results, open::nextEpoch) : null;
     }
 
     @Override
@@ -101,7 +102,7 @@ public final class SlidingWindows extends WindowOperator {
         if (early != null) {
             for (long end = firstOpenEnd(); end <= lastEnd; end += slicing.slideNanos()) {
                 if (early.added(end)) {
-                    emitCombined(keyer.key(), end, Kind.EARLY);
+                    emitCombined(extractor.key(), end, Kind.EARLY);
                 }
             }
         }
@@ -127,9 +128,9 @@ public final class SlidingWindows extends WindowOperator {
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
-        if (keyForm != keyer.form()) {
+        if (keyForm != extractor.form()) {
             // A key may now have another id, and its slices may move without a word to the former.
-            keyForm = keyer.form();
+            keyForm = extractor.form();
             open.nextEpoch();
         }
         inRange = slicing.areWellInRange(batch.timeline().times(), batch.selection(), batch.count());
@@ -184,12 +185,12 @@ public final class SlidingWindows extends WindowOperator {
 
     private void findInStacks(Batch batch, int from, int to) {
         long[] times = batch.timeline().times();
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         open.followTable();
         open.prefetch(ids, rows, from, to);
         turnToSlice(times[rows[from]]);
-        int misses = open.getAll(keyer, times, from, to, sliceStart, sliceEnd, slots, missed);
+        int misses = open.getAll(extractor, times, from, to, sliceStart, sliceEnd, slots, missed);
         stripFrom = from;
         stripTo = to;
         for (int i = 0; i < misses; i++) {
@@ -197,15 +198,15 @@ public final class SlidingWindows extends WindowOperator {
             turnToSlice(times[row]);
             long slice = open.get(ids[row], sliceStart);
             if (slice == SlotTable.NONE) {
-                keyer.turnTo(row);
-                slice = open.put(ids[row], sliceStart, slice(batch, keyer.originAt(row)));
+                extractor.turnTo(row);
+                slice = open.put(ids[row], sliceStart, slice(batch, extractor.originAt(row)));
             }
             slots[missed[i]] = slice;
         }
         stripTo = from;
     }
 
-    /** Makes a time's slice the one in hand. It returns false, and changes nothing, if that is too near an end of time. */
+    /** Makes a time's slice the current one. It returns false, and changes nothing, if that is too near an end of time. */
     private boolean turnToSlice(long time) {
         return (time >= sliceStart && time < sliceEnd) || locate(time);
     }
@@ -228,7 +229,7 @@ public final class SlidingWindows extends WindowOperator {
         return true;
     }
 
-    /** The first window of the slice in hand that has not closed; END if all have. */
+    /** The first window of the current slice that has not closed; END if all have. */
     private long firstOpenEnd() {
         if (firstEnd > watermark) {
             return firstEnd;
@@ -236,11 +237,11 @@ public final class SlidingWindows extends WindowOperator {
         return lastEnd > watermark ? slicing.endAfter(watermark) : Nanos.END;
     }
 
-    /** The slice in hand of the keyer's key, which is made if it is new. */
+    /** The current slice of the key extractor's key, which is made if it is new. */
     private long slice(Batch batch, long origin) {
-        long head = heads.find(keyer, SliceStacks.HEAD);
+        long head = heads.find(extractor, SliceStacks.HEAD);
         if (head == SlotTable.NONE) {
-            head = stacks.begin(heads.create(keyer, SliceStacks.HEAD, origin));
+            head = stacks.begin(heads.create(extractor, SliceStacks.HEAD, origin));
         }
         stacks.turnTo(head);
         Slices slices = stacks.slices();
@@ -259,12 +260,14 @@ public final class SlidingWindows extends WindowOperator {
         return stacks.slices().state(place);
     }
 
-    /** Corrects what is known of where the slices of the key in hand lie. */
+    /** Corrects what is known of where the slices of the current key lie. */
     private void followMove(Batch batch) {
-        open.forget(keyer.id());
+        open.forget(extractor.id());
         for (int i = stripFrom; i < stripTo; i++) {
             if (stacks.hasMoved(slots[i])) {
-                int place = stacks.slices().countBefore(batch.timeline().times()[keyer.rows()[i]] + 1) - 1;
+                int place = stacks.slices()
+                                .countBefore(batch.timeline().times()[extractor.rows()[i]] + 1)
+                        - 1;
                 stacks.slices().change(place);
                 slots[i] = stacks.slices().state(place);
             }
@@ -282,7 +285,7 @@ public final class SlidingWindows extends WindowOperator {
             end = slicing.endAfter(watermark - latenessNanos);
         }
         for (; end <= Math.min(lastEnd, watermark); end += slicing.slideNanos()) {
-            emitCombined(keyer.key(), end, Kind.UPDATE);
+            emitCombined(extractor.key(), end, Kind.UPDATE);
         }
     }
 
@@ -369,7 +372,7 @@ public final class SlidingWindows extends WindowOperator {
         return next == slices.size() ? Nanos.END : slicing.firstEndHolding(slices.start(next), end);
     }
 
-    /** When the key in hand next closes a window, or else when its last slice expires. */
+    /** When the current key next closes a window, or else when its last slice expires. */
     private long timerTime() {
         Slices slices = stacks.slices();
         return stacks.nextEnd() != Nanos.END
@@ -379,7 +382,7 @@ public final class SlidingWindows extends WindowOperator {
 
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        site.rearrange(this::unloadGrid);
+        context.rearrange(this::unloadGrid);
         long head = table.peek(key, keyHash, SliceStacks.HEAD);
         if (head == SlotTable.NONE) {
             return;

@@ -17,9 +17,9 @@ public final class AlwaysEmittingWindow extends TumblingWindows {
     @Override
     protected void advance(long previousWatermark) {
         if (watermark == Nanos.END && previousWatermark != Nanos.END) {
-            long hash = keyer.hashOf(keyer.key());
-            if (stage.owns(hash) && table.peek(keyer.key(), hash, Nanos.END) == SlotTable.NONE) {
-                table.schedule(table.create(keyer.key(), hash, Nanos.END, 0), Nanos.END);
+            long hash = extractor.hashOf(extractor.key());
+            if (stage.owns(hash) && table.peek(extractor.key(), hash, Nanos.END) == SlotTable.NONE) {
+                table.schedule(table.create(extractor.key(), hash, Nanos.END, 0), Nanos.END);
             }
         }
         super.advance(previousWatermark);

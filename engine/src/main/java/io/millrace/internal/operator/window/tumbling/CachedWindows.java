@@ -12,25 +12,25 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the newest tumbling windows in a {@link WindowLog}, where state is found by {@linkplain KeyIds key id} alone, and a window
- * closes in one sweep. That spares them the table's index and timers. All its windows are later than the table's.
+ * Caches the newest tumbling windows in a {@link WindowLog}, where state is found by {@linkplain KeyIds key id} alone, and a window
+ * closes in one pass. That spares them the table's index and timers. All its windows are later than the table's.
  *
  * <p>It is bounded and is not stored. Before a query, and when rows come too far out of order or without ids, it <em>spills</em>
  * everything into the table, which keeps those windows until they close. So does a checkpoint, so that the next need save only what
  * has changed. But where windows do not last from one checkpoint to the next, each gets copies, which are then removed.
  */
 final class CachedWindows implements KeyIds.Notes {
-    /** It gives up at a row whose window has more than so many open windows after it. */
+    /** It gives up at a row whose window has more than this many open windows after it. */
     private static final int MOST_OVERTAKEN = 8;
 
-    /** After giving up, it rests for so many rows for each entry that it held. */
+    /** After giving up, it rests for this many rows for each entry that it held. */
     private static final int REST_FACTOR = 8;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
-    private final OperatorContext site;
-    private final KeyExtractor keyer;
+    private final OperatorContext context;
+    private final KeyExtractor extractor;
     private final SlotTable table;
     private final WindowStorage storage;
     private final WindowLog log;
@@ -73,43 +73,44 @@ final class CachedWindows implements KeyIds.Notes {
     private long size;
     private long restRows;
 
-    CachedWindows(OperatorContext site, KeyExtractor keyer, SlotTable table, int stateBytes, ResultWriter results) {
-        this.site = site;
-        this.keyer = keyer;
+    CachedWindows(
+            OperatorContext context, KeyExtractor extractor, SlotTable table, int stateBytes, ResultWriter results) {
+        this.context = context;
+        this.extractor = extractor;
         this.table = table;
-        log = new WindowLog(site.stage(), site.node(), stateBytes, keyer.keyBytes());
-        site.stage().onClose(log::close);
-        closed = site.defer(new ClosedWindows(site, log, results));
-        makers = new int[site.stripRows()];
+        log = new WindowLog(context.stage(), context.node(), stateBytes, extractor.keyBytes());
+        context.stage().onClose(log::close);
+        closed = context.defer(new ClosedWindows(context, log, results));
+        makers = new int[context.stripRows()];
         earlier = new int[makers.length];
         numbers = new int[makers.length];
         keys = new long[makers.length];
-        storage = new WindowStorage(site, keyer, table, log, stateBytes);
-        site.stage().holdOutsideTables(site.node(), () -> size, this::prepareToSave);
-        site.stage().whenShortOfMemory(site.node(), this::giveBackMemory);
-        site.stage().whenSaved(this::removeCopies);
-        site.keyIds().add(this);
+        storage = new WindowStorage(context, extractor, table, log, stateBytes);
+        context.stage().holdOutsideTables(context.node(), () -> size, this::prepareToSave);
+        context.stage().whenShortOfMemory(context.node(), this::giveBackMemory);
+        context.stage().whenSaved(this::removeCopies);
+        context.keyIds().add(this);
     }
 
-    /** Comes before each batch that has rows. */
+    /** Called before each batch that has rows. */
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
     void prepare() {
-        if (!isLaidOut || keyForm != keyer.form()) {
+        if (!isLaidOut || keyForm != extractor.form()) {
             // The table may have been restored.
             storedUpTo = table.size() == 0 ? storedUpTo : Math.max(storedUpTo, table.greatestNamespace());
             spill();
             isLaidOut = true;
-            keyForm = keyer.form();
-            dictionary = keyer.textDictionary();
-            log.layOut(dictionary == null ? 0 : keyer.columnCount());
+            keyForm = extractor.form();
+            dictionary = extractor.textDictionary();
+            log.layOut(dictionary == null ? 0 : extractor.columnCount());
             if (dictionary != null && dictionary != followed) {
                 followed = dictionary;
-                dictionary.beforeClearing(() -> site.rearrange(this::spill));
+                dictionary.beforeClearing(() -> context.rearrange(this::spill));
             }
         }
     }
 
-    /** Comes before so many rows, no more than a strip, and may move entries or spill. */
+    /** Called before this many rows, no more than a strip, and may move entries or spill. */
     void makeRoom(int rows) {
         if (restRows > 0 && (restRows -= rows) > 0) {
             return;
@@ -121,7 +122,7 @@ final class CachedWindows implements KeyIds.Notes {
             log.next = 1;
             log.oldest = 1;
         }
-        if (site.stage().isShortOfMemory() || !(log.hasRoom(rows) || findRoom(rows))) {
+        if (context.stage().isShortOfMemory() || !(log.hasRoom(rows) || findRoom(rows))) {
             giveBackMemory();
         }
     }
@@ -143,11 +144,11 @@ final class CachedWindows implements KeyIds.Notes {
         return true;
     }
 
-    /** Has what it knows of a range of the keyer's rows brought into the cache together, if that is too much to be there already. */
+    /** Prefetches the entry numbers of a range of the key extractor's rows, unless all are likely to be in the processor's cache. */
     void prefetch(int from, int to) {
         if (!log.staysInCache()) {
-            int[] rows = keyer.rows();
-            int[] ids = keyer.ids();
+            int[] rows = extractor.rows();
+            int[] ids = extractor.ids();
             int sum = 0;
             for (int i = from; i < to; i++) {
                 sum += latest[ids[rows[i]]];
@@ -166,7 +167,7 @@ final class CachedWindows implements KeyIds.Notes {
     }
 
     /**
-     * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
+     * Takes the key extractor's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
      * them. It puts each row's state at its index. If it takes none, the caller must have it {@link #giveUp}.
      */
     int findAll(Timeline timeline, int from, int to, long start, long end, long[] states) {
@@ -182,15 +183,15 @@ final class CachedWindows implements KeyIds.Notes {
             return from;
         }
         int until = index == windows.size() - 1
-                ? findInNewest(from, timeline.endOfTimesWithin(start, end, keyer.rows(), from, to), index, states)
+                ? findInNewest(from, timeline.endOfTimesWithin(start, end, extractor.rows(), from, to), index, states)
                 : findInEarlier(from, end, states);
         windows.setUntil(index, log.next);
         return until;
     }
 
     private int findInNewest(int from, int to, int window, long[] states) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int[] byId = latest;
         int first = windows.first(window);
         int i = from;
@@ -212,8 +213,8 @@ final class CachedWindows implements KeyIds.Notes {
 
     /** Its loops are short, so that each fits the registers. */
     private int findOrMake(int from, int to, int window, long[] states) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int until = from;
         for (; until < to && ids[rows[until]] != KeyIds.NONE; until++) {
             numbers[until - from] = ids[rows[until]];
@@ -230,8 +231,8 @@ final class CachedWindows implements KeyIds.Notes {
     }
 
     /**
-     * Turns the first so many key ids into the numbers of their entries in the newest window, lists the indexes of those that are new,
-     * and returns how many are. Once one key is new, it is a matter of chance which others are, so this takes no branch on that.
+     * Turns the first n key ids into the numbers of their entries in the newest window, lists the indexes of those that are new,
+     * and returns how many are. Once one key is new, it is unpredictable which others are, so this takes no branch on that.
      */
     private int number(int count, int first) {
         int[] byId = latest;
@@ -253,8 +254,8 @@ final class CachedWindows implements KeyIds.Notes {
 
     /** Takes one row, whose key's entries are linked from the latest window to the earliest. */
     private int findInEarlier(int index, long end, long[] states) {
-        int row = keyer.rows()[index];
-        int id = keyer.ids()[row];
+        int row = extractor.rows()[index];
+        int id = extractor.ids()[row];
         if (id == KeyIds.NONE) {
             return index;
         }
@@ -279,7 +280,7 @@ final class CachedWindows implements KeyIds.Notes {
         return index + 1;
     }
 
-    /** Makes the next entries, for the first so many makers. */
+    /** Makes the next entries, for the first n makers. */
     private void make(int count, long end) {
         if (!log.staysInCache()) {
             log.prefetch(log.next, log.next + count);
@@ -288,7 +289,7 @@ final class CachedWindows implements KeyIds.Notes {
         boolean rises = true;
         for (int i = 0; i < count; i++) {
             long entry = log.entry(log.next + i);
-            long origin = keyer.originAt(makers[i]);
+            long origin = extractor.originAt(makers[i]);
             rises &= origin > previous;
             previous = origin;
             log.describe(entry, end, origin, earlier[i]);
@@ -309,11 +310,11 @@ final class CachedWindows implements KeyIds.Notes {
             for (int i = 0; i < count; i++) {
                 keys[i] = log.key(keys[i]);
             }
-            keyer.writeKeys(makers, count, keys);
+            extractor.writeKeys(makers, count, keys);
             return;
         }
-        for (int column = 0; column < keyer.columnCount(); column++) {
-            long[] ids = keyer.column(column).words();
+        for (int column = 0; column < extractor.columnCount(); column++) {
+            long[] ids = extractor.column(column).words();
             for (int i = 0; i < count; i++) {
                 log.setTextId(keys[i], column, (int) ids[makers[i]]);
             }
@@ -325,7 +326,7 @@ final class CachedWindows implements KeyIds.Notes {
         return windows.size() == 0 ? Nanos.END : windows.end(0);
     }
 
-    /** Comes before the table's timers fire. Results go by origin, and if its entries do not, those timers must sort them. */
+    /** Called before the table's timers fire. Results go by origin, and if its entries do not, those timers must sort them. */
     void prepareToClose(long watermark) {
         if (!isInOrder && firstEnd() <= watermark) {
             giveUp();

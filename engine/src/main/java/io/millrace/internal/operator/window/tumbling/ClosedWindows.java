@@ -7,9 +7,12 @@ import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.window.base.ResultWriter;
 import org.jspecify.annotations.Nullable;
 
-/** The results of entries of a {@link WindowLog}. Those of many windows get their columns together, and the entries are then cleared. */
+/**
+ * Emits the results of the closed windows in a {@link WindowLog}. Those of many windows get their columns together, and the entries
+ * are then cleared.
+ */
 final class ClosedWindows implements DeferredResults {
-    /** So many entries are still in the nearest cache when their columns are set. */
+    /** This many entries are still in the nearest cache when their columns are set. */
     private static final int MOST_DEFERRED = 128;
 
     private final WindowLog log;
@@ -24,12 +27,12 @@ final class ClosedWindows implements DeferredResults {
     private int from;
     private int to;
 
-    ClosedWindows(OperatorContext site, WindowLog log, ResultWriter results) {
+    ClosedWindows(OperatorContext context, WindowLog log, ResultWriter results) {
         this.log = log;
         this.results = results;
-        out = site.out();
-        entries = new long[site.capacity()];
-        keys = new long[site.capacity()];
+        out = context.out();
+        entries = new long[context.capacity()];
+        keys = new long[context.capacity()];
     }
 
     /** Emits the entries of a window that are in a range of numbers, and returns how many. It takes the dictionary of their keys, if any. */

@@ -17,8 +17,8 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Tumbling windows that have results also where a key has no row. As a window closes it opens the key's next one, unless
- * a row has, and leaves there the result to give if none comes.
+ * Tumbling windows that also give a result for each window in which a key has no row. As a window closes it opens the key's next
+ * one, unless a row has, and leaves there the result to give if none comes.
  *
  * <pre>
  * | aggregates | last values | is empty | silent since | the result if empty |
@@ -51,7 +51,7 @@ public final class FilledWindows extends TumblingWindows {
                 stateBytes + 2 * Long.BYTES + setup.node().layout().paddedBytes(),
                 setup.aggregates().blobOffsets());
         layout = setup.node().layout();
-        lastValues = site.accumulator(carried, table);
+        lastValues = context.accumulator(carried, table);
         zeroes = setup.aggregates().zeroWhenEmpty().stream().map(layout::field).toList();
         carriedColumns = carried.names().stream()
                 .mapToInt(name -> layout.schema().column(name).index())
@@ -146,7 +146,7 @@ public final class FilledWindows extends TumblingWindows {
     /** Opens the window after a slot's, unless a row has. */
     private void open(long slot, long followingEnd) {
         long key = table.key(slot);
-        long keyHash = keyer.hashOf(key);
+        long keyHash = extractor.hashOf(key);
         if (table.peek(key, keyHash, followingEnd) == SlotTable.NONE) {
             long next = table.create(key, keyHash, followingEnd, table.origin(slot));
             Memory.putLong(next + emptyOffset, 1);

@@ -2,7 +2,7 @@ package io.millrace.internal.operator.window.tumbling;
 
 import java.util.Arrays;
 
-/** The windows that {@link CachedWindows} has entries of, in the order of their ends, each with the range of numbers that holds those. */
+/** The open windows of {@link CachedWindows}, in the order of their ends, each with the range of its entries' numbers. */
 final class OpenWindows {
     /** A batch of sparse rows may open a window for each, before any closes. */
     private static final int MOST_WINDOWS = 1 << 14;
@@ -47,7 +47,7 @@ final class OpenWindows {
         return ((head + index) * WORDS) & (words.length - 1);
     }
 
-    /** Adds a window whose entries will begin at a number, and says whether it had room. */
+    /** Adds a window whose entries will begin at a number, and returns whether it had room. */
     boolean insert(int index, long start, long end, int first) {
         if (size * WORDS == words.length) {
             if (size == MOST_WINDOWS) {

@@ -18,9 +18,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has the workers take turns at the batches of a tumbling window that has many rows for each key, so that a row's key and values are
- * unpacked by one of them and not by all. A <em>block</em> is some batches in a row. One worker adds all its rows to a <em>partial</em> state for each key,
- * and the others skip it. Later every worker merges its own keys' partial states into their windows, block by block in their order.
+ * Pre-aggregates a tumbling window that has many rows for each key: the workers take turns at the batches, so each row is decoded by
+ * one worker and not by all. A <em>block</em> is some batches in a row. One worker adds all its rows to a <em>partial</em> state for
+ * each key, and the others skip it. Later every worker merges its own keys' partial states into their windows, block by block in
+ * their order.
  *
  * <p>The workers never discuss which batches form a block. Each decides alike, from what all of them see: the source's batches, watermarks,
  * dictionary, checkpoints and queries. What a filter has kept does not count, so a faulty one cannot set them apart. Only whole entries go into blocks, so a worker waits only for earlier entries, as {@link PeerChannel} demands.
@@ -39,7 +40,7 @@ final class PartialWindows {
     /** With fewer rows than this in a block for each id, merging costs more than taking turns saves. */
     private static final int LEAST_ROWS_PER_ID = 16;
 
-    /** A worker has so many buffers, which it fills in turn. */
+    /** A worker has this many buffers, which it fills in turn. */
     private static final int BUFFERS = 3;
 
     // Offsets in a buffer.
@@ -54,8 +55,8 @@ final class PartialWindows {
     private static final int MERGED = 2;
 
     private final Stage stage;
-    private final OperatorContext site;
-    private final KeyExtractor keyer;
+    private final OperatorContext context;
+    private final KeyExtractor extractor;
     private final PeerChannel peers;
     private final Grid grid;
     private final Accumulator accumulator;
@@ -81,7 +82,7 @@ final class PartialWindows {
     private @Nullable TextDictionary dictionary;
     private long ownBuffers;
 
-    // The window of the series in hand. A series is the batches in a row that could go into blocks.
+    // The window of the current series. A series is the batches in a row that could go into blocks.
     private long start;
     private long end;
     private long seriesBatches;
@@ -99,51 +100,51 @@ final class PartialWindows {
         /** Takes a batch of keys, with their origins and a time in their window, and by position each one's partial state. */
         void merge(Batch keys, long[] partials);
 
-        /** Comes after the last merge before text ids lose their texts. */
+        /** Called after the last merge before text ids lose their texts. */
         void forgetIds();
     }
 
     /** Null if the workers cannot take turns at this operator. */
     static @Nullable PartialWindows of(
-            WindowOperator.Setup setup, KeyExtractor keyer, Grid grid, Accumulator accumulator, Windows windows) {
-        PeerChannel peers = setup.site().peers();
+            WindowOperator.Setup setup, KeyExtractor extractor, Grid grid, Accumulator accumulator, Windows windows) {
+        PeerChannel peers = setup.context().peers();
         if (peers == null
                 || setup.rules().onProcessingTime()
-                || keyer.columnCount() != 1
+                || extractor.columnCount() != 1
                 || !setup.aggregates().mergesInParts()
                 || setup.aggregates().stateBytes() > MOST_STATE_BYTES) {
             return null;
         }
-        PartialWindows partials = new PartialWindows(setup, keyer, peers, grid, accumulator, windows);
+        PartialWindows partials = new PartialWindows(setup, extractor, peers, grid, accumulator, windows);
         setup.stage().holdOutsideTables(setup.node(), () -> 0, partials::mergeAll);
         return partials;
     }
 
     private PartialWindows(
             WindowOperator.Setup setup,
-            KeyExtractor keyer,
+            KeyExtractor extractor,
             PeerChannel peers,
             Grid grid,
             Accumulator accumulator,
             Windows windows) {
-        this.keyer = keyer;
+        this.extractor = extractor;
         this.peers = peers;
         this.grid = grid;
         this.accumulator = accumulator;
         this.windows = windows;
-        site = setup.site();
+        context = setup.context();
         stage = setup.stage();
         keyColumn = setup.node().input().schema().column(setup.key().get(0)).index();
         stateBytes = setup.aggregates().stateBytes();
         workers = stage.workers();
         // For all to be busy at once, their blocks must fit the ring several times over.
         blockBatches = Math.min(MOST_BLOCK_BATCHES, peers.mostLeadEntries() / (4 * workers));
-        states = new long[site.capacity()];
-        keyIds = new long[site.capacity()];
+        states = new long[context.capacity()];
+        keyIds = new long[context.capacity()];
         lastBatches = new long[BUFFERS * workers];
         keys = Batch.view(setup.node().input().schema());
-        keys.useColumn(keyColumn, new Vector(keys.loadedColumn(keyColumn).type(), site.capacity()));
-        keys.useTimeline(new Timeline(site.capacity()));
+        keys.useColumn(keyColumn, new Vector(keys.loadedColumn(keyColumn).type(), context.capacity()));
+        keys.useTimeline(new Timeline(context.capacity()));
     }
 
     /** The end of the window that has partial states, or END if none has. */
@@ -152,14 +153,14 @@ final class PartialWindows {
     }
 
     /**
-     * Says whether a batch's rows have gone into a block. If not, all that they or its watermarks could meet has been merged.
+     * Returns whether a batch's rows have gone into a block. If not, all that they or its watermarks could meet has been merged.
      *
      * @param watermark the one before the batch
      */
     boolean takes(Batch batch, long watermark) {
         Timeline timeline = batch.timeline();
         long reached = Math.max(watermark, timeline.greatestWatermark());
-        if (stage.traffic().sourceRows() == 0 && reached < end) {
+        if (stage.rounds().sourceRows() == 0 && reached < end) {
             return false;
         }
         if (!suits(batch) || !entersOpenWindow(timeline, reached)) {
@@ -175,7 +176,7 @@ final class PartialWindows {
         }
         batchesLeft--;
         lastBatches[placeOf(blocks - 1)] = ++batches;
-        long firstOrigin = keyer.skip(batch.count());
+        long firstOrigin = extractor.skip(batch.count());
         if (workerOf(blocks - 1) == stage.worker()) {
             add(batch, firstOrigin, bufferOf(blocks - 1, ownBuffers));
             peers.announce(ADDED, batches);
@@ -187,15 +188,14 @@ final class PartialWindows {
     @SuppressWarnings("ReferenceEquality") // An id means something in one dictionary alone.
     private boolean suits(Batch batch) {
         TextDictionary ids = batch.loadedColumn(keyColumn).dictionary();
-        if (!stage.traffic().isWholeEntry()
+        if (!stage.rounds().isWholeEntry()
                 || ids == null
-                || ids.idBound()
-                        > Math.min(MOST_IDS, stage.traffic().sourceRows() * blockBatches / LEAST_ROWS_PER_ID)) {
+                || ids.idBound() > Math.min(MOST_IDS, stage.rounds().sourceRows() * blockBatches / LEAST_ROWS_PER_ID)) {
             return false;
         }
         if (dictionary != ids) {
             dictionary = ids;
-            ids.beforeClearing(() -> site.rearrange(() -> {
+            ids.beforeClearing(() -> context.rearrange(() -> {
                 mergeAll();
                 windows.forgetIds();
             }));
@@ -203,9 +203,9 @@ final class PartialWindows {
         return true;
     }
 
-    /** Turns to the window of an entry's least time, and says whether that has all its times and stays open. */
+    /** Moves to the window of an entry's least time, and returns whether that has all its times and stays open. */
     private boolean entersOpenWindow(Timeline timeline, long watermark) {
-        int rows = stage.traffic().sourceRows();
+        int rows = stage.rounds().sourceRows();
         long least = timeline.leastTime(0, rows);
         if (least < start || least >= end) {
             mergeAll();

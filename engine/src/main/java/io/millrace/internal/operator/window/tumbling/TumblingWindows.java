@@ -16,8 +16,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the newest windows in {@link CachedWindows}, if they close only once. Any other has a slot for each key, under the window's end.
- * That slot's timer is set for the end, and after it for the end of the allowed lateness.
+ * The operator of tumbling windows. If they close only once, it keeps the newest in {@link CachedWindows}. Any other window has a
+ * slot for each key, with the window's end as its namespace. That slot's timer is set for the end, and then for the end of the
+ * allowed lateness.
  */
 public class TumblingWindows extends WindowOperator {
     /** A query looks up each window between the first and the last that any key has, while the worker waits. */
@@ -37,13 +38,13 @@ public class TumblingWindows extends WindowOperator {
     private final long[] due;
 
     private final @Nullable EarlyResults early;
-    private final @Nullable CachedWindows held;
+    private final @Nullable CachedWindows cached;
     private final @Nullable PartialWindows partials;
 
     /** Shows the watermarks of a batch whose rows have gone to the partial windows. */
     private final Batch noRows;
 
-    /** Whether a stretch of watermarks is in hand, after which results are completed. */
+    /** Whether a range of watermarks is being processed, after which results are completed. */
     private boolean inStretch;
 
     public TumblingWindows(Setup setup, Grid grid) {
@@ -54,18 +55,18 @@ public class TumblingWindows extends WindowOperator {
     TumblingWindows(Setup setup, Grid grid, int valueBytes, List<Integer> blobOffsets) {
         super(setup);
         this.grid = grid;
-        table = setup.site().table("windows", keyer, valueBytes, blobOffsets);
-        accumulator = site.accumulator(setup.aggregates(), table);
-        windows = new WindowSlots(site, keyer, table, valueBytes);
-        due = new long[site.stripRows()];
-        results = new ResultWriter(setup, keyer, accumulator);
+        table = setup.context().table("windows", extractor, valueBytes, blobOffsets);
+        accumulator = context.accumulator(setup.aggregates(), table);
+        windows = new WindowSlots(context, extractor, table, valueBytes);
+        due = new long[context.stripRows()];
+        results = new ResultWriter(setup, extractor, accumulator);
         early = EarlyResults.of(setup, this, this::emitEarly);
         boolean closesOnce =
                 early == null && latenessNanos == 0 && !setup.rules().fill();
-        boolean isHeld = closesOnce && setup.stage().tier() == null;
+        boolean isCached = closesOnce && setup.stage().tier() == null;
         // Before a checkpoint, these must be merged first.
-        partials = isHeld ? PartialWindows.of(setup, keyer, grid, accumulator, new Merger()) : null;
-        held = isHeld ? new CachedWindows(site, keyer, table, valueBytes, results) : null;
+        partials = isCached ? PartialWindows.of(setup, extractor, grid, accumulator, new Merger()) : null;
+        cached = isCached ? new CachedWindows(context, extractor, table, valueBytes, results) : null;
         noRows = Batch.view(node.input().schema());
     }
 
@@ -83,8 +84,8 @@ public class TumblingWindows extends WindowOperator {
             addToClosed(batch, row);
             return;
         }
-        if (held != null) {
-            int index = keyer.indexOf(row);
+        if (cached != null) {
+            int index = extractor.indexOf(row);
             addRun(batch, index, index + 1);
             return;
         }
@@ -106,7 +107,7 @@ public class TumblingWindows extends WindowOperator {
         }
         long slot = windows.findOrCreate(end, order.origin(), expiry(end));
         accumulate(slot, batch, row);
-        results.emit(keyer.key(), start, end, slot, Kind.UPDATE);
+        results.emit(extractor.key(), start, end, slot, Kind.UPDATE);
     }
 
     private void emitEarly(long key, long keyHash, long windowEnd) {
@@ -119,22 +120,22 @@ public class TumblingWindows extends WindowOperator {
         inStretch = true;
         super.watermarks(timeline, from, to);
         inStretch = false;
-        if (held != null) {
-            held.complete();
+        if (cached != null) {
+            cached.complete();
         }
     }
 
     @Override
     protected void advance(long previousWatermark) {
-        if (held == null) {
+        if (cached == null) {
             fireTimers();
             return;
         }
-        held.prepareToClose(watermark);
+        cached.prepareToClose(watermark);
         fireTimers();
-        held.close(watermark);
+        cached.close(watermark);
         if (!inStretch) {
-            held.complete();
+            cached.complete();
         }
     }
 
@@ -187,8 +188,8 @@ public class TumblingWindows extends WindowOperator {
     @Override
     protected void prepare(Batch batch) {
         accumulator.prepare(batch);
-        if (held != null) {
-            held.prepare();
+        if (cached != null) {
+            cached.prepare();
         }
     }
 
@@ -200,13 +201,13 @@ public class TumblingWindows extends WindowOperator {
 
     @Override
     protected final boolean maySkipWatermarks() {
-        return held != null;
+        return cached != null;
     }
 
     /** A row that is behind the watermark is added like any other, as long as its window is open. */
     @Override
     public final boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
-        if (held == null || site.passesWatermarksOn() || lastWatermark >= nextDue()) {
+        if (cached == null || context.passesWatermarksOn() || lastWatermark >= nextDue()) {
             return false;
         }
         locate(leastTime);
@@ -215,7 +216,7 @@ public class TumblingWindows extends WindowOperator {
 
     @Override
     protected final long nextDue() {
-        long due = held == null ? table.earliestTimer() : Math.min(table.earliestTimer(), held.firstEnd());
+        long due = cached == null ? table.earliestTimer() : Math.min(table.earliestTimer(), cached.firstEnd());
         return partials == null ? due : Math.min(due, partials.pendingEnd());
     }
 
@@ -231,20 +232,20 @@ public class TumblingWindows extends WindowOperator {
     }
 
     private void makeRoom(int from, int to) {
-        if (held != null) {
-            held.makeRoom(to - from);
-            held.prefetch(from, to);
+        if (cached != null) {
+            cached.makeRoom(to - from);
+            cached.prefetch(from, to);
         }
     }
 
-    /** Finds the slots of a range of the keyer's rows, and returns the index after those that it could. */
+    /** Finds the slots of a range of the key extractor's rows, and returns the index after those that it could. */
     private int findSlots(Timeline timeline, int from, int to) {
         int i = from;
         while (i < to) {
-            locate(timeline.times()[keyer.rows()[i]]);
-            int until = held == null || !held.takes(end)
+            locate(timeline.times()[extractor.rows()[i]]);
+            int until = cached == null || !cached.takes(end)
                     ? windows.findAll(timeline, i, to, start, end, slots)
-                    : held.findAll(timeline, i, to, start, end, slots);
+                    : cached.findAll(timeline, i, to, start, end, slots);
             if (until == i) {
                 break;
             }
@@ -255,18 +256,18 @@ public class TumblingWindows extends WindowOperator {
 
     /** Follows {@link #findSlots} once those slots have been used, since it may move them. */
     private void giveUpIfStuck(int found, int wanted) {
-        if (held != null && found < wanted) {
-            held.giveUp();
+        if (cached != null && found < wanted) {
+            cached.giveUp();
         }
     }
 
     private final class Merger implements PartialWindows.Windows {
         @Override
         public void merge(Batch keys, long[] states) {
-            keyer.takeKeys(keys);
-            Objects.requireNonNull(held).prepare();
-            for (int from = 0, count = keyer.count(); from < count; from += site.stripRows()) {
-                mergeStrip(keys.timeline(), states, from, Math.min(count, from + site.stripRows()));
+            extractor.takeKeys(keys);
+            Objects.requireNonNull(cached).prepare();
+            for (int from = 0, count = extractor.count(); from < count; from += context.stripRows()) {
+                mergeStrip(keys.timeline(), states, from, Math.min(count, from + context.stripRows()));
             }
         }
 
@@ -275,7 +276,7 @@ public class TumblingWindows extends WindowOperator {
             for (int i = from; i < to; ) {
                 int found = findSlots(timeline, i, to);
                 for (; i < found; i++) {
-                    accumulator.merge(slots[i], states[keyer.rows()[i]]);
+                    accumulator.merge(slots[i], states[extractor.rows()[i]]);
                 }
                 giveUpIfStuck(found, to);
             }
@@ -283,21 +284,21 @@ public class TumblingWindows extends WindowOperator {
 
         @Override
         public void forgetIds() {
-            Objects.requireNonNull(held).spill();
+            Objects.requireNonNull(cached).spill();
         }
     }
 
     @Override
     protected final void beforeQuery() {
         if (partials != null) {
-            site.rearrange(partials::mergeAll);
+            context.rearrange(partials::mergeAll);
         }
     }
 
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        if (held != null) {
-            site.rearrange(held::spill);
+        if (cached != null) {
+            context.rearrange(cached::spill);
         }
         long from = Math.max(table.leastNamespace() - 1, Nanos.minus(watermark, latenessNanos));
         for (long time = from, tried = 0; time < table.greatestNamespace(); time = end, tried++) {

@@ -8,8 +8,8 @@ import io.millrace.internal.state.memory.NativeBuffer;
 import org.agrona.BitUtil;
 
 /**
- * The entries of {@link CachedWindows}, one for each key and window, in a ring in the order of their making. They are numbered as they
- * come, from 1. The state of one that is not in use is all zeroes.
+ * The ring buffer behind {@link CachedWindows}, with an entry for each key and window, in the order of creation. They are numbered
+ * as they come, from 1. The state of one that is not in use is all zeroes.
  *
  * <pre>
  * entry:  | state | its window's end | origin | its key's entry in an earlier window (4) | key |
@@ -32,16 +32,16 @@ final class WindowLog implements AutoCloseable {
     /** What a table adds to a slot, with some to spare for its index. */
     private static final int SLOT_OVERHEAD_BYTES = 64;
 
-    /** The ring, and the slots that a spill would make of it, may take one part of the budget in so many. */
+    /** The ring, and the slots that a spill would make of it, may take one part of the budget in this many. */
     private static final int BUDGET_PARTS = 8;
 
     /** Spilling so much lengthens a checkpoint's pause by about a tenth of a second. */
     private static final long MOST_BYTES = 128 << 20;
 
-    /** A ring of over so many bytes does not stay in a core's own caches. */
+    /** A ring of over this many bytes does not stay in a core's own caches. */
     private static final long CACHED_BYTES = 1 << 20;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
     /** The number of the next entry. */
@@ -71,7 +71,7 @@ final class WindowLog implements AutoCloseable {
         ring = new NativeBuffer(stage.account(node), 0);
     }
 
-    /** Gives entries room for so many text ids from now on, or with none for a whole key. It must be empty. */
+    /** Gives entries room for this many text ids from now on, or with none for a whole key. It must be empty. */
     void layOut(int textIds) {
         long bytes =
                 stateBytes + (textIds == 0 ? KEY + keyBytes : Memory.alignToWord(TEXT_IDS + textIds * Integer.BYTES));
@@ -94,7 +94,7 @@ final class WindowLog implements AutoCloseable {
         return next - oldest + more <= capacity;
     }
 
-    /** Doubles the ring, which moves its entries, and says whether it could. */
+    /** Doubles the ring, which moves its entries, and returns whether it could. */
     boolean grow() {
         int larger = Math.max(FIRST_ENTRIES, 2 * capacity);
         long ringBytes = BitUtil.findNextPositivePowerOfTwo(larger * entryBytes);
@@ -104,7 +104,7 @@ final class WindowLog implements AutoCloseable {
         try {
             ring.ensure(larger * entryBytes);
         } catch (BudgetExceededException e) {
-            // The table may yet have room, and if not, it is for that to say so.
+            // The table may still have room, and if not, the failure comes from there.
             return false;
         }
         for (int number = oldest; number < next; number++) {
@@ -127,7 +127,7 @@ final class WindowLog implements AutoCloseable {
         return ring.address() + (number & (capacity - 1)) * entryBytes;
     }
 
-    /** Has a range of entries brought into the cache together. */
+    /** Prefetches a range of entries. */
     void prefetch(int from, int until) {
         long sum = 0;
         for (int number = from; number < until; number++) {

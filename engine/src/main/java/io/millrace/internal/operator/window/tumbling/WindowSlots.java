@@ -12,10 +12,10 @@ final class WindowSlots {
     /** Fewer slots than this are quicker to find one by one. */
     private static final int LEAST_TOGETHER = 3;
 
-    /** Keeps the loads that stand in for prefetches. Nothing reads it. */
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final SlotTable table;
     private final OpenSlots open;
 
@@ -28,24 +28,24 @@ final class WindowSlots {
     private final int firstWord;
     private final int lastWord;
 
-    WindowSlots(OperatorContext site, KeyExtractor keyer, SlotTable table, int valueBytes) {
-        missed = new int[site.stripRows()];
+    WindowSlots(OperatorContext context, KeyExtractor extractor, SlotTable table, int valueBytes) {
+        missed = new int[context.stripRows()];
         positions = new int[missed.length];
         addresses = new long[missed.length];
         lastWord = valueBytes - Long.BYTES;
         firstWord = Math.min(0, lastWord);
-        this.keyer = keyer;
+        this.extractor = extractor;
         this.table = table;
-        this.open = site.openSlots(table);
+        this.open = context.openSlots(table);
     }
 
     /**
-     * Takes the keyer's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
+     * Takes the key extractor's rows from an index on, for as long as they are in one window that has not closed, and returns the index after
      * them. It puts each row's slot at its index. The first row counts as in the window.
      */
     int findAll(Timeline timeline, int from, int to, long start, long end, long[] slots) {
-        int[] rows = keyer.rows();
-        int[] ids = keyer.ids();
+        int[] rows = extractor.rows();
+        int[] ids = extractor.ids();
         int until = timeline.endOfTimesWithin(start, end, rows, from + 1, to);
         open.followTable();
         open.prefetch(ids, rows, from, until);
@@ -53,7 +53,7 @@ final class WindowSlots {
         int misses = 0;
         for (; i < until; i++) {
             int row = rows[i];
-            // Once one key is new, it is a matter of chance which others are.
+            // Once one key is new, it is unpredictable which others are.
             long slot = open.getWithoutBranch(ids[row], end);
             slots[i] = slot;
             missed[misses] = i;
@@ -67,13 +67,13 @@ final class WindowSlots {
         }
         for (int miss = 0; miss < misses; miss++) {
             int row = rows[missed[miss]];
-            keyer.turnTo(row);
-            slots[missed[miss]] = findOrCreate(end, keyer.originAt(row), end);
+            extractor.turnTo(row);
+            slots[missed[miss]] = findOrCreate(end, extractor.originAt(row), end);
         }
         return i;
     }
 
-    /** Has a range of slots, of which some are none, brought into the cache together. */
+    /** Prefetches a range of slots, of which some are none,. */
     private void prefetchSlots(long[] slots, int from, int to) {
         int count = 0;
         for (int i = from; i < to; i++) {
@@ -89,24 +89,24 @@ final class WindowSlots {
 
     private void prefetchIndex(int misses, long end) {
         for (int i = 0; i < misses; i++) {
-            positions[i] = keyer.rows()[missed[i]];
+            positions[i] = extractor.rows()[missed[i]];
         }
-        keyer.turnTo(positions[0]);
-        keyer.prefetch(table, end, positions, misses, addresses);
+        extractor.turnTo(positions[0]);
+        extractor.prefetch(table, end, positions, misses, addresses);
     }
 
-    /** The slot of the keyer's key in a window that has not expired. A new one gets an origin and a timer. */
+    /** The slot of the key extractor's key in a window that has not expired. A new one gets an origin and a timer. */
     long findOrCreate(long end, long origin, long timer) {
         open.followTable();
-        long slot = open.get(keyer.id(), end);
+        long slot = open.get(extractor.id(), end);
         if (slot != SlotTable.NONE) {
             return slot;
         }
-        slot = table.find(keyer.key(), keyer.hash(), end);
+        slot = table.find(extractor.key(), extractor.hash(), end);
         if (slot == SlotTable.NONE) {
-            slot = table.create(keyer.key(), keyer.hash(), end, origin);
+            slot = table.create(extractor.key(), extractor.hash(), end, origin);
             table.schedule(slot, timer);
         }
-        return open.put(keyer.id(), end, slot);
+        return open.put(extractor.id(), end, slot);
     }
 }

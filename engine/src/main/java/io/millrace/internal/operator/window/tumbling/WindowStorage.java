@@ -8,9 +8,9 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
-/** Makes slots of the entries of a {@link WindowLog}, a strip at a time so that their cache misses overlap. */
+/** Moves or copies the entries of a {@link WindowLog} into table slots, several at a time so that their cache misses overlap. */
 final class WindowStorage {
-    private final KeyExtractor keyer;
+    private final KeyExtractor extractor;
     private final SlotTable table;
     private final WindowLog log;
     private final int stateBytes;
@@ -21,15 +21,15 @@ final class WindowStorage {
     private final long[] hashes;
     private final long keyRoom;
 
-    WindowStorage(OperatorContext site, KeyExtractor keyer, SlotTable table, WindowLog log, int stateBytes) {
-        this.keyer = keyer;
+    WindowStorage(OperatorContext context, KeyExtractor extractor, SlotTable table, WindowLog log, int stateBytes) {
+        this.extractor = extractor;
         this.table = table;
         this.log = log;
         this.stateBytes = stateBytes;
-        entries = new long[site.stripRows()];
+        entries = new long[context.stripRows()];
         keys = new long[entries.length];
         hashes = new long[entries.length];
-        keyRoom = site.stage().buffer((long) entries.length * keyer.keyBytes());
+        keyRoom = context.stage().buffer((long) entries.length * extractor.keyBytes());
     }
 
     /** Moves the entries of a window that are in a range of numbers, and returns how many. It takes the dictionary of their keys, if any. */
@@ -38,7 +38,7 @@ final class WindowStorage {
         for (int from = first; from < until; from += entries.length) {
             int count = gather(from, until, end, dictionary);
             for (int i = 0; i < count; i++) {
-                hashes[i] = keyer.hashOf(keys[i]);
+                hashes[i] = extractor.hashOf(keys[i]);
                 table.prefetch(hashes[i], end);
             }
             for (int i = 0; i < count; i++) {
@@ -85,11 +85,11 @@ final class WindowStorage {
             count += log.end(entries[count]) == end ? 1 : 0;
         }
         for (int i = 0; i < count; i++) {
-            keys[i] = dictionary == null ? log.key(entries[i]) : keyRoom + (long) i * keyer.keyBytes();
+            keys[i] = dictionary == null ? log.key(entries[i]) : keyRoom + (long) i * extractor.keyBytes();
         }
         for (int i = 0; dictionary != null && i < count; i++) {
-            for (int column = 0; column < keyer.columnCount(); column++) {
-                keyer.format().readText(dictionary, column, log.textId(entries[i], column), keys[i]);
+            for (int column = 0; column < extractor.columnCount(); column++) {
+                extractor.format().readText(dictionary, column, log.textId(entries[i], column), keys[i]);
             }
         }
         return count;
