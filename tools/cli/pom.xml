@@ -22,11 +22,7 @@
   <dependencies>
     <dependency>
       <groupId>io.millrace</groupId>
-      <artifactId>connectors</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.millrace</groupId>
-      <artifactId>sql</artifactId>
+      <artifactId>jobs</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

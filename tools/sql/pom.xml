@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>sql</artifactId>
-  <description>Streaming SQL and job files.</description>
+  <description>Streaming SQL.</description>
 
   <properties>
     <millrace.noJavadoc>false</millrace.noJavadoc>
@@ -43,11 +43,6 @@
       </exclusions>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-      <version>3.2</version>
-    </dependency>
-    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
       <version>1.11.0</version>
@@ -66,4 +61,28 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
     </dependency>
   </dependencies>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <bannedDependencies>
+                  <message>A program that only plans SQL must get no Kafka.</message>
+                  <excludes>
+                    <exclude>org.apache.kafka</exclude>
+                  </excludes>
+                </bannedDependencies>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

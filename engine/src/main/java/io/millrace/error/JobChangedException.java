@@ -1,5 +1,6 @@
 package io.millrace.error;
 
+import io.millrace.diagnostic.Message;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -12,9 +13,18 @@ public final class JobChangedException extends MillraceException {
 
     /** Makes one. The engine does, and so may a test. */
     public JobChangedException(Path path, List<String> differences) {
-        super(
-                "The state in " + path + " is of another job: " + String.join("; ", differences)
-                        + ". To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.");
+        this(
+                Message.of(
+                        "The state in {} is of another job: {}. To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.",
+                        path,
+                        String.join("; ", differences)),
+                path,
+                differences);
+    }
+
+    /** Makes one with a message of its own. */
+    public JobChangedException(Message message, Path path, List<String> differences) {
+        super(message, null);
         this.path = path.toString();
         this.differences = differences.toArray(String[]::new);
     }

@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import io.millrace.cli.command.Commands;
+import io.millrace.cli.command.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +12,6 @@ final class CompletionScript {
     private CompletionScript() {}
 
     public static void main(String[] args) throws IOException {
-        Files.writeString(Path.of(args[0]), AutoComplete.bash("millrace", Main.parser(Shell.ofThisProcess())));
+        Files.writeString(Path.of(args[0]), AutoComplete.bash("millrace", Commands.parser(Shell.ofThisProcess())));
     }
 }

@@ -17,8 +17,12 @@ import com.tngtech.archunit.core.domain.JavaType;
 import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -32,17 +36,19 @@ class ArchitectureTest {
     private static final String STATE = "io.millrace.internal.state..";
     private static final String CONNECTORS = "io.millrace.connectors..";
     private static final String SQL = "io.millrace.sql..";
+    private static final String MONITORING = "io.millrace.monitoring..";
+    private static final String JOBS = "io.millrace.jobs..";
     private static final String CLI = "io.millrace.cli..";
 
     private static final DescribedPredicate<JavaClass> INTERNAL = resideInAPackage("io.millrace..internal..");
-    private static final DescribedPredicate<JavaClass> ENGINE =
-            resideInAPackage("io.millrace..").and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, SQL, CLI, "io.millrace.monitoring..")));
+    private static final DescribedPredicate<JavaClass> ENGINE = resideInAPackage("io.millrace..")
+            .and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, SQL, MONITORING, JOBS, CLI)));
     private static final DescribedPredicate<JavaClass> ENGINE_API = ENGINE.and(not(INTERNAL));
     private static final DescribedPredicate<JavaClass> PLATFORM =
             resideInAnyPackage("java..", "com.sun.management..", "org.jspecify..");
 
-    private static final DescribedPredicate<JavaClass> SERVING =
-            resideInAnyPackage("com.sun.net.httpserver..", "io.prometheus..", "com.fasterxml.jackson..");
+    private static final DescribedPredicate<JavaClass> PUBLIC_API =
+            resideInAPackage("io.millrace..").and(not(INTERNAL));
 
     @Test
     void theJournalUsesOnlyChronicleAndAgrona() {
@@ -84,21 +90,22 @@ class ArchitectureTest {
         mayUse(
                 resideInAPackage(CONNECTORS),
                 ENGINE_API.or(resideInAnyPackage(
-                        "com.fasterxml.jackson..", "com.github.luben.zstd..", "org.apache.kafka..")));
+                        "com.fasterxml.jackson..",
+                        "com.github.luben.zstd..",
+                        "org.apache.kafka..",
+                        "org.apache.commons.compress..",
+                        "org.apache.commons.io..",
+                        "org.mozilla.universalchardet..")));
     }
 
     @Test
-    void sqlUsesOnlyTheEnginesBatchesAndThePublicApisOfTheEngineAndConnectors() {
+    void sqlUsesOnlyTheEnginesPublicApiAndBatches() {
         mayUse(
                 resideInAPackage(SQL),
                 ENGINE_API
                         .or(resideInAPackage("io.millrace.internal.batch"))
-                        .or(resideInAPackage(CONNECTORS).and(not(INTERNAL)))
                         .or(resideInAnyPackage(
-                                "org.apache.calcite..",
-                                "com.google.common..",
-                                "org.apache.commons.text..",
-                                "org.snakeyaml..")));
+                                "org.apache.calcite..", "com.google.common..", "org.apache.commons.text..")));
     }
 
     @Test
@@ -112,7 +119,7 @@ class ArchitectureTest {
                 .check(PRODUCT);
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.millrace.sql.internal.job..")
+                .resideOutsideOfPackage("io.millrace.jobs.internal.yaml..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.snakeyaml..")
@@ -120,37 +127,49 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCommandUsesTheToolsInternalsButNotTheEngines() {
+    void monitoringUsesOnlyTheEnginesPublicApi() {
         mayUse(
-                resideInAPackage(CLI),
-                resideInAnyPackage("io.millrace..", "picocli..")
-                        .and(not(INTERNAL))
-                        .or(resideInAnyPackage(CONNECTORS, SQL, CLI))
-                        .or(SERVING));
+                resideInAPackage(MONITORING),
+                ENGINE_API.or(
+                        resideInAnyPackage("com.sun.net.httpserver..", "io.prometheus..", "com.fasterxml.jackson..")));
     }
 
     @Test
-    void onlyTheStatusServerUsesTheLibrariesThatServe() {
-        noClasses()
-                .that()
-                .resideInAPackage("io.millrace.cli")
-                .should()
-                .dependOnClassesThat(SERVING)
-                .check(PRODUCT);
+    void jobsUseOnlyThePublicApisOfTheModulesBelow() {
+        mayUse(
+                resideInAPackage(JOBS),
+                PUBLIC_API
+                        .and(not(resideInAPackage(CLI)))
+                        .or(resideInAnyPackage("org.snakeyaml..", "org.apache.commons.text..")));
     }
 
     @Test
-    void theCommandShowsOnlyItsMainClassAndTheWayIntoTheStatusServer() {
-        noClasses()
-                .that()
-                .resideInAPackage(CLI)
-                .and()
-                .areTopLevelClasses()
-                .and()
-                .doNotBelongToAnyOf(Main.class)
-                .should()
-                .bePublic()
-                .check(PRODUCT);
+    void theCommandUsesNoInternalPackageOfAnotherModule() {
+        mayUse(resideInAPackage(CLI), PUBLIC_API.and(not(resideInAPackage(SQL))).or(resideInAPackage("picocli..")));
+    }
+
+    /** Only the stored job of version 1 has options as the command line spells them. */
+    @Test
+    void noLibraryNamesAnOptionOrACommand() throws IOException {
+        Pattern named = Pattern.compile("(?<![\\w-])--(?!add-(opens|exports)|long=)[a-z]{2}|'millrace [a-z]");
+        for (String module : List.of(
+                "journal",
+                "offheap-state",
+                "engine",
+                "tools/connectors",
+                "tools/sql",
+                "tools/monitoring",
+                "tools/jobs")) {
+            try (Stream<Path> files = Files.walk(Outcome.ROOT.resolve(module).resolve("src/main/java"))) {
+                for (Path file : files.filter(Files::isRegularFile)
+                        .filter(file -> !file.endsWith("Version1.java"))
+                        .toList()) {
+                    assertThat(Files.readAllLines(file))
+                            .as(file.toString())
+                            .noneMatch(line -> named.matcher(line).find() && line.contains("\""));
+                }
+            }
+        }
     }
 
     @Test
@@ -172,7 +191,9 @@ class ArchitectureTest {
                     .filter(ArchitectureTest::isVisible)
                     .forEach(unit -> findLeaks(unit.getFullName(), signature(unit), leaks));
         }
-        assertThat(api).extracting(JavaClass::getSimpleName).contains("Engine", "Row", "RowOutput");
+        assertThat(api)
+                .extracting(JavaClass::getSimpleName)
+                .contains("Engine", "Row", "RowOutput", "JobSpec", "StatusServer");
         assertThat(leaks).isEmpty();
     }
 
@@ -202,6 +223,7 @@ class ArchitectureTest {
     static boolean isApi(JavaClass type) {
         return type.getName().startsWith("io.millrace.")
                 && !INTERNAL.test(type)
+                && !type.getName().startsWith("io.millrace.cli.")
                 && isVisible(type)
                 && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
     }

@@ -3,6 +3,7 @@ package io.millrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.cli.command.DemoCommand;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;

@@ -53,7 +53,6 @@ class FrozenApiTest {
         ArchitectureTest.PRODUCT.stream()
                 .filter(ArchitectureTest::isApi)
                 .map(JavaClass::reflect)
-                .filter(type -> !type.equals(Main.class))
                 .forEach(type -> promises(type).forEach(promise -> present.add(type.getName() + ": " + promise)));
         SortedSet<String> released = new TreeSet<>(Files.readAllLines(LIST));
         if (Boolean.getBoolean("millrace.extendApi")) {

@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.command.Commands;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,7 +25,7 @@ class HelpTest {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|(\\S+)");
 
     private static CommandLine parser(String... arguments) {
-        return Main.parser(
+        return Commands.parser(
                 Outcome.shell(
                         InputStream.nullInputStream(),
                         OutputStream.nullOutputStream(),

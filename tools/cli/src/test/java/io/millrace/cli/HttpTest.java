@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.millrace.cli.command.TemporaryDirectory;
+import io.millrace.cli.render.Exit;
+import io.millrace.monitoring.HttpAddress;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
@@ -317,15 +320,13 @@ class HttpTest {
 
     @Test
     void onlyAnAddressThatOthersCanReachGetsAWarning() {
-        HttpAddresses addresses = new HttpAddresses();
-        assertThat(addresses
-                        .convert("0.0.0.0:9400")
+        assertThat(HttpAddress.parse("0.0.0.0:9400")
                         .warning()
                         .orElseThrow()
                         .message()
                         .toString())
                 .contains("no authentication");
         assertThat(List.of("9400", ":9400", "127.0.0.2:9400", "[::1]:9400"))
-                .allMatch(text -> addresses.convert(text).warning().isEmpty());
+                .allMatch(text -> HttpAddress.parse(text).warning().isEmpty());
     }
 }

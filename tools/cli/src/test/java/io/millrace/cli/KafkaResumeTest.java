@@ -8,6 +8,7 @@ import static io.millrace.cli.KafkaRun.trade;
 import static io.millrace.cli.KafkaRun.trades;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.render.Exit;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

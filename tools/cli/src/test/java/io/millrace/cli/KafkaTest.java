@@ -2,6 +2,8 @@ package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.render.Exit;
+import io.millrace.cli.render.Messages;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,6 +2,10 @@ package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.command.Shell;
+import io.millrace.cli.command.Signals;
+import io.millrace.cli.render.Exit;
+import io.millrace.cli.render.Messages;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

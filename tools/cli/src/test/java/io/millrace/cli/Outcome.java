@@ -2,6 +2,11 @@ package io.millrace.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.cli.command.Commands;
+import io.millrace.cli.command.Shell;
+import io.millrace.cli.command.Signals;
+import io.millrace.cli.render.Exit;
+import io.millrace.cli.render.Messages;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -46,7 +51,7 @@ record Outcome(int exit, String out, String err) {
     /** Throws if the command's parser refuses these arguments. Nothing is run. */
     static void parse(String... args) {
         OutputStream nowhere = OutputStream.nullOutputStream();
-        Main.parser(shell(InputStream.nullInputStream(), nowhere, nowhere, false), args)
+        Commands.parser(shell(InputStream.nullInputStream(), nowhere, nowhere, false), args)
                 .parseArgs(args);
     }
 

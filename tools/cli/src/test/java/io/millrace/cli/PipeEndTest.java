@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.millrace.Checkpoint;
 import io.millrace.Checkpoints;
 import io.millrace.InputEnd;
+import io.millrace.cli.command.Shell;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

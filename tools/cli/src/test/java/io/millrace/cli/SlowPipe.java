@@ -6,6 +6,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -19,7 +20,7 @@ final class SlowPipe {
         InputStream heldBack = new ByteArrayInputStream(later.getBytes(UTF_8)) {
             @Override
             public synchronized int read(byte[] into, int offset, int length) {
-                while (!new JobDirectory(directory).hasJob()
+                while (!Files.exists(directory.resolve("job.properties"))
                         && !Thread.currentThread().isInterrupted()) {
                     LockSupport.parkNanos(1_000_000);
                 }

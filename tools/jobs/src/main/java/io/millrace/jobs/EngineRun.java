@@ -1,0 +1,174 @@
+package io.millrace.jobs;
+
+import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
+import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
+
+import io.millrace.Engine;
+import io.millrace.EngineBuilder;
+import io.millrace.Pipeline;
+import io.millrace.Source;
+import io.millrace.Stats;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.MemoryBudgetException;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.internal.store.JobChanges;
+import io.millrace.jobs.internal.store.JobDirectory;
+import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.Retention;
+import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.jobs.spec.Storage;
+import io.millrace.jobs.spec.Timing;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One engine, from its start to the end of the open inputs or a stop. */
+record EngineRun(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inputs) {
+    /** @param resumed the job that the directory has, if it has one */
+    JobOutcome run(@Nullable JobDirectory directory, @Nullable StoredJob resumed, boolean readsOnlyFiles)
+            throws IOException {
+        RunContext context = wiring.context();
+        QueryPlan plan = QueryPlan.of(job);
+        AtomicBoolean givenUp = new AtomicBoolean();
+        Pipeline pipeline = Pipeline.create();
+        Map<String, Source> sources = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
+        Stream.concat(inputs.isLive() ? Stream.empty() : uselessForFiles(), plan.warnings().stream())
+                .forEach(warning -> context.reportOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_SETTING, "", warning)));
+        EngineBuilder builder = storing(wiring.builder(pipeline, spec.execution()));
+        context.monitor().starting(pipeline, builder);
+        StoredJob current = new StoredJob(
+                JobChanges.essence(job),
+                inputs.shapes(),
+                resumed != null && (resumed.amended() || JobChanges.changesResults(job, inputs.shapes(), resumed)));
+        if (directory != null && resumed != null) {
+            context.note("Resuming the job in {}.", directory.path());
+            context.enter(JobProgress.Phase.RECOVERING);
+        } else if (directory != null) {
+            directory.store(current);
+        }
+        Stats stats;
+        boolean finished;
+        long recovered;
+        try (Engine engine = builder.start()) {
+            // Only now, so that after a change which the engine refuses, the earlier job still resumes.
+            if (directory != null) {
+                directory.store(current);
+            }
+            recovered =
+                    resumed == null ? 0 : engine.stats().rows() + engine.stats().rejected();
+            context.reading(inputs::stop, () -> inputs.progress(engine));
+            context.monitor().running(engine);
+            if (resumed != null) {
+                context.note("Recovered: the input goes on after {}.", Values.counted(recovered, "row"));
+            }
+            finished = pump(engine, sources, givenUp);
+            context.monitor().stopping();
+            stats = engine.stats();
+            context.enter(JobProgress.Phase.STOPPING);
+        } catch (MemoryBudgetException e) {
+            boolean isBatch = readsOnlyFiles && job.sources().keySet().stream().anyMatch(job::isBatchOfFiles);
+            throw Wiring.explain(
+                    e,
+                    spec.execution(),
+                    isBatch
+                            ? Message.of(
+                                    " A batch holds {} sorted by time, {} frees {}.",
+                                    plan.pending().inBatch(),
+                                    Setting.OUT_OF_ORDER.to("0s"),
+                                    plan.pending().whenSorted())
+                            : Message.EMPTY);
+        }
+        if (!finished) {
+            context.note(
+                    "Stopped, with {}.{}",
+                    plan.pending().atStop(),
+                    directory == null ? "" : " The same command resumes.");
+        }
+        if (directory != null && stats.late() + stats.partlyLate() > 0) {
+            context.note(
+                    "The limits on lateness are part of the job in {}. To change one, name another {}; with {} as its input, it takes the rows so far.",
+                    directory.path(),
+                    Setting.DIR,
+                    directory.path());
+        }
+        return wiring.outcome(job, stats, finished ? JobOutcome.Ending.FINISHED : JobOutcome.Ending.STOPPED, recovered);
+    }
+
+    private EngineBuilder storing(EngineBuilder builder) {
+        Storage storage = spec.storage();
+        if (storage != null) {
+            builder.directory(storage.dir()).sync(storage.sync());
+            Optional.ofNullable(storage.checkpointEvery()).ifPresent(builder::checkpointEvery);
+            Optional.ofNullable(storage.savepoint()).ifPresent(builder::savepoint);
+            if (storage.retain() instanceof Retention.Age age) {
+                builder.retain(age.keep());
+            } else if (storage.retain() instanceof Retention.Size size) {
+                builder.retainBytes(size.keepBytes());
+            }
+        }
+        return builder;
+    }
+
+    /** A warning for each setting that cannot do what it is meant to where no input is live. */
+    private Stream<Message> uselessForFiles() {
+        List<Timing> timings =
+                job.sources().values().stream().map(SourceSpec::timing).toList();
+        Stream.Builder<Message> warnings = Stream.builder();
+        if (timings.stream().anyMatch(timing -> timing.idle() != null)) {
+            warnings.add(Message.of("{} does nothing here: it is for pipes, and a file is never quiet.", Setting.IDLE));
+        }
+        if (job.revisions().anyMatch(revisions -> revisions.allowedLateness() != null)
+                && job.sources().keySet().stream().allMatch(job::isBatchOfFiles)) {
+            warnings.add(Message.of(
+                    "{} does nothing here: without {}, files are a batch, in which no row is late.",
+                    Setting.ALLOWED_LATENESS,
+                    Setting.OUT_OF_ORDER));
+        }
+        if (timings.stream().anyMatch(Timing::ingest)) {
+            warnings.add(Message.of(
+                    "With {}, the rows of a file have the time at which they are read.", CLOCK.to("ingest")));
+        }
+        if (job.revisions().anyMatch(revisions -> revisions.early() != null)) {
+            warnings.add(Message.of(
+                    "{} goes by the time that reading takes, so a file gives other early results in each run, or none.",
+                    EARLY));
+        }
+        return warnings.build();
+    }
+
+    /** Returns whether the input has ended. */
+    private boolean pump(Engine engine, Map<String, Source> sources, AtomicBoolean givenUp) {
+        if (!wiring.outputs().haveReader()) {
+            wiring.context().noReaderCanHoldItUp();
+        }
+        boolean ended;
+        try {
+            ended = inputs.pump(engine, sources);
+        } catch (WiderRowException e) {
+            givenUp.set(true);
+            throw e;
+        } catch (InputException e) {
+            // The results of the rows before the fault are right, and are kept.
+            engine.drain();
+            givenUp.set(true);
+            throw e;
+        }
+        if (ended) {
+            engine.finish();
+        } else {
+            engine.drain();
+            wiring.context().noReaderCanHoldItUp();
+        }
+        return ended;
+    }
+}

@@ -1,0 +1,268 @@
+package io.millrace.jobs;
+
+import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
+
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.diagnostic.Message;
+import io.millrace.error.MillraceException;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.query.SourceShape;
+import io.millrace.jobs.internal.query.SqlCondition;
+import io.millrace.jobs.internal.store.JobDirectory;
+import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inputs of each of a job's sources, before they are open.
+ *
+ * @param stdinFile the file that {@code -} stands for, or null if that is read as a pipe
+ * @param keepsAll whether rows are journaled, so that even the columns which the job does not read matter
+ */
+record Inputs(
+        JobDefinition job,
+        RunContext context,
+        Map<String, String> kafkaConfig,
+        @Nullable Path stdinFile,
+        boolean keepsAll) {
+    private static final String STDIN = "-";
+
+    static Inputs of(JobDefinition job, RunContext context, Map<String, String> kafkaConfig, boolean journaled) {
+        // Beside another feed, what a directory stores could not tell whether stdin had been a file or a pipe.
+        boolean mayBeFile = job.sources().values().stream()
+                .anyMatch(source -> source.inputs().contains(STDIN)
+                        && source.inputs().stream().allMatch(input -> input.equals(STDIN) || isAtRest(input)));
+        return new Inputs(
+                job, context, kafkaConfig, mayBeFile ? context.streams().inFile() : null, journaled);
+    }
+
+    /** Refuses an address with a password in it now, so that it is neither stored nor shown. */
+    static void requireReadable(Collection<SourceSpec> sources) {
+        List<String> all = sources.stream()
+                .flatMap(source -> source.inputs().stream())
+                .map(Inputs::identityOf)
+                .toList();
+        if (Collections.frequency(all, STDIN) > 1) {
+            throw new SettingException("Stdin can be read only once. Give - once.");
+        }
+    }
+
+    static String identityOf(String input) {
+        if (input.isEmpty()) {
+            throw new SettingException(
+                    "Invalid value for an input: the path is empty; if it comes from a variable, check that it is set.");
+        }
+        return RowInput.identityOf(input);
+    }
+
+    /** The declared column that holds a source's event time: the one named, or else the only timestamp. */
+    static Optional<String> declaredTime(SourceSpec source) {
+        Schema declared = source.declared();
+        if (declared == null || source.timing().ingest()) {
+            return Optional.empty();
+        }
+        List<String> timestamps = declared.columns().stream()
+                .filter(column -> column.type().equals(ColumnType.TIMESTAMP))
+                .map(Column::name)
+                .toList();
+        List<String> named = source.reading()
+                .get(ReadOption.TIME)
+                .map(time -> List.of(time.split(",", -1)))
+                .orElse(timestamps);
+        List<String> found = timestamps.stream()
+                .filter(name -> named.stream().anyMatch(name::equalsIgnoreCase))
+                .toList();
+        if (found.size() != 1 && !named.isEmpty()) {
+            throw new SettingException(
+                    "'{}' must name the one TIMESTAMP column that holds a row's time. {}",
+                    ReadOption.TIME,
+                    timestamps.isEmpty()
+                            ? "Declare one."
+                            : "Those declared are " + String.join(", ", timestamps) + ".");
+        }
+        return found.stream().findFirst();
+    }
+
+    /** The same, for a run that goes on from one with these shapes. Where that had a pipe on stdin, a file there continues the pipe. */
+    Inputs continuing(StoredJob stored) {
+        boolean hadPipe = job.sources().entrySet().stream()
+                .anyMatch(source -> source.getValue().inputs().contains(STDIN)
+                        && stored.shape(source.getKey()).endless());
+        return hadPipe ? new Inputs(job, context, kafkaConfig, null, keepsAll) : this;
+    }
+
+    private static boolean isAtRest(String input) {
+        return RowInput.pathOf(input)
+                .filter(path -> Files.isRegularFile(path) || Files.isDirectory(path))
+                .isPresent();
+    }
+
+    private boolean isAtRest(SourceSpec source) {
+        return source.inputs().stream().allMatch(input -> input.equals(STDIN) ? stdinFile != null : isAtRest(input));
+    }
+
+    /** Whether all are still there, and can be read again. */
+    boolean areAtRest() {
+        return job.sources().values().stream().allMatch(this::isAtRest);
+    }
+
+    /** The files and directories that are read. */
+    List<Path> paths() {
+        return job.sources().values().stream()
+                .flatMap(source -> source.inputs().stream())
+                .flatMap(input ->
+                        input.equals(STDIN) ? context.streams().inPaths().stream() : RowInput.pathOf(input).stream())
+                .toList();
+    }
+
+    /** Refuses an input that is not there, and an earlier run whose sizes are running totals, since nothing in its journal would show that. */
+    void check() {
+        job.sources().keySet().forEach(this::builder);
+        SourceSpec trades = job.query() instanceof Query.Sql ? null : job.source(Query.TRADES);
+        if (trades != null && trades.reading().get(ReadOption.SIZE_IS).isEmpty()) {
+            trades.inputs().stream()
+                    .flatMap(input -> RowInput.pathOf(input).stream())
+                    .filter(Inputs::hasTotals)
+                    .findFirst()
+                    .ifPresent(run -> {
+                        throw new SettingException(
+                                "The sizes in {} are running totals. Give {}, as its own job did.",
+                                run,
+                                ReadOption.SIZE_IS.to("running"));
+                    });
+        }
+    }
+
+    private static boolean hasTotals(Path input) {
+        try {
+            return Files.isDirectory(input)
+                    && new JobDirectory(input)
+                            .read().job().sources().values().stream()
+                                    .anyMatch(source -> source.reading()
+                                            .get(ReadOption.SIZE_IS)
+                                            .equals(Optional.of(SizeMeaning.RUNNING)));
+        } catch (IOException | MillraceException unusable) {
+            // The rows of a directory whose job is damaged are still to be read.
+            return false;
+        }
+    }
+
+    private RowInput.Builder builder(String name) {
+        SourceSpec source = job.source(name);
+        RowInput.Builder builder = RowInput.builder()
+                .source(name)
+                .inputZone(job.zone())
+                .options(source.reading())
+                .kafkaConfig(kafkaConfig)
+                .settingNames(context.names())
+                .onDiagnostic(context::reportOnce)
+                .onListening(address -> context.note("Listening on {}. Ctrl-C stops.", address));
+        for (String input : source.inputs()) {
+            if (!input.equals(STDIN)) {
+                builder.from(input);
+            } else if (stdinFile == null) {
+                builder.from("stdin", context.streams().in());
+            } else {
+                builder.from(stdinFile);
+            }
+        }
+        if (source.where() != null) {
+            builder.where(new SqlCondition(source.where(), name, job.zone()));
+        }
+        return job.query() instanceof Query.AsOf && name.equals(Query.QUOTES) ? builder.secondary(OF_QUOTES) : builder;
+    }
+
+    private ColumnSelection columnsOf(String name) {
+        SourceSpec source = job.source(name);
+        ColumnSelection columns = source.declared() == null
+                ? QueryPlan.of(job)
+                        .columnsOf(
+                                name,
+                                keepsAll
+                                        || source.reading()
+                                                .get(ReadOption.STRICT)
+                                                .orElse(false))
+                : ColumnSelection.declared(source.declared()).timeOptional();
+        return source.timing().ingest() ? columns.timeOptional() : columns;
+    }
+
+    /** What each source will be like, from its declaration or a sample of its files, unless a feed must tell. */
+    Optional<Map<String, SourceShape>> foresee() {
+        List<String> undeclared = job.sources().keySet().stream()
+                .filter(name -> job.source(name).declared() == null)
+                .toList();
+        if (!undeclared.stream().map(job::source).allMatch(this::isAtRest)) {
+            return Optional.empty();
+        }
+        Map<String, SourceShape> shapes = new HashMap<>();
+        try (OpenInputs sampled =
+                open(undeclared, (name, builder) -> builder.sampleTypes().onDiagnostic(again -> {}))) {
+            shapes.putAll(sampled.shapes());
+        }
+        job.sources().forEach((name, source) -> {
+            if (source.declared() != null) {
+                shapes.put(
+                        name,
+                        new SourceShape(
+                                source.declared(),
+                                declaredTime(source).orElse(null),
+                                builder(name).isEndless()));
+            }
+        });
+        return Optional.of(shapes);
+    }
+
+    /** @param types says where each source's types come from. By default, files are scanned for them. */
+    OpenInputs open(BiFunction<String, RowInput.Builder, RowInput.Builder> types) {
+        List<String> feeds = job.sources().keySet().stream()
+                .filter(name -> !isAtRest(job.source(name)))
+                .toList();
+        context.enter(feeds.isEmpty() ? JobProgress.Phase.SCANNING : JobProgress.Phase.WAITING);
+        context.monitor()
+                .waitingFor(
+                        feeds.isEmpty()
+                                ? Message.text("a scan of the input")
+                                : Message.of("the first row of the source '{}'", String.join("' and of '", feeds)));
+        return open(List.copyOf(job.sources().keySet()), types);
+    }
+
+    private OpenInputs open(List<String> sources, BiFunction<String, RowInput.Builder, RowInput.Builder> types) {
+        List<RowInput.Builder> builders = sources.stream()
+                .map(name -> types.apply(name, builder(name).select(columnsOf(name))))
+                .toList();
+        List<RowInput> opened = context.opening(() -> RowInput.open(builders));
+        Map<String, RowInput> bySource = new LinkedHashMap<>();
+        Map<String, SourceShape> shapes = new LinkedHashMap<>();
+        for (int i = 0; i < sources.size(); i++) {
+            RowInput input = opened.get(i);
+            bySource.put(sources.get(i), input);
+            shapes.put(
+                    sources.get(i),
+                    new SourceShape(
+                            input.schema(),
+                            input.timeColumn().orElse(null),
+                            builders.get(i).isEndless()));
+        }
+        return new OpenInputs(bySource, shapes);
+    }
+}

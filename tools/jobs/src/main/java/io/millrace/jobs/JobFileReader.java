@@ -1,0 +1,253 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.KAFKA_APPEND;
+import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.connectors.output.OutputSettings.OUT;
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static io.millrace.jobs.internal.setting.JobSettings.BEFORE;
+import static io.millrace.jobs.internal.setting.JobSettings.BY;
+import static io.millrace.jobs.internal.setting.JobSettings.CHECKPOINT_EVERY;
+import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
+import static io.millrace.jobs.internal.setting.JobSettings.CPUS;
+import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
+import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
+import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
+import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static io.millrace.jobs.internal.setting.JobSettings.GAP;
+import static io.millrace.jobs.internal.setting.JobSettings.OFFSET;
+import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
+import static io.millrace.jobs.internal.setting.JobSettings.RETAIN;
+import static io.millrace.jobs.internal.setting.JobSettings.SLIDE;
+import static io.millrace.jobs.internal.setting.JobSettings.SQL;
+import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
+import static io.millrace.jobs.internal.setting.JobSettings.SYNC;
+import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
+import static io.millrace.jobs.internal.setting.JobSettings.WAIT;
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
+import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
+import static io.millrace.jobs.internal.setting.JobSettings.ZONE;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.query.SqlMistake;
+import io.millrace.jobs.internal.text.ReadOptionTexts;
+import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.internal.yaml.DeclaredTypes;
+import io.millrace.jobs.internal.yaml.JobFile;
+import io.millrace.jobs.internal.yaml.YamlKey;
+import io.millrace.jobs.spec.OutputSpec;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SettingTexts;
+import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.monitoring.HttpAddress;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Makes a job of a job file, and shows each mistake at its line. */
+final class JobFileReader {
+    static final Setting TO = new Setting("to", "writing");
+
+    private static final Set<String> TOP_KEYS = keys(Stream.of(
+            ZONE,
+            QUOTIENT_DECIMALS,
+            Setting.DIR,
+            CHECKPOINT_EVERY,
+            SYNC,
+            RETAIN,
+            Setting.SAVEPOINT,
+            WORKERS,
+            CPUS,
+            WAIT,
+            Setting.MEMORY,
+            Setting.STATE,
+            HttpAddress.SETTING,
+            KAFKA_CONFIG,
+            KAFKA_APPEND,
+            new Setting("sources"),
+            new Setting("queries")));
+    private static final Set<String> SOURCE_KEYS = keys(Stream.concat(
+            ReadOptionTexts.all(),
+            Stream.of(FROM, WHERE, CLOCK, Setting.OUT_OF_ORDER, Setting.IDLE, Setting.MAX_AHEAD, LATE, REJECTS)));
+    private static final Set<String> QUERY_KEYS =
+            keys(Stream.of(SQL, TO, OUT, FORMAT, Setting.ALLOWED_LATENESS, EARLY, STATE_TTL));
+    private static final Set<String> IN_SQL = keys(Stream.of(EVERY, SLIDE, OFFSET, GAP, BY, BEFORE, TOLERANCE));
+    private static final Set<String> PLACES =
+            keys(Stream.of(FROM, TO, OUT, LATE, REJECTS, Setting.DIR, Setting.SAVEPOINT, KAFKA_CONFIG));
+    private static final Set<String> LISTS =
+            keys(Stream.of(FROM, CPUS, ReadOption.TIME, ReadOption.SYMBOL, ReadOption.COLUMNS, ReadOption.TYPE));
+
+    private final Path path;
+    private final JobFile file;
+    private final SettingTexts overrides;
+    private final Map<String, OutputSpec> outputs = new LinkedHashMap<>();
+
+    JobFileReader(Path path, SettingTexts overrides) throws IOException {
+        this.path = path;
+        this.file = JobFile.read(path);
+        this.overrides = overrides;
+    }
+
+    private static Set<String> keys(Stream<Setting> settings) {
+        return settings.map(Setting::key).collect(Collectors.toUnmodifiableSet());
+    }
+
+    JobSpec read() {
+        YamlKey root = file.root();
+        SettingTexts top = texts(root, TOP_KEYS).overriddenBy(overrides);
+        Map<String, SourceSpec> sources = new LinkedHashMap<>();
+        file.sources().forEach(source -> sources.put(source.key(), source(source)));
+        // All keys first, so that a misspelt 'sql' is called that, and not missing.
+        file.declaredQueries().forEach(query -> texts(query, QUERY_KEYS));
+        List<Query.Statement> statements =
+                file.queries().stream().map(this::statement).toList();
+        return at(
+                root,
+                () -> new JobSpec(
+                        SpecReader.sql(statements, top, true),
+                        top.zone(ZONE),
+                        sources,
+                        outputs,
+                        SpecReader.storage(top),
+                        SpecReader.execution(top),
+                        path));
+    }
+
+    private SourceSpec source(YamlKey source) {
+        SettingTexts texts = texts(source, SOURCE_KEYS);
+        YamlKey from = source.required(FROM.key(), "with a file, an address, or \"-\" for stdin");
+        SourceSpec spec = at(source, () -> SpecReader.source(texts));
+        at(from, () -> spec.inputs().stream().map(Inputs::identityOf).toList());
+        at(source, () -> Inputs.declaredTime(spec));
+        return spec;
+    }
+
+    private Query.Statement statement(YamlKey query) {
+        String name = query.key();
+        SettingTexts texts = texts(query, QUERY_KEYS);
+        if (texts.text(OUT) == null && file.isRead(query)) {
+            query.child(FORMAT.key()).ifPresent(format -> {
+                throw format.refuse("'" + name
+                        + "' is not written, since another query reads it. Give it a 'to', or leave out 'format'.");
+            });
+        } else {
+            OutputSpec output = at(query, () -> SpecReader.output(texts));
+            outputs.forEach((other, earlier) -> {
+                if (earlier.to().equals(output.to()) && !output.to().startsWith("/dev/")) {
+                    throw query.child(TO.key())
+                            .orElse(query)
+                            .refuse("'" + other + "' and '" + name + "' would both write to "
+                                    + (output.to().equals(OutputSpec.STDOUT) ? "stdout" : "the same place")
+                                    + ". Give each a 'to' of its own.");
+                }
+            });
+            outputs.put(name, output);
+        }
+        return at(query, () -> SpecReader.statement(name, texts));
+    }
+
+    /** The settings under a key, which may be only those that are known there. */
+    private SettingTexts texts(YamlKey section, Set<String> known) {
+        Map<String, List<String>> byKey = new HashMap<>();
+        for (YamlKey key : section.children()) {
+            String name = key.key();
+            if (!known.contains(name)) {
+                throw unknown(key, known);
+            } else if (name.equals(ReadOption.COLUMNS.key()) && key.hasChildren()) {
+                byKey.put(
+                        DECLARED.key(),
+                        DeclaredTypes.of(key).columns().stream()
+                                .map(column -> column.name() + "=" + column.type())
+                                .toList());
+            } else if (!Set.of("sources", "queries").contains(name)
+                    && byKey.put(name.equals(TO.key()) ? OUT.key() : name, values(key)) != null) {
+                throw key.refuse("'to' and 'out' are two names for one key. Keep one.");
+            }
+        }
+        return new SettingTexts(byKey);
+    }
+
+    private List<String> values(YamlKey key) {
+        if (key.key().equals(ReadOption.TYPE.key()) && key.hasChildren()) {
+            return key.children().stream()
+                    .map(column -> column.key() + "=" + DeclaredTypes.typeOf(column))
+                    .toList();
+        }
+        List<String> texts = LISTS.contains(key.key()) ? key.texts() : List.of(key.text());
+        return PLACES.contains(key.key())
+                ? texts.stream().map(text -> place(key, text)).toList()
+                : texts;
+    }
+
+    /** A path is taken from the file's own directory. */
+    private String place(YamlKey key, String text) {
+        Setting setting = new Setting(key.key());
+        return text.equals("-") || text.contains("://")
+                ? text
+                : at(
+                        key,
+                        () -> path.resolveSibling(requireNonNull(
+                                        SettingTexts.NONE.with(setting, text).path(setting)))
+                                .toString());
+    }
+
+    private static SettingException unknown(YamlKey key, Set<String> known) {
+        String name = key.key();
+        if (IN_SQL.contains(name)) {
+            return key.refuse("There is no key '" + name + "'. A query's SQL gives its windows, ranks and joins.");
+        }
+        String home = TOP_KEYS.contains(name)
+                ? "at the top of the file, not indented"
+                : SOURCE_KEYS.contains(name)
+                        ? "under a source's name"
+                        : QUERY_KEYS.contains(name) ? "under a query's name" : null;
+        return home == null
+                ? key.unknown(known)
+                : key.refuse("The key '" + name + "' belongs " + home + ". Move it there.");
+    }
+
+    /** Takes a step, and shows its refusal at the first key that it names, or else at the section itself. */
+    private <T> T at(YamlKey section, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (SettingException | LayoutException e) {
+            List<Setting> named = e.message().settings();
+            if (!named.isEmpty() && overrides.text(named.get(0)) != null) {
+                throw e;
+            }
+            throw named.stream()
+                    .filter(setting -> section.hasChildren())
+                    .flatMap(setting -> section.child(JobSpec.KEYS.spell(setting, null)).stream())
+                    .findFirst()
+                    .orElse(section)
+                    .refuse(e);
+        }
+    }
+
+    /** A mistake in SQL at its line and column in the file, if the file still has that SQL's owner. */
+    static SettingException locate(Path path, SqlMistake mistake) {
+        try {
+            JobFile file = JobFile.read(path);
+            return Stream.concat(file.sources().stream(), file.declaredQueries().stream())
+                    .filter(owner -> owner.key().equals(mistake.owner))
+                    .flatMap(owner -> owner.child(SQL.key()).or(() -> owner.child(WHERE.key())).stream())
+                    .map(sql -> sql.locate(mistake.mistake))
+                    .findFirst()
+                    .orElse(mistake);
+        } catch (IOException | SettingException goneOrChanged) {
+            return mistake;
+        }
+    }
+}

@@ -1,0 +1,303 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static io.millrace.jobs.internal.setting.JobSettings.REPLAY;
+import static io.millrace.jobs.internal.setting.JobSettings.SAVE;
+
+import io.millrace.Checkpoint;
+import io.millrace.Checkpoints;
+import io.millrace.Explanation;
+import io.millrace.Pipeline;
+import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.UnsortedHistoryException;
+import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.output.OutputMismatchException;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.MillraceException;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.Scope;
+import io.millrace.jobs.internal.query.SourceShape;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.internal.store.JobChanges;
+import io.millrace.jobs.internal.store.JobDirectory;
+import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a job from its inputs to its outputs: afresh, starting over with wider types, or resuming in its directory. */
+final class JobRun {
+    private final JobSpec spec;
+    private final RunContext context;
+    private final Outputs outputs;
+    private final Wiring wiring;
+    private JobDefinition job;
+    private Inputs inputs;
+
+    JobRun(JobSpec spec, RunContext context) throws IOException {
+        this.spec = spec;
+        this.context = context;
+        Storage storage = spec.storage();
+        JobDefinition given = spec.definition();
+        job = storage == null
+                ? given
+                : predecessor(storage)
+                        .map(earlier -> given.withArithmeticOf(earlier.job()))
+                        .orElse(given);
+        outputs = new Outputs(context, spec.execution(), storage);
+        spec.outputs().forEach((name, output) -> outputs.addResults(name, Scope.of(given.query(), name), output));
+        given.scopes()
+                .forEach((scope, sources) -> outputs.addAside(
+                        scope,
+                        given.source(sources.get(0)).late(),
+                        given.source(sources.get(0)).rejects()));
+        inputs = Inputs.of(job, context, outputs.kafkaConfig(), storage != null);
+        wiring = new Wiring(
+                outputs,
+                new LeftOutRows(job.scopes().keySet(), outputs, context, storage != null && storage.retain() == null),
+                context);
+    }
+
+    /** The job of the directory or the savepoint that this one goes on from. */
+    private static Optional<StoredJob> predecessor(Storage storage) throws IOException {
+        JobDirectory directory = new JobDirectory(storage.dir());
+        Path savepoint = storage.savepoint();
+        return directory.hasJournal()
+                ? directory.find()
+                : savepoint != null && Files.isDirectory(savepoint)
+                        ? new JobDirectory(savepoint).find()
+                        : Optional.empty();
+    }
+
+    Explanation explain() {
+        return rehearse(
+                        inputs.foresee()
+                                .orElseThrow(
+                                        () -> new SettingException(
+                                                "A plan is made without reading a live input, so it needs that input's columns. Declare them in a job file, or name a file like the input.")))
+                .explain();
+    }
+
+    private Pipeline rehearse(Map<String, SourceShape> shapes) {
+        Pipeline pipeline = Pipeline.create();
+        wiring.wire(job, pipeline, shapes, /* live= */ false, () -> false);
+        return pipeline;
+    }
+
+    /** Finds a mistake in SQL before a long scan, a wait for a live input, or the making of a directory. */
+    private void checkSql() {
+        if (job.hasSql()) {
+            inputs.foresee().ifPresent(this::rehearse);
+        }
+    }
+
+    JobOutcome run() throws IOException {
+        Storage storage = spec.storage();
+        return storage == null ? inMemory() : in(new JobDirectory(storage.dir()), storage);
+    }
+
+    private void checkOutputs(Stream<Path> reserved) throws IOException {
+        outputs.check(Stream.of(inputs.paths().stream(), Stream.ofNullable(spec.file()), reserved)
+                .flatMap(paths -> paths)
+                .toList());
+    }
+
+    private JobOutcome inMemory() throws IOException {
+        inputs.check();
+        checkOutputs(Stream.empty());
+        if (inputs.areAtRest() && canStartOver()) {
+            try {
+                return attempt((source, builder) -> builder.sampleTypes(), null);
+            } catch (WiderRowException sampleWasTooNarrow) {
+                return attempt((source, builder) -> builder, null);
+            }
+        }
+        checkSql();
+        return attempt((source, builder) -> builder, null);
+    }
+
+    /** Whether all that a batch of files may write before its end can be taken back. A preset's results wait for that end. */
+    private boolean canStartOver() {
+        Stream<String> results = job.query() instanceof Query.Sql ? job.formats().keySet().stream() : Stream.empty();
+        return job.sources().keySet().stream()
+                        .allMatch(name -> job.isBatchOfFiles(name)
+                                && job.source(name).timing().maxAhead() == null)
+                && job.revisions().allMatch(revisions -> revisions.early() == null)
+                && outputs.canStartOver(
+                        Stream.concat(results, job.scopes().keySet().stream().map(scope -> scope.sink(REJECTS.key()))));
+    }
+
+    /** Starts, resumes, or finds that there is nothing left to do. */
+    private JobOutcome in(JobDirectory directory, Storage storage) throws IOException {
+        if (!directory.hasJournal()) {
+            inputs.check();
+            checkSql();
+        }
+        try (Closeable lock = directory.lock()) {
+            checkOutputs(Stream.concat(directory.reserved().stream(), Stream.ofNullable(storage.savepoint())));
+            return directory.hasJournal() ? resume(directory) : begin(directory, storage.savepoint());
+        } catch (MillraceException e) {
+            throw e.getCause() instanceof OutputMismatchException mismatch ? withWayOn(mismatch, directory) : e;
+        }
+    }
+
+    private MillraceException withWayOn(OutputMismatchException mismatch, JobDirectory directory) throws IOException {
+        Path file = mismatch.damagedFile().orElse(null);
+        if (file == null) {
+            return new MillraceException(mismatch.message(), mismatch);
+        }
+        boolean isPruned = directory.isPruned();
+        if (!isPruned && !directory.read().amended()) {
+            return new LostOutputException(mismatch, directory.path(), outputs.replaySettings(file));
+        }
+        return new MillraceException(
+                Message.of(
+                        "{} {}, so no replay can write it anew. To go on with new files, run {} and begin another {} with {}.",
+                        mismatch,
+                        isPruned ? "The journal has been pruned" : "The job has been changed since it began",
+                        SAVE.to(directory.path() + " NAME"),
+                        Setting.DIR,
+                        Setting.SAVEPOINT),
+                mismatch);
+    }
+
+    private JobOutcome begin(JobDirectory directory, @Nullable Path savepoint) throws IOException {
+        Optional<StoredJob> saved = savepoint == null ? Optional.empty() : jobOf(savepoint);
+        inputs = saved.map(inputs::continuing).orElse(inputs);
+        try {
+            return attempt(
+                    (source, builder) -> saved.map(from ->
+                                    builder.storedTypes(from.shape(source).schema()))
+                            .orElse(builder),
+                    directory);
+        } catch (UnsortedHistoryException e) {
+            // Either way on is another job, which the directory would refuse.
+            context.note("The rows that were read have been moved to {}.", directory.setRunAside());
+            throw e;
+        }
+    }
+
+    /** Empty if the savepoint was made by another program. */
+    private Optional<StoredJob> jobOf(Path savepoint) throws IOException {
+        if (!Files.isDirectory(savepoint)) {
+            throw new MillraceException(
+                    Message.of(
+                            "There is no savepoint at {}. Name the directory that {} made, as in DIR/savepoints/NAME.",
+                            savepoint,
+                            SAVE),
+                    null);
+        }
+        Checkpoint state = Checkpoints.read(savepoint);
+        Optional<StoredJob> saved = new JobDirectory(savepoint).find();
+        saved.ifPresent(earlier -> JobChanges.requireSameAsSaved(job, earlier, savepoint));
+        requireSameBackend(state, savepoint);
+        return saved;
+    }
+
+    private void requireSameBackend(Checkpoint stored, Path where) {
+        if (stored.state() != spec.execution().state()) {
+            throw new MillraceException(
+                    Message.of(
+                            "{} holds state that was kept with {}. Go on with that; or, to change it, name another {} and give the earlier one as the input.",
+                            where,
+                            Setting.STATE.to(Values.spell(stored.state())),
+                            Setting.DIR),
+                    null);
+        }
+    }
+
+    private JobOutcome resume(JobDirectory directory) throws IOException {
+        Path path = directory.path();
+        StoredJob stored = directory.read();
+        JobChanges.requireResumable(job, stored, path);
+        inputs = inputs.continuing(stored);
+        Checkpoint finish = directory.finish().orElse(null);
+        // Of the inputs that may never end, only a pipe can have been in a job that finished.
+        if (finish != null
+                && !inputs.areAtRest()
+                && stored.shapes().values().stream().noneMatch(SourceShape::endless)) {
+            return alreadyFinished(path, stored);
+        }
+        if (finish == null || finish.provisional()) {
+            directory.newest().ifPresent(newest -> requireSameBackend(newest, path));
+        }
+        try (OpenInputs open = inputs.open(
+                (source, builder) -> builder.storedTypes(stored.shape(source).schema()))) {
+            List<Message> widened = JobChanges.requireSameOrWider(open.shapes(), stored, path);
+            if (finish != null && !context.opening(() -> open.bringNewRows(path, finish))) {
+                if (!widened.isEmpty()) {
+                    throw new MillraceException(
+                            Message.of(
+                                    "The input has no rows that {} has not read, and a wider type holds only for new ones: {}. To take the rows that were set aside, send all to another {}, or send them alone, though they may be late by now.",
+                                    path,
+                                    JobChanges.listed(widened),
+                                    Setting.DIR),
+                            null);
+                }
+                open.requireUnchangedSince(finish);
+                return alreadyFinished(path, stored);
+            } else if (finish != null && !finish.provisional()) {
+                throw new MillraceException(
+                        Message.of(
+                                "The job in {} has finished for good, but its input has brought new rows. Name another {} for them.",
+                                path,
+                                Setting.DIR),
+                        null);
+            }
+            List<Message> mends = JobChanges.mends(job, stored);
+            if (!mends.isEmpty()) {
+                context.note(
+                        "The query has been mended: {}. The results so far stay as they are.",
+                        JobChanges.listed(mends));
+            }
+            if (!widened.isEmpty()) {
+                context.note(
+                        "The state is rebuilt from the journal, since {}. The results so far stay as they are.",
+                        JobChanges.listed(widened));
+                // The state is made anew, so nothing ties its products to a scale that wider factors would overflow.
+                job = job.withFloatingProducts();
+            }
+            return attempt(open, directory, stored);
+        } catch (UnsortedHistoryException e) {
+            throw new SettingException("{} Either is another job, so name another {} too.", e, Setting.DIR);
+        }
+    }
+
+    private JobOutcome alreadyFinished(Path directory, StoredJob stored) {
+        // With no row to go on with, a changed job would seem to have given the old output.
+        List<Message> mends = JobChanges.mends(job, stored);
+        if (!mends.isEmpty()) {
+            throw JobChanges.anotherJob(mends, directory);
+        }
+        context.note(
+                "This job has already finished in {}, so its output is left as it is. {} writes the results again.",
+                directory,
+                REPLAY.to(directory));
+        return JobOutcome.without(JobOutcome.Ending.FINISHED_EARLIER);
+    }
+
+    private JobOutcome attempt(
+            BiFunction<String, RowInput.Builder, RowInput.Builder> types, @Nullable JobDirectory directory)
+            throws IOException {
+        try (OpenInputs open = inputs.open(types)) {
+            return attempt(open, directory, null);
+        }
+    }
+
+    /** @param resumed the job that the directory has, if it has one */
+    private JobOutcome attempt(OpenInputs open, @Nullable JobDirectory directory, @Nullable StoredJob resumed)
+            throws IOException {
+        return new EngineRun(spec, job, wiring, open).run(directory, resumed, inputs.areAtRest());
+    }
+}

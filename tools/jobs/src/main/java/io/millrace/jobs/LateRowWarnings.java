@@ -1,0 +1,94 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
+
+import io.millrace.Flow;
+import io.millrace.Stats;
+import io.millrace.connectors.RowOutput;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.query.Scope;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.spec.Query;
+import io.millrace.row.TextColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Sums up the rows that a job set aside, with advice for each reason. */
+final class LateRowWarnings {
+    static final String TOO_FAR_AHEAD = "too_far_ahead";
+    static final String OUT_OF_RANGE = "out_of_range";
+
+    private LateRowWarnings() {}
+
+    /** Gives each rare reason a sink, since a sink's count is checkpointed and so covers all runs of a job. */
+    static void countByReason(Flow late, Scope scope) {
+        TextColumn column = late.schema().text("reason");
+        for (String reason : List.of(TOO_FAR_AHEAD, OUT_OF_RANGE)) {
+            late.filter(row -> row.textEquals(column, reason)).to(scope.sink(reason), RowOutput.discarding());
+        }
+    }
+
+    static List<Diagnostic> of(JobDefinition job, Stats stats) {
+        List<Diagnostic> warnings = new ArrayList<>();
+        job.scopes().forEach((scope, sources) -> {
+            long ahead = stats.results(scope.sink(TOO_FAR_AHEAD));
+            long outOfRange = stats.results(scope.sink(OUT_OF_RANGE));
+            add(
+                    warnings,
+                    scope,
+                    stats.results(scope.sink(LATE.key())) - ahead - outOfRange,
+                    Message.of("came too late to count in any result. {}", allowMore(job, sources.get(0))));
+            add(
+                    warnings,
+                    scope,
+                    ahead,
+                    Message.of(
+                            "lay too far ahead of this machine's clock to count in any result. Check the clock and {}; allow more with {} (or {})",
+                            ReadOption.INPUT_ZONE,
+                            Setting.MAX_AHEAD,
+                            Setting.MAX_AHEAD.to("off")));
+            add(
+                    warnings,
+                    scope,
+                    outOfRange,
+                    Message.of(
+                            "would have had windows beyond the years 1677 to 2262. Check {}, or use {}",
+                            ReadOption.TIME_FORMAT,
+                            job.query() instanceof Query.Sql ? "shorter windows" : Message.of("a shorter {}", EVERY)));
+        });
+        add(
+                warnings,
+                Scope.JOB,
+                stats.partlyLate(),
+                Message.of(
+                        "came partly late: some of the overlapping windows had closed, and only the others took {}. {}",
+                        stats.partlyLate() == 1 ? "it" : "them",
+                        allowMore(job, job.sources().keySet().iterator().next())));
+        return warnings;
+    }
+
+    private static void add(List<Diagnostic> warnings, Scope scope, long rows, Message predicate) {
+        if (rows > 0) {
+            warnings.add(new Diagnostic(
+                    Diagnostic.Kind.LATE_ROWS,
+                    scope.name(),
+                    Map.of("rows", rows),
+                    Message.of("{}{} {}.", scope.prefix(), Values.counted(rows, "row"), predicate)));
+        }
+    }
+
+    private static Message allowMore(JobDefinition job, String source) {
+        return Message.of(
+                "Allow more with {}{}{}",
+                Setting.OUT_OF_ORDER,
+                QueryPlan.of(job).canTakeLateRows() ? Message.of(" or {}", Setting.ALLOWED_LATENESS) : "",
+                job.source(source).timing().idle() == null ? "" : Message.of(", or a longer {}", Setting.IDLE));
+    }
+}

@@ -1,0 +1,126 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.OUT;
+import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.EngineBuilder;
+import io.millrace.Pipeline;
+import io.millrace.ReplayRange;
+import io.millrace.Stats;
+import io.millrace.connectors.RowOutput;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.MemoryBudgetException;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.query.Scope;
+import io.millrace.jobs.internal.store.JobDirectory;
+import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.OutputSpec;
+import io.millrace.jobs.spec.SettingException;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a stored job over its journal. */
+record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
+    private static final Setting INFO = new Setting.Action("journal info", "JournalSummary.of");
+
+    JobOutcome run() throws IOException {
+        JobDefinition job = stored.job();
+        Outputs outputs = new Outputs(context, spec.execution(), null);
+        boolean wantsAside = spec.late() != null || spec.rejects() != null;
+        if (job.formats().size() == 1 || spec.query() != null || spec.output() != null || !wantsAside) {
+            String sink = choose(ReplaySpec.QUERY, spec.query(), job.formats().keySet(), "outputs");
+            outputs.addResults(
+                    sink,
+                    Scope.of(job.query(), sink),
+                    requireNonNullElse(spec.output(), OutputSpec.to(OutputSpec.STDOUT)));
+            if (spec.output() != null
+                    && RowOutput.isTopic(spec.output().to())
+                    && outputs.of(sink).orElseThrow().isOutputOf(spec.dir())) {
+                throw new SettingException(
+                        "{} is the topic that the run in {} writes to, and a replay would double its results. Name another.",
+                        OUT,
+                        spec.dir());
+            }
+        }
+        // It can write such rows of only one scope at a time, and then answers for no other.
+        Collection<Scope> scopes = job.scopes().keySet();
+        if (wantsAside || spec.source() != null) {
+            Scope scope = scopes.contains(Scope.JOB)
+                    ? Scope.JOB
+                    : new Scope(choose(
+                            ReplaySpec.SOURCE, spec.source(), job.sources().keySet(), "sources"));
+            outputs.addAside(scope, spec.late(), spec.rejects());
+            scopes = wantsAside ? List.of(scope) : scopes;
+        }
+        outputs.check(List.of(spec.dir()));
+        Wiring wiring = new Wiring(outputs, new LeftOutRows(scopes, outputs, context, true), context);
+        boolean finished = new JobDirectory(spec.dir()).finish().isPresent();
+        Stats stats = replay(wiring);
+        if (stored.amended()) {
+            warn(
+                    "The job in {} has been changed since it began. These are its present results, and those that it wrote before the change may differ.",
+                    spec.dir());
+        }
+        if ((spec.from() != null || spec.to() != null) && wiring.results(job, stats) == 0) {
+            warn(
+                    "No result lies in that range. {} and {} are times at which rows were journaled, and not those in the rows; {} shows them.",
+                    FROM,
+                    ReplaySpec.TO,
+                    INFO.to(spec.dir()));
+        }
+        if (!finished && spec.to() == null) {
+            warn(
+                    "The run in {} has not finished, so {} are left out.",
+                    spec.dir(),
+                    QueryPlan.of(job).pending().leftOut());
+        }
+        return wiring.outcome(job, stats, JobOutcome.Ending.FINISHED, 0);
+    }
+
+    private Stats replay(Wiring wiring) {
+        Pipeline pipeline = Pipeline.create();
+        wiring.wire(stored.job(), pipeline, stored.shapes(), /* live= */ false, () -> false);
+        EngineBuilder builder = wiring.builder(pipeline, spec.execution());
+        context.monitor().replaying(pipeline, builder);
+        context.enter(JobProgress.Phase.REPLAYING);
+        try {
+            return builder.replay(spec.dir(), range());
+        } catch (MemoryBudgetException e) {
+            throw Wiring.explain(e, spec.execution(), Message.EMPTY);
+        }
+    }
+
+    private ReplayRange range() {
+        try {
+            ReplayRange range =
+                    spec.from() == null ? ReplayRange.all() : ReplayRange.all().from(spec.from());
+            range = spec.to() == null ? range : range.to(spec.to());
+            return spec.speed() == 0 ? range : range.speed(spec.speed());
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
+    }
+
+    private String choose(Setting choice, @Nullable String given, Set<String> names, String what) {
+        return names.stream()
+                .filter(name -> given == null ? names.size() == 1 : name.equalsIgnoreCase(given))
+                .findFirst()
+                .orElseThrow(() -> new SettingException(
+                        "The {} of the job in {} are {}. Pick one with {}.",
+                        what,
+                        spec.dir(),
+                        String.join(", ", names),
+                        choice));
+    }
+
+    private void warn(String template, Object... arguments) {
+        context.report(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, "", Message.of(template, arguments)));
+    }
+}

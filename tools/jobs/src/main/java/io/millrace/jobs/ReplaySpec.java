@@ -1,0 +1,82 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.connectors.output.OutputSettings.OUT;
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
+import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.spec.Execution;
+import io.millrace.jobs.spec.OutputSpec;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SettingTexts;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which part of an earlier run to replay, and where its results go.
+ *
+ * @param dir the run's directory
+ * @param from only what followed from rows journaled at or after this
+ * @param to stop before the rows journaled at this time
+ * @param speed keep the pace at which rows arrived, times this; or 0 for as fast as possible
+ * @param query whose results to write, if the job has several outputs
+ * @param output where they go. Without one they go to stdout, unless only a job file's late or unreadable rows are asked for.
+ * @param source whose late and unreadable rows to write, if a job file has several sources
+ * @param late a file for late rows
+ * @param rejects a file for unreadable rows
+ * @param execution how the replay runs
+ */
+public record ReplaySpec(
+        Path dir,
+        @Nullable Instant from,
+        @Nullable Instant to,
+        double speed,
+        @Nullable String query,
+        @Nullable OutputSpec output,
+        @Nullable String source,
+        @Nullable Path late,
+        @Nullable Path rejects,
+        Execution execution) {
+    static final Setting QUERY = new Setting("query");
+    static final Setting SOURCE = new Setting("source");
+    static final Setting TO = new Setting("to");
+
+    private static final Setting SPEED = new Setting("speed");
+
+    /** Checks the range. */
+    public ReplaySpec {
+        if (from != null && to != null && !from.isBefore(to)) {
+            throw new SettingException("{} must be before {}.", FROM, TO);
+        }
+    }
+
+    /** All of a run that has one output. */
+    public static ReplaySpec of(Path dir, OutputSpec output) {
+        return new ReplaySpec(dir, null, null, 0, null, output, null, null, null, Execution.DEFAULT);
+    }
+
+    /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
+    public static ReplaySpec of(Path dir, SettingTexts settings) throws IOException {
+        Execution execution = SpecReader.execution(settings);
+        ZoneId zone = RunDirectory.open(dir).job().job().zone();
+        return new ReplaySpec(
+                dir,
+                settings.parsed(FROM, text -> Values.time(text, zone)),
+                settings.parsed(TO, text -> Values.time(text, zone)),
+                requireNonNullElse(settings.parsed(SPEED, Values::speed), 0.0),
+                settings.text(QUERY),
+                settings.text(OUT) == null && settings.text(FORMAT) == null ? null : SpecReader.output(settings),
+                settings.text(SOURCE),
+                settings.path(LATE),
+                settings.path(REJECTS),
+                execution);
+    }
+}

@@ -1,0 +1,198 @@
+package io.millrace.jobs;
+
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.diagnostic.SettingNames;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.text.SpecWriter;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.monitoring.HttpAddress;
+import io.millrace.monitoring.JobMonitor;
+import io.millrace.monitoring.StatusServer;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a run shares with the threads that watch and stop it: its host, its status page, and how far it has come. */
+final class RunContext {
+    private final JobHost host;
+    private final SettingNames names;
+    private final JobMonitor monitor;
+    private final Set<Message> saidOnce = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable StatusServer server;
+    private volatile Supplier<JobProgress> progress = () -> new JobProgress(JobProgress.Phase.WAITING, 0, 0, 0);
+    private volatile boolean mayWaitForReader = true;
+    private @Nullable Runnable stopReading;
+    private boolean isOpening;
+    private boolean isStopRequested;
+    private boolean isAbandoned;
+
+    RunContext(JobHost host, JobDefinition job, @Nullable Path file) {
+        this.host = host;
+        names = host.names(file == null ? SettingNames.METHODS : JobSpec.KEYS);
+        monitor = new JobMonitor(file == null ? titleOf(job) : String.valueOf(file.getFileName()), job.zone(), names);
+    }
+
+    /** A job much as a command line would give it, with no more of an input than its name. */
+    private String titleOf(JobDefinition job) {
+        Stream<String> inputs = job.sources().values().stream()
+                .flatMap(source -> source.inputs().stream())
+                .map(input ->
+                        input.contains("://") ? input : input.substring(input.lastIndexOf(File.separatorChar) + 1));
+        Stream<String> settings = job.query() instanceof Query.Windowed
+                ? SpecWriter.of(job.query()).byKey().entrySet().stream()
+                        .map(setting -> names.spell(
+                                new Setting(setting.getKey()),
+                                setting.getValue().get(0)))
+                : Stream.empty();
+        return Stream.of(Stream.of(SpecWriter.command(job.query())), inputs, settings)
+                .flatMap(words -> words)
+                .collect(Collectors.joining(" "));
+    }
+
+    JobHost.StandardStreams streams() {
+        return host.streams();
+    }
+
+    SettingNames names() {
+        return names;
+    }
+
+    JobMonitor monitor() {
+        return monitor;
+    }
+
+    void report(Diagnostic diagnostic) {
+        monitor.accept(diagnostic);
+        host.report(diagnostic);
+    }
+
+    /** For what a run that starts over would say again. */
+    void reportOnce(Diagnostic diagnostic) {
+        boolean recurs =
+                diagnostic.kind() == Diagnostic.Kind.NOTE || diagnostic.kind() == Diagnostic.Kind.DOUBTFUL_SETTING;
+        if (!recurs || saidOnce.add(diagnostic.message())) {
+            report(diagnostic);
+        }
+    }
+
+    void note(String template, @Nullable Object... arguments) {
+        report(Diagnostic.of(Diagnostic.Kind.NOTE, "", Message.of(template, arguments)));
+    }
+
+    void serve(@Nullable HttpAddress address) {
+        if (address != null) {
+            try {
+                server = StatusServer.start(monitor, address);
+            } catch (IllegalArgumentException e) {
+                throw new SettingException("{}", e);
+            }
+            HttpAddress bound = statusPage().orElseThrow();
+            note("The status page is at {}", bound.url());
+            bound.warning().ifPresent(this::report);
+        }
+    }
+
+    Optional<HttpAddress> statusPage() {
+        return Optional.ofNullable(server).map(StatusServer::address);
+    }
+
+    /** Shows the run's end on the page, and closes that. Only the first call counts. */
+    synchronized void end(JobOutcome.Ending ending, @Nullable Throwable failure) {
+        StatusServer open = server;
+        if (open != null) {
+            server = null;
+            if (failure != null && !isAbandoned) {
+                monitor.failed(failure);
+            } else if (ending == JobOutcome.Ending.FINISHED || ending == JobOutcome.Ending.FINISHED_EARLIER) {
+                monitor.finished();
+            } else {
+                monitor.stopped();
+            }
+            open.close();
+        }
+    }
+
+    JobProgress progress() {
+        return progress.get();
+    }
+
+    void enter(JobProgress.Phase phase) {
+        progress = () -> new JobProgress(phase, 0, 0, 0);
+    }
+
+    /** Opens inputs, which may wait for a feed for ever. No engine is running, so the wait may be interrupted. */
+    <T> T opening(Supplier<T> open) {
+        synchronized (this) {
+            if (isAbandoned) {
+                throw new CancellationException();
+            }
+            isOpening = true;
+            stopReading = null;
+        }
+        try {
+            return open.get();
+        } finally {
+            synchronized (this) {
+                isOpening = false;
+                if (isAbandoned) {
+                    // It would close the engine's files.
+                    Thread.interrupted();
+                }
+            }
+        }
+    }
+
+    /** Says that the run takes input from now on. */
+    synchronized void reading(Runnable stop, Supplier<JobProgress> counts) {
+        stopReading = stop;
+        progress = counts;
+        if (isStopRequested) {
+            stop.run();
+        }
+    }
+
+    synchronized boolean stop() {
+        isStopRequested = true;
+        if (stopReading != null) {
+            stopReading.run();
+        }
+        return stopReading != null;
+    }
+
+    synchronized boolean isStopRequested() {
+        return isStopRequested;
+    }
+
+    /** Gives up a run that has yet to take input, and so has nothing to wind up. */
+    synchronized void abandonUnlessReading(Thread runner) {
+        if (stopReading == null) {
+            isAbandoned = true;
+            end(JobOutcome.Ending.ABANDONED, null);
+            if (isOpening) {
+                runner.interrupt();
+            }
+        }
+    }
+
+    synchronized boolean isAbandoned() {
+        return isAbandoned;
+    }
+
+    boolean mayWaitForReader() {
+        return mayWaitForReader;
+    }
+
+    void noReaderCanHoldItUp() {
+        mayWaitForReader = false;
+    }
+}

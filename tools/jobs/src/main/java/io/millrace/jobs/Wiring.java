@@ -1,0 +1,194 @@
+package io.millrace.jobs;
+
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.Engine;
+import io.millrace.EngineBuilder;
+import io.millrace.EventTime;
+import io.millrace.Flow;
+import io.millrace.Pipeline;
+import io.millrace.Source;
+import io.millrace.StateBackend;
+import io.millrace.Stats;
+import io.millrace.connectors.RowOutput;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.MemoryBudgetException;
+import io.millrace.extension.Sink;
+import io.millrace.jobs.internal.query.JobDefinition;
+import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.query.SourceShape;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.spec.Execution;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.Timing;
+import io.millrace.row.RowBatch;
+import io.millrace.row.Schema;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a job to its outputs, in the same way for a first run, a resumed one and a replay. */
+record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
+    /**
+     * Builds a job into a pipeline, and returns its sources. Its sinks are the same whichever outputs have a file, since the engine
+     * counts them as part of the job.
+     */
+    Map<String, Source> wire(
+            JobDefinition job,
+            Pipeline pipeline,
+            Map<String, SourceShape> shapes,
+            boolean live,
+            BooleanSupplier givenUp) {
+        UnaryOperator<RowOutput> styled = output -> output.zone(job.zone())
+                .givenUpWhen(givenUp)
+                .waitingForBrokersWhile(() -> live && !context.isStopRequested());
+        try {
+            Map<String, Source> sources = new LinkedHashMap<>();
+            job.sources().forEach((name, source) -> {
+                SourceShape shape = requireNonNull(shapes.get(name));
+                sources.put(
+                        name, pipeline.source(name, shape.schema(), eventTime(source.timing(), shape.timeColumn())));
+            });
+            QueryPlan.Flows flows = QueryPlan.build(job, sources, shapes);
+            flows.results().forEach((name, result) -> {
+                Schema schema = result.rows().schema();
+                Sink<RowBatch> sink = outputs.of(
+                                name, requireNonNull(job.formats().get(name)))
+                        .map(output -> styled.apply(output).key(result.key()))
+                        .map(output -> result.showsKind() ? output.batchesWithKind(schema) : output.batches(schema))
+                        .orElseGet(RowOutput::discarding);
+                result.rows()
+                        .toBatches(
+                                name,
+                                context.statusPage().isEmpty()
+                                        ? sink
+                                        : context.monitor()
+                                                .watch(name, sink, schema, result.view(), result.showsKind()));
+            });
+            job.scopes().forEach((scope, names) -> {
+                Flow late = requireNonNull(flows.late().get(scope));
+                LateRowWarnings.countByReason(late, scope);
+                late.to(
+                        scope.sink(LATE.key()),
+                        leftOut.sink(
+                                scope,
+                                LATE,
+                                live ? new FirstLateRows(context, scope, late.schema(), job.zone()) : row -> {},
+                                output -> styled.apply(output).rows(late.schema())));
+                requireNonNull(sources.get(names.get(0)))
+                        .rejectsTo(
+                                scope.sink(REJECTS.key()),
+                                leftOut.sink(
+                                        scope,
+                                        REJECTS,
+                                        leftOut.firstUnreadableRows(scope),
+                                        output -> styled.apply(output).rejects()),
+                                names.stream().skip(1).map(sources::get).toArray(Source[]::new));
+            });
+            return sources;
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
+    }
+
+    /** Rows that have no time column go by the clock. */
+    private static EventTime eventTime(Timing timing, @Nullable String column) {
+        if (timing.ingest() || column == null) {
+            return EventTime.ingest();
+        }
+        EventTime time = EventTime.of(column).doubtPastLeaps();
+        time = timing.outOfOrder() == null ? time : time.outOfOrder(timing.outOfOrder());
+        time = timing.idle() == null ? time : time.idle(timing.idle());
+        return timing.maxAhead() == null ? time : time.maxAhead(timing.maxAhead());
+    }
+
+    EngineBuilder builder(Pipeline pipeline, Execution execution) {
+        try {
+            // The job has warnings of its own for late rows, which know its settings.
+            EngineBuilder builder = Engine.builder(pipeline)
+                    .workers(execution.workers())
+                    .state(execution.state())
+                    .diagnostics(diagnostic -> {
+                        if (diagnostic.kind() != Diagnostic.Kind.LATE_ROWS) {
+                            context.report(diagnostic);
+                        }
+                    });
+            if (!execution.cpus().isEmpty()) {
+                builder.cpus(execution.cpus().stream().mapToInt(cpu -> cpu).toArray());
+            }
+            Optional.ofNullable(execution.waiting()).ifPresent(builder::waitStrategy);
+            Optional.ofNullable(execution.memoryBytes()).ifPresent(builder::memoryBytes);
+            return builder;
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
+    }
+
+    /** Adds the ways out of a full budget that a job has. */
+    static MemoryBudgetException explain(MemoryBudgetException full, Execution execution, Message more) {
+        Message advice = execution.state() == StateBackend.MEMORY
+                ? Message.of(", or begin anew with {}, which keeps state on disk", Setting.STATE.to("rocksdb"))
+                : Message.of(
+                        ": even with {}, one key's state and the results that close together must fit",
+                        Setting.STATE.to("rocksdb"));
+        return new MemoryBudgetException(
+                Message.of(
+                        "The state of '{}' has reached its budget of {}. Give it more with {}{}.{}",
+                        full.operator(),
+                        Values.spellBytes(full.budgetBytes()),
+                        Setting.MEMORY,
+                        advice,
+                        more),
+                full.operator(),
+                full.budgetBytes(),
+                full);
+    }
+
+    /** Reports what the counts of a run show, and sums it up. */
+    JobOutcome outcome(JobDefinition job, Stats stats, JobOutcome.Ending ending, long recovered) {
+        LateRowWarnings.of(job, stats).forEach(context::report);
+        QueryPlan.of(job)
+                .warnings(stats)
+                .forEach(warning -> context.report(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, "", warning)));
+        long unreadable = job.scopes().keySet().stream()
+                .map(scope -> scope.sink(REJECTS.key()))
+                .filter(sink -> !outputs.has(sink))
+                .mapToLong(stats::results)
+                .sum();
+        if (unreadable > 0) {
+            context.report(new Diagnostic(
+                    Diagnostic.Kind.UNREADABLE_ROWS,
+                    "",
+                    Map.of("rows", unreadable),
+                    Message.of(
+                            "{} could not be read. {} names a file for such rows.",
+                            Values.counted(unreadable, "row"),
+                            REJECTS.to("FILE"))));
+        }
+        return new JobOutcome(
+                ending,
+                stats.rows(),
+                stats.late(),
+                stats.rejected(),
+                results(job, stats),
+                recovered,
+                job.formats().size(),
+                leftOut.areAny(stats),
+                leftOut.whereabouts(stats));
+    }
+
+    /** How many results have been written. */
+    long results(JobDefinition job, Stats stats) {
+        return job.formats().keySet().stream()
+                .filter(outputs::has)
+                .mapToLong(stats::results)
+                .sum();
+    }
+}

@@ -1,0 +1,78 @@
+package io.millrace.jobs.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.connectors.spelling.Format;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.Revisions;
+import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.jobs.spec.Timing;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * All that decides the bytes of a run's results, and nothing of how it runs or where it writes.
+ *
+ * @param formats of each result that is written, by its name
+ * @param fixedScaleProducts whether SQL's products keep the scale that they had in version 1 of the stored job, since state depends on it
+ */
+public record JobDefinition(
+        Query query,
+        ZoneId zone,
+        Map<String, SourceSpec> sources,
+        Map<String, Format> formats,
+        boolean fixedScaleProducts) {
+    public SourceSpec source(String name) {
+        return requireNonNull(sources.get(name));
+    }
+
+    public JobDefinition withSources(BiFunction<String, SourceSpec, SourceSpec> change) {
+        Map<String, SourceSpec> changed = new LinkedHashMap<>(sources);
+        changed.replaceAll(change);
+        return new JobDefinition(query, zone, changed, formats, fixedScaleProducts);
+    }
+
+    /** The same with the quotients and products that an earlier job's state was made with, unless it asks for other quotients. */
+    public JobDefinition withArithmeticOf(JobDefinition earlier) {
+        if (query instanceof Query.Sql sql && earlier.query instanceof Query.Sql was) {
+            Query kept = sql.quotientDecimals() == null
+                    ? new Query.Sql(sql.statements(), was.quotientDecimals(), sql.perSource())
+                    : sql;
+            return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts);
+        }
+        return this;
+    }
+
+    public JobDefinition withFloatingProducts() {
+        return new JobDefinition(query, zone, sources, formats, false);
+    }
+
+    /** The names of the sources of each scope. */
+    public Map<Scope, List<String>> scopes() {
+        return sources.keySet().stream()
+                .collect(Collectors.groupingBy(name -> Scope.of(query, name), LinkedHashMap::new, Collectors.toList()));
+    }
+
+    public boolean hasSql() {
+        return query instanceof Query.Sql || sources.values().stream().anyMatch(source -> source.where() != null);
+    }
+
+    /** Whether a source's files are a batch, which holds every window open until they end. */
+    public boolean isBatchOfFiles(String source) {
+        Timing timing = source(source).timing();
+        return !timing.ingest() && timing.outOfOrder() == null;
+    }
+
+    /** Those of the query, or of each of its statements. */
+    public Stream<Revisions> revisions() {
+        if (query instanceof Query.Sql sql) {
+            return sql.statements().stream().map(Query.Statement::revisions);
+        }
+        return query instanceof Query.Windowed windowed ? Stream.of(windowed.revisions()) : Stream.empty();
+    }
+}

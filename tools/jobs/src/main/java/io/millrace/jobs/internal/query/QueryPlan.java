@@ -1,0 +1,81 @@
+package io.millrace.jobs.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.Flow;
+import io.millrace.Source;
+import io.millrace.Stats;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.output.RecordKey;
+import io.millrace.diagnostic.Message;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.Timing;
+import io.millrace.monitoring.JobMonitor;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Adds a job's query to a pipeline, and knows what the query needs and what it holds back. */
+public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
+    /** A source's rows that meet its condition, and those that it has set aside. */
+    record Feed(Flow rows, Flow late, SourceShape shape, Timing timing) {}
+
+    /** Rows to write, with or without the column {@code kind}; the key that they have in a topic; and how a status page shows them. */
+    record Result(Flow rows, boolean showsKind, RecordKey key, JobMonitor.View view) {}
+
+    /** The flows to write. The late rows, which include the sources' own, end with the text {@code reason}. */
+    record Flows(Map<String, Result> results, Map<Scope, Flow> late) {
+        static Flows of(Result result, Flow late) {
+            return new Flows(Map.of(Query.RESULTS, result), Map.of(Scope.JOB, late));
+        }
+    }
+
+    /**
+     * What a query holds until the watermark has passed, in the words of each message about that.
+     *
+     * @param atStop follows "Stopped, with"
+     * @param leftOut is the subject of "are left out"
+     * @param inBatch stands between "A batch holds" and "sorted by time"
+     * @param whenSorted is what a bound of zero then frees
+     */
+    record Pending(String atStop, String leftOut, String inBatch, String whenSorted) {}
+
+    static QueryPlan of(JobDefinition job) {
+        if (job.query() instanceof Query.Windowed windowed) {
+            return new WindowedPlan(windowed, job.zone());
+        }
+        return job.query() instanceof Query.AsOf join ? new AsOfPlan(join) : new SqlPlan((Query.Sql) job.query(), job);
+    }
+
+    /** Adds a job's query to its sources. */
+    static Flows build(JobDefinition job, Map<String, Source> sources, Map<String, SourceShape> shapes) {
+        Map<String, Feed> feeds = new LinkedHashMap<>();
+        sources.forEach((name, source) -> feeds.put(name, Feeds.of(source, requireNonNull(shapes.get(name)), job)));
+        return of(job).apply(feeds);
+    }
+
+    /**
+     * The columns that it reads of a source.
+     *
+     * @param keepsAll whether a column that it does not read must still be read faithfully, as for a journal
+     */
+    ColumnSelection columnsOf(String source, boolean keepsAll);
+
+    /** Adds its operators to the sources. */
+    Flows apply(Map<String, Feed> sources);
+
+    /** What is allowed, and yet likely to be a slip. */
+    default List<Message> warnings() {
+        return List.of();
+    }
+
+    /** What the counts of a run show to be amiss with its results. */
+    default List<Message> warnings(Stats stats) {
+        return List.of();
+    }
+
+    /** Whether it can write a result again for a late row. */
+    boolean canTakeLateRows();
+
+    Pending pending();
+}

@@ -1,0 +1,44 @@
+package io.millrace.jobs.internal.query;
+
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
+
+import io.millrace.connectors.input.Role;
+import io.millrace.connectors.input.InputCondition;
+import io.millrace.extension.RowFilter;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import io.millrace.sql.Sql;
+import io.millrace.sql.query.SqlException;
+import java.time.ZoneId;
+import java.util.stream.Stream;
+
+/** A source's condition. A job without one never loads this class, nor the SQL planner behind it. */
+public record SqlCondition(String text, String source, ZoneId zone) implements InputCondition {
+    /** Whether it names only columns that a preset has, whatever its input, so that the job applies it and not the reader. */
+    public boolean isOnRoles() {
+        Schema.Builder schema = Schema.builder().timestamp("time").text("symbol", ColumnType.MAX_TEXT_BYTES);
+        Stream.of(Role.values())
+                .filter(role -> role != Role.TIME && role != Role.SYMBOL)
+                .forEach(role -> schema.decimal(role.columnName(), ColumnType.MAX_NARROW_DIGITS, 0));
+        return suits(schema.build());
+    }
+
+    @Override
+    public boolean suits(Schema columns) {
+        try {
+            Sql.condition(text, columns, zone);
+            return true;
+        } catch (SqlException e) {
+            return false;
+        }
+    }
+
+    @Override
+    public RowFilter filter(Schema columns, boolean value) {
+        try {
+            return Sql.condition(value ? text : "NOT (" + text.replaceFirst(";\\s*$", "") + "\n)", columns, zone);
+        } catch (SqlException e) {
+            throw new SqlMistake(source, WHERE, e);
+        }
+    }
+}

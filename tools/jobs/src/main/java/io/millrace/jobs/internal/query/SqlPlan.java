@@ -1,0 +1,164 @@
+package io.millrace.jobs.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.millrace.Flow;
+import io.millrace.connectors.ColumnSelection;
+import io.millrace.connectors.output.RecordKey;
+import io.millrace.diagnostic.Message;
+import io.millrace.extension.RowMapper;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.Revisions;
+import io.millrace.monitoring.JobMonitor;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import io.millrace.row.TimestampColumn;
+import io.millrace.sql.Sql;
+import io.millrace.sql.query.ColumnUses;
+import io.millrace.sql.query.QuerySettings;
+import io.millrace.sql.query.ResultKey;
+import io.millrace.sql.query.SqlException;
+import io.millrace.sql.query.SqlResults;
+import io.millrace.testkit.Result;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The SQL of one query, or of a job file. */
+record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
+    /** The column that a source which goes by the clock gains, since SQL has no other way to a row's time. */
+    private static final String INGEST_TIME = "ingest_time";
+
+    @Override
+    public ColumnSelection columnsOf(String source, boolean keepsAll) {
+        ColumnUses uses = Sql.columnUses(
+                query.statements().stream().map(Query.Statement::sql).toList());
+        return ColumnSelection.forQuery(
+                        column -> uses.of(column).map(SqlPlan::familyOf), column -> keepsAll || uses.mayRead(column))
+                .timeOptional();
+    }
+
+    private static ColumnType.Family familyOf(ColumnUses.Use use) {
+        return switch (use) {
+            case NUMBER -> ColumnType.Family.DECIMAL;
+            case ORDERED -> ColumnType.Family.FLOAT64;
+            case TIME -> ColumnType.Family.TIMESTAMP;
+            case TRUTH -> ColumnType.Family.BOOL;
+            case TEXT -> ColumnType.Family.TEXT;
+        };
+    }
+
+    @Override
+    public Flows apply(Map<String, Feed> sources) {
+        Sql sql = Sql.create().zone(job.zone());
+        Map<Scope, LateTable> late = new LinkedHashMap<>();
+        sources.forEach((name, feed) -> {
+            register(sql, name, feed);
+            late.computeIfAbsent(
+                            Scope.of(query, name),
+                            scope -> new LateTable(query.statements().size() > 1))
+                    .add("", feed.late());
+        });
+        Map<String, Result> written = new LinkedHashMap<>();
+        for (Query.Statement statement : query.statements()) {
+            SqlResults given = add(sql, statement);
+            for (SqlResults.Late part : given.late()) {
+                part.tables().stream()
+                        .map(table -> Scope.of(query, table))
+                        .distinct()
+                        .forEach(scope -> requireNonNull(late.get(scope)).add(statement.name(), part.rows()));
+            }
+            if (job.formats().containsKey(statement.name())) {
+                written.put(statement.name(), resultOf(statement, given.rows(), given.key()));
+            }
+        }
+        Map<Scope, Flow> lateFlows = new LinkedHashMap<>();
+        late.forEach((scope, table) -> lateFlows.put(scope, table.flow()));
+        return new Flows(written, lateFlows);
+    }
+
+    private SqlResults add(Sql tables, Query.Statement statement) {
+        Revisions revisions = statement.revisions();
+        QuerySettings settings =
+                job.fixedScaleProducts() ? QuerySettings.defaults().fixedScaleProducts() : QuerySettings.defaults();
+        settings = query.quotientDecimals() == null ? settings : settings.quotientDecimals(query.quotientDecimals());
+        settings =
+                revisions.allowedLateness() == null ? settings : settings.allowedLateness(revisions.allowedLateness());
+        settings = revisions.early() == null ? settings : settings.early(revisions.early());
+        settings = statement.stateTtl() == null ? settings : settings.stateTtl(statement.stateTtl());
+        try {
+            return tables.query(statement.name(), statement.sql(), settings);
+        } catch (SqlException e) {
+            throw new SqlMistake(statement.name(), "the query", e);
+        }
+    }
+
+    private static void register(Sql sql, String name, Feed feed) {
+        Flow rows = feed.timing().ingest() ? stamped(feed.rows()) : feed.rows();
+        String timeColumn = feed.timing().ingest() ? INGEST_TIME : feed.shape().timeColumn();
+        if (feed.shape().endless()) {
+            sql.table(name, rows, timeColumn);
+        } else {
+            sql.boundedTable(name, rows, timeColumn);
+        }
+    }
+
+    private static Flow stamped(Flow rows) {
+        List<Column> columns = rows.schema().columns();
+        Schema schema = Copies.extended(rows.schema()).timestamp(INGEST_TIME).build();
+        TimestampColumn time = schema.timestamp(INGEST_TIME);
+        RowMapper copy = Copies.of(columns, schema.columns().subList(0, columns.size()));
+        return rows.map(schema, (row, into) -> {
+            copy.map(row, into);
+            into.set(time, row.time());
+        });
+    }
+
+    private static Result resultOf(Query.Statement statement, Flow rows, ResultKey key) {
+        if (rows.canUpdate() && rows.schema().has("kind")) {
+            throw new SqlMistake(
+                    statement.name(),
+                    "the query",
+                    new SqlException(
+                            1,
+                            1,
+                            "These results can update, so they get a column 'kind', and the query has one of its own. Rename it with AS."));
+        }
+        return new Result(
+                rows,
+                rows.canUpdate(),
+                new RecordKey(key.columns(), key.window(), key.isUnique()),
+                JobMonitor.View.TABLE);
+    }
+
+    @Override
+    public List<Message> warnings() {
+        Set<String> read = query.statements().stream()
+                .flatMap(statement -> Sql.tablesIn(statement.sql()).stream())
+                .collect(Collectors.toSet());
+        return job.sources().keySet().stream()
+                .filter(table -> !read.contains(table.toLowerCase(Locale.ROOT)))
+                .map(table -> Message.of(
+                        "No query reads '{}', so its rows count in no result. Use it in a FROM, or leave it out.",
+                        table))
+                .toList();
+    }
+
+    @Override
+    public boolean canTakeLateRows() {
+        return true;
+    }
+
+    @Override
+    public Pending pending() {
+        return new Pending(
+                "results still pending",
+                "results that are still pending",
+                "its state until its inputs end; if they are",
+                "it as it goes");
+    }
+}

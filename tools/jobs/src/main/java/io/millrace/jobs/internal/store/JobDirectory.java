@@ -1,0 +1,186 @@
+package io.millrace.jobs.internal.store;
+
+import io.millrace.Checkpoint;
+import io.millrace.Checkpoints;
+import io.millrace.JournalReader;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.error.DirectoryInUseException;
+import io.millrace.error.MillraceException;
+import io.millrace.jobs.spec.SettingException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The directory of a run. The engine keeps its journal and checkpoints there, and the job layer keeps the job and a lock.
+ */
+public record JobDirectory(Path path) {
+    public JobDirectory {
+        for (Path part = path; part != null; part = part.getParent()) {
+            if (Files.exists(part) && !Files.isDirectory(part)) {
+                throw new SettingException("{} is a file. Name the directory of a run.", part);
+            }
+        }
+    }
+
+    private Path jobFile() {
+        return path.resolve("job.properties");
+    }
+
+    private Path newJobFile() {
+        return path.resolve("job.properties.new");
+    }
+
+    private Path lockFile() {
+        return path.resolve("job.lock");
+    }
+
+    /** What no output may overwrite. The rest of the directory is the user's. */
+    public List<Path> reserved() {
+        return List.of(
+                path.resolve("journal"),
+                path.resolve("checkpoints"),
+                path.resolve("savepoints"),
+                path.resolve("origin"),
+                path.resolve("kafka"),
+                path.resolve("boot"),
+                path.resolve("last-lines"),
+                jobFile(),
+                newJobFile(),
+                lockFile());
+    }
+
+    /** Creates the directory if need be, and keeps other runs out of it until the result is closed. */
+    public Closeable lock() throws IOException {
+        FileChannel channel;
+        try {
+            if (!Files.isDirectory(path)) {
+                Files.createDirectories(path);
+            }
+            channel = FileChannel.open(lockFile(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        } catch (IOException e) {
+            throw new MillraceException(
+                    Message.of(
+                            "Cannot write in {} ({}). Name a directory that you may write.",
+                            Setting.DIR.to(path),
+                            e.toString()),
+                    e);
+        }
+        if (!tryLock(channel)) {
+            channel.close();
+            throw new DirectoryInUseException(
+                    Message.of(
+                            "Another run is using {}. Wait for it or stop it, or name another {}.", path, Setting.DIR),
+                    path,
+                    null);
+        }
+        return channel;
+    }
+
+    private static boolean tryLock(FileChannel channel) throws IOException {
+        try {
+            return channel.tryLock() != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+
+    /** Moves what a run has stored into a new directory within this one, so that another job can begin here, and returns that. */
+    public Path setRunAside() throws IOException {
+        Path aside = Files.createTempDirectory(path, "refused-");
+        // The journal goes last, since without it the rest would keep a new run from beginning.
+        for (String name : List.of("checkpoints", "origin", "kafka", "last-lines", "job.properties", "journal")) {
+            if (Files.exists(path.resolve(name))) {
+                Files.move(path.resolve(name), aside.resolve(name));
+            }
+        }
+        return aside;
+    }
+
+    public boolean hasJournal() {
+        return JournalReader.exists(path);
+    }
+
+    /** Refuses a directory that has no journal to look at. */
+    public void requireJournal() {
+        if (!hasJournal()) {
+            throw new MillraceException(
+                    Message.of(
+                            "{} {}. Name the {} of an earlier run.",
+                            path,
+                            Files.exists(path) ? "holds no journal" : "does not exist",
+                            Setting.DIR),
+                    null);
+        }
+    }
+
+    /** Whether the journal lacks its first entry, as after pruning or a repair. */
+    public boolean isPruned() {
+        try (JournalReader journal = JournalReader.open(path)) {
+            return !journal.next() || journal.sequence() > 1;
+        }
+    }
+
+    public boolean hasJob() {
+        return Files.exists(jobFile());
+    }
+
+    public StoredJob read() throws IOException {
+        if (!hasJob()) {
+            throw new MillraceException(
+                    path
+                            + " holds a journal but no stored job, so a program of its own has written it. To use its rows, give it as the input of a job.");
+        }
+        return StoredJob.read(jobFile());
+    }
+
+    /** The stored job, if there is one. */
+    public Optional<StoredJob> find() throws IOException {
+        return hasJob() ? Optional.of(read()) : Optional.empty();
+    }
+
+    /** Stores a job in the present version, unless it is there. After a crash, the old or the new is there whole. */
+    public void store(StoredJob job) throws IOException {
+        byte[] text = job.text().getBytes(StandardCharsets.UTF_8);
+        if (hasJob() && Arrays.equals(text, Files.readAllBytes(jobFile()))) {
+            return;
+        }
+        try {
+            Files.write(newJobFile(), text);
+            force(newJobFile());
+            Files.move(newJobFile(), jobFile(), StandardCopyOption.ATOMIC_MOVE);
+            force(path);
+        } catch (IOException e) {
+            throw new MillraceException(
+                    Message.of("Cannot store the job in {} ({}). Make room, or name another {}.", path, e, Setting.DIR),
+                    e);
+        }
+    }
+
+    private static void force(Path fileOrDirectory) throws IOException {
+        try (FileChannel channel = FileChannel.open(fileOrDirectory)) {
+            channel.force(true);
+        }
+    }
+
+    /** The newest checkpoint, if it says that the input has ended and all results are out. */
+    public Optional<Checkpoint> finish() {
+        return newest().filter(Checkpoint::finished);
+    }
+
+    public Optional<Checkpoint> newest() {
+        return Checkpoints.list(path).stream()
+                .filter(checkpoint -> !checkpoint.savepoint())
+                .reduce((older, newer) -> newer);
+    }
+}

@@ -1,0 +1,205 @@
+package io.millrace.jobs.internal.text;
+
+import static io.millrace.connectors.output.OutputSettings.KAFKA_APPEND;
+import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.connectors.output.OutputSettings.OUT;
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static io.millrace.jobs.internal.setting.JobSettings.BEFORE;
+import static io.millrace.jobs.internal.setting.JobSettings.BY;
+import static io.millrace.jobs.internal.setting.JobSettings.CHECKPOINT_EVERY;
+import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
+import static io.millrace.jobs.internal.setting.JobSettings.CPUS;
+import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
+import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY_TRADES;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY_TURNOVER;
+import static io.millrace.jobs.internal.setting.JobSettings.EVERY_VOLUME;
+import static io.millrace.jobs.internal.setting.JobSettings.FILL;
+import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
+import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static io.millrace.jobs.internal.setting.JobSettings.GAP;
+import static io.millrace.jobs.internal.setting.JobSettings.N;
+import static io.millrace.jobs.internal.setting.JobSettings.OFFSET;
+import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
+import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
+import static io.millrace.jobs.internal.setting.JobSettings.RETAIN;
+import static io.millrace.jobs.internal.setting.JobSettings.SLIDE;
+import static io.millrace.jobs.internal.setting.JobSettings.SQL;
+import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
+import static io.millrace.jobs.internal.setting.JobSettings.SYNC;
+import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
+import static io.millrace.jobs.internal.setting.JobSettings.WAIT;
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
+import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.millrace.StateBackend;
+import io.millrace.WaitStrategy;
+import io.millrace.connectors.spelling.Format;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.setting.Durations;
+import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.spec.Execution;
+import io.millrace.jobs.spec.Measure;
+import io.millrace.jobs.spec.OutputSpec;
+import io.millrace.jobs.spec.Query;
+import io.millrace.jobs.spec.Retention;
+import io.millrace.jobs.spec.Revisions;
+import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SettingTexts;
+import io.millrace.jobs.spec.SourceSpec;
+import io.millrace.jobs.spec.Storage;
+import io.millrace.jobs.spec.Timing;
+import io.millrace.jobs.spec.Windowing;
+import io.millrace.monitoring.HttpAddress;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the parts of a job from the text of their settings. Options, a job file's keys and a stored job all come through here. */
+public final class SpecReader {
+    private SpecReader() {}
+
+    private enum Clock {
+        EVENT,
+        INGEST
+    }
+
+    /** One of the presets {@code bars}, {@code top} and {@code asof}. */
+    public static Query preset(String name, SettingTexts texts) {
+        return switch (name) {
+            case "bars" ->
+                new Query.Bars(
+                        windows(
+                                texts,
+                                Message.of(
+                                        "; or give {}, {}, {} or {}", GAP, EVERY_TRADES, EVERY_VOLUME, EVERY_TURNOVER)),
+                        revisions(texts));
+            case "top" ->
+                new Query.Top(
+                        requireNonNullElse(texts.parsed(N, Values::integer), 5),
+                        requireNonNullElse(texts.choice(BY, Measure.class), Measure.VOLUME),
+                        windows(texts, Message.EMPTY),
+                        revisions(texts));
+            case "asof" -> new Query.AsOf(texts.isOn(BEFORE), texts.duration(TOLERANCE));
+            default -> throw new SettingException("There is no preset '{}'. The presets are bars, top and asof.", name);
+        };
+    }
+
+    private static Windowing windows(SettingTexts texts, Message otherKinds) {
+        Duration slide = texts.duration(SLIDE);
+        Duration offset = texts.parsed(OFFSET, Durations::parseSigned);
+        boolean fill = texts.isOn(FILL);
+        List<Setting> kinds = Stream.of(EVERY, GAP, EVERY_TRADES, EVERY_VOLUME, EVERY_TURNOVER)
+                .filter(kind -> texts.text(kind) != null)
+                .toList();
+        if (kinds.isEmpty()) {
+            throw new SettingException("Say which windows, as in {}{}.", EVERY.to("1m"), otherKinds);
+        } else if (kinds.size() > 1) {
+            throw new SettingException("{} and {} are two kinds of window. Give one.", kinds.get(0), kinds.get(1));
+        }
+        Setting kind = kinds.get(0);
+        if (kind.equals(EVERY)) {
+            return new Windowing.Fixed(
+                    requireNonNull(texts.duration(kind)), slide, requireNonNullElse(offset, Duration.ZERO), fill);
+        } else if (slide != null || offset != null || fill) {
+            throw new SettingException(
+                    "{} goes with {}, and not with {}. Leave one out.",
+                    slide != null ? SLIDE : fill ? FILL : OFFSET,
+                    EVERY,
+                    kind);
+        } else if (kind.equals(GAP)) {
+            return new Windowing.Sessions(requireNonNull(texts.duration(kind)));
+        } else if (kind.equals(EVERY_TRADES)) {
+            return new Windowing.Threshold(Measure.TRADES, requireNonNull(texts.parsed(kind, Values::count)));
+        }
+        return new Windowing.Threshold(
+                kind.equals(EVERY_VOLUME) ? Measure.VOLUME : Measure.TURNOVER,
+                requireNonNull(texts.parsed(kind, Values::amount)));
+    }
+
+    private static Revisions revisions(SettingTexts texts) {
+        return new Revisions(texts.duration(Setting.ALLOWED_LATENESS), texts.duration(EARLY));
+    }
+
+    public static Query.Statement statement(String name, SettingTexts texts) {
+        return new Query.Statement(
+                name, requireNonNullElse(texts.text(SQL), ""), revisions(texts), texts.duration(STATE_TTL));
+    }
+
+    public static Query.Sql sql(List<Query.Statement> statements, SettingTexts texts, boolean perSource) {
+        return new Query.Sql(statements, texts.parsed(QUOTIENT_DECIMALS, Values::integer), perSource);
+    }
+
+    public static SourceSpec source(SettingTexts texts) {
+        Timing timing = new Timing(
+                texts.choice(CLOCK, Clock.class) == Clock.INGEST,
+                texts.duration(Setting.OUT_OF_ORDER),
+                texts.duration(Setting.IDLE),
+                texts.parsed(Setting.MAX_AHEAD, Durations::parseLimit));
+        return new SourceSpec(
+                texts.all(FROM),
+                timing,
+                ReadOptionTexts.read(texts),
+                texts.text(WHERE),
+                texts.all(DECLARED).isEmpty() ? null : schema(texts.all(DECLARED)),
+                texts.path(LATE),
+                texts.path(REJECTS));
+    }
+
+    /** Reads texts such as {@code price=decimal(18,4)}. */
+    public static Schema schema(List<String> columns) {
+        Schema.Builder schema = Schema.builder();
+        ReadOptionTexts.types(columns).forEach(schema::column);
+        return schema.build();
+    }
+
+    /** The settings of an as-of join's quotes, from those that were given for both of its inputs. */
+    public static SettingTexts ofQuotes(SettingTexts texts) {
+        SettingTexts own = texts;
+        for (Map.Entry<Setting, Setting> pair : OF_QUOTES.entrySet()) {
+            own = own.with(pair.getKey(), texts.text(pair.getValue()));
+        }
+        return own;
+    }
+
+    public static OutputSpec output(SettingTexts texts) {
+        return new OutputSpec(
+                requireNonNullElse(texts.text(OUT), OutputSpec.STDOUT), texts.choice(FORMAT, Format.class));
+    }
+
+    public static @Nullable Storage storage(SettingTexts texts) {
+        Path dir = texts.path(Setting.DIR);
+        Duration every = texts.duration(CHECKPOINT_EVERY);
+        boolean sync = texts.isOn(SYNC);
+        Retention retain = texts.parsed(RETAIN, Retention::parse);
+        Path savepoint = texts.path(Setting.SAVEPOINT);
+        Setting needsDir = every != null
+                ? CHECKPOINT_EVERY
+                : sync ? SYNC : retain != null ? RETAIN : savepoint != null ? Setting.SAVEPOINT : null;
+        if (dir == null && needsDir != null) {
+            throw new SettingException("{} needs {}, since nothing is stored without one.", needsDir, Setting.DIR);
+        }
+        return dir == null ? null : new Storage(dir, every, sync, retain, savepoint);
+    }
+
+    public static Execution execution(SettingTexts texts) {
+        return new Execution(
+                requireNonNullElse(texts.parsed(WORKERS, Values::integer), 1),
+                requireNonNullElse(texts.parsed(CPUS, Values::cpus), List.of()),
+                texts.choice(WAIT, WaitStrategy.class),
+                texts.parsed(Setting.MEMORY, Values::bytes),
+                requireNonNullElse(texts.choice(Setting.STATE, StateBackend.class), StateBackend.MEMORY),
+                texts.parsed(HttpAddress.SETTING, HttpAddress::parse),
+                texts.path(KAFKA_CONFIG),
+                texts.isOn(KAFKA_APPEND));
+    }
+}

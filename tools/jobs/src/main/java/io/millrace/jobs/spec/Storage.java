@@ -1,0 +1,34 @@
+package io.millrace.jobs.spec;
+
+import io.millrace.diagnostic.Setting;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a run keeps its journal and checkpoints, and how durably. All but the directory may differ when the job resumes.
+ *
+ * @param dir the run's own directory. A job that is started there again resumes.
+ * @param checkpointEvery the time between checkpoints, if not the engine's default
+ * @param sync whether input is forced to disk before it counts
+ * @param retain how much of the journal to keep, if not all
+ * @param savepoint the savepoint that a new directory begins from
+ */
+public record Storage(
+        Path dir,
+        @Nullable Duration checkpointEvery,
+        boolean sync,
+        @Nullable Retention retain,
+        @Nullable Path savepoint) {
+    /** Refuses what stands for stdout. */
+    public Storage {
+        if (dir.toString().equals("-")) {
+            throw new SettingException("{} cannot be stdout. Name a directory, such as run/today.", Setting.DIR);
+        }
+    }
+
+    /** A directory, with the defaults. */
+    public static Storage in(Path dir) {
+        return new Storage(dir, null, false, null, null);
+    }
+}
