@@ -23,7 +23,6 @@ import org.junit.jupiter.api.io.TempDir;
 class StatusPageTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
     private static final String ENTER = "\uE007";
-    private static final String LEFT = "\uE012";
     private static final String LIVE = "--every 1m --out-of-order 0s";
 
     /** Two closed minutes, and a trade in a third that stays open. */

@@ -73,7 +73,10 @@ final class RunContext {
 
     void report(Diagnostic diagnostic) {
         monitor.accept(diagnostic);
-        host.report(diagnostic);
+        // A wait is a state, which the page and the job's progress show, and no event.
+        if (diagnostic.kind() != Diagnostic.Kind.AWAITING_INPUT) {
+            host.report(diagnostic);
+        }
     }
 
     /** For what a run that starts over would say again. */
@@ -97,7 +100,7 @@ final class RunContext {
                 throw new SettingException("{}", e);
             }
             HttpAddress bound = statusPage().orElseThrow();
-            note("The status page is at {}", bound.url());
+            host.report(Diagnostic.ofRun(Diagnostic.Kind.NOTE, "The status page is at {}", bound.url()));
             bound.warning().ifPresent(this::report);
         }
     }
