@@ -4,6 +4,7 @@ import io.millrace.connectors.internal.csv.CsvEncoder;
 import io.millrace.connectors.internal.file.FileSink;
 import io.millrace.connectors.internal.json.JsonLinesEncoder;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
+import io.millrace.connectors.internal.kafka.TopicOptions;
 import io.millrace.connectors.internal.kafka.TopicSink;
 import io.millrace.connectors.internal.output.CellFormatter;
 import io.millrace.connectors.internal.output.RejectFormatter;
@@ -14,6 +15,7 @@ import io.millrace.connectors.internal.sink.DiscardingSink;
 import io.millrace.connectors.internal.sink.OutputFiles;
 import io.millrace.connectors.internal.sink.OutputNames;
 import io.millrace.connectors.internal.sink.StreamSink;
+import io.millrace.connectors.internal.sink.StreamTarget;
 import io.millrace.connectors.output.ClosedPipeException;
 import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
@@ -55,14 +57,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Times are ISO-8601 with an offset, and numbers are plain, without exponent or trailing zeros. CSV and tables have a header even when there are no rows. Writing a row as CSV or JSON Lines allocates nothing. A sink that cannot write stops its engine, with an {@link OutputException} as the cause.
  */
 public final class RowOutput {
-    private final Options options;
+    private final Choices choices;
 
-    /** Changed only before a {@link RowOutput} has them. One of the file, the stream and the topic is set. */
-    private static final class Options implements Cloneable {
+    /** What has been chosen so far. It is changed only before a {@link RowOutput} has it. One of the file, the stream and the topic is set. */
+    private static final class Choices implements Cloneable {
         @Nullable
         Path file;
 
-        StreamSink.@Nullable Target stream;
+        @Nullable
+        StreamTarget stream;
 
         @Nullable
         KafkaTopic topic;
@@ -85,9 +88,9 @@ public final class RowOutput {
         BooleanSupplier givenUp = () -> false;
         BooleanSupplier goesOnWithoutReader = () -> false;
 
-        RowOutput with(Consumer<Options> change) {
+        RowOutput with(Consumer<Choices> change) {
             try {
-                Options copy = (Options) clone();
+                Choices copy = (Choices) clone();
                 change.accept(copy);
                 return new RowOutput(copy);
             } catch (CloneNotSupportedException e) {
@@ -96,8 +99,8 @@ public final class RowOutput {
         }
     }
 
-    private RowOutput(Options options) {
-        this.options = options;
+    private RowOutput(Choices choices) {
+        this.choices = choices;
     }
 
     /**
@@ -107,14 +110,14 @@ public final class RowOutput {
      */
     public static RowOutput file(Path path) {
         OutputNames.requirePlain(path);
-        return new Options()
+        return new Choices()
                 .with(copy -> copy.file = path)
                 .format(formatOf(path.toString()).orElse(Format.CSV));
     }
 
     /** Like {@link #file(Path)}, in a format of your own and under any name. */
     public static RowOutput file(Path path, OutputFormat format) {
-        return new Options().with(copy -> copy.file = path).encodedAs(format);
+        return new Choices().with(copy -> copy.file = path).encodedAs(format);
     }
 
     /**
@@ -124,7 +127,7 @@ public final class RowOutput {
      * @param bytes the stream, which is flushed after each write, and never closed
      */
     public static RowOutput stream(String name, OutputStream bytes) {
-        return new Options().with(copy -> copy.stream = new StreamSink.Target(name, () -> bytes, false));
+        return new Choices().with(copy -> copy.stream = new StreamTarget(name, () -> bytes, false));
     }
 
     /**
@@ -134,7 +137,7 @@ public final class RowOutput {
      * @param transport what opens the stream
      */
     public static RowOutput to(String name, OutputTransport transport) {
-        return new Options().with(copy -> copy.stream = new StreamSink.Target(name, transport, true));
+        return new Choices().with(copy -> copy.stream = new StreamTarget(name, transport, true));
     }
 
     /**
@@ -145,7 +148,7 @@ public final class RowOutput {
      * @throws IllegalArgumentException if the address is malformed
      */
     public static RowOutput topic(String address, Map<String, String> kafkaConfig) {
-        return new Options()
+        return new Choices()
                 .with(copy -> copy.topic = KafkaTopic.parse(address).properties(kafkaConfig))
                 .format(Format.JSONL);
     }
@@ -156,13 +159,13 @@ public final class RowOutput {
      * @param directory the engine's directory
      */
     public static RowOutput topicExactlyOnce(String address, Map<String, String> kafkaConfig, Path directory) {
-        return topic(address, kafkaConfig).options.with(copy -> copy.directory = directory);
+        return topic(address, kafkaConfig).choices.with(copy -> copy.directory = directory);
     }
 
     /** Like {@link #topicExactlyOnce}, but commits results as they come. It is only for an engine in {@linkplain io.millrace.EngineBuilder#sync sync mode}: with any other, a loss of power can leave the topic ahead of the journal. */
     public static RowOutput topicExactlyOnceInSyncMode(
             String address, Map<String, String> kafkaConfig, Path directory) {
-        return topicExactlyOnce(address, kafkaConfig, directory).options.with(copy -> copy.isSync = true);
+        return topicExactlyOnce(address, kafkaConfig, directory).choices.with(copy -> copy.isSync = true);
     }
 
     /**
@@ -202,7 +205,7 @@ public final class RowOutput {
 
     /** Whether this is a topic to which the run in a directory writes its own results, so that a replay would double them. */
     public boolean isOutputOf(Path directory) {
-        return options.topic != null && TopicSink.hasWritten(directory, options.topic);
+        return choices.topic != null && TopicSink.hasWritten(directory, choices.topic);
     }
 
     /**
@@ -211,10 +214,10 @@ public final class RowOutput {
      * @throws IllegalArgumentException if it is a table for a topic
      */
     public RowOutput format(Format format) {
-        if (format == Format.TABLE && options.topic != null) {
+        if (format == Format.TABLE && choices.topic != null) {
             throw new IllegalArgumentException("A table cannot be written to Kafka. Use the format jsonl or csv.");
         }
-        return options.with(copy -> {
+        return choices.with(copy -> {
             copy.format = format;
             copy.ownFormat = null;
         });
@@ -226,16 +229,16 @@ public final class RowOutput {
      * @throws IllegalArgumentException if this is a topic, whose records are lines of text
      */
     public RowOutput encodedAs(OutputFormat format) {
-        if (options.topic != null) {
+        if (choices.topic != null) {
             throw new IllegalArgumentException(
                     "An OutputFormat cannot be written to Kafka. Use the format jsonl or csv.");
         }
-        return options.with(copy -> copy.ownFormat = format);
+        return choices.with(copy -> copy.ownFormat = format);
     }
 
     /** The same, with times at this zone's offset. The default is UTC. */
     public RowOutput zone(ZoneId zone) {
-        return options.with(copy -> copy.zone = zone);
+        return choices.with(copy -> copy.zone = zone);
     }
 
     /** The same, with a topic's records keyed by these columns, which must tell the results of one window apart. On a compacted topic the key also has {@code window_start}, if the rows do. By default the key is {@code window_start} and {@code rank} if the rows have both, and else {@code symbol}; compaction then removes nothing, not even what an update has replaced. */
@@ -245,12 +248,12 @@ public final class RowOutput {
 
     /** The same, with a topic's records keyed as a query's plan says. Files and streams have no keys, and ignore it. */
     public RowOutput key(RecordKey key) {
-        return options.with(copy -> copy.key = key);
+        return choices.with(copy -> copy.key = key);
     }
 
     /** The same, for a run that is to resume although its topic lacks the results so far, or holds others. It warns, and writes on. */
     public RowOutput appending() {
-        return options.with(copy -> copy.appends = true);
+        return choices.with(copy -> copy.appends = true);
     }
 
     /**
@@ -259,7 +262,7 @@ public final class RowOutput {
      * @param listener is called on any thread. A diagnostic's subject is the output's path, name or address.
      */
     public RowOutput diagnostics(Consumer<Diagnostic> listener) {
-        return options.with(copy -> copy.diagnostics = listener);
+        return choices.with(copy -> copy.diagnostics = listener);
     }
 
     /**
@@ -268,7 +271,7 @@ public final class RowOutput {
      * @param waits is asked, on any thread, each time that the brokers have not answered. If it says no, the engine fails.
      */
     public RowOutput waitingForBrokersWhile(BooleanSupplier waits) {
-        return options.with(copy -> copy.waitsForBrokers = waits);
+        return choices.with(copy -> copy.waitsForBrokers = waits);
     }
 
     /**
@@ -277,7 +280,7 @@ public final class RowOutput {
      * @param givenUp is asked as the sink closes. If it says yes, a stream gets nothing that is still unsent, not even its header.
      */
     public RowOutput givenUpWhen(BooleanSupplier givenUp) {
-        return options.with(copy -> copy.givenUp = givenUp);
+        return choices.with(copy -> copy.givenUp = givenUp);
     }
 
     /**
@@ -286,7 +289,7 @@ public final class RowOutput {
      * @param goesOn is asked once, when the reader has gone. If it says yes, the sink reports a note and drops all further results.
      */
     public RowOutput whenPipeCloses(BooleanSupplier goesOn) {
-        return options.with(copy -> copy.goesOnWithoutReader = goesOn);
+        return choices.with(copy -> copy.goesOnWithoutReader = goesOn);
     }
 
     /**
@@ -308,11 +311,11 @@ public final class RowOutput {
     }
 
     private Sink<RowBatch> batches(Schema schema, boolean withKind) {
-        if (options.ownFormat == null) {
-            return textSink(new RowFormatter(schema, withKind, options.zone).ofBatches(), withKind);
+        if (choices.ownFormat == null) {
+            return textSink(new RowFormatter(schema, withKind, choices.zone).ofBatches(), withKind);
         }
         OutputBuffer buffer = new OutputBuffer();
-        return byteSink(options.ownFormat.encoder(schema, withKind, options.zone, buffer), buffer);
+        return byteSink(choices.ownFormat.encoder(schema, withKind, choices.zone, buffer), buffer);
     }
 
     /**
@@ -321,12 +324,12 @@ public final class RowOutput {
      * @throws IllegalStateException if the format is an {@link OutputFormat}
      */
     public Sink<Row> rows(Schema schema) {
-        return textSink(new RowFormatter(schema, false, options.zone), false);
+        return textSink(new RowFormatter(schema, false, choices.zone), false);
     }
 
     /** Like {@link #rows}, with a last column {@code kind}: result, update, retract or early. */
     public Sink<Row> rowsWithKind(Schema schema) {
-        return textSink(new RowFormatter(schema, true, options.zone), true);
+        return textSink(new RowFormatter(schema, true, choices.zone), true);
     }
 
     /**
@@ -339,38 +342,38 @@ public final class RowOutput {
     }
 
     private <T> Sink<T> textSink(CellFormatter<T> cells, boolean canUpdate) {
-        if (options.ownFormat != null) {
+        if (choices.ownFormat != null) {
             throw new IllegalStateException("An OutputFormat takes only batches. Call batches or batchesWithKind.");
         }
         OutputBuffer buffer = new OutputBuffer();
-        TextEncoder<T> encoder = switch (options.format) {
+        TextEncoder<T> encoder = switch (choices.format) {
             case CSV -> new CsvEncoder<>(cells, buffer);
             case JSONL -> new JsonLinesEncoder<>(cells, buffer);
             case TABLE -> new TableEncoder<>(cells, buffer);
         };
-        if (options.topic == null) {
+        if (choices.topic == null) {
             return byteSink(encoder, buffer);
         }
-        TopicSink.Target target = new TopicSink.Target(
-                options.topic.reportingTo(options.diagnostics),
-                options.directory,
-                options.isSync,
-                options.appends,
-                options.waitsForBrokers,
-                options.key);
+        TopicOptions target = new TopicOptions(
+                choices.topic.reportingTo(choices.diagnostics),
+                choices.directory,
+                choices.isSync,
+                choices.appends,
+                choices.waitsForBrokers,
+                choices.key);
         return new TopicSink<>(cells, encoder, buffer, target, canUpdate);
     }
 
     private <T> Sink<T> byteSink(Encoder<T> encoder, OutputBuffer buffer) {
-        Path file = options.file;
+        Path file = choices.file;
         if (file != null && (Files.isRegularFile(file) || !Files.exists(file))) {
-            return new FileSink<>(encoder, buffer, file, options.diagnostics);
+            return new FileSink<>(encoder, buffer, file, choices.diagnostics);
         }
-        StreamSink.Target target = file == null ? Objects.requireNonNull(options.stream) : StreamSink.Target.of(file);
-        return new StreamSink<>(encoder, buffer, target, options.givenUp, closed -> {
-            boolean goesOn = options.goesOnWithoutReader.getAsBoolean();
+        StreamTarget target = file == null ? Objects.requireNonNull(choices.stream) : StreamTarget.of(file);
+        return new StreamSink<>(encoder, buffer, target, choices.givenUp, closed -> {
+            boolean goesOn = choices.goesOnWithoutReader.getAsBoolean();
             if (goesOn) {
-                options.diagnostics.accept(Diagnostic.of(
+                choices.diagnostics.accept(Diagnostic.of(
                         Diagnostic.Kind.NOTE,
                         target.name(),
                         Message.of("{} The job goes on for its other outputs.", closed)));

@@ -17,36 +17,30 @@ import java.nio.ByteOrder;
 record FilePosition(long lengthBytes, int checksum, ByteBuffer encoderState) {
     private static final int MAGIC = 0x504F_524D;
     private static final int VERSION = 1;
-    private static final int MAGIC_OFFSET = 0;
-    private static final int VERSION_OFFSET = 4;
-    private static final int LENGTH_OFFSET = 8;
-    private static final int CHECKSUM_OFFSET = 16;
+
     private static final int STATE_OFFSET = 20;
 
     byte[] encode() {
         return ByteBuffer.allocate(STATE_OFFSET + encoderState.remaining())
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(MAGIC_OFFSET, MAGIC)
-                .putInt(VERSION_OFFSET, VERSION)
-                .putLong(LENGTH_OFFSET, lengthBytes)
-                .putInt(CHECKSUM_OFFSET, checksum)
-                .position(STATE_OFFSET)
+                .putInt(MAGIC)
+                .putInt(VERSION)
+                .putLong(lengthBytes)
+                .putInt(checksum)
                 .put(encoderState.duplicate())
                 .array();
     }
 
     static FilePosition decode(byte[] stored) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
-        if (stored.length < STATE_OFFSET || bytes.getInt(MAGIC_OFFSET) != MAGIC) {
+        if (stored.length < STATE_OFFSET || bytes.getInt() != MAGIC) {
             throw new IOException("The checkpoint is of another kind of sink than a file. Resume with that sink.");
         }
-        if (bytes.getInt(VERSION_OFFSET) > VERSION) {
-            throw new IOException("The checkpoint's file positions have version " + bytes.getInt(VERSION_OFFSET)
+        int version = bytes.getInt();
+        if (version > VERSION) {
+            throw new IOException("The checkpoint's file positions have version " + version
                     + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
         }
-        return new FilePosition(
-                bytes.getLong(LENGTH_OFFSET),
-                bytes.getInt(CHECKSUM_OFFSET),
-                bytes.slice(STATE_OFFSET, stored.length - STATE_OFFSET));
+        return new FilePosition(bytes.getLong(), bytes.getInt(), bytes.slice());
     }
 }

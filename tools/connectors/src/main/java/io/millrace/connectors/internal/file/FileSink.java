@@ -33,7 +33,7 @@ public final class FileSink<T> extends EncodingSink<T> {
         if (checkpointed.results() == 0) {
             file.openAtStart();
             encoder.begin();
-            file.beginAgainWith(Arrays.copyOf(buffer.array(), buffer.length()));
+            file.setHeader(Arrays.copyOf(buffer.array(), buffer.length()));
         } else if (checkpointed.bytes().length == 0) {
             throw new OutputMismatchException(
                     Message.of(
@@ -85,7 +85,7 @@ public final class FileSink<T> extends EncodingSink<T> {
     public byte[] checkpoint() throws IOException {
         file.markJournaled();
         send();
-        file.notice();
+        file.checkUntouched();
         return new FilePosition(file.writtenBytes(), file.checksum(), encoder.state()).encode();
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.file;
 
+import io.millrace.connectors.internal.output.TerminalText;
 import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
@@ -9,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Finds the first line that a file has published and a recovery does not give again. */
 final class PublishedLines {
-    private static final int SHOWN_CHARS = 300;
+
     private static final int SPARE_BYTES = 4096;
     private static final Pattern RULE = Pattern.compile("[- ]*");
 
@@ -53,9 +54,6 @@ final class PublishedLines {
     }
 
     private static String shown(String line) {
-        String text = new String(line.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8)
-                .strip()
-                .replaceAll("\\p{Cc}", "?");
-        return text.length() <= SHOWN_CHARS ? text : text.substring(0, SHOWN_CHARS) + "...";
+        return TerminalText.excerpt(line.getBytes(StandardCharsets.ISO_8859_1));
     }
 }

@@ -77,7 +77,7 @@ final class ResumableFile {
     }
 
     /** Takes the header to write again, should someone empty the file. */
-    void beginAgainWith(byte[] newHeader) {
+    void setHeader(byte[] newHeader) {
         header = newHeader;
     }
 
@@ -124,7 +124,7 @@ final class ResumableFile {
     private void place(byte[] bytes, int length) throws IOException {
         try {
             if (file().size() != sizeBytes || System.nanoTime() - lookedNanos > LOOK_EVERY_NANOS) {
-                notice();
+                checkUntouched();
             }
             int done = countSame(bytes, length);
             if (done < length) {
@@ -180,10 +180,9 @@ final class ResumableFile {
     }
 
     /**
-     * Looks whether someone else has touched the file. One that has only lost its name is written anew. Otherwise a journaled job stops,
-     * and any other goes on, since its input would not come again.
+     * Checks whether someone else has touched the file. A file that was only moved or removed is written anew. After any other change, a job with a journal stops; one without goes on, since its input would not come again.
      */
-    void notice() throws IOException {
+    void checkUntouched() throws IOException {
         lookedNanos = System.nanoTime();
         Path place = file().path;
         long actualBytes = file().size();
@@ -244,7 +243,7 @@ final class ResumableFile {
 
     /** Throws if the file at the path does not have all that it was given. */
     void requireWhole() throws IOException {
-        notice();
+        checkUntouched();
         if (shortfall != null) {
             throw new OutputException(Message.of("Cannot write all of {}: {}.", path, shortfall), null);
         }

@@ -21,7 +21,7 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** Puts the failures of Kafka's clients into words that hold no value of a client property. */
+/** Explains the failures of Kafka's clients, without showing the value of any client property, which may be a password. */
 final class ClientFailures {
     private static final Pattern NAMED_PROPERTY = Pattern.compile("for configuration ([a-z0-9.]+)");
     private static final Pattern QUOTED = Pattern.compile("[\"']([^\"']+)[\"']");

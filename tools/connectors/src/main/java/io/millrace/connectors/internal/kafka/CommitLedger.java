@@ -15,8 +15,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's own note of what it has committed to one topic. It names the run to the brokers wherever the directory is
- * moved, and stands in for their count once they have let that expire. It is rewritten in place, within one sector.
+ * A file in the run's directory that records how many results the run has committed to one topic. It holds the id by which the brokers know the run, so the directory can be moved. Its counts are used once the brokers have let their own expire. It is rewritten in place, within one sector.
  *
  * <pre>
  *  0  magic "MRKL"        4  version           (little-endian)

@@ -5,9 +5,9 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The results that a topic has beyond the checkpoint that a run starts from. After a crash the journal gives them again. After a
- * restore from a backup, new input must. Each is skipped only if the topic has a record equal to it, unless the journal vouches for it
- * and the topic's records may be gone. If the brokers have forgotten their count, it lasts until a result has no such record.
+ * The results that a topic already has beyond the checkpoint that a run starts from, and that must not be written twice. After a crash the journal gives them again. After a restore from a backup, new input does.
+ *
+ * <p>A result is skipped if the topic has an equal record. If retention or compaction may have removed that record, it is enough that the result comes from the journal and that the ledger counts it. If the brokers have forgotten their count, skipping goes on until a result has no equal record.
  */
 final class CommittedAhead {
     private final OutputTopic topic;
@@ -54,7 +54,7 @@ final class CommittedAhead {
         return number < trustedEnd || written().take(value);
     }
 
-    /** Later results come from new input, for which the journal cannot vouch. The topic is read now, while its brokers are there. */
+    /** Later results come from new input, so each needs an equal record. The topic is read now, while its brokers are there. */
     void recovered() throws IOException {
         trustedEnd = 0;
         written();

@@ -1,11 +1,15 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.extension.SinkPosition;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Takes records to a topic. It is called as its sink is, and a failure's message is the end of a sentence. */
+/** Takes records to a topic. Its methods are those of {@link TopicSink}, which adds the topic's name to their failures. */
 interface Delivery extends Closeable {
+    /** Goes on from a checkpoint. It is closed even if this fails. */
+    default void open(SinkPosition checkpointed) throws IOException {}
+
     /** Takes one record. With no partition, the producer chooses one. */
     void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException;
 

@@ -1,10 +1,12 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.internal.output.TerminalText;
 import io.millrace.connectors.internal.sink.TopicPosition;
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.extension.SinkPosition;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -22,94 +24,82 @@ final class ExactlyOnceDelivery implements Delivery {
     /** A stored time that is further ahead was read from a wrong clock, and brokers may refuse records with it. */
     private static final long MAX_AHEAD_MILLIS = TimeUnit.MINUTES.toMillis(1);
 
-    private static final int MAX_SHOWN_CHARACTERS = 300;
-
     private final OutputTopic topic;
     private final Transactions transactions;
     private final Path directory;
     private final boolean sync;
     private final Queue<Spool> sealed = new ConcurrentLinkedQueue<>();
     private Spool open;
-    private @Nullable CommittedAhead overlap;
-    private TopicPosition position;
+    private @Nullable CommittedAhead ahead;
+    private TopicPosition position = TopicPosition.BEGINNING;
     private long stampMillis;
     private boolean provisional;
 
     /** The results so far, without provisional ones. */
     private long count;
 
-    /**
-     * @param directory where records may wait
-     * @param sync whether the engine gives results only of input that is on disk
-     * @param checkpointed how many results there were at the checkpoint that has this position
-     */
-    ExactlyOnceDelivery(
-            OutputTopic topic,
-            Transactions transactions,
-            Path directory,
-            boolean sync,
-            long checkpointed,
-            TopicPosition position)
-            throws IOException {
+    /** @param ledger the path of the run's {@link CommitLedger}, beside which records may wait */
+    ExactlyOnceDelivery(OutputTopic topic, Path ledger, TopicOptions options, Outage outage) throws IOException {
         this.topic = topic;
-        this.transactions = transactions;
-        this.directory = directory;
-        this.sync = sync;
-        this.position = position.sinceMillis() > System.currentTimeMillis() + MAX_AHEAD_MILLIS
-                ? TopicPosition.BEGINNING
-                : position;
-        stampMillis = this.position.sinceMillis();
-        count = checkpointed;
+        directory = Objects.requireNonNull(ledger.getParent());
+        sync = options.isSync();
         open = new Spool(directory);
-        overlap = CommittedAhead.find(topic, transactions, checkpointed, this.position);
+        transactions = new Transactions(topic, CommitLedger.open(ledger), outage, options.appends());
+    }
+
+    @Override
+    public void open(SinkPosition checkpointed) throws IOException {
+        count = checkpointed.results();
+        transactions.resume(count);
+        position = TopicPosition.read(checkpointed.bytes())
+                .filter(stored -> stored.sinceMillis() <= System.currentTimeMillis() + MAX_AHEAD_MILLIS)
+                .orElse(TopicPosition.BEGINNING);
+        stampMillis = position.sinceMillis();
+        ahead = CommittedAhead.find(topic, transactions, count, position);
     }
 
     @Override
     public void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException {
-        if (provisional && overlap != null && count < overlap.end()) {
+        if (provisional && ahead != null && count < ahead.end()) {
             // The topic has later results already, which this would seem to follow.
             return;
         }
-        boolean isWritten = overlap != null && isWritten(overlap, value);
+        boolean isWritten = ahead != null && isWritten(ahead, value);
         if (!provisional) {
             count++;
         }
         if (!isWritten) {
             stampMillis = Math.max(stampMillis, System.currentTimeMillis());
-            open.add(new Spool.Entry(count, stampMillis, partition, key, value));
-        } else if (overlap != null && overlap.isOverAfter(count)) {
-            overlap = null;
+            open.add(new Spool.HeldRecord(count, stampMillis, partition, key, value));
+        } else if (ahead != null && ahead.isOverAfter(count)) {
+            ahead = null;
         }
     }
 
-    private boolean isWritten(CommittedAhead ahead, byte[] value) throws IOException {
-        if (ahead.has(count, value)) {
+    private boolean isWritten(CommittedAhead committed, byte[] value) throws IOException {
+        if (committed.has(count, value)) {
             return true;
         }
-        if (count < ahead.end()) {
-            transactions.disagree("has " + ahead.end() + " results of this run, but no record equal to result "
-                    + (count + 1) + ", which is now " + shown(value) + ", so the input or the job is not what it was");
+        if (count < committed.end()) {
+            transactions.disagree("has " + committed.end() + " results of this run, but no record equal to result "
+                    + (count + 1) + ", which is now " + TerminalText.excerpt(value)
+                    + ", so the input or the job is not what it was");
         }
-        overlap = null;
+        ahead = null;
         return false;
-    }
-
-    private static String shown(byte[] value) {
-        String text = new String(value, StandardCharsets.UTF_8);
-        return text.length() > MAX_SHOWN_CHARACTERS ? text.substring(0, MAX_SHOWN_CHARACTERS) + "..." : text;
     }
 
     @Override
     public void recovered() throws IOException {
-        if (overlap == null) {
+        if (ahead == null) {
             return;
         }
-        overlap.recovered();
-        if (count < overlap.end()) {
+        ahead.recovered();
+        if (count < ahead.end()) {
             KafkaTopic named = topic.clients.topic();
             named.report(
                     Diagnostic.Kind.OUTPUT_DISTURBED,
-                    named + " has " + overlap.end() + " results of this run, and its journal gives " + count
+                    named + " has " + ahead.end() + " results of this run, and its journal gives " + count
                             + ", as after a restore from a backup. The others are skipped as they come again, if the topic has"
                             + " their equals.");
         }
@@ -131,8 +121,8 @@ final class ExactlyOnceDelivery implements Delivery {
     @Override
     public byte[] checkpoint() {
         seal();
-        // The records of an overlap were stamped by an earlier run, and must still be found.
-        if (overlap == null) {
+        // The records of results that are committed ahead were stamped by an earlier run, and must still be found.
+        if (ahead == null) {
             stampMillis = Math.max(stampMillis + 1, System.currentTimeMillis());
             position = new TopicPosition(stampMillis);
         }

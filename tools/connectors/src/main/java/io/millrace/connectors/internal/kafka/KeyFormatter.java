@@ -2,12 +2,11 @@ package io.millrace.connectors.internal.kafka;
 
 import io.millrace.connectors.internal.output.Heading;
 import io.millrace.connectors.output.RecordKey;
-import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  * line of CSV, such as {@code AAPL,2024-01-02T09:30:00Z}.
  */
 final class KeyFormatter {
-    private static final byte[] EMPTY = {};
 
     private final int[] shortKey;
     private final int[] wholeKey;
     private final boolean isUnique;
     private final boolean hasKey;
     private final boolean[] isKept;
-    private final List<byte @Nullable []> cells;
+
+    /** One char for each byte of UTF-8. */
+    private final @Nullable String[] cells;
 
     /**
      * @param canUpdate whether a row may replace an earlier one, which it must then follow into the same partition
@@ -45,7 +45,7 @@ final class KeyFormatter {
         hasKey = shortKey.length > 0 || canUpdate;
         isKept = new boolean[names.size()];
         Arrays.stream(wholeKey).forEach(column -> isKept[column] = true);
-        cells = new ArrayList<>(Collections.nCopies(names.size(), EMPTY));
+        cells = new String[names.size()];
     }
 
     /** The key of rows of which only the names of the columns are known. */
@@ -78,50 +78,39 @@ final class KeyFormatter {
         }
         CRC32C checksum = new CRC32C();
         checksum.update(value);
-        ByteArrayOutputStream key = line(wholeKey);
         String suffix = (wholeKey.length == 0 ? "" : ",") + number + "-" + Long.toHexString(checksum.getValue());
-        key.writeBytes(suffix.getBytes(StandardCharsets.US_ASCII));
-        return key.toByteArray();
+        return (line(wholeKey) + suffix).getBytes(StandardCharsets.ISO_8859_1);
     }
 
     private byte[] format(int[] columns) {
-        if (columns.length != 1) {
-            return line(columns).toByteArray();
-        }
-        byte[] cell = cells.get(columns[0]);
-        return cell == null ? EMPTY : cell;
-    }
-
-    private ByteArrayOutputStream line(int[] columns) {
-        ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int i = 0; i < columns.length; i++) {
-            if (i > 0) {
-                line.write(',');
-            }
-            byte[] cell = cells.get(columns[i]);
-            if (cell != null) {
-                line.writeBytes(quotedIfNeeded(cell));
-            }
-        }
-        return line;
+        String key = columns.length == 1 ? Objects.requireNonNullElse(cells[columns[0]], "") : line(columns);
+        return key.getBytes(StandardCharsets.ISO_8859_1);
     }
 
     /** Empty text is quoted too, to differ from null. */
-    private static byte[] quotedIfNeeded(byte[] cell) {
-        // Each byte stands for itself in this charset.
-        String text = new String(cell, StandardCharsets.ISO_8859_1);
-        return text.isEmpty() || text.contains(",") || text.contains("\"")
-                ? ('"' + text.replace("\"", "\"\"") + '"').getBytes(StandardCharsets.ISO_8859_1)
-                : cell;
+    private String line(int[] columns) {
+        StringJoiner line = new StringJoiner(",");
+        for (int column : columns) {
+            String cell = cells[column];
+            if (cell == null) {
+                line.add("");
+            } else {
+                line.add(
+                        cell.isEmpty() || cell.contains(",") || cell.contains("\"")
+                                ? '"' + cell.replace("\"", "\"\"") + '"'
+                                : cell);
+            }
+        }
+        return line.toString();
     }
 
     void cell(int column, byte[] utf8, int length) {
         if (isKept[column]) {
-            cells.set(column, Arrays.copyOf(utf8, length));
+            cells[column] = new String(utf8, 0, length, StandardCharsets.ISO_8859_1);
         }
     }
 
     void nullCell(int column) {
-        cells.set(column, null);
+        cells[column] = null;
     }
 }

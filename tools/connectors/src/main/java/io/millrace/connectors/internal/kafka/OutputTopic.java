@@ -1,11 +1,12 @@
 package io.millrace.connectors.internal.kafka;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import org.apache.kafka.common.utils.Utils;
 
 /** A topic that is written to, as it was found at the start. Any thread may use it. */
-final class OutputTopic implements AutoCloseable {
+final class OutputTopic implements Closeable {
     private static final Duration LAST_LOOK = Duration.ofSeconds(2);
 
     final Clients clients;
@@ -13,19 +14,13 @@ final class OutputTopic implements AutoCloseable {
     final TopicWatch.Shape shape;
     final TopicWatch.Policy policy;
 
-    private OutputTopic(Clients clients, TopicWatch watch) throws IOException {
-        this.clients = clients;
-        this.watch = watch;
-        shape = watch.shape();
-        policy = watch.policy();
-    }
-
-    /** It comes before any producer, which would have the broker create a missing topic. */
-    static OutputTopic open(KafkaTopic topic) throws IOException {
-        Clients clients = new Clients(topic);
-        TopicWatch watch = new TopicWatch(clients);
+    /** Looks the topic up. This comes before any producer, which would have the broker create a missing topic. */
+    OutputTopic(KafkaTopic topic) throws IOException {
+        clients = new Clients(topic);
+        watch = new TopicWatch(clients);
         try {
-            return new OutputTopic(clients, watch);
+            shape = watch.shape();
+            policy = watch.policy();
         } catch (IOException | RuntimeException e) {
             watch.close();
             throw e;
@@ -34,10 +29,6 @@ final class OutputTopic implements AutoCloseable {
 
     String name() {
         return clients.topic().name();
-    }
-
-    boolean isCompacted() {
-        return policy.compacts();
     }
 
     /** The partition that Kafka's producer gives to a key by default. */

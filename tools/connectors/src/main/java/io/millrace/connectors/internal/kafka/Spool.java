@@ -38,13 +38,14 @@ final class Spool implements Closeable {
 
     /** @param count how many results the run has, once this record is committed */
     @SuppressWarnings("ArrayRecordComponent") // It only carries the arrays, and is never compared.
-    record Entry(long count, long stampMillis, @Nullable Integer partition, byte @Nullable [] key, byte[] value) {}
+    record HeldRecord(
+            long count, long stampMillis, @Nullable Integer partition, byte @Nullable [] key, byte[] value) {}
 
     Spool(Path directory) {
         this.directory = directory;
     }
 
-    void add(Entry entry) throws IOException {
+    void add(HeldRecord entry) throws IOException {
         out.writeLong(entry.count);
         out.writeLong(entry.stampMillis);
         out.writeInt(entry.partition == null ? NONE : entry.partition);
@@ -84,17 +85,17 @@ final class Spool implements Closeable {
     }
 
     /** The next entries, until they have so many bytes or there are no more. */
-    List<Entry> take(int bytes) throws IOException {
-        List<Entry> entries = new ArrayList<>();
+    List<HeldRecord> take(int bytes) throws IOException {
+        List<HeldRecord> entries = new ArrayList<>();
         for (long room = bytes; room > 0 && hasNext(); ) {
-            Entry entry = next();
+            HeldRecord entry = next();
             entries.add(entry);
             room -= entry.value.length + ENTRY_BYTES;
         }
         return entries;
     }
 
-    private Entry next() throws IOException {
+    private HeldRecord next() throws IOException {
         if (in == null) {
             InputStream rest = new ByteArrayInputStream(newest.toByteArray());
             in = new DataInputStream(
@@ -109,7 +110,8 @@ final class Spool implements Closeable {
         int keyBytes = in.readInt();
         byte[] key = keyBytes == NONE ? null : in.readNBytes(keyBytes);
         records--;
-        return new Entry(count, stampMillis, partition == NONE ? null : partition, key, in.readNBytes(in.readInt()));
+        return new HeldRecord(
+                count, stampMillis, partition == NONE ? null : partition, key, in.readNBytes(in.readInt()));
     }
 
     @Override

@@ -7,7 +7,8 @@ import io.millrace.connectors.internal.sink.TopicPosition;
 import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.OutputException;
 import io.millrace.connectors.output.OutputMismatchException;
-import io.millrace.connectors.output.RecordKey;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.HealthCheck;
 import io.millrace.diagnostic.Message;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
@@ -17,48 +18,32 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
+import java.util.Optional;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IORunnable;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a record of each result: its line without the line feed, under its key. */
-public final class TopicSink<T> implements Sink<T>, CellWriter {
+public final class TopicSink<T> implements Sink<T>, CellWriter, HealthCheck {
     private final CellFormatter<T> cells;
     private final CellWriter encoder;
     private final OutputBuffer line;
     private final KeyFormatter keys;
-    private final Target target;
+    private final TopicOptions options;
+    private final Outage outage;
     private @Nullable OutputTopic topic;
     private @Nullable Delivery delivery;
     private long number;
 
-    /**
-     * Where the records go, and how.
-     *
-     * @param directory the engine's directory, if each result is to be written exactly once
-     * @param isSync whether the engine is in sync mode, so that results are committed as they come and not at checkpoints
-     * @param appends whether a run goes on with a topic that lacks its earlier results, or holds others
-     * @param waits whether a run with a directory is to go on waiting for brokers that do not answer
-     * @param key the records' key, or null to guess it from the names of the columns
-     */
-    public record Target(
-            KafkaTopic topic,
-            @Nullable Path directory,
-            boolean isSync,
-            boolean appends,
-            BooleanSupplier waits,
-            @Nullable RecordKey key) {}
-
-    private interface Step {
-        void run() throws IOException;
-    }
-
     /** Takes an encoder that writes to {@code line}, and whether a row may replace an earlier one. */
-    public TopicSink(CellFormatter<T> cells, CellWriter encoder, OutputBuffer line, Target target, boolean canUpdate) {
+    public TopicSink(
+            CellFormatter<T> cells, CellWriter encoder, OutputBuffer line, TopicOptions options, boolean canUpdate) {
         this.cells = cells;
         this.encoder = encoder;
         this.line = line;
-        this.target = target;
-        keys = new KeyFormatter(cells.headings(), target.key, canUpdate);
+        this.options = options;
+        outage = new Outage(options.topic(), options.waits());
+        keys = new KeyFormatter(cells.headings(), options.key(), canUpdate);
     }
 
     /** Whether the run in a directory writes its own results to a topic of this name. */
@@ -68,8 +53,8 @@ public final class TopicSink<T> implements Sink<T>, CellWriter {
 
     @Override
     public long open(SinkPosition checkpointed) throws IOException {
-        Path directory = target.directory();
-        Path ledger = directory == null ? null : CommitLedger.path(directory, target.topic());
+        Path directory = options.directory();
+        Path ledger = directory == null ? null : CommitLedger.path(directory, options.topic());
         if (ledger == null) {
             DiscardingSink.openWithoutPosition(checkpointed);
         } else if (checkpointed.results() > 0
@@ -77,39 +62,29 @@ public final class TopicSink<T> implements Sink<T>, CellWriter {
             throw new OutputMismatchException(
                     Message.of(
                             "{} would lack the rows so far ({}), which went elsewhere. Resume with the output that the run had; a replay writes them all.",
-                            target.topic(),
+                            options.topic(),
                             checkpointed.results()),
                     null);
         }
         run(() -> {
-            OutputTopic found = OutputTopic.open(target.topic());
             try {
-                delivery = ledger == null ? new DirectDelivery(found) : exactlyOnce(found, ledger, checkpointed);
+                topic = new OutputTopic(options.topic());
+                delivery = ledger == null
+                        ? new DirectDelivery(topic)
+                        : new ExactlyOnceDelivery(topic, ledger, options, outage);
+                delivery.open(checkpointed);
             } catch (IOException | RuntimeException e) {
-                found.close();
+                IOUtils.closeQuietly(delivery, topic);
                 throw e;
             }
-            topic = found;
         });
         number = checkpointed.results();
         return number;
     }
 
-    private Delivery exactlyOnce(OutputTopic found, Path ledger, SinkPosition checkpointed) throws IOException {
-        Outage outage = new Outage(target.topic(), target.waits());
-        Transactions transactions = Transactions.open(found, ledger, checkpointed.results(), outage, target.appends());
-        try {
-            return new ExactlyOnceDelivery(
-                    found,
-                    transactions,
-                    Objects.requireNonNull(ledger.getParent()),
-                    target.isSync(),
-                    checkpointed.results(),
-                    TopicPosition.read(checkpointed.bytes()).orElse(TopicPosition.BEGINNING));
-        } catch (IOException | RuntimeException e) {
-            transactions.close();
-            throw e;
-        }
+    @Override
+    public Optional<Diagnostic> check() {
+        return outage.check();
     }
 
     @Override
@@ -136,10 +111,11 @@ public final class TopicSink<T> implements Sink<T>, CellWriter {
         line.clear();
         byte[] key = keys.key();
         number++;
+        OutputTopic to = Objects.requireNonNull(topic);
         try {
-            if (topic().isCompacted()) {
+            if (to.policy.compacts()) {
                 // A symbol's windows have keys of their own, and still share a partition, which keeps them in order.
-                delivery().add(key == null ? null : topic().partitionOf(key), keys.uniqueKey(number, value), value);
+                delivery().add(key == null ? null : to.partitionOf(key), keys.uniqueKey(number, value), value);
             } else {
                 delivery().add(null, key, value);
             }
@@ -175,22 +151,16 @@ public final class TopicSink<T> implements Sink<T>, CellWriter {
 
     @Override
     public void close() throws IOException {
-        try {
+        try (OutputTopic closing = topic) {
             run(delivery()::close);
-        } finally {
-            topic().close();
         }
-    }
-
-    private OutputTopic topic() {
-        return Objects.requireNonNull(topic, "The sink has not been opened.");
     }
 
     private Delivery delivery() {
         return Objects.requireNonNull(delivery, "The sink has not been opened.");
     }
 
-    private void run(Step step) throws IOException {
+    private void run(IORunnable step) throws IOException {
         try {
             step.run();
         } catch (IOException e) {
@@ -202,7 +172,7 @@ public final class TopicSink<T> implements Sink<T>, CellWriter {
         return new OutputException(
                 Message.of(
                         "Cannot write to {}: {}.",
-                        target.topic(),
+                        options.topic(),
                         cause instanceof FileSystemException ? cause.toString() : cause),
                 cause);
     }

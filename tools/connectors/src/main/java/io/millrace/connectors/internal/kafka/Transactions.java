@@ -5,7 +5,6 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,8 @@ final class Transactions implements Closeable {
     private OffsetAndMetadata committed = new OffsetAndMetadata(0);
     private boolean broken = true;
 
-    private Transactions(OutputTopic topic, CommitLedger ledger, Outage outage, boolean appends) {
+    /** @param appends whether to go on with a topic that lacks the run's results, or has others */
+    Transactions(OutputTopic topic, CommitLedger ledger, Outage outage, boolean appends) {
         this.topic = topic;
         this.ledger = ledger;
         this.outage = outage;
@@ -60,24 +60,8 @@ final class Transactions implements Closeable {
         counter = new TopicPartition(topic.name(), 0);
     }
 
-    /**
-     * Goes on from the last commit of the run that has this ledger, whose checkpoint has so many results.
-     *
-     * @param appends whether to go on with a topic that lacks the run's results, or has others
-     */
-    static Transactions open(OutputTopic topic, Path ledgerPath, long checkpointed, Outage outage, boolean appends)
-            throws IOException {
-        Transactions transactions = new Transactions(topic, CommitLedger.open(ledgerPath), outage, appends);
-        try {
-            transactions.resume(checkpointed);
-            return transactions;
-        } catch (IOException | RuntimeException e) {
-            transactions.close();
-            throw e;
-        }
-    }
-
-    private void resume(long checkpointed) throws IOException {
+    /** Goes on from the last commit of the run, whose checkpoint has so many results. */
+    void resume(long checkpointed) throws IOException {
         boolean hasResults = ledger.offered() > 0 || checkpointed > 0;
         boolean isSameTopic = isOfLedger();
         boolean isReplaced = hasResults && !isSameTopic;
@@ -191,7 +175,7 @@ final class Transactions implements Closeable {
         broken = false;
     }
 
-    private void commitOnce(List<Spool.Entry> entries) throws IOException {
+    private void commitOnce(List<Spool.HeldRecord> entries) throws IOException {
         OffsetAndMetadata count = new OffsetAndMetadata(
                 entries.get(entries.size() - 1).count(), UUID.randomUUID().toString());
         while (!committed.equals(count)) {
@@ -226,10 +210,10 @@ final class Transactions implements Closeable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes its transaction fail.
-    private void send(List<Spool.Entry> entries, OffsetAndMetadata count) throws IOException {
+    private void send(List<Spool.HeldRecord> entries, OffsetAndMetadata count) throws IOException {
         try {
             producer().beginTransaction();
-            for (Spool.Entry entry : entries) {
+            for (Spool.HeldRecord entry : entries) {
                 producer()
                         .send(new ProducerRecord<>(
                                 topic.name(),

@@ -1,10 +1,19 @@
 package io.millrace.connectors.internal.output;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** How text from an input behaves on a terminal. */
-final class TerminalText {
+public final class TerminalText {
+    private static final int EXCERPT_CHARS = 300;
+
     private TerminalText() {}
+
+    /** The start of a result's line, without control characters, for a message. */
+    public static String excerpt(byte[] utf8) {
+        String text = new String(utf8, StandardCharsets.UTF_8).strip().replaceAll("\\p{Cc}", "?");
+        return text.length() <= EXCERPT_CHARS ? text : text.substring(0, EXCERPT_CHARS) + "...";
+    }
 
     /** Writes as escapes the characters that would move the cursor, command the terminal or reorder the line. */
     static String harmless(String text) {

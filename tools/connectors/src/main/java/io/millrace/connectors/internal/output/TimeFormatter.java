@@ -18,17 +18,17 @@ final class TimeFormatter {
     private static final int DAYS_FROM_MARCH_0000_TO_EPOCH = 719_468;
 
     private final ZoneRules rules;
-    private Span span;
-    private Span previousSpan;
+    private OffsetPeriod span;
+    private OffsetPeriod previousSpan;
 
     /** A stretch of time with one offset. */
-    private static final class Span {
+    private static final class OffsetPeriod {
         final long fromSecond;
         final long untilSecond;
         final int offsetSeconds;
         final byte[] suffix;
 
-        Span(ZoneRules rules, long epochSecond) {
+        OffsetPeriod(ZoneRules rules, long epochSecond) {
             Instant instant = Instant.ofEpochSecond(epochSecond);
             ZoneOffsetTransition before = rules.previousTransition(instant.plusNanos(1));
             ZoneOffsetTransition after = rules.nextTransition(instant);
@@ -46,7 +46,7 @@ final class TimeFormatter {
 
     TimeFormatter(ZoneId zone) {
         rules = zone.getRules();
-        span = new Span(rules, 0);
+        span = new OffsetPeriod(rules, 0);
         previousSpan = span;
     }
 
@@ -54,7 +54,7 @@ final class TimeFormatter {
     int write(long epochNanos, byte[] into) {
         long epochSecond = Math.floorDiv(epochNanos, NANOS_PER_SECOND);
         if (!span.holds(epochSecond)) {
-            Span found = previousSpan.holds(epochSecond) ? previousSpan : new Span(rules, epochSecond);
+            OffsetPeriod found = previousSpan.holds(epochSecond) ? previousSpan : new OffsetPeriod(rules, epochSecond);
             previousSpan = span;
             span = found;
         }

@@ -4,24 +4,20 @@ import io.millrace.connectors.output.ClosedPipeException;
 import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.OutputException;
-import io.millrace.connectors.output.OutputTransport;
 import io.millrace.diagnostic.Message;
 import io.millrace.extension.SinkPosition;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to what cannot be read back. Each start may have a new reader, so it begins with the header, and goes on with the results after the last checkpoint. */
 public final class StreamSink<T> extends EncodingSink<T> {
-    private final Target target;
+    private final StreamTarget target;
     private final BooleanSupplier givenUp;
     private final Predicate<ClosedPipeException> goesOnWithoutReader;
     private OutputStream stream = OutputStream.nullOutputStream();
@@ -32,36 +28,10 @@ public final class StreamSink<T> extends EncodingSink<T> {
     private boolean hasResults;
     private boolean hasReader = true;
 
-    /**
-     * Where the bytes go.
-     *
-     * @param name what messages call it
-     * @param isOwned whether the sink closes the stream
-     */
-    public record Target(String name, OutputTransport transport, boolean isOwned) {
-        /** A named pipe or a device. */
-        public static Target of(Path path) {
-            return new Target(
-                    path.toString(),
-                    () -> {
-                        try {
-                            return Channels.newOutputStream(FileChannel.open(
-                                    path,
-                                    StandardOpenOption.CREATE,
-                                    StandardOpenOption.WRITE,
-                                    StandardOpenOption.TRUNCATE_EXISTING));
-                        } catch (IOException e) {
-                            throw OutputException.opening(path, e);
-                        }
-                    },
-                    true);
-        }
-    }
-
     public StreamSink(
             Encoder<T> encoder,
             OutputBuffer buffer,
-            Target target,
+            StreamTarget target,
             BooleanSupplier givenUp,
             Predicate<ClosedPipeException> goesOnWithoutReader) {
         super(encoder, buffer);
@@ -75,13 +45,15 @@ public final class StreamSink<T> extends EncodingSink<T> {
         long results = DiscardingSink.openWithoutPosition(checkpointed);
         encoder.begin();
         try {
-            stream = target.transport.open();
+            stream = target.transport().open();
         } catch (IOException e) {
             throw e instanceof OutputException
                     ? e
                     : new OutputException(
                             Message.of(
-                                    "Cannot open {}: {}. Check that it can be reached, and run again.", target.name, e),
+                                    "Cannot open {}: {}. Check that it can be reached, and run again.",
+                                    target.name(),
+                                    e),
                             e);
         }
         try {
@@ -116,7 +88,7 @@ public final class StreamSink<T> extends EncodingSink<T> {
     }
 
     private void fail(IOException cause) throws OutputException {
-        OutputException failure = OutputException.writing(target.name, cause);
+        OutputException failure = OutputException.writing(target.name(), cause);
         if (!(failure instanceof ClosedPipeException closed) || (hasReader && !goesOnWithoutReader.test(closed))) {
             throw failure;
         }
@@ -145,7 +117,7 @@ public final class StreamSink<T> extends EncodingSink<T> {
 
     private void closeStream() throws IOException {
         try {
-            if (target.isOwned) {
+            if (target.isOwned()) {
                 stream.close();
             }
         } catch (IOException e) {

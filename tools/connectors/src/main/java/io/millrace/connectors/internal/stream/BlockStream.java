@@ -3,7 +3,7 @@ package io.millrace.connectors.internal.stream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A stream that is read in blocks, and closes the one that it draws on. */
+/** A base for streams that are read in blocks. It draws on another stream, and closes that. */
 abstract class BlockStream extends InputStream {
     InputStream in;
 

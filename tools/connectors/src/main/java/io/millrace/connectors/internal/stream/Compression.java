@@ -19,7 +19,7 @@ public final class Compression {
         Peeked start = Peeked.of(raw);
         try {
             if (start.matches(GzipCompressorInputStream::matches)) {
-                return explained(new WholeGzipStream(new WholeGzipStream.Source(start.stream())));
+                return explained(new WholeGzipStream(new WholeGzipStream.CompressedBytes(start.stream())));
             }
             return start.matches(ZstdUtils::matches)
                     ? explained(new ZstdCompressorInputStream(start.stream()))

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.stream;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * this stream's reader needs both: to publish its rows before it waits, and to stop while the pipe is silent. One thread
  * at a time reads, and any may close.
  */
-public final class LiveStream extends InputStream {
+public final class LiveStream extends BlockStream {
     private static final int CHUNK_BYTES = 64 * 1024;
     private static final int QUEUED_CHUNKS = 16;
     private static final long WAKE_MILLIS = 50;
@@ -25,11 +26,11 @@ public final class LiveStream extends InputStream {
     private final Thread thread;
     private volatile @Nullable IOException failure;
     private Waiting waiting = silent -> {};
-    private byte[] chunk = END;
-    private int position;
+
     private boolean ended;
 
     private LiveStream(String name, Callable<InputStream> source) {
+        super(nullInputStream());
         thread = new Thread(() -> readAhead(source), "millrace-read-" + name);
         thread.setDaemon(true);
     }
@@ -67,41 +68,23 @@ public final class LiveStream extends InputStream {
     }
 
     @Override
-    public int available() {
+    public int available() throws IOException {
         byte[] next = chunks.peek();
-        return chunk.length - position + (next == null ? 0 : next.length);
+        return in.available() + (next == null ? 0 : next.length);
     }
 
     @Override
-    public int read() throws IOException {
-        return advance() ? Byte.toUnsignedInt(chunk[position++]) : -1;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-        if (length == 0) {
-            return 0;
-        }
-        if (!advance()) {
-            return -1;
-        }
-        int count = Math.min(length, chunk.length - position);
-        System.arraycopy(chunk, position, into, offset, count);
-        position += count;
-        return count;
-    }
-
-    private boolean advance() throws IOException {
-        if (position == chunk.length && !ended) {
-            chunk = take();
-            position = 0;
+    int readSome(byte[] into, int offset, int length) throws IOException {
+        if (in.available() == 0 && !ended) {
+            byte[] chunk = take();
             ended = chunk.length == 0;
+            in = new ByteArrayInputStream(chunk);
         }
         IOException cause = failure;
         if (ended && cause != null) {
             throw cause;
         }
-        return !ended;
+        return in.read(into, offset, length);
     }
 
     private byte[] take() throws InterruptedIOException {

@@ -13,10 +13,10 @@ final class WholeGzipStream extends GZIPInputStream {
     private static final int BUFFER_BYTES = 64 * 1024;
     private static final int TRAILER_BYTES = 8;
 
-    private final Source source;
+    private final CompressedBytes source;
     private long takenAtFillBytes;
 
-    WholeGzipStream(Source source) throws IOException {
+    WholeGzipStream(CompressedBytes source) throws IOException {
         super(source, BUFFER_BYTES);
         this.source = source;
     }
@@ -40,11 +40,11 @@ final class WholeGzipStream extends GZIPInputStream {
     }
 
     /** The compressed bytes. It notes where the last one that is not zero ends. */
-    static final class Source extends BlockStream {
+    static final class CompressedBytes extends BlockStream {
         private long takenBytes;
         private long paddingFrom;
 
-        Source(InputStream in) {
+        CompressedBytes(InputStream in) {
             super(in);
         }
 

@@ -32,7 +32,7 @@ public final class ZipMembers implements Closeable {
     private final InputStream packed;
     private final ZipArchiveInputStream zip;
     private final Consumer<String> passedOver;
-    private @Nullable Member member;
+    private @Nullable MemberStream member;
     private String name = "";
     private long reads;
 
@@ -58,7 +58,7 @@ public final class ZipMembers implements Closeable {
                 }
                 if (!SYSTEM_FILES.matcher(name).matches()) {
                     if (!PAPERS.matcher(name).matches()) {
-                        member = new Member(entry, new CheckedInputStream(zip, new CRC32()));
+                        member = new MemberStream(entry, new CheckedInputStream(zip, new CRC32()));
                         return Compression.undo(member);
                     }
                     passedOver.accept(name);
@@ -114,11 +114,11 @@ public final class ZipMembers implements Closeable {
     }
 
     /** The member in hand. Closing it leaves the archive open. */
-    private final class Member extends ProxyInputStream {
+    private final class MemberStream extends ProxyInputStream {
         final ZipEntry entry;
         final CheckedInputStream bytes;
 
-        Member(ZipEntry entry, CheckedInputStream bytes) {
+        MemberStream(ZipEntry entry, CheckedInputStream bytes) {
             super(bytes);
             this.entry = entry;
             this.bytes = bytes;
