@@ -48,7 +48,7 @@ final class ColumnRing {
         return Long.BYTES + extraBytes + 1;
     }
 
-    /** Takes the memory for this many cells, and changes nothing else. */
+    /** Allocates the memory for this many cells, and changes nothing else. */
     void reserve(int cells) {
         words.ensure((long) cells * Long.BYTES);
         extras.ensure((long) cells * extraBytes);

@@ -104,7 +104,7 @@ public final class RowFiller implements RowBuilder {
         return batch;
     }
 
-    /** Has text that is copied from ids stay so, where {@link #settleIds} follows each filling. */
+    /** Makes it copy text ids as ids. The caller must then call {@link #settleIds} after each filling. */
     public void keepIds() {
         keepsIds = true;
     }

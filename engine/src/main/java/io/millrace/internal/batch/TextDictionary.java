@@ -114,7 +114,7 @@ public final class TextDictionary {
         return generation;
     }
 
-    /** Has an action run whenever its ids are about to lose their texts. */
+    /** Registers an action to run before each {@link #clear}, while the ids still have their texts. */
     public void beforeClearing(Runnable action) {
         beforeClearing.add(action);
     }

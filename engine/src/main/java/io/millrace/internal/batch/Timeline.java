@@ -60,10 +60,10 @@ public final class Timeline {
         UNKNOWN
     }
 
-    /** One that has no arrays of its own for rows, and takes them from others. */
+    /** Creates a timeline with no arrays of its own for rows, which is to share those of others. */
     public Timeline() {}
 
-    /** One whose rows are filled with {@link #setRow}. */
+    /** Creates a timeline whose rows are filled with {@link #setRow}. */
     public Timeline(int capacity) {
         times = new long[capacity];
         kinds = new byte[capacity];
@@ -107,7 +107,7 @@ public final class Timeline {
         return times;
     }
 
-    /** Takes the least and the greatest time of a range of positions, outside which it has no rows. */
+    /** Records the least and the greatest time of a range of positions, outside which it has no rows. */
     public void setTimeRange(int from, int to, long least, long greatest) {
         rangeFrom = from;
         rangeTo = to;
@@ -115,12 +115,12 @@ public final class Timeline {
         greatestTime = greatest;
     }
 
-    /** Must come before it has other rows. */
+    /** Must be called before the timeline is used for other rows. */
     public void forgetTimeRange() {
         setTimeRange(0, 0, Nanos.BEGINNING, Nanos.END);
     }
 
-    /** Takes a list of the first n positions, by time and then arrival. */
+    /** Records the order of the first {@code rows} positions, by time and then arrival. */
     public void setTimeOrder(char[] positions, int rows) {
         timeOrder = positions;
         orderedRows = rows;
@@ -130,7 +130,7 @@ public final class Timeline {
         orderedRows = 0;
     }
 
-    /** That list, if it is of just a range of one or more positions. */
+    /** The order given to {@link #setTimeOrder}, if it covers exactly this range; otherwise null. */
     public char @Nullable [] timeOrder(int from, int to) {
         return from == 0 && to == orderedRows ? timeOrder : null;
     }
@@ -255,14 +255,14 @@ public final class Timeline {
         steps[position] = step;
     }
 
-    /** Takes other times for the rows. */
+    /** Replaces the array of the rows' times. */
     public void useTimes(long[] others) {
         if (times != others) {
             times = others;
         }
     }
 
-    /** Has the rows' steps counted from this batch, in a timeline that shares its rows. */
+    /** Numbers the rows' steps by their positions in this batch. It is for a timeline that shares another's rows. */
     public void countStepsAnew() {
         steps = ROW_STEPS;
     }
@@ -285,7 +285,7 @@ public final class Timeline {
         return watermarkCount;
     }
 
-    /** If not, no watermark is {@link Nanos#IDLE}. */
+    /** Whether any watermark may be {@link Nanos#IDLE}. False means that none is. */
     public boolean hasIdle() {
         return hasIdle && watermarkCount > 0;
     }
@@ -338,7 +338,7 @@ public final class Timeline {
         watermarkSteps[index] = step;
     }
 
-    /** Has the first n that were put, and no others. */
+    /** Makes the first {@code count} watermarks that were put its only watermarks. */
     public void takeWatermarks(int count) {
         watermarkCount = count;
         hasIdle = false;
@@ -355,7 +355,7 @@ public final class Timeline {
         }
     }
 
-    /** Takes another's watermarks in place of its own. */
+    /** Replaces its watermarks with those of another timeline. */
     public void copyWatermarks(Timeline other) {
         watermarkCount = 0;
         for (int i = 0; i < other.watermarkCount; i++) {
@@ -363,7 +363,7 @@ public final class Timeline {
         }
     }
 
-    /** Takes a range of another's watermarks in place of its own, with steps that are counted from the other's batch. */
+    /** Replaces its watermarks with a range of another timeline's, and numbers their steps by their places in that one. */
     public void copyWatermarksCountingAnew(Timeline other, int from, int to) {
         reserveWatermarks(to - from);
         System.arraycopy(other.watermarkPositions, from, watermarkPositions, 0, to - from);

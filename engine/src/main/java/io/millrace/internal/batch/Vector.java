@@ -75,7 +75,7 @@ public final class Vector {
         return wide ? highs[position] : words[position] >> 63;
     }
 
-    /** If not, no position is null. */
+    /** Whether any position may be null. False means that none is. */
     public boolean hasNulls() {
         return hasNulls;
     }
@@ -383,14 +383,14 @@ public final class Vector {
         return ownPool;
     }
 
-    /** Names what fills the vector once it has been {@linkplain #defer deferred} and is asked for. */
+    /** Sets the action that fills the vector when it has been {@linkplain #defer deferred} and is then asked for. */
     public void loadWith(Runnable newLoader) {
         loader = newLoader;
     }
 
     /**
-     * Returns whether its filling is put off until {@link Batch#column} asks for it, which for a column that the job ignores is
-     * never. Until then it knows only its {@link #dictionary}.
+     * Sets whether filling is put off until {@link Batch#column} asks for the vector, which for a column that the job ignores is
+     * never. Until then only its {@link #dictionary} is known.
      */
     public void defer(boolean putOff, @Nullable TextDictionary ids) {
         deferred = putOff;

@@ -33,7 +33,7 @@ final class ColumnEncoder {
     private int newOnTrial;
     private int inlineRowsLeft;
 
-    /** Takes whether it has the event time, whose range must be exact. */
+    /** {@code isTime} marks the event-time column, whose range must be measured exactly. */
     ColumnEncoder(Vector vector, boolean isTime) {
         this.isTime = isTime;
         this.vector = vector;
@@ -96,7 +96,7 @@ final class ColumnEncoder {
         return found;
     }
 
-    /** Takes each word for a handle, which is the complement of its id. */
+    /** Reads each word as a symbol handle, which is the complement of its id, and returns whether all were. */
     private boolean areAllHandles(long[] given, int rows) {
         for (int i = 0; i < rows; i++) {
             derived[i] = ~given[i];

@@ -42,7 +42,7 @@ final class PackedWords {
     private int runsToSkip;
     private int misfitsInARow;
 
-    /** Takes the most words in a run. */
+    /** {@code capacity} is the most words in a run. */
     PackedWords(int capacity) {
         quotients = new long[capacity];
     }

@@ -40,7 +40,7 @@ public final class PendingRows implements PendingEntry {
     /** How many rows and rejects make it full: fewer than the capacity once it has too much text. */
     private int limit;
 
-    /** Takes the index of the column with the event time, or -1. */
+    /** {@code timeColumn} is the index of the event-time column, or -1. */
     public PendingRows(
             int source,
             int lane,
@@ -80,7 +80,7 @@ public final class PendingRows implements PendingEntry {
         return filler.position();
     }
 
-    /** Takes the row that is being filled into the batch, which must not be full. */
+    /** Adds the row that is being filled to the batch, which must not be full. */
     public void endRow() {
         filler.end();
         filler.begin(rowCount() + 1);
@@ -99,7 +99,7 @@ public final class PendingRows implements PendingEntry {
         }
     }
 
-    /** Takes rows that the caller has put straight into the vectors, where there was {@link #room}. */
+    /** Adds rows that the caller has written straight into the vectors, where there was {@link #room}. */
     public void endRows(int rows) {
         filler.begin(rowCount() + rows);
     }

@@ -20,7 +20,7 @@ final class RowsEncoder {
     private int definitionBytes;
     private int bytes;
 
-    /** Takes the index of the column with the event time, or -1. */
+    /** {@code timeColumn} is the index of the event-time column, or -1. */
     RowsEncoder(Batch batch, int timeColumn) {
         columns = IntStream.range(0, batch.columnCount())
                 .mapToObj(i -> new ColumnEncoder(batch.column(i), i == timeColumn))

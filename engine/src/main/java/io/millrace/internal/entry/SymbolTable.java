@@ -44,7 +44,7 @@ public final class SymbolTable {
     private final BitSet registered = new BitSet();
     private TextDictionary dictionary = new TextDictionary();
 
-    /** Takes turns with the dictionary, so that evicting allocates nothing. */
+    /** Is swapped with the dictionary at each eviction, so that evicting allocates nothing. */
     private TextDictionary spare = new TextDictionary();
 
     private long[] index = new long[ENTRY_WORDS << FIRST_INDEX_BITS];
@@ -257,7 +257,7 @@ public final class SymbolTable {
         return true;
     }
 
-    /** Has every id defined once more as it is used, since a reader may begin at the next entry. */
+    /** Makes the journal define every id again at its next use, since a reader may begin at the next entry. */
     public void defineAgain() {
         Arrays.fill(journaled, 0);
         journaledCount = 0;

@@ -13,7 +13,7 @@ public final class BatchRounds {
     private int sourceRows;
     private boolean isWholeEntry;
 
-    /** Takes the most rows in a batch. */
+    /** {@code capacity} is the most rows in a batch. */
     public BatchRounds(int capacity) {
         this.capacity = capacity;
     }

@@ -50,7 +50,7 @@ public final class Fork implements OperatorInput {
         needsWatermarks = inputs.stream().anyMatch(OperatorInput::needsWatermarks);
     }
 
-    /** The input that serves all who read one output of a node, in order. */
+    /** Returns the input that feeds all the readers of one output of a node, in order. */
     public static OperatorInput of(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
         return inputs.isEmpty()
                 ? OperatorInput.NONE

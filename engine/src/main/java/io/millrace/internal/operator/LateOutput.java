@@ -29,7 +29,7 @@ public final class LateOutput {
         this.stage = stage;
     }
 
-    /** The side outputs of an operator that has only its late rows, which are of this schema. */
+    /** The side outputs of an operator whose only one is its late rows, given the schema of its input. */
     public static Map<String, Schema> sideOutputs(Schema rows) {
         return Map.of(Plan.Output.LATE.name(), schema(rows));
     }

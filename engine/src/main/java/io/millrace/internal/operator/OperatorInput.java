@@ -4,7 +4,7 @@ import io.millrace.internal.batch.Batch;
 
 /** One input of an operator. */
 public interface OperatorInput {
-    /** Takes nothing. */
+    /** Discards all that it is given. */
     OperatorInput NONE = new OperatorInput() {
         @Override
         public void accept(Batch batch) {}
@@ -26,7 +26,7 @@ public interface OperatorInput {
      */
     void accept(Batch batch);
 
-    /** If not, nothing from here on acts on a watermark, and batches may leave them out. */
+    /** Whether this operator or any after it acts on watermarks. If none does, batches may leave them out. */
     boolean needsWatermarks();
 
     /**

@@ -54,12 +54,12 @@ public final class OperatorOutput {
         return size;
     }
 
-    /** Takes the row that was reserved, at the operator's place in the order. */
+    /** Emits the row that was reserved, at the operator's current position in the order of results. */
     public void emit(long time, Kind kind) {
         timeline.setRow(size++, time, kind, order.step(), order.time(), order.origin());
     }
 
-    /** Takes the rows from the one that was reserved up to a position, which the caller has set in the timeline. */
+    /** Emits the rows from the one that was reserved up to a position. The caller has set them in the timeline. */
     public void emitUpTo(int end) {
         size = end;
     }
@@ -70,19 +70,19 @@ public final class OperatorOutput {
         size = end;
     }
 
-    /** Takes a row in the stored layout. */
+    /** Emits a row that is in the stored layout. */
     public void emit(long row, long time, Kind kind) {
         codec.load(row, batch, reserve());
         emit(time, kind);
     }
 
-    /** Takes a row of another batch with the same columns. */
+    /** Emits a copy of a row of another batch with the same columns. */
     public void emit(Batch from, int position, long time, Kind kind) {
         batch.copyRow(reserve(), from, position);
         emit(time, kind);
     }
 
-    /** Takes back the rows from a position on, and the watermarks after the first of them. */
+    /** Withdraws the rows from a position on, and the watermarks after the first of them. */
     public void truncate(int rows) {
         size = rows;
         timeline.dropWatermarksAfter(rows);

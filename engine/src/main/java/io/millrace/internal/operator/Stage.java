@@ -3,7 +3,6 @@ package io.millrace.internal.operator;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.MemoryAccount;
 import io.millrace.internal.state.memory.MemoryBudget;
 import io.millrace.internal.state.memory.NativeBuffer;
@@ -313,11 +312,6 @@ public final class Stage implements AutoCloseable {
         NativeBuffer buffer = new NativeBuffer(buffers, Math.max(bytes, Long.BYTES));
         releases.add(buffer::close);
         return buffer.address();
-    }
-
-    /** Room for one row. */
-    public long scratchRow(Node node, RowLayout layout) {
-        return scratch(node, layout.paddedBytes()).address();
     }
 
     public Counter counter(Node node, Counter.Measure measure) {

@@ -8,10 +8,10 @@ import io.millrace.row.Row;
 
 /** Answers a query of what one stage's operator keeps for a key. It is called between entries, may allocate, and changes no result. */
 public interface StateInspector {
-    /** Takes a batch of the node's first input, with the key's columns set at position 0. */
+    /** Reports the state of one key. {@code keyRow} is a batch of the node's first input, with the key's columns set at position 0. */
     void inspect(Batch keyRow, Findings findings);
 
-    /** Takes what was found. */
+    /** Collects the rows of state that were found. */
     interface Findings {
         /** Copies a row of some part of the state, such as "window". */
         void add(String part, Row row);

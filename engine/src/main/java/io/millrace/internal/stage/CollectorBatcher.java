@@ -26,7 +26,7 @@ final class CollectorBatcher {
     private int from;
     private int to;
 
-    /** Takes the collector's stage, and its input at the end of each edge. */
+    /** {@code inputs} has the collector's input at the end of each of the crossing edges. */
     CollectorBatcher(Stage stage, int workerCount, List<Plan.Edge> crossings, List<OperatorInput> inputs) {
         outputs = new OperatorOutputs(stage);
         edges = IntStream.range(0, inputs.size())

@@ -80,13 +80,13 @@ public final class CollectorStage {
         return builder.input(edge);
     }
 
-    /** Has it keep a dictionary of its own from now on, and returns that. */
+    /** Gives the collector a text dictionary of its own from now on, and returns it. */
     public TextDictionary ownDictionary() {
         dictionary = Objects.requireNonNullElseGet(dictionary, TextDictionary::new);
         return dictionary;
     }
 
-    /** Takes the ids that an entry defines, and nothing else of it. */
+    /** Records the text ids that an entry defines, without processing the entry. */
     public void defineIds(Entry entry) {
         if (dictionary != null) {
             entry.defineIn(dictionary);

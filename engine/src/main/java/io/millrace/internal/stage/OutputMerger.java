@@ -27,7 +27,7 @@ public final class OutputMerger {
         EVENT_ENDED
     }
 
-    /** Takes the collector's stage, and its input at the end of each edge. */
+    /** {@code inputs} has the collector's input at the end of each of the crossing edges. */
     public OutputMerger(
             List<OutputQueue.Head> heads, Stage stage, List<Plan.Edge> crossings, List<OperatorInput> inputs) {
         this.heads = heads.toArray(OutputQueue.Head[]::new);
@@ -67,7 +67,7 @@ public final class OutputMerger {
         return Progress.SOME;
     }
 
-    /** Takes the last worker that has a batch, and returns the one whose batch is used up. */
+    /** Merges until one worker's batch is used up, and returns that worker. It is given the last worker that has a batch. */
     private int mergeUntilOneEnds(int lastWorker, QueuedBatch lastBatch) {
         while (true) {
             int worker = lastWorker;

@@ -82,7 +82,10 @@ public final class OutputQueue {
             return spareCount;
         }
 
-        /** What every worker has, the first sends: all watermarks, and the rows of what is before a key. */
+        /**
+         * The worker's end of one edge. What all workers compute alike is sent by worker 0 alone: the watermarks, and the rows of
+         * steps before the first key.
+         */
         private final class Crossing implements OperatorInput {
             private final Plan.Edge from;
             private final int edge;

@@ -16,7 +16,7 @@ public final class PeerValues {
     /** For each node: by worker, and then by topic. It is filled before the workers' threads start. */
     private final Map<Node, Sequence[]> numbers = new HashMap<>();
 
-    /** Takes how each worker waits. */
+    /** {@code waiters} has each worker's way of waiting. */
     public PeerValues(List<? extends Waiter> waiters, int ringEntries) {
         this.waiters = waiters;
         this.ringEntries = ringEntries;

@@ -62,7 +62,7 @@ final class QueuedBatch {
         }
     }
 
-    /** Has its text ids stand for those of another thread's dictionary. */
+    /** Points its text ids at another thread's dictionary, which has the same ids. */
     void useIdsOf(TextDictionary dictionary) {
         Batch copy = batch();
         for (int i = 0; i < copy.columnCount(); i++) {

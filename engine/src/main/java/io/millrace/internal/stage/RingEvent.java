@@ -37,7 +37,7 @@ public final class RingEvent implements AutoCloseable {
         buffer = new NativeBuffer(account, FIRST_BYTES);
     }
 
-    /** Takes the first lines of a free event into this core's cache, so that filling it need not wait for them. */
+    /** Loads the first cache lines of a free event into this core's cache, so that filling it need not wait for them. */
     public void warm() {
         Memory.putLong(buffer.address(), 0);
         Memory.putLong(buffer.address() + BitUtil.CACHE_LINE_LENGTH, 0);
@@ -70,7 +70,7 @@ public final class RingEvent implements AutoCloseable {
         return timeOrder;
     }
 
-    /** That list, if the entry has one. */
+    /** The list that was written to {@link #roomForTimeOrder}, or null if the entry has none. */
     char @Nullable [] timeOrder() {
         return hasTimeOrder ? timeOrder : null;
     }

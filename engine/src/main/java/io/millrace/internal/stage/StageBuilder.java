@@ -36,7 +36,7 @@ final class StageBuilder {
     private final Function<Plan.Edge, OperatorInput> crossings;
     private final Map<Node, IntFunction<OperatorInput>> built = new HashMap<>();
 
-    /** Takes the inputs that stand for whatever lies in another stage or is made elsewhere. */
+    /** {@code crossings} gives the input that stands for an operator in another stage. */
     StageBuilder(
             Plan plan, Stage stage, @Nullable PeerValues peerValues, Function<Plan.Edge, OperatorInput> crossings) {
         this.peerValues = peerValues;
@@ -45,7 +45,7 @@ final class StageBuilder {
         this.crossings = crossings;
     }
 
-    /** Gives an operator that the caller has made. */
+    /** Registers an operator that the caller has created. */
     void put(Node node, OperatorInput input) {
         built.put(node, port -> input);
     }

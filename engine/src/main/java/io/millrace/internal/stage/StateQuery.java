@@ -23,13 +23,13 @@ public final class StateQuery {
     /** A row of some part of the state, by column name. */
     public record Found(String part, Map<String, @Nullable Object> values) {}
 
-    /** Takes a row of the node's first input, in which the key's columns are set. */
+    /** {@code keyRow} is a row of the node's first input, in which the key's columns are set. */
     public StateQuery(Node node, Batch keyRow) {
         this.node = node;
         this.keyRow = keyRow;
     }
 
-    /** What goes wrong here is the asker's to hear of, and stops the engine only if it may have left state half changed. */
+    /** Runs the query on one stage. A failure goes to whoever asked, and stops the engine only if it may have left state half changed. */
     void putTo(Stage stage) {
         StateInspector inspector = stage.inspector(node);
         if (inspector == null) {

@@ -11,6 +11,6 @@ public interface Waiter {
     /** Lets a moment pass, or sleeps until it is woken. Throws once the engine has failed. */
     void pause();
 
-    /** Has the worker look again. Any thread may call it. */
+    /** Makes the worker check its condition again. Any thread may call it. */
     void wake();
 }

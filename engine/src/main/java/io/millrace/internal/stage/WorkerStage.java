@@ -27,7 +27,7 @@ public final class WorkerStage {
     private final Stage stage;
     private boolean begun;
 
-    /** An only worker has no announcements. */
+    /** {@code peerValues} is null if there is no other worker. */
     public WorkerStage(
             Plan plan,
             JournalCatalog catalog,
@@ -55,7 +55,7 @@ public final class WorkerStage {
         return sources[index];
     }
 
-    /** Takes the ids that an entry defines, and nothing else of it. */
+    /** Records the text ids that an entry defines, without processing the entry. */
     public void defineIds(Entry entry) {
         entry.defineIn(dictionary);
     }

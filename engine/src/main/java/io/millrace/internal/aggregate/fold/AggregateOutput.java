@@ -15,7 +15,7 @@ public interface AggregateOutput {
         int writeAll(long[][] totals, Batch results, int from, int to);
     }
 
-    /** Takes what gives each exact total's place among the totals. It returns null if it has no such form. */
+    /** Returns its {@link Quick} form, or null if it has none. The function gives each exact total's index among the totals. */
     default @Nullable Quick quick(ToIntFunction<ExactTotal> places) {
         return null;
     }

@@ -119,7 +119,7 @@ public final class StatePlan {
         return offset;
     }
 
-    /** Has each worker run a user's function, and returns its index in the {@link Workspace}. */
+    /** Registers a user's function for each worker to run, and returns its index in the {@link Workspace}. */
     public int register(AggregateFunction function) {
         functions.add(function);
         return functions.size() - 1;

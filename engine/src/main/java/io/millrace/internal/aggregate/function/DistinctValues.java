@@ -96,19 +96,10 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
         for (int i = (int) KeyHash.of(wanted, value.bytes()); ; i++) {
             long slot = index + (long) (i & (slots - 1)) * Integer.BYTES;
             int number = Memory.getInt(slot);
-            if (number == 0 || same(valueAt(set, number - 1), wanted)) {
+            if (number == 0 || Memory.equalWords(valueAt(set, number - 1), wanted, value.bytes())) {
                 return slot;
             }
         }
-    }
-
-    private boolean same(long one, long another) {
-        for (int i = 0; i < value.bytes(); i += Long.BYTES) {
-            if (Memory.getLong(one + i) != Memory.getLong(another + i)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private long withRoom(long handle, Blobs blobs) {

@@ -62,7 +62,7 @@ final class Deduplicator extends KeyedOperator {
 
         late = context.lateOutput("late");
         dropped = context.stage().counter(node, Counter.Measure.FILTERED);
-        shown = context.stage().scratchRow(node, SHOWN);
+        shown = context.scratch(SHOWN.paddedBytes());
     }
 
     /** Ids seldom repeat, so those without a known slot are hashed together, and their cache misses taken together. */
@@ -90,7 +90,7 @@ final class Deduplicator extends KeyedOperator {
         return context.passesWatermarksOn() ? NO_RUNS : Nanos.END;
     }
 
-    /** This bounds the ids that are kept for longer than they need be. */
+    /** Short runs bound the number of ids that are kept after they could have been forgotten. */
     @Override
     protected int mostRunRows() {
         return context.stripRows();

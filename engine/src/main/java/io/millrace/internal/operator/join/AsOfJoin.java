@@ -36,7 +36,7 @@ final class AsOfJoin extends JoinOperator {
         nullRow = context.stage().buffer(right.layout.paddedBytes());
         leftColumns = join.left().schema().columns().size();
         rightColumns = join.rightColumns();
-        pending = context.pendingResults(waiting, this::complete);
+        pending = context.defer(new PendingResults(context, waiting, this::complete));
     }
 
     @Override

@@ -35,7 +35,7 @@ abstract class JoinOperator {
     private long passed = Nanos.BEGINNING;
     private boolean passedIdle;
 
-    /** Takes how far after a left row a right one can lie and still pair with it. */
+    /** {@code reachNanos} is how much later than a left row a right one can be and still match it. */
     JoinOperator(OperatorContext context, JoinOperation join, long reachNanos) {
         this.context = context;
         this.reachNanos = Math.max(0, reachNanos);
@@ -48,7 +48,7 @@ abstract class JoinOperator {
         context.stage().answer(context.node(), left::inspect);
     }
 
-    /** Where a side's rows go that are on time. */
+    /** The buffer for a side's rows that are not late. */
     abstract RecentRows intake(Side side);
 
     /** Finishes what {@link #release} has put off. It is called after each stretch of watermarks. */
@@ -65,7 +65,7 @@ abstract class JoinOperator {
     /** Whether a row at its own side's watermark has nothing to wait for. */
     abstract boolean isDue(Side side, long time);
 
-    /** Gives and frees what the watermarks allow. Each phase with results begins a step. */
+    /** Emits the results and frees the state that the watermarks allow. Each phase with results begins a step. */
     abstract void release();
 
     /** The time that no later result is before. */

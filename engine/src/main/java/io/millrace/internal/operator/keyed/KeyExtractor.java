@@ -73,9 +73,7 @@ public final class KeyExtractor {
                 context,
                 context.node().input().layout(),
                 columns,
-                columns.stream()
-                        .map(name -> context.node().input().layout().field(name).bytes())
-                        .toList());
+                KeyFormat.widths(context.node().input().layout(), columns));
     }
 
     /**
@@ -143,7 +141,7 @@ public final class KeyExtractor {
         }
     }
 
-    /** Moves to a batch with the key's columns in their places, whose ids the caller gives as it turns to each row. */
+    /** Moves to a batch that has the key's columns, without assigning ids. The caller gives each row's id as it moves to that row. */
     @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
     public void wrap(Batch given) {
         if (batch != given) {
@@ -236,7 +234,7 @@ public final class KeyExtractor {
         return ids;
     }
 
-    /** What {@link KeyIds#assign} said of the current batch. */
+    /** The form of the current batch's keys, as {@link KeyIds#assign} returned it. */
     public long form() {
         return form;
     }

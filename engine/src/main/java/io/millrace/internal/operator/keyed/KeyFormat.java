@@ -189,8 +189,8 @@ public final class KeyFormat {
         return describe(batch);
     }
 
-    /** The bytes of each column. */
-    List<Integer> widths() {
-        return Arrays.stream(parts).map(Part::width).toList();
+    /** The bytes that each of some columns takes in a row. */
+    static List<Integer> widths(RowLayout layout, List<String> columns) {
+        return columns.stream().map(name -> layout.field(name).bytes()).toList();
     }
 }

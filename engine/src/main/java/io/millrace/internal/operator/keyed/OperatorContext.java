@@ -84,7 +84,7 @@ public final class OperatorContext {
         return outputs.order();
     }
 
-    /** Null unless there are other workers, whose operators get the very same batches. */
+    /** The channel to this operator on the other workers. It is null unless there are others, and all get identical batches. */
     public @Nullable PeerChannel peers() {
         return peers;
     }
@@ -110,19 +110,14 @@ public final class OperatorContext {
         return caches == null ? STRIP_ROWS : 1;
     }
 
-    /** Takes the results, and counts them. */
+    /** The main output, which counts the results. */
     public OperatorOutput out() {
         return out;
     }
 
-    /** Takes the rows of one of the operation's {@linkplain Operation.Keyed#sideOutputs side outputs}. */
+    /** One of the operation's {@linkplain Operation.Keyed#sideOutputs side outputs}. */
     public OperatorOutput side(String name) {
         return Objects.requireNonNull(sides.get(name), name);
-    }
-
-    /** For an operator that completes its results after it has emitted them. It takes the buffer of its waiting rows. */
-    public PendingResults pendingResults(OrderBuffer waiting, PendingResults.Completer completer) {
-        return defer(new PendingResults(this, waiting, completer));
     }
 
     /** Registers the results that the operator may defer, and returns them. */
@@ -198,6 +193,11 @@ public final class OperatorContext {
         }
     }
 
+    /** Allocates working memory under the node's budget, which lasts as long as the stage, and returns its address. */
+    public long scratch(long bytes) {
+        return stage.scratch(node, bytes).address();
+    }
+
     public SlotTable table(String role, KeyExtractor extractor, int valueBytes, List<Integer> blobOffsets) {
         return stage.table(node, role, new SlotShape(extractor.keyBytes(), valueBytes, blobOffsets));
     }
@@ -214,10 +214,7 @@ public final class OperatorContext {
 
     /** An accumulator whose state lies in a table, and which writes the node's results. */
     public Accumulator accumulator(AggregateSet set, SlotTable table) {
-        return set.instantiate(
-                node.schema(),
-                table.blobs(),
-                bytes -> stage.scratch(node, bytes).address());
+        return set.instantiate(node.schema(), table.blobs(), this::scratch);
     }
 
     /** Sets rows of the first input aside, with a reason. */

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.keyed;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
 
@@ -17,12 +18,8 @@ public abstract class OrderedOperator extends KeyedOperator {
     protected OrderedOperator(OperatorContext context, List<String> key) {
         super(context, key);
         late = context.lateOutput("late");
-        waiting = new OrderBuffer(
-                context,
-                "waiting rows",
-                node.input().layout(),
-                key,
-                extractor.format().widths());
+        RowLayout layout = node.input().layout();
+        waiting = new OrderBuffer(context, "waiting rows", layout, key, KeyFormat.widths(layout, key));
     }
 
     @Override

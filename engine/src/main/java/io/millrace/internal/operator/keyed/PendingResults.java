@@ -32,7 +32,7 @@ public final class PendingResults implements DeferredResults {
     }
 
     /** The columns of the waiting rows are the first of the results. */
-    PendingResults(OperatorContext context, OrderBuffer waiting, Completer completer) {
+    public PendingResults(OperatorContext context, OrderBuffer waiting, Completer completer) {
         this.order = context.order();
         this.out = context.out();
         this.waiting = waiting;

@@ -51,7 +51,7 @@ public final class RecentRows implements KeyIds.Notes {
     /** The number of the row that is shown, which is the last released unless another has been turned to. */
     private int shown;
 
-    /** Takes what keeps a row that is spilled, which it shows as if it had been released. */
+    /** {@code spill} stores a row in the tables. It is called with this buffer positioned on that row. */
     public RecentRows(OperatorContext context, RowLayout layout, Consumer<RecentRows> spill) {
         this.context = context;
         this.spill = spill;
@@ -299,7 +299,7 @@ public final class RecentRows implements KeyIds.Notes {
         return shown;
     }
 
-    /** Shows a row that has been released, by its number or its cell. */
+    /** Positions the buffer on a row that has been released, by its number or its cell. */
     void turnTo(int number) {
         shown = number;
     }

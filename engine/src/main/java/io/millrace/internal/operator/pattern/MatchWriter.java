@@ -22,7 +22,7 @@ final class MatchWriter {
         mapper = selection == null ? null : selection.mapper().forWorker();
         view = pattern.newView();
         filler = new RowFiller(context.node().layout(), 1);
-        result = context.stage().scratchRow(context.node(), context.node().layout());
+        result = context.scratch(context.node().layout().paddedBytes());
         out = context.out();
     }
 

@@ -36,7 +36,7 @@ final class PartialLayout {
         return bytes;
     }
 
-    /** Names the attempt that a partial match of no rows stands for. */
+    /** Initialises a partial match of no rows, for the attempt that begins with the row of this origin and time. */
     void begin(long partial, long origin, long start, long awaited) {
         Memory.putLong(partial + ORIGIN_OFFSET, origin);
         Memory.putLong(partial + START_OFFSET, start);
@@ -80,7 +80,7 @@ final class PartialLayout {
         return Memory.getLong(keptRow - Long.BYTES);
     }
 
-    /** Has a step take a row, and returns how many it then has. */
+    /** Adds a row to a step, and returns how many that step then has. */
     long take(long partial, int step, long row, long time) {
         long rows = rows(partial, step) + 1;
         if (rows == 1) {

@@ -66,7 +66,7 @@ final class PartialList {
         return copy;
     }
 
-    /** Takes back all but the first n of the new list. */
+    /** Shortens the new list to this size. */
     void truncate(int newSize) {
         size = newSize;
         inPlace = Math.min(inPlace, newSize);

@@ -37,7 +37,7 @@ final class PatternMatcher {
         row = new RowView(context.node().input().layout());
         earlier = pattern.newView();
         matches = new MatchWriter(context, pattern);
-        blank = context.stage().scratch(context.node(), layout.bytes()).address();
+        blank = context.scratch(layout.bytes());
     }
 
     /** Emits the matches that a row completes, and makes the new list of partial matches from the old. */

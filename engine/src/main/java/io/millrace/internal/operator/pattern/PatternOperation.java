@@ -30,7 +30,7 @@ public final class PatternOperation implements RowOperation {
 
     private final KeyedInput input;
 
-    /** Takes steps of which the last has a fixed number of rows. */
+    /** The last step must have a fixed number of rows. */
     public PatternOperation(KeyedInput input, List<PatternStep> steps, MatchRules rules) {
         this.input = input;
         this.steps = steps;

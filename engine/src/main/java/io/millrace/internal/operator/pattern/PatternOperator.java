@@ -43,7 +43,7 @@ final class PatternOperator extends OrderedOperator {
         timeouts = context.table("timeouts", extractor, summary.layout().paddedBytes(), List.of());
         partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes()), layout.bytes());
         matcher = new PatternMatcher(context, pattern, partials);
-        shown = context.stage().scratchRow(node, summary.layout());
+        shown = context.scratch(summary.layout().paddedBytes());
         timedOut = context.side(PatternOperation.TIMEOUTS);
     }
 

@@ -51,7 +51,7 @@ final class FunctionCall {
     }
 
     long scratch(int bytes) {
-        return context.stage().scratch(context.node(), bytes).address();
+        return context.scratch(bytes);
     }
 
     /** A view that is released whenever a call ends. */
@@ -85,7 +85,7 @@ final class FunctionCall {
         uncopied = null;
     }
 
-    /** Takes the time of the call's results, and the moment on each clock as of which it sees state. */
+    /** Starts a call. Its results get {@code resultTime}, and it sees state as of the given moment on each clock. */
     void begin(long resultTime, long eventTime, long processingTime, boolean timersAllowed) {
         time = resultTime;
         eventNow = eventTime;

@@ -57,7 +57,7 @@ final class FunctionRunner {
         callContext.setWatermark(current);
     }
 
-    /** Takes a row whose key a key extractor is on. */
+    /** Calls the function for a row. The key extractor is positioned on that row. */
     void row(KeyExtractor extractor, long origin, Row row) {
         long time = row.time();
         call.turnTo(extractor, origin);

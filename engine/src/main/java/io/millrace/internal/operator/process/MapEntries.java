@@ -58,21 +58,12 @@ final class MapEntries {
         long number = bucket == SlotTable.NONE ? NO_ENTRY : Memory.getLong(bucket);
         while (number != NO_ENTRY) {
             long entry = peek(number);
-            if (hasKey(entry, mapKey)) {
+            if (Memory.equalWords(keyOf(entry), mapKey, keyBytes)) {
                 break;
             }
             number = Memory.getLong(entry);
         }
         return number;
-    }
-
-    private boolean hasKey(long entry, long mapKey) {
-        for (int i = 0; i < keyBytes; i += Long.BYTES) {
-            if (Memory.getLong(keyOf(entry) + i) != Memory.getLong(mapKey + i)) {
-                return false;
-            }
-        }
-        return true;
     }
 
     /** Adds an entry whose number and map key are both new, and returns it. */

@@ -26,12 +26,12 @@ final class Ranking {
     Ranking(OperatorContext context, Operation.Top top) {
         Node node = context.node();
         this.from = node.input().layout();
-        RowLayout input = from;
+
         this.measures = top.order().stream()
                 .map(each -> new Measure(
-                        input.schema().column(each.column()).index(),
-                        input.field(each.column()),
-                        input.schema().column(each.column()).type().family(),
+                        from.schema().column(each.column()).index(),
+                        from.field(each.column()),
+                        from.schema().column(each.column()).type().family(),
                         each.highestFirst(),
                         each.nullsFirst()))
                 .toArray(Measure[]::new);

@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Stage;
-import io.millrace.internal.plan.Node;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.Operation;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.row.Kind;
@@ -16,13 +16,13 @@ final class RowHeap {
     private final Blobs blobs;
     private final long spare;
 
-    RowHeap(Stage stage, Node node, Ranking ranking, int capacity, Blobs blobs) {
-        this.ranking = ranking;
-        this.layout = node.input().layout();
+    RowHeap(OperatorContext context, Operation.Top top, Blobs blobs) {
+        this.ranking = new Ranking(context, top);
+        this.layout = context.node().input().layout();
         this.rowBytes = layout.rowBytes();
-        this.capacity = capacity;
+        this.capacity = top.count();
         this.blobs = blobs;
-        this.spare = stage.scratchRow(node, layout);
+        this.spare = context.scratch(layout.paddedBytes());
     }
 
     void offer(long handle, long row) {

@@ -27,9 +27,9 @@ public final class TopOperator extends KeyedPort {
         Node node = context.node();
         table = context.table("best rows", extractor, Long.BYTES, List.of(0));
         hints = context.hints(table);
-        heap = new RowHeap(context.stage(), node, new Ranking(context, top), top.count(), table.blobs());
+        heap = new RowHeap(context, top, table.blobs());
         codec = new RowCodec(node.input().layout());
-        candidate = context.stage().scratchRow(node, node.input().layout());
+        candidate = context.scratch(node.input().layout().paddedBytes());
     }
 
     /** A row that is on time is of a window that no earlier watermark closes. */

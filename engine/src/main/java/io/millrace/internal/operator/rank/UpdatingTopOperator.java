@@ -3,7 +3,6 @@ package io.millrace.internal.operator.rank;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.operator.ScalarState;
-import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyedPort;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -13,7 +12,6 @@ import io.millrace.internal.plan.Revisions;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.state.table.SlotShape;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
@@ -49,7 +47,6 @@ public final class UpdatingTopOperator extends KeyedPort {
 
     public UpdatingTopOperator(OperatorContext context, Operation.Top top) {
         super(context, new KeyExtractor(context, top.ties()));
-        Stage stage = context.stage();
         Node node = context.node();
         this.revisions = node.traits().revisions();
         this.layout = node.input().layout();
@@ -57,14 +54,12 @@ public final class UpdatingTopOperator extends KeyedPort {
         this.group = new KeyExtractor(context, top.groups());
         this.hasGroups = !top.groups().isEmpty();
         this.codec = new RowCodec(layout);
-        this.windows =
-                stage.table(node, "rows", new SlotShape(group.keyBytes(), 2 * Long.BYTES, List.of(0, SHOWN_OFFSET)));
-        this.places = stage.table(node, "places", new SlotShape(extractor.keyBytes(), Long.BYTES));
+        this.windows = context.table("rows", group, 2 * Long.BYTES, List.of(0, SHOWN_OFFSET));
+        this.places = context.table("places", extractor, Long.BYTES, List.of());
         this.blobs = windows.blobs();
-        this.heap = new RowHeap(stage, node, new Ranking(context, top), top.count(), blobs);
-        this.best = stage.scratch(node, Long.BYTES).address();
-
-        stage.remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
+        this.heap = new RowHeap(context, top, blobs);
+        this.best = context.scratch(Long.BYTES);
+        context.stage().remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));
     }
 
     @Override

@@ -165,7 +165,7 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
     /** Frees the memory that held its rows, which it has dropped. */
     void freeRows() {}
 
-    /** As {@link #advance}. */
+    /** Frees what no row at or after the watermark can see. */
     abstract void expire(long watermark);
 
     /** Forgets its rows, and returns how many it held. */

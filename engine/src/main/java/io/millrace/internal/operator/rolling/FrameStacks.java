@@ -80,7 +80,7 @@ final class FrameStacks extends StoredRollingState {
         newestChunks = context.hints(chunks);
         ofHeads = context.accumulator(set, table);
         ofEntries = context.accumulator(set, chunks);
-        scratch = context.stage().scratch(context.node(), stateBytes).address();
+        scratch = context.scratch(stateBytes);
         version1 = new RowSlots(table, chunks, entryBytes, chunkBits, set.blobOffsets());
     }
 

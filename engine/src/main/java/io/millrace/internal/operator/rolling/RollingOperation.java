@@ -38,7 +38,7 @@ public final class RollingOperation implements RowOperation {
     /** One state: its identity, and how a worker makes it. */
     private record Part(Identity identity, Function<RollingState.Setup, RollingState> maker) {}
 
-    /** Takes the columns by name and in order. No name may be one of the input's. */
+    /** {@code columns} has the rolling columns by name and in order. No name may be one of the input's. */
     public RollingOperation(KeyedInput input, Map<String, RollingColumn> columns) {
         this.input = input;
         Map<String, ColumnType> types = new HashMap<>();

@@ -60,11 +60,11 @@ final class RollingOperator extends OrderedOperator {
         unfinished =
                 context.table("unfinished results", extractor, node.layout().paddedBytes(), List.of());
         out = context.out();
-        pending = context.pendingResults(waiting, this::complete);
+        pending = context.defer(new PendingResults(context, waiting, this::complete));
         single = new Batch(node.schema(), 1, new Timeline(1));
     }
 
-    /** Such a row waits for its peers, so all that it does at once is to have the watermark passed on again. */
+    /** With peers, a row at the watermark must wait for them, so its only immediate effect is that the watermark is passed on again. */
     @Override
     protected boolean runsTakeRowsAtWatermark() {
         return hasPeers && !context.passesWatermarksOn();
@@ -132,7 +132,7 @@ final class RollingOperator extends OrderedOperator {
         return end;
     }
 
-    /** Takes the pending rows of a time, the row just released and all that still wait with that time. */
+    /** Processes all rows of one time, where they do not fit one batch: those pending, the one just released, and those that still wait. */
     private void finishOneByOne(long time) {
         Timeline timeline = out.batch().timeline();
         int first = pending.withdraw(time);

@@ -32,7 +32,7 @@ public final class SinkOperator<T> {
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
-    /** Returns how many of the next n results the sink is not to be given, which come first. Unless muted, it counts those. */
+    /** Returns how many of the next {@code count} results are to be skipped, which are the first of them. Unless muted, it counts those. */
     int skip(int count) {
         if (muted) {
             return count;

@@ -95,7 +95,7 @@ public final class SourceLanes {
         return lane.leaps.noteLeap(time, clockNanos);
     }
 
-    /** Takes a writer's own watermark, which means nothing to ingest time. */
+    /** Applies a watermark that a writer gave. With ingest time it has no effect on time. */
     void advance(int index, long epochNanos) {
         LaneTime lane = wake(index);
         if (!rules.isIngest()) {
@@ -104,8 +104,8 @@ public final class SourceLanes {
     }
 
     /**
-     * Takes how long a lane has been quiet. For one that is left out, all have been quiet at least that long, and time runs on from the
-     * greatest of theirs. The journal may be another job's, so that need not make it idle.
+     * Applies an entry that says how long a lane has been quiet. If the lane is left out, all lanes have been quiet at least that
+     * long, and time runs on from the greatest of theirs. The journal may be another job's, so the span need not make the lane idle.
      */
     void quiet(int index, long quietNanos) {
         if (!rules.isIdleAfter(quietNanos)) {

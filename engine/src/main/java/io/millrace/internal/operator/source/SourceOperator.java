@@ -110,7 +110,7 @@ public final class SourceOperator {
         return Math.min(stage.clockNanos(), Nanos.END - 1);
     }
 
-    /** Takes an entry of one of its lanes, and the positions of its rows by time and then arrival, if those are known. */
+    /** Processes an entry of one of its lanes. {@code timeOrder} has the positions of its rows by time and then arrival, or is null. */
     public void take(Entry entry, char @Nullable [] timeOrder) {
         EntryType type = entry.type();
         if (type == EntryType.ROWS) {

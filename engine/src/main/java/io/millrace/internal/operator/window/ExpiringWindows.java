@@ -38,12 +38,11 @@ final class ExpiringWindows extends WindowOperator {
         this.ttl = ttl;
         stage = setup.stage();
         expiryOffset = setup.aggregates().stateBytes();
-        table = setup.context()
-                .table(
-                        "windows",
-                        extractor,
-                        expiryOffset + Long.BYTES,
-                        setup.aggregates().blobOffsets());
+        table = context.table(
+                "windows",
+                extractor,
+                expiryOffset + Long.BYTES,
+                setup.aggregates().blobOffsets());
         accumulator = context.accumulator(setup.aggregates(), table);
         hints = context.hints(table);
         results = new ResultWriter(setup, extractor, accumulator);

@@ -22,8 +22,6 @@ public final class FileNames {
     /** As in {@code 19700101-0005V.cq4}. */
     private static final String ENDING = "V" + SUFFIX;
 
-    private static final int NAME_LENGTH = "yyyyMMdd-HHmm".length() + ENDING.length();
-
     private FileNames() {}
 
     public static long logicalMillis(int number) {
@@ -40,9 +38,7 @@ public final class FileNames {
 
     public static int number(Path file) {
         String name = file.getFileName().toString();
-        if (name.length() != NAME_LENGTH) {
-            throw new JournalException(stray(file));
-        }
+
         try {
             LocalDateTime begun = LocalDateTime.of(
                     digits(name, 0, 4),
@@ -55,7 +51,7 @@ public final class FileNames {
                 return (int) number;
             }
             throw new JournalException(stray(file));
-        } catch (NumberFormatException | DateTimeException e) {
+        } catch (NumberFormatException | IndexOutOfBoundsException | DateTimeException e) {
             throw new JournalException(stray(file), e);
         }
     }

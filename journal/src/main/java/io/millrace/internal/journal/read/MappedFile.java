@@ -40,7 +40,7 @@ public final class MappedFile implements AutoCloseable {
         return path;
     }
 
-    /** As much of the file as {@link #reaches} has found. */
+    /** The mapped part of the file, which {@link #reaches} extends. */
     public UnsafeBuffer buffer() {
         return buffer;
     }

@@ -68,7 +68,7 @@ public final class BulkPaging {
     }
 
     /**
-     * Follows each entry, under the writer's lock.
+     * Called after each entry, under the writer's lock.
      *
      * @param position where the entry, which is at the address, lies in its file
      * @param roomBytes how much more the file and the disk are sure to take

@@ -15,7 +15,10 @@ public final class PretouchLimit {
 
     private final AtomicLong address = new AtomicLong();
 
-    /** There is none at the start of a file, which may stay small, nor where it would lie beyond the room in the file or on the disk. */
+    /**
+     * Moves the limit after an append. There is none at the start of a file, which may stay small, nor where it would lie beyond the
+     * room in the file or on the disk.
+     */
     void note(long writtenAddress, long fileBytes, long roomBytes) {
         boolean wanted = fileBytes >= LEAD_BYTES && roomBytes >= LEAD_BYTES;
         long next = wanted ? (writtenAddress + LEAD_BYTES) & -STEP_BYTES : 0;

@@ -258,6 +258,16 @@ public final class Memory {
         return (bytes >> 1) & -Long.BYTES;
     }
 
+    /** Whether two ranges of whole words hold the same bytes. */
+    public static boolean equalWords(long one, long other, int bytes) {
+        for (int i = 0; i < bytes; i += Long.BYTES) {
+            if (getLong(one + i) != getLong(other + i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** Rounds a length up to whole words. */
     public static int alignToWord(int bytes) {
         return (bytes + Long.BYTES - 1) & -Long.BYTES;

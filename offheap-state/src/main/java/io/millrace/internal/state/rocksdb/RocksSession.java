@@ -30,7 +30,7 @@ final class RocksSession implements AutoCloseable {
     private ByteBuffer value = DirectBuffers.allocate(FIRST_VALUE_BYTES, "RocksDB buffer");
     private long batchedBytes;
 
-    /** Takes the address of a key, and returns whether to go on. */
+    /** Is given the address of each key, and returns whether to go on. */
     interface Visitor {
         boolean visit(long key);
     }

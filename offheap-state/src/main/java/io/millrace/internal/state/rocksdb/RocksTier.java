@@ -250,7 +250,10 @@ public final class RocksTier implements AutoCloseable {
         return database.session(mostKeyBytes);
     }
 
-    /** Takes the summary of a part that has written all its changes, and returns the cut that will hold them. */
+    /**
+     * Records the summary of one worker's part of a table, which has written all its changes, and returns the checkpoint that will
+     * hold them.
+     */
     int saved(String name, TableSummary part, BitSet groups) {
         synchronized (savedSummaries) {
             savedSummaries

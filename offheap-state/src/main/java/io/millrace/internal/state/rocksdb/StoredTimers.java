@@ -33,7 +33,7 @@ final class StoredTimers {
     private long slotsLeft;
     private long mostBytes;
 
-    /** Takes the key groups of this worker. The timers of all workers lie in one order. */
+    /** {@code groups} are this worker's key groups. The timers of all workers lie in one order. */
     StoredTimers(SlotCache cache, TierFormat format, RocksSession session, int keyBytes, BitSet groups) {
         this.cache = cache;
         this.format = format;

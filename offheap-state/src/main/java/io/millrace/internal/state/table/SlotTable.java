@@ -32,7 +32,7 @@ public interface SlotTable extends AutoCloseable {
      */
     void prefetch(long keyHash, long namespace);
 
-    /** Takes a few nanoseconds to keep some slots in the processor's caches, and has no visible effect. */
+    /** Reads a few slots to keep them in the processor's caches. It takes nanoseconds, and has no visible effect. */
     default void keepWarm() {}
 
     /** Returns the slot for reading only, or {@link #NONE}. */

@@ -39,7 +39,7 @@ final class TimerBuckets {
         return starts[place] == start ? runs[place] : NO_RUN;
     }
 
-    /** Has a run take the timers of a stretch. A run that makes way keeps those that it has. */
+    /** Makes a run the bucket for a stretch. A run that it displaces keeps the timers that it has. */
     void open(long start, int run) {
         int place = placeOf(start);
         open += runs[place] == NO_RUN ? 1 : 0;

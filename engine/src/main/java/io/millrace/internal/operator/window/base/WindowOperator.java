@@ -21,11 +21,11 @@ public abstract class WindowOperator extends KeyedOperator {
     /** What queries call an open window. */
     static final String PART = "window";
 
-    public final LateOutput late;
-    public final long latenessNanos;
+    protected final LateOutput late;
+    protected final long latenessNanos;
 
     /** The slot of each row of a run, by its index among the key extractor's rows. */
-    public final long[] slots;
+    protected final long[] slots;
 
     /** The index of the first row of the run that has not been added. */
     private int added;
@@ -41,7 +41,7 @@ public abstract class WindowOperator extends KeyedOperator {
         }
     }
 
-    public WindowOperator(Setup setup) {
+    protected WindowOperator(Setup setup) {
         super(setup.context(), setup.key());
         late = context.lateOutput("late");
         latenessNanos = setup.rules().revisions().latenessNanos();
@@ -49,17 +49,17 @@ public abstract class WindowOperator extends KeyedOperator {
     }
 
     /** The watermark at which a window of this end is freed, and takes no more rows. */
-    public final long expiry(long end) {
+    protected final long expiry(long end) {
         return Nanos.plus(end, latenessNanos);
     }
 
     /** Notes that a run begins at an index of the key extractor's rows. */
-    public final void beginRun(int from) {
+    protected final void beginRun(int from) {
         added = from;
     }
 
     /** Adds the rows of the run that are before an index, and have not been added, to their {@link #slots}. */
-    public final void addUpTo(int to, Accumulator accumulator, Batch batch) {
+    protected final void addUpTo(int to, Accumulator accumulator, Batch batch) {
         int from = added;
         added = to;
         try {

@@ -135,7 +135,7 @@ final class GridKeys implements KeyIds.Notes {
         return dictionary != null && dictionary.generation() == generation ? dictionary : null;
     }
 
-    /** Has a key id find a cell, instead of any that did. */
+    /** Makes a key id find a cell, in place of any id that did. */
     private void name(int cell, int id) {
         textIds[cell] = 0;
         cellsById[ids[cell]] = NO_CELL;

@@ -17,8 +17,6 @@ import io.millrace.internal.time.Nanos;
  * cannot take. It then <em>rests</em> until enough rows and results have passed to pay for the move.
  */
 final class GridLoader {
-    /** It may take as much of the budget as this many caches, since it has two states for each slice. */
-    private static final int CACHES_WORTH = 2;
 
     private static final int LEAST_CELLS = 16;
     private static final int REST_PER_SLICE = 4;
@@ -50,7 +48,6 @@ final class GridLoader {
      * run when the slices leave the stacks. */
     GridLoader(
             OperatorContext context,
-            KeyExtractor extractor,
             Slicing slicing,
             SliceStacks stacks,
             SlotHints hints,
@@ -59,14 +56,13 @@ final class GridLoader {
         this.onMove = onMove;
         this.slicing = slicing;
         this.stacks = stacks;
-        this.extractor = extractor;
+        extractor = stacks.extractor;
         stage = context.stage();
         keyCopy = stage.buffer(extractor.keyBytes() + (long) stacks.stateBytes());
         table = stacks.table;
         accumulator = stacks.accumulator;
-        panes = new Panes(stage.account(context.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
-        stage.onClose(panes::close);
-        grid = new SliceGrid(context, extractor, slicing, stacks, hints, results, panes);
+        grid = new SliceGrid(context, slicing, stacks, hints, results);
+        panes = grid.panes;
         keys = grid.keys;
         stage.whenShortOfMemory(context.node(), this::giveUp);
         stage.holdOutsideTables(context.node(), () -> -grid.idle.size(), this::unload);

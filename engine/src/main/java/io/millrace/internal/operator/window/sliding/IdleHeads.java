@@ -42,7 +42,7 @@ final class IdleHeads {
         heads[size++] = head;
     }
 
-    /** Lets go of a head, which the caller must give a cell. */
+    /** Removes a head from the idle ones. The caller must give it a cell. */
     void wake(long head) {
         int index = ~stacks.cellOf(head);
         heads[index] = heads[--size];

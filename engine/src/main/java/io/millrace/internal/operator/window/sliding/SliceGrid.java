@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.window.sliding;
 
 import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.SlotHints;
@@ -23,6 +24,9 @@ final class SliceGrid {
 
     /** Idle heads may take one part in this many of what a cache may. */
     private static final int IDLE_PARTS = 4;
+
+    /** The panes may take as much of the budget as this many caches, since they have two states for each slice. */
+    private static final int CACHES_WORTH = 2;
 
     final Panes panes;
     final GridKeys keys;
@@ -49,23 +53,18 @@ final class SliceGrid {
 
     private long nextEnd = Nanos.END;
 
-    SliceGrid(
-            OperatorContext context,
-            KeyExtractor extractor,
-            Slicing slicing,
-            SliceStacks stacks,
-            SlotHints hints,
-            ResultWriter writer,
-            Panes panes) {
-        this.extractor = extractor;
+    SliceGrid(OperatorContext context, Slicing slicing, SliceStacks stacks, SlotHints hints, ResultWriter writer) {
+        Stage stage = context.stage();
+        extractor = stacks.extractor;
         this.slicing = slicing;
         this.stacks = stacks;
         this.hints = hints;
-        this.panes = panes;
+        panes = new Panes(stage.account(context.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
+        stage.onClose(panes::close);
         accumulator = stacks.accumulator;
         stateBytes = stacks.stateBytes();
         keys = context.keyIds().add(new GridKeys());
-        idle = new IdleHeads(stacks, extractor.keyBytes(), context.stage().cacheBytes() / IDLE_PARTS);
+        idle = new IdleHeads(stacks, extractor.keyBytes(), stage.cacheBytes() / IDLE_PARTS);
         results = new GridResults(context, keys, stacks, writer);
     }
 

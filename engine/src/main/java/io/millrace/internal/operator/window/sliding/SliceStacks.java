@@ -35,6 +35,7 @@ final class SliceStacks {
     /** Of so few slices, even the oldest was written lately. */
     private static final int CACHED_SLICES = 4;
 
+    final KeyExtractor extractor;
     final SlotTable table;
     final Accumulator accumulator;
 
@@ -67,6 +68,7 @@ final class SliceStacks {
     private long movedUntil;
 
     SliceStacks(WindowOperator.Setup setup, KeyExtractor extractor) {
+        this.extractor = extractor;
         AggregateSet set = setup.aggregates();
         stateBytes = set.stateBytes();
         pivotOffset = 2 * stateBytes;
@@ -82,10 +84,8 @@ final class SliceStacks {
         slots = new SliceSlots(table, extractor, stateBytes);
         hasRings = set.blobOffsets().isEmpty() && ring.isUsable();
         keysAtATime = arePlain() ? setup.context().stripRows() : 1;
-        scratch = setup.stage()
-                .scratch(setup.node(), (long) keysAtATime * stateBytes)
-                .address();
-        formerRing = setup.stage().scratch(setup.node(), Long.BYTES).address();
+        scratch = setup.context().scratch((long) keysAtATime * stateBytes);
+        formerRing = setup.context().scratch(Long.BYTES);
     }
 
     /** Whether states are plain bytes, which may be copied and dropped. */

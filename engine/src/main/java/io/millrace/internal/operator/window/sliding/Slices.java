@@ -23,7 +23,7 @@ sealed interface Slices permits SliceRing, SliceSlots {
     /** For reading only. */
     long suffix(int place);
 
-    /** Lets both states of a slice be written. */
+    /** Marks a slice as changed, so that both its states may be written. */
     void change(int place);
 
     /** Adds a slice that has seen no row. */

@@ -73,15 +73,14 @@ public final class SlidingWindows extends WindowOperator {
         heads = context.hints(table);
         open = context.openSlots(table);
         results = new ResultWriter(setup, extractor, accumulator);
-        outOfRange = setup.context().lateOutput("out_of_range");
+        outOfRange = context.lateOutput("out_of_range");
         partlyLate = setup.stage().counter(setup.node(), Counter.Measure.PARTLY_LATE);
         early = EarlyResults.of(setup, this, this::emitEarly);
         boolean suitsGrid = stacks.arePlain()
                 && early == null
                 && latenessNanos == 0
                 && setup.stage().tier() == null;
-        loader =
-                suitsGrid ? new GridLoader(context, extractor, slicing, stacks, heads, results, open::nextEpoch) : null;
+        loader = suitsGrid ? new GridLoader(context, slicing, stacks, heads, results, open::nextEpoch) : null;
     }
 
     @Override
@@ -274,7 +273,7 @@ public final class SlidingWindows extends WindowOperator {
         }
     }
 
-    /** Takes a row of which some windows have closed. */
+    /** Adds a row that belongs to some windows which have already closed. */
     private void addBehind(Batch batch, int row) {
         accumulator.add(slice(batch, order.origin()), batch, row);
 

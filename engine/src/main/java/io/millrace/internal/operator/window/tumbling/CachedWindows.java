@@ -157,7 +157,7 @@ final class CachedWindows implements KeyIds.Notes {
         }
     }
 
-    /** Whether a window is for it to take. If not, the table has that window from now on. */
+    /** Whether the cache is to hold a window. If not, the table has that window from now on. */
     boolean takes(long end) {
         if (end > storedUpTo && restRows <= 0) {
             return true;
@@ -252,7 +252,7 @@ final class CachedWindows implements KeyIds.Notes {
         return made;
     }
 
-    /** Takes one row, whose key's entries are linked from the latest window to the earliest. */
+    /** Finds the entry of one row in a window before the newest. A key's entries are linked from its latest window to its earliest. */
     private int findInEarlier(int index, long end, long[] states) {
         int row = extractor.rows()[index];
         int id = extractor.ids()[row];

@@ -75,7 +75,7 @@ final class PartialWindows {
     /** For the blocks that are not merged yet, in a ring: the number of each one's last batch. */
     private final long[] lastBatches;
 
-    /** Has only the key's column. */
+    /** A batch with only the key's column. */
     private final Batch keys;
 
     private final long[] keyIds;
@@ -97,7 +97,10 @@ final class PartialWindows {
 
     /** The operator's own state. */
     interface Windows {
-        /** Takes a batch of keys, with their origins and a time in their window, and by position each one's partial state. */
+        /**
+         * Merges partial states into the windows. The batch has the keys, with their origins and a time in their window, and the
+         * array has each position's partial state.
+         */
         void merge(Batch keys, long[] partials);
 
         /** Called after the last merge before text ids lose their texts. */
@@ -309,7 +312,7 @@ final class PartialWindows {
         return (int) (block % lastBatches.length);
     }
 
-    /** Takes the address of the buffers of the block's worker. */
+    /** The address of a block's buffer, given the address of its worker's buffers. */
     private long bufferOf(long block, long buffers) {
         return buffers + block / workers % BUFFERS * bufferBytes();
     }

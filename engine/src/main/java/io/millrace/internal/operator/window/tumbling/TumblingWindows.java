@@ -55,7 +55,7 @@ public class TumblingWindows extends WindowOperator {
     TumblingWindows(Setup setup, Grid grid, int valueBytes, List<Integer> blobOffsets) {
         super(setup);
         this.grid = grid;
-        table = setup.context().table("windows", extractor, valueBytes, blobOffsets);
+        table = context.table("windows", extractor, valueBytes, blobOffsets);
         accumulator = context.accumulator(setup.aggregates(), table);
         windows = new WindowSlots(context, extractor, table, valueBytes);
         due = new long[context.stripRows()];
@@ -152,7 +152,7 @@ public class TumblingWindows extends WindowOperator {
         }
     }
 
-    /** Takes a range of the slots that are due, which are of one window and have timers of one time. */
+    /** Fires a range of the slots that are due, which are of one window and have timers of one time. */
     private void fire(int from, int to, long windowEnd, long time) {
         if (time == windowEnd) {
             locate(windowEnd - 1);
