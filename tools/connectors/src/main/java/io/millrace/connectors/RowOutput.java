@@ -17,8 +17,8 @@ import io.millrace.connectors.internal.sink.OutputNames;
 import io.millrace.connectors.internal.sink.StreamSink;
 import io.millrace.connectors.internal.sink.StreamTarget;
 import io.millrace.connectors.output.ClosedPipeException;
-import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.connectors.output.OutputException;
 import io.millrace.connectors.output.OutputFormat;
 import io.millrace.connectors.output.OutputMismatchException;
@@ -364,7 +364,7 @@ public final class RowOutput {
         return new TopicSink<>(cells, encoder, buffer, target, canUpdate);
     }
 
-    private <T> Sink<T> byteSink(Encoder<T> encoder, OutputBuffer buffer) {
+    private <T> Sink<T> byteSink(OutputEncoder<T> encoder, OutputBuffer buffer) {
         Path file = choices.file;
         if (file != null && (Files.isRegularFile(file) || !Files.exists(file))) {
             return new FileSink<>(encoder, buffer, file, choices.diagnostics);

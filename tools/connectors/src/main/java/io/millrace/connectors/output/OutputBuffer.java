@@ -3,7 +3,7 @@ package io.millrace.connectors.output;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** Where an {@link Encoder} puts its bytes. It grows as needed and is then reused, so writing to it allocates nothing. It takes no lock, and never fails. */
+/** Where an {@link OutputEncoder} puts its bytes. It grows as needed and is then reused, so writing to it allocates nothing. It takes no lock, and never fails. */
 public final class OutputBuffer extends OutputStream {
     private byte[] bytes = new byte[4096];
     private int length;

@@ -33,5 +33,5 @@ public interface OutputFormat {
      * @param out where the encoder puts its bytes
      * @throws IllegalArgumentException if the format cannot hold such rows
      */
-    Encoder<RowBatch> encoder(Schema schema, boolean withKind, ZoneId zone, OutputBuffer out);
+    OutputEncoder<RowBatch> encoder(Schema schema, boolean withKind, ZoneId zone, OutputBuffer out);
 }

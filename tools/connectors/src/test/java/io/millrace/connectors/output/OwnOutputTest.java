@@ -37,7 +37,7 @@ class OwnOutputTest {
             Schema.builder().timestamp("time").int64("size").build();
 
     /** A header, the sizes, and a footer with their total. */
-    private static final OutputFormat TOTALLED = (schema, withKind, zone, out) -> new Encoder<>() {
+    private static final OutputFormat TOTALLED = (schema, withKind, zone, out) -> new OutputEncoder<>() {
         private final long[] sizes = new long[RowBatch.MAX_COUNT];
         private long total;
 

@@ -2,8 +2,8 @@ package io.millrace.connectors.internal.file;
 
 import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.internal.sink.EncodingSink;
-import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
@@ -22,7 +22,7 @@ public final class FileSink<T> extends EncodingSink<T> {
     private final ResumableFile file;
     private boolean recovered;
 
-    public FileSink(Encoder<T> encoder, OutputBuffer buffer, Path path, Consumer<Diagnostic> diagnostics) {
+    public FileSink(OutputEncoder<T> encoder, OutputBuffer buffer, Path path, Consumer<Diagnostic> diagnostics) {
         super(encoder, buffer);
         this.path = path;
         file = new ResumableFile(path, encoder instanceof TableEncoder, diagnostics);

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.internal.ExplainedIOException;
 import io.millrace.connectors.output.OutputSettings;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
@@ -34,7 +35,7 @@ final class ClientFailures {
     }
 
     static IOException badProperty(String name) {
-        return new BrokerException(Message.of(
+        return new ExplainedIOException(Message.of(
                 "Kafka's client cannot use the value of {}. Mend it in {}", name, OutputSettings.KAFKA_CONFIG));
     }
 
@@ -54,7 +55,7 @@ final class ClientFailures {
         String suspects = where.contains("jaas") || where.contains("login")
                 ? "sasl.jaas.config"
                 : where.contains("ssl") ? "the ssl properties, and the files that they name," : "the properties";
-        return new BrokerException(Message.of(
+        return new ExplainedIOException(Message.of(
                 "Kafka's client cannot be set up ({}). Check {} in {}",
                 root.getClass().getSimpleName(),
                 suspects,
@@ -71,7 +72,7 @@ final class ClientFailures {
                 return new NoAnswerException(topic);
             }
             if (link instanceof AuthenticationException) {
-                return new BrokerException(
+                return new ExplainedIOException(
                         Message.of("authentication failed ({}). Check {}", words(link), OutputSettings.KAFKA_CONFIG));
             }
             if (link instanceof AuthorizationException) {

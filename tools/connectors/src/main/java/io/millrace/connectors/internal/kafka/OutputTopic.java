@@ -11,7 +11,7 @@ final class OutputTopic implements Closeable {
 
     final Clients clients;
     final TopicWatch watch;
-    final TopicWatch.Shape shape;
+    final TopicWatch.TopicInfo info;
     final TopicWatch.Policy policy;
 
     /** Looks the topic up. This comes before any producer, which would have the broker create a missing topic. */
@@ -19,7 +19,7 @@ final class OutputTopic implements Closeable {
         clients = new Clients(topic);
         watch = new TopicWatch(clients);
         try {
-            shape = watch.shape();
+            info = watch.info();
             policy = watch.policy();
         } catch (IOException | RuntimeException e) {
             watch.close();
@@ -33,18 +33,18 @@ final class OutputTopic implements Closeable {
 
     /** The partition that Kafka's producer gives to a key by default. */
     int partitionOf(byte[] key) {
-        return Utils.toPositive(Utils.murmur2(key)) % shape.partitions();
+        return Utils.toPositive(Utils.murmur2(key)) % info.partitions();
     }
 
     /** Whether another topic has taken its name. */
     boolean isReplaced() throws IOException {
-        return !watch.shape().id().equals(shape.id());
+        return !watch.info().id().equals(info.id());
     }
 
     /** The same, for a run that ends. Brokers that have taken all of its results and are away now are no fault of it. */
     boolean isKnownToBeReplaced() throws IOException {
         try {
-            return !watch.await(watch.describe(), LAST_LOOK).id().equals(shape.id());
+            return !watch.await(watch.describe(), LAST_LOOK).id().equals(info.id());
         } catch (NoAnswerException e) {
             return false;
         }

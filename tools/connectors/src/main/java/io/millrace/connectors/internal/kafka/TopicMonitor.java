@@ -17,11 +17,11 @@ public final class TopicMonitor {
     private static final long CURRENT_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
 
     private final TopicWatch watch;
-    private @Nullable Future<Report> question;
-    private @Nullable Report last;
+    private @Nullable Future<LogEnds> question;
+    private @Nullable LogEnds last;
 
     /** An answer, and when it came by {@link System#nanoTime}. */
-    public record Report(TopicWatch.Shape shape, List<Long> logEnds, long heardNanos) {}
+    public record LogEnds(TopicWatch.TopicInfo info, List<Long> logEnds, long heardNanos) {}
 
     public TopicMonitor(TopicWatch watch) {
         this.watch = watch;
@@ -32,13 +32,13 @@ public final class TopicMonitor {
      *
      * @throws NoAnswerException if a question has timed out. The next call asks again.
      */
-    public Optional<Report> news() throws IOException {
+    public Optional<LogEnds> news() throws IOException {
         if (question == null && !isYoungerThan(EVERY_NANOS)) {
             question = watch.describe()
-                    .thenCompose(shape ->
-                            watch.askLogEnds(shape).thenApply(ends -> new Report(shape, ends, System.nanoTime())));
+                    .thenCompose(info ->
+                            watch.askLogEnds(info).thenApply(ends -> new LogEnds(info, ends, System.nanoTime())));
         }
-        Future<Report> asked = question;
+        Future<LogEnds> asked = question;
         if (asked == null || !asked.isDone()) {
             return Optional.empty();
         }

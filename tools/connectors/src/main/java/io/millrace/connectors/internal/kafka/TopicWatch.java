@@ -36,7 +36,7 @@ public final class TopicWatch implements AutoCloseable {
     private final int patienceMillis;
 
     /** A topic's identity, which is new when it is deleted and made again, and its number of partitions. */
-    public record Shape(UUID id, int partitions) {}
+    public record TopicInfo(UUID id, int partitions) {}
 
     /**
      * How a topic treats its records.
@@ -52,28 +52,28 @@ public final class TopicWatch implements AutoCloseable {
         admin = clients.admin();
     }
 
-    public Shape shape() throws IOException {
+    public TopicInfo info() throws IOException {
         return await(describe());
     }
 
     /** For each partition, the first offset that the broker still has. */
-    public List<Long> starts(Shape shape) throws IOException {
-        return await(offsets(shape, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
+    public List<Long> starts(TopicInfo info) throws IOException {
+        return await(offsets(info, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED));
     }
 
     /** For each partition, the offset after its last record, whether or not that is committed. */
-    public List<Long> logEnds(Shape shape) throws IOException {
-        return await(askLogEnds(shape));
+    public List<Long> logEnds(TopicInfo info) throws IOException {
+        return await(askLogEnds(info));
     }
 
     /** For each partition, the offset before which every transaction has been decided. */
-    public List<Long> stableEnds(Shape shape) throws IOException {
-        return await(offsets(shape, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
+    public List<Long> stableEnds(TopicInfo info) throws IOException {
+        return await(offsets(info, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED));
     }
 
     /** For each partition, the first offset with a timestamp at or after this time, or -1. */
-    List<Long> firstsSince(Shape shape, long epochMillis) throws IOException {
-        return await(offsets(shape, OffsetSpec.forTimestamp(epochMillis), IsolationLevel.READ_UNCOMMITTED));
+    List<Long> firstsSince(TopicInfo info, long epochMillis) throws IOException {
+        return await(offsets(info, OffsetSpec.forTimestamp(epochMillis), IsolationLevel.READ_UNCOMMITTED));
     }
 
     /** If the brokers will not tell, it warns, and gives the policy under which no result can be lost. */
@@ -109,26 +109,26 @@ public final class TopicWatch implements AutoCloseable {
         return new Policy(true, true);
     }
 
-    CompletableFuture<Shape> describe() {
+    CompletableFuture<TopicInfo> describe() {
         return admin.describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(patienceMillis))
                 .allTopicNames()
                 .toCompletionStage()
-                .thenApply(found -> shapeOf(Objects.requireNonNull(found.get(topic))))
+                .thenApply(found -> infoOf(Objects.requireNonNull(found.get(topic))))
                 .toCompletableFuture();
     }
 
-    private static Shape shapeOf(TopicDescription found) {
+    private static TopicInfo infoOf(TopicDescription found) {
         UUID id = new UUID(
                 found.topicId().getMostSignificantBits(), found.topicId().getLeastSignificantBits());
-        return new Shape(id, found.partitions().size());
+        return new TopicInfo(id, found.partitions().size());
     }
 
-    CompletableFuture<List<Long>> askLogEnds(Shape shape) {
-        return offsets(shape, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    CompletableFuture<List<Long>> askLogEnds(TopicInfo info) {
+        return offsets(info, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
-    private CompletableFuture<List<Long>> offsets(Shape shape, OffsetSpec which, IsolationLevel level) {
-        List<TopicPartition> partitions = IntStream.range(0, shape.partitions())
+    private CompletableFuture<List<Long>> offsets(TopicInfo info, OffsetSpec which, IsolationLevel level) {
+        List<TopicPartition> partitions = IntStream.range(0, info.partitions())
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .toList();
         return admin.listOffsets(

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.kafka;
 
+import io.millrace.connectors.internal.ExplainedIOException;
 import io.millrace.connectors.output.OutputSettings;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
@@ -87,7 +88,7 @@ final class Transactions implements Closeable {
             throw clients.explain(e);
         }
         // A count beyond the ledger's is not noted, since the results that it stands for have yet to be checked.
-        ledger.restart(topic.shape.id(), Math.min(count, Math.max(ledger.offered(), checkpointed)));
+        ledger.restart(topic.info.id(), Math.min(count, Math.max(ledger.offered(), checkpointed)));
         broken = false;
     }
 
@@ -95,9 +96,9 @@ final class Transactions implements Closeable {
     private boolean isOfLedger() throws IOException {
         UUID known = ledger.topicId();
         if (known != null) {
-            return known.equals(topic.shape.id());
+            return known.equals(topic.info.id());
         }
-        return topic.watch.logEnds(topic.shape).stream()
+        return topic.watch.logEnds(topic.info).stream()
                         .mapToLong(Long::longValue)
                         .sum()
                 >= ledger.committed();
@@ -115,7 +116,7 @@ final class Transactions implements Closeable {
     }
 
     private static IOException mismatch(String fault) {
-        return new BrokerException(Message.of(
+        return new ExplainedIOException(Message.of(
                 "it {}. To write on from there, after whatever it holds, run again with {}. A replay writes all results to another topic",
                 fault,
                 OutputSettings.KAFKA_APPEND));

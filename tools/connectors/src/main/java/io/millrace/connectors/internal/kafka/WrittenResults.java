@@ -45,9 +45,9 @@ final class WrittenResults {
         if (topic.policy.compacts() || topic.policy.restamps() || since.sinceMillis() == TopicPosition.UNKNOWN) {
             return false;
         }
-        List<Long> firsts = topic.watch.firstsSince(topic.shape, since.sinceMillis());
-        List<Long> starts = topic.watch.starts(topic.shape);
-        List<Long> ends = topic.watch.logEnds(topic.shape);
+        List<Long> firsts = topic.watch.firstsSince(topic.info, since.sinceMillis());
+        List<Long> starts = topic.watch.starts(topic.info);
+        List<Long> ends = topic.watch.logEnds(topic.info);
         for (int partition = 0; partition < starts.size(); partition++) {
             long first = firsts.get(partition) < 0 ? ends.get(partition) : firsts.get(partition);
             // Only an older record that is still there shows that retention has stopped short of these.
@@ -62,8 +62,8 @@ final class WrittenResults {
             OutputTopic topic, TopicPosition since, Predicate<ConsumerRecord<byte[], byte[]>> isLaterResult)
             throws IOException {
         long millis = Math.max(0, since.sinceMillis() - (topic.policy.restamps() ? SKEW_MILLIS : 0));
-        List<Long> firsts = topic.watch.firstsSince(topic.shape, millis);
-        List<Long> ends = topic.watch.logEnds(topic.shape);
+        List<Long> firsts = topic.watch.firstsSince(topic.info, millis);
+        List<Long> ends = topic.watch.logEnds(topic.info);
         Map<TopicPartition, Long> unread = new HashMap<>();
         for (int partition = 0; partition < firsts.size(); partition++) {
             if (firsts.get(partition) >= 0) {

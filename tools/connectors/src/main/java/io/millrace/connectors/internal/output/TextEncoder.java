@@ -1,12 +1,12 @@
 package io.millrace.connectors.internal.output;
 
-import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import java.io.IOException;
 import java.util.List;
 
 /** A format with one line of text for each row. */
-public abstract class TextEncoder<T> implements Encoder<T>, CellWriter {
+public abstract class TextEncoder<T> implements OutputEncoder<T>, CellWriter {
     protected final List<Heading> headings;
     protected final OutputBuffer lines;
     private final CellFormatter<T> cells;

@@ -1,7 +1,7 @@
 package io.millrace.connectors.internal.sink;
 
-import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.extension.Sink;
 import java.io.IOException;
 
@@ -9,11 +9,11 @@ import java.io.IOException;
 public abstract class EncodingSink<T> implements Sink<T> {
     private static final int SEND_BYTES = 64 * 1024;
 
-    protected final Encoder<T> encoder;
+    protected final OutputEncoder<T> encoder;
     protected final OutputBuffer buffer;
     private boolean midway;
 
-    protected EncodingSink(Encoder<T> encoder, OutputBuffer buffer) {
+    protected EncodingSink(OutputEncoder<T> encoder, OutputBuffer buffer) {
         this.encoder = encoder;
         this.buffer = buffer;
     }

@@ -1,8 +1,8 @@
 package io.millrace.connectors.internal.sink;
 
 import io.millrace.connectors.output.ClosedPipeException;
-import io.millrace.connectors.output.Encoder;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.connectors.output.OutputException;
 import io.millrace.diagnostic.Message;
 import io.millrace.extension.SinkPosition;
@@ -29,7 +29,7 @@ public final class StreamSink<T> extends EncodingSink<T> {
     private boolean hasReader = true;
 
     public StreamSink(
-            Encoder<T> encoder,
+            OutputEncoder<T> encoder,
             OutputBuffer buffer,
             StreamTarget target,
             BooleanSupplier givenUp,

@@ -1,13 +1,19 @@
 package io.millrace.connectors.internal.stream;
 
-import java.io.IOException;
+import io.millrace.connectors.internal.ExplainedIOException;
+import io.millrace.diagnostic.Message;
 
 /** An input is whole, but of a kind or shape that cannot be read as it is. */
-public final class UnusableInputException extends IOException {
+public final class UnusableInputException extends ExplainedIOException {
     private static final long serialVersionUID = 1;
 
     /** @param reason a sentence about "it", and what to do, without the last full stop */
-    public UnusableInputException(String reason) {
+    public UnusableInputException(Message reason) {
         super(reason);
+    }
+
+    /** For a reason that advises no setting. */
+    public UnusableInputException(String reason) {
+        this(Message.text(reason));
     }
 }

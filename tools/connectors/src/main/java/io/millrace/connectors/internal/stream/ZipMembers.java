@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -48,7 +49,7 @@ public final class ZipMembers implements Closeable {
                 /* allowStoredEntriesWithDataDescriptor= */ true);
     }
 
-    /** The decompressed bytes of the next member, or null after the last. The member before it must have been read to its end. */
+    /** The decompressed bytes of the next member, or null after the last.  */
     public @Nullable InputStream next() throws IOException {
         try {
             for (ZipEntry entry = nextEntry(); entry != null; entry = nextEntry()) {
@@ -74,6 +75,9 @@ public final class ZipMembers implements Closeable {
 
     /** Moves on, and makes the two checks that the library leaves out. */
     private @Nullable ZipEntry nextEntry() throws IOException {
+        if (member != null) {
+            member.transferTo(OutputStream.nullOutputStream());
+        }
         ZipEntry next = zip.getNextEntry();
         // The library also gives null where the bytes end between two members. Only then does it read on if asked
         // again.

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.text;
 
+import io.millrace.connectors.internal.ExplainedIOException;
 import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.FormatHints;
@@ -7,6 +8,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.stream.ZipMembers;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +70,7 @@ public final class ArchiveRecords implements Records {
                 member.close();
             } catch (UnusableInputException e) {
                 member.close();
-                throw new IOException("it holds " + shownName() + ", and " + e.getMessage(), e);
+                throw new ExplainedIOException(Message.of("it holds {}, and {}", shownName(), e));
             }
         }
         return false;

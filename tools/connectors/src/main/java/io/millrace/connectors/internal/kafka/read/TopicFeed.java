@@ -207,11 +207,11 @@ final class TopicFeed implements MultiLaneInput.Feed {
         }
     }
 
-    private void follow(TopicMonitor.Report report) {
+    private void follow(TopicMonitor.LogEnds report) {
         outage.end();
-        requireSameTopic(report.shape().id());
+        requireSameTopic(report.info().id());
         int known = feeds.size();
-        int partitions = report.shape().partitions();
+        int partitions = report.info().partitions();
         if (partitions > known && !table.input().untilEnd()) {
             TopicTable.requireFewEnough(table.input(), partitions);
             while (feeds.size() < partitions) {

@@ -49,7 +49,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     private final TopicSource input;
     private final List<ConsumerRecord<byte[], byte[]>> sample = new ArrayList<>();
     private final List<Span> spans = new ArrayList<>();
-    private final TopicWatch.Shape shape;
+    private final TopicWatch.TopicInfo shape;
     private final ColumnHints hints;
     private final ValueFormat format;
     private List<Long> logEnds = List.of();
@@ -107,8 +107,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** The ends are those of the logs. If all before them lies behind open transactions, it waits for one. */
-    private TopicWatch.Shape sampleUpToEnd() throws IOException {
-        TopicWatch.Shape found = findSpans();
+    private TopicWatch.TopicInfo sampleUpToEnd() throws IOException {
+        TopicWatch.TopicInfo found = findSpans();
         for (List<Long> stable = takeSample(found); sample.isEmpty(); stable = takeSample(found)) {
             List<Long> decided = stable;
             OptionalInt undecided = IntStream.range(0, found.partitions())
@@ -124,8 +124,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Brokers that have answered once are waited for, as the first record is. */
-    private TopicWatch.Shape awaitSample() throws IOException {
-        TopicWatch.Shape found = findSpans();
+    private TopicWatch.TopicInfo awaitSample() throws IOException {
+        TopicWatch.TopicInfo found = findSpans();
         takeSample(found);
         Outage outage = new Outage(input.topic(), () -> true);
         long began = System.nanoTime();
@@ -161,8 +161,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Notes where each partition starts and ends. */
-    private TopicWatch.Shape findSpans() throws IOException {
-        TopicWatch.Shape found = watch.shape();
+    private TopicWatch.TopicInfo findSpans() throws IOException {
+        TopicWatch.TopicInfo found = watch.info();
         requireFewEnough(input, found.partitions());
         List<Long> starts = watch.starts(found);
         logEnds = watch.logEnds(found);
@@ -174,7 +174,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Takes a like share of values from each partition, and returns the offsets up to which it could. */
-    private List<Long> takeSample(TopicWatch.Shape found) throws IOException {
+    private List<Long> takeSample(TopicWatch.TopicInfo found) throws IOException {
         List<Long> ends = new ArrayList<>(watch.stableEnds(found));
         Map<TopicPartition, Integer> wanted = new HashMap<>();
         for (int partition = 0; partition < found.partitions(); partition++) {
@@ -222,7 +222,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         return new TopicFeed(engine, supply, this, prepared.copier(), laneName);
     }
 
-    TopicWatch.Shape shape() {
+    TopicWatch.TopicInfo shape() {
         return shape;
     }
 

@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
  * @param <T> what it takes, which for an {@link OutputFormat} is a {@link RowBatch}
  */
 @FunctionalInterface
-public interface Encoder<T> {
+public interface OutputEncoder<T> {
     /** Adds what an output starts with, such as a header. A stream starts anew with each run. */
     default void begin() throws IOException {}
 
