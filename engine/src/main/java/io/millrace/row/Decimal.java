@@ -380,7 +380,8 @@ public final class Decimal implements Comparable<Decimal> {
     }
 
     private static ArithmeticException tooManyDigits() {
-        return new ArithmeticException("The exact value needs more than the " + MAX_DIGITS
-                + " digits that a decimal has. Round to fewer decimals first, or use float64.");
+        return new ArithmeticException(
+                "The exact value needs more than the " + MAX_DIGITS
+                        + " digits that a decimal has. Round each operand to fewer decimals first; or, in a new run, use float64.");
     }
 }

@@ -5,7 +5,6 @@ import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;
 import io.millrace.row.Float64Column;
 import io.millrace.row.Int64Column;
-import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
@@ -15,23 +14,9 @@ import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between a row's columns and ordinary Java objects. */
+/** Sets a row's columns from ordinary Java objects. */
 final class PlainValues {
     private PlainValues() {}
-
-    static @Nullable Object get(Row row, Column column) {
-        if (row.isNull(column)) {
-            return null;
-        }
-        return switch (column.type().family()) {
-            case TIMESTAMP -> instant(row.get((TimestampColumn) column));
-            case INT64 -> row.get((Int64Column) column);
-            case FLOAT64 -> row.get((Float64Column) column);
-            case BOOL -> row.get((BoolColumn) column);
-            case DECIMAL -> row.get((DecimalColumn) column);
-            case TEXT -> row.get((TextColumn) column);
-        };
-    }
 
     static void set(RowBuilder row, Column column, @Nullable Object value) {
         boolean whole = value instanceof Long || value instanceof Integer;
@@ -71,10 +56,6 @@ final class PlainValues {
         };
         return "Column '" + column.name() + "' is " + column.type() + ", and cannot take '" + value + "'. Give "
                 + wanted + ".";
-    }
-
-    static Instant instant(long epochNanos) {
-        return Instant.ofEpochSecond(0, epochNanos);
     }
 
     static long nanos(Instant time) {

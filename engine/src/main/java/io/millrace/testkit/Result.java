@@ -1,12 +1,10 @@
 package io.millrace.testkit;
 
-import io.millrace.row.Column;
+import io.millrace.internal.row.RowValues;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +17,13 @@ public final class Result {
     private final Schema schema;
     private final Kind kind;
     private final Instant time;
-    private final Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    private final Map<String, @Nullable Object> values;
 
     Result(Row row) {
         schema = row.schema();
         kind = row.kind();
-        time = PlainValues.instant(row.time());
-        for (Column column : schema.columns()) {
-            values.put(column.name(), PlainValues.get(row, column));
-        }
+        time = Instant.EPOCH.plusNanos(row.time());
+        values = RowValues.of(row);
     }
 
     /** Whether it is a result, or changes an earlier one. */
@@ -51,7 +47,7 @@ public final class Result {
 
     /** All values, by column name and in order. */
     public Map<String, @Nullable Object> values() {
-        return Collections.unmodifiableMap(values);
+        return values;
     }
 
     @Override

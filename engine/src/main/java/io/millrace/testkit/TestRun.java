@@ -10,12 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import org.agrona.IoUtil;
 
 /**
  * A real engine that a test steps. Operators and sinks run on the calling thread, and the clock moves only when told, so
@@ -74,7 +73,7 @@ public final class TestRun implements AutoCloseable {
         try {
             return new TestRun(job, clockNanos, directory);
         } catch (RuntimeException | Error e) {
-            delete(directory);
+            IoUtil.delete(directory.toFile(), /* ignoreFailures= */ true);
             throw e;
         }
     }
@@ -170,7 +169,7 @@ public final class TestRun implements AutoCloseable {
         try {
             engine.close();
         } finally {
-            delete(directory);
+            IoUtil.delete(directory.toFile(), /* ignoreFailures= */ false);
         }
     }
 
@@ -181,18 +180,5 @@ public final class TestRun implements AutoCloseable {
                     "There is no source '" + source + "'. The sources are " + bySource.keySet() + ".");
         }
         return found;
-    }
-
-    private static void delete(Path directory) {
-        if (!Files.exists(directory)) {
-            return;
-        }
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.deleteIfExists(file);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException("The test run's directory " + directory + " could not be deleted.", e);
-        }
     }
 }

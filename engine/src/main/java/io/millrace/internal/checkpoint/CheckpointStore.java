@@ -50,18 +50,12 @@ public final class CheckpointStore {
         lastId = directory.checkpointIds().stream().findFirst().orElse(0L);
         if (restored != null) {
             kept.add(restored);
+            // Recovery has warned of any damaged one, and the next checkpoint removes it.
             directory.checkpointIds().stream()
                     .filter(id -> id < restored.id())
                     .limit(KEPT - 1)
-                    .forEach(this::keepIfSound);
-        }
-    }
-
-    private void keepIfSound(long id) {
-        try {
-            kept.add(ManifestFormat.read(directory.manifest(id)));
-        } catch (SnapshotException e) {
-            // Recovery has warned of it, and the next checkpoint removes it.
+                    .forEach(id ->
+                            ManifestFormat.readIfSound(directory.manifest(id)).ifPresent(kept::add));
         }
     }
 

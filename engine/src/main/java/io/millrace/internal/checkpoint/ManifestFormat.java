@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
-import java.util.zip.CheckedOutputStream;
 
 /**
  * Owns the form of a manifest file. Its version also covers what the snapshots' slots and the scalars mean to each
@@ -45,7 +44,6 @@ public final class ManifestFormat {
     private static final int MAGIC = 0x4D52_4D46;
     private static final int VERSION = 2;
     private static final int LEAST_BYTES = 3 * Integer.BYTES;
-    private static final int USUAL_BYTES = 2048;
 
     // The tags of an identity's values.
     private static final int IDENTITY = -1;
@@ -63,9 +61,8 @@ public final class ManifestFormat {
     private ManifestFormat() {}
 
     static byte[] encode(Manifest manifest) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(USUAL_BYTES);
-        CRC32C crc = new CRC32C();
-        DataOutputStream out = new DataOutputStream(new CheckedOutputStream(bytes, crc));
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
         out.writeInt(MAGIC);
         out.writeInt(VERSION);
         out.writeLong(manifest.id());
@@ -86,7 +83,7 @@ public final class ManifestFormat {
         });
         out.writeLong(manifest.writtenBytes());
         out.writeLong(manifest.pauseNanos());
-        out.writeInt((int) crc.getValue());
+        out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
         return bytes.toByteArray();
     }
 

@@ -52,11 +52,11 @@ public final class Repair {
 
     private List<String> mend(DirectoryLock lock) throws IOException {
         Inventory inventory = Inventory.of(directory);
-        List<RecoveryPoint> footings = inventory.sound().stream()
+        List<RecoveryPoint> points = inventory.sound().stream()
                 .filter(manifest -> !manifest.isProvisional())
-                .map(Repair::footing)
+                .map(Repair::recoveryPoint)
                 .toList();
-        JournalRepair.Outcome journal = JournalRepair.run(lock, directory.journal(), disk, footings);
+        JournalRepair.Outcome journal = JournalRepair.run(lock, directory.journal(), disk, points);
         report.addAll(journal.report());
         if (journal.lostInput()) {
             BootMark.remove(directory);
@@ -75,7 +75,7 @@ public final class Repair {
         return List.copyOf(report);
     }
 
-    private static RecoveryPoint footing(Manifest manifest) {
+    private static RecoveryPoint recoveryPoint(Manifest manifest) {
         return new RecoveryPoint(
                 manifest.journalId(),
                 manifest.sequence(),

@@ -1,5 +1,7 @@
 package io.millrace.internal.checkpoint;
 
+import io.millrace.diagnostic.Message;
+import io.millrace.error.DamagedDataException;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.state.snapshot.SnapshotFile;
@@ -78,7 +80,7 @@ public final class Savepoints {
             disk.rename(partial, savepoint);
         } catch (IOException | SnapshotException e) {
             MillraceException failure =
-                    new MillraceException("Cannot write the savepoint " + savepoint + ": " + e.getMessage(), e);
+                    new MillraceException(Message.of("Cannot write the savepoint {}: {}", savepoint, e), e);
             try {
                 delete(partial, disk);
             } catch (IOException also) {
@@ -98,7 +100,7 @@ public final class Savepoints {
         try {
             return ManifestFormat.read(file);
         } catch (SnapshotException e) {
-            throw new MillraceException(e.getMessage() + ". Use another copy of the savepoint.", e);
+            throw new DamagedDataException(Message.of("{}. Use another copy of the savepoint.", e), savepoint, e);
         }
     }
 

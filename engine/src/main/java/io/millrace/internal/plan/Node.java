@@ -36,10 +36,7 @@ public final class Node {
                     && input.traits.key().equals(keyed.key());
             return !keyed.key().isEmpty() && (replicated || sameKey) ? Placement.PARTITIONED : Placement.GLOBAL;
         }
-        boolean rowByRow = operation instanceof Operation.Filter
-                || operation instanceof Operation.Transform
-                || operation instanceof Operation.Side;
-        return rowByRow ? input.placement : Placement.GLOBAL;
+        return operation.isRowByRow() ? input.placement : Placement.GLOBAL;
     }
 
     /** Names the node in messages. It is unique among the plan's sources, among its sinks, and among the rest. */

@@ -21,6 +21,11 @@ public sealed interface Operation {
         return null;
     }
 
+    /** Whether it deals with each row of its one input alone, and so can run wherever that input does. */
+    default boolean isRowByRow() {
+        return this instanceof Filter || this instanceof Transform || this instanceof Side;
+    }
+
     /** Whether it does something when the journal clock moves, so that a live engine must tick. */
     default boolean needsClock() {
         return false;

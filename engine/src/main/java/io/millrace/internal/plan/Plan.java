@@ -81,10 +81,7 @@ public final class Plan {
     /** Whether a node, or any after it, does something when the watermark moves. */
     public boolean needsWatermarks(Node node) {
         Operation operation = node.operation();
-        if (operation instanceof Operation.Filter
-                || operation instanceof Operation.Transform
-                || operation instanceof Operation.Union
-                || operation instanceof Operation.Side) {
+        if (operation.isRowByRow() || operation instanceof Operation.Union) {
             return edgesFrom(node, Output.ROWS).stream().anyMatch(edge -> needsWatermarks(edge.to()));
         }
         return node.role() != Node.Role.SINK;

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The time {@code [from, until)} between two clock changes, in which clocks are {@code zoneNanos} ahead of UTC. */
-record Era(long from, long until, long zoneNanos) {
+public record Era(long from, long until, long zoneNanos) {
     /** A zone's eras in order, over all the time that 64 bits of nanoseconds hold. */
-    static List<Era> allOf(ZoneId zone) {
+    public static List<Era> allOf(ZoneId zone) {
         ZoneRules rules = zone.getRules();
         List<Era> eras = new ArrayList<>();
         long from = Nanos.BEGINNING;

@@ -14,7 +14,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -30,16 +29,11 @@ public final class Expressions {
 
     /**
      * @param inputs the column that each input reference stands for
-     * @param builder the builder that made the expressions
      * @param zone the zone of time literals and functions
+     * @param wording what an error calls an expression whose column the user has not named
      */
-    public Expressions(List<Column> inputs, RexBuilder builder, ZoneId zone) {
-        this(inputs, zone, QuerySettings.defaults(), node -> "a value");
-    }
-
-    /** @param wording gives what an error calls an expression whose column has no name of the user's */
     public Expressions(List<Column> inputs, ZoneId zone, QuerySettings settings, Function<RexNode, String> wording) {
-        this.compiler = new ExpressionCompiler(List.copyOf(inputs), LocalClock.of(zone), settings);
+        this.compiler = new ExpressionCompiler(List.copyOf(inputs), new LocalClock(zone), settings);
         this.wording = wording;
     }
 

@@ -52,12 +52,7 @@ public final class Analysis {
     private final Map<String, QuerySize> tableSizes;
     private QuerySize size = QuerySize.OF_SOURCE;
 
-    /** The tables are the types of their columns, by name and in order. */
-    public Analysis(SqlText text, Map<String, Schema> tables) {
-        this(text, tables, Map.of());
-    }
-
-    /** Also takes the sizes of the tables that are queries, by name in lower case. */
+    /** Takes the columns of each table by its name, and the sizes of the tables that are queries, by name in lower case. */
     public Analysis(SqlText text, Map<String, Schema> tables, Map<String, QuerySize> tableSizes) {
         this.tableSizes = tableSizes;
         RelDataTypeFactory types = SqlTypes.factory();

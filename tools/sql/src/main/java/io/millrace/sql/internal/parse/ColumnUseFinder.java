@@ -5,17 +5,18 @@ import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlIntervalLiteral;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -33,47 +34,51 @@ import org.jspecify.annotations.Nullable;
  * do not: one that has none yet, or has a stray word among numbers. Wrong SQL is left for the planner to refuse.
  */
 public final class ColumnUseFinder implements ColumnUses {
-    private static final Set<String> OF_NUMBERS = words(
+    private static final Set<String> OF_NUMBERS = ColumnWords.words(
             "* / % MOD DIV ABS SIGN ROUND TRUNCATE POWER SQRT LN LOG10 EXP SUM AVG VWAP MEDIAN VARIANCE VAR_SAMP VAR_POP STDDEV STDDEV_SAMP STDDEV_POP APPROX_QUANTILE APPROX_PERCENTILE QUANTILE_DISC");
-    private static final Set<String> OF_TIMES = words(
+    private static final Set<String> OF_TIMES = ColumnWords.words(
             "EXTRACT DATE_TRUNC YEAR QUARTER MONTH WEEK DAYOFYEAR DAYOFMONTH DAYOFWEEK HOUR MINUTE SECOND TIMESTAMPDIFF DESCRIPTOR");
 
     /** Functions whose result is their first operand, of this row or another. */
-    private static final Set<String> OF_FIRST = words("MIN MAX FIRST_VALUE LAST_VALUE LAG OVER FILTER AS");
+    private static final Set<String> OF_FIRST = ColumnWords.words("MIN MAX FIRST_VALUE LAST_VALUE LAG OVER FILTER AS");
 
     /** Functions whose operands are all of the kind of their result. */
-    private static final Set<String> OF_ALL = words("COALESCE NULLIF GREATEST LEAST");
+    private static final Set<String> OF_ALL = ColumnWords.words("COALESCE NULLIF GREATEST LEAST");
 
-    private static final Set<String> OF_ORDER = words("< <= > >= MIN MAX GREATEST LEAST DESC");
+    private static final Set<String> OF_ORDER = ColumnWords.words("< <= > >= MIN MAX GREATEST LEAST DESC");
 
-    /** What reads columns without naming them: a star that neither multiplies nor counts, a natural join, or a whole table as a query. */
-    private static final Pattern UNNAMED = Pattern.compile(
-            "(?is)\\*\\s*+(,|from\\b|--|/\\*|except\\b|exclude\\b)|\\bnatural\\b|^(?!.*\\bselect\\b)|\\b(union|all|as\\s*+\\()\\s*+table\\b");
+    /** The calls in which {@code TABLE t} is a whole query. */
+    private static final Set<SqlKind> OF_QUERIES =
+            Set.of(SqlKind.SELECT, SqlKind.AS, SqlKind.JOIN, SqlKind.UNION, SqlKind.WITH, SqlKind.WITH_ITEM);
 
     private final Map<String, Use> uses = new HashMap<>();
 
-    private final List<String> queries;
+    /** Every name in the queries, in lower case. */
+    private final Set<String> named = new HashSet<>();
 
-    private ColumnUseFinder(List<String> queries) {
-        this.queries = List.copyOf(queries);
-    }
+    private boolean mayReadAny;
 
-    private static Set<String> words(String words) {
-        return Set.of(words.split(" ", -1));
-    }
+    private ColumnUseFinder() {}
 
     /** The uses in some queries, each of which comes after those that it reads. */
     public static ColumnUses in(List<String> queries) {
-        return Nesting.withRoom(() -> new ColumnUseFinder(queries).find());
+        return Nesting.onLargeStack(() -> new ColumnUseFinder().find(queries));
     }
 
-    private ColumnUses find() {
+    private ColumnUses find(List<String> queries) {
         List<SqlCall> calls = new ArrayList<>();
         try {
-            queries.forEach(sql -> calls.addAll(SqlText.callsIn(new SqlText(sql).query())));
+            for (String sql : queries) {
+                SqlNode query = new SqlText(sql).query();
+                mayReadAny |= query.getKind() == SqlKind.EXPLICIT_TABLE;
+                calls.addAll(SqlText.callsIn(query));
+            }
         } catch (SqlException leftToThePlanner) {
+            mayReadAny = true;
             return this;
         }
+        mayReadAny |= calls.stream().anyMatch(ColumnUseFinder::readsUnnamed);
+        calls.forEach(call -> call.getOperandList().forEach(this::noteNames));
         calls.forEach(this::note);
         followAliases(calls);
         calls.forEach(this::noteOrder);
@@ -88,10 +93,30 @@ public final class ColumnUseFinder implements ColumnUses {
 
     @Override
     public boolean mayRead(String column) {
-        Pattern named = Pattern.compile("(?iu)(?<!\\w)" + Pattern.quote(column.replace("\"", "\"\"")) + "(?!\\w)");
-        return queries.stream()
-                .anyMatch(
-                        sql -> named.matcher(sql).find() || UNNAMED.matcher(sql).find());
+        return mayReadAny || named.contains(column.toLowerCase(Locale.ROOT));
+    }
+
+    private void noteNames(@Nullable SqlNode operand) {
+        if (operand instanceof SqlIdentifier name) {
+            named.add(nameOf(name));
+        } else if (operand instanceof SqlNodeList list) {
+            list.forEach(this::noteNames);
+        }
+    }
+
+    /**
+     * Whether a call reads columns without naming them: by a star, a natural join, a list of aliases, or {@code TABLE t} as a query. As the
+     * argument of a window function, {@code TABLE t} reads only what the SELECT around it does.
+     */
+    private static boolean readsUnnamed(SqlCall call) {
+        return (call instanceof SqlSelect select
+                        && select.getSelectList().stream()
+                                .anyMatch(item -> item instanceof SqlIdentifier name && name.isStar()))
+                || (call instanceof SqlJoin join && join.isNatural())
+                || (call.getKind() == SqlKind.AS && call.operandCount() > 2)
+                || (call.isA(OF_QUERIES)
+                        && call.getOperandList().stream()
+                                .anyMatch(operand -> operand != null && operand.getKind() == SqlKind.EXPLICIT_TABLE));
     }
 
     /** A use of an alias is a use of what it names. WITH comes before its readers and a subquery after them, so this goes both ways. */

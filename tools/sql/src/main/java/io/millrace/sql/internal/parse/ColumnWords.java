@@ -70,7 +70,7 @@ class ColumnWords extends SqlParserImplTokenManager {
         super(new Characters(sql));
     }
 
-    private static Set<String> words(String words) {
+    static Set<String> words(String words) {
         return Set.of(words.split(" ", -1));
     }
 

@@ -4,6 +4,7 @@ import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.type.SqlTypes;
+import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
@@ -27,7 +28,7 @@ import org.apache.calcite.util.Optionality;
  * make a quotient of sums out of a variance, and an integer out of the average of integers.
  */
 public final class EngineAggregate extends SqlAggFunction {
-    private static final int QUOTIENT_DECIMALS = 12;
+
     private static final SqlReturnTypeInference SAME = ReturnTypes.ARG0_FORCE_NULLABLE;
 
     /** The sum of a product, which the engine forms without a column for it. SQL has no name for this. */
@@ -105,7 +106,7 @@ public final class EngineAggregate extends SqlAggFunction {
     private static RelDataType quotient(SqlOperatorBinding call) {
         boolean isFloat = call.collectOperandTypes().stream().anyMatch(SqlTypeUtil::isApproximateNumeric);
         return SqlTypes.of(
-                isFloat ? ColumnType.FLOAT64 : ColumnType.decimal(ColumnType.MAX_DIGITS, QUOTIENT_DECIMALS),
+                isFloat ? ColumnType.FLOAT64 : ColumnType.decimal(ColumnType.MAX_DIGITS, TypeRules.QUOTIENT_SCALE),
                 call.getTypeFactory());
     }
 

@@ -31,7 +31,7 @@ public final class Nesting {
     private Nesting() {}
 
     /** Does some parsing or planning on a thread whose stack is large enough for any query within the limits, and waits for it. */
-    public static <T> T withRoom(Supplier<T> work) {
+    public static <T> T onLargeStack(Supplier<T> work) {
         try {
             return CompletableFuture.supplyAsync(
                             work, task -> new Thread(null, task, "millrace-sql", STACK_BYTES).start())

@@ -51,7 +51,7 @@ public final class SqlText {
             if (!query.isA(SqlKind.QUERY)) {
                 throw refuse(
                         query.getParserPosition(),
-                        "Only SELECT is supported. Its results go where the job or --out says.");
+                        "Only SELECT is supported. Where its results go is set outside the SQL.");
             }
             return indexed(query);
         } catch (SqlParseException e) {

@@ -2,6 +2,7 @@ package io.millrace.sql.internal.plan;
 
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.WindowTop;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
@@ -60,8 +61,7 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
                 .toList();
         KeyFields first = inputs.get(0);
         if (node instanceof Project project) {
-            return project.getProjects().stream()
-                    .flatMap(KeyFields::oversIn)
+            return OverColumns.oversIn(project).stream()
                     .filter(over -> WindowTop.ranksResults(over, planning.of(project.getInput())))
                     .findFirst()
                     .map(rank -> first.ranked(rank, project.getProjects()))
@@ -73,13 +73,6 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         // A join or a union may give several rows for one key.
         boolean agree = node instanceof Join || inputs.stream().allMatch(input -> input.key.equals(first.key));
         return agree ? new KeyFields(first.key, first.window, false) : NONE;
-    }
-
-    private static Stream<RexOver> oversIn(RexNode value) {
-        if (value instanceof RexOver over) {
-            return Stream.of(over);
-        }
-        return value instanceof RexCall call ? call.getOperands().stream().flatMap(KeyFields::oversIn) : Stream.empty();
     }
 
     private static boolean hasSessions(RelNode node, Planning planning) {

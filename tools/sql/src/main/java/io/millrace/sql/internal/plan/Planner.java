@@ -18,6 +18,7 @@ import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.WindowTop;
 import io.millrace.sql.internal.relation.ColumnCopy;
 import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.QueryFlows;
 import io.millrace.sql.internal.relation.Relation;
@@ -62,14 +63,15 @@ public final class Planner {
         Set<Integer> time = timeColumn == null
                 ? Set.of()
                 : Set.of(schema.timestamp(timeColumn).index());
-        relations.put(name, new Relation(rows, schema.columns(), time, -1, -1, endless, Set.of(name)));
+        relations.put(
+                name, new Relation(rows, schema.columns(), time, -1, -1, endless, Set.of(name), Grouping.UNKNOWN));
         schemas.put(name, schema);
         keys.put(name, KeyFields.ofTable(schema));
     }
 
     public SqlResults query(String name, String sql, QuerySettings settings, ZoneId zone) {
         requireFree(name);
-        return Nesting.withRoom(() -> plan(name, new SqlText(sql), settings, zone));
+        return Nesting.onLargeStack(() -> plan(name, new SqlText(sql), settings, zone));
     }
 
     private SqlResults plan(String name, SqlText text, QuerySettings settings, ZoneId zone) {
@@ -100,14 +102,15 @@ public final class Planner {
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {
-        return Nesting.withRoom(() -> filter(new SqlText(sql), schema, zone));
+        return Nesting.onLargeStack(() -> filter(new SqlText(sql), schema, zone));
     }
 
     private static RowFilter filter(SqlText text, Schema schema, ZoneId zone) {
-        Analysis analysis = new Analysis(text, Map.of("t", schema));
+        Analysis analysis = new Analysis(text, Map.of("t", schema), Map.of());
         RexNode condition = analysis.condition("t");
         try {
-            return new Expressions(schema.columns(), analysis.rexBuilder(), zone).filter(condition);
+            return new Expressions(schema.columns(), zone, QuerySettings.defaults(), node -> "a value")
+                    .filter(condition);
         } catch (UnsupportedExpressionException e) {
             throw SqlText.refuse(text.placeOf(e.node()), String.valueOf(e.getMessage()));
         }

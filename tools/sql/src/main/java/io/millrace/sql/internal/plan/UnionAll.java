@@ -15,11 +15,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.type.RelDataTypeField;
-import org.apache.calcite.rex.RexNode;
 
 /** UNION ALL, of inputs that are first brought to the narrowest types that hold the values of all. */
 public final class UnionAll implements Translation {
@@ -78,10 +76,8 @@ public final class UnionAll implements Translation {
                 && input.columns().equals(input.flow().schema().columns())) {
             return input.flow();
         }
-        List<RexNode> fields = IntStream.range(0, input.columns().size())
-                .mapToObj(field -> planning.field(input, field))
-                .toList();
-        return input.flow().map(schema, planning.expressions(input).mapper(fields, schema));
+
+        return input.flow().map(schema, planning.expressions(input).mapper(planning.fields(input), schema));
     }
 
     private static ColumnType common(ColumnType one, ColumnType other) {

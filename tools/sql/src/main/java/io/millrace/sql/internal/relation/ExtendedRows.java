@@ -1,8 +1,6 @@
 package io.millrace.sql.internal.relation;
 
 import io.millrace.row.ColumnType;
-import io.millrace.row.Schema;
-import io.millrace.sql.internal.expression.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +17,7 @@ public final class ExtendedRows {
     public ExtendedRows(Planning planning, Relation input) {
         this.planning = planning;
         this.input = input;
-        for (int field = 0; field < input.columns().size(); field++) {
-            add(planning.field(input, field));
-        }
+        planning.fields(input).forEach(this::add);
     }
 
     /** The field that will hold a value. */
@@ -49,18 +45,6 @@ public final class ExtendedRows {
 
     /** The rows, with one column for each field and no other. Some fields take the wider type that is given for them. */
     public Relation copied(Map<Integer, ColumnType> wider) {
-        Expressions expressions = planning.expressions(input);
-        ColumnNames free = new ColumnNames(List.of());
-        Schema.Builder builder = Schema.builder();
-        for (int i = 0; i < values.size(); i++) {
-            builder.column(free.take(names.get(i)), wider.getOrDefault(i, expressions.typeOf(values.get(i))));
-        }
-        Schema schema = builder.build();
-        return input.projected(values, input.flow().map(schema, expressions.mapper(values, schema)), schema.columns())
-                .groupedBy(input.grouping().withKey(List.of()));
-    }
-
-    public static String[] names(Relation rows, List<Integer> fields) {
-        return fields.stream().map(field -> rows.columns().get(field).name()).toArray(String[]::new);
+        return planning.project(input, values, names, wider);
     }
 }

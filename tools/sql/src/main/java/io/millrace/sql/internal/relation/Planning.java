@@ -3,8 +3,8 @@ package io.millrace.sql.internal.relation;
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Flow;
-import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.expression.function.ExpressionCompiler;
@@ -32,7 +32,6 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.jspecify.annotations.Nullable;
 
 /** The planning of one query: walks its steps, and offers what their translations share. */
 public final class Planning {
@@ -128,13 +127,13 @@ public final class Planning {
                 : name;
     }
 
-    /** Maps to a flow that has just these values, under these names where they differ. */
-    public Relation project(Relation input, List<RexNode> values, List<String> names) {
+    /** Maps to a flow that has just these values, under these names where they are free. Some take the wider type given for them. */
+    public Relation project(Relation input, List<RexNode> values, List<String> names, Map<Integer, ColumnType> wider) {
         Expressions expressions = expressions(input);
         ColumnNames free = new ColumnNames(List.of());
         Schema.Builder builder = Schema.builder();
         for (int i = 0; i < values.size(); i++) {
-            builder.column(free.take(names.get(i)), expressions.typeOf(values.get(i)));
+            builder.column(free.take(names.get(i)), wider.getOrDefault(i, expressions.typeOf(values.get(i))));
         }
         Schema schema = builder.build();
         Flow flow = input.flow().map(schema, expressions.mapper(values, schema));
@@ -167,13 +166,20 @@ public final class Planning {
             }
             keyPlaces.add(place);
         }
-        Flow flow = project(wide, all, allNames).flow();
+        Flow flow = project(wide, all, allNames, Map.of()).flow();
         List<Column> columns = flow.schema().columns();
         List<String> key =
                 keyPlaces.stream().map(place -> columns.get(place).name()).toList();
         List<Column> places =
                 values.stream().map(value -> columns.get(values.indexOf(value))).toList();
         return input.projected(values, flow, places).groupedBy(input.grouping().withKey(key));
+    }
+
+    /** A reference to each of a relation's fields. */
+    public List<RexNode> fields(Relation input) {
+        return IntStream.range(0, input.columns().size())
+                .mapToObj(index -> field(input, index))
+                .toList();
     }
 
     public RexNode field(Relation input, int index) {
@@ -187,15 +193,8 @@ public final class Planning {
                 : input.in(input.flow().filter(expressions(input).filter(condition)));
     }
 
-    /** The engine's aggregate for a call, of only the rows in which the filter's column is true. */
-    public Aggregate aggregate(
-            SqlAggFunction function, boolean distinct, List<Column> arguments, @Nullable Column filter) {
-        Aggregate aggregate = aggregate(
-                function, distinct, arguments.stream().map(Column::name).toList());
-        return filter instanceof BoolColumn passes ? aggregate.where(row -> row.get(passes)) : aggregate;
-    }
-
-    private Aggregate aggregate(SqlAggFunction function, boolean distinct, List<String> columns) {
+    /** The engine's aggregate for a call on some columns. */
+    public Aggregate aggregate(SqlAggFunction function, boolean distinct, List<String> columns) {
         SqlKind kind = function.getKind();
         if (kind == SqlKind.MIN || kind == SqlKind.MAX) {
             return kind == SqlKind.MIN ? Aggregates.min(columns.get(0)) : Aggregates.max(columns.get(0));

@@ -1,7 +1,9 @@
 package io.millrace.sql.internal.relation;
 
 import io.millrace.Flow;
+import io.millrace.KeyedFlow;
 import io.millrace.row.Column;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -33,15 +35,24 @@ public record Relation(
         boolean endless,
         Set<String> tables,
         Grouping grouping) {
-    public Relation(
-            Flow flow,
-            List<Column> columns,
-            Set<Integer> timeFields,
-            int windowStart,
-            int windowEnd,
-            boolean endless,
-            Set<String> tables) {
-        this(flow, columns, timeFields, windowStart, windowEnd, endless, tables, Grouping.UNKNOWN);
+    /** The results of an aggregation of these rows, with some named columns as fields. None of them is known as a time. */
+    public Relation aggregated(Flow results, List<String> fields, Grouping by) {
+        List<Column> named = fields.stream().map(results.schema()::column).toList();
+        return new Relation(results, named, Set.of(), -1, -1, endless, tables, by);
+    }
+
+    public Relation withTimes(Set<Integer> times, int start, int end) {
+        return new Relation(flow, columns, times, start, end, endless, tables, grouping);
+    }
+
+    /** The names of the columns that hold some fields. */
+    public List<String> namesOf(Collection<Integer> fields) {
+        return fields.stream().map(field -> columns.get(field).name()).toList();
+    }
+
+    /** The flow, keyed by the different columns that hold some fields. */
+    public KeyedFlow keyBy(Collection<Integer> fields) {
+        return flow.keyBy(namesOf(fields).stream().distinct().toArray(String[]::new));
     }
 
     /** The same fields, in a flow that has at least the same columns. */
@@ -71,15 +82,8 @@ public record Relation(
                 .filter(field -> timeFields.contains(sources.get(field)))
                 .boxed()
                 .collect(Collectors.toCollection(TreeSet::new));
-        return new Relation(
-                rows,
-                places,
-                times,
-                sources.indexOf(windowStart),
-                sources.indexOf(windowEnd),
-                endless,
-                tables,
-                grouping);
+        int start = sources.indexOf(windowStart);
+        return new Relation(rows, places, times, start, sources.indexOf(windowEnd), endless, tables, grouping);
     }
 
     /** The field that a value equals, or a negative number. A join's USING gives the first of two that is not null, and a time never is. */

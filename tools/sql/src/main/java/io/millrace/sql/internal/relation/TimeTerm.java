@@ -1,13 +1,13 @@
 package io.millrace.sql.internal.relation;
 
 import io.millrace.row.Column;
+import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.parse.WindowCall;
+import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
@@ -19,21 +19,8 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** An expression that is a field plus a constant span, as in {@code ts - INTERVAL '5' SECOND}. */
 public record TimeTerm(int field, Duration shift) {
-    private static final int NANO_DIGITS = 9;
+
     private static final int NANO_DIGITS_OF_MILLI = 6;
-    private static final Map<String, ChronoUnit> UNITS = Map.of(
-            "NANOSECOND",
-            ChronoUnit.NANOS,
-            "MICROSECOND",
-            ChronoUnit.MICROS,
-            "MILLISECOND",
-            ChronoUnit.MILLIS,
-            "SECOND",
-            ChronoUnit.SECONDS,
-            "MINUTE",
-            ChronoUnit.MINUTES,
-            "HOUR",
-            ChronoUnit.HOURS);
 
     /** Clocks change by multiples of this, so windows that divide it keep their length in every zone. */
     private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
@@ -47,7 +34,8 @@ public record TimeTerm(int field, Duration shift) {
         }
         List<RexNode> operands = call.getOperands();
         return switch (call.getKind()) {
-            case CAST -> call.getType().getPrecision() == NANO_DIGITS ? of(operands.get(0)) : Optional.empty();
+            case CAST ->
+                call.getType().getPrecision() == TypeRules.TIME_DIGITS ? of(operands.get(0)) : Optional.empty();
             case PLUS ->
                 shifted(operands.get(0), span(operands.get(1)))
                         .or(() -> shifted(operands.get(1), span(operands.get(0))));
@@ -64,12 +52,12 @@ public record TimeTerm(int field, Duration shift) {
     /** Of TIMESTAMPADD, whose days and longer units go by the calendar. */
     private static Optional<Duration> span(RexNode unit, RexNode count) {
         String name = unit instanceof RexLiteral literal ? literal.getValueAs(String.class) : null;
-        return Optional.ofNullable(name)
-                .map(UNITS::get)
-                .flatMap(length -> constant(count)
+        return Stream.of(DatePart.values())
+                .filter(part -> part.name().equals(name) && !part.isCalendar())
+                .findFirst()
+                .flatMap(part -> constant(count)
                         .filter(n -> n.scale() <= 0)
-                        .flatMap(n -> ofNanos(n.multiply(
-                                BigDecimal.valueOf(length.getDuration().toNanos())))));
+                        .flatMap(n -> ofNanos(n.multiply(BigDecimal.valueOf(part.nanos)))));
     }
 
     private static Optional<Duration> ofNanos(BigDecimal nanos) {

@@ -16,6 +16,7 @@ import io.millrace.internal.batch.Vector;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.query.QuerySettings;
 import java.lang.management.ManagementFactory;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -124,7 +125,7 @@ class EvaluationTest {
     void noKindOfExpressionAllocatesForARow() {
         Analysis analysis = analysis("SELECT " + EVERY_KIND + " FROM ticks");
         List<RexNode> nodes = ((Project) analysis.query().rel).getProjects();
-        Expressions expressions = expressions(analysis);
+        Expressions expressions = expressions();
         Schema.Builder columns = Schema.builder();
         IntStream.range(0, nodes.size()).forEach(i -> columns.column("c" + i, expressions.typeOf(nodes.get(i))));
         Schema result = columns.build();
@@ -148,7 +149,7 @@ class EvaluationTest {
         Analysis analysis = analysis("n IN (0, 8) OR (n > 2 AND n <= 5) OR n >= 10");
         RexNode search = new RexSimplify(analysis.rexBuilder(), RelOptPredicateList.EMPTY, RexUtil.EXECUTOR)
                 .simplify(analysis.condition("ticks"));
-        RowFilter filter = expressions(analysis).filter(search);
+        RowFilter filter = expressions().filter(search);
         List<Long> kept = new ArrayList<>();
 
         run(12, SCHEMA, (in, out) -> {
@@ -182,19 +183,19 @@ class EvaluationTest {
 
         assertThat(search.toString()).contains("SEARCH");
         for (SqlOperator test : List.of(SqlStdOperatorTable.IS_TRUE, SqlStdOperatorTable.IS_FALSE)) {
-            assertThat(Batches.select(
-                            expressions(analysis).filter(analysis.rexBuilder().makeCall(test, search)), in))
+            assertThat(Batches.select(expressions().filter(analysis.rexBuilder().makeCall(test, search)), in))
                     .isEqualTo(Batches.select(
-                            expressions(analysis).filter(analysis.rexBuilder().makeCall(test, plain)), in));
+                            expressions().filter(analysis.rexBuilder().makeCall(test, plain)), in));
         }
     }
 
     private static Analysis analysis(String sql) {
-        return new Analysis(new SqlText(sql), Map.of("ticks", SCHEMA));
+        return new Analysis(new SqlText(sql), Map.of("ticks", SCHEMA), Map.of());
     }
 
-    private static Expressions expressions(Analysis analysis) {
-        return new Expressions(SCHEMA.columns(), analysis.rexBuilder(), ZoneId.of("Europe/London"));
+    private static Expressions expressions() {
+        return new Expressions(
+                SCHEMA.columns(), ZoneId.of("Europe/London"), QuerySettings.defaults(), node -> "a value");
     }
 
     /** Maps rows whose time and n count from 1. */

@@ -17,6 +17,7 @@ import io.millrace.row.Schema;
 import io.millrace.sql.Queries;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.query.QuerySettings;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -46,9 +47,9 @@ final class Projection {
     private final List<Boolean> dividedByZero = new ArrayList<>();
 
     Projection(Schema input, ZoneId zone, String list) {
-        Analysis analysis = new Analysis(new SqlText("SELECT " + list + " FROM t"), Map.of("t", input));
+        Analysis analysis = new Analysis(new SqlText("SELECT " + list + " FROM t"), Map.of("t", input), Map.of());
         List<RexNode> nodes = ((Project) analysis.query().rel).getProjects();
-        Expressions expressions = new Expressions(input.columns(), analysis.rexBuilder(), zone);
+        Expressions expressions = new Expressions(input.columns(), zone, QuerySettings.defaults(), node -> "a value");
         Schema.Builder columns = Schema.builder();
         IntStream.range(0, nodes.size()).forEach(i -> columns.column("c" + i, expressions.typeOf(nodes.get(i))));
         this.input = input;

@@ -1,6 +1,8 @@
 package io.millrace.sql.internal.expression.eval;
 
 import io.millrace.internal.batch.WordBounds;
+import io.millrace.internal.number.Digits;
+import io.millrace.internal.number.Words;
 
 /**
  * The loops of sums and products, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
@@ -80,8 +82,8 @@ public final class ArithmeticLoops {
 
     /** A sum at a scale, whose type proves that it fits a word. */
     public static Strict.Loop narrowSum(Value left, Value right, int sign, int scale) {
-        long leftFactor = CheckedMath.powerOfTen(scale - left.type.scale());
-        long rightFactor = sign * CheckedMath.powerOfTen(scale - right.type.scale());
+        long leftFactor = Digits.powerOfTen(scale - left.type.scale());
+        long rightFactor = sign * Digits.powerOfTen(scale - right.type.scale());
         return (rows, out) -> {
             int[] positions = rows.positions;
             long[] lefts = left.results.words();
@@ -118,8 +120,8 @@ public final class ArithmeticLoops {
 
     /** A sum at a scale that is at most 18 above that of either operand, so that it has fewer than 38 digits. */
     public static Strict.Loop wideSum(Value left, Value right, int sign, int scale) {
-        long leftFactor = CheckedMath.powerOfTen(scale - left.type.scale());
-        long rightFactor = sign * CheckedMath.powerOfTen(scale - right.type.scale());
+        long leftFactor = Digits.powerOfTen(scale - left.type.scale());
+        long rightFactor = sign * Digits.powerOfTen(scale - right.type.scale());
         return (rows, out) -> {
             int[] positions = rows.positions;
             long[] lefts = left.results.words();
@@ -135,7 +137,7 @@ public final class ArithmeticLoops {
                 long first = a * leftFactor;
                 long second = b * rightFactor;
                 long sum = first + second;
-                long carry = ((first & second) | ((first | second) & ~sum)) >>> 63;
+                long carry = Words.carry(first, second, sum);
                 words[at] = sum;
                 highs[at] = Math.multiplyHigh(a, leftFactor) + Math.multiplyHigh(b, rightFactor) + carry;
             }

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression.eval;
 
+import io.millrace.internal.number.Digits;
 import io.millrace.row.ColumnType;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -50,8 +51,8 @@ public final class CastLoops {
                 || (shift < 0 && mode == RoundingMode.UNNECESSARY)) {
             return Value.of(type, number, formula);
         }
-        long factor = CheckedMath.powerOfTen(Math.max(0, shift));
-        long divisor = CheckedMath.powerOfTen(Math.max(0, -shift));
+        long factor = Digits.powerOfTen(Math.max(0, shift));
+        long divisor = Digits.powerOfTen(Math.max(0, -shift));
         long half = mode == RoundingMode.HALF_UP ? divisor / 2 : divisor;
         long limit = limit(type, factor);
         return attempt(type, number, formula, (rows, from, mask, out) -> {

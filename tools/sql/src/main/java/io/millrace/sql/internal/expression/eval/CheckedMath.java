@@ -33,15 +33,6 @@ public final class CheckedMath {
         return right == -1 ? subtract(0, left) : left / right;
     }
 
-    /** Ten to a power from 0 to 18. */
-    public static long powerOfTen(int exponent) {
-        long power = 1;
-        for (int i = 0; i < exponent; i++) {
-            power = multiply(power, 10);
-        }
-        return power;
-    }
-
     private static ArithmeticException overflow(long left, String operator, long right) {
         return new ArithmeticException(left + " " + operator + " " + right + " does not fit 64 bits. CAST integers to"
                 + " DECIMAL(38,0) first.");

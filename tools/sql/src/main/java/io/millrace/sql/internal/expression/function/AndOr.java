@@ -23,16 +23,11 @@ final class AndOr implements BatchCondition {
 
     /** OR if {@code decisive} is true, else AND. */
     static Value compile(BoundCall call, boolean decisive) {
-        return Value.truth(of(
-                IntStream.range(0, call.size())
-                        .mapToObj(i -> call.truth(i).asCondition())
-                        .toList(),
-                decisive));
-    }
-
-    static BatchCondition of(List<BatchCondition> terms, boolean decisive) {
+        List<BatchCondition> terms = IntStream.range(0, call.size())
+                .mapToObj(i -> call.truth(i).asCondition())
+                .toList();
         List<BatchCondition> merged = InList.merge(terms, decisive);
-        return merged.size() == 1 ? merged.get(0) : new AndOr(merged, decisive);
+        return Value.truth(merged.size() == 1 ? merged.get(0) : new AndOr(merged, decisive));
     }
 
     @Override

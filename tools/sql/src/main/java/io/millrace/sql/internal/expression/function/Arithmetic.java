@@ -17,13 +17,11 @@ final class Arithmetic {
 
     /** Adds for a sign of 1, and subtracts for -1. */
     static Value sum(BoundCall call, int sign) {
-        if (isReal(call)) {
-            Value left = call.real(0);
-            Value right = call.real(1);
+        Value left = call.arithmetic(0);
+        Value right = call.arithmetic(1);
+        if (left.is(ColumnType.Family.FLOAT64)) {
             return Value.looped(ColumnType.FLOAT64, ArithmeticLoops.realSum(left, right, sign), left, right);
         }
-        Value left = call.number(0);
-        Value right = call.number(1);
         if (areIntegers(left, right)) {
             return Value.looped(ColumnType.INT64, ArithmeticLoops.integerSum(left, right, sign), left, right);
         }
@@ -61,13 +59,11 @@ final class Arithmetic {
     }
 
     static Value multiply(BoundCall call) {
-        if (isReal(call)) {
-            Value left = call.real(0);
-            Value right = call.real(1);
+        Value left = call.arithmetic(0);
+        Value right = call.arithmetic(1);
+        if (left.is(ColumnType.Family.FLOAT64)) {
             return Value.looped(ColumnType.FLOAT64, ArithmeticLoops.realProduct(left, right), left, right);
         }
-        Value left = call.number(0);
-        Value right = call.number(1);
         if (areIntegers(left, right)) {
             return Value.looped(ColumnType.INT64, ArithmeticLoops.integerProduct(left, right), left, right);
         }
@@ -118,10 +114,6 @@ final class Arithmetic {
 
     static boolean eitherFloats(Value left, Value right) {
         return left.type.isFloating() || right.type.isFloating();
-    }
-
-    static boolean isReal(BoundCall call) {
-        return call.number(0).is(ColumnType.Family.FLOAT64) || call.number(1).is(ColumnType.Family.FLOAT64);
     }
 
     static boolean areIntegers(Value left, Value right) {

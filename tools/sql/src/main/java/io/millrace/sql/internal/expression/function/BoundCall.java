@@ -46,6 +46,13 @@ record BoundCall(RexCall node, List<Value> operands, ExpressionCompiler compiler
         return SqlTypes.isNumber(get(index).type) ? get(index) : as(index, ColumnType.INT64, "a number");
     }
 
+    /** An operand of arithmetic: a double if either operand is one, and otherwise exact. */
+    Value arithmetic(int index) {
+        return number(0).is(ColumnType.Family.FLOAT64) || number(1).is(ColumnType.Family.FLOAT64)
+                ? real(index)
+                : number(index);
+    }
+
     Value real(int index) {
         return Casts.widen(number(index), ColumnType.FLOAT64);
     }
@@ -100,13 +107,16 @@ record BoundCall(RexCall node, List<Value> operands, ExpressionCompiler compiler
                 .map(value -> decimals && value.is(ColumnType.Family.INT64)
                         ? SqlTypes.decimal(value.wholeDigits(), 0)
                         : value.type)
-                .reduce((left, right) -> SqlTypes.common(left, right).orElseThrow(() -> mismatch(left, right)))
+                .reduce(this::commonType)
                 .orElse(values.get(0).type);
         return values.stream().map(value -> Casts.widen(value, type)).toList();
     }
 
-    UnsupportedExpressionException mismatch(ColumnType left, ColumnType right) {
-        return refuse(name() + " cannot mix " + left + " with " + right + ". CAST one to the other's type.");
+    /** The narrowest type for the values of two operands. It refuses those that have none. */
+    ColumnType commonType(ColumnType left, ColumnType right) {
+        return SqlTypes.common(left, right)
+                .orElseThrow(() ->
+                        refuse(name() + " cannot mix " + left + " with " + right + ". CAST one to the other's type."));
     }
 
     UnsupportedExpressionException refuse(String problem) {

@@ -1,10 +1,10 @@
 package io.millrace.sql.internal.expression.function;
 
+import io.millrace.internal.number.Digits;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.sql.internal.expression.eval.AsciiScanner;
 import io.millrace.sql.internal.expression.eval.CastLoops;
-import io.millrace.sql.internal.expression.eval.CheckedMath;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
@@ -91,7 +91,7 @@ public final class Casts {
             case CHAR, VARCHAR -> target.getPrecision() < 0 ? value : cut(value, target.getPrecision());
             case DATE -> TimeFields.floor(value, DatePart.DAY, call.clock());
             case TIME, TIMESTAMP -> {
-                long step = CheckedMath.powerOfTen(TypeRules.TIME_DIGITS - target.getPrecision());
+                long step = Digits.powerOfTen(TypeRules.TIME_DIGITS - target.getPrecision());
                 yield Value.of(
                         value.type,
                         value,

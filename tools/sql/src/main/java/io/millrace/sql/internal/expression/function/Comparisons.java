@@ -7,7 +7,6 @@ import io.millrace.sql.internal.expression.eval.InList;
 import io.millrace.sql.internal.expression.eval.Orderings;
 import io.millrace.sql.internal.expression.eval.Strict;
 import io.millrace.sql.internal.expression.eval.Value;
-import io.millrace.sql.internal.type.SqlTypes;
 import java.util.function.IntSupplier;
 import org.apache.calcite.rex.RexNode;
 
@@ -19,23 +18,17 @@ final class Comparisons {
     static Value compare(BoundCall call, int orders) {
         Value left = call.get(0);
         Value right = call.get(1);
-        requireComparable(call, left, right);
+        if (!left.isAlwaysNull() && !right.isAlwaysNull()) {
+            call.commonType(left.type, right.type);
+        }
         return Value.truth(
                 left.isConstant() && !left.isAlwaysNull()
                         ? compare(call.node().getOperands().get(1), right, left, Orderings.mirror(orders))
                         : compare(call.node().getOperands().get(0), left, right, orders));
     }
 
-    static void requireComparable(BoundCall call, Value left, Value right) {
-        if (!left.isAlwaysNull()
-                && !right.isAlwaysNull()
-                && SqlTypes.common(left.type, right.type).isEmpty()) {
-            throw call.mismatch(left.type, right.type);
-        }
-    }
-
     /** Compares two comparable values. The left was compiled from {@code subject}. */
-    static BatchCondition compare(RexNode subject, Value left, Value right, int orders) {
+    private static BatchCondition compare(RexNode subject, Value left, Value right, int orders) {
         if (left.isAlwaysNull() || right.isAlwaysNull()) {
             return Strict.condition((rows, truth, into) -> 0, left, right);
         }
@@ -110,8 +103,7 @@ final class Comparisons {
         if (left.isAlwaysNull() || right.isAlwaysNull()) {
             return () -> 0;
         }
-        ColumnType common =
-                SqlTypes.common(left.type, right.type).orElseThrow(() -> call.mismatch(left.type, right.type));
+        ColumnType common = call.commonType(left.type, right.type);
         if (left.inWord && right.inWord && left.type.scale() == right.type.scale()) {
             return () -> Long.compare(left.word, right.word);
         }

@@ -18,13 +18,11 @@ final class Division {
 
     /** Two integers give an integer. Other exact numbers give the double nearest to their quotient, unless that is sure to end. */
     static Value quotient(BoundCall call) {
-        if (Arithmetic.isReal(call)) {
-            Value left = call.real(0);
-            Value right = nonZero(call.real(1));
+        Value left = call.arithmetic(0);
+        Value right = nonZero(call.arithmetic(1));
+        if (left.is(ColumnType.Family.FLOAT64)) {
             return Value.of(ColumnType.FLOAT64, left, right, out -> out.real = left.real / right.real);
         }
-        Value left = call.number(0);
-        Value right = nonZero(call.number(1));
         if (Arithmetic.areIntegers(left, right)) {
             return whole(call);
         }
@@ -69,16 +67,14 @@ final class Division {
 
     /** DIV: the quotient cut towards zero. */
     static Value whole(BoundCall call) {
-        if (Arithmetic.isReal(call)) {
-            Value left = call.real(0);
-            Value right = nonZero(call.real(1));
+        Value left = call.arithmetic(0);
+        Value right = nonZero(call.arithmetic(1));
+        if (left.is(ColumnType.Family.FLOAT64)) {
             return Value.of(ColumnType.FLOAT64, left, right, out -> {
                 double quotient = left.real / right.real;
                 out.real = quotient < 0 ? Math.ceil(quotient) + 0.0 : Math.floor(quotient);
             });
         }
-        Value left = call.number(0);
-        Value right = nonZero(call.number(1));
         if (Arithmetic.areIntegers(left, right)) {
             return Value.of(ColumnType.INT64, left, right, out -> out.word = CheckedMath.divide(left.word, right.word));
         }
@@ -92,13 +88,11 @@ final class Division {
 
     /** The remainder, which has the sign of the dividend. */
     static Value remainder(BoundCall call) {
-        if (Arithmetic.isReal(call)) {
-            Value left = call.real(0);
-            Value right = nonZero(call.real(1));
+        Value left = call.arithmetic(0);
+        Value right = nonZero(call.arithmetic(1));
+        if (left.is(ColumnType.Family.FLOAT64)) {
             return Value.of(ColumnType.FLOAT64, left, right, out -> out.real = left.real % right.real);
         }
-        Value left = call.number(0);
-        Value right = nonZero(call.number(1));
         if (Arithmetic.areIntegers(left, right)) {
             return Value.of(ColumnType.INT64, left, right, out -> out.word = left.word % right.word);
         }

@@ -5,16 +5,19 @@ import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.LocalClock;
 import io.millrace.sql.internal.expression.time.TimeText;
+import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 
@@ -57,12 +60,13 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
                     node,
                     "Parameters, nested fields and references to an outer query are not supported. Use a literal, a column or a join.");
         }
+        if (call.isA(SqlKind.SEARCH)) {
+            return compile(RexUtil.expandSearch(new RexBuilder(SqlTypes.factory()), null, call));
+        }
         Function<BoundCall, Value> function = FunctionCatalog.find(call);
-        List<RexNode> operands =
-                call.getKind() == SqlKind.SEARCH ? call.getOperands().subList(0, 1) : call.getOperands();
         // A stream would take ten stack frames for each level of the expression.
         List<Value> values = new ArrayList<>();
-        for (RexNode operand : operands) {
+        for (RexNode operand : call.getOperands()) {
             values.add(compile(operand));
         }
         return apply(function, new BoundCall(call, values, this));

@@ -41,7 +41,7 @@ final class FunctionCatalog {
             case GREATER_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, Orderings.ABOVE | Orderings.EQUAL);
             case IS_DISTINCT_FROM -> Comparisons::distinct;
             case IS_NOT_DISTINCT_FROM -> operands -> ThreeValuedLogic.not(Comparisons.distinct(operands));
-            case SEARCH -> RangeSearch::compile;
+
             case CASE -> Conditionals::when;
             case COALESCE -> Conditionals::coalesce;
             case NULLIF -> Conditionals::nullIf;

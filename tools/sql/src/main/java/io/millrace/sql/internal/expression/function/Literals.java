@@ -34,7 +34,7 @@ final class Literals {
     }
 
     /** A constant of an expression's type, from the object that Calcite keeps it in. */
-    static Value of(Object value, RexNode typed, LocalClock clock) {
+    private static Value of(Object value, RexNode typed, LocalClock clock) {
         SqlTypeName name = typed.getType().getSqlTypeName();
         ColumnType type = holder(typed);
         return switch (type.family()) {

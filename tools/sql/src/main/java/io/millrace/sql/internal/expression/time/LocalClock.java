@@ -1,49 +1,29 @@
 package io.millrace.sql.internal.expression.time;
 
-import java.time.Instant;
+import io.millrace.internal.time.Era;
+import io.millrace.internal.time.Nanos;
 import java.time.ZoneId;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
 /** The wall clock of a zone, as a table of its changes. It is immutable, and its look-ups allocate nothing. */
 public final class LocalClock {
-    private static final Instant FIRST = Instant.parse("1678-01-01T00:00:00Z");
-    private static final Instant LAST = Instant.parse("2262-04-10T00:00:00Z");
-
-    /** When each change happens. */
+    /** When each offset begins to apply. */
     private final long[] instants;
 
-    /** The local time from which each change's offset is the one to read local times by. */
+    /** The local time from which each offset is used to read local times. */
     private final long[] locals;
 
-    /** The offset before each change, and then the last. */
     private final long[] offsets;
 
-    private LocalClock(ZoneRules rules, List<ZoneOffsetTransition> changes) {
-        instants = new long[changes.size()];
-        locals = new long[changes.size()];
-        offsets = new long[changes.size() + 1];
-        offsets[0] = rules.getOffset(FIRST).getTotalSeconds() * DatePart.SECOND.nanos;
-        for (int i = 0; i < changes.size(); i++) {
-            instants[i] = changes.get(i).toEpochSecond() * DatePart.SECOND.nanos;
-            offsets[i + 1] = changes.get(i).getOffsetAfter().getTotalSeconds() * DatePart.SECOND.nanos;
-            locals[i] = instants[i] + Math.max(offsets[i], offsets[i + 1]);
+    public LocalClock(ZoneId zone) {
+        List<Era> eras = Era.allOf(zone);
+        instants = eras.stream().mapToLong(Era::from).toArray();
+        offsets = eras.stream().mapToLong(Era::zoneNanos).toArray();
+        locals = instants.clone();
+        for (int i = 1; i < locals.length; i++) {
+            locals[i] = Nanos.plus(instants[i], Math.max(offsets[i - 1], offsets[i]));
         }
-    }
-
-    public static LocalClock of(ZoneId zone) {
-        ZoneRules rules = zone.getRules();
-        List<ZoneOffsetTransition> changes = new ArrayList<>();
-        ZoneOffsetTransition change = rules.nextTransition(FIRST);
-        for (;
-                change != null && change.getInstant().isBefore(LAST);
-                change = rules.nextTransition(change.getInstant())) {
-            changes.add(change);
-        }
-        return new LocalClock(rules, changes);
     }
 
     public long toLocal(long instant) {
@@ -57,6 +37,6 @@ public final class LocalClock {
 
     private long offset(long[] starts, long time) {
         int found = Arrays.binarySearch(starts, time);
-        return offsets[found >= 0 ? found + 1 : -found - 1];
+        return offsets[found >= 0 ? found : -found - 2];
     }
 }

@@ -5,6 +5,7 @@ import io.millrace.Trigger;
 import io.millrace.Window;
 import io.millrace.WindowResults;
 import io.millrace.WindowedFlow;
+import io.millrace.Windows;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.Expressions;
@@ -14,6 +15,7 @@ import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.QuerySettings;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +23,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -133,8 +137,7 @@ final class GroupByColumns {
         measures.forEach(measure -> RelOptUtil.InputFinder.bits(measure.condition())
                 .forEach(field -> moved.put(field, place(planning.field(input, field)))));
         Relation rows = prepared();
-        List<String> key =
-                keys.stream().map(place -> rows.columns().get(place).name()).toList();
+        List<String> key = rows.namesOf(keys);
         List<String> distinctKey = key.stream().distinct().toList();
 
         List<String> fields = new ArrayList<>(BOUNDS);
@@ -146,12 +149,7 @@ final class GroupByColumns {
             String name = names.take(measure.name());
             fields.add(name);
             Aggregate aggregate = planning.aggregate(
-                            measure.function(),
-                            measure.distinct(),
-                            measure.arguments().stream()
-                                    .map(rows.columns()::get)
-                                    .toList(),
-                            null)
+                            measure.function(), measure.distinct(), rows.namesOf(measure.arguments()))
                     .as(name)
                     .label(measure.label());
             if (measure.function().equals(EngineAggregate.SUM_PRODUCT) && !settings.hasFixedScaleProducts()) {
@@ -167,7 +165,7 @@ final class GroupByColumns {
 
         WindowedFlow windowed = (key.isEmpty()
                         ? rows.flow().window(window)
-                        : rows.flow().keyBy(distinctKey.toArray(String[]::new)).window(window))
+                        : rows.keyBy(keys).window(window))
                 .named(planning.operatorName("window"))
                 .allowedLateness(settings.allowedLateness());
         WindowResults results = settings.early()
@@ -176,15 +174,8 @@ final class GroupByColumns {
                 .orElse(windowed)
                 .aggregate(aggregates.toArray(Aggregate[]::new));
         planning.late(input, results.late());
-        return new Relation(
-                results,
-                fields.stream().map(results.schema()::column).toList(),
-                Set.of(),
-                0,
-                1,
-                input.endless(),
-                input.tables(),
-                Grouping.UNKNOWN.withKey(distinctKey));
+        return input.aggregated(results, fields, Grouping.UNKNOWN.withKey(distinctKey))
+                .withTimes(Set.of(), 0, 1);
     }
 
     /** The input, with a field for each value. A mapped one also keeps the time, for the sake of its late rows. */
@@ -201,7 +192,7 @@ final class GroupByColumns {
         List<RexNode> guarded =
                 IntStream.range(0, values.size()).mapToObj(this::guarded).toList();
         Relation rows = countingZeroDivisions(guarded);
-        return isPlain ? planning.select(rows, values, names) : planning.project(rows, guarded, names);
+        return isPlain ? planning.select(rows, values, names) : planning.project(rows, guarded, names, Map.of());
     }
 
     private RexNode guarded(int place) {
@@ -248,10 +239,14 @@ final class GroupByColumns {
         });
     }
 
-    /** Adds the keys and aggregates of a step that reads the input as it is, and returns their fields in the step's order. */
-    List<Integer> take(org.apache.calcite.rel.core.Aggregate step) {
+    /**
+     * Aggregates the rows of each instant, in windows of one nanosecond. The step reads the input as it is, and its keys fix the event time.
+     * The results have the step's fields.
+     */
+    Relation ofEachInstant(org.apache.calcite.rel.core.Aggregate step, QuerySettings settings) {
+        List<Integer> groupBy = step.getGroupSet().asList();
         List<Integer> fields = new ArrayList<>();
-        step.getGroupSet().asList().forEach(field -> fields.add(key(planning.field(input, field))));
+        groupBy.forEach(field -> fields.add(key(planning.field(input, field))));
         for (AggregateCall call : step.getAggCallList()) {
             List<RexNode> arguments = call.getArgList().stream()
                     .map(field -> planning.field(input, field))
@@ -265,6 +260,12 @@ final class GroupByColumns {
                     condition,
                     step.getRowType().getFieldNames().get(fields.size())));
         }
-        return fields;
+        Relation results = over(Windows.tumbling(Duration.ofNanos(1)), settings);
+        Set<Integer> times = input.timeFields().stream()
+                .filter(groupBy::contains)
+                .map(groupBy::indexOf)
+                .collect(Collectors.toCollection(TreeSet::new));
+        return input.aggregated(results.flow(), results.namesOf(fields), results.grouping())
+                .withTimes(times, -1, -1);
     }
 }

@@ -5,20 +5,17 @@ import io.millrace.Flow;
 import io.millrace.Trigger;
 import io.millrace.WindowedFlow;
 import io.millrace.Windows;
+import io.millrace.row.BoolColumn;
 import io.millrace.sql.internal.relation.ColumnNames;
-import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.Translation;
-import java.time.Duration;
+import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -33,56 +30,36 @@ public final class RunningAggregation implements Translation {
         }
         Relation input = planning.of(step.getInput());
         KeyedStateRules.requireFinal(input, planning, SqlKind.GROUP_BY_DISTINCT, "An aggregation");
-        boolean byTime = input.timeFields().stream().anyMatch(step.getGroupSet()::get);
-        return Optional.of(byTime ? ofEachInstant(step, input, planning) : ofAllTime(step, input, planning));
-    }
-
-    /** A group whose key has the event time is complete once the watermark has passed it, and so need not be kept. */
-    private static Relation ofEachInstant(Aggregate step, Relation input, Planning planning) {
-        List<Integer> keys = step.getGroupSet().asList();
-        GroupByColumns summary = new GroupByColumns(planning, input);
-        List<Integer> fields = summary.take(step);
-        Relation results = summary.over(
-                Windows.tumbling(Duration.ofNanos(1)), planning.settings().ofWindow());
-        Set<Integer> times = input.timeFields().stream()
-                .filter(keys::contains)
-                .map(keys::indexOf)
-                .collect(Collectors.toCollection(TreeSet::new));
-        return new Relation(
-                results.flow(),
-                fields.stream().map(results.columns()::get).toList(),
-                times,
-                -1,
-                -1,
-                input.endless(),
-                input.tables(),
-                results.grouping());
+        if (input.timeFields().stream().noneMatch(step.getGroupSet()::get)) {
+            return Optional.of(ofAllTime(step, input, planning));
+        }
+        // A group whose key has the event time is complete once the watermark has passed it, and so need not be kept.
+        QuerySettings settings = planning.settings().ofWindow();
+        return Optional.of(new GroupByColumns(planning, input).ofEachInstant(step, settings));
     }
 
     private static Relation ofAllTime(Aggregate step, Relation input, Planning planning) {
         UnboundedGroupCheck.requireBounded(step, input, planning);
-        List<String> fields = new ArrayList<>(
-                List.of(ExtendedRows.names(input, step.getGroupSet().asList())));
+        List<String> fields = new ArrayList<>(input.namesOf(step.getGroupSet().asList()));
         List<String> key = fields.stream().distinct().toList();
         ColumnNames names = new ColumnNames(key);
         List<io.millrace.Aggregate> aggregates = new ArrayList<>();
         for (AggregateCall call : step.getAggCallList()) {
             String name = names.take(step.getRowType().getFieldNames().get(fields.size()));
             fields.add(name);
-            aggregates.add(planning.aggregate(
-                            call.getAggregation(),
-                            call.isDistinct(),
-                            call.getArgList().stream().map(input.columns()::get).toList(),
-                            call.hasFilter() ? input.columns().get(call.filterArg) : null)
-                    .as(name)
-                    .label(planning.label(call, name)));
+            io.millrace.Aggregate aggregate =
+                    planning.aggregate(call.getAggregation(), call.isDistinct(), input.namesOf(call.getArgList()));
+            if (call.hasFilter() && input.columns().get(call.filterArg) instanceof BoolColumn passes) {
+                aggregate = aggregate.where(row -> row.get(passes));
+            }
+            aggregates.add(aggregate.as(name).label(planning.label(call, name)));
         }
         if (aggregates.isEmpty()) {
             aggregates.add(Aggregates.count().as(names.take("rows")));
         }
         WindowedFlow all = key.isEmpty()
                 ? input.flow().window(Windows.global()).fill()
-                : KeyedStateRules.limited(input.flow().keyBy(key.toArray(String[]::new)), planning)
+                : KeyedStateRules.limited(input.keyBy(step.getGroupSet().asList()), planning)
                         .window(Windows.global());
         Flow results = planning.settings()
                 .early()
@@ -92,14 +69,6 @@ public final class RunningAggregation implements Translation {
                 .orElse(all)
                 .named(planning.operatorName("group"))
                 .aggregate(aggregates.toArray(io.millrace.Aggregate[]::new));
-        return new Relation(
-                results,
-                fields.stream().map(results.schema()::column).toList(),
-                Set.of(),
-                -1,
-                -1,
-                input.endless(),
-                input.tables(),
-                new Grouping(key, null, true));
+        return input.aggregated(results, fields, new Grouping(key, null, true));
     }
 }

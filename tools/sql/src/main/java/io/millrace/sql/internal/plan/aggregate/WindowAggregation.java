@@ -74,10 +74,10 @@ public final class WindowAggregation implements Translation {
             input = planning.filter(input, RexUtil.composeConjunction(builder, ofRows));
         }
 
-        GroupByColumns summary = new GroupByColumns(planning, input);
+        GroupByColumns groupBy = new GroupByColumns(planning, input);
         List<Integer> keyFields = new ArrayList<>();
         for (RexNode key : keys) {
-            keyFields.add(rows.readsWindow(key) ? -1 : summary.key(key));
+            keyFields.add(rows.readsWindow(key) ? -1 : groupBy.key(key));
         }
         List<Integer> measureFields = new ArrayList<>();
         for (AggregateCall call : step.getAggCallList()) {
@@ -89,10 +89,10 @@ public final class WindowAggregation implements Translation {
                 conditions.add(ofTable(rows, call.filterArg));
             }
             String name = step.getRowType().getFieldNames().get(keys.size() + measureFields.size());
-            measureFields.add(summary.measure(call, arguments, RexUtil.composeConjunction(builder, conditions), name));
+            measureFields.add(groupBy.measure(call, arguments, RexUtil.composeConjunction(builder, conditions), name));
         }
-        int passed = gates.isEmpty() ? -1 : summary.count(RexUtil.composeConjunction(builder, gates));
-        Relation results = summary.over(
+        int passed = gates.isEmpty() ? -1 : groupBy.count(RexUtil.composeConjunction(builder, gates));
+        Relation results = groupBy.over(
                 rows.window().window(planning.zone()), planning.settings().ofWindow());
         results = results.groupedBy(new Grouping(results.grouping().key(), rows.window(), false));
         if (passed >= 0) {
@@ -191,15 +191,7 @@ public final class WindowAggregation implements Translation {
         EventTimeColumn mapper =
                 new EventTimeColumn(new ColumnCopy(from.columns(), schema.columns()), schema.timestamp(name));
         Relation timed = results.in(results.flow().map(schema, mapper)).plus(name);
-        return new Relation(
-                timed.flow(),
-                timed.columns(),
-                Set.of(results.columns().size()),
-                timed.windowStart(),
-                timed.windowEnd(),
-                timed.endless(),
-                timed.tables(),
-                timed.grouping());
+        return timed.withTimes(Set.of(results.columns().size()), timed.windowStart(), timed.windowEnd());
     }
 
     private static SqlException needsGroupBy(WindowedRows rows) {

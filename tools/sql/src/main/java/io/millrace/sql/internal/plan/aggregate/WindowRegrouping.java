@@ -1,16 +1,11 @@
 package io.millrace.sql.internal.plan.aggregate;
 
-import io.millrace.Windows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.query.QuerySettings;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 
@@ -33,21 +28,9 @@ public final class WindowRegrouping implements Translation {
         if (!fixesEnd && !(hasTime && input.grouping().window() != null)) {
             return Optional.empty();
         }
-        GroupByColumns summary = new GroupByColumns(planning, input);
-        List<Integer> fields = summary.take(step);
-        Relation results = summary.over(Windows.tumbling(Duration.ofNanos(1)), QuerySettings.defaults());
-        Set<Integer> times = input.timeFields().stream()
-                .map(keys::indexOf)
-                .filter(field -> field >= 0)
-                .collect(Collectors.toCollection(TreeSet::new));
-        return Optional.of(new Relation(
-                results.flow(),
-                fields.stream().map(results.columns()::get).toList(),
-                times,
-                keys.indexOf(input.windowStart()),
-                keys.indexOf(input.windowEnd()),
-                input.endless(),
-                input.tables(),
-                input.grouping().withKey(results.grouping().key())));
+        Relation results = new GroupByColumns(planning, input).ofEachInstant(step, QuerySettings.defaults());
+        return Optional.of(results.withTimes(
+                        results.timeFields(), keys.indexOf(input.windowStart()), keys.indexOf(input.windowEnd()))
+                .groupedBy(input.grouping().withKey(results.grouping().key())));
     }
 }

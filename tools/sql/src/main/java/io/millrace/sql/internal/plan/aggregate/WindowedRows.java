@@ -3,9 +3,9 @@ package io.millrace.sql.internal.plan.aggregate;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.parse.WindowFunction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -33,25 +33,22 @@ record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List
             return Optional.of(new WindowedRows(function.window(), scan.getInput(0), fields, List.of()));
         }
         if (node instanceof Project project && !project.containsOver()) {
-            return of(project.getInput())
-                    .map(rows -> new WindowedRows(
-                            rows.window,
-                            rows.table,
-                            project.getProjects().stream().map(rows::inlined).toList(),
-                            rows.conditions));
+            return of(project.getInput()).map(rows -> rows.projected(project));
         }
-        if (node instanceof Filter filter) {
-            return of(filter.getInput())
-                    .map(rows -> new WindowedRows(
-                            rows.window,
-                            rows.table,
-                            rows.values,
-                            Stream.concat(
-                                            rows.conditions.stream(),
-                                            RelOptUtil.conjunctions(rows.inlined(filter.getCondition())).stream())
-                                    .toList()));
-        }
-        return Optional.empty();
+        return node instanceof Filter filter
+                ? of(filter.getInput()).map(rows -> rows.filtered(filter))
+                : Optional.empty();
+    }
+
+    private WindowedRows projected(Project project) {
+        return new WindowedRows(
+                window, table, project.getProjects().stream().map(this::inlined).toList(), conditions);
+    }
+
+    private WindowedRows filtered(Filter filter) {
+        List<RexNode> all = new ArrayList<>(conditions);
+        all.addAll(RelOptUtil.conjunctions(inlined(filter.getCondition())));
+        return new WindowedRows(window, table, values, all);
     }
 
     private RexNode inlined(RexNode expression) {

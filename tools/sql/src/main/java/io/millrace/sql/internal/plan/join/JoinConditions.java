@@ -1,12 +1,12 @@
 package io.millrace.sql.internal.plan.join;
 
 import io.millrace.row.ColumnType;
+import io.millrace.sql.internal.type.SqlTypes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A join's conditions, sorted into bounds on the right row's time less the left's, keys, and the rest. */
 final class JoinConditions {
-    private static final int INT64_DIGITS = 19;
 
     final List<Key> keys = new ArrayList<>();
     final List<RexNode> rest = new ArrayList<>();
@@ -108,19 +107,10 @@ final class JoinConditions {
 
     /** The decimal that holds every value of two exact types, if there is one. */
     private static Optional<ColumnType> holdingBoth(ColumnType one, ColumnType other) {
-        if (!Stream.of(one, other)
-                .allMatch(type -> type.equals(ColumnType.INT64) || type.family() == ColumnType.Family.DECIMAL)) {
+        if (!SqlTypes.isExact(one) || !SqlTypes.isExact(other)) {
             return Optional.empty();
         }
-        if (one.isFloating() || other.isFloating()) {
-            return Optional.of(ColumnType.DECFLOAT);
-        }
-        int scale = Math.max(one.scale(), other.scale());
-        int digits = Math.max(wholeDigits(one), wholeDigits(other)) + scale;
-        return digits <= ColumnType.MAX_DIGITS ? Optional.of(ColumnType.decimal(digits, scale)) : Optional.empty();
-    }
-
-    private static int wholeDigits(ColumnType type) {
-        return type.equals(ColumnType.INT64) ? INT64_DIGITS : type.precision() - type.scale();
+        int wholeDigits = Math.max(SqlTypes.wholeDigits(one), SqlTypes.wholeDigits(other));
+        return SqlTypes.common(one, other).filter(type -> SqlTypes.wholeDigits(type) >= wholeDigits);
     }
 }

@@ -99,8 +99,8 @@ final class JoinPlan {
         Keyed keyedLeft = keyLeft(keys);
         Relation lefts = keyedLeft.rows();
 
-        // The right's key is copied, since the engine leaves it out of results. With no null key on the right, no null
-        // pairs.
+        // The right's key is copied, since the engine leaves it out of results.
+        // Right rows with a null key are dropped, so that nulls pair with nothing.
         Keyed keyedRight = withKeyCopied(right.rows(), keys, JoinConditions.Key::right);
         Relation copied = keyedRight.rows();
         List<RexNode> present = IntStream.range(0, keys.size())
@@ -118,12 +118,10 @@ final class JoinPlan {
                 ? join
                 : join.where(planning.expressions(columns.fields())
                         .filter(RexUtil.composeConjunction(planning.rexBuilder(), conditions.rest)));
-        KeyedResults results = lefts.flow()
-                .keyBy(ExtendedRows.names(lefts, keyedLeft.key()))
+        KeyedResults results = lefts.keyBy(keyedLeft.key())
                 .named(planning.operatorName("join"))
                 .join(
-                        KeyedStateRules.limited(
-                                rights.flow().keyBy(ExtendedRows.names(rights, keyedRight.key())), planning),
+                        KeyedStateRules.limited(rights.keyBy(keyedRight.key()), planning),
                         tested.prefix(columns.prefix()));
         planning.late(lefts, results.late());
         planning.late(rights, results.side("late_right"));

@@ -69,8 +69,8 @@ public final class Joins implements Translation {
                             ? "RIGHT JOIN is not supported. Swap the two tables, and use LEFT JOIN."
                             : "FULL JOIN is not supported. UNION ALL a LEFT JOIN with the rows of the opposite LEFT JOIN that found no partner.");
         }
-        // A condition on one input goes before the join, which then keeps fewer rows. That input may be a join in need
-        // of it.
+        // A condition on one input goes before the join, which then keeps fewer rows.
+        // That input may itself be a join that needs the condition.
         int width = join.getLeft().getRowType().getFieldCount();
         List<RexNode> ofLeft = new ArrayList<>();
         List<RexNode> ofRight = new ArrayList<>();

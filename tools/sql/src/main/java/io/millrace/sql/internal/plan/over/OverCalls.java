@@ -7,7 +7,6 @@ import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.TimeTerm;
-import io.millrace.sql.query.SqlException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -36,13 +35,13 @@ final class OverCalls {
      * @param columns makes them, of the rows that hold its arguments
      * @param value makes its value, of their fields
      */
-    record Call(
+    record RollingCall(
             RexOver over,
             int width,
             Function<Relation, List<Rolling>> columns,
             Function<List<RexNode>, RexNode> value) {
-        static Call of(RexOver over, Function<Relation, Rolling> column) {
-            return new Call(over, 1, rows -> List.of(column.apply(rows)), fields -> fields.get(0));
+        static RollingCall of(RexOver over, Function<Relation, Rolling> column) {
+            return new RollingCall(over, 1, rows -> List.of(column.apply(rows)), fields -> fields.get(0));
         }
     }
 
@@ -53,20 +52,20 @@ final class OverCalls {
     }
 
     /** Also gives its arguments their places in the rows. */
-    Call read(RexOver over, ExtendedRows wide) {
+    RollingCall read(RexOver over, ExtendedRows wide) {
         return switch (over.getKind()) {
             case LEAD ->
-                throw refuse(
+                throw planning.refuse(
                         over,
                         "LEAD is not supported, since it would wait for a row that may never come. Use LAG from the later row.");
             case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE ->
-                throw refuse(
+                throw planning.refuse(
                         over,
                         over.getKind()
                                 + " is not supported. Use ROW_NUMBER, which gives equal rows different numbers.");
             case ROW_NUMBER -> {
                 requireTimeOrder(over);
-                yield Call.of(over, rows -> rowNumber());
+                yield RollingCall.of(over, rows -> rowNumber());
             }
             case LAG -> lag(over, wide);
             default -> aggregate(over, wide);
@@ -77,23 +76,20 @@ final class OverCalls {
         return Rolling.overAllRows(Aggregates.count());
     }
 
-    private Call aggregate(RexOver over, ExtendedRows wide) {
+    private RollingCall aggregate(RexOver over, ExtendedRows wide) {
         requireTimeOrder(over);
         Function<Aggregate, Rolling> frame = frame(over);
         List<Integer> arguments = over.getOperands().stream().map(wide::place).toList();
-        return Call.of(
+        return RollingCall.of(
                 over,
-                rows -> frame.apply(planning.aggregate(
-                        over.getAggOperator(),
-                        over.isDistinct(),
-                        arguments.stream().map(rows.columns()::get).toList(),
-                        null)));
+                rows -> frame.apply(
+                        planning.aggregate(over.getAggOperator(), over.isDistinct(), rows.namesOf(arguments))));
     }
 
-    private Call lag(RexOver over, ExtendedRows wide) {
+    private RollingCall lag(RexOver over, ExtendedRows wide) {
         requireTimeOrder(over);
         if (over.ignoreNulls()) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     "LAG does not take IGNORE NULLS. LAST_VALUE skips nulls, so take the LAG of that from a subquery.");
         }
@@ -103,12 +99,12 @@ final class OverCalls {
         Function<Relation, Rolling> lag =
                 rows -> Rolling.lag(rows.columns().get(field).name(), back);
         if (operands.size() < 3) {
-            return Call.of(over, lag);
+            return RollingCall.of(over, lag);
         }
         // The default stands for a missing row, and not for a null in one.
         RexBuilder builder = planning.rexBuilder();
         RexNode otherwise = operands.get(2);
-        return new Call(
+        return new RollingCall(
                 over,
                 2,
                 rows -> List.of(lag.apply(rows), rowNumber()),
@@ -128,7 +124,7 @@ final class OverCalls {
         if (!window.getUpperBound().isCurrentRow()
                 || from.isFollowing()
                 || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     "A frame must end with the current row and exclude none, as in ROWS BETWEEN 9 PRECEDING AND CURRENT ROW. To leave the current row out, take the LAG of that from a subquery.");
         }
@@ -141,7 +137,7 @@ final class OverCalls {
             return aggregate -> Rolling.overRows(rows, aggregate);
         }
         if (offset != null && !isEventTime(window.orderKeys.get(0).getKey())) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     "These windows differ in length, so RANGE cannot go by their start. Use ORDER BY window_end.");
         }
@@ -150,7 +146,7 @@ final class OverCalls {
                 : TimeTerm.span(offset)
                         .filter(each -> !each.isNegative())
                         .orElseThrow(
-                                () -> refuse(
+                                () -> planning.refuse(
                                         over,
                                         "RANGE needs a constant interval of days or less that is not negative, as in RANGE INTERVAL '5' MINUTE PRECEDING."));
         return aggregate -> Rolling.overTime(span, aggregate);
@@ -161,7 +157,7 @@ final class OverCalls {
                 .filter(value -> value.stripTrailingZeros().scale() <= 0
                         && value.compareTo(BigDecimal.valueOf(least)) >= 0
                         && value.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) < 0)
-                .orElseThrow(() -> refuse(
+                .orElseThrow(() -> planning.refuse(
                         over,
                         what + " must be a constant whole number from " + least + " to " + (Integer.MAX_VALUE - 1)
                                 + "."))
@@ -172,7 +168,7 @@ final class OverCalls {
         List<RexFieldCollation> order = over.getWindow().orderKeys;
         boolean numbers = over.getKind() == SqlKind.ROW_NUMBER;
         if (order.isEmpty() || !followsTime(order.get(0).getKey())) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames)
                             + (numbers
@@ -180,14 +176,14 @@ final class OverCalls {
                                     : ""));
         }
         if (order.get(0).getDirection().isDescending()) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     numbers
                             ? "ROW_NUMBER cannot count back from the last row, since a later one may always come. To keep each key's last row, GROUP BY the key and select LAST_VALUE of each column."
                             : "OVER takes rows from the earliest on. Leave out DESC.");
         }
         if (!order.stream().allMatch(key -> followsTime(key.getKey()))) {
-            throw refuse(
+            throw planning.refuse(
                     over,
                     "OVER orders by event time alone, and takes rows of equal time as they arrived. Leave out the other columns of ORDER BY.");
         }
@@ -209,9 +205,5 @@ final class OverCalls {
     private Optional<TimeTerm> term(RexNode key) {
         int field = input.source(key);
         return field < 0 ? TimeTerm.of(key) : Optional.of(new TimeTerm(field, Duration.ZERO));
-    }
-
-    private SqlException refuse(RexOver over, String problem) {
-        return planning.refuse(over, problem);
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.KeyedFlow;
 import io.millrace.KeyedResults;
 import io.millrace.Rolling;
 import io.millrace.Ttl;
+import io.millrace.sql.internal.plan.over.OverCalls.RollingCall;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.KeyedStateRules;
@@ -23,14 +24,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A SELECT with OVER: one operator of rolling columns for each different PARTITION BY. Deduplication needs nothing more,
@@ -47,7 +49,7 @@ public final class OverColumns implements Translation {
         OverCalls calls =
                 new OverCalls(planning, input, project.getInput().getRowType().getFieldNames());
         ExtendedRows wide = new ExtendedRows(planning, input);
-        Map<Set<Integer>, List<OverCalls.Call>> partitions = new LinkedHashMap<>();
+        Map<Set<Integer>, List<RollingCall>> partitions = new LinkedHashMap<>();
         for (RexOver over : oversIn(project)) {
             List<RexNode> keys = over.getWindow().partitionKeys.isEmpty()
                     ? List.of(planning.rexBuilder().makeLiteral(true))
@@ -59,43 +61,47 @@ public final class OverColumns implements Translation {
 
         Relation rows = wide.shared();
         Map<RexOver, RexNode> values = new HashMap<>();
-        for (Map.Entry<Set<Integer>, List<OverCalls.Call>> partition : partitions.entrySet()) {
+        for (Map.Entry<Set<Integer>, List<RollingCall>> partition : partitions.entrySet()) {
             rows = roll(rows, List.copyOf(partition.getKey()), partition.getValue(), values, planning);
         }
-        RexShuttle toFields = new RexShuttle() {
-            @Override
-            public RexNode visitOver(RexOver over) {
-                return Objects.requireNonNull(values.get(over));
-            }
-        };
+
         return Optional.of(planning.select(
                 rows,
-                toFields.apply(project.getProjects()),
+                replacing(values::get).apply(project.getProjects()),
                 project.getRowType().getFieldNames()));
     }
 
-    private static Set<RexOver> oversIn(Project project) {
+    /** The different calls with OVER in a select list, in order. */
+    public static Set<RexOver> oversIn(Project project) {
         Set<RexOver> overs = new LinkedHashSet<>();
-        new RexShuttle() {
+        replacing(over -> {
+                    overs.add(over);
+                    return over;
+                })
+                .apply(project.getProjects());
+        return overs;
+    }
+
+    /** Replaces each call with OVER in an expression. */
+    static RexShuttle replacing(Function<RexOver, @Nullable RexNode> replacement) {
+        return new RexShuttle() {
             @Override
             public RexNode visitOver(RexOver over) {
-                overs.add(over);
-                return over;
+                return Objects.requireNonNull(replacement.apply(over));
             }
-        }.apply(project.getProjects());
-        return overs;
+        };
     }
 
     /** Adds the fields of one partition's calls, and notes the value of each call. */
     private static Relation roll(
             Relation rows,
             List<Integer> partition,
-            List<OverCalls.Call> calls,
+            List<RollingCall> calls,
             Map<RexOver, RexNode> values,
             Planning planning) {
         ColumnNames free = ColumnNames.beside(rows.flow().schema());
         Map<String, Rolling> columns = new LinkedHashMap<>();
-        for (OverCalls.Call call : calls) {
+        for (RollingCall call : calls) {
             for (Rolling column : call.columns().apply(rows)) {
                 String name = free.take(call.over().getOperator().getName().toLowerCase(Locale.ROOT));
                 columns.put(name, column.as(name));
@@ -108,7 +114,7 @@ public final class OverColumns implements Translation {
 
         Relation rolled = rows.in(results);
         Iterator<String> names = columns.keySet().iterator();
-        for (OverCalls.Call call : calls) {
+        for (RollingCall call : calls) {
             List<RexNode> fields = new ArrayList<>();
             for (int i = 0; i < call.width(); i++) {
                 rolled = rolled.plus(names.next());
@@ -120,8 +126,7 @@ public final class OverColumns implements Translation {
     }
 
     private static KeyedFlow keyed(Relation rows, List<Integer> partition, Planning planning) {
-        KeyedFlow keyed = rows.flow()
-                .keyBy(Stream.of(ExtendedRows.names(rows, partition)).distinct().toArray(String[]::new));
+        KeyedFlow keyed = rows.keyBy(partition);
         // A key that has the event time never returns once that has passed.
         boolean isOfOneInstant = partition.stream()
                 .anyMatch(field -> new TimeTerm(field, Duration.ZERO)

@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,14 +40,7 @@ public final class WindowTop implements Translation {
                 || !project.containsOver()) {
             return Optional.empty();
         }
-        Set<RexOver> overs = new LinkedHashSet<>();
-        new RexShuttle() {
-            @Override
-            public RexNode visitOver(RexOver over) {
-                overs.add(over);
-                return over;
-            }
-        }.apply(project.getProjects());
+        Set<RexOver> overs = OverColumns.oversIn(project);
         RexOver over = overs.iterator().next();
         Relation input = planning.of(project.getInput());
         if (overs.stream().noneMatch(each -> ranksResults(each, input))) {
@@ -64,12 +56,7 @@ public final class WindowTop implements Translation {
                     SqlKind.ROW_NUMBER, "Sessions cannot be ranked, since each key has its own. Use TUMBLE or HOP.");
         }
         RexNode rank = new RexInputRef(input.columns().size(), over.getType());
-        RexShuttle toField = new RexShuttle() {
-            @Override
-            public RexNode visitOver(RexOver same) {
-                return rank;
-            }
-        };
+        RexShuttle toField = OverColumns.replacing(same -> rank);
         RexNode condition =
                 RelOptUtil.pushPastProject(filter.getCondition(), project).accept(toField);
         int count = RelOptUtil.conjunctions(condition).stream()
@@ -136,9 +123,7 @@ public final class WindowTop implements Translation {
     /** The best rows of the input, with their rank as one more field. */
     private static Relation rank(Relation input, RexOver over, int count, Planning planning) {
         int width = input.columns().size();
-        List<RexNode> fields = IntStream.range(0, width)
-                .mapToObj(field -> planning.field(input, field))
-                .toList();
+        List<RexNode> fields = planning.fields(input);
         List<RexNode> values = new ArrayList<>(fields);
         List<String> names =
                 input.columns().stream().map(Column::name).collect(Collectors.toCollection(ArrayList::new));
