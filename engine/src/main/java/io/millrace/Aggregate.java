@@ -7,7 +7,7 @@ import io.millrace.internal.aggregate.AggregateSpec;
 import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.aggregate.function.BuiltInFormula;
 
-/** One column of a window's result or a rolling frame's, from {@link Aggregates}. Immutable. */
+/** One column of a window's or a rolling frame's results, from {@link Aggregates}. It is immutable: each method returns a changed copy. */
 public final class Aggregate {
     private final AggregateSpec spec;
 
@@ -48,8 +48,8 @@ public final class Aggregate {
     }
 
     /**
-     * The same sum of products as a {@link io.millrace.row.ColumnType#DECFLOAT} if it has 36 decimals or more, with which a decimal would
-     * end below 100.
+     * The same sum of products, as a {@link io.millrace.row.ColumnType#DECFLOAT} if its two columns have 36 decimals or more together. A
+     * decimal of that scale could only hold values below 100.
      *
      * @throws IllegalArgumentException if this is another aggregate
      */

@@ -5,13 +5,16 @@ import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 
 /**
- * Where a source's rows take their time from, and how they move its watermark. Immutable.
+ * Says where a source's rows take their time from, and how they move its watermark. The watermark is the time up to which input is taken to
+ * be complete; it closes windows. This class is immutable: each setting returns a changed copy, and throws {@link IllegalArgumentException}
+ * for a negative span or on {@link #ingest} time.
  *
- * <p>A lane's watermark is its greatest time so far, less the bound. With no bound given, a bounded lane holds its
- * watermark until it ends, so that nothing is late in whatever order it is, and a live lane has a bound of one second.
+ * <p>A lane's watermark is the greatest time of its rows so far, less the {@linkplain #outOfOrder out-of-order bound}. By default a live
+ * lane has a bound of one second. A bounded lane holds its watermark back until it ends, so its rows may be in any order.
  *
- * <p>A live row <em>leaps</em> if it is more than 10 s past its lane's greatest time, beyond the time that has passed since. One that leaps
- * past the journal clock counts in its windows, but moves no watermark. Three leaps in a row are believed, up to the least of them.
+ * <p>A live row <em>leaps</em> if its time is ahead of its lane's greatest by over 10 s more than has really passed. A row that leaps past
+ * the journal clock counts in its windows, but does not move the watermark. After three leaps in a row, the least of their times is
+ * accepted.
  */
 public final class EventTime {
     private final TimeRules rules;
@@ -50,17 +53,17 @@ public final class EventTime {
     }
 
     /**
-     * {@linkplain Source#late Sets aside} a row whose time is more than this ahead of the journal clock, so that one bad
-     * clock cannot make all other rows late. Unless told, it is a day for live lanes, and there is no limit for bounded
-     * ones. A span of 293 years or more means no limit, and then no leap is doubted for passing the clock.
+     * {@linkplain Source#late Sets aside} any row whose time is more than this ahead of the journal clock, so that one bad clock cannot
+     * make all other rows late. The default is a day for live lanes, and no limit for bounded ones. A span of 293 years or more means no
+     * limit, and then a row that leaps past the clock moves the watermark too.
      */
     public EventTime maxAhead(Duration limit) {
         return new EventTime(ofColumn("maxAhead").maxAhead(Nanos.notNegative("limit ahead of the clock", limit)));
     }
 
     /**
-     * Doubts a live row that leaps ahead even if its time is in the past, as the command line does. Use it for a delayed feed. Without it
-     * only leaps past the journal clock are doubted, so that a test can script history with gaps.
+     * Keeps every live row that leaps from moving the watermark, even if its time is in the past. Use it for a delayed feed. By default
+     * that applies only to leaps past the journal clock, so that a test can send history with gaps in it.
      */
     public EventTime doubtPastLeaps() {
         return new EventTime(ofColumn("doubtPastLeaps").doubtingPastLeaps());

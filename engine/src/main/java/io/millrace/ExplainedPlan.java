@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Puts a plan into words. */
 record ExplainedPlan(List<Step> steps) implements Explanation {
@@ -47,34 +48,27 @@ record ExplainedPlan(List<Step> steps) implements Explanation {
 
     @Override
     public String toString() {
-        StringBuilder text = new StringBuilder();
-        for (int place = 0; place < steps.size(); place++) {
-            Step step = steps.get(place);
-            text.append(title(place)).append('\n');
-            line(text, "does", step.does());
-            line(text, "from", step.inputs().stream().map(this::title).collect(Collectors.joining(" and ")));
-            line(text, "key", String.join(", ", step.key()));
-            line(
-                    text,
-                    "state",
-                    step.state()
-                            .map(state -> state.what() + ", " + state.howLong())
-                            .orElse("none"));
-            line(text, "thread", step.runsOn().toString());
-        }
-        return text.toString();
+        return IntStream.range(0, steps.size()).mapToObj(this::describe).collect(Collectors.joining());
+    }
+
+    @Override
+    public String describe(int place) {
+        Step step = steps.get(place);
+        return title(place) + "\n" + line("does", step.does())
+                + line("from", step.inputs().stream().map(this::title).collect(Collectors.joining(" and ")))
+                + line("key", String.join(", ", step.key()))
+                + line(
+                        "state",
+                        step.state()
+                                .map(state -> state.what() + ", " + state.howLong())
+                                .orElse("none")) + line("thread", step.runsOn().toString());
     }
 
     private String title(int place) {
         return steps.get(place).kind() + " '" + steps.get(place).name() + "'";
     }
 
-    private static void line(StringBuilder text, String label, String value) {
-        if (!value.isEmpty()) {
-            text.append(String.format(Locale.ROOT, "  %-7s", label))
-                    .append(' ')
-                    .append(value)
-                    .append('\n');
-        }
+    private static String line(String label, String value) {
+        return value.isEmpty() ? "" : String.format(Locale.ROOT, "  %-7s %s", label, value) + "\n";
     }
 }

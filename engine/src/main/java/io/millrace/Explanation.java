@@ -4,12 +4,19 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A pipeline's plan, to show or to draw. It is immutable, and {@code toString} gives it as text for people, whose wording
- * may change.
+ * A pipeline's plan, from {@link Pipeline#explain}, to show or to draw. It is immutable. Its {@code toString} gives every step's
+ * {@linkplain #describe description}.
  */
 public sealed interface Explanation permits ExplainedPlan {
     /** The sources, operators and sinks, each after its inputs. */
     List<Step> steps();
+
+    /**
+     * Describes one step for people, in a paragraph that ends with a line break. Its wording may change.
+     *
+     * @param place the step's index in {@link #steps}
+     */
+    String describe(int place);
 
     /** One source, operator or sink. */
     sealed interface Step permits ExplainedPlan.ExplainedStep {

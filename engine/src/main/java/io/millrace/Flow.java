@@ -19,7 +19,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Rows on their way through a pipeline. Each method adds a step and returns its flow; a flow may feed any number. */
+/**
+ * A stream of rows within a {@link Pipeline}. Each method adds a step to the pipeline and returns the flow of that step's results; no row
+ * moves until an {@link Engine} runs it. A flow is not used up, so it may feed any number of steps. Only the thread that builds the
+ * pipeline may use it.
+ *
+ * <p>Results come in one fixed order, which is the same for any number of workers, after recovery and in replay.
+ */
 public sealed class Flow permits Source, KeyedResults {
     private static final int MAX_TOP = 1_000_000;
 
@@ -42,20 +48,28 @@ public sealed class Flow permits Source, KeyedResults {
     }
 
     /**
-     * Keeps the rows that pass a test. In a flow that can update, retractions always pass, and a row that fails becomes
-     * one if an earlier version of it may have passed.
+     * Keeps the rows that pass a test. In a flow that {@linkplain #canUpdate can update}, retractions always pass. An update that fails the
+     * test becomes a retraction, if an earlier version of that row may have passed.
      */
     public final Flow filter(RowFilter filter) {
         return then("filter", new Operation.Filter(filter), schema(), node.traits());
     }
 
-    /** Makes of each row one of another schema. */
+    /**
+     * Turns each row into a row of another schema, with the same event time and kind.
+     *
+     * @param schema the columns that the mapper fills
+     */
     public final Flow map(Schema schema, RowMapper mapper) {
         return then(
                 "map", new Operation.Transform(mapper), schema, node.traits().mapped());
     }
 
-    /** Merges flows of the same schema, in the order of the journal. The watermark is the least of theirs. */
+    /**
+     * Merges flows of the same schema, in the order of the journal. The watermark is the least of theirs.
+     *
+     * @throws IllegalArgumentException if the flows differ in their schemas, or belong to different pipelines
+     */
     public final Flow union(Flow... others) {
         List<Node> inputs = new ArrayList<>(List.of(node));
         Traits traits = node.traits();
@@ -70,7 +84,11 @@ public sealed class Flow permits Source, KeyedResults {
         return new Flow(plan, plan.add(plan.freeName("union"), new Operation.Union(), inputs, schema(), traits));
     }
 
-    /** Groups rows by one or more columns of any type. Null is a key like any other. */
+    /**
+     * Groups rows by one or more columns of any type. Null is a key like any other.
+     *
+     * @throws IllegalArgumentException if no column is given or too many are, or one is repeated or does not exist
+     */
     public final KeyedFlow keyBy(String... columns) {
         List<String> key = List.of(columns);
         key.forEach(schema()::column);
@@ -83,7 +101,11 @@ public sealed class Flow permits Source, KeyedResults {
         return new KeyedFlow(this, new KeyedInput(node, key, null), null);
     }
 
-    /** Groups all rows into windows, as if they had one key. The operator runs on one thread. */
+    /**
+     * Groups all rows into windows, as if they had one key. The operator runs on one thread.
+     *
+     * @throws IllegalArgumentException if these rows {@linkplain #canUpdate can update}
+     */
     public final WindowedFlow window(Window window) {
         return new WindowedFlow(this, List.of(), window.rules(), null);
     }
@@ -93,6 +115,9 @@ public sealed class Flow permits Source, KeyedResults {
      * values go by key, ascending (after a {@link #map}, by all columns in order). The rows gain an int64 column
      * {@code rank}, from 1, which follows {@code window_end}. After an update or an early result all ranks of that
      * window are given again, so a consumer upserts by window and rank.
+     *
+     * @param count from 1 to 1,000,000
+     * @throws IllegalArgumentException unless these rows are the results of windows that all keys share, such as tumbling ones
      */
     public final Flow top(int count, String column) {
         schema().column(column);
@@ -164,7 +189,12 @@ public sealed class Flow permits Source, KeyedResults {
         return ranked.build();
     }
 
-    /** Sends these rows to a sink, under a name that no other sink of the pipeline has. */
+    /**
+     * Sends these rows to a sink.
+     *
+     * @param name what checkpoints know the sink by, so it must stay the same from run to run
+     * @throws IllegalArgumentException if another sink of the pipeline has the name
+     */
     public final void to(String name, Sink<Row> sink) {
         plan.add(name, new Operation.Write.Rows(sink), List.of(node), schema(), Traits.NONE);
     }

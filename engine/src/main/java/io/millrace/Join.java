@@ -13,6 +13,12 @@ import java.time.Duration;
  *
  * <p>A result has the left row's time and columns, and then the right's columns other than its key. The two keys may
  * differ in their names and in the widths of text, and in nothing else. Each input is late against its own watermark.
+ *
+ * <p>Each setting returns a changed copy, and throws {@link IllegalArgumentException} if it is meant for another kind of join.
+ *
+ * <pre>{@code
+ * trades.keyBy("symbol").join(quotes.keyBy("symbol"), Join.asOf().tolerance(ofSeconds(5)));
+ * }</pre>
  */
 public final class Join {
     private static final String DEFAULT_PREFIX = "right_";
@@ -26,9 +32,9 @@ public final class Join {
     }
 
     /**
-     * Gives each left row once, with the newest right row at or before it, and of equal times the last to arrive; or
-     * with nulls. Results leave by time and then arrival, and are the same however the inputs interleave. A {@linkplain
-     * KeyedFlow#ttl TTL} on the right flow lets its rows expire.
+     * Gives each left row once, together with the newest right row at or before its time, or with nulls if there is none. Of right rows
+     * with equal times, the last to arrive is taken. Results leave in order of time and arrival, and are the same however the inputs
+     * interleave. A {@linkplain KeyedFlow#ttl TTL} on the right flow lets its rows expire.
      */
     public static Join asOf() {
         return new Join(new JoinRule.AsOf(false, Long.MAX_VALUE), DEFAULT_PREFIX);
@@ -45,6 +51,8 @@ public final class Join {
     /**
      * Gives every pair with {@code low <= right time - left time <= high}, once each input's watermark has reached its
      * row. Either bound may be negative. With both zero, it joins the results of equal windows.
+     *
+     * @throws IllegalArgumentException if {@code low} is above {@code high}
      */
     public static Join interval(Duration low, Duration high) {
         if (low.compareTo(high) > 0) {
@@ -97,7 +105,7 @@ public final class Join {
                 new JoinRule.Interval(interval.lowNanos(), interval.highNanos(), interval.outer(), condition), prefix);
     }
 
-    /** Puts this, in place of {@code right_}, before each of the right's column names that the left has too. */
+    /** Sets what goes before the name of a right column that the left has too. The default is {@code right_}. */
     public Join prefix(String ofClashingNames) {
         return new Join(pairing, ofClashingNames);
     }

@@ -75,7 +75,11 @@ public final class JournalReader implements AutoCloseable {
         return EntryCursor.translated(() -> JournalCursor.exists(new RunDirectory(runDirectory).journal()));
     }
 
-    /** Opens the journal in a run's directory, before its first entry. */
+    /**
+     * Opens the journal in a run's directory, before its first entry.
+     *
+     * @throws MillraceException if there is no journal, or it is damaged or of a newer version
+     */
     public static JournalReader open(Path runDirectory) {
         JvmFlags.check();
         return new JournalReader(EntryCursor.open(new RunDirectory(runDirectory).journal()));
@@ -86,13 +90,22 @@ public final class JournalReader implements AutoCloseable {
         return entries.catalog().schemas();
     }
 
-    /** Moves so that {@link #next} gives the entry of this number. */
+    /**
+     * Moves so that {@link #next} gives the entry of this number.
+     *
+     * @param sequence an entry's number, or one past the last
+     * @throws MillraceException if that entry has been pruned, or the journal ends earlier
+     */
     public void seek(long sequence) {
         leaveEntry();
         entries.seek(sequence);
     }
 
-    /** Moves to the next entry, and returns false at the end. */
+    /**
+     * Moves to the next entry. The methods that describe an entry throw {@link IllegalStateException} unless the last move found one.
+     *
+     * @return false at the end of the journal
+     */
     public boolean next() {
         leaveEntry();
         atEntry = entries.next();
@@ -142,8 +155,10 @@ public final class JournalReader implements AutoCloseable {
     }
 
     /**
-     * A view of one of the entry's rows, good until the next call that moves the reader or gives a row. A journal holds
+     * A view of one of the entry's rows, valid until the next call that moves the reader or gives a row. A journal holds
      * nothing of the job, so the row's {@link Row#time} is the journal clock.
+     *
+     * @param index from 0, and below {@link #rowCount}
      */
     public Row row(int index) {
         Entry entry = entry();

@@ -11,10 +11,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A flow whose rows are grouped by a key. Each key's state lives off the heap, on one worker. Immutable.
+ * A flow whose rows are grouped by a key, from {@link Flow#keyBy}. Choose one operator for it; that keeps each key's state off the heap, on
+ * one thread. It is immutable: {@link #named} and {@link #ttl} return a changed copy.
  *
- * <p>Joins, rolling columns and patterns see rows by time and then arrival, as the watermark releases them. A row behind
- * the watermark is {@linkplain KeyedResults#late late} for them.
+ * <p>Joins, rolling columns and patterns wait for the watermark, and then take rows in order of time and arrival. A row that arrives behind
+ * the watermark is {@linkplain KeyedResults#late late} for them. Except for {@link #top}, every operator throws {@link
+ * IllegalArgumentException} if its input {@linkplain Flow#canUpdate can update}, or if its name is taken.
  */
 public final class KeyedFlow {
     private final Flow flow;
@@ -36,10 +38,9 @@ public final class KeyedFlow {
     }
 
     /**
-     * Lets a key's state expire where the operator that follows would otherwise keep it for ever: a function's state, the
-     * history of rolling columns, the rows on the right of an as-of or table join, and a global window, which gives its
-     * result as it expires. It never touches what is kept of another flow, nor what any other window,
-     * a span or a time limit frees by itself.
+     * Lets a key's state expire where the operator that follows would otherwise keep it for ever. That applies to a function's state, the
+     * history of rolling columns, the right rows of an as-of or table join, and a global window, which gives its result as it expires.
+     * State that a window, a span or a time limit already frees is not affected. For a join, call this on the right flow.
      */
     public KeyedFlow ttl(Ttl ttl) {
         return new KeyedFlow(flow, new KeyedInput(input.node(), input.key(), ttl.expiry()), name);
@@ -51,14 +52,20 @@ public final class KeyedFlow {
     }
 
     /**
-     * Keeps the first row to arrive of each key, which here is the row's id, and drops those less than a span of event
-     * time from it. They count as filtered, and do not extend the span.
+     * Drops repeated rows, taking the key as a row's id. The first row to arrive is kept, and any whose event time is less than a span from
+     * it is dropped. Dropped rows count as filtered, and do not extend the span.
+     *
+     * @throws IllegalArgumentException unless the span is positive
      */
     public KeyedResults deduplicate(Duration span) {
         return then("deduplicate", Deduplication.of(input, Nanos.positive("span", span)));
     }
 
-    /** Gives each row with more columns, which are computed from the rows of its key up to it. */
+    /**
+     * Gives each row with more columns, which are computed from the rows of its key up to it.
+     *
+     * @throws IllegalArgumentException if no column is given, one does not suit its input, or two columns would have one name
+     */
     public KeyedResults rolling(Rolling... columns) {
         return then("rolling", Rolling.bind(input, List.of(columns)));
     }
@@ -66,6 +73,9 @@ public final class KeyedFlow {
     /**
      * Gives rows of this flow together with rows of the same key in another, as {@link Join} says. The right's late rows
      * are the {@linkplain KeyedResults#side side output} {@code late_right}.
+     *
+     * @param right the other input, whose key has the same types as this one's
+     * @throws IllegalArgumentException if the keys differ in type, or two columns of the result would have one name
      */
     public KeyedResults join(KeyedFlow right, Join join) {
         return then("join", join.bind(input, right.input), right.flow);
@@ -74,6 +84,8 @@ public final class KeyedFlow {
     /**
      * Gives a row for each sequence of a key's rows that matches a pattern. Sequences that ran out of time are the
      * {@linkplain KeyedResults#side side output} {@code timeouts}.
+     *
+     * @throws IllegalArgumentException if the pattern has no time limit, or its last step does not take a fixed number of rows
      */
     public KeyedResults match(RowPattern pattern) {
         return then("pattern", pattern.bind(input));

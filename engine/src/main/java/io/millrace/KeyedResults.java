@@ -8,7 +8,7 @@ import io.millrace.row.Schema;
 import java.util.Map;
 import java.util.TreeSet;
 
-/** The results of a keyed operator, with the way to its other outputs. */
+/** The results of a keyed operator. Besides being a flow, it gives the operator's late rows and other side outputs. */
 public sealed class KeyedResults extends Flow permits WindowResults {
     KeyedResults(Plan plan, Node node) {
         super(plan, node);
@@ -24,7 +24,11 @@ public sealed class KeyedResults extends Flow permits WindowResults {
         return side(Plan.Output.LATE.name());
     }
 
-    /** One of the operator's side outputs, which the method that made it names. */
+    /**
+     * One of the operator's side outputs, such as a join's {@code late_right} or a pattern's {@code timeouts}.
+     *
+     * @throws IllegalArgumentException if the operator has none of this name; the message lists those that it has
+     */
     public final Flow side(String name) {
         Map<String, Schema> sides = ((Operation.Keyed) node.operation()).sideOutputs();
         Schema schema = sides.get(name);

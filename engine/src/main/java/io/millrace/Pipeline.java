@@ -41,7 +41,13 @@ public final class Pipeline {
         return new Pipeline();
     }
 
-    /** Adds a source. The journal knows it by its name, and keeps its schema. */
+    /**
+     * Adds a source, through which rows enter the pipeline.
+     *
+     * @param name what the journal and checkpoints know the source by, so it must stay the same from run to run
+     * @param time where each row's time comes from, and how far out of order rows may be
+     * @throws IllegalArgumentException if another source has the name, or the time column is not a timestamp of the schema
+     */
     public Source source(String name, Schema schema, EventTime time) {
         TimeRules rules = time.rules();
         String column = rules.column();

@@ -49,12 +49,20 @@ public final class Processor {
         this.inTimeOrder = inTimeOrder;
     }
 
-    /** A function that emits rows of this schema, and sees rows as they arrive, however far behind the watermark. */
+    /**
+     * Starts with a function that has no state. It sees rows as they arrive, however far they are behind the watermark.
+     *
+     * @param results the columns of the rows that the function emits
+     */
     public static Processor of(Schema results, KeyedFunction function) {
         return new Processor(results, function, List.of(), Map.of(), false);
     }
 
-    /** Declares a {@link ValueState}: at most one row for each key. */
+    /**
+     * Declares a {@link ValueState}: at most one row for each key.
+     *
+     * @param name what the function asks its context for; no other state of the function may have it
+     */
     public Processor value(String name, Schema row) {
         return with(new StateSpec(name, StateSpec.Form.VALUE, null, row, null));
     }
@@ -84,7 +92,11 @@ public final class Processor {
         return with(new StateSpec(name, StateSpec.Form.MAP, key, value, ttl.expiry()));
     }
 
-    /** Declares an output beside the results, whose flow {@link KeyedResults#side} gives. */
+    /**
+     * Declares an output beside the results, whose flow {@link KeyedResults#side} gives.
+     *
+     * @throws IllegalArgumentException if the name is {@code late}, or that of another side output
+     */
     public Processor side(String name, Schema rows) {
         Plan.checkName(name);
         if (name.equals(Plan.Output.LATE.name()) || sides.containsKey(name)) {

@@ -4,7 +4,10 @@ import io.millrace.internal.recovery.Replay;
 import io.millrace.internal.time.Nanos;
 import java.time.Instant;
 
-/** Which part of a journal to replay, and how fast. Times are of the journal clock, not of events. Immutable. */
+/**
+ * Says which part of a journal {@link EngineBuilder#replay} runs, and how fast. Its times are those at which entries were journaled, and
+ * not event times. It is immutable: each setting returns a changed copy.
+ */
 public final class ReplayRange {
     private final Replay.Range range;
 
@@ -25,17 +28,27 @@ public final class ReplayRange {
      * Gives only the results of entries from this time on. The replay seeks to the newest checkpoint before it; where
      * there is none of this job, it runs the journal from its beginning. If that is pruned or damaged, it starts empty and warns that
      * the first windows are partial.
+     *
+     * @throws IllegalArgumentException if the time is after the range's end
      */
     public ReplayRange from(Instant time) {
         return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end()));
     }
 
-    /** Stops before the first entry at or after this time, and leaves windows open. */
+    /**
+     * Stops before the first entry at or after this time, and leaves windows open.
+     *
+     * @throws IllegalArgumentException if the time is before the range's start
+     */
     public ReplayRange to(Instant time) {
         return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end()));
     }
 
-    /** Paces the entries at so many times the speed at which they were journaled. */
+    /**
+     * Paces the entries at so many times the speed at which they were journaled.
+     *
+     * @param factor finite and above 0: 1 is the original pace, and 10 is ten times as fast
+     */
     public ReplayRange speed(double factor) {
         if (!(factor > 0) || Double.isInfinite(factor)) {
             throw new IllegalArgumentException("A replay's speed must be above 0, and is " + factor + ".");

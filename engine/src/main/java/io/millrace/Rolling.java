@@ -21,6 +21,10 @@ import java.util.Map;
  * #overTime} or {@link #overAllTime}, a row leaves once the watermark has passed its time, and otherwise once the
  * watermark has reached it. The history of {@link #overTime} frees itself; that of the others stays until {@link
  * KeyedFlow#ttl} or the end of the input frees it.
+ *
+ * <pre>{@code
+ * trades.keyBy("symbol").rolling(Rolling.lag("price", 1), Rolling.overRows(20, average("price")).as("sma"));
+ * }</pre>
  */
 public final class Rolling {
     private final RollingColumn column;
@@ -31,7 +35,11 @@ public final class Rolling {
         this.name = name;
     }
 
-    /** An aggregate of the key's last rows, this one included; of fewer until there have been so many. */
+    /**
+     * An aggregate of the key's last rows, this one included; of fewer until there have been so many.
+     *
+     * @param rows how many rows the aggregate covers, at least 1
+     */
     public static Rolling overRows(int rows, Aggregate aggregate) {
         if (rows < 1) {
             throw new IllegalArgumentException(
@@ -67,6 +75,8 @@ public final class Rolling {
     /**
      * A column of any type as it was so many of the key's rows ago, or null if there is no such row. It is named as in
      * {@code lag_price} for one row, and {@code lag2_price} for two.
+     *
+     * @param rows how far to look back, at least 1
      */
     public static Rolling lag(String column, int rows) {
         if (rows < 1) {

@@ -46,20 +46,28 @@ public final class RowPattern {
         this.rules = rules;
     }
 
-    /** Starts a pattern with a step of one row. If that is repeated, its rows are consecutive. */
+    /**
+     * Starts a pattern with a step of one row. If that is repeated, its rows are consecutive.
+     *
+     * @param step the step's name, which conditions and the result's columns refer to it by
+     */
     public static RowPattern begin(String step, RowCondition condition) {
         return new RowPattern(List.of(), new MatchRules(0, false, DEFAULT_MAX_PARTIAL_MATCHES, null))
                 .next(step, condition);
     }
 
-    /** Adds a step whose row must be the key's very next. If it is repeated, its rows are consecutive. */
+    /**
+     * Adds a step whose row must be the key's very next. If it is repeated, its rows are consecutive.
+     *
+     * @throws IllegalArgumentException if another step has the name, or the pattern already has 64 steps
+     */
     public RowPattern next(String step, RowCondition condition) {
         return then(step, condition, false);
     }
 
     /**
-     * Adds a step that waits for its row, and passes over those that the partial match cannot take. If it is repeated, it
-     * does so before each of its rows.
+     * Adds a step that waits for its row, skipping rows that the partial match cannot take. A repeated step may skip before each of its
+     * rows.
      */
     public RowPattern followedBy(String step, RowCondition condition) {
         return then(step, condition, true);
@@ -84,7 +92,11 @@ public final class RowPattern {
         return times(rows, rows);
     }
 
-    /** Has the step take from {@code min} to {@code max} rows. A least of 0 makes it {@link #optional}. */
+    /**
+     * Has the step take from {@code min} to {@code max} rows. A {@code min} of 0 makes it {@link #optional}.
+     *
+     * @throws IllegalArgumentException if {@code min} is negative, or {@code max} is below 1 or below {@code min}
+     */
     public RowPattern times(int min, int max) {
         if (min < 0 || max < Math.max(min, 1)) {
             throw new IllegalArgumentException("The step '" + last().name() + "' cannot take from " + min + " to " + max
@@ -136,8 +148,8 @@ public final class RowPattern {
     }
 
     /**
-     * Lets every attempt run to its own end, so that matches may share rows. Without this, a match ends all of its key's
-     * attempts, and the search goes on past its last row; of those that one row completes, the one that began first wins.
+     * Lets every attempt run to its own end, so that matches may share rows. By default a match ends all of its key's attempts, and the
+     * search goes on after its last row. If one row then completes several attempts, the one that began first wins.
      */
     public RowPattern overlapping() {
         return new RowPattern(steps, new MatchRules(rules.withinNanos(), true, rules.maxPartials(), rules.selection()));

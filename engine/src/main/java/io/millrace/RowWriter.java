@@ -35,6 +35,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Set the columns, then {@link #publish} to send the row now, or {@link #append} to send it with others. When {@code
  * publish} or {@code flush} returns, the rows are journaled. Both wait while the engine is too far behind, and throw
  * {@link MillraceException} if it has failed.
+ *
+ * <p>Get one from {@link Engine#writer} or {@link Lane#writer()}. It needs no closing, and is valid until its lane ends or the engine stops.
+ *
+ * <pre>{@code
+ * RowWriter writer = engine.writer(trades);
+ * writer.set(TIME, epochNanos).set(SYMBOL, "TCS").set(SIZE, 100).publish();
+ * }</pre>
  */
 public final class RowWriter implements RowBuilder {
     private final Sequencer sequencer;
@@ -80,6 +87,8 @@ public final class RowWriter implements RowBuilder {
     /**
      * Ends the row and adds it to the batch, which is sent if that fills it. Rows take their place in the journal when
      * they are sent, so where order between writers matters, flush one before turning to the next.
+     *
+     * @throws IllegalArgumentException if the row has no event time
      */
     public void append() {
         int position = row.position();
@@ -137,14 +146,19 @@ public final class RowWriter implements RowBuilder {
         }
     }
 
-    /** Ends the row and sends it now, with any appended before it. If this throws, the row is still being filled. */
+    /**
+     * Ends the row and sends it now, with any appended before it. If this throws, the row is still being filled.
+     *
+     * @throws IllegalArgumentException if the row has no event time
+     */
     public void publish() {
         publish(true);
     }
 
     /**
-     * Publishes the row only if that needs no waiting. If it returns false, nothing was journaled and the row is still
-     * being filled: try again, or {@link #discard} it.
+     * Publishes the row only if that needs no waiting.
+     *
+     * @return false if nothing was journaled. The row is then still being filled: try again, or {@link #discard} it.
      */
     public boolean tryPublish() {
         return publish(false);
@@ -171,8 +185,8 @@ public final class RowWriter implements RowBuilder {
     }
 
     /**
-     * Flushes, and journals the writer's {@linkplain Lane#writer(LanePosition) position} even if no row is waiting, as when input
-     * has been passed over. That alone ends no {@linkplain EventTime#idle quiet}.
+     * Flushes, and journals the writer's {@linkplain Lane#writer(LanePosition) position} even if no row is waiting. Use it after skipping
+     * input. A position alone does not count as activity for {@link EventTime#idle}.
      */
     public void flushPosition() {
         if (batch.size() > 0 || hasPosition()) {
@@ -184,6 +198,8 @@ public final class RowWriter implements RowBuilder {
      * Flushes, and then promises that the lane's later rows are no older than this time, as a feed's heartbeat does. It
      * raises the lane's watermark if that is lower. Neither the out-of-order bound nor {@link EventTime#maxAhead} applies,
      * and with {@linkplain EventTime#ingest ingest time} it has no effect.
+     *
+     * @throws IllegalArgumentException for {@code Long.MAX_VALUE}; end the lane instead
      */
     public void advanceWatermark(long epochNanos) {
         if (epochNanos == Nanos.END) {
@@ -360,7 +376,11 @@ public final class RowWriter implements RowBuilder {
         return this;
     }
 
-    /** Sets text by its handle. */
+    /**
+     * Sets text by its handle.
+     *
+     * @throws IllegalArgumentException if the symbol is of another engine, or too long for the column
+     */
     public RowWriter set(TextColumn column, Symbol symbol) {
         row.setId(column, symbol.idFor(sequencer, column));
         return this;

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where rows enter a pipeline. They are written through an {@link Engine}'s lanes, or read from a journal. */
+/**
+ * The flow of rows that enter a pipeline at one point, from {@link Pipeline#source}. To send it rows, give it to {@link Engine#writer} or
+ * {@link Engine#lane}. In a replay its rows come from the journal.
+ */
 public final class Source extends Flow {
     final TimeRules rules;
 
@@ -48,8 +51,10 @@ public final class Source extends Flow {
     }
 
     /**
-     * Sends the input that writers {@linkplain RowWriter#reject could not read} to a sink, each before the rows of its
-     * batch. That of any other sources named goes to the same sink, in the order of the journal.
+     * Sends the input that writers {@linkplain RowWriter#reject could not read} to a sink. Each piece comes before the rows of its batch.
+     *
+     * @param name the sink's name, which no other sink of the pipeline may have
+     * @param others more sources whose rejects go to the same sink, in the order of the journal
      */
     public void rejectsTo(String name, Sink<Reject> sink, Source... others) {
         List<Node> sources = Stream.concat(Stream.of(this), Stream.of(others))

@@ -4,7 +4,7 @@ import io.millrace.internal.plan.Revisions;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 
-/** When a window that is still open gives its result so far. Immutable. */
+/** Says when a window that is still open gives its result so far, for {@link WindowedFlow#early}. Immutable. */
 public final class Trigger {
     private final Revisions.Early early;
 

@@ -4,7 +4,10 @@ import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 
-/** How long state lives after it was last written. Expired state is never seen, and is freed even if its key never returns. */
+/**
+ * A time to live: how long state lasts after it was last written, which must be positive. Expired state is never seen, and is freed even if
+ * its key never returns. Give one to {@link KeyedFlow#ttl} or a {@link Processor}. Immutable.
+ */
 public final class Ttl {
     private final Expiry expiry;
 

@@ -20,7 +20,11 @@ public final class Window {
         this.rules = new WindowRules(spec, onProcessingTime, Revisions.NONE, false);
     }
 
-    /** Shifts tumbling or sliding windows by a span, which may be negative: hours offset by 30 minutes begin at half past. */
+    /**
+     * Shifts tumbling or sliding windows by a span, which may be negative: hours offset by 30 minutes begin at half past.
+     *
+     * @throws IllegalArgumentException for any other kind of window
+     */
     public Window offset(Duration offset) {
         long nanos = offset.isZero()
                 ? 0
@@ -32,12 +36,18 @@ public final class Window {
      * Aligns tumbling or sliding windows to a zone's local time. At a clock change a day has 23 or 25 hours, while
      * windows of an hour or less keep their true length. Unless the zone is a fixed offset, the size and slide must
      * divide an hour; a tumbling window's size may also divide a day in whole hours, or be whole days.
+     *
+     * @throws IllegalArgumentException for any other kind of window, or a size that the zone does not allow
      */
     public Window zone(ZoneId zone) {
         return aligned(old -> new WindowSpec.Alignment(old.offsetNanos(), zone.normalized()));
     }
 
-    /** Groups rows by the journal clock when they reach the window, which also closes it. No row is then late. */
+    /**
+     * Groups rows by the journal clock when they reach the window, which also closes it. No row is then late.
+     *
+     * @throws IllegalArgumentException for a global window, or one that closes by a count, volume or turnover
+     */
     public Window onProcessingTime() {
         return new Window(rules.spec(), true);
     }

@@ -5,8 +5,8 @@ import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 
 /**
- * The results of a window. Keys that close together leave in the order in which their first rows there arrived; for
- * sliding windows, the rows with which they last began to have state.
+ * The results of a window operator. When the windows of several keys close together, their results leave in the order in which each key's
+ * first row in that window arrived. For sliding windows, a key's first row is the first since it last had no open window.
  */
 public final class WindowResults extends KeyedResults {
     WindowResults(Plan plan, Node node) {

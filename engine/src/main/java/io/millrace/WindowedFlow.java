@@ -19,7 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows grouped by key and window, ready to be aggregated. Immutable. */
+/** Rows grouped by key and window. It is immutable: each setting returns a changed copy, and only {@link #aggregate} adds an operator. */
 public final class WindowedFlow {
     private final Flow flow;
     private final List<String> key;
@@ -60,6 +60,8 @@ public final class WindowedFlow {
     /**
      * Keeps a window for this long, in event time, after it has closed. A row that comes meanwhile gives its whole result
      * again at once, as {@link Kind#UPDATE}; one that changes a session's bounds first gives a {@link Kind#RETRACT}.
+     *
+     * @throws IllegalArgumentException if the lateness is negative, or the windows are filled or are not closed by event time
      */
     public WindowedFlow allowedLateness(Duration lateness) {
         return with(rules.with(new Revisions(
@@ -67,7 +69,11 @@ public final class WindowedFlow {
                 rules.revisions().early())));
     }
 
-    /** Also gives the results of tumbling, sliding or global windows before they close, as {@link Kind#EARLY}. */
+    /**
+     * Also gives the results of tumbling, sliding or global windows before they close, as {@link Kind#EARLY}.
+     *
+     * @throws IllegalArgumentException for any other kind of window
+     */
     public WindowedFlow early(Trigger trigger) {
         return with(rules.with(new Revisions(rules.revisions().latenessNanos(), trigger.early())));
     }
@@ -79,6 +85,8 @@ public final class WindowedFlow {
      * window that holds any key's row.
      *
      * <p>A global window without a key then gives its result even if no row came.
+     *
+     * @throws IllegalArgumentException for any other kind of window, or together with allowed lateness
      */
     public WindowedFlow fill() {
         if (rules.spec() instanceof WindowSpec.Global && !key.isEmpty()) {
@@ -95,6 +103,8 @@ public final class WindowedFlow {
     /**
      * Gives one row for each key and window that has any, once the watermark has reached the window's end. Its columns
      * are {@code window_start}, {@code window_end}, the key's, and the {@linkplain Aggregates aggregates}.
+     *
+     * @throws IllegalArgumentException if an aggregate's column is missing or of an unsuitable type, or two results have one name
      */
     public WindowResults aggregate(Aggregate... aggregates) {
         Schema.Builder schema = Schema.builder();

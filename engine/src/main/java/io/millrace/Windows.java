@@ -6,7 +6,10 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 
-/** Makes the kinds of window. Every window is {@code [start, end)}. */
+/**
+ * Makes each kind of {@link Window}. Every window includes its start and excludes its end. Each method throws {@link
+ * IllegalArgumentException} for a size, slide, gap or threshold that is not positive.
+ */
 public final class Windows {
     private Windows() {}
 
@@ -19,6 +22,8 @@ public final class Windows {
     /**
      * Windows of one size, of which one starts every {@code slide}. The size need not be a multiple of the slide, and may
      * be up to 100,000 times it: a row is aggregated once, however many windows it is in.
+     *
+     * @throws IllegalArgumentException if the slide is longer than the size, or too short for it
      */
     public static Window sliding(Duration size, Duration slide) {
         long sizeNanos = Nanos.positive("size of a window", size);
@@ -28,7 +33,7 @@ public final class Windows {
                 : new Window(new WindowSpec.Sliding(sizeNanos, slideNanos, WindowSpec.Alignment.EPOCH));
     }
 
-    /** Bursts of one key's rows. A row opens {@code [t, t + gap)}, and those that overlap merge. */
+    /** Windows that each hold a burst of one key's rows. A row opens the window {@code [t, t + gap)}, and windows that overlap merge. */
     public static Window session(Duration gap) {
         return new Window(new WindowSpec.Session(Nanos.positive("gap of a session", gap)));
     }

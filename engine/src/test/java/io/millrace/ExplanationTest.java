@@ -47,6 +47,10 @@ class ExplanationTest {
                         top 'bars-rank'
                         """)
                 .endsWith("  from    top 'bars-rank'\n  state   none\n  thread  the collector\n");
+        assertThat(pipeline.explain().describe(3))
+                .startsWith("sink 'trades'\n")
+                .endsWith("the collector\n")
+                .hasLineCount(5);
     }
 
     @Test

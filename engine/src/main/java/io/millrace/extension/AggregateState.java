@@ -3,7 +3,7 @@ package io.millrace.extension;
 import io.millrace.row.Decimal;
 
 /**
- * The bytes that an {@link AggregateFunction} keeps for one key and window. It is good only during the call that it is
+ * The bytes that an {@link AggregateFunction} keeps for one key and window. It is valid only during the call that it is
  * passed to. Offsets count bytes and need no alignment; one that reaches outside the state throws {@link
  * IndexOutOfBoundsException}. Bytes that were never written read as zero of every type.
  *

@@ -4,8 +4,12 @@ import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 
 /**
- * What a {@link KeyedFunction} can reach for the key in hand. It, and all that it gives, is good only during the call and
- * on that thread. Nothing here allocates. Times are nanoseconds since the epoch.
+ * Gives a {@link KeyedFunction} the state, timers and outputs of the current key. Nothing here allocates, and times are nanoseconds since
+ * the epoch.
+ *
+ * <p>The context, and all that it gives, is valid only during the call that it was passed to, and on that thread. Later use throws {@link
+ * IllegalStateException}. Asking for a state or a side output that the {@code Processor} did not declare, or emitting a row of another
+ * schema, throws {@link IllegalArgumentException}.
  *
  * <p>Only Millrace implements this interface, and later versions may add methods.
  */
@@ -14,8 +18,9 @@ public interface KeyContext {
     Row key();
 
     /**
-     * The event time of what this call emits: the row's time, or the event timer's. For a processing timer it is that of
-     * the call that set it. A timer's is raised to the watermark that later operators have seen, so it is never late.
+     * The event time that this call's results get. That is the row's time, or the event timer's; for a processing timer, it is the event
+     * time of the call that set the timer. A timer's time is raised to the watermark that later operators have seen, so its results are
+     * never late.
      */
     long time();
 
@@ -35,9 +40,10 @@ public interface KeyContext {
     MapState map(String name);
 
     /**
-     * Sets a timer, unless the key has one for that clock and time. One for a time that has passed fires when its clock
-     * next moves. Pending timers fire when the input ends, and those that they set then are dropped; in time order, only
-     * once they are past the last row.
+     * Sets a timer, unless the key already has one for that clock and time. If the time has passed, it fires when its clock next moves.
+     *
+     * <p>All pending timers fire when the input ends, and timers that are set during those calls are dropped. For a function in time order,
+     * they are dropped only if they are later than the last row.
      */
     void setTimer(TimerClock clock, long epochNanos);
 

@@ -3,8 +3,20 @@ package io.millrace.extension;
 import io.millrace.row.Row;
 
 /**
- * Your own logic for the rows and timers of a key. It is called again in recovery and replay, so what it does must follow
- * from its arguments alone: keep in the context's state all that is to outlast a call, and read no other clock.
+ * Your own logic for the rows and timers of a key, which a {@code Processor} adds to a pipeline. Calls for one key never overlap, but those
+ * for different keys may run on several workers at once. Whatever it throws stops the engine.
+ *
+ * <p>It is called again in recovery and replay, so what it does must follow from its arguments alone. Keep whatever must outlast a call in
+ * the context's state, and read no clock but the context's.
+ *
+ * <pre>{@code
+ * KeyedFunction firstOfEachKey = (row, context) -> {
+ *     if (context.value("seen").get() == null) {
+ *         context.value("seen").set(row);
+ *         context.emit(row);
+ *     }
+ * };
+ * }</pre>
  */
 @FunctionalInterface
 public interface KeyedFunction {

@@ -14,6 +14,8 @@ public interface LanePosition {
     /**
      * Puts the position just after the last row that was appended or rejected. The writer calls this on its own thread
      * whenever it sends a batch, which includes the {@code append} that fills one.
+     *
+     * @param into has room for {@link #MAX_BYTES}; what is put in it is the position
      */
     void write(ByteBuffer into);
 }

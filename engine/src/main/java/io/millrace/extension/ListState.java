@@ -5,7 +5,7 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows of the key in hand in the order that they were added, off the heap. All but {@link #clear} take constant time. A
+ * Rows of the current key in the order that they were added, off the heap. All but {@link #clear} take constant time. A
  * row that a method returns is a copy, which the next call of the same method replaces.
  *
  * <p>Only Millrace implements this interface, and later versions may add methods.

@@ -3,7 +3,7 @@ package io.millrace.extension;
 import io.millrace.row.Row;
 
 /**
- * The rows that a pattern's steps have taken. It and its rows are good only during the call that it is passed to, and
+ * The rows that a pattern's steps have taken. It and its rows are valid only during the call that it is passed to, and
  * nothing here allocates. Where there is no such row yet, it gives a row of nulls whose time is 0. A name that no step
  * has throws {@link IllegalArgumentException}.
  *

@@ -3,8 +3,8 @@ package io.millrace.extension;
 import io.millrace.row.Row;
 
 /**
- * Decides which rows go on. It must be pure: it may be called for the same row on every worker, at the same time, and
- * again in recovery and replay.
+ * Decides which rows are kept. It must be pure, since it may be called for the same row on every worker at the same time, and again in
+ * recovery and replay. Whatever it throws stops the engine.
  */
 @FunctionalInterface
 public interface RowFilter {

@@ -4,8 +4,8 @@ import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 
 /**
- * Makes one row of another; the new row keeps the old one's event time and kind. It must be pure: it may be called for
- * the same row on every worker, at the same time, and again in recovery and replay.
+ * Turns one row into another, which keeps the first one's event time and kind. It must be pure, since it may be called for the same row on
+ * every worker at the same time, and again in recovery and replay. Whatever it throws stops the engine.
  */
 @FunctionalInterface
 public interface RowMapper {

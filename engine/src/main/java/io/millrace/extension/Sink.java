@@ -31,16 +31,16 @@ public interface Sink<T> {
         return checkpointed.results();
     }
 
-    /** Takes one result, or a batch of them. A {@link Row} or a batch is good only until this returns. */
+    /** Takes one result, or a batch of them. A {@link Row} or a batch is valid only until this returns. */
     void accept(T result) throws IOException;
 
     /** Called when the engine has caught up with its input, if there were results since the last call. */
     default void flush() throws IOException {}
 
     /**
-     * Called once, when the results of the journal that the engine found have all been given and flushed; at once in a
-     * new run or a replay. Whatever the sink holds beyond them is to be cut if it {@linkplain SinkPosition#mayRetract may be},
-     * and otherwise shows that the job has changed.
+     * Called once, when the sink has been given, and has flushed, all results of the journal that the engine started with. In a new run or
+     * a replay that is at once. If the sink holds more than those results, it should cut the rest if {@link SinkPosition#mayRetract} allows
+     * that. Otherwise the job has changed, and it should throw.
      */
     default void recovered() throws IOException {}
 
@@ -51,7 +51,11 @@ public interface Sink<T> {
      */
     default void beginProvisional() throws IOException {}
 
-    /** Returns the sink's own note of its position, for a checkpoint. All results so far have been flushed. */
+    /**
+     * Called for each checkpoint, after all results so far have been flushed.
+     *
+     * @return the sink's position in any form, such as a file's length, which {@link #open} gets back as {@link SinkPosition#bytes}
+     */
     default byte[] checkpoint() throws IOException {
         return new byte[0];
     }

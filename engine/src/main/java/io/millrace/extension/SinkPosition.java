@@ -1,6 +1,6 @@
 package io.millrace.extension;
 
-/** Where a {@link Sink} stood at a checkpoint. */
+/** Where a {@link Sink} stood at a checkpoint, as {@link Sink#open} is told. Immutable. */
 public final class SinkPosition {
     /** The position of a sink that has had no result and no checkpoint. */
     public static final SinkPosition BEGINNING = new SinkPosition(0, new byte[0]);
@@ -14,7 +14,12 @@ public final class SinkPosition {
         this(results, bytes, true);
     }
 
-    /** Makes one; the engine does, and so may a test of a sink. */
+    /**
+     * Makes a position, as the engine does. A test of a sink may do so too.
+     *
+     * @param results how many results the sink had been given
+     * @param bytes what {@link Sink#checkpoint} returned, which is copied
+     */
     public SinkPosition(long results, byte[] bytes, boolean mayRetract) {
         this.results = results;
         this.bytes = bytes.clone();

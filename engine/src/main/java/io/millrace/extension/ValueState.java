@@ -5,7 +5,8 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * At most one row for the key in hand, off the heap.
+ * At most one row for the current key, off the heap. It comes from {@link KeyContext#value}, and is valid only during that call of the
+ * function.
  *
  * <p>Only Millrace implements this interface, and later versions may add methods.
  */

@@ -84,12 +84,20 @@ public record ColumnType(Family family, int precision, int scale) {
         }
     }
 
-    /** An exact number of {@code precision} digits, {@code scale} of them after the point. */
+    /**
+     * An exact number of {@code precision} digits, {@code scale} of them after the point.
+     *
+     * @throws IllegalArgumentException unless {@code precision} is 1 to 38, and {@code scale} is 0 to {@code precision}
+     */
     public static ColumnType decimal(int precision, int scale) {
         return new ColumnType(Family.DECIMAL, precision, scale);
     }
 
-    /** Up to {@code bytes} bytes of UTF-8, with no NUL among them. */
+    /**
+     * Up to {@code bytes} bytes of UTF-8, with no NUL among them.
+     *
+     * @throws IllegalArgumentException unless {@code bytes} is 1 to {@link #MAX_TEXT_BYTES}
+     */
     public static ColumnType text(int bytes) {
         return new ColumnType(Family.TEXT, bytes, 0);
     }
@@ -97,6 +105,8 @@ public record ColumnType(Family family, int precision, int scale) {
     /**
      * Reads a type as {@link #toString} writes it, in any letter case. The SQL names {@code bigint}, {@code double},
      * {@code boolean} and {@code varchar(n)} are taken too.
+     *
+     * @throws IllegalArgumentException if the text names no type
      */
     public static ColumnType parse(String spelling) {
         Matcher parts = SPELLING.matcher(spelling.strip().toLowerCase(Locale.ROOT));
@@ -129,8 +139,9 @@ public record ColumnType(Family family, int precision, int scale) {
     }
 
     /**
-     * Whether a stored column of another type can be given this one: the same type, wider text, a decimal with no fewer digits and no fewer
-     * of them after the point, or a decimal for an integer. If that leaves fewer digits before the point, the stored values must fit.
+     * Whether a stored column of another type can be changed to this one. That holds for the same type, for wider text, for a decimal in
+     * place of an int64, and for a decimal whose precision and scale are both at least the stored ones. If that leaves fewer digits before
+     * the point, the stored values must still fit.
      */
     public boolean widens(ColumnType stored) {
         if (isFloating() || stored.isFloating()) {

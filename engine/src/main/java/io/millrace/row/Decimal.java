@@ -100,7 +100,11 @@ public final class Decimal implements Comparable<Decimal> {
         return precision >= MAX_DIGITS || (precision > 0 && Digits.fit(high, low, precision));
     }
 
-    /** Changes the scale and keeps the value; returns false, and changes nothing, if that cannot be done exactly. */
+    /**
+     * Changes the scale and keeps the value.
+     *
+     * @return false if that cannot be done exactly, in which case nothing has changed
+     */
     public boolean tryRescale(int newScale) {
         return newScale == scale || (isScale(newScale) && tryOtherScale(newScale));
     }

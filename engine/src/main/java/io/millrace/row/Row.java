@@ -4,9 +4,11 @@ import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A view of one row. It is good only during the call that it is passed to, and on that thread: copy out what you keep.
- * Getters allocate nothing, except those that return a {@code String} or a {@code BigDecimal}. A null reads as 0,
- * false or empty where the result is a primitive, so ask {@link #isNull} where it matters.
+ * A view of one row. It is valid only during the call that it is passed to, and on that thread, so copy out any value that you keep.
+ * Getters allocate nothing, except those that return a {@code String} or a {@code BigDecimal}.
+ *
+ * <p>A null reads as 0, false or empty where the result is a primitive, so ask {@link #isNull} where that matters. A getter throws {@link
+ * IllegalArgumentException} if it is given a column of another schema.
  *
  * <p>Only Millrace implements this interface, and later versions may add methods.
  */
@@ -46,7 +48,12 @@ public interface Row {
     @Nullable
     String get(TextColumn column);
 
-    /** Copies text as UTF-8 into an array with room for it, and returns its length in bytes. */
+    /**
+     * Copies text as UTF-8 into an array, without allocating.
+     *
+     * @param into has room after {@code offset} for the text; the column's {@link ColumnType#precision} in bytes is always enough
+     * @return the text's length in bytes, which is 0 for a null
+     */
     int get(TextColumn column, byte[] into, int offset);
 
     /**

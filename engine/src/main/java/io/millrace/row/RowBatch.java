@@ -1,7 +1,7 @@
 package io.millrace.row;
 
 /**
- * A view of some results that follow one another, which is read a column at a time. Like a {@link Row}, it is good only during the call
+ * A view of some results that follow one another, which is read a column at a time. Like a {@link Row}, it is valid only during the call
  * that it is passed to, and on that thread. Where one batch ends and the next begins differs from run to run.
  *
  * <p>Each getter allocates nothing, and fills the first {@link #count} places of an array. A null reads as 0, false or empty.
@@ -18,7 +18,11 @@ public interface RowBatch {
     /** How many rows it has, which is one at least. */
     int count();
 
-    /** One of its rows, counted from 0, for what has no getter here. The view is good until the next call of this method. */
+    /**
+     * One of its rows, for what has no getter here. The view is valid until the next call of this method.
+     *
+     * @param index from 0, and below {@link #count}
+     */
     Row row(int index);
 
     /** Says of each row whether a column has no value. */

@@ -40,9 +40,14 @@ public interface RowBuilder {
     /** Sets text from its UTF-8 bytes. */
     RowBuilder set(TextColumn column, byte[] utf8, int offset, int length);
 
-    /** Takes a column's value away again. */
+    /** Makes a column null, even if it has been set. */
     RowBuilder setNull(Column column);
 
-    /** Copies a value, or a null, from a column of the same family in another row. */
+    /**
+     * Copies a value, or a null, from a column of the same family in another row.
+     *
+     * @param column the column of this row to set
+     * @param fromColumn the column of {@code from} to read
+     */
     RowBuilder copy(Column column, Row from, Column fromColumn);
 }

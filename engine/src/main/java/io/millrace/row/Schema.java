@@ -7,7 +7,17 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The names and types of a row's columns, in order. Immutable, and equal to any schema with the same columns. */
+/**
+ * The names and types of a row's columns, in order. It is immutable, and equal to any schema with the same columns.
+ *
+ * <p>Rows are read and filled through typed column handles. Looking one up searches by name, so do it once and keep the handle. Names are
+ * case-sensitive, and a look-up throws {@link IllegalArgumentException} if the column is missing or of another type.
+ *
+ * <pre>{@code
+ * Schema trade = Schema.builder().timestamp("time").text("symbol", 16).decimal("price", 18, 4).build();
+ * DecimalColumn price = trade.decimal("price");
+ * }</pre>
+ */
 public final class Schema {
     /** The most columns that a schema can have. */
     public static final int MAX_COLUMNS = 1024;
@@ -126,7 +136,11 @@ public final class Schema {
 
         private Builder() {}
 
-        /** Adds a column of any type. */
+        /**
+         * Adds a column of any type.
+         *
+         * @throws IllegalArgumentException if the name is taken or has not 1 to 1,024 characters, or the schema is full
+         */
         public Builder column(String name, ColumnType type) {
             if (name.isEmpty() || name.length() > MAX_NAME_CHARS) {
                 throw new IllegalArgumentException("A column's name must have 1 to " + MAX_NAME_CHARS + " characters.");
@@ -170,7 +184,11 @@ public final class Schema {
             return column(name, ColumnType.text(bytes));
         }
 
-        /** Makes the schema. */
+        /**
+         * Makes the schema.
+         *
+         * @throws IllegalArgumentException if no column has been added
+         */
         public Schema build() {
             if (types.isEmpty()) {
                 throw new IllegalArgumentException("A schema needs at least one column.");

@@ -119,13 +119,21 @@ public final class TestRun implements AutoCloseable {
         engine.drain();
     }
 
-    /** Promises that the source's later rows are no older than this, which closes the windows that end by then. */
+    /**
+     * Promises that the source's later rows are no older than this, which closes the windows that end by then.
+     *
+     * @throws IllegalArgumentException if there is no such source
+     */
     public void advanceWatermark(String source, Instant time) {
         named(writers, source).advanceWatermark(PlainValues.nanos(time));
         engine.drain();
     }
 
-    /** Moves the clock on, and fires whatever waits for it, such as processing timers and windows in ingest time. */
+    /**
+     * Moves the clock on, and fires whatever waits for it, such as processing timers and windows in ingest time.
+     *
+     * @throws IllegalArgumentException if the span is negative
+     */
     public void advanceClock(Duration by) {
         if (by.isNegative()) {
             throw new IllegalArgumentException("The clock cannot go back, and was told to move by " + by + ".");
@@ -149,6 +157,8 @@ public final class TestRun implements AutoCloseable {
     /**
      * Takes a checkpoint, stops, builds the pipeline anew and goes on from that checkpoint. What the engine keeps survives;
      * what a function keeps in its own fields is lost, as it would be in a new process.
+     *
+     * @throws IllegalStateException after {@link #finish}
      */
     public void restart() {
         if (engine.isFinished()) {

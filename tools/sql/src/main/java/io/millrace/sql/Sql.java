@@ -17,7 +17,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tables and queries of one pipeline. Names are matched in any letter case. One thread uses it.
+ * Adds SQL queries to a pipeline. Register its flows as tables, add queries over them, and send each query's results to a sink. A query
+ * becomes ordinary operators, so it runs, recovers and replays with the rest of the pipeline.
+ *
+ * <p>Names of tables, queries and columns are matched in any letter case. Use one instance for one pipeline, on the thread that builds
+ * that, before the engine starts. It needs no closing.
  *
  * <pre>{@code
  * Sql.create()
@@ -45,7 +49,7 @@ public final class Sql {
     }
 
     /**
-     * Lets queries read a flow that may never end, so that state which would grow with each row is refused.
+     * Registers a flow that may never end as a table. A query whose state would grow with each of its rows is refused.
      *
      * @param timeColumn the column that holds the rows' event time, if one does
      * @throws IllegalArgumentException if the name is taken, or the time column is no timestamp
@@ -64,6 +68,8 @@ public final class Sql {
     /**
      * Adds a query's operators to the pipeline, named after the query. Later queries may read it by that name.
      *
+     * @param name what checkpoints know the query's state by, so it must stay the same from run to run
+     * @param sql one {@code SELECT} statement
      * @throws SqlException if the query is wrong or not supported. The pipeline may then hold a part of it.
      * @throws IllegalArgumentException if the name is taken
      */
@@ -74,6 +80,8 @@ public final class Sql {
     /**
      * Makes a filter of a condition, as it would follow {@code WHERE}.
      *
+     * @param schema the columns of the rows that will be tested
+     * @param zone the zone of time literals and functions
      * @throws SqlException if the condition is wrong or not supported
      */
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

@@ -6,7 +6,15 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** What a query's text does not say: how its windows treat late rows, how long its state lives, and the types of its quotients and products. Immutable. */
+/**
+ * The settings of a query that SQL cannot express: how its windows treat late rows, how long its state lives, and the types of its
+ * quotients and products. It is immutable: each setting returns a changed copy, and throws {@link IllegalArgumentException} for a value out
+ * of range. A query refuses a lateness, an early interval or a time to live that it has no use for.
+ *
+ * <pre>{@code
+ * QuerySettings.defaults().allowedLateness(ofSeconds(30)).early(ofSeconds(1));
+ * }</pre>
+ */
 public final class QuerySettings {
     private static final QuerySettings DEFAULTS =
             new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false);
@@ -63,7 +71,7 @@ public final class QuerySettings {
         return Optional.ofNullable(early);
     }
 
-    /** Lets the state of a key expire, where it would otherwise be kept for ever. */
+    /** Lets a key's state expire this long, in event time, after it was last written, where it would otherwise be kept for ever. */
     public QuerySettings stateTtl(Duration ttl) {
         return new QuerySettings(
                 allowedLateness, early, positive("time to live of state", ttl), quotientDecimals, fixedScaleProducts);

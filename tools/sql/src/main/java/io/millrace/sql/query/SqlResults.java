@@ -4,7 +4,10 @@ import io.millrace.Flow;
 import java.util.List;
 import java.util.Set;
 
-/** What a query gives. Only Millrace implements it, and it may gain methods. */
+/**
+ * The flows of a query that has been added to a pipeline. Send them to sinks, or on to other operators, before the engine starts. Only
+ * Millrace implements this interface, and it may gain methods.
+ */
 public interface SqlResults {
     /** Its results, with the columns that it selects. */
     Flow rows();
