@@ -1,6 +1,5 @@
 package io.millrace.internal.entry;
 
-import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.journal.JournalException;
@@ -42,12 +41,8 @@ public final class EntryCursor implements AutoCloseable {
         try {
             return call.get();
         } catch (JournalException e) {
-            throw translate(e);
+            throw JournalFailures.translate(e);
         }
-    }
-
-    private static MillraceException translate(JournalException e) {
-        return new MillraceException(String.valueOf(e.getMessage()), e);
     }
 
     /** Moves to just before an entry. It reads from the start of that entry's file, whose head has the catalog. */
@@ -71,7 +66,7 @@ public final class EntryCursor implements AutoCloseable {
                 return false;
             }
         } catch (JournalException e) {
-            throw translate(e);
+            throw JournalFailures.translate(e);
         }
         catalog.apply(entry.wrap(cursor.payloadAddress(), cursor.payloadBytes()));
         entry.defineIn(dictionary);

@@ -9,6 +9,7 @@ public final class Counter {
     private final AtomicLong count = new AtomicLong();
     private final Measure measure;
     private final Node node;
+    private final String name;
 
     /** What is counted. */
     public enum Measure {
@@ -21,10 +22,14 @@ public final class Counter {
         DIVIDED_BY_ZERO,
         RESULTS,
         /** The rows that a source or an operator gave. Maps and unions give what they get, and count nothing. */
-        HANDED_ON
+        HANDED_ON,
+        /** The count of a {@link SetAsideLog}. Each such row is also in one of the measures above. */
+        SET_ASIDE
     }
 
-    Counter(Measure measure, Node node) {
+    /** The name tells it from the others of its measure. */
+    Counter(Measure measure, Node node, String name) {
+        this.name = name;
         this.measure = measure;
         this.node = node;
     }
@@ -48,9 +53,7 @@ public final class Counter {
 
     /** What checkpoints know it by. */
     public String key() {
-        // A source may have the name of an operator, and this is the one measure that both count.
-        boolean shared = measure == Measure.HANDED_ON;
-        return key(measure, shared ? node.toString() : node.name());
+        return key(measure, name);
     }
 
     public static String key(Measure measure, String name) {

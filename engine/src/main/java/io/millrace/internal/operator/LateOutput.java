@@ -3,6 +3,7 @@ package io.millrace.internal.operator;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.plan.Plan;
 import io.millrace.row.Schema;
 import java.nio.charset.StandardCharsets;
@@ -16,15 +17,17 @@ public final class LateOutput {
 
     private final @Nullable OperatorOutput out;
     private final byte[] reason;
+    private final SetAsideLog log;
     private final Counter late;
     private final Stage stage;
     private boolean owesWarning;
 
-    /** Takes the input that the output leads to. The output may be null if that is none. */
-    public LateOutput(@Nullable OperatorOutput out, OperatorInput next, String reason, Counter late, Stage stage) {
+    /** {@code next} is the input that {@code out} leads to. If that is none, {@code out} may be null. */
+    public LateOutput(@Nullable OperatorOutput out, OperatorInput next, SetAsideLog log, Counter late, Stage stage) {
         owesWarning = next.equals(OperatorInput.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
         this.out = out;
-        this.reason = reason.getBytes(StandardCharsets.US_ASCII);
+        this.log = log;
+        this.reason = log.reason().getBytes(StandardCharsets.US_ASCII);
         this.late = late;
         this.stage = stage;
     }
@@ -47,6 +50,9 @@ public final class LateOutput {
 
     public void setAside(Batch batch, int row) {
         late.add(1);
+        if (log.count()) {
+            log.keep(new BatchRow(log.input().layout()).wrap(batch, row).toString());
+        }
         if (out != null) {
             int position = out.reserve();
             out.batch().copyRow(position, batch, row);
@@ -58,7 +64,7 @@ public final class LateOutput {
             Message message = Message.of(
                     "'{}' has left a row out of its results, with the reason '{}'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.",
                     late.node().name(),
-                    new String(reason, StandardCharsets.US_ASCII));
+                    log.reason());
             stage.warnOnce(
                     Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, late.node().name(), message));
         }

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator;
 
 import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Operation;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.row.Row;
 
@@ -12,18 +13,20 @@ public final class OperatorFailure extends RuntimeException {
     static final long NO_STEP = -1;
 
     private final String name;
+    private final boolean inSink;
 
     /** The step of the row on which it arose, if that is known. Each {@link Fork} that it leaves counts it anew. */
     long step = NO_STEP;
 
-    private OperatorFailure(String name, String where, Throwable cause) {
+    private OperatorFailure(String name, boolean inSink, String where, Throwable cause) {
         super(where, cause);
         this.name = name;
+        this.inSink = inSink;
     }
 
     /** An operator's memory is tagged with its name. */
     public static OperatorFailure restoring(BudgetExceededException cause) {
-        return new OperatorFailure(cause.tag(), "restoring of operator '" + cause.tag() + "'", cause);
+        return new OperatorFailure(cause.tag(), false, "restoring of operator '" + cause.tag() + "'", cause);
     }
 
     public static OperatorFailure in(Node node, Throwable cause) {
@@ -32,7 +35,11 @@ public final class OperatorFailure extends RuntimeException {
 
     /** Adds words on where in the node it was, such as the key. */
     public static OperatorFailure in(Node node, String where, Throwable cause) {
-        return cause instanceof OperatorFailure known ? known : new OperatorFailure(node.name(), node + where, cause);
+        boolean inSink =
+                node.operation() instanceof Operation.Write || node.operation() instanceof Operation.WriteRejects;
+        return cause instanceof OperatorFailure known
+                ? known
+                : new OperatorFailure(node.name(), inSink, node + where, cause);
     }
 
     /** That of a function which threw on the row in view. */
@@ -40,6 +47,10 @@ public final class OperatorFailure extends RuntimeException {
         OperatorFailure failure = in(node, " on the row " + view, cause);
         failure.step = step;
         return failure;
+    }
+
+    public boolean isInSink() {
+        return inSink;
     }
 
     /** The node's name. */

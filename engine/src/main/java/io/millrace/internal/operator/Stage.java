@@ -48,6 +48,7 @@ public final class Stage implements AutoCloseable {
     private final List<Runnable> whenShort = new ArrayList<>();
     private final List<Runnable> whenSaved = new ArrayList<>();
     private final List<Counter> counters = new ArrayList<>();
+    private final List<SetAsideLog> setAsideLogs = new ArrayList<>();
     private final List<Table> tables = new ArrayList<>();
     private final Map<String, ScalarState> scalars = new HashMap<>();
     private final List<Runnable> releases = new ArrayList<>();
@@ -315,11 +316,33 @@ public final class Stage implements AutoCloseable {
     }
 
     public Counter counter(Node node, Counter.Measure measure) {
-        Counter counter = new Counter(measure, node);
-        if (isFirst() || node.placement() != Placement.REPLICATED) {
+        // A source may have the name of an operator, and this is the one measure that both count.
+        boolean shared = measure == Counter.Measure.HANDED_ON;
+        Counter counter = new Counter(measure, node, shared ? node.toString() : node.name());
+        if (countsFor(node)) {
             counters.add(counter);
         }
         return counter;
+    }
+
+    /** For the rows of an input that a node sends to one of its side outputs for a reason. */
+    public SetAsideLog setAsideLog(Node node, Node input, String side, String reason) {
+        Counter rows = new Counter(Counter.Measure.SET_ASIDE, node, node + " to " + side + " as " + reason);
+        SetAsideLog log = new SetAsideLog(input, reason, rows);
+        if (countsFor(node)) {
+            counters.add(rows);
+            setAsideLogs.add(log);
+        }
+        return log;
+    }
+
+    /** Where every worker sees every row, only the first counts. */
+    private boolean countsFor(Node node) {
+        return isFirst() || node.placement() != Placement.REPLICATED;
+    }
+
+    public List<SetAsideLog> setAsideLogs() {
+        return setAsideLogs;
     }
 
     /** The counters whose sum over all stages counts each row once. */

@@ -8,6 +8,7 @@ import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.SetAsideLog;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.sink.SinkInput;
 import io.millrace.internal.operator.sink.SinkOperator;
@@ -36,7 +37,7 @@ public final class CollectorStage {
 
     private long mutedBeforeNanos = Long.MIN_VALUE;
 
-    private record RejectRoute(int rowBytes, Counter rejected, List<SinkOperator<Reject>> sinks) {}
+    private record RejectRoute(int rowBytes, Counter rejected, SetAsideLog log, List<SinkOperator<Reject>> sinks) {}
 
     public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
@@ -51,9 +52,10 @@ public final class CollectorStage {
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read) {
                 Counter rejected = stage.counter(node, Counter.Measure.REJECTED);
+                SetAsideLog log = stage.setAsideLog(node, node, "rejects", SetAsideLog.UNREADABLE);
                 rejectsBySource.put(
                         catalog.source(node.name()).index(),
-                        new RejectRoute(node.layout().rowBytes(), rejected, new ArrayList<>()));
+                        new RejectRoute(node.layout().rowBytes(), rejected, log, new ArrayList<>()));
             } else if (node.operation() instanceof Operation.Write.Rows write) {
                 SinkOperator<Row> sink = new SinkOperator<>(stage, node, write.sink());
                 builder.put(node, SinkInput.ofRows(node.layout(), sink));
@@ -138,9 +140,18 @@ public final class CollectorStage {
         if (route != null) {
             for (Reject reject : entry.rejects(route.rowBytes())) {
                 route.rejected().add(1);
+                if (route.log().count()) {
+                    route.log().keep(describe(reject));
+                }
                 route.sinks().forEach(sink -> sink.accept(reject));
             }
         }
+    }
+
+    private static String describe(Reject reject) {
+        return reject.input() + (reject.line() == 0 ? "" : ", line " + reject.line())
+                + (reject.column().isEmpty() ? "" : ", column " + reject.column()) + ": " + reject.cause() + ": "
+                + reject.text();
     }
 
     public void flush() {

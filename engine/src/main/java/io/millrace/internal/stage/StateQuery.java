@@ -1,5 +1,6 @@
 package io.millrace.internal.stage;
 
+import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.OperatorFailure;
@@ -48,7 +49,7 @@ public final class StateQuery {
     public List<Found> answer() {
         RuntimeException cause = failure;
         if (cause != null) {
-            throw new MillraceException("The state of the " + node + " cannot be shown. " + cause.getMessage(), cause);
+            throw new MillraceException(Message.of("The state of the {} cannot be shown. {}", node, cause), cause);
         }
         return List.copyOf(found);
     }

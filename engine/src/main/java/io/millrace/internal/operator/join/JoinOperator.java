@@ -147,7 +147,7 @@ abstract class JoinOperator {
                     JoinOperator.this.context,
                     new KeyExtractor(JoinOperator.this.context, input.node().layout(), input.key(), keyWidths));
             layout = input.node().layout();
-            late = context.lateOutput(lateOutput, "late", lateRows);
+            late = context.lateOutput(input.node(), lateOutput, "late", lateRows);
         }
 
         long watermark() {

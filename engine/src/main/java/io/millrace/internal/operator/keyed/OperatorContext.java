@@ -219,12 +219,18 @@ public final class OperatorContext {
 
     /** Sets rows of the first input aside, with a reason. */
     public LateOutput lateOutput(String reason) {
-        return lateOutput(Plan.Output.LATE.name(), reason, stage.counter(node, Counter.Measure.LATE));
+        return lateOutput(
+                node.inputs().get(0), Plan.Output.LATE.name(), reason, stage.counter(node, Counter.Measure.LATE));
     }
 
     /** For one of a node's several inputs, whose late rows have one count. */
-    public LateOutput lateOutput(String side, String reason, Counter late) {
+    public LateOutput lateOutput(Node input, String side, String reason, Counter late) {
         OperatorInput next = sideInputs.getOrDefault(side, OperatorInput.NONE);
-        return new LateOutput(next.equals(OperatorInput.NONE) ? null : side(side), next, reason, late, stage);
+        return new LateOutput(
+                next.equals(OperatorInput.NONE) ? null : side(side),
+                next,
+                stage.setAsideLog(node, input, side, reason),
+                late,
+                stage);
     }
 }

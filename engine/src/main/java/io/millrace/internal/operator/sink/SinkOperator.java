@@ -11,12 +11,16 @@ import io.millrace.internal.plan.Node;
 import io.millrace.row.Row;
 import java.io.IOException;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Numbers a sink's results, and skips those that the sink already holds from before a restart. */
 public final class SinkOperator<T> {
     private final Node node;
     private final Sink<T> sink;
     private final Counter results;
+    /** Rises as a call of the sink begins and as it returns, so it is odd during one. */
+    private final AtomicLong callMarks = new AtomicLong();
+
     private long held;
     private boolean open;
     private boolean muted;
@@ -44,10 +48,13 @@ public final class SinkOperator<T> {
 
     /** Gives the sink a value that holds this many results, none of which is to be {@linkplain #skip skipped}. */
     void give(T value, int count) {
+        markCall();
         try {
             sink.accept(value);
         } catch (Throwable e) {
             throw OperatorFailure.in(node, e);
+        } finally {
+            markCall();
         }
         unflushed = true;
         results.add(count);
@@ -57,6 +64,7 @@ public final class SinkOperator<T> {
     static void giveEach(SinkOperator<Row> operator, BatchRow view, int[] positions, int from, int to) {
         Sink<Row> sink = operator.sink;
         int next = from;
+        operator.markCall();
         try {
             for (; next < to; next++) {
                 sink.accept(view.moveTo(positions[next]));
@@ -64,9 +72,14 @@ public final class SinkOperator<T> {
         } catch (Throwable e) {
             throw OperatorFailure.in(operator.node, e);
         } finally {
+            operator.markCall();
             operator.unflushed |= next > from;
             operator.results.add(next - from);
         }
+    }
+
+    public Sink<T> sink() {
+        return sink;
     }
 
     public String name() {
@@ -104,10 +117,13 @@ public final class SinkOperator<T> {
     public void flush() {
         if (unflushed) {
             unflushed = false;
+            markCall();
             try {
                 sink.flush();
             } catch (Throwable e) {
                 throw OperatorFailure.in(node, e);
+            } finally {
+                markCall();
             }
         }
     }
@@ -128,16 +144,23 @@ public final class SinkOperator<T> {
     }
 
     public byte[] checkpoint() {
+        markCall();
         try {
             return sink.checkpoint().clone();
         } catch (Throwable e) {
             throw OperatorFailure.in(node, e);
+        } finally {
+            markCall();
         }
     }
 
     /** The one method that the checkpoint thread calls. */
     public void force() {
-        call(sink::force);
+        try {
+            sink.force();
+        } catch (Throwable e) {
+            throw OperatorFailure.in(node, e);
+        }
     }
 
     public void close() {
@@ -148,10 +171,23 @@ public final class SinkOperator<T> {
     }
 
     private void call(Call call) {
+        markCall();
         try {
             call.run();
         } catch (Throwable e) {
             throw OperatorFailure.in(node, e);
+        } finally {
+            markCall();
         }
+    }
+
+    private void markCall() {
+        callMarks.setOpaque(callMarks.getPlain() + 1);
+    }
+
+    /** A number for the call of the sink that is in progress, other than {@link #force}, or 0 if none is. Any thread may ask. */
+    public long callInProgress() {
+        long marks = callMarks.getOpaque();
+        return marks % 2 == 1 ? marks : 0;
     }
 }

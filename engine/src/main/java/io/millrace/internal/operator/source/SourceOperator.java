@@ -18,6 +18,7 @@ import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.WatermarkCoalescer;
 import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
@@ -83,7 +84,7 @@ public final class SourceOperator {
                         ? null
                         : lateOutputs.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
                 lateOut,
-                TOO_FAR_AHEAD,
+                stage.setAsideLog(node, node, Plan.Output.LATE.name(), TOO_FAR_AHEAD),
                 stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
                 stage);
         stage.showWatermark(node, least::watermark);
