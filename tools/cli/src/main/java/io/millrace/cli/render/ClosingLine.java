@@ -15,7 +15,7 @@ public final class ClosingLine {
 
     private ClosingLine() {}
 
-    /** @param directory the run's, if it has one */
+    /** The line for a run, which may have a directory. */
     public static String of(JobOutcome outcome, @Nullable Path directory, Stopwatch stopwatch) {
         long read = outcome.rows() + outcome.rejected();
         return Messages.count(read, "row") + " read, " + Messages.grouped(outcome.late()) + " late, "

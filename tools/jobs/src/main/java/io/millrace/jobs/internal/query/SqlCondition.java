@@ -2,8 +2,8 @@ package io.millrace.jobs.internal.query;
 
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
-import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.Role;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;

@@ -32,6 +32,7 @@ public final class Values {
     private static final Pattern AMOUNT = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,2})?");
     private static final Pattern CPU_RANGE = Pattern.compile("(\\d{1,4})(?:-(\\d{1,4}))?");
 
+    private static final int MOST_PLACES = 100;
     private static final String NOT_WHOLE = "is no whole number, or too large; write plain digits, as in 4";
 
     private Values() {}
@@ -64,7 +65,11 @@ public final class Values {
     }
 
     public static BigDecimal number(String text) {
-        return parsed(text, BigDecimal::new, "is no number; write it as in 0.0001");
+        BigDecimal number = parsed(text, BigDecimal::new, "is no number; write it as in 0.0001");
+        if (Math.abs((long) number.scale()) > MOST_PLACES) {
+            throw wrong(text, "is too large or too small; write it as in 0.0001");
+        }
+        return number.stripTrailingZeros();
     }
 
     public static LocalDate date(String text) {
