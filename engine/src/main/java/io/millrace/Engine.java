@@ -1,10 +1,9 @@
 package io.millrace;
 
-import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.HealthCheck;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.runtime.EngineRun;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,19 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     private static final String DEFAULT_LANE = "main";
 
-    private final List<Node> nodes;
     private final EngineRun run;
     private final int batchRows;
-    private final Consumer<Diagnostic> warnings;
 
     /** By source and lane number, so that what writers have left is flushed in the same order on every run. */
     private final Map<Long, Lane> lanes = new ConcurrentSkipListMap<>();
 
-    Engine(Plan plan, EngineRun run, int batchRows, Consumer<Diagnostic> warnings) {
-        this.nodes = List.copyOf(plan.nodes());
+    Engine(EngineRun run, int batchRows) {
         this.run = run;
         this.batchRows = batchRows;
-        this.warnings = warnings;
     }
 
     /** Begins to say how a pipeline is to be run. */
@@ -85,7 +79,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private Lane lane(Source source, String name, boolean bounded) {
-        if (!nodes.contains(source.node)) {
+        if (!run.plan().nodes().contains(source.node)) {
             throw new IllegalArgumentException(
                     "The source '" + source.name() + "' is not of the pipeline that this engine runs.");
         }
@@ -138,7 +132,7 @@ public final class Engine implements AutoCloseable {
      * @param key a value for each of the key's columns: null, an object of the kind that {@link StateRow} gives, or its text
      */
     public List<StateRow> query(String operator, @Nullable Object... key) {
-        StateQuery query = StateQueries.about(nodes, operator, key);
+        StateQuery query = StateQueries.about(run.plan().nodes(), operator, key);
         run.signals().ask(query);
         return query.answer().stream()
                 .<StateRow>map(found -> new QueriedRow(found.part(), found.values()))
@@ -147,7 +141,7 @@ public final class Engine implements AutoCloseable {
 
     /** The counts so far, earlier runs on the same directory included. A sink may ask for them too. */
     public Stats stats() {
-        return new Stats(run.gauges().counters());
+        return new Stats(run.gauges().stages.counters());
     }
 
     /**
@@ -156,6 +150,20 @@ public final class Engine implements AutoCloseable {
      */
     public Metrics metrics() {
         return MetricsSnapshot.of(run.gauges());
+    }
+
+    /** The plan that it runs, as {@link Pipeline#explain} gave it at the start. */
+    public Explanation explain() {
+        return ExplainedPlan.of(run.plan());
+    }
+
+    /**
+     * Has {@link Metrics#diagnostics} include what a check reports, from now until the engine stops. A connector reports an outage in this way.
+     *
+     * @param check is asked whenever metrics are read, on the reader's thread
+     */
+    public void addHealthCheck(HealthCheck check) {
+        run.gauges().diagnostics.add(check);
     }
 
     /** What has stopped the engine, if anything has. A caller with nothing to publish can ask this. */
@@ -229,7 +237,7 @@ public final class Engine implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             if (run.isRunning()) {
-                lanes.values().forEach(lane -> lane.flushWritersToClose(warnings));
+                lanes.values().forEach(lane -> lane.flushWritersToClose(run::warn));
             }
         } finally {
             if (interrupted) {

@@ -275,8 +275,7 @@ public final class EngineBuilder {
         if (directory == null && (sync || savepoint != null)) {
             throw new IllegalArgumentException((sync ? "sync" : "A savepoint") + " needs a directory to journal in.");
         }
-        return new Engine(
-                pipeline.plan(), EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows, warnings);
+        return new Engine(EngineRun.start(pipeline.plan(), settings(clock), directory), batchRows);
     }
 
     /**
@@ -296,6 +295,7 @@ public final class EngineBuilder {
         // An end that the replay adds has the clock of the entry before it, and so is the same each time.
         return new Stats(EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectory, range.range())
                 .gauges()
+                .stages
                 .counters());
     }
 

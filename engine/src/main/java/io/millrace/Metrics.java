@@ -1,5 +1,8 @@
 package io.millrace;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.error.MillraceException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -18,6 +21,31 @@ import java.util.OptionalLong;
 public interface Metrics {
     /** When it was read, by the system's clock. */
     Instant time();
+
+    /** Where the run is in its life. */
+    Phase phase();
+
+    /** What stopped the run, if the phase is {@link Phase#FAILED}. Unlike {@link Engine#failure}, this does not keep {@link Engine#close} from throwing. */
+    Optional<MillraceException> failure();
+
+    /** Where the run went on from, if its directory had a journal. Empty for a new directory, a replay, and an engine without a directory. */
+    Optional<Resumption> resumption();
+
+    /**
+     * What holds the run up at the moment. Each goes away by itself with its cause, and there are none once the run has ended.
+     *
+     * <ul>
+     *   <li>{@link Diagnostic.Kind#INPUT_STALLED}: a lane has been {@linkplain EngineBuilder#stallWarningAfter quiet} while windows wait for it.
+     *   <li>{@link Diagnostic.Kind#AWAITING_INPUT}: a source has never sent a row.
+     *   <li>{@link Diagnostic.Kind#OUTPUT_BLOCKED}: a call of a sink has lasted 3 s. It is timed from the first reading of metrics that finds it,
+     *       so read them about once a second. Meanwhile no input is reported.
+     *   <li>Whatever a {@link io.millrace.diagnostic.HealthCheck} reports, such as an outage of Kafka.
+     * </ul>
+     */
+    List<Diagnostic> diagnostics();
+
+    /** The rows that were late or unreadable, for each source and reason that has any. */
+    List<SetAside> setAside();
 
     /** What became of the rows, over the whole job. */
     Stats stats();
@@ -48,6 +76,52 @@ public interface Metrics {
 
     /** The {@linkplain EngineBuilder#memoryBytes most} that state may take. */
     long budgetBytes();
+
+    /** A part of a run's life. */
+    enum Phase {
+        /** It is catching up with its journal, and takes no input yet. */
+        RECOVERING,
+        /** It is a {@linkplain EngineBuilder#replay replay} that has not ended. */
+        REPLAYING,
+        /** It takes input, or is working off the last of it before it stops. */
+        RUNNING,
+        /** It has been {@linkplain Engine#close closed} with its windows open. The figures are final. */
+        STOPPED,
+        /** It has been {@linkplain Engine#finish finished} and closed, or is a replay that has ended. The figures are final. */
+        FINISHED,
+        /** An error has stopped it. */
+        FAILED
+    }
+
+    /** How a run went on from an earlier one. */
+    interface Resumption {
+        /** The journal clock at the checkpoint that it restored. Empty if it ran the journal from the beginning. */
+        Optional<Instant> checkpointTime();
+
+        /** The rows that earlier runs had read. It grows while the run is {@link Phase#RECOVERING}. */
+        long rows();
+    }
+
+    /** The rows of one source that were left out of results for one reason. */
+    interface SetAside {
+        /** The name of the source. Rows that were late after a union or a join have the names of all its sources, with commas between. */
+        String source();
+
+        /** {@code unreadable}, or the {@code reason} column of late rows: {@code late}, {@code too_far_ahead} or {@code out_of_range}. */
+        String reason();
+
+        /**
+         * How many, earlier runs on the same directory included. Where several operators read the source it is the greatest of their counts, so a
+         * row that is late for three of them counts once. If they drop different rows, there have been more.
+         */
+        long rows();
+
+        /** Up to five of them as text, which comes from the input and may hold anything. Each reading has the next ones sampled. A restart forgets them. */
+        List<String> sample();
+
+        /** What would keep such rows. */
+        Message advice();
+    }
 
     /** One source, operator or sink, summed over the workers. Counts include earlier runs on the same directory. */
     interface Step {
@@ -95,6 +169,9 @@ public interface Metrics {
 
         /** Its name within the source. */
         String name();
+
+        /** What to call it in a sentence: its {@linkplain io.millrace.Lane#label label}, or else words with its name and its source's. */
+        String label();
 
         /** Whether it takes no more input. */
         boolean ended();

@@ -1,8 +1,13 @@
 package io.millrace;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.metrics.CheckpointGauge;
 import io.millrace.internal.metrics.Gauges;
+import io.millrace.internal.metrics.RunStatus;
+import io.millrace.internal.operator.Stage;
+import io.millrace.internal.sequencer.RingPublisher;
 import io.millrace.internal.stage.LatencyLog;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import java.time.Duration;
@@ -17,6 +22,11 @@ import org.HdrHistogram.Histogram;
 /** One reading of a run's gauges. */
 record MetricsSnapshot(
         Instant time,
+        Metrics.Phase phase,
+        Optional<MillraceException> failure,
+        Optional<Metrics.Resumption> resumption,
+        List<Diagnostic> diagnostics,
+        List<Metrics.SetAside> setAside,
         Stats stats,
         List<Metrics.Step> steps,
         List<Metrics.Lane> lanes,
@@ -30,20 +40,42 @@ record MetricsSnapshot(
         implements Metrics {
 
     static Metrics of(Gauges gauges) {
+        // First, so that the figures are final if the phase says so.
+        RunStatus.Phase phase = gauges.status.phase();
         StepReadings steps = new StepReadings(gauges);
         Optional<CheckpointGauge> stored = gauges.checkpoints();
         return new MetricsSnapshot(
                 Instant.now(),
+                Phase.valueOf(phase.name()),
+                gauges.status.failure().filter(failure -> phase == RunStatus.Phase.FAILED),
+                resumption(gauges),
+                gauges.diagnostics.find(phase),
+                SetAsideReading.of(gauges.stages),
                 steps.stats(),
                 steps.steps(),
                 steps.lanes(),
-                workers(gauges.ownedRows()),
-                new RingReading(gauges.ringCapacity(), gauges.ringFilled(), Duration.ofNanos(gauges.heldBackNanos())),
+                workers(gauges.stages.workerContexts().stream()
+                        .mapToLong(Stage::ownedRows)
+                        .toArray()),
+                ring(gauges.sequencer.publisher()),
                 stored.map(log -> checkpoints(log.newest())),
                 stored.map(log -> OptionalLong.of(log.journalBytes())).orElseGet(OptionalLong::empty),
-                latency(gauges.latency()),
-                gauges.stateBytes(),
-                gauges.budgetBytes());
+                latency(gauges.stages.latency()),
+                gauges.stages.stateBytes(),
+                gauges.budgetBytes);
+    }
+
+    private static Optional<Metrics.Resumption> resumption(Gauges gauges) {
+        Optional<Instant> time = StepReadings.instant(gauges.stages.start().clockNanos());
+        return gauges.status.recoveredRows(gauges.rows()).stream()
+                .<Metrics.Resumption>mapToObj(rows -> new ResumptionReading(time, rows))
+                .findAny();
+    }
+
+    private static Metrics.Ring ring(RingPublisher publisher) {
+        Duration heldBack = Duration.ofNanos(publisher.backpressure().nanos());
+        return new RingReading(
+                publisher.dispatch().capacity(), publisher.dispatch().filled(), heldBack);
     }
 
     private static List<Metrics.Worker> workers(long[] rows) {
@@ -67,6 +99,8 @@ record MetricsSnapshot(
     private static Metrics.Latency latency(LatencyLog log) {
         return new LatencyReading(log.count(), Duration.ofNanos(log.totalNanos()), log.recent());
     }
+
+    private record ResumptionReading(Optional<Instant> checkpointTime, long rows) implements Metrics.Resumption {}
 
     private record WorkerReading(int index, long rows, double share) implements Metrics.Worker {}
 

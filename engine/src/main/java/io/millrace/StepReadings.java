@@ -1,7 +1,10 @@
 package io.millrace;
 
+import io.millrace.internal.entry.LaneRecord;
+import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.operator.Counter.Measure;
+import io.millrace.internal.operator.source.SourceOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.time.Nanos;
@@ -23,7 +26,7 @@ final class StepReadings {
 
     StepReadings(Gauges gauges) {
         this.gauges = gauges;
-        this.stats = new Stats(gauges.counters());
+        this.stats = new Stats(gauges.stages.counters());
         this.clockNanos = gauges.clockNanos();
     }
 
@@ -34,7 +37,7 @@ final class StepReadings {
     List<Metrics.Step> steps() {
         List<Metrics.Step> steps = new ArrayList<>();
         // In order, since each node needs the figures of its inputs.
-        for (Node node : gauges.nodes()) {
+        for (Node node : gauges.nodes) {
             steps.add(step(node));
         }
         return List.copyOf(steps);
@@ -82,20 +85,26 @@ final class StepReadings {
         return handsOnAll ? rowsIn : stats.count(node, Measure.HANDED_ON) + stats.count(node, Measure.RESULTS);
     }
 
+    /** Each as far as the first worker has come. */
     List<Metrics.Lane> lanes() {
-        return gauges.lanes().stream()
-                .<Metrics.Lane>map(lane -> new LaneReading(
-                        lane.source(),
-                        lane.name(),
-                        lane.watermark() == Nanos.END,
-                        lane.idle(),
-                        instant(lane.watermark()),
-                        lag(lane.watermark())))
-                .toList();
+        List<Metrics.Lane> lanes = new ArrayList<>();
+        for (SourceRecord source : gauges.sequencer.catalog().sources()) {
+            SourceOperator operator = gauges.stages.source(source.index());
+            // The catalog knows of a lane before any worker does.
+            for (int i = 0; operator != null && i < operator.lanes().count(); i++) {
+                LaneRecord lane = source.lanes().get(i);
+                long mark = operator.lanes().watermarkOf(i);
+                String label = gauges.sequencer.labelOf(source, lane);
+                boolean idle = operator.lanes().isIdle(i);
+                lanes.add(new LaneReading(
+                        source.name(), lane.name(), label, mark == Nanos.END, idle, instant(mark), lag(mark)));
+            }
+        }
+        return List.copyOf(lanes);
     }
 
     /** The values next to the two ends are no times either: they stand for an input that has woken, or is idle for good. */
-    private static Optional<Instant> instant(long nanos) {
+    static Optional<Instant> instant(long nanos) {
         return nanos <= Nanos.BEGINNING + 1 || nanos >= Nanos.END - 1
                 ? Optional.empty()
                 : Optional.of(Instant.EPOCH.plusNanos(nanos));
@@ -122,6 +131,7 @@ final class StepReadings {
     private record LaneReading(
             String source,
             String name,
+            String label,
             boolean ended,
             boolean idle,
             Optional<Instant> watermark,

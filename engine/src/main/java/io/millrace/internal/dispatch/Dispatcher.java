@@ -28,6 +28,9 @@ public interface Dispatcher extends AutoCloseable {
      */
     void asJournalGrows(BooleanSupplier chore);
 
+    /** How many events the ring holds, or 0 if there is none. */
+    int capacity();
+
     /** How many events have been released and not passed. Any thread may ask. */
     int filled();
 

@@ -9,14 +9,18 @@ import io.millrace.error.DamagedDataException;
 import io.millrace.error.JobChangedException;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.error.MillraceException;
+import io.millrace.error.SinkException;
 import io.millrace.internal.aggregate.fold.OverflowException;
+import io.millrace.internal.entry.JournalFailures;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.rocksdb.TierException;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +84,11 @@ public final class FailureLatch {
         }
     }
 
+    /** What {@link #check} would throw. To look at it tells no caller. */
+    public Optional<MillraceException> peek() {
+        return Optional.ofNullable(first.get()).map(this::explain);
+    }
+
     /** Unwinds one of the engine's own threads if it has failed, which is no report to a caller. */
     public void abandonIfSet() {
         if (isSet()) {
@@ -105,7 +114,10 @@ public final class FailureLatch {
             // These end the start, so they have one caller, and its stack.
             return (MillraceException) thrown;
         }
-        return thrown instanceof JournalException || isSelfExplaining(thrown)
+        if (thrown instanceof JournalException journal) {
+            return JournalFailures.translate(journal);
+        }
+        return isSelfExplaining(thrown)
                 ? new MillraceException(Message.of("{}", thrown), thrown)
                 : new MillraceException("The engine failed" + where + ": " + thrown, thrown);
     }
@@ -126,7 +138,10 @@ public final class FailureLatch {
             return new MemoryBudgetException(message, failure.name(), budgetBytes, root);
         }
         Message message = Message.of("{}: {}", what, isSelfExplaining(root) ? root : asMistakeInCode(root));
-        return new MillraceException(message, root);
+        Throwable unwrapped = root instanceof UncheckedIOException ? root.getCause() : root;
+        return failure.isInSink() && unwrapped instanceof IOException io
+                ? new SinkException(message, failure.name(), io)
+                : new MillraceException(message, root);
     }
 
     /** Whether its message says all that a user needs. That of a FileSystemException is only a path. */

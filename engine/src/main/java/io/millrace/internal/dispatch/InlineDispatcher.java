@@ -57,6 +57,11 @@ public final class InlineDispatcher implements Dispatcher {
     public void asJournalGrows(BooleanSupplier chore) {}
 
     @Override
+    public int capacity() {
+        return 0;
+    }
+
+    @Override
     public int filled() {
         return 0;
     }

@@ -180,6 +180,11 @@ public final class RingDispatcher implements Dispatcher {
     }
 
     @Override
+    public int capacity() {
+        return ring.getBufferSize();
+    }
+
+    @Override
     public int filled() {
         // In this order it is never more than the ring holds.
         long released = ring.getCursor();

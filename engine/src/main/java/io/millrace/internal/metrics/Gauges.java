@@ -1,23 +1,15 @@
 package io.millrace.internal.metrics;
 
-import io.millrace.internal.dispatch.Dispatcher;
 import io.millrace.internal.dispatch.Stages;
-import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.NodeGauge;
-import io.millrace.internal.operator.Stage;
-import io.millrace.internal.operator.source.SourceOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.sequencer.BackpressureTimer;
-import io.millrace.internal.sequencer.RingPublisher;
-import io.millrace.internal.stage.LatencyLog;
-import java.util.ArrayList;
+import io.millrace.internal.sequencer.Sequencer;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,49 +19,39 @@ import org.jspecify.annotations.Nullable;
  * waits for none of the run's work, and reads no memory that could have been freed.
  */
 public final class Gauges {
-    private final List<Node> nodes;
+    public final List<Node> nodes;
+    public final Stages stages;
+    public final Sequencer sequencer;
+    public final RunStatus status;
+    public final ActiveDiagnostics diagnostics;
+    public final long budgetBytes;
     private final Set<Node> sentWatermarks;
-    private final int ringEntries;
-    private final long budgetBytes;
-    private final Stages stages;
-    private final Dispatcher dispatch;
-    private final BackpressureTimer backpressure;
-    private final LongSupplier clock;
     private volatile @Nullable CheckpointGauge checkpoints;
 
-    /** A lane, as far as the first worker has come. */
-    public record Lane(String source, String name, long watermark, boolean idle) {}
-
-    public Gauges(
-            Plan plan, Stages stages, RingPublisher publisher, int ringEntries, long budgetBytes, LongSupplier clock) {
+    public Gauges(Plan plan, Stages stages, Sequencer sequencer, RunStatus status, long budgetBytes) {
         this.nodes = List.copyOf(plan.nodes());
         this.sentWatermarks = nodes.stream().filter(plan::needsWatermarks).collect(Collectors.toSet());
-        this.ringEntries = ringEntries;
-        this.budgetBytes = budgetBytes;
         this.stages = stages;
-        this.dispatch = publisher.dispatch();
-        this.backpressure = publisher.backpressure();
-        this.clock = clock;
+        this.sequencer = sequencer;
+        this.status = status;
+        this.budgetBytes = budgetBytes;
+        this.diagnostics = new ActiveDiagnostics(stages);
     }
 
-    /** Takes a log that has its first checkpoint. */
-    public void show(CheckpointGauge log) {
-        checkpoints = log;
+    /** Takes a gauge that has its first checkpoint. */
+    public void show(CheckpointGauge gauge) {
+        checkpoints = gauge;
     }
 
-    public List<Node> nodes() {
-        return nodes;
-    }
-
-    public List<Counter> counters() {
-        return stages.counters();
+    public Optional<CheckpointGauge> checkpoints() {
+        return Optional.ofNullable(checkpoints);
     }
 
     /** What the next entry would be stamped with; in a replay, the clock of the entry in hand. */
     public long clockNanos() {
         long reached = Math.max(
                 stages.start().clockNanos(), stages.workerContexts().get(0).clockNanos());
-        return Math.max(reached, clock.getAsLong());
+        return Math.max(reached, sequencer.readClock());
     }
 
     /** The least over the workers, if the node keeps one. Several workers send none where nothing would act on it. */
@@ -91,52 +73,11 @@ public final class Gauges {
         return stages.contexts().stream().flatMap(stage -> stage.gauge(node).stream());
     }
 
-    public List<Lane> lanes() {
-        List<Lane> lanes = new ArrayList<>();
-        for (SourceRecord source : stages.start().catalog().sources()) {
-            SourceOperator operator = stages.source(source.index());
-            // The catalog knows of a lane before any worker does.
-            for (int i = 0; operator != null && i < operator.lanes().count(); i++) {
-                lanes.add(new Lane(
-                        source.name(),
-                        source.lanes().get(i).name(),
-                        operator.lanes().watermarkOf(i),
-                        operator.lanes().isIdle(i)));
-            }
-        }
-        return lanes;
-    }
-
-    /** By worker. */
-    public long[] ownedRows() {
-        return stages.workerContexts().stream().mapToLong(Stage::ownedRows).toArray();
-    }
-
-    public int ringCapacity() {
-        return dispatch.runsOnCaller() ? 0 : ringEntries;
-    }
-
-    public int ringFilled() {
-        return dispatch.filled();
-    }
-
-    public long heldBackNanos() {
-        return backpressure.nanos();
-    }
-
-    public Optional<CheckpointGauge> checkpoints() {
-        return Optional.ofNullable(checkpoints);
-    }
-
-    public LatencyLog latency() {
-        return stages.latency();
-    }
-
-    public long stateBytes() {
-        return stages.stateBytes();
-    }
-
-    public long budgetBytes() {
-        return budgetBytes;
+    /** The rows that the sources have given, in this run and earlier ones. */
+    public long rows() {
+        return stages.counters().stream()
+                .filter(counter -> counter.measure() == Counter.Measure.ROWS)
+                .mapToLong(Counter::get)
+                .sum();
     }
 }

@@ -50,7 +50,7 @@ final class JobCompatibility {
                         && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
                 .collect(Collectors.toSet());
         if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
-            checkSame(job, newest, directory.path());
+            checkSame(job, newest, directory.path(), "");
             return;
         }
         checkBackend(newest, directory.path());
@@ -67,15 +67,24 @@ final class JobCompatibility {
 
     /** Throws unless the job is that of a savepoint. Its sinks may differ, since they start empty. */
     void checkSavepoint(Manifest savepoint, Path where) {
-        checkSame(job.withoutSinks(), savepoint, where);
+        checkSame(job.withoutSinks(), savepoint, where, "the savepoint ");
     }
 
-    private void checkSame(JobIdentity wanted, Manifest stored, Path where) {
+    private void checkSame(JobIdentity wanted, Manifest stored, Path where, String what) {
         List<String> differences = wanted.differencesFrom(stored.job());
         if (!differences.isEmpty()) {
-            throw new JobChangedException(where, differences);
+            throw changed(what, where, differences);
         }
         checkBackend(stored, where);
+    }
+
+    static JobChangedException changed(String what, Path where, List<String> differences) {
+        Message message = Message.of(
+                "The state in {}{} is of another job: {}. To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.",
+                what,
+                where,
+                String.join("; ", differences));
+        return new JobChangedException(message, where, differences);
     }
 
     private void checkBackend(Manifest stored, Path where) {

@@ -5,6 +5,7 @@ import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
+import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.sequencer.SignalSender;
@@ -16,6 +17,8 @@ public interface Launcher {
     Plan plan();
 
     FailureLatch failure();
+
+    RunStatus status();
 
     void warn(Diagnostic warning);
 

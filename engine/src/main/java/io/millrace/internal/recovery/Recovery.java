@@ -6,7 +6,6 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.error.DamagedDataException;
-import io.millrace.error.JobChangedException;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
@@ -23,6 +22,7 @@ import io.millrace.internal.journal.DirectoryLock;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.TornTail;
 import io.millrace.internal.journal.write.JournalWriter;
+import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import java.io.IOException;
@@ -59,7 +59,7 @@ public final class Recovery implements AutoCloseable {
         this.lock = DirectoryLock.acquire(directory.path());
     }
 
-    /** @param owner takes the checkpointer, which it is to start now and to close before the threads stop */
+    /** Launches the run and catches up with the journal. The owner is to start the checkpointer, and close it before the threads stop. */
     public void start(Consumer<Checkpointer> owner) {
         run.failure().inputIsJournaled();
         List<Manifest> manifests = readManifests();
@@ -136,6 +136,7 @@ public final class Recovery implements AutoCloseable {
     }
 
     private Stages resume(List<Manifest> manifests) {
+        run.status().enter(RunStatus.Phase.RECOVERING);
         // A full disk refuses the writer, so retention frees what it can first. As in a running engine, that takes two
         // checkpoints.
         if (manifests.size() > 1 && !durability.retention().equals(Retention.ALL)) {
@@ -250,11 +251,12 @@ public final class Recovery implements AutoCloseable {
         JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
-            compatibility.checkSavepoint(origin, directory.path());
+            compatibility.checkSavepoint(origin, directory.origin());
             return StartPoint.ofOrigin(origin);
         }
         if (!run.plan().sourceSchemas().keySet().containsAll(catalog.schemas().keySet())) {
-            throw new JobChangedException(
+            throw JobCompatibility.changed(
+                    "",
                     directory.path(),
                     List.of("its sources were " + catalog.schemas().keySet()));
         }

@@ -16,6 +16,7 @@ import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.metrics.FinalWarnings;
 import io.millrace.internal.metrics.Gauges;
+import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.operator.StateSpace;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
@@ -44,22 +45,23 @@ public final class EngineRun implements Launcher {
     private final RunSettings settings;
 
     private final FailureLatch failure;
+    private final RunStatus status;
     private final MemoryAccount transport = MemoryBudget.unlimited().account("ring");
 
     /** What has been started, the last first. */
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
 
-    private @Nullable Started started;
+    private @Nullable SignalSender signals;
+    private @Nullable Gauges gauges;
     private @Nullable Checkpointer checkpointer;
     private @Nullable Ticker ticker;
     private @Nullable RunDirectory directory;
-
-    private record Started(Sequencer sequencer, SignalSender signals, Gauges gauges) {}
 
     EngineRun(Plan plan, RunSettings settings) {
         this.plan = plan.copy();
         this.settings = settings;
         this.failure = new FailureLatch(settings.memoryBytes(), settings.state().onRocksDb());
+        this.status = new RunStatus(failure);
     }
 
     /** Starts a run that takes input, after it has caught up with the directory's journal if there is one. */
@@ -80,6 +82,7 @@ public final class EngineRun implements Launcher {
     /** Runs a plan over part of a journal, and stops. */
     public static EngineRun replay(Plan plan, RunSettings settings, Path directory, Replay.Range range) {
         EngineRun run = new EngineRun(plan, settings);
+        run.status.enter(RunStatus.Phase.REPLAYING);
         run.attempt(() -> new Replay(run, new RunDirectory(directory), range).run());
         run.close();
         return run;
@@ -146,11 +149,10 @@ public final class EngineRun implements Launcher {
         parts.push(dispatch);
         RingPublisher publisher = new RingPublisher(dispatch, failure);
         Sequencer sequencer = new Sequencer(publisher, start, plan, settings.dispatch(), settings.clock(), failure);
-        SignalSender signals = new SignalSender(sequencer, publisher, start.catalog(), failure);
+        signals = new SignalSender(sequencer, publisher, start.catalog(), failure);
         parts.push(signals::stop);
-        Gauges gauges = new Gauges(
-                plan, stages, publisher, settings.dispatch().ringEntries(), settings.memoryBytes(), settings.clock());
-        started = new Started(sequencer, signals, gauges);
+        gauges = new Gauges(plan, stages, sequencer, status, settings.memoryBytes());
+
         settings.watcher().accept(gauges);
         // Last, so that a start that fails touches no output; and on this thread, so that theirs inherit no pin.
         failure.check();
@@ -168,6 +170,7 @@ public final class EngineRun implements Launcher {
         parts.push(recovery);
         workIn(locked);
         recovery.start(this::checkpointWith);
+        status.caughtUp(gauges().rows());
     }
 
     private void checkpointWith(Checkpointer started) {
@@ -180,6 +183,7 @@ public final class EngineRun implements Launcher {
     private void startTicker() {
         ticker = new Ticker(plan, sequencer(), failure, settings.clock(), settings.ticking(), this::warn);
         parts.push(ticker);
+        ticker.stallChecks().forEach(gauges().diagnostics::add);
         ticker.start();
     }
 
@@ -199,13 +203,18 @@ public final class EngineRun implements Launcher {
     }
 
     @Override
+    public RunStatus status() {
+        return status;
+    }
+
+    @Override
     public Sequencer sequencer() {
-        return requireNonNull(started).sequencer();
+        return gauges().sequencer;
     }
 
     @Override
     public SignalSender signals() {
-        return requireNonNull(started).signals();
+        return requireNonNull(signals);
     }
 
     /** Its sources never change; all else is guarded by the sequencer's lock. */
@@ -214,7 +223,7 @@ public final class EngineRun implements Launcher {
     }
 
     public Gauges gauges() {
-        return requireNonNull(started).gauges();
+        return requireNonNull(gauges);
     }
 
     /** Only a run that takes input has one. */
@@ -250,8 +259,8 @@ public final class EngineRun implements Launcher {
         if (parts.isEmpty()) {
             return;
         }
-        if (started != null) {
-            started.sequencer().refuseInput();
+        if (gauges != null) {
+            sequencer().refuseInput();
         }
         // An interrupt would close the files that are being written.
         boolean interrupted = Thread.interrupted();
@@ -265,8 +274,11 @@ public final class EngineRun implements Launcher {
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
-        if (started != null && !failure.isSet()) {
-            FinalWarnings.warn(gauges().counters(), this::warn);
+        if (gauges != null && !failure.isSet()) {
+            boolean finished =
+                    status.phase() == RunStatus.Phase.REPLAYING || catalog().isFinished();
+            status.enter(finished ? RunStatus.Phase.FINISHED : RunStatus.Phase.STOPPED);
+            FinalWarnings.warn(gauges().stages.counters(), this::warn);
         }
     }
 }

@@ -3,14 +3,31 @@ package io.millrace.internal.sequencer;
 import static io.millrace.internal.journal.write.BulkPaging.STRETCH_BYTES;
 
 import io.millrace.internal.journal.write.BulkPaging;
+import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.system.Kernel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.BooleanSupplier;
 
-/** The ways to page a journal that is written in bulk, which differ by file system. */
+/**
+ * Spares a journal's writers their page faults. A journal that is written in bulk gets huge pages ({@link BulkPaging}), in a way that differs by file
+ * system. One that is written slowly keeps small pages, which are faulted in ahead of the writer ({@link Pretoucher}).
+ */
 final class JournalPagers {
     private JournalPagers() {}
+
+    /** Sets paging up for a writer, and returns the chore that an idle worker is to do for it. */
+    static BooleanSupplier attach(JournalWriter writer, boolean sync) {
+        Pretoucher pretoucher = new Pretoucher(writer.pretouchLimit(), Kernel::populate);
+        // With sync, each entry would force a whole huge page to the disk.
+        if (sync || !Kernel.allowsHugePages()) {
+            return pretoucher::step;
+        }
+        BulkPaging paging = new BulkPaging(forDirectory(writer.directory()));
+        writer.pageWith(paging);
+        return () -> paging.help() || pretoucher.step();
+    }
 
     static BulkPaging.Pager forDirectory(Path directory) {
         return isOnTmpfs(directory) ? JournalPagers::onTmpfs : new OnDisk();

@@ -14,7 +14,6 @@ import io.millrace.internal.entry.SymbolTable;
 import io.millrace.internal.journal.InliningBarrier;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.JournalCursor;
-import io.millrace.internal.journal.write.BulkPaging;
 import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.TimeRules;
@@ -22,7 +21,6 @@ import io.millrace.internal.stage.LatencyClock;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.system.Kernel;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -98,15 +96,7 @@ public final class Sequencer {
                 publisher.forceFirst(writer);
             }
             journal = writer;
-            Pretoucher pretoucher = new Pretoucher(writer.pretouchLimit(), Kernel::populate);
-            // With sync, each entry would force a whole huge page to the disk.
-            if (sync || !Kernel.allowsHugePages()) {
-                dispatch.asJournalGrows(pretoucher::step);
-            } else {
-                BulkPaging paging = new BulkPaging(JournalPagers.forDirectory(writer.directory()));
-                writer.pageWith(paging);
-                dispatch.asJournalGrows(() -> paging.help() || pretoucher.step());
-            }
+            dispatch.asJournalGrows(JournalPagers.attach(writer, sync));
             return writer;
         });
     }
@@ -186,6 +176,16 @@ public final class Sequencer {
     /** Its sources never change; all else in it is guarded by the lock. */
     public JournalCatalog catalog() {
         return catalog;
+    }
+
+    /** Reads the engine's clock. Any thread may. */
+    public long readClock() {
+        return clock.getAsLong();
+    }
+
+    /** For metrics, which any thread may read. */
+    public RingPublisher publisher() {
+        return publisher;
     }
 
     /** Returns the lasting id of a text. */
