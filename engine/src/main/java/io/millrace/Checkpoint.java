@@ -8,7 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a checkpoint or savepoint holds. Immutable. */
+/**
+ * What a checkpoint or savepoint holds: the state of a job after one journal entry. It is an immutable description, so it stays readable
+ * after the engine has removed the files.
+ *
+ * @see Engine#checkpoint
+ * @see Checkpoints#list
+ */
 public sealed interface Checkpoint permits StoredCheckpoint {
     /** A checkpoint's number, or a savepoint's name. */
     String name();

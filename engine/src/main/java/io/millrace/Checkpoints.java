@@ -24,14 +24,20 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Looks into the checkpoints and savepoints of a run's directory, with or without an engine running there. */
+/**
+ * Looks into the checkpoints and savepoints of a run's directory. Any thread may call it, with or without an engine running there.
+ *
+ * <pre>{@code
+ * Checkpoint noon = Checkpoints.save(Path.of("run"), "noon");
+ * Engine copy = Engine.builder(pipeline).directory(Path.of("copy")).savepoint(noon.path()).start();
+ * }</pre>
+ */
 public final class Checkpoints {
     private Checkpoints() {}
 
     /** The checkpoints, oldest first, and then the savepoints. One whose manifest is damaged is left to {@link #verify}. */
     public static List<Checkpoint> list(Path runDirectory) {
-        JvmFlags.check();
-        RunDirectory directory = new RunDirectory(runDirectory);
+        RunDirectory directory = open(runDirectory);
         List<Checkpoint> found = new ArrayList<>();
         for (long id : directory.checkpointIds()) {
             ManifestFormat.readIfSound(directory.manifest(id))
@@ -44,16 +50,23 @@ public final class Checkpoints {
         return List.copyOf(found);
     }
 
-    /** The savepoint that is this directory, wherever it has been copied. */
+    /**
+     * The savepoint that is this directory, wherever it has been copied.
+     *
+     * @throws MillraceException if it is no savepoint, or its manifest is damaged
+     */
     public static Checkpoint read(Path savepoint) {
         JvmFlags.check();
         return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.read(savepoint));
     }
 
-    /** Reads every manifest and snapshot, and returns a message for each that is damaged or missing. */
+    /**
+     * Reads every manifest and snapshot, and returns a message for each that is damaged or missing.
+     *
+     * @return messages for people; none if all is sound
+     */
     public static List<String> verify(Path runDirectory) {
-        JvmFlags.check();
-        RunDirectory directory = new RunDirectory(runDirectory);
+        RunDirectory directory = open(runDirectory);
         Set<String> damage = new LinkedHashSet<>();
         Set<SnapshotFile> sound = new HashSet<>();
         for (long id : directory.checkpointIds()) {
@@ -76,12 +89,12 @@ public final class Checkpoints {
      * removes that checkpoint while it is being copied, a newer one is taken in its place. After a {@linkplain Engine#beginProvisionalEnd
      * provisional end} it is the one from before that end.
      *
+     * @param name the name of the new directory under {@code savepoints}
      * @throws MillraceException if the name is taken, there is no sound checkpoint, or an engine replaces its checkpoints
      *     faster than they can be copied
      */
     public static Checkpoint save(Path runDirectory, String name) {
-        JvmFlags.check();
-        RunDirectory directory = new RunDirectory(runDirectory);
+        RunDirectory directory = open(runDirectory);
         Path savepoint = directory.savepoint(name);
         return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.writeNewest(directory, savepoint, realDisk()));
     }
@@ -89,11 +102,11 @@ public final class Checkpoints {
     /**
      * Like {@link #save(Path, String)}, with the state from before or after the input's end. A run that ended provisionally has both.
      *
+     * @param end whether windows are to be open in the savepoint, or closed by the end
      * @throws MillraceException also if the run has no such state
      */
     public static Checkpoint save(Path runDirectory, String name, InputEnd end) {
-        JvmFlags.check();
-        RunDirectory directory = new RunDirectory(runDirectory);
+        RunDirectory directory = open(runDirectory);
         Path savepoint = directory.savepoint(name);
         Optional<Manifest> newest = Inventory.readable(directory).stream().findFirst();
         boolean finished = newest.filter(Checkpoints::isFinished).isPresent();
@@ -108,6 +121,11 @@ public final class Checkpoints {
         Predicate<Manifest> wanted = manifest -> isFinished(manifest) == (end == InputEnd.ENDED);
         return StoredCheckpoint.ofSavepoint(
                 savepoint, Savepoints.writeNewest(directory, wanted, savepoint, realDisk()));
+    }
+
+    private static RunDirectory open(Path runDirectory) {
+        JvmFlags.check();
+        return new RunDirectory(runDirectory);
     }
 
     private static boolean isFinished(Manifest manifest) {

@@ -7,7 +7,6 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.runtime.EngineRun;
-import io.millrace.internal.sequencer.LaneIdleTracker;
 import io.millrace.internal.stage.StateQuery;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,8 +18,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A running pipeline. Its output depends on its journal and its pipeline alone: not on workers, batches or timing.
  *
- * <p>Any thread may call it, other than from inside its own sinks and functions. An error anywhere stops all of it, and
- * is thrown as a {@link MillraceException} by the next call that sends input, waits or stops.
+ * <pre>{@code
+ * try (Engine engine = Engine.builder(pipeline).directory(Path.of("run")).start()) {
+ *     RowWriter writer = engine.writer(trades);
+ *     writer.set(TIME, nanos).set(SYMBOL, "ABC").set(SIZE, 100).publish();
+ *     engine.finish();    // Leave this out to keep windows open for the next start.
+ * }
+ * }</pre>
+ *
+ * <p><b>Life cycle.</b> {@link EngineBuilder#start} returns it running, after any recovery. It runs until it is {@linkplain #close closed},
+ * is {@linkplain #finish finished} or fails, and cannot be started again. Close it in every case, since it holds threads, native memory and
+ * its directory's lock. Once it is closed, calls that send input or wait throw {@link IllegalStateException}; its figures can still be read.
+ *
+ * <p><b>Threads.</b> Any thread may call it. Its own sinks and functions may not send input to it, wait for it or stop it.
+ *
+ * <p><b>Failure.</b> An error on any thread stops all of it. The next call that sends input, waits or stops throws the error as a
+ * {@link MillraceException}, or as one of the subtypes in {@code io.millrace.error}.
  */
 public final class Engine implements AutoCloseable {
     private static final String DEFAULT_LANE = "main";
@@ -36,17 +49,31 @@ public final class Engine implements AutoCloseable {
         this.batchRows = batchRows;
     }
 
-    /** Begins to say how a pipeline is to be run. */
+    /**
+     * Begins to say how a pipeline is to be run.
+     *
+     * @param pipeline the job, which is read when the engine starts
+     */
     public static EngineBuilder builder(Pipeline pipeline) {
         return new EngineBuilder(pipeline);
     }
 
-    /** Runs a pipeline over the journal of an earlier run: {@link EngineBuilder#replay} with every default. */
+    /**
+     * Runs a pipeline over the journal of an earlier run: {@link EngineBuilder#replay} with every default.
+     *
+     * @param runDirectory the {@linkplain EngineBuilder#directory directory} of that run
+     * @return the final counts
+     */
     public static Stats replay(Pipeline pipeline, Path runDirectory) {
         return builder(pipeline).replay(runDirectory);
     }
 
-    /** A new writer to a source's default lane. Take one for each thread, and keep it. */
+    /**
+     * A new writer to a source's default lane. Take one for each thread, and keep it.
+     *
+     * @throws IllegalArgumentException if the source is of another pipeline
+     * @throws IllegalStateException if the default lane is new and the source has ended
+     */
     public RowWriter writer(Source source) {
         return lane(source).writer();
     }
@@ -68,12 +95,18 @@ public final class Engine implements AutoCloseable {
     /**
      * The live lane of this name, which is opened if it is new. Open all lanes of a source before writing to any: one
      * that is not open yet cannot hold the watermark back.
+     *
+     * @param name what the journal knows the lane by, so give the same after a restart
+     * @throws IllegalArgumentException if the source is of another pipeline, or the lane was opened as bounded
+     * @throws IllegalStateException if the lane is new and the source has ended
      */
     public Lane lane(Source source, String name) {
         return lane(source, name, false);
     }
 
-    /** Like {@link #lane(Source, String)}, for input that is all there already, such as a file. */
+    /**
+     * Like {@link #lane(Source, String)}, for input that is all there already, such as a file. A bounded lane never counts as quiet.
+     */
     public Lane boundedLane(Source source, String name) {
         return lane(source, name, true);
     }
@@ -84,12 +117,12 @@ public final class Engine implements AutoCloseable {
                     "The source '" + source.name() + "' is not of the pipeline that this engine runs.");
         }
         Plan.checkName(name);
-        SourceRecord stored = run.catalog().source(source.name());
+        SourceRecord stored = run.sequencer().catalog().source(source.name());
         LaneRecord lane = run.sequencer().lane(stored, name, bounded);
-        LaneIdleTracker idleTracker = run.sequencer().idleTracker(stored, lane);
+
         return lanes.computeIfAbsent(
                 (long) stored.index() << Integer.SIZE | lane.index(),
-                number -> new Lane(run.sequencer(), source, stored, lane, idleTracker, batchRows));
+                number -> new Lane(run.sequencer(), source, stored, lane, batchRows));
     }
 
     /**
@@ -100,7 +133,13 @@ public final class Engine implements AutoCloseable {
         run.ticker().tick();
     }
 
-    /** Waits until every result of what has been published so far has reached its sink, and the sinks have flushed. */
+    /**
+     * Waits until every result of what has been published so far has reached its sink, and the sinks have flushed.
+     *
+     * <p>Rows that a writer has appended and not flushed are not yet published. Windows that are open stay open.
+     *
+     * @throws MillraceException if the engine fails, or the thread is interrupted
+     */
     public void drain() {
         run.signals().drain();
     }
@@ -108,6 +147,7 @@ public final class Engine implements AutoCloseable {
     /**
      * Takes a checkpoint of all that has been published, and returns when it is durable.
      *
+     * @return the new checkpoint, or the last one if no entry has come since
      * @throws IllegalStateException if the engine has no directory
      */
     public Checkpoint checkpoint() {
@@ -118,6 +158,10 @@ public final class Engine implements AutoCloseable {
     /**
      * Takes a checkpoint, and copies it to {@code savepoints/NAME} in the engine's directory. A savepoint is never
      * removed, and needs nothing else: copy it anywhere, and {@linkplain EngineBuilder#savepoint begin from it}.
+     *
+     * @param name the name of the savepoint's directory
+     * @throws IllegalStateException if the engine has no directory
+     * @throws MillraceException if the name is taken or the copy cannot be written; the engine then goes on
      */
     public Checkpoint savepoint(String name) {
         Path savepoint = run.checkpointer().directory().savepoint(name);
@@ -125,11 +169,13 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
-     * What a keyed operator keeps for a key, after all that has been published and before all that follows. The question
+     * What a keyed operator keeps for a key, after all that has been published and before all that follows. The query
      * travels the ring like a row, so the answer is of one moment and the workers take no lock. It changes no result.
      *
      * @param operator the {@linkplain KeyedResults#name name} of the operator
      * @param key a value for each of the key's columns: null, an object of the kind that {@link StateRow} gives, or its text
+     * @return a row for each piece of state, such as an open window; none if the key has none
+     * @throws IllegalArgumentException if there is no such keyed operator, or the key does not fit it
      */
     public List<StateRow> query(String operator, @Nullable Object... key) {
         StateQuery query = StateQueries.about(run.plan().nodes(), operator, key);
@@ -166,10 +212,13 @@ public final class Engine implements AutoCloseable {
         run.gauges().diagnostics.add(check);
     }
 
-    /** What has stopped the engine, if anything has. A caller with nothing to publish can ask this. */
+    /**
+     * What has stopped the engine, if anything has. A caller with nothing to publish can ask this. It counts as being told, so {@link #close}
+     * does not throw the failure afterwards. An onlooker should use {@link Metrics#failure}.
+     */
     public Optional<MillraceException> failure() {
         try {
-            run.check();
+            run.failure().check();
             return Optional.empty();
         } catch (MillraceException e) {
             return Optional.of(e);
@@ -178,7 +227,7 @@ public final class Engine implements AutoCloseable {
 
     /** Whether the input has been ended by {@link #finish}, in this run or an earlier one on the same directory. */
     public boolean isFinished() {
-        return run.sequencer().locked(run.catalog()::isFinished);
+        return run.sequencer().locked(run.sequencer().catalog()::isFinished);
     }
 
     /** The directory that it journals in, if it has one. */
@@ -217,11 +266,11 @@ public final class Engine implements AutoCloseable {
      * @throws IllegalStateException if another thread has appended rows and not flushed them
      */
     public void finish() {
-        run.check();
+        run.failure().check();
         lanes.values().forEach(Lane::flushWriters);
         run.sequencer().finish();
         run.close();
-        run.check();
+        run.failure().check();
     }
 
     /**

@@ -28,7 +28,20 @@ import java.util.function.Supplier;
 import org.agrona.concurrent.OffsetEpochNanoClock;
 import org.jspecify.annotations.Nullable;
 
-/** How a pipeline is to be run. No setting here changes what a journal gives. */
+/**
+ * How a pipeline is to be run. No setting here changes the results that a journal gives.
+ *
+ * <pre>{@code
+ * Engine engine = Engine.builder(pipeline)
+ *         .directory(Path.of("run"))
+ *         .workers(4)
+ *         .memoryBytes(2L << 30)
+ *         .start();
+ * }</pre>
+ *
+ * <p>One thread at a time uses a builder. Each setter returns the builder, and throws {@link IllegalArgumentException} for a value that is
+ * out of range. {@link #start} and {@link #replay} check the settings against each other, and may be called more than once.
+ */
 public final class EngineBuilder {
     private static final int MAX_WORKERS = 256;
     private static final int MAX_CPU = 1023;
@@ -64,7 +77,11 @@ public final class EngineBuilder {
         this.pipeline = pipeline;
     }
 
-    /** Journals input and checkpoints state in this directory, and resumes from what it holds. Without one, nothing is stored. */
+    /**
+     * Journals input and checkpoints state in this directory, and resumes from what it holds. Without one, nothing is stored.
+     *
+     * @param directory is created if it is missing, and locked until the engine is closed
+     */
     public EngineBuilder directory(Path directory) {
         this.directory = directory;
         return this;
@@ -85,7 +102,11 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Removes journal files that are older than this, unless a kept checkpoint needs them. Unless told, all are kept. */
+    /**
+     * Removes journal files that are older than this, unless a kept checkpoint needs them. Unless told, all are kept.
+     *
+     * @param age counted back from the newest checkpoint, on the journal clock
+     */
     public EngineBuilder retain(Duration age) {
         this.retention = new Retention(Nanos.notNegative("retention", age), retention.bytes());
         return this;
@@ -100,6 +121,8 @@ public final class EngineBuilder {
     /**
      * Begins a new directory from a savepoint of the same job: its state, watermarks and lane positions go on, while
      * sinks and counts start empty. Once the directory has a journal, this is ignored.
+     *
+     * @param savepoint the savepoint's directory, which is copied into the new one
      */
     public EngineBuilder savepoint(Path savepoint) {
         this.savepoint = savepoint;
@@ -109,6 +132,8 @@ public final class EngineBuilder {
     /**
      * The number of worker threads; 1 unless told. With 0, operators and sinks run on the thread that publishes. With
      * more than 1, a collector thread merges their results.
+     *
+     * @param workers from 0 to 256
      */
     public EngineBuilder workers(int workers) {
         this.workers = (int) within("workers", workers, 0, MAX_WORKERS);
@@ -127,6 +152,8 @@ public final class EngineBuilder {
     /**
      * Pins the workers, and then the collector, to these CPUs in turn; a thread for which there is none is not pinned.
      * Unless told, threads are pinned to CPUs that no other engine has, in any process, if that leaves a CPU spare.
+     *
+     * @param cpus the system's numbers, from 0; give none to pin no thread
      */
     public EngineBuilder cpus(int... cpus) {
         this.cpus = Arrays.stream(cpus)
@@ -141,7 +168,11 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** The most native memory that state may take, over all workers; half of the machine's unless told. */
+    /**
+     * The most native memory that state may take, over all workers; half of the machine's unless told.
+     *
+     * <p>State that needs more stops the engine with a {@link io.millrace.error.MemoryBudgetException}.
+     */
     public EngineBuilder memoryBytes(long bytes) {
         this.memoryBytes = within("memoryBytes", bytes, 1, Long.MAX_VALUE);
         return this;
@@ -164,7 +195,11 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** How many batches may wait for the workers before writers are held back: a power of two, 256 unless told. */
+    /**
+     * How many batches may wait for the workers before writers are held back: a power of two, 256 unless told.
+     *
+     * @param entries at most 1,048,576
+     */
     public EngineBuilder ringEntries(int entries) {
         within("ringEntries", entries, 1, MAX_RING_ENTRIES);
         if (Integer.bitCount(entries) != 1) {
@@ -269,7 +304,13 @@ public final class EngineBuilder {
      * up with it. It takes back a {@linkplain Engine#beginProvisionalEnd provisional end}. If columns of a source have been {@linkplain
      * io.millrace.row.ColumnType#widens widened}, it rebuilds state from the whole journal, and the sinks go on where they were.
      *
-     * @throws MillraceException if the directory is in use, damaged or of another job, or a sink cannot open
+     * @return the running engine, which the caller must close
+     * @throws IllegalArgumentException if the pipeline has no source, or settings contradict each other
+     * @throws io.millrace.error.DirectoryInUseException if another engine has the directory
+     * @throws io.millrace.error.JobChangedException if the directory or savepoint holds the state of another job
+     * @throws io.millrace.error.DamagedDataException if the directory is too damaged to go on from
+     * @throws io.millrace.error.SinkException if a sink cannot open
+     * @throws MillraceException if the start fails in any other way
      */
     public Engine start() {
         if (directory == null && (sync || savepoint != null)) {
@@ -282,12 +323,21 @@ public final class EngineBuilder {
      * Runs the pipeline over the journal in a run's directory, which it only reads, and returns when that is done. The
      * pipeline may be any whose sources the journal has. Windows are left open unless the journaled run was finished, or a
      * range {@linkplain ReplayRange#input says otherwise}.
+     *
+     * @param runDirectory the {@link #directory} of a run, which may still be going
+     * @return the final counts
+     * @throws MillraceException if there is no journal, it is damaged, or an operator or sink fails
      */
     public Stats replay(Path runDirectory) {
         return replay(runDirectory, ReplayRange.all());
     }
 
-    /** Replays part of a journal, or at a pace. Interrupting the thread stops it, with a {@link MillraceException}. */
+    /**
+     * Replays part of a journal, or at a pace. Interrupting the thread stops it, with a {@link MillraceException}.
+     *
+     * @param range the entries whose results the sinks are to get, and the pace
+     * @return the final counts
+     */
     public Stats replay(Path runDirectory, ReplayRange range) {
         if (directory != null) {
             throw new IllegalArgumentException("A replay stores nothing, so it takes no directory of its own.");

@@ -14,7 +14,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** Looks after the directory of a run: drops old journal files, and sets damage aside. */
+/**
+ * Looks after the directory of a run: drops old journal files, and sets damage aside. Any thread may call it. Pruning may go on beside a
+ * running engine, and a repair may not. {@link EngineBuilder#retain} has an engine prune by itself.
+ */
 public final class JournalCare {
     /** What pruning removed. */
     public sealed interface Pruned permits PrunedFiles {
@@ -36,6 +39,8 @@ public final class JournalCare {
      * Deletes the journal files whose entries are all more than so long before the newest checkpoint, on the journal
      * clock. What any checkpoint needs stays, and with no sound checkpoint everything does. An engine may be running.
      *
+     * @param keep how much history to keep; zero keeps only what checkpoints need
+     * @return what was removed
      * @throws MillraceException if there is no journal
      */
     public static Pruned prune(Path runDirectory, Duration keep) {
@@ -45,7 +50,11 @@ public final class JournalCare {
         return prune(runDirectory, new Retention(TimeUnit.NANOSECONDS.convert(keep), Long.MAX_VALUE));
     }
 
-    /** As {@link #prune(Path, Duration)}, but deletes the files that lie wholly before the newest so many bytes. */
+    /**
+     * As {@link #prune(Path, Duration)}, but deletes the files that lie wholly before the newest so many bytes.
+     *
+     * @return what was removed
+     */
     public static Pruned prune(Path runDirectory, long keepBytes) {
         if (keepBytes < 0) {
             throw new IllegalArgumentException("The bytes to keep cannot be negative, and are " + keepBytes + ".");

@@ -20,8 +20,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One ordered strand of a source, such as a feed, a file or a partition. It has a watermark and a position of its own;
- * the source's watermark is the least of its lanes', and the source ends with the last of them. Any thread may use it.
+ * One ordered input of a source, such as a feed, a file or a partition. It has a watermark and a position of its own. The source's
+ * watermark is the least of its lanes', and the source ends with the last of them.
+ *
+ * <pre>{@code
+ * Lane lane = engine.lane(trades, "venue-a").label("the feed of venue A");
+ * long offset = lane.position().map(ByteBuffer::getLong).orElse(0L);    // where an earlier run stopped
+ * }</pre>
+ *
+ * <p>{@link Engine#lane} opens it, and the journal keeps it open across restarts until it is {@linkplain #end ended} or the engine is
+ * finished. Any thread may use it, but each needs a {@linkplain #writer writer} of its own.
  */
 public final class Lane {
     private final Sequencer sequencer;
@@ -32,18 +40,12 @@ public final class Lane {
     private final int batchRows;
     private final Queue<RowWriter> writers = new ConcurrentLinkedQueue<>();
 
-    Lane(
-            Sequencer sequencer,
-            Source source,
-            SourceRecord storedSource,
-            LaneRecord stored,
-            LaneIdleTracker idleTracker,
-            int batchRows) {
+    Lane(Sequencer sequencer, Source source, SourceRecord storedSource, LaneRecord stored, int batchRows) {
         this.sequencer = sequencer;
         this.source = source;
         this.storedSource = storedSource;
         this.stored = stored;
-        this.idleTracker = idleTracker;
+        this.idleTracker = sequencer.idleTrackers().of(storedSource, stored);
         this.batchRows = batchRows;
     }
 
@@ -71,7 +73,11 @@ public final class Lane {
         return newWriter(null);
     }
 
-    /** A new writer that journals its position with every batch. */
+    /**
+     * A new writer that journals its position with every batch.
+     *
+     * @param position tells where the input stands; after a restart, {@link #position} gives the last that was journaled
+     */
     public RowWriter writer(LanePosition position) {
         return newWriter(position);
     }
@@ -102,7 +108,11 @@ public final class Lane {
         return source.rules.trustsFuture() ? LeapRule.BELIEVE_ALL : LeapRule.DOUBT_FUTURE;
     }
 
-    /** The last position that was journaled, in this run or an earlier one: where to resume the input. */
+    /**
+     * The last position that was journaled, in this run or an earlier one: where to resume the input.
+     *
+     * @return a copy, or empty if no writer has journaled one
+     */
     public Optional<ByteBuffer> position() {
         return sequencer.locked(stored::position);
     }
@@ -110,6 +120,8 @@ public final class Lane {
     /**
      * Does work during which the lane does not count as {@linkplain EventTime#idle quiet}, though it is sent no rows, such
      * as passing over input that the journal already has. A lane that has been left out is taken back in at the next tick.
+     *
+     * @param work is run on the calling thread
      */
     public void whileBusy(Runnable work) {
         idleTracker.beginBusy();
@@ -127,6 +139,8 @@ public final class Lane {
      *
      * <p>It lasts for this run, or until the next call. A span of 293 years or more means never, as at the start. The time is counted tick by
      * tick, and not while the lane is {@linkplain #whileBusy busy} or the process stands still. The decision is journaled.
+     *
+     * @throws IllegalStateException if the lane is bounded
      */
     public void leaveOutAfter(Duration span) {
         requireLive("left out");

@@ -1,11 +1,13 @@
 package io.millrace;
 
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.metrics.CheckpointGauge;
 import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.metrics.RunStatus;
+import io.millrace.internal.metrics.SetAsideRows;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.sequencer.RingPublisher;
 import io.millrace.internal.stage.LatencyLog;
@@ -50,7 +52,9 @@ record MetricsSnapshot(
                 gauges.status.failure().filter(failure -> phase == RunStatus.Phase.FAILED),
                 resumption(gauges),
                 gauges.diagnostics.find(phase),
-                SetAsideReading.of(gauges.stages),
+                SetAsideRows.of(gauges.stages).stream()
+                        .map(MetricsSnapshot::setAside)
+                        .toList(),
                 steps.stats(),
                 steps.steps(),
                 steps.lanes(),
@@ -70,6 +74,10 @@ record MetricsSnapshot(
         return gauges.status.recoveredRows(gauges.rows()).stream()
                 .<Metrics.Resumption>mapToObj(rows -> new ResumptionReading(time, rows))
                 .findAny();
+    }
+
+    private static Metrics.SetAside setAside(SetAsideRows rows) {
+        return new SetAsideReading(rows.source(), rows.reason(), rows.rows(), rows.sample(), rows.advice());
     }
 
     private static Metrics.Ring ring(RingPublisher publisher) {
@@ -101,6 +109,9 @@ record MetricsSnapshot(
     }
 
     private record ResumptionReading(Optional<Instant> checkpointTime, long rows) implements Metrics.Resumption {}
+
+    private record SetAsideReading(String source, String reason, long rows, List<String> sample, Message advice)
+            implements Metrics.SetAside {}
 
     private record WorkerReading(int index, long rows, double share) implements Metrics.Worker {}
 

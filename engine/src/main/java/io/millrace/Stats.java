@@ -7,7 +7,13 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** What became of an engine's rows, as counted at one moment. It is exact once the engine has drained or stopped. */
+/**
+ * What became of an engine's rows, as counted at one moment, earlier runs on the same directory included. It is immutable, and exact once
+ * the engine has drained or stopped.
+ *
+ * @see Engine#stats
+ * @see Metrics#setAside
+ */
 public final class Stats {
     private final Map<Counter.Measure, Map<Node, Long>> counts;
 
@@ -42,7 +48,11 @@ public final class Stats {
         return total(Counter.Measure.PARTLY_LATE);
     }
 
-    /** The results of the sink of this name. */
+    /**
+     * The results of the sink of this name.
+     *
+     * @throws IllegalArgumentException if there is no such sink
+     */
     public long results(String sink) {
         Map<String, Long> bySink = resultsBySink();
         Long results = bySink.get(sink);

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that a user should know of a run, which goes on.
  *
+ * <p>Those that happen once go to {@code EngineBuilder.diagnostics}. Those that hold for a while are in {@code Metrics.diagnostics()}. Decide by
+ * the kind and the figures, since the words may change.
+ *
  * @param kind what has happened
  * @param subject the name of the source, operator or sink that it concerns, or empty if it is the whole run
  * @param figures counts and spans by name, as each kind lists them

@@ -4,7 +4,11 @@ import io.millrace.diagnostic.Explained;
 import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
-/** The engine could not start or go on. The message says what happened, where, and what to do. */
+/**
+ * The engine could not start or go on. The message says what happened, where, and what to do.
+ *
+ * <p>Failures that a program may want to handle have subtypes in this package. Use those and their accessors, since the words may change.
+ */
 public class MillraceException extends RuntimeException implements Explained {
     private static final long serialVersionUID = 1;
 

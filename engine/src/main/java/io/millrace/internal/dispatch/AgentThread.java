@@ -27,7 +27,7 @@ final class AgentThread extends Thread {
                 failure.record(e, 0);
             }
             ready.countDown();
-            while (!agent.isDone() && !(failure.isSet() && failure.stops(agent.waitingSequence()))) {
+            while (!agent.done && !(failure.isSet() && failure.stops(agent.waitingSequence()))) {
                 if (agent.step()) {
                     idler.reset();
                 } else {
@@ -35,7 +35,7 @@ final class AgentThread extends Thread {
                 }
             }
         } catch (Throwable e) {
-            failure.record(e, agent.sequence());
+            failure.record(e, agent.sequence);
         }
     }
 

@@ -8,16 +8,14 @@ import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
 
 /** Follows the workers through the ring, and feeds their merged results to its stage. Only its own thread steps it. */
-final class Collector implements Agent {
-    private final RingBuffer<RingEvent> ring;
+final class Collector extends Agent {
+
     private final OutputMerger merge;
     private final CollectorStage stage;
     private final Sequence passed;
     private final Runnable afterProgress;
-    private long next;
-    private long sequence;
+
     private boolean begun;
-    private boolean done;
 
     /**
      * @param passed where it notes the last ring position that it, and so every worker, has finished with
@@ -29,7 +27,7 @@ final class Collector implements Agent {
             CollectorStage stage,
             Sequence passed,
             Runnable afterProgress) {
-        this.ring = ring;
+        super(ring);
         this.merge = merge;
         this.stage = stage;
         this.passed = passed;
@@ -37,7 +35,7 @@ final class Collector implements Agent {
     }
 
     @Override
-    public boolean step() {
+    boolean step() {
         if (!begun) {
             if (ring.getCursor() < next) {
                 stage.flush();
@@ -60,20 +58,5 @@ final class Collector implements Agent {
         }
         afterProgress.run();
         return true;
-    }
-
-    @Override
-    public boolean isDone() {
-        return done;
-    }
-
-    @Override
-    public long sequence() {
-        return sequence;
-    }
-
-    @Override
-    public long waitingSequence() {
-        return ring.getCursor() < next ? Long.MAX_VALUE : ring.get(next).sequence();
     }
 }

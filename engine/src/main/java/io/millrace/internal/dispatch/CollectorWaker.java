@@ -17,14 +17,14 @@ final class CollectorWaker {
         this.collector = collector;
     }
 
-    /** Comes after each event, which is quiet if it is an entry and has given no results. */
+    /** Is called after each event. A quiet one is an entry that gave no results. */
     void afterEvent(boolean isQuiet) {
         if (++quietEvents > mostQuietEvents || !isQuiet) {
             caughtUp();
         }
     }
 
-    /** Comes whenever the worker finds no event. */
+    /** Is called whenever the worker finds no event. */
     void caughtUp() {
         if (quietEvents > 0) {
             quietEvents = 0;

@@ -4,7 +4,7 @@ import io.millrace.internal.stage.RingEvent;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The way from the sequencer to the stages. Unless a method says otherwise, its caller holds the sequencer's lock. */
+/** The way from the sequencer to the stages. Unless a method says otherwise, its caller holds the sequencer's lock. The defaults are for one without threads, which never waits. */
 public interface Dispatcher extends AutoCloseable {
     /** The event to fill next, or null if there is no room. Nothing is taken until {@link #take}. */
     @Nullable
@@ -16,9 +16,6 @@ public interface Dispatcher extends AutoCloseable {
     /** Lets the stages see the events up to a position. One thread at a time calls it, in order. */
     void release(long position);
 
-    /** Whether {@link #release} runs the stages, and so needs the sequencer's lock. */
-    boolean runsOnCaller();
-
     /** Says that no more input is waiting, so that there is time to flush the sinks or prepare for the next entry. */
     void caughtUp();
 
@@ -26,25 +23,31 @@ public interface Dispatcher extends AutoCloseable {
      * Gives a worker, if there is one, a chore for when it has no work and the journal has grown by some pages. The chore says whether it
      * did anything, and is then run again.
      */
-    void asJournalGrows(BooleanSupplier chore);
+    default void asJournalGrows(BooleanSupplier chore) {}
 
-    /** How many events the ring holds, or 0 if there is none. */
-    int capacity();
+    /** How many events the ring holds, or 0 if {@link #release} runs the stages itself, and so needs the sequencer's lock. */
+    default int capacity() {
+        return 0;
+    }
 
     /** How many events have been released and not passed. Any thread may ask. */
-    int filled();
+    default int filled() {
+        return 0;
+    }
 
     /** Whether the calling thread is one of its own. Any thread may ask. */
-    boolean ownsCurrentThread();
+    default boolean ownsCurrentThread() {
+        return false;
+    }
 
     /** Waits until {@link #tryClaim} would succeed, or the engine has failed. */
-    void awaitRoom() throws InterruptedException;
+    default void awaitRoom() throws InterruptedException {}
 
     /** Waits until the sinks have had all results of a position, or the engine has failed. It needs no lock. */
-    void awaitPassed(long position) throws InterruptedException;
+    default void awaitPassed(long position) throws InterruptedException {}
 
     /** Like {@link #awaitPassed}, but it soon sleeps, whatever the engine's wait strategy. */
-    void sleepUntilPassed(long position) throws InterruptedException;
+    default void sleepUntilPassed(long position) throws InterruptedException {}
 
     /** Waits for its threads, which have been sent the signal to stop or have a failure, and frees its memory. */
     @Override

@@ -45,13 +45,13 @@ public final class FailureLatch {
         this.budgetBytes = budgetBytes;
     }
 
-    /** Says that the input is in a journal, which opens more ways out. */
+    /** Says that the input is in a journal, so that messages can advise a restart or a replay. */
     public void inputIsJournaled() {
         journaled = true;
     }
 
     /**
-     * Takes what was thrown at an entry, or at 0 if it was at none. A later failure is an effect of the first, unless
+     * Records a failure with the number of the entry in hand, or 0 if there was none. A later failure is an effect of the first, unless
      * it is of an earlier entry, which a slower thread had yet to reach.
      */
     public void record(Throwable thrown, long sequence) {
@@ -89,7 +89,7 @@ public final class FailureLatch {
         return Optional.ofNullable(first.get()).map(this::explain);
     }
 
-    /** Unwinds one of the engine's own threads if it has failed, which is no report to a caller. */
+    /** Unwinds one of the engine's own threads if it has failed, without counting as telling a caller. */
     public void abandonIfSet() {
         if (isSet()) {
             throw new Abandoned();

@@ -2,7 +2,6 @@ package io.millrace.internal.dispatch;
 
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.state.memory.MemoryAccount;
-import java.util.function.BooleanSupplier;
 
 /** Runs the stages on the thread that publishes. */
 public final class InlineDispatcher implements Dispatcher {
@@ -28,11 +27,6 @@ public final class InlineDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean runsOnCaller() {
-        return true;
-    }
-
-    @Override
     public void release(long position) {
         try {
             stages.runJoined(event);
@@ -52,33 +46,6 @@ public final class InlineDispatcher implements Dispatcher {
             failure.record(e, event.sequence());
         }
     }
-
-    @Override
-    public void asJournalGrows(BooleanSupplier chore) {}
-
-    @Override
-    public int capacity() {
-        return 0;
-    }
-
-    @Override
-    public int filled() {
-        return 0;
-    }
-
-    @Override
-    public boolean ownsCurrentThread() {
-        return false;
-    }
-
-    @Override
-    public void awaitRoom() {}
-
-    @Override
-    public void awaitPassed(long position) {}
-
-    @Override
-    public void sleepUntilPassed(long position) {}
 
     @Override
     public void close() {

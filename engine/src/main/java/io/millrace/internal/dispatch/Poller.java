@@ -1,7 +1,5 @@
 package io.millrace.internal.dispatch;
 
-import org.agrona.concurrent.BusySpinIdleStrategy;
-import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.YieldingIdleStrategy;
 
 /**
@@ -18,23 +16,22 @@ final class Poller {
 
     private static final long YIELDING_NANOS = 50_000;
 
-    private final IdleStrategy idle;
+    /** Some tens of microseconds: long beside a yield that finds no other thread, and short beside a time slice. */
+    private static final int SPINS_PER_YIELD = 2_000;
+
+    private final boolean spins;
     private final boolean endless;
     private final long limitNanos;
     private boolean lastWaitWasShort = true;
     private boolean waiting;
     private long startNanos;
+    private int spinsSinceYield;
 
     /** A thread that spins on a core that another needs holds it up for a whole time slice, so then none spins. */
     Poller(IdleMode idleMode, boolean everyThreadHasACore) {
         endless = idleMode != IdleMode.SLEEP;
-        if (everyThreadHasACore && idleMode != IdleMode.YIELD) {
-            idle = endless ? new SpinThenYield() : BusySpinIdleStrategy.INSTANCE;
-            limitNanos = SHORT_WAIT_NANOS;
-        } else {
-            idle = YieldingIdleStrategy.INSTANCE;
-            limitNanos = YIELDING_NANOS;
-        }
+        spins = everyThreadHasACore && idleMode != IdleMode.YIELD;
+        limitNanos = spins ? SHORT_WAIT_NANOS : YIELDING_NANOS;
     }
 
     boolean isEndless() {
@@ -53,13 +50,20 @@ final class Poller {
                 return false;
             }
         }
-        idle.idle();
+        // An endless spin yields now and then, since the system may put a writer on a worker's core at any time.
+        // If neither gave way, only one ring of entries would pass in each pair of time slices.
+        if (spins && (!endless || ++spinsSinceYield < SPINS_PER_YIELD)) {
+            Thread.onSpinWait();
+        } else {
+            spinsSinceYield = 0;
+            YieldingIdleStrategy.INSTANCE.idle();
+        }
         return true;
     }
 
     /** Ends a wait, if there was one. */
     void reset() {
-        idle.reset();
+        spinsSinceYield = 0;
         if (waiting) {
             waiting = false;
             lastWaitWasShort = System.nanoTime() - startNanos < SHORT_WAIT_NANOS;

@@ -161,11 +161,6 @@ public final class RingDispatcher implements Dispatcher {
     }
 
     @Override
-    public boolean runsOnCaller() {
-        return false;
-    }
-
-    @Override
     public void caughtUp() {
         // The last entry is on its way, so this adds nothing to its latency.
         RingEvent free = tryClaim();

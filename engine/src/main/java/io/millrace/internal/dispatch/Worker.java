@@ -9,31 +9,28 @@ import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** Reads every event of the ring. Only its own thread steps it. */
-final class Worker implements Agent {
+final class Worker extends Agent {
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
-    private final RingBuffer<RingEvent> ring;
     private final Consumer<RingEvent> body;
     private final Runnable caughtUp;
     private final LongConsumer passed;
-    private long next;
-    private long sequence;
-    private boolean done;
+
     private boolean resting;
     private long bytesSinceChore;
     private volatile BooleanSupplier chore = () -> false;
 
     /** The last argument is given each ring position that it has finished with. */
     Worker(RingBuffer<RingEvent> ring, Consumer<RingEvent> body, Runnable caughtUp, LongConsumer passed) {
-        this.ring = ring;
+        super(ring);
         this.body = body;
         this.caughtUp = caughtUp;
         this.passed = passed;
     }
 
     @Override
-    public boolean step() {
+    boolean step() {
         if (ring.getCursor() < next) {
             return rest();
         }
@@ -65,20 +62,5 @@ final class Worker implements Agent {
     /** As {@link Dispatcher#asJournalGrows}. Any thread may call it. */
     void asJournalGrows(BooleanSupplier newChore) {
         chore = newChore;
-    }
-
-    @Override
-    public boolean isDone() {
-        return done;
-    }
-
-    @Override
-    public long sequence() {
-        return sequence;
-    }
-
-    @Override
-    public long waitingSequence() {
-        return ring.getCursor() < next ? Long.MAX_VALUE : ring.get(next).sequence();
     }
 }

@@ -14,10 +14,10 @@ import java.util.stream.Collectors;
 
 /** The warnings, at the end of a run, of the rows that its results leave out or have no value for. */
 public final class FinalWarnings {
-    public static final Message TOO_FAR_AHEAD = Message.of(
+    static final Message TOO_FAR_AHEAD = Message.of(
             "A source sets aside rows that are dated too far ahead of the clock: check the feed's clock and its unit of time, or raise {}.",
             Setting.MAX_AHEAD);
-    public static final Message LATE = Message.of("A larger {} takes such rows in.", Setting.OUT_OF_ORDER);
+    static final Message LATE = Message.of("A larger {} takes such rows in.", Setting.OUT_OF_ORDER);
 
     private FinalWarnings() {}
 

@@ -177,7 +177,7 @@ public final class Checkpointer implements AutoCloseable {
         sequencer.whileCallingSinks(() -> stages.collector().sinks().forEach(SinkOperator::force));
     }
 
-    /** Pruning takes away the last way to rebuild state, so it first makes sure of the snapshots. */
+    /** State cannot be rebuilt from a journal that is pruned, so this checks the snapshots first. */
     private Manifest prune(Manifest newest) {
         JournalPruner.Surplus surplus =
                 durability.retention().surplus(pruner, store.neededSequence(), newest.clockNanos());

@@ -149,7 +149,7 @@ public final class EngineRun implements Launcher {
         parts.push(dispatch);
         RingPublisher publisher = new RingPublisher(dispatch, failure);
         Sequencer sequencer = new Sequencer(publisher, start, plan, settings.dispatch(), settings.clock(), failure);
-        signals = new SignalSender(sequencer, publisher, start.catalog(), failure);
+        signals = new SignalSender(sequencer, failure);
         parts.push(signals::stop);
         gauges = new Gauges(plan, stages, sequencer, status, settings.memoryBytes());
 
@@ -217,11 +217,6 @@ public final class EngineRun implements Launcher {
         return requireNonNull(signals);
     }
 
-    /** Its sources never change; all else is guarded by the sequencer's lock. */
-    public JournalCatalog catalog() {
-        return sequencer().catalog();
-    }
-
     public Gauges gauges() {
         return requireNonNull(gauges);
     }
@@ -241,11 +236,6 @@ public final class EngineRun implements Launcher {
     /** Whether it has neither failed nor been closed. */
     public synchronized boolean isRunning() {
         return !parts.isEmpty() && !failure.isSet();
-    }
-
-    /** Throws if the run has failed. */
-    public void check() {
-        failure.check();
     }
 
     /** Runs what has been published, stops, and frees everything. Throws a failure that no caller has been told of. */
@@ -275,8 +265,8 @@ public final class EngineRun implements Launcher {
             Thread.currentThread().interrupt();
         }
         if (gauges != null && !failure.isSet()) {
-            boolean finished =
-                    status.phase() == RunStatus.Phase.REPLAYING || catalog().isFinished();
+            boolean finished = status.phase() == RunStatus.Phase.REPLAYING
+                    || sequencer().catalog().isFinished();
             status.enter(finished ? RunStatus.Phase.FINISHED : RunStatus.Phase.STOPPED);
             FinalWarnings.warn(gauges().stages.counters(), this::warn);
         }

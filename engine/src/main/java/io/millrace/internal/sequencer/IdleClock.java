@@ -9,81 +9,69 @@ import java.util.function.LongSupplier;
  * The time by which lanes grow quiet. It stands still while the engine holds a caller up, since a thread that waits on
  * one lane cannot feed another. Any thread may use it.
  */
-public interface IdleClock {
-    /** For a job without idle sources, whose writers need not pay for being timed. */
-    IdleClock UNTIMED = new IdleClock() {
-        @Override
-        public void enter() {}
+public final class IdleClock {
+    private static final long BRIEF_NANOS = 1_000_000;
 
-        @Override
-        public void leave() {}
+    private final LongSupplier clock;
+    /** In a job without idle sources it is simply the engine's clock, so that writers need not pay for being timed. */
+    private final boolean timesCalls;
 
-        @Override
-        public long at(long readingNanos) {
-            return readingNanos;
-        }
-    };
+    private int callers;
+    private long markNanos = Nanos.END;
+    private long gapNanos;
+    private long nanos;
 
-    /** The clock that a plan's lanes grow quiet by. */
-    static IdleClock of(Plan plan, LongSupplier clock) {
-        boolean hasIdle = plan.nodes().stream()
+    IdleClock(Plan plan, LongSupplier clock) {
+        this.clock = clock;
+        timesCalls = plan.nodes().stream()
                 .anyMatch(node -> node.operation() instanceof Operation.Read read
                         && read.time().hasIdle());
-        return hasIdle ? new Timed(clock) : UNTIMED;
     }
 
     /** Begins a call that may wait for the engine. */
-    void enter();
+    void enter() {
+        if (timesCalls) {
+            timeEntry();
+        }
+    }
 
-    void leave();
+    void leave() {
+        if (timesCalls) {
+            timeExit();
+        }
+    }
 
     /** The time, for a caller that has entered and has just read the engine's clock. Only differences mean anything. */
-    long at(long readingNanos);
+    public long at(long readingNanos) {
+        return timesCalls ? elapsed() : readingNanos;
+    }
 
-    /** Times every call. */
-    final class Timed implements IdleClock {
-        private static final long BRIEF_NANOS = 1_000_000;
-
-        private final LongSupplier clock;
-        private int callers;
-        private long markNanos = Nanos.END;
-        private long gapNanos;
-        private long nanos;
-
-        Timed(LongSupplier clock) {
-            this.clock = clock;
+    private synchronized void timeEntry() {
+        if (callers == 0) {
+            gapNanos = lap();
+            nanos += gapNanos;
         }
+        callers++;
+    }
 
-        @Override
-        public synchronized void enter() {
-            if (callers == 0) {
-                gapNanos = lap();
-                nanos += gapNanos;
-            }
-            callers++;
-        }
-
-        @Override
-        public synchronized void leave() {
-            if (--callers == 0) {
-                long spanNanos = lap();
-                // A brief call after a longer pause held no one up. Without it, a dead lane beside a busy one would
-                // fall ever further behind.
-                if (spanNanos < Math.min(gapNanos, BRIEF_NANOS)) {
-                    nanos += spanNanos;
-                }
+    private synchronized void timeExit() {
+        if (--callers == 0) {
+            long spanNanos = lap();
+            // A brief call after a longer pause held no one up. Without it, a dead lane beside a busy one would
+            // fall ever further behind.
+            if (spanNanos < Math.min(gapNanos, BRIEF_NANOS)) {
+                nanos += spanNanos;
             }
         }
+    }
 
-        @Override
-        public synchronized long at(long readingNanos) {
-            return nanos;
-        }
+    private synchronized long elapsed() {
+        return nanos;
+    }
 
-        private long lap() {
-            long before = markNanos;
-            markNanos = clock.getAsLong();
-            return markNanos > before ? markNanos - before : 0;
-        }
+    private long lap() {
+        long before = markNanos;
+        markNanos = clock.getAsLong();
+        return markNanos > before ? markNanos - before : 0;
     }
 }

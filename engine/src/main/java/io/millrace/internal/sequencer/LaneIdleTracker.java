@@ -33,7 +33,7 @@ public final class LaneIdleTracker {
         quietNanos = 0;
     }
 
-    /** Says that input for the lane is known to be on its way, until {@link #endBusy}. That is a wait, and also takes the lane back in. */
+    /** Says that input for the lane is known to be on its way, until {@link #endBusy}. The lane is not quiet meanwhile, and is taken back in if it was left out. */
     public void beginBusy() {
         busyCallers.incrementAndGet();
         beginWait();
@@ -80,7 +80,7 @@ public final class LaneIdleTracker {
         return mayBeLeftOut() && quietNanos >= leaveOutAfterNanos;
     }
 
-    /** Adds the time since it was last counted, up to a limit, and returns whether the lane is quiet now. */
+    /** Adds the time since the last call, up to a limit. While a writer waits, it adds nothing and returns false. */
     public boolean gather(long nowNanos, long mostNanos) {
         long elapsedNanos = nowNanos > countedUntilNanos ? nowNanos - countedUntilNanos : 0;
         countedUntilNanos = nowNanos;
@@ -95,7 +95,7 @@ public final class LaneIdleTracker {
         return quietNanos;
     }
 
-    /** True the first time alone. */
+    /** Returns true only the first time, so that a lane is warned of once. */
     public boolean takeWarning() {
         boolean first = !warned;
         warned = true;

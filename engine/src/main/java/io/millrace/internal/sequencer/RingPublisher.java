@@ -9,7 +9,7 @@ import io.millrace.internal.stage.RingEvent;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way into the stages: it waits for room, and holds an event back until it is durable if it must be. Its caller holds
+ * Publishes events to the stages. It waits for room in the ring, and with sync it holds each event back until it is on the disk. Its caller holds
  * the sequencer's lock, unless a method says otherwise.
  */
 public final class RingPublisher {
@@ -41,7 +41,7 @@ public final class RingPublisher {
 
     /** Whether {@link #release} waits for the disk and needs no lock, so that writers can share one wait. */
     boolean releasesInGroups() {
-        return groupCommit != null && !dispatch.runsOnCaller();
+        return groupCommit != null && dispatch.capacity() > 0;
     }
 
     boolean hasRoom() {

@@ -84,7 +84,7 @@ public final class Sequencer {
         this.clockNanos = start.clockNanos();
         this.clock = clock;
         this.stopwatch = settings.stopwatch();
-        this.idleTrackers = new LaneIdleTrackers(IdleClock.of(plan, clock));
+        this.idleTrackers = new LaneIdleTrackers(new IdleClock(plan, clock));
         this.presorter = new Presorter(plan, catalog, settings, dispatch);
         this.failure = failure;
     }
@@ -183,7 +183,7 @@ public final class Sequencer {
         return clock.getAsLong();
     }
 
-    /** For metrics, which any thread may read. */
+    /** Without the lock, only its figures may be read. */
     public RingPublisher publisher() {
         return publisher;
     }
@@ -273,10 +273,6 @@ public final class Sequencer {
         }
     }
 
-    public LaneIdleTracker idleTracker(SourceRecord source, LaneRecord lane) {
-        return idleTrackers.of(source, lane);
-    }
-
     /** Sets the quiet time after which a lane holds no other back, and sees to it that the engine ticks. */
     public void leaveOutAfter(LaneIdleTracker idleTracker, long nanos, TimeRules rules) {
         locked(() -> {
@@ -331,7 +327,7 @@ public final class Sequencer {
         }
     }
 
-    /** The lock guards them, but not their clock. */
+    /** They change under the lock; their clock needs none. */
     public LaneIdleTrackers idleTrackers() {
         return idleTrackers;
     }

@@ -3,7 +3,6 @@ package io.millrace.internal.sequencer;
 import io.millrace.internal.checkpoint.Barrier;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Uninterruptibly;
-import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.write.JournalWriter;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
@@ -17,13 +16,12 @@ import java.util.function.Consumer;
 public final class SignalSender {
     private final Sequencer sequencer;
     private final RingPublisher publisher;
-    private final JournalCatalog catalog;
+
     private final FailureLatch failure;
 
-    public SignalSender(Sequencer sequencer, RingPublisher publisher, JournalCatalog catalog, FailureLatch failure) {
+    public SignalSender(Sequencer sequencer, FailureLatch failure) {
         this.sequencer = sequencer;
-        this.publisher = publisher;
-        this.catalog = catalog;
+        this.publisher = sequencer.publisher();
         this.failure = failure;
     }
 
@@ -32,7 +30,7 @@ public final class SignalSender {
         sendAndAwaitTimed(Signal.FLUSH, event -> {});
     }
 
-    /** Waits until the stages have answered a question, which they meet after all that has been published. */
+    /** Waits until the stages have answered a query, which they see after all that has been published. */
     public void ask(StateQuery query) {
         sendAndAwaitTimed(Signal.QUERY, event -> event.carry(query));
     }
@@ -45,7 +43,7 @@ public final class SignalSender {
     /** Has the entries to come begin a file whose head marks them as provisional, and tells the sinks. */
     public void beginProvisionalEnd(JournalWriter journal) {
         sendAndAwait(Signal.PROVISIONAL, event -> {
-            catalog.setProvisional(true);
+            sequencer.catalog().setProvisional(true);
             journal.endFile();
         });
     }
@@ -57,7 +55,7 @@ public final class SignalSender {
             if (event == null) {
                 throw new FailureLatch.Abandoned();
             }
-            barrier.place(sequencer.sequence(), sequencer.clockNanos(), catalog);
+            barrier.place(sequencer.sequence(), sequencer.clockNanos(), sequencer.catalog());
             sequencer.defineIdsAgain();
             event.carry(barrier);
             return send(event, Signal.BARRIER);
@@ -82,7 +80,7 @@ public final class SignalSender {
         });
     }
 
-    /** No lane grows quiet while its writer may be waiting here. */
+    /** Stops the idle clock for the wait, since the caller may be the thread that feeds a lane. */
     private void sendAndAwaitTimed(Signal signal, Consumer<RingEvent> load) {
         IdleClock idleClock = sequencer.idleTrackers().clock();
         idleClock.enter();

@@ -1,8 +1,7 @@
-package io.millrace;
+package io.millrace.internal.metrics;
 
 import io.millrace.diagnostic.Message;
 import io.millrace.internal.dispatch.Stages;
-import io.millrace.internal.metrics.FinalWarnings;
 import io.millrace.internal.operator.SetAsideLog;
 import io.millrace.internal.plan.Node;
 import java.util.LinkedHashMap;
@@ -11,15 +10,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** The rows of one source that were set aside for one reason. */
-record SetAsideReading(String source, String reason, long rows, List<String> sample) implements Metrics.SetAside {
+public record SetAsideRows(String source, String reason, long rows, List<String> sample) {
     /** Sums each step's count over the workers, and then takes the greatest of the steps that have the same source and reason. */
-    static List<Metrics.SetAside> of(Stages stages) {
-        Map<String, SetAsideReading> byStep = new LinkedHashMap<>();
+    public static List<SetAsideRows> of(Stages stages) {
+        Map<String, SetAsideRows> byStep = new LinkedHashMap<>();
         stages.contexts().stream()
                 .flatMap(stage -> stage.setAsideLogs().stream())
                 .filter(log -> log.rows().get() > 0)
-                .forEach(log -> byStep.merge(log.rows().key(), of(log), SetAsideReading::plus));
-        Map<List<String>, Metrics.SetAside> bySource = new LinkedHashMap<>();
+                .forEach(log -> byStep.merge(log.rows().key(), of(log), SetAsideRows::plus));
+        Map<List<String>, SetAsideRows> bySource = new LinkedHashMap<>();
         byStep.values()
                 .forEach(step -> bySource.merge(
                         List.of(step.source, step.reason),
@@ -28,8 +27,8 @@ record SetAsideReading(String source, String reason, long rows, List<String> sam
         return List.copyOf(bySource.values());
     }
 
-    private static SetAsideReading of(SetAsideLog log) {
-        return new SetAsideReading(
+    private static SetAsideRows of(SetAsideLog log) {
+        return new SetAsideRows(
                 String.join(", ", sourcesOf(log.input())),
                 log.reason(),
                 log.rows().get(),
@@ -46,14 +45,13 @@ record SetAsideReading(String source, String reason, long rows, List<String> sam
                         .toList();
     }
 
-    private SetAsideReading plus(SetAsideReading other) {
+    private SetAsideRows plus(SetAsideRows other) {
         List<String> both = Stream.concat(sample.stream(), other.sample.stream())
                 .limit(SetAsideLog.SAMPLE_ROWS)
                 .toList();
-        return new SetAsideReading(source, reason, rows + other.rows, both);
+        return new SetAsideRows(source, reason, rows + other.rows, both);
     }
 
-    @Override
     public Message advice() {
         return switch (reason) {
             case SetAsideLog.UNREADABLE -> Message.of("Mend the input, or the types of its columns.");
