@@ -16,4 +16,9 @@ public final class UnusableInputException extends ExplainedIOException {
     public UnusableInputException(String reason) {
         this(Message.text(reason));
     }
+
+    /** Takes the reason as {@link Message#of} does. */
+    public UnusableInputException(String template, Object... arguments) {
+        this(Message.of(template, arguments));
+    }
 }
