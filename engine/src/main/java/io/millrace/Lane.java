@@ -3,11 +3,11 @@ package io.millrace;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.extension.LanePosition;
+import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.sequencer.LaneIdleTracker;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
@@ -156,7 +156,7 @@ public final class Lane {
     public void reset() {
         requireLive("reset");
         flushWriters();
-        sequencer.publish(stored, new TimeEntry().reset(storedSource.index(), stored.index()), true);
+        sequencer.publish(stored, new ControlEntry().reset(storedSource.index(), stored.index()), true);
     }
 
     private void requireLive(String action) {

@@ -3,10 +3,10 @@ package io.millrace;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.RowFiller;
+import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.PendingRows;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.sequencer.LaneIdleTracker;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
@@ -56,7 +56,7 @@ public final class RowWriter implements RowBuilder {
 
     private final long[] times;
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
-    private final TimeEntry notice = new TimeEntry();
+    private final ControlEntry notice = new ControlEntry();
 
     /** Whether it has told the lane's silence that it has something to send. */
     private boolean waiting;

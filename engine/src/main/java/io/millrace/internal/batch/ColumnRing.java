@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a {@link RowRing}. Each cell has a word, as in a {@link Vector}. Text that came as an id stays one, and other text
+ * One column of a {@link ColumnarRing}. Each cell has a word, as in a {@link Vector}. Text that came as an id stays one, and other text
  * lies beside the words, at the width that it has in state.
  */
 final class ColumnRing {
@@ -146,7 +146,7 @@ final class ColumnRing {
         }
     }
 
-    /** As {@link RowRing#loadColumn}. */
+    /** As {@link ColumnarRing#loadColumn}. */
     void loadAll(long[] rows, boolean areAllCells, Vector vector, int from, int to) {
         boolean keepsWords = !isText || (inlineFor == 0 && vector.takesIds(dictionary, from));
         if (!areAllCells || nullsFor > 0 || !keepsWords) {
@@ -168,7 +168,7 @@ final class ColumnRing {
     }
 
     private void load(long row, Vector vector, int position) {
-        if (!RowRing.isCell(row)) {
+        if (!ColumnarRing.isCell(row)) {
             RowCodec.load(row, field, vector, position);
             return;
         }

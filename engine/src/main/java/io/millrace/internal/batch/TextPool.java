@@ -46,7 +46,7 @@ public final class TextPool {
     }
 
     /** Adds a text of up to 16 bytes. */
-    public long add(long first, long second, int length) {
+    long add(long first, long second, int length) {
         int at = reserve(LEAST_WORDS);
         words[at] = first;
         words[at + 1] = second;
@@ -102,7 +102,7 @@ public final class TextPool {
     }
 
     /** Adds a text in the form that it has in a stored row: padded with zeroes to a width in whole words. */
-    public long addPadded(long address, int width) {
+    long addPadded(long address, int width) {
         long first = Memory.getLong(address);
         long second = width > Long.BYTES ? Memory.getLong(address + Long.BYTES) : 0;
         if (width > SHORT_BYTES && Memory.getLong(address + SHORT_BYTES) != 0) {
@@ -283,7 +283,7 @@ public final class TextPool {
         top = earlierTop;
     }
 
-    public void clear() {
+    void clear() {
         top = floor;
     }
 

@@ -1,8 +1,8 @@
 package io.millrace.internal.clock;
 
+import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.sequencer.LaneIdleTracker;
 import io.millrace.internal.sequencer.LaneIdleTrackers;
@@ -18,7 +18,7 @@ final class SourceIdleMonitor {
     private final TimeRules rules;
     private final Sequencer sequencer;
     private final LaneIdleTrackers trackers;
-    private final TimeEntry entry = new TimeEntry();
+    private final ControlEntry entry = new ControlEntry();
 
     SourceIdleMonitor(SourceRecord source, TimeRules rules, Sequencer sequencer) {
         this.source = source;

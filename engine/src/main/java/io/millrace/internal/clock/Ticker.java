@@ -4,8 +4,8 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.HealthCheck;
 import io.millrace.internal.dispatch.FailureLatch;
 import io.millrace.internal.dispatch.Uninterruptibly;
+import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.SourceRecord;
-import io.millrace.internal.entry.TimeEntry;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -40,7 +40,7 @@ public final class Ticker implements AutoCloseable {
     private final Consumer<Diagnostic> warnings;
     private final List<SourceIdleMonitor> idleMonitors = new ArrayList<>();
     private final List<StallDetector> stallDetectors = new ArrayList<>();
-    private final TimeEntry notice = new TimeEntry();
+    private final ControlEntry notice = new ControlEntry();
     private final Supplier<Boolean> byHand = this::tickByHand;
     private final Supplier<Boolean> onTime = this::tickOnTime;
     private volatile @Nullable Thread thread;

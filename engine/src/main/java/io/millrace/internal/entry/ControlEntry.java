@@ -3,47 +3,73 @@ package io.millrace.internal.entry;
 import io.millrace.internal.state.memory.Memory;
 import java.nio.charset.StandardCharsets;
 
-/** A journal entry that opens or ends a lane, or ends all input. */
+/**
+ * A journal entry without rows: it opens or ends a lane, ends all input, or moves time. For the entries that move time, which are
+ * frequent, one instance serves any number of times on one thread.
+ */
 public final class ControlEntry implements PendingEntry {
-    private final EntryType type;
-    private final int flags;
-    private final int source;
-    private final int lane;
-    private final byte[] tail;
-
-    private ControlEntry(EntryType type, int flags, int source, int lane, byte[] tail) {
-        this.type = type;
-        this.flags = flags;
-        this.source = source;
-        this.lane = lane;
-        this.tail = tail;
-    }
+    private EntryType type = EntryType.TICK;
+    private int source;
+    private int lane;
+    private long nanos;
+    private int flags;
+    private byte[] name = {};
 
     public static ControlEntry openLane(int source, int lane, String name, boolean bounded) {
-        return new ControlEntry(
-                EntryType.OPEN_LANE,
-                bounded ? Entry.BOUNDED_FLAG : 0,
-                source,
-                lane,
-                name.getBytes(StandardCharsets.UTF_8));
+        ControlEntry entry = new ControlEntry().set(EntryType.OPEN_LANE, source, lane, 0);
+        entry.flags = bounded ? Entry.BOUNDED_FLAG : 0;
+        entry.name = name.getBytes(StandardCharsets.UTF_8);
+        return entry;
     }
 
     public static ControlEntry endLane(int source, int lane) {
-        return new ControlEntry(EntryType.END_LANE, 0, source, lane, new byte[0]);
+        return new ControlEntry().set(EntryType.END_LANE, source, lane, 0);
     }
 
     public static ControlEntry finish() {
-        return new ControlEntry(EntryType.FINISH, 0, 0, 0, new byte[0]);
+        return new ControlEntry().set(EntryType.FINISH, 0, 0, 0);
+    }
+
+    public ControlEntry tick() {
+        return set(EntryType.TICK, 0, 0, 0);
+    }
+
+    public ControlEntry watermark(int source, int lane, long epochNanos) {
+        return set(EntryType.WATERMARK, source, lane, epochNanos);
+    }
+
+    public ControlEntry quiet(int source, int lane, long quietNanos) {
+        return set(EntryType.QUIET, source, lane, quietNanos);
+    }
+
+    public ControlEntry leaveOut(int source, int lane) {
+        return set(EntryType.LEAVE_OUT, source, lane, 0);
+    }
+
+    public ControlEntry reset(int source, int lane) {
+        return set(EntryType.RESET_LANE, source, lane, 0);
+    }
+
+    private ControlEntry set(EntryType type, int source, int lane, long nanos) {
+        this.type = type;
+        this.source = source;
+        this.lane = lane;
+        this.nanos = nanos;
+        return this;
     }
 
     @Override
     public int measure(SymbolTable symbols) {
-        return Entry.HEADER_BYTES + tail.length;
+        return Entry.HEADER_BYTES + (type.hasNanos() ? Long.BYTES : name.length);
     }
 
     @Override
     public void copyTo(long address, SymbolTable symbols) {
         Entry.putHeader(address, type, flags, source, lane, 0, 0);
-        Memory.copy(tail, 0, address + Entry.HEADER_BYTES, tail.length);
+        if (type.hasNanos()) {
+            Memory.putLong(address + Entry.HEADER_BYTES, nanos);
+        } else if (name.length > 0) {
+            Memory.copy(name, 0, address + Entry.HEADER_BYTES, name.length);
+        }
     }
 }

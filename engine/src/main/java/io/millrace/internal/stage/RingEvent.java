@@ -106,7 +106,7 @@ public final class RingEvent implements AutoCloseable {
     }
 
     /** The checkpoint of a {@link Signal#BARRIER}. */
-    public Barrier barrier() {
+    Barrier barrier() {
         return requireNonNull(barrier);
     }
 
@@ -123,7 +123,7 @@ public final class RingEvent implements AutoCloseable {
         return Memory.getLong(buffer.address() + SEQUENCE_OFFSET);
     }
 
-    public long clockNanos() {
+    long clockNanos() {
         return Memory.getLong(buffer.address() + CLOCK_OFFSET);
     }
 

@@ -59,8 +59,8 @@ class EntryFuzzTest {
                 bytes(ControlEntry.openLane(0, 1, "second", true)),
                 bytes(ControlEntry.endLane(0, 0)),
                 bytes(ControlEntry.finish()),
-                bytes(new TimeEntry().tick()),
-                bytes(new TimeEntry().watermark(0, 0, 5)));
+                bytes(new ControlEntry().tick()),
+                bytes(new ControlEntry().watermark(0, 0, 5)));
     }
 
     private static PendingRows rows(int count, String firstNote) {

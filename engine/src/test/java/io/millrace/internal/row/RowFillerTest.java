@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.batch.RowFiller;
-import io.millrace.internal.batch.RowRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.state.memory.MemoryBudget;
 import io.millrace.internal.state.memory.NativeBuffer;
@@ -158,7 +158,7 @@ class RowFillerTest {
         }
         Batch loaded = new Batch(SCHEMA, count, new Timeline());
         List<NativeBuffer> buffers = new ArrayList<>();
-        RowRing ring = new RowRing(
+        ColumnarRing ring = new ColumnarRing(
                 layout,
                 () -> {
                     buffers.add(new NativeBuffer(MemoryBudget.unlimited().account("ring"), 0));
@@ -171,9 +171,9 @@ class RowFillerTest {
         IntStream.range(0, count).forEach(i -> ring.store(i, stored[i]));
         // From either half of the ring, and from rows.
         long[] handles = IntStream.range(0, count)
-                .mapToLong(i -> i % 3 == 2 ? stored[i] : RowRing.handleOf(i + 64 * (i % 3)))
+                .mapToLong(i -> i % 3 == 2 ? stored[i] : ColumnarRing.handleOf(i + 64 * (i % 3)))
                 .toArray();
-        ring.loadAll(handles, RowRing.areAllCells(handles, 0, count), loaded, 0, count);
+        ring.loadAll(handles, ColumnarRing.areAllCells(handles, 0, count), loaded, 0, count);
         buffers.forEach(NativeBuffer::close);
         for (int i = 0; i < count; i++) {
             assertThat(bytes(stored[i])).isEqualTo(bytes(rows.write(layout, values[i])));

@@ -70,7 +70,7 @@ public final class DirectoryLock implements AutoCloseable {
     }
 
     /** The directory, as it was given. */
-    public Path directory() {
+    Path directory() {
         return directory;
     }
 

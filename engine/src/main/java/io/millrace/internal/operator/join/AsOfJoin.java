@@ -1,7 +1,7 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -80,11 +80,11 @@ final class AsOfJoin extends JoinOperator {
 
     private void complete(Batch joined, int from, int to) {
         versions.findAll(released, pending, joined.timeline(), from, to, matches);
-        boolean areAllCells = RowRing.areAllCells(matches, from, to);
+        boolean areAllCells = ColumnarRing.areAllCells(matches, from, to);
         for (int row = from; !areAllCells && row < to; row++) {
             matches[row] = matches[row] == VersionStore.NO_ROW ? nullRow : matches[row];
         }
-        RowRing ring = versions.intake().ring();
+        ColumnarRing ring = versions.intake().ring();
         for (int i = 0; i < rightColumns.length; i++) {
             ring.loadColumn(rightColumns[i], matches, areAllCells, joined.loadedColumn(leftColumns + i), from, to);
         }

@@ -327,7 +327,7 @@ public final class KeyExtractor {
     }
 
     /** The hash of the key at a position, which is built if it has not been. */
-    public long hashAt(int row) {
+    long hashAt(int row) {
         if (hashedFor[row] != batchNumber) {
             hashes[row] = KeyHash.of(keyAt(row), keyBytes);
             hashedFor[row] = batchNumber;

@@ -1,6 +1,6 @@
 package io.millrace.internal.operator.keyed;
 
-import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.collection.TimeQueue;
 import java.util.Arrays;
@@ -79,7 +79,7 @@ public final class LatestRows implements KeyIds.Notes {
             if (number == NONE || timeline.origin(row) < leastOrigin) {
                 return row;
             }
-            found[row] = RowRing.handleOf(number & mask);
+            found[row] = ColumnarRing.handleOf(number & mask);
         }
         return to;
     }
@@ -91,7 +91,7 @@ public final class LatestRows implements KeyIds.Notes {
 
     /** The handle of a key's row, which it has. */
     public long handle(int id) {
-        return RowRing.handleOf(numbers[id] & (rows.keyIds().length - 1));
+        return ColumnarRing.handleOf(numbers[id] & (rows.keyIds().length - 1));
     }
 
     /** Stores all rows but those among the last n to arrive, and leaves the recent rows showing the one that they did. */

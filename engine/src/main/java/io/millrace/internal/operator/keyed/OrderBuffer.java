@@ -1,6 +1,6 @@
 package io.millrace.internal.operator.keyed;
 
-import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.row.RowLayout;
@@ -122,14 +122,14 @@ public final class OrderBuffer {
         return true;
     }
 
-    /** The {@linkplain RowRing handle} of the row last released. It is valid until a row is added, or a whole batch more has been released. */
+    /** The {@linkplain ColumnarRing handle} of the row last released. It is valid until a row is added, or a whole batch more has been released. */
     public long handle() {
         return handle;
     }
 
     /** A released row in the stored layout, which is valid until the next call. */
     public long row(long rowHandle) {
-        if (!RowRing.isCell(rowHandle)) {
+        if (!ColumnarRing.isCell(rowHandle)) {
             return rowHandle;
         }
         recent.turnToHandle(rowHandle);

@@ -1,7 +1,7 @@
 package io.millrace.internal.operator.keyed;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.ResultOrder;
 import io.millrace.row.Kind;
@@ -58,7 +58,7 @@ public final class PendingResults implements DeferredResults {
         int row = out.reserve();
         from = from == to ? row : from;
         rows[row] = waiting.handle();
-        hasStored = (hasStored && from < row) || !RowRing.isCell(rows[row]);
+        hasStored = (hasStored && from < row) || !ColumnarRing.isCell(rows[row]);
         keyIds[row] = waiting.keyId();
         order.firing(waiting.time(), waiting.origin());
         out.emit(waiting.time(), Kind.RESULT);

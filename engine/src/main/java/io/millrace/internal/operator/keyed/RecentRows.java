@@ -1,7 +1,7 @@
 package io.millrace.internal.operator.keyed;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowRing;
+import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.operator.Stage;
@@ -27,7 +27,7 @@ public final class RecentRows implements KeyIds.Notes {
     private final OperatorContext context;
     private final Consumer<RecentRows> spill;
     private final int mostCells;
-    private final RowRing ring;
+    private final ColumnarRing ring;
     private final TimeQueue queue = new TimeQueue();
     private final int[] oneRow = new int[1];
 
@@ -56,7 +56,7 @@ public final class RecentRows implements KeyIds.Notes {
         this.context = context;
         this.spill = spill;
         Stage stage = context.stage();
-        ring = new RowRing(layout, () -> stage.scratch(context.node(), 0), () -> context.rearrange(this::spill));
+        ring = new ColumnarRing(layout, () -> stage.scratch(context.node(), 0), () -> context.rearrange(this::spill));
         shownRow = stage.buffer(layout.paddedBytes());
         mostCells =
                 Integer.highestOneBit((int) Math.max(1, Math.min(MOST_CELLS, stage.cacheBytes() / ring.cellBytes())));
@@ -215,7 +215,7 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     /** The lesser of a time and that of the first row. It may spill. */
-    public long earliestOr(long latest) {
+    long earliestOr(long latest) {
         sort(latest);
         return queue.hasDue(latest) ? queue.firstTime() : latest;
     }
@@ -256,7 +256,7 @@ public final class RecentRows implements KeyIds.Notes {
         long[] resultOrigins = timeline.origins();
         for (int position = first; position < first + count; position++) {
             int cell = numbers[position + shift] & mask;
-            handles[position] = RowRing.handleOf(cell);
+            handles[position] = ColumnarRing.handleOf(cell);
             ids[position] = keyIds[cell];
             resultOrigins[position] = origins[cell];
         }
@@ -271,7 +271,7 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     /** Where the rows' columns are. */
-    public RowRing ring() {
+    public ColumnarRing ring() {
         return ring;
     }
 
@@ -314,8 +314,8 @@ public final class RecentRows implements KeyIds.Notes {
     }
 
     /** The handle of the row that is shown, which is valid until another is added. */
-    public long handle() {
-        return RowRing.handleOf(cell());
+    long handle() {
+        return ColumnarRing.handleOf(cell());
     }
 
     /** Makes a copy of the row that is shown, in the stored layout, which is valid until the next call. */

@@ -198,7 +198,7 @@ public final class JournalCursor implements AutoCloseable {
     }
 
     /** The file that the cursor stands in. */
-    public Path file() {
+    Path file() {
         return file.path();
     }
 

@@ -13,7 +13,7 @@ public final class MemoryAccount {
         this.tag = tag;
     }
 
-    public String tag() {
+    String tag() {
         return tag;
     }
 

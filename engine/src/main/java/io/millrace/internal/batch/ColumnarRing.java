@@ -12,12 +12,12 @@ import java.util.function.Supplier;
  * Its owner fills the cells in turn. Where rows of a ring and of state are mixed, each is named by a <em>handle</em>: the complement
  * of its cell, or its address.
  */
-public final class RowRing {
+public final class ColumnarRing {
     private final RowLayout layout;
     private final ColumnRing[] columns;
 
     /** It has no cells until it is enlarged. The action must empty it, and is run before the ids of its texts change. */
-    public RowRing(RowLayout layout, Supplier<NativeBuffer> memory, Runnable beforeIdsChange) {
+    public ColumnarRing(RowLayout layout, Supplier<NativeBuffer> memory, Runnable beforeIdsChange) {
         this.layout = layout;
         columns = layout.schema().columns().stream()
                 .map(column -> new ColumnRing(
