@@ -12,17 +12,6 @@ public final class JobChangedException extends MillraceException {
     private final String[] differences;
 
     /** Makes one. The engine does, and so may a test. */
-    public JobChangedException(Path path, List<String> differences) {
-        this(
-                Message.of(
-                        "The state in {} is of another job: {}. To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.",
-                        path,
-                        String.join("; ", differences)),
-                path,
-                differences);
-    }
-
-    /** Makes one with a message of its own. */
     public JobChangedException(Message message, Path path, List<String> differences) {
         super(message, null);
         this.path = path.toString();

@@ -99,11 +99,14 @@ class ArchitectureTest {
     }
 
     @Test
-    void sqlUsesOnlyTheEnginesPublicApiAndBatches() {
+    void sqlUsesOnlyTheEnginesPublicApiAndItsBatchesTimesAndNumbers() {
         mayUse(
                 resideInAPackage(SQL),
                 ENGINE_API
-                        .or(resideInAPackage("io.millrace.internal.batch"))
+                        .or(resideInAnyPackage(
+                                "io.millrace.internal.batch",
+                                "io.millrace.internal.time",
+                                "io.millrace.internal.number"))
                         .or(resideInAnyPackage(
                                 "org.apache.calcite..", "com.google.common..", "org.apache.commons.text..")));
     }
@@ -166,7 +169,8 @@ class ArchitectureTest {
                         .toList()) {
                     assertThat(Files.readAllLines(file))
                             .as(file.toString())
-                            .noneMatch(line -> named.matcher(line).find() && line.contains("\""));
+                            .filteredOn(line -> named.matcher(line).find() && line.contains("\""))
+                            .isEmpty();
                 }
             }
         }

@@ -154,23 +154,29 @@ class ChangedOptionsTest {
     }
 
     @Test
-    void aValueThatDoesNotFitAColumnWhichNoQueryReadsCostsNoRow() {
+    void aValueThatDoesNotFitAColumnWhichNoQueryReadsCostsNoRowUnlessAJournalWouldLoseIt() throws IOException {
         String first = "time,price,code\n2025-01-06T09:30:01Z,10,12\n";
         String later = "2025-01-06T09:30:02Z,11,12B\n2025-01-06T09:30:03Z,12,0.0000000000000000000001\n";
-        Outcome unread =
-                SlowPipe.feed(dir.resolve("a"), first, later, "sql", new Word("SELECT price * 2 AS p FROM t"), "t=-");
-        assertThat(unread.results()).isEqualTo("p\n20\n22\n24\n");
-        assertThat(unread.err()).contains("no query reads 'code'", "'12B'");
+        Word unread = new Word("SELECT price * 2 AS p FROM t");
+        Outcome whole = inTwoParts(first, later, unread);
+        assertThat(whole.results()).isEqualTo("p\n20\n22\n24\n");
+        assertThat(whole.err()).contains("no query reads 'code'", "'12B'");
         for (String read : List.of("*", "t.*, price AS p", "CODE")) {
-            assertThat(SlowPipe.feed(
-                                    dir.resolve("b" + read.length()),
-                                    first,
-                                    later,
-                                    "sql",
-                                    new Word("SELECT " + read + " FROM t"),
-                                    "t=-")
+            assertThat(inTwoParts(first, later, new Word("SELECT " + read + " FROM t"))
                             .resultsLackingRows())
                     .hasLineCount(2);
+        }
+        assertThat(SlowPipe.feed(dir.resolve("run"), first, later, "sql", unread, "t=-")
+                        .resultsLackingRows())
+                .hasLineCount(2);
+    }
+
+    private static Outcome inTwoParts(String first, String later, Word query) throws IOException {
+        try (KafkaRun run = new KafkaRun("sql", query, "t=-")) {
+            run.send(first.strip());
+            run.awaitOut("\n2");
+            run.send(later.strip());
+            return run.endInput();
         }
     }
 

@@ -134,8 +134,8 @@ class DirectoryTest {
         String stored = Files.readString(file);
         Files.writeString(file, stored.replace("=1m", "=2m"));
         Outcome.of("replay", run).assertRefused(1, "has changed");
-        Files.writeString(file, stored.replace("millrace-job=1", "millrace-job=2"));
-        Outcome.of("replay", run).assertRefused(1, "version 2");
+        Files.writeString(file, stored.replace("millrace-job=2", "millrace-job=3"));
+        Outcome.of("replay", run).assertRefused(1, "version 3");
     }
 
     @Test

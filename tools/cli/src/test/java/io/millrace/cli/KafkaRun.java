@@ -97,6 +97,11 @@ final class KafkaRun implements AutoCloseable {
         return new Outcome(exit.join(), out(), err());
     }
 
+    Outcome endInput() throws IOException {
+        stdin.sink().close();
+        return awaitEnd();
+    }
+
     Outcome stop() {
         shell.signals().askToStop();
         return awaitEnd();

@@ -118,7 +118,7 @@ class SqlCommandTest {
                     .isZero();
         }
         assertThat(Files.readAllLines(log))
-                .anyMatch(line -> line.contains("io.millrace.cli.Wiring"))
+                .anyMatch(line -> line.contains("io.millrace.jobs.Wiring"))
                 .noneMatch(line -> line.contains("org.apache.calcite") || line.contains("org.snakeyaml"));
     }
 

@@ -175,7 +175,6 @@ record Inputs(
                 .options(source.reading())
                 .kafkaConfig(kafkaConfig)
                 .settingNames(context.names())
-                .onDiagnostic(context::reportOnce)
                 .onListening(address -> context.note("Listening on {}. Ctrl-C stops.", address));
         for (String input : source.inputs()) {
             if (!input.equals(STDIN)) {
@@ -215,8 +214,7 @@ record Inputs(
             return Optional.empty();
         }
         Map<String, SourceShape> shapes = new HashMap<>();
-        try (OpenInputs sampled =
-                open(undeclared, (name, builder) -> builder.sampleTypes().onDiagnostic(again -> {}))) {
+        try (OpenInputs sampled = open(undeclared, (name, builder) -> builder.sampleTypes())) {
             shapes.putAll(sampled.shapes());
         }
         job.sources().forEach((name, source) -> {
@@ -247,8 +245,10 @@ record Inputs(
     }
 
     private OpenInputs open(List<String> sources, BiFunction<String, RowInput.Builder, RowInput.Builder> types) {
+        OpenInputs.Notes notes = new OpenInputs.Notes(context);
         List<RowInput.Builder> builders = sources.stream()
-                .map(name -> types.apply(name, builder(name).select(columnsOf(name))))
+                .map(name ->
+                        types.apply(name, builder(name).select(columnsOf(name)).onDiagnostic(notes)))
                 .toList();
         List<RowInput> opened = context.opening(() -> RowInput.open(builders));
         Map<String, RowInput> bySource = new LinkedHashMap<>();
@@ -263,6 +263,6 @@ record Inputs(
                             input.timeColumn().orElse(null),
                             builders.get(i).isEndless()));
         }
-        return new OpenInputs(bySource, shapes);
+        return new OpenInputs(bySource, shapes, notes);
     }
 }

@@ -298,6 +298,6 @@ final class JobRun {
     /** @param resumed the job that the directory has, if it has one */
     private JobOutcome attempt(OpenInputs open, @Nullable JobDirectory directory, @Nullable StoredJob resumed)
             throws IOException {
-        return new EngineRun(spec, job, wiring, open).run(directory, resumed, inputs.areAtRest());
+        return new JobAttempt(spec, job, wiring, open).run(directory, resumed, inputs.areAtRest());
     }
 }

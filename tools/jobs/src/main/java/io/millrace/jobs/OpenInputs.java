@@ -7,13 +7,43 @@ import io.millrace.Engine;
 import io.millrace.Source;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.input.ReadProgress;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.jobs.internal.query.SourceShape;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The open inputs of each of a job's sources. Any thread may call {@link #progress} and {@link #stop}. */
-record OpenInputs(Map<String, RowInput> bySource, Map<String, SourceShape> shapes) implements AutoCloseable {
+record OpenInputs(Map<String, RowInput> bySource, Map<String, SourceShape> shapes, Notes notes)
+        implements AutoCloseable {
+    /** Holds the inputs' notes back until a run begins, since one that is refused or has nothing to do should say only that. */
+    static final class Notes implements Consumer<Diagnostic> {
+        private final RunContext context;
+        private @Nullable List<Diagnostic> held = new ArrayList<>();
+
+        Notes(RunContext context) {
+            this.context = context;
+        }
+
+        @Override
+        public synchronized void accept(Diagnostic diagnostic) {
+            if (held != null && diagnostic.kind() == Diagnostic.Kind.NOTE) {
+                held.add(diagnostic);
+            } else {
+                context.reportOnce(diagnostic);
+            }
+        }
+
+        synchronized void release() {
+            requireNonNull(held).forEach(context::reportOnce);
+            held = null;
+        }
+    }
+
     boolean isLive() {
         return bySource.values().stream().anyMatch(RowInput::isLive);
     }

@@ -23,7 +23,6 @@ public final class PlanText {
                 step.inputs().forEach(shown::set);
             }
         }
-        String[] paragraphs = plan.toString().split("(?m)^(?=[a-z]+ ')", -1);
-        return shown.stream().mapToObj(place -> paragraphs[place]).collect(Collectors.joining());
+        return shown.stream().mapToObj(plan::describe).collect(Collectors.joining());
     }
 }

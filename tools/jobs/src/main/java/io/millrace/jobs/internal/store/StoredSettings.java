@@ -28,7 +28,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A job's definition as the text of its settings, in a section for the job and one for each source, statement and output. */
 public final class StoredSettings {
@@ -114,14 +113,17 @@ public final class StoredSettings {
             Map<String, List<String>> is = requireNonNull(now.get(section)).byKey();
             Stream.concat(was.keySet().stream(), is.keySet().stream())
                     .filter(key -> amongKeys.test(key) && !Objects.equals(was.get(key), is.get(key)))
-                    .forEach(key -> phrases.add(
-                            difference(name(job.query(), section, key), spell(was.get(key)), spell(is.get(key)))));
+                    .forEach(key -> phrases.add(difference(
+                            name(job.query(), section, key),
+                            key,
+                            was.getOrDefault(key, List.of()),
+                            is.getOrDefault(key, List.of()))));
         }
         return List.copyOf(phrases);
     }
 
-    private static String spell(@Nullable List<String> values) {
-        return values == null ? "not given" : String.join(",", values);
+    private static String spell(List<String> values) {
+        return values.isEmpty() ? "not given" : values.equals(List.of("true")) ? "on" : String.join(",", values);
     }
 
     private static Message name(Query query, Section section, String key) {
@@ -129,7 +131,7 @@ public final class StoredSettings {
         Object name = OUTLINE.contains(key)
                 ? key
                 : key.equals(FROM.key())
-                        ? "the input" + (ofQuotes ? " of quotes" : "")
+                        ? (ofQuotes ? "quotes input" : "input")
                         : key.equals(DECLARED.key()) ? "the declaration" : new Setting(key);
         return Message.of(
                 "{}{}",
@@ -137,8 +139,18 @@ public final class StoredSettings {
                 name);
     }
 
-    /** Of a value that has several lines, the first that differs. */
-    private static Message difference(Message name, String then, String now) {
+    /** Of several inputs, or of a value that has several lines, the first that differs. */
+    private static Message difference(Message name, String key, List<String> was, List<String> is) {
+        if (key.equals(FROM.key())) {
+            int at = Arrays.mismatch(was.toArray(), is.toArray());
+            return name.then(
+                    " {} was {} and is now {}",
+                    at + 1,
+                    spell(was.stream().skip(at).limit(1).toList()),
+                    spell(is.stream().skip(at).limit(1).toList()));
+        }
+        String then = spell(was);
+        String now = spell(is);
         if (!then.contains("\n") && !now.contains("\n")) {
             return name.then(" was {} and is now {}", then, now);
         }

@@ -33,11 +33,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One engine, from its start to the end of the open inputs or a stop. */
-record EngineRun(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inputs) {
+record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inputs) {
     /** @param resumed the job that the directory has, if it has one */
     JobOutcome run(@Nullable JobDirectory directory, @Nullable StoredJob resumed, boolean readsOnlyFiles)
             throws IOException {
         RunContext context = wiring.context();
+        inputs.notes().release();
         QueryPlan plan = QueryPlan.of(job);
         AtomicBoolean givenUp = new AtomicBoolean();
         Pipeline pipeline = Pipeline.create();
