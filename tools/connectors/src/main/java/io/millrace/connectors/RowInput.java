@@ -65,7 +65,7 @@ public final class RowInput implements AutoCloseable {
     private final ReadSettings settings;
     private final Consumer<Diagnostic> diagnostics;
     private final boolean live;
-    private final Set<String> toldNotes = new HashSet<>();
+    private final Set<Message> toldNotes = new HashSet<>();
 
     private RowInput(Builder builder, List<InputSource> inputs, Optional<String> defaultName) {
         settings = new ReadSettings(
@@ -152,14 +152,14 @@ public final class RowInput implements AutoCloseable {
 
     /** What was chosen or passed over on the user's behalf, as sentences to show. The pump may add to them. */
     public List<String> notes() {
-        return reader.notes();
+        return reader.notes().stream().map(settings::spell).toList();
     }
 
     private void tellNotes() {
         reader.notes().stream()
                 .filter(toldNotes::add)
-                .forEach(note ->
-                        diagnostics.accept(Diagnostic.of(Diagnostic.Kind.NOTE, settings.source(), Message.text(note))));
+                .forEach(note -> diagnostics.accept(
+                        Diagnostic.of(Diagnostic.Kind.NOTE, settings.source(), settings.reword(note))));
     }
 
     /** Whether any input can be read only once, as it arrives: a pipe, a port or a topic. */

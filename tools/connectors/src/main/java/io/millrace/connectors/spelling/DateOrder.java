@@ -13,7 +13,7 @@ public enum DateOrder {
     /** Year, month, day. Only a year of two digits leaves this in doubt. */
     YMD;
 
-    /** As {@code --date-order} spells it. */
+    /** Its name in lower case, as a user writes it. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

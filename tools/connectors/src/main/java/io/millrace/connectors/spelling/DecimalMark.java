@@ -10,7 +10,7 @@ public enum DecimalMark {
     /** As in {@code 1.234,5}. */
     COMMA;
 
-    /** As {@code --decimal} spells it. */
+    /** Its name in lower case, as a user writes it. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class BoolCopier extends CellCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         for (int i = 0; i < (inferred ? 1 : YES.length); i++) {
             boolean yes = CellSpellings.is(YES[i], record.bytes(), from, to);
             if (yes || CellSpellings.is(NO[i], record.bytes(), from, to)) {

@@ -8,6 +8,8 @@ import io.millrace.connectors.internal.layout.types.ValueWidths;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.NullMarkers;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
@@ -56,21 +58,21 @@ abstract class CellCopier {
     }
 
     /** Copies the cell, or returns why it cannot. */
-    final @Nullable String copy(Records record, RowBuilder row) {
+    final @Nullable Message copy(Records record, RowBuilder row) {
         int from = record.start(cell);
         int to = record.end(cell);
         if (from == to) {
-            return required ? "the " + wanted.name() + " is empty" : null;
+            return required ? Message.of("the {} is empty", wanted.name()) : null;
         }
         if (takesNanAsMarker
                 ? NullMarkers.isOneOrNan(record.bytes(), from, to)
                 : takesMarkers && NullMarkers.isOne(record.bytes(), from, to)) {
-            return required ? cause(record, "stands for no value, and a row needs its " + wanted.name()) : null;
+            return required ? cause(record, "stands for no value, and a row needs its {}", wanted.name()) : null;
         }
         return copy(record, from, to, row);
     }
 
-    abstract @Nullable String copy(Records record, int from, int to, RowBuilder row);
+    abstract @Nullable Message copy(Records record, int from, int to, RowBuilder row);
 
     /** What the input calls the column. */
     final String column() {
@@ -78,28 +80,32 @@ abstract class CellCopier {
     }
 
     /** A cause that starts with the cell. */
-    final String cause(Records record, String predicate) {
-        return Excerpt.of(record.cell(cell)) + " " + predicate;
+    final Message cause(Records record, String template, Object... arguments) {
+        return Message.of("{} ", Excerpt.of(record.cell(cell))).then(template, arguments);
     }
 
     /** The cause for a value of another kind, which in an inferred column shows that it should be text. */
-    final String unreadable(Records record, String predicate) {
+    final Message unreadable(Records record, String template, Object... arguments) {
         int length = record.end(cell) - record.start(cell);
         return inferred && length <= ColumnType.MAX_TEXT_BYTES
                 ? misfit(record, ValueWidths.text(2 * length))
-                : cause(record, layout.settings().reword(predicate));
+                : cause(record, template, arguments);
     }
 
     /** The cause for a value that only a wider type could hold, unless the run should rather start over. */
-    final String misfit(Records record, ColumnType wider) {
-        String cause = cause(record, "does not fit " + type);
+    final Message misfit(Records record, ColumnType wider) {
+        Message cause = cause(record, "does not fit {}", type);
         if (sampled) {
             throw new WiderRowException(
-                    "{}",
-                    layout.inputName() + " has a wider row than its first ones: on line " + record.line() + ", " + cause
-                            + ".");
+                    "{} has a wider row than its first ones: on line {}, {}.",
+                    layout.inputName(),
+                    record.line(),
+                    cause);
         }
-        return cause + ". --type '" + wanted.name() + "=" + wider + "' would take it"
-                + (wider.widens(type) ? "" : " in a new run");
+        return Message.of(
+                "{}. {} would take it{}",
+                cause,
+                ReadOption.TYPE.to("'" + wanted.name() + "=" + wider + "'"),
+                wider.widens(type) ? "" : " in a new run");
     }
 }

@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.row.DecimalColumn;
@@ -34,7 +35,7 @@ final class DecimalCopier extends NumberCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         if (!parse(record, from, to)) {
             return noNumber(record, from, to);
         }
@@ -49,17 +50,19 @@ final class DecimalCopier extends NumberCopier {
         return null;
     }
 
-    private @Nullable String copyFloating(Records record, RowBuilder row) {
+    private @Nullable Message copyFloating(Records record, RowBuilder row) {
         int decimals = parser.decimals();
         if (parser.integerDigits() + decimals > column.type().precision() || !parser.fit(OF_SCALE[decimals], wide)) {
             return cause(
-                    record, "needs more than the " + column.type().precision() + " digits that a decfloat can have");
+                    record,
+                    "needs more than the {} digits that a decfloat can have",
+                    column.type().precision());
         }
         row.set(column, wide);
         return null;
     }
 
-    private @Nullable String copyWide(Records record, RowBuilder row) {
+    private @Nullable Message copyWide(Records record, RowBuilder row) {
         if (!parser.fit(column.type(), wide)) {
             return tooWide(record, column.type());
         }

@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Float64Column;
 import io.millrace.row.RowBuilder;
@@ -26,7 +27,7 @@ final class Float64Copier extends NumberCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         double value = CellSpellings.notFinite(record.bytes(), from, to);
         if (value == 0) {
             if (!parse(record, from, to)) {

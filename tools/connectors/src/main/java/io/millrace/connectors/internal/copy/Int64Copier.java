@@ -4,6 +4,7 @@ import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Int64Column;
 import io.millrace.row.RowBuilder;
@@ -22,7 +23,7 @@ final class Int64Copier extends NumberCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         if (!parse(record, from, to)) {
             return noNumber(record, from, to);
         }

@@ -8,6 +8,7 @@ import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 
 /** A field whose cells are numbers, of whatever type. */
@@ -32,17 +33,16 @@ abstract class NumberCopier extends CellCopier {
                 && parser.parse(record.bytes(), from, to);
     }
 
-    final String noNumber(Records record, int from, int to) {
-        return unreadable(record, parser.cause(record.bytes(), from, to));
+    final Message noNumber(Records record, int from, int to) {
+        return unreadable(record, "{}", parser.cause(record.bytes(), from, to));
     }
 
     /** The cause for the number in the parser, which needs more digits than a decimal type has. */
-    final String tooWide(Records record, ColumnType present) {
+    final Message tooWide(Records record, ColumnType present) {
         int integerDigits = parser.integerDigits();
         int decimals = parser.decimals();
         if (integerDigits + decimals > ColumnType.MAX_DIGITS) {
-            return unreadable(
-                    record, "needs more than the " + ColumnType.MAX_DIGITS + " digits that a decimal can have");
+            return unreadable(record, "needs more than the {} digits that a decimal can have", ColumnType.MAX_DIGITS);
         }
         return misfit(record, ValueWidths.widened(present, integerDigits, decimals));
     }

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.copy;
 
+import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
@@ -13,6 +14,8 @@ import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.Reject;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
@@ -40,7 +43,7 @@ public final class RowCopier {
     private boolean passedOver;
     private boolean hasTaken;
     private long passedOverRecords;
-    private @Nullable String unreadNote;
+    private @Nullable Message unreadNote;
 
     public RowCopier(RowRules rules, SourceTypes types) {
         layout = rules.layout();
@@ -67,7 +70,9 @@ public final class RowCopier {
     /** Has rows with no time rejected, since the source goes by it after all. Call it before the first row. */
     public void requireTime() {
         if (layout.cell(Role.TIME) == Records.NO_CELL && !layout.columns().isEmpty()) {
-            throw layout.refusal("has no time, and its source goes by event time. Choose a column with --time COL.");
+            throw layout.refusal(
+                    "has no time, and its source goes by event time. Choose a column with {}.",
+                    ReadOption.TIME.to("COL"));
         }
         timeNeed = ColumnRequest.Need.VALUE;
     }
@@ -86,9 +91,11 @@ public final class RowCopier {
         int bytes = name.getBytes(StandardCharsets.UTF_8).length;
         if (bytes == 0 || bytes > symbol.type().precision() || name.contains("\0")) {
             throw new LayoutException(
-                    "{}",
-                    "The instrument's name " + Excerpt.of(name) + " does not suit the symbol's type, " + symbol.type()
-                            + ". Give another with --name, or another type with --type.");
+                    "The instrument's name {} does not suit the symbol's type, {}. Give another with {}, or another type with {}.",
+                    Excerpt.of(name),
+                    symbol.type(),
+                    ReadOption.NAME,
+                    ReadOption.TYPE);
         }
         return symbol;
     }
@@ -104,7 +111,7 @@ public final class RowCopier {
         String fault = layout.fault(record);
         passedOver = fault == null && judge.drops(record);
         if (fault != null) {
-            return reject(record, "", fault);
+            return reject(record, "", Message.text(fault));
         }
         Reject reject = passedOver ? null : fill(record, row);
         if (!hasTaken && !passedOver) {
@@ -123,16 +130,16 @@ public final class RowCopier {
     }
 
     private @Nullable Reject check(Records record) {
-        String fault = judge.fault();
+        Message fault = judge.fault();
         if (fault != null) {
-            return reject(record, "", layout.settings().reword(fault));
+            return reject(record, "", fault);
         }
-        String doubt = judge.doubt(record, time);
+        Message doubt = judge.doubt(record, time);
         if (doubt == null) {
             return null;
         }
         if (table.input().isLive()) {
-            return reject(record, "", layout.settings().reword(doubt));
+            return reject(record, "", doubt);
         }
         // A run that can start over does, and is then refused by the scan, before it has written anything.
         throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
@@ -150,13 +157,16 @@ public final class RowCopier {
             row.set(instrumentColumn, instrument, 0, instrument.length);
         }
         for (CellCopier field : fields) {
-            String cause = field.copy(record, row);
+            Message cause = field.copy(record, row);
             if (cause != null && !field.isUnread) {
                 return reject(record, field.column(), cause);
             } else if (cause != null && unreadNote == null) {
-                unreadNote = layout.inputName() + ": no query reads " + Excerpt.of(field.column())
-                        + ", so a value that does not fit it is left null. On line " + record.line() + ", " + cause
-                        + ".";
+                unreadNote = Message.of(
+                        "{}: no query reads {}, so a value that does not fit it is left null. On line {}, {}.",
+                        layout.inputName(),
+                        Excerpt.of(field.column()),
+                        record.line(),
+                        cause);
             }
         }
         return null;
@@ -174,22 +184,22 @@ public final class RowCopier {
     }
 
     /** What this run has passed over, as sentences. */
-    public Stream<String> notes() {
+    public Stream<Message> notes() {
         return Stream.concat(Stream.ofNullable(unreadNote), passedOverNote().stream());
     }
 
-    private Optional<String> passedOverNote() {
+    private Optional<Message> passedOverNote() {
+        Message why = layout.settings().where().isPresent()
+                ? Message.of("not meeting {} or being of another kind", InputCondition.WHERE)
+                : Message.of("being of another kind than the job reads");
         return passedOverRecords == 0
                 ? Optional.empty()
-                : Optional.of(String.format(
-                        Locale.ROOT,
-                        "%s: %,d %s passed over, as %s.",
+                : Optional.of(Message.of(
+                        "{}: {} {} passed over, as {}.",
                         layout.inputName(),
-                        passedOverRecords,
+                        String.format(Locale.ROOT, "%,d", passedOverRecords),
                         passedOverRecords == 1 ? "row was" : "rows were",
-                        layout.settings().where().isPresent()
-                                ? "not meeting --where or being of another kind"
-                                : "being of another kind than the job reads"));
+                        why));
     }
 
     /** The time of the row just filled, or the least of all times if it has none. */
@@ -197,7 +207,12 @@ public final class RowCopier {
         return time;
     }
 
-    private Reject reject(Records record, String column, String cause) {
-        return new Reject(record.origin(layout.inputName()), record.line(), column, cause, record.text());
+    private Reject reject(Records record, String column, Message cause) {
+        return new Reject(
+                record.origin(layout.inputName()),
+                record.line(),
+                column,
+                layout.settings().spell(cause),
+                record.text());
     }
 }

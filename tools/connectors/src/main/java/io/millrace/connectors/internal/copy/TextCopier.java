@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.layout.types.ValueWidths;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
@@ -23,11 +24,11 @@ final class TextCopier extends CellCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         int length = to - from;
         if (length > maxBytes) {
             return length > ColumnType.MAX_TEXT_BYTES
-                    ? cause(record, "is longer than the limit of " + ColumnType.MAX_TEXT_BYTES + " bytes")
+                    ? cause(record, "is longer than the limit of {} bytes", ColumnType.MAX_TEXT_BYTES)
                     : misfit(record, ValueWidths.text(length));
         }
         try {

@@ -6,6 +6,7 @@ import io.millrace.connectors.internal.layout.TimestampReader;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TimestampColumn;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +24,10 @@ final class TimestampCopier extends CellCopier {
 
     @Override
     @Nullable
-    String copy(Records record, int from, int to, RowBuilder row) {
+    Message copy(Records record, int from, int to, RowBuilder row) {
         long time = times.parse(record.bytes(), from, to);
         if (time == TimeParser.UNREADABLE) {
-            return unreadable(record, times.cause());
+            return unreadable(record, "{}", times.cause());
         }
         row.set(column, time);
         return null;

@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.records.TextSample;
 import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -169,8 +170,12 @@ public final class CsvFormatDetector {
         int width = usualWidth(rows.isEmpty() ? lines.subList(at, lines.size()) : rows);
         requireWithinLimit(width);
         if (width < named.size()) {
-            throw new UnusableInputException("--columns names " + named.size() + " columns (" + String.join(", ", named)
-                    + "), but its lines have " + width);
+            throw new UnusableInputException(
+                    "{} names {} columns ({}), but its lines have {}",
+                    ReadOption.COLUMNS,
+                    named.size(),
+                    String.join(", ", named),
+                    width);
         }
         for (CsvLine title : lines.subList(top, at)) {
             requireNoOtherOrder(title, named, width);
@@ -193,8 +198,11 @@ public final class CsvFormatDetector {
                 .filter(name -> !name.isEmpty() && cells.stream().anyMatch(name::equalsIgnoreCase))
                 .toList();
         if (moved.size() > 1) {
-            throw new UnusableInputException("it has a header with " + String.join(" and ", moved)
-                    + " in other places than --columns gives them. Leave out --columns, or take the header off");
+            throw new UnusableInputException(
+                    "it has a header with {} in other places than {} gives them. Leave out {}, or take the header off",
+                    String.join(" and ", moved),
+                    ReadOption.COLUMNS,
+                    ReadOption.COLUMNS);
         }
     }
 

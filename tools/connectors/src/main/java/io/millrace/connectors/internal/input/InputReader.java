@@ -29,6 +29,7 @@ import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -52,7 +53,7 @@ public final class InputReader implements AutoCloseable {
     private final List<Pump.Prepared> inputs;
     private final Schema schema;
     private final Optional<String> timeColumn;
-    private final List<String> notes;
+    private final List<Message> notes;
     private final Optional<String> instrument;
     private final boolean strict;
     private final AtomicLong readBytes = new AtomicLong();
@@ -63,7 +64,7 @@ public final class InputReader implements AutoCloseable {
             List<Pump.Prepared> inputs,
             Schema schema,
             Optional<String> timeColumn,
-            List<String> notes,
+            List<Message> notes,
             Optional<String> instrument,
             boolean strict) {
         this.instrument = instrument;
@@ -83,7 +84,7 @@ public final class InputReader implements AutoCloseable {
         check(inputs, settings);
         List<InputTable> tables = new ArrayList<>();
         try {
-            List<String> notes = new ArrayList<>(repeats(inputs));
+            List<Message> notes = new ArrayList<>(repeats(inputs));
 
             for (InputSource input : inputs) {
                 tables.add(InputSources.open(input, choice.settingsFor(input, settings, widths)));
@@ -111,8 +112,12 @@ public final class InputReader implements AutoCloseable {
                         && settings.column(Role.TIME)
                                 .filter(time -> time.contains(","))
                                 .isEmpty()) {
-                    notes.add(layout.inputName() + ": the time is " + Excerpt.of(dates) + " with "
-                            + Excerpt.of(layout.column(Role.TIME)) + ". --time chooses other columns.");
+                    notes.add(Message.of(
+                            "{}: the time is {} with {}. {} chooses other columns.",
+                            layout.inputName(),
+                            Excerpt.of(dates),
+                            Excerpt.of(layout.column(Role.TIME)),
+                            ReadOption.TIME));
                 }
             }
             Optional<String> instrument = layouts.stream()
@@ -129,7 +134,9 @@ public final class InputReader implements AutoCloseable {
                     settings.is(ReadOption.STRICT, true));
         } catch (RuntimeException e) {
             tables.forEach(InputTable::close);
-            throw e;
+            throw e instanceof LayoutException refusal && settings.isSecondary()
+                    ? new LayoutException("{}", settings.reword(refusal.message()))
+                    : e;
         }
     }
 
@@ -154,33 +161,33 @@ public final class InputReader implements AutoCloseable {
 
     private static void check(List<InputSource> inputs, ReadSettings settings) {
         if (inputs.isEmpty()) {
-            throw new LayoutException("{}", "There is no input. Name a file, or - for standard input.");
+            throw new LayoutException("There is no input. Name a file, or - for standard input.");
         }
         List<InputSource> live = inputs.stream().filter(InputSource::isLive).toList();
         for (InputSource input : live) {
             if (live.indexOf(input) != live.lastIndexOf(input)) {
-                throw new LayoutException("{}", input.name() + " can be read only once. Name it once.");
+                throw new LayoutException("{} can be read only once. Name it once.", input.name());
             }
         }
         BigDecimal factor = settings.priceFactor().stripTrailingZeros();
         if (factor.signum() <= 0 || Math.max(factor.precision(), Math.abs((long) factor.scale())) > MAX_FACTOR_DIGITS) {
             throw new LayoutException(
-                    "{}",
-                    "--price-factor " + settings.priceFactor() + " is no factor. Give a number above"
-                            + " zero of at most " + MAX_FACTOR_DIGITS + " digits, such as 0.0001.");
+                    "{} is no factor. Give a number above zero of at most {} digits, such as 0.0001.",
+                    ReadOption.PRICE_FACTOR.to(settings.priceFactor()),
+                    MAX_FACTOR_DIGITS);
         }
     }
 
     /** Patterns that overlap name a file twice, and nothing in the results would show it. */
-    private static List<String> repeats(List<InputSource> inputs) {
+    private static List<Message> repeats(List<InputSource> inputs) {
         Set<String> seen = new HashSet<>();
-        List<String> notes = new ArrayList<>();
+        List<Message> notes = new ArrayList<>();
         for (InputSource input : inputs) {
             if (!input.isLive()
                     && !seen.add(input.path()
                             .map(path -> path.toAbsolutePath().normalize().toString())
                             .orElse(input.name()))) {
-                notes.add(input.name() + " is named more than once, and its rows count each time.");
+                notes.add(Message.of("{} is named more than once, and its rows count each time.", input.name()));
             }
         }
         return notes;
@@ -194,7 +201,7 @@ public final class InputReader implements AutoCloseable {
         return timeColumn;
     }
 
-    public List<String> notes() {
+    public List<Message> notes() {
         return Stream.of(
                         inputs.stream().flatMap(input -> input.table().notes().stream()),
                         notes.stream(),

@@ -87,8 +87,6 @@ public final class InputSources {
                 return TopicTable.open(topic, settings);
             }
             throw new IllegalArgumentException(input.name() + " is neither a ByteSource nor a BatchSource.");
-        } catch (LayoutException e) {
-            throw new LayoutException("{}", settings.reword(String.valueOf(e.getMessage())));
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }

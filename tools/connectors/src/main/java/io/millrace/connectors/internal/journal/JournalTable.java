@@ -5,6 +5,7 @@ import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.diagnostic.Setting;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -16,12 +17,15 @@ import java.util.function.LongConsumer;
 
 /** The journaled rows of an earlier run. */
 public record JournalTable(JournalSource input, String source, Schema schema) implements InputTable {
+    private static final Setting DUMP = new Setting.Action("journal dump", "JournalReader");
+    private static final Setting SOURCE = new Setting("source");
+
     public static JournalTable open(JournalSource run, String wanted) {
         if (!JournalReader.exists(run.directory())) {
             throw new LayoutException(
-                    "{}",
-                    run.name() + " is a directory with no journal in it. Name the files to read,"
-                            + " or the directory that an earlier run had as --dir.");
+                    "{} is a directory with no journal in it. Name the files to read, or the directory that an earlier run had as {}.",
+                    run.name(),
+                    Setting.DIR);
         }
         try (JournalReader journal = JournalReader.open(run.directory())) {
             Map<String, Schema> sources = journal.sources();
@@ -29,10 +33,12 @@ public record JournalTable(JournalSource input, String source, Schema schema) im
             Schema schema = sources.get(source);
             if (schema == null) {
                 throw new LayoutException(
-                        "{}",
-                        "The journal in " + run.name() + " has the sources " + sources.keySet()
-                                + ", and none is named '" + wanted
-                                + "'. Write one to a file with 'millrace journal dump --source'.");
+                        "The journal in {} has the sources {}, and none is named '{}'. Write one to a file with {} and {}.",
+                        run.name(),
+                        sources.keySet(),
+                        wanted,
+                        DUMP,
+                        SOURCE);
             }
             return new JournalTable(run, source, schema);
         }

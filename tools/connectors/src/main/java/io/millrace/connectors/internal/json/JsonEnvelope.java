@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.json;
 
 import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
@@ -108,8 +109,12 @@ final class JsonEnvelope {
         if (rowsPath == null) {
             rowsPath = path.toString();
         } else if (!rowsPath.contentEquals(path)) {
-            throw new UnusableInputException("it has several arrays that could be the rows: " + shown(rowsPath)
-                    + " and, on line " + line + ", " + shown(path) + ". Choose one with --rows PATH");
+            throw new UnusableInputException(
+                    "it has several arrays that could be the rows: {} and, on line {}, {}. Choose one with {}",
+                    shown(rowsPath),
+                    line,
+                    shown(path),
+                    ReadOption.ROWS.to("PATH"));
         }
         arrayOpened = false;
         hasRowsArray = true;

@@ -3,6 +3,8 @@ package io.millrace.connectors.internal.json;
 import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Collections;
@@ -42,7 +44,9 @@ record JsonFormat(
                         framing,
                         false,
                         hints::isMeasure,
-                        path -> hints.note("arrays that --rows does not name are passed over, such as", path)),
+                        path -> hints.note(
+                                Message.of("arrays that {} does not name are passed over, such as", ReadOption.ROWS),
+                                path)),
                 this,
                 new JsonKeys(own, false));
     }

@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.records.TextSample;
 import io.millrace.connectors.internal.stream.UnusableInputException;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -88,8 +89,11 @@ public final class JsonFormatDetector {
     /** None, since the rows may yet come; unless no more will be read. */
     private Optional<TextFormat> withoutRows(String path) throws IOException {
         if (sample.last) {
-            throw new UnusableInputException("it has no array of rows at '" + path
-                    + "'. Give --rows the keys that lead to one, as in --rows data.trades");
+            throw new UnusableInputException(
+                    "it has no array of rows at '{}'. Give {} the keys that lead to one, as in {}",
+                    path,
+                    ReadOption.ROWS,
+                    ReadOption.ROWS.to("data.trades"));
         }
         return Optional.empty();
     }
@@ -137,7 +141,7 @@ public final class JsonFormatDetector {
         }
         boolean alone = !sample.live && text.substring(end).isBlank();
         if (new Keys(bare, false).columns.stream().anyMatch(this::isOwnMeasure)) {
-            // With --columns, the user has said that the rows are arrays.
+            // By naming the columns, the user has said that the rows are arrays.
             return (!hints.leading().isEmpty() && firstRow(enveloped) == '[')
                     || (alone && new Keys(enveloped, false).columns.stream().anyMatch(hints::isMeasure));
         }
@@ -159,15 +163,16 @@ public final class JsonFormatDetector {
     private Optional<TextFormat> shape(JsonFrames.Framing framing) throws IOException {
         boolean ofArrays = firstRow(framing) == '[';
         if (ofArrays && hints.leading().isEmpty()) {
-            throw new UnusableInputException("its rows are JSON arrays, whose values have no names."
-                    + " Name the leading ones, as in --columns time,price,size");
+            throw new UnusableInputException(
+                    "its rows are JSON arrays, whose values have no names. Name the leading ones, as in {}",
+                    ReadOption.COLUMNS.to("time,price,size"));
         }
         Keys keys = new Keys(framing, ofArrays);
         if (keys.readable == 0 && !sample.last && keys.broken < LEAST_BROKEN) {
             return Optional.empty();
         }
         if (keys.readable == 0 && keys.broken > 0) {
-            throw new UnusableInputException("it starts like JSON, but " + keys.fault + ". Mend it, or give it as CSV");
+            throw new UnusableInputException("it starts like JSON, but {}. Mend it, or give it as CSV", keys.fault);
         }
         if (keys.columns.size() > TextFormat.MAX_COLUMNS) {
             throw new UnusableInputException("it has more keys than the limit of " + TextFormat.MAX_COLUMNS

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -82,7 +84,8 @@ final class JsonRecords implements Records {
             }
         }
         if (count < ownCells()) {
-            fault = "has " + count + " values, and --columns names " + ownCells();
+            fault = shape.hints()
+                    .spell(Message.of("has {} values, and {} names {}", count, ReadOption.COLUMNS, ownCells()));
         }
     }
 
@@ -138,8 +141,9 @@ final class JsonRecords implements Records {
             key.judged = true;
             key.fault = shape.hints()
                     .optionForLate(key.path, shape.columns())
-                    .map(option -> "has the key " + shown(key.path) + ", which the first rows lacked. " + option
-                            + " would take it")
+                    .map(option -> Message.of(
+                            "has the key {}, which the first rows lacked. {} would take it", shown(key.path), option))
+                    .map(shape.hints()::spell)
                     .orElse(null);
         }
         fault = key.fault == null ? fault : key.fault;

@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -69,10 +70,14 @@ public final class AgreementCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         return record.start(other) == record.end(other) || holdsFor(record)
                 ? null
-                : Excerpt.of(columns.get(cell)) + " and " + Excerpt.of(columns.get(other)) + " could both be the "
-                        + role.columnName() + ", and here they differ. Choose one with " + Roles.option(role) + " COL";
+                : Message.of(
+                        "{} and {} could both be the {}, and here they differ. Choose one with {}",
+                        Excerpt.of(columns.get(cell)),
+                        Excerpt.of(columns.get(other)),
+                        role.columnName(),
+                        Roles.option(role).to("COL"));
     }
 }

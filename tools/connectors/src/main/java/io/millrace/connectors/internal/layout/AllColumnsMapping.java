@@ -11,6 +11,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -120,7 +121,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
             return given.get().equals(ColumnType.TIMESTAMP);
         }
         TimeParser times = probe.newTimeParser();
-        String fault = null;
+        Message fault = null;
         try (Records records = table.preview()) {
             for (int i = 0; i < PROBED_RECORDS && table.advance(records); i++) {
                 if (probe.fault(records) == null) {
@@ -128,14 +129,16 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
                             || times.dateReadings().exist()) {
                         return true;
                     }
-                    fault = fault == null ? Excerpt.of(probe.timeText(records)) + " " + times.cause() : fault;
+                    fault = fault == null
+                            ? Message.of("{} {}", Excerpt.of(probe.timeText(records)), times.cause())
+                            : fault;
                 }
             }
         } catch (IOException e) {
             throw InputException.reading(probe.inputName(), e);
         }
         if (fault != null) {
-            probe.note(Excerpt.of(name) + " is not read as the time, since " + fault + ".");
+            probe.note("{} is not read as the time, since {}.", Excerpt.of(name), fault);
         }
         return fault == null;
     }
@@ -185,15 +188,16 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
     private static void requireUsable(List<String> names, InputSource first) {
         if (names.isEmpty()) {
             throw new LayoutException(
-                    "{}",
-                    first.name() + " has no named column, so nothing tells what its rows would hold."
-                            + " Give it a header, or name the columns with --columns.");
+                    "{} has no named column, so nothing tells what its rows would hold. Give it a header, or name the columns with {}.",
+                    first.name(),
+                    ReadOption.COLUMNS);
         }
         if (names.size() > Schema.MAX_COLUMNS) {
             throw new LayoutException(
-                    "{}",
-                    first.name() + " gives " + names.size() + " columns, and a source can have " + Schema.MAX_COLUMNS
-                            + ". Declare the ones that are needed, in a job file.");
+                    "{} gives {} columns, and a source can have {}. Declare the ones that are needed, in a job file.",
+                    first.name(),
+                    names.size(),
+                    Schema.MAX_COLUMNS);
         }
     }
 
@@ -218,14 +222,17 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
         for (ColumnRequest column : layout.wanted()) {
             int cell = layout.cell(column);
             if (cell != Records.NO_CELL && !layout.column(column).equalsIgnoreCase(column.name())) {
-                layout.note(Excerpt.of(layout.column(column)) + " in column " + (cell + 1) + " is read as "
-                        + Excerpt.of(column.name()) + ".");
+                layout.note(
+                        "{} in column {} is read as {}.",
+                        Excerpt.of(layout.column(column)),
+                        (cell + 1),
+                        Excerpt.of(column.name()));
             } else if (cell == Records.NO_CELL && column.role() != Role.SYMBOL && !own.isEmpty()) {
                 missing.add(Excerpt.of(column.name()));
             }
         }
         if (!missing.isEmpty()) {
-            layout.note("its rows are null in " + String.join(", ", missing) + ", which it has no column for.");
+            layout.note("its rows are null in {}, which it has no column for.", String.join(", ", missing));
         }
     }
 }

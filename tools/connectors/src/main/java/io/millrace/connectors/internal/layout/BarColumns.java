@@ -67,14 +67,17 @@ record BarColumns(Map<Role, Integer> cells, String close) {
         List<Integer> found = ColumnFinder.called(table.columns(), close);
         if (settings.column(Role.PRICE).isPresent()) {
             throw new LayoutException(
-                    "{}", "--close takes each row for a bar, and --price for a trade. Leave one out.");
+                    "{} takes each row for a bar, and {} for a trade. Leave one out.",
+                    ReadOption.CLOSE,
+                    ReadOption.PRICE);
         }
         if (found.size() != 1 || !cells.keySet().containsAll(NEEDED)) {
             throw new LayoutException(
-                    "{}",
-                    table.input().name()
-                            + " lacks the columns of bars that --close calls for: an open, a high, a low and "
-                            + Excerpt.of(close) + ". " + ColumnFinder.listing(table));
+                    "{} lacks the columns of bars that {} calls for: an open, a high, a low and {}. {}",
+                    table.input().name(),
+                    ReadOption.CLOSE,
+                    Excerpt.of(close),
+                    ColumnFinder.listing(table));
         }
         return new BarColumns(cells, table.columns().get(found.get(0)));
     }
@@ -128,11 +131,11 @@ record BarColumns(Map<Role, Integer> cells, String close) {
             return false;
         }
         throw new LayoutException(
-                "{}",
-                table.input().name()
-                        + " has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give --close "
-                        + Excerpt.asArgument(close) + " if each row is a bar, or --price "
-                        + Excerpt.asArgument(table.columns().get(price)) + " if it is a trade.");
+                "{} has an open, a high and a low, and too few rows so far to tell whether they are each row's own. Give {} if each row is a bar, or {} "
+                        + "if it is a trade.",
+                table.input().name(),
+                ReadOption.CLOSE.to(Excerpt.asArgument(close)),
+                ReadOption.PRICE.to(Excerpt.asArgument(table.columns().get(price))));
     }
 
     /** Counts the rows whose open, high and low could be those of the symbol's row before, carried on. */

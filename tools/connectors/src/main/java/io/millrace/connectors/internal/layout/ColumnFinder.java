@@ -12,6 +12,7 @@ import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.diagnostic.Message;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -33,13 +34,13 @@ public final class ColumnFinder {
     private final InputTable table;
     private final List<String> columns;
     private final ReadSettings settings;
-    private final Consumer<String> notes;
+    private final Consumer<Message> notes;
     private final Map<Role, Integer> cells = new EnumMap<>(Role.class);
     private final Map<Role, List<Integer>> agreeing = new EnumMap<>(Role.class);
     private final ColumnProbe values;
     private int dateCell = Records.NO_CELL;
 
-    private ColumnFinder(InputTable table, ReadSettings settings, Consumer<String> notes) {
+    private ColumnFinder(InputTable table, ReadSettings settings, Consumer<Message> notes) {
         this.table = table;
         this.columns = table.columns();
         this.settings = settings;
@@ -48,7 +49,8 @@ public final class ColumnFinder {
     }
 
     /** Finds roles that are read, and says what it does about those that the input lacks. */
-    static RoleCells find(InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<String> notes) {
+    static RoleCells find(
+            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
         Map<Role, ColumnRequest.Need> needs = needs(wanted);
         return finder.findAll(needs, role -> finder.doWithout(role, needs));
@@ -56,7 +58,7 @@ public final class ColumnFinder {
 
     /** Finds the given roles, and those that an option bears on, for columns that go by their own names. */
     static RoleCells findForOptions(
-            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<String> notes) {
+            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
         Map<Role, ColumnRequest.Need> needs = needs(wanted);
         boolean multiplies = settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
@@ -73,14 +75,18 @@ public final class ColumnFinder {
                 finder.doWithout(role, needs);
             } else if (role == Role.SIZE && !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
                 finder.note(
-                        "there is no size column under a usual name, so --size-is is not used. --size chooses a column.");
+                        "there is no size column under a usual name, so {} is not used. {} chooses a column.",
+                        ReadOption.SIZE_IS,
+                        ReadOption.SIZE);
             }
         });
         if (multiplies
                 && !table.columns().isEmpty()
                 && found.cells().keySet().stream().noneMatch(Roles::isPrice)) {
             throw finder.refusal(
-                    "has no price under a usual name for --price-factor to multiply. Choose one with --price COL.");
+                    "has no price under a usual name for {} to multiply. Choose one with {}.",
+                    ReadOption.PRICE_FACTOR,
+                    ReadOption.PRICE.to("COL"));
         }
         return found;
     }
@@ -139,7 +145,7 @@ public final class ColumnFinder {
 
     private RoleCells findAll(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
         if (columns.isEmpty()) {
-            notes.accept(table.input().name() + " is empty.");
+            notes.accept(Message.of("{} is empty.", table.input().name()));
         } else {
             take(needs, missing);
         }
@@ -170,14 +176,17 @@ public final class ColumnFinder {
         if (time != null
                 && UsualNames.saysUtc(columns.get(time))
                 && !settings.zone().normalized().equals(ZoneOffset.UTC)) {
-            note(names(List.of(time)) + " is named for UTC, but a time without an offset is read in " + settings.zone()
-                    + ". --input-zone UTC changes that.");
+            note(
+                    "{} is named for UTC, but a time without an offset is read in {}. {} changes that.",
+                    names(List.of(time)),
+                    settings.zone(),
+                    ReadOption.INPUT_ZONE.to("UTC"));
         }
         if (settings.has(ReadOption.NAME)
                 && cells.containsKey(Role.SYMBOL)
                 && (cells.get(Role.SYMBOL) < table.width()
                         || settings.column(Role.SYMBOL).isPresent())) {
-            note("symbols come from " + names(List.of(cells.get(Role.SYMBOL))) + ", so --name is not used.");
+            note("symbols come from {}, so {} is not used.", names(List.of(cells.get(Role.SYMBOL))), ReadOption.NAME);
         }
     }
 
@@ -186,7 +195,7 @@ public final class ColumnFinder {
         if (role == Role.TIME && parts.length == 2 && !columns.contains(name)) {
             if (settings.has(ReadOption.DATE)) {
                 throw new LayoutException(
-                        "{}", settings.reword("Both --date and --time " + name + " give the day. Leave one out."));
+                        "Both {} and {} give the day. Leave one out.", ReadOption.DATE, ReadOption.TIME.to(name));
             }
             dateCell = only(role, parts[0].strip());
             cells.put(role, only(role, parts[1].strip()));
@@ -204,25 +213,35 @@ public final class ColumnFinder {
 
     private int only(Role role, String name) {
         List<Integer> found = called(columns, name);
-        if (found.isEmpty() && !settings.reword(Roles.option(role)).equals(Roles.option(role))) {
+        if (found.isEmpty()
+                && settings.ownSettings()
+                        .filter(own -> own.containsKey(Roles.option(role)))
+                        .isPresent()) {
             // The name may have come from either option.
-            throw refusal("has no column " + Excerpt.of(name) + " for the " + role.columnName() + ". Choose one with "
-                    + Roles.option(role) + " COL.");
+            throw refusal(
+                    "has no column {} for the {}. Choose one with {}.",
+                    Excerpt.of(name),
+                    role.columnName(),
+                    Roles.option(role).to("COL"));
         }
         if (found.isEmpty()) {
-            throw refusal("has no column " + Excerpt.of(name) + ", which " + Roles.option(role) + " names.");
+            throw refusal("has no column {}, which {} names.", Excerpt.of(name), Roles.option(role));
         }
         if (found.size() > 1) {
-            throw refusal("has several columns " + Excerpt.of(name) + ", which " + Roles.option(role)
-                    + " names. Give them names of their own, in the header or with --columns.");
+            throw refusal(
+                    "has several columns {}, which {} names. Give them names of their own, in the header or with {}.",
+                    Excerpt.of(name),
+                    Roles.option(role),
+                    ReadOption.COLUMNS);
         }
         String column = columns.get(found.get(0));
         if (role != Role.BID
                 && role != Role.ASK
                 && columns.stream().anyMatch(other -> ArrayPaths.isRepeatedBy(column, other))) {
-            throw refusal("has more elements than the one that " + Excerpt.of(column)
-                    + " lies in, and they would go unread. " + ArrayPaths.rowsOption(column)
-                    + " makes a row of each, in which a column goes by its own key.");
+            throw refusal(
+                    "has more elements than the one that {} lies in, and they would go unread. {} makes a row of each, in which a column goes by its own key.",
+                    Excerpt.of(column),
+                    ArrayPaths.rowsOption(column));
         }
         return found.get(0);
     }
@@ -251,9 +270,12 @@ public final class ColumnFinder {
                 || UsualNames.hasRemark(name)
                 || UsualNames.isDate(name)
                 || !UsualNames.leaf(name).equals(name)) {
-            note("the " + role.columnName() + " is " + Excerpt.of(name)
-                    + (others.isEmpty() ? "" : ", not " + names(others)) + ". " + Roles.option(role)
-                    + " chooses another column.");
+            note(
+                    "the {} is {}{}. {} chooses another column.",
+                    role.columnName(),
+                    Excerpt.of(name),
+                    others.isEmpty() ? "" : ", not " + names(others),
+                    Roles.option(role));
         }
         return true;
     }
@@ -281,8 +303,11 @@ public final class ColumnFinder {
         List<Integer> rivals = filled.isEmpty() || table.input().isLive() ? equals : filled;
         int best = values.bestOfAgreeing(role, rivals);
         if (best == Records.NO_CELL) {
-            throw refusal("has several columns that could be the " + role.columnName() + ": " + names(equals)
-                    + ". Choose one with " + Roles.option(role) + " COL.");
+            throw refusal(
+                    "has several columns that could be the {}: {}. Choose one with {}.",
+                    role.columnName(),
+                    names(equals),
+                    Roles.option(role).to("COL"));
         }
         agreeing.put(role, equals.stream().filter(cell -> cell != best).toList());
         return best;
@@ -291,15 +316,21 @@ public final class ColumnFinder {
     private LayoutException inArray(Role role, String column) {
         boolean isAlone = columns.stream().noneMatch(other -> ArrayPaths.isRepeatedBy(column, other));
         boolean isLevel = role == Role.BID || role == Role.ASK || !ArrayPaths.mayBeInRows(column);
-        return refusal("has a " + role.columnName() + " only inside an array, as " + Excerpt.of(column)
-                + ", whose other elements would go unread. "
-                + (isLevel
-                        ? "If that is meant, give " + Roles.option(role) + " " + column + "."
-                        : ArrayPaths.rowsOption(column) + " makes a row of each"
-                                + (isAlone
-                                        ? "; or, if there is never another, give " + Roles.option(role) + " " + column
-                                                + "."
-                                        : ".")));
+        return refusal(
+                "has a {} only inside an array, as {}, whose other elements would go unread. {}",
+                role.columnName(),
+                Excerpt.of(column),
+                isLevel
+                        ? Message.of(
+                                "If that is meant, give {}.", Roles.option(role).to(column))
+                        : Message.of(
+                                "{} makes a row of each{}",
+                                ArrayPaths.rowsOption(column),
+                                isAlone
+                                        ? Message.of(
+                                                "; or, if there is never another, give {}.",
+                                                Roles.option(role).to(column))
+                                        : "."));
     }
 
     /** An input's only column of timestamps is its time, under any name. */
@@ -325,29 +356,41 @@ public final class ColumnFinder {
         String missing = "no " + role.columnName() + " column";
         if (role == Role.SYMBOL) {
             if (!settings.has(ReadOption.NAME)) {
-                note("there is " + missing + ", so it is one instrument, "
-                        + Excerpt.of(settings.instrument(table.input()))
-                        + ". --name names it, and --symbol chooses a column.");
+                note(
+                        "there is {}, so it is one instrument, {}. {} names it, and {} chooses a column.",
+                        missing,
+                        Excerpt.of(settings.instrument(table.input())),
+                        ReadOption.NAME,
+                        ReadOption.SYMBOL);
             }
         } else if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
             if (needs.get(role) != ColumnRequest.Need.NOTHING) {
-                throw refusal("has no sizes, as --size-is none says, and the job needs them. Count trades instead.");
+                throw refusal(
+                        "has no sizes, as {} says, and the job needs them. Count trades instead.",
+                        ReadOption.SIZE_IS.to("none"));
             }
         } else if (needs.get(role) != ColumnRequest.Need.NOTHING
                 || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
             boolean quotes = role == Role.PRICE
                     && lookUp(columns, settings, Role.BID) != Records.NO_CELL
                     && lookUp(columns, settings, Role.ASK) != Records.NO_CELL;
-            throw refusal("has " + missing + " under a usual name. "
-                    + (quotes ? "For its quotes, give " + Roles.PRICE_OPTIONS + ". " : "") + "Choose one with "
-                    + Roles.option(role) + " COL"
-                    + (settings.columns().isEmpty() && role == Role.TIME
-                            ? "; or, if its first line is no header, name the columns, as in --columns "
-                                    + (needs.containsKey(Role.BID) ? "time,bid,ask." : "time,price,size.")
-                            : "."));
+            throw refusal(
+                    "has {} under a usual name. {}Choose one with {}{}.",
+                    missing,
+                    quotes ? Message.of("For its quotes, give {}. ", Roles.PRICE_OPTIONS) : "",
+                    Roles.option(role).to("COL"),
+                    settings.columns().isEmpty() && role == Role.TIME
+                            ? Message.of(
+                                    "; or, if its first line is no header, name the columns, as in {}",
+                                    ReadOption.COLUMNS.to(
+                                            needs.containsKey(Role.BID) ? "time,bid,ask" : "time,price,size"))
+                            : "");
         } else if (role != Role.TIME) {
-            note("there is " + missing + ", so each " + role.columnName() + " is null. " + Roles.option(role)
-                    + " chooses a column.");
+            note(
+                    "there is {}, so each {} is null. {} chooses a column.",
+                    missing,
+                    role.columnName(),
+                    Roles.option(role));
         }
     }
 
@@ -355,12 +398,11 @@ public final class ColumnFinder {
         return someCells.stream().map(columns::get).map(Excerpt::of).collect(Collectors.joining(" or "));
     }
 
-    private void note(String sentence) {
-        notes.accept(table.input().name() + ": " + settings.reword(sentence));
+    private void note(String template, Object... arguments) {
+        notes.accept(Message.of("{}: ", table.input().name()).then(template, arguments));
     }
 
-    private LayoutException refusal(String predicate) {
-        return new LayoutException(
-                "{}", table.input().name() + " " + settings.reword(predicate) + " " + listing(table));
+    private LayoutException refusal(String template, Object... arguments) {
+        return new LayoutException("{} {} {}", table.input().name(), Message.of(template, arguments), listing(table));
     }
 }

@@ -12,6 +12,7 @@ import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
+import io.millrace.diagnostic.Message;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ public final class ColumnHints implements FormatHints {
 
     private final String inputName;
     private final ReadSettings settings;
-    private final Map<String, String> notes = new LinkedHashMap<>();
+    private final Map<Message, Message> notes = new LinkedHashMap<>();
 
     public ColumnHints(InputSource input, ReadSettings settings) {
         inputName = input.name();
@@ -112,40 +113,51 @@ public final class ColumnHints implements FormatHints {
     public void longArray(String path) {
         if (settings.expected().isPresent()) {
             note(
-                    "only the first ten elements of an array are columns, and --rows makes a row of each. One that has more is",
+                    Message.of(
+                            "only the first ten elements of an array are columns, and {} makes a row of each. One that has more is",
+                            ReadOption.ROWS),
                     path);
         }
     }
 
     @Override
-    public Optional<String> optionForLate(String name, List<String> columns) {
+    public Optional<Message> optionForLate(String name, List<String> columns) {
         if (Stream.of(Role.TIME, Role.PRICE, Role.SIZE)
                 .flatMap(this::chosen)
                 .anyMatch(column -> ArrayPaths.isRepeatedBy(column, name))) {
             return Optional.of(ArrayPaths.rowsOption(name));
         }
         if (settings.expected().isPresent()) {
-            note("a key that the first rows lack is read only if it is declared or --type names it. One such is", name);
+            note(
+                    Message.of(
+                            "a key that the first rows lack is read only if it is declared or {} names it. One such is",
+                            ReadOption.TYPE),
+                    name);
             return Optional.empty();
         }
         return OPTIONAL_ROLES.stream()
                 .filter(role -> settings.column(role).isEmpty() && suits(role, name))
                 .filter(role -> columns.stream().noneMatch(column -> suits(role, column)))
                 .filter(role -> role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE))
-                .map(role -> Roles.option(role) + " " + Excerpt.of(name))
+                .map(role -> Roles.option(role).to(Excerpt.of(name)))
                 .findFirst();
     }
 
     @Override
-    public synchronized void note(String sentence, String example) {
+    public synchronized void note(Message sentence, String example) {
         if (notes.size() < MOST_NOTES) {
             notes.computeIfAbsent(
                     sentence,
-                    key -> inputName + ": " + key + (example.isEmpty() ? "" : " " + Excerpt.of(example)) + ".");
+                    key -> Message.of("{}: {}{}.", inputName, key, example.isEmpty() ? "" : " " + Excerpt.of(example)));
         }
     }
 
-    public synchronized List<String> notes() {
+    @Override
+    public String spell(Message message) {
+        return settings.spell(message);
+    }
+
+    public synchronized List<Message> notes() {
         return List.copyOf(notes.values());
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, De
             boolean needsTime,
             ReadSettings settings,
             TypePolicy widths,
-            Consumer<String> notes) {
+            Consumer<Message> notes) {
         /** Whether the source goes on from an earlier run, whose columns it must have. */
         public boolean isResumed() {
             return !widths.storedOrder().isEmpty();

@@ -10,6 +10,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -95,15 +96,21 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
         if (found.size() == 1) {
             return found.get(0);
         }
-        String problem = found.isEmpty()
-                ? " has no column " + Excerpt.of(name) + ", which is declared. Declare it as the input names it"
-                        + (UsualNames.isSymbol(name) ? ", or name the input's one instrument with --name. " : ". ")
-                : " has several columns that could be the declared " + Excerpt.of(name)
-                        + ". Give them names of their own, in the header or with --columns. ";
-        throw new LayoutException("{}", table.input().name() + settings.reword(problem) + ColumnFinder.listing(table));
+        Message problem = found.isEmpty()
+                ? Message.of(
+                        " has no column {}, which is declared. Declare it as the input names it{}",
+                        Excerpt.of(name),
+                        UsualNames.isSymbol(name)
+                                ? Message.of(", or name the input's one instrument with {}. ", ReadOption.NAME)
+                                : ". ")
+                : Message.of(
+                        " has several columns that could be the declared {}. Give them names of their own, in the header or with {}. ",
+                        Excerpt.of(name),
+                        ReadOption.COLUMNS);
+        throw new LayoutException("{}", table.input().name() + problem + ColumnFinder.listing(table));
     }
 
-    /** The column that {@code --name} fills where an input has no symbols. */
+    /** The column that {@link ReadOption#NAME} fills where an input has no symbols. */
     private Optional<String> symbolColumn(ReadSettings settings) {
         return namesOf(ColumnType.Family.TEXT).stream()
                 .filter(name -> settings.has(ReadOption.NAME) && UsualNames.isSymbol(name))
@@ -120,16 +127,16 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
         if (chosen.isEmpty() && !inputs.needsTime()) {
             return Optional.empty();
         }
-        String problem = stamps.isEmpty()
-                ? "No declared column is a timestamp, so none can hold the time. Declare one."
-                : "The time could be in the declared column "
-                        + stamps.stream().map(Excerpt::of).collect(Collectors.joining(" or "))
-                        + ". Choose one with --time COL.";
-        throw new LayoutException(
-                "{}", inputs.settings().reword(problem + " The declared columns are " + schema + "."));
+        Message problem = stamps.isEmpty()
+                ? Message.of("No declared column is a timestamp, so none can hold the time. Declare one.")
+                : Message.of(
+                        "The time could be in the declared column {}. Choose one with {}.",
+                        stamps.stream().map(Excerpt::of).collect(Collectors.joining(" or ")),
+                        ReadOption.TIME.to("COL"));
+        throw new LayoutException("{} The declared columns are {}.", problem, schema);
     }
 
-    /** The timestamps that {@code --time} names, or the only one, which then takes whatever columns it names. */
+    /** The timestamps that {@link ReadOption#TIME} names, or the only one, which then takes whatever columns it names. */
     private static List<String> named(List<String> stamps, String option) {
         List<String> parts = List.of(option.split(",", -1));
         for (String name : List.of(option, parts.get(parts.size() - 1), parts.get(0))) {

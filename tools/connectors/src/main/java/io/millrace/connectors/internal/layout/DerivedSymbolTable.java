@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A table with one more column, its last, for a symbol that no single cell holds: that of {@code --symbol COL,COL}, or that of
- * {@code --name '{file}'} for the members of an archive.
+ * A table with one more column, its last, for a symbol that no single cell holds: one joined from several columns, or one
+ * made from the name of an archive's member.
  */
 public final class DerivedSymbolTable extends ForwardingTable {
     private static final char BETWEEN_PARTS = '.';

@@ -15,6 +15,7 @@ import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.connectors.spelling.ZeroSide;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
 
     private final InputTable table;
-    private final Consumer<String> notes;
+    private final Consumer<Message> notes;
     private final Map<ColumnRequest, DecimalMark> marks = new HashMap<>();
     private final ReadSettings settings;
     private final RoleCells roles;
@@ -52,7 +53,7 @@ public final class Layout {
             ReadSettings settings,
             RoleCells roles,
             Map<ColumnRequest, Integer> cells,
-            Consumer<String> notes) {
+            Consumer<Message> notes) {
         this.notes = notes;
         this.table = table;
         this.settings = settings;
@@ -89,9 +90,9 @@ public final class Layout {
             return parser;
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
-                    "{}",
-                    "--time-format " + format + " is neither s, ms, us or ns nor a pattern such as"
-                            + " 'yyyy-MM-dd HH:mm:ss.SSS'. " + e.getMessage() + ".");
+                    "{} is neither s, ms, us or ns nor a pattern such as 'yyyy-MM-dd HH:mm:ss.SSS'. {}.",
+                    ReadOption.TIME_FORMAT.to(format),
+                    e.getMessage());
         }
     }
 
@@ -100,19 +101,19 @@ public final class Layout {
     }
 
     /** Shows the user a sentence about this input. */
-    public void note(String sentence) {
-        notes.accept(inputName() + ": " + settings.reword(sentence));
+    public void note(String template, Object... arguments) {
+        notes.accept(Message.of("{}: ", inputName()).then(template, arguments));
     }
 
     /** The refusal of this input, whose name starts the sentence. */
-    public LayoutException refusal(String predicate) {
-        return new LayoutException("{}", inputName() + " " + settings.reword(predicate));
+    public LayoutException refusal(String template, @Nullable Object... arguments) {
+        return new LayoutException("{} {}", inputName(), settings.reword(Message.of(template, arguments)));
     }
 
     /** The refusal of this input for what a record shows. */
-    public LayoutException refusal(Records record, String doubt) {
+    public LayoutException refusal(Records record, Message doubt) {
         return new LayoutException(
-                "{}", record.origin(inputName()) + ", line " + record.line() + ": " + settings.reword(doubt) + ".");
+                "{}, line {}: {}.", record.origin(inputName()), record.line(), settings.reword(doubt));
     }
 
     public RoleCells roles() {
@@ -181,7 +182,7 @@ public final class Layout {
         return cell != Records.NO_CELL && table.type(cell).equals(Optional.of(ColumnType.TIMESTAMP));
     }
 
-    /** Whether {@code --price-factor} changes a column. */
+    /** Whether the price factor changes a column. */
     public boolean isMultiplied(ColumnRequest column) {
         return roles.isPrice(cell(column)) && settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
     }
@@ -270,9 +271,9 @@ public final class Layout {
     }
 
     /** Why the time of a record has just been found unreadable. */
-    public String timeFault(Records record) {
+    public Message timeFault(Records record) {
         String text = record.cell(timeCell);
-        return (text.isEmpty() ? "the time" : Excerpt.of(text)) + " " + settings.reword(times.cause());
+        return Message.of("{} {}", text.isEmpty() ? "the time" : Excerpt.of(text), times.cause());
     }
 
     /** The time of a record as it is written, after its date if that has a cell of its own. */

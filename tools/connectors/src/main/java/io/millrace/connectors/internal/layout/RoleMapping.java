@@ -6,6 +6,8 @@ import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -110,21 +112,24 @@ public record RoleMapping(
         String name = table.input().name();
         BarColumns bars = BarColumns.named(table, inputs.settings())
                 .orElseThrow(() -> new LayoutException(
-                        "{}",
-                        name + " has no open, high and low, and the job's other rows are bars."
-                                + " Make bars of it first, in a run of its own. " + ColumnFinder.listing(table)));
-        String asTrades = "--price " + Excerpt.asArgument(bars.close()) + " takes each row for one trade";
+                        "{} has no open, high and low, and the job's other rows are bars. Make bars of it first, in a run of its own. {}",
+                        name,
+                        ColumnFinder.listing(table)));
+        Message asTrades =
+                Message.of("{} takes each row for one trade", ReadOption.PRICE.to(Excerpt.asArgument(bars.close())));
         ofEachBar.forEach((role, need) -> {
             if (need != ColumnRequest.Need.NOTHING && !bars.cells().containsKey(role)) {
                 throw new LayoutException(
-                        "{}",
-                        name + " holds bars that do not give their " + role.columnName()
-                                + ", which the job needs. Go by volume; or " + asTrades + ". "
-                                + ColumnFinder.listing(table));
+                        "{} holds bars that do not give their {}, which the job needs. Go by volume; or {}. {}",
+                        name,
+                        role.columnName(),
+                        asTrades,
+                        ColumnFinder.listing(table));
             }
         });
         inputs.notes()
-                .accept(name + ": its rows are bars, so their open, high, low and close are used. " + asTrades + ".");
+                .accept(Message.of(
+                        "{}: its rows are bars, so their open, high, low and close are used. {}.", name, asTrades));
         return ColumnFinder.find(table, wanted, inputs.settings().choosing(Role.PRICE, bars.close()), inputs.notes())
                 .with(bars.cells());
     }

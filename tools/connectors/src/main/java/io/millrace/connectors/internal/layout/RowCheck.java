@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +15,10 @@ public interface RowCheck {
      * @param time the row's, or {@link io.millrace.connectors.internal.parse.TimeParser#UNREADABLE}
      */
     @Nullable
-    String doubt(Records record, long time);
+    Message doubt(Records record, long time);
 
     /** What the rows so far show when taken together, as words that follow the input's name; or null. It is asked once, after the sample. */
-    default @Nullable String verdict() {
+    default @Nullable Message verdict() {
         return null;
     }
 }

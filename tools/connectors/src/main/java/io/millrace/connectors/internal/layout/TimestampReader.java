@@ -4,6 +4,7 @@ import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.util.Optional;
 
 /** Reads a column of timestamps that is not the event time, and need not be spelt as that is. One thread uses it. */
@@ -43,7 +44,7 @@ public final class TimestampReader {
     }
 
     /** Why the last cell was unreadable. */
-    public String cause() {
+    public Message cause() {
         return last.cause();
     }
 }

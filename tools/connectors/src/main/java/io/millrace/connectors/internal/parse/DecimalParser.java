@@ -2,6 +2,8 @@ package io.millrace.connectors.internal.parse;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import java.math.BigDecimal;
@@ -91,16 +93,22 @@ public final class DecimalParser {
     }
 
     /** Why a text that {@link #parse} has refused is unreadable, to follow it in a sentence. */
-    public String cause(byte[] bytes, int from, int to) {
+    public Message cause(byte[] bytes, int from, int to) {
         MarkEvidence evidence = evidence(bytes, from, to);
         if (evidence == MarkEvidence.POINT_OR_THOUSANDS || evidence == MarkEvidence.COMMA_OR_THOUSANDS) {
-            return "could have decimals or thousands. Give --decimal point or --decimal comma";
+            return Message.of(
+                    "could have decimals or thousands. Give {} or {}",
+                    ReadOption.DECIMAL.to("point"),
+                    ReadOption.DECIMAL.to("comma"));
         }
         if (evidence == (mark == ',' ? MarkEvidence.POINT : MarkEvidence.COMMA)) {
-            return "is no number with a decimal " + (mark == ',' ? "comma" : "point")
-                    + ", which this column is read with. --decimal chooses the other";
+            return Message.of(
+                    "is no number with a decimal {}, which this column is read with. {} chooses the other",
+                    mark == ',' ? "comma" : "point",
+                    ReadOption.DECIMAL);
         }
-        return mark == ',' ? "is no number like 1234,5 or 1,2345E3" : "is no number like 1234.5 or 1.2345E3";
+        return Message.of(
+                mark == ',' ? "is no number like 1234,5 or 1,2345E3" : "is no number like 1234.5 or 1.2345E3");
     }
 
     /** Reads a number, and returns false if the bytes are none. */

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.parse;
 
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,17 +29,23 @@ final class SpreadsheetTimes {
     }
 
     /** What a text has lost, to follow it in a sentence, or null if it is none of the lossy forms. */
-    static @Nullable String loss(String text) {
+    static @Nullable Message loss(String text) {
         if (EXPONENT.matcher(text).matches()) {
-            return "has lost its last digits, as a long number does in a spreadsheet, and no --time-format can bring"
-                    + " them back" + EXPORT;
+            return Message.of(
+                    "has lost its last digits, as a long number does in a spreadsheet, and no {} can bring them back{}",
+                    ReadOption.TIME_FORMAT,
+                    EXPORT);
         }
         if (MINUTES.matcher(text).matches()) {
-            return "has lost its date and hour, as a time does that a spreadsheet shows as mm:ss.0" + EXPORT;
+            return Message.of(
+                    "has lost its date and hour, as a time does that a spreadsheet shows as mm:ss.0{}", EXPORT);
         }
         if (SERIAL.matcher(text).matches()) {
-            return "may be a spreadsheet's count of days, which holds no exact time" + EXPORT
-                    + ". If it counts the seconds of a day, give --time-format s and --date";
+            return Message.of(
+                    "may be a spreadsheet's count of days, which holds no exact time{}. If it counts the seconds of a day, give {} and {}",
+                    EXPORT,
+                    ReadOption.TIME_FORMAT.to("s"),
+                    ReadOption.DATE);
         }
         return null;
     }

@@ -1,6 +1,8 @@
 package io.millrace.connectors.internal.parse;
 
 import io.millrace.connectors.spelling.DateOrder;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -20,6 +22,7 @@ public final class TimeParser {
     private static final long MAX_SECONDS = Long.MAX_VALUE / SECOND_NANOS - 1;
     private static final int COMPACT_CLOCK_DIGITS = 6;
     private static final int COMPACT_MINUTE_DIGITS = 12;
+    private static final Message EMPTY = Message.of("is empty");
     private static final String OUT_OF_RANGE = "lies outside the years 1678 to 2261, which a timestamp can hold";
 
     private final TimeParts moment = new TimeParts();
@@ -32,7 +35,7 @@ public final class TimeParser {
     private final @Nullable EpochUnit givenUnit;
     private @Nullable EpochUnit foundUnit;
     private boolean usedDateCell;
-    private String cause = "";
+    private Message cause = Message.EMPTY;
 
     /**
      * Makes one.
@@ -82,7 +85,7 @@ public final class TimeParser {
     }
 
     /** Why the last unreadable text was so, to follow that text in a sentence. */
-    public String cause() {
+    public Message cause() {
         return cause;
     }
 
@@ -99,7 +102,7 @@ public final class TimeParser {
     /** Reads a time. If it is only a time of day, its date lies from {@code dateFrom} to {@code dateTo}. */
     public long parse(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
         if (from == to) {
-            return fail("is empty");
+            return fail(EMPTY);
         }
         if (pattern != null) {
             return byPattern(pattern, bytes, from, to, dateFrom, dateTo);
@@ -142,11 +145,11 @@ public final class TimeParser {
         }
         return failOrTellLoss(
                 text(bytes, from, to),
-                "is no date from 1990 to 2100 "
-                        + (foundUnit == null
-                                ? "in any unit"
-                                : "in " + foundUnit.symbol() + ", the unit of the other rows")
-                        + ". Give --time-format s, ms, us, ns or a pattern, and --date for times of day");
+                Message.of(
+                        "is no date from 1990 to 2100 {}. Give {}, ms, us, ns or a pattern, and {} for times of day",
+                        foundUnit == null ? "in any unit" : "in " + foundUnit.symbol() + ", the unit of the other rows",
+                        ReadOption.TIME_FORMAT.to("s"),
+                        ReadOption.DATE));
     }
 
     private long asRelative(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
@@ -156,39 +159,47 @@ public final class TimeParser {
             long nanos = resolve(bytes, dateFrom, dateTo);
             return word == null || nanos == UNREADABLE || word.isInForceAt(nanos)
                     ? nanos
-                    : fail("is in " + word + ", which was not in force on that day. Give --input-zone, and a"
-                            + " --time-format pattern with '" + word + "' in quotes");
+                    : fail(
+                            "is in {}, which was not in force on that day. Give {}, and a {} pattern with '{}' in quotes",
+                            word,
+                            ReadOption.INPUT_ZONE,
+                            ReadOption.TIME_FORMAT,
+                            word);
         }
-        String orderFault = orderFault();
+        Message orderFault = orderFault();
         return orderFault != null
                 ? fail(orderFault)
                 : asShownNumber(
                         text(bytes, from, to),
-                        "is no valid time or epoch number in a usual spelling. If it"
-                                + " is a time, give its pattern with --time-format");
+                        Message.of(
+                                "is no valid time or epoch number in a usual spelling. If it is a time, give its pattern with {}",
+                                ReadOption.TIME_FORMAT));
     }
 
     /** Why the date just scanned has no day, if its order is to blame. */
-    private @Nullable String orderFault() {
+    private @Nullable Message orderFault() {
         DateOrder order = dates.order();
         if (order == null) {
             return dates.readings.differ()
-                    ? "has a date that could be read in more than one way. Give --date-order"
+                    ? Message.of("has a date that could be read in more than one way. Give {}", ReadOption.DATE_ORDER)
                     : null;
         }
         return dates.readings.exist() && !dates.readings.allow(order)
-                ? "has no date in the order " + order + ", which this input is read in. --date-order chooses another"
+                ? Message.of(
+                        "has no date in the order {}, which this input is read in. {} chooses another",
+                        order,
+                        ReadOption.DATE_ORDER)
                 : null;
     }
 
-    private long asShownNumber(String text, String otherwise) {
+    private long asShownNumber(String text, Message otherwise) {
         String plain = SpreadsheetTimes.plain(text);
         return plain == null
                 ? failOrTellLoss(text, otherwise)
                 : parse(plain.getBytes(StandardCharsets.US_ASCII), 0, plain.length());
     }
 
-    private long failOrTellLoss(String text, String otherwise) {
+    private long failOrTellLoss(String text, Message otherwise) {
         return fail(Objects.requireNonNullElse(SpreadsheetTimes.loss(text), otherwise));
     }
 
@@ -201,7 +212,8 @@ public final class TimeParser {
         int first = negative ? from + 1 : from;
         int point = AsciiDigits.skip(bytes, first, to);
         if (!isNumber(bytes, first, point, to)) {
-            return asShownNumber(text(bytes, from, to), "is no number, which --time-format calls for");
+            return asShownNumber(
+                    text(bytes, from, to), Message.of("is no number, which {} calls for", ReadOption.TIME_FORMAT));
         }
         long count = AsciiDigits.value(bytes, first, point);
         long nanos = nanos(unit, count, bytes, point, to);
@@ -213,7 +225,8 @@ public final class TimeParser {
             return -nanos;
         }
         if (negative || nanos >= DAY_SECONDS * SECOND_NANOS) {
-            return fail("is neither a time of day nor a date from 1990 to 2100 in the unit of --time-format");
+            return fail(
+                    "is neither a time of day nor a date from 1990 to 2100 in the unit of {}", ReadOption.TIME_FORMAT);
         }
         moment.day = TimeParts.ABSENT;
         moment.secondOfDay = (int) (nanos / SECOND_NANOS);
@@ -249,7 +262,7 @@ public final class TimeParser {
             usedDateCell = true;
             return resolve(bytes, dateFrom, dateTo);
         }
-        return fail("is not one valid time in the pattern of --time-format");
+        return fail("is not one valid time in the pattern of {}", ReadOption.TIME_FORMAT);
     }
 
     private long resolve(byte[] bytes, int dateFrom, int dateTo) {
@@ -262,9 +275,13 @@ public final class TimeParser {
                         dateFrom >= 0
                                 ? Objects.requireNonNullElse(
                                         orderFault(),
-                                        "has no date like 2024-01-31 or 20240131 beside it. For other dates, give"
-                                                + " --time-format a pattern for the date, a space and the time")
-                                : "has no date. Give the day with --date, or its column with --time DATE,TIME");
+                                        Message.of(
+                                                "has no date like 2024-01-31 or 20240131 beside it. For other dates, give {} a pattern for the date, a space and the time",
+                                                ReadOption.TIME_FORMAT))
+                                : Message.of(
+                                        "has no date. Give the day with {}, or its column with {}",
+                                        ReadOption.DATE,
+                                        ReadOption.TIME.to("DATE,TIME")));
             }
         }
         long seconds = day * DAY_SECONDS + moment.secondOfDay;
@@ -272,8 +289,10 @@ public final class TimeParser {
         if (offset == TimeParts.ABSENT) {
             offset = zone.offsetAt(seconds);
             if (offset == LocalZone.SKIPPED || offset == LocalZone.REPEATED) {
-                return fail((offset == LocalZone.SKIPPED ? "was skipped" : "came twice")
-                        + " when the clocks changed. Give --input-zone a fixed offset, or write offsets in the input");
+                return fail(
+                        "{} when the clocks changed. Give {} a fixed offset, or write offsets in the input",
+                        offset == LocalZone.SKIPPED ? "was skipped" : "came twice",
+                        ReadOption.INPUT_ZONE);
             }
         }
         seconds -= offset;
@@ -289,7 +308,11 @@ public final class TimeParser {
         return loose.day(bytes, from, to);
     }
 
-    private long fail(String why) {
+    private long fail(String template, Object... arguments) {
+        return fail(Message.of(template, arguments));
+    }
+
+    private long fail(Message why) {
         cause = why;
         return UNREADABLE;
     }

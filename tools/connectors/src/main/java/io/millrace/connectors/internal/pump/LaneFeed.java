@@ -8,6 +8,7 @@ import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputPosition;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -202,11 +203,12 @@ public final class LaneFeed {
     /** The failure of a strict run at its first unreadable row. */
     public static InputException strictFailure(Reject reject) {
         return new InputException(
-                "{}",
-                reject.input() + ", line " + reject.line()
-                        + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": "
-                        + reject.cause()
-                        + ". Mend the row, or leave out --strict to have it set aside.");
+                "{}, line {}{}: {}. Mend the row, or leave out {} to have it set aside.",
+                reject.input(),
+                reject.line(),
+                reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column()),
+                reject.cause(),
+                ReadOption.STRICT);
     }
 
     void flush() {

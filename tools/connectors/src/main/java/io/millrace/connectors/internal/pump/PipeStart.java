@@ -7,6 +7,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.diagnostic.Setting;
 import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -67,10 +68,10 @@ final class PipeStart {
             sentAgain = found && opened.fingerprint().matches(journaled.first);
             if (found && !sentAgain && opened.fingerprint().matches(journaled.origin)) {
                 throw new InputException(
-                        "{}",
-                        table.input().name()
-                                + " starts with the job's very first row, and the journal has its rows from several pipes,"
-                                + " so it cannot tell where the new ones begin. Send the header and only the new rows, or use another --dir.");
+                        "{} starts with the job's very first row, and the journal has its rows from several pipes, so it cannot tell where the new ones begin. "
+                                + "Send the header and only the new rows, or use another {}.",
+                        table.input().name(),
+                        Setting.DIR);
             }
             if (sentAgain) {
                 InputPosition passed = new InputPosition(journaled.inputs, journaled.layoutChecksum);

@@ -10,6 +10,7 @@ import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.diagnostic.Setting;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -141,12 +142,14 @@ public final class Pump {
     private Lane lane(Source source, InputSource input, int place) {
         String name = laneName(place);
         try {
-            return input.isLive() ? engine.lane(source, name) : engine.boundedLane(source, name);
+            Lane lane = input.isLive() ? engine.lane(source, name) : engine.boundedLane(source, name);
+            return lane.label("the input " + (input.name().equals("stdin") ? "on stdin" : input.name()));
         } catch (IllegalArgumentException e) {
             throw new InputException(
-                    "{}",
-                    input.name() + " cannot go on from the journal. " + e.getMessage()
-                            + " Resume a file with a file and a pipe with a pipe, or use another --dir.");
+                    "{} cannot go on from the journal. {} Resume a file with a file and a pipe with a pipe, or use another {}.",
+                    input.name(),
+                    e.getMessage(),
+                    Setting.DIR);
         }
     }
 
@@ -157,7 +160,7 @@ public final class Pump {
                 thread.join();
             } catch (InterruptedException e) {
                 interrupted = true;
-                failure.compareAndSet(null, new InputException("{}", "Reading was interrupted."));
+                failure.compareAndSet(null, new InputException("Reading was interrupted."));
             }
         }
         if (interrupted) {
@@ -257,9 +260,10 @@ public final class Pump {
             journaled = stored.orElseGet(() -> new InputPosition(inputs, input.layoutChecksum()));
             if (journaled.inputs != inputs) {
                 throw new InputException(
-                        "{}",
-                        "The journal was written from " + journaled.inputs + " inputs, not " + inputs
-                                + ". Resume with the same inputs in the same order, or use another --dir.");
+                        "The journal was written from {} inputs, not {}. Resume with the same inputs in the same order, or use another {}.",
+                        journaled.inputs,
+                        inputs,
+                        Setting.DIR);
             }
         }
 

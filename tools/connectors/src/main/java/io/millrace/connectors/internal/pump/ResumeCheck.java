@@ -6,6 +6,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.diagnostic.Setting;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -46,15 +47,17 @@ public record ResumeCheck(
     public void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
         if (journaled.records > 0 && journaled.layoutChecksum != position.layoutChecksum) {
             throw new InputException(
-                    "{}",
-                    input.name() + " has other columns, another name or other reading options than"
-                            + " in the run that wrote the journal. Resume with the same file and options, or use another --dir.");
+                    "{} has other columns, another name or other reading options than in the run that wrote the journal. Resume with the same file and "
+                            + "options, or use another {}.",
+                    input.name(),
+                    Setting.DIR);
         }
         if (passOver() && ended && hasMore(passedOver)) {
             throw new InputException(
-                    "{}",
-                    input.name() + " has grown since it was read to its end: line " + records.line()
-                            + " is new. Use another --dir.");
+                    "{} has grown since it was read to its end: line {} is new. Use another {}.",
+                    input.name(),
+                    records.line(),
+                    Setting.DIR);
         }
     }
 
@@ -76,17 +79,17 @@ public record ResumeCheck(
         }
         if (position.records < journaled.records && input.isLive()) {
             throw new InputException(
-                    "{}",
-                    input.name() + " was sent again and ended before line " + journaled.line
-                            + ", which the journal has reached."
-                            + " Nothing has changed. Send it in full, or only its header and the new rows.");
+                    "{} was sent again and ended before line {}, which the journal has reached. Nothing has changed. Send it in full, or only its header and the new rows.",
+                    input.name(),
+                    journaled.line);
         }
         if (position.records < journaled.records
                 || (journaled.records > 0 && !records.fingerprint().matches(journaled.last))) {
             throw new InputException(
-                    "{}",
-                    input.name() + " is not what the journal has read: it differs on or before line " + journaled.line
-                            + ". Resume with the input as it was, or use another --dir.");
+                    "{} is not what the journal has read: it differs on or before line {}. Resume with the input as it was, or use another {}.",
+                    input.name(),
+                    journaled.line,
+                    Setting.DIR);
         }
         position.goOnFrom(journaled);
         return true;

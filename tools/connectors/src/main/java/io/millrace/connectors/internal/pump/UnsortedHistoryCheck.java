@@ -5,6 +5,7 @@ import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.UnsortedHistoryException;
+import io.millrace.diagnostic.Setting;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -70,13 +71,14 @@ final class UnsortedHistoryCheck {
             nextLook += Math.min(signs, MOST_ROWS_BETWEEN_LOOKS);
             if (greatest < oldBefore && hasLostRows(writer)) {
                 throw new UnsortedHistoryException(
-                        "{}",
-                        inputName + " is history that is not sorted by time: at line " + line
-                                + ", "
-                                + ROWS_IN_A_ROW + " rows in a row lie over a minute behind "
-                                + Instant.EPOCH.plusNanos(greatest)
-                                + ", and a pipe's rows may lag by only 1s. Name the file in place of the pipe, since a file may be in any order;"
-                                + " or give --out-of-order with the span of its times, as in --out-of-order 1d.");
+                        "{} is history that is not sorted by time: at line {}, {} rows in a row lie over a minute behind {}, and a pipe's rows may lag by only "
+                                + "1s. Name the file in place of the pipe, since a file may be in any order; or give {} with the span of its times, as in {}.",
+                        inputName,
+                        line,
+                        ROWS_IN_A_ROW,
+                        Instant.EPOCH.plusNanos(greatest),
+                        Setting.OUT_OF_ORDER,
+                        Setting.OUT_OF_ORDER.to("1d"));
             }
         }
     }

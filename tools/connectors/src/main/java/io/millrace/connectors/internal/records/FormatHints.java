@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.records;
 
+import io.millrace.diagnostic.Message;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +19,7 @@ public interface FormatHints {
     List<String> chosenBeyond(List<String> columns);
 
     /** The option that would take a key, with its value, if the key would have mattered had it been among these from the start. */
-    Optional<String> optionForLate(String name, List<String> columns);
+    Optional<Message> optionForLate(String name, List<String> columns);
 
     /** The dotted keys that the user says lead to the arrays of rows. */
     Optional<String> rowsPath();
@@ -37,5 +38,13 @@ public interface FormatHints {
      *
      * @param example a piece of the input to follow the sentence, or nothing
      */
-    void note(String sentence, String example);
+    void note(Message sentence, String example);
+
+    /** The same, for a sentence that advises no setting. */
+    default void note(String sentence, String example) {
+        note(Message.text(sentence), example);
+    }
+
+    /** A message as text, for a record's {@linkplain Records#fault fault}. */
+    String spell(Message message);
 }

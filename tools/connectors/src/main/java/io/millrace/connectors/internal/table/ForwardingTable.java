@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.table;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
 import java.util.List;
@@ -39,7 +40,7 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return table.notes();
     }
 

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.table;
 
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.diagnostic.Setting;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -69,15 +70,14 @@ public final class InputPosition {
         ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
         if (!isOne(stored)) {
             throw new InputException(
-                    "{}",
-                    "The journal was not written from files or pipes, so they cannot resume it."
-                            + " Use another --dir.");
+                    "The journal was not written from files or pipes, so they cannot resume it. Use another {}.",
+                    Setting.DIR);
         }
         if (bytes.getInt(VERSION_OFFSET) > VERSION) {
             throw new InputException(
-                    "{}",
-                    "The journal's input positions have version " + bytes.getInt(VERSION_OFFSET)
-                            + ", and this Millrace reads up to version " + VERSION + ". Use a newer one.");
+                    "The journal's input positions have version {}, and this Millrace reads up to version {}. Use a newer one.",
+                    bytes.getInt(VERSION_OFFSET),
+                    VERSION);
         }
         InputPosition position = new InputPosition(bytes.getInt(INPUTS_OFFSET), bytes.getInt(LAYOUT_OFFSET));
         position.records = bytes.getLong(RECORDS_OFFSET);

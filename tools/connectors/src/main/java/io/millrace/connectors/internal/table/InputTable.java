@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.table;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
 import java.util.List;
@@ -42,7 +43,7 @@ public interface InputTable extends AutoCloseable {
     }
 
     /** What has been passed over or assumed so far, as sentences to show. Reading on may add to them. */
-    default List<String> notes() {
+    default List<Message> notes() {
         return List.of();
     }
 

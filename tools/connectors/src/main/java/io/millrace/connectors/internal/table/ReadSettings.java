@@ -10,6 +10,7 @@ import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ReadOptions;
+import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
 import io.millrace.row.ColumnType;
@@ -87,13 +88,13 @@ public record ReadSettings(
     }
 
     /** A message with each option called as it is for these inputs. */
-    public String reword(String message) {
-        String worded = message;
-        for (Map.Entry<Setting, Setting> own : ownSettings.orElse(Map.of()).entrySet()) {
-            worded = worded.replaceAll(
-                    "(?<!\\S)--" + own.getKey().key() + "(?![a-z-])", names.spell(own.getValue(), null));
-        }
-        return worded;
+    public Message reword(Message message) {
+        return message.replacing(setting -> ownSettings.orElse(Map.of()).getOrDefault(setting, setting));
+    }
+
+    /** The same as text, for the cause of a reject. */
+    public String spell(Message message) {
+        return reword(message).spell(names);
     }
 
     public List<String> columns() {

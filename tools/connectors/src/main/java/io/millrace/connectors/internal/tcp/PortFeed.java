@@ -38,7 +38,8 @@ final class PortFeed implements MultiLaneInput.Feed {
         this.table = table;
         copier = input.copier();
         position = new InputPosition(supply.inputs().size(), input.layoutChecksum());
-        senders = new SenderLanes(engine, supply.source(), laneName, position::write);
+        senders =
+                new SenderLanes(engine, supply.source(), laneName, table.input().name(), position::write);
     }
 
     /** A port has no end, so this returns only by an exception, which may be that of {@code waiting}. */

@@ -35,6 +35,7 @@ final class SenderLanes implements PeerListener {
     private final Engine engine;
     private final Source source;
     private final String firstName;
+    private final String label;
     private final LanePosition position;
     private final List<Lane> lanes = new ArrayList<>();
     private final Map<Peer, Seat> byPeer = new HashMap<>();
@@ -57,7 +58,7 @@ final class SenderLanes implements PeerListener {
         private long vacatedAtNanos;
 
         private Seat(String name) {
-            lane = engine.lane(source, name);
+            lane = engine.lane(source, name).label(label);
             lane.leaveOutAfter(PATIENCE);
             lanes.add(lane);
         }
@@ -94,7 +95,8 @@ final class SenderLanes implements PeerListener {
     }
 
     /** Opens the first lane, or finds those of earlier runs. */
-    SenderLanes(Engine engine, Source source, String firstName, LanePosition position) {
+    SenderLanes(Engine engine, Source source, String firstName, String input, LanePosition position) {
+        label = "the input " + input;
         this.engine = engine;
         this.source = source;
         this.firstName = firstName;

@@ -40,9 +40,9 @@ public record TcpAddress(InetSocketAddress address) implements InputSource {
         Matcher parts = ADDRESS.matcher(argument);
         if (!parts.matches() || Integer.parseInt(parts.group("port")) > MAX_PORT) {
             throw new LayoutException(
-                    "{}",
-                    "'" + argument + "' is no address to listen on. Write tcp://PORT or"
-                            + " tcp://HOST:PORT, with a port up to " + MAX_PORT + ", as in tcp://9000.");
+                    "'{}' is no address to listen on. Write tcp://PORT or tcp://HOST:PORT, with a port up to {}, as in tcp://9000.",
+                    argument,
+                    MAX_PORT);
         }
         String host = parts.group("six") != null ? parts.group("six") : parts.group("host");
         return new TcpAddress(InetSocketAddress.createUnresolved(
@@ -65,7 +65,7 @@ public record TcpAddress(InetSocketAddress address) implements InputSource {
                 throw e;
             }
         } catch (IOException | UnsupportedAddressTypeException e) {
-            throw new InputException("{}", "Cannot listen on " + name() + ": " + obstacle(e) + ".");
+            throw new InputException("Cannot listen on {}: {}.", name(), obstacle(e));
         }
     }
 

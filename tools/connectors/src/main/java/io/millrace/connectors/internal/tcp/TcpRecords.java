@@ -4,6 +4,8 @@ import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.text.LineCutter;
 import io.millrace.connectors.internal.text.LineFormat;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -114,8 +116,12 @@ final class TcpRecords implements Records {
         if (format.naming() == LineFormat.Naming.OPTION) {
             SenderColumns claimed = new SenderColumns(format.columns());
             if (claimed.adopt(names) && !claimed.isInPortOrder()) {
-                sender.refuse("is under a header, on line " + next.number() + ", in another order than --columns."
-                        + " Send the order of --columns, or leave that option out");
+                sender.refuse(format.hints()
+                        .spell(Message.of(
+                                "is under a header, on line {}, in another order than {}. Send the order of {}, or leave that option out",
+                                next.number(),
+                                ReadOption.COLUMNS,
+                                ReadOption.COLUMNS)));
             }
             sender.know();
             return false;

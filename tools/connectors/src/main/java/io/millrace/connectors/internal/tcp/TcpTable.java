@@ -12,6 +12,7 @@ import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.internal.text.LineFormat;
+import io.millrace.diagnostic.Message;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -42,9 +43,9 @@ public final class TcpTable implements InputTable, MultiLaneInput {
         while (sample.isEmpty()) {
             if (early.size() >= SAMPLE_RECORDS) {
                 throw new LayoutException(
-                        "{}",
-                        input.name() + " has been sent " + early.size() + " lines, and none is whole."
-                                + " End each with a line break, and close its quotes.");
+                        "{} has been sent {} lines, and none is whole. End each with a line break, and close its quotes.",
+                        input.name(),
+                        early.size());
             }
             for (SenderLine line = port.await(silent -> {}); line != null; line = port.nextOfTurn()) {
                 keep(line.copy());
@@ -93,7 +94,7 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return hints.notes();
     }
 

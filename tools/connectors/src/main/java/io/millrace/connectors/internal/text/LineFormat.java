@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.text;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
+import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.stream.UnusableInputException;
@@ -12,7 +13,7 @@ import java.io.InputStream;
 import java.util.List;
 
 /** How the lines of a port, or the values of a topic, are cut into cells. */
-public record LineFormat(TextFormat shape, Naming naming) {
+public record LineFormat(TextFormat shape, Naming naming, FormatHints hints) {
     /** What says which cell is which column. */
     public enum Naming {
         HEADER,
@@ -26,10 +27,10 @@ public record LineFormat(TextFormat shape, Naming naming) {
         try {
             shape = TextHead.read(new ByteArrayInputStream(lines), true, hints).shape();
         } catch (UnusableInputException e) {
-            throw new LayoutException("{}", "Cannot read " + input.name() + ": " + e.getMessage() + ".");
+            throw new LayoutException("Cannot read {}: {}.", input.name(), e);
         }
         Naming ofCsv = hints.leading().isEmpty() ? Naming.HEADER : Naming.OPTION;
-        return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv);
+        return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv, hints);
     }
 
     /** A comment or a line of delimiters says nothing, and one with an open quote would swallow those after it. */

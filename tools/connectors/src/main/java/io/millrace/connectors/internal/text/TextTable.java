@@ -15,6 +15,7 @@ import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -44,7 +45,7 @@ public abstract class TextTable implements InputTable {
         try {
             return input.isLive() ? OfPipe.open(input, hints) : OfFile.open(input, hints);
         } catch (UnusableInputException e) {
-            throw new LayoutException("{}", "Cannot read " + input.name() + ": " + e.getMessage() + ".");
+            throw new LayoutException("Cannot read {}: {}.", input.name(), e);
         }
     }
 
@@ -68,7 +69,7 @@ public abstract class TextTable implements InputTable {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return hints.notes();
     }
 

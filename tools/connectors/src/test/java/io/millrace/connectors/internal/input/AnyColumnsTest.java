@@ -176,7 +176,7 @@ class AnyColumnsTest {
             TcpRun.send(sender, "1700000000,100.25,2\n1700000000,1,x3\n");
 
             assertThat(run.row()).isEqualTo("100.25 2");
-            assertThat(run.reject().cause()).contains("--type 'trade_id=text(8)'");
+            assertThat(run.reject().cause()).contains("ReadOption.TYPE('trade_id=text(8)')");
         }
     }
 

@@ -86,7 +86,10 @@ class FileInputTest {
                 new Reading(file("ts_recv,ts_event,symbol,price,size\n1704187801,1704187800,TCS,0.85,100")).run();
 
         assertThat(reading.rows).containsExactly(ROW);
-        assertThat(reading.reader.notes()).singleElement().asString().contains("'ts_event', not 'ts_recv'", "--time");
+        assertThat(reading.reader.notes())
+                .singleElement()
+                .asString()
+                .contains("'ts_event', not 'ts_recv'", "ReadOption.TIME");
     }
 
     @Test
@@ -106,7 +109,7 @@ class FileInputTest {
         assertThat(new Reading(inTokyo, Reading.SAMPLED, input).run().reader.notes())
                 .singleElement()
                 .asString()
-                .contains("'Gmt time'", "Asia/Tokyo", "--input-zone UTC");
+                .contains("'Gmt time'", "Asia/Tokyo", "ReadOption.INPUT_ZONE(UTC)");
         assertThat(new Reading(input).run().reader.notes()).isEmpty();
     }
 
@@ -147,16 +150,16 @@ class FileInputTest {
 
     static Stream<Arguments> unusableLayouts() {
         return Stream.of(
-                Arguments.of("time,timestamp,price\n", "'time' or 'timestamp'. Choose one with --time"),
-                Arguments.of("time,bid,ask\n", "--price COL. Its columns are 'time', 'bid', 'ask'."),
-                Arguments.of("1672531436,90.54,1.1\n", "--columns"),
-                Arguments.of("time,price\n093000558343442,1\n", "--time-format"),
-                Arguments.of("time,price\n01/02/2024 10:00,1\n", "--date-order"),
-                Arguments.of("time;price;size\n1704187800;2;1.000\n", "--decimal"),
+                Arguments.of("time,timestamp,price\n", "'time' or 'timestamp'. Choose one with ReadOption.TIME"),
+                Arguments.of("time,bid,ask\n", "ReadOption.PRICE(COL). Its columns are 'time', 'bid', 'ask'."),
+                Arguments.of("1672531436,90.54,1.1\n", "ReadOption.COLUMNS"),
+                Arguments.of("time,price\n093000558343442,1\n", "ReadOption.TIME_FORMAT"),
+                Arguments.of("time,price\n01/02/2024 10:00,1\n", "ReadOption.DATE_ORDER"),
+                Arguments.of("time;price;size\n1704187800;2;1.000\n", "ReadOption.DECIMAL"),
                 Arguments.of("time,price\n1704187800,1,5\n", "3 fields instead of 2"),
                 Arguments.of("time,price\n,1\n", "On line 2, the time is empty"),
                 Arguments.of("time,price\n1704187800,1k\n", "no readable price"),
-                Arguments.of("[[1704187800,1]]", "--columns"),
+                Arguments.of("[[1704187800,1]]", "ReadOption.COLUMNS"),
                 Arguments.of("PAR1", "Parquet"));
     }
 
@@ -174,21 +177,22 @@ class FileInputTest {
     void optionsThatDoNotSuitTheInputAreRefusedByName() throws IOException {
         InputSource input = file(HEADER + LINE);
 
-        assertRefused(ReadOptions.NONE.with(ReadOption.SIZE, "lots"), input, "'lots', which --size names");
+        assertRefused(ReadOptions.NONE.with(ReadOption.SIZE, "lots"), input, "'lots', which ReadOption.SIZE names");
         assertRefused(
                 ReadOptions.NONE.with(ReadOption.TYPE, Map.of("lots", ColumnType.INT64)),
                 input,
-                "'lots', which --type names");
+                "'lots', which ReadOption.TYPE names");
         assertRefused(
                 ReadOptions.NONE.with(ReadOption.TYPE, Map.of("price", ColumnType.FLOAT64)),
                 input,
                 "price=decimal(18,8)");
-        assertRefused(ReadOptions.NONE.with(ReadOption.TIME_FORMAT, "{"), input, "--time-format");
-        assertRefused(ReadOptions.NONE.with(ReadOption.PRICE_FACTOR, BigDecimal.ZERO), input, "--price-factor");
+        assertRefused(ReadOptions.NONE.with(ReadOption.TIME_FORMAT, "{"), input, "ReadOption.TIME_FORMAT");
+        assertRefused(
+                ReadOptions.NONE.with(ReadOption.PRICE_FACTOR, BigDecimal.ZERO), input, "ReadOption.PRICE_FACTOR");
         assertRefused(
                 ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("a", "b", "c", "d", "e")),
                 input,
-                "--columns names 5");
+                "ReadOption.COLUMNS names 5");
         assertRefused(ReadOptions.NONE, file("wide.csv", HEADER.getBytes(Charset.forName("UTF-32"))), "no text");
         assertRefused(ReadOptions.NONE, InputSources.of(folder), "no journal");
     }
@@ -272,7 +276,7 @@ class FileInputTest {
                 .singleElement()
                 .extracting(Reject::cause)
                 .asString()
-                .contains("--type 'price=decimal(38,9)'");
+                .contains("ReadOption.TYPE('price=decimal(38,9)')");
     }
 
     @Test

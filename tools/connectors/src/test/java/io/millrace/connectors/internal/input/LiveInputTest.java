@@ -80,7 +80,7 @@ class LiveInputTest {
             feed.send("00001,3\n");
             assertThat(next(reading.rows, ended)).isEqualTo("2024-01-02T09:30:01Z A 0.00000001 3");
             feed.send("1704187802,A,0.0000000000000000001,3\n1704187803,A,1");
-            assertThat(next(reading.rejects, ended).cause()).contains("--type 'price=decimal(38,19)'");
+            assertThat(next(reading.rejects, ended).cause()).contains("ReadOption.TYPE('price=decimal(38,19)')");
             reading.reader.stop();
 
             assertThat(ended.get()).isFalse();

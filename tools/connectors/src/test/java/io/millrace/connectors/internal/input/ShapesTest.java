@@ -200,7 +200,7 @@ class ShapesTest {
                         InputSources.open(file("Our trades\n" + CSV + "2 rows\n"), ReadSettings.of(ReadOptions.NONE));
                 Records records = table.preview()) {
             assertThat(List.of(records.next(), records.next(), records.next())).containsExactly(true, true, false);
-            assertThat(String.join("\n", table.notes())).contains("title", "'Our trades'", "trailer", "'2 rows'");
+            assertThat(table.notes().toString()).contains("title", "'Our trades'", "trailer", "'2 rows'");
         }
     }
 
@@ -232,7 +232,7 @@ class ShapesTest {
         ReadOptions named = ReadOptions.NONE.with(ReadOption.COLUMNS, List.of("time", "symbol", "price", "size"));
         assertThat(cut(file(CSV), named)).containsExactly(FIRST, SECOND);
         assertThatThrownBy(() -> cut(file("Time,Symbol,Size,Price\n" + FIRST), named))
-                .hasMessageContaining("price and size in other places than --columns");
+                .hasMessageContaining("price and size in other places than ReadOption.COLUMNS");
     }
 
     @Test
@@ -268,7 +268,7 @@ class ShapesTest {
                 .singleElement()
                 .extracting(Reject::cause)
                 .asString()
-                .contains("--size 'qty'");
+                .contains("ReadOption.SIZE('qty')");
         ReadOptions told = ReadOptions.NONE.with(ReadOption.SIZE, "qty");
         assertThat(new Reading(told, Reading.SCANNED, input).run().rows)
                 .last()
@@ -365,6 +365,7 @@ class ShapesTest {
     @Test
     void aColumnInsideAnArrayIsNotTakenUnasked() {
         String order = "{\"time\":1704187800,\"price\":5,\"fills\":[{\"qty\":1}],\"fees\":[{\"rate\":2}]}\n";
-        assertThatThrownBy(() -> new Reading(file(order + order))).hasMessageContaining("give --size fills.0.qty");
+        assertThatThrownBy(() -> new Reading(file(order + order)))
+                .hasMessageContaining("give ReadOption.SIZE(fills.0.qty)");
     }
 }

@@ -161,9 +161,9 @@ class SpellingsTest {
     @Test
     void datesThatNoRowSettlesNeedTheirOrder() throws IOException {
         String csv = "time,price~01/02/2024 10:00,1";
-        assertRefused(csv, "'01/02/2024 10:00' on line 2", "--date-order dmy or --date-order mdy");
-        assertRefused("time,price~13/01/24 10:00,1", "--date-order dmy or --date-order ymd");
-        assertRefused(csv + "~13/01/2024 10:00,1~01/13/2024 10:00,1", "more than one order", "--date-order");
+        assertRefused(csv, "'01/02/2024 10:00' on line 2", "ReadOption.DATE_ORDER(dmy) or ReadOption.DATE_ORDER(mdy)");
+        assertRefused("time,price~13/01/24 10:00,1", "ReadOption.DATE_ORDER(dmy) or ReadOption.DATE_ORDER(ymd)");
+        assertRefused(csv + "~13/01/2024 10:00,1~01/13/2024 10:00,1", "more than one order", "ReadOption.DATE_ORDER");
         assertThat(read(ReadOptions.NONE.with(ReadOption.DATE_ORDER, DateOrder.MDY), csv).rows)
                 .containsExactly("2024-01-02T10:00:00Z TCS 1 null");
         assertThat(read("time,price~02/02/2024 10:00,1").rows).containsExactly("2024-02-02T10:00:00Z TCS 1 null");
@@ -179,7 +179,8 @@ class SpellingsTest {
             Reading reading = new Reading(ReadOptions.NONE, widths, input).run();
             assertThat(reading.rows.peek()).isEqualTo("2024-02-01T10:00:00Z TCS 1250 null");
             assertThat(reading.rejects).isEmpty();
-            assertThat(String.join("\n", reading.reader.notes())).contains("line 12002", "--date-order", "--decimal");
+            assertThat(String.join("\n", reading.reader.notes()))
+                    .contains("line 12002", "ReadOption.DATE_ORDER", "ReadOption.DECIMAL");
         }
     }
 
@@ -191,15 +192,15 @@ class SpellingsTest {
         assertThat(reading.rejects)
                 .extracting(Reject::cause)
                 .satisfiesExactly(
-                        cause -> assertThat(cause).contains("order dmy", "--date-order"),
-                        cause -> assertThat(cause).contains("decimal comma", "--decimal"));
+                        cause -> assertThat(cause).contains("order dmy", "ReadOption.DATE_ORDER"),
+                        cause -> assertThat(cause).contains("decimal comma", "ReadOption.DECIMAL"));
     }
 
     @Test
     void numbersThatCouldBeReadTwoWaysNeedTheirMark() throws IOException {
         String csv = "time;price~1706707800;1.234";
-        assertRefused(csv, "'1.234' on line 2", "--decimal point or --decimal comma");
-        assertRefused("time,price~1706707800,\"1,234\"", "'1,234' on line 2", "--decimal");
+        assertRefused(csv, "'1.234' on line 2", "ReadOption.DECIMAL(point) or ReadOption.DECIMAL(comma)");
+        assertRefused("time,price~1706707800,\"1,234\"", "'1,234' on line 2", "ReadOption.DECIMAL");
         assertThat(read(ReadOptions.NONE.with(ReadOption.DECIMAL, DecimalMark.COMMA), csv)
                         .rows
                         .peek())
@@ -213,7 +214,7 @@ class SpellingsTest {
 
     @Test
     void oneStrayCommaDoesNotMakeThousandsOfAColumnsDecimals() {
-        assertRefused("time,price~" + "1706707800,86.655~".repeat(50) + "1706707800,\"86,5\"", "--decimal");
+        assertRefused("time,price~" + "1706707800,86.655~".repeat(50) + "1706707800,\"86,5\"", "ReadOption.DECIMAL");
     }
 
     @Test

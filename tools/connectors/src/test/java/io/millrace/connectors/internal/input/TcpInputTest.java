@@ -134,8 +134,8 @@ class TcpInputTest {
             assertThat(run.reject().column()).isEqualTo("time");
             assertThat(run.row()).isEqualTo("A 1.5 2");
             run.connect(SWAPPED + ROW);
-            assertThat(run.reject().cause()).contains("another order than --columns");
-            assertThat(run.reject().cause()).contains("another order than --columns");
+            assertThat(run.reject().cause()).contains("another order than ReadOption.COLUMNS");
+            assertThat(run.reject().cause()).contains("another order than ReadOption.COLUMNS");
         }
     }
 
@@ -243,7 +243,7 @@ class TcpInputTest {
                     }
                 })
                 .doesNotThrowAnyException());
-        assertThatThrownBy(input::open).isInstanceOf(LayoutException.class).hasMessageContaining("--columns");
+        assertThatThrownBy(input::open).isInstanceOf(LayoutException.class).hasMessageContaining("ReadOption.COLUMNS");
         assertThatCode(() -> new ServerSocket(address.getPort(), 1, address.getAddress()).close())
                 .doesNotThrowAnyException();
     }

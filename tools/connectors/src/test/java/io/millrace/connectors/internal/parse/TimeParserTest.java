@@ -104,7 +104,7 @@ class TimeParserTest {
         parser.expect(EpochUnit.MILLISECONDS);
 
         assertThat(parse(parser, "1381132800")).isEqualTo(TimeParser.UNREADABLE);
-        assertThat(parser.cause()).contains("in ms", "--time-format");
+        assertThat(parser.cause().toString()).contains("in ms", "ReadOption.TIME_FORMAT");
     }
 
     @ParameterizedTest
@@ -126,16 +126,16 @@ class TimeParserTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            | | 093000558343442 | --time-format
-            | | 01/02/2024 10:00 | --date-order
-            | | 20240102 | --time-format
-            | | 1.38113E+12 | --time-format
+            | | 093000558343442 | ReadOption.TIME_FORMAT
+            | | 01/02/2024 10:00 | ReadOption.DATE_ORDER
+            | | 20240102 | ReadOption.TIME_FORMAT
+            | | 1.38113E+12 | ReadOption.TIME_FORMAT
             | | 2024-01-02T03:04:05.1234567891Z | no valid
             | | 2023-02-29T00:00:00Z | no valid
             | | 2016-12-31T23:59:60Z | no valid
             | | 9999-01-01T00:00:00Z | outside the years
             | | 1700000000.1234567891 | finer than a nanosecond
-            | | 09:30:00 | --date
+            | | 09:30:00 | ReadOption.DATE
             | | 2024-11-03 01:30:00 | came twice
             | | 2024-03-10 02:30:00 | was skipped
             ns | | 99999999999999999999 | outside the years
@@ -149,7 +149,7 @@ class TimeParserTest {
         TimeParser parser = new TimeParser(format, date, NEW_YORK);
 
         assertThat(parse(parser, text)).isEqualTo(TimeParser.UNREADABLE);
-        assertThat(parser.cause()).contains(cause);
+        assertThat(parser.cause().toString()).contains(cause);
     }
 
     private static long parse(TimeParser parser, String text) {

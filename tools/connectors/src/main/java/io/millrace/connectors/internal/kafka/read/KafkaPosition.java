@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.kafka.read;
 
 import io.millrace.connectors.input.InputException;
+import io.millrace.diagnostic.Setting;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -47,14 +48,15 @@ record KafkaPosition(
         ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
         if (bytes.remaining() < Long.BYTES || bytes.getInt() != MAGIC) {
             throw new InputException(
-                    "{}", "The journal was not written from Kafka, so a topic cannot resume it. Use another --dir.");
+                    "The journal was not written from Kafka, so a topic cannot resume it. Use another {}.",
+                    Setting.DIR);
         }
         int version = bytes.getInt();
         if (version > VERSION) {
             throw new InputException(
-                    "{}",
-                    "The journal's Kafka positions have version " + version + ", and this Millrace reads up to version "
-                            + VERSION + ". Use a newer one.");
+                    "The journal's Kafka positions have version {}, and this Millrace reads up to version {}. Use a newer one.",
+                    version,
+                    VERSION);
         }
         UUID topicId = new UUID(bytes.getLong(), bytes.getLong());
         int partitions = bytes.getShort();

@@ -6,6 +6,7 @@ import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.kafka.read.KafkaPosition.Span;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.extension.Reject;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -158,10 +159,11 @@ final class PartitionFeed {
                 writer.discard();
                 journal();
                 throw new InputException(
-                        "{}",
-                        place(reject, records)
-                                + (reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column())) + ": "
-                                + reject.cause() + ". Leave out --strict to have it set aside.");
+                        "{}{}: {}. Leave out {} to have it set aside.",
+                        place(reject, records),
+                        reject.column().isEmpty() ? "" : ", column " + Excerpt.of(reject.column()),
+                        reject.cause(),
+                        ReadOption.STRICT);
             }
             next = records.line() + 1;
             leaderEpoch = records.leaderEpoch();

@@ -11,6 +11,7 @@ import io.millrace.connectors.internal.kafka.read.KafkaPosition.Span;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
 import io.millrace.connectors.internal.pump.Pump;
 import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.diagnostic.Setting;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,10 +82,10 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 requireSameTopic(position.topicId());
                 if (table.input().untilEnd() == (position.own().end() == KafkaPosition.NO_END)) {
                     throw new InputException(
-                            "{}",
-                            table.input().name() + " was read "
-                                    + (table.input().untilEnd() ? "without" : "with")
-                                    + " ?until=end into this journal. Resume in the same way, or use another --dir.");
+                            "{} was read {} ?until=end into this journal. Resume in the same way, or use another {}.",
+                            table.input().name(),
+                            table.input().untilEnd() ? "without" : "with",
+                            Setting.DIR);
                 }
                 if (position.own().next() > table.logEnd(partition)) {
                     throw rewritten(new TopicPartition(table.input().topic().name(), partition));
@@ -105,7 +106,8 @@ final class TopicFeed implements MultiLaneInput.Feed {
     }
 
     private Lane lane(int partition) {
-        return engine.lane(supply.source(), laneName + "-partition-" + partition);
+        return engine.lane(supply.source(), laneName + "-partition-" + partition)
+                .label("partition " + partition + " of " + table.input().name());
     }
 
     private void add(Span span) {
@@ -117,9 +119,9 @@ final class TopicFeed implements MultiLaneInput.Feed {
     private void requireSameTopic(UUID id) {
         if (!id.equals(table.shape().id())) {
             throw new InputException(
-                    "{}",
-                    table.input().name() + " is not the topic that this run has been reading, but"
-                            + " another of that name, in which its offsets mean nothing. Begin a new run, with another --dir.");
+                    "{} is not the topic that this run has been reading, but another of that name, in which its offsets mean nothing. Begin a new run, with another {}.",
+                    table.input().name(),
+                    Setting.DIR);
         }
     }
 
@@ -283,20 +285,20 @@ final class TopicFeed implements MultiLaneInput.Feed {
 
     private InputException rewritten(TopicPartition partition) {
         return new InputException(
-                "{}",
-                "The broker has lost records of partition " + partition.partition() + " of "
-                        + table.input().name()
-                        + " that this run has read, and other records may have their offsets now."
-                        + " To read the topic as it is, begin a new run, with another --dir.");
+                "The broker has lost records of partition {} of {} that this run has read, and other records may have their offsets now. To read the "
+                        + "topic as it is, begin a new run, with another {}.",
+                partition.partition(),
+                table.input().name(),
+                Setting.DIR);
     }
 
     private InputException gone(Map.Entry<TopicPartition, Long> wanted) {
         return new InputException(
-                "{}",
-                "The broker no longer has offset " + wanted.getValue() + " of partition "
-                        + wanted.getKey().partition() + " of " + table.input().name()
-                        + ", which this run must read next."
-                        + " To go on without the lost records, begin a new run, with another --dir; to keep it from"
-                        + " happening again, raise the topic's retention.");
+                "The broker no longer has offset {} of partition {} of {}, which this run must read next. To go on without the lost records, begin a new "
+                        + "run, with another {}; to keep it from happening again, raise the topic's retention.",
+                wanted.getValue(),
+                wanted.getKey().partition(),
+                table.input().name(),
+                Setting.DIR);
     }
 }

@@ -17,6 +17,7 @@ import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,9 +96,10 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     static void requireFewEnough(InputSource input, int partitions) {
         if (partitions > KafkaPosition.MAX_PARTITIONS) {
             throw new InputException(
-                    "{}",
-                    input.name() + " has " + partitions + " partitions, and the limit is "
-                            + KafkaPosition.MAX_PARTITIONS + ". Read a topic with fewer.");
+                    "{} has {} partitions, and the limit is {}. Read a topic with fewer.",
+                    input.name(),
+                    partitions,
+                    KafkaPosition.MAX_PARTITIONS);
         }
     }
 
@@ -251,7 +253,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     @Override
-    public List<String> notes() {
+    public List<Message> notes() {
         return hints.notes();
     }
 

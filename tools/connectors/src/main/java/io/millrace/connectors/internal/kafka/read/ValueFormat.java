@@ -4,6 +4,7 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.text.LineFormat;
+import io.millrace.connectors.spelling.ReadOption;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,9 +22,9 @@ record ValueFormat(LineFormat lines, boolean isJson) {
         boolean isJson = 2 * texts.stream().filter(ValueFormat::isObject).count() > texts.size();
         if (!isJson && !sample.isEmpty() && hints.leading().isEmpty()) {
             throw new LayoutException(
-                    "{}",
-                    "The values of " + input.name() + " are no JSON objects, and a topic has no header."
-                            + " For CSV, name the columns, as in --columns time,symbol,price,size.");
+                    "The values of {} are no JSON objects, and a topic has no header. For CSV, name the columns, as in {}.",
+                    input.name(),
+                    ReadOption.COLUMNS.to("time,symbol,price,size"));
         }
         ByteArrayOutputStream judged = new ByteArrayOutputStream();
         for (String text : texts) {

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that {@code --where} sees of one input: the source's own, and any others that it mentions. The types of all but roles
+ * The columns that a condition sees of one input: the source's own, and any others that it mentions. The types of all but roles
  * come from the first values, with room to spare, since none of them is stored.
  */
 final class ConditionColumns {

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.internal.layout.ColumnProbe;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
@@ -10,6 +11,7 @@ import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -122,7 +124,7 @@ final class EventKindCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         Event event = eventOf(record);
         Event earlier = established;
         if (event == null || (earlier != null && earlier.kind().equals(event.kind()))) {
@@ -134,13 +136,18 @@ final class EventKindCheck implements RowCheck {
         }
         if (earlier == null) {
             return event.word() == Word.BOOK
-                    ? Excerpt.of(column) + " is " + Excerpt.of(event.value())
-                            + ", which is a quote or a change to a book, and no trade. "
-                            + advice(column, tradeValue(event.value().length() == 1 ? "T" : "trade"))
+                    ? Message.of(
+                            "{} is {}, which is a quote or a change to a book, and no trade. {}",
+                            Excerpt.of(column),
+                            Excerpt.of(event.value()),
+                            advice(column, tradeValue(event.value().length() == 1 ? "T" : "trade")))
                     : null;
         }
-        return mixture(column, earlier.value(), event.value())
-                + advice(column, tradeValue(Objects.requireNonNull(established).value()));
+        return mixture(
+                column,
+                earlier.value(),
+                event.value(),
+                tradeValue(Objects.requireNonNull(established).value()));
     }
 
     /** The value that the input's trades have, which may first come much later than the doubt. */
@@ -157,18 +164,24 @@ final class EventKindCheck implements RowCheck {
         return Objects.requireNonNullElse(soughtTrade, otherwise);
     }
 
-    static String mixture(String column, String value, String other) {
-        return Excerpt.of(column) + " is " + Excerpt.of(other) + " and in other rows " + Excerpt.of(value)
-                + ", so not every row may be a trade. ";
+    static Message mixture(String column, String value, String other, String trade) {
+        return Message.of(
+                "{} is {} and in other rows {}, so not every row may be a trade. {}",
+                Excerpt.of(column),
+                Excerpt.of(other),
+                Excerpt.of(value),
+                advice(column, trade));
     }
 
     /** The option that takes the rows with one value, as a shell needs it. */
-    static String advice(String column, String value) {
+    static Message advice(String column, String value) {
         String name = UsualNames.withoutMark(column);
         String shown = BARE_NAME.matcher(name).matches() ? name : "\\\"" + harmless(name) + "\\\"";
-        return "Say which are, as in --where \"" + shown + " = "
-                + (value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'") + "\", or --where \"" + shown
-                + " IS NOT NULL\" if all are";
+        String literal = value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'";
+        return Message.of(
+                "Say which are, as in {}, or {} if all are",
+                InputCondition.WHERE.to("\"" + shown + " = " + literal + "\""),
+                InputCondition.WHERE.to("\"" + shown + " IS NOT NULL\""));
     }
 
     private static String harmless(String text) {

@@ -11,6 +11,8 @@ import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -76,7 +78,7 @@ final class InstrumentPartCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         Parts parts = bySymbol.of(record);
         long day = Math.floorDiv(time, DAY_NANOS);
         boolean isNewDay = day > parts.day;
@@ -91,31 +93,34 @@ final class InstrumentPartCheck implements RowCheck {
             } else if (isNewDay && mayChange[i]) {
                 value.keep(0).add(record, cells[i]);
             } else if (!value.matches(record, cells[i])) {
-                return twoInstruments(columns, symbolCell, record, cells[i], value.toString())
-                        + advice(columns, symbolCell, Arrays.stream(cells));
+                return twoInstruments(columns, symbolCell, record, cells[i], value.toString(), Arrays.stream(cells));
             }
         }
         return null;
     }
 
-    static String twoInstruments(List<String> columns, int symbolCell, Records record, int cell, String earlier) {
-        return Excerpt.of(UsualNames.withoutMark(columns.get(cell))) + " is " + Excerpt.of(record.cell(cell))
-                + " and in other rows "
-                + (symbolCell == Records.NO_CELL ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ")
-                + Excerpt.of(earlier)
-                + ", so there may be several instruments. ";
+    static Message twoInstruments(
+            List<String> columns, int symbolCell, Records record, int cell, String earlier, IntStream parts) {
+        return Message.of(
+                "{} is {} and in other rows {}{}, so there may be several instruments. {}",
+                Excerpt.of(UsualNames.withoutMark(columns.get(cell))),
+                Excerpt.of(record.cell(cell)),
+                symbolCell == Records.NO_CELL ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ",
+                Excerpt.of(earlier),
+                advice(columns, symbolCell, parts));
     }
 
     /** The option that makes some cells a part of the symbol, and the one that says that they are none. */
-    static String advice(List<String> columns, int symbolCell, IntStream parts) {
+    static Message advice(List<String> columns, int symbolCell, IntStream parts) {
         boolean named = symbolCell != Records.NO_CELL;
         String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), parts)
                 .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
                 .collect(Collectors.joining(","));
-        return "Give --symbol " + Excerpt.asArgument(all) + " to tell them apart, or "
-                + (named
-                        ? "--symbol " + Excerpt.asArgument(UsualNames.withoutMark(columns.get(symbolCell)))
-                        : "--name SYMBOL")
-                + " if they are one";
+        return Message.of(
+                "Give {} to tell them apart, or {} if they are one",
+                ReadOption.SYMBOL.to(Excerpt.asArgument(all)),
+                named
+                        ? ReadOption.SYMBOL.to(Excerpt.asArgument(UsualNames.withoutMark(columns.get(symbolCell))))
+                        : ReadOption.NAME.to("SYMBOL"));
     }
 }

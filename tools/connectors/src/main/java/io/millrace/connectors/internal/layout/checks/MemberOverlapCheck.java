@@ -5,6 +5,8 @@ import io.millrace.connectors.internal.layout.names.InstrumentNames;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -26,7 +28,7 @@ final class MemberOverlapCheck implements RowCheck {
     private record Member(String name, TimeRange range) {}
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         if (time == TimeParser.UNREADABLE || record.member().isEmpty()) {
             return null;
         }
@@ -52,8 +54,11 @@ final class MemberOverlapCheck implements RowCheck {
         return null;
     }
 
-    static String overlap(String other, String option) {
-        return "its times overlap those of " + other + ", so they may be two instruments. Give " + option
-                + " to tell them apart, or --name SYMBOL if they are one";
+    static Message overlap(String other, Message option) {
+        return Message.of(
+                "its times overlap those of {}, so they may be two instruments. Give {} to tell them apart, or {} if they are one",
+                other,
+                option,
+                ReadOption.NAME.to("SYMBOL"));
     }
 }

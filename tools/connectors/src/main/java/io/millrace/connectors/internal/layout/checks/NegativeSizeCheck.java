@@ -7,6 +7,8 @@ import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Watches for a size below zero, whose sign is either the trade's side or to be summed with it. */
@@ -20,7 +22,7 @@ final class NegativeSizeCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         byte[] bytes = record.bytes();
         int from = record.start(cell);
         int to = record.end(cell);
@@ -28,9 +30,11 @@ final class NegativeSizeCheck implements RowCheck {
             return null;
         }
         return CellValues.number(record, cell, parser) < 0
-                ? "the size " + Excerpt.of(record.cell(cell))
-                        + " is below zero. If its sign is the side, give --size-is signed;"
-                        + " to sum sizes with their signs, give --size-is net"
+                ? Message.of(
+                        "the size {} is below zero. If its sign is the side, give {}; to sum sizes with their signs, give {}",
+                        Excerpt.of(record.cell(cell)),
+                        ReadOption.SIZE_IS.to("signed"),
+                        ReadOption.SIZE_IS.to("net"))
                 : null;
     }
 }

@@ -6,6 +6,8 @@ import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +32,7 @@ final class OneSidedQuoteCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         boolean hasBid = !CellValues.isNull(record, bid);
         boolean hasAsk = !CellValues.isNull(record, ask);
         Sides sides = bySymbol.of(record);
@@ -39,9 +41,11 @@ final class OneSidedQuoteCheck implements RowCheck {
         sides.hadAsk |= hasAsk;
         sides.hadOnlyOne |= hasBid != hasAsk;
         return doubted
-                ? "the quote has no " + (hasBid ? "ask" : "bid")
-                        + ", and is not the first with one side. Give --empty-side keep if an empty side"
-                        + " is unchanged, or --empty-side clear if it is gone"
+                ? Message.of(
+                        "the quote has no {}, and is not the first with one side. Give {} if an empty side is unchanged, or {} if it is gone",
+                        hasBid ? "ask" : "bid",
+                        ReadOption.EMPTY_SIDE.to("keep"),
+                        ReadOption.EMPTY_SIDE.to("clear"))
                 : null;
     }
 }

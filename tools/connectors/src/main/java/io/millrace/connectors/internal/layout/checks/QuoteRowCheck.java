@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
@@ -8,6 +9,7 @@ import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the quotes from the trades in an input that has columns for both. */
@@ -67,19 +69,24 @@ public final class QuoteRowCheck implements RowCheck {
 
     /** A spread can trade at 0, but then it has a size, and as a rule no bid above that. */
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         boolean isZero = hasPrice(record) && hasSide(record) && CellValues.number(record, price, prices) == 0;
         if (!isZero
                 && !priceIsChosen
                 && !sizeIsExplained
                 && hasSide(record)
                 && CellValues.number(record, size, sizes) == 0) {
-            return "the size is 0 beside a bid or an ask, so the row may be a quote that repeats the last price. For the trades give"
-                    + " --where \"size <> 0\", or name the price with --price COL to take every row";
+            return Message.of(
+                    "the size is 0 beside a bid or an ask, so the row may be a quote that repeats the last price. For the trades give {}, or name the price "
+                            + "with {} to take every row",
+                    InputCondition.WHERE.to("\"size <> 0\""),
+                    ReadOption.PRICE.to("COL"));
         }
         return isZero && (hasNoSize(record) || (!priceIsChosen && CellValues.number(record, bid, bids) > 0))
-                ? "the price is 0 beside a bid or an ask, so the row is a quote and no trade. For the quotes give "
-                        + Roles.PRICE_OPTIONS + ", and for any trades among them --where \"price <> 0\""
+                ? Message.of(
+                        "the price is 0 beside a bid or an ask, so the row is a quote and no trade. For the quotes give {}, and for any trades among them {}",
+                        Roles.PRICE_OPTIONS,
+                        InputCondition.WHERE.to("\"price <> 0\""))
                 : null;
     }
 }

@@ -3,17 +3,19 @@ package io.millrace.connectors.internal.layout.checks;
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Column;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Judges records by {@code --where}. One thread uses it. */
+/** Judges records by the condition of their source. One thread uses it. */
 final class RecordFilter {
     private final RowFilter met;
     private final RowFilter failed;
     private final RecordRow row;
-    private @Nullable String fault;
+    private @Nullable Message fault;
 
     RecordFilter(InputCondition where, RecordRow row) {
         met = where.filter(row.schema(), true);
@@ -33,19 +35,25 @@ final class RecordFilter {
             if (unreadable == null || (answer.test(row) && answer.test(row.withoutFalseNulls()))) {
                 return !isMet;
             }
-            fault = "--where cannot be judged, since " + Excerpt.of(record.cell(row.cellOf(unreadable))) + " in "
-                    + Excerpt.of(unreadable.name()) + " is no " + unreadable.type()
-                    + ". --type gives the column another type";
+            fault = Message.of(
+                    "{} cannot be judged, since {} in {} is no {}. {} gives the column another type",
+                    InputCondition.WHERE,
+                    Excerpt.of(record.cell(row.cellOf(unreadable))),
+                    Excerpt.of(unreadable.name()),
+                    unreadable.type(),
+                    ReadOption.TYPE);
         } catch (RuntimeException e) {
-            fault = "--where cannot be judged: "
-                    + Objects.requireNonNullElse(e.getCause(), e).getMessage();
+            fault = Message.of(
+                    "{} cannot be judged: {}",
+                    InputCondition.WHERE,
+                    Objects.requireNonNullElse(e.getCause(), e).getMessage());
         }
         return false;
     }
 
     /** Why the last record could not be judged, or null if it could. */
     @Nullable
-    String fault() {
+    Message fault() {
         return fault;
     }
 }

@@ -60,8 +60,9 @@ public final class RowRules {
                 || (byRole && isMid() && where.mentions(Role.PRICE.columnName()));
         if (needsJob && byRole && where.mentionsOthers()) {
             throw layout.refusal(
-                    "has columns that --where cannot have in one condition with a running size or a mid price, which are known only"
-                            + " later. Leave those two out of it, or write the job in SQL.");
+                    "has columns that {} cannot have in one condition with a running size or a mid price, which are known only later. Leave those two out of "
+                            + "it, or write the job in SQL.",
+                    InputCondition.WHERE);
         }
         return needsJob || (!byRole && !where.isSound()) ? null : where;
     }
@@ -136,8 +137,8 @@ public final class RowRules {
                 && layout.settings().column(Role.PRICE).isEmpty()
                 && VendorNames.hasAnyColumn("kind.book", layout.columns())) {
             throw layout.refusal(
-                    "has the columns of changes to a book, which are no trades. To take each row for one all the same, give --price "
-                            + Excerpt.asArgument(layout.column(Role.PRICE)) + ".");
+                    "has the columns of changes to a book, which are no trades. To take each row for one all the same, give {}.",
+                    ReadOption.PRICE.to(Excerpt.asArgument(layout.column(Role.PRICE))));
         }
         if (ofTrades && quotes.hasBoth()) {
             checks.add(quotes);
@@ -230,8 +231,9 @@ public final class RowRules {
                 RowRules one = alike.get(i - 1);
                 RowRules other = alike.get(i);
                 if (!one.directory().equals(other.directory()) && one.sampled.overlaps(other.sampled)) {
-                    throw other.layout.refusal("has no symbols, and "
-                            + MemberOverlapCheck.overlap(one.layout.inputName(), "--name '{dir}'") + ".");
+                    throw other.layout.refusal(
+                            "has no symbols, and {}.",
+                            MemberOverlapCheck.overlap(one.layout.inputName(), ReadOption.NAME.to("'{dir}'")));
                 }
             }
         }

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.layout.checks;
 
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -55,19 +56,19 @@ public final class RowValidator {
 
     /** Why the last record that was not {@linkplain #drops dropped} cannot be a row either, or null. */
     @Nullable
-    public String fault() {
+    public Message fault() {
         return dropsRows && filter != null ? filter.fault() : null;
     }
 
     /** Checks a row that was not dropped, as {@link RowCheck#doubt} does. One that the job will filter out raises no doubt. */
     @Nullable
-    public String doubt(Records record, long time) {
+    public Message doubt(Records record, long time) {
         boolean jobFilters = filter != null && !dropsRows;
         if (jobFilters && remembers && failsCondition(record)) {
             return null;
         }
         for (RowCheck check : checks) {
-            String doubt = check.doubt(record, time);
+            Message doubt = check.doubt(record, time);
             if (doubt != null) {
                 return jobFilters && failsCondition(record) ? null : doubt;
             }
@@ -77,7 +78,7 @@ public final class RowValidator {
 
     /** The first {@link RowCheck#verdict}, or null. */
     @Nullable
-    public String verdict() {
+    public Message verdict() {
         return Stream.of(checks)
                 .map(RowCheck::verdict)
                 .filter(Objects::nonNull)

@@ -13,6 +13,7 @@ import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ public final class SequenceFinder {
 
     private SequenceFinder() {}
 
-    /** The cell that {@code --sequence} names or that is found, or {@link Records#NO_CELL}. The input must have been surveyed. */
+    /** The cell that {@link ReadOption#SEQUENCE} names or that is found, or {@link Records#NO_CELL}. The input must have been surveyed. */
     public static int find(RowRules rules) throws IOException {
         Layout layout = rules.layout();
         if (layout.cell(Role.TIME) == Records.NO_CELL) {
@@ -43,17 +44,23 @@ public final class SequenceFinder {
             return wholeNumbers(rules, named.get(0));
         }
         if (chosen.isPresent() && !layout.settings().isSecondary()) {
-            throw layout.refusal("has no single column " + Excerpt.of(chosen.get()) + ", which --sequence names. "
-                    + ColumnFinder.listing(layout.table()));
+            throw layout.refusal(
+                    "has no single column {}, which {} names. {}",
+                    Excerpt.of(chosen.get()),
+                    ReadOption.SEQUENCE,
+                    ColumnFinder.listing(layout.table()));
         }
         int found = rules.isNewestFirst() ? followingTime(rules) : Records.NO_CELL;
         if (found != Records.NO_CELL) {
-            layout.note("the newest rows come first, and those with equal times count in the order of "
-                    + Excerpt.of(layout.columns().get(found)) + ". --sequence chooses another column.");
+            layout.note(
+                    "the newest rows come first, and those with equal times count in the order of {}. {} chooses another column.",
+                    Excerpt.of(layout.columns().get(found)),
+                    ReadOption.SEQUENCE);
         } else if (rules.hasTiesInDoubt()) {
             layout.note(
-                    "the newest rows come first. Rows with equal times count in the order of their lines, which"
-                            + " decides an open or a close among them. If those are newest first too, give --sequence COL or reverse the lines.");
+                    "the newest rows come first. Rows with equal times count in the order of their lines, which decides an open or a close among them. If "
+                            + "those are newest first too, give {} or reverse the lines.",
+                    ReadOption.SEQUENCE.to("COL"));
         }
         return found;
     }
@@ -64,7 +71,7 @@ public final class SequenceFinder {
         RowValidator judge = rules.forSurvey();
         RowCheck order = new SequenceOrderCheck(layout, cell);
         new ColumnProbe(layout.table(), layout.settings()).probe(record -> {
-            String doubt = judge.leavesOut(record) ? null : order.doubt(record, layout.time(record));
+            Message doubt = judge.leavesOut(record) ? null : order.doubt(record, layout.time(record));
             if (doubt != null && rules.mayRefuse()) {
                 throw layout.refusal(record, doubt);
             }
@@ -79,8 +86,10 @@ public final class SequenceFinder {
             if (!CellValues.isNull(record, cell) && !CellValues.isWhole(record, cell) && !judge.leavesOut(record)) {
                 throw layout.refusal(
                         record,
-                        Excerpt.of(record.cell(cell))
-                                + " is no whole number, so its column cannot order rows. Name another with --sequence COL");
+                        Message.of(
+                                "{} is no whole number, so its column cannot order rows. Name another with {}",
+                                Excerpt.of(record.cell(cell)),
+                                ReadOption.SEQUENCE.to("COL")));
             }
         });
         return cell;

@@ -9,6 +9,8 @@ import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Follows how the time and a sequence number move from each of a symbol's rows to its next. As a check, it wants equal times in order. */
@@ -53,11 +55,12 @@ final class SequenceOrderCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         return CellValues.isWhole(record, cell) && step(record, time) && ofTime == 0 && ofNumber < 0
-                ? "by " + Excerpt.of(column)
-                        + " the row belongs before another of the same time, and --sequence can reorder only a file."
-                        + " Save the rows to a file, and name that"
+                ? Message.of(
+                        "by {} the row belongs before another of the same time, and {} can reorder only a file. Save the rows to a file, and name that",
+                        Excerpt.of(column),
+                        ReadOption.SEQUENCE)
                 : null;
     }
 }

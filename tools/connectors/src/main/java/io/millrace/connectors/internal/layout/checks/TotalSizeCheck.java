@@ -9,6 +9,8 @@ import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +85,7 @@ final class TotalSizeCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         if (falls >= ENOUGH_FALLS && largeChanges >= ENOUGH_FALLS && falls * RISES_FOR_EACH_FALL > rises) {
             return null;
         }
@@ -135,22 +137,27 @@ final class TotalSizeCheck implements RowCheck {
         return largeChanges * CHANGES_FOR_EACH_LARGE <= rises + falls && falls > 0 && rises + falls > 1;
     }
 
-    private String rolling() {
-        return Excerpt.of(column) + " hardly changes, as a total over the last 24 hours does. Give"
-                + " --size-is none to do without sizes, or --size-is net if each is a trade's own size";
+    private Message rolling() {
+        return Message.of(
+                "{} hardly changes, as a total over the last 24 hours does. Give {} to do without sizes, or {} if each is a trade's own size",
+                Excerpt.of(column),
+                ReadOption.SIZE_IS.to("none"),
+                ReadOption.SIZE_IS.to("net"));
     }
 
-    private String running() {
-        return Excerpt.of(column)
-                + " keeps rising, as a running total does. Give --size-is running to take its differences,"
-                + " or --size-is net if each is a trade's own size";
+    private Message running() {
+        return Message.of(
+                "{} keeps rising, as a running total does. Give {} to take its differences, or {} if each is a trade's own size",
+                Excerpt.of(column),
+                ReadOption.SIZE_IS.to("running"),
+                ReadOption.SIZE_IS.to("net"));
     }
 
     @Override
-    public @Nullable String verdict() {
+    public @Nullable Message verdict() {
         if (isRunning(ENOUGH_EVIDENCE)) {
-            return "may have no sizes of trades: " + running();
+            return Message.of("may have no sizes of trades: {}", running());
         }
-        return isRolling() ? "may have no sizes of trades: " + rolling() : null;
+        return isRolling() ? Message.of("may have no sizes of trades: {}", rolling()) : null;
     }
 }

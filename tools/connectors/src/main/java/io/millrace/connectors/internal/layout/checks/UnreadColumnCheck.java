@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ final class UnreadColumnCheck implements RowCheck {
     private final boolean seeksInstruments;
     private final boolean setsAside;
     private final List<Sampled> rows = new ArrayList<>();
-    private @Nullable String sign;
+    private @Nullable Message sign;
     private Ticker[] tickers = {};
 
     /** A column with one ticker in all of the sample, as in a file that is sorted by instrument. */
@@ -71,7 +72,7 @@ final class UnreadColumnCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         if (rows.size() < MOST_ROWS && !cells.isEmpty()) {
             rows.add(new Sampled(
                     time,
@@ -80,8 +81,8 @@ final class UnreadColumnCheck implements RowCheck {
                     cells.stream().map(record::cell).toList()));
             boolean isFull = rows.size() == MOST_ROWS;
             if (setsAside && (isFull || rows.size() <= FIRST_ROWS || Integer.bitCount(rows.size()) == 1)) {
-                String verdict = verdict();
-                sign = verdict == null ? null : "the input " + verdict;
+                Message verdict = verdict();
+                sign = verdict == null ? null : Message.of("the input {}", verdict);
             }
             if (isFull && seeksInstruments && symbolCell == Records.NO_CELL) {
                 tickers = soleTickers(record);
@@ -90,12 +91,12 @@ final class UnreadColumnCheck implements RowCheck {
         for (Ticker ticker : tickers) {
             if (!CellValues.isEmpty(record, ticker.cell()) && !ticker.value().matches(record, ticker.cell())) {
                 return InstrumentPartCheck.twoInstruments(
-                                columns,
-                                symbolCell,
-                                record,
-                                ticker.cell(),
-                                ticker.value().toString())
-                        + InstrumentPartCheck.advice(columns, symbolCell, IntStream.of(ticker.cell()));
+                        columns,
+                        symbolCell,
+                        record,
+                        ticker.cell(),
+                        ticker.value().toString(),
+                        IntStream.of(ticker.cell()));
             }
         }
         return sign;
@@ -119,24 +120,26 @@ final class UnreadColumnCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String verdict() {
+    public @Nullable Message verdict() {
         for (int i = 0; i < cells.size(); i++) {
             String column = columns.get(cells.get(i));
             List<String> values = valuesAt(i);
-            String kinds = values.size() <= MOST_KINDS && maySayKind.test(column) ? kinds(column, values) : null;
+            Message kinds = values.size() <= MOST_KINDS && maySayKind.test(column) ? kinds(column, values) : null;
             if (kinds != null) {
-                return "may hold other events than trades: " + kinds;
+                return Message.of("may hold other events than trades: {}", kinds);
             }
             if (seeksInstruments && mayBeNames(column, values) && splitsMostSymbols(i, values)) {
-                return "may hold several instruments: its prices jump whenever " + Excerpt.of(column) + " changes. "
-                        + InstrumentPartCheck.advice(columns, symbolCell, IntStream.of(cells.get(i)));
+                return Message.of(
+                        "may hold several instruments: its prices jump whenever {} changes. {}",
+                        Excerpt.of(column),
+                        InstrumentPartCheck.advice(columns, symbolCell, IntStream.of(cells.get(i))));
             }
         }
         return null;
     }
 
     /** Under an unknown name, a letter could be anything, so only words count. */
-    private static @Nullable String kinds(String column, List<String> values) {
+    private static @Nullable Message kinds(String column, List<String> values) {
         String trade = null;
         String other = null;
         for (String value : values) {
@@ -153,9 +156,7 @@ final class UnreadColumnCheck implements RowCheck {
                     .findFirst()
                     .orElse(null);
         }
-        return trade == null || other == null
-                ? null
-                : EventKindCheck.mixture(column, trade, other) + EventKindCheck.advice(column, trade);
+        return trade == null || other == null ? null : EventKindCheck.mixture(column, trade, other, trade);
     }
 
     private boolean mayBeNames(String column, List<String> values) {

@@ -6,6 +6,8 @@ import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /** Watches quotes for a side of 0. Many vendors write that for none, and a job would take it for a price. */
@@ -25,13 +27,16 @@ final class ZeroSideCheck implements RowCheck {
     }
 
     @Override
-    public @Nullable String doubt(Records record, long time) {
+    public @Nullable Message doubt(Records record, long time) {
         double bidPrice = CellValues.number(record, bid, bids);
         double askPrice = CellValues.number(record, ask, asks);
         // A job that takes one side for its price does not mind the other.
         return (bidPrice == 0 && (price == Records.NO_CELL || price == bid))
                         || (askPrice == 0 && (price == Records.NO_CELL || price == ask))
-                ? "one side of the quote is 0. Give --zero-side empty if that stands for an empty cell, or --zero-side price if it is a price"
+                ? Message.of(
+                        "one side of the quote is 0. Give {} if that stands for an empty cell, or {} if it is a price",
+                        ReadOption.ZERO_SIDE.to("empty"),
+                        ReadOption.ZERO_SIDE.to("price"))
                 : null;
     }
 }

@@ -1,6 +1,8 @@
 package io.millrace.connectors.internal.layout.names;
 
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.util.regex.Pattern;
 
 /** What the index in a path into JSON, such as {@code trades.0.price}, says of the rows. */
@@ -33,12 +35,12 @@ public final class ArrayPaths {
     }
 
     /** The option that makes a row of each element of the innermost array that a column lies in. */
-    public static String rowsOption(String column) {
+    public static Message rowsOption(String column) {
         int last = INDEX.matcher(column)
                 .results()
                 .mapToInt(index -> index.start())
                 .max()
                 .orElseThrow();
-        return "--rows " + Excerpt.asArgument(withoutIndexes(column.substring(0, last)));
+        return ReadOption.ROWS.to(Excerpt.asArgument(withoutIndexes(column.substring(0, last))));
     }
 }

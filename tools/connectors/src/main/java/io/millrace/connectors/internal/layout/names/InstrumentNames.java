@@ -1,10 +1,12 @@
 package io.millrace.connectors.internal.layout.names;
 
 import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
-/** Names the instrument of an input that has no column for it, after its file or by the pattern of {@code --name}. */
+/** Names the instrument of an input that has no column for it, after its file or by the pattern of {@link ReadOption#NAME}. */
 public final class InstrumentNames {
     private static final String FILE = "{file}";
     private static final String DIRECTORY = "{dir}";
@@ -50,8 +52,8 @@ public final class InstrumentNames {
     }
 
     /** The option that gives two files or members, whose paths these are, a name each. */
-    public static String optionToTellApart(String path, String other) {
+    public static Message optionToTellApart(String path, String other) {
         boolean sameFile = path.replaceFirst("(?s).*/", "").equals(other.replaceFirst("(?s).*/", ""));
-        return "--name '" + (sameFile ? DIRECTORY : FILE) + "'";
+        return ReadOption.NAME.to("'" + (sameFile ? DIRECTORY : FILE) + "'");
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.layout.names;
 
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.util.EnumMap;
 import java.util.Map;
@@ -18,7 +19,8 @@ public final class Roles {
             Role.BID, ReadOption.BID,
             Role.ASK, ReadOption.ASK));
 
-    public static final String PRICE_OPTIONS = "--price mid, --price bid or --price ask";
+    public static final Message PRICE_OPTIONS = Message.of(
+            "{}, {} or {}", ReadOption.PRICE.to("mid"), ReadOption.PRICE.to("bid"), ReadOption.PRICE.to("ask"));
 
     private Roles() {}
 
@@ -48,7 +50,7 @@ public final class Roles {
     }
 
     /** The option to advise when the wrong column was taken for a role. */
-    public static String option(Role role) {
-        return "--" + role.columnName();
+    public static ReadOption<String> option(Role role) {
+        return OPTIONS.getOrDefault(role, ReadOption.PRICE);
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.layout.types;
 
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ final class ColumnProfile {
         return family() == ColumnType.Family.TEXT ? extent.textType(seen) : extent.decimalType(seen);
     }
 
-    Optional<String> surprise(ValueWidths.Seen seen) {
+    Optional<Message> surprise(ValueWidths.Seen seen) {
         return family() == null ? inference.surprise(seen) : Optional.empty();
     }
 }

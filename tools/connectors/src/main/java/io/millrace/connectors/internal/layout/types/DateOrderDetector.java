@@ -6,9 +6,10 @@ import io.millrace.connectors.internal.parse.DateReadings;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DateOrder;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,21 +83,29 @@ final class DateOrderDetector {
         if (any && !isOpen()) {
             layout.expect(best);
             if (doubtful != null) {
-                layout.note("dates are read in the order " + best + ", as " + firstMissOf(ranked.get(1))
-                        + " shows. --date-order chooses another.");
+                layout.note(
+                        "dates are read in the order {}, as {} shows. {} chooses another.",
+                        best,
+                        firstMissOf(ranked.get(1)),
+                        ReadOption.DATE_ORDER);
             }
         } else if (missesOf(best) > 0) {
-            throw layout.refusal("has dates in more than one order: " + firstMissOf(best) + " and "
-                    + firstMissOf(ranked.get(1)) + ". Give " + choices(Stream.of(best, ranked.get(1)))
-                    + ", and the other rows are set aside.");
+            throw layout.refusal(
+                    "has dates in more than one order: {} and {}. Give {}, and the other rows are set aside.",
+                    firstMissOf(best),
+                    firstMissOf(ranked.get(1)),
+                    choices(Stream.of(best, ranked.get(1))));
         } else if (doubtful != null) {
-            throw layout.refusal("has dates that could be read in more than one way, such as " + doubtful
-                    + ", and no row settles it. Give " + choices(ORDERS.stream().filter(order -> missesOf(order) == 0))
-                    + ".");
+            throw layout.refusal(
+                    "has dates that could be read in more than one way, such as {}, and no row settles it. Give {}.",
+                    doubtful,
+                    choices(ORDERS.stream().filter(order -> missesOf(order) == 0)));
         }
     }
 
-    private static String choices(Stream<DateOrder> orders) {
-        return orders.map(order -> "--date-order " + order).collect(Collectors.joining(" or "));
+    private static Message choices(Stream<DateOrder> orders) {
+        return orders.map(ReadOption.DATE_ORDER::to)
+                .reduce((some, next) -> some.then(" or {}", next))
+                .orElseThrow();
     }
 }

@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DecimalMark;
+import io.millrace.connectors.spelling.ReadOption;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -100,17 +101,24 @@ final class DecimalMarkDetector {
             DecimalMark mark = markOf(column);
             String name = Excerpt.of(layout.column(numbers.get(i)));
             if (mark == null && column.doubts() + column.proofs() > 0) {
-                throw layout.refusal("has numbers in " + name + " whose points or commas could stand for decimals or"
-                        + " for thousands, such as " + column.examples()
-                        + ". Give --decimal point or --decimal comma.");
+                throw layout.refusal(
+                        "has numbers in {} whose points or commas could stand for decimals or for thousands, such as {}. Give {} or {}.",
+                        name,
+                        column.examples(),
+                        ReadOption.DECIMAL.to("point"),
+                        ReadOption.DECIMAL.to("comma"));
             }
             if (mark != null && all.proofs() > 0) {
                 layout.expect(numbers.get(i), mark);
                 String grouped = column.first.get(groupedUnder(mark));
                 if (grouped != null) {
-                    layout.note("in " + name + ", " + grouped + " is read as thousands, since "
-                            + all.first.get(proofOf(mark)) + " calls for a decimal " + mark
-                            + ". --decimal chooses the other.");
+                    layout.note(
+                            "in {}, {} is read as thousands, since {} calls for a decimal {}. {} chooses the other.",
+                            name,
+                            grouped,
+                            all.first.get(proofOf(mark)),
+                            mark,
+                            ReadOption.DECIMAL);
                 }
             }
         }

@@ -17,6 +17,8 @@ import io.millrace.connectors.internal.records.NullMarkers;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -48,8 +50,8 @@ final class InputProfiler {
     private long timed;
     private long measured;
     private long otherEvents;
-    private @Nullable String shapeFault;
-    private @Nullable String timeFault;
+    private @Nullable Message shapeFault;
+    private @Nullable Message timeFault;
 
     /** @param numberColumns the input's columns that may hold numbers */
     InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, Collection<ColumnProfile> findings) {
@@ -85,10 +87,7 @@ final class InputProfiler {
             findColumns();
             return look(rules.forSurvey(), toTheEnd);
         } catch (UnusableInputException e) {
-            throw new LayoutException(
-                    "{}",
-                    "Cannot read " + layout.inputName() + ": "
-                            + layout.settings().reword(String.valueOf(e.getMessage())) + ".");
+            throw new LayoutException("Cannot read {}: {}.", layout.inputName(), e);
         }
     }
 
@@ -120,15 +119,19 @@ final class InputProfiler {
                 && layout.cell(Role.BID) == Records.NO_CELL
                 && !priceIsChosen
                 && new QuoteRowCheck(layout).hasBoth()) {
-            throw layout.refusal("has quotes and no trade" + (live ? " so far" : "") + ". Give "
-                    + Roles.PRICE_OPTIONS
-                    + (live && layout.cell(Role.PRICE) != Records.NO_CELL
-                            ? "; or --price " + Excerpt.asArgument(layout.column(Role.PRICE)) + " to wait for trades."
-                            : "."));
+            throw layout.refusal(
+                    "has quotes and no trade{}. Give {}{}",
+                    live ? " so far" : "",
+                    Roles.PRICE_OPTIONS,
+                    live && layout.cell(Role.PRICE) != Records.NO_CELL
+                            ? Message.of(
+                                    "; or {} to wait for trades.",
+                                    ReadOption.PRICE.to(Excerpt.asArgument(layout.column(Role.PRICE))))
+                            : ".");
         }
-        String verdict = judge.verdict();
+        Message verdict = judge.verdict();
         if (verdict != null) {
-            throw layout.refusal(verdict + ".");
+            throw layout.refusal("{}.", verdict);
         }
     }
 
@@ -166,21 +169,23 @@ final class InputProfiler {
         }
         records++;
         if (fault != null) {
-            shapeFault = shapeFault == null ? "On line " + record.line() + ", " + fault : shapeFault;
+            shapeFault = shapeFault == null ? Message.of("On line {}, {}", record.line(), fault) : shapeFault;
             return;
         }
         shaped++;
         long time = layout.time(record);
         if (time == TimeParser.UNREADABLE
                 && (needsTime || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record)))) {
-            timeFault = timeFault == null ? "On line " + record.line() + ", " + layout.timeFault(record) : timeFault;
+            timeFault = timeFault == null
+                    ? Message.of("On line {}, {}", record.line(), layout.timeFault(record))
+                    : timeFault;
             return;
         }
         timed++;
         addTime(time);
         rules.sampled().add(time);
         measure(record);
-        String doubt = judge.doubt(record, time);
+        Message doubt = judge.doubt(record, time);
         if (doubt != null && rules.mayRefuse()) {
             throw layout.refusal(record, doubt);
         }
@@ -204,25 +209,35 @@ final class InputProfiler {
     private void judge() {
         int least = live ? LEAST_LIVE_RECORDS : 1;
         if (shaped == 0 && records >= least) {
-            throw refusal("has rows that do not match its columns. " + shapeFault
-                    + ". Mend the header, or take it off and give --columns");
+            throw refusal(
+                    "has rows that do not match its columns. {}. Mend the header, or take it off and give {}",
+                    shapeFault,
+                    ReadOption.COLUMNS);
         }
         if (timed == 0 && shaped >= least) {
-            throw refusal("has no readable time in " + Excerpt.of(layout.column(Role.TIME)) + ". " + timeFault
-                    + ". --time chooses another column");
+            throw refusal(
+                    "has no readable time in {}. {}. {} chooses another column",
+                    Excerpt.of(layout.column(Role.TIME)),
+                    timeFault,
+                    ReadOption.TIME);
         }
         for (Values column : columns) {
             if (timed > 0 && column.readable == 0 && column.unreadable >= least) {
                 Role role = column.wanted.role();
-                throw refusal("has no readable " + (role == null ? "number" : role.columnName()) + " in "
-                        + Excerpt.of(layout.column(column.wanted)) + ". " + column.fault + ". "
-                        + (role == null ? "Give it another type" : Roles.option(role) + " chooses another column"));
+                throw refusal(
+                        "has no readable {} in {}. {}. {}",
+                        role == null ? "number" : role.columnName(),
+                        Excerpt.of(layout.column(column.wanted)),
+                        column.fault,
+                        role == null
+                                ? "Give it another type"
+                                : Message.of("{} chooses another column", Roles.option(role)));
             }
         }
     }
 
-    private LayoutException refusal(String predicate) {
-        return layout.refusal(predicate + ". " + ColumnFinder.listing(layout.table()));
+    private LayoutException refusal(String template, @Nullable Object... arguments) {
+        return layout.refusal("{}. {}", Message.of(template, arguments), ColumnFinder.listing(layout.table()));
     }
 
     /** What has been seen in one column. */
@@ -236,7 +251,7 @@ final class InputProfiler {
         final @Nullable Consumer<Records> witness;
         long readable;
         long unreadable;
-        String fault = "";
+        Message fault = Message.EMPTY;
 
         Values(ColumnProfile found) {
             wanted = found.column();
@@ -271,8 +286,11 @@ final class InputProfiler {
                 readable++;
                 extent.addNumber(numbers.integerDigits(), numbers.decimals());
             } else if (from < to && !NullMarkers.isOneOrNan(record.bytes(), from, to) && unreadable++ == 0) {
-                fault = "On line " + record.line() + ", " + Excerpt.of(record.cell(cell)) + " "
-                        + numbers.cause(record.bytes(), from, to);
+                fault = Message.of(
+                        "On line {}, {} {}",
+                        record.line(),
+                        Excerpt.of(record.cell(cell)),
+                        numbers.cause(record.bytes(), from, to));
             }
         }
     }

@@ -13,6 +13,7 @@ import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -77,7 +78,7 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         Schema.Builder schema = Schema.builder();
         for (ColumnProfile column : findings.values()) {
             schema.column(column.column().name(), column.type(seen));
-            column.surprise(seen).map(inputs.settings()::reword).ifPresent(inputs.notes());
+            column.surprise(seen).ifPresent(inputs.notes());
         }
         Schema types = schema.build();
         Predicate<ColumnRequest> mustBeNumber = column -> computedWith.contains(column.name())
@@ -109,7 +110,7 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         return types;
     }
 
-    /** The column that {@code --type} means, or none if it names one that is not read. */
+    /** The column that {@link ReadOption#TYPE} means, or none if it names one that is not read. */
     private static Optional<ColumnRequest> meant(String name, List<Layout> layouts) {
         List<ColumnRequest> wanted = layouts.get(0).wanted();
         List<Integer> own = ColumnFinder.sameButForCase(
@@ -132,9 +133,11 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         }
         if (!exists) {
             throw new LayoutException(
-                    "{}",
-                    filled.get(0).inputName() + " has no column " + Excerpt.of(name) + ", which --type names. "
-                            + ColumnFinder.listing(filled.get(0).table()));
+                    "{} has no column {}, which {} names. {}",
+                    filled.get(0).inputName(),
+                    Excerpt.of(name),
+                    ReadOption.TYPE,
+                    ColumnFinder.listing(filled.get(0).table()));
         }
         return Optional.empty();
     }
@@ -148,8 +151,9 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
             return ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS, 0);
         }
         throw new LayoutException(
-                "{}",
-                "The " + role.columnName() + " cannot be " + type + ". Give a type like --type '" + column.name() + "="
-                        + Roles.exampleType(role) + "'.");
+                "The {} cannot be {}. Give a type like {}.",
+                role.columnName(),
+                type,
+                ReadOption.TYPE.to("'" + column.name() + "=" + Roles.exampleType(role) + "'"));
     }
 }

@@ -11,6 +11,8 @@ import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import java.util.EnumSet;
@@ -200,13 +202,16 @@ final class TypeInference {
     }
 
     /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
-    Optional<String> surprise(ValueWidths.Seen seen) {
+    Optional<Message> surprise(ValueWidths.Seen seen) {
         return family(seen) == Family.TEXT
                         && firstWord != null
                         && (isForArithmetic() || 2 * numbers > values)
                         && !UsualNames.isSymbol(name)
-                ? Optional.of(Excerpt.of(name) + " is text, since " + firstWord + " is no number. --type '" + name + "="
-                        + extent.decimalType(seen) + "' would set such rows aside.")
+                ? Optional.of(Message.of(
+                        "{} is text, since {} is no number. {} would set such rows aside.",
+                        Excerpt.of(name),
+                        firstWord,
+                        ReadOption.TYPE.to("'" + name + "=" + extent.decimalType(seen) + "'")))
                 : Optional.empty();
     }
 }
