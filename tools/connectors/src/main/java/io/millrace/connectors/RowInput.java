@@ -3,7 +3,10 @@ package io.millrace.connectors;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
+import io.millrace.connectors.input.BatchSource;
+import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputConnector;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
@@ -132,7 +135,9 @@ public final class RowInput implements AutoCloseable {
     public static String identityOf(String input) {
         return pathOf(input)
                 .map(path -> path.toAbsolutePath().normalize().toString())
-                .orElseGet(() -> InputSources.parse(input) instanceof TcpAddress port ? port.name() : input);
+                .orElseGet(() -> InputSources.added(input, List.of())
+                        .map(InputSource::name)
+                        .orElseGet(() -> InputSources.parse(input) instanceof TcpAddress port ? port.name() : input));
     }
 
     /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
@@ -235,6 +240,7 @@ public final class RowInput implements AutoCloseable {
     /** Collects inputs and options. An ordinary file needs no option. A builder of files can be opened many times. */
     public static final class Builder {
         private final List<InputSource> inputs = new ArrayList<>();
+        private final List<InputConnector> connectors = new ArrayList<>();
         private ReadOptions options = ReadOptions.NONE;
         private String source = "";
         private Optional<InputCondition> where = Optional.empty();
@@ -254,21 +260,35 @@ public final class RowInput implements AutoCloseable {
             }
         }
 
-        /** Adds a path, {@code -} for stdin, {@code tcp://HOST:PORT} or {@code kafka://HOST:PORT/TOPIC}. */
+        /**
+         * Adds a path, {@code -} for stdin, {@code tcp://HOST:PORT}, {@code kafka://HOST:PORT/TOPIC}, or whatever an {@link InputConnector} takes.
+         *
+         * @throws LayoutException if it is a malformed or unknown address
+         * @throws InputException if there is nothing at the path
+         */
         public Builder from(String input) {
-            inputs.add(InputSources.parse(input));
-            return this;
+            return from(InputSources.added(input, connectors).orElseGet(() -> InputSources.parse(input)));
         }
 
         /** Adds a file, a named pipe, or the directory of an earlier run. */
         public Builder from(Path path) {
-            inputs.add(InputSources.of(path));
-            return this;
+            return from(InputSources.added(path.toString(), connectors).orElseGet(() -> InputSources.of(path)));
         }
 
         /** Adds a live stream, which messages call by this name. It is closed with the {@code RowInput}. */
         public Builder from(String name, InputStream bytes) {
-            inputs.add(new StreamSource(name, bytes));
+            return from(new StreamSource(name, bytes));
+        }
+
+        /** Adds a {@link ByteSource} or a {@link BatchSource} of the program's own. */
+        public Builder from(InputSource input) {
+            inputs.add(input);
+            return this;
+        }
+
+        /** Offers the paths and addresses that are added after this call to a connector, before those on the class path. */
+        public Builder connector(InputConnector connector) {
+            connectors.add(connector);
             return this;
         }
 

@@ -2,6 +2,7 @@ package io.millrace.connectors.input;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.OptionalLong;
 
 /**
  * A transport: a source of CSV or JSON as bytes. Millrace undoes compression, finds the encoding and the columns, and resumes, as it
@@ -15,4 +16,9 @@ public interface ByteSource extends InputSource {
      * @return a stream, which Millrace closes
      */
     InputStream open() throws IOException;
+
+    /** How many bytes a bounded source has, if that is known. It serves to show progress. */
+    default OptionalLong sizeBytes() throws IOException {
+        return OptionalLong.empty();
+    }
 }

@@ -1,13 +1,11 @@
 package io.millrace.connectors.input;
 
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * Where rows come from. Making one opens nothing. A connector implements one of its two kinds, and not this interface alone: a {@link
- * ByteSource} is a transport for the formats that Millrace has, and a {@code BatchSource} is a format of its own.
+ * ByteSource} is a transport for the formats that Millrace has, and a {@link BatchSource} is a format of its own.
  */
 public interface InputSource {
     /** What messages and rejects call it. It must hold no password. */
@@ -24,10 +22,5 @@ public interface InputSource {
     /** The file or directory that it reads, if it reads one. An input with no column of symbols is named after this. */
     default Optional<Path> path() {
         return Optional.empty();
-    }
-
-    /** How many bytes a bounded source has, if that is known. It serves to show progress. */
-    default OptionalLong sizeBytes() throws IOException {
-        return OptionalLong.empty();
     }
 }

@@ -5,8 +5,10 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.BoolColumn;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,15 @@ final class BoolCopier extends CellCopier {
     BoolCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
         super(layout, wanted, types);
         column = types.schema().bool(wanted.name());
+    }
+
+    @Override
+    boolean copyValue(Records record, TypedCell value, RowBuilder row) {
+        boolean fits = value.holds(Family.BOOL);
+        if (fits) {
+            row.set(column, value.value() != 0);
+        }
+        return fits;
     }
 
     @Override

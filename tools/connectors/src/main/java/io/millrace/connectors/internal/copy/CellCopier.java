@@ -5,9 +5,11 @@ import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.layout.types.ValueWidths;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.NullMarkers;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
@@ -22,10 +24,12 @@ abstract class CellCopier {
     /** Whether a value that does not fit is left null, since the row would otherwise be lost for a column that nothing reads. */
     final boolean isUnread;
 
+    final int cell;
+
     private final Layout layout;
     private final ColumnRequest wanted;
     private final ColumnType type;
-    private final int cell;
+
     private final boolean required;
     private final boolean sampled;
     private final boolean takesMarkers;
@@ -59,6 +63,10 @@ abstract class CellCopier {
 
     /** Copies the cell, or returns why it cannot. */
     final @Nullable Message copy(Records record, RowBuilder row) {
+        TypedCell typed = CellValues.typed(record, cell);
+        if (typed != null && copyValue(record, typed, row)) {
+            return null;
+        }
         int from = record.start(cell);
         int to = record.end(cell);
         if (from == to) {
@@ -70,6 +78,11 @@ abstract class CellCopier {
             return required ? cause(record, "stands for no value, and a row needs its {}", wanted.name()) : null;
         }
         return copy(record, from, to, row);
+    }
+
+    /** Copies a value that needs no parsing. If it returns false, the cell is read as text, which also tells why it does not fit. */
+    boolean copyValue(Records record, TypedCell value, RowBuilder row) {
+        return false;
     }
 
     abstract @Nullable Message copy(Records record, int from, int to, RowBuilder row);

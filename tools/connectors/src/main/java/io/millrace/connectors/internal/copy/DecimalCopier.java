@@ -35,10 +35,7 @@ final class DecimalCopier extends NumberCopier {
 
     @Override
     @Nullable
-    Message copy(Records record, int from, int to, RowBuilder row) {
-        if (!parse(record, from, to)) {
-            return noNumber(record, from, to);
-        }
+    Message store(Records record, RowBuilder row) {
         if (isFloating) {
             return copyFloating(record, row);
         }

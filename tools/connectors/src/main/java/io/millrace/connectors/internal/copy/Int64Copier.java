@@ -23,10 +23,7 @@ final class Int64Copier extends NumberCopier {
 
     @Override
     @Nullable
-    Message copy(Records record, int from, int to, RowBuilder row) {
-        if (!parse(record, from, to)) {
-            return noNumber(record, from, to);
-        }
+    Message store(Records record, RowBuilder row) {
         if (!parser.isLong()) {
             return tooWide(record, WHOLE);
         }

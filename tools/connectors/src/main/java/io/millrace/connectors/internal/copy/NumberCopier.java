@@ -6,10 +6,14 @@ import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.layout.types.ValueWidths;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.RowBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** A field whose cells are numbers, of whatever type. */
 abstract class NumberCopier extends CellCopier {
@@ -23,18 +27,25 @@ abstract class NumberCopier extends CellCopier {
         bareOnly = inferred && !layout.isMeasure(wanted);
     }
 
-    /** Reads the cell into the parser, and returns false if it is no number of this column. */
-    final boolean parse(Records record, int from, int to) {
+    /** Sets the column to the number in the parser, or returns why it does not fit. */
+    abstract @Nullable Message store(Records record, RowBuilder row);
+
+    @Override
+    boolean copyValue(Records record, TypedCell value, RowBuilder row) {
+        return CellValues.parse(record, cell, parser) && store(record, row) == null;
+    }
+
+    @Override
+    @Nullable
+    Message copy(Records record, int from, int to, RowBuilder row) {
         if (!begun) {
             begun = true;
             DefaultDecimalMark.of(record).applyTo(parser);
         }
         return (!bareOnly || CellSpellings.isBareNumber(record.bytes(), from, to))
-                && parser.parse(record.bytes(), from, to);
-    }
-
-    final Message noNumber(Records record, int from, int to) {
-        return unreadable(record, "{}", parser.cause(record.bytes(), from, to));
+                        && parser.parse(record.bytes(), from, to)
+                ? store(record, row)
+                : unreadable(record, "{}", parser.cause(record.bytes(), from, to));
     }
 
     /** The cause for the number in the parser, which needs more digits than a decimal type has. */

@@ -6,7 +6,9 @@ import io.millrace.connectors.internal.layout.TimestampReader;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.diagnostic.Message;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TimestampColumn;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,15 @@ final class TimestampCopier extends CellCopier {
         super(layout, wanted, types);
         column = types.schema().timestamp(wanted.name());
         times = new TimestampReader(layout, wanted);
+    }
+
+    @Override
+    boolean copyValue(Records record, TypedCell value, RowBuilder row) {
+        boolean fits = value.holds(Family.TIMESTAMP) && value.value() != TimeParser.UNREADABLE;
+        if (fits) {
+            row.set(column, value.value());
+        }
+        return fits;
     }
 
     @Override

@@ -25,6 +25,7 @@ import io.millrace.connectors.internal.pump.Pump;
 import io.millrace.connectors.internal.pump.ResumeCheck;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.table.BatchTable;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
@@ -143,6 +144,9 @@ public final class InputReader implements AutoCloseable {
     /** @param table the input as it was opened, without any column that the layout adds */
     private static Pump.Prepared prepare(InputTable table, RowRules rules, SourceTypes types) {
         Layout layout = rules.layout();
+        if (table instanceof BatchTable batches) {
+            batches.take(layout.wanted().stream().mapToInt(layout::cell));
+        }
         RowCopier copier = new RowCopier(rules, types);
         int checksum = layout.checksum(copier.dropsRows());
         try {

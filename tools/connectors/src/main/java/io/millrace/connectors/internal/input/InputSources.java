@@ -1,16 +1,18 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.ByteSource;
+import io.millrace.connectors.input.InputConnector;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.journal.JournalSource;
-import io.millrace.connectors.internal.journal.JournalTable;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
 import io.millrace.connectors.internal.kafka.read.TopicTable;
+import io.millrace.connectors.internal.table.BatchTable;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.internal.tcp.ListeningPort;
@@ -22,17 +24,31 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the source that an argument names. */
 public final class InputSources {
     private static final Pattern ADDRESS = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://.*");
 
+    private static final List<InputConnector> INSTALLED = ServiceLoader.load(InputConnector.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+
     private InputSources() {}
 
+    /** The source that the first of some connectors, or else of those on the class path, has for an input. */
+    public static Optional<InputSource> added(String input, List<InputConnector> connectors) {
+        return Stream.concat(connectors.stream(), INSTALLED.stream())
+                .flatMap(connector -> connector.sourceFor(input).stream())
+                .findFirst();
+    }
+
     /**
-     * The source for {@code -}, an address or a path.
+     * Millrace's own source for {@code -}, an address or a path.
      *
      * @throws LayoutException if it is neither a known address nor a path
      * @throws InputException if there is nothing at the path
@@ -68,7 +84,7 @@ public final class InputSources {
     public static InputSource of(Path path) {
         try {
             BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class);
-            return found.isDirectory() ? new JournalSource(path) : new FileSource(path, !found.isRegularFile());
+            return found.isDirectory() ? new JournalSource(path, "") : new FileSource(path, !found.isRegularFile());
         } catch (IOException e) {
             throw InputException.reading(path.toString(), e);
         }
@@ -80,7 +96,9 @@ public final class InputSources {
             if (input instanceof ByteSource bytes) {
                 return TextTable.open(bytes, settings);
             } else if (input instanceof JournalSource journal) {
-                return JournalTable.open(journal, settings.source());
+                return new BatchTable(new JournalSource(journal.directory(), settings.source()));
+            } else if (input instanceof BatchSource batches) {
+                return new BatchTable(batches);
             } else if (input instanceof ListeningPort port) {
                 return TcpTable.open(port, settings);
             } else if (input instanceof TopicSource topic) {

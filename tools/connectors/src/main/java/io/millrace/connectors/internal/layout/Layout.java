@@ -6,8 +6,10 @@ import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.DateOrder;
@@ -17,6 +19,7 @@ import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.connectors.spelling.ZeroSide;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
@@ -64,7 +67,7 @@ public final class Layout {
         width = table.width();
         timeCell = cell(Role.TIME);
         times = newTimeParser();
-        // A journal's numbers are spelt by Millrace, whatever is said of the files beside it.
+        // A typed input's numbers have a point, whatever is said of the files beside it.
         Optional<DecimalMark> mark = width > 0 && table.type(0).isPresent()
                 ? Optional.of(DecimalMark.POINT)
                 : settings.get(ReadOption.DECIMAL);
@@ -259,6 +262,14 @@ public final class Layout {
     public long time(Records record, TimeParser parser) {
         if (timeCell == Records.NO_CELL) {
             return TimeParser.UNREADABLE;
+        }
+        TypedCell typed = CellValues.typed(record, timeCell);
+        // Beside a column of dates, an early timestamp stands for a time of day.
+        if (typed != null
+                && typed.holds(Family.TIMESTAMP)
+                && typed.value() != TimeParser.UNREADABLE
+                && (dateCell == Records.NO_CELL || EpochUnit.NANOSECONDS.isPlausible(typed.value()))) {
+            return typed.value();
         }
         int dateFrom = dateCell == Records.NO_CELL ? -1 : record.start(dateCell);
         int dateTo = dateCell == Records.NO_CELL ? -1 : record.end(dateCell);

@@ -131,6 +131,27 @@ public final class DecimalParser {
         return true;
     }
 
+    /** Takes a number that needs no parsing, and returns false if it has more than 18 digits. */
+    public boolean take(long unscaled, int ofScale) {
+        low = Math.abs(unscaled);
+        if (Long.compareUnsigned(low, AsciiDigits.powerOfTen(AsciiDigits.PER_LONG)) >= 0) {
+            return false;
+        }
+        negative = unscaled < 0 && keepsSigns;
+        high = 0;
+        scale = ofScale;
+        wideDigits = 0;
+        if (multiplies) {
+            multiply();
+        }
+        return true;
+    }
+
+    /** Whether it gives each number as it is, with no factor and with its sign. */
+    public boolean isPlain() {
+        return keepsSigns && !multiplies;
+    }
+
     private boolean parseSpelled(byte[] bytes, int from, int to) {
         if (!markIsSure) {
             MarkEvidence evidence = evidence(bytes, from, to);
@@ -342,6 +363,10 @@ public final class DecimalParser {
 
     /** The nearest double to a number of at most 38 significant digits. */
     public double toDouble() {
+        if (wideDigits == 0 && low < 1L << 53 && scale >= 0 && scale <= AsciiDigits.PER_LONG) {
+            // Both are exact as doubles, so the quotient is rounded once.
+            return (negative ? -(double) low : low) / AsciiDigits.powerOfTen(scale);
+        }
         int at = prepend(0, Math.abs(scale), scientific.length);
         scientific[--at] = scale > 0 ? '-' : '+';
         scientific[--at] = 'E';

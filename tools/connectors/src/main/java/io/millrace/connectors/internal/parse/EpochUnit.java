@@ -45,7 +45,7 @@ public enum EpochUnit {
         return null;
     }
 
-    boolean isPlausible(long count) {
+    public boolean isPlausible(long count) {
         return count >= plausibleFrom && count < plausibleTo;
     }
 

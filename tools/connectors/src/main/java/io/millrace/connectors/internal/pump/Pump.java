@@ -4,6 +4,7 @@ import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.Source;
+import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.copy.RowCopier;
@@ -246,7 +247,7 @@ public final class Pump {
             this.input = input;
             this.lane = lane;
             pipeEnd = engine.directory()
-                    .filter(directory -> isLive() && !lane.isEnded())
+                    .filter(directory -> isPipe() && !lane.isEnded())
                     .map(directory -> new PipeEnd(
                             lane,
                             new CutLineFile(
@@ -271,6 +272,10 @@ public final class Pump {
             return input.table().input().isLive();
         }
 
+        boolean isPipe() {
+            return isLive() && input.table().input() instanceof ByteSource;
+        }
+
         boolean isEnded() {
             return feed == null ? lane.isEnded() : feed.isEnded();
         }
@@ -278,7 +283,7 @@ public final class Pump {
         LaneFeed open() {
             InputSource from = input.table().input();
             try {
-                records = isLive()
+                records = isPipe()
                         ? input.start().open(supply.readBytes(), this::beforeWait)
                         : ResumeCheck.open(
                                 input.table(), position, journaled, supply.readBytes(), this::beforeWait, stopped);
@@ -292,7 +297,7 @@ public final class Pump {
                         UnsortedHistoryCheck.of(engine, supply.source(), from),
                         pipeEnd);
                 feed = opened;
-                if (isLive()) {
+                if (isPipe()) {
                     opened.resumePipe(input.start(), journaled, stopped);
                 } else {
                     opened.resumeFile(journaled, stopped);

@@ -31,8 +31,9 @@ public record ResumeCheck(
             Waiting waiting,
             BooleanSupplier stopped)
             throws IOException {
+        table.follow(position, journaled);
         Optional<Records> rest =
-                journaled.records > 0 ? table.readAfter(journaled, readBytes, stopped) : Optional.empty();
+                journaled.records > 0 ? table.readAfter(journaled, readBytes, waiting, stopped) : Optional.empty();
         if (rest.isEmpty()) {
             return table.read(readBytes, waiting);
         }
@@ -45,6 +46,11 @@ public record ResumeCheck(
      * @param passedOver the records that leave no trace in the journal, and so may follow its last position
      */
     public void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
+        if (input.isLive()) {
+            // A live source of batches is already past what the journal has.
+            position.goOnFrom(journaled);
+            return;
+        }
         if (journaled.records > 0 && journaled.layoutChecksum != position.layoutChecksum) {
             throw new InputException(
                     "{} has other columns, another name or other reading options than in the run that wrote the journal. Resume with the same file and "

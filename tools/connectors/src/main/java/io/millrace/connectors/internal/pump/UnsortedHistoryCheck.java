@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.pump;
 import io.millrace.Engine;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.UnsortedHistoryException;
 import io.millrace.diagnostic.Setting;
@@ -48,6 +49,7 @@ final class UnsortedHistoryCheck {
     /** Null unless the input is a pipe, and its source goes by event time with no bound given. */
     static @Nullable UnsortedHistoryCheck of(Engine engine, Source source, InputSource input) {
         boolean applies = input.isLive()
+                && input instanceof ByteSource
                 && source.timeColumn().isPresent()
                 && source.outOfOrder().isEmpty();
         return applies ? new UnsortedHistoryCheck(engine, input.name()) : null;

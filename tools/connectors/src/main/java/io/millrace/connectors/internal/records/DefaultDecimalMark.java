@@ -20,6 +20,9 @@ public enum DefaultDecimalMark {
     }
 
     public static DefaultDecimalMark of(Records record) {
+        if (record instanceof BatchRecords) {
+            return POINT;
+        }
         String text = record.text();
         if (text.stripLeading().startsWith("{") || text.stripLeading().startsWith("[")) {
             return JSON;

@@ -55,6 +55,11 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
+    public void follow(InputPosition moving, InputPosition journaled) {
+        table.follow(moving, journaled);
+    }
+
+    @Override
     public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
         return table.read(readBytes, waiting);
     }

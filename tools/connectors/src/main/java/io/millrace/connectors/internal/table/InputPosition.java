@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.table;
 
+import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.diagnostic.Setting;
@@ -18,12 +19,14 @@ import java.nio.ByteOrder;
  * 40  uncompressed offset at the end of the last record
  * 48  uncompressed offset at the end of the first record
  * 56  CRC32C up to the last's end       60  CRC32C up to the first's end
- * 64  likewise the offset, and at 72 the CRC32C, of the lane's very first record: in version 2, which a second pipe begins
+ * 64  likewise the offset, and at 72 the CRC32C, of the lane's very first record: from version 2, which a second pipe begins
+ * 76  in version 3, which a source of batches has: the records before the connector's own position, and from 84 that position.
+ *     Its offsets are counts of records, and its checksums are hashes of the values that the job takes.
  * </pre>
  */
 public final class InputPosition {
     private static final int MAGIC = 0x5049_524D;
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     private static final int MAGIC_OFFSET = 0;
     private static final int VERSION_OFFSET = 4;
@@ -38,7 +41,8 @@ public final class InputPosition {
     private static final int FIRST_CHECKSUM_OFFSET = 60;
     private static final int ORIGIN_LENGTH_OFFSET = 64;
     private static final int ORIGIN_CHECKSUM_OFFSET = 72;
-    private static final int BYTES = 76;
+    private static final int BEFORE_OWN_OFFSET = 76;
+    private static final int OWN_OFFSET = 84;
 
     public final int inputs;
     public final int layoutChecksum;
@@ -54,7 +58,15 @@ public final class InputPosition {
     public long line;
     public long greatestTime = Long.MIN_VALUE;
 
-    private final ByteBuffer encoded = ByteBuffer.allocate(BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    /** Whether it is of a source of batches, whose fingerprints are of values and not of text. */
+    boolean isTyped;
+
+    /** What such a source's {@link BatchReader#position} gave, and how many records came before that. */
+    final ByteBuffer own = ByteBuffer.allocate(BatchReader.MAX_POSITION_BYTES);
+
+    long recordsBeforeOwn;
+
+    private final ByteBuffer encoded = ByteBuffer.allocate(OWN_OFFSET).order(ByteOrder.LITTLE_ENDIAN);
 
     public InputPosition(int inputs, int layoutChecksum) {
         this.inputs = inputs;
@@ -85,8 +97,13 @@ public final class InputPosition {
         position.greatestTime = bytes.getLong(TIME_OFFSET);
         position.last.set(bytes.getLong(LAST_LENGTH_OFFSET), bytes.getInt(LAST_CHECKSUM_OFFSET));
         position.first.set(bytes.getLong(FIRST_LENGTH_OFFSET), bytes.getInt(FIRST_CHECKSUM_OFFSET));
-        if (bytes.getInt(VERSION_OFFSET) == VERSION) {
+        if (bytes.getInt(VERSION_OFFSET) > 1) {
             position.origin.set(bytes.getLong(ORIGIN_LENGTH_OFFSET), bytes.getInt(ORIGIN_CHECKSUM_OFFSET));
+        }
+        position.isTyped = bytes.getInt(VERSION_OFFSET) == VERSION;
+        if (position.isTyped) {
+            position.recordsBeforeOwn = bytes.getLong(BEFORE_OWN_OFFSET);
+            position.own.put(bytes.position(OWN_OFFSET));
         }
         return position;
     }
@@ -103,7 +120,7 @@ public final class InputPosition {
     public void write(ByteBuffer into) {
         boolean hasOrigin = origin.lengthBytes() > 0;
         encoded.putInt(MAGIC_OFFSET, MAGIC)
-                .putInt(VERSION_OFFSET, hasOrigin ? VERSION : 1)
+                .putInt(VERSION_OFFSET, isTyped ? VERSION : hasOrigin ? 2 : 1)
                 .putInt(INPUTS_OFFSET, inputs)
                 .putInt(LAYOUT_OFFSET, layoutChecksum)
                 .putLong(RECORDS_OFFSET, records)
@@ -114,7 +131,9 @@ public final class InputPosition {
                 .putInt(LAST_CHECKSUM_OFFSET, last.checksum())
                 .putInt(FIRST_CHECKSUM_OFFSET, first.checksum())
                 .putLong(ORIGIN_LENGTH_OFFSET, origin.lengthBytes())
-                .putInt(ORIGIN_CHECKSUM_OFFSET, origin.checksum());
-        into.put(encoded.array(), 0, hasOrigin ? BYTES : ORIGIN_LENGTH_OFFSET);
+                .putInt(ORIGIN_CHECKSUM_OFFSET, origin.checksum())
+                .putLong(BEFORE_OWN_OFFSET, recordsBeforeOwn);
+        into.put(encoded.array(), 0, isTyped ? OWN_OFFSET : hasOrigin ? BEFORE_OWN_OFFSET : ORIGIN_LENGTH_OFFSET)
+                .put(own.array(), 0, isTyped ? own.position() : 0);
     }
 }

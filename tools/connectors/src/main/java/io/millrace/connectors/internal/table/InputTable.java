@@ -48,7 +48,9 @@ public interface InputTable extends AutoCloseable {
     }
 
     /** The size that the counts given to the listener of {@link #read} add up to, if it is known. */
-    OptionalLong sizeBytes();
+    default OptionalLong sizeBytes() {
+        return OptionalLong.empty();
+    }
 
     /** The records to judge the input by, from the first: all of a bounded input, and those at hand of a live one. */
     Records preview() throws IOException;
@@ -66,12 +68,15 @@ public interface InputTable extends AutoCloseable {
         }
     }
 
+    /** Is shown a lane's position, and what the journal has of it, before it is read. It may keep its own part of the first up to date. */
+    default void follow(InputPosition moving, InputPosition journaled) {}
+
     /** All records, from the first. A live input gives them once. */
     Records read(LongConsumer readBytes, Waiting waiting) throws IOException;
 
     /** The records after a position, if the input can be found unchanged up to there without reading each record. */
-    default Optional<Records> readAfter(InputPosition known, LongConsumer readBytes, BooleanSupplier stopped)
-            throws IOException {
+    default Optional<Records> readAfter(
+            InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped) throws IOException {
         return Optional.empty();
     }
 

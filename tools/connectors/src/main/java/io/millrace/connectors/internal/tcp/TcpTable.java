@@ -20,7 +20,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 
 /** Lines that senders write to a port. The first sender of a whole line settles the format and the columns. */
@@ -96,11 +95,6 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     @Override
     public List<Message> notes() {
         return hints.notes();
-    }
-
-    @Override
-    public OptionalLong sizeBytes() {
-        return OptionalLong.empty();
     }
 
     @Override

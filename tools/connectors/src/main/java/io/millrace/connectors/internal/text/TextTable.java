@@ -122,7 +122,8 @@ public abstract class TextTable implements InputTable {
         }
 
         @Override
-        public Optional<Records> readAfter(InputPosition known, LongConsumer readBytes, BooleanSupplier stopped)
+        public Optional<Records> readAfter(
+                InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped)
                 throws IOException {
             AtomicLong counted = new AtomicLong();
             Optional<Records> rest = Optional.empty();
@@ -165,11 +166,6 @@ public abstract class TextTable implements InputTable {
                 stream.close();
                 throw e;
             }
-        }
-
-        @Override
-        public OptionalLong sizeBytes() {
-            return OptionalLong.empty();
         }
 
         @Override

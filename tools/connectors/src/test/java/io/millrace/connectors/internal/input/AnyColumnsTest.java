@@ -9,7 +9,6 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.file.StreamSource;
-import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
@@ -188,7 +187,7 @@ class AnyColumnsTest {
         first.run(engine -> engine.directory(run));
         Schema schema = first.reader.schema();
 
-        Reading again = all(new JournalSource(run));
+        Reading again = all(InputSources.of(run));
         assertThat(again.reader.schema()).hasToString("(time timestamp, id text(16), ok bool, at timestamp)");
         assertThat(again.rows).containsExactly(T0 + " 007 true " + T0);
 

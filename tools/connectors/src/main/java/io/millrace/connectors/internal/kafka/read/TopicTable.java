@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
@@ -255,11 +254,6 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     @Override
     public List<Message> notes() {
         return hints.notes();
-    }
-
-    @Override
-    public OptionalLong sizeBytes() {
-        return OptionalLong.empty();
     }
 
     @Override

@@ -12,7 +12,9 @@ import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -126,6 +128,10 @@ final class ConditionColumns {
                         ? layout.newPlainParser(cell)
                         : layout.newDecimalParser(column),
                 record -> {
+                    TypedCell typed = CellValues.typed(record, cell);
+                    if (typed != null && typed.holds(Family.TIMESTAMP)) {
+                        return isTime ? layout.time(record, times) : typed.value();
+                    }
                     // Rows of other kinds may have their times in other units.
                     EpochUnit unit = TimeParser.plausibleUnit(record.bytes(), record.start(cell), record.end(cell));
                     if (unit != null) {

@@ -4,6 +4,7 @@ import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.records.BatchRecords;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
@@ -21,15 +22,17 @@ final class NegativeSizeCheck implements RowCheck {
         parser = layout.newPlainParser(cell);
     }
 
+    /** Tells nearly all text by two bytes. */
+    private boolean isUnsigned(Records record) {
+        return !(record instanceof BatchRecords)
+                && record.start(cell) < record.end(cell)
+                && CellValues.isDigit(record.bytes()[record.start(cell)])
+                && CellValues.isDigit(record.bytes()[record.end(cell) - 1]);
+    }
+
     @Override
     public @Nullable Message doubt(Records record, long time) {
-        byte[] bytes = record.bytes();
-        int from = record.start(cell);
-        int to = record.end(cell);
-        if (from == to || (CellValues.isDigit(bytes[from]) && CellValues.isDigit(bytes[to - 1]))) {
-            return null;
-        }
-        return CellValues.number(record, cell, parser) < 0
+        return !isUnsigned(record) && CellValues.number(record, cell, parser) < 0
                 ? Message.of(
                         "the size {} is below zero. If its sign is the side, give {}; to sum sizes with their signs, give {}",
                         Excerpt.of(record.cell(cell)),

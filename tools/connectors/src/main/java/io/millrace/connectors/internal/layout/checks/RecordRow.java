@@ -90,17 +90,18 @@ final class RecordRow implements Row {
                 : CellValues.isNull(record(), value.cell())) {
             return value.constant().size() == 0;
         }
-        byte[] bytes = record().bytes();
-        int from = record().start(value.cell());
-        int to = record().end(value.cell());
+        int cell = value.cell();
         boolean readable = switch (column.type().family()) {
-            case TEXT -> to - from <= column.type().precision();
-            case BOOL -> CellSpellings.isTrueOrFalse(bytes, from, to);
+            case TEXT ->
+                record().end(cell) - record().start(cell) <= column.type().precision();
+            case BOOL -> CellSpellings.isTrueOrFalse(record().bytes(), record().start(cell), record().end(cell));
             case TIMESTAMP -> value.times().applyAsLong(record()) != TimeParser.UNREADABLE;
             case DECIMAL ->
-                value.numbers().parse(bytes, from, to) && value.numbers().fit(column.type(), decimal);
+                CellValues.parse(record(), cell, value.numbers())
+                        && value.numbers().fit(column.type(), decimal);
             case INT64 ->
-                value.numbers().parse(bytes, from, to) && value.numbers().isLong();
+                CellValues.parse(record(), cell, value.numbers())
+                        && value.numbers().isLong();
             case FLOAT64 -> !Double.isNaN(CellValues.number(record(), value.cell(), value.numbers()));
         };
         unreadableColumn = readable ? unreadableColumn : column.index();

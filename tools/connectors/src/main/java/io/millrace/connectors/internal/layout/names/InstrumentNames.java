@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.layout.names;
 
+import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
@@ -21,6 +23,11 @@ public final class InstrumentNames {
         String name = input.name();
         if (input.path().isPresent()) {
             Path file = input.path().get().getFileName();
+            if (file != null
+                    && input instanceof BatchSource
+                    && !Files.isDirectory(input.path().get())) {
+                return file.toString().replaceFirst("(?<=.)\\.\\w+$", "");
+            }
             return file == null ? name : withoutExtensions(file.toString());
         }
         return name.contains("://") ? name.replaceFirst("/*(\\?.*)?$", "").replaceFirst(".*/", "") : name;

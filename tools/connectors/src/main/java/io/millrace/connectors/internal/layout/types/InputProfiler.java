@@ -11,9 +11,9 @@ import io.millrace.connectors.internal.layout.checks.RowValidator;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Excerpt;
-import io.millrace.connectors.internal.records.NullMarkers;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.table.InputTable;
@@ -258,6 +258,7 @@ final class InputProfiler {
             extent = found.extent();
             cell = layout.cell(wanted);
             numbers = layout.newDecimalParser(wanted);
+            layout.table().type(cell).filter(type -> live).ifPresent(extent::addAllOf);
             ColumnType.Family family = found.family();
             isText = family == ColumnType.Family.TEXT;
             isExact = family == ColumnType.Family.DECIMAL || family == ColumnType.Family.INT64;
@@ -267,30 +268,28 @@ final class InputProfiler {
         }
 
         void add(Records record) {
-            int from = record.start(cell);
-            int to = record.end(cell);
             if (measured == 1) {
                 DefaultDecimalMark.of(record).applyTo(numbers);
             }
             if (witness != null) {
                 witness.accept(record);
             } else if (isText) {
-                extent.addText(to - from);
+                extent.addText(record.end(cell) - record.start(cell));
             } else if (isExact) {
-                addNumber(record, from, to);
+                addNumber(record);
             }
         }
 
-        private void addNumber(Records record, int from, int to) {
-            if (numbers.parse(record.bytes(), from, to)) {
+        private void addNumber(Records record) {
+            if (CellValues.parse(record, cell, numbers)) {
                 readable++;
                 extent.addNumber(numbers.integerDigits(), numbers.decimals());
-            } else if (from < to && !NullMarkers.isOneOrNan(record.bytes(), from, to) && unreadable++ == 0) {
+            } else if (!CellValues.isNull(record, cell) && unreadable++ == 0) {
                 fault = Message.of(
                         "On line {}, {} {}",
                         record.line(),
                         Excerpt.of(record.cell(cell)),
-                        numbers.cause(record.bytes(), from, to));
+                        numbers.cause(record.bytes(), record.start(cell), record.end(cell)));
             }
         }
     }

@@ -9,12 +9,15 @@ import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellSpellings;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
+import io.millrace.row.Decimal;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -92,6 +95,16 @@ final class TypeInference {
         boolean clock = UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL;
         TimestampReader times = new TimestampReader(layout, column);
         return record -> {
+            TypedCell typed = CellValues.typed(record, cell);
+            if (typed != null) {
+                values++;
+                extent.addText(Decimal.MAX_FORMAT_BYTES);
+                if ((typed.holds(Family.INT64) || typed.holds(Family.DECIMAL))
+                        && CellValues.parse(record, cell, parser)) {
+                    addNumber(parser, typed.holds(Family.INT64));
+                }
+                return;
+            }
             byte[] bytes = record.bytes();
             int from = record.start(cell);
             int to = record.end(cell);

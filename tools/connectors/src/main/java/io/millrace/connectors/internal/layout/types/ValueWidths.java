@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.layout.types;
 
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import java.util.Arrays;
 
 /** How wide the values of one column have been, in all inputs, and the type that follows from it. */
@@ -51,6 +52,15 @@ public final class ValueWidths {
         if (integerDigits + decimals <= ColumnType.MAX_DIGITS) {
             valuesByIntegerDigits[integerDigits]++;
             valuesByDecimals[decimals]++;
+        }
+    }
+
+    /** Takes note of the widest value of a type. */
+    void addAllOf(ColumnType type) {
+        if (type.family() == Family.TEXT) {
+            addText(type.precision());
+        } else if (type.family() == Family.DECIMAL && !type.isFloating()) {
+            addNumber(type.precision() - type.scale(), type.scale());
         }
     }
 

@@ -1,0 +1,71 @@
+package io.millrace.connectors.input;
+
+import io.millrace.row.Column;
+import io.millrace.row.Decimal;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cursor over the batches of a {@link BatchSource}. One thread uses it.
+ *
+ * <p>The getters take a column of the source's schema, and a row of the batch in hand, from 0. Millrace asks only for the columns that
+ * it needs, so a reader that decodes each column at its first use in a batch never decodes the others. The exceptions are the first
+ * few thousand rows, in which it looks at other columns for signs of a mistake, and a rejected row, which it shows whole. No getter is
+ * called for a null, and a reader need implement only those of its own types. A getter that meets damage throws {@link InputException}.
+ */
+public interface BatchReader extends Closeable {
+    /** What {@link #next} returns when there are no more rows. */
+    int END = -1;
+
+    /** The most bytes that a position can have. */
+    int MAX_POSITION_BYTES = 2048;
+
+    /**
+     * Moves to the next batch. A live reader waits a tenth of a second at most, so that the run can be stopped.
+     *
+     * @return how many rows it has, 0 if none have come yet, or {@link #END}
+     */
+    int next() throws IOException;
+
+    /**
+     * Tells where the next batch starts. It is called before each {@link #next}, and is journaled with the rows. After a restart,
+     * Millrace {@linkplain BatchSource#read reads} from such a position and skips the rows that the journal has, so none is lost or
+     * doubled.
+     *
+     * <p>By default there is no position. A bounded source is then read again from its start and checked against the journal, and a
+     * live one goes on with whatever comes.
+     *
+     * @param into has room for {@link #MAX_POSITION_BYTES}
+     */
+    default void position(ByteBuffer into) {}
+
+    /** Why a row is to be rejected, in words that follow "the row", such as {@code has a wrong checksum}; or null if it is sound. */
+    default @Nullable String fault(int row) {
+        return null;
+    }
+
+    /** Whether a column has no value in a row. By default, none is null. */
+    default boolean isNull(Column column, int row) {
+        return false;
+    }
+
+    /** An integer, a timestamp in nanoseconds since the epoch, or 1 and 0 for true and false. */
+    long getLong(Column column, int row);
+
+    /** A double. */
+    default double getDouble(Column column, int row) {
+        throw new UnsupportedOperationException("The reader gives no doubles, and " + column + " needs them.");
+    }
+
+    /** Puts a decimal into {@code into}. By default, {@link #getLong} gives its digits at the column's scale. */
+    default void getDecimal(Column column, int row, Decimal into) {
+        into.set(getLong(column, row), column.type().scale());
+    }
+
+    /** Text in UTF-8, from a buffer's position to its limit. Millrace copies it at once, so one buffer can serve every call. */
+    default ByteBuffer getText(Column column, int row) {
+        throw new UnsupportedOperationException("The reader gives no text, and " + column + " needs it.");
+    }
+}

@@ -1,0 +1,98 @@
+package io.millrace.connectors.internal.table;
+
+import io.millrace.connectors.input.BatchReader;
+import io.millrace.connectors.input.BatchSource;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.csv.CsvRecords;
+import io.millrace.connectors.internal.records.BatchRecords;
+import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+
+/** An opened {@link BatchSource}, such as the journal of an earlier run. */
+public final class BatchTable implements InputTable {
+    private final BatchSource input;
+    private final Schema schema;
+    private final List<String> columns;
+    private int[] hashedCells = {};
+    private InputPosition position = new InputPosition(0, 0);
+
+    public BatchTable(BatchSource input) throws IOException {
+        this.input = input;
+        schema = input.schema();
+        columns = schema.columns().stream().map(Column::name).toList();
+    }
+
+    /** Says which cells the job takes, so that a resumed run checks those and decodes no others. */
+    public void take(IntStream cells) {
+        hashedCells =
+                cells.filter(cell -> cell != Records.NO_CELL && cell < width()).toArray();
+    }
+
+    @Override
+    public InputSource input() {
+        return input;
+    }
+
+    @Override
+    public List<String> columns() {
+        return columns;
+    }
+
+    @Override
+    public Optional<ColumnType> type(int column) {
+        return Optional.of(schema.columns().get(column).type());
+    }
+
+    /** A live source is read only once, and its schema says all that is known of it. */
+    @Override
+    public Records preview() throws IOException {
+        return input.isLive()
+                ? new CsvRecords(InputStream.nullInputStream(), ',')
+                : new BatchRecords(input.read(ByteBuffer.allocate(0)), schema, (records, silent) -> {});
+    }
+
+    @Override
+    public void follow(InputPosition moving, InputPosition journaled) {
+        position = moving;
+        position.isTyped = journaled.records == 0 || journaled.isTyped;
+    }
+
+    @Override
+    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
+        BatchRecords records = open(ByteBuffer.allocate(0), waiting);
+        return position.isTyped ? records.hashing(hashedCells, new Fingerprint(), 0) : records.hashingText();
+    }
+
+    @Override
+    public Optional<Records> readAfter(
+            InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped) throws IOException {
+        ByteBuffer own = known.own.duplicate().flip().asReadOnlyBuffer();
+        long covered = own.hasRemaining() ? known.records - known.recordsBeforeOwn : 0;
+        return own.hasRemaining() || input.isLive()
+                ? Optional.of(open(own, waiting).hashing(hashedCells, known.last, covered))
+                : Optional.empty();
+    }
+
+    private BatchRecords open(ByteBuffer from, Waiting waiting) throws IOException {
+        BatchReader reader = input.read(from);
+        return new BatchRecords(reader, schema, (records, silent) -> {
+            reader.position(position.own.clear());
+            position.recordsBeforeOwn = records;
+            if (input.isLive()) {
+                waiting.beforeWait(silent);
+            }
+        });
+    }
+}
