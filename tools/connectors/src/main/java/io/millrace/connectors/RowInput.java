@@ -45,6 +45,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Reads files, pipes, ports, topics and the journals of earlier runs into one source. One thread opens, pumps and closes
@@ -81,6 +82,18 @@ public final class RowInput implements AutoCloseable {
                 Optional.empty());
         diagnostics = builder.diagnostics;
         live = inputs.stream().anyMatch(InputSource::isLive);
+        if (live) {
+            diagnostics.accept(Diagnostic.of(
+                    Diagnostic.Kind.AWAITING_INPUT,
+                    builder.source,
+                    Message.of(
+                            "Waiting for the first row of the source '{}', from {}.",
+                            builder.source,
+                            inputs.stream()
+                                    .filter(InputSource::isLive)
+                                    .map(InputSource::name)
+                                    .collect(Collectors.joining(" and ")))));
+        }
         reader = InputReader.open(
                 inputs, builder.selection.choice(), builder.selection.needsTime(), settings, builder.widths);
     }
@@ -255,7 +268,7 @@ public final class RowInput implements AutoCloseable {
         private Builder() {}
 
         private static void log(Diagnostic diagnostic) {
-            if (diagnostic.kind() != Diagnostic.Kind.NOTE) {
+            if (diagnostic.kind() != Diagnostic.Kind.NOTE && diagnostic.kind() != Diagnostic.Kind.AWAITING_INPUT) {
                 System.getLogger("io.millrace").log(System.Logger.Level.WARNING, diagnostic.message());
             }
         }
@@ -432,7 +445,7 @@ public final class RowInput implements AutoCloseable {
 
         /**
          * Gives warnings to a consumer as they arise, on any thread, and each note once: when the inputs are open, or when the pump
-         * returns. By default, warnings go to the system logger {@code io.millrace}.
+         * returns. It is also told before each wait for the first row of a live input. By default, warnings go to the system logger {@code io.millrace}.
          */
         public Builder onDiagnostic(Consumer<Diagnostic> consumer) {
             diagnostics = consumer;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.millrace.Checkpoints;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.EventTime;
@@ -66,6 +65,7 @@ class ConnectorTest {
 
     private final List<String> rows = new ArrayList<>();
     private final List<Reject> rejects = new ArrayList<>();
+    private ByteBuffer endPosition;
 
     /** Made-up ticks, whose size is their number from 1. */
     private static final class Ticks implements BatchSource {
@@ -175,6 +175,10 @@ class ConnectorTest {
             try (Engine engine = (directory == null ? engines : engines.directory(directory)).start()) {
                 boolean ended = input.pump(engine, source);
                 engine.drain();
+                if (ended) {
+                    endPosition =
+                            engine.boundedLane(source, "input-1").position().orElseThrow();
+                }
                 return ended;
             }
         }
@@ -338,14 +342,7 @@ class ConnectorTest {
         CRC32C checksum = new CRC32C();
         checksum.update(firstRow);
         ByteBuffer position = ByteBuffer.allocate(64).order(ByteOrder.LITTLE_ENDIAN);
-        position.put(Checkpoints.list(folder.resolve("typed"))
-                        .get(0)
-                        .lanes()
-                        .get(0)
-                        .position()
-                        .orElseThrow()
-                        .limit(16))
-                .putInt(4, 1);
+        position.put(endPosition.slice(0, 16)).putInt(4, 1);
         position.putLong(1)
                 .putLong(1)
                 .putLong(START_NANOS)

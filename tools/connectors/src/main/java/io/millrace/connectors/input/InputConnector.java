@@ -5,7 +5,7 @@ import java.util.Optional;
 /**
  * Adds a kind of input to Millrace: a scheme such as {@code s3://}, or a file ending such as {@code .parquet}. Give it to {@code
  * RowInput.Builder.connector}; or name its class in {@code META-INF/services/io.millrace.connectors.input.InputConnector}, so that job
- * files and the command find it too.
+ * files and the command find it too. Its jar goes on the class path, or in the system property {@code millrace.connectors}.
  *
  * <pre>{@code
  * InputConnector ticks = input -> input.endsWith(".ticks") ? Optional.of(new TickFile(Path.of(input))) : Optional.empty();

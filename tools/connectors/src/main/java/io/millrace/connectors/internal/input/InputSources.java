@@ -19,30 +19,60 @@ import io.millrace.connectors.internal.tcp.ListeningPort;
 import io.millrace.connectors.internal.tcp.TcpAddress;
 import io.millrace.connectors.internal.tcp.TcpTable;
 import io.millrace.connectors.internal.text.TextTable;
+import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the source that an argument names. */
 public final class InputSources {
     private static final Pattern ADDRESS = Pattern.compile("[a-zA-Z][a-zA-Z0-9+]+://.*");
 
-    private static final List<InputConnector> INSTALLED = ServiceLoader.load(InputConnector.class).stream()
-            .map(ServiceLoader.Provider::get)
-            .toList();
+    private static @Nullable List<InputConnector> installed;
 
     private InputSources() {}
 
+    /** The command's class path is fixed, so a system property names further jars. */
+    private static ClassLoader loader() {
+        List<URL> jars = new ArrayList<>();
+        for (String jar : System.getProperty("millrace.connectors", "").split(File.pathSeparator, -1)) {
+            try {
+                if (!jar.isEmpty()) {
+                    jars.add(Path.of(jar).toRealPath().toUri().toURL());
+                }
+            } catch (IOException e) {
+                throw InputException.reading(jar + ", which millrace.connectors names", e);
+            }
+        }
+        ClassLoader usual = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), InputConnector.class.getClassLoader());
+        return jars.isEmpty() ? usual : new URLClassLoader(jars.toArray(URL[]::new), usual);
+    }
+
+    private static synchronized List<InputConnector> installed() {
+        if (installed == null) {
+            installed = ServiceLoader.load(InputConnector.class, loader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+        }
+        return installed;
+    }
+
     /** The source that the first of some connectors, or else of those on the class path, has for an input. */
     public static Optional<InputSource> added(String input, List<InputConnector> connectors) {
-        return Stream.concat(connectors.stream(), INSTALLED.stream())
+        return Stream.concat(connectors.stream(), installed().stream())
                 .flatMap(connector -> connector.sourceFor(input).stream())
                 .findFirst();
     }

@@ -65,7 +65,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
         if (time.isPresent()
                 && settings.column(Role.TIME).isEmpty()
                 && !table.columns().isEmpty()) {
-            timed = settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get(), settings)));
+            timed = settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get())));
             sought.add(0, ColumnRequest.of(Role.TIME, ColumnRequest.Need.COLUMN));
         }
         RoleCells roles = ColumnFinder.findForOptions(table, sought, timed, inputs.notes());
@@ -79,13 +79,13 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
             if (role.isPresent() || table.columns().isEmpty()) {
                 cells.put(column, role.map(roles::cell).orElse(Records.NO_CELL));
             } else {
-                cells.put(column, cellOf(table, column.name(), settings));
+                cells.put(column, cellOf(table, column.name()));
             }
         }
         return new Layout(table, settings, roles, cells, inputs.notes());
     }
 
-    private int cellOf(InputTable table, String name, ReadSettings settings) {
+    private int cellOf(InputTable table, String name) {
         List<String> columns = table.columns();
         List<Integer> found = ColumnFinder.sameButForCase(columns, name, types().keySet());
         if (found.isEmpty()) {

@@ -67,6 +67,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
         monitor = new TopicMonitor(table.watch);
         boolean hasDirectory = engine.metrics().journalBytes().isPresent();
         outage = new Outage(table.input().topic(), () -> hasDirectory);
+        engine.addHealthCheck(outage);
         this.copier = copier;
         records = table.newRecords();
         openLanes();
