@@ -58,7 +58,7 @@ public final class RowWriter implements RowBuilder {
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
     private final ControlEntry notice = new ControlEntry();
 
-    /** Whether it has told the lane's silence that it has something to send. */
+    /** Whether it has told the idle tracker that it has something to send. */
     private boolean waiting;
 
     /** A complete row at a position below this neither begins the batch nor fills it, and so needs only counting. */

@@ -45,7 +45,7 @@ public final class Barrier {
         this.whole = whole;
     }
 
-    /** Says which entry it follows. */
+    /** Records the journal entry after which the checkpoint is taken. */
     public synchronized void place(long afterSequence, long atClockNanos, JournalCatalog atCatalog) {
         sequence = afterSequence;
         clockNanos = atClockNanos;
@@ -84,7 +84,7 @@ public final class Barrier {
         }
     }
 
-    /** Takes RocksDB's files, if state is there. It must follow the last stage at once, as they may be waiting to write. */
+    /** Takes RocksDB's files, if state is there. Call it right after the last stage has saved, since stages may be waiting to write. */
     public synchronized void cut() {
         if (tier == null) {
             return;

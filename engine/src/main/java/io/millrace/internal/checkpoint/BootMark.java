@@ -10,9 +10,9 @@ import java.time.Instant;
 import java.util.Arrays;
 
 /**
- * Shows that a journal still has all the input whose results were published. A run leaves the id of the machine's boot in its directory:
- * while that is still the id, no power has been lost. Whatever drops entries removes the mark first. It is never forced, since a mark
- * that is lost or torn means just what a stale one does.
+ * A file that proves that no power was lost since the last run, so that the journal still has all the input whose results were published.
+ * It holds the id of the machine's boot. Whatever drops journal entries removes it first. It is never forced to disk, since a lost or torn
+ * file has the same meaning as one from an earlier boot.
  */
 public final class BootMark {
     private static final byte[] THIS_BOOT = bootId().getBytes(StandardCharsets.UTF_8);
@@ -42,7 +42,7 @@ public final class BootMark {
         }
     }
 
-    /** Comes once the sinks hold nothing but results of the journal. */
+    /** Writes the mark. Call it only once every result that the sinks hold comes from the journal. */
     public static void set(RunDirectory directory) {
         try {
             if (!isSet(directory)) {

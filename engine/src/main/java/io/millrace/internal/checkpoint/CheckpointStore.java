@@ -60,8 +60,8 @@ public final class CheckpointStore {
     }
 
     /**
-     * Reads the snapshots that the newest checkpoint shares with the one before, since damage there takes both. If it
-     * finds any, it returns what it is, and the next checkpoint begins a new chain.
+     * Checks the snapshots that the two kept checkpoints share, since damage there spoils both. If it finds damage, it returns a
+     * description, and the next checkpoint saves all state anew.
      */
     public Optional<String> checkSharedFiles() {
         try {

@@ -20,8 +20,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Mends a run's journal, and then sets aside the checkpoints that are damaged or that it no longer reaches. In that order,
- * a repair that is stopped leaves the next one all that it had to go by.
+ * Repairs a run's journal, and then sets aside the checkpoints that are damaged or lie outside it. The journal comes first, so that an
+ * interrupted repair leaves the next one all the checkpoints to work from.
  */
 public final class Repair {
     private final RunDirectory directory;

@@ -19,8 +19,8 @@ public final class Savepoints {
     private Savepoints() {}
 
     /**
-     * Copies the newest sound checkpoint before any provisional end, of a directory in which an engine may be running. That removes a checkpoint's
-     * manifest before its snapshots, which tells a lost race from damage.
+     * Copies the newest sound checkpoint before any provisional end, of a directory in which an engine may be running. An engine
+     * removes a checkpoint's manifest before its snapshots, so a missing manifest means that the checkpoint was replaced, and not damaged.
      */
     public static Manifest writeNewest(RunDirectory directory, Path savepoint, SnapshotDisk disk) {
         return writeNewest(directory, manifest -> !manifest.isProvisional(), savepoint, disk);

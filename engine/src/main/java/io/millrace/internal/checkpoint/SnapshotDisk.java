@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes snapshots and manifests through the disk's seam, and keeps out of its reserve. Any thread may use it. */
+/** Writes snapshots and manifests through a {@link Disk}, and fails rather than use the reserved free space. Any thread may use it. */
 public record SnapshotDisk(Disk disk, long reserveBytes) {
     SnapshotWriter create(Path file) throws IOException {
         return new SnapshotWriter(file, disk.create(file), bytes -> requireSpace(file, bytes));
@@ -46,7 +46,7 @@ public record SnapshotDisk(Disk disk, long reserveBytes) {
         disk.forceFile(file);
     }
 
-    /** Gives a file or directory its name atomically, once all that is beside it has one durably. */
+    /** Renames a file or directory atomically, forcing the parent directory before and after. */
     void rename(Path partial, Path name) throws IOException {
         Path parent = parentOf(name);
         disk.forceDirectory(parent);

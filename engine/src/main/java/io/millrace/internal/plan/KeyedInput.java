@@ -11,7 +11,7 @@ public record KeyedInput(
         return node.schema();
     }
 
-    /** What holds of results that are this input's rows, with or without more columns. */
+    /** The traits of results that are this input's rows, with or without more columns. */
     public Traits keptTraits() {
         return new Traits(key, null, Revisions.NONE);
     }

@@ -90,12 +90,12 @@ public sealed interface Operation {
         /** Whether results are held back while the watermark stands still. */
         boolean waitsForWatermark();
 
-        /** Whether a watermark that stands still before it also stands still for the operators after it. */
+        /** Whether a stalled input watermark also stalls the operators after it. */
         default boolean handsOnStalls() {
             return true;
         }
 
-        /** Whether it sorts its rows by time, and does so little else that a writer should do that for it when it has time to. */
+        /** Whether sorting rows by time is most of its work, so that a writer with time to spare should sort them first. */
         default boolean gainsFromPresorting() {
             return false;
         }

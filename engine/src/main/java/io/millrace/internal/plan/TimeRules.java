@@ -50,7 +50,7 @@ public record TimeRules(
         return idleNanos != UNSET;
     }
 
-    /** Whether rows may lie any distance ahead of the journal clock, which then says nothing of them. */
+    /** Whether rows may be any distance ahead of the journal clock. Their times are then never checked against it. */
     public boolean trustsFuture() {
         return maxAheadNanos == NO_LIMIT;
     }

@@ -19,7 +19,7 @@ public record Traits(List<String> key, @Nullable WindowSpec window, Revisions re
         return new Traits(List.of(), window, revisions);
     }
 
-    /** What holds of a union with another flow. Both may have a row for one key, so it no longer says which is revised. */
+    /** The traits of a union with another flow. If rows can be revised the key is dropped, since both flows may have a row for one key. */
     public Traits commonWith(Traits other) {
         Revisions either = revisions.or(other.revisions);
         return new Traits(

@@ -16,7 +16,7 @@ import io.millrace.sql.internal.expression.function.UnsupportedExpressionExcepti
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
-/** A condition with the scratch of one thread. */
+/** A compiled condition. It keeps working memory, so each thread needs its own. */
 final class CompiledFilter implements BatchFilter, Dividing {
     private final ExpressionCompiler compiler;
     private final RexNode condition;

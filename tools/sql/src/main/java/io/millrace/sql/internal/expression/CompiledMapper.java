@@ -23,7 +23,7 @@ import io.millrace.sql.internal.expression.function.ExpressionCompiler;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 
-/** A list of expressions with the scratch of one thread. */
+/** A compiled select list. It keeps working memory, so each thread needs its own. */
 final class CompiledMapper implements BatchMapper, Dividing {
     private final ExpressionCompiler compiler;
     private final List<RexNode> expressions;
@@ -66,7 +66,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
         frame.end();
     }
 
-    /** Refuses what an expression can hold and a column cannot: a misfit decimal, or a NUL from a literal. */
+    /** Refuses what an expression can hold and a column cannot: a decimal that does not fit its type, or a NUL from a literal. */
     private static void requireFit(Value value, Column column, SelectedRows rows) {
         Vector vector = value.results.vector();
         for (int i = 0; value.results.hasMisfits() && i < rows.count; i++) {

@@ -12,7 +12,7 @@ final class EvaluationException extends ArithmeticException {
         initCause(cause);
     }
 
-    /** A result of all rows has the end of time for its own, and a row of a source without time has the beginning. */
+    /** Names no time for a result over all rows, whose time is the greatest, or for a row without one, whose time is the least. */
     private static String when(long time) {
         return time >= Long.MAX_VALUE - 1 || time <= Long.MIN_VALUE + 1
                 ? ""

@@ -30,8 +30,7 @@ import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the kind of value that queries take each name for, before any types are known. That settles the type of a column whose own values
- * do not: one that has none yet, or has a stray word among numbers. Wrong SQL is left for the planner to refuse.
+ * Finds the {@link ColumnUses} of some queries in their parse trees, before any types are known. It leaves wrong SQL for the planner to refuse.
  */
 public final class ColumnUseFinder implements ColumnUses {
     private static final Set<String> OF_NUMBERS = ColumnWords.words(

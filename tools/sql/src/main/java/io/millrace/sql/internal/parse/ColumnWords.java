@@ -28,7 +28,7 @@ import org.apache.calcite.sql.parser.impl.TokenMgrError;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's lexer, but a reserved word that people call their columns is a name wherever it is not used as a keyword.
+ * Calcite's lexer, changed so that reserved words which are common column names, such as {@code open}, need no quotes.
  * The text is not rewritten, so every position stays true.
  */
 class ColumnWords extends SqlParserImplTokenManager {

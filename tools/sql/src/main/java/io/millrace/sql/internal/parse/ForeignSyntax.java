@@ -9,7 +9,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.SqlParserImplConstants;
 import org.apache.calcite.sql.parser.impl.Token;
 
-/** Explains a syntax error that comes of a common slip, or of a habit from another dialect. */
+/** Explains a syntax error that is a common mistake, or is the syntax of another dialect. */
 final class ForeignSyntax {
     static final String AS_OF =
             "Write trades t [LEFT] ASOF JOIN quotes q MATCH_CONDITION t.ts >= q.ts ON t.symbol = q.symbol.";

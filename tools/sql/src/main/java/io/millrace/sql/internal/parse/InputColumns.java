@@ -14,8 +14,8 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets an input column win over a result of the same name, wherever the column can be read. Calcite would take the result, but leaves a
- * name alone that has its table before it.
+ * Makes a name mean the input's column where the select list has an alias of the same name. Calcite would take the alias, so this puts the
+ * table's name before the column's.
  */
 final class InputColumns extends SqlShuttle {
     private final SqlValidatorImpl validator;

@@ -17,7 +17,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own, and lets a decimal be a count. */
+/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
 final class OwnFunctions extends SqlShuttle {
     private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
 

@@ -56,7 +56,7 @@ final class UnknownFunction {
                 return problem + "Use " + instead.getValue() + ".";
             }
         }
-        // Two changes make any short name of any other, so only a slip of the finger counts as near.
+        // Two edits turn almost any short name into another, so a short name may differ by only one.
         ToIntFunction<String> distance =
                 other -> LevenshteinDistance.getDefaultInstance().apply(upper, other);
         return problem

@@ -10,7 +10,7 @@ import org.apache.calcite.sql.SqlKind;
 public final class KeyedStateRules {
     private KeyedStateRules() {}
 
-    /** It runs on event time, so that a file, a feed and a journal of the same rows give the same results. */
+    /** Applies the query's time to live, if it has one. That runs on event time, so that a file, a feed and a journal of the same rows give the same results. */
     public static KeyedFlow limited(KeyedFlow keyed, Planning planning) {
         return planning.settings()
                 .stateTtl()

@@ -12,7 +12,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Translates between the engine's types and Calcite's. */
 public final class SqlTypes {
-    /** Decimals of 38 digits, times in nanoseconds, and the engine's rules for sums and quotients. */
+    /** Decimals of 38 digits, times in nanoseconds, and the engine's rule for quotients. */
     public static final RelDataTypeSystem SYSTEM = new TypeRules();
 
     private SqlTypes() {}

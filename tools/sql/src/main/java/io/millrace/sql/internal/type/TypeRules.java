@@ -5,10 +5,9 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Brings the types that Calcite derives near to those that the engine gives. */
+/** Makes the types that Calcite derives match the engine's as closely as its type system allows. */
 public final class TypeRules extends RelDataTypeSystemImpl {
     public static final int TIME_DIGITS = 9;
 
@@ -55,25 +54,10 @@ public final class TypeRules extends RelDataTypeSystemImpl {
     }
 
     @Override
-    public RelDataType deriveSumType(RelDataTypeFactory factory, RelDataType argument) {
-        return SqlTypeUtil.isDecimal(argument) ? widest(factory, argument.getScale(), argument) : argument;
-    }
-
-    @Override
-    public RelDataType deriveAvgAggType(RelDataTypeFactory factory, RelDataType argument) {
-        return SqlTypeUtil.isExactNumeric(argument) ? widest(factory, QUOTIENT_SCALE, argument) : argument;
-    }
-
-    @Override
     public @Nullable RelDataType deriveDecimalDivideType(
             RelDataTypeFactory factory, RelDataType dividend, RelDataType divisor) {
         return super.deriveDecimalDivideType(factory, dividend, divisor) == null
                 ? null
                 : factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_DIGITS, QUOTIENT_SCALE);
-    }
-
-    private static RelDataType widest(RelDataTypeFactory factory, int scale, RelDataType argument) {
-        return factory.createTypeWithNullability(
-                factory.createSqlType(SqlTypeName.DECIMAL, ColumnType.MAX_DIGITS, scale), argument.isNullable());
     }
 }

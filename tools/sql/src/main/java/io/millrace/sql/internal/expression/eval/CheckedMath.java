@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.expression.eval;
 
-/** Arithmetic in 64 bits whose errors speak to someone who writes SQL. */
+/** Arithmetic in 64 bits that throws on overflow, with advice in terms of SQL. */
 public final class CheckedMath {
     private CheckedMath() {}
 

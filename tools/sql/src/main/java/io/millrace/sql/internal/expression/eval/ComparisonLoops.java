@@ -188,7 +188,7 @@ public final class ComparisonLoops {
     }
 
     /** Compares any two values, by loading them for one row after another. */
-    public static Strict.Test eachRow(Value left, Value right, IntSupplier order, int orders) {
+    private static Strict.Test eachRow(Value left, Value right, IntSupplier order, int orders) {
         return (rows, truth, into) -> {
             int wanted = Orderings.giving(truth, orders);
             int kept = 0;

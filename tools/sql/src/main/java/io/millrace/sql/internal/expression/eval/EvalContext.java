@@ -70,7 +70,7 @@ public final class EvalContext {
         return capacity;
     }
 
-    /** A selection with room for all rows, which holds anything. */
+    /** Lends a scratch selection with room for all rows. Its contents are undefined. */
     public SelectedRows borrow() {
         if (borrowed == stack.length) {
             stack = Arrays.copyOf(stack, borrowed + 1);

@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.expression.eval;
 
-/** Sets of the ways in which one value can stand to another, as bits: {@code <=} is {@code BELOW | EQUAL}. */
+/** The outcomes of a comparison (below, equal, above) as bits, so that an operator is a set of them: {@code <=} is {@code BELOW | EQUAL}. */
 public final class Orderings {
     public static final int BELOW = 1;
     public static final int EQUAL = 2;

@@ -31,7 +31,7 @@ public final class ResultVector {
         this.type = type;
     }
 
-    /** Begins a new filling of positions below a bound. They may be set in any order, each once. */
+    /** Clears the results for a new batch. Each position below the capacity may then be set once, in any order. */
     public void begin(int capacity) {
         reserve(capacity);
         vector.clear();
@@ -44,7 +44,7 @@ public final class ResultVector {
         }
     }
 
-    /** Shows an input column. */
+    /** Uses an input column's vector as the results, without copying it. */
     @SuppressWarnings("ReferenceEquality") // Storing a reference costs a collector barrier.
     void share(Vector column) {
         if (vector != column) {
@@ -156,7 +156,7 @@ public final class ResultVector {
         }
     }
 
-    /** Copies the whole of this filling from another node, so that text can stay as ids. */
+    /** Copies all of this batch's results from another node. Text can then stay as dictionary ids. */
     public void copyAll(ResultVector from, SelectedRows rows) {
         TextDictionary ids = from.vector.dictionary();
         if (ids != null) {

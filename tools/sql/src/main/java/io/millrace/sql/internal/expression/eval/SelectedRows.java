@@ -10,7 +10,7 @@ public final class SelectedRows {
 
     public int count;
 
-    /** Uses another's array as its own. */
+    /** Takes an array of positions without copying it. */
     public void wrap(int[] others, int otherCount) {
         // Storing a reference costs a collector barrier, and this one seldom changes.
         if (positions != others) {

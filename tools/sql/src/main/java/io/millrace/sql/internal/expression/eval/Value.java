@@ -101,7 +101,7 @@ public final class Value {
         return new Value(type, Strict.step(loop, operands));
     }
 
-    /** Another's results in a vector of its own, whose type is the same or is wider text. */
+    /** A copy of another node's results, in the same type or in wider text. */
     public static Value copyOf(ColumnType type, Value value) {
         return new Value(type, (in, rows, out) -> {
             out.results.begin(in.capacity());
@@ -207,7 +207,7 @@ public final class Value {
         word = truth ? 1 : 0;
     }
 
-    /** Takes the number just computed in {@link #decimal} as the result. */
+    /** Makes the number just computed in {@link #decimal} the result, moving it to {@link #word} for a narrow type. */
     public void settle() {
         if (inWord) {
             word = fitted().low();

@@ -33,7 +33,7 @@ record BoundCall(RexCall node, List<Value> operands, ExpressionCompiler compiler
         return operands.get(index);
     }
 
-    /** What Calcite takes an operand for. Only this tells dates, times of day and intervals from what holds them. */
+    /** An operand's SQL type. The engine holds dates, times of day and intervals in other types, so only this tells them apart. */
     SqlTypeName sqlType(int index) {
         return node.getOperands().get(index).getType().getSqlTypeName();
     }

@@ -71,7 +71,7 @@ public final class Casts {
                         + (name.isEmpty() || ExpressionCompiler.isGeneratedName(name) ? "" : ": '" + name + "' is text")
                         + ". If it holds numbers, say which kind: CAST(... AS DECIMAL(18,8)).");
             }
-            // This refuses, in our words, what is no number.
+            // This throws our own message if the text is not a number.
             new NumberReader(value.text).read(new Decimal(), 0, false);
             return Literals.number(new BigDecimal(value.text.toString().strip()));
         }

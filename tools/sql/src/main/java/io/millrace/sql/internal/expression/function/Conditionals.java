@@ -1,12 +1,9 @@
 package io.millrace.sql.internal.expression.function;
 
 import io.millrace.sql.internal.expression.eval.BatchCondition;
-import io.millrace.sql.internal.expression.eval.ComparisonLoops;
 import io.millrace.sql.internal.expression.eval.EvalContext;
-import io.millrace.sql.internal.expression.eval.Orderings;
 import io.millrace.sql.internal.expression.eval.ResultVector;
 import io.millrace.sql.internal.expression.eval.SelectedRows;
-import io.millrace.sql.internal.expression.eval.Strict;
 import io.millrace.sql.internal.expression.eval.Value;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
@@ -70,27 +67,6 @@ final class Conditionals {
                 }
             }
             out.results.setNulls(open);
-            in.release(2);
-        });
-    }
-
-    static Value nullIf(BoundCall call) {
-        Value value = call.get(0);
-        Value unwanted = call.get(1);
-        IntSupplier order = Comparisons.order(call, value, unwanted);
-        BatchCondition equal =
-                Strict.condition(ComparisonLoops.eachRow(value, unwanted, order, Orderings.EQUAL), value, unwanted);
-        return new Value(value.type, (in, rows, out) -> {
-            out.results.begin(in.capacity());
-            SelectedRows nulled = in.borrow();
-            SelectedRows others = in.borrow();
-            // This evaluates the value on all the rows.
-            equal.split(in, rows, true, nulled, others);
-            others.setDifference(rows, nulled);
-            if (others.count > 0) {
-                out.results.copyAll(value.results, others);
-            }
-            out.results.setNulls(nulled);
             in.release(2);
         });
     }

@@ -10,7 +10,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 
-/** Every operator and function that is evaluated, and what to say of the rest. */
+/** Finds the compiler of each operator and function, or refuses it with advice. Calcite has already rewritten NULLIF as CASE. */
 final class FunctionCatalog {
     private FunctionCatalog() {}
 
@@ -44,7 +44,7 @@ final class FunctionCatalog {
 
             case CASE -> Conditionals::when;
             case COALESCE -> Conditionals::coalesce;
-            case NULLIF -> Conditionals::nullIf;
+
             case GREATEST -> operands -> Conditionals.extreme(operands, 1);
             case LEAST -> operands -> Conditionals.extreme(operands, -1);
             case CAST -> Casts::implied;

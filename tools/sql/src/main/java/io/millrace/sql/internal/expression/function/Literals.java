@@ -78,7 +78,7 @@ final class Literals {
                 out -> text.codePoints().forEach(out.text::appendCodePoint));
     }
 
-    /** The engine's type for what Calcite takes an expression to be. */
+    /** The engine's type that holds values of an expression's SQL type. */
     static ColumnType holder(RexNode node) {
         RelDataType type = node.getType();
         return switch (type.getSqlTypeName()) {

@@ -1,6 +1,6 @@
 package io.millrace.sql.internal.expression.time;
 
-/** Arithmetic on nanoseconds, whose errors speak of times and not of integers. */
+/** Arithmetic on nanoseconds, that throws on overflow, with a message about times. */
 public final class CheckedTime {
     private CheckedTime() {}
 

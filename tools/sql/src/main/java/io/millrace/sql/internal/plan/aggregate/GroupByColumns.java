@@ -78,7 +78,7 @@ final class GroupByColumns {
                 && !call.isDistinct()
                 && arguments.get(0) instanceof RexCall product
                 && isDecimalProduct(product)
-                && keepsRoom(product)) {
+                && floatsLikeProduct(product)) {
             function = EngineAggregate.SUM_PRODUCT;
             operands = product.getOperands();
         }
@@ -101,8 +101,8 @@ final class GroupByColumns {
         return BOUNDS.size() + keys.size() + measures.size() - 1;
     }
 
-    /** Whether the engine's own sum of a product floats where the product does. */
-    private boolean keepsRoom(RexCall product) {
+    /** Whether the engine's sum of products is a decfloat whenever this product is, so that it cannot overflow sooner. */
+    private boolean floatsLikeProduct(RexCall product) {
         Expressions expressions = planning.expressions(input);
         List<ColumnType> factors =
                 product.getOperands().stream().map(expressions::typeOf).toList();
@@ -178,7 +178,7 @@ final class GroupByColumns {
                 .withTimes(Set.of(), 0, 1);
     }
 
-    /** The input, with a field for each value. A mapped one also keeps the time, for the sake of its late rows. */
+    /** The input, with a field for each key and argument. If it must be mapped, it keeps the time column too, so that late rows show it. */
     private Relation prepared() {
         boolean isPlain = values.stream().allMatch(RexInputRef.class::isInstance)
                 && keys.stream().noneMatch(place -> BOUNDS.contains(nameOf(values.get(place))));
@@ -205,7 +205,7 @@ final class GroupByColumns {
                 : FilterGuards.guarded(values.get(place), conditions, planning.rexBuilder());
     }
 
-    /** The engine counts no division by zero in an aggregate's filter. So one that guards no value is also tried by a filter that keeps every row. */
+    /** The engine does not count divisions by zero within an aggregate's FILTER. So a FILTER that is evaluated nowhere else also runs in a filter that keeps every row. */
     private Relation countingZeroDivisions(List<RexNode> guarded) {
         Relation rows = input;
         Set<RexNode> seen = new HashSet<>();

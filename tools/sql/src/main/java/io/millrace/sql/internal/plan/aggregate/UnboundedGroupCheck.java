@@ -45,7 +45,7 @@ final class UnboundedGroupCheck {
         }
     }
 
-    /** Whether a field is the event time, or is made from it in a way that keeps instants apart. */
+    /** Whether a field is the event time, or is computed from it so that different times give different values. */
     private static boolean followsTime(RelNode node, int field, Planning planning) {
         if (planning.of(node).timeFields().contains(field)) {
             return true;
@@ -78,7 +78,7 @@ final class UnboundedGroupCheck {
                 times > 0
                         && call.getOperands().get(0) instanceof RexLiteral unit
                         && unit.getValue() == TimeUnitRange.EPOCH;
-            // What lies between two times may well recur.
+            // The difference between two varying values can repeat, so it does not count.
             case MINUS, CHECKED_MINUS ->
                 times == 1
                         && call.getOperands().stream()

@@ -140,7 +140,7 @@ final class JoinPlan {
                 .in(results);
     }
 
-    /** The left's own columns will do, unless one must be widened or is in the key twice. */
+    /** Keys the left input by its own columns, or by copies if one must be widened or is in the key twice. */
     private Keyed keyLeft(List<JoinConditions.Key> keys) {
         List<Object> columns = keys.stream()
                 .map(key -> key.left() instanceof RexInputRef field
