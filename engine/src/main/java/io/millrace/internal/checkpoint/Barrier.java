@@ -124,7 +124,7 @@ public final class Barrier {
     }
 
     /** The manifest of what was gathered, with only the new files. */
-    synchronized Manifest manifest(UUID journalId, JobIdentity job) {
+    synchronized Manifest manifest(UUID journalId, Map<String, ByteBuffer> job) {
         return new Manifest(
                 id,
                 journalId,

@@ -6,6 +6,7 @@ import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.state.snapshot.SnapshotFile;
 import io.millrace.internal.state.snapshot.Snapshots;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -32,7 +34,7 @@ public final class CheckpointStore {
     private final RunDirectory directory;
     private final SnapshotDisk disk;
     private final UUID journalId;
-    private final JobIdentity job;
+    private final Map<String, ByteBuffer> job;
 
     /** Newest first. The stages' tables have changed since the first of these. */
     private final Deque<Manifest> kept = new ArrayDeque<>();
@@ -46,7 +48,7 @@ public final class CheckpointStore {
         this.directory = directory;
         this.disk = disk;
         this.journalId = journalId;
-        this.job = job;
+        this.job = ManifestFormat.encodeJob(job);
         lastId = directory.checkpointIds().stream().findFirst().orElse(0L);
         if (restored != null) {
             kept.add(restored);

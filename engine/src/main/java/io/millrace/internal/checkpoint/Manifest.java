@@ -15,6 +15,7 @@ import java.util.UUID;
  * @param id rises with each checkpoint of a directory
  * @param sequence the last entry whose effects it holds, or 0
  * @param catalog the encoded sources and lanes, with their positions
+ * @param encodedJob each part's identity. Most readers have no use for it, so only {@link #job} decodes it.
  * @param scalars state that belongs to no key, by the name of its part
  * @param counts the counters, by {@link Counter#key()}
  * @param sinkPositions what each sink said of its own position
@@ -29,7 +30,7 @@ public record Manifest(
         long sequence,
         long clockNanos,
         ByteBuffer catalog,
-        JobIdentity job,
+        Map<String, ByteBuffer> encodedJob,
         Map<String, List<Long>> scalars,
         Map<String, Long> counts,
         Map<String, ByteBuffer> sinkPositions,
@@ -38,7 +39,11 @@ public record Manifest(
         long writtenBytes,
         long pauseNanos) {
 
-    /** A catalog of the caller's own. */
+    public JobIdentity job() {
+        return ManifestFormat.decodeJob(encodedJob);
+    }
+
+    /** Decodes a new copy of the catalog. */
     public JournalCatalog decodeCatalog() {
         return JournalCatalog.decode(ManifestFormat.bytesOf(catalog));
     }
@@ -65,7 +70,7 @@ public record Manifest(
                 sequence,
                 clockNanos,
                 catalog,
-                job,
+                encodedJob,
                 scalars,
                 counts,
                 sinkPositions,
@@ -83,7 +88,7 @@ public record Manifest(
                 newSequence,
                 clockNanos,
                 catalog,
-                job.withoutSinks(),
+                ManifestFormat.encodeJob(job().withoutSinks()),
                 scalars,
                 Map.of(),
                 Map.of(),

@@ -9,6 +9,7 @@ import io.millrace.row.ColumnType;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
+import java.util.zip.CheckedOutputStream;
 
 /**
  * Owns the form of a manifest file. Its version also covers what the snapshots' slots and the scalars mean to each
@@ -37,13 +39,14 @@ import java.util.zip.CRC32C;
  * Numbers are big-endian. Bytes, text (UTF-8), lists and maps each follow a 4-byte count. Snapshot files lie beside the
  * manifest, so a directory can be moved.
  *
- * <p>The job maps each part's name to its {@link Identity}: a kind, and a map of values. A value is text, or else has a negative tag in
- * place of the text's length. In version 1 each part is text, which {@link Version1Job} deals with.
+ * <p>The job maps each part's name to the bytes of its {@link Identity}: a tag, a kind, and a map of values. A value is text, or else has a
+ * negative tag in place of the text's length. In version 1 the bytes are a sentence for {@link Version1Job}. UTF-8 never begins like a tag.
  */
 public final class ManifestFormat {
     private static final int MAGIC = 0x4D52_4D46;
     private static final int VERSION = 2;
     private static final int LEAST_BYTES = 3 * Integer.BYTES;
+    private static final int USUAL_OTHER_BYTES = 1024;
 
     // The tags of an identity's values.
     private static final int IDENTITY = -1;
@@ -61,8 +64,12 @@ public final class ManifestFormat {
     private ManifestFormat() {}
 
     static byte[] encode(Manifest manifest) throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(bytes);
+        int jobBytes = manifest.encodedJob().values().stream()
+                .mapToInt(ByteBuffer::remaining)
+                .sum();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(jobBytes + USUAL_OTHER_BYTES);
+        CRC32C crc = new CRC32C();
+        DataOutputStream out = new DataOutputStream(new CheckedOutputStream(bytes, crc));
         out.writeInt(MAGIC);
         out.writeInt(VERSION);
         out.writeLong(manifest.id());
@@ -71,7 +78,7 @@ public final class ManifestFormat {
         out.writeLong(manifest.sequence());
         out.writeLong(manifest.clockNanos());
         writeBytes(out, manifest.catalog());
-        writeMap(out, manifest.job().parts(), ManifestFormat::writeValue);
+        writeMap(out, manifest.encodedJob(), ManifestFormat::writeBytes);
         writeMap(out, manifest.scalars(), (to, values) -> writeList(to, values, DataOutputStream::writeLong));
         writeMap(out, manifest.counts(), DataOutputStream::writeLong);
         writeMap(out, manifest.sinkPositions(), ManifestFormat::writeBytes);
@@ -83,7 +90,7 @@ public final class ManifestFormat {
         });
         out.writeLong(manifest.writtenBytes());
         out.writeLong(manifest.pauseNanos());
-        out.writeInt(checksum(bytes.toByteArray(), bytes.size()));
+        out.writeInt((int) crc.getValue());
         return bytes.toByteArray();
     }
 
@@ -119,7 +126,7 @@ public final class ManifestFormat {
                 in.getLong(),
                 in.getLong(),
                 readBytes(in),
-                readJob(in),
+                readMap(in, () -> readBytes(in)),
                 readMap(in, () -> readList(in, in::getLong)),
                 readMap(in, in::getLong),
                 readMap(in, () -> readBytes(in)),
@@ -177,11 +184,27 @@ public final class ManifestFormat {
         }
     }
 
-    private static JobIdentity readJob(ByteBuffer in) {
+    static Map<String, ByteBuffer> encodeJob(JobIdentity job) {
+        Map<String, ByteBuffer> parts = new LinkedHashMap<>();
+        job.parts().forEach((name, part) -> {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try {
+                writeValue(new DataOutputStream(bytes), part);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            parts.put(name, ByteBuffer.wrap(bytes.toByteArray()));
+        });
+        return parts;
+    }
+
+    static JobIdentity decodeJob(Map<String, ByteBuffer> encoded) {
         Map<String, Identity> parts = new LinkedHashMap<>();
-        readMap(in, () -> readValue(in))
-                .forEach((name, part) -> parts.put(
-                        name, part instanceof String sentence ? Version1Job.part(name, sentence) : (Identity) part));
+        encoded.forEach((name, bytes) -> parts.put(
+                name,
+                bytes.getInt(0) == IDENTITY
+                        ? (Identity) readValue(bytes.duplicate())
+                        : Version1Job.part(name, new String(bytesOf(bytes), StandardCharsets.UTF_8))));
         return new JobIdentity(parts);
     }
 
@@ -200,7 +223,7 @@ public final class ManifestFormat {
 
     private static void writeBytes(DataOutputStream out, ByteBuffer bytes) throws IOException {
         out.writeInt(bytes.remaining());
-        out.write(bytesOf(bytes));
+        out.write(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
     }
 
     private static void writeText(DataOutputStream out, String text) throws IOException {
@@ -225,13 +248,15 @@ public final class ManifestFormat {
     }
 
     private static ByteBuffer readBytes(ByteBuffer in) {
-        byte[] bytes = new byte[in.getInt()];
-        in.get(bytes);
-        return ByteBuffer.wrap(bytes);
+        int length = in.getInt();
+        in.position(in.position() + length);
+        return in.slice(in.position() - length, length);
     }
 
     private static String readText(ByteBuffer in) {
-        return StandardCharsets.UTF_8.decode(readBytes(in)).toString();
+        byte[] bytes = new byte[in.getInt()];
+        in.get(bytes);
+        return new String(bytes, StandardCharsets.UTF_8);
     }
 
     private static <T> List<T> readList(ByteBuffer in, Supplier<T> value) {
