@@ -24,6 +24,11 @@ public class MillraceException extends RuntimeException implements Explained {
         this(Message.text(message), cause);
     }
 
+    /** Makes one whose message advises settings, with no cause. */
+    public MillraceException(Message message) {
+        this(message, null);
+    }
+
     /** Makes one whose message advises settings, with its cause if it has one. */
     public MillraceException(Message message, @Nullable Throwable cause) {
         super(message.toString(), cause);

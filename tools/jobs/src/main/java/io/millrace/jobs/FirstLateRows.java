@@ -43,14 +43,9 @@ final class FirstLateRows implements Consumer<Row> {
             if (row.textEquals(reason, unseen.get(i).reason)) {
                 String time = DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(
                         Instant.EPOCH.plusNanos(row.time()).atZone(zone));
-                context.report(new Diagnostic(
-                        Diagnostic.Kind.LATE_ROWS,
-                        scope.name(),
-                        Map.of("rows", 1L),
-                        Message.of(
-                                "A row of {} was set aside: {}. Later such rows get no warning.",
-                                time,
-                                unseen.remove(i).words)));
+                Message message = Message.of(
+                        "A row of {} was set aside: {}. Later such rows get no warning.", time, unseen.remove(i).words);
+                context.report(new Diagnostic(Diagnostic.Kind.LATE_ROWS, scope.name(), Map.of("rows", 1L), message));
                 return;
             }
         }

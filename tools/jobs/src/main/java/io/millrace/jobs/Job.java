@@ -72,7 +72,7 @@ public final class Job implements AutoCloseable {
 
     /** Like {@link #replay(ReplaySpec)}, in a process that has other streams or another use for warnings. */
     public static Job replay(ReplaySpec spec, JobHost host) throws IOException {
-        StoredJob stored = RunDirectory.open(spec.dir()).job();
+        StoredJob stored = StoredRun.open(spec.dir()).job();
         RunContext context = new RunContext(host, stored.job(), null);
         return started(context, spec.execution(), new ReplayRun(spec, stored, context)::run);
     }

@@ -78,16 +78,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             context.enter(JobProgress.Phase.STOPPING);
         } catch (MemoryBudgetException e) {
             boolean isBatch = readsOnlyFiles && job.sources().keySet().stream().anyMatch(job::isBatchOfFiles);
-            throw Wiring.explain(
-                    e,
-                    spec.execution(),
-                    isBatch
-                            ? Message.of(
-                                    " A batch holds {} sorted by time, {} frees {}.",
-                                    plan.pending().inBatch(),
-                                    Setting.OUT_OF_ORDER.to("0s"),
-                                    plan.pending().whenSorted())
-                            : Message.EMPTY);
+            throw Wiring.explain(e, spec.execution(), isBatch ? plan.pending().adviceForBatch() : Message.EMPTY);
         }
         if (!finished) {
             context.note(

@@ -1,32 +1,11 @@
 package io.millrace.jobs;
 
-import static io.millrace.connectors.output.OutputSettings.KAFKA_APPEND;
-import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
-import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;
-import static io.millrace.connectors.output.OutputSettings.REJECTS;
-import static io.millrace.jobs.internal.setting.JobSettings.BEFORE;
-import static io.millrace.jobs.internal.setting.JobSettings.BY;
-import static io.millrace.jobs.internal.setting.JobSettings.CHECKPOINT_EVERY;
-import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
-import static io.millrace.jobs.internal.setting.JobSettings.CPUS;
 import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
-import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
-import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
 import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
-import static io.millrace.jobs.internal.setting.JobSettings.GAP;
-import static io.millrace.jobs.internal.setting.JobSettings.OFFSET;
-import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
-import static io.millrace.jobs.internal.setting.JobSettings.RETAIN;
-import static io.millrace.jobs.internal.setting.JobSettings.SLIDE;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
-import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
-import static io.millrace.jobs.internal.setting.JobSettings.SYNC;
-import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
-import static io.millrace.jobs.internal.setting.JobSettings.WAIT;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
-import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
 import static io.millrace.jobs.internal.setting.JobSettings.ZONE;
 import static java.util.Objects.requireNonNull;
 
@@ -36,6 +15,7 @@ import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.SqlMistake;
 import io.millrace.jobs.internal.text.ReadOptionTexts;
 import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.internal.yaml.DeclaredTypes;
 import io.millrace.jobs.internal.yaml.JobFile;
 import io.millrace.jobs.internal.yaml.YamlKey;
@@ -44,7 +24,6 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
-import io.millrace.monitoring.HttpAddress;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -60,34 +39,14 @@ import java.util.stream.Stream;
 final class JobFileReader {
     static final Setting TO = new Setting("to", "writing");
 
-    private static final Set<String> TOP_KEYS = keys(Stream.of(
-            ZONE,
-            QUOTIENT_DECIMALS,
-            Setting.DIR,
-            CHECKPOINT_EVERY,
-            SYNC,
-            RETAIN,
-            Setting.SAVEPOINT,
-            WORKERS,
-            CPUS,
-            WAIT,
-            Setting.MEMORY,
-            Setting.STATE,
-            HttpAddress.SETTING,
-            KAFKA_CONFIG,
-            KAFKA_APPEND,
-            new Setting("sources"),
-            new Setting("queries")));
-    private static final Set<String> SOURCE_KEYS = keys(Stream.concat(
-            ReadOptionTexts.all(),
-            Stream.of(FROM, WHERE, CLOCK, Setting.OUT_OF_ORDER, Setting.IDLE, Setting.MAX_AHEAD, LATE, REJECTS)));
-    private static final Set<String> QUERY_KEYS =
-            keys(Stream.of(SQL, TO, OUT, FORMAT, Setting.ALLOWED_LATENESS, EARLY, STATE_TTL));
-    private static final Set<String> IN_SQL = keys(Stream.of(EVERY, SLIDE, OFFSET, GAP, BY, BEFORE, TOLERANCE));
-    private static final Set<String> PLACES =
-            keys(Stream.of(FROM, TO, OUT, LATE, REJECTS, Setting.DIR, Setting.SAVEPOINT, KAFKA_CONFIG));
-    private static final Set<String> LISTS =
-            keys(Stream.of(FROM, CPUS, ReadOption.TIME, ReadOption.SYMBOL, ReadOption.COLUMNS, ReadOption.TYPE));
+    private static final Set<String> TOP_KEYS = keys(
+            "sources queries zone quotient_decimals dir checkpoint_every sync retain savepoint workers cpus wait memory state http kafka_config kafka_append");
+    private static final Set<String> SOURCE_KEYS = keys("from where clock out_of_order idle max_ahead late rejects "
+            + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" ")));
+    private static final Set<String> QUERY_KEYS = keys("sql to out format allowed_lateness early state_ttl");
+    private static final Set<String> IN_SQL = keys("every slide offset gap by before tolerance");
+    private static final Set<String> PLACES = keys("from to out late rejects dir savepoint kafka_config");
+    private static final Set<String> LISTS = keys("from cpus time symbol columns type");
 
     private final Path path;
     private final JobFile file;
@@ -100,8 +59,8 @@ final class JobFileReader {
         this.overrides = overrides;
     }
 
-    private static Set<String> keys(Stream<Setting> settings) {
-        return settings.map(Setting::key).collect(Collectors.toUnmodifiableSet());
+    private static Set<String> keys(String words) {
+        return Set.of(words.split(" ", -1));
     }
 
     JobSpec read() {
@@ -110,13 +69,14 @@ final class JobFileReader {
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         file.sources().forEach(source -> sources.put(source.key(), source(source)));
         // All keys first, so that a misspelt 'sql' is called that, and not missing.
-        file.declaredQueries().forEach(query -> texts(query, QUERY_KEYS));
+        file.declaredQueries().forEach(declared -> texts(declared, QUERY_KEYS));
         List<Query.Statement> statements =
                 file.queries().stream().map(this::statement).toList();
+        Query query = at(root, () -> SpecReader.sql(statements, top, true));
         return at(
                 root,
                 () -> new JobSpec(
-                        SpecReader.sql(statements, top, true),
+                        query,
                         top.zone(ZONE),
                         sources,
                         outputs,
@@ -166,11 +126,7 @@ final class JobFileReader {
             if (!known.contains(name)) {
                 throw unknown(key, known);
             } else if (name.equals(ReadOption.COLUMNS.key()) && key.hasChildren()) {
-                byKey.put(
-                        DECLARED.key(),
-                        DeclaredTypes.of(key).columns().stream()
-                                .map(column -> column.name() + "=" + column.type())
-                                .toList());
+                byKey.put(DECLARED.key(), SpecWriter.of(DeclaredTypes.of(key)));
             } else if (!Set.of("sources", "queries").contains(name)
                     && byKey.put(name.equals(TO.key()) ? OUT.key() : name, values(key)) != null) {
                 throw key.refuse("'to' and 'out' are two names for one key. Keep one.");
@@ -194,13 +150,14 @@ final class JobFileReader {
     /** A path is taken from the file's own directory. */
     private String place(YamlKey key, String text) {
         Setting setting = new Setting(key.key());
-        return text.equals("-") || text.contains("://")
-                ? text
-                : at(
+        if (text.equals("-") || text.contains("://")) {
+            return text;
+        }
+        return path.resolveSibling(at(
                         key,
-                        () -> path.resolveSibling(requireNonNull(
-                                        SettingTexts.NONE.with(setting, text).path(setting)))
-                                .toString());
+                        () -> requireNonNull(
+                                SettingTexts.NONE.with(setting, text).path(setting))))
+                .toString();
     }
 
     private static SettingException unknown(YamlKey key, Set<String> known) {

@@ -191,12 +191,10 @@ final class JobRun {
     /** Empty if the savepoint was made by another program. */
     private Optional<StoredJob> jobOf(Path savepoint) throws IOException {
         if (!Files.isDirectory(savepoint)) {
-            throw new MillraceException(
-                    Message.of(
-                            "There is no savepoint at {}. Name the directory that {} made, as in DIR/savepoints/NAME.",
-                            savepoint,
-                            SAVE),
-                    null);
+            throw new MillraceException(Message.of(
+                    "There is no savepoint at {}. Name the directory that {} made, as in DIR/savepoints/NAME.",
+                    savepoint,
+                    SAVE));
         }
         Checkpoint state = Checkpoints.read(savepoint);
         Optional<StoredJob> saved = new JobDirectory(savepoint).find();
@@ -207,13 +205,11 @@ final class JobRun {
 
     private void requireSameBackend(Checkpoint stored, Path where) {
         if (stored.state() != spec.execution().state()) {
-            throw new MillraceException(
-                    Message.of(
-                            "{} holds state that was kept with {}. Go on with that; or, to change it, name another {} and give the earlier one as the input.",
-                            where,
-                            Setting.STATE.to(Values.spell(stored.state())),
-                            Setting.DIR),
-                    null);
+            throw new MillraceException(Message.of(
+                    "{} holds state that was kept with {}. Go on with that; or, to change it, name another {} and give the earlier one as the input.",
+                    where,
+                    Setting.STATE.to(Values.spell(stored.state())),
+                    Setting.DIR));
         }
     }
 
@@ -237,23 +233,19 @@ final class JobRun {
             List<Message> widened = JobChanges.requireSameOrWider(open.shapes(), stored, path);
             if (finish != null && !context.opening(() -> open.bringNewRows(path, finish))) {
                 if (!widened.isEmpty()) {
-                    throw new MillraceException(
-                            Message.of(
-                                    "The input has no rows that {} has not read, and a wider type holds only for new ones: {}. To take the rows that were set aside, send all to another {}, or send them alone, though they may be late by now.",
-                                    path,
-                                    JobChanges.listed(widened),
-                                    Setting.DIR),
-                            null);
+                    throw new MillraceException(Message.of(
+                            "The input has no rows that {} has not read, and a wider type holds only for new ones: {}. To take the rows that were set aside, send all to another {}, or send them alone, though they may be late by now.",
+                            path,
+                            JobChanges.listed(widened),
+                            Setting.DIR));
                 }
                 open.requireUnchangedSince(finish);
                 return alreadyFinished(path, stored);
             } else if (finish != null && !finish.provisional()) {
-                throw new MillraceException(
-                        Message.of(
-                                "The job in {} has finished for good, but its input has brought new rows. Name another {} for them.",
-                                path,
-                                Setting.DIR),
-                        null);
+                throw new MillraceException(Message.of(
+                        "The job in {} has finished for good, but its input has brought new rows. Name another {} for them.",
+                        path,
+                        Setting.DIR));
             }
             List<Message> mends = JobChanges.mends(job, stored);
             if (!mends.isEmpty()) {

@@ -25,6 +25,13 @@ final class LateRowWarnings {
     static final String TOO_FAR_AHEAD = "too_far_ahead";
     static final String OUT_OF_RANGE = "out_of_range";
 
+    private static final Message BEYOND = Message.text("would have had windows beyond the years 1677 to 2262.");
+    private static final Message AHEAD = Message.of(
+            "lay too far ahead of this machine's clock to count in any result. Check the clock and {}; allow more with {} (or {})",
+            ReadOption.INPUT_ZONE,
+            Setting.MAX_AHEAD,
+            Setting.MAX_AHEAD.to("off"));
+
     private LateRowWarnings() {}
 
     /** Gives each rare reason a sink, since a sink's count is checkpointed and so covers all runs of a job. */
@@ -40,37 +47,21 @@ final class LateRowWarnings {
         job.scopes().forEach((scope, sources) -> {
             long ahead = stats.results(scope.sink(TOO_FAR_AHEAD));
             long outOfRange = stats.results(scope.sink(OUT_OF_RANGE));
+            long behind = stats.results(scope.sink(LATE.key())) - ahead - outOfRange;
+            Object shorter = job.query() instanceof Query.Sql ? "shorter windows" : Message.of("a shorter {}", EVERY);
             add(
                     warnings,
                     scope,
-                    stats.results(scope.sink(LATE.key())) - ahead - outOfRange,
+                    behind,
                     Message.of("came too late to count in any result. {}", allowMore(job, sources.get(0))));
-            add(
-                    warnings,
-                    scope,
-                    ahead,
-                    Message.of(
-                            "lay too far ahead of this machine's clock to count in any result. Check the clock and {}; allow more with {} (or {})",
-                            ReadOption.INPUT_ZONE,
-                            Setting.MAX_AHEAD,
-                            Setting.MAX_AHEAD.to("off")));
-            add(
-                    warnings,
-                    scope,
-                    outOfRange,
-                    Message.of(
-                            "would have had windows beyond the years 1677 to 2262. Check {}, or use {}",
-                            ReadOption.TIME_FORMAT,
-                            job.query() instanceof Query.Sql ? "shorter windows" : Message.of("a shorter {}", EVERY)));
+            add(warnings, scope, ahead, AHEAD);
+            add(warnings, scope, outOfRange, BEYOND.then(" Check {}, or use {}", ReadOption.TIME_FORMAT, shorter));
         });
-        add(
-                warnings,
-                Scope.JOB,
-                stats.partlyLate(),
-                Message.of(
-                        "came partly late: some of the overlapping windows had closed, and only the others took {}. {}",
-                        stats.partlyLate() == 1 ? "it" : "them",
-                        allowMore(job, job.sources().keySet().iterator().next())));
+        Message partly = Message.of(
+                "came partly late: some of the overlapping windows had closed, and only the others took {}. {}",
+                stats.partlyLate() == 1 ? "it" : "them",
+                allowMore(job, job.sources().keySet().iterator().next()));
+        add(warnings, Scope.JOB, stats.partlyLate(), partly);
         return warnings;
     }
 

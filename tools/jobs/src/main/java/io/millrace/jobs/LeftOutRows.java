@@ -40,7 +40,7 @@ final class LeftOutRows {
     }
 
     Consumer<Reject> firstUnreadableRows(Scope scope) {
-        UnreadableRows shown = unreadableRows.computeIfAbsent(scope, first -> new UnreadableRows(context, scope));
+        UnreadableRows shown = unreadableRows.computeIfAbsent(scope, first -> new UnreadableRows(context));
         shown.startOver();
         return shown;
     }

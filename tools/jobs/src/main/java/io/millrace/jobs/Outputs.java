@@ -77,12 +77,10 @@ final class Outputs {
             found.load(text);
         } catch (IOException | IllegalArgumentException e) {
             // The cause could quote a secret.
-            throw new MillraceException(
-                    Message.of(
-                            "Cannot read the file of {} ({}). Give the path of a readable file of Java properties in UTF-8.",
-                            KAFKA_CONFIG,
-                            Files.exists(file) ? "it is unreadable or malformed" : "there is no such file"),
-                    null);
+            throw new MillraceException(Message.of(
+                    "Cannot read the file of {} ({}). Give the path of a readable file of Java properties in UTF-8.",
+                    KAFKA_CONFIG,
+                    Files.exists(file) ? "it is unreadable or malformed" : "there is no such file"));
         }
         return found.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, found::getProperty));
     }
@@ -93,22 +91,10 @@ final class Outputs {
 
     void addResults(String sink, Scope scope, OutputSpec output) {
         // A replay would go by the file's name.
-        boolean isBelied = RowOutput.formatOf(output.to())
-                .filter(named -> output.format() != null && named != output.format())
-                .isPresent();
-        add(
-                sink,
-                output,
-                Message.of(
-                        "{}{}{}",
-                        chosen(ReplaySpec.QUERY, scope),
-                        isBelied
-                                ? Message.of(
-                                        "{} ",
-                                        FORMAT.to(Values.spell(
-                                                output.askedFormat().orElseThrow())))
-                                : "",
-                        OUT.to(output.to())));
+        Format asked = output.format();
+        boolean isBelied = asked != null && RowOutput.formatOf(output.to()).orElse(asked) != asked;
+        Message format = isBelied ? Message.of("{} ", FORMAT.to(Values.spell(requireNonNull(asked)))) : Message.EMPTY;
+        add(sink, output, chosen(ReplaySpec.QUERY, scope).then("{}{}", format, OUT.to(output.to())));
     }
 
     /** Adds the files, if any, for a scope's late and unreadable rows. */
@@ -170,14 +156,9 @@ final class Outputs {
     Optional<RowOutput> of(String sink, Format ofJob) {
         return of(sink).map(output -> {
             Place place = requireNonNull(places.get(sink));
-            return output.format(place.spec
-                    .askedFormat()
-                    .orElse(
-                            ofJob == Format.CSV
-                                            && place.isStdout()
-                                            && context.streams().outIsTerminal()
-                                    ? Format.TABLE
-                                    : ofJob));
+            boolean isShown =
+                    ofJob == Format.CSV && place.isStdout() && context.streams().outIsTerminal();
+            return output.format(place.spec.askedFormat().orElse(isShown ? Format.TABLE : ofJob));
         });
     }
 

@@ -66,7 +66,7 @@ public record ReplaySpec(
     /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
     public static ReplaySpec of(Path dir, SettingTexts settings) throws IOException {
         Execution execution = SpecReader.execution(settings);
-        ZoneId zone = RunDirectory.open(dir).job().job().zone();
+        ZoneId zone = StoredRun.open(dir).job().job().zone();
         return new ReplaySpec(
                 dir,
                 settings.parsed(FROM, text -> Values.time(text, zone)),

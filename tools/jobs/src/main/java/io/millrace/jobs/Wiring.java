@@ -17,6 +17,7 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.error.MemoryBudgetException;
+import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
@@ -25,12 +26,14 @@ import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.Timing;
+import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -57,45 +60,39 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                         name, pipeline.source(name, shape.schema(), eventTime(source.timing(), shape.timeColumn())));
             });
             QueryPlan.Flows flows = QueryPlan.build(job, sources, shapes);
-            flows.results().forEach((name, result) -> {
-                Schema schema = result.rows().schema();
-                Sink<RowBatch> sink = outputs.of(
-                                name, requireNonNull(job.formats().get(name)))
-                        .map(output -> styled.apply(output).key(result.key()))
-                        .map(output -> result.showsKind() ? output.batchesWithKind(schema) : output.batches(schema))
-                        .orElseGet(RowOutput::discarding);
-                result.rows()
-                        .toBatches(
-                                name,
-                                context.statusPage().isEmpty()
-                                        ? sink
-                                        : context.monitor()
-                                                .watch(name, sink, schema, result.view(), result.showsKind()));
-            });
+            flows.results().forEach((name, result) -> result.rows().toBatches(name, sinkOf(job, name, result, styled)));
             job.scopes().forEach((scope, names) -> {
                 Flow late = requireNonNull(flows.late().get(scope));
                 LateRowWarnings.countByReason(late, scope);
-                late.to(
-                        scope.sink(LATE.key()),
-                        leftOut.sink(
-                                scope,
-                                LATE,
-                                live ? new FirstLateRows(context, scope, late.schema(), job.zone()) : row -> {},
-                                output -> styled.apply(output).rows(late.schema())));
-                requireNonNull(sources.get(names.get(0)))
-                        .rejectsTo(
-                                scope.sink(REJECTS.key()),
-                                leftOut.sink(
-                                        scope,
-                                        REJECTS,
-                                        leftOut.firstUnreadableRows(scope),
-                                        output -> styled.apply(output).rejects()),
-                                names.stream().skip(1).map(sources::get).toArray(Source[]::new));
+                Consumer<Row> firstLate =
+                        live ? new FirstLateRows(context, scope, late.schema(), job.zone()) : row -> {};
+                Sink<Row> lateRows = leftOut.sink(
+                        scope, LATE, firstLate, output -> styled.apply(output).rows(late.schema()));
+                late.to(scope.sink(LATE.key()), lateRows);
+                Sink<Reject> rejects = leftOut.sink(
+                        scope,
+                        REJECTS,
+                        leftOut.firstUnreadableRows(scope),
+                        output -> styled.apply(output).rejects());
+                Source[] others = names.stream().skip(1).map(sources::get).toArray(Source[]::new);
+                requireNonNull(sources.get(names.get(0))).rejectsTo(scope.sink(REJECTS.key()), rejects, others);
             });
             return sources;
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);
         }
+    }
+
+    private Sink<RowBatch> sinkOf(
+            JobDefinition job, String name, QueryPlan.Result result, UnaryOperator<RowOutput> styled) {
+        Schema schema = result.rows().schema();
+        Sink<RowBatch> sink = outputs.of(name, requireNonNull(job.formats().get(name)))
+                .map(output -> styled.apply(output).key(result.key()))
+                .map(output -> result.showsKind() ? output.batchesWithKind(schema) : output.batches(schema))
+                .orElseGet(RowOutput::discarding);
+        return context.statusPage().isEmpty()
+                ? sink
+                : context.monitor().watch(name, sink, schema, result.view(), result.showsKind());
     }
 
     /** Rows that have no time column go by the clock. */
@@ -138,17 +135,12 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 : Message.of(
                         ": even with {}, one key's state and the results that close together must fit",
                         Setting.STATE.to("rocksdb"));
-        return new MemoryBudgetException(
-                Message.of(
-                        "The state of '{}' has reached its budget of {}. Give it more with {}{}.{}",
+        Message message = Message.of(
+                        "The state of '{}' has reached its budget of {}.",
                         full.operator(),
-                        Values.spellBytes(full.budgetBytes()),
-                        Setting.MEMORY,
-                        advice,
-                        more),
-                full.operator(),
-                full.budgetBytes(),
-                full);
+                        Values.spellBytes(full.budgetBytes()))
+                .then(" Give it more with {}{}.{}", Setting.MEMORY, advice, more);
+        return new MemoryBudgetException(message, full.operator(), full.budgetBytes(), full);
     }
 
     /** Reports what the counts of a run show, and sums it up. */
@@ -163,14 +155,11 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 .mapToLong(stats::results)
                 .sum();
         if (unreadable > 0) {
-            context.report(new Diagnostic(
-                    Diagnostic.Kind.UNREADABLE_ROWS,
-                    "",
-                    Map.of("rows", unreadable),
-                    Message.of(
-                            "{} could not be read. {} names a file for such rows.",
-                            Values.counted(unreadable, "row"),
-                            REJECTS.to("FILE"))));
+            Message advice = Message.of(
+                    "{} could not be read. {} names a file for such rows.",
+                    Values.counted(unreadable, "row"),
+                    REJECTS.to("FILE"));
+            context.report(new Diagnostic(Diagnostic.Kind.UNREADABLE_ROWS, "", Map.of("rows", unreadable), advice));
         }
         return new JobOutcome(
                 ending,

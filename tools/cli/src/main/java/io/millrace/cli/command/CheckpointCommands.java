@@ -14,7 +14,7 @@ import io.millrace.cli.render.Messages;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.error.MillraceException;
-import io.millrace.jobs.RunDirectory;
+import io.millrace.jobs.StoredRun;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -69,11 +69,11 @@ record CheckpointCommands(Shell shell) {
                                         "0..1",
                                         "As 'checkpoint list' gives it (default: the newest checkpoint).")
                                 .doing(this::show),
-                        new Command(
-                                        "save",
-                                        "Keep the newest checkpoint as a savepoint, which can be copied elsewhere and begun from.",
-                                        "millrace checkpoint save run/today noon",
-                                        "millrace bars trades.csv --every 1m --dir run/other --savepoint run/today/savepoints/noon")
+                        new Command("save", """
+                Keep the newest checkpoint as a savepoint, which can be copied elsewhere and begun from.
+                millrace checkpoint save run/today noon
+                millrace bars trades.csv --every 1m --dir run/other --savepoint run/today/savepoints/noon
+                """)
                                 .parameter("DIR", "1", "The --dir of a run.")
                                 .parameter("NAME", "1", "The savepoint's name.")
                                 .doing(this::save)));
@@ -81,7 +81,7 @@ record CheckpointCommands(Shell shell) {
 
     /** Checkpoints from the oldest, then savepoints; at least one. */
     private static List<Checkpoint> all(Path dir) {
-        List<Checkpoint> all = Checkpoints.list(RunDirectory.open(dir).path());
+        List<Checkpoint> all = Checkpoints.list(StoredRun.open(dir).path());
         if (all.isEmpty()) {
             throw new MillraceException(dir + " holds no checkpoint that can be read. 'millrace journal verify " + dir
                     + "' tells of damage, and resuming the job writes a new one.");
@@ -119,7 +119,7 @@ record CheckpointCommands(Shell shell) {
 
     private int save(Command.Arguments given) throws IOException {
         shell.signals().failIfCutShort();
-        Checkpoint savepoint = RunDirectory.open(given.path(0)).save(given.word(1));
+        Checkpoint savepoint = StoredRun.open(given.path(0)).save(given.word(1));
         shell.print("Saved the state at entry " + savepoint.sequence() + " in " + savepoint.path() + ".\n");
         return Exit.OK;
     }

@@ -51,24 +51,23 @@ public final class Command {
         }
     }
 
-    /** @param examples the lines of its help that follow "Example:" */
-    Command(String name, String description, String... examples) {
+    /** @param help a line that says what it does, and then lines of examples */
+    Command(String name, String... help) {
+        List<String> lines = Stream.of(help).flatMap(String::lines).toList();
+        Stream<String> examples = lines.stream().skip(1).map(line -> line.startsWith("%n") ? line : "  " + line);
         spec = CommandSpec.wrapWithoutInspection((Callable<Integer>) this::call)
                 .name(name)
                 .version("millrace "
                         + requireNonNullElse(Command.class.getPackage().getImplementationVersion(), "(not packaged)"));
         spec.usageMessage()
-                .description(description)
+                .description(lines.get(0))
                 .sortOptions(false)
                 .abbreviateSynopsis(true)
                 .synopsisSubcommandLabel("COMMAND")
                 .optionListHeading("%nOptions:%n")
                 .parameterListHeading("%n")
                 .commandListHeading("%nCommands:%n")
-                .footer(Stream.concat(
-                                Stream.of("%nExample:"),
-                                Stream.of(examples).map(line -> line.startsWith("%n") ? line : "  " + line))
-                        .toArray(String[]::new));
+                .footer(Stream.concat(Stream.of("%nExample:"), examples).toArray(String[]::new));
     }
 
     /** @param arity how many words it takes, as in {@code 1} or {@code 1..*} */

@@ -14,13 +14,11 @@ public final class Commands {
 
     /** A parser for these arguments. With none, it knows every command. */
     public static CommandLine parser(Shell shell, String... args) {
-        CommandLine line = new Command(
-                        "millrace",
-                        "Turns trades into bars and rankings, joins them with quotes and runs SQL on them, from files or live, with the same result on every run.",
-                        "millrace top examples/trades.csv --every 1m",
-                        "%n'millrace COMMAND --help' lists a command's options.")
-                .parser()
-                .setStopAtUnmatched(true);
+        CommandLine line = new Command("millrace", """
+                Turns trades into bars and rankings, joins them with quotes and runs SQL on them, from files or live, with the same result on every run.
+                millrace top examples/trades.csv --every 1m
+                %n'millrace COMMAND --help' lists a command's options.
+                """).parser().setStopAtUnmatched(true);
         // Making a command's parser takes time, so the others are left out when one is named.
         for (String name : args.length > 0 && NAMES.contains(args[0]) ? List.of(args[0]) : NAMES) {
             line.addSubcommand(parser(name, shell));

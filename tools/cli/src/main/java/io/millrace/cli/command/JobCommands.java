@@ -23,29 +23,29 @@ record JobCommands(Shell shell) {
             "A CSV or JSON file (plain, .gz, .zst or .zip), - for stdin, tcp://PORT to listen on, kafka://HOST:PORT/TOPIC, or the --dir of an earlier run.";
 
     Command bars() {
-        return windowed(new Command(
-                "bars",
-                "Open, high, low, close, volume and VWAP for each symbol and window.",
-                "millrace bars examples/trades.csv --every 1m --out bars.csv",
-                "millrace bars examples/trades.csv --every 1s --fill",
-                "millrace bars examples/trades.csv --every 5m --slide 1m",
-                "millrace bars examples/trades.csv --every 1d --zone America/New_York --offset -7h",
-                "millrace bars examples/trades.csv --gap 30s",
-                "millrace bars examples/trades.csv --every-volume 10000",
-                "tail -n +1 -f feed.csv | millrace bars - --every 1m --idle 5s --allowed-lateness 1m",
-                "tail -n +1 -f feed.csv | millrace bars - --every 1m --clock ingest --early 1s"));
+        return windowed(new Command("bars", """
+                Open, high, low, close, volume and VWAP for each symbol and window.
+                millrace bars examples/trades.csv --every 1m --out bars.csv
+                millrace bars examples/trades.csv --every 1s --fill
+                millrace bars examples/trades.csv --every 5m --slide 1m
+                millrace bars examples/trades.csv --every 1d --zone America/New_York --offset -7h
+                millrace bars examples/trades.csv --gap 30s
+                millrace bars examples/trades.csv --every-volume 10000
+                tail -n +1 -f feed.csv | millrace bars - --every 1m --idle 5s --allowed-lateness 1m
+                tail -n +1 -f feed.csv | millrace bars - --every 1m --clock ingest --early 1s
+                """));
     }
 
     Command top() {
-        return windowed(new Command(
-                        "top",
-                        "The busiest symbols of each window.",
-                        "millrace top examples/trades.csv --every 1m -n 3 --by turnover",
-                        "millrace top examples/trades.csv --every 5m --slide 1m",
-                        "tail -n +1 -f feed.csv | millrace top - --every 1m --idle 5s --early 1s")
-                .options(
-                        new Option("n", "N", "How many symbols (default: 5)."),
-                        new Option("by", "volume|turnover|trades", "What to rank by (default: volume).")));
+        return windowed(new Command("top", """
+                The busiest symbols of each window.
+                millrace top examples/trades.csv --every 1m -n 3 --by turnover
+                millrace top examples/trades.csv --every 5m --slide 1m
+                tail -n +1 -f feed.csv | millrace top - --every 1m --idle 5s --early 1s
+                """).options(Option.table("""
+                -n N                         How many symbols (default: 5).
+                --by volume|turnover|trades  What to rank by (default: volume).
+                """)));
     }
 
     private Command windowed(Command command) {
@@ -57,31 +57,29 @@ record JobCommands(Shell shell) {
     }
 
     Command asOf() {
-        Command command = new Command(
-                        "asof",
-                        "Each trade with the quote in force.",
-                        "millrace asof trades.csv quotes.csv --out joined.csv",
-                        "millrace asof trades.csv quotes.csv --before --tolerance 1s",
-                        "millrace asof trades.csv.gz quotes.csv.gz --out-of-order 0s --dir run/today")
+        Command command = new Command("asof", """
+                Each trade with the quote in force.
+                millrace asof trades.csv quotes.csv --out joined.csv
+                millrace asof trades.csv quotes.csv --before --tolerance 1s
+                millrace asof trades.csv.gz quotes.csv.gz --out-of-order 0s --dir run/today
+                """)
                 .parameter("TRADES", "1", INPUT)
                 .parameter("QUOTES", "1", "The same, with a bid and an ask.")
-                .options(
-                        new Option("before", "", "Take only quotes that are strictly earlier than the trade."),
-                        new Option(
-                                "tolerance",
-                                "DURATION",
-                                "Take no quote that is more than this before the trade, as in 1s."))
+                .options(Option.table("""
+                --before              Take only quotes that are strictly earlier than the trade.
+                --tolerance DURATION  Take no quote that is more than this before the trade, as in 1s.
+                """))
                 .options(JobOptions.QUOTES);
         return withJobOptions(command)
                 .doing(given -> start(JobSpec.ofPreset("asof", given.parameters(), given.options()), given));
     }
 
     Command sql() {
-        Command command = new Command(
-                        "sql",
-                        "One SQL query over named inputs, whose columns and types are inferred.",
-                        "millrace sql \"SELECT * FROM trades WHERE size >= 10000\" trades=examples/trades.csv",
-                        "tail -n +1 -f feed.csv | millrace sql \"SELECT symbol, price * size AS turnover FROM t\" t=-")
+        Command command = new Command("sql", """
+                One SQL query over named inputs, whose columns and types are inferred.
+                millrace sql "SELECT * FROM trades WHERE size >= 10000" trades=examples/trades.csv
+                tail -n +1 -f feed.csv | millrace sql "SELECT symbol, price * size AS turnover FROM t" t=-
+                """)
                 .parameter("QUERY", "1", "A SELECT.")
                 .parameter(
                         "NAME=INPUT",
@@ -125,12 +123,12 @@ record JobCommands(Shell shell) {
     }
 
     Command run() {
-        return new Command(
-                        "run",
-                        "Run a job file: sources and settings in YAML, with queries in SQL. An option given here wins over its key.",
-                        "millrace run examples/jobs/top-five.yaml",
-                        "millrace run examples/jobs/top-five.yaml --explain",
-                        "millrace run examples/jobs/top-five.yaml --dir run/today --workers 2")
+        return new Command("run", """
+                Run a job file: sources and settings in YAML, with queries in SQL. An option given here wins over its key.
+                millrace run examples/jobs/top-five.yaml
+                millrace run examples/jobs/top-five.yaml --explain
+                millrace run examples/jobs/top-five.yaml --dir run/today --workers 2
+                """)
                 .parameter("JOB.yaml", "1", "The job file. Its paths are relative to it.")
                 .options(JobOptions.EXPLAIN, JobOptions.QUOTIENTS)
                 .options(JobOptions.STORAGE)
@@ -152,27 +150,19 @@ record JobCommands(Shell shell) {
     }
 
     Command replay() {
-        return new Command(
-                        "replay",
-                        "Run the job stored in DIR again, over its journal. DIR is left as it is.",
-                        "millrace bars examples/trades.csv --every 1m --dir run/today --out bars.csv",
-                        "millrace replay run/today --workers 2 | cmp - bars.csv")
+        return new Command("replay", """
+                Run the job stored in DIR again, over its journal. DIR is left as it is.
+                millrace bars examples/trades.csv --every 1m --dir run/today --out bars.csv
+                millrace replay run/today --workers 2 | cmp - bars.csv
+                """)
                 .parameter("DIR", "1", "The --dir of an earlier run.")
-                .options(
-                        new Option(
-                                "from",
-                                "TIME",
-                                "Only what followed from rows journaled at or after this, as in 2025-01-06T09:30:00Z."),
-                        new Option("to", "TIME", "Stop before the rows journaled at this time."),
-                        new Option(
-                                "speed",
-                                "FACTOR",
-                                "Keep the pace at which rows arrived, times this, as in 10x (default: as fast as possible)."),
-                        new Option("query", "NAME", "Whose results to write, if a job file has several outputs."),
-                        new Option(
-                                "source",
-                                "NAME",
-                                "Whose rows go to --late and --rejects, if a job file has several sources."))
+                .options(Option.table("""
+                --from TIME     Only what followed from rows journaled at or after this, as in 2025-01-06T09:30:00Z.
+                --to TIME       Stop before the rows journaled at this time.
+                --speed FACTOR  Keep the pace at which rows arrived, times this, as in 10x (default: as fast as possible).
+                --query NAME    Whose results to write, if a job file has several outputs.
+                --source NAME   Whose rows go to --late and --rejects, if a job file has several sources.
+                """))
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.EXECUTION)
                 .doing(given -> {

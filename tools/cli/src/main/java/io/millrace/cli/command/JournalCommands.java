@@ -13,7 +13,7 @@ import io.millrace.cli.render.Messages;
 import io.millrace.cli.render.ProgressLine;
 import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
-import io.millrace.jobs.RunDirectory;
+import io.millrace.jobs.StoredRun;
 import io.millrace.jobs.spec.Retention;
 import io.millrace.row.Schema;
 import java.io.IOException;
@@ -67,7 +67,7 @@ record JournalCommands(Shell shell) {
                                 .doing(this::prune)));
     }
 
-    private <T> T reading(RunDirectory run, Function<Path, T> work) {
+    private <T> T reading(StoredRun run, Function<Path, T> work) {
         try (ProgressLine progress = new ProgressLine(shell.messages())) {
             progress.show(() -> "Reading the journal");
             return work.apply(run.path());
@@ -75,7 +75,7 @@ record JournalCommands(Shell shell) {
     }
 
     private int info(Command.Arguments given) throws IOException {
-        RunDirectory run = RunDirectory.open(given.path(0));
+        StoredRun run = StoredRun.open(given.path(0));
         JournalSummary journal = reading(run, JournalSummary::of);
         shell.print("state", LABEL_WIDTH, journal.finished() ? "the input has ended" : "the input has not ended");
         for (Map.Entry<String, Schema> source : journal.sources().entrySet()) {
@@ -114,7 +114,7 @@ record JournalCommands(Shell shell) {
 
     private int verify(Command.Arguments given) throws IOException {
         shell.signals().failIfCutShort();
-        RunDirectory run = RunDirectory.open(given.path(0));
+        StoredRun run = StoredRun.open(given.path(0));
         JournalSummary journal = reading(run, JournalSummary::of);
         List<String> stateDamage = Checkpoints.verify(run.path());
         requireSound(
@@ -134,7 +134,7 @@ record JournalCommands(Shell shell) {
         return Exit.OK;
     }
 
-    private static void requireSound(String what, RunDirectory run, List<String> damage) {
+    private static void requireSound(String what, StoredRun run, List<String> damage) {
         if (!damage.isEmpty()) {
             throw new MillraceException(
                     what + " is damaged. Restore it from a copy, or set the damage aside with 'millrace journal repair "
@@ -144,7 +144,7 @@ record JournalCommands(Shell shell) {
 
     private int repair(Command.Arguments given) throws IOException {
         shell.signals().failIfCutShort();
-        RunDirectory run = RunDirectory.open(given.path(0));
+        StoredRun run = StoredRun.open(given.path(0));
         List<String> done = reading(run, JournalCare::repair);
         shell.print(Messages.harmless(
                         done.isEmpty() ? "Nothing in " + run.path() + " needs repair." : String.join("\n", done))
@@ -155,7 +155,7 @@ record JournalCommands(Shell shell) {
     private int prune(Command.Arguments given) throws IOException {
         Retention keep = requireNonNullElse(
                 given.options().parsed(RETAIN.setting(), Retention::parse), new Retention.Age(Duration.ZERO));
-        JournalCare.Pruned pruned = RunDirectory.open(given.path(0)).prune(keep);
+        JournalCare.Pruned pruned = StoredRun.open(given.path(0)).prune(keep);
         shell.print((pruned.files() == 0
                         ? "No file can go"
                         : "Deleted " + Messages.count(pruned.files(), "file") + " of "

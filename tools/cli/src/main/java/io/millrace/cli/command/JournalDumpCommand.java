@@ -14,7 +14,7 @@ import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
-import io.millrace.jobs.RunDirectory;
+import io.millrace.jobs.StoredRun;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.row.Row;
@@ -61,7 +61,7 @@ record JournalDumpCommand(Shell shell) {
 
     private int dump(Command.Arguments given) throws IOException {
         SettingTexts options = given.options();
-        Path dir = RunDirectory.open(given.path(0)).path();
+        Path dir = StoredRun.open(given.path(0)).path();
         String source = options.text(SOURCE.setting());
         boolean entries = options.isOn(ENTRIES.setting());
         RowOutput output = shell.listing(

@@ -5,158 +5,91 @@ import java.util.List;
 /** The options that give a job, in the groups that commands share. A job file has a key for each that {@code sql} takes. */
 public final class JobOptions {
     /** Which windows {@code bars} and {@code top} make. */
-    public static final List<Option> WINDOWS = List.of(
-            new Option("every", "DURATION", "The size of a window, as in 250ms, 10s, 1m, 4h or 1d."),
-            new Option(
-                    "slide",
-                    "DURATION",
-                    "Start a window this often, so that they overlap, as in --every 1m --slide 10s."),
-            new Option(
-                    "offset",
-                    "DURATION",
-                    "Shift the windows, as in --every 1h --offset 30m, or --every 1d --offset -7h."),
-            new Option("fill", "", "Also write a symbol's empty windows, flat at the previous close."),
-            new Option(
-                    "gap",
-                    "DURATION",
-                    "For bars, in place of --every: sessions that end after this silence, as in 30s."),
-            new Option(
-                    "every_trades",
-                    "N",
-                    "For bars, in place of --every: close a window at this many trades, as in 500."),
-            new Option("every_volume", "N", "The same, at this sum of sizes, as in 10000 or 2.5."),
-            new Option("every_turnover", "N", "The same, at this sum of price times size, as in 1000000."));
+    public static final List<Option> WINDOWS = Option.table("""
+            --every DURATION    The size of a window, as in 250ms, 10s, 1m, 4h or 1d.
+            --slide DURATION    Start a window this often, so that they overlap, as in --every 1m --slide 10s.
+            --offset DURATION   Shift the windows, as in --every 1h --offset 30m, or --every 1d --offset -7h.
+            --fill              Also write a symbol's empty windows, flat at the previous close.
+            --gap DURATION      For bars, in place of --every: sessions that end after this silence, as in 30s.
+            --every-trades N    For bars, in place of --every: close a window at this many trades, as in 500.
+            --every-volume N    The same, at this sum of sizes, as in 10000 or 2.5.
+            --every-turnover N  The same, at this sum of price times size, as in 1000000.
+            """);
 
     /** When a window is written again. */
-    public static final List<Option> REVISIONS = List.of(
-            new Option(
-                    "allowed_lateness",
-                    "DURATION",
-                    "Keep a closed window this long, as in 1m, and write it again for each row that comes meanwhile. Adds the column kind."),
-            new Option(
-                    "early",
-                    "DURATION",
-                    "Also write the open windows that have changed, this often by the machine's clock, as in 1s. Adds the column kind."));
+    public static final List<Option> REVISIONS = Option.table("""
+            --allowed-lateness DURATION  Keep a closed window this long, as in 1m, and write it again for each row that comes meanwhile. Adds the column kind.
+            --early DURATION             Also write the open windows that have changed, this often by the machine's clock, as in 1s. Adds the column kind.
+            """);
 
     /** Which rows count, their time, and how they are read. */
-    public static final List<Option> SOURCE = List.of(
-            new Option(
-                    "out_of_order",
-                    "DURATION",
-                    "How far a row may lag the newest (default: files are a batch, in any order; pipes get 1s)."),
-            new Option(
-                    "idle",
-                    "DURATION",
-                    "Once a pipe has been quiet this long, as in 5s, let its time run on, so that results leave."),
-            new Option(
-                    "max_ahead",
-                    "DURATION|off",
-                    "Set aside rows this far ahead of the machine's clock (default: 1d for pipes, off for files)."),
-            new Option(
-                    "clock",
-                    "event|ingest",
-                    "A row's time: that in its time column (the default), or that of its arrival."),
-            new Option("time", "COL[,COL]", "The time column, or a date and a time column."),
-            new Option("symbol", "COL[,COL]", "The symbol column, or several to be joined."),
-            new Option("price", "COL|bid|ask|mid", "The price column, or the price to take of quotes."),
-            new Option("size", "COL", "The size column."),
-            new Option(
-                    "size_is",
-                    "signed|net|running|none",
-                    "Sizes have the side as their sign, are summed with their signs, are a running total, or are none."),
-            new Option("bid", "COL", "The quotes' bid column."),
-            new Option("ask", "COL", "The quotes' ask column."),
-            new Option("empty_side", "keep|clear", "A quote's empty bid or ask is unchanged, or is gone."),
-            new Option("zero_side", "empty|price", "A bid or an ask of 0 stands for an empty cell, or is a price."),
-            new Option("close", "COL", "Each row is a bar, and this column is its close."),
-            new Option("sequence", "COL", "The column that orders a file's rows of equal time."),
-            new Option("rows", "PATH", "The keys that lead to the arrays of rows in JSON, as in events.trades."),
-            new Option("columns", "a,b,_,c", "Name the leading columns of an input without a header; _ skips one."),
-            new Option(
-                    "time_format",
-                    "FORMAT",
-                    "s, ms, us or ns for numbers, or a pattern such as 'dd/MM/yyyy HH:mm:ss'."),
-            new Option("date", "DATE", "Times are of this day, as in 2013-10-07."),
-            new Option("date_order", "dmy|mdy|ymd", "How to read 01/02/2024, where no date in the input settles it."),
-            new Option(
-                    "decimal", "point|comma", "The decimal mark, where no number in the input settles 1.234 or 1,234."),
-            new Option("input_zone", "ZONE", "The zone of times without an offset (default: --zone)."),
-            new Option(
-                    "name",
-                    "SYMBOL",
-                    "The symbol of an input with no symbol column (default: the file's name). '{file}' and '{dir}' name each file or member of a zip."),
-            new Option("price_factor", "FACTOR", "Multiply each price by this, as in 0.0001."),
-            new Option("type", "COL=TYPE", "A column's type, as in 'price=decimal(18,4)' or 'symbol=text(32)'."),
-            new Option("strict", "", "Stop at the first unreadable row."),
-            new Option(
-                    "where",
-                    "CONDITION",
-                    "Take only the rows that meet this SQL condition, as in \"size >= 100\". It sees all of the input's columns."));
+    public static final List<Option> SOURCE = Option.table("""
+            --out-of-order DURATION            How far a row may lag the newest (default: files are a batch, in any order; pipes get 1s).
+            --idle DURATION                    Once a pipe has been quiet this long, as in 5s, let its time run on, so that results leave.
+            --max-ahead DURATION|off           Set aside rows this far ahead of the machine's clock (default: 1d for pipes, off for files).
+            --clock event|ingest               A row's time: that in its time column (the default), or that of its arrival.
+            --time COL[,COL]                   The time column, or a date and a time column.
+            --symbol COL[,COL]                 The symbol column, or several to be joined.
+            --price COL|bid|ask|mid            The price column, or the price to take of quotes.
+            --size COL                         The size column.
+            --size-is signed|net|running|none  Sizes have the side as their sign, are summed with their signs, are a running total, or are none.
+            --bid COL                          The quotes' bid column.
+            --ask COL                          The quotes' ask column.
+            --empty-side keep|clear            A quote's empty bid or ask is unchanged, or is gone.
+            --zero-side empty|price            A bid or an ask of 0 stands for an empty cell, or is a price.
+            --close COL                        Each row is a bar, and this column is its close.
+            --sequence COL                     The column that orders a file's rows of equal time.
+            --rows PATH                        The keys that lead to the arrays of rows in JSON, as in events.trades.
+            --columns a,b,_,c                  Name the leading columns of an input without a header; _ skips one.
+            --time-format FORMAT               s, ms, us or ns for numbers, or a pattern such as 'dd/MM/yyyy HH:mm:ss'.
+            --date DATE                        Times are of this day, as in 2013-10-07.
+            --date-order dmy|mdy|ymd           How to read 01/02/2024, where no date in the input settles it.
+            --decimal point|comma              The decimal mark, where no number in the input settles 1.234 or 1,234.
+            --input-zone ZONE                  The zone of times without an offset (default: --zone).
+            --name SYMBOL                      The symbol of an input with no symbol column (default: the file's name). '{file}' and '{dir}' name each file or member of a zip.
+            --price-factor FACTOR              Multiply each price by this, as in 0.0001.
+            --type COL=TYPE                    A column's type, as in 'price=decimal(18,4)' or 'symbol=text(32)'.
+            --strict                           Stop at the first unreadable row.
+            --where CONDITION                  Take only the rows that meet this SQL condition, as in "size >= 100". It sees all of the input's columns.
+            """);
 
     /** For the quotes alone. */
-    public static final List<Option> QUOTES = List.of(
-            new Option("quote_time", "COL[,COL]", "For the quotes, in place of --time."),
-            new Option("quote_symbol", "COL[,COL]", "For the quotes, in place of --symbol."),
-            new Option("quote_columns", "a,b,_,c", "For the quotes, in place of --columns."),
-            new Option("quote_rows", "PATH", "For the quotes, in place of --rows."));
+    public static final List<Option> QUOTES = Option.table("""
+            --quote-time COL[,COL]    For the quotes, in place of --time.
+            --quote-symbol COL[,COL]  For the quotes, in place of --symbol.
+            --quote-columns a,b,_,c   For the quotes, in place of --columns.
+            --quote-rows PATH         For the quotes, in place of --rows.
+            """);
 
     /** Where results go, and the rows that count in none. */
-    public static final List<Option> OUTPUT = List.of(
-            new Option("out", "FILE", "Write the results here, or to kafka://HOST:PORT/TOPIC, and not to stdout."),
-            new Option(
-                    "format",
-                    "csv|jsonl|table",
-                    "Default: JSON Lines for Kafka or a .jsonl file, a table on a terminal, else CSV."),
-            new Option("late", "FILE", "Write rows that were too late or too far ahead here, as CSV with the reason."),
-            new Option("rejects", "FILE", "Write unreadable rows here, as CSV."));
+    public static final List<Option> OUTPUT = Option.table("""
+            --out FILE                Write the results here, or to kafka://HOST:PORT/TOPIC, and not to stdout.
+            --format csv|jsonl|table  Default: JSON Lines for Kafka or a .jsonl file, a table on a terminal, else CSV.
+            --late FILE               Write rows that were too late or too far ahead here, as CSV with the reason.
+            --rejects FILE            Write unreadable rows here, as CSV.
+            """);
 
     /** The zone, and what a run stores. */
-    public static final List<Option> STORAGE = List.of(
-            new Option(
-                    "zone",
-                    "ZONE",
-                    "The zone whose local time aligns windows and spells the output, as in Asia/Kolkata (default: UTC)."),
-            new Option(
-                    "dir",
-                    "DIR",
-                    "Journal the input and checkpoint the state here, so that the job can resume and be replayed."),
-            new Option(
-                    "checkpoint_every",
-                    "DURATION",
-                    "The time between checkpoints; with 0s, only at the start and the stop (default: 10s)."),
-            new Option("sync", "", "Force input to disk before it counts, so that a power loss costs none."),
-            new Option(
-                    "retain",
-                    "AGE|SIZE",
-                    "Delete journal files beyond this, as in 7d or 10g, once no checkpoint needs them (default: keep all)."),
-            new Option(
-                    "savepoint",
-                    "PATH",
-                    "Begin a new --dir from this savepoint: its state, and its places in the inputs."));
+    public static final List<Option> STORAGE = Option.table("""
+            --zone ZONE                  The zone whose local time aligns windows and spells the output, as in Asia/Kolkata (default: UTC).
+            --dir DIR                    Journal the input and checkpoint the state here, so that the job can resume and be replayed.
+            --checkpoint-every DURATION  The time between checkpoints; with 0s, only at the start and the stop (default: 10s).
+            --sync                       Force input to disk before it counts, so that a power loss costs none.
+            --retain AGE|SIZE            Delete journal files beyond this, as in 7d or 10g, once no checkpoint needs them (default: keep all).
+            --savepoint PATH             Begin a new --dir from this savepoint: its state, and its places in the inputs.
+            """);
 
     /** How a job runs, or a replay. */
-    public static final List<Option> EXECUTION = List.of(
-            new Option("workers", "N", "Worker threads; 0 works on the reading thread (default: 1)."),
-            new Option(
-                    "cpus", "LIST", "Pin the workers to these processors, as in 2-5 (default: where a core is spare)."),
-            new Option("wait", "spin|yield|sleep", "How an idle worker waits."),
-            new Option("memory", "SIZE", "The most memory for state, as in 4g (default: half of the machine's)."),
-            new Option(
-                    "state",
-                    "memory|rocksdb",
-                    "Keep state in memory, or on disk with --memory as its cache (default: memory)."),
-            new Option(
-                    "http",
-                    "[HOST:]PORT",
-                    "Serve a status page, /metrics, /health and /state while the job runs; on loopback unless a host is given. Port 0 picks a free one."),
-            new Option(
-                    "kafka_config",
-                    "FILE",
-                    "Properties for Kafka's clients, such as security settings. They are never shown or stored."),
-            new Option(
-                    "kafka_append",
-                    "",
-                    "Resume though the output topic lacks the results so far, or holds others, and write on."));
+    public static final List<Option> EXECUTION = Option.table("""
+            --workers N              Worker threads; 0 works on the reading thread (default: 1).
+            --cpus LIST              Pin the workers to these processors, as in 2-5 (default: where a core is spare).
+            --wait spin|yield|sleep  How an idle worker waits.
+            --memory SIZE            The most memory for state, as in 4g (default: half of the machine's).
+            --state memory|rocksdb   Keep state in memory, or on disk with --memory as its cache (default: memory).
+            --http [HOST:]PORT       Serve a status page, /metrics, /health and /state while the job runs; on loopback unless a host is given. Port 0 picks a free one.
+            --kafka-config FILE      Properties for Kafka's clients, such as security settings. They are never shown or stored.
+            --kafka-append           Resume though the output topic lacks the results so far, or holds others, and write on.
+            """);
 
     public static final Option QUOTIENTS = new Option(
             "quotient_decimals",

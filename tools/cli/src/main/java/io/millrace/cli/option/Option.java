@@ -1,6 +1,7 @@
 package io.millrace.cli.option;
 
 import io.millrace.diagnostic.Setting;
+import java.util.List;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
@@ -11,6 +12,17 @@ import picocli.CommandLine.Model.OptionSpec;
 public record Option(Setting setting, String label, String help) {
     public Option(String key, String label, String help) {
         this(new Setting(key), label, help);
+    }
+
+    /** One option for each line, which is as help shows it: the flag and any label, two or more spaces, and what it does. */
+    public static List<Option> table(String lines) {
+        return lines.lines()
+                .map(line -> {
+                    String[] columns = line.split(" {2,}", 2);
+                    String[] words = columns[0].replaceFirst("^-+", "").split(" ", 2);
+                    return new Option(words[0].replace('-', '_'), words.length == 1 ? "" : words[1], columns[1]);
+                })
+                .toList();
     }
 
     /** As a user types it, such as {@code --out-of-order} or {@code -n}. */

@@ -35,13 +35,11 @@ public record SettingTexts(Map<String, List<String>> byKey) {
 
     /** These settings with one more, in place of any that has its key. With null, they are as they were. */
     public SettingTexts with(Setting setting, @Nullable Object value) {
+        List<?> each = value instanceof List<?> several ? several : Collections.singletonList(value);
         return value == null
                 ? this
-                : overriddenBy(new SettingTexts(Map.of(
-                        setting.key(),
-                        value instanceof List<?> each
-                                ? each.stream().map(Values::spell).toList()
-                                : List.of(Values.spell(value)))));
+                : overriddenBy(new SettingTexts(
+                        Map.of(setting.key(), each.stream().map(Values::spell).toList())));
     }
 
     /** These settings and some others, which win. */

@@ -29,13 +29,9 @@ final class Copies {
         List<Column> shared = flow.schema().columns().stream()
                 .filter(column -> schema.has(column.name()))
                 .toList();
-        return flow.map(
-                schema,
-                of(
-                        shared,
-                        shared.stream()
-                                .map(column -> schema.column(column.name()))
-                                .toList()));
+        List<Column> targets =
+                shared.stream().map(column -> schema.column(column.name())).toList();
+        return flow.map(schema, of(shared, targets));
     }
 
     /** A schema's columns, to which more can be added. */

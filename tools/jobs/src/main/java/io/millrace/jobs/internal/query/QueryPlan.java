@@ -8,6 +8,7 @@ import io.millrace.Stats;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Timing;
 import io.millrace.monitoring.JobMonitor;
@@ -38,7 +39,15 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
      * @param inBatch stands between "A batch holds" and "sorted by time"
      * @param whenSorted is what a bound of zero then frees
      */
-    record Pending(String atStop, String leftOut, String inBatch, String whenSorted) {}
+    record Pending(String atStop, String leftOut, String inBatch, String whenSorted) {
+        public Message adviceForBatch() {
+            return Message.of(
+                    " A batch holds {} sorted by time, {} frees {}.",
+                    inBatch,
+                    Setting.OUT_OF_ORDER.to("0s"),
+                    whenSorted);
+        }
+    }
 
     static QueryPlan of(JobDefinition job) {
         if (job.query() instanceof Query.Windowed windowed) {

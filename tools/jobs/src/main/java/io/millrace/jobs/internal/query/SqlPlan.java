@@ -120,13 +120,9 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
 
     private static Result resultOf(Query.Statement statement, Flow rows, ResultKey key) {
         if (rows.canUpdate() && rows.schema().has("kind")) {
-            throw new SqlMistake(
-                    statement.name(),
-                    "the query",
-                    new SqlException(
-                            1,
-                            1,
-                            "These results can update, so they get a column 'kind', and the query has one of its own. Rename it with AS."));
+            String problem =
+                    "These results can update, so they get a column 'kind', and the query has one of its own. Rename it with AS.";
+            throw new SqlMistake(statement.name(), "the query", new SqlException(1, 1, problem));
         }
         return new Result(
                 rows,

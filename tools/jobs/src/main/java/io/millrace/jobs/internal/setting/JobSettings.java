@@ -45,7 +45,7 @@ public final class JobSettings {
                     usual -> usual, usual -> new Setting("quote_" + usual.key(), usual.method())));
 
     public static final Setting REPLAY = new Setting.Action("replay", "Job.replay");
-    public static final Setting SAVE = new Setting.Action("checkpoint save", "RunDirectory.save");
+    public static final Setting SAVE = new Setting.Action("checkpoint save", "StoredRun.save");
 
     private JobSettings() {}
 }

@@ -23,6 +23,7 @@ import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -51,16 +52,13 @@ public final class JobChanges {
 
     /** A job as it is stored and compared: without the settings that change no row, and that may therefore come and go. */
     public static JobDefinition essence(JobDefinition job) {
-        return job.withSources((name, source) -> without(
-                        without(
-                                without(source, ReadOption.SIZE_IS, SizeMeaning.NET),
-                                ReadOption.EMPTY_SIDE,
-                                EmptySide.CLEAR),
-                        ReadOption.ZERO_SIDE,
-                        ZeroSide.PRICE)
-                .with(ReadOption.STRICT, null)
-                .from(source.inputs().stream().map(RowInput::identityOf).toList())
-                .settingAside(null, null));
+        return job.withSources((name, given) -> {
+            SourceSpec source = without(given.with(ReadOption.STRICT, null), ReadOption.SIZE_IS, SizeMeaning.NET);
+            source = without(
+                    without(source, ReadOption.EMPTY_SIDE, EmptySide.CLEAR), ReadOption.ZERO_SIDE, ZeroSide.PRICE);
+            return source.from(given.inputs().stream().map(RowInput::identityOf).toList())
+                    .settingAside(null, null);
+        });
     }
 
     private static <T> SourceSpec without(SourceSpec source, ReadOption<T> option, T value) {
@@ -102,25 +100,16 @@ public final class JobChanges {
         boolean isAligned = was.query() instanceof Query.Windowed windowed
                 ? windowed.windows() instanceof Windowing.Fixed
                 : was.query() instanceof Query.Sql;
-        List<Message> differences = differences(
-                job,
-                new JobDefinition(
-                        was.query(),
-                        isAligned ? was.zone() : job.zone(),
-                        was.sources(),
-                        job.formats(),
-                        was.fixedScaleProducts()),
-                (name, then, now) -> then.from(now.inputs()));
+        ZoneId zone = isAligned ? was.zone() : job.zone();
+        JobDefinition moved =
+                new JobDefinition(was.query(), zone, was.sources(), job.formats(), was.fixedScaleProducts());
+        List<Message> differences = differences(job, moved, (name, then, now) -> then.from(now.inputs()));
         if (!differences.isEmpty()) {
-            throw changed(
-                    Message.of(
-                            "{} is a savepoint of another job: {}. Run the job as it was; or leave out {}, and give the earlier {} as the input.",
-                            savepoint,
-                            listed(differences),
-                            Setting.SAVEPOINT,
-                            Setting.DIR),
-                    savepoint,
-                    differences);
+            Message wayOn = Message.of(
+                    "Run the job as it was; or leave out {}, and give the earlier {} as the input",
+                    Setting.SAVEPOINT,
+                    Setting.DIR);
+            throw changed(savepoint, "is a savepoint of", differences, wayOn);
         }
     }
 
@@ -230,18 +219,15 @@ public final class JobChanges {
     }
 
     public static MillraceException anotherJob(List<Message> differences, Path directory) {
-        return changed(
-                Message.of(
-                        "{} holds another job: {}. Name another {}; to run this job over the rows journaled so far, give {} as its input.",
-                        directory,
-                        listed(differences),
-                        Setting.DIR,
-                        directory),
-                directory,
-                differences);
+        Message wayOn = Message.of(
+                "Name another {}; to run this job over the rows journaled so far, give {} as its input",
+                Setting.DIR,
+                directory);
+        return changed(directory, "holds", differences, wayOn);
     }
 
-    private static MillraceException changed(Message message, Path path, List<Message> differences) {
+    private static MillraceException changed(Path path, String verb, List<Message> differences, Message wayOn) {
+        Message message = Message.of("{} {} another job: {}. {}.", path, verb, listed(differences), wayOn);
         return new JobChangedException(
                 message, path, differences.stream().map(Message::toString).toList());
     }

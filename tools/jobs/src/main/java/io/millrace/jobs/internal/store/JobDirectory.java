@@ -20,11 +20,19 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The directory of a run. The engine keeps its journal and checkpoints there, and the job layer keeps the job and a lock.
  */
 public record JobDirectory(Path path) {
+    private static final String JOB = "job.properties";
+    private static final String NEW_JOB = JOB + ".new";
+    private static final String LOCK = "job.lock";
+
+    /** What one run stores. The journal comes last, since without it the rest would keep a new run from beginning. */
+    private static final List<String> OF_RUN = List.of("checkpoints", "origin", "kafka", "last-lines", JOB, "journal");
+
     public JobDirectory {
         for (Path part = path; part != null; part = part.getParent()) {
             if (Files.exists(part) && !Files.isDirectory(part)) {
@@ -33,31 +41,11 @@ public record JobDirectory(Path path) {
         }
     }
 
-    private Path jobFile() {
-        return path.resolve("job.properties");
-    }
-
-    private Path newJobFile() {
-        return path.resolve("job.properties.new");
-    }
-
-    private Path lockFile() {
-        return path.resolve("job.lock");
-    }
-
     /** What no output may overwrite. The rest of the directory is the user's. */
     public List<Path> reserved() {
-        return List.of(
-                path.resolve("journal"),
-                path.resolve("checkpoints"),
-                path.resolve("savepoints"),
-                path.resolve("origin"),
-                path.resolve("kafka"),
-                path.resolve("boot"),
-                path.resolve("last-lines"),
-                jobFile(),
-                newJobFile(),
-                lockFile());
+        return Stream.concat(OF_RUN.stream(), Stream.of("savepoints", "boot", NEW_JOB, LOCK))
+                .map(path::resolve)
+                .toList();
     }
 
     /** Creates the directory if need be, and keeps other runs out of it until the result is closed. */
@@ -67,7 +55,7 @@ public record JobDirectory(Path path) {
             if (!Files.isDirectory(path)) {
                 Files.createDirectories(path);
             }
-            channel = FileChannel.open(lockFile(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         } catch (IOException e) {
             throw new MillraceException(
                     Message.of(
@@ -98,8 +86,7 @@ public record JobDirectory(Path path) {
     /** Moves what a run has stored into a new directory within this one, so that another job can begin here, and returns that. */
     public Path setRunAside() throws IOException {
         Path aside = Files.createTempDirectory(path, "refused-");
-        // The journal goes last, since without it the rest would keep a new run from beginning.
-        for (String name : List.of("checkpoints", "origin", "kafka", "last-lines", "job.properties", "journal")) {
+        for (String name : OF_RUN) {
             if (Files.exists(path.resolve(name))) {
                 Files.move(path.resolve(name), aside.resolve(name));
             }
@@ -114,13 +101,11 @@ public record JobDirectory(Path path) {
     /** Refuses a directory that has no journal to look at. */
     public void requireJournal() {
         if (!hasJournal()) {
-            throw new MillraceException(
-                    Message.of(
-                            "{} {}. Name the {} of an earlier run.",
-                            path,
-                            Files.exists(path) ? "holds no journal" : "does not exist",
-                            Setting.DIR),
-                    null);
+            throw new MillraceException(Message.of(
+                    "{} {}. Name the {} of an earlier run.",
+                    path,
+                    Files.exists(path) ? "holds no journal" : "does not exist",
+                    Setting.DIR));
         }
     }
 
@@ -132,7 +117,7 @@ public record JobDirectory(Path path) {
     }
 
     public boolean hasJob() {
-        return Files.exists(jobFile());
+        return Files.exists(path.resolve(JOB));
     }
 
     public StoredJob read() throws IOException {
@@ -141,7 +126,7 @@ public record JobDirectory(Path path) {
                     path
                             + " holds a journal but no stored job, so a program of its own has written it. To use its rows, give it as the input of a job.");
         }
-        return StoredJob.read(jobFile());
+        return StoredJob.read(path.resolve(JOB));
     }
 
     /** The stored job, if there is one. */
@@ -152,13 +137,13 @@ public record JobDirectory(Path path) {
     /** Stores a job in the present version, unless it is there. After a crash, the old or the new is there whole. */
     public void store(StoredJob job) throws IOException {
         byte[] text = job.text().getBytes(StandardCharsets.UTF_8);
-        if (hasJob() && Arrays.equals(text, Files.readAllBytes(jobFile()))) {
+        if (hasJob() && Arrays.equals(text, Files.readAllBytes(path.resolve(JOB)))) {
             return;
         }
         try {
-            Files.write(newJobFile(), text);
-            force(newJobFile());
-            Files.move(newJobFile(), jobFile(), StandardCopyOption.ATOMIC_MOVE);
+            Files.write(path.resolve(NEW_JOB), text);
+            force(path.resolve(NEW_JOB));
+            Files.move(path.resolve(NEW_JOB), path.resolve(JOB), StandardCopyOption.ATOMIC_MOVE);
             force(path);
         } catch (IOException e) {
             throw new MillraceException(

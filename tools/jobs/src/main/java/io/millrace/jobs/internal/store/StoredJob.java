@@ -9,6 +9,7 @@ import io.millrace.error.MillraceException;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.spec.SettingTexts;
 import java.io.IOException;
 import java.io.StringReader;
@@ -66,11 +67,7 @@ public record StoredJob(JobDefinition job, Map<String, SourceShape> shapes, bool
         shapes.forEach((source, shape) -> sections.put(
                 new StoredSettings.Section("shape", source),
                 SettingTexts.NONE
-                        .with(
-                                COLUMN,
-                                shape.schema().columns().stream()
-                                        .map(column -> column.name() + "=" + column.type())
-                                        .toList())
+                        .with(COLUMN, SpecWriter.of(shape.schema()))
                         .with(ReadOption.TIME, shape.timeColumn())
                         .with(ENDLESS, shape.endless())));
         Map<String, String> entries = new TreeMap<>(Map.of(MAGIC, Integer.toString(VERSION)));

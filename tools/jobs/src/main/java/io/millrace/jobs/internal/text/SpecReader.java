@@ -66,6 +66,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the parts of a job from the text of their settings. Options, a job file's keys and a stored job all come through here. */
 public final class SpecReader {
+    private static final Message OTHER_WINDOWS =
+            Message.of("; or give {}, {}, {} or {}", GAP, EVERY_TRADES, EVERY_VOLUME, EVERY_TURNOVER);
+
     private SpecReader() {}
 
     private enum Clock {
@@ -76,13 +79,7 @@ public final class SpecReader {
     /** One of the presets {@code bars}, {@code top} and {@code asof}. */
     public static Query preset(String name, SettingTexts texts) {
         return switch (name) {
-            case "bars" ->
-                new Query.Bars(
-                        windows(
-                                texts,
-                                Message.of(
-                                        "; or give {}, {}, {} or {}", GAP, EVERY_TRADES, EVERY_VOLUME, EVERY_TURNOVER)),
-                        revisions(texts));
+            case "bars" -> new Query.Bars(windows(texts, OTHER_WINDOWS), revisions(texts));
             case "top" ->
                 new Query.Top(
                         requireNonNullElse(texts.parsed(N, Values::integer), 5),

@@ -25,6 +25,7 @@ import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Timing;
 import io.millrace.jobs.spec.Windowing;
 import io.millrace.row.Schema;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the parts of a job as the settings that {@link SpecReader} makes them from. Equal parts are spelled alike. */
@@ -88,14 +89,15 @@ public final class SpecWriter {
                 .with(Setting.IDLE, timing.idle())
                 .with(Setting.MAX_AHEAD, timing.maxAhead())
                 .with(WHERE, source.where())
-                .with(
-                        DECLARED,
-                        declared == null
-                                ? null
-                                : declared.columns().stream()
-                                        .map(column -> column.name() + "=" + column.type())
-                                        .toList())
+                .with(DECLARED, declared == null ? null : of(declared))
                 .overriddenBy(ReadOptionTexts.write(source.reading()));
+    }
+
+    /** Texts such as {@code price=decimal(18,4)}. */
+    public static List<String> of(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> column.name() + "=" + column.type())
+                .toList();
     }
 
     private static @Nullable Boolean ifOn(boolean on) {

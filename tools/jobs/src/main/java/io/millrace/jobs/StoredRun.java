@@ -18,10 +18,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** The directory of an earlier or a running job. {@link JournalSummary}, {@link JournalCare} and {@link Checkpoints} take its {@link #path}. */
-public final class RunDirectory {
+public final class StoredRun {
     private final JobDirectory directory;
 
-    private RunDirectory(JobDirectory directory) {
+    private StoredRun(JobDirectory directory) {
         this.directory = directory;
     }
 
@@ -30,10 +30,10 @@ public final class RunDirectory {
      *
      * @throws MillraceException if it has no journal
      */
-    public static RunDirectory open(Path path) {
+    public static StoredRun open(Path path) {
         JobDirectory directory = new JobDirectory(path);
         directory.requireJournal();
-        return new RunDirectory(directory);
+        return new StoredRun(directory);
     }
 
     /** Where it is. */
