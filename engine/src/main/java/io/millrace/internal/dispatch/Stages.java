@@ -77,7 +77,7 @@ public final class Stages implements AutoCloseable {
                         plan,
                         catalog,
                         context(Stage.ofWorker(0, 1, space, traffic)),
-                        /* announcements= */ null,
+                        /* peerValues= */ null,
                         edge -> crossingInputs.get(crossings.indexOf(edge))));
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
