@@ -231,6 +231,12 @@ class ConnectorTest {
     }
 
     @Test
+    void aTypedColumnOfWholeNumbersOrdersRows() {
+        run(trades(new Ticks(3)).sequence("qty"), folder, -1);
+        assertThat(journaledSizes(folder)).isEqualTo(oneTo(3));
+    }
+
+    @Test
     void aConditionSeesTypedColumnsThatTheSourceLacks() {
         InputCondition isOdd = new InputCondition() {
             @Override

@@ -42,7 +42,7 @@ public final class BatchRecords implements Records {
         this.reader = reader;
         bytes = new byte[schema.columns().size() * TypedCell.TEXT_BYTES];
         cells = schema.columns().stream()
-                .map(column -> new TypedCell(column, bytes, start(column.index())))
+                .map(column -> new TypedCell(column, bytes, column.index() * TypedCell.TEXT_BYTES))
                 .toArray(TypedCell[]::new);
     }
 
@@ -115,7 +115,7 @@ public final class BatchRecords implements Records {
 
     @Override
     public int start(int cell) {
-        return cell * TypedCell.TEXT_BYTES;
+        return value(cell).start();
     }
 
     @Override

@@ -107,6 +107,12 @@ public final class TypedCell {
         return number.high() == number.low() >> 63;
     }
 
+    /** Where its text starts, once that has been spelled. */
+    int start() {
+        end();
+        return start;
+    }
+
     /** Where its text ends. A timestamp is spelled in nanoseconds, and a null as nothing. */
     int end() {
         if (end == NOT_SPELLED) {
