@@ -1,7 +1,6 @@
 package io.millrace.internal.batch;
 
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.row.TextColumn;
 import java.util.Arrays;
@@ -65,8 +64,7 @@ public final class ColumnarRing {
 
     /** Writes a cell as a row in state, in a place of {@link RowLayout#paddedBytes}. */
     public void store(int cell, long row) {
-        int presence = layout.field(0).presenceOffset();
-        Memory.zeroWords(row + presence, layout.paddedBytes() - presence);
+        layout.clearPresence(row);
         for (ColumnRing column : columns) {
             column.store(cell, row);
         }

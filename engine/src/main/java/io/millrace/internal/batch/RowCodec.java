@@ -2,26 +2,22 @@ package io.millrace.internal.batch;
 
 import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
-import io.millrace.internal.state.memory.Memory;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
 /** Copies rows between a batch's vectors and their stored layout, which {@link RowLayout} defines. Immutable. */
 public final class RowCodec {
     private final RowLayout layout;
     private final RowField[] fields;
-    private final int presenceOffset;
 
     public RowCodec(RowLayout layout) {
         this.layout = layout;
-        fields = IntStream.range(0, layout.schema().columns().size())
-                .mapToObj(layout::field)
-                .toArray(RowField[]::new);
-        presenceOffset = fields[0].presenceOffset();
+        fields = new RowField[layout.schema().columns().size()];
+        Arrays.setAll(fields, layout::field);
     }
 
     /** Writes one position as a row, in a place of {@link RowLayout#paddedBytes}. */
     public void store(Batch batch, int position, long row) {
-        Memory.zeroWords(row + presenceOffset, layout.paddedBytes() - presenceOffset);
+        layout.clearPresence(row);
         for (int i = 0; i < fields.length; i++) {
             store(batch.column(i), position, fields[i], row);
         }

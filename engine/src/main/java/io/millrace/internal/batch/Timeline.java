@@ -219,14 +219,8 @@ public final class Timeline {
     }
 
     /** Copies what another says of one row, but for its kind and step. */
-    public void copyRow(int position, Timeline from, int fromPosition, Kind kind, long step) {
-        setRow(
-                position,
-                from.times[fromPosition],
-                kind,
-                step,
-                from.timerTimes[fromPosition],
-                from.origins[fromPosition]);
+    public void copyRow(int position, Timeline from, int row, Kind kind, long step) {
+        setRow(position, from.times[row], kind, step, from.timerTimes[row], from.origins[row]);
     }
 
     /**

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Unpacks one column of an entry's {@link PackedRows} into a vector, some rows at a time. It trusts nothing that it reads. */
 final class ColumnDecoder {
-    private final Vector vector;
+    final Vector vector;
     private final TextDictionary dictionary;
 
     // Where the column's parts are in the current entry. Those that it lacks are at 0.
@@ -54,6 +54,11 @@ final class ColumnDecoder {
             PackedRows.check(end >= texts && end <= limit);
         }
         return end;
+    }
+
+    /** The address of that column's words, which follow its flags and its nulls. */
+    long wordsAddress() {
+        return words;
     }
 
     /** Whether the writer took event time from the column that it has {@linkplain #wrap turned to}. */

@@ -10,6 +10,7 @@ import io.millrace.internal.state.memory.Memory;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows and rejects that one writer has gathered for its next entry, and the row that it is filling. */
@@ -60,13 +61,10 @@ public final class PendingRows implements PendingEntry {
         filler = new RowFiller(layout, capacity + 1);
         encoder = new RowsEncoder(filler.batch(), timeColumn);
         eventTimes = timeColumn < 0 ? null : filler.batch().column(timeColumn).words();
-        widePools = (long) capacity * layout.rowBytes() <= MAX_TEXT_BYTES
-                ? null
-                : IntStream.range(0, columns)
-                        .mapToObj(filler.batch()::column)
-                        .filter(Vector::isText)
-                        .map(Vector::pool)
-                        .toArray(TextPool[]::new);
+        Stream<Vector> texts =
+                IntStream.range(0, columns).mapToObj(filler.batch()::column).filter(Vector::isText);
+        boolean mayPassLimit = (long) capacity * layout.rowBytes() > MAX_TEXT_BYTES;
+        widePools = mayPassLimit ? texts.map(Vector::pool).toArray(TextPool[]::new) : null;
         position = ByteBuffer.allocate(positionSource == null ? 0 : LanePosition.MAX_BYTES);
     }
 

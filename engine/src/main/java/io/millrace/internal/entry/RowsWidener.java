@@ -1,5 +1,7 @@
 package io.millrace.internal.entry;
 
+import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
@@ -19,19 +21,32 @@ final class RowsWidener {
     /** Null for the columns whose values are stored as before. */
     private final @Nullable Rescaler[] rescalers;
 
-    private long[] lows = new long[1];
-    private long[] highs = new long[1];
-    private PackedWords packer = new PackedWords(1);
+    private final ColumnDecoder[] decoders;
+    private final long[] lows = new long[1];
+    private long[] highs = {};
+    private PackedWords packer = new PackedWords(0);
 
     RowsWidener(Schema stored, Schema wide) {
         from = new RowLayout(stored);
         to = new RowLayout(wide);
         rescalers = new Rescaler[stored.columns().size()];
+        decoders = new ColumnDecoder[rescalers.length];
         for (Column was : stored.columns()) {
             ColumnType now = wide.columns().get(was.index()).type();
             if (now.family() == ColumnType.Family.DECIMAL && !now.equals(was.type())) {
                 rescalers[was.index()] = new Rescaler(was, now);
             }
+        }
+        makeRoom(1);
+    }
+
+    private void makeRoom(int rows) {
+        highs = new long[rows];
+        packer = new PackedWords(rows);
+        for (Column column : from.schema().columns()) {
+            // Columns that are not rescaled are only stepped over, and need no room.
+            Vector vector = new Vector(column.type(), rescalers[column.index()] == null ? 0 : rows);
+            decoders[column.index()] = new ColumnDecoder(vector, new TextDictionary());
         }
     }
 
@@ -60,66 +75,33 @@ final class RowsWidener {
 
     private long writePacked(Entry entry, long address) {
         int rows = entry.rowCount();
-        if (lows.length < rows) {
-            lows = new long[rows];
-            highs = new long[rows];
-            packer = new PackedWords(rows);
+
+        if (highs.length < rows) {
+            makeRoom(rows);
         }
         long limit = PackedRows.columnsEnd(entry);
         long column = PackedRows.columns(entry);
         long target = copy(entry.rows(), column, address);
         for (int i = 0; i < rescalers.length; i++) {
-            PackedRows.check(column < limit);
-            int flags = Memory.getByte(column);
-            long nulls = (flags & PackedRows.NULLS_FLAG) == 0 ? 0 : column + 1;
-            long words = column + 1 + (nulls == 0 ? 0 : PackedRows.nullBytes(rows));
-            long upperWords = isWide(from, i) ? endOfRun(words, rows, limit) : 0;
-            long end = endOfRun(upperWords == 0 ? words : upperWords, rows, limit);
-            if ((flags & PackedRows.INLINE_TEXT_FLAG) != 0) {
-                end += Integer.BYTES + Integer.toUnsignedLong(Memory.getInt(end));
-                PackedRows.check(end <= limit);
-            }
+            ColumnDecoder decoder = decoders[i];
+            long end = decoder.wrap(column, rows, limit);
             Rescaler rescaler = rescalers[i];
             if (rescaler == null) {
                 target = copy(column, end, target);
             } else {
-                readNumbers(nulls, words, upperWords, rows);
-                rescaler.apply(lows, highs, rows);
-                target = pack(lows, rows, copy(column, words, target));
-                target = isWide(to, i) ? pack(highs, rows, target) : target;
+                decoder.read(0, rows);
+                for (int row = 0; row < rows; row++) {
+                    highs[row] = decoder.vector.high(row);
+                }
+                rescaler.apply(decoder.vector.words(), highs, rows);
+                target = pack(decoder.vector.words(), rows, copy(column, decoder.wordsAddress(), target));
+                target = to.field(i).bytes() > Long.BYTES ? pack(highs, rows, target) : target;
             }
             column = end;
         }
         target = copy(limit, limit + PackedRows.TIMES_BYTES, target);
         Memory.putInt(address, (int) (target - address));
         return target;
-    }
-
-    private static boolean isWide(RowLayout layout, int column) {
-        ColumnType type = layout.schema().columns().get(column).type();
-        return type.family() == ColumnType.Family.DECIMAL && type.precision() > ColumnType.MAX_NARROW_DIGITS;
-    }
-
-    private static long endOfRun(long run, int rows, long limit) {
-        long end = PackedWords.end(run, rows, limit);
-        PackedRows.check(end > 0);
-        return end;
-    }
-
-    /** A null may be stored as any value, and is read as 0, which always fits. */
-    private void readNumbers(long nulls, long words, long upperWords, int rows) {
-        PackedWords.read(words, 0, rows, lows);
-        if (upperWords != 0) {
-            PackedWords.read(upperWords, 0, rows, highs);
-        }
-        for (int row = 0; row < rows; row++) {
-            if (nulls != 0 && (Memory.getByte(nulls + (row >>> 3)) >>> (row & 7) & 1) != 0) {
-                lows[row] = 0;
-                highs[row] = 0;
-            } else if (upperWords == 0) {
-                highs[row] = lows[row] >> 63;
-            }
-        }
     }
 
     private long pack(long[] words, int rows, long address) {

@@ -14,17 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A source's schema and lanes, as the journal's entries so far have left them. It belongs to the thread that owns the
  * {@link JournalCatalog}.
+ *
+ * @param lanes in the order that they were opened. Only the catalog changes the list, and any thread may read their names.
  */
-public final class SourceRecord {
-    private final int index;
-    private final String name;
-    private final RowLayout layout;
-    private final List<LaneRecord> lanes = new CopyOnWriteArrayList<>();
-
+public record SourceRecord(int index, String name, RowLayout layout, List<LaneRecord> lanes) {
     SourceRecord(int index, String name, Schema schema) {
-        this.index = index;
-        this.name = name;
-        this.layout = new RowLayout(schema);
+        this(index, name, new RowLayout(schema), new CopyOnWriteArrayList<>());
     }
 
     static SourceRecord read(int index, DataInput in) throws IOException {
@@ -41,9 +36,7 @@ public final class SourceRecord {
     }
 
     SourceRecord withSchema(Schema schema) {
-        SourceRecord other = new SourceRecord(index, name, schema);
-        other.lanes.addAll(lanes);
-        return other;
+        return new SourceRecord(index, name, new RowLayout(schema), new CopyOnWriteArrayList<>(lanes));
     }
 
     void write(DataOutput out) throws IOException {
@@ -57,23 +50,6 @@ public final class SourceRecord {
         for (LaneRecord lane : lanes) {
             lane.write(out);
         }
-    }
-
-    public int index() {
-        return index;
-    }
-
-    public String name() {
-        return name;
-    }
-
-    public RowLayout layout() {
-        return layout;
-    }
-
-    /** The lanes in the order that they were opened. Only the catalog changes the list, and any thread may read their names. */
-    public List<LaneRecord> lanes() {
-        return lanes;
     }
 
     /** The lane of this name, if there is one. It must be of the kind that it was opened as. */

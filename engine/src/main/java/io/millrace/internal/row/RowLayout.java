@@ -108,6 +108,11 @@ public final class RowLayout {
         Memory.zeroWords(row, paddedBytes());
     }
 
+    /** Marks every column as null and leaves the values, for a caller that goes on to write them all. */
+    public void clearPresence(long row) {
+        Memory.zeroWords(row + presenceOffset, paddedBytes() - presenceOffset);
+    }
+
     /** Copies a row, and touches no byte beyond its end. */
     public void copy(long from, long to) {
         int last = rowBytes - Long.BYTES;

@@ -69,11 +69,6 @@ public final class DirectoryLock implements AutoCloseable {
         }
     }
 
-    /** The directory, as it was given. */
-    Path directory() {
-        return directory;
-    }
-
     /** Admits one writer at a time to a journal under this directory. */
     public synchronized void admit(Path journalDir) {
         if (!channel.isOpen()) {

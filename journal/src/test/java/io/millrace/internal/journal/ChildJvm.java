@@ -40,7 +40,7 @@ final class ChildJvm {
 
     private static void lock(Path dir) {
         try (DirectoryLock lock = DirectoryLock.acquire(dir)) {
-            System.out.println("locked " + lock.directory());
+            System.out.println("locked " + dir);
         } catch (JournalException e) {
             System.out.println(e.getMessage());
         }

@@ -23,7 +23,7 @@ class ProcessTest {
     void secondHolderInThisProcessIsRefusedWithoutFreeingTheLockForOthers() throws Exception {
         Path held = dir.resolve("new/run");
         try (DirectoryLock lock = DirectoryLock.acquire(held)) {
-            Path alias = Files.createSymbolicLink(dir.resolve("alias"), lock.directory());
+            Path alias = Files.createSymbolicLink(dir.resolve("alias"), held);
             assertThatThrownBy(() -> DirectoryLock.acquire(alias))
                     .isInstanceOf(JournalException.class)
                     .hasMessageContaining("another engine in this process");
@@ -38,7 +38,7 @@ class ProcessTest {
         first.close();
         try (DirectoryLock second = DirectoryLock.acquire(dir)) {
             first.close();
-            assertThatThrownBy(() -> DirectoryLock.acquire(second.directory())).hasMessageContaining("in use");
+            assertThatThrownBy(() -> DirectoryLock.acquire(dir)).hasMessageContaining("in use");
         }
     }
 

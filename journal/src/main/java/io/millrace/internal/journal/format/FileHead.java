@@ -1,6 +1,5 @@
 package io.millrace.internal.journal.format;
 
-import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import java.nio.ByteBuffer;
@@ -71,10 +70,10 @@ public final class FileHead {
         FileHead head = new FileHead(bytes);
         if (head.bytes.getInt(MAGIC_OFFSET) != MAGIC) {
             throw new JournalDamageException(
-                    new Damage(file, lastSoundSequence, "the file's head is not that of a Millrace journal"));
+                    file, lastSoundSequence, "the file's head is not that of a Millrace journal");
         }
         if (head.bytes.getInt(CHECKSUM_OFFSET) != head.checksum()) {
-            throw new JournalDamageException(new Damage(file, lastSoundSequence, "the file's head fails its checksum"));
+            throw new JournalDamageException(file, lastSoundSequence, "the file's head fails its checksum");
         }
         int version = head.bytes.getInt(VERSION_OFFSET);
         if (version != VERSION) {

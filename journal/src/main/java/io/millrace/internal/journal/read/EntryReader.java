@@ -2,7 +2,6 @@ package io.millrace.internal.journal.read;
 
 import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
 
-import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileHead;
@@ -118,20 +117,16 @@ public final class EntryReader implements AutoCloseable {
 
     void checkBelongsTo(UUID journalId, long lastSoundSequence) {
         if (!head.journalId().equals(journalId)) {
-            throw new JournalDamageException(new Damage(
-                    path(),
-                    lastSoundSequence,
-                    "the file belongs to journal " + head.journalId() + ", and the oldest file to " + journalId));
+            String what = "the file belongs to journal " + head.journalId() + ", and the oldest file to " + journalId;
+            throw new JournalDamageException(path(), lastSoundSequence, what);
         }
     }
 
     void checkFollows(long lastSequence) {
         if (head.firstSequence() != lastSequence + 1) {
-            throw new JournalDamageException(new Damage(
-                    path(),
-                    lastSequence,
-                    "the file starts at entry " + head.firstSequence() + ", but the one before it ends at entry "
-                            + lastSequence));
+            String what = "the file starts at entry " + head.firstSequence() + ", but the one before it ends at entry "
+                    + lastSequence;
+            throw new JournalDamageException(path(), lastSequence, what);
         }
     }
 
@@ -183,7 +178,7 @@ public final class EntryReader implements AutoCloseable {
     }
 
     private JournalDamageException damage(String what) {
-        return new JournalDamageException(new Damage(path(), sequence, what));
+        return new JournalDamageException(path(), sequence, what);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.millrace.internal.journal.read;
 
-import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
@@ -111,7 +110,7 @@ public final class FileListing {
             }
             // Only the newest file can be unfinished, and only a journal's very first has no file before it.
             if (number < newest() || (number > 0 && number == oldest())) {
-                throw new JournalDamageException(new Damage(path, lastSoundSequence, "the file has no head"));
+                throw new JournalDamageException(path, lastSoundSequence, "the file has no head");
             }
         } catch (RuntimeException e) {
             file.close();
@@ -163,12 +162,9 @@ public final class FileListing {
         }
         int others = after(number) - number - 1;
         String what = others == 0 ? "the file is missing" : "the file is missing, with the " + others + " after it";
-        boolean onlyMetadataKnows = files.higherKey(number) == null;
-        throw new JournalDamageException(new Damage(
-                path,
-                lastSoundSequence,
-                onlyMetadataKnows
-                        ? what + ", going by " + QueueMetadata.path(journalDir).getFileName()
-                        : what));
+        if (files.higherKey(number) == null) {
+            what += ", going by " + QueueMetadata.path(journalDir).getFileName();
+        }
+        throw new JournalDamageException(path, lastSoundSequence, what);
     }
 }

@@ -3,7 +3,6 @@ package io.millrace.internal.journal.read;
 import static io.millrace.internal.journal.format.QueueFormat.HEAD_POSITION;
 import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
 
-import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.QueueFormat;
@@ -66,6 +65,6 @@ record HeadReader(MappedFile file, long lastSoundSequence) {
     }
 
     private JournalDamageException damage(String what) {
-        return new JournalDamageException(new Damage(file.path(), lastSoundSequence, what));
+        return new JournalDamageException(file.path(), lastSoundSequence, what);
     }
 }

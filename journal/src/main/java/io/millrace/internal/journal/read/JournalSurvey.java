@@ -68,6 +68,14 @@ public final class JournalSurvey {
                 new Damage(file, lastSoundSequence, "the journal ends here, though it once reached entry " + sequence));
     }
 
+    /** Throws if it found damage, or if the journal ends before an entry which it is known to have had. */
+    public void requireSound(Path journalDir, long sequence) {
+        Damage fault = damage.isEmpty() ? shortOf(journalDir, sequence).orElse(null) : damage.get(0);
+        if (fault != null) {
+            throw new JournalDamageException(fault);
+        }
+    }
+
     /** The files whose heads are sound, oldest first. */
     public List<JournalFile> files() {
         return List.copyOf(files);
@@ -144,13 +152,9 @@ public final class JournalSurvey {
             }
         } finally {
             lastSoundSequence = file.sequence();
+            long first = file.head().firstSequence();
             files.add(new JournalFile(
-                    file.path(),
-                    file.head().firstSequence(),
-                    file.sequence(),
-                    firstClockNanos,
-                    file.clockNanos(),
-                    file.position()));
+                    file.path(), first, file.sequence(), firstClockNanos, file.clockNanos(), file.position()));
         }
     }
 }

@@ -68,11 +68,8 @@ final class JournalTruncation {
             for (long done = 0; done < bytes; ) {
                 done += in.transferTo(done, bytes - done, out);
             }
-            write(out, file.bytes(), littleEndian(QueueFormat.LENGTH_BYTES).putInt(0, QueueFormat.END_MARK));
-            write(
-                    out,
-                    QueueFormat.LAST_DOCUMENT_OFFSET,
-                    littleEndian(LAST_DOCUMENT_BYTES).putLong(0, lastDocument(journalDir, file)));
+            write(out, file.bytes(), QueueFormat.END_MARK, QueueFormat.LENGTH_BYTES);
+            write(out, QueueFormat.LAST_DOCUMENT_OFFSET, lastDocument(journalDir, file), LAST_DOCUMENT_BYTES);
         }
         disk.forceFile(draft);
         Path original = SetAsideFolder.keep(file.path(), disk);
@@ -94,11 +91,10 @@ final class JournalTruncation {
         }
     }
 
-    private static ByteBuffer littleEndian(int bytes) {
-        return ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
-    private static void write(FileChannel out, long position, ByteBuffer bytes) throws IOException {
+    /** Writes a little-endian int, padded with zeroes to a length. */
+    private static void write(FileChannel out, long position, int value, int length) throws IOException {
+        ByteBuffer bytes =
+                ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN).putInt(0, value);
         while (bytes.hasRemaining()) {
             out.write(bytes, position + bytes.position());
         }

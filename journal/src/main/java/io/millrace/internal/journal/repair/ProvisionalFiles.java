@@ -12,18 +12,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** The newest files of a journal, where their preambles mark them as provisional: the next start removes them. */
-public final class ProvisionalFiles {
-    private final Path journalDir;
-    private final FileListing listing;
-    private final int firstFile;
-    private final FileHead head;
-
-    private ProvisionalFiles(Path journalDir, FileListing listing, int firstFile, FileHead head) {
-        this.journalDir = journalDir;
-        this.listing = listing;
-        this.firstFile = firstFile;
-        this.head = head;
-    }
+public record ProvisionalFiles(Path journalDir, FileListing listing, int firstFile, FileHead head) {
 
     /** Empty unless the newest file with a sound head is marked. */
     public static Optional<ProvisionalFiles> find(Path journalDir, Predicate<byte[]> isMarked) {

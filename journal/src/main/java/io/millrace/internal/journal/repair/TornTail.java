@@ -62,9 +62,7 @@ public final class TornTail {
         int first = Math.max(listing.oldest(), listing.newestStartingBy(durableSequence, null));
         JournalSurvey survey = JournalSurvey.from(listing, first);
         if (survey.damage().isEmpty()) {
-            survey.shortOf(journalDir, durableSequence).ifPresent(fault -> {
-                throw new JournalDamageException(fault);
-            });
+            survey.requireSound(journalDir, durableSequence);
             return Optional.empty();
         }
         Damage fault = survey.damage().get(0);

@@ -9,12 +9,8 @@ final class ChronicleProperties {
         System.setProperty("chronicle.analytics.disable", "true");
 
         // A program that uses Chronicle for its own ends may want these, so its own choice stands.
-        enableUnlessSet("chronicle.announcer.disable");
-        enableUnlessSet("chronicle.disk.monitor.disable");
-        enableUnlessSet("disable.perf.info");
-    }
-
-    private static void enableUnlessSet(String name) {
-        System.getProperties().putIfAbsent(name, "true");
+        System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
+        System.getProperties().putIfAbsent("chronicle.disk.monitor.disable", "true");
+        System.getProperties().putIfAbsent("disable.perf.info", "true");
     }
 }

@@ -85,22 +85,17 @@ public final class JournalWriter implements AutoCloseable {
             bytes.set(files.stream().mapToLong(JournalFile::bytes).sum());
         }
         journalId = survey.journalId().orElseGet(UUID::randomUUID);
-        forcer = new FileForcer(
-                journalDir,
-                disk,
-                files.isEmpty() ? 0 : FileNames.number(files.get(0).path()));
+        int oldestFile = files.isEmpty() ? 0 : FileNames.number(files.get(0).path());
+        forcer = new FileForcer(journalDir, disk, oldestFile);
         try {
             queue = new QueueAppender(journalDir, newestFile + 1);
         } catch (RuntimeException | InternalError e) {
             throw JournalException.cannot("open for writing the journal", journalDir, e);
         }
-        appendToQueue = InliningBarrier.method(
-                MethodHandles.lookup(),
-                queue,
-                "append",
-                MethodType.methodType(long.class, long.class, long.class, long.class, int.class));
-        openDocument = InliningBarrier.method(
-                MethodHandles.lookup(), queue, "openDocument", MethodType.methodType(void.class));
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        MethodType appendType = MethodType.methodType(long.class, long.class, long.class, long.class, int.class);
+        appendToQueue = InliningBarrier.method(lookup, queue, "append", appendType);
+        openDocument = InliningBarrier.method(lookup, queue, "openDocument", MethodType.methodType(void.class));
     }
 
     /**

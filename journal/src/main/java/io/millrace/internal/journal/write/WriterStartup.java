@@ -1,7 +1,6 @@
 package io.millrace.internal.journal.write;
 
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.AcknowledgedFile;
 import io.millrace.internal.journal.format.FileNames;
@@ -32,12 +31,7 @@ final class WriterStartup {
             }
             FileListing listing = FileListing.of(journalDir);
             JournalSurvey survey = JournalSurvey.skim(listing);
-            if (!survey.damage().isEmpty()) {
-                throw new JournalDamageException(survey.damage().get(0));
-            }
-            survey.shortOf(journalDir, AcknowledgedFile.read(journalDir)).ifPresent(fault -> {
-                throw new JournalDamageException(fault);
-            });
+            survey.requireSound(journalDir, AcknowledgedFile.read(journalDir));
             reserve.check(0);
 
             // With the table goes any write lock in it, which a reused process id would make look alive. It goes first

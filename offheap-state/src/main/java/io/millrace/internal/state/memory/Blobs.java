@@ -2,18 +2,99 @@ package io.millrace.internal.state.memory;
 
 /**
  * Stores byte ranges that can grow, for state whose width is not fixed. A <em>handle</em> is the address of one word, usually inside
- * a slot's value, that names a blob; a word of zero is an empty blob. One thread uses an instance.
+ * a slot's value, that names a blob. That word holds the address of the blob's block in a pool, or zero for an empty blob. A blob
+ * that shrinks keeps its block until its length is 0, so only growth can pass the budget. One thread uses an instance.
+ *
+ * <pre>
+ * 0        4       8
+ * | length | order | bytes ... spare, up to 2^order |
+ * </pre>
  */
-public interface Blobs {
+public final class Blobs {
+    private static final int LENGTH_OFFSET = 0;
+    private static final int ORDER_OFFSET = 4;
+    private static final long HEADER_BYTES = 8;
+
+    private final BlockPool pool;
+    private long paddedBytes;
+
+    public Blobs(Arena arena) {
+        pool = new BlockPool(arena);
+    }
+
     /** The address of a blob's bytes, valid until it is next resized. */
-    long address(long handle);
+    public long address(long handle) {
+        long block = Memory.getLong(handle);
+        return block == 0 ? 0 : block + HEADER_BYTES;
+    }
 
     /** The length that a blob was last given. */
-    int length(long handle);
+    public int length(long handle) {
+        long block = Memory.getLong(handle);
+        return block == 0 ? 0 : Memory.getInt(block + LENGTH_OFFSET);
+    }
 
     /**
-     * Sets a blob's length, keeping its bytes and zeroing new ones, and returns its address. Growth takes amortised
-     * constant time a byte, and a length of 0 frees the blob.
+     * Sets a blob's length, keeping its bytes and zeroing new ones, and returns its address. Growth takes amortised constant time a
+     * byte, and a length of 0 frees the blob.
      */
-    long resize(long handle, int bytes);
+    public long resize(long handle, int bytes) {
+        if (bytes < 0) {
+            throw new IllegalArgumentException(
+                    "A blob's length must be from 0 to " + Integer.MAX_VALUE + " bytes, not " + bytes);
+        }
+        if (bytes == 0) {
+            free(handle);
+            return 0;
+        }
+        int oldBytes = length(handle);
+        long block = Memory.getLong(handle);
+        if (block == 0 || HEADER_BYTES + bytes > 1L << Memory.getInt(block + ORDER_OFFSET)) {
+            block = move(handle, oldBytes, BlockPool.orderFor(HEADER_BYTES + bytes));
+        }
+        if (bytes > oldBytes) {
+            Memory.zero(block + HEADER_BYTES + oldBytes, bytes - oldBytes);
+        }
+        Memory.putInt(block + LENGTH_OFFSET, bytes);
+        paddedBytes += padded(bytes) - padded(oldBytes);
+        return block + HEADER_BYTES;
+    }
+
+    /** A length rounded up to whole words. */
+    public static long padded(int bytes) {
+        return (bytes + (Long.BYTES - 1L)) & -Long.BYTES;
+    }
+
+    /** The sum of the padded lengths of all blobs. */
+    public long paddedBytes() {
+        return paddedBytes;
+    }
+
+    public void trim() {
+        pool.trim();
+    }
+
+    public void free(long handle) {
+        paddedBytes -= padded(length(handle));
+        releaseBlock(handle);
+    }
+
+    private void releaseBlock(long handle) {
+        long block = Memory.getLong(handle);
+        if (block != 0) {
+            pool.free(block, Memory.getInt(block + ORDER_OFFSET));
+            Memory.putLong(handle, 0);
+        }
+    }
+
+    private long move(long handle, int keptBytes, int order) {
+        long block = pool.allocate(order);
+        Memory.putInt(block + ORDER_OFFSET, order);
+        if (keptBytes > 0) {
+            Memory.copy(address(handle), block + HEADER_BYTES, keptBytes);
+        }
+        releaseBlock(handle);
+        Memory.putLong(handle, block);
+        return block;
+    }
 }

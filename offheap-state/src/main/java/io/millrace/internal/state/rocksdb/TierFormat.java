@@ -2,7 +2,6 @@ package io.millrace.internal.state.rocksdb;
 
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.state.memory.PooledBlobs;
 import io.millrace.internal.state.memory.SlotHeader;
 import io.millrace.internal.state.table.OffHeapTable;
 import io.millrace.internal.state.table.SlotShape;
@@ -103,7 +102,7 @@ final class TierFormat {
         long slot = SlotHeader.key(header) + keyBytes;
         long bytes = (long) VALUE_OFFSET + valueBytes;
         for (int offset : blobOffsets) {
-            bytes += PooledBlobs.padded(blobs.length(slot + offset));
+            bytes += Blobs.padded(blobs.length(slot + offset));
         }
         if (bytes > Integer.MAX_VALUE) {
             throw new TierException(
@@ -120,9 +119,9 @@ final class TierFormat {
             int length = blobs.length(slot + offset);
             Memory.putLong(record + VALUE_OFFSET + offset, length);
             if (length > 0) {
-                Memory.putLong(blob + PooledBlobs.padded(length) - Long.BYTES, 0);
+                Memory.putLong(blob + Blobs.padded(length) - Long.BYTES, 0);
                 Memory.copy(blobs.address(slot + offset), blob, length);
-                blob += PooledBlobs.padded(length);
+                blob += Blobs.padded(length);
             }
         }
     }

@@ -45,17 +45,12 @@ final class TieredTable implements SlotTable {
     private long earliestTime = Long.MIN_VALUE;
 
     TieredTable(
-            RocksTier tier,
-            String name,
-            TableSummary summary,
-            BitSet groups,
-            MemoryAccount account,
-            CacheGroup siblings) {
+            RocksTier tier, String name, TableSummary summary, BitSet groups, MemoryAccount account, CacheGroup group) {
         this.tier = tier;
         this.name = name;
         this.summary = summary;
         this.groups = groups;
-        this.siblings = siblings;
+        siblings = group;
         TierFormat format = new TierFormat(summary.number(), summary.shape());
         session = tier.session(format.mostKeyBytes());
         try {

@@ -16,25 +16,18 @@ import org.jspecify.annotations.Nullable;
  * A scratch directory that is deleted when it is closed. A temporary one is locked while in use, so that the next one to be made can
  * remove those of killed processes.
  */
-final class WorkDirectory implements AutoCloseable {
+record WorkDirectory(Path path, @Nullable FileChannel lock) implements AutoCloseable {
     private static final String PREFIX = "millrace-rocksdb-";
 
     /** A process id alone would not do: in a container, a killed predecessor had the same. */
-    private static final String OWN_PREFIX = PREFIX + ProcessHandle.current().pid() + "-"
-            + ProcessHandle.current()
-                    .info()
-                    .startInstant()
-                    .map(Instant::toEpochMilli)
-                    .orElse(0L) + "-";
+    private static final String OWN_PREFIX = prefixOf(ProcessHandle.current());
 
     private static final String LOCK = "in-use";
 
-    private final Path path;
-    private final @Nullable FileChannel lock;
-
-    private WorkDirectory(Path path, @Nullable FileChannel lock) {
-        this.path = path;
-        this.lock = lock;
+    private static String prefixOf(ProcessHandle process) {
+        long startMillis =
+                process.info().startInstant().map(Instant::toEpochMilli).orElse(0L);
+        return PREFIX + process.pid() + "-" + startMillis + "-";
     }
 
     /** Empties or makes a directory that the caller alone may use. */
@@ -87,10 +80,6 @@ final class WorkDirectory implements AutoCloseable {
         } catch (IOException e) {
             // Another process is making or removing it.
         }
-    }
-
-    Path path() {
-        return path;
     }
 
     /** Removes a tree, if it exists, and follows no link. */

@@ -23,10 +23,9 @@ final class LayeredTable {
     /** Adds a section that is older than all so far. */
     void addBeneath(int fileIndex, SnapshotReader reader, Section section) {
         if (!section.shape().equals(shape())) {
+            String other = newestFile + " holds it as " + shape();
             throw new SnapshotException(
-                    reader.path(),
-                    "holds '" + name() + "' as " + section.shape() + ", but " + newestFile() + " holds it as "
-                            + shape());
+                    reader.path(), "holds '" + name() + "' as " + section.shape() + ", but " + other);
         }
         Layer layer = new Layer(fileIndex, reader, section, without(section.groups(), wholeGroups));
         liveBytes += layer.share(section.liveBytes(), without(section.groups(), groups));

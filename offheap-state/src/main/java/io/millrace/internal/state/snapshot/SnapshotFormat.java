@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.state.memory.PooledBlobs;
 import io.millrace.internal.state.memory.SlotHeader;
 import io.millrace.internal.state.table.KeyHash;
 import io.millrace.internal.state.table.OffHeapTable;
@@ -222,7 +221,7 @@ final class SnapshotFormat {
             if (blobBytes < 0 || blobBytes > Integer.MAX_VALUE) {
                 return false;
             }
-            expected += PooledBlobs.padded((int) blobBytes);
+            expected += Blobs.padded((int) blobBytes);
         }
         return length == expected;
     }
@@ -237,7 +236,7 @@ final class SnapshotFormat {
         long value = SlotHeader.key(header) + keyBytes;
         long length = blobsOffset;
         for (int offset : blobOffsets) {
-            length += PooledBlobs.padded(blobs.length(value + offset));
+            length += Blobs.padded(blobs.length(value + offset));
         }
         out.putLong(SlotHeader.hasTimer(header) ? length | TIMER_SET : length);
         out.putLong(SlotHeader.namespace(header));

@@ -21,9 +21,9 @@ final class TableLoader {
         format = new SnapshotFormat(source.shape());
         for (OffHeapTable part : this.parts) {
             if (!part.shape().equals(source.shape())) {
-                throw new SnapshotException(
-                        source.newestFile(),
-                        "holds '" + source.name() + "' as " + source.shape() + ", but this job has " + part.shape());
+                String fault =
+                        "holds '" + source.name() + "' as " + source.shape() + ", but this job has " + part.shape();
+                throw new SnapshotException(source.newestFile(), fault);
             }
         }
         source.requireBase();

@@ -4,7 +4,6 @@ import io.millrace.internal.state.memory.Arena;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.MemoryAccount;
-import io.millrace.internal.state.memory.PooledBlobs;
 import io.millrace.internal.state.memory.Slab;
 import io.millrace.internal.state.memory.SlotHeader;
 import io.millrace.internal.state.timer.TimerQueue;
@@ -34,7 +33,7 @@ public final class OffHeapTable implements SlotTable {
     private final SlotIndex index;
 
     private final TimerQueue timers;
-    private final PooledBlobs blobs;
+    private final Blobs blobs;
     private final ChangeTracker changes;
     private long size;
     private long leastNamespace = Long.MAX_VALUE;
@@ -53,7 +52,7 @@ public final class OffHeapTable implements SlotTable {
             index = new SlotIndex(arena, slab, keyBytes);
 
             timers = new TimerQueue(arena, slab);
-            blobs = new PooledBlobs(arena);
+            blobs = new Blobs(arena);
             changes = new ChangeTracker(arena, slab, keyBytes);
         } catch (RuntimeException | Error e) {
             arena.close();
@@ -339,7 +338,7 @@ public final class OffHeapTable implements SlotTable {
             int length = (int) Memory.getLong(storedValue + offset);
             if (length > 0) {
                 Memory.copy(blob, blobs.resize(slot + offset, length), length);
-                blob += PooledBlobs.padded(length);
+                blob += Blobs.padded(length);
             }
         }
     }
