@@ -58,7 +58,8 @@ class HttpTest {
     void aJobIsStartingUntilItsFirstLineAndItsPortIsFreeAfterItsEnd() throws IOException {
         try (Served job = new Served(BARS)) {
             assertThat(job.get("/health").status()).isEqualTo(503);
-            assertThat(job.get("/health").body()).isEqualTo("{\"state\":\"starting\",\"failure\":null}\n");
+            assertThat(job.get("/health").body())
+                    .isEqualTo("{\"state\":\"starting\",\"failure\":null,\"problems\":[]}\n");
             assertThat(job.get("/metrics").body())
                     .contains("millrace_status{state=\"starting\"} 1.0")
                     .doesNotContain("rows");
@@ -106,7 +107,7 @@ class HttpTest {
             assertThat(found("(?m)^# TYPE (\\w+ \\w+)", metrics.body()))
                     .containsExactlyInAnyOrderElementsOf(found(
                                     "(?m)^\\| `(millrace_\\w+` \\| \\w+)",
-                                    Files.readString(ROOT.resolve("docs/guides/monitoring.md")))
+                                    Files.readString(ROOT.resolve("docs/reference/metrics.md")))
                             .stream()
                             .map(row -> row.replace("` |", ""))
                             .toList());

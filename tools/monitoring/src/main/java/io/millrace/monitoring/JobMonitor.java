@@ -20,10 +20,12 @@ import io.millrace.row.Schema;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,27 +59,22 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         TABLE
     }
 
-    /** A job at one moment. It has no metrics until its engine has been built. */
-    record Look(Health health, List<Explanation.Step> plan, Optional<Metrics> metrics, List<String> outputs) {
-        /** The results of all of the outputs. */
-        long results() {
-            return metrics.stream()
-                    .flatMapToLong(now -> outputs.stream().mapToLong(now.stats()::results))
-                    .sum();
-        }
-    }
-
     private static final int TABLE_ROWS = 200;
     private static final int MESSAGES = 20;
 
-    private final String title;
-    private final ZoneId zone;
+    final String title;
+    final ZoneId zone;
     private final SettingNames settingNames;
     private final History history = new History();
     private final Map<String, LatestResults<?>> outputs = new LinkedHashMap<>();
     private final Map<Diagnostic, Instant> messages = new LinkedHashMap<>();
-    private Message awaited = Message.text("its input");
-    private Health health = new Health(Health.Phase.STARTING, null);
+    private final Map<String, Diagnostic> outages = new LinkedHashMap<>();
+    private List<Diagnostic> awaited = List.of();
+
+    /** What the job last said. An engine that has ended overrules it, until the job says how it ended. */
+    private JobState state = JobState.STARTING;
+
+    private @Nullable Throwable failure;
     private List<Explanation.Step> plan = List.of();
     private @Nullable Supplier<Metrics> metrics;
     private @Nullable Engine engine;
@@ -101,8 +98,9 @@ public final class JobMonitor implements Consumer<Diagnostic> {
      * @param what words that complete "Waiting for ...", such as "the first row of the source 'quotes'"
      */
     public synchronized void waitingFor(Message what) {
-        health = new Health(Health.Phase.STARTING, null);
-        awaited = what;
+        state = JobState.STARTING;
+        failure = null;
+        accept(Diagnostic.ofRun(Diagnostic.Kind.AWAITING_INPUT, "Waiting for {}.", what));
         metrics = null;
         engine = null;
     }
@@ -126,19 +124,28 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         };
         // The other views apply updates, where a table lists them.
         LatestResults<T> latest = new LatestResults<>(
-                sink, schema, view.name().toLowerCase(Locale.ROOT), keeper, canUpdate && view == View.TABLE);
+                name, sink, schema, view.name().toLowerCase(Locale.ROOT), keeper, canUpdate && view == View.TABLE);
         outputs.put(name, latest);
         return latest;
     }
 
-    /** Shows a warning or note from a connector or the job. The page reads those of the engine by itself. */
+    /**
+     * Shows a warning or note from a connector or the job. Most join the page's messages. An {@link Diagnostic.Kind#OUTAGE} is also a problem
+     * until the next diagnostic with its subject, and {@link Diagnostic.Kind#AWAITING_INPUT} says what the start waits for. The page reads stalls, and late and
+     * unreadable rows, from the engine itself.
+     */
     @Override
     public synchronized void accept(Diagnostic diagnostic) {
-        // The page has a card of its own for these, with figures that stay up to date.
-        if (diagnostic.kind() != Diagnostic.Kind.LATE_ROWS && diagnostic.kind() != Diagnostic.Kind.UNREADABLE_ROWS) {
-            messages.remove(diagnostic);
-            messages.put(diagnostic, Instant.now());
+        switch (diagnostic.kind()) {
+            case AWAITING_INPUT -> awaited = List.of(diagnostic);
+            case LATE_ROWS, UNREADABLE_ROWS -> {}
+            default -> {
+                messages.remove(diagnostic);
+                messages.put(diagnostic, Instant.now());
+            }
         }
+        outages.compute(
+                diagnostic.subject(), (server, old) -> diagnostic.kind() == Diagnostic.Kind.OUTAGE ? diagnostic : null);
         if (messages.size() > MESSAGES) {
             messages.remove(messages.keySet().iterator().next());
         }
@@ -148,92 +155,91 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     public synchronized void starting(Pipeline pipeline, EngineBuilder builder) {
         waitingFor(Message.text("the engine to start"));
         plan = pipeline.explain().steps();
-        builder.metricsTo(this::measureWith);
+        builder.metricsTo(source -> measureWith(source, JobState.STARTING));
     }
 
-    private synchronized void measureWith(Supplier<Metrics> source) {
+    private synchronized void measureWith(Supplier<Metrics> source, JobState now) {
+        state = now;
         metrics = source;
-        history.begin(look());
+        history.begin(snapshot());
     }
 
-    /** Says that the engine has caught up with its journal, and takes input. */
+    /** Says that the engine has caught up with its journal, and takes input. From now on the page sees by itself if the engine ends. */
     public synchronized void running(Engine started) {
-        health = new Health(Health.Phase.RUNNING, null);
         engine = started;
+        plan = started.explain().steps();
+        measureWith(started::metrics, JobState.RUNNING);
     }
 
     /** Says that this builder is about to replay a journal. It takes the builder's {@link EngineBuilder#metricsTo}. */
     public synchronized void replaying(Pipeline pipeline, EngineBuilder builder) {
         starting(pipeline, builder);
-        builder.metricsTo(source -> {
-            synchronized (this) {
-                health = new Health(Health.Phase.RUNNING, null);
-                measureWith(source);
-            }
-        });
+        builder.metricsTo(source -> measureWith(source, JobState.RUNNING));
     }
 
     /** Says that the job takes no more input, and is writing its last results. */
     public synchronized void stopping() {
-        engine().flatMap(Engine::failure).ifPresent(failure -> {
-            throw failure;
-        });
-        health = new Health(Health.Phase.STOPPING, null);
-        engine = null;
+        state = JobState.STOPPING;
     }
 
     /** Says that the input has ended and all results have been written. */
     public synchronized void finished() {
-        health = new Health(Health.Phase.FINISHED, null);
+        state = JobState.FINISHED;
     }
 
     /** Says that the job was stopped before the end of its input. */
     public synchronized void stopped() {
-        health = new Health(Health.Phase.STOPPED, null);
+        state = JobState.STOPPED;
     }
 
     /** Says that the job has failed, inside its engine or outside. The page shows the cause's message. */
     public synchronized void failed(Throwable cause) {
-        engine = null;
-        health = new Health(Health.Phase.FAILED, spell(Message.of("{}", cause)));
+        state = JobState.FAILED;
+        failure = cause;
     }
 
     String spell(Message message) {
         return message.spell(settingNames);
     }
 
-    String title() {
-        return title;
-    }
-
-    ZoneId zone() {
-        return zone;
-    }
-
-    synchronized Health health() {
-        return engine().flatMap(Engine::failure)
-                .map(failure -> new Health(Health.Phase.FAILED, failure.getMessage()))
-                .orElse(health);
-    }
-
     synchronized Optional<Engine> engine() {
         return Optional.ofNullable(engine);
     }
 
-    synchronized List<Explanation.Step> plan() {
-        return plan;
+    synchronized JobSnapshot snapshot() {
+        Optional<Metrics> now = Optional.ofNullable(metrics).map(Supplier::get);
+        JobState shown = state.hasEnded() ? state : now.map(this::stateOf).orElse(state);
+        Throwable cause =
+                failure != null ? failure : now.flatMap(Metrics::failure).orElse(null);
+        Set<Diagnostic> diagnostics = new LinkedHashSet<>(outages.values());
+        diagnostics.addAll(now.map(Metrics::diagnostics).orElse(awaited));
+        // With no output watched, nothing tells results from other rows, and every sink counts.
+        List<String> names = plan.stream()
+                .filter(step -> step.kind().equals("sink"))
+                .map(Explanation.Step::name)
+                .filter(name -> outputs.isEmpty() || outputs.containsKey(name))
+                .toList();
+        return new JobSnapshot(
+                shown,
+                cause == null ? null : spell(Message.of("{}", cause)),
+                plan,
+                now,
+                shown.hasEnded() ? List.of() : List.copyOf(diagnostics),
+                names);
     }
 
-    synchronized Look look() {
-        return new Look(health(), plan, Optional.ofNullable(metrics).map(Supplier::get), List.copyOf(outputs.keySet()));
+    private JobState stateOf(Metrics now) {
+        return switch (now.phase()) {
+            case STOPPED -> JobState.STOPPED;
+            case FINISHED -> JobState.FINISHED;
+            case FAILED -> JobState.FAILED;
+            default -> state;
+        };
     }
 
+    /** The engine times a blocked output from the first reading that sees it, so this must run whether or not anyone looks. */
     synchronized void sample() {
-        history.add(look());
-    }
-
-    synchronized Message awaited() {
-        return awaited;
+        history.add(snapshot());
     }
 
     /** Each with the time when it was last given, oldest first. */
@@ -245,7 +251,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         return history.json();
     }
 
-    synchronized Map<String, LatestResults<?>> outputs() {
-        return new LinkedHashMap<>(outputs);
+    synchronized List<LatestResults<?>> outputs() {
+        return List.copyOf(outputs.values());
     }
 }

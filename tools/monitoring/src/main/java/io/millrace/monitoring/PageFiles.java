@@ -1,8 +1,10 @@
 package io.millrace.monitoring;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_OK;
+
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -13,12 +15,13 @@ final class PageFiles {
 
     private PageFiles() {}
 
-    static Optional<Response> at(String path) throws IOException {
+    static Response at(String path) throws IOException {
         String resource = resourceOf(path);
         try (InputStream in = resource == null ? null : PageFiles.class.getResourceAsStream(resource)) {
             return in == null
-                    ? Optional.empty()
-                    : Optional.of(new Response(Response.OK, typeOf(path), in.readAllBytes()));
+                    ? Response.error(
+                            HTTP_NOT_FOUND, "There is no such route. The routes are /, /metrics, /health and /state.")
+                    : new Response(HTTP_OK, typeOf(path), in.readAllBytes());
         }
     }
 

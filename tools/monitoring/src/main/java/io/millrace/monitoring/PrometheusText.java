@@ -1,5 +1,7 @@
 package io.millrace.monitoring;
 
+import static java.net.HttpURLConnection.HTTP_OK;
+
 import io.millrace.Metrics;
 import io.millrace.Stats;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -25,18 +27,19 @@ final class PrometheusText {
 
     private PrometheusText() {}
 
-    static Response of(JobMonitor.Look look) throws IOException {
+    static Response of(JobSnapshot snapshot) throws IOException {
         PrometheusText text = new PrometheusText();
-        new MetricFamilies<>(
-                        text.families, List.of(Health.Phase.values()), phase -> Labels.of("state", phase.toString()))
+        new MetricFamilies<>(text.families, List.of(JobState.values()), phase -> Labels.of("state", phase.toString()))
+                .gauge("status", "1 for the state that the job is in.", phase -> bit(phase == snapshot.state()));
+        new MetricFamilies<>(text.families, List.of(snapshot), only -> Labels.EMPTY)
                 .gauge(
-                        "status",
-                        "1 for the state that the job is in.",
-                        phase -> bit(phase == look.health().phase()));
-        look.metrics().ifPresent(metrics -> text.add(metrics, look.outputs()));
+                        "problems",
+                        "Silent inputs, blocked outputs and outages now.",
+                        now -> now.problems().size());
+        snapshot.metrics().ifPresent(metrics -> text.add(metrics, snapshot.outputs()));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(bytes, new MetricSnapshots(text.families));
-        return new Response(Response.OK, PrometheusTextFormatWriter.CONTENT_TYPE, bytes.toByteArray());
+        return new Response(HTTP_OK, PrometheusTextFormatWriter.CONTENT_TYPE, bytes.toByteArray());
     }
 
     private void add(Metrics metrics, List<String> outputs) {

@@ -7,27 +7,10 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** What a route answers. */
-final class Response {
-    static final int OK = 200;
-    static final int BAD_REQUEST = 400;
-    static final int FORBIDDEN = 403;
-    static final int NOT_FOUND = 404;
-    static final int METHOD_NOT_ALLOWED = 405;
-    static final int FAULT = 500;
-    static final int UNAVAILABLE = 503;
-
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Response(int status, String contentType, byte[] body) {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data:";
-
-    private final int status;
-    private final String contentType;
-    private final byte[] body;
-
-    Response(int status, String contentType, byte[] body) {
-        this.status = status;
-        this.contentType = contentType;
-        this.body = body;
-    }
 
     static Response json(int status, Json body) {
         return new Response(status, "application/json", body.utf8());

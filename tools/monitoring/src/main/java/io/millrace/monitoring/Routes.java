@@ -1,9 +1,12 @@
 package io.millrace.monitoring;
 
+import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.millrace.diagnostic.Message;
-import io.millrace.monitoring.internal.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
@@ -12,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,24 +46,19 @@ final class Routes implements HttpHandler {
     public void handle(HttpExchange exchange) throws IOException {
         Map<String, List<String>> parameters =
                 parameters(exchange.getRequestURI().getRawQuery());
-        String page = first(parameters, "page");
-        boolean isLast = false;
+        Optional<Response> refusal = refusal(exchange);
+        String page = refusal.isEmpty() ? first(parameters, "page") : null;
         try (exchange) {
-            isLast = page != null && pages.hold(page);
-            Response response;
-            try {
-                response = answer(exchange, parameters);
-            } catch (RuntimeException e) {
-                response =
-                        Response.error(Response.FAULT, "Something unforeseen went wrong: " + e + ". Please report it.");
-            }
-            response.sendTo(exchange);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
+            boolean isLast = page != null && pages.hold(page);
+            refusal.orElseGet(() -> answer(exchange.getRequestURI().getPath(), parameters))
+                    .sendTo(exchange);
             if (page != null && isLast) {
+                // The server may stop as soon as it is told, so the answer must have left.
+                exchange.close();
                 pages.told(page);
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
@@ -80,41 +79,35 @@ final class Routes implements HttpHandler {
         return parameters.containsKey(name) ? parameters.get(name).get(0) : null;
     }
 
-    private Response answer(HttpExchange exchange, Map<String, List<String>> parameters) throws IOException {
+    private Optional<Response> refusal(HttpExchange exchange) {
         String host = exchange.getRequestHeaders().getFirst("Host");
         if (isLoopback
                 && host != null
                 && !LOOPBACK_HOST.matcher(host).matches()
                 && !ownHost.matcher(host).matches()) {
-            return Response.error(
-                    Response.FORBIDDEN,
-                    job.spell(Message.of(
-                            "This server answers only to localhost and loopback addresses."
-                                    + " To reach it by another name, give {} that name, as in NAME:PORT.",
-                            HttpAddress.SETTING)));
+            Message advice = Message.of(
+                    "This server answers only to localhost and loopback addresses."
+                            + " To reach it by another name, give {} that name, as in NAME:PORT.",
+                    HttpAddress.SETTING);
+            return Optional.of(Response.error(HTTP_FORBIDDEN, job.spell(advice)));
         }
-        if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-            return Response.error(Response.METHOD_NOT_ALLOWED, "This server is read-only. Use GET or HEAD.");
-        }
-        String path = exchange.getRequestURI().getPath();
-        return switch (path) {
-            case "/health" -> answerHealth(job.health());
-            case "/metrics" -> PrometheusText.of(job.look());
-            case "/state" -> state.answer(parameters);
-            case "/status.json" -> Response.json(Response.OK, StatusJson.of(job, first(parameters, "symbol")));
-            case "/symbols.json" ->
-                Response.json(Response.OK, StatusJson.symbols(job, Objects.toString(first(parameters, "search"), "")));
-            default ->
-                PageFiles.at(path)
-                        .orElseGet(() -> Response.error(
-                                Response.NOT_FOUND,
-                                "There is no such route. The routes are /, /metrics, /health and /state."));
-        };
+        return List.of("GET", "HEAD").contains(exchange.getRequestMethod())
+                ? Optional.empty()
+                : Optional.of(Response.error(HTTP_BAD_METHOD, "This server is read-only. Use GET or HEAD."));
     }
 
-    private static Response answerHealth(Health health) {
-        return Response.json(
-                health.phase().isHealthy() ? Response.OK : Response.UNAVAILABLE,
-                new Json().with("state", health.phase().toString()).with("failure", health.failure()));
+    private Response answer(String path, Map<String, List<String>> parameters) {
+        try {
+            return switch (path) {
+                case "/health" -> new StatusJson(job).health();
+                case "/metrics" -> PrometheusText.of(job.snapshot());
+                case "/state" -> state.answer(parameters);
+                case "/status.json" -> new StatusJson(job).all(first(parameters, "symbol"));
+                case "/symbols.json" -> StatusJson.symbols(job, Objects.toString(first(parameters, "search"), ""));
+                default -> PageFiles.at(path);
+            };
+        } catch (IOException | RuntimeException e) {
+            return Response.error(HTTP_INTERNAL_ERROR, "Something unforeseen went wrong: " + e + ". Please report it.");
+        }
     }
 }

@@ -1,5 +1,10 @@
 package io.millrace.monitoring;
 
+import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+
 import io.millrace.Engine;
 import io.millrace.Explanation;
 import io.millrace.StateRow;
@@ -39,19 +44,19 @@ final class StateRoute implements AutoCloseable {
 
     Response answer(Map<String, List<String>> parameters) {
         Optional<Engine> engine = job.engine();
-        if (engine.isEmpty()) {
-            Health.Phase phase = job.health().phase();
+        JobSnapshot snapshot = job.snapshot();
+        if (engine.isEmpty() || snapshot.state() != JobState.RUNNING) {
             return Response.error(
-                    Response.UNAVAILABLE,
-                    phase == Health.Phase.RUNNING
+                    HTTP_UNAVAILABLE,
+                    snapshot.state() == JobState.RUNNING
                             ? "A replay takes no questions about its state."
-                            : "State can be shown only while the job is running, and it is " + phase + ".");
+                            : "State can be shown only while the job is running, and it is " + snapshot.state() + ".");
         }
         List<String> named = parameters.getOrDefault("operator", List.of());
         if (!Set.of("operator", "key").containsAll(parameters.keySet()) || named.size() > 1) {
-            return Response.error(Response.BAD_REQUEST, USAGE);
+            return Response.error(HTTP_BAD_REQUEST, USAGE);
         }
-        List<Explanation.Step> keyed = job.plan().stream()
+        List<Explanation.Step> keyed = snapshot.plan().stream()
                 .filter(step -> KEYED_KINDS.contains(step.kind()))
                 .toList();
         List<Explanation.Step> meant = keyed.stream()
@@ -67,10 +72,10 @@ final class StateRoute implements AutoCloseable {
                         .map(step -> step.name() + " (" + String.join(", ", step.key()) + ")")
                         .collect(Collectors.joining(", ", "The keyed operators are ", ". " + USAGE));
         if (!meant.isEmpty()) {
-            return Response.error(Response.BAD_REQUEST, known);
+            return Response.error(HTTP_BAD_REQUEST, known);
         }
         return Response.error(
-                Response.NOT_FOUND,
+                HTTP_NOT_FOUND,
                 named.isEmpty() ? known : "There is no keyed operator '" + named.get(0) + "'. " + known);
     }
 
@@ -82,26 +87,25 @@ final class StateRoute implements AutoCloseable {
                     .map(this::json)
                     .toList();
             return Response.json(
-                    Response.OK,
+                    HTTP_OK,
                     new Json().with("operator", operator).with("key", key).with("state", state));
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
             boolean isMistake = cause instanceof IllegalArgumentException || cause instanceof ArithmeticException;
-            return Response.error(isMistake ? Response.BAD_REQUEST : Response.UNAVAILABLE, cause.getMessage());
+            return Response.error(isMistake ? HTTP_BAD_REQUEST : HTTP_UNAVAILABLE, cause.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return Response.error(Response.UNAVAILABLE, "The job is ending.");
+            return Response.error(HTTP_UNAVAILABLE, "The job is ending.");
         } catch (TimeoutException | RejectedExecutionException e) {
             asker.withdraw(question);
             return Response.error(
-                    Response.UNAVAILABLE,
-                    "The job is too far behind, or asked too often, to answer now. Ask again later.");
+                    HTTP_UNAVAILABLE, "The job is too far behind, or asked too often, to answer now. Ask again later.");
         }
     }
 
     private Json json(StateRow row) {
         Json values = new Json();
-        row.values().forEach((column, value) -> values.with(column, Cells.spell(value, job.zone())));
+        row.values().forEach((column, value) -> values.with(column, Cells.spell(value, job.zone)));
         return new Json().with("part", row.part()).with("values", values);
     }
 

@@ -1,5 +1,9 @@
 package io.millrace.monitoring;
 
+import static java.net.HttpURLConnection.HTTP_OK;
+import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
+import static java.util.function.Predicate.not;
+
 import io.millrace.Explanation;
 import io.millrace.Metrics;
 import io.millrace.Stats;
@@ -7,91 +11,104 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.monitoring.internal.Json;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code /status.json}: all that the page shows. A job that is starting has the same members, at zero or empty. */
+/** A job at one moment, as JSON. A job that is starting has the same members as any other, at zero or empty. */
 final class StatusJson {
-    private StatusJson() {}
+    private final JobMonitor job;
+    private final JobSnapshot snapshot;
+    private final Optional<Metrics> metrics;
+    private final List<Metrics.SetAside> setAside;
 
-    static Json of(JobMonitor job, @Nullable String symbol) {
-        JobMonitor.Look look = job.look();
-        Optional<Metrics> metrics = look.metrics();
-        return new Json()
-                .with("title", job.title())
-                .with("state", look.health().phase().toString())
-                .with("failure", look.health().failure())
-                .with("hasEnded", look.health().phase().hasEnded())
-                .with("problems", List.of())
-                .with(
-                        "waiting",
-                        look.health().phase() == Health.Phase.STARTING
-                                ? List.of(job.spell(Message.of("Waiting for {}.", job.awaited())))
-                                : List.of())
-                .with("setAside", List.of())
-                .with("whyNoCheckpoint", whyNoCheckpoint(job))
-                .with(
-                        "messages",
-                        job.messages().entrySet().stream()
-                                .map(said -> new Json()
-                                        .with("time", said.getValue().toEpochMilli())
-                                        .with("isWarning", said.getKey().kind() != Diagnostic.Kind.NOTE)
-                                        .with("message", job.spell(said.getKey().message())))
-                                .toList())
-                .with("time", metrics.map(Metrics::time).orElseGet(Instant::now).toEpochMilli())
-                .with(
-                        "zone",
-                        job.zone().equals(ZoneOffset.UTC) ? "UTC" : job.zone().getId())
-                .with("totals", totals(look))
-                .with(
-                        "steps",
-                        IntStream.range(0, look.plan().size())
-                                .mapToObj(place -> step(
-                                        look.plan().get(place),
-                                        metrics.map(all -> all.steps().get(place))))
-                                .toList())
-                .with(
-                        "workers",
-                        metrics.stream()
-                                .flatMap(all -> all.workers().stream())
-                                .map(StatusJson::worker)
-                                .toList())
+    StatusJson(JobMonitor job) {
+        this.job = job;
+        snapshot = job.snapshot();
+        metrics = snapshot.metrics();
+        setAside = metrics.map(Metrics::setAside).orElse(List.of());
+    }
+
+    /** {@code /health}, whose members and codes are documented. */
+    Response health() {
+        return Response.json(snapshot.state().isHealthy() ? HTTP_OK : HTTP_UNAVAILABLE, state());
+    }
+
+    /** {@code /status.json}: all that the page shows, with the candles of one symbol. */
+    Response all(@Nullable String symbol) {
+        Stream<Diagnostic> waiting = snapshot.diagnostics().stream().filter(not(JobSnapshot::isWarning));
+        Stream<Metrics.Worker> workers = metrics.stream().flatMap(all -> all.workers().stream());
+        Stream<Json> results = job.outputs().stream().map(output -> output.json(job.zone, symbol));
+        Json all = state().with("title", job.title)
+                .with("hasEnded", snapshot.state().hasEnded())
+                .with("waiting", waiting.map(this::diagnostic))
+                .with("resumed", metrics.flatMap(Metrics::resumption).map(StatusJson::resumption))
+                .with("setAside", setAside.stream().map(this::setAside))
+                .with("messages", job.messages().entrySet().stream().map(this::message))
+                .with("time", metrics.map(Metrics::time).orElseGet(Instant::now))
+                .with("zone", job.zone.equals(ZoneOffset.UTC) ? "UTC" : job.zone.getId())
+                .with("totals", totals())
+                .with("steps", IntStream.range(0, snapshot.plan().size()).mapToObj(this::step))
+                .with("workerShares", workers.map(Metrics.Worker::share))
                 .with("ring", ring(metrics.map(Metrics::ring)))
-                .with(
-                        "checkpoint",
-                        metrics.flatMap(Metrics::checkpoints)
-                                .map(StatusJson::checkpoint)
-                                .orElse(null))
+                .with("checkpoint", metrics.flatMap(Metrics::checkpoints).map(StatusJson::checkpoint))
+                .with("whyNoCheckpoint", whyNoCheckpoint())
                 .with("history", job.history())
-                .with(
-                        "results",
-                        job.outputs().entrySet().stream()
-                                .map(output -> output.getValue().json(output.getKey(), job.zone(), symbol))
-                                .toList());
+                .with("results", results);
+        return Response.json(HTTP_OK, all);
     }
 
     /** {@code /symbols.json}: the symbols whose candles the page can offer for a search. */
-    static Json symbols(JobMonitor job, String search) {
-        return new Json()
-                .with(
-                        "symbols",
-                        job.outputs().values().stream()
-                                .flatMap(output -> output.search(search).stream())
-                                .distinct()
-                                .toList());
+    static Response symbols(JobMonitor job, String search) {
+        Stream<String> found = job.outputs().stream().flatMap(output -> output.search(search).stream());
+        return Response.json(HTTP_OK, new Json().with("symbols", found.distinct()));
     }
 
-    private static String whyNoCheckpoint(JobMonitor job) {
+    private Json state() {
+        return new Json()
+                .with("state", snapshot.state().toString())
+                .with("failure", snapshot.failure())
+                .with("problems", snapshot.problems().stream().map(this::diagnostic));
+    }
+
+    private Json diagnostic(Diagnostic diagnostic) {
+        return new Json()
+                .with("kind", diagnostic.kind().name().toLowerCase(Locale.ROOT))
+                .with("subject", diagnostic.subject())
+                .with("message", job.spell(diagnostic.message()));
+    }
+
+    private Json message(Map.Entry<Diagnostic, Instant> said) {
+        return diagnostic(said.getKey())
+                .with("time", said.getValue())
+                .with("isWarning", JobSnapshot.isWarning(said.getKey()));
+    }
+
+    private static Json resumption(Metrics.Resumption from) {
+        return new Json().with("checkpoint", from.checkpointTime()).with("rows", from.rows());
+    }
+
+    private Json setAside(Metrics.SetAside rows) {
+        return new Json()
+                .with("source", rows.source())
+                .with("reason", rows.reason())
+                .with("rows", rows.rows())
+                .with("sample", rows.sample())
+                .with("advice", job.spell(rows.advice()));
+    }
+
+    private String whyNoCheckpoint() {
         return job.engine().filter(engine -> engine.directory().isEmpty()).isPresent()
                 ? job.spell(
-                        Message.of("This job takes none, and cannot resume. Give it a directory with {}.", Setting.DIR))
+                        Message.of("This job takes none, so it cannot resume. To change that, set {}.", Setting.DIR))
                 : "Checkpoints are shown once the job is running. A replay takes none.";
     }
 
@@ -99,25 +116,28 @@ final class StatusJson {
         return of.stream().mapToLong(measure).sum();
     }
 
-    private static double millis(Duration duration) {
-        return duration.toNanos() / 1e6;
-    }
-
-    private static Json totals(JobMonitor.Look look) {
-        Optional<Stats> stats = look.metrics().map(Metrics::stats);
-        OptionalLong journal = look.metrics().map(Metrics::journalBytes).orElse(OptionalLong.empty());
+    private Json totals() {
+        Optional<Stats> stats = metrics.map(Metrics::stats);
+        OptionalLong journal = metrics.map(Metrics::journalBytes).orElse(OptionalLong.empty());
+        // Stats counts a row once for each query that it was late for.
+        long late = setAside.stream()
+                .filter(rows -> !rows.reason().equals("unreadable"))
+                .mapToLong(Metrics.SetAside::rows)
+                .sum();
         return new Json()
                 .with("rows", count(stats, Stats::rows))
-                .with("results", look.results())
-                .with("late", count(stats, Stats::late))
+                .with("results", snapshot.results())
+                .with("late", late)
                 .with("partlyLate", count(stats, Stats::partlyLate))
                 .with("rejected", count(stats, Stats::rejected))
-                .with("stateBytes", count(look.metrics(), Metrics::stateBytes))
-                .with("budgetBytes", count(look.metrics(), Metrics::budgetBytes))
+                .with("stateBytes", count(metrics, Metrics::stateBytes))
+                .with("budgetBytes", count(metrics, Metrics::budgetBytes))
                 .with("journalBytes", journal.isPresent() ? journal.getAsLong() : null);
     }
 
-    private static Json step(Explanation.Step planned, Optional<Metrics.Step> step) {
+    private Json step(int place) {
+        Explanation.Step planned = snapshot.plan().get(place);
+        Optional<Metrics.Step> step = metrics.map(all -> all.steps().get(place));
         return new Json()
                 .with("name", planned.name())
                 .with("kind", planned.kind())
@@ -129,23 +149,8 @@ final class StatusJson {
                 .with("late", count(step, Metrics.Step::late))
                 .with("stateBytes", count(step, Metrics.Step::stateBytes))
                 .with("slots", count(step, Metrics.Step::slots))
-                .with(
-                        "watermark",
-                        step.flatMap(Metrics.Step::watermark)
-                                .map(Instant::toEpochMilli)
-                                .orElse(null))
-                .with(
-                        "lagMs",
-                        step.flatMap(Metrics.Step::watermarkLag)
-                                .map(Duration::toMillis)
-                                .orElse(null));
-    }
-
-    private static Json worker(Metrics.Worker worker) {
-        return new Json()
-                .with("index", worker.index())
-                .with("rows", worker.rows())
-                .with("share", worker.share());
+                .with("watermark", step.flatMap(Metrics.Step::watermark))
+                .with("lagMs", step.flatMap(Metrics.Step::watermarkLag));
     }
 
     private static Json ring(Optional<Metrics.Ring> ring) {
@@ -158,10 +163,10 @@ final class StatusJson {
     private static Json checkpoint(Metrics.Checkpoints newest) {
         return new Json()
                 .with("count", newest.count())
-                .with("durationMs", millis(newest.duration()))
-                .with("pauseMs", millis(newest.pause()))
+                .with("durationMs", newest.duration())
+                .with("pauseMs", newest.pause())
                 .with("bytes", newest.bytes())
                 .with("writtenBytes", newest.writtenBytes())
-                .with("ageMs", newest.age().toMillis());
+                .with("ageMs", newest.age());
     }
 }

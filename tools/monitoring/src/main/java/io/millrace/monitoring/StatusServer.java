@@ -10,7 +10,6 @@ import java.net.InetSocketAddress;
 import java.time.ZoneOffset;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
@@ -18,8 +17,19 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The read-only HTTP server of one job. Start it on a thread that is not pinned: all of its threads descend from that
- * one, and none from the engine's.
+ * The read-only HTTP server of one job: the status page at {@code /}, Prometheus metrics at {@code /metrics}, a health check at {@code /health}
+ * and a key's state at {@code /state}. It has no authentication or encryption, and changes no result.
+ *
+ * <pre>{@code
+ * try (StatusServer page = StatusServer.start(engine, 8080)) {
+ *     feed(engine);
+ *     engine.finish();
+ * }
+ * }</pre>
+ *
+ * <p>Close it after the engine has ended, so that open pages show how it did. Start it on a thread that is not pinned to a processor, since its
+ * own threads, which are daemons, inherit that. It sets the system properties {@code sun.net.httpserver.maxReqTime}, {@code maxRspTime} and
+ * {@code nodelay} if they have no value, and these hold for every JDK HTTP server in the process.
  */
 public final class StatusServer implements AutoCloseable {
     /** A client that stalls holds a thread until its time is up, so there is room for far more than are usually alive. */
@@ -36,7 +46,6 @@ public final class StatusServer implements AutoCloseable {
             0, MAX_THREADS, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), daemons("millrace-http"));
     private final ScheduledExecutorService sampler =
             Executors.newSingleThreadScheduledExecutor(daemons("millrace-sampler"));
-    private final Future<?> sampling;
 
     private StatusServer(HttpServer server, String host, InetSocketAddress address, JobMonitor job) {
         this.host = host;
@@ -45,7 +54,7 @@ public final class StatusServer implements AutoCloseable {
         server.createContext("/", new Routes(job, state, pages, address));
         server.setExecutor(handlers);
         server.start();
-        sampling = sampler.scheduleWithFixedDelay(job::sample, 1, 1, TimeUnit.SECONDS);
+        var unused = sampler.scheduleWithFixedDelay(job::sample, 1, 1, TimeUnit.SECONDS);
     }
 
     /**
@@ -105,7 +114,6 @@ public final class StatusServer implements AutoCloseable {
     @Override
     public void close() {
         pages.close();
-        sampling.cancel(false);
         sampler.shutdown();
         server.stop(0);
         handlers.shutdown();

@@ -36,7 +36,7 @@ function current({ state, failure, problems, waiting, time, totals }, when) {
   if (state === "stopped") return [["calm", "The job was stopped.", figures]];
   return [
     ...problems.map(({ kind, message }) => ["amber", PROBLEMS[kind] ?? "The job needs attention.", message]),
-    ...waiting.map((message) => ["calm", "The job is waiting.", message]),
+    ...waiting.map(({ message }) => ["calm", message, ""]),
   ];
 }
 

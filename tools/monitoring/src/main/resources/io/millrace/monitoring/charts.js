@@ -67,7 +67,7 @@ class Chart {
       cursor: { y: false, drag: { x: false, y: false } },
       hooks: { setCursor: [(plot) => this.#showValues(plot)] },
       scales: {
-        x: { range: (_, min, max) => [Math.min(min, max - SHORTEST_SPAN_SECONDS), max] },
+        x: { range: ({ data: [times] }) => (times.length > 0 ? [Math.min(times[0], times.at(-1) - SHORTEST_SPAN_SECONDS), times.at(-1)] : [0, 1]) },
         y: { range: (_, min, max) => [Math.min(0, 1.1 * min), max > 0 ? 1.15 * max : 1] },
       },
       axes: [

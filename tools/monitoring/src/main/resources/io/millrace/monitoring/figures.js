@@ -3,11 +3,13 @@
 import { byId, facts, html, meter, update } from "./dom.js";
 import { NONE, bytes, compact, count, counted, micros, millis, percent } from "./format.js";
 
+const REASONS = { late: "late: older than the watermark on arrival", too_far_ahead: "too far ahead of the clock" };
+
 export function showFigures(status, clock) {
   showHeadline(status);
   showSetAside(status.setAside);
   showMessages(status.messages, clock);
-  showWorkers(status.workers);
+  showWorkers(status.workerShares);
   showRing(status.ring);
   showCheckpoint(status.checkpoint, status.totals.journalBytes, status.whyNoCheckpoint);
 }
@@ -44,7 +46,7 @@ function showSetAside(groups) {
     html(
       "li",
       {},
-      html("h3", {}, `${source}: `, html("span", { class: "warning" }, `${counted(rows, "row")}, ${reason.replaceAll("_", " ")}`)),
+      html("h3", {}, `${source}: `, html("span", { class: "warning" }, `${counted(rows, "row")}, ${REASONS[reason] ?? reason.replaceAll("_", " ")}`)),
       html("p", {}, advice),
       html("pre", {}, sample.join("\n")),
     );
@@ -60,7 +62,7 @@ function showMessages(messages, clock) {
 }
 
 function showWorkers(workers) {
-  update(byId("workers"), ...workers.map(({ index, share }) => meter(`Worker ${index}`, share, percent(share))));
+  update(byId("workers"), ...workers.map((share, index) => meter(`Worker ${index}`, share, percent(share))));
   byId("no-workers").hidden = workers.length > 0;
 }
 
@@ -73,7 +75,7 @@ function showRing({ capacity, filled, heldBackMs }) {
 function showCheckpoint(checkpoint, journalBytes, whyNone) {
   const pairs = checkpoint
     ? [
-        ["Taken", count(checkpoint.count)],
+        ["Taken in this run", count(checkpoint.count)],
         ["Age of the newest", millis(checkpoint.ageMs)],
         ["Duration", millis(checkpoint.durationMs)],
         ["Pause", millis(checkpoint.pauseMs)],

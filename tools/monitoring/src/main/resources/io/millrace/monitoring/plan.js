@@ -7,7 +7,7 @@ import { layOut } from "./layout.js";
 const BOX = { width: 164, height: 78, padding: 11 };
 const MARGIN = 3;
 const GAP = { along: 34, across: 14 };
-const LONGEST_NAME = 18;
+const LONGEST_NAME = 16;
 
 const host = byId("plan");
 const showsAsides = byId("asides");

@@ -35,11 +35,11 @@ function card({ name, view }) {
   };
 }
 
-function whyEmpty({ name, view, isFresh }, { steps, hasEnded }) {
-  const written = sinkOf(name, steps)?.rowsIn ?? 0;
+function whyEmpty({ name, view, isFresh }, { steps, hasEnded, resumed }) {
+  const written = sinkOf(name, steps)?.rowsOut ?? 0;
   if (!isFresh) return view === "candles" ? `No recent bars for ${chosenSymbol().symbol || "this symbol"}.` : "The latest results were withdrawn.";
-  if (written > 0) return `Earlier runs wrote ${counted(written, "result")}. The page shows only those of this run, which has none${hasEnded ? "" : " yet"}.`;
-  return hasEnded ? "There were no results." : "No results yet. A window gives its results when the watermark passes its end.";
+  if (resumed && written > 0) return `Earlier runs wrote ${counted(written, "result")}. The page shows only those of this run, which has none${hasEnded ? "" : " yet"}.`;
+  return hasEnded ? "No results were written." : "No results yet. A window's results appear once the watermark has passed its end and the output has taken them.";
 }
 
 const sinkOf = (name, steps) => steps.find((step) => step.kind === "sink" && step.name === name);

@@ -14,16 +14,17 @@ const PERIOD_MILLIS = 1000;
 const PAGE = Math.random().toString(36).slice(2);
 
 let last = null;
-let isAnswered = true;
+let isAnswered = false;
 
-/** The server holds a request that names its page for a second, or until the job ends. So the next one goes out at once. */
+/** The server holds each of a page's requests but the first for a second, or until the job ends. So the next one goes out at once. */
 async function follow() {
   const begun = performance.now();
   const symbol = chosenSymbol();
   const status = await fetchJson("status.json", { page: PAGE, ...symbol });
-  if (performance.now() - begun > PERIOD_MILLIS / 2) follow();
-  else setTimeout(follow, PERIOD_MILLIS);
+  const mayBeFirst = !isAnswered;
   isAnswered = status?.state != null;
+  if (isAnswered && (mayBeFirst || performance.now() - begun > PERIOD_MILLIS / 2)) follow();
+  else setTimeout(follow, PERIOD_MILLIS);
   // The results of an answer that a new choice of symbol has overtaken are out of date.
   if (isAnswered) last = symbol.symbol === chosenSymbol().symbol ? status : { ...status, results: last?.results ?? [] };
   show();

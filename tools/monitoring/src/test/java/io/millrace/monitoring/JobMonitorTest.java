@@ -14,7 +14,9 @@ import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.WindowResults;
 import io.millrace.Windows;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
 import io.millrace.error.MillraceException;
 import io.millrace.monitoring.JobMonitor.View;
@@ -29,6 +31,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -85,7 +88,7 @@ class JobMonitorTest {
             assertThat(health.body()).contains("\"failed\"", "the disk is full");
             assertThat(Reply.get(server, "/metrics").body())
                     .contains("millrace_status{state=\"failed\"} 1.0", "millrace_rows_total");
-            assertThatThrownBy(job::stopping).hasMessageContaining("the disk is full");
+            job.stopping();
             assertThat(Reply.get(server, "/health").status()).isEqualTo(503);
         }
     }
@@ -119,6 +122,75 @@ class JobMonitorTest {
 
             assertThat(Reply.get(server, "/health").status()).isEqualTo(200);
             assertThat(Reply.get(server, "/state").body()).contains("it is stopping");
+        }
+    }
+
+    @Test
+    void anyEngineIsServedInOneLineUntilAfterItHasFinished() {
+        trades.to("out", row -> {});
+        try (Engine engine = Engine.builder(pipeline).start();
+                StatusServer server = StatusServer.start(engine, 0)) {
+            assertThat(Reply.get(server, "/health"))
+                    .isEqualTo(new Reply(200, "{\"state\":\"running\",\"failure\":null,\"problems\":[]}\n"));
+            assertThat(Reply.get(server, "/status.json").body()).contains("To change that, set directory.");
+            send(engine.writer(trades), 7);
+            engine.finish();
+
+            assertThat(Reply.get(server, "/status.json").body())
+                    .contains("\"state\":\"finished\"", "\"rows\":7,\"results\":7");
+            assertThat(Reply.get(server, "/metrics").body()).contains("millrace_results_total{output=\"out\"} 7.0");
+        }
+    }
+
+    @Test
+    void aFailureThatOnlyTheServerHasSeenIsStillThrownByClose() {
+        trades.to("out", row -> {
+            throw new IOException("the disk is full");
+        });
+        Engine engine = Engine.builder(pipeline).workers(1).start();
+        try (StatusServer server = StatusServer.start(engine, 0)) {
+            engine.writer(trades).set(TIME, 0).set(SYMBOL, "A").set(SIZE, 1).publish();
+            while (!Reply.get(server, "/health").body().contains("failed")) {
+                Thread.onSpinWait();
+            }
+        }
+        assertThatThrownBy(engine::close).hasMessageContaining("the disk is full");
+    }
+
+    @Test
+    void closingWaitsForAPageThatIsBetweenTwoRequests() {
+        StatusServer server = serve();
+        job.waitingFor(Message.text("its input"));
+        assertThat(Reply.get(server, "/status.json?page=one").body()).contains("Waiting for its input.");
+        job.failed(new MillraceException(Message.of("Give {}.", Setting.MEMORY.to("1g")), null));
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(server::close);
+
+        assertThat(Reply.get(server, "/status.json?page=one").body())
+                .contains("\"state\":\"failed\",\"failure\":\"Give memory: 1g.\"");
+        closed.join();
+    }
+
+    @Test
+    void theLastTwentyMessagesAreShownOnceEach() {
+        IntStream.range(0, 50).forEach(i -> job.accept(Diagnostic.ofRun(Diagnostic.Kind.NOTE, "Note {}.", i / 2)));
+        try (StatusServer server = serve()) {
+            assertThat(Reply.get(server, "/status.json").body())
+                    .containsOnlyOnce("Note 24.")
+                    .contains("Note 5.")
+                    .doesNotContain("Note 4.");
+        }
+    }
+
+    @Test
+    void anOutageIsAProblemUntilItHasEnded() {
+        try (StatusServer server = serve()) {
+            job.accept(Diagnostic.of(Diagnostic.Kind.OUTAGE, "broker", Message.text("It is down.")));
+            assertThat(Reply.get(server, "/health").body())
+                    .contains("[{\"kind\":\"outage\",\"subject\":\"broker\",\"message\":\"It is down.\"}]");
+            assertThat(Reply.get(server, "/metrics").body()).contains("millrace_problems 1.0");
+
+            job.accept(Diagnostic.of(Diagnostic.Kind.NOTE, "broker", Message.text("It is up.")));
+            assertThat(Reply.get(server, "/health").body()).contains("\"problems\":[]");
         }
     }
 

@@ -5,20 +5,35 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON object, whose values are text, numbers, booleans, null, lists or other objects. */
+/** A JSON object, whose values are text, numbers, booleans, null, lists or other objects. An empty optional is null, a stream is a list, and times and spans are milliseconds. */
 public final class Json {
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
     public Json with(String name, @Nullable Object value) {
-        members.put(name, value);
+        members.put(name, plain(value));
         return this;
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value instanceof Optional<?> optional) {
+            return plain(optional.orElse(null));
+        } else if (value instanceof Stream<?> stream) {
+            return stream.map(Json::plain).toList();
+        } else if (value instanceof Duration span) {
+            return span.toSeconds() * 1e3 + span.toNanosPart() / 1e6;
+        }
+        return value instanceof Instant time ? (Object) time.toEpochMilli() : value;
     }
 
     public byte[] utf8() {

@@ -1,5 +1,7 @@
 package io.millrace.monitoring.internal;
 
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.HealthCheck;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
 import io.millrace.row.Column;
@@ -11,6 +13,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Stands before an output's sink, to which it passes every call, and keeps copies of the latest rows. The engine's
  * threads write to it and the server's read it; a reader holds its lock only to copy, and makes text outside.
  */
-public final class LatestResults<T> implements Sink<T> {
+public final class LatestResults<T> implements Sink<T>, HealthCheck {
+    private final String name;
     private final Sink<T> sink;
     private final Schema schema;
     private final String view;
@@ -28,7 +32,8 @@ public final class LatestResults<T> implements Sink<T> {
     /** Whether it has had no result since the process started. */
     private boolean isFresh = true;
 
-    public LatestResults(Sink<T> sink, Schema schema, String view, Keeper keeper, boolean showsKind) {
+    public LatestResults(String name, Sink<T> sink, Schema schema, String view, Keeper keeper, boolean showsKind) {
+        this.name = name;
         this.sink = sink;
         this.schema = schema;
         this.view = view;
@@ -41,7 +46,7 @@ public final class LatestResults<T> implements Sink<T> {
         return keeper instanceof CandleKeeper candles ? candles.search(text) : List.of();
     }
 
-    public Json json(String name, ZoneId zone, @Nullable String symbol) {
+    public Json json(ZoneId zone, @Nullable String symbol) {
         RowSlots slots;
         Json json = new Json();
         synchronized (this) {
@@ -59,7 +64,7 @@ public final class LatestResults<T> implements Sink<T> {
         Stream<String> names = schema.columns().stream().map(Column::name);
         return json.with("name", name)
                 .with("view", view)
-                .with("columns", (showsKind ? Stream.concat(names, Stream.of("kind")) : names).toList())
+                .with("columns", showsKind ? Stream.concat(names, Stream.of("kind")) : names)
                 .with("rows", rows);
     }
 
@@ -76,6 +81,11 @@ public final class LatestResults<T> implements Sink<T> {
                 keeper.keep((Row) result);
             }
         }
+    }
+
+    @Override
+    public Optional<Diagnostic> check() {
+        return sink instanceof HealthCheck health ? health.check() : Optional.empty();
     }
 
     @Override

@@ -1,0 +1,26 @@
+package io.millrace.monitoring;
+
+import java.util.Locale;
+
+/** How far a job has come. {@code /health} and {@code /metrics} give these names, so none may change. */
+enum JobState {
+    STARTING,
+    RUNNING,
+    STOPPING,
+    STOPPED,
+    FINISHED,
+    FAILED;
+
+    boolean isHealthy() {
+        return this == RUNNING || this == STOPPING;
+    }
+
+    boolean hasEnded() {
+        return this == STOPPED || this == FINISHED || this == FAILED;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
