@@ -313,7 +313,7 @@ class DamageTest {
     private void assertRecoveryRefuses(Path harmed) {
         assertThatThrownBy(this::resume)
                 .isInstanceOf(MillraceException.class)
-                .hasMessageContainingAll(harmed.toString(), "journal repair");
+                .hasMessageContainingAll(harmed.toString(), "JournalCare.repair");
     }
 
     private String repair() {
