@@ -10,7 +10,7 @@ import io.millrace.internal.dispatch.IdleMode;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.recovery.DurabilitySettings;
-import io.millrace.internal.recovery.Retention;
+import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.runtime.EngineRun;
 import io.millrace.internal.runtime.RunSettings;
 import io.millrace.internal.runtime.StateSettings;
@@ -66,7 +66,7 @@ public final class EngineBuilder {
     private Disk disk = Disk.REAL;
     private boolean sync;
     private long checkpointEveryNanos = Duration.ofSeconds(10).toNanos();
-    private Retention retention = Retention.ALL;
+    private PruneLimits retention = PruneLimits.ALL;
     private @Nullable Path savepoint;
     private Consumer<Diagnostic> warnings = warning -> System.getLogger("io.millrace")
             .log(System.Logger.Level.WARNING, warning.message().toString());
@@ -108,13 +108,13 @@ public final class EngineBuilder {
      * @param age counted back from the newest checkpoint, on the journal clock
      */
     public EngineBuilder retain(Duration age) {
-        this.retention = new Retention(Nanos.notNegative("retention", age), retention.bytes());
+        this.retention = new PruneLimits(Nanos.notNegative("retention", age), retention.bytes());
         return this;
     }
 
     /** Removes the oldest journal files beyond this size, unless a kept checkpoint needs them. */
     public EngineBuilder retainBytes(long bytes) {
-        this.retention = new Retention(retention.ageNanos(), within("retainBytes", bytes, 0, Long.MAX_VALUE));
+        this.retention = new PruneLimits(retention.ageNanos(), within("retainBytes", bytes, 0, Long.MAX_VALUE));
         return this;
     }
 

@@ -44,7 +44,7 @@ public sealed class Flow permits Source, KeyedResults {
 
     /** Whether these rows may be of other kinds than {@link Kind#RESULT}, and so replace or withdraw earlier ones. */
     public final boolean canUpdate() {
-        return node.traits().revisions().any();
+        return node.traits().updates().any();
     }
 
     /**

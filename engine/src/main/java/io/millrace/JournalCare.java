@@ -7,7 +7,7 @@ import io.millrace.internal.entry.EntryCursor;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.read.JournalFile;
-import io.millrace.internal.recovery.Retention;
+import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.runtime.JvmFlags;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,7 +47,7 @@ public final class JournalCare {
         if (keep.isNegative()) {
             throw new IllegalArgumentException("The time to keep cannot be negative, and is " + keep + ".");
         }
-        return prune(runDirectory, new Retention(TimeUnit.NANOSECONDS.convert(keep), Long.MAX_VALUE));
+        return prune(runDirectory, new PruneLimits(TimeUnit.NANOSECONDS.convert(keep), Long.MAX_VALUE));
     }
 
     /**
@@ -59,10 +59,10 @@ public final class JournalCare {
         if (keepBytes < 0) {
             throw new IllegalArgumentException("The bytes to keep cannot be negative, and are " + keepBytes + ".");
         }
-        return prune(runDirectory, new Retention(Long.MAX_VALUE, keepBytes));
+        return prune(runDirectory, new PruneLimits(Long.MAX_VALUE, keepBytes));
     }
 
-    private static Pruned prune(Path runDirectory, Retention retention) {
+    private static Pruned prune(Path runDirectory, PruneLimits retention) {
         JvmFlags.check();
         RunDirectory directory = new RunDirectory(runDirectory);
         return EntryCursor.translated(() -> {

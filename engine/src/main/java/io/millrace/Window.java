@@ -1,6 +1,6 @@
 package io.millrace;
 
-import io.millrace.internal.plan.Revisions;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.plan.WindowRules;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.time.Nanos;
@@ -17,7 +17,7 @@ public final class Window {
     }
 
     private Window(WindowSpec spec, boolean onProcessingTime) {
-        this.rules = new WindowRules(spec, onProcessingTime, Revisions.NONE, false);
+        this.rules = new WindowRules(spec, onProcessingTime, UpdateRules.NONE, false);
     }
 
     /**

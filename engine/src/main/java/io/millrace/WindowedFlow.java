@@ -5,7 +5,7 @@ import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.window.WindowOperation;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.plan.Revisions;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.plan.WindowRules;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.time.Nanos;
@@ -64,9 +64,8 @@ public final class WindowedFlow {
      * @throws IllegalArgumentException if the lateness is negative, or the windows are filled or are not closed by event time
      */
     public WindowedFlow allowedLateness(Duration lateness) {
-        return with(rules.with(new Revisions(
-                Nanos.notNegative("allowed lateness", lateness),
-                rules.revisions().early())));
+        return with(rules.with(new UpdateRules(
+                Nanos.notNegative("allowed lateness", lateness), rules.updates().early())));
     }
 
     /**
@@ -75,7 +74,7 @@ public final class WindowedFlow {
      * @throws IllegalArgumentException for any other kind of window
      */
     public WindowedFlow early(Trigger trigger) {
-        return with(rules.with(new Revisions(rules.revisions().latenessNanos(), trigger.early())));
+        return with(rules.with(new UpdateRules(rules.updates().latenessNanos(), trigger.early())));
     }
 
     /**
@@ -93,7 +92,7 @@ public final class WindowedFlow {
             throw new IllegalArgumentException(
                     "An operator with a global window and a key cannot have fill: only tumbling windows do, and a global one without a key.");
         }
-        return with(new WindowRules(rules.spec(), rules.onProcessingTime(), rules.revisions(), true));
+        return with(new WindowRules(rules.spec(), rules.onProcessingTime(), rules.updates(), true));
     }
 
     private WindowedFlow with(WindowRules other) {

@@ -13,6 +13,6 @@ public record KeyedInput(
 
     /** The traits of results that are this input's rows, with or without more columns. */
     public Traits keptTraits() {
-        return new Traits(key, null, Revisions.NONE);
+        return new Traits(key, null, UpdateRules.NONE);
     }
 }

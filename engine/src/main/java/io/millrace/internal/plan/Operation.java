@@ -117,14 +117,14 @@ public sealed interface Operation {
             implements Operation {
         @Override
         public Outline outline(Node node) {
-            Revisions revisions = node.traits().revisions();
+            UpdateRules updates = node.traits().updates();
             return new Outline(
                     "top",
                     identity().describe(),
-                    revisions.any()
+                    updates.any()
                             ? "every result of each window, since any may be replaced"
                             : "the best " + count + " rows of each window" + (groups.isEmpty() ? "" : " and group"),
-                    revisions.life());
+                    updates.life());
         }
 
         @Override

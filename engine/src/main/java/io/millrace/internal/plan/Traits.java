@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key the columns that the rows were last grouped by, as long as they are sure to be unchanged
  * @param window the windows that the rows are results of, if they are
- * @param revisions how later rows may replace earlier ones
+ * @param updates how later rows may replace earlier ones
  */
-public record Traits(List<String> key, @Nullable WindowSpec window, Revisions revisions) {
-    public static final Traits NONE = new Traits(List.of(), null, Revisions.NONE);
+public record Traits(List<String> key, @Nullable WindowSpec window, UpdateRules updates) {
+    public static final Traits NONE = new Traits(List.of(), null, UpdateRules.NONE);
 
     /** After a function has made new rows, any column may hold anything. */
     public Traits mapped() {
-        return new Traits(List.of(), window, revisions);
+        return new Traits(List.of(), window, updates);
     }
 
     /** The traits of a union with another flow. If rows can be revised the key is dropped, since both flows may have a row for one key. */
     public Traits commonWith(Traits other) {
-        Revisions either = revisions.or(other.revisions);
+        UpdateRules either = updates.or(other.updates);
         return new Traits(
                 key.equals(other.key) && !either.any() ? key : List.of(),
                 Objects.equals(window, other.window) ? window : null,

@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * @param onProcessingTime whether rows and watermarks take their time from the journal clock
  * @param fill whether a key's empty windows have results too
  */
-public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions revisions, boolean fill) {
+public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules updates, boolean fill) {
     /** Refuses what has no meaning together. */
     public WindowRules {
         boolean byTime = !(spec instanceof WindowSpec.Threshold || spec instanceof WindowSpec.Global);
-        boolean lateness = revisions.latenessNanos() > 0;
+        boolean lateness = updates.latenessNanos() > 0;
         refuse(onProcessingTime && !byTime, spec, "processing time", "only windows of a length of time do");
         refuse(
                 lateness && !byTime,
@@ -22,7 +22,7 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
                 "the watermark does not close them. Raise the out-of-order bound instead");
         refuse(lateness && onProcessingTime, spec, "allowed lateness", "on processing time no row is late");
         refuse(
-                revisions.early() != null && !spec.isShared(),
+                updates.early() != null && !spec.isShared(),
                 spec,
                 "early results",
                 "their bounds change with each row, so a later result could not replace an early one");
@@ -45,20 +45,20 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
         }
     }
 
-    public WindowRules with(Revisions other) {
+    public WindowRules with(UpdateRules other) {
         return new WindowRules(spec, onProcessingTime, other, fill);
     }
 
     /** Only a global window takes a time to live, since every other frees itself. */
     public WindowRules expiring(@Nullable Expiry ttl) {
         return spec instanceof WindowSpec.Global
-                ? new WindowRules(new WindowSpec.Global(ttl), onProcessingTime, revisions, fill)
+                ? new WindowRules(new WindowSpec.Global(ttl), onProcessingTime, updates, fill)
                 : this;
     }
 
     public boolean needsClock() {
         return onProcessingTime
-                || revisions.earlyByClock()
+                || updates.earlyByClock()
                 || (spec instanceof WindowSpec.Global global
                         && global.ttl() != null
                         && global.ttl().onProcessingTime());
@@ -70,11 +70,11 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
     }
 
     public Identity identity() {
-        Revisions.Early early = Objects.requireNonNullElse(revisions.early(), new Revisions.Early(0, 0));
+        UpdateRules.Early early = Objects.requireNonNullElse(updates.early(), new UpdateRules.Early(0, 0));
         return Identity.of("windows")
                 .with("shape", spec.identity())
                 .with("processing_time", onProcessingTime)
-                .withSpan("lateness", revisions.latenessNanos(), 0)
+                .withSpan("lateness", updates.latenessNanos(), 0)
                 .withSpan("early_interval", early.intervalNanos(), 0)
                 .with("early_rows", early.rows() == 0 ? null : early.rows())
                 .with("fill", fill);
@@ -82,6 +82,6 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, Revisions r
 
     /** How long a window's state lasts, in words. */
     public String life() {
-        return spec instanceof WindowSpec.Global global ? Expiry.life(global.ttl()) : revisions.life();
+        return spec instanceof WindowSpec.Global global ? Expiry.life(global.ttl()) : updates.life();
     }
 }

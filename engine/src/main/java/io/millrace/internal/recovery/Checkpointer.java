@@ -146,7 +146,7 @@ public final class Checkpointer implements AutoCloseable {
             if (manifest == null || failure.isSet()) {
                 manifest = write();
             }
-            return durability.retention().equals(Retention.ALL) ? manifest : prune(manifest);
+            return durability.retention().equals(PruneLimits.ALL) ? manifest : prune(manifest);
         });
     }
 

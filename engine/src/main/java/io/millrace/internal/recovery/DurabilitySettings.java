@@ -18,7 +18,7 @@ public record DurabilitySettings(
         Disk disk,
         boolean sync,
         long checkpointEveryNanos,
-        Retention retention,
+        PruneLimits retention,
         @Nullable Path savepoint) {
 
     public SnapshotDisk snapshotDisk() {

@@ -139,7 +139,7 @@ public final class Recovery implements AutoCloseable {
         run.status().enter(RunStatus.Phase.RECOVERING);
         // A full disk refuses the writer, so retention frees what it can first. As in a running engine, that takes two
         // checkpoints.
-        if (manifests.size() > 1 && !durability.retention().equals(Retention.ALL)) {
+        if (manifests.size() > 1 && !durability.retention().equals(PruneLimits.ALL)) {
             try (JournalCursor cursor = JournalCursor.open(directory.journal())) {
                 durability.retention().prune(directory, cursor.journalId(), durability.disk());
             }

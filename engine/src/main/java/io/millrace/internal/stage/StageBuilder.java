@@ -119,7 +119,7 @@ final class StageBuilder {
         } else if (operation instanceof Operation.Transform transform) {
             return new MapOperator(stage, node, transform.mapper(), output(node, Plan.Output.ROWS));
         } else if (operation instanceof Operation.Top top) {
-            return node.traits().revisions().any()
+            return node.traits().updates().any()
                     ? new UpdatingTopOperator(context(node, Map.of()), top)
                     : new TopOperator(context(node, Map.of()), top);
         } else if (operation instanceof Operation.Sort sort) {

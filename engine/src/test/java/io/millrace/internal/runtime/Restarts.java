@@ -16,7 +16,7 @@ import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.DurabilitySettings;
-import io.millrace.internal.recovery.Retention;
+import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.sequencer.SignalSender;
 import io.millrace.internal.stage.LatencyClock;
 import java.nio.file.Path;
@@ -71,7 +71,7 @@ public final class Restarts {
 
     private static RunSettings settings(int workers, StateSettings state) {
         DurabilitySettings durability = new DurabilitySettings(
-                new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, Retention.ALL, null);
+                new JournalSettings(1 << 20, 0), WatchedDisk.UNFORCED, false, 0, PruneLimits.ALL, null);
         return new RunSettings(
                 new DispatchSettings(
                         workers, workers > 1, List.of(), IdleMode.YIELD, 4, 16, LatencyClock.SEPARATE, message -> {}),

@@ -8,7 +8,7 @@ import io.millrace.internal.operator.keyed.KeyedPort;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
-import io.millrace.internal.plan.Revisions;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
@@ -32,7 +32,7 @@ public final class UpdatingTopOperator extends KeyedPort {
     /** The timer of a window whose early ranks are due with the next watermark, whatever that is. */
     private static final long EARLY_DUE = Nanos.BEGINNING;
 
-    private final Revisions revisions;
+    private final UpdateRules updates;
     private final RowLayout layout;
     private final int entryBytes;
 
@@ -48,7 +48,7 @@ public final class UpdatingTopOperator extends KeyedPort {
     public UpdatingTopOperator(OperatorContext context, Operation.Top top) {
         super(context, new KeyExtractor(context, top.ties()));
         Node node = context.node();
-        this.revisions = node.traits().revisions();
+        this.updates = node.traits().updates();
         this.layout = node.input().layout();
         this.entryBytes = Long.BYTES + layout.paddedBytes();
         this.group = new KeyExtractor(context, top.groups());
@@ -78,7 +78,7 @@ public final class UpdatingTopOperator extends KeyedPort {
         }
         if (end <= watermark) {
             rank(window, Kind.UPDATE);
-        } else if (revisions.earlyByClock()) {
+        } else if (updates.earlyByClock()) {
             windows.schedule(window, EARLY_DUE);
         } else {
             rank(window, Kind.EARLY);
@@ -169,6 +169,6 @@ public final class UpdatingTopOperator extends KeyedPort {
     }
 
     private long expiry(long end) {
-        return Nanos.plus(end, revisions.latenessNanos());
+        return Nanos.plus(end, updates.latenessNanos());
     }
 }

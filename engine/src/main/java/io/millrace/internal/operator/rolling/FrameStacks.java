@@ -10,7 +10,7 @@ import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
-import io.millrace.internal.upgrade.RowSlots;
+import io.millrace.internal.upgrade.Version1Frames;
 
 /**
  * Aggregates of a frame that slides, by rows or by time, in an amortised constant number of merges a row.
@@ -54,7 +54,7 @@ final class FrameStacks extends StoredRollingState {
     private final int entryBytes;
     private final int chunkBits;
     private final long scratch;
-    private final RowSlots version1;
+    private final Version1Frames version1;
 
     FrameStacks(Setup setup, RollingFrame frame, AggregateSet set) {
         super(
@@ -81,7 +81,7 @@ final class FrameStacks extends StoredRollingState {
         ofHeads = context.accumulator(set, table);
         ofEntries = context.accumulator(set, chunks);
         scratch = context.scratch(stateBytes);
-        version1 = new RowSlots(table, chunks, entryBytes, chunkBits, set.blobOffsets());
+        version1 = new Version1Frames(table, chunks, entryBytes, chunkBits, set.blobOffsets());
     }
 
     @Override

@@ -40,7 +40,7 @@ public final class FilterOperator extends ChainedInput {
         this.filter = filter.forWorker();
         this.batchFilter = this.filter instanceof BatchFilter all && all.reads(node.schema()) ? all : null;
         this.view = new BatchRow(node.input().layout());
-        this.hasEarlyVersions = node.traits().revisions().early() != null;
+        this.hasEarlyVersions = node.traits().updates().early() != null;
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);

@@ -69,7 +69,7 @@ public record WindowOperation(
 
     @Override
     public Traits traits() {
-        return new Traits(key, rules.spec(), rules.revisions());
+        return new Traits(key, rules.spec(), rules.updates());
     }
 
     @Override

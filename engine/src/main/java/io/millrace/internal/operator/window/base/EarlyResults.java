@@ -2,7 +2,7 @@ package io.millrace.internal.operator.window.base;
 
 import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.ResultOrder;
-import io.millrace.internal.plan.Revisions;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * window that it is counting rows of, or that has changed and waits for the clock.
  */
 public final class EarlyResults {
-    private final Revisions.Early rule;
+    private final UpdateRules.Early rule;
     private final ResultOrder order;
     private final WindowOperator operator;
     private final SlotTable table;
@@ -27,7 +27,7 @@ public final class EarlyResults {
         void emit(long key, long keyHash, long end);
     }
 
-    private EarlyResults(WindowOperator.Setup setup, Revisions.Early rule, WindowOperator operator, Emitter emitter) {
+    private EarlyResults(WindowOperator.Setup setup, UpdateRules.Early rule, WindowOperator operator, Emitter emitter) {
         this.rule = rule;
         this.order = setup.context().order();
         this.operator = operator;
@@ -41,7 +41,7 @@ public final class EarlyResults {
 
     /** Null for an operator that gives none. */
     public static @Nullable EarlyResults of(WindowOperator.Setup setup, WindowOperator operator, Emitter emitter) {
-        Revisions.Early rule = setup.rules().revisions().early();
+        UpdateRules.Early rule = setup.rules().updates().early();
         return rule == null ? null : new EarlyResults(setup, rule, operator, emitter);
     }
 

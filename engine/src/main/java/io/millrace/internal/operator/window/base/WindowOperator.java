@@ -44,7 +44,7 @@ public abstract class WindowOperator extends KeyedOperator {
     protected WindowOperator(Setup setup) {
         super(setup.context(), setup.key());
         late = context.lateOutput("late");
-        latenessNanos = setup.rules().revisions().latenessNanos();
+        latenessNanos = setup.rules().updates().latenessNanos();
         slots = new long[context.capacity()];
     }
 

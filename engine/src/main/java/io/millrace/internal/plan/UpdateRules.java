@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param latenessNanos how long after its end a window still takes rows
  * @param early when results are given before the end, if they are
  */
-public record Revisions(long latenessNanos, @Nullable Early early) {
-    public static final Revisions NONE = new Revisions(0, null);
+public record UpdateRules(long latenessNanos, @Nullable Early early) {
+    public static final UpdateRules NONE = new UpdateRules(0, null);
 
     /** After so many rows of a key and window, or else at this interval of the journal clock. The other is 0. */
     public record Early(long rows, long intervalNanos) {}
@@ -24,8 +24,8 @@ public record Revisions(long latenessNanos, @Nullable Early early) {
     }
 
     /** Those of a union with another flow. */
-    Revisions or(Revisions other) {
-        return new Revisions(Math.max(latenessNanos, other.latenessNanos), early != null ? early : other.early);
+    UpdateRules or(UpdateRules other) {
+        return new UpdateRules(Math.max(latenessNanos, other.latenessNanos), early != null ? early : other.early);
     }
 
     /** How long what is kept for a window lasts, in words. */

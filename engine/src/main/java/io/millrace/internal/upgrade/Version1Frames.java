@@ -9,7 +9,8 @@ import java.util.List;
  * of heads, under its number, that began with what an entry of a chunk holds now. A key is converted when it is first needed,
  * so that state on RocksDB is not read whole.
  */
-public record RowSlots(SlotTable heads, SlotTable chunks, int entryBytes, int chunkBits, List<Integer> blobOffsets) {
+public record Version1Frames(
+        SlotTable heads, SlotTable chunks, int entryBytes, int chunkBits, List<Integer> blobOffsets) {
     /** Moves all rows of a head's key, which are numbered from {@code oldest} up to {@code next}. */
     public void moveToChunks(long head, long keyHash, long oldest, long next) {
         long key = heads.key(head);

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.UUID;
 
 /** How much of the journal is kept beyond what the checkpoints need. A file goes once it is past either limit. */
-public record Retention(long ageNanos, long bytes) {
-    public static final Retention ALL = new Retention(Long.MAX_VALUE, Long.MAX_VALUE);
+public record PruneLimits(long ageNanos, long bytes) {
+    public static final PruneLimits ALL = new PruneLimits(Long.MAX_VALUE, Long.MAX_VALUE);
 
     JournalPruner.Surplus surplus(JournalPruner pruner, long neededSequence, long clockNanos) {
         return pruner.surplus(neededSequence, since(clockNanos), bytes);
