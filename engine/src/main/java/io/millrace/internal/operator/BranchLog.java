@@ -142,11 +142,8 @@ public final class BranchLog {
         for (int event = first; run.count() + run.timeline().watermarkCount() < delivered - first; event++) {
             if (owners[event] < 0) {
                 int next = buffer.watermarksDelivered++;
-                run.timeline()
-                        .addWatermark(
-                                held.watermarkPosition(next),
-                                held.watermark(next),
-                                outerStep.applyAsLong(steps[event]));
+                long step = outerStep.applyAsLong(steps[event]);
+                run.timeline().addWatermark(held.watermarkPosition(next), held.watermark(next), step);
             }
         }
         buffer.junction.accept(run);

@@ -27,7 +27,7 @@ public final class Counter {
         SET_ASIDE
     }
 
-    /** The name tells it from the others of its measure. */
+    /** The name is unique among the counters of one measure. */
     Counter(Measure measure, Node node, String name) {
         this.name = name;
         this.measure = measure;
@@ -51,7 +51,7 @@ public final class Counter {
         return node;
     }
 
-    /** What checkpoints know it by. */
+    /** The name under which checkpoints store it. */
     public String key() {
         return key(measure, name);
     }

@@ -35,7 +35,8 @@ public final class Fork implements OperatorInput {
     /** Set while it delivers, and for good once a failure has been seen to: what is thrown then must deliver no more. */
     private boolean passesFailures;
 
-    private Fork(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
+    /** {@code inputs} has the two or more readers of one output of a node, in order. */
+    public Fork(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
         rounds = stage.rounds();
         hasOtherWorkers = stage.workers() > 1;
         rowsTakeSteps = node.placement() == Placement.REPLICATED;
@@ -48,13 +49,6 @@ public final class Fork implements OperatorInput {
         }
         steps = offset;
         needsWatermarks = inputs.stream().anyMatch(OperatorInput::needsWatermarks);
-    }
-
-    /** Returns the input that feeds all the readers of one output of a node, in order. */
-    public static OperatorInput of(Stage stage, Node node, Schema schema, List<OperatorInput> inputs) {
-        return inputs.isEmpty()
-                ? OperatorInput.NONE
-                : inputs.size() == 1 ? inputs.get(0) : new Fork(stage, node, schema, inputs);
     }
 
     @Override

@@ -22,10 +22,11 @@ public final class LateOutput {
     private final Stage stage;
     private boolean owesWarning;
 
-    /** {@code next} is the input that {@code out} leads to. If that is none, {@code out} may be null. */
-    public LateOutput(@Nullable OperatorOutput out, OperatorInput next, SetAsideLog log, Counter late, Stage stage) {
-        owesWarning = next.equals(OperatorInput.NONE) || (next instanceof SideOperator side && side.leadsNowhere());
-        this.out = out;
+    /** {@code out} is the side output, which may be null if nothing reads it. */
+    public LateOutput(@Nullable OperatorOutput out, SetAsideLog log, Counter late, Stage stage) {
+        OperatorInput next = out == null ? OperatorInput.NONE : out.next;
+        this.out = next.equals(OperatorInput.NONE) ? null : out;
+        owesWarning = this.out == null || (next instanceof SideOperator side && side.leadsNowhere());
         this.log = log;
         this.reason = log.reason().getBytes(StandardCharsets.US_ASCII);
         this.late = late;
@@ -61,12 +62,12 @@ public final class LateOutput {
         }
         if (owesWarning) {
             owesWarning = false;
+            String step = late.node().name();
             Message message = Message.of(
                     "'{}' has left a row out of its results, with the reason '{}'. Nothing reads its late(), so such rows are only counted. Send that to a sink to keep them.",
-                    late.node().name(),
+                    step,
                     log.reason());
-            stage.warnOnce(
-                    Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, late.node().name(), message));
+            stage.warnOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, step, message));
         }
     }
 }

@@ -15,24 +15,14 @@ import org.jspecify.annotations.Nullable;
  * a reader gets a value that the field has had, and the latest once the engine has drained.
  */
 public final class NodeGauge {
-    private final MemoryAccount account;
-    private final List<LongSupplier> slots = new ArrayList<>();
-    private @Nullable LongSupplier watermark;
+    final MemoryAccount account;
+    final List<LongSupplier> slots = new ArrayList<>();
+
+    @Nullable
+    LongSupplier watermark;
 
     NodeGauge(MemoryAccount account) {
         this.account = account;
-    }
-
-    MemoryAccount account() {
-        return account;
-    }
-
-    void add(LongSupplier moreSlots) {
-        slots.add(moreSlots);
-    }
-
-    void follow(LongSupplier nodeWatermark) {
-        watermark = nodeWatermark;
     }
 
     public long stateBytes() {

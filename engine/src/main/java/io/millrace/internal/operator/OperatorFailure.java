@@ -42,7 +42,16 @@ public final class OperatorFailure extends RuntimeException {
                 : new OperatorFailure(node.name(), inSink, node + where, cause);
     }
 
-    /** That of a function which threw on the row in view. */
+    /** Runs an action, and reports what it throws as a failure of a node. */
+    public static void blame(Node node, Runnable action) {
+        try {
+            action.run();
+        } catch (RuntimeException e) {
+            throw in(node, e);
+        }
+    }
+
+    /** The failure of a filter or mapper that threw on the row in view. */
     public static OperatorFailure onRow(Node node, Row view, long step, Throwable cause) {
         OperatorFailure failure = in(node, " on the row " + view, cause);
         failure.step = step;

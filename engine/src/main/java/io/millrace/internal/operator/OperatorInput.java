@@ -2,23 +2,10 @@ package io.millrace.internal.operator;
 
 import io.millrace.internal.batch.Batch;
 
-/** One input of an operator. */
+/** One input of an operator. The defaults are those of an input with nothing after it, such as a sink's. */
 public interface OperatorInput {
     /** Discards all that it is given. */
-    OperatorInput NONE = new OperatorInput() {
-        @Override
-        public void accept(Batch batch) {}
-
-        @Override
-        public boolean needsWatermarks() {
-            return false;
-        }
-
-        @Override
-        public long steps() {
-            return 0;
-        }
-    };
+    OperatorInput NONE = batch -> {};
 
     /**
      * Takes the selected rows of a batch, and the watermarks among them. Results must be the same however rows are cut into
@@ -27,7 +14,9 @@ public interface OperatorInput {
     void accept(Batch batch);
 
     /** Whether this operator or any after it acts on watermarks. If none does, batches may leave them out. */
-    boolean needsWatermarks();
+    default boolean needsWatermarks() {
+        return false;
+    }
 
     /**
      * Whether it would make no difference, for the next batch, if the last watermark came alone and after all rows, and if all rows were
@@ -42,5 +31,7 @@ public interface OperatorInput {
     }
 
     /** How many {@linkplain ResultOrder steps} one row or watermark can take from here on, on one of several workers. */
-    long steps();
+    default long steps() {
+        return 0;
+    }
 }

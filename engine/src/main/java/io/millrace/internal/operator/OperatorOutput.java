@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the rows and watermarks of one of an operator's outputs into batches. */
 public final class OperatorOutput {
+    final OperatorInput next;
+
     private final OperatorOutputs group;
     private final ResultOrder order;
-    private final OperatorInput next;
+
     private final boolean needsWatermarks;
     private final long steps;
     private final @Nullable Counter handedOn;
@@ -97,10 +99,6 @@ public final class OperatorOutput {
 
     public boolean needsWatermarks() {
         return needsWatermarks;
-    }
-
-    long steps() {
-        return steps;
     }
 
     void flush() {

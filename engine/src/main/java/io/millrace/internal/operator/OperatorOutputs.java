@@ -26,7 +26,7 @@ public final class OperatorOutputs {
     /** Adds an output, which gets each watermark after those that were added before it. */
     public OperatorOutput add(RowLayout layout, OperatorInput next, @Nullable Counter handedOn) {
         OperatorOutput output = new OperatorOutput(this, layout, capacity, next, handedOn);
-        steps += output.steps();
+        steps += next.steps();
         if (output.needsWatermarks()) {
             takingWatermarks = Arrays.copyOf(takingWatermarks, takingWatermarks.length + 1);
             takingWatermarks[takingWatermarks.length - 1] = output;

@@ -5,20 +5,13 @@ package io.millrace.internal.operator;
  * worker gives a row the same number.
  */
 public final class OriginCounter {
-    private long last;
+    /** The last number given, which the stage saves and restores. */
+    long last;
 
     /** Numbers some rows, and returns the first number. */
     public long take(int rows) {
         long first = last + 1;
         last += rows;
         return first;
-    }
-
-    long last() {
-        return last;
-    }
-
-    void continueAfter(long origin) {
-        last = origin;
     }
 }

@@ -70,14 +70,11 @@ public final class Stage implements AutoCloseable {
         this.budget = space.budget();
         this.tier = space.tier();
         // Origins go on rising after a restart, so that new ones follow the restored ones.
-        scalars.put(
-                orderName,
-                ScalarState.of(
-                        () -> origins.stream()
-                                .mapToLong(OriginCounter::last)
-                                .max()
-                                .orElse(0),
-                        saved -> origins.forEach(each -> each.continueAfter(saved))));
+        scalars.put(orderName, ScalarState.of(this::lastOrigin, saved -> origins.forEach(each -> each.last = saved)));
+    }
+
+    private long lastOrigin() {
+        return origins.stream().mapToLong(each -> each.last).max().orElse(0);
     }
 
     public static Stage ofWorker(int worker, int workers, StateSpace space, BatchRounds rounds) {
@@ -89,7 +86,7 @@ public final class Stage implements AutoCloseable {
         return new Stage("collector", "order of collector", 0, 1, space, rounds);
     }
 
-    /** Tells it from the engine's other stages, in the names of files. */
+    /** The name that distinguishes this stage from the engine's others in the names of files. */
     public String name() {
         return name;
     }
@@ -194,7 +191,7 @@ public final class Stage implements AutoCloseable {
 
     /** Registers a node's watermark for metrics. The supplier must read only plain fields on the heap. */
     public void showWatermark(Node node, LongSupplier watermark) {
-        gaugeOf(node).follow(watermark);
+        gaugeOf(node).watermark = watermark;
     }
 
     /** Empty if the node has neither memory nor a watermark in this stage. Any thread may ask. */
@@ -209,12 +206,12 @@ public final class Stage implements AutoCloseable {
     /** A table that checkpoints keep. A node with several tells them apart by their roles. */
     public SlotTable table(Node node, String role, SlotShape shape) {
         String tableName = role + " of " + node.name();
-        MemoryAccount account = gaugeOf(node).account();
+        MemoryAccount account = account(node);
         SlotTable table = tier == null
                 ? new OffHeapTable(shape, account)
                 : tier.table(tableName, shape, worker, workers, account, Objects.requireNonNull(caches(node)));
         releases.add(table::close);
-        gaugeOf(node).add(table::size);
+        gaugeOf(node).slots.add(table::size);
         tables.add(new Table(tableName, node.toString(), table));
         return table;
     }
@@ -229,23 +226,13 @@ public final class Stage implements AutoCloseable {
      * tables before a checkpoint.
      */
     public void holdOutsideTables(Node node, LongSupplier rows, Runnable spill) {
-        gaugeOf(node).add(rows);
-        spills.add(naming(node, spill));
+        gaugeOf(node).slots.add(rows);
+        spills.add(() -> OperatorFailure.blame(node, spill));
     }
 
     /** Registers an action that frees a node's caches. It runs before each entry while {@linkplain #isShortOfMemory memory is short}. */
     public void whenShortOfMemory(Node node, Runnable giveBack) {
-        whenShort.add(naming(node, giveBack));
-    }
-
-    private static Runnable naming(Node node, Runnable action) {
-        return () -> {
-            try {
-                action.run();
-            } catch (RuntimeException e) {
-                throw OperatorFailure.in(node, e);
-            }
-        };
+        whenShort.add(() -> OperatorFailure.blame(node, giveBack));
     }
 
     /** Keeps the caches within the budget after a query, which no operator's input has seen. */
@@ -286,9 +273,7 @@ public final class Stage implements AutoCloseable {
 
     /** Memory for what an operator needs only within one call, and so is no part of its state. */
     public NativeBuffer scratch(Node node, long bytes) {
-        NativeBuffer buffer = new NativeBuffer(gaugeOf(node).account(), Math.max(bytes, Long.BYTES));
-        releases.add(buffer::close);
-        return buffer;
+        return allocate(account(node), bytes);
     }
 
     /** Whether over half of the memory budget is in use. A cache then gives its memory back, since state may need it. */
@@ -298,7 +283,7 @@ public final class Stage implements AutoCloseable {
 
     /** The account for memory that a node allocates itself, and frees {@linkplain #onClose on close}. */
     public MemoryAccount account(Node node) {
-        return gaugeOf(node).account();
+        return gaugeOf(node).account;
     }
 
     public void onClose(Runnable release) {
@@ -310,9 +295,13 @@ public final class Stage implements AutoCloseable {
      * so it is outside the budget.
      */
     public long buffer(long bytes) {
-        NativeBuffer buffer = new NativeBuffer(buffers, Math.max(bytes, Long.BYTES));
+        return allocate(buffers, bytes).address();
+    }
+
+    private NativeBuffer allocate(MemoryAccount account, long bytes) {
+        NativeBuffer buffer = new NativeBuffer(account, Math.max(bytes, Long.BYTES));
         releases.add(buffer::close);
-        return buffer.address();
+        return buffer;
     }
 
     public Counter counter(Node node, Counter.Measure measure) {

@@ -79,11 +79,6 @@ public final class WatermarkCoalescer {
         update();
     }
 
-    /** Undoes {@link #leaveOut}. One more channel to wait for cannot raise the whole, so nothing is passed on. */
-    public void takeBack(Channel channel) {
-        channel.leftOut = false;
-    }
-
     public void markIdle(Channel channel) {
         if (!channel.idle && channel.watermark != Nanos.END) {
             channel.idle = true;
@@ -162,13 +157,12 @@ public final class WatermarkCoalescer {
         return false;
     }
 
-    /** The whole's watermark, then what the owner keeps of the channels, then the numbers of those that are idle. */
-    public long[] save(LongStream ofChannels) {
-        LongStream idleChannels = IntStream.range(0, channels.length)
-                .filter(i -> channels[i].idle)
-                .asLongStream();
-        return LongStream.concat(LongStream.concat(LongStream.of(watermark), ofChannels), idleChannels)
-                .toArray();
+    /** Lists the combined watermark, then the numbers that the owner keeps for the channels, then the indexes of the idle channels. */
+    public LongStream.Builder save(LongStream ofChannels) {
+        LongStream.Builder saved = LongStream.builder().add(watermark);
+        ofChannels.forEachOrdered(saved);
+        IntStream.range(0, channels.length).filter(i -> channels[i].idle).forEach(saved::add);
+        return saved;
     }
 
     /** Called after the owner has put back the channels' watermarks, from its {@code ownerCount} numbers. */

@@ -3,6 +3,7 @@ package io.millrace.internal.stage;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.Reject;
+import io.millrace.extension.Sink;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.JournalCatalog;
@@ -15,8 +16,6 @@ import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
-import io.millrace.row.Row;
-import io.millrace.row.RowBatch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -53,28 +52,27 @@ public final class CollectorStage {
             if (node.operation() instanceof Operation.Read) {
                 Counter rejected = stage.counter(node, Counter.Measure.REJECTED);
                 SetAsideLog log = stage.setAsideLog(node, node, "rejects", SetAsideLog.UNREADABLE);
+                int source = catalog.source(node.name()).index();
                 rejectsBySource.put(
-                        catalog.source(node.name()).index(),
-                        new RejectRoute(node.layout().rowBytes(), rejected, log, new ArrayList<>()));
+                        source, new RejectRoute(node.layout().rowBytes(), rejected, log, new ArrayList<>()));
             } else if (node.operation() instanceof Operation.Write.Rows write) {
-                SinkOperator<Row> sink = new SinkOperator<>(stage, node, write.sink());
-                builder.put(node, SinkInput.ofRows(node.layout(), sink));
-                sinks.add(sink);
+                builder.put(node, new SinkInput(node.layout(), addSink(node, write.sink())));
             } else if (node.operation() instanceof Operation.Write.Batches write) {
-                SinkOperator<RowBatch> sink = new SinkOperator<>(stage, node, write.sink());
-                builder.put(node, SinkInput.ofBatches(node.layout(), sink));
-                sinks.add(sink);
+                builder.put(node, SinkInput.ofBatches(node.layout(), addSink(node, write.sink())));
             } else if (node.operation() instanceof Operation.WriteRejects write) {
-                SinkOperator<Reject> sink = new SinkOperator<>(stage, node, write.sink());
-                for (Node source : node.inputs()) {
-                    requireNonNull(rejectsBySource.get(
-                                    catalog.source(source.name()).index()))
-                            .sinks()
-                            .add(sink);
+                SinkOperator<Reject> sink = addSink(node, write.sink());
+                for (Node input : node.inputs()) {
+                    int source = catalog.source(input.name()).index();
+                    requireNonNull(rejectsBySource.get(source)).sinks().add(sink);
                 }
-                sinks.add(sink);
             }
         }
+    }
+
+    private <T> SinkOperator<T> addSink(Node node, Sink<T> sink) {
+        SinkOperator<T> operator = new SinkOperator<>(stage, node, sink);
+        sinks.add(operator);
+        return operator;
     }
 
     /** The input at the end of an edge from the workers. */

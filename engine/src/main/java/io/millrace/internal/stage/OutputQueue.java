@@ -8,6 +8,7 @@ import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Placement;
 import io.millrace.internal.plan.Plan;
+import io.millrace.row.Schema;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,7 @@ public final class OutputQueue {
          * steps before the first key.
          */
         private final class Crossing implements OperatorInput {
-            private final Plan.Edge from;
+            private final Schema schema;
             private final int edge;
             private final boolean sendsRows;
             private final boolean needsWatermarks;
@@ -96,7 +97,7 @@ public final class OutputQueue {
             private int mostRows;
 
             Crossing(Plan.Edge from, int edge, boolean needsWatermarks) {
-                this.from = from;
+                this.schema = from.from().schema();
                 this.edge = edge;
                 this.sendsRows = stage.isFirst() || from.from().placement() != Placement.REPLICATED;
                 this.needsWatermarks = needsWatermarks;
@@ -110,12 +111,7 @@ public final class OutputQueue {
                 if (rows + watermarks > 0) {
                     mostRows = Math.max(mostRows, rows);
                     QueuedBatch copy = claim();
-                    copy.turnTo(
-                            edge,
-                            from.from().schema(),
-                            mostRows,
-                            event,
-                            stage.rounds().round());
+                    copy.turnTo(edge, schema, mostRows, event, stage.rounds().round());
                     copy.fill(batch, rows, watermarks, stage.workers() > 1);
                     added.set(++next);
                 }

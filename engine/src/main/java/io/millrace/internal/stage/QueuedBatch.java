@@ -43,8 +43,7 @@ final class QueuedBatch {
         watermark = 0;
     }
 
-    /** Copies all of a batch's selected rows or none, and likewise its watermarks. Rows need their places
-     * only to be merged with others. */
+    /** Copies all of a batch's selected rows or none, and likewise its watermarks. Rows need their places only to be merged with others. */
     void fill(Batch from, int rows, int watermarks, boolean withPlaces) {
         Batch copy = batch();
         copy.clearColumns();
@@ -125,8 +124,7 @@ final class QueuedBatch {
     }
 
     private long step() {
-        return isAtWatermark()
-                ? batch().timeline().watermarkStep(watermark)
-                : batch().timeline().step(row);
+        Timeline timeline = batch().timeline();
+        return isAtWatermark() ? timeline.watermarkStep(watermark) : timeline.step(row);
     }
 }

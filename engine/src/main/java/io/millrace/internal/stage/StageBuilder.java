@@ -20,7 +20,6 @@ import io.millrace.internal.operator.transform.UnionOperator;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
-import io.millrace.row.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,27 +62,25 @@ final class StageBuilder {
     }
 
     SourceOperator source(Node node, Operation.Read read, TextDictionary dictionary) {
-        return new SourceOperator(
-                stage, node, read.time(), dictionary, output(node, Plan.Output.ROWS), output(node, Plan.Output.LATE));
+        return new SourceOperator(stage, node, read.time(), dictionary, output -> output(node, output));
     }
 
     private OperatorInput output(Node node, Plan.Output output) {
         List<Plan.Edge> edges = plan.edgesFrom(node, output);
+        List<OperatorInput> readers = edges.stream()
+                .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
+                .toList();
+        if (readers.size() <= 1) {
+            return readers.isEmpty() ? OperatorInput.NONE : readers.get(0);
+        }
         // The rows of a side output are those of the node that reads it.
-        Schema schema = output.isSide() && !edges.isEmpty() ? edges.get(0).to().schema() : node.schema();
-        return Fork.of(
-                stage,
-                node,
-                schema,
-                edges.stream()
-                        .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
-                        .toList());
+        return new Fork(stage, node, output.isSide() ? edges.get(0).to().schema() : node.schema(), readers);
     }
 
     private IntFunction<OperatorInput> build(Node node) {
         try {
             if (node.operation() instanceof KeyedOperation keyed) {
-                return keyed.create(context(node, keyed.sideOutputs()));
+                return keyed.create(context(node));
             }
             if (node.operation() instanceof Operation.Union) {
                 return new UnionOperator(stage, node, output(node, Plan.Output.ROWS))::input;
@@ -95,10 +92,10 @@ final class StageBuilder {
         }
     }
 
-    private OperatorContext context(Node node, Map<String, Schema> sideOutputs) {
+    private OperatorContext context(Node node) {
         PeerChannel peers =
                 peerValues != null && getsSourcesBatches(node) ? peerValues.peersOf(node, stage.worker()) : null;
-        return new OperatorContext(stage, node, sideOutputs, peers, output -> output(node, output));
+        return new OperatorContext(stage, node, peers, output -> output(node, output));
     }
 
     /** Whether only filters lie between a source and a node, and no branch. Elsewhere workers may cut the same rows into different batches. */
@@ -120,10 +117,10 @@ final class StageBuilder {
             return new MapOperator(stage, node, transform.mapper(), output(node, Plan.Output.ROWS));
         } else if (operation instanceof Operation.Top top) {
             return node.traits().updates().any()
-                    ? new UpdatingTopOperator(context(node, Map.of()), top)
-                    : new TopOperator(context(node, Map.of()), top);
+                    ? new UpdatingTopOperator(context(node), top)
+                    : new TopOperator(context(node), top);
         } else if (operation instanceof Operation.Sort sort) {
-            return new SortOperator(context(node, Map.of()), sort);
+            return new SortOperator(context(node), sort);
         } else if (operation instanceof Operation.Side) {
             return new SideOperator(stage, node, output(node, Plan.Output.ROWS));
         }

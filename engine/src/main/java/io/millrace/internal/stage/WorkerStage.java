@@ -12,8 +12,9 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class WorkerStage {
     /** By the journal's numbering; null where the job does not read a source. */
     private final @Nullable SourceOperator[] sources;
+
+    /** The same without the nulls. */
+    private final List<SourceOperator> sourcesRead;
 
     private final List<SourceOperator> onIngestTime = new ArrayList<>();
     private final TextDictionary dictionary = new TextDictionary();
@@ -48,6 +52,7 @@ public final class WorkerStage {
                 }
             }
         }
+        sourcesRead = Arrays.stream(sources).filter(Objects::nonNull).toList();
     }
 
     /** The source of this number in the journal, if the job reads it. */
@@ -76,27 +81,19 @@ public final class WorkerStage {
     private void run(Entry entry, char @Nullable [] timeOrder) {
         if (!begun) {
             begun = true;
-            eachSource(SourceOperator::begin);
+            sourcesRead.forEach(SourceOperator::begin);
         }
         for (int i = 0; i < onIngestTime.size(); i++) {
             onIngestTime.get(i).followClock();
         }
         EntryType type = entry.type();
         if (type == EntryType.FINISH) {
-            eachSource(SourceOperator::finish);
+            sourcesRead.forEach(SourceOperator::finish);
             return;
         }
         SourceOperator source = type.hasLane() ? sources[entry.source()] : null;
         if (source != null) {
             source.take(entry, timeOrder);
-        }
-    }
-
-    private void eachSource(Consumer<SourceOperator> action) {
-        for (SourceOperator source : sources) {
-            if (source != null) {
-                action.accept(source);
-            }
         }
     }
 }

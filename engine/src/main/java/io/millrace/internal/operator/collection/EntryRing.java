@@ -5,7 +5,7 @@ import io.millrace.internal.state.memory.MemoryAccount;
 import io.millrace.internal.state.memory.NativeBuffer;
 import org.agrona.BitUtil;
 
-/** A ring buffer of fixed-width entries in native memory, which can grow. They are numbered as they come, and lie in a ring. */
+/** A ring buffer of fixed-width entries in native memory, which can grow. Entries are numbered as they come. */
 public final class EntryRing implements AutoCloseable {
     /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
@@ -45,7 +45,7 @@ public final class EntryRing implements AutoCloseable {
         return (int) (capacity - (number & (capacity - 1)));
     }
 
-    /** Prefetches this many entries, from one on and up to the ring's end,. */
+    /** Prefetches this many entries, from one on and up to the ring's end. */
     public void prefetch(long number, int count) {
         touched = Memory.touch(address(number), (int) (Math.min(count, beforeWrap(number)) * entryBytes));
     }

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.collection;
 
+import io.millrace.internal.batch.WordBounds;
 import java.util.Arrays;
 
 /**
@@ -196,10 +197,7 @@ public final class TimeQueue {
         }
         // Where most of the new ones are in order, the rest may overtake far fewer than the least of all would.
         if (2 * (tail - first) < added) {
-            least = Long.MAX_VALUE;
-            for (int i = first; i < tail; i++) {
-                least = Math.min(least, times[i]);
-            }
+            least = WordBounds.least(times, first, tail);
         }
         int from = firstAfter(least, head, first);
         if (tail - first <= FEW) {

@@ -3,7 +3,6 @@ package io.millrace.internal.operator.join;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.ColumnarRing;
 import io.millrace.internal.operator.StateInspector;
-import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.OrderBuffer;
 import io.millrace.internal.operator.keyed.PendingResults;
@@ -13,7 +12,7 @@ import io.millrace.internal.time.Nanos;
 /** As-of and table joins. Left rows wait for both watermarks, and then look up their right row. */
 final class AsOfJoin extends JoinOperator {
     private final OrderBuffer waiting;
-    private final KeyExtractor released;
+
     private final VersionStore versions;
 
     private final boolean strict;
@@ -29,11 +28,10 @@ final class AsOfJoin extends JoinOperator {
         super(context, join, 0);
         strict = join.rule().isStrict();
         matches = new long[context.capacity()];
-        waiting = new OrderBuffer(
-                context, "waiting rows", left.layout, join.left().key(), join.keyWidths());
-        released = waiting.extractor();
+        waiting = new OrderBuffer(context, "waiting rows", left.key);
+
         versions = new VersionStore(context, join);
-        nullRow = context.stage().buffer(right.layout.paddedBytes());
+        nullRow = context.stage().buffer(right.key.layout().paddedBytes());
         leftColumns = join.left().schema().columns().size();
         rightColumns = join.rightColumns();
         pending = context.defer(new PendingResults(context, waiting, this::complete));
@@ -79,7 +77,7 @@ final class AsOfJoin extends JoinOperator {
     }
 
     private void complete(Batch joined, int from, int to) {
-        versions.findAll(released, pending, joined.timeline(), from, to, matches);
+        versions.findAll(waiting.extractor(), pending, joined.timeline(), from, to, matches);
         boolean areAllCells = ColumnarRing.areAllCells(matches, from, to);
         for (int row = from; !areAllCells && row < to; row++) {
             matches[row] = matches[row] == VersionStore.NO_ROW ? nullRow : matches[row];
@@ -104,7 +102,7 @@ final class AsOfJoin extends JoinOperator {
     void inspect(long key, long keyHash, StateInspector.Findings findings) {
         long row = versions.newest(key, keyHash, outputWatermark());
         if (row != VersionStore.NO_ROW) {
-            findings.add("current", right.layout, row);
+            findings.add("current", right.key.layout(), row);
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.join.IntervalRows.Partner;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyIds;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -25,32 +26,17 @@ final class IntervalJoin extends JoinOperator {
     IntervalJoin(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
         super(context, join, interval.highNanos());
         results = context.defer(new IntervalResults(context, join, interval));
-        lefts = new Half(
-                join,
-                "left",
-                left,
-                interval.lowNanos(),
-                interval.highNanos(),
-                (held, heldTime, row, time) -> results.offer(row, held, time),
-                interval.outer() ? results::emitAlone : IGNORED);
-        rights = new Half(
-                join,
-                "right",
-                right,
-                -interval.highNanos(),
-                -interval.lowNanos(),
-                (held, heldTime, row, time) -> results.offer(held, row, heldTime),
-                IGNORED);
+        long low = interval.lowNanos();
+        long high = interval.highNanos();
+        Partner heldRight = (held, heldTime, row, time) -> results.offer(row, held, time);
+        Partner heldLeft = (held, heldTime, row, time) -> results.offer(held, row, heldTime);
+        lefts = new Half("left", left, low, high, heldRight, interval.outer() ? results::emitAlone : IGNORED);
+        rights = new Half("right", right, -high, -low, heldLeft, IGNORED);
     }
 
     @Override
     RecentRows intake(Side side) {
         return (side.equals(left) ? lefts : rights).waiting.intake();
-    }
-
-    @Override
-    boolean isDue(Side side, long time) {
-        return true;
     }
 
     @Override
@@ -104,30 +90,18 @@ final class IntervalJoin extends JoinOperator {
         private final Side side;
         private final long fromNanos;
         private final long toNanos;
-        private final IntervalRows.Partner partner;
+        private final Partner partner;
         private final OrderBuffer.Reader unpaired;
 
-        Half(
-                JoinOperation join,
-                String name,
-                Side side,
-                long fromNanos,
-                long toNanos,
-                IntervalRows.Partner partner,
-                OrderBuffer.Reader unpaired) {
+        Half(String name, Side side, long fromNanos, long toNanos, Partner partner, OrderBuffer.Reader unpaired) {
             this.side = side;
             this.fromNanos = fromNanos;
             this.toNanos = toNanos;
             this.partner = partner;
             this.unpaired = unpaired;
-            waiting = new OrderBuffer(
-                    context,
-                    "waiting " + name + " rows",
-                    side.layout,
-                    (side.equals(left) ? join.left() : join.right()).key(),
-                    join.keyWidths());
-            held = new IntervalRows(context, name, waiting.extractor(), side.layout);
-            recent = new RecentIntervalRows(context, waiting.extractor(), side.layout, held);
+            waiting = new OrderBuffer(context, "waiting " + name + " rows", side.key);
+            held = new IntervalRows(context, name, waiting.extractor());
+            recent = new RecentIntervalRows(context, waiting.extractor(), held);
         }
 
         private Half other() {
@@ -167,7 +141,7 @@ final class IntervalJoin extends JoinOperator {
                 paired |= other().recent.pair(id, from, to, row, time, partner);
                 recent.add(id, row, time, origin, paired);
             } else {
-                held.add(extractor.key(), extractor.hash(), row, time, origin, paired);
+                held.add(row, time, origin, paired);
             }
         }
 

@@ -34,10 +34,10 @@ final class IntervalRows {
         boolean pair(long held, long heldTime, long other, long otherTime);
     }
 
-    IntervalRows(OperatorContext context, String side, KeyExtractor extractor, RowLayout layout) {
+    IntervalRows(OperatorContext context, String side, KeyExtractor extractor) {
         this.order = context.order();
         this.extractor = extractor;
-        this.layout = layout;
+        layout = extractor.format().layout();
         rows = context.table(side + " rows", extractor, ROW + layout.paddedBytes(), List.of());
         indexes = context.table(side + " times", extractor, Long.BYTES, List.of(0));
         index = new TimeIndex(indexes.blobs());
@@ -47,7 +47,10 @@ final class IntervalRows {
         return rows.size() == 0;
     }
 
-    void add(long key, long keyHash, long row, long time, long origin, boolean paired) {
+    /** Adds the row that the key extractor is on. */
+    void add(long row, long time, long origin, boolean paired) {
+        long key = extractor.key();
+        long keyHash = extractor.hash();
         long slot = rows.create(key, keyHash, origin, origin);
         Memory.putLong(slot, paired ? 1 : 0);
         layout.copy(row, slot + ROW);

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.keyed.KeyFormat;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Expiry;
@@ -75,11 +76,12 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
         return schema.build();
     }
 
-    /** The bytes of each key column, which are those of the wider side. */
-    List<Integer> keyWidths() {
-        return IntStream.range(0, key().size())
+    /** The format of one input's keys. Each column has the width of the wider side, so that equal keys have equal bytes. */
+    KeyFormat keyFormat(KeyedInput input) {
+        List<Integer> widths = IntStream.range(0, key().size())
                 .mapToObj(i -> Math.max(keyWidth(left, i), keyWidth(right, i)))
                 .toList();
+        return new KeyFormat(input.node().layout(), input.key(), widths);
     }
 
     private static int keyWidth(KeyedInput input, int index) {
@@ -105,23 +107,18 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
 
     @Override
     public Map<String, Schema> sideOutputs() {
-        return Map.of(
-                Plan.Output.LATE.name(),
-                LateOutput.schema(left.schema()),
-                LATE_RIGHT,
-                LateOutput.schema(right.schema()));
+        Schema lateLeft = LateOutput.schema(left.schema());
+        return Map.of(Plan.Output.LATE.name(), lateLeft, LATE_RIGHT, LateOutput.schema(right.schema()));
     }
 
     @Override
     public Identity identity() {
+        Identity rightInput =
+                Identity.of("right_input").with("columns", right.schema()).with("key", right.key());
         return Identity.of("join")
                 .with("rule", rule.identity())
                 .with("key", left.key())
-                .with(
-                        "right",
-                        Identity.of("right_input")
-                                .with("columns", right.schema())
-                                .with("key", right.key()))
+                .with("right", rightInput)
                 .with("ttl", Expiry.identity(ttl()));
     }
 
@@ -136,12 +133,9 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     @Override
     public Outline outline(Node node) {
         String does = rule.identity().describe() + ", with the right by " + right.key();
+        String newest = "the newest right row of each key" + Outline.AND_WAITING_ROWS;
         return rule instanceof JoinRule.Interval
                 ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
-                : new Outline(
-                        "join",
-                        does,
-                        "the newest right row of each key" + Outline.AND_WAITING_ROWS,
-                        Expiry.life(ttl()));
+                : new Outline("join", does, newest, Expiry.life(ttl()));
     }
 }

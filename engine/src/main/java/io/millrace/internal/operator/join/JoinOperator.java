@@ -9,14 +9,15 @@ import io.millrace.internal.operator.ResultOrder;
 import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyFormat;
 import io.millrace.internal.operator.keyed.KeyedPort;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.RecentRows;
-import io.millrace.internal.plan.KeyedInput;
+import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
  * The base class of joins, which follows the watermarks of both inputs and leaves out late rows. Every worker sees every row, so all
@@ -41,8 +42,8 @@ abstract class JoinOperator {
         this.reachNanos = Math.max(0, reachNanos);
         order = context.order();
         Counter late = context.stage().counter(context.node(), Counter.Measure.LATE);
-        left = new Side(join.left(), join.keyWidths(), Plan.Output.LATE.name(), late);
-        right = new Side(join.right(), join.keyWidths(), JoinOperation.LATE_RIGHT, late);
+        left = new Side(join.left().node(), join.keyFormat(join.left()), Plan.Output.LATE.name(), late);
+        right = new Side(join.right().node(), join.keyFormat(join.right()), JoinOperation.LATE_RIGHT, late);
         context.stage().remember(context.node(), new ScalarState(this::save, this::restore));
         context.stage().showWatermark(context.node(), () -> Math.min(left.watermark(), right.watermark()));
         context.stage().answer(context.node(), left::inspect);
@@ -52,7 +53,7 @@ abstract class JoinOperator {
     abstract RecentRows intake(Side side);
 
     /** Finishes what {@link #release} has put off. It is called after each stretch of watermarks. */
-    void catchUp() {}
+    abstract void catchUp();
 
     /** Whether one {@link #release} at the last of some watermarks gives the same results as one at each. */
     boolean releasesInOnePhase() {
@@ -63,7 +64,9 @@ abstract class JoinOperator {
     void restored() {}
 
     /** Whether a row at its own side's watermark has nothing to wait for. */
-    abstract boolean isDue(Side side, long time);
+    boolean isDue(Side side, long time) {
+        return true;
+    }
 
     /** Emits the results and frees the state that the watermarks allow. Each phase with results begins a step. */
     abstract void release();
@@ -111,16 +114,11 @@ abstract class JoinOperator {
     }
 
     private long[] save() {
-        return new long[] {
-            passed,
-            passedIdle ? 1 : 0,
-            left.watermark(),
-            left.greatest,
-            left.idle ? 1 : 0,
-            right.watermark(),
-            right.greatest,
-            right.idle ? 1 : 0
-        };
+        LongStream.Builder saved = LongStream.builder().add(passed).add(passedIdle ? 1 : 0);
+        for (Side side : List.of(left, right)) {
+            saved.add(side.watermark()).add(side.greatest).add(side.idle ? 1 : 0);
+        }
+        return saved.build().toArray();
     }
 
     private void restore(long[] saved) {
@@ -137,17 +135,15 @@ abstract class JoinOperator {
 
     /** One of the two inputs. */
     final class Side extends KeyedPort {
-        final RowLayout layout;
+        final KeyFormat key;
         private final LateOutput late;
         private long greatest = Nanos.BEGINNING;
         private boolean idle;
 
-        private Side(KeyedInput input, List<Integer> keyWidths, String lateOutput, Counter lateRows) {
-            super(
-                    JoinOperator.this.context,
-                    new KeyExtractor(JoinOperator.this.context, input.node().layout(), input.key(), keyWidths));
-            layout = input.node().layout();
-            late = context.lateOutput(input.node(), lateOutput, "late", lateRows);
+        private Side(Node input, KeyFormat key, String lateOutput, Counter lateRows) {
+            super(JoinOperator.this.context, new KeyExtractor(JoinOperator.this.context, key));
+            this.key = key;
+            late = context.lateOutput(input, lateOutput, "late", lateRows);
         }
 
         long watermark() {

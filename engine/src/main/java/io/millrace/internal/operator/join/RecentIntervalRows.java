@@ -50,9 +50,9 @@ final class RecentIntervalRows implements KeyIds.Notes {
     private int next = oldest;
 
     /** A spill changes which row the key extractor is on. */
-    RecentIntervalRows(OperatorContext context, KeyExtractor extractor, RowLayout layout, IntervalRows stored) {
+    RecentIntervalRows(OperatorContext context, KeyExtractor extractor, IntervalRows stored) {
         this.extractor = extractor;
-        this.layout = layout;
+        layout = extractor.format().layout();
         this.stored = stored;
         stage = context.stage();
         order = context.order();
@@ -144,13 +144,8 @@ final class RecentIntervalRows implements KeyIds.Notes {
             long entry = log.address(oldest);
             firsts[Memory.getInt(entry + ID)] = NONE;
             extractor.turnToStored(entry + ROW, KeyIds.NONE);
-            stored.add(
-                    extractor.key(),
-                    extractor.hash(),
-                    entry + ROW,
-                    Memory.getLong(entry + TIME),
-                    Memory.getLong(entry + ORIGIN),
-                    Memory.getLong(entry + PAIRED) != 0);
+            boolean paired = Memory.getLong(entry + PAIRED) != 0;
+            stored.add(entry + ROW, Memory.getLong(entry + TIME), Memory.getLong(entry + ORIGIN), paired);
         }
         oldest = NONE + 1;
         next = oldest;

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Stores the right rows of an as-of or table join that a left row may still match.
  *
  * <p>A row waits among the {@link RecentRows} until the left rows reach its time, and is then its key's
- * {@linkplain LatestRows latest}. Rows that are stored, or spilled before their time, lie in their key's {@link VersionList}, and what does not fit there, as in a batch or on a
- * very busy key, waits in a slot of its own. So no order of arrival is slow, and no value is large. Of a key's rows in the tables,
- * the newest is always in its list, and decides when that is freed.
+ * {@linkplain LatestRows latest}. Rows that are stored, or spilled before their time, lie in their key's {@link VersionList}.
+ * What does not fit there, as in a batch job or on a very busy key, waits in a slot of its own. So no order of arrival is slow, and no
+ * value is large. Of a key's rows in the tables, the newest is always in its list, and decides when that is freed.
  */
 final class VersionStore {
     /** Stands for a missing right row, whose columns are null in the result. */
@@ -61,7 +61,7 @@ final class VersionStore {
         copies = context.stage().buffer((long) context.capacity() * layout.paddedBytes());
         this.context = context;
         stage = context.stage();
-        extractor = new KeyExtractor(context, layout, join.right().key(), join.keyWidths());
+        extractor = new KeyExtractor(context, join.keyFormat(join.right()));
         lifetime = VersionExpiry.of(join);
         keyIds = context.keyIds();
         recent = new RecentRows(context, layout, this::store);

@@ -7,7 +7,6 @@ import io.millrace.internal.operator.OriginCounter;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Placement;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.KeyHash;
 import io.millrace.internal.state.table.SlotTable;
@@ -69,25 +68,17 @@ public final class KeyExtractor {
     private long storedRow;
 
     public KeyExtractor(OperatorContext context, List<String> columns) {
-        this(
-                context,
-                context.node().input().layout(),
-                columns,
-                KeyFormat.widths(context.node().input().layout(), columns));
+        this(context, new KeyFormat(context.node().input().layout(), columns));
     }
 
-    /**
-     * For one of several inputs, whose keys must have one form. Each column is padded to a width in bytes, and a key that this
-     * widens cannot be {@linkplain KeyFormat#write written} back to a row.
-     */
-    public KeyExtractor(OperatorContext context, RowLayout layout, List<String> columns, List<Integer> widths) {
+    public KeyExtractor(OperatorContext context, KeyFormat format) {
         Node node = context.node();
         int capacity = context.capacity();
         stage = context.stage();
         keyIds = context.keyIds();
         origins = context.origins();
-        format = new KeyFormat(layout, columns, widths);
-        this.columns = format.columnsIn(layout.schema());
+        this.format = format;
+        this.columns = format.columnsIn(format.layout().schema());
         keyBytes = format.bytes();
         partitionedAlready =
                 node.placement() == Placement.PARTITIONED && node.input().placement() == Placement.PARTITIONED;
@@ -100,7 +91,7 @@ public final class KeyExtractor {
         ownRows = new int[BitUtil.findNextPositivePowerOfTwo(capacity)];
         picksRows = stage.workers() > 1 && !partitionedAlready;
         rowOrigins = new long[capacity];
-        batch = Batch.view(layout.schema());
+        batch = Batch.view(format.layout().schema());
         rows = ownRows;
         bringsOrigins = partitionedAlready;
     }
@@ -187,7 +178,7 @@ public final class KeyExtractor {
             int row = batch.selection()[i];
             int owner = owners[ids[row]];
             if (owner == 0) {
-                owner = KeyHash.owner(hashAt(row), stage.workers()) == stage.worker() ? KNOWN | OWN : KNOWN;
+                owner = stage.owns(hashAt(row)) ? KNOWN | OWN : KNOWN;
                 owners[ids[row]] = (char) (ids[row] == KeyIds.NONE ? 0 : owner);
             }
             ownRows[count] = row;

@@ -34,8 +34,19 @@ public final class KeyFormat {
     /** One column: where it is in a row, and where it is in a key, which may be wider there. */
     private record Part(Column column, RowField field, int offset, int width, boolean isFloat) {}
 
-    /** Each column is padded to a width in bytes. */
-    KeyFormat(RowLayout layout, List<String> columns, List<Integer> widths) {
+    /** The key that some columns of a layout make. */
+    KeyFormat(RowLayout layout, List<String> columns) {
+        this(
+                layout,
+                columns,
+                columns.stream().map(name -> layout.field(name).bytes()).toList());
+    }
+
+    /**
+     * For one of several inputs, whose keys must have one form. Each column is padded to a width in bytes, and a key that this
+     * widens cannot be {@linkplain #write written} back to a row.
+     */
+    public KeyFormat(RowLayout layout, List<String> columns, List<Integer> widths) {
         this.layout = layout;
         parts = new Part[columns.size()];
         int offset = 0;
@@ -46,6 +57,11 @@ public final class KeyFormat {
             offset += widths.get(i);
         }
         presenceOffset = offset;
+    }
+
+    /** The layout of the rows that the keys are read from. */
+    public RowLayout layout() {
+        return layout;
     }
 
     int bytes() {
@@ -187,10 +203,5 @@ public final class KeyFormat {
             batch.loadedColumn(parts[i].column.index()).copy(0, from.loadedColumn(columns[i]), position);
         }
         return describe(batch);
-    }
-
-    /** The bytes that each of some columns takes in a row. */
-    static List<Integer> widths(RowLayout layout, List<String> columns) {
-        return columns.stream().map(name -> layout.field(name).bytes()).toList();
     }
 }

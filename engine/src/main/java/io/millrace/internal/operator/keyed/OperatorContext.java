@@ -18,8 +18,6 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.rocksdb.CacheGroup;
 import io.millrace.internal.state.table.SlotShape;
 import io.millrace.internal.state.table.SlotTable;
-import io.millrace.row.Schema;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +40,6 @@ public final class OperatorContext {
     private final OperatorOutputs outputs;
     private final OperatorOutput out;
     private final Map<String, OperatorOutput> sides = new LinkedHashMap<>();
-    private final Map<String, OperatorInput> sideInputs = new HashMap<>();
     private final boolean sidesNeedWatermarks;
     private final OriginCounter origins;
     private final KeyIds keyIds = new KeyIds();
@@ -50,23 +47,19 @@ public final class OperatorContext {
     private final @Nullable PeerChannel peers;
     private @Nullable DeferredResults pending;
 
+    /** {@code next} gives the input that each of the node's outputs leads to. */
     public OperatorContext(
-            Stage stage,
-            Node node,
-            Map<String, Schema> sideOutputs,
-            @Nullable PeerChannel peers,
-            Function<Plan.Output, OperatorInput> nextInputs) {
+            Stage stage, Node node, @Nullable PeerChannel peers, Function<Plan.Output, OperatorInput> next) {
         this.peers = peers;
         this.stage = stage;
         this.node = node;
         outputs = new OperatorOutputs(stage);
-        out = outputs.add(
-                node.layout(), nextInputs.apply(Plan.Output.ROWS), stage.counter(node, Counter.Measure.HANDED_ON));
-        new TreeMap<>(sideOutputs).forEach((name, schema) -> {
-            OperatorInput next = nextInputs.apply(Plan.Output.side(name));
-            sides.put(name, outputs.add(new RowLayout(schema), next, null));
-            sideInputs.put(name, next);
-        });
+        out = outputs.add(node.layout(), next.apply(Plan.Output.ROWS), stage.counter(node, Counter.Measure.HANDED_ON));
+        if (node.operation() instanceof KeyedOperation keyed) {
+            new TreeMap<>(keyed.sideOutputs())
+                    .forEach((name, schema) -> sides.put(
+                            name, outputs.add(new RowLayout(schema), next.apply(Plan.Output.side(name)), null)));
+        }
         sidesNeedWatermarks = sides.values().stream().anyMatch(OperatorOutput::needsWatermarks);
         origins = stage.newOrigins();
         caches = stage.caches(node);
@@ -186,11 +179,7 @@ public final class OperatorContext {
 
     /** Runs an action that moves state between a cache and the tables, as a query may have to. A failure halfway stops the engine. */
     public void rearrange(Runnable change) {
-        try {
-            change.run();
-        } catch (RuntimeException e) {
-            throw OperatorFailure.in(node, e);
-        }
+        OperatorFailure.blame(node, change);
     }
 
     /** Allocates working memory under the node's budget, which lasts as long as the stage, and returns its address. */
@@ -225,12 +214,6 @@ public final class OperatorContext {
 
     /** For one of a node's several inputs, whose late rows have one count. */
     public LateOutput lateOutput(Node input, String side, String reason, Counter late) {
-        OperatorInput next = sideInputs.getOrDefault(side, OperatorInput.NONE);
-        return new LateOutput(
-                next.equals(OperatorInput.NONE) ? null : side(side),
-                next,
-                stage.setAsideLog(node, input, side, reason),
-                late,
-                stage);
+        return new LateOutput(sides.get(side), stage.setAsideLog(node, input, side, reason), late, stage);
     }
 }

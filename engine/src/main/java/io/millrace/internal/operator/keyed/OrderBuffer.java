@@ -36,12 +36,11 @@ public final class OrderBuffer {
         void row(long row, long time);
     }
 
-    /** An operator with several buffers tells them apart by their roles. The key is as a {@link KeyExtractor} takes it. */
-    public OrderBuffer(
-            OperatorContext context, String role, RowLayout layout, List<String> key, List<Integer> keyWidths) {
+    /** An operator with several buffers tells them apart by their roles.  */
+    public OrderBuffer(OperatorContext context, String role, KeyFormat key) {
         this.context = context;
-        this.layout = layout;
-        extractor = new KeyExtractor(context, layout, key, keyWidths);
+        layout = key.layout();
+        extractor = new KeyExtractor(context, key);
         table = context.table(role, extractor, layout.paddedBytes(), List.of());
         recent = new RecentRows(context, layout, this::keep);
         copies = context.stage().buffer((context.capacity() + 1L) * layout.paddedBytes());

@@ -2,7 +2,6 @@ package io.millrace.internal.operator.keyed;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
 
@@ -18,8 +17,7 @@ public abstract class OrderedOperator extends KeyedOperator {
     protected OrderedOperator(OperatorContext context, List<String> key) {
         super(context, key);
         late = context.lateOutput("late");
-        RowLayout layout = node.input().layout();
-        waiting = new OrderBuffer(context, "waiting rows", layout, key, KeyFormat.widths(layout, key));
+        waiting = new OrderBuffer(context, "waiting rows", extractor.format());
     }
 
     @Override

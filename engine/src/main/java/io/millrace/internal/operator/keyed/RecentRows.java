@@ -207,7 +207,7 @@ public final class RecentRows implements KeyIds.Notes {
         }
         queue.sort(Long.MAX_VALUE);
         while (queue.size() > 0) {
-            release();
+            shown = queue.removeFirst();
             spill.accept(this);
             context.settle();
         }
@@ -226,7 +226,7 @@ public final class RecentRows implements KeyIds.Notes {
         if (!queue.hasDue(latest)) {
             return false;
         }
-        release();
+        shown = queue.removeFirst();
         return true;
     }
 
@@ -264,10 +264,6 @@ public final class RecentRows implements KeyIds.Notes {
                 first, count, queue.times(), queue.head(), context.order().step());
         queue.removeFirst(count);
         return first + count;
-    }
-
-    private void release() {
-        shown = queue.removeFirst();
     }
 
     /** Where the rows' columns are. */

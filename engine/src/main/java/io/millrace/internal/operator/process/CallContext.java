@@ -16,16 +16,20 @@ import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 
 /** The {@link KeyContext} that the user's function is given during a call. */
 final class CallContext implements KeyContext {
+    final FunctionTimers eventTimers;
+    final FunctionTimers processingTimers;
+
+    /** The watermark that the function sees, which the runner sets. */
+    long watermark = Nanos.BEGINNING;
+
     private final Stage stage;
     private final FunctionCall call;
-    private final FunctionTimers eventTimers;
-    private final FunctionTimers processingTimers;
+
     private final Map<String, NativeState> states = new LinkedHashMap<>();
     private final Destination results;
 
@@ -33,23 +37,16 @@ final class CallContext implements KeyContext {
 
     private final long keyRow;
     private final RowView keyView;
-    private long watermark = Nanos.BEGINNING;
 
     private record Destination(RowImporter importer, OperatorOutput out) {}
 
-    CallContext(
-            OperatorContext context,
-            ProcessOperation operation,
-            FunctionCall call,
-            List<NativeState> kept,
-            FunctionTimers eventTimers,
-            FunctionTimers processingTimers) {
+    CallContext(OperatorContext context, ProcessOperation operation, FunctionCall call) {
         this.stage = context.stage();
         this.call = call;
 
-        this.eventTimers = eventTimers;
-        this.processingTimers = processingTimers;
-        kept.forEach(state -> states.put(state.spec.name(), state));
+        eventTimers = new FunctionTimers(call, TimerClock.EVENT);
+        processingTimers = new FunctionTimers(call, TimerClock.PROCESSING);
+        operation.states().forEach(spec -> states.put(spec.name(), NativeState.of(call, spec)));
         results = new Destination(
                 new RowImporter(call, context.node().layout(), "the results", "newResult()"), context.out());
         operation.sides().forEach((name, schema) -> {
@@ -59,27 +56,24 @@ final class CallContext implements KeyContext {
         });
         RowLayout input = context.node().input().layout();
 
-        keyRow = call.scratch(input.paddedBytes());
+        keyRow = call.context.scratch(input.paddedBytes());
         keyView = call.view(input);
     }
 
-    void setWatermark(long current) {
-        watermark = current;
-    }
-
-    long currentWatermark() {
-        return watermark;
+    /** The function's states, in the order of their names. */
+    NativeState[] states() {
+        return states.values().toArray(NativeState[]::new);
     }
 
     /** Text for a message, such as " for symbol=TCS". */
     String describeKey() {
-        return call.extractor().format().describe(call.key());
+        return call.extractor.format().describe(call.key());
     }
 
     @Override
     public Row key() {
         call.check();
-        call.extractor().format().write(call.key(), keyRow);
+        call.extractor.format().write(call.key(), keyRow);
         return keyView.wrap(keyRow, call.time(), Kind.RESULT);
     }
 

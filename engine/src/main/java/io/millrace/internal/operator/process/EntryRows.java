@@ -19,7 +19,7 @@ final class EntryRows {
         keys.schema().columns().forEach(column -> both.column(column.name(), column.type()));
         values.schema().columns().forEach(column -> both.column(column.name(), column.type()));
         layout = new RowLayout(both.build());
-        row = call.scratch(layout.paddedBytes());
+        row = call.context.scratch(layout.paddedBytes());
     }
 
     void show(String part, long mapKey, long value, StateInspector.Findings findings) {

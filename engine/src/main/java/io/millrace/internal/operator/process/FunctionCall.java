@@ -4,7 +4,6 @@ import io.millrace.extension.TimerClock;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyIds;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
 import io.millrace.internal.state.memory.Memory;
@@ -18,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  * function is given checks here that the call has not ended.
  */
 final class FunctionCall {
-    private final OperatorContext context;
-    private final KeyExtractor extractor;
+    final OperatorContext context;
+    final KeyExtractor extractor;
+
     private final long key;
     private RowView[] views = new RowView[0];
+
     private long keyHash;
 
     /** The key extractor that has the current key, until that has been copied and hashed. Most calls find their state by its id alone. */
@@ -39,19 +40,11 @@ final class FunctionCall {
     FunctionCall(OperatorContext context, KeyExtractor extractor) {
         this.context = context;
         this.extractor = extractor;
-        key = scratch(extractor.keyBytes());
+        key = context.scratch(extractor.keyBytes());
     }
 
     SlotTable table(String role, int valueBytes) {
         return context.table(role, extractor, valueBytes, List.of());
-    }
-
-    SlotHints hints(SlotTable table) {
-        return context.hints(table);
-    }
-
-    long scratch(int bytes) {
-        return context.scratch(bytes);
     }
 
     /** A view that is released whenever a call ends. */
@@ -59,10 +52,6 @@ final class FunctionCall {
         views = Arrays.copyOf(views, views.length + 1);
         views[views.length - 1] = new RowView(layout);
         return views[views.length - 1];
-    }
-
-    KeyExtractor extractor() {
-        return extractor;
     }
 
     /** Moves to the key that a key extractor is on, as it must until the call ends. */

@@ -11,7 +11,6 @@ import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Row;
-import java.util.List;
 
 /**
  * Calls one stage's function for rows and timers, and expires its state, on both the event clock and the processing clock.
@@ -43,18 +42,16 @@ final class FunctionRunner {
         function = operation.function().forWorker();
         inTimeOrder = operation.inTimeOrder();
         call = new FunctionCall(context, extractor);
-        eventTimers = new FunctionTimers(call, TimerClock.EVENT);
-        processingTimers = new FunctionTimers(call, TimerClock.PROCESSING);
-        states = operation.states().stream()
-                .map(spec -> NativeState.of(call, spec))
-                .toArray(NativeState[]::new);
-        callContext = new CallContext(context, operation, call, List.of(states), eventTimers, processingTimers);
+        callContext = new CallContext(context, operation, call);
+        eventTimers = callContext.eventTimers;
+        processingTimers = callContext.processingTimers;
+        states = callContext.states();
     }
 
     /** Called before the calls of a row or of a watermark. The two differ while the watermark is being moved. */
     void setWatermarks(long previous, long current) {
         passedOn = previous;
-        callContext.setWatermark(current);
+        callContext.watermark = current;
     }
 
     /** Calls the function for a row. The key extractor is positioned on that row. */
@@ -76,7 +73,7 @@ final class FunctionRunner {
 
     /** Once the input has ended, timers that are due after the horizon can set no others, so that every chain ends. */
     void fireEventTimers(long upTo, long horizon) {
-        long watermark = callContext.currentWatermark();
+        long watermark = callContext.watermark;
         while (eventTimers.poll(upTo, watermark)) {
             long due = eventTimers.due();
             // Timers precede the rows of their time, whose origins are positive. No keyed operator on a worker can
@@ -89,7 +86,7 @@ final class FunctionRunner {
 
     /** Called after the rows and event timers that a watermark releases. */
     void settle() {
-        long watermark = callContext.currentWatermark();
+        long watermark = callContext.watermark;
         if (watermark == Nanos.END) {
             fireProcessingTimers(Nanos.END);
             sweep(TimerClock.PROCESSING, Nanos.END);
@@ -120,7 +117,7 @@ final class FunctionRunner {
     private void fire(FunctionTimers timers, long eventTime, long processingTime, boolean maySetTimers) {
         try {
             begin(beforeEnd(Math.max(eventTime, passedOn)), beforeEnd(processingTime), maySetTimers);
-            function.onTimer(timers.time(), timers.clock(), callContext);
+            function.onTimer(timers.time(), timers.clock, callContext);
             call.check();
         } catch (Throwable e) {
             throw OperatorFailure.in(node, " in a timer" + callContext.describeKey(), e);
@@ -138,7 +135,7 @@ final class FunctionRunner {
 
     private void sweep(TimerClock clock, long now) {
         for (NativeState state : states) {
-            if (state.clock() == clock) {
+            if (state.clock == clock) {
                 state.sweep(now);
             }
         }

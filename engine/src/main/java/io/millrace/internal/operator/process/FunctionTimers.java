@@ -11,8 +11,10 @@ import java.util.Locale;
  * call that set it. It is never due before the timer or row that set it, so timers fire in rising order on every worker.
  */
 final class FunctionTimers {
+    final TimerClock clock;
+
     private final FunctionCall call;
-    private final TimerClock clock;
+
     private final SlotTable table;
 
     // For the current call: the times that have passed, when a timer for one of them is due, and the least due time of
@@ -30,10 +32,6 @@ final class FunctionTimers {
         this.call = call;
         this.clock = clock;
         table = call.table(clock.name().toLowerCase(Locale.ROOT) + " timers", Long.BYTES);
-    }
-
-    TimerClock clock() {
-        return clock;
     }
 
     /** Called before a call that is not for a timer of this clock. */

@@ -18,6 +18,9 @@ abstract class NativeState {
     private static final long HEAD = 0;
     private static final int ROWS_SWEPT_AT_ONCE = 64;
 
+    /** The clock by which its rows expire. */
+    final TimerClock clock;
+
     protected final FunctionCall call;
     protected final StateSpec spec;
     protected final RowLayout layout;
@@ -25,14 +28,13 @@ abstract class NativeState {
 
     private final SlotHints hints;
     private final long lifeNanos;
-    private final TimerClock clock;
 
     NativeState(FunctionCall call, StateSpec spec, RowLayout layout, int headBytes) {
         this.call = call;
         this.spec = spec;
         this.layout = layout;
         heads = call.table(spec.title(), headBytes);
-        hints = call.hints(heads);
+        hints = call.context.hints(heads);
         Expiry ttl = spec.ttl();
         lifeNanos = ttl == null ? 0 : ttl.nanos();
         clock = ttl != null && ttl.onProcessingTime() ? TimerClock.PROCESSING : TimerClock.EVENT;
@@ -56,10 +58,6 @@ abstract class NativeState {
 
     /** Shows the rows of the current key, oldest first. */
     abstract void inspect(StateInspector.Findings findings);
-
-    final TimerClock clock() {
-        return clock;
-    }
 
     /** Removes what has expired for the current call, whether or not it will look. */
     void beginCall() {

@@ -16,7 +16,7 @@ final class RowCopy {
     RowCopy(FunctionCall call, RowLayout layout) {
         this.call = call;
         bytes = layout.paddedBytes();
-        copy = call.scratch(bytes);
+        copy = call.context.scratch(bytes);
         view = call.view(layout);
     }
 

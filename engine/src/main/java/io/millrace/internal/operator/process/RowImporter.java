@@ -34,7 +34,7 @@ final class RowImporter {
         codec = new RowCodec(layout);
         draft = new RowFiller(layout, 1);
         copier = new RowFiller(layout, 1);
-        taken = call.scratch(layout.paddedBytes());
+        taken = call.context.scratch(layout.paddedBytes());
         accepted = layout.schema();
     }
 

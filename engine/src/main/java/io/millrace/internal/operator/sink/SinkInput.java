@@ -8,40 +8,24 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 
-/** Passes each batch to a sink, row by row or whole. */
-public abstract class SinkInput implements OperatorInput {
-    private final SinkOperator<?> operator;
+/** Passes each batch to a sink, row by row or whole, except the results that are to be {@linkplain SinkOperator#skip skipped}. */
+public final class SinkInput implements OperatorInput {
+    private final SinkOperator<Row> sink;
+    private final BatchRow view;
+    private boolean hasBegun;
 
-    private SinkInput(SinkOperator<?> operator) {
-        this.operator = operator;
+    /** Passes the rows one by one. */
+    public SinkInput(RowLayout layout, SinkOperator<Row> sink) {
+        this.sink = sink;
+        view = new BatchRow(layout);
     }
 
-    public static OperatorInput ofRows(RowLayout layout, SinkOperator<Row> sink) {
-        BatchRow view = new BatchRow(layout);
-        return new SinkInput(sink) {
-            private boolean hasBegun;
-
-            @Override
-            void give(Batch batch, int first) {
-                if (!hasBegun) {
-                    hasBegun = true;
-                    view.askForReadyColumns(batch);
-                }
-                view.turnTo(batch);
-                try {
-                    SinkOperator.giveEach(sink, view, batch.selection(), first, batch.count());
-                } finally {
-                    view.release();
-                }
-            }
-        };
-    }
-
+    /** Returns an input that passes each batch whole. */
     public static OperatorInput ofBatches(RowLayout layout, SinkOperator<RowBatch> sink) {
         BatchColumns view = new BatchColumns(layout);
-        return new SinkInput(sink) {
-            @Override
-            void give(Batch batch, int first) {
+        return batch -> {
+            int first = sink.skip(batch.count());
+            if (first < batch.count()) {
                 try {
                     sink.give(view.wrap(batch, first), batch.count() - first);
                 } finally {
@@ -51,24 +35,21 @@ public abstract class SinkInput implements OperatorInput {
         };
     }
 
-    /** Gives the sink a batch's selection from an index on, which leaves a row at least. */
-    abstract void give(Batch batch, int first);
-
     @Override
-    public final void accept(Batch batch) {
-        int first = operator.skip(batch.count());
-        if (first < batch.count()) {
-            give(batch, first);
+    public void accept(Batch batch) {
+        int first = sink.skip(batch.count());
+        if (first == batch.count()) {
+            return;
         }
-    }
-
-    @Override
-    public final boolean needsWatermarks() {
-        return false;
-    }
-
-    @Override
-    public final long steps() {
-        return 0;
+        if (!hasBegun) {
+            hasBegun = true;
+            view.askForReadyColumns(batch);
+        }
+        view.turnTo(batch);
+        try {
+            SinkOperator.giveEach(sink, view, batch.selection(), first, batch.count());
+        } finally {
+            view.release();
+        }
     }
 }

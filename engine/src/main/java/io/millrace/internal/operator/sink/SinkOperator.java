@@ -18,6 +18,9 @@ public final class SinkOperator<T> {
     private final Node node;
     private final Sink<T> sink;
     private final Counter results;
+
+    /** Made once, so that a flush allocates nothing. */
+    private final Call flush;
     /** Rises as a call of the sink begins and as it returns, so it is odd during one. */
     private final AtomicLong callMarks = new AtomicLong();
 
@@ -33,6 +36,7 @@ public final class SinkOperator<T> {
     public SinkOperator(Stage stage, Node node, Sink<T> sink) {
         this.node = node;
         this.sink = sink;
+        this.flush = sink::flush;
         this.results = stage.counter(node, Counter.Measure.RESULTS);
     }
 
@@ -117,14 +121,7 @@ public final class SinkOperator<T> {
     public void flush() {
         if (unflushed) {
             unflushed = false;
-            markCall();
-            try {
-                sink.flush();
-            } catch (Throwable e) {
-                throw OperatorFailure.in(node, e);
-            } finally {
-                markCall();
-            }
+            call(flush);
         }
     }
 

@@ -7,9 +7,10 @@ import io.millrace.internal.time.Nanos;
 /** The progress of one lane of a source in event time. */
 final class LaneTime {
     final Channel channel;
-    final LeapGuard leaps = new LeapGuard();
+
     final boolean bounded;
     final long boundNanos;
+    LeapGuard leaps = new LeapGuard();
     long greatest = Nanos.BEGINNING;
 
     /** For metrics alone, and so not saved: after a restart, the next tick sets it again. */

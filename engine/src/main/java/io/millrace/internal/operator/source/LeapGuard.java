@@ -77,14 +77,8 @@ final class LeapGuard {
         return believed;
     }
 
-    void clear() {
-        risenAtNanos = NONE;
-        older = NONE;
-        newer = NONE;
-    }
-
-    LongStream save() {
-        return LongStream.of(risenAtNanos, older, newer);
+    void save(LongStream.Builder saved) {
+        saved.add(risenAtNanos).add(older).add(newer);
     }
 
     void restore(long[] saved, int from) {

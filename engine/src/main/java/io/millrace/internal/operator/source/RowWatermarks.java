@@ -44,17 +44,12 @@ final class RowWatermarks {
             return to;
         }
         // Workers may differ in which of the next two ways they take, so both must number the watermarks alike.
+        long bound = lane.boundNanos;
         if (risesOften
                 && isPlainRun
-                && lane.boundNanos != TimeRules.HOLD
+                && bound != TimeRules.HOLD
                 && watermark == lane.watermarkAt(greatest, 0)
-                && rising.scan(
-                        timeline,
-                        from,
-                        to,
-                        greatest,
-                        lane.boundNanos,
-                        Math.min(latest, Nanos.plus(ceiling, lane.boundNanos)))) {
+                && rising.scan(timeline, from, to, greatest, bound, Math.min(latest, Nanos.plus(ceiling, bound)))) {
             noteGreatest(lane, rising.greatest, lane.watermarkAt(rising.greatest, 0));
             notePace(to - from);
             return to;

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /**
  * Tracks the event time of each lane of one source, and applies the journal entries that open, end, advance or idle a lane. A
@@ -68,7 +67,8 @@ public final class SourceLanes {
     LaneTime wake(int index) {
         LaneTime lane = lanes.get(index);
         lane.idle = false;
-        least.takeBack(lane.channel);
+        // One more lane to wait for cannot raise the source's watermark, so there is nothing to pass on.
+        lane.channel.leftOut = false;
         return lane;
     }
 
@@ -146,7 +146,7 @@ public final class SourceLanes {
     void reset(int index) {
         LaneTime lane = wake(index);
         lane.greatest = Nanos.BEGINNING;
-        lane.leaps.clear();
+        lane.leaps = new LeapGuard();
         lane.channel.watermark = Nanos.BEGINNING;
         least.raise(lane.channel, Nanos.BEGINNING);
     }
@@ -156,19 +156,11 @@ public final class SourceLanes {
     }
 
     long[] save() {
-        long[] times =
-                least.save(lanes.stream().flatMapToLong(lane -> LongStream.of(watermarkOf(lane), lane.greatest)));
-        LongStream extras = lanes.stream()
-                .flatMapToLong(
-                        lane -> LongStream.concat(LongStream.of(lane.channel.leftOut ? 1 : 0), lane.leaps.save()));
-        return Stream.of(
-                        Arrays.stream(times),
-                        LongStream.of(EXTRAS_MARK),
-                        extras,
-                        LongStream.of(firstBelieved),
-                        firstLeaps.save())
-                .flatMapToLong(part -> part)
-                .toArray();
+        LongStream times = lanes.stream().flatMapToLong(lane -> LongStream.of(watermarkOf(lane), lane.greatest));
+        LongStream.Builder saved = least.save(times).add(EXTRAS_MARK);
+        lanes.forEach(lane -> lane.leaps.save(saved.add(lane.channel.leftOut ? 1 : 0)));
+        firstLeaps.save(saved.add(firstBelieved));
+        return saved.build().toArray();
     }
 
     void restore(long[] saved) {

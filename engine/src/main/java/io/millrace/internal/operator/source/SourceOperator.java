@@ -6,15 +6,16 @@ import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.entry.Entry;
-import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.LeapRule;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.OperatorOutputs;
 import io.millrace.internal.operator.ScalarState;
+import io.millrace.internal.operator.SetAsideLog;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.WatermarkCoalescer;
 import io.millrace.internal.plan.Node;
@@ -23,6 +24,7 @@ import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,21 +53,18 @@ public final class SourceOperator {
     private final RowWatermarks watermarks;
     private final SourceLanes lanes;
 
+    /** {@code next} gives the input that each of the node's outputs leads to. */
     public SourceOperator(
-            Stage stage,
-            Node node,
-            TimeRules rules,
-            TextDictionary dictionary,
-            OperatorInput out,
-            OperatorInput lateOut) {
+            Stage stage, Node node, TimeRules rules, TextDictionary texts, Function<Plan.Output, OperatorInput> next) {
         String column = rules.column();
         int capacity = stage.rounds().capacity();
         this.stage = stage;
         this.node = node;
         this.rules = rules;
-        this.out = out;
+        out = next.apply(Plan.Output.ROWS);
+        OperatorInput lateOut = next.apply(Plan.Output.LATE);
         timeColumn = column == null ? INGEST : node.schema().column(column).index();
-        decoder = new RowsDecoder(node.layout(), capacity, dictionary);
+        decoder = new RowsDecoder(node.layout(), capacity, texts);
         batch = decoder.batch();
         timeline = batch.timeline();
         watermarks = new RowWatermarks(timeline, out);
@@ -79,14 +78,11 @@ public final class SourceOperator {
         handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         lateOutputs = new OperatorOutputs(stage);
         // A schema may leave no room for the reason, which must not matter unless the rows are asked for.
-        tooFarAhead = new LateOutput(
-                lateOut.equals(OperatorInput.NONE)
-                        ? null
-                        : lateOutputs.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null),
-                lateOut,
-                stage.setAsideLog(node, node, Plan.Output.LATE.name(), TOO_FAR_AHEAD),
-                stage.counter(node, Counter.Measure.TOO_FAR_AHEAD),
-                stage);
+        OperatorOutput side = lateOut.equals(OperatorInput.NONE)
+                ? null
+                : lateOutputs.add(new RowLayout(LateOutput.schema(node.schema())), lateOut, null);
+        SetAsideLog log = stage.setAsideLog(node, node, Plan.Output.LATE.name(), TOO_FAR_AHEAD);
+        tooFarAhead = new LateOutput(side, log, stage.counter(node, Counter.Measure.TOO_FAR_AHEAD), stage);
         stage.showWatermark(node, least::watermark);
         stage.remember(node, new ScalarState(lanes::save, lanes::restore));
     }
@@ -113,24 +109,20 @@ public final class SourceOperator {
 
     /** Processes an entry of one of its lanes. {@code timeOrder} has the positions of its rows by time and then arrival, or is null. */
     public void take(Entry entry, char @Nullable [] timeOrder) {
-        EntryType type = entry.type();
-        if (type == EntryType.ROWS) {
-            takeRows(entry, timeOrder);
-            return;
-        }
-        if (type == EntryType.OPEN_LANE) {
-            lanes.add(entry.isBounded(), /* ended= */ false, /* leftOut= */ false);
-            least.update();
-        } else if (type == EntryType.WATERMARK) {
-            lanes.advance(entry.lane(), entry.nanos());
-        } else if (type == EntryType.QUIET) {
-            lanes.quiet(entry.lane(), entry.nanos());
-        } else if (type == EntryType.LEAVE_OUT) {
-            lanes.leaveOut(entry.lane());
-        } else if (type == EntryType.RESET_LANE) {
-            lanes.reset(entry.lane());
-        } else {
-            lanes.end(entry.lane());
+        switch (entry.type()) {
+            case ROWS -> {
+                takeRows(entry, timeOrder);
+                return;
+            }
+            case OPEN_LANE -> {
+                lanes.add(entry.isBounded(), /* ended= */ false, /* leftOut= */ false);
+                least.update();
+            }
+            case WATERMARK -> lanes.advance(entry.lane(), entry.nanos());
+            case QUIET -> lanes.quiet(entry.lane(), entry.nanos());
+            case LEAVE_OUT -> lanes.leaveOut(entry.lane());
+            case RESET_LANE -> lanes.reset(entry.lane());
+            default -> lanes.end(entry.lane());
         }
         sendWatermark();
     }
@@ -235,7 +227,10 @@ public final class SourceOperator {
 
     private void refuse(Vector times, int row) {
         if (times.isNull(row) || times.words()[row] == Nanos.END) {
-            throw noTime();
+            // A writer refuses such rows, so this job has another time column than the one that wrote the journal.
+            String why = "A row has no time in column '" + rules.column()
+                    + "'. Take event time from a column that is never null.";
+            throw OperatorFailure.in(node, new MillraceException(why));
         }
         beginLateRound();
         tooFarAhead.setAside(batch, row);
@@ -245,13 +240,5 @@ public final class SourceOperator {
     public void finish() {
         least.endAll();
         sendWatermark();
-    }
-
-    /** A writer refuses such rows, so this is a job with another time column than the one that wrote the journal. */
-    private OperatorFailure noTime() {
-        return OperatorFailure.in(
-                node,
-                new MillraceException("A row has no time in column '" + rules.column()
-                        + "'. Take event time from a column that is never null."));
     }
 }

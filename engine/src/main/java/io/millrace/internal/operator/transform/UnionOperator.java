@@ -11,6 +11,7 @@ import io.millrace.internal.operator.WatermarkCoalescer.Channel;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /** Passes on the rows of several inputs as they come, with the least watermark of the inputs that are not idle. */
 public final class UnionOperator {
@@ -36,7 +37,8 @@ public final class UnionOperator {
     }
 
     private long[] save() {
-        return least.save(inputs.stream().mapToLong(input -> input.watermark));
+        LongStream watermarks = inputs.stream().mapToLong(input -> input.watermark);
+        return least.save(watermarks).build().toArray();
     }
 
     private void restore(long[] saved) {
