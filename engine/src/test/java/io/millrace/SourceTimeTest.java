@@ -130,7 +130,7 @@ class SourceTimeTest {
         assertThat(warnings).hasSize(2);
         assertThat(warnings.get(0)).contains("'p' has left a row out", "too_far_ahead", "late()");
         assertThat(warnings.get(1))
-                .contains("1 row was late for 'p'", "ahead of the clock", "--max-ahead")
+                .contains("1 row was late for 'p'", "ahead of the clock", "raise maxAhead")
                 .doesNotContain("out-of-order");
     }
 
