@@ -204,7 +204,8 @@ class HttpTest {
             String cell = '"' + symbol.replace("\"", "\"\"") + '"';
             job.send(HEADER + "2025-01-06T09:00:55Z," + cell + ",1,1\n2025-01-06T09:01:01Z," + cell + ",2,1\n");
 
-            assertThat(job.rowsAfter(2).get(1)).contains("," + symbol + ",");
+            job.rowsAfter(2);
+            assertThat(job.rows("?symbol=" + URLEncoder.encode(symbol, UTF_8)).get(0)).contains("," + symbol + ",");
             assertThat(job.get("/state?key=" + URLEncoder.encode(symbol, UTF_8))
                             .json()
                             .at("/state/0/values/symbol")

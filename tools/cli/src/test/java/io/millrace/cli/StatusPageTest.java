@@ -219,6 +219,20 @@ class StatusPageTest {
     }
 
     @Test
+    void aStartNamesOnlyTheSourceThatHasYetToSendAndCanBeStopped() throws IOException {
+        try (Child child = start("asof - tcp://127.0.0.1:0")) {
+            send(child, TRADES);
+            open(child);
+            assertBanner("starting", "Waiting for the first row of the source 'quotes'", "tcp://");
+            assertThat(browser.texts(".banner")).noneMatch(text -> text.contains("trades"));
+
+            child.process().toHandle().destroy();
+            child.process().onExit().join();
+            assertBanner("stopped", "It read 0 rows");
+        }
+    }
+
+    @Test
     void aJobFileShowsItsTopNInRankOrderAndEachRowThatItLeavesOutOnce() throws IOException {
         String windows =
                 "FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(\"time\"), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end, symbol";
@@ -282,7 +296,7 @@ class StatusPageTest {
     void aSilentTopicOfAJoinIsNamedWithTheRemedyUntilItSendsAgain() throws Exception {
         int port = open(starved).getPort();
 
-        assertBanner("stalled", "Results are waiting for an input.", "quotes", "--idle");
+        assertBanner("stalled", "Results are waiting for an input.", "page-quotes", "--idle");
         Served.Reply health = Served.get(port, "/health");
         assertThat(health.status()).isEqualTo(200);
         assertThat(health.body())

@@ -20,12 +20,10 @@ import io.millrace.row.Schema;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +66,6 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     private final History history = new History();
     private final Map<String, LatestResults<?>> outputs = new LinkedHashMap<>();
     private final Map<Diagnostic, Instant> messages = new LinkedHashMap<>();
-    private final Map<String, Diagnostic> outages = new LinkedHashMap<>();
     private List<Diagnostic> awaited = List.of();
 
     /** What the job last said. An engine that has ended overrules it, until the job says how it ended. */
@@ -130,9 +127,8 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     }
 
     /**
-     * Shows a warning or note from a connector or the job. Most join the page's messages. An {@link Diagnostic.Kind#OUTAGE} is also a problem
-     * until the next diagnostic with its subject, and {@link Diagnostic.Kind#AWAITING_INPUT} says what the start waits for. The page reads stalls, and late and
-     * unreadable rows, from the engine itself.
+     * Adds a warning or note from a connector or the job to the page's messages. One of {@link Diagnostic.Kind#AWAITING_INPUT} instead says what
+     * the start waits for. The page reads current problems, and late and unreadable rows, from the engine itself.
      */
     @Override
     public synchronized void accept(Diagnostic diagnostic) {
@@ -144,8 +140,6 @@ public final class JobMonitor implements Consumer<Diagnostic> {
                 messages.put(diagnostic, Instant.now());
             }
         }
-        outages.compute(
-                diagnostic.subject(), (server, old) -> diagnostic.kind() == Diagnostic.Kind.OUTAGE ? diagnostic : null);
         if (messages.size() > MESSAGES) {
             messages.remove(messages.keySet().iterator().next());
         }
@@ -211,21 +205,15 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         JobState shown = state.hasEnded() ? state : now.map(this::stateOf).orElse(state);
         Throwable cause =
                 failure != null ? failure : now.flatMap(Metrics::failure).orElse(null);
-        Set<Diagnostic> diagnostics = new LinkedHashSet<>(outages.values());
-        diagnostics.addAll(now.map(Metrics::diagnostics).orElse(awaited));
+        List<Diagnostic> current =
+                shown.hasEnded() ? List.of() : now.map(Metrics::diagnostics).orElse(awaited);
         // With no output watched, nothing tells results from other rows, and every sink counts.
         List<String> names = plan.stream()
                 .filter(step -> step.kind().equals("sink"))
                 .map(Explanation.Step::name)
                 .filter(name -> outputs.isEmpty() || outputs.containsKey(name))
                 .toList();
-        return new JobSnapshot(
-                shown,
-                cause == null ? null : spell(Message.of("{}", cause)),
-                plan,
-                now,
-                shown.hasEnded() ? List.of() : List.copyOf(diagnostics),
-                names);
+        return new JobSnapshot(shown, cause == null ? null : spell(Message.of("{}", cause)), plan, now, current, names);
     }
 
     private JobState stateOf(Metrics now) {

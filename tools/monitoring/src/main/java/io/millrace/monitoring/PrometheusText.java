@@ -31,11 +31,8 @@ final class PrometheusText {
         PrometheusText text = new PrometheusText();
         new MetricFamilies<>(text.families, List.of(JobState.values()), phase -> Labels.of("state", phase.toString()))
                 .gauge("status", "1 for the state that the job is in.", phase -> bit(phase == snapshot.state()));
-        new MetricFamilies<>(text.families, List.of(snapshot), only -> Labels.EMPTY)
-                .gauge(
-                        "problems",
-                        "Silent inputs, blocked outputs and outages now.",
-                        now -> now.problems().size());
+        MetricFamilies.unlabelled(text.families, Optional.of(snapshot.problems()))
+                .gauge("problems", "Silent inputs, blocked outputs and outages now.", List::size);
         snapshot.metrics().ifPresent(metrics -> text.add(metrics, snapshot.outputs()));
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         PrometheusTextFormatWriter.create().write(bytes, new MetricSnapshots(text.families));

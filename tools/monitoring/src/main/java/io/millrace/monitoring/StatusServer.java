@@ -79,13 +79,8 @@ public final class StatusServer implements AutoCloseable {
         try {
             return listen(job, address.host(), address.resolve());
         } catch (IOException e) {
-            throw new MillraceException(
-                    Message.of(
-                            "{} cannot listen on {}: {}. Name another address, or port 0 for any free port.",
-                            HttpAddress.SETTING,
-                            address,
-                            e),
-                    e);
+            Message problem = Message.of("{} cannot listen on {}: {}.", HttpAddress.SETTING, address, e);
+            throw new MillraceException(problem.then(" Name another address, or port 0 for any free port."), e);
         }
     }
 

@@ -15,12 +15,15 @@ import io.millrace.Source;
 import io.millrace.WindowResults;
 import io.millrace.Windows;
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.HealthCheck;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
 import io.millrace.error.MillraceException;
+import io.millrace.extension.Sink;
 import io.millrace.monitoring.JobMonitor.View;
 import io.millrace.row.Int64Column;
+import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
@@ -31,7 +34,9 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -182,14 +187,27 @@ class JobMonitorTest {
     }
 
     @Test
-    void anOutageIsAProblemUntilItHasEnded() {
-        try (StatusServer server = serve()) {
-            job.accept(Diagnostic.of(Diagnostic.Kind.OUTAGE, "broker", Message.text("It is down.")));
+    void anOutageOfAWatchedSinkIsAProblemWhileItLasts() {
+        AtomicReference<Diagnostic> outage =
+                new AtomicReference<>(Diagnostic.of(Diagnostic.Kind.OUTAGE, "broker", Message.text("It is down.")));
+        class Remote implements Sink<Row>, HealthCheck {
+            @Override
+            public void accept(Row row) {}
+
+            @Override
+            public Optional<Diagnostic> check() {
+                return Optional.ofNullable(outage.get());
+            }
+        }
+        trades.to("out", job.watch("out", new Remote(), TRADE, View.TABLE, /* canUpdate= */ false));
+        try (StatusServer server = serve();
+                Engine engine = Engine.builder(pipeline).start()) {
+            job.running(engine);
             assertThat(Reply.get(server, "/health").body())
                     .contains("[{\"kind\":\"outage\",\"subject\":\"broker\",\"message\":\"It is down.\"}]");
             assertThat(Reply.get(server, "/metrics").body()).contains("millrace_problems 1.0");
 
-            job.accept(Diagnostic.of(Diagnostic.Kind.NOTE, "broker", Message.text("It is up.")));
+            outage.set(null);
             assertThat(Reply.get(server, "/health").body()).contains("\"problems\":[]");
         }
     }

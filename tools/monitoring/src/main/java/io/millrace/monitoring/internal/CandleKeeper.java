@@ -93,15 +93,12 @@ public final class CandleKeeper implements Keeper {
         Followed wanted = followed.stream()
                 .filter(one -> Arrays.equals(one.symbol, name))
                 .findAny()
-                .orElseGet(() -> {
-                    Followed fresh = new Followed(name, new RowRing(schema, FOLLOWED_ROWS));
-                    shared.order().forEach(slot -> offer(slot, fresh));
-                    return fresh;
-                });
-        if (!followed.remove(wanted) && followed.size() == FOLLOWED_SYMBOLS) {
-            followed.remove(0);
+                .orElseGet(() -> new Followed(name, new RowRing(schema, FOLLOWED_ROWS)));
+        if (!followed.remove(wanted)) {
+            shared.order().forEach(slot -> offer(slot, wanted));
         }
         followed.add(wanted);
+        followed.subList(0, Math.max(0, followed.size() - FOLLOWED_SYMBOLS)).clear();
         return wanted.bars;
     }
 
