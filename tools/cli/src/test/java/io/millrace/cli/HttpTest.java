@@ -205,7 +205,8 @@ class HttpTest {
             job.send(HEADER + "2025-01-06T09:00:55Z," + cell + ",1,1\n2025-01-06T09:01:01Z," + cell + ",2,1\n");
 
             job.rowsAfter(2);
-            assertThat(job.rows("?symbol=" + URLEncoder.encode(symbol, UTF_8)).get(0)).contains("," + symbol + ",");
+            assertThat(job.rows("?symbol=" + URLEncoder.encode(symbol, UTF_8)).get(0))
+                    .contains("," + symbol + ",");
             assertThat(job.get("/state?key=" + URLEncoder.encode(symbol, UTF_8))
                             .json()
                             .at("/state/0/values/symbol")
@@ -277,17 +278,21 @@ class HttpTest {
 
     @Test
     void aPacedReplayIsServedWhileItRuns() throws IOException {
-        try (Served job = new Served(BARS, "--dir", dir)) {
+        Path run = dir.resolve("run");
+        try (Served job = new Served(BARS, "--dir", run)) {
             job.send(TRADES);
             job.rowsAfter(2);
         }
-        try (Served replay = new Served("replay", dir, "--speed 0.00001x")) {
-            replay.awaitStatus(status -> status.get("state").asText().equals("running"));
-            assertThat(replay.get("/metrics").body())
+        try (Child replay = Child.start(
+                Child.FLAGS, Files.createTempFile(dir, "stderr", ""), "replay", run, "--speed 0.00001x --http 0")) {
+            replay.await(() -> Served.portIn(replay.err()).isPresent());
+            int port = Served.portIn(replay.err()).orElseThrow();
+            replay.await(() -> Served.get(port, "/health").status() == 200);
+
+            assertThat(Served.get(port, "/metrics").body())
                     .contains("millrace_rows_total")
                     .doesNotContain("millrace_journal_bytes");
-            assertRefused(replay.get("/state?key=A"), 503, "replay");
-            replay.interrupt();
+            assertRefused(Served.get(port, "/state?key=A"), 503, "replay");
         }
     }
 

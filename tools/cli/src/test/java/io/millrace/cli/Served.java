@@ -49,7 +49,6 @@ final class Served implements AutoCloseable {
     private final OutputStream out;
     private final ByteArrayOutputStream err = new ByteArrayOutputStream();
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
-    private final Thread command;
     final int port;
 
     /** Text is split at spaces, and anything else is one argument. */
@@ -68,7 +67,7 @@ final class Served implements AutoCloseable {
                 new Shell.Redirections(List.of(), List.of()));
         String[] arguments = Stream.concat(Outcome.arguments(words).stream(), Stream.of("--http", "0"))
                 .toArray(String[]::new);
-        command = new Thread(() -> exit.complete(Main.run(shell, arguments)));
+        Thread command = new Thread(() -> exit.complete(Main.run(shell, arguments)));
         command.setDaemon(true);
         command.start();
         port = await(() -> portIn(err.toString(UTF_8)), Optional::isPresent).orElseThrow();
@@ -141,10 +140,6 @@ final class Served implements AutoCloseable {
                     .isTrue();
             LockSupport.parkNanos(5_000_000);
         }
-    }
-
-    void interrupt() {
-        command.interrupt();
     }
 
     /** Ends stdin, and waits for the command. */
