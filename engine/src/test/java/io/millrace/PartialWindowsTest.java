@@ -134,7 +134,7 @@ class PartialWindowsTest {
     private static boolean someWorkerWaitsForAnother() {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(Stream::of)
-                .anyMatch(frame -> frame.getClassName().contains("Announcements")
+                .anyMatch(frame -> frame.getClassName().contains("PeerValues")
                         && frame.getMethodName().equals("await"));
     }
 
