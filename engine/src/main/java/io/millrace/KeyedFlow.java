@@ -58,7 +58,7 @@ public final class KeyedFlow {
      * @throws IllegalArgumentException unless the span is positive
      */
     public KeyedResults deduplicate(Duration span) {
-        return then("deduplicate", Deduplication.of(input, Nanos.positive("span", span)));
+        return then("deduplicate", new Deduplication(input, Nanos.positive("span", span)));
     }
 
     /**

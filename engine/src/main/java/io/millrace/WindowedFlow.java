@@ -118,7 +118,7 @@ public final class WindowedFlow {
                 flow.node.layout(),
                 Arrays.stream(aggregates).map(Aggregate::spec).toList());
         key.forEach(column -> schema.column(column, flow.schema().column(column).type()));
-        set.addColumnsTo(schema);
+        set.forEachResult(schema::column);
         Plan plan = flow.plan;
         WindowOperation operation =
                 new WindowOperation(key, rules, set, schema.build(), LateOutput.sideOutputs(flow.schema()));

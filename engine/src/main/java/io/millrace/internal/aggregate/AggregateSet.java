@@ -4,7 +4,6 @@ import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.aggregate.fold.AggregateOutput;
 import io.millrace.internal.aggregate.fold.BoundFormula;
 import io.millrace.internal.aggregate.fold.Fold;
-import io.millrace.internal.aggregate.fold.InputColumn;
 import io.millrace.internal.aggregate.fold.ResultColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
@@ -12,7 +11,6 @@ import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.aggregate.function.BuiltInFormula;
 import io.millrace.internal.aggregate.function.FirstOrLast;
 import io.millrace.internal.aggregate.function.MinOrMax;
-import io.millrace.internal.aggregate.function.WordMinOrMax;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Blobs;
@@ -24,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.IntToLongFunction;
 
 /** The aggregates of one operator, bound to its input. It does not change once made, so any thread may use it. */
@@ -33,12 +32,12 @@ public final class AggregateSet {
 
     private final StatePlan plan;
     private final List<AggregateSpec> specs;
-    private final Map<String, BoundFormula> results;
+    private final Map<String, BoundFormula> results = new LinkedHashMap<>();
 
-    private AggregateSet(StatePlan plan, List<AggregateSpec> specs, Map<String, BoundFormula> results) {
-        this.plan = plan;
-        this.specs = specs;
-        this.results = results;
+    private AggregateSet(RowLayout input, List<AggregateSpec> specs) {
+        this.plan = new StatePlan(input);
+        this.specs = List.copyOf(specs);
+        specs.forEach(this::bind);
     }
 
     /**
@@ -47,22 +46,19 @@ public final class AggregateSet {
      * @throws IllegalArgumentException if a column is missing or of the wrong type, or two results have one name
      */
     public static AggregateSet of(RowLayout input, List<AggregateSpec> specs) {
-        StatePlan plan = new StatePlan(input);
-        Map<String, BoundFormula> results = new LinkedHashMap<>();
-        for (AggregateSpec spec : specs) {
-            if (results.put(spec.name(), bind(spec, plan)) != null) {
-                throw new IllegalArgumentException(
-                        "Two aggregates are named '" + spec.name() + "'. Give one another name.");
-            }
-        }
-        return new AggregateSet(plan, List.copyOf(specs), results);
+        return new AggregateSet(input, specs);
     }
 
-    private static BoundFormula bind(AggregateSpec spec, StatePlan plan) {
+    private void bind(AggregateSpec spec) {
+        BoundFormula bound;
         try {
-            return plan.bind(spec.formula(), spec.filters());
+            bound = plan.bind(spec.formula(), spec.filters());
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("Cannot compute " + spec.formula() + ". " + e.getMessage(), e);
+        }
+        if (results.put(spec.name(), bound) != null) {
+            throw new IllegalArgumentException(
+                    "Two aggregates are named '" + spec.name() + "'. Give one another name.");
         }
     }
 
@@ -71,9 +67,9 @@ public final class AggregateSet {
         return List.copyOf(results.keySet());
     }
 
-    /** Adds a column for each result, in order. */
-    public void addColumnsTo(Schema.Builder schema) {
-        results.forEach((name, binding) -> schema.column(name, binding.type()));
+    /** Gives the name and type of each result, in order. */
+    public void forEachResult(BiConsumer<String, ColumnType> action) {
+        results.forEach((name, bound) -> action.accept(name, bound.type()));
     }
 
     /**
@@ -110,10 +106,7 @@ public final class AggregateSet {
      */
     public boolean mergesInParts() {
         return plan.folds().stream()
-                .allMatch(fold -> fold.soleTotal() != null
-                        || fold instanceof FirstOrLast
-                        || fold instanceof MinOrMax
-                        || fold instanceof WordMinOrMax);
+                .allMatch(fold -> fold.soleTotal() != null || fold instanceof FirstOrLast || fold instanceof MinOrMax);
     }
 
     /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
@@ -123,7 +116,7 @@ public final class AggregateSet {
 
     /** How many sums those are. */
     public int sumCount() {
-        return (int) plan.folds().stream().filter(Fold::isSum).count();
+        return (int) plan.folds().stream().filter(Fold.Sum.class::isInstance).count();
     }
 
     /** The length of the state, in whole words. */
@@ -138,23 +131,19 @@ public final class AggregateSet {
 
     /** The functions, their inputs, their results and their places in the state. */
     public Identity identity() {
-        List<Identity> each = results.entrySet().stream()
-                .map(result -> result.getValue()
-                        .identity()
-                        .with("name", result.getKey())
-                        .with("type", result.getValue().type()))
-                .toList();
+        List<Identity> each = new ArrayList<>();
+        results.forEach(
+                (name, bound) -> each.add(bound.identity().with("name", name).with("type", bound.type())));
         return Identity.of("aggregates").with("each", each).with("state_bytes", stateBytes());
     }
 
     /**
-     * Makes the accumulator of one worker, which writes batches that have the columns of {@link #addColumnsTo}.
+     * Makes the accumulator of one worker, which writes batches that have a column for {@linkplain #forEachResult each result}.
      *
      * @param memory gives it the address of this many bytes, for its own use
      */
     public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
-        long scratch = memory.applyAsLong(
-                plan.operands().stream().mapToInt(InputColumn::bytes).max().orElse(0));
+        long scratch = memory.applyAsLong(plan.operandBytes());
         return Fusion.fuse(plan.folds(), outputs(result), stateBytes(), new Workspace(plan, blobs, scratch));
     }
 
@@ -168,19 +157,16 @@ public final class AggregateSet {
     }
 
     private List<AggregateOutput> outputs(Schema result) {
-        List<AggregateOutput> outputs = new ArrayList<>();
-        for (AggregateSpec spec : specs) {
-            BoundFormula binding = Objects.requireNonNull(results.get(spec.name()));
-            outputs.add(binding.output().apply(target(result, spec, binding.type())));
-        }
-        return outputs;
+        return specs.stream().map(spec -> output(result, spec)).toList();
     }
 
-    private static ResultColumn target(Schema result, AggregateSpec spec, ColumnType type) {
+    private AggregateOutput output(Schema result, AggregateSpec spec) {
+        BoundFormula bound = Objects.requireNonNull(results.get(spec.name()));
         Column column = result.column(spec.name());
-        if (!column.type().equals(type)) {
-            throw new IllegalArgumentException("The result column " + column + " must be " + type + ".");
+        if (!column.type().equals(bound.type())) {
+            throw new IllegalArgumentException("The result column " + column + " must be " + bound.type() + ".");
         }
-        return new ResultColumn(Objects.requireNonNullElse(spec.label(), spec.name()), type, column.index());
+        String label = Objects.requireNonNullElse(spec.label(), spec.name());
+        return bound.output().apply(new ResultColumn(label, bound.type(), column.index()));
     }
 }

@@ -67,11 +67,9 @@ public record AggregateSpec(
 
     /** The same, with one more filter. */
     public AggregateSpec where(RowFilter filter) {
-        return new AggregateSpec(
-                formula,
-                name,
-                Stream.concat(filters.stream(), Stream.of(filter)).toList(),
-                label);
+        List<RowFilter> more =
+                Stream.concat(filters.stream(), Stream.of(filter)).toList();
+        return new AggregateSpec(formula, name, more, label);
     }
 
     @Override

@@ -138,12 +138,9 @@ final class FusedAccumulator implements Accumulator {
         if (feed.first() == Fusion.Feed.NO_WORDS) {
             feed.fold().add(state, batch, row, time, workspace);
         } else {
-            feed.fold()
-                    .addWords(
-                            state,
-                            Fusion.Feed.pick(feed.first(), a, b, c, d),
-                            Fusion.Feed.pick(feed.second(), a, b, c, d),
-                            time);
+            long first = Fusion.Feed.pick(feed.first(), a, b, c, d);
+            long second = Fusion.Feed.pick(feed.second(), a, b, c, d);
+            feed.fold().addWords(state, first, second, time);
         }
     }
 

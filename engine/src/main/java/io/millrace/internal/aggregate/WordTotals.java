@@ -4,13 +4,12 @@ import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.aggregate.fold.AggregateOutput;
 import io.millrace.internal.aggregate.fold.ExactTotal;
 import io.millrace.internal.aggregate.fold.Fold;
-import io.millrace.internal.aggregate.fold.InputColumn;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.WordBounds;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /**
  * Computes counts and sums a column at a time, for a set that {@linkplain AggregateSet#hasTerms has terms} and totals that each fit
@@ -19,7 +18,7 @@ import java.util.stream.IntStream;
 public final class WordTotals {
     private final Accumulator accumulator;
     private final int[] columns;
-    private final Fold[] sums;
+    private final Fold.Sum[] sums;
     private final ExactTotal[] exactTotals;
 
     /** For each exact total: its place among the totals. */
@@ -37,14 +36,12 @@ public final class WordTotals {
     WordTotals(StatePlan plan, List<AggregateOutput> all, Accumulator accumulator, int capacity, long scratch) {
         this.accumulator = accumulator;
         this.scratch = scratch;
-        columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
-        sums = plan.folds().stream().filter(Fold::isSum).toArray(Fold[]::new);
+        columns = plan.columns();
+        sums = plan.folds().stream().filter(Fold.Sum.class::isInstance).toArray(Fold.Sum[]::new);
         exactTotals = plan.folds().stream().map(Fold::soleTotal).toArray(ExactTotal[]::new);
-        places = IntStream.range(0, exactTotals.length)
-                .map(i -> placeOf(sums, exactTotals[i]))
-                .toArray();
+        places = Arrays.stream(exactTotals).mapToInt(this::placeOf).toArray();
         AggregateOutput.Quick[] quick = all.stream()
-                .map(output -> output.quick(total -> placeOf(sums, total)))
+                .map(output -> output.quick(this::placeOf))
                 .filter(Objects::nonNull)
                 .toArray(AggregateOutput.Quick[]::new);
         outputs = quick.length == all.size() ? quick : new AggregateOutput.Quick[0];
@@ -54,7 +51,7 @@ public final class WordTotals {
     }
 
     /** An exact total that is no sum's counts rows. */
-    private static int placeOf(Fold[] sums, ExactTotal total) {
+    private int placeOf(ExactTotal total) {
         int sum = sums.length;
         while (sum > 0 && !total.equals(sums[sum - 1].soleTotal())) {
             sum--;

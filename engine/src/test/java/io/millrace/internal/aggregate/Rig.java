@@ -36,7 +36,7 @@ final class Rig implements AutoCloseable {
         input = new RowLayout(schema);
         set = AggregateSet.of(input, List.of(specs));
         Schema.Builder columns = Schema.builder().text("key", 8);
-        set.addColumnsTo(columns);
+        set.forEachResult(columns::column);
         result = new RowLayout(columns.build());
         table = new OffHeapTable(
                 new SlotShape(Long.BYTES, set.stateBytes(), set.blobOffsets()), budget.account("test"));

@@ -33,13 +33,9 @@ public interface Fold {
         return null;
     }
 
-    /** Whether its {@link #soleTotal} sums a {@linkplain #findTerms term} of each row. If not, it counts rows. */
-    default boolean isSum() {
-        return false;
-    }
-
-    /** For a sum: puts at each of a range of positions what that row, which has no nulls, adds; or {@link #NO_TERM}. */
-    default void findTerms(Batch batch, int from, int to, long[] terms) {
-        throw new UnsupportedOperationException();
+    /** A fold whose {@link #soleTotal} sums a term of each row. Any other that has such a total counts rows. */
+    interface Sum extends Fold {
+        /** Puts at each of a range of positions what that row, which has no nulls, adds; or {@link #NO_TERM}. */
+        void findTerms(Batch batch, int from, int to, long[] terms);
     }
 }

@@ -58,8 +58,14 @@ public final class StatePlan {
         return operand;
     }
 
-    public List<InputColumn> operands() {
-        return List.copyOf(operands);
+    /** The indexes of the columns that folds read. */
+    public int[] columns() {
+        return operands.stream().mapToInt(InputColumn::index).toArray();
+    }
+
+    /** The width of the widest value among those. */
+    public int operandBytes() {
+        return operands.stream().mapToInt(InputColumn::bytes).max().orElse(0);
     }
 
     /** Binds a formula so that its folds see only the rows that pass all these filters. */
@@ -143,16 +149,17 @@ public final class StatePlan {
         return all;
     }
 
-    /** The filters of each {@link AggregateFilter}, by its index in the {@link Workspace}. */
-    List<List<RowFilter>> gates() {
-        return List.copyOf(gates);
+    /** Makes one worker's filters, each at its index in the {@link Workspace}. */
+    AggregateFilter[] newGates() {
+        return gates.stream().map(each -> new AggregateFilter(each, input)).toArray(AggregateFilter[]::new);
     }
 
     public List<Integer> blobOffsets() {
         return List.copyOf(blobOffsets);
     }
 
-    List<AggregateFunction> functions() {
-        return List.copyOf(functions);
+    /** Likewise for users' functions. */
+    CustomRunner[] newRunners() {
+        return functions.stream().map(each -> new CustomRunner(each, input)).toArray(CustomRunner[]::new);
     }
 }

@@ -21,15 +21,11 @@ public final class Workspace {
     private int failedRow;
 
     public Workspace(StatePlan plan, Blobs blobs, long scratch) {
-        this.columns = plan.operands().stream().mapToInt(InputColumn::index).toArray();
+        this.columns = plan.columns();
         this.scratch = scratch;
         this.hasOnlyTotals = plan.hasOnlyTotals();
-        this.runners = plan.functions().stream()
-                .map(function -> new CustomRunner(function, plan.input()))
-                .toArray(CustomRunner[]::new);
-        this.gates = plan.gates().stream()
-                .map(filters -> new AggregateFilter(filters, plan.input()))
-                .toArray(AggregateFilter[]::new);
+        this.runners = plan.newRunners();
+        this.gates = plan.newGates();
         this.blobs = blobs;
         this.blobOffsets =
                 plan.blobOffsets().stream().mapToInt(Integer::intValue).toArray();

@@ -38,11 +38,6 @@ public enum BuiltIn {
         return this == VARIANCE || this == POPULATION_VARIANCE ? variance : Math.sqrt(variance);
     }
 
-    /** Whether a filled window has 0 for it. */
-    boolean isZeroWhenEmpty() {
-        return this == COUNT || this == SUM || this == SUM_PRODUCT;
-    }
-
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

@@ -13,19 +13,9 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Chooses the folds, the output and the result type of one built-in aggregate, by the types of its columns. */
-final class BuiltInBinder {
+record BuiltInBinder(StatePlan plan, List<String> columns, Identity identity) {
     /** A sum of products with this many decimals would end below 100. */
     private static final int FLOATING_PRODUCT_SCALE = 36;
-
-    private final StatePlan plan;
-    private final List<String> columns;
-    private final Identity identity;
-
-    BuiltInBinder(StatePlan plan, List<String> columns, Identity identity) {
-        this.plan = plan;
-        this.columns = columns;
-        this.identity = identity;
-    }
 
     BoundFormula count() {
         ExactTotal count = ValueCount.claim(plan, columns.isEmpty() ? null : operand());
@@ -41,30 +31,25 @@ final class BuiltInBinder {
         if (value.isDecfloat()) {
             return decfloatTotal(sum);
         }
-        return type().equals(ColumnType.INT64)
-                ? result(ColumnType.INT64, target -> new BuiltInOutputs.Int64Total(sum, target))
-                : decimalTotal(sum);
+        return exactTotal(sum, type().equals(ColumnType.INT64) ? ColumnType.INT64 : decimal(sum.scale()));
     }
 
     BoundFormula sumProduct(boolean mayFloat) {
         NumberColumn a = number(0);
         NumberColumn b = number(1);
         if (a.isFloat() || b.isFloat()) {
-            return floatTotal(FloatProductSum.claim(plan, a, b));
+            return floatTotal(FloatSum.claimProducts(plan, a, b));
         }
         ExactTotal total = ExactProductSum.claim(plan, a, b);
         boolean floats = total.scale() > ColumnType.MAX_DIGITS
                 || a.isDecfloat()
                 || b.isDecfloat()
                 || (mayFloat && total.scale() >= FLOATING_PRODUCT_SCALE);
-        return floats ? decfloatTotal(total) : decimalTotal(total);
+        return floats ? decfloatTotal(total) : exactTotal(total, decimal(total.scale()));
     }
 
     BoundFormula minOrMax(boolean greatest) {
-        return kept(
-                WordMinOrMax.suits(operand(), type())
-                        ? WordMinOrMax.claim(plan, operand(), greatest)
-                        : MinOrMax.claim(plan, operand(), type(), greatest));
+        return kept(MinOrMax.claim(plan, operand(), type().family(), greatest));
     }
 
     BoundFormula firstOrLast(boolean last) {
@@ -84,11 +69,11 @@ final class BuiltInBinder {
         NumberColumn price = number(0);
         NumberColumn size = number(1);
         if (size.isFloat()) {
-            return floatQuotient(FloatProductSum.claim(plan, price, size), FloatSum.claim(plan, size, price));
+            return floatQuotient(FloatSum.claimProducts(plan, price, size), FloatSum.claim(plan, size, price));
         }
         ExactTotal volume = ExactSum.claim(plan, size, price);
         return price.isFloat()
-                ? floatQuotient(FloatProductSum.claim(plan, price, size), volume)
+                ? floatQuotient(FloatSum.claimProducts(plan, price, size), volume)
                 : exactQuotient(ExactProductSum.claim(plan, price, size), volume, decimals);
     }
 
@@ -109,8 +94,8 @@ final class BuiltInBinder {
         return result(type(), target -> new BuiltInOutputs.KeptValue(kept, target));
     }
 
-    private BoundFormula decimalTotal(ExactTotal total) {
-        return result(decimal(total.scale()), target -> new BuiltInOutputs.DecimalTotal(total, target));
+    private BoundFormula exactTotal(ExactTotal total, ColumnType type) {
+        return result(type, target -> new BuiltInOutputs.ExactTotalOutput(total, target));
     }
 
     private BoundFormula decfloatTotal(ExactTotal total) {

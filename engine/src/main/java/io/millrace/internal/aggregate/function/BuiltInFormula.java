@@ -5,6 +5,7 @@ import io.millrace.internal.aggregate.fold.Formula;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.plan.Identity;
 import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -37,13 +38,11 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
 
     @Override
     public BoundFormula bind(StatePlan plan) {
-        Identity identity = Identity.of("built_in")
-                .with("name", function.toString())
-                .with(
-                        "arguments",
-                        columns.stream()
-                                .map(name -> Identity.of(plan.input().schema().column(name)))
-                                .toList());
+        Schema input = plan.input().schema();
+        List<Identity> arguments =
+                columns.stream().map(input::column).map(Identity::of).toList();
+        Identity identity =
+                Identity.of("built_in").with("name", function.toString()).with("arguments", arguments);
         BuiltInBinder binder = new BuiltInBinder(plan, columns, identity);
         return switch (function) {
             case COUNT -> binder.count();
@@ -60,7 +59,7 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
 
     @Override
     public boolean isZeroWhenEmpty() {
-        return function.isZeroWhenEmpty();
+        return function == BuiltIn.COUNT || function == BuiltIn.SUM || function == BuiltIn.SUM_PRODUCT;
     }
 
     @Override

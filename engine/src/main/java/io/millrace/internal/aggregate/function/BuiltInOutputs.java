@@ -11,6 +11,7 @@ import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.SmallDivider;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
+import io.millrace.row.ColumnType;
 import java.math.RoundingMode;
 import java.util.function.ToIntFunction;
 
@@ -69,26 +70,8 @@ final class BuiltInOutputs {
         }
     }
 
-    record Int64Total(ExactTotal total, ResultColumn target) implements AggregateOutput {
-        @Override
-        public Quick quick(ToIntFunction<ExactTotal> places) {
-            return new QuickTotal(places.applyAsInt(total), target);
-        }
-
-        @Override
-        public void write(long state, Batch results, int row, Workspace workspace) {
-            if (total.isEmpty(state)) {
-                target.in(results).setNull(row);
-                return;
-            }
-            if (!total.fitsWord(state)) {
-                throw target.overflow("Declare its input as decimal(38,0), whose sum may have 38 digits.");
-            }
-            target.in(results).set(row, total.low(state));
-        }
-    }
-
-    record DecimalTotal(ExactTotal total, ResultColumn target) implements AggregateOutput {
+    /** A total whose column is an int64, or a decimal of the same scale. */
+    record ExactTotalOutput(ExactTotal total, ResultColumn target) implements AggregateOutput {
         @Override
         public Quick quick(ToIntFunction<ExactTotal> places) {
             return new QuickTotal(places.applyAsInt(total), target);
@@ -103,12 +86,11 @@ final class BuiltInOutputs {
             if (total.fitsWord(state)) {
                 long digits = total.low(state);
                 target.in(results).setDecimal(row, digits >> 63, digits);
+            } else if (target.type().equals(ColumnType.INT64)) {
+                throw target.overflow("Declare its input as decimal(38,0), whose sum may have 38 digits.");
             } else {
-                target.putDecimal(
-                        results,
-                        row,
-                        total.load(state, workspace.left()),
-                        "Declare its input with fewer decimals, or as float64.");
+                WideInt digits = total.load(state, workspace.left());
+                target.putDecimal(results, row, digits, "Declare its input with fewer decimals, or as float64.");
             }
         }
     }
@@ -146,12 +128,9 @@ final class BuiltInOutputs {
 
         @Override
         public Quick quick(ToIntFunction<ExactTotal> places) {
+            SmallDivider divider = new SmallDivider(Batch.MAX_ROWS);
             return new QuickQuotient(
-                    places.applyAsInt(dividend),
-                    exponent(),
-                    places.applyAsInt(divisor),
-                    target,
-                    new SmallDivider(Batch.MAX_ROWS));
+                    places.applyAsInt(dividend), exponent(), places.applyAsInt(divisor), target, divider);
         }
 
         @Override
@@ -184,12 +163,9 @@ final class BuiltInOutputs {
     record ExactRatio(ExactTotal dividend, ExactTotal divisor, ResultColumn target) implements AggregateOutput {
         @Override
         public Quick quick(ToIntFunction<ExactTotal> places) {
+            int exponent = divisor.scale() - dividend.scale();
             return new QuickRatio(
-                    places.applyAsInt(dividend),
-                    divisor.scale() - dividend.scale(),
-                    places.applyAsInt(divisor),
-                    target,
-                    new Operands());
+                    places.applyAsInt(dividend), exponent, places.applyAsInt(divisor), target, new Operands());
         }
 
         @Override

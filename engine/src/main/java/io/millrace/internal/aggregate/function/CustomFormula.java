@@ -29,10 +29,8 @@ public record CustomFormula(AggregateFunction function) implements Formula {
         ColumnType type = requireNonNull(bound.resultType(), () -> "resultType of " + this + " gave null");
         int runner = plan.register(bound);
         Call call = plan.share(Call.class, List.of(runner), () -> new Call(runner, plan.claim(bytes), bytes));
-        return new BoundFormula(
-                Identity.of("custom").with("name", function.name()).with("bytes", bytes),
-                type,
-                target -> new Result(call, target));
+        Identity identity = Identity.of("custom").with("name", function.name()).with("bytes", bytes);
+        return new BoundFormula(identity, type, target -> new Result(call, target));
     }
 
     @Override

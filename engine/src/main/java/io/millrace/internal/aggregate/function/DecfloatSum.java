@@ -7,6 +7,7 @@ import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.WideInt;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Sums a column over the rows that also have a {@code partner}, or sums the products of the two, where a decfloat is among the terms'
@@ -19,11 +20,8 @@ record DecfloatSum(NumberColumn value, NumberColumn partner, boolean multiplies,
     static ExactTotal claim(StatePlan plan, NumberColumn value, NumberColumn partner, boolean multiplies) {
         int words = value.words() + (multiplies ? partner.words() : 0) + SPARE_WORDS;
         int scale = value.scale() + (multiplies ? partner.scale() : 0);
-        return plan.share(
-                        DecfloatSum.class,
-                        List.of(value.operand().index(), partner.operand().index(), multiplies),
-                        () -> new DecfloatSum(value, partner, multiplies, plan.claimTotal(words, scale)))
-                .total;
+        Supplier<DecfloatSum> fold = () -> new DecfloatSum(value, partner, multiplies, plan.claimTotal(words, scale));
+        return plan.share(DecfloatSum.class, List.of(value, partner, multiplies), fold).total;
     }
 
     @Override

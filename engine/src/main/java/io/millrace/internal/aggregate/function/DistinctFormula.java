@@ -18,10 +18,9 @@ public record DistinctFormula(String column) implements Formula {
     public BoundFormula bind(StatePlan plan) {
         Column input = plan.input().schema().column(column);
         DistinctValues values = DistinctValues.claim(plan, input);
-        return new BoundFormula(
-                Identity.of("built_in").with("name", "count_distinct").with("arguments", List.of(Identity.of(input))),
-                ColumnType.INT64,
-                target -> new Result(values, target));
+        Identity identity =
+                Identity.of("built_in").with("name", "count_distinct").with("arguments", List.of(Identity.of(input)));
+        return new BoundFormula(identity, ColumnType.INT64, target -> new Result(values, target));
     }
 
     @Override

@@ -12,6 +12,7 @@ import io.millrace.internal.state.table.KeyHash;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Keeps the set of a column's values in a blob. The values lie in order of arrival, and a hash index with linear
@@ -32,10 +33,8 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
     static DistinctValues claim(StatePlan plan, Column column) {
         InputColumn value = plan.operand(column.name());
         boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
-        return plan.share(
-                DistinctValues.class,
-                List.of(value.index()),
-                () -> new DistinctValues(column.name(), value, isFloat, plan.claimBlob()));
+        Supplier<DistinctValues> fold = () -> new DistinctValues(column.name(), value, isFloat, plan.claimBlob());
+        return plan.share(DistinctValues.class, List.of(value), fold);
     }
 
     int count(long state, Blobs blobs) {

@@ -10,10 +10,11 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.WordBounds;
 import io.millrace.internal.number.Words;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sums the products of two integer or decimal columns. */
-record ExactProductSum(InputColumn a, InputColumn b, ExactTotal total) implements Fold {
+record ExactProductSum(InputColumn a, InputColumn b, ExactTotal total) implements Fold.Sum {
     static ExactTotal claim(StatePlan plan, NumberColumn a, NumberColumn b) {
         if (a.operand().index() > b.operand().index()) {
             return claim(plan, b, a);
@@ -21,14 +22,9 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal total) implement
         if (a.isDecfloat() || b.isDecfloat()) {
             return DecfloatSum.claim(plan, a, b, /* multiplies= */ true);
         }
-        return plan.share(
-                        ExactProductSum.class,
-                        List.of(a.operand().index(), b.operand().index()),
-                        () -> new ExactProductSum(
-                                a.operand(),
-                                b.operand(),
-                                plan.claimTotal(a.words() + b.words() + 1, a.scale() + b.scale())))
-                .total;
+        Supplier<ExactProductSum> fold = () -> new ExactProductSum(
+                a.operand(), b.operand(), plan.claimTotal(a.words() + b.words() + 1, a.scale() + b.scale()));
+        return plan.share(ExactProductSum.class, List.of(a, b), fold).total;
     }
 
     @Override
@@ -83,11 +79,6 @@ record ExactProductSum(InputColumn a, InputColumn b, ExactTotal total) implement
     @Override
     public void merge(long state, long other, Workspace workspace) {
         total.merge(state, other);
-    }
-
-    @Override
-    public boolean isSum() {
-        return true;
     }
 
     @Override

@@ -9,19 +9,17 @@ import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Words;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Sums an integer or decimal column over the rows that also have a {@code partner}, which may be the same column. */
-record ExactSum(InputColumn value, InputColumn partner, ExactTotal total) implements Fold {
+record ExactSum(InputColumn value, InputColumn partner, ExactTotal total) implements Fold.Sum {
     static ExactTotal claim(StatePlan plan, NumberColumn value, NumberColumn partner) {
         if (value.isDecfloat()) {
             return DecfloatSum.claim(plan, value, partner, /* multiplies= */ false);
         }
-        return plan.share(
-                        ExactSum.class,
-                        List.of(value.operand().index(), partner.operand().index()),
-                        () -> new ExactSum(
-                                value.operand(), partner.operand(), plan.claimTotal(value.words() + 1, value.scale())))
-                .total;
+        Supplier<ExactSum> fold = () ->
+                new ExactSum(value.operand(), partner.operand(), plan.claimTotal(value.words() + 1, value.scale()));
+        return plan.share(ExactSum.class, List.of(value, partner), fold).total;
     }
 
     @Override
@@ -48,11 +46,6 @@ record ExactSum(InputColumn value, InputColumn partner, ExactTotal total) implem
     @Override
     public void merge(long state, long other, Workspace workspace) {
         total.merge(state, other);
-    }
-
-    @Override
-    public boolean isSum() {
-        return true;
     }
 
     @Override

@@ -9,16 +9,15 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Words;
 import io.millrace.internal.state.memory.Memory;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the first or the last value of a column, by event time and then by arrival. */
 public record FirstOrLast(InputColumn value, boolean last, int timeOffset, StoredValue kept) implements Fold {
     static StoredValue claim(StatePlan plan, InputColumn value, boolean last) {
-        return plan.share(
-                        FirstOrLast.class,
-                        List.of(value.index(), last),
-                        () -> new FirstOrLast(value, last, plan.claim(Long.BYTES), StoredValue.claim(plan, value)))
-                .kept;
+        Supplier<FirstOrLast> fold =
+                () -> new FirstOrLast(value, last, plan.claim(Long.BYTES), StoredValue.claim(plan, value));
+        return plan.share(FirstOrLast.class, List.of(value, last), fold).kept;
     }
 
     @Override

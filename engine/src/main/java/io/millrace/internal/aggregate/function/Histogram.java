@@ -36,11 +36,9 @@ record Histogram(InputColumn value, HistogramBucket bucket, int handleOffset) im
     private static final int BUCKETS_OFFSET = 16;
 
     static Histogram claim(StatePlan plan, NumberColumn column) {
+        HistogramBucket bucket = new HistogramBucket(column.isFloat(), column.words() > 1);
         return plan.share(
-                Histogram.class,
-                List.of(column.operand().index()),
-                () -> new Histogram(
-                        column.operand(), new HistogramBucket(column.isFloat(), column.words() > 1), plan.claimBlob()));
+                Histogram.class, List.of(column), () -> new Histogram(column.operand(), bucket, plan.claimBlob()));
     }
 
     /** The number of values. */
@@ -62,11 +60,8 @@ record Histogram(InputColumn value, HistogramBucket bucket, int handleOffset) im
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
         if (value.isPresent(batch, row)) {
             long low = bucket.lowKey(value.getLong(batch, row));
-            offer(
-                    state + handleOffset,
-                    bucket.isWide() ? value.getHigh(batch, row) : low >> 63,
-                    low,
-                    workspace.blobs());
+            long high = bucket.isWide() ? value.getHigh(batch, row) : low >> 63;
+            offer(state + handleOffset, high, low, workspace.blobs());
         }
     }
 

@@ -23,13 +23,9 @@ record NumberColumn(InputColumn operand, boolean isFloat, boolean isDecfloat, in
     static NumberColumn of(StatePlan plan, String name) {
         RowLayout input = plan.input();
         ColumnType type = input.schema().column(name).type();
+        int scale = type.isFloating() ? ColumnType.MAX_DIGITS : type.scale();
         return switch (type.family()) {
-            case INT64, DECIMAL ->
-                new NumberColumn(
-                        plan.operand(name),
-                        false,
-                        type.isFloating(),
-                        type.isFloating() ? ColumnType.MAX_DIGITS : type.scale());
+            case INT64, DECIMAL -> new NumberColumn(plan.operand(name), false, type.isFloating(), scale);
             case FLOAT64 -> new NumberColumn(plan.operand(name), true, false, 0);
             default ->
                 throw new IllegalArgumentException("Column '" + name + "' is " + type

@@ -37,10 +37,9 @@ public record QuantileFormula(String column, long billionths) implements Formula
     public BoundFormula bind(StatePlan plan) {
         Histogram histogram = Histogram.claim(plan, NumberColumn.of(plan, column));
         Column input = plan.input().schema().column(column);
-        return new BoundFormula(
-                Identity.of("quantile").with("argument", Identity.of(input)).with("fraction", format(DECIMALS)),
-                input.type(),
-                target -> new Result(histogram, billionths, target));
+        Identity identity =
+                Identity.of("quantile").with("argument", Identity.of(input)).with("fraction", format(DECIMALS));
+        return new BoundFormula(identity, input.type(), target -> new Result(histogram, billionths, target));
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.millrace.internal.operator.dedup;
 
 import io.millrace.internal.operator.OperatorInput;
-import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.RowOperation;
 import io.millrace.internal.plan.Identity;
@@ -14,9 +13,6 @@ import java.util.function.IntFunction;
 
 /** The operation that drops a row if a kept row of its key lies within a span of event time from it. */
 public record Deduplication(KeyedInput input, long spanNanos) implements RowOperation {
-    public static KeyedOperation of(KeyedInput input, long spanNanos) {
-        return new Deduplication(input, spanNanos);
-    }
 
     @Override
     public Schema schema() {
@@ -41,10 +37,7 @@ public record Deduplication(KeyedInput input, long spanNanos) implements RowOper
 
     @Override
     public Outline outline(Node node) {
-        return new Outline(
-                "deduplicate",
-                identity().describe(),
-                "the times of each key's kept rows",
-                "for " + Nanos.formatSpan(spanNanos) + " of event time");
+        String life = "for " + Nanos.formatSpan(spanNanos) + " of event time";
+        return new Outline("deduplicate", identity().describe(), "the times of each key's kept rows", life);
     }
 }

@@ -1,13 +1,10 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.MatchedRows;
-import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.row.RowView;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import java.util.Arrays;
-import java.util.List;
-import java.util.stream.Stream;
 
 /** A flyweight that shows a partial or complete match to user code. One thread uses it. */
 final class MatchView implements MatchedRows {
@@ -19,12 +16,11 @@ final class MatchView implements MatchedRows {
     private long partial;
     private boolean lent;
 
-    MatchView(PartialLayout layout, RowLayout input, List<PatternStep> steps) {
-        this.layout = layout;
-        names = steps.stream().map(PatternStep::name).toArray(String[]::new);
-        views = Stream.generate(() -> new RowView(input))
-                .limit(2L * names.length)
-                .toArray(RowView[]::new);
+    MatchView(PatternOperation pattern) {
+        layout = pattern.partials;
+        names = pattern.steps.stream().map(PatternStep::name).toArray(String[]::new);
+        views = new RowView[2 * names.length];
+        Arrays.setAll(views, i -> new RowView(pattern.input().node().layout()));
     }
 
     MatchView wrap(long address) {

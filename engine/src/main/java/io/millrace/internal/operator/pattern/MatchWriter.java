@@ -20,7 +20,7 @@ final class MatchWriter {
         MatchRules.Selection selection = pattern.rules.selection();
         summary = pattern.summary;
         mapper = selection == null ? null : selection.mapper().forWorker();
-        view = pattern.newView();
+        view = new MatchView(pattern);
         filler = new RowFiller(context.node().layout(), 1);
         result = context.scratch(context.node().layout().paddedBytes());
         out = context.out();

@@ -35,7 +35,7 @@ final class PatternMatcher {
         conditions =
                 pattern.steps.stream().map(step -> step.condition().forWorker()).toArray(RowCondition[]::new);
         row = new RowView(context.node().input().layout());
-        earlier = pattern.newView();
+        earlier = new MatchView(pattern);
         matches = new MatchWriter(context, pattern);
         blank = context.scratch(layout.bytes());
     }

@@ -45,10 +45,6 @@ public final class PatternOperation implements RowOperation {
         }
     }
 
-    MatchView newView() {
-        return new MatchView(partials, input.node().layout(), steps);
-    }
-
     @Override
     public IntFunction<OperatorInput> create(OperatorContext context) {
         OperatorInput operator = new PatternOperator(context, this);
@@ -73,11 +69,8 @@ public final class PatternOperation implements RowOperation {
 
     @Override
     public Map<String, Schema> sideOutputs() {
-        return Map.of(
-                Plan.Output.LATE.name(),
-                LateOutput.schema(input.schema()),
-                TIMEOUTS,
-                summary.layout().schema());
+        Schema late = LateOutput.schema(input.schema());
+        return Map.of(Plan.Output.LATE.name(), late, TIMEOUTS, summary.layout().schema());
     }
 
     /** The cap is left out, so that a job that it stopped can resume with a higher one. State holds rows of the input. */
@@ -93,10 +86,8 @@ public final class PatternOperation implements RowOperation {
 
     @Override
     public Outline outline(Node node) {
-        return new Outline(
-                "pattern",
-                identity().describe(),
-                "up to " + rules.maxPartials() + " partial matches of each key" + Outline.AND_WAITING_ROWS,
-                "for " + Nanos.formatSpan(rules.withinNanos()) + " of event time");
+        String state = "up to " + rules.maxPartials() + " partial matches of each key" + Outline.AND_WAITING_ROWS;
+        String life = "for " + Nanos.formatSpan(rules.withinNanos()) + " of event time";
+        return new Outline("pattern", identity().describe(), state, life);
     }
 }

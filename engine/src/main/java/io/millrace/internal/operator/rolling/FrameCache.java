@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.WordTotals;
+import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.keyed.KeyExtractor;
@@ -37,7 +38,7 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
     static final int SUMS = 3 * Long.BYTES;
 
     /** The most rows that it holds, which bounds the pause of handing them over. */
-    private static final int MOST_ROWS = 1 << 19;
+    static final int MOST_HELD_ROWS = 1 << 19;
 
     private static final int MOST_KEYS = 1 << 16;
 
@@ -99,11 +100,10 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
         account = context.stage().account(context.node());
         table = new OffHeapTable(shape, account);
         context.stage().onClose(() -> table.close());
-        inWords = set.inWords(
-                context.node().schema(), context.accumulator(set, stored.table), context.capacity(), stored.scratch());
-        mostKeys = Math.min(
-                Math.min(MOST_KEYS, MOST_ROWS / rowsPerKey),
-                context.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + extractor.keyBytes() + valueBytes));
+        Accumulator accumulator = context.accumulator(set, stored.table);
+        inWords = set.inWords(context.node().schema(), accumulator, context.capacity(), stored.scratch());
+        long fitting = context.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + extractor.keyBytes() + valueBytes);
+        mostKeys = Math.min(fitting, Math.min(MOST_KEYS, MOST_HELD_ROWS / rowsPerKey));
         slots = new long[context.capacity()];
         terms = padded(inWords.terms(), sums);
         totals = padded(inWords.totals(), 1 + sums);
@@ -112,21 +112,6 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
         oneRow[0] = 1;
         context.stage().holdOutsideTables(context.node(), keys::size, this::writeBack);
         context.keyIds().add(this);
-    }
-
-    /** The state of a frame that slides, with a cache before it if one can serve. None does over RocksDB. */
-    static RollingState of(Setup setup, RollingFrame frame, AggregateSet set) {
-        FrameStacks stored = new FrameStacks(setup, frame, set);
-        if (!set.hasTerms() || setup.context().stage().tier() != null) {
-            return stored;
-        }
-        if (frame instanceof RollingFrame.Time time) {
-            return new TimeFrameCache(setup, stored, set, time.spanNanos(), MOST_ROWS);
-        }
-        int rows = ((RollingFrame.Rows) frame).rows();
-        return setup.life() == null && rows <= RowFrameCache.MOST_ROWS
-                ? new RowFrameCache(setup, stored, set, rows)
-                : stored;
     }
 
     private long[][] padded(long[][] columns, int count) {

@@ -6,7 +6,6 @@ import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.SlotHints;
-import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
@@ -40,7 +39,7 @@ final class FrameStacks extends StoredRollingState {
     private final OperatorContext context;
     private final boolean byTime;
     private final boolean onlyTotals;
-    private final long[] prefetched;
+    private final long[] prefetched = new long[3 * PREFETCHED_ROWS];
 
     /** In nanoseconds or in rows. */
     private final long span;
@@ -57,19 +56,12 @@ final class FrameStacks extends StoredRollingState {
     private final Version1Frames version1;
 
     FrameStacks(Setup setup, RollingFrame frame, AggregateSet set) {
-        super(
-                frame instanceof RollingFrame.Time time
-                        ? setup.living(new Expiry(Nanos.plus(time.spanNanos(), 1), false))
-                        : setup,
-                set.names(),
-                set.stateBytes() + 3 * Long.BYTES,
-                set.blobOffsets());
+        super(setup, set.names(), set.stateBytes() + 3 * Long.BYTES, set.blobOffsets());
         context = setup.context();
         byTime = frame instanceof RollingFrame.Time;
         span = frame instanceof RollingFrame.Time time ? time.spanNanos() : ((RollingFrame.Rows) frame).rows();
         stateBytes = set.stateBytes();
         onlyTotals = set.hasOnlyTotals();
-        prefetched = new long[3 * PREFETCHED_ROWS];
         entryBytes = stateBytes + (byTime ? Long.BYTES : 0);
         // An entry with blobs has a chunk to itself, so that they are freed as soon as it leaves the frame.
         long entries =

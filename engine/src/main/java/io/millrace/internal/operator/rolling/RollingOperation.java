@@ -22,7 +22,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -55,8 +54,7 @@ public final class RollingOperation implements RowOperation {
         });
         allFreeThemselves = parts.isEmpty() && frames.keySet().stream().allMatch(RollingFrame.Time.class::isInstance);
         ttl = allFreeThemselves ? null : input.ttl();
-        frames.forEach((frame, specs) ->
-                addFrame(frame, specs).columns().forEach(column -> types.put(column.name(), column.type())));
+        frames.forEach((frame, specs) -> addFrame(frame, specs).forEachResult(types::put));
 
         Schema.Builder own = Schema.builder();
         columns.keySet().forEach(name -> own.column(name, Objects.requireNonNull(types.get(name))));
@@ -69,37 +67,25 @@ public final class RollingOperation implements RowOperation {
 
     private ColumnType addLag(RollingColumn.Lag lag, String name) {
         LaggedValues.checkFits(lag, input.node().layout());
-        parts.add(new Part(
-                Identity.of("lag")
-                        .with("column", lag.column())
-                        .with("rows", lag.rows())
-                        .with("name", name),
-                setup -> new LaggedValues(setup, lag, name)));
+        Identity identity = Identity.of("lag").with("column", lag.column()).with("rows", lag.rows());
+        parts.add(new Part(identity.with("name", name), setup -> new LaggedValues(setup, lag, name)));
         return input.schema().column(lag.column()).type();
     }
 
     private ColumnType addEma(RollingColumn.Ema ema, String name) {
         MovingAverage.checkIsNumber(input.schema().column(ema.column()));
 
-        parts.add(new Part(
-                Identity.of("ema")
-                        .with("column", ema.column())
-                        .with("alpha", ema.alpha())
-                        .with("name", name),
-                setup -> new MovingAverage(setup, ema, name)));
+        Identity identity = Identity.of("ema").with("column", ema.column()).with("alpha", ema.alpha());
+        parts.add(new Part(identity.with("name", name), setup -> new MovingAverage(setup, ema, name)));
         return ColumnType.FLOAT64;
     }
 
-    private Schema addFrame(RollingFrame frame, List<AggregateSpec> specs) {
+    private AggregateSet addFrame(RollingFrame frame, List<AggregateSpec> specs) {
         AggregateSet set = AggregateSet.of(input.node().layout(), specs);
-        parts.add(new Part(
-                Identity.of("framed").with("aggregates", set.identity()).with("frame", frame.identity()),
-                setup -> frame instanceof RollingFrame.All
-                        ? new RunningTotals(setup, frame, set)
-                        : FrameCache.of(setup, frame, set)));
-        Schema.Builder results = Schema.builder();
-        set.addColumnsTo(results);
-        return results.build();
+        Identity identity =
+                Identity.of("framed").with("aggregates", set.identity()).with("frame", frame.identity());
+        parts.add(new Part(identity, setup -> RollingState.of(setup, frame, set)));
+        return set;
     }
 
     @Override
@@ -108,12 +94,12 @@ public final class RollingOperation implements RowOperation {
         return port -> operator;
     }
 
-    List<RollingState> states(OperatorContext context, KeyExtractor extractor) {
-        return IntStream.range(0, parts.size())
-                .mapToObj(i -> parts.get(i)
-                        .maker()
-                        .apply(new RollingState.Setup(context, extractor, "history " + (i + 1), ttl)))
-                .toList();
+    RollingState[] states(OperatorContext context, KeyExtractor extractor) {
+        RollingState[] states = new RollingState[parts.size()];
+        for (int i = 0; i < states.length; i++) {
+            states[i] = parts.get(i).maker.apply(new RollingState.Setup(context, extractor, "history " + (i + 1), ttl));
+        }
+        return states;
     }
 
     /** The rolling columns alone. */

@@ -55,7 +55,7 @@ final class RollingOperator extends OrderedOperator {
         inputCodec = new RowCodec(node.input().layout());
         resultCodec = new RowCodec(node.layout());
         added = operation.added();
-        states = operation.states(context, released).toArray(RollingState[]::new);
+        states = operation.states(context, released);
         hasPeers = Arrays.stream(states).anyMatch(RollingState::hasPeers);
         unfinished =
                 context.table("unfinished results", extractor, node.layout().paddedBytes(), List.of());

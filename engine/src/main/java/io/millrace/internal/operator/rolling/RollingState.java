@@ -1,10 +1,12 @@
 package io.millrace.internal.operator.rolling;
 
+import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.plan.Expiry;
 import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /** The state that a group of rolling columns keeps for each key: a frame, a lag or a moving average. */
@@ -15,13 +17,26 @@ interface RollingState {
             KeyExtractor extractor,
             String role,
             @Nullable Expiry life) {
-        Setup living(Expiry otherLife) {
-            return new Setup(context, extractor, role, otherLife);
-        }
-
         RowLayout input() {
             return context.node().input().layout();
         }
+    }
+
+    /** The state of a frame. One that slides has a cache before it, if one can serve. None does over RocksDB. */
+    static RollingState of(Setup setup, RollingFrame frame, AggregateSet set) {
+        boolean mayCache = set.hasTerms() && setup.context().stage().tier() == null;
+        if (frame instanceof RollingFrame.Time time) {
+            // A key is forgotten once its last row has left the frame.
+            Expiry life = new Expiry(Nanos.plus(time.spanNanos(), 1), false);
+            FrameStacks stored =
+                    new FrameStacks(new Setup(setup.context, setup.extractor, setup.role, life), time, set);
+            return mayCache ? new TimeFrameCache(setup, stored, set, time.spanNanos()) : stored;
+        } else if (frame instanceof RollingFrame.Rows rows) {
+            FrameStacks stored = new FrameStacks(setup, rows, set);
+            boolean suitsRing = setup.life == null && rows.rows() <= RowFrameCache.MOST_ROWS;
+            return mayCache && suitsRing ? new RowFrameCache(setup, stored, set, rows.rows()) : stored;
+        }
+        return new RunningTotals(setup, frame, set);
     }
 
     /** Whether a row's columns are known only once all rows of its time have been added. */

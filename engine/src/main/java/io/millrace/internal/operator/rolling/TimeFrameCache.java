@@ -63,13 +63,13 @@ final class TimeFrameCache extends FrameCache {
     private int crowdedStrips;
     private long watermark = Nanos.BEGINNING;
 
-    TimeFrameCache(Setup setup, FrameStacks stored, AggregateSet set, long span, int mostRows) {
+    TimeFrameCache(Setup setup, FrameStacks stored, AggregateSet set, long span) {
         super(setup, stored, set, Math.max(PLAIN_SUMS, set.sumCount()), 0, 1);
         this.span = span;
         log = new EntryRing(account, TERMS + sums * Long.BYTES);
         Stage stage = setup.context().stage();
         stage.onClose(log::close);
-        mostEntries = Long.highestOneBit(Math.min(mostRows, stage.cacheBytes() / log.reservedBytesPerEntry()));
+        mostEntries = Long.highestOneBit(Math.min(MOST_HELD_ROWS, stage.cacheBytes() / log.reservedBytesPerEntry()));
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.millrace.internal.operator.window;
 
+import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.operator.window.base.EarlyResults;
@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExpiringWindows extends WindowOperator {
     private final Expiry ttl;
-    private final Stage stage;
     private final int expiryOffset;
     private final SlotTable table;
     private final SlotHints hints;
@@ -36,14 +35,10 @@ final class ExpiringWindows extends WindowOperator {
     ExpiringWindows(Setup setup, Expiry ttl) {
         super(setup);
         this.ttl = ttl;
-        stage = setup.stage();
-        expiryOffset = setup.aggregates().stateBytes();
-        table = context.table(
-                "windows",
-                extractor,
-                expiryOffset + Long.BYTES,
-                setup.aggregates().blobOffsets());
-        accumulator = context.accumulator(setup.aggregates(), table);
+        AggregateSet set = setup.aggregates();
+        expiryOffset = set.stateBytes();
+        table = context.table("windows", extractor, expiryOffset + Long.BYTES, set.blobOffsets());
+        accumulator = context.accumulator(set, table);
         hints = context.hints(table);
         results = new ResultWriter(setup, extractor, accumulator);
         early = EarlyResults.of(setup, this, this::emitEarly);
@@ -57,7 +52,7 @@ final class ExpiringWindows extends WindowOperator {
 
     @Override
     protected void add(Batch batch, int row, long time) {
-        long now = ttl.onProcessingTime() ? stage.clockNanos() : Math.max(time, watermark);
+        long now = ttl.onProcessingTime() ? context.stage().clockNanos() : Math.max(time, watermark);
         long expiry = Nanos.plus(now, ttl.nanos());
         long slot = hints.find(extractor, Nanos.END);
         if (slot != SlotTable.NONE) {

@@ -30,13 +30,11 @@ public record WindowOperation(
         implements KeyedOperation {
     @Override
     public Outline outline(Node node) {
-        return new Outline(
-                "window",
-                rules.identity().describe() + ", giving "
-                        + aggregates.identity().describe(),
-                "the aggregates of " + (key.isEmpty() ? "each " : "each key and ")
-                        + (rules.spec() instanceof WindowSpec.Sliding ? "slice of an open window" : "open window"),
-                rules.life());
+        String does = rules.identity().describe() + ", giving "
+                + aggregates.identity().describe();
+        String part = rules.spec() instanceof WindowSpec.Sliding ? "slice of an open window" : "open window";
+        String state = "the aggregates of each " + (key.isEmpty() ? "" : "key and ") + part;
+        return new Outline("window", does, state, rules.life());
     }
 
     @Override

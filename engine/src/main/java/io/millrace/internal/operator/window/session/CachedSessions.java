@@ -214,7 +214,7 @@ final class CachedSessions implements KeyIds.Notes {
 
     private void giveBackMemory() {
         if (swept.length > 0) {
-            storeAll();
+            clear();
             cells.close();
             cells = new NativeBuffer(account, CELL_BYTES);
             resizeArrays(0);
@@ -273,7 +273,7 @@ final class CachedSessions implements KeyIds.Notes {
         closing.sortTies();
         if (top / CELL_BYTES > FEW_CELLS + 4L * size) {
             // Sweeps would read mostly free cells.
-            storeAll();
+            clear();
         }
     }
 
@@ -359,7 +359,9 @@ final class CachedSessions implements KeyIds.Notes {
         size--;
     }
 
-    void storeAll() {
+    /** Stores all sessions. */
+    @Override
+    public void clear() {
         int count = findEnding(Nanos.END);
         sortSwept(count);
         for (int i = 0; i < count; i++) {
@@ -368,11 +370,6 @@ final class CachedSessions implements KeyIds.Notes {
         top = CELL_BYTES;
         firstFree = NO_CELL;
         earliestEnd = Nanos.END;
-    }
-
-    @Override
-    public void clear() {
-        storeAll();
     }
 
     @Override

@@ -248,7 +248,7 @@ public final class SessionWindows extends WindowOperator {
 
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        context.rearrange(cached::storeAll);
+        context.rearrange(cached::clear);
         long head = stored.heads.peek(key, keyHash, 0);
         if (head == NONE) {
             return;

@@ -4,8 +4,6 @@ import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.operator.keyed.SlotHints;
-import io.millrace.internal.operator.window.base.ResultWriter;
 import io.millrace.internal.operator.window.sliding.Panes.Pane;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
@@ -46,22 +44,16 @@ final class GridLoader {
 
     /** A grid serves only stacks that {@linkplain SliceStacks#arePlain are plain}, in memory, with no allowed lateness. The action is
      * run when the slices leave the stacks. */
-    GridLoader(
-            OperatorContext context,
-            Slicing slicing,
-            SliceStacks stacks,
-            SlotHints hints,
-            ResultWriter results,
-            Runnable onMove) {
+    GridLoader(OperatorContext context, SliceGrid grid, Runnable onMove) {
+        this.grid = grid;
         this.onMove = onMove;
-        this.slicing = slicing;
-        this.stacks = stacks;
+        slicing = grid.slicing;
+        stacks = grid.stacks;
         extractor = stacks.extractor;
         stage = context.stage();
         keyCopy = stage.buffer(extractor.keyBytes() + (long) stacks.stateBytes());
         table = stacks.table;
         accumulator = stacks.accumulator;
-        grid = new SliceGrid(context, slicing, stacks, hints, results);
         panes = grid.panes;
         keys = grid.keys;
         stage.whenShortOfMemory(context.node(), this::giveUp);

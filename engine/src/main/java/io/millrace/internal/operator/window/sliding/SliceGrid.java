@@ -28,6 +28,8 @@ final class SliceGrid {
     /** The panes may take as much of the budget as this many caches, since they have two states for each slice. */
     private static final int CACHES_WORTH = 2;
 
+    final Slicing slicing;
+    final SliceStacks stacks;
     final Panes panes;
     final GridKeys keys;
     final IdleHeads idle;
@@ -38,8 +40,6 @@ final class SliceGrid {
     /** How many keys have been looked at in vain, beyond what results have paid for. */
     long wastedLooks;
 
-    private final Slicing slicing;
-    private final SliceStacks stacks;
     private final Accumulator accumulator;
     private final KeyExtractor extractor;
     private final GridResults results;

@@ -261,7 +261,10 @@ final class SliceStacks {
     /** The state of any window of the key, at a cost that grows with its slices. */
     long combine(long start, long end) {
         accumulator.clear(scratch);
-        mergeInto(scratch, start, end);
+        Slices slices = slices();
+        for (int i = slices.countBefore(start); i < slices.size() && slices.start(i) < end; i++) {
+            accumulator.merge(scratch, slices.state(i));
+        }
         return scratch;
     }
 
@@ -304,12 +307,5 @@ final class SliceStacks {
 
     private long touch(long state) {
         return Memory.getLong(state) + Memory.getLong(state + stateBytes - Long.BYTES);
-    }
-
-    private void mergeInto(long state, long from, long until) {
-        Slices slices = slices();
-        for (int i = slices.countBefore(from); i < slices.size() && slices.start(i) < until; i++) {
-            accumulator.merge(state, slices.state(i));
-        }
     }
 }

@@ -79,8 +79,9 @@ public final class SlidingWindows extends WindowOperator {
         boolean suitsGrid = stacks.arePlain()
                 && early == null
                 && latenessNanos == 0
-                && setup.stage().tier() == null;
-        loader = suitsGrid ? new GridLoader(context, slicing, stacks, heads, results, open::nextEpoch) : null;
+                && context.stage().tier() == null;
+        SliceGrid grid = suitsGrid ? new SliceGrid(context, slicing, stacks, heads, results) : null;
+        loader = grid == null ? null : new GridLoader(context, grid, open::nextEpoch);
     }
 
     @Override
@@ -264,9 +265,8 @@ public final class SlidingWindows extends WindowOperator {
         open.forget(extractor.id());
         for (int i = stripFrom; i < stripTo; i++) {
             if (stacks.hasMoved(slots[i])) {
-                int place = stacks.slices()
-                                .countBefore(batch.timeline().times()[extractor.rows()[i]] + 1)
-                        - 1;
+                long time = batch.timeline().times()[extractor.rows()[i]];
+                int place = stacks.slices().countBefore(time + 1) - 1;
                 stacks.slices().change(place);
                 slots[i] = stacks.slices().state(place);
             }

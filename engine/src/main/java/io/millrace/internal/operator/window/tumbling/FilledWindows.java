@@ -48,8 +48,7 @@ public final class FilledWindows extends TumblingWindows {
         super(
                 setup,
                 spec.grid(),
-                stateBytes + 2 * Long.BYTES + setup.node().layout().paddedBytes(),
-                setup.aggregates().blobOffsets());
+                stateBytes + 2 * Long.BYTES + setup.node().layout().paddedBytes());
         layout = setup.node().layout();
         lastValues = context.accumulator(carried, table);
         zeroes = setup.aggregates().zeroWhenEmpty().stream().map(layout::field).toList();

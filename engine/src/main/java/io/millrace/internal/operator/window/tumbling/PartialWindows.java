@@ -1,6 +1,5 @@
 package io.millrace.internal.operator.window.tumbling;
 
-import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Timeline;
@@ -11,7 +10,6 @@ import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.window.base.WindowOperator;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 import java.util.Objects;
@@ -58,9 +56,7 @@ final class PartialWindows {
     private final OperatorContext context;
     private final KeyExtractor extractor;
     private final PeerChannel peers;
-    private final Grid grid;
-    private final Accumulator accumulator;
-    private final Windows windows;
+    private final TumblingWindows windows;
     private final int keyColumn;
     private final int stateBytes;
     private final int workers;
@@ -95,21 +91,8 @@ final class PartialWindows {
     private long blocks;
     private long merged;
 
-    /** The operator's own state. */
-    interface Windows {
-        /**
-         * Merges partial states into the windows. The batch has the keys, with their origins and a time in their window, and the
-         * array has each position's partial state.
-         */
-        void merge(Batch keys, long[] partials);
-
-        /** Called after the last merge before text ids lose their texts. */
-        void forgetIds();
-    }
-
     /** Null if the workers cannot take turns at this operator. */
-    static @Nullable PartialWindows of(
-            WindowOperator.Setup setup, KeyExtractor extractor, Grid grid, Accumulator accumulator, Windows windows) {
+    static @Nullable PartialWindows of(WindowOperator.Setup setup, KeyExtractor extractor, TumblingWindows windows) {
         PeerChannel peers = setup.context().peers();
         if (peers == null
                 || setup.rules().onProcessingTime()
@@ -118,22 +101,13 @@ final class PartialWindows {
                 || setup.aggregates().stateBytes() > MOST_STATE_BYTES) {
             return null;
         }
-        PartialWindows partials = new PartialWindows(setup, extractor, peers, grid, accumulator, windows);
-        setup.stage().holdOutsideTables(setup.node(), () -> 0, partials::mergeAll);
-        return partials;
+        return new PartialWindows(setup, extractor, peers, windows);
     }
 
     private PartialWindows(
-            WindowOperator.Setup setup,
-            KeyExtractor extractor,
-            PeerChannel peers,
-            Grid grid,
-            Accumulator accumulator,
-            Windows windows) {
+            WindowOperator.Setup setup, KeyExtractor extractor, PeerChannel peers, TumblingWindows windows) {
         this.extractor = extractor;
         this.peers = peers;
-        this.grid = grid;
-        this.accumulator = accumulator;
         this.windows = windows;
         context = setup.context();
         stage = setup.stage();
@@ -148,6 +122,7 @@ final class PartialWindows {
         keys = Batch.view(setup.node().input().schema());
         keys.useColumn(keyColumn, new Vector(keys.loadedColumn(keyColumn).type(), context.capacity()));
         keys.useTimeline(new Timeline(context.capacity()));
+        stage.holdOutsideTables(setup.node(), () -> 0, this::mergeAll);
     }
 
     /** The end of the window that has partial states, or END if none has. */
@@ -200,7 +175,7 @@ final class PartialWindows {
             dictionary = ids;
             ids.beforeClearing(() -> context.rearrange(() -> {
                 mergeAll();
-                windows.forgetIds();
+                windows.spill();
             }));
         }
         return true;
@@ -212,8 +187,8 @@ final class PartialWindows {
         long least = timeline.leastTime(0, rows);
         if (least < start || least >= end) {
             mergeAll();
-            start = grid.start(least);
-            end = grid.end(least);
+            start = windows.grid.start(least);
+            end = windows.grid.end(least);
         }
         return watermark < end && timeline.greatestTime(0, rows) < end;
     }
@@ -250,8 +225,8 @@ final class PartialWindows {
             Memory.zeroWords(buffer + STATES + (long) id * stateBytes, stateBytes);
             seen[id] = true;
         }
-        accumulator.prepare(batch);
-        accumulator.addAll(states, batch, rows, 0, count);
+        windows.accumulator.prepare(batch);
+        windows.accumulator.addAll(states, batch, rows, 0, count);
         stage.countOwned(count);
     }
 
@@ -301,7 +276,7 @@ final class PartialWindows {
         keys.loadedColumn(keyColumn).clear();
         keys.loadedColumn(keyColumn).setTexts(Objects.requireNonNull(dictionary), keyIds, 0, count);
         keys.selectFirst(count);
-        windows.merge(keys, states);
+        windows.mergePartials(keys, states);
     }
 
     private int workerOf(long block) {

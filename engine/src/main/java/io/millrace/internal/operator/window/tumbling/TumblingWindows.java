@@ -11,7 +11,6 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -48,14 +47,15 @@ public class TumblingWindows extends WindowOperator {
     private boolean inStretch;
 
     public TumblingWindows(Setup setup, Grid grid) {
-        this(setup, grid, setup.aggregates().stateBytes(), setup.aggregates().blobOffsets());
+        this(setup, grid, setup.aggregates().stateBytes());
     }
 
     /** A slot's value begins with the aggregates' state. */
-    TumblingWindows(Setup setup, Grid grid, int valueBytes, List<Integer> blobOffsets) {
+    TumblingWindows(Setup setup, Grid grid, int valueBytes) {
         super(setup);
         this.grid = grid;
-        table = context.table("windows", extractor, valueBytes, blobOffsets);
+        table = context.table(
+                "windows", extractor, valueBytes, setup.aggregates().blobOffsets());
         accumulator = context.accumulator(setup.aggregates(), table);
         windows = new WindowSlots(context, extractor, table, valueBytes);
         due = new long[context.stripRows()];
@@ -65,7 +65,7 @@ public class TumblingWindows extends WindowOperator {
                 early == null && latenessNanos == 0 && !setup.rules().fill();
         boolean isCached = closesOnce && setup.stage().tier() == null;
         // Before a checkpoint, these must be merged first.
-        partials = isCached ? PartialWindows.of(setup, extractor, grid, accumulator, new Merger()) : null;
+        partials = isCached ? PartialWindows.of(setup, extractor, this) : null;
         cached = isCached ? new CachedWindows(context, extractor, table, valueBytes, results) : null;
         noRows = Batch.view(node.input().schema());
     }
@@ -261,30 +261,33 @@ public class TumblingWindows extends WindowOperator {
         }
     }
 
-    private final class Merger implements PartialWindows.Windows {
-        @Override
-        public void merge(Batch keys, long[] states) {
-            extractor.takeKeys(keys);
-            Objects.requireNonNull(cached).prepare();
-            for (int from = 0, count = extractor.count(); from < count; from += context.stripRows()) {
-                mergeStrip(keys.timeline(), states, from, Math.min(count, from + context.stripRows()));
-            }
+    /**
+     * Merges partial states into the windows. The batch has the keys, with their origins and a time in their window, and the
+     * array has each position's partial state.
+     */
+    final void mergePartials(Batch keys, long[] states) {
+        extractor.takeKeys(keys);
+        Objects.requireNonNull(cached).prepare();
+        for (int from = 0, count = extractor.count(); from < count; from += context.stripRows()) {
+            mergeStrip(keys.timeline(), states, from, Math.min(count, from + context.stripRows()));
         }
+    }
 
-        private void mergeStrip(Timeline timeline, long[] states, int from, int to) {
-            makeRoom(from, to);
-            for (int i = from; i < to; ) {
-                int found = findSlots(timeline, i, to);
-                for (; i < found; i++) {
-                    accumulator.merge(slots[i], states[extractor.rows()[i]]);
-                }
-                giveUpIfStuck(found, to);
+    private void mergeStrip(Timeline timeline, long[] states, int from, int to) {
+        makeRoom(from, to);
+        for (int i = from; i < to; ) {
+            int found = findSlots(timeline, i, to);
+            for (; i < found; i++) {
+                accumulator.merge(slots[i], states[extractor.rows()[i]]);
             }
+            giveUpIfStuck(found, to);
         }
+    }
 
-        @Override
-        public void forgetIds() {
-            Objects.requireNonNull(cached).spill();
+    /** Moves the cached windows, if there are any, into the table. */
+    final void spill() {
+        if (cached != null) {
+            cached.spill();
         }
     }
 
@@ -297,9 +300,7 @@ public class TumblingWindows extends WindowOperator {
 
     @Override
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
-        if (cached != null) {
-            context.rearrange(cached::spill);
-        }
+        context.rearrange(this::spill);
         long from = Math.max(table.leastNamespace() - 1, Nanos.minus(watermark, latenessNanos));
         for (long time = from, tried = 0; time < table.greatestNamespace(); time = end, tried++) {
             if (tried == MOST_WINDOWS_SEARCHED) {

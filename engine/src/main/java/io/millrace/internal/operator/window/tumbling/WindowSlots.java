@@ -73,7 +73,7 @@ final class WindowSlots {
         return i;
     }
 
-    /** Prefetches a range of slots, of which some are none,. */
+    /** Prefetches a range of slots, of which some are none. */
     private void prefetchSlots(long[] slots, int from, int to) {
         int count = 0;
         for (int i = from; i < to; i++) {
