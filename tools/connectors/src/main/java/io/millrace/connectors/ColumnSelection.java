@@ -10,7 +10,7 @@ import io.millrace.connectors.internal.layout.RoleMapping;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOptions;
 import io.millrace.row.Column;
-import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +18,22 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The columns that a job wants from its inputs. Others are not parsed, so they cannot make a row unreadable. */
+/**
+ * The columns that a job wants from its inputs, for {@link RowInput.Builder#select}. Others are not parsed, so they cannot
+ * make a row unreadable. Immutable.
+ *
+ * <pre>{@code
+ * ColumnSelection trades = ColumnSelection.of(Role.SYMBOL, Role.PRICE).optional(Role.SIZE).checked();
+ * }</pre>
+ *
+ * <p>Only a selection that began with {@link #of} takes further roles. On any other, those methods throw {@link IllegalStateException}.
+ */
 public final class ColumnSelection {
-    private final ColumnMapping choice;
+    private final ColumnMapping mapping;
     private final boolean needsTime;
 
-    private ColumnSelection(ColumnMapping choice, boolean needsTime) {
-        this.choice = choice;
+    private ColumnSelection(ColumnMapping mapping, boolean needsTime) {
+        this.mapping = mapping;
         this.needsTime = needsTime;
     }
 
@@ -47,8 +56,7 @@ public final class ColumnSelection {
      * @param uses the kind of value that the query takes each name for, where the query shows it
      * @param mayRead whether the query may read a column. In any other, a feed's value that does not fit is null, and costs no row.
      */
-    public static ColumnSelection forQuery(
-            Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead) {
+    public static ColumnSelection forQuery(Function<String, Optional<Family>> uses, Predicate<String> mayRead) {
         return new ColumnSelection(new AllColumnsMapping(uses, mayRead), true);
     }
 
@@ -76,8 +84,9 @@ public final class ColumnSelection {
     }
 
     /**
-     * For a job that takes each row for one trade, or one quote, of the instrument that its symbol names. An input that shows otherwise is
-     * refused with the option that settles it, and such a row of a live input is set aside.
+     * Checks that each row is one trade, or one quote, of the instrument that its symbol names. An input that shows otherwise,
+     * such as one with running totals for sizes, is refused with the option that settles it. In a live input, such a row is
+     * rejected.
      */
     public ColumnSelection checked() {
         return new ColumnSelection(roles().withChecks(), needsTime);
@@ -96,7 +105,7 @@ public final class ColumnSelection {
     }
 
     private RoleMapping roles() {
-        if (choice instanceof RoleMapping present) {
+        if (mapping instanceof RoleMapping present) {
             return present;
         }
         throw new IllegalStateException("Roles can be added only to a selection that was made by ColumnSelection.of.");
@@ -107,7 +116,7 @@ public final class ColumnSelection {
      * be read. With {@link #all} or {@link #declared}, there may be no {@linkplain RowInput#timeColumn time column}.
      */
     public ColumnSelection timeOptional() {
-        return new ColumnSelection(choice, false);
+        return new ColumnSelection(mapping, false);
     }
 
     /**
@@ -122,8 +131,8 @@ public final class ColumnSelection {
         return index < 0 ? Optional.empty() : Optional.of(schema.columns().get(index));
     }
 
-    ColumnMapping choice() {
-        return choice;
+    ColumnMapping mapping() {
+        return mapping;
     }
 
     boolean needsTime() {

@@ -14,10 +14,13 @@ import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.file.StreamSource;
-import io.millrace.connectors.internal.input.InputReader;
 import io.millrace.connectors.internal.input.InputSources;
+import io.millrace.connectors.internal.input.OpenedInputs;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
 import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.pump.PreparedInput;
+import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.internal.tcp.OpenPorts;
 import io.millrace.connectors.internal.tcp.TcpAddress;
@@ -46,6 +49,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Reads files, pipes, ports, topics and the journals of earlier runs into one source. One thread opens, pumps and closes
@@ -64,11 +68,13 @@ import java.util.stream.Collectors;
  * }</pre>
  */
 public final class RowInput implements AutoCloseable {
-    private final InputReader reader;
+    private final OpenedInputs opened;
 
     private final ReadSettings settings;
     private final Consumer<Diagnostic> diagnostics;
     private final boolean live;
+    private volatile boolean stopped;
+    private boolean spent;
     private final Set<Message> toldNotes = new HashSet<>();
 
     private RowInput(Builder builder, List<InputSource> inputs, Optional<String> defaultName) {
@@ -94,8 +100,8 @@ public final class RowInput implements AutoCloseable {
                                     .map(InputSource::name)
                                     .collect(Collectors.joining(" and ")))));
         }
-        reader = InputReader.open(
-                inputs, builder.selection.choice(), builder.selection.needsTime(), settings, builder.widths);
+        opened = OpenedInputs.open(
+                inputs, builder.selection.mapping(), builder.selection.needsTime(), settings, builder.types);
     }
 
     /** Starts with no inputs and no options. */
@@ -113,18 +119,18 @@ public final class RowInput implements AutoCloseable {
      */
     public static List<RowInput> open(List<Builder> builders) {
         OpenPorts ports = new OpenPorts();
-        List<RowInput> opened = new ArrayList<>();
+        List<RowInput> all = new ArrayList<>();
         try {
             List<List<InputSource>> inputs =
                     builders.stream().map(builder -> builder.connect(ports)).toList();
             for (Builder builder : builders) {
-                Optional<String> instrument = opened.stream().findFirst().flatMap(first -> first.reader.instrument());
-                opened.add(new RowInput(builder, inputs.get(opened.size()), instrument));
+                Optional<String> instrument = all.stream().findFirst().flatMap(first -> first.opened.instrument());
+                all.add(new RowInput(builder, inputs.get(all.size()), instrument));
             }
-            opened.forEach(RowInput::tellNotes);
-            return opened;
+            all.forEach(RowInput::tellNotes);
+            return all;
         } catch (RuntimeException e) {
-            opened.forEach(RowInput::close);
+            all.forEach(RowInput::close);
             ports.closeAfter(e);
             throw e;
         }
@@ -155,26 +161,36 @@ public final class RowInput implements AutoCloseable {
 
     /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
     public static OptionalLong lineAt(Checkpoint.LaneState lane) {
-        return lane.position().map(InputReader::lineAt).orElse(OptionalLong.empty());
+        return lane.position().filter(InputPosition::isOne).stream()
+                .mapToLong(stored -> InputPosition.read(stored).line)
+                .findFirst();
     }
 
     /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}. */
     public Schema schema() {
-        return reader.schema();
+        return opened.schema();
     }
 
     /** The column that holds event time, if one does. */
     public Optional<String> timeColumn() {
-        return reader.timeColumn();
+        return opened.timeColumn();
     }
 
     /** What was chosen or passed over on the user's behalf, as sentences to show. The pump may add to them. */
     public List<String> notes() {
-        return reader.notes().stream().map(settings::spell).toList();
+        return allNotes().map(settings::spell).toList();
+    }
+
+    private Stream<Message> allNotes() {
+        Stream<Message> ofFormats = opened.inputs().stream().flatMap(input -> input.table().notes().stream());
+        Stream<Message> ofRows =
+                opened.inputs().stream().flatMap(input -> input.copier().notes());
+        return Stream.concat(Stream.concat(ofFormats, opened.notes().stream()), ofRows)
+                .distinct();
     }
 
     private void tellNotes() {
-        reader.notes().stream()
+        allNotes()
                 .filter(toldNotes::add)
                 .forEach(note -> diagnostics.accept(
                         Diagnostic.of(Diagnostic.Kind.NOTE, settings.source(), settings.reword(note))));
@@ -187,7 +203,10 @@ public final class RowInput implements AutoCloseable {
 
     /** How far the pump has come. Any thread may call it. */
     public ReadProgress progress() {
-        return reader.progress();
+        return opened.inputs().stream()
+                .map(input ->
+                        new ReadProgress(input.readBytes().get(), input.table().sizeBytes()))
+                .reduce(ReadProgress.NONE, ReadProgress::plus);
     }
 
     /**
@@ -197,7 +216,7 @@ public final class RowInput implements AutoCloseable {
      * @throws InputException if one differs, or has grown since it was read to its end
      */
     public void requireUnchangedSince(Checkpoint checkpoint, String source) {
-        reader.requireUnchangedSince(checkpoint, source);
+        opened.inputs().forEach(input -> input.requireUnchangedSince(checkpoint, source, () -> stopped));
     }
 
     /**
@@ -210,7 +229,7 @@ public final class RowInput implements AutoCloseable {
      * @return whether there is such a row
      */
     public boolean bringsNewRows(Path directory, Checkpoint finished, String source) {
-        return reader.bringsNewRecords(directory, finished, source);
+        return opened.inputs().stream().anyMatch(input -> input.bringsNewRecord(directory, finished, source));
     }
 
     /**
@@ -232,22 +251,48 @@ public final class RowInput implements AutoCloseable {
      * behind in time and of equals the first in the map. Stopping one stops all.
      */
     public static boolean pump(Engine engine, Map<Source, RowInput> inputs) {
-        Map<Source, InputReader> readers = new LinkedHashMap<>();
-        inputs.forEach((source, input) -> readers.put(source, input.reader));
-        boolean ended = InputReader.pump(engine, readers);
+        Map<Source, List<PreparedInput>> prepared = new LinkedHashMap<>();
+        inputs.forEach((source, input) -> prepared.put(source, input.take(source)));
+        RowInput[] all = inputs.values().toArray(RowInput[]::new);
+        boolean ended = new Pump(engine, () -> isAnyStopped(all)).run(prepared);
         inputs.values().forEach(RowInput::tellNotes);
         return ended;
     }
 
+    private static boolean isAnyStopped(RowInput[] inputs) {
+        for (RowInput input : inputs) {
+            if (input.stopped) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<PreparedInput> take(Source source) {
+        if (!source.schema().equals(schema())) {
+            throw new IllegalArgumentException("The source '" + source.name() + "' has the columns " + source.schema()
+                    + ", but the inputs give " + schema() + ".");
+        }
+        if (spent) {
+            throw new IllegalStateException("The reader has been pumped or closed. Open the inputs again.");
+        }
+        spent = true;
+        if (timeColumn().isPresent() && source.timeColumn().equals(timeColumn())) {
+            opened.inputs().forEach(input -> input.copier().requireTime());
+        }
+        return opened.inputs();
+    }
+
     /** Makes the pump journal the rows in hand and return soon, also while a pipe is silent. It does not wait for that. */
     public void stop() {
-        reader.stop();
+        stopped = true;
     }
 
     /** Lets go of the inputs. */
     @Override
     public void close() {
-        reader.close();
+        spent = true;
+        opened.inputs().forEach(input -> input.table().close());
     }
 
     /** Collects inputs and options. An ordinary file needs no option. A builder of files can be opened many times. */
@@ -259,7 +304,7 @@ public final class RowInput implements AutoCloseable {
         private Optional<InputCondition> where = Optional.empty();
         private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
         private SettingNames names = SettingNames.METHODS;
-        private TypePolicy widths = new TypePolicy(false, Optional.empty());
+        private TypePolicy types = new TypePolicy(false, Optional.empty());
         private Consumer<Diagnostic> diagnostics = Builder::log;
         private Consumer<String> listening = address -> {};
         private ColumnSelection selection = ColumnSelection.all().timeOptional();
@@ -324,13 +369,13 @@ public final class RowInput implements AutoCloseable {
          * {@link WiderRowException}. Beside a live input, which cannot start over, this has no effect.
          */
         public Builder sampleTypes() {
-            widths = new TypePolicy(true, Optional.empty());
+            types = new TypePolicy(true, Optional.empty());
             return this;
         }
 
         /** Keeps the columns and types that the source had in the run that is being resumed. A value that does not fit is rejected. */
         public Builder storedTypes(Schema earlier) {
-            widths = new TypePolicy(false, Optional.of(earlier));
+            types = new TypePolicy(false, Optional.of(earlier));
             return this;
         }
 
@@ -409,10 +454,10 @@ public final class RowInput implements AutoCloseable {
 
         /** A column's type, in place of what the data shows. A value that does not fit is rejected. */
         public Builder type(String column, ColumnType type) {
-            Map<String, ColumnType> types =
+            Map<String, ColumnType> given =
                     new HashMap<>(options.get(ReadOption.TYPE).orElse(Map.of()));
-            types.put(column, type);
-            return option(ReadOption.TYPE, types);
+            given.put(column, type);
+            return option(ReadOption.TYPE, given);
         }
 
         /** Has the pump throw at the first unreadable row. */

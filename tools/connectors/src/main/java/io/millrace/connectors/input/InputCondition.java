@@ -18,12 +18,14 @@ public interface InputCondition {
     /** The condition as the user wrote it. */
     String text();
 
-    /** Whether it is a sound condition on these columns. */
+    /** Whether it compiles against these columns. */
     boolean suits(Schema columns);
 
     /**
      * Passes the rows for which the condition has this value. A row for which it is null passes neither filter.
      *
+     * @param columns those of the rows that it will be given
+     * @param value true for the rows that meet the condition, and false for those that fail it
      * @throws RuntimeException if it does not suit the columns, with a message for the user
      */
     RowFilter filter(Schema columns, boolean value);

@@ -36,7 +36,7 @@ public final class ReadOptions {
         return new ReadOptions(changed);
     }
 
-    /** An option's value, if it has been given. */
+    /** An option's value, or empty if it has not been given. */
     @SuppressWarnings("unchecked") // Only 'with' adds values.
     public <T> Optional<T> get(ReadOption<T> option) {
         return Optional.ofNullable((T) values.get(option));

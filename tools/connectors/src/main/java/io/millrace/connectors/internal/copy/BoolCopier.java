@@ -12,7 +12,9 @@ import io.millrace.row.ColumnType.Family;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A field of true or false. A column that was given this type may also have the short spellings. */
+/**
+ * Copies true or false. If the user gave the column this type, short spellings such as {@code y} and {@code 0} are taken too.
+ */
 final class BoolCopier extends CellCopier {
     private static final String[] YES = {"true", "t", "1", "yes", "y"};
     private static final String[] NO = {"false", "f", "0", "no", "n"};

@@ -13,15 +13,19 @@ import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Copies one cell of each record into its column of the row. It allocates only where the cell is unreadable. */
 abstract class CellCopier {
-    /** Whether the column's kind of type came from its values, so that another spelling may mean another kind. */
+    /**
+     * Whether the column's type was inferred, so that a value of another kind means that it should be text, and not that the row
+     * is bad.
+     */
     final boolean inferred;
 
-    /** Whether a value that does not fit is left null, since the row would otherwise be lost for a column that nothing reads. */
+    /** Whether no query reads the column. A value that does not fit is then left null, and the row is kept. */
     final boolean isUnread;
 
     final int cell;
@@ -44,12 +48,12 @@ abstract class CellCopier {
         sampled = types.sampled().contains(wanted.name());
         inferred = types.inferred().contains(wanted.name());
         isUnread = types.unread().contains(wanted.name());
-        takesMarkers = type.family() != ColumnType.Family.TEXT;
+        takesMarkers = type.family() != Family.TEXT;
         // After a sample, NaN may show that the column is one of doubles.
-        takesNanAsMarker = takesMarkers && type.family() != ColumnType.Family.FLOAT64 && !(inferred && sampled);
+        takesNanAsMarker = takesMarkers && type.family() != Family.FLOAT64 && !(inferred && sampled);
     }
 
-    /** The field for a column that the input has. */
+    /** The copier for a column that the input has. */
     static CellCopier of(Layout layout, ColumnRequest wanted, SourceTypes types) {
         return switch (types.schema().column(wanted.name()).type().family()) {
             case TEXT -> new TextCopier(layout, wanted, types);
@@ -92,12 +96,12 @@ abstract class CellCopier {
         return layout.column(wanted);
     }
 
-    /** A cause that starts with the cell. */
+    /** A reject's cause, which starts by quoting the cell. */
     final Message cause(Records record, String template, Object... arguments) {
         return Message.of("{} ", Excerpt.of(record.cell(cell))).then(template, arguments);
     }
 
-    /** The cause for a value of another kind, which in an inferred column shows that it should be text. */
+    /** The cause for a value of another kind. For an inferred column, it advises text. */
     final Message unreadable(Records record, String template, Object... arguments) {
         int length = record.end(cell) - record.start(cell);
         return inferred && length <= ColumnType.MAX_TEXT_BYTES
@@ -105,7 +109,9 @@ abstract class CellCopier {
                 : cause(record, template, arguments);
     }
 
-    /** The cause for a value that only a wider type could hold, unless the run should rather start over. */
+    /**
+     * The cause for a value that needs a wider type. If the type came from a sample, it throws, so that the run starts over.
+     */
     final Message misfit(Records record, ColumnType wider) {
         Message cause = cause(record, "does not fit {}", type);
         if (sampled) {

@@ -13,7 +13,7 @@ import io.millrace.row.RowBuilder;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A field of exact numbers. */
+/** Copies exact decimals. */
 final class DecimalCopier extends NumberCopier {
     private static final ColumnType[] OF_SCALE = IntStream.rangeClosed(0, ColumnType.MAX_DIGITS)
             .mapToObj(scale -> ColumnType.decimal(ColumnType.MAX_DIGITS, scale))

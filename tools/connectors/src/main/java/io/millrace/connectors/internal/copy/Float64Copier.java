@@ -13,7 +13,7 @@ import io.millrace.row.Float64Column;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A field of doubles, each the nearest to the number that its cell spells. */
+/** Copies doubles, each the nearest to the number in its cell. */
 final class Float64Copier extends NumberCopier {
     private static final int PRINTED_DIGITS = 17;
 
@@ -23,7 +23,7 @@ final class Float64Copier extends NumberCopier {
     Float64Copier(Layout layout, ColumnRequest wanted, SourceTypes types) {
         super(layout, wanted, types);
         column = types.schema().float64(wanted.name());
-        // Only one who asks for doubles has agreed to lose digits.
+        // Digits may be lost only if the user asked for doubles.
         mostDigits = inferred ? PRINTED_DIGITS : ColumnType.MAX_DIGITS;
     }
 

@@ -10,7 +10,7 @@ import io.millrace.row.Int64Column;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A field of whole numbers. */
+/** Copies whole numbers. */
 final class Int64Copier extends NumberCopier {
     private static final ColumnType WHOLE = ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS + 1, 0);
 

@@ -15,7 +15,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A field whose cells are numbers, of whatever type. */
+/** Copies numbers, of whatever type. */
 abstract class NumberCopier extends CellCopier {
     final DecimalParser parser;
     private final boolean bareOnly;

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.copy;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
@@ -10,7 +13,6 @@ import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.checks.RowValidator;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
-import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
@@ -20,7 +22,6 @@ import io.millrace.extension.Reject;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -28,15 +29,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills a row from each record of one input. This is the row loop's body: all is decided before, and nothing is made. */
+/**
+ * Fills a row from each record of one input. It runs for every row, so all is decided beforehand, and only a reject allocates.
+ */
 public final class RowCopier {
     private final Layout layout;
     private final InputTable table;
-    private final RowValidator judge;
+    private final RowValidator validator;
     private final boolean startsOver;
     private final @Nullable TimestampColumn timeColumn;
     private ColumnRequest.Need timeNeed;
-    private final CellCopier[] fields;
+    private final CellCopier[] copiers;
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
     private long time;
@@ -48,28 +51,27 @@ public final class RowCopier {
     public RowCopier(RowRules rules, SourceTypes types) {
         layout = rules.layout();
         table = layout.table();
-        judge = rules.forReading(types.schema());
+        validator = rules.forReading(types.schema());
         startsOver = !types.sampled().isEmpty();
         Optional<ColumnRequest> timed = layout.timeColumn();
         timeColumn =
                 timed.map(column -> types.schema().timestamp(column.name())).orElse(null);
         timeNeed = timed.map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
-        instrument = layout.instrument().getBytes(StandardCharsets.UTF_8);
+        instrument = layout.instrument().getBytes(UTF_8);
         List<CellCopier> found = new ArrayList<>();
         for (ColumnRequest column : layout.wanted()) {
-            if (layout.cell(column) != Records.NO_CELL
-                    && !(column.isTime() && layout.cell(Role.TIME) != Records.NO_CELL)) {
+            if (layout.has(column) && !(column.isTime() && layout.has(Role.TIME))) {
                 found.add(CellCopier.of(layout, column, types));
             } else if (column.role() == Role.SYMBOL) {
                 instrumentColumn = checked(types.schema().text(column.name()), layout.instrument());
             }
         }
-        fields = found.toArray(CellCopier[]::new);
+        copiers = found.toArray(CellCopier[]::new);
     }
 
-    /** Has rows with no time rejected, since the source goes by it after all. Call it before the first row. */
+    /** Makes the time required, since the source goes by event time. Call it before the first row. */
     public void requireTime() {
-        if (layout.cell(Role.TIME) == Records.NO_CELL && !layout.columns().isEmpty()) {
+        if (!layout.has(Role.TIME) && !layout.columns().isEmpty()) {
             throw layout.refusal(
                     "has no time, and its source goes by event time. Choose a column with {}.",
                     ReadOption.TIME.to("COL"));
@@ -79,16 +81,21 @@ public final class RowCopier {
 
     /** Whether it applies the job's condition itself. */
     public boolean dropsRows() {
-        return judge.dropsRows();
+        return validator.dropsRows();
     }
 
-    /** Has one more check made of each row. Call it before the first. */
+    /** Whether the run is to stop at a reject. */
+    public boolean isStrict() {
+        return layout.settings().is(ReadOption.STRICT, true);
+    }
+
+    /** Adds a check of each row. Call it before the first. */
     public void add(RowCheck check) {
-        judge.add(check);
+        validator.add(check);
     }
 
     private static TextColumn checked(TextColumn symbol, String name) {
-        int bytes = name.getBytes(StandardCharsets.UTF_8).length;
+        int bytes = name.getBytes(UTF_8).length;
         if (bytes == 0 || bytes > symbol.type().precision() || name.contains("\0")) {
             throw new LayoutException(
                     "The instrument's name {} does not suit the symbol's type, {}. Give another with {}, or another type with {}.",
@@ -109,19 +116,19 @@ public final class RowCopier {
     public Reject copy(Records read, RowBuilder row) {
         Records record = table.complete(read);
         String fault = layout.fault(record);
-        passedOver = fault == null && judge.drops(record);
+        passedOver = fault == null && validator.drops(record);
         if (fault != null) {
             return reject(record, "", Message.text(fault));
         }
         Reject reject = passedOver ? null : fill(record, row);
         if (!hasTaken && !passedOver) {
             // The first rows of a feed may be of another kind, with times in another unit.
-            hasTaken = !judge.leavesOut(record);
+            hasTaken = !validator.leavesOut(record);
             if (!hasTaken) {
                 layout.forgetUnit();
             }
         }
-        if (passedOver || (reject != null && judge.leavesOut(record))) {
+        if (passedOver || (reject != null && validator.leavesOut(record))) {
             passedOver = true;
             passedOverRecords++;
             return null;
@@ -130,24 +137,25 @@ public final class RowCopier {
     }
 
     private @Nullable Reject check(Records record) {
-        Message fault = judge.fault();
+        Message fault = validator.fault();
         if (fault != null) {
             return reject(record, "", fault);
         }
-        Message doubt = judge.doubt(record, time);
+        Message doubt = validator.doubt(record, time);
         if (doubt == null) {
             return null;
         }
-        if (table.input().isLive()) {
+        if (table.isLive()) {
             return reject(record, "", doubt);
         }
-        // A run that can start over does, and is then refused by the scan, before it has written anything.
+        // With sampled types the run starts over, and the full scan then refuses the file before any output is
+        // written.
         throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
     }
 
     private @Nullable Reject fill(Records record, RowBuilder row) {
         time = layout.time(record);
-        if (time != TimeParser.UNREADABLE && timeColumn != null) {
+        if (time != UNREADABLE && timeColumn != null) {
             row.set(timeColumn, time);
         } else if (timeNeed == ColumnRequest.Need.VALUE
                 || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record))) {
@@ -156,15 +164,15 @@ public final class RowCopier {
         if (instrumentColumn != null) {
             row.set(instrumentColumn, instrument, 0, instrument.length);
         }
-        for (CellCopier field : fields) {
-            Message cause = field.copy(record, row);
-            if (cause != null && !field.isUnread) {
-                return reject(record, field.column(), cause);
+        for (CellCopier copier : copiers) {
+            Message cause = copier.copy(record, row);
+            if (cause != null && !copier.isUnread) {
+                return reject(record, copier.column(), cause);
             } else if (cause != null && unreadNote == null) {
                 unreadNote = Message.of(
                         "{}: no query reads {}, so a value that does not fit it is left null. On line {}, {}.",
                         layout.inputName(),
-                        Excerpt.of(field.column()),
+                        Excerpt.of(copier.column()),
                         record.line(),
                         cause);
             }
@@ -177,10 +185,10 @@ public final class RowCopier {
         return passedOver;
     }
 
-    /** Whether a record is none that the job takes, so that it gives neither a row nor a reject. */
+    /** Whether a record is skipped, giving neither a row nor a reject. */
     public boolean passesOver(Records read) {
         Records record = table.complete(read);
-        return layout.fault(record) == null && judge.leavesOut(record);
+        return layout.fault(record) == null && validator.leavesOut(record);
     }
 
     /** What this run has passed over, as sentences. */

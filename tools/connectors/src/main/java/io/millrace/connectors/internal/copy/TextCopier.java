@@ -11,7 +11,7 @@ import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
 import org.jspecify.annotations.Nullable;
 
-/** A field of text. */
+/** Copies text. */
 final class TextCopier extends CellCopier {
     private final TextColumn column;
     private final int maxBytes;

@@ -1,10 +1,11 @@
 package io.millrace.connectors.internal.copy;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.TimestampReader;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
-import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.diagnostic.Message;
@@ -13,7 +14,7 @@ import io.millrace.row.RowBuilder;
 import io.millrace.row.TimestampColumn;
 import org.jspecify.annotations.Nullable;
 
-/** A field of timestamps other than the event time. */
+/** Copies timestamps other than the event time. */
 final class TimestampCopier extends CellCopier {
     private final TimestampColumn column;
     private final TimestampReader times;
@@ -26,7 +27,7 @@ final class TimestampCopier extends CellCopier {
 
     @Override
     boolean copyValue(Records record, TypedCell value, RowBuilder row) {
-        boolean fits = value.holds(Family.TIMESTAMP) && value.value() != TimeParser.UNREADABLE;
+        boolean fits = value.holds(Family.TIMESTAMP) && value.value() != UNREADABLE;
         if (fits) {
             row.set(column, value.value());
         }
@@ -37,7 +38,7 @@ final class TimestampCopier extends CellCopier {
     @Nullable
     Message copy(Records record, int from, int to, RowBuilder row) {
         long time = times.parse(record.bytes(), from, to);
-        if (time == TimeParser.UNREADABLE) {
+        if (time == UNREADABLE) {
             return unreadable(record, "{}", times.cause());
         }
         row.set(column, time);

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isPadding;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -106,10 +108,6 @@ final class CsvCells {
         while (starts[cell] < ends[cell] && isPadding(bytes[ends[cell] - 1])) {
             ends[cell]--;
         }
-    }
-
-    private static boolean isPadding(byte character) {
-        return character == ' ' || character == '\t';
     }
 
     boolean areBlank() {

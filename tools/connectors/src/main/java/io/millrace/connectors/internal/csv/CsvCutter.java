@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
 
@@ -57,7 +59,10 @@ final class CsvCutter {
         return true;
     }
 
-    /** The quick way. Returns false if a cell has a line break, or the line is too near the end of the window. */
+    /**
+     * The fast path, which finds delimiters eight bytes at a time. Returns false if a cell has a line break, or the line is too
+     * near the end of the window.
+     */
     private boolean cutByMarks() {
         byte[] bytes = window.bytes();
         int first = window.index(start);
@@ -84,7 +89,7 @@ final class CsvCutter {
             if (mark == delimiter && !inside) {
                 cells.put(count++, cellStart, at);
                 cellStart = at + 1;
-            } else if (isBreak(mark)) {
+            } else if (isLineBreak(mark)) {
                 cells.put(count++, cellStart, at);
                 cells.finish(bytes, count);
                 endAtBreak(start + (at - first), mark);
@@ -126,7 +131,7 @@ final class CsvCutter {
             byte next = window.at(at);
             if (next == QUOTE) {
                 inside = quoted && !inside;
-            } else if (!inside && (next == delimiter || isBreak(next))) {
+            } else if (!inside && (next == delimiter || isLineBreak(next))) {
                 return at;
             } else if (next == '\r' || (next == '\n' && window.at(at - 1) != '\r')) {
                 nextLine++;
@@ -137,10 +142,6 @@ final class CsvCutter {
                     + " is never closed, so the lines after it cannot be told apart. Close or remove it");
         }
         return window.filled();
-    }
-
-    private static boolean isBreak(byte character) {
-        return character == '\n' || character == '\r';
     }
 
     private void endAtBreak(long offset, byte lineBreak) {

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
- * The shape of CSV.
+ * The dialect of one CSV input, and its header.
  *
  * @param leadingRecords how many records come before the rows: the title and the header
  * @param spareCells how many empty cells the rows have beyond the columns, from delimiters at their ends

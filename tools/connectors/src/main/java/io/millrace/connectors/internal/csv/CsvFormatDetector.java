@@ -62,7 +62,7 @@ public final class CsvFormatDetector {
         agreeing = usual.getValue();
     }
 
-    /** The shape, or none if more of the text is needed. */
+    /** The format, or none if more of the text is needed. */
     public static Optional<TextFormat> find(TextSample sample, FormatHints hints) throws IOException {
         Matcher stated = STATED.matcher(sample.start(JUDGED_NAMES));
         boolean isStated = stated.lookingAt();
@@ -76,10 +76,10 @@ public final class CsvFormatDetector {
                 best = other;
             }
         }
-        return best.shape(isStated ? 1 : 0, sample.last);
+        return best.format(isStated ? 1 : 0, sample.last);
     }
 
-    private Optional<TextFormat> shape(int top, boolean last) throws IOException {
+    private Optional<TextFormat> format(int top, boolean last) throws IOException {
         int firstRow = top;
         while (firstRow < lines.size() && !isRow(lines.get(firstRow))) {
             firstRow++;

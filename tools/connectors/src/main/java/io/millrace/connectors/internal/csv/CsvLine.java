@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A record of CSV as strings, to tell by its looks what it is. It is never made for an ordinary row. */
+/**
+ * A CSV record as strings, to tell whether it is a title, a header, a comment or a trailer. It is never made for an ordinary
+ * row.
+ */
 record CsvLine(List<String> cells, int width, String text) {
     private static final Pattern NUMBER = Pattern.compile("[-+(]?\\p{Sc}?\\.?\\d");
     private static final Pattern RULE = Pattern.compile("[-=_*+|,;:\\s]*[-=_*]{3}[-=_*+|,;:\\s]*+|\\x1A|```\\w*");
@@ -64,7 +67,7 @@ record CsvLine(List<String> cells, int width, String text) {
         return first.startsWith("//") || first.startsWith("# ") || (first.startsWith("#") && numbers() == 0);
     }
 
-    /** Whether it is only drawn, as the dashes under a header are. */
+    /** Whether it is only a ruled line, such as the dashes under a header. */
     boolean isRule() {
         return filled() == 0
                 || (text.length() <= MOST_RULE_CHARS && RULE.matcher(text).matches());

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+
 import io.millrace.connectors.internal.records.Fingerprint;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +39,7 @@ public final class CsvPrefix {
         int next = in.read();
 
         // A record that ends in a line with a quote may have begun on an earlier one, so the line's number is unknown.
-        if ((int) checksum.getValue() != known.checksum() || lastLineHasQuote || (next >= 0 && !isBreak(next))) {
+        if ((int) checksum.getValue() != known.checksum() || lastLineHasQuote || (next >= 0 && !isLineBreak(next))) {
             return Optional.empty();
         }
         PushbackInputStream rest = new PushbackInputStream(in);
@@ -49,14 +51,10 @@ public final class CsvPrefix {
 
     private static boolean lastLineHasQuote(byte[] chunk, int count, boolean beforeChunk) {
         for (int at = count - 1; at >= 0; at--) {
-            if (chunk[at] == '"' || isBreak(chunk[at])) {
+            if (chunk[at] == '"' || isLineBreak(chunk[at])) {
                 return chunk[at] == '"';
             }
         }
         return beforeChunk;
-    }
-
-    private static boolean isBreak(int character) {
-        return character == '\n' || character == '\r';
     }
 }

@@ -1,11 +1,12 @@
 package io.millrace.connectors.internal.csv;
 
-import io.millrace.connectors.internal.records.ByteBuilder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -98,12 +99,11 @@ public final class CsvRecords implements Records {
 
     @Override
     public String text() {
-        return new String(
-                window.bytes(), window.index(recordStart), (int) (recordEnd - recordStart), StandardCharsets.UTF_8);
+        return new String(window.bytes(), window.index(recordStart), (int) (recordEnd - recordStart), UTF_8);
     }
 
     @Override
-    public void copyText(ByteBuilder into) {
+    public void copyText(MutableBytes into) {
         int from = window.index(recordStart);
         into.add(window.bytes(), from, from + (int) (recordEnd - recordStart));
     }

@@ -1,7 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -23,7 +23,7 @@ final class CsvRows implements Records {
     private static final int MOST_HELD = 100;
 
     private final CsvRecords csv;
-    private final CsvFormat shape;
+    private final CsvFormat format;
     private final int width;
     private final int namedWidth;
     private final Deque<Held> held = new ArrayDeque<>();
@@ -31,7 +31,7 @@ final class CsvRows implements Records {
 
     private int cells;
 
-    // On a detour, the cutting is ahead of the row in hand.
+    // On a detour through lines that may not be rows, the CSV reader is ahead of the row in hand.
     private boolean onDetour;
     private boolean rowWaits;
     private boolean ended;
@@ -41,12 +41,12 @@ final class CsvRows implements Records {
 
     private record Held(long line, String text, Fingerprint fingerprint) {}
 
-    CsvRows(CsvRecords csv, CsvFormat shape) {
+    CsvRows(CsvRecords csv, CsvFormat format) {
         this.csv = csv;
-        this.shape = shape;
-        width = shape.columns().size();
-        namedWidth = shape.named().size();
-        spareCells = shape.spareCells();
+        this.format = format;
+        width = format.columns().size();
+        namedWidth = format.named().size();
+        spareCells = format.spareCells();
     }
 
     @Override
@@ -76,7 +76,10 @@ final class CsvRows implements Records {
         }
     }
 
-    /** Empty cells are dropped only if the rows have them as a rule: in one row alone, a value has been split. */
+    /**
+     * Pads a short row, or drops trailing empty cells if the rows usually have them. In one row alone, they mean that a value was
+     * split.
+     */
     private void fit() {
         if (cells < width && cells >= namedWidth) {
             csv.padTo(width);
@@ -96,7 +99,7 @@ final class CsvRows implements Records {
         return csv.start(cell) < csv.end(cell) && (char) (csv.bytes()[csv.start(cell)] - '0') < 10;
     }
 
-    /** Knows, with no allocation, the rows that start with a symbol. */
+    /** Recognises, without allocating, an ordinary row that starts with a symbol. */
     private boolean isPlainlyRow() {
         byte[] bytes = csv.bytes();
         int at = csv.start(0);
@@ -104,7 +107,7 @@ final class CsvRows implements Records {
         if (cells != width || (length > 1 && (bytes[at] == '/' || (bytes[at] == '#' && bytes[at + 1] == ' ')))) {
             return false;
         }
-        if (shape.numberFirst() || endsWithTotal(at, length)) {
+        if (format.numberFirst() || endsWithTotal(at, length)) {
             return false;
         }
         for (int cell = 1; cell < cells; cell++) {
@@ -137,7 +140,7 @@ final class CsvRows implements Records {
         while (passOverOrHold(CsvLine.of(csv))) {
             if (!csv.next()) {
                 if (!held.isEmpty()) {
-                    shape.hints()
+                    format.hints()
                             .note(
                                     "a trailer is passed over, starting with",
                                     held.getFirst().text());
@@ -156,11 +159,11 @@ final class CsvRows implements Records {
         if (isHeader(line)) {
             // What was held is the trailer of one part and the title of the next.
             held.clear();
-            shape.hints().note("the header is repeated, and is passed over with any title above it", "");
+            format.hints().note("the header is repeated, and is passed over with any title above it", "");
         } else if (line.isComment()) {
-            shape.hints().note("comments are passed over, such as", line.text());
+            format.hints().note("comments are passed over, such as", line.text());
         } else if (!line.isRule()) {
-            if (held.size() == MOST_HELD || csv.fault() != null || !line.isRemark(namedWidth, shape.numberFirst())) {
+            if (held.size() == MOST_HELD || csv.fault() != null || !line.isRemark(namedWidth, format.numberFirst())) {
                 return false;
             }
             held.add(new Held(csv.line(), line.text(), new Fingerprint().set(csv.fingerprint())));
@@ -169,10 +172,10 @@ final class CsvRows implements Records {
     }
 
     private boolean isHeader(CsvLine line) throws IOException {
-        if (!shape.hasHeader()) {
+        if (!format.hasHeader()) {
             return false;
         }
-        List<String> names = lowerCase(shape.named());
+        List<String> names = lowerCase(format.named());
         List<String> found = lowerCase(line.trimmed());
         if (found.equals(names)) {
             return true;
@@ -240,7 +243,7 @@ final class CsvRows implements Records {
     }
 
     @Override
-    public void copyText(ByteBuilder into) {
+    public void copyText(MutableBytes into) {
         if (inHand == null) {
             csv.copyText(into);
         } else {

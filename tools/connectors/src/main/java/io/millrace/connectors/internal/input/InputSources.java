@@ -12,6 +12,7 @@ import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
 import io.millrace.connectors.internal.kafka.read.TopicTable;
+import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.table.BatchTable;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
@@ -135,6 +136,8 @@ public final class InputSources {
                 return TopicTable.open(topic, settings);
             }
             throw new IllegalArgumentException(input.name() + " is neither a ByteSource nor a BatchSource.");
+        } catch (UnusableInputException e) {
+            throw new LayoutException("Cannot read {}: {}.", input.name(), e);
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }

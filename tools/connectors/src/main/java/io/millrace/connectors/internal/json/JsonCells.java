@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.json;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isPadding;
+
 import java.util.Arrays;
 
 /** The cells of one row of JSON, in UTF-8. */
@@ -69,10 +71,6 @@ final class JsonCells {
         starts[cell] = size;
         size += to - from;
         ends[cell] = size;
-    }
-
-    private static boolean isPadding(char character) {
-        return character == ' ' || character == '\t';
     }
 
     /** Half a surrogate pair gives bytes that are no UTF-8, for which the row is rejected if the cell is used. */

@@ -1,6 +1,8 @@
 package io.millrace.connectors.internal.json;
 
-import io.millrace.connectors.internal.records.ByteBuilder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.spelling.ReadOption;
 import java.io.IOException;
@@ -29,7 +31,7 @@ final class JsonEnvelope {
     private int rowlessDepth;
 
     /** The document so far, in which each array has only its last element, and one that is closed has none. */
-    private final ByteBuilder text = new ByteBuilder();
+    private final MutableBytes text = new MutableBytes();
 
     private final int[] textSizes = new int[JsonFormat.MAX_DEPTH + 1];
     private @Nullable String rowsPath;
@@ -47,9 +49,8 @@ final class JsonEnvelope {
 
     /** @param passedOver hears the path of an array that could have held rows, where the user has named another */
     JsonEnvelope(@Nullable String chosenPath, Consumer<String> passedOver) {
-        this.chosenPath = chosenPath == null
-                ? null
-                : "." + new String(chosenPath.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
+        this.chosenPath =
+                chosenPath == null ? null : "." + new String(chosenPath.getBytes(UTF_8), StandardCharsets.ISO_8859_1);
         this.passedOver = passedOver;
     }
 
@@ -63,7 +64,7 @@ final class JsonEnvelope {
         return isArray[level];
     }
 
-    ByteBuilder text() {
+    MutableBytes text() {
         return text;
     }
 

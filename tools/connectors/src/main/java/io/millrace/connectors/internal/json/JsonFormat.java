@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The shape of JSON.
+ * Where the rows lie in one JSON input, and their columns.
  *
  * @param ofArrays whether each row is an array, whose leading elements the columns name; else they are dotted keys
  * @param own the columns of a row itself

@@ -25,7 +25,7 @@ public final class JsonFormatDetector {
     private static final int JUDGED_BYTES = 16 * 1024;
     private static final int MOST_BESIDE = 64;
 
-    /** A pipe's first lines may be debris, so fewer broken ones than this say nothing. */
+    /** A pipe may start in the middle of a line, so fewer broken lines than this do not refuse it. */
     private static final int LEAST_BROKEN = 5;
 
     private static final Pattern OPENING = Pattern.compile("\\{\\s*+([\"}]|\\z)|\\[\\s*+([-\\[{\"\\d\\]]|\\z)");
@@ -60,7 +60,7 @@ public final class JsonFormatDetector {
         return OptionalInt.empty();
     }
 
-    /** The shape, or none if more of the text is needed. */
+    /** The format, or none if more of the text is needed. */
     public static Optional<TextFormat> find(TextSample sample, int start, FormatHints hints) throws IOException {
         return new JsonFormatDetector(sample, start, hints).find();
     }
@@ -72,7 +72,7 @@ public final class JsonFormatDetector {
         if (path.isPresent()) {
             JsonFrames.Framing chosen = new JsonFrames.Framing(true, lineBound, path.get(), sample.live);
             if (firstRow(chosen) != 0) {
-                return shape(chosen);
+                return format(chosen);
             }
             if (!hints.isRowsPathOptional()) {
                 return withoutRows(path.get());
@@ -80,13 +80,13 @@ public final class JsonFormatDetector {
         }
         JsonFrames.Framing enveloped = new JsonFrames.Framing(true, lineBound, sample.live);
         if (ARRAY_OF_ROWS.matcher(text).lookingAt()) {
-            return shape(enveloped);
+            return format(enveloped);
         }
         JsonFrames.Framing bare = new JsonFrames.Framing(false, lineBound, sample.live);
-        return shape(text.startsWith("{") && isWrapper(end, bare, enveloped) ? enveloped : bare);
+        return format(text.startsWith("{") && isWrapper(end, bare, enveloped) ? enveloped : bare);
     }
 
-    /** None, since the rows may yet come; unless no more will be read. */
+    /** Returns none, since the rows may yet come, or throws if no more will be read. */
     private Optional<TextFormat> withoutRows(String path) throws IOException {
         if (sample.last) {
             throw new UnusableInputException(
@@ -125,7 +125,7 @@ public final class JsonFormatDetector {
                 && text.charAt(line.start() - 1) < ' ';
     }
 
-    /** An object holds the rows if it has an array of them, and is not plainly a row with a price of its own. */
+    /** Whether the first object wraps an array of rows. It does not if it has a price of its own, and so is itself a row. */
     private boolean isWrapper(int end, JsonFrames.Framing bare, JsonFrames.Framing enveloped) throws IOException {
         String first = end < 0 ? text : text.substring(0, end);
         if (!ARRAY_OF_ROWS.matcher(first).find() || (end < 0 && bare.lineBound())) {
@@ -160,7 +160,7 @@ public final class JsonFormatDetector {
         return Arrays.stream(before.split("\"", -1)).anyMatch(hints::isMeasure);
     }
 
-    private Optional<TextFormat> shape(JsonFrames.Framing framing) throws IOException {
+    private Optional<TextFormat> format(JsonFrames.Framing framing) throws IOException {
         boolean ofArrays = firstRow(framing) == '[';
         if (ofArrays && hints.leading().isEmpty()) {
             throw new UnusableInputException(
@@ -219,11 +219,11 @@ public final class JsonFormatDetector {
         Keys(JsonFrames.Framing framing, boolean ofArrays) throws IOException {
             JsonKeys keys = new JsonKeys(List.of(), true);
             JsonFrames frames = new JsonFrames(sample.stream(), framing, !sample.whole);
-            JsonFormat shape =
+            JsonFormat format =
                     new JsonFormat(framing, ofArrays, ofArrays ? hints.leading() : List.of(), Map.of(), hints);
             JsonSurroundings surroundings = new JsonSurroundings(new JsonKeys(List.of(), true));
             frames.gatherInto(surroundings);
-            try (Records rows = new JsonRecords(frames, shape, keys)) {
+            try (Records rows = new JsonRecords(frames, format, keys)) {
                 while (rows.next()) {
                     if (rows.fault() == null) {
                         readable++;

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.json;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;
@@ -54,7 +56,7 @@ final class JsonFrames {
         this.goesOn = goesOn;
     }
 
-    /** Has the values around each array of rows gathered as it opens. */
+    /** Collects the values around each array of rows as it opens. */
     void gatherInto(JsonSurroundings values) {
         surroundings = values;
     }
@@ -71,7 +73,7 @@ final class JsonFrames {
         fault = null;
         for (int next = window.peek(); next >= 0; next = window.peek()) {
             boolean inDocument = envelope.isOpen();
-            if (inDocument && framing.lineBound() && isBreak(next)) {
+            if (inDocument && framing.lineBound() && isLineBreak(next)) {
                 return cutDocument();
             }
             if (inDocument && !amongRows) {
@@ -144,12 +146,12 @@ final class JsonFrames {
             if (next < 0 && inDocument && !lineBound) {
                 throw cutShort();
             }
-            if (next < 0 || (lineBound && isBreak(next))) {
+            if (next < 0 || (lineBound && isLineBreak(next))) {
                 return broken("is cut short, or has a quote or bracket that is never closed");
             }
             window.skip();
             if (inString) {
-                inString = (escaped || next != '"') && !isBreak(next);
+                inString = (escaped || next != '"') && !isLineBreak(next);
                 escaped = !escaped && next == '\\';
             } else if (next == '"') {
                 inString = true;
@@ -173,7 +175,7 @@ final class JsonFrames {
         do {
             window.skip();
             next = window.peek();
-        } while (next >= 0 && !isBreak(next) && !(element && (next == ',' || next == ']')));
+        } while (next >= 0 && !isLineBreak(next) && !(element && (next == ',' || next == ']')));
         if (comment) {
             window.release();
             return false;
@@ -185,9 +187,5 @@ final class JsonFrames {
 
     private static boolean isOpening(int next) {
         return next == '{' || next == '[';
-    }
-
-    private static boolean isBreak(int next) {
-        return next == '\n' || next == '\r';
     }
 }

@@ -1,15 +1,17 @@
 package io.millrace.connectors.internal.json;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +21,20 @@ final class JsonRecords implements Records {
     private static final char[] NO_PLAIN_VALUE = {'{', 0, '}'};
 
     private final JsonFrames frames;
-    private final JsonFormat shape;
+    private final JsonFormat format;
     private final JsonKeys keys;
     private final JsonSurroundings surroundings;
     private final JsonTokens tokens = new JsonTokens();
     private final JsonCells row = new JsonCells();
     private @Nullable String fault;
 
-    JsonRecords(JsonFrames frames, JsonFormat shape, JsonKeys keys) {
+    JsonRecords(JsonFrames frames, JsonFormat format, JsonKeys keys) {
         this.frames = frames;
-        this.shape = shape;
+        this.format = format;
         this.keys = keys;
         surroundings =
-                new JsonSurroundings(new JsonKeys(List.copyOf(shape.beside().keySet()), false));
-        if (!shape.beside().isEmpty()) {
+                new JsonSurroundings(new JsonKeys(List.copyOf(format.beside().keySet()), false));
+        if (!format.beside().isEmpty()) {
             frames.gatherInto(surroundings);
         }
     }
@@ -63,7 +65,7 @@ final class JsonRecords implements Records {
 
     private void read(JsonParser parser) throws IOException {
         boolean isArray = parser.nextToken() == JsonToken.START_ARRAY;
-        if (isArray != shape.ofArrays()) {
+        if (isArray != format.ofArrays()) {
             fault = isArray ? "is an array among objects" : "is an object among arrays";
             parser.skipChildren();
         } else if (isArray) {
@@ -84,7 +86,7 @@ final class JsonRecords implements Records {
             }
         }
         if (count < ownCells()) {
-            fault = shape.hints()
+            fault = format.hints()
                     .spell(Message.of("has {} values, and {} names {}", count, ReadOption.COLUMNS, ownCells()));
         }
     }
@@ -103,7 +105,7 @@ final class JsonRecords implements Records {
                 key = parent == null ? null : keys.element(parent, index);
                 if (parent != null && index == JsonKeys.MOST_ELEMENTS && !parent.wasLong) {
                     parent.wasLong = true;
-                    shape.hints().longArray(parent.path);
+                    format.hints().longArray(parent.path);
                 }
             }
             boolean nested = parser.currentToken().isStructStart();
@@ -131,7 +133,7 @@ final class JsonRecords implements Records {
             first = row.put(cell, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
         }
         if (!first) {
-            fault = "has the key " + shown(name) + " twice";
+            fault = "has the key " + Excerpt.whole(name) + " twice";
         }
     }
 
@@ -139,18 +141,16 @@ final class JsonRecords implements Records {
     private void meetLate(JsonKeys.Key key) {
         if (!key.judged) {
             key.judged = true;
-            key.fault = shape.hints()
-                    .optionForLate(key.path, shape.columns())
+            key.fault = format.hints()
+                    .optionForLate(key.path, format.columns())
                     .map(option -> Message.of(
-                            "has the key {}, which the first rows lacked. {} would take it", shown(key.path), option))
-                    .map(shape.hints()::spell)
+                            "has the key {}, which the first rows lacked. {} would take it",
+                            Excerpt.whole(key.path),
+                            option))
+                    .map(format.hints()::spell)
                     .orElse(null);
         }
         fault = key.fault == null ? fault : key.fault;
-    }
-
-    private static String shown(String name) {
-        return "'" + name.replaceAll("\\p{Cc}", "?") + "'";
     }
 
     @Override
@@ -160,11 +160,11 @@ final class JsonRecords implements Records {
 
     @Override
     public int cells() {
-        return ownCells() + shape.beside().size();
+        return ownCells() + format.beside().size();
     }
 
     private int ownCells() {
-        return shape.ofArrays() ? shape.own().size() : keys.width();
+        return format.ofArrays() ? format.own().size() : keys.width();
     }
 
     @Override
@@ -195,11 +195,11 @@ final class JsonRecords implements Records {
     @Override
     public String text() {
         JsonWindow window = frames.window;
-        return new String(window.bytes(), window.recordStart(), window.recordLength(), StandardCharsets.UTF_8);
+        return new String(window.bytes(), window.recordStart(), window.recordLength(), UTF_8);
     }
 
     @Override
-    public void copyText(ByteBuilder into) {
+    public void copyText(MutableBytes into) {
         JsonWindow window = frames.window;
         into.add(window.bytes(), window.recordStart(), window.recordStart() + window.recordLength());
     }

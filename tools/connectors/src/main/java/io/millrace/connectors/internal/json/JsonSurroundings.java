@@ -3,7 +3,7 @@ package io.millrace.connectors.internal.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
 import java.util.List;
@@ -19,7 +19,7 @@ final class JsonSurroundings {
     private final JsonCells cells = new JsonCells();
 
     /** The document without its rows. */
-    private final ByteBuilder text = new ByteBuilder();
+    private final MutableBytes text = new MutableBytes();
 
     JsonSurroundings(JsonKeys keys) {
         this.keys = keys;

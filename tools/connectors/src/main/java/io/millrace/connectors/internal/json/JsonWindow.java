@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
-/** A stream of JSON read byte by byte, which keeps the record that is being cut and sums all before it. */
+/** Reads JSON byte by byte. It keeps the record in hand, and a checksum of all before it. */
 final class JsonWindow {
     private static final int FIRST_BYTES = 64 * 1024;
     private static final int NO_RECORD = -1;

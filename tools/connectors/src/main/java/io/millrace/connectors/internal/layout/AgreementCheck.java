@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.parse.DecimalParser;
@@ -15,7 +17,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether two columns that could each have a role say the same, so that either will do. One thread uses it. */
+/**
+ * Checks that two columns which could each have a role, such as {@code time} and {@code timestamp}, hold the same values, so
+ * that either will do.
+ */
 public final class AgreementCheck implements RowCheck {
     private static final long[] GRAINS_NANOS = {1_000, 1_000_000, 1_000_000_000};
 
@@ -53,11 +58,11 @@ public final class AgreementCheck implements RowCheck {
                         && CellValues.number(record, cell, numbers) == CellValues.number(record, other, numbers);
     }
 
-    /** A time agrees with itself cut or rounded to whole seconds, milliseconds or microseconds. */
+    /** Two times agree if one is the other cut or rounded to whole seconds, milliseconds or microseconds. */
     private boolean areSameTime(Records record) {
         long time = times.parse(record.bytes(), record.start(cell), record.end(cell));
         long otherTime = otherTimes.parse(record.bytes(), record.start(other), record.end(other));
-        if (time == TimeParser.UNREADABLE || otherTime == TimeParser.UNREADABLE) {
+        if (time == UNREADABLE || otherTime == UNREADABLE) {
             return false;
         }
         for (long grain : GRAINS_NANOS) {

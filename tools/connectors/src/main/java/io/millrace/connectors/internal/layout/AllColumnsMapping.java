@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
@@ -13,6 +16,7 @@ import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,12 +36,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every named column of any input, in the order in which they first appear.
+ * Reads every named column of any input, in the order in which they first appear.
  *
  * @param uses the kind of value that queries take each name for; or null if a program reads the rows
  * @param mayRead whether a column may be read at all
  */
-public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.Family>> uses, Predicate<String> mayRead)
+public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> uses, Predicate<String> mayRead)
         implements ColumnMapping {
     private static final int PROBED_RECORDS = 1_000;
 
@@ -45,14 +49,14 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
         this(null, column -> true);
     }
 
-    /** A price or a size that a query puts in order is a number. A word in one that it does not compute with costs no row. */
+    /** How a column is used. One named as a price or a size counts as a number on weaker evidence than any other. */
     public ColumnUse useOf(ColumnRequest column, List<Layout> layouts) {
         if (uses == null) {
             return ColumnUse.BY_PROGRAM;
         }
-        ColumnType.Family family = uses.apply(column.name()).orElse(null);
+        Family family = uses.apply(column.name()).orElse(null);
         ColumnUse use = family == null ? ColumnUse.ANY : ColumnUse.of(family);
-        if (layouts.stream().noneMatch(layout -> layout.cell(column) != Records.NO_CELL && layout.isMeasure(column))) {
+        if (layouts.stream().noneMatch(layout -> layout.has(column) && layout.isMeasure(column))) {
             return use;
         }
         return switch (use) {
@@ -63,9 +67,9 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
     }
 
     @Override
-    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy typePolicy) {
         // The rows at hand of a resumed feed may lack keys that those of the first run had.
-        Stream<String> stored = input.isLive() ? widths.storedOrder().stream() : Stream.empty();
+        Stream<String> stored = input.isLive() ? typePolicy.storedOrder().stream() : Stream.empty();
         Stream<String> typed = settings.types().keySet().stream()
                 .filter(name -> Roles.named(name).isEmpty());
         return settings.expecting(Stream.concat(stored, typed).toList());
@@ -87,7 +91,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
             for (ColumnRequest column : wanted) {
                 Role role = column.role();
                 List<Integer> found = ColumnFinder.sameButForCase(own, column.name(), names);
-                int named = found.size() == 1 ? found.get(0) : Records.NO_CELL;
+                int named = found.size() == 1 ? found.get(0) : NO_CELL;
                 cells.put(
                         column,
                         role != null && roles.get(i).has(role) ? roles.get(i).cell(role) : named);
@@ -101,13 +105,15 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
 
     private static RoleCells rolesOf(InputTable table, Inputs inputs) {
         ReadSettings settings = inputs.settings();
-        boolean timed = inputs.needsTime() || settings.column(Role.TIME).isPresent();
+        boolean timed = inputs.needsTime() || settings.has(ReadOption.TIME);
         ColumnRequest time = ColumnRequest.of(Role.TIME, timed ? ColumnRequest.Need.VALUE : ColumnRequest.Need.NOTHING);
         RoleCells roles = ColumnFinder.findForOptions(table, List.of(time), settings, inputs.notes());
         return timed || !roles.has(Role.TIME) || holdsTimes(table, roles, inputs) ? roles : roles.withoutTime();
     }
 
-    /** A column that is only called like a time must not cost a job that needs none its rows. */
+    /**
+     * Whether a column named like a time really holds times. If not, a job that needs no time reads it as an ordinary column.
+     */
     private static boolean holdsTimes(InputTable table, RoleCells roles, Inputs inputs) {
         Layout probe = new Layout(table, inputs.settings(), roles, Map.of(), inputs.notes());
         String name = probe.column(Role.TIME);
@@ -116,7 +122,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
                         ColumnFinder.called(table.columns(), type.getKey()).contains(roles.cell(Role.TIME)))
                 .map(Map.Entry::getValue)
                 .findFirst()
-                .or(() -> inputs.widths().stored(name));
+                .or(() -> inputs.typePolicy().stored(name));
         if (given.isPresent()) {
             return given.get().equals(ColumnType.TIMESTAMP);
         }
@@ -125,7 +131,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
         try (Records records = table.preview()) {
             for (int i = 0; i < PROBED_RECORDS && table.advance(records); i++) {
                 if (probe.fault(records) == null) {
-                    if (probe.time(records, times) != TimeParser.UNREADABLE
+                    if (probe.time(records, times) != UNREADABLE
                             || times.dateReadings().exist()) {
                         return true;
                     }
@@ -151,9 +157,9 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
             Set<Integer> taken = new HashSet<>();
             for (Role role : List.of(Role.TIME, Role.SYMBOL)) {
                 int cell = roles.get(i).cell(role);
-                if (cell != Records.NO_CELL && roleNames.putIfAbsent(role, own.get(cell)) != null) {
+                if (cell != NO_CELL && roleNames.putIfAbsent(role, own.get(cell)) != null) {
                     taken.add(cell);
-                } else if (cell != Records.NO_CELL) {
+                } else if (cell != NO_CELL) {
                     names.stream()
                             .filter(own.get(cell)::equalsIgnoreCase)
                             .findFirst()
@@ -170,7 +176,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
         if (inputs.settings().has(ReadOption.NAME)) {
             names.add(roleNames.computeIfAbsent(Role.SYMBOL, Role::columnName));
         }
-        List<String> stored = inputs.widths().storedOrder();
+        List<String> stored = inputs.typePolicy().storedOrder();
         List<String> chosen = stored.isEmpty() ? List.copyOf(names) : stored;
         requireUsable(chosen, inputs.tables().get(0).input());
         return chosen.stream().map(name -> wanted(name, roleNames, inputs)).toList();
@@ -221,13 +227,13 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<ColumnType.F
         List<String> missing = new ArrayList<>();
         for (ColumnRequest column : layout.wanted()) {
             int cell = layout.cell(column);
-            if (cell != Records.NO_CELL && !layout.column(column).equalsIgnoreCase(column.name())) {
+            if (cell != NO_CELL && !layout.column(column).equalsIgnoreCase(column.name())) {
                 layout.note(
                         "{} in column {} is read as {}.",
                         Excerpt.of(layout.column(column)),
                         (cell + 1),
                         Excerpt.of(column.name()));
-            } else if (cell == Records.NO_CELL && column.role() != Role.SYMBOL && !own.isEmpty()) {
+            } else if (cell == NO_CELL && column.role() != Role.SYMBOL && !own.isEmpty()) {
                 missing.add(Excerpt.of(column.name()));
             }
         }

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
@@ -19,14 +22,13 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Finds the column of each role in one input, by the user's word or by its usual name. */
+/** Finds the column of each role in one input: the one that an option names, or else the one with the most usual name. */
 public final class ColumnFinder {
     private static final int LISTED_COLUMNS = 40;
     private static final int MOST_PROBED_COLUMNS = 256;
@@ -38,7 +40,7 @@ public final class ColumnFinder {
     private final Map<Role, Integer> cells = new EnumMap<>(Role.class);
     private final Map<Role, List<Integer>> agreeing = new EnumMap<>(Role.class);
     private final ColumnProbe values;
-    private int dateCell = Records.NO_CELL;
+    private int dateCell = NO_CELL;
 
     private ColumnFinder(InputTable table, ReadSettings settings, Consumer<Message> notes) {
         this.table = table;
@@ -48,7 +50,7 @@ public final class ColumnFinder {
         values = new ColumnProbe(table, settings);
     }
 
-    /** Finds roles that are read, and says what it does about those that the input lacks. */
+    /** Finds the roles that a job reads. A missing one is refused if it is required, and otherwise noted. */
     static RoleCells find(
             InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
@@ -56,7 +58,7 @@ public final class ColumnFinder {
         return finder.findAll(needs, role -> finder.doWithout(role, needs));
     }
 
-    /** Finds the given roles, and those that an option bears on, for columns that go by their own names. */
+    /** For a job that reads columns by name: finds the given roles, and any that an option such as the price factor needs. */
     static RoleCells findForOptions(
             InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
@@ -93,7 +95,7 @@ public final class ColumnFinder {
 
     private static Map<Role, ColumnRequest.Need> needs(List<ColumnRequest> wanted) {
         Map<Role, ColumnRequest.Need> needs = new EnumMap<>(Role.class);
-        wanted.forEach(column -> needs.put(Objects.requireNonNull(column.role()), column.need()));
+        wanted.forEach(column -> needs.put(requireNonNull(column.role()), column.need()));
         return needs;
     }
 
@@ -107,7 +109,7 @@ public final class ColumnFinder {
         List<Integer> chosen =
                 settings.column(role).map(name -> called(columns, name)).orElse(List.of());
         List<Integer> found = chosen.isEmpty() ? new RankedColumns(columns, settings, role).all() : chosen;
-        return found.isEmpty() ? Records.NO_CELL : found.get(0);
+        return found.isEmpty() ? NO_CELL : found.get(0);
     }
 
     /** The sentence that lists an input's columns. */
@@ -128,7 +130,7 @@ public final class ColumnFinder {
                 : exact;
     }
 
-    /** The cells spelt as a name is, or else those that differ in case alone and are not spelt as one of the others. */
+    /** The cells with exactly this name, or else those that differ in case alone and are not exactly one of the other names. */
     public static List<Integer> sameButForCase(List<String> columns, String name, Set<String> others) {
         List<Integer> exact = where(columns, name::equals);
         return exact.isEmpty()
@@ -145,7 +147,7 @@ public final class ColumnFinder {
 
     private RoleCells findAll(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
         if (columns.isEmpty()) {
-            notes.accept(Message.of("{} is empty.", table.input().name()));
+            notes.accept(Message.of("{} is empty.", table.name()));
         } else {
             take(needs, missing);
         }
@@ -164,13 +166,13 @@ public final class ColumnFinder {
                 missing.accept(role);
             }
         }
-        if (dateCell == Records.NO_CELL && !settings.has(ReadOption.DATE)) {
+        if (dateCell == NO_CELL && !settings.has(ReadOption.DATE)) {
             List<Integer> dates = new ArrayList<>(where(columns, UsualNames::isDate));
             if (dates.size() > 1) {
                 dates.removeIf(cell -> UsualNames.isBeside(columns.get(cell)));
             }
             dates.removeAll(cells.values());
-            dateCell = dates.size() == 1 ? dates.get(0) : Records.NO_CELL;
+            dateCell = dates.size() == 1 ? dates.get(0) : NO_CELL;
         }
         Integer time = cells.get(Role.TIME);
         if (time != null
@@ -184,8 +186,7 @@ public final class ColumnFinder {
         }
         if (settings.has(ReadOption.NAME)
                 && cells.containsKey(Role.SYMBOL)
-                && (cells.get(Role.SYMBOL) < table.width()
-                        || settings.column(Role.SYMBOL).isPresent())) {
+                && (cells.get(Role.SYMBOL) < table.width() || settings.has(ReadOption.SYMBOL))) {
             note("symbols come from {}, so {} is not used.", names(List.of(cells.get(Role.SYMBOL))), ReadOption.NAME);
         }
     }
@@ -205,7 +206,7 @@ public final class ColumnFinder {
                 && settings.priceSide().isPresent()
                 && called(columns, name).isEmpty()) {
             int side = lookUp(columns, settings, settings.priceSide().get());
-            cells.put(role, side == Records.NO_CELL ? only(role, name) : side);
+            cells.put(role, side == NO_CELL ? only(role, name) : side);
         } else if (role != Role.SIZE || !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
             cells.put(role, only(role, name));
         }
@@ -280,7 +281,10 @@ public final class ColumnFinder {
         return true;
     }
 
-    /** A whole timestamp beats a time of day. One that has its day from elsewhere loses only to a name of its own rank. */
+    /**
+     * Prefers full timestamps to times of day. If a date is given elsewhere, a time of day loses only to a timestamp with an
+     * equally usual name.
+     */
     private List<Integer> withoutTimesOfDay(RankedColumns ranked, List<Integer> candidates) {
         boolean hasDay = settings.has(ReadOption.DATE)
                 || candidates.stream()
@@ -300,9 +304,9 @@ public final class ColumnFinder {
     private int settleTie(Role role, List<Integer> equals) {
         List<Integer> filled = equals.stream().filter(values::hasValues).toList();
         // A live input may yet fill a column that is empty so far.
-        List<Integer> rivals = filled.isEmpty() || table.input().isLive() ? equals : filled;
+        List<Integer> rivals = filled.isEmpty() || table.isLive() ? equals : filled;
         int best = values.bestOfAgreeing(role, rivals);
-        if (best == Records.NO_CELL) {
+        if (best == NO_CELL) {
             throw refusal(
                     "has several columns that could be the {}: {}. Choose one with {}.",
                     role.columnName(),
@@ -372,8 +376,8 @@ public final class ColumnFinder {
         } else if (needs.get(role) != ColumnRequest.Need.NOTHING
                 || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
             boolean quotes = role == Role.PRICE
-                    && lookUp(columns, settings, Role.BID) != Records.NO_CELL
-                    && lookUp(columns, settings, Role.ASK) != Records.NO_CELL;
+                    && lookUp(columns, settings, Role.BID) != NO_CELL
+                    && lookUp(columns, settings, Role.ASK) != NO_CELL;
             throw refusal(
                     "has {} under a usual name. {}Choose one with {}{}.",
                     missing,
@@ -399,10 +403,10 @@ public final class ColumnFinder {
     }
 
     private void note(String template, Object... arguments) {
-        notes.accept(Message.of("{}: ", table.input().name()).then(template, arguments));
+        notes.accept(Message.of("{}: ", table.name()).then(template, arguments));
     }
 
     private LayoutException refusal(String template, Object... arguments) {
-        return new LayoutException("{} {} {}", table.input().name(), Message.of(template, arguments), listing(table));
+        return new LayoutException("{} {} {}", table.name(), Message.of(template, arguments), listing(table));
     }
 }

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
@@ -7,7 +10,6 @@ import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.FormatHints;
-import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
@@ -19,7 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells the search for an input's shape which names matter, and keeps its notes. Any thread may call it. */
+/**
+ * Tells the detectors of CSV and JSON which column names matter to the job, and keeps their notes. Any thread may call it.
+ */
 public final class ColumnHints implements FormatHints {
     private static final int MOST_NOTES = 20;
     private static final List<Role> OPTIONAL_ROLES = List.of(Role.SYMBOL, Role.SIZE);
@@ -57,7 +61,7 @@ public final class ColumnHints implements FormatHints {
     }
 
     private boolean suits(Role role, String name) {
-        return UsualNames.rank(role, name) != UsualNames.UNUSUAL || chosen(role).anyMatch(name::equalsIgnoreCase);
+        return UsualNames.rank(role, name) != UNUSUAL || chosen(role).anyMatch(name::equalsIgnoreCase);
     }
 
     private Stream<String> chosen(Role role) {
@@ -84,7 +88,7 @@ public final class ColumnHints implements FormatHints {
     private boolean isMadeOfQuotes(String name, List<String> columns) {
         return settings.column(Role.PRICE).filter(name::equals).isPresent()
                 && (settings.isPriceMid() || settings.priceSide().isPresent())
-                && ColumnFinder.lookUp(columns, settings, settings.priceSide().orElse(Role.BID)) != Records.NO_CELL;
+                && ColumnFinder.lookUp(columns, settings, settings.priceSide().orElse(Role.BID)) != NO_CELL;
     }
 
     /** The path may be spelt as for jq or JSONPath, or with the index of a first element. */

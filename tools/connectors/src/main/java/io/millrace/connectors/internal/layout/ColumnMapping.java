@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** A way to say which columns a source has, and where each input keeps them. */
+/** Decides which columns a source has, and which cell of each input holds each of them. */
 public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, DeclaredMapping {
     /**
-     * What a choice is made from.
+     * What a mapping is made from.
      *
      * @param notes takes what was chosen on the user's behalf
      */
@@ -21,16 +21,16 @@ public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, De
             List<InputTable> tables,
             boolean needsTime,
             ReadSettings settings,
-            TypePolicy widths,
+            TypePolicy typePolicy,
             Consumer<Message> notes) {
         /** Whether the source goes on from an earlier run, whose columns it must have. */
         public boolean isResumed() {
-            return !widths.storedOrder().isEmpty();
+            return !typePolicy.storedOrder().isEmpty();
         }
     }
 
     /** The settings to open an input with, which tell it the names that will be asked for. */
-    ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths);
+    ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy typePolicy);
 
     /**
      * A layout for each table, all with the same wanted columns.
@@ -39,7 +39,7 @@ public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, De
      */
     List<Layout> layouts(Inputs inputs);
 
-    /** The types that the choice itself gives, by name. */
+    /** The types that the mapping itself fixes, by column name. */
     default Map<String, ColumnType> types() {
         return Map.of();
     }

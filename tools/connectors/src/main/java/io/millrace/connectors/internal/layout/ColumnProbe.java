@@ -1,5 +1,9 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.layout.names.VendorNames;
@@ -13,7 +17,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Chooses among an input's columns by their first values, where their names do not settle it. */
+/** Looks at the first values of columns, to choose among them where their names do not settle it. */
 public final class ColumnProbe {
     private static final int PROBED_RECORDS = 200;
 
@@ -38,7 +42,7 @@ public final class ColumnProbe {
                 }
             }
         } catch (IOException e) {
-            // The survey meets the same fault, and reports it.
+            // The profiler meets the same fault, and reports it.
         }
     }
 
@@ -55,15 +59,14 @@ public final class ColumnProbe {
 
     private static boolean isTime(Records record, int cell, TimeParser times) {
         times.forgetDate();
-        return times.parse(record.bytes(), record.start(cell), record.end(cell)) != TimeParser.UNREADABLE
+        return times.parse(record.bytes(), record.start(cell), record.end(cell)) != UNREADABLE
                 || times.dateReadings().exist();
     }
 
     /** Whether a column holds both a day and a time of day. Ids may look like epoch numbers, so those need a fitting name. */
     boolean holdsTimestamps(int cell) {
         String name = table.columns().get(cell);
-        boolean clock =
-                UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL || VendorNames.hasColumn("time.like", name);
+        boolean clock = UsualNames.rank(Role.TIME, name) != UNUSUAL || VendorNames.hasColumn("time.like", name);
         TimeParser times = new TimeParser(null, null, settings.zone());
         return holdsMostly(
                 cell,
@@ -93,7 +96,7 @@ public final class ColumnProbe {
             boolean[] agreed = {hasValues(other)};
             probe(record -> agreed[0] &= agreement.holdsFor(record));
             if (!agreed[0]) {
-                return Records.NO_CELL;
+                return NO_CELL;
             }
             best = agreement.isOtherFiner() ? other : best;
         }

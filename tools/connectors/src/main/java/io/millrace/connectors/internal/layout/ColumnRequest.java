@@ -2,11 +2,11 @@ package io.millrace.connectors.internal.layout;
 
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.Roles;
-import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a source's schema, as its inputs are asked for it.
+ * One column of a source's schema, and what its inputs must have of it.
  *
  * @param name its name in the schema
  * @param role what it means, if that decides its kind of type and which column of an input it is
@@ -37,7 +37,7 @@ public record ColumnRequest(String name, @Nullable Role role, Need need) {
     }
 
     /** The kind of type that its role calls for, or null if any will do. */
-    public ColumnType.@Nullable Family family() {
+    public @Nullable Family family() {
         return role == null ? null : Roles.exampleType(role).family();
     }
 }

@@ -1,11 +1,11 @@
 package io.millrace.connectors.internal.layout;
 
 import io.millrace.connectors.internal.records.NullMarkers;
-import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 
 /**
- * What is known of how a column will be used. For a query its type must not depend on which values happen to come first, since a file and a
- * feed of the same rows are to give the same answers. So whole numbers are decimals, and NaN is a missing value.
+ * How a column will be used. A file and a feed of the same rows must give a query the same answers, so its types must not
+ * depend on which values come first: whole numbers are decimals, and NaN is a missing value.
  */
 public enum ColumnUse {
     /** It is read by a program, and its values alone decide. */
@@ -19,7 +19,7 @@ public enum ColumnUse {
     TRUTH,
     TEXT;
 
-    static ColumnUse of(ColumnType.Family family) {
+    static ColumnUse of(Family family) {
         return switch (family) {
             case INT64, DECIMAL -> NUMBER;
             case FLOAT64 -> LIKELY_NUMBER;
@@ -29,7 +29,9 @@ public enum ColumnUse {
         };
     }
 
-    /** Whether a cell that is not empty has no say in the type. A query that compares the column with words wants those kept. */
+    /**
+     * Whether a cell such as {@code n/a} is ignored when the type is inferred. It is not if a query compares the column with text.
+     */
     public boolean passesOver(byte[] bytes, int from, int to) {
         return switch (this) {
             case BY_PROGRAM -> NullMarkers.isOne(bytes, from, to);

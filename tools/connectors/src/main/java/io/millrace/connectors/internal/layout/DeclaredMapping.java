@@ -1,18 +1,21 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.records.Excerpt;
-import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,10 +24,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The columns of a schema, each found in every input by its name. */
+/** Reads the columns of a declared schema, each found in every input by its name. */
 public record DeclaredMapping(Schema schema) implements ColumnMapping {
     @Override
-    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy typePolicy) {
         return settings.expecting(schema.columns().stream()
                 .map(Column::name)
                 .filter(name -> Roles.named(name).flatMap(settings::column).isEmpty())
@@ -63,7 +66,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
         }
         ReadSettings timed = settings;
         if (time.isPresent()
-                && settings.column(Role.TIME).isEmpty()
+                && !settings.has(ReadOption.TIME)
                 && !table.columns().isEmpty()) {
             timed = settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get())));
             sought.add(0, ColumnRequest.of(Role.TIME, ColumnRequest.Need.COLUMN));
@@ -77,7 +80,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
                             .filter(named ->
                                     named != Role.TIME && settings.column(named).isPresent()));
             if (role.isPresent() || table.columns().isEmpty()) {
-                cells.put(column, role.map(roles::cell).orElse(Records.NO_CELL));
+                cells.put(column, role.map(roles::cell).orElse(NO_CELL));
             } else {
                 cells.put(column, cellOf(table, column.name()));
             }
@@ -107,18 +110,18 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
                         " has several columns that could be the declared {}. Give them names of their own, in the header or with {}. ",
                         Excerpt.of(name),
                         ReadOption.COLUMNS);
-        throw new LayoutException("{}", table.input().name() + problem + ColumnFinder.listing(table));
+        throw new LayoutException("{}", table.name() + problem + ColumnFinder.listing(table));
     }
 
     /** The column that {@link ReadOption#NAME} fills where an input has no symbols. */
     private Optional<String> symbolColumn(ReadSettings settings) {
-        return namesOf(ColumnType.Family.TEXT).stream()
+        return namesOf(Family.TEXT).stream()
                 .filter(name -> settings.has(ReadOption.NAME) && UsualNames.isSymbol(name))
                 .findFirst();
     }
 
     private Optional<String> timeColumn(Inputs inputs) {
-        List<String> stamps = namesOf(ColumnType.Family.TIMESTAMP);
+        List<String> stamps = namesOf(Family.TIMESTAMP);
         Optional<String> chosen = inputs.settings().column(Role.TIME);
         List<String> found = chosen.map(option -> named(stamps, option)).orElseGet(() -> mostUsual(stamps));
         if (found.size() == 1) {
@@ -152,13 +155,13 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
         int best = stamps.stream()
                 .mapToInt(name -> UsualNames.rank(Role.TIME, name))
                 .min()
-                .orElse(UsualNames.UNUSUAL);
+                .orElse(UNUSUAL);
         return stamps.stream()
                 .filter(name -> UsualNames.rank(Role.TIME, name) == best)
                 .toList();
     }
 
-    private List<String> namesOf(ColumnType.Family family) {
+    private List<String> namesOf(Family family) {
         return schema.columns().stream()
                 .filter(column -> column.type().family() == family)
                 .map(Column::name)

@@ -1,9 +1,11 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.InstrumentNames;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CopiedCells;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.ForwardingTable;
@@ -47,7 +49,7 @@ public final class DerivedSymbolTable extends ForwardingTable {
         }
         return settings.get(ReadOption.NAME)
                 .filter(name -> InstrumentNames.isPattern(name) && table.isArchive() && !columns.isEmpty())
-                .filter(name -> ColumnFinder.lookUp(columns, settings, Role.SYMBOL) == Records.NO_CELL)
+                .filter(name -> ColumnFinder.lookUp(columns, settings, Role.SYMBOL) == NO_CELL)
                 .<InputTable>map(name -> new DerivedSymbolTable(table, usual, new int[0], name))
                 .orElse(table);
     }
@@ -75,7 +77,7 @@ public final class DerivedSymbolTable extends ForwardingTable {
     /** A record with its symbol as a last cell, which {@link #cells} does not count. */
     private final class View extends RecordView {
         private final CopiedCells cells = new CopiedCells();
-        private final ByteBuilder symbol = new ByteBuilder();
+        private final MutableBytes symbol = new MutableBytes();
         private String member = "";
 
         @Override

@@ -1,5 +1,10 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.UsualNames;
@@ -21,7 +26,6 @@ import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +38,10 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** Where one input keeps each wanted column, and how its cells are read. After opening, only its lane's thread uses it. */
+/**
+ * Which cell of one input holds each column of the source, and how its times and numbers are spelled. After opening, only its
+ * lane's thread uses it.
+ */
 public final class Layout {
 
     private final InputTable table;
@@ -94,7 +101,7 @@ public final class Layout {
         } catch (IllegalArgumentException e) {
             throw new LayoutException(
                     "{} is neither s, ms, us or ns nor a pattern such as 'yyyy-MM-dd HH:mm:ss.SSS'. {}.",
-                    ReadOption.TIME_FORMAT.to(format),
+                    ReadOption.TIME_FORMAT.to(String.valueOf(format)),
                     e.getMessage());
         }
     }
@@ -104,16 +111,16 @@ public final class Layout {
     }
 
     /** Shows the user a sentence about this input. */
-    public void note(String template, Object... arguments) {
+    public void note(String template, @Nullable Object... arguments) {
         notes.accept(Message.of("{}: ", inputName()).then(template, arguments));
     }
 
-    /** The refusal of this input, whose name starts the sentence. */
+    /** A failure whose message starts with this input's name. */
     public LayoutException refusal(String template, @Nullable Object... arguments) {
         return new LayoutException("{} {}", inputName(), settings.reword(Message.of(template, arguments)));
     }
 
-    /** The refusal of this input for what a record shows. */
+    /** A failure for what one record shows, which names its line. */
     public LayoutException refusal(Records record, Message doubt) {
         return new LayoutException(
                 "{}, line {}: {}.", record.origin(inputName()), record.line(), settings.reword(doubt));
@@ -143,7 +150,7 @@ public final class Layout {
     }
 
     public boolean isLive() {
-        return table.input().isLive();
+        return table.isLive();
     }
 
     /** The names of the input's own columns. */
@@ -152,7 +159,7 @@ public final class Layout {
     }
 
     public String inputName() {
-        return table.input().name();
+        return table.name();
     }
 
     /** The columns of the source, in order. */
@@ -172,17 +179,36 @@ public final class Layout {
                         && column.name().equals(column.role().columnName()));
     }
 
+    /** Whether the job reads a role, and the input has a column for it. */
+    public boolean has(Role role) {
+        return cell(role) != NO_CELL;
+    }
+
+    public boolean has(ColumnRequest column) {
+        return cell(column) != NO_CELL;
+    }
+
+    /** Whether the user has given an option. */
+    public boolean isGiven(ReadOption<?> option) {
+        return settings.has(option);
+    }
+
+    /** Shows the first records that have the right cells to an action. */
+    public void probe(Consumer<Records> action) {
+        new ColumnProbe(table, settings).probe(action);
+    }
+
     public int cell(Role role) {
         return roles.cell(role);
     }
 
     public int cell(ColumnRequest column) {
-        return cells.getOrDefault(column, Records.NO_CELL);
+        return cells.getOrDefault(column, NO_CELL);
     }
 
     /** Whether a cell is known to hold nanoseconds since the epoch. */
     public boolean isTimestamp(int cell) {
-        return cell != Records.NO_CELL && table.type(cell).equals(Optional.of(ColumnType.TIMESTAMP));
+        return cell != NO_CELL && table.type(cell).equals(Optional.of(ColumnType.TIMESTAMP));
     }
 
     /** Whether the price factor changes a column. */
@@ -194,8 +220,8 @@ public final class Layout {
     public boolean isMeasure(ColumnRequest column) {
         String name = column(column);
         return Stream.of(Role.PRICE, Role.SIZE, Role.BID, Role.ASK)
-                .anyMatch(role -> cell(role) == cell(column)
-                        || (name.length() > 1 && UsualNames.rank(role, name) != UsualNames.UNUSUAL));
+                .anyMatch(role ->
+                        cell(role) == cell(column) || (name.length() > 1 && UsualNames.rank(role, name) != UNUSUAL));
     }
 
     /** What the input calls a column that it has. */
@@ -240,7 +266,7 @@ public final class Layout {
         return marks.containsKey(column);
     }
 
-    /** Why a record is no row of this input, or null if it has the right cells. */
+    /** Why a record cannot be a row, such as too few cells; or null if it can. */
     @Nullable
     public String fault(Records record) {
         if (record.cells() == width && record.fault() == null) {
@@ -260,25 +286,25 @@ public final class Layout {
     }
 
     public long time(Records record, TimeParser parser) {
-        if (timeCell == Records.NO_CELL) {
-            return TimeParser.UNREADABLE;
+        if (timeCell == NO_CELL) {
+            return UNREADABLE;
         }
         TypedCell typed = CellValues.typed(record, timeCell);
         // Beside a column of dates, an early timestamp stands for a time of day.
         if (typed != null
                 && typed.holds(Family.TIMESTAMP)
-                && typed.value() != TimeParser.UNREADABLE
-                && (dateCell == Records.NO_CELL || EpochUnit.NANOSECONDS.isPlausible(typed.value()))) {
+                && typed.value() != UNREADABLE
+                && (dateCell == NO_CELL || EpochUnit.NANOSECONDS.isPlausible(typed.value()))) {
             return typed.value();
         }
-        int dateFrom = dateCell == Records.NO_CELL ? -1 : record.start(dateCell);
-        int dateTo = dateCell == Records.NO_CELL ? -1 : record.end(dateCell);
+        int dateFrom = dateCell == NO_CELL ? -1 : record.start(dateCell);
+        int dateTo = dateCell == NO_CELL ? -1 : record.end(dateCell);
         return parser.parse(record.bytes(), record.start(timeCell), record.end(timeCell), dateFrom, dateTo);
     }
 
     /** Whether a record has something where its time would be. */
     public boolean hasTimeText(Records record) {
-        return timeCell != Records.NO_CELL && record.start(timeCell) < record.end(timeCell);
+        return timeCell != NO_CELL && record.start(timeCell) < record.end(timeCell);
     }
 
     /** Why the time of a record has just been found unreadable. */
@@ -289,7 +315,7 @@ public final class Layout {
 
     /** The time of a record as it is written, after its date if that has a cell of its own. */
     public String timeText(Records record) {
-        return (dateCell == Records.NO_CELL ? "" : record.cell(dateCell) + " ") + record.cell(timeCell);
+        return (dateCell == NO_CELL ? "" : record.cell(dateCell) + " ") + record.cell(timeCell);
     }
 
     public void expect(DateOrder order) {
@@ -306,17 +332,22 @@ public final class Layout {
         hasUnit = true;
     }
 
-    /** Takes back the unit that a time has just shown, unless the survey had found one. */
+    /** Forgets the epoch unit that the last time showed, unless the sample had settled one. */
     public void forgetUnit() {
         if (!hasUnit) {
             times.forgetUnit();
         }
     }
 
-    /** The column that times have taken their day from, or null if none has. */
-    @Nullable
-    public String usedDateColumn() {
-        return times.usedDateCell() ? table.columns().get(dateCell) : null;
+    /** Tells the user if times have taken their day from a column of dates that no option named. */
+    public void noteDateColumn() {
+        if (times.usedDateCell() && !settings.column(Role.TIME).orElse("").contains(",")) {
+            note(
+                    "the time is {} with {}. {} chooses other columns.",
+                    Excerpt.of(columns().get(dateCell)),
+                    Excerpt.of(column(Role.TIME)),
+                    ReadOption.TIME);
+        }
     }
 
     /** A checksum of all that decides which rows the input's bytes give. It is journaled, so its recipe must not change. */
@@ -324,7 +355,7 @@ public final class Layout {
         StringBuilder text = new StringBuilder();
         cells.forEach((column, cell) -> text.append(column.name())
                 .append('=')
-                .append(column.role() == Role.SYMBOL && cell == Records.NO_CELL ? instrument() : Integer.toString(cell))
+                .append(column.role() == Role.SYMBOL && cell == NO_CELL ? instrument() : Integer.toString(cell))
                 .append('\n'));
         if (!isByRole()) {
             text.append(new TreeMap<>(roles.cells())).append('\n');
@@ -351,7 +382,7 @@ public final class Layout {
                 .filter(where -> appliesCondition)
                 .ifPresent(where -> text.append("\nwhere=").append(where.text()));
         CRC32C checksum = new CRC32C();
-        checksum.update(text.toString().getBytes(StandardCharsets.UTF_8));
+        checksum.update(text.toString().getBytes(UTF_8));
         return (int) checksum.getValue();
     }
 }

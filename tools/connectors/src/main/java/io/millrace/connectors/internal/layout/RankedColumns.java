@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.layout.names.VendorLetters;
@@ -32,18 +34,18 @@ final class RankedColumns {
 
     private static int adjusted(int rank, String column, ReadSettings settings, Role role) {
         if (role == Role.SYMBOL && UsualNames.isBeside(column)) {
-            return settings.has(ReadOption.ROWS) && !settings.has(ReadOption.NAME) ? rank : UsualNames.UNUSUAL;
+            return settings.has(ReadOption.ROWS) && !settings.has(ReadOption.NAME) ? rank : UNUSUAL;
         }
         if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.RUNNING) && !UsualNames.isBeside(column)) {
-            boolean doubtful = rank != UsualNames.UNUSUAL && VendorNames.hasColumn("size.doubtful", column);
+            boolean doubtful = rank != UNUSUAL && VendorNames.hasColumn("size.doubtful", column);
             return VendorNames.hasColumn("size.total", column) ? TOTAL : doubtful ? MAY_BE_TOTAL : rank;
         }
-        return role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE) ? UsualNames.UNUSUAL : rank;
+        return role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE) ? UNUSUAL : rank;
     }
 
     List<Integer> all() {
         return IntStream.range(0, ranks.length)
-                .filter(cell -> ranks[cell] != UsualNames.UNUSUAL)
+                .filter(cell -> ranks[cell] != UNUSUAL)
                 .boxed()
                 .sorted(Comparator.comparingInt(cell -> ranks[cell]))
                 .toList();

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.records.Records;
@@ -15,7 +17,7 @@ import java.util.Map;
  */
 public record RoleCells(Map<Role, Integer> cells, int dateCell, Map<Role, List<Integer>> agreeing) {
     int cell(Role role) {
-        return cells.getOrDefault(role, Records.NO_CELL);
+        return cells.getOrDefault(role, NO_CELL);
     }
 
     boolean has(Role role) {
@@ -29,7 +31,7 @@ public record RoleCells(Map<Role, Integer> cells, int dateCell, Map<Role, List<I
     RoleCells withoutTime() {
         Map<Role, Integer> fewer = new HashMap<>(cells);
         fewer.remove(Role.TIME);
-        return new RoleCells(fewer, Records.NO_CELL, Map.of());
+        return new RoleCells(fewer, NO_CELL, Map.of());
     }
 
     RoleCells with(Map<Role, Integer> others) {

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
@@ -24,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The time and some other roles, each under its role's name, whatever an input calls it.
+ * Reads the time and some other roles, each under the role's own name, whatever an input calls it.
  *
  * @param ofBars the roles that an input of bars must have as well, or null if the job takes every row for a trade or a quote
  * @param checked whether the rows are watched for signs that they mean something else
@@ -48,7 +50,7 @@ public record RoleMapping(
     }
 
     @Override
-    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy widths) {
+    public ReadSettings settingsFor(InputSource input, ReadSettings settings, TypePolicy typePolicy) {
         return settings;
     }
 
@@ -91,7 +93,7 @@ public record RoleMapping(
             return false;
         }
         if (inputs.isResumed()) {
-            return inputs.widths().stored(Role.OPEN.columnName()).isPresent();
+            return inputs.typePolicy().stored(Role.OPEN.columnName()).isPresent();
         }
         return inputs.tables().stream()
                 .anyMatch(table -> BarColumns.named(table, inputs.settings())
@@ -102,14 +104,14 @@ public record RoleMapping(
     private Map<Role, ColumnRequest.Need> barNeeds() {
         Map<Role, ColumnRequest.Need> all = new EnumMap<>(Role.class);
         Stream.of(Role.VWAP, Role.TRADES).forEach(role -> all.put(role, ColumnRequest.Need.NOTHING));
-        Objects.requireNonNull(ofBars).forEach(role -> all.put(role, ColumnRequest.Need.COLUMN));
+        requireNonNull(ofBars).forEach(role -> all.put(role, ColumnRequest.Need.COLUMN));
         Stream.of(Role.OPEN, Role.HIGH, Role.LOW).forEach(role -> all.put(role, ColumnRequest.Need.VALUE));
         return all;
     }
 
     private static RoleCells findBars(
             InputTable table, List<ColumnRequest> wanted, Map<Role, ColumnRequest.Need> ofEachBar, Inputs inputs) {
-        String name = table.input().name();
+        String name = table.name();
         BarColumns bars = BarColumns.named(table, inputs.settings())
                 .orElseThrow(() -> new LayoutException(
                         "{} has no open, high and low, and the job's other rows are bars. Make bars of it first, in a run of its own. {}",

@@ -5,19 +5,20 @@ import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the rows that a job takes of one input for signs that they are not what it takes them for. A sign in a file, or in the lines
- * at hand of a live input, stops the run before it has begun. A later row of a live input is set aside. One thread uses it.
+ * Looks for signs that rows are not what the job takes them for. A sign in a file, or in the first lines of a live input,
+ * refuses the input. A later row of a live input is rejected. One thread uses it.
  */
 public interface RowCheck {
     /**
-     * Takes the next row, and returns null without allocating, or else the sign and the option that settles it, with no full stop.
+     * Checks the next row. It returns null, without allocating, or else what is wrong and the option that settles it, with no full
+     * stop.
      *
      * @param time the row's, or {@link io.millrace.connectors.internal.parse.TimeParser#UNREADABLE}
      */
     @Nullable
     Message doubt(Records record, long time);
 
-    /** What the rows so far show when taken together, as words that follow the input's name; or null. It is asked once, after the sample. */
+    /** What is wrong with the sample as a whole, in words that follow the input's name; or null. */
     default @Nullable Message verdict() {
         return null;
     }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellSpellings;
@@ -7,7 +9,10 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.util.Optional;
 
-/** Reads a column of timestamps that is not the event time, and need not be spelt as that is. One thread uses it. */
+/**
+ * Reads a column of timestamps other than the event time. It may be spelled differently, so the given time format is only
+ * tried first.
+ */
 public final class TimestampReader {
     private final TimeParser usual;
     private final TimeParser formatted;
@@ -35,7 +40,7 @@ public final class TimestampReader {
                         && TimeParser.plausibleUnit(bytes, from, to) == null)) {
             last = formatted;
             long time = formatted.parse(bytes, from, to);
-            if (time != TimeParser.UNREADABLE || !hasPattern) {
+            if (time != UNREADABLE || !hasPattern) {
                 return time;
             }
         }

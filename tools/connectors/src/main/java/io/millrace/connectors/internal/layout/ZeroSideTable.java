@@ -10,7 +10,7 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ZeroSide;
 import java.io.IOException;
 
-/** A table in which a bid or an ask of 0 is an empty cell. */
+/** Shows a bid or an ask of 0 as an empty cell, for {@link ZeroSide#EMPTY}. */
 public final class ZeroSideTable extends ForwardingTable {
     private final int bid;
     private final int ask;

@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 import java.util.stream.LongStream;
 
 /** Arithmetic on ASCII digits, one or eight at a time. */
-final class AsciiDigits {
+public final class AsciiDigits {
     /** How many digits always fit a long. */
     static final int PER_LONG = 18;
 
@@ -28,7 +28,7 @@ final class AsciiDigits {
         return least + (int) ((POWERS_OF_TEN[least] - 1 - number) >>> (Long.SIZE - 1));
     }
 
-    static boolean isDigit(int character) {
+    public static boolean isDigit(int character) {
         return character >= '0' && character <= '9';
     }
 
@@ -71,7 +71,7 @@ final class AsciiDigits {
     }
 
     /** The place of the first byte that is no digit, or {@code to}. */
-    static int skip(byte[] bytes, int from, int to) {
+    public static int skip(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to && isDigit(bytes[at])) {
             at++;

@@ -1,12 +1,14 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+
 import io.millrace.connectors.spelling.DateOrder;
 
 /** The day that a date such as {@code 01/02/24} means in each order. Mutable. */
 public final class DateReadings {
-    private long dayFirst = TimeParts.ABSENT;
-    private long monthFirst = TimeParts.ABSENT;
-    private long yearFirst = TimeParts.ABSENT;
+    private long dayFirst = ABSENT;
+    private long monthFirst = ABSENT;
+    private long yearFirst = ABSENT;
 
     DateReadings() {}
 
@@ -17,7 +19,7 @@ public final class DateReadings {
     }
 
     void clear() {
-        set(TimeParts.ABSENT, TimeParts.ABSENT, TimeParts.ABSENT);
+        set(ABSENT, ABSENT, ABSENT);
     }
 
     long day(DateOrder order) {
@@ -26,12 +28,12 @@ public final class DateReadings {
 
     /** Whether there was such a date, valid in some order. */
     public boolean exist() {
-        return dayFirst != TimeParts.ABSENT || monthFirst != TimeParts.ABSENT || yearFirst != TimeParts.ABSENT;
+        return dayFirst != ABSENT || monthFirst != ABSENT || yearFirst != ABSENT;
     }
 
     /** Whether the date is valid in an order. */
     public boolean allow(DateOrder order) {
-        return day(order) != TimeParts.ABSENT;
+        return day(order) != ABSENT;
     }
 
     /** Whether it could mean more than one day. */
@@ -40,6 +42,6 @@ public final class DateReadings {
     }
 
     private static boolean differ(long one, long other) {
-        return one != other && one != TimeParts.ABSENT && other != TimeParts.ABSENT;
+        return one != other && one != ABSENT && other != ABSENT;
     }
 }

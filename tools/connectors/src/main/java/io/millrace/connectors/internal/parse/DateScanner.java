@@ -1,8 +1,14 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+
 import io.millrace.connectors.spelling.DateOrder;
+import java.time.DayOfWeek;
 import java.time.Month;
 import java.time.Year;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,29 +26,18 @@ final class DateScanner {
     private static final int DAYS_FROM_YEAR_0_TO_EPOCH = 719_468;
     private static final int FIRST_SHORT_YEAR = 70;
     private static final DateOrder[] ORDERS = DateOrder.values();
-    private static final String[] MONTHS = {
-        "january",
-        "february",
-        "march",
-        "april",
-        "may",
-        "june",
-        "july",
-        "august",
-        "september",
-        "october",
-        "november",
-        "december"
-    };
+    private static final String[] MONTHS = names(Stream.of(Month.values()));
 
     /** From the epoch's weekday on. */
-    private static final String[] WEEKDAYS = {
-        "thursday", "friday", "saturday", "sunday", "monday", "tuesday", "wednesday"
-    };
+    private static final String[] WEEKDAYS = names(IntStream.range(0, 7).mapToObj(DayOfWeek.THURSDAY::plus));
 
     final DateReadings readings = new DateReadings();
     private @Nullable DateOrder order;
     private boolean named;
+
+    private static String[] names(Stream<? extends Enum<?>> values) {
+        return values.map(value -> value.name().toLowerCase(Locale.ROOT)).toArray(String[]::new);
+    }
 
     void expect(DateOrder settled) {
         order = settled;
@@ -65,7 +60,7 @@ final class DateScanner {
                 || month > 12
                 || day < 1
                 || day > Month.of(month).length(Year.isLeap(year))) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
         // Years that start in March have their leap day last.
         long years = month > 2 ? year : year - 1;
@@ -82,7 +77,7 @@ final class DateScanner {
             in.takeSpaces();
         }
         long day = in.letters() > 0 ? fromName(in) : fromNumber(in);
-        return weekday == 0 || Math.floorMod(day, 7) == weekday - 1 ? day : TimeParts.ABSENT;
+        return weekday == 0 || Math.floorMod(day, 7) == weekday - 1 ? day : ABSENT;
     }
 
     private long fromName(ByteCursor in) {
@@ -93,7 +88,7 @@ final class DateScanner {
         int day = small(in);
         parted &= in.takeAny(",-/") || ByteCursor.isSpace(in.peek());
         in.takeSpaces();
-        return parted && in.digits() == 4 ? day(in.number(4), month, day) : TimeParts.ABSENT;
+        return parted && in.digits() == 4 ? day(in.number(4), month, day) : ABSENT;
     }
 
     private long fromNumber(ByteCursor in) {
@@ -102,7 +97,7 @@ final class DateScanner {
             return day(in.number(4), in.number(2), in.number(2));
         }
         if (digits != 1 && digits != 2 && digits != 4) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
         int first = in.number(digits);
         int separator = in.peek();
@@ -110,18 +105,18 @@ final class DateScanner {
         named = in.letters() > 0;
         int second = named ? takeName(in, MONTHS) : small(in);
         if ((parted && !in.take(separator)) || (!named && (!parted || separator == ' '))) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
         if (digits == 4) {
             return day(first, second, small(in));
         }
         int lastDigits = in.digits();
         if (lastDigits != 2 && lastDigits != 4) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
         int last = in.number(lastDigits);
         int year = lastDigits == 4 ? last : fullYear(last);
-        long yearFirst = digits == 2 && lastDigits == 2 ? day(fullYear(first), second, last) : TimeParts.ABSENT;
+        long yearFirst = digits == 2 && lastDigits == 2 ? day(fullYear(first), second, last) : ABSENT;
         if (named) {
             return order == DateOrder.YMD && lastDigits == 2 ? yearFirst : day(year, second, first);
         }
@@ -134,12 +129,12 @@ final class DateScanner {
             return readings.day(order);
         }
         if (readings.differ()) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
-        long day = TimeParts.ABSENT;
+        long day = ABSENT;
         for (DateOrder candidate : ORDERS) {
             if (readings.allow(candidate)) {
-                order = day == TimeParts.ABSENT ? candidate : null;
+                order = day == ABSENT ? candidate : null;
                 day = readings.day(candidate);
             }
         }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.ReadOption;
@@ -199,7 +201,7 @@ public final class DecimalParser {
         int point = -1;
         for (int at = from; at < to; at++) {
             int character = bytes[at];
-            if (AsciiDigits.isDigit(character)) {
+            if (isDigit(character)) {
                 digits = digits * 10 + (character - '0');
             } else if (character == mark && point < 0) {
                 point = at;
@@ -225,7 +227,7 @@ public final class DecimalParser {
             int character = bytes[at];
             if (character == '0') {
                 trailingZeros += significant > 0 ? 1 : 0;
-            } else if (AsciiDigits.isDigit(character)) {
+            } else if (isDigit(character)) {
                 significant += trailingZeros + 1;
                 if (significant <= ColumnType.MAX_DIGITS) {
                     shift(trailingZeros);

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+
 /**
  * Reads ISO 8601 dates and times, extended or compact, into a {@link TimeParts}. One thread uses it.
  *
@@ -19,7 +22,7 @@ final class IsoScanner {
     private final TimeParts moment;
     private long minuteHead;
     private long minuteTail;
-    private long minuteDay = TimeParts.ABSENT;
+    private long minuteDay = ABSENT;
     private int minuteSecondOfDay;
 
     IsoScanner(TimeParts moment) {
@@ -31,7 +34,7 @@ final class IsoScanner {
         if (to - from >= MINUTE_BYTES
                 && AsciiDigits.word(bytes, from) == minuteHead
                 && AsciiDigits.word(bytes, from + Long.BYTES) == minuteTail
-                && minuteDay != TimeParts.ABSENT) {
+                && minuteDay != ABSENT) {
             moment.day = minuteDay;
             moment.secondOfDay = minuteSecondOfDay;
             return scanUsualEnd(bytes, from + MINUTE_BYTES, to) || scanAfterMinute(bytes, from + MINUTE_BYTES, to);
@@ -55,25 +58,25 @@ final class IsoScanner {
         }
         moment.secondOfDay += second;
         moment.nano = (int) (fraction * AsciiDigits.powerOfTen(9 - decimals));
-        moment.offsetSeconds = utc ? 0 : TimeParts.ABSENT;
+        moment.offsetSeconds = utc ? 0 : ABSENT;
         return true;
     }
 
     private boolean scanAnew(byte[] bytes, int from, int to) {
         if (to - from >= 4 && (bytes[from + 1] == ':' || bytes[from + 2] == ':')) {
-            moment.day = TimeParts.ABSENT;
+            moment.day = ABSENT;
             return scanAfterMinute(bytes, scanMinute(bytes, from, to), to);
         }
         boolean extended = to - from > 4 && bytes[from + 4] == '-';
         int dateEnd = from + (extended ? 10 : 8);
-        moment.day = dateEnd <= to ? day(bytes, from, dateEnd) : TimeParts.ABSENT;
-        if (moment.day == TimeParts.ABSENT) {
+        moment.day = dateEnd <= to ? day(bytes, from, dateEnd) : ABSENT;
+        if (moment.day == ABSENT) {
             return false;
         }
         if (dateEnd == to) {
             moment.secondOfDay = 0;
             moment.nano = 0;
-            moment.offsetSeconds = TimeParts.ABSENT;
+            moment.offsetSeconds = ABSENT;
             return extended;
         }
         if (bytes[dateEnd] != 'T' && bytes[dateEnd] != 't' && bytes[dateEnd] != ' ') {
@@ -104,7 +107,7 @@ final class IsoScanner {
     static long day(byte[] bytes, int from, int to) {
         boolean extended = to - from == 10 && bytes[from + 4] == '-' && bytes[from + 7] == '-';
         if (!extended && to - from != 8) {
-            return TimeParts.ABSENT;
+            return ABSENT;
         }
         long year = AsciiDigits.value(bytes, from, from + 4);
         int month = two(bytes, from + (extended ? 5 : 4), to, 13);
@@ -146,7 +149,7 @@ final class IsoScanner {
         if (at < to && (bytes[at] == '.' || bytes[at] == ',')) {
             int first = at + 1;
             int last = Math.min(to, first + 9);
-            for (at = first; at < last && AsciiDigits.isDigit(bytes[at]); at++) {
+            for (at = first; at < last && isDigit(bytes[at]); at++) {
                 nano = nano * 10 + (bytes[at] - '0');
             }
             if (at == first) {
@@ -163,7 +166,7 @@ final class IsoScanner {
 
     private boolean scanOffset(byte[] bytes, int from, int to) {
         if (from == to) {
-            moment.offsetSeconds = TimeParts.ABSENT;
+            moment.offsetSeconds = ABSENT;
             return true;
         }
         int at = bytes[from] == ' ' && from + 1 < to ? from + 1 : from;
@@ -198,7 +201,7 @@ final class IsoScanner {
 
     /** The value of two digits, if it is below a limit, and otherwise -1. */
     private static int two(byte[] bytes, int at, int to, int limit) {
-        if (at + 2 > to || !AsciiDigits.isDigit(bytes[at]) || !AsciiDigits.isDigit(bytes[at + 1])) {
+        if (at + 2 > to || !isDigit(bytes[at]) || !isDigit(bytes[at + 1])) {
             return -1;
         }
         int value = (bytes[at] - '0') * 10 + (bytes[at + 1] - '0');

@@ -1,9 +1,11 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the relatives of ISO 8601 into a {@link TimeParts}, with no allocation. One thread uses it.
+ * Reads times that are close to ISO 8601 into {@link TimeParts}, with no allocation. One thread uses it.
  *
  * <pre>
  * moment = date | date ("T" | "D" | "-" | "_" | [","] " ") clock [zone] | ["0D"] parted-clock [zone]
@@ -40,20 +42,20 @@ final class LooseScanner {
         if (!in.take('0') || !in.take('D')) {
             in.at = from;
         }
-        moment.day = TimeParts.ABSENT;
+        moment.day = ABSENT;
         // Dots are left to dates here, since 10.11.12 could be either.
         if (in.digits() <= 2 && takePartedClock(':', true)) {
             return takeZone();
         }
         in.at = from;
         moment.day = dates.scan(in);
-        if (moment.day == TimeParts.ABSENT) {
+        if (moment.day == ABSENT) {
             return false;
         }
         if (in.atEnd()) {
             moment.secondOfDay = 0;
             moment.nano = 0;
-            moment.offsetSeconds = TimeParts.ABSENT;
+            moment.offsetSeconds = ABSENT;
             return AsciiDigits.skip(bytes, from, to) < to;
         }
         boolean iso = in.takeAny("Tt");
@@ -75,7 +77,7 @@ final class LooseScanner {
                 in.at++;
             }
         }
-        return in.atEnd() ? day : TimeParts.ABSENT;
+        return in.atEnd() ? day : ABSENT;
     }
 
     private boolean takeClock(boolean colonBeforeMillis) {
@@ -151,7 +153,7 @@ final class LooseScanner {
     }
 
     private boolean takeZone() {
-        moment.offsetSeconds = TimeParts.ABSENT;
+        moment.offsetSeconds = ABSENT;
         in.takeSpaces();
         if (in.atEnd()) {
             return true;
@@ -163,7 +165,7 @@ final class LooseScanner {
         }
         if (!universal && in.letters() > 0) {
             word = ZoneWord.take(in);
-            moment.offsetSeconds = word == null ? TimeParts.ABSENT : word.offsetSeconds;
+            moment.offsetSeconds = word == null ? ABSENT : word.offsetSeconds;
             return word != null && in.atEnd();
         }
         return takeOffset(universal) && endsWithName();

@@ -1,6 +1,6 @@
 package io.millrace.connectors.internal.parse;
 
-/** What one text shows of the decimal mark of its column. */
+/** What one number shows of the decimal mark of its column. */
 public enum MarkEvidence {
     /** It is no number, or the same number with either mark. */
     NONE,

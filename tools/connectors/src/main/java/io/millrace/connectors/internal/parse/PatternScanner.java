@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -56,7 +58,7 @@ final class PatternScanner {
         if (clock == null || (hasDate && date == null)) {
             return false;
         }
-        moment.day = date == null ? TimeParts.ABSENT : date.toEpochDay();
+        moment.day = date == null ? ABSENT : date.toEpochDay();
         moment.secondOfDay = clock.toSecondOfDay();
         moment.nano = clock.get(ChronoField.NANO_OF_SECOND);
         ZoneOffset offset = parsed.query(TemporalQueries.offset());
@@ -69,7 +71,7 @@ final class PatternScanner {
             }
             offset = offsets.get(0);
         }
-        moment.offsetSeconds = offset == null ? TimeParts.ABSENT : offset.getTotalSeconds();
+        moment.offsetSeconds = offset == null ? ABSENT : offset.getTotalSeconds();
         return true;
     }
 }

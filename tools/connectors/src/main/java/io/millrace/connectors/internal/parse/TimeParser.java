@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.parse;
 
+import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
@@ -46,7 +49,7 @@ public final class TimeParser {
      */
     public TimeParser(@Nullable String format, @Nullable LocalDate date, ZoneId zone) {
         this.zone = new LocalZone(zone);
-        fixedDay = date == null ? TimeParts.ABSENT : date.toEpochDay();
+        fixedDay = date == null ? ABSENT : date.toEpochDay();
         givenUnit = format == null ? null : EpochUnit.named(format).orElse(null);
         pattern = format == null || givenUnit != null ? null : new PatternScanner(format, moment);
     }
@@ -124,7 +127,7 @@ public final class TimeParser {
     private long asNumber(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
         int point = AsciiDigits.skip(bytes, from, to);
         if (dateFrom >= 0 && point - from == COMPACT_CLOCK_DIGITS && iso.scanCompactClock(bytes, from, to)) {
-            moment.day = TimeParts.ABSENT;
+            moment.day = ABSENT;
             return resolve(bytes, dateFrom, dateTo);
         }
         if (!isNumber(bytes, from, point, to)) {
@@ -204,7 +207,7 @@ public final class TimeParser {
     }
 
     private static String text(byte[] bytes, int from, int to) {
-        return new String(bytes, from, to - from, StandardCharsets.UTF_8);
+        return new String(bytes, from, to - from, UTF_8);
     }
 
     private long inGivenUnit(EpochUnit unit, byte[] bytes, int from, int to, int dateFrom, int dateTo) {
@@ -217,7 +220,7 @@ public final class TimeParser {
         }
         long count = AsciiDigits.value(bytes, first, point);
         long nanos = nanos(unit, count, bytes, point, to);
-        boolean dayIsKnown = dateFrom >= 0 || fixedDay != TimeParts.ABSENT;
+        boolean dayIsKnown = dateFrom >= 0 || fixedDay != ABSENT;
         if (nanos == UNREADABLE || (!negative && (!dayIsKnown || unit.isPlausible(count)))) {
             return nanos;
         }
@@ -228,10 +231,10 @@ public final class TimeParser {
             return fail(
                     "is neither a time of day nor a date from 1990 to 2100 in the unit of {}", ReadOption.TIME_FORMAT);
         }
-        moment.day = TimeParts.ABSENT;
+        moment.day = ABSENT;
         moment.secondOfDay = (int) (nanos / SECOND_NANOS);
         moment.nano = (int) (nanos % SECOND_NANOS);
-        moment.offsetSeconds = TimeParts.ABSENT;
+        moment.offsetSeconds = ABSENT;
         return resolve(bytes, dateFrom, dateTo);
     }
 
@@ -267,10 +270,10 @@ public final class TimeParser {
 
     private long resolve(byte[] bytes, int dateFrom, int dateTo) {
         long day = moment.day;
-        if (day == TimeParts.ABSENT) {
+        if (day == ABSENT) {
             usedDateCell |= dateFrom >= 0;
             day = dateFrom >= 0 ? dayOfCell(bytes, dateFrom, dateTo) : fixedDay;
-            if (day == TimeParts.ABSENT) {
+            if (day == ABSENT) {
                 return fail(
                         dateFrom >= 0
                                 ? Objects.requireNonNullElse(
@@ -286,7 +289,7 @@ public final class TimeParser {
         }
         long seconds = day * DAY_SECONDS + moment.secondOfDay;
         int offset = moment.offsetSeconds;
-        if (offset == TimeParts.ABSENT) {
+        if (offset == ABSENT) {
             offset = zone.offsetAt(seconds);
             if (offset == LocalZone.SKIPPED || offset == LocalZone.REPEATED) {
                 return fail(
@@ -301,7 +304,7 @@ public final class TimeParser {
 
     private long dayOfCell(byte[] bytes, int from, int to) {
         long day = IsoScanner.day(bytes, from, to);
-        if (day != TimeParts.ABSENT) {
+        if (day != ABSENT) {
             return day;
         }
         forgetDate();

@@ -1,6 +1,6 @@
 package io.millrace.connectors.internal.parse;
 
-/** What a text says about a time, before a day or a zone is supplied for what it leaves out. Mutable. */
+/** The parts of a time as it is written. A day or an offset that it leaves out is supplied later. Mutable. */
 final class TimeParts {
     /** The value of a part that the text leaves out. */
     static final int ABSENT = Integer.MIN_VALUE;

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.pump;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.internal.table.InputPosition;
@@ -7,7 +8,6 @@ import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.zip.CRC32C;
 
 /**
- * Keeps, in a run's directory, a line in which a pipe broke off, until it is known whether the line comes again whole. The journal cannot
- * hold it: it is a row in a provisional end, and a reject if the job goes on.
+ * Keeps, in a run's directory, the line in which a pipe broke off. It cannot be journaled yet: it counts as a row if the job
+ * ends here, is dropped if it is sent again whole, and is a reject otherwise.
  *
  * <pre>
  * | magic "MRLL" | version | the lane's records before it (8) | their checksum | its line (8) | its text, in UTF-8 | CRC32C of all before |
@@ -34,9 +34,7 @@ final class CutLineFile {
     private final String input;
 
     CutLineFile(Path runDirectory, String source, String lane, String input) {
-        this.file = runDirectory
-                .resolve("last-lines")
-                .resolve(URLEncoder.encode(source + " " + lane, StandardCharsets.UTF_8));
+        this.file = runDirectory.resolve("last-lines").resolve(URLEncoder.encode(source + " " + lane, UTF_8));
         this.input = input;
     }
 
@@ -58,12 +56,12 @@ final class CutLineFile {
                         stored.getLong(LINE_OFFSET),
                         "",
                         "has no line break, and may be cut short: the input broke off in it",
-                        new String(stored.array(), TEXT_OFFSET, end - TEXT_OFFSET, StandardCharsets.UTF_8)))
+                        new String(stored.array(), TEXT_OFFSET, end - TEXT_OFFSET, UTF_8)))
                 : Optional.empty();
     }
 
     void store(InputPosition journaled, long line, String text) throws IOException {
-        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        byte[] utf8 = text.getBytes(UTF_8);
         ByteBuffer bytes = ByteBuffer.allocate(TEXT_OFFSET + utf8.length + Integer.BYTES);
         bytes.putInt(MAGIC)
                 .putInt(VERSION)

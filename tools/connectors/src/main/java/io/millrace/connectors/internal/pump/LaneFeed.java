@@ -1,14 +1,19 @@
 package io.millrace.connectors.internal.pump;
 
+import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.RowWriter;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
-import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Setting;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,18 +25,20 @@ public final class LaneFeed {
     /** The records of one turn. The order of journaled rows follows from it, so a resumed run needs it unchanged. */
     public static final int TURN_RECORDS = 1024;
 
-    private final InputSource input;
-    private final Records records;
+    /** More than a pipe's reader and the kernel hold between them. */
+    private static final long READ_AHEAD_BYTES = 2 << 20;
+
+    /** Null unless it reads a pipe whose end is provisional. */
+    final @Nullable PipeEnd pipeEnd;
+
+    private final PreparedInput input;
     private final RowCopier copier;
     private final Lane lane;
     private final InputPosition position;
-    private final boolean strict;
+    private final InputPosition journaled;
     private final RowWriter writer;
     private final @Nullable UnsortedHistoryCheck unsorted;
-
-    /** Null unless it reads a pipe whose end is provisional. */
-    private final @Nullable PipeEnd pipeEnd;
-
+    private Records records = RecordView.NONE;
     private boolean ended;
 
     /** Whether the records stand at one that has not been copied yet. */
@@ -40,25 +47,98 @@ public final class LaneFeed {
     /** Whether the records have been found to have no more. */
     private boolean exhausted;
 
-    LaneFeed(
-            InputSource input,
-            Records records,
-            RowCopier copier,
-            Lane lane,
-            InputPosition position,
-            boolean strict,
-            @Nullable UnsortedHistoryCheck unsorted,
-            @Nullable PipeEnd pipeEnd) {
-        this.pipeEnd = pipeEnd;
-        this.unsorted = unsorted;
+    /** Opens the lane. */
+    LaneFeed(Engine engine, Source source, PreparedInput input) {
         this.input = input;
-        this.records = records;
-        this.copier = copier;
-        this.lane = lane;
-        this.position = position;
-        this.strict = strict;
+        copier = input.copier();
+        try {
+            lane = isLive() ? engine.lane(source, input.laneName()) : engine.boundedLane(source, input.laneName());
+        } catch (IllegalArgumentException e) {
+            throw new InputException(
+                    "{} cannot go on from the journal. {} Resume a file with a file and a pipe with a pipe, or use another {}.",
+                    input.name(),
+                    e,
+                    Setting.DIR);
+        }
+        lane.label("the input " + (input.name().equals("stdin") ? "on stdin" : input.name()));
         ended = lane.isEnded();
+        position = input.newPosition();
+        journaled = input.journaled(lane.position());
+        if (journaled.inputs != position.inputs) {
+            throw new InputException(
+                    "The journal was written from {} inputs, not {}. Resume with the same inputs in the same order, or use another {}.",
+                    journaled.inputs,
+                    position.inputs,
+                    Setting.DIR);
+        }
+        pipeEnd = engine.directory()
+                .filter(directory -> input.isPipe() && !ended)
+                .map(directory ->
+                        new PipeEnd(lane, new CutLineFile(directory, source.name(), lane.name(), input.name())))
+                .orElse(null);
+        boolean hasDefaultBound =
+                source.timeColumn().isPresent() && source.outOfOrder().isEmpty();
+        unsorted = input.isPipe() && hasDefaultBound ? new UnsortedHistoryCheck(engine, input.name()) : null;
         writer = lane.writer(this::writePosition);
+    }
+
+    /** Starts to read, skips what the journal has, and checks that it is the same. A stop cuts that short. */
+    void open(BooleanSupplier stopped, Waiting waiting) {
+        Waiting afterFlush = silent -> {
+            writer.flush();
+            waiting.beforeWait(silent);
+        };
+        try {
+            if (input.isPipe()) {
+                records = input.pipeStart().open(input.readBytes()::addAndGet, afterFlush);
+                resumePipe(input.pipeStart(), stopped);
+            } else {
+                ResumeCheck check = new ResumeCheck(input.table().input(), position, journaled, stopped);
+                records = check.open(input.table(), input.readBytes()::addAndGet, afterFlush);
+                check.resume(records, ended, copier::passesOver);
+            }
+        } catch (IOException e) {
+            throw InputException.reading(input.name(), e);
+        }
+    }
+
+    /** A pipe is either sent again from its start, or goes on from where the last one broke off. */
+    private void resumePipe(PipeStart start, BooleanSupplier stopped) throws IOException {
+        if (ended) {
+            return;
+        }
+        // The new rows wait behind those that are sent again, and idle time would make them late.
+        hasRecord = start.seek(journaled, stopped, lane::whileBusy);
+        exhausted = !hasRecord;
+        if (start.isSentAgain()) {
+            position.goOnFrom(journaled);
+        } else {
+            position.records = start.openingRecords();
+            position.origin.set(journaled.origin.lengthBytes() > 0 ? journaled.origin : journaled.first);
+        }
+        if (pipeEnd != null && (hasRecord || !stopped.getAsBoolean())) {
+            pipeEnd.settleEarlierLine(journaled, start.isSentAgain(), hasRecord ? records.text() : null);
+        }
+    }
+
+    /** After a stop, journals what has been read of a live input, which will not come again. The first wait for more ends this. */
+    void takeReadAhead(BooleanSupplier stopped, BooleanSupplier failed) {
+        Fingerprint read = position.last;
+        long limit = read.lengthBytes() + READ_AHEAD_BYTES;
+        long before = -1;
+        while (isLive()
+                && !ended
+                && !exhausted
+                && !failed.getAsBoolean()
+                && read.lengthBytes() > before
+                && read.lengthBytes() < limit) {
+            before = read.lengthBytes();
+            takeTurn(stopped);
+        }
+    }
+
+    boolean isLive() {
+        return input.table().input().isLive();
     }
 
     private void writePosition(ByteBuffer into) {
@@ -80,40 +160,6 @@ public final class LaneFeed {
         return position.greatestTime;
     }
 
-    /** Passes over what the journal has, and checks that it is the same. It may be cut short by {@code stopped}. */
-    void resumeFile(InputPosition journaled, BooleanSupplier stopped) throws IOException {
-        new ResumeCheck(input, records, position, journaled, stopped).resumeFile(ended, copier::passesOver);
-    }
-
-    /** Likewise for a pipe, which may also go on from where the last one broke off. */
-    void resumePipe(PipeStart start, InputPosition journaled, BooleanSupplier stopped) throws IOException {
-        if (ended) {
-            return;
-        }
-        // The new rows wait behind those that are sent again, and idle time would make them late.
-        hasRecord = start.seek(journaled, stopped, lane::whileBusy);
-        exhausted = !hasRecord;
-        if (start.isSentAgain()) {
-            position.goOnFrom(journaled);
-        } else {
-            position.records = start.openingRecords();
-            position.origin.set(journaled.origin.lengthBytes() > 0 ? journaled.origin : journaled.first);
-        }
-        if (pipeEnd != null && (hasRecord || !stopped.getAsBoolean())) {
-            pipeEnd.settleEarlierLine(journaled, start.isSentAgain(), hasRecord ? records.text() : null);
-        }
-    }
-
-    /** How much of the input's text has been read. */
-    long readBytes() {
-        return position.last.lengthBytes();
-    }
-
-    /** Whether another turn could read anything. */
-    boolean hasMore() {
-        return !ended && !exhausted;
-    }
-
     /** Reads up to the end of the turn or of the input, and journals it all. */
     void takeTurn(BooleanSupplier stopped) {
         try {
@@ -132,10 +178,10 @@ public final class LaneFeed {
                 }
             }
         } catch (IOException e) {
-            flush();
+            writer.flush();
             throw InputException.reading(input.name(), e);
         }
-        flush();
+        writer.flush();
         // Ctrl-C also ends the program that feeds a pipe, and that is no end of the input.
         if (exhausted && !stopped.getAsBoolean()) {
             if (pipeEnd == null) {
@@ -152,13 +198,13 @@ public final class LaneFeed {
         RowWriter last = lane.writer();
         Reject reject = copier.copy(records, last);
         boolean isRow = reject == null && !copier.isPassedOver();
-        if (reject != null && strict) {
+        if (reject != null && copier.isStrict()) {
             throw stopAt(reject);
         }
         long line = records.line();
         String text = records.text();
         records.giveBack();
-        flush();
+        writer.flush();
         end.hold(line, text, () -> {
             if (isRow) {
                 last.append();
@@ -171,7 +217,7 @@ public final class LaneFeed {
 
     private void copyRecord() {
         Reject reject = copier.copy(records, writer);
-        if (reject != null && strict) {
+        if (reject != null && copier.isStrict()) {
             throw stopAt(reject);
         }
         position.records++;
@@ -196,8 +242,8 @@ public final class LaneFeed {
     private InputException stopAt(Reject reject) {
         writer.discard();
         records.giveBack();
-        flush();
-        return LaneFeed.strictFailure(reject);
+        writer.flush();
+        return strictFailure(reject);
     }
 
     /** The failure of a strict run at its first unreadable row. */
@@ -211,7 +257,11 @@ public final class LaneFeed {
                 ReadOption.STRICT);
     }
 
-    void flush() {
-        writer.flush();
+    void close() {
+        try {
+            records.close();
+        } catch (IOException e) {
+            throw InputException.reading(input.name(), e);
+        }
     }
 }

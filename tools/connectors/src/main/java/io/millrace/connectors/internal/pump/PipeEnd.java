@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * then ends provisionally. A last line that is cut short counts only there. One thread at a time uses it.
  */
 final class PipeEnd {
-    /** As long as a TCP sender that has gone holds the others back. */
+    /** How long an ended pipe holds back the watermark: as long as a TCP sender that has gone. */
     private static final Duration HOLDS_OTHERS_BACK = Duration.ofSeconds(10);
 
     private final Lane lane;

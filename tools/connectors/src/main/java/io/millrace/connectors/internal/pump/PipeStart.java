@@ -16,9 +16,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the first record of a pipe that the journal lacks. A pipe that starts as it did before is being sent again, and any other goes on
- * from where the last one broke off. A pipe can be read only once, so if that is looked for before there is an engine, the pump takes over
- * from here. One thread at a time uses it.
+ * Finds the first record of a pipe that the journal lacks. If the pipe starts as it did before, it is being sent again and the
+ * journaled part is skipped. Otherwise it goes on from where the last one broke off. The search may begin before there is an
+ * engine, and the pump then takes over. One thread at a time uses it.
  */
 final class PipeStart {
     private final InputTable table;
@@ -70,24 +70,24 @@ final class PipeStart {
                 throw new InputException(
                         "{} starts with the job's very first row, and the journal has its rows from several pipes, so it cannot tell where the new ones begin. "
                                 + "Send the header and only the new rows, or use another {}.",
-                        table.input().name(),
+                        table.name(),
                         Setting.DIR);
             }
             if (sentAgain) {
                 InputPosition passed = new InputPosition(journaled.inputs, journaled.layoutChecksum);
                 passed.records = openingRecords + 1;
-                busy.accept(() -> passOver(new ResumeCheck(table.input(), opened, passed, journaled, stopped)));
+                busy.accept(() -> passOver(new ResumeCheck(table.input(), passed, journaled, stopped), opened));
                 found = passed.records == journaled.records && opened.next();
             }
         }
         return found;
     }
 
-    private void passOver(ResumeCheck resumption) {
+    private void passOver(ResumeCheck check, Records opened) {
         try {
-            resumption.passOver();
+            check.passOver(opened);
         } catch (IOException e) {
-            throw InputException.reading(table.input().name(), e);
+            throw InputException.reading(table.name(), e);
         }
     }
 

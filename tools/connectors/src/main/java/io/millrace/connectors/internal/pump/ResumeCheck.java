@@ -14,23 +14,17 @@ import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
 /**
- * Passes over what the journal has of an input, and checks that it is the same.
+ * Skips what the journal has of an input, and checks that the input is still the same up to there.
  *
  * @param position moved along with the records
  * @param stopped cuts the work short
  */
-public record ResumeCheck(
-        InputSource input, Records records, InputPosition position, InputPosition journaled, BooleanSupplier stopped) {
+record ResumeCheck(InputSource input, InputPosition position, InputPosition journaled, BooleanSupplier stopped) {
 
-    /** Opens a table as near to what the journal has as it cheaply can, and sets the position to match. */
-    public static Records open(
-            InputTable table,
-            InputPosition position,
-            InputPosition journaled,
-            LongConsumer readBytes,
-            Waiting waiting,
-            BooleanSupplier stopped)
-            throws IOException {
+    /**
+     * Opens a table after what the journal has if it can do so cheaply, and otherwise at its start. It sets the position to match.
+     */
+    Records open(InputTable table, LongConsumer readBytes, Waiting waiting) throws IOException {
         table.follow(position, journaled);
         Optional<Records> rest =
                 journaled.records > 0 ? table.readAfter(journaled, readBytes, waiting, stopped) : Optional.empty();
@@ -45,7 +39,7 @@ public record ResumeCheck(
      * @param ended whether the journal has the file's end
      * @param passedOver the records that leave no trace in the journal, and so may follow its last position
      */
-    public void resumeFile(boolean ended, Predicate<Records> passedOver) throws IOException {
+    void resume(Records records, boolean ended, Predicate<Records> passedOver) throws IOException {
         if (input.isLive()) {
             // A live source of batches is already past what the journal has.
             position.goOnFrom(journaled);
@@ -58,7 +52,7 @@ public record ResumeCheck(
                     input.name(),
                     Setting.DIR);
         }
-        if (passOver() && ended && hasMore(passedOver)) {
+        if (passOver(records) && ended && hasMore(records, passedOver)) {
             throw new InputException(
                     "{} has grown since it was read to its end: line {} is new. Use another {}.",
                     input.name(),
@@ -67,7 +61,7 @@ public record ResumeCheck(
         }
     }
 
-    private boolean hasMore(Predicate<Records> passedOver) throws IOException {
+    private static boolean hasMore(Records records, Predicate<Records> passedOver) throws IOException {
         while (records.next()) {
             if (!passedOver.test(records)) {
                 return true;
@@ -77,7 +71,7 @@ public record ResumeCheck(
     }
 
     /** Returns false if it was cut short. */
-    boolean passOver() throws IOException {
+    boolean passOver(Records records) throws IOException {
         while (position.records < journaled.records && records.next()) {
             if (++position.records % LaneFeed.TURN_RECORDS == 0 && stopped.getAsBoolean()) {
                 return false;

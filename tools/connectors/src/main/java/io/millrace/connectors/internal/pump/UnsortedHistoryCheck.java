@@ -2,18 +2,14 @@ package io.millrace.connectors.internal.pump;
 
 import io.millrace.Engine;
 import io.millrace.RowWriter;
-import io.millrace.Source;
-import io.millrace.connectors.input.ByteSource;
-import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.UnsortedHistoryException;
 import io.millrace.diagnostic.Setting;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Stops a pipe that is no live feed but a file in some other order than time, of which the default bound would make most rows late. A
- * pipe shows that when its greatest time is over an hour old, and ten rows in a row lie over a minute behind that. One thread uses it.
+ * Stops a pipe that carries old rows which are not sorted by time, since the default out-of-order bound would make most of
+ * them late. The sign is a greatest time over an hour old, and ten rows in a row over a minute behind it. One thread uses it.
  */
 final class UnsortedHistoryCheck {
     private static final long OLD_NANOS = TimeUnit.HOURS.toNanos(1);
@@ -41,18 +37,9 @@ final class UnsortedHistoryCheck {
     private long signs;
     private long nextLook = 1;
 
-    private UnsortedHistoryCheck(Engine engine, String inputName) {
+    UnsortedHistoryCheck(Engine engine, String inputName) {
         this.engine = engine;
         this.inputName = inputName;
-    }
-
-    /** Null unless the input is a pipe, and its source goes by event time with no bound given. */
-    static @Nullable UnsortedHistoryCheck of(Engine engine, Source source, InputSource input) {
-        boolean applies = input.isLive()
-                && input instanceof ByteSource
-                && source.timeColumn().isPresent()
-                && source.outOfOrder().isEmpty();
-        return applies ? new UnsortedHistoryCheck(engine, input.name()) : null;
     }
 
     /**

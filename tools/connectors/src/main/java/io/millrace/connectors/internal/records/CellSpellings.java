@@ -1,10 +1,23 @@
 package io.millrace.connectors.internal.records;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+
+import io.millrace.connectors.internal.parse.AsciiDigits;
+
 /** Tells, without allocating, what a cell that is not empty is spelt like. */
 public final class CellSpellings {
     private static final int DATE_BYTES = "2024-01-02".length();
 
     private CellSpellings() {}
+
+    public static boolean isLineBreak(int character) {
+        return character == '\n' || character == '\r';
+    }
+
+    /** Whether a character is dropped from the ends of a cell. */
+    public static boolean isPadding(int character) {
+        return character == ' ' || character == '\t';
+    }
 
     /** Whether a cell is a word, which is given in lower case, in any case. */
     public static boolean is(String word, byte[] bytes, int from, int to) {
@@ -36,7 +49,7 @@ public final class CellSpellings {
     /** Whether it is digits alone, with or without a sign. */
     public static boolean isWhole(byte[] bytes, int from, int to) {
         int first = bytes[from] == '-' || bytes[from] == '+' ? from + 1 : from;
-        return first < to && afterDigits(bytes, first, to) == to;
+        return first < to && AsciiDigits.skip(bytes, first, to) == to;
     }
 
     /** Whether reading it as a number could lose nothing: no zeros before an id, and no currency or other word. */
@@ -46,24 +59,12 @@ public final class CellSpellings {
                 return false;
             }
         }
-        return bytes[from] != '0' || to - from == 1 || afterDigits(bytes, from, to) < to;
+        return bytes[from] != '0' || to - from == 1 || AsciiDigits.skip(bytes, from, to) < to;
     }
 
     /** Whether it starts with a year and is more than a date, so that it can be read in one way only. */
     public static boolean isLikeTimestamp(byte[] bytes, int from, int to) {
-        int year = afterDigits(bytes, from, to) - from;
+        int year = AsciiDigits.skip(bytes, from, to) - from;
         return to - from > DATE_BYTES && (year == "2024".length() || year == "20240102".length());
-    }
-
-    private static int afterDigits(byte[] bytes, int from, int to) {
-        int at = from;
-        while (at < to && isDigit(bytes[at])) {
-            at++;
-        }
-        return at;
-    }
-
-    private static boolean isDigit(int character) {
-        return character >= '0' && character <= '9';
     }
 }

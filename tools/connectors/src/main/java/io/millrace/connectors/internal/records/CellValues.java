@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.records;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
@@ -10,13 +13,13 @@ public final class CellValues {
     private CellValues() {}
 
     public static boolean isEmpty(Records record, int cell) {
-        return cell == Records.NO_CELL || (typed(record, cell) == null && record.start(cell) == record.end(cell));
+        return cell == NO_CELL || (typed(record, cell) == null && record.start(cell) == record.end(cell));
     }
 
     /** The cell, if its input gives it as a value other than text and it is not null. */
     public static @Nullable TypedCell typed(Records record, int cell) {
         return record instanceof BatchRecords batch
-                        && cell != Records.NO_CELL
+                        && cell != NO_CELL
                         && batch.value(cell).hasValue()
                 ? batch.value(cell)
                 : null;
@@ -61,9 +64,5 @@ public final class CellValues {
         return !isEmpty(record, cell)
                 && isDigit(record.bytes()[record.start(cell)])
                 && CellSpellings.isWhole(record.bytes(), record.start(cell), endOfDigits(record, cell));
-    }
-
-    public static boolean isDigit(byte character) {
-        return character >= '0' && character <= '9';
     }
 }

@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** A copy of a record's cells, to which more can be added. It is reused for record after record. */
 public final class CopiedCells {
-    private final ByteBuilder bytes = new ByteBuilder();
+    private final MutableBytes bytes = new MutableBytes();
     private int[] ends = new int[8];
     private int count;
 
@@ -18,7 +18,7 @@ public final class CopiedCells {
         }
     }
 
-    public void add(ByteBuilder cell) {
+    public void add(MutableBytes cell) {
         bytes.add(cell);
         endCell();
     }

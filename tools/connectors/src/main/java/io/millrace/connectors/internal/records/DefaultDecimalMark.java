@@ -2,7 +2,7 @@ package io.millrace.connectors.internal.records;
 
 import io.millrace.connectors.internal.parse.DecimalParser;
 
-/** What the format of a record says about {@code 1.234}, where no value does. */
+/** The decimal mark to assume for {@code 1.234} when no value settles it, going by the input's format. */
 public enum DefaultDecimalMark {
     /** Fields between semicolons, tabs or pipes, which leave the comma free for decimals. */
     EITHER,

@@ -13,6 +13,12 @@ public final class Excerpt {
                 : "'" + name.replaceAll("\\p{Cc}", "?").replace("'", "'\\''") + "'";
     }
 
+    /** A name in quotes, however long it is. */
+    public static String whole(String name) {
+        return "'" + name.replaceAll("\\p{Cc}", "?") + "'";
+    }
+
+    /** Text in quotes, cut short if it is long. */
     public static String of(String text) {
         StringBuilder quoted = new StringBuilder("'");
         text.codePoints()

@@ -4,7 +4,9 @@ import io.millrace.diagnostic.Message;
 import java.util.List;
 import java.util.Optional;
 
-/** What the one who knows the meaning of columns tells the search for an input's shape, and hears from it. */
+/**
+ * What the detectors of CSV and JSON are told of the job, and where their notes go. They know nothing of roles themselves.
+ */
 public interface FormatHints {
     /** The names of the leading columns of an input that has none of its own, or no names. */
     List<String> leading();
@@ -30,11 +32,11 @@ public interface FormatHints {
     /** The column, if any, for a value that lies beside the rows of JSON, whose own columns these are. */
     Optional<String> columnBeside(String path, List<String> columns);
 
-    /** Hears that an array within a row has more elements than can be columns. */
+    /** Notes that an array within a row has more elements than can be columns. */
     void longArray(String path);
 
     /**
-     * Hears what was passed over or assumed, perhaps many times.
+     * Notes what was skipped or assumed. A sentence is kept only the first time.
      *
      * @param example a piece of the input to follow the sentence, or nothing
      */

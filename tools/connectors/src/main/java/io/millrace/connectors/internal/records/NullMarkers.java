@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.records;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+
 /** The words with which programs and people write that a cell has no value. In a column of text they are text. */
 public final class NullMarkers {
     private static final String[] MARKERS = {
@@ -10,7 +12,7 @@ public final class NullMarkers {
 
     /** Whether a cell that is not empty is one, in any case. It allocates nothing, and a number costs it one comparison. */
     public static boolean isOne(byte[] bytes, int from, int to) {
-        if (endsInDigit(bytes, to)) {
+        if (isDigit(bytes[to - 1])) {
             return false;
         }
         for (String marker : MARKERS) {
@@ -23,10 +25,6 @@ public final class NullMarkers {
 
     /** Likewise for a column that cannot hold NaN, in which that too means a missing value. */
     public static boolean isOneOrNan(byte[] bytes, int from, int to) {
-        return !endsInDigit(bytes, to) && (isOne(bytes, from, to) || CellSpellings.is("nan", bytes, from, to));
-    }
-
-    private static boolean endsInDigit(byte[] bytes, int to) {
-        return bytes[to - 1] >= '0' && bytes[to - 1] <= '9';
+        return !isDigit(bytes[to - 1]) && (isOne(bytes, from, to) || CellSpellings.is("nan", bytes, from, to));
     }
 }

@@ -1,18 +1,23 @@
 package io.millrace.connectors.internal.records;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.row.ColumnType;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** Keeps something for each value of a column, and finds it again without allocating. When it is full, it forgets all. */
+/**
+ * Keeps an object for each distinct value of a column, such as each symbol, and finds it without allocating. It is cleared
+ * when full.
+ */
 public final class PerValueCache<T> {
     private static final int MOST_VALUES = 20_000;
 
     private final int cell;
     private final Function<String, T> first;
-    private final Map<ByteBuilder, T> known = new HashMap<>();
-    private final ByteBuilder probe = new ByteBuilder();
+    private final Map<MutableBytes, T> known = new HashMap<>();
+    private final MutableBytes probe = new MutableBytes();
 
     /**
      * @param cell or {@link Records#NO_CELL}, in which all records have the same value
@@ -24,7 +29,7 @@ public final class PerValueCache<T> {
     }
 
     public T of(Records record) {
-        if (cell != Records.NO_CELL) {
+        if (cell != NO_CELL) {
             probe.keep(0)
                     .add(
                             record.bytes(),
@@ -37,7 +42,7 @@ public final class PerValueCache<T> {
                 known.clear();
             }
             kept = first.apply(probe.toString());
-            known.put(new ByteBuilder().add(probe), kept);
+            known.put(new MutableBytes().add(probe), kept);
         }
         return kept;
     }

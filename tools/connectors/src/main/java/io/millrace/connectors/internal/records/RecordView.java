@@ -1,14 +1,18 @@
 package io.millrace.connectors.internal.records;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Shows other records, and is the same as those in all that it does not override. */
+/** Records that show those of another cursor, and are the same in all that a subclass does not override. */
 public abstract class RecordView implements Records {
+    /** No records. */
+    public static final Records NONE = new RecordView() {};
+
     private @Nullable Records shown;
 
-    /** Shows a cursor, which this view then moves. */
+    /** Shows a cursor, which this view then moves. Until this is called, the view has no records. */
     public final Records over(Records cursor) {
         shown = cursor;
         return this;
@@ -24,13 +28,13 @@ public abstract class RecordView implements Records {
     /** Is called for each record before it is shown. */
     protected void onRecord(Records record) {}
 
-    private Records shown() {
-        return Objects.requireNonNull(shown);
+    protected final Records shown() {
+        return requireNonNull(shown);
     }
 
     @Override
-    public final boolean next() throws IOException {
-        boolean more = shown().next();
+    public boolean next() throws IOException {
+        boolean more = shown != null && shown.next();
         if (more) {
             onRecord(shown());
         }
@@ -83,6 +87,11 @@ public abstract class RecordView implements Records {
     }
 
     @Override
+    public void copyText(MutableBytes into) {
+        shown().copyText(into);
+    }
+
+    @Override
     public Fingerprint fingerprint() {
         return shown().fingerprint();
     }
@@ -94,6 +103,8 @@ public abstract class RecordView implements Records {
 
     @Override
     public void close() throws IOException {
-        shown().close();
+        if (shown != null) {
+            shown.close();
+        }
     }
 }

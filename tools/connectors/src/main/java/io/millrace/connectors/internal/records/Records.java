@@ -1,8 +1,9 @@
 package io.millrace.connectors.internal.records;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +46,7 @@ public interface Records extends Closeable {
 
     /** What to call the place that the record came from, given the name of its input. Allocates. */
     default String origin(String input) {
-        return member().isEmpty() ? input : input + " '" + member().replaceAll("\\p{Cc}", "?") + "'";
+        return member().isEmpty() ? input : input + " " + Excerpt.whole(member());
     }
 
     /** The name of the archive's member that the record came from, or nothing. */
@@ -57,21 +58,26 @@ public interface Records extends Closeable {
     String text();
 
     /** Adds {@link #text} to a buffer, in UTF-8. The records of a file do so without allocating. */
-    default void copyText(ByteBuilder into) {
+    default void copyText(MutableBytes into) {
         into.add(text());
     }
 
     /**
      * The length and checksum of the input up to the end of the last record that {@link #next} gave. It may also be
-     * asked while {@code next} waits for input, and after it has failed.
+     * asked while {@code next} waits for input, and after it has failed. It is empty for a port or a topic, which are never checked against an earlier reading.
      */
-    Fingerprint fingerprint();
+    default Fingerprint fingerprint() {
+        return new Fingerprint();
+    }
 
     /** Leaves the record in hand out of the fingerprint, which must not have been asked for it, and ends the reading. */
-    void giveBack();
+    default void giveBack() {}
+
+    @Override
+    default void close() throws IOException {}
 
     /** A cell as a string. Allocates. */
     default String cell(int cell) {
-        return new String(bytes(), start(cell), end(cell) - start(cell), StandardCharsets.UTF_8);
+        return new String(bytes(), start(cell), end(cell) - start(cell), UTF_8);
     }
 }

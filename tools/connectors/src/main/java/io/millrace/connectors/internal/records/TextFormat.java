@@ -1,13 +1,15 @@
 package io.millrace.connectors.internal.records;
 
-import io.millrace.connectors.internal.text.TextHead;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
-/** How the text of an input is cut into rows. It is found once, from the {@link TextHead}. */
+/**
+ * How a text is split into rows and cells: a dialect of CSV, or a layout of JSON. It is found once, from the start of the
+ * text.
+ */
 public interface TextFormat {
     /** The most columns that an input can have. */
     int MAX_COLUMNS = 16_384;
@@ -40,6 +42,6 @@ public interface TextFormat {
         return Optional.empty();
     }
 
-    /** This shape, made to give the columns of an earlier text, if it has them. */
+    /** This format, made to give the columns of an earlier text, if it has them. */
     Optional<TextFormat> following(TextFormat first);
 }

@@ -4,7 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 
-/** The bytes from which a shape is to be told. */
+/** The first bytes of a text, from which its format is found. */
 public final class TextSample {
     public final byte[] bytes;
     public final int size;
@@ -13,7 +13,7 @@ public final class TextSample {
     /** Whether the text ends here. */
     public final boolean whole;
 
-    /** Whether no more will be read, so that a shape must be told from this. */
+    /** Whether no more will be read, so that the format must be found from this. */
     public final boolean last;
 
     public TextSample(byte[] bytes, int size, boolean live, boolean whole, boolean last) {

@@ -61,9 +61,10 @@ public final class TypedCell {
     /** Returns a hash of the text. */
     private long copy(ByteBuffer text) {
         end = start + Math.min(text.remaining(), TEXT_BYTES);
-        text.get(text.position(), bytes, start, end - start);
+
         long hash = 0;
         for (int at = start; at < end; at++) {
+            bytes[at] = text.get(text.position() + at - start);
             hash = 257 * hash + bytes[at];
         }
         return hash;

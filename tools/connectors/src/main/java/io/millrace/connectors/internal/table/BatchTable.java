@@ -1,18 +1,19 @@
 package io.millrace.connectors.internal.table;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.internal.csv.CsvRecords;
 import io.millrace.connectors.internal.records.BatchRecords;
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
@@ -36,8 +37,7 @@ public final class BatchTable implements InputTable {
 
     /** Says which cells the job takes, so that a resumed run checks those and decodes no others. */
     public void take(IntStream cells) {
-        hashedCells =
-                cells.filter(cell -> cell != Records.NO_CELL && cell < width()).toArray();
+        hashedCells = cells.filter(cell -> cell != NO_CELL && cell < width()).toArray();
     }
 
     @Override
@@ -59,7 +59,7 @@ public final class BatchTable implements InputTable {
     @Override
     public Records preview() throws IOException {
         return input.isLive()
-                ? new CsvRecords(InputStream.nullInputStream(), ',')
+                ? RecordView.NONE
                 : new BatchRecords(input.read(ByteBuffer.allocate(0)), schema, (records, silent) -> {});
     }
 

@@ -47,10 +47,10 @@ public final class InputPosition {
     public final int inputs;
     public final int layoutChecksum;
 
-    /** Of the first record that was not passed over. */
+    /** The fingerprint up to the first record that was not skipped. */
     public final Fingerprint first = new Fingerprint();
 
-    /** The same of an earlier pipe that this one went on from, and empty if there was none. */
+    /** The same for the lane's first pipe, if this is a later one; otherwise empty. */
     public final Fingerprint origin = new Fingerprint();
 
     public final Fingerprint last = new Fingerprint();

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.table;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
@@ -11,13 +12,25 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
-/** An opened input, seen as named columns and records whatever its format. */
+/**
+ * An opened input, seen as named columns and records whatever its format. Files, pipes, ports, topics and batch sources each
+ * have one.
+ */
 public interface InputTable extends AutoCloseable {
     /** How many records a sample has at most. */
     int SAMPLE_RECORDS = 10_000;
 
     InputSource input();
+
+    default String name() {
+        return input().name();
+    }
+
+    default boolean isLive() {
+        return input().isLive();
+    }
 
     /** The name of each cell of a record: empty for one that has none. An input with nothing in it has no columns. */
     List<String> columns();
@@ -52,8 +65,20 @@ public interface InputTable extends AutoCloseable {
         return OptionalLong.empty();
     }
 
-    /** The records to judge the input by, from the first: all of a bounded input, and those at hand of a live one. */
+    /** The records to look at before reading, from the first: all of a bounded input, and those at hand of a live one. */
     Records preview() throws IOException;
+
+    /** Shows the first records of a {@link #preview} to a test, until it returns false or has seen so many. */
+    default void sample(int most, Predicate<Records> wantsMore) {
+        try (Records records = preview()) {
+            int seen = 0;
+            while (seen < most && advance(records) && wantsMore.test(records)) {
+                seen++;
+            }
+        } catch (IOException e) {
+            throw InputException.reading(input().name(), e);
+        }
+    }
 
     /** Moves a {@link #preview} to its next record, and returns false if it has none. */
     default boolean advance(Records preview) throws IOException {

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.tcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.internal.stream.Waiting;
 import java.io.Closeable;
 import java.io.IOException;
@@ -10,7 +12,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -38,7 +39,7 @@ public final class LinePort implements Closeable {
     private final Deque<SelectionKey> round = new ArrayDeque<>();
     private final Consumer<SelectionKey> joinRound = round::add;
     private @Nullable Sender inTurn;
-    private PeerListener listener = PeerListener.NONE;
+    private PeerListener listener = new PeerListener() {};
     private int senders;
 
     /** Takes over a bound socket. */
@@ -134,7 +135,7 @@ public final class LinePort implements Closeable {
 
     private static void turnAway(SocketChannel channel) {
         try (channel) {
-            channel.write(StandardCharsets.UTF_8.encode("millrace: " + FULL + ".\n"));
+            channel.write(UTF_8.encode("millrace: " + FULL + ".\n"));
         } catch (IOException gone) {
             // It has left already, and the refusal is still reported on this side.
         }

@@ -2,11 +2,12 @@ package io.millrace.connectors.internal.tcp;
 
 import io.millrace.Engine;
 import io.millrace.RowWriter;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.pump.LaneFeed;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
-import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.extension.Reject;
@@ -19,13 +20,12 @@ import org.jspecify.annotations.Nullable;
  * over after a restart. Making one opens the first lane, and then one thread runs it.
  */
 final class PortFeed implements MultiLaneInput.Feed {
-    // After a stop it reads until a round brings nothing, or it has passed both of these. A steady sender leaves no
-    // round empty.
+    // After a stop, it reads on until a round brings nothing, or until it has passed both of these limits.
     private static final int ROUNDS_AFTER_STOP = 16;
     private static final long NANOS_AFTER_STOP = 500_000_000;
 
     private final TcpTable table;
-    private final Pump.Supply supply;
+    private final PreparedInput input;
     private final RowCopier copier;
     private final InputPosition position;
     private final SenderLanes senders;
@@ -33,19 +33,18 @@ final class PortFeed implements MultiLaneInput.Feed {
     private int roundsSinceStop;
     private long stoppedAtNanos;
 
-    PortFeed(Engine engine, Pump.Supply supply, TcpTable table, Pump.Prepared input, String laneName) {
-        this.supply = supply;
+    PortFeed(Engine engine, Source source, TcpTable table, PreparedInput input) {
         this.table = table;
+        this.input = input;
         copier = input.copier();
-        position = new InputPosition(supply.inputs().size(), input.layoutChecksum());
-        senders =
-                new SenderLanes(engine, supply.source(), laneName, table.input().name(), position::write);
+        position = input.newPosition();
+        senders = new SenderLanes(engine, source, input.laneName(), table.name(), position::write);
     }
 
     /** A port has no end, so this returns only by an exception, which may be that of {@code waiting}. */
     @Override
-    public boolean run(BooleanSupplier stopped, Waiting waiting) {
-        TcpRecords records = table.read(supply.readBytes(), silent -> beforeRound(waiting, silent));
+    public void run(BooleanSupplier stopped, Waiting waiting) {
+        TcpRecords records = table.read(input.readBytes()::addAndGet, silent -> beforeRound(waiting, silent));
         if (hadAnotherLayout()) {
             records.requireHeaders();
         }
@@ -54,10 +53,9 @@ final class PortFeed implements MultiLaneInput.Feed {
             while (records.next()) {
                 copy(records);
             }
-            return false;
         } catch (IOException e) {
             flush();
-            throw InputException.reading(table.input().name(), e);
+            throw InputException.reading(table.name(), e);
         }
     }
 
@@ -90,7 +88,7 @@ final class PortFeed implements MultiLaneInput.Feed {
             writerInHand = writer;
         }
         Reject reject = copier.copy(record, writer);
-        if (reject != null && supply.strict()) {
+        if (reject != null && copier.isStrict()) {
             writer.discard();
             flush();
             throw LaneFeed.strictFailure(reject);

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.tcp;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.names.UsualNames;
@@ -10,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Where one sender of CSV keeps the columns of its port, as its headers tell. */
+/** Maps the cells of one sender of CSV to its port's columns, by the sender's own header. */
 final class SenderColumns {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("\\s*[,;|\\t][\\s\"]*|\"");
     private static final Pattern NUMBER_OR_TIME = Pattern.compile("[-+]?\\.?\\d[-+\\d\\s.:/eETZD]*");
@@ -105,14 +107,14 @@ final class SenderColumns {
 
     private boolean namesColumns(List<String> words) {
         return words.stream()
-                        .filter(word -> Arrays.stream(Role.values())
-                                        .anyMatch(role -> UsualNames.rank(role, word) != UsualNames.UNUSUAL)
-                                || !ColumnFinder.called(columns, word).isEmpty())
+                        .filter(word ->
+                                Arrays.stream(Role.values()).anyMatch(role -> UsualNames.rank(role, word) != UNUSUAL)
+                                        || !ColumnFinder.called(columns, word).isEmpty())
                         .count()
                 > 1;
     }
 
-    /** Says that it needs no header. */
+    /** Marks the sender as one that needs no header. */
     void know() {
         known = true;
     }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * has long been gone is reset and given to the next. One thread uses it.
  */
 final class SenderLanes implements PeerListener {
-    /** For so long a sender that is quiet, or gone, still holds the others back. */
+    /** How long a quiet or disconnected sender still holds back the watermark. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** Beyond this, a new sender takes the lane of the one that has been gone longest, however short a time that is. */
@@ -40,13 +40,16 @@ final class SenderLanes implements PeerListener {
     private final List<Lane> lanes = new ArrayList<>();
     private final Map<Peer, Seat> byPeer = new HashMap<>();
 
-    /** Those that have no sender and have had no row, which the next senders take. */
+    /** Lanes with no sender and no rows, which the next senders take. */
     private final Deque<Seat> blank = new ArrayDeque<>();
 
-    /** Those whose senders have sent rows and gone, in the order of their going. */
+    /** Lanes whose senders have sent rows and disconnected, oldest first. */
     private final Deque<Seat> vacated = new ArrayDeque<>();
 
-    /** Those of the run before that may still hold the others back, the furthest in time first. They are vacated too. */
+    /**
+     * Lanes of the previous run that may still hold back the watermark, the furthest in time first. They are also in {@link
+     * #vacated}.
+     */
     private final Deque<Seat> awaited = new ArrayDeque<>();
 
     /** A lane, and the last sender that had it. */
@@ -157,7 +160,10 @@ final class SenderLanes implements PeerListener {
         return seat;
     }
 
-    /** The one that has been vacant longest, if that is long enough. The furthest in time stays, since idle time runs on from it. */
+    /**
+     * The lane that has been vacant longest, if that is long enough. The one furthest in time is kept, since idle time runs on
+     * from it.
+     */
     private @Nullable Seat takeVacated() {
         Seat furthest = vacated.stream()
                 .max(Comparator.comparingLong(seat -> seat.greatestTime))

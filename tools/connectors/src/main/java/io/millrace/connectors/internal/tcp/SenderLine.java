@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.tcp;
 
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,6 @@ public final class SenderLine {
 
     /** Allocates. */
     public String text() {
-        return new String(bytes, from, length(), StandardCharsets.UTF_8);
+        return new String(bytes, from, length(), UTF_8);
     }
 }

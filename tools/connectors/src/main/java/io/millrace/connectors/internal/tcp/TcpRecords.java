@@ -1,6 +1,8 @@
 package io.millrace.connectors.internal.tcp;
 
-import io.millrace.connectors.internal.records.Fingerprint;
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.text.LineCutter;
 import io.millrace.connectors.internal.text.LineFormat;
@@ -9,7 +11,6 @@ import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -25,9 +26,6 @@ final class TcpRecords implements Records {
     private final Map<Peer, SenderColumns> senders = new WeakHashMap<>();
 
     private final Function<Peer, SenderColumns> newSender;
-
-    /** What is sent is never sent again, so there is nothing to tell it by. */
-    private final Fingerprint fingerprint = new Fingerprint();
 
     private SenderColumns sender;
     private @Nullable SenderLine line;
@@ -103,10 +101,6 @@ final class TcpRecords implements Records {
         return false;
     }
 
-    private static boolean isDigit(byte character) {
-        return character >= '0' && character <= '9';
-    }
-
     /** Returns whether the line is a header that the sender's next rows follow. */
     private boolean takeHeader(SenderLine next) {
         Records record = cutter.cells();
@@ -140,7 +134,7 @@ final class TcpRecords implements Records {
     }
 
     private SenderLine inHand() {
-        return Objects.requireNonNull(line, "There is no record yet.");
+        return requireNonNull(line, "There is no record yet.");
     }
 
     @Override
@@ -182,15 +176,4 @@ final class TcpRecords implements Records {
     public String text() {
         return inHand().text();
     }
-
-    @Override
-    public Fingerprint fingerprint() {
-        return fingerprint;
-    }
-
-    @Override
-    public void giveBack() {}
-
-    @Override
-    public void close() {}
 }

@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.tcp;
 
 import io.millrace.Engine;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
-import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputTable;
@@ -56,7 +57,7 @@ public final class TcpTable implements InputTable, MultiLaneInput {
             bytes.write(line.bytes(), line.from(), line.length());
             bytes.write('\n');
         }
-        format = LineFormat.of(input, bytes.toByteArray(), hints);
+        format = LineFormat.of(bytes.toByteArray(), hints);
         if (format.columns().isEmpty()) {
             throw new LayoutException(
                     "The first lines sent to {} show no columns. Begin with a header or a row.", input.name());
@@ -112,8 +113,8 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     }
 
     @Override
-    public Feed openLanes(Engine engine, Pump.Supply supply, Pump.Prepared prepared, String laneName) {
-        return new PortFeed(engine, supply, this, prepared, laneName);
+    public Feed openLanes(Engine engine, Source source, PreparedInput prepared) {
+        return new PortFeed(engine, source, this, prepared);
     }
 
     /** As {@link LinePort#watch}. */

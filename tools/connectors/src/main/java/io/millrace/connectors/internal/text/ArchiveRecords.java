@@ -1,20 +1,19 @@
 package io.millrace.connectors.internal.text;
 
 import io.millrace.connectors.internal.ExplainedIOException;
-import io.millrace.connectors.internal.records.ByteBuilder;
+import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.FormatHints;
-import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.stream.ZipMembers;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 
 /** The rows of the members of an archive, one member after another. Lines are counted within each. */
-public final class ArchiveRecords implements Records {
+public final class ArchiveRecords extends RecordView {
     private final ZipMembers members;
     private final TextFormat first;
     private final String firstName;
@@ -25,7 +24,7 @@ public final class ArchiveRecords implements Records {
     private final Fingerprint earlier = new Fingerprint();
 
     private final Fingerprint fingerprint = new Fingerprint();
-    private Records rows;
+
     private long givenOfMember;
     private boolean ended;
 
@@ -36,19 +35,19 @@ public final class ArchiveRecords implements Records {
         this.hints = hints;
         first = head.shape();
         firstName = shownName();
-        rows = first.rows(head.text());
+        over(first.rows(head.text()));
     }
 
     @Override
     public boolean next() throws IOException {
         while (!ended) {
-            if (rows.next()) {
+            if (shown().next()) {
                 givenOfMember++;
                 return true;
             }
             earlier.set(fingerprint());
             givenOfMember = 0;
-            rows.close();
+            shown().close();
             ended = !openNext();
         }
         return false;
@@ -63,7 +62,7 @@ public final class ArchiveRecords implements Records {
                             .following(first)
                             .orElseThrow(() -> new UnusableInputException("it has other columns than " + firstName
                                     + ". Unpack the archive, and name the files to read"));
-                    rows = shape.rows(head.text());
+                    over(shape.rows(head.text()));
                     hints.note("the files in it are read as one, and the second is", members.name());
                     return true;
                 }
@@ -77,37 +76,12 @@ public final class ArchiveRecords implements Records {
     }
 
     private String shownName() {
-        return "'" + members.name().replaceAll("\\p{Cc}", "?") + "'";
+        return Excerpt.whole(members.name());
     }
 
     @Override
-    public byte[] bytes() {
-        return rows.bytes();
-    }
-
-    @Override
-    public int cells() {
-        return rows.cells();
-    }
-
-    @Override
-    public int start(int cell) {
-        return rows.start(cell);
-    }
-
-    @Override
-    public int end(int cell) {
-        return rows.end(cell);
-    }
-
-    @Override
-    public @Nullable String fault() {
-        return rows.fault();
-    }
-
-    @Override
-    public long line() {
-        return rows.line();
+    public String origin(String input) {
+        return input + " " + shownName();
     }
 
     @Override
@@ -116,34 +90,24 @@ public final class ArchiveRecords implements Records {
     }
 
     @Override
-    public void copyText(ByteBuilder into) {
-        rows.copyText(into);
-    }
-
-    @Override
-    public String text() {
-        return rows.text();
-    }
-
-    @Override
     public Fingerprint fingerprint() {
         if (givenOfMember == 0) {
             return earlier;
         }
-        Fingerprint own = rows.fingerprint();
+        Fingerprint own = shown().fingerprint();
         return fingerprint.set(earlier.lengthBytes() + own.lengthBytes(), 31 * earlier.checksum() + own.checksum());
     }
 
     @Override
     public void giveBack() {
-        rows.giveBack();
+        shown().giveBack();
         givenOfMember--;
     }
 
     @Override
     public void close() throws IOException {
         try (members) {
-            rows.close();
+            shown().close();
         }
     }
 }

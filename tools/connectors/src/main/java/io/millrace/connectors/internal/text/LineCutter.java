@@ -6,8 +6,8 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts single lines with a reader that was made for a stream. The reader is shown one line and then the end of the
- * input, so an open quote cannot reach the next line, which may be another sender's.
+ * Splits single lines into cells, with a reader that was made for a stream. The reader sees one line and then the end of
+ * input, so an open quote cannot swallow the next line, which may be another sender's.
  */
 public final class LineCutter {
     private final LineFormat format;

@@ -1,12 +1,9 @@
 package io.millrace.connectors.internal.text;
 
-import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
-import io.millrace.connectors.internal.stream.UnusableInputException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,18 +19,14 @@ public record LineFormat(TextFormat shape, Naming naming, FormatHints hints) {
     }
 
     /** Finds the format of some lines, as it would for a pipe. Each must end in a line feed. */
-    public static LineFormat of(InputSource input, byte[] lines, ColumnHints hints) throws IOException {
-        TextFormat shape;
-        try {
-            shape = TextHead.read(new ByteArrayInputStream(lines), true, hints).shape();
-        } catch (UnusableInputException e) {
-            throw new LayoutException("Cannot read {}: {}.", input.name(), e);
-        }
+    public static LineFormat of(byte[] lines, ColumnHints hints) throws IOException {
+        TextFormat shape =
+                TextHead.read(new ByteArrayInputStream(lines), true, hints).shape();
         Naming ofCsv = hints.leading().isEmpty() ? Naming.HEADER : Naming.OPTION;
         return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv, hints);
     }
 
-    /** A comment or a line of delimiters says nothing, and one with an open quote would swallow those after it. */
+    /** Whether a line helps to find the format. A comment does not, and one with an open quote would swallow those after it. */
     public static boolean canBeJudged(String line) {
         long quotes = line.replace("\\\\", "")
                 .replace("\\\"", "")

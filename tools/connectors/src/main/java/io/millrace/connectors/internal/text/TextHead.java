@@ -16,7 +16,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** The start of a text, and the shape that it shows. */
+/** The start of a text, and the format that it shows. */
 public final class TextHead {
     private static final int WANTED_BYTES = 256 * 1024;
     private static final int MOST_BYTES = 2 * Records.MAX_RECORD_BYTES;
@@ -40,7 +40,7 @@ public final class TextHead {
     /**
      * Reads the start of a text in any encoding. Of a live one, it waits for no more than the header or the first row.
      *
-     * @throws UnusableInputException if it has no shape that can be read
+     * @throws UnusableInputException if it has no format that can be read
      */
     public static TextHead read(InputStream encoded, boolean live, FormatHints hints) throws IOException {
         InputStream in = toUtf8(encoded, hints);
@@ -64,7 +64,7 @@ public final class TextHead {
         }
     }
 
-    /** Stands at the start of a text whose shape has been found before. */
+    /** Opens a text whose format has been found before. */
     public static TextHead known(InputStream encoded, TextFormat shape, FormatHints hints) throws IOException {
         return new TextHead(toUtf8(encoded, hints), new byte[0], 0, false, shape);
     }

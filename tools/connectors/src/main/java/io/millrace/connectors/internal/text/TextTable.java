@@ -2,7 +2,6 @@ package io.millrace.connectors.internal.text;
 
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
@@ -10,7 +9,6 @@ import io.millrace.connectors.internal.records.TextFormat;
 import io.millrace.connectors.internal.stream.Compression;
 import io.millrace.connectors.internal.stream.CountedStream;
 import io.millrace.connectors.internal.stream.LiveStream;
-import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.connectors.internal.table.InputTable;
@@ -42,11 +40,7 @@ public abstract class TextTable implements InputTable {
 
     public static InputTable open(ByteSource input, ReadSettings settings) throws IOException {
         ColumnHints hints = new ColumnHints(input, settings);
-        try {
-            return input.isLive() ? OfPipe.open(input, hints) : OfFile.open(input, hints);
-        } catch (UnusableInputException e) {
-            throw new LayoutException("Cannot read {}: {}.", input.name(), e);
-        }
+        return input.isLive() ? OfPipe.open(input, hints) : OfFile.open(input, hints);
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.records.Records;
@@ -45,7 +46,8 @@ class InputLimitsTest {
                     1,
                     "");
         } else {
-            for (int rows : new int[] {100_000, 1_000_000}) {
+            // The first round only loads classes, so that they count alike in the other two.
+            for (int rows : new int[] {10, 100_000, 1_000_000}) {
                 read(HEADER, LINE, rows, "End of file");
                 read("{\"data\":[", OBJECT + ",", rows - 1, OBJECT + "]}");
             }
@@ -68,7 +70,7 @@ class InputLimitsTest {
             System.gc();
             System.out.println(rows + " "
                     + ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
-        } catch (IOException | LayoutException e) {
+        } catch (IOException | InputException | LayoutException e) {
             System.out.println(e.getMessage());
         }
     }
@@ -99,6 +101,7 @@ class InputLimitsTest {
     @Test
     void tenTimesTheRowsTakeNoMoreHeap() throws IOException {
         List<String[]> ends = inChild("-Xmx24m", "sizes").stream()
+                .skip(2)
                 .map(line -> line.split(" ", -1))
                 .toList();
         assertThat(ends).extracting(end -> end[0]).containsExactly("100000", "100000", "1000000", "1000000");

@@ -31,7 +31,7 @@ record KafkaPosition(
         Map<Integer, Span> carried,
         Optional<Integer> leaderEpoch,
         boolean hasHadRow) {
-    /** As many as a position has room to carry. */
+    /** The most partitions that fit in a position. */
     static final int MAX_PARTITIONS = 256;
 
     /** The end of a partition that is read for ever. */

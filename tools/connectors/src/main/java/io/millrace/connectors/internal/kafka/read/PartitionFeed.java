@@ -87,12 +87,15 @@ final class PartitionFeed {
         return !isRead() && next < logEnd;
     }
 
-    /** Whether it keeps up with records that give no rows. These are as good as quiet, or they would hold the others back for ever. */
+    /**
+     * Whether it is up to date and gets only records that give no rows. It then counts as quiet, or it would hold back the others
+     * for ever.
+     */
     boolean isTrickle() {
         return isBarren && next >= earlierLogEnd;
     }
 
-    /** Says that anything may have been written while the brokers were out of reach. */
+    /** Forgets that it gave no rows, since anything may have been written during an outage. */
     void expectRows() {
         isBarren = false;
     }
@@ -148,14 +151,13 @@ final class PartitionFeed {
             List<ConsumerRecord<byte[], byte[]>> fetched,
             OffsetAndMetadata after,
             ValueRecords records,
-            RowCopier copier,
-            boolean strict) {
+            RowCopier copier) {
         // One offset with no record is the mark that commits the rows before it.
         isBarren |= !fetched.isEmpty() || after.offset() > next + 1;
         records.over(fetched);
         while (records.next() && records.line() < end) {
             Reject reject = copier.copy(records, writer);
-            if (reject != null && strict) {
+            if (reject != null && copier.isStrict()) {
                 writer.discard();
                 journal();
                 throw new InputException(

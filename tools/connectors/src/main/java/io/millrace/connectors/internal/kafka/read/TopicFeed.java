@@ -2,14 +2,14 @@ package io.millrace.connectors.internal.kafka.read;
 
 import io.millrace.Engine;
 import io.millrace.Lane;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
-import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.kafka.NoAnswerException;
 import io.millrace.connectors.internal.kafka.Outage;
 import io.millrace.connectors.internal.kafka.TopicMonitor;
 import io.millrace.connectors.internal.kafka.read.KafkaPosition.Span;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
-import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.diagnostic.Setting;
 import java.io.IOException;
@@ -48,34 +48,37 @@ final class TopicFeed implements MultiLaneInput.Feed {
     private static final long LISTEN_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
     private final Engine engine;
-    private final Pump.Supply supply;
+    private final Source source;
+    private final String name;
+    private final PreparedInput input;
     private final TopicTable table;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final TopicMonitor monitor;
     private final Outage outage;
-    private final RowCopier copier;
+
     private final ValueRecords records;
-    private final String laneName;
+
     private final List<PartitionFeed> feeds = new ArrayList<>();
 
-    TopicFeed(Engine engine, Pump.Supply supply, TopicTable table, RowCopier copier, String laneName) {
+    TopicFeed(Engine engine, Source source, TopicTable table, PreparedInput input) {
         this.engine = engine;
-        this.supply = supply;
-        this.laneName = laneName;
+        this.source = source;
+        this.input = input;
+        name = table.name();
         this.table = table;
         consumer = table.consumer;
         monitor = new TopicMonitor(table.watch);
         boolean hasDirectory = engine.metrics().journalBytes().isPresent();
         outage = new Outage(table.input().topic(), () -> hasDirectory);
         engine.addHealthCheck(outage);
-        this.copier = copier;
+
         records = table.newRecords();
         openLanes();
     }
 
     private void openLanes() {
         Map<Integer, Span> spans = new HashMap<>();
-        int partitions = table.shape().partitions();
+        int partitions = table.topicInfo().partitions();
         for (int partition = 0; partition < partitions; partition++) {
             KafkaPosition position =
                     lane(partition).position().map(KafkaPosition::read).orElse(null);
@@ -84,12 +87,12 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 if (table.input().untilEnd() == (position.own().end() == KafkaPosition.NO_END)) {
                     throw new InputException(
                             "{} was read {} ?until=end into this journal. Resume in the same way, or use another {}.",
-                            table.input().name(),
+                            name,
                             table.input().untilEnd() ? "without" : "with",
                             Setting.DIR);
                 }
                 if (position.own().next() > table.logEnd(partition)) {
-                    throw rewritten(new TopicPartition(table.input().topic().name(), partition));
+                    throw rewritten(table.partition(partition));
                 }
                 spans.put(partition, position.own());
                 position.carried().forEach(spans::putIfAbsent);
@@ -107,21 +110,20 @@ final class TopicFeed implements MultiLaneInput.Feed {
     }
 
     private Lane lane(int partition) {
-        return engine.lane(supply.source(), laneName + "-partition-" + partition)
-                .label("partition " + partition + " of " + table.input().name());
+        return engine.lane(source, input.laneName() + "-partition-" + partition)
+                .label("partition " + partition + " of " + name);
     }
 
     private void add(Span span) {
         int partition = feeds.size();
-        feeds.add(new PartitionFeed(
-                this, new TopicPartition(table.input().topic().name(), partition), lane(partition), span));
+        feeds.add(new PartitionFeed(this, table.partition(partition), lane(partition), span));
     }
 
     private void requireSameTopic(UUID id) {
-        if (!id.equals(table.shape().id())) {
+        if (!id.equals(table.topicInfo().id())) {
             throw new InputException(
                     "{} is not the topic that this run has been reading, but another of that name, in which its offsets mean nothing. Begin a new run, with another {}.",
-                    table.input().name(),
+                    name,
                     Setting.DIR);
         }
     }
@@ -133,15 +135,16 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 carried.put(feed.partition.partition(), feed.span());
             }
         }
-        return new KafkaPosition(table.shape().id(), feeds.size(), own, carried, leaderEpoch, hasHadRow);
+        return new KafkaPosition(table.topicInfo().id(), feeds.size(), own, carried, leaderEpoch, hasHadRow);
     }
 
-    private boolean isEnded() {
+    @Override
+    public boolean isEnded() {
         return feeds.stream().allMatch(PartitionFeed::isEnded);
     }
 
     @Override
-    public boolean run(BooleanSupplier stopped, Waiting waiting) {
+    public void run(BooleanSupplier stopped, Waiting waiting) {
         try {
             assignFrom(0);
             BooleanSupplier goesOn = () -> !stopped.getAsBoolean() && !endWhatIsRead();
@@ -153,17 +156,16 @@ final class TopicFeed implements MultiLaneInput.Feed {
                     } while (goesOn.getAsBoolean() && busy().equals(busy));
                 });
             }
-            return isEnded();
         } catch (LogTruncationException e) {
             throw rewritten(e.offsetOutOfRangePartitions().keySet().iterator().next());
         } catch (OffsetOutOfRangeException e) {
             throw gone(e.offsetOutOfRangePartitions().entrySet().iterator().next());
         } catch (KafkaException e) {
-            throw InputException.reading(table.input().name(), table.clients.explain(e));
+            throw InputException.reading(name, table.clients.explain(e));
         }
     }
 
-    /** Rows that wait at the broker, behind an open transaction or behind an outage, must not be made late by quiet time. */
+    /** The partitions that must not count as idle, since they have or may have rows waiting at the broker. */
     private List<PartitionFeed> busy() {
         boolean isUnknown = !monitor.isCurrent();
         return feeds.stream()
@@ -199,7 +201,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 outage.sitOut(e);
             }
         } catch (IOException e) {
-            throw InputException.reading(table.input().name(), e);
+            throw InputException.reading(name, e);
         }
     }
 
@@ -232,7 +234,10 @@ final class TopicFeed implements MultiLaneInput.Feed {
         }
     }
 
-    /** Returns whether all have ended. None ends before the journal has the ends, which a restart would take anew. */
+    /**
+     * Ends the partitions that are read, and returns whether all have ended. None ends before the end offsets are journaled, or a
+     * restart would take new ones.
+     */
     private boolean endWhatIsRead() {
         if (!table.input().untilEnd()) {
             return false;
@@ -280,7 +285,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(TopicTable.POLL);
         fetched.nextOffsets().forEach((partition, after) -> {
             PartitionFeed feed = feeds.get(partition.partition());
-            supply.readBytes().accept(feed.copy(fetched.records(partition), after, records, copier, supply.strict()));
+            input.readBytes().addAndGet(feed.copy(fetched.records(partition), after, records, input.copier()));
         });
     }
 
@@ -289,7 +294,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 "The broker has lost records of partition {} of {} that this run has read, and other records may have their offsets now. To read the "
                         + "topic as it is, begin a new run, with another {}.",
                 partition.partition(),
-                table.input().name(),
+                name,
                 Setting.DIR);
     }
 
@@ -299,7 +304,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
                         + "run, with another {}; to keep it from happening again, raise the topic's retention.",
                 wanted.getValue(),
                 wanted.getKey().partition(),
-                table.input().name(),
+                name,
                 Setting.DIR);
     }
 }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.kafka.read;
 
 import io.millrace.Engine;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.kafka.Clients;
@@ -11,7 +12,7 @@ import io.millrace.connectors.internal.kafka.TopicWatch;
 import io.millrace.connectors.internal.kafka.read.KafkaPosition.Span;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
-import io.millrace.connectors.internal.pump.Pump;
+import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputTable;
@@ -35,7 +36,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** A topic, judged by the first records of each partition. A {@link TopicFeed} reads it, since it has many lanes. */
+/** A Kafka topic, whose format is found from the first records of each partition. A {@link TopicFeed} reads it. */
 public final class TopicTable implements InputTable, MultiLaneInput {
     static final Duration POLL = Duration.ofMillis(100);
 
@@ -49,7 +50,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     private final TopicSource input;
     private final List<ConsumerRecord<byte[], byte[]>> sample = new ArrayList<>();
     private final List<Span> spans = new ArrayList<>();
-    private final TopicWatch.TopicInfo shape;
+    private final TopicWatch.TopicInfo topicInfo;
     private final ColumnHints hints;
     private final ValueFormat format;
     private List<Long> logEnds = List.of();
@@ -67,9 +68,10 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         this.clients = clients;
         this.watch = watch;
         this.consumer = consumer;
-        shape = input.untilEnd() ? sampleUpToEnd() : awaitSample();
+        topicInfo = input.untilEnd() ? sampleUpToEnd() : awaitSample();
         hints = new ColumnHints(input, settings);
-        format = ValueFormat.of(input, values(), hints);
+        format =
+                ValueFormat.of(input, sample.stream().map(ConsumerRecord::value).toList(), hints);
     }
 
     /** Without {@code until=end}, it waits for the topic's first value. */
@@ -107,7 +109,9 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         return !Thread.currentThread().isInterrupted();
     }
 
-    /** The ends are those of the logs. If all before them lies behind open transactions, it waits for one. */
+    /**
+     * Samples a topic that is read up to its present end. If all its records lie behind open transactions, it waits for one.
+     */
     private TopicWatch.TopicInfo sampleUpToEnd() throws IOException {
         TopicWatch.TopicInfo found = findSpans();
         for (List<Long> stable = takeSample(found); sample.isEmpty(); stable = takeSample(found)) {
@@ -124,7 +128,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         return found;
     }
 
-    /** Brokers that have answered once are waited for, as the first record is. */
+    /** Waits for the topic's first record, and through any outage once the brokers have answered. */
     private TopicWatch.TopicInfo awaitSample() throws IOException {
         TopicWatch.TopicInfo found = findSpans();
         takeSample(found);
@@ -181,7 +185,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         for (int partition = 0; partition < found.partitions(); partition++) {
             ends.set(partition, Math.min(ends.get(partition), span(partition).end()));
             if (span(partition).next() < ends.get(partition)) {
-                wanted.put(new TopicPartition(input.topic().name(), partition), SAMPLED_RECORDS / found.partitions());
+                wanted.put(partition(partition), SAMPLED_RECORDS / found.partitions());
             }
         }
         TopicMonitor monitor = new TopicMonitor(watch);
@@ -214,17 +218,13 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         return ends;
     }
 
-    private List<byte[]> values() {
-        return sample.stream().map(ConsumerRecord::value).toList();
-    }
-
     @Override
-    public Feed openLanes(Engine engine, Pump.Supply supply, Pump.Prepared prepared, String laneName) {
-        return new TopicFeed(engine, supply, this, prepared.copier(), laneName);
+    public Feed openLanes(Engine engine, Source source, PreparedInput prepared) {
+        return new TopicFeed(engine, source, this, prepared);
     }
 
-    TopicWatch.TopicInfo shape() {
-        return shape;
+    TopicWatch.TopicInfo topicInfo() {
+        return topicInfo;
     }
 
     /** What a new run is to read of a partition. */
@@ -235,6 +235,10 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     /** Where a partition's log ended when the topic was opened. */
     long logEnd(int partition) {
         return logEnds.get(partition);
+    }
+
+    TopicPartition partition(int number) {
+        return new TopicPartition(input.topic().name(), number);
     }
 
     ValueRecords newRecords() {

@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.kafka.read;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.layout.ColumnHints;
@@ -7,7 +10,6 @@ import io.millrace.connectors.internal.text.LineFormat;
 import io.millrace.connectors.spelling.ReadOption;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record ValueFormat(LineFormat lines, boolean isJson) {
     static ValueFormat of(InputSource input, List<byte[]> sample, ColumnHints hints) throws IOException {
         List<String> texts = sample.stream()
-                .map(value -> new String(value, StandardCharsets.UTF_8).strip())
+                .map(value -> new String(value, UTF_8).strip())
                 .filter(LineFormat::canBeJudged)
                 .toList();
         boolean isJson = 2 * texts.stream().filter(ValueFormat::isObject).count() > texts.size();
@@ -29,10 +31,10 @@ record ValueFormat(LineFormat lines, boolean isJson) {
         ByteArrayOutputStream judged = new ByteArrayOutputStream();
         for (String text : texts) {
             if (isObject(text) == isJson) {
-                judged.writeBytes((text.replaceAll("[\r\n]", " ") + "\n").getBytes(StandardCharsets.UTF_8));
+                judged.writeBytes((text.replaceAll("[\r\n]", " ") + "\n").getBytes(UTF_8));
             }
         }
-        return new ValueFormat(LineFormat.of(input, judged.toByteArray(), hints), isJson);
+        return new ValueFormat(LineFormat.of(judged.toByteArray(), hints), isJson);
     }
 
     private static boolean isObject(String text) {
@@ -55,9 +57,5 @@ record ValueFormat(LineFormat lines, boolean isJson) {
             }
         }
         return line;
-    }
-
-    private static boolean isLineBreak(byte character) {
-        return character == '\n' || character == '\r';
     }
 }

@@ -1,10 +1,10 @@
 package io.millrace.connectors.internal.kafka.read;
 
-import io.millrace.connectors.internal.records.Fingerprint;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.text.LineCutter;
 import io.millrace.connectors.internal.text.LineFormat;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -21,7 +21,7 @@ final class ValueRecords implements Records {
     private static final byte[] NOTHING = {};
 
     private final ValueFormat format;
-    private final Fingerprint fingerprint = new Fingerprint();
+
     private Iterator<ConsumerRecord<byte[], byte[]>> source = Collections.emptyIterator();
     private LineCutter cutter;
     private byte[] value = NOTHING;
@@ -70,7 +70,7 @@ final class ValueRecords implements Records {
         }
         String found = cutter.fault();
         boolean isJson = format.lines().naming() == LineFormat.Naming.JSON;
-        if (isJson && found == null && !reader().text().equals(new String(line, StandardCharsets.UTF_8).strip())) {
+        if (isJson && found == null && !reader().text().equals(new String(line, UTF_8).strip())) {
             found = "has more than one JSON object or array, or text around it. Send each row as a value of its own";
         }
         if (isJson && found != null) {
@@ -116,20 +116,6 @@ final class ValueRecords implements Records {
 
     @Override
     public String text() {
-        return new String(value, StandardCharsets.UTF_8);
+        return new String(value, UTF_8);
     }
-
-    /** A topic is resumed by offset, so this stays empty. */
-    @Override
-    public Fingerprint fingerprint() {
-        return fingerprint;
-    }
-
-    @Override
-    public void giveBack() {
-        source = Collections.emptyIterator();
-    }
-
-    @Override
-    public void close() {}
 }

@@ -1,16 +1,19 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.Role;
-import io.millrace.connectors.internal.layout.ColumnProbe;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.CellValues;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.row.ColumnType;
@@ -119,14 +122,12 @@ final class ConditionColumns {
 
     private RecordRow.Value value(@Nullable ColumnRequest column, int cell) {
         boolean isTime = column != null && column.isTime();
-        boolean isNamed = column != null && column.role() == Role.SYMBOL && cell == Records.NO_CELL;
+        boolean isNamed = column != null && column.role() == Role.SYMBOL && cell == NO_CELL;
         TimeParser times = isTime || layout.isTimestamp(cell) ? layout.newTimeParser(cell) : layout.newTimeParser(null);
         return new RecordRow.Value(
                 cell,
-                new ByteBuilder().add(isNamed ? layout.instrument() : ""),
-                column == null || cell == Records.NO_CELL
-                        ? layout.newPlainParser(cell)
-                        : layout.newDecimalParser(column),
+                new MutableBytes().add(isNamed ? layout.instrument() : ""),
+                column == null || cell == NO_CELL ? layout.newPlainParser(cell) : layout.newDecimalParser(column),
                 record -> {
                     TypedCell typed = CellValues.typed(record, cell);
                     if (typed != null && typed.holds(Family.TIMESTAMP)) {
@@ -152,22 +153,20 @@ final class ConditionColumns {
 
     private ColumnType typeOf(String name, int cell, ColumnType ofEmpty) {
         ColumnRequest column = own.get(name);
-        ColumnType.Family family = column == null ? null : column.family();
-        if (family == ColumnType.Family.TIMESTAMP || layout.isTimestamp(cell)) {
+        Family family = column == null ? null : column.family();
+        if (family == Family.TIMESTAMP || layout.isTimestamp(cell)) {
             return ColumnType.TIMESTAMP;
         }
         Optional<ColumnType> given = layout.settings().types().entrySet().stream()
                 .filter(type -> type.getKey().equalsIgnoreCase(name))
                 .map(Map.Entry::getValue)
                 .findFirst();
-        if (family == ColumnType.Family.TEXT || given.isPresent() || !mentions(name)) {
-            return given.orElse(family == ColumnType.Family.DECIMAL ? decimal(0) : TEXT);
+        if (family == Family.TEXT || given.isPresent() || !mentions(name)) {
+            return given.orElse(family == Family.DECIMAL ? decimal(0) : TEXT);
         }
         Tally tally = new Tally(name, cell, value(column, cell));
-        new ColumnProbe(layout.table(), layout.settings()).probe(tally::add);
-        return family == ColumnType.Family.DECIMAL
-                ? decimal(tally.decimals)
-                : tally.values == 0 ? ofEmpty : tally.type();
+        layout.probe(tally::add);
+        return family == Family.DECIMAL ? decimal(tally.decimals) : tally.values == 0 ? ofEmpty : tally.type();
     }
 
     private static ColumnType decimal(int decimals) {
@@ -190,7 +189,7 @@ final class ConditionColumns {
         Tally(String name, int cell, RecordRow.Value value) {
             this.cell = cell;
             this.value = value;
-            clock = name.length() > 1 && UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL;
+            clock = name.length() > 1 && UsualNames.rank(Role.TIME, name) != UNUSUAL;
             symbols = UsualNames.isSymbol(name);
         }
 
@@ -213,7 +212,7 @@ final class ConditionColumns {
             boolean mayBeTime = isNumber
                     ? clock && TimeParser.plausibleUnit(bytes, from, to) != null
                     : CellSpellings.isLikeTimestamp(bytes, from, to);
-            times += mayBeTime && value.times().applyAsLong(record) != TimeParser.UNREADABLE ? 1 : 0;
+            times += mayBeTime && value.times().applyAsLong(record) != UNREADABLE ? 1 : 0;
         }
 
         ColumnType type() {

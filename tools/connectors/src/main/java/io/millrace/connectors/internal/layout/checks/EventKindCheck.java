@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.internal.layout.ColumnProbe;
 import io.millrace.connectors.internal.layout.Layout;
@@ -19,7 +21,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches a column that says which kind of event each row is, since only one kind can be the trades. */
+/**
+ * Checks a column such as {@code type}, which says what kind of event each row is. If it has several values, some rows may be
+ * quotes or book updates and not trades.
+ */
 final class EventKindCheck implements RowCheck {
     /** A longer number is a time or an id, and no code for a kind. */
     private static final int MOST_CODE_DIGITS = 3;
@@ -65,7 +70,7 @@ final class EventKindCheck implements RowCheck {
         }
     }
 
-    /** @param kind is equal for values that are no sign of two kinds */
+    /** @param kind is equal for values that mean the same kind of event */
     private record Event(String value, Word word, String kind) {}
 
     private EventKindCheck(Layout layout, int cell) {
@@ -82,7 +87,7 @@ final class EventKindCheck implements RowCheck {
         events = new PerValueCache<>(cell, this::event);
     }
 
-    /** One for each column that is named as such columns are. */
+    /** A check for each column with a name such as {@code type} or {@code channel}. */
     static List<EventKindCheck> of(Layout layout) {
         List<String> columns = layout.columns();
         return layout.spareCells().stream()
@@ -147,10 +152,10 @@ final class EventKindCheck implements RowCheck {
                 column,
                 earlier.value(),
                 event.value(),
-                tradeValue(Objects.requireNonNull(established).value()));
+                tradeValue(requireNonNull(established).value()));
     }
 
-    /** The value that the input's trades have, which may first come much later than the doubt. */
+    /** The value that marks trades, to advise a condition with. It may first appear much later in the input. */
     private String tradeValue(String otherwise) {
         if (established != null && established.word() == Word.TRADE) {
             return established.value();

@@ -1,14 +1,17 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.layout.names.VendorNames;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.ReadOption;
@@ -21,7 +24,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the columns that are named as parts of an instrument's name are, such as a share class or an expiry, for two under one symbol. */
+/**
+ * Checks columns such as an expiry, a strike or a share class. If one has two values under one symbol, there are two
+ * instruments.
+ */
 final class InstrumentPartCheck implements RowCheck {
     private static final long DAY_NANOS = Duration.ofDays(1).toNanos();
 
@@ -34,7 +40,7 @@ final class InstrumentPartCheck implements RowCheck {
 
     /** The values that a symbol has had on one day. An id may change overnight, as the contract of a continuous future does. */
     private final class Parts {
-        final @Nullable ByteBuilder[] values = new ByteBuilder[cells.length];
+        final @Nullable MutableBytes[] values = new MutableBytes[cells.length];
         long day;
     }
 
@@ -53,7 +59,7 @@ final class InstrumentPartCheck implements RowCheck {
 
     static Optional<RowCheck> of(Layout layout) {
         List<String> columns = layout.columns();
-        boolean hasSymbol = layout.cell(Role.SYMBOL) != Records.NO_CELL;
+        boolean hasSymbol = layout.has(Role.SYMBOL);
         boolean hasStrike = columns.stream().anyMatch(column -> VendorNames.hasColumn("instrument.strike", column));
         int[] cells = layout.spareCells().stream()
                 .filter(cell -> isPart(columns.get(cell), hasSymbol, hasStrike))
@@ -71,7 +77,7 @@ final class InstrumentPartCheck implements RowCheck {
     }
 
     private static boolean isWholeName(String column) {
-        return (UsualNames.isBeside(column) && UsualNames.rank(Role.SYMBOL, column) != UsualNames.UNUSUAL)
+        return (UsualNames.isBeside(column) && UsualNames.rank(Role.SYMBOL, column) != UNUSUAL)
                 || VendorNames.hasColumn("instrument.channel", column)
                 || (VendorNames.hasColumn("instrument.whole", column)
                         && !VendorNames.hasColumn("instrument.never", column));
@@ -84,12 +90,12 @@ final class InstrumentPartCheck implements RowCheck {
         boolean isNewDay = day > parts.day;
         parts.day = Math.max(parts.day, day);
         for (int i = 0; i < cells.length; i++) {
-            ByteBuilder value = parts.values[i];
+            MutableBytes value = parts.values[i];
             if (!emptyCounts[i] && CellValues.isEmpty(record, cells[i])) {
                 continue;
             }
             if (value == null) {
-                parts.values[i] = new ByteBuilder().add(record, cells[i]);
+                parts.values[i] = new MutableBytes().add(record, cells[i]);
             } else if (isNewDay && mayChange[i]) {
                 value.keep(0).add(record, cells[i]);
             } else if (!value.matches(record, cells[i])) {
@@ -105,14 +111,14 @@ final class InstrumentPartCheck implements RowCheck {
                 "{} is {} and in other rows {}{}, so there may be several instruments. {}",
                 Excerpt.of(UsualNames.withoutMark(columns.get(cell))),
                 Excerpt.of(record.cell(cell)),
-                symbolCell == Records.NO_CELL ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ",
+                symbolCell == NO_CELL ? "" : "of " + Excerpt.of(record.cell(symbolCell)) + " ",
                 Excerpt.of(earlier),
                 advice(columns, symbolCell, parts));
     }
 
-    /** The option that makes some cells a part of the symbol, and the one that says that they are none. */
+    /** Advises the option that adds these cells to the symbol, and the one that says that there is only one instrument. */
     static Message advice(List<String> columns, int symbolCell, IntStream parts) {
-        boolean named = symbolCell != Records.NO_CELL;
+        boolean named = symbolCell != NO_CELL;
         String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), parts)
                 .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
                 .collect(Collectors.joining(","));

@@ -1,8 +1,9 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.names.InstrumentNames;
-import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.ReadOption;
@@ -15,7 +16,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Watches the members of an archive that has no symbols. Those of one instrument follow each other in time, and those of several overlap. */
+/**
+ * Checks an archive with no column of symbols. One instrument's files follow each other in time, so files that overlap may be
+ * several instruments.
+ */
 final class MemberOverlapCheck implements RowCheck {
     /** The members that have been read, by their earliest time. */
     private final NavigableMap<Long, Member> earlier = new TreeMap<>();
@@ -29,7 +33,7 @@ final class MemberOverlapCheck implements RowCheck {
 
     @Override
     public @Nullable Message doubt(Records record, long time) {
-        if (time == TimeParser.UNREADABLE || record.member().isEmpty()) {
+        if (time == UNREADABLE || record.member().isEmpty()) {
             return null;
         }
         if (!record.member().equals(inHand.name())) {

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
@@ -12,7 +14,9 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Watches for a size below zero, whose sign is either the trade's side or to be summed with it. */
+/**
+ * Checks for a negative size. Its sign could be the trade's side, or be meant to count in sums, and only the user knows which.
+ */
 final class NegativeSizeCheck implements RowCheck {
     private final int cell;
     private final DecimalParser parser;
@@ -26,8 +30,8 @@ final class NegativeSizeCheck implements RowCheck {
     private boolean isUnsigned(Records record) {
         return !(record instanceof BatchRecords)
                 && record.start(cell) < record.end(cell)
-                && CellValues.isDigit(record.bytes()[record.start(cell)])
-                && CellValues.isDigit(record.bytes()[record.end(cell) - 1]);
+                && isDigit(record.bytes()[record.start(cell)])
+                && isDigit(record.bytes()[record.end(cell) - 1]);
     }
 
     @Override

@@ -11,8 +11,8 @@ import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches for quotes that give one side at a time. An empty side may also say that nobody bids or asks, and is taken so once for each
- * symbol, and for as long as the symbol has never had that side.
+ * Checks for quotes that update one side at a time. An empty side could mean "unchanged" or "gone", so a symbol's second
+ * one-sided quote fails the check, if the missing side has had a price before.
  */
 final class OneSidedQuoteCheck implements RowCheck {
     private final int bid;

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
@@ -8,8 +10,8 @@ import io.millrace.connectors.internal.records.Records;
 import java.util.List;
 
 /**
- * Tells the records that are plainly none of the rows that a job wants, and so are not unreadable for lacking their cells: a quote or a
- * heartbeat with no price among trades, and a trade or a heartbeat with no side among quotes.
+ * Finds records of another kind than the job reads, which are skipped and not rejected: quotes and heartbeats among trades,
+ * and trades and heartbeats among quotes.
  */
 final class OtherEventFilter {
     private final QuoteRowCheck quotes;
@@ -20,11 +22,11 @@ final class OtherEventFilter {
     OtherEventFilter(Layout layout, QuoteRowCheck quotes, List<EventKindCheck> kinds) {
         this.quotes = quotes;
         this.kinds = kinds.toArray(EventKindCheck[]::new);
-        ofQuotes = layout.cell(Role.BID) != Records.NO_CELL;
+        ofQuotes = layout.has(Role.BID);
         required = layout.wanted().stream()
                 .filter(ColumnRequest::isRequired)
                 .mapToInt(layout::cell)
-                .filter(cell -> cell != Records.NO_CELL)
+                .filter(cell -> cell != NO_CELL)
                 .toArray();
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
@@ -12,7 +14,10 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the quotes from the trades in an input that has columns for both. */
+/**
+ * Tells quotes from trades in an input that has columns for both, and fails a row that looks like a quote where a trade is
+ * wanted.
+ */
 public final class QuoteRowCheck implements RowCheck {
 
     private final int price;
@@ -33,17 +38,13 @@ public final class QuoteRowCheck implements RowCheck {
         prices = layout.newPlainParser(price);
         sizes = layout.newPlainParser(size);
         bids = layout.newPlainParser(bid);
-        priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
-        sizeIsExplained = layout.settings().has(ReadOption.SIZE_IS);
+        priceIsChosen = layout.isGiven(ReadOption.PRICE);
+        sizeIsExplained = layout.isGiven(ReadOption.SIZE_IS);
     }
 
     /** Whether the input has a price that is neither of its sides. */
     public boolean hasBoth() {
-        return price != Records.NO_CELL
-                && bid != Records.NO_CELL
-                && ask != Records.NO_CELL
-                && price != bid
-                && price != ask;
+        return price != NO_CELL && bid != NO_CELL && ask != NO_CELL && price != bid && price != ask;
     }
 
     boolean hasSide(Records record) {
@@ -56,18 +57,14 @@ public final class QuoteRowCheck implements RowCheck {
 
     /** Whether a record has a bid or an ask, and neither a price nor a size. */
     boolean isOnlyQuote(Records record) {
-        return bid != Records.NO_CELL
-                && ask != Records.NO_CELL
-                && hasSide(record)
-                && !hasPrice(record)
-                && hasNoSize(record);
+        return bid != NO_CELL && ask != NO_CELL && hasSide(record) && !hasPrice(record) && hasNoSize(record);
     }
 
     private boolean hasNoSize(Records record) {
         return CellValues.isNull(record, size) || CellValues.number(record, size, sizes) == 0;
     }
 
-    /** A spread can trade at 0, but then it has a size, and as a rule no bid above that. */
+    /** A price of 0 may be a real trade in a spread, but then it has a size, and as a rule no bid above 0. */
     @Override
     public @Nullable Message doubt(Records record, long time) {
         boolean isZero = hasPrice(record) && hasSide(record) && CellValues.number(record, price, prices) == 0;

@@ -23,14 +23,14 @@ final class RecordFilter {
         this.row = row;
     }
 
-    /** Whether a record with the right cells does not meet the condition. One that cannot be judged is not left out, and has a {@link #fault}. */
+    /** Whether a record fails the condition. If that cannot be told, it returns false and sets {@link #fault}. */
     boolean leavesOut(Records record) {
         fault = null;
         try {
             boolean isMet = met.test(row.of(record));
             Column unreadable = row.unreadable();
-            // A cell that cannot be read is null to the condition, but it is not empty. So the answer must hold either
-            // way.
+            // An unreadable cell is null to the condition, though it is not empty. So the answer counts only if it is
+            // the same with a value there.
             RowFilter answer = isMet ? met : failed;
             if (unreadable == null || (answer.test(row) && answer.test(row.withoutFalseNulls()))) {
                 return !isMet;

@@ -1,12 +1,15 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.connectors.internal.parse.DecimalParser;
-import io.millrace.connectors.internal.parse.TimeParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellSpellings;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
@@ -21,7 +24,6 @@ import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,7 @@ final class RecordRow implements Row {
      * @param cell or {@link Records#NO_CELL} for a constant
      * @param times reads the time of a record, if the column is a timestamp
      */
-    record Value(int cell, ByteBuilder constant, DecimalParser numbers, ToLongFunction<Records> times) {}
+    record Value(int cell, MutableBytes constant, DecimalParser numbers, ToLongFunction<Records> times) {}
 
     RecordRow(Schema schema, List<Value> values) {
         this.schema = schema;
@@ -53,8 +55,8 @@ final class RecordRow implements Row {
 
     RecordRow of(Records next) {
         if (record == null) {
-            DefaultDecimalMark habit = DefaultDecimalMark.of(next);
-            Stream.of(values).forEach(value -> habit.applyTo(value.numbers()));
+            DefaultDecimalMark defaultMark = DefaultDecimalMark.of(next);
+            Stream.of(values).forEach(value -> defaultMark.applyTo(value.numbers()));
         }
         record = next;
         unreadableColumn = -1;
@@ -79,7 +81,7 @@ final class RecordRow implements Row {
     }
 
     private Records record() {
-        return Objects.requireNonNull(record);
+        return requireNonNull(record);
     }
 
     @Override
@@ -95,7 +97,7 @@ final class RecordRow implements Row {
             case TEXT ->
                 record().end(cell) - record().start(cell) <= column.type().precision();
             case BOOL -> CellSpellings.isTrueOrFalse(record().bytes(), record().start(cell), record().end(cell));
-            case TIMESTAMP -> value.times().applyAsLong(record()) != TimeParser.UNREADABLE;
+            case TIMESTAMP -> value.times().applyAsLong(record()) != UNREADABLE;
             case DECIMAL ->
                 CellValues.parse(record(), cell, value.numbers())
                         && value.numbers().fit(column.type(), decimal);
@@ -150,7 +152,7 @@ final class RecordRow implements Row {
         Value value = values[column.index()];
         return isNull(column)
                 ? null
-                : value.cell() == Records.NO_CELL ? value.constant().toString() : record().cell(value.cell());
+                : value.cell() == NO_CELL ? value.constant().toString() : record().cell(value.cell());
     }
 
     @Override
@@ -159,7 +161,7 @@ final class RecordRow implements Row {
             return 0;
         }
         Value value = values[column.index()];
-        boolean constant = value.cell() == Records.NO_CELL;
+        boolean constant = value.cell() == NO_CELL;
         int from = constant ? 0 : record().start(value.cell());
         int length = constant ? value.constant().size() : record().end(value.cell()) - from;
         System.arraycopy(constant ? value.constant().bytes() : record().bytes(), from, into, offset, length);

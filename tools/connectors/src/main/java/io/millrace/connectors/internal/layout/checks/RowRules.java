@@ -9,7 +9,6 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.names.VendorNames;
 import io.millrace.connectors.internal.records.Excerpt;
-import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.EmptySide;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
@@ -24,8 +23,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job takes the rows of one input for: which of them count, and what must hold of those. It makes a new {@link RowValidator} for each
- * pass over the input. A job that reads columns by their own names says itself what they mean, so only its condition applies.
+ * Which rows of one input count, and what is checked of them. It makes a new {@link RowValidator} for each pass over the
+ * input. The checks are for jobs that read by role; a job that reads columns by name has only its condition.
  */
 public final class RowRules {
     private final Layout layout;
@@ -51,11 +50,10 @@ public final class RowRules {
         return layout;
     }
 
-    /** The condition, unless only the job can judge it. */
+    /** The condition, or null if only the pipeline can apply it, as when it needs a mid price or a difference of sizes. */
     private @Nullable ConditionColumns usable(InputCondition given) {
         ConditionColumns where = new ConditionColumns(layout, given);
-        String size =
-                byRole || layout.cell(Role.SIZE) == Records.NO_CELL ? Role.SIZE.columnName() : layout.column(Role.SIZE);
+        String size = byRole || !layout.has(Role.SIZE) ? Role.SIZE.columnName() : layout.column(Role.SIZE);
         boolean needsJob = (layout.settings().is(ReadOption.SIZE_IS, SizeMeaning.RUNNING) && where.mentions(size))
                 || (byRole && isMid() && where.mentions(Role.PRICE.columnName()));
         if (needsJob && byRole && where.mentionsOthers()) {
@@ -68,15 +66,15 @@ public final class RowRules {
     }
 
     private boolean isMid() {
-        return layout.settings().isPriceMid() && layout.cell(Role.PRICE) == Records.NO_CELL;
+        return layout.settings().isPriceMid() && !layout.has(Role.PRICE);
     }
 
-    /** Whether what the first rows show may refuse the input. A live input that is resumed must go on, and sets its rows aside. */
+    /** Whether a failed check refuses the input. A resumed live input must go on, so it rejects the row instead. */
     public boolean mayRefuse() {
         return !resumed || !layout.isLive();
     }
 
-    /** Whether the input may be refused for what its sample shows as a whole, which the first start has judged if there was one. */
+    /** Whether the sample as a whole is checked. A resumed run skips that, since its first start has done it. */
     public boolean wantsVerdict() {
         return !resumed;
     }
@@ -86,7 +84,7 @@ public final class RowRules {
         return where == null || !byRole || !where.mentionsOthers();
     }
 
-    /** The times of the rows that the survey has seen. */
+    /** The times of the rows that the profiler has seen. */
     public TimeRange sampled() {
         return sampled;
     }
@@ -95,7 +93,7 @@ public final class RowRules {
         return newestFirst;
     }
 
-    /** Whether the newest rows come first, beyond doubt, and some may have equal times. */
+    /** Whether the newest rows clearly come first and some may share a time, so that their order is in doubt. */
     boolean hasTiesInDoubt() {
         return tiesInDoubt;
     }
@@ -106,35 +104,35 @@ public final class RowRules {
         tiesInDoubt = withTiesInDoubt;
     }
 
-    /** For a look at the input before it is read. */
-    public RowValidator forSurvey() {
-        return judge(true, true);
+    /** A validator for a look at the input before it is read. */
+    public RowValidator forSample() {
+        return validator(true, true);
     }
 
-    /** For the reading itself, into a source with these columns. */
+    /** A validator for the reading itself, into a source with these columns. */
     public RowValidator forReading(Schema source) {
-        return judge(
+        return validator(
                 false,
                 byRole
                         && where != null
                         && !layout.settings().where().orElseThrow().suits(source));
     }
 
-    private RowValidator judge(boolean surveys, boolean dropsRows) {
+    private RowValidator validator(boolean isSample, boolean dropsRows) {
         RecordFilter filter = where == null ? null : where.newFilter();
         if (!byRole || layout.columns().isEmpty()) {
             return new RowValidator(filter, dropsRows, null, List.of());
         }
         QuoteRowCheck quotes = new QuoteRowCheck(layout);
         List<EventKindCheck> kinds = EventKindCheck.of(layout);
-        boolean ofQuotes = layout.cell(Role.BID) != Records.NO_CELL;
+        boolean ofQuotes = layout.has(Role.BID);
         boolean ofTrades = !ofQuotes && layout.settings().priceSide().isEmpty();
         boolean watchesKinds = ofTrades && kinds.stream().noneMatch(kind -> isInCondition(kind.column()));
         List<RowCheck> checks = new ArrayList<>(watchesKinds ? kinds : List.of());
         if (ofTrades
                 && where == null
-                && layout.cell(Role.PRICE) != Records.NO_CELL
-                && layout.settings().column(Role.PRICE).isEmpty()
+                && layout.has(Role.PRICE)
+                && !layout.isGiven(ReadOption.PRICE)
                 && VendorNames.hasAnyColumn("kind.book", layout.columns())) {
             throw layout.refusal(
                     "has the columns of changes to a book, which are no trades. To take each row for one all the same, give {}.",
@@ -143,10 +141,10 @@ public final class RowRules {
         if (ofTrades && quotes.hasBoth()) {
             checks.add(quotes);
         }
-        if (ofQuotes && !layout.settings().has(ReadOption.EMPTY_SIDE)) {
+        if (ofQuotes && !layout.isGiven(ReadOption.EMPTY_SIDE)) {
             checks.add(new OneSidedQuoteCheck(layout));
         }
-        if (takesSidesForPrices() && !layout.settings().has(ReadOption.ZERO_SIDE)) {
+        if (takesSidesForPrices() && !layout.isGiven(ReadOption.ZERO_SIDE)) {
             checks.add(new ZeroSideCheck(layout));
         }
         layout.roles()
@@ -154,21 +152,21 @@ public final class RowRules {
                 .forEach((role, others) -> others.forEach(other -> checks.add(
                         new AgreementCheck(role, layout.cell(role), other, layout.columns(), layout.settings()))));
         addForInstruments(checks);
-        boolean setsAside = !surveys && layout.isLive();
-        if (surveys || setsAside || isNameless()) {
+        boolean setsAside = !isSample && layout.isLive();
+        if (isSample || setsAside || isNameless()) {
             checks.add(new UnreadColumnCheck(
                     layout,
                     column -> watchesKinds && !isInCondition(column) && !EventKindCheck.isNamedForKinds(column),
                     mayHideInstruments(),
                     setsAside));
         }
-        addForSizes(surveys, checks);
+        addForSizes(isSample, checks);
         return new RowValidator(filter, dropsRows, new OtherEventFilter(layout, quotes, kinds), checks);
     }
 
-    /** Otherwise a side is only shown as the input has it. */
+    /** Whether the job computes with a bid or an ask, and does not only pass it on. */
     private boolean takesSidesForPrices() {
-        return layout.cell(Role.BID) == Records.NO_CELL
+        return !layout.has(Role.BID)
                 ? layout.settings().priceSide().isPresent()
                 : isMid() || layout.settings().is(ReadOption.EMPTY_SIDE, EmptySide.KEEP);
     }
@@ -176,8 +174,7 @@ public final class RowRules {
     /** Whether reading itself depends on what a column holds, even if no query does. */
     public boolean dependsOn(ColumnRequest column) {
         return column.role() != null
-                || (layout.cell(column) != Records.NO_CELL
-                        && (layout.isMeasure(column) || isInCondition(column.name())));
+                || (layout.has(column) && (layout.isMeasure(column) || isInCondition(column.name())));
     }
 
     private boolean isInCondition(String column) {
@@ -186,13 +183,11 @@ public final class RowRules {
 
     /** Whether neither a column nor the user has named the input's instrument. */
     private boolean isNameless() {
-        return layout.cell(Role.SYMBOL) == Records.NO_CELL && !layout.settings().has(ReadOption.NAME);
+        return !layout.has(Role.SYMBOL) && !layout.isGiven(ReadOption.NAME);
     }
 
     private boolean mayHideInstruments() {
-        return isNameless()
-                || (layout.cell(Role.SYMBOL) != Records.NO_CELL
-                        && layout.settings().column(Role.SYMBOL).isEmpty());
+        return isNameless() || (layout.has(Role.SYMBOL) && !layout.isGiven(ReadOption.SYMBOL));
     }
 
     private void addForInstruments(List<RowCheck> checks) {
@@ -204,14 +199,14 @@ public final class RowRules {
         }
     }
 
-    private void addForSizes(boolean surveys, List<RowCheck> checks) {
-        if (layout.cell(Role.SIZE) == Records.NO_CELL || layout.settings().has(ReadOption.SIZE_IS)) {
+    private void addForSizes(boolean isSample, List<RowCheck> checks) {
+        if (!layout.has(Role.SIZE) || layout.isGiven(ReadOption.SIZE_IS)) {
             return;
         }
         checks.add(new NegativeSizeCheck(layout));
-        boolean ofBars = layout.cell(Role.OPEN) != Records.NO_CELL;
-        if (!ofBars && TotalSizeCheck.mayBeTotal(layout) && (surveys || layout.isLive())) {
-            checks.add(new TotalSizeCheck(layout, !surveys));
+        boolean ofBars = layout.has(Role.OPEN);
+        if (!ofBars && TotalSizeCheck.mayBeTotal(layout) && (isSample || layout.isLive())) {
+            checks.add(new TotalSizeCheck(layout, !isSample));
         }
     }
 

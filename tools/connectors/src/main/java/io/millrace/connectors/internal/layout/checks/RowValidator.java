@@ -8,14 +8,14 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says, for one pass over an input, which records the job takes and whether they are what it takes them for. One thread uses it. */
+/** Applies the condition and the checks during one pass over an input. One thread uses it. */
 public final class RowValidator {
     private final @Nullable RecordFilter filter;
     private final boolean dropsRows;
     private final @Nullable OtherEventFilter others;
     private RowCheck[] checks = {};
 
-    /** Whether a check keeps anything from row to row, which a row that is not taken would spoil. */
+    /** Whether any check keeps state from row to row, and so must not see rows that fail the condition. */
     private boolean remembers;
 
     /** @param dropsRows whether a readable row that fails the condition is passed over here, and not by the job */
@@ -35,7 +35,10 @@ public final class RowValidator {
         remembers |= !(check instanceof NegativeSizeCheck);
     }
 
-    /** Whether a record with the right cells is none of the job's. It settles nothing about the input, and is never rejected. */
+    /**
+     * Whether a record fails the condition or is another kind of event. Such a record has no say in the layout, and is never
+     * rejected.
+     */
     public boolean leavesOut(Records record) {
         return failsCondition(record) || (others != null && others.test(record));
     }

@@ -1,20 +1,20 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnFinder;
-import io.millrace.connectors.internal.layout.ColumnProbe;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.names.VendorNames;
-import io.millrace.connectors.internal.parse.TimeParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds the column that orders rows of equal time. In a file with the newest first, some vendors reverse such rows with the rest and some
- * do not, and the times cannot tell. A number that has fallen whenever the time has, such as a trade's id, can.
+ * Finds the column that orders rows of equal time. In a file with the newest rows first, some vendors reverse such rows too
+ * and some do not. A number that falls whenever the time does, such as a trade id, tells which.
  */
 public final class SequenceFinder {
     /** A column under an unknown name must follow the time this often to be believed. */
@@ -31,11 +31,14 @@ public final class SequenceFinder {
 
     private SequenceFinder() {}
 
-    /** The cell that {@link ReadOption#SEQUENCE} names or that is found, or {@link Records#NO_CELL}. The input must have been surveyed. */
-    public static int find(RowRules rules) throws IOException {
+    /**
+     * The cell that {@link ReadOption#SEQUENCE} names or that is found, or {@link Records#NO_CELL}. The input must have been
+     * profiled.
+     */
+    public static int find(RowRules rules) {
         Layout layout = rules.layout();
-        if (layout.cell(Role.TIME) == Records.NO_CELL) {
-            return Records.NO_CELL;
+        if (!layout.has(Role.TIME)) {
+            return NO_CELL;
         }
         Optional<String> chosen = layout.settings().get(ReadOption.SEQUENCE);
         List<Integer> named =
@@ -50,8 +53,8 @@ public final class SequenceFinder {
                     ReadOption.SEQUENCE,
                     ColumnFinder.listing(layout.table()));
         }
-        int found = rules.isNewestFirst() ? followingTime(rules) : Records.NO_CELL;
-        if (found != Records.NO_CELL) {
+        int found = rules.isNewestFirst() ? followingTime(rules) : NO_CELL;
+        if (found != NO_CELL) {
             layout.note(
                     "the newest rows come first, and those with equal times count in the order of {}. {} chooses another column.",
                     Excerpt.of(layout.columns().get(found)),
@@ -65,13 +68,13 @@ public final class SequenceFinder {
         return found;
     }
 
-    /** The check that a live input, whose rows cannot wait to be sorted, has them in order. Those at hand must pass it. */
+    /** A live input cannot be sorted, so this makes a check that its rows are in order. The rows at hand must pass it. */
     public static RowCheck requiringOrder(RowRules rules, int cell) {
         Layout layout = rules.layout();
-        RowValidator judge = rules.forSurvey();
+        RowValidator validator = rules.forSample();
         RowCheck order = new SequenceOrderCheck(layout, cell);
-        new ColumnProbe(layout.table(), layout.settings()).probe(record -> {
-            Message doubt = judge.leavesOut(record) ? null : order.doubt(record, layout.time(record));
+        layout.probe(record -> {
+            Message doubt = validator.leavesOut(record) ? null : order.doubt(record, layout.time(record));
             if (doubt != null && rules.mayRefuse()) {
                 throw layout.refusal(record, doubt);
             }
@@ -81,9 +84,9 @@ public final class SequenceFinder {
 
     private static int wholeNumbers(RowRules rules, int cell) {
         Layout layout = rules.layout();
-        RowValidator judge = rules.forSurvey();
-        new ColumnProbe(layout.table(), layout.settings()).probe(record -> {
-            if (!CellValues.isNull(record, cell) && !CellValues.isWhole(record, cell) && !judge.leavesOut(record)) {
+        RowValidator validator = rules.forSample();
+        layout.probe(record -> {
+            if (!CellValues.isNull(record, cell) && !CellValues.isWhole(record, cell) && !validator.leavesOut(record)) {
                 throw layout.refusal(
                         record,
                         Message.of(
@@ -95,45 +98,39 @@ public final class SequenceFinder {
         return cell;
     }
 
-    private static int followingTime(RowRules rules) throws IOException {
+    private static int followingTime(RowRules rules) {
         Layout layout = rules.layout();
         List<String> columns = layout.columns();
         List<Candidate> candidates = new ArrayList<>();
         layout.spareCells().stream()
                 .filter(cell -> !VendorNames.hasColumn("sequence.never", columns.get(cell)))
                 .forEach(cell -> candidates.add(new Candidate(layout, cell)));
-        RowValidator judge = rules.forSurvey();
-        try (Records records = layout.table().preview()) {
-            for (int i = 0;
-                    i < InputTable.SAMPLE_RECORDS
-                            && !candidates.isEmpty()
-                            && layout.table().advance(records);
-                    i++) {
-                long time = layout.fault(records) == null && !judge.leavesOut(records)
-                        ? layout.time(records)
-                        : TimeParser.UNREADABLE;
-                if (time != TimeParser.UNREADABLE) {
-                    candidates.removeIf(candidate -> !candidate.follows(records, time));
-                }
-            }
+        RowValidator validator = rules.forSample();
+        if (!candidates.isEmpty()) {
+            layout.table().sample(InputTable.SAMPLE_RECORDS, record -> {
+                boolean counts = layout.fault(record) == null && !validator.leavesOut(record);
+                long time = counts ? layout.time(record) : UNREADABLE;
+                candidates.removeIf(candidate -> time != UNREADABLE && !candidate.follows(record, time));
+                return !candidates.isEmpty();
+            });
         }
         return candidates.stream()
                 .filter(candidate -> candidate.steps >= (candidate.isNamed ? 1 : LEAST_STEPS))
                 .min(Comparator.comparingLong((Candidate candidate) -> candidate.repeats)
                         .thenComparing(candidate -> !candidate.isNamed))
                 .map(candidate -> candidate.cell)
-                .orElse(Records.NO_CELL);
+                .orElse(NO_CELL);
     }
 
     /** Compares two whole numbers of any length by their digits. */
-    static int compare(ByteBuilder number, ByteBuilder other) {
+    static int compare(MutableBytes number, MutableBytes other) {
         return number.size() == other.size()
                 ? Arrays.compare(number.bytes(), 0, number.size(), other.bytes(), 0, other.size())
                 : Integer.compare(number.size(), other.size());
     }
 
     /** Puts a cell's digits, without the zeros before them, in place of others. A cell that is no whole number has none. */
-    static ByteBuilder read(Records record, int cell, ByteBuilder into) {
+    static MutableBytes read(Records record, int cell, MutableBytes into) {
         int from = record.start(cell);
         int to = CellValues.isWhole(record, cell) ? CellValues.endOfDigits(record, cell) : from;
         while (from < to && record.bytes()[from] == '0') {

@@ -1,30 +1,34 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
-import io.millrace.connectors.internal.parse.TimeParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.PerValueCache;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Follows how the time and a sequence number move from each of a symbol's rows to its next. As a check, it wants equal times in order. */
+/**
+ * Follows how the time and a sequence number move between each symbol's rows. As a check, it fails a row whose time is the
+ * same and whose number is lower.
+ */
 final class SequenceOrderCheck implements RowCheck {
     private final String column;
     private final int cell;
     private final PerValueCache<Last> lasts;
-    private final ByteBuilder number = new ByteBuilder();
+    private final MutableBytes number = new MutableBytes();
     private int ofTime;
     private int ofNumber;
 
     private static final class Last {
-        final ByteBuilder number = new ByteBuilder();
-        long time = TimeParser.UNREADABLE;
+        final MutableBytes number = new MutableBytes();
+        long time = UNREADABLE;
     }
 
     SequenceOrderCheck(Layout layout, int cell) {
@@ -36,7 +40,7 @@ final class SequenceOrderCheck implements RowCheck {
     /** Takes the next row, and returns whether its symbol has had one before. */
     boolean step(Records record, long time) {
         Last last = lasts.of(record);
-        boolean known = last.time != TimeParser.UNREADABLE;
+        boolean known = last.time != UNREADABLE;
         ofTime = Long.compare(time, last.time);
         ofNumber = Integer.signum(SequenceFinder.compare(SequenceFinder.read(record, cell, number), last.number));
         last.time = time;

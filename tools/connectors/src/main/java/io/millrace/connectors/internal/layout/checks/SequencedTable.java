@@ -1,10 +1,11 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.internal.layout.Layout;
-import io.millrace.connectors.internal.parse.TimeParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CopiedCells;
 import io.millrace.connectors.internal.records.Fingerprint;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.ForwardingTable;
@@ -41,8 +42,8 @@ public final class SequencedTable extends ForwardingTable {
     /** A copy of a record. It is used again for a later one. */
     private static final class Held {
         final CopiedCells cells = new CopiedCells();
-        final ByteBuilder number = new ByteBuilder();
-        final ByteBuilder text = new ByteBuilder();
+        final MutableBytes number = new MutableBytes();
+        final MutableBytes text = new MutableBytes();
         int count;
         long line;
         String member = "";
@@ -92,7 +93,7 @@ public final class SequencedTable extends ForwardingTable {
 
         private void advance() throws IOException {
             ahead = source.next();
-            timeAhead = ahead && layout.fault(source) == null ? layout.time(source) : TimeParser.UNREADABLE;
+            timeAhead = ahead && layout.fault(source) == null ? layout.time(source) : UNREADABLE;
         }
 
         /** A record with no readable time stays in the run around it, so that it does not cut that in two. */
@@ -115,8 +116,8 @@ public final class SequencedTable extends ForwardingTable {
                 afterRun.set(source.fingerprint());
                 advance();
             } while (ahead
-                    && time != TimeParser.UNREADABLE
-                    && (timeAhead == time || (timeAhead == TimeParser.UNREADABLE && run.size() < MOST_HELD)));
+                    && time != UNREADABLE
+                    && (timeAhead == time || (timeAhead == UNREADABLE && run.size() < MOST_HELD)));
             if (run.size() > 1) {
                 run.sort(BY_NUMBER);
             }
@@ -131,7 +132,7 @@ public final class SequencedTable extends ForwardingTable {
             source.copyText(held.text.keep(0));
             held.cells.copy(source, layout.fault(source) == null ? held.count : 0);
             held.number.keep(0);
-            if (timeAhead != TimeParser.UNREADABLE) {
+            if (timeAhead != UNREADABLE) {
                 SequenceFinder.read(source, cell, held.number);
             }
             return held;

@@ -1,6 +1,6 @@
 package io.millrace.connectors.internal.layout.checks;
 
-import io.millrace.connectors.internal.parse.TimeParser;
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 
 /** The times from the earliest to the latest of some rows. Mutable. */
 public final class TimeRange {
@@ -8,7 +8,7 @@ public final class TimeRange {
     private long latest = Long.MIN_VALUE;
 
     public void add(long time) {
-        if (time != TimeParser.UNREADABLE) {
+        if (time != UNREADABLE) {
             earliest = Math.min(earliest, time);
             latest = Math.max(latest, time);
         }

@@ -15,8 +15,8 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches a column such as {@code volume}, which some vendors fill with each trade's size and others with a total. Trades' sizes fall as
- * often as they rise, and by much. So each rise is a little evidence of a total, and a rise that is small beside the value is more.
+ * Checks whether a column such as {@code volume} holds each trade's size or a running total. Sizes fall as often as they rise,
+ * and by much. So each rise is some evidence of a total, and a rise that is small beside the value is more.
  */
 final class TotalSizeCheck implements RowCheck {
     private static final int ENOUGH_EVIDENCE = 6;
@@ -27,10 +27,10 @@ final class TotalSizeCheck implements RowCheck {
     private static final int RISES_FOR_EACH_FALL = 20;
     private static final int CHANGES_FOR_EACH_LARGE = 20;
 
-    /** Below this, the few sizes that there are lie close together anyway. */
+    /** Values below this lie close together anyway, so a small change among them shows nothing. */
     private static final double LEAST_TOTAL = 100;
 
-    /** After so many falls by much, these are sizes, and later rows cost nothing. */
+    /** After this many large falls the values are sizes, and the check stops working on later rows. */
     private static final int ENOUGH_FALLS = 50;
 
     /** A total may start again after such a pause. */
@@ -80,8 +80,7 @@ final class TotalSizeCheck implements RowCheck {
     }
 
     private static boolean hasLastPrice(Layout layout) {
-        return layout.cell(Role.PRICE) != Records.NO_CELL
-                && VendorNames.hasColumn("snapshot.price", layout.column(Role.PRICE));
+        return layout.has(Role.PRICE) && VendorNames.hasColumn("snapshot.price", layout.column(Role.PRICE));
     }
 
     @Override

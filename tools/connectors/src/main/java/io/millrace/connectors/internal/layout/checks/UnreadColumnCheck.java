@@ -1,13 +1,15 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.names.VendorNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
-import io.millrace.connectors.internal.records.ByteBuilder;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.diagnostic.Message;
 import java.util.ArrayList;
@@ -20,7 +22,10 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks through the first values of the columns that a job does not read, for kinds of event or instruments under names that are not known. */
+/**
+ * Checks the first values of the columns that a job does not read. Under an unknown name, one may still tell kinds of event
+ * apart, or instruments, which shows as a jump in price whenever it changes.
+ */
 final class UnreadColumnCheck implements RowCheck {
     private static final int MOST_ROWS = 2_000;
 
@@ -55,7 +60,7 @@ final class UnreadColumnCheck implements RowCheck {
     private Ticker[] tickers = {};
 
     /** A column with one ticker in all of the sample, as in a file that is sorted by instrument. */
-    private record Ticker(int cell, ByteBuilder value) {}
+    private record Ticker(int cell, MutableBytes value) {}
 
     private record Sampled(long time, String symbol, double price, List<String> values) {}
 
@@ -66,7 +71,7 @@ final class UnreadColumnCheck implements RowCheck {
         this.seeksInstruments = seeksInstruments;
         columns = layout.columns();
         cells = layout.spareCells().stream().limit(MOST_COLUMNS).toList();
-        priceCell = layout.cell(layout.cell(Role.PRICE) == Records.NO_CELL ? Role.BID : Role.PRICE);
+        priceCell = layout.cell(layout.has(Role.PRICE) ? Role.PRICE : Role.BID);
         symbolCell = layout.cell(Role.SYMBOL);
         parser = layout.newPlainParser(priceCell);
     }
@@ -76,7 +81,7 @@ final class UnreadColumnCheck implements RowCheck {
         if (rows.size() < MOST_ROWS && !cells.isEmpty()) {
             rows.add(new Sampled(
                     time,
-                    symbolCell == Records.NO_CELL ? "" : record.cell(symbolCell),
+                    symbolCell == NO_CELL ? "" : record.cell(symbolCell),
                     CellValues.number(record, priceCell, parser),
                     cells.stream().map(record::cell).toList()));
             boolean isFull = rows.size() == MOST_ROWS;
@@ -84,7 +89,7 @@ final class UnreadColumnCheck implements RowCheck {
                 Message verdict = verdict();
                 sign = verdict == null ? null : Message.of("the input {}", verdict);
             }
-            if (isFull && seeksInstruments && symbolCell == Records.NO_CELL) {
+            if (isFull && seeksInstruments && symbolCell == NO_CELL) {
                 tickers = soleTickers(record);
             }
         }
@@ -111,7 +116,7 @@ final class UnreadColumnCheck implements RowCheck {
                             && !isNeverName(columns.get(cells.get(place)))
                             && !areNoNames(values);
                 })
-                .mapToObj(place -> new Ticker(cells.get(place), new ByteBuilder().add(last, cells.get(place))))
+                .mapToObj(place -> new Ticker(cells.get(place), new MutableBytes().add(last, cells.get(place))))
                 .toArray(Ticker[]::new);
     }
 
@@ -181,12 +186,12 @@ final class UnreadColumnCheck implements RowCheck {
         return values.stream().allMatch(LIKE_TICKER.asMatchPredicate());
     }
 
-    /** Among many symbols, the few trades of one may split so by chance, as may those between a bid and an ask by a code for the side. */
+    /** Whether the column splits the prices of most symbols. A few may split by chance, or between the bid and the ask. */
     private boolean splitsMostSymbols(int place, List<String> values) {
-        boolean areCodes = symbolCell != Records.NO_CELL && values.stream().allMatch(value -> value.length() < 2);
+        boolean areCodes = symbolCell != NO_CELL && values.stream().allMatch(value -> value.length() < 2);
         double leastJump = areCodes || isNeverName(columns.get(cells.get(place)))
                 ? SURE_JUMP
-                : symbolCell == Records.NO_CELL && areLikeTickers(values) ? LEAST_JUMP_OF_TICKERS : LEAST_JUMP;
+                : symbolCell == NO_CELL && areLikeTickers(values) ? LEAST_JUMP_OF_TICKERS : LEAST_JUMP;
         List<List<Sampled>> varying = rows.stream().collect(Collectors.groupingBy(Sampled::symbol)).values().stream()
                 .filter(ofSymbol -> ofSymbol.stream()
                                 .map(row -> row.values().get(place))

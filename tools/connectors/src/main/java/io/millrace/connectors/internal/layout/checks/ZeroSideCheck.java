@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
@@ -10,7 +12,7 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Watches quotes for a side of 0. Many vendors write that for none, and a job would take it for a price. */
+/** Checks for a bid or an ask of 0. Many vendors write that for "none", and a job would take it for a price. */
 final class ZeroSideCheck implements RowCheck {
     private final int bid;
     private final int ask;
@@ -31,8 +33,8 @@ final class ZeroSideCheck implements RowCheck {
         double bidPrice = CellValues.number(record, bid, bids);
         double askPrice = CellValues.number(record, ask, asks);
         // A job that takes one side for its price does not mind the other.
-        return (bidPrice == 0 && (price == Records.NO_CELL || price == bid))
-                        || (askPrice == 0 && (price == Records.NO_CELL || price == ask))
+        return (bidPrice == 0 && (price == NO_CELL || price == bid))
+                        || (askPrice == 0 && (price == NO_CELL || price == ask))
                 ? Message.of(
                         "one side of the quote is 0. Give {} if that stands for an empty cell, or {} if it is a price",
                         ReadOption.ZERO_SIDE.to("empty"),

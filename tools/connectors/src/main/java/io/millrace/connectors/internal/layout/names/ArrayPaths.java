@@ -5,7 +5,10 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.util.regex.Pattern;
 
-/** What the index in a path into JSON, such as {@code trades.0.price}, says of the rows. */
+/**
+ * Helps with columns that lie in one element of a JSON array, such as {@code trades.0.price}. Reading only that element would
+ * lose the others.
+ */
 public final class ArrayPaths {
     /** An index that more steps follow, so that the array holds objects or arrays. */
     private static final Pattern INDEX = Pattern.compile("\\.\\d++(?=\\.)");
@@ -17,13 +20,13 @@ public final class ArrayPaths {
         return INDEX.matcher(column).find();
     }
 
-    /** Whether its array may be one of rows, and not the levels of a book, of which one is rightly chosen. */
+    /** Whether the array may hold rows. The levels of an order book are not rows, and choosing one of them is fine. */
     public static boolean mayBeInRows(String column) {
         return isInElement(column)
                 && UsualNames.parents(column).stream().noneMatch(step -> VendorNames.hasWord("levels", step));
     }
 
-    /** Whether another column is the same as this one in another element of what may be rows. */
+    /** Whether another column is the same key in another element, as {@code trades.1.price} is to {@code trades.0.price}. */
     public static boolean isRepeatedBy(String column, String other) {
         return mayBeInRows(column)
                 && !column.equals(other)

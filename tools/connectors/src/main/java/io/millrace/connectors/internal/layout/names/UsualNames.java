@@ -55,7 +55,7 @@ public final class UsualNames {
 
     /** The rank of a name of one letter that is known to stand for a role. */
     static int rankOfLetter(Role role) {
-        // The letter is the exchange's clock, and a plain 'ts' beside it that of the message.
+        // A vendor's one-letter time is the exchange's clock, so it beats a plain 'ts', which is that of the message.
         return role == Role.TIME ? 1 : LETTER;
     }
 
@@ -96,7 +96,9 @@ public final class UsualNames {
         return name.contains("utc") || name.contains("gmt");
     }
 
-    /** Whether a name has a remark, as {@code Volume (lots)} has, which may say something that is not heeded. */
+    /**
+     * Whether a name ends in a remark in brackets, as {@code Volume (lots)} does. The remark is ignored, so the user is told.
+     */
     public static boolean hasRemark(String column) {
         return !withoutRemark(column).equals(plain(column));
     }

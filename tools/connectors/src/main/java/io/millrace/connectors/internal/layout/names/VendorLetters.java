@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.names;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+
 import io.millrace.connectors.input.Role;
 import java.util.EnumMap;
 import java.util.List;
@@ -43,6 +45,6 @@ public record VendorLetters(List<String> signature, Map<Role, String> letters) {
         if (leaf.length() != 1 || UsualNames.isBeside(column)) {
             return UsualNames.rank(role, column);
         }
-        return leaf.equals(letters.get(role)) ? UsualNames.rankOfLetter(role) : UsualNames.UNUSUAL;
+        return leaf.equals(letters.get(role)) ? UsualNames.rankOfLetter(role) : UNUSUAL;
     }
 }

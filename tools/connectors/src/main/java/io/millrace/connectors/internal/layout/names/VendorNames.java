@@ -1,13 +1,14 @@
 package io.millrace.connectors.internal.layout.names;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
@@ -23,9 +24,9 @@ public final class VendorNames {
     private VendorNames() {}
 
     private static Properties load() {
-        try (InputStream in = Objects.requireNonNull(VendorNames.class.getResourceAsStream(FILE), FILE)) {
+        try (InputStream in = requireNonNull(VendorNames.class.getResourceAsStream(FILE), FILE)) {
             Properties lists = new Properties();
-            lists.load(new InputStreamReader(in, StandardCharsets.UTF_8));
+            lists.load(new InputStreamReader(in, UTF_8));
             return lists;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -35,7 +36,7 @@ public final class VendorNames {
     /** The entries under a key. */
     static List<String> list(String key) {
         String entries = REFERENCE
-                .matcher(Objects.requireNonNull(LISTS.getProperty(key), key))
+                .matcher(requireNonNull(LISTS.getProperty(key), key))
                 .replaceAll(reference ->
                         Matcher.quoteReplacement(list(reference.group(1)).get(0)));
         return List.of(entries.split(" +", -1));

@@ -3,29 +3,30 @@ package io.millrace.connectors.internal.layout.types;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one wanted column's type, and what the surveys of all inputs add to that. */
+/** One column of the source: its type if that is given or stored, and otherwise what the inputs' values show of it. */
 final class ColumnProfile {
     private final ColumnRequest column;
     private final @Nullable ColumnType known;
-    private final ValueWidths extent = new ValueWidths();
+    private final ValueWidths widths = new ValueWidths();
     private final TypeInference inference;
 
     /** @param known the type that was given or stored, if one was */
     ColumnProfile(ColumnRequest column, @Nullable ColumnType known) {
         this.column = column;
         this.known = column.isTime() ? ColumnType.TIMESTAMP : known;
-        inference = new TypeInference(column.name(), extent);
+        inference = new TypeInference(column.name(), widths);
     }
 
     ColumnRequest column() {
         return column;
     }
 
-    ValueWidths extent() {
-        return extent;
+    ValueWidths widths() {
+        return widths;
     }
 
     TypeInference inference() {
@@ -38,7 +39,8 @@ final class ColumnProfile {
     }
 
     /** Its kind of type, or null if that is to be inferred. */
-    ColumnType.@Nullable Family family() {
+    @Nullable
+    Family family() {
         return known == null ? column.family() : known.family();
     }
 
@@ -49,10 +51,10 @@ final class ColumnProfile {
         if (family() == null) {
             return inference.type(seen);
         }
-        return family() == ColumnType.Family.TEXT ? extent.textType(seen) : extent.decimalType(seen);
+        return family() == Family.TEXT ? widths.textType(seen) : widths.decimalType(seen);
     }
 
-    Optional<Message> surprise(ValueWidths.Seen seen) {
-        return family() == null ? inference.surprise(seen) : Optional.empty();
+    Optional<Message> whyText(ValueWidths.Seen seen) {
+        return family() == null ? inference.whyText(seen) : Optional.empty();
     }
 }

@@ -13,9 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the dates of one input show of the order of their day, month and year. */
+/**
+ * Finds whether {@code 01/02/2024} has the day or the month first, from other dates in the column such as {@code 13/02/2024}.
+ */
 final class DateOrderDetector {
-    /** How far one side must outnumber the other before values that suit both are read its way. */
+    /** One reading must have this many times the evidence of another before ambiguous values are read its way. */
     static final int MARGIN = 10;
 
     private static final List<DateOrder> ORDERS = List.of(DateOrder.values());

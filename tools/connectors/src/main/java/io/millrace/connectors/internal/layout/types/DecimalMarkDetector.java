@@ -18,8 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the numbers of one input show of their decimal mark. A column goes by its own values, and where they show
- * nothing, by those of the others.
+ * Finds the decimal mark of each column of numbers. {@code 1,234} could be 1234 or 1.234, so other values of the column, such
+ * as {@code 1,234.5}, decide. If it has none, the other columns do.
  */
 final class DecimalMarkDetector {
     private final Layout layout;
@@ -28,7 +28,7 @@ final class DecimalMarkDetector {
     private final List<Tally> columns = new ArrayList<>();
     private final int[] cells;
     private final Tally all = new Tally();
-    private @Nullable DefaultDecimalMark habit;
+    private @Nullable DefaultDecimalMark defaultMark;
 
     DecimalMarkDetector(Layout layout, List<ColumnRequest> wanted) {
         this.layout = layout;
@@ -42,8 +42,8 @@ final class DecimalMarkDetector {
     }
 
     void add(Records record) {
-        if (habit == null) {
-            habit = DefaultDecimalMark.of(record);
+        if (defaultMark == null) {
+            defaultMark = DefaultDecimalMark.of(record);
         }
         for (int i = 0; i < numbers.size(); i++) {
             int cell = cells[i];
@@ -66,7 +66,7 @@ final class DecimalMarkDetector {
     private @Nullable DecimalMark markOf(Tally column) {
         Tally witness = column.proofs() > 0 ? column : all;
         if (witness.proofs() == 0) {
-            return habit != DefaultDecimalMark.EITHER && column.count(MarkEvidence.COMMA_OR_THOUSANDS) == 0
+            return defaultMark != DefaultDecimalMark.EITHER && column.count(MarkEvidence.COMMA_OR_THOUSANDS) == 0
                     ? DecimalMark.POINT
                     : null;
         }
@@ -75,7 +75,7 @@ final class DecimalMarkDetector {
         DecimalMark mark = commas > points ? DecimalMark.COMMA : DecimalMark.POINT;
         long grouped = column.count(groupedUnder(mark));
         // A few stray values must not make thousands of a column's decimals.
-        boolean lent = witness != column && habit == DefaultDecimalMark.JSON && mark == DecimalMark.COMMA;
+        boolean lent = witness != column && defaultMark == DefaultDecimalMark.JSON && mark == DecimalMark.COMMA;
         boolean safe = grouped == 0
                 || (Math.max(points, commas) >= DateOrderDetector.MARGIN * Math.min(points, commas)
                         && all.count(proofOf(mark)) * DateOrderDetector.MARGIN >= grouped);

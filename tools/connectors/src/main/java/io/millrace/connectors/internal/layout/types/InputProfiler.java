@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.layout.types;
 
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnFinder;
@@ -10,7 +13,6 @@ import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.checks.RowValidator;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.parse.DecimalParser;
-import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Excerpt;
@@ -19,18 +21,17 @@ import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
-import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at an input's records before they are read: whether its layout suits them, and how wide their values are. */
+/** Looks through an input before it is read, to check that its layout suits its rows and to measure their values. */
 final class InputProfiler {
-    /** A pipe's first rows may be debris, so fewer unreadable ones than this say nothing of its layout. */
+    /** A pipe may start in the middle of a row, so fewer unreadable rows than this do not refuse its layout. */
     private static final int LEAST_LIVE_RECORDS = 5;
 
     private final RowRules rules;
@@ -40,8 +41,8 @@ final class InputProfiler {
     private final boolean needsTime;
     private final List<Values> columns = new ArrayList<>();
     private final List<ColumnRequest> numberColumns;
-    private final Collection<ColumnProfile> findings;
-    private long lastTime = TimeParser.UNREADABLE;
+    private final Collection<ColumnProfile> profiles;
+    private long lastTime = UNREADABLE;
     private long rises;
     private long falls;
     private long ties;
@@ -54,82 +55,82 @@ final class InputProfiler {
     private @Nullable Message timeFault;
 
     /** @param numberColumns the input's columns that may hold numbers */
-    InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, Collection<ColumnProfile> findings) {
+    InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, Collection<ColumnProfile> profiles) {
         this.rules = rules;
         layout = rules.layout();
         this.numberColumns = numberColumns;
-        this.findings = findings;
+        this.profiles = profiles;
         live = layout.isLive();
         timeNeed = layout.timeColumn().map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
         needsTime = timeNeed == ColumnRequest.Need.VALUE;
     }
 
     private void findColumns() {
-        for (ColumnProfile found : findings) {
-            if (layout.cell(found.column()) != Records.NO_CELL) {
+        for (ColumnProfile found : profiles) {
+            if (layout.has(found.column())) {
                 if (!found.column().isTime()) {
                     columns.add(new Values(found));
                 }
             } else if (found.column().role() == Role.SYMBOL) {
-                found.extent().addText(layout.instrument().getBytes(StandardCharsets.UTF_8).length);
+                found.widths().addText(layout.instrument().getBytes(UTF_8).length);
             }
         }
     }
 
     /**
-     * Judges the layout by a sample, and then measures the rest too if asked. Returns whether it saw every record.
+     * Checks the layout against a sample, and measures the rest too if asked. Returns whether it saw every record.
      *
      * @throws LayoutException if the layout does not suit the sample
      */
     boolean run(boolean toTheEnd) throws IOException {
         try {
-            settleConventions();
+            settleSpellings();
             findColumns();
-            return look(rules.forSurvey(), toTheEnd);
+            return look(rules.forSample(), toTheEnd);
         } catch (UnusableInputException e) {
             throw new LayoutException("Cannot read {}: {}.", layout.inputName(), e);
         }
     }
 
-    private boolean look(RowValidator judge, boolean toTheEnd) throws IOException {
+    private boolean look(RowValidator validator, boolean toTheEnd) throws IOException {
         try (Records cursor = layout.table().preview()) {
             boolean more = next(cursor);
             for (; more && records < InputTable.SAMPLE_RECORDS; more = next(cursor)) {
-                add(cursor, judge);
+                add(cursor, validator);
             }
-            judge();
-            judgeMeaning(judge);
+            requireReadableRows();
+            requireRightKindOfRows(validator);
             if (falls > rises) {
                 rules.setNewestFirst(needsTime && falls > rises * DateOrderDetector.MARGIN && (ties > 0 || more));
             }
             for (; more && toTheEnd; more = next(cursor)) {
-                add(cursor, judge);
+                add(cursor, validator);
             }
             return !more && !live;
         }
     }
 
-    private void judgeMeaning(RowValidator judge) {
+    private void requireRightKindOfRows(RowValidator validator) {
         if (!rules.wantsVerdict()) {
             return;
         }
-        boolean priceIsChosen = layout.settings().column(Role.PRICE).isPresent();
+        boolean priceIsChosen = layout.isGiven(ReadOption.PRICE);
         if (records == 0
                 && otherEvents > 0
-                && layout.cell(Role.BID) == Records.NO_CELL
+                && !layout.has(Role.BID)
                 && !priceIsChosen
                 && new QuoteRowCheck(layout).hasBoth()) {
             throw layout.refusal(
                     "has quotes and no trade{}. Give {}{}",
                     live ? " so far" : "",
                     Roles.PRICE_OPTIONS,
-                    live && layout.cell(Role.PRICE) != Records.NO_CELL
+                    live && layout.has(Role.PRICE)
                             ? Message.of(
                                     "; or {} to wait for trades.",
                                     ReadOption.PRICE.to(Excerpt.asArgument(layout.column(Role.PRICE))))
                             : ".");
         }
-        Message verdict = judge.verdict();
+        Message verdict = validator.verdict();
         if (verdict != null) {
             throw layout.refusal("{}.", verdict);
         }
@@ -139,21 +140,21 @@ final class InputProfiler {
         return layout.table().advance(cursor);
     }
 
-    private void settleConventions() throws IOException {
-        SpellingDetector conventions =
+    private void settleSpellings() throws IOException {
+        SpellingDetector spellings =
                 new SpellingDetector(layout, timeNeed != ColumnRequest.Need.NOTHING, numberColumns);
         try (Records cursor = layout.table().preview()) {
-            RowValidator judge = rules.forSurvey();
+            RowValidator validator = rules.forSample();
             boolean wanted = true;
             while (wanted && next(cursor)) {
-                wanted = (layout.fault(cursor) == null && judge.leavesOut(cursor)) || conventions.add(cursor);
+                wanted = (layout.fault(cursor) == null && validator.leavesOut(cursor)) || spellings.add(cursor);
             }
         }
-        conventions.settle();
+        spellings.settle();
     }
 
     private void addTime(long time) {
-        if (lastTime != TimeParser.UNREADABLE) {
+        if (lastTime != UNREADABLE) {
             rises += time > lastTime ? 1 : 0;
             falls += time < lastTime ? 1 : 0;
             ties += time == lastTime ? 1 : 0;
@@ -161,10 +162,10 @@ final class InputProfiler {
         lastTime = time;
     }
 
-    private void add(Records record, RowValidator judge) {
+    private void add(Records record, RowValidator validator) {
         String fault = layout.fault(record);
-        if (fault == null && judge.leavesOut(record)) {
-            addLeftOut(record, judge.failsCondition(record));
+        if (fault == null && validator.leavesOut(record)) {
+            addLeftOut(record, validator.failsCondition(record));
             return;
         }
         records++;
@@ -174,7 +175,7 @@ final class InputProfiler {
         }
         shaped++;
         long time = layout.time(record);
-        if (time == TimeParser.UNREADABLE
+        if (time == UNREADABLE
                 && (needsTime || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record)))) {
             timeFault = timeFault == null
                     ? Message.of("On line {}, {}", record.line(), layout.timeFault(record))
@@ -185,7 +186,7 @@ final class InputProfiler {
         addTime(time);
         rules.sampled().add(time);
         measure(record);
-        Message doubt = judge.doubt(record, time);
+        Message doubt = validator.doubt(record, time);
         if (doubt != null && rules.mayRefuse()) {
             throw layout.refusal(record, doubt);
         }
@@ -206,7 +207,7 @@ final class InputProfiler {
         }
     }
 
-    private void judge() {
+    private void requireReadableRows() {
         int least = live ? LEAST_LIVE_RECORDS : 1;
         if (shaped == 0 && records >= least) {
             throw refusal(
@@ -243,27 +244,27 @@ final class InputProfiler {
     /** What has been seen in one column. */
     private final class Values {
         final ColumnRequest wanted;
-        final ValueWidths extent;
+        final ValueWidths widths;
         final int cell;
         final DecimalParser numbers;
         final boolean isText;
         final boolean isExact;
-        final @Nullable Consumer<Records> witness;
+        final @Nullable Consumer<Records> observer;
         long readable;
         long unreadable;
         Message fault = Message.EMPTY;
 
         Values(ColumnProfile found) {
             wanted = found.column();
-            extent = found.extent();
+            widths = found.widths();
             cell = layout.cell(wanted);
             numbers = layout.newDecimalParser(wanted);
-            layout.table().type(cell).filter(type -> live).ifPresent(extent::addAllOf);
-            ColumnType.Family family = found.family();
-            isText = family == ColumnType.Family.TEXT;
-            isExact = family == ColumnType.Family.DECIMAL || family == ColumnType.Family.INT64;
-            witness = family == null
-                    ? found.inference().witness(layout, wanted, numbers, numberColumns.contains(wanted))
+            layout.table().type(cell).filter(type -> live).ifPresent(widths::addAllOf);
+            Family family = found.family();
+            isText = family == Family.TEXT;
+            isExact = family == Family.DECIMAL || family == Family.INT64;
+            observer = family == null
+                    ? found.inference().observer(layout, wanted, numbers, numberColumns.contains(wanted))
                     : null;
         }
 
@@ -271,10 +272,10 @@ final class InputProfiler {
             if (measured == 1) {
                 DefaultDecimalMark.of(record).applyTo(numbers);
             }
-            if (witness != null) {
-                witness.accept(record);
+            if (observer != null) {
+                observer.accept(record);
             } else if (isText) {
-                extent.addText(record.end(cell) - record.start(cell));
+                widths.addText(record.end(cell) - record.start(cell));
             } else if (isExact) {
                 addNumber(record);
             }
@@ -283,7 +284,7 @@ final class InputProfiler {
         private void addNumber(Records record) {
             if (CellValues.parse(record, cell, numbers)) {
                 readable++;
-                extent.addNumber(numbers.integerDigits(), numbers.decimals());
+                widths.addNumber(numbers.integerDigits(), numbers.decimals());
             } else if (!CellValues.isNull(record, cell) && unreadable++ == 0) {
                 fault = Message.of(
                         "On line {}, {} {}",

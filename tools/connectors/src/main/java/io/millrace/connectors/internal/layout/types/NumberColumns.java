@@ -11,6 +11,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -19,8 +20,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds the wanted columns of one input that may hold numbers, and so have a say in its decimal mark. It goes by the
- * sample alone, however the widths are found, so that a resumed run finds the same.
+ * Finds the columns of one input that may hold numbers, whose values decide its decimal mark. It goes by the sample alone, so
+ * that a resumed run finds the same ones.
  */
 final class NumberColumns {
     private NumberColumns() {}
@@ -35,8 +36,8 @@ final class NumberColumns {
         List<ColumnRequest> open = new ArrayList<>();
         for (ColumnRequest column : layout.wanted()) {
             ColumnType type = given.get(column.name());
-            ColumnType.Family family = type == null ? column.family() : type.family();
-            if (layout.cell(column) != Records.NO_CELL && (family == null || isNumber(family))) {
+            Family family = type == null ? column.family() : type.family();
+            if (layout.has(column) && (family == null || isNumber(family))) {
                 (family == null && !computedWith.contains(column.name()) ? open : numbers).add(column);
             }
         }
@@ -47,14 +48,12 @@ final class NumberColumns {
         return numbers;
     }
 
-    static boolean isNumber(ColumnType.Family family) {
-        return family == ColumnType.Family.DECIMAL
-                || family == ColumnType.Family.INT64
-                || family == ColumnType.Family.FLOAT64;
+    static boolean isNumber(Family family) {
+        return family == Family.DECIMAL || family == Family.INT64 || family == Family.FLOAT64;
     }
 
     private static void dropOthers(Layout layout, List<ColumnRequest> open) throws IOException {
-        // A price with an odd cell is still a price to the rest of its rows.
+        // A column named as a price or size counts even if some of its cells are not numbers.
         List<ColumnRequest> doubted = new ArrayList<>(open);
         doubted.removeIf(layout::isMeasure);
         open.removeAll(doubted);
@@ -68,7 +67,7 @@ final class NumberColumns {
                     i++) {
                 if (layout.fault(records) == null) {
                     if (allowsCommas == null) {
-                        allowsCommas = layout.settings().has(ReadOption.DECIMAL)
+                        allowsCommas = layout.isGiven(ReadOption.DECIMAL)
                                 || DefaultDecimalMark.of(records) == DefaultDecimalMark.EITHER;
                     }
                     boolean commas = allowsCommas;

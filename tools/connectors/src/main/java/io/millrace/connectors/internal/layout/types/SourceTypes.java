@@ -11,10 +11,10 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.records.Excerpt;
-import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.util.HashMap;
@@ -37,36 +37,36 @@ import java.util.stream.Stream;
  */
 public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set<String> unread) {
     /** Surveys the inputs, as far as the types that are not given call for. */
-    public static SourceTypes find(List<RowRules> rules, ColumnMapping choice, ColumnMapping.Inputs inputs) {
+    public static SourceTypes find(List<RowRules> rules, ColumnMapping mapping, ColumnMapping.Inputs inputs) {
         List<Layout> layouts = rules.stream().map(RowRules::layout).toList();
         List<ColumnRequest> wanted = layouts.get(0).wanted();
-        Map<String, ColumnType> given = given(layouts, choice, inputs.settings());
-        Map<ColumnRequest, ColumnProfile> findings = new LinkedHashMap<>();
+        Map<String, ColumnType> given = given(layouts, mapping, inputs.settings());
+        Map<ColumnRequest, ColumnProfile> profiles = new LinkedHashMap<>();
         for (ColumnRequest column : wanted) {
             Optional<ColumnType> known = Optional.ofNullable(given.get(column.name()))
-                    .or(() -> inputs.widths().stored(column.name()))
+                    .or(() -> inputs.typePolicy().stored(column.name()))
                     .map(type -> suited(column, type));
-            findings.put(column, new ColumnProfile(column, known.orElse(null)));
+            profiles.put(column, new ColumnProfile(column, known.orElse(null)));
         }
-        if (choice instanceof AllColumnsMapping every) {
-            findings.forEach((column, found) -> found.inference().expect(every.useOf(column, layouts)));
+        if (mapping instanceof AllColumnsMapping every) {
+            profiles.forEach((column, found) -> found.inference().expect(every.useOf(column, layouts)));
         }
-        Set<String> computedWith = names(findings.values().stream()
+        Set<String> computedWith = names(profiles.values().stream()
                 .filter(found -> found.inference().isForArithmetic())
                 .map(ColumnProfile::column));
-        List<ColumnRequest> open = findings.values().stream()
+        List<ColumnRequest> open = profiles.values().stream()
                 .filter(ColumnProfile::isOpen)
                 .map(ColumnProfile::column)
                 .toList();
 
         boolean live = layouts.stream().anyMatch(layout -> layout.isLive());
-        boolean sampling = inputs.widths().isSampled() && !live;
+        boolean sampling = inputs.typePolicy().isSampled() && !live;
         boolean sawAll = true;
         for (RowRules input : rules) {
             Layout layout = input.layout();
-            boolean scan = !sampling && open.stream().anyMatch(column -> layout.cell(column) != Records.NO_CELL);
+            boolean scan = !sampling && open.stream().anyMatch(column -> layout.has(column));
             try {
-                sawAll &= new InputProfiler(input, NumberColumns.of(layout, given, computedWith), findings.values())
+                sawAll &= new InputProfiler(input, NumberColumns.of(layout, given, computedWith), profiles.values())
                         .run(scan);
             } catch (IOException e) {
                 throw InputException.reading(layout.inputName(), e);
@@ -76,13 +76,13 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         ValueWidths.Seen seen =
                 live ? ValueWidths.Seen.LIVE : sampling && !sawAll ? ValueWidths.Seen.SAMPLE : ValueWidths.Seen.ALL;
         Schema.Builder schema = Schema.builder();
-        for (ColumnProfile column : findings.values()) {
+        for (ColumnProfile column : profiles.values()) {
             schema.column(column.column().name(), column.type(seen));
-            column.surprise(seen).ifPresent(inputs.notes());
+            column.whyText(seen).ifPresent(inputs.notes());
         }
         Schema types = schema.build();
         Predicate<ColumnRequest> mustBeNumber = column -> computedWith.contains(column.name())
-                && types.column(column.name()).type().family() == ColumnType.Family.DECIMAL;
+                && types.column(column.name()).type().family() == Family.DECIMAL;
         return new SourceTypes(
                 types,
                 names(open.stream().filter(column -> sampling)),
@@ -93,7 +93,7 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
                 names(wanted.stream()
                         .filter(column -> live
                                 && !given.containsKey(column.name())
-                                && choice instanceof AllColumnsMapping every
+                                && mapping instanceof AllColumnsMapping every
                                 && !every.mayRead().test(column.name())
                                 && rules.stream().noneMatch(input -> input.dependsOn(column)))));
     }
@@ -102,8 +102,8 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         return columns.map(ColumnRequest::name).collect(Collectors.toSet());
     }
 
-    private static Map<String, ColumnType> given(List<Layout> layouts, ColumnMapping choice, ReadSettings settings) {
-        Map<String, ColumnType> types = new HashMap<>(choice.types());
+    private static Map<String, ColumnType> given(List<Layout> layouts, ColumnMapping mapping, ReadSettings settings) {
+        Map<String, ColumnType> types = new HashMap<>(mapping.types());
         settings.types()
                 .forEach((name, type) ->
                         meant(name, layouts).ifPresent(column -> types.put(column.name(), suited(column, type))));
@@ -147,7 +147,7 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
         if (role == null || type.family() == column.family()) {
             return type;
         }
-        if (type.equals(ColumnType.INT64) && column.family() == ColumnType.Family.DECIMAL) {
+        if (type.equals(ColumnType.INT64) && column.family() == Family.DECIMAL) {
             return ColumnType.decimal(ColumnType.MAX_NARROW_DIGITS, 0);
         }
         throw new LayoutException(

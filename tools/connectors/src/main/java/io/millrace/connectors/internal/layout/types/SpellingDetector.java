@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.layout.types;
 
+import static io.millrace.connectors.internal.records.Records.NO_CELL;
+
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
@@ -15,8 +17,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Settles how one input writes its values: the unit of epoch numbers, the order of day and month, and the decimal mark.
- * It reads as far as that takes, however the widths are found, so that a resumed run settles them as the first did.
+ * Finds how one input writes its values: the unit of epoch numbers, the order of day and month, and the decimal mark. It reads
+ * as far as that takes, even when types are sampled or stored, so that a resumed run decides as the first did.
  */
 final class SpellingDetector {
     private static final int UNIT_RECORDS = 100;
@@ -55,7 +57,7 @@ final class SpellingDetector {
 
     private void addTime(Records record) {
         int cell = layout.cell(Role.TIME);
-        if (cell == Records.NO_CELL) {
+        if (cell == NO_CELL) {
             return;
         }
         if (records <= UNIT_RECORDS) {
@@ -64,7 +66,7 @@ final class SpellingDetector {
                 units.merge(unit, 1, Integer::sum);
             }
         }
-        if (!layout.settings().has(ReadOption.DATE_ORDER)) {
+        if (!layout.isGiven(ReadOption.DATE_ORDER)) {
             probe.forgetDate();
             layout.time(record, probe);
             dates.add(record, probe.dateReadings());

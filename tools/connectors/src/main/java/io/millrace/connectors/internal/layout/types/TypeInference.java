@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.layout.types;
 
+import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
+import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
+
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.ColumnUse;
@@ -26,7 +29,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The kinds of type that can hold every value seen so far in one column, in all inputs, and the best of them. */
+/**
+ * Infers one column's kind of type. It starts with all kinds, drops each that a value does not fit, and takes the best that is
+ * left.
+ */
 final class TypeInference {
     private static final int DOUBLE_DIGITS = 15;
     private static final int PRINTED_DOUBLE_DIGITS = 17;
@@ -41,7 +47,7 @@ final class TypeInference {
             Pattern.compile("(?i:(.*[^a-z])?(id|seq|sequence|seqno|seqnum|(trade|order)id))|.*[a-z](Id|ID)");
 
     private final String name;
-    private final ValueWidths extent;
+    private final ValueWidths widths;
     private final Set<Family> possible = EnumSet.copyOf(BEST_FIRST);
     private ColumnUse use = ColumnUse.BY_PROGRAM;
     private long values;
@@ -51,12 +57,12 @@ final class TypeInference {
     private boolean journaled;
     private @Nullable String firstWord;
 
-    TypeInference(String name, ValueWidths extent) {
+    TypeInference(String name, ValueWidths widths) {
         this.name = name;
-        this.extent = extent;
+        this.widths = widths;
     }
 
-    /** Comes before any witness. */
+    /** Says how the column will be used. Call it before any record is observed. */
     void expect(ColumnUse expected) {
         use = expected;
         if (use != ColumnUse.BY_PROGRAM) {
@@ -70,11 +76,11 @@ final class TypeInference {
     }
 
     /**
-     * What takes note of one input's records.
+     * Makes the consumer that observes this column in the records of one input.
      *
      * @param mayBeNumber whether the input's sample left that open
      */
-    Consumer<Records> witness(Layout layout, ColumnRequest column, DecimalParser parser, boolean mayBeNumber) {
+    Consumer<Records> observer(Layout layout, ColumnRequest column, DecimalParser parser, boolean mayBeNumber) {
         int cell = layout.cell(column);
         Optional<Family> known = layout.table()
                 .type(cell)
@@ -92,13 +98,13 @@ final class TypeInference {
         }
         boolean measure = layout.isMeasure(column) || isForArithmetic();
         boolean keepsMarkers = known.isPresent();
-        boolean clock = UsualNames.rank(Role.TIME, name) != UsualNames.UNUSUAL;
+        boolean clock = UsualNames.rank(Role.TIME, name) != UNUSUAL;
         TimestampReader times = new TimestampReader(layout, column);
         return record -> {
             TypedCell typed = CellValues.typed(record, cell);
             if (typed != null) {
                 values++;
-                extent.addText(Decimal.MAX_FORMAT_BYTES);
+                widths.addText(Decimal.MAX_FORMAT_BYTES);
                 if ((typed.holds(Family.INT64) || typed.holds(Family.DECIMAL))
                         && CellValues.parse(record, cell, parser)) {
                     addNumber(parser, typed.holds(Family.INT64));
@@ -111,7 +117,7 @@ final class TypeInference {
             if (from == to) {
                 return;
             }
-            extent.addText(to - from);
+            widths.addText(to - from);
             if (!keepsMarkers && use.passesOver(bytes, from, to)) {
                 return;
             }
@@ -125,7 +131,7 @@ final class TypeInference {
             if ((measure || CellSpellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to)) {
                 addNumber(parser, CellSpellings.isWhole(bytes, from, to));
                 if (!mayBeNumber) {
-                    // It still counts towards showing that a word has made text of numbers.
+                    // It is counted all the same, for the note that a few words made a column of numbers text.
                     possible.removeAll(NUMBERS);
                 }
             } else {
@@ -134,11 +140,11 @@ final class TypeInference {
         };
     }
 
-    /** An epoch number is a time only under a clock's name, since an id may look like one. */
+    /** An id may look like an epoch number, so such a number is a time only in a column that is named like one. */
     private static boolean isTime(byte[] bytes, int from, int to, TimestampReader times, boolean clock) {
         boolean spelt = CellSpellings.isLikeTimestamp(bytes, from, to) && !isOneNumber(bytes, from, to);
         return (spelt || (clock && TimeParser.plausibleUnit(bytes, from, to) != null))
-                && times.parse(bytes, from, to) != TimeParser.UNREADABLE;
+                && times.parse(bytes, from, to) != UNREADABLE;
     }
 
     private static boolean isOneNumber(byte[] bytes, int from, int to) {
@@ -153,7 +159,7 @@ final class TypeInference {
         numbers++;
         integerDigits = Math.max(integerDigits, number.integerDigits());
         decimals = Math.max(decimals, number.decimals());
-        extent.addNumber(number.integerDigits(), number.decimals());
+        widths.addNumber(number.integerDigits(), number.decimals());
         if (!whole || !number.isLong()) {
             possible.remove(Family.INT64);
         }
@@ -185,10 +191,10 @@ final class TypeInference {
             // A feed's first prices may happen to be whole, and it cannot start over.
             case INT64 ->
                 seen == ValueWidths.Seen.LIVE && !IDENTIFIER.matcher(name).matches()
-                        ? extent.decimalType(seen)
+                        ? widths.decimalType(seen)
                         : ColumnType.INT64;
-            case DECIMAL -> extent.decimalType(seen);
-            case TEXT -> extent.textType(seen);
+            case DECIMAL -> widths.decimalType(seen);
+            case TEXT -> widths.textType(seen);
         };
     }
 
@@ -215,7 +221,7 @@ final class TypeInference {
     }
 
     /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
-    Optional<Message> surprise(ValueWidths.Seen seen) {
+    Optional<Message> whyText(ValueWidths.Seen seen) {
         return family(seen) == Family.TEXT
                         && firstWord != null
                         && (isForArithmetic() || 2 * numbers > values)
@@ -224,7 +230,7 @@ final class TypeInference {
                         "{} is text, since {} is no number. {} would set such rows aside.",
                         Excerpt.of(name),
                         firstWord,
-                        ReadOption.TYPE.to("'" + name + "=" + extent.decimalType(seen) + "'")))
+                        ReadOption.TYPE.to("'" + name + "=" + widths.decimalType(seen) + "'")))
                 : Optional.empty();
     }
 }

@@ -4,7 +4,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import java.util.Arrays;
 
-/** How wide the values of one column have been, in all inputs, and the type that follows from it. */
+/** The widest values seen in one column, in all inputs, and the type that holds them. */
 public final class ValueWidths {
     private static final int LEAST_TEXT_BYTES = 16;
     private static final int LEAST_LIVE_TEXT_BYTES = 48;
@@ -24,7 +24,7 @@ public final class ValueWidths {
         LIVE
     }
 
-    /** The type that takes one value that {@code present} cannot, and all that it can if any type does. */
+    /** A type that also holds a value with these digits, and still holds all that {@code present} does if that is possible. */
     public static ColumnType widened(ColumnType present, int integerDigits, int decimals) {
         int scale = Math.min(Math.max(present.scale(), decimals), ColumnType.MAX_DIGITS - integerDigits);
         return decimal(Math.max(integerDigits, present.precision() - present.scale()), scale);
@@ -97,7 +97,7 @@ public final class ValueWidths {
         };
     }
 
-    /** No type holds all the values, so the odd ones are left to be rejected. */
+    /** No scale holds every value, so this picks the one that rejects the fewest. */
     private int scaleForMostValues() {
         int best = 0;
         for (int scale = 1; scale <= ColumnType.MAX_DIGITS; scale++) {

@@ -1,11 +1,12 @@
 package io.millrace.connectors.internal.records;
 
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Bytes in an array that grows as they are added, and is kept when they are dropped. Equal to another with the same bytes. */
-public final class ByteBuilder {
+public final class MutableBytes {
     private byte[] bytes = new byte[32];
     private int size;
 
@@ -19,35 +20,35 @@ public final class ByteBuilder {
     }
 
     /** Drops all but the first bytes. */
-    public ByteBuilder keep(int count) {
+    public MutableBytes keep(int count) {
         size = Math.min(size, count);
         return this;
     }
 
-    public ByteBuilder add(int next) {
+    public MutableBytes add(int next) {
         reserve(1);
         bytes[size++] = (byte) next;
         return this;
     }
 
-    public ByteBuilder add(byte[] source, int from, int to) {
+    public MutableBytes add(byte[] source, int from, int to) {
         reserve(to - from);
         System.arraycopy(source, from, bytes, size, to - from);
         size += to - from;
         return this;
     }
 
-    public ByteBuilder add(ByteBuilder other) {
+    public MutableBytes add(MutableBytes other) {
         return add(other.bytes, 0, other.size);
     }
 
-    public ByteBuilder add(Records record, int cell) {
+    public MutableBytes add(Records record, int cell) {
         return add(record.bytes(), record.start(cell), record.end(cell));
     }
 
     /** Adds text in UTF-8. Allocates. */
-    public ByteBuilder add(String text) {
-        byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
+    public MutableBytes add(String text) {
+        byte[] encoded = text.getBytes(UTF_8);
         return add(encoded, 0, encoded.length);
     }
 
@@ -64,7 +65,7 @@ public final class ByteBuilder {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ByteBuilder run && Arrays.equals(bytes, 0, size, run.bytes, 0, run.size);
+        return other instanceof MutableBytes run && Arrays.equals(bytes, 0, size, run.bytes, 0, run.size);
     }
 
     @Override
@@ -79,6 +80,6 @@ public final class ByteBuilder {
     /** The bytes as UTF-8. */
     @Override
     public String toString() {
-        return new String(bytes, 0, size, StandardCharsets.UTF_8);
+        return new String(bytes, 0, size, UTF_8);
     }
 }
