@@ -12,6 +12,7 @@ import io.millrace.row.TextColumn;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one of {@link ColumnArrays}. Those of rows that are marked as null may be anything. */
+@SuppressWarnings("ArrayRecordComponent") // They only carry the arrays, and are never compared.
 sealed interface ColumnArray {
     int length();
 
@@ -38,12 +39,7 @@ sealed interface ColumnArray {
         public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {}
     }
 
-    final class Longs implements ColumnArray {
-        final long[] values;
-
-        Longs(long[] values) {
-            this.values = values;
-        }
+    record Longs(long[] values) implements ColumnArray {
 
         @Override
         public int length() {
@@ -56,12 +52,7 @@ sealed interface ColumnArray {
         }
     }
 
-    final class Doubles implements ColumnArray {
-        private final double[] values;
-
-        Doubles(double[] values) {
-            this.values = values;
-        }
+    record Doubles(double[] values) implements ColumnArray {
 
         @Override
         public int length() {
@@ -76,12 +67,7 @@ sealed interface ColumnArray {
         }
     }
 
-    final class Bools implements ColumnArray {
-        private final boolean[] values;
-
-        Bools(boolean[] values) {
-            this.values = values;
-        }
+    record Bools(boolean[] values) implements ColumnArray {
 
         @Override
         public int length() {
@@ -96,14 +82,7 @@ sealed interface ColumnArray {
         }
     }
 
-    final class Decimals implements ColumnArray {
-        private final DecimalColumn column;
-        private final long[] values;
-
-        Decimals(DecimalColumn column, long[] values) {
-            this.column = column;
-            this.values = values;
-        }
+    record Decimals(DecimalColumn column, long[] values) implements ColumnArray {
 
         @Override
         public int length() {

@@ -124,11 +124,11 @@ public final class ColumnArrays {
         if (!(array instanceof ColumnArray.Longs times)) {
             return from == to;
         }
-        if (isNull == null && (WordBounds.anyBits(times.values, from, to) & Nanos.END) != Nanos.END) {
+        if (isNull == null && (WordBounds.anyBits(times.values(), from, to) & Nanos.END) != Nanos.END) {
             return true;
         }
         for (int i = from; i < to; i++) {
-            if (times.values[i] == Nanos.END || (isNull != null && isNull[i])) {
+            if (times.values()[i] == Nanos.END || (isNull != null && isNull[i])) {
                 return false;
             }
         }

@@ -31,14 +31,14 @@ record ExplainedPlan(List<Step> steps) implements Explanation {
 
     private static Step step(Node node, List<Node> nodes) {
         Outline outline = node.operation().outline(node);
+        State state = new KeptState(outline.keeps(), outline.howLong());
         return new ExplainedStep(
                 node.name(),
                 outline.kind(),
                 outline.does(),
                 node.inputs().stream().map(nodes::indexOf).toList(),
                 node.operation() instanceof Operation.Keyed keyed ? List.copyOf(keyed.key()) : List.of(),
-                Optional.<State>of(new KeptState(outline.keeps(), outline.howLong()))
-                        .filter(state -> !state.what().isEmpty()),
+                state.what().isEmpty() ? Optional.empty() : Optional.of(state),
                 switch (node.placement()) {
                     case REPLICATED -> RunsOn.EVERY_WORKER;
                     case PARTITIONED -> RunsOn.KEY_OWNER;
@@ -54,14 +54,12 @@ record ExplainedPlan(List<Step> steps) implements Explanation {
     @Override
     public String describe(int place) {
         Step step = steps.get(place);
+        Optional<String> state = step.state().map(kept -> kept.what() + ", " + kept.howLong());
         return title(place) + "\n" + line("does", step.does())
                 + line("from", step.inputs().stream().map(this::title).collect(Collectors.joining(" and ")))
                 + line("key", String.join(", ", step.key()))
-                + line(
-                        "state",
-                        step.state()
-                                .map(state -> state.what() + ", " + state.howLong())
-                                .orElse("none")) + line("thread", step.runsOn().toString());
+                + line("state", state.orElse("none"))
+                + line("thread", step.runsOn().toString());
     }
 
     private String title(int place) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds checkpoints to a run's directory, and keeps the last two. Only the checkpoint thread uses it. */
@@ -134,18 +135,19 @@ public final class CheckpointStore {
 
     /** Only deltas need a chain: RocksDB merges its own files, and whole snapshots stand alone. */
     private List<SnapshotFile> forcedFiles(Manifest gathered, Barrier barrier) throws IOException {
-        if (barrier.hasDeltas()) {
-            return chain(gathered);
-        }
+        List<SnapshotFile> files = barrier.hasDeltas()
+                ? chain(gathered)
+                : Stream.concat(barrier.sharedFiles().stream(), gathered.files().stream())
+                        .toList();
         for (SnapshotFile file : gathered.files()) {
-            disk.disk().forceFile(file.path());
+            if (files.contains(file)) {
+                disk.disk().forceFile(file.path());
+            }
         }
-        List<SnapshotFile> files = new ArrayList<>(barrier.sharedFiles());
-        files.addAll(gathered.files());
-        return List.copyOf(files);
+        return files;
     }
 
-    /** The forced files that make up the new state: the last checkpoint's and the new ones, merged if they are many. */
+    /** The files that make up the new state: the last checkpoint's and the new ones, merged if they are many. */
     private List<SnapshotFile> chain(Manifest gathered) throws IOException {
         List<SnapshotFile> chain =
                 new ArrayList<>(kept.isEmpty() ? List.of() : kept.getFirst().files());
@@ -158,11 +160,6 @@ public final class CheckpointStore {
                     disk.merge(List.copyOf(newer), from == 0, directory.snapshot(gathered.id(), "merged"));
             newer.clear();
             chain.add(merged);
-        }
-        for (SnapshotFile file : gathered.files()) {
-            if (chain.contains(file)) {
-                disk.disk().forceFile(file.path());
-            }
         }
         return List.copyOf(chain);
     }

@@ -11,8 +11,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The job that saved state belongs to. Filters and maps have no state, so they are no part of it, and may be changed, added or removed.
@@ -29,17 +31,14 @@ public record JobIdentity(Map<String, Identity> parts) {
         for (Node node : plan.nodes()) {
             Operation operation = node.operation();
             if (operation.identity() != null) {
-                parts.put(
-                        node.toString(),
-                        Identity.of(node.role().word())
-                                .with("operation", operation.identity())
-                                .with(
-                                        "inputs",
-                                        node.inputs().stream()
-                                                .map(JobIdentity::origin)
-                                                .toList())
-                                .with("columns", operation instanceof Operation.WriteRejects ? null : node.schema())
-                                .with("partitioned", node.placement() == Placement.PARTITIONED));
+                List<Identity> inputs =
+                        node.inputs().stream().map(JobIdentity::origin).toList();
+                Identity part = Identity.of(node.role().word())
+                        .with("operation", operation.identity())
+                        .with("inputs", inputs)
+                        .with("columns", operation instanceof Operation.WriteRejects ? null : node.schema())
+                        .with("partitioned", node.placement() == Placement.PARTITIONED);
+                parts.put(node.toString(), part);
             }
         }
         return new JobIdentity(parts);
@@ -95,12 +94,8 @@ public record JobIdentity(Map<String, Identity> parts) {
         for (Map.Entry<String, Identity> was : stored.parts.entrySet()) {
             Identity is = parts.get(was.getKey());
             boolean whole = continuedSinks.stream().map(Node.Role.SINK::quote).anyMatch(was.getKey()::equals);
-            if (is == null
-                    || !matches(
-                            is,
-                            was.getValue(),
-                            part -> outline(part, whole),
-                            sentence -> Version1Job.outline(sentence, whole))) {
+            UnaryOperator<String> ofSentence = sentence -> Version1Job.outline(sentence, whole);
+            if (is == null || !matches(is, was.getValue(), part -> outline(part, whole), ofSentence)) {
                 return false;
             }
         }
@@ -113,12 +108,11 @@ public record JobIdentity(Map<String, Identity> parts) {
      */
     private static boolean matches(
             Identity is, Identity was, UnaryOperator<Identity> aspect, UnaryOperator<String> aspectOfSentence) {
-        return List.of(is, is.map((name, value) -> name.equals("idle") ? null : value)).stream()
-                .anyMatch(part -> Version1Job.sentenceOf(was)
-                        .map(sentence -> aspectOfSentence
-                                .apply(sentence)
-                                .equals(aspectOfSentence.apply(Version1Job.write(part))))
-                        .orElseGet(() -> aspect.apply(part).equals(aspect.apply(was))));
+        Optional<String> sentence = Version1Job.sentenceOf(was).map(aspectOfSentence);
+        return Stream.of(is, is.map((name, value) -> name.equals("idle") ? null : value))
+                .anyMatch(part -> sentence.isPresent()
+                        ? sentence.get().equals(aspectOfSentence.apply(Version1Job.write(part)))
+                        : aspect.apply(part).equals(aspect.apply(was)));
     }
 
     private static Identity outline(Identity part, boolean whole) {

@@ -64,36 +64,32 @@ public record Manifest(
     }
 
     public Manifest withFiles(List<SnapshotFile> other) {
-        return new Manifest(
-                id,
-                journalId,
-                sequence,
-                clockNanos,
-                catalog,
-                encodedJob,
-                scalars,
-                counts,
-                sinkPositions,
-                slots,
-                other,
-                writtenBytes,
-                pauseNanos);
+        return copy(sequence, encodedJob, counts, sinkPositions, other);
     }
 
     /** The operators' state alone, for a run whose sinks and counts begin anew after this entry. */
     public Manifest stateAt(long newSequence) {
+        return copy(newSequence, ManifestFormat.encodeJob(job().withoutSinks()), Map.of(), Map.of(), files);
+    }
+
+    private Manifest copy(
+            long after,
+            Map<String, ByteBuffer> job,
+            Map<String, Long> totals,
+            Map<String, ByteBuffer> sinks,
+            List<SnapshotFile> state) {
         return new Manifest(
                 id,
                 journalId,
-                newSequence,
+                after,
                 clockNanos,
                 catalog,
-                ManifestFormat.encodeJob(job().withoutSinks()),
+                job,
                 scalars,
-                Map.of(),
-                Map.of(),
+                totals,
+                sinks,
                 slots,
-                files,
+                state,
                 writtenBytes,
                 pauseNanos);
     }

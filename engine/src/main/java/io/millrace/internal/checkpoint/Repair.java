@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -76,11 +77,8 @@ public final class Repair {
     }
 
     private static RecoveryPoint recoveryPoint(Manifest manifest) {
-        return new RecoveryPoint(
-                manifest.journalId(),
-                manifest.sequence(),
-                manifest.clockNanos(),
-                () -> ManifestFormat.bytesOf(manifest.catalog()));
+        Supplier<byte[]> catalog = () -> ManifestFormat.bytesOf(manifest.catalog());
+        return new RecoveryPoint(manifest.journalId(), manifest.sequence(), manifest.clockNanos(), catalog);
     }
 
     private List<Manifest> mendCheckpoints(Inventory inventory, JournalRepair.Outcome journal) throws IOException {

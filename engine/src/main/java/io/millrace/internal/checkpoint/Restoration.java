@@ -30,11 +30,10 @@ public final class Restoration {
             stage.tables()
                     .forEach(table -> tables.computeIfAbsent(table.name(), name -> new ArrayList<>())
                             .add(table.slots()));
-            stage.scalars()
-                    .forEach((name, part) -> part.restore()
-                            .accept(requireNonNull(manifest.scalars().get(name), name).stream()
-                                    .mapToLong(Long::longValue)
-                                    .toArray()));
+            stage.scalars().forEach((name, part) -> {
+                List<Long> saved = requireNonNull(manifest.scalars().get(name), name);
+                part.restore().accept(saved.stream().mapToLong(Long::longValue).toArray());
+            });
             for (Counter counter : stage.counters()) {
                 // Only the sum over workers means anything, so the first takes it all.
                 counter.add(Objects.requireNonNullElse(counts.remove(counter.key()), 0L));

@@ -118,13 +118,10 @@ public sealed interface Operation {
         @Override
         public Outline outline(Node node) {
             UpdateRules updates = node.traits().updates();
-            return new Outline(
-                    "top",
-                    identity().describe(),
-                    updates.any()
-                            ? "every result of each window, since any may be replaced"
-                            : "the best " + count + " rows of each window" + (groups.isEmpty() ? "" : " and group"),
-                    updates.life());
+            String keeps = updates.any()
+                    ? "every result of each window, since any may be replaced"
+                    : "the best " + count + " rows of each window" + (groups.isEmpty() ? "" : " and group");
+            return new Outline("top", identity().describe(), keeps, updates.life());
         }
 
         @Override
@@ -152,11 +149,8 @@ public sealed interface Operation {
     record Sort(List<String> key) implements Operation {
         @Override
         public Outline outline(Node node) {
-            return new Outline(
-                    "sort",
-                    "sorts results that close together by " + key,
-                    "the results of one closing",
-                    "until all have come");
+            String does = "sorts results that close together by " + key;
+            return new Outline("sort", does, "the results of one closing", "until all have come");
         }
     }
 

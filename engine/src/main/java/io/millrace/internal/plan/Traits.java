@@ -22,9 +22,7 @@ public record Traits(List<String> key, @Nullable WindowSpec window, UpdateRules 
     /** The traits of a union with another flow. If rows can be revised the key is dropped, since both flows may have a row for one key. */
     public Traits commonWith(Traits other) {
         UpdateRules either = updates.or(other.updates);
-        return new Traits(
-                key.equals(other.key) && !either.any() ? key : List.of(),
-                Objects.equals(window, other.window) ? window : null,
-                either);
+        List<String> commonKey = key.equals(other.key) && !either.any() ? key : List.of();
+        return new Traits(commonKey, Objects.equals(window, other.window) ? window : null, either);
     }
 }

@@ -14,35 +14,32 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules
     public WindowRules {
         boolean byTime = !(spec instanceof WindowSpec.Threshold || spec instanceof WindowSpec.Global);
         boolean lateness = updates.latenessNanos() > 0;
-        refuse(onProcessingTime && !byTime, spec, "processing time", "only windows of a length of time do");
-        refuse(
-                lateness && !byTime,
-                spec,
-                "allowed lateness",
-                "the watermark does not close them. Raise the out-of-order bound instead");
-        refuse(lateness && onProcessingTime, spec, "allowed lateness", "on processing time no row is late");
-        refuse(
-                updates.early() != null && !spec.isShared(),
-                spec,
-                "early results",
-                "their bounds change with each row, so a later result could not replace an early one");
-        refuse(
-                fill && !(spec instanceof WindowSpec.Tumbling || spec instanceof WindowSpec.Global),
-                spec,
-                "fill",
-                "only tumbling windows do");
-        refuse(
-                fill && lateness,
-                spec,
-                "both fill and allowed lateness",
-                "a late row would change every filled window after it");
+        if (onProcessingTime && !byTime) {
+            throw refusal(spec, "processing time: only windows of a length of time do");
+        }
+        if (lateness && !byTime) {
+            throw refusal(
+                    spec, "allowed lateness: the watermark does not close them. Raise the out-of-order bound instead");
+        }
+        if (lateness && onProcessingTime) {
+            throw refusal(spec, "allowed lateness: on processing time no row is late");
+        }
+        if (updates.early() != null && !spec.isShared()) {
+            throw refusal(
+                    spec,
+                    "early results: their bounds change with each row, so a later result could not replace an early one");
+        }
+        if (fill && !(spec instanceof WindowSpec.Tumbling || spec instanceof WindowSpec.Global)) {
+            throw refusal(spec, "fill: only tumbling windows do");
+        }
+        if (fill && lateness) {
+            throw refusal(spec, "both fill and allowed lateness: a late row would change every filled window after it");
+        }
     }
 
-    private static void refuse(boolean wrong, WindowSpec spec, String setting, String reason) {
-        if (wrong) {
-            throw new IllegalArgumentException(
-                    "An operator with " + spec.identity().describe() + " cannot have " + setting + ": " + reason + ".");
-        }
+    private static IllegalArgumentException refusal(WindowSpec spec, String what) {
+        return new IllegalArgumentException(
+                "An operator with " + spec.identity().describe() + " cannot have " + what + ".");
     }
 
     public WindowRules with(UpdateRules other) {

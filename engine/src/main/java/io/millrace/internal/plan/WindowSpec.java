@@ -21,7 +21,7 @@ public sealed interface WindowSpec {
 
     /** Whether all keys have the same windows, so that their results can be ranked. */
     default boolean isShared() {
-        return true;
+        return !(this instanceof Session || this instanceof Threshold);
     }
 
     /** Where windows of a fixed size lie: at this offset from the epoch, in this zone's local time. */
@@ -83,11 +83,6 @@ public sealed interface WindowSpec {
         public Identity identity() {
             return Identity.of("session").withSpan("gap", gapNanos);
         }
-
-        @Override
-        public boolean isShared() {
-            return false;
-        }
     }
 
     /** Windows that close once the sum of the product of some columns reaches a threshold. With none, rows are counted. */
@@ -109,11 +104,6 @@ public sealed interface WindowSpec {
             return Identity.of("threshold")
                     .with("threshold", threshold.toPlainString())
                     .with("factors", factors);
-        }
-
-        @Override
-        public boolean isShared() {
-            return false;
         }
     }
 

@@ -4,13 +4,14 @@ import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Map;
 import java.util.ResourceBundle;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts an {@link Identity} into words, by a template for its kind. A template can hold:
@@ -39,21 +40,17 @@ public record Wording(String bundle, Function<Object, String> spelling) {
         if (!templates.containsKey(identity.kind())) {
             return identity.toString();
         }
-        String template = replace(
-                CLAUSE,
-                templates.getString(identity.kind()),
-                clause -> clause.group(identity.properties().containsKey(clause.group(2)) ? 1 : 3));
-        return replace(
-                PROPERTY,
-                template,
-                property -> of(
-                        identity.properties().getOrDefault(property.group(1), ""),
-                        Objects.requireNonNullElse(property.group(2), ", ")));
+        Map<String, Object> values = identity.properties();
+        String template = templates.getString(identity.kind());
+        String chosen = replace(CLAUSE, template, clause -> clause.group(values.containsKey(clause.group(2)) ? 1 : 3));
+        return replace(PROPERTY, chosen, property -> of(values.getOrDefault(property.group(1), ""), property.group(2)));
     }
 
-    private String of(Object value, String separator) {
+    private String of(Object value, @Nullable String separator) {
         if (value instanceof List<?> list) {
-            return list.stream().map(item -> of(item, separator)).collect(Collectors.joining(separator));
+            return list.stream()
+                    .map(item -> of(item, separator))
+                    .collect(Collectors.joining(separator == null ? ", " : separator));
         }
         return value instanceof Identity identity
                 ? of(identity)
