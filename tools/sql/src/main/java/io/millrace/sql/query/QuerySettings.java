@@ -26,16 +26,12 @@ public final class QuerySettings {
     private final boolean fixedScaleProducts;
 
     private QuerySettings(
-            Duration allowedLateness,
-            @Nullable Duration early,
-            @Nullable Duration stateTtl,
-            OptionalInt quotientDecimals,
-            boolean fixedScaleProducts) {
-        this.quotientDecimals = quotientDecimals;
-        this.fixedScaleProducts = fixedScaleProducts;
-        this.allowedLateness = allowedLateness;
+            Duration lateness, @Nullable Duration early, @Nullable Duration ttl, OptionalInt decimals, boolean fixed) {
+        this.allowedLateness = lateness;
         this.early = early;
-        this.stateTtl = stateTtl;
+        this.stateTtl = ttl;
+        this.quotientDecimals = decimals;
+        this.fixedScaleProducts = fixed;
     }
 
     /** No lateness, no early results, state that never expires, and quotients that are doubles. */
@@ -58,12 +54,8 @@ public final class QuerySettings {
 
     /** Also gives the results of open windows, at this interval of the journal clock. */
     public QuerySettings early(Duration interval) {
-        return new QuerySettings(
-                allowedLateness,
-                positive("time between early results", interval),
-                stateTtl,
-                quotientDecimals,
-                fixedScaleProducts);
+        requirePositive("time between early results", interval);
+        return new QuerySettings(allowedLateness, interval, stateTtl, quotientDecimals, fixedScaleProducts);
     }
 
     /** The time between early results, if they are given. */
@@ -73,8 +65,8 @@ public final class QuerySettings {
 
     /** Lets a key's state expire this long, in event time, after it was last written, where it would otherwise be kept for ever. */
     public QuerySettings stateTtl(Duration ttl) {
-        return new QuerySettings(
-                allowedLateness, early, positive("time to live of state", ttl), quotientDecimals, fixedScaleProducts);
+        requirePositive("time to live of state", ttl);
+        return new QuerySettings(allowedLateness, early, ttl, quotientDecimals, fixedScaleProducts);
     }
 
     /** How long the state of a key lives, if it expires. */
@@ -109,10 +101,9 @@ public final class QuerySettings {
         return fixedScaleProducts;
     }
 
-    private static Duration positive(String what, Duration span) {
+    private static void requirePositive(String what, Duration span) {
         if (span.isNegative() || span.isZero()) {
             throw new IllegalArgumentException("The " + what + " must be more than zero, and this is " + span + ".");
         }
-        return span;
     }
 }

@@ -13,6 +13,7 @@ import io.millrace.row.Row;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a batch of one row, with just the columns that some expressions read. One thread uses it. */
@@ -24,12 +25,9 @@ final class SingleRow {
 
     SingleRow(List<Column> columns) {
         this.columns = columns.toArray(Column[]::new);
-        this.text = new byte
-                [columns.stream()
-                        .filter(TextColumn.class::isInstance)
-                        .mapToInt(column -> column.type().precision())
-                        .max()
-                        .orElse(0)];
+        Stream<Column> texts = columns.stream().filter(TextColumn.class::isInstance);
+        int longest = texts.mapToInt(column -> column.type().precision()).max().orElse(0);
+        this.text = new byte[longest];
     }
 
     /** The batch, which is good until the next call. */

@@ -1,7 +1,7 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.row.Schema;
-import io.millrace.sql.internal.type.ScalarFunctions;
+import io.millrace.sql.internal.type.Convertlets;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.SqlException;
 import java.util.List;
@@ -57,19 +57,13 @@ public final class Analysis {
         this.tableSizes = tableSizes;
         RelDataTypeFactory types = SqlTypes.factory();
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
-        tables.forEach((name, schema) -> root.add(name, new Columns(schema)));
+        tables.forEach((name, schema) -> root.add(name, tableOf(schema)));
         this.text = text;
         this.rexBuilder = new RexBuilder(types);
-        this.catalog = new CalciteCatalogReader(
-                root,
-                List.of(),
-                types,
-                CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false"));
+        CalciteConnectionConfig anyCase =
+                CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
+        this.catalog = new CalciteCatalogReader(root, List.of(), types, anyCase);
         this.validator = new Validator(catalog, types, tables.keySet());
-    }
-
-    public RexBuilder rexBuilder() {
-        return rexBuilder;
     }
 
     /** The size of what has been converted. */
@@ -108,10 +102,8 @@ public final class Analysis {
                 if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS) {
                     SqlParserPos place = item.getParserPosition()
                             .plusAll(SqlText.callsIn(item).toArray(SqlNode[]::new));
-                    items.set(
-                            i,
-                            SqlStdOperatorTable.AS.createCall(
-                                    place, item, new SqlIdentifier(abbreviated(text.at(place)), place)));
+                    SqlIdentifier name = new SqlIdentifier(abbreviated(text.at(place)), place);
+                    items.set(i, SqlStdOperatorTable.AS.createCall(place, item, name));
                 }
             }
         } else if (query instanceof SqlCall union && union.getKind() == SqlKind.UNION) {
@@ -130,7 +122,7 @@ public final class Analysis {
             SqlNode valid = validator.validate(Objects.requireNonNull(query.accept(new OwnFunctions())));
             RelOptCluster cluster =
                     RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder);
-            return new SqlToRelConverter(null, validator, catalog, cluster, ScalarFunctions.convertlets(), CONVERSION)
+            return new SqlToRelConverter(null, validator, catalog, cluster, new Convertlets(), CONVERSION)
                     .convertQuery(valid, false, true);
         } catch (SqlException e) {
             throw e;
@@ -145,33 +137,26 @@ public final class Analysis {
         while (!(cause instanceof CalciteContextException) && cause.getCause() != null) {
             cause = cause.getCause();
         }
-        if (String.valueOf(cause.getMessage()).startsWith("agg.lookupAggregates")) {
+        String message = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+        if (message.startsWith("agg.lookupAggregates")) {
             return SqlText.refuse(
                     text.placeOf(SqlKind.WINDOW), "A named WINDOW cannot hold an aggregate. Write it out after OVER.");
         }
         SqlException refusal = cause instanceof CalciteContextException placed
                 ? validator.explain(placed)
-                : new SqlException(
-                        1,
-                        1,
-                        "This SQL cannot be planned: "
-                                + Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
+                : new SqlException(1, 1, "This SQL cannot be planned: " + message);
         refusal.initCause(failure);
         return refusal;
     }
 
-    private static final class Columns extends AbstractTable {
-        private final Schema schema;
-
-        Columns(Schema schema) {
-            this.schema = schema;
-        }
-
-        @Override
-        public RelDataType getRowType(RelDataTypeFactory types) {
-            RelDataTypeFactory.Builder row = types.builder();
-            schema.columns().forEach(column -> row.add(column.name(), SqlTypes.of(column.type(), types)));
-            return row.build();
-        }
+    private static AbstractTable tableOf(Schema schema) {
+        return new AbstractTable() {
+            @Override
+            public RelDataType getRowType(RelDataTypeFactory types) {
+                RelDataTypeFactory.Builder row = types.builder();
+                schema.columns().forEach(column -> row.add(column.name(), SqlTypes.of(column.type(), types)));
+                return row.build();
+            }
+        };
     }
 }

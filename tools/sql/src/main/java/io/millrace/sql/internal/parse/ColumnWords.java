@@ -44,7 +44,7 @@ class ColumnWords extends SqlParserImplTokenManager {
     private static final Set<String> BEFORE_OPERAND = words(
             "select distinct all where and or not by having qualify on when then else case as between from for join table with like ilike in match_condition window over interval");
     private static final Set<String> AFTER_NAME = words(
-            "from where group having qualify window union join left inner asof on using match_condition order limit as");
+            ", ) ; from where group having qualify window union join left inner asof on using match_condition order limit as");
     private static final Set<String> UNITS = words("year month day hour minute second");
     private static final Set<String> CASTS = words("cast try_cast safe_cast");
     private static final Set<String> UNIT_FIRST =
@@ -119,11 +119,7 @@ class ColumnWords extends SqlParserImplTokenManager {
     }
 
     private static boolean beginsOperand(Token token) {
-        return token.kind != EOF
-                && token.kind != COMMA
-                && token.kind != RPAREN
-                && token.kind != SEMICOLON
-                && !AFTER_NAME.contains(wordOf(token));
+        return token.kind != EOF && !AFTER_NAME.contains(wordOf(token));
     }
 
     static Token inPlaceOf(Token written, int kind, String image) {
@@ -160,7 +156,7 @@ class ColumnWords extends SqlParserImplTokenManager {
         return WORDS.contains(word) && !isType;
     }
 
-    private static String wordOf(Token token) {
+    static String wordOf(Token token) {
         return token.image == null ? "" : token.image.toLowerCase(Locale.ROOT);
     }
 

@@ -7,6 +7,7 @@ import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -32,26 +33,16 @@ public final class EngineAggregate extends SqlAggFunction {
     private static final SqlReturnTypeInference SAME = ReturnTypes.ARG0_FORCE_NULLABLE;
 
     /** The sum of a product, which the engine forms without a column for it. SQL has no name for this. */
-    public static final EngineAggregate SUM_PRODUCT = new EngineAggregate(
-            "SUM_PRODUCT",
-            SqlKind.OTHER_FUNCTION,
-            EngineAggregate::total,
-            OperandTypes.NUMERIC_NUMERIC,
-            columns -> Aggregates.sumProduct(columns.get(0), columns.get(1)));
+    public static final EngineAggregate SUM_PRODUCT =
+            ofPair("SUM_PRODUCT", EngineAggregate::total, Aggregates::sumProduct);
 
     static final List<EngineAggregate> ALL = List.of(
-            new EngineAggregate("SUM", SqlKind.SUM, EngineAggregate::total, OperandTypes.NUMERIC, of(Aggregates::sum)),
-            new EngineAggregate(
-                    "AVG", SqlKind.AVG, EngineAggregate::quotient, OperandTypes.NUMERIC, of(Aggregates::average)),
-            new EngineAggregate(
-                    "VWAP",
-                    SqlKind.OTHER_FUNCTION,
-                    EngineAggregate::quotient,
-                    OperandTypes.NUMERIC_NUMERIC,
-                    columns -> Aggregates.vwap(columns.get(0), columns.get(1))),
+            ofNumber("SUM", SqlKind.SUM, EngineAggregate::total, Aggregates::sum),
+            ofNumber("AVG", SqlKind.AVG, EngineAggregate::quotient, Aggregates::average),
+            ofPair("VWAP", EngineAggregate::quotient, Aggregates::vwap),
             new EngineAggregate("FIRST_VALUE", SqlKind.FIRST_VALUE, SAME, OperandTypes.ANY, of(Aggregates::first)),
             new EngineAggregate("LAST_VALUE", SqlKind.LAST_VALUE, SAME, OperandTypes.ANY, of(Aggregates::last)),
-            new EngineAggregate("MEDIAN", SqlKind.OTHER_FUNCTION, SAME, OperandTypes.NUMERIC, of(Aggregates::median)),
+            ofNumber("MEDIAN", SqlKind.OTHER_FUNCTION, SAME, Aggregates::median),
             spread("VARIANCE", Aggregates::variance),
             spread("VAR_SAMP", Aggregates::variance),
             spread("VAR_POP", Aggregates::populationVariance),
@@ -73,21 +64,25 @@ public final class EngineAggregate extends SqlAggFunction {
 
     /** The fraction is part of the name, since Calcite takes calls of the same name and operands for one. */
     static EngineAggregate quantile(BigDecimal fraction) {
-        return new EngineAggregate(
-                "QUANTILE_" + fraction.toPlainString(),
-                SqlKind.OTHER_FUNCTION,
-                SAME,
-                OperandTypes.NUMERIC,
-                of(column -> Aggregates.quantile(column, fraction.doubleValue())));
+        String name = "QUANTILE_" + fraction.toPlainString();
+        return ofNumber(
+                name, SqlKind.OTHER_FUNCTION, SAME, column -> Aggregates.quantile(column, fraction.doubleValue()));
     }
 
     private static EngineAggregate spread(String name, Function<String, Aggregate> aggregate) {
-        return new EngineAggregate(
-                name,
-                SqlKind.OTHER_FUNCTION,
-                call -> SqlTypes.of(ColumnType.FLOAT64, call.getTypeFactory()),
-                OperandTypes.NUMERIC,
-                of(aggregate));
+        SqlReturnTypeInference type = call -> SqlTypes.of(ColumnType.FLOAT64, call.getTypeFactory());
+        return ofNumber(name, SqlKind.OTHER_FUNCTION, type, aggregate);
+    }
+
+    private static EngineAggregate ofNumber(
+            String name, SqlKind kind, SqlReturnTypeInference type, Function<String, Aggregate> aggregate) {
+        return new EngineAggregate(name, kind, type, OperandTypes.NUMERIC, of(aggregate));
+    }
+
+    private static EngineAggregate ofPair(
+            String name, SqlReturnTypeInference type, BiFunction<String, String, Aggregate> aggregate) {
+        Function<List<String>, Aggregate> binding = columns -> aggregate.apply(columns.get(0), columns.get(1));
+        return new EngineAggregate(name, SqlKind.OTHER_FUNCTION, type, OperandTypes.NUMERIC_NUMERIC, binding);
     }
 
     private static Function<List<String>, Aggregate> of(Function<String, Aggregate> aggregate) {

@@ -15,28 +15,8 @@ final class GroupingLexer extends ColumnWords {
     private static final int GROUP_TERMS = 100;
 
     /** An expression that stands between two operators cannot end, and another begin, without one of these. */
-    private static final Set<Integer> BOUNDARIES = Set.of(
-            COMMA,
-            SEMICOLON,
-            WHEN,
-            THEN,
-            ELSE,
-            SELECT,
-            FROM,
-            FOR,
-            WHERE,
-            BY,
-            HAVING,
-            QUALIFY,
-            ON,
-            AS,
-            JOIN,
-            MATCH_CONDITION,
-            ROWS,
-            RANGE,
-            LIMIT,
-            OFFSET,
-            FETCH);
+    private static final Set<String> BOUNDARIES = words(
+            ", ; when then else select from for where by having qualify on as join match_condition rows range limit offset fetch");
 
     // By the index of the operator that a parenthesis follows or precedes.
     private final BitSet opensAfter = new BitSet();
@@ -66,7 +46,7 @@ final class GroupingLexer extends ColumnWords {
                 levels.push(new Stretch());
             } else if ((kind == RPAREN || kind == END) && levels.size() > 1) {
                 levels.pop();
-            } else if (BOUNDARIES.contains(kind) || alsoEndedBy.contains(kind)) {
+            } else if (BOUNDARIES.contains(wordOf(tokens.get(i))) || alsoEndedBy.contains(kind)) {
                 // The AND that follows BETWEEN is no operator, and is not counted.
                 stretch.operators = kind == BETWEEN ? -1 : 0;
             } else if (kind == operator && ++stretch.operators == 1) {

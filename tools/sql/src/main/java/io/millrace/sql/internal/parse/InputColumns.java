@@ -40,11 +40,9 @@ final class InputColumns extends SqlShuttle {
             // An aggregate before OVER reads the groups, and not their rows.
             SqlCall function = call.operand(0);
             SqlNode window = call.operand(1);
-            return call.getOperator()
-                    .createCall(
-                            call.getParserPosition(),
-                            super.visit(function),
-                            window instanceof SqlIdentifier ? window : preferIn(window));
+            SqlNode visited = super.visit(function);
+            SqlNode over = window instanceof SqlIdentifier ? window : preferIn(window);
+            return call.getOperator().createCall(call.getParserPosition(), visited, over);
         }
         boolean readsRows = call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER;
         return grouped && readsRows ? new InputColumns(validator, select, false).visit(call) : super.visit(call);

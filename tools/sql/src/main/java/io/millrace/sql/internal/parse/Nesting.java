@@ -49,7 +49,7 @@ public final class Nesting {
             Level level = waiting.pop();
             if (level.depth > MAX_DEPTH) {
                 throw SqlText.refuse(
-                        level.node.getParserPosition(),
+                        level.node,
                         "This lies within over " + MAX_DEPTH
                                 + " operators and clauses, which is the limit. Group a long sum in parentheses, or compute its parts in a subquery.");
             }

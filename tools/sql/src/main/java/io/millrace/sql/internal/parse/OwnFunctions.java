@@ -4,7 +4,6 @@ import io.millrace.sql.internal.type.ScalarFunctions;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -20,19 +19,6 @@ import org.jspecify.annotations.Nullable;
 /** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
 final class OwnFunctions extends SqlShuttle {
     private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
-
-    /** The operands that Calcite takes only as integers, by function. An inferred column of whole numbers is a decimal. */
-    private static final Map<String, List<Integer>> COUNTS = Map.of(
-            "TIMESTAMPADD",
-            List.of(1),
-            "ROUND",
-            List.of(1),
-            "TRUNCATE",
-            List.of(1),
-            "SUBSTRING",
-            List.of(1, 2),
-            "POSITION",
-            List.of(2));
 
     @Override
     public @Nullable SqlNode visit(SqlCall written) {
@@ -56,7 +42,7 @@ final class OwnFunctions extends SqlShuttle {
             return call;
         }
         String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-        for (int index : COUNTS.getOrDefault(name, List.of())) {
+        for (int index : countsOf(name)) {
             if (index < call.operandCount() && readsColumn(call.operand(index))) {
                 SqlNode count = call.operand(index);
                 call.setOperand(index, ScalarFunctions.WHOLE.createCall(count.getParserPosition(), count));
@@ -78,6 +64,16 @@ final class OwnFunctions extends SqlShuttle {
         return call;
     }
 
+    /** The operands of a function that Calcite takes only as integers. An inferred column of whole numbers is a decimal. */
+    private static List<Integer> countsOf(String function) {
+        return switch (function) {
+            case "TIMESTAMPADD", "ROUND", "TRUNCATE" -> List.of(1);
+            case "SUBSTRING" -> List.of(1, 2);
+            case "POSITION" -> List.of(2);
+            default -> List.of();
+        };
+    }
+
     private static boolean readsColumn(SqlNode value) {
         return value instanceof SqlIdentifier
                 || SqlText.callsIn(value).stream()
@@ -93,7 +89,6 @@ final class OwnFunctions extends SqlShuttle {
             }
         }
         throw SqlText.refuse(
-                call.getParserPosition(),
-                name + " takes a value and a constant from 0 to 1, as in " + name + "(price, 0.99).");
+                call, name + " takes a value and a constant from 0 to 1, as in " + name + "(price, 0.99).");
     }
 }

@@ -123,16 +123,16 @@ public record QuerySize(long terms, long reads, long layers) {
 
     private QuerySize checked(SqlNode node) {
         if (terms > MAX_TERMS) {
-            throw SqlText.refuse(node.getParserPosition(), TOO_MANY_TERMS);
+            throw SqlText.refuse(node, TOO_MANY_TERMS);
         }
         if (reads > MAX_READS) {
             throw SqlText.refuse(
-                    node.getParserPosition(),
+                    node,
                     "By way of the queries that it reads, this reads its sources over 1,000 times, which is the limit. Each query that reads another twice doubles that: read it once, and tell its rows apart with CASE or FILTER.");
         }
         if (layers > MAX_LAYERS) {
             throw SqlText.refuse(
-                    node.getParserPosition(),
+                    node,
                     "This is the last of over " + MAX_LAYERS
                             + " queries that each read the one before, which is the limit. Merge some of them.");
         }

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.SqlParserImplFactory;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.SqlParserImpl;
 import org.apache.calcite.sql.parser.impl.Token;
@@ -25,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of a query or a condition: parses it, and finds places in it. */
 public final class SqlText {
+    /** Orders places by where they begin. */
+    static final Comparator<SqlParserPos> TEXT_ORDER =
+            Comparator.comparingInt(SqlParserPos::getLineNum).thenComparingInt(SqlParserPos::getColumnNum);
+
     private final String sql;
     private final List<SqlCall> calls = new ArrayList<>();
 
@@ -37,6 +42,10 @@ public final class SqlText {
         return new SqlException(Math.max(1, place.getLineNum()), Math.max(1, place.getColumnNum()), problem);
     }
 
+    public static SqlException refuse(SqlNode near, String problem) {
+        return refuse(near.getParserPosition(), problem);
+    }
+
     SqlNode query() {
         try {
             SqlNodeList statements = parser().parseStmtList();
@@ -44,14 +53,11 @@ public final class SqlText {
                 throw new SqlException(1, 1, "The SQL is empty.");
             }
             if (statements.size() > 1) {
-                throw refuse(
-                        statements.get(1).getParserPosition(), "A query is one statement. Give each its own name.");
+                throw refuse(statements.get(1), "A query is one statement. Give each its own name.");
             }
             SqlNode query = statements.get(0);
             if (!query.isA(SqlKind.QUERY)) {
-                throw refuse(
-                        query.getParserPosition(),
-                        "Only SELECT is supported. Where its results go is set outside the SQL.");
+                throw refuse(query, "Only SELECT is supported. Where its results go is set outside the SQL.");
             }
             return indexed(query);
         } catch (SqlParseException e) {
@@ -72,55 +78,51 @@ public final class SqlText {
             throw new SqlException(1, 1, "The SQL is empty.");
         }
         List<Token> tokens = TextLimits.tokensOf(sql);
-        return SqlParser.create(
-                sql,
-                SqlParser.config()
-                        .withParserFactory(reader -> {
-                            SqlParserImpl parser = new SqlParserImpl(reader);
-                            parser.setOriginalSql(sql);
-                            parser.token_source = new GroupingLexer(sql, tokens);
-                            return parser;
-                        })
-                        .withUnquotedCasing(Casing.UNCHANGED)
-                        .withCaseSensitive(false)
-                        .withIdentifierMaxLength(1024)
-                        .withConformance(Dialect.MILLRACE));
+        SqlParserImplFactory factory = reader -> {
+            SqlParserImpl parser = new SqlParserImpl(reader);
+            parser.setOriginalSql(sql);
+            parser.token_source = new GroupingLexer(sql, tokens);
+            return parser;
+        };
+        SqlParser.Config config = SqlParser.config()
+                .withParserFactory(factory)
+                .withUnquotedCasing(Casing.UNCHANGED)
+                .withCaseSensitive(false)
+                .withIdentifierMaxLength(1024)
+                .withConformance(Dialect.MILLRACE);
+        return SqlParser.create(sql, config);
     }
 
     private SqlException explain(SqlParseException failure) {
         SqlParserPos place = failure.getPos() == null ? SqlParserPos.ZERO : failure.getPos();
-        return ForeignSyntax.explain(sql, place).orElseGet(() -> explain(failure, place));
+        String message = String.valueOf(failure.getMessage());
+        return ForeignSyntax.explain(sql, place)
+                .orElseGet(
+                        () -> refuse(place, advise(message.lines().findFirst().orElse(""), at(place))));
     }
 
-    private SqlException explain(SqlParseException failure, SqlParserPos place) {
-        String message =
-                String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    /** Rewords the first line of the parser's message, given what is written where it failed. */
+    private static String advise(String message, String written) {
         if (message.contains("<EOF>")) {
-            return refuse(
-                    place,
-                    "The SQL ends too soon. Look for an open parenthesis or quote, or a clause left unfinished.");
+            return "The SQL ends too soon. Look for an open parenthesis or quote, or a clause left unfinished.";
         }
-        if (at(place).equals("'") || at(place).equals("\"")) {
-            return refuse(place, "This quote is never closed.");
+        if (written.equals("'") || written.equals("\"")) {
+            return "This quote is never closed.";
         }
         if (message.startsWith("Non-query expression")) {
-            return refuse(place, "A query is expected here, and one begins with SELECT or WITH.");
+            return "A query is expected here, and one begins with SELECT or WITH.";
         }
         if (message.startsWith("ASOF JOIN")) {
-            return refuse(place, message + ". " + ForeignSyntax.AS_OF);
+            return message + ". " + ForeignSyntax.AS_OF;
         }
         if (message.startsWith("Lexical error")) {
-            return refuse(
-                    place,
-                    "This character has no meaning here. Put text in 'single' quotes and names in \"double\" ones.");
+            return "This character has no meaning here. Put text in 'single' quotes and names in \"double\" ones.";
         }
         if (message.startsWith("Encountered") || message.startsWith("Incorrect syntax")) {
-            return refuse(
-                    place,
-                    "The SQL cannot be read at or just after '" + at(place)
-                            + "'. If a name there is also a keyword, put it in double quotes.");
+            return "The SQL cannot be read at or just after '" + written
+                    + "'. If a name there is also a keyword, put it in double quotes.";
         }
-        return refuse(place, message + ".");
+        return message + ".";
     }
 
     private SqlNode indexed(SqlNode root) {
@@ -173,7 +175,7 @@ public final class SqlText {
         return calls.stream()
                 .filter(SqlJoin.class::isInstance)
                 .map(call -> ((SqlJoin) call).getJoinTypeNode().getParserPosition())
-                .sorted(Comparator.comparingInt(SqlParserPos::getLineNum).thenComparingInt(SqlParserPos::getColumnNum))
+                .sorted(TEXT_ORDER)
                 .toList();
     }
 
@@ -182,10 +184,7 @@ public final class SqlText {
         if (!(node instanceof RexCall call)) {
             return SqlParserPos.ZERO;
         }
-        if (call.getParserPosition().getLineNum() > 0) {
-            return call.getParserPosition();
-        }
-        return placeOf(call.getOperator());
+        return call.getParserPosition().getLineNum() > 0 ? call.getParserPosition() : placeOf(call.getOperator());
     }
 
     /** The place of the first call of a function. */

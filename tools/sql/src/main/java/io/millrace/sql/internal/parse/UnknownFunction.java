@@ -4,36 +4,15 @@ import io.millrace.sql.internal.type.ScalarFunctions;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
 
 /** Says what to use in place of a function that Millrace lacks. */
 final class UnknownFunction {
     private static final int SHORT_NAME = 4;
-
-    /** By the names that other dialects have, with spaces between. */
-    private static final Map<String, String> INSTEAD = Map.ofEntries(
-            Map.entry(
-                    "TIME_BUCKET DATE_BIN",
-                    "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end"),
-            Map.entry("IF IIF IFF", "CASE WHEN ... THEN ... ELSE ... END"),
-            Map.entry("IFNULL NVL ISNULL", "COALESCE"),
-            Map.entry(
-                    "EMA EWMA EWM",
-                    "Rolling.ema in the Java API, or a plain moving average: AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)"),
-            Map.entry("SMA MAVG", "AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)"),
-            Map.entry("CORR", "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * STDDEV_POP(x) * STDDEV_POP(y))"),
-            Map.entry("REGR_SLOPE", "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * VAR_POP(x))"),
-            Map.entry("MEAN AVERAGE", "AVG"),
-            Map.entry("WAVG", "VWAP(value, weight)"),
-            Map.entry("STD STDEV", "STDDEV"),
-            Map.entry("VAR", "VARIANCE"),
-            Map.entry("POW", "POWER"),
-            Map.entry("LOG LOG2", "LN or LOG10"),
-            Map.entry("COUNT_IF", "COUNT(*) FILTER (WHERE ...)"));
 
     private UnknownFunction() {}
 
@@ -48,13 +27,35 @@ final class UnknownFunction {
         return known().stream().anyMatch(name::equalsIgnoreCase);
     }
 
+    /** What takes the place of a function that other dialects have. */
+    private static @Nullable String insteadOf(String name) {
+        return switch (name) {
+            case "TIME_BUCKET", "DATE_BIN" ->
+                "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end";
+            case "IF", "IIF", "IFF" -> "CASE WHEN ... THEN ... ELSE ... END";
+            case "IFNULL", "NVL", "ISNULL" -> "COALESCE";
+            case "EMA", "EWMA", "EWM" ->
+                "Rolling.ema in the Java API, or a plain moving average: AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)";
+            case "SMA", "MAVG" -> "AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)";
+            case "CORR" -> "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * STDDEV_POP(x) * STDDEV_POP(y))";
+            case "REGR_SLOPE" -> "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * VAR_POP(x))";
+            case "MEAN", "AVERAGE" -> "AVG";
+            case "WAVG" -> "VWAP(value, weight)";
+            case "STD", "STDEV" -> "STDDEV";
+            case "VAR" -> "VARIANCE";
+            case "POW" -> "POWER";
+            case "LOG", "LOG2" -> "LN or LOG10";
+            case "COUNT_IF" -> "COUNT(*) FILTER (WHERE ...)";
+            default -> null;
+        };
+    }
+
     static String explain(String name) {
         String problem = "There is no function '" + name + "' here. ";
         String upper = name.toUpperCase(Locale.ROOT);
-        for (Map.Entry<String, String> instead : INSTEAD.entrySet()) {
-            if (List.of(instead.getKey().split(" ", -1)).contains(upper)) {
-                return problem + "Use " + instead.getValue() + ".";
-            }
+        String instead = insteadOf(upper);
+        if (instead != null) {
+            return problem + "Use " + instead + ".";
         }
         // Two edits turn almost any short name into another, so a short name may differ by only one.
         ToIntFunction<String> distance =

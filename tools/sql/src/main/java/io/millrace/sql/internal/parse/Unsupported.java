@@ -26,8 +26,7 @@ final class Unsupported {
                 refuseOrder(order);
             } else if (call instanceof SqlSelect select) {
                 if (select.getFrom() == null) {
-                    throw SqlText.refuse(
-                            call.getParserPosition(), "A query reads a table. Add FROM and the table's name.");
+                    throw SqlText.refuse(call, "A query reads a table. Add FROM and the table's name.");
                 }
                 refuseSubquery(select.getSelectList());
                 refuseSubquery(select.getWhere());
@@ -40,7 +39,7 @@ final class Unsupported {
             }
             String problem = problemWith(call);
             if (problem != null) {
-                throw SqlText.refuse(call.getParserPosition(), problem);
+                throw SqlText.refuse(call, problem);
             }
         }
     }
@@ -50,26 +49,25 @@ final class Unsupported {
         boolean asOf = join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF;
         if (asOf && !(join instanceof SqlAsofJoin)) {
             throw SqlText.refuse(
-                    join.getJoinTypeNode().getParserPosition(),
-                    "ASOF JOIN needs MATCH_CONDITION and ON. " + ForeignSyntax.AS_OF);
+                    join.getJoinTypeNode(), "ASOF JOIN needs MATCH_CONDITION and ON. " + ForeignSyntax.AS_OF);
         }
     }
 
     private static void refuseOrder(SqlOrderBy order) {
         if (!order.orderList.isEmpty()) {
             throw SqlText.refuse(
-                    order.orderList.getParserPosition(),
+                    order.orderList,
                     "ORDER BY is not supported, since results leave as soon as they are known." + RANK_INSTEAD);
         }
         SqlNode bound = order.fetch != null ? order.fetch : order.offset != null ? order.offset : order;
-        throw SqlText.refuse(bound.getParserPosition(), "LIMIT, FETCH and OFFSET are not supported." + RANK_INSTEAD);
+        throw SqlText.refuse(bound, "LIMIT, FETCH and OFFSET are not supported." + RANK_INSTEAD);
     }
 
     static void refuseSubquery(@Nullable SqlNode expression) {
         for (SqlCall call : SqlText.callsIn(expression)) {
             if (call.isA(SqlKind.QUERY)) {
                 throw SqlText.refuse(
-                        call.getParserPosition(),
+                        call,
                         "A subquery in an expression is not supported. Move it to FROM and join it: by window, by a span of time, or with ASOF JOIN.");
             }
         }

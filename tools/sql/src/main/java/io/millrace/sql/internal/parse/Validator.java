@@ -35,17 +35,15 @@ final class Validator extends SqlValidatorImpl {
     private static final Pattern TABLE = Pattern.compile("(?:Object|Table) '(.+?)' not found.*");
     private static final Pattern FUNCTION = Pattern.compile("No match found for function signature (\\w+)\\(.*");
 
+    private static final SqlValidator.Config CONFIG = SqlValidator.Config.DEFAULT
+            .withIdentifierExpansion(true)
+            .withConformance(Dialect.MILLRACE)
+            .withDefaultNullCollation(NullCollation.LAST);
+
     private final Set<String> tables;
 
     Validator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types, Set<String> tables) {
-        super(
-                ScalarFunctions.table(),
-                catalog,
-                types,
-                SqlValidator.Config.DEFAULT
-                        .withIdentifierExpansion(true)
-                        .withConformance(Dialect.MILLRACE)
-                        .withDefaultNullCollation(NullCollation.LAST));
+        super(ScalarFunctions.table(), catalog, types, CONFIG);
         this.tables = tables;
     }
 
@@ -114,9 +112,8 @@ final class Validator extends SqlValidatorImpl {
         SqlParserPos place = new SqlParserPos(failure.getPosLine(), failure.getPosColumn());
         String advice = advise(message.replaceAll("\\s+", " ").strip(), place);
         Matcher column = COLUMN.matcher(message);
-        boolean quoted = column.matches()
-                && failure.getEndPosColumn() - failure.getPosColumn()
-                        == column.group(1).length() + 1;
+        int width = failure.getEndPosColumn() - failure.getPosColumn() + 1;
+        boolean quoted = column.matches() && width == column.group(1).length() + 2;
         return SqlText.refuse(place, quoted ? advice + " Text goes in 'single' quotes." : advice);
     }
 
@@ -156,20 +153,18 @@ final class Validator extends SqlValidatorImpl {
         return message.endsWith(".") ? message : message + ".";
     }
 
+    private static boolean holds(SqlParserPos span, SqlParserPos place) {
+        SqlParserPos end = new SqlParserPos(span.getEndLineNum(), span.getEndColumnNum());
+        return SqlText.TEXT_ORDER.compare(span, place) <= 0 && SqlText.TEXT_ORDER.compare(place, end) <= 0;
+    }
+
     /** The columns that the innermost SELECT around a place can read. */
     private List<String> columnsAt(SqlParserPos place) {
-        Comparator<SqlParserPos> order =
-                Comparator.comparingInt(SqlParserPos::getLineNum).thenComparingInt(SqlParserPos::getColumnNum);
         Optional<SqlSelect> innermost = namespaces.keySet().stream()
                 .filter(SqlSelect.class::isInstance)
                 .map(SqlSelect.class::cast)
-                .filter(select -> {
-                    SqlParserPos span = select.getParserPosition();
-                    return order.compare(span, place) <= 0
-                            && order.compare(place, new SqlParserPos(span.getEndLineNum(), span.getEndColumnNum()))
-                                    <= 0;
-                })
-                .max(Comparator.comparing(SqlSelect::getParserPosition, order));
+                .filter(select -> holds(select.getParserPosition(), place))
+                .max(Comparator.comparing(SqlSelect::getParserPosition, SqlText.TEXT_ORDER));
         SelectScope scope = innermost.map(this::getRawSelectScope).orElse(null);
         try {
             return scope == null

@@ -49,8 +49,7 @@ final class WindowArguments {
             }
         }
         throw SqlText.refuse(
-                call.getParserPosition(),
-                "There is no table function " + call.getOperator().getName() + ". Use TUMBLE, HOP or SESSION.");
+                call, "There is no table function " + call.getOperator().getName() + ". Use TUMBLE, HOP or SESSION.");
     }
 
     private SqlCall bound() {
@@ -75,7 +74,7 @@ final class WindowArguments {
         Duration slide = shape == Shape.HOP ? span(argument("SLIDE")) : size;
         if (slide.compareTo(size) > 0) {
             throw SqlText.refuse(
-                    argument("SLIDE").getParserPosition(),
+                    argument("SLIDE"),
                     "The slide is longer than the size. HOP takes the slide first, and then the size.");
         }
         Duration offset = arguments.containsKey("OFFSET") ? span(argument("OFFSET")) : Duration.ZERO;
@@ -118,8 +117,7 @@ final class WindowArguments {
 
     private static Duration span(SqlNode node, String amount, SqlIntervalQualifier unit) {
         if (unit.isYearMonth()) {
-            throw SqlText.refuse(
-                    node.getParserPosition(), "Months and years differ in length. Give the span in days or less.");
+            throw SqlText.refuse(node, "Months and years differ in length. Give the span in days or less.");
         }
         try {
             if (!unit.isSingleDatetimeField()) {
@@ -129,7 +127,7 @@ final class WindowArguments {
             return Duration.ofNanos(millis.movePointRight(6).longValueExact());
         } catch (NumberFormatException | ArithmeticException | CalciteException e) {
             throw SqlText.refuse(
-                    node.getParserPosition(),
+                    node,
                     "'" + amount
                             + "' is no span of whole nanoseconds under 292 years. Write it as in INTERVAL '90' SECOND or INTERVAL '0.25' SECOND.");
         }

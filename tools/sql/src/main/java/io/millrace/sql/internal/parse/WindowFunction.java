@@ -46,8 +46,7 @@ public final class WindowFunction extends SqlWindowTableFunction {
     public static int field(RelDataType table, SqlIdentifier name) {
         RelDataTypeField field = table.getField(name.getSimple(), false, false);
         if (field == null) {
-            throw SqlText.refuse(
-                    name.getParserPosition(), Suggestion.unknown("column", name.getSimple(), table.getFieldNames()));
+            throw SqlText.refuse(name, Suggestion.unknown("column", name.getSimple(), table.getFieldNames()));
         }
         return field.getIndex();
     }

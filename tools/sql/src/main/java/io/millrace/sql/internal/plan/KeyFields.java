@@ -10,10 +10,6 @@ import io.millrace.sql.query.ResultKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -82,12 +78,13 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
     }
 
     private static KeyFields ofGroups(int keys, Relation rows) {
-        Map<Boolean, List<Integer>> isOfWindow = IntStream.range(0, keys)
-                .boxed()
-                .collect(Collectors.partitioningBy(
-                        field -> rows.isWindowBound(field) || rows.timeFields().contains(field)));
-        return new KeyFields(
-                Objects.requireNonNull(isOfWindow.get(false)), Objects.requireNonNull(isOfWindow.get(true)), true);
+        List<Integer> key = new ArrayList<>();
+        List<Integer> window = new ArrayList<>();
+        for (int field = 0; field < keys; field++) {
+            boolean isOfWindow = rows.isWindowBound(field) || rows.timeFields().contains(field);
+            (isOfWindow ? window : key).add(field);
+        }
+        return new KeyFields(key, window, true);
     }
 
     /** Rows that have no key of their own go by the columns that an OVER partitions them by. */
@@ -96,9 +93,9 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
             return this;
         }
         List<Integer> partition = project.getProjects().stream()
-                .flatMap(value -> value instanceof RexOver over ? Stream.of(over) : Stream.empty())
+                .filter(RexOver.class::isInstance)
                 .limit(1)
-                .flatMap(over -> over.getWindow().partitionKeys.stream())
+                .flatMap(over -> ((RexOver) over).getWindow().partitionKeys.stream())
                 .map(KeyFields::fieldOf)
                 .filter(field -> field >= 0)
                 .toList();
@@ -116,10 +113,8 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
     private KeyFields projected(List<RexNode> values) {
         List<Integer> keptKey = placesOf(key, values);
         List<Integer> keptWindow = placesOf(window, values);
-        return new KeyFields(
-                keptKey,
-                keptWindow,
-                isUnique && keptKey.size() == key.size() && keptWindow.isEmpty() == window.isEmpty());
+        boolean keepsAll = keptKey.size() == key.size() && keptWindow.isEmpty() == window.isEmpty();
+        return new KeyFields(keptKey, keptWindow, isUnique && keepsAll);
     }
 
     private KeyFields ranked(RexOver rank, List<RexNode> values) {

@@ -22,7 +22,6 @@ import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.QueryFlows;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
 import java.time.ZoneId;
@@ -31,26 +30,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one pipeline, and the way from a query's text to its operators. */
 public final class Planner {
-    /** The first that accepts a step translates it. */
-    private static final List<Translation> TRANSLATIONS = List.of(
-            new WindowAggregation(),
-            new WindowRegrouping(),
-            new WindowTop(),
-            new Joins(),
-            new OverColumns(),
-            new RunningAggregation(),
-            new UnionAll(),
-            new RowSteps());
 
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
@@ -77,8 +73,7 @@ public final class Planner {
     private SqlResults plan(String name, SqlText text, QuerySettings settings, ZoneId zone) {
         Analysis analysis = new Analysis(text, schemas, sizes);
         RelRoot root = analysis.query();
-        Planning planning = new Planning(
-                Planner::translate, name, text, root.rel, relations, settings, zone, analysis.rexBuilder());
+        Planning planning = new Planning(this::translate, name, text, root.rel, settings, zone);
         Relation relation = planning.of(root.rel);
         planning.settings().requireAllUsed();
         List<String> names = root.validatedRowType.getFieldNames().stream()
@@ -93,12 +88,38 @@ public final class Planner {
         return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
     }
 
-    private static Optional<Relation> translate(RelNode node, Planning planning) {
-        RelNode guarded = FilterGuards.applyTo(node);
-        return TRANSLATIONS.stream()
-                .map(translation -> translation.translate(guarded, planning))
-                .flatMap(Optional::stream)
-                .findFirst();
+    /** Adds the operators of one step. Where several forms could apply, the most special is tried first. */
+    private Relation translate(RelNode node, Planning planning) {
+        if (node instanceof TableScan scan) {
+            return Objects.requireNonNull(
+                    relations.get(scan.getTable().getQualifiedName().get(0)));
+        }
+        if (node instanceof Project project) {
+            return project.containsOver()
+                    ? OverColumns.translate(project, planning)
+                    : planning.select(planning.of(project.getInput()), project.getProjects(), project);
+        }
+        if (node instanceof Filter filter) {
+            return WindowTop.translate(filter, planning)
+                    .or(() -> Joins.translate(filter, planning))
+                    .orElseGet(() -> planning.filter(planning.of(filter.getInput()), filter.getCondition()));
+        }
+        if (node instanceof Aggregate written) {
+            Aggregate step = FilterGuards.applyTo(written);
+            return WindowAggregation.translate(step, planning)
+                    .or(() -> WindowRegrouping.translate(step, planning))
+                    .orElseGet(() -> RunningAggregation.translate(step, planning));
+        }
+        if (node instanceof Join join) {
+            return Joins.translate(join, List.of(), planning);
+        }
+        if (node instanceof Union union) {
+            return UnionAll.translate(union, planning);
+        }
+        throw node instanceof TableFunctionScan
+                ? WindowAggregation.needsGroupBy(node)
+                : planning.refuse(
+                        node, "This form of query is not supported. See docs/reference/sql.md for those that are.");
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

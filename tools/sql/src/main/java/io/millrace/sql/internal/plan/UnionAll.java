@@ -8,34 +8,28 @@ import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.internal.type.SqlTypes;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.type.RelDataTypeField;
 
 /** UNION ALL, of inputs that are first brought to the narrowest types that hold the values of all. */
-public final class UnionAll implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (!(node instanceof Union union)) {
-            return Optional.empty();
-        }
+final class UnionAll {
+    private UnionAll() {}
+
+    static Relation translate(Union union, Planning planning) {
         List<Relation> inputs = union.getInputs().stream().map(planning::of).toList();
         ColumnNames names = new ColumnNames(List.of());
         Schema.Builder builder = Schema.builder();
         for (RelDataTypeField field : union.getRowType().getFieldList()) {
-            builder.column(
-                    names.take(field.getName()),
-                    inputs.stream()
-                            .map(input -> input.columns().get(field.getIndex()).type())
-                            .reduce(UnionAll::common)
-                            .orElseThrow());
+            ColumnType type = inputs.stream()
+                    .map(input -> input.columns().get(field.getIndex()).type())
+                    .reduce(UnionAll::common)
+                    .orElseThrow();
+            builder.column(names.take(field.getName()), type);
         }
         Schema schema = builder.build();
         Flow[] flows =
@@ -44,21 +38,12 @@ public final class UnionAll implements Translation {
 
         Relation first = inputs.get(0);
         Set<Integer> times = new TreeSet<>(first.timeFields());
-        Set<String> tables = new TreeSet<>();
-        for (Relation input : inputs) {
-            times.retainAll(input.timeFields());
-            tables.addAll(input.tables());
-        }
-        boolean isWindowed = inputs.stream().allMatch(input -> sameWindows(first, input));
-        return Optional.of(new Relation(
-                flow,
-                flow.schema().columns(),
-                times,
-                isWindowed ? first.windowStart() : -1,
-                isWindowed ? first.windowEnd() : -1,
-                inputs.stream().anyMatch(Relation::endless),
-                tables,
-                isWindowed ? first.grouping().withKey(List.of()) : Grouping.UNKNOWN));
+        inputs.forEach(input -> times.retainAll(input.timeFields()));
+        Relation all = first.combining(inputs, flow, flow.schema().columns());
+        return inputs.stream().allMatch(input -> sameWindows(first, input))
+                ? all.withTimes(times, first.windowStart(), first.windowEnd())
+                        .groupedBy(first.grouping().withKey(List.of()))
+                : all.withTimes(times, -1, -1).groupedBy(Grouping.UNKNOWN);
     }
 
     private static boolean sameWindows(Relation one, Relation other) {

@@ -30,11 +30,12 @@ public final class ExtendedRows {
 
     /** A new field for a value, even if another holds it. */
     public int add(RexNode value) {
+        return add(value, input.nameFor(value));
+    }
+
+    public int add(RexNode value, String name) {
         values.add(value);
-        names.add(
-                value instanceof RexInputRef field
-                        ? input.columns().get(field.getIndex()).name()
-                        : "expression");
+        names.add(name);
         return values.size() - 1;
     }
 

@@ -2,9 +2,8 @@ package io.millrace.sql.internal.relation;
 
 import io.millrace.KeyedFlow;
 import io.millrace.Ttl;
-import io.millrace.sql.query.SqlException;
-import java.util.function.Function;
-import org.apache.calcite.sql.SqlKind;
+import java.util.Optional;
+import org.apache.calcite.rel.RelNode;
 
 /** What the operators that keep state for each key share: a time to live, and the need for rows that never change. */
 public final class KeyedStateRules {
@@ -12,20 +11,15 @@ public final class KeyedStateRules {
 
     /** Applies the query's time to live, if it has one. That runs on event time, so that a file, a feed and a journal of the same rows give the same results. */
     public static KeyedFlow limited(KeyedFlow keyed, Planning planning) {
-        return planning.settings()
-                .stateTtl()
-                .map(Ttl::ofEventTime)
-                .map(keyed::ttl)
-                .orElse(keyed);
+        Optional<Ttl> ttl = planning.settings().stateTtl().map(Ttl::ofEventTime);
+        return ttl.map(keyed::ttl).orElse(keyed);
     }
 
-    public static void requireFinal(Relation input, Planning planning, SqlKind near, String construct) {
-        requireFinal(input, construct, problem -> planning.refuse(near, problem));
-    }
-
-    public static void requireFinal(Relation input, String construct, Function<String, SqlException> refuse) {
+    /** Refuses an input of a step if its rows can update. */
+    public static void requireFinal(Relation input, RelNode step, String construct, Planning planning) {
         if (input.flow().canUpdate()) {
-            throw refuse.apply(
+            throw planning.refuse(
+                    step,
                     construct
                             + " cannot read results that update, since it would take each version for a new row. Feed it from a window without allowed lateness or early results.");
         }

@@ -15,56 +15,52 @@ import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
+import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** The planning of one query: walks its steps, and offers what their translations share. */
 public final class Planning {
-    private final Translation translation;
+    /** Adds the operators of one step, and gives its rows. */
+    public interface Translation {
+        Relation translate(RelNode node, Planning planning);
+    }
 
+    private final Translation translation;
     private final String name;
     private final SqlText text;
     private final RelNode root;
-    private final Map<String, Relation> tables;
     private final SettingsInUse settings;
     private final ZoneId zone;
-    private final RexBuilder rexBuilder;
     private final IdentityHashMap<RelNode, Relation> planned = new IdentityHashMap<>();
     private final Map<String, Integer> operators = new HashMap<>();
     private final List<SqlResults.Late> late = new ArrayList<>();
 
     public Planning(
-            Translation translation,
-            String name,
-            SqlText text,
-            RelNode root,
-            Map<String, Relation> tables,
-            QuerySettings settings,
-            ZoneId zone,
-            RexBuilder rexBuilder) {
+            Translation translation, String name, SqlText text, RelNode root, QuerySettings settings, ZoneId zone) {
         this.translation = translation;
         this.name = name;
         this.text = text;
         this.root = root;
-        this.tables = tables;
         this.settings = new SettingsInUse(settings);
         this.zone = zone;
-        this.rexBuilder = rexBuilder;
     }
 
     /** The rows of a step. Its operators are added once, however often it is asked for. */
@@ -72,39 +68,17 @@ public final class Planning {
         Relation relation = planned.get(node);
         if (relation == null) {
             try {
-                relation = translate(node);
+                relation = translation.translate(node, this);
             } catch (UnsupportedExpressionException e) {
                 throw refuse(e.node(), String.valueOf(e.getMessage()));
             } catch (SqlException e) {
                 throw e;
             } catch (IllegalArgumentException e) {
-                throw refuse(kindOf(node), String.valueOf(e.getMessage()));
+                throw refuse(node, String.valueOf(e.getMessage()));
             }
             planned.put(node, relation);
         }
         return relation;
-    }
-
-    private Relation translate(RelNode node) {
-        return translation
-                .translate(node, this)
-                .orElseThrow(() -> refuse(
-                        kindOf(node),
-                        "This form of query is not supported. See docs/reference/sql.md for those that are."));
-    }
-
-    private static SqlKind kindOf(RelNode node) {
-        if (node instanceof org.apache.calcite.rel.core.Aggregate) {
-            return SqlKind.GROUP_BY_DISTINCT;
-        }
-        if (node instanceof org.apache.calcite.rel.core.Join) {
-            return SqlKind.JOIN;
-        }
-        return node instanceof Project project && project.containsOver() ? SqlKind.OVER : SqlKind.SELECT;
-    }
-
-    public Relation table(String table) {
-        return Objects.requireNonNull(tables.get(table));
     }
 
     public Expressions expressions(Relation input) {
@@ -112,11 +86,11 @@ public final class Planning {
     }
 
     public Expressions expressions(List<Column> inputs) {
-        return new Expressions(
-                inputs,
-                zone,
-                settings.ofArithmetic(),
-                value -> text.written(text.placeOf(value)).orElse("a value"));
+        return new Expressions(inputs, zone, settings.all(), this::wordingOf);
+    }
+
+    private String wordingOf(RexNode value) {
+        return text.written(text.placeOf(value)).orElse("a value");
     }
 
     /** What errors call an aggregate: the name of its column, or else what the query has for it. */
@@ -175,6 +149,11 @@ public final class Planning {
         return input.projected(values, flow, places).groupedBy(input.grouping().withKey(key));
     }
 
+    /** Likewise, under the names of a step's fields. */
+    public Relation select(Relation input, List<RexNode> values, RelNode step) {
+        return select(input, values, step.getRowType().getFieldNames());
+    }
+
     /** A reference to each of a relation's fields. */
     public List<RexNode> fields(Relation input) {
         return IntStream.range(0, input.columns().size())
@@ -183,8 +162,24 @@ public final class Planning {
     }
 
     public RexNode field(Relation input, int index) {
-        return rexBuilder.makeInputRef(
-                SqlTypes.of(input.columns().get(index).type(), rexBuilder.getTypeFactory()), index);
+        ColumnType type = input.columns().get(index).type();
+        return rexBuilder().makeInputRef(SqlTypes.of(type, rexBuilder().getTypeFactory()), index);
+    }
+
+    /** The constant TRUE. */
+    public RexNode always() {
+        return rexBuilder().makeLiteral(true);
+    }
+
+    /** The AND of some conditions, which is TRUE if there are none. */
+    public RexNode allOf(List<RexNode> conditions) {
+        return RexUtil.composeConjunction(rexBuilder(), conditions);
+    }
+
+    /** The condition that a value is greater than a number. */
+    public RexNode exceeds(RexNode value, int bound) {
+        RexNode literal = rexBuilder().makeBigintLiteral(BigDecimal.valueOf(bound));
+        return rexBuilder().makeCall(SqlStdOperatorTable.GREATER_THAN, value, literal);
     }
 
     public Relation filter(Relation input, RexNode condition) {
@@ -206,7 +201,7 @@ public final class Planning {
         }
         if (function instanceof EngineAggregate own && !distinct) {
             Aggregate aggregate = own.over(columns);
-            OptionalInt decimals = settings.ofArithmetic().quotientDecimals();
+            OptionalInt decimals = settings.all().quotientDecimals();
             if (kind != SqlKind.AVG) {
                 return aggregate;
             }
@@ -245,7 +240,7 @@ public final class Planning {
     }
 
     public RexBuilder rexBuilder() {
-        return rexBuilder;
+        return root.getCluster().getRexBuilder();
     }
 
     /** A problem at the first construct of a kind. */
@@ -253,8 +248,16 @@ public final class Planning {
         return SqlText.refuse(text.placeOf(near), problem);
     }
 
-    public SqlException refuse(org.apache.calcite.rel.core.Join join, String problem) {
-        return SqlText.refuse(JoinPositions.of(join, root, text), problem);
+    /** A problem at the construct that a step comes from. */
+    public SqlException refuse(RelNode step, String problem) {
+        if (step instanceof Join join) {
+            return SqlText.refuse(JoinPositions.of(join, root, text), problem);
+        }
+        if (step instanceof org.apache.calcite.rel.core.Aggregate) {
+            return refuse(SqlKind.GROUP_BY_DISTINCT, problem);
+        }
+        return refuse(
+                step instanceof Project project && project.containsOver() ? SqlKind.OVER : SqlKind.SELECT, problem);
     }
 
     public SqlException refuse(RexNode near, String problem) {

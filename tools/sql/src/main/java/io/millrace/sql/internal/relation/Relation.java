@@ -3,13 +3,13 @@ package io.millrace.sql.internal.relation;
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
 import io.millrace.row.Column;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -45,6 +45,21 @@ public record Relation(
         return new Relation(flow, columns, times, start, end, endless, tables, grouping);
     }
 
+    /** The same times and grouping, for the rows of a join or a union of some inputs. */
+    public Relation combining(List<Relation> inputs, Flow results, List<Column> fields) {
+        Set<String> all = new TreeSet<>();
+        inputs.forEach(input -> all.addAll(input.tables));
+        boolean anyEndless = inputs.stream().anyMatch(Relation::endless);
+        return new Relation(results, fields, timeFields, windowStart, windowEnd, anyEndless, all, grouping);
+    }
+
+    /** What to call a column that will hold a value. */
+    public String nameFor(RexNode value) {
+        return value instanceof RexInputRef field
+                ? columns.get(field.getIndex()).name()
+                : "expression";
+    }
+
     /** The names of the columns that hold some fields. */
     public List<String> namesOf(Collection<Integer> fields) {
         return fields.stream().map(field -> columns.get(field).name()).toList();
@@ -65,9 +80,8 @@ public record Relation(
 
     /** With one more field, for a column of the flow. */
     public Relation plus(String column) {
-        List<Column> more = Stream.concat(
-                        columns.stream(), Stream.of(flow.schema().column(column)))
-                .toList();
+        List<Column> more = new ArrayList<>(columns);
+        more.add(flow.schema().column(column));
         return new Relation(flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping);
     }
 

@@ -23,8 +23,8 @@ public final class SettingsInUse {
         return settings;
     }
 
-    /** For expressions and aggregates. A job gives these settings to all its queries, so one may have no use for them. */
-    QuerySettings ofArithmetic() {
+    /** Marks no setting as used. A job gives those of arithmetic to all its queries, so one may have no use for them. */
+    public QuerySettings all() {
         return settings;
     }
 
@@ -38,10 +38,6 @@ public final class SettingsInUse {
         return settings.stateTtl();
     }
 
-    public boolean hasStateTtl() {
-        return settings.stateTtl().isPresent();
-    }
-
     public void requireAllUsed() {
         if (!usesLateness && !settings.allowedLateness().isZero()) {
             throw unused("no window to keep open", "allowed_lateness");
@@ -49,7 +45,7 @@ public final class SettingsInUse {
         if (!usesEarly && settings.early().isPresent()) {
             throw unused("no window or GROUP BY to give results early", "early");
         }
-        if (!usesStateTtl && hasStateTtl()) {
+        if (!usesStateTtl && settings.stateTtl().isPresent()) {
             throw unused("no state that outlives its window", "state_ttl");
         }
     }

@@ -114,12 +114,12 @@ public record TimeTerm(int field, Duration shift) {
 
     /** What to tell a user who named another column than one of time. */
     public static String advice(String subject, Relation rows, List<String> fieldNames) {
+        String withoutTime =
+                " has no column of event time: select the source's time column, or window_end, unchanged in each query on the way.";
         return Stream.concat(rows.timeFields().stream().sorted(), Stream.of(rows.windowEnd()))
                 .filter(field -> field >= 0)
                 .findFirst()
                 .map(field -> subject + " has its time in '" + fieldNames.get(field) + "'.")
-                .orElse(
-                        subject
-                                + " has no column of event time: select the source's time column, or window_end, unchanged in each query on the way.");
+                .orElse(subject + withoutTime);
     }
 }

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps calls as they were written wherever Calcite's own conversion would lose something: it counts time in
  * milliseconds, works out casts of literals by its own rules, and does not tell a user's casts from its own.
  */
-final class Convertlets implements SqlRexConvertletTable {
+public final class Convertlets implements SqlRexConvertletTable {
     /** A cast that the user wrote, which may round or cut. */
     static final SqlOperator WRITTEN_CAST = SqlBasicFunction.create("$CAST", ReturnTypes.ARG0, OperandTypes.ANY);
 
@@ -103,14 +103,10 @@ final class Convertlets implements SqlRexConvertletTable {
         }
         RexNode left = operand(context, call.operand(0));
         RexNode right = operand(context, call.operand(1));
-        return context.getRexBuilder()
-                .makeCall(
-                        call.getParserPosition(),
-                        type,
-                        call.getKind() == SqlKind.PLUS
-                                ? SqlStdOperatorTable.DATETIME_PLUS
-                                : SqlStdOperatorTable.MINUS_DATE,
-                        SqlTypeUtil.isInterval(left.getType()) ? List.of(right, left) : List.of(left, right));
+        SqlOperator operator =
+                call.getKind() == SqlKind.PLUS ? SqlStdOperatorTable.DATETIME_PLUS : SqlStdOperatorTable.MINUS_DATE;
+        List<RexNode> timeFirst = SqlTypeUtil.isInterval(left.getType()) ? List.of(right, left) : List.of(left, right);
+        return context.getRexBuilder().makeCall(call.getParserPosition(), type, operator, timeFirst);
     }
 
     private static boolean comparesExactly(SqlRexContext context, SqlCall call) {
@@ -155,13 +151,10 @@ final class Convertlets implements SqlRexConvertletTable {
     private static RexNode callOf(SqlRexContext context, SqlCall call, List<RexNode> operands) {
         RexBuilder builder = context.getRexBuilder();
         RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(call);
-        return builder.makeCall(
-                call.getParserPosition(),
-                type == null || call.isA(SqlKind.COMPARISON)
-                        ? builder.deriveReturnType(call.getOperator(), operands)
-                        : type,
-                call.getOperator(),
-                operands);
+        if (type == null || call.isA(SqlKind.COMPARISON)) {
+            type = builder.deriveReturnType(call.getOperator(), operands);
+        }
+        return builder.makeCall(call.getParserPosition(), type, call.getOperator(), operands);
     }
 
     /** The operands, without the casts that the validator put between one exact type and another. */

@@ -1,16 +1,23 @@
 package io.millrace.sql.internal.type;
 
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.CONCAT_FUNCTION;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.GREATEST;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.ILIKE;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.LEAST;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.LENGTH;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.LTRIM;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.NOT_ILIKE;
+import static org.apache.calcite.sql.fun.SqlLibraryOperators.RTRIM;
+
 import org.apache.calcite.sql.SqlBasicFunction;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorTable;
-import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.apache.calcite.sql.type.SqlTypeTransforms;
 import org.apache.calcite.sql.util.SqlOperatorTables;
-import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 
 /** What Calcite must be given to validate and convert the expressions that {@code Expressions} evaluates. */
 public final class ScalarFunctions {
@@ -38,23 +45,7 @@ public final class ScalarFunctions {
     public static SqlOperatorTable table() {
         return SqlOperatorTables.chain(
                 SqlStdOperatorTable.instance(),
-                SqlOperatorTables.of(
-                        DATE_TRUNC,
-                        DIV,
-                        WHOLE,
-                        NOW,
-                        SqlLibraryOperators.GREATEST,
-                        SqlLibraryOperators.LEAST,
-                        SqlLibraryOperators.CONCAT_FUNCTION,
-                        SqlLibraryOperators.LENGTH,
-                        SqlLibraryOperators.LTRIM,
-                        SqlLibraryOperators.RTRIM,
-                        SqlLibraryOperators.ILIKE,
-                        SqlLibraryOperators.NOT_ILIKE));
-    }
-
-    /** The conversions to give to {@code SqlToRelConverter}. Without them no CAST rounds or cuts. */
-    public static SqlRexConvertletTable convertlets() {
-        return new Convertlets();
+                SqlOperatorTables.of(DATE_TRUNC, DIV, WHOLE, NOW),
+                SqlOperatorTables.of(GREATEST, LEAST, CONCAT_FUNCTION, LENGTH, LTRIM, RTRIM, ILIKE, NOT_ILIKE));
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.sql.internal.type;
 
+import static io.millrace.row.ColumnType.MAX_DIGITS;
+
 import io.millrace.row.ColumnType;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -36,8 +38,7 @@ public final class SqlTypes {
             case BOOL -> factory.createSqlType(SqlTypeName.BOOLEAN);
             case DECIMAL ->
                 type.isFloating()
-                        ? factory.createSqlType(
-                                SqlTypeName.DECIMAL, ColumnType.MAX_DIGITS, ColumnType.MAX_NARROW_DIGITS)
+                        ? factory.createSqlType(SqlTypeName.DECIMAL, MAX_DIGITS, ColumnType.MAX_NARROW_DIGITS)
                         : factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
             case TEXT -> factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
         };
@@ -50,12 +51,10 @@ public final class SqlTypes {
             return Optional.of(left);
         }
         if (isExact(left) && isExact(right)) {
+            int wholeDigits = Math.max(wholeDigits(left), wholeDigits(right));
+            int scale = Math.max(left.scale(), right.scale());
             return Optional.of(
-                    left.isFloating() || right.isFloating()
-                            ? ColumnType.DECFLOAT
-                            : decimal(
-                                    Math.max(wholeDigits(left), wholeDigits(right)),
-                                    Math.max(left.scale(), right.scale())));
+                    left.isFloating() || right.isFloating() ? ColumnType.DECFLOAT : decimal(wholeDigits, scale));
         }
         if (isNumber(left) && isNumber(right)) {
             return Optional.of(ColumnType.FLOAT64);
@@ -76,16 +75,14 @@ public final class SqlTypes {
     /** The most digits that an exact number has before its point. */
     public static int wholeDigits(ColumnType type) {
         if (type.isFloating()) {
-            return ColumnType.MAX_DIGITS;
+            return MAX_DIGITS;
         }
         return type.family() == ColumnType.Family.INT64 ? 19 : type.precision() - type.scale();
     }
 
     /** A decimal type as near to this as there is. Where it is narrower, values are checked as they come. */
     public static ColumnType decimal(int wholeDigits, int scale) {
-        return ColumnType.decimal(
-                Math.max(1, Math.min(ColumnType.MAX_DIGITS, wholeDigits + scale)),
-                Math.min(ColumnType.MAX_DIGITS, scale));
+        return ColumnType.decimal(Math.max(1, Math.min(MAX_DIGITS, wholeDigits + scale)), Math.min(MAX_DIGITS, scale));
     }
 
     /** A text type as near to this as there is. */

@@ -16,6 +16,7 @@ import io.millrace.internal.batch.Vector;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.lang.management.ManagementFactory;
 import java.time.ZoneId;
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
@@ -40,6 +42,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compiled expressions, called directly on rows and batches. */
 class EvaluationTest {
+    private static final RexBuilder BUILDER = new RexBuilder(SqlTypes.factory());
     private static final int CALLS = 5_000;
     private static final Schema SCHEMA = Schema.builder()
             .timestamp("t")
@@ -147,7 +150,7 @@ class EvaluationTest {
     @Test
     void aSearchOfRangesKeepsTheRowsOfTheConditionThatItCameFrom() {
         Analysis analysis = analysis("n IN (0, 8) OR (n > 2 AND n <= 5) OR n >= 10");
-        RexNode search = new RexSimplify(analysis.rexBuilder(), RelOptPredicateList.EMPTY, RexUtil.EXECUTOR)
+        RexNode search = new RexSimplify(BUILDER, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR)
                 .simplify(analysis.condition("ticks"));
         RowFilter filter = expressions().filter(search);
         List<Long> kept = new ArrayList<>();
@@ -174,8 +177,7 @@ class EvaluationTest {
     void aSearchOfRangesSelectsAsItsConditionDoesFromBatchesWithNulls(String condition) {
         Analysis analysis = analysis(condition);
         RexNode plain = analysis.condition("ticks");
-        RexNode search =
-                new RexSimplify(analysis.rexBuilder(), RelOptPredicateList.EMPTY, RexUtil.EXECUTOR).simplify(plain);
+        RexNode search = new RexSimplify(BUILDER, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR).simplify(plain);
         List<String> lines = Projection.withNulls(IntStream.range(0, 26)
                 .mapToObj(i -> "1," + (char) ('a' + i) + ",1," + i + ",1")
                 .toList());
@@ -183,9 +185,8 @@ class EvaluationTest {
 
         assertThat(search.toString()).contains("SEARCH");
         for (SqlOperator test : List.of(SqlStdOperatorTable.IS_TRUE, SqlStdOperatorTable.IS_FALSE)) {
-            assertThat(Batches.select(expressions().filter(analysis.rexBuilder().makeCall(test, search)), in))
-                    .isEqualTo(Batches.select(
-                            expressions().filter(analysis.rexBuilder().makeCall(test, plain)), in));
+            assertThat(Batches.select(expressions().filter(BUILDER.makeCall(test, search)), in))
+                    .isEqualTo(Batches.select(expressions().filter(BUILDER.makeCall(test, plain)), in));
         }
     }
 

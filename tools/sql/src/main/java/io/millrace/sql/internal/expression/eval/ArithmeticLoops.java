@@ -39,9 +39,7 @@ public final class ArithmeticLoops {
             long[] words = out.results.words();
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
-                long a = lefts[at & leftMask];
-                long b = rights[at & rightMask];
-                words[at] = CheckedMath.multiply(a, b);
+                words[at] = CheckedMath.multiply(lefts[at & leftMask], rights[at & rightMask]);
             }
         };
     }
@@ -93,9 +91,7 @@ public final class ArithmeticLoops {
             long[] words = out.results.words();
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
-                long a = lefts[at & leftMask];
-                long b = rights[at & rightMask];
-                words[at] = a * leftFactor + b * rightFactor;
+                words[at] = lefts[at & leftMask] * leftFactor + rights[at & rightMask] * rightFactor;
             }
         };
     }
@@ -111,9 +107,7 @@ public final class ArithmeticLoops {
             long[] words = out.results.words();
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
-                long a = lefts[at & leftMask];
-                long b = rights[at & rightMask];
-                words[at] = a * b;
+                words[at] = lefts[at & leftMask] * rights[at & rightMask];
             }
         };
     }

@@ -219,13 +219,13 @@ public final class Value {
         if (type.isFloating() ? decimal.stripTrailingZeros().fits(type.precision()) : rescales()) {
             return decimal;
         }
-        throw new ArithmeticException(
-                is(ColumnType.Family.INT64) && decimal.stripTrailingZeros().scale() > 0
-                        ? decimal + " is no whole number. Divide with DIV, or ROUND it."
-                        : decimal + " does not fit " + type + ". "
-                                + (type.isFloating()
-                                        ? "ROUND it, or CAST an operand to DOUBLE."
-                                        : "CAST to a type with more digits before the point, or to DOUBLE."));
+        if (is(ColumnType.Family.INT64) && decimal.stripTrailingZeros().scale() > 0) {
+            throw new ArithmeticException(decimal + " is no whole number. Divide with DIV, or ROUND it.");
+        }
+        String advice = type.isFloating()
+                ? "ROUND it, or CAST an operand to DOUBLE."
+                : "CAST to a type with more digits before the point, or to DOUBLE.";
+        throw new ArithmeticException(decimal + " does not fit " + type + ". " + advice);
     }
 
     private boolean rescales() {

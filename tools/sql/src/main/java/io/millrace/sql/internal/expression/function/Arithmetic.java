@@ -28,16 +28,11 @@ final class Arithmetic {
         int scale = Math.max(left.type.scale(), right.type.scale());
         if (eitherFloats(left, right)) {
             Decimal term = new Decimal();
-            return Value.of(
-                    ColumnType.DECFLOAT,
-                    left,
-                    right,
-                    out -> out.decimal
-                            .set(left.exact())
-                            .addAsDecfloat(
-                                    sign > 0
-                                            ? right.exact()
-                                            : term.set(right.exact()).negate()));
+            return Value.of(ColumnType.DECFLOAT, left, right, out -> {
+                Decimal added =
+                        sign > 0 ? right.exact() : term.set(right.exact()).negate();
+                out.decimal.set(left.exact()).addAsDecfloat(added);
+            });
         }
         ColumnType type = SqlTypes.decimal(Math.max(left.wholeDigits(), right.wholeDigits()) + 1, scale);
         if (fitsWord(type, left, right)) {
@@ -77,14 +72,10 @@ final class Arithmetic {
         boolean cramped = scale >= FLOATING_SCALE && wholeDigits + scale > ColumnType.MAX_DIGITS;
         if (eitherFloats(left, right) || (cramped && !settings.hasFixedScaleProducts())) {
             Decimal factor = new Decimal();
-            return Value.of(
-                    ColumnType.DECFLOAT,
-                    left,
-                    right,
-                    out -> out.decimal
-                            .set(left.exact())
-                            .stripTrailingZeros()
-                            .multiplyAsDecfloat(factor.set(right.exact()).stripTrailingZeros()));
+            return Value.of(ColumnType.DECFLOAT, left, right, out -> {
+                factor.set(right.exact()).stripTrailingZeros();
+                out.decimal.set(left.exact()).stripTrailingZeros().multiplyAsDecfloat(factor);
+            });
         }
         ColumnType type = SqlTypes.decimal(wholeDigits, scale);
         if (fitsWord(type, left, right)) {

@@ -6,6 +6,7 @@ import io.millrace.row.Decimal;
 import io.millrace.sql.internal.expression.eval.AsciiScanner;
 import io.millrace.sql.internal.expression.eval.CastLoops;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.TimeText;
@@ -20,6 +21,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public final class Casts {
     private static final int MAX_DOUBLE_BYTES = 26;
     private static final int MAX_CHARACTER_BYTES = 4;
+    private static final ColumnType TRUTH_TEXT = ColumnType.text("false".length());
 
     private Casts() {}
 
@@ -92,10 +94,8 @@ public final class Casts {
             case DATE -> TimeFields.floor(value, DatePart.DAY, call.clock());
             case TIME, TIMESTAMP -> {
                 long step = Digits.powerOfTen(TypeRules.TIME_DIGITS - target.getPrecision());
-                yield Value.of(
-                        value.type,
-                        value,
-                        out -> out.word = CheckedTime.subtract(value.word, Math.floorMod(value.word, step)));
+                Formula cut = out -> out.word = CheckedTime.subtract(value.word, Math.floorMod(value.word, step));
+                yield Value.of(value.type, value, cut);
             }
             case TINYINT -> within(value, Byte.MAX_VALUE, target);
             case SMALLINT -> within(value, Short.MAX_VALUE, target);
@@ -200,18 +200,16 @@ public final class Casts {
         return switch (value.type.family()) {
             case TEXT -> value;
             case BOOL ->
-                Value.of(
-                        ColumnType.text(5),
-                        value,
-                        out -> out.text.clear().appendAscii(value.word != 0 ? "true" : "false"));
+                Value.of(TRUTH_TEXT, value, out -> out.text.clear().appendAscii(Boolean.toString(value.word != 0)));
             case TIMESTAMP -> TimeText.ofTimestamp(value, call.clock(), call.sqlType(0) != SqlTypeName.DATE);
             case FLOAT64 -> printDouble(value);
-            case INT64, DECIMAL ->
-                Value.of(
-                        ColumnType.text(Decimal.MAX_FORMAT_BYTES),
-                        value,
-                        out -> out.text.length = value.exact().format(out.text.bytes, 0));
+            case INT64, DECIMAL -> printExact(value);
         };
+    }
+
+    private static Value printExact(Value value) {
+        ColumnType type = ColumnType.text(Decimal.MAX_FORMAT_BYTES);
+        return Value.of(type, value, out -> out.text.length = value.exact().format(out.text.bytes, 0));
     }
 
     private static Value printDouble(Value value) {

@@ -5,6 +5,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.sql.internal.expression.eval.CheckedMath;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
@@ -33,13 +34,10 @@ final class Division {
         if (decimals.isPresent()) {
             return rounded(left, right, decimals.getAsInt());
         }
+        Formula nearest = out -> out.real = left.exact().ratioTo(right.exact());
         return reciprocal(right)
                 .map(factor -> Arithmetic.decimalProduct(left, factor, call.settings()))
-                .orElseGet(() -> Value.of(
-                        ColumnType.FLOAT64,
-                        left,
-                        right,
-                        out -> out.real = left.exact().ratioTo(right.exact())));
+                .orElseGet(() -> Value.of(ColumnType.FLOAT64, left, right, nearest));
     }
 
     private static Value rounded(Value left, Value right, int decimals) {
@@ -57,9 +55,8 @@ final class Division {
             return Optional.empty();
         }
         try {
-            BigDecimal exact =
-                    BigDecimal.ONE.divide(divisor.exact().toBigDecimal()).stripTrailingZeros();
-            return Optional.of(Literals.decimal(exact));
+            BigDecimal exact = BigDecimal.ONE.divide(divisor.exact().toBigDecimal());
+            return Optional.of(Literals.decimal(exact.stripTrailingZeros()));
         } catch (ArithmeticException endlessOrTooLong) {
             return Optional.empty();
         }
@@ -96,11 +93,10 @@ final class Division {
         if (Arithmetic.areIntegers(left, right)) {
             return Value.of(ColumnType.INT64, left, right, out -> out.word = left.word % right.word);
         }
-        ColumnType type = Arithmetic.eitherFloats(left, right)
-                ? ColumnType.DECFLOAT
-                : SqlTypes.decimal(
-                        Math.min(left.wholeDigits(), right.wholeDigits()),
-                        Math.max(left.type.scale(), right.type.scale()));
+        int wholeDigits = Math.min(left.wholeDigits(), right.wholeDigits());
+        int scale = Math.max(left.type.scale(), right.type.scale());
+        ColumnType type =
+                Arithmetic.eitherFloats(left, right) ? ColumnType.DECFLOAT : SqlTypes.decimal(wholeDigits, scale);
         Decimal scratch = new Decimal();
         return Value.of(type, left, right, out -> {
             setRemainder(out.decimal, left.exact(), right.exact(), scratch);

@@ -69,15 +69,12 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
         for (RexNode operand : call.getOperands()) {
             values.add(compile(operand));
         }
-        return apply(function, new BoundCall(call, values, this));
-    }
-
-    private static Value apply(Function<BoundCall, Value> function, BoundCall call) {
+        BoundCall bound = new BoundCall(call, values, this);
         try {
-            Value value = function.apply(call);
-            return call.operands().stream().allMatch(Value::isConstant) ? value.fold() : value;
+            Value value = function.apply(bound);
+            return values.stream().allMatch(Value::isConstant) ? value.fold() : value;
         } catch (ArithmeticException | IllegalArgumentException e) {
-            throw call.refuse(String.valueOf(e.getMessage()));
+            throw bound.refuse(String.valueOf(e.getMessage()));
         }
     }
 

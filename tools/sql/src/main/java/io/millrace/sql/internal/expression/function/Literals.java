@@ -92,10 +92,9 @@ final class Literals {
                 if (SqlTypeName.INTERVAL_TYPES.contains(type.getSqlTypeName())) {
                     yield ColumnType.INT64;
                 }
+                String supported = "BOOLEAN, BIGINT, DECIMAL, DOUBLE, VARCHAR, TIMESTAMP, DATE or TIME";
                 throw new UnsupportedExpressionException(
-                        node,
-                        "The type " + type + " is not supported. Use BOOLEAN,"
-                                + " BIGINT, DECIMAL, DOUBLE, VARCHAR, TIMESTAMP, DATE or TIME.");
+                        node, "The type " + type + " is not supported. Use " + supported + ".");
             }
         };
     }

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.CheckedMath;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.type.SqlTypes;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -20,12 +21,9 @@ final class NumberFunctions {
         if (number.is(ColumnType.Family.FLOAT64)) {
             return real(call, x -> -x);
         }
-        return number.inWord
-                ? Value.of(number.type, number, out -> out.word = CheckedMath.subtract(0, number.word))
-                : Value.of(
-                        number.type,
-                        number,
-                        out -> out.decimal.set(number.decimal).negate());
+        Formula ofWord = out -> out.word = CheckedMath.subtract(0, number.word);
+        Formula ofWide = out -> out.decimal.set(number.decimal).negate();
+        return Value.of(number.type, number, number.inWord ? ofWord : ofWide);
     }
 
     static Value abs(BoundCall call) {
@@ -33,15 +31,9 @@ final class NumberFunctions {
         if (number.is(ColumnType.Family.FLOAT64)) {
             return real(call, Math::abs);
         }
-        return number.inWord
-                ? Value.of(
-                        number.type,
-                        number,
-                        out -> out.word = number.word < 0 ? CheckedMath.subtract(0, number.word) : number.word)
-                : Value.of(
-                        number.type,
-                        number,
-                        out -> out.decimal.set(number.decimal).abs());
+        Formula ofWord = out -> out.word = number.word < 0 ? CheckedMath.subtract(0, number.word) : number.word;
+        Formula ofWide = out -> out.decimal.set(number.decimal).abs();
+        return Value.of(number.type, number, number.inWord ? ofWord : ofWide);
     }
 
     static Value sign(BoundCall call) {

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Utf8Text;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.type.SqlTypes;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -57,11 +58,8 @@ final class TextFunctions {
         Value start = call.integer(1);
         Utf8Text text = value.text;
         if (call.size() == 2) {
-            return Value.of(
-                    value.type,
-                    value,
-                    start,
-                    out -> out.text.clear().append(text, offsetOf(text, start.word), text.length));
+            Formula rest = out -> out.text.clear().append(text, offsetOf(text, start.word), text.length);
+            return Value.of(value.type, value, start, rest);
         }
         Value count = call.integer(2);
         return Value.of(value.type, List.of(value, start, count), out -> {

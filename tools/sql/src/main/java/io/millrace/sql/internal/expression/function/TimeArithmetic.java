@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.LocalClock;
@@ -10,6 +11,7 @@ import io.millrace.sql.internal.expression.time.Months;
 import io.millrace.sql.internal.type.SqlTypes;
 import java.math.RoundingMode;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Moves times and measures between them. An interval is an integer of nanoseconds, or of months. */
 final class TimeArithmetic {
@@ -42,24 +44,18 @@ final class TimeArithmetic {
     }
 
     private static Value move(BoundCall call, int index, Value count, int sign, DatePart unit) {
-        long step = sign * (unit.months > 0 ? unit.months : unit.nanos);
+        long step = sign * unit.length();
         if (call.sqlType(index) == SqlTypeName.TIME) {
             Value time = call.get(index);
             long nanos = sign * unit.nanos;
-            return Value.of(
-                    time.type,
-                    time,
-                    count,
-                    out -> out.word =
-                            Months.timeOf(time.word + Months.timeOf(CheckedTime.multiply(count.word, nanos))));
+            Formula aroundTheClock =
+                    out -> out.word = Months.timeOf(time.word + Months.timeOf(CheckedTime.multiply(count.word, nanos)));
+            return Value.of(time.type, time, count, aroundTheClock);
         }
         Value time = call.timestamp(index);
         if (!unit.isCalendar() && call.sqlType(index) != SqlTypeName.DATE) {
-            return Value.of(
-                    time.type,
-                    time,
-                    count,
-                    out -> out.word = CheckedTime.add(time.word, CheckedTime.multiply(count.word, step)));
+            Formula later = out -> out.word = CheckedTime.add(time.word, CheckedTime.multiply(count.word, step));
+            return Value.of(time.type, time, count, later);
         }
         LocalClock clock = call.clock();
         return Value.of(time.type, time, count, out -> {
@@ -77,11 +73,8 @@ final class TimeArithmetic {
         Value to = timesOfDay ? call.get(toIndex) : call.timestamp(toIndex);
         boolean dates = call.sqlType(fromIndex) == SqlTypeName.DATE && call.sqlType(toIndex) == SqlTypeName.DATE;
         if (!unit.isCalendar() && !dates) {
-            return Value.of(
-                    ColumnType.INT64,
-                    from,
-                    to,
-                    out -> out.word = CheckedTime.subtract(to.word, from.word) / unit.nanos);
+            Formula elapsed = out -> out.word = CheckedTime.subtract(to.word, from.word) / unit.nanos;
+            return Value.of(ColumnType.INT64, from, to, elapsed);
         }
         LocalClock clock = call.clock();
         return Value.of(ColumnType.INT64, from, to, out -> {
@@ -95,10 +88,7 @@ final class TimeArithmetic {
 
     /** A product or quotient, cut to whole nanoseconds or months if it is an interval. */
     static Value scaled(BoundCall call, Value result) {
-        if (!SqlTypeName.INTERVAL_TYPES.contains(call.node().getType().getSqlTypeName())) {
-            return result;
-        }
-        return whole(call, result, 1);
+        return SqlTypeUtil.isInterval(call.node().getType()) ? whole(call, result, 1) : result;
     }
 
     /** A number as so many of the last unit of the call's interval type. */
@@ -110,10 +100,8 @@ final class TimeArithmetic {
     static Value fromInterval(BoundCall call) {
         Value interval = call.get(0);
         Decimal unit = new Decimal().set(lastUnit(call.sqlType(0)), 0);
-        return Value.of(
-                ColumnType.decimal(ColumnType.MAX_DIGITS, 18),
-                interval,
-                out -> out.decimal.set(interval.exact()).divide(unit, 18));
+        ColumnType type = ColumnType.decimal(ColumnType.MAX_DIGITS, 18);
+        return Value.of(type, interval, out -> out.decimal.set(interval.exact()).divide(unit, 18));
     }
 
     private static Value whole(BoundCall call, Value number, long factor) {
@@ -131,7 +119,6 @@ final class TimeArithmetic {
     }
 
     private static long lastUnit(SqlTypeName interval) {
-        DatePart unit = DatePart.named(interval.getEndUnit().name());
-        return unit.months > 0 ? unit.months : unit.nanos;
+        return DatePart.named(interval.getEndUnit().name()).length();
     }
 }

@@ -2,6 +2,7 @@ package io.millrace.sql.internal.expression.function;
 
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.LocalClock;
@@ -25,10 +26,8 @@ final class TimeFields {
         }
         LongUnaryOperator field = field(name);
         LocalClock clock = call.clock();
-        return Value.of(
-                ColumnType.INT64,
-                time,
-                out -> out.word = field.applyAsLong(timeOfDay ? time.word : clock.toLocal(time.word)));
+        Formula extract = out -> out.word = field.applyAsLong(timeOfDay ? time.word : clock.toLocal(time.word));
+        return Value.of(ColumnType.INT64, time, extract);
     }
 
     private static LongUnaryOperator field(String name) {
@@ -73,7 +72,7 @@ final class TimeFields {
         if (call.sqlType(1).isYearMonth() != (unit.months > 0)) {
             throw call.refuse("This interval has no " + name + ". Count whole units with TIMESTAMPDIFF.");
         }
-        long size = unit.months > 0 ? unit.months : unit.nanos;
+        long size = unit.length();
         if (name.equals("EPOCH") || (unit.isCalendar() && unit != DatePart.MONTH)) {
             return Value.of(ColumnType.INT64, interval, out -> out.word = interval.word / size);
         }
@@ -86,10 +85,8 @@ final class TimeFields {
             return call.get(0);
         }
         Value time = call.timestamp(0);
-        return Value.of(
-                ColumnType.INT64,
-                time,
-                out -> out.word = Months.timeOf(call.clock().toLocal(time.word)));
+        LocalClock clock = call.clock();
+        return Value.of(ColumnType.INT64, time, out -> out.word = Months.timeOf(clock.toLocal(time.word)));
     }
 
     /** FLOOR, CEIL or DATE_TRUNC, given which operand is the time and which the unit. */

@@ -32,6 +32,11 @@ public enum DatePart {
                         name + " is no unit here. Use one of " + Arrays.toString(values()) + "."));
     }
 
+    /** In months if it is made of those, and else in nanoseconds. */
+    public long length() {
+        return months > 0 ? months : nanos;
+    }
+
     /** Whether its length follows the calendar and the wall clock. */
     public boolean isCalendar() {
         return compareTo(DAY) >= 0;

@@ -27,26 +27,20 @@ public final class FilterGuards {
                 || conditions.stream().anyMatch(RexNode::isAlwaysTrue)) {
             return value;
         }
-        return builder.makeCall(
-                call.getParserPosition(),
-                value.getType(),
-                SqlStdOperatorTable.CASE,
-                List.of(
-                        RexUtil.composeDisjunction(builder, conditions),
-                        value,
-                        builder.makeNullLiteral(value.getType())));
+        RexNode any = RexUtil.composeDisjunction(builder, conditions);
+        List<RexNode> operands = List.of(any, value, builder.makeNullLiteral(value.getType()));
+        return builder.makeCall(call.getParserPosition(), value.getType(), SqlStdOperatorTable.CASE, operands);
     }
 
-    /** The same step, with guards if it is an aggregation. That of a window function gets them from its {@link GroupByColumns}. */
-    public static RelNode applyTo(RelNode node) {
-        if (!(node instanceof Aggregate step)
-                || step.getAggCallList().stream().noneMatch(AggregateCall::hasFilter)
+    /** The same aggregation, with guards. That of a window function gets them from its {@link GroupByColumns}. */
+    public static Aggregate applyTo(Aggregate step) {
+        if (step.getAggCallList().stream().noneMatch(AggregateCall::hasFilter)
                 || !(step.getInput() instanceof Project project)
                 || project.containsOver()
                 || WindowedRows.of(project).isPresent()) {
-            return node;
+            return step;
         }
-        RexBuilder builder = node.getCluster().getRexBuilder();
+        RexBuilder builder = step.getCluster().getRexBuilder();
         List<RexNode> values = new ArrayList<>(project.getProjects());
         for (int field = 0; field < values.size(); field++) {
             List<RexNode> conditions = new ArrayList<>();
@@ -62,8 +56,7 @@ public final class FilterGuards {
                 values.set(field, guarded(values.get(field), conditions, builder));
             }
         }
-        return step.copy(
-                step.getTraitSet(),
-                List.of(project.copy(project.getTraitSet(), project.getInput(), values, project.getRowType())));
+        RelNode input = project.copy(project.getTraitSet(), project.getInput(), values, project.getRowType());
+        return (Aggregate) step.copy(step.getTraitSet(), List.of(input));
     }
 }

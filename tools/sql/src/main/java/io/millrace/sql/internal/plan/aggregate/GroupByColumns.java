@@ -28,11 +28,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -82,13 +80,8 @@ final class GroupByColumns {
             function = EngineAggregate.SUM_PRODUCT;
             operands = product.getOperands();
         }
-        return add(new Measure(
-                function,
-                call.isDistinct(),
-                operands.stream().map(this::place).toList(),
-                condition,
-                name,
-                planning.label(call, name)));
+        List<Integer> places = operands.stream().map(this::place).toList();
+        return add(new Measure(function, call.isDistinct(), places, condition, name, planning.label(call, name)));
     }
 
     /** Likewise for the number of those rows. */
@@ -112,13 +105,12 @@ final class GroupByColumns {
     }
 
     private static boolean isDecimalProduct(RexCall call) {
+        List<RexNode> factors = call.getOperands();
+        IntStream scales = factors.stream().mapToInt(factor -> factor.getType().getScale());
         return call.getKind() == SqlKind.TIMES
                 && SqlTypeUtil.isDecimal(call.getType())
-                && call.getOperands().stream().allMatch(RexInputRef.class::isInstance)
-                && call.getOperands().stream()
-                                .mapToInt(factor -> factor.getType().getScale())
-                                .sum()
-                        == call.getType().getScale();
+                && factors.stream().allMatch(RexInputRef.class::isInstance)
+                && scales.sum() == call.getType().getScale();
     }
 
     private int place(RexNode value) {
@@ -131,7 +123,7 @@ final class GroupByColumns {
     /** Adds the operator. The fields of its results are the window's start and end, the keys, and the aggregates. */
     Relation over(Window window, QuerySettings settings) {
         if (measures.isEmpty()) {
-            count(planning.rexBuilder().makeLiteral(true));
+            count(planning.always());
         }
         Map<Integer, Integer> moved = new HashMap<>();
         measures.forEach(measure -> RelOptUtil.InputFinder.bits(measure.condition())
@@ -148,31 +140,27 @@ final class GroupByColumns {
         for (Measure measure : measures) {
             String name = names.take(measure.name());
             fields.add(name);
-            Aggregate aggregate = planning.aggregate(
-                            measure.function(), measure.distinct(), rows.namesOf(measure.arguments()))
-                    .as(name)
-                    .label(measure.label());
+            List<String> arguments = rows.namesOf(measure.arguments());
+            Aggregate aggregate = planning.aggregate(measure.function(), measure.distinct(), arguments);
+            aggregate = aggregate.as(name).label(measure.label());
             if (measure.function().equals(EngineAggregate.SUM_PRODUCT) && !settings.hasFixedScaleProducts()) {
                 aggregate = aggregate.floating();
             }
-            aggregates.add(
-                    measure.condition().isAlwaysTrue()
-                            ? aggregate
-                            : aggregate.where(filters.computeIfAbsent(
-                                    measure.condition(),
-                                    condition -> planning.expressions(rows).filter(renumbered(condition, moved)))));
+            if (!measure.condition().isAlwaysTrue()) {
+                aggregate = aggregate.where(filters.computeIfAbsent(
+                        measure.condition(),
+                        condition -> planning.expressions(rows).filter(renumbered(condition, moved))));
+            }
+            aggregates.add(aggregate);
         }
 
-        WindowedFlow windowed = (key.isEmpty()
-                        ? rows.flow().window(window)
-                        : rows.keyBy(keys).window(window))
-                .named(planning.operatorName("window"))
-                .allowedLateness(settings.allowedLateness());
-        WindowResults results = settings.early()
-                .map(Trigger::every)
-                .map(windowed::early)
-                .orElse(windowed)
-                .aggregate(aggregates.toArray(Aggregate[]::new));
+        WindowedFlow windowed =
+                key.isEmpty() ? rows.flow().window(window) : rows.keyBy(keys).window(window);
+        windowed = windowed.named(planning.operatorName("window")).allowedLateness(settings.allowedLateness());
+        if (settings.early().isPresent()) {
+            windowed = windowed.early(Trigger.every(settings.early().get()));
+        }
+        WindowResults results = windowed.aggregate(aggregates.toArray(Aggregate[]::new));
         planning.late(input, results.late());
         return input.aggregated(results, fields, Grouping.UNKNOWN.withKey(distinctKey))
                 .withTimes(Set.of(), 0, 1);
@@ -181,12 +169,12 @@ final class GroupByColumns {
     /** The input, with a field for each key and argument. If it must be mapped, it keeps the time column too, so that late rows show it. */
     private Relation prepared() {
         boolean isPlain = values.stream().allMatch(RexInputRef.class::isInstance)
-                && keys.stream().noneMatch(place -> BOUNDS.contains(nameOf(values.get(place))));
+                && keys.stream().noneMatch(place -> BOUNDS.contains(input.nameFor(values.get(place))));
         if (!isPlain) {
             input.timeFields().forEach(field -> place(planning.field(input, field)));
         }
         List<String> names = values.stream()
-                .map(this::nameOf)
+                .map(input::nameFor)
                 .map(new ColumnNames(BOUNDS)::take)
                 .toList();
         List<RexNode> guarded =
@@ -215,28 +203,18 @@ final class GroupByColumns {
                 .forEach(measure -> seen.add(measure.condition()));
         for (Measure measure : measures) {
             if (Expressions.divides(measure.condition()) && seen.add(measure.condition())) {
-                RexBuilder builder = planning.rexBuilder();
                 RexNode always =
-                        builder.makeCall(SqlStdOperatorTable.OR, measure.condition(), builder.makeLiteral(true));
+                        planning.rexBuilder().makeCall(SqlStdOperatorTable.OR, measure.condition(), planning.always());
                 rows = rows.in(rows.flow().filter(planning.expressions(rows).filter(always)));
             }
         }
         return rows;
     }
 
-    private String nameOf(RexNode value) {
-        return value instanceof RexInputRef field
-                ? input.columns().get(field.getIndex()).name()
-                : "expression";
-    }
-
     static RexNode renumbered(RexNode expression, Map<Integer, Integer> fields) {
-        return expression.accept(new RexShuttle() {
-            @Override
-            public RexNode visitInputRef(RexInputRef field) {
-                return new RexInputRef(Objects.requireNonNull(fields.get(field.getIndex())), field.getType());
-            }
-        });
+        return WindowedRows.replaceFields(
+                expression,
+                field -> new RexInputRef(Objects.requireNonNull(fields.get(field.getIndex())), field.getType()));
     }
 
     /**
@@ -246,19 +224,14 @@ final class GroupByColumns {
     Relation ofEachInstant(org.apache.calcite.rel.core.Aggregate step, QuerySettings settings) {
         List<Integer> groupBy = step.getGroupSet().asList();
         List<Integer> fields = new ArrayList<>();
-        groupBy.forEach(field -> fields.add(key(planning.field(input, field))));
+        List<RexNode> inputs = planning.fields(input);
+        groupBy.forEach(field -> fields.add(key(inputs.get(field))));
         for (AggregateCall call : step.getAggCallList()) {
-            List<RexNode> arguments = call.getArgList().stream()
-                    .map(field -> planning.field(input, field))
-                    .toList();
-            RexNode condition = call.hasFilter()
-                    ? planning.field(input, call.filterArg)
-                    : planning.rexBuilder().makeLiteral(true);
-            fields.add(measure(
-                    call,
-                    arguments,
-                    condition,
-                    step.getRowType().getFieldNames().get(fields.size())));
+            List<RexNode> arguments =
+                    call.getArgList().stream().map(inputs::get).toList();
+            RexNode condition = call.hasFilter() ? inputs.get(call.filterArg) : planning.always();
+            String name = step.getRowType().getFieldNames().get(fields.size());
+            fields.add(measure(call, arguments, condition, name));
         }
         Relation results = over(Windows.tumbling(Duration.ofNanos(1)), settings);
         Set<Integer> times = input.timeFields().stream()

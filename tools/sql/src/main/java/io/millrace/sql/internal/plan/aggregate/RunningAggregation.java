@@ -11,31 +11,25 @@ import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
-import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.sql.SqlKind;
 
 /** GROUP BY without a window, SELECT DISTINCT, and aggregates of all rows. */
-public final class RunningAggregation implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (!(node instanceof Aggregate step)) {
-            return Optional.empty();
-        }
+public final class RunningAggregation {
+    private RunningAggregation() {}
+
+    public static Relation translate(Aggregate step, Planning planning) {
         Relation input = planning.of(step.getInput());
-        KeyedStateRules.requireFinal(input, planning, SqlKind.GROUP_BY_DISTINCT, "An aggregation");
+        KeyedStateRules.requireFinal(input, step, "An aggregation", planning);
         if (input.timeFields().stream().noneMatch(step.getGroupSet()::get)) {
-            return Optional.of(ofAllTime(step, input, planning));
+            return ofAllTime(step, input, planning);
         }
         // A group whose key has the event time is complete once the watermark has passed it, and so need not be kept.
-        QuerySettings settings = planning.settings().ofWindow();
-        return Optional.of(new GroupByColumns(planning, input).ofEachInstant(step, settings));
+        return new GroupByColumns(planning, input)
+                .ofEachInstant(step, planning.settings().ofWindow());
     }
 
     private static Relation ofAllTime(Aggregate step, Relation input, Planning planning) {
@@ -61,14 +55,12 @@ public final class RunningAggregation implements Translation {
                 ? input.flow().window(Windows.global()).fill()
                 : KeyedStateRules.limited(input.keyBy(step.getGroupSet().asList()), planning)
                         .window(Windows.global());
-        Flow results = planning.settings()
-                .early()
-                .map(Trigger::every)
-                .or(() -> input.endless() ? Optional.of(Trigger.everyRow()) : Optional.empty())
-                .map(all::early)
-                .orElse(all)
-                .named(planning.operatorName("group"))
-                .aggregate(aggregates.toArray(io.millrace.Aggregate[]::new));
+        Optional<Trigger> early = planning.settings().early().map(Trigger::every);
+        if (early.isPresent() || input.endless()) {
+            all = all.early(early.orElseGet(Trigger::everyRow));
+        }
+        Flow results =
+                all.named(planning.operatorName("group")).aggregate(aggregates.toArray(io.millrace.Aggregate[]::new));
         return input.aggregated(results, fields, new Grouping(key, null, true));
     }
 }

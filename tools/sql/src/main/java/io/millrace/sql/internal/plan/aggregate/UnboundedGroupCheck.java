@@ -2,6 +2,7 @@ package io.millrace.sql.internal.plan.aggregate;
 
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.TimeUnitRange;
@@ -37,7 +38,7 @@ final class UnboundedGroupCheck {
                         "COUNT(DISTINCT) of event time would keep every time of an endless input. Count in a window, such as TUMBLE.");
             }
         }
-        if (!planning.settings().hasStateTtl()
+        if (planning.settings().all().stateTtl().isEmpty()
                 && step.getGroupSet().asList().stream().anyMatch(key -> followsTime(step.getInput(), key, planning))) {
             throw planning.refuse(
                     SqlKind.GROUP_BY_DISTINCT,
@@ -59,6 +60,12 @@ final class UnboundedGroupCheck {
                         project.getProjects().get(field), below -> followsTime(project.getInput(), below, planning));
     }
 
+    private static long countVarying(List<RexNode> values) {
+        return values.stream()
+                .filter(value -> !RelOptUtil.InputFinder.bits(value).isEmpty())
+                .count();
+    }
+
     private static boolean keepsApart(RexNode value, IntPredicate followsTime) {
         if (value instanceof RexInputRef field) {
             return followsTime.test(field.getIndex());
@@ -69,23 +76,15 @@ final class UnboundedGroupCheck {
         long times = call.getOperands().stream()
                 .filter(operand -> keepsApart(operand, followsTime))
                 .count();
+        SqlTypeName type = call.getType().getSqlTypeName();
         return switch (call.getOperator().getName().endsWith("CAST") ? SqlKind.CAST : call.getKind()) {
-            case CAST ->
-                times > 0
-                        && call.getType().getSqlTypeName() != SqlTypeName.DATE
-                        && call.getType().getSqlTypeName() != SqlTypeName.TIME;
+            case CAST -> times > 0 && type != SqlTypeName.DATE && type != SqlTypeName.TIME;
             case EXTRACT ->
                 times > 0
                         && call.getOperands().get(0) instanceof RexLiteral unit
                         && unit.getValue() == TimeUnitRange.EPOCH;
             // The difference between two varying values can repeat, so it does not count.
-            case MINUS, CHECKED_MINUS ->
-                times == 1
-                        && call.getOperands().stream()
-                                        .filter(operand -> !RelOptUtil.InputFinder.bits(operand)
-                                                .isEmpty())
-                                        .count()
-                                == 1;
+            case MINUS, CHECKED_MINUS -> times == 1 && countVarying(call.getOperands()) == 1;
             case PLUS, CHECKED_PLUS, TIMES, CHECKED_TIMES, TIMESTAMP_ADD, TRIM, COALESCE -> times > 0;
             default ->
                 times > 0 && KEEP_APART.matcher(call.getOperator().getName()).matches();

@@ -9,9 +9,7 @@ import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.query.SqlException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,42 +21,33 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.core.TableFunctionScan;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** GROUP BY over TUMBLE, HOP or SESSION. */
-public final class WindowAggregation implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (node instanceof Aggregate step) {
-            return WindowedRows.of(step.getInput()).map(rows -> {
-                try {
-                    return aggregate(step, rows, planning);
-                } catch (SqlException e) {
-                    throw e;
-                } catch (IllegalArgumentException e) {
-                    throw refuse(rows, String.valueOf(e.getMessage()));
-                }
-            });
-        }
-        if (node instanceof TableFunctionScan) {
-            throw needsGroupBy(WindowedRows.of(node).orElseThrow());
-        }
-        return Optional.empty();
+public final class WindowAggregation {
+    private WindowAggregation() {}
+
+    /** The step's rows, or nothing if it reads no window function. */
+    public static Optional<Relation> translate(Aggregate step, Planning planning) {
+        return WindowedRows.of(step.getInput()).map(rows -> {
+            try {
+                return aggregate(step, rows, planning);
+            } catch (SqlException e) {
+                throw e;
+            } catch (IllegalArgumentException e) {
+                throw refuse(rows, String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     private static Relation aggregate(Aggregate step, WindowedRows rows, Planning planning) {
-        RexBuilder builder = planning.rexBuilder();
         Relation input = planning.of(rows.table());
         requireEventTime(rows, input);
         List<RexNode> keys =
                 step.getGroupSet().asList().stream().map(rows.values()::get).toList();
         if (keys.stream().noneMatch(key -> key instanceof RexInputRef && rows.readsWindow(key))) {
-            throw needsGroupBy(rows);
+            throw needsGroupBy(step.getInput());
         }
         List<RexNode> ofRows = rows.conditions().stream()
                 .filter(each -> !rows.readsWindow(each))
@@ -71,7 +60,7 @@ public final class WindowAggregation implements Translation {
         if (isSessions) {
             requirePartition(rows, keys);
         } else {
-            input = planning.filter(input, RexUtil.composeConjunction(builder, ofRows));
+            input = planning.filter(input, planning.allOf(ofRows));
         }
 
         GroupByColumns groupBy = new GroupByColumns(planning, input);
@@ -89,19 +78,14 @@ public final class WindowAggregation implements Translation {
                 conditions.add(ofTable(rows, call.filterArg));
             }
             String name = step.getRowType().getFieldNames().get(keys.size() + measureFields.size());
-            measureFields.add(groupBy.measure(call, arguments, RexUtil.composeConjunction(builder, conditions), name));
+            measureFields.add(groupBy.measure(call, arguments, planning.allOf(conditions), name));
         }
-        int passed = gates.isEmpty() ? -1 : groupBy.count(RexUtil.composeConjunction(builder, gates));
+        int passed = gates.isEmpty() ? -1 : groupBy.count(planning.allOf(gates));
         Relation results = groupBy.over(
                 rows.window().window(planning.zone()), planning.settings().ofWindow());
         results = results.groupedBy(new Grouping(results.grouping().key(), rows.window(), false));
         if (passed >= 0) {
-            results = planning.filter(
-                    results,
-                    builder.makeCall(
-                            SqlStdOperatorTable.GREATER_THAN,
-                            planning.field(results, passed),
-                            builder.makeBigintLiteral(BigDecimal.ZERO)));
+            results = planning.filter(results, planning.exceeds(planning.field(results, passed), 0));
         }
 
         int time = rows.width() + 2;
@@ -116,15 +100,13 @@ public final class WindowAggregation implements Translation {
         }
         List<RexNode> values = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
-            values.add(
-                    keyFields.get(i) < 0
-                            ? ofWindow(rows, keys.get(i), bounds)
-                            : planning.field(results, keyFields.get(i)));
+            int field = keyFields.get(i);
+            values.add(field < 0 ? ofWindow(rows, keys.get(i), bounds) : planning.field(results, field));
         }
         for (int field : measureFields) {
             values.add(planning.field(results, field));
         }
-        return planning.select(results, values, step.getRowType().getFieldNames());
+        return planning.select(results, values, step);
     }
 
     private static void requireEventTime(WindowedRows rows, Relation input) {
@@ -135,15 +117,15 @@ public final class WindowAggregation implements Translation {
                 || (field == input.windowStart() && parts != null && window.isMadeOf(parts))) {
             return;
         }
+        String withoutTime = parts != null
+                ? "Select window_time in the first window's query, group by it too, and use that."
+                : "Name the source's time column, and select it unchanged in each query on the way.";
         String advice = input.timeFields().stream()
                 .findFirst()
                 .map(time -> "Use '" + rows.table().getRowType().getFieldNames().get(time) + "'.")
-                .orElse(
-                        parts != null
-                                ? "Select window_time in the first window's query, group by it too, and use that."
-                                : "Name the source's time column, and select it unchanged in each query on the way.");
+                .orElse(withoutTime);
         throw SqlText.refuse(
-                window.time().getParserPosition(),
+                window.time(),
                 "A window goes by the rows' event time, and '" + window.time() + "' is not that. " + advice);
     }
 
@@ -194,7 +176,9 @@ public final class WindowAggregation implements Translation {
         return timed.withTimes(Set.of(results.columns().size()), timed.windowStart(), timed.windowEnd());
     }
 
-    private static SqlException needsGroupBy(WindowedRows rows) {
+    /** The refusal of a window function's rows that are not grouped by their window. */
+    public static SqlException needsGroupBy(RelNode windowed) {
+        WindowedRows rows = WindowedRows.of(windowed).orElseThrow();
         return refuse(
                 rows,
                 "The rows of " + rows.window().shape()

@@ -6,6 +6,7 @@ import io.millrace.sql.internal.parse.WindowFunction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
@@ -52,12 +53,16 @@ record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List
     }
 
     private RexNode inlined(RexNode expression) {
-        return QuerySize.requireSmall(expression.accept(new RexShuttle() {
+        return QuerySize.requireSmall(replaceFields(expression, field -> values.get(field.getIndex())));
+    }
+
+    static RexNode replaceFields(RexNode expression, Function<RexInputRef, RexNode> replacement) {
+        return expression.accept(new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef field) {
-                return values.get(field.getIndex());
+                return replacement.apply(field);
             }
-        }));
+        });
     }
 
     /** The number of the table's fields, and so the index of the window's start. */

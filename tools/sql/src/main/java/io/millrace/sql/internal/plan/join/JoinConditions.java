@@ -47,17 +47,12 @@ final class JoinConditions {
 
     /** Takes a condition that compares the two event times, and returns whether it was one. */
     boolean addBound(RexNode condition) {
-        Comparison comparison = comparison(condition).orElse(null);
-        Duration bound = comparison == null
-                ? null
-                : left.afterEventTime(comparison.left())
-                        .flatMap(
-                                lead -> right.afterEventTime(comparison.right()).map(lead::minus))
-                        .orElse(null);
-        if (comparison == null || bound == null) {
+        Optional<Comparison> comparison = comparison(condition);
+        Duration bound = comparison.flatMap(this::bound).orElse(null);
+        if (bound == null) {
             return false;
         }
-        switch (comparison.kind()) {
+        switch (comparison.orElseThrow().kind()) {
             case GREATER_THAN_OR_EQUAL -> highs.add(bound);
             case GREATER_THAN -> highs.add(bound.minusNanos(1));
             case LESS_THAN_OR_EQUAL -> lows.add(bound);
@@ -68,6 +63,11 @@ final class JoinConditions {
             }
         }
         return true;
+    }
+
+    private Optional<Duration> bound(Comparison times) {
+        return left.afterEventTime(times.left())
+                .flatMap(lead -> right.afterEventTime(times.right()).map(lead::minus));
     }
 
     /** Takes any other condition: as a key where it can be one. */

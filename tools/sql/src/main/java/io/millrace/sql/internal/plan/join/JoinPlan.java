@@ -1,6 +1,7 @@
 package io.millrace.sql.internal.plan.join;
 
 import io.millrace.Join;
+import io.millrace.KeyedFlow;
 import io.millrace.KeyedResults;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.relation.ExtendedRows;
@@ -14,13 +15,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Adds the operator of one join. Its results have the left row's time and window. */
@@ -72,12 +71,11 @@ final class JoinPlan {
         if (!conditions.addBound(match)) {
             throw refuse.apply("MATCH_CONDITION must compare the event times of the two inputs. " + timeAdvice());
         }
-        Duration high = conditions
-                .high()
-                .filter(bound -> bound.isZero() || bound.equals(Duration.ofNanos(-1)))
-                .orElseThrow(
-                        () -> refuse.apply(
-                                "ASOF JOIN finds the newest right row at or before the left one. Use MATCH_CONDITION a.ts >= b.ts or a.ts > b.ts, with window_end for a window; for later rows, use a join with BETWEEN."));
+        Duration high = conditions.high().orElse(null);
+        if (high == null || !(high.isZero() || high.equals(Duration.ofNanos(-1)))) {
+            throw refuse.apply(
+                    "ASOF JOIN finds the newest right row at or before the left one. Use MATCH_CONDITION a.ts >= b.ts or a.ts > b.ts, with window_end for a window; for later rows, use a join with BETWEEN.");
+        }
         equalities.forEach(conditions::add);
         if (!conditions.rest.isEmpty()) {
             throw refuse.apply(
@@ -92,7 +90,7 @@ final class JoinPlan {
     }
 
     private Relation add(Join join) {
-        RexNode same = planning.rexBuilder().makeLiteral(true);
+        RexNode same = planning.always();
         List<JoinConditions.Key> keys =
                 conditions.keys.isEmpty() ? List.of(new JoinConditions.Key(same, same, null, true)) : conditions.keys;
 
@@ -107,36 +105,20 @@ final class JoinPlan {
                 .filter(i -> !keys.get(i).matchesNull())
                 .mapToObj(i -> isNotNull(copied, keyedRight.key().get(i)))
                 .toList();
-        Relation rights = planning.filter(copied, RexUtil.composeConjunction(planning.rexBuilder(), present));
+        Relation rights = planning.filter(copied, planning.allOf(present));
 
-        JoinedColumns columns = new JoinedColumns(
-                lefts,
-                left.rows().columns().size(),
-                rights,
-                right.rows().columns().size());
+        JoinedColumns columns = JoinedColumns.of(lefts, left.width(), rights, right.width());
         Join tested = conditions.rest.isEmpty()
                 ? join
-                : join.where(planning.expressions(columns.fields())
-                        .filter(RexUtil.composeConjunction(planning.rexBuilder(), conditions.rest)));
+                : join.where(planning.expressions(columns.fields()).filter(planning.allOf(conditions.rest)));
+        KeyedFlow partners = KeyedStateRules.limited(rights.keyBy(keyedRight.key()), planning);
         KeyedResults results = lefts.keyBy(keyedLeft.key())
                 .named(planning.operatorName("join"))
-                .join(
-                        KeyedStateRules.limited(rights.keyBy(keyedRight.key()), planning),
-                        tested.prefix(columns.prefix()));
+                .join(partners, tested.prefix(columns.prefix()));
         planning.late(lefts, results.late());
         planning.late(rights, results.side("late_right"));
 
-        Set<String> tables = new TreeSet<>(lefts.tables());
-        tables.addAll(rights.tables());
-        return new Relation(
-                        results,
-                        columns.fields(),
-                        lefts.timeFields(),
-                        lefts.windowStart(),
-                        lefts.windowEnd(),
-                        lefts.endless() || rights.endless(),
-                        tables,
-                        lefts.grouping())
+        return lefts.combining(List.of(lefts, rights), results, columns.fields())
                 .in(results);
     }
 

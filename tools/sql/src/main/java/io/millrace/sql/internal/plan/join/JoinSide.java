@@ -25,8 +25,7 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
     /** An expression of the join in this input's own fields, if it reads some of those and no others. */
     Optional<RexNode> own(RexNode expression) {
         ImmutableBitSet fields = RelOptUtil.InputFinder.bits(expression);
-        boolean isOwn = fields.nextSetBit(0) >= firstField
-                && fields.length() <= firstField + rows.columns().size();
+        boolean isOwn = fields.nextSetBit(0) >= firstField && fields.length() <= firstField + width();
         return isOwn ? Optional.of(RexUtil.shift(expression, -firstField)) : Optional.empty();
     }
 
@@ -49,6 +48,10 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
                                 values.get(field) instanceof RexInputRef same && same.getIndex() == source.field())
                         .mapToObj(field -> new TimeTerm(field, source.shift().plus(term.shift())))
                         .findFirst());
+    }
+
+    int width() {
+        return rows.columns().size();
     }
 
     ColumnType typeOf(RexNode expression) {

@@ -6,25 +6,26 @@ import io.millrace.sql.internal.relation.Relation;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The columns that a join will give, which its condition needs before the join exists. */
-final class JoinedColumns {
-    private final String prefix;
-    private final List<Column> fields;
-
+/**
+ * The columns that a join will give, which its condition needs before the join exists.
+ *
+ * @param prefix what goes before a right name that the left has too
+ * @param fields the column of each of the join's fields
+ */
+record JoinedColumns(String prefix, List<Column> fields) {
     /** The widths count the fields that are the join's. The right's other columns are its key. */
-    JoinedColumns(Relation left, int leftWidth, Relation right, int rightWidth) {
+    static JoinedColumns of(Relation left, int leftWidth, Relation right, int rightWidth) {
         Schema lefts = left.flow().schema();
-        prefix = freePrefix(lefts, right.flow().schema());
+        String prefix = freePrefix(lefts, right.flow().schema());
         Schema.Builder joined = Schema.builder();
         lefts.columns().forEach(column -> joined.column(column.name(), column.type()));
         for (Column column : right.columns().subList(0, rightWidth)) {
             joined.column(lefts.has(column.name()) ? prefix + column.name() : column.name(), column.type());
         }
         List<Column> all = joined.build().columns();
-        fields = Stream.concat(
-                        left.columns().stream().limit(leftWidth).map(column -> all.get(column.index())),
-                        all.stream().skip(lefts.columns().size()))
-                .toList();
+        Stream<Column> ofLeft = left.columns().stream().limit(leftWidth).map(column -> all.get(column.index()));
+        Stream<Column> ofRight = all.stream().skip(lefts.columns().size());
+        return new JoinedColumns(prefix, Stream.concat(ofLeft, ofRight).toList());
     }
 
     private static String freePrefix(Schema left, Schema right) {
@@ -35,15 +36,5 @@ final class JoinedColumns {
                 return prefix;
             }
         }
-    }
-
-    /** What goes before a right name that the left has too. */
-    String prefix() {
-        return prefix;
-    }
-
-    /** The column of each of the join's fields. */
-    List<Column> fields() {
-        return fields;
     }
 }

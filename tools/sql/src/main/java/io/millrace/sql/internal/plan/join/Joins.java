@@ -4,7 +4,6 @@ import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,25 +22,21 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Finds each join with all its conditions, which for an inner join may be in WHERE too, and its two inputs. */
-public final class Joins implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (node instanceof Join join) {
-            return Optional.of(join(join, RelOptUtil.conjunctions(join.getCondition()), planning));
-        }
-        if (!(node instanceof Filter filter) || !isInnerJoin(filter.getInput())) {
+public final class Joins {
+    private Joins() {}
+
+    /** The filter's rows, or nothing if it is not the WHERE of an inner join. */
+    public static Optional<Relation> translate(Filter filter, Planning planning) {
+        if (!isInnerJoin(filter.getInput())) {
             return Optional.empty();
         }
         if (filter.getInput() instanceof Project project) {
             RexNode condition = QuerySize.requireSmall(RelOptUtil.pushPastProject(filter.getCondition(), project));
             Relation rows = planning.of(filtered(project.getInput(), List.of(condition)));
-            return Optional.of(planning.select(
-                    rows, project.getProjects(), project.getRowType().getFieldNames()));
+            return Optional.of(planning.select(rows, project.getProjects(), project));
         }
-        Join join = (Join) filter.getInput();
-        List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
-        conditions.addAll(RelOptUtil.conjunctions(filter.getCondition()));
-        return Optional.of(join(join, conditions, planning));
+        return Optional.of(
+                translate((Join) filter.getInput(), RelOptUtil.conjunctions(filter.getCondition()), planning));
     }
 
     private static boolean isInnerJoin(RelNode node) {
@@ -58,16 +53,16 @@ public final class Joins implements Translation {
         return LogicalFilter.create(input, RexUtil.flatten(input.getCluster().getRexBuilder(), all));
     }
 
-    private static Relation join(Join join, List<RexNode> conditions, Planning planning) {
+    /** The rows of a join that also meet the conditions of a WHERE. */
+    public static Relation translate(Join join, List<RexNode> where, Planning planning) {
+        List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
+        conditions.addAll(where);
         JoinRelType type = join.getJoinType();
         if (type == JoinRelType.RIGHT || type == JoinRelType.FULL) {
-            throw refuse(
-                    join,
-                    conditions,
-                    planning,
-                    type == JoinRelType.RIGHT
-                            ? "RIGHT JOIN is not supported. Swap the two tables, and use LEFT JOIN."
-                            : "FULL JOIN is not supported. UNION ALL a LEFT JOIN with the rows of the opposite LEFT JOIN that found no partner.");
+            String problem = type == JoinRelType.RIGHT
+                    ? "RIGHT JOIN is not supported. Swap the two tables, and use LEFT JOIN."
+                    : "FULL JOIN is not supported. UNION ALL a LEFT JOIN with the rows of the opposite LEFT JOIN that found no partner.";
+            throw refuse(join, conditions, planning, problem);
         }
         // A condition on one input goes before the join, which then keeps fewer rows.
         // That input may itself be a join that needs the condition.
@@ -88,8 +83,8 @@ public final class Joins implements Translation {
         JoinSide left = new JoinSide(join.getLeft(), planning.of(filtered(join.getLeft(), ofLeft)), 0, planning);
         JoinSide right =
                 new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
-        KeyedStateRules.requireFinal(left.rows(), "A join", problem -> planning.refuse(join, problem));
-        KeyedStateRules.requireFinal(right.rows(), "A join", problem -> planning.refuse(join, problem));
+        KeyedStateRules.requireFinal(left.rows(), join, "A join", planning);
+        KeyedStateRules.requireFinal(right.rows(), join, "A join", planning);
         JoinPlan plan = new JoinPlan(left, right, planning, problem -> refuse(join, ofBoth, planning, problem));
         return join instanceof AsofJoin asOf
                 ? plan.asOf(asOf.getMatchCondition(), ofBoth, type == JoinRelType.LEFT_ASOF)
@@ -98,11 +93,11 @@ public final class Joins implements Translation {
 
     /** A query may have several joins, and their conditions tell them apart. */
     private static SqlException refuse(Join join, List<RexNode> conditions, Planning planning, String problem) {
-        return conditions.stream()
-                .filter(condition -> condition instanceof RexCall call
-                        && call.getParserPosition().getLineNum() > 0)
-                .findFirst()
-                .map(condition -> planning.refuse(condition, problem))
-                .orElseGet(() -> planning.refuse(join, problem));
+        for (RexNode condition : conditions) {
+            if (condition instanceof RexCall call && call.getParserPosition().getLineNum() > 0) {
+                return planning.refuse(call, problem);
+            }
+        }
+        return planning.refuse(join, problem);
     }
 }

@@ -24,6 +24,9 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Reads each call with OVER as rolling columns, and refuses those that would need later rows or another order. */
 final class OverCalls {
+    private static final String RANK_INSTEAD =
+            " To rank by a value, aggregate in windows first, then use PARTITION BY window_start, window_end and bound the rank, as in QUALIFY ... <= 5.";
+
     private final Planning planning;
     private final Relation input;
     private final List<String> fieldNames;
@@ -104,18 +107,9 @@ final class OverCalls {
         // The default stands for a missing row, and not for a null in one.
         RexBuilder builder = planning.rexBuilder();
         RexNode otherwise = operands.get(2);
-        return new RollingCall(
-                over,
-                2,
-                rows -> List.of(lag.apply(rows), rowNumber()),
-                fields -> builder.makeCall(
-                        SqlStdOperatorTable.CASE,
-                        builder.makeCall(
-                                SqlStdOperatorTable.GREATER_THAN,
-                                fields.get(1),
-                                builder.makeBigintLiteral(BigDecimal.valueOf(back))),
-                        fields.get(0),
-                        otherwise));
+        Function<List<RexNode>, RexNode> value = fields -> builder.makeCall(
+                SqlStdOperatorTable.CASE, planning.exceeds(fields.get(1), back), fields.get(0), otherwise);
+        return new RollingCall(over, 2, rows -> List.of(lag.apply(rows), rowNumber()), value);
     }
 
     private Function<Aggregate, Rolling> frame(RexOver over) {
@@ -141,26 +135,23 @@ final class OverCalls {
                     over,
                     "These windows differ in length, so RANGE cannot go by their start. Use ORDER BY window_end.");
         }
-        Duration span = offset == null
-                ? Duration.ZERO
-                : TimeTerm.span(offset)
-                        .filter(each -> !each.isNegative())
-                        .orElseThrow(
-                                () -> planning.refuse(
-                                        over,
-                                        "RANGE needs a constant interval of days or less that is not negative, as in RANGE INTERVAL '5' MINUTE PRECEDING."));
+        Duration span = offset == null ? Duration.ZERO : TimeTerm.span(offset).orElse(null);
+        if (span == null || span.isNegative()) {
+            throw planning.refuse(
+                    over,
+                    "RANGE needs a constant interval of days or less that is not negative, as in RANGE INTERVAL '5' MINUTE PRECEDING.");
+        }
         return aggregate -> Rolling.overTime(span, aggregate);
     }
 
     private int count(RexOver over, RexNode number, int least, String what) {
+        String problem =
+                what + " must be a constant whole number from " + least + " to " + (Integer.MAX_VALUE - 1) + ".";
         return TimeTerm.constant(number)
                 .filter(value -> value.stripTrailingZeros().scale() <= 0
                         && value.compareTo(BigDecimal.valueOf(least)) >= 0
                         && value.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) < 0)
-                .orElseThrow(() -> planning.refuse(
-                        over,
-                        what + " must be a constant whole number from " + least + " to " + (Integer.MAX_VALUE - 1)
-                                + "."))
+                .orElseThrow(() -> planning.refuse(over, problem))
                 .intValue();
     }
 
@@ -168,12 +159,8 @@ final class OverCalls {
         List<RexFieldCollation> order = over.getWindow().orderKeys;
         boolean numbers = over.getKind() == SqlKind.ROW_NUMBER;
         if (order.isEmpty() || !followsTime(order.get(0).getKey())) {
-            throw planning.refuse(
-                    over,
-                    "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames)
-                            + (numbers
-                                    ? " To rank by a value, aggregate in windows first, then use PARTITION BY window_start, window_end and bound the rank, as in QUALIFY ... <= 5."
-                                    : ""));
+            String problem = "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames);
+            throw planning.refuse(over, numbers ? problem + RANK_INSTEAD : problem);
         }
         if (order.get(0).getDirection().isDescending()) {
             throw planning.refuse(

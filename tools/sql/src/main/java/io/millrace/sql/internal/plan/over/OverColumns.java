@@ -11,7 +11,6 @@ import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.TimeTerm;
-import io.millrace.sql.internal.relation.Translation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,37 +21,32 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A SELECT with OVER: one operator of rolling columns for each different PARTITION BY. Deduplication needs nothing more,
  * since it is a filter on ROW_NUMBER.
  */
-public final class OverColumns implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (!(node instanceof Project project) || !project.containsOver()) {
-            return Optional.empty();
-        }
+public final class OverColumns {
+    private OverColumns() {}
+
+    public static Relation translate(Project project, Planning planning) {
         Relation input = planning.of(project.getInput());
-        KeyedStateRules.requireFinal(input, planning, SqlKind.OVER, "OVER");
+        KeyedStateRules.requireFinal(input, project, "OVER", planning);
         OverCalls calls =
                 new OverCalls(planning, input, project.getInput().getRowType().getFieldNames());
         ExtendedRows wide = new ExtendedRows(planning, input);
         Map<Set<Integer>, List<RollingCall>> partitions = new LinkedHashMap<>();
         for (RexOver over : oversIn(project)) {
             List<RexNode> keys = over.getWindow().partitionKeys.isEmpty()
-                    ? List.of(planning.rexBuilder().makeLiteral(true))
+                    ? List.of(planning.always())
                     : over.getWindow().partitionKeys;
             Set<Integer> partition =
                     keys.stream().map(wide::place).collect(Collectors.toCollection(LinkedHashSet::new));
@@ -65,10 +59,7 @@ public final class OverColumns implements Translation {
             rows = roll(rows, List.copyOf(partition.getKey()), partition.getValue(), values, planning);
         }
 
-        return Optional.of(planning.select(
-                rows,
-                replacing(values::get).apply(project.getProjects()),
-                project.getRowType().getFieldNames()));
+        return planning.select(rows, replacing(values::get).apply(project.getProjects()), project);
     }
 
     /** The different calls with OVER in a select list, in order. */
@@ -129,9 +120,8 @@ public final class OverColumns implements Translation {
         KeyedFlow keyed = rows.keyBy(partition);
         // A key that has the event time never returns once that has passed.
         boolean isOfOneInstant = partition.stream()
-                .anyMatch(field -> new TimeTerm(field, Duration.ZERO)
-                        .afterEventTime(rows, planning.zone())
-                        .isPresent());
+                .map(field -> new TimeTerm(field, Duration.ZERO))
+                .anyMatch(term -> term.afterEventTime(rows, planning.zone()).isPresent());
         return isOfOneInstant
                 ? keyed.ttl(Ttl.ofEventTime(Duration.ofNanos(1)))
                 : KeyedStateRules.limited(keyed, planning);

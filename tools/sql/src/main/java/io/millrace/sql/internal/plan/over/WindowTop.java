@@ -4,9 +4,9 @@ import io.millrace.Flow;
 import io.millrace.SortKey;
 import io.millrace.row.Column;
 import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.Translation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -14,11 +14,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexCall;
@@ -32,12 +29,14 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /** A bound on ROW_NUMBER over the results of each window, or over those of a GROUP BY without one. */
-public final class WindowTop implements Translation {
-    @Override
-    public Optional<Relation> translate(RelNode node, Planning planning) {
-        if (!(node instanceof Filter filter)
-                || !(filter.getInput() instanceof Project project)
-                || !project.containsOver()) {
+public final class WindowTop {
+    private static final BigDecimal MAX_COUNT = BigDecimal.valueOf(Integer.MAX_VALUE);
+
+    private WindowTop() {}
+
+    /** The filter's rows, or nothing if it bounds no such rank. */
+    public static Optional<Relation> translate(Filter filter, Planning planning) {
+        if (!(filter.getInput() instanceof Project project) || !project.containsOver()) {
             return Optional.empty();
         }
         Set<RexOver> overs = OverColumns.oversIn(project);
@@ -59,19 +58,14 @@ public final class WindowTop implements Translation {
         RexShuttle toField = OverColumns.replacing(same -> rank);
         RexNode condition =
                 RelOptUtil.pushPastProject(filter.getCondition(), project).accept(toField);
-        int count = RelOptUtil.conjunctions(condition).stream()
+        BigDecimal highest = RelOptUtil.conjunctions(condition).stream()
                 .flatMap(each -> highestRank(each, rank).stream())
                 .min(Comparator.naturalOrder())
-                .map(bound -> bound.max(BigDecimal.ONE)
-                        .min(BigDecimal.valueOf(Integer.MAX_VALUE))
-                        .intValue())
                 .orElseThrow(() ->
                         planning.refuse(SqlKind.ROW_NUMBER, "A rank needs a constant upper bound, as in place <= 5."));
+        int count = highest.max(BigDecimal.ONE).min(MAX_COUNT).intValue();
         Relation ranked = planning.filter(rank(input, over, count, planning), condition);
-        return Optional.of(planning.select(
-                ranked,
-                toField.apply(project.getProjects()),
-                project.getRowType().getFieldNames()));
+        return Optional.of(planning.select(ranked, toField.apply(project.getProjects()), project));
     }
 
     public static boolean ranksResults(RexOver over, Relation input) {
@@ -82,10 +76,9 @@ public final class WindowTop implements Translation {
 
     private static boolean namesWindow(RexNode key, Relation input) {
         int field = input.source(key);
-        return field >= 0
-                && (input.isWindowBound(field)
-                        || (input.grouping().window() != null
-                                && input.timeFields().contains(field)));
+        boolean isWindowTime =
+                input.grouping().window() != null && input.timeFields().contains(field);
+        return field >= 0 && (input.isWindowBound(field) || isWindowTime);
     }
 
     /** A rank above which no row meets the condition. */
@@ -123,36 +116,26 @@ public final class WindowTop implements Translation {
     /** The best rows of the input, with their rank as one more field. */
     private static Relation rank(Relation input, RexOver over, int count, Planning planning) {
         int width = input.columns().size();
-        List<RexNode> fields = planning.fields(input);
-        List<RexNode> values = new ArrayList<>(fields);
-        List<String> names =
-                input.columns().stream().map(Column::name).collect(Collectors.toCollection(ArrayList::new));
+        ExtendedRows wide = new ExtendedRows(planning, input);
         List<RexFieldCollation> orderBy = over.getWindow().orderKeys;
-        for (RexFieldCollation key : orderBy) {
-            values.add(key.getKey());
-            names.add("measure");
-        }
+        orderBy.forEach(key -> wide.add(key.getKey(), "measure"));
         for (RexNode key : over.getWindow().partitionKeys) {
             if (!namesWindow(key, input)) {
-                values.add(key);
-                names.add("group");
+                wide.add(key, "group");
             }
         }
-        Relation measured = planning.select(input, values, names);
+        Relation measured = wide.shared();
         List<String> groups = measured.columns().stream()
                 .skip((long) width + orderBy.size())
                 .map(Column::name)
                 .distinct()
                 .toList();
-        List<SortKey> order = IntStream.range(0, orderBy.size())
-                .mapToObj(i -> {
-                    String column = measured.columns().get(width + i).name();
-                    SortKey by = orderBy.get(i).getDirection().isDescending()
-                            ? SortKey.descending(column)
-                            : SortKey.ascending(column);
-                    return orderBy.get(i).getValue().contains(SqlKind.NULLS_FIRST) ? by.nullsFirst() : by;
-                })
-                .toList();
+        List<SortKey> order = new ArrayList<>();
+        for (RexFieldCollation key : orderBy) {
+            String column = measured.columns().get(width + order.size()).name();
+            SortKey by = key.getDirection().isDescending() ? SortKey.descending(column) : SortKey.ascending(column);
+            order.add(key.getValue().contains(SqlKind.NULLS_FIRST) ? by.nullsFirst() : by);
+        }
         Flow flow = measured.flow();
         List<String> key = measured.grouping().key();
         if (flow.canUpdate() && key.isEmpty()) {
@@ -164,12 +147,11 @@ public final class WindowTop implements Translation {
         Flow best = groups.isEmpty()
                 ? flow.top(count, order, key, rank)
                 : flow.keyBy(groups.toArray(String[]::new)).top(count, order, key, rank);
-        Relation ranked = planning.select(measured, fields, names.subList(0, width))
+        List<String> names = input.columns().stream().map(Column::name).toList();
+        Relation ranked = planning.select(measured, planning.fields(input), names)
                 .in(best)
                 .plus(rank);
-        return flow.canUpdate()
-                ? ranked.groupedBy(ranked.grouping()
-                        .withKey(Stream.concat(groups.stream(), Stream.of(rank)).toList()))
-                : ranked;
+        List<String> rankKey = Stream.concat(groups.stream(), Stream.of(rank)).toList();
+        return flow.canUpdate() ? ranked.groupedBy(ranked.grouping().withKey(rankKey)) : ranked;
     }
 }
