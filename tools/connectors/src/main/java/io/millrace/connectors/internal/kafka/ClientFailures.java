@@ -1,7 +1,8 @@
 package io.millrace.connectors.internal.kafka;
 
+import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
+
 import io.millrace.connectors.internal.ExplainedIOException;
-import io.millrace.connectors.output.OutputSettings;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -28,19 +29,15 @@ final class ClientFailures {
     private static final Pattern QUOTED = Pattern.compile("[\"']([^\"']+)[\"']");
     private static final int LEAST_HIDDEN_CHARACTERS = 3;
 
-    private final KafkaTopic topic;
-
-    ClientFailures(KafkaTopic topic) {
-        this.topic = topic;
-    }
+    private ClientFailures() {}
 
     static IOException badProperty(String name) {
-        return new ExplainedIOException(Message.of(
-                "Kafka's client cannot use the value of {}. Mend it in {}", name, OutputSettings.KAFKA_CONFIG));
+        return new ExplainedIOException(
+                Message.of("Kafka's client cannot use the value of {}. Mend it in {}", name, KAFKA_CONFIG));
     }
 
     /** The client's own words are left out, since they quote pieces of the values that it could not parse. */
-    IOException explainSetup(RuntimeException failure) {
+    static IOException explainSetup(KafkaTopic topic, RuntimeException failure) {
         List<Throwable> chain = chain(failure);
         String words = chain.stream().map(Throwable::toString).collect(Collectors.joining("\n"));
         Matcher named = NAMED_PROPERTY.matcher(words);
@@ -51,18 +48,16 @@ final class ClientFailures {
             return new IOException(topic.brokers() + " is no known host and port. Check the address");
         }
         Throwable root = chain.get(chain.size() - 1);
+        String kind = root.getClass().getSimpleName();
         String where = (words + Arrays.toString(root.getStackTrace())).toLowerCase(Locale.ROOT);
         String suspects = where.contains("jaas") || where.contains("login")
                 ? "sasl.jaas.config"
                 : where.contains("ssl") ? "the ssl properties, and the files that they name," : "the properties";
-        return new ExplainedIOException(Message.of(
-                "Kafka's client cannot be set up ({}). Check {} in {}",
-                root.getClass().getSimpleName(),
-                suspects,
-                OutputSettings.KAFKA_CONFIG));
+        return new ExplainedIOException(
+                Message.of("Kafka's client cannot be set up ({}). Check {} in {}", kind, suspects, KAFKA_CONFIG));
     }
 
-    IOException explain(Throwable failure) {
+    static IOException explain(KafkaTopic topic, Throwable failure) {
         List<Throwable> chain = chain(failure);
         for (Throwable link : chain) {
             if (link instanceof UnknownTopicOrPartitionException) {
@@ -73,10 +68,11 @@ final class ClientFailures {
             }
             if (link instanceof AuthenticationException) {
                 return new ExplainedIOException(
-                        Message.of("authentication failed ({}). Check {}", words(link), OutputSettings.KAFKA_CONFIG));
+                        Message.of("authentication failed ({}). Check {}", words(topic, link), KAFKA_CONFIG));
             }
             if (link instanceof AuthorizationException) {
-                return new IOException("the broker denies access (" + words(link) + "). Have that right granted");
+                return new IOException(
+                        "the broker denies access (" + words(topic, link) + "). Have that right granted");
             }
             if (link instanceof ProducerFencedException || link instanceof InvalidProducerEpochException) {
                 return new IOException("the broker has ended this run's transaction, because it took too long or"
@@ -85,10 +81,11 @@ final class ClientFailures {
         }
         Throwable root = chain.get(chain.size() - 1);
         return new IOException(
-                "Kafka's client failed with " + root.getClass().getSimpleName() + " (" + words(root) + ")");
+                "Kafka's client failed with " + root.getClass().getSimpleName() + " (" + words(topic, root) + ")");
     }
 
-    private String words(Throwable failure) {
+    /** A failure's message on one line, with the values of the topic's properties masked. */
+    private static String words(KafkaTopic topic, Throwable failure) {
         List<String> hidden = new ArrayList<>();
         for (String value : topic.properties().values()) {
             hidden.add(value.strip());

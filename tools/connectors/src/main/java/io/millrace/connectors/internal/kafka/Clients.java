@@ -18,20 +18,14 @@ import org.jspecify.annotations.Nullable;
 public final class Clients {
     private static final String PATIENCE = "default.api.timeout.ms";
     private static final String TRANSACTIONAL_ID = "transactional.id";
-    private static final Map<String, String> DEFAULTS = Map.of(
-            PATIENCE,
-            "15000",
-            "max.block.ms",
-            "30000",
-            "fetch.max.wait.ms",
-            "100",
-            "max.poll.records",
-            "2048",
-            "enable.metrics.push",
-            "false");
+    private static final Map<String, String> DEFAULTS = Map.ofEntries(
+            Map.entry(PATIENCE, "15000"),
+            Map.entry("max.block.ms", "30000"),
+            Map.entry("fetch.max.wait.ms", "100"),
+            Map.entry("max.poll.records", "2048"),
+            Map.entry("enable.metrics.push", "false"));
 
     private final KafkaTopic topic;
-    private final ClientFailures faults;
     private final Duration patience;
 
     public Clients(KafkaTopic topic) throws IOException {
@@ -41,7 +35,6 @@ public final class Clients {
             throw ClientFailures.badProperty(PATIENCE);
         }
         patience = Duration.ofMillis(Long.parseLong(millis));
-        faults = new ClientFailures(topic);
     }
 
     KafkaTopic topic() {
@@ -55,7 +48,7 @@ public final class Clients {
 
     /** What a client's failure means, as the end of a sentence. It has no cause, whose text could hold a secret. */
     public IOException explain(Throwable failure) {
-        return faults.explain(failure);
+        return ClientFailures.explain(topic, failure);
     }
 
     /** What the names of a run's transactions and group start with, which brokers may grant rights by. */
@@ -111,7 +104,7 @@ public final class Clients {
         try {
             return client.get();
         } catch (KafkaException | IllegalArgumentException e) {
-            throw faults.explainSetup(e);
+            throw ClientFailures.explainSetup(topic, e);
         }
     }
 }

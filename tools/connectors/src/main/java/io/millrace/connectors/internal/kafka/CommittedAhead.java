@@ -62,7 +62,7 @@ final class CommittedAhead {
 
     private WrittenResults written() throws IOException {
         if (written == null) {
-            written = WrittenResults.read(topic, since, record -> tag.mayFollow(checkpointed, record));
+            written = WrittenResults.read(topic, since, tag, checkpointed);
         }
         return written;
     }

@@ -14,15 +14,13 @@ final class DirectDelivery implements Delivery {
     private static final long LOOK_EVERY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final OutputTopic topic;
-    private final Clients clients;
     private final KafkaProducer<byte[], byte[]> producer;
     private final AtomicReference<@Nullable IOException> failure = new AtomicReference<>();
     private long lookedNanos = System.nanoTime();
 
     DirectDelivery(OutputTopic topic) throws IOException {
         this.topic = topic;
-        clients = topic.clients;
-        producer = clients.producer(null);
+        producer = topic.clients.producer(null);
     }
 
     @Override
@@ -30,10 +28,10 @@ final class DirectDelivery implements Delivery {
     public void add(@Nullable Integer partition, byte @Nullable [] key, byte[] value) throws IOException {
         try {
             producer.send(
-                    new ProducerRecord<>(topic.name(), partition, key, value),
-                    (sent, fault) -> failure.compareAndSet(null, fault == null ? null : clients.explain(fault)));
+                    new ProducerRecord<>(topic.address.name(), partition, key, value),
+                    (sent, fault) -> failure.compareAndSet(null, fault == null ? null : topic.clients.explain(fault)));
         } catch (KafkaException e) {
-            throw clients.explain(e);
+            throw topic.clients.explain(e);
         }
         check();
     }
@@ -59,7 +57,7 @@ final class DirectDelivery implements Delivery {
         try {
             producer.flush();
         } catch (KafkaException e) {
-            throw clients.explain(e);
+            throw topic.clients.explain(e);
         }
         check();
     }

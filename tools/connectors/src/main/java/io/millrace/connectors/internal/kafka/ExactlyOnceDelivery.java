@@ -1,8 +1,9 @@
 package io.millrace.connectors.internal.kafka;
 
+import static io.millrace.diagnostic.Diagnostic.Kind.OUTPUT_DISTURBED;
+
 import io.millrace.connectors.internal.output.TerminalText;
 import io.millrace.connectors.internal.sink.TopicPosition;
-import io.millrace.diagnostic.Diagnostic;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -96,10 +97,9 @@ final class ExactlyOnceDelivery implements Delivery {
         }
         ahead.recovered();
         if (count < ahead.end()) {
-            KafkaTopic named = topic.clients.topic();
-            named.report(
-                    Diagnostic.Kind.OUTPUT_DISTURBED,
-                    named + " has " + ahead.end() + " results of this run, and its journal gives " + count
+            topic.address.report(
+                    OUTPUT_DISTURBED,
+                    topic.address + " has " + ahead.end() + " results of this run, and its journal gives " + count
                             + ", as after a restore from a backup. The others are skipped as they come again, if the topic has"
                             + " their equals.");
         }

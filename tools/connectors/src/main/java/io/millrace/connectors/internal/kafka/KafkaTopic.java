@@ -77,6 +77,7 @@ public record KafkaTopic(
         diagnostics.accept(Diagnostic.of(kind, toString(), Message.text(text)));
     }
 
+    /** Only the address counts, so that a topic that is named twice as an input is noticed. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof KafkaTopic topic && brokers.equals(topic.brokers) && name.equals(topic.name);

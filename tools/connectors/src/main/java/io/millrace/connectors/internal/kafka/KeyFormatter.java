@@ -4,8 +4,10 @@ import io.millrace.connectors.internal.output.Heading;
 import io.millrace.connectors.output.RecordKey;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -16,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * line of CSV, such as {@code AAPL,2024-01-02T09:30:00Z}.
  */
 final class KeyFormatter {
-
     private final int[] shortKey;
     private final int[] wholeKey;
     private final boolean isUnique;
@@ -31,16 +32,13 @@ final class KeyFormatter {
      * @throws IllegalArgumentException if the key names a column that there is no heading for
      */
     KeyFormatter(List<Heading> headings, @Nullable RecordKey given, boolean canUpdate) {
-
         List<String> names = headings.stream().map(Heading::name).toList();
         RecordKey key = given != null ? given : guess(names);
         List<String> window = key.window().stream().filter(names::contains).toList();
         shortKey = places(names, key.columns().isEmpty() ? window : key.columns());
-        wholeKey = places(
-                names,
-                Stream.concat(key.columns().stream(), window.stream())
-                        .distinct()
-                        .toList());
+        Set<String> whole = new LinkedHashSet<>(key.columns());
+        whole.addAll(window);
+        wholeKey = places(names, List.copyOf(whole));
         isUnique = key.isUnique();
         hasKey = shortKey.length > 0 || canUpdate;
         isKept = new boolean[names.size()];
@@ -94,11 +92,10 @@ final class KeyFormatter {
             String cell = cells[column];
             if (cell == null) {
                 line.add("");
+            } else if (cell.isEmpty() || cell.contains(",") || cell.contains("\"")) {
+                line.add('"' + cell.replace("\"", "\"\"") + '"');
             } else {
-                line.add(
-                        cell.isEmpty() || cell.contains(",") || cell.contains("\"")
-                                ? '"' + cell.replace("\"", "\"\"") + '"'
-                                : cell);
+                line.add(cell);
             }
         }
         return line.toString();

@@ -9,14 +9,16 @@ import org.apache.kafka.common.utils.Utils;
 final class OutputTopic implements Closeable {
     private static final Duration LAST_LOOK = Duration.ofSeconds(2);
 
+    final KafkaTopic address;
     final Clients clients;
     final TopicWatch watch;
     final TopicWatch.TopicInfo info;
     final TopicWatch.Policy policy;
 
     /** Looks the topic up. This comes before any producer, which would have the broker create a missing topic. */
-    OutputTopic(KafkaTopic topic) throws IOException {
-        clients = new Clients(topic);
+    OutputTopic(KafkaTopic address) throws IOException {
+        this.address = address;
+        clients = new Clients(address);
         watch = new TopicWatch(clients);
         try {
             info = watch.info();
@@ -25,10 +27,6 @@ final class OutputTopic implements Closeable {
             watch.close();
             throw e;
         }
-    }
-
-    String name() {
-        return clients.topic().name();
     }
 
     /** The partition that Kafka's producer gives to a key by default. */
@@ -41,7 +39,7 @@ final class OutputTopic implements Closeable {
         return !watch.info().id().equals(info.id());
     }
 
-    /** The same, for a run that ends. Brokers that have taken all of its results and are away now are no fault of it. */
+    /** Like {@link #isReplaced}, but false if the brokers do not answer soon, since they already have all that was sent. */
     boolean isKnownToBeReplaced() throws IOException {
         try {
             return !watch.await(watch.describe(), LAST_LOOK).id().equals(info.id());

@@ -1,5 +1,10 @@
 package io.millrace.connectors.internal.kafka;
 
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -12,10 +17,10 @@ import java.io.SequenceInputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +44,11 @@ final class Spool implements Closeable {
     /** @param count how many results the run has, once this record is committed */
     @SuppressWarnings("ArrayRecordComponent") // It only carries the arrays, and is never compared.
     record HeldRecord(
-            long count, long stampMillis, @Nullable Integer partition, byte @Nullable [] key, byte[] value) {}
+            long count, long stampMillis, @Nullable Integer partition, byte @Nullable [] key, byte[] value) {
+        ProducerRecord<byte[], byte[]> toRecord(String topic, ResultTag tag) {
+            return new ProducerRecord<>(topic, partition, stampMillis, key, value, List.of(tag.header(count)));
+        }
+    }
 
     Spool(Path directory) {
         this.directory = directory;
@@ -65,12 +74,8 @@ final class Spool implements Closeable {
     private void spill() throws IOException {
         try {
             if (older == null) {
-                older = FileChannel.open(
-                        directory.resolve(UUID.randomUUID() + ".spool"),
-                        StandardOpenOption.CREATE_NEW,
-                        StandardOpenOption.READ,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DELETE_ON_CLOSE);
+                Path file = directory.resolve(UUID.randomUUID() + ".spool");
+                older = FileChannel.open(file, CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE);
             }
             newest.writeTo(Channels.newOutputStream(older));
             newest.reset();
@@ -97,12 +102,11 @@ final class Spool implements Closeable {
 
     private HeldRecord next() throws IOException {
         if (in == null) {
-            InputStream rest = new ByteArrayInputStream(newest.toByteArray());
-            in = new DataInputStream(
-                    older == null
-                            ? rest
-                            : new BufferedInputStream(
-                                    new SequenceInputStream(Channels.newInputStream(older.position(0)), rest)));
+            InputStream all = new ByteArrayInputStream(newest.toByteArray());
+            if (older != null) {
+                all = new BufferedInputStream(new SequenceInputStream(Channels.newInputStream(older.position(0)), all));
+            }
+            in = new DataInputStream(all);
         }
         long count = in.readLong();
         long stampMillis = in.readLong();

@@ -59,12 +59,9 @@ public final class TopicSink<T> implements Sink<T>, CellWriter, HealthCheck {
             DiscardingSink.openWithoutPosition(checkpointed);
         } else if (checkpointed.results() > 0
                 && !(TopicPosition.read(checkpointed.bytes()).isPresent() && Files.exists(ledger))) {
-            throw new OutputMismatchException(
-                    Message.of(
-                            "{} would lack the rows so far ({}), which went elsewhere. Resume with the output that the run had; a replay writes them all.",
-                            options.topic(),
-                            checkpointed.results()),
-                    null);
+            String words =
+                    "{} would lack the rows so far ({}), which went elsewhere. Resume with the output that the run had; a replay writes them all.";
+            throw new OutputMismatchException(Message.of(words, options.topic(), checkpointed.results()), null);
         }
         run(() -> {
             try {
@@ -169,11 +166,7 @@ public final class TopicSink<T> implements Sink<T>, CellWriter, HealthCheck {
     }
 
     private IOException failure(IOException cause) {
-        return new OutputException(
-                Message.of(
-                        "Cannot write to {}: {}.",
-                        options.topic(),
-                        cause instanceof FileSystemException ? cause.toString() : cause),
-                cause);
+        Object reason = cause instanceof FileSystemException ? cause.toString() : cause;
+        return new OutputException(Message.of("Cannot write to {}: {}.", options.topic(), reason), cause);
     }
 }

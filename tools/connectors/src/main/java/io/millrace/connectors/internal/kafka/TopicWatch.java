@@ -32,7 +32,7 @@ import org.apache.kafka.common.errors.AuthorizationException;
 public final class TopicWatch implements AutoCloseable {
     private final Clients clients;
     private final Admin admin;
-    private final String topic;
+    private final KafkaTopic topic;
     private final int patienceMillis;
 
     /** A topic's identity, which is new when it is deleted and made again, and its number of partitions. */
@@ -47,7 +47,7 @@ public final class TopicWatch implements AutoCloseable {
 
     public TopicWatch(Clients clients) throws IOException {
         this.clients = clients;
-        topic = clients.topic().name();
+        topic = clients.topic();
         patienceMillis = (int) clients.patience().toMillis();
         admin = clients.admin();
     }
@@ -78,7 +78,7 @@ public final class TopicWatch implements AutoCloseable {
 
     /** If the brokers will not tell, it warns, and gives the policy under which no result can be lost. */
     Policy policy() throws IOException {
-        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.name());
         return await(admin.describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(patienceMillis))
                 .all()
                 .toCompletionStage()
@@ -101,19 +101,18 @@ public final class TopicWatch implements AutoCloseable {
     }
 
     private Policy unknownPolicy() {
-        clients.topic()
-                .report(
-                        Diagnostic.Kind.DOUBTFUL_SETTING,
-                        "The broker does not let this user see whether " + clients.topic() + " is compacted, so records"
-                                + " are keyed as if it were. Have DescribeConfigs granted on the topic.");
+        topic.report(
+                Diagnostic.Kind.DOUBTFUL_SETTING,
+                "The broker does not let this user see whether " + topic + " is compacted, so records"
+                        + " are keyed as if it were. Have DescribeConfigs granted on the topic.");
         return new Policy(true, true);
     }
 
     CompletableFuture<TopicInfo> describe() {
-        return admin.describeTopics(List.of(topic), new DescribeTopicsOptions().timeoutMs(patienceMillis))
+        return admin.describeTopics(List.of(topic.name()), new DescribeTopicsOptions().timeoutMs(patienceMillis))
                 .allTopicNames()
                 .toCompletionStage()
-                .thenApply(found -> infoOf(Objects.requireNonNull(found.get(topic))))
+                .thenApply(found -> infoOf(Objects.requireNonNull(found.get(topic.name()))))
                 .toCompletableFuture();
     }
 
@@ -129,7 +128,7 @@ public final class TopicWatch implements AutoCloseable {
 
     private CompletableFuture<List<Long>> offsets(TopicInfo info, OffsetSpec which, IsolationLevel level) {
         List<TopicPartition> partitions = IntStream.range(0, info.partitions())
-                .mapToObj(partition -> new TopicPartition(topic, partition))
+                .mapToObj(partition -> new TopicPartition(topic.name(), partition))
                 .toList();
         return admin.listOffsets(
                         partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which)),

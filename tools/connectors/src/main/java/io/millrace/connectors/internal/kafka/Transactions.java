@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.kafka;
 
+import static io.millrace.diagnostic.Diagnostic.Kind.OUTPUT_DISTURBED;
+
 import io.millrace.connectors.internal.ExplainedIOException;
+import io.millrace.connectors.internal.kafka.Spool.HeldRecord;
 import io.millrace.connectors.output.OutputSettings;
-import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,7 +18,6 @@ import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,6 @@ final class Transactions implements Closeable {
     private static final String AT_LEAST = "at least, ";
 
     private final OutputTopic topic;
-    private final Clients clients;
     private final CommitLedger ledger;
     private final Outage outage;
     private final boolean appends;
@@ -55,10 +55,9 @@ final class Transactions implements Closeable {
         this.ledger = ledger;
         this.outage = outage;
         this.appends = appends;
-        clients = topic.clients;
-        id = clients.idPrefix() + "-" + ledger.id();
+        id = topic.clients.idPrefix() + "-" + ledger.id();
         tag = new ResultTag(ledger.id());
-        counter = new TopicPartition(topic.name(), 0);
+        counter = new TopicPartition(topic.address.name(), 0);
     }
 
     /** Goes on from the last commit of the run, whose checkpoint has so many results. */
@@ -85,23 +84,21 @@ final class Transactions implements Closeable {
             sendCount(committed);
             producer().commitTransaction();
         } catch (KafkaException e) {
-            throw clients.explain(e);
+            throw topic.clients.explain(e);
         }
         // A count beyond the ledger's is not noted, since the results that it stands for have yet to be checked.
         ledger.restart(topic.info.id(), Math.min(count, Math.max(ledger.offered(), checkpointed)));
         broken = false;
     }
 
-    /** A ledger from version 1 has no id. It is of another topic at least if this one has never had as many records. */
+    /** Whether the ledger is of this topic. One from version 1 has no topic id, and passes unless it counts more records than the topic ever had. */
     private boolean isOfLedger() throws IOException {
         UUID known = ledger.topicId();
         if (known != null) {
             return known.equals(topic.info.id());
         }
-        return topic.watch.logEnds(topic.info).stream()
-                        .mapToLong(Long::longValue)
-                        .sum()
-                >= ledger.committed();
+        List<Long> ends = topic.watch.logEnds(topic.info);
+        return ends.stream().mapToLong(Long::longValue).sum() >= ledger.committed();
     }
 
     /** Stops the run, unless it has been told to append. The fault is what the topic does or has, as the end of a sentence. */
@@ -109,10 +106,7 @@ final class Transactions implements Closeable {
         if (!appends) {
             throw mismatch(fault);
         }
-        clients.topic()
-                .report(
-                        Diagnostic.Kind.OUTPUT_DISTURBED,
-                        clients.topic() + " " + fault + ". The run writes on, as it was told to.");
+        topic.address.report(OUTPUT_DISTURBED, topic.address + " " + fault + ". The run writes on, as it was told to.");
     }
 
     private static IOException mismatch(String fault) {
@@ -124,14 +118,14 @@ final class Transactions implements Closeable {
 
     /** Shuts out the run's earlier producer and decides its last transaction. Returns the count, which is then final. */
     private @Nullable OffsetAndMetadata connect() throws IOException {
-        KafkaConsumer<byte[], byte[]> consumer = clients.consumer(id);
+        KafkaConsumer<byte[], byte[]> consumer = topic.clients.consumer(id);
         try {
-            producer = clients.producer(id);
+            producer = topic.clients.producer(id);
             producer.initTransactions();
             group = consumer.groupMetadata();
             return consumer.committed(Set.of(counter)).get(counter);
         } catch (KafkaException e) {
-            throw clients.explain(e);
+            throw topic.clients.explain(e);
         } finally {
             Clients.close(consumer);
         }
@@ -176,7 +170,7 @@ final class Transactions implements Closeable {
         broken = false;
     }
 
-    private void commitOnce(List<Spool.HeldRecord> entries) throws IOException {
+    private void commitOnce(List<HeldRecord> entries) throws IOException {
         OffsetAndMetadata count = new OffsetAndMetadata(
                 entries.get(entries.size() - 1).count(), UUID.randomUUID().toString());
         while (!committed.equals(count)) {
@@ -211,24 +205,17 @@ final class Transactions implements Closeable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A record that fails makes its transaction fail.
-    private void send(List<Spool.HeldRecord> entries, OffsetAndMetadata count) throws IOException {
+    private void send(List<HeldRecord> entries, OffsetAndMetadata count) throws IOException {
         try {
             producer().beginTransaction();
-            for (Spool.HeldRecord entry : entries) {
-                producer()
-                        .send(new ProducerRecord<>(
-                                topic.name(),
-                                entry.partition(),
-                                entry.stampMillis(),
-                                entry.key(),
-                                entry.value(),
-                                List.of(tag.header(entry.count()))));
+            for (HeldRecord entry : entries) {
+                producer().send(entry.toRecord(topic.address.name(), tag));
             }
             sendCount(count);
             ledger.offer(count.offset());
             producer().commitTransaction();
         } catch (KafkaException e) {
-            throw clients.explain(e);
+            throw topic.clients.explain(e);
         }
     }
 

@@ -1,7 +1,8 @@
 package io.millrace.connectors.internal.kafka;
 
+import static io.millrace.diagnostic.Diagnostic.Kind.OUTPUT_DISTURBED;
+
 import io.millrace.connectors.internal.sink.TopicPosition;
-import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -11,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -58,8 +58,8 @@ final class WrittenResults {
         return true;
     }
 
-    static WrittenResults read(
-            OutputTopic topic, TopicPosition since, Predicate<ConsumerRecord<byte[], byte[]>> isLaterResult)
+    /** Reads the values that may be results of the run after its checkpoint, which has this position and so many results. */
+    static WrittenResults read(OutputTopic topic, TopicPosition since, ResultTag tag, long checkpointed)
             throws IOException {
         long millis = Math.max(0, since.sinceMillis() - (topic.policy.restamps() ? SKEW_MILLIS : 0));
         List<Long> firsts = topic.watch.firstsSince(topic.info, millis);
@@ -67,7 +67,7 @@ final class WrittenResults {
         Map<TopicPartition, Long> unread = new HashMap<>();
         for (int partition = 0; partition < firsts.size(); partition++) {
             if (firsts.get(partition) >= 0) {
-                unread.put(new TopicPartition(topic.name(), partition), ends.get(partition));
+                unread.put(new TopicPartition(topic.address.name(), partition), ends.get(partition));
             }
         }
         LongStream.Builder hashes = LongStream.builder();
@@ -81,15 +81,13 @@ final class WrittenResults {
                 monitor.news();
                 ConsumerRecords<byte[], byte[]> fetched = consumer.poll(POLL);
                 if (fetched.isEmpty() && ++emptyPolls == PATIENCE_POLLS) {
-                    topic.clients
-                            .topic()
-                            .report(
-                                    Diagnostic.Kind.OUTPUT_DISTURBED,
-                                    "The run must read " + topic.clients.topic()
-                                            + " to its end, to see which results it has. It waits for any open transaction there to be committed or aborted.");
+                    topic.address.report(
+                            OUTPUT_DISTURBED,
+                            "The run must read " + topic.address
+                                    + " to its end, to see which results it has. It waits for any open transaction there to be committed or aborted.");
                 }
                 for (ConsumerRecord<byte[], byte[]> record : fetched) {
-                    if (record.value() != null && isLaterResult.test(record)) {
+                    if (record.value() != null && tag.mayFollow(checkpointed, record)) {
                         hashes.add(hash(record.value()));
                     }
                 }
@@ -105,7 +103,7 @@ final class WrittenResults {
         return new WrittenResults(sorted);
     }
 
-    /** It is even, so that the search for the odd number below it ends at its first place. */
+    /** Hashes are even, so a binary search for the odd number below one finds where its first copy is. */
     private static long hash(byte[] value) {
         return UUID.nameUUIDFromBytes(value).getLeastSignificantBits() << 1;
     }
