@@ -61,32 +61,20 @@ public final class RowOutput {
 
     /** What has been chosen so far. It is changed only before a {@link RowOutput} has it. One of the file, the stream and the topic is set. */
     private static final class Choices implements Cloneable {
-        @Nullable
-        Path file;
-
-        @Nullable
-        StreamTarget stream;
-
-        @Nullable
-        KafkaTopic topic;
-
-        @Nullable
-        Path directory;
-
-        @Nullable
-        RecordKey key;
-
-        @Nullable
-        OutputFormat ownFormat;
-
-        boolean isSync;
-        boolean appends;
-        Format format = Format.CSV;
-        ZoneId zone = ZoneOffset.UTC;
-        Consumer<Diagnostic> diagnostics = KafkaTopic.SYSTEM_LOG;
-        BooleanSupplier waitsForBrokers = () -> true;
-        BooleanSupplier givenUp = () -> false;
-        BooleanSupplier goesOnWithoutReader = () -> false;
+        private @Nullable Path file;
+        private @Nullable StreamTarget stream;
+        private @Nullable KafkaTopic topic;
+        private @Nullable Path directory;
+        private @Nullable RecordKey key;
+        private @Nullable OutputFormat ownFormat;
+        private boolean isSync;
+        private boolean appends;
+        private Format format = Format.CSV;
+        private ZoneId zone = ZoneOffset.UTC;
+        private Consumer<Diagnostic> diagnostics = KafkaTopic.SYSTEM_LOG;
+        private BooleanSupplier waitsForBrokers = () -> true;
+        private BooleanSupplier givenUp = () -> false;
+        private BooleanSupplier goesOnWithoutReader = () -> false;
 
         RowOutput with(Consumer<Choices> change) {
             try {
@@ -110,9 +98,8 @@ public final class RowOutput {
      */
     public static RowOutput file(Path path) {
         OutputNames.requirePlain(path);
-        return new Choices()
-                .with(copy -> copy.file = path)
-                .format(formatOf(path.toString()).orElse(Format.CSV));
+        Format format = formatOf(path.toString()).orElse(Format.CSV);
+        return new Choices().with(copy -> copy.file = path).format(format);
     }
 
     /** Like {@link #file(Path)}, in a format of your own and under any name. */
@@ -148,9 +135,8 @@ public final class RowOutput {
      * @throws IllegalArgumentException if the address is malformed
      */
     public static RowOutput topic(String address, Map<String, String> kafkaConfig) {
-        return new Choices()
-                .with(copy -> copy.topic = KafkaTopic.parse(address).properties(kafkaConfig))
-                .format(Format.JSONL);
+        KafkaTopic topic = KafkaTopic.parse(address).properties(kafkaConfig);
+        return new Choices().with(copy -> copy.topic = topic).format(Format.JSONL);
     }
 
     /**
@@ -354,14 +340,10 @@ public final class RowOutput {
         if (choices.topic == null) {
             return byteSink(encoder, buffer);
         }
-        TopicOptions target = new TopicOptions(
-                choices.topic.reportingTo(choices.diagnostics),
-                choices.directory,
-                choices.isSync,
-                choices.appends,
-                choices.waitsForBrokers,
-                choices.key);
-        return new TopicSink<>(cells, encoder, buffer, target, canUpdate);
+        KafkaTopic topic = choices.topic.reportingTo(choices.diagnostics);
+        TopicOptions options = new TopicOptions(
+                topic, choices.directory, choices.isSync, choices.appends, choices.waitsForBrokers, choices.key);
+        return new TopicSink<>(cells, encoder, buffer, options, canUpdate);
     }
 
     private <T> Sink<T> byteSink(OutputEncoder<T> encoder, OutputBuffer buffer) {
@@ -373,10 +355,8 @@ public final class RowOutput {
         return new StreamSink<>(encoder, buffer, target, choices.givenUp, closed -> {
             boolean goesOn = choices.goesOnWithoutReader.getAsBoolean();
             if (goesOn) {
-                choices.diagnostics.accept(Diagnostic.of(
-                        Diagnostic.Kind.NOTE,
-                        target.name(),
-                        Message.of("{} The job goes on for its other outputs.", closed)));
+                Message note = Message.of("{} The job goes on for its other outputs.", closed);
+                choices.diagnostics.accept(Diagnostic.of(Diagnostic.Kind.NOTE, target.name(), note));
             }
             return goesOn;
         });

@@ -8,14 +8,8 @@ import java.nio.charset.StandardCharsets;
 
 /** RFC 4180 with line feeds. Null is an empty cell, and empty text is a pair of quotes. */
 public final class CsvEncoder<T> extends TextEncoder<T> {
-    private final boolean[] isText;
-
     public CsvEncoder(CellFormatter<T> cells, OutputBuffer lines) {
         super(cells, lines);
-        isText = new boolean[headings.size()];
-        for (int i = 0; i < isText.length; i++) {
-            isText[i] = headings.get(i).content() == Heading.Content.TEXT;
-        }
     }
 
     @Override
@@ -31,7 +25,7 @@ public final class CsvEncoder<T> extends TextEncoder<T> {
     @Override
     public void cell(int column, byte[] utf8, int length) {
         separate(column);
-        if (isText[column]) {
+        if (contents[column] == Heading.Content.TEXT) {
             addText(utf8, length);
         } else {
             lines.write(utf8, 0, length);

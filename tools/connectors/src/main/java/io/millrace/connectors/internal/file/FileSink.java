@@ -35,12 +35,9 @@ public final class FileSink<T> extends EncodingSink<T> {
             encoder.begin();
             file.setHeader(Arrays.copyOf(buffer.array(), buffer.length()));
         } else if (checkpointed.bytes().length == 0) {
-            throw new OutputMismatchException(
-                    Message.of(
-                            "{} would lack the rows so far ({}), which did not go to a file. Resume without it; a replay writes them all.",
-                            path,
-                            checkpointed.results()),
-                    null);
+            String words =
+                    "{} would lack the rows so far ({}), which did not go to a file. Resume without it; a replay writes them all.";
+            throw new OutputMismatchException(Message.of(words, path, checkpointed.results()), null);
         } else {
             FilePosition position = FilePosition.decode(checkpointed.bytes());
             encoder.resume(position.encoderState());

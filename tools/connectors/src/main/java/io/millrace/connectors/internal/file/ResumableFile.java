@@ -64,9 +64,6 @@ final class ResumableFile {
         }
         openAtStart();
         try {
-            if (sizeBytes < lengthBytes) {
-                throw damaged("has only " + file().size() + " bytes");
-            }
             if (checksum() != checksum) {
                 throw damaged("has other contents");
             }
@@ -210,12 +207,9 @@ final class ResumableFile {
 
     private void stopIfJournaled(String fault) throws OutputMismatchException {
         if (journaled) {
-            throw new OutputMismatchException(
-                    Message.of(
-                            "{} {} while the job was writing it, so the job has stopped. The journal has all its input. Put the file back as the run left it.",
-                            path,
-                            fault),
-                    path);
+            String words =
+                    "{} {} while the job was writing it, so the job has stopped. The journal has all its input. Put the file back as the run left it.";
+            throw new OutputMismatchException(Message.of(words, path, fault), path);
         }
     }
 
@@ -231,7 +225,7 @@ final class ResumableFile {
         draftBytes = 0;
     }
 
-    /** The lock keeps a force from the file that is being closed. */
+    /** Copies the file to another path, and goes on there. The lock keeps {@link #force} from using the old one as it closes. */
     private synchronized void moveTo(Path place) throws IOException {
         OpenFile next = OpenFile.open(place);
         try (OpenFile old = file()) {
@@ -249,7 +243,7 @@ final class ResumableFile {
         }
     }
 
-    /** Of the start and the end of what has been written. */
+    /** The checksum of the start and the end of what has been written. It fails if the file is shorter than that. */
     int checksum() throws IOException {
         int count = (int) Math.min(SAMPLE_BYTES, writtenBytes);
         CRC32C crc = new CRC32C();
@@ -264,13 +258,8 @@ final class ResumableFile {
     }
 
     private OutputMismatchException damaged(String fault) {
-        return new OutputMismatchException(
-                Message.of(
-                        "{} {}, but the run had written {} bytes to it. Put it back as the run left it.",
-                        path,
-                        fault,
-                        writtenBytes),
-                path);
+        String words = "{} {}, but the run had written {} bytes to it. Put it back as the run left it.";
+        return new OutputMismatchException(Message.of(words, path, fault, writtenBytes), path);
     }
 
     private void warn(String warning) {

@@ -1,7 +1,6 @@
 package io.millrace.connectors.internal.json;
 
 import io.millrace.connectors.internal.output.CellFormatter;
-import io.millrace.connectors.internal.output.Heading;
 import io.millrace.connectors.internal.output.TextEncoder;
 import io.millrace.connectors.output.OutputBuffer;
 import java.nio.charset.StandardCharsets;
@@ -13,14 +12,11 @@ public final class JsonLinesEncoder<T> extends TextEncoder<T> {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] UNICODE_ESCAPE = {'\\', 'u'};
 
-    private final Heading.Content[] contents;
-
     /** What precedes each value: a brace or comma, the name and a colon. */
     private final byte[][] prefixes;
 
     public JsonLinesEncoder(CellFormatter<T> cells, OutputBuffer lines) {
         super(cells, lines);
-        contents = headings.stream().map(Heading::content).toArray(Heading.Content[]::new);
         prefixes = new byte[headings.size()][];
         OutputBuffer prefix = new OutputBuffer();
         for (int i = 0; i < prefixes.length; i++) {

@@ -1,8 +1,9 @@
 package io.millrace.connectors.internal.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.millrace.connectors.output.OutputBuffer;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -38,7 +39,7 @@ public final class TableEncoder<T> extends TextEncoder<T> {
 
     @Override
     public void cell(int column, byte[] utf8, int length) {
-        String text = TerminalText.harmless(new String(utf8, 0, length, StandardCharsets.UTF_8));
+        String text = TerminalText.harmless(new String(utf8, 0, length, UTF_8));
         int fraction = fractionWidth(column, text);
         wholeWidths[column] = Math.max(wholeWidths[column], TerminalText.width(text) - fraction);
         fractionWidths[column] = Math.max(fractionWidths[column], fraction);
@@ -89,7 +90,7 @@ public final class TableEncoder<T> extends TextEncoder<T> {
         StringJoiner state = new StringJoiner("\n");
         state.add(Boolean.toString(headed)).add(spell(wholeWidths)).add(spell(fractionWidths));
         held.forEach(cells -> state.add(String.join("\t", cells)));
-        return StandardCharsets.UTF_8.encode(state.toString());
+        return UTF_8.encode(state.toString());
     }
 
     private static String spell(int[] widths) {
@@ -98,21 +99,20 @@ public final class TableEncoder<T> extends TextEncoder<T> {
 
     @Override
     public void resume(ByteBuffer state) {
-        Iterator<String[]> saved = Arrays.stream(
-                        StandardCharsets.UTF_8.decode(state).toString().split("\n", -1))
-                .map(line -> line.split("\t", -1))
-                .iterator();
-        headed = Boolean.parseBoolean(saved.next()[0]);
+        String[] saved = UTF_8.decode(state).toString().split("\n", -1);
+        Iterator<String[]> fields =
+                Arrays.stream(saved).map(line -> line.split("\t", -1)).iterator();
+        headed = Boolean.parseBoolean(fields.next()[0]);
         for (int[] widths : List.of(wholeWidths, fractionWidths)) {
-            String[] spelled = saved.next();
+            String[] spelled = fields.next();
             Arrays.setAll(widths, column -> Integer.parseInt(spelled[column]));
         }
-        saved.forEachRemaining(held::add);
+        fields.forEachRemaining(held::add);
     }
 
     private void addLine(IntFunction<String> cells) {
         String line = IntStream.range(0, headings.size()).mapToObj(cells).collect(Collectors.joining(GAP));
-        lines.write(line.stripTrailing().getBytes(StandardCharsets.UTF_8));
+        lines.write(line.stripTrailing().getBytes(UTF_8));
         lines.write('\n');
     }
 
@@ -135,6 +135,6 @@ public final class TableEncoder<T> extends TextEncoder<T> {
     }
 
     private boolean isNumber(int column) {
-        return headings.get(column).content() == Heading.Content.NUMBER;
+        return contents[column] == Heading.Content.NUMBER;
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 /** A format with one line of text for each row. */
 public abstract class TextEncoder<T> implements OutputEncoder<T>, CellWriter {
     protected final List<Heading> headings;
+    protected final Heading.Content[] contents;
     protected final OutputBuffer lines;
     private final CellFormatter<T> cells;
 
@@ -15,6 +16,7 @@ public abstract class TextEncoder<T> implements OutputEncoder<T>, CellWriter {
         this.cells = cells;
         this.lines = lines;
         headings = cells.headings();
+        contents = headings.stream().map(Heading::content).toArray(Heading.Content[]::new);
     }
 
     @Override

@@ -1,7 +1,10 @@
 package io.millrace.connectors.internal.sink;
 
+import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.connectors.output.OutputSettings.OUT;
+import static io.millrace.connectors.output.OutputSettings.REJECTS;
+
 import io.millrace.connectors.output.OutputMismatchException;
-import io.millrace.connectors.output.OutputSettings;
 import io.millrace.diagnostic.Message;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
@@ -18,17 +21,14 @@ public final class DiscardingSink<T> implements Sink<T> {
         if (checkpointed.results() == 0 || checkpointed.bytes().length == 0) {
             return checkpointed.results();
         }
-        throw new OutputMismatchException(
-                TopicPosition.read(checkpointed.bytes()).isPresent()
-                        ? Message.of(
-                                "The results have gone to a Kafka topic so far, which would be left incomplete. Resume with the same {}.",
-                                OutputSettings.OUT)
-                        : Message.of(
-                                "An output has gone to a file so far, which would be left incomplete. Resume with every file that the run had ({}, {}, {}).",
-                                OutputSettings.OUT,
-                                OutputSettings.LATE,
-                                OutputSettings.REJECTS),
-                null);
+        if (TopicPosition.read(checkpointed.bytes()).isPresent()) {
+            String words =
+                    "The results have gone to a Kafka topic so far, which would be left incomplete. Resume with the same {}.";
+            throw new OutputMismatchException(Message.of(words, OUT), null);
+        }
+        String words =
+                "An output has gone to a file so far, which would be left incomplete. Resume with every file that the run had ({}, {}, {}).";
+        throw new OutputMismatchException(Message.of(words, OUT, LATE, REJECTS), null);
     }
 
     @Override

@@ -46,15 +46,11 @@ public final class StreamSink<T> extends EncodingSink<T> {
         encoder.begin();
         try {
             stream = target.transport().open();
+        } catch (OutputException explained) {
+            throw explained;
         } catch (IOException e) {
-            throw e instanceof OutputException
-                    ? e
-                    : new OutputException(
-                            Message.of(
-                                    "Cannot open {}: {}. Check that it can be reached, and run again.",
-                                    target.name(),
-                                    e),
-                            e);
+            String words = "Cannot open {}: {}. Check that it can be reached, and run again.";
+            throw new OutputException(Message.of(words, target.name(), e), e);
         }
         try {
             file = stream instanceof FileOutputStream out && out.getChannel().position() >= 0 ? out.getChannel() : null;
