@@ -103,33 +103,21 @@ final class StallDetector implements HealthCheck {
     }
 
     private Diagnostic noLane(long quietNanos) {
-        Message message = Message.of(
-                "The source '{}' has had no lane for {}, {}. Open a lane, and end it if it will have no rows",
-                source.name(),
-                span(quietNanos),
-                STALLED);
-        return stall(
-                quietNanos, hasIdle ? message.then(".") : message.then(" or let it be quiet with {}.", Setting.IDLE));
+        Message ending = hasIdle ? Message.text(".") : Message.of(" or let it be quiet with {}.", Setting.IDLE);
+        Message advice = Message.of("Open a lane, and end it if it will have no rows{}", ending);
+        return stall("The source '" + source.name() + "' has had no lane", quietNanos, advice);
     }
 
     private Diagnostic quietLane(LaneRecord lane, long quietNanos) {
         String label = sequencer.labelOf(source, lane);
         String subject = Character.toUpperCase(label.charAt(0)) + label.substring(1);
-        return stall(
-                quietNanos,
-                Message.of(
-                        "{} has been quiet for {}, {}. To close windows while it is quiet, give {} or the like.",
-                        subject,
-                        span(quietNanos),
-                        STALLED,
-                        Setting.IDLE.to("5s")));
+        Message advice = Message.of("To close windows while it is quiet, give {} or the like.", Setting.IDLE.to("5s"));
+        return stall(subject + " has been quiet", quietNanos, advice);
     }
 
-    private Diagnostic stall(long quietNanos, Message message) {
+    private Diagnostic stall(String what, long quietNanos, Message advice) {
+        String span = Nanos.formatSpan(quietNanos < SECOND_NANOS ? quietNanos : quietNanos - quietNanos % SECOND_NANOS);
+        Message message = Message.of("{} for {}, {}. {}", what, span, STALLED, advice);
         return new Diagnostic(Diagnostic.Kind.INPUT_STALLED, source.name(), Map.of("quietNanos", quietNanos), message);
-    }
-
-    private static String span(long nanos) {
-        return Nanos.formatSpan(nanos < SECOND_NANOS ? nanos : nanos - nanos % SECOND_NANOS);
     }
 }

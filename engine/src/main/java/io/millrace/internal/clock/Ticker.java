@@ -9,13 +9,13 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.time.Nanos;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,6 @@ public final class Ticker implements AutoCloseable {
 
     private final Sequencer sequencer;
     private final FailureLatch failure;
-    private final LongSupplier clock;
     private final boolean needsClock;
     private final long everyNanos;
     private final boolean needsThread;
@@ -47,36 +46,31 @@ public final class Ticker implements AutoCloseable {
     private volatile boolean closed;
 
     public Ticker(
-            Plan plan,
-            Sequencer sequencer,
-            FailureLatch failure,
-            LongSupplier clock,
-            TickSettings ticking,
-            Consumer<Diagnostic> warnings) {
+            Plan plan, Sequencer sequencer, FailureLatch failure, TickSettings ticking, Consumer<Diagnostic> warnings) {
         this.sequencer = sequencer;
         this.failure = failure;
-        this.clock = clock;
         this.warnings = warnings;
         needsClock = plan.needsClock();
         boolean hasIdle = false;
-        long neededNanos = DEFAULT_EVERY_NANOS;
-        long nowNanos = sequencer.timed(() -> sequencer.idleTrackers().begin(sequencer.catalog(), clock.getAsLong()));
+        long leastIdleNanos = Long.MAX_VALUE;
+        long nowNanos =
+                sequencer.timed(() -> sequencer.idleTrackers().begin(sequencer.catalog(), sequencer.readClock()));
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read read) {
                 SourceRecord source = sequencer.catalog().source(node.name());
-                idleMonitors.add(new SourceIdleMonitor(source, read.time(), sequencer));
-                if (ticking.stallNanos() > 0 && !read.time().isIngest() && StallDetector.holdsWindowsBack(plan, node)) {
-                    stallDetectors.add(
-                            new StallDetector(source, read.time(), sequencer, ticking.stallNanos(), nowNanos));
+                TimeRules rules = read.time();
+                idleMonitors.add(new SourceIdleMonitor(source, rules, sequencer));
+                if (ticking.stallNanos() > 0 && !rules.isIngest() && StallDetector.holdsWindowsBack(plan, node)) {
+                    stallDetectors.add(new StallDetector(source, rules, sequencer, ticking.stallNanos(), nowNanos));
                 }
-                if (read.time().hasIdle()) {
+                if (rules.hasIdle()) {
+                    leastIdleNanos = Math.min(leastIdleNanos, rules.idleNanos());
                     hasIdle = true;
-                    neededNanos = Math.min(
-                            neededNanos,
-                            Math.max(LEAST_DEFAULT_NANOS, read.time().idleNanos() / TICKS_PER_IDLE));
                 }
             }
         }
+        long neededNanos =
+                Math.max(LEAST_DEFAULT_NANOS, Math.min(DEFAULT_EVERY_NANOS, leastIdleNanos / TICKS_PER_IDLE));
         everyNanos = ticking.everyNanos() == TickSettings.AS_NEEDED ? neededNanos : ticking.everyNanos();
         needsThread = needsClock || hasIdle || !stallDetectors.isEmpty();
     }
@@ -90,25 +84,24 @@ public final class Ticker implements AutoCloseable {
     public void start() {
         sequencer.whenTicksAreNeeded(this::startThread);
         if (needsThread) {
-            sequencer.locked(this::startThread);
+            sequencer.runLocked(this::startThread);
         }
     }
 
-    /** Returns whether it has a thread then. The caller holds the sequencer's lock. */
-    private boolean startThread() {
+    /** The caller holds the sequencer's lock. */
+    private void startThread() {
         if (thread == null && everyNanos > 0 && sequencer.takesInput()) {
             Thread started = new Thread(this::run, "millrace-ticker");
             started.setDaemon(true);
             started.start();
             thread = started;
         }
-        return thread != null;
     }
 
     private void run() {
         try {
             do {
-                long untilNextNanos = everyNanos - Math.floorMod(clock.getAsLong(), everyNanos);
+                long untilNextNanos = everyNanos - Math.floorMod(sequencer.readClock(), everyNanos);
                 LockSupport.parkNanos(Math.max(LEAST_SLEEP_NANOS, untilNextNanos));
             } while (!closed && sequencer.timed(onTime));
         } catch (Throwable e) {
@@ -121,7 +114,7 @@ public final class Ticker implements AutoCloseable {
         if (!sequencer.takesInput()) {
             return false;
         }
-        long readingNanos = clock.getAsLong();
+        long readingNanos = sequencer.readClock();
         boolean hasRoom = sequencer.hasRoom();
         // A tick that is long overdue means that the process stood still, and its feeds with it.
         watch(readingNanos, hasRoom ? Nanos.plus(everyNanos, everyNanos) : 0);
@@ -143,7 +136,7 @@ public final class Ticker implements AutoCloseable {
         if (!sequencer.takesInput()) {
             return false;
         }
-        long readingNanos = clock.getAsLong();
+        long readingNanos = sequencer.readClock();
         sequencer.append(notice.tick());
         watch(readingNanos, Long.MAX_VALUE);
         return true;

@@ -21,15 +21,10 @@ final class Collector extends Agent {
      * @param passed where it notes the last ring position that it, and so every worker, has finished with
      * @param afterProgress wakes whoever waits for that position, or for room in a worker's queue
      */
-    Collector(
-            RingBuffer<RingEvent> ring,
-            OutputMerger merge,
-            CollectorStage stage,
-            Sequence passed,
-            Runnable afterProgress) {
+    Collector(RingBuffer<RingEvent> ring, Stages stages, Sequence passed, Runnable afterProgress) {
         super(ring);
-        this.merge = merge;
-        this.stage = stage;
+        this.merge = stages.merge();
+        this.stage = stages.collector();
         this.passed = passed;
         this.afterProgress = afterProgress;
     }

@@ -30,9 +30,7 @@ final class CpuPinner implements AutoCloseable {
             cpus = List.of();
         } else if (!isSupported()) {
             if (!TOLD_UNSUPPORTED.getAndSet(true)) {
-                warnings.accept(Diagnostic.ofRun(
-                        Diagnostic.Kind.SLOW_THREADS,
-                        "Threads cannot be pinned on this system, so they run wherever it puts them."));
+                warn("Threads cannot be pinned on this system, so they run wherever it puts them.");
             }
             cpus = List.of();
         } else if (given != null) {
@@ -97,6 +95,10 @@ final class CpuPinner implements AutoCloseable {
         if (chosenByUser) {
             throw new MillraceException(message + " Choose other CPUs.");
         }
+        warn(message);
+    }
+
+    private void warn(String message) {
         warnings.accept(Diagnostic.ofRun(Diagnostic.Kind.SLOW_THREADS, "{}", message));
     }
 

@@ -125,12 +125,9 @@ public final class FailureLatch {
     private MillraceException explain(OperatorFailure failure, String what) {
         Throwable root = requireNonNull(failure.getCause());
         if (root instanceof BudgetExceededException) {
-            Message message = Message.of(
-                    "{}: state has reached its budget of {} bytes. Raise {}{}",
-                    what,
-                    budgetBytes,
-                    Setting.MEMORY,
-                    journaled ? " and start again: the journal has all the input." : ".");
+            String ending = journaled ? " and start again: the journal has all the input." : ".";
+            Message message = Message.of("{}: state has reached its budget of {} bytes.", what, budgetBytes)
+                    .then(" Raise {}{}", Setting.MEMORY, ending);
             if (!onRocksDb) {
                 message =
                         message.then(" Or begin anew with {}, which keeps state on disk.", Setting.STATE.to("rocksdb"));

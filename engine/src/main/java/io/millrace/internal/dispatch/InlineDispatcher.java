@@ -39,8 +39,7 @@ public final class InlineDispatcher implements Dispatcher {
     public void caughtUp() {
         try {
             if (!failure.isSet()) {
-                stages.collector().flush();
-                stages.keepWarm(0);
+                stages.caughtUpJoined();
             }
         } catch (Throwable e) {
             failure.record(e, event.sequence());

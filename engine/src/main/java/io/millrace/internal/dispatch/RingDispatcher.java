@@ -52,18 +52,16 @@ public final class RingDispatcher implements Dispatcher {
         fullRing = new Poller(idleMode, everyThreadHasACore);
         workerIdlers = new Idler[settings.workers()];
         Arrays.setAll(workerIdlers, worker -> newIdler());
-        if (!settings.collectorThread()) {
-            addOnlyWorker(stages);
-        } else {
+        if (settings.collectorThread()) {
             addWorkersAndCollector(stages, last);
+        } else {
+            addWorker(new Worker(ring, stages::runJoined, stages::caughtUpJoined, progress::advanceTo));
         }
         failure.onRecord(this::wakeAll);
         try {
             if (idleMode == IdleMode.SPIN && !everyThreadHasACore) {
-                settings.warnings()
-                        .accept(Diagnostic.ofRun(
-                                Diagnostic.Kind.SLOW_THREADS,
-                                "There are too few cores for every thread to spin, so they yield instead."));
+                String warning = "There are too few cores for every thread to spin, so they yield instead.";
+                settings.warnings().accept(Diagnostic.ofRun(Diagnostic.Kind.SLOW_THREADS, warning));
             }
             threads.forEach(Thread::start);
         } catch (Throwable e) {
@@ -72,14 +70,6 @@ public final class RingDispatcher implements Dispatcher {
             throw e;
         }
         threads.forEach(AgentThread::awaitPinned);
-    }
-
-    private void addOnlyWorker(Stages stages) {
-        Runnable caughtUp = () -> {
-            stages.collector().flush();
-            stages.keepWarm(0);
-        };
-        addWorker(new Worker(ring, stages::runJoined, caughtUp, progress::advanceTo));
     }
 
     private void addWorkersAndCollector(Stages stages, Sequence last) {
@@ -100,15 +90,14 @@ public final class RingDispatcher implements Dispatcher {
             addWorker(new Worker(ring, body, caughtUp, position -> {}));
         }
         Idler[] queueIdlers = stages.waiters().stream()
-                .map(pause -> pause.connect(collectorIdler))
+                .map(waiter -> waiter.connect(collectorIdler))
                 .toArray(Idler[]::new);
         allIdlers.addAll(List.of(queueIdlers));
         Runnable afterProgress = () -> {
             wake(queueIdlers);
             progress.advanced();
         };
-        Collector collector = new Collector(ring, stages.merge(), stages.collector(), last, afterProgress);
-        add("millrace-collector", collector, collectorIdler);
+        add("millrace-collector", new Collector(ring, stages, last, afterProgress), collectorIdler);
     }
 
     private void addWorker(Worker worker) {

@@ -11,6 +11,7 @@ import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.StateSpace;
+import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.operator.source.SourceOperator;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.stage.CollectorStage;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,17 +70,14 @@ public final class Stages implements AutoCloseable {
                 .mapToInt(node -> node.layout().rowBytes())
                 .max()
                 .orElse(1));
-        BatchRounds traffic = new BatchRounds(capacity);
+        BatchRounds rounds = new BatchRounds(capacity);
         try {
-            collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, traffic)), latency);
+            collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, rounds)), latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
             if (!settings.collectorThread()) {
-                workers.add(new WorkerStage(
-                        plan,
-                        catalog,
-                        context(Stage.ofWorker(0, 1, space, traffic)),
-                        /* peerValues= */ null,
-                        edge -> crossingInputs.get(crossings.indexOf(edge))));
+                Stage stage = context(Stage.ofWorker(0, 1, space, rounds));
+                Function<Plan.Edge, OperatorInput> inputs = edge -> crossingInputs.get(crossings.indexOf(edge));
+                workers.add(new WorkerStage(plan, catalog, stage, /* peerValues= */ null, inputs));
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
             }
@@ -96,31 +95,27 @@ public final class Stages implements AutoCloseable {
         Stream.generate(() -> new WorkerWaiter(settings.idleMode(), failure))
                 .limit(settings.workers())
                 .forEach(waiters::add);
-        PeerValues announcements = settings.workers() > 1 ? new PeerValues(waiters, settings.ringEntries()) : null;
+        PeerValues peerValues = settings.workers() > 1 ? new PeerValues(waiters, settings.ringEntries()) : null;
         for (int i = 0; i < settings.workers(); i++) {
             Stage stage = context(Stage.ofWorker(i, settings.workers(), space, new BatchRounds(capacity)));
             OutputQueue queue = queue(settings, capacity);
             heads.add(queue.new Head(collector.ownDictionary()));
             OutputQueue.Tail tail = queue.new Tail(stage, waiters.get(i));
             tails.add(tail);
-            workers.add(new WorkerStage(
-                    plan,
-                    start.catalog(),
-                    stage,
-                    announcements,
-                    edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()))));
+            Function<Plan.Edge, OperatorInput> inputs =
+                    edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()));
+            workers.add(new WorkerStage(plan, start.catalog(), stage, peerValues, inputs));
         }
     }
 
     private void warnOnceEach(Consumer<Diagnostic> warnings) {
         Set<Diagnostic> given = ConcurrentHashMap.newKeySet();
-        for (Stage stage : contexts) {
-            stage.warnTo(warning -> {
-                if (given.add(warning)) {
-                    warnings.accept(warning);
-                }
-            });
-        }
+        Consumer<Diagnostic> once = warning -> {
+            if (given.add(warning)) {
+                warnings.accept(warning);
+            }
+        };
+        contexts.forEach(stage -> stage.warnTo(once));
     }
 
     private Stage context(Stage stage) {
@@ -158,6 +153,12 @@ public final class Stages implements AutoCloseable {
         collector.begin(event);
         workers.get(0).run(event);
         collector.end(event);
+    }
+
+    /** Flushes the sinks and keeps the only worker warm, once it has caught up with its input. */
+    void caughtUpJoined() {
+        collector.flush();
+        keepWarm(0);
     }
 
     /** Runs an event through a worker that has a queue, on that worker's thread, and says whether it gave results. */
@@ -198,7 +199,11 @@ public final class Stages implements AutoCloseable {
         return collector;
     }
 
-    // Any thread may call the rest but for close, and also after it.
+    public List<SinkOperator<?>> sinks() {
+        return collector.sinks();
+    }
+
+    // Any thread may call the methods below, except close, and may do so after the close too.
 
     /** The collector's, and then the workers'. */
     public List<Stage> contexts() {
@@ -230,6 +235,11 @@ public final class Stages implements AutoCloseable {
 
     public List<Counter> counters() {
         return contexts.stream().flatMap(stage -> stage.counters().stream()).toList();
+    }
+
+    /** The counters of one measure, over all stages. */
+    public Stream<Counter> counters(Counter.Measure measure) {
+        return counters().stream().filter(counter -> counter.measure() == measure);
     }
 
     @Override

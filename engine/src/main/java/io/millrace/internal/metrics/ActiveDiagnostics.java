@@ -18,7 +18,7 @@ public final class ActiveDiagnostics {
 
     ActiveDiagnostics(Stages stages) {
         this.stages = stages;
-        for (SinkOperator<?> operator : stages.collector().sinks()) {
+        for (SinkOperator<?> operator : stages.sinks()) {
             add(new BlockedSinkDetector(operator));
             if (operator.sink() instanceof HealthCheck check) {
                 add(check);
@@ -44,10 +44,8 @@ public final class ActiveDiagnostics {
                 if (found.stream()
                         .noneMatch(other -> other.kind() == Kind.INPUT_STALLED
                                 && other.subject().equals(source))) {
-                    found.add(Diagnostic.of(
-                            Kind.AWAITING_INPUT,
-                            source,
-                            Message.of("The source '{}' has not sent a row yet.", source)));
+                    Message message = Message.of("The source '{}' has not sent a row yet.", source);
+                    found.add(Diagnostic.of(Kind.AWAITING_INPUT, source, message));
                 }
             }
         }
@@ -56,8 +54,8 @@ public final class ActiveDiagnostics {
 
     /** The sources that have never had a row, and may yet have one. */
     private List<String> silentSources() {
-        return stages.counters().stream()
-                .filter(counter -> counter.measure() == Counter.Measure.ROWS && counter.get() == 0)
+        return stages.counters(Counter.Measure.ROWS)
+                .filter(counter -> counter.get() == 0)
                 .map(counter -> counter.node().name())
                 .filter(name -> !stages.start().catalog().source(name).isEnded())
                 .toList();

@@ -4,13 +4,13 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Diagnostic.Kind;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
+import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.Counter.Measure;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The warnings, at the end of a run, of the rows that its results leave out or have no value for. */
 public final class FinalWarnings {
@@ -21,34 +21,27 @@ public final class FinalWarnings {
 
     private FinalWarnings() {}
 
-    public static void warn(List<Counter> counters, Consumer<Diagnostic> warnings) {
-        byName(counters, Measure.TOO_FAR_AHEAD)
-                .forEach((name, rows) -> warnings.accept(late(name, rows, TOO_FAR_AHEAD)));
-        byName(counters, Measure.LATE).forEach((name, rows) -> warnings.accept(late(name, rows, LATE)));
-        long rows = byName(counters, Measure.DIVIDED_BY_ZERO).values().stream().reduce(0L, Long::sum);
+    public static void warn(Stages stages, Consumer<Diagnostic> warnings) {
+        warnOfLate(stages.counters(Measure.TOO_FAR_AHEAD), TOO_FAR_AHEAD, warnings);
+        warnOfLate(stages.counters(Measure.LATE), LATE, warnings);
+        long rows =
+                stages.counters(Measure.DIVIDED_BY_ZERO).mapToLong(Counter::get).sum();
         if (rows > 0) {
-            Message message = Message.of(
-                    "{} {} had a division by zero, which gave null. Divide by NULLIF(divisor, 0) where null is what you want.",
-                    rows,
-                    rows == 1 ? "row" : "rows");
+            String advice = "Divide by NULLIF(divisor, 0) where null is what you want.";
+            String subject = rows == 1 ? "1 row" : rows + " rows";
+            Message message = Message.of("{} had a division by zero, which gave null. {}", subject, advice);
             warnings.accept(new Diagnostic(Kind.DOUBTFUL_RESULTS, "", Map.of("rows", rows), message));
         }
     }
 
-    private static Map<String, Long> byName(List<Counter> counters, Measure measure) {
-        return counters.stream()
-                .filter(counter -> counter.measure() == measure && counter.get() > 0)
-                .collect(Collectors.groupingBy(
-                        counter -> counter.node().name(), TreeMap::new, Collectors.summingLong(Counter::get)));
-    }
-
-    private static Diagnostic late(String name, long rows, Message advice) {
-        Message message = Message.of(
-                "{} {} late for '{}' and left out of its results. {}",
-                rows,
-                rows == 1 ? "row was" : "rows were",
-                name,
-                advice);
-        return new Diagnostic(Kind.LATE_ROWS, name, Map.of("rows", rows), message);
+    private static void warnOfLate(Stream<Counter> counters, Message advice, Consumer<Diagnostic> warnings) {
+        Map<String, Long> byName = new TreeMap<>();
+        counters.filter(counter -> counter.get() > 0)
+                .forEach(counter -> byName.merge(counter.node().name(), counter.get(), Long::sum));
+        byName.forEach((name, rows) -> {
+            String subject = rows == 1 ? "1 row was" : rows + " rows were";
+            Message message = Message.of("{} late for '{}' and left out of its results. {}", subject, name, advice);
+            warnings.accept(new Diagnostic(Kind.LATE_ROWS, name, Map.of("rows", rows), message));
+        });
     }
 }

@@ -75,9 +75,6 @@ public final class Gauges {
 
     /** The rows that the sources have given, in this run and earlier ones. */
     public long rows() {
-        return stages.counters().stream()
-                .filter(counter -> counter.measure() == Counter.Measure.ROWS)
-                .mapToLong(Counter::get)
-                .sum();
+        return stages.counters(Counter.Measure.ROWS).mapToLong(Counter::get).sum();
     }
 }

@@ -19,20 +19,16 @@ public record SetAsideRows(String source, String reason, long rows, List<String>
                 .filter(log -> log.rows().get() > 0)
                 .forEach(log -> byStep.merge(log.rows().key(), of(log), SetAsideRows::plus));
         Map<List<String>, SetAsideRows> bySource = new LinkedHashMap<>();
-        byStep.values()
-                .forEach(step -> bySource.merge(
-                        List.of(step.source, step.reason),
-                        step,
-                        (one, other) -> one.rows() >= other.rows() ? one : other));
+        for (SetAsideRows step : byStep.values()) {
+            bySource.merge(
+                    List.of(step.source, step.reason), step, (one, other) -> one.rows >= other.rows ? one : other);
+        }
         return List.copyOf(bySource.values());
     }
 
     private static SetAsideRows of(SetAsideLog log) {
-        return new SetAsideRows(
-                String.join(", ", sourcesOf(log.input())),
-                log.reason(),
-                log.rows().get(),
-                log.sample());
+        String source = String.join(", ", sourcesOf(log.input()));
+        return new SetAsideRows(source, log.reason(), log.rows().get(), log.sample());
     }
 
     private static List<String> sourcesOf(Node node) {

@@ -82,8 +82,7 @@ public final class Checkpointer implements AutoCloseable {
     }
 
     /** Takes a first checkpoint, which fixes the job and spares the next start this one's replay, and goes on by the interval. */
-    @SuppressWarnings(
-            "FutureReturnValueIgnored") // A checkpoint that fails has stopped the engine, and so been reported.
+    @SuppressWarnings("FutureReturnValueIgnored") // A checkpoint that fails stops the engine, which reports it.
     public void start() {
         // What a sink cut back in recovery must not return with the next loss of power.
         forceSinks();
@@ -174,7 +173,7 @@ public final class Checkpointer implements AutoCloseable {
     }
 
     private void forceSinks() {
-        sequencer.whileCallingSinks(() -> stages.collector().sinks().forEach(SinkOperator::force));
+        sequencer.whileCallingSinks(() -> stages.sinks().forEach(SinkOperator::force));
     }
 
     /** State cannot be rebuilt from a journal that is pruned, so this checks the snapshots first. */
@@ -186,10 +185,8 @@ public final class Checkpointer implements AutoCloseable {
         }
         Optional<String> damage = store.checkSharedFiles();
         if (damage.isPresent()) {
-            warnings.accept(Diagnostic.ofRun(
-                    Diagnostic.Kind.DAMAGE,
-                    "{}. The journal is kept, and all state is being saved anew if it can be read.",
-                    damage.get()));
+            String remedy = "The journal is kept, and all state is being saved anew if it can be read.";
+            warnings.accept(Diagnostic.ofRun(Diagnostic.Kind.DAMAGE, "{}. {}", damage.get(), remedy));
             return write();
         }
         long bytes = surplus.bytes();
@@ -212,7 +209,7 @@ public final class Checkpointer implements AutoCloseable {
     /** Takes the last checkpoint, unless the engine has failed. Input has been refused by now. */
     @Override
     public void close() {
-        // The outcome is the engine's failure, if there is one.
+        // If it fails, the failure latch has the cause.
         CompletableFuture<?> last = CompletableFuture.runAsync(this::takeLast, executor);
         last.handle((nothing, thrown) -> nothing).join();
         executor.shutdown();

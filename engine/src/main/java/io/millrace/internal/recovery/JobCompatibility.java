@@ -37,10 +37,10 @@ final class JobCompatibility {
 
     /** Whether some source has wider columns now than at a checkpoint, whose state then cannot be restored. */
     boolean isWidened(Manifest stored) {
-        return stored.decodeCatalog().schemas().entrySet().stream()
-                .anyMatch(source -> schemas.containsKey(source.getKey())
-                        && !source.getValue().equals(schemas.get(source.getKey()))
-                        && Widening.widens(schemas.get(source.getKey()), source.getValue()));
+        return stored.decodeCatalog().schemas().entrySet().stream().anyMatch(source -> {
+            Schema now = schemas.get(source.getKey());
+            return now != null && !now.equals(source.getValue()) && Widening.widens(now, source.getValue());
+        });
     }
 
     /** Throws unless the job is that of a directory's newest checkpoint, or is a wider one whose state the journal can rebuild. */
@@ -79,23 +79,18 @@ final class JobCompatibility {
     }
 
     static JobChangedException changed(String what, Path where, List<String> differences) {
-        Message message = Message.of(
-                "The state in {}{} is of another job: {}. To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.",
-                what,
-                where,
-                String.join("; ", differences));
+        String text =
+                "The state in {}{} is of another job: {}. To go on with the changed job, run it over the old journal: replay that, or read it into a new directory.";
+        Message message = Message.of(text, what, where, String.join("; ", differences));
         return new JobChangedException(message, where, differences);
     }
 
     private void checkBackend(Manifest stored, Path where) {
         if (stored.isOnRocksDb() != onRocksDb) {
             Message backend = Setting.STATE.to(stored.isOnRocksDb() ? "rocksdb" : "memory");
-            throw new MillraceException(
-                    Message.of(
-                            "The state in {} was kept with {}, and can go on only with that. To change, read the journal into a new directory.",
-                            where,
-                            backend),
-                    null);
+            String advice = "To change, read the journal into a new directory.";
+            throw new MillraceException(Message.of(
+                    "The state in {} was kept with {}, and can go on only with that. {}", where, backend, advice));
         }
     }
 }

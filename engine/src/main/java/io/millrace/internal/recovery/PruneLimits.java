@@ -29,18 +29,15 @@ public record PruneLimits(long ageNanos, long bytes) {
         }
         long needed = readable.stream().mapToLong(Manifest::sequence).min().orElseThrow() + 1;
         // Checking the snapshots takes as long as restoring them, and is spared if nothing could go.
-        if (surplus(
-                        new JournalPruner(directory.journal(), disk),
-                        needed,
-                        readable.get(0).clockNanos())
-                .isEmpty()) {
+        JournalPruner pruner = new JournalPruner(directory.journal(), disk);
+        if (surplus(pruner, needed, readable.get(0).clockNanos()).isEmpty()) {
             return List.of();
         }
         return Inventory.of(directory).sound().stream()
                 .filter(manifest -> manifest.journalId().equals(journalId))
                 .findFirst()
-                .map(newest ->
-                        JournalPruner.prune(directory.journal(), disk, needed, since(newest.clockNanos()), bytes))
+                .map(newest -> since(newest.clockNanos()))
+                .map(since -> JournalPruner.prune(directory.journal(), disk, needed, since, bytes))
                 .orElse(List.of());
     }
 

@@ -30,8 +30,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,13 +71,10 @@ public final class Recovery implements AutoCloseable {
         }
         ProvisionalEnd.takeBack(directory, lock, durability.disk());
         manifests.removeIf(Manifest::isProvisional);
-        // Only the newest manifest says how far the journal was forced. Without it, no damage can be called a torn
-        // tail.
+        // Only the newest manifest says how far the journal was forced. Without it, no damage counts as a torn tail.
+        Optional<Long> newestId = directory.checkpointIds().stream().findFirst();
         if (JournalCursor.exists(directory.journal())
-                && manifests.stream()
-                        .findFirst()
-                        .map(Manifest::id)
-                        .equals(directory.checkpointIds().stream().findFirst())) {
+                && newestId.equals(manifests.stream().findFirst().map(Manifest::id))) {
             long durable = manifests.isEmpty() ? 0 : manifests.get(0).sequence();
             TornTail.setAside(lock, directory.journal(), durability.disk(), durable)
                     .ifPresent(warning -> {
@@ -98,13 +98,9 @@ public final class Recovery implements AutoCloseable {
 
     private Stages begin() {
         if (!directory.checkpointIds().isEmpty()) {
-            throw new DamagedDataException(
-                    Message.of(
-                            "The journal {} is missing, though there are checkpoints of it. Restore it, or run {} to go on from the newest of them.",
-                            directory.journal(),
-                            Setting.Action.REPAIR_JOURNAL),
-                    directory.journal(),
-                    null);
+            String text =
+                    "The journal {} is missing, though there are checkpoints of it. Restore it, or run {} to go on from the newest of them.";
+            throw damaged(directory.journal(), text, Setting.Action.REPAIR_JOURNAL);
         }
         Stages stages;
         try {
@@ -155,11 +151,8 @@ public final class Recovery implements AutoCloseable {
             if (newest != null && compatibility.isWidened(newest)) {
                 stages = rebuild(newest, cursor, writer);
             } else {
-                stages = restore(
-                        manifests.stream()
-                                .filter(manifest -> !compatibility.isWidened(manifest))
-                                .toList(),
-                        cursor);
+                manifests.removeIf(compatibility::isWidened);
+                stages = restore(manifests, cursor);
                 run.launch(stages, restored, mayRetract(newest, stages.start().sequence(), writer));
                 cursor.seek(stages.start().sequence() + 1);
             }
@@ -169,7 +162,7 @@ public final class Recovery implements AutoCloseable {
     }
 
     /**
-     * Which sinks may replace what they hold beyond their positions at an entry. None may while the journal is sure to give it all again.
+     * Which sinks may replace the output that they hold past their checkpointed positions. None may if the journal is sure to give it again.
      * But with no entry after that one, or with no position at the newest checkpoint, whatever a sink holds is none of this run's.
      */
     private Predicate<String> mayRetract(@Nullable Manifest newest, long sequence, JournalWriter writer) {
@@ -183,28 +176,22 @@ public final class Recovery implements AutoCloseable {
     private Stages rebuild(Manifest narrow, JournalCursor cursor, JournalWriter writer) {
         requireOf(cursor, narrow);
         Stages stages = run.stagesAt(StartPoint.empty(JournalCatalog.decode(cursor.preamble())));
-        for (SinkOperator<?> sink : stages.collector().sinks()) {
+        for (SinkOperator<?> sink : stages.sinks()) {
             sink.countFrom(narrow.counts());
             sink.mute(true);
         }
         run.launch(stages, narrow, mayRetract(narrow, narrow.sequence(), writer));
         run.sequencer().replayWhile(cursor, entry -> entry.sequence() <= narrow.sequence());
         run.signals().drain();
-        stages.collector().sinks().forEach(sink -> sink.mute(false));
+        stages.sinks().forEach(sink -> sink.mute(false));
         cursor.seek(narrow.sequence() + 1);
         return stages;
     }
 
     private void requireOf(JournalCursor cursor, Manifest manifest) {
         if (!manifest.journalId().equals(cursor.journalId())) {
-            Path file = directory.manifest(manifest.id());
-            throw new DamagedDataException(
-                    Message.of(
-                            "The checkpoint {} is of another journal than {}. Restore the two from one copy.",
-                            file,
-                            directory.journal()),
-                    file,
-                    null);
+            String text = "The checkpoint {} is of another journal than {}. Restore the two from one copy.";
+            throw damaged(directory.manifest(manifest.id()), text, directory.journal());
         }
     }
 
@@ -237,12 +224,10 @@ public final class Recovery implements AutoCloseable {
             }
         }
         if (firstSequence > 1) {
-            Message message = Message.of(
+            String text =
                     "There is no sound checkpoint in {}, and the journal begins at entry {}, so state cannot be rebuilt. Restore the"
-                            + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.",
-                    directory.checkpoints(),
-                    firstSequence);
-            throw new DamagedDataException(message, directory.checkpoints(), null);
+                            + " directory from a copy, or begin a new one from a savepoint. What is left can still be replayed.";
+            throw damaged(directory.checkpoints(), text, firstSequence);
         }
         return run.stagesAt(beginning(cursor));
     }
@@ -254,13 +239,16 @@ public final class Recovery implements AutoCloseable {
             compatibility.checkSavepoint(origin, directory.origin());
             return StartPoint.ofOrigin(origin);
         }
-        if (!run.plan().sourceSchemas().keySet().containsAll(catalog.schemas().keySet())) {
-            throw JobCompatibility.changed(
-                    "",
-                    directory.path(),
-                    List.of("its sources were " + catalog.schemas().keySet()));
+        Set<String> sources = catalog.schemas().keySet();
+        if (!run.plan().sourceSchemas().keySet().containsAll(sources)) {
+            throw JobCompatibility.changed("", directory.path(), List.of("its sources were " + sources));
         }
         return StartPoint.empty(catalog);
+    }
+
+    /** The template's two gaps take the path and the detail. */
+    private static DamagedDataException damaged(Path path, String template, Object detail) {
+        return new DamagedDataException(Message.of(template, path, detail), path, null);
     }
 
     private void passOver(long id, @Nullable String why) {
@@ -268,12 +256,8 @@ public final class Recovery implements AutoCloseable {
     }
 
     private JournalWriter openJournal() {
-        journal = JournalWriter.open(
-                lock,
-                directory.journal(),
-                durability.journal(),
-                durability.disk(),
-                () -> run.sequencer().catalog().encode());
+        Supplier<byte[]> preamble = () -> run.sequencer().catalog().encode();
+        journal = JournalWriter.open(lock, directory.journal(), durability.journal(), durability.disk(), preamble);
         return journal;
     }
 

@@ -140,10 +140,8 @@ public final class Replay {
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
         }
-        run.warn(Diagnostic.ofRun(
-                Kind.DOUBTFUL_RESULTS,
-                "The replay begins at entry {} with no checkpoint of this job before it, so the first windows are partial.",
-                sequence + 1));
+        warnOfPartialWindows(
+                "The replay begins at entry " + (sequence + 1) + " with no checkpoint of this job before it");
         return new StartPoint(catalog, sequence, clockNanos, null);
     }
 
@@ -166,11 +164,13 @@ public final class Replay {
             if (isOfThisJob(origin)) {
                 return StartPoint.of(origin);
             }
-            run.warn(Diagnostic.ofRun(
-                    Kind.DOUBTFUL_RESULTS,
-                    "The journal goes on from a savepoint of another job, so the first windows are partial."));
+            warnOfPartialWindows("The journal goes on from a savepoint of another job");
         }
         return StartPoint.empty(catalog);
+    }
+
+    private void warnOfPartialWindows(String why) {
+        run.warn(Diagnostic.ofRun(Kind.DOUBTFUL_RESULTS, "{}, so the first windows are partial.", why));
     }
 
     /** Waits until an entry is due at the speed asked for, and returns whether it is before the range's end. */
@@ -193,13 +193,13 @@ public final class Replay {
     }
 
     private void sleepUntil(long elapsedNanos) {
-        long left = elapsedNanos - (System.nanoTime() - startNanos);
-        if (left > 0) {
+        long dueNanos = startNanos + elapsedNanos;
+        if (dueNanos - System.nanoTime() > 0) {
             run.signals().caughtUp();
         }
-        for (;
-                left > 0 && !Thread.currentThread().isInterrupted();
-                left = elapsedNanos - (System.nanoTime() - startNanos)) {
+        long left;
+        while ((left = dueNanos - System.nanoTime()) > 0
+                && !Thread.currentThread().isInterrupted()) {
             run.failure().check();
             LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(100)));
         }

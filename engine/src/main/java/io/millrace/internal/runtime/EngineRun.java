@@ -18,6 +18,7 @@ import io.millrace.internal.metrics.FinalWarnings;
 import io.millrace.internal.metrics.Gauges;
 import io.millrace.internal.metrics.RunStatus;
 import io.millrace.internal.operator.StateSpace;
+import io.millrace.internal.operator.sink.SinkOperator;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.recovery.Launcher;
@@ -69,8 +70,8 @@ public final class EngineRun implements Launcher {
         EngineRun run = new EngineRun(plan, settings);
         run.attempt(() -> {
             if (directory == null) {
-                run.launch(run.stagesAt(StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()))))
-                        .recovered();
+                StartPoint start = StartPoint.empty(JournalCatalog.of(plan.sourceSchemas()));
+                run.launch(run.stagesAt(start)).recovered();
             } else {
                 run.recover(new RunDirectory(directory));
             }
@@ -111,10 +112,9 @@ public final class EngineRun implements Launcher {
         if (!(state == null ? settings.state().onRocksDb() : state.isOnRocksDb())) {
             return StateSpace.inMemory(settings.memoryBytes());
         }
-        RocksTier.Setup setup = new RocksTier.Setup(
-                directory == null ? null : directory.working(),
-                settings.memoryBytes(),
-                settings.state().cacheSlots());
+        Path working = directory == null ? null : directory.working();
+        long cacheSlots = settings.state().cacheSlots();
+        RocksTier.Setup setup = new RocksTier.Setup(working, settings.memoryBytes(), cacheSlots);
         return StateSpace.on(RocksTier.open(setup, state == null ? List.of() : state.files()));
     }
 
@@ -140,27 +140,24 @@ public final class EngineRun implements Launcher {
     @Override
     public SignalSender launch(Stages stages, @Nullable Manifest outputs, Predicate<String> mayRetract) {
         Kernel.prepare();
-        StartPoint start = stages.start();
         parts.push(stages);
-        stages.collector().sinks().forEach(sink -> parts.push(sink::close));
+        stages.sinks().forEach(sink -> parts.push(sink::close));
         Dispatcher dispatch = settings.dispatch().workers() == 0
                 ? new InlineDispatcher(stages, transport, failure)
                 : new RingDispatcher(stages, settings.dispatch(), transport, failure);
         parts.push(dispatch);
         RingPublisher publisher = new RingPublisher(dispatch, failure);
-        Sequencer sequencer = new Sequencer(publisher, start, plan, settings.dispatch(), settings.clock(), failure);
-        signals = new SignalSender(sequencer, failure);
+        Sequencer sequencer = new Sequencer(publisher, stages.start(), plan, settings.dispatch(), settings.clock());
+        signals = new SignalSender(sequencer);
         parts.push(signals::stop);
         gauges = new Gauges(plan, stages, sequencer, status, settings.memoryBytes());
 
         settings.watcher().accept(gauges);
-        // Last, so that a start that fails touches no output; and on this thread, so that theirs inherit no pin.
+        // Sinks open last, so that a failed start touches no output, and on this thread, so that theirs are not pinned.
         failure.check();
-        stages.collector()
-                .sinks()
-                .forEach(sink -> sink.open(
-                        outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()),
-                        mayRetract.test(sink.name())));
+        for (SinkOperator<?> sink : stages.sinks()) {
+            sink.open(outputs == null ? new byte[0] : outputs.sinkPosition(sink.name()), mayRetract.test(sink.name()));
+        }
         return signals;
     }
 
@@ -181,7 +178,7 @@ public final class EngineRun implements Launcher {
     }
 
     private void startTicker() {
-        ticker = new Ticker(plan, sequencer(), failure, settings.clock(), settings.ticking(), this::warn);
+        ticker = new Ticker(plan, sequencer(), failure, settings.ticking(), this::warn);
         parts.push(ticker);
         ticker.stallChecks().forEach(gauges().diagnostics::add);
         ticker.start();
@@ -268,7 +265,7 @@ public final class EngineRun implements Launcher {
             boolean finished = status.phase() == RunStatus.Phase.REPLAYING
                     || sequencer().catalog().isFinished();
             status.enter(finished ? RunStatus.Phase.FINISHED : RunStatus.Phase.STOPPED);
-            FinalWarnings.warn(gauges().stages.counters(), this::warn);
+            FinalWarnings.warn(gauges().stages, this::warn);
         }
     }
 }

@@ -29,6 +29,10 @@ public final class RingPublisher {
         return dispatch;
     }
 
+    FailureLatch failure() {
+        return failure;
+    }
+
     /** Any thread may read it. */
     public BackpressureTimer backpressure() {
         return backpressure;

@@ -71,12 +71,7 @@ public final class Sequencer {
     private volatile @Nullable Thread callingSinks;
 
     public Sequencer(
-            RingPublisher publisher,
-            StartPoint start,
-            Plan plan,
-            DispatchSettings settings,
-            LongSupplier clock,
-            FailureLatch failure) {
+            RingPublisher publisher, StartPoint start, Plan plan, DispatchSettings settings, LongSupplier clock) {
         this.publisher = publisher;
         this.dispatch = publisher.dispatch();
         this.catalog = start.catalog();
@@ -86,18 +81,17 @@ public final class Sequencer {
         this.stopwatch = settings.stopwatch();
         this.idleTrackers = new LaneIdleTrackers(new IdleClock(plan, clock));
         this.presorter = new Presorter(plan, catalog, settings, dispatch);
-        this.failure = failure;
+        this.failure = publisher.failure();
     }
 
     /** From now on entries are appended to this journal, whose earlier ones have all been replayed. */
     public void journalTo(JournalWriter writer, boolean sync) {
-        locked(() -> {
+        runLocked(() -> {
             if (sync) {
                 publisher.forceFirst(writer);
             }
             journal = writer;
             dispatch.asJournalGrows(JournalPagers.attach(writer, sync));
-            return writer;
         });
     }
 
@@ -237,19 +231,19 @@ public final class Sequencer {
 
     /** Ends all input, unless it has ended. */
     public void finish() {
-        locked(() -> {
+        runLocked(() -> {
             if (!catalog.isFinished()) {
                 checkOpen();
                 append(ControlEntry.finish());
             }
-            return catalog;
         });
     }
 
     /** Returns once no more input can be journaled. */
     public void refuseInput() {
         stopping = true;
-        locked(() -> stopping);
+        // Waits for a writer that holds the lock.
+        runLocked(() -> {});
     }
 
     /** Reads or changes what the lock guards, such as the catalog. */
@@ -261,6 +255,14 @@ public final class Sequencer {
         } finally {
             lock.unlock();
         }
+    }
+
+    /** Like {@link #locked}, for an action without a result. */
+    public void runLocked(Runnable action) {
+        locked(() -> {
+            action.run();
+            return true;
+        });
     }
 
     /** Like {@link #locked}, for an action that may wait for the engine: no lane grows quiet meanwhile. */
@@ -275,16 +277,15 @@ public final class Sequencer {
 
     /** Sets the quiet time after which a lane holds no other back, and sees to it that the engine ticks. */
     public void leaveOutAfter(LaneIdleTracker idleTracker, long nanos, TimeRules rules) {
-        locked(() -> {
+        runLocked(() -> {
             idleTracker.leaveOutAfter(nanos, rules);
             startTicking.run();
-            return idleTracker;
         });
     }
 
     /** Takes what starts the ticker's thread if it has none. That is run under the lock. */
     public void whenTicksAreNeeded(Runnable start) {
-        locked(() -> startTicking = start);
+        runLocked(() -> startTicking = start);
     }
 
     /** A function or sink that called the engine would wait for itself, or change the order of results. */

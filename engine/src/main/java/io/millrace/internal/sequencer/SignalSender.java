@@ -17,12 +17,9 @@ public final class SignalSender {
     private final Sequencer sequencer;
     private final RingPublisher publisher;
 
-    private final FailureLatch failure;
-
-    public SignalSender(Sequencer sequencer, FailureLatch failure) {
+    public SignalSender(Sequencer sequencer) {
         this.sequencer = sequencer;
         this.publisher = sequencer.publisher();
-        this.failure = failure;
     }
 
     /** Waits until the sinks have flushed the results of all that has been published. */
@@ -61,15 +58,12 @@ public final class SignalSender {
             return send(event, Signal.BARRIER);
         });
         Uninterruptibly.await(() -> publisher.dispatch().sleepUntilPassed(position));
-        failure.abandonIfSet();
+        publisher.failure().abandonIfSet();
     }
 
     /** Says that no entry will come for a while. */
     public void caughtUp() {
-        sequencer.locked(() -> {
-            publisher.dispatch().caughtUp();
-            return publisher;
-        });
+        sequencer.runLocked(publisher.dispatch()::caughtUp);
     }
 
     /** Has the threads end once they have run what there is. */
