@@ -232,15 +232,9 @@ record Inputs(
 
     /** @param types says where each source's types come from. By default, files are scanned for them. */
     OpenInputs open(BiFunction<String, RowInput.Builder, RowInput.Builder> types) {
-        List<String> feeds = job.sources().keySet().stream()
-                .filter(name -> !isAtRest(job.source(name)))
-                .toList();
-        context.enter(feeds.isEmpty() ? JobProgress.Phase.SCANNING : JobProgress.Phase.WAITING);
-        context.monitor()
-                .waitingFor(
-                        feeds.isEmpty()
-                                ? Message.text("a scan of the input")
-                                : Message.of("the first row of the source '{}'", String.join("' and of '", feeds)));
+        boolean areAtRest = areAtRest();
+        context.enter(areAtRest ? JobProgress.Phase.SCANNING : JobProgress.Phase.WAITING);
+        context.monitor().waitingFor(Message.text(areAtRest ? "a scan of the input" : "its input to be read"));
         return open(List.copyOf(job.sources().keySet()), types);
     }
 
@@ -250,7 +244,7 @@ record Inputs(
                 .map(name ->
                         types.apply(name, builder(name).select(columnsOf(name)).onDiagnostic(notes)))
                 .toList();
-        List<RowInput> opened = context.opening(() -> RowInput.open(builders));
+        List<RowInput> opened = context.stoppable(() -> RowInput.open(builders));
         Map<String, RowInput> bySource = new LinkedHashMap<>();
         Map<String, SourceShape> shapes = new LinkedHashMap<>();
         for (int i = 0; i < sources.size(); i++) {

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 
 /**
  * A running job. It has a thread of its own, and any thread may call its methods.
@@ -32,21 +32,19 @@ public final class Job implements AutoCloseable {
 
     private final RunContext context;
     private final CompletableFuture<JobOutcome> outcome = new CompletableFuture<>();
-    private final Thread thread;
 
     private interface Step<T> {
         T take() throws IOException;
     }
 
-    private Job(RunContext context, Step<JobOutcome> work) {
+    private Job(RunContext context) {
         this.context = context;
-        thread = new Thread(() -> run(work), "millrace-job");
     }
 
     private static Job started(RunContext context, Execution execution, Step<JobOutcome> work) {
         context.serve(execution.http());
-        Job job = new Job(context, work);
-        job.thread.start();
+        Job job = new Job(context);
+        new Thread(() -> job.run(work), "millrace-job").start();
         return job;
     }
 
@@ -114,13 +112,17 @@ public final class Job implements AutoCloseable {
      * Waits until the input has ended or the job has stopped, and all is written.
      *
      * @throws SettingException if the job's settings or SQL do not suit its input
-     * @throws MillraceException if it has failed, or its directory is in use, damaged or another job's; subclasses tell which
+     * @throws MillraceException if it has failed, or its directory is in use, damaged or another job's; subclasses tell which. Also if this thread is interrupted.
      * @throws UncheckedIOException if a file could not be used
      */
     public JobOutcome await() {
         try {
-            return outcome.join();
-        } catch (CompletionException e) {
+            return outcome.get();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MillraceException(
+                    "The wait for the job was interrupted. The job runs on until it is stopped or closed.", e);
+        } catch (ExecutionException e) {
             if (e.getCause() instanceof Error error) {
                 throw error;
             }
@@ -129,9 +131,10 @@ public final class Job implements AutoCloseable {
     }
 
     /**
-     * Asks the job to take no more input, write a checkpoint and end. It does not wait for that. A replay runs on.
+     * Asks the job to take no more input, write a checkpoint and end. It does not wait for that. A replay, or a job
+     * that still waits for a first row, is abandoned.
      *
-     * @return whether the job is taking input. If not, it stops as soon as it would begin to, and ending the process would lose nothing.
+     * @return whether the job is taking input. If not, ending the process would lose nothing.
      */
     public boolean stop() {
         return context.stop();
@@ -152,11 +155,12 @@ public final class Job implements AutoCloseable {
         return context.statusPage();
     }
 
-    /** Stops the job, also while it waits for a feed's first row, and waits for its end. A failure is thrown by {@link #await} alone. */
+    /** Stops the job and waits for its end. A failure is thrown by {@link #await} alone. */
     @Override
     public void close() {
-        context.stop();
-        context.abandonUnlessReading(thread);
+        if (!context.stop()) {
+            context.end(JobOutcome.Ending.ABANDONED, null);
+        }
         outcome.exceptionally(failure -> null).join();
     }
 }

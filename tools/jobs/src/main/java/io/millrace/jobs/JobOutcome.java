@@ -36,7 +36,7 @@ public record JobOutcome(
         STOPPED,
         /** It had finished in its directory before, so it did nothing, and its counts are 0. */
         FINISHED_EARLIER,
-        /** It was closed before it took any input, and its counts are 0. */
+        /** It was stopped before it took any input, or is a replay that was stopped. Its counts are 0. */
         ABANDONED
     }
 

@@ -231,7 +231,7 @@ final class JobRun {
         try (OpenInputs open = inputs.open(
                 (source, builder) -> builder.storedTypes(stored.shape(source).schema()))) {
             List<Message> widened = JobChanges.requireSameOrWider(open.shapes(), stored, path);
-            if (finish != null && !context.opening(() -> open.bringNewRows(path, finish))) {
+            if (finish != null && !context.stoppable(() -> open.bringNewRows(path, finish))) {
                 if (!widened.isEmpty()) {
                     throw new MillraceException(Message.of(
                             "The input has no rows that {} has not read, and a wider type holds only for new ones: {}. To take the rows that were set aside, send all to another {}, or send them alone, though they may be late by now.",

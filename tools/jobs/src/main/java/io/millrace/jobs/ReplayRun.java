@@ -91,7 +91,7 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
         context.monitor().replaying(pipeline, builder);
         context.enter(JobProgress.Phase.REPLAYING);
         try {
-            return builder.replay(spec.dir(), range());
+            return context.stoppable(() -> builder.replay(spec.dir(), range()));
         } catch (MemoryBudgetException e) {
             throw Wiring.explain(e, spec.execution(), Message.EMPTY);
         }

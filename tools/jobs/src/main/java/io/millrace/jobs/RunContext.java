@@ -32,7 +32,7 @@ final class RunContext {
     private volatile Supplier<JobProgress> progress = () -> new JobProgress(JobProgress.Phase.WAITING, 0, 0, 0);
     private volatile boolean mayWaitForReader = true;
     private @Nullable Runnable stopReading;
-    private boolean isOpening;
+    private @Nullable Thread waiting;
     private boolean isStopRequested;
     private boolean isAbandoned;
 
@@ -133,20 +133,20 @@ final class RunContext {
         progress = () -> new JobProgress(phase, 0, 0, 0);
     }
 
-    /** Opens inputs, which may wait for a feed for ever. No engine is running, so the wait may be interrupted. */
-    <T> T opening(Supplier<T> open) {
+    /** Takes a step that may wait for ever, as for a feed's first row. It must write to no journal, since a stop interrupts it. */
+    <T> T stoppable(Supplier<T> step) {
         synchronized (this) {
             if (isAbandoned) {
                 throw new CancellationException();
             }
-            isOpening = true;
+            waiting = Thread.currentThread();
             stopReading = null;
         }
         try {
-            return open.get();
+            return step.get();
         } finally {
             synchronized (this) {
-                isOpening = false;
+                waiting = null;
                 if (isAbandoned) {
                     // It would close the engine's files.
                     Thread.interrupted();
@@ -164,27 +164,22 @@ final class RunContext {
         }
     }
 
+    /** Stops the reading, and returns true; or gives up a run that has yet to take input, and so has nothing to wind up. */
     synchronized boolean stop() {
         isStopRequested = true;
         if (stopReading != null) {
             stopReading.run();
+            return true;
         }
-        return stopReading != null;
+        isAbandoned = true;
+        if (waiting != null) {
+            waiting.interrupt();
+        }
+        return false;
     }
 
     synchronized boolean isStopRequested() {
         return isStopRequested;
-    }
-
-    /** Gives up a run that has yet to take input, and so has nothing to wind up. */
-    synchronized void abandonUnlessReading(Thread runner) {
-        if (stopReading == null) {
-            isAbandoned = true;
-            end(JobOutcome.Ending.ABANDONED, null);
-            if (isOpening) {
-                runner.interrupt();
-            }
-        }
     }
 
     synchronized boolean isAbandoned() {

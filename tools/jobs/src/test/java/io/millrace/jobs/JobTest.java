@@ -13,6 +13,7 @@ import io.millrace.jobs.spec.Measure;
 import io.millrace.jobs.spec.OutputSpec;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +33,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs as a program runs them. The command's tests cover what they compute. */
 class JobTest {
@@ -130,6 +134,36 @@ class JobTest {
         job.close();
         assertThat(job.await().ending()).isEqualTo(JobOutcome.Ending.ABANDONED);
         assertThat(job.statusPage()).isEmpty();
+    }
+
+    @Test
+    void stoppingEndsTheWaitForAFirstRowAndAnInterruptEndsOnlyTheCallersWait() throws IOException {
+        Job job = Job.start(JobSpec.bars(MINUTES, SourceSpec.of("-")), new Host(""));
+        Thread.currentThread().interrupt();
+        assertThatThrownBy(job::await).hasMessageContaining("interrupted");
+        assertThat(Thread.interrupted()).isTrue();
+        LockSupport.parkNanos(100_000_000);
+        assertThat(job.stop()).isFalse();
+        assertThat(job.await().ending()).isEqualTo(JobOutcome.Ending.ABANDONED);
+    }
+
+    @Test
+    void aPacedReplayCanBeClosed() throws IOException {
+        Path run = dir.resolve("run");
+        results(JobSpec.bars(MINUTES, file("t.csv", HEADER + FIRST)).with(Storage.in(run)));
+        SettingTexts crawl = SettingTexts.NONE.with(new Setting("speed"), "0.000000001");
+        Job replay = Job.replay(ReplaySpec.of(run, crawl), new Host(""));
+        LockSupport.parkNanos(300_000_000);
+        replay.close();
+        assertThat(replay.await().ending()).isEqualTo(JobOutcome.Ending.ABANDONED);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void aJobFileMayBeginWithAByteOrderMark(String encoding) throws IOException {
+        String job = "\uFEFFsources:\r\n  t:\r\n    from: t.csv\r\nqueries:\r\n  q:\r\n    sql: SELECT 'é' FROM t\r\n";
+        JobSpec spec = JobSpec.load(Files.writeString(dir.resolve("job.yaml"), job, Charset.forName(encoding)));
+        assertThat(((Query.Sql) spec.query()).statements().get(0).sql()).isEqualTo("SELECT 'é' FROM t");
     }
 
     @Test

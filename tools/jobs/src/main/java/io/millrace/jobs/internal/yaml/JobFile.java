@@ -1,17 +1,18 @@
 package io.millrace.jobs.internal.yaml;
 
 import io.millrace.jobs.spec.SettingException;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
  * A job file's outline: its settings, its named sources and its named queries. Whoever runs it says which other keys
@@ -44,12 +45,9 @@ public final class JobFile {
                         path
                                 + " has over 2 MiB, which is the limit for a job file. If it holds rows, name it under 'from' in a job file.");
             }
-            text = new JobText(
-                    path,
-                    StandardCharsets.UTF_8
-                            .newDecoder()
-                            .decode(ByteBuffer.wrap(bytes))
-                            .toString());
+            StringWriter decoded = new StringWriter();
+            new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(decoded);
+            text = new JobText(path, decoded.toString());
         } catch (CharacterCodingException e) {
             throw new SettingException("{}", path + " is not text in UTF-8. Save the job file in that encoding.");
         }

@@ -26,7 +26,7 @@ final class JobText {
 
     JobText(Path file, String text) {
         this.file = file;
-        this.text = (text.startsWith("\uFEFF") ? text.substring(1) : text).replace("\r\n", "\n");
+        this.text = text.replace("\r\n", "\n");
         points = this.text.codePoints().toArray();
     }
 
