@@ -174,7 +174,7 @@ class ChangedOptionsTest {
     private static Outcome inTwoParts(String first, String later, Word query) throws IOException {
         try (KafkaRun run = new KafkaRun("sql", query, "t=-")) {
             run.send(first.strip());
-            run.awaitOut("\n2");
+            run.awaitOut("2"); // Each first result has this digit, and no header has.
             run.send(later.strip());
             return run.endInput();
         }
