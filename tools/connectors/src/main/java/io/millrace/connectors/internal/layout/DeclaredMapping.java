@@ -110,7 +110,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
                         " has several columns that could be the declared {}. Give them names of their own, in the header or with {}. ",
                         Excerpt.of(name),
                         ReadOption.COLUMNS);
-        throw new LayoutException("{}", table.name() + problem + ColumnFinder.listing(table));
+        throw new LayoutException("{}{}{}", table.name(), problem, ColumnFinder.listing(table));
     }
 
     /** The column that {@link ReadOption#NAME} fills where an input has no symbols. */

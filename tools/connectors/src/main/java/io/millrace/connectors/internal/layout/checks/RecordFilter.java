@@ -44,9 +44,7 @@ final class RecordFilter {
                     ReadOption.TYPE);
         } catch (RuntimeException e) {
             fault = Message.of(
-                    "{} cannot be judged: {}",
-                    InputCondition.WHERE,
-                    Objects.requireNonNullElse(e.getCause(), e).getMessage());
+                    "{} cannot be judged: {}", InputCondition.WHERE, Objects.requireNonNullElse(e.getCause(), e));
         }
         return false;
     }
