@@ -1,14 +1,20 @@
 package io.millrace.connectors;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.millrace.Engine;
 import io.millrace.EventTime;
 import io.millrace.Pipeline;
 import io.millrace.Source;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.Format;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Setting;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.ByteArrayInputStream;
@@ -18,6 +24,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,5 +77,36 @@ class RowInputTest {
                 RowOutput.stream("rejects", rejects).format(Format.JSONL));
         assertThat(rows.toString(StandardCharsets.UTF_8)).isEqualTo("at,price\n2025-02-01T10:30:00+02:00,1.234\n");
         assertThat(rejects.toString(StandardCharsets.UTF_8)).hasLineCount(1).contains("\"input\":\"feed\"", "abc");
+    }
+
+    @Test
+    void notesAndRefusalsAdviseSettingsAsValuesAndSecondaryInputsAdviseTheirOwn(@TempDir Path files)
+            throws IOException {
+        Setting quoteTime = new Setting("quote_time");
+        Path trades = Files.writeString(files.resolve("IBM.csv"), "time,price\n1704187800,1.5\n");
+        Path quotes = Files.writeString(files.resolve("q.csv"), "time,timestamp,bid\n1704187800,1704187801,1\n");
+        List<Diagnostic> told = new ArrayList<>();
+        RowInput.Builder first = RowInput.builder()
+                .from(trades)
+                .source("trades")
+                .select(ColumnSelection.of(Role.SYMBOL, Role.PRICE))
+                .onDiagnostic(told::add);
+        RowInput.Builder second = RowInput.builder()
+                .from(quotes)
+                .select(ColumnSelection.of(Role.SYMBOL, Role.BID))
+                .secondary(Map.of(ReadOption.TIME, quoteTime));
+
+        assertThatThrownBy(() -> RowInput.open(List.of(first, second)))
+                .isInstanceOfSatisfying(
+                        LayoutException.class,
+                        refusal -> assertThat(refusal.message().settings()).containsExactly(quoteTime));
+
+        List<RowInput> opened = RowInput.open(List.of(first, second.time("time")));
+        opened.forEach(RowInput::close);
+        assertThat(opened.get(1).notes()).singleElement().asString().contains("one instrument, 'IBM'");
+        assertThat(told).singleElement().satisfies(note -> {
+            assertThat(note.subject()).isEqualTo("trades");
+            assertThat(note.message().settings()).containsExactly(ReadOption.NAME, ReadOption.SYMBOL);
+        });
     }
 }

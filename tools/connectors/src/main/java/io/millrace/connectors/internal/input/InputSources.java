@@ -12,6 +12,7 @@ import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
 import io.millrace.connectors.internal.kafka.read.TopicTable;
+import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.stream.UnusableInputException;
 import io.millrace.connectors.internal.table.BatchTable;
 import io.millrace.connectors.internal.table.InputTable;
@@ -19,7 +20,8 @@ import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.internal.tcp.ListeningPort;
 import io.millrace.connectors.internal.tcp.TcpAddress;
 import io.millrace.connectors.internal.tcp.TcpTable;
-import io.millrace.connectors.internal.text.TextTable;
+import io.millrace.connectors.internal.text.BoundedTextTable;
+import io.millrace.connectors.internal.text.LiveTextTable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -125,7 +127,8 @@ public final class InputSources {
     public static InputTable open(InputSource input, ReadSettings settings) {
         try {
             if (input instanceof ByteSource bytes) {
-                return TextTable.open(bytes, settings);
+                ColumnHints hints = new ColumnHints(input, settings);
+                return input.isLive() ? LiveTextTable.open(bytes, hints) : BoundedTextTable.open(bytes, hints);
             } else if (input instanceof JournalSource journal) {
                 return new BatchTable(new JournalSource(journal.directory(), settings.source()));
             } else if (input instanceof BatchSource batches) {
