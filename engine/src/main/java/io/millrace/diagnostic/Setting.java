@@ -2,6 +2,7 @@ package io.millrace.diagnostic;
 
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a user can set or do, and that a {@link Message} can therefore advise. Each is a constant, equal only to itself.
@@ -17,7 +18,7 @@ public class Setting {
     public static final Setting MEMORY = new Setting("memory", "memoryBytes");
 
     /** Whether state is kept in memory or on disk. */
-    public static final Setting STATE = new Setting("state");
+    public static final Setting STATE = new Setting("state", "state", "StateBackend");
 
     /** The savepoint that a new directory begins from. */
     public static final Setting SAVEPOINT = new Setting("savepoint");
@@ -36,6 +37,7 @@ public class Setting {
 
     private final String key;
     private final String method;
+    private final @Nullable String enumName;
 
     /** Makes one whose method is its key in camel case. */
     public Setting(String key) {
@@ -49,6 +51,16 @@ public class Setting {
      * @param method the Java method that sets it, such as {@code outOfOrder}
      */
     public Setting(String key, String method) {
+        this(key, method, null);
+    }
+
+    /**
+     * Makes one that may take a constant of an enum, which a job file and the command spell in lower case.
+     *
+     * @param enumName the enum's simple name, such as {@code StateBackend}, or null if the value is of another type
+     */
+    public Setting(String key, String method, @Nullable String enumName) {
+        this.enumName = enumName;
         this.key = key;
         this.method = method;
     }
@@ -61,6 +73,11 @@ public class Setting {
     /** The Java method that sets it. */
     public final String method() {
         return method;
+    }
+
+    /** A value as a Java program gives it: {@code StateBackend.ROCKSDB} for {@code rocksdb}. */
+    final String inJava(String value) {
+        return enumName == null ? value : enumName + "." + value.toUpperCase(Locale.ROOT);
     }
 
     /** This setting with a value, or with a placeholder such as {@code COL}, as a part of a message. The value is as a user types it. */

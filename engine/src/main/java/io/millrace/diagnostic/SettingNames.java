@@ -5,8 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** Spells settings in the terms that a user gave them in. */
 @FunctionalInterface
 public interface SettingNames {
-    /** For a Java program: {@code idle} or {@code idle(5s)}. */
-    SettingNames METHODS = (setting, value) -> setting.method() + (value == null ? "" : "(" + value + ")");
+    /** For a Java program: {@code state} or {@code state(StateBackend.ROCKSDB)}. */
+    SettingNames METHODS =
+            (setting, value) -> setting.method() + (value == null ? "" : "(" + setting.inJava(value) + ")");
 
     /** For a job file: {@code idle} or {@code idle: 5s}. */
     SettingNames KEYS = (setting, value) -> setting instanceof Setting.Action
