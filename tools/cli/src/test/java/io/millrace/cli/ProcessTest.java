@@ -70,7 +70,7 @@ class ProcessTest {
         process.toHandle().destroy();
         assertThat(process.waitFor()).isZero();
         assertThat(results.readLine()).isNull();
-        assertThat(stderr()).hasLineCount(2).contains("The same command resumes", "2 rows read");
+        assertThat(stderr()).hasLineCount(2).contains("Run it again to resume", "2 rows read");
 
         assertThat(Outcome.fed("time,symbol,price,size\n2025-01-06T09:01:06Z,A,1,4\n", job, run)
                         .results())

@@ -41,7 +41,7 @@ class TcpTest {
             child.process().toHandle().destroy();
             assertThat(child.process().waitFor()).as(child.err()).isZero();
             assertThat(child.err())
-                    .contains("Resuming", "The same command resumes", "1 late", "1 rejected")
+                    .contains("Resuming", "Run it again to resume", "1 late", "1 rejected")
                     .containsPattern("from 127.0.0.1:\\d+, line 5");
         }
         assertThat(Files.readAllLines(out).get(1)).contains(",A,1,2,1,2,3,");

@@ -175,7 +175,7 @@ record Inputs(
                 .options(source.reading())
                 .kafkaConfig(kafkaConfig)
                 .settingNames(context.names())
-                .onListening(address -> context.note("Listening on {}. Ctrl-C stops.", address));
+                .onListening(address -> context.note("Listening on {}. The job runs until it is stopped.", address));
         for (String input : source.inputs()) {
             if (!input.equals(STDIN)) {
                 builder.from(input);

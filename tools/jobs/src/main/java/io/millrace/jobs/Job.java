@@ -3,6 +3,7 @@ package io.millrace.jobs;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Explanation;
+import io.millrace.diagnostic.SettingNames;
 import io.millrace.error.MillraceException;
 import io.millrace.jobs.internal.query.SqlMistake;
 import io.millrace.jobs.internal.store.StoredJob;
@@ -29,6 +30,12 @@ import java.util.concurrent.ExecutionException;
  */
 public final class Job implements AutoCloseable {
     private static final JobHost EMBEDDED = new JobHost() {};
+    private static final JobHost OF_JOB_FILE = new JobHost() {
+        @Override
+        public SettingNames names(SettingNames usual) {
+            return JobSpec.KEYS;
+        }
+    };
 
     private final RunContext context;
     private final CompletableFuture<JobOutcome> outcome = new CompletableFuture<>();
@@ -50,7 +57,7 @@ public final class Job implements AutoCloseable {
 
     /** Starts or resumes a job, with its warnings in the system logger. What goes wrong later is thrown by {@link #await}. */
     public static Job start(JobSpec spec) {
-        return start(spec, EMBEDDED);
+        return start(spec, spec.file() == null ? EMBEDDED : OF_JOB_FILE);
     }
 
     /**

@@ -84,7 +84,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             context.note(
                     "Stopped, with {}.{}",
                     plan.pending().atStop(),
-                    directory == null ? "" : " The same command resumes.");
+                    directory == null ? "" : " Run it again to resume.");
         }
         if (directory != null && stats.late() + stats.partlyLate() > 0) {
             context.note(

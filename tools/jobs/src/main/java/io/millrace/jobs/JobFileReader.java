@@ -13,7 +13,7 @@ import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.SqlMistake;
-import io.millrace.jobs.internal.text.ReadOptionTexts;
+import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.internal.yaml.DeclaredTypes;
@@ -32,21 +32,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Makes a job of a job file, and shows each mistake at its line. */
 final class JobFileReader {
     static final Setting TO = new Setting("to", "writing");
 
-    private static final Set<String> TOP_KEYS = keys(
-            "sources queries zone quotient_decimals dir checkpoint_every sync retain savepoint workers cpus wait memory state http kafka_config kafka_append");
-    private static final Set<String> SOURCE_KEYS = keys("from where clock out_of_order idle max_ahead late rejects "
-            + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" ")));
-    private static final Set<String> QUERY_KEYS = keys("sql to out format allowed_lateness early state_ttl");
-    private static final Set<String> IN_SQL = keys("every slide offset gap by before tolerance");
-    private static final Set<String> PLACES = keys("from to out late rejects dir savepoint kafka_config");
-    private static final Set<String> LISTS = keys("from cpus time symbol columns type");
+    private static final Set<String> PLACES = Keys.of("from to out late rejects dir savepoint kafka_config");
+    private static final Set<String> LISTS = Keys.of("from cpus time symbol columns type");
 
     private final Path path;
     private final JobFile file;
@@ -54,22 +47,19 @@ final class JobFileReader {
     private final Map<String, OutputSpec> outputs = new LinkedHashMap<>();
 
     JobFileReader(Path path, SettingTexts overrides) throws IOException {
+        Keys.requireKnown(overrides, Keys.OF_OVERRIDES);
         this.path = path;
         this.file = JobFile.read(path);
         this.overrides = overrides;
     }
 
-    private static Set<String> keys(String words) {
-        return Set.of(words.split(" ", -1));
-    }
-
     JobSpec read() {
         YamlKey root = file.root();
-        SettingTexts top = texts(root, TOP_KEYS).overriddenBy(overrides);
+        SettingTexts top = texts(root, Keys.OF_JOB_FILE).overriddenBy(overrides);
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         file.sources().forEach(source -> sources.put(source.key(), source(source)));
         // All keys first, so that a misspelt 'sql' is called that, and not missing.
-        file.declaredQueries().forEach(declared -> texts(declared, QUERY_KEYS));
+        file.declaredQueries().forEach(declared -> texts(declared, Keys.OF_QUERY));
         List<Query.Statement> statements =
                 file.queries().stream().map(this::statement).toList();
         Query query = at(root, () -> SpecReader.sql(statements, top, true));
@@ -86,7 +76,7 @@ final class JobFileReader {
     }
 
     private SourceSpec source(YamlKey source) {
-        SettingTexts texts = texts(source, SOURCE_KEYS);
+        SettingTexts texts = texts(source, Keys.OF_SOURCE);
         YamlKey from = source.required(FROM.key(), "with a file, an address, or \"-\" for stdin");
         SourceSpec spec = at(source, () -> SpecReader.source(texts));
         at(from, () -> spec.inputs().stream().map(Inputs::identityOf).toList());
@@ -96,7 +86,7 @@ final class JobFileReader {
 
     private Query.Statement statement(YamlKey query) {
         String name = query.key();
-        SettingTexts texts = texts(query, QUERY_KEYS);
+        SettingTexts texts = texts(query, Keys.OF_QUERY);
         if (texts.text(OUT) == null && file.isRead(query)) {
             query.child(FORMAT.key()).ifPresent(format -> {
                 throw format.refuse("'" + name
@@ -162,14 +152,14 @@ final class JobFileReader {
 
     private static SettingException unknown(YamlKey key, Set<String> known) {
         String name = key.key();
-        if (IN_SQL.contains(name)) {
+        if (Keys.IN_SQL.contains(name)) {
             return key.refuse("There is no key '" + name + "'. A query's SQL gives its windows, ranks and joins.");
         }
-        String home = TOP_KEYS.contains(name)
+        String home = Keys.OF_JOB_FILE.contains(name)
                 ? "at the top of the file, not indented"
-                : SOURCE_KEYS.contains(name)
+                : Keys.OF_SOURCE.contains(name)
                         ? "under a source's name"
-                        : QUERY_KEYS.contains(name) ? "under a query's name" : null;
+                        : Keys.OF_QUERY.contains(name) ? "under a query's name" : null;
         return home == null
                 ? key.unknown(known)
                 : key.refuse("The key '" + name + "' belongs " + home + ". Move it there.");

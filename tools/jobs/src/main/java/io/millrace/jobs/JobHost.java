@@ -4,6 +4,7 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.SettingNames;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.System.Logger.Level;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +13,12 @@ import org.jspecify.annotations.Nullable;
 public interface JobHost {
     /** Takes a warning or a note. By default they go to the system logger {@code io.millrace}, notes at the level INFO. */
     default void report(Diagnostic diagnostic) {
-        System.getLogger("io.millrace")
-                .log(
-                        diagnostic.kind() == Diagnostic.Kind.NOTE
-                                ? System.Logger.Level.INFO
-                                : System.Logger.Level.WARNING,
-                        diagnostic.message());
+        Level level = diagnostic.kind() == Diagnostic.Kind.NOTE ? Level.INFO : Level.WARNING;
+        System.getLogger("io.millrace").log(level, diagnostic.message().spell(names(SettingNames.METHODS)));
     }
 
     /**
-     * How settings are spelled where they become text: on the status page, and in the causes of unreadable rows.
+     * How settings are spelled where they become text: on the status page, in the default log, and in the causes of unreadable rows.
      *
      * @param usual keys for a job that was loaded from a file, and else methods
      */
@@ -31,7 +28,7 @@ public interface JobHost {
 
     /** What {@code -} stands for as an input and as an output. */
     default StandardStreams streams() {
-        return new StandardStreams(System.in, null, System.out, false, List.of(), List.of());
+        return new StandardStreams(System.in, null, new CheckedStream(System.out), false, List.of(), List.of());
     }
 
     /**

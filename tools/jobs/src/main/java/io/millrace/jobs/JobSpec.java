@@ -13,6 +13,7 @@ import io.millrace.diagnostic.SettingNames;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.Scope;
+import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.yaml.JobFile;
 import io.millrace.jobs.spec.Execution;
@@ -92,6 +93,7 @@ public record JobSpec(
         // Where each source has settings of its own, a query may allow for late rows of the others.
         if (definition.scopes().containsKey(Scope.JOB)) {
             sources.values().forEach(source -> definition.revisions().forEach(source.timing()::requireSuited));
+            requireSharedFiles(List.copyOf(sources.values()));
         }
         QueryPlan.of(definition);
         Inputs.requireReadable(sources.values());
@@ -101,6 +103,22 @@ public record JobSpec(
                 requireOwnDirectory(storage.dir(), file.resolveSibling(""), "the job file's own directory");
             }
         }
+    }
+
+    private static void requireSharedFiles(List<SourceSpec> sources) {
+        SourceSpec first = sources.get(0);
+        for (SourceSpec other : sources) {
+            if ((other.late() != null && !other.late().equals(first.late()))
+                    || (other.rejects() != null && !other.rejects().equals(first.rejects()))) {
+                throw new SettingException(
+                        "This job's sources share the files for late and unreadable rows. Name them on the first source.");
+            }
+        }
+    }
+
+    /** The name of a preset's source. One too many gets a name too, so that it is refused. */
+    private static String sourceName(int place) {
+        return place < 2 ? List.of(Query.TRADES, Query.QUOTES).get(place) : "source " + (place + 1);
     }
 
     private static void requireOwnDirectory(Path dir, Path taken, String what) {
@@ -144,8 +162,7 @@ public record JobSpec(
     /** A preset over its trades, and for an as-of join its quotes. It writes to stdout, in UTC, and stores nothing. */
     public static JobSpec of(Query preset, SourceSpec... tradesAndQuotes) {
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
-        Stream.of(tradesAndQuotes)
-                .forEach(source -> sources.put(sources.isEmpty() ? Query.TRADES : Query.QUOTES, source));
+        Stream.of(tradesAndQuotes).forEach(source -> sources.put(sourceName(sources.size()), source));
         return new JobSpec(
                 preset,
                 ZoneOffset.UTC,
@@ -163,10 +180,10 @@ public record JobSpec(
      * @param inputs those of the trades, and for an as-of join then those of the quotes
      */
     public static JobSpec ofPreset(String name, List<List<String>> inputs, SettingTexts settings) {
-        Map<String, SettingTexts> sources =
-                new LinkedHashMap<>(Map.of(Query.TRADES, settings.with(FROM, inputs.get(0))));
-        if (inputs.size() > 1) {
-            sources.put(Query.QUOTES, SpecReader.ofQuotes(settings).with(FROM, inputs.get(1)));
+        Map<String, SettingTexts> sources = new LinkedHashMap<>();
+        for (List<String> own : inputs) {
+            SettingTexts texts = sources.isEmpty() ? settings : SpecReader.ofQuotes(settings);
+            sources.put(sourceName(sources.size()), texts.with(FROM, own));
         }
         return ofShared(SpecReader.preset(name, settings), Query.RESULTS, sources, settings);
     }
@@ -190,6 +207,7 @@ public record JobSpec(
 
     private static JobSpec ofShared(
             Query query, String result, Map<String, SettingTexts> texts, SettingTexts settings) {
+        Keys.requireKnown(settings, Keys.OF_PRESETS);
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         texts.forEach((name, own) ->
                 sources.put(name, SpecReader.source(own).where(sources.isEmpty() ? own.text(WHERE) : null)));

@@ -9,6 +9,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.OutputSpec;
@@ -65,6 +66,7 @@ public record ReplaySpec(
 
     /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
     public static ReplaySpec of(Path dir, SettingTexts settings) throws IOException {
+        Keys.requireKnown(settings, Keys.OF_REPLAY);
         Execution execution = SpecReader.execution(settings);
         ZoneId zone = StoredRun.open(dir).job().job().zone();
         return new ReplaySpec(

@@ -22,13 +22,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
+import java.io.PrintStream;
+import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
@@ -209,5 +213,52 @@ class JobTest {
                 .hasMessageContaining("gives [results]");
         assertThatThrownBy(() -> JobSpec.top(3, Measure.VOLUME, new Windowing.Sessions(Duration.ofSeconds(1)), trades))
                 .hasMessageContaining("cannot rank");
+        assertThatThrownBy(() -> JobSpec.of(new Query.AsOf(false, null), trades, trades, trades))
+                .hasMessageContaining("source 3");
+        assertThatThrownBy(() -> JobSpec.asOf(trades, trades.settingAside(null, Path.of("r.csv"))))
+                .hasMessageContaining("first source");
+        assertThatThrownBy(() -> new Windowing.Threshold(Measure.TRADES, new BigDecimal("2.5")))
+                .isInstanceOf(SettingException.class);
+        SettingTexts misspelt = new SettingTexts(Map.of("every", List.of("1m"), "wher", List.of("size > 1")));
+        assertThatThrownBy(() -> JobSpec.ofPreset("bars", List.of(List.of("t.csv")), misspelt))
+                .hasMessageContaining("no key 'wher'");
+    }
+
+    @Test
+    void aDurationThatCouldNotBeReadBackIsNotStored() throws IOException {
+        Duration forever = ChronoUnit.FOREVER.getDuration();
+        SourceSpec trades = file("t.csv", HEADER + FIRST);
+        Storage storage = Storage.in(dir.resolve("run"));
+        assertThatThrownBy(() -> results(JobSpec.bars(MINUTES, trades.with(new Timing(false, forever, null, null)))
+                        .with(storage)))
+                .hasMessageContainingAll("outOfOrder", "too long");
+        JobSpec unlimited = JobSpec.bars(MINUTES, trades.with(new Timing(false, null, null, forever)))
+                .with(storage);
+        results(unlimited);
+        assertThat(Job.start(into("out.csv", unlimited)).await().ending())
+                .isEqualTo(JobOutcome.Ending.FINISHED_EARLIER);
+    }
+
+    @Test
+    void resultsThatStdoutCannotTakeFailTheJob() throws IOException {
+        JobSpec spec = JobSpec.bars(MINUTES, file("t.csv", HEADER + FIRST));
+        PrintStream usual = System.out;
+        try (PrintStream full = new PrintStream("/dev/full", StandardCharsets.UTF_8)) {
+            System.setOut(full);
+            assertThatThrownBy(Job.start(spec)::await).hasMessageContaining("stdout");
+        } finally {
+            System.setOut(usual);
+        }
+    }
+
+    @Test
+    void aRefusedSecondJobLeavesTheDirectoryLockedAgainstOtherProcesses() throws IOException {
+        JobSpec spec = JobSpec.bars(MINUTES, SourceSpec.of("-")).with(Storage.in(dir.resolve("run")));
+        try (Job first = Job.start(spec, new Host(HEADER + FIRST))) {
+            awaitRows(first, 2);
+            assertThatThrownBy(Job.start(spec, new Host(HEADER))::await).isInstanceOf(DirectoryInUseException.class);
+            Object inode = Files.getAttribute(dir.resolve("run/job.lock"), "unix:ino");
+            assertThat(Files.readString(Path.of("/proc/locks"))).contains(":" + inode + " ");
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.millrace.jobs.Job;
 import io.millrace.jobs.JobSpec;
 import io.millrace.jobs.ReplaySpec;
 import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -53,7 +54,7 @@ record JobCommands(Shell shell) {
                         .options(JobOptions.WINDOWS)
                         .options(JobOptions.REVISIONS))
                 .doing(given ->
-                        start(JobSpec.ofPreset(command.spec().name(), given.parameters(), given.options()), given));
+                        start(JobSpec.ofPreset(command.spec().name(), given.parameters(), ofJob(given)), given));
     }
 
     Command asOf() {
@@ -71,7 +72,7 @@ record JobCommands(Shell shell) {
                 """))
                 .options(JobOptions.QUOTES);
         return withJobOptions(command)
-                .doing(given -> start(JobSpec.ofPreset("asof", given.parameters(), given.options()), given));
+                .doing(given -> start(JobSpec.ofPreset("asof", given.parameters(), ofJob(given)), given));
     }
 
     Command sql() {
@@ -97,7 +98,7 @@ record JobCommands(Shell shell) {
         return withJobOptions(command)
                 .doing(given -> start(
                         JobSpec.ofSql(
-                                given.word(0), inputsByTable(given.parameters().get(1)), given.options()),
+                                given.word(0), inputsByTable(given.parameters().get(1)), ofJob(given)),
                         given));
     }
 
@@ -135,8 +136,13 @@ record JobCommands(Shell shell) {
                 .options(JobOptions.EXECUTION)
                 .doing(given -> {
                     shell.messages().useNames(Flags.KEYS);
-                    return start(JobSpec.load(given.path(0), given.options()), given);
+                    return start(JobSpec.load(given.path(0), ofJob(given)), given);
                 });
+    }
+
+    /** The options that are the job's settings, and not the command's. */
+    private static SettingTexts ofJob(Command.Arguments given) {
+        return given.options().with(JobOptions.EXPLAIN.setting(), List.of());
     }
 
     private int start(JobSpec spec, Command.Arguments given) throws IOException {

@@ -58,4 +58,9 @@ public record Execution(
         return new Execution(
                 workers, cpus, waiting, memoryBytes, state, HttpAddress.loopback(port), kafkaConfig, kafkaAppend);
     }
+
+    /** The same with this much memory for state, at most. */
+    public Execution withMemoryBytes(long bytes) {
+        return new Execution(workers, cpus, waiting, bytes, state, http, kafkaConfig, kafkaAppend);
+    }
 }

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,11 +36,13 @@ public record SettingTexts(Map<String, List<String>> byKey) {
 
     /** These settings with one more, in place of any that has its key. With null, they are as they were. */
     public SettingTexts with(Setting setting, @Nullable Object value) {
-        List<?> each = value instanceof List<?> several ? several : Collections.singletonList(value);
-        return value == null
-                ? this
-                : overriddenBy(new SettingTexts(
-                        Map.of(setting.key(), each.stream().map(Values::spell).toList())));
+        if (value == null) {
+            return this;
+        }
+        List<?> each = value instanceof List<?> several ? several : List.of(value);
+        List<String> texts =
+                converting(setting, () -> each.stream().map(Values::spell).toList());
+        return overriddenBy(new SettingTexts(Map.of(setting.key(), texts)));
     }
 
     /** These settings and some others, which win. */
@@ -62,8 +65,12 @@ public record SettingTexts(Map<String, List<String>> byKey) {
     /** A setting's value, by a parser that throws {@link IllegalArgumentException} with what is wrong. */
     public <T> @Nullable T parsed(Setting setting, Function<String, T> parser) {
         String text = text(setting);
+        return text == null ? null : converting(setting, () -> parser.apply(text));
+    }
+
+    private static <T> T converting(Setting setting, Supplier<T> conversion) {
         try {
-            return text == null ? null : parser.apply(text);
+            return conversion.get();
         } catch (IllegalArgumentException e) {
             throw new SettingException.WrongValue(setting, String.valueOf(e.getMessage()));
         }

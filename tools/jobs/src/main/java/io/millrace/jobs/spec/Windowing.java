@@ -7,6 +7,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.EVERY_VOLUME;
 import static io.millrace.jobs.internal.setting.JobSettings.FILL;
 import static io.millrace.jobs.internal.setting.JobSettings.GAP;
 import static io.millrace.jobs.internal.setting.JobSettings.SLIDE;
+import static java.util.Objects.requireNonNull;
 
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
@@ -42,6 +43,7 @@ public sealed interface Windowing {
 
         /** Checks that the slide suits the size. */
         public Fixed {
+            requireNonNull(offset, "offset");
             SettingException.requirePositive(EVERY, every);
             SettingException.requirePositive(SLIDE, slide);
             slide = every.equals(slide) ? null : slide;
@@ -107,6 +109,17 @@ public sealed interface Windowing {
      * @param amount the sum at which a window closes
      */
     record Threshold(Measure measure, BigDecimal amount) implements Windowing {
+        /** Refuses an amount that is not above 0, and a part of a trade. */
+        public Threshold {
+            if (amount.signum() <= 0
+                    || (measure == Measure.TRADES && amount.stripTrailingZeros().scale() > 0)) {
+                throw new SettingException(
+                        "A window cannot close at {} of {}. Give a number above 0, and a whole one for trades.",
+                        amount,
+                        Values.spell(measure));
+            }
+        }
+
         @Override
         public Setting setting() {
             return switch (measure) {

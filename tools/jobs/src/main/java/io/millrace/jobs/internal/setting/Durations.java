@@ -49,8 +49,8 @@ public final class Durations {
 
     /** In the largest unit that is exact, so that equal durations are spelled alike. */
     public static String spell(Duration duration) {
-        if (duration.compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0) {
-            return "off";
+        if (isTooLong(duration.abs())) {
+            throw new IllegalArgumentException("it is too long; the most is 106751d");
         }
         if (duration.isNegative()) {
             return "-" + spell(duration.negated());
@@ -64,5 +64,14 @@ public final class Durations {
             unit++;
         }
         return nanos / UNIT_NANOS[unit] + UNITS.get(unit);
+    }
+
+    /** The inverse of {@link #parseLimit}. */
+    public static String spellLimit(Duration limit) {
+        return isTooLong(limit) ? "off" : spell(limit);
+    }
+
+    private static boolean isTooLong(Duration duration) {
+        return duration.compareTo(Duration.ofNanos(Long.MAX_VALUE)) > 0;
     }
 }

@@ -11,12 +11,10 @@ import io.millrace.jobs.spec.SettingException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -49,38 +47,22 @@ public record JobDirectory(Path path) {
     }
 
     /** Creates the directory if need be, and keeps other runs out of it until the result is closed. */
-    public Closeable lock() throws IOException {
-        FileChannel channel;
+    public Closeable lock() {
         try {
             if (!Files.isDirectory(path)) {
                 Files.createDirectories(path);
             }
-            channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            return JobLock.tryAcquire(path.toRealPath().resolve(LOCK)).orElseThrow(this::inUse);
         } catch (IOException e) {
-            throw new MillraceException(
-                    Message.of(
-                            "Cannot write in {} ({}). Name a directory that you may write.",
-                            Setting.DIR.to(path),
-                            e.toString()),
-                    e);
+            String template = "Cannot write in {} ({}). Name a directory that you may write.";
+            throw new MillraceException(Message.of(template, Setting.DIR.to(path), e.toString()), e);
         }
-        if (!tryLock(channel)) {
-            channel.close();
-            throw new DirectoryInUseException(
-                    Message.of(
-                            "Another run is using {}. Wait for it or stop it, or name another {}.", path, Setting.DIR),
-                    path,
-                    null);
-        }
-        return channel;
     }
 
-    private static boolean tryLock(FileChannel channel) throws IOException {
-        try {
-            return channel.tryLock() != null;
-        } catch (OverlappingFileLockException heldByThisProcess) {
-            return false;
-        }
+    private DirectoryInUseException inUse() {
+        Message message =
+                Message.of("Another run is using {}. Wait for it or stop it, or name another {}.", path, Setting.DIR);
+        return new DirectoryInUseException(message, path, null);
     }
 
     /** Moves what a run has stored into a new directory within this one, so that another job can begin here, and returns that. */

@@ -18,6 +18,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
 import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.setting.Durations;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Revisions;
 import io.millrace.jobs.spec.SettingTexts;
@@ -87,7 +88,7 @@ public final class SpecWriter {
                 .with(CLOCK, timing.ingest() ? "ingest" : null)
                 .with(Setting.OUT_OF_ORDER, timing.outOfOrder())
                 .with(Setting.IDLE, timing.idle())
-                .with(Setting.MAX_AHEAD, timing.maxAhead())
+                .with(Setting.MAX_AHEAD, timing.maxAhead() == null ? null : Durations.spellLimit(timing.maxAhead()))
                 .with(WHERE, source.where())
                 .with(DECLARED, declared == null ? null : of(declared))
                 .overriddenBy(ReadOptionTexts.write(source.reading()));
