@@ -65,9 +65,7 @@ public final class Expressions {
 
     /** Fills each column of {@code result}, whose type is what {@link #typeOf} gave or wider, with its expression. */
     public RowMapper mapper(List<RexNode> expressions, Schema result) {
-        if (expressions.size() != result.columns().size()) {
-            throw new IllegalArgumentException(expressions.size() + " expressions cannot fill " + result + ".");
-        }
+
         List<String> labels = result.columns().stream()
                 .map(column -> ExpressionCompiler.isGeneratedName(column.name())
                         ? wording.apply(expressions.get(column.index()))

@@ -13,9 +13,7 @@ import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds how deep a query's tree is, since everything that walks it recurses. A parser leaves a list of terms joined by AND or OR as deep
@@ -55,14 +53,10 @@ public final class Nesting {
             }
             // The parser repeats the subject of a CASE in each WHEN.
             QuerySize.requireFew(visited);
-            List<? extends @Nullable SqlNode> parts = List.of();
             if (level.node instanceof SqlCall call) {
                 balance(call);
-                parts = call.getOperandList();
-            } else if (level.node instanceof SqlNodeList list) {
-                parts = list;
             }
-            for (SqlNode part : parts) {
+            for (SqlNode part : SqlText.partsOf(level.node)) {
                 if (part != null) {
                     waiting.push(new Level(part, level.depth + 1));
                 }

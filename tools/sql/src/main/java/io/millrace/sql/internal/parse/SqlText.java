@@ -141,10 +141,16 @@ public final class SqlText {
     private static void collectCalls(@Nullable SqlNode node, List<SqlCall> found) {
         if (node instanceof SqlCall call) {
             found.add(call);
-            call.getOperandList().forEach(operand -> collectCalls(operand, found));
-        } else if (node instanceof SqlNodeList list) {
-            list.forEach(item -> collectCalls(item, found));
         }
+        partsOf(node).forEach(part -> collectCalls(part, found));
+    }
+
+    /** The operands of a call, or the items of a list. A clause that was left out is null. */
+    static List<? extends @Nullable SqlNode> partsOf(@Nullable SqlNode node) {
+        if (node instanceof SqlCall call) {
+            return call.getOperandList();
+        }
+        return node instanceof SqlNodeList list ? list : List.of();
     }
 
     /** Every call as it was parsed. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Says what may have been meant by a name that is not known. */
@@ -14,21 +15,25 @@ final class Suggestion {
 
     private Suggestion() {}
 
+    /** Asks whether the nearest known name was meant, if that differs by so many edits at most, in any case. */
+    static Optional<String> nearest(String name, Stream<String> known, int mostEdits) {
+        ToIntFunction<String> distance = other -> LevenshteinDistance.getDefaultInstance()
+                .apply(name.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+        return known.filter(other -> distance.applyAsInt(other) <= mostEdits)
+                .min(Comparator.comparingInt(distance))
+                .map(other -> "Did you mean '" + other + "'?");
+    }
+
     static String unknown(String what, String name, Collection<String> known) {
         String problem = "There is no " + what + " '" + name + "' here.";
-        String lower = name.toLowerCase(Locale.ROOT);
-        ToIntFunction<String> distance =
-                other -> LevenshteinDistance.getDefaultInstance().apply(lower, other.toLowerCase(Locale.ROOT));
         List<String> others = known.stream()
                 .filter(other -> !other.equalsIgnoreCase(name))
                 .distinct()
                 .toList();
-        Optional<String> nearest = others.stream()
-                .min(Comparator.comparingInt(distance))
-                .filter(other ->
-                        distance.applyAsInt(other) <= Math.min(name.length() - 1, Math.max(2, name.length() / 3)));
+        int mostEdits = Math.min(name.length() - 1, Math.max(2, name.length() / 3));
+        Optional<String> nearest = nearest(name, others.stream(), mostEdits);
         if (nearest.isPresent()) {
-            return problem + " Did you mean '" + nearest.get() + "'?";
+            return problem + " " + nearest.get();
         }
         return others.isEmpty() || others.size() > MAX_LISTED
                 ? problem

@@ -1,13 +1,10 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.sql.internal.type.ScalarFunctions;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /** Says what to use in place of a function that Millrace lacks. */
@@ -57,15 +54,11 @@ final class UnknownFunction {
         if (instead != null) {
             return problem + "Use " + instead + ".";
         }
+        Stream<String> alike =
+                known().stream().filter(other -> other.matches("\\w+") && other.charAt(0) == upper.charAt(0));
         // Two edits turn almost any short name into another, so a short name may differ by only one.
-        ToIntFunction<String> distance =
-                other -> LevenshteinDistance.getDefaultInstance().apply(upper, other);
         return problem
-                + known().stream()
-                        .filter(other -> other.matches("\\w+") && other.charAt(0) == upper.charAt(0))
-                        .filter(other -> distance.applyAsInt(other) <= (upper.length() <= SHORT_NAME ? 1 : 2))
-                        .min(Comparator.comparingInt(distance))
-                        .map(nearest -> "Did you mean '" + nearest + "'?")
+                + Suggestion.nearest(upper, alike, upper.length() <= SHORT_NAME ? 1 : 2)
                         .orElse(
                                 "docs/reference/sql.md lists the aggregates, and docs/reference/sql-functions.md the other functions.");
     }

@@ -57,8 +57,7 @@ final class UnionAll {
     }
 
     private static Flow widened(Relation input, Schema schema, Planning planning) {
-        if (input.flow().schema().equals(schema)
-                && input.columns().equals(input.flow().schema().columns())) {
+        if (input.isFlowOf(schema)) {
             return input.flow();
         }
 

@@ -26,11 +26,9 @@ public final class ColumnCopy implements BatchMapper {
             builder.column(names.get(i), relation.columns().get(i).type());
         }
         Schema schema = builder.build();
-        Flow flow = relation.flow();
-        return schema.equals(flow.schema())
-                        && relation.columns().equals(flow.schema().columns())
-                ? flow
-                : flow.map(schema, new ColumnCopy(relation.columns(), schema.columns()));
+        return relation.isFlowOf(schema)
+                ? relation.flow()
+                : relation.flow().map(schema, new ColumnCopy(relation.columns(), schema.columns()));
     }
 
     @Override

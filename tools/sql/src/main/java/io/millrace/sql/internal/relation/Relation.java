@@ -3,6 +3,7 @@ package io.millrace.sql.internal.relation;
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
 import io.millrace.row.Column;
+import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -115,5 +116,10 @@ public record Relation(
     public boolean isWindowBound(int field) {
         return IntStream.of(windowStart, windowEnd)
                 .anyMatch(bound -> bound >= 0 && columns.get(bound).equals(columns.get(field)));
+    }
+
+    /** Whether its flow has this schema, and its fields are just that flow's columns. */
+    public boolean isFlowOf(Schema schema) {
+        return flow.schema().equals(schema) && columns.equals(flow.schema().columns());
     }
 }

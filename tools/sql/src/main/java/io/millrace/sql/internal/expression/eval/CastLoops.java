@@ -10,11 +10,6 @@ import java.math.RoundingMode;
  * batch with a number that the loop cannot convert. So errors come from the formula alone.
  */
 public final class CastLoops {
-    /** Every integer up to this is a double. */
-    private static final long MAX_EXACT_INTEGER = 1L << 53;
-
-    /** Every power of ten up to this exponent is a double. */
-    private static final int MAX_EXACT_EXPONENT = 22;
 
     /** Converts the words of some rows, and returns whether all came out right. */
     @FunctionalInterface
@@ -25,10 +20,12 @@ public final class CastLoops {
     private CastLoops() {}
 
     public static Value toDouble(Value number, Value.Formula formula) {
-        if (number.type.scale() > MAX_EXACT_EXPONENT) {
+        int scale = number.type.scale();
+        // A decfloat has no fixed scale, and a high power of ten is no double.
+        if (number.type.isFloating() || !Digits.dividesAsDoubles(1, scale)) {
             return Value.of(ColumnType.FLOAT64, number, formula);
         }
-        double divisor = Math.pow(10, number.type.scale());
+        double divisor = Digits.powerOfTenAsDouble(scale);
         return attempt(ColumnType.FLOAT64, number, formula, (rows, from, mask, out) -> {
             int[] positions = rows.positions;
             long[] words = out.words();
@@ -36,7 +33,7 @@ public final class CastLoops {
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
                 long digits = from[at & mask];
-                exact &= isWithin(digits, MAX_EXACT_INTEGER);
+                exact &= Digits.dividesAsDoubles(digits, scale);
                 words[at] = Double.doubleToRawLongBits((double) digits / divisor);
             }
             return exact;
@@ -64,7 +61,7 @@ public final class CastLoops {
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
                 long digits = divisor == 1 ? from[at & mask] : divide(from[at & mask], divisor, half);
-                fit &= isWithin(digits, limit);
+                fit &= digits >= -limit && digits <= limit;
                 words[at] = digits * factor;
                 if (wide) {
                     highs[at] = Math.multiplyHigh(digits, factor);
@@ -88,10 +85,6 @@ public final class CastLoops {
         long quotient = digits / divisor;
         long rest = digits - quotient * divisor;
         return quotient + ((half - 1 - Math.abs(rest)) >>> 63) * Long.signum(rest);
-    }
-
-    private static boolean isWithin(long number, long limit) {
-        return number >= -limit && number <= limit;
     }
 
     private static Value attempt(ColumnType type, Value number, Value.Formula formula, Attempt attempt) {

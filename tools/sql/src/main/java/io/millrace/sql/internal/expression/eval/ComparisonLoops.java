@@ -6,7 +6,6 @@ import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.function.IntSupplier;
 
 /**
  * The loops of comparisons, each of which is true in some {@link Orderings}. They write every position and count only those
@@ -146,10 +145,10 @@ public final class ComparisonLoops {
 
     /** Compares wide decimals of one scale. */
     public static Strict.Test wideDecimals(Value left, Value right, int orders) {
-        Strict.Test general = eachRow(left, right, () -> left.decimal.compareTo(right.decimal), orders);
+
         return (rows, truth, into) -> {
             if (left.results.hasMisfits() || right.results.hasMisfits()) {
-                return general.keep(rows, truth, into);
+                return keepEachRow(left, right, rows, Orderings.giving(truth, orders), into);
             }
             int[] positions = rows.positions;
             long[] leftLows = left.results.words();
@@ -187,19 +186,16 @@ public final class ComparisonLoops {
         };
     }
 
-    /** Compares any two values, by loading them for one row after another. */
-    private static Strict.Test eachRow(Value left, Value right, IntSupplier order, int orders) {
-        return (rows, truth, into) -> {
-            int wanted = Orderings.giving(truth, orders);
-            int kept = 0;
-            for (int i = 0, count = rows.count; i < count; i++) {
-                int at = rows.positions[i];
-                left.load(at);
-                right.load(at);
-                into[kept] = at;
-                kept += Orderings.count(wanted, Integer.signum(order.getAsInt()));
-            }
-            return kept;
-        };
+    /** Compares decimals of which some do not fit their type, and so have a scale of their own. */
+    private static int keepEachRow(Value left, Value right, SelectedRows rows, int wanted, int[] into) {
+        int kept = 0;
+        for (int i = 0, count = rows.count; i < count; i++) {
+            int at = rows.positions[i];
+            left.load(at);
+            right.load(at);
+            into[kept] = at;
+            kept += Orderings.count(wanted, Integer.signum(left.decimal.compareTo(right.decimal)));
+        }
+        return kept;
     }
 }

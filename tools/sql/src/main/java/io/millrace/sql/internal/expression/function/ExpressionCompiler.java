@@ -9,7 +9,6 @@ import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
@@ -17,6 +16,8 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -63,7 +64,14 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
         if (call.isA(SqlKind.SEARCH)) {
             return compile(RexUtil.expandSearch(new RexBuilder(SqlTypes.factory()), null, call));
         }
-        Function<BoundCall, Value> function = FunctionCatalog.find(call);
+        if (call instanceof RexSubQuery) {
+            throw new UnsupportedExpressionException(
+                    call, "A subquery cannot stand in an expression. Put it in FROM, and join it.");
+        }
+        if (call instanceof RexOver) {
+            throw new UnsupportedExpressionException(
+                    call, "OVER cannot stand here. Select it in a subquery, and use that column.");
+        }
         // A stream would take ten stack frames for each level of the expression.
         List<Value> values = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
@@ -71,7 +79,7 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
         }
         BoundCall bound = new BoundCall(call, values, this);
         try {
-            Value value = function.apply(bound);
+            Value value = FunctionCatalog.compile(bound);
             return values.stream().allMatch(Value::isConstant) ? value.fold() : value;
         } catch (ArithmeticException | IllegalArgumentException e) {
             throw bound.refuse(String.valueOf(e.getMessage()));

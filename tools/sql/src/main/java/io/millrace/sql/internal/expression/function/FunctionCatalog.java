@@ -4,93 +4,79 @@ import io.millrace.sql.internal.expression.eval.Orderings;
 import io.millrace.sql.internal.expression.eval.ThreeValuedLogic;
 import io.millrace.sql.internal.expression.eval.Value;
 import java.math.RoundingMode;
-import java.util.Locale;
-import java.util.function.Function;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexSubQuery;
 
-/** Finds the compiler of each operator and function, or refuses it with advice. Calcite has already rewritten NULLIF as CASE. */
+/** Compiles each operator and function, or refuses it with advice. Calcite has already rewritten NULLIF as CASE. */
 final class FunctionCatalog {
     private FunctionCatalog() {}
 
-    static Function<BoundCall, Value> find(RexCall call) {
-        if (call instanceof RexSubQuery) {
-            throw new UnsupportedExpressionException(
-                    call, "A subquery cannot stand in an expression. Put it in FROM, and join it.");
-        }
-        if (call instanceof RexOver) {
-            throw new UnsupportedExpressionException(
-                    call, "OVER cannot stand here. Select it in a subquery, and use that column.");
-        }
-        return switch (call.getKind()) {
-            case AND -> operands -> AndOr.compile(operands, false);
-            case OR -> operands -> AndOr.compile(operands, true);
-            case NOT -> operands -> ThreeValuedLogic.not(operands.truth(0));
-            case IS_NULL -> operands -> ThreeValuedLogic.isNull(operands.get(0));
-            case IS_NOT_NULL -> operands -> ThreeValuedLogic.not(ThreeValuedLogic.isNull(operands.get(0)));
-            case IS_TRUE -> operands -> ThreeValuedLogic.is(operands.truth(0), true);
-            case IS_FALSE -> operands -> ThreeValuedLogic.is(operands.truth(0), false);
-            case IS_NOT_TRUE -> operands -> ThreeValuedLogic.not(ThreeValuedLogic.is(operands.truth(0), true));
-            case IS_NOT_FALSE -> operands -> ThreeValuedLogic.not(ThreeValuedLogic.is(operands.truth(0), false));
-            case EQUALS -> operands -> Comparisons.compare(operands, Orderings.EQUAL);
-            case NOT_EQUALS -> operands -> Comparisons.compare(operands, Orderings.BELOW | Orderings.ABOVE);
-            case LESS_THAN -> operands -> Comparisons.compare(operands, Orderings.BELOW);
-            case LESS_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, Orderings.BELOW | Orderings.EQUAL);
-            case GREATER_THAN -> operands -> Comparisons.compare(operands, Orderings.ABOVE);
-            case GREATER_THAN_OR_EQUAL -> operands -> Comparisons.compare(operands, Orderings.ABOVE | Orderings.EQUAL);
-            case IS_DISTINCT_FROM -> Comparisons::distinct;
-            case IS_NOT_DISTINCT_FROM -> operands -> ThreeValuedLogic.not(Comparisons.distinct(operands));
+    static Value compile(BoundCall call) {
+        return switch (call.node().getKind()) {
+            case AND -> AndOr.compile(call, false);
+            case OR -> AndOr.compile(call, true);
+            case NOT -> ThreeValuedLogic.not(call.truth(0));
+            case IS_NULL -> ThreeValuedLogic.isNull(call.get(0));
+            case IS_NOT_NULL -> ThreeValuedLogic.not(ThreeValuedLogic.isNull(call.get(0)));
+            case IS_TRUE -> ThreeValuedLogic.is(call.truth(0), true);
+            case IS_FALSE -> ThreeValuedLogic.is(call.truth(0), false);
+            case IS_NOT_TRUE -> ThreeValuedLogic.not(ThreeValuedLogic.is(call.truth(0), true));
+            case IS_NOT_FALSE -> ThreeValuedLogic.not(ThreeValuedLogic.is(call.truth(0), false));
+            case EQUALS -> Comparisons.compare(call, Orderings.EQUAL);
+            case NOT_EQUALS -> Comparisons.compare(call, Orderings.BELOW | Orderings.ABOVE);
+            case LESS_THAN -> Comparisons.compare(call, Orderings.BELOW);
+            case LESS_THAN_OR_EQUAL -> Comparisons.compare(call, Orderings.BELOW | Orderings.EQUAL);
+            case GREATER_THAN -> Comparisons.compare(call, Orderings.ABOVE);
+            case GREATER_THAN_OR_EQUAL -> Comparisons.compare(call, Orderings.ABOVE | Orderings.EQUAL);
+            case IS_DISTINCT_FROM -> Comparisons.distinct(call);
+            case IS_NOT_DISTINCT_FROM -> ThreeValuedLogic.not(Comparisons.distinct(call));
 
-            case CASE -> Conditionals::when;
-            case COALESCE -> Conditionals::coalesce;
+            case CASE -> Conditionals.when(call);
+            case COALESCE -> Conditionals.coalesce(call);
 
-            case GREATEST -> operands -> Conditionals.extreme(operands, 1);
-            case LEAST -> operands -> Conditionals.extreme(operands, -1);
-            case CAST -> Casts::implied;
-            case PLUS -> operands -> sum(operands, 1);
-            case MINUS -> operands -> sum(operands, -1);
-            case TIMES, CHECKED_TIMES -> operands -> TimeArithmetic.scaled(operands, Arithmetic.multiply(operands));
-            case DIVIDE -> operands -> TimeArithmetic.scaled(operands, Division.quotient(operands));
-            case MOD -> Division::remainder;
-            case PLUS_PREFIX -> operands -> operands.number(0);
-            case MINUS_PREFIX -> NumberFunctions::negate;
-            case FLOOR -> operands -> bound(operands, RoundingMode.FLOOR);
-            case CEIL -> operands -> bound(operands, RoundingMode.CEILING);
-            case EXTRACT -> TimeFields::extract;
-            case TIMESTAMP_ADD -> TimeArithmetic::add;
-            case TIMESTAMP_DIFF -> TimeArithmetic::difference;
-            case LIKE -> Like::compile;
-            case TRIM -> TextFunctions::trim;
-            case POSITION -> TextFunctions::position;
+            case GREATEST -> Conditionals.extreme(call, 1);
+            case LEAST -> Conditionals.extreme(call, -1);
+            case CAST -> Casts.implied(call);
+            case PLUS -> sum(call, 1);
+            case MINUS -> sum(call, -1);
+            case TIMES, CHECKED_TIMES -> TimeArithmetic.scaled(call, Arithmetic.multiply(call));
+            case DIVIDE -> TimeArithmetic.scaled(call, Division.quotient(call));
+            case MOD -> Division.remainder(call);
+            case PLUS_PREFIX -> call.number(0);
+            case MINUS_PREFIX -> NumberFunctions.negate(call);
+            case FLOOR -> bound(call, RoundingMode.FLOOR);
+            case CEIL -> bound(call, RoundingMode.CEILING);
+            case EXTRACT -> TimeFields.extract(call);
+            case TIMESTAMP_ADD -> TimeArithmetic.add(call);
+            case TIMESTAMP_DIFF -> TimeArithmetic.difference(call);
+            case LIKE -> Like.compile(call);
+            case TRIM -> TextFunctions.trim(call);
+            case POSITION -> TextFunctions.position(call);
             default -> named(call);
         };
     }
 
-    private static Function<BoundCall, Value> named(RexCall call) {
-        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
-        return switch (name) {
-            case "$CAST" -> Casts::written;
-            case "$COERCE" -> Casts::implied;
-            case "$WHOLE" -> operands -> operands.integer(0);
-            case "DIV" -> Division::whole;
-            case "ABS" -> NumberFunctions::abs;
-            case "SIGN" -> NumberFunctions::sign;
-            case "ROUND" -> operands -> NumberFunctions.round(operands, RoundingMode.HALF_UP);
-            case "TRUNCATE" -> operands -> NumberFunctions.round(operands, RoundingMode.DOWN);
-            case "POWER" -> NumberFunctions::power;
-            case "SQRT" -> operands -> NumberFunctions.real(operands, Math::sqrt);
-            case "LN" -> operands -> NumberFunctions.real(operands, StrictMath::log);
-            case "LOG10" -> operands -> NumberFunctions.real(operands, StrictMath::log10);
-            case "EXP" -> operands -> NumberFunctions.real(operands, StrictMath::exp);
-            case "UPPER" -> operands -> TextFunctions.recase(operands.text(0), Character::toUpperCase);
-            case "LOWER" -> operands -> TextFunctions.recase(operands.text(0), Character::toLowerCase);
-            case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> TextFunctions::length;
-            case "SUBSTRING" -> TextFunctions::substring;
-            case "REPLACE" -> TextFunctions::replace;
-            case "||", "CONCAT" -> TextFunctions::concat;
-            case "DATE_TRUNC" -> operands -> TimeFields.round(operands, 1, 0, false);
-            default -> throw new UnsupportedExpressionException(call, name + " is not supported" + advice(name));
+    private static Value named(BoundCall call) {
+        return switch (call.name()) {
+            case "$CAST" -> Casts.written(call);
+            case "$COERCE" -> Casts.implied(call);
+            case "$WHOLE" -> call.integer(0);
+            case "DIV" -> Division.whole(call);
+            case "ABS" -> NumberFunctions.abs(call);
+            case "SIGN" -> NumberFunctions.sign(call);
+            case "ROUND" -> NumberFunctions.round(call, RoundingMode.HALF_UP);
+            case "TRUNCATE" -> NumberFunctions.round(call, RoundingMode.DOWN);
+            case "POWER" -> NumberFunctions.power(call);
+            case "SQRT" -> NumberFunctions.real(call, Math::sqrt);
+            case "LN" -> NumberFunctions.real(call, StrictMath::log);
+            case "LOG10" -> NumberFunctions.real(call, StrictMath::log10);
+            case "EXP" -> NumberFunctions.real(call, StrictMath::exp);
+            case "UPPER" -> TextFunctions.recase(call.text(0), Character::toUpperCase);
+            case "LOWER" -> TextFunctions.recase(call.text(0), Character::toLowerCase);
+            case "CHAR_LENGTH", "CHARACTER_LENGTH", "LENGTH" -> TextFunctions.length(call);
+            case "SUBSTRING" -> TextFunctions.substring(call);
+            case "REPLACE" -> TextFunctions.replace(call);
+            case "||", "CONCAT" -> TextFunctions.concat(call);
+            case "DATE_TRUNC" -> TimeFields.round(call, 1, 0, false);
+            default -> throw call.refuse(call.name() + " is not supported" + advice(call.name()));
         };
     }
 

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -68,8 +69,28 @@ final class GroupByColumns {
         return BOUNDS.size() + keys.size() - 1;
     }
 
-    /** Adds an aggregate of the rows that meet a condition, and returns its field in the results. */
-    int measure(AggregateCall call, List<RexNode> arguments, RexNode condition, String name) {
+    /**
+     * Adds a step's aggregates, and returns their fields in the results.
+     *
+     * @param valueOf what each field that the step reads is, as an expression over the input
+     * @param gates conditions that every aggregated row must meet, beside any FILTER
+     */
+    List<Integer> measures(
+            org.apache.calcite.rel.core.Aggregate step, Function<Integer, RexNode> valueOf, List<RexNode> gates) {
+        List<Integer> fields = new ArrayList<>();
+        for (AggregateCall call : step.getAggCallList()) {
+            List<RexNode> arguments = call.getArgList().stream().map(valueOf).toList();
+            List<RexNode> conditions = new ArrayList<>(gates);
+            if (call.hasFilter()) {
+                conditions.add(valueOf.apply(call.filterArg));
+            }
+            String name = step.getRowType().getFieldNames().get(step.getGroupCount() + fields.size());
+            fields.add(measure(call, arguments, planning.allOf(conditions), name));
+        }
+        return fields;
+    }
+
+    private int measure(AggregateCall call, List<RexNode> arguments, RexNode condition, String name) {
         SqlAggFunction function = call.getAggregation();
         List<RexNode> operands = arguments;
         if (function.getKind() == SqlKind.SUM
@@ -84,7 +105,7 @@ final class GroupByColumns {
         return add(new Measure(function, call.isDistinct(), places, condition, name, planning.label(call, name)));
     }
 
-    /** Likewise for the number of those rows. */
+    /** Adds the number of the rows that meet a condition, and returns its field in the results. */
     int count(RexNode condition) {
         return add(new Measure(SqlStdOperatorTable.COUNT, false, List.of(), condition, "rows", "rows"));
     }
@@ -226,13 +247,7 @@ final class GroupByColumns {
         List<Integer> fields = new ArrayList<>();
         List<RexNode> inputs = planning.fields(input);
         groupBy.forEach(field -> fields.add(key(inputs.get(field))));
-        for (AggregateCall call : step.getAggCallList()) {
-            List<RexNode> arguments =
-                    call.getArgList().stream().map(inputs::get).toList();
-            RexNode condition = call.hasFilter() ? inputs.get(call.filterArg) : planning.always();
-            String name = step.getRowType().getFieldNames().get(fields.size());
-            fields.add(measure(call, arguments, condition, name));
-        }
+        fields.addAll(measures(step, inputs::get, List.of()));
         Relation results = over(Windows.tumbling(Duration.ofNanos(1)), settings);
         Set<Integer> times = input.timeFields().stream()
                 .filter(groupBy::contains)

@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
@@ -68,18 +67,7 @@ public final class WindowAggregation {
         for (RexNode key : keys) {
             keyFields.add(rows.readsWindow(key) ? -1 : groupBy.key(key));
         }
-        List<Integer> measureFields = new ArrayList<>();
-        for (AggregateCall call : step.getAggCallList()) {
-            List<RexNode> arguments = call.getArgList().stream()
-                    .map(field -> ofTable(rows, field))
-                    .toList();
-            List<RexNode> conditions = new ArrayList<>(gates);
-            if (call.hasFilter()) {
-                conditions.add(ofTable(rows, call.filterArg));
-            }
-            String name = step.getRowType().getFieldNames().get(keys.size() + measureFields.size());
-            measureFields.add(groupBy.measure(call, arguments, planning.allOf(conditions), name));
-        }
+        List<Integer> measureFields = groupBy.measures(step, field -> ofTable(rows, field), gates);
         int passed = gates.isEmpty() ? -1 : groupBy.count(planning.allOf(gates));
         Relation results = groupBy.over(
                 rows.window().window(planning.zone()), planning.settings().ofWindow());
