@@ -39,10 +39,7 @@ public final class Checkpoints {
     public static List<Checkpoint> list(Path runDirectory) {
         RunDirectory directory = open(runDirectory);
         List<Checkpoint> found = new ArrayList<>();
-        for (long id : directory.checkpointIds()) {
-            ManifestFormat.readIfSound(directory.manifest(id))
-                    .ifPresent(manifest -> found.add(0, StoredCheckpoint.of(directory, manifest)));
-        }
+        Inventory.readable(directory).forEach(manifest -> found.add(0, StoredCheckpoint.of(directory, manifest)));
         for (Path savepoint : directory.savepoints()) {
             ManifestFormat.readIfSound(RunDirectory.manifestOfSavepoint(savepoint))
                     .ifPresent(manifest -> found.add(StoredCheckpoint.ofSavepoint(savepoint, manifest)));
@@ -95,8 +92,7 @@ public final class Checkpoints {
      */
     public static Checkpoint save(Path runDirectory, String name) {
         RunDirectory directory = open(runDirectory);
-        Path savepoint = directory.savepoint(name);
-        return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.writeNewest(directory, savepoint, realDisk()));
+        return save(directory, directory.savepoint(name), manifest -> !manifest.isProvisional());
     }
 
     /**
@@ -118,9 +114,13 @@ public final class Checkpoints {
             throw new MillraceException("The input of the run in " + runDirectory
                     + " has ended for good, so no window is open. Save it with InputEnd.ENDED.");
         }
-        Predicate<Manifest> wanted = manifest -> isFinished(manifest) == (end == InputEnd.ENDED);
-        return StoredCheckpoint.ofSavepoint(
-                savepoint, Savepoints.writeNewest(directory, wanted, savepoint, realDisk()));
+        return save(directory, savepoint, manifest -> isFinished(manifest) == (end == InputEnd.ENDED));
+    }
+
+    private static Checkpoint save(RunDirectory directory, Path savepoint, Predicate<Manifest> wanted) {
+        SnapshotDisk disk =
+                new SnapshotDisk(Disk.REAL, JournalSettings.defaults().reserveBytes());
+        return StoredCheckpoint.ofSavepoint(savepoint, Savepoints.writeNewest(directory, wanted, savepoint, disk));
     }
 
     private static RunDirectory open(Path runDirectory) {
@@ -130,10 +130,6 @@ public final class Checkpoints {
 
     private static boolean isFinished(Manifest manifest) {
         return manifest.decodeCatalog().isFinished();
-    }
-
-    private static SnapshotDisk realDisk() {
-        return new SnapshotDisk(Disk.REAL, JournalSettings.defaults().reserveBytes());
     }
 
     private static List<String> damageOf(Path manifestFile, Set<SnapshotFile> sound) {

@@ -70,6 +70,6 @@ class LiveSaveTest {
                 }
             }
         };
-        Savepoints.writeNewest(directory, directory.savepoint("noon"), new SnapshotDisk(disk, 0));
+        Savepoints.writeNewest(directory, manifest -> true, directory.savepoint("noon"), new SnapshotDisk(disk, 0));
     }
 }

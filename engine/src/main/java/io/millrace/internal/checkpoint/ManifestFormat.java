@@ -227,9 +227,7 @@ public final class ManifestFormat {
     }
 
     private static void writeText(DataOutputStream out, String text) throws IOException {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        out.writeInt(bytes.length);
-        out.write(bytes);
+        writeBytes(out, ByteBuffer.wrap(text.getBytes(StandardCharsets.UTF_8)));
     }
 
     private static <T> void writeList(DataOutputStream out, Collection<T> values, Encoder<T> encoder)
@@ -254,9 +252,7 @@ public final class ManifestFormat {
     }
 
     private static String readText(ByteBuffer in) {
-        byte[] bytes = new byte[in.getInt()];
-        in.get(bytes);
-        return new String(bytes, StandardCharsets.UTF_8);
+        return new String(bytesOf(readBytes(in)), StandardCharsets.UTF_8);
     }
 
     private static <T> List<T> readList(ByteBuffer in, Supplier<T> value) {

@@ -19,14 +19,9 @@ public final class Savepoints {
     private Savepoints() {}
 
     /**
-     * Copies the newest sound checkpoint before any provisional end, of a directory in which an engine may be running. An engine
+     * Copies the newest sound checkpoint that is wanted, of a directory in which an engine may be running. An engine
      * removes a checkpoint's manifest before its snapshots, so a missing manifest means that the checkpoint was replaced, and not damaged.
      */
-    public static Manifest writeNewest(RunDirectory directory, Path savepoint, SnapshotDisk disk) {
-        return writeNewest(directory, manifest -> !manifest.isProvisional(), savepoint, disk);
-    }
-
-    /** Likewise, of the checkpoints that are wanted. */
     public static Manifest writeNewest(
             RunDirectory directory, Predicate<Manifest> wanted, Path savepoint, SnapshotDisk disk) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
