@@ -17,8 +17,6 @@ final class IsoScanner {
     /** The length of {@code yyyy-MM-ddTHH:mm}, which most rows share with the row before. */
     private static final int MINUTE_BYTES = 2 * Long.BYTES;
 
-    private static final int MAX_OFFSET_SECONDS = 18 * 3600;
-
     private final TimeParts moment;
     private long minuteHead;
     private long minuteTail;
@@ -196,7 +194,7 @@ final class IsoScanner {
         return (mark == '+' || mark == '-')
                 && at == to
                 && (hours | minutes | seconds) >= 0
-                && total <= MAX_OFFSET_SECONDS;
+                && total <= TimeParts.MAX_OFFSET_SECONDS;
     }
 
     /** The value of two digits, if it is below a limit, and otherwise -1. */

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * {@link DateScanner} has the dates, and {@link ZoneWord} the words.
  */
 final class LooseScanner {
-    private static final int MAX_OFFSET_SECONDS = 18 * 3600;
     private static final int NANO_DIGITS = 9;
 
     private final ByteCursor in = new ByteCursor();
@@ -187,7 +186,7 @@ final class LooseScanner {
         }
         int seconds = hours * 3600 + minutes * 60;
         moment.offsetSeconds = west ? -seconds : seconds;
-        return minutes < 60 && seconds <= MAX_OFFSET_SECONDS;
+        return minutes < 60 && seconds <= TimeParts.MAX_OFFSET_SECONDS;
     }
 
     /** After an offset, a zone's name adds nothing: Java's {@code [Asia/Tokyo]}, or Go's {@code JST}. */

@@ -20,6 +20,8 @@ final class NumberSpelling {
     private static final String MINUS = "-\u2212\u2013";
     private static final String CENTS = "\u00A2\uFFE0";
 
+    private static final String[] DOLLAR_COUNTRIES = {"us", "a", "au", "c", "ca", "hk", "nz", "nt", "r", "s"};
+
     /** The digits, with the mark and exponent but no sign. */
     final byte[] plain = new byte[MAX_BYTES];
 
@@ -142,26 +144,22 @@ final class NumberSpelling {
             return true;
         }
         if (letters > 0) {
-            return Dollars.take(in);
+            return takeDollars();
         }
         int next = in.peek();
         return Character.getType(next) == Character.CURRENCY_SYMBOL && CENTS.indexOf(next) < 0 && in.take(next);
     }
 
     /** Dollars with their country before them. Other letters could be a multiple, as in {@code 5M$}. */
-    private static final class Dollars {
-        private static final String[] COUNTRIES = {"us", "a", "au", "c", "ca", "hk", "nz", "nt", "r", "s"};
-
-        static boolean take(ByteCursor in) {
-            int start = in.at;
-            for (String country : COUNTRIES) {
-                if (in.takeWord(country) && in.take('$')) {
-                    return true;
-                }
-                in.at = start;
+    private boolean takeDollars() {
+        int start = in.at;
+        for (String country : DOLLAR_COUNTRIES) {
+            if (in.takeWord(country) && in.take('$')) {
+                return true;
             }
-            return false;
+            in.at = start;
         }
+        return false;
     }
 
     /** The codes of ISO 4217, loaded when three letters are first met. */

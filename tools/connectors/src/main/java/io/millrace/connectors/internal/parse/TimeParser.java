@@ -38,6 +38,11 @@ public final class TimeParser {
     private final @Nullable EpochUnit givenUnit;
     private @Nullable EpochUnit foundUnit;
     private boolean usedDateCell;
+
+    // Where the cell of dates lies beside the time in hand, or -1.
+    private int dateFrom;
+    private int dateTo;
+
     private Message cause = Message.EMPTY;
 
     /**
@@ -104,14 +109,16 @@ public final class TimeParser {
 
     /** Reads a time. If it is only a time of day, its date lies from {@code dateFrom} to {@code dateTo}. */
     public long parse(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+        this.dateFrom = dateFrom;
+        this.dateTo = dateTo;
         if (from == to) {
             return fail(EMPTY);
         }
         if (pattern != null) {
-            return byPattern(pattern, bytes, from, to, dateFrom, dateTo);
+            return byPattern(pattern, bytes, from, to);
         }
         if (givenUnit != null) {
-            return inGivenUnit(givenUnit, bytes, from, to, dateFrom, dateTo);
+            return inGivenUnit(givenUnit, bytes, from, to);
         }
         if (foundUnit != null) {
             long count = AsciiDigits.value(bytes, from, to);
@@ -119,19 +126,17 @@ public final class TimeParser {
                 return foundUnit.toNanos(count, 0);
             }
         }
-        return iso.scan(bytes, from, to)
-                ? resolve(bytes, dateFrom, dateTo)
-                : asNumber(bytes, from, to, dateFrom, dateTo);
+        return iso.scan(bytes, from, to) ? resolve(bytes) : asNumber(bytes, from, to);
     }
 
-    private long asNumber(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+    private long asNumber(byte[] bytes, int from, int to) {
         int point = AsciiDigits.skip(bytes, from, to);
         if (dateFrom >= 0 && point - from == COMPACT_CLOCK_DIGITS && iso.scanCompactClock(bytes, from, to)) {
             moment.day = ABSENT;
-            return resolve(bytes, dateFrom, dateTo);
+            return resolve(bytes);
         }
         if (!isNumber(bytes, from, point, to)) {
-            return asRelative(bytes, from, to, dateFrom, dateTo);
+            return asRelative(bytes, from, to);
         }
         long count = AsciiDigits.value(bytes, from, point);
         if (foundUnit == null) {
@@ -144,7 +149,7 @@ public final class TimeParser {
                 && point - from >= COMPACT_MINUTE_DIGITS
                 && loose.scan(bytes, from, to)
                 && EpochUnit.SECONDS.isPlausible(moment.day * DAY_SECONDS)) {
-            return resolve(bytes, dateFrom, dateTo);
+            return resolve(bytes);
         }
         return failOrTellLoss(
                 text(bytes, from, to),
@@ -155,11 +160,11 @@ public final class TimeParser {
                         ReadOption.DATE));
     }
 
-    private long asRelative(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+    private long asRelative(byte[] bytes, int from, int to) {
         forgetDate();
         if (loose.scan(bytes, from, to)) {
             ZoneWord word = loose.word();
-            long nanos = resolve(bytes, dateFrom, dateTo);
+            long nanos = resolve(bytes);
             return word == null || nanos == UNREADABLE || word.isInForceAt(nanos)
                     ? nanos
                     : fail(
@@ -210,7 +215,7 @@ public final class TimeParser {
         return new String(bytes, from, to - from, UTF_8);
     }
 
-    private long inGivenUnit(EpochUnit unit, byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+    private long inGivenUnit(EpochUnit unit, byte[] bytes, int from, int to) {
         boolean negative = bytes[from] == '-';
         int first = negative ? from + 1 : from;
         int point = AsciiDigits.skip(bytes, first, to);
@@ -235,7 +240,7 @@ public final class TimeParser {
         moment.secondOfDay = (int) (nanos / SECOND_NANOS);
         moment.nano = (int) (nanos % SECOND_NANOS);
         moment.offsetSeconds = ABSENT;
-        return resolve(bytes, dateFrom, dateTo);
+        return resolve(bytes);
     }
 
     private static boolean isNumber(byte[] bytes, int from, int point, int to) {
@@ -256,23 +261,23 @@ public final class TimeParser {
         return nanos < 0 ? fail(OUT_OF_RANGE) : nanos;
     }
 
-    private long byPattern(PatternScanner scanner, byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+    private long byPattern(PatternScanner scanner, byte[] bytes, int from, int to) {
         String text = text(bytes, from, to);
         if (scanner.scan(text)) {
-            return resolve(bytes, dateFrom, dateTo);
+            return resolve(bytes);
         }
         if (scanner.hasDate() && dateFrom >= 0 && scanner.scan(text(bytes, dateFrom, dateTo) + " " + text)) {
             usedDateCell = true;
-            return resolve(bytes, dateFrom, dateTo);
+            return resolve(bytes);
         }
         return fail("is not one valid time in the pattern of {}", ReadOption.TIME_FORMAT);
     }
 
-    private long resolve(byte[] bytes, int dateFrom, int dateTo) {
+    private long resolve(byte[] bytes) {
         long day = moment.day;
         if (day == ABSENT) {
             usedDateCell |= dateFrom >= 0;
-            day = dateFrom >= 0 ? dayOfCell(bytes, dateFrom, dateTo) : fixedDay;
+            day = dateFrom >= 0 ? dayOfCell(bytes) : fixedDay;
             if (day == ABSENT) {
                 return fail(
                         dateFrom >= 0
@@ -302,13 +307,13 @@ public final class TimeParser {
         return Math.abs(seconds) > MAX_SECONDS ? fail(OUT_OF_RANGE) : seconds * SECOND_NANOS + moment.nano;
     }
 
-    private long dayOfCell(byte[] bytes, int from, int to) {
-        long day = IsoScanner.day(bytes, from, to);
+    private long dayOfCell(byte[] bytes) {
+        long day = IsoScanner.day(bytes, dateFrom, dateTo);
         if (day != ABSENT) {
             return day;
         }
         forgetDate();
-        return loose.day(bytes, from, to);
+        return loose.day(bytes, dateFrom, dateTo);
     }
 
     private long fail(String template, Object... arguments) {

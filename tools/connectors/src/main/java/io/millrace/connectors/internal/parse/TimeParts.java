@@ -5,6 +5,8 @@ final class TimeParts {
     /** The value of a part that the text leaves out. */
     static final int ABSENT = Integer.MIN_VALUE;
 
+    static final int MAX_OFFSET_SECONDS = 18 * 3600;
+
     /** Days since the epoch, or {@link #ABSENT}. */
     long day;
 
