@@ -4,7 +4,7 @@ import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.AllColumnsMapping;
 import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.ColumnMapping;
-import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.DeclaredMapping;
 import io.millrace.connectors.internal.layout.RoleMapping;
 import io.millrace.connectors.internal.table.ReadSettings;
@@ -70,17 +70,17 @@ public final class ColumnSelection {
 
     /** Adds roles that are null where an input has no such column, or a row leaves it empty. */
     public ColumnSelection optional(Role... roles) {
-        return with(ColumnRequest.Need.NOTHING, roles);
+        return with(Need.NOTHING, roles);
     }
 
     /** Adds roles that an input must have a column for, and that are null where a row leaves it empty. */
     public ColumnSelection nullable(Role... roles) {
-        return with(ColumnRequest.Need.COLUMN, roles);
+        return with(Need.COLUMN, roles);
     }
 
     /** Adds roles that are needed, as those of {@link #of} are. */
     public ColumnSelection required(Role... roles) {
-        return with(ColumnRequest.Need.VALUE, roles);
+        return with(Need.VALUE, roles);
     }
 
     /**
@@ -100,7 +100,7 @@ public final class ColumnSelection {
         return new ColumnSelection(roles().orBars(List.of(required)), needsTime);
     }
 
-    private ColumnSelection with(ColumnRequest.Need need, Role... roles) {
+    private ColumnSelection with(Need need, Role... roles) {
         return new ColumnSelection(roles().with(need, List.of(roles)), needsTime);
     }
 

@@ -8,6 +8,7 @@ import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.checks.RowRules;
@@ -25,7 +26,7 @@ import io.millrace.row.TimestampColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,7 @@ public final class RowCopier {
     private final RowValidator validator;
     private final boolean startsOver;
     private final @Nullable TimestampColumn timeColumn;
-    private ColumnRequest.Need timeNeed;
+    private Need timeNeed;
     private final CellCopier[] copiers;
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
@@ -53,10 +54,10 @@ public final class RowCopier {
         table = layout.table();
         validator = rules.forReading(types.schema());
         startsOver = !types.sampled().isEmpty();
-        Optional<ColumnRequest> timed = layout.timeColumn();
-        timeColumn =
-                timed.map(column -> types.schema().timestamp(column.name())).orElse(null);
-        timeNeed = timed.map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
+        timeColumn = layout.timeColumn()
+                .map(column -> types.schema().timestamp(column.name()))
+                .orElse(null);
+        timeNeed = layout.timeNeed();
         instrument = layout.instrument().getBytes(UTF_8);
         List<CellCopier> found = new ArrayList<>();
         for (ColumnRequest column : layout.wanted()) {
@@ -76,7 +77,7 @@ public final class RowCopier {
                     "has no time, and its source goes by event time. Choose a column with {}.",
                     ReadOption.TIME.to("COL"));
         }
-        timeNeed = ColumnRequest.Need.VALUE;
+        timeNeed = Need.VALUE;
     }
 
     /** Whether it applies the job's condition itself. */
@@ -157,8 +158,7 @@ public final class RowCopier {
         time = layout.time(record);
         if (time != UNREADABLE && timeColumn != null) {
             row.set(timeColumn, time);
-        } else if (timeNeed == ColumnRequest.Need.VALUE
-                || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record))) {
+        } else if (layout.needsTimeOf(record, timeNeed)) {
             return reject(record, layout.column(Role.TIME), layout.timeFault(record));
         }
         if (instrumentColumn != null) {
@@ -193,21 +193,16 @@ public final class RowCopier {
 
     /** What this run has passed over, as sentences. */
     public Stream<Message> notes() {
-        return Stream.concat(Stream.ofNullable(unreadNote), passedOverNote().stream());
-    }
-
-    private Optional<Message> passedOverNote() {
         Message why = layout.settings().where().isPresent()
                 ? Message.of("not meeting {} or being of another kind", InputCondition.WHERE)
                 : Message.of("being of another kind than the job reads");
-        return passedOverRecords == 0
-                ? Optional.empty()
-                : Optional.of(Message.of(
-                        "{}: {} {} passed over, as {}.",
-                        layout.inputName(),
-                        String.format(Locale.ROOT, "%,d", passedOverRecords),
-                        passedOverRecords == 1 ? "row was" : "rows were",
-                        why));
+        Message passed = Message.of(
+                "{}: {} {} passed over, as {}.",
+                layout.inputName(),
+                String.format(Locale.ROOT, "%,d", passedOverRecords),
+                passedOverRecords == 1 ? "row was" : "rows were",
+                why);
+        return Stream.of(unreadNote, passedOverRecords == 0 ? null : passed).filter(Objects::nonNull);
     }
 
     /** The time of the row just filled, or the least of all times if it has none. */

@@ -13,6 +13,7 @@ import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +39,9 @@ public final class AgreementCheck implements RowCheck {
         this.cell = cell;
         this.other = other;
         this.columns = columns;
-        times = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
-        otherTimes = new TimeParser(null, settings.get(ReadOption.DATE).orElse(null), settings.zone());
+        LocalDate date = settings.get(ReadOption.DATE).orElse(null);
+        times = new TimeParser(null, date, settings.zone());
+        otherTimes = new TimeParser(null, date, settings.zone());
     }
 
     /** Whether the other column has shown times with more digits. */
@@ -60,8 +62,8 @@ public final class AgreementCheck implements RowCheck {
 
     /** Two times agree if one is the other cut or rounded to whole seconds, milliseconds or microseconds. */
     private boolean areSameTime(Records record) {
-        long time = times.parse(record.bytes(), record.start(cell), record.end(cell));
-        long otherTime = otherTimes.parse(record.bytes(), record.start(other), record.end(other));
+        long time = CellValues.time(record, cell, times);
+        long otherTime = CellValues.time(record, other, otherTimes);
         if (time == UNREADABLE || otherTime == UNREADABLE) {
             return false;
         }

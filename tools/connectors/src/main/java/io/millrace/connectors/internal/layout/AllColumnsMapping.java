@@ -7,6 +7,7 @@ import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
@@ -50,6 +51,7 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> use
     }
 
     /** How a column is used. One named as a price or a size counts as a number on weaker evidence than any other. */
+    @Override
     public ColumnUse useOf(ColumnRequest column, List<Layout> layouts) {
         if (uses == null) {
             return ColumnUse.BY_PROGRAM;
@@ -86,17 +88,16 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> use
         List<Layout> layouts = new ArrayList<>();
         for (int i = 0; i < tables.size(); i++) {
             InputTable table = tables.get(i);
+            RoleCells ofTable = roles.get(i);
             List<String> own = distinctNames(table);
             Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
             for (ColumnRequest column : wanted) {
                 Role role = column.role();
                 List<Integer> found = ColumnFinder.sameButForCase(own, column.name(), names);
                 int named = found.size() == 1 ? found.get(0) : NO_CELL;
-                cells.put(
-                        column,
-                        role != null && roles.get(i).has(role) ? roles.get(i).cell(role) : named);
+                cells.put(column, role != null && ofTable.has(role) ? ofTable.cell(role) : named);
             }
-            Layout layout = new Layout(table, inputs.settings(), roles.get(i), cells, inputs.notes());
+            Layout layout = new Layout(table, inputs.settings(), ofTable, cells, inputs.notes());
             noteDifferences(layout, own);
             layouts.add(layout);
         }
@@ -106,8 +107,8 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> use
     private static RoleCells rolesOf(InputTable table, Inputs inputs) {
         ReadSettings settings = inputs.settings();
         boolean timed = inputs.needsTime() || settings.has(ReadOption.TIME);
-        ColumnRequest time = ColumnRequest.of(Role.TIME, timed ? ColumnRequest.Need.VALUE : ColumnRequest.Need.NOTHING);
-        RoleCells roles = ColumnFinder.findForOptions(table, List.of(time), settings, inputs.notes());
+        RoleCells roles = ColumnFinder.findForOptions(
+                table, Map.of(Role.TIME, timed ? Need.VALUE : Need.NOTHING), settings, inputs.notes());
         return timed || !roles.has(Role.TIME) || holdsTimes(table, roles, inputs) ? roles : roles.withoutTime();
     }
 
@@ -166,9 +167,9 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> use
                             .ifPresent(earlier -> roleNames.put(role, earlier));
                 }
             }
-            names.forEach(name -> taken.addAll(ColumnFinder.sameButForCase(own, name, names).stream()
-                    .limit(1)
-                    .toList()));
+            names.forEach(name -> ColumnFinder.sameButForCase(own, name, names).stream()
+                    .findFirst()
+                    .ifPresent(taken::add));
             IntStream.range(0, own.size())
                     .filter(cell -> !taken.contains(cell) && !own.get(cell).isEmpty())
                     .forEach(cell -> names.add(own.get(cell)));
@@ -184,11 +185,9 @@ public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> use
 
     private static ColumnRequest wanted(String name, Map<Role, String> roleNames, Inputs inputs) {
         if (name.equals(roleNames.get(Role.TIME))) {
-            return new ColumnRequest(
-                    name, Role.TIME, inputs.needsTime() ? ColumnRequest.Need.VALUE : ColumnRequest.Need.COLUMN);
+            return new ColumnRequest(name, Role.TIME, inputs.needsTime() ? Need.VALUE : Need.COLUMN);
         }
-        return new ColumnRequest(
-                name, name.equals(roleNames.get(Role.SYMBOL)) ? Role.SYMBOL : null, ColumnRequest.Need.NOTHING);
+        return new ColumnRequest(name, name.equals(roleNames.get(Role.SYMBOL)) ? Role.SYMBOL : null, Need.NOTHING);
     }
 
     private static void requireUsable(List<String> names, InputSource first) {

@@ -1,10 +1,10 @@
 package io.millrace.connectors.internal.layout;
 
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
-import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.layout.names.UsualNames;
@@ -23,6 +23,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -51,29 +52,27 @@ public final class ColumnFinder {
     }
 
     /** Finds the roles that a job reads. A missing one is refused if it is required, and otherwise noted. */
-    static RoleCells find(
-            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
+    static RoleCells find(InputTable table, Map<Role, Need> needs, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
-        Map<Role, ColumnRequest.Need> needs = needs(wanted);
         return finder.findAll(needs, role -> finder.doWithout(role, needs));
     }
 
     /** For a job that reads columns by name: finds the given roles, and any that an option such as the price factor needs. */
     static RoleCells findForOptions(
-            InputTable table, List<ColumnRequest> wanted, ReadSettings settings, Consumer<Message> notes) {
+            InputTable table, Map<Role, Need> wanted, ReadSettings settings, Consumer<Message> notes) {
         ColumnFinder finder = new ColumnFinder(table, settings, notes);
-        Map<Role, ColumnRequest.Need> needs = needs(wanted);
+        Map<Role, Need> needs = new TreeMap<>(wanted);
         boolean multiplies = settings.priceFactor().compareTo(BigDecimal.ONE) != 0;
         for (Role role : Role.values()) {
             if (settings.column(role).isPresent()
                     || (role == Role.SYMBOL && settings.has(ReadOption.NAME))
                     || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))
                     || (Roles.isPrice(role) && multiplies)) {
-                needs.putIfAbsent(role, ColumnRequest.Need.NOTHING);
+                needs.putIfAbsent(role, Need.NOTHING);
             }
         }
         RoleCells found = finder.findAll(needs, role -> {
-            if (needs.get(role) != ColumnRequest.Need.NOTHING) {
+            if (needs.get(role) != Need.NOTHING) {
                 finder.doWithout(role, needs);
             } else if (role == Role.SIZE && !settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
                 finder.note(
@@ -83,7 +82,7 @@ public final class ColumnFinder {
             }
         });
         if (multiplies
-                && !table.columns().isEmpty()
+                && !finder.columns.isEmpty()
                 && found.cells().keySet().stream().noneMatch(Roles::isPrice)) {
             throw finder.refusal(
                     "has no price under a usual name for {} to multiply. Choose one with {}.",
@@ -91,12 +90,6 @@ public final class ColumnFinder {
                     ReadOption.PRICE.to("COL"));
         }
         return found;
-    }
-
-    private static Map<Role, ColumnRequest.Need> needs(List<ColumnRequest> wanted) {
-        Map<Role, ColumnRequest.Need> needs = new EnumMap<>(Role.class);
-        wanted.forEach(column -> needs.put(requireNonNull(column.role()), column.need()));
-        return needs;
     }
 
     /** The cell that an option names for a role. */
@@ -145,23 +138,18 @@ public final class ColumnFinder {
                 .toList();
     }
 
-    private RoleCells findAll(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
+    private RoleCells findAll(Map<Role, Need> needs, Consumer<Role> missing) {
         if (columns.isEmpty()) {
             notes.accept(Message.of("{} is empty.", table.name()));
-        } else {
-            take(needs, missing);
+            return new RoleCells(cells, NO_CELL, agreeing);
         }
-        return new RoleCells(cells, dateCell, agreeing);
-    }
-
-    private void take(Map<Role, ColumnRequest.Need> needs, Consumer<Role> missing) {
         Set<Role> roles = needs.keySet();
         // What the user names is taken first, so that it is no candidate for another role.
         roles.forEach(role -> settings.column(role).ifPresent(name -> takeNamed(role, name)));
         for (Role role : roles) {
             boolean found = cells.containsKey(role)
                     || takeUsual(role)
-                    || (role == Role.TIME && needs.get(role) == ColumnRequest.Need.VALUE && takeOnlyTimestamps());
+                    || (role == Role.TIME && needs.get(role) == Need.VALUE && takeOnlyTimestamps());
             if (!found) {
                 missing.accept(role);
             }
@@ -180,15 +168,17 @@ public final class ColumnFinder {
                 && !settings.zone().normalized().equals(ZoneOffset.UTC)) {
             note(
                     "{} is named for UTC, but a time without an offset is read in {}. {} changes that.",
-                    names(List.of(time)),
+                    Excerpt.of(columns.get(time)),
                     settings.zone(),
                     ReadOption.INPUT_ZONE.to("UTC"));
         }
-        if (settings.has(ReadOption.NAME)
-                && cells.containsKey(Role.SYMBOL)
-                && (cells.get(Role.SYMBOL) < table.width() || settings.has(ReadOption.SYMBOL))) {
-            note("symbols come from {}, so {} is not used.", names(List.of(cells.get(Role.SYMBOL))), ReadOption.NAME);
+        Integer symbol = cells.get(Role.SYMBOL);
+        if (symbol != null
+                && settings.has(ReadOption.NAME)
+                && (symbol < table.width() || settings.has(ReadOption.SYMBOL))) {
+            note("symbols come from {}, so {} is not used.", Excerpt.of(columns.get(symbol)), ReadOption.NAME);
         }
+        return new RoleCells(cells, dateCell, agreeing);
     }
 
     private void takeNamed(Role role, String name) {
@@ -256,9 +246,7 @@ public final class ColumnFinder {
             return false;
         }
         List<Integer> equals = ranked.bestOf(role == Role.TIME ? withoutTimesOfDay(ranked, candidates) : candidates);
-        if (ArrayPaths.isInElement(columns.get(equals.get(0)))) {
-            throw inArray(role, columns.get(equals.get(0)));
-        }
+        refuseInArray(role, columns.get(equals.get(0)));
         int best = equals.size() == 1 ? equals.get(0) : settleTie(role, equals);
         cells.put(role, best);
         List<Integer> others = candidates.stream()
@@ -317,10 +305,13 @@ public final class ColumnFinder {
         return best;
     }
 
-    private LayoutException inArray(Role role, String column) {
+    private void refuseInArray(Role role, String column) {
+        if (!ArrayPaths.isInElement(column)) {
+            return;
+        }
         boolean isAlone = columns.stream().noneMatch(other -> ArrayPaths.isRepeatedBy(column, other));
         boolean isLevel = role == Role.BID || role == Role.ASK || !ArrayPaths.mayBeInRows(column);
-        return refusal(
+        throw refusal(
                 "has a {} only inside an array, as {}, whose other elements would go unread. {}",
                 role.columnName(),
                 Excerpt.of(column),
@@ -348,15 +339,13 @@ public final class ColumnFinder {
         if (found.size() != 1) {
             return false;
         }
-        if (ArrayPaths.isInElement(columns.get(found.get(0)))) {
-            throw inArray(Role.TIME, columns.get(found.get(0)));
-        }
+        refuseInArray(Role.TIME, columns.get(found.get(0)));
         cells.put(Role.TIME, found.get(0));
         note("the time is " + names(found) + ", its only column of timestamps.");
         return true;
     }
 
-    private void doWithout(Role role, Map<Role, ColumnRequest.Need> needs) {
+    private void doWithout(Role role, Map<Role, Need> needs) {
         String missing = "no " + role.columnName() + " column";
         if (role == Role.SYMBOL) {
             if (!settings.has(ReadOption.NAME)) {
@@ -368,13 +357,12 @@ public final class ColumnFinder {
                         ReadOption.SYMBOL);
             }
         } else if (role == Role.SIZE && settings.is(ReadOption.SIZE_IS, SizeMeaning.NONE)) {
-            if (needs.get(role) != ColumnRequest.Need.NOTHING) {
+            if (needs.get(role) != Need.NOTHING) {
                 throw refusal(
                         "has no sizes, as {} says, and the job needs them. Count trades instead.",
                         ReadOption.SIZE_IS.to("none"));
             }
-        } else if (needs.get(role) != ColumnRequest.Need.NOTHING
-                || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
+        } else if (needs.get(role) != Need.NOTHING || (role == Role.SIZE && settings.has(ReadOption.SIZE_IS))) {
             boolean quotes = role == Role.PRICE
                     && lookUp(columns, settings, Role.BID) != NO_CELL
                     && lookUp(columns, settings, Role.ASK) != NO_CELL;

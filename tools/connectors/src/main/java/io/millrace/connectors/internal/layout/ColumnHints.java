@@ -73,13 +73,11 @@ public final class ColumnHints implements FormatHints {
 
     @Override
     public List<String> chosenBeyond(List<String> columns) {
-        return Stream.concat(
-                        Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected())
-                                .flatMap(names -> names),
-                        Stream.concat(
-                                        settings.get(ReadOption.SEQUENCE).stream(),
-                                        settings.get(ReadOption.CLOSE).stream())
-                                .filter(name -> !settings.isSecondary()))
+        Stream<String> others = Stream.concat(
+                        settings.get(ReadOption.SEQUENCE).stream(), settings.get(ReadOption.CLOSE).stream())
+                .filter(name -> !settings.isSecondary());
+        return Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected(), others)
+                .flatMap(names -> names)
                 .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
                 .distinct()
                 .toList();

@@ -43,4 +43,9 @@ public sealed interface ColumnMapping permits RoleMapping, AllColumnsMapping, De
     default Map<String, ColumnType> types() {
         return Map.of();
     }
+
+    /** How a column will be used, which has a say in its type. */
+    default ColumnUse useOf(ColumnRequest column, List<Layout> layouts) {
+        return ColumnUse.BY_PROGRAM;
+    }
 }

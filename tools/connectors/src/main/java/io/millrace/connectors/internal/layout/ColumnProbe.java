@@ -8,6 +8,7 @@ import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.layout.names.VendorNames;
 import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
@@ -59,7 +60,7 @@ public final class ColumnProbe {
 
     private static boolean isTime(Records record, int cell, TimeParser times) {
         times.forgetDate();
-        return times.parse(record.bytes(), record.start(cell), record.end(cell)) != UNREADABLE
+        return CellValues.time(record, cell, times) != UNREADABLE
                 || times.dateReadings().exist();
     }
 
@@ -71,11 +72,7 @@ public final class ColumnProbe {
         return holdsMostly(
                 cell,
                 record -> isTime(record, cell, times)
-                        && (record.cell(cell).contains(":")
-                                || (clock
-                                        && TimeParser.plausibleUnit(
-                                                        record.bytes(), record.start(cell), record.end(cell))
-                                                != null)));
+                        && (record.cell(cell).contains(":") || (clock && CellValues.epochUnit(record, cell) != null)));
     }
 
     /** Whether a column holds times that lack their day. */

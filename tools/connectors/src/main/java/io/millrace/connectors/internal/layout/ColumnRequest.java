@@ -24,10 +24,6 @@ public record ColumnRequest(String name, @Nullable Role role, Need need) {
         VALUE
     }
 
-    static ColumnRequest of(Role role, Need need) {
-        return new ColumnRequest(role.columnName(), role, need);
-    }
-
     public boolean isTime() {
         return role == Role.TIME;
     }

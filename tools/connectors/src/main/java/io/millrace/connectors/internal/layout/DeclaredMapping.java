@@ -6,6 +6,7 @@ import static io.millrace.connectors.internal.records.Records.NO_CELL;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.names.Roles;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.records.Excerpt;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads the columns of a declared schema, each found in every input by its name. */
 public record DeclaredMapping(Schema schema) implements ColumnMapping {
@@ -48,8 +50,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
             Optional<String> name = Optional.of(column.name());
             Role role = name.equals(time) ? Role.TIME : name.equals(symbol) ? Role.SYMBOL : null;
             boolean required = role == Role.TIME && inputs.needsTime();
-            wanted.add(new ColumnRequest(
-                    column.name(), role, required ? ColumnRequest.Need.VALUE : ColumnRequest.Need.COLUMN));
+            wanted.add(new ColumnRequest(column.name(), role, required ? Need.VALUE : Need.COLUMN));
         }
         return inputs.tables().stream()
                 .map(table -> layout(table, wanted, time, inputs))
@@ -58,19 +59,14 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
 
     private Layout layout(InputTable table, List<ColumnRequest> wanted, Optional<String> time, Inputs inputs) {
         ReadSettings settings = inputs.settings();
-        List<ColumnRequest> sought = new ArrayList<>();
-        for (Role role : Role.values()) {
-            if (settings.column(role).isPresent()) {
-                sought.add(ColumnRequest.of(role, ColumnRequest.Need.COLUMN));
-            }
-        }
-        ReadSettings timed = settings;
-        if (time.isPresent()
-                && !settings.has(ReadOption.TIME)
-                && !table.columns().isEmpty()) {
-            timed = settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get())));
-            sought.add(0, ColumnRequest.of(Role.TIME, ColumnRequest.Need.COLUMN));
-        }
+        ReadSettings timed = time.isEmpty()
+                        || settings.has(ReadOption.TIME)
+                        || table.columns().isEmpty()
+                ? settings
+                : settings.choosing(Role.TIME, table.columns().get(cellOf(table, time.get())));
+        Map<Role, Need> sought = Stream.of(Role.values())
+                .filter(role -> timed.column(role).isPresent())
+                .collect(Collectors.toMap(role -> role, role -> Need.COLUMN));
         RoleCells roles = ColumnFinder.findForOptions(table, sought, timed, inputs.notes());
 
         Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
@@ -79,11 +75,11 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
                     .or(() -> Roles.named(column.name())
                             .filter(named ->
                                     named != Role.TIME && settings.column(named).isPresent()));
-            if (role.isPresent() || table.columns().isEmpty()) {
-                cells.put(column, role.map(roles::cell).orElse(NO_CELL));
-            } else {
-                cells.put(column, cellOf(table, column.name()));
-            }
+            cells.put(
+                    column,
+                    role.isPresent() || table.columns().isEmpty()
+                            ? role.map(roles::cell).orElse(NO_CELL)
+                            : cellOf(table, column.name()));
         }
         return new Layout(table, settings, roles, cells, inputs.notes());
     }

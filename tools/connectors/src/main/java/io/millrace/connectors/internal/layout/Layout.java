@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.EpochUnit;
@@ -43,10 +44,9 @@ import org.jspecify.annotations.Nullable;
  * lane's thread uses it.
  */
 public final class Layout {
-
     private final InputTable table;
     private final Consumer<Message> notes;
-    private final Map<ColumnRequest, DecimalMark> marks = new HashMap<>();
+    private final Map<Integer, DecimalMark> marksByCell = new HashMap<>();
     private final ReadSettings settings;
     private final RoleCells roles;
     private final Map<ColumnRequest, Integer> cells;
@@ -75,10 +75,9 @@ public final class Layout {
         timeCell = cell(Role.TIME);
         times = newTimeParser();
         // A typed input's numbers have a point, whatever is said of the files beside it.
-        Optional<DecimalMark> mark = width > 0 && table.type(0).isPresent()
-                ? Optional.of(DecimalMark.POINT)
-                : settings.get(ReadOption.DECIMAL);
-        mark.ifPresent(given -> cells.keySet().forEach(column -> marks.put(column, given)));
+        if (width > 0 && table.type(0).isPresent()) {
+            cells.values().forEach(cell -> marksByCell.put(cell, DecimalMark.POINT));
+        }
     }
 
     public TimeParser newTimeParser() {
@@ -241,7 +240,7 @@ public final class Layout {
 
     public DecimalParser newDecimalParser(ColumnRequest column) {
         DecimalParser parser = new DecimalParser(isMultiplied(column) ? settings.priceFactor() : BigDecimal.ONE);
-        Optional.ofNullable(marks.get(column)).ifPresent(parser::expect);
+        mark(cell(column)).ifPresent(parser::expect);
         if (settings.is(ReadOption.SIZE_IS, SizeMeaning.SIGNED)
                 && roles.has(Role.SIZE)
                 && cell(column) == cell(Role.SIZE)) {
@@ -253,17 +252,13 @@ public final class Layout {
     /** A parser for the numbers of a cell as they are written, with the decimal mark that is known of it so far. */
     public DecimalParser newPlainParser(int cell) {
         DecimalParser parser = new DecimalParser(BigDecimal.ONE);
-        marks.entrySet().stream()
-                .filter(mark -> cell(mark.getKey()) == cell)
-                .map(Map.Entry::getValue)
-                .findFirst()
-                .or(() -> settings.get(ReadOption.DECIMAL))
-                .ifPresent(parser::expect);
+        mark(cell).ifPresent(parser::expect);
         return parser;
     }
 
-    public boolean hasMark(ColumnRequest column) {
-        return marks.containsKey(column);
+    /** The decimal mark of a cell, if it is given or has been found. */
+    public Optional<DecimalMark> mark(int cell) {
+        return Optional.ofNullable(marksByCell.get(cell)).or(() -> settings.get(ReadOption.DECIMAL));
     }
 
     /** Why a record cannot be a row, such as too few cells; or null if it can. */
@@ -302,9 +297,15 @@ public final class Layout {
         return parser.parse(record.bytes(), record.start(timeCell), record.end(timeCell), dateFrom, dateTo);
     }
 
-    /** Whether a record has something where its time would be. */
-    public boolean hasTimeText(Records record) {
-        return timeCell != NO_CELL && record.start(timeCell) < record.end(timeCell);
+    /** What the job needs of the time. */
+    public Need timeNeed() {
+        return timeColumn().map(ColumnRequest::need).orElse(Need.NOTHING);
+    }
+
+    /** Whether a record whose time is unreadable is therefore no row. */
+    public boolean needsTimeOf(Records record, Need need) {
+        return need == Need.VALUE
+                || (need == Need.COLUMN && timeCell != NO_CELL && record.start(timeCell) < record.end(timeCell));
     }
 
     /** Why the time of a record has just been found unreadable. */
@@ -323,8 +324,8 @@ public final class Layout {
         times.expect(order);
     }
 
-    public void expect(ColumnRequest column, DecimalMark mark) {
-        marks.put(column, mark);
+    public void expect(int cell, DecimalMark mark) {
+        marksByCell.put(cell, mark);
     }
 
     public void expect(EpochUnit unit) {
@@ -362,12 +363,11 @@ public final class Layout {
         }
         text.append(String.join(
                 "\n",
-                List.of(
-                        Integer.toString(dateCell),
-                        settings.get(ReadOption.TIME_FORMAT).orElse(""),
-                        settings.get(ReadOption.DATE).map(Object::toString).orElse(""),
-                        settings.zone().normalized().getId(),
-                        settings.priceFactor().stripTrailingZeros().toString())));
+                Integer.toString(dateCell),
+                settings.get(ReadOption.TIME_FORMAT).orElse(""),
+                settings.get(ReadOption.DATE).map(Object::toString).orElse(""),
+                settings.zone().normalized().getId(),
+                settings.priceFactor().stripTrailingZeros().toString()));
         settings.get(ReadOption.DATE_ORDER)
                 .ifPresent(order -> text.append("\ndate-order=").append(order));
         settings.get(ReadOption.DECIMAL)

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
@@ -31,10 +32,9 @@ import org.jspecify.annotations.Nullable;
  * @param ofBars the roles that an input of bars must have as well, or null if the job takes every row for a trade or a quote
  * @param checked whether the rows are watched for signs that they mean something else
  */
-public record RoleMapping(
-        Map<Role, ColumnRequest.Need> needs, @Nullable Set<Role> ofBars, boolean checked) implements ColumnMapping {
-    public RoleMapping with(ColumnRequest.Need need, List<Role> roles) {
-        Map<Role, ColumnRequest.Need> more = new HashMap<>(needs);
+public record RoleMapping(Map<Role, Need> needs, @Nullable Set<Role> ofBars, boolean checked) implements ColumnMapping {
+    public RoleMapping with(Need need, List<Role> roles) {
+        Map<Role, Need> more = new HashMap<>(needs);
         roles.forEach(role -> more.merge(role, need, BinaryOperator.maxBy(Comparator.naturalOrder())));
         return new RoleMapping(more, ofBars, checked);
     }
@@ -57,24 +57,25 @@ public record RoleMapping(
     @Override
     public List<Layout> layouts(Inputs inputs) {
         ReadSettings settings = inputs.settings();
-        Map<Role, ColumnRequest.Need> sought = new TreeMap<>(needs);
-        sought.put(Role.TIME, inputs.needsTime() ? ColumnRequest.Need.VALUE : ColumnRequest.Need.NOTHING);
+        Map<Role, Need> sought = new TreeMap<>(needs);
+        sought.put(Role.TIME, inputs.needsTime() ? Need.VALUE : Need.NOTHING);
         if (needs.containsKey(Role.PRICE) && isMidOfQuotes(inputs)) {
             sought.remove(Role.PRICE);
-            sought.put(Role.BID, ColumnRequest.Need.COLUMN);
-            sought.put(Role.ASK, ColumnRequest.Need.COLUMN);
+            sought.put(Role.BID, Need.COLUMN);
+            sought.put(Role.ASK, Need.COLUMN);
         }
-        List<ColumnRequest> wanted = new ArrayList<>();
-        sought.forEach((role, need) -> wanted.add(ColumnRequest.of(role, need)));
-        Map<Role, ColumnRequest.Need> ofEachBar = areBars(inputs) ? barNeeds() : Map.of();
+
+        Map<Role, Need> ofEachBar = areBars(inputs) ? barNeeds() : Map.of();
         List<Layout> layouts = new ArrayList<>();
         for (InputTable table : inputs.tables()) {
             RoleCells roles = ofEachBar.isEmpty() || table.columns().isEmpty()
-                    ? ColumnFinder.find(table, wanted, settings, inputs.notes())
-                    : findBars(table, wanted, ofEachBar, inputs);
+                    ? ColumnFinder.find(table, sought, settings, inputs.notes())
+                    : findBars(table, sought, ofEachBar, inputs);
             Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
-            sought.forEach((role, need) -> cells.put(ColumnRequest.of(role, need), roles.cell(role)));
-            ofEachBar.forEach((role, need) -> cells.put(ColumnRequest.of(role, need), roles.cell(role)));
+            for (Map<Role, Need> some : List.of(sought, ofEachBar)) {
+                some.forEach(
+                        (role, need) -> cells.put(new ColumnRequest(role.columnName(), role, need), roles.cell(role)));
+            }
             layouts.add(new Layout(table, settings, roles, cells, inputs.notes()));
         }
         return layouts;
@@ -101,16 +102,16 @@ public record RoleMapping(
                         .isPresent());
     }
 
-    private Map<Role, ColumnRequest.Need> barNeeds() {
-        Map<Role, ColumnRequest.Need> all = new EnumMap<>(Role.class);
-        Stream.of(Role.VWAP, Role.TRADES).forEach(role -> all.put(role, ColumnRequest.Need.NOTHING));
-        requireNonNull(ofBars).forEach(role -> all.put(role, ColumnRequest.Need.COLUMN));
-        Stream.of(Role.OPEN, Role.HIGH, Role.LOW).forEach(role -> all.put(role, ColumnRequest.Need.VALUE));
+    private Map<Role, Need> barNeeds() {
+        Map<Role, Need> all = new EnumMap<>(Role.class);
+        Stream.of(Role.VWAP, Role.TRADES).forEach(role -> all.put(role, Need.NOTHING));
+        requireNonNull(ofBars).forEach(role -> all.put(role, Need.COLUMN));
+        Stream.of(Role.OPEN, Role.HIGH, Role.LOW).forEach(role -> all.put(role, Need.VALUE));
         return all;
     }
 
     private static RoleCells findBars(
-            InputTable table, List<ColumnRequest> wanted, Map<Role, ColumnRequest.Need> ofEachBar, Inputs inputs) {
+            InputTable table, Map<Role, Need> sought, Map<Role, Need> ofEachBar, Inputs inputs) {
         String name = table.name();
         BarColumns bars = BarColumns.named(table, inputs.settings())
                 .orElseThrow(() -> new LayoutException(
@@ -120,7 +121,7 @@ public record RoleMapping(
         Message asTrades =
                 Message.of("{} takes each row for one trade", ReadOption.PRICE.to(Excerpt.asArgument(bars.close())));
         ofEachBar.forEach((role, need) -> {
-            if (need != ColumnRequest.Need.NOTHING && !bars.cells().containsKey(role)) {
+            if (need != Need.NOTHING && !bars.cells().containsKey(role)) {
                 throw new LayoutException(
                         "{} holds bars that do not give their {}, which the job needs. Go by volume; or {}. {}",
                         name,
@@ -132,7 +133,7 @@ public record RoleMapping(
         inputs.notes()
                 .accept(Message.of(
                         "{}: its rows are bars, so their open, high, low and close are used. {}.", name, asTrades));
-        return ColumnFinder.find(table, wanted, inputs.settings().choosing(Role.PRICE, bars.close()), inputs.notes())
+        return ColumnFinder.find(table, sought, inputs.settings().choosing(Role.PRICE, bars.close()), inputs.notes())
                 .with(bars.cells());
     }
 }

@@ -4,6 +4,8 @@ import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
 
 import io.millrace.connectors.internal.parse.DecimalParser;
+import io.millrace.connectors.internal.parse.EpochUnit;
+import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,16 @@ public final class CellValues {
         return record instanceof BatchRecords batch
                 ? batch.value(cell).readInto(parser)
                 : parser.parse(record.bytes(), record.start(cell), record.end(cell));
+    }
+
+    /** A cell's text as a time, or {@link TimeParser#UNREADABLE}. */
+    public static long time(Records record, int cell, TimeParser parser) {
+        return parser.parse(record.bytes(), record.start(cell), record.end(cell));
+    }
+
+    /** The unit in which a cell is a plausible epoch time, or null. */
+    public static @Nullable EpochUnit epochUnit(Records record, int cell) {
+        return TimeParser.plausibleUnit(record.bytes(), record.start(cell), record.end(cell));
     }
 
     /** Whether a cell that is not of text is empty, or says that it has no value. */

@@ -8,9 +8,7 @@ public final class Excerpt {
 
     /** A name as the value of an option in a shell, in quotes only if it needs them. */
     public static String asArgument(String name) {
-        return name.matches("[\\w.,:@/-]+")
-                ? name
-                : "'" + name.replaceAll("\\p{Cc}", "?").replace("'", "'\\''") + "'";
+        return name.matches("[\\w.,:@/-]+") ? name : whole(name.replace("'", "'\\''"));
     }
 
     /** A name in quotes, however long it is. */

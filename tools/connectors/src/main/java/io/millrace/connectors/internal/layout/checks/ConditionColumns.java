@@ -68,10 +68,8 @@ final class ConditionColumns {
             }
         }
         Schema likely = schema(TEXT);
-        Optional<Schema> sound = where.suits(likely)
-                ? Optional.of(likely)
-                : Optional.of(schema(decimal(0))).filter(where::suits);
-        isSound = sound.isPresent();
+        Schema tried = where.suits(likely) ? likely : schema(decimal(0));
+        isSound = where.suits(tried);
         mentionsOthers = cells.size() > own.size();
         if (!isSound) {
             // The message about the mistake then lists these too.
@@ -79,7 +77,7 @@ final class ConditionColumns {
                     .filter(cell -> !columns.get(cell).isEmpty())
                     .forEach(cell -> add(UsualNames.withoutMark(columns.get(cell)), cell));
         }
-        schema = sound.orElseGet(() -> schema(TEXT));
+        schema = isSound ? tried : schema(TEXT);
     }
 
     private void add(String name, int cell) {
@@ -134,13 +132,11 @@ final class ConditionColumns {
                         return isTime ? layout.time(record, times) : typed.value();
                     }
                     // Rows of other kinds may have their times in other units.
-                    EpochUnit unit = TimeParser.plausibleUnit(record.bytes(), record.start(cell), record.end(cell));
+                    EpochUnit unit = CellValues.epochUnit(record, cell);
                     if (unit != null) {
                         times.expect(unit);
                     }
-                    return isTime
-                            ? layout.time(record, times)
-                            : times.parse(record.bytes(), record.start(cell), record.end(cell));
+                    return isTime ? layout.time(record, times) : CellValues.time(record, cell, times);
                 });
     }
 

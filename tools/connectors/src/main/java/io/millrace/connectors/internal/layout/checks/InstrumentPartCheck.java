@@ -60,7 +60,7 @@ final class InstrumentPartCheck implements RowCheck {
     static Optional<RowCheck> of(Layout layout) {
         List<String> columns = layout.columns();
         boolean hasSymbol = layout.has(Role.SYMBOL);
-        boolean hasStrike = columns.stream().anyMatch(column -> VendorNames.hasColumn("instrument.strike", column));
+        boolean hasStrike = VendorNames.hasAnyColumn("instrument.strike", columns);
         int[] cells = layout.spareCells().stream()
                 .filter(cell -> isPart(columns.get(cell), hasSymbol, hasStrike))
                 .mapToInt(cell -> cell)
@@ -118,14 +118,14 @@ final class InstrumentPartCheck implements RowCheck {
 
     /** Advises the option that adds these cells to the symbol, and the one that says that there is only one instrument. */
     static Message advice(List<String> columns, int symbolCell, IntStream parts) {
-        boolean named = symbolCell != NO_CELL;
-        String all = IntStream.concat(named ? IntStream.of(symbolCell) : IntStream.empty(), parts)
+        String all = IntStream.concat(IntStream.of(symbolCell), parts)
+                .filter(part -> part != NO_CELL)
                 .mapToObj(part -> UsualNames.withoutMark(columns.get(part)))
                 .collect(Collectors.joining(","));
         return Message.of(
                 "Give {} to tell them apart, or {} if they are one",
                 ReadOption.SYMBOL.to(Excerpt.asArgument(all)),
-                named
+                symbolCell != NO_CELL
                         ? ReadOption.SYMBOL.to(Excerpt.asArgument(UsualNames.withoutMark(columns.get(symbolCell))))
                         : ReadOption.NAME.to("SYMBOL"));
     }

@@ -5,6 +5,7 @@ import static io.millrace.connectors.internal.records.Records.NO_CELL;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.checks.EventKindCheck.Word;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
 import java.util.List;
@@ -16,7 +17,10 @@ import java.util.List;
 final class OtherEventFilter {
     private final QuoteRowCheck quotes;
     private final EventKindCheck[] kinds;
-    private final boolean ofQuotes;
+
+    /** Whether the job reads quotes. A record may then be another event although it can be read as a row. */
+    final boolean ofQuotes;
+
     private final int[] required;
 
     OtherEventFilter(Layout layout, QuoteRowCheck quotes, List<EventKindCheck> kinds) {
@@ -30,24 +34,17 @@ final class OtherEventFilter {
                 .toArray();
     }
 
-    /** Whether a record of this input could be such an event although it can be read as a row. */
-    boolean mayBeReadable() {
-        return ofQuotes;
-    }
-
     boolean test(Records record) {
         if (ofQuotes) {
             return !quotes.hasSide(record)
-                    && (quotes.hasPrice(record)
-                            || says(record, EventKindCheck.Word.TRADE)
-                            || says(record, EventKindCheck.Word.STATUS));
+                    && (quotes.hasPrice(record) || says(record, Word.TRADE) || says(record, Word.STATUS));
         }
         return lacksCell(record)
-                && !says(record, EventKindCheck.Word.TRADE)
+                && !says(record, Word.TRADE)
                 && (quotes.isOnlyQuote(record)
-                        || says(record, EventKindCheck.Word.STATUS)
-                        || says(record, EventKindCheck.Word.OTHER)
-                        || says(record, EventKindCheck.Word.BOOK));
+                        || says(record, Word.STATUS)
+                        || says(record, Word.OTHER)
+                        || says(record, Word.BOOK));
     }
 
     private boolean lacksCell(Records record) {
@@ -59,7 +56,7 @@ final class OtherEventFilter {
         return false;
     }
 
-    private boolean says(Records record, EventKindCheck.Word word) {
+    private boolean says(Records record, Word word) {
         for (EventKindCheck kind : kinds) {
             if (kind.wordOf(record) == word) {
                 return true;

@@ -2,7 +2,6 @@ package io.millrace.connectors.internal.layout.checks;
 
 import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
-import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellSpellings;
@@ -10,6 +9,7 @@ import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.DefaultDecimalMark;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.MutableBytes;
+import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
@@ -36,7 +36,7 @@ final class RecordRow implements Row {
     private final Schema schema;
     private final Value[] values;
     private final Decimal decimal = new Decimal();
-    private @Nullable Records record;
+    private Records record = RecordView.NONE;
     private int unreadableColumn;
     private boolean showsUnreadableAsNull;
 
@@ -54,7 +54,7 @@ final class RecordRow implements Row {
     }
 
     RecordRow of(Records next) {
-        if (record == null) {
+        if (record == RecordView.NONE) {
             DefaultDecimalMark defaultMark = DefaultDecimalMark.of(next);
             Stream.of(values).forEach(value -> defaultMark.applyTo(value.numbers()));
         }
@@ -80,31 +80,24 @@ final class RecordRow implements Row {
         return values[column.index()].cell();
     }
 
-    private Records record() {
-        return requireNonNull(record);
-    }
-
     @Override
     public boolean isNull(Column column) {
         Value value = values[column.index()];
-        if (column instanceof TextColumn
-                ? CellValues.isEmpty(record(), value.cell())
-                : CellValues.isNull(record(), value.cell())) {
+        int cell = value.cell();
+        if (column instanceof TextColumn ? CellValues.isEmpty(record, cell) : CellValues.isNull(record, cell)) {
             return value.constant().size() == 0;
         }
-        int cell = value.cell();
         boolean readable = switch (column.type().family()) {
-            case TEXT ->
-                record().end(cell) - record().start(cell) <= column.type().precision();
-            case BOOL -> CellSpellings.isTrueOrFalse(record().bytes(), record().start(cell), record().end(cell));
-            case TIMESTAMP -> value.times().applyAsLong(record()) != UNREADABLE;
+            case TEXT -> record.end(cell) - record.start(cell) <= column.type().precision();
+            case BOOL -> CellSpellings.isTrueOrFalse(record.bytes(), record.start(cell), record.end(cell));
+            case TIMESTAMP -> value.times().applyAsLong(record) != UNREADABLE;
             case DECIMAL ->
-                CellValues.parse(record(), cell, value.numbers())
+                CellValues.parse(record, cell, value.numbers())
                         && value.numbers().fit(column.type(), decimal);
             case INT64 ->
-                CellValues.parse(record(), cell, value.numbers())
+                CellValues.parse(record, cell, value.numbers())
                         && value.numbers().isLong();
-            case FLOAT64 -> !Double.isNaN(CellValues.number(record(), value.cell(), value.numbers()));
+            case FLOAT64 -> !Double.isNaN(CellValues.number(record, cell, value.numbers()));
         };
         unreadableColumn = readable ? unreadableColumn : column.index();
         return !readable && showsUnreadableAsNull;
@@ -112,7 +105,7 @@ final class RecordRow implements Row {
 
     @Override
     public long get(TimestampColumn column) {
-        return isNull(column) ? 0 : values[column.index()].times().applyAsLong(record());
+        return isNull(column) ? 0 : values[column.index()].times().applyAsLong(record);
     }
 
     @Override
@@ -128,8 +121,7 @@ final class RecordRow implements Row {
     @Override
     public boolean get(BoolColumn column) {
         return !isNull(column)
-                && CellSpellings.is(
-                        "true", record().bytes(), record().start(cellOf(column)), record().end(cellOf(column)));
+                && CellSpellings.is("true", record.bytes(), record.start(cellOf(column)), record.end(cellOf(column)));
     }
 
     @Override
@@ -152,7 +144,7 @@ final class RecordRow implements Row {
         Value value = values[column.index()];
         return isNull(column)
                 ? null
-                : value.cell() == NO_CELL ? value.constant().toString() : record().cell(value.cell());
+                : value.cell() == NO_CELL ? value.constant().toString() : record.cell(value.cell());
     }
 
     @Override
@@ -162,9 +154,9 @@ final class RecordRow implements Row {
         }
         Value value = values[column.index()];
         boolean constant = value.cell() == NO_CELL;
-        int from = constant ? 0 : record().start(value.cell());
-        int length = constant ? value.constant().size() : record().end(value.cell()) - from;
-        System.arraycopy(constant ? value.constant().bytes() : record().bytes(), from, into, offset, length);
+        int from = constant ? 0 : record.start(value.cell());
+        int length = constant ? value.constant().size() : record.end(value.cell()) - from;
+        System.arraycopy(constant ? value.constant().bytes() : record.bytes(), from, into, offset, length);
         return length;
     }
 
@@ -191,6 +183,6 @@ final class RecordRow implements Row {
 
     @Override
     public String toString() {
-        return "line " + record().line() + ", " + Excerpt.of(record().text());
+        return "line " + record.line() + ", " + Excerpt.of(record.text());
     }
 }

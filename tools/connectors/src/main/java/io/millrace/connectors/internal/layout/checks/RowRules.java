@@ -32,8 +32,12 @@ public final class RowRules {
     private final boolean byRole;
     private final boolean resumed;
     private final TimeRange sampled = new TimeRange();
-    private boolean newestFirst;
-    private boolean tiesInDoubt;
+
+    /** Whether the sample's times fall more often than they rise. */
+    boolean isNewestFirst;
+
+    /** Whether the newest rows clearly come first and some may share a time, so that their order is in doubt. */
+    boolean hasTiesInDoubt;
 
     public RowRules(Layout layout, boolean byRole, boolean resumed) {
         this.layout = layout;
@@ -89,19 +93,10 @@ public final class RowRules {
         return sampled;
     }
 
-    boolean isNewestFirst() {
-        return newestFirst;
-    }
-
-    /** Whether the newest rows clearly come first and some may share a time, so that their order is in doubt. */
-    boolean hasTiesInDoubt() {
-        return tiesInDoubt;
-    }
-
     /** Says that the sample's times fall more often than they rise. */
     public void setNewestFirst(boolean withTiesInDoubt) {
-        newestFirst = true;
-        tiesInDoubt = withTiesInDoubt;
+        isNewestFirst = true;
+        hasTiesInDoubt = withTiesInDoubt;
     }
 
     /** A validator for a look at the input before it is read. */

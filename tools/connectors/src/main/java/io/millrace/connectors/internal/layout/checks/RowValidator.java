@@ -53,8 +53,7 @@ public final class RowValidator {
 
     /** Whether a record gives no row even if it can be read. */
     public boolean drops(Records record) {
-        return (dropsRows && failsCondition(record))
-                || (others != null && others.mayBeReadable() && others.test(record));
+        return (dropsRows && failsCondition(record)) || (others != null && others.ofQuotes && others.test(record));
     }
 
     /** Why the last record that was not {@linkplain #drops dropped} cannot be a row either, or null. */

@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Finds the column that orders rows of equal time. In a file with the newest rows first, some vendors reverse such rows too
@@ -53,13 +54,13 @@ public final class SequenceFinder {
                     ReadOption.SEQUENCE,
                     ColumnFinder.listing(layout.table()));
         }
-        int found = rules.isNewestFirst() ? followingTime(rules) : NO_CELL;
+        int found = rules.isNewestFirst ? followingTime(rules) : NO_CELL;
         if (found != NO_CELL) {
             layout.note(
                     "the newest rows come first, and those with equal times count in the order of {}. {} chooses another column.",
                     Excerpt.of(layout.columns().get(found)),
                     ReadOption.SEQUENCE);
-        } else if (rules.hasTiesInDoubt()) {
+        } else if (rules.hasTiesInDoubt) {
             layout.note(
                     "the newest rows come first. Rows with equal times count in the order of their lines, which decides an open or a close among them. If "
                             + "those are newest first too, give {} or reverse the lines.",
@@ -100,11 +101,11 @@ public final class SequenceFinder {
 
     private static int followingTime(RowRules rules) {
         Layout layout = rules.layout();
-        List<String> columns = layout.columns();
-        List<Candidate> candidates = new ArrayList<>();
-        layout.spareCells().stream()
-                .filter(cell -> !VendorNames.hasColumn("sequence.never", columns.get(cell)))
-                .forEach(cell -> candidates.add(new Candidate(layout, cell)));
+        List<SequenceOrderCheck> candidates = layout.spareCells().stream()
+                .filter(cell -> !VendorNames.hasColumn(
+                        "sequence.never", layout.columns().get(cell)))
+                .map(cell -> new SequenceOrderCheck(layout, cell))
+                .collect(Collectors.toCollection(ArrayList::new));
         RowValidator validator = rules.forSample();
         if (!candidates.isEmpty()) {
             layout.table().sample(InputTable.SAMPLE_RECORDS, record -> {
@@ -116,7 +117,7 @@ public final class SequenceFinder {
         }
         return candidates.stream()
                 .filter(candidate -> candidate.steps >= (candidate.isNamed ? 1 : LEAST_STEPS))
-                .min(Comparator.comparingLong((Candidate candidate) -> candidate.repeats)
+                .min(Comparator.comparingLong((SequenceOrderCheck candidate) -> candidate.repeats)
                         .thenComparing(candidate -> !candidate.isNamed))
                 .map(candidate -> candidate.cell)
                 .orElse(NO_CELL);
@@ -137,32 +138,5 @@ public final class SequenceFinder {
             from++;
         }
         return into.keep(0).add(record.bytes(), from, to);
-    }
-
-    /** A column that has followed the time so far. Each symbol may count by itself. */
-    private static final class Candidate {
-        final int cell;
-        final boolean isNamed;
-        private final SequenceOrderCheck order;
-        long steps;
-        long repeats;
-
-        Candidate(Layout layout, int cell) {
-            this.cell = cell;
-            isNamed = VendorNames.hasColumn("sequence", layout.columns().get(cell));
-            order = new SequenceOrderCheck(layout, cell);
-        }
-
-        boolean follows(Records record, long time) {
-            if (!CellValues.isWhole(record, cell)) {
-                return isNamed && CellValues.isNull(record, cell);
-            }
-            if (!order.step(record, time)) {
-                return true;
-            }
-            steps += order.ofTime() == 0 ? 0 : 1;
-            repeats += order.ofNumber() == 0 ? 1 : 0;
-            return order.ofTime() == 0 || order.ofTime() == order.ofNumber();
-        }
     }
 }

@@ -5,6 +5,7 @@ import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.names.VendorNames;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.MutableBytes;
@@ -19,10 +20,22 @@ import org.jspecify.annotations.Nullable;
  * same and whose number is lower.
  */
 final class SequenceOrderCheck implements RowCheck {
+    final int cell;
+
+    /** Whether the column is named as a sequence number is. */
+    final boolean isNamed;
+
+    /** How often {@link #follows} has seen the time move. */
+    long steps;
+
+    /** How often it has seen the number stay. */
+    long repeats;
+
     private final String column;
-    private final int cell;
     private final PerValueCache<Last> lasts;
     private final MutableBytes number = new MutableBytes();
+
+    // -1, 0 or 1, as each fell, stayed or rose in the last step.
     private int ofTime;
     private int ofNumber;
 
@@ -34,11 +47,12 @@ final class SequenceOrderCheck implements RowCheck {
     SequenceOrderCheck(Layout layout, int cell) {
         this.cell = cell;
         column = layout.columns().get(cell);
+        isNamed = VendorNames.hasColumn("sequence", column);
         lasts = new PerValueCache<>(layout.likelyCell(Role.SYMBOL), symbol -> new Last());
     }
 
     /** Takes the next row, and returns whether its symbol has had one before. */
-    boolean step(Records record, long time) {
+    private boolean step(Records record, long time) {
         Last last = lasts.of(record);
         boolean known = last.time != UNREADABLE;
         ofTime = Long.compare(time, last.time);
@@ -48,14 +62,17 @@ final class SequenceOrderCheck implements RowCheck {
         return known;
     }
 
-    /** -1, 0 or 1, as the time fell, stayed or rose in the last step. */
-    int ofTime() {
-        return ofTime;
-    }
-
-    /** The same for the number. */
-    int ofNumber() {
-        return ofNumber;
+    /** Takes the next row, and returns whether the number still moves as the time does. Each symbol may count by itself. */
+    boolean follows(Records record, long time) {
+        if (!CellValues.isWhole(record, cell)) {
+            return isNamed && CellValues.isNull(record, cell);
+        }
+        if (!step(record, time)) {
+            return true;
+        }
+        steps += ofTime == 0 ? 0 : 1;
+        repeats += ofNumber == 0 ? 1 : 0;
+        return ofTime == 0 || ofTime == ofNumber;
     }
 
     @Override

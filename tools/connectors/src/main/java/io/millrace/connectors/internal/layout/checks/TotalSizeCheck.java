@@ -99,13 +99,7 @@ final class TotalSizeCheck implements RowCheck {
             last.size = size;
             last.time = time;
         }
-        if (!setsAside) {
-            return null;
-        }
-        if (isRunning(isInSnapshots ? ENOUGH_EVIDENCE : ENOUGH_LIVE_EVIDENCE)) {
-            return running();
-        }
-        return isInSnapshots && isRolling() ? rolling() : null;
+        return setsAside ? sign(isInSnapshots ? ENOUGH_EVIDENCE : ENOUGH_LIVE_EVIDENCE, isInSnapshots) : null;
     }
 
     private void compare(Last last, double earlier, double later, boolean mayRestart) {
@@ -128,35 +122,28 @@ final class TotalSizeCheck implements RowCheck {
         }
     }
 
-    private boolean isRunning(int enough) {
-        return rises > 0 && evidence >= enough && falls * RISES_FOR_EACH_FALL <= rises;
-    }
-
-    private boolean isRolling() {
-        return largeChanges * CHANGES_FOR_EACH_LARGE <= rises + falls && falls > 0 && rises + falls > 1;
-    }
-
-    private Message rolling() {
-        return Message.of(
-                "{} hardly changes, as a total over the last 24 hours does. Give {} to do without sizes, or {} if each is a trade's own size",
-                Excerpt.of(column),
-                ReadOption.SIZE_IS.to("none"),
-                ReadOption.SIZE_IS.to("net"));
-    }
-
-    private Message running() {
-        return Message.of(
-                "{} keeps rising, as a running total does. Give {} to take its differences, or {} if each is a trade's own size",
-                Excerpt.of(column),
-                ReadOption.SIZE_IS.to("running"),
-                ReadOption.SIZE_IS.to("net"));
+    /** What shows the column to be a running total or, if that may be, a rolling one; or null. */
+    private @Nullable Message sign(int enoughEvidence, boolean mayRoll) {
+        if (rises > 0 && evidence >= enoughEvidence && falls * RISES_FOR_EACH_FALL <= rises) {
+            return Message.of(
+                    "{} keeps rising, as a running total does. Give {} to take its differences, or {} if each is a trade's own size",
+                    Excerpt.of(column),
+                    ReadOption.SIZE_IS.to("running"),
+                    ReadOption.SIZE_IS.to("net"));
+        }
+        if (mayRoll && largeChanges * CHANGES_FOR_EACH_LARGE <= rises + falls && falls > 0 && rises + falls > 1) {
+            return Message.of(
+                    "{} hardly changes, as a total over the last 24 hours does. Give {} to do without sizes, or {} if each is a trade's own size",
+                    Excerpt.of(column),
+                    ReadOption.SIZE_IS.to("none"),
+                    ReadOption.SIZE_IS.to("net"));
+        }
+        return null;
     }
 
     @Override
     public @Nullable Message verdict() {
-        if (isRunning(ENOUGH_EVIDENCE)) {
-            return Message.of("may have no sizes of trades: {}", running());
-        }
-        return isRolling() ? Message.of("may have no sizes of trades: {}", rolling()) : null;
+        Message sign = sign(ENOUGH_EVIDENCE, true);
+        return sign == null ? null : Message.of("may have no sizes of trades: {}", sign);
     }
 }

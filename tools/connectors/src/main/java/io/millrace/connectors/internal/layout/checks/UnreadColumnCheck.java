@@ -5,6 +5,7 @@ import static io.millrace.connectors.internal.records.Records.NO_CELL;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
+import io.millrace.connectors.internal.layout.checks.EventKindCheck.Word;
 import io.millrace.connectors.internal.layout.names.VendorNames;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.records.CellValues;
@@ -110,7 +111,7 @@ final class UnreadColumnCheck implements RowCheck {
     private Ticker[] soleTickers(Records last) {
         return IntStream.range(0, cells.size())
                 .filter(place -> {
-                    List<String> values = valuesAt(place);
+                    List<String> values = valuesAt(rows, place);
                     return values.size() == 1
                             && areLikeTickers(values)
                             && !isNeverName(columns.get(cells.get(place)))
@@ -120,7 +121,7 @@ final class UnreadColumnCheck implements RowCheck {
                 .toArray(Ticker[]::new);
     }
 
-    private List<String> valuesAt(int place) {
+    private static List<String> valuesAt(List<Sampled> rows, int place) {
         return rows.stream().map(row -> row.values().get(place)).distinct().toList();
     }
 
@@ -128,7 +129,7 @@ final class UnreadColumnCheck implements RowCheck {
     public @Nullable Message verdict() {
         for (int i = 0; i < cells.size(); i++) {
             String column = columns.get(cells.get(i));
-            List<String> values = valuesAt(i);
+            List<String> values = valuesAt(rows, i);
             Message kinds = values.size() <= MOST_KINDS && maySayKind.test(column) ? kinds(column, values) : null;
             if (kinds != null) {
                 return Message.of("may hold other events than trades: {}", kinds);
@@ -148,16 +149,14 @@ final class UnreadColumnCheck implements RowCheck {
         String trade = null;
         String other = null;
         for (String value : values) {
-            EventKindCheck.Word word = value.length() > 1 ? EventKindCheck.Word.of(value) : EventKindCheck.Word.UNKNOWN;
+            Word word = value.length() > 1 ? Word.of(value) : Word.UNKNOWN;
             boolean isSide = VendorNames.hasWord("bid", value) || VendorNames.hasWord("ask", value);
-            trade = trade == null && word == EventKindCheck.Word.TRADE ? value : trade;
-            other = other == null && (isSide || word == EventKindCheck.Word.BOOK || word == EventKindCheck.Word.OTHER)
-                    ? value
-                    : other;
+            trade = trade == null && word == Word.TRADE ? value : trade;
+            other = other == null && (isSide || word == Word.BOOK || word == Word.OTHER) ? value : other;
         }
         if (trade == null && other != null && VendorNames.hasWord("word.book", other)) {
             trade = values.stream()
-                    .filter(value -> !value.isEmpty() && EventKindCheck.Word.of(value) == EventKindCheck.Word.UNKNOWN)
+                    .filter(value -> !value.isEmpty() && Word.of(value) == Word.UNKNOWN)
                     .findFirst()
                     .orElse(null);
         }
@@ -166,8 +165,7 @@ final class UnreadColumnCheck implements RowCheck {
 
     private boolean mayBeNames(String column, List<String> values) {
         return values.size() > 1
-                && (3 * values.size() <= 2 * rows.size() || areLikeTickers(values))
-                && (!isNeverName(column) || areLikeTickers(values))
+                && (areLikeTickers(values) || (3 * values.size() <= 2 * rows.size() && !isNeverName(column)))
                 && !areNoNames(values);
     }
 
@@ -193,17 +191,12 @@ final class UnreadColumnCheck implements RowCheck {
                 ? SURE_JUMP
                 : symbolCell == NO_CELL && areLikeTickers(values) ? LEAST_JUMP_OF_TICKERS : LEAST_JUMP;
         List<List<Sampled>> varying = rows.stream().collect(Collectors.groupingBy(Sampled::symbol)).values().stream()
-                .filter(ofSymbol -> ofSymbol.stream()
-                                .map(row -> row.values().get(place))
-                                .distinct()
-                                .count()
-                        > 1)
+                .filter(ofSymbol -> valuesAt(ofSymbol, place).size() > 1)
                 .toList();
-        return 2
-                        * varying.stream()
-                                .filter(ofSymbol -> splitsPrices(ofSymbol, place, leastJump, areLikeTickers(values)))
-                                .count()
-                > varying.size();
+        long split = varying.stream()
+                .filter(ofSymbol -> splitsPrices(ofSymbol, place, leastJump, areLikeTickers(values)))
+                .count();
+        return 2 * split > varying.size();
     }
 
     /** Whether prices move little among the rows with one value, and much from one value to another. */

@@ -1,6 +1,8 @@
 package io.millrace.connectors.internal.layout.types;
 
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnUse;
+import io.millrace.connectors.internal.layout.types.ValueWidths.Seen;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
@@ -9,28 +11,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of the source: its type if that is given or stored, and otherwise what the inputs' values show of it. */
 final class ColumnProfile {
-    private final ColumnRequest column;
+    final ColumnRequest column;
+    final ValueWidths widths = new ValueWidths();
+    final TypeInference inference;
     private final @Nullable ColumnType known;
-    private final ValueWidths widths = new ValueWidths();
-    private final TypeInference inference;
 
     /** @param known the type that was given or stored, if one was */
-    ColumnProfile(ColumnRequest column, @Nullable ColumnType known) {
+    ColumnProfile(ColumnRequest column, @Nullable ColumnType known, ColumnUse use) {
         this.column = column;
         this.known = column.isTime() ? ColumnType.TIMESTAMP : known;
-        inference = new TypeInference(column.name(), widths);
-    }
-
-    ColumnRequest column() {
-        return column;
-    }
-
-    ValueWidths widths() {
-        return widths;
-    }
-
-    TypeInference inference() {
-        return inference;
+        inference = new TypeInference(column.name(), use, widths);
     }
 
     /** Whether the values have a say in its type. */
@@ -44,7 +34,7 @@ final class ColumnProfile {
         return known == null ? column.family() : known.family();
     }
 
-    ColumnType type(ValueWidths.Seen seen) {
+    ColumnType type(Seen seen) {
         if (known != null) {
             return known;
         }
@@ -54,7 +44,7 @@ final class ColumnProfile {
         return family() == Family.TEXT ? widths.textType(seen) : widths.decimalType(seen);
     }
 
-    Optional<Message> whyText(ValueWidths.Seen seen) {
+    Optional<Message> whyText(Seen seen) {
         return family() == null ? inference.whyText(seen) : Optional.empty();
     }
 }

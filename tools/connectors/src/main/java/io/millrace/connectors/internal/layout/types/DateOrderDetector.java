@@ -9,7 +9,6 @@ import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.util.Comparator;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +19,22 @@ final class DateOrderDetector {
     /** One reading must have this many times the evidence of another before ambiguous values are read its way. */
     static final int MARGIN = 10;
 
-    private static final List<DateOrder> ORDERS = List.of(DateOrder.values());
-
     private final Layout layout;
-    private final long[] misses = new long[ORDERS.size()];
-    private final String[] firstMisses = new String[ORDERS.size()];
+    private final Misses[] orders =
+            Stream.of(DateOrder.values()).map(Misses::new).toArray(Misses[]::new);
     private boolean any;
     private @Nullable String doubtful;
+
+    /** The dates that are not valid in one order. */
+    private static final class Misses {
+        final DateOrder order;
+        long count;
+        String first = "";
+
+        Misses(DateOrder order) {
+            this.order = order;
+        }
+    }
 
     DateOrderDetector(Layout layout) {
         this.layout = layout;
@@ -40,9 +48,9 @@ final class DateOrderDetector {
         if (doubtful == null && readings.differ()) {
             doubtful = quote(record);
         }
-        for (int i = 0; i < misses.length; i++) {
-            if (!readings.allow(ORDERS.get(i)) && misses[i]++ == 0) {
-                firstMisses[i] = quote(record);
+        for (Misses misses : orders) {
+            if (!readings.allow(misses.order) && misses.count++ == 0) {
+                misses.first = quote(record);
             }
         }
     }
@@ -53,25 +61,17 @@ final class DateOrderDetector {
 
     /** Whether there are dates whose order further rows would have to settle. */
     boolean isOpen() {
-        if (!any) {
-            return false;
-        }
-        List<DateOrder> ranked = ranked();
-        long best = missesOf(ranked.get(0));
-        long next = missesOf(ranked.get(1));
-        return next == best || (doubtful != null && next < best * MARGIN);
+        long best = ranked(0).count;
+        long next = ranked(1).count;
+        return any && (next == best || (doubtful != null && next < best * MARGIN));
     }
 
-    private List<DateOrder> ranked() {
-        return ORDERS.stream().sorted(Comparator.comparingLong(this::missesOf)).toList();
-    }
-
-    private long missesOf(DateOrder order) {
-        return misses[ORDERS.indexOf(order)];
-    }
-
-    private String firstMissOf(DateOrder order) {
-        return firstMisses[ORDERS.indexOf(order)];
+    /** The order at a place, from 0 for the one with the fewest misses. */
+    private Misses ranked(int place) {
+        return Stream.of(orders)
+                .sorted(Comparator.comparingLong(misses -> misses.count))
+                .toList()
+                .get(place);
     }
 
     /**
@@ -80,33 +80,33 @@ final class DateOrderDetector {
      * @throws LayoutException if they do not settle it
      */
     void settle() {
-        List<DateOrder> ranked = ranked();
-        DateOrder best = ranked.get(0);
+        Misses best = ranked(0);
+        Misses next = ranked(1);
         if (any && !isOpen()) {
-            layout.expect(best);
+            layout.expect(best.order);
             if (doubtful != null) {
                 layout.note(
                         "dates are read in the order {}, as {} shows. {} chooses another.",
-                        best,
-                        firstMissOf(ranked.get(1)),
+                        best.order,
+                        next.first,
                         ReadOption.DATE_ORDER);
             }
-        } else if (missesOf(best) > 0) {
+        } else if (best.count > 0) {
             throw layout.refusal(
                     "has dates in more than one order: {} and {}. Give {}, and the other rows are set aside.",
-                    firstMissOf(best),
-                    firstMissOf(ranked.get(1)),
-                    choices(Stream.of(best, ranked.get(1))));
+                    best.first,
+                    next.first,
+                    choices(Stream.of(best, next)));
         } else if (doubtful != null) {
             throw layout.refusal(
                     "has dates that could be read in more than one way, such as {}, and no row settles it. Give {}.",
                     doubtful,
-                    choices(ORDERS.stream().filter(order -> missesOf(order) == 0)));
+                    choices(Stream.of(orders).filter(misses -> misses.count == 0)));
         }
     }
 
-    private static Message choices(Stream<DateOrder> orders) {
-        return orders.map(ReadOption.DATE_ORDER::to)
+    private static Message choices(Stream<Misses> among) {
+        return among.map(misses -> ReadOption.DATE_ORDER.to(misses.order))
                 .reduce((some, next) -> some.then(" or {}", next))
                 .orElseThrow();
     }

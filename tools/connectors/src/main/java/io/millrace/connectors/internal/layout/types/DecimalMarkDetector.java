@@ -11,7 +11,6 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.ReadOption;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -24,29 +23,25 @@ import org.jspecify.annotations.Nullable;
 final class DecimalMarkDetector {
     private final Layout layout;
     private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
-    private final List<ColumnRequest> numbers = new ArrayList<>();
-    private final List<Tally> columns = new ArrayList<>();
-    private final int[] cells;
-    private final Tally all = new Tally();
+    private final List<Tally> columns;
+    private final Tally all = new Tally(Records.NO_CELL);
     private @Nullable DefaultDecimalMark defaultMark;
 
     DecimalMarkDetector(Layout layout, List<ColumnRequest> wanted) {
         this.layout = layout;
-        for (ColumnRequest column : wanted) {
-            if (!layout.hasMark(column)) {
-                numbers.add(column);
-                columns.add(new Tally());
-            }
-        }
-        cells = numbers.stream().mapToInt(layout::cell).toArray();
+        columns = wanted.stream()
+                .map(layout::cell)
+                .filter(cell -> layout.mark(cell).isEmpty())
+                .map(Tally::new)
+                .toList();
     }
 
     void add(Records record) {
         if (defaultMark == null) {
             defaultMark = DefaultDecimalMark.of(record);
         }
-        for (int i = 0; i < numbers.size(); i++) {
-            int cell = cells[i];
+        for (int i = 0; i < columns.size(); i++) {
+            int cell = columns.get(i).cell;
             MarkEvidence evidence = parser.evidence(record.bytes(), record.start(cell), record.end(cell));
             columns.get(i).add(evidence, record, cell);
             all.add(evidence, record, cell);
@@ -55,12 +50,12 @@ final class DecimalMarkDetector {
 
     /** Whether nothing has shown a mark yet. */
     boolean isBlank() {
-        return !numbers.isEmpty() && all.proofs() == 0;
+        return !columns.isEmpty() && all.proofs() == 0;
     }
 
     /** Whether there are numbers that further rows would have to settle. */
     boolean isOpen() {
-        return columns.stream().anyMatch(column -> markOf(column) == null && column.doubts() + column.proofs() > 0);
+        return columns.stream().anyMatch(column -> markOf(column) == null && !column.first.isEmpty());
     }
 
     private @Nullable DecimalMark markOf(Tally column) {
@@ -79,7 +74,7 @@ final class DecimalMarkDetector {
         boolean safe = grouped == 0
                 || (Math.max(points, commas) >= DateOrderDetector.MARGIN * Math.min(points, commas)
                         && all.count(proofOf(mark)) * DateOrderDetector.MARGIN >= grouped);
-        return safe && !lent && (points != commas || column.doubts() + column.proofs() == 0) ? mark : null;
+        return safe && !lent && (points != commas || column.first.isEmpty()) ? mark : null;
     }
 
     private static MarkEvidence proofOf(DecimalMark mark) {
@@ -96,20 +91,19 @@ final class DecimalMarkDetector {
      * @throws LayoutException if a column's numbers could be read two ways
      */
     void settle() {
-        for (int i = 0; i < numbers.size(); i++) {
-            Tally column = columns.get(i);
+        for (Tally column : columns) {
             DecimalMark mark = markOf(column);
-            String name = Excerpt.of(layout.column(numbers.get(i)));
-            if (mark == null && column.doubts() + column.proofs() > 0) {
+            String name = Excerpt.of(layout.columns().get(column.cell));
+            if (mark == null && !column.first.isEmpty()) {
                 throw layout.refusal(
                         "has numbers in {} whose points or commas could stand for decimals or for thousands, such as {}. Give {} or {}.",
                         name,
-                        column.examples(),
+                        String.join(" and ", column.first.values()),
                         ReadOption.DECIMAL.to("point"),
                         ReadOption.DECIMAL.to("comma"));
             }
             if (mark != null && all.proofs() > 0) {
-                layout.expect(numbers.get(i), mark);
+                layout.expect(column.cell, mark);
                 String grouped = column.first.get(groupedUnder(mark));
                 if (grouped != null) {
                     layout.note(
@@ -127,12 +121,17 @@ final class DecimalMarkDetector {
     /** How many values gave each kind of evidence, and the first that did. */
     private static final class Tally {
         final Map<MarkEvidence, String> first = new EnumMap<>(MarkEvidence.class);
+        final int cell;
         private final long[] counts = new long[MarkEvidence.values().length];
 
+        Tally(int cell) {
+            this.cell = cell;
+        }
+
         @SuppressWarnings("EnumOrdinal") // An index that is never stored.
-        void add(MarkEvidence evidence, Records record, int cell) {
+        void add(MarkEvidence evidence, Records record, int shown) {
             if (evidence != MarkEvidence.NONE && counts[evidence.ordinal()]++ == 0) {
-                first.put(evidence, Excerpt.of(record.cell(cell)) + " on line " + record.line());
+                first.put(evidence, Excerpt.of(record.cell(shown)) + " on line " + record.line());
             }
         }
 
@@ -143,14 +142,6 @@ final class DecimalMarkDetector {
 
         long proofs() {
             return count(MarkEvidence.POINT) + count(MarkEvidence.COMMA);
-        }
-
-        long doubts() {
-            return count(MarkEvidence.POINT_OR_THOUSANDS) + count(MarkEvidence.COMMA_OR_THOUSANDS);
-        }
-
-        String examples() {
-            return String.join(" and ", first.values());
         }
     }
 }

@@ -3,10 +3,12 @@ package io.millrace.connectors.internal.layout.types;
 import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.checks.QuoteRowCheck;
 import io.millrace.connectors.internal.layout.checks.RowRules;
@@ -24,7 +26,6 @@ import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType.Family;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,10 @@ final class InputProfiler {
     private final RowRules rules;
     private final Layout layout;
     private final boolean live;
-    private final ColumnRequest.Need timeNeed;
-    private final boolean needsTime;
+    private final Need timeNeed;
     private final List<Values> columns = new ArrayList<>();
     private final List<ColumnRequest> numberColumns;
-    private final Collection<ColumnProfile> profiles;
+    private final List<ColumnProfile> profiles;
     private long lastTime = UNREADABLE;
     private long rises;
     private long falls;
@@ -55,24 +55,21 @@ final class InputProfiler {
     private @Nullable Message timeFault;
 
     /** @param numberColumns the input's columns that may hold numbers */
-    InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, Collection<ColumnProfile> profiles) {
+    InputProfiler(RowRules rules, List<ColumnRequest> numberColumns, List<ColumnProfile> profiles) {
         this.rules = rules;
         layout = rules.layout();
         this.numberColumns = numberColumns;
         this.profiles = profiles;
         live = layout.isLive();
-        timeNeed = layout.timeColumn().map(ColumnRequest::need).orElse(ColumnRequest.Need.NOTHING);
-        needsTime = timeNeed == ColumnRequest.Need.VALUE;
+        timeNeed = layout.timeNeed();
     }
 
     private void findColumns() {
         for (ColumnProfile found : profiles) {
-            if (layout.has(found.column())) {
-                if (!found.column().isTime()) {
-                    columns.add(new Values(found));
-                }
-            } else if (found.column().role() == Role.SYMBOL) {
-                found.widths().addText(layout.instrument().getBytes(UTF_8).length);
+            if (layout.has(found.column) && !found.column.isTime()) {
+                columns.add(new Values(found));
+            } else if (found.column.role() == Role.SYMBOL) {
+                found.widths.addText(layout.instrument().getBytes(UTF_8).length);
             }
         }
     }
@@ -82,13 +79,15 @@ final class InputProfiler {
      *
      * @throws LayoutException if the layout does not suit the sample
      */
-    boolean run(boolean toTheEnd) throws IOException {
+    boolean run(boolean toTheEnd) {
         try {
             settleSpellings();
             findColumns();
             return look(rules.forSample(), toTheEnd);
         } catch (UnusableInputException e) {
             throw new LayoutException("Cannot read {}: {}.", layout.inputName(), e);
+        } catch (IOException e) {
+            throw InputException.reading(layout.inputName(), e);
         }
     }
 
@@ -101,7 +100,8 @@ final class InputProfiler {
             requireReadableRows();
             requireRightKindOfRows(validator);
             if (falls > rises) {
-                rules.setNewestFirst(needsTime && falls > rises * DateOrderDetector.MARGIN && (ties > 0 || more));
+                rules.setNewestFirst(
+                        timeNeed == Need.VALUE && falls > rises * DateOrderDetector.MARGIN && (ties > 0 || more));
             }
             for (; more && toTheEnd; more = next(cursor)) {
                 add(cursor, validator);
@@ -114,11 +114,11 @@ final class InputProfiler {
         if (!rules.wantsVerdict()) {
             return;
         }
-        boolean priceIsChosen = layout.isGiven(ReadOption.PRICE);
+
         if (records == 0
                 && otherEvents > 0
                 && !layout.has(Role.BID)
-                && !priceIsChosen
+                && !layout.isGiven(ReadOption.PRICE)
                 && new QuoteRowCheck(layout).hasBoth()) {
             throw layout.refusal(
                     "has quotes and no trade{}. Give {}{}",
@@ -141,8 +141,7 @@ final class InputProfiler {
     }
 
     private void settleSpellings() throws IOException {
-        SpellingDetector spellings =
-                new SpellingDetector(layout, timeNeed != ColumnRequest.Need.NOTHING, numberColumns);
+        SpellingDetector spellings = new SpellingDetector(layout, numberColumns);
         try (Records cursor = layout.table().preview()) {
             RowValidator validator = rules.forSample();
             boolean wanted = true;
@@ -165,7 +164,11 @@ final class InputProfiler {
     private void add(Records record, RowValidator validator) {
         String fault = layout.fault(record);
         if (fault == null && validator.leavesOut(record)) {
-            addLeftOut(record, validator.failsCondition(record));
+            if (!validator.failsCondition(record)) {
+                otherEvents++;
+            } else if (rules.mayKeepAllRows()) {
+                measure(record);
+            }
             return;
         }
         records++;
@@ -175,8 +178,7 @@ final class InputProfiler {
         }
         shaped++;
         long time = layout.time(record);
-        if (time == UNREADABLE
-                && (needsTime || (timeNeed == ColumnRequest.Need.COLUMN && layout.hasTimeText(record)))) {
+        if (time == UNREADABLE && layout.needsTimeOf(record, timeNeed)) {
             timeFault = timeFault == null
                     ? Message.of("On line {}, {}", record.line(), layout.timeFault(record))
                     : timeFault;
@@ -189,14 +191,6 @@ final class InputProfiler {
         Message doubt = validator.doubt(record, time);
         if (doubt != null && rules.mayRefuse()) {
             throw layout.refusal(record, doubt);
-        }
-    }
-
-    private void addLeftOut(Records record, boolean byCondition) {
-        if (!byCondition) {
-            otherEvents++;
-        } else if (rules.mayKeepAllRows()) {
-            measure(record);
         }
     }
 
@@ -255,8 +249,8 @@ final class InputProfiler {
         Message fault = Message.EMPTY;
 
         Values(ColumnProfile found) {
-            wanted = found.column();
-            widths = found.widths();
+            wanted = found.column;
+            widths = found.widths;
             cell = layout.cell(wanted);
             numbers = layout.newDecimalParser(wanted);
             layout.table().type(cell).filter(type -> live).ifPresent(widths::addAllOf);
@@ -264,7 +258,7 @@ final class InputProfiler {
             isText = family == Family.TEXT;
             isExact = family == Family.DECIMAL || family == Family.INT64;
             observer = family == null
-                    ? found.inference().observer(layout, wanted, numbers, numberColumns.contains(wanted))
+                    ? found.inference.observer(layout, wanted, numbers, numberColumns.contains(wanted))
                     : null;
         }
 

@@ -12,73 +12,58 @@ import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the columns of one input that may hold numbers, whose values decide its decimal mark. It goes by the sample alone, so
  * that a resumed run finds the same ones.
  */
 final class NumberColumns {
+    private final DecimalParser parser = new DecimalParser(BigDecimal.ONE);
+    private final List<ColumnRequest> doubted = new ArrayList<>();
+    private @Nullable Boolean allowsCommas;
+
     private NumberColumns() {}
 
-    /**
-     * @param given the types that the user gave, by name
-     * @param computedWith the columns that a query takes for numbers
-     */
-    static List<ColumnRequest> of(Layout layout, Map<String, ColumnType> given, Set<String> computedWith)
-            throws IOException {
+    /** @param given the types that the user gave, by name */
+    static List<ColumnRequest> of(Layout layout, Map<String, ColumnType> given, List<ColumnProfile> profiles) {
+        NumberColumns finder = new NumberColumns();
         List<ColumnRequest> numbers = new ArrayList<>();
-        List<ColumnRequest> open = new ArrayList<>();
-        for (ColumnRequest column : layout.wanted()) {
+        for (ColumnProfile found : profiles) {
+            ColumnRequest column = found.column;
             ColumnType type = given.get(column.name());
             Family family = type == null ? column.family() : type.family();
-            if (layout.has(column) && (family == null || isNumber(family))) {
-                (family == null && !computedWith.contains(column.name()) ? open : numbers).add(column);
+            if (layout.has(column) && (family == null || TypeInference.NUMBERS.contains(family))) {
+                // A column named as a price or size counts even if some of its cells are not numbers.
+                boolean sure = family != null || found.inference.isForArithmetic() || layout.isMeasure(column);
+                (sure ? numbers : finder.doubted).add(column);
             }
         }
-        if (!open.isEmpty()) {
-            dropOthers(layout, open);
+        if (!finder.doubted.isEmpty()) {
+            layout.table().sample(InputTable.SAMPLE_RECORDS, record -> finder.dropOthers(layout, record));
         }
-        numbers.addAll(open);
+        numbers.addAll(finder.doubted);
         return numbers;
     }
 
-    static boolean isNumber(Family family) {
-        return family == Family.DECIMAL || family == Family.INT64 || family == Family.FLOAT64;
-    }
-
-    private static void dropOthers(Layout layout, List<ColumnRequest> open) throws IOException {
-        // A column named as a price or size counts even if some of its cells are not numbers.
-        List<ColumnRequest> doubted = new ArrayList<>(open);
-        doubted.removeIf(layout::isMeasure);
-        open.removeAll(doubted);
-        DecimalParser parser = new DecimalParser(BigDecimal.ONE);
-        Boolean allowsCommas = null;
-        try (Records records = layout.table().preview()) {
-            for (int i = 0;
-                    i < InputTable.SAMPLE_RECORDS
-                            && !doubted.isEmpty()
-                            && layout.table().advance(records);
-                    i++) {
-                if (layout.fault(records) == null) {
-                    if (allowsCommas == null) {
-                        allowsCommas = layout.isGiven(ReadOption.DECIMAL)
-                                || DefaultDecimalMark.of(records) == DefaultDecimalMark.EITHER;
-                    }
-                    boolean commas = allowsCommas;
-                    doubted.removeIf(column -> !mayBeNumber(records, layout.cell(column), parser, commas));
-                }
+    /** Drops the doubted columns in which a record has no number, and returns whether any are left. */
+    private boolean dropOthers(Layout layout, Records record) {
+        if (layout.fault(record) == null) {
+            if (allowsCommas == null) {
+                allowsCommas = layout.isGiven(ReadOption.DECIMAL)
+                        || DefaultDecimalMark.of(record) == DefaultDecimalMark.EITHER;
             }
+            boolean commas = allowsCommas;
+            doubted.removeIf(column -> !mayBeNumber(record, layout.cell(column), commas));
         }
-        open.addAll(doubted);
+        return !doubted.isEmpty();
     }
 
-    private static boolean mayBeNumber(Records record, int cell, DecimalParser parser, boolean allowsCommas) {
+    private boolean mayBeNumber(Records record, int cell, boolean commas) {
         byte[] bytes = record.bytes();
         int from = record.start(cell);
         int to = record.end(cell);
@@ -90,8 +75,6 @@ final class NumberColumns {
         }
         MarkEvidence evidence = parser.evidence(bytes, from, to);
         // Between commas, a quoted "12,37" is more likely a list of codes.
-        return evidence == MarkEvidence.NONE
-                ? parser.parse(bytes, from, to)
-                : evidence != MarkEvidence.COMMA || allowsCommas;
+        return evidence == MarkEvidence.NONE ? parser.parse(bytes, from, to) : evidence != MarkEvidence.COMMA || commas;
     }
 }

@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.layout.types;
 
-import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.AllColumnsMapping;
@@ -10,22 +9,20 @@ import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.names.Roles;
+import io.millrace.connectors.internal.layout.types.ValueWidths.Seen;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Schema;
-import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The types that suit all inputs of a source.
@@ -39,67 +36,52 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
     /** Surveys the inputs, as far as the types that are not given call for. */
     public static SourceTypes find(List<RowRules> rules, ColumnMapping mapping, ColumnMapping.Inputs inputs) {
         List<Layout> layouts = rules.stream().map(RowRules::layout).toList();
-        List<ColumnRequest> wanted = layouts.get(0).wanted();
         Map<String, ColumnType> given = given(layouts, mapping, inputs.settings());
-        Map<ColumnRequest, ColumnProfile> profiles = new LinkedHashMap<>();
-        for (ColumnRequest column : wanted) {
+        List<ColumnProfile> profiles = new ArrayList<>();
+        for (ColumnRequest column : layouts.get(0).wanted()) {
             Optional<ColumnType> known = Optional.ofNullable(given.get(column.name()))
                     .or(() -> inputs.typePolicy().stored(column.name()))
                     .map(type -> suited(column, type));
-            profiles.put(column, new ColumnProfile(column, known.orElse(null)));
+            profiles.add(new ColumnProfile(column, known.orElse(null), mapping.useOf(column, layouts)));
         }
-        if (mapping instanceof AllColumnsMapping every) {
-            profiles.forEach((column, found) -> found.inference().expect(every.useOf(column, layouts)));
-        }
-        Set<String> computedWith = names(profiles.values().stream()
-                .filter(found -> found.inference().isForArithmetic())
-                .map(ColumnProfile::column));
-        List<ColumnRequest> open = profiles.values().stream()
-                .filter(ColumnProfile::isOpen)
-                .map(ColumnProfile::column)
-                .toList();
-
-        boolean live = layouts.stream().anyMatch(layout -> layout.isLive());
+        boolean live = layouts.stream().anyMatch(Layout::isLive);
         boolean sampling = inputs.typePolicy().isSampled() && !live;
         boolean sawAll = true;
         for (RowRules input : rules) {
-            Layout layout = input.layout();
-            boolean scan = !sampling && open.stream().anyMatch(column -> layout.has(column));
-            try {
-                sawAll &= new InputProfiler(input, NumberColumns.of(layout, given, computedWith), profiles.values())
-                        .run(scan);
-            } catch (IOException e) {
-                throw InputException.reading(layout.inputName(), e);
+            boolean scan = !sampling
+                    && profiles.stream()
+                            .anyMatch(found -> found.isOpen() && input.layout().has(found.column));
+            sawAll &= new InputProfiler(input, NumberColumns.of(input.layout(), given, profiles), profiles).run(scan);
+        }
+
+        Seen seen = live ? Seen.LIVE : sampling && !sawAll ? Seen.SAMPLE : Seen.ALL;
+        Schema.Builder schema = Schema.builder();
+        Set<String> sampled = new HashSet<>();
+        Set<String> inferred = new HashSet<>();
+        Set<String> unread = new HashSet<>();
+        for (ColumnProfile found : profiles) {
+            String name = found.column.name();
+            ColumnType type = found.type(seen);
+            schema.column(name, type);
+            found.whyText(seen).ifPresent(inputs.notes());
+            if (sampling && found.isOpen()) {
+                sampled.add(name);
+            }
+            if (given.containsKey(name)) {
+                continue;
+            }
+            boolean mustBeNumber = found.inference.isForArithmetic() && type.family() == Family.DECIMAL;
+            if (found.column.role() == null && !mustBeNumber) {
+                inferred.add(name);
+            }
+            if (live
+                    && mapping instanceof AllColumnsMapping every
+                    && !every.mayRead().test(name)
+                    && rules.stream().noneMatch(input -> input.dependsOn(found.column))) {
+                unread.add(name);
             }
         }
-
-        ValueWidths.Seen seen =
-                live ? ValueWidths.Seen.LIVE : sampling && !sawAll ? ValueWidths.Seen.SAMPLE : ValueWidths.Seen.ALL;
-        Schema.Builder schema = Schema.builder();
-        for (ColumnProfile column : profiles.values()) {
-            schema.column(column.column().name(), column.type(seen));
-            column.whyText(seen).ifPresent(inputs.notes());
-        }
-        Schema types = schema.build();
-        Predicate<ColumnRequest> mustBeNumber = column -> computedWith.contains(column.name())
-                && types.column(column.name()).type().family() == Family.DECIMAL;
-        return new SourceTypes(
-                types,
-                names(open.stream().filter(column -> sampling)),
-                names(wanted.stream()
-                        .filter(column -> column.role() == null
-                                && !given.containsKey(column.name())
-                                && !mustBeNumber.test(column))),
-                names(wanted.stream()
-                        .filter(column -> live
-                                && !given.containsKey(column.name())
-                                && mapping instanceof AllColumnsMapping every
-                                && !every.mayRead().test(column.name())
-                                && rules.stream().noneMatch(input -> input.dependsOn(column)))));
-    }
-
-    private static Set<String> names(Stream<ColumnRequest> columns) {
-        return columns.map(ColumnRequest::name).collect(Collectors.toSet());
+        return new SourceTypes(schema.build(), sampled, inferred, unread);
     }
 
     private static Map<String, ColumnType> given(List<Layout> layouts, ColumnMapping mapping, ReadSettings settings) {

@@ -5,9 +5,11 @@ import static io.millrace.connectors.internal.records.Records.NO_CELL;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ColumnRequest.Need;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.parse.EpochUnit;
 import io.millrace.connectors.internal.parse.TimeParser;
+import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
@@ -27,16 +29,14 @@ final class SpellingDetector {
     private static final int STRIDE_RECORDS = 1_000;
 
     private final Layout layout;
-    private final boolean needsTime;
     private final TimeParser probe;
     private final Map<EpochUnit, Integer> units = new EnumMap<>(EpochUnit.class);
     private final DateOrderDetector dates;
     private final DecimalMarkDetector marks;
     private long records;
 
-    SpellingDetector(Layout layout, boolean needsTime, List<ColumnRequest> numbers) {
+    SpellingDetector(Layout layout, List<ColumnRequest> numbers) {
         this.layout = layout;
-        this.needsTime = needsTime;
         probe = layout.newTimeParser();
         dates = new DateOrderDetector(layout);
         marks = new DecimalMarkDetector(layout, numbers);
@@ -61,7 +61,7 @@ final class SpellingDetector {
             return;
         }
         if (records <= UNIT_RECORDS) {
-            EpochUnit unit = TimeParser.plausibleUnit(record.bytes(), record.start(cell), record.end(cell));
+            EpochUnit unit = CellValues.epochUnit(record, cell);
             if (unit != null) {
                 units.merge(unit, 1, Integer::sum);
             }
@@ -83,7 +83,7 @@ final class SpellingDetector {
             layout.expect(Collections.max(units.entrySet(), Map.Entry.comparingByValue())
                     .getKey());
         }
-        if (needsTime || !dates.isOpen()) {
+        if (layout.timeNeed() != Need.NOTHING || !dates.isOpen()) {
             dates.settle();
         }
         marks.settle();

@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.layout.ColumnUse;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.TimestampReader;
 import io.millrace.connectors.internal.layout.names.UsualNames;
+import io.millrace.connectors.internal.layout.types.ValueWidths.Seen;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.CellSpellings;
@@ -42,14 +43,14 @@ final class TypeInference {
 
     private static final List<Family> BEST_FIRST =
             List.of(Family.BOOL, Family.TIMESTAMP, Family.INT64, Family.DECIMAL, Family.FLOAT64);
-    private static final Set<Family> NUMBERS = Set.of(Family.INT64, Family.DECIMAL, Family.FLOAT64);
+    static final Set<Family> NUMBERS = Set.of(Family.INT64, Family.DECIMAL, Family.FLOAT64);
     private static final Pattern IDENTIFIER =
             Pattern.compile("(?i:(.*[^a-z])?(id|seq|sequence|seqno|seqnum|(trade|order)id))|.*[a-z](Id|ID)");
 
     private final String name;
     private final ValueWidths widths;
     private final Set<Family> possible = EnumSet.copyOf(BEST_FIRST);
-    private ColumnUse use = ColumnUse.BY_PROGRAM;
+    private final ColumnUse use;
     private long values;
     private long numbers;
     private int integerDigits;
@@ -57,14 +58,10 @@ final class TypeInference {
     private boolean journaled;
     private @Nullable String firstWord;
 
-    TypeInference(String name, ValueWidths widths) {
+    TypeInference(String name, ColumnUse use, ValueWidths widths) {
         this.name = name;
+        this.use = use;
         this.widths = widths;
-    }
-
-    /** Says how the column will be used. Call it before any record is observed. */
-    void expect(ColumnUse expected) {
-        use = expected;
         if (use != ColumnUse.BY_PROGRAM) {
             possible.remove(Family.INT64);
         }
@@ -97,7 +94,6 @@ final class TypeInference {
             possible.remove(Family.INT64);
         }
         boolean measure = layout.isMeasure(column) || isForArithmetic();
-        boolean keepsMarkers = known.isPresent();
         boolean clock = UsualNames.rank(Role.TIME, name) != UNUSUAL;
         TimestampReader times = new TimestampReader(layout, column);
         return record -> {
@@ -118,7 +114,7 @@ final class TypeInference {
                 return;
             }
             widths.addText(to - from);
-            if (!keepsMarkers && use.passesOver(bytes, from, to)) {
+            if (known.isEmpty() && use.passesOver(bytes, from, to)) {
                 return;
             }
             values++;
@@ -183,22 +179,20 @@ final class TypeInference {
         }
     }
 
-    ColumnType type(ValueWidths.Seen seen) {
+    ColumnType type(Seen seen) {
         return switch (family(seen)) {
             case BOOL -> ColumnType.BOOL;
             case TIMESTAMP -> ColumnType.TIMESTAMP;
             case FLOAT64 -> ColumnType.FLOAT64;
             // A feed's first prices may happen to be whole, and it cannot start over.
             case INT64 ->
-                seen == ValueWidths.Seen.LIVE && !IDENTIFIER.matcher(name).matches()
-                        ? widths.decimalType(seen)
-                        : ColumnType.INT64;
+                seen == Seen.LIVE && !IDENTIFIER.matcher(name).matches() ? widths.decimalType(seen) : ColumnType.INT64;
             case DECIMAL -> widths.decimalType(seen);
             case TEXT -> widths.textType(seen);
         };
     }
 
-    private Family family(ValueWidths.Seen seen) {
+    private Family family(Seen seen) {
         // Words such as 'NaN' or 'INF' are numbers only among numbers.
         return BEST_FIRST.stream()
                 .filter(possible::contains)
@@ -208,8 +202,8 @@ final class TypeInference {
     }
 
     /** For a column that has no values, or whose values are of no one kind. */
-    private Family familyByUse(ValueWidths.Seen seen) {
-        boolean mayBeStray = 2 * numbers >= values || (seen == ValueWidths.Seen.LIVE && values < TELLING_VALUES);
+    private Family familyByUse(Seen seen) {
+        boolean mayBeStray = 2 * numbers >= values || (seen == Seen.LIVE && values < TELLING_VALUES);
         if (isForArithmetic()
                 ? mayBeStray
                 : use == ColumnUse.LIKELY_NUMBER && values == 0 && !UsualNames.isSymbol(name)) {
@@ -221,7 +215,7 @@ final class TypeInference {
     }
 
     /** Why a column of mostly numbers, or one that a query computes with, is text, if it is. */
-    Optional<Message> whyText(ValueWidths.Seen seen) {
+    Optional<Message> whyText(Seen seen) {
         return family(seen) == Family.TEXT
                         && firstWord != null
                         && (isForArithmetic() || 2 * numbers > values)
