@@ -36,8 +36,8 @@ public final class BranchLog {
 
         Buffer(JunctionInput junction) {
             this.junction = junction;
-            batch = new Batch(junction.schema(), capacity, new Timeline(capacity));
-            slice = new BatchSlice(junction.schema(), capacity);
+            batch = new Batch(junction.schema, capacity, new Timeline(capacity));
+            slice = new BatchSlice(junction.schema, capacity);
         }
 
         /** Copies a range of a batch's selection, which are the last rows that it has counted. */

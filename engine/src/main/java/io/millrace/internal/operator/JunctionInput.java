@@ -9,16 +9,12 @@ import io.millrace.row.Schema;
  */
 public final class JunctionInput extends ChainedInput {
     private final BatchRounds rounds;
-    private final Schema schema;
+    final Schema schema;
 
     public JunctionInput(Stage stage, Schema schema, OperatorInput out) {
         super(out);
         this.rounds = stage.rounds();
         this.schema = schema;
-    }
-
-    Schema schema() {
-        return schema;
     }
 
     @Override

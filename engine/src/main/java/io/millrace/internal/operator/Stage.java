@@ -113,6 +113,11 @@ public final class Stage implements AutoCloseable {
         return clockNanos;
     }
 
+    /** The clock as a row's time or a watermark, which must not be read as the end of the input. */
+    public long clockTime() {
+        return Math.min(clockNanos, Nanos.END - 1);
+    }
+
     /** Registers a listener that is given the journal clock before each entry. Every worker calls its listeners in the same order. */
     public void onClock(LongConsumer listener) {
         clockListeners.add(listener);

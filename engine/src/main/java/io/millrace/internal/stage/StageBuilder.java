@@ -80,7 +80,7 @@ final class StageBuilder {
     private IntFunction<OperatorInput> build(Node node) {
         try {
             if (node.operation() instanceof KeyedOperation keyed) {
-                return keyed.create(context(node));
+                return keyed.create(context(node))::get;
             }
             if (node.operation() instanceof Operation.Union) {
                 return new UnionOperator(stage, node, output(node, Plan.Output.ROWS))::input;

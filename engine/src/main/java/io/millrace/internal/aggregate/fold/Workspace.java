@@ -13,7 +13,10 @@ public final class Workspace {
     private final Blobs blobs;
     private final int[] blobOffsets;
     private final int[] columns;
-    private final long scratch;
+
+    /** Room for any one value of an operand. */
+    final long scratch;
+
     private final boolean canCopyState;
     private final boolean hasOnlyTotals;
 
@@ -54,11 +57,6 @@ public final class Workspace {
     /** Whether a column that is read has a null in the batch that was prepared. */
     public boolean hasNulls() {
         return hasNulls;
-    }
-
-    /** Room for any one value of an operand. */
-    long scratch() {
-        return scratch;
     }
 
     /** Whether a copy of a state's bytes is the same as merging it into an empty one. */

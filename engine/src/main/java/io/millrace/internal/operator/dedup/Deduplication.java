@@ -9,7 +9,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
-import java.util.function.IntFunction;
+import java.util.List;
 
 /** The operation that drops a row if a kept row of its key lies within a span of event time from it. */
 public record Deduplication(KeyedInput input, long spanNanos) implements RowOperation {
@@ -30,9 +30,8 @@ public record Deduplication(KeyedInput input, long spanNanos) implements RowOper
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
-        OperatorInput operator = new Deduplicator(context, key(), spanNanos);
-        return port -> operator;
+    public List<OperatorInput> create(OperatorContext context) {
+        return List.of(new Deduplicator(context, key(), spanNanos));
     }
 
     @Override

@@ -1,23 +1,18 @@
 package io.millrace.internal.operator.dedup;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 
 /** The rows of one batch that deduplication keeps. Each takes its place among the results at once, and its columns are copied later. */
-final class KeptRows implements DeferredResults {
-    private final OperatorOutput out;
-
+final class KeptRows extends DeferredResults {
     /** Selects the rows that have no columns yet. */
     private final Batch view;
 
     private final int[] positions;
-    private int count;
-    private int firstResult;
 
     KeptRows(OperatorContext context) {
-        out = context.out();
+        super(context);
         view = Batch.view(context.node().schema());
         positions = new int[context.capacity()];
     }
@@ -30,16 +25,14 @@ final class KeptRows implements DeferredResults {
     }
 
     void add(Batch batch, int row, long time) {
-        int position = out.reserve();
-        firstResult = count == 0 ? position : firstResult;
-        positions[count++] = row;
+        int position = reserve();
+        positions[position - from] = row;
         out.emit(time, batch.timeline().kind(row));
     }
 
     @Override
-    public void complete() {
-        view.select(positions, count);
-        out.batch().copyRows(firstResult, view, 0, count);
-        count = 0;
+    protected void fill() {
+        view.select(positions, to - from);
+        out.batch().copyRows(from, view, 0, to - from);
     }
 }

@@ -39,7 +39,7 @@ final class AsOfJoin extends JoinOperator {
 
     @Override
     RecentRows intake(Side side) {
-        return side.equals(left) ? waiting.intake() : versions.intake();
+        return side.equals(left) ? waiting.intake() : versions.recent;
     }
 
     @Override
@@ -82,7 +82,7 @@ final class AsOfJoin extends JoinOperator {
         for (int row = from; !areAllCells && row < to; row++) {
             matches[row] = matches[row] == VersionStore.NO_ROW ? nullRow : matches[row];
         }
-        ColumnarRing ring = versions.intake().ring();
+        ColumnarRing ring = versions.recent.ring();
         for (int i = 0; i < rightColumns.length; i++) {
             ring.loadColumn(rightColumns[i], matches, areAllCells, joined.loadedColumn(leftColumns + i), from, to);
         }

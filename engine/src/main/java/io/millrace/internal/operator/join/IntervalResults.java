@@ -5,7 +5,6 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.transform.ZeroDivisionCounter;
@@ -16,7 +15,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the results of an interval join. Each takes its place at once, and its columns are set later, from copies of its two rows. */
-final class IntervalResults implements DeferredResults {
+final class IntervalResults extends DeferredResults {
     private final RowLayout left;
     private final RowLayout right;
     private final int leftColumns;
@@ -25,7 +24,6 @@ final class IntervalResults implements DeferredResults {
     private final RowField[] fields;
 
     private final long nullRow;
-    private final OperatorOutput out;
 
     // By position in the batch of results: where the copies go.
     private final long[] lefts;
@@ -36,11 +34,8 @@ final class IntervalResults implements DeferredResults {
     private final Batch candidate;
     private final BatchRow view;
 
-    // The positions that have no columns yet.
-    private int from;
-    private int to;
-
     IntervalResults(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
+        super(context);
         left = join.left().node().layout();
         right = join.right().node().layout();
         leftColumns = left.schema().columns().size();
@@ -48,7 +43,6 @@ final class IntervalResults implements DeferredResults {
         fields = new RowField[leftColumns + rightColumns.length];
         Arrays.setAll(fields, i -> i < leftColumns ? left.field(i) : right.field(rightColumns[i - leftColumns]));
         nullRow = context.stage().buffer(right.paddedBytes());
-        out = context.out();
         lefts = roomForRows(context, left);
         rights = roomForRows(context, right);
         condition = interval.condition() == null ? null : interval.condition().forWorker();
@@ -93,23 +87,17 @@ final class IntervalResults implements DeferredResults {
     }
 
     private void emit(long leftRow, long rightRow, long time) {
-        if (out.isFull()) {
-            complete();
-        }
-        int position = out.reserve();
-        from = from == to ? position : from;
-        to = position + 1;
+        int position = reserve();
         left.copy(leftRow, lefts[position]);
         right.copy(rightRow, rights[position]);
         out.emit(time, Kind.RESULT);
     }
 
     @Override
-    public void complete() {
-        for (int i = 0; from < to && i < fields.length; i++) {
+    protected void fill() {
+        for (int i = 0; i < fields.length; i++) {
             RowCodec.loadColumn(
                     i < leftColumns ? lefts : rights, fields[i], out.batch().loadedColumn(i), from, to);
         }
-        from = to;
     }
 }

@@ -80,7 +80,7 @@ final class IntervalRows {
 
     /** Frees the rows up to a time, and shows those that never paired. */
     void free(long latest, OrderBuffer.Reader unpaired) {
-        for (long slot = rows.pollDue(latest); slot != SlotTable.NONE; slot = rows.pollDue(latest)) {
+        for (long slot; (slot = rows.pollDue(latest)) != SlotTable.NONE; ) {
             long key = rows.key(slot);
             if (Memory.getLong(slot) == 0) {
                 order.firing(rows.timerTime(slot), rows.origin(slot));

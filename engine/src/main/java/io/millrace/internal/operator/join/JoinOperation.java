@@ -18,7 +18,6 @@ import io.millrace.row.TextColumn;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -123,11 +122,11 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
+    public List<OperatorInput> create(OperatorContext context) {
         JoinOperator operator = rule instanceof JoinRule.Interval interval
                 ? new IntervalJoin(context, this, interval)
                 : new AsOfJoin(context, this);
-        return operator::input;
+        return List.of(operator.left, operator.right);
     }
 
     @Override

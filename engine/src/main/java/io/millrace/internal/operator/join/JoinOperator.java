@@ -4,7 +4,6 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.ResultOrder;
 import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.StateInspector;
@@ -82,18 +81,14 @@ abstract class JoinOperator {
         return watermark == Nanos.END ? Nanos.END : Nanos.minus(watermark, 1);
     }
 
-    final OperatorInput input(int port) {
-        return port == 0 ? left : right;
-    }
-
     private void advance() {
         boolean idle = (left.idle || right.idle) && !left.isMoving() && !right.isMoving();
         if (left.idle) {
-            left.carry(idle ? left.greatest : right.watermark());
+            left.carry(idle ? left.greatest() : right.watermark());
         }
         if (right.idle) {
-            long due = idle ? Nanos.plus(left.greatest, reachNanos) : left.watermark();
-            right.carry(Math.max(Nanos.plus(due, 1), idle ? right.greatest : Nanos.BEGINNING));
+            long due = idle ? Nanos.plus(left.greatest(), reachNanos) : left.watermark();
+            right.carry(Math.max(Nanos.plus(due, 1), idle ? right.greatest() : Nanos.BEGINNING));
         }
         release();
         passOn(idle);
@@ -116,7 +111,7 @@ abstract class JoinOperator {
     private long[] save() {
         LongStream.Builder saved = LongStream.builder().add(passed).add(passedIdle ? 1 : 0);
         for (Side side : List.of(left, right)) {
-            saved.add(side.watermark()).add(side.greatest).add(side.idle ? 1 : 0);
+            saved.add(side.watermark()).add(side.greatest()).add(side.idle ? 1 : 0);
         }
         return saved.build().toArray();
     }
@@ -126,8 +121,7 @@ abstract class JoinOperator {
         passed = saved[at++];
         passedIdle = saved[at++] != 0;
         for (Side side : List.of(left, right)) {
-            side.restore(saved[at++]);
-            side.greatest = saved[at++];
+            side.restore(saved[at++], saved[at++]);
             side.idle = saved[at++] != 0;
         }
         restored();
@@ -137,12 +131,13 @@ abstract class JoinOperator {
     final class Side extends KeyedPort {
         final KeyFormat key;
         private final LateOutput late;
-        private long greatest = Nanos.BEGINNING;
+
         private boolean idle;
 
         private Side(Node input, KeyFormat key, String lateOutput, Counter lateRows) {
             super(JoinOperator.this.context, new KeyExtractor(JoinOperator.this.context, key));
             this.key = key;
+            tracksGreatestTime = true;
             late = context.lateOutput(input, lateOutput, "late", lateRows);
         }
 
@@ -152,7 +147,7 @@ abstract class JoinOperator {
 
         /** The greatest time of its rows so far. */
         long greatest() {
-            return greatest;
+            return greatestTime;
         }
 
         @Override
@@ -163,11 +158,6 @@ abstract class JoinOperator {
         @Override
         protected boolean runsTakeRowsAtWatermark() {
             return false;
-        }
-
-        @Override
-        protected void seeRows(Batch batch, int from, int to) {
-            greatest = greatestTime(greatest, batch, from, to);
         }
 
         @Override
@@ -225,8 +215,9 @@ abstract class JoinOperator {
             JoinOperator.this.inspect(extractor.key(), extractor.hash(), findings);
         }
 
-        private void restore(long saved) {
-            watermark = saved;
+        private void restore(long savedWatermark, long savedGreatest) {
+            watermark = savedWatermark;
+            greatestTime = savedGreatest;
         }
 
         private boolean isMoving() {

@@ -25,7 +25,7 @@ final class VersionList {
 
     private final Blobs blobs;
     private final RowLayout layout;
-    private final int versionBytes;
+    final int versionBytes;
     private long slot;
     private long first;
     private int count;
@@ -50,10 +50,6 @@ final class VersionList {
 
     static long row(long version) {
         return version + ROW;
-    }
-
-    int versionBytes() {
-        return versionBytes;
     }
 
     void write(long version, long time, long origin, long expiry, long row) {

@@ -31,7 +31,10 @@ final class VersionStore {
 
     private final OperatorContext context;
     private final Stage stage;
-    private final RecentRows recent;
+
+    /** Where rows are added. */
+    final RecentRows recent;
+
     private final LatestRows latestRows;
     private final KeyIds keyIds;
     private final SlotHints listHints;
@@ -75,7 +78,7 @@ final class VersionStore {
         lists = context.table("right rows", extractor, VersionList.SLOT_BYTES, VersionList.BLOB_OFFSETS);
         listHints = context.hints(lists);
         list = new VersionList(lists.blobs(), layout);
-        overflow = context.table("waiting right rows", extractor, list.versionBytes(), List.of());
+        overflow = context.table("waiting right rows", extractor, list.versionBytes, List.of());
         SlotTable timers = lifetime.onClock() ? context.table("expiries", extractor, 0, List.of()) : null;
         clockTimers = timers;
         if (timers != null) {
@@ -86,11 +89,6 @@ final class VersionStore {
     /** Says how late the rows that a checkpoint has put in the tables can be. */
     void restoredUpTo(long time) {
         storedUpTo = time;
-    }
-
-    /** Where rows are added. */
-    RecentRows intake() {
-        return recent;
     }
 
     /** Adds to the tables a row that has been released or spilled. */
@@ -152,7 +150,7 @@ final class VersionStore {
 
     /** An expired row still hides those before it, so like a deletion it stays until the watermarks have passed it. */
     private void expire(SlotTable timers, long clockNanos) {
-        for (long timer = timers.pollDue(clockNanos); timer != SlotTable.NONE; timer = timers.pollDue(clockNanos)) {
+        for (long timer; (timer = timers.pollDue(clockNanos)) != SlotTable.NONE; ) {
             long key = timers.key(timer);
             long slot = lists.find(key, extractor.hashOf(key), 0);
             list.wrap(slot);
@@ -292,7 +290,7 @@ final class VersionStore {
 
     /** Each row that is due becomes the first of its list, unless one of its own time arrived after it. */
     private void takeOverflow(long latest) {
-        for (long due = overflow.pollDue(latest); due != SlotTable.NONE; due = overflow.pollDue(latest)) {
+        for (long due; (due = overflow.pollDue(latest)) != SlotTable.NONE; ) {
             long key = overflow.key(due);
             long time = VersionList.time(due);
             list.wrap(lists.find(key, extractor.hashOf(key), 0));
@@ -314,7 +312,7 @@ final class VersionStore {
         if (latest == Nanos.END) {
             latestRows.clear();
         }
-        for (long slot = lists.pollDue(latest); slot != SlotTable.NONE; slot = lists.pollDue(latest)) {
+        for (long slot; (slot = lists.pollDue(latest)) != SlotTable.NONE; ) {
             if (clockTimers != null) {
                 long key = lists.key(slot);
                 long timer = clockTimers.find(key, extractor.hashOf(key), 0);

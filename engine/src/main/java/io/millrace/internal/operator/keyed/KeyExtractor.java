@@ -76,7 +76,7 @@ public final class KeyExtractor {
         int capacity = context.capacity();
         stage = context.stage();
         keyIds = context.keyIds();
-        origins = context.origins();
+        origins = context.origins;
         this.format = format;
         this.columns = format.columnsIn(format.layout().schema());
         keyBytes = format.bytes();

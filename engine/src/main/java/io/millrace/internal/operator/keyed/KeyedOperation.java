@@ -4,7 +4,7 @@ import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Traits;
 import io.millrace.row.Schema;
-import java.util.function.IntFunction;
+import java.util.List;
 
 /** The plan's description of a keyed operator, which also creates that operator for each stage. It does not change once made. */
 public interface KeyedOperation extends Operation.Keyed {
@@ -14,5 +14,5 @@ public interface KeyedOperation extends Operation.Keyed {
     Traits traits();
 
     /** Makes one stage's operator, and returns its input for each port. */
-    IntFunction<OperatorInput> create(OperatorContext context);
+    List<OperatorInput> create(OperatorContext context);
 }

@@ -24,6 +24,15 @@ public abstract class KeyedOperator extends KeyedPort {
         });
     }
 
+    /** Tracks {@link #greatestTime}, and saves it with the watermark. */
+    protected final void rememberGreatestTime() {
+        tracksGreatestTime = true;
+        context.stage().remember(node, new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
+            watermark = saved[0];
+            greatestTime = saved[1];
+        }));
+    }
+
     /** Fires the timers that the watermark has reached, from the one that it had before. */
     protected abstract void advance(long previousWatermark);
 

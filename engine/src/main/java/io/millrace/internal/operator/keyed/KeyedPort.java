@@ -25,6 +25,12 @@ public abstract class KeyedPort implements OperatorInput {
     protected final KeyExtractor extractor;
     protected long watermark = Nanos.BEGINNING;
 
+    /** Set by an operator that needs {@link #greatestTime}, which costs a pass over the rows. */
+    protected boolean tracksGreatestTime;
+
+    /** Of the rows of all keys so far, so it is the same on every worker. */
+    protected long greatestTime = Nanos.BEGINNING;
+
     /** The greatest watermark that has come to this input in this run of the engine. */
     private long received = Nanos.BEGINNING;
 
@@ -83,9 +89,6 @@ public abstract class KeyedPort implements OperatorInput {
         }
     }
 
-    /** Called before a range of a batch's selection is taken, whichever workers own those rows. */
-    protected void seeRows(Batch batch, int from, int to) {}
-
     /** Called after each row that is in no run, whichever worker owns it. */
     protected void afterRow(long time) {}
 
@@ -105,20 +108,24 @@ public abstract class KeyedPort implements OperatorInput {
         }
     }
 
-    /** The greatest of a time and the times of a range of a batch's selection. */
-    protected static long greatestTime(long soFar, Batch batch, int from, int to) {
+    /** Notes the times of a range of a batch's selection, before those rows are taken. */
+    private void seeRows(Batch batch, int from, int to) {
+        if (!tracksGreatestTime) {
+            return;
+        }
+        if (batch.isDense()) {
+            greatestTime = Math.max(greatestTime, batch.timeline().greatestTime(from, to));
+            return;
+        }
         long[] times = batch.timeline().times();
         int[] selection = batch.selection();
-        long greatest = soFar;
-        if (batch.isDense()) {
-            return from < to ? Math.max(soFar, batch.timeline().greatestTime(from, to)) : soFar;
-        }
+        long greatest = greatestTime;
         for (int i = from; i < to; i++) {
             if (times[selection[i]] > greatest) {
                 greatest = times[selection[i]];
             }
         }
-        return greatest;
+        greatestTime = greatest;
     }
 
     /** Positions the key extractor and the result order on a row. */

@@ -28,7 +28,7 @@ public final class LatestRows implements KeyIds.Notes {
     @SuppressWarnings("this-escape") // The rows call back only when more are added.
     public LatestRows(RecentRows rows, Runnable store) {
         this.rows = rows;
-        this.queue = rows.queue();
+        this.queue = rows.queue;
         this.store = store;
         rows.lendTo(this);
     }

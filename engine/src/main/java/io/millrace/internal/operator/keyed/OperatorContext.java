@@ -41,7 +41,7 @@ public final class OperatorContext {
     private final OperatorOutput out;
     private final Map<String, OperatorOutput> sides = new LinkedHashMap<>();
     private final boolean sidesNeedWatermarks;
-    private final OriginCounter origins;
+    final OriginCounter origins;
     private final KeyIds keyIds = new KeyIds();
     private final @Nullable CacheGroup caches;
     private final @Nullable PeerChannel peers;
@@ -80,10 +80,6 @@ public final class OperatorContext {
     /** The channel to this operator on the other workers. It is null unless there are others, and all get identical batches. */
     public @Nullable PeerChannel peers() {
         return peers;
-    }
-
-    OriginCounter origins() {
-        return origins;
     }
 
     public KeyIds keyIds() {

@@ -2,26 +2,22 @@ package io.millrace.internal.operator.keyed;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.ColumnarRing;
-import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.ResultOrder;
 import io.millrace.row.Kind;
 
 /**
  * Deferred results for an operator that adds columns to the rows of its {@link OrderBuffer}, so that it can compute them for many
  * rows at once. A released row takes its place among the results and their watermarks at once, and its columns are set later, with
- * those of its neighbours.
+ * those of its neighbours. They must be completed before the buffer takes another row.
  */
-public final class PendingResults implements DeferredResults {
+public final class PendingResults extends DeferredResults {
     private final ResultOrder order;
-    private final OperatorOutput out;
     private final OrderBuffer waiting;
     private final Completer completer;
 
     // By position in the batch of results.
     private final long[] rows;
     private final int[] keyIds;
-    private int from;
-    private int to;
 
     /** Whether a pending row came from the buffer's table. */
     private boolean hasStored;
@@ -33,8 +29,8 @@ public final class PendingResults implements DeferredResults {
 
     /** The columns of the waiting rows are the first of the results. */
     public PendingResults(OperatorContext context, OrderBuffer waiting, Completer completer) {
+        super(context);
         this.order = context.order();
-        this.out = context.out();
         this.waiting = waiting;
         this.completer = completer;
         rows = new long[context.capacity()];
@@ -52,11 +48,7 @@ public final class PendingResults implements DeferredResults {
 
     /** Emits the row that the buffer has just released, and as many of the next up to a time as are at hand and fit the batch. */
     public void add(long latest) {
-        if (out.isFull()) {
-            complete();
-        }
-        int row = out.reserve();
-        from = from == to ? row : from;
+        int row = reserve();
         rows[row] = waiting.handle();
         hasStored = (hasStored && from < row) || !ColumnarRing.isCell(rows[row]);
         keyIds[row] = waiting.keyId();
@@ -75,28 +67,19 @@ public final class PendingResults implements DeferredResults {
         return to;
     }
 
-    /** Must come before the results are passed on, and before the buffer takes another row. */
     @Override
-    public void complete() {
-        int first = from;
-        if (first == to) {
-            return;
-        }
-        from = to;
+    protected void fill() {
         try {
-            waiting.intake().ring().loadAll(rows, !hasStored, out.batch(), first, to);
-            completer.complete(out.batch(), first, to);
+            waiting.intake().ring().loadAll(rows, !hasStored, out.batch(), from, to);
+            completer.complete(out.batch(), from, to);
         } catch (Throwable e) {
-            out.truncate(first);
+            withdrawAll();
             throw e;
         }
     }
 
     @Override
-    public void abandon() {
-        if (from < to) {
-            out.truncate(from);
-            to = from;
-        }
+    protected void abandon() {
+        withdrawAll();
     }
 }

@@ -28,7 +28,7 @@ public final class RecentRows implements KeyIds.Notes {
     private final Consumer<RecentRows> spill;
     private final int mostCells;
     private final ColumnarRing ring;
-    private final TimeQueue queue = new TimeQueue();
+    final TimeQueue queue = new TimeQueue();
     private final int[] oneRow = new int[1];
 
     /** Room for the row that is shown, in the stored layout. */
@@ -269,10 +269,6 @@ public final class RecentRows implements KeyIds.Notes {
     /** Where the rows' columns are. */
     public ColumnarRing ring() {
         return ring;
-    }
-
-    TimeQueue queue() {
-        return queue;
     }
 
     /** By cell. */

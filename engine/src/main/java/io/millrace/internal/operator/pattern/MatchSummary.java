@@ -19,7 +19,7 @@ final class MatchSummary {
     private final int steps;
     private final RowField[] keyFields;
     private final RowField[] otherFields;
-    private final RowLayout layout;
+    final RowLayout layout;
 
     MatchSummary(KeyedInput input, List<PatternStep> pattern, PartialLayout partials) {
         this.partials = partials;
@@ -56,10 +56,6 @@ final class MatchSummary {
             name += "_";
         }
         columns.put(name, type);
-    }
-
-    RowLayout layout() {
-        return layout;
     }
 
     /** Fills a place of the layout's padded length. */

@@ -23,17 +23,13 @@ final class PartialLayout {
     private final RowLayout input;
     private final int timedRowBytes;
     private final int stepBytes;
-    private final int bytes;
+    final int bytes;
 
     PartialLayout(RowLayout input, int steps) {
         this.input = input;
         timedRowBytes = Long.BYTES + input.paddedBytes();
         stepBytes = Long.BYTES + 2 * timedRowBytes;
         bytes = HEADER_BYTES + steps * stepBytes;
-    }
-
-    int bytes() {
-        return bytes;
     }
 
     /** Initialises a partial match of no rows, for the attempt that begins with the row of this origin and time. */

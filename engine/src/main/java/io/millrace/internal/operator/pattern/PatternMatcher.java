@@ -37,7 +37,7 @@ final class PatternMatcher {
         row = new RowView(context.node().input().layout());
         earlier = new MatchView(pattern);
         matches = new MatchWriter(context, pattern);
-        blank = context.scratch(layout.bytes());
+        blank = context.scratch(layout.bytes);
     }
 
     /** Emits the matches that a row completes, and makes the new list of partial matches from the old. */

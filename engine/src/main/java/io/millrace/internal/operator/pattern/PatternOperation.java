@@ -14,7 +14,6 @@ import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 
 /** A pattern, bound to its input. */
 public final class PatternOperation implements RowOperation {
@@ -37,24 +36,23 @@ public final class PatternOperation implements RowOperation {
         this.rules = rules;
         partials = new PartialLayout(input.node().layout(), steps.size());
         summary = new MatchSummary(input, steps, partials);
-        int most = MAX_BYTES_OF_KEY / partials.bytes();
+        int most = MAX_BYTES_OF_KEY / partials.bytes;
         if (rules.maxPartials() > most) {
-            throw new IllegalArgumentException("A partial match of this pattern takes " + partials.bytes()
+            throw new IllegalArgumentException("A partial match of this pattern takes " + partials.bytes
                     + " bytes, so a key can have at most " + most + ", not " + rules.maxPartials()
                     + ". Lower maxPartialMatches, or map the rows to fewer columns first.");
         }
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
-        OperatorInput operator = new PatternOperator(context, this);
-        return port -> operator;
+    public List<OperatorInput> create(OperatorContext context) {
+        return List.of(new PatternOperator(context, this));
     }
 
     @Override
     public Schema schema() {
         MatchRules.Selection selection = rules.selection();
-        return selection == null ? summary.layout().schema() : selection.schema();
+        return selection == null ? summary.layout.schema() : selection.schema();
     }
 
     @Override
@@ -70,7 +68,7 @@ public final class PatternOperation implements RowOperation {
     @Override
     public Map<String, Schema> sideOutputs() {
         Schema late = LateOutput.schema(input.schema());
-        return Map.of(Plan.Output.LATE.name(), late, TIMEOUTS, summary.layout().schema());
+        return Map.of(Plan.Output.LATE.name(), late, TIMEOUTS, summary.layout.schema());
     }
 
     /** The cap is left out, so that a job that it stopped can resume with a higher one. State holds rows of the input. */

@@ -40,23 +40,23 @@ final class PatternOperator extends OrderedOperator {
         layout = pattern.partials;
         summary = pattern.summary;
         keys = context.table("partial matches", extractor, Long.BYTES, List.of(0));
-        timeouts = context.table("timeouts", extractor, summary.layout().paddedBytes(), List.of());
-        partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes()), layout.bytes());
+        timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
+        partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes), layout.bytes);
         matcher = new PatternMatcher(context, pattern, partials);
-        shown = context.scratch(summary.layout().paddedBytes());
+        shown = context.scratch(summary.layout.paddedBytes());
         timedOut = context.side(PatternOperation.TIMEOUTS);
     }
 
     @Override
     protected void advance(long previousWatermark) {
         waiting.release(watermark, released);
-        for (long slot = keys.pollDue(watermark); slot != SlotTable.NONE; slot = keys.pollDue(watermark)) {
+        for (long slot; (slot = keys.pollDue(watermark)) != SlotTable.NONE; ) {
             partials.wrap(slot);
             expire(keys.key(slot), extractor.hashOf(keys.key(slot)), watermark);
             scheduleOrRemove(slot);
         }
         order.nextStep();
-        for (long slot = timeouts.pollDue(watermark); slot != SlotTable.NONE; slot = timeouts.pollDue(watermark)) {
+        for (long slot; (slot = timeouts.pollDue(watermark)) != SlotTable.NONE; ) {
             long deadline = timeouts.timerTime(slot);
             order.firing(deadline, timeouts.origin(slot));
             timedOut.emit(slot, deadline - 1, Kind.RESULT);
@@ -140,7 +140,7 @@ final class PatternOperator extends OrderedOperator {
         partials.wrap(keys.peek(key, keyHash, 0));
         for (int i = 0; i < partials.oldSize(); i++) {
             summary.write(partials.old(i), shown);
-            findings.add(PART, summary.layout(), shown);
+            findings.add(PART, summary.layout, shown);
         }
     }
 }

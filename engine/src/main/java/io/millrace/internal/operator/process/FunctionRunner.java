@@ -97,12 +97,8 @@ final class FunctionRunner {
     /** Called before each entry of the journal. */
     void followClock(long watermark) {
         setWatermarks(watermark, watermark);
-        try {
-            fireProcessingTimers(clock());
-            sweep(TimerClock.PROCESSING, clock());
-        } catch (Throwable e) {
-            throw OperatorFailure.in(node, e);
-        }
+        fireProcessingTimers(clock());
+        sweep(TimerClock.PROCESSING, clock());
     }
 
     private void fireProcessingTimers(long upTo) {

@@ -86,14 +86,10 @@ final class NativeListState extends NativeState implements ListState {
     }
 
     private void append(long row) {
-        long head = findHead();
-        long expiry = nextExpiry(head);
-        if (head == SlotTable.NONE) {
-            head = createHead(expiry);
-        }
+        long head = beginWrite();
         long number = Memory.getLong(head + END);
         long element = call.create(elements, number);
-        Memory.putLong(element, expiry);
+        Memory.putLong(element, newExpiry);
         Memory.copyWords(row, element + ROW, layout.paddedBytes());
         Memory.putLong(head + END, number + 1);
     }

@@ -121,11 +121,7 @@ final class NativeMapState extends NativeState implements MapState {
     }
 
     private void store(long mapKey, long value) {
-        long head = findHead();
-        long expiry = nextExpiry(head);
-        if (head == SlotTable.NONE) {
-            head = createHead(expiry);
-        }
+        long head = beginWrite();
         long replaced = entries.numberOf(mapKey);
         if (replaced != NO_ENTRY) {
             unlink(head, replaced);
@@ -134,7 +130,7 @@ final class NativeMapState extends NativeState implements MapState {
         long older = Memory.getLong(head + NEWEST);
         long entry = entries.add(number, mapKey, value);
         Memory.putLong(entry + OLDER, older);
-        Memory.putLong(entry + EXPIRY, expiry);
+        Memory.putLong(entry + EXPIRY, newExpiry);
         Memory.putLong(older == NO_ENTRY ? head + OLDEST : entries.find(older) + NEWER, number);
         Memory.putLong(head + NEWEST, number);
         Memory.putLong(head + LAST_GIVEN, number);

@@ -29,6 +29,9 @@ abstract class NativeState {
     private final SlotHints hints;
     private final long lifeNanos;
 
+    /** When the row that is being written expires. */
+    protected long newExpiry;
+
     NativeState(FunctionCall call, StateSpec spec, RowLayout layout, int headBytes) {
         this.call = call;
         this.spec = spec;
@@ -71,7 +74,7 @@ abstract class NativeState {
      * rows is polled again after every few, and they need not fit in memory together.
      */
     final void sweep(long now) {
-        for (long head = heads.pollDue(now); head != SlotTable.NONE; head = heads.pollDue(now)) {
+        for (long head; (head = heads.pollDue(now)) != SlotTable.NONE; ) {
             call.turnTo(heads.key(head), heads.origin(head));
             if (expire(now, ROWS_SWEPT_AT_ONCE)) {
                 long kept = findHead();
@@ -95,8 +98,14 @@ abstract class NativeState {
         expire(Nanos.END, Long.MAX_VALUE);
     }
 
-    /** When a row that is written now expires. */
-    protected final long nextExpiry(long head) {
+    /** Sets {@link #newExpiry} for a row that is about to be written, and returns the key's head, which it makes if need be. */
+    protected final long beginWrite() {
+        long head = findHead();
+        newExpiry = nextExpiry(head);
+        return head != SlotTable.NONE ? head : remember(call.create(heads, HEAD, newExpiry));
+    }
+
+    private long nextExpiry(long head) {
         if (lifeNanos == 0) {
             return Nanos.END;
         }
@@ -112,10 +121,6 @@ abstract class NativeState {
     protected final long findHead() {
         long head = hints.find(call.keyId(), HEAD);
         return head != SlotTable.NONE ? head : remember(call.find(heads, HEAD));
-    }
-
-    protected final long createHead(long expiry) {
-        return remember(call.create(heads, HEAD, expiry));
     }
 
     private long remember(long head) {

@@ -51,12 +51,8 @@ final class NativeValueState extends NativeState implements ValueState {
     }
 
     private void store(long row) {
-        long head = findHead();
-        long expiry = nextExpiry(head);
-        if (head == SlotTable.NONE) {
-            head = createHead(expiry);
-        }
-        Memory.putLong(head, expiry);
+        long head = beginWrite();
+        Memory.putLong(head, newExpiry);
         Memory.copyWords(row, head + ROW, layout.paddedBytes());
     }
 

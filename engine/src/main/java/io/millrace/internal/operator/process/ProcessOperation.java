@@ -14,7 +14,6 @@ import io.millrace.row.Schema;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -68,10 +67,8 @@ public record ProcessOperation(
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
-        OperatorInput operator =
-                inTimeOrder ? new TimeOrderProcess(context, this) : new ArrivalOrderProcess(context, this);
-        return port -> operator;
+    public List<OperatorInput> create(OperatorContext context) {
+        return List.of(inTimeOrder ? new TimeOrderProcess(context, this) : new ArrivalOrderProcess(context, this));
     }
 
     @Override

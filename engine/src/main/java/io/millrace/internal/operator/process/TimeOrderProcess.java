@@ -1,13 +1,10 @@
 package io.millrace.internal.operator.process;
 
-import io.millrace.internal.batch.Batch;
-import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.OrderBuffer;
 import io.millrace.internal.operator.keyed.OrderedOperator;
 import io.millrace.internal.row.RowView;
-import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 
 /** Calls a function with rows as the watermark releases them, and with each event timer before the rows of its time. */
@@ -16,23 +13,12 @@ final class TimeOrderProcess extends OrderedOperator {
     private final FunctionRunner runner;
     private final RowView view;
 
-    /** Of the rows of all keys, so it is the same on every worker. */
-    private long greatestTime = Nanos.BEGINNING;
-
     TimeOrderProcess(OperatorContext context, ProcessOperation operation) {
         super(context, operation.key());
         view = new RowView(node.input().layout());
         runner = new FunctionRunner(context, operation, extractor);
         context.onClock(clockNanos -> runner.followClock(watermark));
-        context.stage().remember(node, new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
-            watermark = saved[0];
-            greatestTime = saved[1];
-        }));
-    }
-
-    @Override
-    protected void seeRows(Batch batch, int from, int to) {
-        greatestTime = greatestTime(greatestTime, batch, from, to);
+        rememberGreatestTime();
     }
 
     @Override

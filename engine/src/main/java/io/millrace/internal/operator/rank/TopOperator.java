@@ -83,7 +83,7 @@ public final class TopOperator extends KeyedPort {
 
     @Override
     protected void watermark(long given) {
-        for (long slot = table.pollDue(given); slot != SlotTable.NONE; slot = table.pollDue(given)) {
+        for (long slot; (slot = table.pollDue(given)) != SlotTable.NONE; ) {
             heap.sort(slot);
             heap.emit(slot, 0, table.namespace(slot) - 1, Kind.RESULT);
             table.remove(slot);

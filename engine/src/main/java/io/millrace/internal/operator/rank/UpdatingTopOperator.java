@@ -141,10 +141,10 @@ public final class UpdatingTopOperator extends KeyedPort {
     protected void watermark(long given) {
         watermark = Math.max(watermark, given);
 
-        for (long slot = windows.pollDue(watermark); slot != SlotTable.NONE; slot = windows.pollDue(watermark)) {
+        for (long slot; (slot = windows.pollDue(watermark)) != SlotTable.NONE; ) {
             fire(slot, windows.namespace(slot));
         }
-        for (long slot = places.pollDue(watermark); slot != SlotTable.NONE; slot = places.pollDue(watermark)) {
+        for (long slot; (slot = places.pollDue(watermark)) != SlotTable.NONE; ) {
             places.remove(slot);
         }
         context.passOn(given);

@@ -101,7 +101,7 @@ abstract class FrameCache implements RollingState, KeyIds.Notes {
         table = new OffHeapTable(shape, account);
         context.stage().onClose(() -> table.close());
         Accumulator accumulator = context.accumulator(set, stored.table);
-        inWords = set.inWords(context.node().schema(), accumulator, context.capacity(), stored.scratch());
+        inWords = set.inWords(context.node().schema(), accumulator, context.capacity(), stored.scratch);
         long fitting = context.stage().cacheBytes() / (SLOT_OVERHEAD_BYTES + extractor.keyBytes() + valueBytes);
         mostKeys = Math.min(fitting, Math.min(MOST_KEYS, MOST_HELD_ROWS / rowsPerKey));
         slots = new long[context.capacity()];

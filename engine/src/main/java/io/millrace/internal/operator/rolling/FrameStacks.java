@@ -52,7 +52,10 @@ final class FrameStacks extends StoredRollingState {
     private final int stateBytes;
     private final int entryBytes;
     private final int chunkBits;
-    private final long scratch;
+
+    /** Room for one state, which holds nothing between calls. */
+    final long scratch;
+
     private final Version1Frames version1;
 
     FrameStacks(Setup setup, RollingFrame frame, AggregateSet set) {
@@ -142,11 +145,6 @@ final class FrameStacks extends StoredRollingState {
         long entry = nextEntry(head, time, /* subtracts= */ true);
         form.set(entry, totals);
         ofHeads.merge(head, entry);
-    }
-
-    /** Room for one state, which holds nothing between calls. */
-    long scratch() {
-        return scratch;
     }
 
     /** Takes out the rows that a new one displaces, and returns its entry, which is empty. */

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,10 @@ public final class RollingOperation implements RowOperation {
     private final @Nullable Expiry ttl;
     private final List<Part> parts = new ArrayList<>();
     private final boolean allFreeThemselves;
-    private final Schema added;
+
+    /** The rolling columns alone. */
+    final Schema added;
+
     private final Schema schema;
 
     /** One state: its identity, and how a worker makes it. */
@@ -89,9 +91,8 @@ public final class RollingOperation implements RowOperation {
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
-        OperatorInput operator = new RollingOperator(context, this);
-        return port -> operator;
+    public List<OperatorInput> create(OperatorContext context) {
+        return List.of(new RollingOperator(context, this));
     }
 
     RollingState[] states(OperatorContext context, KeyExtractor extractor) {
@@ -100,11 +101,6 @@ public final class RollingOperation implements RowOperation {
             states[i] = parts.get(i).maker.apply(new RollingState.Setup(context, extractor, "history " + (i + 1), ttl));
         }
         return states;
-    }
-
-    /** The rolling columns alone. */
-    Schema added() {
-        return added;
     }
 
     @Override

@@ -54,7 +54,7 @@ final class RollingOperator extends OrderedOperator {
         released = waiting.extractor();
         inputCodec = new RowCodec(node.input().layout());
         resultCodec = new RowCodec(node.layout());
-        added = operation.added();
+        added = operation.added;
         states = operation.states(context, released);
         hasPeers = Arrays.stream(states).anyMatch(RollingState::hasPeers);
         unfinished =
@@ -144,7 +144,7 @@ final class RollingOperator extends OrderedOperator {
             do {
                 storeUnfinished(waiting.row(waiting.handle()), time, waiting.origin());
             } while (waiting.next(time));
-            for (long slot = unfinished.pollDue(time); slot != SlotTable.NONE; slot = unfinished.pollDue(time)) {
+            for (long slot; (slot = unfinished.pollDue(time)) != SlotTable.NONE; ) {
                 finish(slot, time);
             }
         } catch (Throwable e) {

@@ -36,7 +36,7 @@ interface RollingState {
             boolean suitsRing = setup.life == null && rows.rows() <= RowFrameCache.MOST_ROWS;
             return mayCache && suitsRing ? new RowFrameCache(setup, stored, set, rows.rows()) : stored;
         }
-        return new RunningTotals(setup, frame, set);
+        return new RunningTotals(setup, (RollingFrame.All) frame, set);
     }
 
     /** Whether a row's columns are known only once all rows of its time have been added. */

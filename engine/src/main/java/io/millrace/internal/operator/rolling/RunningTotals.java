@@ -6,11 +6,11 @@ import io.millrace.internal.batch.Batch;
 
 /** Aggregates of all of a key's rows so far. The head is their state. */
 final class RunningTotals extends StoredRollingState {
-    private final RollingFrame frame;
+    private final RollingFrame.All frame;
 
     private final Accumulator accumulator;
 
-    RunningTotals(Setup setup, RollingFrame frame, AggregateSet set) {
+    RunningTotals(Setup setup, RollingFrame.All frame, AggregateSet set) {
         super(setup, set.names(), set.stateBytes(), set.blobOffsets());
         this.frame = frame;
 

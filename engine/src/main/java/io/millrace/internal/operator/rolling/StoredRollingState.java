@@ -156,7 +156,7 @@ abstract class StoredRollingState implements RollingState {
     }
 
     private void forgetDue(long now) {
-        for (long head = table.pollDue(now); head != SlotTable.NONE; head = table.pollDue(now)) {
+        for (long head; (head = table.pollDue(now)) != SlotTable.NONE; ) {
             forget(head);
         }
     }

@@ -99,12 +99,8 @@ public final class SourceOperator {
 
     /** With ingest time, comes before each entry of the journal. */
     public void followClock() {
-        least.advance(ingestTime());
+        least.advance(stage.clockTime());
         sendWatermark();
-    }
-
-    private long ingestTime() {
-        return Math.min(stage.clockNanos(), Nanos.END - 1);
     }
 
     /** Processes an entry of one of its lanes. {@code timeOrder} has the positions of its rows by time and then arrival, or is null. */
@@ -136,7 +132,7 @@ public final class SourceOperator {
         decoder.wrap(entry);
         while (decoder.next()) {
             if (timeColumn == INGEST) {
-                Arrays.fill(ingestTimes, 0, batch.count(), ingestTime());
+                Arrays.fill(ingestTimes, 0, batch.count(), stage.clockTime());
                 timeline.setLead(Timeline.Lead.AT_OR_AFTER);
                 send(0, batch.count());
             } else {

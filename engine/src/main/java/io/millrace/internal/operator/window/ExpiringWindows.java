@@ -86,7 +86,7 @@ final class ExpiringWindows extends WindowOperator {
     }
 
     private void closeUpTo(long now) {
-        for (long slot = table.pollDue(now); slot != SlotTable.NONE; slot = table.pollDue(now)) {
+        for (long slot; (slot = table.pollDue(now)) != SlotTable.NONE; ) {
             long expiry = Memory.getLong(slot + expiryOffset);
             if (expiry > table.timerTime(slot)) {
                 table.schedule(slot, expiry);

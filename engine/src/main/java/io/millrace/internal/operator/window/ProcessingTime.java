@@ -22,11 +22,7 @@ final class ProcessingTime implements OperatorInput {
         retimed = Batch.view(context.node().input().schema());
         retimed.useTimeline(timeline);
         times = new long[context.capacity()];
-        context.onClock(clockNanos -> window.watermark(now()));
-    }
-
-    private long now() {
-        return Math.min(stage.clockNanos(), Nanos.END - 1);
+        context.onClock(clockNanos -> window.watermark(stage.clockTime()));
     }
 
     @Override
@@ -36,7 +32,7 @@ final class ProcessingTime implements OperatorInput {
         timeline.useTimes(times);
         timeline.setLead(Timeline.Lead.UNKNOWN);
         for (int i = 0; i < batch.count(); i++) {
-            times[batch.selection()[i]] = now();
+            times[batch.selection()[i]] = stage.clockTime();
         }
         for (int i = 0; i < given.watermarkCount(); i++) {
             if (given.watermark(i) == Nanos.END) {

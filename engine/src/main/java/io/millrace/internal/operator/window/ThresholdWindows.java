@@ -72,7 +72,7 @@ final class ThresholdWindows extends OrderedOperator {
         waiting.release(watermark, released);
         if (watermark == Nanos.END) {
             order.nextStep();
-            for (long slot = table.pollDue(watermark); slot != SlotTable.NONE; slot = table.pollDue(watermark)) {
+            for (long slot; (slot = table.pollDue(watermark)) != SlotTable.NONE; ) {
                 long end = table.timerTime(slot);
                 order.firing(end, table.origin(slot));
                 // The watermark passed its last row long ago, and a second stage must not find it late.

@@ -22,7 +22,6 @@ import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 
 /** The operation that aggregates each key's rows in windows. It chooses the operator for the kind of window. */
 public record WindowOperation(
@@ -71,10 +70,9 @@ public record WindowOperation(
     }
 
     @Override
-    public IntFunction<OperatorInput> create(OperatorContext context) {
+    public List<OperatorInput> create(OperatorContext context) {
         KeyedOperator windows = operator(new WindowOperator.Setup(context, key, rules, aggregates));
-        OperatorInput input = rules.onProcessingTime() ? new ProcessingTime(context, windows) : windows;
-        return port -> input;
+        return List.of(rules.onProcessingTime() ? new ProcessingTime(context, windows) : windows);
     }
 
     private static KeyedOperator operator(WindowOperator.Setup setup) {

@@ -80,7 +80,7 @@ public final class EarlyResults {
         }
         nextDueNanos = Nanos.plus(clockNanos, rule.intervalNanos() - Math.floorMod(clockNanos, rule.intervalNanos()));
         order.nextStep();
-        for (long slot = table.pollDue(clockNanos); slot != SlotTable.NONE; slot = table.pollDue(clockNanos)) {
+        for (long slot; (slot = table.pollDue(clockNanos)) != SlotTable.NONE; ) {
             order.firing(table.timerTime(slot), table.origin(slot));
             emitter.emit(table.key(slot), operator.extractor().hashOf(table.key(slot)), table.namespace(slot));
             table.remove(slot);

@@ -4,7 +4,6 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.LateOutput;
-import io.millrace.internal.operator.Stage;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyedOperator;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -32,9 +31,6 @@ public abstract class WindowOperator extends KeyedOperator {
 
     /** An operator's place in a stage, and what it is to do there. */
     public record Setup(OperatorContext context, List<String> key, WindowRules rules, AggregateSet aggregates) {
-        public Stage stage() {
-            return context.stage();
-        }
 
         public Node node() {
             return context.node();

@@ -210,7 +210,7 @@ public final class SessionWindows extends WindowOperator {
     @Override
     protected void advance(long previousWatermark) {
         cached.sweep(watermark, latenessNanos == 0);
-        for (long session = sessions.pollDue(watermark); session != NONE; session = sessions.pollDue(watermark)) {
+        for (long session; (session = sessions.pollDue(watermark)) != NONE; ) {
             long end = stored.end(session);
             closeBefore(end, sessions.origin(session));
             if (sessions.timerTime(session) == end) {

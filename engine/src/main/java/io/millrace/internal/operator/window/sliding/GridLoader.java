@@ -51,7 +51,7 @@ final class GridLoader {
         stacks = grid.stacks;
         extractor = stacks.extractor;
         stage = context.stage();
-        keyCopy = stage.buffer(extractor.keyBytes() + (long) stacks.stateBytes());
+        keyCopy = stage.buffer(extractor.keyBytes() + (long) stacks.stateBytes);
         table = stacks.table;
         accumulator = stacks.accumulator;
         panes = grid.panes;
@@ -210,11 +210,11 @@ final class GridLoader {
         long old = keys.heads[cell];
         long stateCopy = keyCopy + extractor.keyBytes();
         Memory.copyWords(table.key(old), keyCopy, extractor.keyBytes());
-        Memory.copyWords(old, stateCopy, stacks.stateBytes());
+        Memory.copyWords(old, stateCopy, stacks.stateBytes);
         table.remove(old);
         long head = table.create(keyCopy, extractor.hashOf(keyCopy), SliceStacks.HEAD, keys.origins[cell]);
         if (keys.pivots[cell] != Nanos.BEGINNING) {
-            Memory.copyWords(stateCopy, head, stacks.stateBytes());
+            Memory.copyWords(stateCopy, head, stacks.stateBytes);
         }
         return head;
     }

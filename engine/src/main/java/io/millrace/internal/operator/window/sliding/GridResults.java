@@ -30,7 +30,7 @@ final class GridResults {
     void emit(int[] cells, int count, long start, long end) {
         for (int next = 0; next < count; ) {
             int first = out.reserve();
-            int last = Math.min(states.length, first + Math.min(count - next, stacks.keysAtATime()));
+            int last = Math.min(states.length, first + Math.min(count - next, stacks.keysAtATime));
             boolean hasTextIds = gather(cells, next - first, first, last, end);
             results.begin(first, last, start, end);
             writeKeys(hasTextIds, cells, next - first, first, last);

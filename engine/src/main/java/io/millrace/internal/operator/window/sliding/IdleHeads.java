@@ -22,7 +22,7 @@ final class IdleHeads {
     IdleHeads(SliceStacks stacks, int keyBytes, long mostBytes) {
         this.stacks = stacks;
         table = stacks.table;
-        long fitting = mostBytes / (OVERHEAD_BYTES + keyBytes + 2L * stacks.stateBytes());
+        long fitting = mostBytes / (OVERHEAD_BYTES + keyBytes + 2L * stacks.stateBytes);
         heads = new long[(int) Math.max(1, Math.min(MOST_HEADS, fitting))];
     }
 

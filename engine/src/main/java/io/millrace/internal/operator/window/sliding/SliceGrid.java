@@ -59,10 +59,10 @@ final class SliceGrid {
         this.slicing = slicing;
         this.stacks = stacks;
         this.hints = hints;
-        panes = new Panes(stage.account(context.node()), stacks.stateBytes(), CACHES_WORTH * stage.cacheBytes());
+        panes = new Panes(stage.account(context.node()), stacks.stateBytes, CACHES_WORTH * stage.cacheBytes());
         stage.onClose(panes::close);
         accumulator = stacks.accumulator;
-        stateBytes = stacks.stateBytes();
+        stateBytes = stacks.stateBytes;
         keys = context.keyIds().add(new GridKeys());
         idle = new IdleHeads(stacks, extractor.keyBytes(), stage.cacheBytes() / IDLE_PARTS);
         results = new GridResults(context, keys, stacks, writer);

@@ -42,7 +42,7 @@ final class SliceStacks {
     /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
     long touched;
 
-    private final int stateBytes;
+    final int stateBytes;
     private final int pivotOffset;
     private final int mergedUntilOffset;
     private final int nextEndOffset;
@@ -54,7 +54,8 @@ final class SliceStacks {
     /** Room for a state for each key that may slide at a time. */
     private final long scratch;
 
-    private final int keysAtATime;
+    /** How many keys' results {@link #slideTo} can hold. */
+    final int keysAtATime;
 
     /** Holds the handle of a ring while its slices are moved to slots. */
     private final long formerRing;
@@ -91,15 +92,6 @@ final class SliceStacks {
     /** Whether states are plain bytes, which may be copied and dropped. */
     boolean arePlain() {
         return hasRings && accumulator.mergesExactly();
-    }
-
-    int stateBytes() {
-        return stateBytes;
-    }
-
-    /** How many keys' results {@link #slideTo} can hold. */
-    int keysAtATime() {
-        return keysAtATime;
     }
 
     /** Sets up a head that has just been created. */
@@ -209,7 +201,7 @@ final class SliceStacks {
 
     /** Keeps the merges right after a row has been added to a slice that may be in them already. */
     void addedBehind(long sliceStart, Batch batch, int row) {
-        if (sliceStart < Memory.getLong(head + pivotOffset)) {
+        if (sliceStart < pivot()) {
             Memory.putLong(head + pivotOffset, Nanos.BEGINNING);
         } else if (sliceStart < mergedUntil()) {
             accumulator.add(head, batch, row);

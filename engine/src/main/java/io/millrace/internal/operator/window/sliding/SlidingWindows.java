@@ -66,7 +66,7 @@ public final class SlidingWindows extends WindowOperator {
         stacks = new SliceStacks(setup, extractor);
         table = stacks.table;
         accumulator = stacks.accumulator;
-        due = new long[stacks.keysAtATime()];
+        due = new long[stacks.keysAtATime];
         closing = new long[due.length];
         closingStates = new long[due.length];
         missed = new int[context.stripRows()];
@@ -74,7 +74,7 @@ public final class SlidingWindows extends WindowOperator {
         open = context.openSlots(table);
         results = new ResultWriter(setup, extractor, accumulator);
         outOfRange = context.lateOutput("out_of_range");
-        partlyLate = setup.stage().counter(setup.node(), Counter.Measure.PARTLY_LATE);
+        partlyLate = context.stage().counter(node, Counter.Measure.PARTLY_LATE);
         early = EarlyResults.of(setup, this, this::emitEarly);
         boolean suitsGrid = stacks.arePlain()
                 && early == null

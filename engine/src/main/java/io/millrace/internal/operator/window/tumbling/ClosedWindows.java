@@ -1,7 +1,6 @@
 package io.millrace.internal.operator.window.tumbling;
 
 import io.millrace.internal.batch.TextDictionary;
-import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.window.base.ResultWriter;
@@ -11,26 +10,23 @@ import org.jspecify.annotations.Nullable;
  * Emits the results of the closed windows in a {@link WindowLog}. Those of many windows get their columns together, and the entries
  * are then cleared.
  */
-final class ClosedWindows implements DeferredResults {
+final class ClosedWindows extends DeferredResults {
     /** This many entries are still in the nearest cache when their columns are set. */
     private static final int MOST_DEFERRED = 128;
 
     private final WindowLog log;
     private final ResultWriter results;
-    private final OperatorOutput out;
 
     // By position in the batch of results.
     private final long[] entries;
     private final long[] keys;
 
     private @Nullable TextDictionary dictionary;
-    private int from;
-    private int to;
 
     ClosedWindows(OperatorContext context, WindowLog log, ResultWriter results) {
+        super(context);
         this.log = log;
         this.results = results;
-        out = context.out();
         entries = new long[context.capacity()];
         keys = new long[context.capacity()];
     }
@@ -40,15 +36,15 @@ final class ClosedWindows implements DeferredResults {
         dictionary = ids;
         int count = 0;
         for (int number = first, last; number < until; number = last) {
-            if (out.isFull() || to - from >= MOST_DEFERRED) {
+            if (to - from >= MOST_DEFERRED) {
                 complete();
             }
-            int row = out.reserve();
+            int row = reserve();
             last = number + Math.min(Math.min(until - number, MOST_DEFERRED), entries.length - row);
             if (!log.staysInCache()) {
                 log.prefetch(number, last);
             }
-            from = from == to ? row : from;
+
             to = gather(number, last, end, row);
             results.begin(row, to, start, end);
             count += to - row;
@@ -71,14 +67,13 @@ final class ClosedWindows implements DeferredResults {
     }
 
     @Override
-    public void complete() {
+    protected void fill() {
         int first = from;
-        if (first < to) {
-            from = to;
-            writeKeys(first, to);
-            results.completeAll(entries, first, to);
-            results.accumulator().clearAll(entries, first, to);
-        }
+        // If a result fails, those before it are kept, so abandon must find nothing to take back.
+        from = to;
+        writeKeys(first, to);
+        results.completeAll(entries, first, to);
+        results.accumulator().clearAll(entries, first, to);
     }
 
     private void writeKeys(int first, int end) {
@@ -99,10 +94,7 @@ final class ClosedWindows implements DeferredResults {
     }
 
     @Override
-    public void abandon() {
-        if (from < to) {
-            out.truncate(from);
-            to = from;
-        }
+    protected void abandon() {
+        withdrawAll();
     }
 }

@@ -5,7 +5,6 @@ import io.millrace.internal.aggregate.fold.Accumulator;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
-import io.millrace.internal.operator.ScalarState;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.row.RowField;
 import io.millrace.internal.row.RowLayout;
@@ -39,7 +38,6 @@ public final class FilledWindows extends TumblingWindows {
     private final int silentSinceOffset;
     private final int flatOffset;
     private final long silenceNanos;
-    private long greatestTime = Nanos.BEGINNING;
 
     /** No window ends after the watermark and before this. */
     private long nextClose = Nanos.BEGINNING + 1;
@@ -49,7 +47,7 @@ public final class FilledWindows extends TumblingWindows {
                 setup,
                 spec.grid(),
                 stateBytes + 2 * Long.BYTES + setup.node().layout().paddedBytes());
-        layout = setup.node().layout();
+        layout = node.layout();
         lastValues = context.accumulator(carried, table);
         zeroes = setup.aggregates().zeroWhenEmpty().stream().map(layout::field).toList();
         carriedColumns = carried.names().stream()
@@ -65,20 +63,12 @@ public final class FilledWindows extends TumblingWindows {
         silenceNanos = Math.max(
                 LEAST_SILENCE_NANOS,
                 Math.min(spec.sizeNanos(), Nanos.END / LEAST_SILENT_WINDOWS) * LEAST_SILENT_WINDOWS);
-        setup.stage().remember(setup.node(), new ScalarState(() -> new long[] {watermark, greatestTime}, saved -> {
-            watermark = saved[0];
-            greatestTime = saved[1];
-        }));
+        rememberGreatestTime();
     }
 
     public static FilledWindows of(Setup setup, WindowSpec.Tumbling spec) {
         AggregateSet carried = setup.aggregates().carried();
         return new FilledWindows(setup, spec, carried, setup.aggregates().stateBytes() + carried.stateBytes());
-    }
-
-    @Override
-    protected void seeRows(Batch batch, int from, int to) {
-        greatestTime = greatestTime(greatestTime, batch, from, to);
     }
 
     @Override

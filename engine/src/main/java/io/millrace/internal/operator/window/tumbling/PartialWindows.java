@@ -110,7 +110,7 @@ final class PartialWindows {
         this.peers = peers;
         this.windows = windows;
         context = setup.context();
-        stage = setup.stage();
+        stage = context.stage();
         keyColumn = setup.node().input().schema().column(setup.key().get(0)).index();
         stateBytes = setup.aggregates().stateBytes();
         workers = stage.workers();

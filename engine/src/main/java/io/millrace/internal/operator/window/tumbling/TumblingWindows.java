@@ -63,7 +63,7 @@ public class TumblingWindows extends WindowOperator {
         early = EarlyResults.of(setup, this, this::emitEarly);
         boolean closesOnce =
                 early == null && latenessNanos == 0 && !setup.rules().fill();
-        boolean isCached = closesOnce && setup.stage().tier() == null;
+        boolean isCached = closesOnce && context.stage().tier() == null;
         // Before a checkpoint, these must be merged first.
         partials = isCached ? PartialWindows.of(setup, extractor, this) : null;
         cached = isCached ? new CachedWindows(context, extractor, table, valueBytes, results) : null;
