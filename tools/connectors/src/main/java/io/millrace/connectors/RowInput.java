@@ -204,8 +204,8 @@ public final class RowInput implements AutoCloseable {
     /** How far the pump has come. Any thread may call it. */
     public ReadProgress progress() {
         return opened.inputs().stream()
-                .map(input ->
-                        new ReadProgress(input.readBytes().get(), input.table().sizeBytes()))
+                .map(PreparedInput::table)
+                .map(table -> new ReadProgress(table.readBytes().get(), table.sizeBytes()))
                 .reduce(ReadProgress.NONE, ReadProgress::plus);
     }
 
@@ -434,16 +434,6 @@ public final class RowInput implements AutoCloseable {
         /** The symbol of an input that has no column for it. */
         public Builder name(String symbol) {
             return option(ReadOption.NAME, symbol);
-        }
-
-        /** The dotted keys that lead to the arrays of rows in JSON, as in {@code "events.trades"}. */
-        public Builder rows(String path) {
-            return option(ReadOption.ROWS, path);
-        }
-
-        /** The column of whole numbers that orders a file's neighbouring rows of equal time. */
-        public Builder sequence(String column) {
-            return option(ReadOption.SEQUENCE, column);
         }
 
         /** The source's name. It chooses among those of an earlier run that has several, and is the subject of diagnostics. */

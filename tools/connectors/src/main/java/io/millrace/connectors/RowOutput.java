@@ -135,7 +135,7 @@ public final class RowOutput {
      * @throws IllegalArgumentException if the address is malformed
      */
     public static RowOutput topic(String address, Map<String, String> kafkaConfig) {
-        KafkaTopic topic = KafkaTopic.parse(address).properties(kafkaConfig);
+        KafkaTopic topic = KafkaTopic.parse(address).connected(kafkaConfig, KafkaTopic.SYSTEM_LOG);
         return new Choices().with(copy -> copy.topic = topic).format(Format.JSONL);
     }
 
@@ -340,7 +340,7 @@ public final class RowOutput {
         if (choices.topic == null) {
             return byteSink(encoder, buffer);
         }
-        KafkaTopic topic = choices.topic.reportingTo(choices.diagnostics);
+        KafkaTopic topic = choices.topic.connected(choices.topic.properties(), choices.diagnostics);
         TopicOptions options = new TopicOptions(
                 topic, choices.directory, choices.isSync, choices.appends, choices.waitsForBrokers, choices.key);
         return new TopicSink<>(cells, encoder, buffer, options, canUpdate);

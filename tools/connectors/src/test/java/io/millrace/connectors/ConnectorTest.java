@@ -232,7 +232,7 @@ class ConnectorTest {
 
     @Test
     void aTypedColumnOfWholeNumbersOrdersRows() {
-        run(trades(new Ticks(3)).sequence("qty"), folder, -1);
+        run(trades(new Ticks(3)).options(ReadOptions.NONE.with(ReadOption.SEQUENCE, "qty")), folder, -1);
         assertThat(journaledSizes(folder)).isEqualTo(oneTo(3));
     }
 

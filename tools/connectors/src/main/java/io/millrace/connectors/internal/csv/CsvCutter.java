@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.csv;
 import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
 
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.window.RecordWindow;
 import java.io.IOException;
 
 /**
@@ -14,7 +15,7 @@ import java.io.IOException;
 final class CsvCutter {
     private static final byte QUOTE = '"';
 
-    private final CsvWindow window;
+    private final RecordWindow window;
     private final byte delimiter;
     private final CsvMarks marks;
     private final CsvCells cells;
@@ -33,7 +34,7 @@ final class CsvCutter {
 
     private boolean bare;
 
-    CsvCutter(CsvWindow window, CsvCells cells, char delimiter, long startOffset, long firstLine) {
+    CsvCutter(RecordWindow window, CsvCells cells, char delimiter, long startOffset, long firstLine) {
         this.window = window;
         this.cells = cells;
         this.delimiter = (byte) delimiter;

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
@@ -32,7 +34,7 @@ record CsvFormat(
 
     static int wholeLinesBytes(byte[] text, int size) {
         int end = size;
-        while (end > 0 && text[end - 1] != '\n' && text[end - 1] != '\r') {
+        while (end > 0 && !isLineBreak(text[end - 1])) {
             end--;
         }
         return end;

@@ -1,27 +1,16 @@
 package io.millrace.connectors.internal.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.millrace.connectors.internal.records.Fingerprint;
-import io.millrace.connectors.internal.records.MutableBytes;
-import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.window.RecordWindow;
+import io.millrace.connectors.internal.window.WindowRecords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The records of CSV in UTF-8. They are its lines that are not blank, without quotes and padding. */
-public final class CsvRecords implements Records {
-
-    private final CsvWindow window;
+public final class CsvRecords extends WindowRecords {
     private final CsvCells cells = new CsvCells();
     private final CsvCutter cuts;
-    private final Fingerprint fingerprint = new Fingerprint();
-
-    private long line;
-    private long recordStart;
-    private long recordEnd;
-    private long previousEnd;
 
     /** Reads a stream that has no byte order mark, and closes it in the end. */
     public CsvRecords(InputStream in, char delimiter) {
@@ -30,9 +19,7 @@ public final class CsvRecords implements Records {
 
     /** Goes on from the end of a record, before its line break, given the checksum up to there and that line's number. */
     CsvRecords(InputStream in, char delimiter, long startOffset, CRC32C checksum, long line) {
-        recordEnd = startOffset;
-        fingerprint.set(startOffset, (int) checksum.getValue());
-        window = new CsvWindow(in, startOffset, checksum);
+        super(new RecordWindow(in, startOffset, checksum));
         cuts = new CsvCutter(window, cells, delimiter, startOffset, line);
     }
 
@@ -42,17 +29,12 @@ public final class CsvRecords implements Records {
             if (!cuts.isBare()) {
                 cells.tidy();
             }
+            window.release(cuts.end());
             if (!cells.areBlank()) {
-                line = cuts.line();
-                recordStart = cuts.start();
-                previousEnd = recordEnd;
-                recordEnd = cuts.end();
-                window.release(recordEnd);
+                window.beginRecord(cuts.start(), cuts.line());
+                window.endRecord(cuts.end());
                 return true;
             }
-            // The fingerprint stops at the last record, so it is taken before the window lets go of more.
-            fingerprint();
-            window.release(cuts.end());
         }
         return false;
     }
@@ -90,45 +72,5 @@ public final class CsvRecords implements Records {
     @Override
     public boolean isCutShort() {
         return cuts.lacksBreak();
-    }
-
-    @Override
-    public long line() {
-        return line;
-    }
-
-    @Override
-    public String text() {
-        return new String(window.bytes(), window.index(recordStart), (int) (recordEnd - recordStart), UTF_8);
-    }
-
-    @Override
-    public void copyText(MutableBytes into) {
-        int from = window.index(recordStart);
-        into.add(window.bytes(), from, from + (int) (recordEnd - recordStart));
-    }
-
-    @Override
-    public Fingerprint fingerprint() {
-        return fingerprintTo(recordEnd);
-    }
-
-    /** The fingerprint without the record in hand, for which it must not have been asked yet. */
-    Fingerprint fingerprintBefore() {
-        return fingerprintTo(previousEnd);
-    }
-
-    private Fingerprint fingerprintTo(long end) {
-        return fingerprint.lengthBytes() == end ? fingerprint : fingerprint.set(end, window.checksumTo(end));
-    }
-
-    @Override
-    public void giveBack() {
-        recordEnd = previousEnd;
-    }
-
-    @Override
-    public void close() throws IOException {
-        window.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.csv;
 
+import static io.millrace.connectors.internal.parse.AsciiDigits.isDigit;
+
 /** Tells text that a spreadsheet would run from symbols and numbers that only begin like a formula. */
 final class FormulaGuard {
     private FormulaGuard() {}
@@ -36,9 +38,5 @@ final class FormulaGuard {
                 && at - 2 >= from
                 && (utf8[at - 1] | 0x20) == 'e'
                 && isDigit(utf8[at - 2]);
-    }
-
-    private static boolean isDigit(byte b) {
-        return b >= '0' && b <= '9';
     }
 }

@@ -9,14 +9,16 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.connectors.output.OutputException;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Arrays;
 import java.util.Objects;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,9 +52,7 @@ final class OpenFile implements Closeable {
             file = FileChannel.open(path, CREATE, READ, WRITE);
             return new OpenFile(path, file);
         } catch (IOException e) {
-            if (file != null) {
-                file.close();
-            }
+            IOUtils.close(file);
             throw OutputException.opening(path, e);
         }
     }
@@ -83,12 +83,7 @@ final class OpenFile implements Closeable {
 
     /** Gives fewer bytes than asked for only at the end of the file. */
     byte[] copyOf(long from, int count) throws IOException {
-        ByteBuffer copy = ByteBuffer.allocate(count);
-        while (copy.hasRemaining()
-                && read(from + copy.position(), copy.remaining()).hasRemaining()) {
-            copy.put(chunk);
-        }
-        return Arrays.copyOf(copy.array(), copy.position());
+        return streamFrom(from).readNBytes(count);
     }
 
     /** Appends some of a range of bytes, and returns how many. */
@@ -98,10 +93,11 @@ final class OpenFile implements Closeable {
     }
 
     void appendAllOf(OpenFile other) throws IOException {
-        long done = 0;
-        for (ByteBuffer part = other.read(0, CHUNK_BYTES); part.hasRemaining(); part = other.read(done, CHUNK_BYTES)) {
-            done += appender.write(part);
-        }
+        other.streamFrom(0).transferTo(Channels.newOutputStream(appender));
+    }
+
+    private InputStream streamFrom(long offset) throws IOException {
+        return Channels.newInputStream(file.position(offset));
     }
 
     void truncate(long lengthBytes) throws IOException {

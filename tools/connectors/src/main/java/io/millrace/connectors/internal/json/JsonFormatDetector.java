@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.json;
 
+import io.millrace.connectors.internal.json.JsonFrames.Framing;
 import io.millrace.connectors.internal.records.FormatHints;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -70,7 +72,7 @@ public final class JsonFormatDetector {
         boolean lineBound = isLineBound(end);
         Optional<String> path = hints.rowsPath().filter(keys -> !keys.isEmpty());
         if (path.isPresent()) {
-            JsonFrames.Framing chosen = new JsonFrames.Framing(true, lineBound, path.get(), sample.live);
+            Framing chosen = new Framing(true, lineBound, path.get(), sample.live);
             if (firstRow(chosen) != 0) {
                 return format(chosen);
             }
@@ -78,11 +80,11 @@ public final class JsonFormatDetector {
                 return withoutRows(path.get());
             }
         }
-        JsonFrames.Framing enveloped = new JsonFrames.Framing(true, lineBound, sample.live);
+        Framing enveloped = new Framing(true, lineBound, null, sample.live);
         if (ARRAY_OF_ROWS.matcher(text).lookingAt()) {
             return format(enveloped);
         }
-        JsonFrames.Framing bare = new JsonFrames.Framing(false, lineBound, sample.live);
+        Framing bare = new Framing(false, lineBound, null, sample.live);
         return format(text.startsWith("{") && isWrapper(end, bare, enveloped) ? enveloped : bare);
     }
 
@@ -101,8 +103,8 @@ public final class JsonFormatDetector {
     /** Just after the bracket that closes the first document, or -1 if it is not at hand. */
     private int endOfFirstDocument() {
         byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
-        JsonFrames frames = new JsonFrames(
-                new ByteArrayInputStream(bytes), new JsonFrames.Framing(false, false, sample.live), true);
+        JsonFrames frames =
+                new JsonFrames(new ByteArrayInputStream(bytes), new Framing(false, false, null, sample.live), true);
         try {
             return frames.next() ? frames.window.recordLength() : -1;
         } catch (IOException longerThanAnyRow) {
@@ -126,26 +128,30 @@ public final class JsonFormatDetector {
     }
 
     /** Whether the first object wraps an array of rows. It does not if it has a price of its own, and so is itself a row. */
-    private boolean isWrapper(int end, JsonFrames.Framing bare, JsonFrames.Framing enveloped) throws IOException {
+    private boolean isWrapper(int end, Framing bare, Framing enveloped) throws IOException {
         String first = end < 0 ? text : text.substring(0, end);
         if (!ARRAY_OF_ROWS.matcher(first).find() || (end < 0 && bare.lineBound())) {
             // A recorded feed starts with the answer to its subscription, or in the middle of a line.
             return bare.lineBound()
                     && ARRAY_OF_ROWS.matcher(text).find()
-                    && new Keys(bare, false).columns.stream().noneMatch(this::isOwnMeasure)
-                    && new Keys(enveloped, false).columns.stream().anyMatch(hints::isMeasure);
+                    && !hasKey(bare, this::isOwnMeasure)
+                    && hasKey(enveloped, hints::isMeasure);
         }
         if (end < 0) {
             // On a pipe this may yet be a row, whose own price would have come by now, or else comes with its end.
             return !sample.live || sample.last || !hasMeasureBeforeArray();
         }
         boolean alone = !sample.live && text.substring(end).isBlank();
-        if (new Keys(bare, false).columns.stream().anyMatch(this::isOwnMeasure)) {
+        if (hasKey(bare, this::isOwnMeasure)) {
             // By naming the columns, the user has said that the rows are arrays.
             return (!hints.leading().isEmpty() && firstRow(enveloped) == '[')
-                    || (alone && new Keys(enveloped, false).columns.stream().anyMatch(hints::isMeasure));
+                    || (alone && hasKey(enveloped, hints::isMeasure));
         }
         return true;
+    }
+
+    private boolean hasKey(Framing framing, Predicate<String> test) throws IOException {
+        return new Keys(framing, false).columns.stream().anyMatch(test);
     }
 
     /** A price within an element is that element's, but a level of a book that the user names is the object's. */
@@ -160,7 +166,7 @@ public final class JsonFormatDetector {
         return Arrays.stream(before.split("\"", -1)).anyMatch(hints::isMeasure);
     }
 
-    private Optional<TextFormat> format(JsonFrames.Framing framing) throws IOException {
+    private Optional<TextFormat> format(Framing framing) throws IOException {
         boolean ofArrays = firstRow(framing) == '[';
         if (ofArrays && hints.leading().isEmpty()) {
             throw new UnusableInputException(
@@ -197,7 +203,7 @@ public final class JsonFormatDetector {
     }
 
     /** The bracket that the first row starts with, or 0 if there is no row at hand. */
-    private int firstRow(JsonFrames.Framing framing) throws IOException {
+    private int firstRow(Framing framing) throws IOException {
         JsonFrames frames = new JsonFrames(sample.stream(), framing, !sample.whole);
         while (frames.next()) {
             if (frames.fault() == null) {
@@ -216,7 +222,7 @@ public final class JsonFormatDetector {
         int broken;
         String fault = "";
 
-        Keys(JsonFrames.Framing framing, boolean ofArrays) throws IOException {
+        Keys(Framing framing, boolean ofArrays) throws IOException {
             JsonKeys keys = new JsonKeys(List.of(), true);
             JsonFrames frames = new JsonFrames(sample.stream(), framing, !sample.whole);
             JsonFormat format =

@@ -32,11 +32,7 @@ final class JsonFrames {
      * @param live whether the rest of a document that has no line of its own may be long in coming
      */
     record Framing(
-            boolean enveloped, boolean lineBound, @Nullable String rowsPath, boolean live) {
-        Framing(boolean enveloped, boolean lineBound, boolean live) {
-            this(enveloped, lineBound, null, live);
-        }
-    }
+            boolean enveloped, boolean lineBound, @Nullable String rowsPath, boolean live) {}
 
     /** @param goesOn whether the stream is only the start of the text, so that its end is no fault */
     JsonFrames(InputStream in, Framing framing, boolean goesOn) {
@@ -69,7 +65,7 @@ final class JsonFrames {
 
     /** Moves to the next frame, which is the window's record. */
     boolean next() throws IOException {
-        window.release();
+        window.dropRecord();
         fault = null;
         for (int next = window.peek(); next >= 0; next = window.peek()) {
             boolean inDocument = envelope.isOpen();
@@ -177,7 +173,7 @@ final class JsonFrames {
             next = window.peek();
         } while (next >= 0 && !isLineBreak(next) && !(element && (next == ',' || next == ']')));
         if (comment) {
-            window.release();
+            window.dropRecord();
             return false;
         }
         fault = "is no JSON object or array";

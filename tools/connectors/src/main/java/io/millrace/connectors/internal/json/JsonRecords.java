@@ -1,14 +1,10 @@
 package io.millrace.connectors.internal.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.millrace.connectors.internal.records.Excerpt;
-import io.millrace.connectors.internal.records.Fingerprint;
-import io.millrace.connectors.internal.records.MutableBytes;
-import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.window.WindowRecords;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
@@ -16,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of JSON. A number's cell is its text, so nothing is rounded; that of null or a missing key is empty. */
-final class JsonRecords implements Records {
+final class JsonRecords extends WindowRecords {
     /** Stands for an object or array where a column has plain values. With its NUL, no type takes it. */
     private static final char[] NO_PLAIN_VALUE = {'{', 0, '}'};
 
@@ -29,6 +25,7 @@ final class JsonRecords implements Records {
     private @Nullable String fault;
 
     JsonRecords(JsonFrames frames, JsonFormat format, JsonKeys keys) {
+        super(frames.window);
         this.frames = frames;
         this.format = format;
         this.keys = keys;
@@ -48,7 +45,7 @@ final class JsonRecords implements Records {
         surroundings.copyTo(row, ownCells());
         fault = frames.fault();
         if (fault == null) {
-            JsonWindow window = frames.window;
+
             try {
                 read(tokens.of(window.bytes(), window.recordStart(), window.recordLength()));
             } catch (JsonProcessingException e) {
@@ -184,40 +181,13 @@ final class JsonRecords implements Records {
 
     @Override
     public boolean isCutShort() {
-        return frames.fault() != null && frames.window.hasEnded();
-    }
-
-    @Override
-    public long line() {
-        return frames.window.recordLine();
-    }
-
-    @Override
-    public String text() {
-        JsonWindow window = frames.window;
-        return new String(window.bytes(), window.recordStart(), window.recordLength(), UTF_8);
-    }
-
-    @Override
-    public void copyText(MutableBytes into) {
-        JsonWindow window = frames.window;
-        into.add(window.bytes(), window.recordStart(), window.recordStart() + window.recordLength());
-    }
-
-    @Override
-    public Fingerprint fingerprint() {
-        return frames.window.fingerprint();
-    }
-
-    @Override
-    public void giveBack() {
-        frames.window.giveBack();
+        return frames.fault() != null && window.hasEnded();
     }
 
     @Override
     public void close() throws IOException {
         tokens.abandon();
         surroundings.close();
-        frames.window.close();
+        super.close();
     }
 }

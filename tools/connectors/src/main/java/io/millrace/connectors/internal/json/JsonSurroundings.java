@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.json;
 
+import static io.millrace.connectors.internal.records.CellSpellings.isLineBreak;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -60,7 +62,7 @@ final class JsonSurroundings {
         boolean escaped = false;
         for (int ahead = 0; open > 0 && !envelope.isArrayAt(open) && ahead < Records.MAX_RECORD_BYTES; ahead++) {
             int next = window.peek(ahead);
-            if (next < 0 || (lineBound && (next == '\n' || next == '\r'))) {
+            if (next < 0 || (lineBound && isLineBreak(next))) {
                 break;
             }
             if (skipped == 0) {

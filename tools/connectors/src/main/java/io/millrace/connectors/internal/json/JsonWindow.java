@@ -1,154 +1,84 @@
 package io.millrace.connectors.internal.json;
 
-import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.window.RecordWindow;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.zip.CRC32C;
 
-/** Reads JSON byte by byte. It keeps the record in hand, and a checksum of all before it. */
-final class JsonWindow {
-    private static final int FIRST_BYTES = 64 * 1024;
-    private static final int NO_RECORD = -1;
-
-    private final InputStream in;
-    private final CRC32C checksum = new CRC32C();
-    private final Fingerprint fingerprint = new Fingerprint();
-    private byte[] bytes = new byte[FIRST_BYTES];
+/** Moves through a window byte by byte, and counts the lines. */
+final class JsonWindow extends RecordWindow {
+    // The places in the array of the next byte, and of the end of what has been read.
     private int position;
-    private int filled;
-    private boolean ended;
+    private int limit;
+
     private long line = 1;
     private boolean afterReturn;
-
-    private int recordStart = NO_RECORD;
-    private long recordLine;
-
-    // Offsets in the input.
-    private long first;
-    private long summed;
-    private long recordEnd;
-    private long previousEnd;
+    private boolean hasRecord;
 
     JsonWindow(InputStream in) {
-        this.in = in;
+        super(in, 0, new CRC32C());
     }
 
     /** The next byte, or -1 at the end. */
     int peek() throws IOException {
-        return position < filled || fill() ? Byte.toUnsignedInt(bytes[position]) : -1;
+        return position < limit || readMore() ? Byte.toUnsignedInt(bytes()[position]) : -1;
     }
 
     /** A byte that lies some way past the next, or -1 if the input ends before it. */
     int peek(int ahead) throws IOException {
-        while (position + ahead >= filled) {
-            if (!fill()) {
+        while (position + ahead >= limit) {
+            if (!readMore()) {
                 return -1;
             }
         }
-        return Byte.toUnsignedInt(bytes[position + ahead]);
+        return Byte.toUnsignedInt(bytes()[position + ahead]);
     }
 
     /** Moves past the byte that {@link #peek} gave. */
     void skip() {
-        byte passed = bytes[position++];
+        byte passed = bytes()[position++];
         if (passed == '\r' || (passed == '\n' && !afterReturn)) {
             line++;
         }
         afterReturn = passed == '\r';
     }
 
-    private boolean fill() throws IOException {
-        if (ended) {
-            return false;
-        }
+    private boolean readMore() throws IOException {
         requireWithinLimit();
-        if (filled == bytes.length) {
-            int dropped = recordStart == NO_RECORD ? position : recordStart;
-            fingerprint();
-            sumTo(first + dropped);
-            System.arraycopy(bytes, dropped, bytes, 0, filled - dropped);
-            first += dropped;
-            position -= dropped;
-            filled -= dropped;
-            recordStart = recordStart == NO_RECORD ? NO_RECORD : 0;
-            if (filled > bytes.length / 2) {
-                bytes = Arrays.copyOf(bytes, 2 * bytes.length);
-            }
-        }
-        int count = in.read(bytes, filled, bytes.length - filled);
-        ended = count < 0;
-        filled += Math.max(count, 0);
-        return !ended;
+        release(offset(hasRecord ? recordStart() : position));
+        long next = offset(position);
+        boolean more = fill();
+        position = index(next);
+        limit = index(filled());
+        return more;
     }
 
     private void requireWithinLimit() throws IOException {
-        if (recordStart != NO_RECORD && position - recordStart > Records.MAX_RECORD_BYTES) {
+        if (hasRecord && position - recordStart() > Records.MAX_RECORD_BYTES) {
             throw new IOException("the record that starts on line " + recordLine + " is longer than the limit of "
                     + (Records.MAX_RECORD_BYTES >> 20) + " MiB. Look there for a bracket that is never closed");
         }
     }
 
-    /** Whether {@link #peek} has met the end. */
-    boolean hasEnded() {
-        return ended;
-    }
-
+    /** Starts a record at the next byte. */
     void beginRecord() {
-        recordStart = position;
-        recordLine = line;
+        beginRecord(offset(position), line);
+        hasRecord = true;
     }
 
+    /** Ends the record before the next byte. */
     void endRecord() throws IOException {
         requireWithinLimit();
-        previousEnd = recordEnd;
-        recordEnd = first + position;
+        endRecord(offset(position));
     }
 
     /** Lets go of the record in hand. */
-    void release() {
-        recordStart = NO_RECORD;
-    }
-
-    byte[] bytes() {
-        return bytes;
-    }
-
-    int recordStart() {
-        return recordStart;
-    }
-
-    int recordLength() {
-        return position - recordStart;
-    }
-
-    long recordLine() {
-        return recordLine;
+    void dropRecord() {
+        hasRecord = false;
     }
 
     long line() {
         return line;
-    }
-
-    Fingerprint fingerprint() {
-        if (fingerprint.lengthBytes() != recordEnd) {
-            sumTo(recordEnd);
-            fingerprint.set(recordEnd, (int) checksum.getValue());
-        }
-        return fingerprint;
-    }
-
-    private void sumTo(long offset) {
-        checksum.update(bytes, (int) (summed - first), (int) (offset - summed));
-        summed = offset;
-    }
-
-    void giveBack() {
-        recordEnd = previousEnd;
-    }
-
-    void close() throws IOException {
-        in.close();
     }
 }

@@ -26,24 +26,17 @@ public final class Clients {
             Map.entry("enable.metrics.push", "false"));
 
     private final KafkaTopic topic;
-    private final Duration patience;
 
-    public Clients(KafkaTopic topic) throws IOException {
+    /** How long the brokers may take to answer. */
+    final Duration patience;
+
+    Clients(KafkaTopic topic) throws IOException {
         this.topic = topic;
         String millis = String.valueOf(settings().get(PATIENCE)).strip();
         if (!millis.matches("[1-9]\\d{0,8}")) {
             throw ClientFailures.badProperty(PATIENCE);
         }
         patience = Duration.ofMillis(Long.parseLong(millis));
-    }
-
-    KafkaTopic topic() {
-        return topic;
-    }
-
-    /** How long the brokers may take to answer. */
-    public Duration patience() {
-        return patience;
     }
 
     /** What a client's failure means, as the end of a sentence. It has no cause, whose text could hold a secret. */

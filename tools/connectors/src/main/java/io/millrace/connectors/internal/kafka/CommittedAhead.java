@@ -26,7 +26,7 @@ final class CommittedAhead {
         this.since = since;
         this.mayGoOn = mayGoOn;
         this.checkpointed = checkpointed;
-        tag = counts.tag();
+        tag = counts.tag;
         end = counts.committed();
         trustedEnd = WrittenResults.areComplete(topic, since) ? 0 : counts.known();
     }

@@ -5,11 +5,9 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Explained;
 import io.millrace.diagnostic.Message;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A topic and how to reach it. Making one connects to nothing.
@@ -64,28 +62,14 @@ public record KafkaTopic(
         return new KafkaTopic(parts.group(1), parts.group(2), Map.of(), SYSTEM_LOG);
     }
 
-    public KafkaTopic properties(Map<String, String> clientProperties) {
-        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties), diagnostics);
-    }
-
-    public KafkaTopic reportingTo(Consumer<Diagnostic> listener) {
-        return new KafkaTopic(brokers, name, properties, listener);
+    /** The same, reached with these properties, and with its diagnostics given to a listener. */
+    public KafkaTopic connected(Map<String, String> clientProperties, Consumer<Diagnostic> listener) {
+        return new KafkaTopic(brokers, name, Map.copyOf(clientProperties), listener);
     }
 
     /** Reports something about this topic, in words that advise no setting. */
     public void report(Diagnostic.Kind kind, String text) {
         diagnostics.accept(Diagnostic.of(kind, toString(), Message.text(text)));
-    }
-
-    /** Only the address counts, so that a topic that is named twice as an input is noticed. */
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return other instanceof KafkaTopic topic && brokers.equals(topic.brokers) && name.equals(topic.name);
-    }
-
-    @Override
-    public int hashCode() {
-        return Objects.hash(brokers, name);
     }
 
     /** The address, without the properties. */

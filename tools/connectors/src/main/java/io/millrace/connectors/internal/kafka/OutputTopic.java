@@ -18,8 +18,8 @@ final class OutputTopic implements Closeable {
     /** Looks the topic up. This comes before any producer, which would have the broker create a missing topic. */
     OutputTopic(KafkaTopic address) throws IOException {
         this.address = address;
-        clients = new Clients(address);
-        watch = new TopicWatch(clients);
+        watch = new TopicWatch(address);
+        clients = watch.clients;
         try {
             info = watch.info();
             policy = watch.policy();

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.io.IOUtils;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -120,8 +121,6 @@ final class Spool implements Closeable {
 
     @Override
     public void close() throws IOException {
-        if (older != null) {
-            older.close();
-        }
+        IOUtils.close(older);
     }
 }

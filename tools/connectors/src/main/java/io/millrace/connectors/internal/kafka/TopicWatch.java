@@ -30,7 +30,8 @@ import org.apache.kafka.common.errors.AuthorizationException;
 
 /** Asks the brokers about a topic, without creating it. It has connections of its own, and any thread may use it. */
 public final class TopicWatch implements AutoCloseable {
-    private final Clients clients;
+    public final Clients clients;
+
     private final Admin admin;
     private final KafkaTopic topic;
     private final int patienceMillis;
@@ -45,10 +46,10 @@ public final class TopicWatch implements AutoCloseable {
      */
     public record Policy(boolean compacts, boolean restamps) {}
 
-    public TopicWatch(Clients clients) throws IOException {
-        this.clients = clients;
-        topic = clients.topic();
-        patienceMillis = (int) clients.patience().toMillis();
+    public TopicWatch(KafkaTopic topic) throws IOException {
+        this.topic = topic;
+        clients = new Clients(topic);
+        patienceMillis = (int) clients.patience.toMillis();
         admin = clients.admin();
     }
 
@@ -143,7 +144,7 @@ public final class TopicWatch implements AutoCloseable {
     }
 
     private <T> T await(Future<T> answer) throws IOException {
-        return await(answer, clients.patience());
+        return await(answer, clients.patience);
     }
 
     <T> T await(Future<T> answer, Duration patience) throws IOException {

@@ -37,12 +37,14 @@ final class Transactions implements Closeable {
     /** Begins the metadata of a count that was taken from the ledger, which a restore from a backup may have set back. */
     private static final String AT_LEAST = "at least, ";
 
+    final ResultTag tag;
+
     private final OutputTopic topic;
     private final CommitLedger ledger;
     private final Outage outage;
     private final boolean appends;
     private final String id;
-    private final ResultTag tag;
+
     private final TopicPartition counter;
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private @Nullable ConsumerGroupMetadata group;
@@ -138,10 +140,6 @@ final class Transactions implements Closeable {
         disagree("has " + ledger.committed() + " or " + ledger.offered() + " of the run's results: the run was cut off"
                 + " while it committed, and the brokers no longer have its count");
         return ledger.committed();
-    }
-
-    ResultTag tag() {
-        return tag;
     }
 
     /** How many of the run's results the topic has. */

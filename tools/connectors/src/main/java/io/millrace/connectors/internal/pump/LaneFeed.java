@@ -90,11 +90,11 @@ public final class LaneFeed {
         };
         try {
             if (input.isPipe()) {
-                records = input.pipeStart().open(input.readBytes()::addAndGet, afterFlush);
+                records = input.pipeStart().open(afterFlush);
                 resumePipe(input.pipeStart(), stopped);
             } else {
                 ResumeCheck check = new ResumeCheck(input.table().input(), position, journaled, stopped);
-                records = check.open(input.table(), input.readBytes()::addAndGet, afterFlush);
+                records = check.open(input.table(), afterFlush);
                 check.resume(records, ended, copier::passesOver);
             }
         } catch (IOException e) {
@@ -138,7 +138,7 @@ public final class LaneFeed {
     }
 
     boolean isLive() {
-        return input.table().input().isLive();
+        return input.table().isLive();
     }
 
     private void writePosition(ByteBuffer into) {

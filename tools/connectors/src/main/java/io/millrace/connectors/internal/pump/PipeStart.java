@@ -11,7 +11,6 @@ import io.millrace.diagnostic.Setting;
 import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +36,10 @@ final class PipeStart {
     }
 
     /** The pipe's records, which are the same at each call. */
-    Records open(LongConsumer readBytes, Waiting whileWaiting) throws IOException {
+    Records open(Waiting whileWaiting) throws IOException {
         waiting = whileWaiting;
         if (records == null) {
-            records = table.read(readBytes, silent -> waiting.beforeWait(silent));
+            records = table.read(silent -> waiting.beforeWait(silent));
         }
         return records;
     }

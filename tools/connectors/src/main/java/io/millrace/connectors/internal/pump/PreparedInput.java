@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -21,23 +20,17 @@ import java.util.function.BooleanSupplier;
  * @param layoutChecksum journaled with its position, so that a resumed run can tell that it reads the input the same way
  * @param place its number among the inputs of its source, from 1
  * @param inputs how many inputs the source has
- * @param readBytes counts what has been read of it
  * @param pipeStart used only if it is a pipe
  */
 public record PreparedInput(
-        InputTable table,
-        RowCopier copier,
-        int layoutChecksum,
-        int place,
-        int inputs,
-        AtomicLong readBytes,
-        PipeStart pipeStart) {
+        InputTable table, RowCopier copier, int layoutChecksum, int place, int inputs, PipeStart pipeStart) {
+
     public PreparedInput(InputTable table, RowCopier copier, int layoutChecksum, int place, int inputs) {
-        this(table, copier, layoutChecksum, place, inputs, new AtomicLong(), new PipeStart(table, copier::passesOver));
+        this(table, copier, layoutChecksum, place, inputs, new PipeStart(table, copier::passesOver));
     }
 
     String name() {
-        return table.input().name();
+        return table.name();
     }
 
     /** Whether it is a live stream of bytes, which its producer may send again from the start. */
@@ -69,7 +62,7 @@ public record PreparedInput(
     public void requireUnchangedSince(Checkpoint checkpoint, String source, BooleanSupplier stopped) {
         laneIn(checkpoint, source).filter(lane -> !table.isLive()).ifPresent(lane -> {
             ResumeCheck check = new ResumeCheck(table.input(), newPosition(), journaled(lane.position()), stopped);
-            try (Records records = check.open(table, readBytes::addAndGet, silent -> {})) {
+            try (Records records = check.open(table, silent -> {})) {
                 check.resume(records, lane.ended(), copier::passesOver);
             } catch (IOException e) {
                 throw InputException.reading(name(), e);
@@ -85,7 +78,7 @@ public record PreparedInput(
         }
         InputPosition journaled = journaled(lane.position());
         try {
-            Records records = pipeStart.open(readBytes::addAndGet, silent -> {});
+            Records records = pipeStart.open(silent -> {});
             if (!pipeStart.seek(journaled, () -> false, Runnable::run)) {
                 return false;
             }

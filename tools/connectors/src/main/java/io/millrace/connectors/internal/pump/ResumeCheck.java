@@ -10,7 +10,6 @@ import io.millrace.diagnostic.Setting;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -24,12 +23,12 @@ record ResumeCheck(InputSource input, InputPosition position, InputPosition jour
     /**
      * Opens a table after what the journal has if it can do so cheaply, and otherwise at its start. It sets the position to match.
      */
-    Records open(InputTable table, LongConsumer readBytes, Waiting waiting) throws IOException {
+    Records open(InputTable table, Waiting waiting) throws IOException {
         table.follow(position, journaled);
         Optional<Records> rest =
-                journaled.records > 0 ? table.readAfter(journaled, readBytes, waiting, stopped) : Optional.empty();
+                journaled.records > 0 ? table.readAfter(journaled, waiting, stopped) : Optional.empty();
         if (rest.isEmpty()) {
-            return table.read(readBytes, waiting);
+            return table.read(waiting);
         }
         position.records = journaled.records;
         return rest.get();

@@ -18,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /** An opened {@link BatchSource}, such as the journal of an earlier run. */
@@ -70,14 +69,14 @@ public final class BatchTable implements InputTable {
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
+    public Records read(Waiting waiting) throws IOException {
         BatchRecords records = open(ByteBuffer.allocate(0), waiting);
         return position.isTyped ? records.hashing(hashedCells, new Fingerprint(), 0) : records.hashingText();
     }
 
     @Override
-    public Optional<Records> readAfter(
-            InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped) throws IOException {
+    public Optional<Records> readAfter(InputPosition known, Waiting waiting, BooleanSupplier stopped)
+            throws IOException {
         ByteBuffer own = known.own.duplicate().flip().asReadOnlyBuffer();
         long covered = own.hasRemaining() ? known.records - known.recordsBeforeOwn : 0;
         return own.hasRemaining() || input.isLive()

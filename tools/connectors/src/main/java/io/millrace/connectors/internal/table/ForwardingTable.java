@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A table that is another in all that it does not override. It never skips ahead, and so resumes by reading each record. */
 public abstract class ForwardingTable implements InputTable {
@@ -45,6 +45,11 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
+    public AtomicLong readBytes() {
+        return table.readBytes();
+    }
+
+    @Override
     public OptionalLong sizeBytes() {
         return table.sizeBytes();
     }
@@ -60,8 +65,8 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
-        return table.read(readBytes, waiting);
+    public Records read(Waiting waiting) throws IOException {
+        return table.read(waiting);
     }
 
     @Override

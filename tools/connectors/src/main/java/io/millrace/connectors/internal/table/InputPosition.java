@@ -28,19 +28,7 @@ public final class InputPosition {
     private static final int MAGIC = 0x5049_524D;
     private static final int VERSION = 3;
 
-    private static final int MAGIC_OFFSET = 0;
-    private static final int VERSION_OFFSET = 4;
-    private static final int INPUTS_OFFSET = 8;
-    private static final int LAYOUT_OFFSET = 12;
-    private static final int RECORDS_OFFSET = 16;
-    private static final int LINE_OFFSET = 24;
-    private static final int TIME_OFFSET = 32;
-    private static final int LAST_LENGTH_OFFSET = 40;
-    private static final int FIRST_LENGTH_OFFSET = 48;
-    private static final int LAST_CHECKSUM_OFFSET = 56;
-    private static final int FIRST_CHECKSUM_OFFSET = 60;
-    private static final int ORIGIN_LENGTH_OFFSET = 64;
-    private static final int ORIGIN_CHECKSUM_OFFSET = 72;
+    private static final int ORIGIN_OFFSET = 64;
     private static final int BEFORE_OWN_OFFSET = 76;
     private static final int OWN_OFFSET = 84;
 
@@ -75,7 +63,7 @@ public final class InputPosition {
 
     public static boolean isOne(ByteBuffer stored) {
         ByteBuffer bytes = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
-        return bytes.limit() >= INPUTS_OFFSET && bytes.getInt(MAGIC_OFFSET) == MAGIC;
+        return bytes.remaining() >= Long.BYTES && bytes.getInt() == MAGIC;
     }
 
     public static InputPosition read(ByteBuffer stored) {
@@ -85,25 +73,28 @@ public final class InputPosition {
                     "The journal was not written from files or pipes, so they cannot resume it. Use another {}.",
                     Setting.DIR);
         }
-        if (bytes.getInt(VERSION_OFFSET) > VERSION) {
+        int version = bytes.position(Integer.BYTES).getInt();
+        if (version > VERSION) {
             throw new InputException(
                     "The journal's input positions have version {}, and this Millrace reads up to version {}. Use a newer one.",
-                    bytes.getInt(VERSION_OFFSET),
+                    version,
                     VERSION);
         }
-        InputPosition position = new InputPosition(bytes.getInt(INPUTS_OFFSET), bytes.getInt(LAYOUT_OFFSET));
-        position.records = bytes.getLong(RECORDS_OFFSET);
-        position.line = bytes.getLong(LINE_OFFSET);
-        position.greatestTime = bytes.getLong(TIME_OFFSET);
-        position.last.set(bytes.getLong(LAST_LENGTH_OFFSET), bytes.getInt(LAST_CHECKSUM_OFFSET));
-        position.first.set(bytes.getLong(FIRST_LENGTH_OFFSET), bytes.getInt(FIRST_CHECKSUM_OFFSET));
-        if (bytes.getInt(VERSION_OFFSET) > 1) {
-            position.origin.set(bytes.getLong(ORIGIN_LENGTH_OFFSET), bytes.getInt(ORIGIN_CHECKSUM_OFFSET));
+        InputPosition position = new InputPosition(bytes.getInt(), bytes.getInt());
+        position.records = bytes.getLong();
+        position.line = bytes.getLong();
+        position.greatestTime = bytes.getLong();
+        long lastLength = bytes.getLong();
+        long firstLength = bytes.getLong();
+        position.last.set(lastLength, bytes.getInt());
+        position.first.set(firstLength, bytes.getInt());
+        if (version > 1) {
+            position.origin.set(bytes.getLong(), bytes.getInt());
         }
-        position.isTyped = bytes.getInt(VERSION_OFFSET) == VERSION;
+        position.isTyped = version == VERSION;
         if (position.isTyped) {
-            position.recordsBeforeOwn = bytes.getLong(BEFORE_OWN_OFFSET);
-            position.own.put(bytes.position(OWN_OFFSET));
+            position.recordsBeforeOwn = bytes.getLong();
+            position.own.put(bytes);
         }
         return position;
     }
@@ -119,21 +110,22 @@ public final class InputPosition {
 
     public void write(ByteBuffer into) {
         boolean hasOrigin = origin.lengthBytes() > 0;
-        encoded.putInt(MAGIC_OFFSET, MAGIC)
-                .putInt(VERSION_OFFSET, isTyped ? VERSION : hasOrigin ? 2 : 1)
-                .putInt(INPUTS_OFFSET, inputs)
-                .putInt(LAYOUT_OFFSET, layoutChecksum)
-                .putLong(RECORDS_OFFSET, records)
-                .putLong(LINE_OFFSET, line)
-                .putLong(TIME_OFFSET, greatestTime)
-                .putLong(LAST_LENGTH_OFFSET, last.lengthBytes())
-                .putLong(FIRST_LENGTH_OFFSET, first.lengthBytes())
-                .putInt(LAST_CHECKSUM_OFFSET, last.checksum())
-                .putInt(FIRST_CHECKSUM_OFFSET, first.checksum())
-                .putLong(ORIGIN_LENGTH_OFFSET, origin.lengthBytes())
-                .putInt(ORIGIN_CHECKSUM_OFFSET, origin.checksum())
-                .putLong(BEFORE_OWN_OFFSET, recordsBeforeOwn);
-        into.put(encoded.array(), 0, isTyped ? OWN_OFFSET : hasOrigin ? BEFORE_OWN_OFFSET : ORIGIN_LENGTH_OFFSET)
+        encoded.clear()
+                .putInt(MAGIC)
+                .putInt(isTyped ? VERSION : hasOrigin ? 2 : 1)
+                .putInt(inputs)
+                .putInt(layoutChecksum)
+                .putLong(records)
+                .putLong(line)
+                .putLong(greatestTime)
+                .putLong(last.lengthBytes())
+                .putLong(first.lengthBytes())
+                .putInt(last.checksum())
+                .putInt(first.checksum())
+                .putLong(origin.lengthBytes())
+                .putInt(origin.checksum())
+                .putLong(recordsBeforeOwn);
+        into.put(encoded.array(), 0, isTyped ? OWN_OFFSET : hasOrigin ? BEFORE_OWN_OFFSET : ORIGIN_OFFSET)
                 .put(own.array(), 0, isTyped ? own.position() : 0);
     }
 }

@@ -10,8 +10,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 
 /**
@@ -60,7 +60,12 @@ public interface InputTable extends AutoCloseable {
         return List.of();
     }
 
-    /** The size that the counts given to the listener of {@link #read} add up to, if it is known. */
+    /** Counts the bytes that have been read. Any thread may look at it. */
+    default AtomicLong readBytes() {
+        return new AtomicLong();
+    }
+
+    /** The size that {@link #readBytes} reaches in the end, if it is known. */
     default OptionalLong sizeBytes() {
         return OptionalLong.empty();
     }
@@ -76,7 +81,7 @@ public interface InputTable extends AutoCloseable {
                 seen++;
             }
         } catch (IOException e) {
-            throw InputException.reading(input().name(), e);
+            throw InputException.reading(name(), e);
         }
     }
 
@@ -86,7 +91,7 @@ public interface InputTable extends AutoCloseable {
             return preview.next();
         } catch (IOException e) {
             // The lines at hand of a pipe may end inside quotes. Where that is a real fault, the pump meets it too.
-            if (input().isLive()) {
+            if (isLive()) {
                 return false;
             }
             throw e;
@@ -97,11 +102,11 @@ public interface InputTable extends AutoCloseable {
     default void follow(InputPosition moving, InputPosition journaled) {}
 
     /** All records, from the first. A live input gives them once. */
-    Records read(LongConsumer readBytes, Waiting waiting) throws IOException;
+    Records read(Waiting waiting) throws IOException;
 
     /** The records after a position, if the input can be found unchanged up to there without reading each record. */
-    default Optional<Records> readAfter(
-            InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped) throws IOException {
+    default Optional<Records> readAfter(InputPosition known, Waiting waiting, BooleanSupplier stopped)
+            throws IOException {
         return Optional.empty();
     }
 

@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
  * one turn. It has no thread and no queue: it reads only when asked for a line, so while its caller is held up, TCP
  * holds the senders back. One thread at a time uses it.
  */
-public final class LinePort implements Closeable {
+final class LinePort implements Closeable {
     /** The most senders at once. */
-    public static final int MAX_SENDERS = 256;
+    static final int MAX_SENDERS = 256;
 
     /** The most bytes of a line, without its line break. */
-    public static final int MAX_LINE_BYTES = 64 * 1024;
+    static final int MAX_LINE_BYTES = 64 * 1024;
 
     private static final long WAKE_MILLIS = 50;
     private static final String FULL = MAX_SENDERS + " senders are connected, which is the limit."
@@ -43,7 +43,7 @@ public final class LinePort implements Closeable {
     private int senders;
 
     /** Takes over a bound socket. */
-    public LinePort(ServerSocketChannel socket) throws IOException {
+    LinePort(ServerSocketChannel socket) throws IOException {
         this.socket = socket;
         socket.configureBlocking(false);
         selector = Selector.open();
@@ -55,7 +55,7 @@ public final class LinePort implements Closeable {
      *
      * @param waiting is called before each round, so that no sender can put it off with a flood that has no lines
      */
-    public SenderLine await(Waiting waiting) throws IOException {
+    SenderLine await(Waiting waiting) throws IOException {
         boolean silent = false;
         while (true) {
             SenderLine line = nextOfRound();
@@ -71,11 +71,11 @@ public final class LinePort implements Closeable {
     }
 
     /** Tells a listener of the senders that are connected or waiting to be, and from now on of each that comes or goes. */
-    public void watch(PeerListener newListener) throws IOException {
+    void watch(PeerListener newListener) throws IOException {
         listener = newListener;
         for (SelectionKey key : selector.keys()) {
-            if (key.attachment() instanceof Sender sender && sender.peer().isConnected()) {
-                listener.connected(sender.peer());
+            if (key.attachment() instanceof Sender sender && sender.peer.connected) {
+                listener.connected(sender.peer);
             }
         }
         for (SocketChannel channel; senders < MAX_SENDERS / 2 && (channel = socket.accept()) != null; ) {
@@ -84,7 +84,8 @@ public final class LinePort implements Closeable {
     }
 
     /** The next line that the sender in turn has at hand, or null if it has none. */
-    public @Nullable SenderLine nextOfTurn() {
+    @Nullable
+    SenderLine nextOfTurn() {
         return inTurn == null ? null : inTurn.next();
     }
 
@@ -97,8 +98,8 @@ public final class LinePort implements Closeable {
                 if (!sender.read()) {
                     key.channel().close();
                     senders--;
-                    sender.peer().setConnected(false);
-                    listener.disconnected(sender.peer());
+                    sender.peer.connected = false;
+                    listener.disconnected(sender.peer);
                 }
                 line = sender.next();
             } else if (round.isEmpty()) {
@@ -128,7 +129,7 @@ public final class LinePort implements Closeable {
         senders++;
         // A machine that vanishes would otherwise keep its place for good.
         channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-        peer.setConnected(true);
+        peer.connected = true;
         listener.connected(peer);
         return null;
     }

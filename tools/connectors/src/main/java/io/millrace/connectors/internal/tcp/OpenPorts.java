@@ -3,10 +3,10 @@ package io.millrace.connectors.internal.tcp;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.diagnostic.Message;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
 
 /** Listens on all of a job's ports before any is waited on, since a feed may connect to each before it sends to one. */
 public final class OpenPorts {
@@ -30,12 +30,6 @@ public final class OpenPorts {
 
     /** Lets go of the ports of a job that could not start. */
     public void closeAfter(RuntimeException failure) {
-        for (ListeningPort port : opened) {
-            try {
-                port.socket().close();
-            } catch (IOException e) {
-                failure.addSuppressed(e);
-            }
-        }
+        opened.forEach(port -> IOUtils.closeQuietly(port.socket(), failure::addSuppressed));
     }
 }

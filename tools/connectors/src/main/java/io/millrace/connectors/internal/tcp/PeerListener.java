@@ -1,7 +1,7 @@
 package io.millrace.connectors.internal.tcp;
 
 /** Is told of a port's senders as they come and go, on the thread that reads the port. */
-public interface PeerListener {
+interface PeerListener {
 
     default void connected(Peer peer) {}
 

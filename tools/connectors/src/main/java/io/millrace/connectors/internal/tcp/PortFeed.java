@@ -25,7 +25,7 @@ final class PortFeed implements MultiLaneInput.Feed {
     private static final long NANOS_AFTER_STOP = 500_000_000;
 
     private final TcpTable table;
-    private final PreparedInput input;
+
     private final RowCopier copier;
     private final InputPosition position;
     private final SenderLanes senders;
@@ -35,7 +35,7 @@ final class PortFeed implements MultiLaneInput.Feed {
 
     PortFeed(Engine engine, Source source, TcpTable table, PreparedInput input) {
         this.table = table;
-        this.input = input;
+
         copier = input.copier();
         position = input.newPosition();
         senders = new SenderLanes(engine, source, input.laneName(), table.name(), position::write);
@@ -44,12 +44,12 @@ final class PortFeed implements MultiLaneInput.Feed {
     /** A port has no end, so this returns only by an exception, which may be that of {@code waiting}. */
     @Override
     public void run(BooleanSupplier stopped, Waiting waiting) {
-        TcpRecords records = table.read(input.readBytes()::addAndGet, silent -> beforeRound(waiting, silent));
+        TcpRecords records = table.read(silent -> beforeRound(waiting, silent));
         if (hadAnotherLayout()) {
             records.requireHeaders();
         }
         try {
-            table.watch(senders);
+            table.port.watch(senders);
             while (records.next()) {
                 copy(records);
             }
@@ -75,7 +75,7 @@ final class PortFeed implements MultiLaneInput.Feed {
     }
 
     private boolean hadAnotherLayout() {
-        return senders.lanes().stream()
+        return senders.lanes.stream()
                 .flatMap(lane -> lane.position().stream())
                 .anyMatch(stored -> InputPosition.read(stored).layoutChecksum != position.layoutChecksum);
     }

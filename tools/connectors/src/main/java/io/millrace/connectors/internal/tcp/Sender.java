@@ -17,6 +17,8 @@ final class Sender {
     private static final String TOO_LONG =
             "is longer than the limit of " + LinePort.MAX_LINE_BYTES / 1024 + " KiB. End each row with a line break";
 
+    final Peer peer;
+
     private final ReadableByteChannel channel;
     private final byte[] bytes = new byte[LinePort.MAX_LINE_BYTES + 1];
     private final ByteBuffer buffer = ByteBuffer.wrap(bytes);
@@ -34,11 +36,8 @@ final class Sender {
 
     Sender(ReadableByteChannel channel, Peer peer) {
         this.channel = channel;
+        this.peer = peer;
         line = new SenderLine(peer);
-    }
-
-    Peer peer() {
-        return line.peer();
     }
 
     /** Reads one turn's bytes, once {@link #next} has given all it had. Returns false if the connection has ended. */

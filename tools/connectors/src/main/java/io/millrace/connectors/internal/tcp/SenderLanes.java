@@ -37,7 +37,7 @@ final class SenderLanes implements PeerListener {
     private final String firstName;
     private final String label;
     private final LanePosition position;
-    private final List<Lane> lanes = new ArrayList<>();
+    final List<Lane> lanes = new ArrayList<>();
     private final Map<Peer, Seat> byPeer = new HashMap<>();
 
     /** Lanes with no sender and no rows, which the next senders take. */
@@ -125,15 +125,11 @@ final class SenderLanes implements PeerListener {
         }
     }
 
-    List<Lane> lanes() {
-        return lanes;
-    }
-
     Seat seatOf(Peer peer) {
         Seat seat = byPeer.get(peer);
         if (seat == null) {
             seat = take(peer);
-            if (!peer.isConnected()) {
+            if (!peer.connected) {
                 disconnected(peer);
             }
         }

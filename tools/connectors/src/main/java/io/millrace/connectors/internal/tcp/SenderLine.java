@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One line of one sender, without its line break. A flyweight: it is good until the next line is asked for. */
-public final class SenderLine {
+final class SenderLine {
     /** Of a line that is not whole, this much is kept to show. */
     private static final int SHOWN_BYTES = 1024;
 
@@ -31,39 +31,40 @@ public final class SenderLine {
     }
 
     /** A line that stays good. */
-    public SenderLine copy() {
+    SenderLine copy() {
         return new SenderLine(peer).set(Arrays.copyOfRange(bytes, from, to), 0, length(), number, fault);
     }
 
-    public Peer peer() {
+    Peer peer() {
         return peer;
     }
 
-    public byte[] bytes() {
+    byte[] bytes() {
         return bytes;
     }
 
     /** Where the line starts in {@link #bytes}. */
-    public int from() {
+    int from() {
         return from;
     }
 
-    public int length() {
+    int length() {
         return to - from;
     }
 
     /** Its place among the lines of its connection, from 1. */
-    public long number() {
+    long number() {
         return number;
     }
 
     /** Why it is no whole line, in words that follow "the row"; or null if it is one. */
-    public @Nullable String fault() {
+    @Nullable
+    String fault() {
         return fault;
     }
 
     /** Allocates. */
-    public String text() {
+    String text() {
         return new String(bytes, from, length(), UTF_8);
     }
 }

@@ -14,12 +14,13 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of all senders to a port as one run of records, each with its cells in the order of the port's columns. */
 final class TcpRecords implements Records {
     private final LineFormat format;
-    private final SenderLines lines;
+    private final IOSupplier<@Nullable SenderLine> lines;
     private final LineCutter cutter;
 
     /** An entry goes when its connection has. */
@@ -32,7 +33,8 @@ final class TcpRecords implements Records {
     private @Nullable String fault;
     private boolean ordersDiffer;
 
-    TcpRecords(LineFormat format, SenderLines lines) {
+    /** @param lines gives the next line that is not blank, or null if there is none */
+    TcpRecords(LineFormat format, IOSupplier<@Nullable SenderLine> lines) {
         this.format = format;
         this.lines = lines;
         cutter = new LineCutter(format);
@@ -51,7 +53,7 @@ final class TcpRecords implements Records {
             fault = cutter.fault();
             return true;
         }
-        for (SenderLine next = lines.next(); next != null; next = lines.next()) {
+        for (SenderLine next = lines.get(); next != null; next = lines.get()) {
             line = next;
             if (take(next)) {
                 return true;
@@ -70,7 +72,7 @@ final class TcpRecords implements Records {
             return false;
         }
         fault = cutter.fault();
-        if (format.naming() == LineFormat.Naming.JSON) {
+        if (format.isJson()) {
             return true;
         }
         sender = senders.computeIfAbsent(next.peer(), newSender);
@@ -107,7 +109,7 @@ final class TcpRecords implements Records {
         List<String> names = fault != null
                 ? List.of()
                 : IntStream.range(0, record.cells()).mapToObj(record::cell).toList();
-        if (format.naming() == LineFormat.Naming.OPTION) {
+        if (!format.hints().leading().isEmpty()) {
             SenderColumns claimed = new SenderColumns(format.columns());
             if (claimed.adopt(names) && !claimed.isInPortOrder()) {
                 sender.refuse(format.hints()
@@ -139,7 +141,7 @@ final class TcpRecords implements Records {
 
     @Override
     public String origin(String input) {
-        return input + " from " + inHand().peer().name();
+        return input + " from " + peer().name;
     }
 
     @Override

@@ -21,12 +21,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Lines that senders write to a port. The first sender of a whole line settles the format and the columns. */
 public final class TcpTable implements InputTable, MultiLaneInput {
+    final LinePort port;
+
     private final ListeningPort input;
-    private final LinePort port;
 
     /** The lines that were read to judge the input by, and are still to be published. */
     private final Deque<SenderLine> early = new ArrayDeque<>();
@@ -34,6 +35,7 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     /** Those of them that are whole. They are all of one sender. */
     private final List<SenderLine> sample = new ArrayList<>();
 
+    private final AtomicLong readBytes = new AtomicLong();
     private final ColumnHints hints;
     private final LineFormat format;
 
@@ -99,15 +101,20 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     }
 
     @Override
+    public AtomicLong readBytes() {
+        return readBytes;
+    }
+
+    @Override
     public Records preview() {
         return new TcpRecords(format, new ArrayDeque<>(sample)::poll);
     }
 
     @Override
-    public TcpRecords read(LongConsumer readBytes, Waiting waiting) {
+    public TcpRecords read(Waiting waiting) {
         return new TcpRecords(format, () -> {
             SenderLine line = early.isEmpty() ? port.await(waiting) : early.remove();
-            readBytes.accept(line.length() + 1L);
+            readBytes.addAndGet(line.length() + 1L);
             return line;
         });
     }
@@ -115,11 +122,6 @@ public final class TcpTable implements InputTable, MultiLaneInput {
     @Override
     public Feed openLanes(Engine engine, Source source, PreparedInput prepared) {
         return new PortFeed(engine, source, this, prepared);
-    }
-
-    /** As {@link LinePort#watch}. */
-    void watch(PeerListener listener) throws IOException {
-        port.watch(listener);
     }
 
     @Override

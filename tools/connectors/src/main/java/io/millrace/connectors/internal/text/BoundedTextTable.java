@@ -23,11 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** CSV or JSON from a file or another bounded source, however it is packed and encoded. It is opened anew for each reading. */
 public record BoundedTextTable(
-        ByteSource input, ColumnHints hints, TextFormat format, boolean isArchive, OptionalLong sizeBytes)
+        ByteSource input,
+        ColumnHints hints,
+        TextFormat format,
+        boolean isArchive,
+        AtomicLong readBytes,
+        OptionalLong sizeBytes)
         implements InputTable {
     public static InputTable open(ByteSource input, ColumnHints hints) throws IOException {
         try (OpenText text = text(input, null, count -> {}, hints)) {
-            return new BoundedTextTable(input, hints, text.head().shape(), text.isArchive(), input.sizeBytes());
+            return new BoundedTextTable(
+                    input, hints, text.head().shape(), text.isArchive(), new AtomicLong(), input.sizeBytes());
         }
     }
 
@@ -55,20 +61,25 @@ public record BoundedTextTable(
 
     @Override
     public Records preview() throws IOException {
-        return read(count -> {}, silent -> {});
+        return text(input, format, count -> {}, hints).rows();
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
-        return text(input, format, readBytes, hints).rows();
+    public Records read(Waiting waiting) throws IOException {
+        return countedText().rows();
+    }
+
+    private OpenText countedText() throws IOException {
+        readBytes.set(0);
+        return text(input, format, readBytes::addAndGet, hints);
     }
 
     @Override
-    public Optional<Records> readAfter(
-            InputPosition known, LongConsumer readBytes, Waiting waiting, BooleanSupplier stopped) throws IOException {
-        AtomicLong counted = new AtomicLong();
+    public Optional<Records> readAfter(InputPosition known, Waiting waiting, BooleanSupplier stopped)
+            throws IOException {
+
         Optional<Records> rest = Optional.empty();
-        OpenText text = text(input, format, readBytes.andThen(counted::addAndGet), hints);
+        OpenText text = countedText();
         try {
             if (!text.isArchive()) {
                 rest = format.rowsAfter(text.head().text(), known.last, known.line, stopped);
@@ -76,7 +87,7 @@ public record BoundedTextTable(
             return rest;
         } finally {
             if (rest.isEmpty()) {
-                readBytes.accept(-counted.get());
+
                 text.close();
             }
         }

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.text;
 
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.records.TextFormat;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
@@ -10,22 +11,22 @@ import org.jspecify.annotations.Nullable;
  * input, so an open quote cannot swallow the next line, which may be another sender's.
  */
 public final class LineCutter {
-    private final LineFormat format;
+    private final TextFormat format;
     private final boolean isJson;
     private final OneLine stream = new OneLine();
     private Records reader;
     private @Nullable String fault;
 
-    public LineCutter(LineFormat format) {
-        this.format = format;
-        isJson = format.naming() == LineFormat.Naming.JSON;
-        reader = format.read(stream);
+    public LineCutter(LineFormat lines) {
+        format = lines.shape();
+        isJson = lines.isJson();
+        reader = format.lines(stream);
     }
 
     /** Moves to the first record of a line without its line break, and returns false if it has none. */
     public boolean cut(byte[] bytes, int from, int length) {
         if (stream.spent) {
-            reader = format.read(stream);
+            reader = format.lines(stream);
             stream.shownBytes = 0;
         }
         stream.show(bytes, from, length);

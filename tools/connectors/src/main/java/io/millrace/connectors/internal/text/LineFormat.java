@@ -2,28 +2,20 @@ package io.millrace.connectors.internal.text;
 
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.records.FormatHints;
-import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TextFormat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /** How the lines of a port, or the values of a topic, are cut into cells. */
-public record LineFormat(TextFormat shape, Naming naming, FormatHints hints) {
-    /** What says which cell is which column. */
-    public enum Naming {
-        HEADER,
-        OPTION,
-        JSON
-    }
+public record LineFormat(TextFormat shape, boolean isJson, FormatHints hints) {
 
     /** Finds the format of some lines, as it would for a pipe. Each must end in a line feed. */
     public static LineFormat of(byte[] lines, ColumnHints hints) throws IOException {
         TextFormat shape =
                 TextHead.read(new ByteArrayInputStream(lines), true, hints).shape();
-        Naming ofCsv = hints.leading().isEmpty() ? Naming.HEADER : Naming.OPTION;
-        return new LineFormat(shape, shape.isJson() ? Naming.JSON : ofCsv, hints);
+
+        return new LineFormat(shape, shape.isJson(), hints);
     }
 
     /** Whether a line helps to find the format. A comment does not, and one with an open quote would swallow those after it. */
@@ -40,9 +32,5 @@ public record LineFormat(TextFormat shape, Naming naming, FormatHints hints) {
 
     public List<String> columns() {
         return shape.columns();
-    }
-
-    Records read(InputStream lines) {
-        return shape.lines(lines);
     }
 }

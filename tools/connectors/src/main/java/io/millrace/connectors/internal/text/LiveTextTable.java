@@ -11,21 +11,19 @@ import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.util.List;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * CSV or JSON from a pipe or another live source. Its first bytes are kept, so that they can be both looked at and read.
- *
- * @param counter is told of the bytes that are read
  */
-public record LiveTextTable(ByteSource input, ColumnHints hints, LiveStream stream, OpenText text, ByteCounter counter)
+public record LiveTextTable(ByteSource input, ColumnHints hints, LiveStream stream, OpenText text, AtomicLong readBytes)
         implements InputTable {
     public static InputTable open(ByteSource input, ColumnHints hints) throws IOException {
         LiveStream stream = LiveStream.start(input.name(), () -> Compression.undo(input.open()));
         try {
-            ByteCounter counter = new ByteCounter();
-            OpenText text = OpenText.of(new CountedStream(stream, counter), null, true, hints);
-            return new LiveTextTable(input, hints, stream, text, counter);
+            AtomicLong readBytes = new AtomicLong();
+            OpenText text = OpenText.of(new CountedStream(stream, readBytes::addAndGet), null, true, hints);
+            return new LiveTextTable(input, hints, stream, text, readBytes);
         } catch (IOException | RuntimeException e) {
             stream.close();
             throw e;
@@ -53,26 +51,14 @@ public record LiveTextTable(ByteSource input, ColumnHints hints, LiveStream stre
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
+    public Records read(Waiting waiting) throws IOException {
         stream.onWait(waiting);
-        readBytes.accept(counter.earlyBytes);
-        counter.listener = readBytes;
+
         return text.rows();
     }
 
     @Override
     public void close() {
         stream.close();
-    }
-
-    /** Counts the first bytes, which are read before there is a listener for them. */
-    static final class ByteCounter implements LongConsumer {
-        private long earlyBytes;
-        private LongConsumer listener = count -> earlyBytes += count;
-
-        @Override
-        public void accept(long count) {
-            listener.accept(count);
-        }
     }
 }

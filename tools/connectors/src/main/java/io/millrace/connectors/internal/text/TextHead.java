@@ -16,26 +16,18 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** The start of a text, and the format that it shows. */
-public final class TextHead {
+/**
+ * The start of a text, and the format that it shows.
+ *
+ * @param rest what follows the first {@code size} bytes
+ * @param whole whether the text ends with those
+ */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+public record TextHead(InputStream rest, byte[] bytes, int size, boolean whole, TextFormat shape) {
     private static final int WANTED_BYTES = 256 * 1024;
     private static final int MOST_BYTES = 2 * Records.MAX_RECORD_BYTES;
     private static final int CHUNK_BYTES = 64 * 1024;
     private static final int JUDGED_FOR_TEXT_BYTES = 64;
-
-    private final InputStream in;
-    private final byte[] bytes;
-    private final int size;
-    private final boolean whole;
-    private final TextFormat shape;
-
-    private TextHead(InputStream in, byte[] bytes, int size, boolean whole, TextFormat shape) {
-        this.in = in;
-        this.bytes = bytes;
-        this.size = size;
-        this.whole = whole;
-        this.shape = shape;
-    }
 
     /**
      * Reads the start of a text in any encoding. Of a live one, it waits for no more than the header or the first row.
@@ -84,10 +76,6 @@ public final class TextHead {
                 : CsvFormatDetector.find(sample, hints);
     }
 
-    public TextFormat shape() {
-        return shape;
-    }
-
     /** Whether the text has ended without a row. */
     public boolean isEmpty() throws IOException {
         if (!whole) {
@@ -100,12 +88,12 @@ public final class TextHead {
 
     /** The rows that were at hand. */
     public Records rowsAtHand() throws IOException {
-        return whole ? shape.rows(new ByteArrayInputStream(bytes, 0, size)) : shape.rowsAtHand(bytes, size);
+        return whole ? shape.rows(text()) : shape.rowsAtHand(bytes, size);
     }
 
     /** The whole text in UTF-8, from its start, without a byte order mark. Call it once. */
     public InputStream text() {
         // A terminal that has ended would wait again if it were read.
-        return whole ? new ByteArrayInputStream(bytes, 0, size) : Peeked.prepend(bytes, size, in);
+        return whole ? new ByteArrayInputStream(bytes, 0, size) : Peeked.prepend(bytes, size, rest);
     }
 }

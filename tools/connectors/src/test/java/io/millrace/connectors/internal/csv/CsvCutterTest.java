@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.millrace.connectors.internal.window.RecordWindow;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -81,7 +82,7 @@ class CsvCutterTest {
             }
         };
         CsvCells cut = new CsvCells();
-        CsvCutter cutter = new CsvCutter(new CsvWindow(in, 0, new CRC32C()), cut, delimiter, 0, 1);
+        CsvCutter cutter = new CsvCutter(new RecordWindow(in, 0, new CRC32C()), cut, delimiter, 0, 1);
         List<Line> lines = new ArrayList<>();
         while (cutter.next()) {
             List<String> cells = new ArrayList<>();

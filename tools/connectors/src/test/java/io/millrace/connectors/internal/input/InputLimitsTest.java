@@ -62,7 +62,7 @@ class InputLimitsTest {
         pieces.add(new ByteArrayInputStream((repeated.repeat(times % most) + end).getBytes(UTF_8)));
         InputStream bytes = new SequenceInputStream(Collections.enumeration(pieces));
         try (InputTable table = InputSources.open(new StreamSource("feed", bytes), ReadSettings.of(ReadOptions.NONE));
-                Records records = table.read(count -> {}, silent -> {})) {
+                Records records = table.read(silent -> {})) {
             long rows = 0;
             while (records.next()) {
                 rows++;

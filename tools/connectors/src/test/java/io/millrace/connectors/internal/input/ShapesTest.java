@@ -63,7 +63,7 @@ class ShapesTest {
     private static List<String> cut(InputSource input, ReadOptions settings) throws IOException {
         List<String> found = new ArrayList<>();
         try (InputTable table = InputSources.open(input, ReadSettings.of(settings));
-                Records records = table.read(count -> {}, silent -> {})) {
+                Records records = table.read(silent -> {})) {
             while (records.next()) {
                 found.add(spell(table, records));
             }

@@ -6,13 +6,14 @@ import io.millrace.diagnostic.Diagnostic;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class OutageTest {
     @Test
     void anOutageIsReportedOnceAndFailsTheHealthCheckUntilItEnds() throws IOException {
         List<Diagnostic> told = new ArrayList<>();
-        KafkaTopic topic = KafkaTopic.parse("kafka://127.0.0.1:1/bars").reportingTo(told::add);
+        KafkaTopic topic = KafkaTopic.parse("kafka://127.0.0.1:1/bars").connected(Map.of(), told::add);
         Outage outage = new Outage(topic, () -> true);
         assertThat(outage.check()).isEmpty();
 

@@ -77,7 +77,7 @@ class PortTest {
         SocketChannel refused = connect("");
         SenderLine refusal = next();
         assertThat(refusal.fault()).contains("256 senders", "limit");
-        assertThat(refusal.peer().name()).endsWith(":" + refused.socket().getLocalPort());
+        assertThat(refusal.peer().name).endsWith(":" + refused.socket().getLocalPort());
         assertThat(new String(refused.socket().getInputStream().readAllBytes(), UTF_8))
                 .startsWith("millrace: 256 senders are connected");
 

@@ -47,9 +47,13 @@ final class TopicFeed implements MultiLaneInput.Feed {
     private static final Duration TRANSACTION_PATIENCE_AT_END = Duration.ofMillis(500);
     private static final long LISTEN_EVERY_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
 
+    /** All of a partition that is younger than the run. */
+    private static final Span WHOLE_PARTITION = new Span(0, KafkaPosition.NO_END);
+
     private final Engine engine;
     private final Source source;
     private final String name;
+    private final boolean untilEnd;
     private final PreparedInput input;
     private final TopicTable table;
     private final KafkaConsumer<byte[], byte[]> consumer;
@@ -65,6 +69,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
         this.source = source;
         this.input = input;
         name = table.name();
+        untilEnd = table.input().untilEnd();
         this.table = table;
         consumer = table.consumer;
         monitor = new TopicMonitor(table.watch);
@@ -78,17 +83,17 @@ final class TopicFeed implements MultiLaneInput.Feed {
 
     private void openLanes() {
         Map<Integer, Span> spans = new HashMap<>();
-        int partitions = table.topicInfo().partitions();
+        int partitions = table.topicInfo.partitions();
         for (int partition = 0; partition < partitions; partition++) {
             KafkaPosition position =
                     lane(partition).position().map(KafkaPosition::read).orElse(null);
             if (position != null) {
                 requireSameTopic(position.topicId());
-                if (table.input().untilEnd() == (position.own().end() == KafkaPosition.NO_END)) {
+                if (untilEnd == (position.own().end() == KafkaPosition.NO_END)) {
                     throw new InputException(
                             "{} was read {} ?until=end into this journal. Resume in the same way, or use another {}.",
                             name,
-                            table.input().untilEnd() ? "without" : "with",
+                            untilEnd ? "without" : "with",
                             Setting.DIR);
                 }
                 if (position.own().next() > table.logEnd(partition)) {
@@ -96,17 +101,12 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 }
                 spans.put(partition, position.own());
                 position.carried().forEach(spans::putIfAbsent);
-                partitions = table.input().untilEnd() ? position.partitions() : partitions;
+                partitions = untilEnd ? position.partitions() : partitions;
             }
         }
         for (int partition = 0; partition < partitions; partition++) {
-            add(spans.isEmpty() ? table.span(partition) : spans.getOrDefault(partition, wholePartition()));
+            add(spans.isEmpty() ? table.span(partition) : spans.getOrDefault(partition, WHOLE_PARTITION));
         }
-    }
-
-    /** All of a partition that is younger than the run. */
-    private static Span wholePartition() {
-        return new Span(0, KafkaPosition.NO_END);
     }
 
     private Lane lane(int partition) {
@@ -120,7 +120,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
     }
 
     private void requireSameTopic(UUID id) {
-        if (!id.equals(table.topicInfo().id())) {
+        if (!id.equals(table.topicInfo.id())) {
             throw new InputException(
                     "{} is not the topic that this run has been reading, but another of that name, in which its offsets mean nothing. Begin a new run, with another {}.",
                     name,
@@ -135,7 +135,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
                 carried.put(feed.partition.partition(), feed.span());
             }
         }
-        return new KafkaPosition(table.topicInfo().id(), feeds.size(), own, carried, leaderEpoch, hasHadRow);
+        return new KafkaPosition(table.topicInfo.id(), feeds.size(), own, carried, leaderEpoch, hasHadRow);
     }
 
     @Override
@@ -161,7 +161,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
         } catch (OffsetOutOfRangeException e) {
             throw gone(e.offsetOutOfRangePartitions().entrySet().iterator().next());
         } catch (KafkaException e) {
-            throw InputException.reading(name, table.clients.explain(e));
+            throw InputException.reading(name, table.watch.clients.explain(e));
         }
     }
 
@@ -217,14 +217,14 @@ final class TopicFeed implements MultiLaneInput.Feed {
         requireSameTopic(report.info().id());
         int known = feeds.size();
         int partitions = report.info().partitions();
-        if (partitions > known && !table.input().untilEnd()) {
+        if (partitions > known && !untilEnd) {
             TopicTable.requireFewEnough(table.input(), partitions);
             while (feeds.size() < partitions) {
-                add(wholePartition());
+                add(WHOLE_PARTITION);
             }
             assignFrom(known);
         }
-        Duration patience = table.input().untilEnd() ? TRANSACTION_PATIENCE_AT_END : TRANSACTION_PATIENCE;
+        Duration patience = untilEnd ? TRANSACTION_PATIENCE_AT_END : TRANSACTION_PATIENCE;
         for (int partition = 0; partition < Math.min(partitions, feeds.size()); partition++) {
             PartitionFeed feed = feeds.get(partition);
             feed.noteLogEnd(report.logEnds().get(partition), report.heardNanos());
@@ -239,7 +239,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
      * restart would take new ones.
      */
     private boolean endWhatIsRead() {
-        if (!table.input().untilEnd()) {
+        if (!untilEnd) {
             return false;
         }
         if (feeds.stream().anyMatch(PartitionFeed::isJournaled)
@@ -285,7 +285,7 @@ final class TopicFeed implements MultiLaneInput.Feed {
         ConsumerRecords<byte[], byte[]> fetched = consumer.poll(TopicTable.POLL);
         fetched.nextOffsets().forEach((partition, after) -> {
             PartitionFeed feed = feeds.get(partition.partition());
-            input.readBytes().addAndGet(feed.copy(fetched.records(partition), after, records, input.copier()));
+            table.readBytes().addAndGet(feed.copy(fetched.records(partition), after, records, input.copier()));
         });
     }
 

@@ -28,7 +28,7 @@ public record TopicSource(KafkaTopic topic, boolean untilEnd) implements InputSo
 
     /** The same, reached with these properties of Kafka's clients, and with its warnings given to a consumer. */
     public TopicSource connected(Map<String, String> clientProperties, Consumer<Diagnostic> warnings) {
-        return new TopicSource(topic.properties(clientProperties).reportingTo(warnings), untilEnd);
+        return new TopicSource(topic.connected(clientProperties, warnings), untilEnd);
     }
 
     @Override

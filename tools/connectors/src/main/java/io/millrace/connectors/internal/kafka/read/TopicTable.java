@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.kafka.NoAnswerException;
 import io.millrace.connectors.internal.kafka.Outage;
 import io.millrace.connectors.internal.kafka.TopicMonitor;
 import io.millrace.connectors.internal.kafka.TopicWatch;
+import io.millrace.connectors.internal.kafka.TopicWatch.TopicInfo;
 import io.millrace.connectors.internal.kafka.read.KafkaPosition.Span;
 import io.millrace.connectors.internal.layout.ColumnHints;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
@@ -28,8 +29,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -43,14 +44,15 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     private static final int SAMPLED_RECORDS = 2048;
     private static final int SAMPLED_BYTES = 8 << 20;
 
-    final Clients clients;
     final TopicWatch watch;
+    final TopicInfo topicInfo;
     final KafkaConsumer<byte[], byte[]> consumer;
 
     private final TopicSource input;
     private final List<ConsumerRecord<byte[], byte[]>> sample = new ArrayList<>();
     private final List<Span> spans = new ArrayList<>();
-    private final TopicWatch.TopicInfo topicInfo;
+
+    private final AtomicLong readBytes = new AtomicLong();
     private final ColumnHints hints;
     private final ValueFormat format;
     private List<Long> logEnds = List.of();
@@ -58,14 +60,10 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     private boolean closed;
 
     private TopicTable(
-            TopicSource input,
-            ReadSettings settings,
-            Clients clients,
-            TopicWatch watch,
-            KafkaConsumer<byte[], byte[]> consumer)
+            TopicSource input, ReadSettings settings, TopicWatch watch, KafkaConsumer<byte[], byte[]> consumer)
             throws IOException {
         this.input = input;
-        this.clients = clients;
+
         this.watch = watch;
         this.consumer = consumer;
         topicInfo = input.untilEnd() ? sampleUpToEnd() : awaitSample();
@@ -76,19 +74,19 @@ public final class TopicTable implements InputTable, MultiLaneInput {
 
     /** Without {@code until=end}, it waits for the topic's first value. */
     public static InputTable open(TopicSource input, ReadSettings settings) throws IOException {
-        Clients clients = new Clients(input.topic());
-        TopicWatch watch = new TopicWatch(clients);
+
+        TopicWatch watch = new TopicWatch(input.topic());
         KafkaConsumer<byte[], byte[]> consumer = null;
         try {
-            consumer = clients.consumer(null);
-            return new TopicTable(input, settings, clients, watch, consumer);
+            consumer = watch.clients.consumer(null);
+            return new TopicTable(input, settings, watch, consumer);
         } catch (IOException | RuntimeException e) {
             watch.close();
             if (consumer != null) {
                 Clients.close(consumer);
             }
             if (e instanceof KafkaException) {
-                throw clients.explain(e);
+                throw watch.clients.explain(e);
             }
             throw e;
         }
@@ -112,8 +110,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     /**
      * Samples a topic that is read up to its present end. If all its records lie behind open transactions, it waits for one.
      */
-    private TopicWatch.TopicInfo sampleUpToEnd() throws IOException {
-        TopicWatch.TopicInfo found = findSpans();
+    private TopicInfo sampleUpToEnd() throws IOException {
+        TopicInfo found = findSpans();
         for (List<Long> stable = takeSample(found); sample.isEmpty(); stable = takeSample(found)) {
             List<Long> decided = stable;
             OptionalInt undecided = IntStream.range(0, found.partitions())
@@ -129,8 +127,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Waits for the topic's first record, and through any outage once the brokers have answered. */
-    private TopicWatch.TopicInfo awaitSample() throws IOException {
-        TopicWatch.TopicInfo found = findSpans();
+    private TopicInfo awaitSample() throws IOException {
+        TopicInfo found = findSpans();
         takeSample(found);
         Outage outage = new Outage(input.topic(), () -> true);
         long began = System.nanoTime();
@@ -166,8 +164,8 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Notes where each partition starts and ends. */
-    private TopicWatch.TopicInfo findSpans() throws IOException {
-        TopicWatch.TopicInfo found = watch.info();
+    private TopicInfo findSpans() throws IOException {
+        TopicInfo found = watch.info();
         requireFewEnough(input, found.partitions());
         List<Long> starts = watch.starts(found);
         logEnds = watch.logEnds(found);
@@ -179,7 +177,7 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     /** Takes a like share of values from each partition, and returns the offsets up to which it could. */
-    private List<Long> takeSample(TopicWatch.TopicInfo found) throws IOException {
+    private List<Long> takeSample(TopicInfo found) throws IOException {
         List<Long> ends = new ArrayList<>(watch.stableEnds(found));
         Map<TopicPartition, Integer> wanted = new HashMap<>();
         for (int partition = 0; partition < found.partitions(); partition++) {
@@ -223,10 +221,6 @@ public final class TopicTable implements InputTable, MultiLaneInput {
         return new TopicFeed(engine, source, this, prepared);
     }
 
-    TopicWatch.TopicInfo topicInfo() {
-        return topicInfo;
-    }
-
     /** What a new run is to read of a partition. */
     Span span(int partition) {
         return spans.get(partition);
@@ -261,12 +255,17 @@ public final class TopicTable implements InputTable, MultiLaneInput {
     }
 
     @Override
+    public AtomicLong readBytes() {
+        return readBytes;
+    }
+
+    @Override
     public Records preview() {
         return newRecords().over(sample);
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) {
+    public Records read(Waiting waiting) {
         throw new IllegalStateException("A topic is read by partition.");
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.text.LineCutter;
-import io.millrace.connectors.internal.text.LineFormat;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -69,8 +68,8 @@ final class ValueRecords implements Records {
             return "is empty";
         }
         String found = cutter.fault();
-        boolean isJson = format.lines().naming() == LineFormat.Naming.JSON;
-        if (isJson && found == null && !reader().text().equals(new String(line, UTF_8).strip())) {
+        boolean isJson = format.lines().isJson();
+        if (isJson && found == null && !cutter.cells().text().equals(new String(line, UTF_8).strip())) {
             found = "has more than one JSON object or array, or text around it. Send each row as a value of its own";
         }
         if (isJson && found != null) {
@@ -80,28 +79,24 @@ final class ValueRecords implements Records {
         return found;
     }
 
-    private Records reader() {
-        return cutter.cells();
-    }
-
     @Override
     public byte[] bytes() {
-        return reader().bytes();
+        return cutter.cells().bytes();
     }
 
     @Override
     public int cells() {
-        return fault == null ? reader().cells() : 0;
+        return fault == null ? cutter.cells().cells() : 0;
     }
 
     @Override
     public int start(int cell) {
-        return reader().start(cell);
+        return cutter.cells().start(cell);
     }
 
     @Override
     public int end(int cell) {
-        return reader().end(cell);
+        return cutter.cells().end(cell);
     }
 
     @Override

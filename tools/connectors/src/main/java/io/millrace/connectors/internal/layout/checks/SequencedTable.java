@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose neighbouring records of equal time are given in the order of a sequence number. */
@@ -35,8 +34,8 @@ public final class SequencedTable extends ForwardingTable {
     }
 
     @Override
-    public Records read(LongConsumer readBytes, Waiting waiting) throws IOException {
-        return new Sorted(table.read(readBytes, waiting));
+    public Records read(Waiting waiting) throws IOException {
+        return new Sorted(table.read(waiting));
     }
 
     /** A copy of a record. It is used again for a later one. */

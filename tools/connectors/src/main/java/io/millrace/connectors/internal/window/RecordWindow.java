@@ -1,5 +1,6 @@
-package io.millrace.connectors.internal.csv;
+package io.millrace.connectors.internal.window;
 
+import io.millrace.connectors.internal.records.Fingerprint;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,11 +11,12 @@ import java.util.zip.CRC32C;
  * The part of an input that holds the record being cut. Cells are parsed where they lie, and a rejected row can be shown
  * as it was. What leaves the window goes into the input's checksum.
  */
-final class CsvWindow implements Closeable {
+public class RecordWindow implements Closeable {
     private static final int FIRST_BYTES = 64 * 1024;
 
     private final InputStream in;
     private final CRC32C checksum;
+    private final Fingerprint fingerprint = new Fingerprint();
     private byte[] bytes = new byte[FIRST_BYTES];
     private boolean ended;
 
@@ -24,18 +26,26 @@ final class CsvWindow implements Closeable {
     private long released;
     private long filled;
 
+    // The record in hand, and where the one before it ended.
+    protected long recordLine;
+    long recordEnd;
+    long previousEnd;
+    private long recordStart;
+
     /** @param checksum of the input before {@code start}, the offset at which the stream stands */
-    CsvWindow(InputStream in, long start, CRC32C checksum) {
+    public RecordWindow(InputStream in, long start, CRC32C checksum) {
         this.in = in;
         this.checksum = checksum;
         first = start;
         summed = start;
         released = start;
         filled = start;
+        recordEnd = start;
+        fingerprint.set(start, (int) checksum.getValue());
     }
 
     /** Waits for at least one more byte, and returns false if there is none. An ended terminal is not read again. */
-    boolean fill() throws IOException {
+    public boolean fill() throws IOException {
         int count = 0;
         while (count == 0 && !ended) {
             if (index(filled) == bytes.length) {
@@ -50,7 +60,9 @@ final class CsvWindow implements Closeable {
 
     private void makeRoom() {
         int kept = (int) (filled - released);
-        checksumTo(released);
+        // The fingerprint stops at the last record, so it is taken before more goes into the checksum.
+        fingerprintTo(recordEnd);
+        sumTo(released);
         System.arraycopy(bytes, index(released), bytes, 0, kept);
         if (kept > bytes.length / 2) {
             bytes = Arrays.copyOf(bytes, 2 * bytes.length);
@@ -59,35 +71,71 @@ final class CsvWindow implements Closeable {
     }
 
     /** The array that holds the window. It may be another after a read. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 
     /** The place in {@link #bytes} of an offset in the input. */
-    int index(long offset) {
+    public int index(long offset) {
         return (int) (offset - first);
     }
 
     /** The byte at an offset in the input. */
-    byte at(long offset) {
+    public byte at(long offset) {
         return bytes[index(offset)];
     }
 
     /** The offset just after all that has been read. */
-    long filled() {
+    public long filled() {
         return filled;
     }
 
     /** Lets the next read drop what lies before an offset. */
-    void release(long offset) {
+    public void release(long offset) {
         released = offset;
     }
 
-    /** The checksum of the input up to an offset, which must not lie before one asked for or released before a read. */
-    int checksumTo(long offset) {
+    /** Whether a read has met the end. */
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    /** The offset in the input of a place in {@link #bytes}. */
+    protected long offset(int index) {
+        return first + index;
+    }
+
+    public void beginRecord(long offset, long line) {
+        recordStart = offset;
+        recordLine = line;
+    }
+
+    public void endRecord(long offset) {
+        previousEnd = recordEnd;
+        recordEnd = offset;
+    }
+
+    /** Where the record in hand starts in {@link #bytes}. */
+    public int recordStart() {
+        return index(recordStart);
+    }
+
+    public int recordLength() {
+        return (int) (recordEnd - recordStart);
+    }
+
+    /** The fingerprint up to the end of a record, which must not lie before one that has been asked for. */
+    Fingerprint fingerprintTo(long end) {
+        if (fingerprint.lengthBytes() != end) {
+            sumTo(end);
+            fingerprint.set(end, (int) checksum.getValue());
+        }
+        return fingerprint;
+    }
+
+    private void sumTo(long offset) {
         checksum.update(bytes, index(summed), (int) (offset - summed));
         summed = offset;
-        return (int) checksum.getValue();
     }
 
     @Override
