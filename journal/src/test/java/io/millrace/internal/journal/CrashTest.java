@@ -120,7 +120,7 @@ class CrashTest {
     void fileWithAHeadButNoEntryYetKeepsTheLastClock() {
         TestJournal.write(dir, ONE_FILE, 3);
         try (QueueAppender queue = new QueueAppender(dir, 1)) {
-            queue.beginFile(1, FileHead.of(JournalSurvey.of(dir).journalId().orElseThrow(), 4, 999, 30, new byte[0]));
+            queue.beginFile(1, new FileHead(JournalSurvey.of(dir).journalId().orElseThrow(), 4, 999, 30, new byte[0]));
         }
         assertGoesOnFrom(3);
     }

@@ -19,6 +19,7 @@ public final class EntryReader implements AutoCloseable {
     private final long lastEntryOffset;
 
     private int position;
+    private int entryPosition = QueueFormat.HEAD_POSITION;
     private long sequence;
     private long clockNanos;
     private long payloadAddress;
@@ -67,6 +68,7 @@ public final class EntryReader implements AutoCloseable {
                     "the entry at byte " + position + " has the number " + EntryFormat.sequence(file.buffer(), start));
         }
         advance(entryBytes);
+        entryPosition = start - LENGTH_BYTES;
         sequence++;
         clockNanos = EntryFormat.clockNanos(file.buffer(), start);
         payloadAddress = EntryFormat.payloadAddress(file.buffer(), start);
@@ -75,10 +77,8 @@ public final class EntryReader implements AutoCloseable {
 
     private void skipIndex(int word) {
         int indexBytes = QueueFormat.indexBytes(word);
-        if (indexBytes >= 0 && !file.reaches((long) position + LENGTH_BYTES + indexBytes)) {
-            throw cutShort();
-        }
-        if (indexBytes < 0 || !QueueFormat.isIndex(file.buffer(), position + LENGTH_BYTES)) {
+
+        if (indexBytes < 0 || !QueueFormat.isIndex(file.buffer(), bodyStart(indexBytes))) {
             throw damage("the length of the entry at byte " + position + " is damaged");
         }
         advance(indexBytes);
@@ -142,9 +142,10 @@ public final class EntryReader implements AutoCloseable {
         return head;
     }
 
-    /** Where the sound documents read so far end. */
-    public int position() {
-        return position;
+    /** Describes the part of the file that has been read, given the clock of its first entry. */
+    JournalFile describe(long firstClockNanos) {
+        return new JournalFile(
+                path(), number, head.firstSequence(), sequence, firstClockNanos, clockNanos, entryPosition, position);
     }
 
     /** The current entry's sequence; at the start, that of the entry before this file. */
@@ -161,7 +162,7 @@ public final class EntryReader implements AutoCloseable {
         return payloadAddress;
     }
 
-    public int payloadBytes() {
+    int payloadBytes() {
         return payloadBytes;
     }
 

@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,8 +122,7 @@ public final class FileListing {
     }
 
     /** Opens a file, or returns null if its head is unfinished, damaged or gone. */
-    @Nullable
-    EntryReader openIfSound(int number) {
+    private @Nullable EntryReader openIfSound(int number) {
         try {
             return open(number, 0);
         } catch (JournalDamageException | PrunedException e) {
@@ -139,15 +139,25 @@ public final class FileListing {
 
     /** The newest file with a sound head that starts at or before a sequence, of a journal if one is given; or -1. */
     public int newestStartingBy(long sequence, @Nullable UUID journalId) {
+        try (EntryReader file = openNewest(head ->
+                head.firstSequence() <= sequence && (journalId == null || journalId.equals(head.journalId())))) {
+            return file == null ? -1 : file.number();
+        }
+    }
+
+    /** Opens the newest file whose head is sound and wanted, if there is one. */
+    @Nullable
+    EntryReader openNewest(Predicate<FileHead> wanted) {
         for (int number : newestFirst()) {
-            FileHead head = headIfSound(number);
-            if (head != null
-                    && head.firstSequence() <= sequence
-                    && (journalId == null || journalId.equals(head.journalId()))) {
-                return number;
+            EntryReader file = openIfSound(number);
+            if (file != null) {
+                if (wanted.test(file.head())) {
+                    return file;
+                }
+                file.close();
             }
         }
-        return -1;
+        return null;
     }
 
     private void checkMayBeAbsent(int number, long lastSoundSequence) {

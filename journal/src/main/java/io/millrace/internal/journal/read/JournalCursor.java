@@ -107,18 +107,9 @@ public final class JournalCursor implements AutoCloseable {
     private void moveToLastFile(Predicate<FileHead> wanted) {
         checkOpen();
         listing = FileListing.of(journalDir);
-        for (int number : listing.newestFirst()) {
-            // If a damaged file matters, reading on from an earlier one meets and reports it.
-            EntryReader candidate = listing.openIfSound(number);
-            if (candidate != null) {
-                if (candidate.head().journalId().equals(journalId) && wanted.test(candidate.head())) {
-                    moveTo(candidate);
-                    return;
-                }
-                candidate.close();
-            }
-        }
-        moveTo(requireOldest(journalDir));
+        // If a damaged file matters, reading on from an earlier one meets and reports it.
+        EntryReader found = listing.openNewest(head -> head.journalId().equals(journalId) && wanted.test(head));
+        moveTo(found != null ? found : requireOldest(journalDir));
     }
 
     /**
@@ -189,17 +180,12 @@ public final class JournalCursor implements AutoCloseable {
     /** A copy of the preamble of the file that the cursor stands in. */
     public byte[] preamble() {
         byte[] stored = file.head().preamble();
-        return rewriter == null ? stored : rewriter.preamble(stored);
+        return rewriter == null ? stored.clone() : rewriter.preamble(stored);
     }
 
     /** The sequence at which the file that the cursor stands in starts. */
     public long fileFirstSequence() {
         return file.head().firstSequence();
-    }
-
-    /** The file that the cursor stands in. */
-    Path file() {
-        return file.path();
     }
 
     /** The current entry's sequence; after opening or seeking, that of the entry before the next. */

@@ -17,7 +17,29 @@ public final class JournalSurvey {
     private @Nullable UUID journalId;
     private long lastSoundSequence;
 
-    private JournalSurvey() {}
+    private JournalSurvey(FileListing listing, int first, int firstReadWhole, int last) {
+        boolean followsSoundFile = false;
+        int number = first;
+        while (number <= last) {
+            try (EntryReader file = listing.open(number, lastSoundSequence)) {
+                if (file == null) {
+                    break;
+                }
+                checkPlace(file, followsSoundFile);
+                readEntries(file, number < firstReadWhole);
+                followsSoundFile = true;
+                number++;
+            } catch (JournalDamageException e) {
+                damage.add(e.damage());
+                followsSoundFile = false;
+                number = listing.after(number);
+            } catch (PrunedException e) {
+                files.clear();
+                followsSoundFile = false;
+                number++;
+            }
+        }
+    }
 
     /**
      * Reads and checks every entry. After damage it goes on with the next file.
@@ -40,22 +62,22 @@ public final class JournalSurvey {
 
     /** Reads the newest entries' file whole, but only the two ends of each file before it. */
     public static JournalSurvey skim(FileListing listing) {
-        return new JournalSurvey().read(listing, listing.oldest(), newestWithEntries(listing), listing.newest());
+        return new JournalSurvey(listing, listing.oldest(), newestWithEntries(listing), listing.newest());
     }
 
     /** Reads one file and all after it whole. */
     public static JournalSurvey from(FileListing listing, int first) {
-        return new JournalSurvey().read(listing, first, first, listing.newest());
+        return new JournalSurvey(listing, first, first, listing.newest());
     }
 
     /** Reads one file whole. */
     public static JournalSurvey whole(FileListing listing, int number) {
-        return new JournalSurvey().read(listing, number, number, number);
+        return new JournalSurvey(listing, number, number, number);
     }
 
     /** Reads the two ends of one file. */
     public static JournalSurvey ends(FileListing listing, int number) {
-        return new JournalSurvey().read(listing, number, number + 1, number);
+        return new JournalSurvey(listing, number, number + 1, number);
     }
 
     /** The fault of a journal that ends before an entry which it is known to have had. */
@@ -63,7 +85,7 @@ public final class JournalSurvey {
         if (lastSoundSequence >= sequence) {
             return Optional.empty();
         }
-        Path file = files.isEmpty() ? journalDir : files.get(files.size() - 1).path();
+        Path file = newest().map(JournalFile::path).orElse(journalDir);
         return Optional.of(
                 new Damage(file, lastSoundSequence, "the journal ends here, though it once reached entry " + sequence));
     }
@@ -81,6 +103,16 @@ public final class JournalSurvey {
         return List.copyOf(files);
     }
 
+    /** The last of the {@link #files}. */
+    public Optional<JournalFile> newest() {
+        return files.isEmpty() ? Optional.empty() : Optional.of(files.get(files.size() - 1));
+    }
+
+    /** The bytes in use in the {@link #files}. */
+    public long bytes() {
+        return files.stream().mapToLong(JournalFile::bytes).sum();
+    }
+
     /** The first fault in each damaged file, and the missing files, oldest first. */
     public List<Damage> damage() {
         return List.copyOf(damage);
@@ -89,31 +121,6 @@ public final class JournalSurvey {
     /** The journal's id, unless no file has a sound head. */
     public Optional<UUID> journalId() {
         return Optional.ofNullable(journalId);
-    }
-
-    private JournalSurvey read(FileListing listing, int first, int firstReadWhole, int last) {
-        boolean followsSoundFile = false;
-        int number = first;
-        while (number <= last) {
-            try (EntryReader file = listing.open(number, lastSoundSequence)) {
-                if (file == null) {
-                    break;
-                }
-                checkPlace(file, followsSoundFile);
-                readEntries(file, number < firstReadWhole);
-                followsSoundFile = true;
-                number++;
-            } catch (JournalDamageException e) {
-                damage.add(e.damage());
-                followsSoundFile = false;
-                number = listing.after(number);
-            } catch (PrunedException e) {
-                files.clear();
-                followsSoundFile = false;
-                number++;
-            }
-        }
-        return this;
     }
 
     private static int newestWithEntries(FileListing listing) {
@@ -152,9 +159,7 @@ public final class JournalSurvey {
             }
         } finally {
             lastSoundSequence = file.sequence();
-            long first = file.head().firstSequence();
-            files.add(new JournalFile(
-                    file.path(), first, file.sequence(), firstClockNanos, file.clockNanos(), file.position()));
+            files.add(file.describe(firstClockNanos));
         }
     }
 }

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,8 +77,7 @@ public final class JournalRepair {
             before.shortOf(journalDir, acknowledged).ifPresent(this::noteDamage);
         }
         FileHead oldest = listing.headIfSound(listing.oldest());
-        boolean endIsMissing =
-                listing.newest() < 0 || SalvagedEntries.lacksItsEnd(FileNames.path(journalDir, listing.newest()));
+        boolean endIsMissing = listing.newest() < 0 || SalvagedEntries.lacksItsEnd(listing.path(listing.newest()));
 
         int anchor = anchor(listing, points);
         boolean beganAnew = anchor > listing.newest();
@@ -89,7 +87,9 @@ public final class JournalRepair {
         if (cut) {
             JournalTruncation.at(journalDir, disk, tail, tail.damage().get(0)).forEach(this::noteSetAside);
         }
-        setAsideBefore(now, startOfStretch(now, anchor));
+        for (int number : now.before(startOfStretch(now, anchor))) {
+            noteSetAside(SetAsideFolder.move(now.path(number), disk));
+        }
         if (!report.isEmpty()) {
             AcknowledgedFile.forget(journalDir, disk);
         }
@@ -125,15 +125,17 @@ public final class JournalRepair {
     }
 
     private static long soundUpTo(FileListing listing, int number) {
-        List<JournalFile> files = JournalSurvey.whole(listing, number).files();
-        return files.isEmpty() ? -1 : files.get(0).lastSequence();
+        return JournalSurvey.whole(listing, number)
+                .newest()
+                .map(JournalFile::lastSequence)
+                .orElse(-1L);
     }
 
     /** The file in which a recovery point's entry lies sound beyond damage, or -1. It may be one that has lost its head. */
     private int damagedFileWith(FileListing listing, RecoveryPoint point, int holder) {
         for (int number : listing.oldestFirst()) {
             if (number == holder || (number > holder && listing.headIfSound(number) == null)) {
-                try (SalvagedEntries salvaged = new SalvagedEntries(FileNames.path(journalDir, number))) {
+                try (SalvagedEntries salvaged = new SalvagedEntries(listing.path(number))) {
                     if (salvaged.find(point)) {
                         return number;
                     }
@@ -160,19 +162,11 @@ public final class JournalRepair {
     }
 
     private static boolean leadsTo(JournalSurvey file, @Nullable FileHead next) {
-        Optional<UUID> journalId = file.journalId();
+
         return next != null
                 && file.damage().isEmpty()
-                && journalId.equals(Optional.of(next.journalId()))
+                && file.journalId().equals(Optional.of(next.journalId()))
                 && file.files().get(0).lastSequence() + 1 == next.firstSequence();
-    }
-
-    private void setAsideBefore(FileListing listing, int start) throws IOException {
-        for (int number : listing.oldestFirst()) {
-            if (number < start) {
-                noteSetAside(SetAsideFolder.move(FileNames.path(journalDir, number), disk));
-            }
-        }
     }
 
     private void noteDamage(Damage fault) {
@@ -186,7 +180,7 @@ public final class JournalRepair {
     private void seeLastEntry(FileListing listing) {
         for (int number : listing.newestFirst()) {
             boolean found = false;
-            try (SalvagedEntries salvaged = new SalvagedEntries(FileNames.path(journalDir, number))) {
+            try (SalvagedEntries salvaged = new SalvagedEntries(listing.path(number))) {
                 while (salvaged.next()) {
                     found = true;
                     see(salvaged.sequence(), salvaged.clockNanos());
@@ -206,8 +200,7 @@ public final class JournalRepair {
     }
 
     private Outcome conclude(long firstSequenceBefore, boolean endWasDamaged) {
-        FileListing listing = FileListing.of(journalDir);
-        List<JournalFile> files = JournalSurvey.skim(listing).files();
+        List<JournalFile> files = JournalSurvey.skim(FileListing.of(journalDir)).files();
         JournalFile first = files.get(0);
         JournalFile last = files.get(files.size() - 1);
         if (report.isEmpty()) {

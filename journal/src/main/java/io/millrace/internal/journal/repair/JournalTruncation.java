@@ -2,11 +2,9 @@ package io.millrace.internal.journal.repair;
 
 import io.millrace.internal.journal.Damage;
 import io.millrace.internal.journal.Disk;
-import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.format.QueueFormat;
 import io.millrace.internal.journal.format.QueueMetadata;
-import io.millrace.internal.journal.read.EntryReader;
 import io.millrace.internal.journal.read.FileListing;
 import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
@@ -17,7 +15,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +31,7 @@ final class JournalTruncation {
     static @Nullable JournalFile lastKept(JournalSurvey survey, Damage fault) {
         int number = FileNames.number(fault.file());
         return survey.files().stream()
-                .filter(file -> FileNames.number(file.path()) <= number)
+                .filter(file -> file.number() <= number)
                 .reduce((older, newer) -> newer)
                 .orElse(null);
     }
@@ -42,7 +39,7 @@ final class JournalTruncation {
     /** Sets aside all that lies at and after one of a survey's faults, and returns where it is now, oldest first. */
     static List<Path> at(Path journalDir, Disk disk, JournalSurvey survey, Damage fault) throws IOException {
         JournalFile last = lastKept(survey, fault);
-        int lastNumber = last == null ? -1 : FileNames.number(last.path());
+        int lastNumber = last == null ? -1 : last.number();
         // The table would call the files that go missing.
         disk.delete(QueueMetadata.path(journalDir));
         disk.forceDirectory(journalDir);
@@ -69,26 +66,13 @@ final class JournalTruncation {
                 done += in.transferTo(done, bytes - done, out);
             }
             write(out, file.bytes(), QueueFormat.END_MARK, QueueFormat.LENGTH_BYTES);
-            write(out, QueueFormat.LAST_DOCUMENT_OFFSET, lastDocument(journalDir, file), LAST_DOCUMENT_BYTES);
+            write(out, QueueFormat.LAST_DOCUMENT_OFFSET, file.lastEntryPosition(), LAST_DOCUMENT_BYTES);
         }
         disk.forceFile(draft);
         Path original = SetAsideFolder.keep(file.path(), disk);
         disk.move(draft, file.path());
         disk.forceDirectory(journalDir);
         return original;
-    }
-
-    private static int lastDocument(Path journalDir, JournalFile file) {
-        if (file.entries() == 0) {
-            return QueueFormat.HEAD_POSITION;
-        }
-        try (EntryReader reader =
-                Objects.requireNonNull(FileListing.of(journalDir).open(FileNames.number(file.path()), 0))) {
-            for (long i = 0; i < file.entries(); i++) {
-                reader.next();
-            }
-            return reader.position() - QueueFormat.framedBytes(EntryFormat.HEADER_BYTES + reader.payloadBytes());
-        }
     }
 
     /** Writes a little-endian int, padded with zeroes to a length. */

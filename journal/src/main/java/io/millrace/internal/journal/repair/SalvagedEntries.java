@@ -51,14 +51,12 @@ final class SalvagedEntries implements AutoCloseable {
             entryBytes = file.word((int) position);
             if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(position + LENGTH_BYTES + entryBytes)) {
                 start = (int) position + LENGTH_BYTES;
-                if (position == QueueFormat.HEAD_POSITION && EntryFormat.isSound(buffer(), start, entryBytes)) {
-                    // A head is checksummed just as an entry is.
+                // A head is checksummed just as an entry is.
+                boolean isHead = position == QueueFormat.HEAD_POSITION;
+                if ((isHead || (sequence() > 0 && sequence() < MAX_SEQUENCE))
+                        && EntryFormat.isSound(buffer(), start, entryBytes)) {
                     position += QueueFormat.framedBytes(entryBytes);
-                    return next();
-                }
-                if (sequence() > 0 && sequence() < MAX_SEQUENCE && EntryFormat.isSound(buffer(), start, entryBytes)) {
-                    position += QueueFormat.framedBytes(entryBytes);
-                    return true;
+                    return !isHead || next();
                 }
             }
         }

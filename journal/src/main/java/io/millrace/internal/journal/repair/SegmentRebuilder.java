@@ -58,7 +58,7 @@ final class SegmentRebuilder {
             long beginClockNanos = more ? salvaged.clockNanos() : point.clockNanos();
             byte[] preamble = point.preamble().get();
             queue.beginFile(
-                    number, FileHead.of(point.journalId(), sequence, beginClockNanos, point.clockNanos(), preamble));
+                    number, new FileHead(point.journalId(), sequence, beginClockNanos, point.clockNanos(), preamble));
             while (more) {
                 queue.append(sequence++, salvaged.clockNanos(), salvaged.payloadAddress(), salvaged.payloadBytes());
                 more = salvaged.next() && salvaged.sequence() == sequence;

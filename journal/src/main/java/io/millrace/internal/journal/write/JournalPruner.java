@@ -134,8 +134,7 @@ public final class JournalPruner {
         if (known != null) {
             return known;
         }
-        List<JournalFile> sound = JournalSurvey.ends(listing, number).files();
-        long bytes = sound.isEmpty() ? 0 : sound.get(0).bytes();
+        long bytes = JournalSurvey.ends(listing, number).bytes();
         if (number < listing.newest()) {
             sealedBytes.put(number, bytes);
         }

@@ -10,14 +10,12 @@ import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.format.QueueFormat;
-import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
@@ -76,16 +74,14 @@ public final class JournalWriter implements AutoCloseable {
         reserve = new DiskReserve(journalDir, settings, disk);
 
         JournalSurvey survey = WriterStartup.prepare(journalDir, disk, reserve);
-        List<JournalFile> files = survey.files();
-        if (!files.isEmpty()) {
-            JournalFile newest = files.get(files.size() - 1);
-            newestFile = FileNames.number(newest.path());
+        survey.newest().ifPresent(newest -> {
+            newestFile = newest.number();
             lastSequence.set(newest.lastSequence());
             lastClockNanos = newest.lastClockNanos();
-            bytes.set(files.stream().mapToLong(JournalFile::bytes).sum());
-        }
+        });
+        bytes.set(survey.bytes());
         journalId = survey.journalId().orElseGet(UUID::randomUUID);
-        int oldestFile = files.isEmpty() ? 0 : FileNames.number(files.get(0).path());
+        int oldestFile = newestFile < 0 ? 0 : survey.files().get(0).number();
         forcer = new FileForcer(journalDir, disk, oldestFile);
         try {
             queue = new QueueAppender(journalDir, newestFile + 1);
@@ -217,7 +213,7 @@ public final class JournalWriter implements AutoCloseable {
         if (content.length > MAX_PAYLOAD_BYTES) {
             throw tooLarge("A preamble", content.length);
         }
-        FileHead head = FileHead.of(journalId, lastSequence.getPlain() + 1, clockNanos, lastClockNanos, content);
+        FileHead head = new FileHead(journalId, lastSequence.getPlain() + 1, clockNanos, lastClockNanos, content);
         int headEnd = QueueFormat.HEAD_POSITION + QueueFormat.framedBytes(head.length());
         reserve.check((long) headEnd + entryBytes);
         int number = newestFile + 1;

@@ -3,7 +3,6 @@ package io.millrace.internal.journal.write;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.AcknowledgedFile;
-import io.millrace.internal.journal.format.FileNames;
 import io.millrace.internal.journal.format.QueueFormat;
 import io.millrace.internal.journal.format.QueueMetadata;
 import io.millrace.internal.journal.read.FileListing;
@@ -13,7 +12,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * Prepares a journal for a new writer, whether the last one closed it or was killed. Chronicle is never asked to mend or extend what
@@ -37,15 +35,14 @@ final class WriterStartup {
             // With the table goes any write lock in it, which a reused process id would make look alive. It goes first
             // because it may name the unfinished file, which would then count as missing.
             disk.delete(QueueMetadata.path(journalDir));
-            List<JournalFile> files = survey.files();
+            JournalFile newest = survey.newest().orElse(null);
             int unfinished = 0;
-            if (!files.isEmpty()) {
-                JournalFile newest = files.get(files.size() - 1);
+            if (newest != null) {
                 seal(newest);
-                unfinished = FileNames.number(newest.path()) + 1;
+                unfinished = newest.number() + 1;
             }
             if (unfinished == listing.newest()) {
-                disk.delete(FileNames.path(journalDir, unfinished));
+                disk.delete(listing.path(unfinished));
             }
             return survey;
         } catch (IOException e) {

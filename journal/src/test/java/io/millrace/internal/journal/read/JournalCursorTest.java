@@ -30,6 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class JournalCursorTest {
+    private static final int VERSION_OFFSET = 8;
+
     @TempDir
     Path dir;
 
@@ -78,10 +80,11 @@ class JournalCursorTest {
         try (JournalCursor cursor = JournalCursor.open(dir)) {
             for (int i = 1; i < files.size(); i++) {
                 cursor.seekFileAt(clock(files.get(i).firstSequence()));
-                assertThat(cursor.file()).isEqualTo(files.get(i).path());
+                assertThat(cursor.fileFirstSequence()).isEqualTo(files.get(i).firstSequence());
                 assertThat(cursor.sequence()).isEqualTo(files.get(i).firstSequence() - 1);
                 cursor.seekFileAt(clock(files.get(i).firstSequence()) - 1);
-                assertThat(cursor.file()).isEqualTo(files.get(i - 1).path());
+                assertThat(cursor.fileFirstSequence())
+                        .isEqualTo(files.get(i - 1).firstSequence());
             }
         }
     }
@@ -98,7 +101,7 @@ class JournalCursorTest {
             assertThat(cursor.firstSequence()).isEqualTo(files.get(2).firstSequence());
             assertThatThrownBy(() -> cursor.seek(1)).hasMessageContaining("starts at entry " + cursor.firstSequence());
             cursor.seekFileAt(0);
-            assertThat(cursor.file()).isEqualTo(files.get(2).path());
+            assertThat(cursor.fileFirstSequence()).isEqualTo(files.get(2).firstSequence());
             assertThat(readOn(cursor)).isEqualTo(100);
         }
     }
@@ -191,7 +194,7 @@ class JournalCursorTest {
                 TestJournal.read(file.path(), start, TestJournal.read(file.path(), QueueFormat.HEAD_POSITION, 1)[0]);
         ByteBuffer.wrap(head)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(FileHead.VERSION_OFFSET, 2)
+                .putInt(VERSION_OFFSET, 2)
                 .putInt(0, checksum(head));
         TestJournal.overwrite(file.path(), start, head);
 

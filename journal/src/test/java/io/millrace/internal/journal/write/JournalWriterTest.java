@@ -163,7 +163,7 @@ class JournalWriterTest {
     @Test
     void exceptionWhileAnEntryIsBeingBuiltCommitsNothing() {
         TestJournal.write(dir, ONE_FILE, 2);
-        FileHead head = FileHead.of(JournalSurvey.of(dir).journalId().orElseThrow(), 3, 30, 20, new byte[0]);
+        FileHead head = new FileHead(JournalSurvey.of(dir).journalId().orElseThrow(), 3, 30, 20, new byte[0]);
         try (QueueAppender queue = new QueueAppender(dir, 1)) {
             queue.beginFile(1, head);
             assertThatThrownBy(() -> queue.append(3, 30, row.addressOffset(), -1))
