@@ -70,6 +70,7 @@ public final class Blobs {
         return paddedBytes;
     }
 
+    /** Returns to the budget the pages that hold no blob. */
     public void trim() {
         pool.trim();
     }

@@ -3,6 +3,7 @@ package io.millrace.internal.state.memory;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 
 /**
@@ -18,7 +19,7 @@ final class HugePagePool {
 
     private static final class Region {
         final long allocation = UnsafeApi.allocateMemory((PAGES + 1L) * HugePages.BYTES);
-        final long start = (allocation + HugePages.BYTES - 1) & -HugePages.BYTES;
+        final long start = BitUtil.align(allocation, HugePages.BYTES);
         final BitSet taken = new BitSet(PAGES);
 
         boolean holds(long page) {
@@ -43,7 +44,7 @@ final class HugePagePool {
 
     /** For a larger allocation of the caller's own: asks for the huge pages that lie wholly within it. */
     void askForHugePagesWithin(long address, long bytes) {
-        long start = (address + HugePages.BYTES - 1) & -HugePages.BYTES;
+        long start = BitUtil.align(address, HugePages.BYTES);
         long end = (address + bytes) & -HugePages.BYTES;
         if (start < end) {
             hugePages.askFor(start, end - start);

@@ -62,9 +62,4 @@ public final class MemoryCheck {
             free.run();
         }
     }
-
-    /** Lets a test see freed pages reused. */
-    static void emptyQuarantine() {
-        Shared.QUARANTINE.freeAll();
-    }
 }

@@ -70,6 +70,6 @@ public final class Page implements AutoCloseable {
     }
 
     static long alignToCacheLine(long value) {
-        return (value + CACHE_LINE_BYTES - 1) & -CACHE_LINE_BYTES;
+        return BitUtil.align(value, CACHE_LINE_BYTES);
     }
 }

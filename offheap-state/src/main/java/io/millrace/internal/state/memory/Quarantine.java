@@ -24,19 +24,9 @@ final class Quarantine {
         held.add(new Held(bytes, free));
         heldBytes += bytes;
         while (heldBytes > MAX_BYTES || held.size() > MAX_PAGES) {
-            freeOldest();
+            Held oldest = held.remove();
+            heldBytes -= oldest.bytes();
+            oldest.free().run();
         }
-    }
-
-    synchronized void freeAll() {
-        while (!held.isEmpty()) {
-            freeOldest();
-        }
-    }
-
-    private void freeOldest() {
-        Held oldest = held.remove();
-        heldBytes -= oldest.bytes();
-        oldest.free().run();
     }
 }

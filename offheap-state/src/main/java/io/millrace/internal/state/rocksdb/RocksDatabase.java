@@ -1,10 +1,8 @@
 package io.millrace.internal.state.rocksdb;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+import java.util.Map;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.Checkpoint;
@@ -83,26 +81,21 @@ final class RocksDatabase implements AutoCloseable {
         return new RocksSession(path, db, unlogged, keyBytes);
     }
 
-    byte @Nullable [] get(byte[] key) {
-        try {
-            return db.get(key);
-        } catch (RocksDBException e) {
-            throw TierException.in(path, e);
-        }
-    }
-
-    /** The values of the keys from one up to another. */
-    List<byte[]> values(byte[] from, byte[] until) {
-        List<byte[]> values = new ArrayList<>();
+    /** The summaries of its tables, by name. Their keys come before all others. */
+    Map<String, TableSummary> summaries() {
+        Map<String, TableSummary> summaries = new HashMap<>();
         try (RocksIterator keys = db.newIterator()) {
-            for (keys.seek(from); keys.isValid() && Arrays.compareUnsigned(keys.key(), until) < 0; keys.next()) {
-                values.add(keys.value());
+            String table;
+            for (keys.seekToFirst();
+                    keys.isValid() && (table = TableSummary.tableOf(keys.key())) != null;
+                    keys.next()) {
+                summaries.put(table, TableSummary.decode(table, keys.value()));
             }
             keys.status();
         } catch (RocksDBException e) {
             throw TierException.in(path, e);
         }
-        return values;
+        return summaries;
     }
 
     void put(byte[] key, byte[] value) {

@@ -35,7 +35,7 @@ public final class RocksTier implements AutoCloseable {
     private final WorkDirectory directory;
     private final RocksDatabase database;
     private final MemoryBudget budget;
-    private final boolean restored;
+
     /**
      * Advances with each checkpoint. Workers share the database and reach a barrier at different moments, so one that has
      * saved its tables must not write again until the checkpoint has been cut.
@@ -70,7 +70,7 @@ public final class RocksTier implements AutoCloseable {
 
     private RocksTier(WorkDirectory directory, Setup setup, List<SnapshotFile> files) throws IOException {
         this.directory = directory;
-        restored = !files.isEmpty();
+
         budget = new MemoryBudget(setup.budgetBytes() / 2);
         share = new CacheLimits(0, setup.cacheSlots());
         Path path = Files.createDirectory(directory.path().resolve("database"));
@@ -137,13 +137,17 @@ public final class RocksTier implements AutoCloseable {
      */
     public SlotTable table(
             String name, SlotShape shape, int worker, int workers, MemoryAccount account, CacheGroup group) {
-        TableSummary whole = summaries.get(name);
-        if (whole == null) {
-            whole = restored ? readSummary(name, shape) : new TableSummary(summaries.size() + 1, shape);
-            summaries.put(name, whole);
+        if (tables == 0) {
+            summaries.putAll(database.summaries());
+        }
+        // A restored checkpoint lacks a table that its operator gained in a later version.
+        TableSummary whole = summaries.computeIfAbsent(name, absent -> new TableSummary(unusedNumber(), shape));
+        if (!whole.shape.equals(shape)) {
+            throw new SnapshotException(
+                    "RocksDB holds '" + name + "' as " + whole.shape + ", but this job has " + shape);
         }
         BitSet groups = KeyHash.groupsOf(worker, workers);
-        TableSummary part = new TableSummary(whole.number(), shape);
+        TableSummary part = new TableSummary(whole.number, shape);
         part.add(whole, groups);
         TieredTable table = new TieredTable(this, name, part, groups, account, group);
         group.add(table);
@@ -151,28 +155,13 @@ public final class RocksTier implements AutoCloseable {
         return table;
     }
 
-    private int unusedNumber(String name) {
-        Stream<TableSummary> stored = database.values(TableSummary.key(""), TableSummary.keyAfterAll()).stream()
-                .map(bytes -> TableSummary.decode(name, bytes));
+    /** The next number that no table has, here or in the restored checkpoint. */
+    private int unusedNumber() {
         return 1
-                + Stream.concat(stored, summaries.values().stream())
-                        .mapToInt(TableSummary::number)
+                + summaries.values().stream()
+                        .mapToInt(summary -> summary.number)
                         .max()
                         .orElse(0);
-    }
-
-    private TableSummary readSummary(String name, SlotShape shape) {
-        byte[] stored = database.get(TableSummary.key(name));
-        if (stored == null) {
-            // The checkpoint is of an earlier version, in which the operator did not have this table.
-            return new TableSummary(unusedNumber(name), shape);
-        }
-        TableSummary summary = TableSummary.decode(name, stored);
-        if (!summary.shape().equals(shape)) {
-            throw new SnapshotException(
-                    "RocksDB holds '" + name + "' as " + summary.shape() + ", but this job has " + shape);
-        }
-        return summary;
     }
 
     /**
@@ -257,7 +246,7 @@ public final class RocksTier implements AutoCloseable {
     int saved(String name, TableSummary part, BitSet groups) {
         synchronized (savedSummaries) {
             savedSummaries
-                    .computeIfAbsent(name, absent -> new TableSummary(part.number(), part.shape()))
+                    .computeIfAbsent(name, absent -> new TableSummary(part.number, part.shape))
                     .add(part, groups);
         }
         return cuts.getPhase();

@@ -57,7 +57,7 @@ final class SlotCache implements AutoCloseable {
 
     /** About the most that its contents take. A blob's block is up to twice its length. */
     long bytes() {
-        return slots.size() * slotBytes + 2 * slots.paddedBlobBytes();
+        return slots.size() * slotBytes + 2 * slots.blobs().paddedBytes();
     }
 
     boolean isDead(long slot) {

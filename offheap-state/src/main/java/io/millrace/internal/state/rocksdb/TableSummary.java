@@ -6,6 +6,7 @@ import io.millrace.internal.state.table.SlotShape;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The metadata that RocksDB stores for one table: its number, its shape and its count of slots. Its version also covers
@@ -22,8 +23,9 @@ final class TableSummary {
     private static final int VERSION = 1;
     private static final int FIXED_BYTES = 7 * Integer.BYTES + (2 + KeyHash.GROUPS) * Long.BYTES;
 
-    private final int number;
-    private final SlotShape shape;
+    final int number;
+    final SlotShape shape;
+
     private final long[] slotsByGroup = new long[KeyHash.GROUPS];
     private long slots;
     private long leastNamespace = Long.MAX_VALUE;
@@ -32,14 +34,6 @@ final class TableSummary {
     TableSummary(int number, SlotShape shape) {
         this.number = number;
         this.shape = shape;
-    }
-
-    int number() {
-        return number;
-    }
-
-    SlotShape shape() {
-        return shape;
     }
 
     long slots() {
@@ -87,9 +81,10 @@ final class TableSummary {
                 .array();
     }
 
-    /** A key that is after those of all summaries. */
-    static byte[] keyAfterAll() {
-        return ByteBuffer.allocate(Integer.BYTES).putInt(1).array();
+    /** The table whose summary has a key, or null for the key of a slot or a timer. */
+    static @Nullable String tableOf(byte[] key) {
+        ByteBuffer in = ByteBuffer.wrap(key);
+        return in.getInt() == 0 ? StandardCharsets.UTF_8.decode(in).toString() : null;
     }
 
     byte[] encode() {

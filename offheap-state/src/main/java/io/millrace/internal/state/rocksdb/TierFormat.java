@@ -129,8 +129,12 @@ final class TierFormat {
     /** Makes an unchanged slot from a record, in a table that lacks it. */
     long restoreSlot(long record, long key, long keyHash, long namespace, OffHeapTable table) {
         long slot = table.create(key, keyHash, namespace, Memory.getLong(record + ORIGIN_OFFSET));
-        table.restoreValue(slot, record + VALUE_OFFSET, record + VALUE_OFFSET + valueBytes);
-        table.restored(slot, Memory.getLong(record + TIME_OFFSET), Memory.getLong(record) != 0);
+        table.restore(
+                slot,
+                record + VALUE_OFFSET,
+                valueBytes,
+                Memory.getLong(record + TIME_OFFSET),
+                Memory.getLong(record) != 0);
         return slot;
     }
 

@@ -51,16 +51,16 @@ final class TieredTable implements SlotTable {
         this.summary = summary;
         this.groups = groups;
         siblings = group;
-        TierFormat format = new TierFormat(summary.number(), summary.shape());
+        TierFormat format = new TierFormat(summary.number, summary.shape);
         session = tier.session(format.mostKeyBytes());
         try {
-            cache = new SlotCache(summary.shape(), account, format, session);
+            cache = new SlotCache(summary.shape, account, format, session);
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;
         }
         slots = cache.slots();
-        storedTimers = new StoredTimers(cache, format, session, summary.shape().keyBytes(), groups);
+        storedTimers = new StoredTimers(cache, format, session, summary.shape.keyBytes(), groups);
     }
 
     @Override
@@ -70,19 +70,7 @@ final class TieredTable implements SlotTable {
 
     @Override
     public long peek(long key, long keyHash, long namespace) {
-        return orStored(slots.peek(key, keyHash, namespace), key, keyHash, namespace);
-    }
-
-    @Override
-    public long find(long key, long keyHash, long namespace) {
-        long slot = peek(key, keyHash, namespace);
-        if (slot != NONE) {
-            slots.markChanged(slots.header(slot));
-        }
-        return slot;
-    }
-
-    private long orStored(long cached, long key, long keyHash, long namespace) {
+        long cached = slots.peek(key, keyHash, namespace);
         if (cached != NONE) {
             return ifAlive(cached);
         }
@@ -94,23 +82,25 @@ final class TieredTable implements SlotTable {
     }
 
     @Override
+    public long find(long key, long keyHash, long namespace) {
+        long slot = peek(key, keyHash, namespace);
+        return slot == NONE ? NONE : slots.change(slot);
+    }
+
+    @Override
     public long create(long key, long keyHash, long namespace, long origin) {
-        awaitCutIfReplacing(key, keyHash, namespace);
+        // Taking the place of a dead slot writes the removal of its timer.
+        if (awaitedCut >= 0 && slots.size() > cache.liveSlots() && slots.peek(key, keyHash, namespace) != NONE) {
+            awaitCut();
+        }
         long slot = cache.create(key, keyHash, namespace, origin);
         summary.created(KeyHash.group(keyHash), namespace);
         return handOut(slot);
     }
 
-    /** Taking the place of a dead slot writes the removal of its timer. */
-    private void awaitCutIfReplacing(long key, long keyHash, long namespace) {
-        if (awaitedCut >= 0 && slots.size() > cache.liveSlots() && slots.peek(key, keyHash, namespace) != NONE) {
-            awaitCut();
-        }
-    }
-
     @Override
     public long createUnlisted(long key, long namespace, long origin) {
-        return create(key, KeyHash.of(key, summary.shape().keyBytes()), namespace, origin);
+        return create(key, KeyHash.of(key, summary.shape.keyBytes()), namespace, origin);
     }
 
     @Override
@@ -293,7 +283,7 @@ final class TieredTable implements SlotTable {
         slots.forEachSlot(evictor);
         session.commit();
         writes++;
-        slots.trimBlobs();
+        slots.blobs().trim();
         handedOutAtEviction = handedOut;
     }
 

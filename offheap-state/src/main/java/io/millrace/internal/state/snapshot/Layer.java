@@ -16,9 +16,7 @@ record Layer(int fileIndex, SnapshotReader reader, Section section, BitSet group
 
     /** The groups in which its records change those of earlier layers. */
     BitSet deltaGroups() {
-        BitSet delta = (BitSet) groups.clone();
-        delta.andNot(section.wholeGroups());
-        return delta;
+        return LayeredTable.without(groups, section.wholeGroups());
     }
 
     /** The part of a size of the section that falls to some of its groups, if keys are evenly spread. */

@@ -8,24 +8,28 @@ import java.util.List;
 
 /** The sections of one table in a chain, newest first. Of the records for one key and namespace, the first counts. */
 final class LayeredTable {
-    private final Path newestFile;
-    private final Section newest;
-    private final List<Layer> layers = new ArrayList<>();
-    private final BitSet groups = new BitSet();
-    private final BitSet wholeGroups = new BitSet();
+    final Path newestFile;
+    final String name;
+    final SlotShape shape;
+
+    /** The layers that still count, newest first. */
+    final List<Layer> layers = new ArrayList<>();
+
+    final BitSet groups = new BitSet();
+    final BitSet wholeGroups = new BitSet();
     private long liveBytes;
 
     LayeredTable(Path newestFile, Section newest) {
         this.newestFile = newestFile;
-        this.newest = newest;
+        name = newest.table();
+        shape = newest.shape();
     }
 
     /** Adds a section that is older than all so far. */
     void addBeneath(int fileIndex, SnapshotReader reader, Section section) {
-        if (!section.shape().equals(shape())) {
-            String other = newestFile + " holds it as " + shape();
-            throw new SnapshotException(
-                    reader.path(), "holds '" + name() + "' as " + section.shape() + ", but " + other);
+        if (!section.shape().equals(shape)) {
+            String other = newestFile + " holds it as " + shape;
+            throw new SnapshotException(reader.path(), "holds '" + name + "' as " + section.shape() + ", but " + other);
         }
         Layer layer = new Layer(fileIndex, reader, section, without(section.groups(), wholeGroups));
         liveBytes += layer.share(section.liveBytes(), without(section.groups(), groups));
@@ -34,31 +38,6 @@ final class LayeredTable {
         if (!layer.isSpent()) {
             layers.add(layer);
         }
-    }
-
-    String name() {
-        return newest.table();
-    }
-
-    SlotShape shape() {
-        return newest.shape();
-    }
-
-    Path newestFile() {
-        return newestFile;
-    }
-
-    /** The layers that still count, newest first. */
-    List<Layer> layers() {
-        return layers;
-    }
-
-    BitSet groups() {
-        return groups;
-    }
-
-    BitSet wholeGroups() {
-        return wholeGroups;
     }
 
     /** About what the table would take if it were written whole. */
@@ -72,13 +51,12 @@ final class LayeredTable {
             if (!without(layer.groups(), wholeGroups).isEmpty()) {
                 throw new SnapshotException(
                         layer.reader().path(),
-                        "holds changes to '" + name()
-                                + "', but the snapshot that they change is not among those given");
+                        "holds changes to '" + name + "', but the snapshot that they change is not among those given");
             }
         }
     }
 
-    private static BitSet without(BitSet all, BitSet some) {
+    static BitSet without(BitSet all, BitSet some) {
         BitSet rest = (BitSet) all.clone();
         rest.andNot(some);
         return rest;

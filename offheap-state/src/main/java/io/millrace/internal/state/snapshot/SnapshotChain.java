@@ -88,6 +88,6 @@ final class SnapshotChain {
     }
 
     private Stream<Layer> layers() {
-        return tables().stream().flatMap(table -> table.layers().stream());
+        return tables().stream().flatMap(table -> table.layers.stream());
     }
 }

@@ -203,7 +203,7 @@ final class SnapshotFormat {
 
     /** The length of a section that holds all of a table. */
     long wholeBytes(OffHeapTable table) {
-        return table.size() * blobsOffset + table.paddedBlobBytes();
+        return table.size() * blobsOffset + table.blobs().paddedBytes();
     }
 
     /** Returns whether the parts of a record, all of which is in memory, add up to its length. */
@@ -258,7 +258,11 @@ final class SnapshotFormat {
     /** Makes the slot of a well-formed record, in a table that lacks it. */
     void restoreSlot(long record, long keyHash, OffHeapTable table) {
         long slot = table.create(key(record), keyHash, namespace(record), Memory.getLong(record + originOffset));
-        table.restoreValue(slot, record + valueOffset, record + blobsOffset);
-        table.restored(slot, Memory.getLong(record + timeOffset), (Memory.getLong(record) & TIMER_SET) != 0);
+        table.restore(
+                slot,
+                record + valueOffset,
+                valueBytes,
+                Memory.getLong(record + timeOffset),
+                (Memory.getLong(record) & TIMER_SET) != 0);
     }
 }

@@ -34,10 +34,10 @@ public final class Snapshots {
         SnapshotChain chain = new SnapshotChain(oldestFirst);
         List<TableLoader> loaders = new ArrayList<>();
         for (LayeredTable source : chain.tables()) {
-            List<SlotTable> parts = tables.getOrDefault(source.name(), List.of());
+            List<SlotTable> parts = tables.getOrDefault(source.name, List.of());
             if (parts.isEmpty()) {
                 throw new SnapshotException(
-                        source.newestFile(), "holds the state of '" + source.name() + "', which this job lacks");
+                        source.newestFile, "holds the state of '" + source.name + "', which this job lacks");
             }
             loaders.add(new TableLoader(source, parts));
         }

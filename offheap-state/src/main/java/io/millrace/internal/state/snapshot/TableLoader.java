@@ -18,20 +18,19 @@ final class TableLoader {
     TableLoader(LayeredTable source, List<SlotTable> parts) {
         this.source = source;
         this.parts = parts.stream().map(OffHeapTable::of).toArray(OffHeapTable[]::new);
-        format = new SnapshotFormat(source.shape());
+        format = new SnapshotFormat(source.shape);
         for (OffHeapTable part : this.parts) {
-            if (!part.shape().equals(source.shape())) {
-                String fault =
-                        "holds '" + source.name() + "' as " + source.shape() + ", but this job has " + part.shape();
-                throw new SnapshotException(source.newestFile(), fault);
+            if (!part.shape().equals(source.shape)) {
+                String fault = "holds '" + source.name + "' as " + source.shape + ", but this job has " + part.shape();
+                throw new SnapshotException(source.newestFile, fault);
             }
         }
         source.requireBase();
     }
 
     void load(MemoryAccount scratch) {
-        try (SlotKeySet removed = new SlotKeySet(source.shape().keyBytes(), scratch)) {
-            for (Layer layer : source.layers()) {
+        try (SlotKeySet removed = new SlotKeySet(source.shape.keyBytes(), scratch)) {
+            for (Layer layer : source.layers) {
                 try (RecordCursor cursor = new RecordCursor(layer, scratch)) {
                     while (cursor.next()) {
                         loadBatch(cursor, removed);

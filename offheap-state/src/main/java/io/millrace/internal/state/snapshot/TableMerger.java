@@ -14,8 +14,8 @@ record TableMerger(LayeredTable source, MemoryAccount scratch) {
     void writeTo(SnapshotWriter writer) throws IOException {
         MappedOutput out = writer.beginSection();
         long offset = out.position();
-        try (SlotKeySet met = new SlotKeySet(source.shape().keyBytes(), scratch)) {
-            for (Layer layer : source.layers()) {
+        try (SlotKeySet met = new SlotKeySet(source.shape.keyBytes(), scratch)) {
+            for (Layer layer : source.layers) {
                 BitSet deltaGroups = layer.deltaGroups();
                 try (RecordCursor cursor = new RecordCursor(layer, scratch)) {
                     while (cursor.next()) {
@@ -25,9 +25,9 @@ record TableMerger(LayeredTable source, MemoryAccount scratch) {
             }
         }
         long bytes = out.position() - offset;
-        long liveBytes = source.wholeGroups().equals(source.groups()) ? bytes : source.liveBytes();
-        writer.endSection(new Section(
-                source.name(), source.shape(), source.groups(), source.wholeGroups(), offset, bytes, liveBytes));
+        long liveBytes = source.wholeGroups.equals(source.groups) ? bytes : source.liveBytes();
+        writer.endSection(
+                new Section(source.name, source.shape, source.groups, source.wholeGroups, offset, bytes, liveBytes));
     }
 
     private void mergeBatch(RecordCursor batch, BitSet deltaGroups, SlotKeySet met, MappedOutput out)
@@ -45,7 +45,7 @@ record TableMerger(LayeredTable source, MemoryAccount scratch) {
             if (deltaGroups.get(group)) {
                 met.add(record, keyHash);
             }
-            if (!SnapshotFormat.isTombstone(record) || !source.wholeGroups().get(group)) {
+            if (!SnapshotFormat.isTombstone(record) || !source.wholeGroups.get(group)) {
                 out.putWords(record, SnapshotFormat.length(record));
             }
         }

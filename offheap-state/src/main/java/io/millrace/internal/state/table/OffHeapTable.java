@@ -317,23 +317,17 @@ public final class OffHeapTable implements SlotTable {
         }
     }
 
-    /** Returns to the budget the pages that hold no blob. */
-    public void trimBlobs() {
-        blobs.trim();
-    }
-
-    public long paddedBlobBytes() {
-        return blobs.paddedBytes();
-    }
-
-    /** Fills a new slot from a stored value, which has each blob's length in place of its handle, and its padded blobs. */
-    public void restoreValue(long slot, long storedValue, long storedBlobs) {
-        Memory.copyWords(storedValue, slot, valueBytes);
+    /**
+     * Gives a new slot its stored value and timer, and counts it as unchanged. The stored value has each blob's length
+     * in place of its handle, and its padded blobs follow it. It may be narrower than this table's values.
+     */
+    public void restore(long slot, long storedValue, int storedBytes, long timerTime, boolean timerSet) {
+        Memory.copyWords(storedValue, slot, storedBytes);
         // Every handle is made valid before any blob can fail for want of memory.
         for (int offset : blobOffsets) {
             Memory.putLong(slot + offset, 0);
         }
-        long blob = storedBlobs;
+        long blob = storedValue + storedBytes;
         for (int offset : blobOffsets) {
             int length = (int) Memory.getLong(storedValue + offset);
             if (length > 0) {
@@ -341,10 +335,6 @@ public final class OffHeapTable implements SlotTable {
                 blob += Blobs.padded(length);
             }
         }
-    }
-
-    /** Gives a slot that was made from a snapshot its timer, and counts it as unchanged. */
-    public void restored(long slot, long timerTime, boolean timerSet) {
         long header = header(slot);
         if (timerSet) {
             timers.schedule(header, timerTime);
@@ -367,7 +357,7 @@ public final class OffHeapTable implements SlotTable {
     }
 
     /** Every change to a slot passes through here. Only the first since a snapshot finds the flag clear. */
-    public void markChanged(long header) {
+    private void markChanged(long header) {
         if (!SlotHeader.hasFlag(header, SlotHeader.CHANGED)) {
             SlotHeader.setFlag(header, SlotHeader.CHANGED);
             changes.changed(Slab.chunkOf(SlotHeader.id(header)), Slab.bit(SlotHeader.id(header)));

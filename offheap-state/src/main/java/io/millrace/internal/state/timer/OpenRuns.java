@@ -1,11 +1,14 @@
 package io.millrace.internal.state.timer;
 
+import static io.millrace.internal.state.timer.RunHeap.NO_RUN;
+
+import java.util.Arrays;
+
 /**
  * The few sorted lists of a {@link TimerQueue} that new timers can still be appended to, ordered by their last timers, latest first.
  * As in patience sorting, the first run that can take a timer is the best fit, and taking it keeps this order.
  */
 final class OpenRuns {
-    static final int NO_RUN = -1;
 
     private static final int CAPACITY = 8;
 
@@ -14,12 +17,10 @@ final class OpenRuns {
     private long uses;
 
     OpenRuns() {
-        for (int i = 0; i < CAPACITY; i++) {
-            open[i] = new OpenRun();
-        }
+        Arrays.setAll(open, i -> new OpenRun());
     }
 
-    /** Returns the run that this timer must now be appended to, or {@link #NO_RUN} if it precedes the end of each. */
+    /** Returns the run that this timer must now be appended to, or {@link RunHeap#NO_RUN} if it precedes the end of each. */
     int claim(long time, long origin, long namespace) {
         for (int i = 0; i < size; i++) {
             OpenRun candidate = open[i];

@@ -14,6 +14,8 @@ import io.millrace.internal.state.memory.Page;
  * </pre>
  */
 final class RunHeap {
+    static final int NO_RUN = -1;
+
     private static final long NODE_BYTES = 32;
     private static final int TIME_OFFSET = 0;
     private static final int ORIGIN_OFFSET = 8;
@@ -26,7 +28,6 @@ final class RunHeap {
     private static final int PLACE_OFFSET = 8;
 
     private static final int FIRST_CAPACITY = 8;
-    private static final int NO_RUN = -1;
 
     private final Arena arena;
     private Page nodePage;

@@ -1,5 +1,7 @@
 package io.millrace.internal.state.timer;
 
+import static io.millrace.internal.state.timer.RunHeap.NO_RUN;
+
 import java.util.Arrays;
 
 /**
@@ -8,7 +10,6 @@ import java.util.Arrays;
  * sorted only once its own stretch has begun.
  */
 final class TimerBuckets {
-    static final int NO_RUN = -1;
 
     private static final int CAPACITY = 32;
 
@@ -33,7 +34,7 @@ final class TimerBuckets {
         return time >> stretchBits << stretchBits;
     }
 
-    /** The run that takes the timers of a stretch, or {@link #NO_RUN}. */
+    /** The run that takes the timers of a stretch, or {@link RunHeap#NO_RUN}. */
     int runOf(long start) {
         int place = placeOf(start);
         return starts[place] == start ? runs[place] : NO_RUN;

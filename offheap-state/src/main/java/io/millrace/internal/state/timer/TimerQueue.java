@@ -1,5 +1,7 @@
 package io.millrace.internal.state.timer;
 
+import static io.millrace.internal.state.timer.RunHeap.NO_RUN;
+
 import io.millrace.internal.state.memory.Arena;
 import io.millrace.internal.state.memory.Slab;
 import io.millrace.internal.state.memory.SlotHeader;
@@ -138,10 +140,10 @@ public final class TimerQueue {
     private void moveOn(int run, long now) {
         long header = slab.address(runs.head(run));
         long start = buckets.startOf(SlotHeader.time(header), now);
-        int bucket = start <= now ? TimerBuckets.NO_RUN : buckets.runOf(start);
+        int bucket = start <= now ? NO_RUN : buckets.runOf(start);
         int moved = 0;
         // Each is taken off the front without a word to the one after it, which saves a cache miss.
-        while (bucket != TimerBuckets.NO_RUN && bucket != run && SlotHeader.next(header) > 0) {
+        while (bucket != NO_RUN && bucket != run && SlotHeader.next(header) > 0) {
             long following = slab.address(SlotHeader.next(header));
             append(header, bucket);
             header = following;
@@ -149,7 +151,7 @@ public final class TimerQueue {
             start = SlotHeader.hasFlag(header, SlotHeader.POSTPONED)
                     ? buckets.startOf(SlotHeader.time(header), now)
                     : now;
-            bucket = start <= now ? TimerBuckets.NO_RUN : buckets.runOf(start);
+            bucket = start <= now ? NO_RUN : buckets.runOf(start);
         }
         if (moved > 0) {
             runs.setHead(run, SlotHeader.id(header));
@@ -163,7 +165,7 @@ public final class TimerQueue {
         runs.reserve();
         unlink(header);
         bucket = buckets.runOf(start);
-        if (bucket == TimerBuckets.NO_RUN) {
+        if (bucket == NO_RUN) {
             buckets.open(start, beginRun(header, start, Long.MIN_VALUE, Long.MIN_VALUE));
         } else {
             append(header, bucket);
@@ -180,7 +182,7 @@ public final class TimerQueue {
         long origin = SlotHeader.origin(header);
         long namespace = SlotHeader.namespace(header);
         int run = openRuns.claim(time, origin, namespace);
-        if (run == OpenRuns.NO_RUN) {
+        if (run == NO_RUN) {
             openRuns.open(beginRun(header, time, origin, namespace), time, origin, namespace);
         } else {
             append(header, run);

@@ -76,13 +76,13 @@ class SlabTest {
 
         Memory.putLong(pages.get(3).address(), 1);
         pages.get(3).close();
-        MemoryCheck.emptyQuarantine();
+        emptyQuarantine();
         try (Page again = account.allocate(HugePages.BYTES)) {
             assertThat(again.address()).isEqualTo(pages.get(3).address());
             assertThat(Memory.getLong(again.address())).isZero();
         }
         pages.forEach(Page::close);
-        MemoryCheck.emptyQuarantine();
+        emptyQuarantine();
         account.allocate(HugePages.BYTES).close();
         assertThat(askedFor).hasSize(3);
     }
@@ -105,5 +105,10 @@ class SlabTest {
             }
         }
         assertThat(table.size()).isZero();
+    }
+
+    /** Something as large as the whole quarantine pushes all pages out of it, so that they can be reused. */
+    private static void emptyQuarantine() {
+        MemoryCheck.release(Quarantine.MAX_BYTES, () -> {});
     }
 }

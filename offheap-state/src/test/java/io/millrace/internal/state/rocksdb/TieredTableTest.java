@@ -38,8 +38,12 @@ class TieredTableTest {
     }
 
     private void with(long cacheSlots, Consumer<TierUnderTest> test) {
+        with(SHAPE, cacheSlots, test);
+    }
+
+    private void with(SlotShape shape, long cacheSlots, Consumer<TierUnderTest> test) {
         try (NativeBuffer buffer = new NativeBuffer(MemoryBudget.unlimited().account("key"), 16);
-                TierUnderTest tier = new TierUnderTest(dir, SHAPE, cacheSlots)) {
+                TierUnderTest tier = new TierUnderTest(dir, shape, cacheSlots)) {
             scratch = buffer;
             key = buffer.address();
             test.accept(tier);
@@ -95,6 +99,21 @@ class TieredTableTest {
                 tier.endRow();
             }
             assertThat(Memory.getLong(table.blobs().address(outside))).isEqualTo(42);
+        });
+    }
+
+    @Test
+    void aRecordThatJustFillsTheBufferIsNotReadPastItsEnd() {
+        // With its timer and origin, such a value makes a record of 256 bytes.
+        int valueBytes = 232;
+        with(new SlotShape(Long.BYTES, valueBytes), 1, tier -> {
+            SlotTable table = tier.table("t");
+            for (long i = 1; i <= 3; i++) {
+                Memory.putLong(table.create(key, hash(i), 0, i) + valueBytes - Long.BYTES, i);
+                tier.endRow();
+            }
+            assertThat(Memory.getLong(table.peek(key, hash(1), 0) + valueBytes - Long.BYTES))
+                    .isEqualTo(1);
         });
     }
 
