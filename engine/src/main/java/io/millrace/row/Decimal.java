@@ -197,9 +197,15 @@ public final class Decimal implements Comparable<Decimal> {
                 && scale + other.scale <= MAX_DIGITS) {
             return multiply(other);
         }
+        Operands operands = wideProduct(other);
+        return take(operands, FloatingDigits.round(operands, scale + other.scale));
+    }
+
+    /** Leaves the product in the left operand. */
+    private Operands wideProduct(Decimal other) {
         Operands operands = Operands.ofThisThread();
         operands.left().set(high, low).multiply(operands.right().set(other.high, other.low));
-        return take(operands, FloatingDigits.round(operands, scale + other.scale));
+        return operands;
     }
 
     /** Leaves the sum or difference in the left operand. */
@@ -215,9 +221,7 @@ public final class Decimal implements Comparable<Decimal> {
         if (isWord() && other.isWord()) {
             return set(Math.multiplyHigh(low, other.low), low * other.low, scale + other.scale);
         }
-        Operands operands = Operands.ofThisThread();
-        operands.left().set(high, low).multiply(operands.right().set(other.high, other.low));
-        return take(operands, scale + other.scale);
+        return take(wideProduct(other), scale + other.scale);
     }
 
     /**
@@ -227,9 +231,7 @@ public final class Decimal implements Comparable<Decimal> {
      */
     public Decimal divide(Decimal divisor, int scale) {
         checkRoundingScale(scale);
-        if (divisor.signum() == 0) {
-            throw new ArithmeticException("Cannot divide " + this + " by zero.");
-        }
+        checkDivisor(divisor);
         int exponent = scale + divisor.scale - this.scale;
         if (isWord() && divisor.isWord()) {
             long quotient = Words.scaledQuotient(low, exponent, divisor.low);
@@ -289,9 +291,7 @@ public final class Decimal implements Comparable<Decimal> {
      * @throws ArithmeticException if the divisor is zero
      */
     public double ratioTo(Decimal divisor) {
-        if (divisor.signum() == 0) {
-            throw new ArithmeticException("Cannot divide " + this + " by zero.");
-        }
+        checkDivisor(divisor);
         Operands operands = Operands.ofThisThread();
         return operands.left()
                 .set(high, low)
@@ -374,6 +374,12 @@ public final class Decimal implements Comparable<Decimal> {
 
     private static boolean isScale(int scale) {
         return scale >= 0 && scale <= MAX_DIGITS;
+    }
+
+    private void checkDivisor(Decimal divisor) {
+        if (divisor.signum() == 0) {
+            throw new ArithmeticException("Cannot divide " + this + " by zero.");
+        }
     }
 
     private static void checkRoundingScale(int scale) {

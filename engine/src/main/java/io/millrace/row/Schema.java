@@ -26,9 +26,8 @@ public final class Schema {
     private final List<Column> columns;
 
     private Schema(Map<String, ColumnType> types) {
-        definition = types.entrySet().stream()
-                .map(entry -> Map.entry(entry.getKey(), entry.getValue()))
-                .toList();
+        // The builder may go on changing its own map.
+        definition = List.copyOf(new LinkedHashMap<>(types).entrySet());
         List<Column> handles = new ArrayList<>();
         types.forEach((name, type) -> handles.add(handle(handles.size(), name, type)));
         columns = List.copyOf(handles);

@@ -26,9 +26,8 @@ public final class Timeline {
     private static final int EVENT_SHIFT = 32;
     private static final int NUMBER_BITS = 20;
     private static final int ROW_NUMBER = (1 << NUMBER_BITS) - 1;
-    private static final long[] ROW_STEPS = IntStream.range(0, Batch.MAX_ROWS)
-            .mapToLong(position -> step(position, ROW_NUMBER))
-            .toArray();
+    private static final long[] ROW_STEPS =
+            IntStream.range(0, Batch.MAX_ROWS).mapToLong(Timeline::stepOfRow).toArray();
 
     private long[] times = ZEROES;
     private byte[] kinds = ALL_RESULTS;
@@ -72,18 +71,14 @@ public final class Timeline {
         origins = new long[capacity];
     }
 
-    private static long step(int position, int number) {
-        return ((long) position << NUMBER_BITS | number) << EVENT_SHIFT;
-    }
-
     /** The step of the row at a position, where steps are counted from its batch. */
     public static long stepOfRow(int position) {
-        return step(position, ROW_NUMBER);
+        return stepOfWatermark(position, ROW_NUMBER);
     }
 
     /** The step of a batch's watermark, likewise. */
     public static long stepOfWatermark(int position, int index) {
-        return step(position, index);
+        return ((long) position << NUMBER_BITS | index) << EVENT_SHIFT;
     }
 
     /** The part of a step that was added by those whom its row or watermark reached. */

@@ -37,9 +37,7 @@ public final class JournalCatalog {
     private static final int PROVISIONAL_FLAG = 4;
 
     private final List<SourceRecord> sources = new ArrayList<>();
-    private boolean finished;
-    private boolean fromSavepoint;
-    private boolean provisional;
+    private int flags;
 
     private JournalCatalog() {}
 
@@ -61,10 +59,7 @@ public final class JournalCatalog {
                         + ", and this Millrace reads up to version " + VERSION + ". Use a newer Millrace.");
             }
             JournalCatalog catalog = new JournalCatalog();
-            int flags = in.readByte();
-            catalog.finished = (flags & FINISHED_FLAG) != 0;
-            catalog.fromSavepoint = (flags & SAVEPOINT_FLAG) != 0;
-            catalog.provisional = (flags & PROVISIONAL_FLAG) != 0;
+            catalog.flags = in.readByte();
             for (int source = 0, count = in.readInt(); source < count; source++) {
                 catalog.sources.add(SourceRecord.read(source, in));
             }
@@ -79,9 +74,7 @@ public final class JournalCatalog {
         try (DataOutputStream out = new DataOutputStream(bytes)) {
             out.writeInt(MAGIC);
             out.writeInt(VERSION);
-            out.writeByte((finished ? FINISHED_FLAG : 0)
-                    | (fromSavepoint ? SAVEPOINT_FLAG : 0)
-                    | (provisional ? PROVISIONAL_FLAG : 0));
+            out.writeByte(flags);
             out.writeInt(sources.size());
             for (SourceRecord source : sources) {
                 source.write(out);
@@ -112,20 +105,20 @@ public final class JournalCatalog {
 
     /** Whether the journal's first entry follows a savepoint's state, and not an empty one. */
     public boolean isFromSavepoint() {
-        return fromSavepoint;
+        return (flags & SAVEPOINT_FLAG) != 0;
     }
 
     public void markFromSavepoint() {
-        fromSavepoint = true;
+        flags |= SAVEPOINT_FLAG;
     }
 
     /** Whether the file that it begins, or the checkpoint that holds it, is part of an end that the next start takes back. */
     public boolean isProvisional() {
-        return provisional;
+        return (flags & PROVISIONAL_FLAG) != 0;
     }
 
     public void setProvisional(boolean provisional) {
-        this.provisional = provisional;
+        flags = provisional ? flags | PROVISIONAL_FLAG : flags & ~PROVISIONAL_FLAG;
     }
 
     /** Gives the sources of these names other columns, and keeps their lanes. */
@@ -135,7 +128,7 @@ public final class JournalCatalog {
     }
 
     public boolean isFinished() {
-        return finished;
+        return (flags & FINISHED_FLAG) != 0;
     }
 
     /**
@@ -147,7 +140,7 @@ public final class JournalCatalog {
         EntryType type = entry.type();
         if (type == EntryType.FINISH) {
             check(entry.isBare(0));
-            finished = true;
+            flags |= FINISHED_FLAG;
             sources.forEach(source -> source.lanes().forEach(LaneRecord::end));
             return;
         }

@@ -42,8 +42,7 @@ final class Rejects {
         while (in.hasRemaining()) {
             check(in.remaining() >= Long.BYTES);
             long line = in.getLong();
-            rejects.add(new Reject(
-                    string(in, encoded), line, string(in, encoded), string(in, encoded), string(in, encoded)));
+            rejects.add(new Reject(string(in), line, string(in), string(in), string(in)));
         }
         return rejects;
     }
@@ -53,13 +52,13 @@ final class Rejects {
         return kept.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static String string(ByteBuffer in, byte[] encoded) {
+    private static String string(ByteBuffer in) {
         check(in.remaining() >= Integer.BYTES);
         int length = in.getInt();
         check(length >= 0 && length <= in.remaining());
-        String text = new String(encoded, in.position(), length, StandardCharsets.UTF_8);
-        in.position(in.position() + length);
-        return text;
+        byte[] utf8 = new byte[length];
+        in.get(utf8);
+        return new String(utf8, StandardCharsets.UTF_8);
     }
 
     private static void check(boolean sound) {

@@ -1,6 +1,7 @@
 package io.millrace.internal.plan;
 
 import io.millrace.internal.time.Grid;
+import io.millrace.internal.time.Grids;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Decimal;
 import java.math.BigDecimal;
@@ -36,11 +37,11 @@ public sealed interface WindowSpec {
 
     record Tumbling(long sizeNanos, Alignment alignment) implements WindowSpec {
         public Tumbling {
-            Grid.of(sizeNanos, alignment.offsetNanos(), alignment.zone());
+            Grids.tumbling(sizeNanos, alignment.offsetNanos(), alignment.zone());
         }
 
         public Grid grid() {
-            return Grid.of(sizeNanos, alignment.offsetNanos(), alignment.zone());
+            return Grids.tumbling(sizeNanos, alignment.offsetNanos(), alignment.zone());
         }
 
         @Override
@@ -63,12 +64,12 @@ public sealed interface WindowSpec {
                 throw new IllegalArgumentException(what + ": each row would be in " + sizeNanos / slideNanos
                         + " windows, and the limit is " + MAX_SLIDES + ". Use a longer slide.");
             }
-            Grid.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
+            Grids.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
         }
 
         /** Where windows start, modulo the slide. */
         public long phaseNanos() {
-            return Grid.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
+            return Grids.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
         }
 
         @Override

@@ -39,7 +39,7 @@ class GridTest {
 
     @Test
     void dayOfAClockChangeHas23Or25Hours() {
-        Grid days = Grid.of(DAY, 0, BERLIN);
+        Grid days = Grids.tumbling(DAY, 0, BERLIN);
         assertThat(window(days, "2025-03-30T01:30")).isEqualTo("2025-03-29T23:00 2025-03-30T22:00");
         assertThat(window(days, "2025-03-30T21:59")).isEqualTo("2025-03-29T23:00 2025-03-30T22:00");
         assertThat(window(days, "2025-03-30T22:00")).isEqualTo("2025-03-30T22:00 2025-03-31T22:00");
@@ -48,21 +48,21 @@ class GridTest {
 
     @Test
     void repeatedHourGivesTwoWindows() {
-        Grid hours = Grid.of(HOUR, 0, BERLIN);
+        Grid hours = Grids.tumbling(HOUR, 0, BERLIN);
         assertThat(window(hours, "2025-10-26T00:30")).isEqualTo("2025-10-26T00:00 2025-10-26T01:00");
         assertThat(window(hours, "2025-10-26T01:30")).isEqualTo("2025-10-26T01:00 2025-10-26T02:00");
     }
 
     @Test
     void changeOfHalfAnHourCutsAnHourlyWindowShort() {
-        Grid hours = Grid.of(HOUR, 0, LORD_HOWE);
+        Grid hours = Grids.tumbling(HOUR, 0, LORD_HOWE);
         assertThat(window(hours, "2025-10-04T15:29")).isEqualTo("2025-10-04T14:30 2025-10-04T15:30");
         assertThat(window(hours, "2025-10-04T15:30")).isEqualTo("2025-10-04T15:30 2025-10-04T16:00");
     }
 
     @Test
     void lostDayHasNoWindow() {
-        Grid days = Grid.of(DAY, 0, ZoneId.of("Pacific/Apia"));
+        Grid days = Grids.tumbling(DAY, 0, ZoneId.of("Pacific/Apia"));
         assertThat(window(days, "2011-12-30T09:59")).isEqualTo("2011-12-29T10:00 2011-12-30T10:00");
         assertThat(window(days, "2011-12-30T10:00")).isEqualTo("2011-12-30T10:00 2011-12-31T10:00");
     }
@@ -72,7 +72,7 @@ class GridTest {
         for (ZoneId zone : ZONES) {
             for (long size : new long[] {2 * HOUR, 3 * HOUR, 8 * HOUR, DAY, 7 * DAY, 365 * DAY}) {
                 for (long offset : offsets()) {
-                    Grid grid = Grid.of(size, offset, zone);
+                    Grid grid = Grids.tumbling(size, offset, zone);
                     for (long change : changes(zone)) {
                         assertBounds(grid, wallClockBounds(size, offset, zone, change), change, zone);
                     }
@@ -86,7 +86,7 @@ class GridTest {
         for (ZoneId zone : ZONES) {
             for (long size : new long[] {15 * MINUTE, 20 * MINUTE, HOUR}) {
                 for (long offset : offsets()) {
-                    Grid grid = Grid.of(size, offset, zone);
+                    Grid grid = Grids.tumbling(size, offset, zone);
                     for (long change : changes(zone)) {
                         assertBounds(grid, trueLengthBounds(size, offset, zone, change), change, zone);
                     }
@@ -99,7 +99,7 @@ class GridTest {
     void windowsPartitionTimeInEveryZone() {
         for (String id : new TreeSet<>(ZoneId.getAvailableZoneIds())) {
             ZoneId zone = ZoneId.of(id);
-            Grid grid = Grid.of(new long[] {HOUR, 2 * HOUR, DAY}[random.nextInt(3)], random.nextLong(), zone);
+            Grid grid = Grids.tumbling(new long[] {HOUR, 2 * HOUR, DAY}[random.nextInt(3)], random.nextLong(), zone);
             for (long change : changes(zone)) {
                 long start = grid.start(change);
                 long end = grid.end(change);
@@ -119,7 +119,7 @@ class GridTest {
             long time = new long[] {Long.MIN_VALUE, Long.MAX_VALUE - 1, random.nextLong()}[i % 3];
             BigInteger local = big(time).add(big(330 * MINUTE)).subtract(big(offset));
             BigInteger start = big(time).subtract(local.mod(big(size)));
-            Grid grid = Grid.of(size, offset, ZoneId.of("UTC+05:30"));
+            Grid grid = Grids.tumbling(size, offset, ZoneId.of("UTC+05:30"));
             assertThat(big(grid.start(time))).isEqualTo(start.max(big(Long.MIN_VALUE)));
             assertThat(big(grid.end(time))).isEqualTo(start.add(big(size)).min(big(Long.MAX_VALUE)));
         }
@@ -128,7 +128,7 @@ class GridTest {
     @Test
     void zonedBoundsStopAtTheEndsOfTime() {
         for (long size : new long[] {HOUR, DAY, 100_000 * DAY}) {
-            Grid grid = Grid.of(size, 0, BERLIN);
+            Grid grid = Grids.tumbling(size, 0, BERLIN);
             assertThat(grid.start(Long.MIN_VALUE)).isEqualTo(Long.MIN_VALUE);
             assertThat(grid.end(Long.MIN_VALUE)).isBetween(Long.MIN_VALUE + 1, Long.MIN_VALUE + size);
             assertThat(grid.start(Long.MAX_VALUE - 1)).isBetween(Long.MAX_VALUE - size, Long.MAX_VALUE - 1);
@@ -140,22 +140,22 @@ class GridTest {
     void sizeWithNoClearLocalMeaningIsRefused() {
         for (long size : new long[] {7 * MINUTE, 90 * MINUTE, 5 * HOUR, 36 * HOUR}) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> Grid.of(size, 0, BERLIN))
+                    .isThrownBy(() -> Grids.tumbling(size, 0, BERLIN))
                     .withMessageContaining(Nanos.formatSpan(size) + " cannot align to the zone Europe/Berlin");
         }
     }
 
     @Test
     void slidingWindowsHaveOnePhaseOrAreRefused() {
-        assertThat(Grid.slidingPhase(HOUR, 30 * MINUTE, 0, ZoneId.of("Asia/Kathmandu")))
+        assertThat(Grids.slidingPhase(HOUR, 30 * MINUTE, 0, ZoneId.of("Asia/Kathmandu")))
                 .isEqualTo(15 * MINUTE);
-        assertThat(Grid.slidingPhase(HOUR, 10 * MINUTE, -MINUTE, BERLIN)).isEqualTo(9 * MINUTE);
-        assertThat(Grid.slidingPhase(DAY, 7 * HOUR, 0, ZoneId.of("Etc/GMT-2"))).isEqualTo(5 * HOUR);
+        assertThat(Grids.slidingPhase(HOUR, 10 * MINUTE, -MINUTE, BERLIN)).isEqualTo(9 * MINUTE);
+        assertThat(Grids.slidingPhase(DAY, 7 * HOUR, 0, ZoneId.of("Etc/GMT-2"))).isEqualTo(5 * HOUR);
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Grid.slidingPhase(2 * HOUR, MINUTE, 0, BERLIN))
+                .isThrownBy(() -> Grids.slidingPhase(2 * HOUR, MINUTE, 0, BERLIN))
                 .withMessageContaining("both divide an hour");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> Grid.slidingPhase(HOUR, 20 * MINUTE, 0, LORD_HOWE))
+                .isThrownBy(() -> Grids.slidingPhase(HOUR, 20 * MINUTE, 0, LORD_HOWE))
                 .withMessageContaining("other than a multiple of the slide");
     }
 

@@ -6,15 +6,25 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** Decides which windows can align to a zone's local time, and how. */
-final class Alignment {
+public final class Grids {
     private static final long HOUR_NANOS = TimeUnit.HOURS.toNanos(1);
     private static final long DAY_NANOS = TimeUnit.DAYS.toNanos(1);
     /** Further back, nearly every zone has had an offset of odd minutes, which would rule out all sliding windows. */
     private static final long MODERN_TIMES = Nanos.of(Instant.parse("1990-01-01T00:00:00Z"));
 
-    private Alignment() {}
+    private Grids() {}
 
-    static Grid tumbling(long sizeNanos, long offsetNanos, ZoneId zone) {
+    /**
+     * Windows that align to the epoch plus an offset, both in the zone's local time.
+     *
+     * <p>A size that divides an hour is a true length, so a repeated hour has its windows twice. Only a clock change
+     * that is no multiple of the size, such as half an hour under hourly windows, cuts the windows next to it short.
+     * Above an hour the bounds are wall-clock times: a skipped one moves forward by the length of the gap, and a
+     * repeated one takes the earlier.
+     *
+     * @throws IllegalArgumentException if local alignment has no clear meaning for this size
+     */
+    public static Grid tumbling(long sizeNanos, long offsetNanos, ZoneId zone) {
         List<Era> eras = Era.allOf(zone);
         if (eras.size() == 1) {
             return EvenGrid.of(sizeNanos, offsetNanos, eras.get(0).zoneNanos());
@@ -30,7 +40,12 @@ final class Alignment {
                 + " whole days, or give a fixed offset such as +01:00 as the zone.");
     }
 
-    static long slidingPhase(long sizeNanos, long slideNanos, long offsetNanos, ZoneId zone) {
+    /**
+     * Where sliding windows start, modulo their slide: a value from 0 up to the slide.
+     *
+     * @throws IllegalArgumentException if no one value aligns the windows to the zone's local time
+     */
+    public static long slidingPhase(long sizeNanos, long slideNanos, long offsetNanos, ZoneId zone) {
         List<Era> eras = Era.allOf(zone);
         String refusal = "Windows of " + Nanos.formatSpan(sizeNanos) + " that slide by " + Nanos.formatSpan(slideNanos)
                 + " cannot align to the zone " + zone;
