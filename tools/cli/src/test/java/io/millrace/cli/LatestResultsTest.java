@@ -77,6 +77,17 @@ class LatestResultsTest {
     }
 
     @Test
+    void manyUpdatesOfOneBarPushNoOtherOffTheChart() throws IOException {
+        try (Served job = new Served("bars - --every 1s --out-of-order 0s --allowed-lateness 1h")) {
+            job.send(HEADER + trades(0, 4, "S", 1));
+            assertThat(job.rowsAfter(3)).hasSize(3);
+
+            job.send(trade(2, "S10", 1).repeat(300));
+            assertThat(job.rowsAfter(303)).hasSize(3).last().asString().endsWith(",301");
+        }
+    }
+
+    @Test
     void aRankingIsThatOfTheNewestWindowWithItsUpdates() throws IOException {
         String window = "2025-01-06T09:00:01Z,2025-01-06T09:00:02Z,";
         try (Served job = new Served("top - --every 1s -n 2 --out-of-order 0s --allowed-lateness 1h")) {

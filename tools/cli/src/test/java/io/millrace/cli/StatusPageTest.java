@@ -68,6 +68,7 @@ class StatusPageTest {
     private static Future<?> trading;
     private static Child starved;
     private static Child blocked;
+    private static Child stuck;
 
     @BeforeAll
     static void startBrowserAndSlowJobs() throws Exception {
@@ -79,8 +80,11 @@ class StatusPageTest {
         trading = CLOCK.scheduleWithFixedDelay(StatusPageTest::trade, 0, 500, TimeUnit.MILLISECONDS);
         starved = start("asof", trades, quotes, "--out-of-order 0s");
         // Nobody reads its stdout, and these bars are more than a pipe holds.
+        String flood = HttpTest.HEADER + newSymbols(0, 1200) + "2025-01-06T09:01:00Z,ACME,1,1\n".repeat(3);
         blocked = start("bars -", LIVE);
-        send(blocked, HttpTest.HEADER + newSymbols(0, 1200) + "2025-01-06T09:01:00Z,ACME,1,1\n".repeat(3));
+        stuck = start("bars -", LIVE);
+        send(blocked, flood);
+        send(stuck, flood);
     }
 
     @AfterAll
@@ -208,8 +212,9 @@ class StatusPageTest {
             assertEnd(child, "stopped", "The job was stopped.", "It read 9 rows and wrote 5 results.");
         }
         try (Child child = start(job)) {
-            send(child, HttpTest.HEADER + "2025-01-06T09:02:30Z,ACME,52,1\n");
             open(child);
+            assertBanner("starting", "will resume from its checkpoint of 20");
+            send(child, HttpTest.HEADER + "2025-01-06T09:02:30Z,ACME,52,1\n");
 
             browser.awaitTexts("#state", "running");
             awaitText(".candles .empty", "Earlier runs wrote 5 results.");
@@ -243,7 +248,7 @@ class StatusPageTest {
                   busiest:
                     to: busiest.csv
                     sql: >
-                      SELECT window_start, symbol, SUM(size) AS volume,
+                      SELECT window_start, symbol, COUNT(*) AS n,
                         ROW_NUMBER() OVER (PARTITION BY window_start, window_end ORDER BY SUM(size) DESC) AS place
                       %1$s QUALIFY place <= 3
                   highs:
@@ -320,6 +325,15 @@ class StatusPageTest {
         assertThat(blocked.process().inputReader().lines().limit(1 + 1200)).hasSize(1 + 1200);
         browser.awaitTexts("#state", "running");
         assertThat(browser.texts(".banner")).isEmpty();
+    }
+
+    @Test
+    @Order(LAST)
+    void aJobThatCannotStopForItsOutputSaysSoBeforeItsProcessEnds() throws IOException {
+        open(stuck);
+        assertBanner("stalled", "An output is blocked.");
+        stuck.process().toHandle().destroy();
+        assertEnd(stuck, "failed", "without a last checkpoint");
     }
 
     private static void trade() {

@@ -162,11 +162,18 @@ public final class Job implements AutoCloseable {
         return context.statusPage();
     }
 
+    /** Stops the job, tells its status page how far that got, and closes the page. It is for a process that cannot wait for the job's end. */
+    public void abandon() {
+        String why =
+                "It was told to stop, but an output took no more results, so its process ended without a last checkpoint.";
+        context.end(JobOutcome.Ending.ABANDONED, context.stop() ? new MillraceException(why) : null);
+    }
+
     /** Stops the job and waits for its end. A failure is thrown by {@link #await} alone. */
     @Override
     public void close() {
         if (!context.stop()) {
-            context.end(JobOutcome.Ending.ABANDONED, null);
+            abandon();
         }
         outcome.exceptionally(failure -> null).join();
     }

@@ -226,7 +226,10 @@ final class JobRun {
             return alreadyFinished(path, stored);
         }
         if (finish == null || finish.provisional()) {
-            directory.newest().ifPresent(newest -> requireSameBackend(newest, path));
+            directory.newest().ifPresent(newest -> {
+                requireSameBackend(newest, path);
+                context.monitor().willResume(newest.time());
+            });
         }
         try (OpenInputs open = inputs.open(
                 (source, builder) -> builder.storedTypes(stored.shape(source).schema()))) {

@@ -10,6 +10,7 @@ import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.SettingNames;
 import io.millrace.extension.Sink;
 import io.millrace.monitoring.internal.CandleKeeper;
+import io.millrace.monitoring.internal.Cells;
 import io.millrace.monitoring.internal.Json;
 import io.millrace.monitoring.internal.Keeper;
 import io.millrace.monitoring.internal.LatestResults;
@@ -19,6 +20,7 @@ import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +68,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     private final History history = new History();
     private final Map<String, LatestResults<?>> outputs = new LinkedHashMap<>();
     private final Map<Diagnostic, Instant> messages = new LinkedHashMap<>();
-    private List<Diagnostic> awaited = List.of();
+    private final Map<Diagnostic.Kind, Diagnostic> beforeStart = new LinkedHashMap<>();
 
     /** What the job last said. An engine that has ended overrules it, until the job says how it ended. */
     private JobState state = JobState.STARTING;
@@ -133,7 +135,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
     @Override
     public synchronized void accept(Diagnostic diagnostic) {
         switch (diagnostic.kind()) {
-            case AWAITING_INPUT -> awaited = List.of(diagnostic);
+            case AWAITING_INPUT -> beforeStart.put(diagnostic.kind(), diagnostic);
             case LATE_ROWS, UNREADABLE_ROWS -> {}
             default -> {
                 messages.remove(diagnostic);
@@ -206,7 +208,7 @@ public final class JobMonitor implements Consumer<Diagnostic> {
         Throwable cause =
                 failure != null ? failure : now.flatMap(Metrics::failure).orElse(null);
         List<Diagnostic> current =
-                shown.hasEnded() ? List.of() : now.map(Metrics::diagnostics).orElse(awaited);
+                shown.hasEnded() ? List.of() : now.map(Metrics::diagnostics).orElse(List.copyOf(beforeStart.values()));
         // With no output watched, nothing tells results from other rows, and every sink counts.
         List<String> names = plan.stream()
                 .filter(step -> step.kind().equals("sink"))
@@ -241,5 +243,16 @@ public final class JobMonitor implements Consumer<Diagnostic> {
 
     synchronized List<LatestResults<?>> outputs() {
         return List.copyOf(outputs.values());
+    }
+
+    /** Says that the job has run before, until its engine has started and tells so itself. */
+    public synchronized void willResume(Instant checkpointTime) {
+        String time = Cells.spell(checkpointTime.truncatedTo(ChronoUnit.SECONDS), zone);
+        beforeStart.put(
+                Diagnostic.Kind.NOTE,
+                Diagnostic.ofRun(
+                        Diagnostic.Kind.NOTE,
+                        "The job will resume from its checkpoint of {}, and its totals will show then.",
+                        time));
     }
 }

@@ -50,7 +50,7 @@ final class Routes implements HttpHandler {
         String page = refusal.isEmpty() ? first(parameters, "page") : null;
         try (exchange) {
             boolean isLast = page != null && pages.hold(page);
-            refusal.orElseGet(() -> answer(exchange.getRequestURI().getPath(), parameters))
+            refusal.orElseGet(() -> answer(exchange.getRequestURI().getPath(), parameters, isLast))
                     .sendTo(exchange);
             if (page != null && isLast) {
                 // The server may stop as soon as it is told, so the answer must have left.
@@ -96,13 +96,13 @@ final class Routes implements HttpHandler {
                 : Optional.of(Response.error(HTTP_BAD_METHOD, "This server is read-only. Use GET or HEAD."));
     }
 
-    private Response answer(String path, Map<String, List<String>> parameters) {
+    private Response answer(String path, Map<String, List<String>> parameters, boolean isLast) {
         try {
             return switch (path) {
                 case "/health" -> new StatusJson(job).health();
                 case "/metrics" -> PrometheusText.of(job.snapshot());
                 case "/state" -> state.answer(parameters);
-                case "/status.json" -> new StatusJson(job).all(first(parameters, "symbol"));
+                case "/status.json" -> new StatusJson(job).all(first(parameters, "symbol"), isLast);
                 case "/symbols.json" -> StatusJson.symbols(job, Objects.toString(first(parameters, "search"), ""));
                 default -> PageFiles.at(path);
             };

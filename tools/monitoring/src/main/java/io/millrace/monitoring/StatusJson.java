@@ -43,12 +43,13 @@ final class StatusJson {
     }
 
     /** {@code /status.json}: all that the page shows, with the candles of one symbol. */
-    Response all(@Nullable String symbol) {
+    Response all(@Nullable String symbol, boolean isLast) {
         Stream<Diagnostic> waiting = snapshot.diagnostics().stream().filter(not(JobSnapshot::isWarning));
         Stream<Metrics.Worker> workers = metrics.stream().flatMap(all -> all.workers().stream());
         Stream<Json> results = job.outputs().stream().map(output -> output.json(job.zone, symbol));
         Json all = state().with("title", job.title)
                 .with("hasEnded", snapshot.state().hasEnded())
+                .with("isLast", isLast)
                 .with("waiting", waiting.map(this::diagnostic))
                 .with("resumed", metrics.flatMap(Metrics::resumption).map(StatusJson::resumption))
                 .with("setAside", setAside.stream().map(this::setAside))

@@ -11,7 +11,7 @@ let shownTitles;
 export function showBanners(status, isAnswered, clock) {
   const when = (time) => `${clock.full(time)} ${clock.zone}`;
   const isOffline = !isAnswered && !status?.hasEnded;
-  const banners = isOffline ? [offline(status, when)] : [...current(status, when), ...resumed(status, when)];
+  const banners = isOffline ? [(status?.isLast ? closed : offline)(status, when)] : [...current(status, when), ...resumed(status, when)];
   // Selected text is not updated, but news must not wait for that.
   const titles = banners.map(([, title]) => title).join();
   if (titles !== shownTitles && getSelection().containsNode(byId("banners"), true)) getSelection().removeAllRanges();
@@ -20,6 +20,8 @@ export function showBanners(status, isAnswered, clock) {
   if (isOffline) return "offline";
   return status.state === "running" && status.problems.length > 0 ? "stalled" : status.state;
 }
+
+const closed = ({ state, time }, when) => ["amber", "The program has closed this page's server.", `Its job was still ${state} then, at ${when(time)}.`];
 
 const offline = (status, when) => [
   "bad",

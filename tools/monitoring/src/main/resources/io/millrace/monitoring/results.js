@@ -36,13 +36,11 @@ function card({ name, view }) {
 }
 
 function whyEmpty({ name, view, isFresh }, { steps, hasEnded, resumed }) {
-  const written = sinkOf(name, steps)?.rowsOut ?? 0;
+  const written = steps.find((step) => step.kind === "sink" && step.name === name)?.rowsOut ?? 0;
   if (!isFresh) return view === "candles" ? `No recent bars for ${chosenSymbol().symbol || "this symbol"}.` : "The latest results were withdrawn.";
   if (resumed && written > 0) return `Earlier runs wrote ${counted(written, "result")}. The page shows only those of this run, which has none${hasEnded ? "" : " yet"}.`;
   return hasEnded ? "No results were written." : "No results yet. A window's results appear once the watermark has passed its end and the output has taken them.";
 }
-
-const sinkOf = (name, steps) => steps.find((step) => step.kind === "sink" && step.name === name);
 
 function rankingView(header, body) {
   const note = header.appendChild(html("span", { class: "note" }));
@@ -69,33 +67,13 @@ function tableView(header, body) {
   const note = header.appendChild(html("span", { class: "note" }));
   const table = body.appendChild(html("table", {}));
   body.tabIndex = 0;
-  return ({ name, columns, rows }, _, { steps }) => {
+  return ({ columns, rows, starts }) => {
     const isNumeric = columns.map((_, i) => rows.every((row) => row[i] == null || /^-?[\d.]+(E-?\d+)?$/.test(row[i])));
     const line = (tag, cells) =>
       html("tr", {}, ...cells.map((cell, i) => html(tag, isNumeric[i] ? { class: "number" } : {}, cell ?? NONE)));
-    const isRanked = followsTop(sinkOf(name, steps), steps);
-    const ordered = isRanked ? rankings(rows).reverse().flat() : rows.toReversed();
-    update(note, `last ${counted(rows.length, "row")}, ${isRanked ? "newest ranking first" : "newest first"}`);
+    // Rows of one time keep their order, so that a ranking is read from its top.
+    const ordered = starts.map((start, i) => rows.slice(start, starts[i + 1])).reverse().flat();
+    update(note, `last ${counted(rows.length, "row")}, newest first`);
     update(table, html("thead", {}, line("th", columns)), html("tbody", {}, ...ordered.map((row) => line("td", row))));
   };
-}
-
-const followsTop = (step, steps) =>
-  step?.kind === "top" || (["sink", "map", "filter"].includes(step?.kind) && followsTop(steps[step.inputs[0]], steps));
-
-/**
- * Splits the rows of a top-N, which come in rank order, into one list for each ranking. A query may rename or leave out any column, so the
- * rank is known by counting up and starting again. Without one, a ranking ends where the time that changes least often does.
- */
-function rankings(rows) {
-  const columns = rows[0].map((_, i) => rows.map((row) => row[i]));
-  const countsUp = (values) => {
-    const first = Math.min(...values);
-    return values.every((value, i) => /^\d+$/.test(value) && (i === 0 || [first, +values[i - 1] + 1].includes(+value)));
-  };
-  const distinct = (values) => new Set(values).size;
-  const rank = columns.find((values) => countsUp(values) && distinct(values) > 1);
-  const [time] = columns.filter(([value]) => /^\d{4}-\d\d-\d\dT/.test(value)).sort((a, b) => distinct(a) - distinct(b));
-  const starts = [...rows.keys()].filter((i) => i === 0 || (rank ? +rank[i] <= +rank[i - 1] : time?.[i] !== time?.[i - 1]));
-  return starts.map((start, i) => rows.slice(start, starts[i + 1]));
 }

@@ -176,6 +176,16 @@ class JobMonitorTest {
     }
 
     @Test
+    void aPageIsToldThatItsServerClosesWhileTheJobGoesOn() {
+        StatusServer server = serve();
+        assertThat(Reply.get(server, "/status.json?page=one").body()).contains("\"isLast\":false");
+        CompletableFuture<Void> closed = CompletableFuture.runAsync(server::close);
+
+        assertThat(Reply.get(server, "/status.json?page=one").body()).contains("\"isLast\":true");
+        closed.join();
+    }
+
+    @Test
     void theLastTwentyMessagesAreShownOnceEach() {
         IntStream.range(0, 50).forEach(i -> job.accept(Diagnostic.ofRun(Diagnostic.Kind.NOTE, "Note {}.", i / 2)));
         try (StatusServer server = serve()) {

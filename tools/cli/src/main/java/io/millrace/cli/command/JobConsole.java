@@ -37,7 +37,7 @@ final class JobConsole implements JobHost {
 
             @Override
             public void abandon() {
-                job.statusPage().ifPresent(open -> job.close());
+                job.abandon();
             }
         });
         JobOutcome outcome;

@@ -79,22 +79,27 @@ public final class Signals {
         }
         try {
             if (!askToStop()) {
-                // On a thread of its own, since stderr may be stuck too.
-                Thread farewell = new Thread(
-                        () -> {
-                            messages.say("Stopped before the end.");
-                            work().ifPresent(Stoppable::abandon);
-                        },
-                        "millrace-farewell");
-                farewell.start();
-                farewell.join(FAREWELL_MILLIS);
+                farewell(() -> messages.say("Stopped before the end."));
                 Runtime.getRuntime().halt(ended.getCount() == 0 ? exitCode : cutShortCode);
             } else if (awaitEnd(command)) {
                 Runtime.getRuntime().halt(exitCode);
+            } else {
+                farewell(() -> {});
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    /** Has the last word and abandons the work, on a thread of its own, since stderr may be stuck too. */
+    private void farewell(Runnable lastWord) throws InterruptedException {
+        Runnable both = () -> {
+            lastWord.run();
+            work().ifPresent(Stoppable::abandon);
+        };
+        Thread farewell = new Thread(both, "millrace-farewell");
+        farewell.start();
+        farewell.join(FAREWELL_MILLIS);
     }
 
     private boolean awaitEnd(Thread command) throws InterruptedException {

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,9 @@ public final class CandleKeeper implements Keeper {
     private static final int SHOWN_BARS = 60;
     private static final int SHARED_ROWS = 32_768;
 
-    /** More than are shown, to leave room for updates. */
+    private static final int EARLY_ROWS = 8_192;
+
+    /** More than are shown, to leave room for retracted bars. */
     private static final int FOLLOWED_ROWS = 256;
 
     private static final int FOLLOWED_SYMBOLS = 8;
@@ -37,6 +40,9 @@ public final class CandleKeeper implements Keeper {
     private final boolean canUpdate;
     private final RowRing shared;
 
+    /** Open windows are written again and again, and would soon push all closed ones out of the shared ring. */
+    private final RowRing early;
+
     /** The one that was asked for longest ago is first. */
     private final List<Followed> followed = new ArrayList<>();
 
@@ -48,41 +54,44 @@ public final class CandleKeeper implements Keeper {
         end = schema.timestamp("window_end");
         symbol = schema.text("symbol");
         shared = new RowRing(schema, SHARED_ROWS);
+        early = new RowRing(schema, canUpdate ? EARLY_ROWS : 1);
     }
 
     @Override
     public void keep(Row row) {
-        int slot = shared.claim();
-        shared.slots.put(slot, row);
+        RowRing ring = row.kind() == Kind.EARLY ? early : shared;
+        int slot = ring.claim();
+        ring.slots.put(slot, row);
         for (int i = 0; i < followed.size(); i++) {
-            offer(slot, followed.get(i));
+            offer(ring.slots, slot, followed.get(i));
         }
     }
 
-    private void offer(int sharedSlot, Followed to) {
-        if (shared.slots.hasText(sharedSlot, symbol, to.symbol, to.symbol.length)) {
-            to.bars.slots.put(to.bars.claim(), shared.slots, sharedSlot);
+    /** Copies a bar if it is of the followed symbol, over any earlier one of its window. */
+    private void offer(RowSlots from, int slot, Followed to) {
+        if (from.hasText(slot, symbol, to.symbol, to.symbol.length)) {
+            RowSlots bars = to.bars.slots;
+            for (int own = 0; canUpdate && own < bars.size() && bars.isFilled(own); own++) {
+                if (bars.time(own, end) == from.time(slot, end) && bars.time(own, start) == from.time(slot, start)) {
+                    bars.put(own, from, slot);
+                    return;
+                }
+            }
+            bars.put(to.bars.claim(), from, slot);
         }
     }
 
     @Override
     public RowSlots shown(@Nullable String chosen) {
-        String name = chosen != null
-                ? chosen
-                : shared.order().mapToObj(this::symbolAt).findFirst().orElse("");
+        String name = chosen != null ? chosen : symbols().findFirst().orElse("");
         RowRing bars = follow(name.getBytes(StandardCharsets.UTF_8));
         RowSlots slots = bars.slots;
         Comparator<Integer> byWindow = Comparator.<Integer>comparingLong(slot -> slots.time(slot, end))
                 .thenComparingLong(slot -> slots.time(slot, start));
-        List<Integer> current = new ArrayList<>();
-        bars.order().forEach(slot -> {
-            if (canUpdate) {
-                current.removeIf(earlier -> byWindow.compare(earlier, slot) == 0);
-            }
-            if (slots.kind(slot) != Kind.RETRACT) {
-                current.add(slot);
-            }
-        });
+        List<Integer> current = bars.order()
+                .filter(slot -> slots.kind(slot) != Kind.RETRACT)
+                .boxed()
+                .toList();
         return slots.copyOf(current.stream()
                 .sorted(byWindow)
                 .skip(Math.max(0, current.size() - SHOWN_BARS))
@@ -95,7 +104,8 @@ public final class CandleKeeper implements Keeper {
                 .findAny()
                 .orElseGet(() -> new Followed(name, new RowRing(schema, FOLLOWED_ROWS)));
         if (!followed.remove(wanted)) {
-            shared.order().forEach(slot -> offer(slot, wanted));
+            // A window's early rows come before its others.
+            Stream.of(early, shared).forEach(ring -> ring.order().forEach(slot -> offer(ring.slots, slot, wanted)));
         }
         followed.add(wanted);
         followed.subList(0, Math.max(0, followed.size() - FOLLOWED_SYMBOLS)).clear();
@@ -105,8 +115,7 @@ public final class CandleKeeper implements Keeper {
     /** Some of the symbols with recent bars that contain a text, in either case. The shortest come first, so an exact match does. */
     List<String> search(String text) {
         String wanted = text.toLowerCase(Locale.ROOT);
-        return shared.order()
-                .mapToObj(this::symbolAt)
+        return symbols()
                 .distinct()
                 .filter(name -> name.toLowerCase(Locale.ROOT).contains(wanted))
                 .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
@@ -114,7 +123,7 @@ public final class CandleKeeper implements Keeper {
                 .toList();
     }
 
-    private String symbolAt(int slot) {
-        return shared.slots.text(slot, symbol);
+    private Stream<String> symbols() {
+        return Stream.of(shared, early).flatMap(ring -> ring.order().mapToObj(slot -> ring.slots.text(slot, symbol)));
     }
 }

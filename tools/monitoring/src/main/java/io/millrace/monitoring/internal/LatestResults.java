@@ -65,7 +65,8 @@ public final class LatestResults<T> implements Sink<T>, HealthCheck {
         return json.with("name", name)
                 .with("view", view)
                 .with("columns", showsKind ? Stream.concat(names, Stream.of("kind")) : names)
-                .with("rows", rows);
+                .with("rows", rows)
+                .with("starts", slots.startsOfTimes().boxed());
     }
 
     @Override

@@ -37,6 +37,7 @@ public final class RowSlots {
     private final byte[] bytes;
     private final ByteBuffer buffer;
     private final @Nullable Kind[] kinds;
+    private final long[] times;
     private final Decimal decimal = new Decimal();
 
     RowSlots(Schema schema, int slots) {
@@ -54,6 +55,7 @@ public final class RowSlots {
         }
         rowBytes = end;
         kinds = new Kind[Math.min(slots, MOST_BYTES / rowBytes)];
+        times = new long[kinds.length];
         bytes = new byte[kinds.length * rowBytes];
         buffer = ByteBuffer.wrap(bytes);
     }
@@ -72,6 +74,11 @@ public final class RowSlots {
         return kinds.length;
     }
 
+    /** The slots whose rows have another event time than the row before. */
+    IntStream startsOfTimes() {
+        return IntStream.range(0, size()).filter(slot -> slot == 0 || times[slot] != times[slot - 1]);
+    }
+
     boolean isFilled(int slot) {
         return kinds[slot] != null;
     }
@@ -82,11 +89,13 @@ public final class RowSlots {
 
     void put(int slot, RowSlots from, int fromSlot) {
         kinds[slot] = from.kinds[fromSlot];
+        times[slot] = from.times[fromSlot];
         System.arraycopy(from.bytes, fromSlot * rowBytes, bytes, slot * rowBytes, rowBytes);
     }
 
     void put(int slot, Row row) {
         kinds[slot] = row.kind();
+        times[slot] = row.time();
         for (int i = 0; i < offsets.length; i++) {
             Column column = columns.get(i);
             int at = valueAt(slot, column);
