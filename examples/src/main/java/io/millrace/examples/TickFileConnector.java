@@ -62,9 +62,10 @@ public final class TickFileConnector implements InputConnector {
             return TICK;
         }
 
+        /** It gives no positions, so after a restart Millrace reads the file again and checks that it has not changed. */
         @Override
         public BatchReader read(ByteBuffer position) throws IOException {
-            return new TickReader(Files.newByteChannel(file), position.hasRemaining() ? position.getLong() : 0);
+            return new TickReader(Files.newByteChannel(file));
         }
     }
 
@@ -74,9 +75,8 @@ public final class TickFileConnector implements InputConnector {
         private final ByteBuffer ticker = batch.duplicate();
         private long offset;
 
-        TickReader(SeekableByteChannel channel, long offset) {
+        TickReader(SeekableByteChannel channel) {
             this.channel = channel;
-            this.offset = offset;
         }
 
         @Override
@@ -90,11 +90,6 @@ public final class TickFileConnector implements InputConnector {
             }
             offset += bytes - bytes % TICK_BYTES;
             return bytes / TICK_BYTES;
-        }
-
-        @Override
-        public void position(ByteBuffer into) {
-            into.putLong(offset);
         }
 
         @Override

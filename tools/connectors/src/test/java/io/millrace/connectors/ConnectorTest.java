@@ -76,6 +76,8 @@ class ConnectorTest {
         boolean hasPosition = true;
         int faulty = -1;
         long cents = 1050;
+        String ticker = "A";
+        int firstPosition;
 
         Ticks(int count) {
             this.count = count;
@@ -112,7 +114,7 @@ class ConnectorTest {
 
                 @Override
                 public void position(ByteBuffer into) {
-                    if (hasPosition) {
+                    if (hasPosition && next >= firstPosition) {
                         into.putInt(next);
                     }
                 }
@@ -148,7 +150,7 @@ class ConnectorTest {
                 @Override
                 public ByteBuffer getText(Column column, int row) {
                     decode(column, row);
-                    return UTF_8.encode("A");
+                    return UTF_8.encode(ticker);
                 }
 
                 @Override
@@ -298,6 +300,25 @@ class ConnectorTest {
         assertThatThrownBy(() -> run(trades(new Ticks(800)), folder.resolve("b"), -1))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("ends before row 1024");
+    }
+
+    @Test
+    void aChangeInAPartOfAJoinedSymbolIsRefused() {
+        Ticks ticks = new Ticks(5_000);
+        ticks.hasPosition = false;
+        ReadOptions joined = ReadOptions.NONE.with(ReadOption.SYMBOL, "ticker,odd");
+        run(trades(ticks).options(joined), folder, 1);
+        ticks.ticker = "B";
+        assertThatThrownBy(() -> run(trades(ticks).options(joined), folder, -1))
+                .hasMessageContaining("differs on or before");
+    }
+
+    @Test
+    void aReaderThatGivesNoPositionAtFirstIsRefused() {
+        Ticks ticks = new Ticks(5_000);
+        ticks.live = true;
+        ticks.firstPosition = 1;
+        assertThatThrownBy(() -> run(trades(ticks), folder, 5_000)).hasMessageContaining("before only some batches");
     }
 
     @Test

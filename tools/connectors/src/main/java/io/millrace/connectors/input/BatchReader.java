@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The getters take a column of the source's schema, and a row of the batch in hand, from 0. Millrace asks only for the columns that
  * it needs, so a reader that decodes each column at its first use in a batch never decodes the others. The exceptions are the first
- * few thousand rows, in which it looks at other columns for signs of a mistake, and a rejected row, which it shows whole. No getter is
+ * few thousand rows, in which it looks at other columns for signs of a mistake, and a rejected row, which it shows whole. With a condition, a
+ * sequence or a symbol of several columns, it takes all, to see after a restart whether the source has changed. No getter is
  * called for a null, and a reader need implement only those of its own types. A getter that meets damage throws {@link InputException}.
  */
 public interface BatchReader extends Closeable {
@@ -37,7 +38,7 @@ public interface BatchReader extends Closeable {
      * <p>By default there is no position. A bounded source is then read again from its start and checked against the journal, and a
      * live one goes on with whatever comes.
      *
-     * @param into has room for {@link #MAX_POSITION_BYTES}
+     * @param into has room for {@link #MAX_POSITION_BYTES}. Put at least one byte, also before the first batch.
      */
     default void position(ByteBuffer into) {}
 

@@ -34,7 +34,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +55,8 @@ public final class InputSources {
         for (String jar : System.getProperty("millrace.connectors", "").split(File.pathSeparator, -1)) {
             try {
                 if (!jar.isEmpty()) {
+                    // A class loader would pass over a file that is no jar.
+                    new JarFile(jar).close();
                     jars.add(Path.of(jar).toRealPath().toUri().toURL());
                 }
             } catch (IOException e) {
@@ -65,10 +69,15 @@ public final class InputSources {
     }
 
     private static synchronized List<InputConnector> installed() {
-        if (installed == null) {
-            installed = ServiceLoader.load(InputConnector.class, loader()).stream()
-                    .map(ServiceLoader.Provider::get)
-                    .toList();
+        try {
+            if (installed == null) {
+                installed = ServiceLoader.load(InputConnector.class, loader()).stream()
+                        .map(ServiceLoader.Provider::get)
+                        .toList();
+            }
+        } catch (ServiceConfigurationError e) {
+            throw new InputException(
+                    "A connector cannot be loaded ({}). Mend its entry in META-INF/services, or remove its jar.", e);
         }
         return installed;
     }

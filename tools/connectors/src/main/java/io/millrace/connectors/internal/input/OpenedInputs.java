@@ -30,6 +30,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * The inputs of one source, and what opening them found.
@@ -99,13 +100,22 @@ public record OpenedInputs(
     /** @param table the input as it was opened, without any column that the layout adds */
     private static PreparedInput prepare(InputTable table, RowRules rules, SourceTypes types, int place, int inputs) {
         Layout layout = rules.layout();
-        if (table instanceof BatchTable batches) {
-            batches.take(layout.wanted().stream().mapToInt(layout::cell));
-        }
+
         RowCopier copier = new RowCopier(rules, types);
         int sequence = SequenceFinder.find(rules);
         if (sequence != NO_CELL && layout.isLive()) {
             copier.add(SequenceFinder.requiringOrder(rules, sequence));
+        }
+        if (table instanceof BatchTable batches) {
+            int[] cells = layout.wanted().stream()
+                    .mapToInt(layout::cell)
+                    .filter(cell -> cell != NO_CELL)
+                    .toArray();
+            // A condition, a sequence or a cell that is made from others can depend on any column.
+            boolean takesMore = copier.dropsRows()
+                    || sequence != NO_CELL
+                    || IntStream.of(cells).anyMatch(cell -> cell >= table.width());
+            batches.take(takesMore ? IntStream.range(0, table.width()).toArray() : cells);
         }
         InputTable ordered =
                 sequence == NO_CELL || layout.isLive() ? table : new SequencedTable(table, layout, sequence);

@@ -23,15 +23,15 @@ public final class ZipMembers implements Closeable {
     /** Directories, and what macOS adds. */
     private static final Pattern SYSTEM_FILES = Pattern.compile("(?s).*/|(.*/)?(__MACOSX/.*|\\._[^/]*|\\.DS_Store)");
 
-    /** Documents, and hidden files that are not named as data. {@code .SPX.csv} has the rows of an index. */
+    /** Documents and hidden files, unless they are named as data. {@code .SPX.csv} and {@code .DJI} have the rows of an index. */
     private static final Pattern PAPERS = Pattern.compile(
-            "(?is)(.*/)?(readme|licen[cs]e|notice|copying|\\.(?![^/]*\\.(csv|tsv|txt|jsonl?|ndjson|gz|zst)$))[^/]*"
+            "(?is)(?!.*\\.(csv|tsv|dat|jsonl?|ndjson|gz|zst)$)(.*/)?(readme|licen[cs]e|notice|copying|\\.(?-i:[a-z])(?![^/]*\\.txt$))[^/]*"
                     + "|.*\\.(md|pdf|html?|docx?|md5|sha\\d*|checksum)");
 
     private static final Pattern WORKBOOK = Pattern.compile("\\[Content_Types]\\.xml|mimetype|(xl|_rels|docProps)/.*");
 
     private final InputStream packed;
-    private final ZipArchiveInputStream zip;
+    private Archive zip;
     private final Consumer<String> passedOver;
     private @Nullable MemberStream member;
     private String name = "";
@@ -41,12 +41,7 @@ public final class ZipMembers implements Closeable {
     public ZipMembers(InputStream in, Consumer<String> passedOver) {
         this.passedOver = passedOver;
         packed = new CountedStream(new BufferedInputStream(in, BUFFER_BYTES), count -> reads++);
-        // The charset is for names that are not marked as UTF-8, and takes any bytes.
-        zip = new ZipArchiveInputStream(
-                packed,
-                "ISO-8859-1",
-                /* useUnicodeExtraFields= */ false,
-                /* allowStoredEntriesWithDataDescriptor= */ true);
+        zip = new Archive(packed);
     }
 
     /** The decompressed bytes of the next member, or null after the last.  */
@@ -90,7 +85,32 @@ public final class ZipMembers implements Closeable {
             throw new ZipException("a member has the wrong checksum");
         }
         member = null;
+        if (next == null) {
+            // Archives may have been joined, as by cat.
+            Peeked rest = Peeked.of(zip.rest());
+            if (rest.magic().equals("PK\3\4")) {
+                zip = new Archive(rest.stream());
+                return nextEntry();
+            }
+        }
         return next;
+    }
+
+    /** One archive of the stream. */
+    private static final class Archive extends ZipArchiveInputStream {
+        Archive(InputStream packed) {
+            // The charset is for names that are not marked as UTF-8, and takes any bytes.
+            super(
+                    packed,
+                    "ISO-8859-1",
+                    /* useUnicodeExtraFields= */ false,
+                    /* allowStoredEntriesWithDataDescriptor= */ true);
+        }
+
+        /** What follows it, once it has ended. */
+        InputStream rest() {
+            return in;
+        }
     }
 
     /** Puts the library's failure in a user's words. That of the file or pipe stays as it is. */

@@ -1,9 +1,8 @@
 package io.millrace.connectors.internal.table;
 
-import static io.millrace.connectors.internal.records.Records.NO_CELL;
-
 import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.input.BatchSource;
+import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.internal.records.BatchRecords;
 import io.millrace.connectors.internal.records.Fingerprint;
@@ -18,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** An opened {@link BatchSource}, such as the journal of an earlier run. */
 public final class BatchTable implements InputTable {
@@ -26,6 +25,7 @@ public final class BatchTable implements InputTable {
     private final Schema schema;
     private final List<String> columns;
     private int[] hashedCells = {};
+    private @Nullable Boolean hasPositions;
     private InputPosition position = new InputPosition(0, 0);
 
     public BatchTable(BatchSource input) throws IOException {
@@ -35,8 +35,8 @@ public final class BatchTable implements InputTable {
     }
 
     /** Says which cells the job takes, so that a resumed run checks those and decodes no others. */
-    public void take(IntStream cells) {
-        hashedCells = cells.filter(cell -> cell != NO_CELL && cell < width()).toArray();
+    public void take(int[] cells) {
+        hashedCells = cells;
     }
 
     @Override
@@ -88,10 +88,21 @@ public final class BatchTable implements InputTable {
         BatchReader reader = input.read(from);
         return new BatchRecords(reader, schema, (records, silent) -> {
             reader.position(position.own.clear());
+            requireSteadyPositions(position.own.position() > 0);
             position.recordsBeforeOwn = records;
             if (input.isLive()) {
                 waiting.beforeWait(silent);
             }
         });
+    }
+
+    /** No bytes mean that the source has no positions, so the rows of a batch without one could come twice after a restart. */
+    private void requireSteadyPositions(boolean hasOne) {
+        if (hasPositions != null && hasPositions != hasOne) {
+            throw new InputException(
+                    "The reader of {} gives a position before only some batches. It must give at least one byte each time, or never any.",
+                    input.name());
+        }
+        hasPositions = hasOne;
     }
 }

@@ -85,14 +85,39 @@ class PackedInputTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
             for (String name : List.of(
-                    ".DS_Store", ".SPX.csv", "._.SPX.csv", "__MACOSX/a.csv", "d/.VIX.jsonl", "d/._x", "d/.gitignore")) {
+                    ".DS_Store",
+                    ".SPX.csv",
+                    "._.SPX.csv",
+                    "__MACOSX/a.csv",
+                    "d/.VIX.jsonl",
+                    "d/._x",
+                    "d/.gitignore",
+                    ".DJI",
+                    ".ndx.dat",
+                    "NOTICE.csv",
+                    "README.txt")) {
                 zip.putNextEntry(new ZipEntry(name));
                 zip.write('x');
             }
         }
         List<String> passedOver = new ArrayList<>();
-        assertThat(members(bytes.toByteArray(), passedOver::add)).containsExactly(".SPX.csv x", "d/.VIX.jsonl x");
-        assertThat(passedOver).containsExactly("d/.gitignore");
+        assertThat(members(bytes.toByteArray(), passedOver::add))
+                .containsExactly(".SPX.csv x", "d/.VIX.jsonl x", ".DJI x", ".ndx.dat x", "NOTICE.csv x");
+        assertThat(passedOver).containsExactly("d/.gitignore", "README.txt");
+    }
+
+    @Test
+    void archivesThatWereJoinedAreAllRead() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        for (String name : List.of("a.csv", "b.csv", "c.csv")) {
+            try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+                zip.setComment(name.equals("b.csv") ? "a comment" : "");
+                zip.putNextEntry(new ZipEntry(name));
+                zip.write('x');
+            }
+        }
+        assertThat(members(join(bytes.toByteArray(), new byte[512]), name -> {}))
+                .containsExactly("a.csv x", "b.csv x", "c.csv x");
     }
 
     @ParameterizedTest
