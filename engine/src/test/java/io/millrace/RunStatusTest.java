@@ -144,6 +144,28 @@ class RunStatusTest {
                 .containsExactly(tuple(Kind.INPUT_STALLED, "p"));
     }
 
+    @Test
+    void aLaneThatSendsOnlyUnreadableRowsIsNamedUntilOneCanBeRead() {
+        sumInto(row -> {});
+        try (Engine engine = builder(0).start()) {
+            RowWriter writer = engine.lane(source).label("the feed").writer();
+            fill(writer, 1, "a", 1).publish();
+            for (int second = 0; second <= 10; second += 2) {
+                assertThat(engine.metrics().diagnostics()).isEmpty();
+                writer.reject(new Reject("feed", second, "time", "no time", "?"));
+                writer.flush();
+                clock.addAndGet(2 * SECOND);
+                engine.tick();
+            }
+            assertThat(engine.metrics().diagnostics())
+                    .singleElement()
+                    .satisfies(stall -> assertThat(stall.message().toString())
+                            .startsWith("The feed has sent only unreadable rows for 10s"));
+            fill(writer, 2, "a", 1).publish();
+            assertThat(engine.metrics().diagnostics()).isEmpty();
+        }
+    }
+
     /** With no workers, the blocked call also holds the sequencer's lock. */
     @Test
     void aBlockedSinkIsNamedUntilItReturns() throws InterruptedException {

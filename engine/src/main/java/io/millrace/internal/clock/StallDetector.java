@@ -83,7 +83,27 @@ final class StallDetector implements HealthCheck {
                 .filter(lane -> stalls(lane, leastQuiet))
                 .max(Comparator.comparingLong(lane -> trackerOf(lane).quietNanos()))
                 .map(lane ->
-                        quietLane(lane, Math.max(stallNanos, trackerOf(lane).quietNanos())));
+                        quietLane(lane, Math.max(stallNanos, trackerOf(lane).quietNanos())))
+                .or(this::unreadableLane);
+    }
+
+    /** A lane that keeps sending unreadable input is not quiet, but its time stands still all the same. */
+    private Optional<Diagnostic> unreadableLane() {
+        Message advice = Message.text("Mend the input, or the options that it is read with.");
+        return source.lanes().stream()
+                .filter(lane -> !lane.isEnded()
+                        && trackerOf(lane).unreadableNanos() >= stallNanos
+                        && !isOverdue(trackerOf(lane)))
+                .findFirst()
+                .map(lane -> stall(
+                        subjectOf(lane) + " has sent only unreadable rows",
+                        trackerOf(lane).unreadableNanos(),
+                        advice));
+    }
+
+    private String subjectOf(LaneRecord lane) {
+        String label = sequencer.labelOf(source, lane);
+        return Character.toUpperCase(label.charAt(0)) + label.substring(1);
     }
 
     /** Lanes that may be left out stall nothing until all are quiet, and then the least quiet stands for them all. */
@@ -109,10 +129,8 @@ final class StallDetector implements HealthCheck {
     }
 
     private Diagnostic quietLane(LaneRecord lane, long quietNanos) {
-        String label = sequencer.labelOf(source, lane);
-        String subject = Character.toUpperCase(label.charAt(0)) + label.substring(1);
         Message advice = Message.of("To close windows while it is quiet, give {} or the like.", Setting.IDLE.to("5s"));
-        return stall(subject + " has been quiet", quietNanos, advice);
+        return stall(subjectOf(lane) + " has been quiet", quietNanos, advice);
     }
 
     private Diagnostic stall(String what, long quietNanos, Message advice) {

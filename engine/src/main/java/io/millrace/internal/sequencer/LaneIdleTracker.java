@@ -15,6 +15,9 @@ public final class LaneIdleTracker {
     private TimeRules rules = TimeRules.INGEST;
     private boolean warned;
 
+    /** When the lane began to send nothing but unreadable input, if it does. */
+    private long unreadableSinceNanos = Nanos.END;
+
     public LaneIdleTracker(long nowNanos) {
         countedUntilNanos = nowNanos;
     }
@@ -28,7 +31,8 @@ public final class LaneIdleTracker {
         waitingWriters.decrementAndGet();
     }
 
-    void reset(long nowNanos) {
+    void reset(long nowNanos, boolean isReadable) {
+        unreadableSinceNanos = isReadable ? Nanos.END : Math.min(unreadableSinceNanos, nowNanos);
         countedUntilNanos = nowNanos;
         quietNanos = 0;
     }
@@ -93,6 +97,12 @@ public final class LaneIdleTracker {
 
     public long quietNanos() {
         return quietNanos;
+    }
+
+    /** For how long all that the lane has sent has been unreadable. */
+    public long unreadableNanos() {
+        long since = unreadableSinceNanos;
+        return since == Nanos.END ? 0 : countedUntilNanos - quietNanos - since;
     }
 
     /** Returns true only the first time, so that a lane is warned of once. */

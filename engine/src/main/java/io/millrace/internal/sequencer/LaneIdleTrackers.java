@@ -41,7 +41,7 @@ public final class LaneIdleTrackers {
         if (entry.type() == EntryType.OPEN_LANE) {
             bySource.get(entry.source()).add(new LaneIdleTracker(clock.at(readingNanos)));
         } else if (entry.type().hasLane() && of(entry.source(), entry.lane()).isEndedBy(entry, entryClockNanos)) {
-            of(entry.source(), entry.lane()).reset(clock.at(readingNanos));
+            of(entry.source(), entry.lane()).reset(clock.at(readingNanos), entry.wakesLane());
         }
     }
 

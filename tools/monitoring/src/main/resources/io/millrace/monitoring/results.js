@@ -45,8 +45,8 @@ function whyEmpty({ name, view, isFresh }, { steps, hasEnded, resumed }) {
 function rankingView(header, body) {
   const note = header.appendChild(html("span", { class: "note" }));
   const list = body.appendChild(html("ol", { class: "meters" }));
-  return ({ columns, rows }, clock, { results }) => {
-    const hasCandles = results.some(({ view }) => view === "candles");
+  return ({ columns, rows }, clock, { results, hasEnded }) => {
+    const canShowCandles = !hasEnded && results.some(({ view }) => view === "candles");
     const [start, end, rank, symbol] = ["window_start", "window_end", "rank", "symbol"].map((name) => columns.indexOf(name));
     const measure = symbol + 1;
     const most = Math.max(...rows.map((row) => Number(row[measure])));
@@ -54,7 +54,7 @@ function rankingView(header, body) {
     note.title = `${clock.full(rows[0][start])} to ${clock.full(rows[0][end])} ${clock.zone}`;
     const item = (row) => {
       const name = row[symbol] ?? NONE;
-      const label = hasCandles ? html("a", { href: linkTo(row[symbol] ?? ""), title: "Show its candles" }, name) : name;
+      const label = canShowCandles ? html("a", { href: linkTo(row[symbol] ?? ""), title: "Show its candles" }, name) : name;
       const line = meter(label, row[measure] / most, decimal(row[measure]));
       line.prepend(html("span", { class: "rank" }, row[rank]));
       return line;
