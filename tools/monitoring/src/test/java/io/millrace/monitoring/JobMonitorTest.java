@@ -36,6 +36,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -149,12 +150,16 @@ class JobMonitorTest {
 
     @Test
     void aFailureThatOnlyTheServerHasSeenIsStillThrownByClose() {
+        // Otherwise publish itself could be the first to see the failure.
+        Semaphore published = new Semaphore(0);
         trades.to("out", row -> {
+            published.acquireUninterruptibly();
             throw new IOException("the disk is full");
         });
         Engine engine = Engine.builder(pipeline).workers(1).start();
         try (StatusServer server = StatusServer.start(engine, 0)) {
             engine.writer(trades).set(TIME, 0).set(SYMBOL, "A").set(SIZE, 1).publish();
+            published.release();
             while (!Reply.get(server, "/health").body().contains("failed")) {
                 Thread.onSpinWait();
             }
