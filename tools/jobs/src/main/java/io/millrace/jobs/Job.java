@@ -173,7 +173,7 @@ public final class Job implements AutoCloseable {
     @Override
     public void close() {
         if (!context.stop()) {
-            abandon();
+            context.end(JobOutcome.Ending.ABANDONED, null);
         }
         outcome.exceptionally(failure -> null).join();
     }
