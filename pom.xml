@@ -20,6 +20,7 @@
     <module>offheap-state</module>
     <module>engine</module>
     <module>tools/connectors</module>
+    <module>tools/parquet</module>
     <module>tools/sql</module>
     <module>tools/monitoring</module>
     <module>tools/jobs</module>
@@ -69,6 +70,11 @@
       <dependency>
         <groupId>io.millrace</groupId>
         <artifactId>connectors</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.millrace</groupId>
+        <artifactId>parquet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

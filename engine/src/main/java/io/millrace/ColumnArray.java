@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.batch.ColumnErrors;
+import io.millrace.internal.batch.TextArrays;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.Vector;
 import io.millrace.internal.batch.WordBounds;
@@ -107,6 +108,41 @@ sealed interface ColumnArray {
         public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
             System.arraycopy(values, from, vector.words(), position, count);
             vector.extendSigns(position, position + count);
+        }
+    }
+
+    record Texts(TextColumn column, byte[] utf8, int[] starts, int[] ends) implements ColumnArray {
+        @Override
+        public int length() {
+            return Math.min(starts.length, ends.length);
+        }
+
+        @Override
+        public void check(int from, int to, boolean @Nullable [] isNull, Sequencer sequencer) {
+            for (int row = from; row < to; row++) {
+                if (isNull == null || !isNull[row]) {
+                    TextArrays.check(column, utf8, starts[row], ends[row]);
+                }
+            }
+        }
+
+        /** A short text is checked as it is copied, for next to nothing. */
+        @Override
+        public void checkAndCopy(
+                int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
+            copy(from, count, isNull, vector, position);
+        }
+
+        @Override
+        public void copy(int from, int count, boolean @Nullable [] isNull, Vector vector, int position) {
+            int to = from + count;
+            int shift = position - from;
+            for (int row = from; (row = TextArrays.copyShort(utf8, starts, ends, row, to, vector, shift)) < to; row++) {
+                if (isNull == null || !isNull[row]) {
+                    TextArrays.check(column, utf8, starts[row], ends[row]);
+                    vector.setText(row + shift, utf8, starts[row], ends[row] - starts[row]);
+                }
+            }
         }
     }
 

@@ -77,6 +77,11 @@ public final class ColumnArrays {
         return put(column, new ColumnArray.Symbols(column, table, indexes));
     }
 
+    /** Takes text as UTF-8, where each row's lies from an index in {@code starts} up to that in {@code ends}. */
+    public ColumnArrays set(TextColumn column, byte[] utf8, int[] starts, int[] ends) {
+        return put(column, new ColumnArray.Texts(column, utf8, starts, ends));
+    }
+
     /** Makes a column null in each row that is true here, whatever the column's own array holds for that row. */
     public ColumnArrays setNulls(Column column, boolean[] isNull) {
         nulls[layout.indexOf(column)] = isNull;

@@ -3,6 +3,7 @@ package io.millrace;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.BatchColumns;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.checkpoint.RunDirectory;
@@ -13,8 +14,10 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.runtime.JvmFlags;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,6 +61,7 @@ public final class JournalReader implements AutoCloseable {
 
     private final EntryCursor entries;
     private final List<BatchRow> views;
+    private final List<BatchColumns> columnViews;
     private final Timeline timeline = new Timeline(Batch.MAX_ROWS);
     private boolean atEntry;
     private boolean closed;
@@ -66,6 +70,9 @@ public final class JournalReader implements AutoCloseable {
         this.entries = entries;
         this.views = entries.catalog().sources().stream()
                 .map(source -> new BatchRow(source.layout()))
+                .toList();
+        this.columnViews = entries.catalog().sources().stream()
+                .map(source -> new BatchColumns(source.layout()))
                 .toList();
     }
 
@@ -161,12 +168,26 @@ public final class JournalReader implements AutoCloseable {
      * @param index from 0, and below {@link #rowCount}
      */
     public Row row(int index) {
-        Entry entry = entry();
-        RowsDecoder rows = entries.rowsAt(Objects.checkIndex(index, entry.rowCount()));
-        int position = index - rows.first();
-        timeline.times()[position] = entries.clockNanos();
+        RowsDecoder rows = decoded(index);
+        return views.get(entry().source()).wrap(rows.batch(), index - rows.first());
+    }
+
+    /**
+     * A view of the entry's rows from one on, to be read a column at a time. It is valid as long as a {@link #row} is, and ends before the
+     * entry does if the rows are very wide.
+     */
+    public RowBatch rows(int first) {
+        RowsDecoder rows = decoded(first);
+        return columnViews.get(entry().source()).wrap(rows.batch(), first - rows.first());
+    }
+
+    private RowsDecoder decoded(int index) {
+        RowsDecoder rows = entries.rowsAt(Objects.checkIndex(index, entry().rowCount()));
+        if (timeline.times()[0] != entries.clockNanos()) {
+            Arrays.fill(timeline.times(), entries.clockNanos());
+        }
         rows.batch().useTimeline(timeline);
-        return views.get(entry.source()).wrap(rows.batch(), position);
+        return rows;
     }
 
     /** The input in this entry that could not be read. */
@@ -192,6 +213,7 @@ public final class JournalReader implements AutoCloseable {
         atEntry = false;
         for (int i = 0; i < views.size(); i++) {
             views.get(i).release();
+            columnViews.get(i).release();
         }
     }
 

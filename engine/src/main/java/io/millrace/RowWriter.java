@@ -138,6 +138,11 @@ public final class RowWriter implements RowBuilder {
         }
     }
 
+    /** How many rows the batch has room for, which is the most that a writer with a position takes from arrays in one call. */
+    public int room() {
+        return batch.room();
+    }
+
     private void endRows(int rows) {
         batch.endRows(rows);
         setWaiting(true);

@@ -21,10 +21,14 @@ public final class PendingRows implements PendingEntry {
     private static final int MAX_TEXT_BYTES = 256 << 10;
     private static final int MAX_REJECT_BYTES = 64 << 10;
 
+    /** With the text and the rejects that a batch may have before, this still fits an entry. */
+    private static final int MAX_ARRAY_BYTES = 2 << 20;
+
     private final int source;
     private final int lane;
     private final LeapRule leapRule;
     private final int capacity;
+    private final int mostAtOnce;
     private final RowFiller filler;
     private final RowsEncoder encoder;
     private final long @Nullable [] eventTimes;
@@ -58,6 +62,7 @@ public final class PendingRows implements PendingEntry {
         int columns = layout.schema().columns().size();
         capacity = Math.min(maxRows, Math.min(PackedRows.MAX_ROWS, MAX_WORDS / columns));
         limit = capacity;
+        mostAtOnce = Math.max(1, MAX_ARRAY_BYTES / layout.rowBytes());
         filler = new RowFiller(layout, capacity + 1);
         encoder = new RowsEncoder(filler.batch(), timeColumn);
         eventTimes = timeColumn < 0 ? null : filler.batch().column(timeColumn).words();
@@ -100,6 +105,9 @@ public final class PendingRows implements PendingEntry {
     /** Adds rows that the caller has written straight into the vectors, where there was {@link #room}. */
     public void endRows(int rows) {
         filler.begin(rowCount() + rows);
+        if (widePools != null) {
+            limitText(widePools);
+        }
     }
 
     /** Undoes {@link #endRow}. */
@@ -126,9 +134,9 @@ public final class PendingRows implements PendingEntry {
         return rowCount() + rejectCount;
     }
 
-    /** How many more it takes. */
+    /** How many more rows it takes at once, however long their texts are. */
     public int room() {
-        return limit - size();
+        return Math.min(limit - size(), mostAtOnce);
     }
 
     /** Rows at the positions below this cannot fill it, until it takes a reject. They may be ended in its {@link #row} alone. */

@@ -42,6 +42,15 @@ public interface BatchReader extends Closeable {
      */
     default void position(ByteBuffer into) {}
 
+    /**
+     * Says that only rows with a value in a range are wanted, so that the reader may pass over batches that have none. Millrace still tests
+     * each row that it is given. It is called at most once, before the first {@link #next}. Like the rows, what is passed over must be the
+     * same each time.
+     *
+     * @param column one of timestamps or integers, whose values are as {@link #getLong} gives them
+     */
+    default void narrow(Column column, long least, long greatest) {}
+
     /** Why a row is to be rejected, in words that follow "the row", such as {@code has a wrong checksum}; or null if it is sound. */
     default @Nullable String fault(int row) {
         return null;

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowCopier {
     private final Layout layout;
     private final InputTable table;
+    private final UnaryOperator<Records> completer;
     private final RowValidator validator;
     private final boolean startsOver;
     private final @Nullable TimestampColumn timeColumn;
@@ -52,6 +54,7 @@ public final class RowCopier {
     public RowCopier(RowRules rules, SourceTypes types) {
         layout = rules.layout();
         table = layout.table();
+        completer = table.newCompleter();
         validator = rules.forReading(types.schema());
         startsOver = !types.sampled().isEmpty();
         timeColumn = layout.timeColumn()
@@ -115,7 +118,7 @@ public final class RowCopier {
      */
     @Nullable
     public Reject copy(Records read, RowBuilder row) {
-        Records record = table.complete(read);
+        Records record = completer.apply(read);
         String fault = layout.fault(record);
         passedOver = fault == null && validator.drops(record);
         if (fault != null) {
@@ -187,7 +190,7 @@ public final class RowCopier {
 
     /** Whether a record is skipped, giving neither a row nor a reject. */
     public boolean passesOver(Records read) {
-        Records record = table.complete(read);
+        Records record = completer.apply(read);
         return layout.fault(record) == null && validator.leavesOut(record);
     }
 

@@ -14,6 +14,7 @@ import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -26,7 +27,6 @@ public final class DerivedSymbolTable extends ForwardingTable {
     private final List<String> columns;
     private final int[] parts;
     private final String namePattern;
-    private final View inHand = new View();
 
     private DerivedSymbolTable(InputTable table, String column, int[] parts, String namePattern) {
         super(table);
@@ -65,8 +65,10 @@ public final class DerivedSymbolTable extends ForwardingTable {
     }
 
     @Override
-    public Records complete(Records record) {
-        return inHand.of(table.complete(record));
+    public UnaryOperator<Records> newCompleter() {
+        UnaryOperator<Records> inner = table.newCompleter();
+        View view = new View();
+        return record -> view.of(inner.apply(record));
     }
 
     @Override

@@ -9,12 +9,12 @@ import io.millrace.connectors.internal.table.ReadSettings;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.ZeroSide;
 import java.io.IOException;
+import java.util.function.UnaryOperator;
 
 /** Shows a bid or an ask of 0 as an empty cell, for {@link ZeroSide#EMPTY}. */
 public final class ZeroSideTable extends ForwardingTable {
     private final int bid;
     private final int ask;
-    private final View inHand = new View();
 
     private ZeroSideTable(InputTable table, ReadSettings settings) {
         super(table);
@@ -28,8 +28,10 @@ public final class ZeroSideTable extends ForwardingTable {
     }
 
     @Override
-    public Records complete(Records record) {
-        return inHand.of(record);
+    public UnaryOperator<Records> newCompleter() {
+        UnaryOperator<Records> inner = table.newCompleter();
+        View view = new View();
+        return record -> view.of(inner.apply(record));
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * An opened input, seen as named columns and records whatever its format. Files, pipes, ports, topics and batch sources each
@@ -45,9 +46,9 @@ public interface InputTable extends AutoCloseable {
         return false;
     }
 
-    /** A record that was read from the input, with a cell for each of {@link #columns}. It is good until the next call. */
-    default Records complete(Records record) {
-        return record;
+    /** Makes a function for one thread, which shows a record that was read with a cell for each of {@link #columns}, until its next call. */
+    default UnaryOperator<Records> newCompleter() {
+        return UnaryOperator.identity();
     }
 
     /** The type that a column is known to have. A timestamp is then spelt in nanoseconds since the epoch. */
