@@ -78,4 +78,24 @@ public interface BatchReader extends Closeable {
     default ByteBuffer getText(Column column, int row) {
         throw new UnsupportedOperationException("The reader gives no text, and " + column + " needs it.");
     }
+
+    /**
+     * Puts the values of many rows into an array, from its start, which is faster than a call for each. They are as {@link #getLong} gives
+     * them. A decimal is its digits at the column's scale, and a double is its bits.
+     *
+     * @return false if it cannot, as when a value is null or does not fit a {@code long}. Millrace then asks for each row.
+     */
+    default boolean getLongs(Column column, int from, int count, long[] into) {
+        return false;
+    }
+
+    /**
+     * Tells where the texts of many rows lie in one array of UTF-8, such as a dictionary. The first row's goes from {@code starts[0]} up to
+     * {@code ends[0]}, and a null's is empty.
+     *
+     * @return the array, which must not change before the next call for this column; or null if it cannot. Millrace then asks for each row.
+     */
+    default byte @Nullable [] getTexts(Column column, int from, int count, int[] starts, int[] ends) {
+        return null;
+    }
 }
