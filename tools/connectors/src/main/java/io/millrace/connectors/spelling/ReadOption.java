@@ -3,6 +3,7 @@ package io.millrace.connectors.spelling;
 import io.millrace.diagnostic.Setting;
 import io.millrace.row.ColumnType;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -78,6 +79,12 @@ public final class ReadOption<T> extends Setting {
 
     /** The types of some columns, in place of what the data shows. A value that does not fit is rejected. */
     public static final ReadOption<Map<String, ColumnType>> TYPE = new ReadOption<>("type");
+
+    /** The first event time that is read. Earlier rows are passed over, and typed inputs skip their batches. */
+    public static final ReadOption<Instant> SINCE = new ReadOption<>("since");
+
+    /** The event time before which reading ends. A row at this very time is passed over. */
+    public static final ReadOption<Instant> UNTIL = new ReadOption<>("until");
 
     /** Whether reading stops at the first unreadable row. */
     public static final ReadOption<Boolean> STRICT = new ReadOption<>("strict");

@@ -60,7 +60,7 @@ public final class RowCopier {
         timeColumn = layout.timeColumn()
                 .map(column -> types.schema().timestamp(column.name()))
                 .orElse(null);
-        timeNeed = layout.timeNeed();
+        timeNeed = layout.range().bounds().isAll() ? layout.timeNeed() : Need.VALUE;
         instrument = layout.instrument().getBytes(UTF_8);
         List<CellCopier> found = new ArrayList<>();
         for (ColumnRequest column : layout.wanted()) {
@@ -124,6 +124,11 @@ public final class RowCopier {
         if (fault != null) {
             return reject(record, "", Message.text(fault));
         }
+        time = passedOver ? UNREADABLE : layout.time(record);
+        if (layout.range().excludes(time)) {
+            passedOver = true;
+            return null;
+        }
         Reject reject = passedOver ? null : fill(record, row);
         if (!hasTaken && !passedOver) {
             // The first rows of a feed may be of another kind, with times in another unit.
@@ -158,7 +163,6 @@ public final class RowCopier {
     }
 
     private @Nullable Reject fill(Records record, RowBuilder row) {
-        time = layout.time(record);
         if (time != UNREADABLE && timeColumn != null) {
             row.set(timeColumn, time);
         } else if (layout.needsTimeOf(record, timeNeed)) {
@@ -191,7 +195,7 @@ public final class RowCopier {
     /** Whether a record is skipped, giving neither a row nor a reject. */
     public boolean passesOver(Records read) {
         Records record = completer.apply(read);
-        return layout.fault(record) == null && validator.leavesOut(record);
+        return layout.fault(record) == null && (validator.leavesOut(record) || layout.isOutOfRange(record));
     }
 
     /** What this run has passed over, as sentences. */

@@ -10,6 +10,7 @@ import io.millrace.connectors.internal.layout.ColumnMapping;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.DerivedSymbolTable;
 import io.millrace.connectors.internal.layout.Layout;
+import io.millrace.connectors.internal.layout.Narrowing;
 import io.millrace.connectors.internal.layout.RoleMapping;
 import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.internal.layout.ZeroSideTable;
@@ -70,6 +71,7 @@ public record OpenedInputs(
                     typePolicy,
                     notes::add);
             List<Layout> layouts = mapping.layouts(opened);
+            layouts.forEach(Narrowing::apply);
             List<RowRules> rules = layouts.stream()
                     .map(layout -> new RowRules(
                             layout, mapping instanceof RoleMapping roles && roles.checked(), opened.isResumed()))

@@ -18,6 +18,7 @@ import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.internal.table.TimeBounds;
 import io.millrace.connectors.spelling.DateOrder;
 import io.millrace.connectors.spelling.DecimalMark;
 import io.millrace.connectors.spelling.ReadOption;
@@ -54,6 +55,7 @@ public final class Layout {
     private final int timeCell;
     private final int dateCell;
     private final TimeParser times;
+    private final RangeFilter range;
     private @Nullable DateOrder dateOrder;
     private boolean hasUnit;
 
@@ -74,6 +76,7 @@ public final class Layout {
         width = table.width();
         timeCell = cell(Role.TIME);
         times = newTimeParser();
+        range = new RangeFilter(TimeBounds.of(settings.options()));
         // A typed input's numbers have a point, whatever is said of the files beside it.
         if (width > 0 && table.type(0).isPresent()) {
             cells.values().forEach(cell -> marksByCell.put(cell, DecimalMark.POINT));
@@ -297,6 +300,16 @@ public final class Layout {
         return parser.parse(record.bytes(), record.start(timeCell), record.end(timeCell), dateFrom, dateTo);
     }
 
+    /** The event times that are read. */
+    public RangeFilter range() {
+        return range;
+    }
+
+    /** Whether a record that has no fault is passed over for its time. */
+    public boolean isOutOfRange(Records record) {
+        return !range.bounds().isAll() && range.excludes(time(record));
+    }
+
     /** What the job needs of the time. */
     public Need timeNeed() {
         return timeColumn().map(ColumnRequest::need).orElse(Need.NOTHING);
@@ -381,6 +394,12 @@ public final class Layout {
         settings.where()
                 .filter(where -> appliesCondition)
                 .ifPresent(where -> text.append("\nwhere=").append(where.text()));
+        if (!range.bounds().isAll()) {
+            text.append("\nrange=")
+                    .append(range.bounds().least())
+                    .append(',')
+                    .append(range.bounds().greatest());
+        }
         CRC32C checksum = new CRC32C();
         checksum.update(text.toString().getBytes(UTF_8));
         return (int) checksum.getValue();

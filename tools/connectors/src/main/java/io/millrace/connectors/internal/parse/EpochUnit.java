@@ -49,6 +49,11 @@ public enum EpochUnit {
         return count >= plausibleFrom && count < plausibleTo;
     }
 
+    /** The count of this unit that a time in nanoseconds falls in. */
+    public long floor(long timeNanos) {
+        return Math.floorDiv(timeNanos, nanos);
+    }
+
     /** How many decimals of this unit make a nanosecond. */
     int places() {
         return places;

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An opened {@link BatchSource}, such as the journal of an earlier run. */
@@ -25,6 +26,7 @@ public final class BatchTable implements InputTable {
     private final Schema schema;
     private final List<String> columns;
     private int[] hashedCells = {};
+    private Consumer<BatchReader> narrowing = reader -> {};
     private @Nullable Boolean hasPositions;
     private InputPosition position = new InputPosition(0, 0);
 
@@ -54,12 +56,23 @@ public final class BatchTable implements InputTable {
         return Optional.of(schema.columns().get(column).type());
     }
 
+    @Override
+    public void narrow(int cell, long least, long greatest) {
+        narrowing = reader -> reader.narrow(schema.columns().get(cell), least, greatest);
+    }
+
+    private BatchReader reader(ByteBuffer from) throws IOException {
+        BatchReader reader = input.read(from);
+        narrowing.accept(reader);
+        return reader;
+    }
+
     /** A live source is read only once, and its schema says all that is known of it. */
     @Override
     public Records preview() throws IOException {
         return input.isLive()
                 ? RecordView.NONE
-                : new BatchRecords(input.read(ByteBuffer.allocate(0)), schema, (records, silent) -> {});
+                : new BatchRecords(reader(ByteBuffer.allocate(0)), schema, (records, silent) -> {});
     }
 
     @Override
@@ -85,7 +98,7 @@ public final class BatchTable implements InputTable {
     }
 
     private BatchRecords open(ByteBuffer from, Waiting waiting) throws IOException {
-        BatchReader reader = input.read(from);
+        BatchReader reader = reader(from);
         return new BatchRecords(reader, schema, (records, silent) -> {
             reader.position(position.own.clear());
             requireSteadyPositions(position.own.position() > 0);

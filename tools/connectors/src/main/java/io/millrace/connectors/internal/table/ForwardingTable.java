@@ -55,6 +55,13 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
+    public void narrow(int cell, long least, long greatest) {
+        if (cell < table.columns().size()) {
+            table.narrow(cell, least, greatest);
+        }
+    }
+
+    @Override
     public Records preview() throws IOException {
         return table.preview();
     }

@@ -71,6 +71,9 @@ public interface InputTable extends AutoCloseable {
         return OptionalLong.empty();
     }
 
+    /** Says that only records with a value in a range are wanted from now on, so that previews and reads may leave out others. */
+    default void narrow(int cell, long least, long greatest) {}
+
     /** The records to look at before reading, from the first: all of a bounded input, and those at hand of a live one. */
     Records preview() throws IOException;
 

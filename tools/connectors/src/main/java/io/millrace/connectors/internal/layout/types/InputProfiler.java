@@ -51,6 +51,7 @@ final class InputProfiler {
     private long timed;
     private long measured;
     private long otherEvents;
+    private long outOfRange;
     private @Nullable Message shapeFault;
     private @Nullable Message timeFault;
 
@@ -116,6 +117,7 @@ final class InputProfiler {
         }
 
         if (records == 0
+                && outOfRange == 0
                 && otherEvents > 0
                 && !layout.has(Role.BID)
                 && !layout.isGiven(ReadOption.PRICE)
@@ -163,6 +165,11 @@ final class InputProfiler {
 
     private void add(Records record, RowValidator validator) {
         String fault = layout.fault(record);
+        // A live input may have no row in range yet, so all of its first rows show its types.
+        if (fault == null && !live && layout.isOutOfRange(record)) {
+            outOfRange++;
+            return;
+        }
         if (fault == null && validator.leavesOut(record)) {
             if (!validator.failsCondition(record)) {
                 otherEvents++;
@@ -203,13 +210,13 @@ final class InputProfiler {
 
     private void requireReadableRows() {
         int least = live ? LEAST_LIVE_RECORDS : 1;
-        if (shaped == 0 && records >= least) {
+        if (shaped == 0 && outOfRange == 0 && records >= least) {
             throw refusal(
                     "has rows that do not match its columns. {}. Mend the header, or take it off and give {}",
                     shapeFault,
                     ReadOption.COLUMNS);
         }
-        if (timed == 0 && shaped >= least) {
+        if (timed == 0 && outOfRange == 0 && shaped >= least) {
             throw refusal(
                     "has no readable time in {}. {}. {} chooses another column",
                     Excerpt.of(layout.column(Role.TIME)),
