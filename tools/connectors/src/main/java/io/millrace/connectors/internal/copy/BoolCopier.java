@@ -19,6 +19,8 @@ final class BoolCopier extends CellCopier {
     private static final String[] YES = {"true", "t", "1", "yes", "y"};
     private static final String[] NO = {"false", "f", "0", "no", "n"};
 
+    private static final int NEITHER = -1;
+
     private final BoolColumn column;
 
     BoolCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
@@ -38,13 +40,28 @@ final class BoolCopier extends CellCopier {
     @Override
     @Nullable
     Message copy(Records record, int from, int to, RowBuilder row) {
+        int truth = truth(record.bytes(), from, to);
+        if (truth == NEITHER) {
+            return unreadable(record, "is none of true, false, t, f, 1, 0, yes, no, y and n");
+        }
+        row.set(column, truth == 1);
+        return null;
+    }
+
+    @Override
+    boolean parse(byte[] bytes, int from, int to, long[] words, int row) {
+        words[row] = truth(bytes, from, to);
+        return words[row] != NEITHER;
+    }
+
+    /** 1 for true, 0 for false, or {@link #NEITHER}. */
+    private int truth(byte[] bytes, int from, int to) {
         for (int i = 0; i < (inferred ? 1 : YES.length); i++) {
-            boolean yes = CellSpellings.is(YES[i], record.bytes(), from, to);
-            if (yes || CellSpellings.is(NO[i], record.bytes(), from, to)) {
-                row.set(column, yes);
-                return null;
+            boolean yes = CellSpellings.is(YES[i], bytes, from, to);
+            if (yes || CellSpellings.is(NO[i], bytes, from, to)) {
+                return yes ? 1 : 0;
             }
         }
-        return unreadable(record, "is none of true, false, t, f, 1, 0, yes, no, y and n");
+        return NEITHER;
     }
 }

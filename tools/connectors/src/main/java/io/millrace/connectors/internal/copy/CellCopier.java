@@ -5,6 +5,7 @@ import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.layout.types.ValueWidths;
+import io.millrace.connectors.internal.records.CellBlock;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.NullMarkers;
@@ -30,6 +31,7 @@ abstract class CellCopier {
 
     final int cell;
 
+    private final int index;
     private final Layout layout;
     private final ColumnRequest wanted;
     private final ColumnType type;
@@ -42,6 +44,7 @@ abstract class CellCopier {
     CellCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
         this.layout = layout;
         this.wanted = wanted;
+        index = types.schema().column(wanted.name()).index();
         type = types.schema().column(wanted.name()).type();
         cell = layout.cell(wanted);
         required = wanted.isRequired();
@@ -76,12 +79,94 @@ abstract class CellCopier {
         if (from == to) {
             return required ? Message.of("the {} is empty", wanted.name()) : null;
         }
-        if (takesNanAsMarker
-                ? NullMarkers.isOneOrNan(record.bytes(), from, to)
-                : takesMarkers && NullMarkers.isOne(record.bytes(), from, to)) {
+        if (isMarker(record.bytes(), from, to)) {
             return required ? cause(record, "stands for no value, and a row needs its {}", wanted.name()) : null;
         }
         return copy(record, from, to, row);
+    }
+
+    private boolean isMarker(byte[] bytes, int from, int to) {
+        return takesNanAsMarker
+                ? NullMarkers.isOneOrNan(bytes, from, to)
+                : takesMarkers && NullMarkers.isOne(bytes, from, to);
+    }
+
+    /** Copies the cell of each record in a block. It gives the same as {@link #copy}, or else marks the record as odd. */
+    final void copyAll(CellBlock cells, RowBlock rows) {
+        BlockColumn into = rows.column(index);
+        int count = cells.count();
+        ColumnType given = type.family() == Family.TEXT ? null : cells.valueType(cell);
+        into.clear();
+        if (given == null) {
+            into.bytes = cells.texts(cell, into.starts, into.ends);
+            parseAll(into, count, rows);
+        } else if (cells.values(cell, into.words)) {
+            convertAll(given, into.words, count, rows);
+        } else {
+            convertEach(cells, given, into, rows);
+        }
+        into.finish(count);
+    }
+
+    private void parseAll(BlockColumn into, int count, RowBlock rows) {
+        byte[] bytes = into.bytes;
+        for (int row = 0; row < count; row++) {
+            int from = into.starts[row];
+            int to = into.ends[row];
+            if (from == to || isMarker(bytes, from, to)) {
+                setMissing(into, row, rows);
+            } else if (!parse(bytes, from, to, into.words, row)) {
+                rows.setOdd(row);
+            }
+        }
+    }
+
+    private void setMissing(BlockColumn into, int row, RowBlock rows) {
+        if (required) {
+            rows.setOdd(row);
+        } else {
+            into.setNull(row);
+        }
+    }
+
+    /** Turns values of the input's type into those of the column, in place. */
+    void convertAll(ColumnType given, long[] words, int count, RowBlock rows) {
+        for (int row = 0; row < count; row++) {
+            if (!convert(given, words, row)) {
+                rows.setOdd(row);
+            }
+        }
+    }
+
+    /** For values with nulls among them, and for a reader that gives only one at a time. */
+    private void convertEach(CellBlock cells, ColumnType given, BlockColumn into, RowBlock rows) {
+        for (int row = 0; row < cells.count(); row++) {
+            TypedCell value = rows.outcomes[row] == RowBlock.ROW ? CellValues.typed(cells.record(row), cell) : null;
+            if (value == null) {
+                setMissing(into, row, rows);
+            } else {
+                into.words[row] = value.value();
+                if (!value.isWord() || !convert(given, into.words, row)) {
+                    rows.setOdd(row);
+                }
+            }
+        }
+    }
+
+    /** Puts the value of a text into a block's words, and returns false if it is not plainly one that fits. */
+    abstract boolean parse(byte[] bytes, int from, int to, long[] words, int row);
+
+    /** Turns a word of the input's type into one of the column's, and returns false if it is not plainly one that fits. */
+    boolean convert(ColumnType given, long[] words, int row) {
+        return given.family() == type.family();
+    }
+
+    /** Takes over what another copier of the same column has learnt of its spelling. */
+    void learnFrom(CellCopier other) {}
+
+    /** A number that grows whenever it learns more of the spelling. */
+    int learnt() {
+        return 0;
     }
 
     /** Copies a value that needs no parsing. If it returns false, the cell is read as text, which also tells why it does not fit. */

@@ -50,10 +50,33 @@ final class Float64Copier extends NumberCopier {
     @Override
     @Nullable
     Message store(Records record, RowBuilder row) {
-        if (parser.significantDigits() > mostDigits || !parser.isInRangeOfDouble()) {
+        if (!fits()) {
             return unreadable(record, "has too many digits for a float64, or lies outside its range");
         }
         row.set(column, parser.toDouble());
         return null;
+    }
+
+    private boolean fits() {
+        return parser.significantDigits() <= mostDigits && parser.isInRangeOfDouble();
+    }
+
+    @Override
+    boolean store(long[] words, int row) {
+        boolean fits = fits();
+        words[row] = fits ? Double.doubleToLongBits(parser.toDouble()) : 0;
+        return fits;
+    }
+
+    @Override
+    boolean parse(byte[] bytes, int from, int to, long[] words, int row) {
+        double value = CellSpellings.notFinite(bytes, from, to);
+        words[row] = Double.doubleToLongBits(value);
+        return value != 0 || super.parse(bytes, from, to, words, row);
+    }
+
+    @Override
+    boolean convert(ColumnType given, long[] words, int row) {
+        return given.family() == Family.FLOAT64 ? parser.isPlain() : super.convert(given, words, row);
     }
 }

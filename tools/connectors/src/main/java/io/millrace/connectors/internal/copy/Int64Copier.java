@@ -6,6 +6,7 @@ import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.ColumnType;
+import io.millrace.row.ColumnType.Family;
 import io.millrace.row.Int64Column;
 import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
@@ -29,5 +30,17 @@ final class Int64Copier extends NumberCopier {
         }
         row.set(column, parser.toLong());
         return null;
+    }
+
+    @Override
+    boolean store(long[] words, int row) {
+        boolean fits = parser.isLong();
+        words[row] = fits ? parser.toLong() : 0;
+        return fits;
+    }
+
+    @Override
+    boolean convert(ColumnType given, long[] words, int row) {
+        return (given.family() == Family.INT64 && parser.isPlain()) || super.convert(given, words, row);
     }
 }

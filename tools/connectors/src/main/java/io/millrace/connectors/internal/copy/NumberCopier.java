@@ -30,6 +30,40 @@ abstract class NumberCopier extends CellCopier {
     /** Sets the column to the number in the parser, or returns why it does not fit. */
     abstract @Nullable Message store(Records record, RowBuilder row);
 
+    /** Puts the number in the parser into a block's words, and returns false if it does not fit. */
+    abstract boolean store(long[] words, int row);
+
+    /** The first text goes through {@link #copy}, since its whole record may settle the decimal mark. */
+    @Override
+    boolean parse(byte[] bytes, int from, int to, long[] words, int row) {
+        return begun && read(bytes, from, to) && store(words, row);
+    }
+
+    private boolean read(byte[] bytes, int from, int to) {
+        return (!bareOnly || CellSpellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to);
+    }
+
+    @Override
+    boolean convert(ColumnType given, long[] words, int row) {
+        boolean taken = switch (given.family()) {
+            case INT64, DECIMAL -> parser.take(words[row], given.scale());
+            case FLOAT64 -> parser.take(Double.longBitsToDouble(words[row]));
+            default -> false;
+        };
+        return taken && store(words, row);
+    }
+
+    @Override
+    void learnFrom(CellCopier other) {
+        begun = ((NumberCopier) other).begun;
+        parser.learnFrom(((NumberCopier) other).parser);
+    }
+
+    @Override
+    int learnt() {
+        return (begun ? 1 : 0) + (parser.knowsMark() ? 1 : 0);
+    }
+
     @Override
     boolean copyValue(Records record, TypedCell value, RowBuilder row) {
         return CellValues.parse(record, cell, parser) && store(record, row) == null;
@@ -42,8 +76,7 @@ abstract class NumberCopier extends CellCopier {
             begun = true;
             DefaultDecimalMark.of(record).applyTo(parser);
         }
-        return (!bareOnly || CellSpellings.isBareNumber(record.bytes(), from, to))
-                        && parser.parse(record.bytes(), from, to)
+        return read(record.bytes(), from, to)
                 ? store(record, row)
                 : unreadable(record, "{}", parser.cause(record.bytes(), from, to));
     }

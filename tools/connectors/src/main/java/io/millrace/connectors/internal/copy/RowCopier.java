@@ -23,8 +23,6 @@ import io.millrace.extension.Reject;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -42,7 +40,8 @@ public final class RowCopier {
     private final boolean startsOver;
     private final @Nullable TimestampColumn timeColumn;
     private Need timeNeed;
-    private final CellCopier[] copiers;
+    final CellCopier[] copiers;
+    private final SourceTypes types;
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
     private long time;
@@ -52,6 +51,7 @@ public final class RowCopier {
     private @Nullable Message unreadNote;
 
     public RowCopier(RowRules rules, SourceTypes types) {
+        this.types = types;
         layout = rules.layout();
         table = layout.table();
         completer = table.newCompleter();
@@ -62,15 +62,57 @@ public final class RowCopier {
                 .orElse(null);
         timeNeed = layout.range().bounds().isAll() ? layout.timeNeed() : Need.VALUE;
         instrument = layout.instrument().getBytes(UTF_8);
-        List<CellCopier> found = new ArrayList<>();
+        copiers = newCopiers();
         for (ColumnRequest column : layout.wanted()) {
-            if (layout.has(column) && !(column.isTime() && layout.has(Role.TIME))) {
-                found.add(CellCopier.of(layout, column, types));
-            } else if (column.role() == Role.SYMBOL) {
+            if (column.role() == Role.SYMBOL && !layout.has(column)) {
                 instrumentColumn = checked(types.schema().text(column.name()), layout.instrument());
             }
         }
-        copiers = found.toArray(CellCopier[]::new);
+    }
+
+    private CellCopier[] newCopiers() {
+        return layout.wanted().stream()
+                .filter(column -> layout.has(column) && !(column.isTime() && layout.has(Role.TIME)))
+                .map(column -> CellCopier.of(layout, column, types))
+                .toArray(CellCopier[]::new);
+    }
+
+    public BlockParser newBlockParser() {
+        return new BlockParser(this, layout, newCopiers());
+    }
+
+    RowBlock newBlock(int capacity) {
+        RowBlock block = new RowBlock(types.schema(), layout.has(Role.TIME) ? timeColumn : null, capacity);
+        if (instrumentColumn != null) {
+            block.setAll(instrumentColumn, instrument);
+        }
+        return block;
+    }
+
+    public RowRun newRun() {
+        return new RowRun(this, validator, layout.range());
+    }
+
+    /** The input with any columns that are made from its own. */
+    public InputTable table() {
+        return table;
+    }
+
+    /** Whether a {@link RowRun} looks at records, which must then have all their cells. */
+    public boolean looksAtRows() {
+        return validator.looksAtRows();
+    }
+
+    boolean needsTime() {
+        return timeNeed == Need.VALUE;
+    }
+
+    boolean hasTaken() {
+        return hasTaken;
+    }
+
+    void countPassedOver() {
+        passedOverRecords++;
     }
 
     /** Makes the time required, since the source goes by event time. Call it before the first row. */
@@ -150,16 +192,20 @@ public final class RowCopier {
         if (fault != null) {
             return reject(record, "", fault);
         }
-        Message doubt = validator.doubt(record, time);
-        if (doubt == null) {
+        if (!table.isLive()) {
+            requireNoDoubt(record, time);
             return null;
         }
-        if (table.isLive()) {
-            return reject(record, "", doubt);
+        Message doubt = validator.doubt(record, time);
+        return doubt == null ? null : reject(record, "", doubt);
+    }
+
+    /** With sampled types the run starts over, and the full scan then refuses the file before any output is written. */
+    void requireNoDoubt(Records record, long rowTime) {
+        Message doubt = validator.doubt(record, rowTime);
+        if (doubt != null) {
+            throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
         }
-        // With sampled types the run starts over, and the full scan then refuses the file before any output is
-        // written.
-        throw startsOver ? new WiderRowException("{}", doubt) : layout.refusal(record, doubt);
     }
 
     private @Nullable Reject fill(Records record, RowBuilder row) {

@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.layout.types.SourceTypes;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.records.TypedCell;
 import io.millrace.diagnostic.Message;
+import io.millrace.row.ColumnType;
 import io.millrace.row.ColumnType.Family;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TimestampColumn;
@@ -43,5 +44,26 @@ final class TimestampCopier extends CellCopier {
         }
         row.set(column, time);
         return null;
+    }
+
+    @Override
+    boolean parse(byte[] bytes, int from, int to, long[] words, int row) {
+        words[row] = times.parse(bytes, from, to);
+        return words[row] != UNREADABLE;
+    }
+
+    @Override
+    boolean convert(ColumnType given, long[] words, int row) {
+        return super.convert(given, words, row) && words[row] != UNREADABLE;
+    }
+
+    @Override
+    void learnFrom(CellCopier other) {
+        times.learnFrom(((TimestampCopier) other).times);
+    }
+
+    @Override
+    int learnt() {
+        return times.learnt();
     }
 }

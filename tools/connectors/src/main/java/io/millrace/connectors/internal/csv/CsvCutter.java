@@ -43,6 +43,18 @@ final class CsvCutter {
         nextLine = firstLine;
     }
 
+    /** Goes on from a line break in the window, which ends a line of this number. */
+    void goOnFrom(long lineBreak, long endedLine) {
+        endAtBreak(lineBreak, window.at(lineBreak));
+        nextLine = endedLine + 1;
+        marked = -1;
+    }
+
+    /** The number of the line on which the line in hand ends, which is a later one if a cell has line breaks. */
+    long endLine() {
+        return nextLine - 1;
+    }
+
     /** Cuts the next line, which if it is empty has one cell, and returns false at the end. */
     boolean next() throws IOException {
         line = nextLine;

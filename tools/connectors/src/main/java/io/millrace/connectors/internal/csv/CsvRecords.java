@@ -44,6 +44,14 @@ public final class CsvRecords extends WindowRecords {
         return cells.bytes();
     }
 
+    RecordWindow window() {
+        return window;
+    }
+
+    CsvCutter cutter() {
+        return cuts;
+    }
+
     /** Lets {@link #start} and {@link #end} show empty cells after the record's own. */
     void padTo(int width) {
         cells.padTo(width);

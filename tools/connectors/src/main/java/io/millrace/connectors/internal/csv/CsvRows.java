@@ -1,15 +1,18 @@
 package io.millrace.connectors.internal.csv;
 
+import io.millrace.connectors.internal.records.Divisible;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.Records;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A remark is a trailer only if no row follows, so it is held until the next line comes. If a row does follow, the
  * remark is given before it, to be rejected.
  */
-final class CsvRows implements Records {
+final class CsvRows implements Records, Divisible {
     private static final int MOST_HELD = 100;
 
     private final CsvRecords csv;
@@ -27,7 +30,7 @@ final class CsvRows implements Records {
     private final int width;
     private final int namedWidth;
     private final Deque<Held> held = new ArrayDeque<>();
-    private int spareCells;
+    int spareCells;
 
     private int cells;
 
@@ -63,8 +66,13 @@ final class CsvRows implements Records {
         if (!csv.next()) {
             return false;
         }
+        return takeOrdinary() || detour();
+    }
+
+    /** Takes the record that the CSV reader has in hand, and returns whether it is surely a row. */
+    boolean takeOrdinary() {
         take();
-        return (cells == width && startsWithDigit(0)) || isPlainlyRow() || detour();
+        return cells == width && (startsWithDigit(csv, 0) || isPlainlyRow(csv));
     }
 
     private void take() {
@@ -95,31 +103,30 @@ final class CsvRows implements Records {
         }
     }
 
-    private boolean startsWithDigit(int cell) {
-        return csv.start(cell) < csv.end(cell) && (char) (csv.bytes()[csv.start(cell)] - '0') < 10;
+    private static boolean startsWithDigit(Records row, int cell) {
+        return row.start(cell) < row.end(cell) && (char) (row.bytes()[row.start(cell)] - '0') < 10;
     }
 
-    /** Recognises, without allocating, an ordinary row that starts with a symbol. */
-    private boolean isPlainlyRow() {
-        byte[] bytes = csv.bytes();
-        int at = csv.start(0);
-        int length = csv.end(0) - at;
-        if (cells != width || (length > 1 && (bytes[at] == '/' || (bytes[at] == '#' && bytes[at + 1] == ' ')))) {
+    /** Recognises, without allocating, an ordinary row of the right width that starts with a symbol. */
+    boolean isPlainlyRow(Records row) {
+        byte[] bytes = row.bytes();
+        int at = row.start(0);
+        int length = row.end(0) - at;
+        if (length > 1 && (bytes[at] == '/' || (bytes[at] == '#' && bytes[at + 1] == ' '))) {
             return false;
         }
-        if (format.numberFirst() || endsWithTotal(at, length)) {
+        if (format.numberFirst() || endsWithTotal(bytes, at, length)) {
             return false;
         }
-        for (int cell = 1; cell < cells; cell++) {
-            if (startsWithDigit(cell)) {
+        for (int cell = 1; cell < width; cell++) {
+            if (startsWithDigit(row, cell)) {
                 return true;
             }
         }
         return false;
     }
 
-    private boolean endsWithTotal(int at, int length) {
-        byte[] bytes = csv.bytes();
+    private static boolean endsWithTotal(byte[] bytes, int at, int length) {
         int end = at + length;
         while (end > at && (bytes[end - 1] == ':' || (bytes[end - 1] | ' ') == 's')) {
             end--;
@@ -268,5 +275,41 @@ final class CsvRows implements Records {
     @Override
     public void close() throws IOException {
         csv.close();
+    }
+
+    @Override
+    public Divisible divisible() {
+        return this;
+    }
+
+    @Override
+    public long endOffset() {
+        return onDetour ? -1 : csv.window().recordEnd();
+    }
+
+    @Override
+    public long endLine() {
+        return csv.cutter().endLine();
+    }
+
+    @Override
+    public void skipTo(long end, long line) throws IOException {
+        csv.window().skipTo(end, line);
+        csv.cutter().goOnFrom(end, line);
+    }
+
+    @Override
+    public long readOffset() {
+        return csv.window().filled();
+    }
+
+    @Override
+    public <T extends InputStream> T divert(Function<InputStream, T> through) {
+        return csv.window().divert(through);
+    }
+
+    @Override
+    public Piece newPiece() {
+        return new CsvPiece(this, format);
     }
 }

@@ -38,17 +38,16 @@ record JsonFormat(
 
     @Override
     public Records rows(InputStream text) {
-        return new JsonRecords(
-                new JsonFrames(
-                        text,
-                        framing,
-                        false,
-                        hints::isMeasure,
-                        path -> hints.note(
-                                Message.of("arrays that {} does not name are passed over, such as", ReadOption.ROWS),
-                                path)),
-                this,
-                new JsonKeys(own, false));
+        JsonFrames frames = new JsonFrames(
+                text,
+                framing,
+                false,
+                hints::isMeasure,
+                path -> hints.note(
+                        Message.of("arrays that {} does not name are passed over, such as", ReadOption.ROWS), path));
+        return framing.lineBound() && !framing.enveloped()
+                ? new JsonLines(frames, this)
+                : new JsonRecords(frames, this, new JsonKeys(own, false));
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of JSON. A number's cell is its text, so nothing is rounded; that of null or a missing key is empty. */
-final class JsonRecords extends WindowRecords {
+class JsonRecords extends WindowRecords {
     /** Stands for an object or array where a column has plain values. With its NUL, no type takes it. */
     private static final char[] NO_PLAIN_VALUE = {'{', 0, '}'};
 
@@ -102,7 +102,7 @@ final class JsonRecords extends WindowRecords {
                 key = parent == null ? null : keys.element(parent, index);
                 if (parent != null && index == JsonKeys.MOST_ELEMENTS && !parent.wasLong) {
                     parent.wasLong = true;
-                    format.hints().longArray(parent.path);
+                    noteLongArray(parent.path);
                 }
             }
             boolean nested = parser.currentToken().isStructStart();
@@ -120,6 +120,10 @@ final class JsonRecords extends WindowRecords {
         }
     }
 
+    void noteLongArray(String path) {
+        format.hints().longArray(path);
+    }
+
     private void put(JsonParser parser, int cell, String name) throws IOException {
         boolean first;
         if (parser.currentToken().isStructStart()) {
@@ -135,7 +139,7 @@ final class JsonRecords extends WindowRecords {
     }
 
     /** A size that the first rows lacked must not be read as null in silence. */
-    private void meetLate(JsonKeys.Key key) {
+    void meetLate(JsonKeys.Key key) {
         if (!key.judged) {
             key.judged = true;
             key.fault = format.hints()

@@ -81,4 +81,13 @@ final class JsonWindow extends RecordWindow {
     long line() {
         return line;
     }
+
+    /** Goes on from an offset in the window, which lies on a line of this number. */
+    void goOnFrom(long offset, long atLine) {
+        position = index(offset);
+        limit = index(filled());
+        line = atLine;
+        afterReturn = false;
+        hasRecord = false;
+    }
 }

@@ -83,6 +83,11 @@ public final class Layout {
         }
     }
 
+    /** The parser of {@link #time(Records)}. */
+    public TimeParser timeParser() {
+        return times;
+    }
+
     public TimeParser newTimeParser() {
         return newTimeParser(timeCell);
     }

@@ -48,6 +48,17 @@ public final class TimestampReader {
         return usual.parse(bytes, from, to);
     }
 
+    /** See {@link TimeParser#learnFrom}. */
+    public void learnFrom(TimestampReader other) {
+        usual.learnFrom(other.usual);
+        formatted.learnFrom(other.formatted);
+    }
+
+    /** A number that grows whenever it learns more of the spelling. */
+    public int learnt() {
+        return usual.learnt() + formatted.learnt();
+    }
+
     /** Why the last cell was unreadable. */
     public Message cause() {
         return last.cause();

@@ -17,7 +17,7 @@ public final class AsciiDigits {
 
     private AsciiDigits() {}
 
-    static long powerOfTen(int exponent) {
+    public static long powerOfTen(int exponent) {
         return POWERS_OF_TEN[exponent];
     }
 
@@ -40,6 +40,19 @@ public final class AsciiDigits {
     static long wordEndingAt(byte[] bytes, int from, int to) {
         long own = -1L << (Byte.SIZE * (Long.BYTES - (to - from)));
         return (word(bytes, to - Long.BYTES) & own) | (ZEROS & ~own);
+    }
+
+    /** Whether some bytes, at least one, are all ASCII and none is NUL. */
+    public static boolean isAscii(byte[] bytes, int from, int to) {
+        if (to < Long.BYTES || to - from > Long.BYTES) {
+            int at = from;
+            while (at < to && bytes[at] > 0) {
+                at++;
+            }
+            return at == to;
+        }
+        long word = wordEndingAt(bytes, from, to);
+        return (((word - 0x0101_0101_0101_0101L) | word) & 0x8080_8080_8080_8080L) == 0;
     }
 
     /** The place in a word of the first byte that is no digit, or 8. */

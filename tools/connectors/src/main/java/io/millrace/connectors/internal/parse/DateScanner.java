@@ -39,7 +39,7 @@ final class DateScanner {
         return values.map(value -> value.name().toLowerCase(Locale.ROOT)).toArray(String[]::new);
     }
 
-    void expect(DateOrder settled) {
+    void expect(@Nullable DateOrder settled) {
         order = settled;
     }
 

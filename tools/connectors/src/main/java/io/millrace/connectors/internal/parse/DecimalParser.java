@@ -28,6 +28,8 @@ public final class DecimalParser {
     /** Room for an E, a sign and the digits of any int. */
     private static final int EXPONENT_CHARS = 12;
 
+    private static final int DOUBLE_DIGITS = 15;
+
     private static final long LOW_HALF = 0xFFFF_FFFFL;
 
     /** Equal to no byte. */
@@ -75,6 +77,15 @@ public final class DecimalParser {
     /** Takes the mark to be a point, unless it is known. */
     public void presumePoint() {
         mark = mark == NO_MARK ? '.' : mark;
+    }
+
+    /** Takes over what another parser of the same column has learnt from its numbers. */
+    public void learnFrom(DecimalParser other) {
+        mark = other.mark;
+    }
+
+    public boolean knowsMark() {
+        return mark != NO_MARK;
     }
 
     /** What a text shows of its decimal mark, whichever this parser has. */
@@ -147,6 +158,24 @@ public final class DecimalParser {
             multiply();
         }
         return true;
+    }
+
+    /**
+     * Takes the decimal that a double prints as, and returns false unless that is found to have 15 digits or fewer. No two such decimals have
+     * the same nearest double.
+     */
+    public boolean take(double value) {
+        // 1233 / 4096 is nearly log10(2).
+        int integerDigits = (((Math.getExponent(value) + 1) * 1233) >> 12) + 1;
+        int decimals = Math.min(DOUBLE_DIGITS - integerDigits, AsciiDigits.PER_LONG);
+        long digits = decimals < 0 ? DOES_NOT_FIT : unscaled(value, (double) AsciiDigits.powerOfTen(decimals));
+        return digits != DOES_NOT_FIT && take(digits, decimals);
+    }
+
+    /** A double times a power of ten, if what it prints as then is a whole number of up to 15 digits; or else {@link #DOES_NOT_FIT}. */
+    public static long unscaled(double value, double powerOfTen) {
+        double digits = Math.rint(value * powerOfTen);
+        return Math.abs(digits) < 1e15 && digits / powerOfTen == value ? (long) digits : DOES_NOT_FIT;
     }
 
     /** Whether it gives each number as it is, with no factor and with its sign. */

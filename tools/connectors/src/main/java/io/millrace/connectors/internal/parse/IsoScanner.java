@@ -14,14 +14,7 @@ import static io.millrace.connectors.internal.parse.TimeParts.ABSENT;
  * </pre>
  */
 final class IsoScanner {
-    /** The length of {@code yyyy-MM-ddTHH:mm}, which most rows share with the row before. */
-    private static final int MINUTE_BYTES = 2 * Long.BYTES;
-
     private final TimeParts moment;
-    private long minuteHead;
-    private long minuteTail;
-    private long minuteDay = ABSENT;
-    private int minuteSecondOfDay;
 
     IsoScanner(TimeParts moment) {
         this.moment = moment;
@@ -29,38 +22,6 @@ final class IsoScanner {
 
     /** Reads a date, a time of day or both, and returns false if the bytes are none of them. */
     boolean scan(byte[] bytes, int from, int to) {
-        if (to - from >= MINUTE_BYTES
-                && AsciiDigits.word(bytes, from) == minuteHead
-                && AsciiDigits.word(bytes, from + Long.BYTES) == minuteTail
-                && minuteDay != ABSENT) {
-            moment.day = minuteDay;
-            moment.secondOfDay = minuteSecondOfDay;
-            return scanUsualEnd(bytes, from + MINUTE_BYTES, to) || scanAfterMinute(bytes, from + MINUTE_BYTES, to);
-        }
-        return scanAnew(bytes, from, to);
-    }
-
-    /** Reads {@code :ss.f[Z]} with up to eight decimals, which it takes at once. Changes nothing if it is not that. */
-    private boolean scanUsualEnd(byte[] bytes, int from, int to) {
-        boolean utc = bytes[to - 1] == 'Z';
-        int end = utc ? to - 1 : to;
-        int first = from + ":ss.".length();
-        int decimals = end - first;
-        if (decimals < 1 || decimals > Long.BYTES || bytes[from] != ':' || bytes[first - 1] != '.') {
-            return false;
-        }
-        int second = two(bytes, from + 1, to, 60);
-        long fraction = AsciiDigits.eight(AsciiDigits.wordEndingAt(bytes, first, end));
-        if (second < 0 || fraction < 0) {
-            return false;
-        }
-        moment.secondOfDay += second;
-        moment.nano = (int) (fraction * AsciiDigits.powerOfTen(9 - decimals));
-        moment.offsetSeconds = utc ? 0 : ABSENT;
-        return true;
-    }
-
-    private boolean scanAnew(byte[] bytes, int from, int to) {
         if (to - from >= 4 && (bytes[from + 1] == ':' || bytes[from + 2] == ':')) {
             moment.day = ABSENT;
             return scanAfterMinute(bytes, scanMinute(bytes, from, to), to);
@@ -84,12 +45,7 @@ final class IsoScanner {
         if (minuteEnd < 0) {
             return scanCompactClock(bytes, dateEnd + 1, to);
         }
-        if (minuteEnd == from + MINUTE_BYTES) {
-            minuteHead = AsciiDigits.word(bytes, from);
-            minuteTail = AsciiDigits.word(bytes, from + Long.BYTES);
-            minuteDay = moment.day;
-            minuteSecondOfDay = moment.secondOfDay;
-        }
+
         return scanAfterMinute(bytes, minuteEnd, to);
     }
 

@@ -30,6 +30,7 @@ public final class TimeParser {
 
     private final TimeParts moment = new TimeParts();
     private final IsoScanner iso = new IsoScanner(moment);
+    private final LastMinute lastMinute = new LastMinute();
     private final DateScanner dates = new DateScanner();
     private final LooseScanner loose = new LooseScanner(moment, dates);
     private final LocalZone zone;
@@ -82,6 +83,24 @@ public final class TimeParser {
         dates.expect(order);
     }
 
+    /** Takes over what another parser of the same column has learnt from its times. */
+    public void learnFrom(TimeParser other) {
+        foundUnit = other.foundUnit;
+        dates.expect(other.dates.order());
+    }
+
+    /** A number below 32 that stands for the unit and the order of dates that it has learnt. It is 0 for neither. */
+    public int learnt() {
+        DateOrder order = dates.order();
+        return (foundUnit == null ? 0 : 4 * (foundUnit.ordinal() + 1)) + (order == null ? 0 : order.ordinal() + 1);
+    }
+
+    /** The time that a whole number stands for, if it is plausible in a unit that is known; or else {@link #UNREADABLE}, with no cause. */
+    public long ofEpoch(long count) {
+        EpochUnit unit = givenUnit == null ? foundUnit : givenUnit;
+        return pattern == null && unit != null && unit.isPlausible(count) ? unit.toNanos(count, 0) : UNREADABLE;
+    }
+
     /** The readings of the last date whose spelling left its order open, since {@link #forgetDate}. */
     public DateReadings dateReadings() {
         return dates.readings;
@@ -109,6 +128,11 @@ public final class TimeParser {
 
     /** Reads a time. If it is only a time of day, its date lies from {@code dateFrom} to {@code dateTo}. */
     public long parse(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
+        long time = lastMinute.read(bytes, from, to);
+        return time == UNREADABLE ? parseAny(bytes, from, to, dateFrom, dateTo) : time;
+    }
+
+    private long parseAny(byte[] bytes, int from, int to, int dateFrom, int dateTo) {
         this.dateFrom = dateFrom;
         this.dateTo = dateTo;
         if (from == to) {
@@ -126,7 +150,26 @@ public final class TimeParser {
                 return foundUnit.toNanos(count, 0);
             }
         }
-        return iso.scan(bytes, from, to) ? resolve(bytes) : asNumber(bytes, from, to);
+        if (!iso.scan(bytes, from, to)) {
+            return asNumber(bytes, from, to);
+        }
+        long time = resolve(bytes);
+        if (time != UNREADABLE && LastMinute.suits(bytes, from, to)) {
+            keepMinute(bytes, from, to, time);
+        }
+        return time;
+    }
+
+    /** Keeps the minute of the time just read, unless the clocks change within it or it lies at an end of the range. */
+    private void keepMinute(byte[] bytes, int from, int to, long time) {
+        int second = moment.secondOfDay % 60;
+        long start = moment.day * DAY_SECONDS + moment.secondOfDay - second;
+        boolean isEven = moment.offsetSeconds != ABSENT
+                || (zone.offsetAt(start) == zone.offsetAt(start + second)
+                        && zone.offsetAt(start) == zone.offsetAt(start + 59));
+        if (isEven && Math.abs(start) < MAX_SECONDS - DAY_SECONDS) {
+            lastMinute.set(bytes, from, to, time - second * SECOND_NANOS - moment.nano);
+        }
     }
 
     private long asNumber(byte[] bytes, int from, int to) {

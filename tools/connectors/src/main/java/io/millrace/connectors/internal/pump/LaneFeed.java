@@ -5,6 +5,8 @@ import io.millrace.Lane;
 import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.internal.block.ParserPool;
+import io.millrace.connectors.internal.block.Runs;
 import io.millrace.connectors.internal.copy.RowCopier;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Fingerprint;
@@ -39,6 +41,7 @@ public final class LaneFeed {
     private final RowWriter writer;
     private final @Nullable UnsortedHistoryCheck unsorted;
     private Records records = RecordView.NONE;
+    private @Nullable Runs runs;
     private boolean ended;
 
     /** Whether the records stand at one that has not been copied yet. */
@@ -63,6 +66,7 @@ public final class LaneFeed {
         lane.label("the input " + (input.name().equals("stdin") ? "on stdin" : input.name()));
         ended = lane.isEnded();
         position = input.newPosition();
+        position.isKept = engine.directory().isPresent();
         journaled = input.journaled(lane.position());
         if (journaled.inputs != position.inputs) {
             throw new InputException(
@@ -83,7 +87,7 @@ public final class LaneFeed {
     }
 
     /** Starts to read, skips what the journal has, and checks that it is the same. A stop cuts that short. */
-    void open(BooleanSupplier stopped, Waiting waiting) {
+    void open(BooleanSupplier stopped, Waiting waiting, ParserPool parsers) {
         Waiting afterFlush = silent -> {
             writer.flush();
             waiting.beforeWait(silent);
@@ -96,6 +100,7 @@ public final class LaneFeed {
                 ResumeCheck check = new ResumeCheck(input.table().input(), position, journaled, stopped);
                 records = check.open(input.table(), afterFlush);
                 check.resume(records, ended, copier::passesOver);
+                runs = isLive() || ended ? null : new Runs(records, copier, parsers);
             }
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
@@ -164,7 +169,11 @@ public final class LaneFeed {
     void takeTurn(BooleanSupplier stopped) {
         try {
             while (!exhausted) {
-                if (!hasRecord && !records.next()) {
+                if (runs != null && copyRun(runs)) {
+                    if (!isInTurn()) {
+                        break;
+                    }
+                } else if (!hasRecord && !records.next()) {
                     exhausted = true;
                 } else if (pipeEnd != null && records.isCutShort()) {
                     holdLastLine(pipeEnd);
@@ -185,6 +194,7 @@ public final class LaneFeed {
         // Ctrl-C also ends the program that feeds a pipe, and that is no end of the input.
         if (exhausted && !stopped.getAsBoolean()) {
             if (pipeEnd == null) {
+                closeRuns();
                 lane.end();
             } else {
                 pipeEnd.reach();
@@ -213,6 +223,25 @@ public final class LaneFeed {
             }
             last.flush();
         });
+    }
+
+    /** Returns false if the next record must be copied alone. */
+    private boolean copyRun(Runs from) throws IOException {
+        int taken = from.next(Math.min(TURN_RECORDS - (int) (position.records % TURN_RECORDS), writer.room()));
+        if (taken > 0) {
+            position.records += taken;
+            position.line = records.line();
+            position.greatestTime = Math.max(position.greatestTime, from.greatestTime());
+            from.appendTo(writer);
+        }
+        return taken > 0;
+    }
+
+    private void closeRuns() {
+        if (runs != null) {
+            runs.close();
+            runs = null;
+        }
     }
 
     private void copyRecord() {

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.pump;
 import io.millrace.Engine;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.internal.block.ParserPool;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -121,13 +122,15 @@ public final class Pump {
     }
 
     private void takeTurns(List<LaneFeed> feeds) {
+        ParserPool parsers = new ParserPool();
         attempt(() -> {
-            feeds.forEach(feed -> feed.open(stopped, this::checkBeforeWait));
+            feeds.forEach(feed -> feed.open(stopped, this::checkBeforeWait, parsers));
             for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
                 next.takeTurn(stopped);
             }
             feeds.forEach(feed -> feed.takeReadAhead(stopped, () -> failure.get() != null));
         });
+        parsers.close();
         feeds.forEach(feed -> attempt(feed::close));
     }
 

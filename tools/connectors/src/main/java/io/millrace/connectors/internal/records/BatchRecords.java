@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.records;
 
 import io.millrace.connectors.input.BatchReader;
+import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.util.stream.Collectors;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchRecords implements Records {
     private final BatchReader reader;
+    private final Schema schema;
     private final BatchListener listener;
     private final byte[] bytes;
     private final TypedCell[] cells;
@@ -25,6 +27,7 @@ public final class BatchRecords implements Records {
     private int row = -1;
     private int rows;
     private long skipped;
+    private @Nullable BatchRecords peeking;
 
     /** Is told before each batch is read. */
     public interface BatchListener {
@@ -40,6 +43,7 @@ public final class BatchRecords implements Records {
     public BatchRecords(BatchReader reader, Schema schema, BatchListener listener) {
         this.listener = listener;
         this.reader = reader;
+        this.schema = schema;
         bytes = new byte[schema.columns().size() * TypedCell.TEXT_BYTES];
         cells = schema.columns().stream()
                 .map(column -> new TypedCell(column, bytes, column.index() * TypedCell.TEXT_BYTES))
@@ -62,16 +66,8 @@ public final class BatchRecords implements Records {
 
     @Override
     public boolean next() throws IOException {
-        while (row + 1 >= rows) {
-            if (rows == BatchReader.END && skipped > 0) {
-                throw new IOException("it ends before row " + number + ", which the journal has reached");
-            } else if (rows == BatchReader.END) {
-                return false;
-            }
-            listener.beforeBatch(number - skipped, rows == 0);
-            rows = reader.next();
-            row = (int) Math.min(skipped, Math.max(rows, 0)) - 1;
-            skipped -= row + 1;
+        if (rowsAhead() == 0) {
+            return false;
         }
         row++;
         number++;
@@ -86,6 +82,55 @@ public final class BatchRecords implements Records {
             hashText(textChecksum);
         }
         return true;
+    }
+
+    /** How many rows of the batch follow the one in hand. If none does, it first moves to the next batch; so 0 means the end. */
+    public int rowsAhead() throws IOException {
+        while (row + 1 >= rows) {
+            if (rows == BatchReader.END && skipped > 0) {
+                throw new IOException("it ends before row " + number + ", which the journal has reached");
+            } else if (rows == BatchReader.END) {
+                return 0;
+            }
+            listener.beforeBatch(number - skipped, rows == 0);
+            rows = reader.next();
+            row = (int) Math.min(skipped, Math.max(rows, 0)) - 1;
+            skipped -= row + 1;
+        }
+        return rows - row - 1;
+    }
+
+    /** The next record's row in the batch. */
+    public int nextRow() {
+        return row + 1;
+    }
+
+    /** Moves on by some of the {@link #rowsAhead}. */
+    public void skip(int count) throws IOException {
+        int unhashed = hashedCells.length == 0 && textChecksum == null ? count - 1 : 0;
+        row += unhashed;
+        number += unhashed;
+        for (int i = unhashed; i < count; i++) {
+            next();
+        }
+    }
+
+    /** A view of another row of the batch, which is the record of this number. It is good until the next call. */
+    public Records peek(int otherRow, long otherNumber) {
+        if (peeking == null) {
+            peeking = new BatchRecords(reader, schema, listener);
+        }
+        peeking.row = otherRow;
+        peeking.number = otherNumber;
+        return peeking;
+    }
+
+    public BatchReader reader() {
+        return reader;
+    }
+
+    public Column column(int cell) {
+        return schema.columns().get(cell);
     }
 
     private void hashText(CRC32C checksum) {

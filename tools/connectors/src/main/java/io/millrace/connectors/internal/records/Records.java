@@ -73,6 +73,11 @@ public interface Records extends Closeable {
     /** Leaves the record in hand out of the fingerprint, which must not have been asked for it, and ends the reading. */
     default void giveBack() {}
 
+    /** What lets other threads cut the records that come next, if they can. It may be another after a move. */
+    default @Nullable Divisible divisible() {
+        return null;
+    }
+
     @Override
     default void close() throws IOException {}
 

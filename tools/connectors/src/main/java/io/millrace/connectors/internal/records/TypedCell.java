@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.records;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.internal.parse.DecimalParser;
 import io.millrace.row.Column;
@@ -85,14 +86,21 @@ public final class TypedCell {
         return value;
     }
 
+    /** Whether {@link #value} is all of it: of a decimal, its digits at the scale of its column. */
+    public boolean isWord() {
+        return family != Family.DECIMAL
+                || (isWord(decimal) && decimal.scale() == column.type().scale());
+    }
+
     /** Differs for nearly all different values. It is journaled, so its recipe must not change. */
     long hash() {
         return isNull ? Long.MIN_VALUE + 1 : value + 31 * decimal.high() + decimal.scale();
     }
 
-    /** Gives its number to a parser, and returns false if it is none. Only doubles and numbers of over 18 digits go through text. */
+    /** Gives its number to a parser, and returns false if it is none. Only numbers of many digits go through text. */
     boolean readInto(DecimalParser parser) {
-        if (holds(Family.INT64) && parser.take(value, 0)) {
+        if ((holds(Family.INT64) && parser.take(value, 0))
+                || (holds(Family.FLOAT64) && parser.take(Double.longBitsToDouble(value)))) {
             return true;
         }
         if (holds(Family.DECIMAL)) {
@@ -119,7 +127,8 @@ public final class TypedCell {
         if (end == NOT_SPELLED) {
             end = start;
             switch (family) {
-                case FLOAT64 -> spell(Double.toString(Double.longBitsToDouble(value)));
+                // Double.toString does not always give the shortest digits on Java 17.
+                case FLOAT64 -> spell(NumberOutput.toString(Double.longBitsToDouble(value), true));
                 case BOOL -> spell(Boolean.toString(value != 0));
                 default -> {
                     if (isWord(decimal)) {

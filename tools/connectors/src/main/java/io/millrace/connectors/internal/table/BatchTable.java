@@ -84,7 +84,9 @@ public final class BatchTable implements InputTable {
     @Override
     public Records read(Waiting waiting) throws IOException {
         BatchRecords records = open(ByteBuffer.allocate(0), waiting);
-        return position.isTyped ? records.hashing(hashedCells, new Fingerprint(), 0) : records.hashingText();
+        return position.isTyped
+                ? records.hashing(position.isKept ? hashedCells : new int[0], new Fingerprint(), 0)
+                : records.hashingText();
     }
 
     @Override

@@ -46,6 +46,9 @@ public final class InputPosition {
     public long line;
     public long greatestTime = Long.MIN_VALUE;
 
+    /** Whether it goes into a journal. Otherwise nothing will compare the fingerprints, and a source of batches spares itself their hashes. */
+    public boolean isKept = true;
+
     /** Whether it is of a source of batches, whose fingerprints are of values and not of text. */
     boolean isTyped;
 

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.text;
 
 import io.millrace.connectors.internal.ExplainedIOException;
+import io.millrace.connectors.internal.records.Divisible;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.FormatHints;
@@ -11,6 +12,7 @@ import io.millrace.connectors.internal.stream.ZipMembers;
 import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of the members of an archive, one member after another. Lines are counted within each. */
 public final class ArchiveRecords extends RecordView {
@@ -96,6 +98,11 @@ public final class ArchiveRecords extends RecordView {
         }
         Fingerprint own = shown().fingerprint();
         return fingerprint.set(earlier.lengthBytes() + own.lengthBytes(), 31 * earlier.checksum() + own.checksum());
+    }
+
+    @Override
+    public @Nullable Divisible divisible() {
+        return givenOfMember == 0 ? null : shown().divisible();
     }
 
     @Override

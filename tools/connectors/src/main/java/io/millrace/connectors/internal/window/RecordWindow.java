@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 
 /**
@@ -14,10 +15,10 @@ import java.util.zip.CRC32C;
 public class RecordWindow implements Closeable {
     private static final int FIRST_BYTES = 64 * 1024;
 
-    private final InputStream in;
+    private InputStream in;
     private final CRC32C checksum;
     private final Fingerprint fingerprint = new Fingerprint();
-    private byte[] bytes = new byte[FIRST_BYTES];
+    private byte[] bytes = {};
     private boolean ended;
 
     // Offsets in the input, in the order in which they lie.
@@ -64,10 +65,37 @@ public class RecordWindow implements Closeable {
         fingerprintTo(recordEnd);
         sumTo(released);
         System.arraycopy(bytes, index(released), bytes, 0, kept);
-        if (kept > bytes.length / 2) {
-            bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+        if (kept >= bytes.length / 2) {
+            bytes = Arrays.copyOf(bytes, Math.max(FIRST_BYTES, 2 * bytes.length));
         }
         first = released;
+    }
+
+    /** Reads on through another stream, which is made from the present one. */
+    public <T extends InputStream> T divert(Function<InputStream, T> through) {
+        T other = through.apply(in);
+        in = other;
+        return other;
+    }
+
+    /** Shows the start of an array as a whole input, in which an offset is an index. Its fingerprint then means nothing. */
+    public void show(byte[] text, int size) {
+        bytes = text;
+        filled = size;
+        ended = true;
+    }
+
+    /** Drops all before an offset, and makes that the end of the record in hand. The input must go on after it. */
+    public void skipTo(long end, long line) throws IOException {
+        while (filled <= end) {
+            release(filled);
+            if (!fill()) {
+                throw new IllegalStateException("The input ends before offset " + end + ".");
+            }
+        }
+        release(end);
+        beginRecord(end, line);
+        endRecord(end);
     }
 
     /** The array that holds the window. It may be another after a read. */
@@ -118,6 +146,11 @@ public class RecordWindow implements Closeable {
     /** Where the record in hand starts in {@link #bytes}. */
     public int recordStart() {
         return index(recordStart);
+    }
+
+    /** The offset at which the record in hand ends. */
+    public long recordEnd() {
+        return recordEnd;
     }
 
     public int recordLength() {

@@ -35,6 +35,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -312,7 +313,7 @@ class FileInputTest {
 
     @Test
     void pumpingAllocatesNothingForARow() throws IOException {
-        int rows = 300_000;
+        int rows = 900_000;
         String lines = LINE + "2024-01-02 09:31:00.5,\"A \"\"B\"\"\", 3.844E-5 ,123456789012345678901\n"
                 + "1704187800123,TCS,1,\n";
         List<InputSource> inputs = List.of(file(HEADER + lines.repeat(rows / 3)));
@@ -321,13 +322,20 @@ class FileInputTest {
                 Reading.open(Reading.TRADES, ReadOptions.NONE, Reading.SAMPLED, inputs.toArray(InputSource[]::new))) {
             Pipeline pipeline = Pipeline.create();
             Source source = pipeline.source("trades", reader.schema(), EventTime.of("time"));
-            source.to("nowhere", row -> {});
+            // By the last third, the buffers that are read ahead into have all been made.
+            AtomicLong before = new AtomicLong();
+            AtomicLong count = new AtomicLong();
+            source.to("nowhere", row -> {
+                if (count.incrementAndGet() == rows - rows / 3) {
+                    before.set(threads.getCurrentThreadAllocatedBytes());
+                }
+            });
             try (Engine engine = Engine.builder(pipeline).workers(0).start()) {
-                long before = threads.getCurrentThreadAllocatedBytes();
                 reader.pump(engine, source);
 
                 // The least object has 16 bytes.
-                assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(4L * rows);
+                assertThat(threads.getCurrentThreadAllocatedBytes() - before.get())
+                        .isLessThan(4L * rows / 3);
                 assertThat(engine.stats().rows()).isEqualTo(rows);
             }
         }

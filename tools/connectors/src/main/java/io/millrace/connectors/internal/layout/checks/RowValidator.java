@@ -51,6 +51,11 @@ public final class RowValidator {
         return filter != null && filter.leavesOut(record);
     }
 
+    /** Whether it must see each record that can be read. Otherwise it objects only to a negative size. */
+    public boolean looksAtRows() {
+        return dropsRows || remembers || (others != null && others.ofQuotes);
+    }
+
     /** Whether a record gives no row even if it can be read. */
     public boolean drops(Records record) {
         return (dropsRows && failsCondition(record)) || (others != null && others.ofQuotes && others.test(record));
