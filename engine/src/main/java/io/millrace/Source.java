@@ -3,6 +3,7 @@ package io.millrace;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.plan.EarlyWatermarks;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
@@ -40,6 +41,19 @@ public final class Source extends Flow {
         return rules.outOfOrderNanos() == TimeRules.UNSET
                 ? Optional.empty()
                 : Optional.of(Duration.ofNanos(rules.outOfOrderNanos()));
+    }
+
+    /**
+     * Whether a batch can save memory by giving this source watermarks before its end, with no change to what any sink
+     * is given: the same rows in the same order, whichever watermarks come and however many. Only the order between
+     * different sinks may change. Ask once the pipeline is complete.
+     *
+     * <p>This holds if every lane of the pipeline is {@linkplain Engine#boundedLane bounded}, and each {@linkplain
+     * RowWriter#advanceWatermark watermark} is before the time of every row that its lane has yet to write, and not after
+     * the greatest time that it has written.
+     */
+    public boolean suitsEarlyWatermarks() {
+        return EarlyWatermarks.suit(plan, node);
     }
 
     /**

@@ -5,6 +5,7 @@ import io.millrace.WindowResults;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /** Builds a job of one to three sources and one to three chains of steps. A chain may begin at any earlier flow. */
 final class RandomJob {
@@ -22,8 +23,14 @@ final class RandomJob {
 
     /** Fills the draft's pipeline, and returns its sources. */
     static List<RandomSource> build(JobDraft job, Transcript transcript) {
+        return build(job, transcript, RandomSource::addTo);
+    }
+
+    /** Likewise, with sources that a function adds. */
+    static List<RandomSource> build(
+            JobDraft job, Transcript transcript, BiFunction<JobDraft, Schema, RandomSource> newSource) {
         RandomJob random = new RandomJob(job);
-        random.addSources();
+        random.addSources(newSource);
         if (job.dice().percent(60)) {
             transcript.addRejectSink("rejects", job.pipeline().sources());
         }
@@ -31,11 +38,11 @@ final class RandomJob {
         return List.copyOf(random.sources);
     }
 
-    private void addSources() {
+    private void addSources(BiFunction<JobDraft, Schema, RandomSource> newSource) {
         int count = dice.oneOf(1, 1, 1, 2, 2, 3);
         Schema schema = RandomRows.schema(dice);
         for (int i = 0; i < count; i++) {
-            RandomSource random = RandomSource.addTo(job, dice.percent(70) ? schema : RandomRows.schema(dice));
+            RandomSource random = newSource.apply(job, dice.percent(70) ? schema : RandomRows.schema(dice));
             Source source = random.source();
             sources.add(random);
             branches.add(new Branch(

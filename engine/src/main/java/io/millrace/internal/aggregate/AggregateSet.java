@@ -109,6 +109,11 @@ public final class AggregateSet {
                 .allMatch(fold -> fold.soleTotal() != null || fold instanceof FirstOrLast || fold instanceof MinOrMax);
     }
 
+    /** Whether it does not matter which states are merged first. Sums of floats round, and custom aggregates may. */
+    public boolean ignoresGrouping() {
+        return plan.folds().stream().allMatch(Fold::ignoresGrouping);
+    }
+
     /** Whether all that it needs of rows without nulls is their count and some sums, which {@link WordTotals} serves. */
     public boolean hasTerms() {
         return hasOnlyTotals() && sumCount() <= MOST_SUMS;

@@ -102,6 +102,18 @@ public sealed interface Operation {
 
         /** What it gives beside its results, by name. */
         Map<String, Schema> sideOutputs();
+
+        default SideContent contentOf(Plan.Output side) {
+            return side.equals(Plan.Output.LATE) ? SideContent.LATE_ROWS : SideContent.RESULTS;
+        }
+
+        /** How watermarks that make no row late bear on its results, side outputs included, as this node. */
+        WatermarkEffect watermarkEffect(Node node);
+
+        /** Whether it keeps less if watermarks come before the end. */
+        default boolean freesStateAtWatermarks() {
+            return true;
+        }
     }
 
     /** Gives a side output of its input node, in place of that node's results. */

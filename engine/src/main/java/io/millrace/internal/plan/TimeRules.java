@@ -59,6 +59,11 @@ public record TimeRules(
         return hasIdle() && quietNanos >= idleNanos;
     }
 
+    /** Whether nothing but its writers and its end moves the watermark of a bounded lane. */
+    boolean holdsBatches() {
+        return !isIngest() && outOfOrderNanos == UNSET && !hasIdle();
+    }
+
     public long boundNanos(boolean boundedLane) {
         if (outOfOrderNanos != UNSET) {
             return outOfOrderNanos;

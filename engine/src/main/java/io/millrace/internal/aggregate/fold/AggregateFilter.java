@@ -98,5 +98,10 @@ final class AggregateFilter {
         public void merge(long state, long other, Workspace workspace) {
             fold.merge(state, other, workspace);
         }
+
+        @Override
+        public boolean ignoresGrouping() {
+            return fold.ignoresGrouping();
+        }
     }
 }

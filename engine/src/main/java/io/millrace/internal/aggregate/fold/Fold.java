@@ -28,6 +28,11 @@ public interface Fold {
     /** As {@link Accumulator#merge}. */
     void merge(long state, long other, Workspace workspace);
 
+    /** Whether states that are merged in the order of their rows give the same result, however they are grouped. */
+    default boolean ignoresGrouping() {
+        return true;
+    }
+
     /** The exact total that is all of its state, if there is one. Only then can rows be taken out again. */
     default @Nullable ExactTotal soleTotal() {
         return null;

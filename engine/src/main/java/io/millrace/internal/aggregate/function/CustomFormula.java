@@ -48,6 +48,11 @@ public record CustomFormula(AggregateFunction function) implements Formula {
         public void merge(long state, long other, Workspace workspace) {
             workspace.runner(runner).merge(state + offset, other + offset, bytes);
         }
+
+        @Override
+        public boolean ignoresGrouping() {
+            return false;
+        }
     }
 
     private record Result(Call call, ResultColumn target) implements AggregateOutput {

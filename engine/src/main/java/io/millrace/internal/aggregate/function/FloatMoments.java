@@ -68,4 +68,9 @@ record FloatMoments(InputColumn value, int offset) implements Fold {
     double squares(long state) {
         return Memory.getDouble(state + offset + SQUARES);
     }
+
+    @Override
+    public boolean ignoresGrouping() {
+        return false;
+    }
 }

@@ -37,4 +37,9 @@ record FloatSum(NumberColumn value, NumberColumn partner, boolean multiplies, Fl
     public void merge(long state, long other, Workspace workspace) {
         total.merge(state, other);
     }
+
+    @Override
+    public boolean ignoresGrouping() {
+        return false;
+    }
 }

@@ -7,6 +7,7 @@ import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.List;
@@ -38,5 +39,10 @@ public record Deduplication(KeyedInput input, long spanNanos) implements RowOper
     public Outline outline(Node node) {
         String life = "for " + Nanos.formatSpan(spanNanos) + " of event time";
         return new Outline("deduplicate", identity().describe(), "the times of each key's kept rows", life);
+    }
+
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        return WatermarkEffect.NONE;
     }
 }

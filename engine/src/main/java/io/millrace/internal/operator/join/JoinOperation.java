@@ -11,6 +11,8 @@ import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.SideContent;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
@@ -136,5 +138,16 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
         return rule instanceof JoinRule.Interval
                 ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
                 : new Outline("join", does, newest, Expiry.life(ttl()));
+    }
+
+    /** An interval join gives a pair when the second of its rows is released, which depends on both sides' watermarks. */
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        return rule instanceof JoinRule.Interval ? WatermarkEffect.RESULTS : WatermarkEffect.TIMING;
+    }
+
+    @Override
+    public SideContent contentOf(Plan.Output side) {
+        return SideContent.LATE_ROWS;
     }
 }

@@ -10,6 +10,7 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Traits;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
 import java.util.List;
@@ -87,5 +88,10 @@ public final class PatternOperation implements RowOperation {
         String state = "up to " + rules.maxPartials() + " partial matches of each key" + Outline.AND_WAITING_ROWS;
         String life = "for " + Nanos.formatSpan(rules.withinNanos()) + " of event time";
         return new Outline("pattern", identity().describe(), state, life);
+    }
+
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        return WatermarkEffect.TIMING;
     }
 }

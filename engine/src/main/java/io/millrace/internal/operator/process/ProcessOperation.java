@@ -10,6 +10,7 @@ import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Traits;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.row.Schema;
 import java.util.HashMap;
 import java.util.List;
@@ -81,5 +82,11 @@ public record ProcessOperation(
                 "calls a function on each row, in " + (inTimeOrder ? "time" : "arrival") + " order",
                 kept + (inTimeOrder ? Outline.AND_WAITING_ROWS : ""),
                 "until the function clears them or they expire");
+    }
+
+    /** A function can read the watermark, and its timers fire in another way once the input has ended. */
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        return WatermarkEffect.RESULTS;
     }
 }

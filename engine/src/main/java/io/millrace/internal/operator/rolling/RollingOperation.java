@@ -11,6 +11,7 @@ import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Outline;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
@@ -138,5 +139,10 @@ public final class RollingOperation implements RowOperation {
                 parts.stream().map(part -> part.identity().describe()).collect(Collectors.joining("; ", "adds ", "")),
                 "the history of each key" + Outline.AND_WAITING_ROWS,
                 allFreeThemselves ? "until it leaves its frame" : Expiry.life(ttl));
+    }
+
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        return WatermarkEffect.TIMING;
     }
 }

@@ -13,8 +13,13 @@ import io.millrace.internal.operator.window.tumbling.FilledWindows;
 import io.millrace.internal.operator.window.tumbling.TumblingWindows;
 import io.millrace.internal.plan.Identity;
 import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Outline;
+import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.SideContent;
+import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.plan.Traits;
+import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.internal.plan.WindowRules;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.time.Grid;
@@ -106,5 +111,45 @@ public record WindowOperation(
         public long end(long time) {
             return Nanos.END;
         }
+    }
+
+    /** Sliding windows also set aside the rows that are near the ends of time. */
+    @Override
+    public SideContent contentOf(Plan.Output side) {
+        return rules.spec() instanceof WindowSpec.Sliding ? SideContent.INPUT_ROWS : SideContent.LATE_ROWS;
+    }
+
+    @Override
+    public boolean freesStateAtWatermarks() {
+        return waitsForWatermark();
+    }
+
+    @Override
+    public WatermarkEffect watermarkEffect(Node node) {
+        WindowSpec spec = rules.spec();
+        if (spec instanceof WindowSpec.Global global) {
+            return global.ttl() == null ? WatermarkEffect.NONE : WatermarkEffect.RESULTS;
+        } else if (rules.updates().early() != null) {
+            return WatermarkEffect.RESULTS;
+        } else if (spec instanceof WindowSpec.Threshold) {
+            // The windows that are unfinished at the end take the time of the last watermark.
+            return WatermarkEffect.RESULTS;
+        } else if (spec instanceof WindowSpec.Sliding) {
+            // A key that has been freed begins anew: it has another origin, and its slices merge in other groups.
+            return aggregates.ignoresGrouping() ? WatermarkEffect.KEY_ORDER : WatermarkEffect.RESULTS;
+        } else if (rules.fill()) {
+            // Windows are filled up to the watermark, and one that is opened as empty has the origin of the one before.
+            return hasAllRowsOfItsSources(node.input()) ? WatermarkEffect.KEY_ORDER : WatermarkEffect.RESULTS;
+        }
+        return WatermarkEffect.TIMING;
+    }
+
+    /** If so, a watermark that does not pass its source's last row does not pass this flow's either. */
+    private static boolean hasAllRowsOfItsSources(Node flow) {
+        Node node = flow;
+        while (node.operation() instanceof Operation.Transform) {
+            node = node.input();
+        }
+        return node.operation() instanceof Operation.Read read && read.time().maxAheadNanos() == TimeRules.UNSET;
     }
 }
