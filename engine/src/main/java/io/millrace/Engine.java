@@ -198,6 +198,16 @@ public final class Engine implements AutoCloseable {
         return MetricsSnapshot.of(run.gauges());
     }
 
+    /** As {@link Metrics#stateBytes}, but cheap enough to ask after every few batches. */
+    public long stateBytes() {
+        return run.gauges().stages.stateBytes();
+    }
+
+    /** The {@linkplain EngineBuilder#memoryBytes most} that state may take. */
+    public long budgetBytes() {
+        return run.gauges().budgetBytes;
+    }
+
     /** The plan that it runs, as {@link Pipeline#explain} gave it at the start. */
     public Explanation explain() {
         return ExplainedPlan.of(run.plan());

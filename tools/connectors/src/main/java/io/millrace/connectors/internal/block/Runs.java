@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Takes runs of ordinary records from a bounded input, which is several times faster than copying each. A run gives exactly the rows that its
  * records would one by one, so a caller reads as usual wherever there is none. One thread uses it.
  */
-public final class Runs {
+public final class Runs implements AutoCloseable {
     private final Records records;
     private final RowCopier copier;
     private final ParserPool pool;
@@ -85,6 +85,7 @@ public final class Runs {
     }
 
     /** Lets go of what has been read ahead. */
+    @Override
     public void close() {
         if (reader != null) {
             reader.close();

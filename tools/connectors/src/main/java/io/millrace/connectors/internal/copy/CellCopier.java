@@ -110,7 +110,7 @@ abstract class CellCopier {
 
     private void parseAll(BlockColumn into, int count, RowBlock rows) {
         byte[] bytes = into.bytes;
-        for (int row = 0; row < count; row++) {
+        for (int row = 0; (row = parseSimple(into, row, count)) < count; row++) {
             int from = into.starts[row];
             int to = into.ends[row];
             if (from == to || isMarker(bytes, from, to)) {
@@ -119,6 +119,11 @@ abstract class CellCopier {
                 rows.setOdd(row);
             }
         }
+    }
+
+    /** Parses a block's cells up to the first that is not of the simplest kind, in a loop of its own, and returns the index of that. */
+    int parseSimple(BlockColumn into, int from, int count) {
+        return from;
     }
 
     private void setMissing(BlockColumn into, int row, RowBlock rows) {

@@ -49,6 +49,13 @@ final class DecimalCopier extends NumberCopier {
     }
 
     @Override
+    int parseSimple(BlockColumn into, int from, int count) {
+        return takesAnyNumber() && !isFloating
+                ? parser.readShort(into.bytes, into.starts, into.ends, from, count, column.type(), into.words)
+                : from;
+    }
+
+    @Override
     void convertAll(ColumnType given, long[] words, int count, RowBlock rows) {
         int zeros = scale - given.scale();
         boolean isUsual = parser.isPlain() && !isFloating && scale <= narrowPrecision;

@@ -39,6 +39,11 @@ abstract class NumberCopier extends CellCopier {
         return begun && read(bytes, from, to) && store(words, row);
     }
 
+    /** Whether a text that is plainly a number needs no other look. */
+    final boolean takesAnyNumber() {
+        return begun && !bareOnly;
+    }
+
     private boolean read(byte[] bytes, int from, int to) {
         return (!bareOnly || CellSpellings.isBareNumber(bytes, from, to)) && parser.parse(bytes, from, to);
     }

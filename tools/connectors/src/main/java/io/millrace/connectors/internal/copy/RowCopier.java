@@ -14,6 +14,7 @@ import io.millrace.connectors.internal.layout.RowCheck;
 import io.millrace.connectors.internal.layout.checks.RowRules;
 import io.millrace.connectors.internal.layout.checks.RowValidator;
 import io.millrace.connectors.internal.layout.types.SourceTypes;
+import io.millrace.connectors.internal.parse.TimeParser;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.table.InputTable;
@@ -41,6 +42,7 @@ public final class RowCopier {
     private final @Nullable TimestampColumn timeColumn;
     private Need timeNeed;
     final CellCopier[] copiers;
+    private final RowRules rules;
     private final SourceTypes types;
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
@@ -51,6 +53,7 @@ public final class RowCopier {
     private @Nullable Message unreadNote;
 
     public RowCopier(RowRules rules, SourceTypes types) {
+        this.rules = rules;
         this.types = types;
         layout = rules.layout();
         table = layout.table();
@@ -75,6 +78,23 @@ public final class RowCopier {
                 .filter(column -> layout.has(column) && !(column.isTime() && layout.has(Role.TIME)))
                 .map(column -> CellCopier.of(layout, column, types))
                 .toArray(CellCopier[]::new);
+    }
+
+    /** Begins another pass over the input, with a copier of its own. This one must rest until the trial is closed. */
+    public Trial trial() {
+        TimeParser saved = layout.newTimeParser();
+        saved.learnFrom(layout.timeParser());
+        RowCopier other = new RowCopier(rules, types);
+        other.timeNeed = timeNeed;
+        return new Trial(other, saved);
+    }
+
+    /** A pass that leaves no trace: what it learns of the times from later rows must not change how earlier ones are read. */
+    public record Trial(RowCopier copier, TimeParser saved) implements AutoCloseable {
+        @Override
+        public void close() {
+            copier.layout.timeParser().learnFrom(saved);
+        }
     }
 
     public BlockParser newBlockParser() {

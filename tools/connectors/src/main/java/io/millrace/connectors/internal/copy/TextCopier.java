@@ -68,4 +68,19 @@ final class TextCopier extends CellCopier {
         }
         return true;
     }
+
+    @Override
+    int parseSimple(BlockColumn into, int from, int count) {
+        byte[] bytes = into.bytes;
+        int[] starts = into.starts;
+        int[] ends = into.ends;
+        int row = from;
+        while (row < count
+                && starts[row] < ends[row]
+                && ends[row] - starts[row] <= maxBytes
+                && AsciiDigits.isAscii(bytes, starts[row], ends[row])) {
+            row++;
+        }
+        return row;
+    }
 }

@@ -144,6 +144,41 @@ public final class DecimalParser {
         return true;
     }
 
+    /**
+     * Reads cells up to the first that is not a short number with no sign, and returns the index of that. It gives what {@link #parse} and
+     * {@link #unscaled(int, int)} would, in a loop with no branch that depends on the digits.
+     */
+    public int readShort(byte[] bytes, int[] starts, int[] ends, int from, int count, ColumnType type, long[] into) {
+        int wantedScale = type.scale();
+        if (multiplies || wantedScale + Long.BYTES > Math.min(type.precision(), AsciiDigits.PER_LONG)) {
+            return from;
+        }
+        int expected = mark;
+        for (int row = from; row < count; row++) {
+            int end = ends[row];
+            int length = end - starts[row];
+            if (length < 1 || length > Long.BYTES || end < Long.BYTES) {
+                return row;
+            }
+            long word = AsciiDigits.wordEndingAt(bytes, end - length, end);
+            int point = AsciiDigits.firstOther(word);
+            int zeros = wantedScale;
+            if (point < Long.BYTES) {
+                zeros -= Long.BYTES - 1 - point;
+                if (((word >>> (Byte.SIZE * point)) & 0xFF) != expected || length == 1 || zeros < 0) {
+                    return row;
+                }
+                word = AsciiDigits.without(word, point);
+            }
+            long digits = AsciiDigits.eight(word);
+            if (digits < 0) {
+                return row;
+            }
+            into[row] = digits * AsciiDigits.powerOfTen(zeros);
+        }
+        return count;
+    }
+
     /** Takes a number that needs no parsing, and returns false if it has more than 18 digits. */
     public boolean take(long unscaled, int ofScale) {
         low = Math.abs(unscaled);

@@ -14,11 +14,13 @@ import io.millrace.connectors.internal.records.RecordView;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
+import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Setting;
 import io.millrace.extension.Reject;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +43,13 @@ public final class LaneFeed {
     private final RowWriter writer;
     private final @Nullable UnsortedHistoryCheck unsorted;
     private Records records = RecordView.NONE;
+    private final Source source;
     private @Nullable Runs runs;
+    private @Nullable TimesToCome timesToCome;
+
+    /** The watermark that it has given, before the end. */
+    private long promised = Long.MIN_VALUE;
+
     private boolean ended;
 
     /** Whether the records stand at one that has not been copied yet. */
@@ -52,6 +60,7 @@ public final class LaneFeed {
 
     /** Opens the lane. */
     LaneFeed(Engine engine, Source source, PreparedInput input) {
+        this.source = source;
         this.input = input;
         copier = input.copier();
         try {
@@ -200,6 +209,45 @@ public final class LaneFeed {
                 pipeEnd.reach();
             }
             ended = true;
+        } else {
+            promise();
+        }
+    }
+
+    /** Whether its source is a batch, whose results are the same if time moves on before the end. */
+    boolean mayPromise() {
+        return source.suitsEarlyWatermarks();
+    }
+
+    InputTable table() {
+        return input.table();
+    }
+
+    Optional<TimesToCome> scan(ParserPool parsers, BooleanSupplier stopped) {
+        return TimesToCome.scan(input, lane.writer(), parsers, stopped);
+    }
+
+    /** Moves its watermark by these times, now and after each turn, if it may. */
+    void promiseBy(TimesToCome times) {
+        timesToCome = mayPromise() ? times : null;
+        promise();
+    }
+
+    private void promise() {
+        long least = timesToCome == null ? Long.MIN_VALUE : timesToCome.after(position.records);
+        if (least > Long.MIN_VALUE && Math.min(least - 1, position.greatestTime) > promised) {
+            // Filled windows must not run past the last row, and the next may yet be rejected.
+            promised = Math.min(least - 1, position.greatestTime);
+            writer.advanceWatermark(promised);
+        }
+    }
+
+    private void requirePromiseKept(long time) {
+        if (time <= promised && promised > Long.MIN_VALUE) {
+            throw new InputException(
+                    "{} has changed while it was being read: on or before line {}, it has a row older than results that have been written. Read it again once it is whole.",
+                    input.name(),
+                    records.line());
         }
     }
 
@@ -229,6 +277,9 @@ public final class LaneFeed {
     private boolean copyRun(Runs from) throws IOException {
         int taken = from.next(Math.min(TURN_RECORDS - (int) (position.records % TURN_RECORDS), writer.room()));
         if (taken > 0) {
+            if (timesToCome != null) {
+                requirePromiseKept(from.leastTime());
+            }
             position.records += taken;
             position.line = records.line();
             position.greatestTime = Math.max(position.greatestTime, from.greatestTime());
@@ -257,6 +308,7 @@ public final class LaneFeed {
         if (copier.isPassedOver()) {
             writer.discard();
         } else if (reject == null) {
+            requirePromiseKept(copier.time());
             position.greatestTime = Math.max(position.greatestTime, copier.time());
             writer.append();
             if (unsorted != null) {

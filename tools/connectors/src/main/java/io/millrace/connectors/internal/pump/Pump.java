@@ -51,9 +51,9 @@ public final class Pump {
         List<Runnable> tasks = new ArrayList<>();
         List<LaneFeed> bounded = feeds.stream().filter(feed -> !feed.isLive()).toList();
         if (!bounded.isEmpty()) {
-            tasks.add(() -> takeTurns(bounded));
+            tasks.add(() -> takeTurns(bounded, bounded.size() == feeds.size() && multiLane.isEmpty()));
         }
-        feeds.stream().filter(LaneFeed::isLive).forEach(feed -> tasks.add(() -> takeTurns(List.of(feed))));
+        feeds.stream().filter(LaneFeed::isLive).forEach(feed -> tasks.add(() -> takeTurns(List.of(feed), false)));
         multiLane.forEach(feed -> tasks.add(() -> attempt(() -> feed.run(stopped, this::checkBeforeWait))));
 
         List<Thread> threads = new ArrayList<>();
@@ -121,12 +121,15 @@ public final class Pump {
         }
     }
 
-    private void takeTurns(List<LaneFeed> feeds) {
+    /** @param isBatch whether these lanes are bounded, and all that the job has */
+    private void takeTurns(List<LaneFeed> feeds, boolean isBatch) {
         ParserPool parsers = new ParserPool();
         attempt(() -> {
             feeds.forEach(feed -> feed.open(stopped, this::checkBeforeWait, parsers));
+            LookAhead lookAhead = new LookAhead(engine, feeds, isBatch);
             for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
                 next.takeTurn(stopped);
+                lookAhead.afterTurn(parsers, stopped);
             }
             feeds.forEach(feed -> feed.takeReadAhead(stopped, () -> failure.get() != null));
         });
