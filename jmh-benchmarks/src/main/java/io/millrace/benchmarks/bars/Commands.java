@@ -7,30 +7,63 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of the comparison. Each method runs one to its end. */
 record Commands(Path launcher, Scratch scratch) {
-    Path generate(long rows) throws IOException, InterruptedException {
-        Path trades = scratch.path().resolve(rows + "-rows.csv");
-        run(trades, launcher, "generate", "--rows", rows);
-        // Or the system would write it out while others are timed.
-        try (FileChannel file = FileChannel.open(trades, StandardOpenOption.WRITE)) {
+    /** @param options those of the command beside the count of rows */
+    Path generate(long rows, Object... options) throws IOException, InterruptedException {
+        Path trades = Files.createTempFile(scratch.path(), rows + "-rows-", ".csv");
+        millrace(trades, List.of("generate", "--rows", rows), options);
+        return written(trades);
+    }
+
+    /** The rows of a generated file as Parquet, which DuckDB writes with its own defaults. */
+    Path toParquet(Path trades) throws IOException {
+        Path parquet = Path.of(trades + ".parquet");
+        try {
+            DuckDbBars.convert(trades.toString(), parquet.toString());
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+        return written(parquet);
+    }
+
+    /** The directory of a run that has journaled the rows of a file. */
+    Path toJournal(Path trades) throws IOException, InterruptedException {
+        Path directory = Path.of(trades + ".run");
+        bars(trades, null, "--every", "1d", "--dir", directory);
+        return directory;
+    }
+
+    /** Forces a file to disk, or the system would do so while others are timed. */
+    private static Path written(Path path) throws IOException {
+        try (FileChannel file = FileChannel.open(path, StandardOpenOption.WRITE)) {
             file.force(false);
         }
-        return trades;
+        return path;
     }
 
-    /** The file is a batch, in which any row may be the earliest, as it is for DuckDB. */
-    Cost bars(Path trades, Path bars) throws IOException, InterruptedException {
-        return run(bars, launcher, "bars", trades, "--every", "1m");
+    /**
+     * The input is a batch, in which any row may be the earliest, as it is for DuckDB.
+     *
+     * @param bars null to discard them
+     */
+    Cost bars(Path trades, @Nullable Path bars, Object... options) throws IOException, InterruptedException {
+        return millrace(bars, List.of("bars", trades), options);
     }
 
-    /** Windows close as time goes by, so the live keys are the same in a file of any length. */
-    Cost streamedBars(Path trades, Path bars) throws IOException, InterruptedException {
-        return run(bars, launcher, "bars", trades, "--every", "1m", "--out-of-order", "1s");
+    private Cost millrace(@Nullable Path out, List<Object> words, Object... options)
+            throws IOException, InterruptedException {
+        return run(
+                out,
+                Stream.of(List.of(launcher), words, List.of(options))
+                        .flatMap(List::stream)
+                        .toArray());
     }
 
     Cost duckDb(Path trades, Path bars) throws IOException, InterruptedException {
@@ -64,13 +97,16 @@ record Commands(Path launcher, Scratch scratch) {
                 .collect(Collectors.joining(File.pathSeparator));
     }
 
-    private Cost run(Path out, Object... words) throws IOException, InterruptedException {
+    private Cost run(@Nullable Path out, Object... words) throws IOException, InterruptedException {
         List<String> command = Stream.of(words).map(Object::toString).toList();
         Path log = scratch.path().resolve("log");
-        Files.deleteIfExists(out);
+        if (out != null) {
+            Files.deleteIfExists(out);
+        }
         long startNanos = System.nanoTime();
         Process process = new ProcessBuilder(command)
-                .redirectOutput(out.toFile())
+                .redirectOutput(
+                        out == null ? ProcessBuilder.Redirect.DISCARD : ProcessBuilder.Redirect.to(out.toFile()))
                 .redirectError(log.toFile())
                 .start();
         scratch.usedBy(process);

@@ -17,11 +17,14 @@ public final class DuckDbBars {
                      arg_min(price, time) AS open, max(price) AS high, min(price) AS low, arg_max(price, time) AS close,
                      sum(size) AS volume, sum(price * size) / sum(size) AS vwap, count(*) AS trades
               FROM (SELECT *, date_trunc('minute', time) AS window_start
-                    FROM read_csv('%s', header = true, auto_detect = false, columns = {
-                      'time': 'TIMESTAMP', 'symbol': 'VARCHAR', 'price': 'DECIMAL(9,2)', 'size': 'INTEGER'}))
+                    FROM %s)
               GROUP BY window_start, symbol
               ORDER BY window_start, symbol
-            ) TO '%s' (FORMAT csv, HEADER)""";
+            ) TO %s (FORMAT csv, HEADER)""";
+
+    private static final String CSV = """
+            read_csv(%s, header = true, auto_detect = false, columns = {
+                'time': 'TIMESTAMP', 'symbol': 'VARCHAR', 'price': 'DECIMAL(9,2)', 'size': 'INTEGER'})""";
 
     private DuckDbBars() {}
 
@@ -31,14 +34,30 @@ public final class DuckDbBars {
     }
 
     static double write(String trades, String bars) throws SQLException {
+        return run(QUERY.formatted(table(trades), quoted(bars)), /* keepsOrder= */ false);
+    }
+
+    static void convert(String trades, String parquet) throws SQLException {
+        run("COPY (FROM %s) TO %s (FORMAT parquet)".formatted(table(trades), quoted(parquet)), /* keepsOrder= */ true);
+    }
+
+    private static String table(String file) {
+        return file.endsWith(".parquet") ? "read_parquet(" + quoted(file) + ")" : CSV.formatted(quoted(file));
+    }
+
+    private static String quoted(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+
+    private static double run(String sql, boolean keepsOrder) throws SQLException {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
-        settings.setProperty("preserve_insertion_order", "false");
+        settings.setProperty("preserve_insertion_order", Boolean.toString(keepsOrder));
         try (Connection connection = DriverManager.getConnection("jdbc:duckdb:", settings);
                 Statement statement = connection.createStatement()) {
             long startNanos = System.nanoTime();
-            statement.execute(QUERY.formatted(trades.replace("'", "''"), bars.replace("'", "''")));
+            statement.execute(sql);
             return (System.nanoTime() - startNanos) / 1e9;
         }
     }

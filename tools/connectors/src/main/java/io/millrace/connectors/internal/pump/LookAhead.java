@@ -61,6 +61,10 @@ final class LookAhead {
 
     private boolean willStateBeLarge() {
         long large = Math.min(LARGE_STATE_BYTES, engine.budgetBytes() / 4);
+        if (large < LARGE_STATE_BYTES) {
+            // The rows that are still on their way to the workers could fill a small budget.
+            engine.drain();
+        }
         long present = engine.stateBytes();
         return present >= large / TELLING_PART && present >= large * partRead();
     }
