@@ -69,6 +69,17 @@ public final class Engine implements AutoCloseable {
     }
 
     /**
+     * Runs a pipeline over the journals of several runs as one input: {@link EngineBuilder#replay(List, ReplayRange)} with every
+     * default.
+     *
+     * @param runDirectories oldest first
+     * @return the final counts
+     */
+    public static Stats replay(Pipeline pipeline, List<Path> runDirectories) {
+        return builder(pipeline).replay(runDirectories, ReplayRange.all());
+    }
+
+    /**
      * A new writer to a source's default lane. Take one for each thread, and keep it.
      *
      * @throws IllegalArgumentException if the source is of another pipeline

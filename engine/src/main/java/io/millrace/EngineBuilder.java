@@ -339,11 +339,29 @@ public final class EngineBuilder {
      * @return the final counts
      */
     public Stats replay(Path runDirectory, ReplayRange range) {
+        return replay(List.of(runDirectory), range);
+    }
+
+    /**
+     * Runs the pipeline over the journals of several runs, such as one for each day, as one input. State carries over from each to
+     * the next, and only the end of the last ends the input. A journal's lanes take the place of those before, so its rows are late
+     * if an earlier journal's watermark has passed them.
+     *
+     * @param runDirectories oldest first. Each journal must have the pipeline's sources, with the same types or narrower ones.
+     * @param range its times are those of each journal's clock. With several journals, no checkpoint is used.
+     * @return the final counts
+     * @throws IllegalArgumentException if there is no directory
+     * @throws MillraceException before any sink is opened, if a journal is missing, is named twice, or does not suit the pipeline
+     */
+    public Stats replay(List<Path> runDirectories, ReplayRange range) {
+        if (runDirectories.isEmpty()) {
+            throw new IllegalArgumentException("A replay needs the directory of at least one run.");
+        }
         if (directory != null) {
             throw new IllegalArgumentException("A replay stores nothing, so it takes no directory of its own.");
         }
         // An end that the replay adds has the clock of the entry before it, and so is the same each time.
-        return new Stats(EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectory, range.range())
+        return new Stats(EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectories, range.range())
                 .gauges()
                 .stages
                 .counters());

@@ -1,5 +1,14 @@
 package io.millrace;
 
+import io.millrace.row.TimestampColumn;
+import io.millrace.row.Column;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import io.millrace.internal.entry.WantedRows;
+import io.millrace.internal.entry.BulkColumns;
+import java.util.Optional;
+import io.millrace.internal.entry.TimeColumnFinder;
+import io.millrace.row.TextColumn;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.Batch;
@@ -63,11 +72,16 @@ public final class JournalReader implements AutoCloseable {
     private final List<BatchRow> views;
     private final List<BatchColumns> columnViews;
     private final Timeline timeline = new Timeline(Batch.MAX_ROWS);
+    private final BulkColumns bulk;
+    private final Path runDirectory;
+    private @Nullable WantedRows wanted;
     private boolean atEntry;
     private boolean closed;
 
-    private JournalReader(EntryCursor entries) {
-        this.entries = entries;
+    private JournalReader(Path runDirectory) {
+ this.runDirectory = runDirectory;
+ this.entries = openEntries();
+ this.bulk = new BulkColumns(entries);
         this.views = entries.catalog().sources().stream()
                 .map(source -> new BatchRow(source.layout()))
                 .toList();
@@ -89,12 +103,61 @@ public final class JournalReader implements AutoCloseable {
      */
     public static JournalReader open(Path runDirectory) {
         JvmFlags.check();
-        return new JournalReader(EntryCursor.open(new RunDirectory(runDirectory).journal()));
+        return new JournalReader(runDirectory);
+    }
+
+    private EntryCursor openEntries() {
+        return EntryCursor.open(new RunDirectory(runDirectory).journal());
     }
 
     /** The schema of each source, by name. */
     public Map<String, Schema> sources() {
         return entries.catalog().schemas();
+    }
+
+    /**
+     * The column that a source's writers took event time from; empty if they went by the clock. Where the journal does not say, as
+     * when it has no row of the source, it is the source's only timestamp. The reader does not move.
+     *
+     * @throws MillraceException if the journal has no such source
+     */
+    public Optional<TimestampColumn> timeColumn(String source) {
+        SourceRecord stored = entries.catalog().source(source);
+        Schema schema = stored.layout().schema();
+        try (EntryCursor first = openEntries()) {
+            boolean found = false;
+            while (!found && first.next()) {
+                found = first.entry().rowCount() > 0 && first.entry().source() == stored.index();
+            }
+            int marked = found ? new TimeColumnFinder(schema).in(first.entry()) : TimeColumnFinder.NONE;
+            boolean isSaid = found && !first.isOfVersion1();
+            List<TimestampColumn> candidates = schema.columns().stream()
+                    .filter(column -> column instanceof TimestampColumn && (!isSaid || column.index() == marked))
+                    .map(TimestampColumn.class::cast)
+                    .toList();
+            return candidates.size() == 1 ? Optional.of(candidates.get(0)) : Optional.empty();
+        }
+    }
+
+    /**
+     * Has {@link #next} give only the entries that may have rows of one source in a range of time. Their other rows come too, so
+     * test each. If the column is the {@linkplain #timeColumn source's time}, most other entries are not read, and damage in those
+     * is not met.
+     *
+     * @param least the first time that is wanted, in nanoseconds since the epoch
+     * @param greatest the last
+     * @throws MillraceException if the journal has no such source
+     */
+    public void narrow(String source, TimestampColumn column, long least, long greatest) {
+        WantedRows rows = new WantedRows(entries.catalog());
+        rows.add(source, entries.catalog().source(source).layout().indexOf(column), least, greatest);
+        entries.skipAllBut(rows);
+        wanted = rows;
+    }
+
+    /** The least and the greatest time of the entries that {@link #narrow} has ruled out so far; nothing if it has ruled out none. */
+    public LongStream skippedTimes() {
+        return wanted == null ? LongStream.empty() : wanted.timesOutside();
     }
 
     /**
@@ -105,6 +168,9 @@ public final class JournalReader implements AutoCloseable {
      */
     public void seek(long sequence) {
         leaveEntry();
+        if (wanted != null) {
+            throw new IllegalStateException("A reader that has been narrowed cannot seek. Seek first.");
+        }
         entries.seek(sequence);
     }
 
@@ -115,7 +181,11 @@ public final class JournalReader implements AutoCloseable {
      */
     public boolean next() {
         leaveEntry();
-        atEntry = entries.next();
+        boolean found = entries.next();
+        while (found && wanted != null && !wanted.mayBeIn(entries.entry())) {
+            found = entries.next();
+        }
+        atEntry = found;
         return atEntry;
     }
 
@@ -179,6 +249,31 @@ public final class JournalReader implements AutoCloseable {
     public RowBatch rows(int first) {
         RowsDecoder rows = decoded(first);
         return columnViews.get(entry().source()).wrap(rows.batch(), first - rows.first());
+    }
+
+    /**
+     * Puts the values of some of the entry's rows into an array, from its start. This is the quickest way to read a column. A time
+     * is in nanoseconds, a bool is 1 or 0, a decimal is its digits at the column's scale, and a double is its bits.
+     *
+     * @return false if a value is null, is text, or does not fit a {@code long}. Read the {@linkplain #row rows} then.
+     */
+    public boolean getLongs(Column column, int from, int count, long[] into) {
+        return bulk.getLongs(indexOf(column, from, count), from, count, into);
+    }
+
+    /**
+     * Tells where the texts of some of the entry's rows lie in one array of UTF-8. The first goes from {@code starts[0]} up to
+     * {@code ends[0]}, and a null's is empty. A text that repeats is not copied again.
+     *
+     * @return the array, which is not to be changed, and is good until the next call for this column
+     */
+    public byte[] getTexts(TextColumn column, int from, int count, int[] starts, int[] ends) {
+        return bulk.getTexts(indexOf(column, from, count), from, count, starts, ends);
+    }
+
+    private int indexOf(Column column, int from, int count) {
+        Objects.checkFromIndexSize(from, count, entry().rowCount());
+        return storedSource().layout().indexOf(column);
     }
 
     private RowsDecoder decoded(int index) {

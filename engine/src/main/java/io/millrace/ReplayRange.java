@@ -1,12 +1,13 @@
 package io.millrace;
 
+import java.util.Map;
+import java.util.HashMap;
 import io.millrace.internal.recovery.Replay;
 import io.millrace.internal.time.Nanos;
 import java.time.Instant;
 
 /**
- * Says which part of a journal {@link EngineBuilder#replay} runs, and how fast. Its times are those at which entries were journaled, and
- * not event times. It is immutable: each setting returns a changed copy.
+ * Says which part of a journal {@link EngineBuilder#replay} runs, and how fast. Its times are those at which entries were journaled, except in {@link #rows}. It is immutable: each setting returns a changed copy.
  */
 public final class ReplayRange {
     private final Replay.Range range;
@@ -32,7 +33,7 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is after the range's end
      */
     public ReplayRange from(Instant time) {
-        return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end()));
+        return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end(), range.rows()));
     }
 
     /**
@@ -41,7 +42,7 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is before the range's start
      */
     public ReplayRange to(Instant time) {
-        return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end()));
+        return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end(), range.rows()));
     }
 
     /**
@@ -53,7 +54,7 @@ public final class ReplayRange {
         if (!(factor > 0) || Double.isInfinite(factor)) {
             throw new IllegalArgumentException("A replay's speed must be above 0, and is " + factor + ".");
         }
-        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), factor, range.end()));
+        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), factor, range.end(), range.rows()));
     }
 
     /**
@@ -65,7 +66,21 @@ public final class ReplayRange {
                 range.fromNanos(),
                 range.toNanos(),
                 range.speed(),
-                end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT));
+                end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT, range.rows()));
+    }
+
+    /**
+     * Runs only those rows of a source whose event time is in a range, as if the others had never come. Most other entries are not
+     * read. The state begins empty, so give the other side of a join a range that reaches as far as the join needs, or none.
+     *
+     * @param source the name of a source of the pipeline that goes by event time
+     * @param since the first time that counts, or {@link Instant#MIN}
+     * @param until the first time that no longer counts, or {@link Instant#MAX}
+     */
+    public ReplayRange rows(String source, Instant since, Instant until) {
+        Map<String, Replay.EventTimes> rows = new HashMap<>(range.rows());
+        rows.put(source, new Replay.EventTimes(Nanos.of(since), Nanos.minus(Nanos.of(until), 1)));
+        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), range.speed(), range.end(), Map.copyOf(rows)));
     }
 
     Replay.Range range() {

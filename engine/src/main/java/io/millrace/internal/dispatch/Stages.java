@@ -1,5 +1,6 @@
 package io.millrace.internal.dispatch;
 
+import java.util.Objects;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Restoration;
@@ -146,6 +147,11 @@ public final class Stages implements AutoCloseable {
             workers.forEach(worker -> worker.defineIds(entry));
             collector.defineIds(entry);
         }
+    }
+
+    /** As {@link SourceOperator#narrow}, for a source of the journal that the job reads. */
+    public void narrow(int source, long least, long greatest) {
+        workers.forEach(worker -> Objects.requireNonNull(worker.source(source)).narrow(least, greatest));
     }
 
     /** Runs an event through the only worker and the collector. */

@@ -122,6 +122,34 @@ public final class Entry {
         return Memory.getLong(PackedRows.columnsEnd(this));
     }
 
+    /** The greatest event time of an entry with packed rows. */
+    long greatestTime() {
+        return Memory.getLong(PackedRows.columnsEnd(this) + Long.BYTES);
+    }
+
+    /** Whether it tells readers to forget all earlier ids. */
+    boolean hasNewIds() {
+        return hasFlag(NEW_IDS_FLAG);
+    }
+
+    /** Whether it has no effect but on the journal clock and on a lane's position. */
+    public boolean isFiller() {
+        return type() == EntryType.TICK || (type() == EntryType.ROWS && rowCount() == 0 && !hasMoreThanRows());
+    }
+
+    /** Whether an entry of rows matters even to a reader that does not want them. */
+    public boolean hasMoreThanRows() {
+        return hasRejects() || hasNewIds() || (isPacked() && PackedRows.hasDefinitions(this));
+    }
+
+    int flags() {
+        return Memory.getInt(address) >>> FLAGS_SHIFT & ALL_FLAGS;
+    }
+
+    void copyTo(long target) {
+        Memory.copy(address, target, bytes);
+    }
+
     public LeapRule leapRule() {
         if (hasFlag(DOUBT_ALL_FLAG)) {
             return LeapRule.DOUBT_ALL;
@@ -172,7 +200,7 @@ public final class Entry {
         Memory.copy(address + bytes - tailBytes, into, 0, tailBytes);
     }
 
-    private int rejectBytes() {
+    int rejectBytes() {
         return Memory.getInt(address + REJECT_BYTES_OFFSET);
     }
 

@@ -74,6 +74,20 @@ public final class EntryCursor implements AutoCloseable {
         return true;
     }
 
+    /** From now on, {@link #next} may pass over entries that have none of some rows. The catalog then lacks their lanes' positions. */
+    public void skipAllBut(WantedRows wanted) {
+        cursor.skip(wanted::areNoneIn);
+    }
+
+    TextDictionary dictionary() {
+        return dictionary;
+    }
+
+    /** Whether the current entry is of version 1, which does not say what its writer took for event time. */
+    public boolean isOfVersion1() {
+        return !entry.isPacked();
+    }
+
     /** The decoder of the current entry, with a row of that entry in its batch. */
     public RowsDecoder rowsAt(int index) {
         RowsDecoder decoder = decoders[entry.source()];

@@ -44,7 +44,7 @@ public final class JournalCatalog {
     /** The catalog of a journal that has no entry yet. */
     public static JournalCatalog of(Map<String, Schema> schemas) {
         JournalCatalog catalog = new JournalCatalog();
-        schemas.forEach((name, schema) -> catalog.sources.add(new SourceRecord(catalog.sources.size(), name, schema)));
+        schemas.forEach(catalog::addSource);
         return catalog;
     }
 
@@ -83,6 +83,11 @@ public final class JournalCatalog {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    /** Adds a source that has no lanes yet. */
+    public void addSource(String name, Schema schema) {
+        sources.add(new SourceRecord(sources.size(), name, schema));
     }
 
     public List<SourceRecord> sources() {

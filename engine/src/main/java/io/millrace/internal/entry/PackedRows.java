@@ -1,5 +1,6 @@
 package io.millrace.internal.entry;
 
+import java.util.BitSet;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
@@ -63,6 +64,23 @@ final class PackedRows {
         Memory.putInt(address, id);
         Memory.putByte(address + Integer.BYTES, (byte) TextPool.length(reference));
         return dictionary.pool().write(reference, address + DEFINITION_HEADER_BYTES);
+    }
+
+    static boolean hasDefinitions(Entry entry) {
+        return Memory.getInt(entry.rows() + DEFINITION_BYTES_OFFSET) != 0;
+    }
+
+    /** Adds the ids that a sound entry defines to a set, and returns whether any was new to it. */
+    static boolean addDefinedIds(Entry entry, BitSet ids) {
+        boolean anyNew = false;
+        long end = columns(entry);
+        for (long at = entry.rows() + DEFINITIONS_OFFSET; at < end; ) {
+            int id = Memory.getInt(at);
+            anyNew |= !ids.get(id);
+            ids.set(id);
+            at += DEFINITION_HEADER_BYTES + Memory.getByte(at + Integer.BYTES);
+        }
+        return anyNew;
     }
 
     /** Adds an entry's definitions to a dictionary. */

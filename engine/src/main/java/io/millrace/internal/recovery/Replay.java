@@ -1,5 +1,7 @@
 package io.millrace.internal.recovery;
 
+import java.util.List;
+import java.util.Map;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Diagnostic.Kind;
 import io.millrace.error.MillraceException;
@@ -31,17 +33,20 @@ public final class Replay {
     private final RunDirectory directory;
     private final Range range;
     private final JobIdentity job;
-    private long firstClockNanos = Long.MIN_VALUE;
-    private long startNanos;
+    
 
     /**
      * The entries whose results are wanted, as {@code [from, to)} on the journal clock.
      *
      * @param speed journal time to real time, or 0 for as fast as it can be
+     * @param rows for the sources whose rows are not all run, by name
      */
-    public record Range(long fromNanos, long toNanos, double speed, End end) {
-        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED);
+    public record Range(long fromNanos, long toNanos, double speed, End end, Map<String, EventTimes> rows) {
+        public static final Range ALL = new Range(Long.MIN_VALUE, Long.MAX_VALUE, 0, End.AS_JOURNALED, Map.of());
     }
+
+    /** The event times of a source's rows that are run. Both ends count. */
+    public record EventTimes(long least, long greatest) {}
 
     /** What becomes of the input's end. */
     public enum End {
@@ -50,16 +55,29 @@ public final class Replay {
         LEFT_OUT
     }
 
-    public Replay(Launcher run, RunDirectory directory, Range range) {
+    Replay(Launcher run, RunDirectory directory, Range range) {
         this.run = run;
         this.directory = directory;
         this.range = range;
         this.job = JobIdentity.of(run.plan()).withoutSinks();
     }
 
-    public void run() {
+    /** Runs the journals of one or more directories, as one input. */
+    public static void run(Launcher run, List<RunDirectory> directories, Range range) {
         run.failure().inputIsJournaled();
-        long endSequence = range.end() == End.LEFT_OUT ? firstOfEnd() : Long.MAX_VALUE;
+        if (directories.size() == 1 && range.rows().isEmpty()) {
+            new Replay(run, directories.get(0), range).run();
+        } else {
+            new SplicedReplay(run, directories, range).run();
+        }
+        if (range.end() == End.ADDED) {
+            run.sequencer().finish();
+        }
+    }
+
+    private void run() {
+        long endSequence = endSequence();
+        ReplayPace pace = new ReplayPace(run, range);
         try (JournalCursor cursor =
                 Widening.open(directory.journal(), run.plan().sourceSchemas())) {
             Stages stages = fromCheckpoint(cursor).orElseGet(() -> run.stagesAt(withoutCheckpoint(cursor)));
@@ -70,11 +88,13 @@ public final class Replay {
             } else {
                 cursor.seek(stages.start().sequence() + 1);
             }
-            run.sequencer().replayWhile(cursor, entry -> entry.sequence() < endSequence && awaitTurn(entry));
+            run.sequencer().replayWhile(cursor, entry -> entry.sequence() < endSequence && pace.awaitTurn(entry.clockNanos()));
         }
-        if (range.end() == End.ADDED) {
-            run.sequencer().finish();
-        }
+    }
+
+    /** The first entry that is left out as part of the input's end. */
+    long endSequence() {
+        return range.end() == End.LEFT_OUT ? firstOfEnd() : Long.MAX_VALUE;
     }
 
     /** The first entry of a provisional end, or else the first that ends anything after the last rows. */
@@ -157,7 +177,7 @@ public final class Replay {
         }
     }
 
-    private StartPoint beginning(JournalCursor cursor) {
+    StartPoint beginning(JournalCursor cursor) {
         JournalCatalog catalog = JournalCatalog.decode(cursor.preamble());
         if (catalog.isFromSavepoint()) {
             Manifest origin = Savepoints.read(directory.origin());
@@ -171,37 +191,5 @@ public final class Replay {
 
     private void warnOfPartialWindows(String why) {
         run.warn(Diagnostic.ofRun(Kind.DOUBTFUL_RESULTS, "{}, so the first windows are partial.", why));
-    }
-
-    /** Waits until an entry is due at the speed asked for, and returns whether it is before the range's end. */
-    private boolean awaitTurn(JournalCursor entry) {
-        long clockNanos = entry.clockNanos();
-        if (clockNanos >= range.toNanos() && range.toNanos() != Long.MAX_VALUE) {
-            return false;
-        }
-        if (range.speed() > 0 && clockNanos >= range.fromNanos()) {
-            if (firstClockNanos == Long.MIN_VALUE) {
-                firstClockNanos = clockNanos;
-                startNanos = System.nanoTime();
-            }
-            sleepUntil((long) ((clockNanos - firstClockNanos) / range.speed()));
-        }
-        if (Thread.currentThread().isInterrupted()) {
-            throw new MillraceException("The replay was interrupted.");
-        }
-        return true;
-    }
-
-    private void sleepUntil(long elapsedNanos) {
-        long dueNanos = startNanos + elapsedNanos;
-        if (dueNanos - System.nanoTime() > 0) {
-            run.signals().caughtUp();
-        }
-        long left;
-        while ((left = dueNanos - System.nanoTime()) > 0
-                && !Thread.currentThread().isInterrupted()) {
-            run.failure().check();
-            LockSupport.parkNanos(Math.min(left, TimeUnit.MILLISECONDS.toNanos(100)));
-        }
     }
 }

@@ -80,11 +80,11 @@ public final class EngineRun implements Launcher {
         return run;
     }
 
-    /** Runs a plan over part of a journal, and stops. */
-    public static EngineRun replay(Plan plan, RunSettings settings, Path directory, Replay.Range range) {
+    /** Runs a plan over part of one or more journals, and stops. */
+    public static EngineRun replay(Plan plan, RunSettings settings, List<Path> directories, Replay.Range range) {
         EngineRun run = new EngineRun(plan, settings);
         run.status.enter(RunStatus.Phase.REPLAYING);
-        run.attempt(() -> new Replay(run, new RunDirectory(directory), range).run());
+        run.attempt(() -> Replay.run(run, directories.stream().map(RunDirectory::new).toList(), range));
         run.close();
         return run;
     }

@@ -1,5 +1,6 @@
 package io.millrace.internal.sequencer;
 
+import io.millrace.internal.entry.TimeIndexer;
 import io.millrace.internal.dispatch.DispatchSettings;
 import io.millrace.internal.dispatch.Dispatcher;
 import io.millrace.internal.dispatch.FailureLatch;
@@ -60,6 +61,7 @@ public final class Sequencer {
             MethodType.methodType(boolean.class, LaneRecord.class, PendingEntry.class, boolean.class));
 
     private @Nullable JournalWriter journal;
+    private @Nullable TimeIndexer indexer;
     private Runnable startTicking = () -> {};
     private long sequence;
     private long clockNanos;
@@ -91,6 +93,7 @@ public final class Sequencer {
                 publisher.forceFirst(writer);
             }
             journal = writer;
+ indexer = new TimeIndexer(catalog, writer.stretches());
             dispatch.asJournalGrows(JournalPagers.attach(writer, sync));
         });
     }
@@ -116,6 +119,22 @@ public final class Sequencer {
             Memory.copy(cursor.payloadAddress(), event.prepare(cursor.payloadBytes()), cursor.payloadBytes());
             sequence = cursor.sequence();
             clockNanos = cursor.clockNanos();
+            catalog.apply(event.entry());
+            publisher.release(take(event));
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sends an entry that is made from a journaled one, under the next number. The clock does not go back for it. */
+    public void replay(PendingEntry draft, long entryClockNanos) {
+        lock.lock();
+        try {
+            RingEvent event = publisher.claimForReplay();
+            event.startAt(LatencyClock.NOT_STARTED);
+            draft.copyTo(event.prepare(draft.measure(symbols)), symbols);
+            sequence++;
+            clockNanos = Math.max(clockNanos, entryClockNanos);
             catalog.apply(event.entry());
             publisher.release(take(event));
         } finally {
@@ -340,7 +359,7 @@ public final class Sequencer {
         symbols.defineAgain();
     }
 
-    long sequence() {
+    public long sequence() {
         return sequence;
     }
 
@@ -419,8 +438,11 @@ public final class Sequencer {
         return take(event);
     }
 
-    /** Brings the catalog and the quiet times of lanes up to date with a new entry. */
+    /** Brings the journal's index, the catalog and the quiet times of lanes up to date with a new entry. */
     private void note(RingEvent event) {
+        if (indexer != null) {
+            indexer.note(event.entry());
+        }
         idleTrackers.note(event.entry(), readingNanos, clockNanos);
         catalog.apply(event.entry());
     }

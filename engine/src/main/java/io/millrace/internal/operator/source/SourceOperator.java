@@ -53,6 +53,11 @@ public final class SourceOperator {
     private final RowWatermarks watermarks;
     private final SourceLanes lanes;
 
+    // The event times whose rows it takes, if a replay has narrowed those.
+    private boolean isNarrowed;
+    private long firstTaken;
+    private long lastTaken;
+
     /** {@code next} gives the input that each of the node's outputs leads to. */
     public SourceOperator(
             Stage stage, Node node, TimeRules rules, TextDictionary texts, Function<Plan.Output, OperatorInput> next) {
@@ -89,6 +94,13 @@ public final class SourceOperator {
 
     public SourceLanes lanes() {
         return lanes;
+    }
+
+    /** Drops the rows outside a range of event time, as if they had never come. Both ends count. Call it before the first entry. */
+    public void narrow(long first, long last) {
+        isNarrowed = true;
+        firstTaken = first;
+        lastTaken = last;
     }
 
     /** Called before the first entry. A run that starts in mid-journal may find that the source has ended already. */
@@ -167,6 +179,14 @@ public final class SourceOperator {
             // Where late rows go on to what takes watermarks, each watermark must reach that before the next row goes
             // out.
             int end = lateOutputs.watermarkTakers() > 0 ? Math.min(from + 1, timed) : timed;
+            if (isNarrowed && from < timed) {
+                end = firstDropped(times.words(), from, end);
+                if (end == from) {
+                    rows.add(-1);
+                    to = from + 1;
+                    continue;
+                }
+            }
             if (mayLeap) {
                 end = lane.leaps.firstLeap(
                         times.words(), from, end, lane, lanes.expectedTime(lane, stage.clockNanos()), trusted, latest);
@@ -187,6 +207,14 @@ public final class SourceOperator {
                 refuse(times, to++);
             }
         }
+    }
+
+    private int firstDropped(long[] times, int from, int to) {
+        int row = from;
+        while (row < to && times[row] >= firstTaken && times[row] <= lastTaken) {
+            row++;
+        }
+        return row;
     }
 
     private void sendWatermark() {

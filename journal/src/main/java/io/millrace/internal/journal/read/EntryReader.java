@@ -1,5 +1,6 @@
 package io.millrace.internal.journal.read;
 
+import io.millrace.internal.journal.format.Stretch;
 import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
 
 import io.millrace.internal.journal.JournalDamageException;
@@ -102,17 +103,33 @@ public final class EntryReader implements AutoCloseable {
 
     /** Passes over all entries but the last, unread, if Chronicle's header leads to a sound one. */
     void skipToLast() {
-        if (lastEntryOffset <= position || lastEntryOffset % LENGTH_BYTES != 0 || !file.reaches(lastEntryOffset)) {
-            return;
+        if (lastEntryOffset > position && hasSoundEntryAt(lastEntryOffset)) {
+            position = (int) lastEntryOffset;
+            sequence = EntryFormat.sequence(file.buffer(), position + LENGTH_BYTES) - 1;
         }
-        int entryBytes = file.word((int) lastEntryOffset);
-        if (EntryFormat.isPossibleLength(entryBytes) && file.reaches(lastEntryOffset + LENGTH_BYTES + entryBytes)) {
-            int start = (int) lastEntryOffset + LENGTH_BYTES;
-            if (EntryFormat.isSound(file.buffer(), start, entryBytes)) {
-                position = (int) lastEntryOffset;
-                sequence = EntryFormat.sequence(file.buffer(), start) - 1;
-            }
+    }
+
+    /** Moves to the last entry of a stretch, if that is still the one that was indexed. The entries between are not read. */
+    void skipToEndOf(Stretch stretch) {
+        int start = stretch.lastPosition() + LENGTH_BYTES;
+        if (stretch.lastPosition() >= position
+                && hasSoundEntryAt(stretch.lastPosition())
+                && EntryFormat.sequence(file.buffer(), start) == stretch.lastSequence()
+                && EntryFormat.clockNanos(file.buffer(), start) == stretch.lastClockNanos()) {
+            position = stretch.lastPosition();
+            sequence = stretch.lastSequence() - 1;
+            next();
         }
+    }
+
+    private boolean hasSoundEntryAt(long offset) {
+        if (offset % LENGTH_BYTES != 0 || !file.reaches(offset)) {
+            return false;
+        }
+        int entryBytes = file.word((int) offset);
+        return EntryFormat.isPossibleLength(entryBytes)
+                && file.reaches(offset + LENGTH_BYTES + entryBytes)
+                && EntryFormat.isSound(file.buffer(), (int) offset + LENGTH_BYTES, entryBytes);
     }
 
     void checkBelongsTo(UUID journalId, long lastSoundSequence) {

@@ -1,5 +1,6 @@
 package io.millrace.internal.journal.read;
 
+import io.millrace.internal.journal.format.Stretch;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
@@ -20,6 +21,8 @@ public final class JournalCursor implements AutoCloseable {
     private @Nullable PayloadRewriter rewriter;
     /** The rewriter, while the current file needs it. */
     private @Nullable PayloadRewriter inUse;
+
+    private @Nullable StretchSkipper skipper;
 
     private long rewrittenSequence;
     private int rewrittenBytes;
@@ -119,7 +122,23 @@ public final class JournalCursor implements AutoCloseable {
      */
     public boolean next() {
         checkOpen();
-        return file.next() || nextAcrossFiles();
+        return nextInFile() || nextAcrossFiles();
+    }
+
+    private boolean nextInFile() {
+        if (skipper != null) {
+            skipper.skip(file);
+        }
+        return file.next();
+    }
+
+    /**
+     * From now on, {@link #next} may pass over the stretches that meet a test, unread. Damage within them is not met. A missing
+     * file still is, and so is any damage to the entries around them.
+     */
+    public void skip(Predicate<Stretch> isUnwanted) {
+        skipper = new StretchSkipper(journalId, isUnwanted);
+        skipper.turnTo(file);
     }
 
     private boolean nextAcrossFiles() {
@@ -146,7 +165,7 @@ public final class JournalCursor implements AutoCloseable {
                 throw e;
             }
             moveTo(following);
-        } while (!file.next());
+        } while (!nextInFile());
         return true;
     }
 
@@ -154,7 +173,10 @@ public final class JournalCursor implements AutoCloseable {
         EntryReader left = file;
         file = other;
         left.close();
-        turnRewriterToFile();
+ turnRewriterToFile();
+ if (skipper != null) {
+ skipper.turnTo(file);
+ }
     }
 
     /** From now on, preambles and payloads are as this shows them. It is closed with the cursor. */

@@ -1,5 +1,7 @@
 package io.millrace.internal.journal.write;
 
+import java.nio.file.Files;
+import io.millrace.internal.journal.format.StretchFile;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
@@ -83,7 +85,8 @@ public final class JournalPruner {
                 for (int number : listing.before(oldestKept)) {
                     // One name at a time, so that a loss of power leaves no gap.
                     disk.forceDirectory(journalDir);
-                    disk.delete(listing.path(number));
+                    Files.deleteIfExists(StretchFile.beside(listing.path(number)));
+ disk.delete(listing.path(number));
                 }
             } catch (IOException e) {
                 throw JournalException.cannot("prune the journal", journalDir, e);

@@ -41,6 +41,7 @@ public final class JournalWriter implements AutoCloseable {
     private final DiskReserve reserve;
     private final FileForcer forcer;
     private final QueueAppender queue;
+    private final StretchWriter stretches;
 
     /** {@link QueueAppender#append}, {@linkplain InliningBarrier not inlined}. */
     private final MethodHandle appendToQueue;
@@ -81,7 +82,8 @@ public final class JournalWriter implements AutoCloseable {
         });
         bytes.set(survey.bytes());
         journalId = survey.journalId().orElseGet(UUID::randomUUID);
-        int oldestFile = newestFile < 0 ? 0 : survey.files().get(0).number();
+        stretches = new StretchWriter(journalId);
+ int oldestFile = newestFile < 0 ? 0 : survey.files().get(0).number();
         forcer = new FileForcer(journalDir, disk, oldestFile);
         try {
             queue = new QueueAppender(journalDir, newestFile + 1);
@@ -152,8 +154,9 @@ public final class JournalWriter implements AutoCloseable {
         } finally {
             Interrupts.resume(interrupted);
         }
-        grow(entryBytes);
-        lastClockNanos = clockNanos;
+        stretches.appended(sequence, (int) queue.position() - QueueFormat.LENGTH_BYTES, clockNanos, entryBytes);
+ grow(entryBytes);
+ lastClockNanos = clockNanos;
         lastSequence.setRelease(sequence);
         return sequence;
     }
@@ -218,8 +221,9 @@ public final class JournalWriter implements AutoCloseable {
         reserve.check((long) headEnd + entryBytes);
         int number = newestFile + 1;
         try {
-            queue.beginFile(number, head);
-        } catch (RuntimeException | Error e) {
+            stretches.beginFile(FileNames.path(journalDir, number), head.firstSequence());
+ queue.beginFile(number, head);
+ } catch (IOException | RuntimeException | Error e) {
             throw fail(e);
         }
         newestFile = number;
@@ -280,6 +284,11 @@ public final class JournalWriter implements AutoCloseable {
         queue.pageWith(paging);
     }
 
+    /** Where to say what the entry that was appended last is. The caller holds the lock of {@link #append}. */
+    public StretchWriter stretches() {
+        return stretches;
+    }
+
     public PretouchLimit pretouchLimit() {
         return pretouchLimit;
     }
@@ -338,7 +347,8 @@ public final class JournalWriter implements AutoCloseable {
         closed = true;
         try (AcknowledgedFile note = acknowledged) {
             queue.close();
-        } catch (IOException e) {
+ stretches.endFile();
+ } catch (IOException e) {
             throw JournalException.cannot("close the journal", journalDir, e);
         } finally {
             lock.dismiss(journalDir);

@@ -1,5 +1,6 @@
 package io.millrace.connectors.input;
 
+import java.util.stream.LongStream;
 import io.millrace.row.Column;
 import io.millrace.row.Decimal;
 import java.io.Closeable;
@@ -50,6 +51,14 @@ public interface BatchReader extends Closeable {
      * @param column one of timestamps or integers, whose values are as {@link #getLong} gives them
      */
     default void narrow(Column column, long least, long greatest) {}
+
+    /**
+     * The least and the greatest value of that column in the batches that it has passed over, or nothing if it does not know them.
+     * Where a range takes no row, Millrace then says which times the input has.
+     */
+    default LongStream skippedValues() {
+        return LongStream.empty();
+    }
 
     /** Why a row is to be rejected, in words that follow "the row", such as {@code has a wrong checksum}; or null if it is sound. */
     default @Nullable String fault(int row) {

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.journal;
 
+import java.util.stream.LongStream;
 import io.millrace.JournalReader;
 import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.input.BatchSource;
@@ -91,6 +92,30 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
         Entries(JournalReader journal, String source) {
             this.journal = journal;
             this.source = source;
+        }
+
+        @Override
+        public void narrow(Column column, long least, long greatest) {
+            if (column instanceof TimestampColumn time) {
+                journal.narrow(source, time, least, greatest);
+            }
+        }
+
+        @Override
+        public LongStream skippedValues() {
+            return journal.skippedTimes();
+        }
+
+        @Override
+        public boolean getLongs(Column column, int from, int count, long[] into) {
+            inHand = null;
+            return journal.getLongs(column, from, count, into);
+        }
+
+        @Override
+        public byte[] getTexts(Column column, int from, int count, int[] starts, int[] ends) {
+            inHand = null;
+            return journal.getTexts((TextColumn) column, from, count, starts, ends);
         }
 
         @Override
