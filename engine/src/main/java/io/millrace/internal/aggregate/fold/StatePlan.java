@@ -118,7 +118,9 @@ public final class StatePlan {
         return new SeenFlag(place(nextFlag++, 1));
     }
 
-    /** Claims the handle of a blob, which is freed when the state is cleared, and returns its offset. */
+    /** Claims the handle of a blob, which is freed when the state is cleared, and returns its offset. The blob must be
+     * all of its fold's state, and two must merge to the same result whichever of them takes the other.
+     */
     public int claimBlob() {
         int offset = claim(Long.BYTES);
         blobOffsets.add(offset);

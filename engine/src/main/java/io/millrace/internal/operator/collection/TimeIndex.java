@@ -5,20 +5,29 @@ import io.millrace.internal.state.memory.Memory;
 
 /**
  * A sorted list of times in a blob, each with a tag. It has room at both ends, so that adding or removing at either takes
- * amortised constant time, whichever way the input is sorted.
+ * amortised constant time, whichever way the input is sorted. At a change far from both ends it becomes a {@link
+ * TimeTree}, which takes logarithmic time for any, and stays one until few times are left.
  *
  * <pre>
  * | first (4) | count (4) | room | (time, tag)... | room |
  * </pre>
  */
 public final class TimeIndex {
-    private static final int FIRST_OFFSET = 0;
-    private static final int COUNT_OFFSET = 4;
+    static final int FIRST_OFFSET = 0;
+    static final int COUNT_OFFSET = 4;
     private static final int HEADER_BYTES = 8;
-    private static final int ENTRY_BYTES = 16;
+    static final int ENTRY_BYTES = 16;
     private static final int NEAR_AN_END = 2;
 
+    /** Moving this many entries takes about as long as a change to a tree. */
+    private static final int MOST_MOVED = 256;
+
+    /** A tree of so few becomes a list again. */
+    private static final int FEW = 16;
+
     private final Blobs blobs;
+    private final TimeTree tree;
+    private final long[] few = new long[2 * FEW];
     private long handle;
     private long blob;
     private int first;
@@ -26,6 +35,7 @@ public final class TimeIndex {
 
     public TimeIndex(Blobs blobs) {
         this.blobs = blobs;
+        tree = new TimeTree(blobs);
     }
 
     /** Moves to the list with this handle. */
@@ -34,6 +44,13 @@ public final class TimeIndex {
         blob = blobs.address(handle);
         first = blob == 0 ? 0 : Memory.getInt(blob + FIRST_OFFSET);
         count = blob == 0 ? 0 : Memory.getInt(blob + COUNT_OFFSET);
+        if (isTree()) {
+            tree.wrap(handle);
+        }
+    }
+
+    private boolean isTree() {
+        return first == TimeTree.MARK;
     }
 
     public int size() {
@@ -50,6 +67,9 @@ public final class TimeIndex {
 
     /** How many entries are before a time. It is quickest for times near either end. */
     public int countBefore(long time) {
+        if (isTree()) {
+            return tree.countBefore(time);
+        }
         if (count == 0 || time(0) >= time) {
             return 0;
         }
@@ -77,9 +97,17 @@ public final class TimeIndex {
     public void set(int index, long time, long tag) {
         Memory.putLong(entry(index), time);
         Memory.putLong(entry(index) + Long.BYTES, tag);
+        if (isTree()) {
+            tree.noteTime(index, time);
+        }
     }
 
     public void insert(int index, long time, long tag) {
+        if (needsTree(index)) {
+            tree.insert(index, time, tag);
+            count++;
+            return;
+        }
         boolean towardsFront = index < count - index;
         if (towardsFront ? first == 0 : first + count == capacity()) {
             makeRoom(towardsFront);
@@ -96,12 +124,41 @@ public final class TimeIndex {
     }
 
     public void remove(int index) {
+        if (needsTree(index)) {
+            tree.remove(index);
+            if (--count == FEW) {
+                becomeList();
+            }
+            return;
+        }
         count--;
         if (index <= count - index) {
             move(0, 1, index);
             first++;
         } else {
             move(index + 1, index, count - index);
+        }
+        store();
+    }
+
+    /** Whether a change at an index is to be made in a tree. If so, it is one when this returns. */
+    private boolean needsTree(int index) {
+        if (!isTree() && Math.min(index, count - index) > MOST_MOVED) {
+            tree.build(handle, entry(0) - blob, count);
+            first = TimeTree.MARK;
+        }
+        return isTree();
+    }
+
+    private void becomeList() {
+        for (int i = 0; i < count; i++) {
+            few[2 * i] = time(i);
+            few[2 * i + 1] = tag(i);
+        }
+        blob = blobs.resize(handle, HEADER_BYTES + count * ENTRY_BYTES);
+        first = 0;
+        for (int i = 0; i < count; i++) {
+            set(i, few[2 * i], few[2 * i + 1]);
         }
         store();
     }
@@ -127,7 +184,7 @@ public final class TimeIndex {
     }
 
     private long entry(int index) {
-        return blob + HEADER_BYTES + (long) (first + index) * ENTRY_BYTES;
+        return isTree() ? tree.entry(index) : blob + HEADER_BYTES + (long) (first + index) * ENTRY_BYTES;
     }
 
     private void store() {

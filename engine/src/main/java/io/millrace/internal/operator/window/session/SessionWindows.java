@@ -183,6 +183,7 @@ public final class SessionWindows extends WindowOperator {
         long kept = sessions.origin(around) <= sessions.origin(after) ? around : after;
         long merged = kept == around ? after : around;
         stored.setBounds(kept, stored.start(around), stored.end(after));
+        stored.keepLargerBlobs(kept, merged);
         accumulator.merge(kept, merged);
         sessions.remove(merged);
         index.set(place - 1, stored.start(kept), sessions.namespace(kept));

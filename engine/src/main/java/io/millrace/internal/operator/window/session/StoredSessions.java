@@ -27,11 +27,13 @@ final class StoredSessions {
     private final KeyExtractor extractor;
     private final int startOffset;
     private final int endOffset;
+    private final int[] blobOffsets;
 
     StoredSessions(OperatorContext context, KeyExtractor extractor, AggregateSet set) {
         this.extractor = extractor;
         startOffset = set.stateBytes();
         endOffset = startOffset + Long.BYTES;
+        blobOffsets = set.blobOffsets().stream().mapToInt(offset -> offset).toArray();
         sessions = context.table("sessions", extractor, endOffset + Long.BYTES, set.blobOffsets());
         heads = context.table("keys", extractor, 2 * Long.BYTES, List.of(0));
         index = new TimeIndex(heads.blobs());
@@ -48,6 +50,20 @@ final class StoredSessions {
     void setBounds(long session, long start, long end) {
         Memory.putLong(session + startOffset, start);
         Memory.putLong(session + endOffset, end);
+    }
+
+    /**
+     * Before one session is merged into another, gives that one the larger of each pair of blobs. A value is then copied
+     * only into a set at least as large as its own, and not once for each merge.
+     */
+    void keepLargerBlobs(long kept, long merged) {
+        for (int offset : blobOffsets) {
+            if (sessions.blobs().length(merged + offset) > sessions.blobs().length(kept + offset)) {
+                long handle = Memory.getLong(kept + offset);
+                Memory.putLong(kept + offset, Memory.getLong(merged + offset));
+                Memory.putLong(merged + offset, handle);
+            }
+        }
     }
 
     static long nextNumber(long head) {
