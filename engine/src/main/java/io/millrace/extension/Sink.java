@@ -52,6 +52,13 @@ public interface Sink<T> {
     default void beginProvisional() throws IOException {}
 
     /**
+     * Called at most once, after a flush: the input has been {@linkplain io.millrace.Engine#finish finished}, and no result follows. It
+     * comes before the checkpoint that says so, which makes it the moment to publish a file. After a restart it comes again, and then
+     * before {@link #recovered}.
+     */
+    default void endOfResults() throws IOException {}
+
+    /**
      * Called for each checkpoint, after all results so far have been flushed.
      *
      * @return the sink's position in any form, such as a file's length, which {@link #open} gets back as {@link SinkPosition#bytes}

@@ -1,5 +1,6 @@
 package io.millrace.internal.stage;
 
+import io.millrace.internal.entry.EntryType;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.Reject;
@@ -28,6 +29,7 @@ public final class CollectorStage {
     private final Stage stage;
     private final StageBuilder builder;
     private final LatencyLog latency;
+ private final boolean beganFinished;
     private final List<SinkOperator<?>> sinks = new ArrayList<>();
     private final Map<Integer, RejectRoute> rejectsBySource = new HashMap<>();
 
@@ -40,6 +42,7 @@ public final class CollectorStage {
 
     public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
+ beganFinished = catalog.isFinished();
         this.stage = stage;
         builder = new StageBuilder(
                 plan,
@@ -117,10 +120,17 @@ public final class CollectorStage {
     public void end(RingEvent event) {
         if (event.signal() == Signal.ENTRY) {
             latency.record(event.startNanos());
+            if (event.entry().type() == EntryType.FINISH) {
+                flush();
+                sinks.forEach(SinkOperator::endOfResults);
+            }
             return;
         }
         flush();
         if (event.signal() == Signal.RECOVERED) {
+            if (beganFinished) {
+                sinks.forEach(SinkOperator::endOfResults);
+            }
             sinks.forEach(SinkOperator::recovered);
         } else if (event.signal() == Signal.PROVISIONAL) {
             sinks.forEach(SinkOperator::beginProvisional);

@@ -1,7 +1,15 @@
 package io.millrace.connectors;
 
+import io.millrace.connectors.internal.file.FileOutput;
+import io.millrace.connectors.output.Publishing;
+import io.millrace.connectors.internal.sink.RowsOfBatches;
+import java.util.function.Function;
+import io.millrace.connectors.internal.sink.DatePattern;
+import io.millrace.connectors.internal.sink.Encoders;
+import io.millrace.connectors.internal.output.CompressingEncoder;
+import io.millrace.connectors.internal.output.Codec;
 import io.millrace.connectors.internal.csv.CsvEncoder;
-import io.millrace.connectors.internal.file.FileSink;
+
 import io.millrace.connectors.internal.json.JsonLinesEncoder;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.TopicOptions;
@@ -69,6 +77,7 @@ public final class RowOutput {
         private @Nullable OutputFormat ownFormat;
         private boolean isSync;
         private boolean appends;
+ private Publishing publishing = Publishing.AT_STOP;
         private Format format = Format.CSV;
         private ZoneId zone = ZoneOffset.UTC;
         private Consumer<Diagnostic> diagnostics = KafkaTopic.SYSTEM_LOG;
@@ -92,17 +101,20 @@ public final class RowOutput {
     }
 
     /**
-     * A file, as JSON Lines if its name ends in {@code .jsonl}, {@code .ndjson} or {@code .json}, and else as CSV. A regular file gets each result exactly once: after any restarts it ends as in an undisturbed run. A named pipe or a device is written as a {@linkplain #stream stream} is.
+     * A file: JSON Lines if its name ends in {@code .jsonl}, {@code .ndjson} or {@code .json}, Parquet if in {@code .parquet}, and else
+     * CSV. A further {@code .gz} or {@code .zst} compresses text. With {@code {date}} in the path, each day in the {@link #zone} gets a file,
+     * by a result's {@code window_start} or else its event time. A regular file gets each result exactly once: after any restarts it ends as
+     * in an undisturbed run. A named pipe or a device is written as a {@linkplain #stream stream} is.
      *
-     * @throws IllegalArgumentException if its name promises compression, or a format such as Parquet
+     * @throws IllegalArgumentException if its name promises another compression or format, such as zip or Avro
      */
     public static RowOutput file(Path path) {
-        OutputNames.requirePlain(path);
+        OutputNames.requireKnown(path);
         Format format = formatOf(path.toString()).orElse(Format.CSV);
         return new Choices().with(copy -> copy.file = path).format(format);
     }
 
-    /** Like {@link #file(Path)}, in a format of your own and under any name. */
+    /** Like {@link #file(Path)}, in a format of your own and under any name, which is taken as it is. */
     public static RowOutput file(Path path, OutputFormat format) {
         return new Choices().with(copy -> copy.file = path).encodedAs(format);
     }
@@ -183,7 +195,7 @@ public final class RowOutput {
      * @throws OutputException if an output could not be opened
      */
     public static void checkFiles(List<Path> outputs, List<Path> openOutputs, List<Path> inputs) throws IOException {
-        outputs.forEach(OutputNames::requirePlain);
+        outputs.forEach(OutputNames::requireKnown);
         OutputFiles.requireDistinct(
                 Stream.concat(openOutputs.stream(), outputs.stream()).toList(), inputs);
         OutputFiles.requireWritable(outputs);
@@ -197,14 +209,19 @@ public final class RowOutput {
     /**
      * The same in another format. As CSV, a topic's record is one line, and there is no header.
      *
-     * @throws IllegalArgumentException if it is a table for a topic
+     * @throws IllegalArgumentException if it is a table or Parquet for a topic, or Parquet for a name that promises compression
      */
     public RowOutput format(Format format) {
         if (format == Format.TABLE && choices.topic != null) {
             throw new IllegalArgumentException("A table cannot be written to Kafka. Use the format jsonl or csv.");
         }
-        return choices.with(copy -> {
-            copy.format = format;
+        if (format == Format.PARQUET && choices.topic != null) {
+            throw new IllegalArgumentException("Parquet cannot be written to Kafka. Use the format jsonl or csv.");
+        }
+        if (choices.file != null) {
+            OutputNames.requireSuits(choices.file, format);
+        }
+        return choices.with(copy -> { copy.format = format;
             copy.ownFormat = null;
         });
     }
@@ -222,7 +239,12 @@ public final class RowOutput {
         return choices.with(copy -> copy.ownFormat = format);
     }
 
-    /** The same, with times at this zone's offset. The default is UTC. */
+    /** The same, with another rule for when a Parquet file appears. The default is {@link Publishing#AT_STOP}. */
+    public RowOutput publishing(Publishing publishing) {
+        return choices.with(copy -> copy.publishing = publishing);
+    }
+
+    /** The same, with times at this zone's offset, and days as in this zone. The default is UTC. Parquet's times are always UTC. */
     public RowOutput zone(ZoneId zone) {
         return choices.with(copy -> copy.zone = zone);
     }
@@ -297,11 +319,14 @@ public final class RowOutput {
     }
 
     private Sink<RowBatch> batches(Schema schema, boolean withKind) {
-        if (choices.ownFormat == null) {
-            return textSink(new RowFormatter(schema, withKind, choices.zone).ofBatches(), withKind);
+        OutputFormat own = choices.ownFormat;
+        if (own != null) {
+            Function<OutputBuffer, OutputEncoder<RowBatch>> encoders = out -> own.encoder(schema, withKind, choices.zone, out);
+            return files().map(files -> files.sink(encoders)).orElseGet(() -> streamSink(encoders));
         }
-        OutputBuffer buffer = new OutputBuffer();
-        return byteSink(choices.ownFormat.encoder(schema, withKind, choices.zone, buffer), buffer);
+        return choices.topic == null
+                ? new RowsOfBatches(rows(schema, withKind))
+                : topicSink(choices.topic, new RowFormatter(schema, withKind, choices.zone).ofBatches(), withKind);
     }
 
     /**
@@ -310,49 +335,93 @@ public final class RowOutput {
      * @throws IllegalStateException if the format is an {@link OutputFormat}
      */
     public Sink<Row> rows(Schema schema) {
-        return textSink(new RowFormatter(schema, false, choices.zone), false);
+        return rows(schema, false);
     }
 
     /** Like {@link #rows}, with a last column {@code kind}: result, update, retract or early. */
     public Sink<Row> rowsWithKind(Schema schema) {
-        return textSink(new RowFormatter(schema, true, choices.zone), true);
+        return rows(schema, true);
+    }
+
+    private Sink<Row> rows(Schema schema, boolean withKind) {
+        requireBuiltInFormat();
+        if (choices.topic != null) {
+            return topicSink(choices.topic, new RowFormatter(schema, withKind, choices.zone), withKind);
+        }
+        Function<OutputBuffer, OutputEncoder<Row>> encoders =
+                compressed(Encoders.ofRows(choices.format, schema, withKind, choices.zone));
+        return files().map(files -> files.rows(encoders, schema, choices.zone)).orElseGet(() -> streamSink(encoders));
     }
 
     /**
      * A sink for unreadable input, with the columns {@code input, line, column, cause, text}.
      *
      * @throws IllegalStateException if the format is an {@link OutputFormat}
+     * @throws IllegalArgumentException if the format is Parquet, or the path has {@code {date}}
      */
     public Sink<Reject> rejects() {
-        return textSink(new RejectFormatter(), false);
+        requireBuiltInFormat();
+        if (choices.topic != null) {
+            return topicSink(choices.topic, new RejectFormatter(), false);
+        }
+        if (choices.file != null && DatePattern.isPattern(choices.file)) {
+            throw new IllegalArgumentException(
+                    "Unreadable rows have no time, so they cannot go to " + choices.file + ". Name one file for them.");
+        }
+        if (choices.format == Format.PARQUET) {
+            throw new IllegalArgumentException(
+                    "Unreadable rows are text, and cannot be written as Parquet. Name a .csv or .jsonl file for them.");
+        }
+        Function<OutputBuffer, OutputEncoder<Reject>> encoders =
+                compressed(out -> Encoders.ofText(choices.format, new RejectFormatter(), out));
+        return files().map(files -> files.sink(encoders)).orElseGet(() -> streamSink(encoders));
     }
 
-    private <T> Sink<T> textSink(CellFormatter<T> cells, boolean canUpdate) {
+    private void requireBuiltInFormat() {
         if (choices.ownFormat != null) {
             throw new IllegalStateException("An OutputFormat takes only batches. Call batches or batchesWithKind.");
         }
-        OutputBuffer buffer = new OutputBuffer();
-        TextEncoder<T> encoder = switch (choices.format) {
-            case CSV -> new CsvEncoder<>(cells, buffer);
-            case JSONL -> new JsonLinesEncoder<>(cells, buffer);
-            case TABLE -> new TableEncoder<>(cells, buffer);
-        };
-        if (choices.topic == null) {
-            return byteSink(encoder, buffer);
-        }
-        KafkaTopic topic = choices.topic.connected(choices.topic.properties(), choices.diagnostics);
-        TopicOptions options = new TopicOptions(
-                topic, choices.directory, choices.isSync, choices.appends, choices.waitsForBrokers, choices.key);
-        return new TopicSink<>(cells, encoder, buffer, options, canUpdate);
     }
 
-    private <T> Sink<T> byteSink(OutputEncoder<T> encoder, OutputBuffer buffer) {
-        Path file = choices.file;
-        if (file != null && (Files.isRegularFile(file) || !Files.exists(file))) {
-            return new FileSink<>(encoder, buffer, file, choices.diagnostics);
+    private <T> Sink<T> topicSink(KafkaTopic address, CellFormatter<T> cells, boolean canUpdate) {
+        OutputBuffer buffer = new OutputBuffer();
+        KafkaTopic topic = address.connected(address.properties(), choices.diagnostics);
+        TopicOptions options = new TopicOptions(
+                topic, choices.directory, choices.isSync, choices.appends, choices.waitsForBrokers, choices.key);
+        return new TopicSink<>(cells, Encoders.ofText(choices.format, cells, buffer), buffer, options, canUpdate);
+    }
+
+    private <T> Function<OutputBuffer, OutputEncoder<T>> compressed(Function<OutputBuffer, OutputEncoder<T>> plain) {
+        Codec codec = choices.file == null ? null : OutputNames.codecOf(choices.file).orElse(null);
+        return codec == null ? plain : out -> new CompressingEncoder<>(codec, plain, out);
+    }
+
+    /** Empty if the bytes go to a stream, a named pipe or a device. */
+    private Optional<FileOutput> files() {
+        return Optional.ofNullable(choices.file)
+                .filter(file -> !Files.exists(file) || Files.isRegularFile(file) || Files.isDirectory(file))
+                .map(file -> new FileOutput(file, contentOf(file), choices.publishing, choices.diagnostics));
+    }
+
+    private FileOutput.Content contentOf(Path file) {
+        if (choices.ownFormat != null) {
+            return FileOutput.Content.LINES;
         }
+        if (OutputNames.codecOf(file).isPresent()) {
+            return FileOutput.Content.COMPRESSED;
+        }
+        return switch (choices.format) {
+            case CSV, JSONL -> FileOutput.Content.LINES;
+            case TABLE -> FileOutput.Content.PADDED_LINES;
+            case PARQUET -> FileOutput.Content.WHOLE;
+        };
+    }
+
+    private <T> Sink<T> streamSink(Function<OutputBuffer, OutputEncoder<T>> encoders) {
+        OutputBuffer buffer = new OutputBuffer();
+        Path file = choices.file;
         StreamTarget target = file == null ? Objects.requireNonNull(choices.stream) : StreamTarget.of(file);
-        return new StreamSink<>(encoder, buffer, target, choices.givenUp, closed -> {
+        return new StreamSink<>(encoders.apply(buffer), buffer, target, choices.givenUp, closed -> {
             boolean goesOn = choices.goesOnWithoutReader.getAsBoolean();
             if (goesOn) {
                 Message note = Message.of("{} The job goes on for its other outputs.", closed);

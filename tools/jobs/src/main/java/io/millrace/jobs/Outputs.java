@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import io.millrace.connectors.output.Publishing;
 import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
 import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;
@@ -44,6 +45,7 @@ final class Outputs {
     private final Map<String, String> kafkaConfig;
     private final Map<String, Place> places = new LinkedHashMap<>();
     private final Set<String> closedByReaders = ConcurrentHashMap.newKeySet();
+    private boolean expectsEnd = true;
 
     /** @param replaySettings those with which a replay writes this output */
     private record Place(OutputSpec spec, Message replaySettings) {
@@ -58,7 +60,7 @@ final class Outputs {
         boolean isFile() {
             return !isStdout()
                     && !isTopic()
-                    && (Files.isRegularFile(Path.of(spec.to())) || !Files.exists(Path.of(spec.to())));
+                    && (Files.isRegularFile(Path.of(spec.to())) || Files.isDirectory(Path.of(spec.to())) || !Files.exists(Path.of(spec.to())));
         }
     }
 
@@ -157,9 +159,28 @@ final class Outputs {
         return of(sink).map(output -> {
             Place place = requireNonNull(places.get(sink));
             boolean isShown =
-                    ofJob == Format.CSV && place.isStdout() && context.streams().outIsTerminal();
-            return output.format(place.spec.askedFormat().orElse(isShown ? Format.TABLE : ofJob));
+                    unnamed(place, ofJob) == Format.CSV && place.isStdout() && context.streams().outIsTerminal();
+            Format format = place.spec.askedFormat().orElse(isShown ? Format.TABLE : unnamed(place, ofJob));
+            if (format == Format.PARQUET && place.isStdout() && context.streams().outIsTerminal()) {
+                throw new SettingException("Parquet is not for a terminal. Name a file, as in {}.", OUT.to("results.parquet"));
+            }
+            return output.format(format);
         });
+    }
+
+    /** The format of a place that says none. A replay of a job that wrote Parquet gives text on stdout. */
+    private static Format unnamed(Place place, Format ofJob) {
+        return ofJob == Format.PARQUET && place.isStdout() ? Format.CSV : ofJob;
+    }
+
+    /** Says that the run will not see its input end, as in a replay of part of a journal. */
+    void expectNoEnd() {
+        expectsEnd = false;
+    }
+
+    /** When Parquet appears. A batch that is stopped or fails must leave no file that looks complete. */
+    Publishing publishing(boolean live) {
+        return live ? Publishing.IN_PARTS : expectsEnd ? Publishing.AT_END : Publishing.AT_STOP;
     }
 
     private RowOutput open(Place place) {

@@ -62,6 +62,9 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
         outputs.check(List.of(spec.dir()));
         Wiring wiring = new Wiring(outputs, new LeftOutRows(scopes, outputs, context, true), context);
         boolean finished = new JobDirectory(spec.dir()).finish().isPresent();
+        if (!finished || spec.to() != null) {
+            outputs.expectNoEnd();
+        }
         Stats stats = replay(wiring);
         if (stored.amended()) {
             warn(

@@ -50,7 +50,8 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
             boolean live,
             BooleanSupplier givenUp) {
         UnaryOperator<RowOutput> styled = output -> output.zone(job.zone())
-                .givenUpWhen(givenUp)
+                .publishing(outputs.publishing(live))
+.givenUpWhen(givenUp)
                 .waitingForBrokersWhile(() -> live && !context.isStopRequested());
         try {
             Map<String, Source> sources = new LinkedHashMap<>();

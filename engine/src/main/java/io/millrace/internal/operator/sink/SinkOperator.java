@@ -140,6 +140,10 @@ public final class SinkOperator<T> {
         call(sink::beginProvisional);
     }
 
+    public void endOfResults() {
+        call(sink::endOfResults);
+    }
+
     public byte[] checkpoint() {
         markCall();
         try {

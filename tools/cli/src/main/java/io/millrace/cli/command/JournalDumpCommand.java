@@ -35,7 +35,7 @@ record JournalDumpCommand(Shell shell) {
     private static final Option SOURCE = new Option("source", "NAME", "Which source, if the journal has several.");
     private static final Option OUT = new Option("out", "FILE", "Write here and not to stdout.");
     private static final Option FORMAT =
-            new Option("format", "csv|jsonl|table", "Default: a table on a terminal, else CSV.");
+            new Option("format", "FORMAT", "csv, jsonl, parquet or table. Default: by the file's name, a table on a terminal, else CSV.");
     private static final Option ZONE = new Option("zone", "ZONE", "The zone of the output's times (default: UTC).");
     private static final Schema ENTRY = Schema.builder()
             .int64("sequence")
@@ -90,8 +90,8 @@ record JournalDumpCommand(Shell shell) {
             while (journal.next()) {
                 for (int row = 0; journal.source().equals(name) && row < journal.rowCount(); row++) {
                     sink.accept(journal.row(row));
-                }
-            }
+ } }
+ sink.endOfResults();
         }
     }
 

@@ -1,5 +1,6 @@
 package io.millrace.cli.command;
 
+import io.millrace.connectors.output.Publishing;
 import io.millrace.cli.render.Messages;
 import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.output.OutputException;
@@ -114,10 +115,19 @@ public record Shell(
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);
         }
+        if (files.isEmpty() && outIsTerminal && format == Format.PARQUET) {
+            throw new SettingException("Parquet is not for a terminal. Write it to a file.");
+        }
         RowOutput output = files.isEmpty()
                 ? RowOutput.stream("stdout", stdout()).format(outIsTerminal ? Format.TABLE : Format.CSV)
                 : RowOutput.file(files.get(0));
-        return (format == null ? output : output.format(format)).diagnostics(messages::show);
+        try {
+            return (format == null ? output : output.format(format))
+                    .publishing(Publishing.AT_END)
+                    .diagnostics(messages::show);
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
     }
 
     void print(String text) throws IOException {

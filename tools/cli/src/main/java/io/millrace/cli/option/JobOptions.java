@@ -63,8 +63,8 @@ public final class JobOptions {
 
     /** Where results go, and the rows that count in none. */
     public static final List<Option> OUTPUT = Option.table("""
-            --out FILE                Write the results here, or to kafka://HOST:PORT/TOPIC, and not to stdout.
-            --format csv|jsonl|table  Default: JSON Lines for Kafka or a .jsonl file, a table on a terminal, else CSV.
+            --out FILE                Write to x.csv, x.csv.gz, x.parquet, 'x/{date}.csv' or kafka://HOST:PORT/TOPIC.
+            --format FORMAT           csv, jsonl, parquet or table. Default: by --out, a table on a terminal, else CSV.
             --late FILE               Write rows that were too late or too far ahead here, as CSV with the reason.
             --rejects FILE            Write unreadable rows here, as CSV.
             """);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** Where an {@link OutputEncoder} puts its bytes. It grows as needed and is then reused, so writing to it allocates nothing. It takes no lock, and never fails. */
 public final class OutputBuffer extends OutputStream {
-    private byte[] bytes = new byte[4096];
+    private byte[] bytes = new byte[0];
     private int length;
 
     /** Makes an empty one. A sink makes its own; this is for testing an encoder. */
@@ -24,6 +24,11 @@ public final class OutputBuffer extends OutputStream {
     /** Empties it. The sink does this, between the calls of its encoder. */
     public void clear() {
         length = 0;
+    }
+
+    /** Frees the memory that its bytes do not need. */
+    public void trim() {
+        bytes = Arrays.copyOf(bytes, length);
     }
 
     @Override

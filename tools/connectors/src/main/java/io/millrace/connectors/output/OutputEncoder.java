@@ -34,6 +34,12 @@ public interface OutputEncoder<T> {
     default void flush() throws IOException {}
 
     /**
+     * Ends the block that it is filling, such as a row group, and frees that block's memory. It is called before the last {@link #draft},
+     * and when results move on to another day's file. More results may follow.
+     */
+    default void endBlock() throws IOException {}
+
+    /**
      * Adds what would complete the output if it ended now, such as held results and a footer, but forgets none of that. A regular file shows these bytes until later ones replace them. A stream gets them once, after the last {@link #flush}.
      */
     default void draft() throws IOException {}

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a query's results go.
  *
- * @param to a path, {@link #STDOUT}, or {@code kafka://HOST:PORT/TOPIC}
- * @param format without it, JSON Lines for a topic or a name such as {@code x.jsonl}, a table on a terminal, and else CSV
+ * @param to a path, which may hold {@code {date}}; {@link #STDOUT}, or {@code kafka://HOST:PORT/TOPIC}
+ * @param format without it, JSON Lines for a topic or a name such as {@code x.jsonl}, Parquet for {@code x.parquet}, a table on a terminal, and else CSV
  */
 public record OutputSpec(String to, @Nullable Format format) {
     /** What stands for stdout. */
@@ -23,6 +23,9 @@ public record OutputSpec(String to, @Nullable Format format) {
         if (RowOutput.isTopic(to)) {
             if (format == Format.TABLE) {
                 throw new SettingException("A table cannot be written to Kafka. Give {} or csv.", FORMAT.to("jsonl"));
+            }
+            if (format == Format.PARQUET) {
+                throw new SettingException("Parquet cannot be written to Kafka. Give {} or csv.", FORMAT.to("jsonl"));
             }
         } else if (to.endsWith("/")) {
             throw new SettingException("{} names a directory. Name a file, as in {}results.csv.", OUT.to(to), to);

@@ -110,6 +110,11 @@ public final class LatestResults<T> implements Sink<T>, HealthCheck {
     }
 
     @Override
+    public void endOfResults() throws IOException {
+        sink.endOfResults();
+    }
+
+    @Override
     public byte[] checkpoint() throws IOException {
         return sink.checkpoint();
     }

@@ -1,5 +1,7 @@
 package io.millrace.connectors.internal.file;
 
+import io.millrace.connectors.output.OutputException;
+import java.nio.file.Files;
 import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.internal.sink.EncodingSink;
 import io.millrace.connectors.output.OutputBuffer;
@@ -17,15 +19,23 @@ import java.util.function.Consumer;
  * Writes each result to a regular file exactly once, whatever restarts come between. The bytes follow from the results
  * alone: rows that the encoder holds back are shown as a draft, and never written early because of a flush.
  */
-public final class FileSink<T> extends EncodingSink<T> {
+final class FileSink<T> extends EncodingSink<T> implements StoredSink<T> {
     private final Path path;
+    private final FileOutput.Content content;
+    private final PositionHeader header;
     private final ResumableFile file;
     private boolean recovered;
+    private boolean ended;
 
-    public FileSink(OutputEncoder<T> encoder, OutputBuffer buffer, Path path, Consumer<Diagnostic> diagnostics) {
+    /** Whether nothing has been added since the last {@link #rest}. */
+    private boolean rests;
+
+    FileSink(OutputEncoder<T> encoder, OutputBuffer buffer, Path path, FileOutput output, OpenFileLimit limit) {
         super(encoder, buffer);
         this.path = path;
-        file = new ResumableFile(path, encoder instanceof TableEncoder, diagnostics);
+        content = output.content();
+        header = content.isText() ? PositionHeader.PLAIN : PositionHeader.BLOCKS;
+        file = new ResumableFile(path, output, limit);
     }
 
     @Override
@@ -34,22 +44,24 @@ public final class FileSink<T> extends EncodingSink<T> {
             file.openAtStart();
             encoder.begin();
             file.setHeader(Arrays.copyOf(buffer.array(), buffer.length()));
-        } else if (checkpointed.bytes().length == 0) {
-            String words =
-                    "{} would lack the rows so far ({}), which did not go to a file. Resume without it; a replay writes them all.";
-            throw new OutputMismatchException(Message.of(words, path, checkpointed.results()), null);
         } else {
-            FilePosition position = FilePosition.decode(checkpointed.bytes());
+            FilePosition position = FilePosition.decode(header.read(checkpointed, path));
             encoder.resume(position.encoderState());
             file.openAt(position.lengthBytes(), position.checksum());
         }
         if (checkpointed.bytes().length > 0) {
             file.markJournaled();
         }
-        if (!checkpointed.mayRetract()) {
+        if (!checkpointed.mayRetract() && content.isText()) {
             file.keepPublished();
         }
         return checkpointed.results();
+    }
+
+    @Override
+    public void accept(T results) throws IOException {
+        rests = false;
+        super.accept(results);
     }
 
     @Override
@@ -60,22 +72,54 @@ public final class FileSink<T> extends EncodingSink<T> {
     /** A flush before the journal's tail has been run could only replace what the file has with an older draft. */
     @Override
     public void flush() throws IOException {
-        if (recovered && !isMidway()) {
-            send();
+        if (recovered && !isMidway() && !rests && content != FileOutput.Content.WHOLE) {
+            draft();
+        }
+    }
+
+    private void draft() throws IOException {
+        send();
+        try {
             encoder.draft();
-            try {
-                file.draft(buffer.array(), buffer.length());
-            } finally {
-                buffer.clear();
-            }
+            file.draft(buffer.array(), buffer.length());
+        } finally {
+            buffer.clear();
+        }
+        if (!content.isText()) {
+            // The draft before may have been longer.
+            file.cutBack();
         }
     }
 
     @Override
     public void recovered() throws IOException {
         recovered = true;
+        rests = false;
+        if (ended) {
+            endBlock();
+        }
         flush();
         file.cutBack();
+    }
+
+    @Override
+    public void rest() throws IOException {
+        if (!rests) {
+            endBlock();
+            flush();
+            buffer.trim();
+            rests = true;
+        }
+        file.suspend();
+    }
+
+    @Override
+    public void endOfResults() throws IOException {
+        ended = true;
+        if (recovered && !rests) {
+            endBlock();
+            flush();
+        }
     }
 
     @Override
@@ -83,7 +127,7 @@ public final class FileSink<T> extends EncodingSink<T> {
         file.markJournaled();
         send();
         file.checkUntouched();
-        return new FilePosition(file.writtenBytes(), file.checksum(), encoder.state()).encode();
+        return new FilePosition(file.writtenBytes(), file.checksum(), encoder.state()).encode(header);
     }
 
     @Override
@@ -91,15 +135,44 @@ public final class FileSink<T> extends EncodingSink<T> {
         file.force();
     }
 
+    /** Whether no write has failed, so that the file can be completed. */
+    boolean isSound() {
+        return !isMidway();
+    }
+
+    /** Ends the file, makes it durable and gives it another name. Returns its last position. Only {@link #force} may follow. */
+    byte[] publishAs(Path name) throws IOException {
+        endBlock();
+        draft();
+        file.requireWhole();
+        byte[] position = new FilePosition(file.writtenBytes(), file.checksum(), encoder.state()).encode(header);
+        file.force();
+        file.suspend();
+        try {
+            Folders.rename(path, name);
+        } catch (IOException e) {
+            throw OutputException.writing(name.toString(), e);
+        }
+        return position;
+    }
+
+    /** Closes a file that is not to be published now. Unless a later run can go on with it, it is removed. */
+    void abandon(boolean isJournaled) throws IOException {
+        file.suspend();
+        if (!isJournaled) {
+            Files.deleteIfExists(path);
+        }
+    }
+
     @Override
     public void close() throws IOException {
         try {
-            flush();
             if (recovered && !isMidway()) {
+                endOfResults();
                 file.requireWhole();
             }
         } finally {
-            file.close();
+            file.suspend();
         }
     }
 }

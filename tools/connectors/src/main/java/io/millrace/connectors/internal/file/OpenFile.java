@@ -28,13 +28,16 @@ import org.jspecify.annotations.Nullable;
 final class OpenFile implements Closeable {
     private static final int CHUNK_BYTES = 128 * 1024;
 
+    /** A channel would otherwise need a new wrapper for every write. Files share it, since a daily output opens very many. */
+    private static final ThreadLocal<ByteBuffer> CHUNK =
+            ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(CHUNK_BYTES));
+
     final Path path;
     private final FileChannel file;
     private final FileChannel appender;
     private final @Nullable Object key;
 
-    /** A channel would otherwise need a new wrapper for every write. */
-    private final ByteBuffer chunk = ByteBuffer.allocateDirect(CHUNK_BYTES);
+    
 
     private boolean entryIsDurable;
 
@@ -73,7 +76,7 @@ final class OpenFile implements Closeable {
 
     /** Gives up to 128 KiB, in a buffer that is good until the next call, and is empty only at the end of the file. */
     ByteBuffer read(long from, int count) throws IOException {
-        chunk.clear().limit(Math.min(count, CHUNK_BYTES));
+        ByteBuffer chunk = CHUNK.get().clear().limit(Math.min(count, CHUNK_BYTES));
         boolean more = true;
         while (more && chunk.hasRemaining()) {
             more = file.read(chunk, from + chunk.position()) >= 0;
@@ -89,7 +92,7 @@ final class OpenFile implements Closeable {
     /** Appends some of a range of bytes, and returns how many. */
     int append(byte[] bytes, int from, int to) throws IOException {
         return appender.write(
-                chunk.clear().put(bytes, from, Math.min(CHUNK_BYTES, to - from)).flip());
+                CHUNK.get().clear().put(bytes, from, Math.min(CHUNK_BYTES, to - from)).flip());
     }
 
     void appendAllOf(OpenFile other) throws IOException {
@@ -108,10 +111,7 @@ final class OpenFile implements Closeable {
     void force() throws IOException {
         file.force(false);
         if (!entryIsDurable && isInPlace()) {
-            try (FileChannel directory =
-                    FileChannel.open(requireNonNull(path.toRealPath().getParent()))) {
-                directory.force(true);
-            }
+            Folders.force(Folders.parentOf(path.toRealPath()));
             entryIsDurable = true;
         }
     }

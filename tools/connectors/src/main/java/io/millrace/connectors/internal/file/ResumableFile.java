@@ -28,10 +28,16 @@ final class ResumableFile {
     private static final long LOOK_EVERY_NANOS = 200_000_000;
 
     private final Path path;
+    private final FileOutput output;
+    private final OpenFileLimit limit;
     private final boolean padded;
-    private final Consumer<Diagnostic> diagnostics;
 
+    /** Null while it is suspended. */
     private volatile @Nullable OpenFile open;
+
+    /** Its path, unless someone has replaced the file there. */
+    private volatile Path location;
+
     private byte[] header = new byte[0];
     private long writtenBytes;
     private long draftBytes;
@@ -43,16 +49,16 @@ final class ResumableFile {
     /** Why the file at the path lacks results, if it does. */
     private @Nullable String shortfall;
 
-    /** @param padded whether it is a table, in which the same rows may be padded in other ways */
-    ResumableFile(Path path, boolean padded, Consumer<Diagnostic> diagnostics) {
+    ResumableFile(Path path, FileOutput output, OpenFileLimit limit) {
         this.path = path;
-        this.padded = padded;
-        this.diagnostics = diagnostics;
+        this.output = output;
+        this.limit = limit;
+        location = path;
+        padded = output.content() == FileOutput.Content.PADDED_LINES;
     }
 
     /** Creates the file if need be, and leaves what it holds for now. */
     void openAtStart() throws IOException {
-        open = OpenFile.open(path);
         sizeBytes = file().size();
     }
 
@@ -68,8 +74,8 @@ final class ResumableFile {
                 throw damaged("has other contents");
             }
         } catch (IOException e) {
-            close();
-            throw e;
+ suspend();
+ throw e;
         }
     }
 
@@ -189,7 +195,11 @@ final class ResumableFile {
             stopIfJournaled(fault);
             String what = place + " " + fault + " while the job was writing it";
             warn(what + ". The results go on at its end.");
-            shortfall = actualBytes < sizeBytes ? what + ", so it has only the results since then" : shortfall;
+            if (!output.content().isText()) {
+                shortfall = what + ", so it is damaged";
+            } else if (actualBytes < sizeBytes) {
+                shortfall = what + ", so it has only the results since then";
+            }
             goOnAtEnd(actualBytes);
         }
         if (!inPlace && (!Files.exists(place) || Files.size(place) == 0)) {
@@ -209,7 +219,7 @@ final class ResumableFile {
         if (journaled) {
             String words =
                     "{} {} while the job was writing it, so the job has stopped. The journal has all its input. Put the file back as the run left it.";
-            throw new OutputMismatchException(Message.of(words, path, fault), path);
+            throw new OutputMismatchException(Message.of(words, path, fault), output.path());
         }
     }
 
@@ -218,7 +228,7 @@ final class ResumableFile {
         // A header that has not been written yet is still to come.
         if (actualBytes == 0 && writtenBytes > 0) {
             append(header, 0, header.length);
-        } else if (actualBytes > 0 && !Arrays.equals(file().copyOf(actualBytes - 1, 1), new byte[] {'\n'})) {
+        } else if (actualBytes > 0 && output.content().isText() && !Arrays.equals(file().copyOf(actualBytes - 1, 1), new byte[] {'\n'})) {
             append(new byte[] {'\n'}, 0, 1);
         }
         writtenBytes = sizeBytes;
@@ -230,6 +240,7 @@ final class ResumableFile {
         OpenFile next = OpenFile.open(place);
         try (OpenFile old = file()) {
             open = next;
+ location = place;
             next.appendAllOf(old);
             next.force();
         }
@@ -237,7 +248,9 @@ final class ResumableFile {
 
     /** Throws if the file at the path does not have all that it was given. */
     void requireWhole() throws IOException {
-        checkUntouched();
+        if (open != null) {
+            checkUntouched();
+        }
         if (shortfall != null) {
             throw new OutputException(Message.of("Cannot write all of {}: {}.", path, shortfall), null);
         }
@@ -259,25 +272,33 @@ final class ResumableFile {
 
     private OutputMismatchException damaged(String fault) {
         String words = "{} {}, but the run had written {} bytes to it. Put it back as the run left it.";
-        return new OutputMismatchException(Message.of(words, path, fault, writtenBytes), path);
+        return new OutputMismatchException(Message.of(words, path, fault, writtenBytes), output.path());
     }
 
     private void warn(String warning) {
-        diagnostics.accept(Diagnostic.of(Diagnostic.Kind.OUTPUT_DISTURBED, path.toString(), Message.text(warning)));
+        output.diagnostics().accept(Diagnostic.of(Diagnostic.Kind.OUTPUT_DISTURBED, path.toString(), Message.text(warning)));
     }
 
     /** Makes what has been written durable. */
     synchronized void force() throws IOException {
         try {
-            file().force();
+            OpenFile file = open;
+            if (file != null) {
+                file.force();
+            } else if (Files.exists(location)) {
+                Folders.force(location);
+                Folders.force(Folders.parentOf(location));
+            }
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    void close() throws IOException {
-        try {
-            file().close();
+    /** Closes the file until it is next read or written. */
+    synchronized void suspend() throws IOException {
+        limit.closed(this);
+        try (OpenFile closing = open) {
+            open = null;
         } catch (IOException e) {
             throw failure(e);
         }
@@ -287,7 +308,13 @@ final class ResumableFile {
         return OutputException.writing(path.toString(), cause);
     }
 
-    private OpenFile file() {
-        return requireNonNull(open, "The file is not open.");
+    private OpenFile file() throws IOException {
+        OpenFile file = open;
+        if (file == null) {
+            file = OpenFile.open(location);
+            open = file;
+            limit.opened(this);
+        }
+        return file;
     }
 }

@@ -36,6 +36,13 @@ public abstract class EncodingSink<T> implements Sink<T> {
         return midway;
     }
 
+    protected final void endBlock() throws IOException {
+        midway = true;
+        encoder.endBlock();
+        midway = false;
+        send();
+    }
+
     protected final void send() throws IOException {
         if (buffer.length() > 0) {
             midway = true;

@@ -1,5 +1,16 @@
 package io.millrace.connectors.internal.sink;
 
+import java.util.HashMap;
+import java.util.Set;
+import java.nio.file.attribute.BasicFileAttributes;
+import io.millrace.diagnostic.Message;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.stream.Stream;
+import io.millrace.connectors.spelling.Format;
+import java.util.TreeSet;
+import java.time.LocalDate;
+import java.util.Map;
 import io.millrace.connectors.output.OutputException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -12,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Checks a job's output files as a set, before any of them is emptied. */
 public final class OutputFiles {
     private static final int MAX_LINKS = 40;
+    private static final LocalDate ANY_DAY = LocalDate.of(2000, 1, 1);
 
     private OutputFiles() {}
 
@@ -23,33 +35,108 @@ public final class OutputFiles {
      * @throws IllegalArgumentException if an output is an input, lies within one, or is another output
      */
     public static void requireDistinct(List<Path> outputs, List<Path> inputs) throws IOException {
-        for (int i = 0; i < outputs.size(); i++) {
-            Path output = outputs.get(i);
-            if (Files.exists(output) && !Files.isRegularFile(output)) {
-                continue;
+        Map<Object, Path> read = new HashMap<>();
+        for (Path input : inputs) {
+            read.putIfAbsent(identity(input), input);
+        }
+        Map<Object, Path> written = new HashMap<>();
+        List<Path> files = filesOf(outputs, inputs);
+        for (Path output : files) {
+            Path input = read.get(identity(output));
+            if (input != null) {
+                throw destroys(output, input);
             }
-            for (Path input : inputs) {
-                if (isSame(output, input)) {
-                    throw new IllegalArgumentException(
-                            "Writing " + output + " would destroy the input " + input + ". Name another file.");
-                }
-                if (resolve(output).startsWith(resolve(input))) {
-                    throw new IllegalArgumentException(
-                            output + " lies within " + input + ", which must stay as it is. Name a file outside it.");
+            if (written.put(identity(output), output) != null) {
+                throw new IllegalArgumentException(
+                        "Two outputs would both go to " + output + ". Give each a file of its own.");
+            }
+        }
+        for (Path output : files) {
+            Path input = enclosing(output, read);
+            if (input != null) {
+                throw new IllegalArgumentException(
+                        output + " lies within " + input + ", which must stay as it is. Name a file outside it.");
+            }
+            Path other = enclosing(output, written);
+            if (other != null) {
+                throw new IllegalArgumentException(
+                        output + " lies within the output " + other + ". Name a file outside it.");
+            }
+        }
+        for (Path input : inputs) {
+            Path output = enclosing(input, written);
+            if (output != null) {
+                throw destroys(output, input);
+            }
+        }
+    }
+
+    private static IllegalArgumentException destroys(Path output, Path input) {
+        return new IllegalArgumentException(
+                "Writing " + output + " would destroy the input " + input + ". Name another file.");
+    }
+
+    /** The outputs without devices and pipes. A pattern stands for its files on each day on which it could meet another path. */
+    private static List<Path> filesOf(List<Path> outputs, List<Path> inputs) throws IOException {
+        Set<LocalDate> days = new TreeSet<>(Set.of(ANY_DAY));
+        if (outputs.stream().anyMatch(DatePattern::isPattern)) {
+            for (Path path : Stream.concat(outputs.stream(), inputs.stream()).toList()) {
+                DatePattern.daysIn(resolve(path)).forEach(days::add);
+                if (DatePattern.isPattern(path)) {
+                    days.addAll(new DatePattern(path).existingDays());
                 }
             }
-            for (Path other : outputs.subList(0, i)) {
-                if (isSame(output, other)) {
-                    throw new IllegalArgumentException(
-                            "Two outputs would both go to " + output + ". Give each a file of its own.");
-                }
+        }
+        List<Path> files = new ArrayList<>();
+        for (Path output : outputs) {
+            if (DatePattern.isPattern(output)) {
+                days.forEach(day -> files.add(new DatePattern(output).on(day)));
+            } else if (!Files.exists(output) || Files.isRegularFile(output) || isForParts(output)) {
+                files.add(output);
             }
+        }
+        return files;
+    }
+
+    /** What two paths have in common if they lead to the same file, which need not exist yet. */
+    private static Object identity(Path path) throws IOException {
+        Object key = Files.exists(path) ? Files.readAttributes(path, BasicFileAttributes.class).fileKey() : null;
+        return key == null ? resolve(path) : key;
+    }
+
+    /** Which of some paths, by their identities, is a folder above this one. */
+    private static @Nullable Path enclosing(Path path, Map<Object, Path> others) throws IOException {
+        for (Path folder = resolve(path).getParent(); folder != null; folder = folder.getParent()) {
+            Path other = others.get(identity(folder));
+            if (other != null) {
+                return other;
+            }
+        }
+        return null;
+    }
+
+    private static boolean isForParts(Path output) throws IOException {
+        return Files.isDirectory(output)
+                && (OutputNames.formatOf(output.toString()).equals(Optional.of(Format.PARQUET))
+                        || !Part.list(output).isEmpty());
+    }
+
+    /** Refuses a folder in which parts would be mixed with other files. */
+    public static void requireOnlyParts(Path folder) throws IOException {
+        Optional<String> stranger = Part.strangerIn(folder);
+        if (stranger.isPresent()) {
+            String words = "Cannot write {}: it is a folder, and holds {}, which Millrace did not write. Name another output.";
+            throw new OutputException(Message.of(words, folder, stranger.get()), null);
         }
     }
 
     /** Makes sure that each output can be opened, without creating or changing any. */
     public static void requireWritable(List<Path> outputs) throws IOException {
         for (Path output : outputs) {
+            if (isForParts(output)) {
+                requireOnlyParts(output);
+                continue;
+            }
             IOException obstacle = obstacle(output);
             if (obstacle != null) {
                 throw OutputException.opening(output, obstacle);
@@ -65,20 +152,18 @@ public final class OutputFiles {
             return Files.isWritable(output) ? null : new AccessDeniedException(output.toString());
         }
         Path directory = resolve(output).getParent();
+        // A pattern's folders are made as they are needed.
+        while (DatePattern.isPattern(output) && directory != null && !Files.exists(directory)) {
+            directory = directory.getParent();
+        }
         if (directory == null || !Files.isDirectory(directory)) {
             return new NoSuchFileException(output.toString());
         }
         return Files.isWritable(directory) ? null : new AccessDeniedException(output.toString());
     }
 
-    private static boolean isSame(Path one, Path other) throws IOException {
-        return (Files.exists(one) && Files.exists(other))
-                ? Files.isSameFile(one, other)
-                : resolve(one).equals(resolve(other));
-    }
-
     /** The real path of a file that need not exist yet. */
-    private static Path resolve(Path path) throws IOException {
+    public static Path resolve(Path path) throws IOException {
         Path target = path.toAbsolutePath();
         if (Files.isRegularFile(target) || Files.isDirectory(target)) {
             try {
