@@ -180,6 +180,8 @@ public final class Lane {
     public void end() {
         flushWriters();
         sequencer.end(storedSource, stored);
+        // A writer with a position is not looked at again, and thousands of lanes must not keep their batches.
+        writers.removeIf(RowWriter::hasPosition);
     }
 
     void flushWriters() {

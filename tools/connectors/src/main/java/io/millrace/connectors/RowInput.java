@@ -1,5 +1,9 @@
 package io.millrace.connectors;
 
+import io.millrace.connectors.internal.folder.Listing;
+import io.millrace.connectors.internal.input.Arguments;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.input.SourceInputs;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
@@ -68,7 +72,7 @@ import java.util.stream.Stream;
  * }</pre>
  */
 public final class RowInput implements AutoCloseable {
-    private final OpenedInputs opened;
+    private final SourceInputs inputs;
 
     private final ReadSettings settings;
     private final Consumer<Diagnostic> diagnostics;
@@ -77,7 +81,7 @@ public final class RowInput implements AutoCloseable {
     private boolean spent;
     private final Set<Message> toldNotes = new HashSet<>();
 
-    private RowInput(Builder builder, List<InputSource> inputs, Optional<String> defaultName) {
+    private RowInput(Builder builder, List<InputSource> named, Optional<String> defaultName) {
         settings = new ReadSettings(
                 builder.options,
                 builder.source,
@@ -87,21 +91,19 @@ public final class RowInput implements AutoCloseable {
                 builder.names,
                 Optional.empty());
         diagnostics = builder.diagnostics;
-        live = inputs.stream().anyMatch(InputSource::isLive);
+        live = named.stream().anyMatch(InputSource::isLive);
         if (live) {
             diagnostics.accept(Diagnostic.of(
                     Diagnostic.Kind.AWAITING_INPUT,
                     builder.source,
                     Message.of(
                             "Waiting for the first row of the source '{}', from {}.",
-                            builder.source,
-                            inputs.stream()
+                            builder.source, named.stream()
                                     .filter(InputSource::isLive)
                                     .map(InputSource::name)
                                     .collect(Collectors.joining(" and ")))));
         }
-        opened = OpenedInputs.open(
-                inputs, builder.selection.mapping(), builder.selection.needsTime(), settings, builder.types);
+        inputs = new SourceInputs(new Arguments(named, List.copyOf(builder.connectors), List.copyOf(builder.excluded)), builder.selection.mapping(), builder.selection.needsTime(), settings, builder.types);
     }
 
     /** Starts with no inputs and no options. */
@@ -124,7 +126,7 @@ public final class RowInput implements AutoCloseable {
             List<List<InputSource>> inputs =
                     builders.stream().map(builder -> builder.connect(ports)).toList();
             for (Builder builder : builders) {
-                Optional<String> instrument = all.stream().findFirst().flatMap(first -> first.opened.instrument());
+                Optional<String> instrument = all.stream().findFirst().flatMap(first -> first.inputs.instrument());
                 all.add(new RowInput(builder, inputs.get(all.size()), instrument));
             }
             all.forEach(RowInput::tellNotes);
@@ -159,6 +161,24 @@ public final class RowInput implements AutoCloseable {
                         .orElseGet(() -> InputSources.parse(input) instanceof TcpAddress port ? port.name() : input));
     }
 
+    /**
+     * The files and directories of runs that an argument of {@link Builder#from(String)} stands for now.
+     *
+     * @return what a folder holds or a pattern matches; any other path as it is; and nothing for standard input or an address
+     */
+    public static List<Path> filesOf(String input) {
+        return pathOf(input).stream()
+                .flatMap(path -> Folder.at(path)
+                        .map(folder -> folder.list(List.of()).entries().stream().map(Listing.Entry::path))
+                        .orElse(Stream.of(path)))
+                .toList();
+    }
+
+    /** Whether an argument of {@link Builder#from(String)} is a folder or a pattern that would read a file, if that were there. */
+    public static boolean covers(String input, Path file) {
+        return pathOf(input).flatMap(Folder::at).filter(folder -> folder.covers(file)).isPresent();
+    }
+
     /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
     public static OptionalLong lineAt(Checkpoint.LaneState lane) {
         return lane.position().filter(InputPosition::isOne).stream()
@@ -168,12 +188,12 @@ public final class RowInput implements AutoCloseable {
 
     /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}. */
     public Schema schema() {
-        return opened.schema();
+        return inputs.opened().schema();
     }
 
     /** The column that holds event time, if one does. */
     public Optional<String> timeColumn() {
-        return opened.timeColumn();
+        return inputs.opened().timeColumn();
     }
 
     /** What was chosen or passed over on the user's behalf, as sentences to show. The pump may add to them. */
@@ -182,10 +202,10 @@ public final class RowInput implements AutoCloseable {
     }
 
     private Stream<Message> allNotes() {
-        Stream<Message> ofFormats = opened.inputs().stream().flatMap(input -> input.table().notes().stream());
+        Stream<Message> ofFormats = inputs.opened().inputs().stream().flatMap(input -> input.table().notes().stream());
         Stream<Message> ofRows =
-                opened.inputs().stream().flatMap(input -> input.copier().notes());
-        return Stream.concat(Stream.concat(ofFormats, opened.notes().stream()), ofRows)
+                inputs.opened().inputs().stream().flatMap(input -> input.copier().notes());
+        return Stream.of(inputs.notes().stream(), ofFormats, inputs.opened().notes().stream(), ofRows).flatMap(notes -> notes)
                 .distinct();
     }
 
@@ -203,7 +223,7 @@ public final class RowInput implements AutoCloseable {
 
     /** How far the pump has come. Any thread may call it. */
     public ReadProgress progress() {
-        return opened.inputs().stream()
+        return inputs.opened().inputs().stream()
                 .map(PreparedInput::table)
                 .map(table -> new ReadProgress(table.readBytes().get(), table.sizeBytes()))
                 .reduce(ReadProgress.NONE, ReadProgress::plus);
@@ -213,10 +233,10 @@ public final class RowInput implements AutoCloseable {
      * Checks the files against what a run had read of them, with no engine. Live inputs are left alone.
      *
      * @param source the name of the source that these inputs fed
-     * @throws InputException if one differs, or has grown since it was read to its end
+     * @throws InputException if one differs, or has grown since it was read to its end, or if a folder has a new file
      */
     public void requireUnchangedSince(Checkpoint checkpoint, String source) {
-        opened.inputs().forEach(input -> input.requireUnchangedSince(checkpoint, source, () -> stopped));
+        inputs.requireUnchangedSince(checkpoint, source, () -> stopped);
     }
 
     /**
@@ -229,7 +249,7 @@ public final class RowInput implements AutoCloseable {
      * @return whether there is such a row
      */
     public boolean bringsNewRows(Path directory, Checkpoint finished, String source) {
-        return opened.inputs().stream().anyMatch(input -> input.bringsNewRecord(directory, finished, source));
+        return inputs.opened().inputs().stream().anyMatch(input -> input.bringsNewRecord(directory, finished, source));
     }
 
     /**
@@ -252,7 +272,7 @@ public final class RowInput implements AutoCloseable {
      */
     public static boolean pump(Engine engine, Map<Source, RowInput> inputs) {
         Map<Source, List<PreparedInput>> prepared = new LinkedHashMap<>();
-        inputs.forEach((source, input) -> prepared.put(source, input.take(source)));
+        inputs.forEach((source, input) -> prepared.put(source, input.take(engine, source)));
         RowInput[] all = inputs.values().toArray(RowInput[]::new);
         boolean ended = new Pump(engine, () -> isAnyStopped(all)).run(prepared);
         inputs.values().forEach(RowInput::tellNotes);
@@ -268,7 +288,7 @@ public final class RowInput implements AutoCloseable {
         return false;
     }
 
-    private List<PreparedInput> take(Source source) {
+    private List<PreparedInput> take(Engine engine, Source source) {
         if (!source.schema().equals(schema())) {
             throw new IllegalArgumentException("The source '" + source.name() + "' has the columns " + source.schema()
                     + ", but the inputs give " + schema() + ".");
@@ -277,10 +297,9 @@ public final class RowInput implements AutoCloseable {
             throw new IllegalStateException("The reader has been pumped or closed. Open the inputs again.");
         }
         spent = true;
-        if (timeColumn().isPresent() && source.timeColumn().equals(timeColumn())) {
-            opened.inputs().forEach(input -> input.copier().requireTime());
-        }
-        return opened.inputs();
+ List<PreparedInput> taken = inputs.take(engine, source);
+ if (timeColumn().isPresent() && source.timeColumn().equals(timeColumn())) {
+            taken.forEach(input -> input.copier().requireTime()); } return taken;
     }
 
     /** Makes the pump journal the rows in hand and return soon, also while a pipe is silent. It does not wait for that. */
@@ -292,14 +311,15 @@ public final class RowInput implements AutoCloseable {
     @Override
     public void close() {
         spent = true;
-        opened.inputs().forEach(input -> input.table().close());
+        inputs.close();
     }
 
     /** Collects inputs and options. An ordinary file needs no option. A builder of files can be opened many times. */
     public static final class Builder {
         private final List<InputSource> inputs = new ArrayList<>();
         private final List<InputConnector> connectors = new ArrayList<>();
-        private ReadOptions options = ReadOptions.NONE;
+        private final List<Path> excluded = new ArrayList<>();
+ private ReadOptions options = ReadOptions.NONE;
         private String source = "";
         private Optional<InputCondition> where = Optional.empty();
         private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
@@ -319,18 +339,24 @@ public final class RowInput implements AutoCloseable {
         }
 
         /**
-         * Adds a path, {@code -} for stdin, {@code tcp://HOST:PORT}, {@code kafka://HOST:PORT/TOPIC}, or whatever an {@link InputConnector} takes.
+         * Adds a {@linkplain #from(Path) path}, {@code -} for stdin, {@code tcp://HOST:PORT}, {@code kafka://HOST:PORT/TOPIC}, or whatever an {@link InputConnector} takes.
          *
          * @throws LayoutException if it is a malformed or unknown address
          * @throws InputException if there is nothing at the path
          */
         public Builder from(String input) {
-            return from(InputSources.added(input, connectors).orElseGet(() -> InputSources.parse(input)));
+            return from(InputSources.find(input, connectors));
         }
 
-        /** Adds a file, a named pipe, or the directory of an earlier run. */
+        /** Adds a file, a named pipe, the directory of an earlier run, a folder, or a pattern such as {@code ticks/2024-01-??.csv}. */
         public Builder from(Path path) {
-            return from(InputSources.added(path.toString(), connectors).orElseGet(() -> InputSources.of(path)));
+            return from(InputSources.find(path, connectors));
+        }
+
+        /** Keeps a directory out of the folders and patterns that are read. Give it that of the engine, if it may lie in one of them. */
+        public Builder excluding(Path directory) {
+            excluded.add(directory);
+            return this;
         }
 
         /** Adds a live stream, which messages call by this name. It is closed with the {@code RowInput}. */

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import java.util.stream.Stream;
 import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
 
 import io.millrace.connectors.ColumnSelection;
@@ -37,23 +38,23 @@ import org.jspecify.annotations.Nullable;
  * The inputs of each of a job's sources, before they are open.
  *
  * @param stdinFile the file that {@code -} stands for, or null if that is read as a pipe
- * @param keepsAll whether rows are journaled, so that even the columns which the job does not read matter
+ * @param directory where rows are journaled, or null. With one, even the columns which the job does not read matter.
  */
 record Inputs(
         JobDefinition job,
         RunContext context,
         Map<String, String> kafkaConfig,
         @Nullable Path stdinFile,
-        boolean keepsAll) {
+        @Nullable Path directory) {
     private static final String STDIN = "-";
 
-    static Inputs of(JobDefinition job, RunContext context, Map<String, String> kafkaConfig, boolean journaled) {
+    static Inputs of(JobDefinition job, RunContext context, Map<String, String> kafkaConfig, @Nullable Path directory) {
         // Beside another feed, what a directory stores could not tell whether stdin had been a file or a pipe.
         boolean mayBeFile = job.sources().values().stream()
                 .anyMatch(source -> source.inputs().contains(STDIN)
                         && source.inputs().stream().allMatch(input -> input.equals(STDIN) || isAtRest(input)));
         return new Inputs(
-                job, context, kafkaConfig, mayBeFile ? context.streams().inFile() : null, journaled);
+                job, context, kafkaConfig, mayBeFile ? context.streams().inFile() : null, directory);
     }
 
     /** Refuses an address with a password in it now, so that it is neither stored nor shown. */
@@ -108,13 +109,12 @@ record Inputs(
         boolean hadPipe = job.sources().entrySet().stream()
                 .anyMatch(source -> source.getValue().inputs().contains(STDIN)
                         && stored.shape(source.getKey()).endless());
-        return hadPipe ? new Inputs(job, context, kafkaConfig, null, keepsAll) : this;
+        return hadPipe ? new Inputs(job, context, kafkaConfig, null, directory) : this;
     }
 
     private static boolean isAtRest(String input) {
-        return RowInput.pathOf(input)
-                .filter(path -> Files.isRegularFile(path) || Files.isDirectory(path))
-                .isPresent();
+        return RowInput.pathOf(input).filter(Files::isDirectory).isPresent()
+                || RowInput.filesOf(input).stream().anyMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
     }
 
     private boolean isAtRest(SourceSpec source) {
@@ -131,8 +131,28 @@ record Inputs(
         return job.sources().values().stream()
                 .flatMap(source -> source.inputs().stream())
                 .flatMap(input ->
-                        input.equals(STDIN) ? context.streams().inPaths().stream() : RowInput.pathOf(input).stream())
+                        input.equals(STDIN) ? context.streams().inPaths().stream() : filesOf(input))
                 .toList();
+    }
+
+    /** The files and runs that an input stands for. The job's own directory is no part of a folder. */
+    private Stream<Path> filesOf(String input) {
+        return RowInput.filesOf(input).stream().filter(path -> RowInput.pathOf(input).equals(Optional.of(path)) || !isInDirectory(path));
+    }
+
+    private boolean isInDirectory(Path path) {
+        return directory != null && path.toAbsolutePath().normalize().startsWith(directory.toAbsolutePath().normalize());
+    }
+
+    /** Refuses an output that this run or the next would take for one of a folder's files. */
+    void requireApartFrom(Path output) {
+        for (SourceSpec source : job.sources().values()) {
+            for (String input : source.inputs()) {
+                if (!isInDirectory(output) && RowInput.covers(input, output)) {
+                    throw new SettingException("{} would be read as part of the input {}. Name a file outside it.", output, input);
+                }
+            }
+        }
     }
 
     /** Refuses an input that is not there, and an earlier run whose sizes are running totals, since nothing in its journal would show that. */
@@ -141,8 +161,7 @@ record Inputs(
         SourceSpec trades = job.query() instanceof Query.Sql ? null : job.source(Query.TRADES);
         if (trades != null && trades.reading().get(ReadOption.SIZE_IS).isEmpty()) {
             trades.inputs().stream()
-                    .flatMap(input -> RowInput.pathOf(input).stream())
-                    .filter(Inputs::hasTotals)
+                    .flatMap(this::filesOf).filter(Inputs::hasTotals)
                     .findFirst()
                     .ifPresent(run -> {
                         throw new SettingException(
@@ -176,8 +195,8 @@ record Inputs(
                 .kafkaConfig(kafkaConfig)
                 .settingNames(context.names())
                 .onListening(address -> context.note("Listening on {}. The job runs until it is stopped.", address));
-        for (String input : source.inputs()) {
-            if (!input.equals(STDIN)) {
+        Optional.ofNullable(directory).ifPresent(builder::excluding);
+ for (String input : source.inputs()) { if (!input.equals(STDIN)) {
                 builder.from(input);
             } else if (stdinFile == null) {
                 builder.from("stdin", context.streams().in());
@@ -197,8 +216,7 @@ record Inputs(
                 ? QueryPlan.of(job)
                         .columnsOf(
                                 name,
-                                keepsAll
-                                        || source.reading()
+                                directory != null || source.reading()
                                                 .get(ReadOption.STRICT)
                                                 .orElse(false))
                 : ColumnSelection.declared(source.declared()).timeOptional();

@@ -1,5 +1,6 @@
 package io.millrace.jobs;
 
+import java.util.Objects;
 import static io.millrace.connectors.output.OutputSettings.REJECTS;
 import static io.millrace.jobs.internal.setting.JobSettings.REPLAY;
 import static io.millrace.jobs.internal.setting.JobSettings.SAVE;
@@ -62,7 +63,7 @@ final class JobRun {
                         scope,
                         given.source(sources.get(0)).late(),
                         given.source(sources.get(0)).rejects()));
-        inputs = Inputs.of(job, context, outputs.kafkaConfig(), storage != null);
+        inputs = Inputs.of(job, context, outputs.kafkaConfig(), storage == null ? null : storage.dir());
         wiring = new Wiring(
                 outputs,
                 new LeftOutRows(job.scopes().keySet(), outputs, context, storage != null && storage.retain() == null),
@@ -109,8 +110,15 @@ final class JobRun {
 
     private void checkOutputs(Stream<Path> reserved) throws IOException {
         outputs.check(Stream.of(inputs.paths().stream(), Stream.ofNullable(spec.file()), reserved)
-                .flatMap(paths -> paths)
-                .toList());
+                .flatMap(paths -> paths).toList());
+        // Any day will do for an output that starts a file for each.
+        spec.outputs().values().stream()
+                .flatMap(output -> RowInput.pathOf(output.to().replace("{date}", "2000-01-01")).stream())
+                .forEach(inputs::requireApartFrom);
+        spec.sources().values().stream()
+                .flatMap(source -> Stream.of(source.late(), source.rejects()))
+                .filter(Objects::nonNull)
+                .forEach(inputs::requireApartFrom);
     }
 
     private JobOutcome inMemory() throws IOException {

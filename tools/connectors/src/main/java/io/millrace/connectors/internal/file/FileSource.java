@@ -29,6 +29,6 @@ public record FileSource(Path file, boolean isLive) implements ByteSource {
     /** A channel cannot say how much a pipe has at hand, and a {@link FileInputStream} can. */
     @Override
     public InputStream open() throws IOException {
-        return isLive ? new FileInputStream(file.toFile()) : Files.newInputStream(file);
+        return isLive ? new FileInputStream(file.toFile()) : new FileStream(file);
     }
 }

@@ -1,5 +1,9 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.internal.folder.PartitionColumn;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.PartitionedBatches;
+import io.millrace.connectors.internal.folder.PartitionedTable;
 import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputConnector;
@@ -114,16 +118,45 @@ public final class InputSources {
     /** The path that an argument spells, unless it is {@code -} or an address. */
     public static Optional<Path> pathOf(String argument) {
         try {
-            return argument.equals("-") || ADDRESS.matcher(argument).matches()
-                    ? Optional.empty()
-                    : Optional.of(Path.of(argument));
+            return isPath(argument) ? Optional.of(Path.of(argument)) : Optional.empty();
         } catch (InvalidPathException e) {
             throw new LayoutException("'{}' is no path: {}.", argument, e.getReason());
         }
     }
 
-    /** The file, named pipe or directory at a path, which must exist. */
-    public static InputSource of(Path path) {
+    /**
+     * The source for an argument: that of a connector, or else Millrace's own. A connector that goes by a file's ending would take {@code *.parquet} for
+     * one file, so a pattern comes first, unless nothing matches it and the connector reads no file.
+     */
+    public static InputSource find(String argument, List<InputConnector> connectors) {
+        return added(argument, connectors)
+                .map(source -> isPath(argument) ? patternOr(source, Path.of(argument)) : source)
+                .orElseGet(() -> parse(argument));
+    }
+
+    /** Likewise for a path, even one that is spelled {@code -}. */
+    public static InputSource find(Path path, List<InputConnector> connectors) {
+        return added(path.toString(), connectors).map(source -> patternOr(source, path)).orElseGet(() -> of(path));
+    }
+
+    private static InputSource patternOr(InputSource source, Path path) {
+        return Folder.at(path)
+                .filter(Folder::isPattern)
+                .filter(pattern -> source.path().isPresent() || !pattern.list(List.of()).entries().isEmpty())
+                .map(InputSource.class::cast)
+                .orElse(source);
+    }
+
+    private static boolean isPath(String argument) {
+        return !argument.equals("-") && !ADDRESS.matcher(argument).matches();
+    }
+
+    /** The file, named pipe, folder or run at a path, or else the pattern that it spells. */
+    private static InputSource of(Path path) {
+        Optional<Folder> folder = Folder.at(path);
+        if (folder.isPresent()) {
+            return folder.get();
+        }
         try {
             BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class);
             return found.isDirectory() ? new JournalSource(path, "") : new FileSource(path, !found.isRegularFile());
@@ -134,14 +167,19 @@ public final class InputSources {
 
     /** Opens a source as far as its columns. */
     public static InputTable open(InputSource input, ReadSettings settings) {
+        return open(input, List.of(), settings);
+    }
+
+    /** The same, with the columns of a file's folders. */
+    static InputTable open(InputSource input, List<PartitionColumn> partitions, ReadSettings settings) {
         try {
             if (input instanceof ByteSource bytes) {
                 ColumnHints hints = new ColumnHints(input, settings);
-                return input.isLive() ? LiveTextTable.open(bytes, hints) : BoundedTextTable.open(bytes, hints);
+                return PartitionedTable.of(input.isLive() ? LiveTextTable.open(bytes, hints) : BoundedTextTable.open(bytes, hints), partitions);
             } else if (input instanceof JournalSource journal) {
-                return new BatchTable(new JournalSource(journal.directory(), settings.source()));
+                return batchTable(new JournalSource(journal.directory(), settings.source()), partitions);
             } else if (input instanceof BatchSource batches) {
-                return new BatchTable(batches);
+                return batchTable(batches, partitions);
             } else if (input instanceof ListeningPort port) {
                 return TcpTable.open(port, settings);
             } else if (input instanceof TopicSource topic) {
@@ -153,5 +191,9 @@ public final class InputSources {
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }
+    }
+
+    private static InputTable batchTable(BatchSource source, List<PartitionColumn> partitions) throws IOException {
+        return new BatchTable(partitions.isEmpty() ? source : new PartitionedBatches(source, partitions));
     }
 }

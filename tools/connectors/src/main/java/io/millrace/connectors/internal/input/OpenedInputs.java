@@ -1,5 +1,8 @@
 package io.millrace.connectors.internal.input;
 
+import java.util.function.Predicate;
+import java.time.Duration;
+import java.util.stream.LongStream;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
 
 import io.millrace.connectors.input.InputSource;
@@ -46,27 +49,26 @@ public record OpenedInputs(
         List<Message> notes,
         Optional<String> instrument) {
     private static final int MAX_FACTOR_DIGITS = 38;
+    private static final long TOGETHER_NANOS = Duration.ofHours(1).toNanos();
 
     /** Opens inputs, and finds their layouts and types. It waits for the first line of each live one. */
-    public static OpenedInputs open(
-            List<InputSource> inputs,
-            ColumnMapping mapping,
-            boolean needsTime,
-            ReadSettings settings,
-            TypePolicy typePolicy) {
+    static OpenedInputs open(List<LaneInput> lanes, InputOpener how) {
+        List<InputSource> inputs = lanes.stream().map(LaneInput::source).toList();
+        ColumnMapping mapping = how.mapping();
+        ReadSettings settings = how.settings();
+        TypePolicy typePolicy = how.types();
         check(inputs, settings);
         List<InputTable> tables = new ArrayList<>();
         try {
             List<Message> notes = new ArrayList<>(repeats(inputs));
 
-            for (InputSource input : inputs) {
-                tables.add(InputSources.open(input, mapping.settingsFor(input, settings, typePolicy)));
+            for (LaneInput lane : lanes) {
+                tables.add(InputSources.open(lane.source(), lane.partitions(), mapping.settingsFor(lane.source(), settings, typePolicy)));
             }
             ColumnMapping.Inputs opened = new ColumnMapping.Inputs(
                     tables.stream()
                             .map(table -> DerivedSymbolTable.addTo(ZeroSideTable.of(table, settings), settings))
-                            .toList(),
-                    needsTime,
+                            .toList(), how.needsTime(),
                     settings,
                     typePolicy,
                     notes::add);
@@ -79,9 +81,10 @@ public record OpenedInputs(
             SourceTypes types = SourceTypes.find(rules, mapping, opened);
             RowRules.requireDistinct(rules);
             List<PreparedInput> prepared = new ArrayList<>();
+            long[] starts = startTimes(rules);
             for (Layout layout : layouts) {
                 int index = prepared.size();
-                prepared.add(prepare(tables.get(index), rules.get(index), types, index + 1, tables.size()));
+                prepared.add(prepare(tables.get(index), rules.get(index), types, lanes.get(index).lane(), how.arguments(), starts[index]));
                 layout.noteDateColumn();
             }
             Optional<String> instrument = layouts.stream()
@@ -99,8 +102,23 @@ public record OpenedInputs(
         }
     }
 
+    /** The same without some of its inputs. */
+    OpenedInputs only(Predicate<PreparedInput> kept) {
+        return new OpenedInputs(inputs.stream().filter(kept).toList(), schema, timeColumn, notes, instrument);
+    }
+
+    /**
+     * Files that start within an hour of the earliest begin together, in the order given. A later one waits until the others have reached its first
+     * time, so that daily files are read one after another.
+     */
+    private static long[] startTimes(List<RowRules> rules) {
+        long[] starts = rules.stream().mapToLong(input -> input.sampled().first()).toArray();
+        long earliest = LongStream.of(starts).filter(start -> start != Long.MIN_VALUE).min().orElse(0);
+        return LongStream.of(starts).map(start -> start / 2 - earliest / 2 < TOGETHER_NANOS / 2 ? Long.MIN_VALUE : start).toArray();
+    }
+
     /** @param table the input as it was opened, without any column that the layout adds */
-    private static PreparedInput prepare(InputTable table, RowRules rules, SourceTypes types, int place, int inputs) {
+    private static PreparedInput prepare(InputTable table, RowRules rules, SourceTypes types, String lane, int inputs, long startTime) {
         Layout layout = rules.layout();
 
         RowCopier copier = new RowCopier(rules, types);
@@ -121,7 +139,7 @@ public record OpenedInputs(
         }
         InputTable ordered =
                 sequence == NO_CELL || layout.isLive() ? table : new SequencedTable(table, layout, sequence);
-        return new PreparedInput(ordered, copier, layout.checksum(copier.dropsRows()), place, inputs);
+        return new PreparedInput(ordered, copier, layout.checksum(copier.dropsRows()), lane, inputs, startTime);
     }
 
     private static void check(List<InputSource> inputs, ReadSettings settings) {

@@ -48,12 +48,7 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
 
     @Override
     public Schema schema() {
-        if (!JournalReader.exists(directory)) {
-            throw new LayoutException(
-                    "{} is a directory with no journal in it. Name the files to read, or the directory that an earlier run had as {}.",
-                    directory,
-                    Setting.DIR);
-        }
+        
         try (JournalReader journal = JournalReader.open(directory)) {
             Schema schema = journal.sources().get(sourceIn(journal));
             if (schema == null) {

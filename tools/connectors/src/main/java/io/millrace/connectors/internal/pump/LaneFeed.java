@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.pump;
 
+import static java.util.Objects.requireNonNull;
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.RowWriter;
@@ -40,7 +41,9 @@ public final class LaneFeed {
     private final Lane lane;
     private final InputPosition position;
     private final InputPosition journaled;
-    private final RowWriter writer;
+    /** Made when it is opened and dropped when it is closed, since a folder may have thousands of files. */
+    private @Nullable RowWriter openWriter;
+
     private final @Nullable UnsortedHistoryCheck unsorted;
     private Records records = RecordView.NONE;
     private final Source source;
@@ -92,12 +95,26 @@ public final class LaneFeed {
         boolean hasDefaultBound =
                 source.timeColumn().isPresent() && source.outOfOrder().isEmpty();
         unsorted = input.isPipe() && hasDefaultBound ? new UnsortedHistoryCheck(engine, input.name()) : null;
-        writer = lane.writer(this::writePosition);
+        }
+
+    private RowWriter writer() {
+        return requireNonNull(openWriter);
+    }
+
+    /** Whether it is live, or the journal has some of it. */
+    boolean isBegun() {
+        return isLive() || ended || journaled.records > 0;
+    }
+
+    boolean isOpen() {
+        return openWriter != null;
     }
 
     /** Starts to read, skips what the journal has, and checks that it is the same. A stop cuts that short. */
     void open(BooleanSupplier stopped, Waiting waiting, ParserPool parsers) {
-        Waiting afterFlush = silent -> {
+        RowWriter writer = lane.writer(this::writePosition);
+ openWriter = writer;
+ Waiting afterFlush = silent -> {
             writer.flush();
             waiting.beforeWait(silent);
         };
@@ -171,14 +188,15 @@ public final class LaneFeed {
     }
 
     long greatestTime() {
-        return position.greatestTime;
+        return position.records == 0 ? input.startTime() : position.greatestTime;
     }
 
     /** Reads up to the end of the turn or of the input, and journals it all. */
     void takeTurn(BooleanSupplier stopped) {
+ RowWriter writer = writer();
         try {
             while (!exhausted) {
-                if (runs != null && copyRun(runs)) {
+                if (runs != null && copyRun(runs, writer)) {
                     if (!isInTurn()) {
                         break;
                     }
@@ -189,8 +207,7 @@ public final class LaneFeed {
                     exhausted = true;
                 } else {
                     hasRecord = false;
-                    copyRecord();
-                    if (!isInTurn()) {
+                    copyRecord(writer); if (!isInTurn()) {
                         break;
                     }
                 }
@@ -235,10 +252,11 @@ public final class LaneFeed {
 
     private void promise() {
         long least = timesToCome == null ? Long.MIN_VALUE : timesToCome.after(position.records);
-        if (least > Long.MIN_VALUE && Math.min(least - 1, position.greatestTime) > promised) {
-            // Filled windows must not run past the last row, and the next may yet be rejected.
-            promised = Math.min(least - 1, position.greatestTime);
-            writer.advanceWatermark(promised);
+        // Filled windows must not run past the last row, and the next may yet be rejected.
+long next = least == Long.MIN_VALUE ? least : Math.min(least - 1, greatestTime());
+if (next > promised) { promised = next;
+            // A file that waits for its first turn has no writer yet.
+(isOpen() ? writer() : lane.writer()).advanceWatermark(promised);
         }
     }
 
@@ -261,9 +279,7 @@ public final class LaneFeed {
         }
         long line = records.line();
         String text = records.text();
-        records.giveBack();
-        writer.flush();
-        end.hold(line, text, () -> {
+        records.giveBack(); writer().flush(); end.hold(line, text, () -> {
             if (isRow) {
                 last.append();
             } else if (reject != null) {
@@ -274,7 +290,7 @@ public final class LaneFeed {
     }
 
     /** Returns false if the next record must be copied alone. */
-    private boolean copyRun(Runs from) throws IOException {
+    private boolean copyRun(Runs from, RowWriter writer) throws IOException {
         int taken = from.next(Math.min(TURN_RECORDS - (int) (position.records % TURN_RECORDS), writer.room()));
         if (taken > 0) {
             if (timesToCome != null) {
@@ -295,7 +311,7 @@ public final class LaneFeed {
         }
     }
 
-    private void copyRecord() {
+    private void copyRecord(RowWriter writer) {
         Reject reject = copier.copy(records, writer);
         if (reject != null && copier.isStrict()) {
             throw stopAt(reject);
@@ -321,9 +337,7 @@ public final class LaneFeed {
 
     /** Journals the rows before an unreadable one, so that the run can go on from it once it is mended. */
     private InputException stopAt(Reject reject) {
-        writer.discard();
-        records.giveBack();
-        writer.flush();
+        writer().discard(); records.giveBack(); writer().flush();
         return strictFailure(reject);
     }
 
@@ -339,8 +353,9 @@ public final class LaneFeed {
     }
 
     void close() {
-        try {
-            records.close();
+        try { closeRuns(); records.close();
+ records = RecordView.NONE;
+ openWriter = null;
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }

@@ -18,15 +18,15 @@ import java.util.function.BooleanSupplier;
  * An opened input, with all that decides which rows it gives.
  *
  * @param layoutChecksum journaled with its position, so that a resumed run can tell that it reads the input the same way
- * @param place its number among the inputs of its source, from 1
- * @param inputs how many inputs the source has
+ * @param laneName the name of its lane, or the start of those of its lanes
+ * @param inputs how many inputs the source has, with a folder as one
+ * @param startTime stands for its greatest time in the order of turns, until it has had one
  * @param pipeStart used only if it is a pipe
  */
 public record PreparedInput(
-        InputTable table, RowCopier copier, int layoutChecksum, int place, int inputs, PipeStart pipeStart) {
+        InputTable table, RowCopier copier, int layoutChecksum, String laneName, int inputs, long startTime, PipeStart pipeStart) {
 
-    public PreparedInput(InputTable table, RowCopier copier, int layoutChecksum, int place, int inputs) {
-        this(table, copier, layoutChecksum, place, inputs, new PipeStart(table, copier::passesOver));
+    public PreparedInput(InputTable table, RowCopier copier, int layoutChecksum, String laneName, int inputs, long startTime) { this(table, copier, layoutChecksum, laneName, inputs, startTime, new PipeStart(table, copier::passesOver));
     }
 
     String name() {
@@ -38,10 +38,7 @@ public record PreparedInput(
         return table.isLive() && table.input() instanceof ByteSource;
     }
 
-    /** A lane is named by its place and not its path, so that a moved file is still checked against the journal. */
-    public String laneName() {
-        return "input-" + place;
-    }
+    
 
     /** The position before its first record. */
     public InputPosition newPosition() {

@@ -125,16 +125,30 @@ public final class Pump {
     private void takeTurns(List<LaneFeed> feeds, boolean isBatch) {
         ParserPool parsers = new ParserPool();
         attempt(() -> {
-            feeds.forEach(feed -> feed.open(stopped, this::checkBeforeWait, parsers));
             LookAhead lookAhead = new LookAhead(engine, feeds, isBatch);
+            // What the journal has is checked before any new row. Other files are open only from their first turn to their last.
+            feeds.stream().filter(LaneFeed::isBegun).forEach(feed -> open(feed, parsers));
             for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
+                if (!next.isOpen()) {
+                    open(next, parsers);
+                }
                 next.takeTurn(stopped);
                 lookAhead.afterTurn(parsers, stopped);
+                if (next.isEnded() && !next.isLive()) {
+                    next.close();
+                }
             }
             feeds.forEach(feed -> feed.takeReadAhead(stopped, () -> failure.get() != null));
         });
         parsers.close();
         feeds.forEach(feed -> attempt(feed::close));
+    }
+
+    private void open(LaneFeed feed, ParserPool parsers) {
+        feed.open(stopped, this::checkBeforeWait, parsers);
+        if (feed.isEnded() && !feed.isLive()) {
+            feed.close();
+        }
     }
 
     private static @Nullable LaneFeed next(List<LaneFeed> feeds) {

@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.layout.checks;
 
+import java.util.function.UnaryOperator;
 import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 
 import io.millrace.connectors.internal.layout.Layout;
@@ -57,6 +58,7 @@ public final class SequencedTable extends ForwardingTable {
      */
     private final class Sorted implements Records {
         private final Records source;
+ private final UnaryOperator<Records> completer = layout.table().newCompleter();
         private final List<Held> run = new ArrayList<>();
         private final List<Held> spare = new ArrayList<>();
         private final Fingerprint beforeRun = new Fingerprint();
@@ -92,7 +94,8 @@ public final class SequencedTable extends ForwardingTable {
 
         private void advance() throws IOException {
             ahead = source.next();
-            timeAhead = ahead && layout.fault(source) == null ? layout.time(source) : UNREADABLE;
+            Records record = ahead ? completer.apply(source) : source;
+            timeAhead = ahead && layout.fault(record) == null ? layout.time(record) : UNREADABLE;
         }
 
         /** A record with no readable time stays in the run around it, so that it does not cut that in two. */

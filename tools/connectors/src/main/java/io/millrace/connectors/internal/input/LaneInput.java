@@ -1,0 +1,26 @@
+package io.millrace.connectors.internal.input;
+
+import io.millrace.connectors.internal.folder.PartitionColumn;
+import io.millrace.connectors.input.InputSource;
+import java.util.List;
+
+/**
+ * An input that feeds one lane: an argument, or one of the files of a folder.
+ *
+ * @param lane the lane's name. An argument's goes by its place and not its path, so that a moved file is still checked against the journal. A folder's
+ *     file adds its path within the folder.
+ * @param partitions the columns that its folders give it
+ */
+record LaneInput(InputSource source, String lane, List<PartitionColumn> partitions) {
+    private static final int MOST_PATH_CHARS = 150;
+
+    /** @param index the argument's, from 0 */
+    static String laneOf(int index) {
+        return "input-" + (index + 1);
+    }
+
+    static String laneOf(int index, String file) {
+        String tail = file.substring(Math.max(0, file.length() - MOST_PATH_CHARS));
+        return laneOf(index) + "/" + (tail.equals(file) ? "" : UUID.nameUUIDFromBytes(file.getBytes(StandardCharsets.UTF_8))) + tail;
+    }
+}
