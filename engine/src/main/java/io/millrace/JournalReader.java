@@ -1,14 +1,5 @@
 package io.millrace;
 
-import io.millrace.row.TimestampColumn;
-import io.millrace.row.Column;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import io.millrace.internal.entry.WantedRows;
-import io.millrace.internal.entry.BulkColumns;
-import java.util.Optional;
-import io.millrace.internal.entry.TimeColumnFinder;
-import io.millrace.row.TextColumn;
 import io.millrace.error.MillraceException;
 import io.millrace.extension.Reject;
 import io.millrace.internal.batch.Batch;
@@ -16,20 +7,28 @@ import io.millrace.internal.batch.BatchColumns;
 import io.millrace.internal.batch.BatchRow;
 import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.entry.BulkColumns;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.EntryCursor;
 import io.millrace.internal.entry.RowsDecoder;
 import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.entry.TimeColumnFinder;
+import io.millrace.internal.entry.WantedRows;
 import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.runtime.JvmFlags;
+import io.millrace.row.Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the entries of a run's journal in order, checking each. It changes nothing, and may be used while an engine
@@ -79,9 +78,9 @@ public final class JournalReader implements AutoCloseable {
     private boolean closed;
 
     private JournalReader(Path runDirectory) {
- this.runDirectory = runDirectory;
- this.entries = openEntries();
- this.bulk = new BulkColumns(entries);
+        this.runDirectory = runDirectory;
+        this.entries = openEntries();
+        this.bulk = new BulkColumns(entries);
         this.views = entries.catalog().sources().stream()
                 .map(source -> new BatchRow(source.layout()))
                 .toList();
@@ -153,11 +152,6 @@ public final class JournalReader implements AutoCloseable {
         rows.add(source, entries.catalog().source(source).layout().indexOf(column), least, greatest);
         entries.skipAllBut(rows);
         wanted = rows;
-    }
-
-    /** The least and the greatest time of the entries that {@link #narrow} has ruled out so far; nothing if it has ruled out none. */
-    public LongStream skippedTimes() {
-        return wanted == null ? LongStream.empty() : wanted.timesOutside();
     }
 
     /**

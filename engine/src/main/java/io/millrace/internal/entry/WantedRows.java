@@ -1,9 +1,8 @@
 package io.millrace.internal.entry;
 
-import java.util.stream.LongStream;
 import io.millrace.internal.journal.format.Stretch;
-import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
+
 /** Which rows of a journal a reader wants, by source and event time. It tells the entries and stretches that have none of them. One thread uses it. */
 public final class WantedRows {
     private record Range(int column, long least, long greatest, TimeColumnFinder finder) {}
@@ -13,8 +12,6 @@ public final class WantedRows {
     // By source. One that is wanted and has no range is wanted whole.
     private final boolean[] isWanted;
     private final @Nullable Range[] ranges;
-
-    private final LongSummaryStatistics timesOutside = new LongSummaryStatistics();
 
     /** Wants no rows so far. */
     public WantedRows(JournalCatalog catalog) {
@@ -31,7 +28,8 @@ public final class WantedRows {
     public void add(String source, int column, long least, long greatest) {
         SourceRecord stored = catalog.source(source);
         addAll(source);
-        ranges[stored.index()] = new Range(column, least, greatest, new TimeColumnFinder(stored.layout().schema()));
+        ranges[stored.index()] = new Range(
+                column, least, greatest, new TimeColumnFinder(stored.layout().schema()));
     }
 
     /** Whether an entry may have wanted rows. Where it holds the times of another column, or none, it may. */
@@ -56,17 +54,7 @@ public final class WantedRows {
         return true;
     }
 
-    private boolean isOutside(Range range, int column, long least, long greatest) {
-        if (column != range.column || (greatest >= range.least && least <= range.greatest)) {
-            return false;
-        }
-        timesOutside.accept(least);
-        timesOutside.accept(greatest);
-        return true;
-    }
-
-    /** The least and the greatest time in what has been found to lie outside a range; nothing if none has. */
-    public LongStream timesOutside() {
-        return timesOutside.getCount() == 0 ? LongStream.empty() : LongStream.of(timesOutside.getMin(), timesOutside.getMax());
+    private static boolean isOutside(Range range, int column, long least, long greatest) {
+        return column == range.column && (greatest < range.least || least > range.greatest);
     }
 }

@@ -54,10 +54,13 @@ public final class ColumnSelection {
      * Like {@link #all}, with types that give a query the same answers from a file and a feed: whole numbers are decimals too.
      *
      * @param uses the kind of value that the query takes each name for, where the query shows it
-     * @param mayRead whether the query may read a column. In any other, a feed's value that does not fit is null, and costs no row.
+     * @param mayRead whether the query may read a column
+     * @param keepsAll whether the other columns matter too, as they do to a journal. If not, a {@link io.millrace.connectors.input.BatchSource}
+     *     is not asked for them, and a feed's value that does not fit one is null, and costs no row.
      */
-    public static ColumnSelection forQuery(Function<String, Optional<Family>> uses, Predicate<String> mayRead) {
-        return new ColumnSelection(new AllColumnsMapping(uses, mayRead), true);
+    public static ColumnSelection forQuery(
+            Function<String, Optional<Family>> uses, Predicate<String> mayRead, boolean keepsAll) {
+        return new ColumnSelection(new AllColumnsMapping(uses, mayRead, keepsAll), true);
     }
 
     /**

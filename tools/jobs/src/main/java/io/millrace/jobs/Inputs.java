@@ -1,6 +1,5 @@
 package io.millrace.jobs;
 
-import java.util.stream.Stream;
 import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
 
 import io.millrace.connectors.ColumnSelection;
@@ -9,6 +8,7 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.diagnostic.Message;
 import io.millrace.error.MillraceException;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.SourceShape;
@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,7 @@ record Inputs(
         // Beside another feed, what a directory stores could not tell whether stdin had been a file or a pipe.
         boolean mayBeFile = job.sources().values().stream()
                 .anyMatch(source -> source.inputs().contains(STDIN)
+                        && !follows(source)
                         && source.inputs().stream().allMatch(input -> input.equals(STDIN) || isAtRest(input)));
         return new Inputs(
                 job, context, kafkaConfig, mayBeFile ? context.streams().inFile() : null, directory);
@@ -112,13 +114,36 @@ record Inputs(
         return hadPipe ? new Inputs(job, context, kafkaConfig, null, directory) : this;
     }
 
+    /** The same, with each range as wide as the query needs. The shapes of an earlier run, if there is one, spare a look at the files. */
+    Inputs withReach(Optional<StoredJob> earlier) {
+        Inputs whole = new Inputs(
+                job.withSources((name, source) -> EventRange.ALL.on(source)),
+                context,
+                kafkaConfig,
+                stdinFile,
+                directory);
+        JobDefinition read = QueryPlan.asRead(
+                job,
+                () -> !areAtRest()
+                        ? Optional.empty()
+                        : earlier.map(StoredJob::shapes).or(whole::foresee));
+        return new Inputs(read, context, kafkaConfig, stdinFile, directory);
+    }
+
     private static boolean isAtRest(String input) {
         return RowInput.pathOf(input).filter(Files::isDirectory).isPresent()
-                || RowInput.filesOf(input).stream().anyMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
+                || RowInput.filesOf(input).stream()
+                        .anyMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
     }
 
     private boolean isAtRest(SourceSpec source) {
-        return source.inputs().stream().allMatch(input -> input.equals(STDIN) ? stdinFile != null : isAtRest(input));
+        return !follows(source)
+                && source.inputs().stream()
+                        .allMatch(input -> input.equals(STDIN) ? stdinFile != null : isAtRest(input));
+    }
+
+    private static boolean follows(SourceSpec source) {
+        return source.reading().get(ReadOption.FOLLOW).orElse(false);
     }
 
     /** Whether all are still there, and can be read again. */
@@ -130,18 +155,21 @@ record Inputs(
     List<Path> paths() {
         return job.sources().values().stream()
                 .flatMap(source -> source.inputs().stream())
-                .flatMap(input ->
-                        input.equals(STDIN) ? context.streams().inPaths().stream() : filesOf(input))
+                .flatMap(input -> input.equals(STDIN) ? context.streams().inPaths().stream() : filesOf(input))
                 .toList();
     }
 
     /** The files and runs that an input stands for. The job's own directory is no part of a folder. */
     private Stream<Path> filesOf(String input) {
-        return RowInput.filesOf(input).stream().filter(path -> RowInput.pathOf(input).equals(Optional.of(path)) || !isInDirectory(path));
+        return RowInput.filesOf(input).stream()
+                .filter(path -> RowInput.pathOf(input).equals(Optional.of(path)) || !isInDirectory(path));
     }
 
     private boolean isInDirectory(Path path) {
-        return directory != null && path.toAbsolutePath().normalize().startsWith(directory.toAbsolutePath().normalize());
+        return directory != null
+                && path.toAbsolutePath()
+                        .normalize()
+                        .startsWith(directory.toAbsolutePath().normalize());
     }
 
     /** Refuses an output that this run or the next would take for one of a folder's files. */
@@ -149,7 +177,8 @@ record Inputs(
         for (SourceSpec source : job.sources().values()) {
             for (String input : source.inputs()) {
                 if (!isInDirectory(output) && RowInput.covers(input, output)) {
-                    throw new SettingException("{} would be read as part of the input {}. Name a file outside it.", output, input);
+                    throw new SettingException(
+                            "{} would be read as part of the input {}. Name a file outside it.", output, input);
                 }
             }
         }
@@ -161,7 +190,8 @@ record Inputs(
         SourceSpec trades = job.query() instanceof Query.Sql ? null : job.source(Query.TRADES);
         if (trades != null && trades.reading().get(ReadOption.SIZE_IS).isEmpty()) {
             trades.inputs().stream()
-                    .flatMap(this::filesOf).filter(Inputs::hasTotals)
+                    .flatMap(this::filesOf)
+                    .filter(Inputs::hasTotals)
                     .findFirst()
                     .ifPresent(run -> {
                         throw new SettingException(
@@ -196,7 +226,8 @@ record Inputs(
                 .settingNames(context.names())
                 .onListening(address -> context.note("Listening on {}. The job runs until it is stopped.", address));
         Optional.ofNullable(directory).ifPresent(builder::excluding);
- for (String input : source.inputs()) { if (!input.equals(STDIN)) {
+        for (String input : source.inputs()) {
+            if (!input.equals(STDIN)) {
                 builder.from(input);
             } else if (stdinFile == null) {
                 builder.from("stdin", context.streams().in());
@@ -216,7 +247,9 @@ record Inputs(
                 ? QueryPlan.of(job)
                         .columnsOf(
                                 name,
-                                directory != null || source.reading()
+                                directory != null
+                                        || job.sources().values().stream().anyMatch(any -> any.late() != null)
+                                        || source.reading()
                                                 .get(ReadOption.STRICT)
                                                 .orElse(false))
                 : ColumnSelection.declared(source.declared()).timeOptional();

@@ -26,6 +26,7 @@ import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,7 +58,7 @@ final class JobFileReader {
         YamlKey root = file.root();
         SettingTexts top = texts(root, Keys.OF_JOB_FILE).overriddenBy(overrides);
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
-        file.sources().forEach(source -> sources.put(source.key(), source(source)));
+        file.sources().forEach(source -> sources.put(source.key(), source(source, at(root, () -> top.zone(ZONE)))));
         // All keys first, so that a misspelt 'sql' is called that, and not missing.
         file.declaredQueries().forEach(declared -> texts(declared, Keys.OF_QUERY));
         List<Query.Statement> statements =
@@ -75,10 +76,14 @@ final class JobFileReader {
                         path));
     }
 
-    private SourceSpec source(YamlKey source) {
+    private SourceSpec source(YamlKey source, ZoneId zone) {
         SettingTexts texts = texts(source, Keys.OF_SOURCE);
+        for (Setting shared : List.of(ReadOption.SINCE, ReadOption.UNTIL, ReadOption.FOLLOW)) {
+            texts = texts.with(shared, overrides.text(shared));
+        }
+        SettingTexts given = texts;
         YamlKey from = source.required(FROM.key(), "with a file, an address, or \"-\" for stdin");
-        SourceSpec spec = at(source, () -> SpecReader.source(texts));
+        SourceSpec spec = at(source, () -> SpecReader.source(given, zone));
         at(from, () -> spec.inputs().stream().map(Inputs::identityOf).toList());
         at(source, () -> Inputs.declaredTime(spec));
         return spec;

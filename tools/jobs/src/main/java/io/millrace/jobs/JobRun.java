@@ -1,6 +1,5 @@
 package io.millrace.jobs;
 
-import java.util.Objects;
 import static io.millrace.connectors.output.OutputSettings.REJECTS;
 import static io.millrace.jobs.internal.setting.JobSettings.REPLAY;
 import static io.millrace.jobs.internal.setting.JobSettings.SAVE;
@@ -32,6 +31,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -110,7 +110,8 @@ final class JobRun {
 
     private void checkOutputs(Stream<Path> reserved) throws IOException {
         outputs.check(Stream.of(inputs.paths().stream(), Stream.ofNullable(spec.file()), reserved)
-                .flatMap(paths -> paths).toList());
+                .flatMap(paths -> paths)
+                .toList());
         // Any day will do for an output that starts a file for each.
         spec.outputs().values().stream()
                 .flatMap(output -> RowInput.pathOf(output.to().replace("{date}", "2000-01-01")).stream())
@@ -124,6 +125,7 @@ final class JobRun {
     private JobOutcome inMemory() throws IOException {
         inputs.check();
         checkOutputs(Stream.empty());
+        inputs = inputs.withReach(Optional.empty());
         if (inputs.areAtRest() && canStartOver()) {
             try {
                 return attempt((source, builder) -> builder.sampleTypes(), null);
@@ -182,7 +184,7 @@ final class JobRun {
 
     private JobOutcome begin(JobDirectory directory, @Nullable Path savepoint) throws IOException {
         Optional<StoredJob> saved = savepoint == null ? Optional.empty() : jobOf(savepoint);
-        inputs = saved.map(inputs::continuing).orElse(inputs);
+        inputs = saved.map(inputs::continuing).orElse(inputs).withReach(saved);
         try {
             return attempt(
                     (source, builder) -> saved.map(from ->
@@ -225,7 +227,7 @@ final class JobRun {
         Path path = directory.path();
         StoredJob stored = directory.read();
         JobChanges.requireResumable(job, stored, path);
-        inputs = inputs.continuing(stored);
+        inputs = inputs.continuing(stored).withReach(Optional.of(stored));
         Checkpoint finish = directory.finish().orElse(null);
         // Of the inputs that may never end, only a pipe can have been in a job that finished.
         if (finish != null

@@ -10,6 +10,7 @@ import io.millrace.JournalReader;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.diagnostic.Setting;
 import io.millrace.diagnostic.SettingNames;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.Scope;
@@ -96,6 +97,7 @@ public record JobSpec(
             requireSharedFiles(List.copyOf(sources.values()));
         }
         QueryPlan.of(definition);
+        sources.values().forEach(EventRange::requireSound);
         Inputs.requireReadable(sources.values());
         if (storage != null) {
             requireOwnDirectory(storage.dir(), Path.of(""), "the working directory");
@@ -209,8 +211,8 @@ public record JobSpec(
             Query query, String result, Map<String, SettingTexts> texts, SettingTexts settings) {
         Keys.requireKnown(settings, Keys.OF_PRESETS);
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
-        texts.forEach((name, own) ->
-                sources.put(name, SpecReader.source(own).where(sources.isEmpty() ? own.text(WHERE) : null)));
+        texts.forEach((name, own) -> sources.put(
+                name, SpecReader.source(own, settings.zone(ZONE)).where(sources.isEmpty() ? own.text(WHERE) : null)));
         return new JobSpec(
                 query,
                 settings.zone(ZONE),

@@ -13,6 +13,7 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.error.MemoryBudgetException;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.Scope;
@@ -20,9 +21,12 @@ import io.millrace.jobs.internal.store.JobDirectory;
 import io.millrace.jobs.internal.store.StoredJob;
 import io.millrace.jobs.spec.OutputSpec;
 import io.millrace.jobs.spec.SettingException;
+import io.millrace.jobs.spec.SourceSpec;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +35,11 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
     private static final Setting INFO = new Setting.Action("journal info", "JournalSummary.of");
 
     JobOutcome run() throws IOException {
-        JobDefinition job = stored.job();
+        EventRange asked = EventRange.of(spec.since(), spec.until());
+        JobDefinition job = stored.job()
+                .withSources(
+                        (name, source) -> EventRange.of(source).within(asked).on(source));
+        job.sources().values().forEach(EventRange::requireSound);
         Outputs outputs = new Outputs(context, spec.execution(), null);
         boolean wantsAside = spec.late() != null || spec.rejects() != null;
         if (job.formats().size() == 1 || spec.query() != null || spec.output() != null || !wantsAside) {
@@ -65,7 +73,7 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
         if (!finished || spec.to() != null) {
             outputs.expectNoEnd();
         }
-        Stats stats = replay(wiring);
+        Stats stats = replay(job, wiring);
         if (stored.amended()) {
             warn(
                     "The job in {} has been changed since it began. These are its present results, and those that it wrote before the change may differ.",
@@ -87,24 +95,32 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
         return wiring.outcome(job, stats, JobOutcome.Ending.FINISHED, 0);
     }
 
-    private Stats replay(Wiring wiring) {
+    private Stats replay(JobDefinition job, Wiring wiring) {
         Pipeline pipeline = Pipeline.create();
-        wiring.wire(stored.job(), pipeline, stored.shapes(), /* live= */ false, () -> false);
+        wiring.wire(job, pipeline, stored.shapes(), /* live= */ false, () -> false);
         EngineBuilder builder = wiring.builder(pipeline, spec.execution());
         context.monitor().replaying(pipeline, builder);
         context.enter(JobProgress.Phase.REPLAYING);
         try {
-            return context.stoppable(() -> builder.replay(spec.dir(), range()));
+            return context.stoppable(() -> builder.replay(spec.dir(), range(job)));
         } catch (MemoryBudgetException e) {
             throw Wiring.explain(e, spec.execution(), Message.EMPTY);
         }
     }
 
-    private ReplayRange range() {
+    private ReplayRange range(JobDefinition job) {
         try {
             ReplayRange range =
                     spec.from() == null ? ReplayRange.all() : ReplayRange.all().from(spec.from());
             range = spec.to() == null ? range : range.to(spec.to());
+            if (spec.since() != null || spec.until() != null) {
+                for (Map.Entry<String, SourceSpec> source : QueryPlan.asRead(job, () -> Optional.of(stored.shapes()))
+                        .sources()
+                        .entrySet()) {
+                    EventRange rows = EventRange.of(source.getValue());
+                    range = range.rows(source.getKey(), rows.since(), rows.until());
+                }
+            }
             return spec.speed() == 0 ? range : range.speed(spec.speed());
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);

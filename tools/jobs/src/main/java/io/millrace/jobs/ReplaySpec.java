@@ -7,7 +7,9 @@ import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
 import static java.util.Objects.requireNonNullElse;
 
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * @param dir the run's directory
  * @param from only what followed from rows journaled at or after this
  * @param to stop before the rows journaled at this time
+ * @param since only rows whose event time is at or after this, as if no others had come
+ * @param until only rows whose event time is before this
  * @param speed keep the pace at which rows arrived, times this; or 0 for as fast as possible
  * @param query whose results to write, if the job has several outputs
  * @param output where they go. Without one they go to stdout, unless only a job file's late or unreadable rows are asked for.
@@ -39,6 +43,8 @@ public record ReplaySpec(
         Path dir,
         @Nullable Instant from,
         @Nullable Instant to,
+        @Nullable Instant since,
+        @Nullable Instant until,
         double speed,
         @Nullable String query,
         @Nullable OutputSpec output,
@@ -57,11 +63,12 @@ public record ReplaySpec(
         if (from != null && to != null && !from.isBefore(to)) {
             throw new SettingException("{} must be before {}.", FROM, TO);
         }
+        EventRange.of(since, until);
     }
 
     /** All of a run that has one output. */
     public static ReplaySpec of(Path dir, OutputSpec output) {
-        return new ReplaySpec(dir, null, null, 0, null, output, null, null, null, Execution.DEFAULT);
+        return new ReplaySpec(dir, null, null, null, null, 0, null, output, null, null, null, Execution.DEFAULT);
     }
 
     /** A replay from settings as a user types them. A time without an offset is in the zone of the run's job. */
@@ -71,8 +78,10 @@ public record ReplaySpec(
         ZoneId zone = StoredRun.open(dir).job().job().zone();
         return new ReplaySpec(
                 dir,
-                settings.parsed(FROM, text -> Values.time(text, zone)),
-                settings.parsed(TO, text -> Values.time(text, zone)),
+                settings.time(FROM, zone),
+                settings.time(TO, zone),
+                settings.time(ReadOption.SINCE, zone),
+                settings.time(ReadOption.UNTIL, zone),
                 requireNonNullElse(settings.parsed(SPEED, Values::speed), 0.0),
                 settings.text(QUERY),
                 settings.text(OUT) == null && settings.text(FORMAT) == null ? null : SpecReader.output(settings),

@@ -19,6 +19,7 @@ import io.millrace.diagnostic.Setting;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.SourceShape;
@@ -51,7 +52,7 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
             BooleanSupplier givenUp) {
         UnaryOperator<RowOutput> styled = output -> output.zone(job.zone())
                 .publishing(outputs.publishing(live))
-.givenUpWhen(givenUp)
+                .givenUpWhen(givenUp)
                 .waitingForBrokersWhile(() -> live && !context.isStopRequested());
         try {
             Map<String, Source> sources = new LinkedHashMap<>();
@@ -150,6 +151,14 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
         QueryPlan.of(job)
                 .warnings(stats)
                 .forEach(warning -> context.report(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, "", warning)));
+        if (stats.rows() == 0 && ending == JobOutcome.Ending.FINISHED) {
+            job.sources().values().stream()
+                    .map(EventRange::of)
+                    .filter(range -> !range.equals(EventRange.ALL))
+                    .findFirst()
+                    .ifPresent(range -> context.report(
+                            Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, "", range.isEmptyWarning(job.zone()))));
+        }
         long unreadable = job.scopes().keySet().stream()
                 .map(scope -> scope.sink(REJECTS.key()))
                 .filter(sink -> !outputs.has(sink))

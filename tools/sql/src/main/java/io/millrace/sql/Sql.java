@@ -10,6 +10,7 @@ import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
+import io.millrace.sql.query.TableRange;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -63,6 +64,21 @@ public final class Sql {
     public Sql boundedTable(String name, Flow rows, @Nullable String timeColumn) {
         planner.table(name, rows, timeColumn, /* endless= */ false);
         return this;
+    }
+
+    /**
+     * Has later queries see only those rows of a table whose event time is in a range. The right side of a join sees as far beyond it as the join reaches.
+     *
+     * @throws IllegalArgumentException if there is no such table
+     */
+    public Sql range(String table, TableRange range) {
+        planner.range(table, range);
+        return this;
+    }
+
+    /** The rows that the queries so far need of a table: its {@link #range}, and what their joins reach beyond that. No others need be sent. */
+    public TableRange rangeToRead(String table) {
+        return planner.rangeToRead(table);
     }
 
     /**

@@ -138,7 +138,13 @@ public final class SourceLanes {
 
     void leaveOut(int index) {
         if (!rules.isIngest()) {
-            least.leaveOut(lanes.get(index).channel);
+            LaneTime lane = lanes.get(index);
+            long given = lane.channel.watermark;
+            if (lane.greatest == Nanos.BEGINNING && given != Nanos.BEGINNING && given != Nanos.END) {
+                // It has had watermarks and no rows, so idle time runs on from the time that those stand for.
+                lane.greatest = Nanos.plus(given, rules.boundNanos(lane.bounded));
+            }
+            least.leaveOut(lane.channel);
         }
     }
 

@@ -20,8 +20,8 @@ import java.util.Map;
 
 /** The commands that run a job. Each turns its arguments into the job's specification, and leaves the rest to {@link JobConsole}. */
 record JobCommands(Shell shell) {
-    private static final String INPUT =
-            "A CSV or JSON file (plain, .gz, .zst or .zip), - for stdin, tcp://PORT to listen on, kafka://HOST:PORT/TOPIC, or the --dir of an earlier run.";
+    static final String INPUT =
+            "A Parquet, CSV or JSON file (plain, .gz, .zst or .zip), a folder or a quoted pattern, - for stdin, tcp://PORT to listen on, kafka://HOST:PORT/TOPIC, or the --dir of an earlier run.";
 
     Command bars() {
         return windowed(new Command("bars", """
@@ -32,8 +32,8 @@ record JobCommands(Shell shell) {
                 millrace bars examples/trades.csv --every 1d --zone America/New_York --offset -7h
                 millrace bars examples/trades.csv --gap 30s
                 millrace bars examples/trades.csv --every-volume 10000
-                tail -n +1 -f feed.csv | millrace bars - --every 1m --idle 5s --allowed-lateness 1m
-                tail -n +1 -f feed.csv | millrace bars - --every 1m --clock ingest --early 1s
+                millrace bars feed.csv --follow --every 1m --idle 5s --allowed-lateness 1m
+                millrace bars feed.csv --follow --every 1m --clock ingest --early 1s
                 """));
     }
 
@@ -42,7 +42,7 @@ record JobCommands(Shell shell) {
                 The busiest symbols of each window.
                 millrace top examples/trades.csv --every 1m -n 3 --by turnover
                 millrace top examples/trades.csv --every 5m --slide 1m
-                tail -n +1 -f feed.csv | millrace top - --every 1m --idle 5s --early 1s
+                millrace top feed.csv --follow --every 1m --idle 5s --early 1s
                 """).options(Option.table("""
                 -n N                         How many symbols (default: 5).
                 --by volume|turnover|trades  What to rank by (default: volume).
@@ -79,13 +79,13 @@ record JobCommands(Shell shell) {
         Command command = new Command("sql", """
                 One SQL query over named inputs, whose columns and types are inferred.
                 millrace sql "SELECT * FROM trades WHERE size >= 10000" trades=examples/trades.csv
-                tail -n +1 -f feed.csv | millrace sql "SELECT symbol, price * size AS turnover FROM t" t=-
+                millrace sql "SELECT symbol, price * size AS turnover FROM t" t=feed.csv --follow
                 """)
                 .parameter("QUERY", "1", "A SELECT.")
                 .parameter(
                         "NAME=INPUT",
                         "1..*",
-                        "A table, and its file, - for stdin, address or --dir of an earlier run. Repeat a name for several inputs.")
+                        "A table, and its file, folder, pattern, - for stdin, address or --dir of an earlier run. Repeat a name for several inputs.")
                 .options(JobOptions.EXPLAIN)
                 .options(JobOptions.REVISIONS)
                 .options(
@@ -117,7 +117,9 @@ record JobCommands(Shell shell) {
     }
 
     private static Command withJobOptions(Command command) {
-        return command.options(JobOptions.SOURCE)
+        return command.options(JobOptions.RANGE)
+                .options(JobOptions.FOLLOW)
+                .options(JobOptions.SOURCE)
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.STORAGE)
                 .options(JobOptions.EXECUTION);
@@ -132,6 +134,8 @@ record JobCommands(Shell shell) {
                 """)
                 .parameter("JOB.yaml", "1", "The job file. Its paths are relative to it.")
                 .options(JobOptions.EXPLAIN, JobOptions.QUOTIENTS)
+                .options(JobOptions.RANGE)
+                .options(JobOptions.FOLLOW)
                 .options(JobOptions.STORAGE)
                 .options(JobOptions.EXECUTION)
                 .doing(given -> {
@@ -169,6 +173,7 @@ record JobCommands(Shell shell) {
                 --query NAME    Whose results to write, if a job file has several outputs.
                 --source NAME   Whose rows go to --late and --rejects, if a job file has several sources.
                 """))
+                .options(JobOptions.RANGE)
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.EXECUTION)
                 .doing(given -> {

@@ -8,10 +8,12 @@ import io.millrace.JournalReader;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.cli.option.JobOptions;
 import io.millrace.cli.option.Option;
 import io.millrace.cli.render.Exit;
 import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.spelling.Format;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
 import io.millrace.jobs.StoredRun;
@@ -20,12 +22,16 @@ import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
+import io.millrace.row.TimestampColumn;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a journal's rows, or lists its entries. */
@@ -34,9 +40,12 @@ record JournalDumpCommand(Shell shell) {
             new Option("entries", "", "List the entries, one on each line, and not their rows.");
     private static final Option SOURCE = new Option("source", "NAME", "Which source, if the journal has several.");
     private static final Option OUT = new Option("out", "FILE", "Write here and not to stdout.");
-    private static final Option FORMAT =
-            new Option("format", "FORMAT", "csv, jsonl, parquet or table. Default: by the file's name, a table on a terminal, else CSV.");
-    private static final Option ZONE = new Option("zone", "ZONE", "The zone of the output's times (default: UTC).");
+    private static final Option FORMAT = new Option(
+            "format",
+            "FORMAT",
+            "csv, jsonl, parquet or table. Default: by the file's name, a table on a terminal, else CSV.");
+    private static final Option ZONE =
+            new Option("zone", "ZONE", "The zone of the output's times and of a range (default: UTC).");
     private static final Schema ENTRY = Schema.builder()
             .int64("sequence")
             .timestamp("clock")
@@ -56,6 +65,7 @@ record JournalDumpCommand(Shell shell) {
                         "millrace journal dump run/today --out trades.csv")
                 .parameter("DIR", "1", "The --dir of an earlier run.")
                 .options(ENTRIES, SOURCE, OUT, FORMAT, ZONE)
+                .options(JobOptions.RANGE)
                 .doing(this::dump);
     }
 
@@ -63,6 +73,11 @@ record JournalDumpCommand(Shell shell) {
         SettingTexts options = given.options();
         Path dir = StoredRun.open(given.path(0)).path();
         String source = options.text(SOURCE.setting());
+        Instant since = options.time(ReadOption.SINCE, options.zone(ZONE.setting()));
+        Instant until = options.time(ReadOption.UNTIL, options.zone(ZONE.setting()));
+        if (since != null && until != null && !since.isBefore(until)) {
+            throw new SettingException("--since must be before --until.");
+        }
         boolean entries = options.isOn(ENTRIES.setting());
         RowOutput output = shell.listing(
                         options.path(OUT.setting()), options.choice(FORMAT.setting(), Format.class), List.of(dir))
@@ -73,26 +88,50 @@ record JournalDumpCommand(Shell shell) {
                 throw new SettingException(
                         "The journal's sources are {}. Pick one with --source, or give --entries.",
                         String.join(", ", all));
+            } else if (entries && (since != null || until != null)) {
+                throw new SettingException(
+                        "--since and --until choose rows, and --entries lists all entries. Leave one out.");
             } else if (entries) {
                 listEntries(journal, source, output);
             } else {
-                writeRows(journal, source == null ? all.iterator().next() : source, output);
+                writeRows(journal, source == null ? all.iterator().next() : source, since, until, output);
             }
         }
         return Exit.OK;
     }
 
-    private static void writeRows(JournalReader journal, String name, RowOutput output) throws IOException {
+    private static void writeRows(
+            JournalReader journal, String name, @Nullable Instant since, @Nullable Instant until, RowOutput output)
+            throws IOException {
+        long least = since == null ? Long.MIN_VALUE : nanos(since);
+        long greatest = until == null ? Long.MAX_VALUE : Math.max(nanos(until), Long.MIN_VALUE + 1) - 1;
+        TimestampColumn time = since == null && until == null
+                ? null
+                : journal.timeColumn(name)
+                        .orElseThrow(() -> new SettingException(
+                                "The rows of '{}' have no event time for --since or --until to go by.", name));
+        if (time != null) {
+            journal.narrow(name, time, least, greatest);
+        }
         Sink<Row> sink = output.rows(requireNonNull(journal.sources().get(name)));
         sink.open(SinkPosition.BEGINNING);
         try (Closeable closing = sink::close) {
             sink.recovered();
             while (journal.next()) {
                 for (int row = 0; journal.source().equals(name) && row < journal.rowCount(); row++) {
-                    sink.accept(journal.row(row));
- } }
- sink.endOfResults();
+                    Row values = journal.row(row);
+                    if (time == null || (values.get(time) >= least && values.get(time) <= greatest)) {
+                        sink.accept(values);
+                    }
+                }
+            }
+            sink.endOfResults();
         }
+    }
+
+    /** It saturates at the ends of a timestamp's range. */
+    private static long nanos(Instant time) {
+        return TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, time));
     }
 
     /** Rows come only from an engine, so the list passes through one that does nothing else. */

@@ -22,6 +22,15 @@ public final class JobOptions {
             --early DURATION             Also write the open windows that have changed, this often by the machine's clock, as in 1s. Adds the column kind.
             """);
 
+    /** Which event times count. */
+    public static final List<Option> RANGE = Option.table("""
+            --since TIME  Take only rows of this event time or later, as in 2025-01-06 or 2025-01-06T09:30 (in --zone).
+            --until TIME  Take only rows before this event time. A join's other side is read as far beyond as it needs.
+            """);
+
+    public static final Option FOLLOW = new Option(
+            "follow", "", "Go on reading files as they grow or are rotated, and new files as they appear in a folder.");
+
     /** Which rows count, their time, and how they are read. */
     public static final List<Option> SOURCE = Option.table("""
             --out-of-order DURATION            How far a row may lag the newest (default: files are a batch, in any order; pipes get 1s).

@@ -1,6 +1,5 @@
 package io.millrace.connectors.input;
 
-import java.util.stream.LongStream;
 import io.millrace.row.Column;
 import io.millrace.row.Decimal;
 import java.io.Closeable;
@@ -52,14 +51,6 @@ public interface BatchReader extends Closeable {
      */
     default void narrow(Column column, long least, long greatest) {}
 
-    /**
-     * The least and the greatest value of that column in the batches that it has passed over, or nothing if it does not know them.
-     * Where a range takes no row, Millrace then says which times the input has.
-     */
-    default LongStream skippedValues() {
-        return LongStream.empty();
-    }
-
     /** Why a row is to be rejected, in words that follow "the row", such as {@code has a wrong checksum}; or null if it is sound. */
     default @Nullable String fault(int row) {
         return null;
@@ -70,7 +61,7 @@ public interface BatchReader extends Closeable {
         return false;
     }
 
-    /** An integer, a timestamp in nanoseconds since the epoch, or 1 and 0 for true and false. */
+    /** An integer, a timestamp in nanoseconds since the epoch, or 1 and 0 for true and false. The least long stands for a time that does not fit. */
     long getLong(Column column, int row);
 
     /** A double. */

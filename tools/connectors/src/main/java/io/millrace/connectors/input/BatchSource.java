@@ -1,8 +1,10 @@
 package io.millrace.connectors.input;
 
+import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Optional;
 
 /**
  * A format: a source of typed rows, in batches. Millrace finds the roles among its columns, applies the options and the condition, and
@@ -21,4 +23,14 @@ public interface BatchSource extends InputSource {
      * @throws IOException also if the source has changed, so that the position no longer means the same
      */
     BatchReader read(ByteBuffer position) throws IOException;
+
+    /** Whether a column of timestamps holds local times, counted as if they were UTC. Millrace then puts them in the input's zone. */
+    default boolean isLocal(Column column) {
+        return false;
+    }
+
+    /** Why a column's values cannot be given, in words that follow its name, such as {@code is nested}. It is null in every row, and a job that needs it is refused. */
+    default Optional<String> whyUnreadable(Column column) {
+        return Optional.empty();
+    }
 }

@@ -86,6 +86,9 @@ public final class ReadOption<T> extends Setting {
     /** The event time before which reading ends. A row at this very time is passed over. */
     public static final ReadOption<Instant> UNTIL = new ReadOption<>("until");
 
+    /** Whether files are read on as they grow or are rotated, and folders as files appear. What a file has when it is found is read as a batch. */
+    public static final ReadOption<Boolean> FOLLOW = new ReadOption<>("follow");
+
     /** Whether reading stops at the first unreadable row. */
     public static final ReadOption<Boolean> STRICT = new ReadOption<>("strict");
 

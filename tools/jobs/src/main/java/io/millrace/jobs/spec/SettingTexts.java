@@ -8,6 +8,7 @@ import io.millrace.jobs.internal.setting.Values;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;
@@ -95,6 +96,11 @@ public record SettingTexts(Map<String, List<String>> byKey) {
     /** A duration such as {@code 250ms} or {@code 1d}. */
     public @Nullable Duration duration(Setting setting) {
         return parsed(setting, Durations::parse);
+    }
+
+    /** A date, or a date and a time, which is in this zone unless it has an offset. */
+    public @Nullable Instant time(Setting setting, ZoneId zone) {
+        return parsed(setting, text -> Values.time(text, zone));
     }
 
     /** A time zone. The default is UTC. */

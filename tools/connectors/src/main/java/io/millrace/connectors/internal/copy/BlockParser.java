@@ -115,7 +115,7 @@ public final class BlockParser {
     /** Sorts the records by their times, and returns how many may be rows. */
     private int classify(CellBlock cells) {
         boolean mayLackTime = timeCell == NO_CELL && !copier.needsTime();
-        TimeBounds bounds = layout.range().bounds();
+        TimeBounds bounds = layout.range();
         int inside = 0;
         for (int record = 0; record < cells.count(); record++) {
             long time = rows.times[record];

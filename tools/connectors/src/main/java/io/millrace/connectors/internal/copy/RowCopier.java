@@ -63,7 +63,16 @@ public final class RowCopier {
         timeColumn = layout.timeColumn()
                 .map(column -> types.schema().timestamp(column.name()))
                 .orElse(null);
-        timeNeed = layout.range().bounds().isAll() ? layout.timeNeed() : Need.VALUE;
+        timeNeed = layout.range().isAll() ? layout.timeNeed() : Need.VALUE;
+        if (!layout.range().isAll()
+                && !layout.has(Role.TIME)
+                && !layout.columns().isEmpty()) {
+            throw layout.refusal(
+                    "has no time for {} or {} to go by. Choose a column with {}.",
+                    ReadOption.SINCE,
+                    ReadOption.UNTIL,
+                    ReadOption.TIME.to("COL"));
+        }
         instrument = layout.instrument().getBytes(UTF_8);
         copiers = newCopiers();
         for (ColumnRequest column : layout.wanted()) {
@@ -76,6 +85,7 @@ public final class RowCopier {
     private CellCopier[] newCopiers() {
         return layout.wanted().stream()
                 .filter(column -> layout.has(column) && !(column.isTime() && layout.has(Role.TIME)))
+                .filter(column -> !types.skipped().contains(column.name()))
                 .map(column -> CellCopier.of(layout, column, types))
                 .toArray(CellCopier[]::new);
     }
@@ -110,7 +120,7 @@ public final class RowCopier {
     }
 
     public RowRun newRun() {
-        return new RowRun(this, validator, layout.range());
+        return new RowRun(this, validator);
     }
 
     /** The input with any columns that are made from its own. */

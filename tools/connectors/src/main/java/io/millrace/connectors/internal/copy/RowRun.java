@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.copy;
 
-import io.millrace.connectors.internal.layout.RangeFilter;
 import io.millrace.connectors.internal.layout.checks.RowValidator;
 import io.millrace.connectors.internal.records.CellBlock;
 import io.millrace.connectors.internal.records.Records;
@@ -9,13 +8,13 @@ import io.millrace.connectors.internal.records.Records;
 public final class RowRun {
     private final RowCopier copier;
     private final RowValidator validator;
-    private final RangeFilter range;
+
     private int first;
     private int rows;
     private long greatestTime;
 
-    RowRun(RowCopier copier, RowValidator validator, RangeFilter range) {
-        this.range = range;
+    RowRun(RowCopier copier, RowValidator validator) {
+
         this.copier = copier;
         this.validator = validator;
     }
@@ -37,7 +36,7 @@ public final class RowRun {
         int end = record;
         for (; record < to; record++) {
             byte outcome = block.outcomes[record];
-            if (outcome == RowBlock.OUTSIDE && range.excludes(block.times[record])) {
+            if (outcome == RowBlock.OUTSIDE) {
                 continue;
             }
             if (outcome == RowBlock.ODD || !takesRows) {

@@ -1,16 +1,17 @@
 package io.millrace.connectors.internal.folder;
 
-import io.millrace.connectors.input.BatchSource;
-import io.millrace.row.Schema;
-import org.jspecify.annotations.Nullable;
-import io.millrace.row.Decimal;
 import io.millrace.connectors.input.BatchReader;
+import io.millrace.connectors.input.BatchSource;
+import io.millrace.connectors.internal.table.ForwardingReader;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import io.millrace.row.Decimal;
+import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.*;
+import org.jspecify.annotations.Nullable;
 
 /** A source of batches, with the columns of its folders after its own. */
 public final class PartitionedBatches implements BatchSource {
@@ -22,10 +23,13 @@ public final class PartitionedBatches implements BatchSource {
     public PartitionedBatches(BatchSource source, List<PartitionColumn> partitions) throws IOException {
         this.source = source;
         own = source.schema().columns();
-        added = PartitionColumn.beyond(partitions, own.stream().map(Column::name).toList());
+        added = PartitionColumn.beyond(
+                partitions, own.stream().map(Column::name).toList());
         Schema.Builder all = Schema.builder();
         own.forEach(column -> all.column(column.name(), column.type()));
-        added.forEach(column -> all.column(column.name(), column.isWhole() ? ColumnType.INT64 : ColumnType.text(Math.max(1, column.utf8().length))));
+        added.forEach(column -> all.column(
+                column.name(),
+                column.isWhole() ? ColumnType.INT64 : ColumnType.text(Math.max(1, column.utf8().length))));
         schema = all.build();
     }
 
@@ -50,21 +54,31 @@ public final class PartitionedBatches implements BatchSource {
     }
 
     @Override
+    public boolean isLocal(Column column) {
+        return column.index() < own.size() && source.isLocal(own.get(column.index()));
+    }
+
+    @Override
+    public Optional<String> whyUnreadable(Column column) {
+        return column.index() < own.size() ? source.whyUnreadable(own.get(column.index())) : Optional.empty();
+    }
+
+    @Override
     public BatchReader read(ByteBuffer position) throws IOException {
         return new Reader(source.read(position));
     }
 
     /** Answers for the added columns itself, and asks the source's reader for the others, by the columns of the source's own schema. */
-    private final class Reader implements BatchReader {
-        private final BatchReader reader;
+    private final class Reader extends ForwardingReader {
         private final int width = own.size();
-        private final ByteBuffer[] texts = added.stream().map(column -> ByteBuffer.wrap(column.utf8())).toArray(ByteBuffer[]::new);
+        private final ByteBuffer[] texts =
+                added.stream().map(column -> ByteBuffer.wrap(column.utf8())).toArray(ByteBuffer[]::new);
         private final long[] numbers = added.stream()
                 .mapToLong(column -> column.isWhole() && !column.value().isEmpty() ? Long.parseLong(column.value()) : 0)
                 .toArray();
 
         Reader(BatchReader reader) {
-            this.reader = reader;
+            super(reader);
         }
 
         private boolean isOwn(Column column) {
@@ -76,25 +90,10 @@ public final class PartitionedBatches implements BatchSource {
         }
 
         @Override
-        public int next() throws IOException {
-            return reader.next();
-        }
-
-        @Override
-        public void position(ByteBuffer into) {
-            reader.position(into);
-        }
-
-        @Override
         public void narrow(Column column, long least, long greatest) {
             if (isOwn(column)) {
                 reader.narrow(inSource(column), least, greatest);
             }
-        }
-
-        @Override
-        public @Nullable String fault(int row) {
-            return reader.fault(row);
         }
 
         @Override
@@ -140,11 +139,6 @@ public final class PartitionedBatches implements BatchSource {
             Arrays.fill(starts, 0, count, 0);
             Arrays.fill(ends, 0, count, text.length);
             return text;
-        }
-
-        @Override
-        public void close() throws IOException {
-            reader.close();
         }
     }
 }

@@ -1,17 +1,17 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.internal.folder.Listing;
-import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.internal.folder.Folder;
-import io.millrace.connectors.internal.folder.PartitionColumn;
-import io.millrace.connectors.internal.file.FileSource;
-import io.millrace.connectors.input.InputException;
-import io.millrace.diagnostic.Message;
 import io.millrace.connectors.input.InputConnector;
-import java.util.function.Consumer;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.file.FileSource;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.Listing;
+import io.millrace.connectors.internal.folder.PartitionColumn;
 import io.millrace.connectors.internal.journal.JournalSource;
+import io.millrace.diagnostic.Message;
 import java.nio.file.Path;
 import java.util.*;
+import java.util.function.Consumer;
 
 /**
  * The inputs of one source as the user named them.
@@ -31,7 +31,8 @@ public record Arguments(List<InputSource> inputs, List<InputConnector> connector
     InputSource sourceFor(Listing.Entry entry) {
         return entry.isRun()
                 ? new JournalSource(entry.path(), "")
-                : InputSources.added(entry.path().toString(), connectors).orElseGet(() -> new FileSource(entry.path(), false));
+                : InputSources.added(entry.path().toString(), connectors)
+                        .orElseGet(() -> new FileSource(entry.path(), false));
     }
 
     /** Each input, with a folder's files in place of the folder. It may hold none. */
@@ -42,9 +43,13 @@ public record Arguments(List<InputSource> inputs, List<InputConnector> connector
                 Listing listing = folder.list(excluded);
                 notePassedOver(folder, listing, notes);
                 List<Listing.Entry> entries = listing.entries();
-                List<List<PartitionColumn>> partitions = PartitionColumn.of(entries.stream().map(Listing.Entry::path).toList());
+                List<List<PartitionColumn>> partitions = PartitionColumn.of(
+                        entries.stream().map(Listing.Entry::path).toList());
                 for (int i = 0; i < entries.size(); i++) {
-                    all.add(new LaneInput(sourceFor(entries.get(i)), LaneInput.laneOf(index, entries.get(i).name()), partitions.get(i)));
+                    all.add(new LaneInput(
+                            sourceFor(entries.get(i)),
+                            LaneInput.laneOf(index, entries.get(i).name()),
+                            partitions.get(i)));
                 }
                 if (entries.isEmpty()) {
                     throw nothingIn(folder);
@@ -59,7 +64,10 @@ public record Arguments(List<InputSource> inputs, List<InputConnector> connector
     static void notePassedOver(Folder folder, Listing listing, Consumer<Message> notes) {
         List<String> names = listing.passedOver();
         if (!names.isEmpty()) {
-            notes.accept(Message.of("{}: {} passed over, as no data.", folder.name(), some(names) + (names.size() == 1 ? " is" : " are")));
+            notes.accept(Message.of(
+                    "{}: {} passed over, as no data.",
+                    folder.name(),
+                    some(names) + (names.size() == 1 ? " is" : " are")));
         }
     }
 
@@ -68,7 +76,8 @@ public record Arguments(List<InputSource> inputs, List<InputConnector> connector
         return names.get(0) + (names.size() > 1 ? String.format(Locale.ROOT, " and %,d more", names.size() - 1) : "");
     }
 
-    private static LayoutException nothingIn(Folder folder) { return new LayoutException(
+    private static LayoutException nothingIn(Folder folder) {
+        return new LayoutException(
                 folder.isPattern()
                         ? "No file matches {}. Check the pattern, in which * stays within a folder and ** crosses folders."
                         : "{} is a folder with no data and no journal in it. Check the path.",

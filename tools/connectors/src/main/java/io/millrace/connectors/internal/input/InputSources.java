@@ -1,9 +1,5 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.internal.folder.PartitionColumn;
-import io.millrace.connectors.internal.folder.Folder;
-import io.millrace.connectors.internal.folder.PartitionedBatches;
-import io.millrace.connectors.internal.folder.PartitionedTable;
 import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputConnector;
@@ -12,6 +8,10 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.PartitionColumn;
+import io.millrace.connectors.internal.folder.PartitionedBatches;
+import io.millrace.connectors.internal.folder.PartitionedTable;
 import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
@@ -136,13 +136,16 @@ public final class InputSources {
 
     /** Likewise for a path, even one that is spelled {@code -}. */
     public static InputSource find(Path path, List<InputConnector> connectors) {
-        return added(path.toString(), connectors).map(source -> patternOr(source, path)).orElseGet(() -> of(path));
+        return added(path.toString(), connectors)
+                .map(source -> patternOr(source, path))
+                .orElseGet(() -> of(path));
     }
 
     private static InputSource patternOr(InputSource source, Path path) {
         return Folder.at(path)
                 .filter(Folder::isPattern)
-                .filter(pattern -> source.path().isPresent() || !pattern.list(List.of()).entries().isEmpty())
+                .filter(pattern -> source.path().isPresent()
+                        || !pattern.list(List.of()).entries().isEmpty())
                 .map(InputSource.class::cast)
                 .orElse(source);
     }
@@ -175,11 +178,13 @@ public final class InputSources {
         try {
             if (input instanceof ByteSource bytes) {
                 ColumnHints hints = new ColumnHints(input, settings);
-                return PartitionedTable.of(input.isLive() ? LiveTextTable.open(bytes, hints) : BoundedTextTable.open(bytes, hints), partitions);
+                return PartitionedTable.of(
+                        input.isLive() ? LiveTextTable.open(bytes, hints) : BoundedTextTable.open(bytes, hints),
+                        partitions);
             } else if (input instanceof JournalSource journal) {
-                return batchTable(new JournalSource(journal.directory(), settings.source()), partitions);
+                return batchTable(new JournalSource(journal.directory(), settings.source()), partitions, settings);
             } else if (input instanceof BatchSource batches) {
-                return batchTable(batches, partitions);
+                return batchTable(batches, partitions, settings);
             } else if (input instanceof ListeningPort port) {
                 return TcpTable.open(port, settings);
             } else if (input instanceof TopicSource topic) {
@@ -193,7 +198,8 @@ public final class InputSources {
         }
     }
 
-    private static InputTable batchTable(BatchSource source, List<PartitionColumn> partitions) throws IOException {
-        return new BatchTable(partitions.isEmpty() ? source : new PartitionedBatches(source, partitions));
+    private static InputTable batchTable(BatchSource source, List<PartitionColumn> partitions, ReadSettings settings)
+            throws IOException {
+        return new BatchTable(partitions.isEmpty() ? source : new PartitionedBatches(source, partitions), settings);
     }
 }

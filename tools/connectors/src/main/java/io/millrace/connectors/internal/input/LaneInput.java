@@ -1,8 +1,10 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.internal.folder.PartitionColumn;
 import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.internal.folder.PartitionColumn;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * An input that feeds one lane: an argument, or one of the files of a folder.
@@ -21,6 +23,7 @@ record LaneInput(InputSource source, String lane, List<PartitionColumn> partitio
 
     static String laneOf(int index, String file) {
         String tail = file.substring(Math.max(0, file.length() - MOST_PATH_CHARS));
-        return laneOf(index) + "/" + (tail.equals(file) ? "" : UUID.nameUUIDFromBytes(file.getBytes(StandardCharsets.UTF_8))) + tail;
+        return laneOf(index) + "/"
+                + (tail.equals(file) ? "" : UUID.nameUUIDFromBytes(file.getBytes(StandardCharsets.UTF_8))) + tail;
     }
 }

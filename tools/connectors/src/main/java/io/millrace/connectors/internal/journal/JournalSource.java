@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.journal;
 
-import java.util.stream.LongStream;
 import io.millrace.JournalReader;
 import io.millrace.connectors.input.BatchReader;
 import io.millrace.connectors.input.BatchSource;
@@ -48,7 +47,7 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
 
     @Override
     public Schema schema() {
-        
+
         try (JournalReader journal = JournalReader.open(directory)) {
             Schema schema = journal.sources().get(sourceIn(journal));
             if (schema == null) {
@@ -94,11 +93,6 @@ public record JournalSource(Path directory, String wanted) implements BatchSourc
             if (column instanceof TimestampColumn time) {
                 journal.narrow(source, time, least, greatest);
             }
-        }
-
-        @Override
-        public LongStream skippedValues() {
-            return journal.skippedTimes();
         }
 
         @Override

@@ -40,14 +40,16 @@ import org.jspecify.annotations.Nullable;
  * Reads every named column of any input, in the order in which they first appear.
  *
  * @param uses the kind of value that queries take each name for; or null if a program reads the rows
- * @param mayRead whether a column may be read at all
+ * @param mayRead whether a query may read a column
+ * @param keepsAll whether the other columns matter too, as they do to a journal
  */
-public record AllColumnsMapping(@Nullable Function<String, Optional<Family>> uses, Predicate<String> mayRead)
+public record AllColumnsMapping(
+        @Nullable Function<String, Optional<Family>> uses, Predicate<String> mayRead, boolean keepsAll)
         implements ColumnMapping {
     private static final int PROBED_RECORDS = 1_000;
 
     public AllColumnsMapping() {
-        this(null, column -> true);
+        this(null, column -> false, true);
     }
 
     /** How a column is used. One named as a price or a size counts as a number on weaker evidence than any other. */

@@ -55,7 +55,7 @@ public final class Layout {
     private final int timeCell;
     private final int dateCell;
     private final TimeParser times;
-    private final RangeFilter range;
+    private final TimeBounds range;
     private @Nullable DateOrder dateOrder;
     private boolean hasUnit;
 
@@ -76,7 +76,7 @@ public final class Layout {
         width = table.width();
         timeCell = cell(Role.TIME);
         times = newTimeParser();
-        range = new RangeFilter(TimeBounds.of(settings.options()));
+        range = TimeBounds.of(settings.options());
         // A typed input's numbers have a point, whatever is said of the files beside it.
         if (width > 0 && table.type(0).isPresent()) {
             cells.values().forEach(cell -> marksByCell.put(cell, DecimalMark.POINT));
@@ -306,13 +306,13 @@ public final class Layout {
     }
 
     /** The event times that are read. */
-    public RangeFilter range() {
+    public TimeBounds range() {
         return range;
     }
 
     /** Whether a record that has no fault is passed over for its time. */
     public boolean isOutOfRange(Records record) {
-        return !range.bounds().isAll() && range.excludes(time(record));
+        return !range.isAll() && range.excludes(time(record));
     }
 
     /** What the job needs of the time. */
@@ -399,11 +399,8 @@ public final class Layout {
         settings.where()
                 .filter(where -> appliesCondition)
                 .ifPresent(where -> text.append("\nwhere=").append(where.text()));
-        if (!range.bounds().isAll()) {
-            text.append("\nrange=")
-                    .append(range.bounds().least())
-                    .append(',')
-                    .append(range.bounds().greatest());
+        if (!range.isAll()) {
+            text.append("\nrange=").append(range.least()).append(',').append(range.greatest());
         }
         CRC32C checksum = new CRC32C();
         checksum.update(text.toString().getBytes(UTF_8));

@@ -20,7 +20,7 @@ public final class Narrowing {
 
     /** Does nothing where the column's values do not rise with time, as with text or times of day. */
     public static void apply(Layout layout) {
-        TimeBounds bounds = layout.range().bounds();
+        TimeBounds bounds = layout.range();
         int cell = layout.cell(Role.TIME);
         if (bounds.isAll() || cell == NO_CELL) {
             return;

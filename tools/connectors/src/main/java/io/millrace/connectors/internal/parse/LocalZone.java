@@ -9,24 +9,24 @@ import java.time.zone.ZoneRules;
 import java.util.List;
 
 /** Finds the offset of local times. It allocates only when a time lies across a clock change from the one before. */
-final class LocalZone {
+public final class LocalZone {
     /** The clocks skipped this time. */
-    static final int SKIPPED = Integer.MIN_VALUE;
+    public static final int SKIPPED = Integer.MIN_VALUE;
 
     /** The clocks showed this time twice. */
-    static final int REPEATED = Integer.MAX_VALUE;
+    public static final int REPEATED = Integer.MAX_VALUE;
 
     private final ZoneRules rules;
     private long fromSeconds;
     private long toSeconds;
     private int offsetSeconds;
 
-    LocalZone(ZoneId zone) {
+    public LocalZone(ZoneId zone) {
         rules = zone.getRules();
     }
 
     /** The offset in seconds, {@link #SKIPPED} or {@link #REPEATED}. */
-    int offsetAt(long localSeconds) {
+    public int offsetAt(long localSeconds) {
         return localSeconds >= fromSeconds && localSeconds < toSeconds ? offsetSeconds : lookUp(localSeconds);
     }
 

@@ -31,7 +31,8 @@ public final class Utf8Stream extends BlockStream {
             "7z\u00BC\u00AF", "a 7z archive. Unpack it",
             "Rar!", "a RAR archive. Unpack it",
             "PK\3\4", "a zip archive inside another. Unpack the outer one",
-            "PAR1", "Parquet. Convert it to CSV or JSON Lines",
+            "PAR1",
+                    "Parquet, which is read only from a file that is not compressed again, with io.millrace:parquet on the class path",
             "\u00D0\u00CF\21\u00E0", "a spreadsheet's workbook. Save the sheet as CSV");
 
     /** How UTF-16 starts: with a mark, or with two Latin letters. */

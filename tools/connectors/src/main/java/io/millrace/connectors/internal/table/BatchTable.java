@@ -14,23 +14,27 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An opened {@link BatchSource}, such as the journal of an earlier run. */
 public final class BatchTable implements InputTable {
     private final BatchSource input;
     private final Schema schema;
+    private final ReadSettings settings;
     private final List<String> columns;
     private int[] hashedCells = {};
     private Consumer<BatchReader> narrowing = reader -> {};
     private @Nullable Boolean hasPositions;
     private InputPosition position = new InputPosition(0, 0);
 
-    public BatchTable(BatchSource input) throws IOException {
+    public BatchTable(BatchSource input, ReadSettings settings) throws IOException {
+        this.settings = settings;
         this.input = input;
         schema = input.schema();
         columns = schema.columns().stream().map(Column::name).toList();
@@ -57,14 +61,32 @@ public final class BatchTable implements InputTable {
     }
 
     @Override
+    public Optional<String> whyUnreadable(int column) {
+        return input.whyUnreadable(schema.columns().get(column));
+    }
+
+    @Override
     public void narrow(int cell, long least, long greatest) {
         narrowing = reader -> reader.narrow(schema.columns().get(cell), least, greatest);
     }
 
     private BatchReader reader(ByteBuffer from) throws IOException {
-        BatchReader reader = input.read(from);
+        BatchReader reader = zoned(input.read(from));
         narrowing.accept(reader);
         return reader;
+    }
+
+    private BatchReader zoned(BatchReader reader) {
+        boolean[] isLocal = new boolean[columns.size()];
+        List<Column> local = schema.columns().stream().filter(input::isLocal).toList();
+        local.forEach(column -> isLocal[column.index()] = true);
+        Column[] checked = IntStream.of(hashedCells)
+                .filter(cell -> isLocal[cell])
+                .mapToObj(schema.columns()::get)
+                .toArray(Column[]::new);
+        return local.isEmpty() || settings.zone().normalized().equals(ZoneOffset.UTC)
+                ? reader
+                : new ZonedReader(reader, settings, isLocal, checked);
     }
 
     /** A live source is read only once, and its schema says all that is known of it. */

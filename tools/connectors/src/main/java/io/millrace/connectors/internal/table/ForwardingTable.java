@@ -40,6 +40,11 @@ public abstract class ForwardingTable implements InputTable {
     }
 
     @Override
+    public Optional<String> whyUnreadable(int column) {
+        return column < table.columns().size() ? table.whyUnreadable(column) : Optional.empty();
+    }
+
+    @Override
     public List<Message> notes() {
         return table.notes();
     }

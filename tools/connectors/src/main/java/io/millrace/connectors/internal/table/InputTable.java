@@ -56,6 +56,11 @@ public interface InputTable extends AutoCloseable {
         return Optional.empty();
     }
 
+    /** Why a column's values cannot be read, in words that follow its name. */
+    default Optional<String> whyUnreadable(int column) {
+        return Optional.empty();
+    }
+
     /** What has been passed over or assumed so far, as sentences to show. Reading on may add to them. */
     default List<Message> notes() {
         return List.of();

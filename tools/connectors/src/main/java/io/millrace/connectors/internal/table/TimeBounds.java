@@ -30,4 +30,9 @@ public record TimeBounds(long least, long greatest) {
     public boolean contains(long time) {
         return time >= least && time <= greatest;
     }
+
+    /** Whether a row is passed over for its time. One whose time is unreadable cannot be placed, and so is not. */
+    public boolean excludes(long time) {
+        return time != Long.MIN_VALUE && !contains(time);
+    }
 }

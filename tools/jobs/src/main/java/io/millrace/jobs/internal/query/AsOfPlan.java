@@ -23,6 +23,9 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /** Each trade with the quote in force. */
 record AsOfPlan(Query.AsOf query) implements QueryPlan {
@@ -54,6 +57,11 @@ record AsOfPlan(Query.AsOf query) implements QueryPlan {
         return Flows.of(
                 new Result(joined, false, new RecordKey(List.of("symbol"), List.of(), false), JobMonitor.View.TABLE),
                 together(trades.late().union(joined.late()), quotes.late().union(joined.side("late_right"))));
+    }
+
+    @Override
+    public BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
+        return (source, range) -> source.equals(Query.QUOTES) ? range.earlierBy(query.tolerance()) : range;
     }
 
     /** The late rows of both inputs, each with nulls in the other's columns. */

@@ -14,6 +14,7 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -25,6 +26,8 @@ final class Feeds {
 
     /** The key of a source that has no symbols. It is always null. */
     private static final String NO_SYMBOL = "$symbol";
+
+    private static final long SECOND_NANOS = 1_000_000_000;
 
     private final Source source;
     private final boolean byRole;
@@ -56,10 +59,27 @@ final class Feeds {
                 && !source.schema().has("price")) {
             feeds.addMidPrices();
         }
+        Instant since = EventRange.of(spec).since();
+        if (feeds.byRole
+                && source.name().equals(Query.TRADES)
+                && needsEarlierRows(spec)
+                && !since.equals(Instant.MIN)) {
+            long second = since.getEpochSecond();
+            feeds.rows = feeds.rows.filter(row -> {
+                long ahead = Math.floorDiv(row.time(), SECOND_NANOS) - second;
+                return ahead > 0 || (ahead == 0 && Math.floorMod(row.time(), SECOND_NANOS) >= since.getNano());
+            });
+        }
         if (spec.where() != null) {
             feeds.filter(new SqlCondition(spec.where(), source.name(), job.zone()));
         }
         return new QueryPlan.Feed(feeds.rows, feeds.late, shape, spec.timing());
+    }
+
+    /** Whether a row's size or side depends on the rows before it, so that those before a range are read too. */
+    static boolean needsEarlierRows(SourceSpec spec) {
+        return spec.reading().get(ReadOption.SIZE_IS).equals(Optional.of(SizeMeaning.RUNNING))
+                || spec.reading().get(ReadOption.EMPTY_SIDE).equals(Optional.of(EmptySide.KEEP));
     }
 
     private Optional<Column> column(Role role) {

@@ -15,6 +15,9 @@ import io.millrace.monitoring.JobMonitor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 
 /** Adds a job's query to a pipeline, and knows what the query needs and what it holds back. */
 public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
@@ -72,6 +75,27 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
 
     /** Adds its operators to the sources. */
     Flows apply(Map<String, Feed> sources);
+
+    /**
+     * The job with each source's range as wide as it must be read: as far as its joins reach, and from the beginning where a row's value depends on earlier rows.
+     *
+     * @param shapes asked only for SQL with a join. Without them, such a job's sources are read whole.
+     */
+    static JobDefinition asRead(JobDefinition job, Supplier<Optional<Map<String, SourceShape>>> shapes) {
+        if (job.sources().values().stream().map(EventRange::of).allMatch(EventRange.ALL::equals)) {
+            return job;
+        }
+        BiFunction<String, EventRange, EventRange> reach = of(job).reach(shapes);
+        return job.withSources((name, source) -> {
+            EventRange range = reach.apply(name, EventRange.of(source));
+            return (Feeds.needsEarlierRows(source) ? range.earlierBy(null) : range).on(source);
+        });
+    }
+
+    /** Gives the range that it needs of a source, by the source's name and own range. */
+    default BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
+        return (source, range) -> range;
+    }
 
     /** What is allowed, and yet likely to be a slip. */
     default List<Message> warnings() {

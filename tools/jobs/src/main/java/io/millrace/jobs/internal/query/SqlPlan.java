@@ -2,7 +2,9 @@ package io.millrace.jobs.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.millrace.EventTime;
 import io.millrace.Flow;
+import io.millrace.Pipeline;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.diagnostic.Message;
@@ -20,12 +22,17 @@ import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.ResultKey;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
+import io.millrace.sql.query.TableRange;
 import io.millrace.testkit.Result;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The SQL of one query, or of a job file. */
@@ -33,12 +40,13 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     /** The column that a source which goes by the clock gains, since SQL has no other way to a row's time. */
     private static final String INGEST_TIME = "ingest_time";
 
+    private static final Pattern MAY_JOIN = Pattern.compile("(?is)\\bjoin\\b|\\bfrom\\b.*,");
+
     @Override
     public ColumnSelection columnsOf(String source, boolean keepsAll) {
         ColumnUses uses = Sql.columnUses(
                 query.statements().stream().map(Query.Statement::sql).toList());
-        return ColumnSelection.forQuery(
-                        column -> uses.of(column).map(SqlPlan::familyOf), column -> keepsAll || uses.mayRead(column))
+        return ColumnSelection.forQuery(column -> uses.of(column).map(SqlPlan::familyOf), uses::mayRead, keepsAll)
                 .timeOptional();
     }
 
@@ -53,11 +61,43 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     }
 
     @Override
+    public BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
+        // A join's tables may also be parted by commas.
+        if (query.statements().stream()
+                .noneMatch(statement -> MAY_JOIN.matcher(statement.sql()).find())) {
+            return (source, range) -> range;
+        }
+        Map<String, SourceShape> known = shapes.get().orElse(null);
+        if (known == null) {
+            return (source, range) -> EventRange.ALL;
+        }
+        Pipeline rehearsal = Pipeline.create();
+        Map<String, Feed> feeds = new LinkedHashMap<>();
+        job.sources().forEach((name, spec) -> {
+            SourceShape shape = requireNonNull(known.get(name));
+            EventTime time = shape.timeColumn() == null ? EventTime.ingest() : EventTime.of(shape.timeColumn());
+            feeds.put(name, Feeds.of(rehearsal.source(name, shape.schema(), time), shape, job));
+        });
+        Sql sql = Sql.create();
+        apply(feeds, sql);
+        return (source, range) -> new EventRange(
+                sql.rangeToRead(source).since(), sql.rangeToRead(source).until());
+    }
+
+    @Override
     public Flows apply(Map<String, Feed> sources) {
-        Sql sql = Sql.create().zone(job.zone());
+        return apply(sources, Sql.create());
+    }
+
+    private Flows apply(Map<String, Feed> sources, Sql sql) {
+        sql.zone(job.zone());
         Map<Scope, LateTable> late = new LinkedHashMap<>();
         sources.forEach((name, feed) -> {
             register(sql, name, feed);
+            EventRange range = EventRange.of(job.source(name));
+            if (!range.equals(EventRange.ALL)) {
+                sql.range(name, new TableRange(range.since(), range.until()));
+            }
             late.computeIfAbsent(
                             Scope.of(query, name),
                             scope -> new LateTable(query.statements().size() > 1))

@@ -56,7 +56,8 @@ public final class JobChanges {
             SourceSpec source = without(given.with(ReadOption.STRICT, null), ReadOption.SIZE_IS, SizeMeaning.NET);
             source = without(
                     without(source, ReadOption.EMPTY_SIDE, EmptySide.CLEAR), ReadOption.ZERO_SIDE, ZeroSide.PRICE);
-            return source.from(given.inputs().stream().map(RowInput::identityOf).toList())
+            return without(source, ReadOption.FOLLOW, false)
+                    .from(given.inputs().stream().map(RowInput::identityOf).toList())
                     .settingAside(null, null);
         });
     }

@@ -78,7 +78,8 @@ public final class StoredSettings {
                 .toList();
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         job.all(SOURCES)
-                .forEach(name -> sources.put(name, SpecReader.source(sections.apply(new Section("source", name)))));
+                .forEach(name -> sources.put(
+                        name, SpecReader.source(sections.apply(new Section("source", name)), job.zone(ZONE))));
         Map<String, Format> formats = new LinkedHashMap<>();
         job.all(OUTPUTS)
                 .forEach(name -> formats.put(

@@ -18,7 +18,7 @@ public final class Keys {
     private static final String WINDOWS_AND_JOINS = "every slide offset gap by before tolerance";
 
     public static final Set<String> OF_JOB_FILE = of("sources queries", JOB);
-    public static final Set<String> OF_OVERRIDES = of(JOB);
+    public static final Set<String> OF_OVERRIDES = of(JOB, "since until follow");
     public static final Set<String> OF_SOURCE = of("from", SOURCE);
     public static final Set<String> OF_QUERY = of("sql to", QUERY);
 
@@ -31,7 +31,8 @@ public final class Keys {
             QUERY,
             WINDOWS_AND_JOINS,
             "n fill every_trades every_volume every_turnover quote_time quote_symbol quote_columns quote_rows");
-    public static final Set<String> OF_REPLAY = of("from to speed query source out format late rejects", EXECUTION);
+    public static final Set<String> OF_REPLAY =
+            of("from to since until speed query source out format late rejects", EXECUTION);
 
     private Keys() {}
 

@@ -12,6 +12,8 @@ import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.row.ColumnType;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,10 @@ public final class ReadOptionTexts {
             new Parser<>(ReadOption.DATE, Values::date),
             new Parser<>(ReadOption.INPUT_ZONE, Values::zone),
             new Parser<>(ReadOption.PRICE_FACTOR, Values::number),
+            new Parser<>(ReadOption.FOLLOW, Values::truth),
             new Parser<>(ReadOption.STRICT, Values::truth));
+
+    private static final List<ReadOption<Instant>> TIMES = List.of(ReadOption.SINCE, ReadOption.UNTIL);
 
     private ReadOptionTexts() {}
 
@@ -62,14 +67,19 @@ public final class ReadOptionTexts {
 
     /** Every reading option. */
     public static Stream<Setting> all() {
-        return Stream.concat(PARSERS.stream().map(Parser::option), Stream.of(ReadOption.TYPE));
+        return Stream.concat(
+                PARSERS.stream().map(Parser::option), Stream.of(ReadOption.TYPE, ReadOption.SINCE, ReadOption.UNTIL));
     }
 
-    static ReadOptions read(SettingTexts texts) {
+    /** @param zone that of times without an offset */
+    public static ReadOptions read(SettingTexts texts, ZoneId zone) {
         Map<String, ColumnType> types = types(texts.all(ReadOption.TYPE));
         ReadOptions options = ReadOptions.NONE.with(ReadOption.TYPE, types.isEmpty() ? null : types);
         for (Parser<?> parser : PARSERS) {
             options = parser.read(texts, options);
+        }
+        for (ReadOption<Instant> time : TIMES) {
+            options = options.with(time, texts.time(time, zone));
         }
         return options;
     }
@@ -83,6 +93,9 @@ public final class ReadOptionTexts {
                         .orElse(null));
         for (Parser<?> parser : PARSERS) {
             texts = texts.with(parser.option(), options.get(parser.option()).orElse(null));
+        }
+        for (ReadOption<Instant> time : TIMES) {
+            texts = texts.with(time, options.get(time).orElse(null));
         }
         return texts;
     }

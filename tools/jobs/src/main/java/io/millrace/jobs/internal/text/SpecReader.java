@@ -59,6 +59,7 @@ import io.millrace.monitoring.HttpAddress;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -136,7 +137,7 @@ public final class SpecReader {
         return new Query.Sql(statements, texts.parsed(QUOTIENT_DECIMALS, Values::integer), perSource);
     }
 
-    public static SourceSpec source(SettingTexts texts) {
+    public static SourceSpec source(SettingTexts texts, ZoneId zone) {
         Timing timing = new Timing(
                 texts.choice(CLOCK, Clock.class) == Clock.INGEST,
                 texts.duration(Setting.OUT_OF_ORDER),
@@ -145,7 +146,7 @@ public final class SpecReader {
         return new SourceSpec(
                 texts.all(FROM),
                 timing,
-                ReadOptionTexts.read(texts),
+                ReadOptionTexts.read(texts, zone),
                 texts.text(WHERE),
                 texts.all(DECLARED).isEmpty() ? null : schema(texts.all(DECLARED)),
                 texts.path(LATE),

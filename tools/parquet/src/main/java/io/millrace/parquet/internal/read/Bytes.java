@@ -1,5 +1,11 @@
 package io.millrace.parquet.internal.read;
 
+import io.millrace.row.ColumnType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
 /** Reads words from arrays, and packs a part of an array into a long, so that texts are decoded by the same loops as numbers. */
 final class Bytes {
     /** What an array of page data has beyond its content, so that a word can be read at any of its bytes. */

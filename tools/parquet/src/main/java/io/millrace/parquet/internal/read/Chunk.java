@@ -3,6 +3,8 @@ package io.millrace.parquet.internal.read;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where the pages of one column of a row group lie.
  *
@@ -11,7 +13,8 @@ import org.apache.parquet.format.Statistics;
 record Chunk(long start, long end, CompressionCodec codec, long least, long greatest) {
     static Chunk of(ColumnMetaData column, Field field) {
         long dictionary = column.getDictionary_page_offset();
-        long start = dictionary > 0 && dictionary < column.getData_page_offset() ? dictionary : column.getData_page_offset();
+        long start =
+                dictionary > 0 && dictionary < column.getData_page_offset() ? dictionary : column.getData_page_offset();
         long end = start + column.getTotal_compressed_size();
         Statistics known = column.getStatistics();
         if (known != null && known.getNull_count() == 0) {

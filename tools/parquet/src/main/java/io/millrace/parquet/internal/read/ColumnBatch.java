@@ -1,8 +1,14 @@
 package io.millrace.parquet.internal.read;
 
 import io.millrace.parquet.internal.read.Field.Kind;
+import io.millrace.row.Decimal;
+import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** One column of the batch in hand, with its stored values turned into those that a {@link BatchReader} gives. */
 final class ColumnBatch {
     private final Footer footer;
@@ -29,9 +35,10 @@ final class ColumnBatch {
         this.column = column;
         field = footer.fields().get(column);
         stored = new StoredValues(mostRows);
-        // The stored form of a timestamp is kept, to spell one that does not fit.
-        values = field.type().equals(ColumnType.TIMESTAMP) ? new long[mostRows] : stored.values;
-        highs = field.kind() == Kind.UINT64 || (field.kind() == Kind.DECIMAL && field.isSliced()) ? new long[mostRows] : null;
+        values = stored.values;
+        highs = field.kind() == Kind.UINT64 || (field.kind() == Kind.DECIMAL && field.isSliced())
+                ? new long[mostRows]
+                : null;
         if (!field.kind().hasValues()) {
             stored.hasNulls = true;
             Arrays.fill(stored.nulls, true);
@@ -83,7 +90,8 @@ final class ColumnBatch {
     private long convertOne(long value) throws FormatException {
         return switch (field.kind()) {
             case UINT32 -> Integer.toUnsignedLong((int) value);
-            case FLOAT16 -> Double.doubleToLongBits(ShortFloats.widenHalf(Bytes.intAt(stored.bytes, Bytes.start(value))));
+            case FLOAT16 ->
+                Double.doubleToLongBits(ShortFloats.widenHalf(Bytes.intAt(stored.bytes, Bytes.start(value))));
             case DATE -> spellings.date(value);
             case TIME -> spellings.timeOfDay(value, field.unitNanos());
             case UUID -> spellings.uuid(stored.bytes, Bytes.start(value));
@@ -95,7 +103,8 @@ final class ColumnBatch {
         if (!field.isSliced()) {
             return BigInteger.valueOf(value);
         }
-        FormatException.require(Bytes.length(value) > 0 && Bytes.length(value) < Bytes.LONGEST_KEPT, "a decimal has a wrong length");
+        FormatException.require(
+                Bytes.length(value) > 0 && Bytes.length(value) < Bytes.LONGEST_KEPT, "a decimal has a wrong length");
         return new BigInteger(stored.bytes, Bytes.start(value), Bytes.length(value));
     }
 
@@ -136,7 +145,8 @@ final class ColumnBatch {
                 FormatException.require(bytes[at] == upper[row] >> 63, "a decimal has more digits than its type");
             }
             if (upper[row] != values[row] >> 63) {
-                FormatException.require(hasAtMost38Digits(upper[row], values[row]), "a decimal has more digits than its type");
+                FormatException.require(
+                        hasAtMost38Digits(upper[row], values[row]), "a decimal has more digits than its type");
                 fit = false;
             }
         }
@@ -149,7 +159,9 @@ final class ColumnBatch {
         long limitLow = 0x098A_2240_0000_0000L;
         long sizeLow = high < 0 ? -low : low;
         long sizeHigh = high >= 0 ? high : low == 0 ? -high : ~high;
-        return sizeHigh == limitHigh ? Long.compareUnsigned(sizeLow, limitLow) < 0 : Long.compareUnsigned(sizeHigh, limitHigh) < 0;
+        return sizeHigh == limitHigh
+                ? Long.compareUnsigned(sizeLow, limitLow) < 0
+                : Long.compareUnsigned(sizeHigh, limitHigh) < 0;
     }
 
     private static long bigEndian(byte[] bytes, int start, int length) {
@@ -174,19 +186,6 @@ final class ColumnBatch {
             textView = ByteBuffer.wrap(texts);
         }
         return textView.limit(Bytes.end(values[row])).position(Bytes.start(values[row]));
-    }
-
-    /** To the second, which is enough to tell what is wrong with it. */
-    String spellTime(int row) {
-        long value = stored.values[row];
-        long seconds = field.kind() == Kind.INT96
-                ? Timestamps.int96Seconds(stored.bytes, Bytes.start(value))
-                : Math.floorDiv(value, Timestamps.SECOND_NANOS / field.unitNanos());
-        if (field.kind() != Kind.INT96 && (value == Long.MAX_VALUE || value <= -Long.MAX_VALUE)) {
-            return value > 0 ? "infinity" : "-infinity";
-        }
-        String instant = Instant.ofEpochSecond(seconds).toString();
-        return field.kind() == Kind.LOCAL_TIMESTAMP ? instant.replace("Z", "") : instant;
     }
 
     boolean copyLongs(int from, int count, long[] into) {

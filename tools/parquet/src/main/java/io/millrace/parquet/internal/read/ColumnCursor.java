@@ -1,6 +1,8 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
+
+import java.io.IOException;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -8,6 +10,8 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
 /** Moves forward through the rows of one column. It holds one page and a dictionary, and unpacks no page that it passes over. */
 final class ColumnCursor {
     private static final String WRONG_ENCODING = "a page has an encoding that does not suit it";
@@ -99,8 +103,11 @@ final class ColumnCursor {
             PageHeader header = pages.next();
             DictionaryPageHeader entries = header.getDictionary_page_header();
             if (header.getType() == PageType.DICTIONARY_PAGE && entries != null) {
-                require(entries.getEncoding() == Encoding.PLAIN || entries.getEncoding() == Encoding.PLAIN_DICTIONARY, WRONG_ENCODING);
-                dictionary = new Dictionary(unpack(pages.body(header), header.getUncompressed_page_size()), entries.getNum_values(), field);
+                require(
+                        entries.getEncoding() == Encoding.PLAIN || entries.getEncoding() == Encoding.PLAIN_DICTIONARY,
+                        WRONG_ENCODING);
+                dictionary = new Dictionary(
+                        unpack(pages.body(header), header.getUncompressed_page_size()), entries.getNum_values(), field);
             } else if (header.getType() == PageType.DATA_PAGE && header.isSetData_page_header()) {
                 if (enter(header.getData_page_header().getNum_values(), wanted)) {
                     openVersion1(header, header.getData_page_header());

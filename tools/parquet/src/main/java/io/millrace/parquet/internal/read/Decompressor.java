@@ -1,13 +1,19 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
+
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
-import java.util.zip.GZIPInputStream;
+
 /** Unpacks one page at a time into an array of its own. A damaged size cannot make it take much more memory than the real one would. */
 final class Decompressor {
     private static final int MOST_SNAPPY_RATIO = 32;
@@ -25,13 +31,16 @@ final class Decompressor {
     /** The page's content, which is good until the next call. */
     PageBytes unpack(CompressionCodec codec, PageBytes page, int size) throws IOException {
         if (codec == CompressionCodec.LZO) {
-            throw new IOException("it is compressed with LZO, which Millrace does not read. Write it with snappy or zstd");
+            throw new IOException(
+                    "it is compressed with LZO, which Millrace does not read. Write it with snappy or zstd");
         } else if (codec == CompressionCodec.UNCOMPRESSED) {
             require(size == page.remaining(), WRONG_SIZE);
             return page;
         }
         try {
-            require(size == 0 || unpack(codec, page.array, page.position(), page.remaining(), size) == size, WRONG_SIZE);
+            require(
+                    size == 0 || unpack(codec, page.array, page.position(), page.remaining(), size) == size,
+                    WRONG_SIZE);
             return new PageBytes(out, 0, size);
         } catch (FormatException e) {
             throw e;
@@ -42,7 +51,9 @@ final class Decompressor {
 
     private long unpack(CompressionCodec codec, byte[] in, int from, int length, int size) throws IOException {
         return switch (codec) {
-            case SNAPPY -> new SnappyDecompressor().decompress(in, from, length, room(size, (long) length * MOST_SNAPPY_RATIO), 0, size);
+            case SNAPPY ->
+                new SnappyDecompressor()
+                        .decompress(in, from, length, room(size, (long) length * MOST_SNAPPY_RATIO), 0, size);
             case LZ4, LZ4_RAW -> {
                 room(size, (long) length * MOST_LZ4_RATIO);
                 // Writers have used the older name both with Hadoop's frames and without.
@@ -50,9 +61,10 @@ final class Decompressor {
                         ? size
                         : new Lz4Decompressor().decompress(in, from, length, out, 0, size);
             }
-            case ZSTD -> size <= Math.max(SMALL_BYTES, (long) length * USUAL_ZSTD_RATIO)
-                    ? Zstd.decompressByteArray(room(size, size), 0, size, in, from, length)
-                    : drain(codec, new ByteArrayInputStream(in, from, length), size);
+            case ZSTD ->
+                size <= Math.max(SMALL_BYTES, (long) length * USUAL_ZSTD_RATIO)
+                        ? Zstd.decompressByteArray(room(size, size), 0, size, in, from, length)
+                        : drain(codec, new ByteArrayInputStream(in, from, length), size);
             default -> drain(codec, new ByteArrayInputStream(in, from, length), size);
         };
     }

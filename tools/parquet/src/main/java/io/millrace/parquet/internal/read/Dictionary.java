@@ -1,5 +1,7 @@
 package io.millrace.parquet.internal.read;
 
+import java.util.Arrays;
+
 /** The distinct values of a chunk, which its pages give by index. */
 final class Dictionary {
     private final long[] values;
@@ -7,10 +9,14 @@ final class Dictionary {
 
     /** It keeps nothing of the page's array. */
     Dictionary(PageBytes page, int count, Field field) throws FormatException {
-        long leastBits = field.isSliced() && field.width() == 0 ? Integer.SIZE : Math.max(1, (long) field.width() * Byte.SIZE);
-        FormatException.require(count >= 0 && count <= (long) page.remaining() * Byte.SIZE / leastBits, "a dictionary ends too soon");
+        long leastBits =
+                field.isSliced() && field.width() == 0 ? Integer.SIZE : Math.max(1, (long) field.width() * Byte.SIZE);
+        FormatException.require(
+                count >= 0 && count <= (long) page.remaining() * Byte.SIZE / leastBits, "a dictionary ends too soon");
         int length = page.remaining();
-        bytes = field.isSliced() ? Arrays.copyOfRange(page.array, page.position(), page.position() + length + Bytes.SLACK) : Bytes.NONE;
+        bytes = field.isSliced()
+                ? Arrays.copyOfRange(page.array, page.position(), page.position() + length + Bytes.SLACK)
+                : Bytes.NONE;
         values = new long[count];
         PlainDecoder plain = new PlainDecoder(field.isSliced() ? new PageBytes(bytes, 0, length) : page, field);
         for (int at = 0; at < count; at += ParquetReader.BATCH_ROWS) {

@@ -1,11 +1,14 @@
 package io.millrace.parquet.internal.read;
 
+import io.millrace.row.ColumnType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A top-level column of a file: how it is stored, and what its values mean.
  *
@@ -13,7 +16,15 @@ import org.apache.parquet.format.Type;
  * @param unitNanos the unit of a timestamp or a time of day
  * @param scale that of a decimal
  */
-record Field(String name, Type physical, int width, boolean isOptional, Kind kind, long unitNanos, int precision, int scale) {
+record Field(
+        String name,
+        Type physical,
+        int width,
+        boolean isOptional,
+        Kind kind,
+        long unitNanos,
+        int precision,
+        int scale) {
     private static final long MILLI_NANOS = 1_000_000;
     private static final long MICRO_NANOS = 1_000;
     private static final int UINT64_DIGITS = 20;
@@ -23,9 +34,27 @@ record Field(String name, Type physical, int width, boolean isOptional, Kind kin
 
     /** What values mean. Those that Millrace has no type for are given as the text that a CSV file would hold. */
     enum Kind {
-        BOOL, INTEGER, UINT32, UINT64, FLOAT, FLOAT16, DECIMAL, WIDE_DECIMAL, TIMESTAMP, LOCAL_TIMESTAMP, INT96, DATE, TIME, UUID, TEXT, NULL, NESTED, FOREIGN;
+        BOOL,
+        INTEGER,
+        UINT32,
+        UINT64,
+        FLOAT,
+        FLOAT16,
+        DECIMAL,
+        WIDE_DECIMAL,
+        TIMESTAMP,
+        LOCAL_TIMESTAMP,
+        INT96,
+        DATE,
+        TIME,
+        UUID,
+        TEXT,
+        NULL,
+        NESTED,
+        FOREIGN;
 
-        @Nullable String whyUnreadable() {
+        @Nullable
+        String whyUnreadable() {
             return switch (this) {
                 case NESTED -> "is nested (a list, a map or a struct)";
                 case FOREIGN -> "is of a type that Millrace lacks, such as an interval or a geometry";
@@ -40,7 +69,9 @@ record Field(String name, Type physical, int width, boolean isOptional, Kind kin
     }
 
     static Field of(SchemaElement element) {
-        if (element.getNum_children() > 0 || !element.isSetType() || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
+        if (element.getNum_children() > 0
+                || !element.isSetType()
+                || element.getRepetition_type() == FieldRepetitionType.REPEATED) {
             return new Field(element.getName(), Type.BYTE_ARRAY, 0, true, Kind.NESTED, 1, 0, 0);
         }
         LogicalType logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
@@ -54,13 +85,22 @@ record Field(String name, Type physical, int width, boolean isOptional, Kind kin
         int precision = logical.isSetDECIMAL() ? logical.getDECIMAL().getPrecision() : element.getPrecision();
         int scale = logical.isSetDECIMAL() ? logical.getDECIMAL().getScale() : element.getScale();
         Kind kind = kindOf(element, logical);
-        if (!canHold(element.getType(), width, kind) || (kind == Kind.DECIMAL && (precision < 1 || scale < 0 || scale > MOST_DIGITS))) {
+        if (!canHold(element.getType(), width, kind)
+                || (kind == Kind.DECIMAL && (precision < 1 || scale < 0 || scale > MOST_DIGITS))) {
             kind = Kind.FOREIGN;
         } else if (kind == Kind.DECIMAL && Math.max(precision, scale) > ColumnType.MAX_DIGITS) {
             kind = Kind.WIDE_DECIMAL;
         }
         boolean isOptional = element.getRepetition_type() == FieldRepetitionType.OPTIONAL;
-        return new Field(element.getName(), element.getType(), width, isOptional, kind, unitOf(element, logical), precision, kind == Kind.UINT64 ? 0 : scale);
+        return new Field(
+                element.getName(),
+                element.getType(),
+                width,
+                isOptional,
+                kind,
+                unitOf(element, logical),
+                precision,
+                kind == Kind.UINT64 ? 0 : scale);
     }
 
     /** Newer writers give a logical type, and older ones only a converted type. */
@@ -119,11 +159,15 @@ record Field(String name, Type physical, int width, boolean isOptional, Kind kin
 
     private static long unitOf(SchemaElement element, LogicalType logical) {
         if (logical.isSetTIMESTAMP() || logical.isSetTIME()) {
-            TimeUnit unit = logical.isSetTIME() ? logical.getTIME().getUnit() : logical.getTIMESTAMP().getUnit();
+            TimeUnit unit = logical.isSetTIME()
+                    ? logical.getTIME().getUnit()
+                    : logical.getTIMESTAMP().getUnit();
             return unit.isSetMILLIS() ? MILLI_NANOS : unit.isSetMICROS() ? MICRO_NANOS : 1;
         }
         ConvertedType converted = element.getConverted_type();
-        return converted == ConvertedType.TIME_MILLIS || converted == ConvertedType.TIMESTAMP_MILLIS ? MILLI_NANOS : MICRO_NANOS;
+        return converted == ConvertedType.TIME_MILLIS || converted == ConvertedType.TIMESTAMP_MILLIS
+                ? MILLI_NANOS
+                : MICRO_NANOS;
     }
 
     /** Whether values are decoded as {@linkplain Bytes#slice slices} of an array, and not as numbers. */
@@ -139,7 +183,8 @@ record Field(String name, Type physical, int width, boolean isOptional, Kind kin
             case FLOAT, FLOAT16 -> ColumnType.FLOAT64;
             case DECIMAL -> ColumnType.decimal(Math.max(precision, scale), scale);
             case TIMESTAMP, LOCAL_TIMESTAMP, INT96 -> ColumnType.TIMESTAMP;
-            case WIDE_DECIMAL, DATE, TIME, UUID, TEXT, NULL, NESTED, FOREIGN -> ColumnType.text(ColumnType.MAX_TEXT_BYTES);
+            case WIDE_DECIMAL, DATE, TIME, UUID, TEXT, NULL, NESTED, FOREIGN ->
+                ColumnType.text(ColumnType.MAX_TEXT_BYTES);
         };
     }
 }

@@ -1,8 +1,21 @@
 package io.millrace.parquet.internal.read;
 
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** A file as it was at one moment. It is opened for each read, so that hundreds of inputs hold no descriptors while they wait. */
-record FileVersion(Path path, long sizeBytes, FileTime modified, @Nullable Object key) {
+record FileVersion(
+        Path path,
+        long sizeBytes,
+        FileTime modified,
+        @Nullable Object key) {
     static FileVersion of(Path path) throws IOException {
         BasicFileAttributes found = Files.readAttributes(path, BasicFileAttributes.class);
         return new FileVersion(path, found.size(), found.lastModifiedTime(), found.fileKey());

@@ -1,11 +1,22 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
+
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
 /** What reading needs of a file's metadata, checked against the file's size. The schema has a column for each field. */
 record Footer(FileVersion file, List<Field> fields, Schema schema, List<Group> groups) {
     /** {@code PAR1}, with which a file begins and ends. */
@@ -48,20 +59,23 @@ record Footer(FileVersion file, List<Field> fields, Schema schema, List<Group> g
         if (ends.getInt(0) == ENCRYPTED_MAGIC) {
             throw new IOException(ENCRYPTED);
         } else if (ends.getInt(0) != MAGIC) {
-            throw new IOException(file.sizeBytes() == 0
-                    ? "it is empty, and even a Parquet file with no rows has a footer. Get a whole copy"
-                    : "it is named as Parquet, but does not start with PAR1. Get a sound copy, or rename it if it is text");
+            throw new IOException(
+                    file.sizeBytes() == 0
+                            ? "it is empty, and even a Parquet file with no rows has a footer. Get a whole copy"
+                            : "it is named as Parquet, but does not start with PAR1. Get a sound copy, or rename it if it is text");
         }
         if (file.sizeBytes() >= ends.capacity()) {
             file.read(file.sizeBytes() - TAIL_BYTES, ends.array(), Integer.BYTES, TAIL_BYTES);
         }
         if (ends.getInt(TAIL_BYTES) != MAGIC) {
-            throw new IOException("this Parquet file has no footer, so it is cut short or still being written. Get a whole copy");
+            throw new IOException(
+                    "this Parquet file has no footer, so it is cut short or still being written. Get a whole copy");
         }
         int length = Integer.reverseBytes(ends.getInt(Integer.BYTES));
         require(length > 0 && length <= file.sizeBytes() - ends.capacity(), "the length is wrong");
         if (length > Math.min(MOST_BYTES, Runtime.getRuntime().maxMemory() / 16)) {
-            throw new IOException("its Parquet footer claims " + length + " bytes, which is too many. If the file is sound, write it with fewer row groups");
+            throw new IOException("its Parquet footer claims " + length
+                    + " bytes, which is too many. If the file is sound, write it with fewer row groups");
         }
         return length;
     }
@@ -84,12 +98,18 @@ record Footer(FileVersion file, List<Field> fields, Schema schema, List<Group> g
             descendants += Math.max(0, element.getNum_children());
             leaves += element.getNum_children() <= 0 && element.isSetType() ? 1 : 0;
         }
-        require(!elements.isEmpty() && descendants == 0 && fields.size() == elements.get(0).getNum_children(), "the schema is incomplete");
+        require(
+                !elements.isEmpty()
+                        && descendants == 0
+                        && fields.size() == elements.get(0).getNum_children(),
+                "the schema is incomplete");
         List<Group> groups = new ArrayList<>();
         long rows = 0;
         for (RowGroup group : metadata.getRow_groups()) {
             if (group.getNum_rows() != 0) {
-                require(group.getNum_rows() > 0 && group.getColumnsSize() == leaves, "a row group does not match the schema");
+                require(
+                        group.getNum_rows() > 0 && group.getColumnsSize() == leaves,
+                        "a row group does not match the schema");
                 List<@Nullable Chunk> chunks = new ArrayList<>(fields.size());
                 for (int i = 0; i < fields.size(); i++) {
                     Field field = fields.get(i);
@@ -109,26 +129,35 @@ record Footer(FileVersion file, List<Field> fields, Schema schema, List<Group> g
             throw new IOException("it is a summary of other Parquet files, and holds no rows. Give those files");
         }
         ColumnMetaData column = entry.getMeta_data();
-        require(column != null && column.getType() == field.physical() && column.getPath_in_schema().equals(List.of(field.name())),
+        require(
+                column != null
+                        && column.getType() == field.physical()
+                        && column.getPath_in_schema().equals(List.of(field.name())),
                 "a row group does not match the schema");
         require(column.getNum_values() == group.getNum_rows(), "the counts of rows disagree");
         Chunk chunk = Chunk.of(column, field);
-        require(chunk.start() >= Integer.BYTES && chunk.start() < chunk.end() && chunk.end() <= dataEnd, "a column lies outside the file");
+        require(
+                chunk.start() >= Integer.BYTES && chunk.start() < chunk.end() && chunk.end() <= dataEnd,
+                "a column lies outside the file");
         return chunk;
     }
 
-    /** A name that a schema cannot hold gets a stand-in there. Users see the file's own. */
+    /** A name that a schema cannot hold gets a stand-in. */
     private static Schema schemaOf(List<Field> fields) throws IOException {
         if (fields.isEmpty()) {
             throw new IOException("this Parquet file has no columns");
         } else if (fields.size() > Schema.MAX_COLUMNS) {
-            throw new IOException("it has " + fields.size() + " columns, and a Parquet input can have " + Schema.MAX_COLUMNS + ". Write a copy with those that are needed");
+            throw new IOException("it has " + fields.size() + " columns, and a Parquet input can have "
+                    + Schema.MAX_COLUMNS + ". Write a copy with those that are needed");
         }
         Schema.Builder schema = Schema.builder();
         Set<String> taken = new HashSet<>();
         int standIns = 0;
         for (Field field : fields) {
             String name = field.name();
+            if (!name.isEmpty() && taken.contains(name)) {
+                throw new IOException("it has two columns named '" + name + "'. Write a copy in which they differ");
+            }
             while (name.isEmpty() || name.length() > LONGEST_NAME || !taken.add(name)) {
                 name = "column " + ++standIns;
             }

@@ -1,5 +1,7 @@
 package io.millrace.parquet.internal.read;
 
+import java.io.IOException;
+
 /** The bytes break the rules of Parquet. The message says how, and its catcher adds where. */
 final class FormatException extends IOException {
     private static final long serialVersionUID = 1;
@@ -20,6 +22,7 @@ final class FormatException extends IOException {
 
     /** The failure to show, in words that follow the name of the file. */
     IOException in(String place) {
-        return new IOException("this Parquet file is damaged: in " + place + ", " + getMessage() + ". Get a sound copy", this);
+        return new IOException(
+                "this Parquet file is damaged: in " + place + ", " + getMessage() + ". Get a sound copy", this);
     }
 }

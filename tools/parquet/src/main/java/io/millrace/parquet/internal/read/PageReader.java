@@ -1,15 +1,19 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
-import org.apache.parquet.format.PageHeader;
+
+import java.io.IOException;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.PageHeader;
+
 /** Goes through the pages of a chunk as they are stored. A page's body is read from the file only if it is asked for. */
 final class PageReader {
     /** What is read beyond a body, in which the next header nearly always fits. */
     private static final int AHEAD_BYTES = 4096;
 
     private static final int MOST_HEADER_BYTES = 16 << 20;
-    private static final long MOST_PAGE_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
+    private static final long MOST_PAGE_BYTES =
+            Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
 
     private final FileVersion file;
 
@@ -49,7 +53,9 @@ final class PageReader {
                 continue;
             }
             nextHeader = bodyStart + header.getCompressed_page_size();
-            require(nextHeader >= bodyStart && nextHeader <= chunkEnd && header.getUncompressed_page_size() >= 0, "a page has a wrong size");
+            require(
+                    nextHeader >= bodyStart && nextHeader <= chunkEnd && header.getUncompressed_page_size() >= 0,
+                    "a page has a wrong size");
             return header;
         }
     }
@@ -59,7 +65,8 @@ final class PageReader {
         int length = header.getCompressed_page_size();
         int claimed = Math.max(length, header.getUncompressed_page_size());
         if (claimed > MOST_PAGE_BYTES) {
-            throw new IOException("a Parquet page claims " + claimed + " bytes, and the limit is " + MOST_PAGE_BYTES + ". If the file is sound, write it with smaller pages");
+            throw new IOException("a Parquet page claims " + claimed + " bytes, and the limit is " + MOST_PAGE_BYTES
+                    + ". If the file is sound, write it with smaller pages");
         }
         int from = load(bodyStart, length);
         if (header.isSetCrc()) {

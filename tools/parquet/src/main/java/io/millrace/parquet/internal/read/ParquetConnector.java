@@ -1,5 +1,15 @@
 package io.millrace.parquet.internal.read;
 
+import io.millrace.connectors.input.InputConnector;
+import io.millrace.connectors.input.InputSource;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+
 /** Claims the regular files that are Parquet by name or by content. It is asked about every input, so it loads no library. */
 public final class ParquetConnector implements InputConnector {
     @Override

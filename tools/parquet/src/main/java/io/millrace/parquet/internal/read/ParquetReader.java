@@ -1,5 +1,16 @@
 package io.millrace.parquet.internal.read;
 
+import io.millrace.connectors.input.BatchReader;
+import io.millrace.connectors.input.InputException;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType.Family;
+import io.millrace.row.Decimal;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a file in batches that each lie within a row group. A column is decoded when it is first asked for in a batch. */
 final class ParquetReader implements BatchReader {
     static final int BATCH_ROWS = 4096;
@@ -44,7 +55,9 @@ final class ParquetReader implements BatchReader {
     @Override
     public void narrow(Column column, long least, long greatest) {
         Family family = column.type().family();
-        range = family == Family.TIMESTAMP || family == Family.INT64 ? new Range(column.index(), least, greatest) : null;
+        range = family == Family.TIMESTAMP || family == Family.INT64
+                ? new Range(column.index(), least, greatest)
+                : null;
     }
 
     @Override
@@ -68,7 +81,9 @@ final class ParquetReader implements BatchReader {
     }
 
     private boolean isOutOfRange(Footer.Group candidate) {
-        return range != null && (candidate.chunk(range.column()).least() > range.greatest() || candidate.chunk(range.column()).greatest() < range.least());
+        return range != null
+                && (candidate.chunk(range.column()).least() > range.greatest()
+                        || candidate.chunk(range.column()).greatest() < range.least());
     }
 
     /** Looks at the one column of the range. That needs no statistics, and spares decoding the others. */
@@ -124,11 +139,6 @@ final class ParquetReader implements BatchReader {
     @Override
     public ByteBuffer getText(Column column, int row) {
         return batchOf(column).text(row);
-    }
-
-    @Override
-    public String unfitTime(Column column, int row) {
-        return batchOf(column).spellTime(row);
     }
 
     @Override

@@ -1,5 +1,17 @@
 package io.millrace.parquet.internal.read;
 
+import io.millrace.connectors.input.BatchReader;
+import io.millrace.connectors.input.BatchSource;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.row.Column;
+import io.millrace.row.Schema;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** One Parquet file. It has no positions, so a resumed run checks the rows that it has journaled against the file. */
 final class ParquetSource implements BatchSource {
     private final Path path;
@@ -32,7 +44,7 @@ final class ParquetSource implements BatchSource {
     /** Each run asks first for this, and then keeps to the version of the file that it found. */
     @Override
     public synchronized Schema schema() throws IOException {
-        
+
         if (footer == null || !footer.file().isCurrent()) {
             footer = Footer.read(FileVersion.of(path));
         }
@@ -41,11 +53,6 @@ final class ParquetSource implements BatchSource {
 
     private synchronized Footer footer() {
         return Objects.requireNonNull(footer, "schema() comes first");
-    }
-
-    @Override
-    public String nameOf(Column column) {
-        return footer().fields().get(column.index()).name();
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.millrace.parquet.internal.read;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
 /** Values that lie one after another. */
 final class PlainDecoder implements Decoder {
     private final PageBytes page;
@@ -35,7 +38,11 @@ final class PlainDecoder implements Decoder {
                 page.unpack((long) start * Byte.SIZE + truthsRead, 1, into, from, to);
                 truthsRead += to - from;
             }
-            case INT64, DOUBLE -> ByteBuffer.wrap(page.array, start, (to - from) * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().get(into, from, to - from);
+            case INT64, DOUBLE ->
+                ByteBuffer.wrap(page.array, start, (to - from) * Long.BYTES)
+                        .order(ByteOrder.LITTLE_ENDIAN)
+                        .asLongBuffer()
+                        .get(into, from, to - from);
             case INT32 -> readInts(start, into, from, to);
             case FLOAT -> {
                 readInts(start, into, from, to);

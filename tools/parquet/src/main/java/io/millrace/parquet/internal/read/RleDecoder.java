@@ -1,5 +1,7 @@
 package io.millrace.parquet.internal.read;
 
+import java.util.Arrays;
+
 /** Parquet's hybrid of repeated and bit-packed runs, which holds dictionary indexes, truths, and which rows are null. */
 final class RleDecoder implements Decoder {
     private final PageBytes page;

@@ -1,11 +1,15 @@
 package io.millrace.parquet.internal.read;
 
+import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
+
 /** Widens floats of 32 and 16 bits to the doubles of the decimals that they print as: 101.1f becomes 101.1, and not 101.0999984741211. */
 final class ShortFloats {
     /** The powers of ten that a double holds exactly. */
     private static final double[] POWERS = {
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22
+        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
+        1e20, 1e21, 1e22
     };
 
     private static final double LOG10_OF_2 = 0.3010299956639812;
@@ -36,7 +40,8 @@ final class ShortFloats {
         }
         BigDecimal exact = new BigDecimal(value);
         for (int digits = 1; ; digits++) {
-            double rounded = exact.round(new MathContext(digits, RoundingMode.HALF_EVEN)).doubleValue();
+            double rounded =
+                    exact.round(new MathContext(digits, RoundingMode.HALF_EVEN)).doubleValue();
             if ((float) rounded == value) {
                 return rounded;
             }
@@ -65,7 +70,8 @@ final class ShortFloats {
     private static double half(int unsigned) {
         int exponent = unsigned >> HALF_FRACTION_BITS;
         int fraction = unsigned & ((1 << HALF_FRACTION_BITS) - 1);
-        return Math.scalb((double) (exponent == 0 ? fraction : fraction + (1 << HALF_FRACTION_BITS)), Math.max(exponent, 1) - 25);
+        return Math.scalb(
+                (double) (exponent == 0 ? fraction : fraction + (1 << HALF_FRACTION_BITS)), Math.max(exponent, 1) - 25);
     }
 
     /** The power of ten of a number's first digit, or one less. */
@@ -74,6 +80,8 @@ final class ShortFloats {
     }
 
     private static double round(double value, int decimals) {
-        return decimals >= 0 ? Math.rint(value * POWERS[decimals]) / POWERS[decimals] : Math.rint(value / POWERS[-decimals]) * POWERS[-decimals];
+        return decimals >= 0
+                ? Math.rint(value * POWERS[decimals]) / POWERS[decimals]
+                : Math.rint(value / POWERS[-decimals]) * POWERS[-decimals];
     }
 }

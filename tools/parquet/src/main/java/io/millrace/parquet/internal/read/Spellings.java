@@ -1,6 +1,9 @@
 package io.millrace.parquet.internal.read;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.LocalDate;
+
 /** Spells the values that Millrace has no type for as a CSV file would. Each method appends one, and returns its slice of {@link #bytes}. */
 final class Spellings {
     private static final int LAST_PLAIN_YEAR = 9999;
@@ -27,7 +30,11 @@ final class Spellings {
             if (date.getYear() < 0 || date.getYear() > LAST_PLAIN_YEAR) {
                 text(date.toString());
             } else {
-                digits(date.getYear(), 4).mark('-').digits(date.getMonthValue(), 2).mark('-').digits(date.getDayOfMonth(), 2);
+                digits(date.getYear(), 4)
+                        .mark('-')
+                        .digits(date.getMonthValue(), 2)
+                        .mark('-')
+                        .digits(date.getDayOfMonth(), 2);
             }
             lastDate = Bytes.slice(start, end);
         }
@@ -42,7 +49,11 @@ final class Spellings {
             return text("invalid time " + count);
         }
         int start = end;
-        digits(seconds / 3600, 2).mark(':').digits(seconds / 60 % 60, 2).mark(':').digits(seconds % 60, 2);
+        digits(seconds / 3600, 2)
+                .mark(':')
+                .digits(seconds / 60 % 60, 2)
+                .mark(':')
+                .digits(seconds % 60, 2);
         if (nanos % Timestamps.SECOND_NANOS != 0) {
             mark('.').digits(nanos % Timestamps.SECOND_NANOS, 9);
             while (bytes[end - 1] == '0') {
@@ -58,7 +69,8 @@ final class Spellings {
             if (i == 4 || i == 6 || i == 8 || i == 10) {
                 mark('-');
             }
-            mark(Character.forDigit(stored[from + i] >> 4 & 15, 16)).mark(Character.forDigit(stored[from + i] & 15, 16));
+            mark(Character.forDigit(stored[from + i] >> 4 & 15, 16))
+                    .mark(Character.forDigit(stored[from + i] & 15, 16));
         }
         return Bytes.slice(start, end);
     }

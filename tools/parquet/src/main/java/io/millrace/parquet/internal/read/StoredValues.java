@@ -1,5 +1,7 @@
 package io.millrace.parquet.internal.read;
 
+import java.util.Arrays;
+
 /** One column of a batch as a {@link Decoder} gives it, with a place for each row. A null's value is 0. */
 final class StoredValues {
     final long[] values;

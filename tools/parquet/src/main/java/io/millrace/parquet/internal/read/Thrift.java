@@ -1,10 +1,12 @@
 package io.millrace.parquet.internal.read;
 
+import java.io.ByteArrayInputStream;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
+
 /** Parses Parquet's metadata. Unlike the library's own helpers, it lets no damaged length claim more memory than the bytes could fill. */
 final class Thrift {
     private Thrift() {}

@@ -21,10 +21,14 @@ import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.QueryFlows;
+import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
+import io.millrace.sql.query.TableRange;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -52,6 +56,8 @@ public final class Planner {
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
     private final Map<String, QuerySize> sizes = new HashMap<>();
     private final Map<String, KeyFields> keys = new HashMap<>();
+    private final Map<String, TableRange> ranges = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, List<RangedScan>> scansOfQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     public void table(String name, Flow rows, @Nullable String timeColumn, boolean endless) {
         requireFree(name);
@@ -63,6 +69,30 @@ public final class Planner {
                 name, new Relation(rows, schema.columns(), time, -1, -1, endless, Set.of(name), Grouping.UNKNOWN));
         schemas.put(name, schema);
         keys.put(name, KeyFields.ofTable(schema));
+    }
+
+    public void range(String table, TableRange range) {
+        if (!relations.containsKey(table) || scansOfQueries.containsKey(table)) {
+            throw new IllegalArgumentException("There is no table named '" + table + "'. Register it first.");
+        }
+        ranges.put(table, range);
+    }
+
+    public TableRange rangeToRead(String table) {
+        TableRange own = ranges.getOrDefault(table, new TableRange(Instant.MIN, Instant.MAX));
+        List<RangedScan> scans = scansOfQueries.values().stream()
+                .flatMap(List::stream)
+                .filter(scan -> scan.table().equalsIgnoreCase(table))
+                .toList();
+        return new TableRange(
+                scans.stream()
+                        .map(RangedScan::since)
+                        .min(Comparator.naturalOrder())
+                        .orElse(own.since()),
+                scans.stream()
+                        .map(RangedScan::until)
+                        .max(Comparator.naturalOrder())
+                        .orElse(own.until()));
     }
 
     public SqlResults query(String name, String sql, QuerySettings settings, ZoneId zone) {
@@ -84,6 +114,7 @@ public final class Planner {
         schemas.put(name, rows.schema());
         KeyFields key = KeyFields.of(root.rel, planning, keys);
         keys.put(name, key);
+        scansOfQueries.put(name, planning.scans());
         sizes.put(name.toLowerCase(Locale.ROOT), analysis.size().asTable());
         return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
     }
@@ -91,8 +122,7 @@ public final class Planner {
     /** Adds the operators of one step. Where several forms could apply, the most special is tried first. */
     private Relation translate(RelNode node, Planning planning) {
         if (node instanceof TableScan scan) {
-            return Objects.requireNonNull(
-                    relations.get(scan.getTable().getQualifiedName().get(0)));
+            return scan(scan.getTable().getQualifiedName().get(0), planning);
         }
         if (node instanceof Project project) {
             return project.containsOver()
@@ -120,6 +150,18 @@ public final class Planner {
                 ? WindowAggregation.needsGroupBy(node)
                 : planning.refuse(
                         node, "This form of query is not supported. See docs/reference/sql.md for those that are.");
+    }
+
+    private Relation scan(String name, Planning planning) {
+        Relation rows = Objects.requireNonNull(relations.get(name));
+        planning.scans().addAll(scansOfQueries.getOrDefault(name, List.of()));
+        TableRange range = ranges.get(name);
+        if (range == null) {
+            return rows;
+        }
+        RangedScan scan = new RangedScan(name, range);
+        planning.scans().add(scan);
+        return rows.in(rows.flow().filter(scan));
     }
 
     public static RowFilter condition(String sql, Schema schema, ZoneId zone) {

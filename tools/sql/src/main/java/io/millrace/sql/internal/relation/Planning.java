@@ -52,6 +52,7 @@ public final class Planning {
     private final IdentityHashMap<RelNode, Relation> planned = new IdentityHashMap<>();
     private final Map<String, Integer> operators = new HashMap<>();
     private final List<SqlResults.Late> late = new ArrayList<>();
+    private final List<RangedScan> scans = new ArrayList<>();
 
     public Planning(
             Translation translation, String name, SqlText text, RelNode root, QuerySettings settings, ZoneId zone) {
@@ -229,6 +230,11 @@ public final class Planning {
 
     public List<SqlResults.Late> late() {
         return late;
+    }
+
+    /** The uses of tables with a range that have been planned so far, in order. */
+    public List<RangedScan> scans() {
+        return scans;
     }
 
     public SettingsInUse settings() {

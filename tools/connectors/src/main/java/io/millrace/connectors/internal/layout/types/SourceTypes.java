@@ -31,27 +31,39 @@ import java.util.Set;
  * @param sampled the columns whose type rests on a sample, so that a value that it cannot hold calls for starting over
  * @param inferred the columns whose kind of type came from their values, now or in the run that is being resumed
  * @param unread the inferred columns of a feed that the job does not read
+ * @param skipped the columns of typed inputs that the job does not read, which are left null
  */
-public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferred, Set<String> unread) {
+public record SourceTypes(
+        Schema schema, Set<String> sampled, Set<String> inferred, Set<String> unread, Set<String> skipped) {
     /** Surveys the inputs, as far as the types that are not given call for. */
     public static SourceTypes find(List<RowRules> rules, ColumnMapping mapping, ColumnMapping.Inputs inputs) {
         List<Layout> layouts = rules.stream().map(RowRules::layout).toList();
         Map<String, ColumnType> given = given(layouts, mapping, inputs.settings());
         List<ColumnProfile> profiles = new ArrayList<>();
+        Set<String> skipped = new HashSet<>();
         for (ColumnRequest column : layouts.get(0).wanted()) {
+            layouts.forEach(layout -> requireReadable(column, layout, mapping));
+            Optional<ColumnType> own =
+                    isUnread(column, rules, mapping) && !column.isTime() ? ownType(column, layouts) : Optional.empty();
+            own.ifPresent(type -> skipped.add(column.name()));
             Optional<ColumnType> known = Optional.ofNullable(given.get(column.name()))
                     .or(() -> inputs.typePolicy().stored(column.name()))
+                    .or(() -> own)
                     .map(type -> suited(column, type));
             profiles.add(new ColumnProfile(column, known.orElse(null), mapping.useOf(column, layouts)));
         }
-        boolean live = layouts.stream().anyMatch(Layout::isLive);
+        boolean live =
+                layouts.stream().anyMatch(Layout::isLive) || inputs.settings().is(ReadOption.FOLLOW, true);
+        List<ColumnProfile> measured = profiles.stream()
+                .filter(found -> !skipped.contains(found.column.name()))
+                .toList();
         boolean sampling = inputs.typePolicy().isSampled() && !live;
         boolean sawAll = true;
         for (RowRules input : rules) {
             boolean scan = !sampling
                     && profiles.stream()
                             .anyMatch(found -> found.isOpen() && input.layout().has(found.column));
-            sawAll &= new InputProfiler(input, NumberColumns.of(input.layout(), given, profiles), profiles).run(scan);
+            sawAll &= new InputProfiler(input, NumberColumns.of(input.layout(), given, measured), measured).run(scan);
         }
 
         Seen seen = live ? Seen.LIVE : sampling && !sawAll ? Seen.SAMPLE : Seen.ALL;
@@ -74,14 +86,44 @@ public record SourceTypes(Schema schema, Set<String> sampled, Set<String> inferr
             if (found.column.role() == null && !mustBeNumber) {
                 inferred.add(name);
             }
-            if (live
-                    && mapping instanceof AllColumnsMapping every
-                    && !every.mayRead().test(name)
-                    && rules.stream().noneMatch(input -> input.dependsOn(found.column))) {
+            if (live && isUnread(found.column, rules, mapping)) {
                 unread.add(name);
             }
         }
-        return new SourceTypes(schema.build(), sampled, inferred, unread);
+        return new SourceTypes(schema.build(), sampled, inferred, unread, skipped);
+    }
+
+    private static boolean isUnread(ColumnRequest column, List<RowRules> rules, ColumnMapping mapping) {
+        return mapping instanceof AllColumnsMapping every
+                && !every.keepsAll()
+                && !every.mayRead().test(column.name())
+                && rules.stream().noneMatch(input -> input.dependsOn(column));
+    }
+
+    /** A type that the inputs have for a column, if all that have the column are typed. */
+    private static Optional<ColumnType> ownType(ColumnRequest column, List<Layout> layouts) {
+        List<Optional<ColumnType>> types = layouts.stream()
+                .filter(layout -> layout.has(column))
+                .map(layout -> layout.table().type(layout.cell(column)))
+                .toList();
+        return types.isEmpty() || types.contains(Optional.empty()) ? Optional.empty() : types.get(0);
+    }
+
+    private static void requireReadable(ColumnRequest column, Layout layout, ColumnMapping mapping) {
+        Optional<String> why =
+                layout.has(column) ? layout.table().whyUnreadable(layout.cell(column)) : Optional.empty();
+        if (why.isEmpty()) {
+            return;
+        }
+        String name = Excerpt.of(layout.column(column));
+        if (!(mapping instanceof AllColumnsMapping every) || every.mayRead().test(column.name())) {
+            throw layout.refusal(
+                    "has a column {} that {}, and the job reads it. Read other columns, or write a copy in which it is flat.",
+                    name,
+                    why.get());
+        } else if (every.keepsAll()) {
+            layout.note("{} {}, so it is left null.", name, why.get());
+        }
     }
 
     private static Map<String, ColumnType> given(List<Layout> layouts, ColumnMapping mapping, ReadSettings settings) {

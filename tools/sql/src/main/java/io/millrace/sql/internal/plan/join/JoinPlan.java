@@ -7,6 +7,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.SqlException;
 import java.time.Duration;
@@ -54,6 +55,12 @@ final class JoinPlan {
         }
         Join join = Join.interval(low, high);
         return add(outer ? join.leftOuter() : join);
+    }
+
+    /** Has the right input read as far as the join reaches. Rows that are made from others, as a window's are, need all that came before. */
+    void widen(Set<RangedScan> scans, boolean isRowForRow) {
+        scans.forEach(scan -> scan.widen(
+                conditions.low().filter(low -> isRowForRow), conditions.high().orElseThrow()));
     }
 
     private SqlException unbounded() {

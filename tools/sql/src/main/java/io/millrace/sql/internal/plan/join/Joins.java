@@ -3,11 +3,13 @@ package io.millrace.sql.internal.plan.join;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AsofJoin;
@@ -15,6 +17,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -81,14 +84,27 @@ public final class Joins {
             }
         }
         JoinSide left = new JoinSide(join.getLeft(), planning.of(filtered(join.getLeft(), ofLeft)), 0, planning);
+        int scansOfLeft = planning.scans().size();
         JoinSide right =
                 new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
         KeyedStateRules.requireFinal(left.rows(), join, "A join", planning);
         KeyedStateRules.requireFinal(right.rows(), join, "A join", planning);
         JoinPlan plan = new JoinPlan(left, right, planning, problem -> refuse(join, ofBoth, planning, problem));
-        return join instanceof AsofJoin asOf
+        Relation joined = join instanceof AsofJoin asOf
                 ? plan.asOf(asOf.getMatchCondition(), ofBoth, type == JoinRelType.LEFT_ASOF)
                 : plan.interval(ofBoth, type == JoinRelType.LEFT);
+        List<RangedScan> scans = planning.scans();
+        plan.widen(Set.copyOf(scans.subList(scansOfLeft, scans.size())), readsOneTable(join.getRight(), right.rows()));
+        return joined;
+    }
+
+    /** Whether each of a step's rows comes from one row of a registered table. */
+    private static boolean readsOneTable(RelNode step, Relation rows) {
+        if (step instanceof TableScan scan) {
+            return rows.tables().contains(scan.getTable().getQualifiedName().get(0));
+        }
+        return (step instanceof Filter || (step instanceof Project project && !project.containsOver()))
+                && readsOneTable(step.getInput(0), rows);
     }
 
     /** A query may have several joins, and their conditions tell them apart. */
