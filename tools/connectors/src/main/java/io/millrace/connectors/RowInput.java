@@ -1,9 +1,5 @@
 package io.millrace.connectors;
 
-import io.millrace.connectors.internal.folder.Listing;
-import io.millrace.connectors.internal.input.Arguments;
-import io.millrace.connectors.internal.folder.Folder;
-import io.millrace.connectors.internal.input.SourceInputs;
 import io.millrace.Checkpoint;
 import io.millrace.Engine;
 import io.millrace.Source;
@@ -18,9 +14,14 @@ import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.file.StreamSource;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.Listing;
+import io.millrace.connectors.internal.follow.FollowedFiles;
+import io.millrace.connectors.internal.input.Arguments;
 import io.millrace.connectors.internal.input.InputSources;
-import io.millrace.connectors.internal.input.OpenedInputs;
+import io.millrace.connectors.internal.input.SourceInputs;
 import io.millrace.connectors.internal.kafka.read.TopicSource;
+import io.millrace.connectors.internal.layout.ColumnFinder;
 import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.pump.Pump;
@@ -91,19 +92,26 @@ public final class RowInput implements AutoCloseable {
                 builder.names,
                 Optional.empty());
         diagnostics = builder.diagnostics;
-        live = named.stream().anyMatch(InputSource::isLive);
+        live = named.stream().anyMatch(input -> input.isLive() || builder.follows(input));
         if (live) {
             diagnostics.accept(Diagnostic.of(
                     Diagnostic.Kind.AWAITING_INPUT,
                     builder.source,
                     Message.of(
                             "Waiting for the first row of the source '{}', from {}.",
-                            builder.source, named.stream()
-                                    .filter(InputSource::isLive)
+                            builder.source,
+                            named.stream()
+                                    .filter(input -> input.isLive() || builder.follows(input))
                                     .map(InputSource::name)
                                     .collect(Collectors.joining(" and ")))));
         }
-        inputs = new SourceInputs(new Arguments(named, List.copyOf(builder.connectors), List.copyOf(builder.excluded)), builder.selection.mapping(), builder.selection.needsTime(), settings, builder.types);
+        inputs = new SourceInputs(
+                new Arguments(named, List.copyOf(builder.connectors), List.copyOf(builder.excluded)),
+                builder.selection.mapping(),
+                builder.selection.needsTime(),
+                settings,
+                builder.types,
+                diagnostics);
     }
 
     /** Starts with no inputs and no options. */
@@ -176,7 +184,10 @@ public final class RowInput implements AutoCloseable {
 
     /** Whether an argument of {@link Builder#from(String)} is a folder or a pattern that would read a file, if that were there. */
     public static boolean covers(String input, Path file) {
-        return pathOf(input).flatMap(Folder::at).filter(folder -> folder.covers(file)).isPresent();
+        return pathOf(input)
+                .flatMap(Folder::at)
+                .filter(folder -> folder.covers(file))
+                .isPresent();
     }
 
     /** The last line that a checkpoint's lane had read, if it was fed from a file, a pipe or a port. */
@@ -196,6 +207,15 @@ public final class RowInput implements AutoCloseable {
         return inputs.opened().timeColumn();
     }
 
+    /**
+     * The first input's column that a job would take for a role.
+     *
+     * @throws LayoutException if several could have the role
+     */
+    public Optional<String> columnFor(Role role) {
+        return ColumnFinder.nameFor(inputs.opened().inputs().get(0).copier().table(), role, settings);
+    }
+
     /** What was chosen or passed over on the user's behalf, as sentences to show. The pump may add to them. */
     public List<String> notes() {
         return allNotes().map(settings::spell).toList();
@@ -203,9 +223,10 @@ public final class RowInput implements AutoCloseable {
 
     private Stream<Message> allNotes() {
         Stream<Message> ofFormats = inputs.opened().inputs().stream().flatMap(input -> input.table().notes().stream());
-        Stream<Message> ofRows =
-                inputs.opened().inputs().stream().flatMap(input -> input.copier().notes());
-        return Stream.of(inputs.notes().stream(), ofFormats, inputs.opened().notes().stream(), ofRows).flatMap(notes -> notes)
+        Stream<Message> ofRows = inputs.opened().inputs().stream()
+                .flatMap(input -> input.copier().notes());
+        return Stream.of(inputs.notes().stream(), ofFormats, inputs.opened().notes().stream(), ofRows)
+                .flatMap(notes -> notes)
                 .distinct();
     }
 
@@ -226,7 +247,7 @@ public final class RowInput implements AutoCloseable {
         return inputs.opened().inputs().stream()
                 .map(PreparedInput::table)
                 .map(table -> new ReadProgress(table.readBytes().get(), table.sizeBytes()))
-                .reduce(ReadProgress.NONE, ReadProgress::plus);
+                .reduce(live ? new ReadProgress(0, OptionalLong.empty()) : ReadProgress.NONE, ReadProgress::plus);
     }
 
     /**
@@ -297,9 +318,11 @@ public final class RowInput implements AutoCloseable {
             throw new IllegalStateException("The reader has been pumped or closed. Open the inputs again.");
         }
         spent = true;
- List<PreparedInput> taken = inputs.take(engine, source);
- if (timeColumn().isPresent() && source.timeColumn().equals(timeColumn())) {
-            taken.forEach(input -> input.copier().requireTime()); } return taken;
+        List<PreparedInput> taken = inputs.take(engine, source);
+        if (timeColumn().isPresent() && source.timeColumn().equals(timeColumn())) {
+            taken.forEach(input -> input.copier().requireTime());
+        }
+        return taken;
     }
 
     /** Makes the pump journal the rows in hand and return soon, also while a pipe is silent. It does not wait for that. */
@@ -319,7 +342,7 @@ public final class RowInput implements AutoCloseable {
         private final List<InputSource> inputs = new ArrayList<>();
         private final List<InputConnector> connectors = new ArrayList<>();
         private final List<Path> excluded = new ArrayList<>();
- private ReadOptions options = ReadOptions.NONE;
+        private ReadOptions options = ReadOptions.NONE;
         private String source = "";
         private Optional<InputCondition> where = Optional.empty();
         private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
@@ -519,9 +542,13 @@ public final class RowInput implements AutoCloseable {
             return this;
         }
 
-        /** Whether any input so far may never end: a pipe, a port, or a topic without {@code ?until=end}. */
+        /** Whether any input so far may never end: a pipe, a port, a followed file, or a topic without {@code ?until=end}. */
         public boolean isEndless() {
-            return inputs.stream().anyMatch(InputSource::isEndless);
+            return inputs.stream().anyMatch(input -> input.isEndless() || follows(input));
+        }
+
+        private boolean follows(InputSource input) {
+            return options.get(ReadOption.FOLLOW).orElse(false) && FollowedFiles.suits(input);
         }
 
         /**

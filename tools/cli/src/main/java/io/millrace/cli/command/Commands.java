@@ -7,8 +7,8 @@ import picocli.CommandLine;
 
 /** All the commands. */
 public final class Commands {
-    private static final List<String> NAMES =
-            List.of("bars", "top", "asof", "sql", "run", "replay", "journal", "checkpoint", "generate", "demo");
+    private static final List<String> NAMES = List.of(
+            "bars", "top", "asof", "sql", "run", "replay", "describe", "journal", "checkpoint", "generate", "demo");
 
     private Commands() {}
 
@@ -44,6 +44,7 @@ public final class Commands {
             case "sql" -> jobs.sql().parser();
             case "run" -> jobs.run().parser();
             case "replay" -> jobs.replay().parser();
+            case "describe" -> new DescribeCommand(shell).command().parser();
             case "journal" -> new JournalCommands(shell).parser();
             case "checkpoint" -> new CheckpointCommands(shell).parser();
             case "generate" -> new GenerateCommand(shell).command().parser();

@@ -120,6 +120,7 @@ record JobCommands(Shell shell) {
         return command.options(JobOptions.RANGE)
                 .options(JobOptions.FOLLOW)
                 .options(JobOptions.SOURCE)
+                .options(JobOptions.READING)
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.STORAGE)
                 .options(JobOptions.EXECUTION);

@@ -31,12 +31,18 @@ public final class JobOptions {
     public static final Option FOLLOW = new Option(
             "follow", "", "Go on reading files as they grow or are rotated, and new files as they appear in a folder.");
 
-    /** Which rows count, their time, and how they are read. */
+    /** Which rows count, and their time. */
     public static final List<Option> SOURCE = Option.table("""
             --out-of-order DURATION            How far a row may lag the newest (default: files are a batch, in any order; pipes get 1s).
             --idle DURATION                    Once a pipe has been quiet this long, as in 5s, let its time run on, so that results leave.
             --max-ahead DURATION|off           Set aside rows this far ahead of the machine's clock (default: 1d for pipes, off for files).
             --clock event|ingest               A row's time: that in its time column (the default), or that of its arrival.
+            --strict                           Stop at the first unreadable row.
+            --where CONDITION                  Take only the rows that meet this SQL condition, as in "size >= 100". It sees all of the input's columns.
+            """);
+
+    /** How rows are read, where an input does not show that itself. */
+    public static final List<Option> READING = Option.table("""
             --time COL[,COL]                   The time column, or a date and a time column.
             --symbol COL[,COL]                 The symbol column, or several to be joined.
             --price COL|bid|ask|mid            The price column, or the price to take of quotes.
@@ -58,8 +64,6 @@ public final class JobOptions {
             --name SYMBOL                      The symbol of an input with no symbol column (default: the file's name). '{file}' and '{dir}' name each file or member of a zip.
             --price-factor FACTOR              Multiply each price by this, as in 0.0001.
             --type COL=TYPE                    A column's type, as in 'price=decimal(18,4)' or 'symbol=text(32)'.
-            --strict                           Stop at the first unreadable row.
-            --where CONDITION                  Take only the rows that meet this SQL condition, as in "size >= 100". It sees all of the input's columns.
             """);
 
     /** For the quotes alone. */

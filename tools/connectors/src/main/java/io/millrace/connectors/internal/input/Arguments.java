@@ -5,13 +5,16 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.LaneInput;
 import io.millrace.connectors.internal.folder.Listing;
 import io.millrace.connectors.internal.folder.PartitionColumn;
+import io.millrace.connectors.internal.follow.FollowedFiles;
 import io.millrace.connectors.internal.journal.JournalSource;
 import io.millrace.diagnostic.Message;
 import java.nio.file.Path;
 import java.util.*;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * The inputs of one source as the user named them.
@@ -20,8 +23,6 @@ import java.util.function.Consumer;
  * @param excluded directories whose contents are no part of any folder
  */
 public record Arguments(List<InputSource> inputs, List<InputConnector> connectors, List<Path> excluded) {
-    /** Each file has a lane, and the list of lanes must fit one entry of the journal. */
-    static final int MAX_FILES = 10_000;
 
     boolean hasFolder() {
         return inputs.stream().anyMatch(Folder.class::isInstance);
@@ -29,16 +30,29 @@ public record Arguments(List<InputSource> inputs, List<InputConnector> connector
 
     /** The connector's or Millrace's own source for a file that a folder has. */
     InputSource sourceFor(Listing.Entry entry) {
-        return entry.isRun()
-                ? new JournalSource(entry.path(), "")
-                : InputSources.added(entry.path().toString(), connectors)
-                        .orElseGet(() -> new FileSource(entry.path(), false));
+        return entry.isRun() ? new JournalSource(entry.path(), "") : sourceFor(entry.path());
+    }
+
+    InputSource sourceFor(Path file) {
+        return InputSources.added(file.toString(), connectors).orElseGet(() -> new FileSource(file, false));
+    }
+
+    /** Those that can be followed. */
+    FollowedFiles followed() {
+        Map<Integer, InputSource> byIndex = new TreeMap<>();
+        IntStream.range(0, inputs.size())
+                .filter(index -> FollowedFiles.suits(inputs.get(index)))
+                .forEach(index -> byIndex.put(index, inputs.get(index)));
+        return new FollowedFiles(byIndex, excluded);
     }
 
     /** Each input, with a folder's files in place of the folder. It may hold none. */
-    List<LaneInput> expand(Consumer<Message> notes) {
+    List<LaneInput> expand(Set<Integer> leftOut, Consumer<Message> notes) {
         List<LaneInput> all = new ArrayList<>();
         for (int index = 0; index < inputs.size(); index++) {
+            if (leftOut.contains(index)) {
+                continue;
+            }
             if (inputs.get(index) instanceof Folder folder) {
                 Listing listing = folder.list(excluded);
                 notePassedOver(folder, listing, notes);

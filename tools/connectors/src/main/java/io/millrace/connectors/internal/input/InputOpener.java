@@ -1,10 +1,11 @@
 package io.millrace.connectors.internal.input;
 
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.folder.LaneInput;
+import io.millrace.connectors.internal.layout.ColumnMapping;
 import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.internal.table.ReadSettings;
-import io.millrace.connectors.internal.layout.ColumnMapping;
-import io.millrace.connectors.input.LayoutException;
-import io.millrace.connectors.input.InputException;
 import io.millrace.error.MillraceException;
 import io.millrace.row.Schema;
 import java.util.*;

@@ -1,14 +1,12 @@
 package io.millrace.connectors.internal.input;
 
-import java.util.function.Predicate;
-import java.time.Duration;
-import java.util.stream.LongStream;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
 
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.folder.LaneInput;
 import io.millrace.connectors.internal.layout.ColumnMapping;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.DerivedSymbolTable;
@@ -29,12 +27,15 @@ import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.row.Schema;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * The inputs of one source, and what opening them found.
@@ -63,12 +64,14 @@ public record OpenedInputs(
             List<Message> notes = new ArrayList<>(repeats(inputs));
 
             for (LaneInput lane : lanes) {
-                tables.add(InputSources.open(lane.source(), lane.partitions(), mapping.settingsFor(lane.source(), settings, typePolicy)));
+                tables.add(InputSources.open(
+                        lane.source(), lane.partitions(), mapping.settingsFor(lane.source(), settings, typePolicy)));
             }
             ColumnMapping.Inputs opened = new ColumnMapping.Inputs(
                     tables.stream()
                             .map(table -> DerivedSymbolTable.addTo(ZeroSideTable.of(table, settings), settings))
-                            .toList(), how.needsTime(),
+                            .toList(),
+                    how.needsTime(),
                     settings,
                     typePolicy,
                     notes::add);
@@ -84,7 +87,13 @@ public record OpenedInputs(
             long[] starts = startTimes(rules);
             for (Layout layout : layouts) {
                 int index = prepared.size();
-                prepared.add(prepare(tables.get(index), rules.get(index), types, lanes.get(index).lane(), how.arguments(), starts[index]));
+                prepared.add(prepare(
+                        tables.get(index),
+                        rules.get(index),
+                        types,
+                        lanes.get(index).lane(),
+                        how.arguments(),
+                        starts[index]));
                 layout.noteDateColumn();
             }
             Optional<String> instrument = layouts.stream()
@@ -112,13 +121,20 @@ public record OpenedInputs(
      * time, so that daily files are read one after another.
      */
     private static long[] startTimes(List<RowRules> rules) {
-        long[] starts = rules.stream().mapToLong(input -> input.sampled().first()).toArray();
-        long earliest = LongStream.of(starts).filter(start -> start != Long.MIN_VALUE).min().orElse(0);
-        return LongStream.of(starts).map(start -> start / 2 - earliest / 2 < TOGETHER_NANOS / 2 ? Long.MIN_VALUE : start).toArray();
+        long[] starts =
+                rules.stream().mapToLong(input -> input.sampled().first()).toArray();
+        long earliest = LongStream.of(starts)
+                .filter(start -> start != Long.MIN_VALUE)
+                .min()
+                .orElse(0);
+        return LongStream.of(starts)
+                .map(start -> start / 2 - earliest / 2 < TOGETHER_NANOS / 2 ? Long.MIN_VALUE : start)
+                .toArray();
     }
 
     /** @param table the input as it was opened, without any column that the layout adds */
-    private static PreparedInput prepare(InputTable table, RowRules rules, SourceTypes types, String lane, int inputs, long startTime) {
+    private static PreparedInput prepare(
+            InputTable table, RowRules rules, SourceTypes types, String lane, int inputs, long startTime) {
         Layout layout = rules.layout();
 
         RowCopier copier = new RowCopier(rules, types);

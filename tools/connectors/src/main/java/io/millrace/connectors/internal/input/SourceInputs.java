@@ -1,22 +1,25 @@
 package io.millrace.connectors.internal.input;
 
-import io.millrace.connectors.internal.layout.TypePolicy;
-import io.millrace.connectors.internal.table.ReadSettings;
-import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.internal.layout.ColumnMapping;
 import io.millrace.Checkpoint;
-import io.millrace.Metrics;
-import io.millrace.connectors.input.InputException;
-import io.millrace.Lane;
 import io.millrace.Engine;
-import io.millrace.diagnostic.Message;
-import io.millrace.connectors.internal.folder.Folder;
-import io.millrace.diagnostic.Setting;
-import io.millrace.connectors.input.LayoutException;
-import io.millrace.connectors.internal.pump.PreparedInput;
+import io.millrace.Lane;
+import io.millrace.Metrics;
 import io.millrace.Source;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
+import io.millrace.connectors.input.LayoutException;
+import io.millrace.connectors.internal.folder.Folder;
+import io.millrace.connectors.internal.folder.LaneInput;
+import io.millrace.connectors.internal.follow.FollowedFiles;
 import io.millrace.connectors.internal.journal.JournalSource;
-import java.nio.file.Files;
+import io.millrace.connectors.internal.layout.ColumnMapping;
+import io.millrace.connectors.internal.layout.TypePolicy;
+import io.millrace.connectors.internal.pump.PreparedInput;
+import io.millrace.connectors.internal.table.ReadSettings;
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
+import io.millrace.diagnostic.Setting;
 import java.util.*;
 import java.util.function.*;
 import java.util.stream.*;
@@ -29,6 +32,8 @@ import java.util.stream.*;
 public final class SourceInputs {
     private final Arguments arguments;
     private final InputOpener opener;
+    private final FollowedFiles followed;
+    private final FollowedOpener followedOpener;
     private final List<Message> notes = new ArrayList<>();
     private final List<LaneInput> present;
     /** The inputs that are open, or none if only the source's columns have been found. */
@@ -37,13 +42,37 @@ public final class SourceInputs {
     private volatile OpenedInputs opened;
 
     /** Finds the columns and types. It waits for the first line of each live input. */
-    public SourceInputs(Arguments arguments, ColumnMapping mapping, boolean needsTime, ReadSettings settings, TypePolicy types) {
+    public SourceInputs(
+            Arguments arguments,
+            ColumnMapping mapping,
+            boolean needsTime,
+            ReadSettings settings,
+            TypePolicy types,
+            Consumer<Diagnostic> diagnostics) {
         this.arguments = arguments;
-        opener = new InputOpener(mapping, needsTime, settings, types, arguments.inputs().size());
-        present = arguments.expand(notes::add);
+        opener = new InputOpener(
+                mapping, needsTime, settings, types, arguments.inputs().size());
+        followed = settings.is(ReadOption.FOLLOW, true) ? arguments.followed() : new FollowedFiles(Map.of(), List.of());
+        followedOpener = new FollowedOpener(arguments, opener, diagnostics, null);
+        present = arguments.expand(followed.byIndex().keySet(), notes::add);
+        if (follows()) {
+            List<LaneInput> samples = followed.awaitRows(followedOpener);
+            // A resumed job has its types, and need not look at every file for them.
+            opened = open(
+                    opener,
+                    Stream.concat(
+                                    samples.stream().limit(types.earlier().isPresent() ? 1 : samples.size()),
+                                    present.stream())
+                            .toList());
+            return;
+        }
         // Only the journal can tell which files a resumed job has, and a new one may be half written.
         boolean waitsForJournal = arguments.hasFolder() && types.earlier().isPresent() && !hasLiveInput();
         opened = waitsForJournal ? opener.openAny(present) : open(opener, present);
+    }
+
+    private boolean follows() {
+        return !followed.byIndex().isEmpty();
     }
 
     private boolean hasLiveInput() {
@@ -51,11 +80,11 @@ public final class SourceInputs {
     }
 
     private OpenedInputs open(InputOpener how, List<LaneInput> inputs) {
-        if (inputs.size() > Arguments.MAX_FILES) {
+        if (inputs.size() > FollowedFiles.MAX_FILES) {
             throw new LayoutException(
                     "The input has {} files, and a source can have {}. Name fewer with a pattern, or join some.",
                     String.format(Locale.ROOT, "%,d", inputs.size()),
-                    String.format(Locale.ROOT, "%,d", Arguments.MAX_FILES));
+                    String.format(Locale.ROOT, "%,d", FollowedFiles.MAX_FILES));
         }
         for (int index = 0; index < arguments.inputs().size(); index++) {
             requireOneKind(arguments.inputs().get(index), filesOf(index, inputs));
@@ -73,7 +102,8 @@ public final class SourceInputs {
     private static void requireOneKind(InputSource folder, List<LaneInput> inputs) {
         Map<Boolean, List<String>> byKind = inputs.stream()
                 .map(LaneInput::source)
-                .collect(Collectors.partitioningBy(JournalSource.class::isInstance, Collectors.mapping(InputSource::name, Collectors.toList())));
+                .collect(Collectors.partitioningBy(
+                        JournalSource.class::isInstance, Collectors.mapping(InputSource::name, Collectors.toList())));
         List<String> runs = byKind.getOrDefault(true, List.of());
         List<String> files = byKind.getOrDefault(false, List.of());
         if (!runs.isEmpty() && !files.isEmpty()) {
@@ -101,6 +131,13 @@ public final class SourceInputs {
 
     /** The inputs to pump, which are those that the journal began with. It opens the lanes of folders. */
     public List<PreparedInput> take(Engine engine, Source source) {
+        if (follows()) {
+            List<PreparedInput> all = opened.inputs();
+            return Stream.concat(
+                            Stream.of(followed.asInput(all.get(0), followedOpener.feeding(source))),
+                            all.stream().skip(all.size() - present.size()))
+                    .toList();
+        }
         if (!arguments.hasFolder()) {
             return opened.inputs();
         }
@@ -111,10 +148,15 @@ public final class SourceInputs {
         List<LaneInput> known = known(lanes);
         requireNoneGone(lanes);
         if (known.size() < present.size()) {
-            notes.add(Message.of("{} came after the job began, so it is not read. {}", Arguments.some(newNames(known)), adviceForNewFiles()));
+            notes.add(Message.of(
+                    "{} came after the job began, so it is not read. {}",
+                    Arguments.some(newNames(known)),
+                    adviceForNewFiles()));
         }
         choose(known);
-        known.stream().filter(input -> input.lane().contains("/")).forEach(input -> engine.boundedLane(source, input.lane()));
+        known.stream()
+                .filter(input -> input.lane().contains("/"))
+                .forEach(input -> engine.boundedLane(source, input.lane()));
         // A source ends with its last lane, but that of a file is still open.
         folderLanes().forEach(name -> {
             Lane lane = engine.boundedLane(source, name);
@@ -133,7 +175,10 @@ public final class SourceInputs {
                 .collect(Collectors.toSet());
         List<LaneInput> known = known(lanes);
         if (known.size() < present.size()) {
-            throw new InputException("{} came after the job began, and the job has finished without it. {}", Arguments.some(newNames(known)), adviceForNewFiles());
+            throw new InputException(
+                    "{} came after the job began, and the job has finished without it. {}",
+                    Arguments.some(newNames(known)),
+                    adviceForNewFiles());
         }
         choose(known);
         opened.inputs().forEach(input -> input.requireUnchangedSince(checkpoint, source, stopped));
@@ -152,13 +197,17 @@ public final class SourceInputs {
     /** The inputs that belong to a job with these lanes: all of them, unless a folder's list has been journaled. */
     private List<LaneInput> known(Set<String> lanes) {
         return present.stream()
-                .filter(input -> lanes.contains(input.lane()) || !lanes.contains(input.lane().split("/", 2)[0]))
+                .filter(input -> lanes.contains(input.lane())
+                        || !lanes.contains(input.lane().split("/", 2)[0]))
                 .toList();
     }
 
     private List<String> newNames(List<LaneInput> known) {
         Set<String> lanes = known.stream().map(LaneInput::lane).collect(Collectors.toSet());
-        return present.stream().filter(input -> !lanes.contains(input.lane())).map(input -> input.source().name()).toList();
+        return present.stream()
+                .filter(input -> !lanes.contains(input.lane()))
+                .map(input -> input.source().name())
+                .toList();
     }
 
     private void requireNoneGone(Set<String> lanes) {

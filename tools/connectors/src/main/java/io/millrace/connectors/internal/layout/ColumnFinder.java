@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -90,6 +91,13 @@ public final class ColumnFinder {
                     ReadOption.PRICE.to("COL"));
         }
         return found;
+    }
+
+    /** The column that a job would take for a role. */
+    public static Optional<String> nameFor(InputTable table, Role role, ReadSettings settings) {
+        RoleCells found =
+                new ColumnFinder(table, settings, note -> {}).findAll(Map.of(role, Need.VALUE), missing -> {});
+        return found.has(role) ? Optional.of(table.columns().get(found.cell(role))) : Optional.empty();
     }
 
     /** The cell that an option names for a role. */

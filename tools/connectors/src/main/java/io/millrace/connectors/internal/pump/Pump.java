@@ -3,9 +3,7 @@ package io.millrace.connectors.internal.pump;
 import io.millrace.Engine;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
-import io.millrace.connectors.internal.block.ParserPool;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,12 +16,6 @@ import org.jspecify.annotations.Nullable;
  * thread of its own. The caller's thread is one of these. The first failure stops them all.
  */
 public final class Pump {
-    /**
-     * A lane that was stopped within its turn finishes that first. Then comes the one furthest behind in time, and of equals the
-     * first.
-     */
-    private static final Comparator<LaneFeed> NEXT_TURN =
-            Comparator.comparing((LaneFeed feed) -> !feed.isInTurn()).thenComparingLong(LaneFeed::greatestTime);
 
     private final Engine engine;
 
@@ -123,43 +115,8 @@ public final class Pump {
 
     /** @param isBatch whether these lanes are bounded, and all that the job has */
     private void takeTurns(List<LaneFeed> feeds, boolean isBatch) {
-        ParserPool parsers = new ParserPool();
-        attempt(() -> {
-            LookAhead lookAhead = new LookAhead(engine, feeds, isBatch);
-            // What the journal has is checked before any new row. Other files are open only from their first turn to their last.
-            feeds.stream().filter(LaneFeed::isBegun).forEach(feed -> open(feed, parsers));
-            for (LaneFeed next; !stopped.getAsBoolean() && (next = next(feeds)) != null; ) {
-                if (!next.isOpen()) {
-                    open(next, parsers);
-                }
-                next.takeTurn(stopped);
-                lookAhead.afterTurn(parsers, stopped);
-                if (next.isEnded() && !next.isLive()) {
-                    next.close();
-                }
-            }
-            feeds.forEach(feed -> feed.takeReadAhead(stopped, () -> failure.get() != null));
-        });
-        parsers.close();
-        feeds.forEach(feed -> attempt(feed::close));
-    }
-
-    private void open(LaneFeed feed, ParserPool parsers) {
-        feed.open(stopped, this::checkBeforeWait, parsers);
-        if (feed.isEnded() && !feed.isLive()) {
-            feed.close();
-        }
-    }
-
-    private static @Nullable LaneFeed next(List<LaneFeed> feeds) {
-        LaneFeed next = null;
-        for (int i = 0; i < feeds.size(); i++) {
-            LaneFeed feed = feeds.get(i);
-            if (!feed.isEnded() && (next == null || NEXT_TURN.compare(feed, next) < 0)) {
-                next = feed;
-            }
-        }
-        return next;
+        attempt(() ->
+                new Turns(engine, feeds, isBatch).take(stopped, () -> failure.get() != null, this::checkBeforeWait));
     }
 
     /** Unwinds a read from a silent pipe. */

@@ -31,6 +31,7 @@ public final class Keys {
             QUERY,
             WINDOWS_AND_JOINS,
             "n fill every_trades every_volume every_turnover quote_time quote_symbol quote_columns quote_rows");
+    public static final Set<String> OF_DESCRIPTION = of("zone", SOURCE);
     public static final Set<String> OF_REPLAY =
             of("from to since until speed query source out format late rejects", EXECUTION);
 

@@ -1,7 +1,6 @@
-package io.millrace.connectors.internal.input;
+package io.millrace.connectors.internal.folder;
 
 import io.millrace.connectors.input.InputSource;
-import io.millrace.connectors.internal.folder.PartitionColumn;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;
@@ -13,15 +12,15 @@ import java.util.UUID;
  *     file adds its path within the folder.
  * @param partitions the columns that its folders give it
  */
-record LaneInput(InputSource source, String lane, List<PartitionColumn> partitions) {
+public record LaneInput(InputSource source, String lane, List<PartitionColumn> partitions) {
     private static final int MOST_PATH_CHARS = 150;
 
     /** @param index the argument's, from 0 */
-    static String laneOf(int index) {
+    public static String laneOf(int index) {
         return "input-" + (index + 1);
     }
 
-    static String laneOf(int index, String file) {
+    public static String laneOf(int index, String file) {
         String tail = file.substring(Math.max(0, file.length() - MOST_PATH_CHARS));
         return laneOf(index) + "/"
                 + (tail.equals(file) ? "" : UUID.nameUUIDFromBytes(file.getBytes(StandardCharsets.UTF_8))) + tail;

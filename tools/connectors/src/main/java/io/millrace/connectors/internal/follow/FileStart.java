@@ -1,0 +1,77 @@
+package io.millrace.connectors.internal.follow;
+
+import io.millrace.connectors.input.ByteSource;
+import io.millrace.connectors.internal.file.FileSource;
+import io.millrace.connectors.internal.records.Records;
+import io.millrace.connectors.internal.stream.Compression;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.commons.io.input.BoundedInputStream;
+
+/**
+ * The first bytes of a file of text, which may be growing.
+ *
+ * @param named the path that it had before any rotation, which names its instrument
+ */
+record FileStart(Path file, Path named, long lengthBytes) implements ByteSource {
+    /** A file that has been left alone this long is whole, even with no line break at its end. */
+    private static final Duration ABANDONED = Duration.ofHours(1);
+
+    /** How much of a file is whole lines. A writer may be in the middle of the last, and {@code 100.2} may yet become {@code 100.25}. */
+    static long wholeBytes(Path file, BasicFileAttributes attributes, LeadingBytes head) throws IOException {
+        long size = attributes.size();
+        if (attributes.lastModifiedTime().toInstant().isBefore(Instant.now().minus(ABANDONED))) {
+            return size;
+        }
+        ByteBuffer end = ByteBuffer.allocate((int) Math.min(size, Records.MAX_RECORD_BYTES + 2));
+        long start = size - end.capacity();
+        try (FileChannel channel = FileChannel.open(file)) {
+            channel.read(end, start);
+        }
+        int at = end.position() - 1;
+        if (at >= 0 && (end.get(at) == ']' || end.get(at) == '}')) {
+            return size;
+        }
+        while (at >= 0 && (end.get(at) != '\n' || at + head.bytesAfterLineFeed() >= end.position())) {
+            at--;
+        }
+        return at >= 0 ? start + at + 1 + head.bytesAfterLineFeed() : start == 0 ? 0 : size;
+    }
+
+    @Override
+    public String name() {
+        return file.toString();
+    }
+
+    @Override
+    public boolean isLive() {
+        return false;
+    }
+
+    @Override
+    public Optional<Path> path() {
+        return Optional.of(named);
+    }
+
+    @Override
+    public OptionalLong sizeBytes() {
+        return OptionalLong.of(lengthBytes);
+    }
+
+    /** It may have been compressed since it was measured. */
+    @Override
+    public InputStream open() throws IOException {
+        return BoundedInputStream.builder()
+                .setInputStream(Compression.undo(new FileSource(file, false).open()))
+                .setMaxCount(lengthBytes)
+                .get();
+    }
+}

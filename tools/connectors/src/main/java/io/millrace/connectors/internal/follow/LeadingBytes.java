@@ -1,0 +1,57 @@
+package io.millrace.connectors.internal.follow;
+
+import io.millrace.connectors.internal.stream.Compression;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.zip.CRC32C;
+
+/**
+ * The first bytes of a file, after any decompression. They stay the same when it grows, is renamed, is copied or is compressed, and so tell which file it is.
+ *
+ */
+final class LeadingBytes {
+    static final int MOST_BYTES = 4096;
+
+    private final byte[] bytes;
+    private final boolean isPacked;
+
+    private LeadingBytes(byte[] bytes, boolean isPacked) {
+        this.bytes = bytes;
+        this.isPacked = isPacked;
+    }
+
+    static LeadingBytes of(Path file) throws IOException {
+        try (InputStream raw = Files.newInputStream(file);
+                InputStream again = Files.newInputStream(file);
+                InputStream text = Compression.undo(again)) {
+            byte[] magic = raw.readNBytes(4);
+            byte[] bytes = text.readNBytes(MOST_BYTES);
+            boolean isCompressed = !Arrays.equals(magic, Arrays.copyOf(bytes, magic.length));
+            return new LeadingBytes(bytes, isCompressed || Arrays.equals(magic, new byte[] {'P', 'K', 3, 4}));
+        }
+    }
+
+    /** Whether the file is compressed or an archive, so that a part of it is of no use. */
+    boolean isPacked() {
+        return isPacked;
+    }
+
+    int length() {
+        return bytes.length;
+    }
+
+    /** Of so many of its bytes, which it must have. */
+    int checksum(int length) {
+        CRC32C checksum = new CRC32C();
+        checksum.update(bytes, 0, length);
+        return (int) checksum.getValue();
+    }
+
+    /** How many zero bytes follow the byte of a line feed, which is one in little-endian UTF-16. */
+    int bytesAfterLineFeed() {
+        return bytes.length > 1 && (bytes[0] == (byte) 0xFF || (bytes[0] != 0 && bytes[1] == 0)) ? 1 : 0;
+    }
+}
