@@ -37,11 +37,5 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -361,10 +361,11 @@ public final class EngineBuilder {
             throw new IllegalArgumentException("A replay stores nothing, so it takes no directory of its own.");
         }
         // An end that the replay adds has the clock of the entry before it, and so is the same each time.
-        return new Stats(EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectories, range.range())
-                .gauges()
-                .stages
-                .counters());
+        return new Stats(
+                EngineRun.replay(pipeline.plan(), settings(() -> Long.MIN_VALUE), runDirectories, range.range())
+                        .gauges()
+                        .stages
+                        .counters());
     }
 
     private RunSettings settings(@Nullable LongSupplier givenClock) {

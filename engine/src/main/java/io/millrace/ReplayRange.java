@@ -1,10 +1,10 @@
 package io.millrace;
 
-import java.util.Map;
-import java.util.HashMap;
 import io.millrace.internal.recovery.Replay;
 import io.millrace.internal.time.Nanos;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Says which part of a journal {@link EngineBuilder#replay} runs, and how fast. Its times are those at which entries were journaled, except in {@link #rows}. It is immutable: each setting returns a changed copy.
@@ -33,7 +33,8 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is after the range's end
      */
     public ReplayRange from(Instant time) {
-        return new ReplayRange(new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end(), range.rows()));
+        return new ReplayRange(
+                new Replay.Range(Nanos.of(time), range.toNanos(), range.speed(), range.end(), range.rows()));
     }
 
     /**
@@ -42,7 +43,8 @@ public final class ReplayRange {
      * @throws IllegalArgumentException if the time is before the range's start
      */
     public ReplayRange to(Instant time) {
-        return new ReplayRange(new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end(), range.rows()));
+        return new ReplayRange(
+                new Replay.Range(range.fromNanos(), Nanos.of(time), range.speed(), range.end(), range.rows()));
     }
 
     /**
@@ -66,7 +68,8 @@ public final class ReplayRange {
                 range.fromNanos(),
                 range.toNanos(),
                 range.speed(),
-                end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT, range.rows()));
+                end == InputEnd.ENDED ? Replay.End.ADDED : Replay.End.LEFT_OUT,
+                range.rows()));
     }
 
     /**
@@ -80,7 +83,8 @@ public final class ReplayRange {
     public ReplayRange rows(String source, Instant since, Instant until) {
         Map<String, Replay.EventTimes> rows = new HashMap<>(range.rows());
         rows.put(source, new Replay.EventTimes(Nanos.of(since), Nanos.minus(Nanos.of(until), 1)));
-        return new ReplayRange(new Replay.Range(range.fromNanos(), range.toNanos(), range.speed(), range.end(), Map.copyOf(rows)));
+        return new ReplayRange(
+                new Replay.Range(range.fromNanos(), range.toNanos(), range.speed(), range.end(), Map.copyOf(rows)));
     }
 
     Replay.Range range() {

@@ -1,6 +1,5 @@
 package io.millrace.internal.dispatch;
 
-import java.util.Objects;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.Restoration;
@@ -25,6 +24,7 @@ import io.millrace.internal.stage.WorkerStage;
 import io.millrace.internal.state.rocksdb.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;

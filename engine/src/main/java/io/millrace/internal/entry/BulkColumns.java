@@ -1,8 +1,9 @@
 package io.millrace.internal.entry;
 
 import io.millrace.internal.batch.TextPool;
-import java.util.Arrays;
 import io.millrace.internal.batch.Vector;
+import java.util.Arrays;
+
 /** Gives many values of a column of a cursor's current entry at once. One thread uses it. */
 public final class BulkColumns {
     private final EntryCursor entries;

@@ -13,7 +13,7 @@ public final class CopiedEntry implements PendingEntry {
         idsAreNew = true;
     }
 
-    /** @param withRows false to keep only the definitions and rejects of packed rows */
+    /** Copies an entry. Unless {@code withRows}, it keeps only the definitions and rejects of packed rows. */
     public CopiedEntry of(Entry original, int newSource, int newLane, boolean withRows) {
         entry = original;
         source = newSource;
@@ -35,6 +35,7 @@ public final class CopiedEntry implements PendingEntry {
             idsAreNew = false;
         }
         entry.copyTo(address);
-        Entry.putHeader(address, entry.type(), flags, source, lane, hasRows ? entry.rowCount() : 0, entry.rejectBytes());
+        Entry.putHeader(
+                address, entry.type(), flags, source, lane, hasRows ? entry.rowCount() : 0, entry.rejectBytes());
     }
 }

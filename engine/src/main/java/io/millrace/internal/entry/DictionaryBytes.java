@@ -1,7 +1,8 @@
 package io.millrace.internal.entry;
 
-import java.util.Arrays;
 import io.millrace.internal.batch.TextDictionary;
+import java.util.Arrays;
+
 /** Copies the texts of a dictionary into one array, each when it is first asked for. What the array holds never changes. One thread uses it. */
 final class DictionaryBytes {
     private static final int FIRST_BYTES = 4 << 10;

@@ -1,10 +1,10 @@
 package io.millrace.internal.entry;
 
-import java.util.BitSet;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.state.memory.Memory;
+import java.util.BitSet;
 
 /**
  * The layout of an {@link Entry}'s rows from version 2 on. {@link RowsEncoder} writes it and {@link RowsDecoder} reads it.

@@ -1,8 +1,9 @@
 package io.millrace.internal.entry;
 
-import io.millrace.row.Schema;
-import io.millrace.internal.batch.Vector;
 import io.millrace.internal.batch.TextDictionary;
+import io.millrace.internal.batch.Vector;
+import io.millrace.row.Schema;
+
 /** Finds the column whose least and greatest values the entries of one source hold. One thread uses it. */
 public final class TimeColumnFinder {
     /** For an entry of version 1, and for one whose writer went by the clock. */

@@ -1,8 +1,9 @@
 package io.millrace.internal.entry;
 
-import java.util.BitSet;
 import io.millrace.internal.journal.write.StretchWriter;
 import java.util.Arrays;
+import java.util.BitSet;
+
 /** Tells the journal's index what each new entry is, so that readers can skip by event time. The sequencer's lock guards it. */
 public final class TimeIndexer {
     private static final int UNKNOWN = -2;
@@ -45,7 +46,8 @@ public final class TimeIndexer {
     private int timeColumn(Entry entry) {
         int source = entry.source();
         if (timeColumns[source] == UNKNOWN) {
-            timeColumns[source] = new TimeColumnFinder(catalog.sources().get(source).layout().schema()).in(entry);
+            timeColumns[source] =
+                    new TimeColumnFinder(catalog.sources().get(source).layout().schema()).in(entry);
         }
         return timeColumns[source];
     }

@@ -2,9 +2,10 @@ package io.millrace.internal.recovery;
 
 import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.LaneRecord;
-import java.util.List;
-import io.millrace.internal.sequencer.Sequencer;
 import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.sequencer.Sequencer;
+import java.util.List;
+
 /**
  * Carries the lanes of one source from each journal to the next. Each journal's lanes get new numbers, after those before. A source
  * ends with its last lane, so that lane is kept open until a later journal has opened one.

@@ -1,10 +1,7 @@
 package io.millrace.internal.recovery;
 
-import java.util.List;
-import java.util.Map;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Diagnostic.Kind;
-import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
@@ -23,9 +20,9 @@ import io.millrace.internal.journal.read.JournalCursor;
 import io.millrace.internal.journal.repair.ProvisionalFiles;
 import io.millrace.internal.state.snapshot.SnapshotException;
 import io.millrace.internal.time.Nanos;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /** Runs a plan over a journal that it only reads, from the newest state that is at or before the range asked for. */
 public final class Replay {
@@ -33,7 +30,6 @@ public final class Replay {
     private final RunDirectory directory;
     private final Range range;
     private final JobIdentity job;
-    
 
     /**
      * The entries whose results are wanted, as {@code [from, to)} on the journal clock.
@@ -88,7 +84,8 @@ public final class Replay {
             } else {
                 cursor.seek(stages.start().sequence() + 1);
             }
-            run.sequencer().replayWhile(cursor, entry -> entry.sequence() < endSequence && pace.awaitTurn(entry.clockNanos()));
+            run.sequencer()
+                    .replayWhile(cursor, entry -> entry.sequence() < endSequence && pace.awaitTurn(entry.clockNanos()));
         }
     }
 

@@ -1,8 +1,9 @@
 package io.millrace.internal.recovery;
 
 import io.millrace.error.MillraceException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
 /** Keeps a replay to its speed and its end, both of which go by the journal clock. */
 final class ReplayPace {
     private final Launcher run;

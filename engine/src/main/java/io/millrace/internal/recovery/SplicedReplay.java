@@ -1,31 +1,32 @@
 package io.millrace.internal.recovery;
 
-import io.millrace.internal.dispatch.Stages;
-import java.nio.file.Path;
-import java.util.UUID;
-import java.util.HashMap;
-import java.util.List;
-import io.millrace.internal.journal.read.JournalCursor;
-import io.millrace.internal.dispatch.StartPoint;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.diagnostic.Diagnostic;
+import io.millrace.error.MillraceException;
+import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.dispatch.Stages;
+import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.ControlEntry;
 import io.millrace.internal.entry.CopiedEntry;
-import io.millrace.internal.entry.SourceRecord;
-import java.util.Map;
-import io.millrace.row.Schema;
-import io.millrace.internal.checkpoint.RunDirectory;
-import io.millrace.internal.entry.JournalCatalog;
-import io.millrace.internal.plan.Operation;
-import io.millrace.internal.entry.WantedRows;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import io.millrace.error.MillraceException;
-import io.millrace.internal.journal.JournalException;
-import io.millrace.internal.entry.Widening;
-import static java.util.Objects.requireNonNull;
-import io.millrace.internal.plan.Node;
 import io.millrace.internal.entry.Entry;
-import io.millrace.internal.entry.EntryType;
+import io.millrace.internal.entry.JournalCatalog;
+import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.entry.WantedRows;
+import io.millrace.internal.entry.Widening;
+import io.millrace.internal.journal.JournalException;
+import io.millrace.internal.journal.read.JournalCursor;
+import io.millrace.internal.plan.Node;
+import io.millrace.internal.plan.Operation;
+import io.millrace.row.Schema;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
 /**
  * Runs a plan over entries that no one run has had in this order: those of several journals, or only those with rows in a range of
  * event time. No checkpoint holds such a state, so it always runs from the beginning.
@@ -49,7 +50,8 @@ final class SplicedReplay {
      * @param lanes by its own numbers of the sources
      * @param endSequence its first entry that is left out as part of the input's end
      */
-    private record Journal(JournalCatalog catalog, List<LaneSplicer> lanes, WantedRows wanted, boolean isLast, long endSequence) {}
+    private record Journal(
+            JournalCatalog catalog, List<LaneSplicer> lanes, WantedRows wanted, boolean isLast, long endSequence) {}
 
     SplicedReplay(Launcher run, List<RunDirectory> directories, Replay.Range range) {
         this.run = run;
@@ -61,15 +63,20 @@ final class SplicedReplay {
     void run() {
         Map<String, Schema> unread = checkJournals();
         Optional<StartPoint> saved = savedState();
-        StartPoint start = saved.orElseGet(() -> StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas())));
+        StartPoint start = saved.orElseGet(
+                () -> StartPoint.empty(JournalCatalog.of(run.plan().sourceSchemas())));
         // Their entries define ids that the rows of the others may use.
         unread.forEach(start.catalog()::addSource);
         Map<String, Integer> timeColumns = timeColumns();
         Stages stages = run.stagesAt(start);
-        range.rows().forEach((source, times) -> stages.narrow(start.catalog().source(source).index(), times.least(), times.greatest()));
+        range.rows()
+                .forEach((source, times) ->
+                        stages.narrow(start.catalog().source(source).index(), times.least(), times.greatest()));
         stages.collector().muteBefore(range.fromNanos());
         run.launch(stages).recovered();
-        start.catalog().sources().forEach(source -> splicers.put(source.name(), new LaneSplicer(run.sequencer(), source)));
+        start.catalog()
+                .sources()
+                .forEach(source -> splicers.put(source.name(), new LaneSplicer(run.sequencer(), source)));
         boolean goesOn = true;
         for (int place = 0; goesOn && place < directories.size(); place++) {
             try (JournalCursor cursor = open(directories.get(place))) {
@@ -97,9 +104,11 @@ final class SplicedReplay {
             try (JournalCursor cursor = open(directories.get(place))) {
                 Path same = seen.put(cursor.journalId(), path);
                 if (same != null) {
-                    throw new MillraceException(same + " and " + path + " hold the same journal, whose rows would count twice. Name it once.");
+                    throw new MillraceException(same + " and " + path
+                            + " hold the same journal, whose rows would count twice. Name it once.");
                 }
-                Map<String, Schema> stored = JournalCatalog.decode(cursor.preamble()).schemas();
+                Map<String, Schema> stored =
+                        JournalCatalog.decode(cursor.preamble()).schemas();
                 run.plan().sourceSchemas().forEach((name, schema) -> requireSource(path, stored, name, schema));
                 for (Map.Entry<String, Schema> source : stored.entrySet()) {
                     if (!run.plan().sourceSchemas().containsKey(source.getKey())) {
@@ -116,11 +125,13 @@ final class SplicedReplay {
 
     private static void requireSource(Path directory, Map<String, Schema> stored, String name, Schema schema) {
         if (!stored.containsKey(name)) {
-            throw new MillraceException("The journal in " + directory + " has no source '" + name + "'. Its sources are "
-                    + stored.keySet() + ". Leave that directory out, or read only sources that all have.");
+            throw new MillraceException(
+                    "The journal in " + directory + " has no source '" + name + "'. Its sources are " + stored.keySet()
+                            + ". Leave that directory out, or read only sources that all have.");
         } else if (!schema.equals(stored.get(name))) {
-            throw new MillraceException("The source '" + name + "' has the columns " + stored.get(name) + " in " + directory
-                    + ", but " + schema + " in the pipeline. Declare the same columns, with types that hold those of every journal.");
+            throw new MillraceException("The source '" + name + "' has the columns " + stored.get(name) + " in "
+                    + directory + ", but " + schema
+                    + " in the pipeline. Declare the same columns, with types that hold those of every journal.");
         }
     }
 
@@ -137,7 +148,9 @@ final class SplicedReplay {
             if (!catalog.isFromSavepoint() || cursor.firstSequence() > 1) {
                 return Optional.empty();
             } else if (!range.rows().isEmpty() || catalog.sources().stream().anyMatch(SourceRecord::isEnded)) {
-                warn("The journal in {} goes on from a savepoint, whose state is left out, so the first windows are partial.", first.path());
+                warn(
+                        "The journal in {} goes on from a savepoint, whose state is left out, so the first windows are partial.",
+                        first.path());
                 return Optional.empty();
             }
             return Optional.of(new Replay(run, first, range).beginning(cursor)).filter(start -> start.state() != null);
@@ -148,14 +161,17 @@ final class SplicedReplay {
     private Map<String, Integer> timeColumns() {
         Map<String, Integer> columns = new HashMap<>();
         for (Node node : run.plan().nodes()) {
-            String column = node.operation() instanceof Operation.Read read ? read.time().column() : null;
+            String column = node.operation() instanceof Operation.Read read
+                    ? read.time().column()
+                    : null;
             if (column != null) {
                 columns.put(node.name(), node.schema().column(column).index());
             }
         }
         for (String source : range.rows().keySet()) {
             if (!columns.containsKey(source)) {
-                throw new MillraceException("The pipeline has no source '" + source + "' that goes by event time. Leave out the range of its rows.");
+                throw new MillraceException("The pipeline has no source '" + source
+                        + "' that goes by event time. Leave out the range of its rows.");
             }
         }
         return columns;
@@ -164,7 +180,9 @@ final class SplicedReplay {
     private WantedRows wantedOf(JournalCatalog catalog, Map<String, Integer> timeColumns) {
         WantedRows wanted = new WantedRows(catalog);
         run.plan().sourceSchemas().keySet().forEach(wanted::addAll);
-        range.rows().forEach((source, times) -> wanted.add(source, requireNonNull(timeColumns.get(source)), times.least(), times.greatest()));
+        range.rows()
+                .forEach((source, times) ->
+                        wanted.add(source, requireNonNull(timeColumns.get(source)), times.least(), times.greatest()));
         return wanted;
     }
 
@@ -232,14 +250,17 @@ final class SplicedReplay {
 
     private void sendEntry(JournalCatalog catalog, List<LaneSplicer> lanes, boolean isLast, boolean withRows) {
         switch (entry.type()) {
-            case OPEN_LANE -> lanes.get(entry.source()).open(catalog.sources().get(entry.source()).lanes().get(entry.lane()), clockNanos);
+            case OPEN_LANE ->
+                lanes.get(entry.source())
+                        .open(catalog.sources().get(entry.source()).lanes().get(entry.lane()), clockNanos);
             case END_LANE -> {
                 lanes.get(entry.source()).end(entry.lane(), clockNanos);
                 if (isLast) {
                     lanes.get(entry.source()).releaseEnd(clockNanos);
                 }
             }
-            case FINISH -> run.sequencer().replay(isLast ? ControlEntry.finish() : new ControlEntry().tick(), clockNanos);
+            case FINISH ->
+                run.sequencer().replay(isLast ? ControlEntry.finish() : new ControlEntry().tick(), clockNanos);
             case TICK -> run.sequencer().replay(copy.of(entry, 0, 0, false), clockNanos);
             default -> sendCopy(lanes, withRows);
         }

@@ -84,7 +84,8 @@ public final class EngineRun implements Launcher {
     public static EngineRun replay(Plan plan, RunSettings settings, List<Path> directories, Replay.Range range) {
         EngineRun run = new EngineRun(plan, settings);
         run.status.enter(RunStatus.Phase.REPLAYING);
-        run.attempt(() -> Replay.run(run, directories.stream().map(RunDirectory::new).toList(), range));
+        run.attempt(() ->
+                Replay.run(run, directories.stream().map(RunDirectory::new).toList(), range));
         run.close();
         return run;
     }

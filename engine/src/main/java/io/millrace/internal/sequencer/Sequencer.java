@@ -1,6 +1,5 @@
 package io.millrace.internal.sequencer;
 
-import io.millrace.internal.entry.TimeIndexer;
 import io.millrace.internal.dispatch.DispatchSettings;
 import io.millrace.internal.dispatch.Dispatcher;
 import io.millrace.internal.dispatch.FailureLatch;
@@ -12,6 +11,7 @@ import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.PendingEntry;
 import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.entry.SymbolTable;
+import io.millrace.internal.entry.TimeIndexer;
 import io.millrace.internal.journal.InliningBarrier;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.read.JournalCursor;
@@ -93,7 +93,7 @@ public final class Sequencer {
                 publisher.forceFirst(writer);
             }
             journal = writer;
- indexer = new TimeIndexer(catalog, writer.stretches());
+            indexer = new TimeIndexer(catalog, writer.stretches());
             dispatch.asJournalGrows(JournalPagers.attach(writer, sync));
         });
     }

@@ -1,12 +1,12 @@
 package io.millrace.internal.stage;
 
-import io.millrace.internal.entry.EntryType;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.Reject;
 import io.millrace.extension.Sink;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.entry.Entry;
+import io.millrace.internal.entry.EntryType;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorInput;
@@ -29,7 +29,7 @@ public final class CollectorStage {
     private final Stage stage;
     private final StageBuilder builder;
     private final LatencyLog latency;
- private final boolean beganFinished;
+    private final boolean beganFinished;
     private final List<SinkOperator<?>> sinks = new ArrayList<>();
     private final Map<Integer, RejectRoute> rejectsBySource = new HashMap<>();
 
@@ -42,7 +42,7 @@ public final class CollectorStage {
 
     public CollectorStage(Plan plan, JournalCatalog catalog, Stage stage, LatencyLog latency) {
         this.latency = latency;
- beganFinished = catalog.isFinished();
+        beganFinished = catalog.isFinished();
         this.stage = stage;
         builder = new StageBuilder(
                 plan,

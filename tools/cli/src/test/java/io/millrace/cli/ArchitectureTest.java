@@ -35,6 +35,7 @@ class ArchitectureTest {
     private static final String JOURNAL = "io.millrace.internal.journal..";
     private static final String STATE = "io.millrace.internal.state..";
     private static final String CONNECTORS = "io.millrace.connectors..";
+    private static final String PARQUET = "io.millrace.parquet..";
     private static final String SQL = "io.millrace.sql..";
     private static final String MONITORING = "io.millrace.monitoring..";
     private static final String JOBS = "io.millrace.jobs..";
@@ -42,7 +43,7 @@ class ArchitectureTest {
 
     private static final DescribedPredicate<JavaClass> INTERNAL = resideInAPackage("io.millrace..internal..");
     private static final DescribedPredicate<JavaClass> ENGINE = resideInAPackage("io.millrace..")
-            .and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, SQL, MONITORING, JOBS, CLI)));
+            .and(not(resideInAnyPackage(JOURNAL, STATE, CONNECTORS, PARQUET, SQL, MONITORING, JOBS, CLI)));
     private static final DescribedPredicate<JavaClass> ENGINE_API = ENGINE.and(not(INTERNAL));
     private static final DescribedPredicate<JavaClass> PLATFORM =
             resideInAnyPackage("java..", "com.sun.management..", "org.jspecify..");
@@ -96,6 +97,20 @@ class ArchitectureTest {
                         "org.apache.commons.compress..",
                         "org.apache.commons.io..",
                         "org.mozilla.universalchardet..")));
+    }
+
+    @Test
+    void parquetIsAConnectorLikeAnyOther() {
+        mayUse(
+                resideInAPackage(PARQUET),
+                ENGINE_API
+                        .or(resideInAPackage(CONNECTORS).and(not(INTERNAL)))
+                        .or(resideInAnyPackage(
+                                "org.apache.parquet.format..",
+                                "shaded.parquet.org.apache.thrift..",
+                                "com.github.luben.zstd..",
+                                "io.airlift.compress..",
+                                "org.brotli..")));
     }
 
     @Test
@@ -160,6 +175,7 @@ class ArchitectureTest {
                 "offheap-state",
                 "engine",
                 "tools/connectors",
+                "tools/parquet",
                 "tools/sql",
                 "tools/monitoring",
                 "tools/jobs")) {

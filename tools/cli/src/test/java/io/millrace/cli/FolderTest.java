@@ -1,7 +1,7 @@
 package io.millrace.cli;
 
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.*;
 import java.nio.charset.StandardCharsets;
@@ -23,7 +23,9 @@ class FolderTest {
     private Path write(String name, String text) throws IOException {
         Path file = dir.resolve(name);
         Files.createDirectories(file.getParent());
-        try (OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(Files.newOutputStream(file)) : Files.newOutputStream(file)) {
+        try (OutputStream out = name.endsWith(".gz")
+                ? new GZIPOutputStream(Files.newOutputStream(file))
+                : Files.newOutputStream(file)) {
             out.write(text.getBytes(StandardCharsets.UTF_8));
         }
         return file;
@@ -62,8 +64,23 @@ class FolderTest {
                 "odd/*.csv | STAR"
             })
     void filesAreTakenOnceAndInNaturalOrder(String input, String symbols) throws IOException {
-        Map.of("a10.csv", "A10", "a2.csv", "A2", "b.csv.gz", "B", "sub/c.csv", "C", "sub/deep/d.csv", "D", "e.csv.tmp", "TMP", ".f.csv", "HIDDEN")
-                .forEach((name, symbol) -> assertThatCode(() -> write("in/" + name, HEADER + trade(2, symbol, "1"))).doesNotThrowAnyException());
+        Map.of(
+                        "a10.csv",
+                        "A10",
+                        "a2.csv",
+                        "A2",
+                        "b.csv.gz",
+                        "B",
+                        "sub/c.csv",
+                        "C",
+                        "sub/deep/d.csv",
+                        "D",
+                        "e.csv.tmp",
+                        "TMP",
+                        ".f.csv",
+                        "HIDDEN")
+                .forEach((name, symbol) -> assertThatCode(() -> write("in/" + name, HEADER + trade(2, symbol, "1")))
+                        .doesNotThrowAnyException());
         for (String other : List.of("_SUCCESS", "_metadata", ".a2.csv.crc", "README.md", "_temporary/0/x.csv")) {
             write("in/" + other, "no data");
         }
@@ -75,7 +92,8 @@ class FolderTest {
         Outcome outcome = sql("SELECT symbol FROM t", input);
 
         assertThat(outcome.results().lines().skip(1)).containsExactly(symbols.split(" "));
-        assertThat(outcome.err().contains("passed over, as no data")).isEqualTo(input.equals("in") || input.endsWith("*.csv") && input.startsWith("in"));
+        assertThat(outcome.err().contains("passed over, as no data"))
+                .isEqualTo(input.equals("in") || (input.endsWith("*.csv") && input.startsWith("in")));
     }
 
     @Test
@@ -86,26 +104,37 @@ class FolderTest {
     @Test
     void foldersGiveColumnsThatTakeRolesAndServeInConditions() throws IOException {
         write("in/date=2024-01-02/symbol=BTC%2FUSD/venue=X/part-0.csv", "time,price,size\n09:30:00,5,1\n");
-        write("in/date=2024-01-03/symbol=A+B/venue=__HIVE_DEFAULT_PARTITION__/part-0.csv", "time,price,size\n09:31:00,6,1\n");
+        write(
+                "in/date=2024-01-03/symbol=A+B/venue=__HIVE_DEFAULT_PARTITION__/part-0.csv",
+                "time,price,size\n09:31:00,6,1\n");
         write("in/date=2024-01-04/symbol=LOSES/venue=X/part-0.csv", "time,Symbol,price,size\n09:32:00,WINS,7,1\n");
 
-        assertThat(Outcome.of("bars --every 1d --where", new Word("venue = 'X'"), dir.resolve("in")).results().lines().skip(1))
+        assertThat(Outcome.of("bars --every 1d --where", new Word("venue = 'X'"), dir.resolve("in"))
+                        .results()
+                        .lines()
+                        .skip(1))
                 .satisfiesExactly(
-                        bar -> assertThat(bar).contains("2024-01-02T00", "BTC/USD"), bar -> assertThat(bar).contains("2024-01-04T00", "WINS"));
-        assertThat(sql("SELECT symbol, price FROM t WHERE venue IS NULL", "in").results()).isEqualTo("symbol,price\nA+B,6\n");
+                        bar -> assertThat(bar).contains("2024-01-02T00", "BTC/USD"),
+                        bar -> assertThat(bar).contains("2024-01-04T00", "WINS"));
+        assertThat(sql("SELECT symbol, price FROM t WHERE venue IS NULL", "in").results())
+                .isEqualTo("symbol,price\nA+B,6\n");
     }
 
     @Test
     void journalsWithOtherScalesAndWidthsAreOneInput() throws IOException {
         Path first = write("1.csv", HEADER + trade(2, "A", "1.5"));
         Path second = write("2.csv", HEADER + trade(3, "A_SYMBOL_OF_MORE_THAN_16_BYTES", "123456789.12345"));
-        Outcome.of("bars --every 1m", first, "--dir", dir.resolve("runs/desk=7/mon")).results();
-        Outcome.of("bars --every 1m", second, "--dir", dir.resolve("runs/desk=8/tue")).results();
+        Outcome.of("bars --every 1m", first, "--dir", dir.resolve("runs/desk=7/mon"))
+                .results();
+        Outcome.of("bars --every 1m", second, "--dir", dir.resolve("runs/desk=8/tue"))
+                .results();
         String bars = Outcome.of("bars --every 1d", first, second).results();
 
         assertThat(Outcome.of("bars --every 1d", dir.resolve("runs")).results()).isEqualTo(bars);
-        assertThat(Outcome.of("bars --every 1d", dir.resolve("runs/*/{mon,tue}")).results()).isEqualTo(bars);
-        assertThat(sql("SELECT desk + 1 AS next FROM t", "runs").results()).isEqualTo("next\n8\n9\n");
+        assertThat(Outcome.of("bars --every 1d", dir.resolve("runs/*/{mon,tue}"))
+                        .results())
+                .isEqualTo(bars);
+        assertThat(sql("SELECT desk + 1 AS n FROM t", "runs").results()).isEqualTo("n\n8\n9\n");
         Outcome.of("bars --every 1d", dir).assertRefused(2, "both files", "pattern");
     }
 
@@ -116,10 +145,12 @@ class FolderTest {
         Object[] command = {"bars --every 1d", in, "--dir", in.resolve("run"), "--out", in.resolve("run/bars.csv")};
 
         Outcome.of("bars --every 1d", in, "--out", in.resolve("bars.csv")).assertRefused(2, "part of the input");
-        Outcome.of("bars --every 1d", in.resolve("*.csv"), "--late", in.resolve("late.csv")).assertRefused(2, "part of the input");
+        Outcome.of("bars --every 1d", in.resolve("*.csv"), "--late", in.resolve("late.csv"))
+                .assertRefused(2, "part of the input");
         Outcome.of(command).results();
         assertThat(Outcome.of(command).err()).contains("already finished");
-        Outcome.of("bars --every 1d", in.resolve("*.csv"), "--out", in.resolve("bars.jsonl")).results();
+        Outcome.of("bars --every 1d", in.resolve("*.csv"), "--out", in.resolve("bars.jsonl"))
+                .results();
     }
 
     @Test
@@ -127,7 +158,9 @@ class FolderTest {
         write("in/2.csv", day(2, 3000));
         write("in/3.csv", day(3, 3000) + trade(3, "S0", "oops"));
         Path last = write("in/4.csv", day(4, 3000));
-        Object[] command = {"bars --every 1d --strict", dir.resolve("in"), "--dir", dir.resolve("run"), "--out", dir.resolve("bars.csv")};
+        Object[] command = {
+            "bars --every 1d --strict", dir.resolve("in"), "--dir", dir.resolve("run"), "--out", dir.resolve("bars.csv")
+        };
         assertThat(Outcome.of(command).err()).contains("oops");
         write("in/3.csv", day(3, 3000) + trade(3, "S0", "3"));
         String undisturbed = Outcome.of("bars --every 1d", dir.resolve("in")).results();
@@ -160,8 +193,11 @@ class FolderTest {
                 Main.class.getName(),
                 "bars --every 1d",
                 dir.resolve("in")));
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+        Process process = new ProcessBuilder(command)
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
 
-        assertThat(process.getInputStream()).hasContent(Outcome.of(named.toArray()).results());
+        assertThat(process.getInputStream())
+                .hasContent(Outcome.of(named.toArray()).results());
     }
 }

@@ -1,27 +1,20 @@
 package io.millrace.connectors;
 
 import io.millrace.connectors.internal.file.FileOutput;
-import io.millrace.connectors.output.Publishing;
-import io.millrace.connectors.internal.sink.RowsOfBatches;
-import java.util.function.Function;
-import io.millrace.connectors.internal.sink.DatePattern;
-import io.millrace.connectors.internal.sink.Encoders;
-import io.millrace.connectors.internal.output.CompressingEncoder;
-import io.millrace.connectors.internal.output.Codec;
-import io.millrace.connectors.internal.csv.CsvEncoder;
-
-import io.millrace.connectors.internal.json.JsonLinesEncoder;
 import io.millrace.connectors.internal.kafka.KafkaTopic;
 import io.millrace.connectors.internal.kafka.TopicOptions;
 import io.millrace.connectors.internal.kafka.TopicSink;
 import io.millrace.connectors.internal.output.CellFormatter;
+import io.millrace.connectors.internal.output.Codec;
+import io.millrace.connectors.internal.output.CompressingEncoder;
 import io.millrace.connectors.internal.output.RejectFormatter;
 import io.millrace.connectors.internal.output.RowFormatter;
-import io.millrace.connectors.internal.output.TableEncoder;
-import io.millrace.connectors.internal.output.TextEncoder;
+import io.millrace.connectors.internal.sink.DatePattern;
 import io.millrace.connectors.internal.sink.DiscardingSink;
+import io.millrace.connectors.internal.sink.Encoders;
 import io.millrace.connectors.internal.sink.OutputFiles;
 import io.millrace.connectors.internal.sink.OutputNames;
+import io.millrace.connectors.internal.sink.RowsOfBatches;
 import io.millrace.connectors.internal.sink.StreamSink;
 import io.millrace.connectors.internal.sink.StreamTarget;
 import io.millrace.connectors.output.ClosedPipeException;
@@ -31,6 +24,7 @@ import io.millrace.connectors.output.OutputException;
 import io.millrace.connectors.output.OutputFormat;
 import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.connectors.output.OutputTransport;
+import io.millrace.connectors.output.Publishing;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.diagnostic.Diagnostic;
@@ -52,6 +46,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +72,7 @@ public final class RowOutput {
         private @Nullable OutputFormat ownFormat;
         private boolean isSync;
         private boolean appends;
- private Publishing publishing = Publishing.AT_STOP;
+        private Publishing publishing = Publishing.AT_STOP;
         private Format format = Format.CSV;
         private ZoneId zone = ZoneOffset.UTC;
         private Consumer<Diagnostic> diagnostics = KafkaTopic.SYSTEM_LOG;
@@ -221,7 +216,8 @@ public final class RowOutput {
         if (choices.file != null) {
             OutputNames.requireSuits(choices.file, format);
         }
-        return choices.with(copy -> { copy.format = format;
+        return choices.with(copy -> {
+            copy.format = format;
             copy.ownFormat = null;
         });
     }
@@ -321,7 +317,8 @@ public final class RowOutput {
     private Sink<RowBatch> batches(Schema schema, boolean withKind) {
         OutputFormat own = choices.ownFormat;
         if (own != null) {
-            Function<OutputBuffer, OutputEncoder<RowBatch>> encoders = out -> own.encoder(schema, withKind, choices.zone, out);
+            Function<OutputBuffer, OutputEncoder<RowBatch>> encoders =
+                    out -> own.encoder(schema, withKind, choices.zone, out);
             return files().map(files -> files.sink(encoders)).orElseGet(() -> streamSink(encoders));
         }
         return choices.topic == null
@@ -392,7 +389,8 @@ public final class RowOutput {
     }
 
     private <T> Function<OutputBuffer, OutputEncoder<T>> compressed(Function<OutputBuffer, OutputEncoder<T>> plain) {
-        Codec codec = choices.file == null ? null : OutputNames.codecOf(choices.file).orElse(null);
+        Codec codec =
+                choices.file == null ? null : OutputNames.codecOf(choices.file).orElse(null);
         return codec == null ? plain : out -> new CompressingEncoder<>(codec, plain, out);
     }
 

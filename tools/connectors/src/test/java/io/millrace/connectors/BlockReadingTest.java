@@ -14,7 +14,9 @@ import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.file.FileSource;
+import io.millrace.connectors.internal.input.Arguments;
 import io.millrace.connectors.internal.input.OpenedInputs;
+import io.millrace.connectors.internal.input.SourceInputs;
 import io.millrace.connectors.internal.layout.TypePolicy;
 import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.pump.Pump;
@@ -105,8 +107,14 @@ class BlockReadingTest {
     private List<Object> read(InputSource source, ColumnSelection selection, ReadSettings settings, boolean inBlocks) {
         List<Object> seen = new ArrayList<>();
         try {
-            OpenedInputs opened = OpenedInputs.open(
-                    List.of(source), selection.mapping(), true, settings, new TypePolicy(false, Optional.empty()));
+            OpenedInputs opened = new SourceInputs(
+                            new Arguments(List.of(source), List.of(), List.of()),
+                            selection.mapping(),
+                            true,
+                            settings,
+                            new TypePolicy(false, Optional.empty()),
+                            diagnostic -> {})
+                    .opened();
             PreparedInput input = opened.inputs().get(0);
             Pipeline pipeline = Pipeline.create();
             Source rows = pipeline.source(
@@ -119,7 +127,9 @@ class BlockReadingTest {
                     source instanceof BatchSource && inBlocks ? input.table() : watched(input.table(), inBlocks);
             try (Engine engine = Engine.builder(pipeline).workers(0).start()) {
                 new Pump(engine, () -> false)
-                        .run(Map.of(rows, List.of(new PreparedInput(table, input.copier(), 0, 1, 1))));
+                        .run(Map.of(
+                                rows,
+                                List.of(new PreparedInput(table, input.copier(), 0, "input-1", 1, Long.MIN_VALUE))));
                 seen.add(engine.stats().rows());
             }
             seen.addAll(rejects);

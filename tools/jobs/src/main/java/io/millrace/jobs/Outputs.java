@@ -1,6 +1,5 @@
 package io.millrace.jobs;
 
-import io.millrace.connectors.output.Publishing;
 import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
 import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;
@@ -9,6 +8,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.RowOutput;
+import io.millrace.connectors.output.Publishing;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
@@ -60,7 +60,9 @@ final class Outputs {
         boolean isFile() {
             return !isStdout()
                     && !isTopic()
-                    && (Files.isRegularFile(Path.of(spec.to())) || Files.isDirectory(Path.of(spec.to())) || !Files.exists(Path.of(spec.to())));
+                    && (Files.isRegularFile(Path.of(spec.to()))
+                            || Files.isDirectory(Path.of(spec.to()))
+                            || !Files.exists(Path.of(spec.to())));
         }
     }
 
@@ -158,11 +160,15 @@ final class Outputs {
     Optional<RowOutput> of(String sink, Format ofJob) {
         return of(sink).map(output -> {
             Place place = requireNonNull(places.get(sink));
-            boolean isShown =
-                    unnamed(place, ofJob) == Format.CSV && place.isStdout() && context.streams().outIsTerminal();
+            boolean isShown = unnamed(place, ofJob) == Format.CSV
+                    && place.isStdout()
+                    && context.streams().outIsTerminal();
             Format format = place.spec.askedFormat().orElse(isShown ? Format.TABLE : unnamed(place, ofJob));
-            if (format == Format.PARQUET && place.isStdout() && context.streams().outIsTerminal()) {
-                throw new SettingException("Parquet is not for a terminal. Name a file, as in {}.", OUT.to("results.parquet"));
+            if (format == Format.PARQUET
+                    && place.isStdout()
+                    && context.streams().outIsTerminal()) {
+                throw new SettingException(
+                        "Parquet is not for a terminal. Name a file, as in {}.", OUT.to("results.parquet"));
             }
             return output.format(format);
         });

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.collection;
 
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
+
 /**
  * The form of a {@link TimeIndex} that changes far from its ends: a B+ tree that counts its entries, so that they are
  * found by index as well as by time. It lies in the index's one blob, and names its nodes by their offsets there. Nodes

@@ -2,20 +2,22 @@ package io.millrace.internal.operator.collection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import io.millrace.internal.state.memory.Memory;
-import java.util.SplittableRandom;
-import io.millrace.internal.state.memory.NativeBuffer;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import io.millrace.internal.state.memory.Arena;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
+import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.memory.NativeBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
-import org.junit.jupiter.api.Test;
-import io.millrace.internal.state.memory.Blobs;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import io.millrace.internal.state.memory.MemoryBudget;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 class TimeIndexTest {
     private final Arena arena = new Arena(MemoryBudget.unlimited().account("test"));
     private final Blobs blobs = new Blobs(arena);
@@ -56,7 +58,8 @@ class TimeIndexTest {
                 while (model.size() != target) {
                     boolean atAnEnd = random.nextInt(4) < round % 4;
                     if (model.isEmpty() || random.nextInt(4) > 0 == grows) {
-                        long time = atAnEnd && !model.isEmpty() ? model.get(model.size() - 1)[0] + 1 : random.nextInt(span);
+                        long time =
+                                atAnEnd && !model.isEmpty() ? model.get(model.size() - 1)[0] + 1 : random.nextInt(span);
                         int place = countBefore(model, time + random.nextInt(2));
                         model.add(place, new long[] {time, random.nextLong()});
                         index.insert(place, time, model.get(place)[1]);
@@ -109,14 +112,17 @@ class TimeIndexTest {
                 index.remove(index.countBefore(time));
             }
             byte[] after = stored();
-            assertThat(IntStream.range(0, before.length).filter(i -> before[i] != after[i]).count()).isLessThan(4096);
+            assertThat(IntStream.range(0, before.length)
+                            .filter(i -> before[i] != after[i])
+                            .count())
+                    .isLessThan(4096);
         }
     }
 
     @Test
     void aTreeCanBeCopiedToAnotherAddressAsASnapshotDoes() {
         for (int i = 0; i < 2000; i++) {
-            long time = i * 7919 % 2000;
+            long time = i * 7919L % 2000;
             index.insert(index.countBefore(time), time, -time);
         }
         byte[] bytes = stored();

@@ -1,6 +1,7 @@
 package io.millrace.internal.journal.format;
 
 import java.util.List;
+
 /**
  * Some entries that follow one another in a file, which a reader may skip if it wants none of their rows.
  *

@@ -1,14 +1,15 @@
 package io.millrace.internal.journal.format;
 
-import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import java.util.zip.CRC32C;
-import java.util.List;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
-import java.io.IOException;
+
 /**
  * The index beside a journal file, which lists its {@linkplain Stretch stretches}. It only saves time: it is never forced, and
  * entries that it lacks are read.
@@ -59,8 +60,17 @@ public final class StretchFile {
 
     /** Begins a record, which goes on with {@link #putTimes} for each source, and ends with {@link #seal}. */
     public static void begin(
-            ByteBuffer into, int sources, long firstSequence, long lastSequence, int lastPosition, long lastClockNanos) {
-        into.putInt(sources).putLong(firstSequence).putLong(lastSequence).putInt(lastPosition).putLong(lastClockNanos);
+            ByteBuffer into,
+            int sources,
+            long firstSequence,
+            long lastSequence,
+            int lastPosition,
+            long lastClockNanos) {
+        into.putInt(sources)
+                .putLong(firstSequence)
+                .putLong(lastSequence)
+                .putInt(lastPosition)
+                .putLong(lastClockNanos);
     }
 
     public static void putTimes(ByteBuffer into, int source, int column, long least, long greatest) {
@@ -71,6 +81,7 @@ public final class StretchFile {
         into.putInt(checksum(into, recordStart, into.position()));
     }
 
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer was allocated here.
     private int checksum(ByteBuffer bytes, int from, int to) {
         checksum.reset();
         checksum.update(journalId, 0, journalId.length);

@@ -1,12 +1,12 @@
 package io.millrace.internal.journal.read;
 
-import io.millrace.internal.journal.format.Stretch;
 import static io.millrace.internal.journal.format.QueueFormat.LENGTH_BYTES;
 
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.format.EntryFormat;
 import io.millrace.internal.journal.format.FileHead;
 import io.millrace.internal.journal.format.QueueFormat;
+import io.millrace.internal.journal.format.Stretch;
 import java.nio.file.Path;
 import java.util.UUID;
 

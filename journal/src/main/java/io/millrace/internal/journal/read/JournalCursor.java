@@ -1,9 +1,9 @@
 package io.millrace.internal.journal.read;
 
-import io.millrace.internal.journal.format.Stretch;
 import io.millrace.internal.journal.JournalDamageException;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.Stretch;
 import java.nio.file.Path;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -173,10 +173,10 @@ public final class JournalCursor implements AutoCloseable {
         EntryReader left = file;
         file = other;
         left.close();
- turnRewriterToFile();
- if (skipper != null) {
- skipper.turnTo(file);
- }
+        turnRewriterToFile();
+        if (skipper != null) {
+            skipper.turnTo(file);
+        }
     }
 
     /** From now on, preambles and payloads are as this shows them. It is closed with the cursor. */

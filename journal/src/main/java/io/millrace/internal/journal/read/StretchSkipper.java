@@ -1,12 +1,13 @@
 package io.millrace.internal.journal.read;
 
-import io.millrace.internal.journal.format.StretchFile;
-import java.util.Comparator;
 import io.millrace.internal.journal.format.Stretch;
-import java.util.UUID;
-import java.util.List;
+import io.millrace.internal.journal.format.StretchFile;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.Predicate;
+
 /** Moves a reader past the stretches of its file that are not wanted. For one thread. */
 final class StretchSkipper {
     private final StretchFile format;

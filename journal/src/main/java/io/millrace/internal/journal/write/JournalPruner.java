@@ -1,14 +1,14 @@
 package io.millrace.internal.journal.write;
 
-import java.nio.file.Files;
-import io.millrace.internal.journal.format.StretchFile;
 import io.millrace.internal.journal.Disk;
 import io.millrace.internal.journal.JournalException;
 import io.millrace.internal.journal.format.FileHead;
+import io.millrace.internal.journal.format.StretchFile;
 import io.millrace.internal.journal.read.FileListing;
 import io.millrace.internal.journal.read.JournalFile;
 import io.millrace.internal.journal.read.JournalSurvey;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableMap;
@@ -86,7 +86,7 @@ public final class JournalPruner {
                     // One name at a time, so that a loss of power leaves no gap.
                     disk.forceDirectory(journalDir);
                     Files.deleteIfExists(StretchFile.beside(listing.path(number)));
- disk.delete(listing.path(number));
+                    disk.delete(listing.path(number));
                 }
             } catch (IOException e) {
                 throw JournalException.cannot("prune the journal", journalDir, e);

@@ -83,7 +83,7 @@ public final class JournalWriter implements AutoCloseable {
         bytes.set(survey.bytes());
         journalId = survey.journalId().orElseGet(UUID::randomUUID);
         stretches = new StretchWriter(journalId);
- int oldestFile = newestFile < 0 ? 0 : survey.files().get(0).number();
+        int oldestFile = newestFile < 0 ? 0 : survey.files().get(0).number();
         forcer = new FileForcer(journalDir, disk, oldestFile);
         try {
             queue = new QueueAppender(journalDir, newestFile + 1);
@@ -155,8 +155,8 @@ public final class JournalWriter implements AutoCloseable {
             Interrupts.resume(interrupted);
         }
         stretches.appended(sequence, (int) queue.position() - QueueFormat.LENGTH_BYTES, clockNanos, entryBytes);
- grow(entryBytes);
- lastClockNanos = clockNanos;
+        grow(entryBytes);
+        lastClockNanos = clockNanos;
         lastSequence.setRelease(sequence);
         return sequence;
     }
@@ -222,8 +222,8 @@ public final class JournalWriter implements AutoCloseable {
         int number = newestFile + 1;
         try {
             stretches.beginFile(FileNames.path(journalDir, number), head.firstSequence());
- queue.beginFile(number, head);
- } catch (IOException | RuntimeException | Error e) {
+            queue.beginFile(number, head);
+        } catch (IOException | RuntimeException | Error e) {
             throw fail(e);
         }
         newestFile = number;
@@ -347,8 +347,8 @@ public final class JournalWriter implements AutoCloseable {
         closed = true;
         try (AcknowledgedFile note = acknowledged) {
             queue.close();
- stretches.endFile();
- } catch (IOException e) {
+            stretches.endFile();
+        } catch (IOException e) {
             throw JournalException.cannot("close the journal", journalDir, e);
         } finally {
             lock.dismiss(journalDir);

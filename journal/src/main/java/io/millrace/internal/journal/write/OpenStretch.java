@@ -1,8 +1,9 @@
 package io.millrace.internal.journal.write;
 
-import java.util.Arrays;
 import io.millrace.internal.journal.format.StretchFile;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
+
 /** A {@link io.millrace.internal.journal.format.Stretch} that is still growing. It is used again for the next. */
 final class OpenStretch {
     private static final int NO_ROWS = -1;

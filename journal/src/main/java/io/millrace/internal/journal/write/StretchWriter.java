@@ -1,14 +1,15 @@
 package io.millrace.internal.journal.write;
 
 import io.millrace.internal.journal.format.StretchFile;
-import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.UUID;
-import java.nio.ByteBuffer;
-import java.io.OutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes the {@link StretchFile} of each journal file. After each append, the journal's owner says what the entry was, under the
  * same lock. An entry that it says nothing of is in no stretch.
@@ -130,6 +131,7 @@ public final class StretchWriter {
     }
 
     /** A stream, unlike a channel, outlives an interrupt. */
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer was allocated here.
     private void flush() {
         try {
             if (path != null) {

@@ -1,9 +1,9 @@
 package io.millrace.cli.command;
 
-import io.millrace.connectors.output.Publishing;
 import io.millrace.cli.render.Messages;
 import io.millrace.connectors.RowOutput;
 import io.millrace.connectors.output.OutputException;
+import io.millrace.connectors.output.Publishing;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.jobs.spec.SettingException;
 import java.io.Console;

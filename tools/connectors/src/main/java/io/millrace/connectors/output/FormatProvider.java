@@ -1,8 +1,9 @@
 package io.millrace.connectors.output;
 
-import io.millrace.row.Schema;
 import io.millrace.connectors.spelling.Format;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
+
 /** Writes a {@link Format} that lives in a module of its own. {@link java.util.ServiceLoader} finds it when that format is first used. */
 public interface FormatProvider {
     /** The format that it writes. */

@@ -1,29 +1,29 @@
 package io.millrace.connectors.internal.file;
 
-import io.millrace.connectors.output.OutputException;
-import io.millrace.row.TextColumn;
-import io.millrace.connectors.output.Publishing;
-import java.nio.ByteBuffer;
-import io.millrace.diagnostic.Message;
-import java.util.ArrayList;
-import io.millrace.diagnostic.Diagnostic;
-import java.util.Objects;
-import java.time.Instant;
-import java.util.SortedSet;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Queue;
-import java.time.ZoneId;
-import java.util.function.Function;
 import io.millrace.connectors.internal.sink.DatePattern;
-import io.millrace.row.TimestampColumn;
+import io.millrace.connectors.output.OutputException;
+import io.millrace.connectors.output.Publishing;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.SinkPosition;
-import java.io.IOException;
-import io.millrace.row.Schema;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.SortedSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each result to the sink of its day. A result's time is its {@code window_start} if it has one, so that a revised window goes where
@@ -103,10 +103,14 @@ final class DailySink implements StoredSink<Row> {
         this.zone = zone;
         this.sinks = sinks;
         pattern = new DatePattern(output.path());
-        windowStart = schema.has(WINDOW_START) && schema.column(WINDOW_START) instanceof TimestampColumn start ? start : null;
-        maxHeldRows = HELD_BYTES / schema.columns().stream()
-                .mapToInt(column -> column instanceof TextColumn ? CELL_BYTES + column.type().precision() / 4 : CELL_BYTES)
-                .sum();
+        windowStart =
+                schema.has(WINDOW_START) && schema.column(WINDOW_START) instanceof TimestampColumn start ? start : null;
+        maxHeldRows = HELD_BYTES
+                / schema.columns().stream()
+                        .mapToInt(column -> column instanceof TextColumn
+                                ? CELL_BYTES + column.type().precision() / 4
+                                : CELL_BYTES)
+                        .sum();
     }
 
     @Override
@@ -263,14 +267,18 @@ final class DailySink implements StoredSink<Row> {
         SortedSet<LocalDate> others = pattern.existingDays();
         days.forEach(day -> others.remove(day.date));
         if (!others.isEmpty()) {
-            String words = "{} also matches days that this run has not written: {} in all, from {} to {}. Remove them if they do not belong with its results.";
+            String words =
+                    "{} also matches days that this run has not written: {} in all, from {} to {}. Remove them if they do not belong with its results.";
             Message warning = Message.of(words, output.path(), others.size(), others.first(), others.last());
-            output.diagnostics().accept(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_RESULTS, output.path().toString(), warning));
+            output.diagnostics()
+                    .accept(Diagnostic.of(
+                            Diagnostic.Kind.DOUBTFUL_RESULTS, output.path().toString(), warning));
         }
     }
 
     /** After the header, for each day: its number from 1970, its results, those it holds, and the length and bytes of its position. */
     @Override
+    @SuppressWarnings("ByteBufferBackingArray") // The buffer was allocated here.
     public byte[] checkpoint() throws IOException {
         int bytes = 0;
         for (Day day : days) {

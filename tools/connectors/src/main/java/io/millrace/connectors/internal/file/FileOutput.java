@@ -1,18 +1,19 @@
 package io.millrace.connectors.internal.file;
 
-import java.nio.file.Files;
 import io.millrace.connectors.internal.sink.DatePattern;
-import java.nio.file.Path;
-import io.millrace.connectors.output.Publishing;
-import io.millrace.extension.Sink;
-import java.util.function.Consumer;
-import java.time.ZoneId;
-import io.millrace.connectors.output.OutputEncoder;
-import java.util.function.Function;
-import io.millrace.diagnostic.Diagnostic;
 import io.millrace.connectors.output.OutputBuffer;
-import io.millrace.row.Schema;
+import io.millrace.connectors.output.OutputEncoder;
+import io.millrace.connectors.output.Publishing;
+import io.millrace.diagnostic.Diagnostic;
+import io.millrace.extension.Sink;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /**
  * One output that goes to regular files. It puts together the sinks that write it.
  *
@@ -49,7 +50,8 @@ public record FileOutput(Path path, Content content, Publishing publishing, Cons
         return timed(new DailySink(this, schema, zone, file -> sinkAt(file, encoders, limit)));
     }
 
-    private <T> StoredSink<T> sinkAt(Path place, Function<OutputBuffer, OutputEncoder<T>> encoders, OpenFileLimit limit) {
+    private <T> StoredSink<T> sinkAt(
+            Path place, Function<OutputBuffer, OutputEncoder<T>> encoders, OpenFileLimit limit) {
         Function<Path, FileSink<T>> files = file -> {
             OutputBuffer buffer = new OutputBuffer();
             return new FileSink<>(encoders.apply(buffer), buffer, file, this, limit);

@@ -1,8 +1,6 @@
 package io.millrace.connectors.internal.file;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /**
  * How far a file had been written at a checkpoint. The manifest checksums it.

@@ -1,19 +1,14 @@
 package io.millrace.connectors.internal.file;
 
-import io.millrace.connectors.output.OutputException;
-import java.nio.file.Files;
-import io.millrace.connectors.internal.output.TableEncoder;
 import io.millrace.connectors.internal.sink.EncodingSink;
 import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.OutputEncoder;
-import io.millrace.connectors.output.OutputMismatchException;
-import io.millrace.diagnostic.Diagnostic;
-import io.millrace.diagnostic.Message;
+import io.millrace.connectors.output.OutputException;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.Consumer;
 
 /**
  * Writes each result to a regular file exactly once, whatever restarts come between. The bytes follow from the results

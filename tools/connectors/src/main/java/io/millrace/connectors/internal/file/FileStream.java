@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.file;
 
-import org.jspecify.annotations.Nullable;
 import java.io.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -8,6 +7,7 @@ import java.nio.file.*;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of a regular file. Hundreds of files may be read in turns, so only a few streams of a process keep a descriptor. The others open their file

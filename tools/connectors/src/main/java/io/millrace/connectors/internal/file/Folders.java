@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.file;
 
+import io.millrace.connectors.internal.sink.OutputFiles;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Objects;
-import java.nio.file.Files;
-import io.millrace.connectors.internal.sink.OutputFiles;
-import java.nio.file.Path;
-import java.io.IOException;
+
 /** Changes to folders that survive a loss of power. */
 final class Folders {
     private Folders() {}

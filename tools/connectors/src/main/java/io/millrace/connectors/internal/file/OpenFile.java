@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
-import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.output.OutputException;
 import java.io.Closeable;
@@ -36,8 +35,6 @@ final class OpenFile implements Closeable {
     private final FileChannel file;
     private final FileChannel appender;
     private final @Nullable Object key;
-
-    
 
     private boolean entryIsDurable;
 
@@ -91,8 +88,10 @@ final class OpenFile implements Closeable {
 
     /** Appends some of a range of bytes, and returns how many. */
     int append(byte[] bytes, int from, int to) throws IOException {
-        return appender.write(
-                CHUNK.get().clear().put(bytes, from, Math.min(CHUNK_BYTES, to - from)).flip());
+        return appender.write(CHUNK.get()
+                .clear()
+                .put(bytes, from, Math.min(CHUNK_BYTES, to - from))
+                .flip());
     }
 
     void appendAllOf(OpenFile other) throws IOException {

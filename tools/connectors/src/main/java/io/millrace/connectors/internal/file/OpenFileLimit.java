@@ -1,8 +1,9 @@
 package io.millrace.connectors.internal.file;
 
+import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.io.IOException;
+
 /** Keeps few of an output's files open, however many days it has. A file that it suspends opens itself again when needed. */
 final class OpenFileLimit {
     private static final int MAX_OPEN = 16;

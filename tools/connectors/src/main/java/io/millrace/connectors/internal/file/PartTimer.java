@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.file;
 
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ScheduledExecutorService;
 import io.millrace.extension.Sink;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Has a sink publish a part as soon as it has results, but at most every 30 seconds. It needs a thread, since the engine does not call a
  * sink while the input is quiet. A failure on that thread is thrown by the engine's next call.

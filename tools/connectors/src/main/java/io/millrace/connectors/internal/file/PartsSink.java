@@ -1,23 +1,24 @@
 package io.millrace.connectors.internal.file;
 
+import io.millrace.connectors.internal.sink.OutputFiles;
+import io.millrace.connectors.internal.sink.Part;
 import io.millrace.connectors.output.OutputException;
-import java.nio.ByteBuffer;
-import java.util.NavigableSet;
-import java.util.List;
-import java.util.Set;
+import io.millrace.connectors.output.OutputMismatchException;
 import io.millrace.connectors.output.Publishing;
 import io.millrace.diagnostic.Message;
-import java.util.Objects;
-import io.millrace.connectors.output.OutputMismatchException;
-import java.nio.file.Files;
-import io.millrace.connectors.internal.sink.OutputFiles;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
-import io.millrace.connectors.internal.sink.Part;
-import java.nio.file.Path;
-import java.util.function.Function;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Writes a folder of {@link Part}s, each of which appears whole. The open part grows under a hidden name beside the folder. Where a part
  * ends depends on the clock, so a recovery reads from the names which results the folder has, and skips those.
@@ -49,7 +50,8 @@ final class PartsSink<T> implements StoredSink<T> {
     public long open(SinkPosition checkpointed) throws IOException {
         given = checkpointed.results();
         journaled = checkpointed.bytes().length > 0;
-        ByteBuffer position = given == 0 ? ByteBuffer.allocate(Long.BYTES) : PositionHeader.PARTS.read(checkpointed, folder);
+        ByteBuffer position =
+                given == 0 ? ByteBuffer.allocate(Long.BYTES) : PositionHeader.PARTS.read(checkpointed, folder);
         long publishedThen = position.getLong();
         byte[] ofOpenPart = new byte[position.remaining()];
         position.get(ofOpenPart);
@@ -70,7 +72,10 @@ final class PartsSink<T> implements StoredSink<T> {
         if (Files.isRegularFile(folder)) {
             if (given > 0) {
                 throw new OutputMismatchException(
-                        Message.of("{} is a file, but the run had made it a folder of parts. Move the file away, and run again.", folder), null);
+                        Message.of(
+                                "{} is a file, but the run had made it a folder of parts. Move the file away, and run again.",
+                                folder),
+                        null);
             }
             Files.delete(folder);
         }
@@ -102,7 +107,8 @@ final class PartsSink<T> implements StoredSink<T> {
             // A replay has written the folder anew, with other parts.
             published = Objects.requireNonNull(ends.ceiling(given));
         } else {
-            String words = "{} lacks the part that begins after {} results, but the run had published {}. Put it back as the run left it.";
+            String words =
+                    "{} lacks the part that begins after {} results, but the run had published {}. Put it back as the run left it.";
             throw new OutputMismatchException(Message.of(words, folder, ends.last(), publishedThen), output.path());
         }
         for (int i = parts.size() - 1; i >= 0; i--) {
@@ -148,7 +154,8 @@ final class PartsSink<T> implements StoredSink<T> {
     @Override
     public void recovered() throws IOException {
         if (published > given) {
-            String words = "{} has {} results, but the journal now gives only {}, so the job or the folder has changed. Resume with the job as it was.";
+            String words =
+                    "{} has {} results, but the journal now gives only {}, so the job or the folder has changed. Resume with the job as it was.";
             throw new OutputMismatchException(Message.of(words, folder, published, given), output.path());
         }
         recovered = true;

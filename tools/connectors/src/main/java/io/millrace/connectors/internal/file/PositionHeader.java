@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.file;
 
-import io.millrace.diagnostic.Message;
-import java.nio.ByteOrder;
 import io.millrace.connectors.output.OutputMismatchException;
-import java.nio.file.Path;
+import io.millrace.diagnostic.Message;
 import io.millrace.extension.SinkPosition;
-import java.nio.ByteBuffer;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+
 /** What each kind of position starts with: its magic and its version, little-endian like the numbers that follow. */
 enum PositionHeader {
     /** "MROP": a {@link FilePosition} in text, or in a program's own format. */

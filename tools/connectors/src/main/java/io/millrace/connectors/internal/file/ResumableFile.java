@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
@@ -74,8 +73,8 @@ final class ResumableFile {
                 throw damaged("has other contents");
             }
         } catch (IOException e) {
- suspend();
- throw e;
+            suspend();
+            throw e;
         }
     }
 
@@ -228,7 +227,9 @@ final class ResumableFile {
         // A header that has not been written yet is still to come.
         if (actualBytes == 0 && writtenBytes > 0) {
             append(header, 0, header.length);
-        } else if (actualBytes > 0 && output.content().isText() && !Arrays.equals(file().copyOf(actualBytes - 1, 1), new byte[] {'\n'})) {
+        } else if (actualBytes > 0
+                && output.content().isText()
+                && !Arrays.equals(file().copyOf(actualBytes - 1, 1), new byte[] {'\n'})) {
             append(new byte[] {'\n'}, 0, 1);
         }
         writtenBytes = sizeBytes;
@@ -240,7 +241,7 @@ final class ResumableFile {
         OpenFile next = OpenFile.open(place);
         try (OpenFile old = file()) {
             open = next;
- location = place;
+            location = place;
             next.appendAllOf(old);
             next.force();
         }
@@ -276,7 +277,8 @@ final class ResumableFile {
     }
 
     private void warn(String warning) {
-        output.diagnostics().accept(Diagnostic.of(Diagnostic.Kind.OUTPUT_DISTURBED, path.toString(), Message.text(warning)));
+        output.diagnostics()
+                .accept(Diagnostic.of(Diagnostic.Kind.OUTPUT_DISTURBED, path.toString(), Message.text(warning)));
     }
 
     /** Makes what has been written durable. */

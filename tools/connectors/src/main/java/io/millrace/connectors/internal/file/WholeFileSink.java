@@ -1,14 +1,15 @@
 package io.millrace.connectors.internal.file;
 
-import java.nio.file.Files;
 import io.millrace.connectors.internal.sink.OutputFiles;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.millrace.connectors.output.Publishing;
-import java.util.function.Function;
 import io.millrace.extension.SinkPosition;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Writes a file under a hidden name, and renames it when it is whole. A run that goes on with it takes it back first. */
 final class WholeFileSink<T> implements StoredSink<T> {
     private final Publishing publishing;

@@ -1,8 +1,8 @@
 package io.millrace.connectors.internal.folder;
 
 import io.millrace.JournalReader;
-import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.InputSource;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.*;
@@ -23,7 +23,9 @@ public final class Folder implements InputSource {
     /** Empty for a file, for the directory of a run, and for a path with nothing at it and no wildcard in it. */
     public static Optional<Folder> at(Path path) {
         if (Files.exists(path)) {
-            return Files.isDirectory(path) && !JournalReader.exists(path) ? Optional.of(new Folder(path, path, Glob.ALL)) : Optional.empty();
+            return Files.isDirectory(path) && !JournalReader.exists(path)
+                    ? Optional.of(new Folder(path, path, Glob.ALL))
+                    : Optional.empty();
         }
         Path root = Objects.requireNonNullElse(path.getRoot(), Path.of(""));
         for (int i = 0; i < path.getNameCount(); i++) {
@@ -66,7 +68,7 @@ public final class Folder implements InputSource {
         return kind == NameKind.DATA || (kind.isHidden() ? glob.namesHidden() : isNamed && glob.namesEnding());
     }
 
-    /** @param excluded directories that are not searched */
+    /** What it holds now, outside the excluded directories. */
     public Listing list(List<Path> excluded) {
         try {
             return new FolderWalk(this).run(excluded);
@@ -102,7 +104,9 @@ public final class Folder implements InputSource {
             return absolute.toRealPath();
         } catch (IOException notThere) {
             Path parent = absolute.getParent();
-            return parent == null ? absolute : real(parent).resolve(absolute.getFileName()).normalize();
+            return parent == null
+                    ? absolute
+                    : real(parent).resolve(absolute.getFileName()).normalize();
         }
     }
 }

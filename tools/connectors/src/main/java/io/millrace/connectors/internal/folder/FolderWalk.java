@@ -1,11 +1,11 @@
 package io.millrace.connectors.internal.folder;
 
-import io.millrace.connectors.input.LayoutException;
-import io.millrace.connectors.input.InputException;
 import io.millrace.JournalReader;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import java.io.IOException;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.*;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.*;
 
 /** One search of a folder. Links are followed, but what several paths lead to is taken once, so that no loop is endless and no row counts twice. */
@@ -57,7 +57,8 @@ final class FolderWalk {
         }
         if (names.contains("_delta_log")) {
             throw new LayoutException(
-                    "{} is a Delta table, whose files also hold rows that have been deleted. Export the table, and name the export.", directory);
+                    "{} is a Delta table, whose files also hold rows that have been deleted. Export the table, and name the export.",
+                    directory);
         }
         folders.add(directory);
         Collections.sort(names);

@@ -23,7 +23,8 @@ final class Glob {
         try {
             regex = Pattern.compile(toRegex(text), Pattern.DOTALL);
         } catch (PatternSyntaxException e) {
-            throw new LayoutException("'{}' is no pattern. Close each brace, and give each range from low to high.", text);
+            throw new LayoutException(
+                    "'{}' is no pattern. Close each brace, and give each range from low to high.", text);
         }
     }
 
@@ -58,7 +59,8 @@ final class Glob {
             } else if (next == '*' || next == '?') {
                 regex.append(next == '*' ? "[^/]*" : "[^/]");
             } else {
-                regex.append(next < 128 && !Character.isLetterOrDigit(next) ? "\\" : "").append(next);
+                regex.append(next < 128 && !Character.isLetterOrDigit(next) ? "\\" : "")
+                        .append(next);
             }
         }
         return regex.toString();

@@ -15,7 +15,7 @@ import java.util.UUID;
 public record LaneInput(InputSource source, String lane, List<PartitionColumn> partitions) {
     private static final int MOST_PATH_CHARS = 150;
 
-    /** @param index the argument's, from 0 */
+    /** The lane of the argument with this index, from 0. */
     public static String laneOf(int index) {
         return "input-" + (index + 1);
     }

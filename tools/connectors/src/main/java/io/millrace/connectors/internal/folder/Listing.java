@@ -1,7 +1,7 @@
 package io.millrace.connectors.internal.folder;
 
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 
 /**
@@ -12,7 +12,7 @@ import java.util.List;
  * @param passedOver what the user may have meant as data, and is not read
  */
 public record Listing(List<Entry> entries, List<Path> folders, List<String> passedOver) {
-    /** @param name its path from the folder's root */
+    /** A file or a run, named by its path from the folder's root. */
     public record Entry(String name, Path path, BasicFileAttributes attributes) {
         public boolean isRun() {
             return attributes.isDirectory();

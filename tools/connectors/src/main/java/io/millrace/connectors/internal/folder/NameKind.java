@@ -13,7 +13,8 @@ enum NameKind {
     /** A README, a checksum, a script or the like. */
     DOCUMENT;
 
-    private static final Pattern DATA_ENDING = Pattern.compile("(?is).*\\.(csv|tsv|psv|dat|jsonl?|ndjson|parquet|gz|zst|zip)");
+    private static final Pattern DATA_ENDING =
+            Pattern.compile("(?is).*\\.(csv|tsv|psv|dat|jsonl?|ndjson|parquet|gz|zst|zip)");
     private static final Pattern MARKERS = Pattern.compile(
             "(?is)_[^=]*|~\\$.*|#.*#|thumbs\\.db|desktop\\.ini|.*(~|\\$folder\\$|\\.(crc|te?mp|part|partial|filepart|(cr)?download|inprogress|_copying_|swp|lock|pid))");
     private static final Pattern DOCUMENTS = Pattern.compile(
@@ -27,7 +28,9 @@ enum NameKind {
         } else if (endsAsData) {
             return DATA;
         }
-        return MARKERS.matcher(name).matches() ? MARKER : DOCUMENTS.matcher(name).matches() ? DOCUMENT : DATA;
+        return MARKERS.matcher(name).matches()
+                ? MARKER
+                : DOCUMENTS.matcher(name).matches() ? DOCUMENT : DATA;
     }
 
     boolean isHidden() {

@@ -5,8 +5,9 @@ import java.util.Comparator;
 
 /** Orders names as people count, so that {@code part-2} comes before {@code part-10}. It is the same in every locale. */
 public final class NaturalOrder {
-    public static final Comparator<String> OF_NAMES =
-            Comparator.<String, String>comparing(name -> name, NaturalOrder::compare).thenComparing(Comparator.naturalOrder());
+    public static final Comparator<String> OF_NAMES = Comparator.<String, String>comparing(
+                    name -> name, NaturalOrder::compare)
+            .thenComparing(Comparator.naturalOrder());
 
     private NaturalOrder() {}
 
@@ -18,7 +19,8 @@ public final class NaturalOrder {
             int oneEnd = endOfDigits(one, i);
             int otherEnd = endOfDigits(other, j);
             if (oneEnd > i && otherEnd > j) {
-                order = new BigInteger(one.substring(i, oneEnd)).compareTo(new BigInteger(other.substring(j, otherEnd)));
+                order = new BigInteger(one.substring(i, oneEnd))
+                        .compareTo(new BigInteger(other.substring(j, otherEnd)));
                 i = oneEnd;
                 j = otherEnd;
             } else {

@@ -18,12 +18,15 @@ public record PartitionColumn(String name, String value, boolean isWhole) {
 
     /** The columns of each of an input's files. */
     public static List<List<PartitionColumn>> of(List<Path> files) {
-        List<Map<String, String>> values = files.stream().map(PartitionColumn::valuesOf).toList();
+        List<Map<String, String>> values =
+                files.stream().map(PartitionColumn::valuesOf).toList();
         Map<String, Boolean> areWhole = new HashMap<>();
-        values.forEach(ofFile -> ofFile.forEach((name, value) -> areWhole.merge(name, WHOLE.matcher(value).matches(), Boolean::logicalAnd)));
+        values.forEach(ofFile -> ofFile.forEach(
+                (name, value) -> areWhole.merge(name, WHOLE.matcher(value).matches(), Boolean::logicalAnd)));
         return values.stream()
                 .map(ofFile -> ofFile.entrySet().stream()
-                        .map(column -> new PartitionColumn(column.getKey(), column.getValue(), areWhole.getOrDefault(column.getKey(), false)))
+                        .map(column -> new PartitionColumn(
+                                column.getKey(), column.getValue(), areWhole.getOrDefault(column.getKey(), false)))
                         .toList())
                 .toList();
     }
@@ -52,7 +55,9 @@ public record PartitionColumn(String name, String value, boolean isWhole) {
 
     /** Those of some columns that a file does not have itself. */
     static List<PartitionColumn> beyond(List<PartitionColumn> columns, List<String> own) {
-        return columns.stream().filter(column -> own.stream().noneMatch(column.name::equalsIgnoreCase)).toList();
+        return columns.stream()
+                .filter(column -> own.stream().noneMatch(column.name::equalsIgnoreCase))
+                .toList();
     }
 
     byte[] utf8() {

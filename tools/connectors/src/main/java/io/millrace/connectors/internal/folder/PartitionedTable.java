@@ -1,18 +1,18 @@
 package io.millrace.connectors.internal.folder;
 
-import io.millrace.connectors.internal.records.Records;
-import io.millrace.connectors.internal.table.ForwardingTable;
-import io.millrace.connectors.internal.records.MutableBytes;
-import io.millrace.connectors.internal.table.InputTable;
 import io.millrace.connectors.internal.records.CopiedCells;
+import io.millrace.connectors.internal.records.MutableBytes;
 import io.millrace.connectors.internal.records.RecordView;
-import org.jspecify.annotations.Nullable;
+import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Waiting;
+import io.millrace.connectors.internal.table.ForwardingTable;
 import io.millrace.connectors.internal.table.InputPosition;
+import io.millrace.connectors.internal.table.InputTable;
 import java.io.IOException;
 import java.util.*;
 import java.util.function.*;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A file of text, with the columns of its folders after its own. */
 public final class PartitionedTable extends ForwardingTable {
@@ -22,7 +22,8 @@ public final class PartitionedTable extends ForwardingTable {
     private PartitionedTable(InputTable table, List<PartitionColumn> added) {
         super(table);
         this.added = added;
-        columns = Stream.concat(table.columns().stream(), added.stream().map(PartitionColumn::name)).toList();
+        columns = Stream.concat(table.columns().stream(), added.stream().map(PartitionColumn::name))
+                .toList();
     }
 
     /** The table with those of the columns that it lacks. An empty file stays without columns. */
@@ -47,7 +48,8 @@ public final class PartitionedTable extends ForwardingTable {
     }
 
     @Override
-    public Optional<Records> readAfter(InputPosition known, Waiting waiting, BooleanSupplier stopped) throws IOException {
+    public Optional<Records> readAfter(InputPosition known, Waiting waiting, BooleanSupplier stopped)
+            throws IOException {
         return table.readAfter(known, waiting, stopped);
     }
 
@@ -67,7 +69,8 @@ public final class PartitionedTable extends ForwardingTable {
         protected void onRecord(Records record) {
             fault = record.fault();
             if (fault == null && record.cells() != ownWidth) {
-                fault = "has " + record.cells() + (record.cells() == 1 ? " field" : " fields") + " instead of " + ownWidth;
+                fault = "has " + record.cells() + (record.cells() == 1 ? " field" : " fields") + " instead of "
+                        + ownWidth;
             } else if (fault == null) {
                 cells.copy(record, ownWidth);
                 for (MutableBytes value : values) {

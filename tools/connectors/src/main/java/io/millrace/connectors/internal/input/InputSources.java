@@ -155,7 +155,7 @@ public final class InputSources {
     }
 
     /** The file, named pipe, folder or run at a path, or else the pattern that it spells. */
-    private static InputSource of(Path path) {
+    static InputSource of(Path path) {
         Optional<Folder> folder = Folder.at(path);
         if (folder.isPresent()) {
             return folder.get();

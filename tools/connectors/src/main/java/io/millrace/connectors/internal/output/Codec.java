@@ -1,11 +1,11 @@
 package io.millrace.connectors.internal.output;
 
+import com.github.luben.zstd.Zstd;
+import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.OutputException;
 import io.millrace.diagnostic.Message;
-import io.millrace.connectors.output.OutputBuffer;
-import java.io.OutputStream;
 import java.io.IOException;
-import com.github.luben.zstd.Zstd;
+import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** A compression whose members can be laid end to end, and are then read as one text. */

@@ -1,12 +1,13 @@
 package io.millrace.connectors.internal.output;
 
-import io.millrace.diagnostic.Message;
-import io.millrace.connectors.output.OutputMismatchException;
-import java.nio.ByteBuffer;
-import io.millrace.connectors.output.OutputEncoder;
-import java.util.function.Function;
 import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
+import io.millrace.connectors.output.OutputMismatchException;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.Function;
+
 /**
  * Compresses another encoder's text as a series of members. A member ends with the result that fills it, so the bytes follow from the
  * results alone. The text of the unfinished member is part of the state. A draft shows that text as small members, one more for each draft,
@@ -113,7 +114,8 @@ public final class CompressingEncoder<T> implements OutputEncoder<T> {
     public void resume(ByteBuffer state) throws IOException {
         if (state.get() != initial()) {
             throw new OutputMismatchException(
-                    Message.of("An output has had another compression so far. Resume with the name that it had."), null);
+                    Message.of("An output has had another compression so far. Resume with the name that it had."),
+                    null);
         }
         hasMember = state.get() != 0;
         byte[] held = new byte[state.getInt()];

@@ -90,6 +90,7 @@ public final class TimeParser {
     }
 
     /** A number below 32 that stands for the unit and the order of dates that it has learnt. It is 0 for neither. */
+    @SuppressWarnings("EnumOrdinal") // The number is only compared, within one run.
     public int learnt() {
         DateOrder order = dates.order();
         return (foundUnit == null ? 0 : 4 * (foundUnit.ordinal() + 1)) + (order == null ? 0 : order.ordinal() + 1);

@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.pump;
 
 import static java.util.Objects.requireNonNull;
+
 import io.millrace.Engine;
 import io.millrace.Lane;
 import io.millrace.RowWriter;
@@ -95,7 +96,7 @@ public final class LaneFeed {
         boolean hasDefaultBound =
                 source.timeColumn().isPresent() && source.outOfOrder().isEmpty();
         unsorted = input.isPipe() && hasDefaultBound ? new UnsortedHistoryCheck(engine, input.name()) : null;
-        }
+    }
 
     private RowWriter writer() {
         return requireNonNull(openWriter);
@@ -113,8 +114,8 @@ public final class LaneFeed {
     /** Starts to read, skips what the journal has, and checks that it is the same. A stop cuts that short. */
     void open(BooleanSupplier stopped, Waiting waiting, ParserPool parsers) {
         RowWriter writer = lane.writer(this::writePosition);
- openWriter = writer;
- Waiting afterFlush = silent -> {
+        openWriter = writer;
+        Waiting afterFlush = silent -> {
             writer.flush();
             waiting.beforeWait(silent);
         };
@@ -193,7 +194,7 @@ public final class LaneFeed {
 
     /** Reads up to the end of the turn or of the input, and journals it all. */
     void takeTurn(BooleanSupplier stopped) {
- RowWriter writer = writer();
+        RowWriter writer = writer();
         try {
             while (!exhausted) {
                 if (runs != null && copyRun(runs, writer)) {
@@ -207,7 +208,8 @@ public final class LaneFeed {
                     exhausted = true;
                 } else {
                     hasRecord = false;
-                    copyRecord(writer); if (!isInTurn()) {
+                    copyRecord(writer);
+                    if (!isInTurn()) {
                         break;
                     }
                 }
@@ -253,10 +255,11 @@ public final class LaneFeed {
     private void promise() {
         long least = timesToCome == null ? Long.MIN_VALUE : timesToCome.after(position.records);
         // Filled windows must not run past the last row, and the next may yet be rejected.
-long next = least == Long.MIN_VALUE ? least : Math.min(least - 1, greatestTime());
-if (next > promised) { promised = next;
+        long next = least == Long.MIN_VALUE ? least : Math.min(least - 1, greatestTime());
+        if (next > promised) {
+            promised = next;
             // A file that waits for its first turn has no writer yet.
-(isOpen() ? writer() : lane.writer()).advanceWatermark(promised);
+            (isOpen() ? writer() : lane.writer()).advanceWatermark(promised);
         }
     }
 
@@ -279,7 +282,9 @@ if (next > promised) { promised = next;
         }
         long line = records.line();
         String text = records.text();
-        records.giveBack(); writer().flush(); end.hold(line, text, () -> {
+        records.giveBack();
+        writer().flush();
+        end.hold(line, text, () -> {
             if (isRow) {
                 last.append();
             } else if (reject != null) {
@@ -337,7 +342,9 @@ if (next > promised) { promised = next;
 
     /** Journals the rows before an unreadable one, so that the run can go on from it once it is mended. */
     private InputException stopAt(Reject reject) {
-        writer().discard(); records.giveBack(); writer().flush();
+        writer().discard();
+        records.giveBack();
+        writer().flush();
         return strictFailure(reject);
     }
 
@@ -353,9 +360,11 @@ if (next > promised) { promised = next;
     }
 
     void close() {
-        try { closeRuns(); records.close();
- records = RecordView.NONE;
- openWriter = null;
+        try {
+            closeRuns();
+            records.close();
+            records = RecordView.NONE;
+            openWriter = null;
         } catch (IOException e) {
             throw InputException.reading(input.name(), e);
         }

@@ -24,9 +24,17 @@ import java.util.function.BooleanSupplier;
  * @param pipeStart used only if it is a pipe
  */
 public record PreparedInput(
-        InputTable table, RowCopier copier, int layoutChecksum, String laneName, int inputs, long startTime, PipeStart pipeStart) {
+        InputTable table,
+        RowCopier copier,
+        int layoutChecksum,
+        String laneName,
+        int inputs,
+        long startTime,
+        PipeStart pipeStart) {
 
-    public PreparedInput(InputTable table, RowCopier copier, int layoutChecksum, String laneName, int inputs, long startTime) { this(table, copier, layoutChecksum, laneName, inputs, startTime, new PipeStart(table, copier::passesOver));
+    public PreparedInput(
+            InputTable table, RowCopier copier, int layoutChecksum, String laneName, int inputs, long startTime) {
+        this(table, copier, layoutChecksum, laneName, inputs, startTime, new PipeStart(table, copier::passesOver));
     }
 
     String name() {
@@ -37,8 +45,6 @@ public record PreparedInput(
     boolean isPipe() {
         return table.isLive() && table.input() instanceof ByteSource;
     }
-
-    
 
     /** The position before its first record. */
     public InputPosition newPosition() {

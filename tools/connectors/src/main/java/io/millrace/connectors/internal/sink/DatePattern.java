@@ -1,16 +1,16 @@
 package io.millrace.connectors.internal.sink;
 
-import java.nio.file.Files;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.time.LocalDate;
-import java.util.stream.Stream;
 import java.io.IOException;
-import java.util.SortedSet;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A path in which each {@code {date}} stands for a day, spelled as in 2025-01-06. */
 public record DatePattern(Path path) {

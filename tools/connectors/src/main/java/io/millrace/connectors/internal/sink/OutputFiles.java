@@ -1,23 +1,23 @@
 package io.millrace.connectors.internal.sink;
 
-import java.util.HashMap;
-import java.util.Set;
-import java.nio.file.attribute.BasicFileAttributes;
-import io.millrace.diagnostic.Message;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.stream.Stream;
-import io.millrace.connectors.spelling.Format;
-import java.util.TreeSet;
-import java.time.LocalDate;
-import java.util.Map;
 import io.millrace.connectors.output.OutputException;
+import io.millrace.connectors.spelling.Format;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a job's output files as a set, before any of them is emptied. */
@@ -100,7 +100,9 @@ public final class OutputFiles {
 
     /** What two paths have in common if they lead to the same file, which need not exist yet. */
     private static Object identity(Path path) throws IOException {
-        Object key = Files.exists(path) ? Files.readAttributes(path, BasicFileAttributes.class).fileKey() : null;
+        Object key = Files.exists(path)
+                ? Files.readAttributes(path, BasicFileAttributes.class).fileKey()
+                : null;
         return key == null ? resolve(path) : key;
     }
 
@@ -125,7 +127,8 @@ public final class OutputFiles {
     public static void requireOnlyParts(Path folder) throws IOException {
         Optional<String> stranger = Part.strangerIn(folder);
         if (stranger.isPresent()) {
-            String words = "Cannot write {}: it is a folder, and holds {}, which Millrace did not write. Name another output.";
+            String words =
+                    "Cannot write {}: it is a folder, and holds {}, which Millrace did not write. Name another output.";
             throw new OutputException(Message.of(words, folder, stranger.get()), null);
         }
     }

@@ -61,7 +61,7 @@ public final class OutputNames {
         formatOf(plain).ifPresent(format -> requireSuits(output, format));
     }
 
-    /** @throws IllegalArgumentException if the name promises a compression that the format cannot have */
+    /** Refuses a name that promises a compression that the format cannot have. */
     public static void requireSuits(Path output, Format format) {
         if (format == Format.PARQUET && codecOf(output).isPresent()) {
             throw new IllegalArgumentException(output + " is named as a compressed file, but Parquet is compressed"

@@ -1,14 +1,15 @@
 package io.millrace.connectors.internal.sink;
 
-import java.util.stream.Stream;
-import java.util.Locale;
+import java.io.IOException;
 import java.nio.file.Files;
-import java.util.regex.Matcher;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
 import java.util.Optional;
-import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** One file of a folder of parts. Its name says which results it has: from the one numbered {@code first}, to before {@code end}. */
 public record Part(long first, long end) {
     private static final Pattern NAME = Pattern.compile("part-(\\d{15})-(\\d{15})\\.parquet");
@@ -29,7 +30,9 @@ public record Part(long first, long end) {
     /** A file in the folder that is no part, and that a reader of the folder would take for one. */
     public static Optional<String> strangerIn(Path folder) throws IOException {
         return names(folder).stream()
-                .filter(name -> !name.startsWith(".") && !name.startsWith("_") && !NAME.matcher(name).matches())
+                .filter(name -> !name.startsWith(".")
+                        && !name.startsWith("_")
+                        && !NAME.matcher(name).matches())
                 .findFirst();
     }
 

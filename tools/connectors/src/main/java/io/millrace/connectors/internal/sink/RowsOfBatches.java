@@ -1,10 +1,11 @@
 package io.millrace.connectors.internal.sink;
 
 import io.millrace.extension.Sink;
-import io.millrace.row.RowBatch;
 import io.millrace.extension.SinkPosition;
-import java.io.IOException;
 import io.millrace.row.Row;
+import io.millrace.row.RowBatch;
+import java.io.IOException;
+
 /** Gives a sink of rows each row of each batch. */
 public record RowsOfBatches(Sink<Row> rows) implements Sink<RowBatch> {
     @Override

@@ -105,8 +105,8 @@ public final class StreamSink<T> extends EncodingSink<T> {
         try (Closeable closing = this::closeStream) {
             if (!givenUp.getAsBoolean() && !isMidway()) {
                 encoder.flush();
- encoder.endBlock();
- encoder.draft();
+                encoder.endBlock();
+                encoder.draft();
                 send();
             }
         }

@@ -14,8 +14,10 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -26,8 +28,6 @@ final class Feeds {
 
     /** The key of a source that has no symbols. It is always null. */
     private static final String NO_SYMBOL = "$symbol";
-
-    private static final long SECOND_NANOS = 1_000_000_000;
 
     private final Source source;
     private final boolean byRole;
@@ -64,11 +64,8 @@ final class Feeds {
                 && source.name().equals(Query.TRADES)
                 && needsEarlierRows(spec)
                 && !since.equals(Instant.MIN)) {
-            long second = since.getEpochSecond();
-            feeds.rows = feeds.rows.filter(row -> {
-                long ahead = Math.floorDiv(row.time(), SECOND_NANOS) - second;
-                return ahead > 0 || (ahead == 0 && Math.floorMod(row.time(), SECOND_NANOS) >= since.getNano());
-            });
+            long first = TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, since));
+            feeds.rows = feeds.rows.filter(row -> row.time() >= first);
         }
         if (spec.where() != null) {
             feeds.filter(new SqlCondition(spec.where(), source.name(), job.zone()));

@@ -71,8 +71,8 @@ public final class ReadOptionTexts {
                 PARSERS.stream().map(Parser::option), Stream.of(ReadOption.TYPE, ReadOption.SINCE, ReadOption.UNTIL));
     }
 
-    /** @param zone that of times without an offset */
-    public static ReadOptions read(SettingTexts texts, ZoneId zone) {
+    /** Times without an offset are in the zone. */
+    static ReadOptions read(SettingTexts texts, ZoneId zone) {
         Map<String, ColumnType> types = types(texts.all(ReadOption.TYPE));
         ReadOptions options = ReadOptions.NONE.with(ReadOption.TYPE, types.isEmpty() ? null : types);
         for (Parser<?> parser : PARSERS) {

@@ -15,6 +15,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.brotli.dec.BrotliInputStream;
 
 /** Unpacks one page at a time into an array of its own. A damaged size cannot make it take much more memory than the real one would. */
+@SuppressWarnings("ByteBufferBackingArray") // Its buffers wrap whole arrays.
 final class Decompressor {
     private static final int MOST_SNAPPY_RATIO = 32;
     private static final int MOST_LZ4_RATIO = 256;

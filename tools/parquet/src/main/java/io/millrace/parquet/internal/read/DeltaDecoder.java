@@ -1,6 +1,7 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
+
 /** {@code DELTA_BINARY_PACKED}: a first integer, and then blocks of differences, each packed in miniblocks of their own widths. */
 final class DeltaDecoder implements Decoder {
     private final PageBytes page;
@@ -22,7 +23,12 @@ final class DeltaDecoder implements Decoder {
         this.isInt32 = isInt32;
         long blockValues = page.readVarint();
         long parts = page.readVarint();
-        require(parts > 0 && parts <= blockValues && blockValues <= Integer.MAX_VALUE && blockValues % (parts * Byte.SIZE) == 0, "a block of differences has a wrong size");
+        require(
+                parts > 0
+                        && parts <= blockValues
+                        && blockValues <= Integer.MAX_VALUE
+                        && blockValues % (parts * Byte.SIZE) == 0,
+                "a block of differences has a wrong size");
         miniblocks = (int) parts;
         miniblockValues = (int) (blockValues / parts);
         left = page.readVarint();

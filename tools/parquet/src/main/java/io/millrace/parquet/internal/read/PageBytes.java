@@ -1,6 +1,7 @@
 package io.millrace.parquet.internal.read;
 
 import static io.millrace.parquet.internal.read.FormatException.require;
+
 /** The unread part of a page. Its array has {@link Bytes#SLACK} after the end. */
 final class PageBytes {
     final byte[] array;

@@ -24,7 +24,9 @@ final class PrefixDecoder implements Decoder {
         int at = 0;
         for (int i = from; i < to; i++) {
             long length = prefixes[i] + Bytes.length(into[i]);
-            FormatException.require(prefixes[i] >= 0 && prefixes[i] <= previousLength && (fixedWidth == 0 || length == fixedWidth), "a value has a wrong length");
+            FormatException.require(
+                    prefixes[i] >= 0 && prefixes[i] <= previousLength && (fixedWidth == 0 || length == fixedWidth),
+                    "a value has a wrong length");
             int kept = (int) Math.min(length, Bytes.LONGEST_KEPT);
             int shared = (int) Math.min(prefixes[i], kept);
             joined = Bytes.withRoom(joined, at + kept);

@@ -56,7 +56,7 @@ final class RleDecoder implements Decoder {
         } else {
             leftInRun = header >>> 1;
             int length = (width + 7) / Byte.SIZE;
-            repeated = Bytes.longAt(page.array, page.take(length)) & (1L << length * Byte.SIZE) - 1;
+            repeated = Bytes.longAt(page.array, page.take(length)) & ((1L << (length * Byte.SIZE)) - 1);
             FormatException.require(repeated >>> width == 0, "a value is wider than its run allows");
         }
     }

@@ -13,7 +13,9 @@ final class Timestamps {
 
     static long nanos(long count, long unitNanos) {
         long nanos = count * unitNanos;
-        return Math.multiplyHigh(count, unitNanos) == nanos >> 63 && nanos != Long.MAX_VALUE && nanos != -Long.MAX_VALUE ? nanos : UNFIT;
+        return Math.multiplyHigh(count, unitNanos) == nanos >> 63 && nanos != Long.MAX_VALUE && nanos != -Long.MAX_VALUE
+                ? nanos
+                : UNFIT;
     }
 
     /** Converts many, and returns whether all fit. DuckDB stores infinity as the greatest long, so that does not. */
@@ -40,6 +42,7 @@ final class Timestamps {
     }
 
     static long int96Seconds(byte[] bytes, int at) {
-        return (Bytes.intAt(bytes, at + Long.BYTES) - EPOCH_JULIAN_DAY) * DAY_SECONDS + Math.floorDiv(Bytes.longAt(bytes, at), SECOND_NANOS);
+        return (Bytes.intAt(bytes, at + Long.BYTES) - EPOCH_JULIAN_DAY) * DAY_SECONDS
+                + Math.floorDiv(Bytes.longAt(bytes, at), SECOND_NANOS);
     }
 }

@@ -1,11 +1,13 @@
 package io.millrace.parquet.internal.write;
 
-import java.util.List;
-import io.millrace.diagnostic.Message;
-import java.nio.ByteBuffer;
+import com.github.luben.zstd.Zstd;
 import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.OutputException;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.zip.CRC32;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -16,10 +18,9 @@ import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
-import com.github.luben.zstd.Zstd;
-import java.util.zip.CRC32;
 
 /** Writes one column of a row group as a single page: plain values, compressed with zstd, with a checksum. */
+@SuppressWarnings("ByteBufferBackingArray") // Its buffers wrap whole arrays.
 final class Chunks {
     private static final int ZSTD_LEVEL = 1;
 

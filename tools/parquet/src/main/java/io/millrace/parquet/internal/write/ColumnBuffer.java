@@ -1,13 +1,13 @@
 package io.millrace.parquet.internal.write;
 
-import java.nio.ByteOrder;
 import io.millrace.connectors.output.OutputBuffer;
-import java.nio.ByteBuffer;
-import java.io.IOException;
 import io.millrace.row.Row;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.FieldRepetitionType;
 
 /** One column of the unfinished row group. Its values are in Parquet's plain encoding, except that a boolean takes a byte. */
 abstract class ColumnBuffer {
@@ -38,7 +38,8 @@ abstract class ColumnBuffer {
     /** The values, at their end, with room for so many more bytes. */
     final ByteBuffer room(int bytes) {
         if (values.remaining() < bytes) {
-            values = allocate(Math.max(2 * values.capacity(), values.position() + bytes)).put(values.flip());
+            values = allocate(Math.max(2 * values.capacity(), values.position() + bytes))
+                    .put(values.flip());
         }
         return values;
     }

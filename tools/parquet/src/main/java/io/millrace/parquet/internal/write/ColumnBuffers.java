@@ -1,35 +1,36 @@
 package io.millrace.parquet.internal.write;
 
-import io.millrace.row.TextColumn;
-import java.nio.charset.StandardCharsets;
-import io.millrace.row.ColumnType;
-import java.util.Arrays;
-import io.millrace.row.Int64Column;
-import java.util.Locale;
-import io.millrace.diagnostic.Message;
-import io.millrace.row.TimestampColumn;
 import io.millrace.connectors.output.OutputException;
-import java.nio.ByteBuffer;
-import io.millrace.row.Float64Column;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.BoolColumn;
-import io.millrace.row.DecimalColumn;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.Float64Column;
+import io.millrace.row.Int64Column;
+import io.millrace.row.Kind;
 import io.millrace.row.Row;
-import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Statistics;
-import org.apache.parquet.format.Type;
-import org.apache.parquet.format.LogicalType;
+import io.millrace.row.TextColumn;
+import io.millrace.row.TimestampColumn;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.ToLongFunction;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.StringType;
-import org.apache.parquet.format.TimestampType;
-import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.NanoSeconds;
-import io.millrace.row.Kind;
-import io.millrace.row.Column;
-import java.util.function.ToLongFunction;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
+import org.apache.parquet.format.Type;
 
 /** The Parquet type of each of Millrace's types, how a value is stored in it, and how its values are ordered. */
+@SuppressWarnings("ByteBufferBackingArray") // Its buffers wrap whole arrays.
 final class ColumnBuffers {
     /** A Parquet column has one scale, and a decfloat has none. */
     private static final int DECFLOAT_SCALE = 18;
@@ -49,29 +50,41 @@ final class ColumnBuffers {
         SchemaElement element = new SchemaElement(column.name());
         ColumnType type = column.type();
         return switch (type.family()) {
-            case TIMESTAMP -> new Longs(
-                    element.setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, TimeUnit.NANOS(new NanoSeconds())))),
-                    column,
-                    row -> row.get((TimestampColumn) column));
+            case TIMESTAMP ->
+                new Longs(
+                        element.setLogicalType(
+                                LogicalType.TIMESTAMP(new TimestampType(true, TimeUnit.NANOS(new NanoSeconds())))),
+                        column,
+                        row -> row.get((TimestampColumn) column));
             case INT64 -> new Longs(element, column, row -> row.get((Int64Column) column));
             case FLOAT64 -> new Doubles(element, (Float64Column) column);
             case BOOL -> new Booleans(element, (BoolColumn) column);
             // Each takes the most digits that its storage has, so that the files of different days agree.
-            case DECIMAL -> type.precision() <= ColumnType.MAX_NARROW_DIGITS
-                    ? new Longs(decimal(element, ColumnType.MAX_NARROW_DIGITS, type.scale()), column, row -> row.unscaled((DecimalColumn) column))
-                    : new WideDecimals(decimal(element, ColumnType.MAX_DIGITS, type.isFloating() ? DECFLOAT_SCALE : type.scale()), (DecimalColumn) column);
-            case TEXT -> new Texts(element) {
-                @Override
-                boolean addValue(Row row) {
-                    if (row.isNull(column)) {
-                        return false;
+            case DECIMAL ->
+                type.precision() <= ColumnType.MAX_NARROW_DIGITS
+                        ? new Longs(
+                                decimal(element, ColumnType.MAX_NARROW_DIGITS, type.scale()),
+                                column,
+                                row -> row.unscaled((DecimalColumn) column))
+                        : new WideDecimals(
+                                decimal(
+                                        element,
+                                        ColumnType.MAX_DIGITS,
+                                        type.isFloating() ? DECFLOAT_SCALE : type.scale()),
+                                (DecimalColumn) column);
+            case TEXT ->
+                new Texts(element) {
+                    @Override
+                    boolean addValue(Row row) {
+                        if (row.isNull(column)) {
+                            return false;
+                        }
+                        ByteBuffer values = room(Integer.BYTES + type.precision());
+                        int length = row.get((TextColumn) column, values.array(), values.position() + Integer.BYTES);
+                        values.putInt(length).position(values.position() + length);
+                        return true;
                     }
-                    ByteBuffer values = room(Integer.BYTES + type.precision());
-                    int length = row.get((TextColumn) column, values.array(), values.position() + Integer.BYTES);
-                    values.putInt(length).position(values.position() + length);
-                    return true;
-                }
-            };
+                };
         };
     }
 
@@ -214,7 +227,8 @@ final class ColumnBuffers {
             if (value.scale() != element.getScale() && !value.tryRescale(element.getScale())) {
                 String words = "Column '{}' holds {}, which Parquet's decimal(38,{}) cannot hold exactly."
                         + " CAST the column to a DECIMAL that suits it or to DOUBLE, or write CSV.";
-                throw new OutputException(Message.of(words, column.name(), row.get(column, value).toString(), element.getScale()), null);
+                throw new OutputException(
+                        Message.of(words, column.name(), row.get(column, value).toString(), element.getScale()), null);
             }
             room(WIDE_BYTES).putLong(Long.reverseBytes(value.high())).putLong(Long.reverseBytes(value.low()));
             return true;
@@ -269,7 +283,12 @@ final class ColumnBuffers {
 
         private static int compare(ByteBuffer all, int one, int other) {
             return Arrays.compareUnsigned(
-                    all.array(), one + Integer.BYTES, end(all, one), all.array(), other + Integer.BYTES, end(all, other));
+                    all.array(),
+                    one + Integer.BYTES,
+                    end(all, one),
+                    all.array(),
+                    other + Integer.BYTES,
+                    end(all, other));
         }
     }
 }

@@ -1,19 +1,19 @@
 package io.millrace.parquet.internal.write;
 
-import java.io.ByteArrayInputStream;
-import java.util.Arrays;
-import io.millrace.diagnostic.Message;
-import java.util.ArrayList;
-import io.millrace.connectors.output.OutputMismatchException;
-import java.util.stream.Stream;
-import java.util.Collections;
-import java.nio.ByteBuffer;
-import java.util.List;
-import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.connectors.output.OutputBuffer;
-import java.io.IOException;
-import io.millrace.row.Schema;
+import io.millrace.connectors.output.OutputEncoder;
+import io.millrace.connectors.output.OutputMismatchException;
+import io.millrace.diagnostic.Message;
 import io.millrace.row.Row;
+import io.millrace.row.Schema;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
@@ -92,7 +92,9 @@ final class ParquetEncoder implements OutputEncoder<Row> {
             offset += chunk.getMeta_data().getTotal_compressed_size();
             plainBytes += chunk.getMeta_data().getTotal_uncompressed_size();
         }
-        return new RowGroup(chunks, plainBytes, heldRows).setFile_offset(start).setTotal_compressed_size(offset - start);
+        return new RowGroup(chunks, plainBytes, heldRows)
+                .setFile_offset(start)
+                .setTotal_compressed_size(offset - start);
     }
 
     @Override
@@ -109,7 +111,11 @@ final class ParquetEncoder implements OutputEncoder<Row> {
 
     private FileMetaData footer(List<RowGroup> all) {
         // Readers trust the statistics of text and decimals only if the order is stated.
-        return new FileMetaData(1, elements, all.stream().mapToLong(RowGroup::getNum_rows).sum(), all)
+        return new FileMetaData(
+                        1,
+                        elements,
+                        all.stream().mapToLong(RowGroup::getNum_rows).sum(),
+                        all)
                 .setCreated_by("millrace version 1")
                 .setColumn_orders(Collections.nCopies(columns.length, ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     }
@@ -119,8 +125,12 @@ final class ParquetEncoder implements OutputEncoder<Row> {
     public ByteBuffer state() throws IOException {
         OutputBuffer footer = new OutputBuffer();
         Util.writeFileMetaData(footer(groups), footer);
-        ByteBuffer state = ByteBuffer.allocate(MAGIC.length + (2 + columns.length) * Integer.BYTES + footer.length() + heldBytes);
-        state.put(MAGIC).putInt(footer.length()).put(footer.array(), 0, footer.length()).putInt(heldRows);
+        ByteBuffer state =
+                ByteBuffer.allocate(MAGIC.length + (2 + columns.length) * Integer.BYTES + footer.length() + heldBytes);
+        state.put(MAGIC)
+                .putInt(footer.length())
+                .put(footer.array(), 0, footer.length())
+                .putInt(heldRows);
         Arrays.stream(columns).forEach(column -> column.save(state));
         return state.flip();
     }
@@ -129,14 +139,17 @@ final class ParquetEncoder implements OutputEncoder<Row> {
     public void resume(ByteBuffer state) throws IOException {
         if (state.getInt() != ByteBuffer.wrap(MAGIC).getInt()) {
             throw new OutputMismatchException(
-                    Message.of("An output has had another format than Parquet so far. Resume with the one that it had."), null);
+                    Message.of(
+                            "An output has had another format than Parquet so far. Resume with the one that it had."),
+                    null);
         }
         byte[] footer = new byte[state.getInt()];
         state.get(footer);
         FileMetaData stored = Util.readFileMetaData(new ByteArrayInputStream(footer));
         if (!stored.getSchema().equals(elements)) {
-            String words = "A Parquet file has been begun with other types than the results now have, and cannot change them."
-                    + " Resume with the types as they were. A live job can take wider ones after a clean stop.";
+            String words =
+                    "A Parquet file has been begun with other types than the results now have, and cannot change them."
+                            + " Resume with the types as they were. A live job can take wider ones after a clean stop.";
             throw new OutputMismatchException(Message.of(words), null);
         }
         groups.addAll(stored.getRow_groups());

@@ -1,11 +1,11 @@
 package io.millrace.parquet.internal.write;
 
-import io.millrace.connectors.output.OutputEncoder;
-import io.millrace.connectors.output.OutputBuffer;
 import io.millrace.connectors.output.FormatProvider;
-import io.millrace.row.Schema;
-import io.millrace.row.Row;
+import io.millrace.connectors.output.OutputBuffer;
+import io.millrace.connectors.output.OutputEncoder;
 import io.millrace.connectors.spelling.Format;
+import io.millrace.row.Row;
+import io.millrace.row.Schema;
 
 /** Offers Parquet to {@link io.millrace.connectors.RowOutput}. */
 public final class ParquetFormatProvider implements FormatProvider {

@@ -172,6 +172,12 @@ public final class RowRules {
                 || (layout.has(column) && (layout.isMeasure(column) || isInCondition(column.name())));
     }
 
+    /** Whether an option or the condition needs a column's values, even if no query does. */
+    public boolean needsValues(ColumnRequest column) {
+        boolean hasSteps = layout.isGiven(ReadOption.SIZE_IS) || layout.isGiven(ReadOption.EMPTY_SIDE);
+        return hasSteps ? dependsOn(column) : column.role() != null || isInCondition(column.name());
+    }
+
     private boolean isInCondition(String column) {
         return where != null && where.mentions(column);
     }

@@ -1,6 +1,5 @@
 package io.millrace.connectors.internal.layout.checks;
 
-import java.util.function.UnaryOperator;
 import static io.millrace.connectors.internal.parse.TimeParser.UNREADABLE;
 
 import io.millrace.connectors.internal.layout.Layout;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A file whose neighbouring records of equal time are given in the order of a sequence number. */
@@ -58,7 +58,7 @@ public final class SequencedTable extends ForwardingTable {
      */
     private final class Sorted implements Records {
         private final Records source;
- private final UnaryOperator<Records> completer = layout.table().newCompleter();
+        private final UnaryOperator<Records> completer = layout.table().newCompleter();
         private final List<Held> run = new ArrayList<>();
         private final List<Held> spare = new ArrayList<>();
         private final Fingerprint beforeRun = new Fingerprint();

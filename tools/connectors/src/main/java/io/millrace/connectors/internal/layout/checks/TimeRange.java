@@ -11,7 +11,7 @@ public final class TimeRange {
     public void add(long time) {
         if (time != UNREADABLE) {
             first = isEmpty() ? time : first;
- earliest = Math.min(earliest, time);
+            earliest = Math.min(earliest, time);
             latest = Math.max(latest, time);
         }
     }

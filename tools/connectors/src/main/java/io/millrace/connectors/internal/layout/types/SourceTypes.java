@@ -44,7 +44,9 @@ public record SourceTypes(
         for (ColumnRequest column : layouts.get(0).wanted()) {
             layouts.forEach(layout -> requireReadable(column, layout, mapping));
             Optional<ColumnType> own =
-                    isUnread(column, rules, mapping) && !column.isTime() ? ownType(column, layouts) : Optional.empty();
+                    isUnread(column, mapping) && rules.stream().noneMatch(input -> input.needsValues(column))
+                            ? ownType(column, layouts)
+                            : Optional.empty();
             own.ifPresent(type -> skipped.add(column.name()));
             Optional<ColumnType> known = Optional.ofNullable(given.get(column.name()))
                     .or(() -> inputs.typePolicy().stored(column.name()))
@@ -86,18 +88,19 @@ public record SourceTypes(
             if (found.column.role() == null && !mustBeNumber) {
                 inferred.add(name);
             }
-            if (live && isUnread(found.column, rules, mapping)) {
+            if (live
+                    && isUnread(found.column, mapping)
+                    && rules.stream().noneMatch(input -> input.dependsOn(found.column))) {
                 unread.add(name);
             }
         }
         return new SourceTypes(schema.build(), sampled, inferred, unread, skipped);
     }
 
-    private static boolean isUnread(ColumnRequest column, List<RowRules> rules, ColumnMapping mapping) {
+    private static boolean isUnread(ColumnRequest column, ColumnMapping mapping) {
         return mapping instanceof AllColumnsMapping every
                 && !every.keepsAll()
-                && !every.mayRead().test(column.name())
-                && rules.stream().noneMatch(input -> input.dependsOn(column));
+                && !every.mayRead().test(column.name());
     }
 
     /** A type that the inputs have for a column, if all that have the column are typed. */
