@@ -1,6 +1,7 @@
 package io.millrace.connectors.internal.follow;
 
 import io.millrace.connectors.input.ByteSource;
+import io.millrace.diagnostic.Message;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -20,9 +21,11 @@ final class GrowingFile extends InputStream implements ByteSource {
     /** After this it lets go of the file, and the next growth opens it again. */
     private static final long LONG_QUIET_NANOS = TimeUnit.MINUTES.toNanos(10);
 
+    private static final long HALF_LINE_NANOS = TimeUnit.SECONDS.toNanos(5);
     private static final int KEPT_BYTES = 256;
 
     private final FoundFile file;
+    private final FileOpener opener;
     private final BooleanSupplier stopped;
     private final FileChannel channel;
     /** The bytes before {@link #offset}, by which it sees that the file has been emptied and written anew. */
@@ -33,8 +36,10 @@ final class GrowingFile extends InputStream implements ByteSource {
 
     private volatile long emptyAtNanos = System.nanoTime();
     private volatile boolean hasLetGo;
+    private boolean hasWarned;
 
-    GrowingFile(FoundFile file, BooleanSupplier stopped) throws IOException {
+    GrowingFile(FoundFile file, FileOpener opener, BooleanSupplier stopped) throws IOException {
+        this.opener = opener;
         this.file = file;
         this.stopped = stopped;
         channel = FileChannel.open(file.path());
@@ -102,10 +107,22 @@ final class GrowingFile extends InputStream implements ByteSource {
                 return count;
             }
             emptyAtNanos = now;
+            if (now - since > HALF_LINE_NANOS && !hasWarned && isInALine()) {
+                hasWarned = true;
+                opener.warn(
+                        file.path(),
+                        Message.of(
+                                "{} ends without a line break. Its last line is not read until it gets one, since it may be half written.",
+                                name()));
+            }
             if (file.isPacked() || (now - since > AFTER_ROTATION_NANOS && !file.hasItsName())) {
                 return -1;
             }
         }
+    }
+
+    private boolean isInALine() {
+        return last.hasRemaining() && "\n\0]}".indexOf(last.get(last.limit() - 1)) < 0;
     }
 
     private boolean isAsItWas() throws IOException {

@@ -85,7 +85,7 @@ final class Tail {
     }
 
     private void run(FoundFile file) {
-        try (GrowingFile bytes = new GrowingFile(file, stopped)) {
+        try (GrowingFile bytes = new GrowingFile(file, opener, stopped)) {
             try {
                 read(file, bytes);
             } catch (IOException | MillraceException e) {
