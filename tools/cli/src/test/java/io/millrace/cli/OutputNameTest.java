@@ -16,12 +16,12 @@ class OutputNameTest {
     Path dir;
 
     @ParameterizedTest
-    @ValueSource(strings = {"x.csv.gz", "x.csv.zst", "x.ZIP"})
-    void anOutputNamedAsCompressedIsRefusedBeforeAnythingIsWritten(String name) {
+    @ValueSource(strings = {"x.csv.bz2", "x.tar.gz", "x.ZIP"})
+    void anOutputNamedForAnotherCompressionIsRefusedBeforeAnythingIsWritten(String name) {
         Path file = dir.resolve(name);
         for (String option : List.of("--out", "--late", "--rejects")) {
             Outcome.of("bars", Outcome.EXAMPLE, "--every 1m --out-of-order 0s", option, file)
-                    .assertRefused(2, name, "compress it afterwards");
+                    .assertRefused(2, name, ".gz or ");
         }
         Outcome.of("generate --rows 1 --out", file).assertRefused(2, name, "gzip");
         assertThat(dir).isEmptyDirectory();
