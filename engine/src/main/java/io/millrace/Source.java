@@ -36,6 +36,11 @@ public final class Source extends Flow {
         return Optional.ofNullable(rules.column());
     }
 
+    /** The {@linkplain EventTime#idle idle time} that it was given, if any. */
+    public Optional<Duration> idle() {
+        return rules.hasIdle() ? Optional.of(Duration.ofNanos(rules.idleNanos())) : Optional.empty();
+    }
+
     /** The {@linkplain EventTime#outOfOrder out-of-order bound} that it was given, if any. */
     public Optional<Duration> outOfOrder() {
         return rules.outOfOrderNanos() == TimeRules.UNSET

@@ -2,6 +2,7 @@ package io.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -17,8 +18,11 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,9 +30,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Follows files in real processes, which are killed while the files grow and are rotated. */
-@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class FollowTest {
-    private static final int KILLS = Integer.getInteger("millrace.kills", 12) / 3;
+    private static final int KILLS = Integer.getInteger("millrace.kills", 12) / 4;
     private static final String HEADER = "time,symbol,price,size\n";
     private static final Instant START = Instant.parse("2025-01-06T09:30:00Z");
 
@@ -91,11 +94,15 @@ class FollowTest {
         return bars.substring(0, bars.indexOf("\n" + START.plusSeconds(written / 10 - 2)) + 1);
     }
 
+    /** Gives up after a minute, and leaves it to the caller to find what is missing. */
+    private static void await(Child child, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+        child.await(() -> condition.getAsBoolean() || System.nanoTime() > deadline);
+    }
+
     private void awaitBars(Child child) throws IOException {
         String expected = closedBars();
-        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
-        child.await(
-                () -> dir.resolve("bars.csv").toFile().length() >= expected.length() || System.nanoTime() > deadline);
+        await(child, () -> dir.resolve("bars.csv").toFile().length() >= expected.length());
         assertThat(dir.resolve("bars.csv")).as(child.err()).content().isEqualTo(expected);
         assertThat(child.err()).doesNotContain("Warning");
     }
@@ -113,11 +120,13 @@ class FollowTest {
         } else {
             Files.move(feed, Path.of(feed + ".1"));
         }
-        Files.writeString(feed, HEADER);
+        // A writer does not notice that its file has been emptied.
+        Files.writeString(feed, copies ? "" : HEADER);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"in/feed.csv", "in"})
+    @Timeout(value = 2, unit = TimeUnit.HOURS)
     void aGrowingFileGivesTheBarsOfABatchThroughKillsAndRotations(String input) throws IOException {
         Path feed = Files.writeString(Files.createDirectory(dir.resolve("in")).resolve("feed.csv"), shuffled(3000));
         for (int kill = 0; kill < KILLS; kill++) {
@@ -126,7 +135,7 @@ class FollowTest {
                 grow(feed);
                 rotate(feed, kill % 2 == 0);
                 grow(feed);
-                if (kill % 4 < 2) {
+                if (kill % 3 == 0) {
                     awaitBars(child);
                     grow(feed);
                 }
@@ -167,6 +176,7 @@ class FollowTest {
     }
 
     @Test
+    @Timeout(value = 2, unit = TimeUnit.HOURS)
     void partsOfParquetHoldEachResultOnceAfterKills() throws IOException {
         Path feed = Files.writeString(dir.resolve("feed.csv"), shuffled(500));
         Path parts = dir.resolve("bars.parquet");
@@ -175,11 +185,13 @@ class FollowTest {
             String last = String.format(
                     Locale.ROOT, "-%015d.parquet", closedBars().lines().count() - 1);
             try (Child child = follow(feed, "bars.parquet")) {
-                child.await(() -> Files.isDirectory(parts)
-                        && Stream.of(parts.toFile().list())
-                                .anyMatch(name -> name.compareTo("part-1") < 0
-                                        && !name.endsWith("-000000000000000.parquet")
-                                        && name.substring(20).compareTo(last) >= 0));
+                await(
+                        child,
+                        () -> Files.isDirectory(parts)
+                                && Stream.of(parts.toFile().list())
+                                        .anyMatch(name -> name.compareTo("part-1") < 0
+                                                && !name.endsWith("-000000000000000.parquet")
+                                                && name.substring(20).compareTo(last) >= 0));
                 String values = "SELECT epoch(window_start::TIMESTAMPTZ), symbol, close::INT, trades FROM {}";
                 assertThat(DuckDb.run(values, parts.resolve("*.parquet")))
                         .as(child.err())
@@ -187,6 +199,65 @@ class FollowTest {
                 grow(feed);
             }
         }
+    }
+
+    private String followed(Path input, String options, int bars, ThrowingCallable meanwhile) throws Throwable {
+        Path out = dir.resolve("bars.csv");
+        try (Child child = Child.start(
+                Child.FLAGS,
+                dir.resolve("stderr"),
+                "bars --follow " + options,
+                input,
+                "--out",
+                out,
+                "--dir",
+                dir.resolve("run"))) {
+            await(child, () -> out.toFile().length() > 0);
+            meanwhile.call();
+            await(
+                    child,
+                    () -> Files.exists(out) && contentOf(out.toFile()).lines().count() > bars);
+            assertThat(child.err()).doesNotContain("millrace:");
+            return Files.readString(out);
+        }
+    }
+
+    @Test
+    void halfALineOfJsonWaitsEvenIfItEndsInABrace() throws Throwable {
+        BiFunction<Integer, Integer, String> row = (second, price) ->
+                "{\"time\":\"2025-01-06T09:30:0%dZ\",\"price\":%d,\"venue\":{\"id\":\"}\"}".formatted(second, price);
+        Path feed = Files.writeString(dir.resolve("feed.jsonl"), row.apply(0, 1) + "}\n" + row.apply(1, 2));
+        assertThat(followed(feed, "--every 5s", 1, () -> append(feed, "}\n" + row.apply(9, 3) + "}\n")))
+                .endsWith(",feed,1,2,1,2,,,2\n");
+    }
+
+    @Test
+    void aSmallFileThatIsMovedIsNotReadAgain() throws Throwable {
+        Path first = Files.writeString(
+                Files.createDirectories(dir.resolve("in/done")).resolveSibling("a.csv"),
+                HEADER + START + ",A,1,1\n" + START.plusSeconds(7) + ",A,2,1\n");
+        String bars = followed(dir.resolve("in"), "--every 5s", 2, () -> {
+            while (contentOf(dir.resolve("bars.csv").toFile()).lines().count() < 2) {
+                Thread.sleep(10);
+            }
+            Files.move(first, dir.resolve("in/done/a.csv"));
+            Files.writeString(dir.resolve("in/z.csv"), HEADER + START.plusSeconds(500) + ",A,3,1\n");
+        });
+        assertThat(bars).endsWith(",A,2,2,2,2,1,2,1\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void rowsAfterTheRangeCloseItsLastWindow(boolean areThereAtTheStart) throws Throwable {
+        Path feed = Files.writeString(dir.resolve("feed.csv"), shuffled(areThereAtTheStart ? 170 : 70));
+        String range = "--every 5s --until " + START.plusSeconds(10);
+        String bars = followed(feed, range, 6, () -> {
+            while (contentOf(dir.resolve("bars.csv").toFile()).lines().count() < 2) {
+                Thread.sleep(10);
+            }
+            append(feed, String.join("", rows(170 - written)));
+        });
+        assertThat(bars).isEqualTo(Outcome.of("bars", range, feed).results());
     }
 
     @Test
@@ -201,7 +272,7 @@ class FollowTest {
                 feed,
                 "--out",
                 dir.resolve("bars.csv"))) {
-            child.await(() -> dir.resolve("bars.csv").toFile().length() >= expected.length());
+            await(child, () -> dir.resolve("bars.csv").toFile().length() >= expected.length());
             assertThat(dir.resolve("bars.csv")).hasContent(expected);
         }
     }

@@ -175,9 +175,10 @@ class JobCommandsTest {
         Path trades = dir.resolve("many.csv");
         Outcome.of("generate --rows 150000 --symbols 1000 --rate 10 --out", trades)
                 .results();
-        Outcome.of("bars", trades, "--every 1s --memory 8m").assertRefused(1, "8m", "--memory", "--out-of-order 0s");
+        Outcome.of("bars", trades, "--every-trades 1 --memory 2m")
+                .assertRefused(1, "2m", "--memory", "--out-of-order 0s");
         Outcome sorted =
-                Outcome.of("bars", trades, "--every 1s --memory 8m --out-of-order 0s --out", dir.resolve("out"));
+                Outcome.of("bars", trades, "--every-trades 1 --memory 2m --out-of-order 0s --out", dir.resolve("out"));
         assertThat(sorted.exit()).as(sorted.err()).isZero();
     }
 

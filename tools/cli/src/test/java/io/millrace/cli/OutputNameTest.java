@@ -23,7 +23,7 @@ class OutputNameTest {
             Outcome.of("bars", Outcome.EXAMPLE, "--every 1m --out-of-order 0s", option, file)
                     .assertRefused(2, name, ".gz or ");
         }
-        Outcome.of("generate --rows 1 --out", file).assertRefused(2, name, "gzip");
+        Outcome.of("generate --rows 1 --out", file).assertRefused(2, name, ".gz or ");
         assertThat(dir).isEmptyDirectory();
     }
 

@@ -209,6 +209,41 @@ class ParquetTest {
     }
 
     @Test
+    void aRowsDayIsThatOfTheTimeThatIsWritten() {
+        Path trades = write("t.csv", "*", "");
+        Word table = new Word("t=" + trades);
+        Outcome.of(
+                        "sql",
+                        new Word("SELECT ts + INTERVAL '30' DAY AS ts FROM t"),
+                        table,
+                        "--dir",
+                        dir.resolve("run"),
+                        "--out",
+                        dir.resolve("later/{date}.csv"))
+                .results();
+        Outcome.of("journal dump", dir.resolve("run"), "--out", dir.resolve("dump/{date}.parquet"))
+                .results();
+
+        assertThat(dir.resolve("later").toFile().list()).containsExactly("2025-02-05.csv");
+        assertThat(dir.resolve("dump").toFile().list()).containsExactly("2025-01-06.parquet");
+        Outcome.of("sql", new Word("SELECT COUNT(*) FROM t"), table, "--out", dir.resolve("{date}.csv"))
+                .assertRefused(1, "no day");
+        Outcome.of("bars --every 1m", trades, "--out", dir.resolve("{date}/{symbol}.csv"))
+                .assertRefused(2, "{symbol}");
+    }
+
+    @Test
+    void filesMayHoldAColumnInDifferentKindsOfNumber() throws IOException {
+        Files.createDirectory(dir.resolve("in"));
+        write("in/a.parquet", "ts, 1 AS size", "");
+        write("in/b.parquet", "ts, 0.5::DOUBLE AS size", "");
+        write("in/c.parquet", "ts, 0.25 AS size", "");
+        assertThat(Outcome.of("sql", new Word("SELECT SUM(size) AS volume FROM t"), new Word("t=" + dir.resolve("in")))
+                        .results())
+                .isEqualTo("volume\n15750\n");
+    }
+
+    @Test
     void aLiveJobWritesPartsThatHoldAllItsResults() throws IOException {
         Path trades = write("t.csv", "*", "");
         Outcome.fed(Files.readString(trades), "bars - --every 1m --out", dir.resolve("live.parquet"))

@@ -68,7 +68,7 @@ class PublishedResultsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @EnumSource(names = {"CSV", "JSONL", "TABLE"})
     void codeThatGivesOtherResultsStopsRecoveryAtTheFirst(Format format) throws IOException {
         String published = crash(format);
         assertThatThrownBy(() -> alerts(price -> price > 2, format).start())

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,10 +21,12 @@ class StateOptionTest {
     Path dir;
 
     @BeforeAll
-    static void generateMoreWindowsThanFit() {
+    static void generateMoreWindowsThanFit() throws IOException {
         trades = shared.resolve("many.csv");
         Outcome.of("generate --rows 100000 --symbols 1000 --rate 10 --out", trades)
                 .results();
+        // An early row at the end keeps every window open.
+        Files.writeString(trades, Files.readAllLines(trades).get(1) + "\n", StandardOpenOption.APPEND);
         expected = Outcome.of("bars", trades, "--every 1s").results();
     }
 

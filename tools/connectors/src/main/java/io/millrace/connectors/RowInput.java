@@ -13,6 +13,7 @@ import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.input.ReadProgress;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
+import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.file.StreamSource;
 import io.millrace.connectors.internal.folder.Folder;
 import io.millrace.connectors.internal.folder.Listing;
@@ -368,12 +369,19 @@ public final class RowInput implements AutoCloseable {
          * @throws InputException if there is nothing at the path
          */
         public Builder from(String input) {
-            return from(InputSources.find(input, connectors));
+            return pathOf(input)
+                    .filter(this::awaits)
+                    .map(this::from)
+                    .orElseGet(() -> from(InputSources.find(input, connectors)));
         }
 
         /** Adds a file, a named pipe, the directory of an earlier run, a folder, or a pattern such as {@code ticks/2024-01-??.csv}. */
         public Builder from(Path path) {
-            return from(InputSources.find(path, connectors));
+            return from(awaits(path) ? new FileSource(path, false) : InputSources.find(path, connectors));
+        }
+
+        private boolean awaits(Path path) {
+            return options.get(ReadOption.FOLLOW).orElse(false) && FollowedFiles.isBetweenRotations(path);
         }
 
         /** Keeps a directory out of the folders and patterns that are read. Give it that of the engine, if it may lie in one of them. */

@@ -20,6 +20,7 @@ import io.millrace.jobs.internal.setting.JobSettings;
 import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.row.Schema;
@@ -59,6 +60,7 @@ public record InputDescription(Schema schema, Map<Role, String> roles, List<Mess
         EventRange.requireSound(spec);
         List<Message> notes = new ArrayList<>();
         RowInput.Builder builder = RowInput.builder()
+                .source(Query.TRADES)
                 .inputZone(zone)
                 .options(spec.reading())
                 .sampleTypes()

@@ -138,13 +138,7 @@ public final class SourceLanes {
 
     void leaveOut(int index) {
         if (!rules.isIngest()) {
-            LaneTime lane = lanes.get(index);
-            long given = lane.channel.watermark;
-            if (lane.greatest == Nanos.BEGINNING && given != Nanos.BEGINNING && given != Nanos.END) {
-                // It has had watermarks and no rows, so idle time runs on from the time that those stand for.
-                lane.greatest = Nanos.plus(given, rules.boundNanos(lane.bounded));
-            }
-            least.leaveOut(lane.channel);
+            least.leaveOut(lanes.get(index).channel);
         }
     }
 

@@ -47,6 +47,7 @@ public final class RowCopier {
     private final byte[] instrument;
     private @Nullable TextColumn instrumentColumn;
     private long time;
+    private long greatestOutside = Long.MIN_VALUE;
     private boolean passedOver;
     private boolean hasTaken;
     private long passedOverRecords;
@@ -198,6 +199,7 @@ public final class RowCopier {
         }
         time = passedOver ? UNREADABLE : layout.time(record);
         if (layout.range().excludes(time)) {
+            noteOutside(time);
             passedOver = true;
             return null;
         }
@@ -266,6 +268,20 @@ public final class RowCopier {
     /** Whether the record that {@link #copy} last took without a reject gave no row, so that the row must be discarded. */
     public boolean isPassedOver() {
         return passedOver;
+    }
+
+    void noteOutside(long rowTime) {
+        greatestOutside = Math.max(greatestOutside, rowTime);
+    }
+
+    /** The greatest time of the rows that it has passed over for their time. */
+    public long greatestOutside() {
+        return greatestOutside;
+    }
+
+    /** Whether that record lies after the end of the range that is read. */
+    boolean isBeyondRange() {
+        return passedOver && time > layout.range().greatest();
     }
 
     /** Whether a record is skipped, giving neither a row nor a reject. */

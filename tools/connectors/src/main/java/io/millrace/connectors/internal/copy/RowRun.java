@@ -37,6 +37,7 @@ public final class RowRun {
         for (; record < to; record++) {
             byte outcome = block.outcomes[record];
             if (outcome == RowBlock.OUTSIDE) {
+                copier.noteOutside(block.times[record]);
                 continue;
             }
             if (outcome == RowBlock.ODD || !takesRows) {

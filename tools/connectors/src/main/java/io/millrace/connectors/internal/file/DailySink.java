@@ -23,11 +23,11 @@ import java.util.Queue;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each result to the sink of its day. A result's time is its {@code window_start} if it has one, so that a revised window goes where
- * it went before, and else its event time. Results may return to any day. When a day's sink {@linkplain StoredSink#rest rests} follows from
+ * Gives each result to the sink of its day. A result's time is in its {@code window_start} if it has one, so that a revised window goes where it went before. Otherwise it is in its first timestamp, or else is its event time. Results may return to any day. When a day's sink {@linkplain StoredSink#rest rests} follows from
  * the results alone, and so its bytes do too.
  */
 final class DailySink implements StoredSink<Row> {
@@ -43,7 +43,7 @@ final class DailySink implements StoredSink<Row> {
     private final DatePattern pattern;
     private final ZoneId zone;
     private final Function<Path, StoredSink<Row>> sinks;
-    private final @Nullable TimestampColumn windowStart;
+    private final @Nullable TimestampColumn time;
     private final long maxHeldRows;
 
     /** In order of date. */
@@ -103,8 +103,16 @@ final class DailySink implements StoredSink<Row> {
         this.zone = zone;
         this.sinks = sinks;
         pattern = new DatePattern(output.path());
-        windowStart =
-                schema.has(WINDOW_START) && schema.column(WINDOW_START) instanceof TimestampColumn start ? start : null;
+        List<TimestampColumn> times = schema.columns().stream()
+                .filter(TimestampColumn.class::isInstance)
+                .map(TimestampColumn.class::cast)
+                .toList();
+        // A window's end is the first moment that is not in it, and may be of the next day.
+        time = Stream.concat(
+                        times.stream().filter(column -> column.name().equals(WINDOW_START)),
+                        times.stream().filter(column -> !column.name().equals("window_end")))
+                .findFirst()
+                .orElse(null);
         maxHeldRows = HELD_BYTES
                 / schema.columns().stream()
                         .mapToInt(column -> column instanceof TextColumn
@@ -145,7 +153,14 @@ final class DailySink implements StoredSink<Row> {
 
     @Override
     public void accept(Row row) throws IOException {
-        long nanos = windowStart == null || row.isNull(windowStart) ? row.time() : row.get(windowStart);
+        long nanos = time == null || row.isNull(time) ? row.time() : row.get(time);
+        if (nanos >= Long.MAX_VALUE - 1 || nanos == Long.MIN_VALUE) {
+            throw new OutputException(
+                    Message.of(
+                            "A result has no time, and so no day for {}. Select a timestamp, or name one file.",
+                            output.path()),
+                    null);
+        }
         long second = Math.floorDiv(nanos, NANOS_PER_SECOND);
         Day day = current;
         if (day == null || second < day.startSecond || second >= day.endSecond) {

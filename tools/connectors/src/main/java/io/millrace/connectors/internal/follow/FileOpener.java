@@ -12,6 +12,9 @@ public interface FileOpener {
     /** A connector's source for a file, or else Millrace's own. */
     InputSource sourceFor(Path file);
 
+    /** Whether the user has named the columns, so that a file needs no header. */
+    boolean hasGivenColumns();
+
     /** Whether an input has a record, and not just a header. */
     boolean hasRecord(LaneInput input);
 

@@ -4,10 +4,13 @@ import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.internal.file.FileSource;
 import io.millrace.connectors.internal.records.Records;
 import io.millrace.connectors.internal.stream.Compression;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
@@ -20,8 +23,9 @@ import org.apache.commons.io.input.BoundedInputStream;
  * The first bytes of a file of text, which may be growing.
  *
  * @param named the path that it had before any rotation, which names its instrument
+ * @param header a line to read before them, or nothing
  */
-record FileStart(Path file, Path named, long lengthBytes) implements ByteSource {
+record FileStart(Path file, Path named, String header, long lengthBytes) implements ByteSource {
     /** A file that has been left alone this long is whole, even with no line break at its end. */
     private static final Duration ABANDONED = Duration.ofHours(1);
 
@@ -37,13 +41,27 @@ record FileStart(Path file, Path named, long lengthBytes) implements ByteSource 
             channel.read(end, start);
         }
         int at = end.position() - 1;
-        if (at >= 0 && (end.get(at) == ']' || end.get(at) == '}')) {
-            return size;
-        }
+
         while (at >= 0 && (end.get(at) != '\n' || at + head.bytesAfterLineFeed() >= end.position())) {
             at--;
         }
+        if (closesItsBrackets(end, at + 1)) {
+            return size;
+        }
         return at >= 0 ? start + at + 1 + head.bytesAfterLineFeed() : start == 0 ? 0 : size;
+    }
+
+    /** Whether a last line ends a JSON value, which needs no line break to be whole. */
+    private static boolean closesItsBrackets(ByteBuffer line, int from) {
+        int depth = 0;
+        boolean isInText = false;
+        byte last = 0;
+        for (int at = from; at < line.position(); at += last == '\\' ? 2 : 1) {
+            last = line.get(at);
+            isInText ^= last == '"';
+            depth += isInText ? 0 : last == '{' || last == '[' ? 1 : last == '}' || last == ']' ? -1 : 0;
+        }
+        return (last == '}' || last == ']') && depth <= 0 && !isInText;
     }
 
     @Override
@@ -69,9 +87,11 @@ record FileStart(Path file, Path named, long lengthBytes) implements ByteSource 
     /** It may have been compressed since it was measured. */
     @Override
     public InputStream open() throws IOException {
-        return BoundedInputStream.builder()
-                .setInputStream(Compression.undo(new FileSource(file, false).open()))
-                .setMaxCount(lengthBytes)
-                .get();
+        return new SequenceInputStream(
+                new ByteArrayInputStream(header.getBytes(StandardCharsets.ISO_8859_1)),
+                BoundedInputStream.builder()
+                        .setInputStream(Compression.undo(new FileSource(file, false).open()))
+                        .setMaxCount(lengthBytes)
+                        .get());
     }
 }

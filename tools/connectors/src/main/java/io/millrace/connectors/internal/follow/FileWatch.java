@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,9 @@ final class FileWatch {
     private final Map<String, FileMark> occupants = new HashMap<>();
     /** Rotated files that the argument does not name, each with the place that it came from. */
     private final Map<Path, String> rotated = new LinkedHashMap<>();
+
+    /** The newest header that each place has had. */
+    private final Map<String, String> headers = new HashMap<>();
 
     private final Map<Path, Look> looks = new HashMap<>();
     private boolean hasLooked;
@@ -201,7 +205,7 @@ final class FileWatch {
         }
         FoundFile file = mark == null
                 ? measure(path, place, attributes, head, isPacked)
-                : found(mark, path, attributes, isPacked);
+                : found(mark, path, attributes, head, isPacked);
         if (mark == null && file != null) {
             remember(file.mark());
         }
@@ -228,7 +232,10 @@ final class FileWatch {
                                 && RotatedNames.isRotationOf(mark.name(), String.valueOf(path.getFileName()))))
                 .findFirst()
                 .or(() -> alike.stream()
-                        .filter(mark -> mark.folder().equals(folder) || mark.headBytes() == LeadingBytes.MOST_BYTES)
+                        // Under folders that give columns, the same few bytes may be other rows.
+                        .filter(mark -> mark.folder().equals(folder)
+                                || mark.headBytes() == LeadingBytes.MOST_BYTES
+                                || !folder.contains("="))
                         .filter(mark -> !mark.isAt(pathOf(mark.place())))
                         .findFirst())
                 .orElse(null);
@@ -239,7 +246,7 @@ final class FileWatch {
             Path path, String place, BasicFileAttributes attributes, LeadingBytes head, boolean isPacked)
             throws IOException {
         long size = isPacked ? attributes.size() : FileStart.wholeBytes(path, attributes, head);
-        FoundFile file = found(FileMark.of(place, size, isPacked, head), path, attributes, isPacked);
+        FoundFile file = found(FileMark.of(place, size, isPacked, head), path, attributes, head, isPacked);
         try {
             return size > 0 && opener.hasRecord(file.batch(opener)) ? file : null;
         } catch (InputException e) {
@@ -248,10 +255,35 @@ final class FileWatch {
         }
     }
 
-    private FoundFile found(FileMark mark, Path path, BasicFileAttributes attributes, boolean isPacked) {
+    private FoundFile found(
+            FileMark mark, Path path, BasicFileAttributes attributes, LeadingBytes head, boolean isPacked)
+            throws IOException {
         List<PartitionColumn> partitions =
                 argument instanceof Folder ? PartitionColumn.of(List.of(path)).get(0) : List.of();
-        return new FoundFile(mark, path, pathOf(mark.place()), attributes.fileKey(), isPacked, partitions);
+        return new FoundFile(
+                mark,
+                path,
+                pathOf(mark.place()),
+                attributes.fileKey(),
+                isPacked,
+                mark.isPacked() ? "" : missingHeader(mark.place(), head),
+                partitions);
+    }
+
+    /** A writer whose file is emptied under it goes on with rows alone. The header of the files before them still holds. */
+    private String missingHeader(String place, LeadingBytes head) throws IOException {
+        head.header().ifPresent(header -> headers.put(place, header));
+        if (!head.startsWithRow() || opener.hasGivenColumns()) {
+            return "";
+        }
+        if (!headers.containsKey(place)) {
+            for (Path older : RotatedNames.beside(pathOf(place))) {
+                Optional.ofNullable(headOf(older))
+                        .flatMap(LeadingBytes::header)
+                        .ifPresent(header -> headers.put(place, header));
+            }
+        }
+        return headers.getOrDefault(place, "");
     }
 
     /** Looks beside a place for the file that has left it, and for any that were there after that one. */

@@ -10,6 +10,7 @@ import io.millrace.connectors.internal.pump.MultiLaneInput;
 import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.table.ForwardingTable;
 import io.millrace.connectors.internal.table.InputTable;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,7 +35,18 @@ public record FollowedFiles(Map<Integer, InputSource> byIndex, List<Path> exclud
     public static boolean suits(InputSource argument) {
         return argument instanceof Folder
                 || (!argument.isLive()
-                        && argument.path().filter(Files::isRegularFile).isPresent());
+                        && argument.path()
+                                .filter(file -> Files.isRegularFile(file) || isBetweenRotations(file))
+                                .isPresent());
+    }
+
+    /** Whether a file has been rotated away, and its successor is yet to be made. */
+    public static boolean isBetweenRotations(Path file) {
+        try {
+            return !Files.exists(file) && !RotatedNames.beside(file).isEmpty();
+        } catch (IOException unlisted) {
+            return false;
+        }
     }
 
     String name() {

@@ -6,12 +6,15 @@ import io.millrace.Metrics;
 import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.internal.copy.RowsBeyondRange;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
+import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.pump.Turns;
 import io.millrace.connectors.internal.stream.Waiting;
 import io.millrace.connectors.internal.table.InputPosition;
 import io.millrace.diagnostic.Setting;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -55,6 +58,7 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile boolean isEnding;
     private long greatestTime = Long.MIN_VALUE;
+    private long lastReadNanos;
 
     Follower(Engine engine, Source source, FollowedFiles files, FileOpener opener) {
         this.engine = engine;
@@ -79,6 +83,7 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
                 long began = System.nanoTime();
                 look(waiting);
                 if (unread.isEmpty() && grown.isEmpty()) {
+                    runOnWhileIdle();
                     pause(
                             Math.max(
                                     LOOK_NANOS,
@@ -98,8 +103,7 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
     private void begin(Waiting waiting) {
         own.reset();
         own.leaveOutAfter(Duration.ZERO);
-        marks().filter(mark -> lanes.contains(mark.liveLane()))
-                .forEach(mark -> engine.lane(source, mark.liveLane()).leaveOutAfter(Tail.PATIENCE));
+        marks().filter(mark -> lanes.contains(mark.liveLane())).forEach(this::tailOf);
         marks().filter(this::isBatchRead).forEach(this::noteTimes);
         do {
             look(waiting);
@@ -169,6 +173,7 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
         }
         List<FoundFile> batch = List.copyOf(unread.values());
         AtomicReference<@Nullable Turns> turns = new AtomicReference<>();
+        List<PreparedInput> opened = new ArrayList<>();
         own.whileBusy(() -> {
             own.reset();
             long now = System.nanoTime();
@@ -177,14 +182,16 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
                 pause(LOOK_NANOS / 10, waiting);
             }
             if (!batch.isEmpty()) {
-                turns.set(Turns.ofFiles(
-                        engine,
-                        source,
-                        opener.open(
-                                batch.stream().map(file -> file.batch(opener)).toList())));
+                opened.addAll(opener.open(
+                        batch.stream().map(file -> file.batch(opener)).toList()));
+                turns.set(Turns.ofFiles(engine, source, opened));
             }
         });
-        Optional.ofNullable(turns.get()).ifPresent(opened -> readBatch(opened, batch, stopped, waiting));
+        Optional.ofNullable(turns.get()).ifPresent(all -> readBatch(all, batch, stopped, waiting));
+        // Rows after the end of a range show that time has gone on.
+        opened.forEach(input ->
+                greatestTime = Math.max(greatestTime, plausible(input.copier().greatestOutside())));
+        lastReadNanos = System.nanoTime();
         unread.clear();
         grown.clear();
         if (greatestTime > Long.MIN_VALUE) {
@@ -209,10 +216,28 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
         }
     }
 
+    /** The engine lets idle time run on from a live lane's rows. Where the newest row is of a batch, that is done here. */
+    private void runOnWhileIdle() {
+        Duration idle = source.idle().orElse(null);
+        if (idle == null
+                || greatestTime == Long.MIN_VALUE
+                || tails.values().stream().anyMatch(tail -> tail.greatestTime() > greatestTime)) {
+            return;
+        }
+        long now = System.nanoTime();
+        long quietNanos = tails.values().stream()
+                .mapToLong(tail -> now - tail.lastRowNanos())
+                .reduce(now - lastReadNanos, Math::min);
+        if (Duration.ofNanos(quietNanos).compareTo(idle) >= 0) {
+            ownWriter.advanceWatermark(watermarkAt(greatestTime + quietNanos));
+        }
+    }
+
     private Tail tailOf(FileMark mark) {
         return tails.computeIfAbsent(
                 mark,
                 same -> new Tail(
+                        source,
                         engine.lane(source, mark.liveLane()),
                         batchLane(mark),
                         opener,
@@ -225,16 +250,19 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
     }
 
     private long greatestTimeOf(FileMark mark) {
-        long now = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-        long greatest = batchLane(mark)
+        return plausible(batchLane(mark)
                 .position()
                 .map(stored -> InputPosition.read(stored).greatestTime)
-                .orElse(Long.MIN_VALUE);
-        return greatest > now + MOST_AHEAD_NANOS ? Long.MIN_VALUE : Math.min(greatest, now);
+                .orElse(Long.MIN_VALUE));
+    }
+
+    private static long plausible(long time) {
+        long now = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+        return time > now + MOST_AHEAD_NANOS ? Long.MIN_VALUE : Math.min(time, now);
     }
 
     private long watermarkAt(long time) {
-        long bound = TimeUnit.NANOSECONDS.convert(source.outOfOrder().orElse(Duration.ofSeconds(1)));
+        long bound = RowsBeyondRange.boundNanos(source);
         return time - bound > time ? Long.MIN_VALUE : time - bound;
     }
 

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param named the path under which it is written, which is another once it has been rotated
  * @param key what the file system knows it by
+ * @param header that of the file before it, if it has none of its own; or else nothing
  */
 record FoundFile(
         FileMark mark,
@@ -23,6 +24,7 @@ record FoundFile(
         Path named,
         @Nullable Object key,
         boolean isPacked,
+        String header,
         List<PartitionColumn> partitions) {
     boolean hasItsName() throws IOException {
         try {
@@ -40,7 +42,7 @@ record FoundFile(
     /** What it had when it was first found. */
     LaneInput batch(FileOpener opener) {
         return new LaneInput(
-                mark.isPacked() ? opener.sourceFor(path) : new FileStart(path, named, mark.sizeBytes()),
+                mark.isPacked() ? opener.sourceFor(path) : new FileStart(path, named, header, mark.sizeBytes()),
                 mark.batchLane(),
                 partitions);
     }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -28,6 +29,7 @@ final class GrowingFile extends InputStream implements ByteSource {
     private final FileOpener opener;
     private final BooleanSupplier stopped;
     private final FileChannel channel;
+    private final ByteBuffer header;
     /** The bytes before {@link #offset}, by which it sees that the file has been emptied and written anew. */
     private final ByteBuffer last = ByteBuffer.allocate(KEPT_BYTES).limit(0);
 
@@ -41,6 +43,7 @@ final class GrowingFile extends InputStream implements ByteSource {
     GrowingFile(FoundFile file, FileOpener opener, BooleanSupplier stopped) throws IOException {
         this.opener = opener;
         this.file = file;
+        header = ByteBuffer.wrap(file.header().getBytes(StandardCharsets.ISO_8859_1));
         this.stopped = stopped;
         channel = FileChannel.open(file.path());
         // Another file may have taken the path since it was found.
@@ -68,8 +71,8 @@ final class GrowingFile extends InputStream implements ByteSource {
     }
 
     /** How many bytes it has given. */
-    long offset() {
-        return offset.get();
+    long givenBytes() {
+        return offset.get() + header.position();
     }
 
     /** The last moment, by {@link System#nanoTime}, at which it had given all that the file had. */
@@ -90,9 +93,14 @@ final class GrowingFile extends InputStream implements ByteSource {
 
     @Override
     public int read(byte[] into, int from, int length) throws IOException {
+        if (header.hasRemaining()) {
+            int count = Math.min(length, header.remaining());
+            header.get(into, from, count);
+            return count;
+        }
         for (long since = System.nanoTime(); ; LockSupport.parkNanos(POLL_NANOS)) {
             long now = System.nanoTime();
-            int count = channel.read(ByteBuffer.wrap(into, from, length), offset());
+            int count = channel.read(ByteBuffer.wrap(into, from, length), offset.get());
             if (hasLetGo || !isAsItWas() || stopped.getAsBoolean() || (count < 0 && now - since > LONG_QUIET_NANOS)) {
                 hasLetGo = true;
                 throw new IOException("it is no longer followed");
@@ -126,7 +134,7 @@ final class GrowingFile extends InputStream implements ByteSource {
     }
 
     private boolean isAsItWas() throws IOException {
-        channel.read(again.clear().limit(last.limit()), offset() - last.limit());
+        channel.read(again.clear().limit(last.limit()), offset.get() - last.limit());
         return again.flip().equals(last);
     }
 

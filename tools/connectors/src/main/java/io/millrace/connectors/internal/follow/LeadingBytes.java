@@ -3,9 +3,12 @@ package io.millrace.connectors.internal.follow;
 import io.millrace.connectors.internal.stream.Compression;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
 /**
@@ -14,6 +17,9 @@ import java.util.zip.CRC32C;
  */
 final class LeadingBytes {
     static final int MOST_BYTES = 4096;
+
+    private static final Pattern NUMBER_CELL = Pattern.compile("(?:^|[,;|\\t])\"?\\d");
+    private static final Pattern HEADER = Pattern.compile("[^{\\[\\x00][^\\x00]*[,;|\\t][^\\x00]*");
 
     private final byte[] bytes;
     private final boolean isPacked;
@@ -48,6 +54,24 @@ final class LeadingBytes {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, 0, length);
         return (int) checksum.getValue();
+    }
+
+    /** The first line with its break, a character for each byte; or nothing if it is longer than these bytes. */
+    private String firstLine() {
+        String text = new String(bytes, StandardCharsets.ISO_8859_1);
+        return text.substring(0, text.indexOf('\n') + 1);
+    }
+
+    /** Whether it is CSV that begins with a row, going by a cell that begins with a digit. */
+    boolean startsWithRow() {
+        return NUMBER_CELL.matcher(firstLine()).find()
+                && !firstLine().startsWith("{")
+                && !firstLine().startsWith("[");
+    }
+
+    /** Its first line, if that may be a header of CSV. */
+    Optional<String> header() {
+        return Optional.of(firstLine()).filter(line -> HEADER.matcher(line).matches() && !startsWithRow());
     }
 
     /** How many zero bytes follow the byte of a line feed, which is one in little-endian UTF-16. */

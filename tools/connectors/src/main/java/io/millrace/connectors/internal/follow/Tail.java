@@ -2,8 +2,10 @@ package io.millrace.connectors.internal.follow;
 
 import io.millrace.Lane;
 import io.millrace.RowWriter;
+import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.copy.RowsBeyondRange;
 import io.millrace.connectors.internal.folder.LaneInput;
 import io.millrace.connectors.internal.pump.LaneFeed;
 import io.millrace.connectors.internal.pump.PreparedInput;
@@ -25,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Moves what one file gains into its live lane, on a thread that lasts while the file grows. The follower's thread starts and watches it. */
 final class Tail {
     /** How long a quiet file still holds back the watermark of the others. */
-    static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    private final Source source;
     private final Lane lane;
     private final Lane batch;
     private final FileOpener opener;
@@ -39,16 +42,31 @@ final class Tail {
     private @Nullable Thread thread;
     private @Nullable Object key;
     private volatile long upToDateNanos = System.nanoTime();
+    private volatile long greatestTime;
+    private volatile long lastRowNanos = System.nanoTime();
 
-    Tail(Lane lane, Lane batch, FileOpener opener, BooleanSupplier stopped, Consumer<Throwable> failures) {
+    Tail(
+            Source source,
+            Lane lane,
+            Lane batch,
+            FileOpener opener,
+            BooleanSupplier stopped,
+            Consumer<Throwable> failures) {
+        this.source = source;
         this.lane = lane;
         this.batch = batch;
         this.opener = opener;
         this.stopped = stopped;
         this.failures = failures;
+        lane.leaveOutAfter(PATIENCE);
+        greatestTime = lane.position()
+                .map(stored -> InputPosition.read(stored).greatestTime)
+                .orElse(Long.MIN_VALUE);
         writer = lane.writer(into -> {
             position.last.set(records.fingerprint());
             position.write(into);
+            greatestTime = position.greatestTime;
+            lastRowNanos = System.nanoTime();
         });
     }
 
@@ -63,6 +81,16 @@ final class Tail {
     /** Whether no row that its file had at some moment can be late any more: it has been read, or the lane holds the watermark for it. */
     boolean isUpToDate(long sinceNanos) {
         return !isRunning() || upToDateNanos - sinceNanos > 0;
+    }
+
+    /** The greatest event time that its live lane has reached. */
+    long greatestTime() {
+        return greatestTime;
+    }
+
+    /** When it last sent rows, by {@link System#nanoTime}. */
+    long lastRowNanos() {
+        return lastRowNanos;
     }
 
     /** It must not be running. */
@@ -109,7 +137,7 @@ final class Tail {
             records = table.read(silent -> {
                 writer.flush();
                 long emptyAt = bytes.emptyAtNanos();
-                if (table.readBytes().get() == bytes.offset()) {
+                if (table.readBytes().get() == bytes.givenBytes()) {
                     upToDateNanos = emptyAt;
                 }
             });
@@ -150,6 +178,7 @@ final class Tail {
     }
 
     private void copyAll(RowCopier copier) throws IOException {
+        RowsBeyondRange beyondRange = new RowsBeyondRange(copier, source);
         while (records.next()) {
             Reject reject = copier.copy(records, writer);
             if (reject != null && copier.isStrict()) {
@@ -162,10 +191,12 @@ final class Tail {
             if (copier.isPassedOver()) {
                 writer.discard();
             } else if (reject == null) {
+                position.greatestTime = Math.max(position.greatestTime, copier.time());
                 writer.append();
             } else {
                 writer.reject(reject);
             }
+            beyondRange.note(writer);
             if (position.records % LaneFeed.TURN_RECORDS == 0) {
                 writer.flush();
                 upToDateNanos = System.nanoTime();

@@ -9,6 +9,7 @@ import io.millrace.connectors.internal.folder.LaneInput;
 import io.millrace.connectors.internal.follow.FileOpener;
 import io.millrace.connectors.internal.pump.PreparedInput;
 import io.millrace.connectors.internal.table.InputTable;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import java.nio.file.Path;
@@ -36,6 +37,11 @@ record FollowedOpener(
     }
 
     @Override
+    public boolean hasGivenColumns() {
+        return how.settings().has(ReadOption.COLUMNS);
+    }
+
+    @Override
     public boolean hasRecord(LaneInput input) {
         try (InputTable table = InputSources.open(
                 input.source(), how.mapping().settingsFor(input.source(), how.settings(), how.types()))) {
@@ -47,7 +53,14 @@ record FollowedOpener(
 
     @Override
     public List<PreparedInput> open(List<LaneInput> inputs) {
-        OpenedInputs opened = how.open(inputs);
+        OpenedInputs opened;
+        try {
+            opened = how.open(inputs);
+        } catch (LayoutException e) {
+            throw new LayoutException(
+                    "A followed file is not like the others. Move it away, or give it their header, and run the job again. A pattern such as '*.csv' keeps other files out of a new job. The cause: {}",
+                    e);
+        }
         Source fed = requireNonNull(source);
         if (!opened.schema().equals(fed.schema())) {
             opened.inputs().forEach(input -> input.table().close());

@@ -10,6 +10,7 @@ import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.block.ParserPool;
 import io.millrace.connectors.internal.block.Runs;
 import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.copy.RowsBeyondRange;
 import io.millrace.connectors.internal.records.Excerpt;
 import io.millrace.connectors.internal.records.Fingerprint;
 import io.millrace.connectors.internal.records.RecordView;
@@ -46,6 +47,7 @@ public final class LaneFeed {
     private @Nullable RowWriter openWriter;
 
     private final @Nullable UnsortedHistoryCheck unsorted;
+    private final @Nullable RowsBeyondRange beyondRange;
     private Records records = RecordView.NONE;
     private final Source source;
     private @Nullable Runs runs;
@@ -93,6 +95,7 @@ public final class LaneFeed {
                 .map(directory ->
                         new PipeEnd(lane, new CutLineFile(directory, source.name(), lane.name(), input.name())))
                 .orElse(null);
+        beyondRange = isLive() ? new RowsBeyondRange(copier, source) : null;
         boolean hasDefaultBound =
                 source.timeColumn().isPresent() && source.outOfOrder().isEmpty();
         unsorted = input.isPipe() && hasDefaultBound ? new UnsortedHistoryCheck(engine, input.name()) : null;
@@ -337,6 +340,9 @@ public final class LaneFeed {
             }
         } else {
             writer.reject(reject);
+        }
+        if (beyondRange != null) {
+            beyondRange.note(writer);
         }
     }
 

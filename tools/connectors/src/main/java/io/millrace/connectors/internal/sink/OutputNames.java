@@ -16,6 +16,8 @@ public final class OutputNames {
     private static final Pattern ARCHIVE = Pattern.compile("(?is)(.+)\\.(tar|tgz|zip|bz2|xz|lz4|7z|gz|zstd?)");
     private static final Pattern FOREIGN = Pattern.compile("(?is)(.+)\\.(avro|orc|arrow|feather|xlsx?|tsv)");
 
+    private static final Pattern OTHER_PLACEHOLDER = Pattern.compile("\\{(?!date})\\w+}");
+
     private OutputNames() {}
 
     /** The format that a file's name stands for, if any. */
@@ -47,6 +49,11 @@ public final class OutputNames {
      * @throws IllegalArgumentException if it ends in {@code .zip}, {@code .avro} or the like
      */
     public static void requireKnown(Path output) {
+        Matcher placeholder = OTHER_PLACEHOLDER.matcher(output.toString());
+        if (DatePattern.isPattern(output) && placeholder.find()) {
+            throw new IllegalArgumentException(
+                    output + " has " + placeholder.group() + ", and only {date} stands for anything. Leave it out.");
+        }
         String plain = withoutCodec(output.toString());
         Matcher archive = ARCHIVE.matcher(plain);
         if (archive.matches()) {

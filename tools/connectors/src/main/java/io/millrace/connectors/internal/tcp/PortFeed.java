@@ -5,6 +5,7 @@ import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.internal.copy.RowCopier;
+import io.millrace.connectors.internal.copy.RowsBeyondRange;
 import io.millrace.connectors.internal.pump.LaneFeed;
 import io.millrace.connectors.internal.pump.MultiLaneInput;
 import io.millrace.connectors.internal.pump.PreparedInput;
@@ -27,6 +28,7 @@ final class PortFeed implements MultiLaneInput.Feed {
     private final TcpTable table;
 
     private final RowCopier copier;
+    private final RowsBeyondRange beyondRange;
     private final InputPosition position;
     private final SenderLanes senders;
     private @Nullable RowWriter writerInHand;
@@ -37,6 +39,7 @@ final class PortFeed implements MultiLaneInput.Feed {
         this.table = table;
 
         copier = input.copier();
+        beyondRange = new RowsBeyondRange(copier, source);
         position = input.newPosition();
         senders = new SenderLanes(engine, source, input.laneName(), table.name(), position::write);
     }
@@ -103,6 +106,7 @@ final class PortFeed implements MultiLaneInput.Feed {
         } else {
             writer.reject(reject);
         }
+        beyondRange.note(writer);
     }
 
     private void flush() {

@@ -195,7 +195,7 @@ class FileInputTest {
                 input,
                 "ReadOption.COLUMNS names 5");
         assertRefused(ReadOptions.NONE, file("wide.csv", HEADER.getBytes(Charset.forName("UTF-32"))), "no text");
-        assertRefused(ReadOptions.NONE, InputSources.of(folder), "no journal");
+        assertRefused(ReadOptions.NONE, InputSources.of(Files.createDirectory(folder.resolve("empty"))), "no journal");
     }
 
     private static void assertRefused(ReadOptions settings, InputSource input, String message) {

@@ -26,7 +26,7 @@ class FileSinkTest {
     Path dir;
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"CSV", "JSONL", "TABLE"})
     void theFileEndsTheSameWhateverWasLeftAfterEachCheckpoint(Format format) throws IOException {
         Path undisturbed = dir.resolve("undisturbed");
         run(sink(undisturbed, format), SinkPosition.BEGINNING, 0, RESULTS);
@@ -48,7 +48,7 @@ class FileSinkTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"CSV", "JSONL", "TABLE"})
     void aRecoveryThatGivesTheSameBytesWritesNothing(Format format) throws IOException {
         Path file = dir.resolve("out");
         SinkPosition checkpointed = run(sink(file, format), SinkPosition.BEGINNING, 0, 1200);

@@ -91,10 +91,10 @@ class UsersTextTest {
     }
 
     @Test
-    void aFileNamedAsCompressedIsRefused() {
-        assertThatThrownBy(() -> RowOutput.file(Path.of("bars.csv.GZ")))
+    void aFileNamedForAnotherCompressionIsRefused() {
+        assertThatThrownBy(() -> RowOutput.file(Path.of("bars.csv.XZ")))
                 .isInstanceOf(IllegalArgumentException.class)
-                .hasMessageContaining("Write bars.csv and compress it");
+                .hasMessageContaining("Write bars.csv.gz or bars.csv.zst");
     }
 
     private String write(Format format) {

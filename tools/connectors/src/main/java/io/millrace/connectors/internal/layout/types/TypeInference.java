@@ -85,7 +85,9 @@ final class TypeInference {
                 .filter(family -> family != Family.TEXT || !isForArithmetic());
         known.ifPresent(family -> {
             journaled = true;
-            possible.removeIf(other -> other != family && !(family == Family.INT64 && other == Family.DECIMAL));
+            // Another input may have the same numbers in a roomier type.
+            possible.removeIf(other -> other != family
+                    && !(NUMBERS.contains(family) && BEST_FIRST.indexOf(other) > BEST_FIRST.indexOf(family)));
         });
         if (known.isEmpty() && UsualNames.isSymbol(name)) {
             possible.clear();
@@ -104,6 +106,10 @@ final class TypeInference {
                 if ((typed.holds(Family.INT64) || typed.holds(Family.DECIMAL))
                         && CellValues.parse(record, cell, parser)) {
                     addNumber(parser, typed.holds(Family.INT64));
+                } else if (typed.holds(Family.FLOAT64)
+                        && !possible.contains(Family.FLOAT64)
+                        && CellValues.parse(record, cell, parser)) {
+                    addNumber(parser, false);
                 }
                 return;
             }
