@@ -7,6 +7,7 @@ import io.millrace.internal.entry.SourceRecord;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.runtime.EngineRun;
+import io.millrace.internal.runtime.NativeLibraries;
 import io.millrace.internal.stage.StateQuery;
 import java.nio.file.Path;
 import java.util.List;
@@ -77,6 +78,11 @@ public final class Engine implements AutoCloseable {
      */
     public static Stats replay(Pipeline pipeline, List<Path> runDirectories) {
         return builder(pipeline).replay(runDirectories, ReplayRange.all());
+    }
+
+    /** Loads the libraries that would delay the start of the first engine. A short-lived program can call it early, on another thread. */
+    public static void preload() {
+        NativeLibraries.load();
     }
 
     /**

@@ -12,6 +12,7 @@ import io.millrace.internal.journal.write.JournalSettings;
 import io.millrace.internal.recovery.DurabilitySettings;
 import io.millrace.internal.recovery.PruneLimits;
 import io.millrace.internal.runtime.EngineRun;
+import io.millrace.internal.runtime.NativeLibraries;
 import io.millrace.internal.runtime.RunSettings;
 import io.millrace.internal.runtime.StateSettings;
 import io.millrace.internal.stage.LatencyClock;
@@ -382,6 +383,7 @@ public final class EngineBuilder {
         }
         LongSupplier journalClock = givenClock != null ? givenClock : new OffsetEpochNanoClock()::nanoTime;
         LatencyClock stopwatch = givenClock != null ? LatencyClock.SEPARATE : new LatencyClock(journalClock, true);
+        NativeLibraries.awaitLoading();
         IdleMode idling = IdleMode.valueOf(waitStrategy.name());
         return new RunSettings(
                 new DispatchSettings(

@@ -13,7 +13,7 @@ import net.openhft.affinity.Affinity;
 import net.openhft.affinity.impl.NullAffinity;
 
 /** Chooses the CPU of each of an engine's threads, and pins them. */
-final class CpuPinner implements AutoCloseable {
+public final class CpuPinner implements AutoCloseable {
 
     private static final AtomicBoolean TOLD_UNSUPPORTED = new AtomicBoolean();
 
@@ -42,7 +42,7 @@ final class CpuPinner implements AutoCloseable {
         }
     }
 
-    private static boolean isSupported() {
+    public static boolean isSupported() {
         String system = System.getProperty("os.name", "");
         return (system.startsWith("Linux") || system.startsWith("Windows"))
                 && !(Affinity.getAffinityImpl() instanceof NullAffinity);

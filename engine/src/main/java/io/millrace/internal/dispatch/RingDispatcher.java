@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * a worker with a full queue by the collector, one that needs a partial window by its peer, and a caller by the ring's last reader. A failure wakes them all.
  */
 public final class RingDispatcher implements Dispatcher {
+    private static final int LEAST_ENTRIES_FOR_NAPS = 256;
+
     /** How long a writer at a full ring holds out for a quarter of it, before one free event will do. */
     private static final long REFILL_MILLIS = 1;
 
@@ -55,7 +57,9 @@ public final class RingDispatcher implements Dispatcher {
         if (settings.collectorThread()) {
             addWorkersAndCollector(stages, last);
         } else {
-            addWorker(new Worker(ring, stages::runJoined, stages::caughtUpJoined, progress::advanceTo));
+            // A small ring would fill during a nap.
+            boolean naps = idleMode == IdleMode.SLEEP && ring.getBufferSize() >= LEAST_ENTRIES_FOR_NAPS;
+            addWorker(new Worker(ring, stages::runJoined, stages::caughtUpJoined, progress::advanceTo).napping(naps));
         }
         failure.onRecord(this::wakeAll);
         try {

@@ -4,12 +4,15 @@ import com.lmax.disruptor.RingBuffer;
 import io.millrace.internal.journal.write.PretouchLimit;
 import io.millrace.internal.stage.RingEvent;
 import io.millrace.internal.stage.Signal;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** Reads every event of the ring. Only its own thread steps it. */
 final class Worker extends Agent {
+    private static final long NAP_NANOS = 500_000;
+
     /** Keeps the loads that stand in for prefetches. Nothing reads it. */
     long touched;
 
@@ -17,6 +20,8 @@ final class Worker extends Agent {
     private final Runnable caughtUp;
     private final LongConsumer passed;
 
+    private boolean mayNap;
+    private boolean isInBulk;
     private boolean resting;
     private long bytesSinceChore;
     private volatile BooleanSupplier chore = () -> false;
@@ -32,12 +37,19 @@ final class Worker extends Agent {
     @Override
     boolean step() {
         if (ring.getCursor() < next) {
-            return rest();
+            boolean mayHaveWork = rest();
+            if (isInBulk && !mayHaveWork) {
+                isInBulk = false;
+                LockSupport.parkNanos(NAP_NANOS);
+                return true;
+            }
+            return mayHaveWork;
         }
         resting = false;
         RingEvent event = ring.get(next);
         sequence = event.sequence();
         done = event.signal() == Signal.STOP;
+        isInBulk = mayNap && event.isBulk();
         bytesSinceChore += event.entry().bytes();
         body.accept(event);
         passed.accept(next++);
@@ -57,6 +69,15 @@ final class Worker extends Agent {
             bytesSinceChore = 0;
         }
         return bytesSinceChore >= PretouchLimit.STEP_BYTES;
+    }
+
+    /**
+     * Has it sleep a moment, unannounced, whenever it has caught up with {@linkplain RingEvent#markBulk bulk input}. Otherwise it would spin, or be woken for
+     * each entry, on a core that the parsers need. Call it before the thread starts.
+     */
+    Worker napping(boolean naps) {
+        mayNap = naps;
+        return this;
     }
 
     /** As {@link Dispatcher#asJournalGrows}. Any thread may call it. */

@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  * number and the clock, journals it, and only then lets the stages see it. Any thread but the engine's own may call it.
  */
 public final class Sequencer {
+    private static final int BULK_ROWS = 512;
+
     private static final long FAILED = -1;
 
     private final ReentrantLock lock = new ReentrantLock();
@@ -62,6 +64,10 @@ public final class Sequencer {
 
     private @Nullable JournalWriter journal;
     private @Nullable TimeIndexer indexer;
+
+    /** Of the lane that sent rows last. */
+    private boolean isLaneBounded;
+
     private Runnable startTicking = () -> {};
     private long sequence;
     private long clockNanos;
@@ -168,6 +174,7 @@ public final class Sequencer {
             if (!wait && !hasRoom()) {
                 return false;
             }
+            isLaneBounded = lane.isBounded();
             if (!publisher.releasesInGroups()) {
                 append(draft);
                 return true;
@@ -426,6 +433,9 @@ public final class Sequencer {
             throw e;
         }
         draft.copyTo(address, symbols);
+        if (isLaneBounded && event.entry().rowCount() >= BULK_ROWS) {
+            event.markBulk();
+        }
         event.startAt(stopwatch.start(readingNanos));
         clockNanos = Math.max(clockNanos, readingNanos);
         try {

@@ -30,6 +30,7 @@ public final class RingEvent implements AutoCloseable {
     private Signal signal = Signal.ENTRY;
     private char[] timeOrder = {};
     private boolean hasTimeOrder;
+    private boolean isBulk;
     private @Nullable Barrier barrier;
     private @Nullable StateQuery query;
 
@@ -58,6 +59,9 @@ public final class RingEvent implements AutoCloseable {
         if (hasTimeOrder) {
             hasTimeOrder = false;
         }
+        if (isBulk) {
+            isBulk = false;
+        }
         return address;
     }
 
@@ -73,6 +77,15 @@ public final class RingEvent implements AutoCloseable {
     /** The list that was written to {@link #roomForTimeOrder}, or null if the entry has none. */
     char @Nullable [] timeOrder() {
         return hasTimeOrder ? timeOrder : null;
+    }
+
+    /** Called after {@link #prepare}, for a large batch of a bounded lane: more will follow at once, and nobody waits for its results. */
+    public void markBulk() {
+        isBulk = true;
+    }
+
+    public boolean isBulk() {
+        return isBulk && signal == Signal.ENTRY;
     }
 
     public void stamp(Signal signal, long sequence, long clockNanos) {

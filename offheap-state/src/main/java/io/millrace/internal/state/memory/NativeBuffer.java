@@ -37,15 +37,27 @@ public final class NativeBuffer implements AutoCloseable {
         return address;
     }
 
-    private void grow(long bytes) {
-        if (address == 0) {
-            throw new IllegalStateException("A buffer of '" + account.tag() + "' was used after it was closed");
+    /** Like {@link #ensure}, for a caller that does its own doubling: it grows to just the given size. */
+    public long ensureExactly(long bytes) {
+        if (bytes > capacity) {
+            growTo(bytes);
         }
-        long doubled = capacity;
+        return address;
+    }
+
+    private void grow(long bytes) {
+        long doubled = Math.max(1, capacity);
         while (doubled < bytes && doubled <= Page.MAX_BYTES) {
             doubled *= 2;
         }
-        Page larger = account.allocate(doubled);
+        growTo(doubled);
+    }
+
+    private void growTo(long bytes) {
+        if (address == 0) {
+            throw new IllegalStateException("A buffer of '" + account.tag() + "' was used after it was closed");
+        }
+        Page larger = account.allocate(bytes);
         Memory.copy(address, larger.address(), capacity);
         page.close();
         page = larger;

@@ -5,7 +5,6 @@ import io.millrace.internal.plan.Node;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.memory.NativeBuffer;
-import org.agrona.BitUtil;
 
 /**
  * The ring buffer behind {@link CachedWindows}, with an entry for each key and window, in the order of creation. They are numbered
@@ -97,12 +96,12 @@ final class WindowLog implements AutoCloseable {
     /** Doubles the ring, which moves its entries, and returns whether it could. */
     boolean grow() {
         int larger = Math.max(FIRST_ENTRIES, 2 * capacity);
-        long ringBytes = BitUtil.findNextPositivePowerOfTwo(larger * entryBytes);
+        long ringBytes = larger * entryBytes;
         if (ringBytes > MOST_BYTES || ringBytes + larger * slotBytes > stage.shareOfBudget(BUDGET_PARTS)) {
             return false;
         }
         try {
-            ring.ensure(larger * entryBytes);
+            ring.ensureExactly(ringBytes);
         } catch (BudgetExceededException e) {
             // The table may still have room, and if not, the failure comes from there.
             return false;

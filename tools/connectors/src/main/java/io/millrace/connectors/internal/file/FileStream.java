@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class FileStream extends InputStream {
     private static final Semaphore DESCRIPTORS = new Semaphore(32);
 
+    /** The JDK reads through a native buffer, which should stay in the cache until it has been copied. */
+    private static final int MOST_BYTES = 64 << 10;
+
     private final Path file;
     private final @Nullable Object key;
     private @Nullable FileChannel kept;
@@ -45,7 +48,7 @@ final class FileStream extends InputStream {
             } else if (kept == null && DESCRIPTORS.tryAcquire()) {
                 kept = channel;
             }
-            int count = channel.read(ByteBuffer.wrap(into, from, length), offset);
+            int count = channel.read(ByteBuffer.wrap(into, from, Math.min(length, MOST_BYTES)), offset);
             offset += Math.max(count, 0);
             return count;
         } finally {

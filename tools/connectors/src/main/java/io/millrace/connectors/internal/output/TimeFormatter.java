@@ -21,6 +21,11 @@ final class TimeFormatter {
     private OffsetPeriod span;
     private OffsetPeriod previousSpan;
 
+    // The last time and its text, since the results of one window all have the same.
+    private final byte[] last = new byte[64];
+    private long lastNanos;
+    private int lastLength;
+
     /** A stretch of time with one offset. */
     private static final class OffsetPeriod {
         final long fromSecond;
@@ -52,6 +57,15 @@ final class TimeFormatter {
 
     /** Writes at the start of an array, and returns the length. */
     int write(long epochNanos, byte[] into) {
+        if (epochNanos != lastNanos || lastLength == 0) {
+            lastNanos = epochNanos;
+            lastLength = spell(epochNanos, last);
+        }
+        System.arraycopy(last, 0, into, 0, lastLength);
+        return lastLength;
+    }
+
+    private int spell(long epochNanos, byte[] into) {
         long epochSecond = Math.floorDiv(epochNanos, NANOS_PER_SECOND);
         if (!span.holds(epochSecond)) {
             OffsetPeriod found = previousSpan.holds(epochSecond) ? previousSpan : new OffsetPeriod(rules, epochSecond);
