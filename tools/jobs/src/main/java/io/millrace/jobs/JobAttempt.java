@@ -20,10 +20,13 @@ import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.internal.store.JobChanges;
 import io.millrace.jobs.internal.store.JobDirectory;
 import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.Execution;
+import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Retention;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
+import io.millrace.jobs.spec.Windowing;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine, from its start to the end of the open inputs or a stop. */
 record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inputs) {
+    private static final long LARGE_TEXT_BYTES = 256 << 20;
+
     /** @param resumed the job that the directory has, if it has one */
     JobOutcome run(@Nullable JobDirectory directory, @Nullable StoredJob resumed, boolean readsOnlyFiles)
             throws IOException {
@@ -45,7 +50,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         Map<String, Source> sources = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
         Stream.concat(inputs.isLive() ? Stream.empty() : uselessForFiles(), plan.warnings().stream())
                 .forEach(warning -> context.reportOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_SETTING, "", warning)));
-        EngineBuilder builder = storing(wiring.builder(pipeline, spec.execution()));
+        EngineBuilder builder = storing(wiring.builder(pipeline, execution()));
         context.monitor().starting(pipeline, builder);
         StoredJob current = new StoredJob(
                 JobChanges.essence(job),
@@ -94,6 +99,16 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
                     directory.path());
         }
         return wiring.outcome(job, stats, finished ? JobOutcome.Ending.FINISHED : JobOutcome.Ending.STOPPED, recovered);
+    }
+
+    /** On two cores, parsing keeps both busy, and a worker for work as light as that of fixed windows only gets in its way. */
+    private Execution execution() {
+        Execution given = spec.execution();
+        boolean isParsingTheCost = Runtime.getRuntime().availableProcessors() <= 2
+                && job.query() instanceof Query.Windowed windowed
+                && windowed.windows() instanceof Windowing.Fixed
+                && inputs.textBytes() >= LARGE_TEXT_BYTES;
+        return isParsingTheCost && given.workers() == null && given.cpus().isEmpty() ? given.onWorkers(0) : given;
     }
 
     private EngineBuilder storing(EngineBuilder builder) {

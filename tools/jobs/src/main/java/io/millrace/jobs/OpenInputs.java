@@ -65,9 +65,17 @@ record OpenInputs(Map<String, RowInput> bySource, Map<String, SourceShape> shape
                 .anyMatch(source -> source.getValue().bringsNewRows(directory, finished, source.getKey()));
     }
 
+    private ReadProgress read() {
+        return bySource.values().stream().map(RowInput::progress).reduce(ReadProgress.NONE, ReadProgress::plus);
+    }
+
+    /** The size of the inputs if all are files of text, and otherwise 0. */
+    long textBytes() {
+        return read().totalBytes().orElse(0);
+    }
+
     JobProgress progress(Engine engine) {
-        ReadProgress read =
-                bySource.values().stream().map(RowInput::progress).reduce(ReadProgress.NONE, ReadProgress::plus);
+        ReadProgress read = read();
         return new JobProgress(
                 JobProgress.Phase.READING,
                 engine.stats().rows(),

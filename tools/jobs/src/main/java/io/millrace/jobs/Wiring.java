@@ -32,6 +32,7 @@ import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -112,7 +113,7 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
         try {
             // The job has warnings of its own for late rows, which know its settings.
             EngineBuilder builder = Engine.builder(pipeline)
-                    .workers(execution.workers())
+                    .workers(Objects.requireNonNullElse(execution.workers(), 1))
                     .state(execution.state())
                     .diagnostics(diagnostic -> {
                         if (diagnostic.kind() != Diagnostic.Kind.LATE_ROWS) {

@@ -28,6 +28,11 @@ public final class MemoryAccount {
      * @throws BudgetExceededException if there is no room
      */
     public Page allocate(long bytes) {
+        return allocate(bytes, 0);
+    }
+
+    /** The same, with addresses kept free after it up to a larger size. They take no memory and no budget until the page is extended. */
+    Page allocate(long bytes, long roomBytes) {
         if (bytes < 0 || bytes > Page.MAX_BYTES) {
             throw new IllegalArgumentException(
                     "'" + tag + "' asked for a page of " + bytes + " bytes; the range is 0 to " + Page.MAX_BYTES);
@@ -36,7 +41,7 @@ public final class MemoryAccount {
         budget.reserve(tag, pageBytes);
         Page page;
         try {
-            page = new Page(this, pageBytes, budget.pool());
+            page = new Page(this, pageBytes, Math.max(pageBytes, roomBytes), budget.pool());
         } catch (RuntimeException | Error e) {
             budget.release(pageBytes);
             throw e;
@@ -44,6 +49,12 @@ public final class MemoryAccount {
         usedBytes.addAndGet(pageBytes);
         NativeMemory.record(tag, pageBytes);
         return page;
+    }
+
+    void charge(long moreBytes) {
+        budget.reserve(tag, moreBytes);
+        usedBytes.addAndGet(moreBytes);
+        NativeMemory.record(tag, moreBytes);
     }
 
     void release(long pageBytes) {

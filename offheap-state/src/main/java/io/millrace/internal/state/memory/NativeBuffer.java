@@ -37,10 +37,15 @@ public final class NativeBuffer implements AutoCloseable {
         return address;
     }
 
-    /** Like {@link #ensure}, for a caller that does its own doubling: it grows to just the given size. */
-    public long ensureExactly(long bytes) {
-        if (bytes > capacity) {
-            growTo(bytes);
+    /**
+     * Like {@link #ensure}, for a caller that does its own doubling, up to a limit. It grows to just the given size, and once it is large it does so in place, since
+     * fresh memory costs far more than its use.
+     */
+    public long ensureExactly(long bytes, long mostBytes) {
+        if (bytes > capacity && address != 0 && page.extend(bytes)) {
+            capacity = page.bytes();
+        } else if (bytes > capacity) {
+            growTo(bytes, bytes > HugePages.BYTES ? mostBytes : 0);
         }
         return address;
     }
@@ -50,14 +55,14 @@ public final class NativeBuffer implements AutoCloseable {
         while (doubled < bytes && doubled <= Page.MAX_BYTES) {
             doubled *= 2;
         }
-        growTo(doubled);
+        growTo(doubled, 0);
     }
 
-    private void growTo(long bytes) {
+    private void growTo(long bytes, long roomBytes) {
         if (address == 0) {
             throw new IllegalStateException("A buffer of '" + account.tag() + "' was used after it was closed");
         }
-        Page larger = account.allocate(bytes);
+        Page larger = account.allocate(bytes, roomBytes);
         Memory.copy(address, larger.address(), capacity);
         page.close();
         page = larger;

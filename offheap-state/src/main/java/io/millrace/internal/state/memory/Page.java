@@ -18,21 +18,41 @@ public final class Page implements AutoCloseable {
     private final HugePagePool pool;
     private final UnsafeBuffer buffer = new UnsafeBuffer(0, 0);
     private final long address;
-    private final long bytes;
+    /** How far it can be {@linkplain #extend extended}. */
+    private final long roomBytes;
+
+    private long bytes;
     private long allocation;
 
-    Page(MemoryAccount account, long bytes, HugePagePool pool) {
+    Page(MemoryAccount account, long bytes, long roomBytes, HugePagePool pool) {
+        this.roomBytes = roomBytes;
         this.account = account;
         this.bytes = bytes;
         this.pool = pool;
-        allocation = bytes == HugePages.BYTES ? pool.take() : UnsafeApi.allocateMemory(bytes + CACHE_LINE_BYTES);
+        allocation =
+                roomBytes == HugePages.BYTES ? pool.take() : UnsafeApi.allocateMemory(roomBytes + CACHE_LINE_BYTES);
         address = alignToCacheLine(allocation);
-        if (bytes > HugePages.BYTES) {
-            pool.askForHugePagesWithin(address, bytes);
+        if (roomBytes > HugePages.BYTES) {
+            pool.askForHugePagesWithin(address, roomBytes);
         }
         MemoryCheck.allocated(address, bytes, account.tag());
         Memory.zero(address, bytes);
         buffer.wrap(address, (int) Math.min(bytes, Integer.MAX_VALUE));
+    }
+
+    /** Grows in place, with zeroes, and returns false if it has no room for that. */
+    boolean extend(long largerBytes) {
+        long aligned = alignToCacheLine(largerBytes);
+        if (aligned > roomBytes) {
+            return false;
+        }
+        account.charge(aligned - bytes);
+        MemoryCheck.freed(address);
+        MemoryCheck.allocated(address, aligned, account.tag());
+        Memory.zero(address + bytes, aligned - bytes);
+        bytes = aligned;
+        buffer.wrap(address, (int) Math.min(bytes, Integer.MAX_VALUE));
+        return true;
     }
 
     public long address() {
@@ -62,7 +82,7 @@ public final class Page implements AutoCloseable {
     }
 
     private void free(long freed) {
-        if (bytes == HugePages.BYTES) {
+        if (roomBytes == HugePages.BYTES) {
             pool.giveBack(freed);
         } else {
             UnsafeApi.freeMemory(freed);

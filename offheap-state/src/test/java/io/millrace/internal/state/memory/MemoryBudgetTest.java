@@ -136,4 +136,21 @@ class MemoryBudgetTest {
         assertThat(budget.usedBytes()).isZero();
         assertThatThrownBy(() -> buffer.ensure(8)).hasMessageContaining("after it was closed");
     }
+
+    @Test
+    void aLargeBufferGrowsInPlaceAndIsChargedOnlyForWhatItHas() {
+        MemoryBudget roomy = new MemoryBudget(10 << 20);
+        try (NativeBuffer buffer = new NativeBuffer(roomy.account("log"), 64)) {
+            Memory.putLong(buffer.address(), 7);
+            long address = buffer.ensureExactly(3 << 20, 64 << 20);
+            assertThat(buffer.ensureExactly(9 << 20, 64 << 20)).isEqualTo(address);
+            assertThatThrownBy(() -> buffer.ensureExactly(11 << 20, 64 << 20))
+                    .isInstanceOf(BudgetExceededException.class);
+
+            assertThat(roomy.usedBytes()).isEqualTo(buffer.capacity()).isEqualTo(9 << 20);
+            assertThat(Memory.getLong(address)).isEqualTo(7);
+            assertThat(Memory.getLong(address + (9 << 20) - 8)).isZero();
+        }
+        assertThat(roomy.usedBytes()).isZero();
+    }
 }

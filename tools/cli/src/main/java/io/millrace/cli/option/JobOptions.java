@@ -94,7 +94,7 @@ public final class JobOptions {
 
     /** How a job runs, or a replay. */
     public static final List<Option> EXECUTION = Option.table("""
-            --workers N              Worker threads; 0 works on the reading thread (default: 1).
+            --workers N              Worker threads; 0 works on the reading thread (default: 1, unless parsing needs the core).
             --cpus LIST              Pin the workers to these processors, as in 2-5 (default: where a core is spare).
             --wait spin|yield|sleep  How an idle worker waits.
             --memory SIZE            The most memory for state, as in 4g (default: half of the machine's).

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a job runs. None of this changes its results, so all but the place of its state may differ when it resumes.
  *
- * @param workers how many worker threads; with 0, the reading thread does the work
+ * @param workers how many worker threads; with 0, the reading thread does the work. The default is one, or none where large files of text leave no core for it.
  * @param cpus the processors to pin them to. If there are none, they are pinned where a core is spare.
  * @param waiting how an idle worker waits, if not in the engine's default way
  * @param memoryBytes the most memory for state, if not half of the machine's
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param kafkaAppend whether to resume though an output topic lacks the results so far, or holds others
  */
 public record Execution(
-        int workers,
+        @Nullable Integer workers,
         List<Integer> cpus,
         @Nullable WaitStrategy waiting,
         @Nullable Long memoryBytes,
@@ -31,9 +31,9 @@ public record Execution(
         @Nullable HttpAddress http,
         @Nullable Path kafkaConfig,
         boolean kafkaAppend) {
-    /** One worker with its state in memory, and no status page. */
+    /** The default workers with their state in memory, and no status page. */
     public static final Execution DEFAULT =
-            new Execution(1, List.of(), null, null, StateBackend.MEMORY, null, null, false);
+            new Execution(null, List.of(), null, null, StateBackend.MEMORY, null, null, false);
 
     private static final int MOST_WORKERS = 256;
     private static final long LEAST_ROCKSDB_BYTES = 8 << 20;
@@ -41,7 +41,7 @@ public record Execution(
     /** Refuses what no engine could run with. */
     public Execution {
         cpus = List.copyOf(cpus);
-        if (workers < 0 || workers > MOST_WORKERS) {
+        if (workers != null && (workers < 0 || workers > MOST_WORKERS)) {
             throw new SettingException("{} must be from 0 to {}.", WORKERS, MOST_WORKERS);
         } else if (state == StateBackend.ROCKSDB && memoryBytes != null && memoryBytes < LEAST_ROCKSDB_BYTES) {
             throw new SettingException("{} needs a {} of at least 8m.", Setting.STATE.to("rocksdb"), Setting.MEMORY);

@@ -101,7 +101,7 @@ final class WindowLog implements AutoCloseable {
             return false;
         }
         try {
-            ring.ensureExactly(ringBytes);
+            ring.ensureExactly(ringBytes, MOST_BYTES);
         } catch (BudgetExceededException e) {
             // The table may still have room, and if not, the failure comes from there.
             return false;

@@ -191,7 +191,7 @@ public final class SpecReader {
 
     public static Execution execution(SettingTexts texts) {
         return new Execution(
-                requireNonNullElse(texts.parsed(WORKERS, Values::integer), 1),
+                texts.parsed(WORKERS, Values::integer),
                 requireNonNullElse(texts.parsed(CPUS, Values::cpus), List.of()),
                 texts.choice(WAIT, WaitStrategy.class),
                 texts.parsed(Setting.MEMORY, Values::bytes),
