@@ -100,6 +100,36 @@ public final class Aggregates {
         return of(BuiltIn.POPULATION_STANDARD_DEVIATION, column);
     }
 
+    /** The sample covariance of the rows that have both values, computed in doubles; null for fewer than two. */
+    public static Aggregate covariance(String y, String x) {
+        return of(BuiltIn.COVARIANCE, y, x);
+    }
+
+    /** The population covariance of the rows that have both values, computed in doubles. */
+    public static Aggregate populationCovariance(String y, String x) {
+        return of(BuiltIn.POPULATION_COVARIANCE, y, x);
+    }
+
+    /** Pearson's correlation of the rows that have both values, computed in doubles; null if either is the same in all of them. */
+    public static Aggregate correlation(String y, String x) {
+        return of(BuiltIn.CORRELATION, y, x);
+    }
+
+    /** The slope of the least-squares line of {@code y} on {@code x}, such as a stock's beta, computed in doubles; null if {@code x} does not vary. */
+    public static Aggregate slope(String y, String x) {
+        return of(BuiltIn.SLOPE, y, x);
+    }
+
+    /** A column's value in the row where {@code by} is least, of the rows that have both. Of equal rows it takes the {@link #first}. */
+    public static Aggregate argMin(String column, String by) {
+        return of(BuiltIn.ARG_MIN, column, by);
+    }
+
+    /** A column's value in the row where {@code by} is greatest, of the rows that have both. Of equal rows it takes the {@link #first}. */
+    public static Aggregate argMax(String column, String by) {
+        return of(BuiltIn.ARG_MAX, column, by);
+    }
+
     /**
      * A quantile of a column of numbers, by nearest rank: of n values in ascending order, number {@code ceil(q * n)},
      * and at least the first. It has the column's type, and a name such as {@code p99_price} or {@code p99_9_price}.

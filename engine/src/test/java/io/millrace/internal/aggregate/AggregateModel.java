@@ -54,6 +54,27 @@ final class AggregateModel {
             case FIRST -> timed.get(0).values.get(a);
             case LAST -> timed.get(timed.size() - 1).values.get(a);
             case SUM -> arrived.get(0) instanceof Long ? int64(sum(full, a)) : total(sum(full, a), real);
+            case ARG_MIN ->
+                timed.stream()
+                        .reduce((x, y) -> Values.compare(y.values.get(b), x.values.get(b)) < 0 ? y : x)
+                        .orElseThrow()
+                        .values
+                        .get(a);
+            case ARG_MAX ->
+                timed.stream()
+                        .reduce((x, y) -> Values.compare(y.values.get(b), x.values.get(b)) > 0 ? y : x)
+                        .orElseThrow()
+                        .values
+                        .get(a);
+            case COVARIANCE -> quotient(products(full, a, b), n.multiply(n.subtract(BigDecimal.ONE)), 0, true);
+            case POPULATION_COVARIANCE -> quotient(products(full, a, b), n.multiply(n), 0, true);
+            case SLOPE -> quotient(products(full, a, b), products(full, b, b), 0, true);
+            case CORRELATION ->
+                quotient(
+                        products(full, a, b),
+                        products(full, a, a).multiply(products(full, b, b)).sqrt(AMPLE),
+                        0,
+                        true);
             case SUM_PRODUCT -> total(sum(full, a, b), real);
             case AVERAGE -> quotient(sum(full, a), n, formula.decimals(), real);
             case VWAP -> quotient(sum(full, a, b), sum(full, b), formula.decimals(), real);
@@ -67,6 +88,13 @@ final class AggregateModel {
                         .mapToObj(index -> Values.exact(event.values.get(index)))
                         .reduce(BigDecimal.ONE, BigDecimal::multiply))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    /** The sum of the products of two columns' deviations, times the count. */
+    private static BigDecimal products(List<Event> events, int a, int b) {
+        return sum(events, a, b)
+                .multiply(BigDecimal.valueOf(events.size()))
+                .subtract(sum(events, a).multiply(sum(events, b)));
     }
 
     private static Object int64(BigDecimal value) {

@@ -2,6 +2,7 @@ package io.millrace.internal.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.millrace.internal.aggregate.AggregateModel.Event;
@@ -24,8 +25,13 @@ import org.junit.jupiter.api.Test;
 
 /** Holds random sets of aggregates to the model, over rows that are split at random and merged in a random tree. */
 class AggregateModelTest {
-    private static final Set<BuiltIn> OF_ANY_TYPE =
-            Set.of(BuiltIn.COUNT, BuiltIn.MIN, BuiltIn.MAX, BuiltIn.FIRST, BuiltIn.LAST);
+    private static final Set<BuiltIn> OF_ANY_TYPE = Set.of(
+            BuiltIn.COUNT, BuiltIn.MIN, BuiltIn.MAX, BuiltIn.FIRST, BuiltIn.LAST, BuiltIn.ARG_MIN, BuiltIn.ARG_MAX);
+    private static final List<BuiltIn> IN_DOUBLES =
+            List.of(BuiltIn.COVARIANCE, BuiltIn.POPULATION_COVARIANCE, BuiltIn.CORRELATION, BuiltIn.SLOPE);
+    private static final List<BuiltIn> NEVER_APPROXIMATE = Stream.of(BuiltIn.values())
+            .filter(function -> !IN_DOUBLES.contains(function))
+            .toList();
     private static final List<String> EXACT = List.of("int", "tiny", "narrow", "middle", "wide");
     private static final long[] TIMES = {Long.MIN_VALUE, -1, 0, 1, Long.MAX_VALUE};
 
@@ -33,9 +39,11 @@ class AggregateModelTest {
 
     @Test
     void eachExactAggregateIsRightOrOverflowsJustWhenTheModelDoes() {
-        for (BuiltIn function : BuiltIn.values()) {
+        for (BuiltIn function : NEVER_APPROXIMATE) {
             for (String column : OF_ANY_TYPE.contains(function) ? names(Values.EVERY_TYPE) : EXACT) {
-                for (String second : takesTwo(function) ? EXACT : List.of(column)) {
+                for (String second : !takesTwo(function)
+                        ? List.of(column)
+                        : OF_ANY_TYPE.contains(function) ? names(Values.EVERY_TYPE) : EXACT) {
                     checkExact(40, spec(function, column, second, "result"));
                 }
             }
@@ -47,7 +55,7 @@ class AggregateModelTest {
         for (int i = 0; i < 30; i++) {
             AggregateSpec[] specs = new AggregateSpec[1 + random.nextInt(30)];
             for (int k = 0; k < specs.length; k++) {
-                BuiltIn function = pick(List.of(BuiltIn.values()));
+                BuiltIn function = pick(NEVER_APPROXIMATE);
                 List<String> columns = OF_ANY_TYPE.contains(function)
                         ? names(Values.EVERY_TYPE)
                         : i % 3 == 0 ? EXACT : List.of("tiny", "narrow");
@@ -66,7 +74,7 @@ class AggregateModelTest {
                 .int64("n")
                 .build();
         List<AggregateSpec> specs = new ArrayList<>();
-        for (BuiltIn function : BuiltIn.values()) {
+        for (BuiltIn function : NEVER_APPROXIMATE) {
             for (String other : takesTwo(function) ? names(schema) : List.of("x")) {
                 specs.add(spec(function, "x", other, "result" + specs.size()));
                 specs.add(spec(function, other, "y", "result" + specs.size()));
@@ -92,6 +100,37 @@ class AggregateModelTest {
                                 .isCloseTo(number, withinPercentage(1e-11));
                     } else {
                         assertThat(actual.get(k)).as("%s", specs.get(k)).isEqualTo(expected);
+                    }
+                }
+            }
+        }
+    }
+
+    @Test
+    void aggregatesOfPairsAreCloseHoweverTheirRowsAreMerged() {
+        Schema schema = Schema.builder().float64("y").int64("x").build();
+        List<AggregateSpec> specs = IN_DOUBLES.stream()
+                .map(function -> spec(function, "y", "x", function.toString()))
+                .toList();
+        try (Rig rig = new Rig(schema, specs.toArray(AggregateSpec[]::new))) {
+            for (int i = 0; i < 300; i++) {
+                double level = pick(List.of(1.0, 25741.02, -1e12));
+                List<Event> events = events(() -> new Object[] {
+                    orNull(level + random.nextInt(4) * 0.37), orNull(97_000_000_000L + random.nextInt(5))
+                });
+                rig.memory.reset();
+                List<Object> actual = rig.results(fold(rig, events));
+                for (int k = 0; k < specs.size(); k++) {
+                    Object expected =
+                            AggregateModel.result((BuiltInFormula) specs.get(k).formula(), schema, events);
+                    if (expected instanceof Double number) {
+                        assertThat((Double) actual.get(k))
+                                .as("%s of %s", specs.get(k), events)
+                                .isCloseTo(number, within(1e-13));
+                    } else {
+                        assertThat(actual.get(k))
+                                .as("%s of %s", specs.get(k), events)
+                                .isNull();
                     }
                 }
             }
@@ -158,8 +197,10 @@ class AggregateModelTest {
         return new AggregateSpec(new BuiltInFormula(function, columns, pick(List.of(0, 2, 12, 12, 20))), name);
     }
 
-    private static boolean takesTwo(BuiltIn function) {
-        return function == BuiltIn.VWAP || function == BuiltIn.SUM_PRODUCT;
+    static boolean takesTwo(BuiltIn function) {
+        return IN_DOUBLES.contains(function)
+                || Set.of(BuiltIn.VWAP, BuiltIn.SUM_PRODUCT, BuiltIn.ARG_MIN, BuiltIn.ARG_MAX)
+                        .contains(function);
     }
 
     private static List<String> names(Schema schema) {

@@ -190,6 +190,8 @@ class AggregateSetTest {
                 AggregateSpec.of(BuiltIn.VARIANCE, "x"),
                 AggregateSpec.of(BuiltIn.MAX, "s"),
                 AggregateSpec.of(BuiltIn.LAST, "s"),
+                AggregateSpec.of(BuiltIn.CORRELATION, "wide", "x"),
+                AggregateSpec.of(BuiltIn.ARG_MAX, "s", "wide"),
                 AggregateSpec.countDistinct("s"),
                 AggregateSpec.quantile("wide", 0.5),
                 AggregateSpec.quantile("x", 0.99).where(trade -> trade.time() % 2 == 0),

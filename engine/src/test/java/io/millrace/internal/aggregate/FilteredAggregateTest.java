@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FilteredAggregateTest {
@@ -32,22 +33,27 @@ class FilteredAggregateTest {
                 Rig model = new Rig(SCHEMA, plain.toArray(AggregateSpec[]::new))) {
             for (int rows = 0; rows < 40; rows++) {
                 long[] halves = {rig.newState(), rig.newState()};
-                long[] seen = {model.newState(), model.newState(), model.newState()};
+                // The model's rows are split in the same way, since sums of doubles depend on that.
+                long[][] seen = Stream.generate(() -> new long[] {model.newState(), model.newState()})
+                        .limit(3)
+                        .toArray(long[][]::new);
                 for (int time = 0; time < rows; time++) {
                     long n = random.nextInt(10);
                     Object[] row = {random.nextInt(5) == 0 ? null : BigDecimal.valueOf(random.nextInt(50), 1), n};
-                    rig.add(halves[random.nextInt(2)], time, row);
+                    int half = random.nextInt(2);
+                    rig.add(halves[half], time, row);
                     boolean[] passes = {n % 2 == 0, true, n % 2 == 0 && n > 5};
                     for (int i = 0; i < seen.length; i++) {
                         if (passes[i]) {
-                            model.add(seen[i], time, row);
+                            model.add(seen[i][half], time, row);
                         }
                     }
                 }
                 rig.accumulator.merge(halves[0], halves[1]);
                 List<Object> expected = new ArrayList<>();
-                for (long state : seen) {
-                    expected.addAll(model.results(state));
+                for (long[] states : seen) {
+                    model.accumulator.merge(states[0], states[1]);
+                    expected.addAll(model.results(states[0]));
                 }
                 assertThat(rig.results(halves[0])).isEqualTo(expected);
             }
@@ -95,7 +101,7 @@ class FilteredAggregateTest {
     private static List<AggregateSpec> everyAggregate() {
         List<AggregateSpec> specs = new ArrayList<>();
         for (BuiltIn function : BuiltIn.values()) {
-            boolean takesTwo = function == BuiltIn.VWAP || function == BuiltIn.SUM_PRODUCT;
+            boolean takesTwo = AggregateModelTest.takesTwo(function);
             specs.add(takesTwo ? AggregateSpec.of(function, "d", "n") : AggregateSpec.of(function, "d"));
         }
         specs.add(AggregateSpec.of(BuiltIn.COUNT));

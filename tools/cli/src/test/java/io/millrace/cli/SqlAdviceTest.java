@@ -104,18 +104,4 @@ class SqlAdviceTest {
                         .results())
                 .isEqualTo("later\n2024-03-04T10:00:02Z\n");
     }
-
-    @Test
-    void theFormulaThatStandsInForCorrGivesTheCorrelation() throws IOException {
-        Word table = new Word("t="
-                + Files.writeString(dir.resolve("t.csv"), "x,y\n97000000001,97000000004\n97000000003,97000000002\n"));
-        String advice = Outcome.of("sql", new Word("SELECT CORR(x, y) FROM t"), table)
-                .err()
-                .strip();
-        String formula = advice.substring(advice.indexOf("Use ") + "Use ".length(), advice.length() - 1);
-
-        assertThat(Outcome.of("sql", new Word("SELECT " + formula + " AS r FROM t"), table)
-                        .results())
-                .isEqualTo("r\n-1\n");
-    }
 }

@@ -16,7 +16,13 @@ public enum BuiltIn {
     VARIANCE,
     STANDARD_DEVIATION,
     POPULATION_VARIANCE,
-    POPULATION_STANDARD_DEVIATION;
+    POPULATION_STANDARD_DEVIATION,
+    COVARIANCE,
+    POPULATION_COVARIANCE,
+    CORRELATION,
+    SLOPE,
+    ARG_MIN,
+    ARG_MAX;
 
     /** Whether its exact result is rounded to a number of decimals. */
     public boolean isQuotient() {

@@ -90,6 +90,17 @@ record BuiltInBinder(StatePlan plan, List<String> columns, Identity identity) {
                 ColumnType.FLOAT64, target -> new BuiltInOutputs.ExactVariance(count, sum, squares, kind, target));
     }
 
+    BoundFormula coMoment(BuiltIn kind) {
+        CoMoments moments = CoMoments.claim(plan, number(0), number(1));
+        return result(ColumnType.FLOAT64, target -> new CoMoments.Output(moments, kind, target));
+    }
+
+    BoundFormula argMinOrMax(boolean greatest) {
+        ColumnType.Family family =
+                plan.input().schema().column(columns.get(1)).type().family();
+        return kept(ArgMinOrMax.claim(plan, operand(), plan.operand(columns.get(1)), family, greatest));
+    }
+
     private BoundFormula kept(StoredValue kept) {
         return result(type(), target -> new BuiltInOutputs.KeptValue(kept, target));
     }

@@ -54,6 +54,8 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
             case VWAP -> binder.vwap(decimals);
             case VARIANCE, STANDARD_DEVIATION, POPULATION_VARIANCE, POPULATION_STANDARD_DEVIATION ->
                 binder.variance(function);
+            case COVARIANCE, POPULATION_COVARIANCE, CORRELATION, SLOPE -> binder.coMoment(function);
+            case ARG_MIN, ARG_MAX -> binder.argMinOrMax(function == BuiltIn.ARG_MAX);
         };
     }
 

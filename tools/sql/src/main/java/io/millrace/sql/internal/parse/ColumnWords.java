@@ -37,7 +37,7 @@ class ColumnWords extends SqlParserImplTokenManager {
                     + " condition match method language member module ref return returns new old one global trigger upper lower"
                     + " large initial final running percent call check element external function identity indicator measure parameter reference references"
                     + " release scope search security show static dynamic hold free reset stream collect"
-                    + " precision dense_rank row_number power mod exp abs floor ceiling corr stddev_pop stddev_samp prev");
+                    + " precision dense_rank row_number power mod exp abs floor ceiling corr regr_slope stddev_pop stddev_samp prev");
     /** Stands between two slashes for the operator DIV, which the parser lacks, so that it binds as division does. */
     static final String DIV_MARK = "$DIV";
 
@@ -134,6 +134,10 @@ class ColumnWords extends SqlParserImplTokenManager {
     }
 
     private boolean isName(String word, Token next) {
+        if (word.equals("corr") || word.equals("regr_slope")) {
+            // These are reserved, and yet the parser has no rule for them.
+            return true;
+        }
         if (word.equals("date_trunc")) {
             // As a keyword it is BigQuery's function, which takes the column in DATE_TRUNC('day', t) for a unit.
             return true;

@@ -31,10 +31,17 @@ import org.apache.calcite.util.Optionality;
 public final class EngineAggregate extends SqlAggFunction {
 
     private static final SqlReturnTypeInference SAME = ReturnTypes.ARG0_FORCE_NULLABLE;
+    private static final SqlReturnTypeInference FLOAT = call -> SqlTypes.of(ColumnType.FLOAT64, call.getTypeFactory());
 
     /** The sum of a product, which the engine forms without a column for it. SQL has no name for this. */
     public static final EngineAggregate SUM_PRODUCT =
             ofPair("SUM_PRODUCT", EngineAggregate::total, Aggregates::sumProduct);
+
+    /** With OVER it is a rolling column, and it is nothing without. */
+    public static final EngineAggregate EMA = ofPair("EMA", FLOAT, (value, alpha) -> {
+        throw new IllegalArgumentException(
+                "EMA needs OVER, as in EMA(price, 0.1) OVER (PARTITION BY symbol ORDER BY ts).");
+    });
 
     static final List<EngineAggregate> ALL = List.of(
             ofNumber("SUM", SqlKind.SUM, EngineAggregate::total, Aggregates::sum),
@@ -48,7 +55,14 @@ public final class EngineAggregate extends SqlAggFunction {
             spread("VAR_POP", Aggregates::populationVariance),
             spread("STDDEV", Aggregates::standardDeviation),
             spread("STDDEV_SAMP", Aggregates::standardDeviation),
-            spread("STDDEV_POP", Aggregates::populationStandardDeviation));
+            spread("STDDEV_POP", Aggregates::populationStandardDeviation),
+            ofPair("COVAR_SAMP", FLOAT, Aggregates::covariance),
+            ofPair("COVAR_POP", FLOAT, Aggregates::populationCovariance),
+            ofPair("CORR", FLOAT, Aggregates::correlation),
+            ofPair("REGR_SLOPE", FLOAT, Aggregates::slope),
+            pick("ARG_MIN", Aggregates::argMin),
+            pick("ARG_MAX", Aggregates::argMax),
+            EMA);
 
     private final Function<List<String>, Aggregate> binding;
 
@@ -70,8 +84,16 @@ public final class EngineAggregate extends SqlAggFunction {
     }
 
     private static EngineAggregate spread(String name, Function<String, Aggregate> aggregate) {
-        SqlReturnTypeInference type = call -> SqlTypes.of(ColumnType.FLOAT64, call.getTypeFactory());
-        return ofNumber(name, SqlKind.OTHER_FUNCTION, type, aggregate);
+        return ofNumber(name, SqlKind.OTHER_FUNCTION, FLOAT, aggregate);
+    }
+
+    private static EngineAggregate pick(String name, BiFunction<String, String, Aggregate> aggregate) {
+        return new EngineAggregate(
+                name,
+                SqlKind.OTHER_FUNCTION,
+                SAME,
+                OperandTypes.ANY_ANY,
+                columns -> aggregate.apply(columns.get(0), columns.get(1)));
     }
 
     private static EngineAggregate ofNumber(

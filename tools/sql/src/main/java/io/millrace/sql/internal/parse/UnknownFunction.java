@@ -31,11 +31,11 @@ final class UnknownFunction {
                 "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end";
             case "IF", "IIF", "IFF" -> "CASE WHEN ... THEN ... ELSE ... END";
             case "IFNULL", "NVL", "ISNULL" -> "COALESCE";
-            case "EMA", "EWMA", "EWM" ->
-                "Rolling.ema in the Java API, or a plain moving average: AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)";
+            case "EWMA", "EWM" -> "EMA(x, alpha) OVER (ORDER BY ts)";
             case "SMA", "MAVG" -> "AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)";
-            case "CORR" -> "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * STDDEV_POP(x) * STDDEV_POP(y))";
-            case "REGR_SLOPE" -> "(VAR_POP(x + y) - VAR_POP(x - y)) / (4 * VAR_POP(x))";
+            case "MAX_BY", "ARGMAX" -> "ARG_MAX";
+            case "MIN_BY", "ARGMIN" -> "ARG_MIN";
+            case "COV", "COVAR" -> "COVAR_SAMP";
             case "MEAN", "AVERAGE" -> "AVG";
             case "WAVG" -> "VWAP(value, weight)";
             case "STD", "STDEV" -> "STDDEV";

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.plan.over;
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Rolling;
+import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
@@ -71,7 +72,7 @@ final class OverCalls {
                 yield RollingCall.of(over, rows -> rowNumber());
             }
             case LAG -> lag(over, wide);
-            default -> aggregate(over, wide);
+            default -> over.getAggOperator().equals(EngineAggregate.EMA) ? ema(over, wide) : aggregate(over, wide);
         };
     }
 
@@ -87,6 +88,27 @@ final class OverCalls {
                 over,
                 rows -> frame.apply(
                         planning.aggregate(over.getAggOperator(), over.isDistinct(), rows.namesOf(arguments))));
+    }
+
+    private RollingCall ema(RexOver over, ExtendedRows wide) {
+        requireTimeOrder(over);
+        if (!over.getWindow().getLowerBound().isUnbounded()
+                || !over.getWindow().getUpperBound().isCurrentRow()
+                || over.isDistinct()) {
+            throw planning.refuse(
+                    over, "EMA weighs every row so far, so it takes no frame and no DISTINCT. Leave those out.");
+        }
+        RexNode given = over.getOperands().get(1);
+        double alpha = TimeTerm.constant(given)
+                .map(BigDecimal::doubleValue)
+                .filter(value -> value > 0 && value <= 1)
+                .orElseThrow(
+                        () -> planning.refuse(
+                                over,
+                                "The alpha of EMA must be a constant above 0 and at most 1. For n periods it is 2 / (n + 1), so write 0.1 for 19."));
+        int field = wide.place(over.getOperands().get(0));
+        return RollingCall.of(
+                over, rows -> Rolling.ema(rows.columns().get(field).name(), alpha));
     }
 
     private RollingCall lag(RexOver over, ExtendedRows wide) {
