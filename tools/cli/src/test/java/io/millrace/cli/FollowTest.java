@@ -232,6 +232,24 @@ class FollowTest {
     }
 
     @Test
+    void aNewHeaderCountsEvenIfANameIsLikeANumber() throws Throwable {
+        Path feed = Files.writeString(
+                dir.resolve("feed.csv"),
+                "time,symbol,price,size,vol\n" + START + ",A,1,1,9\n" + START.plusSeconds(7) + ",A,2,1,9\n");
+        String bars = followed(feed, "--every 5s", 2, () -> {
+            while (contentOf(dir.resolve("bars.csv").toFile()).lines().count() < 2) {
+                Thread.sleep(10);
+            }
+            Files.move(feed, dir.resolve("feed.csv.1"));
+            Files.writeString(
+                    feed,
+                    "time,symbol,size,price,24\n" + START.plusSeconds(8) + ",A,3,2,9\n" + START.plusSeconds(90)
+                            + ",A,1,1,9\n");
+        });
+        assertThat(bars).endsWith(",A,2,2,2,2,4,2,2\n");
+    }
+
+    @Test
     void aSmallFileThatIsMovedIsNotReadAgain() throws Throwable {
         Path first = Files.writeString(
                 Files.createDirectories(dir.resolve("in/done")).resolveSibling("a.csv"),

@@ -225,6 +225,13 @@ class ParquetTest {
                 .results();
 
         assertThat(dir.resolve("later").toFile().list()).containsExactly("2025-02-05.csv");
+        String window =
+                "SELECT window_end AS t, COUNT(*) AS n FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' DAY)) GROUP BY window_start, window_end";
+        for (String sql : List.of(window, "SELECT ts + INTERVAL '9' DAY AS expiry, ts FROM t")) {
+            Outcome.of("sql", new Word(sql), table, "--out", dir.resolve("same/{date}.csv"))
+                    .results();
+            assertThat(dir.resolve("same").toFile().list()).as(sql).containsExactly("2025-01-06.csv");
+        }
         assertThat(dir.resolve("dump").toFile().list()).containsExactly("2025-01-06.parquet");
         Outcome.of("sql", new Word("SELECT COUNT(*) FROM t"), table, "--out", dir.resolve("{date}.csv"))
                 .assertRefused(1, "no day");

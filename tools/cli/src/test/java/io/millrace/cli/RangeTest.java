@@ -136,6 +136,14 @@ class RangeTest {
     }
 
     @Test
+    void rowsWithAWrongClockCloseNothingThoughTheyAreAfterTheRange() {
+        String feed = "time,symbol,price,size\n2025-01-06T10:00:00Z,A,1,1\n" + "2099-01-01T00:00:00Z,A,9,1\n".repeat(3)
+                + "2025-01-06T10:00:05Z,A,2,1\n";
+        assertThat(Outcome.fed(feed, "bars - --every 1m --until 2025-01-07").results())
+                .endsWith(",A,1,2,1,2,2,1.5,2\n");
+    }
+
+    @Test
     void theFirstRunningSizeInRangeHasItsEarlierTotal() throws IOException {
         Path file = Files.writeString(
                 dir.resolve("t.csv"),

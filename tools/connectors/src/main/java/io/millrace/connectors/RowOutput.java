@@ -98,7 +98,7 @@ public final class RowOutput {
     /**
      * A file: JSON Lines if its name ends in {@code .jsonl}, {@code .ndjson} or {@code .json}, Parquet if in {@code .parquet}, and else
      * CSV. A further {@code .gz} or {@code .zst} compresses text. With {@code {date}} in the path, each day in the {@link #zone} gets a file,
-     * by a result's {@code window_start}, its first timestamp, or else its event time. A regular file gets each result exactly once: after any restarts it ends as
+     * by a result's {@code window_start}, or else its event time. A result that has only other timestamps goes by the first. A regular file gets each result exactly once: after any restarts it ends as
      * in an undisturbed run. A named pipe or a device is written as a {@linkplain #stream stream} is.
      *
      * @throws IllegalArgumentException if its name promises another compression or format, such as zip or Avro

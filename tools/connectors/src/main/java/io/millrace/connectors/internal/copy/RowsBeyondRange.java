@@ -9,6 +9,8 @@ import java.util.concurrent.TimeUnit;
 public final class RowsBeyondRange {
     private static final long STEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+    private static final long MOST_AHEAD_NANOS = TimeUnit.DAYS.toNanos(1);
+
     private final RowCopier copier;
     private final long boundNanos;
 
@@ -27,9 +29,15 @@ public final class RowsBeyondRange {
         return TimeUnit.NANOSECONDS.convert(source.outOfOrder().orElse(Duration.ofSeconds(1)));
     }
 
+    /** The time up to which a row shows the input to have come: not past the clock, and nothing at all if it is over a day ahead. */
+    public static long plausible(long time) {
+        long now = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+        return time > now + MOST_AHEAD_NANOS ? Long.MIN_VALUE : Math.min(time, now);
+    }
+
     /** Comes after each record that the copier has taken, once the lane's position covers it. */
     public void note(RowWriter writer) {
-        long time = copier.isBeyondRange() ? copier.time() : Long.MIN_VALUE;
+        long time = copier.isBeyondRange() ? plausible(copier.time()) : Long.MIN_VALUE;
         long least = Math.min(time, Math.min(older, newer));
         older = newer;
         newer = time;

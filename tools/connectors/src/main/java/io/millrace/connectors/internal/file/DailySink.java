@@ -23,11 +23,10 @@ import java.util.Queue;
 import java.util.SortedSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each result to the sink of its day. A result's time is in its {@code window_start} if it has one, so that a revised window goes where it went before. Otherwise it is in its first timestamp, or else is its event time. Results may return to any day. When a day's sink {@linkplain StoredSink#rest rests} follows from
+ * Gives each result to the sink of its day. A result's time is in its {@code window_start} if it has one, so that a revised window goes where it went before. Otherwise it is its event time, unless the result has timestamps and none shows that: then it is the first of those. Results may return to any day. When a day's sink {@linkplain StoredSink#rest rests} follows from
  * the results alone, and so its bytes do too.
  */
 final class DailySink implements StoredSink<Row> {
@@ -43,7 +42,8 @@ final class DailySink implements StoredSink<Row> {
     private final DatePattern pattern;
     private final ZoneId zone;
     private final Function<Path, StoredSink<Row>> sinks;
-    private final @Nullable TimestampColumn time;
+    private final @Nullable TimestampColumn windowStart;
+    private final TimestampColumn[] times;
     private final long maxHeldRows;
 
     /** In order of date. */
@@ -103,16 +103,11 @@ final class DailySink implements StoredSink<Row> {
         this.zone = zone;
         this.sinks = sinks;
         pattern = new DatePattern(output.path());
-        List<TimestampColumn> times = schema.columns().stream()
+        times = schema.columns().stream()
                 .filter(TimestampColumn.class::isInstance)
-                .map(TimestampColumn.class::cast)
-                .toList();
-        // A window's end is the first moment that is not in it, and may be of the next day.
-        time = Stream.concat(
-                        times.stream().filter(column -> column.name().equals(WINDOW_START)),
-                        times.stream().filter(column -> !column.name().equals("window_end")))
-                .findFirst()
-                .orElse(null);
+                .toArray(TimestampColumn[]::new);
+        windowStart =
+                schema.has(WINDOW_START) && schema.column(WINDOW_START) instanceof TimestampColumn start ? start : null;
         maxHeldRows = HELD_BYTES
                 / schema.columns().stream()
                         .mapToInt(column -> column instanceof TextColumn
@@ -153,7 +148,7 @@ final class DailySink implements StoredSink<Row> {
 
     @Override
     public void accept(Row row) throws IOException {
-        long nanos = time == null || row.isNull(time) ? row.time() : row.get(time);
+        long nanos = timeOf(row);
         if (nanos >= Long.MAX_VALUE - 1 || nanos == Long.MIN_VALUE) {
             throw new OutputException(
                     Message.of(
@@ -182,6 +177,23 @@ final class DailySink implements StoredSink<Row> {
                 }
             }
         }
+    }
+
+    private long timeOf(Row row) {
+        if (windowStart != null && !row.isNull(windowStart)) {
+            return row.get(windowStart);
+        }
+        long first = row.time();
+        for (int i = times.length - 1; i >= 0; i--) {
+            if (!row.isNull(times[i])) {
+                first = row.get(times[i]);
+                // A window's end is the moment after its results' event time, and may be of the next day.
+                if (first == row.time() || first - 1 == row.time()) {
+                    return row.time();
+                }
+            }
+        }
+        return first;
     }
 
     private Day dayAt(long second) throws IOException {

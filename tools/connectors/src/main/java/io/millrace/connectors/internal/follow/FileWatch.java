@@ -283,7 +283,8 @@ final class FileWatch {
                         .ifPresent(header -> headers.put(place, header));
             }
         }
-        return headers.getOrDefault(place, "");
+        String header = headers.getOrDefault(place, "");
+        return head.sharesNameWith(header) ? "" : header;
     }
 
     /** Looks beside a place for the file that has left it, and for any that were there after that one. */

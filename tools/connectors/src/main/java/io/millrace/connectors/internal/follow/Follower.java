@@ -26,6 +26,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +44,6 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
     private static final long LONGEST_REST_NANOS = TimeUnit.SECONDS.toNanos(2);
     /** A file whose last row is this close to the newest may be one of several that are written side by side. */
     private static final long CURRENT_NANOS = TimeUnit.MINUTES.toNanos(1);
-    /** A batch's greatest time is no guide if it is further ahead of the clock than this. */
-    private static final long MOST_AHEAD_NANOS = TimeUnit.DAYS.toNanos(1);
 
     private final Engine engine;
     private final Source source;
@@ -187,10 +187,8 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
                 turns.set(Turns.ofFiles(engine, source, opened));
             }
         });
-        Optional.ofNullable(turns.get()).ifPresent(all -> readBatch(all, batch, stopped, waiting));
-        // Rows after the end of a range show that time has gone on.
-        opened.forEach(input ->
-                greatestTime = Math.max(greatestTime, plausible(input.copier().greatestOutside())));
+        Optional.ofNullable(turns.get()).ifPresent(all -> readBatch(all, batch, opened, stopped, waiting));
+
         lastReadNanos = System.nanoTime();
         unread.clear();
         grown.clear();
@@ -199,13 +197,21 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
         }
     }
 
-    private void readBatch(Turns turns, List<FoundFile> batch, BooleanSupplier stopped, Waiting waiting) {
+    private void readBatch(
+            Turns turns, List<FoundFile> batch, List<PreparedInput> opened, BooleanSupplier stopped, Waiting waiting) {
         batch.forEach(file -> lanes.add(file.mark().batchLane()));
         turns.take(stopped, () -> false, waiting);
         waiting.beforeWait(true);
-        batch.forEach(file -> noteTimes(file.mark()));
-        for (FoundFile file : batch) {
-            long greatest = greatestTimeOf(file.mark());
+        // Rows after the end of a range also show how far time has come.
+        long[] times = IntStream.range(0, batch.size())
+                .mapToLong(index -> Math.max(
+                        greatestTimeOf(batch.get(index).mark()),
+                        RowsBeyondRange.plausible(opened.get(index).copier().greatestOutside())))
+                .toArray();
+        greatestTime = LongStream.of(times).reduce(greatestTime, Math::max);
+        for (int index = 0; index < times.length; index++) {
+            FoundFile file = batch.get(index);
+            long greatest = times[index];
             boolean isFresh = System.currentTimeMillis() - file.path().toFile().lastModified()
                     < TimeUnit.NANOSECONDS.toMillis(CURRENT_NANOS);
             if (!file.isPacked() && isFresh && greatest > Long.MIN_VALUE && greatest > greatestTime - CURRENT_NANOS) {
@@ -250,15 +256,10 @@ final class Follower implements MultiLaneInput.Feed, FileWatch.Listener {
     }
 
     private long greatestTimeOf(FileMark mark) {
-        return plausible(batchLane(mark)
+        return RowsBeyondRange.plausible(batchLane(mark)
                 .position()
                 .map(stored -> InputPosition.read(stored).greatestTime)
                 .orElse(Long.MIN_VALUE));
-    }
-
-    private static long plausible(long time) {
-        long now = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-        return time > now + MOST_AHEAD_NANOS ? Long.MIN_VALUE : Math.min(time, now);
     }
 
     private long watermarkAt(long time) {

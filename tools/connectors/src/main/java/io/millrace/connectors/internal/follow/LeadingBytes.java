@@ -7,7 +7,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
@@ -18,8 +21,10 @@ import java.util.zip.CRC32C;
 final class LeadingBytes {
     static final int MOST_BYTES = 4096;
 
-    private static final Pattern NUMBER_CELL = Pattern.compile("(?:^|[,;|\\t])\"?\\d");
+    private static final Pattern NUMBER_CELL = Pattern.compile("(?:^|[,;|\\t])\"?\\d[-+\\d.:/TZ ]*\"?[,;|\\t\\r\\n]");
     private static final Pattern HEADER = Pattern.compile("[^{\\[\\x00][^\\x00]*[,;|\\t][^\\x00]*");
+
+    private static final Pattern NAME = Pattern.compile("[^,;|\\t\\r\\n\"]+");
 
     private final byte[] bytes;
     private final boolean isPacked;
@@ -62,11 +67,20 @@ final class LeadingBytes {
         return text.substring(0, text.indexOf('\n') + 1);
     }
 
-    /** Whether it is CSV that begins with a row, going by a cell that begins with a digit. */
+    /** Whether it is CSV that begins with a row, going by a cell that is a number or a time. */
     boolean startsWithRow() {
         return NUMBER_CELL.matcher(firstLine()).find()
                 && !firstLine().startsWith("{")
                 && !firstLine().startsWith("[");
+    }
+
+    /** Whether its first line has one of a header's names, and so is a header too. */
+    boolean sharesNameWith(String header) {
+        return !Collections.disjoint(namesOf(firstLine()), namesOf(header));
+    }
+
+    private static List<String> namesOf(String line) {
+        return NAME.matcher(line).results().map(MatchResult::group).toList();
     }
 
     /** Its first line, if that may be a header of CSV. */
