@@ -25,7 +25,7 @@ import org.apache.commons.io.input.BoundedInputStream;
  * @param named the path that it had before any rotation, which names its instrument
  * @param header a line to read before them, or nothing
  */
-record FileStart(Path file, Path named, String header, long lengthBytes) implements ByteSource {
+record FileStart(Path file, Path named, String header, FileMark mark) implements ByteSource {
     /** A file that has been left alone this long is whole, even with no line break at its end. */
     private static final Duration ABANDONED = Duration.ofHours(1);
 
@@ -81,7 +81,19 @@ record FileStart(Path file, Path named, String header, long lengthBytes) impleme
 
     @Override
     public OptionalLong sizeBytes() {
-        return OptionalLong.of(lengthBytes);
+        return OptionalLong.of(mark.sizeBytes());
+    }
+
+    /** While a long history is read, the newest file may be rotated before its turn comes. */
+    private Path whereItIs() throws IOException {
+        if (mark.isAt(file)) {
+            return file;
+        }
+        return RotatedNames.beside(named).stream()
+                .filter(mark::isAt)
+                .findFirst()
+                .orElseThrow(
+                        () -> new IOException("it was moved or replaced before it had been read. Run the job again"));
     }
 
     /** It may have been compressed since it was measured. */
@@ -90,8 +102,8 @@ record FileStart(Path file, Path named, String header, long lengthBytes) impleme
         return new SequenceInputStream(
                 new ByteArrayInputStream(header.getBytes(StandardCharsets.ISO_8859_1)),
                 BoundedInputStream.builder()
-                        .setInputStream(Compression.undo(new FileSource(file, false).open()))
-                        .setMaxCount(lengthBytes)
+                        .setInputStream(Compression.undo(new FileSource(whereItIs(), false).open()))
+                        .setMaxCount(mark.sizeBytes())
                         .get());
     }
 }

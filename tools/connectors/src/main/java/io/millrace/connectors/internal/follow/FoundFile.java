@@ -42,7 +42,7 @@ record FoundFile(
     /** What it had when it was first found. */
     LaneInput batch(FileOpener opener) {
         return new LaneInput(
-                mark.isPacked() ? opener.sourceFor(path) : new FileStart(path, named, header, mark.sizeBytes()),
+                mark.isPacked() ? opener.sourceFor(path) : new FileStart(path, named, header, mark),
                 mark.batchLane(),
                 partitions);
     }
