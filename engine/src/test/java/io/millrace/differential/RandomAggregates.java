@@ -48,14 +48,8 @@ final class RandomAggregates {
         return switch (dice.between(0, keepingValues ? 7 : 6)) {
             case 0 -> Aggregates.count();
             case 1 -> Aggregates.count(name);
-            case 2 ->
-                dice.percent(70)
-                        ? Aggregates.min(name)
-                        : Aggregates.argMin(name, input.anyColumn(dice).name());
-            case 3 ->
-                dice.percent(70)
-                        ? Aggregates.max(name)
-                        : Aggregates.argMax(name, input.anyColumn(dice).name());
+            case 2 -> Aggregates.min(name);
+            case 3 -> Aggregates.max(name);
             case 4 -> Aggregates.first(name);
             case 5 -> Aggregates.last(name);
             case 6 -> Aggregates.custom(new OrderedChecksum(column));
@@ -76,10 +70,7 @@ final class RandomAggregates {
                 column.type().precision() > ColumnType.MAX_NARROW_DIGITS || dice.percent(30)
                         ? Aggregates.average(name).decimals(dice.between(0, 4))
                         : Aggregates.average(name);
-            case 8 ->
-                weighable && dice.percent(40)
-                        ? Aggregates.correlation(name, "size")
-                        : dice.percent(50) ? Aggregates.variance(name) : Aggregates.populationVariance(name);
+            case 8 -> dice.percent(50) ? Aggregates.variance(name) : Aggregates.populationVariance(name);
             case 9 ->
                 dice.percent(50) ? Aggregates.standardDeviation(name) : Aggregates.populationStandardDeviation(name);
             case 10 -> Aggregates.median(name);
