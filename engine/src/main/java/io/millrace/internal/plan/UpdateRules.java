@@ -1,16 +1,27 @@
 package io.millrace.internal.plan;
 
 import io.millrace.internal.time.Nanos;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways in which a window's result may be given more than once.
+ * The ways in which a row of a flow may be given more than once.
  *
- * @param latenessNanos how long after its end a window still takes rows
- * @param early when results are given before the end, if they are
+ * @param latenessNanos how far behind the watermark a row may still be added, replaced or withdrawn
+ * @param early when a window's results are given before its end, if they are
+ * @param id the columns by which a row replaces an earlier one of any time. Without them, it replaces that of its own key and time.
  */
-public record UpdateRules(long latenessNanos, @Nullable Early early) {
+public record UpdateRules(long latenessNanos, @Nullable Early early, List<String> id) {
     public static final UpdateRules NONE = new UpdateRules(0, null);
+
+    public UpdateRules(long latenessNanos, @Nullable Early early) {
+        this(latenessNanos, early, List.of());
+    }
+
+    /** Those of an operator whose rows replace each other by id, until the watermark is a positive span past them. */
+    public static UpdateRules byId(List<String> id, long withinNanos) {
+        return new UpdateRules(withinNanos, null, List.copyOf(id));
+    }
 
     /** After so many rows of a key and window, or else at this interval of the journal clock. The other is 0. */
     public record Early(long rows, long intervalNanos) {}
