@@ -273,3 +273,38 @@ SELECT a.side, a.window_start, a.fills, b.fills FROM visits a JOIN visits b ON a
 -- OVER after a join
 SELECT a.symbol, a.id, b.id, SUM(b.size) OVER (PARTITION BY a.symbol ORDER BY a.ts RANGE INTERVAL '1' MINUTE PRECEDING)
 FROM options a JOIN options b ON a.symbol = b.symbol AND b.ts BETWEEN a.ts + INTERVAL '1' SECOND AND a.ts + INTERVAL '3' SECOND
+
+-- correlation, covariance and beta in windows
+SELECT window_start, CORR(bid, ask), COVAR_SAMP(bid, ask), COVAR_POP(bid, ask), REGR_SLOPE(ask, bid)
+FROM TABLE(TUMBLE(TABLE quotes, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end
+
+-- a rolling correlation and beta of one side's returns on the other's
+WITH returns AS (SELECT window_end, side, LN(AVG(price) / LAG(AVG(price)) OVER (PARTITION BY side ORDER BY window_end)) * 10000 AS bps
+                 FROM TABLE(TUMBLE(TABLE coinbase, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end, side)
+SELECT * FROM (
+  SELECT b.window_end, CORR(b.bps, s.bps) OVER w, REGR_SLOPE(b.bps, s.bps) OVER w, COUNT(b.bps) OVER w AS pairs
+  FROM returns b JOIN returns s ON b.window_end = s.window_end AND b.side = 'buy' AND s.side = 'sell'
+  WINDOW w AS (ORDER BY b.window_end ROWS 19 PRECEDING))
+WHERE pairs > 2
+
+-- EMA
+SELECT symbol, id, EMA(price, 0.1) OVER (PARTITION BY symbol ORDER BY ts) FROM options
+-- DuckDB
+SELECT symbol, unnest(list(id ORDER BY n)),
+       unnest(list_transform(range(1, count(*) + 1), lambda i: list_reduce(list(price::DOUBLE ORDER BY n)[1:i], lambda mean, x: 0.1 * x + 0.9 * mean)))
+FROM options GROUP BY symbol
+
+-- count bars
+SELECT symbol, window_start, FIRST_VALUE(price), MAX(price), SUM(size)
+FROM TABLE(COUNT_BARS(TABLE options PARTITION BY symbol, DESCRIPTOR(ts), 7)) GROUP BY window_start, window_end, symbol
+-- DuckDB
+SELECT symbol, min(ts), arg_min(price, n), max(price), sum(size)
+FROM (SELECT *, (row_number() OVER (PARTITION BY symbol ORDER BY n) - 1) // 7 AS bar FROM options) GROUP BY symbol, bar
+
+-- filled windows
+SELECT window_start, LAST_VALUE(price), COUNT(*)
+FROM TABLE(TUMBLE(TABLE xrp, DESCRIPTOR(ts), INTERVAL '1' MINUTE, FILL => TRUE)) GROUP BY window_start, window_end
+-- DuckDB
+WITH bars AS (SELECT date_trunc('minute', ts) AS start, arg_max(price, n) AS last, count(*) AS fills FROM xrp GROUP BY 1),
+     minutes AS (SELECT unnest(generate_series(min(start), max(start), INTERVAL 1 MINUTE)) AS start FROM bars)
+SELECT m.start, last, if(m.start = b.start, fills, 0) FROM minutes m ASOF JOIN bars b ON m.start >= b.start

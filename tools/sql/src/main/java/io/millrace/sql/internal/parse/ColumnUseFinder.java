@@ -36,7 +36,7 @@ public final class ColumnUseFinder implements ColumnUses {
     private static final Set<String> OF_NUMBERS = ColumnWords.words(
             "* / % MOD DIV ABS SIGN ROUND TRUNCATE POWER SQRT LN LOG10 EXP SUM AVG VWAP MEDIAN VARIANCE VAR_SAMP VAR_POP STDDEV STDDEV_SAMP STDDEV_POP COVAR_SAMP COVAR_POP CORR REGR_SLOPE EMA APPROX_QUANTILE APPROX_PERCENTILE QUANTILE_DISC");
     private static final Set<String> OF_TIMES = ColumnWords.words(
-            "EXTRACT DATE_TRUNC YEAR QUARTER MONTH WEEK DAYOFYEAR DAYOFMONTH DAYOFWEEK HOUR MINUTE SECOND TIMESTAMPDIFF DESCRIPTOR");
+            "EXTRACT DATE_TRUNC YEAR QUARTER MONTH WEEK DAYOFYEAR DAYOFMONTH DAYOFWEEK HOUR MINUTE SECOND TIMESTAMPDIFF");
 
     /** Functions whose result is their first operand, of this row or another. */
     private static final Set<String> OF_FIRST = ColumnWords.words("MIN MAX FIRST_VALUE LAST_VALUE LAG OVER FILTER AS");
@@ -136,6 +136,8 @@ public final class ColumnUseFinder implements ColumnUses {
             use(select.getWhere(), Use.TRUTH);
         } else if (call instanceof SqlCase choice) {
             use(choice.getWhenOperands(), Use.TRUTH);
+        } else if (call.getKind() == SqlKind.COLLECTION_TABLE) {
+            TableFunctions.columnUses(call.operand(0)).forEach(this::use);
         } else if (call.getKind() == SqlKind.FILTER) {
             use(call.operand(1), Use.TRUTH);
         } else {

@@ -32,7 +32,7 @@ final class OwnFunctions extends SqlShuttle {
             return ScalarFunctions.DIV.createCall(place, left.<SqlNode>operand(0), call.<SqlNode>operand(1));
         }
         if (call.getKind() == SqlKind.COLLECTION_TABLE) {
-            return call.getOperator().createCall(place, WindowArguments.bind(call.operand(0)));
+            return call.getOperator().createCall(place, TableFunctions.bind(call.operand(0)));
         }
         if (call.getKind() == SqlKind.RESPECT_NULLS
                 && call.<SqlCall>operand(0).getOperator() instanceof EngineAggregate) {

@@ -2,8 +2,11 @@ package io.millrace.sql.internal.parse;
 
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.type.SqlTypes;
+import io.millrace.sql.query.ColumnUses.Use;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -19,7 +22,7 @@ import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 
 /**
- * One use of TUMBLE, HOP or SESSION. Its only operand is the table, whose rows gain {@code window_start}, {@code
+ * One use of a window function. Its only operand is the table, whose rows gain {@code window_start}, {@code
  * window_end} and {@code window_time}. Where the table has these already, its own get the prefix {@code input_}.
  */
 public final class WindowFunction extends SqlWindowTableFunction {
@@ -29,7 +32,7 @@ public final class WindowFunction extends SqlWindowTableFunction {
 
     WindowFunction(WindowCall window) {
         super(
-                window.shape().name(),
+                window.function(),
                 OperandTypes.operandMetadata(
                         List.of(SqlTypeFamily.ANY),
                         types -> List.of(types.createSqlType(SqlTypeName.ANY)),
@@ -40,6 +43,13 @@ public final class WindowFunction extends SqlWindowTableFunction {
 
     public WindowCall window() {
         return window;
+    }
+
+    Map<SqlIdentifier, Use> columnUses() {
+        Map<SqlIdentifier, Use> uses = new LinkedHashMap<>();
+        uses.put(window.time(), Use.TIME);
+        window.factors().forEach(factor -> uses.put(factor, Use.NUMBER));
+        return uses;
     }
 
     /** The index of a column that the call names. */
@@ -54,7 +64,9 @@ public final class WindowFunction extends SqlWindowTableFunction {
     @Override
     public RelDataType deriveType(SqlValidator validator, SqlValidatorScope scope, SqlCall call) {
         RelDataType table = validator.deriveType(scope, call.operand(0));
-        Stream.concat(Stream.of(window.time()), window.partition().stream()).forEach(name -> field(table, name));
+        Stream.of(List.of(window.time()), window.partition(), window.factors())
+                .flatMap(List::stream)
+                .forEach(name -> field(table, name));
         return validator.getTypeFactory().createSqlType(SqlTypeName.CURSOR);
     }
 

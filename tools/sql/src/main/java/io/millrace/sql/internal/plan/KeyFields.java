@@ -47,10 +47,10 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         }
         if (node instanceof Aggregate step) {
             KeyFields groups = ofGroups(step.getGroupCount(), planning.of(step));
-            // The sessions of several keys may share one bound and not the other.
-            return groups.window.size() > 1 && hasSessions(step.getInput(), planning)
-                    ? new KeyFields(groups.key, groups.window, false)
-                    : groups;
+            // The sessions of several keys may share one bound and not the other, and one key's bars may share both.
+            boolean isAmbiguous = planning.of(step).grouping().isBars()
+                    || (groups.window.size() > 1 && hasWindowsByKey(step.getInput(), planning));
+            return isAmbiguous ? new KeyFields(groups.key, groups.window, false) : groups;
         }
         List<KeyFields> inputs = node.getInputs().stream()
                 .map(input -> of(input, planning, tables))
@@ -71,10 +71,10 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         return agree ? new KeyFields(first.key, first.window, false) : NONE;
     }
 
-    private static boolean hasSessions(RelNode node, Planning planning) {
+    private static boolean hasWindowsByKey(RelNode node, Planning planning) {
         return node instanceof Aggregate
-                ? planning.of(node).grouping().isSessions()
-                : node.getInputs().stream().anyMatch(input -> hasSessions(input, planning));
+                ? planning.of(node).grouping().hasWindowsByKey()
+                : node.getInputs().stream().anyMatch(input -> hasWindowsByKey(input, planning));
     }
 
     private static KeyFields ofGroups(int keys, Relation rows) {

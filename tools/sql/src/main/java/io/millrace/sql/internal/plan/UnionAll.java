@@ -3,9 +3,9 @@ package io.millrace.sql.internal.plan;
 import io.millrace.Flow;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
-import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.type.SqlTypes;
@@ -47,8 +47,8 @@ final class UnionAll {
     }
 
     private static boolean sameWindows(Relation one, Relation other) {
-        WindowCall window = one.grouping().window();
-        WindowCall otherWindow = other.grouping().window();
+        PlannedWindows window = one.grouping().window();
+        PlannedWindows otherWindow = other.grouping().window();
         return window != null
                 && otherWindow != null
                 && window.sameWindows(otherWindow)

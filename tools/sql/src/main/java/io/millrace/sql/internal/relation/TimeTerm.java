@@ -1,8 +1,6 @@
 package io.millrace.sql.internal.relation;
 
-import io.millrace.row.Column;
 import io.millrace.sql.internal.expression.time.DatePart;
-import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -21,9 +19,6 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public record TimeTerm(int field, Duration shift) {
 
     private static final int NANO_DIGITS_OF_MILLI = 6;
-
-    /** Clocks change by multiples of this, so windows that divide it keep their length in every zone. */
-    private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
 
     public static Optional<TimeTerm> of(RexNode expression) {
         if (expression instanceof RexInputRef field) {
@@ -94,29 +89,26 @@ public record TimeTerm(int field, Duration shift) {
 
     /** How far this lies after the event time of a relation's rows, if that is the same for all. */
     public Optional<Duration> afterEventTime(Relation rows, ZoneId zone) {
-        Column column = rows.columns().get(field);
         if (rows.timeFields().contains(field)) {
             return Optional.of(shift);
         }
-        if (rows.windowEnd() >= 0 && rows.columns().get(rows.windowEnd()).equals(column)) {
-            return Optional.of(shift.plusNanos(1));
+        PlannedWindows window = rows.grouping().window();
+        if (window == null || !rows.isWindowBound(field)) {
+            return Optional.empty();
         }
-        WindowCall window = rows.grouping().window();
-        if (rows.isWindowBound(field)
-                && window != null
-                && !rows.grouping().isSessions()
-                && (zone.getRules().isFixedOffset()
-                        || CLOCK_CHANGE.toNanos() % window.size().toNanos() == 0)) {
-            return Optional.of(shift.plusNanos(1).minus(window.size()));
-        }
-        return Optional.empty();
+        Optional<Duration> end = window.endAfterEventTime().map(shift::plus);
+        boolean isEnd = rows.windowEnd() >= 0
+                && rows.columns().get(rows.windowEnd()).equals(rows.columns().get(field));
+        return isEnd ? end : end.flatMap(lead -> window.constantSize().map(lead::minus));
     }
 
     /** What to tell a user who named another column than one of time. */
     public static String advice(String subject, Relation rows, List<String> fieldNames) {
-        String withoutTime =
-                " has no column of event time: select the source's time column, or window_end, unchanged in each query on the way.";
-        return Stream.concat(rows.timeFields().stream().sorted(), Stream.of(rows.windowEnd()))
+        String withoutTime = " has no column of event time: select the source's time column, or "
+                + (rows.grouping().isBars() ? "window_time" : "window_end") + ", unchanged in each query on the way.";
+        return Stream.concat(
+                        rows.timeFields().stream().sorted(),
+                        Stream.of(rows.grouping().isBars() ? -1 : rows.windowEnd()))
                 .filter(field -> field >= 0)
                 .findFirst()
                 .map(field -> subject + " has its time in '" + fieldNames.get(field) + "'.")

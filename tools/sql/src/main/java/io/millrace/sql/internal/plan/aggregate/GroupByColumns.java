@@ -12,6 +12,7 @@ import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.QuerySettings;
@@ -141,8 +142,19 @@ final class GroupByColumns {
         return values.indexOf(value);
     }
 
-    /** Adds the operator. The fields of its results are the window's start and end, the keys, and the aggregates. */
-    Relation over(Window window, QuerySettings settings) {
+    /**
+     * Adds the operator. The fields of its results are the window's start and end, the keys, and the aggregates.
+     *
+     * @param factors the values that the call's factors name
+     */
+    Relation over(PlannedWindows windows, List<RexNode> factors, QuerySettings settings) {
+        List<Integer> places = factors.stream().map(this::place).toList();
+        Relation results = over(
+                rows -> windows.window(rows.namesOf(places)), windows.call().fill(), settings);
+        return results.groupedBy(new Grouping(results.grouping().key(), windows, false));
+    }
+
+    private Relation over(Function<Relation, Window> windowOf, boolean fill, QuerySettings settings) {
         if (measures.isEmpty()) {
             count(planning.always());
         }
@@ -175,13 +187,14 @@ final class GroupByColumns {
             aggregates.add(aggregate);
         }
 
+        Window window = windowOf.apply(rows);
         WindowedFlow windowed =
                 key.isEmpty() ? rows.flow().window(window) : rows.keyBy(keys).window(window);
         windowed = windowed.named(planning.operatorName("window")).allowedLateness(settings.allowedLateness());
         if (settings.early().isPresent()) {
             windowed = windowed.early(Trigger.every(settings.early().get()));
         }
-        WindowResults results = windowed.aggregate(aggregates.toArray(Aggregate[]::new));
+        WindowResults results = (fill ? windowed.fill() : windowed).aggregate(aggregates.toArray(Aggregate[]::new));
         planning.late(input, results.late());
         return input.aggregated(results, fields, Grouping.UNKNOWN.withKey(distinctKey))
                 .withTimes(Set.of(), 0, 1);
@@ -248,7 +261,7 @@ final class GroupByColumns {
         List<RexNode> inputs = planning.fields(input);
         groupBy.forEach(field -> fields.add(key(inputs.get(field))));
         fields.addAll(measures(step, inputs::get, List.of()));
-        Relation results = over(Windows.tumbling(Duration.ofNanos(1)), settings);
+        Relation results = over(rows -> Windows.tumbling(Duration.ofNanos(1)), /* fill= */ false, settings);
         Set<Integer> times = input.timeFields().stream()
                 .filter(groupBy::contains)
                 .map(groupBy::indexOf)

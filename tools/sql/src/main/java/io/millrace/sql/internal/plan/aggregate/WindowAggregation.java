@@ -3,10 +3,9 @@ package io.millrace.sql.internal.plan.aggregate;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
-import io.millrace.sql.internal.parse.WindowFunction;
 import io.millrace.sql.internal.relation.ColumnCopy;
 import io.millrace.sql.internal.relation.ColumnNames;
-import io.millrace.sql.internal.relation.Grouping;
+import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.SqlException;
@@ -22,8 +21,9 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlIdentifier;
 
-/** GROUP BY over TUMBLE, HOP or SESSION. */
+/** GROUP BY over a window function, such as TUMBLE. */
 public final class WindowAggregation {
     private WindowAggregation() {}
 
@@ -42,7 +42,8 @@ public final class WindowAggregation {
 
     private static Relation aggregate(Aggregate step, WindowedRows rows, Planning planning) {
         Relation input = planning.of(rows.table());
-        requireEventTime(rows, input);
+        PlannedWindows windows = new PlannedWindows(rows.window(), planning.zone());
+        requireEventTime(rows, windows, input);
         List<RexNode> keys =
                 step.getGroupSet().asList().stream().map(rows.values()::get).toList();
         if (keys.stream().noneMatch(key -> key instanceof RexInputRef && rows.readsWindow(key))) {
@@ -53,10 +54,10 @@ public final class WindowAggregation {
                 .toList();
         List<RexNode> ofWindows =
                 rows.conditions().stream().filter(rows::readsWindow).toList();
-        // A row that fails WHERE still holds its session open, since SQL makes the windows first.
-        boolean isSessions = rows.window().shape() == WindowCall.Shape.SESSION;
-        List<RexNode> gates = isSessions ? ofRows : List.of();
-        if (isSessions) {
+        // A row that fails WHERE still holds its session open and counts towards its bar, since SQL makes the windows
+        // first.
+        List<RexNode> gates = windows.isShared() ? List.of() : ofRows;
+        if (!windows.isShared()) {
             requirePartition(rows, keys);
         } else {
             input = planning.filter(input, planning.allOf(ofRows));
@@ -69,9 +70,11 @@ public final class WindowAggregation {
         }
         List<Integer> measureFields = groupBy.measures(step, field -> ofTable(rows, field), gates);
         int passed = gates.isEmpty() ? -1 : groupBy.count(planning.allOf(gates));
-        Relation results = groupBy.over(
-                rows.window().window(planning.zone()), planning.settings().ofWindow());
-        results = results.groupedBy(new Grouping(results.grouping().key(), rows.window(), false));
+        List<RexNode> factors = new ArrayList<>();
+        for (SqlIdentifier factor : rows.window().factors()) {
+            factors.add(planning.field(input, rows.field(factor)));
+        }
+        Relation results = groupBy.over(windows, factors, planning.settings().ofWindow());
         if (passed >= 0) {
             results = planning.filter(results, planning.exceeds(planning.field(results, passed), 0));
         }
@@ -97,12 +100,12 @@ public final class WindowAggregation {
         return planning.select(results, values, step);
     }
 
-    private static void requireEventTime(WindowedRows rows, Relation input) {
+    private static void requireEventTime(WindowedRows rows, PlannedWindows windows, Relation input) {
         WindowCall window = rows.window();
-        int field = WindowFunction.field(rows.table().getRowType(), window.time());
-        WindowCall parts = input.grouping().window();
+        int field = rows.field(window.time());
+        PlannedWindows parts = input.grouping().window();
         if (input.timeFields().contains(field)
-                || (field == input.windowStart() && parts != null && window.isMadeOf(parts))) {
+                || (field == input.windowStart() && parts != null && windows.isMadeOf(parts))) {
             return;
         }
         String withoutTime = parts != null
@@ -118,9 +121,8 @@ public final class WindowAggregation {
     }
 
     private static void requirePartition(WindowedRows rows, List<RexNode> keys) {
-        Set<Integer> partition = rows.window().partition().stream()
-                .map(name -> WindowFunction.field(rows.table().getRowType(), name))
-                .collect(Collectors.toSet());
+        Set<Integer> partition =
+                rows.window().partition().stream().map(rows::field).collect(Collectors.toSet());
         Set<Integer> grouped = keys.stream()
                 .filter(rows::readsTable)
                 .map(key -> key instanceof RexInputRef field ? field.getIndex() : -1)
@@ -128,7 +130,10 @@ public final class WindowAggregation {
         if (!partition.equals(grouped)) {
             throw refuse(
                     rows,
-                    "SESSION needs the same columns in PARTITION BY as in GROUP BY, beside the window's own, as in SESSION(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
+                    rows.window().function()
+                            + " needs the same columns in PARTITION BY as in GROUP BY, beside the window's own, as in "
+                            + rows.window().function()
+                            + "(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
         }
     }
 
@@ -169,7 +174,7 @@ public final class WindowAggregation {
         WindowedRows rows = WindowedRows.of(windowed).orElseThrow();
         return refuse(
                 rows,
-                "The rows of " + rows.window().shape()
+                "The rows of " + rows.window().function()
                         + " must be aggregated before anything else. Add GROUP BY window_start, window_end and any keys.");
     }
 

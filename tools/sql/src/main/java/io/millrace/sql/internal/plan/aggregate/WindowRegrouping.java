@@ -19,8 +19,8 @@ public final class WindowRegrouping {
         Relation input = planning.of(step.getInput());
         List<Integer> keys = step.getGroupSet().asList();
         boolean hasTime = keys.stream().anyMatch(input.timeFields()::contains);
-        boolean fixesEnd = input.grouping().isSessions()
-                ? keys.contains(input.windowEnd())
+        boolean fixesEnd = input.grouping().hasWindowsByKey()
+                ? keys.contains(input.windowEnd()) && !input.grouping().isBars()
                 : keys.stream().anyMatch(input::isWindowBound);
         if (!fixesEnd && !(hasTime && input.grouping().window() != null)) {
             return Optional.empty();

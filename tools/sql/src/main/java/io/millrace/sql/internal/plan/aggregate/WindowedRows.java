@@ -16,6 +16,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -68,6 +69,11 @@ record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List
     /** The number of the table's fields, and so the index of the window's start. */
     int width() {
         return table.getRowType().getFieldCount();
+    }
+
+    /** The table's field of a name that the call gives. */
+    int field(SqlIdentifier name) {
+        return WindowFunction.field(table.getRowType(), name);
     }
 
     boolean readsWindow(RexNode expression) {

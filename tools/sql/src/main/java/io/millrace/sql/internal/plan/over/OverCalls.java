@@ -5,6 +5,7 @@ import io.millrace.Aggregates;
 import io.millrace.Rolling;
 import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.internal.relation.ExtendedRows;
+import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.TimeTerm;
@@ -155,7 +156,8 @@ final class OverCalls {
         if (offset != null && !isEventTime(window.orderKeys.get(0).getKey())) {
             throw planning.refuse(
                     over,
-                    "These windows differ in length, so RANGE cannot go by their start. Use ORDER BY window_end.");
+                    "These windows differ in length, so RANGE cannot go by this bound. Use ORDER BY "
+                            + (input.grouping().isBars() ? "window_time." : "window_end."));
         }
         Duration span = offset == null ? Duration.ZERO : TimeTerm.span(offset).orElse(null);
         if (span == null || span.isNegative()) {
@@ -180,7 +182,7 @@ final class OverCalls {
     private void requireTimeOrder(RexOver over) {
         List<RexFieldCollation> order = over.getWindow().orderKeys;
         boolean numbers = over.getKind() == SqlKind.ROW_NUMBER;
-        if (order.isEmpty() || !followsTime(order.get(0).getKey())) {
+        if (order.isEmpty() || !followsTime(order.get(0).getKey(), over)) {
             String problem = "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames);
             throw planning.refuse(over, numbers ? problem + RANK_INSTEAD : problem);
         }
@@ -191,18 +193,30 @@ final class OverCalls {
                             ? "ROW_NUMBER cannot count back from the last row, since a later one may always come. To keep each key's last row, GROUP BY the key and select LAST_VALUE of each column."
                             : "OVER takes rows from the earliest on. Leave out DESC.");
         }
-        if (!order.stream().allMatch(key -> followsTime(key.getKey()))) {
+        if (!order.stream().allMatch(key -> followsTime(key.getKey(), over))) {
             throw planning.refuse(
                     over,
                     "OVER orders by event time alone, and takes rows of equal time as they arrived. Leave out the other columns of ORDER BY.");
         }
     }
 
-    private boolean followsTime(RexNode key) {
-        boolean isStartOfSharedWindow = input.grouping().window() != null
-                && !input.grouping().isSessions()
-                && term(key).filter(term -> input.isWindowBound(term.field())).isPresent();
-        return isStartOfSharedWindow || isEventTime(key);
+    private boolean followsTime(RexNode key, RexOver over) {
+        boolean isBound =
+                term(key).filter(term -> input.isWindowBound(term.field())).isPresent();
+        return isEventTime(key) || (isBound && (input.grouping().hasSharedWindows() || readsBarsOfOneKey(over)));
+    }
+
+    /** The bars of one key follow one another, whatever those of others do. */
+    private boolean readsBarsOfOneKey(RexOver over) {
+        Grouping bars = input.grouping();
+        List<Integer> partition = over.getWindow().partitionKeys.stream()
+                .map(input::source)
+                .filter(field -> field >= 0)
+                .toList();
+        return bars.window() != null
+                && bars.isBars()
+                && bars.key().size() == bars.window().call().partition().size()
+                && input.namesOf(partition).containsAll(bars.key());
     }
 
     private boolean isEventTime(RexNode key) {

@@ -50,9 +50,10 @@ public final class WindowTop {
                     SqlKind.ROW_NUMBER,
                     "A SELECT that ranks by ROW_NUMBER can have no other OVER. Move the others to a subquery.");
         }
-        if (input.grouping().isSessions()) {
+        if (input.grouping().hasWindowsByKey()) {
             throw planning.refuse(
-                    SqlKind.ROW_NUMBER, "Sessions cannot be ranked, since each key has its own. Use TUMBLE or HOP.");
+                    SqlKind.ROW_NUMBER,
+                    "Sessions and count, volume or turnover bars cannot be ranked, since each key has its own. Use TUMBLE or HOP.");
         }
         RexNode rank = new RexInputRef(input.columns().size(), over.getType());
         RexShuttle toField = OverColumns.replacing(same -> rank);
