@@ -111,9 +111,13 @@ public final class ColumnArrays {
     }
 
     private void checkShape(RowLayout source, int timeColumn, int from, int to) {
+        if (!source.isOwn(layout.schema().columns().get(0))) {
+            throw new IllegalArgumentException("These arrays are of the schema " + layout.schema()
+                    + ", but this source has " + source.schema() + ". Make them from the source's schema.");
+        }
         for (int i = 0; i < arrays.length; i++) {
             Column column = layout.schema().columns().get(i);
-            boolean[] isNull = nulls[source.indexOf(column)];
+            boolean[] isNull = nulls[i];
             int length = Math.min(arrays[i].length(), isNull == null ? Integer.MAX_VALUE : isNull.length);
             if (to > length) {
                 throw new IndexOutOfBoundsException("An array for column '" + column.name() + "' has " + length

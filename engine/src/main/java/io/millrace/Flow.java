@@ -181,7 +181,7 @@ public sealed class Flow permits Source, KeyedResults {
             ranked.int64(rank);
         }
         for (Column column : schema().columns()) {
-            ranked.column(column.name(), column.type());
+            ranked.keep(column);
             if (column.name().equals(WindowSpec.END)) {
                 ranked.int64(rank);
             }

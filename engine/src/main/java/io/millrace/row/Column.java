@@ -1,6 +1,7 @@
 package io.millrace.row;
 
-/** A handle on one column of a {@link Schema}. Resolve it once, and use it on every row of that schema. */
+/** A handle on one column of a {@link Schema}. Resolve it once, and use it on every row of that schema. It stays good on the
+ * rows of later steps that keep the column, under any name, as {@link Schema#column(Column)} says. */
 public abstract sealed class Column
         permits TimestampColumn, Int64Column, Float64Column, BoolColumn, DecimalColumn, TextColumn {
     private final Schema schema;

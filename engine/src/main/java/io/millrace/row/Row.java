@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Getters allocate nothing, except those that return a {@code String} or a {@code BigDecimal}.
  *
  * <p>A null reads as 0, false or empty where the result is a primitive, so ask {@link #isNull} where that matters. A getter throws {@link
- * IllegalArgumentException} if it is given a column of another schema.
+ * IllegalArgumentException} if it is given a column of another schema, which this one has not
+ * {@linkplain Schema#column(Column) kept}.
  *
  * <p>Only Millrace implements this interface, and later versions may add methods.
  */

@@ -1,9 +1,13 @@
 package io.millrace.row;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -24,13 +28,41 @@ public final class Schema {
 
     private final List<Map.Entry<String, ColumnType>> definition;
     private final List<Column> columns;
+    private final int hash;
 
-    private Schema(Map<String, ColumnType> types) {
+    /** For each column, the columns of earlier schemas that it was kept from, the nearest first. */
+    private final List<List<Column>> ancestors;
+
+    /** The same by earlier schema, for rows to search. */
+    private final Earlier[] earlier;
+
+    /** A schema that columns were kept from. For each of its columns, {@code places} has the index here, or -1. */
+    private static final class Earlier {
+        final Schema schema;
+        final int[] places;
+
+        Earlier(Schema schema) {
+            this.schema = schema;
+            places = new int[schema.columns.size()];
+            Arrays.fill(places, -1);
+        }
+    }
+
+    private Schema(Map<String, ColumnType> types, List<List<Column>> ancestors) {
         // The builder may go on changing its own map.
         definition = List.copyOf(new LinkedHashMap<>(types).entrySet());
         List<Column> handles = new ArrayList<>();
         types.forEach((name, type) -> handles.add(handle(handles.size(), name, type)));
         columns = List.copyOf(handles);
+        hash = definition.hashCode();
+        this.ancestors = List.copyOf(ancestors);
+        IdentityHashMap<Schema, Earlier> bySchema = new IdentityHashMap<>();
+        for (int i = 0; i < ancestors.size(); i++) {
+            for (Column ancestor : ancestors.get(i)) {
+                bySchema.computeIfAbsent(ancestor.schema(), Earlier::new).places[ancestor.index()] = i;
+            }
+        }
+        earlier = bySchema.values().toArray(Earlier[]::new);
     }
 
     private Column handle(int index, String name, ColumnType type) {
@@ -71,6 +103,41 @@ public final class Schema {
             }
         }
         throw new IllegalArgumentException("There is no column '" + name + "'. The columns are " + this + ".");
+    }
+
+    /**
+     * This schema's own handle for the column that another handle stands for. That is a handle of an equal schema, or of
+     * the very schema from which the column was {@linkplain Builder#keep kept}, in any number of steps. A column that
+     * only has the same name and type, such as an aggregate, is another column.
+     *
+     * @throws IllegalArgumentException if the column was not kept
+     */
+    @SuppressWarnings("unchecked") // A kept column has the same type, and so the same class of handle.
+    public <C extends Column> C column(C handle) {
+        return (C) columns.get(indexOf(handle));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal schemas of two flows have different histories.
+    private int indexOf(Column handle) {
+        Schema other = handle.schema();
+        if (equals(other)) {
+            return handle.index();
+        }
+        for (Earlier each : earlier) {
+            if (each.schema == other && each.places[handle.index()] >= 0) {
+                return each.places[handle.index()];
+            }
+        }
+        throw notKept(handle);
+    }
+
+    private IllegalArgumentException notKept(Column handle) {
+        return new IllegalArgumentException("Column '" + handle.name() + "' is of the schema " + handle.schema()
+                + ", but this row has " + this + ". "
+                + (has(handle.name())
+                        ? "Its '" + handle.name() + "' was not kept from that schema, so it may hold other values. "
+                        : "Keep the column in each step on the way, if it is needed here. ")
+                + "Take the handle from the schema of the row's own flow.");
     }
 
     /** The timestamp column of this name. */
@@ -114,12 +181,12 @@ public final class Schema {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Schema schema && definition.equals(schema.definition);
+        return other instanceof Schema schema && hash == schema.hash && definition.equals(schema.definition);
     }
 
     @Override
     public int hashCode() {
-        return definition.hashCode();
+        return hash;
     }
 
     @Override
@@ -132,6 +199,9 @@ public final class Schema {
         private static final int MAX_NAME_CHARS = 1024;
 
         private final Map<String, ColumnType> types = new LinkedHashMap<>();
+
+        private final List<List<Column>> ancestors = new ArrayList<>();
+        private final Set<Column> kept = new HashSet<>();
 
         private Builder() {}
 
@@ -150,6 +220,29 @@ public final class Schema {
             if (types.putIfAbsent(name, type) != null) {
                 throw new IllegalArgumentException("Two columns are named '" + name + "'. Give one another name.");
             }
+            ancestors.add(List.of());
+            return this;
+        }
+
+        /** Adds a column of another schema, whose handles are then good for this one too. */
+        public Builder keep(Column column) {
+            return keep(column, column.name());
+        }
+
+        /** Likewise under a new name. If a column is kept twice, its handles stand for the first. */
+        public Builder keep(Column column, String name) {
+            column(name, column.type());
+            List<Column> line = new ArrayList<>(List.of(column));
+            line.addAll(column.schema().ancestors.get(column.index()));
+            line.removeAll(kept);
+            kept.addAll(line);
+            ancestors.set(ancestors.size() - 1, line);
+            return this;
+        }
+
+        /** {@linkplain #keep Keeps} all columns of another schema. */
+        public Builder keepAll(Schema schema) {
+            schema.columns.forEach(this::keep);
             return this;
         }
 
@@ -192,7 +285,7 @@ public final class Schema {
             if (types.isEmpty()) {
                 throw new IllegalArgumentException("A schema needs at least one column.");
             }
-            return new Schema(types);
+            return new Schema(types, ancestors);
         }
     }
 }

@@ -113,12 +113,15 @@ public final class BatchRow extends AbstractRowView {
             throw RowView.keptTooLong();
         }
         int index = layout.indexOf(column);
-        Vector vector = batch.column(index);
-        if (vectors[index] == null) {
+        Vector vector = vectors[index];
+        if (vector == null) {
+            vector = batch.column(index);
+            vectors[index] = vector;
             asked[askedCount++] = index;
         }
-        vectors[index] = vector;
-        handles = column.schema();
+        if (layout.isOwn(column)) {
+            handles = column.schema();
+        }
         return vector;
     }
 

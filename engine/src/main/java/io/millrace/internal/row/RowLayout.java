@@ -86,21 +86,23 @@ public final class RowLayout {
         return fields[indexOf(column)];
     }
 
-    /** Finds a user's handle, which must be of this schema or it could reach outside the row. */
-    @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
+    /** Finds a user's handle, which must be good for this schema or it could reach outside the row. */
     public int indexOf(Column column) {
-        if (column.schema() != schema && column.schema() != twin) {
-            checkSameSchema(column);
-        }
-        return column.index();
+        return isOwn(column) ? column.index() : schema.column(column).index();
     }
 
-    private void checkSameSchema(Column column) {
-        if (!column.schema().equals(schema)) {
-            throw new IllegalArgumentException("Column '" + column.name() + "' is of the schema " + column.schema()
-                    + ", but this row has " + schema + ". Take the handle from the schema of the row's own flow.");
+    /** Whether a handle is of this schema or an equal one, so that its index holds here. */
+    @SuppressWarnings("ReferenceEquality") // Identity is the fast path, and equality follows.
+    public boolean isOwn(Column column) {
+        return column.schema() == schema || column.schema() == twin || isNewTwin(column.schema());
+    }
+
+    private boolean isNewTwin(Schema other) {
+        boolean equal = other.equals(schema);
+        if (equal) {
+            twin = other;
         }
-        twin = column.schema();
+        return equal;
     }
 
     /** Makes every column null, in a place of {@link #paddedBytes}. */

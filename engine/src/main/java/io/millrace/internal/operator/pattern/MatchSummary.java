@@ -46,7 +46,13 @@ final class MatchSummary {
                             + " of at most " + Schema.MAX_COLUMNS + ". Map the rows to fewer columns first.");
         }
         Schema.Builder schema = Schema.builder();
-        columns.forEach(schema::column);
+        columns.forEach((name, type) -> {
+            if (input.key().contains(name)) {
+                schema.keep(input.schema().column(name));
+            } else {
+                schema.column(name, type);
+            }
+        });
         layout = new RowLayout(schema.build());
     }
 
