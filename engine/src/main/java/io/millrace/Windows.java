@@ -1,13 +1,14 @@
 package io.millrace;
 
 import io.millrace.internal.plan.WindowSpec;
+import io.millrace.internal.time.DateUnit;
 import io.millrace.internal.time.Nanos;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 
 /**
- * Makes each kind of {@link Window}. Every window includes its start and excludes its end. Each method throws {@link
+ * Makes each kind of {@link Window}. A window includes its start and excludes its end, unless it is {@linkplain Window#closedRight closed on the right}. Each method throws {@link
  * IllegalArgumentException} for a size, slide, gap or threshold that is not positive.
  */
 public final class Windows {
@@ -16,7 +17,40 @@ public final class Windows {
     /** Windows of one size that follow one another, aligned to the epoch. */
     public static Window tumbling(Duration size) {
         return new Window(
-                new WindowSpec.Tumbling(Nanos.positive("size of a window", size), WindowSpec.Alignment.EPOCH));
+                new WindowSpec.Tumbling(Nanos.positive("size of a window", size), null, WindowSpec.Alignment.EPOCH));
+    }
+
+    /**
+     * One window for each trading day, from its first open to its last close. Rows outside the hours count as filtered, in a
+     * lunch break too.
+     *
+     * @throws IllegalArgumentException if the calendar's trading days overlap
+     */
+    public static Window tradingDays(TradingCalendar calendar) {
+        return dates(1, DateUnit.TRADING_DAY).calendar(calendar);
+    }
+
+    /**
+     * Tumbling windows of 1 to 1,000 weeks, from midnight on a Monday in UTC or in a {@linkplain Window#zone zone}. They are
+     * counted from 5 January 1970.
+     */
+    public static Window weeks(int weeks) {
+        return dates(weeks, DateUnit.WEEK);
+    }
+
+    /**
+     * Tumbling windows of 1 to 1,000 months, in UTC or in a {@linkplain Window#zone zone}. They are counted from January 1970,
+     * so 3 gives quarters and 12 gives years.
+     */
+    public static Window months(int months) {
+        return dates(months, DateUnit.MONTH);
+    }
+
+    private static Window dates(int count, DateUnit unit) {
+        if (count < 1 || count > 1000) {
+            throw new IllegalArgumentException("A window can have 1 to 1000 weeks or months, not " + count + ".");
+        }
+        return new Window(new WindowSpec.Tumbling(count, unit, WindowSpec.Alignment.EPOCH));
     }
 
     /**

@@ -1,13 +1,19 @@
 package io.millrace.internal.plan;
 
+import io.millrace.internal.time.ClosedRightGrid;
+import io.millrace.internal.time.DateUnit;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Grids;
 import io.millrace.internal.time.Nanos;
+import io.millrace.internal.time.Schedule;
 import io.millrace.row.Decimal;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How rows are grouped in time. An impossible one cannot be made. */
@@ -25,28 +31,105 @@ public sealed interface WindowSpec {
         return !(this instanceof Session || this instanceof Threshold);
     }
 
-    /** Where windows of a fixed size lie: at this offset from the epoch, in this zone's local time. */
-    record Alignment(long offsetNanos, ZoneId zone) {
-        public static final Alignment EPOCH = new Alignment(0, ZoneOffset.UTC);
+    /** The grid whose {@code shown} bounds results have, if the windows are closed on the right. */
+    default @Nullable ClosedRightGrid closedRight() {
+        return null;
+    }
+
+    /**
+     * Where tumbling or sliding windows lie: at an offset from the epoch in a zone's local time, or else in a calendar's hours.
+     *
+     * @param closedRight whether a window has the instant of its end, and not that of its start
+     */
+    record Alignment(
+            long offsetNanos, ZoneId zone, @Nullable Schedule calendar, boolean closedRight) {
+        public static final Alignment EPOCH = new Alignment(0, ZoneOffset.UTC, null, false);
+
+        public Alignment {
+            if (calendar != null && offsetNanos != 0) {
+                throw new IllegalArgumentException(
+                        "Windows that follow a calendar start at each open, so they take no offset. Leave it out.");
+            }
+            if (calendar != null && !zone.equals(calendar.zone())) {
+                throw new IllegalArgumentException("The windows have the zone " + zone + ", and their calendar has "
+                        + calendar.zone() + ". Leave out the windows' zone.");
+            }
+        }
 
         Identity addTo(Identity windows) {
             return windows.withSpan("offset", offsetNanos, 0)
-                    .with("zone", zone.equals(ZoneOffset.UTC) ? null : zone.getId());
+                    .with("zone", zone.equals(ZoneOffset.UTC) ? null : zone.getId())
+                    .with("calendar", calendar == null ? null : identity(calendar))
+                    .with("closed_right", closedRight);
+        }
+
+        private static Identity identity(Schedule calendar) {
+            List<String> special = new ArrayList<>();
+            calendar.special().forEach((date, hours) -> special.add(date + " " + String.join(" ", hours.ranges())));
+            return Identity.of("calendar")
+                    .with(
+                            "days",
+                            calendar.days().stream()
+                                    .map(day -> day.name().substring(0, 3).toLowerCase(Locale.ROOT))
+                                    .toList())
+                    .with("hours", calendar.hours().ranges())
+                    .with(
+                            "closed",
+                            calendar.closed().stream().map(LocalDate::toString).toList())
+                    .with("special", List.copyOf(special));
         }
     }
 
-    record Tumbling(long sizeNanos, Alignment alignment) implements WindowSpec {
+    /**
+     * Windows that follow one another.
+     *
+     * @param size how many units each has, or with no unit how many nanoseconds
+     */
+    record Tumbling(long size, @Nullable DateUnit unit, Alignment alignment) implements WindowSpec {
         public Tumbling {
-            Grids.tumbling(sizeNanos, alignment.offsetNanos(), alignment.zone());
+            closedLeft(size, unit, alignment);
         }
 
+        /** A new grid, for one thread. */
         public Grid grid() {
-            return Grids.tumbling(sizeNanos, alignment.offsetNanos(), alignment.zone());
+            Grid grid = closedLeft(size, unit, alignment);
+            return alignment.closedRight() ? new ClosedRightGrid(grid) : grid;
+        }
+
+        private static Grid closedLeft(long size, @Nullable DateUnit unit, Alignment alignment) {
+            Schedule calendar = alignment.calendar();
+            if (unit != null) {
+                return Grids.dates(
+                        size,
+                        unit,
+                        calendar == null ? Schedule.always(alignment.zone()) : calendar,
+                        alignment.offsetNanos());
+            }
+            return calendar == null
+                    ? Grids.tumbling(size, alignment.offsetNanos(), alignment.zone())
+                    : Grids.intraday(size, calendar);
+        }
+
+        /** Whether there are times at which its grid is not open. */
+        public boolean hasCalendar() {
+            return alignment.calendar() != null;
+        }
+
+        @Override
+        public @Nullable ClosedRightGrid closedRight() {
+            return alignment.closedRight() ? new ClosedRightGrid(closedLeft(size, unit, alignment)) : null;
         }
 
         @Override
         public Identity identity() {
-            return alignment.addTo(Identity.of("tumbling").withSpan("size", sizeNanos));
+            return alignment.addTo(
+                    unit == null
+                            ? Identity.of("tumbling").withSpan("size", size)
+                            : Identity.of("dates")
+                                    .with("count", size)
+                                    .with(
+                                            "unit",
+                                            unit.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
         }
     }
 
@@ -64,12 +147,28 @@ public sealed interface WindowSpec {
                 throw new IllegalArgumentException(what + ": each row would be in " + sizeNanos / slideNanos
                         + " windows, and the limit is " + MAX_SLIDES + ". Use a longer slide.");
             }
+            if (alignment.calendar() != null) {
+                throw new IllegalArgumentException(
+                        "Sliding windows cannot follow a calendar, since they would span its closes."
+                                + " Use tumbling windows, and a rolling column over their results.");
+            }
             Grids.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
         }
 
-        /** Where windows start, modulo the slide. */
+        /** The first instant that windows hold, modulo the slide. */
         public long phaseNanos() {
+            return (shownPhaseNanos() + (alignment.closedRight() ? 1 : 0)) % slideNanos;
+        }
+
+        private long shownPhaseNanos() {
             return Grids.slidingPhase(sizeNanos, slideNanos, alignment.offsetNanos(), alignment.zone());
+        }
+
+        @Override
+        public @Nullable ClosedRightGrid closedRight() {
+            return alignment.closedRight()
+                    ? new ClosedRightGrid(Grids.tumbling(slideNanos, shownPhaseNanos(), ZoneOffset.UTC))
+                    : null;
         }
 
         @Override

@@ -65,4 +65,22 @@ public final class Grids {
         }
         return phases[0];
     }
+
+    /** Windows of at most a day that start at each open of a market. */
+    public static Grid intraday(long sizeNanos, Schedule calendar) {
+        if (sizeNanos > DAY_NANOS) {
+            throw new IllegalArgumentException("Windows of " + Nanos.formatSpan(sizeNanos)
+                    + " cannot follow a calendar, which cuts them at each close. Use trading days, weeks or months.");
+        }
+        return new IntradayGrid(sizeNanos, new Timetable(calendar, 0));
+    }
+
+    /** Windows of a number of trading days, weeks or months. */
+    public static Grid dates(long count, DateUnit unit, Schedule calendar, long offsetNanos) {
+        if (Math.abs(offsetNanos) > 366 * DAY_NANOS) {
+            throw new IllegalArgumentException("The offset of weeks or months can be up to 366 days, and is "
+                    + Nanos.formatSpan(offsetNanos) + ".");
+        }
+        return new DateGrid(count, unit, new Timetable(calendar, offsetNanos));
+    }
 }

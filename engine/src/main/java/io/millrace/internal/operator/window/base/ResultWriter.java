@@ -14,8 +14,10 @@ import io.millrace.internal.operator.keyed.KeyFormat;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.table.SlotTable;
+import io.millrace.internal.time.ClosedRightGrid;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a window's result row from its key, its bounds and its aggregates' state, and emits it. */
 public final class ResultWriter {
@@ -23,6 +25,7 @@ public final class ResultWriter {
     private final KeyFormat keys;
     private final Accumulator accumulator;
     private final boolean hasBounds;
+    private final @Nullable ClosedRightGrid closedRight;
     private final int startColumn;
     private final int endColumn;
     private final int[] keyColumns;
@@ -40,6 +43,7 @@ public final class ResultWriter {
         this.keys = extractor.format();
         this.accumulator = accumulator;
         hasBounds = !(setup.rules().spec() instanceof WindowSpec.Global);
+        closedRight = setup.rules().spec().closedRight();
         startColumn = hasBounds ? node.schema().column(WindowSpec.START).index() : 0;
         endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
         keyColumns = keys.columnsIn(node.schema());
@@ -85,9 +89,11 @@ public final class ResultWriter {
      * and they have no columns yet but the bounds.
      */
     public void begin(int from, int to, long start, long end) {
+        long shownStart = shownStart(start);
+        long shownEnd = shownEnd(end);
         for (int row = from; row < to; row++) {
-            starts[row] = start;
-            ends[row] = end;
+            starts[row] = shownStart;
+            ends[row] = shownEnd;
         }
         out.emitFiredUpTo(to, end - 1, end);
     }
@@ -139,7 +145,7 @@ public final class ResultWriter {
         try {
             accumulator.write(state, results, row);
         } catch (Throwable e) {
-            throw failure(keys.describe(key), start, e);
+            throw failure(keys.describe(key), shownStart(start), e);
         }
     }
 
@@ -155,9 +161,17 @@ public final class ResultWriter {
 
     private void label(long key, long start, long end, Batch results, int row) {
         if (hasBounds) {
-            results.loadedColumn(startColumn).set(row, start);
-            results.loadedColumn(endColumn).set(row, end);
+            results.loadedColumn(startColumn).set(row, shownStart(start));
+            results.loadedColumn(endColumn).set(row, shownEnd(end));
         }
         keys.write(key, keyColumns, results, row);
+    }
+
+    private long shownStart(long start) {
+        return closedRight == null ? start : closedRight.shownStart(start);
+    }
+
+    private long shownEnd(long end) {
+        return closedRight == null ? end : closedRight.shownEnd(end);
     }
 }

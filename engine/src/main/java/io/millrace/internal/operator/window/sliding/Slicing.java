@@ -7,14 +7,14 @@ import io.millrace.internal.time.Nanos;
  * Cuts time at every start and end of a sliding window, so that each window is a run of whole slices. A slide has one
  * slice, or two if the size is no multiple of it. Its methods take times that are {@linkplain #isInRange in range}.
  */
-record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderNanos) {
-    static Slicing of(WindowSpec.Sliding spec) {
+public record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderNanos) {
+    public static Slicing of(WindowSpec.Sliding spec) {
         return new Slicing(
                 spec.sizeNanos(), spec.slideNanos(), spec.phaseNanos(), spec.sizeNanos() % spec.slideNanos());
     }
 
     /** Whether all windows of a time, and the next one, lie within the ends of time. */
-    boolean isInRange(long time) {
+    public boolean isInRange(long time) {
         long margin = Nanos.plus(sizeNanos, slideNanos);
         return Nanos.minus(time, margin) > Nanos.BEGINNING && Nanos.plus(time, margin) < Nanos.END;
     }
@@ -33,7 +33,7 @@ record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderN
     }
 
     /** The start of the last window that holds a time. */
-    long lastStart(long time) {
+    public long lastStart(long time) {
         return time - Math.floorMod(time - phaseNanos, slideNanos);
     }
 
@@ -53,7 +53,7 @@ record Slicing(long sizeNanos, long slideNanos, long phaseNanos, long remainderN
     }
 
     /** The first end of a window that is after a time. */
-    long endAfter(long time) {
+    public long endAfter(long time) {
         long end = lastStart(time) + remainderNanos;
         return end > time ? end : end + slideNanos;
     }

@@ -39,6 +39,9 @@ public final class FilledWindows extends TumblingWindows {
     private final int flatOffset;
     private final long silenceNanos;
 
+    /** If not 0, each empty window counts as this much silence, and the time between windows as none. */
+    private final long countedNanos;
+
     /** No window ends after the watermark and before this. */
     private long nextClose = Nanos.BEGINNING + 1;
 
@@ -60,9 +63,10 @@ public final class FilledWindows extends TumblingWindows {
         emptyOffset = stateBytes;
         silentSinceOffset = emptyOffset + Long.BYTES;
         flatOffset = silentSinceOffset + Long.BYTES;
+        long sizeNanos = spec.unit() == null ? spec.size() : LEAST_SILENCE_NANOS;
+        countedNanos = spec.unit() != null || spec.hasCalendar() ? sizeNanos : 0;
         silenceNanos = Math.max(
-                LEAST_SILENCE_NANOS,
-                Math.min(spec.sizeNanos(), Nanos.END / LEAST_SILENT_WINDOWS) * LEAST_SILENT_WINDOWS);
+                LEAST_SILENCE_NANOS, Math.min(sizeNanos, Nanos.END / LEAST_SILENT_WINDOWS) * LEAST_SILENT_WINDOWS);
         rememberGreatestTime();
     }
 
@@ -140,6 +144,10 @@ public final class FilledWindows extends TumblingWindows {
             long next = table.create(key, keyHash, followingEnd, table.origin(slot));
             Memory.putLong(next + emptyOffset, 1);
             Memory.copyWords(slot + silentSinceOffset, next + silentSinceOffset, Long.BYTES + layout.paddedBytes());
+            if (countedNanos != 0) {
+                long silentSince = Memory.getLong(next + silentSinceOffset);
+                Memory.putLong(next + silentSinceOffset, Nanos.plus(silentSince, followingEnd - end - countedNanos));
+            }
             table.schedule(next, followingEnd);
         }
     }

@@ -7,6 +7,7 @@ import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.window.base.EarlyResults;
 import io.millrace.internal.operator.window.base.ResultWriter;
 import io.millrace.internal.operator.window.base.WindowOperator;
+import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
@@ -39,6 +40,7 @@ public class TumblingWindows extends WindowOperator {
     private final @Nullable EarlyResults early;
     private final @Nullable CachedWindows cached;
     private final @Nullable PartialWindows partials;
+    private final @Nullable HoursFilter hours;
 
     /** Shows the watermarks of a batch whose rows have gone to the partial windows. */
     private final Batch noRows;
@@ -68,6 +70,9 @@ public class TumblingWindows extends WindowOperator {
         partials = isCached ? PartialWindows.of(setup, extractor, this) : null;
         cached = isCached ? new CachedWindows(context, extractor, table, valueBytes, results) : null;
         noRows = Batch.view(node.input().schema());
+        hours = setup.rules().spec() instanceof WindowSpec.Tumbling spec && spec.hasCalendar()
+                ? new HoursFilter(context, spec.grid())
+                : null;
     }
 
     final void locate(long time) {
@@ -177,7 +182,8 @@ public class TumblingWindows extends WindowOperator {
     }
 
     @Override
-    protected final Batch takeWhole(Batch batch) {
+    protected final Batch takeWhole(Batch given) {
+        Batch batch = hours == null ? given : hours.apply(given);
         if (partials == null || !partials.takes(batch, watermark)) {
             return batch;
         }
