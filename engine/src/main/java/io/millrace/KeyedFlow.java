@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * one thread. It is immutable: {@link #named} and {@link #ttl} return a changed copy.
  *
  * <p>Joins, rolling columns and patterns wait for the watermark, and then take rows in order of time and arrival. A row that arrives behind
- * the watermark is {@linkplain KeyedResults#late late} for them. Except for {@link #top}, every operator throws {@link
+ * the watermark is {@linkplain KeyedResults#late late} for them. Except for {@link #window} and {@link #top}, every operator throws {@link
  * IllegalArgumentException} if its input {@linkplain Flow#canUpdate can update}, or if its name is taken.
  */
 public final class KeyedFlow {
@@ -59,6 +59,16 @@ public final class KeyedFlow {
      */
     public KeyedResults deduplicate(Duration span) {
         return then("deduplicate", new Deduplication(input, Nanos.positive("span", span)));
+    }
+
+    /**
+     * Applies busts and corrections. Unless those are {@linkplain Corrections#settled settled}, each row leaves at once and the results
+     * {@linkplain Flow#canUpdate can update}: a consumer upserts them by key and id, and windows over them revise their own results.
+     *
+     * @throws IllegalArgumentException if the id's column does not exist
+     */
+    public KeyedResults correct(Corrections corrections) {
+        return then("correct", corrections.bind(input));
     }
 
     /**

@@ -70,7 +70,7 @@ public final class Pipeline {
 
     /** The plan as it is now: each step with its key, its state and the thread that it runs on. */
     public Explanation explain() {
-        return ExplainedPlan.of(plan);
+        return ExplainedPlan.of(plan.copy());
     }
 
     Plan plan() {

@@ -2,6 +2,7 @@ package io.millrace;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.operator.LateOutput;
+import io.millrace.internal.operator.correction.ChangePlanner;
 import io.millrace.internal.operator.window.WindowOperation;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
@@ -19,7 +20,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows grouped by key and window. It is immutable: each setting returns a changed copy, and only {@link #aggregate} adds an operator. */
+/** Rows grouped by key and window. It is immutable: each setting returns a changed copy, and only {@link #aggregate} adds an operator.
+ *
+ * <p>If the rows {@linkplain Flow#canUpdate can update}, a window keeps them for as long as they can, and gives its result again after each
+ * change. Filled windows, those that close on a total and those on processing time refuse such rows. */
 public final class WindowedFlow {
     private final Flow flow;
     private final List<String> key;
@@ -28,9 +32,7 @@ public final class WindowedFlow {
 
     WindowedFlow(Flow flow, List<String> key, WindowRules rules, @Nullable String name) {
         if (flow.canUpdate()) {
-            throw new IllegalArgumentException(
-                    "A window cannot follow results that are updated or given early, since it"
-                            + " would count each version. Feed it from a window without allowed lateness or early results.");
+            rules.over(flow.node.traits().updates());
         }
         if (rules.spec() instanceof WindowSpec.Threshold threshold) {
             threshold.factors().forEach(column -> requireExact(flow.schema().column(column)));
@@ -117,15 +119,21 @@ public final class WindowedFlow {
         AggregateSet set = AggregateSet.of(
                 flow.node.layout(),
                 Arrays.stream(aggregates).map(Aggregate::spec).toList());
-        key.forEach(column -> schema.column(column, flow.schema().column(column).type()));
+        key.forEach(column -> schema.keep(flow.schema().column(column)));
         set.forEachResult(schema::column);
         Plan plan = flow.plan;
-        WindowOperation operation =
-                new WindowOperation(key, rules, set, schema.build(), LateOutput.sideOutputs(flow.schema()));
+        UpdateRules updates = flow.node.traits().updates();
+        WindowOperation operation = new WindowOperation(
+                key,
+                updates.any() ? rules.over(updates) : rules,
+                set,
+                schema.build(),
+                LateOutput.sideOutputs(flow.schema()),
+                updates);
         Node node = plan.add(
                 name == null ? plan.freeName("window") : name,
                 operation,
-                List.of(flow.node),
+                List.of(updates.any() ? ChangePlanner.changesOf(plan, flow.node) : flow.node),
                 operation.schema(),
                 operation.traits());
         return new WindowResults(plan, node);

@@ -144,7 +144,7 @@ class WindowRefusalTest {
     }
 
     @Test
-    void noWindowFollowsAFlowThatCanUpdateHoweverFarBack() {
+    void noCountWindowFollowsAFlowThatCanUpdateHoweverFarBack() {
         Flow settled = sum(in(TUMBLING));
         assertThat(settled.canUpdate()).isFalse();
         for (Flow results : updating()) {
@@ -155,8 +155,8 @@ class WindowRefusalTest {
                     results.top(1, "value"),
                     settled.union(results))) {
                 assertThat(flow.canUpdate()).isTrue();
-                refused("update", () -> sum(flow.keyBy("key").window(TUMBLING)));
-                refused("update", () -> sum(flow.window(Windows.global())));
+                refused("update", () -> sum(flow.keyBy("key").window(Windows.count(2))));
+                refused("update", () -> sum(flow.window(TUMBLING).fill()));
             }
         }
     }

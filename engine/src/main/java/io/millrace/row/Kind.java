@@ -7,7 +7,7 @@ package io.millrace.row;
 public enum Kind {
     /** An input row, or a window's result at the time that the window closed. */
     RESULT,
-    /** A closed window's result again, after a row that came within the allowed lateness. */
+    /** Replaces a row: a corrected one, or a closed window's result after a row that came within the allowed lateness. */
     UPDATE,
     /** Withdraws a result given earlier. */
     RETRACT,

@@ -52,6 +52,8 @@ public record SetAsideRows(String source, String reason, long rows, List<String>
         return switch (reason) {
             case SetAsideLog.UNREADABLE -> Message.of("Mend the input, or the types of its columns.");
             case "too_far_ahead" -> FinalWarnings.TOO_FAR_AHEAD;
+            case "unknown_id" ->
+                Message.of("Each names a row or order that never came, is gone or has been forgotten.");
             case "out_of_range" ->
                 Message.of("Their windows would lie beyond the years 1677 to 2262: check the unit of time.");
             default -> FinalWarnings.LATE;

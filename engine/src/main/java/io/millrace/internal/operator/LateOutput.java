@@ -40,13 +40,12 @@ public final class LateOutput {
 
     /** The columns of late rows of this schema. */
     public static Schema schema(Schema rows) {
-        Schema.Builder schema = Schema.builder();
-        rows.columns().forEach(column -> schema.column(column.name(), column.type()));
+
         String name = REASON;
         while (rows.has(name)) {
             name = "late_" + name;
         }
-        return schema.text(name, REASON_BYTES).build();
+        return Schema.builder().keepAll(rows).text(name, REASON_BYTES).build();
     }
 
     public void setAside(Batch batch, int row) {

@@ -97,6 +97,10 @@ public final class OperatorOutput {
         }
     }
 
+    public boolean isRead() {
+        return !next.equals(OperatorInput.NONE);
+    }
+
     public boolean needsWatermarks() {
         return needsWatermarks;
     }

@@ -2,20 +2,47 @@ package io.millrace.internal.plan;
 
 import io.millrace.row.Schema;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** The nodes of a pipeline, each after its inputs. One thread builds it; an engine takes a {@link #copy}. */
 public final class Plan {
     private static final int MAX_NAME_CHARS = 1024;
 
     private final List<Node> nodes = new ArrayList<>();
+    private final Map<Node, Node> substitutes = new HashMap<>();
 
+    /** Leaves out the steps without state whose only use was to have a {@linkplain #substitute substitute}. */
     public Plan copy() {
         Plan copy = new Plan();
-        copy.nodes.addAll(nodes);
+        Set<Node> read = new HashSet<>();
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            Node node = nodes.get(i);
+            Operation operation = node.operation();
+            boolean isStateless = operation.isRowByRow()
+                    || operation instanceof Operation.Union
+                    || operation instanceof Operation.Sort;
+            if (read.contains(node) || !isStateless || !substitutes.containsKey(node)) {
+                copy.nodes.add(node);
+                read.addAll(node.inputs());
+            }
+        }
+        Collections.reverse(copy.nodes);
         return copy;
+    }
+
+    /** The node that gives another's rows in a different form. It is made once, however many read it. */
+    public Node substitute(Node original, Supplier<Node> make) {
+        Node known = substitutes.get(original);
+        Node substitute = known != null ? known : make.get();
+        substitutes.put(original, substitute);
+        return substitute;
     }
 
     public Node add(String name, Operation operation, List<Node> inputs, Schema schema, Traits traits) {

@@ -53,6 +53,33 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules
                 : this;
     }
 
+    /**
+     * The rules for rows that can themselves update. A window is kept for as long as its rows can change.
+     *
+     * @throws IllegalArgumentException if such windows cannot be revised
+     */
+    public WindowRules over(UpdateRules input) {
+        String remedy =
+                ". Feed it rows that are final, such as settled corrections or windows without lateness or early results";
+        if (spec instanceof WindowSpec.Threshold || (fill && spec instanceof WindowSpec.Tumbling)) {
+            throw refusal(
+                    spec,
+                    (fill ? "both fill and " : "") + "rows that update: one change would alter every window after it"
+                            + remedy);
+        } else if (onProcessingTime
+                || (spec instanceof WindowSpec.Global global
+                        && global.ttl() != null
+                        && global.ttl().onProcessingTime())) {
+            throw refusal(
+                    spec,
+                    "both processing time and rows that update: a row's versions would be in different windows"
+                            + remedy);
+        }
+        return spec instanceof WindowSpec.Global
+                ? this
+                : with(new UpdateRules(Math.max(updates.latenessNanos(), input.latenessNanos()), updates.early()));
+    }
+
     public boolean needsClock() {
         return onProcessingTime
                 || updates.earlyByClock()

@@ -25,6 +25,7 @@ public final class FilterOperator extends ChainedInput {
     private final @Nullable BatchFilter batchFilter;
     private final BatchRow view;
     private final boolean hasEarlyVersions;
+    private final boolean revises;
     private final Counter handedOn;
     private final Counter filtered;
     private final Runnable countZeroDivisions;
@@ -41,6 +42,7 @@ public final class FilterOperator extends ChainedInput {
         this.batchFilter = this.filter instanceof BatchFilter all && all.reads(node.schema()) ? all : null;
         this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().updates().early() != null;
+        this.revises = !node.traits().updates().areChanges();
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);
@@ -53,7 +55,7 @@ public final class FilterOperator extends ChainedInput {
     @Override
     public void accept(Batch batch) {
         result.share(batch);
-        if (hasEarlyVersions || !batch.hasOnlyResults()) {
+        if (hasEarlyVersions || (revises && !batch.hasOnlyResults())) {
             result.select(kept, revise(batch));
         } else {
             int count = batchFilter != null ? select(batchFilter, batch) : testEach(batch);

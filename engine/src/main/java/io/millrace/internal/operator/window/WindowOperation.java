@@ -2,6 +2,7 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.operator.OperatorInput;
+import io.millrace.internal.operator.correction.RevisingWindows;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.keyed.KeyedOperator;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -19,25 +20,35 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.SideContent;
 import io.millrace.internal.plan.TimeRules;
 import io.millrace.internal.plan.Traits;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.internal.plan.WindowRules;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.time.Grid;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Schema;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** The operation that aggregates each key's rows in windows. It chooses the operator for the kind of window. */
+/** The operation that aggregates each key's rows in windows. It chooses the operator for the kind of window.
+ *
+ * @param inputUpdates how the rows may be replaced. If they may, they come as changes. */
 public record WindowOperation(
-        List<String> key, WindowRules rules, AggregateSet aggregates, Schema schema, Map<String, Schema> sideOutputs)
+        List<String> key,
+        WindowRules rules,
+        AggregateSet aggregates,
+        Schema schema,
+        Map<String, Schema> sideOutputs,
+        UpdateRules inputUpdates)
         implements KeyedOperation {
     @Override
     public Outline outline(Node node) {
         String does = rules.identity().describe() + ", giving "
                 + aggregates.identity().describe();
         String part = rules.spec() instanceof WindowSpec.Sliding ? "slice of an open window" : "open window";
-        String state = "the aggregates of each " + (key.isEmpty() ? "" : "key and ") + part;
+        String state = (inputUpdates.any() ? "the rows that can still change, and " : "") + "the aggregates of each "
+                + (key.isEmpty() ? "" : "key and ") + part;
         return new Outline("window", does, state, rules.life());
     }
 
@@ -61,7 +72,8 @@ public record WindowOperation(
         return Identity.of("window")
                 .with("key", key)
                 .with("windows", rules.identity())
-                .with("aggregates", aggregates.identity());
+                .with("aggregates", aggregates.identity())
+                .with("changes_within", inputUpdates.any() ? Duration.ofNanos(inputUpdates.latenessNanos()) : null);
     }
 
     @Override
@@ -76,7 +88,9 @@ public record WindowOperation(
 
     @Override
     public List<OperatorInput> create(OperatorContext context) {
-        KeyedOperator windows = operator(new WindowOperator.Setup(context, key, rules, aggregates));
+        WindowOperator.Setup setup = new WindowOperator.Setup(context, key, rules, aggregates);
+        KeyedOperator windows =
+                inputUpdates.any() ? RevisingWindows.of(setup, inputUpdates.latenessNanos()) : operator(setup);
         return List.of(rules.onProcessingTime() ? new ProcessingTime(context, windows) : windows);
     }
 
@@ -127,7 +141,9 @@ public record WindowOperation(
     @Override
     public WatermarkEffect watermarkEffect(Node node) {
         WindowSpec spec = rules.spec();
-        if (spec instanceof WindowSpec.Global global) {
+        if (inputUpdates.any()) {
+            return WatermarkEffect.RESULTS;
+        } else if (spec instanceof WindowSpec.Global global) {
             return global.ttl() == null ? WatermarkEffect.NONE : WatermarkEffect.RESULTS;
         } else if (rules.updates().early() != null) {
             return WatermarkEffect.RESULTS;
@@ -139,7 +155,10 @@ public record WindowOperation(
             return aggregates.ignoresGrouping() ? WatermarkEffect.KEY_ORDER : WatermarkEffect.RESULTS;
         } else if (rules.fill()) {
             // Windows are filled up to the watermark, and one that is opened as empty has the origin of the one before.
-            return hasAllRowsOfItsSources(node.input()) ? WatermarkEffect.KEY_ORDER : WatermarkEffect.RESULTS;
+            boolean dropsRows = spec instanceof WindowSpec.Tumbling tumbling && tumbling.hasCalendar();
+            return !dropsRows && hasAllRowsOfItsSources(node.input())
+                    ? WatermarkEffect.KEY_ORDER
+                    : WatermarkEffect.RESULTS;
         }
         return WatermarkEffect.TIMING;
     }
