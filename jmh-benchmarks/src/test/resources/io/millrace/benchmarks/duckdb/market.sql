@@ -276,7 +276,7 @@ FROM options a JOIN options b ON a.symbol = b.symbol AND b.ts BETWEEN a.ts + INT
 
 -- correlation, covariance and beta in windows
 SELECT window_start, CORR(bid, ask), COVAR_SAMP(bid, ask), COVAR_POP(bid, ask), REGR_SLOPE(ask, bid)
-FROM TABLE(TUMBLE(TABLE quotes, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end
+FROM TABLE(TUMBLE(TABLE quotes, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end HAVING COUNT(*) > 1
 
 -- a rolling correlation and beta of one side's returns on the other's
 WITH returns AS (SELECT window_end, side, LN(AVG(price) / LAG(AVG(price)) OVER (PARTITION BY side ORDER BY window_end)) * 10000 AS bps

@@ -1,11 +1,13 @@
 package io.millrace.sql;
 
 import io.millrace.Flow;
+import io.millrace.TradingCalendar;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.ColumnUseFinder;
 import io.millrace.sql.internal.parse.TableNames;
 import io.millrace.sql.internal.plan.Planner;
+import io.millrace.sql.internal.relation.SettingsInUse;
 import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     private final Planner planner = new Planner();
     private ZoneId zone = ZoneOffset.UTC;
+    private @Nullable TradingCalendar calendar;
 
     private Sql() {}
 
@@ -46,6 +49,12 @@ public final class Sql {
     /** The zone that aligns the windows of later queries, and of their time literals and functions. The default is UTC. */
     public Sql zone(ZoneId zone) {
         this.zone = zone;
+        return this;
+    }
+
+    /** The calendar that the windows of later queries follow, unless one has {@linkplain QuerySettings#calendar its own}. */
+    public Sql calendar(TradingCalendar calendar) {
+        this.calendar = calendar;
         return this;
     }
 
@@ -90,7 +99,7 @@ public final class Sql {
      * @throws IllegalArgumentException if the name is taken
      */
     public SqlResults query(String name, String sql, QuerySettings settings) {
-        return planner.query(name, sql, settings, zone);
+        return planner.query(name, sql, new SettingsInUse(settings, calendar), zone);
     }
 
     /**

@@ -70,7 +70,6 @@ class RefusalTest {
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(^tss), INTERVAL '1' MINUTE)) GROUP BY window_end | Did you mean 'ts'?",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(^size), INTERVAL '1' MINUTE)) GROUP BY window_end | Use 'ts'.",
                 "SELECT COUNT(*) FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY, ^INTERVAL '1' MONTH)) GROUP BY window_end | days or less",
-                "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' WEEK, ^INTERVAL '1' DAY)) GROUP BY window_end | no offset",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY, FILL => ^1)) GROUP BY window_end | TRUE or FALSE",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY, CLOSED => ^'both')) GROUP BY window_end | 'left' or 'right'",
                 "SELECT COUNT(*) FROM TABLE(^BARS(TABLE trades, DESCRIPTOR(ts), 5)) GROUP BY window_end | COUNT_BARS, VOLUME_BARS",

@@ -29,7 +29,7 @@ final class TableFunctions {
     /** What a call uses the columns that it names as. A wrong call uses none, and is left for the planner to refuse. */
     static Map<SqlIdentifier, Use> columnUses(SqlCall call) {
         try {
-            return ((WindowFunction) bind(call).getOperator()).columnUses();
+            return ((TableFunction) bind(call).getOperator()).columnUses();
         } catch (SqlException leftToThePlanner) {
             return Map.of();
         }

@@ -37,6 +37,7 @@ final class UnknownFunction {
             case "MIN_BY", "ARGMIN" -> "ARG_MIN";
             case "COV", "COVAR" -> "COVAR_SAMP";
             case "MEAN", "AVERAGE" -> "AVG";
+            case "TWA", "TIME_WEIGHT", "TIME_WEIGHTED_AVG" -> "TWAP";
             case "WAVG" -> "VWAP(value, weight)";
             case "STD", "STDEV" -> "STDDEV";
             case "VAR" -> "VARIANCE";

@@ -26,6 +26,11 @@ public record WindowCall(
 
     /** Where windows start and end. */
     public sealed interface Bounds {
+        /** How far they are shifted from where they would lie. */
+        default Duration offset() {
+            return Duration.ZERO;
+        }
+
         /** Whether all keys have the same windows. */
         default boolean areShared() {
             return !(this instanceof Gap || this instanceof Threshold);
@@ -35,9 +40,9 @@ public record WindowCall(
     /** Windows of one size. They tumble if that is also the slide, which is the time from one start to the next. */
     public record Fixed(Duration size, Duration slide, Duration offset) implements Bounds {}
 
-    public record Weeks(int count) implements Bounds {}
+    public record Weeks(int count, Duration offset) implements Bounds {}
 
-    public record Months(int count) implements Bounds {}
+    public record Months(int count, Duration offset) implements Bounds {}
 
     public record TradingDay() implements Bounds {}
 

@@ -86,12 +86,10 @@ enum WindowSyntax {
         if (!size.isWeeks() && !size.isMonths()) {
             return fixed(arguments, "SIZE");
         }
-        if (arguments.has("OFFSET")) {
-            throw SqlText.refuse(
-                    arguments.get("OFFSET"),
-                    "Weeks start on Monday and months on the first, so they take no offset. Windows of INTERVAL '7' DAY do, and start on Thursday without one.");
-        }
-        return size.isWeeks() ? new WindowCall.Weeks(size.count()) : new WindowCall.Months(size.count());
+
+        return size.isWeeks()
+                ? new WindowCall.Weeks(size.count(), offset(arguments))
+                : new WindowCall.Months(size.count(), offset(arguments));
     }
 
     private static Bounds fixed(TableArguments arguments, String slideName) {
@@ -102,9 +100,10 @@ enum WindowSyntax {
                     arguments.get(slideName),
                     "The slide is longer than the size. HOP takes the slide first, and then the size.");
         }
-        return new WindowCall.Fixed(
-                size,
-                slide,
-                arguments.has("OFFSET") ? arguments.interval("OFFSET").span() : Duration.ZERO);
+        return new WindowCall.Fixed(size, slide, offset(arguments));
+    }
+
+    private static Duration offset(TableArguments arguments) {
+        return arguments.has("OFFSET") ? arguments.interval("OFFSET").span() : Duration.ZERO;
     }
 }

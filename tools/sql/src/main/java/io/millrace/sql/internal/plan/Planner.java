@@ -23,6 +23,7 @@ import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.QueryFlows;
 import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.SettingsInUse;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlResults;
 import io.millrace.sql.query.TableRange;
@@ -95,12 +96,12 @@ public final class Planner {
                         .orElse(own.until()));
     }
 
-    public SqlResults query(String name, String sql, QuerySettings settings, ZoneId zone) {
+    public SqlResults query(String name, String sql, SettingsInUse settings, ZoneId zone) {
         requireFree(name);
         return Nesting.onLargeStack(() -> plan(name, new SqlText(sql), settings, zone));
     }
 
-    private SqlResults plan(String name, SqlText text, QuerySettings settings, ZoneId zone) {
+    private SqlResults plan(String name, SqlText text, SettingsInUse settings, ZoneId zone) {
         Analysis analysis = new Analysis(text, schemas, sizes);
         RelRoot root = analysis.query();
         Planning planning = new Planning(this::translate, name, text, root.rel, settings, zone);

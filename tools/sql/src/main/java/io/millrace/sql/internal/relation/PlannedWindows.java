@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.relation;
 
+import io.millrace.TradingCalendar;
 import io.millrace.Window;
 import io.millrace.Windows;
 import io.millrace.sql.internal.parse.WindowCall;
@@ -8,13 +9,25 @@ import io.millrace.sql.internal.parse.WindowCall.Fixed;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The windows that a call makes in its query's zone, and what a plan may assume of their bounds. */
-public record PlannedWindows(WindowCall call, ZoneId zone) {
+/** The windows that a call makes in its query's zone and calendar, and what a plan may assume of their bounds. */
+public record PlannedWindows(
+        WindowCall call, ZoneId zone, @Nullable TradingCalendar calendar) {
     /** Clocks change by multiples of this, so windows that divide it keep their length in every zone. */
     private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
+
+    public static PlannedWindows of(WindowCall call, Planning planning) {
+        return new PlannedWindows(call, planning.zone(), planning.settings().calendar());
+    }
+
+    /** The rows that the windows are made of. Sessions and bars have no bounds that could follow a calendar, and only keep to its hours. */
+    public Relation inputOf(Relation table) {
+        return calendar == null || isShared() ? table : table.in(table.flow().filter(calendar.duringHours()));
+    }
 
     /** The engine's window, given the columns that hold the call's factors. */
     public Window window(List<String> factors) {
@@ -29,10 +42,28 @@ public record PlannedWindows(WindowCall call, ZoneId zone) {
                 default -> Windows.turnover(factors.get(0), factors.get(1), threshold.amount());
             };
         }
-        Fixed fixed = (Fixed) bounds;
-        return Windows.sliding(fixed.size(), fixed.slide())
-                .offset(fixed.offset())
-                .zone(zone);
+        Window window = bounds instanceof WindowCall.TradingDay ? tradingDays() : aligned(bounds);
+        return call.closedRight() ? window.closedRight() : window;
+    }
+
+    private Window tradingDays() {
+        if (calendar == null) {
+            throw new IllegalArgumentException(
+                    "TRADING_DAY goes by a trading calendar, and this query has none. Give it the setting calendar, or use TUMBLE with INTERVAL '1' DAY.");
+        }
+        return Windows.tradingDays(calendar);
+    }
+
+    private Window aligned(Bounds bounds) {
+        Window window;
+        if (bounds instanceof Fixed fixed) {
+            window = Windows.sliding(fixed.size(), fixed.slide());
+        } else {
+            window = bounds instanceof WindowCall.Weeks weeks
+                    ? Windows.weeks(weeks.count())
+                    : Windows.months(((WindowCall.Months) bounds).count());
+        }
+        return (calendar == null ? window.zone(zone) : window.calendar(calendar)).offset(bounds.offset());
     }
 
     /** Whether all keys have the same windows, so that either bound names one. */
@@ -47,12 +78,13 @@ public record PlannedWindows(WindowCall call, ZoneId zone) {
 
     /** How far a window's end lies after the event time of its result. An unfinished bar is given later, when the input ends. */
     Optional<Duration> endAfterEventTime() {
-        return closesByThreshold() ? Optional.empty() : Optional.of(Duration.ofNanos(1));
+        return closesByThreshold() ? Optional.empty() : Optional.of(Duration.ofNanos(call.closedRight() ? 0 : 1));
     }
 
-    /** The length of every window, if they have one. */
+    /** The length of every window, if they have one. A calendar cuts windows short at each close. */
     Optional<Duration> constantSize() {
         return call.bounds() instanceof Fixed fixed
+                        && calendar == null
                         && (zone.getRules().isFixedOffset() || divides(fixed.size(), CLOCK_CHANGE))
                 ? Optional.of(fixed.size())
                 : Optional.empty();
@@ -63,16 +95,38 @@ public record PlannedWindows(WindowCall call, ZoneId zone) {
         return !closesByThreshold()
                 && call.bounds().equals(other.call.bounds())
                 && call.closedRight() == other.call.closedRight()
-                && zone.equals(other.zone);
+                && sameClock(other);
+    }
+
+    /** Whether the other's windows lie where they would in this zone and calendar. */
+    private boolean sameClock(PlannedWindows other) {
+        boolean isWithinHours =
+                other.call.bounds() instanceof Fixed fixed && divides(fixed.slide(), Duration.ofHours(1));
+        return Objects.equals(calendar, other.calendar)
+                && (calendar != null || zone.equals(other.zone) || isWithinHours);
     }
 
     /** Whether each of some shorter windows lies wholly in those of these windows that have its start. */
     public boolean isMadeOf(PlannedWindows parts) {
-        return call.bounds() instanceof Fixed whole
-                && parts.call.bounds() instanceof Fixed part
-                && part.size().equals(part.slide())
-                && Stream.of(whole.size(), whole.slide(), whole.offset().minus(part.offset()))
-                        .allMatch(span -> divides(part.size(), span));
+        if (!isShared() || call.closedRight() || parts.call.closedRight() || !sameClock(parts)) {
+            return false;
+        }
+        Bounds whole = call.bounds();
+        Duration shift = whole.offset().minus(parts.call.bounds().offset());
+        if (parts.call.bounds() instanceof WindowCall.TradingDay) {
+            return !(whole instanceof Fixed);
+        }
+        if (parts.call.bounds() instanceof WindowCall.Months part) {
+            return whole instanceof WindowCall.Months months && months.count() % part.count() == 0 && shift.isZero();
+        }
+        if (!(parts.call.bounds() instanceof Fixed part) || !part.size().equals(part.slide())) {
+            return false;
+        }
+        if (whole instanceof Fixed fixed) {
+            return Stream.of(fixed.size(), fixed.slide(), shift).allMatch(span -> divides(part.size(), span));
+        }
+        // The others are whole days. With a calendar no part spans a close.
+        return calendar != null || (divides(part.size(), Duration.ofDays(1)) && divides(part.size(), shift));
     }
 
     private static boolean divides(Duration part, Duration whole) {

@@ -12,7 +12,6 @@ import io.millrace.sql.internal.expression.function.UnsupportedExpressionExcepti
 import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.type.SqlTypes;
-import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
 import java.math.BigDecimal;
@@ -55,12 +54,12 @@ public final class Planning {
     private final List<RangedScan> scans = new ArrayList<>();
 
     public Planning(
-            Translation translation, String name, SqlText text, RelNode root, QuerySettings settings, ZoneId zone) {
+            Translation translation, String name, SqlText text, RelNode root, SettingsInUse settings, ZoneId zone) {
         this.translation = translation;
         this.name = name;
         this.text = text;
         this.root = root;
-        this.settings = new SettingsInUse(settings);
+        this.settings = settings;
         this.zone = zone;
     }
 

@@ -1,18 +1,23 @@
 package io.millrace.sql.internal.relation;
 
+import io.millrace.TradingCalendar;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Hands a query's settings to its operators, and refuses a setting that none of them has asked for. */
 public final class SettingsInUse {
     private final QuerySettings settings;
+    private final @Nullable TradingCalendar defaultCalendar;
+    private boolean usesCalendar;
     private boolean usesLateness;
     private boolean usesEarly;
     private boolean usesStateTtl;
 
-    SettingsInUse(QuerySettings settings) {
+    public SettingsInUse(QuerySettings settings, @Nullable TradingCalendar defaultCalendar) {
+        this.defaultCalendar = defaultCalendar;
         this.settings = settings;
     }
 
@@ -33,12 +38,21 @@ public final class SettingsInUse {
         return settings.early();
     }
 
+    @Nullable
+    TradingCalendar calendar() {
+        usesCalendar = true;
+        return settings.calendar().orElse(defaultCalendar);
+    }
+
     Optional<Duration> stateTtl() {
         usesStateTtl = true;
         return settings.stateTtl();
     }
 
     public void requireAllUsed() {
+        if (!usesCalendar && settings.calendar().isPresent()) {
+            throw unused("no window function to follow a market's hours", "calendar");
+        }
         if (!usesLateness && !settings.allowedLateness().isZero()) {
             throw unused("no window to keep open", "allowed_lateness");
         }

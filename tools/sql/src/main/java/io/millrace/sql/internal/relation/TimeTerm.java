@@ -88,7 +88,7 @@ public record TimeTerm(int field, Duration shift) {
     }
 
     /** How far this lies after the event time of a relation's rows, if that is the same for all. */
-    public Optional<Duration> afterEventTime(Relation rows, ZoneId zone) {
+    public Optional<Duration> afterEventTime(Relation rows) {
         if (rows.timeFields().contains(field)) {
             return Optional.of(shift);
         }
@@ -100,6 +100,11 @@ public record TimeTerm(int field, Duration shift) {
         boolean isEnd = rows.windowEnd() >= 0
                 && rows.columns().get(rows.windowEnd()).equals(rows.columns().get(field));
         return isEnd ? end : end.flatMap(lead -> window.constantSize().map(lead::minus));
+    }
+
+    /** Likewise. The rows' windows know their own zone. */
+    public Optional<Duration> afterEventTime(Relation rows, ZoneId zone) {
+        return afterEventTime(rows);
     }
 
     /** What to tell a user who named another column than one of time. */

@@ -8,7 +8,9 @@ import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
+import io.millrace.sql.internal.relation.TimeTerm;
 import io.millrace.sql.query.SqlException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +44,9 @@ public final class WindowAggregation {
 
     private static Relation aggregate(Aggregate step, WindowedRows rows, Planning planning) {
         Relation input = planning.of(rows.table());
-        PlannedWindows windows = new PlannedWindows(rows.window(), planning.zone());
+        PlannedWindows windows = PlannedWindows.of(rows.window(), planning);
         requireEventTime(rows, windows, input);
+        input = windows.inputOf(input);
         List<RexNode> keys =
                 step.getGroupSet().asList().stream().map(rows.values()::get).toList();
         if (keys.stream().noneMatch(key -> key instanceof RexInputRef && rows.readsWindow(key))) {
@@ -104,7 +107,10 @@ public final class WindowAggregation {
         WindowCall window = rows.window();
         int field = rows.field(window.time());
         PlannedWindows parts = input.grouping().window();
-        if (input.timeFields().contains(field)
+        if (new TimeTerm(field, Duration.ZERO)
+                        .afterEventTime(input)
+                        .filter(Duration::isZero)
+                        .isPresent()
                 || (field == input.windowStart() && parts != null && windows.isMadeOf(parts))) {
             return;
         }

@@ -1,6 +1,7 @@
 package io.millrace.sql.internal.plan.aggregate;
 
 import io.millrace.sql.internal.parse.QuerySize;
+import io.millrace.sql.internal.parse.TableFunction;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.parse.WindowFunction;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ record WindowedRows(WindowCall window, RelNode table, List<RexNode> values, List
 
     /** The table's field of a name that the call gives. */
     int field(SqlIdentifier name) {
-        return WindowFunction.field(table.getRowType(), name);
+        return TableFunction.field(table.getRowType(), name);
     }
 
     boolean readsWindow(RexNode expression) {

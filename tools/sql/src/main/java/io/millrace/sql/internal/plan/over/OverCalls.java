@@ -220,9 +220,7 @@ final class OverCalls {
     }
 
     private boolean isEventTime(RexNode key) {
-        return term(key)
-                .flatMap(term -> term.afterEventTime(input, planning.zone()))
-                .isPresent();
+        return term(key).flatMap(term -> term.afterEventTime(input)).isPresent();
     }
 
     private Optional<TimeTerm> term(RexNode key) {

@@ -121,7 +121,7 @@ public final class OverColumns {
         // A key that has the event time never returns once that has passed.
         boolean isOfOneInstant = partition.stream()
                 .map(field -> new TimeTerm(field, Duration.ZERO))
-                .anyMatch(term -> term.afterEventTime(rows, planning.zone()).isPresent());
+                .anyMatch(term -> term.afterEventTime(rows).isPresent());
         return isOfOneInstant
                 ? keyed.ttl(Ttl.ofEventTime(Duration.ofNanos(1)))
                 : KeyedStateRules.limited(keyed, planning);
