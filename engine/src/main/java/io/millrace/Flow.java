@@ -1,23 +1,33 @@
 package io.millrace;
 
+import io.millrace.extension.ColumnFunction;
 import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.extension.Sink;
+import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.operator.keyed.KeyFormat;
+import io.millrace.internal.operator.transform.ColumnAppender;
+import io.millrace.internal.operator.transform.ColumnMapper;
+import io.millrace.internal.operator.transform.ColumnPicker;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Operation;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.Traits;
 import io.millrace.internal.plan.WindowSpec;
+import io.millrace.internal.row.RowLayout;
 import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * A stream of rows within a {@link Pipeline}. Each method adds a step to the pipeline and returns the flow of that step's results; no row
@@ -56,13 +66,96 @@ public sealed class Flow permits Source, KeyedResults {
     }
 
     /**
-     * Turns each row into a row of another schema, with the same event time and kind.
+     * Turns each row into a row of another schema, with the same event time and kind. The mapper may put anything in any
+     * column, so earlier handles and the key end here. {@link #select} and {@link #withColumns} keep both.
      *
      * @param schema the columns that the mapper fills
      */
     public final Flow map(Schema schema, RowMapper mapper) {
-        return then(
-                "map", new Operation.Transform(mapper), schema, node.traits().mapped());
+        // The order of a map's results, and of all that follow, is the one that the collector gives them.
+        Traits traits = mapper instanceof BatchMapper declared && node.keepsArrivalOrder()
+                ? traitsAfter(declared, schema)
+                : node.traits().mapped();
+        return then("map", new Operation.Transform(mapper), schema, traits);
+    }
+
+    /**
+     * Keeps only these columns, in this order. Nothing is copied, and their handles stay good. If the columns of the last key are
+     * among them, a window by that key can follow on the same workers.
+     *
+     * @throws IllegalArgumentException if no column is given, or one is repeated or does not exist
+     */
+    public final Flow select(String... columns) {
+        List<Column> picked = Stream.of(columns).map(schema()::column).toList();
+        Schema.Builder result = Schema.builder();
+        picked.forEach(result::keep);
+        return project("select", result.build(), new ColumnPicker(picked));
+    }
+
+    /**
+     * Gives a column another name. It is kept as by {@link #select}, and so are all others.
+     *
+     * @throws IllegalArgumentException if the column does not exist, or another has the name
+     */
+    public final Flow rename(String column, String name) {
+        Column renamed = schema().column(column);
+        Schema.Builder result = Schema.builder();
+        schema().columns().forEach(each -> result.keep(each, each.equals(renamed) ? name : each.name()));
+        return project("rename", result.build(), new ColumnPicker(schema().columns()));
+    }
+
+    /**
+     * Adds a last column, as {@link #withColumns} does.
+     *
+     * <pre>{@code
+     * trades.withColumn("block", ColumnType.BOOL, (row, value) -> value.set(row.get(SIZE) >= 10_000));
+     * }</pre>
+     *
+     * @throws IllegalArgumentException if the name is taken, or the function uses a wrong handle or sets a value of another type
+     */
+    public final Flow withColumn(String name, ColumnType type, ColumnFunction function) {
+        Schema added = Schema.builder().column(name, type).build();
+        return withColumns(added, new ColumnMapper(added.column(name), function));
+    }
+
+    /**
+     * Adds columns after those that the rows have, which are kept as by {@link #select}. The mapper is called once now, with a
+     * made-up row, to find wrong handles. Its result is dropped, and so is anything else that it throws.
+     *
+     * @param added the columns that the mapper fills. Their handles are good on the results too.
+     * @throws IllegalArgumentException if a name is taken, or the mapper uses a handle that is not good for these rows
+     */
+    public final Flow withColumns(Schema added, RowMapper mapper) {
+        Schema result = Schema.builder().keepAll(schema()).keepAll(added).build();
+        ColumnAppender appender = new ColumnAppender(node.layout(), new RowLayout(added), mapper);
+        appender.tryOut();
+        return project("with-columns", result, appender);
+    }
+
+    private Flow project(String kind, Schema result, BatchMapper mapper) {
+        return then(kind, new Operation.Transform(mapper), result, traitsAfter(mapper, result));
+    }
+
+    private Traits traitsAfter(BatchMapper mapper, Schema result) {
+        Map<String, String> kept = new HashMap<>();
+        for (Column column : result.columns()) {
+            int source = mapper.sourceOf(column.index());
+            if (source != BatchMapper.COMPUTED) {
+                kept.putIfAbsent(schema().columns().get(source).name(), column.name());
+            }
+        }
+        return node.traits().keeping(kept);
+    }
+
+    /**
+     * Checks now that handles are good for these rows, where a filter, map or sink that uses them would fail only at its first row.
+     *
+     * @return this flow
+     * @throws IllegalArgumentException if one is of a column that has not been {@linkplain Schema#column(Column) kept}
+     */
+    public final Flow require(Column... handles) {
+        Stream.of(handles).forEach(schema()::column);
+        return this;
     }
 
     /**
@@ -174,7 +267,7 @@ public sealed class Flow permits Source, KeyedResults {
     private Schema rankedSchema(String rank) {
         if (schema().has(rank)) {
             throw new IllegalArgumentException(
-                    "top adds a column '" + rank + "', and these rows have one. Map them to other names first.");
+                    "top adds a column '" + rank + "', and these rows have one. Rename that first.");
         }
         Schema.Builder ranked = Schema.builder();
         if (!schema().has(WindowSpec.END)) {

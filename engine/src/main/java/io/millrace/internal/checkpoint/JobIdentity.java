@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job that saved state belongs to. Filters and maps have no state, so they are no part of it, and may be changed, added or removed.
@@ -26,7 +27,14 @@ public record JobIdentity(Map<String, Identity> parts) {
     private static final Set<String> COMPUTED =
             Set.of("columns", "aggregates", "histories", "states", "sides", "right", "partitioned");
 
+    /** The job as it begins with no state. */
     public static JobIdentity of(Plan plan) {
+        return of(plan, null);
+    }
+
+    /** The job as it goes on from a checkpoint, which has a say in {@linkplain CollectedNodes where its operators run}. */
+    public static JobIdentity of(Plan plan, @Nullable Manifest stored) {
+        Set<Node> collected = CollectedNodes.of(plan, stored).nodes();
         Map<String, Identity> parts = new LinkedHashMap<>();
         for (Node node : plan.nodes()) {
             Operation operation = node.operation();
@@ -37,11 +45,18 @@ public record JobIdentity(Map<String, Identity> parts) {
                         .with("operation", operation.identity())
                         .with("inputs", inputs)
                         .with("columns", operation instanceof Operation.WriteRejects ? null : node.schema())
-                        .with("partitioned", node.placement() == Placement.PARTITIONED);
+                        .with("partitioned", node.placement() == Placement.PARTITIONED && !collected.contains(node));
                 parts.put(node.toString(), part);
             }
         }
         return new JobIdentity(parts);
+    }
+
+    /** Whether a stored part ran on the workers. */
+    static boolean isPartitioned(Identity part) {
+        return Version1Job.sentenceOf(part)
+                .map(sentence -> sentence.endsWith(", on the workers"))
+                .orElse(part.properties().containsKey("partitioned"));
     }
 
     /** The nearest part at or before a node. */

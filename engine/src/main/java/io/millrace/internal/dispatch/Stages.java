@@ -2,6 +2,7 @@ package io.millrace.internal.dispatch;
 
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.checkpoint.CollectedNodes;
 import io.millrace.internal.checkpoint.Restoration;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.JournalCatalog;
@@ -24,11 +25,14 @@ import io.millrace.internal.stage.WorkerStage;
 import io.millrace.internal.state.rocksdb.RocksTier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,9 +67,10 @@ public final class Stages implements AutoCloseable {
         latency = new LatencyLog(settings.stopwatch());
         JournalCatalog catalog = start.catalog();
 
+        CollectedNodes collected = CollectedNodes.of(plan, start.state());
         crossings = plan.nodes().stream()
                 .flatMap(node -> plan.edgesFrom(node, Plan.Output.ROWS).stream())
-                .filter(Plan.Edge::crosses)
+                .filter(collected::isCrossing)
                 .toList();
         int capacity = Batch.capacityFor(plan.nodes().stream()
                 .mapToInt(node -> node.layout().rowBytes())
@@ -77,7 +82,7 @@ public final class Stages implements AutoCloseable {
             crossingInputs = crossings.stream().map(collector::input).toList();
             if (!settings.collectorThread()) {
                 Stage stage = context(Stage.ofWorker(0, 1, space, rounds));
-                Function<Plan.Edge, OperatorInput> inputs = edge -> crossingInputs.get(crossings.indexOf(edge));
+                Map<Plan.Edge, OperatorInput> inputs = byCrossing(crossingInputs::get);
                 workers.add(new WorkerStage(plan, catalog, stage, /* peerValues= */ null, inputs));
             } else {
                 addQueuedWorkers(plan, capacity, settings, failure);
@@ -103,10 +108,16 @@ public final class Stages implements AutoCloseable {
             heads.add(queue.new Head(collector.ownDictionary()));
             OutputQueue.Tail tail = queue.new Tail(stage, waiters.get(i));
             tails.add(tail);
-            Function<Plan.Edge, OperatorInput> inputs =
-                    edge -> tail.crossing(edge, crossings.indexOf(edge), plan.needsWatermarks(edge.to()));
+            Map<Plan.Edge, OperatorInput> inputs = byCrossing(index -> tail.crossing(
+                    crossings.get(index),
+                    index,
+                    plan.needsWatermarks(crossings.get(index).to())));
             workers.add(new WorkerStage(plan, start.catalog(), stage, peerValues, inputs));
         }
+    }
+
+    private Map<Plan.Edge, OperatorInput> byCrossing(IntFunction<OperatorInput> inputs) {
+        return IntStream.range(0, crossings.size()).boxed().collect(Collectors.toMap(crossings::get, inputs::apply));
     }
 
     private void warnOnceEach(Consumer<Diagnostic> warnings) {

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * hooks. It is built on the thread that starts the engine, used by its own, and closed once that has ended.
  */
 public final class Stage implements AutoCloseable {
+    private static final String COLLECTOR = "collector";
     private static final long MOST_CACHE_BYTES = 16 << 20;
 
     /** The most that a cache takes of the memory budget, on all workers together, is one part in this many. */
@@ -83,12 +84,16 @@ public final class Stage implements AutoCloseable {
 
     /** The collector has every key, so it is worker 0 of 1. */
     public static Stage ofCollector(StateSpace space, BatchRounds rounds) {
-        return new Stage("collector", "order of collector", 0, 1, space, rounds);
+        return new Stage(COLLECTOR, "order of collector", 0, 1, space, rounds);
     }
 
     /** The name that distinguishes this stage from the engine's others in the names of files. */
     public String name() {
         return name;
+    }
+
+    public boolean isCollector() {
+        return name.equals(COLLECTOR);
     }
 
     public int worker() {

@@ -34,9 +34,21 @@ public final class Node {
                     && inputs.size() == 1
                     && input.placement == Placement.PARTITIONED
                     && input.traits.key().equals(keyed.key());
-            return !keyed.key().isEmpty() && (replicated || sameKey) ? Placement.PARTITIONED : Placement.GLOBAL;
+            boolean splits = !keyed.key().isEmpty() && !keyed.needsOneThread();
+            return splits && (replicated || sameKey) ? Placement.PARTITIONED : Placement.GLOBAL;
         }
         return operation.isRowByRow() ? input.placement : Placement.GLOBAL;
+    }
+
+    /**
+     * Whether its rows leave in the order in which they reached the first keyed operator. Ties in an operator after it are then broken
+     * alike on the workers, which go by that order, and on the collector, which goes by the order in which it gets the rows.
+     */
+    public boolean keepsArrivalOrder() {
+        boolean keeps = operation instanceof Operation.Keyed keyed
+                ? !keyed.waitsForWatermark() && keyed.watermarkEffect(this) == WatermarkEffect.NONE
+                : operation.isRowByRow();
+        return placement == Placement.REPLICATED || (keeps && input().keepsArrivalOrder());
     }
 
     /** Names the node in messages. It is unique among the plan's sources, among its sinks, and among the rest. */

@@ -87,6 +87,11 @@ public sealed interface Operation {
         /** Whether each worker must meet the rows of all keys, so that it cannot follow another keyed operator there. */
         boolean seesAllKeys();
 
+        /** Whether its watermark depends on the state of all keys, so that one thread must have them all. */
+        default boolean needsOneThread() {
+            return false;
+        }
+
         /** Whether results are held back while the watermark stands still. */
         boolean waitsForWatermark();
 

@@ -1,6 +1,7 @@
 package io.millrace.internal.plan;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,17 @@ public record Traits(List<String> key, @Nullable WindowSpec window, UpdateRules 
     /** After a function has made new rows, any column may hold anything. */
     public Traits mapped() {
         return new Traits(List.of(), window, updates);
+    }
+
+    /**
+     * After a step that keeps some columns as they are.
+     *
+     * @param kept the new name of each, by its old one
+     */
+    public Traits keeping(Map<String, String> kept) {
+        return kept.keySet().containsAll(key)
+                ? new Traits(key.stream().map(kept::get).toList(), window, updates)
+                : mapped();
     }
 
     /** The traits of a union with another flow. If rows can be revised the key is dropped, since both flows may have a row for one key. */

@@ -21,18 +21,14 @@ import java.util.stream.Collectors;
 
 /** Decides whether a job can go on from stored state: as it is, or after a rebuild because columns of its sources have been widened. */
 final class JobCompatibility {
-    private final JobIdentity job;
+    private final Plan plan;
     private final Map<String, Schema> schemas;
     private final boolean onRocksDb;
 
     JobCompatibility(Plan plan, boolean onRocksDb) {
-        this.job = JobIdentity.of(plan);
+        this.plan = plan;
         this.schemas = plan.sourceSchemas();
         this.onRocksDb = onRocksDb;
-    }
-
-    JobIdentity job() {
-        return job;
     }
 
     /** Whether some source has wider columns now than at a checkpoint, whose state then cannot be restored. */
@@ -49,6 +45,7 @@ final class JobCompatibility {
                 .filter(sink -> newest.sinkPosition(sink).length > 0
                         && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
                 .collect(Collectors.toSet());
+        JobIdentity job = JobIdentity.of(plan, newest);
         if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
             checkSame(job, newest, directory.path(), "");
             return;
@@ -67,7 +64,7 @@ final class JobCompatibility {
 
     /** Throws unless the job is that of a savepoint. Its sinks may differ, since they start empty. */
     void checkSavepoint(Manifest savepoint, Path where) {
-        checkSame(job.withoutSinks(), savepoint, where, "the savepoint ");
+        checkSame(JobIdentity.of(plan, savepoint).withoutSinks(), savepoint, where, "the savepoint ");
     }
 
     private void checkSame(JobIdentity wanted, Manifest stored, Path where, String what) {

@@ -9,6 +9,7 @@ import io.millrace.error.DamagedDataException;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.BootMark;
 import io.millrace.internal.checkpoint.CheckpointStore;
+import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
@@ -87,8 +88,8 @@ public final class Recovery implements AutoCloseable {
         JournalWriter writer = requireNonNull(journal);
         run.signals().recovered();
         run.sequencer().journalTo(writer, durability.sync());
-        store = new CheckpointStore(
-                directory, durability.snapshotDisk(), writer.journalId(), compatibility.job(), restored);
+        JobIdentity job = JobIdentity.of(run.plan(), stages.start().state());
+        store = new CheckpointStore(directory, durability.snapshotDisk(), writer.journalId(), job, restored);
         owner.accept(new Checkpointer(run, durability, directory, store, writer, stages));
         if (!durability.sync()) {
             writer.stopAcknowledging();

@@ -29,7 +29,6 @@ public final class Replay {
     private final Launcher run;
     private final RunDirectory directory;
     private final Range range;
-    private final JobIdentity job;
 
     /**
      * The entries whose results are wanted, as {@code [from, to)} on the journal clock.
@@ -55,7 +54,6 @@ public final class Replay {
         this.run = run;
         this.directory = directory;
         this.range = range;
-        this.job = JobIdentity.of(run.plan()).withoutSinks();
     }
 
     /** Runs the journals of one or more directories, as one input. */
@@ -136,6 +134,7 @@ public final class Replay {
     }
 
     private boolean isOfThisJob(Manifest manifest) {
+        JobIdentity job = JobIdentity.of(run.plan(), manifest).withoutSinks();
         return job.differencesFrom(manifest.job().withoutSinks()).isEmpty();
     }
 

@@ -88,7 +88,15 @@ public final class RowLayout {
 
     /** Finds a user's handle, which must be good for this schema or it could reach outside the row. */
     public int indexOf(Column column) {
-        return isOwn(column) ? column.index() : schema.column(column).index();
+        return isOwn(column) ? column.index() : indexOfKept(column);
+    }
+
+    private int indexOfKept(Column column) {
+        try {
+            return schema.column(column).index();
+        } catch (IllegalArgumentException e) {
+            throw new WrongColumnException(String.valueOf(e.getMessage()));
+        }
     }
 
     /** Whether a handle is of this schema or an equal one, so that its index holds here. */

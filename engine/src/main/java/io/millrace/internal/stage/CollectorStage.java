@@ -44,13 +44,7 @@ public final class CollectorStage {
         this.latency = latency;
         beganFinished = catalog.isFinished();
         this.stage = stage;
-        builder = new StageBuilder(
-                plan,
-                stage,
-                /* peerValues= */ null,
-                edge -> {
-                    throw new IllegalStateException("Nothing follows the collector");
-                });
+        builder = new StageBuilder(plan, stage, /* peerValues= */ null, Map.of());
         for (Node node : plan.nodes()) {
             if (node.operation() instanceof Operation.Read) {
                 Counter rejected = stage.counter(node, Counter.Measure.REJECTED);

@@ -23,7 +23,6 @@ import io.millrace.internal.plan.Plan;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +31,11 @@ final class StageBuilder {
     private final Plan plan;
     private final Stage stage;
     private final @Nullable PeerValues peerValues;
-    private final Function<Plan.Edge, OperatorInput> crossings;
+    private final Map<Plan.Edge, OperatorInput> crossings;
     private final Map<Node, IntFunction<OperatorInput>> built = new HashMap<>();
 
-    /** {@code crossings} gives the input that stands for an operator in another stage. */
-    StageBuilder(
-            Plan plan, Stage stage, @Nullable PeerValues peerValues, Function<Plan.Edge, OperatorInput> crossings) {
+    /** {@code crossings} has, for each edge to an operator in another stage, the input that stands for it. */
+    StageBuilder(Plan plan, Stage stage, @Nullable PeerValues peerValues, Map<Plan.Edge, OperatorInput> crossings) {
         this.peerValues = peerValues;
         this.plan = plan;
         this.stage = stage;
@@ -68,7 +66,7 @@ final class StageBuilder {
     private OperatorInput output(Node node, Plan.Output output) {
         List<Plan.Edge> edges = plan.edgesFrom(node, output);
         List<OperatorInput> readers = edges.stream()
-                .map(edge -> edge.crosses() ? crossings.apply(edge) : input(edge))
+                .map(edge -> crossings.containsKey(edge) ? crossings.get(edge) : input(edge))
                 .toList();
         if (readers.size() <= 1) {
             return readers.isEmpty() ? OperatorInput.NONE : readers.get(0);

@@ -14,8 +14,8 @@ import io.millrace.internal.plan.Plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One worker's operators: the sources, every step before the first key, and this worker's share of the keyed steps. */
@@ -37,7 +37,7 @@ public final class WorkerStage {
             JournalCatalog catalog,
             Stage stage,
             @Nullable PeerValues peerValues,
-            Function<Plan.Edge, OperatorInput> crossings) {
+            Map<Plan.Edge, OperatorInput> crossings) {
         this.stage = stage;
         StageBuilder builder = new StageBuilder(plan, stage, peerValues, crossings);
         sources = new SourceOperator[catalog.sources().size()];

@@ -80,8 +80,9 @@ public final class KeyExtractor {
         this.format = format;
         this.columns = format.columnsIn(format.layout().schema());
         keyBytes = format.bytes();
-        partitionedAlready =
-                node.placement() == Placement.PARTITIONED && node.input().placement() == Placement.PARTITIONED;
+        partitionedAlready = !stage.isCollector()
+                && node.placement() == Placement.PARTITIONED
+                && node.input().placement() == Placement.PARTITIONED;
         keys = stage.buffer((capacity + 1L) * keyBytes);
         storedPosition = capacity;
         hashes = new long[capacity + 1];

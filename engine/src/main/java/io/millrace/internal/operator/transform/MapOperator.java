@@ -54,7 +54,7 @@ public final class MapOperator extends ChainedInput {
         try {
             all.mapAll(batch, shared);
             return true;
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             return false;
         }
     }
