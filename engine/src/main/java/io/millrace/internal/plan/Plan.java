@@ -137,10 +137,5 @@ public final class Plan {
     }
 
     /** The way from one node to one input of another. */
-    public record Edge(Node from, Node to, int port) {
-        /** Whether it leads from the workers to the collector. */
-        public boolean crosses() {
-            return from.placement() != Placement.GLOBAL && to.placement() == Placement.GLOBAL;
-        }
-    }
+    public record Edge(Node from, Node to, int port) {}
 }
