@@ -3,6 +3,7 @@ package io.millrace;
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
+import io.millrace.extension.TwoInputFunction;
 import io.millrace.extension.ValueState;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.process.ProcessOperation;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link KeyedFunction} with all that it keeps and gives, for {@link KeyedFlow#process}. Immutable.
@@ -92,6 +94,16 @@ public final class Processor {
         return with(new StateSpec(name, StateSpec.Form.MAP, key, value, ttl.expiry()));
     }
 
+    /** Declares a {@link SortedMapState} for each key. The two schemas may not share a column's name. */
+    public Processor sortedMap(String name, Schema key, Schema value) {
+        return with(new StateSpec(name, StateSpec.Form.SORTED_MAP, key, value, null));
+    }
+
+    /** Declares a {@link SortedMapState} whose entries expire one by one. */
+    public Processor sortedMap(String name, Schema key, Schema value, Ttl ttl) {
+        return with(new StateSpec(name, StateSpec.Form.SORTED_MAP, key, value, ttl.expiry()));
+    }
+
     /**
      * Declares an output beside the results, whose flow {@link KeyedResults#side} gives.
      *
@@ -128,8 +140,24 @@ public final class Processor {
     }
 
     KeyedOperation bind(KeyedInput input) {
+        if (function instanceof TwoInputFunction) {
+            throw new IllegalArgumentException(
+                    "This function takes the rows of two flows, and was given one. Call process(right, processor).");
+        }
+        return bindAll(input, null);
+    }
+
+    KeyedOperation bind(KeyedInput left, KeyedInput right) {
+        if (!(function instanceof TwoInputFunction)) {
+            throw new IllegalArgumentException(
+                    "This function could not tell the rows of two flows apart. Make it a TwoInputFunction.");
+        }
+        return bindAll(left, right);
+    }
+
+    private KeyedOperation bindAll(KeyedInput input, @Nullable KeyedInput right) {
         List<StateSpec> bound =
                 states.stream().map(state -> state.orTtl(input.ttl())).toList();
-        return new ProcessOperation(input, results, function, bound, sides, inTimeOrder);
+        return new ProcessOperation(input, right, results, function, bound, sides, inTimeOrder);
     }
 }

@@ -39,6 +39,9 @@ public interface KeyContext {
     /** The key's map that was declared under this name. */
     MapState map(String name);
 
+    /** The key's sorted map that was declared under this name. */
+    SortedMapState sortedMap(String name);
+
     /**
      * Sets a timer, unless the key already has one for that clock and time. If the time has passed, it fires when its clock next moves.
      *

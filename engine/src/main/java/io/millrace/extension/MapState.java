@@ -5,7 +5,7 @@ import io.millrace.row.RowBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A map from rows to rows for the current key, off the heap. All but {@link #clear} take constant time. Map keys are equal
+ * A map from rows to rows for the current key, off the heap. Unless it is a {@link SortedMapState}, all but {@link #clear} take constant time. Map keys are equal
  * when all their columns are, and null is a value like any other. A row that a method returns is a copy, which the next
  * call of the same method replaces.
  *
@@ -44,7 +44,7 @@ public interface MapState {
     Cursor entries();
 
     /**
-     * Visits entries in the order that they were last put. Its other methods throw {@link IllegalStateException} unless {@link #next} has
+     * Visits entries in the map's order. Its other methods throw {@link IllegalStateException} unless {@link #next} has
      * returned true.
      */
     interface Cursor {

@@ -23,7 +23,7 @@ final class ArrivalOrderProcess extends KeyedOperator {
     protected void add(Batch batch, int row, long time) {
         runner.setWatermarks(watermark, watermark);
         try {
-            runner.row(extractor, order.origin(), view.wrap(batch, row));
+            runner.row(extractor, order.origin(), view.wrap(batch, row), /* isRight= */ false);
         } finally {
             view.release();
         }

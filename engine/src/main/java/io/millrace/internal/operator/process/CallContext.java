@@ -3,6 +3,7 @@ package io.millrace.internal.operator.process;
 import io.millrace.extension.KeyContext;
 import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
+import io.millrace.extension.SortedMapState;
 import io.millrace.extension.TimerClock;
 import io.millrace.extension.ValueState;
 import io.millrace.internal.operator.OperatorOutput;
@@ -108,6 +109,11 @@ final class CallContext implements KeyContext {
     @Override
     public MapState map(String name) {
         return (MapState) state(StateSpec.Form.MAP, name);
+    }
+
+    @Override
+    public SortedMapState sortedMap(String name) {
+        return (SortedMapState) state(StateSpec.Form.SORTED_MAP, name);
     }
 
     private NativeState state(StateSpec.Form form, String name) {

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.process;
 
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.TimerClock;
+import io.millrace.extension.TwoInputFunction;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.ResultOrder;
 import io.millrace.internal.operator.Stage;
@@ -55,14 +56,18 @@ final class FunctionRunner {
     }
 
     /** Calls the function for a row. The key extractor is positioned on that row. */
-    void row(KeyExtractor extractor, long origin, Row row) {
+    void row(KeyExtractor extractor, long origin, Row row, boolean isRight) {
         long time = row.time();
         call.turnTo(extractor, origin);
         eventTimers.standAt(inTimeOrder ? time : passedOn);
         processingTimers.standAt(clock());
         try {
             begin(time, clock(), true);
-            function.onRow(row, callContext);
+            if (isRight) {
+                ((TwoInputFunction) function).onRightRow(row, callContext);
+            } else {
+                function.onRow(row, callContext);
+            }
             call.check();
         } catch (Throwable e) {
             throw OperatorFailure.in(node, extractor.describe(), e);

@@ -219,28 +219,20 @@ final class NativeMapState extends NativeState implements MapState {
 
         @Override
         public Row key() {
-            checkOnEntry();
+            checkOnEntry(onEntry);
             return key.view();
         }
 
         @Override
         public Row value() {
-            checkOnEntry();
+            checkOnEntry(onEntry);
             return value.view();
         }
 
         @Override
         public void remove() {
-            checkOnEntry();
+            checkOnEntry(onEntry);
             removeKey(key.address());
-        }
-
-        private void checkOnEntry() {
-            call.check();
-            if (!onEntry) {
-                throw new IllegalStateException("The cursor of the " + spec.title()
-                        + " is on no entry. Use it only after next() has returned true.");
-            }
         }
     }
 }

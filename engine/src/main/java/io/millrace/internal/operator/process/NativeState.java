@@ -49,6 +49,8 @@ abstract class NativeState {
             case VALUE -> new NativeValueState(call, spec, layout);
             case LIST -> new NativeListState(call, spec, layout);
             case MAP -> new NativeMapState(call, spec, new RowLayout(Objects.requireNonNull(spec.mapKey())), layout);
+            case SORTED_MAP ->
+                new NativeSortedMapState(call, spec, new RowLayout(Objects.requireNonNull(spec.mapKey())), layout);
         };
     }
 
@@ -95,7 +97,11 @@ abstract class NativeState {
 
     public final void clear() {
         call.check();
-        expire(Nanos.END, Long.MAX_VALUE);
+        try {
+            expire(Nanos.END, Long.MAX_VALUE);
+        } catch (RuntimeException e) {
+            throw call.fail(e);
+        }
     }
 
     /** Sets {@link #newExpiry} for a row that is about to be written, and returns the key's head, which it makes if need be. */
@@ -125,5 +131,14 @@ abstract class NativeState {
 
     private long remember(long head) {
         return head == SlotTable.NONE ? head : hints.remember(call.keyId(), head);
+    }
+
+    /** Throws unless a map's cursor can be used. */
+    protected final void checkOnEntry(boolean onEntry) {
+        call.check();
+        if (!onEntry) {
+            throw new IllegalStateException("The cursor of the " + spec.title()
+                    + " is on no entry. Use it only after next() has returned true.");
+        }
     }
 }

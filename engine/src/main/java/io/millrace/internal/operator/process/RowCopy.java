@@ -21,8 +21,12 @@ final class RowCopy {
     }
 
     Row of(long row) {
-        Memory.copyWords(row, copy, bytes);
+        keep(row);
         return view();
+    }
+
+    void keep(long row) {
+        Memory.copyWords(row, copy, bytes);
     }
 
     /** The row last copied. */

@@ -22,10 +22,11 @@ public record StateSpec(
     public enum Form {
         VALUE,
         LIST,
-        MAP;
+        MAP,
+        SORTED_MAP;
 
         String quote(String name) {
-            return name().toLowerCase(Locale.ROOT) + " '" + name + "'";
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ') + " '" + name + "'";
         }
     }
 

@@ -34,7 +34,7 @@ final class TimeOrderProcess extends OrderedOperator {
         runner.fireEventTimers(time, greatestTime);
         order.firing(time, origin);
         try {
-            runner.row(waiting.extractor(), origin, view.wrap(row, time, Kind.RESULT));
+            runner.row(waiting.extractor(), origin, view.wrap(row, time, Kind.RESULT), /* isRight= */ false);
         } finally {
             view.release();
         }
