@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,19 @@ public final class Sql {
     /** Like {@link #table}, for rows that will end, such as a file's. Queries may then keep state for all of them. */
     public Sql boundedTable(String name, Flow rows, @Nullable String timeColumn) {
         planner.table(name, rows, timeColumn, /* endless= */ false);
+        return this;
+    }
+
+    /**
+     * Names the columns by which a row of a table replaces an earlier one, such as the key and id of {@linkplain
+     * io.millrace.KeyedFlow#correct corrections}. They become the {@linkplain SqlResults#key key} of later queries that select its rows.
+     *
+     * @throws IllegalArgumentException if there is no such table or column
+     */
+    public Sql primaryKey(String table, String column, String... more) {
+        planner.primaryKey(
+                table,
+                Stream.concat(Stream.of(column), Stream.of(more)).distinct().toList());
         return this;
     }
 

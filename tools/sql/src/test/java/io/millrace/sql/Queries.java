@@ -2,6 +2,7 @@ package io.millrace.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.Corrections;
 import io.millrace.Engine;
 import io.millrace.EventTime;
 import io.millrace.Flow;
@@ -51,6 +52,7 @@ public final class Queries {
     private ZoneId zone = ZoneOffset.UTC;
     private Duration outOfOrder;
     private boolean endless;
+    private Corrections corrections;
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private record Table(String name, Schema schema, List<String> lines) {
@@ -96,6 +98,12 @@ public final class Queries {
 
     public Queries outOfOrder(Duration bound) {
         this.outOfOrder = bound;
+        return this;
+    }
+
+    /** Has each table's rows correct those of their symbol, by their column {@code id}. */
+    public Queries corrected(Corrections corrections) {
+        this.corrections = corrections;
         return this;
     }
 
@@ -148,10 +156,14 @@ public final class Queries {
             EventTime time = EventTime.of(table.time());
             Source source = pipeline.source(
                     table.name(), table.schema(), outOfOrder == null ? time : time.outOfOrder(outOfOrder));
+            Flow rows = corrections == null ? source : source.keyBy("symbol").correct(corrections);
             if (endless) {
-                catalog.table(table.name(), source, table.time());
+                catalog.table(table.name(), rows, table.time());
             } else {
-                catalog.boundedTable(table.name(), source, table.time());
+                catalog.boundedTable(table.name(), rows, table.time());
+            }
+            if (corrections != null) {
+                catalog.primaryKey(table.name(), "symbol", "id");
             }
             sources.add(source);
         }

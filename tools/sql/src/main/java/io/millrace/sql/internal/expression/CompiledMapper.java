@@ -49,6 +49,11 @@ final class CompiledMapper implements BatchMapper, Dividing {
     }
 
     @Override
+    public int sourceOf(int column) {
+        return values[column].isColumn() ? values[column].columnIndex() : COMPUTED;
+    }
+
+    @Override
     public void mapAll(Batch in, Batch out) {
         SelectedRows rows = frame.begin(in);
         for (int i = 0; i < values.length; i++) {

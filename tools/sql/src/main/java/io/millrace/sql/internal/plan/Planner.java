@@ -56,7 +56,7 @@ public final class Planner {
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
     private final Map<String, QuerySize> sizes = new HashMap<>();
-    private final Map<String, KeyFields> keys = new HashMap<>();
+    private final Map<String, KeyFields> keys = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, TableRange> ranges = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, List<RangedScan>> scansOfQueries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
@@ -72,11 +72,24 @@ public final class Planner {
         keys.put(name, KeyFields.ofTable(schema));
     }
 
+    public void primaryKey(String table, List<String> columns) {
+        Schema schema = registered(table).flow().schema();
+        List<Integer> fields =
+                columns.stream().map(column -> schema.column(column).index()).toList();
+        keys.put(table, new KeyFields(fields, List.of(), true));
+    }
+
     public void range(String table, TableRange range) {
-        if (!relations.containsKey(table) || scansOfQueries.containsKey(table)) {
+        registered(table);
+        ranges.put(table, range);
+    }
+
+    private Relation registered(String table) {
+        Relation rows = relations.get(table);
+        if (rows == null || scansOfQueries.containsKey(table)) {
             throw new IllegalArgumentException("There is no table named '" + table + "'. Register it first.");
         }
-        ranges.put(table, range);
+        return rows;
     }
 
     public TableRange rangeToRead(String table) {

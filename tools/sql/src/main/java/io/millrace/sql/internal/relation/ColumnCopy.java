@@ -32,6 +32,11 @@ public final class ColumnCopy implements BatchMapper {
     }
 
     @Override
+    public int sourceOf(int column) {
+        return column < from.length ? from[column].index() : COMPUTED;
+    }
+
+    @Override
     public void mapAll(Batch in, Batch out) {
         for (int i = 0; i < from.length; i++) {
             out.shareColumn(to[i].index(), in, from[i].index());

@@ -18,10 +18,13 @@ public final class KeyedStateRules {
     /** Refuses an input of a step if its rows can update. */
     public static void requireFinal(Relation input, RelNode step, String construct, Planning planning) {
         if (input.flow().canUpdate()) {
-            throw planning.refuse(
-                    step,
-                    construct
-                            + " cannot read results that update, since it would take each version for a new row. Feed it from a window without allowed lateness or early results.");
+            throw planning.refuse(step, refusalOfUpdates(construct, "it would take each version for a new row"));
         }
+    }
+
+    /** Says that a construct needs rows that are final, why, and which rows are. */
+    public static String refusalOfUpdates(String construct, String reason) {
+        return construct + " cannot read results that update, since " + reason
+                + ". Feed it from a window without allowed lateness or early results, and not from a live input with corrections.";
     }
 }

@@ -22,6 +22,11 @@ final class EventTimeColumn implements BatchMapper {
     }
 
     @Override
+    public int sourceOf(int index) {
+        return index == column.index() ? COMPUTED : others.sourceOf(index);
+    }
+
+    @Override
     public void mapAll(Batch in, Batch out) {
         others.mapAll(in, out);
         int[] positions = in.selection();

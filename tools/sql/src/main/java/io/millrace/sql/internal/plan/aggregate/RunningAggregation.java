@@ -23,7 +23,7 @@ public final class RunningAggregation {
 
     public static Relation translate(Aggregate step, Planning planning) {
         Relation input = planning.of(step.getInput());
-        KeyedStateRules.requireFinal(input, step, "An aggregation", planning);
+
         if (input.timeFields().stream().noneMatch(step.getGroupSet()::get)) {
             return ofAllTime(step, input, planning);
         }

@@ -52,7 +52,9 @@ final class UnboundedGroupCheck {
             return true;
         }
         if (node instanceof Filter filter) {
-            return followsTime(filter.getInput(), field, planning);
+            // A rank is planned together with the filter that bounds it, and cannot be alone.
+            boolean readsOver = filter.getInput() instanceof Project project && project.containsOver();
+            return !readsOver && followsTime(filter.getInput(), field, planning);
         }
         return node instanceof Project project
                 && !project.containsOver()

@@ -5,6 +5,7 @@ import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.relation.ColumnCopy;
 import io.millrace.sql.internal.relation.ColumnNames;
+import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
@@ -46,6 +47,13 @@ public final class WindowAggregation {
         Relation input = planning.of(rows.table());
         PlannedWindows windows = PlannedWindows.of(rows.window(), planning);
         requireEventTime(rows, windows, input);
+        if (input.flow().canUpdate() && (rows.window().fill() || windows.closesByThreshold())) {
+            throw refuse(
+                    rows,
+                    KeyedStateRules.refusalOfUpdates(
+                            rows.window().fill() ? "FILL" : rows.window().function(),
+                            "one change would alter every later window"));
+        }
         input = windows.inputOf(input);
         List<RexNode> keys =
                 step.getGroupSet().asList().stream().map(rows.values()::get).toList();

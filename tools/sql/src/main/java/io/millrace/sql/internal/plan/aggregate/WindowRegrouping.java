@@ -25,7 +25,9 @@ public final class WindowRegrouping {
         if (!fixesEnd && !(hasTime && input.grouping().window() != null)) {
             return Optional.empty();
         }
-        Relation results = new GroupByColumns(planning, input).ofEachInstant(step, QuerySettings.defaults());
+        // Final results all come at once, and none is late.
+        QuerySettings settings = input.flow().canUpdate() ? planning.settings().ofWindow() : QuerySettings.defaults();
+        Relation results = new GroupByColumns(planning, input).ofEachInstant(step, settings);
         return Optional.of(results.withTimes(
                         results.timeFields(), keys.indexOf(input.windowStart()), keys.indexOf(input.windowEnd()))
                 .groupedBy(input.grouping().withKey(results.grouping().key())));
