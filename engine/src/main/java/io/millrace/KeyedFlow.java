@@ -38,7 +38,7 @@ public final class KeyedFlow {
     }
 
     /**
-     * Lets a key's state expire where the operator that follows would otherwise keep it for ever. That applies to a function's state, the
+     * Lets a key's state expire where the operator that follows would otherwise keep it for ever. That applies to a function's state, an order book, the
      * history of rolling columns, the right rows of an as-of or table join, and a global window, which gives its result as it expires.
      * State that a window, a span or a time limit already frees is not affected. For a join, call this on the right flow.
      */
@@ -104,6 +104,26 @@ public final class KeyedFlow {
     /** Calls a function with each row and timer of a key, and gives the rows that it emits. */
     public KeyedResults process(Processor processor) {
         return then("process", processor.bind(input));
+    }
+
+    /**
+     * Like {@link #process(Processor)}, for a {@link io.millrace.extension.TwoInputFunction} over this flow and another. In time order, the
+     * right's late rows are the {@linkplain KeyedResults#side side output} {@code late_right}.
+     *
+     * @throws IllegalArgumentException if the keys differ in type, or the right's text is wider
+     */
+    public KeyedResults process(KeyedFlow right, Processor processor) {
+        return then("process", processor.bind(input, right.input), right.flow);
+    }
+
+    /**
+     * Builds an order book for each key from its rows, and gives each row with the book's best levels after it. Rows that cannot be applied
+     * are {@linkplain KeyedResults#late set aside}.
+     *
+     * @throws IllegalArgumentException if a column is missing or does not suit the book, or two columns would have one name
+     */
+    public KeyedResults book(OrderBook book) {
+        return then("book", book.bind(input));
     }
 
     /**

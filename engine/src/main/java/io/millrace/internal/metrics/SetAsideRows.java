@@ -52,8 +52,14 @@ public record SetAsideRows(String source, String reason, long rows, List<String>
         return switch (reason) {
             case SetAsideLog.UNREADABLE -> Message.of("Mend the input, or the types of its columns.");
             case "too_far_ahead" -> FinalWarnings.TOO_FAR_AHEAD;
-            case "unknown_id" ->
-                Message.of("Each names a row or order that never came, is gone or has been forgotten.");
+            case "unknown_id", "unknown_level" ->
+                Message.of(
+                        "They change what was never added, or is gone. Check that the input starts early enough and has no gap.");
+            case "unknown_action", "unknown_side" ->
+                Message.of("The order book does not know their spelling. Give it that, or filter them out.");
+            case "bad_price", "bad_size" ->
+                Message.of(
+                        "An order book needs a price, and a size that is not negative. Mend them, or filter them out.");
             case "out_of_range" ->
                 Message.of("Their windows would lie beyond the years 1677 to 2262: check the unit of time.");
             default -> FinalWarnings.LATE;
