@@ -1,7 +1,5 @@
-package io.millrace.internal.operator.transform;
+package io.millrace.internal.batch;
 
-import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.BatchMapper;
 import io.millrace.row.Column;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
