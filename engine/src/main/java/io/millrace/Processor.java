@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.extension.KeyContext;
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
@@ -10,7 +11,12 @@ import io.millrace.internal.operator.process.ProcessOperation;
 import io.millrace.internal.operator.process.StateSpec;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.plan.UpdateRules;
+import io.millrace.internal.time.Nanos;
+import io.millrace.row.Kind;
+import io.millrace.row.RowBuilder;
 import io.millrace.row.Schema;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -37,18 +43,21 @@ public final class Processor {
     private final List<StateSpec> states;
     private final Map<String, Schema> sides;
     private final boolean inTimeOrder;
+    private final UpdateRules updates;
 
     private Processor(
             Schema results,
             KeyedFunction function,
             List<StateSpec> states,
             Map<String, Schema> sides,
-            boolean inTimeOrder) {
+            boolean inTimeOrder,
+            UpdateRules updates) {
         this.results = results;
         this.function = function;
         this.states = states;
         this.sides = sides;
         this.inTimeOrder = inTimeOrder;
+        this.updates = updates;
     }
 
     /**
@@ -57,7 +66,7 @@ public final class Processor {
      * @param results the columns of the rows that the function emits
      */
     public static Processor of(Schema results, KeyedFunction function) {
-        return new Processor(results, function, List.of(), Map.of(), false);
+        return new Processor(results, function, List.of(), Map.of(), false, UpdateRules.NONE);
     }
 
     /**
@@ -117,7 +126,7 @@ public final class Processor {
         }
         Map<String, Schema> more = new HashMap<>(sides);
         more.put(name, rows);
-        return new Processor(results, function, states, Map.copyOf(more), inTimeOrder);
+        return new Processor(results, function, states, Map.copyOf(more), inTimeOrder, updates);
     }
 
     /**
@@ -125,7 +134,27 @@ public final class Processor {
      * just before the rows of its time. A row behind the watermark is then {@linkplain KeyedResults#late late}.
      */
     public Processor inTimeOrder() {
-        return new Processor(results, function, states, sides, true);
+        return new Processor(results, function, states, sides, true, updates);
+    }
+
+    /**
+     * Lets the function {@linkplain KeyContext#emit(Kind, RowBuilder) replace and withdraw} its results, which makes them a flow that
+     * {@linkplain Flow#canUpdate can update}. A result replaces the earlier one that is equal in the id's columns, and in those of the key that the results have.
+     *
+     * @param within how far behind the watermark a result can still be changed. The steps that follow keep it for that long.
+     * @param id columns of the results. With none, each key has one result.
+     * @throws IllegalArgumentException unless the span is positive and the results have these columns
+     */
+    public Processor updates(Duration within, String... id) {
+        List<String> columns =
+                Stream.of(id).map(name -> results.column(name).name()).toList();
+        return new Processor(
+                results,
+                function,
+                states,
+                sides,
+                inTimeOrder,
+                UpdateRules.byId(columns, Nanos.positive("horizon of updates", within)));
     }
 
     private Processor with(StateSpec state) {
@@ -136,7 +165,7 @@ public final class Processor {
         List<StateSpec> more = Stream.concat(states.stream(), Stream.of(state))
                 .sorted(Comparator.comparing(StateSpec::name))
                 .toList();
-        return new Processor(results, function, more, sides, inTimeOrder);
+        return new Processor(results, function, more, sides, inTimeOrder, updates);
     }
 
     KeyedOperation bind(KeyedInput input) {
@@ -158,6 +187,25 @@ public final class Processor {
     private KeyedOperation bindAll(KeyedInput input, @Nullable KeyedInput right) {
         List<StateSpec> bound =
                 states.stream().map(state -> state.orTtl(input.ttl())).toList();
-        return new ProcessOperation(input, right, results, function, bound, sides, inTimeOrder);
+        return new ProcessOperation(
+                input,
+                right,
+                results,
+                function,
+                bound,
+                sides,
+                inTimeOrder,
+                updates.any() ? updatesByKey(input.key()) : updates);
+    }
+
+    private UpdateRules updatesByKey(List<String> key) {
+        List<String> id = Stream.concat(key.stream().filter(results::has), updates.id().stream())
+                .distinct()
+                .toList();
+        if (id.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "Nothing says which result an update replaces. Name an id in updates(), or give the results the key's columns.");
+        }
+        return UpdateRules.byId(id, updates.latenessNanos());
     }
 }

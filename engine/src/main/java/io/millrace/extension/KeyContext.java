@@ -1,5 +1,6 @@
 package io.millrace.extension;
 
+import io.millrace.row.Kind;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 
@@ -64,6 +65,23 @@ public interface KeyContext {
 
     /** Gives a row of the results' schema as a result. */
     void emit(Row result);
+
+    /**
+     * Gives a result of a kind. An {@code UPDATE} replaces the earlier result with its id, and a {@code RETRACT}, which needs only the id's columns, withdraws
+     * that. The result has this call's {@link #time}, so an update moves to the present.
+     *
+     * @throws IllegalArgumentException unless the {@code Processor} declares {@code updates}
+     */
+    void emit(Kind kind, RowBuilder result);
+
+    /** Likewise, for a row of the results' schema. */
+    void emit(Kind kind, Row result);
+
+    /** Likewise at another event time, such as that of the result that is replaced, so that it stays in its window. */
+    void emit(Kind kind, RowBuilder result, long epochNanos);
+
+    /** Likewise, for a row of the results' schema. */
+    void emit(Kind kind, Row result, long epochNanos);
 
     /** Gives a side output the row that {@link #newResult(String)} started. */
     void emit(String side, RowBuilder row);

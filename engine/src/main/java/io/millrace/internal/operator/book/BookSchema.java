@@ -88,8 +88,7 @@ public final class BookSchema {
 
     /** The message's columns; then for each level the bid's price and size, and the ask's; and then the imbalance. */
     public Schema results() {
-        Schema.Builder all = Schema.builder();
-        messages.columns().forEach(column -> all.column(column.name(), column.type()));
+        Schema.Builder all = Schema.builder().keepAll(messages);
         for (int level = 1; level <= rules.depth(); level++) {
             String suffix = level == 1 ? "" : "_" + level;
             for (String side : List.of("bid", "ask")) {

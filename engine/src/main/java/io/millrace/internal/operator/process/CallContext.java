@@ -18,6 +18,7 @@ import io.millrace.row.RowBuilder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 
 /** The {@link KeyContext} that the user's function is given during a call. */
@@ -38,12 +39,14 @@ final class CallContext implements KeyContext {
 
     private final long keyRow;
     private final RowView keyView;
+    private final boolean mayUpdate;
 
     private record Destination(RowImporter importer, OperatorOutput out) {}
 
     CallContext(OperatorContext context, ProcessOperation operation, FunctionCall call) {
         this.stage = context.stage();
         this.call = call;
+        mayUpdate = operation.updates().any();
 
         eventTimers = new FunctionTimers(call, TimerClock.EVENT);
         processingTimers = new FunctionTimers(call, TimerClock.PROCESSING);
@@ -169,6 +172,38 @@ final class CallContext implements KeyContext {
     }
 
     @Override
+    public void emit(Kind kind, RowBuilder result) {
+        emit(kind, result, call.time());
+    }
+
+    @Override
+    public void emit(Kind kind, Row result) {
+        emit(kind, result, call.time());
+    }
+
+    @Override
+    public void emit(Kind kind, RowBuilder result, long epochNanos) {
+        sendChange(results.importer().take(result), epochNanos, kind);
+    }
+
+    @Override
+    public void emit(Kind kind, Row result, long epochNanos) {
+        sendChange(results.importer().take(result), epochNanos, kind);
+    }
+
+    private void sendChange(long row, long time, Kind kind) {
+        if (!mayUpdate) {
+            throw new IllegalArgumentException(
+                    "The function gives a result with a kind, and the steps after it expect none to change. Declare updates(within, id) on the Processor.");
+        }
+        if (time <= Nanos.IDLE || time == Nanos.END) {
+            throw new IllegalArgumentException("A result cannot have the time " + time
+                    + ", which stands for an end of time. Give the time of a row.");
+        }
+        send(results, row, time, Objects.requireNonNull(kind));
+    }
+
+    @Override
     public void emit(String side, RowBuilder row) {
         Destination destination = side(side);
         send(destination, destination.importer().take(row));
@@ -190,8 +225,12 @@ final class CallContext implements KeyContext {
     }
 
     private void send(Destination destination, long row) {
+        send(destination, row, call.time(), Kind.RESULT);
+    }
+
+    private void send(Destination destination, long row, long time, Kind kind) {
         try {
-            destination.out().emit(row, call.time(), Kind.RESULT);
+            destination.out().emit(row, time, kind);
         } catch (RuntimeException e) {
             throw call.fail(e);
         }

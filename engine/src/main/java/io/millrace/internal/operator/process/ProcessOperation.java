@@ -12,6 +12,7 @@ import io.millrace.internal.plan.Outline;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.SideContent;
 import io.millrace.internal.plan.Traits;
+import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
@@ -38,7 +39,8 @@ public record ProcessOperation(
         KeyedFunction function,
         List<StateSpec> states,
         Map<String, Schema> sides,
-        boolean inTimeOrder)
+        boolean inTimeOrder,
+        UpdateRules updates)
         implements RowOperation {
     static final String LATE_RIGHT = "late_right";
 
@@ -72,7 +74,7 @@ public record ProcessOperation(
     /** The function may put anything in any column. */
     @Override
     public Traits traits() {
-        return Traits.NONE;
+        return new Traits(List.of(), null, updates);
     }
 
     /** Any function may set a processing timer. */
@@ -110,7 +112,14 @@ public record ProcessOperation(
                                         .with("key", right.key()))
                 .with("time_order", inTimeOrder)
                 .with("states", states.stream().map(StateSpec::identity).toList())
-                .with("sides", outputs);
+                .with("sides", outputs)
+                .with(
+                        "updates",
+                        updates.any()
+                                ? Identity.of("updates")
+                                        .with("id", updates.id())
+                                        .withSpan("within", updates.latenessNanos())
+                                : null);
     }
 
     @Override
