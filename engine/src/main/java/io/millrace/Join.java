@@ -3,10 +3,13 @@ package io.millrace;
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.operator.join.JoinOperation;
 import io.millrace.internal.operator.join.JoinRule;
+import io.millrace.internal.operator.join.JoinRule.Direction;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
 
 /**
  * How {@link KeyedFlow#join} pairs the rows of one key. Immutable.
@@ -35,9 +38,11 @@ public final class Join {
      * Gives each left row once, together with the newest right row at or before its time, or with nulls if there is none. Of right rows
      * with equal times, the last to arrive is taken. Results leave in order of time and arrival, and are the same however the inputs
      * interleave. A {@linkplain KeyedFlow#ttl TTL} on the right flow lets its rows expire.
+     *
+     * <p>It can also look {@linkplain #after forward} or to the {@linkplain #nearest nearest} row, and from an {@linkplain #offset offset}.
      */
     public static Join asOf() {
-        return new Join(new JoinRule.AsOf(false, Long.MAX_VALUE), DEFAULT_PREFIX);
+        return new Join(JoinRule.AsOf.DEFAULT, DEFAULT_PREFIX);
     }
 
     /**
@@ -46,6 +51,14 @@ public final class Join {
      */
     public static Join table() {
         return new Join(new JoinRule.Table(null), DEFAULT_PREFIX);
+    }
+
+    /**
+     * Gives each left row at once, together with the last right row to have arrived, whatever its time, or with nulls. It never waits for
+     * the right input, and no right row is late. So results depend on how the inputs interleave, which a replay of the journal repeats.
+     */
+    public static Join latest() {
+        return new Join(new JoinRule.Latest(null), DEFAULT_PREFIX);
     }
 
     /**
@@ -59,28 +72,103 @@ public final class Join {
             throw new IllegalArgumentException("An interval join from " + low + " to " + high
                     + " would pair nothing. Give the lower bound first.");
         }
-        return new Join(new JoinRule.Interval(bound(low), bound(high), false, null), DEFAULT_PREFIX);
+        String setting = "size of an interval join's bound";
+        return new Join(
+                new JoinRule.Interval(signed(setting, low), signed(setting, high), false, null), DEFAULT_PREFIX);
     }
 
-    private static long bound(Duration span) {
-        long nanos = span.isZero() ? 0 : Nanos.positive("size of an interval join's bound", span.abs());
+    private static long signed(String setting, Duration span) {
+        long nanos = span.isZero() ? 0 : Nanos.positive(setting, span.abs());
         return span.isNegative() ? -nanos : nanos;
     }
 
     /** For an as-of join: passes over right rows of the left row's own time. */
     public Join strictlyBefore() {
-        JoinRule.AsOf asOf = as(JoinRule.AsOf.class, "strictlyBefore", "asOf()");
-        return new Join(new JoinRule.AsOf(true, asOf.toleranceNanos()), prefix);
+        return looking(Direction.BACKWARD, true, "strictlyBefore");
     }
 
-    /** For an as-of join: gives nulls in place of a right row that is more than this before the left row. */
-    public Join tolerance(Duration oldest) {
+    /**
+     * For an as-of join: takes the earliest right row at or after the left row's time. Of equal times, the first to arrive is taken.
+     *
+     * <p>With a {@link #tolerance}, or a TTL of event time on the right flow, results leave in order of time, and none waits longer than
+     * that. Without, each leaves when its right row comes, so a key that gets no more holds back no other key's results. Its rows wait until
+     * the right input ends, though, and so does the watermark of the results, and with it any window that follows.
+     */
+    public Join after() {
+        return looking(Direction.FORWARD, false, "after");
+    }
+
+    /** As {@link #after}, but passes over right rows of the left row's own time. */
+    public Join strictlyAfter() {
+        return looking(Direction.FORWARD, true, "strictlyAfter");
+    }
+
+    /**
+     * For an as-of join: takes the closer of the rows that {@link #asOf} and {@link #after} would take, and the first of those if they
+     * are equally close. Results leave as {@link #after} says, but wait only while a closer row can come.
+     */
+    public Join nearest() {
+        return looking(Direction.NEAREST, false, "nearest");
+    }
+
+    /** As {@link #nearest}, but passes over right rows of the left row's own time. */
+    public Join strictlyNearest() {
+        return looking(Direction.NEAREST, true, "strictlyNearest");
+    }
+
+    private Join looking(Direction direction, boolean strict, String setting) {
+        JoinRule.AsOf asOf = as(JoinRule.AsOf.class, setting, "asOf()");
+        if (asOf.direction() != direction && (asOf.direction() != Direction.BACKWARD || asOf.strict())) {
+            throw new IllegalArgumentException(
+                    "This join has a direction already. Give only one of strictlyBefore, after,"
+                            + " strictlyAfter, nearest and strictlyNearest.");
+        }
+        return new Join(asOf.looking(direction, strict), prefix);
+    }
+
+    /** For an as-of join: gives nulls in place of a right row that is more than this away from the left row. */
+    public Join tolerance(Duration farthest) {
         JoinRule.AsOf asOf = as(JoinRule.AsOf.class, "tolerance", "asOf()");
-        return new Join(new JoinRule.AsOf(asOf.strict(), Nanos.notNegative("tolerance", oldest)), prefix);
+        return new Join(asOf.within(Nanos.notNegative("tolerance", farthest)), prefix);
     }
 
-    /** For a table join: a right row in which this bool column is true deletes its key's row. */
+    /**
+     * For an as-of join: matches each left row as if its time were later by this, or earlier if it is negative. The direction and the
+     * tolerance count from there. The result keeps the left row's own time.
+     */
+    public Join offset(Duration offset) {
+        return at(List.of(offset), false, "offset");
+    }
+
+    /**
+     * As {@link #offset}, for several at once, which share one copy of the right rows. A result has the right's columns once for each
+     * offset, in the order given. Their names end with the offset in the largest unit that divides it, as in {@code bid_500ms},
+     * {@code bid_0s}, {@code bid_1m} and {@code bid_minus_5s}.
+     *
+     * @throws IllegalArgumentException if there is none, or two are equal
+     */
+    public Join offsets(Duration... offsets) {
+        List<Duration> all = List.of(offsets);
+        if (all.isEmpty() || Set.copyOf(all).size() < all.size()) {
+            throw new IllegalArgumentException(
+                    "A join needs one or more offsets that all differ, and was given " + all + ".");
+        }
+        return at(all, true, "offsets");
+    }
+
+    private Join at(List<Duration> offsets, boolean named, String setting) {
+        JoinRule.AsOf asOf = as(JoinRule.AsOf.class, setting, "asOf()");
+        List<Long> nanos = offsets.stream()
+                .map(offset -> signed("size of an offset", offset))
+                .toList();
+        return new Join(asOf.at(nanos, named), prefix);
+    }
+
+    /** For a table join, or one to the latest row: a right row in which this bool column is true deletes its key's row. */
     public Join deletedWhen(String column) {
+        if (pairing instanceof JoinRule.Latest) {
+            return new Join(new JoinRule.Latest(column), prefix);
+        }
         as(JoinRule.Table.class, "deletedWhen", "table()");
         return new Join(new JoinRule.Table(column), prefix);
     }

@@ -18,6 +18,16 @@ class JoinAllocationTest {
     static Stream<Named<BiFunction<KeyedFlow, KeyedFlow, Flow>>> joins() {
         return Stream.of(
                 named("as-of", (left, right) -> left.join(right, Join.asOf().tolerance(ofMillis(3)))),
+                named(
+                        "offsets",
+                        (left, right) ->
+                                left.join(right, Join.asOf().offsets(ofMillis(-2), ofMillis(1), ofMillis(30)))),
+                named("after", (left, right) -> left.join(right, Join.asOf().after())),
+                named(
+                        "nearest",
+                        (left, right) -> left.join(
+                                right, Join.asOf().nearest().offset(ofMillis(2)).tolerance(ofMillis(3)))),
+                named("latest", (left, right) -> left.join(right, Join.latest())),
                 named("table", (left, right) -> left.join(right.ttl(Ttl.ofProcessingTime(ofMillis(5))), Join.table())),
                 named(
                         "interval",

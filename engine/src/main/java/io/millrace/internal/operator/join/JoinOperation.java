@@ -14,12 +14,12 @@ import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.SideContent;
 import io.millrace.internal.plan.WatermarkEffect;
 import io.millrace.row.Column;
-import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,10 +36,25 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
             throw new IllegalArgumentException("A join needs keys of the same types, and the left has " + leftKey
                     + " where the right has " + rightKey + ". Map one flow to the other's types first.");
         }
-        if (rule instanceof JoinRule.Table table && table.deletedWhen() != null) {
-            right.schema().bool(table.deletedWhen());
+        if (rule.deletedWhen() != null) {
+            right.schema().bool(rule.deletedWhen());
         }
-        return new JoinOperation(left, right, rule, joined(left.schema(), right, prefix));
+        JoinOperation join = new JoinOperation(left, right, rule, joined(left.schema(), right, rule, prefix));
+        if (join.needsClock() && (join.looksForward() || (rule instanceof JoinRule.AsOf asOf && asOf.hasOffsets()))) {
+            throw new IllegalArgumentException("The " + rule.identity().describe()
+                    + " takes no TTL of processing time, since rows would expire while it waits. Use Ttl.ofEventTime.");
+        }
+        return join;
+    }
+
+    /** Whether a left row may have to wait for its own key's next right row. */
+    private boolean looksForward() {
+        return rule instanceof JoinRule.AsOf asOf && asOf.direction() != JoinRule.Direction.BACKWARD;
+    }
+
+    /** Whether that wait has no limit, so that later results overtake it. */
+    boolean waitsWithoutLimit() {
+        return looksForward() && !VersionExpiry.of(this).canEnd();
     }
 
     private static List<Column> keyColumns(KeyedInput input) {
@@ -62,18 +77,21 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
         return values(right).stream().mapToInt(Column::index).toArray();
     }
 
-    private static Schema joined(Schema left, KeyedInput right, String prefix) {
-        Map<String, ColumnType> types = new LinkedHashMap<>();
-        left.columns().forEach(column -> types.put(column.name(), column.type()));
-        for (Column column : values(right)) {
-            String name = left.has(column.name()) ? prefix + column.name() : column.name();
-            if (types.putIfAbsent(name, column.type()) != null) {
-                throw new IllegalArgumentException("The join would have two columns named '" + name
-                        + "'. Give it another prefix than '" + prefix + "'.");
+    private static Schema joined(Schema left, KeyedInput right, JoinRule rule, String prefix) {
+        Schema.Builder schema = Schema.builder().keepAll(left);
+        Set<String> added = new HashSet<>();
+        for (String suffix : rule.suffixes()) {
+            for (Column column : values(right)) {
+                String plain = column.name() + suffix;
+                String name = left.has(column.name()) || left.has(plain) ? prefix + plain : plain;
+                if (left.has(name) || !added.add(name)) {
+                    throw new IllegalArgumentException("The join would have two columns named '" + name
+                            + "'. Give it another prefix than '" + prefix + "'.");
+                }
+                // With several offsets, a handle of the right's column would not say which one it means.
+                schema = rule.suffixes().size() == 1 ? schema.keep(column, name) : schema.column(name, column.type());
             }
         }
-        Schema.Builder schema = Schema.builder();
-        types.forEach(schema::column);
         return schema.build();
     }
 
@@ -101,6 +119,16 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     }
 
     @Override
+    public boolean inTimeOrder() {
+        return !(rule instanceof JoinRule.Latest);
+    }
+
+    @Override
+    public boolean needsOneThread() {
+        return looksForward();
+    }
+
+    @Override
     public boolean needsClock() {
         Expiry ttl = ttl();
         return ttl != null && ttl.onProcessingTime();
@@ -125,25 +153,50 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
 
     @Override
     public List<OperatorInput> create(OperatorContext context) {
-        JoinOperator operator = rule instanceof JoinRule.Interval interval
-                ? new IntervalJoin(context, this, interval)
-                : new AsOfJoin(context, this);
+        if (rule instanceof JoinRule.Latest) {
+            LatestJoin latest = new LatestJoin(context, this);
+            return List.of(latest, latest.right);
+        }
+        JoinOperator operator = byTime(context);
         return List.of(operator.left, operator.right);
+    }
+
+    private JoinOperator byTime(OperatorContext context) {
+        if (rule instanceof JoinRule.Interval interval) {
+            return new IntervalJoin(context, this, interval);
+        } else if (rule instanceof JoinRule.AsOf asOf && looksForward()) {
+            return new ForwardJoin(context, this, asOf);
+        } else if (rule instanceof JoinRule.AsOf asOf && asOf.hasOffsets()) {
+            return new BackwardJoin(context, this, asOf);
+        }
+        return new AsOfJoin(context, this);
     }
 
     @Override
     public Outline outline(Node node) {
         String does = rule.identity().describe() + ", with the right by " + right.key();
-        String newest = "the newest right row of each key" + Outline.AND_WAITING_ROWS;
-        return rule instanceof JoinRule.Interval
-                ? new Outline("join", does, "the rows of both sides", "until the watermark passes their interval")
-                : new Outline("join", does, newest, Expiry.life(ttl()));
+        if (rule instanceof JoinRule.Interval) {
+            return new Outline("join", does, "the rows of both sides", "until the watermark passes their interval");
+        } else if (looksForward()) {
+            String limit = waitsWithoutLimit() ? "or the right input ends" : "or cannot come";
+            return new Outline(
+                    "join",
+                    does,
+                    "each left row, and the right rows that it may match",
+                    "until its match comes " + limit);
+        }
+        String span = rule instanceof JoinRule.AsOf asOf && asOf.hasOffsets()
+                ? ", the rows of both sides within the offsets"
+                : "";
+        String keeps = "the newest right row of each key" + span + (inTimeOrder() ? Outline.AND_WAITING_ROWS : "");
+        return new Outline("join", does, keeps, Expiry.life(ttl()));
     }
 
-    /** An interval join gives a pair when the second of its rows is released, which depends on both sides' watermarks. */
+    /** An interval join's pairs, and results that overtake others, leave in an order that depends on both sides' watermarks. */
     @Override
     public WatermarkEffect watermarkEffect(Node node) {
-        return rule instanceof JoinRule.Interval ? WatermarkEffect.RESULTS : WatermarkEffect.TIMING;
+        boolean followsJournal = rule instanceof JoinRule.Interval || !inTimeOrder() || waitsWithoutLimit();
+        return followsJournal ? WatermarkEffect.RESULTS : WatermarkEffect.TIMING;
     }
 
     @Override

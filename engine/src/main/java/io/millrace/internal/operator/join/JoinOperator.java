@@ -67,6 +67,11 @@ abstract class JoinOperator {
         return true;
     }
 
+    /** Whether left rows may still wait when both inputs are idle. Its results are then not idle, or those rows could be late further on. */
+    boolean holdsLeftRows() {
+        return false;
+    }
+
     /** Emits the results and frees the state that the watermarks allow. Each phase with results begins a step. */
     abstract void release();
 
@@ -91,7 +96,7 @@ abstract class JoinOperator {
             right.carry(Math.max(Nanos.plus(due, 1), idle ? right.greatest() : Nanos.BEGINNING));
         }
         release();
-        passOn(idle);
+        passOn(idle && !holdsLeftRows());
     }
 
     private void passOn(boolean idle) {

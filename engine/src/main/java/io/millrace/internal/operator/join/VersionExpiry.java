@@ -6,7 +6,7 @@ import io.millrace.internal.time.Nanos;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules by which a right row of an as-of or table join expires or is deleted. {@link Long#MAX_VALUE} means no limit.
+ * The rules by which a right row of any join but an interval join expires or is deleted. {@link Long#MAX_VALUE} means no limit.
  *
  * @param maxAgeNanos how much later a left row can be and still pair with it
  * @param clockLifeNanos how long it lives by the journal clock
@@ -23,9 +23,9 @@ record VersionExpiry(
         } else if (ttl != null) {
             maxAge = Math.min(maxAge, ttl.nanos() - 1);
         }
-        RowField deleted = join.rule() instanceof JoinRule.Table table && table.deletedWhen() != null
-                ? join.right().node().layout().field(table.deletedWhen())
-                : null;
+        String deletedWhen = join.rule().deletedWhen();
+        RowField deleted =
+                deletedWhen == null ? null : join.right().node().layout().field(deletedWhen);
         return new VersionExpiry(maxAge, clockLife, deleted);
     }
 

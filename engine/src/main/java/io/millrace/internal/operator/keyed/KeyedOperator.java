@@ -11,8 +11,12 @@ import java.util.List;
 public abstract class KeyedOperator extends KeyedPort {
     protected final Node node;
 
-    @SuppressWarnings("this-escape") // The stage calls back only once all its operators are built.
     protected KeyedOperator(OperatorContext context, List<String> key) {
+        this(context, new KeyFormat(context.node().input().layout(), key));
+    }
+
+    @SuppressWarnings("this-escape") // The stage calls back only once all its operators are built.
+    protected KeyedOperator(OperatorContext context, KeyFormat key) {
         super(context, new KeyExtractor(context, key));
         node = context.node();
         context.stage().remember(node, ScalarState.of(() -> watermark, saved -> watermark = saved));

@@ -107,6 +107,22 @@ public final class OrderBuffer {
                 : recent.releaseInto(Math.min(latest, stored - 1), handles, keyIds, timeline, first);
     }
 
+    /**
+     * Releases as many rows up to a time as the arrays hold, which is a batch at most, and returns how many. Their times and origins go to the
+     * timeline.
+     */
+    public int releaseAll(long latest, long[] handles, int[] keyIds, Timeline timeline) {
+        int count = 0;
+        while (count < handles.length && next(latest)) {
+            handles[count] = handle;
+            keyIds[count] = keyId;
+            timeline.times()[count] = time;
+            timeline.origins()[count] = origin;
+            count = releaseInto(latest, handles, keyIds, timeline, count + 1);
+        }
+        return count;
+    }
+
     private boolean takeStored(long slot) {
         if (slot == SlotTable.NONE) {
             return false;

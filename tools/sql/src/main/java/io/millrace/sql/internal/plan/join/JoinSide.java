@@ -32,8 +32,8 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
     /** How far an expression of its own fields lies after the rows' event time, if that is constant. */
     Optional<Duration> afterEventTime(RexNode expression) {
         return TimeTerm.of(expression)
-                .flatMap(term -> term.afterEventTime(rows, planning.zone())
-                        .or(() -> definition(term).flatMap(source -> source.afterEventTime(rows, planning.zone()))));
+                .flatMap(term -> term.afterEventTime(rows)
+                        .or(() -> definition(term).flatMap(source -> source.afterEventTime(rows))));
     }
 
     /** Calcite moves the operands of an equality into a projection below the join, beside the fields that they read. */
