@@ -80,6 +80,19 @@ public final class Aggregates {
         return of(BuiltIn.VWAP, price, size);
     }
 
+    /**
+     * The mean over time, such as a TWAP: each value holds until the next by event time, and the last until the window's end. The
+     * time before the window's first value does not count. A rolling frame ends at its row, and a global window at its last value.
+     * If no time has passed by then, the result is the last value. Of exact numbers it is a decimal of 38 digits, rounded once:
+     * see {@link Aggregate#decimals}.
+     *
+     * <p>Since rows may come out of order, a window keeps each row's time and value until it is freed. Rolling columns and count,
+     * volume and turnover windows do not.
+     */
+    public static Aggregate timeWeightedAverage(String column) {
+        return of(BuiltIn.TIME_WEIGHTED_AVERAGE, column);
+    }
+
     /** The sample variance, as a float64; null for fewer than two values. */
     public static Aggregate variance(String column) {
         return of(BuiltIn.VARIANCE, column);

@@ -37,6 +37,8 @@ class OrderedAllocationTest {
                                 .rolling(
                                         Rolling.overRows(20, Aggregates.sum("value")),
                                         Rolling.overRows(20, Aggregates.countDistinct("value")),
+                                        Rolling.overRows(20, Aggregates.timeWeightedAverage("value")),
+                                        Rolling.overRows(20, Aggregates.slope("value", "value")),
                                         Rolling.lag("key", 3),
                                         Rolling.ema("value", 0.1))),
                 named(

@@ -4,7 +4,10 @@ import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Named.named;
 
 import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -16,6 +19,12 @@ class WindowAllocationTest {
     private static final int ROWS = 100_000;
     private static final Window SLIDING = Windows.sliding(ofMillis(100), ofMillis(30));
 
+    /** It is shut for every other second of the test. */
+    private static final TradingCalendar BREAKS = TradingCalendar.in(ZoneOffset.UTC)
+            .hours(IntStream.range(0, 250)
+                    .mapToObj(i -> LocalTime.ofSecondOfDay(2 * i) + "-" + LocalTime.ofSecondOfDay(2 * i + 1))
+                    .toArray(String[]::new));
+
     static Stream<Named<Function<KeyedFlow, Flow>>> jobs() {
         return Stream.of(
                 named("sliding", keys -> sum(keys.window(SLIDING))),
@@ -26,6 +35,19 @@ class WindowAllocationTest {
                 named(
                         "session",
                         keys -> sum(keys.window(Windows.session(ofMillis(10))).allowedLateness(ofMillis(50)))),
+                named(
+                        "time-weighted, early",
+                        keys -> overTime(keys.window(Ticks.tumbling(200)).early(Trigger.everyRow()))),
+                named("time-weighted, sliding", keys -> overTime(keys.window(SLIDING))),
+                named(
+                        "calendar",
+                        keys -> sum(
+                                keys.window(Ticks.tumbling(70).calendar(BREAKS).closedRight())
+                                        .fill())),
+                named(
+                        "months",
+                        keys -> sum(
+                                keys.window(Windows.months(1).calendar(BREAKS)).early(Trigger.everyRow()))),
                 named("count", keys -> sum(keys.window(Windows.count(10)))),
                 named("turnover", keys -> sum(keys.window(Windows.turnover("value", "value", BigDecimal.TEN)))),
                 named("fill", keys -> sum(keys.window(Ticks.tumbling(5)).fill())),
@@ -36,6 +58,13 @@ class WindowAllocationTest {
                 named(
                         "early by the clock",
                         keys -> sum(keys.window(Windows.global()).early(Trigger.every(ofMillis(20))))));
+    }
+
+    private static Flow overTime(WindowedFlow flow) {
+        return flow.aggregate(
+                Aggregates.timeWeightedAverage("value"),
+                Aggregates.correlation("value", "value"),
+                Aggregates.argMax("key", "value"));
     }
 
     private static Flow sum(WindowedFlow flow) {

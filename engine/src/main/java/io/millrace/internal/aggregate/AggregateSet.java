@@ -5,6 +5,7 @@ import io.millrace.internal.aggregate.fold.AggregateOutput;
 import io.millrace.internal.aggregate.fold.BoundFormula;
 import io.millrace.internal.aggregate.fold.Fold;
 import io.millrace.internal.aggregate.fold.ResultColumn;
+import io.millrace.internal.aggregate.fold.RowOrder;
 import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.aggregate.function.BuiltIn;
@@ -34,8 +35,8 @@ public final class AggregateSet {
     private final List<AggregateSpec> specs;
     private final Map<String, BoundFormula> results = new LinkedHashMap<>();
 
-    private AggregateSet(RowLayout input, List<AggregateSpec> specs) {
-        this.plan = new StatePlan(input);
+    private AggregateSet(RowLayout input, List<AggregateSpec> specs, RowOrder order) {
+        this.plan = new StatePlan(input, order);
         this.specs = List.copyOf(specs);
         specs.forEach(this::bind);
     }
@@ -46,7 +47,19 @@ public final class AggregateSet {
      * @throws IllegalArgumentException if a column is missing or of the wrong type, or two results have one name
      */
     public static AggregateSet of(RowLayout input, List<AggregateSpec> specs) {
-        return new AggregateSet(input, specs);
+        return new AggregateSet(input, specs, RowOrder.ANY);
+    }
+
+    /** The same aggregates, for an operator that keeps to an order. Their state may be smaller. */
+    public AggregateSet given(RowOrder order) {
+        return new AggregateSet(plan.input(), specs, order);
+    }
+
+    /** Whether any aggregate relies on the order that it was {@link #given}. */
+    public boolean reliesOnOrder() {
+        return specs.stream()
+                .anyMatch(spec -> spec.formula() instanceof BuiltInFormula formula
+                        && formula.function() == BuiltIn.TIME_WEIGHTED_AVERAGE);
     }
 
     private void bind(AggregateSpec spec) {
@@ -148,7 +161,7 @@ public final class AggregateSet {
      * @param memory gives it the address of this many bytes, for its own use
      */
     public Accumulator instantiate(Schema result, Blobs blobs, IntToLongFunction memory) {
-        long scratch = memory.applyAsLong(plan.operandBytes());
+        long scratch = memory.applyAsLong(plan.scratchBytes());
         return Fusion.fuse(plan.folds(), outputs(result), stateBytes(), new Workspace(plan, blobs, scratch));
     }
 

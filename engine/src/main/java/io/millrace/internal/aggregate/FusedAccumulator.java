@@ -182,6 +182,11 @@ final class FusedAccumulator implements Accumulator {
     }
 
     @Override
+    public void useWindowEnds(int column) {
+        workspace.useWindowEnds(column);
+    }
+
+    @Override
     public int failedRow() {
         return workspace.failedRow();
     }

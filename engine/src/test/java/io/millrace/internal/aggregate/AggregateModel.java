@@ -78,6 +78,7 @@ final class AggregateModel {
             case SUM_PRODUCT -> total(sum(full, a, b), real);
             case AVERAGE -> quotient(sum(full, a), n, formula.decimals(), real);
             case VWAP -> quotient(sum(full, a, b), sum(full, b), formula.decimals(), real);
+            case TIME_WEIGHTED_AVERAGE -> overTime(timed, a, formula.decimals(), real);
             default -> spread(formula.function().toString(), arrived, sum(full, a));
         };
     }
@@ -88,6 +89,20 @@ final class AggregateModel {
                         .mapToObj(index -> Values.exact(event.values.get(index)))
                         .reduce(BigDecimal.ONE, BigDecimal::multiply))
                 .reduce(BigDecimal.ZERO, BigDecimal::add);
+    }
+
+    /** As in a global window, the last value holds for no time. */
+    private static Object overTime(List<Event> timed, int column, int decimals, boolean real) {
+        BigDecimal area = BigDecimal.ZERO;
+        BigDecimal whole = BigDecimal.ZERO;
+        for (int i = 1; i < timed.size(); i++) {
+            BigDecimal held = BigDecimal.valueOf(timed.get(i).time).subtract(BigDecimal.valueOf(timed.get(i - 1).time));
+            area = area.add(held.multiply(Values.exact(timed.get(i - 1).values.get(column))));
+            whole = whole.add(held);
+        }
+        return whole.signum() == 0
+                ? quotient(Values.exact(timed.get(timed.size() - 1).values.get(column)), BigDecimal.ONE, decimals, real)
+                : quotient(area, whole, decimals, real);
     }
 
     /** The sum of the products of two columns' deviations, times the count. */

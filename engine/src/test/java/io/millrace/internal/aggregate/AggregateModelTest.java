@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -133,6 +134,43 @@ class AggregateModelTest {
                                 .isNull();
                     }
                 }
+            }
+        }
+    }
+
+    @Test
+    void aggregatesOfPairsKeepDigitsThatADoubleWouldLose() {
+        Schema schema =
+                Schema.builder().decimal("y", 18, 12).decimal("x", 38, 25).build();
+        AggregateSpec slope = AggregateSpec.of(BuiltIn.SLOPE, "y", "x");
+        BigDecimal level = new BigDecimal("100000.01");
+        try (Rig rig = new Rig(schema, slope)) {
+            List<Event> events = LongStream.range(0, 50)
+                    .mapToObj(i -> new Event(
+                            i, List.of(level.add(BigDecimal.valueOf(3 * i, 12)), level.add(BigDecimal.valueOf(i, 25)))))
+                    .toList();
+            assertThat((Double) rig.results(fold(rig, events)).get(0)).isCloseTo(3e13, withinPercentage(1e-11));
+        }
+    }
+
+    @Test
+    void aTimeWeightedAverageIsRightWheneverItIsReadAmongRowsOutOfOrder() {
+        Schema schema = Schema.builder().int64("n").build();
+        AggregateSpec spec = AggregateSpec.of(BuiltIn.TIME_WEIGHTED_AVERAGE, "n");
+        try (Rig rig = new Rig(schema, spec)) {
+            for (int disorder : new int[] {1, 8, 100, 100_000}) {
+                long state = rig.newState();
+                List<Event> events = new ArrayList<>();
+                for (int i = 0; i < 3000; i++) {
+                    events.add(new Event(i / 2 - random.nextInt(disorder), List.of(random.nextLong(1000))));
+                    rig.add(state, events.get(i).time(), events.get(i).values().toArray());
+                    if (random.nextInt(i < 100 ? 2 : 200) == 0) {
+                        assertThat(rig.results(state))
+                                .containsExactly(
+                                        AggregateModel.result((BuiltInFormula) spec.formula(), schema, events));
+                    }
+                }
+                rig.accumulator.clear(state);
             }
         }
     }

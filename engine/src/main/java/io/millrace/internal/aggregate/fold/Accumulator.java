@@ -37,6 +37,9 @@ public interface Accumulator {
     /** Makes a state hold what another has seen, and nothing else. */
     void set(long state, long other);
 
+    /** Names the column of results that has each window's end. It must be set before the aggregates are written. */
+    void useWindowEnds(int column);
+
     /** Sets the aggregates' columns at a position of a batch of results. The state is left as it is. */
     void write(long state, Batch results, int row);
 

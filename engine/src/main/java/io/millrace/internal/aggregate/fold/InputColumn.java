@@ -44,7 +44,7 @@ public record InputColumn(int index, int bytes, boolean isText) {
 
     /** Puts the value in the workspace as state would keep it, and returns its address there. */
     public long stage(Batch batch, int row, Workspace workspace) {
-        batch.loadedColumn(index).store(row, workspace.scratch, bytes);
-        return workspace.scratch;
+        batch.loadedColumn(index).store(row, workspace.scratch(), bytes);
+        return workspace.scratch();
     }
 }

@@ -24,6 +24,7 @@ public final class StatePlan {
     private static final int NO_GATE = -1;
 
     private final RowLayout input;
+    private final RowOrder order;
     private final Map<Purpose, Fold> folds = new LinkedHashMap<>();
     private final Map<Purpose, List<Identity>> placesOfFolds = new HashMap<>();
     private final List<Integer> blobOffsets = new ArrayList<>();
@@ -39,11 +40,17 @@ public final class StatePlan {
 
     private int bytes;
     private int nextFlag;
+    private int scratchBytes;
 
     private record Purpose(Class<?> kind, List<?> key, int gate) {}
 
-    public StatePlan(RowLayout input) {
+    public StatePlan(RowLayout input, RowOrder order) {
         this.input = input;
+        this.order = order;
+    }
+
+    public RowOrder order() {
+        return order;
     }
 
     public RowLayout input() {
@@ -55,6 +62,7 @@ public final class StatePlan {
         Column column = input.schema().column(name);
         InputColumn operand = new InputColumn(column.index(), input.field(name).bytes(), column instanceof TextColumn);
         operands.add(operand);
+        reserveScratch(operand.bytes());
         return operand;
     }
 
@@ -63,9 +71,13 @@ public final class StatePlan {
         return operands.stream().mapToInt(InputColumn::index).toArray();
     }
 
-    /** The width of the widest value among those. */
-    public int operandBytes() {
-        return operands.stream().mapToInt(InputColumn::bytes).max().orElse(0);
+    /** Asks that the {@linkplain Workspace#scratch workspace} have room for this many bytes. */
+    public void reserveScratch(int length) {
+        scratchBytes = Math.max(scratchBytes, length);
+    }
+
+    public int scratchBytes() {
+        return scratchBytes;
     }
 
     /** Binds a formula so that its folds see only the rows that pass all these filters. */

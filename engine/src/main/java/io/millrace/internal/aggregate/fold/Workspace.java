@@ -4,6 +4,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.state.memory.Blobs;
+import io.millrace.internal.time.Nanos;
 
 /** Holds the mutable parts of one worker's accumulator, so that its code can be shared with the other workers. */
 public final class Workspace {
@@ -14,18 +15,21 @@ public final class Workspace {
     private final int[] blobOffsets;
     private final int[] columns;
 
-    /** Room for any one value of an operand. */
-    final long scratch;
+    private final long scratch;
 
     private final boolean canCopyState;
     private final boolean hasOnlyTotals;
 
+    private final boolean rowsAreInOrder;
+
+    private int endColumn = -1;
     private boolean hasNulls;
     private int failedRow;
 
     public Workspace(StatePlan plan, Blobs blobs, long scratch) {
         this.columns = plan.columns();
         this.scratch = scratch;
+        this.rowsAreInOrder = plan.order() == RowOrder.ORDERED;
         this.hasOnlyTotals = plan.hasOnlyTotals();
         this.runners = plan.newRunners();
         this.gates = plan.newGates();
@@ -62,6 +66,23 @@ public final class Workspace {
     /** Whether a copy of a state's bytes is the same as merging it into an empty one. */
     public boolean canCopyState() {
         return canCopyState;
+    }
+
+    /** Room for any one value of an operand, or for what a fold has reserved. It holds nothing between calls. */
+    public long scratch() {
+        return scratch;
+    }
+
+    public void useWindowEnds(int column) {
+        endColumn = column;
+    }
+
+    /** Where a result's rows end: at its window's end, or else in a rolling frame at its own time. A global window has no end. */
+    public long end(Batch results, int row) {
+        if (endColumn >= 0) {
+            return results.loadedColumn(endColumn).words()[row];
+        }
+        return rowsAreInOrder ? results.timeline().times()[row] : Nanos.BEGINNING;
     }
 
     public void failedAt(int row) {

@@ -22,11 +22,12 @@ public enum BuiltIn {
     CORRELATION,
     SLOPE,
     ARG_MIN,
-    ARG_MAX;
+    ARG_MAX,
+    TIME_WEIGHTED_AVERAGE;
 
     /** Whether its exact result is rounded to a number of decimals. */
     public boolean isQuotient() {
-        return this == AVERAGE || this == VWAP;
+        return this == AVERAGE || this == VWAP || this == TIME_WEIGHTED_AVERAGE;
     }
 
     /** Whether a filled window has the previous last value of its column for it. */

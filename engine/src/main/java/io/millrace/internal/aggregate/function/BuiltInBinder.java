@@ -77,6 +77,20 @@ record BuiltInBinder(StatePlan plan, List<String> columns, Identity identity) {
                 : exactQuotient(ExactProductSum.claim(plan, price, size), volume, decimals);
     }
 
+    BoundFormula timeWeightedAverage(int decimals) {
+        StepArea steps = StepArea.of(number(0));
+        TimeWeightedAverage.Steps fold = TimeWeightedAverage.claim(plan, steps);
+        ExactTotal duration = TimeWeightedAverage.durationAfter(steps);
+        if (steps.value().isFloat()) {
+            return result(ColumnType.FLOAT64, target -> new TimeWeightedAverage(fold, steps, duration, null, target));
+        }
+        BoundFormula quotient = exactQuotient(steps.area(), duration, decimals);
+        return result(
+                quotient.type(),
+                target -> new TimeWeightedAverage(
+                        fold, steps, duration, quotient.output().apply(target), target));
+    }
+
     BoundFormula variance(BuiltIn kind) {
         NumberColumn value = number(0);
         if (value.isFloat()) {

@@ -52,6 +52,7 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
             case FIRST, LAST -> binder.firstOrLast(function == BuiltIn.LAST);
             case AVERAGE -> binder.average(decimals);
             case VWAP -> binder.vwap(decimals);
+            case TIME_WEIGHTED_AVERAGE -> binder.timeWeightedAverage(decimals);
             case VARIANCE, STANDARD_DEVIATION, POPULATION_VARIANCE, POPULATION_STANDARD_DEVIATION ->
                 binder.variance(function);
             case COVARIANCE, POPULATION_COVARIANCE, CORRELATION, SLOPE -> binder.coMoment(function);

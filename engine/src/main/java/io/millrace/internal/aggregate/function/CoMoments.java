@@ -11,18 +11,18 @@ import java.util.List;
 
 /**
  * The count, means and sums of products of deviations of two columns, over the rows that have both. As in {@link FloatMoments}, values are taken
- * relative to the first pair.
+ * relative to the first pair. Exact ones are subtracted before they are rounded to doubles.
  */
 record CoMoments(NumberColumn y, NumberColumn x, int offset) implements Fold {
     private static final int COUNT = 0;
     private static final int ORIGIN_Y = 8;
-    private static final int ORIGIN_X = 16;
-    private static final int MEAN_Y = 24;
-    private static final int MEAN_X = 32;
-    private static final int SQUARES_Y = 40;
-    private static final int SQUARES_X = 48;
-    private static final int PRODUCTS = 56;
-    private static final int BYTES = 64;
+    private static final int ORIGIN_X = 24;
+    private static final int MEAN_Y = 40;
+    private static final int MEAN_X = 48;
+    private static final int SQUARES_Y = 56;
+    private static final int SQUARES_X = 64;
+    private static final int PRODUCTS = 72;
+    private static final int BYTES = 80;
 
     static CoMoments claim(StatePlan plan, NumberColumn y, NumberColumn x) {
         return plan.share(CoMoments.class, List.of(y, x), () -> new CoMoments(y, x, plan.claim(BYTES)));
@@ -34,13 +34,28 @@ record CoMoments(NumberColumn y, NumberColumn x, int offset) implements Fold {
             return;
         }
         long at = state + offset;
-        double valueY = y.toDouble(batch, row, workspace);
-        double valueX = x.toDouble(batch, row, workspace);
-        if (Memory.getLong(at + COUNT) == 0) {
-            Memory.putDouble(at + ORIGIN_Y, valueY);
-            Memory.putDouble(at + ORIGIN_X, valueX);
+        boolean isFirst = Memory.getLong(at + COUNT) == 0;
+        takeIn(
+                at,
+                1,
+                distance(y, at + ORIGIN_Y, isFirst, batch, row, workspace),
+                distance(x, at + ORIGIN_X, isFirst, batch, row, workspace));
+    }
+
+    /** How far a row's value is from an origin, which is two words. The first row's value becomes that. */
+    private static double distance(
+            NumberColumn column, long origin, boolean isFirst, Batch batch, int row, Workspace workspace) {
+        long low = column.operand().getLong(batch, row);
+        long high = column.operand().getHigh(batch, row);
+        if (isFirst) {
+            Memory.putLong(origin, low);
+            Memory.putLong(origin + Long.BYTES, high);
         }
-        takeIn(at, 1, valueY - Memory.getDouble(at + ORIGIN_Y), valueX - Memory.getDouble(at + ORIGIN_X));
+        return column.minus(high, low, origin, workspace);
+    }
+
+    private static double distance(NumberColumn column, long origin, long other, Workspace workspace) {
+        return column.minus(Memory.getLong(other + Long.BYTES), Memory.getLong(other), origin, workspace);
     }
 
     @Override
@@ -53,10 +68,8 @@ record CoMoments(NumberColumn y, NumberColumn x, int offset) implements Fold {
             takeIn(
                     at,
                     Memory.getLong(from + COUNT),
-                    (Memory.getDouble(from + ORIGIN_Y) - Memory.getDouble(at + ORIGIN_Y))
-                            + Memory.getDouble(from + MEAN_Y),
-                    (Memory.getDouble(from + ORIGIN_X) - Memory.getDouble(at + ORIGIN_X))
-                            + Memory.getDouble(from + MEAN_X));
+                    distance(y, at + ORIGIN_Y, from + ORIGIN_Y, workspace) + Memory.getDouble(from + MEAN_Y),
+                    distance(x, at + ORIGIN_X, from + ORIGIN_X, workspace) + Memory.getDouble(from + MEAN_X));
             increase(at + SQUARES_Y, Memory.getDouble(from + SQUARES_Y));
             increase(at + SQUARES_X, Memory.getDouble(from + SQUARES_X));
             increase(at + PRODUCTS, Memory.getDouble(from + PRODUCTS));

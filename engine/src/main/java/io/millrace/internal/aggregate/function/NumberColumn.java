@@ -9,6 +9,7 @@ import io.millrace.internal.number.FloatingDigits;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.number.Words;
 import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.ColumnType;
 
 /**
@@ -40,8 +41,11 @@ record NumberColumn(InputColumn operand, boolean isFloat, boolean isDecfloat, in
 
     /** The digits of an exact value, at the scale. */
     WideInt load(Batch batch, int row, WideInt into) {
-        long high = operand.getHigh(batch, row);
-        long low = operand.getLong(batch, row);
+        return load(operand.getHigh(batch, row), operand.getLong(batch, row), into);
+    }
+
+    /** Likewise from the value's words. */
+    WideInt load(long high, long low, WideInt into) {
         return isDecfloat ? into.scaleUp(scale - FloatingDigits.unpack(high, low, into)) : into.set(high, low);
     }
 
@@ -56,6 +60,25 @@ record NumberColumn(InputColumn operand, boolean isFloat, boolean isDecfloat, in
             return (double) low / Digits.powerOfTenAsDouble(scale);
         }
         return wideToDouble(batch, row, workspace);
+    }
+
+    /** The nearest double to a value less another, whose low and high words are at an address. */
+    double minus(long high, long low, long other, Workspace workspace) {
+        long otherLow = Memory.getLong(other);
+        long otherHigh = Memory.getLong(other + Long.BYTES);
+        if (isFloat) {
+            return Double.longBitsToDouble(low) - Double.longBitsToDouble(otherLow);
+        }
+        long gap = low - otherLow;
+        // Two values of 38 digits are too close for a difference that has wrapped to fit a word.
+        if (!isDecfloat
+                && Words.fitsWord(high - otherHigh - Words.borrow(low, otherLow, gap), gap)
+                && Digits.dividesAsDoubles(gap, scale)) {
+            return (double) gap / Digits.powerOfTenAsDouble(scale);
+        }
+        return load(high, low, workspace.left())
+                .add(load(otherHigh, otherLow, workspace.right()).negate())
+                .ratio(workspace.right().set(1).scaleUp(scale));
     }
 
     private double wideToDouble(Batch batch, int row, Workspace workspace) {

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rolling;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.AggregateSpec;
+import io.millrace.internal.aggregate.fold.RowOrder;
 import io.millrace.internal.operator.OperatorInput;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -22,7 +23,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Rolling columns, bound to their input. The aggregates of one frame share one {@link RollingState}. */
@@ -62,10 +62,7 @@ public final class RollingOperation implements RowOperation {
         Schema.Builder own = Schema.builder();
         columns.keySet().forEach(name -> own.column(name, Objects.requireNonNull(types.get(name))));
         added = own.build();
-        Schema.Builder all = Schema.builder();
-        Stream.concat(input.schema().columns().stream(), added.columns().stream())
-                .forEach(column -> all.column(column.name(), column.type()));
-        schema = all.build();
+        schema = Schema.builder().keepAll(input.schema()).keepAll(added).build();
     }
 
     private ColumnType addLag(RollingColumn.Lag lag, String name) {
@@ -84,7 +81,7 @@ public final class RollingOperation implements RowOperation {
     }
 
     private AggregateSet addFrame(RollingFrame frame, List<AggregateSpec> specs) {
-        AggregateSet set = AggregateSet.of(input.node().layout(), specs);
+        AggregateSet set = AggregateSet.of(input.node().layout(), specs).given(RowOrder.ORDERED);
         Identity identity =
                 Identity.of("framed").with("aggregates", set.identity()).with("frame", frame.identity());
         parts.add(new Part(identity, setup -> RollingState.of(setup, frame, set)));

@@ -185,6 +185,8 @@ final class RollingOperator extends OrderedOperator {
     protected void inspect(long key, long keyHash, StateInspector.Findings findings) {
         single.clearColumns();
         extractor.format().write(key, extractor.format().columnsIn(node.schema()), single, 0);
+        // Without a row of its own, a frame ends at its last value.
+        single.timeline().times()[0] = Nanos.BEGINNING;
         released.turnToKey(single);
         boolean remembered = false;
         for (RollingState state : states) {

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.window;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.RowOrder;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.batch.Timeline;
@@ -48,7 +49,7 @@ final class ThresholdWindows extends OrderedOperator {
 
     ThresholdWindows(WindowOperator.Setup setup, WindowSpec.Threshold spec) {
         super(setup.context(), setup.key());
-        AggregateSet set = setup.aggregates();
+        AggregateSet set = setup.aggregates().given(RowOrder.ORDERED);
         RowLayout input = node.input().layout();
         startOffset = set.stateBytes();
         totalOffset = startOffset + Long.BYTES;

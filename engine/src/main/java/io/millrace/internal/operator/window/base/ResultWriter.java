@@ -46,6 +46,9 @@ public final class ResultWriter {
         closedRight = setup.rules().spec().closedRight();
         startColumn = hasBounds ? node.schema().column(WindowSpec.START).index() : 0;
         endColumn = hasBounds ? node.schema().column(WindowSpec.END).index() : 0;
+        if (hasBounds) {
+            accumulator.useWindowEnds(endColumn);
+        }
         keyColumns = keys.columnsIn(node.schema());
         out = setup.context().out();
         origins = out.batch().timeline().origins();

@@ -2,6 +2,7 @@ package io.millrace.internal.operator.window.sliding;
 
 import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.aggregate.fold.Accumulator;
+import io.millrace.internal.aggregate.fold.RowOrder;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.window.base.WindowOperator;
@@ -51,6 +52,9 @@ final class SliceStacks {
     private final SliceSlots slots;
     private final boolean hasRings;
 
+    /** Whether a row may be added to a merge of slices. */
+    private final boolean mergesTakeRows;
+
     /** Room for a state for each key that may slide at a time. */
     private final long scratch;
 
@@ -70,7 +74,8 @@ final class SliceStacks {
 
     SliceStacks(WindowOperator.Setup setup, KeyExtractor extractor) {
         this.extractor = extractor;
-        AggregateSet set = setup.aggregates();
+        AggregateSet set = setup.aggregates().given(RowOrder.ORDERED_MERGES);
+        mergesTakeRows = !set.reliesOnOrder();
         stateBytes = set.stateBytes();
         pivotOffset = 2 * stateBytes;
         mergedUntilOffset = pivotOffset + Long.BYTES;
@@ -201,7 +206,7 @@ final class SliceStacks {
 
     /** Keeps the merges right after a row has been added to a slice that may be in them already. */
     void addedBehind(long sliceStart, Batch batch, int row) {
-        if (sliceStart < pivot()) {
+        if (sliceStart < pivot() || (sliceStart < mergedUntil() && !mergesTakeRows)) {
             Memory.putLong(head + pivotOffset, Nanos.BEGINNING);
         } else if (sliceStart < mergedUntil()) {
             accumulator.add(head, batch, row);
