@@ -16,11 +16,20 @@ final class FillModel extends WindowModel {
 
     private final Grid grid;
     private final long silenceNanos;
+    private final boolean countsWindows;
+    private final long sizeNanos;
     private final Map<String, TreeMap<Span, List<Tick>>> keys = new TreeMap<>();
     private final Set<Id> emitted = new HashSet<>();
     private long lastEnd = Long.MIN_VALUE;
 
     FillModel(Grid grid, Duration size) {
+        this(grid, size, false);
+    }
+
+    /** Under a calendar, a silence is as long as its windows would be at full size. */
+    FillModel(Grid grid, Duration size, boolean countsWindows) {
+        this.countsWindows = countsWindows;
+        this.sizeNanos = size.toNanos();
         this.grid = grid;
         this.silenceNanos = Math.max(Duration.ofDays(1).toNanos(), 10 * size.toNanos());
     }
@@ -46,7 +55,11 @@ final class FillModel extends WindowModel {
             all.add(new Pane(step, Kind.RESULT, span, key, summary));
             Summary flat = new Summary(0, 0, summary.last(), summary.last(), 0);
             Span empty = spanAt(span.end());
-            while (!windows.containsKey(empty) && empty.start() - span.end() < silenceNanos && empty.end() <= until) {
+            for (long count = 0;
+                    !windows.containsKey(empty)
+                            && (countsWindows ? count * sizeNanos : empty.start() - span.end()) < silenceNanos
+                            && empty.end() <= until;
+                    count++) {
                 all.add(new Pane(step, Kind.RESULT, empty, key, flat));
                 empty = spanAt(empty.end());
             }

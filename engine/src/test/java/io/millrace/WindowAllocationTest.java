@@ -22,7 +22,7 @@ class WindowAllocationTest {
     /** It is shut for every other second of the test. */
     private static final TradingCalendar BREAKS = TradingCalendar.in(ZoneOffset.UTC)
             .hours(IntStream.range(0, 250)
-                    .mapToObj(i -> LocalTime.ofSecondOfDay(2 * i) + "-" + LocalTime.ofSecondOfDay(2 * i + 1))
+                    .mapToObj(i -> LocalTime.ofSecondOfDay(2L * i) + "-" + LocalTime.ofSecondOfDay(2L * i + 1))
                     .toArray(String[]::new));
 
     static Stream<Named<Function<KeyedFlow, Flow>>> jobs() {
