@@ -308,3 +308,17 @@ FROM TABLE(TUMBLE(TABLE xrp, DESCRIPTOR(ts), INTERVAL '1' MINUTE, FILL => TRUE))
 WITH bars AS (SELECT date_trunc('minute', ts) AS start, arg_max(price, n) AS last, count(*) AS fills FROM xrp GROUP BY 1),
      minutes AS (SELECT unnest(generate_series(min(start), max(start), INTERVAL 1 MINUTE)) AS start FROM bars)
 SELECT m.start, last, if(m.start = b.start, fills, 0) FROM minutes m ASOF JOIN bars b ON m.start >= b.start
+
+-- TWAP in windows
+SELECT window_start, side, TWAP(price) FROM TABLE(TUMBLE(TABLE coinbase, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, window_end, side
+-- DuckDB
+SELECT start, side, sum(price * held)::DOUBLE / sum(held)
+FROM (SELECT date_trunc('minute', ts) AS start, side, price,
+             epoch_us(lead(ts, 1, start + INTERVAL 1 MINUTE) OVER (PARTITION BY side, start ORDER BY n)) - epoch_us(ts) AS held FROM coinbase)
+GROUP BY start, side
+
+-- weeks from Monday, closed on the right
+SELECT window_start, window_end, SUM(price)
+FROM TABLE(TUMBLE(TABLE xrp, DESCRIPTOR(ts), INTERVAL '1' WEEK, CLOSED => 'right')) GROUP BY window_start, window_end
+-- DuckDB
+SELECT date_trunc('week', ts - INTERVAL 1 MICROSECOND)::TIMESTAMP AS start, start + INTERVAL 7 DAY, sum(price) FROM xrp GROUP BY start

@@ -53,7 +53,10 @@ public final class Sql {
         return this;
     }
 
-    /** The calendar that the windows of later queries follow, unless one has {@linkplain QuerySettings#calendar its own}. */
+    /**
+     * Has the window functions of later queries follow a market's hours, and count the rows outside those as filtered. Tumbling windows then
+     * start at each open and are cut at each close, in the calendar's zone. {@code TRADING_DAY} needs this, and {@code HOP} refuses it.
+     */
     public Sql calendar(TradingCalendar calendar) {
         this.calendar = calendar;
         return this;

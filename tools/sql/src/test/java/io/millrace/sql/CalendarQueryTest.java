@@ -3,7 +3,6 @@ package io.millrace.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.TradingCalendar;
-import io.millrace.sql.query.QuerySettings;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -45,7 +44,7 @@ class CalendarQueryTest {
     }
 
     private Queries inMarket() {
-        return trades.settings(QuerySettings.defaults().calendar(MARKET));
+        return trades.calendar(MARKET);
     }
 
     @Test
@@ -122,17 +121,14 @@ class CalendarQueryTest {
                     .isNotEmpty()
                     .isEqualTo(trades.run(BOUNDS + tumble(size)));
         }
-        trades.settings(QuerySettings.defaults());
-        assertThat(trades.refusal(BOUNDS + tumble("bars", "window_start", "'2' HOUR"))
+        assertThat(trades.refusal(BOUNDS + tumble("bars", "window_start", "'90' MINUTE"))
                         .problem())
                 .contains("window_time");
     }
 
     @Test
     void theStartOfAWindowThatMayBeCutOrdersRowsButMeasuresNoSpan() {
-        inMarket()
-                .named("bars", "SELECT window_start, window_end, SUM(size) AS size" + tumble("'30' MINUTE"))
-                .settings(QuerySettings.defaults());
+        inMarket().named("bars", "SELECT window_start, window_end, SUM(size) AS size" + tumble("'30' MINUTE"));
         assertThat(trades.run("SELECT SUM(size) OVER (ORDER BY window_start) FROM bars"))
                 .containsExactly("2", "6", "22", "86");
         assertThat(trades.refusal(
@@ -145,8 +141,10 @@ class CalendarQueryTest {
     }
 
     @Test
-    void aCalendarThatNoWindowCanFollowIsRefused() {
-        assertThat(inMarket().refusal("SELECT * FROM trades").problem()).contains("calendar would do nothing");
+    void notEveryQueryFollowsTheCalendar() {
+        assertThat(trades.followsCalendar(BOUNDS + tumble("'1' HOUR"))).isFalse();
+        assertThat(inMarket().followsCalendar(BOUNDS + tumble("'1' HOUR"))).isTrue();
+        assertThat(trades.followsCalendar("SELECT * FROM trades")).isFalse();
         assertThat(trades.refusal(
                                 "SELECT COUNT(*) FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' MINUTE, INTERVAL '2' MINUTE))"
                                         + BY_WINDOW)

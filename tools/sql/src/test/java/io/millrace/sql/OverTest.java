@@ -11,6 +11,7 @@ import io.millrace.row.Schema;
 import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.SqlException;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,5 +137,19 @@ class OverTest {
         SqlException refusal = ticks.refusal("SELECT COUNT(*) OVER (ORDER BY ts),\n" + call + " FROM t");
         assertThat(refusal.problem()).contains(advice);
         assertThat(refusal.line()).isEqualTo(2);
+    }
+
+    @Test
+    void theAlphaOfEmaIsAnyConstant() {
+        Queries prices = Queries.over("trades", Trades.SCHEMA, "1,A,10,1", "2,A,18,1");
+        assertThat(
+                        prices.run(
+                                "SELECT EMA(price, 2.0 / (7 + 1)) OVER w, EMA(price, 1) OVER w, EMA(price, 5e-1) OVER w FROM trades WINDOW w AS (ORDER BY ts)"))
+                .containsExactly("10.0,10.0,10.0", "12.0,18.0,14.0");
+        for (String alpha : List.of("2 / 13", "1.0 / size", "1.0 / 0", "NULL")) {
+            assertThat(prices.refusal("SELECT EMA(price, " + alpha + ") OVER (ORDER BY ts) FROM trades")
+                            .problem())
+                    .contains("2.0 / (n + 1)");
+        }
     }
 }

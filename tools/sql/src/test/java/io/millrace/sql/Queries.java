@@ -9,6 +9,7 @@ import io.millrace.Flow;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.TradingCalendar;
 import io.millrace.row.BoolColumn;
 import io.millrace.row.Column;
 import io.millrace.row.DecimalColumn;
@@ -34,6 +35,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -53,6 +55,7 @@ public final class Queries {
     private Duration outOfOrder;
     private boolean endless;
     private Corrections corrections;
+    private TradingCalendar calendar;
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private record Table(String name, Schema schema, List<String> lines) {
@@ -88,6 +91,11 @@ public final class Queries {
 
     public Queries settings(QuerySettings settings) {
         this.settings = settings;
+        return this;
+    }
+
+    public Queries calendar(TradingCalendar calendar) {
+        this.calendar = calendar;
         return this;
     }
 
@@ -134,6 +142,10 @@ public final class Queries {
         return warnings.stream().distinct().toList();
     }
 
+    public boolean followsCalendar(String sql) {
+        return plan(sql).results().followsCalendar();
+    }
+
     public ResultKey key(String sql) {
         return plan(sql).results().key();
     }
@@ -151,6 +163,7 @@ public final class Queries {
     private Job plan(String sql) {
         Pipeline pipeline = Pipeline.create();
         Sql catalog = Sql.create().zone(zone);
+        Optional.ofNullable(calendar).ifPresent(catalog::calendar);
         List<Source> sources = new ArrayList<>();
         for (Table table : tables) {
             EventTime time = EventTime.of(table.time());

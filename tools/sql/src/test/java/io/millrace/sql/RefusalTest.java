@@ -60,6 +60,7 @@ class RefusalTest {
                 "SELECT ^time_bucket(INTERVAL '1' MINUTE, ts) FROM trades | TUMBLE",
                 "SELECT ^ts - 5 FROM trades | INTERVAL '5' SECOND",
                 "SELECT size FROM trades WHERE ^ts > 2 | TIMESTAMP '2024",
+                "SELECT symbol, ^TWAP(price) FROM trades GROUP BY symbol | OVER (PARTITION BY symbol",
                 "SELECT ^COUNT(DISTINCT ts) FROM trades | Count in a window",
                 "SELECT ^DISTINCT ts + INTERVAL '1' HOUR, symbol FROM trades | state_ttl",
                 "SELECT t.ts FROM trades t ^JOIN trades q ON TRUE JOIN trades r ON r.ts = t.ts | keep every row",

@@ -66,10 +66,12 @@ class RunningAggregationTest {
     }
 
     @Test
-    void onlyFinalResultsCanBeAggregatedAgain() {
+    void resultsCanBeAggregatedAgain() {
         String again = "SELECT MAX(total) FROM (SELECT SUM(size) AS total FROM t GROUP BY symbol)";
         assertThat(ticks.run(again)).containsExactly("11");
-        assertThat(ticks.endless().refusal(again).problem()).contains("results that update");
+        assertThat(ticks.endless().run(again))
+                .startsWith("1,early", "3,early", "4,early", "11,early")
+                .endsWith("11");
     }
 
     @ParameterizedTest

@@ -42,7 +42,7 @@ class UpdatingQueryTest {
 
     static List<String> ofGroups() {
         return List.of(
-                "SELECT window_start, symbol, FIRST_VALUE(price), MAX(price), MIN(price), LAST_VALUE(price), VWAP(price, size), COUNT(DISTINCT size)"
+                "SELECT window_start, symbol, FIRST_VALUE(price), MAX(price), MIN(price), LAST_VALUE(price), VWAP(price, size), TWAP(price), COUNT(DISTINCT size)"
                         + MINUTES + BY_SYMBOL,
                 "SELECT window_end, size > 4, SUM(price * 2) FILTER (WHERE symbol <> 'A')" + MINUTES
                         + "WHERE price > 12 GROUP BY window_start, window_end, size > 4 HAVING COUNT(*) > 1",

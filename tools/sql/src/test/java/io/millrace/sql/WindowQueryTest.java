@@ -135,4 +135,15 @@ class WindowQueryTest {
                         .run(volumes))
                 .containsExactly("0,1", "0,5,update", "60,2");
     }
+
+    @Test
+    void aTimeWeightedAverageHoldsEachValueUntilTheNextOrTheEnd() {
+        Queries quotes = Queries.over("trades", Trades.SCHEMA, "0,A,10,1", "45,A,40,1", "15,A,20,2", "90,A,50,1");
+        assertThat(quotes.run("SELECT TWAP(price), TWAP(price * 2e0), TWAP(price) FILTER (WHERE size = 1)" + MINUTES
+                        + BY_SYMBOL))
+                .containsExactly("22.5,45.0,17.5", "50,100.0,50");
+        assertThat(quotes.run("SELECT TWAP(price) FROM trades GROUP BY symbol")).containsExactly("28.333333333333");
+        assertThat(quotes.run("SELECT TWAP(price) OVER (PARTITION BY symbol ORDER BY ts ROWS 2 PRECEDING) FROM trades"))
+                .containsExactly("10", "10", "16.666666666667", "32");
+    }
 }

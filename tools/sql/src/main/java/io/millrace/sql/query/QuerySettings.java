@@ -1,6 +1,5 @@
 package io.millrace.sql.query;
 
-import io.millrace.TradingCalendar;
 import io.millrace.row.ColumnType;
 import java.time.Duration;
 import java.util.Optional;
@@ -8,9 +7,9 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings of a query that SQL cannot express: its calendar, how its windows treat late rows, how long its state lives, and the types of its
+ * The settings of a query that SQL cannot express: how its windows treat late rows, how long its state lives, and the types of its
  * quotients and products. It is immutable: each setting returns a changed copy, and throws {@link IllegalArgumentException} for a value out
- * of range. A query refuses a calendar, a lateness, an early interval or a time to live that it has no use for.
+ * of range. A query refuses a lateness, an early interval or a time to live that it has no use for.
  *
  * <pre>{@code
  * QuerySettings.defaults().allowedLateness(ofSeconds(30)).early(ofSeconds(1));
@@ -18,28 +17,21 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QuerySettings {
     private static final QuerySettings DEFAULTS =
-            new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false, null);
+            new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false);
 
     private final Duration allowedLateness;
     private final @Nullable Duration early;
     private final @Nullable Duration stateTtl;
     private final OptionalInt quotientDecimals;
     private final boolean fixedScaleProducts;
-    private final @Nullable TradingCalendar calendar;
 
     private QuerySettings(
-            Duration lateness,
-            @Nullable Duration early,
-            @Nullable Duration ttl,
-            OptionalInt decimals,
-            boolean fixed,
-            @Nullable TradingCalendar calendar) {
+            Duration lateness, @Nullable Duration early, @Nullable Duration ttl, OptionalInt decimals, boolean fixed) {
         this.allowedLateness = lateness;
         this.early = early;
         this.stateTtl = ttl;
         this.quotientDecimals = decimals;
         this.fixedScaleProducts = fixed;
-        this.calendar = calendar;
     }
 
     /** No lateness, no early results, state that never expires, and quotients that are doubles. */
@@ -47,22 +39,12 @@ public final class QuerySettings {
         return DEFAULTS;
     }
 
-    /** Has window functions leave out the rows outside a market's hours, as filtered. Tumbling windows also start at each open, and are cut at each close. */
-    public QuerySettings calendar(TradingCalendar calendar) {
-        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, fixedScaleProducts, calendar);
-    }
-
-    /** The calendar that windows follow, if the query has one of its own. */
-    public Optional<TradingCalendar> calendar() {
-        return Optional.ofNullable(calendar);
-    }
-
     /** Keeps windows for this long after they have closed, so that a late row updates their result. */
     public QuerySettings allowedLateness(Duration lateness) {
         if (lateness.isNegative()) {
             throw new IllegalArgumentException("Allowed lateness cannot be negative, and this is " + lateness + ".");
         }
-        return new QuerySettings(lateness, early, stateTtl, quotientDecimals, fixedScaleProducts, calendar);
+        return new QuerySettings(lateness, early, stateTtl, quotientDecimals, fixedScaleProducts);
     }
 
     /** How long windows are kept after they have closed. */
@@ -73,7 +55,7 @@ public final class QuerySettings {
     /** Also gives the results of open windows, at this interval of the journal clock. */
     public QuerySettings early(Duration interval) {
         requirePositive("time between early results", interval);
-        return new QuerySettings(allowedLateness, interval, stateTtl, quotientDecimals, fixedScaleProducts, calendar);
+        return new QuerySettings(allowedLateness, interval, stateTtl, quotientDecimals, fixedScaleProducts);
     }
 
     /** The time between early results, if they are given. */
@@ -84,7 +66,7 @@ public final class QuerySettings {
     /** Lets a key's state expire this long, in event time, after it was last written, where it would otherwise be kept for ever. */
     public QuerySettings stateTtl(Duration ttl) {
         requirePositive("time to live of state", ttl);
-        return new QuerySettings(allowedLateness, early, ttl, quotientDecimals, fixedScaleProducts, calendar);
+        return new QuerySettings(allowedLateness, early, ttl, quotientDecimals, fixedScaleProducts);
     }
 
     /** How long the state of a key lives, if it expires. */
@@ -98,8 +80,7 @@ public final class QuerySettings {
             throw new IllegalArgumentException(
                     "A quotient can have 0 to " + ColumnType.MAX_DIGITS + " decimals, and not " + decimals + ".");
         }
-        return new QuerySettings(
-                allowedLateness, early, stateTtl, OptionalInt.of(decimals), fixedScaleProducts, calendar);
+        return new QuerySettings(allowedLateness, early, stateTtl, OptionalInt.of(decimals), fixedScaleProducts);
     }
 
     /** The decimals of quotients, unless they are doubles. */
@@ -112,7 +93,7 @@ public final class QuerySettings {
      * decimals or more that might not fit is a {@link ColumnType#DECFLOAT}.
      */
     public QuerySettings fixedScaleProducts() {
-        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, true, calendar);
+        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, true);
     }
 
     /** Whether products keep a fixed scale. */

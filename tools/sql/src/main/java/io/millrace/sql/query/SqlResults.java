@@ -15,6 +15,9 @@ public interface SqlResults {
     /** The columns of {@link #rows} that say what each result is about. */
     ResultKey key();
 
+    /** Whether it has a window function that follows a calendar. If not, it takes the rows of all hours. */
+    boolean followsCalendar();
+
     /** The late rows of each of its stateful operators. */
     List<Late> late();
 

@@ -5,6 +5,8 @@ import io.millrace.extension.RowMapper;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.function.Casts;
 import io.millrace.sql.internal.expression.function.ExpressionCompiler;
 import io.millrace.sql.internal.expression.time.LocalClock;
 import io.millrace.sql.internal.type.ScalarFunctions;
@@ -13,10 +15,12 @@ import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Compiles expressions over the columns of one input. Every method throws {@code UnsupportedExpressionException} for
@@ -56,6 +60,13 @@ public final class Expressions {
     /** The type of the column that holds an expression's result. A bare input reference keeps its type. */
     public ColumnType typeOf(RexNode expression) {
         return compiler.result(expression).type;
+    }
+
+    /** The value of an expression, if it is a constant number. */
+    public Optional<Double> constant(RexNode expression) {
+        Value value = compiler.compile(expression);
+        boolean isNumber = SqlTypeUtil.isNumeric(expression.getType()) && value.isConstant() && !value.isAlwaysNull();
+        return isNumber ? Optional.of(Casts.widen(value, ColumnType.FLOAT64).real) : Optional.empty();
     }
 
     /** Keeps the rows for which a condition is true, and so neither false nor null. */

@@ -137,7 +137,10 @@ public final class ColumnUseFinder implements ColumnUses {
         } else if (call instanceof SqlCase choice) {
             use(choice.getWhenOperands(), Use.TRUTH);
         } else if (call.getKind() == SqlKind.COLLECTION_TABLE) {
-            TableFunctions.columnUses(call.operand(0)).forEach(this::use);
+            TableFunctions.columnUses(call.operand(0)).forEach((column, kind) -> {
+                noteNames(column);
+                use(column, kind);
+            });
         } else if (call.getKind() == SqlKind.FILTER) {
             use(call.operand(1), Use.TRUTH);
         } else {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunctionCategory;
@@ -43,6 +44,10 @@ public final class EngineAggregate extends SqlAggFunction {
                 "EMA needs OVER, as in EMA(price, 0.1) OVER (PARTITION BY symbol ORDER BY ts).");
     });
 
+    /** Without OVER it keeps every row of its group. */
+    public static final EngineAggregate TWAP =
+            ofNumber("TWAP", SqlKind.OTHER_FUNCTION, EngineAggregate::quotient, Aggregates::timeWeightedAverage);
+
     static final List<EngineAggregate> ALL = List.of(
             ofNumber("SUM", SqlKind.SUM, EngineAggregate::total, Aggregates::sum),
             ofNumber("AVG", SqlKind.AVG, EngineAggregate::quotient, Aggregates::average),
@@ -50,6 +55,7 @@ public final class EngineAggregate extends SqlAggFunction {
             new EngineAggregate("FIRST_VALUE", SqlKind.FIRST_VALUE, SAME, OperandTypes.ANY, of(Aggregates::first)),
             new EngineAggregate("LAST_VALUE", SqlKind.LAST_VALUE, SAME, OperandTypes.ANY, of(Aggregates::last)),
             ofNumber("MEDIAN", SqlKind.OTHER_FUNCTION, SAME, Aggregates::median),
+            TWAP,
             spread("VARIANCE", Aggregates::variance),
             spread("VAR_SAMP", Aggregates::variance),
             spread("VAR_POP", Aggregates::populationVariance),
@@ -112,12 +118,15 @@ public final class EngineAggregate extends SqlAggFunction {
     }
 
     private static RelDataType total(SqlOperatorBinding call) {
-        RelDataType operand = call.getOperandType(0);
+        return total(call.getOperandType(0), call.getTypeFactory());
+    }
+
+    /** The type of a sum of values of a type. */
+    static RelDataType total(RelDataType operand, RelDataTypeFactory types) {
         ColumnType exact = SqlTypeUtil.isDecimal(operand)
                 ? ColumnType.decimal(ColumnType.MAX_DIGITS, operand.getScale())
                 : ColumnType.INT64;
-        return SqlTypes.of(
-                SqlTypeUtil.isApproximateNumeric(operand) ? ColumnType.FLOAT64 : exact, call.getTypeFactory());
+        return SqlTypes.of(SqlTypeUtil.isApproximateNumeric(operand) ? ColumnType.FLOAT64 : exact, types);
     }
 
     private static RelDataType quotient(SqlOperatorBinding call) {

@@ -89,6 +89,10 @@ final class TableArguments {
         return columns(name, 1).get(0);
     }
 
+    Optional<SqlIdentifier> optionalColumn(String name) {
+        return has(name) ? Optional.of(column(name)) : Optional.empty();
+    }
+
     private List<SqlIdentifier> names(List<SqlNode> nodes) {
         List<SqlIdentifier> names = new ArrayList<>();
         for (SqlNode node : nodes) {

@@ -15,6 +15,9 @@ final class TableFunctions {
     /** The same call, as one whose only operand is its table and whose operator has its other arguments. */
     static SqlCall bind(SqlCall call) {
         String name = call.getOperator().getName();
+        if (name.equalsIgnoreCase(BookFunction.NAME)) {
+            return BookFunction.bind(call);
+        }
         return WindowSyntax.named(name)
                 .orElseThrow(() -> SqlText.refuse(
                         call,
@@ -22,11 +25,11 @@ final class TableFunctions {
                                 + Stream.of(WindowSyntax.values())
                                         .map(WindowSyntax::name)
                                         .collect(Collectors.joining(", "))
-                                + "."))
+                                + " and " + BookFunction.NAME + "."))
                 .bind(call);
     }
 
-    /** What a call uses the columns that it names as. A wrong call uses none, and is left for the planner to refuse. */
+    /** What a call uses columns as, be they named in it or not. A wrong call uses none, and is left for the planner to refuse. */
     static Map<SqlIdentifier, Use> columnUses(SqlCall call) {
         try {
             return ((TableFunction) bind(call).getOperator()).columnUses();

@@ -2,6 +2,7 @@ package io.millrace.sql.internal.plan;
 
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import io.millrace.sql.internal.parse.BookFunction;
 import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.WindowTop;
 import io.millrace.sql.internal.relation.Planning;
@@ -10,6 +11,7 @@ import io.millrace.sql.query.ResultKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -44,6 +46,10 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
     static KeyFields of(RelNode node, Planning planning, Map<String, KeyFields> tables) {
         if (node instanceof TableScan scan) {
             return tables.getOrDefault(scan.getTable().getQualifiedName().get(0), NONE);
+        }
+        Optional<BookFunction> book = OrderBooks.calledBy(node);
+        if (book.isPresent()) {
+            return new KeyFields(book.get().partition(node.getInput(0).getRowType()), List.of(), false);
         }
         if (node instanceof Aggregate step) {
             KeyFields groups = ofGroups(step.getGroupCount(), planning.of(step));

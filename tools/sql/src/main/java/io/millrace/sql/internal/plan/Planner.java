@@ -6,6 +6,7 @@ import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
+import io.millrace.sql.internal.parse.BookFunction;
 import io.millrace.sql.internal.parse.Nesting;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.SqlText;
@@ -16,7 +17,6 @@ import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
 import io.millrace.sql.internal.plan.join.Joins;
 import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.WindowTop;
-import io.millrace.sql.internal.relation.ColumnCopy;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
@@ -123,14 +123,14 @@ public final class Planner {
         List<String> names = root.validatedRowType.getFieldNames().stream()
                 .map(new ColumnNames(List.of())::take)
                 .toList();
-        Flow rows = ColumnCopy.of(relation, names);
+        Flow rows = relation.asFlow(names);
         relations.put(name, relation);
         schemas.put(name, rows.schema());
         KeyFields key = KeyFields.of(root.rel, planning, keys);
         keys.put(name, key);
         scansOfQueries.put(name, planning.scans());
         sizes.put(name.toLowerCase(Locale.ROOT), analysis.size().asTable());
-        return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()));
+        return new QueryFlows(rows, key.named(names), List.copyOf(planning.late()), settings.usesCalendar());
     }
 
     /** Adds the operators of one step. Where several forms could apply, the most special is tried first. */
@@ -160,10 +160,12 @@ public final class Planner {
         if (node instanceof Union union) {
             return UnionAll.translate(union, planning);
         }
-        throw node instanceof TableFunctionScan
-                ? WindowAggregation.needsGroupBy(node)
-                : planning.refuse(
-                        node, "This form of query is not supported. See docs/reference/sql.md for those that are.");
+        if (node instanceof TableFunctionScan) {
+            BookFunction book = OrderBooks.calledBy(node).orElseThrow(() -> WindowAggregation.needsGroupBy(node));
+            return OrderBooks.translate(book, node.getInput(0), planning);
+        }
+        throw planning.refuse(
+                node, "This form of query is not supported. See docs/reference/sql.md for those that are.");
     }
 
     private Relation scan(String name, Planning planning) {

@@ -212,7 +212,7 @@ public final class Planning {
                 : function instanceof EngineAggregate
                         ? "DISTINCT works only in COUNT. Group by the value first, and aggregate those results."
                         : "The aggregate " + function.getName()
-                                + " is not supported. There are COUNT, SUM, MIN, MAX, AVG, VWAP, FIRST_VALUE, LAST_VALUE, ARG_MIN, ARG_MAX, VARIANCE, STDDEV, COVAR_SAMP, CORR, REGR_SLOPE, MEDIAN and APPROX_QUANTILE.";
+                                + " is not supported. There are COUNT, SUM, MIN, MAX, AVG, VWAP, TWAP, FIRST_VALUE, LAST_VALUE, ARG_MIN, ARG_MAX, VARIANCE, STDDEV, COVAR_SAMP, CORR, REGR_SLOPE, MEDIAN and APPROX_QUANTILE.";
         throw SqlText.refuse(text.placeOf(function), problem);
     }
 

@@ -2,6 +2,7 @@ package io.millrace.sql.internal.relation;
 
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
+import io.millrace.internal.batch.ColumnPicker;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.util.ArrayList;
@@ -121,5 +122,15 @@ public record Relation(
     /** Whether its flow has this schema, and its fields are just that flow's columns. */
     public boolean isFlowOf(Schema schema) {
         return flow.schema().equals(schema) && columns.equals(flow.schema().columns());
+    }
+
+    /** A flow with just its fields, under these names. It is its own, if that has them already. */
+    public Flow asFlow(List<String> names) {
+        Schema.Builder builder = Schema.builder();
+        for (int i = 0; i < names.size(); i++) {
+            builder.column(names.get(i), columns.get(i).type());
+        }
+        Schema schema = builder.build();
+        return isFlowOf(schema) ? flow : flow.map(schema, new ColumnPicker(columns));
     }
 }

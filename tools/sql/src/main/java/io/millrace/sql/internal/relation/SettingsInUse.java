@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Hands a query's settings to its operators, and refuses a setting that none of them has asked for. */
 public final class SettingsInUse {
     private final QuerySettings settings;
-    private final @Nullable TradingCalendar defaultCalendar;
+    private final @Nullable TradingCalendar calendar;
     private boolean usesCalendar;
     private boolean usesLateness;
     private boolean usesEarly;
     private boolean usesStateTtl;
 
-    public SettingsInUse(QuerySettings settings, @Nullable TradingCalendar defaultCalendar) {
-        this.defaultCalendar = defaultCalendar;
+    public SettingsInUse(QuerySettings settings, @Nullable TradingCalendar calendar) {
+        this.calendar = calendar;
         this.settings = settings;
     }
 
@@ -40,8 +40,13 @@ public final class SettingsInUse {
 
     @Nullable
     TradingCalendar calendar() {
-        usesCalendar = true;
-        return settings.calendar().orElse(defaultCalendar);
+        usesCalendar = calendar != null;
+        return calendar;
+    }
+
+    /** All queries of a pipeline share a calendar, so it is not refused where one has no use for it. */
+    public boolean usesCalendar() {
+        return usesCalendar;
     }
 
     Optional<Duration> stateTtl() {
@@ -50,9 +55,6 @@ public final class SettingsInUse {
     }
 
     public void requireAllUsed() {
-        if (!usesCalendar && settings.calendar().isPresent()) {
-            throw unused("no window function to follow a market's hours", "calendar");
-        }
         if (!usesLateness && !settings.allowedLateness().isZero()) {
             throw unused("no window to keep open", "allowed_lateness");
         }

@@ -4,7 +4,6 @@ import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.type.TypeRules;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -100,11 +99,6 @@ public record TimeTerm(int field, Duration shift) {
         boolean isEnd = rows.windowEnd() >= 0
                 && rows.columns().get(rows.windowEnd()).equals(rows.columns().get(field));
         return isEnd ? end : end.flatMap(lead -> window.constantSize().map(lead::minus));
-    }
-
-    /** Likewise. The rows' windows know their own zone. */
-    public Optional<Duration> afterEventTime(Relation rows, ZoneId zone) {
-        return afterEventTime(rows);
     }
 
     /** What to tell a user who named another column than one of time. */

@@ -3,19 +3,19 @@ package io.millrace.sql.internal.plan.aggregate;
 import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;
+import io.millrace.internal.batch.ColumnPicker;
 import io.millrace.internal.batch.Vector;
 import io.millrace.row.Row;
 import io.millrace.row.RowBuilder;
 import io.millrace.row.TimestampColumn;
-import io.millrace.sql.internal.relation.ColumnCopy;
 
 /** Keeps some columns, and adds one that holds each row's event time. */
 final class EventTimeColumn implements BatchMapper {
-    private final ColumnCopy others;
+    private final ColumnPicker others;
     private final TimestampColumn column;
     private final Vector times;
 
-    EventTimeColumn(ColumnCopy others, TimestampColumn column) {
+    EventTimeColumn(ColumnPicker others, TimestampColumn column) {
         this.others = others;
         this.column = column;
         this.times = new Vector(column.type(), Batch.MAX_ROWS);

@@ -1,5 +1,7 @@
 package io.millrace.sql.internal.plan.aggregate;
 
+import io.millrace.sql.internal.parse.EngineAggregate;
+import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import java.util.List;
@@ -30,6 +32,12 @@ final class UnboundedGroupCheck {
             return;
         }
         for (AggregateCall call : step.getAggCallList()) {
+            if (call.getAggregation().equals(EngineAggregate.TWAP)
+                    && planning.settings().all().stateTtl().isEmpty()) {
+                throw SqlText.refuse(
+                        call.getParserPosition(),
+                        "TWAP without a window would keep every row of an endless input. Use a window, or TWAP(price) OVER (PARTITION BY symbol ORDER BY ts), or set state_ttl.");
+            }
             if (call.isDistinct()
                     && call.getAggregation().getKind() == SqlKind.COUNT
                     && call.getArgList().stream().anyMatch(field -> followsTime(step.getInput(), field, planning))) {

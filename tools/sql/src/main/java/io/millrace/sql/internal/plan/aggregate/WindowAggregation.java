@@ -1,9 +1,9 @@
 package io.millrace.sql.internal.plan.aggregate;
 
+import io.millrace.internal.batch.ColumnPicker;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
-import io.millrace.sql.internal.relation.ColumnCopy;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.PlannedWindows;
@@ -177,8 +177,7 @@ public final class WindowAggregation {
         Schema.Builder builder = Schema.builder();
         from.columns().forEach(column -> builder.column(column.name(), column.type()));
         Schema schema = builder.timestamp(name).build();
-        EventTimeColumn mapper =
-                new EventTimeColumn(new ColumnCopy(from.columns(), schema.columns()), schema.timestamp(name));
+        EventTimeColumn mapper = new EventTimeColumn(new ColumnPicker(from.columns()), schema.timestamp(name));
         Relation timed = results.in(results.flow().map(schema, mapper)).plus(name);
         return timed.withTimes(Set.of(results.columns().size()), timed.windowStart(), timed.windowEnd());
     }

@@ -100,13 +100,13 @@ final class OverCalls {
                     over, "EMA weighs every row so far, so it takes no frame and no DISTINCT. Leave those out.");
         }
         RexNode given = over.getOperands().get(1);
-        double alpha = TimeTerm.constant(given)
-                .map(BigDecimal::doubleValue)
+        double alpha = planning.expressions(input)
+                .constant(given)
                 .filter(value -> value > 0 && value <= 1)
                 .orElseThrow(
                         () -> planning.refuse(
                                 over,
-                                "The alpha of EMA must be a constant above 0 and at most 1. For n periods it is 2 / (n + 1), so write 0.1 for 19."));
+                                "The alpha of EMA must be a constant above 0 and at most 1. For n periods write 2.0 / (n + 1), with the point, since 2 / 13 is 0."));
         int field = wide.place(over.getOperands().get(0));
         return RollingCall.of(
                 over, rows -> Rolling.ema(rows.columns().get(field).name(), alpha));
