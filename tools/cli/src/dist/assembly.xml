@@ -39,6 +39,7 @@
         <include>examples/*.csv</include>
         <include>examples/jvm.flags</include>
         <include>examples/jobs/**</include>
+        <include>examples/calendars/**</include>
         <include>examples/src/main/**</include>
       </includes>
       <fileMode>0644</fileMode>

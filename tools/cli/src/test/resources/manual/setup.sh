@@ -14,7 +14,7 @@ rm -f "$HOME/failed"
 mkdir -p examples tools/cli/target
 cp "$HOME/bin/millrace" .
 cp "$HOME/millrace.jar" tools/cli/target
-cp -R "$ROOT/examples/trades.csv" "$ROOT/examples/jvm.flags" "$ROOT/examples/jobs" examples
+cp -R "$ROOT/examples/trades.csv" "$ROOT/examples/jvm.flags" "$ROOT/examples/jobs" "$ROOT/examples/calendars" examples
 cp examples/trades.csv examples/jobs/quotes.csv .
 
 # What a page takes for granted.

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,41 @@ class AsOfTest {
         assertThat(Outcome.of("asof", trades, quotes, "--before --tolerance 3s").results())
                 .isEqualTo(HEADER
                         + lines("@02Z,A,10.25,2,@01Z,9,12 @02Z,B,7,3,,, @05Z,A,10,4,@02Z,10,11 @09Z,A,10.5,1,,,"));
+    }
+
+    @Test
+    void markoutsTakeQuotesAtOffsetsAfterOrNearestAndReachBeyondARange() throws IOException {
+        Path trades = file("t.csv", "time,symbol,price,size @02Z,A,1,1 @10Z,A,2,1 @30Z,A,3,1");
+        Path quotes = file("q.csv", "time,symbol,bid,ask @01Z,A,1,1 @06Z,A,6,6 @13Z,A,13,13 @19Z,A,19,19");
+        Function<String, String> middle = options -> {
+            String ranged = Outcome.of(
+                            "asof", trades, quotes, options, "--since 2025-01-06T09:00:10 --until 2025-01-06T09:00:11")
+                    .results();
+            assertThat(Outcome.of("asof", trades, quotes, options).results().lines())
+                    .hasSize(4)
+                    .containsAll(ranged.lines().toList());
+            return ranged;
+        };
+        assertThat(middle.apply("--offset 5s")).isEqualTo(HEADER + lines("@10Z,A,2,1,@13Z,13,13"));
+        assertThat(middle.apply("--offset -5s --tolerance 4s")).isEqualTo(HEADER + lines("@10Z,A,2,1,@01Z,1,1"));
+        assertThat(middle.apply("--after --offset 4s")).isEqualTo(HEADER + lines("@10Z,A,2,1,@19Z,19,19"));
+        assertThat(middle.apply("--after --tolerance 2s")).isEqualTo(HEADER + lines("@10Z,A,2,1,,,"));
+        assertThat(middle.apply("--nearest --tolerance 3s")).isEqualTo(HEADER + lines("@10Z,A,2,1,@13Z,13,13"));
+        assertThat(middle.apply("--offset -1s,9s"))
+                .isEqualTo(
+                        lines(
+                                "time,symbol,price,size,quote_time_minus_1s,bid_minus_1s,ask_minus_1s,quote_time_9s,bid_9s,ask_9s @10Z,A,2,1,@06Z,6,6,@19Z,19,19"));
+
+        for (String options : List.of("--nearest --offset 1s,5s", "--latest")) {
+            Path run = Files.createTempDirectory(dir, "run");
+            String first =
+                    Outcome.of("asof", trades, quotes, options, "--dir", run).results();
+            assertThat(Outcome.of("replay", run).results()).hasLineCount(4).isEqualTo(first);
+            Outcome.of("asof", trades, quotes, "--dir", run).assertRefused(1, options.split(" ", -1)[0] + " was on");
+        }
+        Outcome.of("asof", trades, quotes, "--after --nearest").assertRefused(2, "--after and --nearest");
+        Outcome.of("asof", trades, quotes, "--latest --offset 1s").assertRefused(2, "--offset cannot go with --latest");
+        Outcome.of("asof", trades, quotes, "--offset 1m,60s").assertRefused(2, "same time twice");
     }
 
     @Test

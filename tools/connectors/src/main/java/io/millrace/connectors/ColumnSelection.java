@@ -134,6 +134,13 @@ public final class ColumnSelection {
         return index < 0 ? Optional.empty() : Optional.of(schema.columns().get(index));
     }
 
+    /** Finds a source's column by the name that a user has given, which may differ in case and decoration. */
+    public static Optional<Column> find(Schema schema, String name) {
+        List<Integer> found =
+                ColumnFinder.called(schema.columns().stream().map(Column::name).toList(), name);
+        return found.size() == 1 ? Optional.of(schema.columns().get(found.get(0))) : Optional.empty();
+    }
+
     ColumnMapping mapping() {
         return mapping;
     }

@@ -7,6 +7,7 @@ import io.millrace.connectors.input.BatchSource;
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.InputConnector;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.LayoutException;
@@ -88,6 +89,7 @@ public final class RowInput implements AutoCloseable {
                 builder.options,
                 builder.source,
                 builder.where,
+                builder.corrections,
                 defaultName,
                 builder.ownSettings,
                 builder.names,
@@ -198,7 +200,7 @@ public final class RowInput implements AutoCloseable {
                 .findFirst();
     }
 
-    /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}. */
+    /** The columns for the source. Roles are named after themselves, and come in the order of {@link Role}, before any that corrections need. */
     public Schema schema() {
         return inputs.opened().schema();
     }
@@ -346,6 +348,7 @@ public final class RowInput implements AutoCloseable {
         private ReadOptions options = ReadOptions.NONE;
         private String source = "";
         private Optional<InputCondition> where = Optional.empty();
+        private Optional<InputCorrections> corrections = Optional.empty();
         private Optional<Map<Setting, Setting>> ownSettings = Optional.empty();
         private SettingNames names = SettingNames.METHODS;
         private TypePolicy types = new TypePolicy(false, Optional.empty());
@@ -439,6 +442,12 @@ public final class RowInput implements AutoCloseable {
         /** The condition that rows must meet. See {@link InputCondition} for when the pipeline must apply it too. */
         public Builder where(InputCondition condition) {
             where = Optional.of(condition);
+            return this;
+        }
+
+        /** Says that rows may replace or cancel earlier ones. The pipeline must then apply the {@linkplain #where condition} itself. */
+        public Builder corrections(InputCorrections given) {
+            corrections = Optional.of(given);
             return this;
         }
 

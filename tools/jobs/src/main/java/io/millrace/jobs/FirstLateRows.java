@@ -1,8 +1,11 @@
 package io.millrace.jobs;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
+
 import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
+import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.Scope;
 import io.millrace.row.Row;
 import io.millrace.row.Schema;
@@ -22,7 +25,7 @@ final class FirstLateRows implements Consumer<Row> {
     private final ZoneId zone;
     private final TextColumn reason;
     private final List<Cause> unseen = new ArrayList<>(List.of(
-            new Cause("late", Message.of("it came too late (see {})", Setting.OUT_OF_ORDER)),
+            new Cause(LateRowWarnings.UNKNOWN_ID, Message.text("it cancels or changes an id that is not known")),
             new Cause(
                     LateRowWarnings.TOO_FAR_AHEAD,
                     Message.of("it is too far ahead of this machine's clock (see {})", Setting.MAX_AHEAD)),
@@ -30,10 +33,13 @@ final class FirstLateRows implements Consumer<Row> {
 
     private record Cause(String reason, Message words) {}
 
-    FirstLateRows(RunContext context, Scope scope, Schema lateRows, ZoneId zone) {
+    FirstLateRows(RunContext context, Scope scope, Schema lateRows, JobDefinition job) {
         this.context = context;
         this.scope = scope;
-        this.zone = zone;
+        zone = job.zone();
+        unseen.add(new Cause(
+                "late",
+                Message.of("it came too late (see {})", job.hasCorrections() ? CORRECT_WITHIN : Setting.OUT_OF_ORDER)));
         reason = lateRows.text("reason");
     }
 

@@ -1,27 +1,30 @@
 package io.millrace.jobs;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CANCEL;
+import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
+import static io.millrace.jobs.internal.setting.JobSettings.ID;
 import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.spelling.ReadOption;
-import io.millrace.connectors.spelling.SizeMeaning;
 import io.millrace.diagnostic.Message;
-import io.millrace.error.MillraceException;
 import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
+import io.millrace.jobs.internal.query.Scope;
 import io.millrace.jobs.internal.query.SourceShape;
 import io.millrace.jobs.internal.query.SqlCondition;
-import io.millrace.jobs.internal.store.JobDirectory;
 import io.millrace.jobs.internal.store.StoredJob;
+import io.millrace.jobs.spec.CorrectionSpec;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -184,35 +187,22 @@ record Inputs(
         }
     }
 
-    /** Refuses an input that is not there, and an earlier run whose sizes are running totals, since nothing in its journal would show that. */
+    /** Refuses an input that is not there, and settings that do not suit the inputs. */
     void check() {
-        job.sources().keySet().forEach(this::builder);
-        SourceSpec trades = job.query() instanceof Query.Sql ? null : job.source(Query.TRADES);
-        if (trades != null && trades.reading().get(ReadOption.SIZE_IS).isEmpty()) {
+        job.sources().forEach((name, source) -> {
+            if (builder(name).isEndless() && source.corrections() != null && source.correctWithin() == null) {
+                throw new SettingException(
+                        "{}{} on a live input needs {}, which says how long a row can be corrected, and so must be kept. For a finished file, name it in place of a pipe.",
+                        Scope.of(job.query(), name).prefix(),
+                        ID,
+                        CORRECT_WITHIN.to("8h"));
+            }
+        });
+        if (!(job.query() instanceof Query.Sql)) {
+            SourceSpec trades = job.source(Query.TRADES);
             trades.inputs().stream()
                     .flatMap(this::filesOf)
-                    .filter(Inputs::hasTotals)
-                    .findFirst()
-                    .ifPresent(run -> {
-                        throw new SettingException(
-                                "The sizes in {} are running totals. Give {}, as its own job did.",
-                                run,
-                                ReadOption.SIZE_IS.to("running"));
-                    });
-        }
-    }
-
-    private static boolean hasTotals(Path input) {
-        try {
-            return Files.isDirectory(input)
-                    && new JobDirectory(input)
-                            .read().job().sources().values().stream()
-                                    .anyMatch(source -> source.reading()
-                                            .get(ReadOption.SIZE_IS)
-                                            .equals(Optional.of(SizeMeaning.RUNNING)));
-        } catch (IOException | MillraceException unusable) {
-            // The rows of a directory whose job is damaged are still to be read.
-            return false;
+                    .forEach(input -> EarlierRuns.requireReadAlike(input, trades));
         }
     }
 
@@ -236,7 +226,13 @@ record Inputs(
             }
         }
         if (source.where() != null) {
-            builder.where(new SqlCondition(source.where(), name, job.zone()));
+            builder.where(new SqlCondition(WHERE, source.where(), name, job.zone()));
+        }
+        CorrectionSpec corrections = source.corrections();
+        if (corrections != null) {
+            String cancel = corrections.cancel();
+            builder.corrections(new InputCorrections(
+                    corrections.id(), cancel == null ? null : new SqlCondition(CANCEL, cancel, name, job.zone())));
         }
         return job.query() instanceof Query.AsOf && name.equals(Query.QUOTES) ? builder.secondary(OF_QUOTES) : builder;
     }

@@ -1,7 +1,9 @@
 package io.millrace.jobs;
 
 import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
+import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
 import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
+import static io.millrace.jobs.internal.setting.JobSettings.LATEST;
 
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
@@ -14,6 +16,8 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.error.MemoryBudgetException;
+import io.millrace.jobs.internal.query.CorrectedRows;
+import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.setting.Values;
@@ -48,7 +52,11 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         AtomicBoolean givenUp = new AtomicBoolean();
         Pipeline pipeline = Pipeline.create();
         Map<String, Source> sources = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
-        Stream.concat(inputs.isLive() ? Stream.empty() : uselessForFiles(), plan.warnings().stream())
+        Stream.of(
+                        inputs.isLive() ? Stream.<Message>empty() : uselessForFiles(),
+                        plan.warnings().stream(),
+                        CorrectedRows.warnings(job, inputs.shapes()))
+                .flatMap(warnings -> warnings)
                 .forEach(warning -> context.reportOnce(Diagnostic.of(Diagnostic.Kind.DOUBTFUL_SETTING, "", warning)));
         EngineBuilder builder = storing(wiring.builder(pipeline, execution()));
         context.monitor().starting(pipeline, builder);
@@ -106,7 +114,8 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         Execution given = spec.execution();
         boolean isParsingTheCost = Runtime.getRuntime().availableProcessors() <= 2
                 && job.query() instanceof Query.Windowed windowed
-                && windowed.windows() instanceof Windowing.Fixed
+                && windowed.windows() instanceof Windowing.Aligned
+                && job.source(Query.TRADES).corrections() == null
                 && inputs.textBytes() >= LARGE_TEXT_BYTES;
         return isParsingTheCost && given.workers() == null && given.cpus().isEmpty() ? given.onWorkers(0) : given;
     }
@@ -140,6 +149,20 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
                     "{} does nothing here: without {}, files are a batch, in which no row is late.",
                     Setting.ALLOWED_LATENESS,
                     Setting.OUT_OF_ORDER));
+        }
+        if (job.sources().entrySet().stream()
+                .anyMatch(source -> source.getValue().correctWithin() != null
+                        && job.isBatchOfFiles(source.getKey())
+                        && EventRange.of(source.getValue()).equals(EventRange.ALL))) {
+            warnings.add(Message.of(
+                    "{} does nothing here: without {}, files are a batch, in which no correction is late.",
+                    CORRECT_WITHIN,
+                    Setting.OUT_OF_ORDER));
+        }
+        if (job.query() instanceof Query.AsOf join && join.match() == Query.Match.LATEST) {
+            warnings.add(Message.of(
+                    "{} goes by arrival, and files are read in turns of many rows, so a trade's quote may be far from its time.",
+                    LATEST));
         }
         if (timings.stream().anyMatch(Timing::ingest)) {
             warnings.add(Message.of(

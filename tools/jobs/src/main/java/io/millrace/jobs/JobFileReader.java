@@ -4,8 +4,6 @@ import static io.millrace.connectors.output.OutputSettings.OUT;
 import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
 import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
-import static io.millrace.jobs.internal.setting.JobSettings.SQL;
-import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import static io.millrace.jobs.internal.setting.JobSettings.ZONE;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +14,7 @@ import io.millrace.jobs.internal.query.SqlMistake;
 import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.text.SpecWriter;
+import io.millrace.jobs.internal.yaml.CalendarFile;
 import io.millrace.jobs.internal.yaml.DeclaredTypes;
 import io.millrace.jobs.internal.yaml.JobFile;
 import io.millrace.jobs.internal.yaml.YamlKey;
@@ -39,7 +38,7 @@ import java.util.stream.Stream;
 final class JobFileReader {
     static final Setting TO = new Setting("to", "writing");
 
-    private static final Set<String> PLACES = Keys.of("from to out late rejects dir savepoint kafka_config");
+    private static final Set<String> PLACES = Keys.of("from to out late rejects dir savepoint kafka_config calendar");
     private static final Set<String> LISTS = Keys.of("from cpus time symbol columns type");
 
     private final Path path;
@@ -56,7 +55,8 @@ final class JobFileReader {
 
     JobSpec read() {
         YamlKey root = file.root();
-        SettingTexts top = texts(root, Keys.OF_JOB_FILE).overriddenBy(overrides);
+        SettingTexts given = texts(root, Keys.OF_JOB_FILE).overriddenBy(overrides);
+        SettingTexts top = at(root, () -> CalendarFile.inline(given));
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         file.sources().forEach(source -> sources.put(source.key(), source(source, at(root, () -> top.zone(ZONE)))));
         // All keys first, so that a misspelt 'sql' is called that, and not missing.
@@ -194,7 +194,7 @@ final class JobFileReader {
             JobFile file = JobFile.read(path);
             return Stream.concat(file.sources().stream(), file.declaredQueries().stream())
                     .filter(owner -> owner.key().equals(mistake.owner))
-                    .flatMap(owner -> owner.child(SQL.key()).or(() -> owner.child(WHERE.key())).stream())
+                    .flatMap(owner -> owner.child(mistake.key).stream())
                     .map(sql -> sql.locate(mistake.mistake))
                     .findFirst()
                     .orElse(mistake);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param rows how many rows its sources gave
  * @param late how many of those were set aside as late
  * @param rejected how many pieces of input could not be read as rows
+ * @param filtered how many rows a job with a calendar left out, as lying outside its hours or failing a condition
  * @param results how many results its outputs have
  * @param recovered how many of the rows and rejected pieces earlier runs had read
  * @param outputs how many of the query's results the job writes
@@ -23,6 +24,7 @@ public record JobOutcome(
         long rows,
         long late,
         long rejected,
+        long filtered,
         long results,
         long recovered,
         int outputs,
@@ -51,6 +53,6 @@ public record JobOutcome(
             String source, Setting setting, @Nullable Path file) {}
 
     static JobOutcome without(Ending ending) {
-        return new JobOutcome(ending, 0, 0, 0, 0, 0, 0, false, List.of());
+        return new JobOutcome(ending, 0, 0, 0, 0, 0, 0, 0, false, List.of());
     }
 }

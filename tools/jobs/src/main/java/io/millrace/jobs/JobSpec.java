@@ -2,8 +2,8 @@ package io.millrace.jobs;
 
 import static io.millrace.connectors.output.OutputSettings.OUT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static io.millrace.jobs.internal.setting.JobSettings.ID;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
-import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import static io.millrace.jobs.internal.setting.JobSettings.ZONE;
 
 import io.millrace.JournalReader;
@@ -16,6 +16,7 @@ import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.Scope;
 import io.millrace.jobs.internal.text.Keys;
 import io.millrace.jobs.internal.text.SpecReader;
+import io.millrace.jobs.internal.yaml.CalendarFile;
 import io.millrace.jobs.internal.yaml.JobFile;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.Measure;
@@ -97,6 +98,9 @@ public record JobSpec(
             requireSharedFiles(List.copyOf(sources.values()));
         }
         QueryPlan.of(definition);
+        if (query instanceof Query.AsOf && definition.source(Query.QUOTES).corrections() != null) {
+            throw new SettingException("Only the trades of an as-of join can have an {}.", ID);
+        }
         sources.values().forEach(EventRange::requireSound);
         Inputs.requireReadable(sources.values());
         if (storage != null) {
@@ -158,7 +162,7 @@ public record JobSpec(
 
     /** Each trade with the newest quote at or before its time, to stdout. */
     public static JobSpec asOf(SourceSpec trades, SourceSpec quotes) {
-        return of(new Query.AsOf(false, null), trades, quotes);
+        return of(new Query.AsOf(Query.Match.AT_OR_BEFORE, List.of(), null), trades, quotes);
     }
 
     /** A preset over its trades, and for an as-of join its quotes. It writes to stdout, in UTC, and stores nothing. */
@@ -176,12 +180,13 @@ public record JobSpec(
     }
 
     /**
-     * A preset, from settings as a user types them. They hold for all of its sources, but a condition is for the trades alone.
+     * A preset, from settings as a user types them. They hold for all of its sources, but a condition and corrections are for the trades alone.
      *
      * @param name {@code bars}, {@code top} or {@code asof}
      * @param inputs those of the trades, and for an as-of join then those of the quotes
      */
-    public static JobSpec ofPreset(String name, List<List<String>> inputs, SettingTexts settings) {
+    public static JobSpec ofPreset(String name, List<List<String>> inputs, SettingTexts given) {
+        SettingTexts settings = CalendarFile.inline(given);
         Map<String, SettingTexts> sources = new LinkedHashMap<>();
         for (List<String> own : inputs) {
             SettingTexts texts = sources.isEmpty() ? settings : SpecReader.ofQuotes(settings);
@@ -191,11 +196,12 @@ public record JobSpec(
     }
 
     /**
-     * One SQL query, from settings as a user types them. They hold for all of its tables, but a condition is for the first alone.
+     * One SQL query, from settings as a user types them. They hold for all of its tables, but a condition and corrections are for the first alone.
      *
      * @param inputs those of each table, by its name
      */
-    public static JobSpec ofSql(String sql, Map<String, List<String>> inputs, SettingTexts settings) {
+    public static JobSpec ofSql(String sql, Map<String, List<String>> inputs, SettingTexts given) {
+        SettingTexts settings = CalendarFile.inline(given);
         String name =
                 inputs.keySet().stream().anyMatch(Query.RESULTS::equalsIgnoreCase) ? "the results" : Query.RESULTS;
         Map<String, SettingTexts> sources = new LinkedHashMap<>();
@@ -212,7 +218,12 @@ public record JobSpec(
         Keys.requireKnown(settings, Keys.OF_PRESETS);
         Map<String, SourceSpec> sources = new LinkedHashMap<>();
         texts.forEach((name, own) -> sources.put(
-                name, SpecReader.source(own, settings.zone(ZONE)).where(sources.isEmpty() ? own.text(WHERE) : null)));
+                name,
+                sources.isEmpty()
+                        ? SpecReader.source(own, settings.zone(ZONE))
+                        : SpecReader.source(own, settings.zone(ZONE))
+                                .where(null)
+                                .corrected(null)));
         return new JobSpec(
                 query,
                 settings.zone(ZONE),

@@ -1,7 +1,9 @@
 package io.millrace.jobs;
 
 import static io.millrace.connectors.output.OutputSettings.LATE;
+import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
 import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
+import static io.millrace.jobs.internal.setting.JobSettings.ID;
 
 import io.millrace.Flow;
 import io.millrace.Stats;
@@ -15,15 +17,24 @@ import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.query.Scope;
 import io.millrace.jobs.internal.setting.Values;
 import io.millrace.jobs.spec.Query;
+import io.millrace.row.Row;
 import io.millrace.row.TextColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Sums up the rows that a job set aside, with advice for each reason. */
 final class LateRowWarnings {
     static final String TOO_FAR_AHEAD = "too_far_ahead";
     static final String OUT_OF_RANGE = "out_of_range";
+
+    static final String UNKNOWN_ID = "unknown_id";
+
+    private static final String NOT_IN_BOOK = "not_in_book";
+    private static final Pattern MAY_HAVE_BOOK = Pattern.compile("(?i)\\border_book\\s*\\(");
 
     private static final Message BEYOND = Message.text("would have had windows beyond the years 1677 to 2262.");
     private static final Message AHEAD = Message.of(
@@ -35,11 +46,51 @@ final class LateRowWarnings {
     private LateRowWarnings() {}
 
     /** Gives each rare reason a sink, since a sink's count is checkpointed and so covers all runs of a job. */
-    static void countByReason(Flow late, Scope scope) {
+    static void countByReason(JobDefinition job, Flow late, Scope scope) {
         TextColumn column = late.schema().text("reason");
-        for (String reason : List.of(TOO_FAR_AHEAD, OUT_OF_RANGE)) {
-            late.filter(row -> row.textEquals(column, reason)).to(scope.sink(reason), RowOutput.discarding());
+        String[] others =
+                Stream.concat(Stream.of("late"), rareReasons(job).stream()).toArray(String[]::new);
+        for (String reason : rareReasons(job)) {
+            late.filter(row ->
+                            reason.equals(NOT_IN_BOOK) ? !hasAny(row, column, others) : row.textEquals(column, reason))
+                    .to(scope.sink(reason), RowOutput.discarding());
         }
+    }
+
+    private static boolean hasAny(Row row, TextColumn column, String[] texts) {
+        for (String text : texts) {
+            if (row.textEquals(column, text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Sinks are part of a stored job, so it has only those that it can need. An order book's many reasons share one. */
+    private static List<String> rareReasons(JobDefinition job) {
+        boolean hasBook = job.query() instanceof Query.Sql sql
+                && sql.statements().stream()
+                        .anyMatch(statement ->
+                                MAY_HAVE_BOOK.matcher(statement.sql()).find());
+        return Stream.of(
+                        TOO_FAR_AHEAD,
+                        OUT_OF_RANGE,
+                        job.hasCorrections() ? UNKNOWN_ID : null,
+                        hasBook ? NOT_IN_BOOK : null)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    private static long count(JobDefinition job, Stats stats, Scope scope, String reason) {
+        return rareReasons(job).contains(reason) ? stats.results(scope.sink(reason)) : 0;
+    }
+
+    /** How many rows the filters of {@link #countByReason} have dropped, which the engine counts with all others. */
+    static long droppedInCounting(JobDefinition job, Stats stats) {
+        return job.scopes().keySet().stream()
+                .flatMapToLong(scope -> rareReasons(job).stream()
+                        .mapToLong(reason -> stats.results(scope.sink(LATE.key())) - stats.results(scope.sink(reason))))
+                .sum();
     }
 
     static List<Diagnostic> of(JobDefinition job, Stats stats) {
@@ -47,13 +98,27 @@ final class LateRowWarnings {
         job.scopes().forEach((scope, sources) -> {
             long ahead = stats.results(scope.sink(TOO_FAR_AHEAD));
             long outOfRange = stats.results(scope.sink(OUT_OF_RANGE));
-            long behind = stats.results(scope.sink(LATE.key())) - ahead - outOfRange;
+            long unknown = count(job, stats, scope, UNKNOWN_ID);
+            long notInBook = count(job, stats, scope, NOT_IN_BOOK);
+            long behind = stats.results(scope.sink(LATE.key())) - ahead - outOfRange - unknown - notInBook;
             Object shorter = job.query() instanceof Query.Sql ? "shorter windows" : Message.of("a shorter {}", EVERY);
             add(
                     warnings,
                     scope,
                     behind,
                     Message.of("came too late to count in any result. {}", allowMore(job, sources.get(0))));
+            add(
+                    warnings,
+                    scope,
+                    unknown,
+                    Message.of(
+                            "cancelled an id that no row had at the time. Check {}, and that the input has each row before its cancel",
+                            ID));
+            add(
+                    warnings,
+                    scope,
+                    notInBook,
+                    Message.of("could not be applied to the order book. The file of {} gives each one's reason", LATE));
             add(warnings, scope, ahead, AHEAD);
             add(warnings, scope, outOfRange, BEYOND.then(" Check {}, or use {}", ReadOption.TIME_FORMAT, shorter));
         });
@@ -76,6 +141,9 @@ final class LateRowWarnings {
     }
 
     private static Message allowMore(JobDefinition job, String source) {
+        if (job.source(source).correctWithin() != null) {
+            return Message.of("Allow more with a longer {}", CORRECT_WITHIN);
+        }
         return Message.of(
                 "Allow more with {}{}{}",
                 Setting.OUT_OF_ORDER,

@@ -2,6 +2,7 @@ package io.millrace.jobs;
 
 import static io.millrace.connectors.output.OutputSettings.OUT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
+import static io.millrace.jobs.internal.setting.JobSettings.INFO;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.EngineBuilder;
@@ -32,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a stored job over its journal. */
 record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
-    private static final Setting INFO = new Setting.Action("journal info", "JournalSummary.of");
 
     JobOutcome run() throws IOException {
         EventRange asked = EventRange.of(spec.since(), spec.until());

@@ -66,9 +66,8 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
             flows.results().forEach((name, result) -> result.rows().toBatches(name, sinkOf(job, name, result, styled)));
             job.scopes().forEach((scope, names) -> {
                 Flow late = requireNonNull(flows.late().get(scope));
-                LateRowWarnings.countByReason(late, scope);
-                Consumer<Row> firstLate =
-                        live ? new FirstLateRows(context, scope, late.schema(), job.zone()) : row -> {};
+                LateRowWarnings.countByReason(job, late, scope);
+                Consumer<Row> firstLate = live ? new FirstLateRows(context, scope, late.schema(), job) : row -> {};
                 Sink<Row> lateRows = leftOut.sink(
                         scope, LATE, firstLate, output -> styled.apply(output).rows(late.schema()));
                 late.to(scope.sink(LATE.key()), lateRows);
@@ -177,6 +176,7 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 stats.rows(),
                 stats.late(),
                 stats.rejected(),
+                job.query().calendar() == null ? 0 : stats.filtered() - LateRowWarnings.droppedInCounting(job, stats),
                 results(job, stats),
                 recovered,
                 job.formats().size(),

@@ -206,18 +206,20 @@ class JobTest {
     @Test
     void partsThatDoNotSuitEachOtherAreRefusedAtOnce() {
         SourceSpec trades = SourceSpec.of("t.csv");
-        assertThatThrownBy(() -> JobSpec.of(new Query.AsOf(false, null), trades))
+        assertThatThrownBy(() -> JobSpec.of(new Query.AsOf(Query.Match.AT_OR_BEFORE, List.of(), null), trades))
                 .isInstanceOf(SettingException.class)
                 .hasMessageContaining("needs [trades, quotes]");
         assertThatThrownBy(() -> JobSpec.bars(MINUTES, trades).writing("bars", OutputSpec.to("x.csv")))
                 .hasMessageContaining("gives [results]");
-        assertThatThrownBy(() -> JobSpec.top(3, Measure.VOLUME, new Windowing.Sessions(Duration.ofSeconds(1)), trades))
+        assertThatThrownBy(() ->
+                        JobSpec.top(3, Measure.VOLUME, new Windowing.Sessions(Duration.ofSeconds(1), null), trades))
                 .hasMessageContaining("cannot rank");
-        assertThatThrownBy(() -> JobSpec.of(new Query.AsOf(false, null), trades, trades, trades))
+        assertThatThrownBy(() ->
+                        JobSpec.of(new Query.AsOf(Query.Match.AT_OR_BEFORE, List.of(), null), trades, trades, trades))
                 .hasMessageContaining("source 3");
         assertThatThrownBy(() -> JobSpec.asOf(trades, trades.settingAside(null, Path.of("r.csv"))))
                 .hasMessageContaining("first source");
-        assertThatThrownBy(() -> new Windowing.Threshold(Measure.TRADES, new BigDecimal("2.5")))
+        assertThatThrownBy(() -> new Windowing.Threshold(Measure.TRADES, new BigDecimal("2.5"), null))
                 .isInstanceOf(SettingException.class);
         SettingTexts misspelt = new SettingTexts(Map.of("every", List.of("1m"), "wher", List.of("size > 1")));
         assertThatThrownBy(() -> JobSpec.ofPreset("bars", List.of(List.of("t.csv")), misspelt))

@@ -30,6 +30,7 @@ record JobCommands(Shell shell) {
                 millrace bars examples/trades.csv --every 1s --fill
                 millrace bars examples/trades.csv --every 5m --slide 1m
                 millrace bars examples/trades.csv --every 1d --zone America/New_York --offset -7h
+                millrace bars examples/trades.csv --every session --calendar examples/calendars/new-york.yaml
                 millrace bars examples/trades.csv --gap 30s
                 millrace bars examples/trades.csv --every-volume 10000
                 millrace bars feed.csv --follow --every 1m --idle 5s --allowed-lateness 1m
@@ -52,6 +53,7 @@ record JobCommands(Shell shell) {
     private Command windowed(Command command) {
         return withJobOptions(command.parameter("INPUT", "1..*", INPUT)
                         .options(JobOptions.WINDOWS)
+                        .options(JobOptions.CALENDAR)
                         .options(JobOptions.REVISIONS))
                 .doing(given ->
                         start(JobSpec.ofPreset(command.spec().name(), given.parameters(), ofJob(given)), given));
@@ -59,16 +61,21 @@ record JobCommands(Shell shell) {
 
     Command asOf() {
         Command command = new Command("asof", """
-                Each trade with the quote in force.
+                Each trade with the quote in force, or with those before or after it.
                 millrace asof trades.csv quotes.csv --out joined.csv
                 millrace asof trades.csv quotes.csv --before --tolerance 1s
+                millrace asof trades.csv quotes.csv --offset 1s,5s,30s
                 millrace asof trades.csv.gz quotes.csv.gz --out-of-order 0s --dir run/today
                 """)
                 .parameter("TRADES", "1", INPUT)
                 .parameter("QUOTES", "1", "The same, with a bid and an ask.")
                 .options(Option.table("""
                 --before              Take only quotes that are strictly earlier than the trade.
-                --tolerance DURATION  Take no quote that is more than this before the trade, as in 1s.
+                --after               Take the first quote at or after the trade.
+                --nearest             Take the quote that is closest in time.
+                --latest              Take the last quote to have arrived, so that no trade waits for a quiet feed.
+                --offset DURATIONS    Seek the quote this long after the trade, as in 5s or -1s. Several, as in 1s,5s,30s, each give their own columns.
+                --tolerance DURATION  Take no quote that is further than this from the time sought, as in 1s.
                 """))
                 .options(JobOptions.QUOTES);
         return withJobOptions(command)
@@ -86,7 +93,7 @@ record JobCommands(Shell shell) {
                         "NAME=INPUT",
                         "1..*",
                         "A table, and its file, folder, pattern, - for stdin, address or --dir of an earlier run. Repeat a name for several inputs.")
-                .options(JobOptions.EXPLAIN)
+                .options(JobOptions.EXPLAIN, JobOptions.CALENDAR)
                 .options(JobOptions.REVISIONS)
                 .options(
                         new Option(
@@ -120,6 +127,7 @@ record JobCommands(Shell shell) {
         return command.options(JobOptions.RANGE)
                 .options(JobOptions.FOLLOW)
                 .options(JobOptions.SOURCE)
+                .options(JobOptions.CORRECTIONS)
                 .options(JobOptions.READING)
                 .options(JobOptions.OUTPUT)
                 .options(JobOptions.STORAGE)
@@ -134,7 +142,7 @@ record JobCommands(Shell shell) {
                 millrace run examples/jobs/top-five.yaml --dir run/today --workers 2
                 """)
                 .parameter("JOB.yaml", "1", "The job file. Its paths are relative to it.")
-                .options(JobOptions.EXPLAIN, JobOptions.QUOTIENTS)
+                .options(JobOptions.EXPLAIN, JobOptions.QUOTIENTS, JobOptions.CALENDAR)
                 .options(JobOptions.RANGE)
                 .options(JobOptions.FOLLOW)
                 .options(JobOptions.STORAGE)

@@ -6,14 +6,27 @@ import java.util.List;
 public final class JobOptions {
     /** Which windows {@code bars} and {@code top} make. */
     public static final List<Option> WINDOWS = Option.table("""
-            --every DURATION    The size of a window, as in 250ms, 10s, 1m, 4h or 1d.
+            --every DURATION    The size of a window, as in 250ms, 10s, 1m, 4h, 1d, 1w (from Monday) or 1mo; or session, for each trading day of --calendar.
             --slide DURATION    Start a window this often, so that they overlap, as in --every 1m --slide 10s.
             --offset DURATION   Shift the windows, as in --every 1h --offset 30m, or --every 1d --offset -7h.
             --fill              Also write a symbol's empty windows, flat at the previous close.
+            --closed left|right  Whether a row on a bound belongs to the window that starts there (the default), or to the one that ends.
             --gap DURATION      For bars, in place of --every: sessions that end after this silence, as in 30s.
             --every-trades N    For bars, in place of --every: close a window at this many trades, as in 500.
             --every-volume N    The same, at this sum of sizes, as in 10000 or 2.5.
             --every-turnover N  The same, at this sum of price times size, as in 1000000.
+            """);
+
+    public static final Option CALENDAR = new Option(
+            "calendar",
+            "FILE",
+            "YAML with a market's zone, days and hours. Windows start at each open and are cut at each close, and other rows are filtered.");
+
+    /** How rows replace and cancel each other. */
+    public static final List<Option> CORRECTIONS = Option.table("""
+            --id COL                   A row with an id that its symbol has had replaces the earlier one, so a repeated trade counts once.
+            --cancel CONDITION         A row that meets this SQL condition removes the earlier one of its id, as in "action = 'bust'".
+            --correct-within DURATION  How long a row can be corrected, as in 8h. A live input needs it, and its results get the column kind.
             """);
 
     /** When a window is written again. */
@@ -78,13 +91,13 @@ public final class JobOptions {
     public static final List<Option> OUTPUT = Option.table("""
             --out FILE                Write to x.csv, x.csv.gz, x.parquet, 'x/{date}.csv' or kafka://HOST:PORT/TOPIC.
             --format FORMAT           csv, jsonl, parquet or table. Default: by --out, a table on a terminal, else CSV.
-            --late FILE               Write rows that were too late or too far ahead here, as CSV with the reason.
+            --late FILE               Write rows that were too late, too far ahead or cancels of unknown ids here, as CSV with the reason.
             --rejects FILE            Write unreadable rows here, as CSV.
             """);
 
     /** The zone, and what a run stores. */
     public static final List<Option> STORAGE = Option.table("""
-            --zone ZONE                  The zone whose local time aligns windows and spells the output, as in Asia/Kolkata (default: UTC).
+            --zone ZONE                  The zone whose local time aligns windows and spells the output, as in Asia/Kolkata (default: that of --calendar, or UTC).
             --dir DIR                    Journal the input and checkpoint the state here, so that the job can resume and be replayed.
             --checkpoint-every DURATION  The time between checkpoints; with 0s, only at the start and the stop (default: 10s).
             --sync                       Force input to disk before it counts, so that a power loss costs none.

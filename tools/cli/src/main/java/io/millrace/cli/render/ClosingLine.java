@@ -19,7 +19,9 @@ public final class ClosingLine {
     public static String of(JobOutcome outcome, @Nullable Path directory, Stopwatch stopwatch) {
         long read = outcome.rows() + outcome.rejected();
         return Messages.count(read, "row") + " read, " + Messages.grouped(outcome.late()) + " late, "
-                + Messages.grouped(outcome.rejected()) + " rejected; " + Messages.count(outcome.results(), "result")
+                + Messages.grouped(outcome.rejected()) + " rejected"
+                + (outcome.filtered() == 0 ? "" : ", " + Messages.grouped(outcome.filtered()) + " filtered") + "; "
+                + Messages.count(outcome.results(), "result")
                 + " " + stopwatch.pace(read - outcome.recovered()) + whereabouts(outcome, directory);
     }
 

@@ -2,7 +2,9 @@ package io.millrace.connectors.input;
 
 import io.millrace.diagnostic.Setting;
 import io.millrace.extension.RowFilter;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
+import java.util.Optional;
 
 /**
  * The condition that the rows of a source must meet. The reader knows no SQL, so its caller compiles the condition.
@@ -17,6 +19,11 @@ public interface InputCondition {
 
     /** The condition as the user wrote it. */
     String text();
+
+    /** The kind of value that it takes a column for, if its text shows that. It settles the type of a column whose first values do not. */
+    default Optional<ColumnType.Family> use(String column) {
+        return Optional.empty();
+    }
 
     /** Whether it compiles against these columns. */
     boolean suits(Schema columns);

@@ -4,16 +4,20 @@ import static io.millrace.jobs.internal.setting.JobSettings.BEFORE;
 import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
 import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
 import static io.millrace.jobs.internal.setting.JobSettings.FILL;
+import static io.millrace.jobs.internal.setting.JobSettings.LATEST;
 import static io.millrace.jobs.internal.setting.JobSettings.N;
+import static io.millrace.jobs.internal.setting.JobSettings.OFFSET;
 import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
 import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
 import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
 
+import io.millrace.TradingCalendar;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.row.ColumnType;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a job computes from its sources. */
@@ -27,6 +31,11 @@ public sealed interface Query {
     /** The name of a preset's one output. */
     String RESULTS = "results";
 
+    /** The hours and days that its windows keep to, if it has any. */
+    default @Nullable TradingCalendar calendar() {
+        return null;
+    }
+
     /** A summary of each symbol's trades in each window. */
     sealed interface Windowed extends Query {
         /** How trades are grouped. */
@@ -34,6 +43,11 @@ public sealed interface Query {
 
         /** When a window is written more than once. */
         Revisions revisions();
+
+        @Override
+        default @Nullable TradingCalendar calendar() {
+            return windows().calendar();
+        }
     }
 
     /**
@@ -54,7 +68,7 @@ public sealed interface Query {
      *
      * @param count how many symbols each window gives
      * @param by what they are ranked by
-     * @param windows windows of a fixed size, which all symbols share
+     * @param windows windows that all symbols share
      * @param revisions when a window is written more than once
      */
     record Top(int count, Measure by, Windowing windows, Revisions revisions) implements Windowed {
@@ -62,7 +76,7 @@ public sealed interface Query {
         public Top {
             if (count < 1) {
                 throw new SettingException("{} must be 1 or more.", N);
-            } else if (!(windows instanceof Windowing.Fixed)) {
+            } else if (!(windows instanceof Windowing.Aligned)) {
                 throw new SettingException(
                         "top cannot rank the windows of {}, since each symbol has its own. Use {}.",
                         windows.setting(),
@@ -72,22 +86,45 @@ public sealed interface Query {
         }
     }
 
+    /** Which quote a trade is joined to. */
+    enum Match {
+        /** The newest at or before its time. */
+        AT_OR_BEFORE,
+        /** The newest that is strictly earlier. */
+        BEFORE,
+        /** The first at or after its time. */
+        AFTER,
+        /** The closest in time. */
+        NEAREST,
+        /** The last to have arrived, whatever its time. No trade waits for it. */
+        LATEST
+    }
+
     /**
-     * Each trade with the quote in force.
+     * Each trade with a quote of its symbol.
      *
-     * @param before whether a quote of the trade's own time is passed over
-     * @param tolerance how long before the trade a quote may be, if that is limited
+     * @param match which quote
+     * @param offsets what is added to the trade's time before the quote is sought. Each gives a set of the quote's columns, and none is as one of 0.
+     * @param tolerance how far from that time a quote may be, if that is limited
      */
-    record AsOf(boolean before, @Nullable Duration tolerance) implements Query {
+    record AsOf(
+            Match match, List<Duration> offsets, @Nullable Duration tolerance) implements Query {
         /** Checks that some quote could be taken. */
         public AsOf {
-            if (before && Duration.ZERO.equals(tolerance)) {
+            offsets = offsets.equals(List.of(Duration.ZERO)) ? List.of() : List.copyOf(offsets);
+            if (match == Match.BEFORE && Duration.ZERO.equals(tolerance)) {
                 throw new SettingException(
                         "{} with a {} of 0s would take no quote at all. Leave out {} for quotes of the trade's own time, or give a longer {}.",
                         BEFORE,
                         TOLERANCE,
                         BEFORE,
                         TOLERANCE);
+            } else if (Set.copyOf(offsets).size() < offsets.size()) {
+                throw new SettingException("{} has the same time twice. Give each once.", OFFSET);
+            } else if (match == Match.LATEST) {
+                String reason = "that quote is taken whatever its time";
+                SettingException.requireNone(OFFSET, offsets.isEmpty() ? null : offsets.get(0), LATEST, reason);
+                SettingException.requireNone(TOLERANCE, tolerance, LATEST, reason);
             }
         }
     }
@@ -97,9 +134,15 @@ public sealed interface Query {
      *
      * @param statements each after those that it reads. Those that the job has an output for are written.
      * @param quotientDecimals the decimals of quotients. Without it they are doubles, or as in the directory that the job resumes.
+     * @param calendar the hours and days that its windows keep to
      * @param perSource whether each source has late and unreadable rows of its own, as in a job file, and not all together
      */
-    record Sql(List<Statement> statements, @Nullable Integer quotientDecimals, boolean perSource) implements Query {
+    record Sql(
+            List<Statement> statements,
+            @Nullable Integer quotientDecimals,
+            @Nullable TradingCalendar calendar,
+            boolean perSource)
+            implements Query {
         /** Checks the decimals. */
         public Sql {
             statements = List.copyOf(statements);
@@ -130,7 +173,7 @@ public sealed interface Query {
     }
 
     private static void requireRevisable(Windowing windows, Revisions revisions) {
-        if (!(windows instanceof Windowing.Fixed)) {
+        if (!(windows instanceof Windowing.Aligned)) {
             SettingException.requireNone(
                     EARLY, revisions.early(), windows.setting(), "such a window's bounds change with each row");
         }
@@ -138,7 +181,7 @@ public sealed interface Query {
             SettingException.requireNone(
                     Setting.ALLOWED_LATENESS,
                     revisions.allowedLateness(),
-                    windows instanceof Windowing.Fixed ? FILL : windows.setting(),
+                    windows instanceof Windowing.Aligned ? FILL : windows.setting(),
                     Message.of(
                             "a late row would change the windows after its own ({} waits for such rows)",
                             Setting.OUT_OF_ORDER));

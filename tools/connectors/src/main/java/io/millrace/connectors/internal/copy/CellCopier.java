@@ -1,5 +1,6 @@
 package io.millrace.connectors.internal.copy;
 
+import io.millrace.connectors.input.Role;
 import io.millrace.connectors.input.WiderRowException;
 import io.millrace.connectors.internal.layout.ColumnRequest;
 import io.millrace.connectors.internal.layout.Layout;
@@ -29,6 +30,12 @@ abstract class CellCopier {
     /** Whether no query reads the column. A value that does not fit is then left null, and the row is kept. */
     final boolean isUnread;
 
+    /** Whether it is a price, a size or the like, which a cancel may lack. */
+    final boolean isMeasure;
+
+    /** Whether a cell such as {@code n/a} is null. */
+    final boolean takesMarkers;
+
     final int cell;
 
     private final int index;
@@ -38,7 +45,7 @@ abstract class CellCopier {
 
     private final boolean required;
     private final boolean sampled;
-    private final boolean takesMarkers;
+
     private final boolean takesNanAsMarker;
 
     CellCopier(Layout layout, ColumnRequest wanted, SourceTypes types) {
@@ -51,9 +58,13 @@ abstract class CellCopier {
         sampled = types.sampled().contains(wanted.name());
         inferred = types.inferred().contains(wanted.name());
         isUnread = types.unread().contains(wanted.name());
-        takesMarkers = type.family() != Family.TEXT;
+        isMeasure = wanted.role() != null && wanted.role() != Role.SYMBOL;
+        // Rows whose id is given as missing must not replace each other.
+        takesMarkers = type.family() != Family.TEXT || layout.isId(wanted);
         // After a sample, NaN may show that the column is one of doubles.
-        takesNanAsMarker = takesMarkers && type.family() != Family.FLOAT64 && !(inferred && sampled);
+        takesNanAsMarker = takesMarkers
+                && type.family() != Family.FLOAT64
+                && !(inferred && sampled && type.family() != Family.TEXT);
     }
 
     /** The copier for a column that the input has. */

@@ -161,6 +161,11 @@ public final class RowCopier {
         return validator.dropsRows();
     }
 
+    /** Whether rows may replace or cancel earlier ones, and so lag far behind. */
+    public boolean hasCorrections() {
+        return layout.hasCorrections();
+    }
+
     /** Whether the run is to stop at a reject. */
     public boolean isStrict() {
         return layout.settings().is(ReadOption.STRICT, true);
@@ -251,6 +256,9 @@ public final class RowCopier {
         }
         for (CellCopier copier : copiers) {
             Message cause = copier.copy(record, row);
+            if (cause != null && copier.isMeasure && validator.isCancel(record)) {
+                continue;
+            }
             if (cause != null && !copier.isUnread) {
                 return reject(record, copier.column(), cause);
             } else if (cause != null && unreadNote == null) {
@@ -296,11 +304,12 @@ public final class RowCopier {
                 ? Message.of("not meeting {} or being of another kind", InputCondition.WHERE)
                 : Message.of("being of another kind than the job reads");
         Message passed = Message.of(
-                "{}: {} {} passed over, as {}.",
+                "{}: {} {} passed over, as {}.{}",
                 layout.inputName(),
                 String.format(Locale.ROOT, "%,d", passedOverRecords),
                 passedOverRecords == 1 ? "row was" : "rows were",
-                why);
+                why,
+                validator.adviceForPassedOver());
         return Stream.of(unreadNote, passedOverRecords == 0 ? null : passed).filter(Objects::nonNull);
     }
 

@@ -75,7 +75,8 @@ final class TextCopier extends CellCopier {
         int[] starts = into.starts;
         int[] ends = into.ends;
         int row = from;
-        while (row < count
+        while (!takesMarkers
+                && row < count
                 && starts[row] < ends[row]
                 && ends[row] - starts[row] <= maxBytes
                 && AsciiDigits.isAscii(bytes, starts[row], ends[row])) {

@@ -139,7 +139,8 @@ public record OpenedInputs(
 
         RowCopier copier = new RowCopier(rules, types);
         int sequence = SequenceFinder.find(rules);
-        if (sequence != NO_CELL && layout.isLive()) {
+        // A correction may repeat the time and the number of its trade.
+        if (sequence != NO_CELL && layout.isLive() && !layout.hasCorrections()) {
             copier.add(SequenceFinder.requiringOrder(rules, sequence));
         }
         if (table instanceof BatchTable batches) {

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.layout;
 import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
 
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
@@ -76,11 +77,20 @@ public final class ColumnHints implements FormatHints {
         Stream<String> others = Stream.concat(
                         settings.get(ReadOption.SEQUENCE).stream(), settings.get(ReadOption.CLOSE).stream())
                 .filter(name -> !settings.isSecondary());
-        return Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected(), others)
+        return Stream.of(Stream.of(Role.values()).flatMap(this::chosen), expected(), others, forCorrections())
                 .flatMap(names -> names)
                 .filter(name -> ColumnFinder.called(columns, name).isEmpty() && !isMadeOfQuotes(name, columns))
                 .distinct()
                 .toList();
+    }
+
+    /** Only cancels may have the key that marks them, so a type declares it. */
+    private Stream<String> forCorrections() {
+        Stream<String> typed = settings.types().keySet().stream()
+                .filter(name -> Roles.named(name).isEmpty())
+                .filter(name -> settings.correctingConditions().stream()
+                        .anyMatch(condition -> new ConditionNames(condition).mentions(name)));
+        return Stream.concat(settings.corrections().map(InputCorrections::id).stream(), typed);
     }
 
     private boolean isMadeOfQuotes(String name, List<String> columns) {

@@ -54,6 +54,7 @@ public final class Layout {
     private final int width;
     private final int timeCell;
     private final int dateCell;
+    private final int idCell;
     private final TimeParser times;
     private final TimeBounds range;
     private @Nullable DateOrder dateOrder;
@@ -74,6 +75,7 @@ public final class Layout {
         dateCell = roles.dateCell();
         dateOrder = settings.get(ReadOption.DATE_ORDER).orElse(null);
         width = table.width();
+        idCell = CarriedColumns.idCell(table, settings);
         timeCell = cell(Role.TIME);
         times = newTimeParser();
         range = TimeBounds.of(settings.options());
@@ -146,6 +148,7 @@ public final class Layout {
     public List<Integer> spareCells() {
         return IntStream.range(0, width)
                 .filter(cell -> cell != dateCell
+                        && cell != idCell
                         && !roles.cells().containsValue(cell)
                         && !table.columns().get(cell).isEmpty())
                 .boxed()
@@ -179,11 +182,12 @@ public final class Layout {
         return cells.keySet().stream().filter(ColumnRequest::isTime).findFirst();
     }
 
-    /** Whether the source's columns are roles, under the names of those. */
+    /** Whether the source's columns are roles, under the names of those, and any that its corrections need. */
     public boolean isByRole() {
         return cells.keySet().stream()
-                .allMatch(column -> column.role() != null
-                        && column.name().equals(column.role().columnName()));
+                .allMatch(column -> column.carriedFor() != null
+                        || (column.role() != null
+                                && column.name().equals(column.role().columnName())));
     }
 
     /** Whether the job reads a role, and the input has a column for it. */
@@ -193,6 +197,16 @@ public final class Layout {
 
     public boolean has(ColumnRequest column) {
         return cell(column) != NO_CELL;
+    }
+
+    /** Whether rows may replace or cancel earlier ones. */
+    public boolean hasCorrections() {
+        return settings.corrections().isPresent();
+    }
+
+    /** Whether a column holds the ids by which they do so. */
+    public boolean isId(ColumnRequest column) {
+        return idCell != NO_CELL && cell(column) == idCell;
     }
 
     /** Whether the user has given an option. */

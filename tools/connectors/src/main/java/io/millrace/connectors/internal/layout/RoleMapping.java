@@ -66,6 +66,8 @@ public record RoleMapping(Map<Role, Need> needs, @Nullable Set<Role> ofBars, boo
         }
 
         Map<Role, Need> ofEachBar = areBars(inputs) ? barNeeds() : Map.of();
+        CarriedColumns carried =
+                new CarriedColumns(inputs, Stream.concat(sought.keySet().stream(), ofEachBar.keySet().stream()));
         List<Layout> layouts = new ArrayList<>();
         for (InputTable table : inputs.tables()) {
             RoleCells roles = ofEachBar.isEmpty() || table.columns().isEmpty()
@@ -76,9 +78,15 @@ public record RoleMapping(Map<Role, Need> needs, @Nullable Set<Role> ofBars, boo
                 some.forEach(
                         (role, need) -> cells.put(new ColumnRequest(role.columnName(), role, need), roles.cell(role)));
             }
+            cells.putAll(carried.cellsIn(table));
             layouts.add(new Layout(table, settings, roles, cells, inputs.notes()));
         }
         return layouts;
+    }
+
+    @Override
+    public ColumnUse useOf(ColumnRequest column, List<Layout> layouts) {
+        return Objects.requireNonNullElse(column.carriedFor(), ColumnUse.BY_PROGRAM);
     }
 
     private static boolean isMidOfQuotes(Inputs inputs) {
@@ -94,7 +102,9 @@ public record RoleMapping(Map<Role, Need> needs, @Nullable Set<Role> ofBars, boo
             return false;
         }
         if (inputs.isResumed()) {
-            return inputs.typePolicy().stored(Role.OPEN.columnName()).isPresent();
+            return Stream.of(Role.OPEN, Role.HIGH, Role.LOW)
+                    .allMatch(role ->
+                            inputs.typePolicy().stored(role.columnName()).isPresent());
         }
         return inputs.tables().stream()
                 .anyMatch(table -> BarColumns.named(table, inputs.settings())

@@ -98,7 +98,9 @@ public final class LaneFeed {
         beyondRange = isLive() ? new RowsBeyondRange(copier, source) : null;
         boolean hasDefaultBound =
                 source.timeColumn().isPresent() && source.outOfOrder().isEmpty();
-        unsorted = input.isPipe() && hasDefaultBound ? new UnsortedHistoryCheck(engine, input.name()) : null;
+        unsorted = input.isPipe() && hasDefaultBound && !copier.hasCorrections()
+                ? new UnsortedHistoryCheck(engine, input.name())
+                : null;
     }
 
     private RowWriter writer() {

@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.InstrumentNames;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * All that has been said of how one source's inputs are to be read.
@@ -35,6 +37,7 @@ public record ReadSettings(
         ReadOptions options,
         String source,
         Optional<InputCondition> where,
+        Optional<InputCorrections> corrections,
         Optional<String> defaultName,
         Optional<Map<Setting, Setting>> ownSettings,
         SettingNames names,
@@ -44,6 +47,7 @@ public record ReadSettings(
         return new ReadSettings(
                 options,
                 "",
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
@@ -63,6 +67,18 @@ public record ReadSettings(
         return get(option).equals(Optional.of(value));
     }
 
+    /** The condition that cancels meet. */
+    public Optional<InputCondition> cancel() {
+        return corrections.map(InputCorrections::cancel);
+    }
+
+    /** The conditions that are judged after rows have been journaled, since a row that fails one may still replace or cancel another. */
+    public List<InputCondition> correctingConditions() {
+        return corrections.isEmpty()
+                ? List.of()
+                : Stream.concat(cancel().stream(), where.stream()).toList();
+    }
+
     /** The column that an option names for a role. */
     public Optional<String> column(Role role) {
         return Optional.ofNullable(Roles.OPTIONS.get(role)).flatMap(this::get);
@@ -71,7 +87,7 @@ public record ReadSettings(
     /** These settings, as if an option had named a role's column. */
     public ReadSettings choosing(Role role, String column) {
         ReadOptions more = options.with(requireNonNull(Roles.OPTIONS.get(role)), column);
-        return new ReadSettings(more, source, where, defaultName, ownSettings, names, expected);
+        return new ReadSettings(more, source, where, corrections, defaultName, ownSettings, names, expected);
     }
 
     /** These settings, for columns that go by their own names, of which these are asked for. */
@@ -79,7 +95,8 @@ public record ReadSettings(
         List<String> asked = columns.stream()
                 .filter(column -> !has(ReadOption.NAME) || !UsualNames.isSymbol(column))
                 .toList();
-        return new ReadSettings(options, source, where, defaultName, ownSettings, names, Optional.of(asked));
+        return new ReadSettings(
+                options, source, where, corrections, defaultName, ownSettings, names, Optional.of(asked));
     }
 
     /** Whether the options were given for other inputs, so that those for rows and sequence apply only if they fit. */

@@ -17,9 +17,11 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.monitoring.JobMonitor;
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import io.millrace.row.Row;
 import io.millrace.row.Schema;
 import io.millrace.testkit.Result;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +29,8 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
-/** Each trade with the quote in force. */
-record AsOfPlan(Query.AsOf query) implements QueryPlan {
+/** Each trade with the quote that it matches at each offset. */
+record AsOfPlan(Query.AsOf query, boolean hasCorrections) implements QueryPlan {
     private static final String REASON = "reason";
     private static final String UNQUOTED = "unquoted";
 
@@ -45,23 +47,62 @@ record AsOfPlan(Query.AsOf query) implements QueryPlan {
     public Flows apply(Map<String, Feed> sources) {
         Feed trades = requireNonNull(sources.get(Query.TRADES));
         Feed quotes = requireNonNull(sources.get(Query.QUOTES));
-        Duration tolerance = query.tolerance();
-        Join join = (query.before() ? Join.asOf().strictlyBefore() : Join.asOf()).prefix("quote_");
-        KeyedResults joined = trades.rows()
-                .keyBy("symbol")
-                .named("asof")
-                .join(quotes.rows().keyBy("symbol"), tolerance == null ? join : join.tolerance(tolerance));
+
+        // The result has no column that only corrections need.
+        Flow rows = hasCorrections ? trades.rows().select("time", "symbol", "price", "size") : trades.rows();
+        KeyedResults joined =
+                rows.keyBy("symbol").named("asof").join(quotes.rows().keyBy("symbol"), join());
         // A sink's count is checkpointed, and so covers all runs of a job.
-        Column quoteTime = joined.schema().column("quote_time");
-        joined.filter(row -> row.isNull(quoteTime)).to(UNQUOTED, RowOutput.discarding());
+        Column[] quoteTimes = joined.schema().columns().stream()
+                .filter(column -> column.type().equals(ColumnType.TIMESTAMP)
+                        && !column.name().equals("time"))
+                .toArray(Column[]::new);
+        Flow lateTrades = LateTable.withReason(trades.late());
+        joined.filter(row -> areNull(row, quoteTimes)).to(UNQUOTED, RowOutput.discarding());
         return Flows.of(
                 new Result(joined, false, new RecordKey(List.of("symbol"), List.of(), false), JobMonitor.View.TABLE),
-                together(trades.late().union(joined.late()), quotes.late().union(joined.side("late_right"))));
+                together(
+                        lateTrades.union(Copies.byName(joined.late(), lateTrades.schema())),
+                        quotes.late().union(joined.side("late_right"))));
+    }
+
+    private Join join() {
+        Join join = switch (query.match()) {
+            case AT_OR_BEFORE -> Join.asOf();
+            case BEFORE -> Join.asOf().strictlyBefore();
+            case AFTER -> Join.asOf().after();
+            case NEAREST -> Join.asOf().nearest();
+            case LATEST -> Join.latest();
+        };
+        List<Duration> offsets = query.offsets();
+        if (!offsets.isEmpty()) {
+            join = offsets.size() == 1 ? join.offset(offsets.get(0)) : join.offsets(offsets.toArray(Duration[]::new));
+        }
+        return (query.tolerance() == null ? join : join.tolerance(query.tolerance())).prefix("quote_");
+    }
+
+    private static boolean areNull(Row row, Column[] columns) {
+        for (Column column : columns) {
+            if (!row.isNull(column)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override
     public BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
-        return (source, range) -> source.equals(Query.QUOTES) ? range.earlierBy(query.tolerance()) : range;
+        return (source, range) -> source.equals(Query.QUOTES) ? quotesFor(range) : range;
+    }
+
+    private EventRange quotesFor(EventRange trades) {
+        List<Duration> offsets = query.offsets().isEmpty() ? List.of(Duration.ZERO) : query.offsets();
+        EventRange sought = trades.shifted(Collections.min(offsets), Collections.max(offsets));
+        return switch (query.match()) {
+            case AT_OR_BEFORE, BEFORE -> sought.earlierBy(query.tolerance());
+            case AFTER -> sought.laterBy(query.tolerance());
+            case NEAREST, LATEST -> sought.earlierBy(query.tolerance()).laterBy(query.tolerance());
+        };
     }
 
     /** The late rows of both inputs, each with nulls in the other's columns. */

@@ -33,11 +33,4 @@ final class Copies {
                 shared.stream().map(column -> schema.column(column.name())).toList();
         return flow.map(schema, of(shared, targets));
     }
-
-    /** A schema's columns, to which more can be added. */
-    static Schema.Builder extended(Schema schema) {
-        Schema.Builder builder = Schema.builder();
-        schema.columns().forEach(column -> builder.column(column.name(), column.type()));
-        return builder;
-    }
 }

@@ -2,12 +2,14 @@ package io.millrace.jobs.internal.query;
 
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
+import io.millrace.extension.RowFilter;
 import io.millrace.jobs.internal.setting.JobSettings;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.jobs.spec.SourceSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The event times that count: from {@code since}, and before {@code until}. An open end is the least or the greatest instant. */
@@ -52,6 +54,25 @@ public record EventRange(Instant since, Instant until) {
     /** The same from so much earlier, or from the beginning. */
     EventRange earlierBy(@Nullable Duration span) {
         return new EventRange(span == null || since.equals(Instant.MIN) ? Instant.MIN : since.minus(span), until);
+    }
+
+    /** The same with each end that it has moved on by so much. */
+    EventRange shifted(Duration ofSince, Duration ofUntil) {
+        return new EventRange(
+                since.equals(Instant.MIN) ? since : since.plus(ofSince),
+                until.equals(Instant.MAX) ? until : until.plus(ofUntil));
+    }
+
+    /** The same until so much later, or to the end. */
+    EventRange laterBy(@Nullable Duration span) {
+        return new EventRange(since, span == null || until.equals(Instant.MAX) ? Instant.MAX : until.plus(span));
+    }
+
+    /** Passes the rows whose times are in it. */
+    RowFilter filter() {
+        long first = TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, since));
+        long end = TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, until));
+        return row -> row.time() >= first && row.time() < end;
     }
 
     /** The warning for a range that has no row. */

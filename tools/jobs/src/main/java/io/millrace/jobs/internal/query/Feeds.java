@@ -1,5 +1,7 @@
 package io.millrace.jobs.internal.query;
 
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
+
 import io.millrace.Flow;
 import io.millrace.KeyedResults;
 import io.millrace.Processor;
@@ -14,10 +16,8 @@ import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
@@ -48,6 +48,14 @@ final class Feeds {
     static QueryPlan.Feed of(Source source, SourceShape shape, JobDefinition job) {
         SourceSpec spec = job.source(source.name());
         Feeds feeds = new Feeds(source, shape, spec, !(job.query() instanceof Query.Sql));
+        List<String> identity = spec.corrections() == null
+                ? List.of()
+                : CorrectedRows.identity(source, spec.corrections(), feeds.column(Role.SYMBOL));
+        if (!identity.isEmpty()) {
+            KeyedResults corrected = CorrectedRows.of(source, shape, job, identity);
+            feeds.rows = corrected;
+            feeds.late = feeds.late.union(corrected.late());
+        }
         if (spec.reading().get(ReadOption.SIZE_IS).equals(Optional.of(SizeMeaning.RUNNING))) {
             feeds.takeDifferences();
         }
@@ -59,18 +67,29 @@ final class Feeds {
                 && !source.schema().has("price")) {
             feeds.addMidPrices();
         }
-        Instant since = EventRange.of(spec).since();
+        EventRange range = EventRange.of(spec);
         if (feeds.byRole
                 && source.name().equals(Query.TRADES)
-                && needsEarlierRows(spec)
-                && !since.equals(Instant.MIN)) {
-            long first = TimeUnit.NANOSECONDS.convert(Duration.between(Instant.EPOCH, since));
-            feeds.rows = feeds.rows.filter(row -> row.time() >= first);
+                && !toRead(spec, range).equals(range)) {
+            feeds.rows = feeds.rows.filter(range.filter());
         }
         if (spec.where() != null) {
-            feeds.filter(new SqlCondition(spec.where(), source.name(), job.zone()));
+            SqlCondition condition = new SqlCondition(WHERE, spec.where(), source.name(), job.zone());
+            // A condition on columns that the source lacks has been applied by the reader. With corrections it lacks
+            // none.
+            if (!feeds.byRole || spec.corrections() != null || condition.suits(feeds.rows.schema())) {
+                feeds.rows = feeds.rows.filter(condition.filter(feeds.rows.schema(), true));
+            }
         }
-        return new QueryPlan.Feed(feeds.rows, feeds.late, shape, spec.timing());
+        return new QueryPlan.Feed(feeds.rows, feeds.late, shape, spec.timing(), identity);
+    }
+
+    /** The times that must be read to give a source's rows in a range. A correction may lie outside it, or move a row into it. */
+    static EventRange toRead(SourceSpec spec, EventRange range) {
+        EventRange read = spec.corrections() == null
+                ? range
+                : range.earlierBy(spec.correctWithin()).laterBy(spec.correctWithin());
+        return needsEarlierRows(spec) ? read.earlierBy(null) : read;
     }
 
     /** Whether a row's size or side depends on the rows before it, so that those before a range are read too. */
@@ -103,7 +122,8 @@ final class Feeds {
         Flow keyed = symbol.isPresent()
                 ? rows
                 : Copies.byName(
-                        rows, Copies.extended(rows.schema()).bool(NO_SYMBOL).build());
+                        rows,
+                        Schema.builder().keepAll(rows.schema()).bool(NO_SYMBOL).build());
         Processor processor = step.apply(keyed.schema());
         KeyedResults results = keyed.keyBy(symbol.orElse(NO_SYMBOL))
                 .named(source.name() + "-" + name)
@@ -116,18 +136,12 @@ final class Feeds {
 
     private void addMidPrices() {
         rows = MidPrices.of(rows);
-        Column reason = late.schema().column("reason");
+        Column reason = late.schema().columns().get(late.schema().columns().size() - 1);
         late = Copies.byName(
                 late,
-                Copies.extended(rows.schema())
+                Schema.builder()
+                        .keepAll(rows.schema())
                         .column(reason.name(), reason.type())
                         .build());
-    }
-
-    /** A condition on columns that the source lacks has been applied by the reader. */
-    private void filter(SqlCondition condition) {
-        if (!byRole || condition.suits(rows.schema())) {
-            rows = rows.filter(condition.filter(rows.schema(), true));
-        }
     }
 }

@@ -41,7 +41,7 @@ public record JobDefinition(
     public JobDefinition withArithmeticOf(JobDefinition earlier) {
         if (query instanceof Query.Sql sql && earlier.query instanceof Query.Sql was) {
             Query kept = sql.quotientDecimals() == null
-                    ? new Query.Sql(sql.statements(), was.quotientDecimals(), sql.perSource())
+                    ? new Query.Sql(sql.statements(), was.quotientDecimals(), sql.calendar(), sql.perSource())
                     : sql;
             return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts);
         }
@@ -59,7 +59,15 @@ public record JobDefinition(
     }
 
     public boolean hasSql() {
-        return query instanceof Query.Sql || sources.values().stream().anyMatch(source -> source.where() != null);
+        return query instanceof Query.Sql
+                || sources.values().stream()
+                        .anyMatch(source -> source.where() != null
+                                || (source.corrections() != null
+                                        && source.corrections().cancel() != null));
+    }
+
+    public boolean hasCorrections() {
+        return sources.values().stream().anyMatch(source -> source.corrections() != null);
     }
 
     /** Whether a source's files are a batch, which holds every window open until they end. */

@@ -31,6 +31,17 @@ final class LateTable {
         this.namesQueries = namesQueries;
     }
 
+    /** The same rows with their last column called {@code reason}, though they may have one of their own. */
+    static Flow withReason(Flow rows) {
+        List<Column> columns = rows.schema().columns();
+        if (columns.get(columns.size() - 1).name().equals(REASON)) {
+            return rows;
+        }
+        LateTable table = new LateTable(false);
+        table.add("", rows);
+        return table.flow();
+    }
+
     /** Adds rows whose last column is their reason. A source's own have no query. */
     void add(String query, Flow rows) {
         List<Column> columns = rows.schema().columns();

@@ -21,8 +21,12 @@ import java.util.function.Supplier;
 
 /** Adds a job's query to a pipeline, and knows what the query needs and what it holds back. */
 public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
-    /** A source's rows that meet its condition, and those that it has set aside. */
-    record Feed(Flow rows, Flow late, SourceShape shape, Timing timing) {}
+    /**
+     * A source's rows that meet its condition, and those that it has set aside.
+     *
+     * @param identity the columns by which its rows replace each other, if they do
+     */
+    record Feed(Flow rows, Flow late, SourceShape shape, Timing timing, List<String> identity) {}
 
     /** Rows to write, with or without the column {@code kind}; the key that they have in a topic; and how a status page shows them. */
     record Result(Flow rows, boolean showsKind, RecordKey key, JobMonitor.View view) {}
@@ -56,7 +60,9 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
         if (job.query() instanceof Query.Windowed windowed) {
             return new WindowedPlan(windowed, job.zone());
         }
-        return job.query() instanceof Query.AsOf join ? new AsOfPlan(join) : new SqlPlan((Query.Sql) job.query(), job);
+        return job.query() instanceof Query.AsOf join
+                ? new AsOfPlan(join, job.hasCorrections())
+                : new SqlPlan((Query.Sql) job.query(), job);
     }
 
     /** Adds a job's query to its sources. */
@@ -77,7 +83,7 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
     Flows apply(Map<String, Feed> sources);
 
     /**
-     * The job with each source's range as wide as it must be read: as far as its joins reach, and from the beginning where a row's value depends on earlier rows.
+     * The job with each source's range as wide as it must be read: as far as its joins and corrections reach, and from the beginning where a row's value depends on earlier rows.
      *
      * @param shapes asked only for SQL with a join. Without them, such a job's sources are read whole.
      */
@@ -88,7 +94,7 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
         BiFunction<String, EventRange, EventRange> reach = of(job).reach(shapes);
         return job.withSources((name, source) -> {
             EventRange range = reach.apply(name, EventRange.of(source));
-            return (Feeds.needsEarlierRows(source) ? range.earlierBy(null) : range).on(source);
+            return Feeds.toRead(source, range).on(source);
         });
     }
 
@@ -107,7 +113,7 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
         return List.of();
     }
 
-    /** Whether it can write a result again for a late row. */
+    /** Whether it can write a result again for a late row, or for one that replaces or cancels another. */
     boolean canTakeLateRows();
 
     Pending pending();

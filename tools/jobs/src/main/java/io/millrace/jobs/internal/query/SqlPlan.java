@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal.query;
 
+import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.EventTime;
@@ -8,14 +9,10 @@ import io.millrace.Pipeline;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.output.RecordKey;
 import io.millrace.diagnostic.Message;
-import io.millrace.extension.RowMapper;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Revisions;
 import io.millrace.monitoring.JobMonitor;
-import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
-import io.millrace.row.Schema;
-import io.millrace.row.TimestampColumn;
 import io.millrace.sql.Sql;
 import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.QuerySettings;
@@ -34,6 +31,7 @@ import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The SQL of one query, or of a job file. */
 record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
@@ -44,13 +42,15 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
 
     @Override
     public ColumnSelection columnsOf(String source, boolean keepsAll) {
-        ColumnUses uses = Sql.columnUses(
-                query.statements().stream().map(Query.Statement::sql).toList());
+        ColumnUses uses = Sql.columnUses(Stream.concat(
+                        query.statements().stream().map(Query.Statement::sql),
+                        CorrectedRows.asQueries(job.source(source)))
+                .toList());
         return ColumnSelection.forQuery(column -> uses.of(column).map(SqlPlan::familyOf), uses::mayRead, keepsAll)
                 .timeOptional();
     }
 
-    private static ColumnType.Family familyOf(ColumnUses.Use use) {
+    static ColumnType.Family familyOf(ColumnUses.Use use) {
         return switch (use) {
             case NUMBER -> ColumnType.Family.DECIMAL;
             case ORDERED -> ColumnType.Family.FLOAT64;
@@ -91,6 +91,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
 
     private Flows apply(Map<String, Feed> sources, Sql sql) {
         sql.zone(job.zone());
+        Optional.ofNullable(query.calendar()).ifPresent(sql::calendar);
         Map<Scope, LateTable> late = new LinkedHashMap<>();
         sources.forEach((name, feed) -> {
             register(sql, name, feed);
@@ -133,7 +134,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         try {
             return tables.query(statement.name(), statement.sql(), settings);
         } catch (SqlException e) {
-            throw new SqlMistake(statement.name(), "the query", e);
+            throw new SqlMistake(statement.name(), SQL, e);
         }
     }
 
@@ -145,24 +146,23 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         } else {
             sql.boundedTable(name, rows, timeColumn);
         }
+        if (rows.canUpdate()) {
+            sql.primaryKey(
+                    name,
+                    feed.identity().get(0),
+                    feed.identity().stream().skip(1).toArray(String[]::new));
+        }
     }
 
     private static Flow stamped(Flow rows) {
-        List<Column> columns = rows.schema().columns();
-        Schema schema = Copies.extended(rows.schema()).timestamp(INGEST_TIME).build();
-        TimestampColumn time = schema.timestamp(INGEST_TIME);
-        RowMapper copy = Copies.of(columns, schema.columns().subList(0, columns.size()));
-        return rows.map(schema, (row, into) -> {
-            copy.map(row, into);
-            into.set(time, row.time());
-        });
+        return rows.withColumn(INGEST_TIME, ColumnType.TIMESTAMP, (row, value) -> value.set(row.time()));
     }
 
     private static Result resultOf(Query.Statement statement, Flow rows, ResultKey key) {
         if (rows.canUpdate() && rows.schema().has("kind")) {
             String problem =
                     "These results can update, so they get a column 'kind', and the query has one of its own. Rename it with AS.";
-            throw new SqlMistake(statement.name(), "the query", new SqlException(1, 1, problem));
+            throw new SqlMistake(statement.name(), SQL, new SqlException(1, 1, problem));
         }
         return new Result(
                 rows,

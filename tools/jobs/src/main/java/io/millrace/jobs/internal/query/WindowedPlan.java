@@ -9,6 +9,7 @@ import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
+import io.millrace.TradingCalendar;
 import io.millrace.Trigger;
 import io.millrace.Window;
 import io.millrace.WindowResults;
@@ -38,8 +39,8 @@ import java.util.stream.Stream;
 /** {@code bars} and {@code top}. */
 record WindowedPlan(Query.Windowed query, ZoneId zone) implements QueryPlan {
     WindowedPlan {
-        if (query.windows() instanceof Windowing.Fixed fixed) {
-            window(fixed, zone);
+        if (query.windows() instanceof Windowing.Aligned aligned) {
+            window(aligned, zone);
         }
     }
 
@@ -68,18 +69,24 @@ record WindowedPlan(Query.Windowed query, ZoneId zone) implements QueryPlan {
     public Flows apply(Map<String, Feed> sources) {
         Feed trades = requireNonNull(sources.get(Query.TRADES));
         // Each row is then a bar, whose close is its price, and not a trade.
-        boolean ofBars = trades.rows().schema().has("open");
-        WindowedFlow windows = revised(windowed(trades.rows().keyBy("symbol"), ofBars));
-        boolean showsKind = !query.revisions().equals(Revisions.NONE);
+        boolean ofBars = Stream.of("open", "high", "low").allMatch(trades.rows().schema()::has);
+        TradingCalendar calendar = query.calendar();
+        // Aligned windows follow the calendar themselves.
+        Flow rows = calendar == null || query.windows() instanceof Windowing.Aligned
+                ? trades.rows()
+                : trades.rows().filter(calendar.duringHours());
+        WindowedFlow windows = revised(windowed(rows.keyBy("symbol"), ofBars));
+        boolean showsKind =
+                !query.revisions().equals(Revisions.NONE) || trades.rows().canUpdate();
         if (query instanceof Query.Top top) {
             WindowResults measured = windows.named("top").aggregate(aggregate(top.by(), ofBars));
             RecordKey key = new RecordKey(List.of("window_start", "rank"), List.of(), true);
             return Flows.of(
                     new Result(
                             measured.top(top.count(), Values.spell(top.by())), showsKind, key, JobMonitor.View.RANKING),
-                    trades.late().union(measured.late()));
+                    LateTable.withReason(trades.late().union(measured.late())));
         }
-        boolean fills = query.windows() instanceof Windowing.Fixed fixed && fixed.fill();
+        boolean fills = query.windows() instanceof Windowing.Aligned aligned && aligned.fill();
         WindowResults bars = windows.named("bars")
                 .aggregate(Stream.concat(bar(ofBars), fills ? FilledBars.aggregates(ofBars).stream() : Stream.empty())
                         .toArray(Aggregate[]::new));
@@ -89,7 +96,7 @@ record WindowedPlan(Query.Windowed query, ZoneId zone) implements QueryPlan {
         Flow sorted = bars.sortedByKey();
         return Flows.of(
                 new Result(fills ? FilledBars.of(sorted) : sorted, showsKind, key, JobMonitor.View.CANDLES),
-                trades.late().union(bars.late()));
+                LateTable.withReason(trades.late().union(bars.late())));
     }
 
     private static Stream<Aggregate> bar(boolean ofBars) {
@@ -114,9 +121,9 @@ record WindowedPlan(Query.Windowed query, ZoneId zone) implements QueryPlan {
     }
 
     private WindowedFlow windowed(KeyedFlow trades, boolean ofBars) {
-        if (query.windows() instanceof Windowing.Fixed fixed) {
-            WindowedFlow windows = trades.window(window(fixed, zone));
-            return fixed.fill() ? windows.fill() : windows;
+        if (query.windows() instanceof Windowing.Aligned aligned) {
+            WindowedFlow windows = trades.window(window(aligned, zone));
+            return aligned.fill() ? windows.fill() : windows;
         } else if (query.windows() instanceof Windowing.Sessions sessions) {
             return trades.window(Windows.session(sessions.gap()));
         }
@@ -137,7 +144,32 @@ record WindowedPlan(Query.Windowed query, ZoneId zone) implements QueryPlan {
         return early == null ? lenient : lenient.early(Trigger.every(early));
     }
 
-    private static Window window(Windowing.Fixed fixed, ZoneId zone) {
+    private static Window window(Windowing.Aligned windows, ZoneId zone) {
+        try {
+            Window window = windows instanceof Windowing.Periodic periodic
+                    ? periodic(periodic, zone)
+                    : fixed((Windowing.Fixed) windows, zone);
+            return windows.closedRight() ? window.closedRight() : window;
+        } catch (IllegalArgumentException e) {
+            throw new SettingException("{}", e);
+        }
+    }
+
+    private static Window periodic(Windowing.Periodic windows, ZoneId zone) {
+        TradingCalendar calendar = windows.calendar();
+        if (windows.period() == Windowing.Period.SESSION) {
+            return Windows.tradingDays(requireNonNull(calendar));
+        }
+        Window window = windows.period() == Windowing.Period.WEEK
+                ? Windows.weeks(windows.count())
+                : Windows.months(windows.count());
+        return calendar == null ? window.zone(zone) : window.calendar(calendar);
+    }
+
+    private static Window fixed(Windowing.Fixed fixed, ZoneId zone) {
+        if (fixed.calendar() != null) {
+            return Windows.tumbling(fixed.every()).calendar(fixed.calendar());
+        }
         Duration slide = fixed.slide();
         Window window = (slide == null ? Windows.tumbling(fixed.every()) : Windows.sliding(fixed.every(), slide))
                 .offset(fixed.offset());

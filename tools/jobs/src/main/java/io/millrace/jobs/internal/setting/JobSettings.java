@@ -1,6 +1,7 @@
 package io.millrace.jobs.internal.setting;
 
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Setting;
 import java.util.Map;
@@ -13,6 +14,8 @@ public final class JobSettings {
     public static final Setting SLIDE = new Setting("slide");
     public static final Setting OFFSET = new Setting("offset");
     public static final Setting FILL = new Setting("fill");
+    public static final Setting CLOSED = new Setting("closed");
+    public static final Setting CALENDAR = new Setting("calendar");
     public static final Setting GAP = new Setting("gap");
     public static final Setting EVERY_TRADES = new Setting("every_trades");
     public static final Setting EVERY_VOLUME = new Setting("every_volume");
@@ -20,9 +23,15 @@ public final class JobSettings {
     public static final Setting N = new Setting("n", "count");
     public static final Setting BY = new Setting("by");
     public static final Setting BEFORE = new Setting("before");
+    public static final Setting AFTER = new Setting("after");
+    public static final Setting NEAREST = new Setting("nearest");
+    public static final Setting LATEST = new Setting("latest");
     public static final Setting TOLERANCE = new Setting("tolerance");
     public static final Setting FROM = new Setting("from");
     public static final Setting WHERE = InputCondition.WHERE;
+    public static final Setting ID = InputCorrections.ID;
+    public static final Setting CANCEL = InputCorrections.CANCEL;
+    public static final Setting CORRECT_WITHIN = new Setting("correct_within");
     public static final Setting CLOCK = new Setting("clock");
     public static final Setting DECLARED = new Setting("declared");
     public static final Setting SQL = new Setting("sql");
@@ -45,6 +54,7 @@ public final class JobSettings {
                     usual -> usual, usual -> new Setting("quote_" + usual.key(), usual.method())));
 
     public static final Setting REPLAY = new Setting.Action("replay", "Job.replay");
+    public static final Setting INFO = new Setting.Action("journal info", "JournalSummary.of");
     public static final Setting SAVE = new Setting.Action("checkpoint save", "StoredRun.save");
 
     private JobSettings() {}

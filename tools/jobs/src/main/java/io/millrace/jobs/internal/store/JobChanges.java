@@ -1,6 +1,9 @@
 package io.millrace.jobs.internal.store;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CALENDAR;
+import static io.millrace.jobs.internal.setting.JobSettings.INFO;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
+import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.spelling.EmptySide;
@@ -86,7 +89,8 @@ public final class JobChanges {
                             now.timing().idle(),
                             was.timing().maxAhead())
                     : was.timing();
-            SourceSpec amended = new SourceSpec(was.inputs(), timing, was.reading(), was.where(), declared, null, null)
+            SourceSpec amended = new SourceSpec(
+                            was.inputs(), timing, was.reading(), was.where(), was.corrections(), declared, null, null)
                     .with(ReadOption.TYPE, now.reading().get(ReadOption.TYPE).orElse(null));
             return adding(stored.shape(name).endless() ? HINTS : List.of(), amended, now);
         });
@@ -99,7 +103,7 @@ public final class JobChanges {
     public static void requireSameAsSaved(JobDefinition job, StoredJob saved, Path savepoint) {
         JobDefinition was = saved.job();
         boolean isAligned = was.query() instanceof Query.Windowed windowed
-                ? windowed.windows() instanceof Windowing.Fixed
+                ? windowed.windows() instanceof Windowing.Aligned
                 : was.query() instanceof Query.Sql;
         ZoneId zone = isAligned ? was.zone() : job.zone();
         JobDefinition moved =
@@ -143,8 +147,10 @@ public final class JobChanges {
         }
         SourceSpec now = without(job.source(name), ReadOption.SIZE_IS, SizeMeaning.RUNNING);
         String where = now.where();
-        boolean isForReader =
-                where != null && was.where() == null && !new SqlCondition(where, name, job.zone()).isOnRoles();
+        boolean isForReader = where != null
+                && was.where() == null
+                && now.corrections() == null
+                && !new SqlCondition(WHERE, where, name, job.zone()).isOnRoles();
         return adding(MEANINGS, isForReader ? was.where(where) : was, now);
     }
 
@@ -224,6 +230,13 @@ public final class JobChanges {
                 "Name another {}; to run this job over the rows journaled so far, give {} as its input",
                 Setting.DIR,
                 directory);
+        if (differences.stream()
+                .anyMatch(difference -> difference.settings().stream()
+                        .anyMatch(named -> named.key().equals(CALENDAR.key())))) {
+            wayOn = wayOn.then(
+                    ". A job keeps the calendar that it began with, even for days to come; to resume it, give that one, which {} shows",
+                    INFO.to(directory));
+        }
         return changed(directory, "holds", differences, wayOn);
     }
 

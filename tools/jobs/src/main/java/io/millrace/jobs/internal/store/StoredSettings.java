@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal.store;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CALENDAR;
 import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
 import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
@@ -12,6 +13,7 @@ import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.Scope;
+import io.millrace.jobs.internal.text.CalendarTexts;
 import io.millrace.jobs.internal.text.SpecReader;
 import io.millrace.jobs.internal.text.SpecWriter;
 import io.millrace.jobs.spec.Query;
@@ -142,7 +144,9 @@ public final class StoredSettings {
 
     /** Of several inputs, or of a value that has several lines, the first that differs. */
     private static Message difference(Message name, String key, List<String> was, List<String> is) {
-        if (key.equals(FROM.key())) {
+        if (key.equals(CALENDAR.key())) {
+            return name.then(" {}", CalendarTexts.difference(was, is));
+        } else if (key.equals(FROM.key())) {
             int at = Arrays.mismatch(was.toArray(), is.toArray());
             return name.then(
                     " {} was {} and is now {}",

@@ -11,11 +11,14 @@ import java.util.stream.Stream;
 /** The keys that may be given in each place. */
 public final class Keys {
     private static final String EXECUTION = "workers cpus wait memory state http kafka_config kafka_append";
-    private static final String JOB = EXECUTION + " zone quotient_decimals dir checkpoint_every sync retain savepoint";
-    private static final String SOURCE = "where clock out_of_order idle max_ahead late rejects "
-            + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" "));
+    private static final String JOB =
+            EXECUTION + " zone calendar quotient_decimals dir checkpoint_every sync retain savepoint";
+    private static final String SOURCE =
+            "where id cancel correct_within clock out_of_order idle max_ahead late rejects "
+                    + ReadOptionTexts.all().map(Setting::key).collect(Collectors.joining(" "));
     private static final String QUERY = "out format allowed_lateness early state_ttl";
-    private static final String WINDOWS_AND_JOINS = "every slide offset gap by before tolerance";
+    private static final String WINDOWS_AND_JOINS =
+            "every slide offset gap closed by before after nearest latest tolerance";
 
     public static final Set<String> OF_JOB_FILE = of("sources queries", JOB);
     public static final Set<String> OF_OVERRIDES = of(JOB, "since until follow");

@@ -5,27 +5,31 @@ import static io.millrace.connectors.output.OutputSettings.KAFKA_CONFIG;
 import static io.millrace.connectors.output.OutputSettings.LATE;
 import static io.millrace.connectors.output.OutputSettings.OUT;
 import static io.millrace.connectors.output.OutputSettings.REJECTS;
+import static io.millrace.jobs.internal.setting.JobSettings.AFTER;
 import static io.millrace.jobs.internal.setting.JobSettings.BEFORE;
 import static io.millrace.jobs.internal.setting.JobSettings.BY;
+import static io.millrace.jobs.internal.setting.JobSettings.CALENDAR;
+import static io.millrace.jobs.internal.setting.JobSettings.CANCEL;
 import static io.millrace.jobs.internal.setting.JobSettings.CHECKPOINT_EVERY;
 import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
+import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
 import static io.millrace.jobs.internal.setting.JobSettings.CPUS;
 import static io.millrace.jobs.internal.setting.JobSettings.DECLARED;
 import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
-import static io.millrace.jobs.internal.setting.JobSettings.EVERY;
 import static io.millrace.jobs.internal.setting.JobSettings.EVERY_TRADES;
 import static io.millrace.jobs.internal.setting.JobSettings.EVERY_TURNOVER;
 import static io.millrace.jobs.internal.setting.JobSettings.EVERY_VOLUME;
-import static io.millrace.jobs.internal.setting.JobSettings.FILL;
 import static io.millrace.jobs.internal.setting.JobSettings.FORMAT;
 import static io.millrace.jobs.internal.setting.JobSettings.FROM;
 import static io.millrace.jobs.internal.setting.JobSettings.GAP;
+import static io.millrace.jobs.internal.setting.JobSettings.ID;
+import static io.millrace.jobs.internal.setting.JobSettings.LATEST;
 import static io.millrace.jobs.internal.setting.JobSettings.N;
+import static io.millrace.jobs.internal.setting.JobSettings.NEAREST;
 import static io.millrace.jobs.internal.setting.JobSettings.OFFSET;
 import static io.millrace.jobs.internal.setting.JobSettings.OF_QUOTES;
 import static io.millrace.jobs.internal.setting.JobSettings.QUOTIENT_DECIMALS;
 import static io.millrace.jobs.internal.setting.JobSettings.RETAIN;
-import static io.millrace.jobs.internal.setting.JobSettings.SLIDE;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 import static io.millrace.jobs.internal.setting.JobSettings.STATE_TTL;
 import static io.millrace.jobs.internal.setting.JobSettings.SYNC;
@@ -33,7 +37,6 @@ import static io.millrace.jobs.internal.setting.JobSettings.TOLERANCE;
 import static io.millrace.jobs.internal.setting.JobSettings.WAIT;
 import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import static io.millrace.jobs.internal.setting.JobSettings.WORKERS;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.millrace.StateBackend;
@@ -43,6 +46,7 @@ import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.setting.Durations;
 import io.millrace.jobs.internal.setting.Values;
+import io.millrace.jobs.spec.CorrectionSpec;
 import io.millrace.jobs.spec.Execution;
 import io.millrace.jobs.spec.Measure;
 import io.millrace.jobs.spec.OutputSpec;
@@ -54,7 +58,6 @@ import io.millrace.jobs.spec.SettingTexts;
 import io.millrace.jobs.spec.SourceSpec;
 import io.millrace.jobs.spec.Storage;
 import io.millrace.jobs.spec.Timing;
-import io.millrace.jobs.spec.Windowing;
 import io.millrace.monitoring.HttpAddress;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -80,48 +83,39 @@ public final class SpecReader {
     /** One of the presets {@code bars}, {@code top} and {@code asof}. */
     public static Query preset(String name, SettingTexts texts) {
         return switch (name) {
-            case "bars" -> new Query.Bars(windows(texts, OTHER_WINDOWS), revisions(texts));
+            case "bars" -> new Query.Bars(WindowTexts.read(texts, OTHER_WINDOWS), revisions(texts));
             case "top" ->
                 new Query.Top(
                         requireNonNullElse(texts.parsed(N, Values::integer), 5),
                         requireNonNullElse(texts.choice(BY, Measure.class), Measure.VOLUME),
-                        windows(texts, Message.EMPTY),
+                        WindowTexts.read(texts, Message.EMPTY),
                         revisions(texts));
-            case "asof" -> new Query.AsOf(texts.isOn(BEFORE), texts.duration(TOLERANCE));
+            case "asof" -> asOf(texts);
             default -> throw new SettingException("There is no preset '{}'. The presets are bars, top and asof.", name);
         };
     }
 
-    private static Windowing windows(SettingTexts texts, Message otherKinds) {
-        Duration slide = texts.duration(SLIDE);
-        Duration offset = texts.parsed(OFFSET, Durations::parseSigned);
-        boolean fill = texts.isOn(FILL);
-        List<Setting> kinds = Stream.of(EVERY, GAP, EVERY_TRADES, EVERY_VOLUME, EVERY_TURNOVER)
-                .filter(kind -> texts.text(kind) != null)
-                .toList();
-        if (kinds.isEmpty()) {
-            throw new SettingException("Say which windows, as in {}{}.", EVERY.to("1m"), otherKinds);
-        } else if (kinds.size() > 1) {
-            throw new SettingException("{} and {} are two kinds of window. Give one.", kinds.get(0), kinds.get(1));
-        }
-        Setting kind = kinds.get(0);
-        if (kind.equals(EVERY)) {
-            return new Windowing.Fixed(
-                    requireNonNull(texts.duration(kind)), slide, requireNonNullElse(offset, Duration.ZERO), fill);
-        } else if (slide != null || offset != null || fill) {
+    private static Query.AsOf asOf(SettingTexts texts) {
+        List<Setting> matches =
+                Stream.of(BEFORE, AFTER, NEAREST, LATEST).filter(texts::isOn).toList();
+        if (matches.size() > 1) {
             throw new SettingException(
-                    "{} goes with {}, and not with {}. Leave one out.",
-                    slide != null ? SLIDE : fill ? FILL : OFFSET,
-                    EVERY,
-                    kind);
-        } else if (kind.equals(GAP)) {
-            return new Windowing.Sessions(requireNonNull(texts.duration(kind)));
-        } else if (kind.equals(EVERY_TRADES)) {
-            return new Windowing.Threshold(Measure.TRADES, requireNonNull(texts.parsed(kind, Values::count)));
+                    "{} and {} are two ways to choose a quote. Give one.", matches.get(0), matches.get(1));
+        } else if (texts.text(CALENDAR) != null) {
+            throw new SettingException("{} is for windows, and asof has none. Leave it out.", CALENDAR);
         }
-        return new Windowing.Threshold(
-                kind.equals(EVERY_VOLUME) ? Measure.VOLUME : Measure.TURNOVER,
-                requireNonNull(texts.parsed(kind, Values::amount)));
+        List<Duration> offsets = texts.parsed(
+                OFFSET,
+                text -> Stream.of(text.split(",", -1))
+                        .map(String::strip)
+                        .map(Durations::parseSigned)
+                        .toList());
+        return new Query.AsOf(
+                matches.isEmpty()
+                        ? Query.Match.AT_OR_BEFORE
+                        : Values.choice(Query.Match.class, matches.get(0).key()),
+                requireNonNullElse(offsets, List.of()),
+                texts.duration(TOLERANCE));
     }
 
     private static Revisions revisions(SettingTexts texts) {
@@ -134,7 +128,8 @@ public final class SpecReader {
     }
 
     public static Query.Sql sql(List<Query.Statement> statements, SettingTexts texts, boolean perSource) {
-        return new Query.Sql(statements, texts.parsed(QUOTIENT_DECIMALS, Values::integer), perSource);
+        return new Query.Sql(
+                statements, texts.parsed(QUOTIENT_DECIMALS, Values::integer), CalendarTexts.read(texts), perSource);
     }
 
     public static SourceSpec source(SettingTexts texts, ZoneId zone) {
@@ -148,9 +143,23 @@ public final class SpecReader {
                 timing,
                 ReadOptionTexts.read(texts, zone),
                 texts.text(WHERE),
+                corrections(texts),
                 texts.all(DECLARED).isEmpty() ? null : schema(texts.all(DECLARED)),
                 texts.path(LATE),
                 texts.path(REJECTS));
+    }
+
+    private static @Nullable CorrectionSpec corrections(SettingTexts texts) {
+        String id = texts.text(ID);
+        String cancel = texts.text(CANCEL);
+        Duration within = texts.duration(CORRECT_WITHIN);
+        if (id == null && (cancel != null || within != null)) {
+            throw new SettingException(
+                    "{} needs {}, which tells the row that is meant.",
+                    cancel != null ? CANCEL : CORRECT_WITHIN,
+                    ID.to("COL"));
+        }
+        return id == null ? null : new CorrectionSpec(id, cancel, within);
     }
 
     /** Reads texts such as {@code price=decimal(18,4)}. */

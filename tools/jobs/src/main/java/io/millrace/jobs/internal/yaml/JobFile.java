@@ -1,18 +1,12 @@
 package io.millrace.jobs.internal.yaml;
 
 import io.millrace.jobs.spec.SettingException;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 
 /**
  * A job file's outline: its settings, its named sources and its named queries. Whoever runs it says which other keys
@@ -21,7 +15,13 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 public final class JobFile {
     private static final Pattern NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 
-    private static final int MAX_BYTES = 2 << 20;
+    private static final YamlText.Subject SUBJECT = new YamlText.Subject(
+            "job",
+            "'sources' and 'queries'",
+            "If it holds rows, name it under 'from' in a job file.",
+            "A job has only keys under the names of its sources and queries.",
+            "For stdin or stdout, write \"-\" in quotes.",
+            "Check the indentation, and put SQL on the lines after 'sql: |'.");
     private static final int MAX_TABLES = 1_000;
 
     private final YamlKey root;
@@ -33,29 +33,7 @@ public final class JobFile {
 
     /** Reads a file of YAML in UTF-8. */
     public static JobFile read(Path path) throws IOException {
-        if (Files.isDirectory(path)) {
-            throw new SettingException("{}", path + " is a directory. Name a job file.");
-        }
-        JobText text;
-        try (InputStream in = Files.newInputStream(path)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new SettingException(
-                        "{}",
-                        path
-                                + " has over 2 MiB, which is the limit for a job file. If it holds rows, name it under 'from' in a job file.");
-            }
-            StringWriter decoded = new StringWriter();
-            new YamlUnicodeReader(new ByteArrayInputStream(bytes)).transferTo(decoded);
-            text = new JobText(path, decoded.toString());
-        } catch (CharacterCodingException e) {
-            throw new SettingException("{}", path + " is not text in UTF-8. Save the job file in that encoding.");
-        }
-        YamlKey root = new YamlKey(text, String.valueOf(path.getFileName()), 0, text.parse());
-        if (!root.hasChildren()) {
-            throw root.refuse("This is no job. A job file is YAML with the keys 'sources' and 'queries'.");
-        }
-        return new JobFile(root);
+        return new JobFile(YamlText.read(path, SUBJECT));
     }
 
     /** The whole file, whose children are the top keys. */

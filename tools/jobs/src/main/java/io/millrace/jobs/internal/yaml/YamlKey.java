@@ -11,20 +11,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.snakeyaml.engine.v2.nodes.CollectionNode;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** A key of a job file with its value. Asking for a value in a form that it lacks throws {@link SettingException}. */
+/** A key of a YAML file with its value. Asking for a value in a form that it lacks throws {@link SettingException}. */
 public final class YamlKey {
-    private final JobText file;
+    private final YamlText file;
     private final String key;
     private final int place;
     private final Node value;
 
-    YamlKey(JobText file, String key, int place, Node value) {
+    YamlKey(YamlText file, String key, int place, Node value) {
         this.file = file;
         this.key = key;
         this.place = place;
@@ -47,6 +48,24 @@ public final class YamlKey {
             return list.getValue().stream().map(this::textOf).toList();
         }
         return List.of(text());
+    }
+
+    /** The values of a list, or the one value, each as this key at its own line. */
+    List<YamlKey> items() {
+        return isEmpty()
+                ? List.of()
+                : value instanceof SequenceNode list
+                        ? list.getValue().stream()
+                                .map(item -> new YamlKey(file, key, YamlText.placeOf(item), item))
+                                .toList()
+                        : List.of(this);
+    }
+
+    /** Whether nothing is written after the key, or an empty list or mapping. */
+    boolean isEmpty() {
+        return value instanceof CollectionNode<?> several
+                ? several.getValue().isEmpty()
+                : value instanceof ScalarNode scalar && scalar.getValue().isBlank();
     }
 
     private String textOf(Node node) {
@@ -72,7 +91,7 @@ public final class YamlKey {
         }
         Map<String, YamlKey> children = new LinkedHashMap<>();
         for (NodeTuple pair : mapping.getValue()) {
-            int at = JobText.placeOf(pair.getKeyNode());
+            int at = YamlText.placeOf(pair.getKeyNode());
             if (!(pair.getKeyNode() instanceof ScalarNode name)) {
                 throw file.refuse(at, "A key must be a name.");
             }

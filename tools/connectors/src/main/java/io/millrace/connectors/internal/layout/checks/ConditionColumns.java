@@ -7,6 +7,7 @@ import static io.millrace.connectors.internal.records.Records.NO_CELL;
 import io.millrace.connectors.input.InputCondition;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.ColumnRequest;
+import io.millrace.connectors.internal.layout.ConditionNames;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.names.UsualNames;
 import io.millrace.connectors.internal.parse.EpochUnit;
@@ -24,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,12 +37,9 @@ final class ConditionColumns {
     private static final int MOST_LISTED = 100;
     private static final ColumnType TEXT = ColumnType.text(ColumnType.MAX_TEXT_BYTES);
 
-    /** Text in single quotes, which names no column. */
-    private static final Pattern LITERAL = Pattern.compile("'[^']*+'");
-
     private final Layout layout;
     private final InputCondition where;
-    private final String names;
+    private final ConditionNames names;
     private final Map<String, ColumnRequest> own = new LinkedHashMap<>();
     private final Map<String, Integer> cells = new LinkedHashMap<>();
     private final Schema schema;
@@ -52,21 +49,13 @@ final class ConditionColumns {
     ConditionColumns(Layout layout, InputCondition where) {
         this.layout = layout;
         this.where = where;
-        names = LITERAL.matcher(where.text()).replaceAll(" ");
+        names = new ConditionNames(where);
         for (ColumnRequest column : layout.wanted()) {
             own.put(column.name(), column);
             cells.put(column.name(), layout.cell(column));
         }
         List<String> columns = layout.columns();
-        // Where names differ in case alone, the one that is spelt as in the condition comes first, and so counts.
-        for (int flags : new int[] {0, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE}) {
-            for (int cell = 0; cell < columns.size(); cell++) {
-                String name = UsualNames.withoutMark(columns.get(cell));
-                if (mentions(name, flags)) {
-                    add(name, cell);
-                }
-            }
-        }
+        names.cellsAmong(columns).forEach(cell -> add(UsualNames.withoutMark(columns.get(cell)), cell));
         Schema likely = schema(TEXT);
         Schema tried = where.suits(likely) ? likely : schema(decimal(0));
         isSound = where.suits(tried);
@@ -86,16 +75,9 @@ final class ConditionColumns {
         }
     }
 
-    private boolean mentions(String name, int flags) {
-        return !name.isEmpty()
-                && Pattern.compile("(?<![\\w.])" + Pattern.quote(name) + "(?!\\w)", flags)
-                        .matcher(names)
-                        .find();
-    }
-
     /** Whether the condition has a name in it, in any case. */
     boolean mentions(String name) {
-        return mentions(UsualNames.withoutMark(name), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+        return names.mentions(name);
     }
 
     /** Whether it has the name of a column that the source lacks. */
@@ -162,7 +144,11 @@ final class ConditionColumns {
         }
         Tally tally = new Tally(name, cell, value(column, cell));
         layout.probe(tally::add);
-        return family == Family.DECIMAL ? decimal(tally.decimals) : tally.values == 0 ? ofEmpty : tally.type();
+        return family == Family.DECIMAL
+                ? decimal(tally.decimals)
+                : tally.values > 0
+                        ? tally.type()
+                        : where.use(name).equals(Optional.of(Family.BOOL)) ? ColumnType.BOOL : ofEmpty;
     }
 
     private static ColumnType decimal(int decimals) {

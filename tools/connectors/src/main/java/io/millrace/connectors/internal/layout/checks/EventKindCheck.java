@@ -3,6 +3,7 @@ package io.millrace.connectors.internal.layout.checks;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.internal.layout.ColumnProbe;
 import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.RowCheck;
@@ -71,7 +72,7 @@ final class EventKindCheck implements RowCheck {
     }
 
     /** @param kind is equal for values that mean the same kind of event */
-    private record Event(String value, Word word, String kind) {}
+    private record Event(String value, Word word, String kind, boolean corrects, boolean cancels) {}
 
     private EventKindCheck(Layout layout, int cell) {
         List<String> columns = layout.columns();
@@ -105,14 +106,61 @@ final class EventKindCheck implements RowCheck {
     }
 
     private Event event(String value) {
-        boolean isLetter = hasBookLetters && VendorNames.hasWord("word.book.letter", value);
-        Word word = isLetter ? Word.BOOK : Word.of(value);
+        boolean isLetter = hasBookLetters && !layout.hasCorrections() && VendorNames.hasWord("word.book.letter", value);
+        boolean isNew = layout.hasCorrections() && VendorNames.hasWord("word.new", value);
+        Word word = isLetter ? Word.BOOK : isNew ? Word.TRADE : Word.of(value);
         // A channel is often named after its symbol too, so only a sure column goes by the whole value.
         // A letter is a code for a kind in any such column, unless it tells calls from puts.
         boolean ownKind = (sure || (!hasStrike && value.matches("[A-Za-z]")))
                 && !VendorNames.hasWord("word.neutral", value)
                 && (word != Word.TRADE || !value.matches("(?i).*(match|fill|filled)"));
-        return new Event(value, word, ownKind ? UsualNames.plain(value) : word.name());
+        return new Event(
+                value,
+                word,
+                ownKind ? UsualNames.plain(value) : word.name(),
+                isCorrection(value),
+                VendorNames.hasWord("word.cancel", value));
+    }
+
+    private static boolean isCorrection(String value) {
+        return VendorNames.hasWord("word.cancel", value) || VendorNames.hasWord("word.amend", value);
+    }
+
+    /** Whether the record's value says that it replaces or cancels another. */
+    boolean corrects(Records record) {
+        Event event = eventOf(record);
+        return event != null && event.corrects();
+    }
+
+    Message adviceForCorrection(Records record) {
+        return adviceForCorrection(column, record.cell(cell));
+    }
+
+    private static Message adviceForCorrection(String column, String value) {
+        return VendorNames.hasWord("word.cancel", value)
+                ? Message.of(
+                        "If such rows cancel trades, give {} and {}",
+                        InputCorrections.ID.to("COL"),
+                        InputCorrections.CANCEL.to(equality(column, value)))
+                : Message.of("If such rows correct trades, give {}", InputCorrections.ID.to("COL"));
+    }
+
+    /** Where rows correct each other, several values are to be expected. Only a word that is known for something else raises a doubt. */
+    private @Nullable Message doubtAmongCorrections(Event event) {
+        if (event.cancels()) {
+            return Message.of(
+                    "{} is {}, and the row would count as a trade. If such rows cancel trades, have them meet {}",
+                    Excerpt.of(column),
+                    Excerpt.of(event.value()),
+                    InputCorrections.CANCEL.to(equality(column, event.value())));
+        }
+        return event.corrects() || (event.word() != Word.BOOK && event.word() != Word.OTHER)
+                ? null
+                : Message.of(
+                        "{} is {}, so not every row may be a trade. {}",
+                        Excerpt.of(column),
+                        Excerpt.of(event.value()),
+                        advice(column, tradeValue("trade")));
     }
 
     private @Nullable Event eventOf(Records record) {
@@ -131,6 +179,9 @@ final class EventKindCheck implements RowCheck {
     @Override
     public @Nullable Message doubt(Records record, long time) {
         Event event = eventOf(record);
+        if (event != null && layout.hasCorrections()) {
+            return doubtAmongCorrections(event);
+        }
         Event earlier = established;
         if (event == null || (earlier != null && earlier.kind().equals(event.kind()))) {
             return null;
@@ -170,23 +221,36 @@ final class EventKindCheck implements RowCheck {
     }
 
     static Message mixture(String column, String value, String other, String trade) {
+        Message ofCorrections = Stream.of(other, value)
+                .filter(EventKindCheck::isCorrection)
+                .findFirst()
+                .map(found -> Message.of(". {}", adviceForCorrection(column, found)))
+                .orElse(Message.EMPTY);
         return Message.of(
-                "{} is {} and in other rows {}, so not every row may be a trade. {}",
+                "{} is {} and in other rows {}, so not every row may be a trade. {}{}",
                 Excerpt.of(column),
                 Excerpt.of(other),
                 Excerpt.of(value),
-                advice(column, trade));
+                advice(column, trade),
+                ofCorrections);
     }
 
     /** The option that takes the rows with one value, as a shell needs it. */
     static Message advice(String column, String value) {
-        String name = UsualNames.withoutMark(column);
-        String shown = BARE_NAME.matcher(name).matches() ? name : "\\\"" + harmless(name) + "\\\"";
-        String literal = value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'";
         return Message.of(
                 "Say which are, as in {}, or {} if all are",
-                InputCondition.WHERE.to("\"" + shown + " = " + literal + "\""),
-                InputCondition.WHERE.to("\"" + shown + " IS NOT NULL\""));
+                InputCondition.WHERE.to(equality(column, value)),
+                InputCondition.WHERE.to("\"" + inShell(column) + " IS NOT NULL\""));
+    }
+
+    private static String equality(String column, String value) {
+        return "\"" + inShell(column) + " = " + (value.matches("0|[1-9]\\d*") ? value : "'" + harmless(value) + "'")
+                + "\"";
+    }
+
+    private static String inShell(String column) {
+        String name = UsualNames.withoutMark(column);
+        return BARE_NAME.matcher(name).matches() ? name : "\\\"" + harmless(name) + "\\\"";
     }
 
     private static String harmless(String text) {

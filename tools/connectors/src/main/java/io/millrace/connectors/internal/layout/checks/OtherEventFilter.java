@@ -8,6 +8,7 @@ import io.millrace.connectors.internal.layout.Layout;
 import io.millrace.connectors.internal.layout.checks.EventKindCheck.Word;
 import io.millrace.connectors.internal.records.CellValues;
 import io.millrace.connectors.internal.records.Records;
+import io.millrace.diagnostic.Message;
 import java.util.List;
 
 /**
@@ -22,11 +23,14 @@ final class OtherEventFilter {
     final boolean ofQuotes;
 
     private final int[] required;
+    private final boolean hasCorrections;
+    private Message advice = Message.EMPTY;
 
     OtherEventFilter(Layout layout, QuoteRowCheck quotes, List<EventKindCheck> kinds) {
         this.quotes = quotes;
         this.kinds = kinds.toArray(EventKindCheck[]::new);
         ofQuotes = layout.has(Role.BID);
+        hasCorrections = layout.hasCorrections();
         required = layout.wanted().stream()
                 .filter(ColumnRequest::isRequired)
                 .mapToInt(layout::cell)
@@ -44,7 +48,25 @@ final class OtherEventFilter {
                 && (quotes.isOnlyQuote(record)
                         || says(record, Word.STATUS)
                         || says(record, Word.OTHER)
-                        || says(record, Word.BOOK));
+                        || says(record, Word.BOOK))
+                && !isKeptAsCorrection(record);
+    }
+
+    /** A correction that lacks a value must not vanish. A job with corrections rejects it, and any other is advised of them. */
+    private boolean isKeptAsCorrection(Records record) {
+        for (EventKindCheck kind : kinds) {
+            if (kind.corrects(record)) {
+                if (!hasCorrections && advice.equals(Message.EMPTY)) {
+                    advice = Message.of(" {}.", kind.adviceForCorrection(record));
+                }
+                return hasCorrections;
+            }
+        }
+        return false;
+    }
+
+    Message advice() {
+        return advice;
     }
 
     private boolean lacksCell(Records record) {

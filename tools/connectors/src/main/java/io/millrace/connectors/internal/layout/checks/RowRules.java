@@ -2,6 +2,7 @@ package io.millrace.connectors.internal.layout.checks;
 
 import io.millrace.connectors.input.ByteSource;
 import io.millrace.connectors.input.InputCondition;
+import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.AgreementCheck;
 import io.millrace.connectors.internal.layout.ColumnRequest;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowRules {
     private final Layout layout;
     private final @Nullable ConditionColumns where;
+    private final @Nullable ConditionColumns cancel;
     private final boolean byRole;
     private final boolean resumed;
     private final TimeRange sampled = new TimeRange();
@@ -47,6 +49,11 @@ public final class RowRules {
                 .where()
                 .filter(given -> !layout.columns().isEmpty())
                 .map(this::usable)
+                .orElse(null);
+        cancel = layout.settings()
+                .cancel()
+                .filter(given -> byRole && !layout.columns().isEmpty())
+                .map(given -> new ConditionColumns(layout, given))
                 .orElse(null);
     }
 
@@ -97,6 +104,11 @@ public final class RowRules {
     public void setNewestFirst(boolean withTiesInDoubt) {
         isNewestFirst = true;
         hasTiesInDoubt = withTiesInDoubt;
+        if (layout.hasCorrections()) {
+            layout.note(
+                    "the newest rows seem to come first, but with {} a later line replaces an earlier one. If they do, reverse the lines.",
+                    InputCorrections.ID);
+        }
     }
 
     /** A validator for a look at the input before it is read. */
@@ -110,13 +122,14 @@ public final class RowRules {
                 false,
                 byRole
                         && where != null
+                        && !layout.hasCorrections()
                         && !layout.settings().where().orElseThrow().suits(source));
     }
 
     private RowValidator validator(boolean isSample, boolean dropsRows) {
         RecordFilter filter = where == null ? null : where.newFilter();
         if (!byRole || layout.columns().isEmpty()) {
-            return new RowValidator(filter, dropsRows, null, List.of());
+            return new RowValidator(filter, null, dropsRows, null, List.of());
         }
         QuoteRowCheck quotes = new QuoteRowCheck(layout);
         List<EventKindCheck> kinds = EventKindCheck.of(layout);
@@ -151,12 +164,20 @@ public final class RowRules {
         if (isSample || setsAside || isNameless()) {
             checks.add(new UnreadColumnCheck(
                     layout,
-                    column -> watchesKinds && !isInCondition(column) && !EventKindCheck.isNamedForKinds(column),
+                    column -> watchesKinds
+                            && !layout.hasCorrections()
+                            && !isInCondition(column)
+                            && !EventKindCheck.isNamedForKinds(column),
                     mayHideInstruments(),
                     setsAside));
         }
         addForSizes(isSample, checks);
-        return new RowValidator(filter, dropsRows, new OtherEventFilter(layout, quotes, kinds), checks);
+        return new RowValidator(
+                filter,
+                cancel == null ? null : cancel.newFilter(),
+                dropsRows,
+                new OtherEventFilter(layout, quotes, kinds),
+                checks);
     }
 
     /** Whether the job computes with a bid or an ask, and does not only pass it on. */
@@ -169,13 +190,21 @@ public final class RowRules {
     /** Whether reading itself depends on what a column holds, even if no query does. */
     public boolean dependsOn(ColumnRequest column) {
         return column.role() != null
+                || scopesIds(column)
                 || (layout.has(column) && (layout.isMeasure(column) || isInCondition(column.name())));
     }
 
     /** Whether an option or the condition needs a column's values, even if no query does. */
     public boolean needsValues(ColumnRequest column) {
         boolean hasSteps = layout.isGiven(ReadOption.SIZE_IS) || layout.isGiven(ReadOption.EMPTY_SIDE);
-        return hasSteps ? dependsOn(column) : column.role() != null || isInCondition(column.name());
+        return hasSteps
+                ? dependsOn(column)
+                : column.role() != null || scopesIds(column) || isInCondition(column.name());
+    }
+
+    /** Whether a column holds the symbols, within each of which corrections match ids. */
+    private boolean scopesIds(ColumnRequest column) {
+        return layout.hasCorrections() && layout.has(column) && layout.cell(column) == layout.likelyCell(Role.SYMBOL);
     }
 
     private boolean isInCondition(String column) {

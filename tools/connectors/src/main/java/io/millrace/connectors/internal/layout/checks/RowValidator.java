@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Applies the condition and the checks during one pass over an input. One thread uses it. */
 public final class RowValidator {
     private final @Nullable RecordFilter filter;
+    private final @Nullable RecordFilter cancels;
     private final boolean dropsRows;
     private final @Nullable OtherEventFilter others;
     private RowCheck[] checks = {};
@@ -18,13 +19,18 @@ public final class RowValidator {
     /** Whether any check keeps state from row to row, and so must not see rows that fail the condition. */
     private boolean remembers;
 
-    /** @param dropsRows whether a readable row that fails the condition is passed over here, and not by the job */
+    /**
+     * @param cancels the condition that cancels meet
+     * @param dropsRows whether a readable row that fails the other condition is passed over here, and not by the job
+     */
     RowValidator(
             @Nullable RecordFilter filter,
+            @Nullable RecordFilter cancels,
             boolean dropsRows,
             @Nullable OtherEventFilter others,
             List<RowCheck> checks) {
         this.filter = filter;
+        this.cancels = cancels;
         this.dropsRows = dropsRows && filter != null;
         this.others = others;
         checks.forEach(this::add);
@@ -40,7 +46,17 @@ public final class RowValidator {
      * rejected.
      */
     public boolean leavesOut(Records record) {
-        return failsCondition(record) || (others != null && others.test(record));
+        return (failsCondition(record) || (others != null && others.test(record))) && !isCancel(record);
+    }
+
+    /** Whether a record cancels an earlier one. It then counts whatever else it says, and is not checked. */
+    public boolean isCancel(Records record) {
+        return cancels != null && !cancels.leavesOut(record) && cancels.fault() == null;
+    }
+
+    /** A sentence, after a space, if records that were left out look like cancels. */
+    public Message adviceForPassedOver() {
+        return others == null ? Message.EMPTY : others.advice();
     }
 
     public boolean dropsRows() {
@@ -58,7 +74,8 @@ public final class RowValidator {
 
     /** Whether a record gives no row even if it can be read. */
     public boolean drops(Records record) {
-        return (dropsRows && failsCondition(record)) || (others != null && others.ofQuotes && others.test(record));
+        return ((dropsRows && failsCondition(record)) || (others != null && others.ofQuotes && others.test(record)))
+                && !isCancel(record);
     }
 
     /** Why the last record that was not {@linkplain #drops dropped} cannot be a row either, or null. */
@@ -71,13 +88,13 @@ public final class RowValidator {
     @Nullable
     public Message doubt(Records record, long time) {
         boolean jobFilters = filter != null && !dropsRows;
-        if (jobFilters && remembers && failsCondition(record)) {
+        if (remembers && ((jobFilters && failsCondition(record)) || isCancel(record))) {
             return null;
         }
         for (RowCheck check : checks) {
             Message doubt = check.doubt(record, time);
             if (doubt != null) {
-                return jobFilters && failsCondition(record) ? null : doubt;
+                return (jobFilters && failsCondition(record)) || isCancel(record) ? null : doubt;
             }
         }
         return null;
