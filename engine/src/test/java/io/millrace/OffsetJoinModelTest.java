@@ -42,7 +42,7 @@ class OffsetJoinModelTest {
         }
     }
 
-    private record Rule(Direction direction, boolean strict, long tolerance, long... offsets) {
+    private record Rule(Direction direction, boolean strict, long tolerance, List<Long> offsets) {
         Join join() {
             Join join = switch (direction) {
                 case BACKWARD -> strict ? Join.asOf().strictlyBefore() : Join.asOf();
@@ -52,16 +52,15 @@ class OffsetJoinModelTest {
                     strict ? Join.asOf().strictlyNearest() : Join.asOf().nearest();
             };
             Join limited = tolerance == NO_LIMIT ? join : join.tolerance(ofMillis(tolerance));
-            return limited.offsets(
-                    LongStream.of(offsets).mapToObj(Duration::ofMillis).toArray(Duration[]::new));
+            return limited.offsets(offsets.stream().map(Duration::ofMillis).toArray(Duration[]::new));
         }
 
         /** Both lists are in the order of time and then arrival. */
         List<String> results(List<Tick> lefts, List<Tick> rights) {
             Map<String, List<Tick>> byKey = rights.stream().collect(Collectors.groupingBy(Tick::key));
             return lefts.stream()
-                    .map(left -> LongStream.of(offsets)
-                            .mapToObj(offset ->
+                    .map(left -> offsets.stream()
+                            .map(offset ->
                                     Tick.columns(match(left.time + offset, byKey.getOrDefault(left.key, List.of()))))
                             .collect(Collectors.joining("", left.text(), "")))
                     .toList();
@@ -134,10 +133,11 @@ class OffsetJoinModelTest {
 
     /** Twelve seeds in a row have each direction, strict or not, with and without a tolerance. */
     private static Rule rule(long seed, Random random, int reach) {
-        long[] offsets = random.longs(-reach / 2, reach)
+        List<Long> offsets = random.longs(-reach / 2, reach)
                 .distinct()
                 .limit(1 + random.nextInt(3))
-                .toArray();
+                .boxed()
+                .toList();
         long tolerance = seed / 6 % 2 == 0 ? NO_LIMIT : random.nextInt(reach / 2);
         return new Rule(Direction.values()[(int) (seed % 3)], seed % 2 == 1, tolerance, offsets);
     }

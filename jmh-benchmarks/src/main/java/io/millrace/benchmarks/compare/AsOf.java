@@ -1,5 +1,6 @@
 package io.millrace.benchmarks.compare;
 
+import io.millrace.Join;
 import io.millrace.benchmarks.flink.FlinkAsOf;
 import io.millrace.benchmarks.jet.JetAsOf;
 import io.millrace.benchmarks.millrace.MillraceAsOf;
@@ -10,6 +11,7 @@ import io.millrace.benchmarks.rig.Trades;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 
 /** Each trade with the quote in force, at one trade to four quotes. A missing quote counts as zeroes. */
@@ -30,16 +32,21 @@ record AsOf(Trades trades) implements Workload {
     @Override
     public List<Entrant> entrants() {
         return Stream.concat(
-                        Entrant.millrace(settings -> new MillraceAsOf(trades, settings)).stream(),
+                        Entrant.millrace(settings -> new MillraceAsOf(trades, Join.asOf(), settings)).stream(),
                         Entrant.peers(trades, new FlinkAsOf(), new JetAsOf()).stream())
                 .toList();
     }
 
-    /** Sorts the rows by chaining those of each step of time, in which a later row has the earlier time. */
     @Override
     public long referenceChecksum(long rows) {
         Checksum checksum = new Checksum();
         long[][] quotes = new long[trades.keys()][3];
+        inTimeOrder(trades, rows, row -> take(row, quotes, checksum));
+        return checksum.value();
+    }
+
+    /** Sorts the first rows by chaining those of each step of time, in which a later row has the earlier time. */
+    static void inTimeOrder(Trades trades, long rows, LongConsumer take) {
         long[] firstOfStep = new long[RING];
         long[] nextOfRow = new long[RING];
         Arrays.fill(firstOfStep, NONE);
@@ -50,11 +57,10 @@ record AsOf(Trades trades) implements Workload {
                 firstOfStep[due] = step;
             }
             for (long row = firstOfStep[place(step)]; row != NONE; row = nextOfRow[place(row)]) {
-                take(row, quotes, checksum);
+                take.accept(row);
             }
             firstOfStep[place(step)] = NONE;
         }
-        return checksum.value();
     }
 
     private static int place(long number) {

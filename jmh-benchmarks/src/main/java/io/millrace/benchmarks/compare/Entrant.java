@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 record Entrant(Contender contender, String configuration, Journal journal, boolean competes, Job job) {
     static final String COLLECTOR_THREAD = "arrays, collector thread";
     static final String NO_CHECKPOINTS = "no checkpoints";
+    static final String PLAIN_AS_OF = "a plain asof";
 
     /** Where an entrant journals its input. */
     enum Journal {

@@ -97,7 +97,7 @@ final class Report {
     /** Sets one of Millrace's other entrants against its headline. */
     private static String ratioOfVariant(Score headline, Score variant) {
         String configuration = variant.entrant().configuration();
-        if (configuration.equals(Entrant.NO_CHECKPOINTS)) {
+        if (configuration.equals(Entrant.NO_CHECKPOINTS) || configuration.equals(Entrant.PLAIN_AS_OF)) {
             return ratio(headline, variant, "Millrace / itself with " + configuration);
         }
         if (variant.entrant().journal() == Entrant.Journal.DISK) {

@@ -28,8 +28,9 @@ record Trial(Workload workload, Entrant entrant, Effort effort, Storage storage)
                             .map(Run::parse)
                             .toList();
         }
-        Timing timing =
-                runs.stream().map(run -> run.checkedTiming(workload, title)).reduce(Timing.NONE, Timing::plus);
+        Timing timing = runs.stream()
+                .map(run -> run.checkedTiming(workload.answeredBy(entrant), title))
+                .reduce(Timing.NONE, Timing::plus);
         return new Measurement(timing, runs.get(0).journalBytesPerRow());
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.benchmarks.flink.FlinkJob;
 import io.millrace.benchmarks.flink.Layout;
 import io.millrace.benchmarks.rig.Trades;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -23,12 +24,16 @@ interface Workload {
     }
 
     static Workload named(String name) {
-        for (Workload workload : all()) {
+        List<Workload> known = new ArrayList<>(all());
+        // It has no peers, and runs only when it is named.
+        known.add(new Markouts(
+                Trades.withKeys(1_000), List.of(Duration.ofSeconds(1), Duration.ofSeconds(5), Duration.ofSeconds(30))));
+        for (Workload workload : known) {
             if (workload.name().equals(name)) {
                 return workload;
             }
         }
-        String names = all().stream().map(Workload::name).collect(Collectors.joining(", "));
+        String names = known.stream().map(Workload::name).collect(Collectors.joining(", "));
         throw new IllegalArgumentException("There is no workload '" + name + "'. The workloads are " + names + ".");
     }
 
@@ -54,6 +59,11 @@ interface Workload {
 
     /** The checksum of the right results for the first so many rows, computed without any engine. */
     long referenceChecksum(long rows);
+
+    /** The workload whose results an entrant gives, which is another if it runs only for comparison. */
+    default Workload answeredBy(Entrant entrant) {
+        return this;
+    }
 
     List<Entrant> entrants();
 }

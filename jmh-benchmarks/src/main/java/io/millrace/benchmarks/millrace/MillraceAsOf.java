@@ -15,11 +15,16 @@ import io.millrace.benchmarks.rig.Symbols;
 import io.millrace.benchmarks.rig.Trades;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** Joins trades with quotes, which come through a source and a writer of their own. */
-public record MillraceAsOf(Trades trades, MillraceSettings settings) implements Job {
+/**
+ * Joins trades with quotes, which come through a source and a writer of their own.
+ *
+ * @param join an as-of join, with any offsets
+ */
+public record MillraceAsOf(Trades trades, Join join, MillraceSettings settings) implements Job {
     private static final Schema QUOTE = Schema.builder()
             .timestamp("time")
             .text("symbol", Symbols.COLUMN_BYTES)
@@ -44,10 +49,11 @@ public record MillraceAsOf(Trades trades, MillraceSettings settings) implements 
         Source tradeSource = TradeWriter.source(pipeline);
         Source quoteSource =
                 pipeline.source("quotes", QUOTE, EventTime.of("time").outOfOrder(Trades.OUT_OF_ORDER));
-        Flow joined = tradeSource
-                .keyBy("symbol")
-                .join(quoteSource.keyBy("symbol"), Join.asOf().prefix("quote_"));
-        List<String> columns = List.of("symbol", "time", "price", "size", "quote_time", "bid", "ask");
+        Flow joined = tradeSource.keyBy("symbol").join(quoteSource.keyBy("symbol"), join);
+        List<String> columns = new ArrayList<>(List.of("symbol", "time", "price", "size"));
+        joined.schema().columns().stream()
+                .skip(tradeSource.schema().columns().size())
+                .forEach(column -> columns.add(column.name()));
         joined.toBatches("joined", new ChecksumSink(joined, columns, checksum));
         try (Engine engine = settings.start(pipeline, directory)) {
             Function<RowWriter, TickWriter> writers = settings.symbols().prepare(engine, trades);

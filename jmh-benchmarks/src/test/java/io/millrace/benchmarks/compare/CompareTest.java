@@ -44,6 +44,8 @@ class CompareTest {
                         new Top(Trades.withKeys(10_000), Duration.ofSeconds(1), 500),
                         new Filtered(1_023, Duration.ofSeconds(1)),
                         new AsOf(trades),
+                        new Markouts(
+                                trades, List.of(Duration.ofMillis(20), Duration.ofSeconds(1), Duration.ofSeconds(3))),
                         new RollingColumns(trades))
                 .flatMap(workload -> workload.entrants().stream()
                         .filter(entrant -> entrant.journal() != Entrant.Journal.DISK)
@@ -67,7 +69,7 @@ class CompareTest {
 
         assertThat(run.rows()).isEqualTo(60_000);
         assertThat(run.timing().rows()).isEqualTo(30_000);
-        assertThat(run.checksum()).isEqualTo(workload.referenceChecksum(60_000));
+        assertThat(run.checksum()).isEqualTo(workload.answeredBy(entrant).referenceChecksum(60_000));
         assertThat(run.journalBytesPerRow() > 0).isEqualTo(entrant.contender() == Contender.MILLRACE);
         assertThat(Run.parse(run.toLine())).isEqualTo(run);
     }

@@ -200,7 +200,7 @@ class JoinTest {
         JOIN q ON q.ts BETWEEN t.ts AND t.ts - INTERVAL '1' SECOND              | earlier bound first
         RIGHT JOIN q ON q.ts = t.ts                                             | Swap
         FULL JOIN q ON q.ts = t.ts                                              | UNION ALL
-        ASOF JOIN q MATCH_CONDITION t.ts <= q.ts ON t.symbol = q.symbol         | at or before
+        ASOF JOIN q MATCH_CONDITION t.ts = q.ts ON t.symbol = q.symbol  | NEAREST
         ASOF JOIN q MATCH_CONDITION t.size >= q.size ON t.symbol = q.symbol     | 'ts'
         """)
     void aJoinThatCannotRunIsRefusedWithOneThatCan(String join, String advice) {

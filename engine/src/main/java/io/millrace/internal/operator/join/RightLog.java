@@ -101,7 +101,7 @@ final class RightLog {
         entries = new EntryRing(stage.account(context.node()), ENTRY_BYTES);
         stage.onClose(entries::close);
         columns = newColumns();
-        cellBytes = ENTRY_BYTES + columns.cellBytes();
+        cellBytes = (long) ENTRY_BYTES + columns.cellBytes();
         long fitting = Math.max(1, stage.cacheBytes() / cellBytes / 2);
         int stripRows = Integer.highestOneBit((int) Math.min(fitting, Math.min(context.capacity(), MOST_STRIP_ROWS)));
         strip = new Batch(layout.schema(), stripRows, new Timeline(stripRows));
@@ -201,7 +201,7 @@ final class RightLog {
         long wanted = next - cursors[slowest] + handles.length + spare + cells / EVICTED_PARTS;
         if (wanted <= cells
                 || cells == MOST_CELLS
-                || 2 * cells * cellBytes > stage.shareOfBudget(BUDGET_PARTS)
+                || 2L * cells * cellBytes > stage.shareOfBudget(BUDGET_PARTS)
                 || stage.isShortOfMemory()) {
             return false;
         }
@@ -288,7 +288,11 @@ final class RightLog {
 
     private long pass(long cursor, long latest, long[] lasts) {
         long position = cursor;
-        for (long entry; position < next && Memory.getLong(entry = entries.address(position)) <= latest; position++) {
+        for (; position < next; position++) {
+            long entry = entries.address(position);
+            if (Memory.getLong(entry) > latest) {
+                break;
+            }
             lasts[Memory.getInt(entry + NUMBER)] = position;
         }
         return position;

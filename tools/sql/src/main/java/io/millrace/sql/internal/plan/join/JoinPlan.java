@@ -7,9 +7,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
-import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.query.SqlException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,7 +16,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -28,75 +25,25 @@ final class JoinPlan {
     private final JoinSide left;
     private final JoinSide right;
     private final Planning planning;
-    private final Function<String, SqlException> refuse;
+
     private final JoinConditions conditions;
 
     private record Keyed(Relation rows, List<Integer> key) {}
 
-    JoinPlan(JoinSide left, JoinSide right, Planning planning, Function<String, SqlException> refuse) {
-        this.refuse = refuse;
+    JoinPlan(JoinSide left, JoinSide right, Planning planning, JoinConditions conditions) {
         this.left = left;
         this.right = right;
         this.planning = planning;
-        this.conditions = new JoinConditions(left, right);
+        this.conditions = conditions;
     }
 
-    Relation interval(List<RexNode> all, boolean outer) {
-        for (RexNode condition : all) {
-            if (!conditions.addBound(condition)) {
-                conditions.add(condition);
-            }
-        }
-        Duration low = conditions.low().orElseThrow(this::unbounded);
-        Duration high = conditions.high().orElseThrow(this::unbounded);
-        if (low.compareTo(high) > 0) {
-            throw refuse.apply(
-                    "No two rows can meet this join's conditions on time. Give BETWEEN its earlier bound first, and join only windows of one size.");
-        }
+    Relation interval(Duration low, Duration high, boolean outer) {
         Join join = Join.interval(low, high);
         return add(outer ? join.leftOuter() : join);
     }
 
-    /** Has the right input read as far as the join reaches. Rows that are made from others, as a window's are, need all that came before. */
-    void widen(Set<RangedScan> scans, boolean isRowForRow) {
-        scans.forEach(scan -> scan.widen(
-                conditions.low().filter(low -> isRowForRow), conditions.high().orElseThrow()));
-    }
-
-    private SqlException unbounded() {
-        return refuse.apply(
-                "This join would keep every row, since its conditions do not bound the time between two rows on both sides."
-                        + " Add a bound such as b.ts BETWEEN a.ts - INTERVAL '1' SECOND AND a.ts, or a.window_end = b.window_end for windows;"
-                        + " or use ASOF JOIN for the newest row before. " + timeAdvice());
-    }
-
-    private String timeAdvice() {
-        return left.timeAdvice("The left input") + " " + right.timeAdvice("The right input");
-    }
-
-    Relation asOf(RexNode match, List<RexNode> equalities, boolean outer) {
-        if (!conditions.addBound(match)) {
-            throw refuse.apply("MATCH_CONDITION must compare the event times of the two inputs. " + timeAdvice());
-        }
-        Duration high = conditions.high().orElse(null);
-        if (high == null || !(high.isZero() || high.equals(Duration.ofNanos(-1)))) {
-            throw refuse.apply(
-                    "ASOF JOIN finds the newest right row at or before the left one. Use MATCH_CONDITION a.ts >= b.ts or a.ts > b.ts, with window_end for a window; for later rows, use a join with BETWEEN.");
-        }
-        equalities.forEach(conditions::add);
-        if (!conditions.rest.isEmpty()) {
-            throw refuse.apply(
-                    "Each equality of an ASOF JOIN needs a value from each input, of types that one type holds exactly. CAST them to one type in subqueries.");
-        }
-        Relation joined = add(high.isZero() ? Join.asOf() : Join.asOf().strictlyBefore());
-        if (outer) {
-            return joined;
-        }
-        int rightTime = RelOptUtil.InputFinder.bits(match).nextSetBit(right.firstField());
-        return planning.filter(joined, isNotNull(joined, rightTime));
-    }
-
-    private Relation add(Join join) {
+    /** The fields of the results are the left's, and then the right's, once for each of the join's offsets. */
+    Relation add(Join join) {
         RexNode same = planning.always();
         List<JoinConditions.Key> keys =
                 conditions.keys.isEmpty() ? List.of(new JoinConditions.Key(same, same, null, true)) : conditions.keys;
@@ -125,8 +72,8 @@ final class JoinPlan {
         planning.late(lefts, results.late());
         planning.late(rights, results.side("late_right"));
 
-        return lefts.combining(List.of(lefts, rights), results, columns.fields())
-                .in(results);
+        return lefts.combining(
+                List.of(lefts, rights), results, JoinedColumns.fields(results.schema(), lefts, left.width()));
     }
 
     /** Keys the left input by its own columns, or by copies if one must be widened or is in the key twice. */
@@ -160,7 +107,7 @@ final class JoinPlan {
         return new Keyed(wide.copied(wider), fields);
     }
 
-    private RexNode isNotNull(Relation rows, int field) {
+    RexNode isNotNull(Relation rows, int field) {
         return planning.rexBuilder().makeCall(SqlStdOperatorTable.IS_NOT_NULL, planning.field(rows, field));
     }
 }

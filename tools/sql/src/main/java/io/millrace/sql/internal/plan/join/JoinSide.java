@@ -58,7 +58,11 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
         return planning.expressions(rows).typeOf(expression);
     }
 
-    String timeAdvice(String subject) {
+    static String timeAdvice(JoinSide left, JoinSide right) {
+        return left.timeAdvice("The left input") + " " + right.timeAdvice("The right input");
+    }
+
+    private String timeAdvice(String subject) {
         return TimeTerm.advice(subject, rows, step.getRowType().getFieldNames());
     }
 }

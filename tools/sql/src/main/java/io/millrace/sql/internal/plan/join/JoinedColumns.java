@@ -22,10 +22,16 @@ record JoinedColumns(String prefix, List<Column> fields) {
         for (Column column : right.columns().subList(0, rightWidth)) {
             joined.column(lefts.has(column.name()) ? prefix + column.name() : column.name(), column.type());
         }
-        List<Column> all = joined.build().columns();
+        return new JoinedColumns(prefix, fields(joined.build(), left, leftWidth));
+    }
+
+    /** Of the columns of a join's results, those that are its fields. */
+    static List<Column> fields(Schema joined, Relation left, int leftWidth) {
+        List<Column> all = joined.columns();
         Stream<Column> ofLeft = left.columns().stream().limit(leftWidth).map(column -> all.get(column.index()));
-        Stream<Column> ofRight = all.stream().skip(lefts.columns().size());
-        return new JoinedColumns(prefix, Stream.concat(ofLeft, ofRight).toList());
+        return Stream.concat(
+                        ofLeft, all.stream().skip(left.flow().schema().columns().size()))
+                .toList();
     }
 
     private static String freePrefix(Schema left, Schema right) {

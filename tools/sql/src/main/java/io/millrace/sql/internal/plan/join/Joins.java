@@ -6,10 +6,12 @@ import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.query.SqlException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AsofJoin;
@@ -48,7 +50,7 @@ public final class Joins {
                 : node instanceof Join join && join.getJoinType() == JoinRelType.INNER;
     }
 
-    private static RelNode filtered(RelNode input, List<RexNode> conditions) {
+    static RelNode filtered(RelNode input, List<RexNode> conditions) {
         if (conditions.isEmpty()) {
             return input;
         }
@@ -58,6 +60,9 @@ public final class Joins {
 
     /** The rows of a join that also meet the conditions of a WHERE. */
     public static Relation translate(Join join, List<RexNode> where, Planning planning) {
+        if (join instanceof AsofJoin asOf) {
+            return AsOfJoins.translate(asOf, planning);
+        }
         List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
         conditions.addAll(where);
         JoinRelType type = join.getJoinType();
@@ -77,7 +82,7 @@ public final class Joins {
             ImmutableBitSet fields = RelOptUtil.InputFinder.bits(condition);
             if (type == JoinRelType.INNER && fields.length() <= width) {
                 ofLeft.add(condition);
-            } else if (!(join instanceof AsofJoin) && fields.nextSetBit(0) >= width) {
+            } else if (fields.nextSetBit(0) >= width) {
                 ofRight.add(RexUtil.shift(condition, -width));
             } else {
                 ofBoth.add(condition);
@@ -89,13 +94,41 @@ public final class Joins {
                 new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
         KeyedStateRules.requireFinal(left.rows(), join, "A join", planning);
         KeyedStateRules.requireFinal(right.rows(), join, "A join", planning);
-        JoinPlan plan = new JoinPlan(left, right, planning, problem -> refuse(join, ofBoth, planning, problem));
-        Relation joined = join instanceof AsofJoin asOf
-                ? plan.asOf(asOf.getMatchCondition(), ofBoth, type == JoinRelType.LEFT_ASOF)
-                : plan.interval(ofBoth, type == JoinRelType.LEFT);
-        List<RangedScan> scans = planning.scans();
-        plan.widen(Set.copyOf(scans.subList(scansOfLeft, scans.size())), readsOneTable(join.getRight(), right.rows()));
-        return joined;
+        JoinConditions sorted = new JoinConditions(left, right);
+        for (RexNode condition : ofBoth) {
+            if (!sorted.addBound(condition)) {
+                sorted.add(condition);
+            }
+        }
+        Supplier<SqlException> unbounded = () -> refuse(
+                join,
+                ofBoth,
+                planning,
+                "This join would keep every row, since its conditions do not bound the time between two rows on both sides."
+                        + " Add a bound such as b.ts BETWEEN a.ts - INTERVAL '1' SECOND AND a.ts, or a.window_end = b.window_end for windows;"
+                        + " or use ASOF JOIN for the newest row before. " + JoinSide.timeAdvice(left, right));
+        Duration low = sorted.low().orElseThrow(unbounded);
+        Duration high = sorted.high().orElseThrow(unbounded);
+        if (low.compareTo(high) > 0) {
+            throw refuse(
+                    join,
+                    ofBoth,
+                    planning,
+                    "No two rows can meet this join's conditions on time. Give BETWEEN its earlier bound first, and join only windows of one size.");
+        }
+        widen(right, scansOfLeft, Optional.of(low), high);
+        return new JoinPlan(left, right, planning, sorted).interval(low, high, type == JoinRelType.LEFT);
+    }
+
+    /**
+     * Has the right input, whose scans are those from an index on, read as far as a join reaches. Rows that are made from others, as a window's
+     * are, need all that came before.
+     */
+    static void widen(JoinSide right, int firstScan, Optional<Duration> low, Duration high) {
+        List<RangedScan> scans = right.planning().scans();
+        boolean isRowForRow = readsOneTable(right.step(), right.rows());
+        Set.copyOf(scans.subList(firstScan, scans.size()))
+                .forEach(scan -> scan.widen(low.filter(any -> isRowForRow), high));
     }
 
     /** Whether each of a step's rows comes from one row of a registered table. */
@@ -108,7 +141,7 @@ public final class Joins {
     }
 
     /** A query may have several joins, and their conditions tell them apart. */
-    private static SqlException refuse(Join join, List<RexNode> conditions, Planning planning, String problem) {
+    static SqlException refuse(Join join, List<RexNode> conditions, Planning planning, String problem) {
         for (RexNode condition : conditions) {
             if (condition instanceof RexCall call && call.getParserPosition().getLineNum() > 0) {
                 return planning.refuse(call, problem);
