@@ -1,4 +1,5 @@
 package io.millrace.examples;
+import io.millrace.row.ColumnType;
 
 import static io.millrace.Aggregates.count;
 import static io.millrace.Aggregates.vwap;
@@ -37,11 +38,9 @@ public final class EffectiveSpread {
             .decimal("bid", 18, 2)
             .decimal("ask", 18, 2)
             .build();
-    private static final Schema SPREAD = Schema.builder()
-            .text("symbol", 16)
-            .decimal("spread", 18, 2)
-            .int64("size")
-            .build();
+    private static final DecimalColumn PRICE = TRADE.decimal("price");
+    private static final DecimalColumn BID = QUOTE.decimal("bid");
+    private static final DecimalColumn ASK = QUOTE.decimal("ask");
 
     private EffectiveSpread() {}
 
@@ -54,8 +53,9 @@ public final class EffectiveSpread {
                 .join(
                         quotes.keyBy("symbol"),
                         Join.asOf().strictlyBefore().tolerance(ofSeconds(30)).prefix("quote_"));
-        spreads(quoted)
-                .keyBy("symbol")
+        quoted.filter(row -> !row.isNull(BID) && !row.isNull(ASK))
+ .withColumn("spread", ColumnType.decimal(18, 2), (row, spread) -> spread.setUnscaled(Math.abs(2 * row.unscaled(PRICE) - row.unscaled(BID) - row.unscaled(ASK))))
+ .keyBy("symbol")
                 .window(Windows.tumbling(ofMinutes(1)))
                 .aggregate(vwap("spread", "size").as("spread"), count().as("trades"))
                 .to("spreads", row -> System.out.println(row));
@@ -74,36 +74,19 @@ public final class EffectiveSpread {
         }
     }
 
-    private static Flow spreads(Flow quoted) {
-        TextColumn symbol = quoted.schema().text("symbol");
-        DecimalColumn price = quoted.schema().decimal("price");
-        Int64Column size = quoted.schema().int64("size");
-        DecimalColumn bid = quoted.schema().decimal("bid");
-        DecimalColumn ask = quoted.schema().decimal("ask");
-        TextColumn toSymbol = SPREAD.text("symbol");
-        DecimalColumn toSpread = SPREAD.decimal("spread");
-        Int64Column toSize = SPREAD.int64("size");
-        return quoted.filter(row -> !row.isNull(bid) && !row.isNull(ask))
-                .map(
-                        SPREAD,
-                        (row, out) -> out.copy(toSymbol, row, symbol)
-                                .set(
-                                        toSpread,
-                                        Math.abs(2 * row.unscaled(price) - row.unscaled(bid) - row.unscaled(ask)))
-                                .copy(toSize, row, size));
-    }
+    
 
     private static void trade(RowWriter writer, String timeOfDay, long price, long size) {
         begin(writer, timeOfDay)
-                .set(TRADE.decimal("price"), price)
+                .set(PRICE, price)
                 .set(TRADE.int64("size"), size)
                 .publish();
     }
 
     private static void quote(RowWriter writer, String timeOfDay, long bid, long ask) {
         begin(writer, timeOfDay)
-                .set(QUOTE.decimal("bid"), bid)
-                .set(QUOTE.decimal("ask"), ask)
+                .set(BID, bid)
+                .set(ASK, ask)
                 .publish();
     }
 
