@@ -32,12 +32,14 @@ record Child(Process process, Path errFile) implements AutoCloseable {
         return new Child(builder(main, jvmFlags, errFile, words).start(), errFile);
     }
 
-    private static ProcessBuilder builder(Class<?> main, String jvmFlags, Path errFile, Object... words) {
+    private static ProcessBuilder builder(Class<?> main, String jvmFlags, Path errFile, Object... words)
+            throws IOException {
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         List<String> command = new ArrayList<>(
-                Outcome.arguments(java, jvmFlags, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -cp"));
+                Outcome.arguments(java, jvmFlags, "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"));
         command.add(1, "-Djava.io.tmpdir=" + System.getProperty("java.io.tmpdir"));
-        command.addAll(List.of(System.getProperty("java.class.path"), main.getName()));
+        command.addAll(SharedClasses.options());
+        command.add(main.getName());
         command.addAll(Outcome.arguments(words));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(errFile.toFile());
         builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS"));
