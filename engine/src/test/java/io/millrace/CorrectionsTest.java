@@ -423,4 +423,28 @@ class CorrectionsTest {
                 .within(ofMillis(50));
         Allocations.assertNoneIn(keys -> Ticks.sums(keys.correct(corrections), shape.window), 30_000, 1000);
     }
+
+    @Test
+    void theLastWarningsTellUnknownIdsFromLateRows() {
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("p", BustedFeed.SCHEMA, Ticks.time(0));
+        KeyedResults corrected = source.keyBy("key")
+                .correct(Corrections.byId("id")
+                        .cancelWhen(row -> row.isNull(VALUE))
+                        .within(ofMillis(5)));
+        corrected.late().to("aside", row -> {});
+        List<String> warnings = new ArrayList<>();
+        try (Engine engine = Engine.builder(pipeline).warnings(warnings::add).start()) {
+            RowWriter writer = engine.writer(source);
+            Stream.of(new Trade(9, "a", 1L, null), new Trade(9, "a", 2L, null), new Trade(1, "a", 3L, 3L))
+                    .forEach(row -> row.fill(writer).publish());
+            engine.finish();
+        }
+
+        assertThat(warnings)
+                .satisfiesExactly(
+                        unknown -> assertThat(unknown)
+                                .contains("2 rows were set aside by 'correct' as unknown_id", "never added"),
+                        late -> assertThat(late).contains("1 row was late for 'correct'"));
+    }
 }

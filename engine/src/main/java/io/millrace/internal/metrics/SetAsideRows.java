@@ -49,6 +49,10 @@ public record SetAsideRows(String source, String reason, long rows, List<String>
     }
 
     public Message advice() {
+        return adviceFor(reason);
+    }
+
+    static Message adviceFor(String reason) {
         return switch (reason) {
             case SetAsideLog.UNREADABLE -> Message.of("Mend the input, or the types of its columns.");
             case "too_far_ahead" -> FinalWarnings.TOO_FAR_AHEAD;
