@@ -35,14 +35,16 @@ class FunctionBeyondMemoryTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aListAndAMapAreFreedWhenTheyExpireOrTheInputEnds(boolean expiring) {
+    void listsAndMapsAreFreedWhenTheyExpireOrTheInputEnds(boolean expiring) {
         run(
                 expiring ? ROWS : 1,
                 (row, context) -> context.emit(context.newResult()
                         .set(
                                 Ticks.VALUE,
-                                context.list("list").size() + context.map("map").size())));
-        assertThat(reports).containsExactly(expiring ? 0L : 2L * ROWS);
+                                context.list("list").size()
+                                        + context.map("map").size()
+                                        + context.sortedMap("sorted").size())));
+        assertThat(reports).containsExactly(expiring ? 0L : 3L * ROWS);
     }
 
     @Test
@@ -76,7 +78,8 @@ class FunctionBeyondMemoryTest {
                             }
                         })
                         .list("list", WIDE)
-                        .map("map", ID, WIDE))
+                        .map("map", ID, WIDE)
+                        .sortedMap("sorted", ID, WIDE))
                 .to("out", row -> reports.add(row.get(Ticks.VALUE)));
         try (Engine engine = Engine.builder(pipeline)
                 .workers(0)
@@ -97,7 +100,8 @@ class FunctionBeyondMemoryTest {
     private static void keepMore(KeyContext context) {
         ListState list = context.list("list");
         list.add(list.newElement());
-        MapState map = context.map("map");
-        map.put(map.newKey().set(ID.int64("id"), map.size()), map.newValue());
+        for (MapState map : List.of(context.map("map"), context.sortedMap("sorted"))) {
+            map.put(map.newKey().set(ID.int64("id"), map.size()), map.newValue());
+        }
     }
 }

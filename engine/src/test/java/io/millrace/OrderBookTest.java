@@ -262,4 +262,35 @@ class OrderBookTest {
                 row -> row % 3,
                 30_000);
     }
+
+    @Test
+    void onRocksDbOneBookMayExceedTheBudget() {
+        Schema schema = schema("action text(1), side text(1), price int64, size int64, id text(1000)");
+        Pipeline pipeline = Pipeline.create();
+        Source source = pipeline.source("p", schema, Ticks.time(0));
+        KeyedResults books = source.keyBy("key").book(ORDERS);
+        Int64Column bidSize = books.schema().int64("bid_size");
+        long[] last = new long[1];
+        books.to("out", row -> last[0] = row.get(bidSize));
+        try (Engine engine = Engine.builder(pipeline)
+                .workers(0)
+                .state(StateBackend.ROCKSDB)
+                .memoryBytes(16 << 20)
+                .start()) {
+            RowWriter writer = engine.writer(source);
+            for (int i = 0; i < 20_000; i++) {
+                writer.set(schema.timestamp("time"), 0)
+                        .set(schema.text("action"), "A")
+                        .set(schema.text("side"), "B")
+                        .set(schema.int64("price"), 1)
+                        .set(schema.int64("size"), 1)
+                        .set(schema.text("id"), "order " + i)
+                        .append();
+            }
+            writer.flush();
+            engine.finish();
+        }
+
+        assertThat(last[0]).isEqualTo(20_000);
+    }
 }

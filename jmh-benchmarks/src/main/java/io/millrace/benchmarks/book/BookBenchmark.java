@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** Times the order book and a {@link TreeMapBook} over the same messages, in turns, and fails unless their results agree. */
 public final class BookBenchmark {
-    private static final int MESSAGES = 2_000_000;
+    private static final int MESSAGES = 1_000_000;
     private static final int WARM_UP_ROUNDS = 2;
     private static final int ROUNDS = 5;
 

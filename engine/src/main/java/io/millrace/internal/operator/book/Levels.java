@@ -31,6 +31,10 @@ final class Levels {
     private final int levelBytes;
     private final boolean wideSizes;
     private final boolean floatSizes;
+
+    /** Whether a price and a size are each an integer of one word, as they mostly are. */
+    private final boolean areIntegers;
+
     private final int watchedDepth;
     private final long key;
     private final Quantity sum = new Quantity();
@@ -48,6 +52,7 @@ final class Levels {
         wideSizes = book.columns().levelSize().family() == ColumnType.Family.DECIMAL;
         floatSizes = book.columns().levelSize().equals(ColumnType.FLOAT64);
         watchedDepth = book.rules().onlyChanges() ? book.rules().depth() : 0;
+        areIntegers = !prices.isWide() && !prices.isFloat() && !wideSizes && !floatSizes;
         sizeOffset = prices.bytes();
         levelBytes = sizeOffset + (wideSizes ? 2 : 1) * Long.BYTES;
         key = context.scratch(sizeOffset);
@@ -114,16 +119,42 @@ final class Levels {
         int written = 0;
         double total = 0;
         for (boolean more = tree.start(false); more; more = written < depth && tree.stepBeforeAdjacent()) {
-            long level = tree.entry();
-            for (int end = Math.min(depth, written + 1 + tree.adjacentBefore()); written < end; written++) {
-                total += write(level, priceColumns[written], sizeColumns[written], row);
-                level -= levelBytes;
-            }
+            int end = Math.min(depth, written + 1 + tree.adjacentBefore());
+            total = areIntegers
+                    ? writeIntegers(priceColumns, sizeColumns, row, written, end, total)
+                    : writeAny(priceColumns, sizeColumns, row, written, end, total);
+            written = end;
         }
         for (; written < depth; written++) {
             priceColumns[written].setNull(row);
             sizeColumns[written].setNull(row);
         }
+        return total;
+    }
+
+    /** Sets a range of the columns from the current level and those before it, and adds their sizes to a total. */
+    private double writeAny(Vector[] priceColumns, Vector[] sizeColumns, int row, int from, int to, double soFar) {
+        double total = soFar;
+        long level = tree.entry();
+        for (int i = from; i < to; i++, level -= levelBytes) {
+            total += write(level, priceColumns[i], sizeColumns[i], row);
+        }
+        return total;
+    }
+
+    /** Likewise, with no test of types in the loop. */
+    private double writeIntegers(Vector[] priceColumns, Vector[] sizeColumns, int row, int from, int to, double soFar) {
+        double total = soFar;
+        long level = tree.entry();
+        long complement = flip;
+        int i = from;
+        do {
+            long levelSize = Memory.getLong(level + Long.BYTES);
+            priceColumns[i].set(row, Memory.getLong(level) ^ complement);
+            sizeColumns[i].set(row, levelSize);
+            total += (double) levelSize;
+            level -= 2 * Long.BYTES;
+        } while (++i != to);
         return total;
     }
 

@@ -47,6 +47,9 @@ public final class SortedTree {
 
     private long header;
 
+    /** The address of the entries of the path's leaf. */
+    private long leafEntries;
+
     /** Its header lies at an offset in the slots of {@code owners}, and its nodes in a table of their own with this role. */
     public SortedTree(
             OperatorContext context,
@@ -77,7 +80,7 @@ public final class SortedTree {
 
     /** The entry that the cursor is on, for reading only. */
     public long entry() {
-        return nodes.entries(path[0]) + (long) indexes[0] * entryBytes;
+        return leafEntries + (long) indexes[0] * entryBytes;
     }
 
     /** Likewise, counted as changed. Its sort key must stay as it is. */
@@ -99,31 +102,42 @@ public final class SortedTree {
             link = nodes.entries(node) + found * branchBytes + keyBytes;
         }
         long leaf = path[0] = nodes.follow(link);
+        leafEntries = nodes.entries(leaf);
         int index = floorIn(leaf, entryBytes, key);
-        int order = compare(nodes.entries(leaf) + (long) index * entryBytes, key);
+        int order = compare(leafEntries + (long) index * entryBytes, key);
         indexes[0] = order < 0 ? index + 1 : index;
         return order == 0;
     }
 
     /** The index of a node's last entry that is not after a sort key, or else 0. The first entry is never read. */
     private int floorIn(long node, int width, long key) {
-        long entries = nodes.entries(node);
-        long word = Memory.getLong(key);
+        return keyBytes == Long.BYTES ? floorOfWord(node, width, Memory.getLong(key)) : floorOfWords(node, width, key);
+    }
+
+    private int floorOfWord(long node, int width, long word) {
+        long entry = nodes.entries(node);
         int index = 0;
-        for (int rest = nodes.count(node); rest > 1; ) {
-            int half = rest >>> 1;
-            long probe = entries + (long) (index + half) * width;
-            // Which way a search goes cannot be predicted, so it takes no branch.
-            long isAfter = keyBytes == Long.BYTES ? Words.lessMask(word, Memory.getLong(probe)) : lessMask(key, probe);
-            index += half & ~(int) isAfter;
-            rest -= half;
+        for (int rest = nodes.count(node); rest > 1; rest -= rest >>> 1) {
+            long probe = entry + (long) (rest >>> 1) * width;
+            int probeIndex = index + (rest >>> 1);
+            // Which way a search goes cannot be predicted, and the JIT makes conditional moves of this.
+            if (Memory.getLong(probe) <= word) {
+                entry = probe;
+                index = probeIndex;
+            }
         }
         return index;
     }
 
-    private long lessMask(long key, long other) {
-        int at = firstDifference(key, other);
-        return Words.lessMask(Memory.getLong(key + at), Memory.getLong(other + at));
+    private int floorOfWords(long node, int width, long key) {
+        long entries = nodes.entries(node);
+        int index = 0;
+        for (int rest = nodes.count(node); rest > 1; rest -= rest >>> 1) {
+            long probe = entries + (long) (index + (rest >>> 1)) * width;
+            int at = firstDifference(key, probe);
+            index += (rest >>> 1) & ~(int) Words.lessMask(Memory.getLong(key + at), Memory.getLong(probe + at));
+        }
+        return index;
     }
 
     /** Orders two sort keys. */
@@ -143,8 +157,11 @@ public final class SortedTree {
 
     /** Moves to the first entry, or the last if {@code forward} is false, and returns whether there is one. */
     public boolean start(boolean forward) {
+        if (levels() == 0) {
+            return false;
+        }
         descend(header, levels(), forward);
-        return levels() > 0;
+        return true;
     }
 
     /** Moves to the entry with a sort key, or else to the nearest after or before it, and returns whether there is one. */
@@ -185,14 +202,20 @@ public final class SortedTree {
 
     private void descend(long top, int levels, boolean toFirst) {
         long link = top;
-        for (int level = levels - 1; level >= 0; level--) {
-            path[level] = nodes.follow(link);
-            indexes[level] = toFirst ? 0 : nodes.count(path[level]) - 1;
+        for (int level = levels - 1; level > 0; level--) {
+            enter(level, link, toFirst);
             link = link(level, indexes[level]);
         }
+        leafEntries = nodes.entries(enter(0, link, toFirst));
     }
 
-    /** Adds an entry whose sort key {@link #seek} has just missed, and returns it for the caller to fill. */
+    private long enter(int level, long link, boolean atFirst) {
+        long node = path[level] = nodes.follow(link);
+        indexes[level] = atFirst ? 0 : nodes.count(node) - 1;
+        return node;
+    }
+
+    /** Adds an entry whose sort key {@link #seek} has just missed, and returns it for the caller to fill. The cursor is then on none. */
     public long insert(long key) {
         if (levels() == 0) {
             path[0] = newNode(header);
