@@ -81,6 +81,10 @@ class CalendarQueryTest {
                 .containsExactly("12-29 00:00,01-05 00:00,31", "01-05 00:00,01-12 00:00,96");
         assertThat(trades.run(BOUNDS + tumble("'1' WEEK, INTERVAL -'7' HOUR")))
                 .containsExactly("12-28 17:00,01-04 17:00,31", "01-04 17:00,01-11 17:00,96");
+        assertThat(trades.run(
+                        BOUNDS + " FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' WEEK, INTERVAL '2' WEEK))"
+                                + BY_WINDOW))
+                .contains("12-29 00:00,01-12 00:00,127");
         assertThat(trades.run(BOUNDS + tumble("'1' QUARTER"))).containsExactly("01-01 00:00,04-01 00:00,127");
         assertThat(trades.zone(ZoneId.of("Pacific/Honolulu")).run(BOUNDS + tumble("'1' MONTH")))
                 .containsExactly("12-01 00:00,01-01 00:00,1", "01-01 00:00,02-01 00:00,126");

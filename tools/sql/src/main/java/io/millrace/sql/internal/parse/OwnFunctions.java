@@ -9,6 +9,7 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
@@ -30,6 +31,9 @@ final class OwnFunctions extends SqlShuttle {
                 && left.operand(1) instanceof SqlIdentifier mark
                 && mark.names.equals(List.of(ColumnWords.DIV_MARK))) {
             return ScalarFunctions.DIV.createCall(place, left.<SqlNode>operand(0), call.<SqlNode>operand(1));
+        }
+        if (call instanceof SqlJoin join) {
+            return AsOfSyntax.bind(join);
         }
         if (call.getKind() == SqlKind.COLLECTION_TABLE) {
             return call.getOperator().createCall(place, TableFunctions.bind(call.operand(0)));

@@ -21,6 +21,7 @@ final class Unsupported {
     private Unsupported() {}
 
     static void refuseAny(List<SqlCall> calls) {
+        AsOfSyntax.refuseOtherSnapshots(calls);
         for (SqlCall call : calls) {
             if (call instanceof SqlOrderBy order) {
                 refuseOrder(order);
@@ -91,7 +92,7 @@ final class Unsupported {
                 call.getKind() + " is not supported. Join by window, by a span of time, or with ASOF JOIN.";
             case TABLESAMPLE ->
                 "TABLESAMPLE is not supported, since results must not depend on chance. Filter with WHERE, as in MOD(id, 10) = 0.";
-            case SNAPSHOT -> "FOR SYSTEM_TIME AS OF is not supported. Use ASOF JOIN.";
+
             case WITH_ITEM ->
                 call instanceof SqlWithItem item && item.recursive.booleanValue()
                         ? "WITH RECURSIVE is not supported. For a running total, use SUM with OVER."

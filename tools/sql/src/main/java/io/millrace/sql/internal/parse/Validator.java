@@ -14,7 +14,9 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.runtime.CalciteException;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -82,6 +84,19 @@ final class Validator extends SqlValidatorImpl {
     }
 
     @Override
+    protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+        if (join instanceof SqlAsofJoin asOf) {
+            AsOfSyntax.validate(asOf, () -> super.validateJoin(join, scope), written -> {
+                SqlNode match = expand(written, getJoinScope(join));
+                validateWhereOrOn(getJoinScope(join), match, "MATCH_CONDITION");
+                return match;
+            });
+        } else {
+            super.validateJoin(join, scope);
+        }
+    }
+
+    @Override
     protected void validateGroupClause(SqlSelect select) {
         if (select.getGroup() != null) {
             select.setGroupBy(
@@ -144,9 +159,7 @@ final class Validator extends SqlValidatorImpl {
         if (message.startsWith("OVER must be applied")) {
             return "OVER follows an aggregate, LAG or ROW_NUMBER. In place of FILTER, write SUM(CASE WHEN ... THEN size END) OVER ...";
         }
-        if (message.startsWith("ASOF JOIN")) {
-            return message + ". Compute any other value in a subquery; for a join without a key, write ON TRUE.";
-        }
+
         if (message.endsWith("is not being grouped")) {
             return message + ". Add it to GROUP BY, or aggregate it, as with LAST_VALUE.";
         }

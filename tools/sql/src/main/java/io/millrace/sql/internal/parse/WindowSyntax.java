@@ -37,6 +37,8 @@ enum WindowSyntax {
             "",
             "TURNOVER_BARS(TABLE t [PARTITION BY key], DESCRIPTOR(ts), DESCRIPTOR(price, size), 1000000)");
 
+    private static final Duration EPOCH_TO_MONDAY = Duration.ofDays(4);
+
     @SuppressWarnings("ImmutableEnumChecker") // It is a record of texts.
     private final TableSignature signature;
 
@@ -100,7 +102,8 @@ enum WindowSyntax {
                     arguments.get(slideName),
                     "The slide is longer than the size. HOP takes the slide first, and then the size.");
         }
-        return new WindowCall.Fixed(size, slide, offset(arguments));
+        Duration shift = arguments.interval(slideName).isWeeks() ? EPOCH_TO_MONDAY : Duration.ZERO;
+        return new WindowCall.Fixed(size, slide, offset(arguments).plus(shift));
     }
 
     private static Duration offset(TableArguments arguments) {
