@@ -194,6 +194,9 @@ class BustsTest {
         assertThat(Outcome.fed(feed, "bars - --every 1m --id id --cancel busted --correct-within 1h --type busted=bool")
                         .results())
                 .endsWith(",4999,result\n");
+        Outcome.fed(feed, "bars - --every 1m --id id --cancel gone --correct-within 1h")
+                .assertRefused(2, "--type KEY=TYPE");
+        Outcome.fed(feed, "bars - --every 1m --id misspelt --correct-within 1h").assertRefused(2, "which --id names");
     }
 
     @Test

@@ -135,6 +135,7 @@ class CalendarOptionTest {
             zone: UTC~hours: 09:30-16:00~special:~  2024-01-02: []              | line 4:
             zone: UTC~hours: 09:30-16:00~special: {2024-01-03: [15:00-10:00]}   | line 3:
             zone: UTC~hours: [09:30-16:00                                       | This is not YAML
+            zone: UTC~hours:\u00a0x~days: [mon]                                  | no-break space
             time,price                                                          | This is no calendar
             """)
     void aMistakeInTheFileIsShownAtItsLine(String yaml, String message) throws IOException {
@@ -150,6 +151,8 @@ class CalendarOptionTest {
         Outcome.of("bars - --every 0mo").assertRefused(2, "longer than 0");
         bars("--every 1h --slide 1m").assertRefused(2, "--slide cannot go with --calendar");
         bars("--every 1h --offset 1m").assertRefused(2, "--offset cannot go with --calendar");
+        Outcome.of("sql", new Word("SELECT * FROM t"), "t=" + trades, "--calendar", NEW_YORK)
+                .assertRefused(2, "--calendar would do nothing");
         bars("--every 2d").assertRefused(2, "give session, 1w or 1mo");
     }
 }

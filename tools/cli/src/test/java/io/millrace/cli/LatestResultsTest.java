@@ -88,6 +88,16 @@ class LatestResultsTest {
     }
 
     @Test
+    void correctionsOfManyOldBarsPushNoNewOneOffTheChart() throws IOException {
+        try (Served job = new Served("bars - --every 1s --out-of-order 0s --id time --correct-within 1h")) {
+            job.send(HEADER + trades(0, 601, "S", 1));
+            List<String> shown = job.rowsAfter(600);
+            job.send(trades(0, 300, "S", 1).replace("1.25", "2"));
+            assertThat(job.rowsAfter(900)).hasSize(60).isEqualTo(shown);
+        }
+    }
+
+    @Test
     void aRankingIsThatOfTheNewestWindowWithItsUpdates() throws IOException {
         String window = "2025-01-06T09:00:01Z,2025-01-06T09:00:02Z,";
         try (Served job = new Served("top - --every 1s -n 2 --out-of-order 0s --allowed-lateness 1h")) {

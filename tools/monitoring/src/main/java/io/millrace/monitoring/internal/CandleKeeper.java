@@ -71,13 +71,18 @@ public final class CandleKeeper implements Keeper {
     private void offer(RowSlots from, int slot, Followed to) {
         if (from.hasText(slot, symbol, to.symbol, to.symbol.length)) {
             RowSlots bars = to.bars.slots;
+            int later = 0;
             for (int own = 0; canUpdate && own < bars.size() && bars.isFilled(own); own++) {
                 if (bars.time(own, end) == from.time(slot, end) && bars.time(own, start) == from.time(slot, start)) {
                     bars.put(own, from, slot);
                     return;
                 }
+                later += bars.time(own, end) > from.time(slot, end) ? 1 : 0;
             }
-            bars.put(to.bars.claim(), from, slot);
+            // Corrections of bars that are too old to be shown must not push out those that are.
+            if (later < 2 * SHOWN_BARS) {
+                bars.put(to.bars.claim(), from, slot);
+            }
         }
     }
 

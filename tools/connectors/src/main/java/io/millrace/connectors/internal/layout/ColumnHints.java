@@ -3,7 +3,6 @@ package io.millrace.connectors.internal.layout;
 import static io.millrace.connectors.internal.layout.names.UsualNames.UNUSUAL;
 import static io.millrace.connectors.internal.records.Records.NO_CELL;
 
-import io.millrace.connectors.input.InputCorrections;
 import io.millrace.connectors.input.InputSource;
 import io.millrace.connectors.input.Role;
 import io.millrace.connectors.internal.layout.names.ArrayPaths;
@@ -84,13 +83,15 @@ public final class ColumnHints implements FormatHints {
                 .toList();
     }
 
-    /** Only cancels may have the key that marks them, so a type declares it. */
+    /** The first rows may lack a key that corrections need. A type declares it, so that a misspelt name is not taken for an empty column. */
     private Stream<String> forCorrections() {
-        Stream<String> typed = settings.types().keySet().stream()
+        return settings.types().keySet().stream()
                 .filter(name -> Roles.named(name).isEmpty())
-                .filter(name -> settings.correctingConditions().stream()
-                        .anyMatch(condition -> new ConditionNames(condition).mentions(name)));
-        return Stream.concat(settings.corrections().map(InputCorrections::id).stream(), typed);
+                .filter(name -> settings.corrections()
+                                .filter(given -> given.id().equals(name))
+                                .isPresent()
+                        || settings.correctingConditions().stream()
+                                .anyMatch(condition -> new ConditionNames(condition).mentions(name)));
     }
 
     private boolean isMadeOfQuotes(String name, List<String> columns) {

@@ -1,7 +1,10 @@
 package io.millrace.jobs.internal.query;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CANCEL;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 
+import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.spec.SettingException;
 import io.millrace.sql.query.SqlException;
@@ -20,11 +23,16 @@ public final class SqlMistake extends SettingException {
 
     SqlMistake(String owner, Setting setting, SqlException mistake) {
         super(
-                "In {}, at line {}, column {}: {}",
+                "In {}, at line {}, column {}: {}{}",
                 setting.equals(SQL) ? "the query" : setting,
                 mistake.line(),
                 mistake.column(),
-                mistake.problem());
+                mistake.problem(),
+                setting.equals(CANCEL)
+                        ? Message.of(
+                                " If it needs a JSON key that the first rows lack, declare that with {}.",
+                                ReadOption.TYPE.to("KEY=TYPE"))
+                        : "");
         this.owner = owner;
         this.key = setting.key();
         this.mistake = mistake;

@@ -1,5 +1,6 @@
 package io.millrace.jobs.internal.query;
 
+import static io.millrace.jobs.internal.setting.JobSettings.CALENDAR;
 import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +12,7 @@ import io.millrace.connectors.output.RecordKey;
 import io.millrace.diagnostic.Message;
 import io.millrace.jobs.spec.Query;
 import io.millrace.jobs.spec.Revisions;
+import io.millrace.jobs.spec.SettingException;
 import io.millrace.monitoring.JobMonitor;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.Sql;
@@ -105,8 +107,10 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
                     .add("", feed.late());
         });
         Map<String, Result> written = new LinkedHashMap<>();
+        boolean followsCalendar = false;
         for (Query.Statement statement : query.statements()) {
             SqlResults given = add(sql, statement);
+            followsCalendar |= given.followsCalendar();
             for (SqlResults.Late part : given.late()) {
                 part.tables().stream()
                         .map(table -> Scope.of(query, table))
@@ -116,6 +120,11 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
             if (job.formats().containsKey(statement.name())) {
                 written.put(statement.name(), resultOf(statement, given.rows(), given.key()));
             }
+        }
+        if (query.calendar() != null && !followsCalendar) {
+            throw new SettingException(
+                    "No query has a window function, so {} would do nothing. Leave it out, or use TUMBLE or TRADING_DAY.",
+                    CALENDAR);
         }
         Map<Scope, Flow> lateFlows = new LinkedHashMap<>();
         late.forEach((scope, table) -> lateFlows.put(scope, table.flow()));

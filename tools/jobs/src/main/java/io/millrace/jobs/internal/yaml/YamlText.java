@@ -114,6 +114,12 @@ final class YamlText {
     }
 
     private String advice(int place) {
+        if (text.lines()
+                .limit(lineOf(place))
+                .skip(Math.max(0, lineOf(place) - 2))
+                .anyMatch(line -> line.contains("\u00a0"))) {
+            return "This line or the one before has a no-break space, as pasted text often does. Type a plain one in its place.";
+        }
         return switch (place < points.length ? points[place] : 0) {
             case '-' -> subject.ifDash();
             case '\t' -> "Indent with spaces.";
