@@ -9,6 +9,7 @@ import io.millrace.row.Schema;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -79,6 +80,11 @@ class DeskAggregatesModelTest {
                 named(
                         "sessions",
                         keys -> keys.window(Windows.session(ofMillis(6))).allowedLateness(ofMillis(40))),
+                named(
+                        "sliding, of rows that may be corrected",
+                        keys -> keys.correct(Corrections.byId("bit"))
+                                .keyBy("key")
+                                .window(sliding)),
                 named("count", keys -> keys.window(Windows.count(5))),
                 named("global", keys -> keys.window(Windows.global()).early(Trigger.everyRow())));
     }
@@ -128,6 +134,21 @@ class DeskAggregatesModelTest {
                 .rows("p", "2,a,10 8,a,40 4,a,99 4,a,20 19,a,7")
                 .run();
         assertThat(result.of("out")).containsExactly("0,10,22.5", "10,20,7");
+    }
+
+    @Test
+    void aCorrectionChangesHowLongThePriceBeforeItHeld() {
+        TradingCalendar calendar = TradingCalendar.in(ZoneOffset.UTC).hours("00:00:01-00:00:02");
+        Harness.Result result = Harness.of(job -> job.collect(
+                        "out",
+                        job.source("p", 0)
+                                .keyBy("key")
+                                .correct(Corrections.byId("key"))
+                                .window(Windows.tradingDays(calendar).closedRight())
+                                .aggregate(Aggregates.timeWeightedAverage("value"))))
+                .rows("p", "1000,a,10 1500,b,20 2000,c,99 2001,d,5 1750,b,50 999,a,10")
+                .run();
+        assertThat(result.of("out")).containsExactly("1000,2000,15", "update 1000,2000,20", "update 1000,2000,50");
     }
 
     /** Prices near 100000.01 that hardly vary, some far out of order. */
