@@ -198,4 +198,15 @@ class LeftOutRowsTest {
 
         assertThat(Outcome.fed(rows, "bars - --every 1m").resultsLackingRows()).hasLineCount(2);
     }
+
+    @Test
+    void whatAnOrderBookCannotApplyIsNotCalledLate() {
+        String orders =
+                "time,symbol,action,side,order_id,price,size\n2025-01-06T09:00:01Z,A,add,buy,1,1,1\n2025-01-06T09:00:02Z,A,cancel,buy,9,1,1\n";
+        Word query = new Word(
+                "SELECT bid_price FROM TABLE(ORDER_BOOK(TABLE o PARTITION BY symbol, ORDER_ID => DESCRIPTOR(order_id)))");
+        assertThat(Outcome.fed(orders, "sql", query, "o=-").err())
+                .contains("1 row could not be applied to the order book")
+                .doesNotContain("too late");
+    }
 }
