@@ -55,7 +55,7 @@ class FunctionUpdatesTest {
                 "bars",
                 job.source("p", 0)
                         .keyBy("key")
-                        .process(AMENDING.updates(ofMillis(1000), "id"))
+                        .process(AMENDING.updates(ofMillis(500), "id"))
                         .keyBy("key")
                         .window(Ticks.tumbling(10))
                         .aggregate(Aggregates.max("size"))));

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Seeded feeds, with faults of every kind, against {@link BookModel}. */
 @ExtendWith(NoLeaks.class)
 class OrderBookModelTest {
-    private static final int MESSAGES = 299;
+    private static final int MESSAGES = 300;
     private static final long BOUND = 6;
     private static final long TTL = 14;
 

@@ -183,13 +183,13 @@ class OrderBookTest {
 
         assertThat(state)
                 .containsExactly(
-                        "bid [2, 6]",
-                        "bid [1, 12]",
-                        "ask [3, 8]",
-                        "bid order [1, 1, 5]",
-                        "bid order [2, 2, 6]",
-                        "bid order [3, 1, 7]",
-                        "ask order [4, 3, 8]");
+                        "bid [2.00, 6]",
+                        "bid [1.00, 12]",
+                        "ask [3.00, 8]",
+                        "bid order [1, 1.00, 5]",
+                        "bid order [2, 2.00, 6]",
+                        "bid order [3, 1.00, 7]",
+                        "ask order [4, 3.00, 8]");
     }
 
     @ParameterizedTest

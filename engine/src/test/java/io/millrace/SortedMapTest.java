@@ -61,7 +61,7 @@ class SortedMapTest {
         Random random = new Random(seed * 7919);
         StringBuilder seen = new StringBuilder();
         for (int i = 0; i < 30; i++) {
-            long key = random.nextInt(RANGE) - RANGE / 2;
+            long key = (long) random.nextInt(RANGE) - RANGE / 2;
             if (seed / (ROWS / 3) == 1 || i % 4 == 0) {
                 seen.append(map.remove(key) ? '-' : '.');
             } else {
@@ -71,7 +71,7 @@ class SortedMapTest {
         if (seed == ROWS - 10) {
             map.clear();
         }
-        long from = random.nextInt(RANGE + 20) - RANGE / 2 - 10;
+        long from = (long) random.nextInt(RANGE + 20) - RANGE / 2 - 10;
         return seen
                 + map.look(from)
                 + map.walk(random.nextBoolean() ? null : from, random.nextBoolean(), random.nextInt(30));
@@ -252,7 +252,7 @@ class SortedMapTest {
                     map.put(map.newKey().set(N, row.time() % 1009), row);
                     context.emit(map.floor(map.newKey().set(N, 2000)).value());
                     MapState.Cursor cursor = map.descending();
-                    if (cursor.next() && cursor.next() && row.get(VALUE) == 0) {
+                    if (cursor.next() && row.get(VALUE) == 0) {
                         cursor.remove();
                     }
                 })

@@ -88,6 +88,6 @@ final class BookFeed {
     }
 
     private long anySize() {
-        return 1 + random.nextInt(1000);
+        return 1L + random.nextInt(1000);
     }
 }

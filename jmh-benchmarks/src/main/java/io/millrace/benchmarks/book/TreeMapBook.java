@@ -87,7 +87,7 @@ final class TreeMapBook {
         order.size = size;
     }
 
-    private static long writeBest(TreeMap<Long, Level> side, long[][] fields, int firstField, int row) {
+    private static long writeBest(Map<Long, Level> side, long[][] fields, int firstField, int row) {
         Iterator<Level> levels = side.values().iterator();
         long total = 0;
         for (int field = firstField; field < BookChecksum.IMBALANCE; field += 4) {

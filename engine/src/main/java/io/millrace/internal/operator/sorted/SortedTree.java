@@ -96,12 +96,11 @@ public final class SortedTree {
         }
         long link = header;
         for (int level = levels() - 1; level > 0; level--) {
-            long node = path[level] = nodes.follow(link);
-            long found = floorIn(node, branchBytes, key);
-            indexes[level] = (int) found;
-            link = nodes.entries(node) + found * branchBytes + keyBytes;
+            long node = follow(level, link);
+            indexes[level] = floorIn(node, branchBytes, key);
+            link = link(level, indexes[level]);
         }
-        long leaf = path[0] = nodes.follow(link);
+        long leaf = follow(0, link);
         leafEntries = nodes.entries(leaf);
         int index = floorIn(leaf, entryBytes, key);
         int order = compare(leafEntries + (long) index * entryBytes, key);
@@ -210,7 +209,7 @@ public final class SortedTree {
     }
 
     private long enter(int level, long link, boolean atFirst) {
-        long node = path[level] = nodes.follow(link);
+        long node = follow(level, link);
         indexes[level] = atFirst ? 0 : nodes.count(node) - 1;
         return node;
     }
@@ -318,11 +317,18 @@ public final class SortedTree {
     }
 
     private void free(long link, int level) {
-        path[level] = nodes.follow(link);
-        for (int i = 0; level > 0 && i < nodes.count(path[level]); i++) {
+        long node = follow(level, link);
+        for (int i = 0; level > 0 && i < nodes.count(node); i++) {
             free(link(level, i), level - 1);
         }
-        nodes.remove(path[level]);
+        nodes.remove(node);
+    }
+
+    /** Puts the node that a link names on the path, and returns it. */
+    private long follow(int level, long link) {
+        long node = nodes.follow(link);
+        path[level] = node;
+        return node;
     }
 
     private long newNode(long link) {
