@@ -88,7 +88,7 @@ public final class OrderBook {
         return with(Field.NEW_ORDER_ID, column);
     }
 
-    /** Adds spellings of an action, in any letter case, in place of what they usually mean. A code in an int64 column is spelt as its digits. */
+    /** Adds spellings of an action, in any letter case, in place of what they usually mean. A numeric code is spelt as its digits. */
     public OrderBook spelling(BookAction action, String... spellings) {
         Map<String, BookAction> actions = new HashMap<>(rules.actions());
         for (String spelling : spellings) {

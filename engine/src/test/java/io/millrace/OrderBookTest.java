@@ -160,7 +160,7 @@ class OrderBookTest {
     void numericCodesMeanWhatTheyAreSpeltToMean() {
         run(
                 ORDERS.sides("1", "-1").spelling(BookAction.ADD, "1").spelling(BookAction.DELETE, "3"),
-                "action int64, side int64, price int64, size int64, id int64",
+                "action decimal(18,0), side int64, price int64, size int64, id int64",
                 "1,-1,5,2,1",
                 "1,0,5,2,2",
                 "2,-1,5,2,1",

@@ -51,12 +51,11 @@ public final class BookSchema {
     }
 
     private void checkSpelt(Field field, boolean hasOwnSpellings) {
-        Family family = type(field).family();
-        require(
-                field,
-                family == Family.TEXT || family == Family.INT64 || family == Family.BOOL,
-                "text, an int64 or a bool");
-        if (!hasOwnSpellings && (family == Family.INT64 || (family == Family.BOOL && field == Field.ACTION))) {
+        ColumnType type = type(field);
+        Family family = type.family();
+        boolean isCode = isExact(type) && type.scale() == 0 && type.precision() <= ColumnType.MAX_NARROW_DIGITS;
+        require(field, family == Family.TEXT || isCode || family == Family.BOOL, "text, an int64 or a bool");
+        if (!hasOwnSpellings && (isCode || (family == Family.BOOL && field == Field.ACTION))) {
             throw new IllegalArgumentException(
                     "The order book cannot tell what the codes in '" + rules.column(field, messages)
                             + "' mean, since feeds differ in that. Give it the spelling of each " + field.word() + ".");
