@@ -32,7 +32,7 @@ final class Levels {
     private final boolean wideSizes;
     private final boolean floatSizes;
 
-    /** Whether a price and a size are each an integer of one word, as they mostly are. */
+    /** Whether a price is an integer of one word and a size is exact, as they mostly are. */
     private final boolean areIntegers;
 
     private final int watchedDepth;
@@ -52,7 +52,7 @@ final class Levels {
         wideSizes = book.columns().levelSize().family() == ColumnType.Family.DECIMAL;
         floatSizes = book.columns().levelSize().equals(ColumnType.FLOAT64);
         watchedDepth = book.rules().onlyChanges() ? book.rules().depth() : 0;
-        areIntegers = !prices.isWide() && !prices.isFloat() && !wideSizes && !floatSizes;
+        areIntegers = !prices.isWide() && !prices.isFloat() && !floatSizes;
         sizeOffset = prices.bytes();
         levelBytes = sizeOffset + (wideSizes ? 2 : 1) * Long.BYTES;
         key = context.scratch(sizeOffset);
@@ -142,18 +142,23 @@ final class Levels {
         return total;
     }
 
-    /** Likewise, with no test of types in the loop. */
+    /** Likewise, with fewer tests of types in the loop. */
     private double writeIntegers(Vector[] priceColumns, Vector[] sizeColumns, int row, int from, int to, double soFar) {
         double total = soFar;
         long level = tree.entry();
         long complement = flip;
+        boolean wide = wideSizes;
         int i = from;
         do {
-            long levelSize = Memory.getLong(level + Long.BYTES);
+            long low = Memory.getLong(level + Long.BYTES);
+            long high = wide ? Memory.getLong(level + 2 * Long.BYTES) : 0;
             priceColumns[i].set(row, Memory.getLong(level) ^ complement);
-            sizeColumns[i].set(row, levelSize);
-            total += (double) levelSize;
-            level -= 2 * Long.BYTES;
+            sizeColumns[i].set(row, low);
+            if (wide) {
+                sizeColumns[i].highs()[row] = high;
+            }
+            total += Quantity.toDouble(high, low);
+            level -= levelBytes;
         } while (++i != to);
         return total;
     }

@@ -64,7 +64,7 @@ final class Spellings<T> {
                     .filter(word -> word >= 0)
                     .toArray();
         }
-        if (family == ColumnType.Family.INT64) {
+        if (family != ColumnType.Family.TEXT) {
             return spelling.matches("[-+]?\\d{1,18}") ? new long[] {Long.parseLong(spelling)} : new long[0];
         }
         byte[] utf8 = spelling.getBytes(StandardCharsets.UTF_8);
