@@ -64,6 +64,11 @@ class DuckDbAgreementTest {
         return tests;
     }
 
+    @TestFactory
+    List<DynamicTest> markoutsAreDuckDbs() throws IOException {
+        return QueryFile.tests("markouts.sql", tables, false);
+    }
+
     @Test
     void theAlertOnCoinbaseFiresTwice() {
         Answer alerts = tables.millrace("""

@@ -2,6 +2,8 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.ColumnarRing;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.batch.Vector;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyIds;
@@ -20,7 +22,7 @@ final class BackwardJoin extends OffsetJoin {
     private final PendingResults pending;
     private final RowLayout layout;
     private final int leftColumns;
-    private final int[] rightColumns;
+
     private final long nullRow;
 
     // By position in the batch of results.
@@ -32,10 +34,12 @@ final class BackwardJoin extends OffsetJoin {
 
     BackwardJoin(OperatorContext context, JoinOperation join, JoinRule.AsOf rule) {
         super(context, join, rule);
-        log = context.stage().tier() == null ? new RightLog(context, rights, history, rule.offsetsNanos()) : null;
-        layout = right.key.layout();
+        log = context.stage().tier() == null
+                ? new RightLog(context, rights, values, history, rule.offsetsNanos())
+                : null;
+        layout = values.layout;
         leftColumns = join.left().schema().columns().size();
-        rightColumns = join.rightColumns();
+
         nullRow = context.stage().buffer(layout.paddedBytes());
         keyNumbers = new int[context.capacity()];
         latest = new long[context.capacity()];
@@ -96,7 +100,10 @@ final class BackwardJoin extends OffsetJoin {
         if (!rights.next(wanted)) {
             return wanted;
         }
-        history.add(rights.row(rights.handle()), rights.time(), rights.origin());
+        long row = rights.row(rights.handle());
+        KeyExtractor key = rights.extractor();
+        key.turnToStored(row, KeyIds.NONE);
+        history.add(key.key(), key.hash(), values.of(row), rights.time(), rights.origin());
         return Nanos.minus(rights.time(), 1);
     }
 
@@ -119,7 +126,7 @@ final class BackwardJoin extends OffsetJoin {
         long[] times = joined.timeline().times();
         for (int first = from, end; first < to; first = end) {
             long taken = take(latestMatch(times[to - 1], greatestOffset));
-            end = first;
+            end = latestMatch(times[to - 1], greatestOffset) <= taken ? to : first;
             while (end < to && latestMatch(times[end], greatestOffset) <= taken) {
                 end++;
             }
@@ -143,9 +150,8 @@ final class BackwardJoin extends OffsetJoin {
         if (log == null) {
             Arrays.fill(matches, from, to, RightLog.UNKNOWN);
         } else {
-            for (int row = from; row < to; row++) {
-                latest[row] = latestMatch(times[row], offsets[offset]);
-            }
+            findLatest(times, offsets[offset], from, to);
+
             log.findAll(offset, latest, keyNumbers, from, to, matches);
         }
         boolean areAllCells = ColumnarRing.areAllCells(matches, from, to);
@@ -155,11 +161,23 @@ final class BackwardJoin extends OffsetJoin {
             }
             areAllCells = ColumnarRing.areAllCells(matches, from, to);
         }
-        // With no log, no handle is of a cell, and any ring of the right's rows can load them.
-        ColumnarRing ring = log == null ? rights.intake().ring() : log.columns();
-        int firstColumn = leftColumns + offset * rightColumns.length;
-        for (int i = 0; i < rightColumns.length; i++) {
-            ring.loadColumn(rightColumns[i], matches, areAllCells, joined.loadedColumn(firstColumn + i), from, to);
+        for (int i = 0; i < values.count; i++) {
+            Vector column = joined.loadedColumn(leftColumns + offset * values.count + i);
+            if (log == null) {
+                RowCodec.loadColumn(matches, layout.field(i), column, from, to);
+            } else {
+                log.columns().loadColumn(i, matches, areAllCells, column, from, to);
+            }
+        }
+    }
+
+    private void findLatest(long[] times, long offset, int from, int to) {
+        long span = offset - gap;
+        // Times rise, so if neither end of the range meets an end of time, none does.
+        boolean isPlain = latestMatch(times[from], offset) == times[from] + span
+                && latestMatch(times[to - 1], offset) == times[to - 1] + span;
+        for (int row = from; row < to; row++) {
+            latest[row] = isPlain ? times[row] + span : latestMatch(times[row], offset);
         }
     }
 
@@ -171,12 +189,12 @@ final class BackwardJoin extends OffsetJoin {
         context.settle();
         KeyExtractor key = lefts.extractor();
         key.turnToStored(pending.row(row), KeyIds.NONE);
-        int place = history.turnTo(key.key(), key.hash()) ? history.placeBefore(target) : -1;
-        if (place < 0) {
+        long version = history.turnTo(key.key(), key.hash()) ? history.before(target) : RightHistory.NONE;
+        if (version == RightHistory.NONE) {
             return nullRow;
         }
         long copy = copies + (long) row * layout.paddedBytes();
-        layout.copy(history.row(place), copy);
+        layout.copy(RightHistory.row(version), copy);
         return copy;
     }
 

@@ -25,17 +25,17 @@ final class Candidates {
     private final RowLayout right;
     private final RowCodec leftCodec;
     private final int leftColumns;
-    private final int[] rightColumns;
+    private final int rightColumns;
     private final int offsets;
 
-    Candidates(OperatorContext context, JoinOperation join, int offsets) {
+    Candidates(OperatorContext context, RowLayout left, RightValues values, int offsets) {
         this.context = context;
         this.offsets = offsets;
-        left = join.left().node().layout();
-        right = join.right().node().layout();
+        this.left = left;
+        right = values.layout;
         leftCodec = new RowCodec(left);
         leftColumns = left.schema().columns().size();
-        rightColumns = join.rightColumns();
+        rightColumns = values.count;
     }
 
     int bytes() {
@@ -88,7 +88,7 @@ final class Candidates {
         leftCodec.load(address, out.batch(), position);
         int column = leftColumns;
         for (int offset = 0; offset < offsets; offset++) {
-            for (int index : rightColumns) {
+            for (int index = 0; index < rightColumns; index++) {
                 RowCodec.load(
                         rowAt(address, offset), right.field(index), out.batch().loadedColumn(column++), position);
             }

@@ -26,7 +26,7 @@ final class ForwardJoin extends OffsetJoin {
         super(context, join, rule);
         nearest = rule.direction() == JoinRule.Direction.NEAREST;
         overtakes = join.waitsWithoutLimit();
-        candidates = new Candidates(context, join, offsets.length);
+        candidates = new Candidates(context, join.left().node().layout(), values, offsets.length);
         unmatched = new UnmatchedRows(context, lefts.extractor(), candidates);
         found = context.stage().buffer(candidates.bytes());
     }
@@ -48,8 +48,10 @@ final class ForwardJoin extends OffsetJoin {
     }
 
     private void takeRight(long row, long time) {
-        unmatched.offer(rights.extractor().key(), rights.extractor().hash(), row, time);
-        history.add(row, time, rights.origin());
+        KeyExtractor key = rights.extractor();
+        long kept = values.of(row);
+        unmatched.offer(key.key(), key.hash(), kept, time);
+        history.add(key.key(), key.hash(), kept, time, rights.origin());
     }
 
     private void takeLeft(long row, long time) {
@@ -72,16 +74,19 @@ final class ForwardJoin extends OffsetJoin {
     /** Sets the best right row so far for a target, and returns its deadline. */
     private long lookUp(int offset, long target, boolean hasRights) {
         long deadline = tolerance.lastTime(target);
-        int before = hasRights && nearest ? history.placeBefore(target) : -1;
-        if (before >= 0) {
-            candidates.setRow(found, offset, history.row(before));
-            deadline = Math.min(deadline, lastCloser(target, history.time(before)));
+        long before = hasRights && nearest ? history.before(target) : RightHistory.NONE;
+        if (before != RightHistory.NONE) {
+            candidates.setRow(found, offset, RightHistory.row(before));
+            deadline = Math.min(deadline, lastCloser(target, RightHistory.time(before)));
         }
-        int after = hasRights ? history.placeAfter(target) : -1;
-        if (after >= 0 && history.time(after) <= deadline) {
-            candidates.setRow(found, offset, history.row(after));
+        long after = hasRights ? history.after(target) : RightHistory.NONE;
+        if (after == RightHistory.NONE) {
+            return deadline;
         }
-        return after >= 0 ? Candidates.FINAL : deadline;
+        if (RightHistory.time(after) <= deadline) {
+            candidates.setRow(found, offset, RightHistory.row(after));
+        }
+        return Candidates.FINAL;
     }
 
     /** The latest time that is closer to a target than an earlier time is. */

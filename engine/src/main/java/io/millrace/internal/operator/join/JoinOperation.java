@@ -124,6 +124,11 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     }
 
     @Override
+    public boolean gainsFromPresorting() {
+        return rule instanceof JoinRule.AsOf asOf && asOf.hasOffsets() && !looksForward();
+    }
+
+    @Override
     public boolean needsOneThread() {
         return looksForward();
     }

@@ -41,6 +41,16 @@ final class KeyNumbers implements KeyIds.Notes {
         return byId[id];
     }
 
+    /** Replaces a range of key ids by their numbers. It stops at the first whose number is not known, and returns that index. */
+    int translate(int[] ids, int from, int to) {
+        int[] known = byId;
+        int i = from;
+        for (; i < to && known[ids[i]] != NONE; i++) {
+            ids[i] = known[ids[i]];
+        }
+        return i;
+    }
+
     /** The number of the key that an extractor is on, or {@link #NONE}. */
     int find(KeyExtractor extractor) {
         long slot = table.peek(extractor.key(), extractor.hash(), 0);
@@ -67,6 +77,11 @@ final class KeyNumbers implements KeyIds.Notes {
             byId[extractor.id()] = number;
         }
         return number;
+    }
+
+    /** The address of a key. */
+    long key(int number) {
+        return table.key(slots[number]);
     }
 
     /** The origin of one of a key's rows. */

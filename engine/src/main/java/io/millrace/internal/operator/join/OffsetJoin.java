@@ -15,6 +15,7 @@ import java.util.Collections;
 abstract class OffsetJoin extends JoinOperator {
     final OrderBuffer lefts;
     final OrderBuffer rights;
+    final RightValues values;
     final RightHistory history;
 
     final long[] offsets;
@@ -40,7 +41,8 @@ abstract class OffsetJoin extends JoinOperator {
         needsRowsAtTarget = !rule.strict() || rule.direction() != JoinRule.Direction.BACKWARD;
         lefts = new OrderBuffer(context, "waiting rows", left.key);
         rights = new OrderBuffer(context, "waiting right rows", right.key);
-        history = new RightHistory(context, right.key, rule, tolerance);
+        values = new RightValues(context, join);
+        history = new RightHistory(context, rights.extractor(), values.layout, rule, tolerance);
     }
 
     /** A time or watermark, moved by an offset. The ends of time stay where they are, and nothing else becomes the end. */
@@ -72,9 +74,7 @@ abstract class OffsetJoin extends JoinOperator {
     @Override
     void inspect(long key, long keyHash, StateInspector.Findings findings) {
         if (history.turnTo(key, keyHash)) {
-            for (int i = 0; i < history.size(); i++) {
-                findings.add("right", right.key.layout(), history.row(i));
-            }
+            history.show(findings);
         }
     }
 }

@@ -28,7 +28,8 @@ import java.util.function.Supplier;
  * matched go to the {@link RightHistory}, whose rows are therefore all older than its own.
  *
  * <pre>
- * entry: | time (8) | key number (4) | unused (4) |      The columns lie in a ring of their own.
+ * entry: | time (8) | key number (4) | distance back to the key's row before (4) |
+ *      The columns lie in a ring of their own.
  * </pre>
  */
 final class RightLog {
@@ -36,10 +37,17 @@ final class RightLog {
     static final long UNKNOWN = 1;
 
     private static final int NUMBER = Long.BYTES;
+    private static final int BACK = 12;
     private static final int ENTRY_BYTES = 16;
+
+    /** A cursor moves for up to this many left rows at once, and for one more with each so many keys. Few of them then find too late a row. */
+    private static final int MOST_BLOCK_ROWS = 32;
+
+    private static final int KEYS_PER_BLOCK_ROW = 48;
 
     private static final int MOST_STRIP_ROWS = 512;
     private static final int MOST_CELLS = 1 << 26;
+
     private static final int MOST_KEYS = 1 << 20;
 
     /** Rows take far less room here than in the tables, so it may have one part in this many of the budget. */
@@ -58,12 +66,14 @@ final class RightLog {
     private final OrderBuffer waiting;
     private final RightHistory history;
     private final RowLayout layout;
+    private final int[] sources;
     private final KeyNumbers keys;
     private final long storedRow;
 
     // The strip of rows that is being added.
     private final Batch strip;
     private final long[] handles;
+    /** Their key ids, and then their key numbers. */
     private final int[] ids;
 
     private final EntryRing entries;
@@ -82,20 +92,30 @@ final class RightLog {
     /** By offset and key number: the position of the last row that has been passed, if that is not before the oldest. */
     private final long[][] passed;
 
+    /** By key number: the position of its last row. */
+    private long[] newest = new long[1];
+
     /** The index of the least offset, whose cursor is behind all others. */
     private final int slowest;
 
-    RightLog(OperatorContext context, OrderBuffer waiting, RightHistory history, List<Long> offsets) {
+    RightLog(
+            OperatorContext context,
+            OrderBuffer waiting,
+            RightValues values,
+            RightHistory history,
+            List<Long> offsets) {
         this.context = context;
         this.waiting = waiting;
         this.history = history;
         stage = context.stage();
-        layout = waiting.extractor().format().layout();
+        layout = values.layout;
+        sources = values.sources;
         keys = context.keyIds().add(new KeyNumbers(context, waiting.extractor().keyBytes()));
         storedRow = stage.buffer(layout.paddedBytes());
         slowest = offsets.indexOf(Collections.min(offsets));
         cursors = new long[offsets.size()];
         Arrays.fill(cursors, oldest);
+
         passed = new long[offsets.size()][1];
 
         entries = new EntryRing(stage.account(context.node()), ENTRY_BYTES);
@@ -152,20 +172,36 @@ final class RightLog {
     }
 
     private void addEntries(int count) {
+        for (int i = keys.translate(ids, 0, count); i < count; i = keys.translate(ids, i + 1, count)) {
+            ids[i] = numberByKey(i);
+        }
+        int beforeWrap = Math.min(count, entries.beforeWrap(next));
+        addEntries(0, beforeWrap);
+        addEntries(beforeWrap, count);
+    }
+
+    private void addEntries(int from, int to) {
         long[] times = strip.timeline().times();
-        for (int i = 0; i < count; i++) {
-            int number = keys.ofId(ids[i]);
-            long entry = entries.address(next + i);
+        int[] numbers = ids;
+        long[] lasts = newest;
+        long position = next + from;
+        long entry = entries.address(position);
+        for (int i = from; i < to; i++, entry += ENTRY_BYTES) {
             Memory.putLong(entry, times[i]);
-            Memory.putInt(entry + NUMBER, number == KeyNumbers.NONE ? numberByKey(i) : number);
+            Memory.putInt(entry + NUMBER, numbers[i]);
+            // A row that far back has left the log, so the exact distance does not matter.
+            long back = position - lasts[numbers[i]];
+            Memory.putInt(entry + BACK, back < MOST_CELLS ? (int) back : MOST_CELLS);
+            lasts[numbers[i]] = position++;
         }
     }
 
     private int numberByKey(int inStrip) {
         waiting.extractor().turnToStored(waiting.row(handles[inStrip]), ids[inStrip]);
         int number = keys.findOrAdd(waiting.extractor(), strip.timeline().origin(inStrip));
-        for (int offset = 0; offset < passed.length && number >= passed[offset].length; offset++) {
-            passed[offset] = Arrays.copyOf(passed[offset], 2 * number);
+        if (number == newest.length) {
+            newest = Arrays.copyOf(newest, 2 * number);
+            Arrays.setAll(passed, offset -> Arrays.copyOf(passed[offset], newest.length));
         }
         return number;
     }
@@ -173,7 +209,10 @@ final class RightLog {
     private void addColumns(int count) {
         strip.clearColumns();
         strip.selectFirst(count);
-        waiting.intake().ring().loadAll(handles, ColumnarRing.areAllCells(handles, 0, count), strip, 0, count);
+        boolean areAllCells = ColumnarRing.areAllCells(handles, 0, count);
+        for (int i = 0; i < sources.length; i++) {
+            waiting.intake().ring().loadColumn(sources[i], handles, areAllCells, strip.loadedColumn(i), 0, count);
+        }
         int beforeWrap = Math.min(count, cells - cell(next));
         columns.add(strip, strip.selection(), 0, beforeWrap, cell(next));
         if (beforeWrap < count) {
@@ -234,7 +273,9 @@ final class RightLog {
     private void store(long position) {
         long entry = entries.address(position);
         columns.store(cell(position), storedRow);
-        history.add(storedRow, Memory.getLong(entry), keys.origin(Memory.getInt(entry + NUMBER)));
+        int number = Memory.getInt(entry + NUMBER);
+        long key = keys.key(number);
+        history.add(key, waiting.extractor().hashOf(key), storedRow, Memory.getLong(entry), keys.origin(number));
     }
 
     /** Empties the log into the history. */
@@ -272,30 +313,39 @@ final class RightLog {
      */
     void findAll(int offset, long[] latest, int[] numbers, int from, int to, long[] found) {
         long[] lasts = passed[offset];
-        long cursor = cursors[offset];
-        for (int row = from; row < to; row++) {
-            cursor = pass(cursor, latest[row], lasts);
-            long position = lasts[numbers[row]];
-            found[row] = position < oldest ? UNKNOWN : ColumnarRing.handleOf(cell(position));
+        int blockRows = Math.min(MOST_BLOCK_ROWS, 1 + keys.count() / KEYS_PER_BLOCK_ROW);
+        // To stop the cursor at each time would be a branch guessed wrong. So it overshoots, and a few rows then step
+        // back.
+        for (int first = from; first < to; first += blockRows) {
+            int end = Math.min(to, first + blockRows);
+            long passedBefore = cursors[offset];
+            skipTo(offset, latest[end - 1]);
+            for (int row = first; row < end; row++) {
+                long position = lasts[numbers[row]];
+                while (position >= passedBefore && Memory.getLong(entries.address(position)) > latest[row]) {
+                    position -= Memory.getInt(entries.address(position) + BACK);
+                }
+                found[row] = position < oldest ? UNKNOWN : ColumnarRing.handleOf(cell(position));
+            }
         }
-        cursors[offset] = cursor;
     }
 
     /** Moves an offset's cursor past the rows up to a time. */
     void skipTo(int offset, long latest) {
-        cursors[offset] = pass(cursors[offset], latest, passed[offset]);
-    }
 
-    private long pass(long cursor, long latest, long[] lasts) {
-        long position = cursor;
-        for (; position < next; position++) {
+        long[] lasts = passed[offset];
+        long position = cursors[offset];
+        while (position < next) {
             long entry = entries.address(position);
-            if (Memory.getLong(entry) > latest) {
+            long end = Math.min(next, position + entries.beforeWrap(position));
+            for (; position < end && Memory.getLong(entry) <= latest; entry += ENTRY_BYTES) {
+                lasts[Memory.getInt(entry + NUMBER)] = position++;
+            }
+            if (position < end) {
                 break;
             }
-            lasts[Memory.getInt(entry + NUMBER)] = position;
         }
-        return position;
+        cursors[offset] = position;
     }
 
     /** The time of a row that has been found. */

@@ -4,6 +4,7 @@ import io.millrace.Join;
 import io.millrace.sql.internal.parse.AsOfSyntax;
 import io.millrace.sql.query.SqlException;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,8 +23,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 record AsOfMatch(Direction direction, boolean strict, Duration offset, Optional<Duration> tolerance) {
     /** Longer than any two times are apart. */
     private static final Duration FOR_EVER = Duration.ofDays(600 * 365);
-
-    private static final int NANOS_PER_MICRO = 1_000;
 
     enum Direction {
         BACKWARD,
@@ -58,7 +57,7 @@ record AsOfMatch(Direction direction, boolean strict, Duration offset, Optional<
             boolean looksBack = match.high().isPresent();
             Duration bound = match.high().or(match::low).orElseThrow();
             Duration round = bound.plusNanos(looksBack ? 1 : -1);
-            boolean strict = round.getNano() % NANOS_PER_MICRO == 0;
+            boolean strict = round.truncatedTo(ChronoUnit.MICROS).equals(round);
             return within(
                     looksBack ? Direction.BACKWARD : Direction.FORWARD, strict, strict ? round : bound, on, refuse);
         }
