@@ -200,6 +200,15 @@ class LeftOutRowsTest {
     }
 
     @Test
+    void anOrderBookIsBuiltFromTheRowsBeforeARange() {
+        String levels = "time,side,price,size\n2025-01-06T09:00:01Z,buy,7,1\n2025-01-06T09:00:02Z,buy,6,1\n";
+        Word query = new Word("SELECT price, bid_price FROM TABLE(ORDER_BOOK(TABLE o))");
+        assertThat(Outcome.fed(levels, "sql", query, "o=-", "--since", "2025-01-06T09:00:02Z")
+                        .out())
+                .isEqualTo("price,bid_price\n6,7\n");
+    }
+
+    @Test
     void whatAnOrderBookCannotApplyIsNotCalledLate() {
         String orders =
                 "time,symbol,action,side,order_id,price,size\n2025-01-06T09:00:01Z,A,add,buy,1,1,1\n2025-01-06T09:00:02Z,A,cancel,buy,9,1,1\n";

@@ -93,7 +93,8 @@ public final class Sql {
     }
 
     /**
-     * Has later queries see only those rows of a table whose event time is in a range. The right side of a join sees as far beyond it as the join reaches.
+     * Has later queries see only those rows of a table whose event time is in a range. The right side of a join sees as far beyond it as the join reaches,
+     * and an order book is built from the beginning.
      *
      * @throws IllegalArgumentException if there is no such table
      */

@@ -74,6 +74,18 @@ class OrderBookQueryTest {
     }
 
     @Test
+    void aRangeHasTheBookThatEarlierMessagesBuilt() {
+        messages.range(4, 62);
+        assertThat(messages.run("SELECT ts, bid_price, ask_price" + BY_ORDER + "))"))
+                .containsExactly("4,10,12", "61,10,");
+        assertThat(
+                        messages.run(
+                                "WITH books AS (SELECT ts, symbol, ask_price" + BY_ORDER + ")))"
+                                        + " SELECT m.ts, b.ask_price FROM messages m ASOF JOIN books b MATCH_CONDITION m.ts > b.ts ON m.symbol = b.symbol"))
+                .containsExactly("4,12", "5,12", "61,12");
+    }
+
+    @Test
     void aWindowFollowsTheBookOnItsWorkers() {
         String sql = "WITH spreads AS (SELECT ts, symbol, ask_price - bid_price AS spread" + BY_ORDER
                 + "))) SELECT window_start, symbol, MIN(spread)"

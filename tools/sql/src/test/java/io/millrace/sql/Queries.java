@@ -25,6 +25,7 @@ import io.millrace.sql.query.QuerySettings;
 import io.millrace.sql.query.ResultKey;
 import io.millrace.sql.query.SqlException;
 import io.millrace.sql.query.SqlResults;
+import io.millrace.sql.query.TableRange;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -56,6 +57,7 @@ public final class Queries {
     private boolean endless;
     private Corrections corrections;
     private TradingCalendar calendar;
+    private TableRange range;
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private record Table(String name, Schema schema, List<String> lines) {
@@ -96,6 +98,12 @@ public final class Queries {
 
     public Queries calendar(TradingCalendar calendar) {
         this.calendar = calendar;
+        return this;
+    }
+
+    /** Gives every table a range, in seconds. */
+    public Queries range(long since, long until) {
+        range = new TableRange(Instant.ofEpochSecond(since), Instant.ofEpochSecond(until));
         return this;
     }
 
@@ -177,6 +185,9 @@ public final class Queries {
             }
             if (corrections != null) {
                 catalog.primaryKey(table.name(), "symbol", "id");
+            }
+            if (range != null) {
+                catalog.range(table.name(), range);
             }
             sources.add(source);
         }

@@ -40,7 +40,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     /** The column that a source which goes by the clock gains, since SQL has no other way to a row's time. */
     private static final String INGEST_TIME = "ingest_time";
 
-    private static final Pattern MAY_JOIN = Pattern.compile("(?is)\\bjoin\\b|\\bfrom\\b.*,");
+    private static final Pattern MAY_REACH = Pattern.compile("(?is)\\b(join|order_book)\\b|\\bfrom\\b.*,");
 
     @Override
     public ColumnSelection columnsOf(String source, boolean keepsAll) {
@@ -66,7 +66,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     public BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
         // A join's tables may also be parted by commas.
         if (query.statements().stream()
-                .noneMatch(statement -> MAY_JOIN.matcher(statement.sql()).find())) {
+                .noneMatch(statement -> MAY_REACH.matcher(statement.sql()).find())) {
             return (source, range) -> range;
         }
         Map<String, SourceShape> known = shapes.get().orElse(null);

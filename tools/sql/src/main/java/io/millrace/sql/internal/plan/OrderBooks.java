@@ -7,9 +7,11 @@ import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.TableFunction;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
+import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.TimeTerm;
 import io.millrace.sql.query.SqlException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,7 @@ final class OrderBooks {
     }
 
     static Relation translate(BookFunction function, RelNode table, Planning planning) {
+        int firstScan = planning.scans().size();
         Relation input = planning.of(table);
         if (input.flow().canUpdate()) {
             throw SqlText.refuse(
@@ -43,12 +46,24 @@ final class OrderBooks {
         }
         function.time().ifPresent(time -> requireEventTime(time, table.getRowType(), input));
         try {
-            return book(function, table.getRowType(), input, planning);
+            return withHistory(book(function, table.getRowType(), input, planning), firstScan, planning);
         } catch (SqlException e) {
             throw e;
         } catch (IllegalArgumentException e) {
             throw SqlText.refuse(function.place(), String.valueOf(e.getMessage()));
         }
+    }
+
+    /** A book needs all messages before a table's range, so the start of the range applies to its results instead. */
+    private static Relation withHistory(Relation books, int firstScan, Planning planning) {
+        List<RangedScan> scans = planning.scans();
+        if (firstScan == scans.size()) {
+            return books;
+        }
+        RangedScan results = scans.get(firstScan).fromSameStart();
+        scans.subList(firstScan, scans.size()).forEach(scan -> scan.widen(Optional.empty(), Duration.ZERO));
+        scans.add(results);
+        return books.in(books.flow().filter(results));
     }
 
     private static void requireEventTime(SqlIdentifier time, RelDataType table, Relation input) {

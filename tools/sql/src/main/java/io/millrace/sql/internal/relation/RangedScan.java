@@ -13,11 +13,13 @@ public final class RangedScan implements RowFilter {
     private static final Instant LAST = Instant.EPOCH.plusNanos(Long.MAX_VALUE);
 
     private final String table;
+    private final Instant givenSince;
     private long since;
     private long until;
 
     public RangedScan(String table, TableRange range) {
         this.table = table;
+        givenSince = range.since();
         since = nanos(range.since());
         until = nanos(range.until());
     }
@@ -26,6 +28,11 @@ public final class RangedScan implements RowFilter {
         return !time.isAfter(FIRST)
                 ? Long.MIN_VALUE
                 : !time.isBefore(LAST) ? Long.MAX_VALUE : time.getEpochSecond() * 1_000_000_000 + time.getNano();
+    }
+
+    /** A scan from where this one started before it was widened. */
+    public RangedScan fromSameStart() {
+        return new RangedScan(table, new TableRange(givenSince, Instant.MAX));
     }
 
     public String table() {
