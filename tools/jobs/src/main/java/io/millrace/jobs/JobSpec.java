@@ -91,7 +91,7 @@ public record JobSpec(
                     sources.keySet(),
                     query instanceof Query.Sql ? "some with names of letters, digits and _" : read);
         }
-        JobDefinition definition = new JobDefinition(query, zone, sources, Map.of(), false);
+        JobDefinition definition = new JobDefinition(query, zone, sources, Map.of(), false, false);
         // Where each source has settings of its own, a query may allow for late rows of the others.
         if (definition.scopes().containsKey(Scope.JOB)) {
             sources.values().forEach(source -> definition.revisions().forEach(source.timing()::requireSuited));
@@ -264,6 +264,6 @@ public record JobSpec(
     JobDefinition definition() {
         Map<String, Format> formats = new LinkedHashMap<>();
         outputs.forEach((name, output) -> formats.put(name, output.askedFormat().orElse(Format.CSV)));
-        return new JobDefinition(query, zone, sources, formats, false);
+        return new JobDefinition(query, zone, sources, formats, false, false);
     }
 }

@@ -3,6 +3,7 @@ package io.millrace.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.TradingCalendar;
+import io.millrace.sql.query.QuerySettings;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -73,6 +74,15 @@ class CalendarQueryTest {
         assertThat(inMarket()
                         .run("SELECT SUM(size) FROM TABLE(COUNT_BARS(TABLE trades, DESCRIPTOR(ts), 2))" + BY_WINDOW))
                 .containsExactly("6", "80");
+    }
+
+    @Test
+    void weeksFromTheEpochAreSevenDays() {
+        String hop =
+                BOUNDS + " FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), INTERVAL %s, INTERVAL '14' DAY))" + BY_WINDOW;
+        trades.settings(QuerySettings.defaults().epochWeeks());
+        assertThat(trades.run(BOUNDS + tumble("'1' WEEK"))).isEqualTo(trades.run(BOUNDS + tumble("'7' DAY")));
+        assertThat(trades.run(hop.formatted("'1' WEEK"))).isEqualTo(trades.run(hop.formatted("'7' DAY")));
     }
 
     @Test

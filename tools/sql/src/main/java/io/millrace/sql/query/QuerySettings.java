@@ -17,21 +17,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QuerySettings {
     private static final QuerySettings DEFAULTS =
-            new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false);
+            new QuerySettings(Duration.ZERO, null, null, OptionalInt.empty(), false, false);
 
     private final Duration allowedLateness;
     private final @Nullable Duration early;
     private final @Nullable Duration stateTtl;
     private final OptionalInt quotientDecimals;
     private final boolean fixedScaleProducts;
+    private final boolean epochWeeks;
 
     private QuerySettings(
-            Duration lateness, @Nullable Duration early, @Nullable Duration ttl, OptionalInt decimals, boolean fixed) {
+            Duration lateness,
+            @Nullable Duration early,
+            @Nullable Duration ttl,
+            OptionalInt decimals,
+            boolean fixed,
+            boolean epochWeeks) {
         this.allowedLateness = lateness;
         this.early = early;
         this.stateTtl = ttl;
         this.quotientDecimals = decimals;
         this.fixedScaleProducts = fixed;
+        this.epochWeeks = epochWeeks;
     }
 
     /** No lateness, no early results, state that never expires, and quotients that are doubles. */
@@ -44,7 +51,7 @@ public final class QuerySettings {
         if (lateness.isNegative()) {
             throw new IllegalArgumentException("Allowed lateness cannot be negative, and this is " + lateness + ".");
         }
-        return new QuerySettings(lateness, early, stateTtl, quotientDecimals, fixedScaleProducts);
+        return new QuerySettings(lateness, early, stateTtl, quotientDecimals, fixedScaleProducts, epochWeeks);
     }
 
     /** How long windows are kept after they have closed. */
@@ -55,7 +62,7 @@ public final class QuerySettings {
     /** Also gives the results of open windows, at this interval of the journal clock. */
     public QuerySettings early(Duration interval) {
         requirePositive("time between early results", interval);
-        return new QuerySettings(allowedLateness, interval, stateTtl, quotientDecimals, fixedScaleProducts);
+        return new QuerySettings(allowedLateness, interval, stateTtl, quotientDecimals, fixedScaleProducts, epochWeeks);
     }
 
     /** The time between early results, if they are given. */
@@ -66,7 +73,7 @@ public final class QuerySettings {
     /** Lets a key's state expire this long, in event time, after it was last written, where it would otherwise be kept for ever. */
     public QuerySettings stateTtl(Duration ttl) {
         requirePositive("time to live of state", ttl);
-        return new QuerySettings(allowedLateness, early, ttl, quotientDecimals, fixedScaleProducts);
+        return new QuerySettings(allowedLateness, early, ttl, quotientDecimals, fixedScaleProducts, epochWeeks);
     }
 
     /** How long the state of a key lives, if it expires. */
@@ -80,7 +87,8 @@ public final class QuerySettings {
             throw new IllegalArgumentException(
                     "A quotient can have 0 to " + ColumnType.MAX_DIGITS + " decimals, and not " + decimals + ".");
         }
-        return new QuerySettings(allowedLateness, early, stateTtl, OptionalInt.of(decimals), fixedScaleProducts);
+        return new QuerySettings(
+                allowedLateness, early, stateTtl, OptionalInt.of(decimals), fixedScaleProducts, epochWeeks);
     }
 
     /** The decimals of quotients, unless they are doubles. */
@@ -93,12 +101,22 @@ public final class QuerySettings {
      * decimals or more that might not fit is a {@link ColumnType#DECFLOAT}.
      */
     public QuerySettings fixedScaleProducts() {
-        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, true);
+        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, true, epochWeeks);
     }
 
     /** Whether products keep a fixed scale. */
     public boolean hasFixedScaleProducts() {
         return fixedScaleProducts;
+    }
+
+    /** Makes a window's {@code WEEK} a span of seven days, counted from the epoch. Such weeks start on Thursday, and not on Monday. */
+    public QuerySettings epochWeeks() {
+        return new QuerySettings(allowedLateness, early, stateTtl, quotientDecimals, fixedScaleProducts, true);
+    }
+
+    /** Whether the weeks of windows are counted from the epoch. */
+    public boolean hasEpochWeeks() {
+        return epochWeeks;
     }
 
     private static void requirePositive(String what, Duration span) {

@@ -20,13 +20,15 @@ import java.util.stream.Stream;
  *
  * @param formats of each result that is written, by its name
  * @param fixedScaleProducts whether SQL's products keep the scale that they had in version 1 of the stored job, since state depends on it
+ * @param epochWeeks likewise, whether SQL's windows of weeks start on Thursday
  */
 public record JobDefinition(
         Query query,
         ZoneId zone,
         Map<String, SourceSpec> sources,
         Map<String, Format> formats,
-        boolean fixedScaleProducts) {
+        boolean fixedScaleProducts,
+        boolean epochWeeks) {
     public SourceSpec source(String name) {
         return requireNonNull(sources.get(name));
     }
@@ -34,22 +36,22 @@ public record JobDefinition(
     public JobDefinition withSources(BiFunction<String, SourceSpec, SourceSpec> change) {
         Map<String, SourceSpec> changed = new LinkedHashMap<>(sources);
         changed.replaceAll(change);
-        return new JobDefinition(query, zone, changed, formats, fixedScaleProducts);
+        return new JobDefinition(query, zone, changed, formats, fixedScaleProducts, epochWeeks);
     }
 
-    /** The same with the quotients and products that an earlier job's state was made with, unless it asks for other quotients. */
+    /** The same with the quotients, products and weeks that an earlier job's state was made with, unless it asks for other quotients. */
     public JobDefinition withArithmeticOf(JobDefinition earlier) {
         if (query instanceof Query.Sql sql && earlier.query instanceof Query.Sql was) {
             Query kept = sql.quotientDecimals() == null
                     ? new Query.Sql(sql.statements(), was.quotientDecimals(), sql.calendar(), sql.perSource())
                     : sql;
-            return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts);
+            return new JobDefinition(kept, zone, sources, formats, earlier.fixedScaleProducts, earlier.epochWeeks);
         }
         return this;
     }
 
     public JobDefinition withFloatingProducts() {
-        return new JobDefinition(query, zone, sources, formats, false);
+        return new JobDefinition(query, zone, sources, formats, false, epochWeeks);
     }
 
     /** The names of the sources of each scope. */

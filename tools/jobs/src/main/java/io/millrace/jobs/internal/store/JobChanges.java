@@ -106,8 +106,8 @@ public final class JobChanges {
                 ? windowed.windows() instanceof Windowing.Aligned
                 : was.query() instanceof Query.Sql;
         ZoneId zone = isAligned ? was.zone() : job.zone();
-        JobDefinition moved =
-                new JobDefinition(was.query(), zone, was.sources(), job.formats(), was.fixedScaleProducts());
+        JobDefinition moved = new JobDefinition(
+                was.query(), zone, was.sources(), job.formats(), was.fixedScaleProducts(), was.epochWeeks());
         List<Message> differences = differences(job, moved, (name, then, now) -> then.from(now.inputs()));
         if (!differences.isEmpty()) {
             Message wayOn = Message.of(

@@ -38,6 +38,7 @@ public final class StoredSettings {
     static final Setting QUERIES = new Setting("queries");
     static final Setting OUTPUTS = new Setting("outputs");
     static final Setting FIXED_SCALE_PRODUCTS = new Setting("fixed_scale_products");
+    static final Setting EPOCH_WEEKS = new Setting("epoch_weeks");
     static final Section JOB = new Section("job", "");
 
     private static final Set<String> OUTLINE =
@@ -58,6 +59,7 @@ public final class StoredSettings {
                         .overriddenBy(SpecWriter.of(job.query()))
                         .with(ZONE, job.zone())
                         .with(FIXED_SCALE_PRODUCTS, job.fixedScaleProducts() ? Boolean.TRUE : null)
+                        .with(EPOCH_WEEKS, job.epochWeeks() ? Boolean.TRUE : null)
                         .with(SOURCES, List.copyOf(job.sources().keySet()))
                         .with(
                                 QUERIES,
@@ -92,7 +94,8 @@ public final class StoredSettings {
         Query query = statements.isEmpty()
                 ? SpecReader.preset(command, job)
                 : SpecReader.sql(statements, job, command.equals("run"));
-        return new JobDefinition(query, job.zone(ZONE), sources, formats, job.isOn(FIXED_SCALE_PRODUCTS));
+        return new JobDefinition(
+                query, job.zone(ZONE), sources, formats, job.isOn(FIXED_SCALE_PRODUCTS), job.isOn(EPOCH_WEEKS));
     }
 
     /** Each setting of a job with its value. */

@@ -34,6 +34,7 @@ import java.util.stream.IntStream;
  */
 record Version1(Map<String, String> entries) {
     private static final Pattern OPTION = Pattern.compile("(?:reading )?-{1,2}([a-z-]+)");
+    private static final Pattern WEEK = Pattern.compile("(?i)\\bweeks?\\b");
     private static final Set<String> SWITCHES = Set.of("fill", "before");
 
     SettingTexts section(StoredSettings.Section section) {
@@ -78,7 +79,10 @@ record Version1(Map<String, String> entries) {
                 .with(StoredSettings.QUERIES, names("job.queries", List.of()))
                 .with(StoredSettings.OUTPUTS, names("job.outputs", List.of(Query.RESULTS)))
                 .with(QUOTIENT_DECIMALS, 12)
-                .with(StoredSettings.FIXED_SCALE_PRODUCTS, isSql);
+                .with(StoredSettings.FIXED_SCALE_PRODUCTS, isSql)
+                .with(
+                        StoredSettings.EPOCH_WEEKS,
+                        isSql && entries.values().stream().anyMatch(WEEK.asPredicate()));
     }
 
     private SettingTexts source(SettingTexts options, String name, String owner) {

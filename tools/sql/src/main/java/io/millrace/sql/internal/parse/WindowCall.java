@@ -11,6 +11,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  *
  * @param function the function's name
  * @param partition the columns of its PARTITION BY
+ * @param epochBounds the bounds if a week is only a span of seven days
  * @param closedRight whether a window has the rows at its end, in place of those at its start
  * @param fill whether empty windows have results too
  */
@@ -19,6 +20,7 @@ public record WindowCall(
         SqlIdentifier time,
         List<SqlIdentifier> partition,
         Bounds bounds,
+        Bounds epochBounds,
         boolean closedRight,
         boolean fill,
         SqlParserPos place) {
@@ -51,6 +53,11 @@ public record WindowCall(
 
     /** Bars that close once the sum of the product of some columns reaches an amount. With no columns, rows are counted. */
     public record Threshold(List<SqlIdentifier> factors, BigDecimal amount) implements Bounds {}
+
+    /** The same call with weeks that are counted from the epoch. */
+    public WindowCall withEpochWeeks() {
+        return new WindowCall(function, time, partition, epochBounds, epochBounds, closedRight, fill, place);
+    }
 
     /** The columns whose values decide where bars close. */
     public List<SqlIdentifier> factors() {

@@ -56,11 +56,13 @@ enum WindowSyntax {
     SqlCall bind(SqlCall call) {
         TableArguments arguments = new TableArguments(call, signature);
         SqlNode table = arguments.table();
+        Bounds bounds = bounds(arguments);
         WindowCall window = new WindowCall(
                 name(),
                 arguments.column("TIMECOL"),
                 arguments.partition(),
-                bounds(arguments),
+                weeksFromMonday(bounds, arguments),
+                bounds,
                 arguments.choice("CLOSED", "left", "right").equals("right"),
                 arguments.flag("FILL"),
                 call.getParserPosition());
@@ -85,13 +87,17 @@ enum WindowSyntax {
 
     private static Bounds tumbling(TableArguments arguments) {
         ConstantInterval size = arguments.interval("SIZE");
-        if (!size.isWeeks() && !size.isMonths()) {
-            return fixed(arguments, "SIZE");
-        }
+        return size.isMonths() ? new WindowCall.Months(size.count(), offset(arguments)) : fixed(arguments, "SIZE");
+    }
 
-        return size.isWeeks()
-                ? new WindowCall.Weeks(size.count(), offset(arguments))
-                : new WindowCall.Months(size.count(), offset(arguments));
+    private Bounds weeksFromMonday(Bounds bounds, TableArguments arguments) {
+        if (this == TUMBLE && arguments.interval("SIZE").isWeeks()) {
+            return new WindowCall.Weeks(arguments.interval("SIZE").count(), bounds.offset());
+        }
+        return this == HOP && arguments.interval("SLIDE").isWeeks() && bounds instanceof WindowCall.Fixed fixed
+                ? new WindowCall.Fixed(
+                        fixed.size(), fixed.slide(), fixed.offset().plus(EPOCH_TO_MONDAY))
+                : bounds;
     }
 
     private static Bounds fixed(TableArguments arguments, String slideName) {
@@ -102,8 +108,8 @@ enum WindowSyntax {
                     arguments.get(slideName),
                     "The slide is longer than the size. HOP takes the slide first, and then the size.");
         }
-        Duration shift = arguments.interval(slideName).isWeeks() ? EPOCH_TO_MONDAY : Duration.ZERO;
-        return new WindowCall.Fixed(size, slide, offset(arguments).plus(shift));
+
+        return new WindowCall.Fixed(size, slide, offset(arguments));
     }
 
     private static Duration offset(TableArguments arguments) {

@@ -21,7 +21,10 @@ public record PlannedWindows(
     private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
 
     public static PlannedWindows of(WindowCall call, Planning planning) {
-        return new PlannedWindows(call, planning.zone(), planning.settings().calendar());
+        return new PlannedWindows(
+                planning.settings().all().hasEpochWeeks() ? call.withEpochWeeks() : call,
+                planning.zone(),
+                planning.settings().calendar());
     }
 
     /** The rows that the windows are made of. Sessions and bars have no bounds that could follow a calendar, and only keep to its hours. */
