@@ -138,9 +138,9 @@ public final class KeyedFlow {
         List<Flow> inputs = Stream.concat(Stream.of(flow), Stream.of(others)).toList();
         if (inputs.stream().anyMatch(Flow::canUpdate)) {
             throw new IllegalArgumentException(
-                    "The operator '" + kind + "' cannot follow results that are updated or given"
-                            + " early, since it would take each version for a new row. Feed it from a window without allowed"
-                            + " lateness or early results.");
+                    "The operator '" + kind
+                            + "' cannot follow rows that update, since it would take each version for a new row."
+                            + " Feed it rows that are final, such as settled corrections or windows without allowed lateness or early results.");
         }
         Plan plan = flow.plan;
         return new KeyedResults(
