@@ -77,6 +77,19 @@ class StoredJobsTest {
         assertThat(Outcome.of("replay", dir.resolve("run")).results()).isEqualTo(whole);
     }
 
+    /** The release wrote the directory. Its trades are of Monday, 6 January. */
+    @Test
+    void aJobThatWasStoredWithWeeksFromThursdayKeepsThem() throws IOException {
+        unzip(getClass().getResourceAsStream("stored-weeks-1.zip"));
+        Word query = new Word(Files.readString(dir.resolve("query.sql")));
+        String whole = "window_start,n\n2025-01-02T00:00:00Z,200\n";
+
+        Outcome resumed = Outcome.fed(trades(HALF, 2 * HALF), "sql", query, "trades=- --dir", dir.resolve("run"));
+
+        assertThat(resumed.results()).isEqualTo(whole);
+        assertThat(Outcome.of("replay", dir.resolve("run")).results()).isEqualTo(whole);
+    }
+
     private void assertEachResumes() {
         for (String job : JOBS.keySet()) {
             String whole = run(job, trades(0, 2 * HALF)).results();

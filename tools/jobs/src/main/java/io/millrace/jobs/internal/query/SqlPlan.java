@@ -135,6 +135,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         Revisions revisions = statement.revisions();
         QuerySettings settings =
                 job.fixedScaleProducts() ? QuerySettings.defaults().fixedScaleProducts() : QuerySettings.defaults();
+        settings = job.epochWeeks() ? settings.epochWeeks() : settings;
         settings = query.quotientDecimals() == null ? settings : settings.quotientDecimals(query.quotientDecimals());
         settings =
                 revisions.allowedLateness() == null ? settings : settings.allowedLateness(revisions.allowedLateness());
