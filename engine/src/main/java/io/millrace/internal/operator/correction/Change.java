@@ -13,7 +13,7 @@ import io.millrace.internal.batch.Batch;
  * <p>Each row also has a <em>place</em>: the arrival number of its first version, which settles ties. A flow of changes runs in the
  * collector, where nothing is merged by origin, so the origin in its timeline is free to carry both.
  */
-enum Change {
+public enum Change {
     /** Adds a row, in place of a hidden one of the same time and place if there is one. */
     PUT,
     /** Announces that a row no longer counts. */
@@ -25,15 +25,15 @@ enum Change {
     private static final int BITS = 2;
 
     @SuppressWarnings("EnumOrdinal") // It never leaves the process.
-    long at(long place) {
+    public long at(long place) {
         return place << BITS | ordinal();
     }
 
-    static Change of(Batch batch, int row) {
+    public static Change of(Batch batch, int row) {
         return ALL[(int) batch.timeline().origin(row) & ((1 << BITS) - 1)];
     }
 
-    static long placeOf(Batch batch, int row) {
+    public static long placeOf(Batch batch, int row) {
         return batch.timeline().origin(row) >>> BITS;
     }
 }
