@@ -29,6 +29,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -95,6 +96,8 @@ public final class Analysis {
     private void nameResults(SqlNode query) {
         if (query instanceof SqlWith with) {
             nameResults(with.body);
+        } else if (query instanceof SqlOrderBy sorted) {
+            nameResults(sorted.query);
         } else if (query instanceof SqlSelect select) {
             SqlNodeList items = select.getSelectList();
             for (int i = 0; i < items.size(); i++) {

@@ -15,12 +15,13 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlOperandTypeChecker;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 
-/** Lets an ASOF JOIN have conditions that Calcite would refuse, and writes a join to the latest row as one. */
+/** Lets an ASOF JOIN have conditions that Calcite would refuse, and writes a join with FOR SYSTEM_TIME as one. */
 public final class AsOfSyntax {
     /** The match condition {@code NEAREST(a.ts, b.ts)}. */
     public static final SqlOperator NEAREST =
@@ -28,6 +29,9 @@ public final class AsOfSyntax {
 
     /** The match condition that stands for {@code FOR SYSTEM_TIME AS OF PROCTIME()}. */
     public static final SqlOperator LATEST = matcher("$LATEST", OperandTypes.NILADIC);
+
+    /** The match condition that stands for {@code FOR SYSTEM_TIME AS OF} any other time, which is its operand. */
+    public static final SqlOperator SYSTEM_TIME = matcher("$SYSTEM_TIME", OperandTypes.family(SqlTypeFamily.DATETIME));
 
     // Places among the operands of an SqlAsofJoin.
     private static final int TYPE = 2;
@@ -39,30 +43,25 @@ public final class AsOfSyntax {
         return new SqlInternalOperator(name, SqlKind.OTHER, 2, true, ReturnTypes.BOOLEAN, null, operands);
     }
 
-    /** Refuses each FOR SYSTEM_TIME that is not of a join to the latest row. */
+    /** Refuses each FOR SYSTEM_TIME that is not on the right of a join. */
     static void refuseOtherSnapshots(List<SqlCall> calls) {
         List<SqlSnapshot> joined = calls.stream()
                 .filter(SqlJoin.class::isInstance)
-                .flatMap(join -> latestOf((SqlJoin) join).stream())
+                .flatMap(join -> snapshotOf((SqlJoin) join).stream())
                 .toList();
         for (SqlCall call : calls) {
             if (call instanceof SqlSnapshot && !joined.contains(call)) {
                 throw SqlText.refuse(
                         call,
-                        "FOR SYSTEM_TIME works only as in trades t [LEFT] JOIN quotes FOR SYSTEM_TIME AS OF PROCTIME() AS q ON t.symbol = q.symbol,"
-                                + " which takes the last row to arrive. To go by event time, use ASOF JOIN.");
+                        "FOR SYSTEM_TIME goes on the right of a join with ON, as in trades t [LEFT] JOIN quotes FOR SYSTEM_TIME AS OF t.ts AS q ON t.symbol = q.symbol.");
             }
         }
     }
 
-    private static Optional<SqlSnapshot> latestOf(SqlJoin join) {
+    private static Optional<SqlSnapshot> snapshotOf(SqlJoin join) {
         boolean suits = (join.getJoinType() == JoinType.INNER || join.getJoinType() == JoinType.LEFT)
                 && join.getConditionType() == JoinConditionType.ON;
-        return suits
-                        && SqlUtil.stripAs(join.getRight()) instanceof SqlSnapshot snapshot
-                        && snapshot.getPeriod() instanceof SqlCall period
-                        && period.operandCount() == 0
-                        && period.getOperator().getName().equalsIgnoreCase("PROCTIME")
+        return suits && SqlUtil.stripAs(join.getRight()) instanceof SqlSnapshot snapshot
                 ? Optional.of(snapshot)
                 : Optional.empty();
     }
@@ -74,10 +73,10 @@ public final class AsOfSyntax {
                 && match.getOperator().getName().equalsIgnoreCase(NEAREST.getName())) {
             join.setOperand(MATCH, NEAREST.createCall(match.getParserPosition(), match.getOperandList()));
         }
-        return latestOf(join).map(snapshot -> toLatest(join, snapshot)).orElse(join);
+        return snapshotOf(join).map(snapshot -> toAsOf(join, snapshot)).orElse(join);
     }
 
-    private static SqlJoin toLatest(SqlJoin join, SqlSnapshot snapshot) {
+    private static SqlJoin toAsOf(SqlJoin join, SqlSnapshot snapshot) {
         SqlNode right = snapshot.getTableRef();
         if (join.getRight() instanceof SqlCall alias && alias.getKind() == SqlKind.AS) {
             alias.setOperand(0, right);
@@ -92,7 +91,14 @@ public final class AsOfSyntax {
                 right,
                 join.getConditionTypeNode(),
                 join.getCondition(),
-                LATEST.createCall(snapshot.getParserPosition()));
+                matchAt(snapshot.getPeriod(), snapshot.getParserPosition()));
+    }
+
+    private static SqlNode matchAt(SqlNode time, SqlParserPos place) {
+        boolean isNow = time instanceof SqlCall call
+                && call.operandCount() == 0
+                && call.getOperator().getName().equalsIgnoreCase("PROCTIME");
+        return isNow ? LATEST.createCall(place) : SYSTEM_TIME.createCall(place, time);
     }
 
     /** Has the join validated as a plain one, and then gives it what a function makes of its match condition. */

@@ -42,10 +42,13 @@ class ColumnWords extends SqlParserImplTokenManager {
     static final String DIV_MARK = "$DIV";
 
     private static final Set<String> BEFORE_OPERAND = words(
-            "select distinct all where and or not by having qualify on when then else case as between from for join table with like ilike in match_condition window over interval");
+            "select distinct all where and or not by having qualify on when then else case as between from for join table with like ilike in match_condition window over interval measures");
     private static final Set<String> AFTER_NAME = words(
             ", ) ; from where group having qualify window union join left inner asof on using match_condition order limit as");
     private static final Set<String> UNITS = words("year month day hour minute second");
+    /** What may follow RUNNING or FINAL in MATCH_RECOGNIZE. */
+    private static final Set<String> NAVIGATIONS = words("first last count sum min max avg");
+
     private static final Set<String> CASTS = words("cast try_cast safe_cast");
     private static final Set<String> UNIT_FIRST =
             words("extract timestampadd timestampdiff date_part datediff dateadd");
@@ -148,6 +151,9 @@ class ColumnWords extends SqlParserImplTokenManager {
         if (previous.kind == DOT) {
             return word.matches("[a-z_][a-z0-9_]*");
         }
+        if (calls.contains("match_recognize") && isPatternKeyword(word, next)) {
+            return false;
+        }
         String call = calls.isEmpty() ? "" : calls.getFirst();
         if (UNITS.contains(word)) {
             return !BEFORE_UNIT.contains(previous.kind)
@@ -158,6 +164,15 @@ class ColumnWords extends SqlParserImplTokenManager {
                 || next.kind == ZONE
                 || wordOf(previous).equals("double");
         return WORDS.contains(word) && !isType;
+    }
+
+    private boolean isPatternKeyword(String word, Token next) {
+        return switch (word) {
+            case "one" -> next.kind == ROW;
+            case "match" -> previous.kind == PER || previous.kind == AFTER;
+            case "running", "final" -> precedesOperand(previous) && NAVIGATIONS.contains(wordOf(next));
+            default -> false;
+        };
     }
 
     static String wordOf(Token token) {
