@@ -47,7 +47,7 @@ public final class Corrections {
 
     /**
      * Forgets a row once the watermark is more than this past its time, and sets aside as {@code late} any row that arrives so far behind.
-     * Without it, every row is kept until the input ends.
+     * Rows whose times are further apart than this are different rows, so ids may begin anew each day. Without it, every row is kept until the input ends.
      *
      * @throws IllegalArgumentException unless the span is positive
      */

@@ -7,6 +7,7 @@ import io.millrace.row.TimestampColumn;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A seeded feed of trades, repeats, corrections and cancels, with a naive model of what stands after each. */
 final class BustedFeed {
@@ -86,10 +88,15 @@ final class BustedFeed {
     }
 
     private void apply(Trade row, List<Trade> trades, long watermark) {
-        int known = trades.size() - 1;
-        while (known >= 0 && !replaces(row, trades.get(known), watermark)) {
-            known--;
-        }
+        // Of several rows that an id could mean, it is the one in its own period of the horizon's length, or else the
+        // earlier.
+        int known = IntStream.range(0, trades.size())
+                .filter(i -> replaces(row, trades.get(i), watermark))
+                .boxed()
+                .min(Comparator.comparing((Integer i) ->
+                                Math.floorDiv(trades.get(i).time(), within) != Math.floorDiv(row.time(), within))
+                        .thenComparing(i -> trades.get(i).time()))
+                .orElse(-1);
         if (row.time() + within < watermark) {
             setAside.add(row.line() + ",late");
         } else if (row.value() == null && known < 0) {
@@ -107,7 +114,8 @@ final class BustedFeed {
         return row.id() != null
                 && row.id().equals(earlier.id())
                 && row.key().equals(earlier.key())
-                && earlier.time() + within >= watermark;
+                && earlier.time() + within >= watermark
+                && Math.abs(row.time() - earlier.time()) <= within;
     }
 
     List<Trade> finalTrades() {

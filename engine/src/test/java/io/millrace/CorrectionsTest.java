@@ -447,4 +447,25 @@ class CorrectionsTest {
                                 .contains("2 rows were set aside by 'correct' as unknown_id", "never added"),
                         late -> assertThat(late).contains("1 row was late for 'correct'"));
     }
+
+    @Test
+    void anIdThatReturnsBeyondTheHorizonIsAnotherTradeEvenIfNoWatermarkCameBetween() {
+        List<Trade> rows = List.of(
+                new Trade(9, "a", 1L, 5L),
+                new Trade(33, "a", 1L, 6L),
+                new Trade(11, "a", 1L, 7L),
+                new Trade(57, "a", 1L, 8L),
+                new Trade(47, "a", 1L, null),
+                new Trade(22, "a", 1L, null));
+        Corrections corrections =
+                Corrections.byId("id").cancelWhen(row -> row.isNull(VALUE)).within(ofMillis(10));
+
+        assertThat(BustedFeed.runOnce(rows, 1000, source -> source.keyBy("key").correct(corrections.settled())))
+                .containsExactly("11,a,1,7", "33,a,1,6");
+        assertThat(BustedFeed.runOnce(
+                        rows,
+                        1000,
+                        source -> sums(source.keyBy("key").correct(corrections).window(Windows.global()), null)))
+                .containsExactly("13");
+    }
 }

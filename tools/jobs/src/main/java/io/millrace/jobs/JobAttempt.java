@@ -1,7 +1,6 @@
 package io.millrace.jobs;
 
 import static io.millrace.jobs.internal.setting.JobSettings.CLOCK;
-import static io.millrace.jobs.internal.setting.JobSettings.CORRECT_WITHIN;
 import static io.millrace.jobs.internal.setting.JobSettings.EARLY;
 import static io.millrace.jobs.internal.setting.JobSettings.LATEST;
 
@@ -17,7 +16,6 @@ import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.error.MemoryBudgetException;
 import io.millrace.jobs.internal.query.CorrectedRows;
-import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
 import io.millrace.jobs.internal.query.QueryPlan;
 import io.millrace.jobs.internal.setting.Values;
@@ -150,15 +148,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
                     Setting.ALLOWED_LATENESS,
                     Setting.OUT_OF_ORDER));
         }
-        if (job.sources().entrySet().stream()
-                .anyMatch(source -> source.getValue().correctWithin() != null
-                        && job.isBatchOfFiles(source.getKey())
-                        && EventRange.of(source.getValue()).equals(EventRange.ALL))) {
-            warnings.add(Message.of(
-                    "{} does nothing here: without {}, files are a batch, in which no correction is late.",
-                    CORRECT_WITHIN,
-                    Setting.OUT_OF_ORDER));
-        }
+
         if (job.query() instanceof Query.AsOf join && join.match() == Query.Match.LATEST) {
             warnings.add(Message.of(
                     "{} goes by arrival, and files are read in turns of many rows, so a trade's quote may be far from its time.",

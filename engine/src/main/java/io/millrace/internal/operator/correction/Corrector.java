@@ -38,6 +38,13 @@ abstract class Corrector extends KeyedPort {
     final long withinNanos;
     final int slotBytes;
     private final RowIdentity.Match match;
+
+    /**
+     * A venue may use an id again the next day, so rows that are further apart than the horizon are different rows. A slot's namespace then
+     * numbers the period of that length which has its row, and an earlier version is in the same period or a neighbour.
+     */
+    private final boolean hasPeriods;
+
     private final int idColumn;
     private final @Nullable RowFilter cancels;
     private final BatchRow view;
@@ -59,6 +66,7 @@ abstract class Corrector extends KeyedPort {
                 id.isEmpty() ? 0 : layout.schema().column(id.get(id.size() - 1)).index();
         cancels = operation.cancels() == null ? null : operation.cancels().forWorker();
         withinNanos = operation.withinNanos();
+        hasPeriods = match == RowIdentity.Match.ID && withinNanos != Long.MAX_VALUE;
         slotBytes = ROW + layout.paddedBytes();
         table = context.table("rows", extractor, slotBytes, List.of());
         view = new BatchRow(layout);
@@ -99,8 +107,9 @@ abstract class Corrector extends KeyedPort {
         Kind kind = batch.timeline().kind(row);
         boolean hasId = match != RowIdentity.Match.NEVER
                 && !(match == RowIdentity.Match.ID && batch.column(idColumn).isNull(row));
-        long namespace = match == RowIdentity.Match.COLUMNS_AND_TIME ? time : 0;
-        long slot = hasId ? table.find(extractor.key(), extractor.hash(), namespace) : SlotTable.NONE;
+        long namespace =
+                hasPeriods ? Math.floorDiv(time, withinNanos) : match == RowIdentity.Match.COLUMNS_AND_TIME ? time : 0;
+        long slot = hasId ? find(namespace, time) : SlotTable.NONE;
         if (kind == Kind.RETRACT || isCancel(batch, row)) {
             cancel(slot, batch, row);
             return;
@@ -117,8 +126,26 @@ abstract class Corrector extends KeyedPort {
             dropped.add(1);
         } else {
             replaced(slot, arrived);
-            store(arrived, slot);
+            store(arrived, table.namespace(slot) == namespace ? slot : move(slot, namespace));
         }
+    }
+
+    private long find(long namespace, long time) {
+        long slot = table.find(extractor.key(), extractor.hash(), namespace);
+        for (int step = -1; hasPeriods && slot == SlotTable.NONE && step <= 1; step += 2) {
+            long near = table.find(extractor.key(), extractor.hash(), Nanos.plus(namespace, step));
+            if (near != SlotTable.NONE
+                    && Math.max(time, time(near)) <= Nanos.plus(Math.min(time, time(near)), withinNanos)) {
+                slot = near;
+            }
+        }
+        return slot;
+    }
+
+    private long move(long slot, long namespace) {
+        long origin = table.origin(slot);
+        table.remove(slot);
+        return table.create(extractor.key(), extractor.hash(), namespace, origin);
     }
 
     private boolean isCancel(Batch batch, int row) {
