@@ -48,6 +48,7 @@ import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one pipeline, and the way from a query's text to its operators. */
@@ -67,7 +68,17 @@ public final class Planner {
                 ? Set.of()
                 : Set.of(schema.timestamp(timeColumn).index());
         relations.put(
-                name, new Relation(rows, schema.columns(), time, -1, -1, endless, Set.of(name), Grouping.UNKNOWN));
+                name,
+                new Relation(
+                        rows,
+                        schema.columns(),
+                        time,
+                        -1,
+                        -1,
+                        endless,
+                        Set.of(name),
+                        Grouping.UNKNOWN,
+                        ImmutableBitSet.of()));
         schemas.put(name, schema);
         keys.put(name, KeyFields.ofTable(schema));
     }

@@ -2,8 +2,10 @@ package io.millrace.sql.internal.relation;
 
 import io.millrace.KeyedFlow;
 import io.millrace.Ttl;
+import java.util.Collection;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlKind;
 
 /** What the operators that keep state for each key share: a time to live, and the need for rows that never change. */
 public final class KeyedStateRules {
@@ -13,6 +15,21 @@ public final class KeyedStateRules {
     public static KeyedFlow limited(KeyedFlow keyed, Planning planning) {
         Optional<Ttl> ttl = planning.settings().stateTtl().map(Ttl::ofEventTime);
         return ttl.map(keyed::ttl).orElse(keyed);
+    }
+
+    /**
+     * Refuses state that is kept for each value of a key for ever, if that key is made from the time of an endless input.
+     *
+     * @param construct what the query calls the key, such as {@code GROUP BY}
+     */
+    public static void requireRecurringKey(
+            Relation rows, Collection<Integer> key, SqlKind near, String construct, Planning planning) {
+        if (planning.settings().all().stateTtl().isEmpty() && key.stream().anyMatch(rows.everNew()::get)) {
+            throw planning.refuse(
+                    near,
+                    "This " + construct
+                            + " has a key that is made from event time, so it would keep state for every time of an endless input. Set state_ttl, or use a key that recurs and convert the time afterwards.");
+        }
     }
 
     /** Refuses an input of a step if its rows can update. */

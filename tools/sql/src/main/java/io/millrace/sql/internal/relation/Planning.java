@@ -27,6 +27,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -34,6 +35,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** The planning of one query: walks its steps, and offers what their translations share. */
 public final class Planning {
@@ -76,9 +78,17 @@ public final class Planning {
             } catch (IllegalArgumentException e) {
                 throw refuse(node, String.valueOf(e.getMessage()));
             }
+            relation = relation.withEverNew(
+                    node instanceof TableScan ? relation.everNew() : TimeLineage.of(node, this::everNew));
             planned.put(node, relation);
         }
         return relation;
+    }
+
+    /** A step that was planned together with the one above it has no relation of its own, and is not given one here. */
+    private ImmutableBitSet everNew(RelNode node) {
+        Relation relation = node instanceof TableScan ? of(node) : planned.get(node);
+        return relation != null ? relation.everNew() : TimeLineage.of(node, this::everNew);
     }
 
     public Expressions expressions(Relation input) {

@@ -16,6 +16,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * The rows of one step of a plan. The flow may have more columns than the step has fields, and under other names.
@@ -27,6 +28,7 @@ import org.apache.calcite.sql.SqlKind;
  * @param endless whether the rows may never end
  * @param tables the registered tables that feed it
  * @param grouping what the rows are results of, where that is known
+ * @param everNew the fields that are {@linkplain TimeLineage ever new}
  */
 public record Relation(
         Flow flow,
@@ -36,15 +38,16 @@ public record Relation(
         int windowEnd,
         boolean endless,
         Set<String> tables,
-        Grouping grouping) {
+        Grouping grouping,
+        ImmutableBitSet everNew) {
     /** The results of an aggregation of these rows, with some named columns as fields. None of them is known as a time. */
     public Relation aggregated(Flow results, List<String> fields, Grouping by) {
         List<Column> named = fields.stream().map(results.schema()::column).toList();
-        return new Relation(results, named, Set.of(), -1, -1, endless, tables, by);
+        return new Relation(results, named, Set.of(), -1, -1, endless, tables, by, ImmutableBitSet.of());
     }
 
     public Relation withTimes(Set<Integer> times, int start, int end) {
-        return new Relation(flow, columns, times, start, end, endless, tables, grouping);
+        return new Relation(flow, columns, times, start, end, endless, tables, grouping, everNew);
     }
 
     /** The same times and grouping, for the rows of a join or a union of some inputs. */
@@ -52,7 +55,7 @@ public record Relation(
         Set<String> all = new TreeSet<>();
         inputs.forEach(input -> all.addAll(input.tables));
         boolean anyEndless = inputs.stream().anyMatch(Relation::endless);
-        return new Relation(results, fields, timeFields, windowStart, windowEnd, anyEndless, all, grouping);
+        return new Relation(results, fields, timeFields, windowStart, windowEnd, anyEndless, all, grouping, everNew);
     }
 
     /** What to call a column that will hold a value. */
@@ -77,18 +80,24 @@ public record Relation(
         List<Column> same = columns.stream()
                 .map(column -> other.schema().column(column.name()))
                 .toList();
-        return new Relation(other, same, timeFields, windowStart, windowEnd, endless, tables, grouping);
+        return new Relation(other, same, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew);
     }
 
     /** With one more field, for a column of the flow. */
     public Relation plus(String column) {
         List<Column> more = new ArrayList<>(columns);
         more.add(flow.schema().column(column));
-        return new Relation(flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping);
+        return new Relation(flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew);
     }
 
     public Relation groupedBy(Grouping other) {
-        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, other);
+        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, other, everNew);
+    }
+
+    /** With the fields that are ever new, to which it adds its own times. */
+    Relation withEverNew(ImmutableBitSet fields) {
+        ImmutableBitSet all = endless ? fields.union(ImmutableBitSet.of(timeFields)) : ImmutableBitSet.of();
+        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, grouping, all);
     }
 
     /** The relation whose fields are these values of this one's, and lie in the given columns. */
@@ -99,7 +108,16 @@ public record Relation(
                 .boxed()
                 .collect(Collectors.toCollection(TreeSet::new));
         int start = sources.indexOf(windowStart);
-        return new Relation(rows, places, times, start, sources.indexOf(windowEnd), endless, tables, grouping);
+        return new Relation(
+                rows,
+                places,
+                times,
+                start,
+                sources.indexOf(windowEnd),
+                endless,
+                tables,
+                grouping,
+                TimeLineage.of(values, everNew));
     }
 
     /** The field that a value equals, or a negative number. A join's USING gives the first of two that is not null, and a time never is. */
