@@ -78,7 +78,8 @@ public final class Planner {
                         endless,
                         Set.of(name),
                         Grouping.UNKNOWN,
-                        ImmutableBitSet.of()));
+                        ImmutableBitSet.of(),
+                        Set.of()));
         schemas.put(name, schema);
         keys.put(name, KeyFields.ofTable(schema));
     }

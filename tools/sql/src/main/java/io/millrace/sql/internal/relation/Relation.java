@@ -29,6 +29,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  * @param tables the registered tables that feed it
  * @param grouping what the rows are results of, where that is known
  * @param everNew the fields that are {@linkplain TimeLineage ever new}
+ * @param clockFields the fields that hold the journal clock, from PROCTIME()
  */
 public record Relation(
         Flow flow,
@@ -39,15 +40,33 @@ public record Relation(
         boolean endless,
         Set<String> tables,
         Grouping grouping,
-        ImmutableBitSet everNew) {
+        ImmutableBitSet everNew,
+        Set<Integer> clockFields) {
     /** The results of an aggregation of these rows, with some named columns as fields. None of them is known as a time. */
     public Relation aggregated(Flow results, List<String> fields, Grouping by) {
         List<Column> named = fields.stream().map(results.schema()::column).toList();
-        return new Relation(results, named, Set.of(), -1, -1, endless, tables, by, ImmutableBitSet.of());
+        return new Relation(results, named, Set.of(), -1, -1, endless, tables, by, ImmutableBitSet.of(), Set.of());
     }
 
     public Relation withTimes(Set<Integer> times, int start, int end) {
-        return new Relation(flow, columns, times, start, end, endless, tables, grouping, everNew);
+        return new Relation(flow, columns, times, start, end, endless, tables, grouping, everNew, clockFields);
+    }
+
+    /** With one more of its fields known to hold the journal clock. */
+    public Relation withClock(int field) {
+        Set<Integer> clocks = new TreeSet<>(clockFields);
+        clocks.add(field);
+        return new Relation(
+                flow,
+                columns,
+                timeFields,
+                windowStart,
+                windowEnd,
+                endless,
+                tables,
+                grouping,
+                everNew.set(field),
+                clocks);
     }
 
     /** The same times and grouping, for the rows of a join or a union of some inputs. */
@@ -55,7 +74,8 @@ public record Relation(
         Set<String> all = new TreeSet<>();
         inputs.forEach(input -> all.addAll(input.tables));
         boolean anyEndless = inputs.stream().anyMatch(Relation::endless);
-        return new Relation(results, fields, timeFields, windowStart, windowEnd, anyEndless, all, grouping, everNew);
+        return new Relation(
+                results, fields, timeFields, windowStart, windowEnd, anyEndless, all, grouping, everNew, clockFields);
     }
 
     /** What to call a column that will hold a value. */
@@ -80,33 +100,36 @@ public record Relation(
         List<Column> same = columns.stream()
                 .map(column -> other.schema().column(column.name()))
                 .toList();
-        return new Relation(other, same, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew);
+        return new Relation(
+                other, same, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew, clockFields);
     }
 
     /** With one more field, for a column of the flow. */
     public Relation plus(String column) {
         List<Column> more = new ArrayList<>(columns);
         more.add(flow.schema().column(column));
-        return new Relation(flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew);
+        return new Relation(
+                flow, more, timeFields, windowStart, windowEnd, endless, tables, grouping, everNew, clockFields);
     }
 
     public Relation groupedBy(Grouping other) {
-        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, other, everNew);
+        return new Relation(
+                flow, columns, timeFields, windowStart, windowEnd, endless, tables, other, everNew, clockFields);
     }
 
     /** With the fields that are ever new, to which it adds its own times. */
     Relation withEverNew(ImmutableBitSet fields) {
-        ImmutableBitSet all = endless ? fields.union(ImmutableBitSet.of(timeFields)) : ImmutableBitSet.of();
-        return new Relation(flow, columns, timeFields, windowStart, windowEnd, endless, tables, grouping, all);
+        ImmutableBitSet all = endless
+                ? fields.union(ImmutableBitSet.of(timeFields)).union(ImmutableBitSet.of(clockFields))
+                : ImmutableBitSet.of();
+        return new Relation(
+                flow, columns, timeFields, windowStart, windowEnd, endless, tables, grouping, all, clockFields);
     }
 
     /** The relation whose fields are these values of this one's, and lie in the given columns. */
     Relation projected(List<RexNode> values, Flow rows, List<Column> places) {
         List<Integer> sources = values.stream().map(this::source).toList();
-        Set<Integer> times = IntStream.range(0, sources.size())
-                .filter(field -> timeFields.contains(sources.get(field)))
-                .boxed()
-                .collect(Collectors.toCollection(TreeSet::new));
+        Set<Integer> times = placesOf(timeFields, sources);
         int start = sources.indexOf(windowStart);
         return new Relation(
                 rows,
@@ -117,7 +140,15 @@ public record Relation(
                 endless,
                 tables,
                 grouping,
-                TimeLineage.of(values, everNew));
+                TimeLineage.of(values, everNew),
+                placesOf(clockFields, sources));
+    }
+
+    private static Set<Integer> placesOf(Set<Integer> fields, List<Integer> sources) {
+        return IntStream.range(0, sources.size())
+                .filter(place -> fields.contains(sources.get(place)))
+                .boxed()
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /** The field that a value equals, or a negative number. A join's USING gives the first of two that is not null, and a time never is. */
