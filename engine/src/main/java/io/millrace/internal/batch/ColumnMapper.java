@@ -1,4 +1,4 @@
-package io.millrace.internal.operator.transform;
+package io.millrace.internal.batch;
 
 import io.millrace.extension.ColumnFunction;
 import io.millrace.extension.RowMapper;
