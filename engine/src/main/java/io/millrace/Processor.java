@@ -4,6 +4,7 @@ import io.millrace.extension.KeyContext;
 import io.millrace.extension.KeyedFunction;
 import io.millrace.extension.ListState;
 import io.millrace.extension.MapState;
+import io.millrace.extension.SortedMapState;
 import io.millrace.extension.TwoInputFunction;
 import io.millrace.extension.ValueState;
 import io.millrace.internal.operator.keyed.KeyedOperation;
