@@ -4,18 +4,26 @@ import io.millrace.extension.RowFilter;
 import io.millrace.internal.operator.join.JoinOperation;
 import io.millrace.internal.operator.join.JoinRule;
 import io.millrace.internal.operator.join.JoinRule.Direction;
+import io.millrace.internal.operator.join.JoinRule.Gives;
+import io.millrace.internal.operator.join.JoinRule.Timing;
+import io.millrace.internal.operator.join.PairOperation;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How {@link KeyedFlow#join} pairs the rows of one key. Immutable.
  *
  * <p>A result has the left row's time and columns, and then the right's columns other than its key. The two keys may
  * differ in their names and in the widths of text, and in nothing else. Each input is late against its own watermark.
+ *
+ * <p>{@link #interval}, {@link #lookup} and {@link #all} are <em>joins of pairs</em>. Only these take rows that
+ * {@linkplain Flow#canUpdate can update}, and then give each result at once. They take one back by giving all of it again as a
+ * {@link Kind#RETRACT}.
  *
  * <p>Each setting returns a changed copy, and throws {@link IllegalArgumentException} if it is meant for another kind of join.
  *
@@ -25,6 +33,7 @@ import java.util.Set;
  */
 public final class Join {
     private static final String DEFAULT_PREFIX = "right_";
+    private static final String OF_PAIRS = "interval(low, high), Join.lookup() or Join.all()";
 
     private final JoinRule pairing;
     private final String prefix;
@@ -68,13 +77,45 @@ public final class Join {
      * @throws IllegalArgumentException if {@code low} is above {@code high}
      */
     public static Join interval(Duration low, Duration high) {
+        return new Join(bounded(JoinRule.Pairs.of(Timing.INTERVAL), low, high), DEFAULT_PREFIX);
+    }
+
+    /**
+     * Gives each left row with every right row of its key, whatever their times, where the right input is a table that ends. Left rows wait
+     * until it has, and from then on are not kept. Results keep the left's order and watermark, and no row is late.
+     */
+    public static Join lookup() {
+        return new Join(JoinRule.Pairs.of(Timing.LOOKUP), DEFAULT_PREFIX);
+    }
+
+    /**
+     * Gives every pair as soon as both rows have arrived, whatever their times. A row is kept until the other input ends, so endless inputs
+     * need {@link #within}. An outer join gives a row with no partner at once, and retracts that when one comes.
+     */
+    public static Join all() {
+        return new Join(JoinRule.Pairs.of(Timing.ALL), DEFAULT_PREFIX);
+    }
+
+    /**
+     * For a join of {@link #all} pairs: takes only those with {@code low <= right time - left time <= high}, and frees each row once no partner
+     * can come. The results of a global window have no time, so they pair with any row that is still kept.
+     *
+     * @throws IllegalArgumentException if {@code low} is above {@code high}
+     */
+    public Join within(Duration low, Duration high) {
+        if (!(pairing instanceof JoinRule.Pairs pairs) || pairs.timing() != Timing.ALL) {
+            throw takesNo("within", "all()");
+        }
+        return new Join(bounded(pairs, low, high), prefix);
+    }
+
+    private static JoinRule.Pairs bounded(JoinRule.Pairs pairs, Duration low, Duration high) {
         if (low.compareTo(high) > 0) {
             throw new IllegalArgumentException("An interval join from " + low + " to " + high
                     + " would pair nothing. Give the lower bound first.");
         }
         String setting = "size of an interval join's bound";
-        return new Join(
-                new JoinRule.Interval(signed(setting, low), signed(setting, high), false, null), DEFAULT_PREFIX);
+        return pairs.within(signed(setting, low), signed(setting, high));
     }
 
     private static long signed(String setting, Duration span) {
@@ -173,24 +214,53 @@ public final class Join {
         return new Join(new JoinRule.Table(column), prefix);
     }
 
-    /** For an interval join: also gives each left row that has no pair, with nulls, once none can come. */
+    /** For a join of pairs: also gives each left row that has no partner, with nulls. */
     public Join leftOuter() {
-        JoinRule.Interval interval = as(JoinRule.Interval.class, "leftOuter", "interval(low, high)");
-        return new Join(
-                new JoinRule.Interval(interval.lowNanos(), interval.highNanos(), true, interval.condition()), prefix);
+        return giving(Gives.LEFT_OUTER, null, "leftOuter");
     }
 
     /**
-     * For an interval join: two rows are a pair only if their result passes this test, whose handles are of a schema equal
-     * to the results'. Unlike with a filter after the join, a left row whose pairs all fail is given by {@link #leftOuter}.
+     * For a join of pairs: also gives each right row that has no partner, with its own time. Its key is in the left's columns, whose text must
+     * be as wide, and the left's other columns are null.
+     */
+    public Join rightOuter() {
+        return giving(Gives.RIGHT_OUTER, null, "rightOuter");
+    }
+
+    /** For a join of pairs: gives the rows of both {@link #leftOuter} and {@link #rightOuter}. */
+    public Join fullOuter() {
+        return giving(Gives.FULL_OUTER, null, "fullOuter");
+    }
+
+    /** For a join of pairs: gives, in their place, each left row that has a partner, once and with only its own columns. */
+    public Join semi() {
+        return giving(Gives.SEMI, null, "semi");
+    }
+
+    /** For a join of pairs: gives, in their place, each left row once, with a bool column that says whether it has a partner. */
+    public Join exists(String column) {
+        return giving(Gives.EXISTS, column, "exists");
+    }
+
+    private Join giving(Gives gives, @Nullable String flag, String setting) {
+        JoinRule.Pairs pairs = as(JoinRule.Pairs.class, setting, OF_PAIRS);
+        if (pairs.gives() != Gives.INNER && pairs.gives() != gives) {
+            throw new IllegalArgumentException(
+                    "Give a join only one of leftOuter, rightOuter, fullOuter, semi and exists.");
+        }
+        return new Join(pairs.giving(gives, flag), prefix);
+    }
+
+    /**
+     * For a join of pairs: two rows are a pair only if their result passes this test, whose handles are of a schema equal
+     * to an inner join's. Unlike with a filter after the join, a left row whose pairs all fail is given by {@link #leftOuter}.
      */
     public Join where(RowFilter condition) {
-        JoinRule.Interval interval = as(JoinRule.Interval.class, "where", "interval(low, high)");
-        if (interval.condition() != null) {
+        JoinRule.Pairs pairs = as(JoinRule.Pairs.class, "where", OF_PAIRS);
+        if (pairs.condition() != null) {
             throw new IllegalArgumentException("This join has a condition already. Give one that makes both tests.");
         }
-        return new Join(
-                new JoinRule.Interval(interval.lowNanos(), interval.highNanos(), interval.outer(), condition), prefix);
+        return new Join(pairs.where(condition), prefix);
     }
 
     /** Sets what goes before the name of a right column that the left has too. The default is {@code right_}. */
@@ -200,13 +270,18 @@ public final class Join {
 
     private <P extends JoinRule> P as(Class<P> kind, String setting, String factory) {
         if (!kind.isInstance(pairing)) {
-            throw new IllegalArgumentException("The " + pairing.identity().describe() + " takes no " + setting
-                    + ". Leave that out, or use Join." + factory + ".");
+            throw takesNo(setting, factory);
         }
         return kind.cast(pairing);
     }
 
+    private IllegalArgumentException takesNo(String setting, String factory) {
+        return new IllegalArgumentException("The " + pairing.identity().describe() + " takes no " + setting
+                + ". Leave that out, or use Join." + factory + ".");
+    }
+
     KeyedOperation bind(KeyedInput left, KeyedInput right) {
-        return JoinOperation.of(left, right, pairing, prefix);
+        JoinOperation join = JoinOperation.of(left, right, pairing, prefix);
+        return pairing instanceof JoinRule.Pairs pairs ? PairOperation.of(join, pairs) : join;
     }
 }

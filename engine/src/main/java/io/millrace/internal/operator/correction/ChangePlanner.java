@@ -27,7 +27,7 @@ public final class ChangePlanner {
         UpdateRules updates = node.traits().updates();
         if (!updates.any()) {
             return track(plan, node, new RowIdentity(RowIdentity.Match.NEVER, List.of()), Long.MAX_VALUE);
-        } else if (operation instanceof CorrectionOperation) {
+        } else if (operation instanceof GivesChanges) {
             return follow(plan, node, new Operation.Side(Plan.Output.side(CorrectionOperation.CHANGES)), List.of(node));
         } else if (operation instanceof Operation.Sort) {
             return changesOf(plan, node.input());

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CorrectionOperation(
         Schema schema, RowIdentity id, @Nullable RowFilter cancels, long withinNanos, boolean settles)
-        implements KeyedOperation {
+        implements KeyedOperation, GivesChanges {
     /** The side output that has the same results as {@linkplain Change changes}. */
     public static final String CHANGES = "changes";
 

@@ -10,7 +10,7 @@ import io.millrace.internal.operator.keyed.RecentRows;
 import io.millrace.internal.time.Nanos;
 
 /** As-of and table joins. Left rows wait for both watermarks, and then look up their right row. */
-final class AsOfJoin extends JoinOperator {
+final class AsOfJoin extends TimeOrderJoin {
     private final OrderBuffer waiting;
 
     private final VersionStore versions;

@@ -13,7 +13,7 @@ import io.millrace.internal.time.Nanos;
  * Inner and left outer interval joins. Each side's watermark releases its rows, which pair with those held of the other
  * side, and are then held until the other's watermark shows that no partner can come.
  */
-final class IntervalJoin extends JoinOperator {
+final class IntervalJoin extends TimeOrderJoin {
     private static final OrderBuffer.Reader IGNORED = (row, time) -> {};
 
     private final IntervalResults results;
@@ -23,14 +23,15 @@ final class IntervalJoin extends JoinOperator {
     /** What {@link KeyIds#oneFormFrom} was when the recent rows of both sides were taken. */
     private long oneFormFrom;
 
-    IntervalJoin(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
+    IntervalJoin(OperatorContext context, JoinOperation join, JoinRule.Pairs interval) {
         super(context, join, interval.highNanos());
         results = context.defer(new IntervalResults(context, join, interval));
         long low = interval.lowNanos();
         long high = interval.highNanos();
         Partner heldRight = (held, heldTime, row, time) -> results.offer(row, held, time);
         Partner heldLeft = (held, heldTime, row, time) -> results.offer(held, row, heldTime);
-        lefts = new Half("left", left, low, high, heldRight, interval.outer() ? results::emitAlone : IGNORED);
+        lefts = new Half(
+                "left", left, low, high, heldRight, interval.gives().leftAlone() ? results::emitAlone : IGNORED);
         rights = new Half("right", right, -high, -low, heldLeft, IGNORED);
     }
 

@@ -34,7 +34,7 @@ final class IntervalResults extends DeferredResults {
     private final Batch candidate;
     private final BatchRow view;
 
-    IntervalResults(OperatorContext context, JoinOperation join, JoinRule.Interval interval) {
+    IntervalResults(OperatorContext context, JoinOperation join, JoinRule.Pairs interval) {
         super(context);
         left = join.left().node().layout();
         right = join.right().node().layout();

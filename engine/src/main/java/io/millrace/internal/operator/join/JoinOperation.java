@@ -107,10 +107,10 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
         return input.node().layout().field(input.key().get(index)).bytes();
     }
 
-    /** An interval frees its rows by itself. */
+    /** A join of pairs frees its rows by itself. */
     @Nullable
     Expiry ttl() {
-        return rule instanceof JoinRule.Interval ? null : right.ttl();
+        return rule instanceof JoinRule.Pairs ? null : right.ttl();
     }
 
     @Override
@@ -167,7 +167,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     }
 
     private JoinOperator byTime(OperatorContext context) {
-        if (rule instanceof JoinRule.Interval interval) {
+        if (rule instanceof JoinRule.Pairs interval) {
             return new IntervalJoin(context, this, interval);
         } else if (rule instanceof JoinRule.AsOf asOf && looksForward()) {
             return new ForwardJoin(context, this, asOf);
@@ -180,7 +180,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     @Override
     public Outline outline(Node node) {
         String does = rule.identity().describe() + ", with the right by " + right.key();
-        if (rule instanceof JoinRule.Interval) {
+        if (rule instanceof JoinRule.Pairs) {
             return new Outline("join", does, "the rows of both sides", "until the watermark passes their interval");
         } else if (looksForward()) {
             String limit = waitsWithoutLimit() ? "or the right input ends" : "or cannot come";
@@ -200,7 +200,7 @@ public record JoinOperation(KeyedInput left, KeyedInput right, JoinRule rule, Sc
     /** An interval join's pairs, and results that overtake others, leave in an order that depends on both sides' watermarks. */
     @Override
     public WatermarkEffect watermarkEffect(Node node) {
-        boolean followsJournal = rule instanceof JoinRule.Interval || !inTimeOrder() || waitsWithoutLimit();
+        boolean followsJournal = rule instanceof JoinRule.Pairs || !inTimeOrder() || waitsWithoutLimit();
         return followsJournal ? WatermarkEffect.RESULTS : WatermarkEffect.TIMING;
     }
 

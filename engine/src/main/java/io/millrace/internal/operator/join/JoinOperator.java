@@ -11,7 +11,6 @@ import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.KeyFormat;
 import io.millrace.internal.operator.keyed.KeyedPort;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.operator.keyed.RecentRows;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.time.Nanos;
@@ -48,11 +47,31 @@ abstract class JoinOperator {
         context.stage().answer(context.node(), left::inspect);
     }
 
-    /** The buffer for a side's rows that are not late. */
-    abstract RecentRows intake(Side side);
+    /** Takes a row that is not late. The side's key extractor is on it. */
+    abstract void add(Side side, Batch batch, int row, long time);
+
+    /** As {@link KeyedPort#mostRunRows}, or 0 if each row is to be taken by itself. */
+    int mostRunRows(Side side) {
+        return 0;
+    }
+
+    /** Takes a range of the key extractor's rows, which are all on time. */
+    void addRun(Side side, Batch batch, int from, int to) {
+        side.addEach(batch, from, to);
+    }
+
+    /** Whether a row that arrives now is too late to count. */
+    boolean isLate(Side side, long time) {
+        return time < side.watermark();
+    }
+
+    /** Whether an idle input's watermark is carried along by the other's. */
+    boolean carriesIdleInputs() {
+        return true;
+    }
 
     /** Finishes what {@link #release} has put off. It is called after each stretch of watermarks. */
-    abstract void catchUp();
+    void catchUp() {}
 
     /** Whether one {@link #release} at the last of some watermarks gives the same results as one at each. */
     boolean releasesInOnePhase() {
@@ -88,10 +107,10 @@ abstract class JoinOperator {
 
     private void advance() {
         boolean idle = (left.idle || right.idle) && !left.isMoving() && !right.isMoving();
-        if (left.idle) {
+        if (left.idle && carriesIdleInputs()) {
             left.carry(idle ? left.greatest() : right.watermark());
         }
-        if (right.idle) {
+        if (right.idle && carriesIdleInputs()) {
             long due = idle ? Nanos.plus(left.greatest(), reachNanos) : left.watermark();
             right.carry(Math.max(Nanos.plus(due, 1), idle ? right.greatest() : Nanos.BEGINNING));
         }
@@ -113,7 +132,7 @@ abstract class JoinOperator {
         }
     }
 
-    private long[] save() {
+    long[] save() {
         LongStream.Builder saved = LongStream.builder().add(passed).add(passedIdle ? 1 : 0);
         for (Side side : List.of(left, right)) {
             saved.add(side.watermark()).add(side.greatest()).add(side.idle ? 1 : 0);
@@ -121,7 +140,7 @@ abstract class JoinOperator {
         return saved.build().toArray();
     }
 
-    private void restore(long[] saved) {
+    void restore(long[] saved) {
         int at = 0;
         passed = saved[at++];
         passedIdle = saved[at++] != 0;
@@ -157,7 +176,7 @@ abstract class JoinOperator {
 
         @Override
         protected long runLimit() {
-            return Nanos.END;
+            return mostRunRows() == 0 ? NO_RUNS : Nanos.END;
         }
 
         @Override
@@ -167,7 +186,7 @@ abstract class JoinOperator {
 
         @Override
         protected int mostRunRows() {
-            return intake(this).mostRunRows();
+            return JoinOperator.this.mostRunRows(this);
         }
 
         @Override
@@ -177,15 +196,27 @@ abstract class JoinOperator {
 
         @Override
         protected void addRun(Batch batch, int from, int to) {
-            intake(this).add(batch, extractor, from, to);
+            JoinOperator.this.addRun(this, batch, from, to);
+        }
+
+        private void addEach(Batch batch, int from, int to) {
+            super.addRun(batch, from, to);
+        }
+
+        KeyExtractor extractor() {
+            return extractor;
+        }
+
+        void setAside(Batch batch, int row) {
+            late.setAside(batch, row);
         }
 
         @Override
         protected void add(Batch batch, int row, long time) {
-            if (time < watermark) {
-                late.setAside(batch, row);
+            if (isLate(this, time)) {
+                setAside(batch, row);
             } else {
-                intake(this).add(batch, extractor, row);
+                JoinOperator.this.add(this, batch, row, time);
             }
         }
 

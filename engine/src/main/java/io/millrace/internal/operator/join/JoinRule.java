@@ -5,6 +5,7 @@ import io.millrace.internal.plan.Identity;
 import io.millrace.internal.time.Nanos;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The rule by which a join matches a left row with right rows of the same key. */
@@ -102,18 +103,84 @@ public sealed interface JoinRule {
         }
     }
 
-    /** All right rows from {@code lowNanos} to {@code highNanos} after the left row, whose results pass the condition. */
-    record Interval(
+    /** When a join of {@link Pairs} gives its results. */
+    enum Timing {
+        /** A row with no partner waits until none can come. */
+        INTERVAL,
+        /** Left rows wait until the right input has ended. */
+        LOOKUP,
+        /** Nothing waits, and what turns out wrong is retracted. */
+        ALL
+    }
+
+    /** What a join of {@link Pairs} gives. */
+    enum Gives {
+        INNER,
+        LEFT_OUTER,
+        RIGHT_OUTER,
+        FULL_OUTER,
+        /** Each left row that has a partner, once. */
+        SEMI,
+        /** Each left row once, with whether it has a partner. */
+        EXISTS;
+
+        boolean pairs() {
+            return this != SEMI && this != EXISTS;
+        }
+
+        boolean leftAlone() {
+            return this == LEFT_OUTER || this == FULL_OUTER || this == EXISTS;
+        }
+
+        boolean rightAlone() {
+            return this == RIGHT_OUTER || this == FULL_OUTER;
+        }
+    }
+
+    /**
+     * All right rows from {@code lowNanos} to {@code highNanos} after the left row, whose results pass the condition.
+     *
+     * @param flag the column that {@link Gives#EXISTS} adds
+     */
+    record Pairs(
+            Timing timing,
             long lowNanos,
             long highNanos,
-            boolean outer,
-            @Nullable RowFilter condition) implements JoinRule {
+            Gives gives,
+            @Nullable String flag,
+            @Nullable RowFilter condition)
+            implements JoinRule {
+        /** Those of an inner join with no bounds. */
+        public static Pairs of(Timing timing) {
+            return new Pairs(timing, -Long.MAX_VALUE, Long.MAX_VALUE, Gives.INNER, null, null);
+        }
+
+        public Pairs within(long low, long high) {
+            return new Pairs(timing, low, high, gives, flag, condition);
+        }
+
+        public Pairs giving(Gives what, @Nullable String column) {
+            return new Pairs(timing, lowNanos, highNanos, what, column, condition);
+        }
+
+        public Pairs where(RowFilter test) {
+            return new Pairs(timing, lowNanos, highNanos, gives, flag, test);
+        }
+
+        boolean isBounded() {
+            return timing == Timing.INTERVAL || lowNanos != -Long.MAX_VALUE || highNanos != Long.MAX_VALUE;
+        }
+
         @Override
         public Identity identity() {
-            return Identity.of("interval")
-                    .withSpan("low", lowNanos)
-                    .withSpan("high", highNanos)
-                    .with("outer", outer);
+            return Identity.of(timing.name().toLowerCase(Locale.ROOT))
+                    .with("low", isBounded() ? Duration.ofNanos(lowNanos) : null)
+                    .with("high", isBounded() ? Duration.ofNanos(highNanos) : null)
+                    .with("outer", gives == Gives.LEFT_OUTER)
+                    .with("right_outer", gives == Gives.RIGHT_OUTER)
+                    .with("full_outer", gives == Gives.FULL_OUTER)
+                    .with("semi", gives == Gives.SEMI)
+                    .with("exists", flag);
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.Collections;
  * <em>target</em> for each offset: its time plus that offset. It waits until the right watermark has passed them all, and then looks each up in
  * the one {@link RightHistory}.
  */
-abstract class OffsetJoin extends JoinOperator {
+abstract class OffsetJoin extends TimeOrderJoin {
     final OrderBuffer lefts;
     final OrderBuffer rights;
     final RightValues values;

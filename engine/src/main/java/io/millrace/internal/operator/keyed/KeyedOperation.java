@@ -13,6 +13,11 @@ public interface KeyedOperation extends Operation.Keyed {
 
     Traits traits();
 
+    /** Whether it can read rows that update. It is then given those as changes. */
+    default boolean takesChanges() {
+        return false;
+    }
+
     /** Makes one stage's operator, and returns its input for each port. */
     List<OperatorInput> create(OperatorContext context);
 }

@@ -42,7 +42,7 @@ public final class FilterOperator extends ChainedInput {
         this.batchFilter = this.filter instanceof BatchFilter all && all.reads(node.schema()) ? all : null;
         this.view = new BatchRow(node.input().layout());
         this.hasEarlyVersions = node.traits().updates().early() != null;
-        this.revises = !node.traits().updates().areChanges();
+        this.revises = !node.traits().updates().repeatsRows();
         this.countZeroDivisions = ZeroDivisionCounter.counting(stage, node, this.filter);
         this.handedOn = stage.counter(node, Counter.Measure.HANDED_ON);
         this.filtered = stage.counter(node, Counter.Measure.FILTERED);

@@ -1,0 +1,368 @@
+package io.millrace.internal.operator.join;
+
+import static io.millrace.internal.operator.join.PairResults.ARRIVING;
+import static io.millrace.internal.operator.join.PairResults.NONE;
+
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.StateInspector;
+import io.millrace.internal.operator.correction.Change;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.plan.KeyedInput;
+import io.millrace.internal.time.Nanos;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The general join. Each row pairs, as it arrives, with the rows that are held of the other side, and is then held itself for as long as a
+ * partner can come or it can change. A held row counts its partners, and so knows when it is alone.
+ *
+ * <p>A row that is replaced first loses its pairs. Its partners are found to be alone only once the {@linkplain Change change} is complete, so
+ * one that pairs with both versions is never shown with nulls.
+ */
+final class PairJoin extends JoinOperator {
+    /** The time of rows that have none, such as those of a global window. They are within any bounds of any row. */
+    private static final long TIMELESS = Nanos.END - 1;
+
+    private final JoinRule.Gives gives;
+    private final boolean isBounded;
+    private final boolean isEager;
+    private final boolean retracts;
+    private final PairResults results;
+    private final Half lefts;
+    private final Half rights;
+    private final @Nullable WaitingRows waiting;
+
+    /** Numbers the rows that are no changes. Unlike origins, these numbers are the same after a restore. */
+    private long lastPlace;
+
+    PairJoin(OperatorContext context, PairOperation operation) {
+        super(context, operation.join(), operation.rule().highNanos());
+        JoinRule.Pairs rule = operation.rule();
+        gives = rule.gives();
+        isBounded = rule.isBounded();
+        isEager = operation.isEager();
+        retracts = operation.retracts();
+        results = new PairResults(context, operation);
+        lefts = new Half(left, operation.join().left(), rule.lowNanos(), rule.highNanos(), gives.leftAlone());
+        rights = new Half(right, operation.join().right(), -rule.highNanos(), -rule.lowNanos(), gives.rightAlone());
+        waiting = operation.waitsForTable() ? new WaitingRows(context, left.key) : null;
+    }
+
+    @Override
+    long[] save() {
+        return LongStream.concat(Arrays.stream(super.save()), LongStream.of(lastPlace))
+                .toArray();
+    }
+
+    @Override
+    void restore(long[] saved) {
+        super.restore(saved);
+        lastPlace = saved[saved.length - 1];
+    }
+
+    private Half halfOf(Side side) {
+        return side.equals(left) ? lefts : rights;
+    }
+
+    /** Whether left rows wait for the rest of a table. */
+    private boolean isLoading() {
+        return waiting != null && right.watermark() != Nanos.END;
+    }
+
+    @Override
+    boolean isLate(Side side, long time) {
+        return isBounded && time < halfOf(side).earliestToCome();
+    }
+
+    @Override
+    boolean isDue(Side side, long time) {
+        return false;
+    }
+
+    @Override
+    boolean carriesIdleInputs() {
+        return isBounded && !isEager;
+    }
+
+    @Override
+    boolean holdsLeftRows() {
+        return !carriesIdleInputs() && (right.watermark() != Nanos.END || gives.rightAlone());
+    }
+
+    @Override
+    void add(Side side, Batch batch, int row, long time) {
+        Half half = halfOf(side);
+        results.turnTo(batch, row);
+        if (half.updates) {
+            half.change(batch, row, time);
+        } else if (waiting != null && half.isLeft && isLoading()) {
+            waiting.add(left.extractor(), batch, row, time);
+        } else {
+            half.put(batch, row, time, retracts ? ++lastPlace : 0);
+        }
+    }
+
+    @Override
+    void release() {
+        order.nextStep();
+        while (waiting != null && !isLoading() && waiting.next()) {
+            lefts.pair(waiting.extractor(), waiting.row(), waiting.time(), 0);
+            context.settle();
+        }
+        lefts.free();
+        rights.free();
+    }
+
+    /** A result has its left row's time, or else its right row's. */
+    @Override
+    long outputWatermark() {
+        long ofLeft = lefts.earliestResult();
+        boolean mayLackLeftTime = gives.rightAlone() || (lefts.updates && isBounded && gives.pairs());
+        return mayLackLeftTime ? Math.min(ofLeft, rights.earliestResult()) : ofLeft;
+    }
+
+    @Override
+    void inspect(long key, long keyHash, StateInspector.Findings findings) {
+        lefts.held.show(left.extractor(), "left", findings);
+        rights.held.show(left.extractor(), "right", findings);
+    }
+
+    /** One side's rows, whose partners lie from {@code fromNanos} to {@code toNanos} after them. */
+    private final class Half {
+        final HeldRows held;
+        final boolean isLeft;
+        final boolean updates;
+
+        private final Side side;
+        private final long fromNanos;
+        private final long toNanos;
+        private final long horizonNanos;
+        private final boolean givesAlone;
+
+        /** Whether a row with partners is given once, in place of its pairs. */
+        private final boolean givesOnce;
+
+        private final RowCodec codec;
+        private final long copy;
+
+        Half(Side side, KeyedInput input, long fromNanos, long toNanos, boolean givesAlone) {
+            this.side = side;
+            this.fromNanos = fromNanos;
+            this.toNanos = toNanos;
+            this.givesAlone = givesAlone;
+            isLeft = side.equals(left);
+            givesOnce = isLeft && !gives.pairs();
+            updates = PairOperation.updatesOf(input).any();
+            horizonNanos = PairOperation.updatesOf(input).latenessNanos();
+            held = new HeldRows(context, isLeft ? "left" : "right", side.extractor());
+            codec = new RowCodec(input.node().layout());
+            copy = context.scratch(input.node().layout().paddedBytes());
+        }
+
+        private Half other() {
+            return isLeft ? rights : lefts;
+        }
+
+        /** Whether a row gives results by itself, so that it must know if it has partners. */
+        private boolean counts() {
+            return givesAlone || givesOnce;
+        }
+
+        private long watermark() {
+            return isLeft && isLoading() ? Nanos.BEGINNING : side.watermark();
+        }
+
+        /** The earliest time at which a row can still be added or changed. */
+        long earliestToCome() {
+            long watermark = watermark();
+            return watermark == Nanos.END
+                    ? watermark
+                    : horizonNanos == Long.MAX_VALUE ? Nanos.BEGINNING : Nanos.minus(watermark, horizonNanos);
+        }
+
+        /** The earliest time of a row that can pair with one of the other side from a time on. */
+        private long earliestPartnerOf(long time) {
+            if (time == Nanos.END || time == Nanos.BEGINNING) {
+                return time;
+            }
+            return isBounded ? Math.min(Nanos.plus(time, -toNanos), TIMELESS) : Nanos.BEGINNING;
+        }
+
+        /** Results of rows before this time are given or retracted only where an input changes behind its watermark. */
+        long earliestResult() {
+            return Math.min(watermark(), earliestPartnerOf(other().watermark()));
+        }
+
+        private long earliestHeld() {
+            return Math.min(earliestPartnerOf(other().earliestToCome()), updates ? earliestToCome() : Nanos.END);
+        }
+
+        void change(Batch batch, int row, long time) {
+            Change change = Change.of(batch, row);
+            long place = Change.placeOf(batch, row);
+            if (change == Change.PUT) {
+                put(batch, row, time, place);
+            } else if (change == Change.HIDE) {
+                hide(batch, row, time, place);
+            } else if (other().counts()) {
+                HeldRows others = other().held;
+                for (boolean more = firstNear(side.extractor(), time);
+                        more;
+                        more = staysNear(side.extractor(), time, others.next())) {
+                    if (HeldRows.partners(others.entry()) == 0) {
+                        other().recount(0);
+                    }
+                }
+            }
+        }
+
+        void put(Batch batch, int row, long time, long place) {
+            long arrival = order.origin();
+            long partners = pair(side.extractor(), ARRIVING, time, place);
+            if (isHeld(time, partners)) {
+                codec.store(batch, row, held.add(side.extractor(), time, place, arrival, partners));
+            }
+        }
+
+        private boolean isHeld(long time, long partners) {
+            return !isDone(partners) && (updates || time >= earliestHeld());
+        }
+
+        /** Whether a row has given all that it ever will. */
+        private boolean isDone(long partners) {
+            return givesOnce && partners > 0 && !updates && !other().updates;
+        }
+
+        /** Whether a row gives a result with no partner's columns: nulls, or that it has a partner. */
+        private boolean isShown(boolean isPaired, boolean asAlone) {
+            return isPaired ? givesOnce : givesAlone && asAlone;
+        }
+
+        /** Gives the results of a new row, and returns how many partners it has. */
+        long pair(KeyExtractor key, long row, long time, long place) {
+            long partners = visitPartners(key, row, time, place, true);
+            if (isShown(partners > 0, isEager || !isHeld(time, partners))) {
+                emitSingle(row, time, place, partners > 0, true);
+            }
+            return partners;
+        }
+
+        private void hide(Batch batch, int row, long time, long place) {
+            codec.store(batch, row, copy);
+            if (!held.find(side.extractor(), time, place, copy)) {
+                side.setAside(batch, row);
+                return;
+            }
+            boolean isPaired = HeldRows.isPaired(held.entry());
+            if (isShown(isPaired, true)) {
+                emitSingle(ARRIVING, time, place, isPaired, false);
+            }
+            held.remove();
+            if (!givesOnce) {
+                visitPartners(side.extractor(), ARRIVING, time, place, false);
+            }
+        }
+
+        /** Adds a row's pairs or takes them back, and returns how many they are. It may stop at the first if the rest make no difference. */
+        private long visitPartners(KeyExtractor key, long row, long time, long place, boolean adds) {
+            Half other = other();
+            long partners = 0;
+            for (boolean more = firstNear(key, time); more; ) {
+                long entry = other.held.entry();
+                long leftRow = isLeft ? row : HeldRows.row(entry);
+                long rightRow = isLeft ? HeldRows.row(entry) : row;
+                long pairTime = isLeft ? timeOf(time, HeldRows.time(entry)) : timeOf(HeldRows.time(entry), time);
+                boolean isPair = results.arePair(leftRow, rightRow, pairTime);
+                if (isPair) {
+                    partners++;
+                    if (givesOnce && !other.updates) {
+                        break;
+                    }
+                    if (other.counts()) {
+                        other.count(adds);
+                    }
+                    if (gives.pairs()) {
+                        long pairPlace = isLeft
+                                ? PairResults.placeOf(place, HeldRows.place(entry))
+                                : PairResults.placeOf(HeldRows.place(entry), place);
+                        results.emit(leftRow, rightRow, pairTime, pairPlace, adds);
+                    }
+                }
+                more = staysNear(key, time, isPair && other.isDone(1) ? other.held.removeAndNext() : other.held.next());
+            }
+            return partners;
+        }
+
+        private long timeOf(long leftTime, long rightTime) {
+            return leftTime == TIMELESS && isBounded ? rightTime : leftTime;
+        }
+
+        /** Moves to the first of the other side's rows that are within the bounds of a time, and returns whether there is one. */
+        private boolean firstNear(KeyExtractor key, long time) {
+            long from =
+                    isBounded && time != TIMELESS ? Math.min(Nanos.plus(time, fromNanos), TIMELESS) : Nanos.BEGINNING;
+            return staysNear(key, time, other().held.startAt(key, from));
+        }
+
+        /** Whether the other side's cursor is on such a row. Past the bounds, it goes on to the rows that have no time. */
+        private boolean staysNear(KeyExtractor key, long time, boolean isOnRow) {
+            if (!isOnRow || !isBounded || time == TIMELESS) {
+                return isOnRow;
+            }
+            long reached = HeldRows.time(other().held.entry());
+            return reached == TIMELESS
+                    || reached <= Nanos.plus(time, toNanos)
+                    || other().held.startAt(key, TIMELESS);
+        }
+
+        /** Notes that the row under the cursor has gained or lost a partner. A loss shows once its change is complete. */
+        private void count(boolean gains) {
+            long entry = held.entry();
+            if (gains) {
+                recount(HeldRows.partners(entry) + 1);
+            } else {
+                held.setStatus(HeldRows.partners(entry) - 1, HeldRows.isPaired(entry));
+            }
+        }
+
+        /** Sets how many partners the row under the cursor has, and brings its results up to date. */
+        private void recount(long partners) {
+            long entry = held.entry();
+            boolean wasPaired = HeldRows.isPaired(entry);
+            boolean isPaired = partners > 0;
+            if (wasPaired != isPaired) {
+                if (isShown(wasPaired, isEager)) {
+                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), wasPaired, false);
+                }
+                if (isShown(isPaired, isEager)) {
+                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), isPaired, true);
+                }
+            }
+            held.setStatus(partners, isPaired);
+        }
+
+        private void emitSingle(long row, long time, long place, boolean isPaired, boolean adds) {
+            if (isLeft) {
+                results.emit(row, isPaired ? row : NONE, time, PairResults.placeOf(place, 0), adds);
+            } else {
+                results.emit(NONE, row, time, PairResults.placeOf(0, place), adds);
+            }
+        }
+
+        /** Frees the rows that can neither pair nor change, and gives those that have waited to be found alone. */
+        void free() {
+            order.nextStep();
+            long earliest = earliestHeld();
+            while (earliest != Nanos.BEGINNING && held.startAtDue(before(earliest))) {
+                long entry = held.entry();
+                if (givesAlone && !isEager && !HeldRows.isPaired(entry)) {
+                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), false, true);
+                }
+                held.expire();
+            }
+        }
+    }
+}
