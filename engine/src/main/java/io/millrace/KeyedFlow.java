@@ -1,5 +1,6 @@
 package io.millrace;
 
+import io.millrace.internal.operator.correction.ChangePlanner;
 import io.millrace.internal.operator.dedup.Deduplication;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.plan.KeyedInput;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * one thread. It is immutable: {@link #named} and {@link #ttl} return a changed copy.
  *
  * <p>Joins, rolling columns and patterns wait for the watermark, and then take rows in order of time and arrival. A row that arrives behind
- * the watermark is {@linkplain KeyedResults#late late} for them. Except for {@link #window} and {@link #top}, every operator throws {@link
+ * the watermark is {@linkplain KeyedResults#late late} for them. Except for windows, rankings and joins of pairs, every operator throws {@link
  * IllegalArgumentException} if its input {@linkplain Flow#canUpdate can update}, or if its name is taken.
  */
 public final class KeyedFlow {
@@ -136,7 +137,7 @@ public final class KeyedFlow {
 
     private KeyedResults then(String kind, KeyedOperation operation, Flow... others) {
         List<Flow> inputs = Stream.concat(Stream.of(flow), Stream.of(others)).toList();
-        if (inputs.stream().anyMatch(Flow::canUpdate)) {
+        if (!operation.takesChanges() && inputs.stream().anyMatch(Flow::canUpdate)) {
             throw new IllegalArgumentException(
                     "The operator '" + kind
                             + "' cannot follow rows that update, since it would take each version for a new row."
@@ -148,7 +149,9 @@ public final class KeyedFlow {
                 plan.add(
                         name == null ? plan.freeName(kind) : name,
                         operation,
-                        inputs.stream().map(each -> each.node).toList(),
+                        inputs.stream()
+                                .map(each -> each.canUpdate() ? ChangePlanner.changesOf(plan, each.node) : each.node)
+                                .toList(),
                         operation.schema(),
                         operation.traits()));
     }

@@ -262,7 +262,9 @@ class WriterInputsTest {
             faults.put("does not fit column 'venue'", a -> a.set(VENUE, lastIs(one[0], engine.symbol("12345"))));
             faults.put("'size' has 99 values", a -> a.set(SIZE, new long[99]));
             faults.put("'buy' has 99 values", a -> a.setNulls(BUY, new boolean[99]));
-            faults.put("is of the schema", a -> ColumnArrays.of(Ticks.SCHEMA).set(Ticks.TIME, times));
+            faults.put(
+                    "These arrays are of the schema",
+                    a -> ColumnArrays.of(Ticks.SCHEMA).set(Ticks.TIME, times));
             faults.forEach((message, fault) -> assertThatThrownBy(
                             () -> writer.append(fault.apply(arrays(engine)), 0, 100))
                     .isInstanceOfAny(IllegalArgumentException.class, IndexOutOfBoundsException.class)
