@@ -18,7 +18,7 @@ public record FlinkJob(Trades trades, FlinkQuery query, Layout layout) implement
                 Shared<Feed> sharedFeed = new Shared<>(Feed.class, feed)) {
             // The source stamps rows and sends watermarks itself, which spares Flink two calls a row.
             DataStream<Trade> source = flink.fromSource(
-                    new TradeSource(sharedTrades, sharedFeed),
+                    new GeneratingSource<>(() -> new TradeReader(sharedTrades.get(), sharedFeed.get())),
                     WatermarkStrategy.noWatermarks(),
                     "trades",
                     new TradeType());

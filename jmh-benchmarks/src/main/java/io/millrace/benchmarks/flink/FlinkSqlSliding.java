@@ -13,7 +13,6 @@ import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.util.Collector;
-import org.codehaus.commons.compiler.CompilerFactoryFactory;
 
 /** Sliding bars in Flink SQL, which adds a row to one slice where the DataStream API adds it to every window. */
 public record FlinkSqlSliding(Duration size, Duration slide) implements FlinkQuery {
@@ -26,7 +25,7 @@ public record FlinkSqlSliding(Duration size, Duration slide) implements FlinkQue
 
     @Override
     public DataStream<Void> apply(DataStream<Trade> trades, Layout layout) {
-        loadJanino();
+        LocalFlink.loadJanino();
         StreamTableEnvironment tables = StreamTableEnvironment.create(trades.getExecutionEnvironment());
         tables.getConfig().setLocalTimeZone(ZoneOffset.UTC);
         tables.createTemporarySystemFunction("PRICE_AT_LEAST", PriceAtLeast.class);
@@ -40,18 +39,6 @@ public record FlinkSqlSliding(Duration size, Duration slide) implements FlinkQue
         Table bars = tables.sqlQuery(QUERY.formatted(interval(slide), interval(size)));
         DataType unconverted = bars.getResolvedSchema().toPhysicalRowDataType().toInternal();
         return tables.<RowData>toDataStream(bars, unconverted).process(new Consume());
-    }
-
-    /**
-     * Millrace's SQL brings a newer Janino than Flink's. It finds its compiler as a service, which the class loader of
-     * Flink's planner hides, but it keeps the first one that it has found.
-     */
-    private static void loadJanino() {
-        try {
-            CompilerFactoryFactory.getDefaultCompilerFactory(FlinkSqlSliding.class.getClassLoader());
-        } catch (Exception e) {
-            throw new IllegalStateException("Flink SQL cannot load Janino. Put it on the class path.", e);
-        }
     }
 
     private static String interval(Duration span) {

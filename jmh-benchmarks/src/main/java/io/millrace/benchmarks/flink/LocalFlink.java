@@ -13,6 +13,7 @@ import org.apache.flink.configuration.StateBackendOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.codehaus.commons.compiler.CompilerFactoryFactory;
 
 /** Flink in this JVM, set up for throughput: heap state, object reuse, no checkpoints and never Kryo. */
 public final class LocalFlink {
@@ -42,5 +43,17 @@ public final class LocalFlink {
                 .set(RestOptions.ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_ADDRESS, LOOPBACK)
                 .set(RestOptions.BIND_PORT, "0");
+    }
+
+    /**
+     * Millrace's SQL brings a newer Janino than Flink's. It finds its compiler as a service, which the class loader of
+     * Flink's planner hides, but it keeps the first one that it has found.
+     */
+    public static void loadJanino() {
+        try {
+            CompilerFactoryFactory.getDefaultCompilerFactory(LocalFlink.class.getClassLoader());
+        } catch (Exception e) {
+            throw new IllegalStateException("Flink SQL cannot load Janino. Put it on the class path.", e);
+        }
     }
 }

@@ -37,7 +37,7 @@ public record MillraceSettings(
         return !checkpointInterval.isZero() && retentionBytes != KEEP_ALL;
     }
 
-    Engine start(Pipeline pipeline, Path directory) {
+    public Engine start(Pipeline pipeline, Path directory) {
         EngineBuilder builder = Engine.builder(pipeline)
                 .directory(directory)
                 .workers(1)

@@ -20,7 +20,8 @@ public final class Checksum implements Serializable {
         return this;
     }
 
-    private static long next(long soFar, long value) {
+    /** One step of a result's hash. */
+    public static long next(long soFar, long value) {
         return Long.rotateLeft((soFar ^ value) * ODD_FACTOR, 29);
     }
 

@@ -1,7 +1,5 @@
 package io.millrace.benchmarks.flink;
 
-import io.millrace.benchmarks.rig.Feed;
-import io.millrace.benchmarks.rig.Trades;
 import java.util.Collection;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -12,23 +10,22 @@ import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource.NumberSequenceSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.util.function.SerializableSupplier;
 
-/** The feed as a Flink source. Its readers ask for no splits, so it borrows the enumerator that Flink insists on. */
-final class TradeSource implements Source<Trade, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
+/** A Flink source of generated rows. Its readers ask for no splits, so it borrows the enumerator that Flink insists on. */
+public final class GeneratingSource<T> implements Source<T, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
     private static final long serialVersionUID = 1;
 
     private final NumberSequenceSource splits = new NumberSequenceSource(0, Long.MAX_VALUE);
-    private final Shared<Trades> trades;
-    private final Shared<Feed> feed;
+    private final SerializableSupplier<GeneratingReader<T>> readers;
 
-    TradeSource(Shared<Trades> trades, Shared<Feed> feed) {
-        this.trades = trades;
-        this.feed = feed;
+    public GeneratingSource(SerializableSupplier<GeneratingReader<T>> readers) {
+        this.readers = readers;
     }
 
     @Override
-    public SourceReader<Trade, NumberSequenceSplit> createReader(SourceReaderContext context) {
-        return new TradeReader(trades.get(), feed.get());
+    public SourceReader<T, NumberSequenceSplit> createReader(SourceReaderContext context) {
+        return readers.get();
     }
 
     @Override

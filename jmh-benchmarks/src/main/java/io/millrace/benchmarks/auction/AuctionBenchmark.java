@@ -1,0 +1,127 @@
+package io.millrace.benchmarks.auction;
+
+import io.millrace.benchmarks.rig.Feed;
+import io.millrace.benchmarks.rig.Readings;
+import io.millrace.benchmarks.rig.Scratch;
+import io.millrace.benchmarks.rig.TrialException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Times each auction query in Flink SQL and in Millrace, in turns, and fails unless they end with the same tables. */
+public final class AuctionBenchmark {
+    private static final long SEED = 1;
+    private static final long LAP_EVENTS = 10 * Feed.BLOCK_ROWS;
+    private static final String LINE = "%-17s %-22s %-25s %s%n";
+
+    /** Flink's own classes are compiled during this query, which is not timed. */
+    private static final String FIRST_QUERY = "running-totals";
+
+    private AuctionBenchmark() {}
+
+    /** One query's millions of events a second, and their ratios, over the rounds. */
+    private record Score(AuctionQuery query, Readings flink, Readings millrace, Readings ratios) {}
+
+    public static void main(String[] arguments) throws Exception {
+        AuctionOptions options;
+        try {
+            options = AuctionOptions.parse(arguments);
+        } catch (IllegalArgumentException e) {
+            boolean wantsHelp = List.of(arguments).contains("--help");
+            System.err.println(wantsHelp ? AuctionOptions.USAGE : e.getMessage() + "\n" + AuctionOptions.USAGE);
+            System.exit(wantsHelp ? 0 : 2);
+            return;
+        }
+        List<Score> scores = options.queries().stream()
+                .map(query -> new Score(query, new Readings(), new Readings(), new Readings()))
+                .toList();
+        runFlink(AuctionQuery.named(FIRST_QUERY), options, feed(options.span().multipliedBy(2)));
+        for (int round = 1; round <= options.rounds(); round++) {
+            for (Score score : scores) {
+                measure(score, options, round);
+            }
+        }
+        report(scores, options);
+        // Flink may still be stopping its last cluster.
+        System.exit(0);
+    }
+
+    private static Feed feed(Duration span) {
+        return new Feed(LAP_EVENTS, Long.MAX_VALUE, span, span);
+    }
+
+    /** Flink runs for a set time, and Millrace then reads the same events. */
+    private static void measure(Score score, AuctionOptions options, int round) throws Exception {
+        AuctionQuery query = score.query();
+        Feed feed = feed(options.span());
+        long checksum = runFlink(query, options, feed);
+        if (round == 1) {
+            runMillrace(query, feed.rows(), checksum);
+        }
+        double millrace = feed.rows() * 1e3 / runMillrace(query, feed.rows(), checksum);
+        double flink = feed.timing().rowsPerSecond() / 1e6;
+        score.flink().add(flink);
+        score.millrace().add(millrace);
+        score.ratios().add(millrace / flink);
+        System.err.printf(
+                Locale.ROOT, "Round %d, %s, %,d events: %.2f and %.2f%n", round, query, feed.rows(), flink, millrace);
+    }
+
+    /** Returns the checksum of the final table. */
+    private static long runFlink(AuctionQuery query, AuctionOptions options, Feed feed) throws Exception {
+        Collection<ChecksumTable> tables = new ConcurrentLinkedQueue<>();
+        FlinkAuctions.Run run = new FlinkAuctions.Run(List.of(query), SEED, feed, same -> {
+            ChecksumTable table = new ChecksumTable(query);
+            tables.add(table);
+            return table;
+        });
+        try (Scratch directory = new Scratch(Scratch.disk())) {
+            options.flink().run(run, directory.path());
+        }
+        return tables.stream().mapToLong(ChecksumTable::checksum).sum();
+    }
+
+    /** Returns the nanoseconds that it took. */
+    private static long runMillrace(AuctionQuery query, long events, long flinkChecksum) throws IOException {
+        ChecksumTable table = new ChecksumTable(query);
+        try (Scratch directory = new Scratch(Scratch.tmpfs().orElse(Scratch.disk()))) {
+            long nanos = MillraceAuctions.run(query, SEED, events, table, directory.path());
+            if (table.checksum() != flinkChecksum) {
+                throw new TrialException("After " + events + " events, " + query
+                        + " has another table in Millrace than in Flink. AuctionQueriesTest shows rows that differ.");
+            }
+            return nanos;
+        }
+    }
+
+    private static void report(List<Score> scores, AuctionOptions options) throws IOException {
+        System.out.printf(
+                Locale.ROOT,
+                "Millions of events a second on %d processors and Java %s: the median of %s, with the least and the most.%n"
+                        + "Flink has parallelism %d, %s mini-batches. Millrace's journal is on %s.%n%n",
+                Runtime.getRuntime().availableProcessors(),
+                Runtime.version(),
+                options.rounds() == 1 ? "one round" : options.rounds() + " rounds",
+                options.flink().parallelism(),
+                options.flink().miniBatch() ? "with" : "without",
+                Scratch.tmpfs().isPresent() ? "tmpfs" : "disk");
+        System.out.printf(LINE, "Query", "Flink SQL", "Millrace", "Ratio");
+        double logarithms = 0;
+        for (Score score : scores) {
+            System.out.printf(
+                    LINE,
+                    score.query(),
+                    score.flink().spell(2),
+                    score.millrace().spell(2),
+                    score.ratios().spell(1));
+            logarithms += Math.log(score.ratios().median());
+        }
+        System.out.printf(
+                Locale.ROOT,
+                "%nThe geometric mean of the ratios is %.2f. All checksums are equal.%n",
+                Math.exp(logarithms / scores.size()));
+    }
+}
