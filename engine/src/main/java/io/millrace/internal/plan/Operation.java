@@ -153,7 +153,7 @@ public sealed interface Operation {
         public static final String RANK = "rank";
 
         public record Measure(String column, boolean highestFirst, boolean nullsFirst) {
-            Identity identity() {
+            public Identity identity() {
                 return Identity.of("sort_key")
                         .with("column", column)
                         .with("ascending", !highestFirst)
