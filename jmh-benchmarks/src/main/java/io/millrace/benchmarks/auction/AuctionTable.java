@@ -54,4 +54,9 @@ enum AuctionTable {
         String promotion = List.of("", "&promo=" + index, "&promo=x" + index).get(index % 3);
         return "https://lots.example/dept" + index % 37 + "/view?page=" + index + promotion;
     }
+
+    /** Its place among the {@link #STREAMS}. */
+    int number() {
+        return STREAMS.indexOf(this);
+    }
 }

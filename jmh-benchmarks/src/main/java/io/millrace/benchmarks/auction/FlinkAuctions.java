@@ -27,6 +27,7 @@ import org.apache.flink.table.factories.Factory;
 record FlinkAuctions(int parallelism, boolean miniBatch) {
     private static final long MINI_BATCH_ROWS = 50_000;
 
+    @SuppressWarnings("deprecation") // Only a catalog that is given as an object can bring a connector with state.
     void run(Run run, Path directory) throws InterruptedException, ExecutionException {
         LocalFlink.loadJanino();
         TableEnvironment tables = TableEnvironment.create(EnvironmentSettings.newInstance()

@@ -31,7 +31,7 @@ final class FlinkEvents implements GeneratingReader<RowData> {
         events = new Events(run.seed());
         for (AuctionTable table : AuctionTable.STREAMS) {
             GenericRowData row = new GenericRowData(firstColumn(AuctionTable.STREAMS.size()));
-            row.setField(0, table.ordinal());
+            row.setField(0, table.number());
             rows.add(row);
         }
     }
@@ -49,7 +49,7 @@ final class FlinkEvents implements GeneratingReader<RowData> {
                 selected.add(column + " AS " + field.name());
             }
             statements.add("CREATE VIEW " + table.sqlName() + " AS SELECT ts, " + selected
-                    + " FROM events WHERE stream_number = " + table.ordinal());
+                    + " FROM events WHERE stream_number = " + table.number());
         }
         statements.add(
                 0,
@@ -87,8 +87,8 @@ final class FlinkEvents implements GeneratingReader<RowData> {
 
     private void emit(AuctionTable table, ReaderOutput<RowData> output) {
         long[][] columns = events.columns(table);
-        GenericRowData row = rows.get(table.ordinal());
-        int offset = firstColumn(table.ordinal()) - 1;
+        GenericRowData row = rows.get(table.number());
+        int offset = firstColumn(table.number()) - 1;
         for (int i = 0; i < table.rowsInBlock; i++) {
             row.setField(1, TimestampData.fromEpochMillis(columns[0][i]));
             for (int column = 1; column < columns.length; column++) {

@@ -49,7 +49,7 @@ final class MillraceAuctions {
             new TableWriter(AuctionTable.DESK, events, engine.writer(desks)).send();
             engine.lane(desks).end();
             List<TableWriter> writers = AuctionTable.STREAMS.stream()
-                    .map(table -> new TableWriter(table, events, engine.writer(streams.get(table.ordinal()))))
+                    .map(table -> new TableWriter(table, events, engine.writer(streams.get(table.number()))))
                     .toList();
             long start = System.nanoTime();
             for (long first = 0; first < eventCount; first += Feed.BLOCK_ROWS) {

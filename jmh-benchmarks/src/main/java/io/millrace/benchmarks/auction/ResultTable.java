@@ -11,10 +11,10 @@ import org.agrona.concurrent.UnsafeBuffer;
 interface ResultTable {
     long NULL = Long.MIN_VALUE + 1;
 
-    /** @param columns an array for each column, of which so many rows count */
+    /** Takes so many results, from an array for each column. */
     void accept(long[][] columns, boolean[] isRetraction, int count);
 
-    /** @param utf8 a buffer with eight bytes to spare after the text */
+    /** Hashes text in a buffer that has eight bytes to spare after it. */
     static long hash(UnsafeBuffer utf8, int from, int to) {
         long hash = 0;
         for (int at = from; at < to; at += Long.BYTES) {
