@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.RowFilter;
 import io.millrace.internal.aggregate.AggregateSpec;
+import io.millrace.internal.aggregate.fold.Formula;
 import io.millrace.internal.aggregate.function.BuiltIn;
 import io.millrace.internal.aggregate.function.BuiltInFormula;
+import io.millrace.internal.aggregate.function.OfDistinctValues;
 
 /** One column of a window's or a rolling frame's results, from {@link Aggregates}. It is immutable: each method returns a changed copy. */
 public final class Aggregate {
@@ -30,12 +32,23 @@ public final class Aggregate {
     }
 
     /**
+     * The same aggregate, of each different value once; or of each different pair, if it has two columns. Filters apply
+     * first. Each window keeps all its different values, as for {@link Aggregates#countDistinct}, and the column keeps
+     * its name. An aggregate that picks one row's value, such as the greatest or the last, stays as it is.
+     *
+     * @throws IllegalArgumentException for a count of rows, a time-weighted average or a custom aggregate
+     */
+    public Aggregate distinct() {
+        return new Aggregate(spec.withFormula(spec.formula().distinct()));
+    }
+
+    /**
      * The same average or VWAP, rounded half-even to 0 to 38 decimals rather than 12. A float64 result is not rounded.
      *
      * @throws IllegalArgumentException if this is another aggregate
      */
     public Aggregate decimals(int decimals) {
-        return new Aggregate(spec.withFormula(quotient().withDecimals(decimals)));
+        return with(quotient().withDecimals(decimals));
     }
 
     /**
@@ -44,7 +57,7 @@ public final class Aggregate {
      * @throws IllegalArgumentException if this is another aggregate
      */
     public Aggregate toDouble() {
-        return new Aggregate(spec.withFormula(quotient().unrounded()));
+        return with(quotient().unrounded());
     }
 
     /**
@@ -54,15 +67,23 @@ public final class Aggregate {
      * @throws IllegalArgumentException if this is another aggregate
      */
     public Aggregate floating() {
-        if (!(spec.formula() instanceof BuiltInFormula formula) || formula.function() != BuiltIn.SUM_PRODUCT) {
+        if (!(plain() instanceof BuiltInFormula formula) || formula.function() != BuiltIn.SUM_PRODUCT) {
             throw new IllegalArgumentException("Only a sum of products can float, and not " + this + ".");
         }
-        return new Aggregate(spec.withFormula(formula.unrounded()));
+        return with(formula.unrounded());
+    }
+
+    /** Its formula, apart from being distinct. */
+    private Formula plain() {
+        return spec.formula() instanceof OfDistinctValues distinct ? distinct.inner() : spec.formula();
+    }
+
+    private Aggregate with(Formula plain) {
+        return new Aggregate(spec.withFormula(spec.formula() instanceof OfDistinctValues ? plain.distinct() : plain));
     }
 
     private BuiltInFormula quotient() {
-        if (!(spec.formula() instanceof BuiltInFormula formula)
-                || !formula.function().isQuotient()) {
+        if (!(plain() instanceof BuiltInFormula formula) || !formula.function().isQuotient()) {
             throw new IllegalArgumentException(
                     "Only an average or a VWAP is rounded, so " + this + " takes no decimals. Leave them out.");
         }

@@ -3,6 +3,7 @@ package io.millrace;
 import io.millrace.extension.AggregateFunction;
 import io.millrace.internal.aggregate.AggregateSpec;
 import io.millrace.internal.aggregate.function.BuiltIn;
+import java.util.List;
 
 /**
  * The aggregates of a window. Each names its column after itself and its inputs, as in {@code sum_size} or {@code
@@ -31,6 +32,14 @@ public final class Aggregates {
      */
     public static Aggregate countDistinct(String column) {
         return new Aggregate(AggregateSpec.countDistinct(column));
+    }
+
+    /** Likewise the number of different combinations of several columns' values, in the rows that have them all. */
+    public static Aggregate countDistinct(List<String> columns) {
+        if (columns.isEmpty()) {
+            throw new IllegalArgumentException("Name at least one column whose distinct values to count.");
+        }
+        return new Aggregate(AggregateSpec.countDistinct(columns.toArray(String[]::new)));
     }
 
     /** The sum: an int64 of int64 values, and a {@code decimal(38,s)} of {@code decimal(p,s)} values. */

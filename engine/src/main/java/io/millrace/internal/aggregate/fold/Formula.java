@@ -13,4 +13,11 @@ public interface Formula {
     default boolean isZeroWhenEmpty() {
         return false;
     }
+
+    /**
+     * The same, of each different value of its columns once.
+     *
+     * @throws IllegalArgumentException if that has no meaning
+     */
+    Formula distinct();
 }

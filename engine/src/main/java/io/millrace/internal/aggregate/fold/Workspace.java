@@ -1,6 +1,7 @@
 package io.millrace.internal.aggregate.fold;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.Timeline;
 import io.millrace.internal.number.Operands;
 import io.millrace.internal.number.WideInt;
 import io.millrace.internal.state.memory.Blobs;
@@ -16,6 +17,7 @@ public final class Workspace {
     private final int[] columns;
 
     private final long scratch;
+    private final Batch spareRow;
 
     private final boolean canCopyState;
     private final boolean hasOnlyTotals;
@@ -29,6 +31,7 @@ public final class Workspace {
     public Workspace(StatePlan plan, Blobs blobs, long scratch) {
         this.columns = plan.columns();
         this.scratch = scratch;
+        this.spareRow = new Batch(plan.input().schema(), 1, new Timeline());
         this.rowsAreInOrder = plan.order() == RowOrder.ORDERED;
         this.hasOnlyTotals = plan.hasOnlyTotals();
         this.runners = plan.newRunners();
@@ -71,6 +74,11 @@ public final class Workspace {
     /** Room for any one value of an operand, or for what a fold has reserved. It holds nothing between calls. */
     public long scratch() {
         return scratch;
+    }
+
+    /** A batch of one row of the input's schema, in which to show folds a number that was stored. */
+    public Batch spareRow() {
+        return spareRow;
     }
 
     public void useWindowEnds(int column) {

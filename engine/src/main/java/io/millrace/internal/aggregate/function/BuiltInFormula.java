@@ -69,4 +69,20 @@ public record BuiltInFormula(BuiltIn function, List<String> columns, int decimal
     public String toString() {
         return function + "(" + String.join(", ", columns) + ")";
     }
+
+    @Override
+    public Formula distinct() {
+        if (columns.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "A count of rows has no values to be distinct. Name the column to count.");
+        }
+        return switch (function) {
+            case COUNT -> new DistinctFormula(columns);
+            case MIN, MAX, FIRST, LAST, ARG_MIN, ARG_MAX -> this;
+            case TIME_WEIGHTED_AVERAGE ->
+                throw new IllegalArgumentException(
+                        "A time-weighted average cannot be distinct, since a value counts for all the time that it holds. Take the plain average of the distinct values.");
+            default -> new OfDistinctValues(this, columns);
+        };
+    }
 }

@@ -61,4 +61,10 @@ public record CustomFormula(AggregateFunction function) implements Formula {
             workspace.runner(call.runner).write(state + call.offset, call.bytes, results, row, target);
         }
     }
+
+    @Override
+    public Formula distinct() {
+        throw new IllegalArgumentException(
+                this + " reads whole rows, so it cannot be distinct. Drop repeats before it, with deduplicate.");
+    }
 }

@@ -8,18 +8,20 @@ import io.millrace.internal.aggregate.fold.StatePlan;
 import io.millrace.internal.aggregate.fold.Workspace;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.plan.Identity;
-import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
 import java.util.List;
 
-/** The exact number of different values in a column. */
-public record DistinctFormula(String column) implements Formula {
+/** The exact number of different values in a column, or of their combinations in several. */
+public record DistinctFormula(List<String> columns) implements Formula {
     @Override
     public BoundFormula bind(StatePlan plan) {
-        Column input = plan.input().schema().column(column);
-        DistinctValues values = DistinctValues.claim(plan, input);
+        DistinctValues values = DistinctValues.claim(plan, columns, List.of(), 0);
+        List<Identity> arguments = columns.stream()
+                .map(plan.input().schema()::column)
+                .map(Identity::of)
+                .toList();
         Identity identity =
-                Identity.of("built_in").with("name", "count_distinct").with("arguments", List.of(Identity.of(input)));
+                Identity.of("built_in").with("name", "count_distinct").with("arguments", arguments);
         return new BoundFormula(identity, ColumnType.INT64, target -> new Result(values, target));
     }
 
@@ -30,7 +32,7 @@ public record DistinctFormula(String column) implements Formula {
 
     @Override
     public String toString() {
-        return "count_distinct(" + column + ")";
+        return "count_distinct(" + String.join(", ", columns) + ")";
     }
 
     private record Result(DistinctValues values, ResultColumn target) implements AggregateOutput {
@@ -38,5 +40,10 @@ public record DistinctFormula(String column) implements Formula {
         public void write(long state, Batch results, int row, Workspace workspace) {
             target.in(results).set(row, values.count(state, workspace.blobs()));
         }
+    }
+
+    @Override
+    public Formula distinct() {
+        return this;
     }
 }

@@ -9,32 +9,75 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.KeyHash;
-import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps the set of a column's values in a blob. The values lie in order of arrival, and a hash index with linear
+ * Keeps in a blob the set of the values of some columns, and the state of folds that see each value once.
+ * The values lie in order of arrival, and a hash index with linear
  * probing follows them. So growth moves no value, and a merge reads a dense array in an order that cannot pile up
  * probes. The layout is versioned with the snapshot that holds it.
  *
  * <pre>
  * 0       4       8
- * | count | slots | room for slots / 2 - 2 values | an int for each slot: 0, or a value's number from 1 |
+ * | count | slots | the folds' state | room for slots / 2 - 2 values | an int for each slot: 0, or a value's number from 1 |
  * </pre>
  */
-record DistinctValues(String column, InputColumn value, boolean isFloat, int handleOffset) implements Fold {
+record DistinctValues(List<Part> parts, int valueBytes, List<Fold> folds, int foldBytes, int handleOffset)
+        implements Fold {
     private static final int COUNT_OFFSET = 0;
     private static final int SLOTS_OFFSET = 4;
-    private static final int VALUES_OFFSET = 8;
+    private static final int FOLDS_OFFSET = 8;
     private static final int FIRST_SLOTS = 16;
 
-    static DistinctValues claim(StatePlan plan, Column column) {
-        InputColumn value = plan.operand(column.name());
-        boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
-        Supplier<DistinctValues> fold = () -> new DistinctValues(column.name(), value, isFloat, plan.claimBlob());
-        return plan.share(DistinctValues.class, List.of(value), fold);
+    /** One column of the values, and its place in each. */
+    record Part(String name, InputColumn column, boolean isFloat, int offset) {}
+
+    /** The folds' state must have no blobs. */
+    static DistinctValues claim(StatePlan plan, List<String> columns, List<Fold> folds, int foldBytes) {
+        List<Part> parts = new ArrayList<>();
+        int bytes = 0;
+        for (String name : columns) {
+            InputColumn column = plan.operand(name);
+            boolean isFloat = plan.input().schema().column(name).type().family() == ColumnType.Family.FLOAT64;
+            parts.add(new Part(name, column, isFloat, bytes));
+            bytes += column.bytes();
+        }
+        int valueBytes = bytes;
+        Supplier<DistinctValues> fold = () ->
+                new DistinctValues(List.copyOf(parts), valueBytes, List.copyOf(folds), foldBytes, plan.claimBlob());
+        return plan.share(DistinctValues.class, List.of(parts, folds), fold);
+    }
+
+    /** The address of its folds' state, once it has a value. */
+    long foldState(long state, Blobs blobs) {
+        return blobs.address(state + handleOffset) + FOLDS_OFFSET;
+    }
+
+    /** Adds all its values to the state of other folds. */
+    void replay(long state, List<Fold> others, long into, Workspace workspace) {
+        long set = workspace.blobs().address(state + handleOffset);
+        for (int i = 0, count = count(state, workspace.blobs()); i < count; i++) {
+            feed(valueAt(set, i), others, into, workspace);
+        }
+    }
+
+    private void feed(long value, List<Fold> takers, long state, Workspace workspace) {
+        Batch row = workspace.spareRow();
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            row.loadedColumn(part.column.index()).load(0, value + part.offset, part.column.bytes());
+        }
+        for (int i = 0; i < takers.size(); i++) {
+            takers.get(i).add(state, row, 0, 0, workspace);
+        }
+    }
+
+    @Override
+    public boolean ignoresGrouping() {
+        return folds.stream().allMatch(Fold::ignoresGrouping);
     }
 
     int count(long state, Blobs blobs) {
@@ -44,9 +87,23 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
 
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
-        if (value.isPresent(batch, row)) {
-            offer(state + handleOffset, value.stage(batch, row, workspace), workspace.blobs());
+        for (int i = 0; i < parts.size(); i++) {
+            if (!parts.get(i).column.isPresent(batch, row)) {
+                return;
+            }
         }
+        long set = withRoom(state + handleOffset, workspace.blobs());
+        long place = firstFree(set);
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            long at = place + part.offset;
+            batch.loadedColumn(part.column.index()).store(row, at, part.column.bytes());
+            if (part.isFloat) {
+                // Adding zero turns -0.0 into 0.0, and doubleToLongBits gives every NaN the same bits.
+                Memory.putLong(at, Double.doubleToLongBits(Memory.getDouble(at) + 0.0));
+            }
+        }
+        keepIfNew(set, place, workspace);
     }
 
     @Override
@@ -64,27 +121,29 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
             return;
         }
         for (int i = 0; i < count; i++) {
-            offer(handle, valueAt(theirs, i), blobs);
+            long set = withRoom(handle, blobs);
+            long place = firstFree(set);
+            Memory.copyWords(valueAt(theirs, i), place, valueBytes);
+            keepIfNew(set, place, workspace);
         }
     }
 
-    /** The candidate is put in the first free place, and stays there only if it is new. */
-    private void offer(long handle, long candidate, Blobs blobs) {
-        long set = withRoom(handle, blobs);
+    private long firstFree(long set) {
+        return valueAt(set, Memory.getInt(set + COUNT_OFFSET));
+    }
+
+    /** A candidate is put in the first free place, and stays there only if it is new. */
+    private void keepIfNew(long set, long place, Workspace workspace) {
         int count = Memory.getInt(set + COUNT_OFFSET);
-        long place = valueAt(set, count);
-        if (isFloat) {
-            // Adding zero turns -0.0 into 0.0, and doubleToLongBits gives every NaN the same bits.
-            Memory.putLong(place, Double.doubleToLongBits(Memory.getDouble(candidate) + 0.0));
-        } else {
-            Memory.copyWords(candidate, place, value.bytes());
-        }
         long slot = slotFor(set, place);
         if (Memory.getInt(slot) == 0) {
             Memory.putInt(slot, count + 1);
             Memory.putInt(set + COUNT_OFFSET, count + 1);
+            if (!folds.isEmpty()) {
+                feed(place, folds, set + FOLDS_OFFSET, workspace);
+            }
         } else {
-            Memory.zeroWords(place, value.bytes());
+            Memory.zeroWords(place, valueBytes);
         }
     }
 
@@ -92,10 +151,10 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
     private long slotFor(long set, long wanted) {
         int slots = Memory.getInt(set + SLOTS_OFFSET);
         long index = valueAt(set, room(slots));
-        for (int i = (int) KeyHash.of(wanted, value.bytes()); ; i++) {
+        for (int i = (int) KeyHash.of(wanted, valueBytes); ; i++) {
             long slot = index + (long) (i & (slots - 1)) * Integer.BYTES;
             int number = Memory.getInt(slot);
-            if (number == 0 || Memory.equalWords(valueAt(set, number - 1), wanted, value.bytes())) {
+            if (number == 0 || Memory.equalWords(valueAt(set, number - 1), wanted, valueBytes)) {
                 return slot;
             }
         }
@@ -113,8 +172,9 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
     private long grow(long handle, int slots, Blobs blobs) {
         long bytes = valueAt(0, room(slots)) + (long) slots * Integer.BYTES;
         if (bytes > Integer.MAX_VALUE) {
-            throw new OverflowException("Column '" + column + "' has " + room(slots / 2) + " distinct values in one"
-                    + " window, which is all that its set can hold. Use shorter windows, or more keys.");
+            throw new OverflowException(
+                    "Column '" + parts.get(0).name + "' has " + room(slots / 2) + " distinct values in one"
+                            + " window, which is all that its set can hold. Use shorter windows, or more keys.");
         }
         int oldBytes = blobs.length(handle);
         long set = blobs.resize(handle, (int) bytes);
@@ -129,7 +189,7 @@ record DistinctValues(String column, InputColumn value, boolean isFloat, int han
     }
 
     private long valueAt(long set, int position) {
-        return set + VALUES_OFFSET + (long) position * value.bytes();
+        return set + FOLDS_OFFSET + foldBytes + (long) position * valueBytes;
     }
 
     /** Two short of half, so that with its headers a set of single words just fills a block of a power of two. */

@@ -12,6 +12,7 @@ import io.millrace.row.Column;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 
 /** A quantile by nearest rank. Its fraction is decimal, since in doubles 0.07 of 100 values would be the eighth. */
 public record QuantileFormula(String column, long billionths) implements Formula {
@@ -63,5 +64,10 @@ public record QuantileFormula(String column, long billionths) implements Formula
                 target.in(results).setNull(row);
             }
         }
+    }
+
+    @Override
+    public Formula distinct() {
+        return new OfDistinctValues(this, List.of(column));
     }
 }

@@ -74,10 +74,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
     /** Refuses what an expression can hold and a column cannot: a decimal that does not fit its type, or a NUL from a literal. */
     private static void requireFit(Value value, Column column, SelectedRows rows) {
         Vector vector = value.results.vector();
-        for (int i = 0; value.results.hasMisfits() && i < rows.count; i++) {
-            value.load(rows.positions[i]);
-            value.fitted();
-        }
+        value.requireFit(rows);
         for (int i = 0; vector.isText() && vector.dictionary() == null && i < rows.count; i++) {
             if (vector.pool().holdsNul(vector.reference(rows.positions[i]))) {
                 throw new IllegalArgumentException("The text for column '" + column.name() + "' holds a NUL.");

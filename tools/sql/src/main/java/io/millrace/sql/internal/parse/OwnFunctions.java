@@ -1,9 +1,9 @@
 package io.millrace.sql.internal.parse;
 
+import io.millrace.sql.internal.type.NamedFunction;
 import io.millrace.sql.internal.type.ScalarFunctions;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
@@ -17,9 +17,19 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Binds DIV and the calls of window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
+/** Binds DIV and the calls of scalar, window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
 final class OwnFunctions extends SqlShuttle {
     private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
+
+    private final FunctionNames functions;
+
+    OwnFunctions() {
+        this(new FunctionNames());
+    }
+
+    OwnFunctions(FunctionNames functions) {
+        this.functions = functions;
+    }
 
     @Override
     public @Nullable SqlNode visit(SqlCall written) {
@@ -42,10 +52,32 @@ final class OwnFunctions extends SqlShuttle {
                 && call.<SqlCall>operand(0).getOperator() instanceof EngineAggregate) {
             throw SqlText.refuse(place, "Aggregates skip nulls. Leave out RESPECT NULLS, or COALESCE the value.");
         }
-        if (!(call.getOperator() instanceof SqlFunction)) {
-            return call;
+        if (call.getKind() == SqlKind.OVER
+                && call.operand(0) instanceof SqlCall filter
+                && filter.getKind() == SqlKind.FILTER
+                && filter.operand(0) instanceof SqlCall aggregate
+                && takesFilter(aggregate)) {
+            call.setOperand(0, Synonyms.filtered(aggregate, filter.operand(1)));
         }
-        String name = call.getOperator().getName().toUpperCase(Locale.ROOT);
+        return call.getOperator() instanceof SqlFunction ? bind(Synonyms.rewritten(call)) : call;
+    }
+
+    private static boolean takesFilter(SqlCall call) {
+        return (call.getOperator() instanceof EngineAggregate)
+                || Set.of("COUNT", "MIN", "MAX").contains(Synonyms.nameOf(call));
+    }
+
+    private SqlCall bind(SqlCall call) {
+        SqlParserPos place = call.getParserPosition();
+        String name = Synonyms.nameOf(call);
+        NamedFunction named = functions.find(name);
+        if (named != null) {
+            if (!named.getOperandCountRange().isValidCount(call.operandCount())
+                    || call.getFunctionQuantifier() != null) {
+                throw SqlText.refuse(call, "Write " + named.usage() + ".");
+            }
+            return named.createCall(place, call.getOperandList());
+        }
         for (int index : countsOf(name)) {
             if (index < call.operandCount() && readsColumn(call.operand(index))) {
                 SqlNode count = call.operand(index);

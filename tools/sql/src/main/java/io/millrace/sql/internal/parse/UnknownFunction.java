@@ -14,9 +14,13 @@ final class UnknownFunction {
     private UnknownFunction() {}
 
     private static List<String> known() {
-        return Stream.concat(EngineAggregate.ALL.stream(), ScalarFunctions.table().getOperatorList().stream())
-                .map(SqlOperator::getName)
-                .toList();
+        Stream<String> operators = Stream.of(
+                        EngineAggregate.ALL,
+                        ScalarFunctions.named(),
+                        ScalarFunctions.table().getOperatorList())
+                .flatMap(List::stream)
+                .map(SqlOperator::getName);
+        return Stream.concat(operators, Synonyms.all()).toList();
     }
 
     /** Whether Calcite has a function or an operator of this name, be it one that can be evaluated or not. */
@@ -27,23 +31,25 @@ final class UnknownFunction {
     /** What takes the place of a function that other dialects have. */
     private static @Nullable String insteadOf(String name) {
         return switch (name) {
-            case "TIME_BUCKET", "DATE_BIN" ->
-                "a window: FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end";
-            case "IF", "IIF", "IFF" -> "CASE WHEN ... THEN ... ELSE ... END";
-            case "IFNULL", "NVL", "ISNULL" -> "COALESCE";
+            case "DATE_BIN" -> "TIME_BUCKET";
+            case "IIF", "IFF" -> "IF";
+            case "ISNULL" -> "COALESCE";
+            case "STRPTIME" -> "CAST(text AS TIMESTAMP)";
+            case "FROM_UNIXTIME", "TO_TIMESTAMP_LTZ" -> "TO_TIMESTAMP(seconds)";
+            case "UNIX_TIMESTAMP" -> "EXTRACT(EPOCH FROM t)";
+            case "TO_CHAR", "FORMAT_TIMESTAMP" -> "DATE_FORMAT or STRFTIME";
             case "EWMA", "EWM" -> "EMA(x, alpha) OVER (ORDER BY ts)";
             case "SMA", "MAVG" -> "AVG(x) OVER (ORDER BY ts ROWS 19 PRECEDING)";
-            case "MAX_BY", "ARGMAX" -> "ARG_MAX";
-            case "MIN_BY", "ARGMIN" -> "ARG_MIN";
+
             case "COV", "COVAR" -> "COVAR_SAMP";
-            case "MEAN", "AVERAGE" -> "AVG";
+            case "AVERAGE" -> "AVG";
             case "TWA", "TIME_WEIGHT", "TIME_WEIGHTED_AVG" -> "TWAP";
             case "WAVG" -> "VWAP(value, weight)";
             case "STD", "STDEV" -> "STDDEV";
             case "VAR" -> "VARIANCE";
-            case "POW" -> "POWER";
-            case "LOG", "LOG2" -> "LN or LOG10";
-            case "COUNT_IF" -> "COUNT(*) FILTER (WHERE ...)";
+
+            case "LOG" -> "LN, LOG10 or LOG2, since dialects differ on its base";
+
             default -> null;
         };
     }

@@ -67,6 +67,6 @@ final class UnionAll {
     private static ColumnType common(ColumnType one, ColumnType other) {
         return SqlTypes.common(one, other)
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "UNION ALL has " + one + " in one query and " + other + " in another. CAST them to one type."));
+                        "A column has " + one + " in one query and " + other + " in another. CAST them to one type."));
     }
 }

@@ -40,12 +40,15 @@ public final class Convertlets implements SqlRexConvertletTable {
     /** A cast that the validator put around a literal, under a name that the simplifier leaves alone. */
     static final SqlOperator IMPLIED_CAST = SqlBasicFunction.create("$COERCE", ReturnTypes.ARG0, OperandTypes.ANY);
 
+    /** Likewise from TRY_CAST. */
+    static final SqlOperator TRIED_CAST = SqlBasicFunction.create("$TRY_CAST", ReturnTypes.ARG0, OperandTypes.ANY);
+
     private static final long MILLIS_PER_SECOND = 1_000;
 
     @Override
     public @Nullable SqlRexConvertlet get(SqlCall call) {
         return switch (call.getKind()) {
-            case CAST -> Convertlets::cast;
+            case CAST, SAFE_CAST -> Convertlets::cast;
             case PLUS, MINUS -> Convertlets::sum;
             case PRECEDING, TIMES, DIVIDE, GREATEST, LEAST -> Convertlets::asWritten;
             case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
@@ -54,7 +57,7 @@ public final class Convertlets implements SqlRexConvertletTable {
                 (context, same) -> comparesExactly(context, same) ? between(context, same) : standard(context, same);
             case TIMESTAMP_ADD, TIMESTAMP_DIFF -> Convertlets::withUnit;
             default ->
-                call.getOperator().equals(SqlStdOperatorTable.SQRT)
+                call.getOperator().equals(SqlStdOperatorTable.SQRT) || call.getOperator() instanceof NamedFunction
                         ? Convertlets::asWritten
                         : StandardConvertletTable.INSTANCE.get(call);
         };
@@ -76,7 +79,11 @@ public final class Convertlets implements SqlRexConvertletTable {
             if (call.operandCount() > 2) {
                 operands.add(context.convertExpression(call.operand(2)));
             }
-            return builder.makeCall(call.getParserPosition(), type, WRITTEN_CAST, operands);
+            return builder.makeCall(
+                    call.getParserPosition(),
+                    type,
+                    call.getKind() == SqlKind.CAST ? WRITTEN_CAST : TRIED_CAST,
+                    operands);
         }
         RexNode operand = operand(context, call.operand(0));
         if (!(operand instanceof RexLiteral)) {

@@ -4,6 +4,7 @@ package io.millrace.sql.internal.expression.eval;
 public final class AsciiScanner {
     private final Utf8Text text;
     private final String expected;
+    private final Unreadable unreadable = new Unreadable(this);
     private int at;
     private int end;
 
@@ -73,7 +74,28 @@ public final class AsciiScanner {
 
     public void require(boolean condition) {
         if (!condition) {
-            throw new IllegalArgumentException("'" + text + "' is not " + expected + ".");
+            throw unreadable;
+        }
+    }
+
+    /** TRY_CAST may meet this in every row, so each scanner has one, with no stack trace. Its message is of the current text. */
+    private static final class Unreadable extends IllegalArgumentException {
+        private static final long serialVersionUID = 1;
+
+        private final transient AsciiScanner scanner;
+
+        Unreadable(AsciiScanner scanner) {
+            this.scanner = scanner;
+        }
+
+        @Override
+        public String getMessage() {
+            return "'" + scanner.text + "' is not " + scanner.expected + ".";
+        }
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
         }
     }
 }

@@ -83,6 +83,11 @@ public final class EvalContext {
         return selection;
     }
 
+    /** How many selections are lent. */
+    public int borrowed() {
+        return borrowed;
+    }
+
     /** Gives back the selections that were borrowed last. */
     public void release(int selections) {
         borrowed -= selections;

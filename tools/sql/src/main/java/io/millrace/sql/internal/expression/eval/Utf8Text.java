@@ -8,7 +8,7 @@ public final class Utf8Text {
     public final byte[] bytes;
     public int length;
 
-    Utf8Text(int capacity) {
+    public Utf8Text(int capacity) {
         bytes = new byte[capacity];
     }
 
@@ -96,11 +96,18 @@ public final class Utf8Text {
     /** The first offset, from this one on, at which a part stands, or -1. */
     public int indexOf(Utf8Text part, int from) {
         for (int at = from; at + part.length <= length; at++) {
-            if (Arrays.equals(bytes, at, at + part.length, part.bytes, 0, part.length)) {
+            if ((part.length == 0 || bytes[at] == part.bytes[0]) && hasAt(at, part)) {
                 return at;
             }
         }
         return -1;
+    }
+
+    /** Whether a part stands at an offset, which may be any number. */
+    public boolean hasAt(int offset, Utf8Text part) {
+        return offset >= 0
+                && offset + part.length <= length
+                && Arrays.equals(bytes, offset, offset + part.length, part.bytes, 0, part.length);
     }
 
     public int compare(Utf8Text other) {

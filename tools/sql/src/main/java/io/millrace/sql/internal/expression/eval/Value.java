@@ -38,6 +38,9 @@ public final class Value {
     public final ResultVector results;
     public final Decimal decimal = new Decimal();
     public final Utf8Text text;
+    /** A formula sets this to make its result null. */
+    public boolean givesNull;
+
     public long word;
     public double real;
     private Step step;
@@ -144,9 +147,12 @@ public final class Value {
     }
 
     /** Takes the fields for a single result as the result at a position. */
-    void store(int position) {
+    public void store(int position) {
         Vector vector = results.vector();
-        if (inWord) {
+        if (givesNull) {
+            givesNull = false;
+            vector.setNull(position);
+        } else if (inWord) {
             vector.set(position, word);
         } else if (vector.isWide()) {
             results.setWide(position, decimal);
@@ -226,6 +232,14 @@ public final class Value {
                 ? "ROUND it, or CAST an operand to DOUBLE."
                 : "CAST to a type with more digits before the point, or to DOUBLE.";
         throw new ArithmeticException(decimal + " does not fit " + type + ". " + advice);
+    }
+
+    /** Refuses the results of these rows if one is a decimal that an expression can hold, and its type cannot. */
+    public void requireFit(SelectedRows rows) {
+        for (int i = 0; results.hasMisfits() && i < rows.count; i++) {
+            load(rows.positions[i]);
+            fitted();
+        }
     }
 
     private boolean rescales() {

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.LocalClock;
+import io.millrace.sql.internal.expression.time.TimeText;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.util.List;
@@ -77,6 +78,21 @@ record BoundCall(RexCall node, List<Value> operands, ExpressionCompiler compiler
 
     Value timestamp(int index) {
         return as(index, ColumnType.TIMESTAMP, "a timestamp");
+    }
+
+    /** A timestamp, or text that is read as one. */
+    Value instant(int index) {
+        return get(index).is(ColumnType.Family.TEXT) ? TimeText.toTimestamp(get(index), clock()) : timestamp(index);
+    }
+
+    /** An operand that must be the same text for every row. */
+    String constantText(int index) {
+        Value value = text(index);
+        if (!value.isConstant() || value.isAlwaysNull()) {
+            throw refuse("Operand " + (index + 1) + " of " + name()
+                    + " must be constant text. To choose between several, use CASE around the calls.");
+        }
+        return value.text.toString();
     }
 
     private Value as(int index, ColumnType type, String wanted) {

@@ -82,7 +82,7 @@ public final class Casts {
 
     static Value written(BoundCall call) {
         if (call.size() > 1) {
-            throw call.refuse("CAST takes no FORMAT. Build the text from EXTRACT, SUBSTRING and ||.");
+            throw call.refuse("CAST takes no FORMAT. For a time, use DATE_FORMAT.");
         }
         if (call.get(0).isAlwaysNull()) {
             return Value.nullOf(Literals.holder(call.node()));

@@ -3,6 +3,10 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.sql.internal.expression.eval.Orderings;
 import io.millrace.sql.internal.expression.eval.ThreeValuedLogic;
 import io.millrace.sql.internal.expression.eval.Value;
+import io.millrace.sql.internal.expression.time.DatePart;
+import io.millrace.sql.internal.expression.time.TimeFormat;
+import io.millrace.sql.internal.type.JavaFunction;
+import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** Compiles each operator and function, or refuses it with advice. Calcite has already rewritten NULLIF as CASE. */
@@ -10,6 +14,9 @@ final class FunctionCatalog {
     private FunctionCatalog() {}
 
     static Value compile(BoundCall call) {
+        if (call.node().getOperator() instanceof JavaFunction function) {
+            return JavaCalls.compile(call, function);
+        }
         return switch (call.node().getKind()) {
             case AND -> AndOr.compile(call, false);
             case OR -> AndOr.compile(call, true);
@@ -57,6 +64,7 @@ final class FunctionCatalog {
     private static Value named(BoundCall call) {
         return switch (call.name()) {
             case "$CAST" -> Casts.written(call);
+            case "$TRY_CAST" -> TryCast.compile(call);
             case "$COERCE" -> Casts.implied(call);
             case "$WHOLE" -> call.integer(0);
             case "DIV" -> Division.whole(call);
@@ -68,6 +76,8 @@ final class FunctionCatalog {
             case "SQRT" -> NumberFunctions.real(call, Math::sqrt);
             case "LN" -> NumberFunctions.real(call, StrictMath::log);
             case "LOG10" -> NumberFunctions.real(call, StrictMath::log10);
+            case "LOG2" -> NumberFunctions.real(call, NumberFunctions::log2);
+            case "ISNAN" -> NumberFunctions.isNan(call);
             case "EXP" -> NumberFunctions.real(call, StrictMath::exp);
             case "UPPER" -> TextFunctions.recase(call.text(0), Character::toUpperCase);
             case "LOWER" -> TextFunctions.recase(call.text(0), Character::toLowerCase);
@@ -75,6 +85,32 @@ final class FunctionCatalog {
             case "SUBSTRING" -> TextFunctions.substring(call);
             case "REPLACE" -> TextFunctions.replace(call);
             case "||", "CONCAT" -> TextFunctions.concat(call);
+            case "CONCAT_WS" -> TextParts.join(call);
+            case "LEFT" -> TextParts.end(call, true);
+            case "RIGHT" -> TextParts.end(call, false);
+            case "LPAD" -> TextParts.pad(call, true);
+            case "RPAD" -> TextParts.pad(call, false);
+            case "REVERSE" -> TextParts.reverse(call);
+            case "SPLIT_INDEX" -> TextParts.splitIndex(call);
+            case "SPLIT_PART" -> TextParts.splitPart(call);
+            case "STRPOS" -> TextFunctions.position(call.text(1), call.text(0), Literals.number(BigDecimal.ONE));
+            case "STARTS_WITH" -> TextFunctions.test(call, (text, part) -> text.hasAt(0, part));
+            case "ENDS_WITH" -> TextFunctions.test(call, (text, part) -> text.hasAt(text.length - part.length, part));
+            case "CONTAINS" -> TextFunctions.test(call, (text, part) -> text.indexOf(part, 0) >= 0);
+            case "REGEXP_LIKE" -> RegexFunctions.like(call, false);
+            case "REGEXP_FULL_MATCH" -> RegexFunctions.like(call, true);
+            case "REGEXP_EXTRACT" -> RegexFunctions.extract(call);
+            case "REGEXP_REPLACE" -> RegexFunctions.replace(call);
+            case "DATE_FORMAT" -> TimeFormat.ofLetters(call.constantText(1)).of(call.instant(0), call.clock());
+            case "STRFTIME" -> TimeFormat.ofPercents(call.constantText(1)).of(call.instant(0), call.clock());
+            case "TIME_BUCKET" -> TimeBuckets.bucket(call);
+            case "DATE_DIFF" -> TimeBuckets.crossed(call);
+            case "DATE_PART" -> TimeFields.extract(call);
+            case "EPOCH" -> EpochTimes.seconds(call);
+            case "EPOCH_MS" -> EpochTimes.whole(call, DatePart.MILLISECOND);
+            case "EPOCH_US" -> EpochTimes.whole(call, DatePart.MICROSECOND);
+            case "EPOCH_NS" -> EpochTimes.whole(call, DatePart.NANOSECOND);
+            case "TO_TIMESTAMP" -> EpochTimes.toTimestamp(call);
             case "DATE_TRUNC" -> TimeFields.round(call, 1, 0, false);
             default -> throw call.refuse(call.name() + " is not supported" + advice(call.name()));
         };
@@ -101,7 +137,7 @@ final class FunctionCatalog {
                 ": it reads the clock, so a replay would give other results. Use the row's time column, or a literal.";
             case "RAND", "RAND_INTEGER" ->
                 ": a replay would give other results. To take a sample, test a column: MOD(id, 100) = 0.";
-            case "SIMILAR TO", "NOT SIMILAR TO" -> ". Use LIKE.";
+            case "SIMILAR TO", "NOT SIMILAR TO" -> ". Use LIKE or REGEXP_LIKE.";
             case "OVERLAY", "INITCAP" -> ". Use SUBSTRING, UPPER and ||.";
             case "OCTET_LENGTH" -> ". CHAR_LENGTH counts characters.";
             case "CBRT" -> ". Use POWER(x, 1e0 / 3).";
@@ -109,7 +145,7 @@ final class FunctionCatalog {
             case "LAST_DAY" -> ". Use TIMESTAMPADD(DAY, -1, TIMESTAMPADD(MONTH, 1, FLOOR(t TO MONTH))).";
             case "ROW", "ARRAY", "MAP", "ITEM" -> ": a column holds one value. Use a column for each.";
             default ->
-                ". docs/reference/sql-functions.md lists the functions that are; for any other, use Flow.map in the Java API.";
+                ". docs/reference/sql-functions.md lists the functions that are; register any other from Java, with Sql.function.";
         };
     }
 }

@@ -102,4 +102,15 @@ final class NumberFunctions {
         Value number = call.real(0);
         return Value.of(ColumnType.FLOAT64, number, out -> out.real = function.applyAsDouble(number.real));
     }
+
+    /** Exact for the powers of two. */
+    static double log2(double x) {
+        int exponent = Math.getExponent(x);
+        return x == Math.scalb(1.0, exponent) && Double.isFinite(x) ? exponent : StrictMath.log(x) / StrictMath.log(2);
+    }
+
+    static Value isNan(BoundCall call) {
+        Value number = call.real(0);
+        return Value.of(ColumnType.BOOL, number, out -> out.set(Double.isNaN(number.real)));
+    }
 }

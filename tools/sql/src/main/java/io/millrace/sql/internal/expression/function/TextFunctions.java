@@ -8,6 +8,7 @@ import io.millrace.sql.internal.type.SqlTypes;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -77,9 +78,18 @@ final class TextFunctions {
     }
 
     static Value position(BoundCall call) {
-        Value part = call.text(0);
-        Value value = call.text(1);
-        Value start = call.size() > 2 ? call.integer(2) : Literals.number(BigDecimal.ONE);
+        return position(
+                call.text(0), call.text(1), call.size() > 2 ? call.integer(2) : Literals.number(BigDecimal.ONE));
+    }
+
+    /** A condition on two texts. */
+    static Value test(BoundCall call, BiPredicate<Utf8Text, Utf8Text> holds) {
+        Value value = call.text(0);
+        Value part = call.text(1);
+        return Value.of(ColumnType.BOOL, value, part, out -> out.set(holds.test(value.text, part.text)));
+    }
+
+    static Value position(Value part, Value value, Value start) {
         return Value.of(ColumnType.INT64, List.of(part, value, start), out -> {
             int at = value.text.indexOf(part.text, offsetOf(value.text, start.word));
             out.word = at < 0 ? 0 : value.text.charactersBefore(at) + 1L;

@@ -6,6 +6,7 @@ import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.LocalClock;
+import io.millrace.sql.internal.expression.time.LocalFields;
 import io.millrace.sql.internal.expression.time.Months;
 import java.util.function.LongUnaryOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -24,46 +25,10 @@ final class TimeFields {
         if (name.equals("EPOCH")) {
             return Value.of(ColumnType.INT64, time, out -> out.word = Math.floorDiv(time.word, DatePart.SECOND.nanos));
         }
-        LongUnaryOperator field = field(name);
+        LongUnaryOperator field = LocalFields.named(name);
         LocalClock clock = call.clock();
         Formula extract = out -> out.word = field.applyAsLong(timeOfDay ? time.word : clock.toLocal(time.word));
         return Value.of(ColumnType.INT64, time, extract);
-    }
-
-    private static LongUnaryOperator field(String name) {
-        return switch (name) {
-            case "YEAR" -> ofDay(day -> Months.monthOf(day) / 12);
-            case "QUARTER" -> ofDay(day -> Months.monthOf(day) % 12 / 3 + 1L);
-            case "MONTH" -> ofDay(day -> Months.monthOf(day) % 12 + 1L);
-            case "DAY" -> ofDay(day -> day - Months.firstDay(Months.monthOf(day)) + 1);
-            case "DOY", "DAYOFYEAR" -> ofDay(day -> Months.intoYear(day) + 1);
-            case "DOW", "DAYOFWEEK" -> ofDay(day -> Months.weekday(day + 1) + 1L);
-            case "ISODOW" -> ofDay(day -> Months.weekday(day) + 1L);
-            case "WEEK" -> ofDay(day -> Months.intoYear(thursday(day)) / 7 + 1);
-            case "ISOYEAR" -> ofDay(day -> Months.monthOf(thursday(day)) / 12);
-            case "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND" -> {
-                DatePart unit = DatePart.named(name);
-                long cycle = cycle(unit);
-                yield local -> Math.floorMod(local, cycle) / unit.nanos;
-            }
-            default ->
-                throw new IllegalArgumentException("EXTRACT has no field " + name + ". Use YEAR, QUARTER, MONTH,"
-                        + " WEEK, DAY, DOY, DOW, ISODOW, ISOYEAR, EPOCH, or a unit from HOUR to NANOSECOND.");
-        };
-    }
-
-    private static LongUnaryOperator ofDay(LongUnaryOperator field) {
-        return local -> field.applyAsLong(Months.dayOf(local));
-    }
-
-    /** An ISO week belongs to the year of its Thursday. */
-    private static long thursday(long day) {
-        return day - Months.weekday(day) + 3;
-    }
-
-    /** The span after which a field of the time of day starts again. */
-    private static long cycle(DatePart unit) {
-        return (unit == DatePart.HOUR ? DatePart.DAY : unit == DatePart.MINUTE ? DatePart.HOUR : DatePart.MINUTE).nanos;
     }
 
     private static Value ofInterval(BoundCall call, String name) {
@@ -76,7 +41,7 @@ final class TimeFields {
         if (name.equals("EPOCH") || (unit.isCalendar() && unit != DatePart.MONTH)) {
             return Value.of(ColumnType.INT64, interval, out -> out.word = interval.word / size);
         }
-        long cycle = unit == DatePart.MONTH ? DatePart.YEAR.months : cycle(unit);
+        long cycle = unit == DatePart.MONTH ? DatePart.YEAR.months : LocalFields.cycle(unit);
         return Value.of(ColumnType.INT64, interval, out -> out.word = interval.word % cycle / size);
     }
 
@@ -111,7 +76,7 @@ final class TimeFields {
     }
 
     /** The start of the unit that holds an instant, or of one so many later. */
-    private static long start(long instant, DatePart unit, int later, LocalClock clock) {
+    static long start(long instant, DatePart unit, int later, LocalClock clock) {
         long local = clock.toLocal(instant);
         if (!unit.isCalendar()) {
             return CheckedTime.add(instant, later * unit.nanos - Math.floorMod(local, unit.nanos));

@@ -16,7 +16,10 @@ public final class LocalClock {
 
     private final long[] offsets;
 
+    private final ZoneId zone;
+
     public LocalClock(ZoneId zone) {
+        this.zone = zone;
         List<Era> eras = Era.allOf(zone);
         instants = eras.stream().mapToLong(Era::from).toArray();
         offsets = eras.stream().mapToLong(Era::zoneNanos).toArray();
@@ -24,6 +27,10 @@ public final class LocalClock {
         for (int i = 1; i < locals.length; i++) {
             locals[i] = Nanos.plus(instants[i], Math.max(offsets[i - 1], offsets[i]));
         }
+    }
+
+    public ZoneId zone() {
+        return zone;
     }
 
     public long toLocal(long instant) {

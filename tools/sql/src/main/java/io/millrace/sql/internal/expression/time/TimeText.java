@@ -98,7 +98,7 @@ public final class TimeText {
         }
     }
 
-    private static Utf8Text write(Utf8Text text, long number, long firstPlace) {
+    static Utf8Text write(Utf8Text text, long number, long firstPlace) {
         for (long place = firstPlace; place > 0; place /= 10) {
             text.appendCodePoint('0' + (int) (number / place % 10));
         }

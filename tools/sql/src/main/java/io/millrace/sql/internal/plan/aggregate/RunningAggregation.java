@@ -5,7 +5,6 @@ import io.millrace.Flow;
 import io.millrace.Trigger;
 import io.millrace.WindowedFlow;
 import io.millrace.Windows;
-import io.millrace.row.BoolColumn;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.KeyedStateRules;
@@ -43,8 +42,8 @@ public final class RunningAggregation {
             fields.add(name);
             io.millrace.Aggregate aggregate =
                     planning.aggregate(call.getAggregation(), call.isDistinct(), input.namesOf(call.getArgList()));
-            if (call.hasFilter() && input.columns().get(call.filterArg) instanceof BoolColumn passes) {
-                aggregate = aggregate.where(row -> row.get(passes));
+            if (call.hasFilter()) {
+                aggregate = aggregate.where(planning.expressions(input).filter(planning.field(input, call.filterArg)));
             }
             aggregates.add(aggregate.as(name).label(planning.label(call, name)));
         }

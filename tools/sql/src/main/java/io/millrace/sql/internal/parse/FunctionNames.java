@@ -1,0 +1,50 @@
+package io.millrace.sql.internal.parse;
+
+import io.millrace.extension.ColumnFunction;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Schema;
+import io.millrace.sql.internal.type.JavaFunction;
+import io.millrace.sql.internal.type.NamedFunction;
+import io.millrace.sql.internal.type.ScalarFunctions;
+import io.millrace.sql.query.SqlException;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.jspecify.annotations.Nullable;
+
+/** The scalar functions that one pipeline's queries can call by name: Millrace's own, and those registered from Java. */
+public final class FunctionNames {
+    private final Map<String, NamedFunction> functions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public FunctionNames() {
+        ScalarFunctions.named().forEach(function -> functions.put(function.getName(), function));
+    }
+
+    /** @throws IllegalArgumentException if the name is taken, or a query could not call it */
+    public void register(String name, Schema arguments, ColumnType result, ColumnFunction body) {
+        if (functions.containsKey(name) || UnknownFunction.isKnown(name)) {
+            throw new IllegalArgumentException(
+                    "There is already a function named '" + name + "'. Choose another name.");
+        }
+        if (!name.matches("[A-Za-z_]\\w*") || !parsesAsCall(name)) {
+            throw new IllegalArgumentException("A function cannot be named '" + name
+                    + "'. Use letters, digits and underscores, and no word that SQL reserves.");
+        }
+        functions.put(name, new JavaFunction(name, arguments, result, body));
+    }
+
+    private static boolean parsesAsCall(String name) {
+        try {
+            return new SqlText(name + "(1)").expression() instanceof SqlCall call
+                    && call.getOperator() instanceof SqlUnresolvedFunction;
+        } catch (SqlException e) {
+            return false;
+        }
+    }
+
+    @Nullable
+    NamedFunction find(String name) {
+        return functions.get(name);
+    }
+}
