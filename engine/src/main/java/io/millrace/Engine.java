@@ -4,11 +4,13 @@ import io.millrace.diagnostic.HealthCheck;
 import io.millrace.error.MillraceException;
 import io.millrace.internal.entry.LaneRecord;
 import io.millrace.internal.entry.SourceRecord;
+import io.millrace.internal.operator.rank.LimitOperation;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.recovery.Checkpointer;
 import io.millrace.internal.runtime.EngineRun;
 import io.millrace.internal.runtime.NativeLibraries;
 import io.millrace.internal.stage.StateQuery;
+import io.millrace.internal.time.Nanos;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -255,6 +257,17 @@ public final class Engine implements AutoCloseable {
     /** Whether the input has been ended by {@link #finish}, in this run or an earlier one on the same directory. */
     public boolean isFinished() {
         return run.sequencer().locked(run.sequencer().catalog()::isFinished);
+    }
+
+    /**
+     * Whether a flow will have no more rows, since every way to it from a source leads through a limit that has given all
+     * of its own. The program may then stop writing, and {@link #finish}. Any thread may ask.
+     */
+    public boolean hasReachedLimits(Flow flow) {
+        return LimitOperation.bounding(flow.node)
+                .filter(limits -> limits.stream()
+                        .allMatch(limit -> run.gauges().watermark(limit).orElse(0) == Nanos.END))
+                .isPresent();
     }
 
     /** The directory that it journals in, if it has one. */

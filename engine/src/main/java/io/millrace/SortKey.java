@@ -1,8 +1,10 @@
 package io.millrace;
 
+import io.millrace.internal.operator.rank.Ordering;
 import io.millrace.internal.plan.Operation;
+import java.util.stream.Stream;
 
-/** One column of the order in which {@link Flow#top(int, java.util.List, java.util.List, String) top} ranks rows. Immutable. */
+/** One column of the order in which rows are sorted or ranked. Immutable. */
 public final class SortKey {
     private final Operation.Top.Measure measure;
 
@@ -27,5 +29,9 @@ public final class SortKey {
 
     Operation.Top.Measure measure() {
         return measure;
+    }
+
+    static Ordering ordering(SortKey... order) {
+        return new Ordering(Stream.of(order).map(SortKey::measure).toList(), false);
     }
 }

@@ -69,16 +69,7 @@ final class Deduplicator extends KeyedOperator {
     @Override
     protected void prepare(Batch batch) {
         kept.turnTo(batch);
-        int[] rows = extractor.rows();
-        int[] ids = extractor.ids();
-        int count = 0;
-        for (int i = 0, owned = extractor.count(); i < owned; i++) {
-            unknown[count] = rows[i];
-            count += hints.unchecked(ids[rows[i]]) == SlotTable.NONE ? 1 : 0;
-        }
-        if (count > 0) {
-            extractor.prefetch(table, 0, unknown, count, keys);
-        }
+        extractor.prefetchUnknown(table, hints, unknown, keys);
     }
 
     /**

@@ -400,4 +400,16 @@ public final class KeyExtractor {
     public String describe() {
         return format.describe(key());
     }
+
+    /** Prefetches the slots, of the namespace 0, of this worker's rows that have no hint. It takes room for a position and an address for each. */
+    public void prefetchUnknown(SlotTable table, SlotHints hints, int[] unknown, long[] addresses) {
+        int count = 0;
+        for (int i = 0, owned = count(); i < owned; i++) {
+            unknown[count] = rows[i];
+            count += hints.unchecked(ids[rows[i]]) == SlotTable.NONE ? 1 : 0;
+        }
+        if (count > 0) {
+            prefetch(table, 0, unknown, count, addresses);
+        }
+    }
 }
