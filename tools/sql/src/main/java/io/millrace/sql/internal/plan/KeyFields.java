@@ -17,6 +17,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -57,6 +58,9 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
             boolean isAmbiguous = planning.of(step).grouping().isBars()
                     || (groups.window.size() > 1 && hasWindowsByKey(step.getInput(), planning));
             return isAmbiguous ? new KeyFields(groups.key, groups.window, false) : groups;
+        }
+        if (node instanceof SetOp step && !step.all) {
+            return ofGroups(step.getRowType().getFieldCount(), planning.of(step));
         }
         List<KeyFields> inputs = node.getInputs().stream()
                 .map(input -> of(input, planning, tables))

@@ -44,9 +44,9 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -169,8 +169,8 @@ public final class Planner {
         if (node instanceof Join join) {
             return Joins.translate(join, List.of(), planning);
         }
-        if (node instanceof Union union) {
-            return UnionAll.translate(union, planning);
+        if (node instanceof SetOp step) {
+            return SetOperations.translate(step, planning);
         }
         if (node instanceof TableFunctionScan) {
             BookFunction book = OrderBooks.calledBy(node).orElseThrow(() -> WindowAggregation.needsGroupBy(node));

@@ -204,13 +204,14 @@ public final class Planning {
         if (kind == SqlKind.MIN || kind == SqlKind.MAX) {
             return kind == SqlKind.MIN ? Aggregates.min(columns.get(0)) : Aggregates.max(columns.get(0));
         }
-        if (kind == SqlKind.COUNT && columns.size() <= 1) {
-            return columns.isEmpty()
-                    ? Aggregates.count()
-                    : distinct ? Aggregates.countDistinct(columns.get(0)) : Aggregates.count(columns.get(0));
+        if (kind == SqlKind.COUNT && distinct) {
+            return Aggregates.countDistinct(columns);
         }
-        if (function instanceof EngineAggregate own && !distinct) {
-            Aggregate aggregate = own.over(columns);
+        if (kind == SqlKind.COUNT && columns.size() <= 1) {
+            return columns.isEmpty() ? Aggregates.count() : Aggregates.count(columns.get(0));
+        }
+        if (function instanceof EngineAggregate own) {
+            Aggregate aggregate = distinct ? own.over(columns).distinct() : own.over(columns);
             OptionalInt decimals = settings.all().quotientDecimals();
             if (kind != SqlKind.AVG) {
                 return aggregate;
@@ -218,11 +219,9 @@ public final class Planning {
             return decimals.isPresent() ? aggregate.decimals(decimals.getAsInt()) : aggregate.toDouble();
         }
         String problem = kind == SqlKind.COUNT
-                ? "COUNT takes one value. Join several into one text with ||."
-                : function instanceof EngineAggregate
-                        ? "DISTINCT works only in COUNT. Group by the value first, and aggregate those results."
-                        : "The aggregate " + function.getName()
-                                + " is not supported. There are COUNT, SUM, MIN, MAX, AVG, VWAP, TWAP, FIRST_VALUE, LAST_VALUE, ARG_MIN, ARG_MAX, VARIANCE, STDDEV, COVAR_SAMP, CORR, REGR_SLOPE, MEDIAN and APPROX_QUANTILE.";
+                ? "COUNT takes one value, unless it is DISTINCT."
+                : "The aggregate " + function.getName()
+                        + " is not supported. There are COUNT, SUM, MIN, MAX, AVG, VWAP, TWAP, FIRST_VALUE, LAST_VALUE, ARG_MIN, ARG_MAX, VARIANCE, STDDEV, COVAR_SAMP, CORR, REGR_SLOPE, MEDIAN and APPROX_QUANTILE.";
         throw SqlText.refuse(text.placeOf(function), problem);
     }
 
