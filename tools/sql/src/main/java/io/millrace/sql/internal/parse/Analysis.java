@@ -102,14 +102,14 @@ public final class Analysis {
             SqlNodeList items = select.getSelectList();
             for (int i = 0; i < items.size(); i++) {
                 SqlNode item = items.get(i);
-                if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS) {
+                if (!(item instanceof SqlIdentifier) && !SqlText.isStar(item) && item.getKind() != SqlKind.AS) {
                     SqlParserPos place = item.getParserPosition()
                             .plusAll(SqlText.callsIn(item).toArray(SqlNode[]::new));
                     SqlIdentifier name = new SqlIdentifier(abbreviated(text.at(place)), place);
                     items.set(i, SqlStdOperatorTable.AS.createCall(place, item, name));
                 }
             }
-        } else if (query instanceof SqlCall union && union.getKind() == SqlKind.UNION) {
+        } else if (query instanceof SqlCall union && union.isA(SqlKind.SET_QUERY)) {
             nameResults(union.operand(0));
         }
     }

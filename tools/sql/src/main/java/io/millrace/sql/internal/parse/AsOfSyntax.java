@@ -7,6 +7,7 @@ import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlInternalOperator;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -72,6 +73,18 @@ public final class AsOfSyntax {
                 && asOf.getMatchCondition() instanceof SqlCall match
                 && match.getOperator().getName().equalsIgnoreCase(NEAREST.getName())) {
             join.setOperand(MATCH, NEAREST.createCall(match.getParserPosition(), match.getOperandList()));
+        }
+        if (join.getConditionType() == JoinConditionType.USING
+                && (join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF)) {
+            return new SqlAsofJoin(
+                    join.getParserPosition(),
+                    join.getLeft(),
+                    join.isNaturalNode(),
+                    join.getJoinTypeNode(),
+                    join.getRight(),
+                    join.getConditionTypeNode(),
+                    join.getCondition(),
+                    new SqlIdentifier(Respelling.ON_MARK, join.getParserPosition()));
         }
         return snapshotOf(join).map(snapshot -> toAsOf(join, snapshot)).orElse(join);
     }

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.parse;
 import com.google.common.collect.Lists;
 import io.millrace.sql.query.ColumnUses;
 import io.millrace.sql.query.SqlException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,13 +20,16 @@ import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlMatchRecognize;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSnapshot;
 import org.apache.calcite.sql.SqlUnknownLiteral;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.jspecify.annotations.Nullable;
 
@@ -36,19 +40,51 @@ public final class ColumnUseFinder implements ColumnUses {
     private static final Set<String> OF_NUMBERS = ColumnWords.words(
             "* / % MOD DIV ABS SIGN ROUND TRUNCATE POWER SQRT LN LOG10 EXP SUM AVG VWAP TWAP MEDIAN VARIANCE VAR_SAMP VAR_POP STDDEV STDDEV_SAMP STDDEV_POP COVAR_SAMP COVAR_POP CORR REGR_SLOPE EMA APPROX_QUANTILE APPROX_PERCENTILE QUANTILE_DISC");
     private static final Set<String> OF_TIMES = ColumnWords.words(
-            "EXTRACT DATE_TRUNC YEAR QUARTER MONTH WEEK DAYOFYEAR DAYOFMONTH DAYOFWEEK HOUR MINUTE SECOND TIMESTAMPDIFF");
+            "EXTRACT DATE_TRUNC YEAR QUARTER MONTH WEEK DAYOFYEAR DAYOFMONTH DAYOFWEEK HOUR MINUTE SECOND TIMESTAMPDIFF TIME_BUCKET $TUMBLE EPOCH_US EPOCH_NS DAY $HOP $SESSION");
+
+    /** Functions that tell the kind of their first operand only. */
+    private static final Map<String, Use> OF_FIRST_OPERAND = Map.of(
+            "DATE_FORMAT",
+            Use.TIME,
+            "STRFTIME",
+            Use.TIME,
+            "IF",
+            Use.TRUTH,
+            "REGEXP_EXTRACT",
+            Use.TEXT,
+            "REGEXP_REPLACE",
+            Use.TEXT,
+            "REGEXP_LIKE",
+            Use.TEXT,
+            "SPLIT_INDEX",
+            Use.TEXT,
+            "SPLIT_PART",
+            Use.TEXT);
 
     /** Functions whose result is their first operand, of this row or another. */
-    private static final Set<String> OF_FIRST = ColumnWords.words("MIN MAX FIRST_VALUE LAST_VALUE LAG OVER FILTER AS");
+    private static final Set<String> OF_FIRST = ColumnWords.words(
+            "MIN MAX FIRST_VALUE LAST_VALUE LAG LEAD OVER FILTER AS FIRST LAST PREV NEXT RUNNING FINAL");
 
     /** Functions whose operands are all of the kind of their result. */
     private static final Set<String> OF_ALL = ColumnWords.words("COALESCE NULLIF GREATEST LEAST");
 
     private static final Set<String> OF_ORDER = ColumnWords.words("< <= > >= MIN MAX GREATEST LEAST DESC");
 
+    private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+
     /** The calls in which {@code TABLE t} is a whole query. */
-    private static final Set<SqlKind> OF_QUERIES =
-            Set.of(SqlKind.SELECT, SqlKind.AS, SqlKind.JOIN, SqlKind.UNION, SqlKind.WITH, SqlKind.WITH_ITEM);
+    private static final Set<SqlKind> OF_QUERIES = Set.of(
+            SqlKind.SELECT,
+            SqlKind.AS,
+            SqlKind.JOIN,
+            SqlKind.UNION,
+            SqlKind.INTERSECT,
+            SqlKind.EXCEPT,
+            SqlKind.WITH,
+            SqlKind.WITH_ITEM,
+            SqlKind.ORDER_BY,
+            SqlKind.IN,
+            SqlKind.NOT_IN);
 
     private final Map<String, Use> uses = new HashMap<>();
 
@@ -109,9 +145,11 @@ public final class ColumnUseFinder implements ColumnUses {
      */
     private static boolean readsUnnamed(SqlCall call) {
         return (call instanceof SqlSelect select
-                        && select.getSelectList().stream()
-                                .anyMatch(item -> item instanceof SqlIdentifier name && name.isStar()))
+                        && select.getSelectList().stream().anyMatch(SqlText::isStar))
                 || (call instanceof SqlJoin join && join.isNatural())
+                || (call instanceof SqlMatchRecognize match
+                        && match.getRowsPerMatch() != null
+                        && match.getRowsPerMatch().getValue() == SqlMatchRecognize.RowsPerMatchOption.ALL_ROWS)
                 || (call.getKind() == SqlKind.AS && call.operandCount() > 2)
                 || (call.isA(OF_QUERIES)
                         && call.getOperandList().stream()
@@ -125,8 +163,16 @@ public final class ColumnUseFinder implements ColumnUses {
     }
 
     private void followAlias(SqlCall call) {
-        if (call.getKind() == SqlKind.AS && call.operand(1) instanceof SqlIdentifier alias) {
+        if (call.getKind() == SqlKind.AS
+                && call.operand(1) instanceof SqlIdentifier alias
+                && !call.operand(0).isA(SqlKind.QUERY)) {
             use(call.operand(0), uses.get(nameOf(alias)));
+        } else if (call.isA(Set.of(SqlKind.IN, SqlKind.NOT_IN))
+                && call.operand(0) instanceof SqlIdentifier sought
+                && resultsOf(call.operand(1)).size() == 1) {
+            SqlNode found = resultsOf(call.operand(1)).get(0);
+            use(found, uses.get(nameOf(sought)));
+            use(sought, found instanceof SqlIdentifier name ? uses.get(nameOf(name)) : kindOf(found));
         }
     }
 
@@ -141,6 +187,17 @@ public final class ColumnUseFinder implements ColumnUses {
                 noteNames(column);
                 use(column, kind);
             });
+        } else if (call instanceof SqlMatchRecognize match) {
+            match.getPatternDefList().forEach(definition -> use(definition, Use.TRUTH));
+            match.getOrderList().stream().limit(1).forEach(time -> use(time, Use.TIME));
+        } else if (call instanceof SqlSnapshot snapshot) {
+            use(snapshot.getPeriod(), Use.TIME);
+        } else if (call instanceof SqlJoin join
+                && join.getJoinType().name().endsWith("ASOF")
+                && join.getCondition() instanceof SqlNodeList using) {
+            use(using.get(using.size() - 1), Use.TIME);
+        } else if (OF_FIRST_OPERAND.containsKey(nameOf(call)) && !operands.isEmpty()) {
+            use(operands.get(0), OF_FIRST_OPERAND.get(nameOf(call)));
         } else if (call.getKind() == SqlKind.FILTER) {
             use(call.operand(1), Use.TRUTH);
         } else {
@@ -155,9 +212,44 @@ public final class ColumnUseFinder implements ColumnUses {
             use(window.getOrderList(), Use.ORDERED);
         } else if (call instanceof SqlOrderBy sorted) {
             use(sorted.orderList, Use.ORDERED);
+            sortedByPlace(sorted).forEach(result -> use(result, Use.ORDERED));
         } else if (OF_ORDER.contains(nameOf(call)) || call.getKind() == SqlKind.BETWEEN) {
             call.getOperandList().forEach(operand -> use(operand, Use.ORDERED));
         }
+    }
+
+    /** The results that an ORDER BY names by their positions, or by ALL. */
+    private static List<SqlNode> sortedByPlace(SqlOrderBy sorted) {
+        List<SqlNode> results = resultsOf(sorted.query);
+        List<SqlNode> named = new ArrayList<>();
+        for (SqlNode key : sorted.orderList) {
+            while (key instanceof SqlCall direction && direction.isA(DIRECTIONS)) {
+                key = direction.operand(0);
+            }
+            if (Respelling.isMark(key, Respelling.ALL_MARK)) {
+                return results;
+            }
+            if (key instanceof SqlNumericLiteral place) {
+                results.stream()
+                        .skip(Math.max(0, place.getValueAs(BigDecimal.class).intValue() - 1))
+                        .limit(1)
+                        .forEach(named::add);
+            }
+        }
+        return named;
+    }
+
+    /** The select list of a query, or of the first of a union. */
+    private static List<SqlNode> resultsOf(SqlNode query) {
+        if (query instanceof SqlSelect select) {
+            return select.getSelectList();
+        }
+        if (query instanceof SqlWith with) {
+            return resultsOf(with.body);
+        }
+        return query instanceof SqlCall call && (call.isA(SqlKind.SET_QUERY) || call instanceof SqlOrderBy)
+                ? resultsOf(call.operand(0))
+                : List.of();
     }
 
     private static @Nullable Use kindOfOperands(SqlCall call) {
@@ -225,8 +317,12 @@ public final class ColumnUseFinder implements ColumnUses {
         } else if (value instanceof SqlCase choice) {
             use(choice.getThenOperands(), kind);
             use(choice.getElseOperand(), kind);
+        } else if (value instanceof SqlSelect subquery) {
+            use(subquery.getSelectList(), kind);
         } else if (value instanceof SqlCall call && call.operandCount() > 0) {
-            if (OF_FIRST.contains(nameOf(call))) {
+            if (nameOf(call).equals("IF")) {
+                call.getOperandList().stream().skip(1).forEach(operand -> use(operand, kind));
+            } else if (OF_FIRST.contains(nameOf(call)) || call.isA(DIRECTIONS)) {
                 use(call.operand(0), kind);
             } else if (OF_ALL.contains(nameOf(call))) {
                 call.getOperandList().forEach(operand -> use(operand, kind));

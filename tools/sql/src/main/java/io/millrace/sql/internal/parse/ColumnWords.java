@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.sql.parser.impl.SimpleCharStream;
 import org.apache.calcite.sql.parser.impl.SqlParserImplTokenManager;
@@ -28,7 +29,8 @@ import org.apache.calcite.sql.parser.impl.TokenMgrError;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's lexer, changed so that reserved words which are common column names, such as {@code open}, need no quotes.
+ * Calcite's lexer, changed so that reserved words which are common column names, such as {@code open}, need no quotes, and so
+ * that a name may be in double quotes or in backticks.
  * The text is not rewritten, so every position stays true.
  */
 class ColumnWords extends SqlParserImplTokenManager {
@@ -44,20 +46,44 @@ class ColumnWords extends SqlParserImplTokenManager {
     private static final Set<String> BEFORE_OPERAND = words(
             "select distinct all where and or not by having qualify on when then else case as between from for join table with like ilike in match_condition window over interval measures");
     private static final Set<String> AFTER_NAME = words(
-            ", ) ; from where group having qualify window union join left inner asof on using match_condition order limit as");
+            ", ) ; from where group having qualify window union intersect except join left inner asof on using match_condition order limit as");
+    /** As keywords these have a syntax of their own, which takes the column in {@code DATE_TRUNC('day', t)} for a unit. */
+    private static final Set<String> PLAIN_FUNCTIONS = words("date_trunc date_diff datediff date_part contains");
+
     private static final Set<String> UNITS = words("year month day hour minute second");
     /** What may follow RUNNING or FINAL in MATCH_RECOGNIZE. */
     private static final Set<String> NAVIGATIONS = words("first last count sum min max avg");
 
     private static final Set<String> CASTS = words("cast try_cast safe_cast");
-    private static final Set<String> UNIT_FIRST =
-            words("extract timestampadd timestampdiff date_part datediff dateadd");
+    /** Other dialects' names for types. */
+    private static final Map<String, Integer> TYPES = Map.of(
+            "string",
+            VARCHAR,
+            "text",
+            VARCHAR,
+            "bool",
+            BOOLEAN,
+            "int8",
+            BIGINT,
+            "long",
+            BIGINT,
+            "float8",
+            DOUBLE,
+            "datetime",
+            TIMESTAMP,
+            "timestamptz",
+            TIMESTAMP,
+            "timestamp_ltz",
+            TIMESTAMP);
+
+    private static final Set<String> UNIT_FIRST = words("extract timestampadd timestampdiff dateadd");
     private static final Set<Integer> BEFORE_UNIT = Set.of(
             QUOTED_STRING,
             UNSIGNED_INTEGER_LITERAL,
             DECIMAL_NUMERIC_LITERAL,
             IDENTIFIER,
             QUOTED_IDENTIFIER,
+            BACK_QUOTED_IDENTIFIER,
             RPAREN,
             TO,
             INTERVAL);
@@ -102,8 +128,8 @@ class ColumnWords extends SqlParserImplTokenManager {
         if (!inserted.isEmpty()) {
             return inserted.remove();
         }
-        Token token = ahead == null ? super.getNextToken() : ahead;
-        Token next = token.kind == EOF ? token : super.getNextToken();
+        Token token = ahead == null ? read() : ahead;
+        Token next = token.kind == EOF ? token : read();
         ahead = token.kind == EOF ? null : next;
         if (token.kind == LPAREN) {
             calls.push(wordOf(previous));
@@ -113,12 +139,30 @@ class ColumnWords extends SqlParserImplTokenManager {
             inserted.add(inPlaceOf(token, QUOTED_IDENTIFIER, '"' + DIV_MARK + '"'));
             inserted.add(inPlaceOf(token, SLASH, "/"));
             token = inPlaceOf(token, SLASH, "/");
+        } else if (isAtType() && TYPES.containsKey(wordOf(token))) {
+            token.kind = TYPES.get(wordOf(token));
         } else if (isName(wordOf(token), next)) {
             token.kind = QUOTED_IDENTIFIER;
             token.image = '"' + token.image + '"';
         }
         previous = token;
         return token;
+    }
+
+    /** Calcite's lexer knows one kind of quotes around names at a time. */
+    private Token read() {
+        SwitchTo(BTID);
+        Token token = super.getNextToken();
+        if (token.kind != DOUBLE_QUOTE) {
+            return token;
+        }
+        input_stream.backup(1);
+        SwitchTo(DQID);
+        return super.getNextToken();
+    }
+
+    private boolean isAtType() {
+        return previous.kind == COLON || (previous.kind == AS && !calls.isEmpty() && CASTS.contains(calls.getFirst()));
     }
 
     private static boolean beginsOperand(Token token) {
@@ -141,8 +185,8 @@ class ColumnWords extends SqlParserImplTokenManager {
             // These are reserved, and yet the parser has no rule for them.
             return true;
         }
-        if (word.equals("date_trunc")) {
-            // As a keyword it is BigQuery's function, which takes the column in DATE_TRUNC('day', t) for a unit.
+        if (next.kind == LPAREN
+                && (PLAIN_FUNCTIONS.contains(word) || (word.equals("day") && precedesOperand(previous)))) {
             return true;
         }
         if (next.kind == LPAREN || next.kind == QUOTED_STRING) {
@@ -160,9 +204,7 @@ class ColumnWords extends SqlParserImplTokenManager {
                     && !(previous.kind == LPAREN && UNIT_FIRST.contains(call))
                     && !(previous.kind == COMMA && call.equals("timestamp_trunc"));
         }
-        boolean isType = (previous.kind == AS && CASTS.contains(call))
-                || next.kind == ZONE
-                || wordOf(previous).equals("double");
+        boolean isType = isAtType() || next.kind == ZONE || wordOf(previous).equals("double");
         return WORDS.contains(word) && !isType;
     }
 

@@ -11,24 +11,16 @@ import org.apache.calcite.sql.parser.impl.Token;
 
 /** Explains a syntax error that is a common mistake, or is the syntax of another dialect. */
 final class ForeignSyntax {
-    static final String AS_OF =
-            "Write trades t [LEFT] ASOF JOIN quotes q MATCH_CONDITION t.ts >= q.ts ON t.symbol = q.symbol.";
+    static final String AS_OF = "Write trades t ASOF [LEFT] JOIN quotes q ON t.symbol = q.symbol AND t.ts >= q.ts.";
 
     /** The parser gives up no further than this many tokens from where a habit starts. */
     private static final int REACH = 3;
 
     private static final List<Habit> HABITS = List.of(
-            new Habit("ASOF (LEFT|INNER) ", AS_OF),
+            new Habit("ASOF (RIGHT|FULL|CROSS|SEMI|ANTI) ", "An ASOF JOIN is inner or left. " + AS_OF),
             new Habit(
-                    "INTERVAL \\S+ (MILLI|MICRO|NANO)SECONDS? ",
-                    "An interval's least unit is SECOND. Write a fraction, as in INTERVAL '0.001' SECOND for a millisecond."),
-            new Habit(
-                    "INTERVAL '[\\d.]+ ?[a-z][^']*' ",
-                    "An interval's unit goes after the quotes, as in INTERVAL '5' MINUTE."),
-            new Habit("= = ", "Compare with a single =."),
-            new Habit(": ?: ", "Write CAST(value AS type) in place of ::."),
-            new Habit("GROUP BY ALL ", "GROUP BY ALL is not supported. List the keys, by name or by position."),
-            new Habit("\\* (EXCLUDE|EXCEPT|REPLACE) \\( ", "* takes every column as it is. List those that you want."),
+                    "\\* REPLACE \\( ",
+                    "* REPLACE is not supported. Write * EXCLUDE (price), and then the new value AS price."),
             new Habit("['\"] ", "This quote is never closed."));
 
     /** The pattern is of tokens, each with a space after it. */

@@ -22,6 +22,7 @@ final class GroupingLexer extends ColumnWords {
     private final BitSet opensAfter = new BitSet();
     private final BitSet closesBefore = new BitSet();
     private final Deque<Token> waiting = new ArrayDeque<>();
+    private final List<Token> tokens;
     private int index;
 
     /** The operators so far in a stretch. */
@@ -30,14 +31,15 @@ final class GroupingLexer extends ColumnWords {
         int operators;
     }
 
-    /** @param tokens the text's, as {@link ColumnWords} gives them */
+    /** @param tokens the text's, as the parser is to see them */
     GroupingLexer(String sql, List<Token> tokens) {
         super(sql);
-        group(tokens, OR, Set.of());
-        group(tokens, AND, Set.of(OR, BETWEEN));
+        this.tokens = tokens;
+        group(OR, Set.of());
+        group(AND, Set.of(OR, BETWEEN));
     }
 
-    private void group(List<Token> tokens, int operator, Set<Integer> alsoEndedBy) {
+    private void group(int operator, Set<Integer> alsoEndedBy) {
         Deque<Stretch> levels = new ArrayDeque<>(List.of(new Stretch()));
         for (int i = 0; i < tokens.size(); i++) {
             int kind = tokens.get(i).kind;
@@ -62,8 +64,11 @@ final class GroupingLexer extends ColumnWords {
 
     @Override
     public Token getNextToken() {
+        if (waiting.isEmpty() && index == tokens.size()) {
+            return end();
+        }
         if (waiting.isEmpty()) {
-            Token token = super.getNextToken();
+            Token token = tokens.get(index);
             if (closesBefore.get(index)) {
                 waiting.add(inPlaceOf(token, RPAREN, ")"));
             }
@@ -74,5 +79,14 @@ final class GroupingLexer extends ColumnWords {
             index++;
         }
         return waiting.remove();
+    }
+
+    /** Reads on to the end of the text, or fails at the character that has no meaning. */
+    private Token end() {
+        Token token = super.getNextToken();
+        while (token.kind != EOF) {
+            token = super.getNextToken();
+        }
+        return token;
     }
 }

@@ -4,6 +4,7 @@ import io.millrace.sql.query.SqlException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -88,6 +89,7 @@ public record QuerySize(long terms, long reads, long layers) {
     private static boolean isTable(SqlCall call, @Nullable SqlNode operand) {
         return call.getKind() == SqlKind.EXPLICIT_TABLE
                 || (call instanceof SqlSelect select && operand == select.getFrom())
+                || (call.isA(Set.of(SqlKind.MATCH_RECOGNIZE, SqlKind.SNAPSHOT)) && operand == call.operand(0))
                 || (call instanceof SqlJoin join && (operand == join.getLeft() || operand == join.getRight()));
     }
 

@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -16,6 +18,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlStarExclude;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserImplFactory;
@@ -77,7 +80,7 @@ public final class SqlText {
         if (sql.isBlank()) {
             throw new SqlException(1, 1, "The SQL is empty.");
         }
-        List<Token> tokens = TextLimits.tokensOf(sql);
+        List<Token> tokens = Respelling.of(TextLimits.tokensOf(sql));
         SqlParserImplFactory factory = reader -> {
             SqlParserImpl parser = new SqlParserImpl(reader);
             parser.setOriginalSql(sql);
@@ -103,6 +106,9 @@ public final class SqlText {
 
     /** Rewords the first line of the parser's message, given what is written where it failed. */
     private static String advise(String message, String written) {
+        if (message.contains("after : \"`")) {
+            return "A backtick before this is never closed.";
+        }
         if (message.contains("<EOF>")) {
             return "The SQL ends too soon. Look for an open parenthesis or quote, or a clause left unfinished.";
         }
@@ -127,6 +133,7 @@ public final class SqlText {
 
     private SqlNode indexed(SqlNode root) {
         Nesting.limit(root);
+        callsIn(root).forEach(Respelling::complete);
         calls.addAll(callsIn(root));
         return root;
     }
@@ -143,6 +150,18 @@ public final class SqlText {
             found.add(call);
         }
         partsOf(node).forEach(part -> collectCalls(part, found));
+    }
+
+    /** Whether an item of a select list is a star, with or without EXCLUDE. */
+    static boolean isStar(SqlNode item) {
+        return item instanceof SqlStarExclude || (item instanceof SqlIdentifier name && name.isStar());
+    }
+
+    /** The names at and below a node. */
+    static Stream<SqlIdentifier> namesIn(@Nullable SqlNode node) {
+        return node instanceof SqlIdentifier name
+                ? Stream.of(name)
+                : partsOf(node).stream().flatMap(SqlText::namesIn);
     }
 
     /** The operands of a call, or the items of a list. A clause that was left out is null. */

@@ -18,7 +18,7 @@ public final class TableNames {
             Pattern.compile("(?U)--.*|(?s:/\\*.*?(?:\\*/|\\z))|'[^']*'|\"[^\"]*\"|`[^`]*`|\\w+|\\S");
 
     private static final Set<String> AFTER_FROM =
-            Set.of("where", "group", "having", "window", "qualify", "order", "union", "intersect", "except");
+            Set.of("where", "group", "having", "window", "qualify", "order", "limit", "union", "intersect", "except");
 
     private enum Clause {
         WITH,

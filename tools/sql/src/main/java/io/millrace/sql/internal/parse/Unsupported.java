@@ -4,7 +4,6 @@ import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.sql.JoinType;
-import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -44,12 +43,11 @@ final class Unsupported {
         }
     }
 
-    /** Calcite parses one with USING or NATURAL as a plain join, and then fails on it. */
+    /** Calcite parses one without ON as a plain join. */
     private static void refuseAsOfWithoutMatch(SqlJoin join) {
         boolean asOf = join.getJoinType() == JoinType.ASOF || join.getJoinType() == JoinType.LEFT_ASOF;
-        if (asOf && !(join instanceof SqlAsofJoin)) {
-            throw SqlText.refuse(
-                    join.getJoinTypeNode(), "ASOF JOIN needs MATCH_CONDITION and ON. " + ForeignSyntax.AS_OF);
+        if (asOf && join.getCondition() == null) {
+            throw SqlText.refuse(join.getJoinTypeNode(), "ASOF JOIN needs ON or USING. " + ForeignSyntax.AS_OF);
         }
     }
 
@@ -63,8 +61,6 @@ final class Unsupported {
 
     private static @Nullable String problemWith(SqlCall call) {
         return switch (call.getKind()) {
-            case INTERSECT, EXCEPT ->
-                call.getKind() + " would have to remember every row. Join the two by window or by a span of time.";
             case ROLLUP, CUBE, GROUPING_SETS ->
                 "ROLLUP, CUBE and GROUPING SETS are not supported. Write a query for each grouping, and UNION ALL them.";
 

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.parse;
 
+import com.google.common.collect.Sets;
 import io.millrace.sql.internal.type.ScalarFunctions;
 import io.millrace.sql.query.SqlException;
 import java.util.Comparator;
@@ -23,6 +24,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.ListScope;
 import org.apache.calcite.sql.validate.SelectNamespace;
 import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlMonotonicity;
@@ -43,6 +45,9 @@ final class Validator extends SqlValidatorImpl {
             .withDefaultNullCollation(NullCollation.LAST);
 
     private final Set<String> tables;
+
+    /** The USING of each ASOF JOIN. Its last column is one result like the others, but is no key. */
+    private final Set<SqlNodeList> asOfUsings = Sets.newIdentityHashSet();
 
     Validator(SqlValidatorCatalogReader catalog, RelDataTypeFactory types, Set<String> tables) {
         super(ScalarFunctions.table(), catalog, types, CONFIG);
@@ -87,7 +92,9 @@ final class Validator extends SqlValidatorImpl {
     protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
         if (join instanceof SqlAsofJoin asOf) {
             AsOfSyntax.validate(asOf, () -> super.validateJoin(join, scope), written -> {
-                SqlNode match = expand(written, getJoinScope(join));
+                SqlNode match = expand(
+                        Respelling.isMark(written, Respelling.ON_MARK) ? impliedMatch(asOf) : written,
+                        getJoinScope(join));
                 validateWhereOrOn(getJoinScope(join), match, "MATCH_CONDITION");
                 return match;
             });
@@ -96,8 +103,31 @@ final class Validator extends SqlValidatorImpl {
         }
     }
 
+    private SqlNode impliedMatch(SqlAsofJoin join) {
+        ListScope scope = (ListScope) getJoinScope(join);
+        if (join.getCondition() instanceof SqlNodeList using) {
+            asOfUsings.add(using);
+            return ImpliedMatch.ofUsing(using, scope);
+        }
+        return ImpliedMatch.takeFromOn(join, scope);
+    }
+
+    @Override
+    public SqlNode validate(SqlNode query) {
+        SqlNode valid = super.validate(query);
+        asOfUsings.forEach(using -> using.remove(using.size() - 1));
+        return valid;
+    }
+
+    @Override
+    protected void validateOrderList(SqlSelect select) {
+        ByAll.expandOrder(select, Objects.requireNonNull(getRawSelectScope(select)));
+        super.validateOrderList(select);
+    }
+
     @Override
     protected void validateGroupClause(SqlSelect select) {
+        ByAll.expandGroup(select);
         if (select.getGroup() != null) {
             select.setGroupBy(
                     (SqlNodeList) new InputColumns(this, select, /* grouped= */ false).preferIn(select.getGroup()));
