@@ -52,6 +52,7 @@ public final class Analysis {
     private final Validator validator;
     private final Map<String, QuerySize> tableSizes;
     private QuerySize size = QuerySize.OF_SOURCE;
+    private FunctionNames functions = new FunctionNames();
 
     /** Takes the columns of each table by its name, and the sizes of the tables that are queries, by name in lower case. */
     public Analysis(SqlText text, Map<String, Schema> tables, Map<String, QuerySize> tableSizes) {
@@ -65,6 +66,12 @@ public final class Analysis {
                 CalciteConnectionConfig.DEFAULT.set(CalciteConnectionProperty.CASE_SENSITIVE, "false");
         this.catalog = new CalciteCatalogReader(root, List.of(), types, anyCase);
         this.validator = new Validator(catalog, types, tables.keySet());
+    }
+
+    /** Lets the query call the functions that were registered. */
+    public Analysis calling(FunctionNames known) {
+        functions = known;
+        return this;
     }
 
     /** The size of what has been converted. */
@@ -122,7 +129,7 @@ public final class Analysis {
         Unsupported.refuseAny(text.calls());
         size = QuerySize.of(query, tableSizes);
         try {
-            SqlNode valid = validator.validate(Objects.requireNonNull(query.accept(new OwnFunctions())));
+            SqlNode valid = validator.validate(Objects.requireNonNull(query.accept(new OwnFunctions(functions))));
             RelOptCluster cluster =
                     RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder);
             return new SqlToRelConverter(null, validator, catalog, cluster, new Convertlets(), CONVERSION)

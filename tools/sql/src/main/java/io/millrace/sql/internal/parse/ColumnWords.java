@@ -140,7 +140,7 @@ class ColumnWords extends SqlParserImplTokenManager {
             inserted.add(inPlaceOf(token, SLASH, "/"));
             token = inPlaceOf(token, SLASH, "/");
         } else if (isAtType() && TYPES.containsKey(wordOf(token))) {
-            token.kind = TYPES.get(wordOf(token));
+            token.kind = TYPES.getOrDefault(wordOf(token), token.kind);
         } else if (isName(wordOf(token), next)) {
             token.kind = QUOTED_IDENTIFIER;
             token.image = '"' + token.image + '"';

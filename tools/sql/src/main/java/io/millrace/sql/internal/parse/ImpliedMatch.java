@@ -91,8 +91,9 @@ final class ImpliedMatch {
         scope.findAliases(tables);
         List<SqlNode> sides = IntStream.range(0, scope.getChildren().size())
                 .filter(i -> scope.getChildren().get(i).getRowType().getField(column.getSimple(), false, false) != null)
-                .<SqlNode>mapToObj(i ->
-                        new SqlIdentifier(List.of(tables.get(i).id(), column.getSimple()), column.getParserPosition()))
+                .<SqlNode>mapToObj(i -> new SqlIdentifier(
+                        List.of(tables.get(i).getFullyQualifiedNames().get(0), column.getSimple()),
+                        column.getParserPosition()))
                 .toList();
         return SqlStdOperatorTable.GREATER_THAN_OR_EQUAL.createCall(
                 column.getParserPosition(), sides.get(0), sides.get(sides.size() - 1));
