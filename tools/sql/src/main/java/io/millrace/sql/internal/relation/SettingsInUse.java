@@ -49,7 +49,8 @@ public final class SettingsInUse {
         return usesCalendar;
     }
 
-    Optional<Duration> stateTtl() {
+    /** For a step whose state would otherwise be kept for ever. */
+    public Optional<Duration> stateTtl() {
         usesStateTtl = true;
         return settings.stateTtl();
     }

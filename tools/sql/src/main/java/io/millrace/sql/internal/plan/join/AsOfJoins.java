@@ -50,8 +50,12 @@ final class AsOfJoins {
             JoinSide left = new JoinSide(first.getLeft(), rows, 0, planning);
             int scansOfLeft = planning.scans().size();
             JoinSide right = new JoinSide(first.getRight(), planning.of(rightOf(first)), left.width(), planning);
-            KeyedStateRules.requireFinal(left.rows(), first, "A join", planning);
-            KeyedStateRules.requireFinal(right.rows(), first, "A join", planning);
+            if (AsOfMatch.isSnapshot(first.getMatchCondition()) && right.isPlainTable()) {
+                rows = lookUp(chain.remove(), left, right);
+                continue;
+            }
+            KeyedStateRules.requireFinal(left.rows(), first, "An as-of join", planning);
+            KeyedStateRules.requireFinal(right.rows(), first, "An as-of join", planning);
             AsOfJoins joins = new AsOfJoins(left, right, planning);
             List<Link> links = joins.takeShared(chain);
             rows = joins.add(links);
@@ -67,6 +71,20 @@ final class AsOfJoins {
                     matches.get(matches.size() - 1).high(ttl));
         }
         return rows;
+    }
+
+    /** A table with no time is the same at all times. */
+    private static Relation lookUp(AsofJoin join, JoinSide left, JoinSide right) {
+        List<RexNode> on = RelOptUtil.conjunctions(join.getCondition()).stream()
+                .filter(condition -> !readsOnlyRight(join, condition))
+                .toList();
+        return PairPlan.add(
+                left,
+                right,
+                JoinKind.of(join),
+                on,
+                ImmutableBitSet.range(left.width() + right.width()),
+                problem -> Joins.refuse(join, on, left.planning(), problem));
     }
 
     private static int leftWidth(AsofJoin join) {
@@ -103,6 +121,10 @@ final class AsOfJoins {
     }
 
     private boolean hasSameInputs(AsofJoin first, AsofJoin later) {
+        if (AsOfMatch.isSnapshot(first.getMatchCondition()) || AsOfMatch.isSnapshot(later.getMatchCondition())) {
+            return false;
+        }
+
         ImmutableBitSet fields = RelOptUtil.InputFinder.bits(List.of(later.getCondition()), later.getMatchCondition());
         return rightOf(first).deepEquals(rightOf(later))
                 && !fields.intersects(ImmutableBitSet.range(left.width(), leftWidth(later)));
@@ -131,10 +153,11 @@ final class AsOfJoins {
     private Relation add(List<Link> links) {
         Link first = links.get(0);
         // A right input need have no time for a join to its latest row, so a field is added to show that there was one.
-        boolean isMarked = first.match.direction() == AsOfMatch.Direction.LATEST;
+        boolean isMarked = AsOfMatch.isSnapshot(first.join.getMatchCondition());
         JoinPlan plan = new JoinPlan(left, isMarked ? marked() : right, planning, first.on);
-        Relation joined =
-                plan.add(AsOfMatch.join(links.stream().map(Link::match).toList()));
+        Relation joined = plan.add(
+                AsOfMatch.join(links.stream().map(Link::match).toList()),
+                first.match.tolerance().isEmpty());
         for (Link link : links) {
             if (link.join.getJoinType() == JoinRelType.ASOF) {
                 int present = isMarked

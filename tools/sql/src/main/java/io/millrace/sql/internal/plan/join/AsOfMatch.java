@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -39,12 +40,30 @@ record AsOfMatch(Direction direction, boolean strict, Duration offset, Optional<
             JoinSide left,
             JoinSide right,
             Function<String, SqlException> refuse) {
-        if (RexUtil.isCallTo(condition, AsOfSyntax.LATEST)) {
+        RexNode asOf = RexUtil.isCallTo(condition, AsOfSyntax.SYSTEM_TIME)
+                ? ((RexCall) condition).getOperands().get(0)
+                : null;
+        if (RexUtil.isCallTo(condition, AsOfSyntax.LATEST)
+                || (asOf instanceof RexInputRef field
+                        && left.rows().clockFields().contains(field.getIndex()))) {
             if (on.low().isPresent() || on.high().isPresent()) {
                 throw refuse.apply(
                         "A join to the latest row goes by arrival, and takes no bound on time in ON. Test that in WHERE, or use ASOF JOIN.");
             }
             return new AsOfMatch(Direction.LATEST, false, Duration.ZERO, Optional.empty());
+        }
+        if (asOf != null) {
+            Optional<Duration> offset = left.own(asOf)
+                    .flatMap(left::afterEventTime)
+                    .filter(any -> !right.rows().timeFields().isEmpty());
+            return within(
+                    Direction.BACKWARD,
+                    false,
+                    offset.orElseThrow(() -> refuse.apply(
+                            "FOR SYSTEM_TIME AS OF takes the left input's event time where the right input has one too, or PROCTIME() for the last row to arrive. "
+                                    + JoinSide.timeAdvice(left, right))),
+                    on,
+                    refuse);
         }
         JoinConditions match = new JoinConditions(left, right);
         if (RexUtil.isCallTo(condition, AsOfSyntax.NEAREST)) {
@@ -65,6 +84,11 @@ record AsOfMatch(Direction direction, boolean strict, Duration offset, Optional<
                 "MATCH_CONDITION must compare the event times of the two inputs, with >=, >, <=, < or NEAREST(a.ts, b.ts)."
                         + " Either may have a constant INTERVAL of days or less added. "
                         + JoinSide.timeAdvice(left, right));
+    }
+
+    /** Whether a match condition stands for FOR SYSTEM_TIME. */
+    static boolean isSnapshot(RexNode condition) {
+        return RexUtil.isCallTo(condition, AsOfSyntax.LATEST) || RexUtil.isCallTo(condition, AsOfSyntax.SYSTEM_TIME);
     }
 
     private static AsOfMatch within(

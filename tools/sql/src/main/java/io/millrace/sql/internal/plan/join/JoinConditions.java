@@ -17,6 +17,10 @@ final class JoinConditions {
 
     final List<Key> keys = new ArrayList<>();
     final List<RexNode> rest = new ArrayList<>();
+
+    /** The conditions that {@link #low} and {@link #high} come from. */
+    final List<RexNode> bounds = new ArrayList<>();
+
     private final List<Duration> lows = new ArrayList<>();
     private final List<Duration> highs = new ArrayList<>();
     private final JoinSide left;
@@ -37,6 +41,21 @@ final class JoinConditions {
         this.right = right;
     }
 
+    static JoinConditions of(JoinSide left, JoinSide right, List<RexNode> conditions) {
+        JoinConditions sorted = new JoinConditions(left, right);
+        for (RexNode condition : conditions) {
+            if (!sorted.addBound(condition)) {
+                sorted.add(condition);
+            }
+        }
+        return sorted;
+    }
+
+    /** Whether the time between two rows is limited in both directions. */
+    boolean isBounded() {
+        return !lows.isEmpty() && !highs.isEmpty();
+    }
+
     Optional<Duration> low() {
         return lows.stream().max(Comparator.naturalOrder());
     }
@@ -52,6 +71,7 @@ final class JoinConditions {
         if (bound == null) {
             return false;
         }
+        bounds.add(condition);
         switch (comparison.orElseThrow().kind()) {
             case GREATER_THAN_OR_EQUAL -> highs.add(bound);
             case GREATER_THAN -> highs.add(bound.minusNanos(1));

@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Adds the operator of one join. Its results have the left row's time and window. */
@@ -39,11 +40,13 @@ final class JoinPlan {
 
     Relation interval(Duration low, Duration high, boolean outer) {
         Join join = Join.interval(low, high);
-        return add(outer ? join.leftOuter() : join);
+        return add(outer ? join.leftOuter() : join, false);
     }
 
-    /** The fields of the results are the left's, and then the right's, once for each of the join's offsets. */
-    Relation add(Join join) {
+    /** The fields of the results are the left's, and then the right's, once for each of the join's offsets.
+     * @param keepsKeys whether nothing but a time to live frees a key's right row
+     */
+    Relation add(Join join, boolean keepsKeys) {
         RexNode same = planning.always();
         List<JoinConditions.Key> keys =
                 conditions.keys.isEmpty() ? List.of(new JoinConditions.Key(same, same, null, true)) : conditions.keys;
@@ -55,6 +58,9 @@ final class JoinPlan {
         // Right rows with a null key are dropped, so that nulls pair with nothing.
         Keyed keyedRight = withKeyCopied(right.rows(), keys, JoinConditions.Key::right);
         Relation copied = keyedRight.rows();
+        if (keepsKeys) {
+            KeyedStateRules.requireRecurringKey(copied, keyedRight.key(), SqlKind.JOIN, "join", planning);
+        }
         List<RexNode> present = IntStream.range(0, keys.size())
                 .filter(i -> !keys.get(i).matchesNull())
                 .mapToObj(i -> isNotNull(copied, keyedRight.key().get(i)))

@@ -50,6 +50,11 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
                         .findFirst());
     }
 
+    /** Whether it is a table that ends and has no time, such as one of sectors. */
+    boolean isPlainTable() {
+        return !rows.endless() && rows.timeFields().isEmpty() && rows.grouping().window() == null;
+    }
+
     int width() {
         return rows.columns().size();
     }

@@ -1,7 +1,6 @@
 package io.millrace.sql.internal.plan.join;
 
 import io.millrace.sql.internal.parse.QuerySize;
-import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.RangedScan;
 import io.millrace.sql.internal.relation.Relation;
@@ -11,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AsofJoin;
@@ -37,8 +36,8 @@ public final class Joins {
         }
         if (filter.getInput() instanceof Project project) {
             RexNode condition = QuerySize.requireSmall(RelOptUtil.pushPastProject(filter.getCondition(), project));
-            Relation rows = planning.of(filtered(project.getInput(), List.of(condition)));
-            return Optional.of(planning.select(rows, project.getProjects(), project));
+            RelNode rows = filtered(project.getInput(), List.of(condition));
+            return Optional.of(planning.of(project.copy(project.getTraitSet(), List.of(rows))));
         }
         return Optional.of(
                 translate((Join) filter.getInput(), RelOptUtil.conjunctions(filter.getCondition()), planning));
@@ -58,20 +57,37 @@ public final class Joins {
         return LogicalFilter.create(input, RexUtil.flatten(input.getCluster().getRexBuilder(), all));
     }
 
+    /** The projection's rows, or nothing if it does not read a join. That join may then keep only the fields that are read. */
+    public static Optional<Relation> translate(Project project, Planning planning) {
+        RelNode input = project.getInput();
+        RexNode where = input instanceof Filter filter ? filter.getCondition() : planning.always();
+        if (!((input instanceof Filter ? input.getInput(0) : input) instanceof Join join) || join instanceof AsofJoin) {
+            return Optional.empty();
+        }
+        Relation rows = join.getJoinType() == JoinRelType.INNER
+                ? translate(
+                        join,
+                        RelOptUtil.conjunctions(where),
+                        RelOptUtil.InputFinder.bits(project.getProjects(), null),
+                        planning)
+                : planning.filter(
+                        translate(join, List.of(), RelOptUtil.InputFinder.bits(project.getProjects(), where), planning),
+                        where);
+        return Optional.of(planning.select(rows, project.getProjects(), project));
+    }
+
     /** The rows of a join that also meet the conditions of a WHERE. */
     public static Relation translate(Join join, List<RexNode> where, Planning planning) {
-        if (join instanceof AsofJoin asOf) {
-            return AsOfJoins.translate(asOf, planning);
-        }
+        return join instanceof AsofJoin asOf
+                ? AsOfJoins.translate(asOf, planning)
+                : translate(join, where, ImmutableBitSet.range(join.getRowType().getFieldCount()), planning);
+    }
+
+    private static Relation translate(Join join, List<RexNode> where, ImmutableBitSet read, Planning planning) {
         List<RexNode> conditions = new ArrayList<>(RelOptUtil.conjunctions(join.getCondition()));
         conditions.addAll(where);
-        JoinRelType type = join.getJoinType();
-        if (type == JoinRelType.RIGHT || type == JoinRelType.FULL) {
-            String problem = type == JoinRelType.RIGHT
-                    ? "RIGHT JOIN is not supported. Swap the two tables, and use LEFT JOIN."
-                    : "FULL JOIN is not supported. UNION ALL a LEFT JOIN with the rows of the opposite LEFT JOIN that found no partner.";
-            throw refuse(join, conditions, planning, problem);
-        }
+        JoinKind kind = JoinKind.of(join);
+
         // A condition on one input goes before the join, which then keeps fewer rows.
         // That input may itself be a join that needs the condition.
         int width = join.getLeft().getRowType().getFieldCount();
@@ -80,9 +96,9 @@ public final class Joins {
         List<RexNode> ofBoth = new ArrayList<>();
         for (RexNode condition : conditions) {
             ImmutableBitSet fields = RelOptUtil.InputFinder.bits(condition);
-            if (type == JoinRelType.INNER && fields.length() <= width) {
+            if (!kind.keepsLeftAlone() && fields.length() <= width) {
                 ofLeft.add(condition);
-            } else if (fields.nextSetBit(0) >= width) {
+            } else if (!kind.keepsRightAlone() && fields.nextSetBit(0) >= width) {
                 ofRight.add(RexUtil.shift(condition, -width));
             } else {
                 ofBoth.add(condition);
@@ -92,32 +108,26 @@ public final class Joins {
         int scansOfLeft = planning.scans().size();
         JoinSide right =
                 new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
-        KeyedStateRules.requireFinal(left.rows(), join, "A join", planning);
-        KeyedStateRules.requireFinal(right.rows(), join, "A join", planning);
-        JoinConditions sorted = new JoinConditions(left, right);
-        for (RexNode condition : ofBoth) {
-            if (!sorted.addBound(condition)) {
-                sorted.add(condition);
+        Function<String, SqlException> refuse = problem -> refuse(join, ofBoth, planning, problem);
+
+        JoinConditions sorted = JoinConditions.of(left, right, ofBoth);
+        if (sorted.isBounded()) {
+            Duration low = sorted.low().orElseThrow();
+            Duration high = sorted.high().orElseThrow();
+            if (low.compareTo(high) > 0) {
+                throw refuse.apply(
+                        "No two rows can meet this join's conditions on time. Give BETWEEN its earlier bound first, and join only windows of one size.");
+            }
+            if (!kind.keepsRightAlone()) {
+                widen(right, scansOfLeft, Optional.of(low), high);
+            }
+            boolean areFinal =
+                    !left.rows().flow().canUpdate() && !right.rows().flow().canUpdate();
+            if (areFinal && (kind == JoinKind.INNER || kind == JoinKind.LEFT)) {
+                return new JoinPlan(left, right, planning, sorted).interval(low, high, kind == JoinKind.LEFT);
             }
         }
-        Supplier<SqlException> unbounded = () -> refuse(
-                join,
-                ofBoth,
-                planning,
-                "This join would keep every row, since its conditions do not bound the time between two rows on both sides."
-                        + " Add a bound such as b.ts BETWEEN a.ts - INTERVAL '1' SECOND AND a.ts, or a.window_end = b.window_end for windows;"
-                        + " or use ASOF JOIN for the newest row before. " + JoinSide.timeAdvice(left, right));
-        Duration low = sorted.low().orElseThrow(unbounded);
-        Duration high = sorted.high().orElseThrow(unbounded);
-        if (low.compareTo(high) > 0) {
-            throw refuse(
-                    join,
-                    ofBoth,
-                    planning,
-                    "No two rows can meet this join's conditions on time. Give BETWEEN its earlier bound first, and join only windows of one size.");
-        }
-        widen(right, scansOfLeft, Optional.of(low), high);
-        return new JoinPlan(left, right, planning, sorted).interval(low, high, type == JoinRelType.LEFT);
+        return PairPlan.add(left, right, kind, ofBoth, read, refuse);
     }
 
     /**
