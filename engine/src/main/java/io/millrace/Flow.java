@@ -8,6 +8,7 @@ import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.batch.ColumnMapper;
 import io.millrace.internal.batch.ColumnPicker;
 import io.millrace.internal.operator.keyed.KeyFormat;
+import io.millrace.internal.operator.rank.LimitOperation;
 import io.millrace.internal.operator.transform.ColumnAppender;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Node;
@@ -231,6 +232,35 @@ public sealed class Flow permits Source, KeyedResults {
      */
     public final Flow top(int count, List<SortKey> order, List<String> key, String rankColumn) {
         return topWithin(List.of(), count, rankColumn, order, key);
+    }
+
+    /** Like {@link KeyedFlow#top(TopN)}, as if all rows had one key. The operator runs on one thread. */
+    public final KeyedResults top(TopN top) {
+        return asOneKey().top(top);
+    }
+
+    /** Like {@link KeyedFlow#over}, as if all rows had one key. With no columns to add, it sorts the flow. The operator runs on one thread. */
+    public final KeyedResults over(Over over) {
+        return asOneKey().over(over);
+    }
+
+    /**
+     * Leaves out the first rows, gives up to a count of the next, and then ends, so that the steps after it give their results.
+     * {@link Engine#hasReachedLimits} tells when the input is no longer needed.
+     *
+     * @throws IllegalArgumentException if a number is negative, or these rows {@linkplain #canUpdate can update}
+     */
+    public final Flow limit(long skipped, long count) {
+        return asOneKey().then("limit", new LimitOperation(new KeyedInput(node, List.of(), null), skipped, count));
+    }
+
+    /** Whether every way from a source to these rows leads through a {@link #limit}. */
+    public final boolean isLimited() {
+        return LimitOperation.bounding(node).isPresent();
+    }
+
+    private KeyedFlow asOneKey() {
+        return new KeyedFlow(this, new KeyedInput(node, List.of(), null), null);
     }
 
     final Flow topWithin(List<String> groups, int count, String rank, List<SortKey> order, List<String> key) {

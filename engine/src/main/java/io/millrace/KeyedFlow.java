@@ -135,7 +135,26 @@ public final class KeyedFlow {
         return flow.topWithin(input.key(), count, rankColumn, order, key);
     }
 
-    private KeyedResults then(String kind, KeyedOperation operation, Flow... others) {
+    /**
+     * Keeps the best rows of each key, among rows of any event time, as {@link TopN} says. With a {@link #ttl}, a key that has had no row
+     * for that long starts afresh.
+     *
+     * @throws IllegalArgumentException if a column of the order does not exist, or the rank's name is taken
+     */
+    public KeyedResults top(TopN top) {
+        return then("top", top.bind(input));
+    }
+
+    /**
+     * Sorts each key's rows once all have come, and adds the columns that {@link Over} names.
+     *
+     * @throws IllegalArgumentException if a column does not suit its input, or two columns would have one name
+     */
+    public KeyedResults over(Over over) {
+        return then(over.kind(), over.bind(input));
+    }
+
+    KeyedResults then(String kind, KeyedOperation operation, Flow... others) {
         List<Flow> inputs = Stream.concat(Stream.of(flow), Stream.of(others)).toList();
         if (!operation.takesChanges() && inputs.stream().anyMatch(Flow::canUpdate)) {
             throw new IllegalArgumentException(

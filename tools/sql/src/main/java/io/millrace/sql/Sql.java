@@ -2,7 +2,9 @@ package io.millrace.sql;
 
 import io.millrace.Flow;
 import io.millrace.TradingCalendar;
+import io.millrace.extension.ColumnFunction;
 import io.millrace.extension.RowFilter;
+import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.ColumnUseFinder;
 import io.millrace.sql.internal.parse.TableNames;
@@ -106,6 +108,27 @@ public final class Sql {
     /** The rows that the queries so far need of a table: its {@link #range}, and what their joins reach beyond that. No others need be sent. */
     public TableRange rangeToRead(String table) {
         return planner.rangeToRead(table);
+    }
+
+    /**
+     * Registers a scalar function for later queries. Where any argument is null, so is the result, and it is not called.
+     *
+     * <p>It must be pure: it may be called for the same arguments on any worker, in recovery, and while a query is
+     * planned. It is no part of what a checkpoint knows of the job. Whatever it throws stops the engine.
+     *
+     * <pre>{@code
+     * Schema arguments = Schema.builder().float64("bid").float64("ask").build();
+     * Float64Column bid = arguments.float64("bid");
+     * Float64Column ask = arguments.float64("ask");
+     * sql.function("mid", arguments, ColumnType.FLOAT64, (in, value) -> value.set((in.get(bid) + in.get(ask)) / 2));
+     * }</pre>
+     *
+     * @param arguments a column for each argument, in order. The body gets them as a row, which has no event time.
+     * @throws IllegalArgumentException if the name is taken, or is a word that SQL reserves
+     */
+    public Sql function(String name, Schema arguments, ColumnType result, ColumnFunction body) {
+        planner.functions().register(name, arguments, result, body);
+        return this;
     }
 
     /**

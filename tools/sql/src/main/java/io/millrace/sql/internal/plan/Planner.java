@@ -7,6 +7,7 @@ import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
 import io.millrace.sql.internal.parse.BookFunction;
+import io.millrace.sql.internal.parse.FunctionNames;
 import io.millrace.sql.internal.parse.Nesting;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.SqlText;
@@ -56,6 +57,7 @@ public final class Planner {
 
     private final Map<String, Relation> relations = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Schema> schemas = new LinkedHashMap<>();
+    private final FunctionNames functions = new FunctionNames();
     private final Map<String, QuerySize> sizes = new HashMap<>();
     private final Map<String, KeyFields> keys = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, TableRange> ranges = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -89,6 +91,10 @@ public final class Planner {
         List<Integer> fields =
                 columns.stream().map(column -> schema.column(column).index()).toList();
         keys.put(table, new KeyFields(fields, List.of(), true));
+    }
+
+    public FunctionNames functions() {
+        return functions;
     }
 
     public void range(String table, TableRange range) {
@@ -127,10 +133,12 @@ public final class Planner {
     }
 
     private SqlResults plan(String name, SqlText text, SettingsInUse settings, ZoneId zone) {
-        Analysis analysis = new Analysis(text, schemas, sizes);
+        Analysis analysis = new Analysis(text, schemas, sizes).calling(functions);
         RelRoot root = analysis.query();
-        Planning planning = new Planning(this::translate, name, text, root.rel, settings, zone);
-        Relation relation = planning.of(root.rel);
+        // An ORDER BY at the top may have added fields to sort by.
+        RelNode top = root.isRefTrivial() ? root.rel : root.project();
+        Planning planning = new Planning(this::translate, name, text, top, settings, zone);
+        Relation relation = planning.of(top);
         planning.settings().requireAllUsed();
         List<String> names = root.validatedRowType.getFieldNames().stream()
                 .map(new ColumnNames(List.of())::take)
@@ -138,7 +146,7 @@ public final class Planner {
         Flow rows = relation.asFlow(names);
         relations.put(name, relation);
         schemas.put(name, rows.schema());
-        KeyFields key = KeyFields.of(root.rel, planning, keys);
+        KeyFields key = KeyFields.of(top, planning, keys);
         keys.put(name, key);
         scansOfQueries.put(name, planning.scans());
         sizes.put(name.toLowerCase(Locale.ROOT), analysis.size().asTable());

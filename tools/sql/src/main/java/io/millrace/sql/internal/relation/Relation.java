@@ -52,6 +52,21 @@ public record Relation(
         return new Relation(flow, columns, times, start, end, endless, tables, grouping, everNew, clockFields);
     }
 
+    /** The same rows, known to end, as those after a LIMIT do. */
+    public Relation ended() {
+        return new Relation(
+                flow,
+                columns,
+                timeFields,
+                windowStart,
+                windowEnd,
+                false,
+                tables,
+                grouping,
+                ImmutableBitSet.of(),
+                clockFields);
+    }
+
     /** With one more of its fields known to hold the journal clock. */
     public Relation withClock(int field) {
         Set<Integer> clocks = new TreeSet<>(clockFields);
