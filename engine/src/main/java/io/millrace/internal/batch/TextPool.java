@@ -75,6 +75,11 @@ public final class TextPool {
         for (; done <= length - Long.BYTES; done += Long.BYTES) {
             words[at + (done >>> 3)] = (long) WORD.get(utf8, offset + done);
         }
+        if (done > 0 && done < length) {
+            long last = (long) WORD.get(utf8, offset + length - Long.BYTES);
+            words[at + (done >>> 3)] = last >>> ((done + Long.BYTES - length) * Byte.SIZE);
+            done = length;
+        }
         for (; done < length; done++) {
             words[at + (done >>> 3)] |= (utf8[offset + done] & 0xFFL) << (done * Byte.SIZE);
         }
@@ -254,6 +259,18 @@ public final class TextPool {
             }
         }
         return Integer.compare(length(reference), length(otherReference));
+    }
+
+    /** Whether two texts have the same bytes. */
+    public boolean isEqual(long reference, TextPool other, long otherReference) {
+        if (length(reference) != length(otherReference)) {
+            return false;
+        }
+        long differences = 0;
+        for (int i = 0; i < wordCount(reference); i++) {
+            differences |= word(reference, i) ^ other.word(otherReference, i);
+        }
+        return differences == 0;
     }
 
     /** Whether a text holds a NUL, which that of a column must not. */

@@ -138,7 +138,7 @@ public final class SymbolTable {
     }
 
     private boolean hasText(int id, TextPool pool, long reference) {
-        return dictionary.pool().compare(dictionary.reference(id), pool, reference) == 0;
+        return dictionary.pool().isEqual(dictionary.reference(id), pool, reference);
     }
 
     /** Gives a new text an id, or returns {@link #NONE} if it is too long or there is no room. */

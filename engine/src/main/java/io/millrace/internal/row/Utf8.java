@@ -1,11 +1,18 @@
 package io.millrace.internal.row;
 
 import io.millrace.internal.state.memory.Memory;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /** Encodes, checks and measures the text of a column without allocating. NUL is refused, since it pads the column. */
 public final class Utf8 {
     /** What the measuring methods return for text that no column can hold. */
     public static final int INVALID = -1;
+
+    private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long ONES = 0x0101_0101_0101_0101L;
+    private static final long SIGNS = 0x8080_8080_8080_8080L;
 
     private Utf8() {}
 
@@ -62,6 +69,9 @@ public final class Utf8 {
 
     /** Whether bytes are well-formed UTF-8, in its shortest form and without a NUL. */
     public static boolean isValid(byte[] bytes, int offset, int length) {
+        if (length >= Long.BYTES && isAscii(bytes, offset, length)) {
+            return true;
+        }
         int end = offset + length;
         for (int i = offset; i < end; ) {
             int lead = bytes[i++];
@@ -84,6 +94,18 @@ public final class Utf8 {
             }
         }
         return true;
+    }
+
+    /** Whether each of eight or more bytes is from 1 to 127, as it is when neither it nor it less one has its sign set. */
+    private static boolean isAscii(byte[] bytes, int offset, int length) {
+        int last = offset + length - Long.BYTES;
+        long word = (long) WORD.get(bytes, last);
+        long signs = word | (word - ONES);
+        for (int at = offset; at < last; at += Long.BYTES) {
+            word = (long) WORD.get(bytes, at);
+            signs |= word | (word - ONES);
+        }
+        return (signs & SIGNS) == 0;
     }
 
     private static boolean isSurrogate(int point) {
