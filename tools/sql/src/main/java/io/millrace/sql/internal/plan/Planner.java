@@ -16,6 +16,7 @@ import io.millrace.sql.internal.plan.aggregate.RunningAggregation;
 import io.millrace.sql.internal.plan.aggregate.WindowAggregation;
 import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
 import io.millrace.sql.internal.plan.join.Joins;
+import io.millrace.sql.internal.plan.join.Subqueries;
 import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.WindowTop;
 import io.millrace.sql.internal.relation.ColumnNames;
@@ -134,7 +135,8 @@ public final class Planner {
 
     private SqlResults plan(String name, SqlText text, SettingsInUse settings, ZoneId zone) {
         Analysis analysis = new Analysis(text, schemas, sizes).calling(functions);
-        RelRoot root = analysis.query();
+        RelRoot written = analysis.query();
+        RelRoot root = written.withRel(Subqueries.asJoins(written.rel, text));
         // An ORDER BY at the top may have added fields to sort by.
         RelNode top = root.isRefTrivial() ? root.rel : root.project();
         Planning planning = new Planning(this::translate, name, text, top, settings, zone);
@@ -161,7 +163,9 @@ public final class Planner {
         if (node instanceof Project project) {
             return project.containsOver()
                     ? OverColumns.translate(project, planning)
-                    : planning.select(planning.of(project.getInput()), project.getProjects(), project);
+                    : Joins.translate(project, planning)
+                            .orElseGet(() ->
+                                    planning.select(planning.of(project.getInput()), project.getProjects(), project));
         }
         if (node instanceof Filter filter) {
             return WindowTop.translate(filter, planning)
@@ -192,7 +196,7 @@ public final class Planner {
         Relation rows = Objects.requireNonNull(relations.get(name));
         planning.scans().addAll(scansOfQueries.getOrDefault(name, List.of()));
         TableRange range = ranges.get(name);
-        if (range == null) {
+        if (range == null || rows.timeFields().isEmpty()) {
             return rows;
         }
         RangedScan scan = new RangedScan(name, range);
