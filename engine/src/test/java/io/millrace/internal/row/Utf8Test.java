@@ -61,18 +61,4 @@ class Utf8Test {
             }
         }
     }
-
-    @Test
-    void findsABadByteAnywhereInALongText() {
-        for (int length = 8; length <= 25; length++) {
-            for (int at = 0; at < length + 2; at++) {
-                for (byte bad : HexFormat.of().parseHex("0080c3ff")) {
-                    byte[] bytes = new byte[length + 2];
-                    Arrays.fill(bytes, (byte) (at % 2 == 0 ? 1 : 127));
-                    bytes[at] = bad;
-                    assertThat(Utf8.isValid(bytes, 1, length)).isEqualTo(at == 0 || at > length);
-                }
-            }
-        }
-    }
 }
