@@ -249,6 +249,11 @@ public final class Planning {
         return settings;
     }
 
+    /** The query's last step. */
+    public RelNode root() {
+        return root;
+    }
+
     public ZoneId zone() {
         return zone;
     }
