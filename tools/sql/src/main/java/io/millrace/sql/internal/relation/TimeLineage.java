@@ -30,8 +30,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * that is keyed by one grows with every row. A day or a minute is not such a value, since many rows share it.
  */
 final class TimeLineage {
-    private static final Pattern KEEP_APART =
-            Pattern.compile("\\|\\||CONCAT(_WS)?|UPPER|LOWER|REPLACE|IF|IFNULL|NULLIF");
+    private static final Pattern KEEP_APART = Pattern.compile(
+            "\\|\\||CONCAT(_WS)?|UPPER|LOWER|REPLACE|NULLIF|EPOCH(_[MUN]S)?|TO_TIMESTAMP|REVERSE|[LR]PAD");
 
     /** What writes the seconds, in a pattern of DATE_FORMAT or of STRFTIME. */
     private static final Pattern SECONDS = Pattern.compile("[^%]*[sS][^%]*|.*%-?[STXcfgn].*");
