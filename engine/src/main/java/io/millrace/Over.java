@@ -1,6 +1,7 @@
 package io.millrace;
 
 import io.millrace.internal.operator.keyed.KeyedOperation;
+import io.millrace.internal.operator.over.LeadOperation;
 import io.millrace.internal.operator.over.OverColumn;
 import io.millrace.internal.operator.over.OverFrame;
 import io.millrace.internal.operator.over.OverOperation;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Over {
     private final Ordering ordering;
-    private final boolean byTime;
+    private final Scope scope;
     private final Map<String, OverColumn> columns;
 
     /**
@@ -51,20 +52,35 @@ public final class Over {
         }
     }
 
-    private Over(Ordering ordering, boolean byTime, Map<String, OverColumn> columns) {
+    private enum Scope {
+        WHOLE_INPUT,
+        EACH_TIME,
+        NEXT_ROWS
+    }
+
+    private Over(Ordering ordering, Scope scope, Map<String, OverColumn> columns) {
         this.ordering = ordering;
-        this.byTime = byTime;
+        this.scope = scope;
         this.columns = columns;
     }
 
     /** Sorts by these columns, or by arrival if there are none. */
     public static Over orderedBy(SortKey... order) {
-        return new Over(SortKey.ordering(order), false, Map.of());
+        return new Over(SortKey.ordering(order), Scope.WHOLE_INPUT, Map.of());
+    }
+
+    /**
+     * Takes rows in time order, and gives each as soon as the rows that it looks at have come, with the event time of the last of those. That works
+     * on an input that never ends, for {@link #lead} by 1 row or more, and nothing else. A key's last rows leave when its {@link KeyedFlow#ttl}
+     * or the input ends.
+     */
+    public static Over nextRows() {
+        return new Over(SortKey.ordering(), Scope.NEXT_ROWS, Map.of());
     }
 
     /** Takes equal rows from the latest to the earliest, by event time and then arrival. */
     public Over latestFirst() {
-        return new Over(new Ordering(ordering.measures(), true), byTime, columns);
+        return new Over(new Ordering(ordering.measures(), true), scope, columns);
     }
 
     /**
@@ -72,7 +88,7 @@ public final class Over {
      * the watermark is {@linkplain KeyedResults#late late}.
      */
     public Over atEachTime() {
-        return new Over(ordering, true, columns);
+        return new Over(ordering, Scope.EACH_TIME, columns);
     }
 
     /** Adds the row's number, from 1. */
@@ -133,7 +149,7 @@ public final class Over {
             throw new IllegalArgumentException(
                     "over would give two columns named '" + name + "'. Give one another name.");
         }
-        return new Over(ordering, byTime, more);
+        return new Over(ordering, scope, more);
     }
 
     /** What the operator is called unless it is named. */
@@ -142,6 +158,19 @@ public final class Over {
     }
 
     KeyedOperation bind(KeyedInput input) {
-        return new OverOperation(input, ordering, byTime, columns);
+        if (scope != Scope.NEXT_ROWS) {
+            return new OverOperation(input, ordering, scope == Scope.EACH_TIME, columns);
+        }
+        Map<String, OverColumn.Shifted> leads = new LinkedHashMap<>();
+        columns.forEach((name, column) -> {
+            if (column instanceof OverColumn.Shifted lead && lead.rows() > 0) {
+                leads.put(name, lead);
+            }
+        });
+        if (leads.isEmpty() || leads.size() < columns.size() || ordering.latestFirst()) {
+            throw new IllegalArgumentException(
+                    "Over.nextRows takes only leads by 1 row or more. Use Rolling for earlier rows, or Over.orderedBy on an input that ends.");
+        }
+        return new LeadOperation(input, leads);
     }
 }

@@ -102,6 +102,16 @@ public final class Rolling {
         return new Rolling(new RollingColumn.Ema(requireNonNull(column, "column"), alpha), "ema_" + column);
     }
 
+    /** The row's rank by event time, from 1, as an int64 named {@code rank}. Rows of one time share it, as in 1, 2, 2, 4. */
+    public static Rolling rank() {
+        return new Rolling(new RollingColumn.Rank(false), "rank");
+    }
+
+    /** Like {@link #rank}, with no gaps, and named {@code dense_rank}. */
+    public static Rolling denseRank() {
+        return new Rolling(new RollingColumn.Rank(true), "dense_rank");
+    }
+
     /** The same column, with this name. */
     public Rolling as(String name) {
         return new Rolling(column, requireNonNull(name, "name"));

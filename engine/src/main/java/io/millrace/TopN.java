@@ -36,7 +36,8 @@ public final class TopN {
         if (count < 1) {
             throw new IllegalArgumentException("top keeps at least 1 row, not " + count + ".");
         }
-        return new TopN(new TopRule(SortKey.ordering(order), Numbering.ROW_NUMBER, count, 0, null, false));
+        return new TopN(
+                new TopRule(SortKey.ordering(order), Numbering.ROW_NUMBER, count, 0, null, TopRule.Emission.FINAL));
     }
 
     /** Takes equal rows from the latest to the earliest, by event time and then arrival. {@code of(1).latestFirst()} is each key's last row. */
@@ -47,7 +48,7 @@ public final class TopN {
                 rule.count(),
                 rule.skipped(),
                 rule.rankColumn(),
-                rule.updates()));
+                rule.emission()));
     }
 
     /** Adds an int64 column that numbers the rows from 1. */
@@ -72,7 +73,7 @@ public final class TopN {
                 rule.count(),
                 rule.skipped(),
                 Objects.requireNonNull(column, "column"),
-                rule.updates()));
+                rule.emission()));
     }
 
     /**
@@ -84,18 +85,29 @@ public final class TopN {
         if (ranks < 0) {
             throw new IllegalArgumentException("top skips 0 ranks or more, not " + ranks + ".");
         }
-        return new TopN(
-                new TopRule(rule.ordering(), rule.numbering(), rule.count(), ranks, rule.rankColumn(), rule.updates()));
+        return new TopN(new TopRule(
+                rule.ordering(), rule.numbering(), rule.count(), ranks, rule.rankColumn(), rule.emission()));
     }
 
     /**
-     * Gives each change at once. With a {@link #rowNumber}, or one row for each key, a row is an {@link Kind#UPDATE} of the one with the same
-     * key and number. Otherwise a row that leaves or changes is first retracted, and the results gain an int64 column {@code row_id} that
-     * tells a key's rows apart.
+     * Gives each change at once. With a {@link #rowNumber}, or one row for each key, a row is an update of the one with the same key and number.
+     * Otherwise it is as {@link #retracting}.
      */
     public TopN updating() {
-        return new TopN(
-                new TopRule(rule.ordering(), rule.numbering(), rule.count(), rule.skipped(), rule.rankColumn(), true));
+        return emitting(TopRule.Emission.UPDATES);
+    }
+
+    /**
+     * Gives each change at once, in a form that needs no key: a row that leaves or changes is given again as a retraction, before any new one. The
+     * results gain an int64 column {@code row_id} that tells a key's rows apart.
+     */
+    public TopN retracting() {
+        return emitting(TopRule.Emission.RETRACTIONS);
+    }
+
+    private TopN emitting(TopRule.Emission emission) {
+        return new TopN(new TopRule(
+                rule.ordering(), rule.numbering(), rule.count(), rule.skipped(), rule.rankColumn(), emission));
     }
 
     KeyedOperation bind(KeyedInput input) {

@@ -164,7 +164,7 @@ public final class OverOperation implements RowOperation {
     public List<OperatorInput> create(OperatorContext context) {
         if (context.stage().tier() != null && columns.isEmpty() && !byTime) {
             // A tree is slower to fill, but need not fit in memory.
-            TopRule all = new TopRule(ordering, Numbering.ROW_NUMBER, Long.MAX_VALUE, 0, null, false);
+            TopRule all = new TopRule(ordering, Numbering.ROW_NUMBER, Long.MAX_VALUE, 0, null, TopRule.Emission.FINAL);
             return new TopOperation(new KeyedInput(input.node(), input.key(), null), all, UpdateRules.NONE)
                     .create(context);
         }

@@ -29,7 +29,8 @@ public record TopOperation(KeyedInput input, TopRule rule, UpdateRules inputUpda
 
     /** Whether an update names the rank that it is for. If not, a row that leaves is retracted, and one that enters is a new result. */
     boolean updatesByRank() {
-        return rule.numbering() == Numbering.ROW_NUMBER
+        return rule.emission() == TopRule.Emission.UPDATES
+                && rule.numbering() == Numbering.ROW_NUMBER
                 && (rule.rankColumn() != null
                         || (rule.isSingle() && !input.key().isEmpty()));
     }
@@ -122,6 +123,7 @@ public record TopOperation(KeyedInput input, TopRule rule, UpdateRules inputUpda
                 .with("skipped", rule.skipped() == 0 ? null : rule.skipped())
                 .with("columns", schema())
                 .with("updates", rule.updates())
+                .with("by_rank", updatesByRank())
                 .with("changes", inputUpdates.any())
                 .with("ttl", Expiry.identity(input.ttl()));
     }

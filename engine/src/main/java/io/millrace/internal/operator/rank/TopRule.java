@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
  * @param count the highest rank that is given
  * @param skipped the highest rank that is left out at the top, or 0
  * @param rankColumn the column that shows the rank, if one does
- * @param updates whether each change is given at once, and not the final rows at the end of the input
  */
 public record TopRule(
         Ordering ordering,
@@ -16,7 +15,21 @@ public record TopRule(
         long count,
         long skipped,
         @Nullable String rankColumn,
-        boolean updates) {
+        Emission emission) {
+    /** When and how rows are given. */
+    public enum Emission {
+        /** Once, at the end of the input. */
+        FINAL,
+        /** At each change, as an update of a rank where that tells rows apart. */
+        UPDATES,
+        /** At each change, as retractions and new rows. */
+        RETRACTIONS
+    }
+
+    boolean updates() {
+        return emission != Emission.FINAL;
+    }
+
     /** Whether just one row is kept. */
     boolean isSingle() {
         return count == 1 && numbering == Numbering.ROW_NUMBER;

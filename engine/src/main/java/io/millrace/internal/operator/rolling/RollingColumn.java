@@ -9,4 +9,6 @@ public sealed interface RollingColumn {
     record Lag(String column, int rows) implements RollingColumn {}
 
     record Ema(String column, double alpha) implements RollingColumn {}
+
+    record Rank(boolean isDense) implements RollingColumn {}
 }

@@ -51,6 +51,11 @@ public final class RollingOperation implements RowOperation {
                         .add(framed.aggregate().withName(name));
             } else if (column instanceof RollingColumn.Lag lag) {
                 types.put(name, addLag(lag, name));
+            } else if (column instanceof RollingColumn.Rank rank) {
+                parts.add(new Part(
+                        Identity.of("time_rank").with("dense", rank.isDense()).with("name", name),
+                        setup -> new TimeRank(setup, rank, name)));
+                types.put(name, ColumnType.INT64);
             } else {
                 types.put(name, addEma((RollingColumn.Ema) column, name));
             }

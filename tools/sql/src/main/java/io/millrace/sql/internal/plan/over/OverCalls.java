@@ -5,11 +5,9 @@ import io.millrace.Aggregates;
 import io.millrace.Rolling;
 import io.millrace.sql.internal.parse.EngineAggregate;
 import io.millrace.sql.internal.relation.ExtendedRows;
-import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import io.millrace.sql.internal.relation.TimeTerm;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -20,14 +18,11 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
-import org.apache.calcite.rex.RexWindowExclusion;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
-/** Reads each call with OVER as rolling columns, and refuses those that would need later rows or another order. */
+/** Reads the calls with OVER that need only earlier rows in time order, as rolling columns. */
 final class OverCalls {
-    private static final String RANK_INSTEAD =
-            " To rank by a value, aggregate in windows first, then use PARTITION BY window_start, window_end and bound the rank, as in QUALIFY ... <= 5.";
 
     private final Planning planning;
     private final Relation input;
@@ -59,19 +54,9 @@ final class OverCalls {
     /** Also gives its arguments their places in the rows. */
     RollingCall read(RexOver over, ExtendedRows wide) {
         return switch (over.getKind()) {
-            case LEAD ->
-                throw planning.refuse(
-                        over,
-                        "LEAD is not supported, since it would wait for a row that may never come. Use LAG from the later row.");
-            case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE ->
-                throw planning.refuse(
-                        over,
-                        over.getKind()
-                                + " is not supported. Use ROW_NUMBER, which gives equal rows different numbers.");
-            case ROW_NUMBER -> {
-                requireTimeOrder(over);
-                yield RollingCall.of(over, rows -> rowNumber());
-            }
+            case RANK -> RollingCall.of(over, rows -> Rolling.rank());
+            case DENSE_RANK -> RollingCall.of(over, rows -> Rolling.denseRank());
+            case ROW_NUMBER -> RollingCall.of(over, rows -> rowNumber());
             case LAG -> lag(over, wide);
             default -> over.getAggOperator().equals(EngineAggregate.EMA) ? ema(over, wide) : aggregate(over, wide);
         };
@@ -82,7 +67,6 @@ final class OverCalls {
     }
 
     private RollingCall aggregate(RexOver over, ExtendedRows wide) {
-        requireTimeOrder(over);
         Function<Aggregate, Rolling> frame = frame(over);
         List<Integer> arguments = over.getOperands().stream().map(wide::place).toList();
         return RollingCall.of(
@@ -92,7 +76,6 @@ final class OverCalls {
     }
 
     private RollingCall ema(RexOver over, ExtendedRows wide) {
-        requireTimeOrder(over);
         if (!over.getWindow().getLowerBound().isUnbounded()
                 || !over.getWindow().getUpperBound().isCurrentRow()
                 || over.isDistinct()) {
@@ -113,12 +96,7 @@ final class OverCalls {
     }
 
     private RollingCall lag(RexOver over, ExtendedRows wide) {
-        requireTimeOrder(over);
-        if (over.ignoreNulls()) {
-            throw planning.refuse(
-                    over,
-                    "LAG does not take IGNORE NULLS. LAST_VALUE skips nulls, so take the LAG of that from a subquery.");
-        }
+
         List<RexNode> operands = over.getOperands();
         int back = operands.size() < 2 ? 1 : count(over, operands.get(1), 1, "The offset of LAG");
         int field = wide.place(operands.get(0));
@@ -138,13 +116,7 @@ final class OverCalls {
     private Function<Aggregate, Rolling> frame(RexOver over) {
         RexWindow window = over.getWindow();
         RexWindowBound from = window.getLowerBound();
-        if (!window.getUpperBound().isCurrentRow()
-                || from.isFollowing()
-                || window.getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER) {
-            throw planning.refuse(
-                    over,
-                    "A frame must end with the current row and exclude none, as in ROWS BETWEEN 9 PRECEDING AND CURRENT ROW. To leave the current row out, take the LAG of that from a subquery.");
-        }
+
         if (from.isUnbounded()) {
             return window.isRows() ? Rolling::overAllRows : Rolling::overAllTime;
         }
@@ -153,12 +125,7 @@ final class OverCalls {
             int rows = 1 + (offset == null ? 0 : count(over, offset, 0, "The number of ROWS"));
             return aggregate -> Rolling.overRows(rows, aggregate);
         }
-        if (offset != null && !isEventTime(window.orderKeys.get(0).getKey())) {
-            throw planning.refuse(
-                    over,
-                    "These windows differ in length, so RANGE cannot go by this bound. Use ORDER BY "
-                            + (input.grouping().isBars() ? "window_time." : "window_end."));
-        }
+
         Duration span = offset == null ? Duration.ZERO : TimeTerm.span(offset).orElse(null);
         if (span == null || span.isNegative()) {
             throw planning.refuse(
@@ -169,62 +136,63 @@ final class OverCalls {
     }
 
     private int count(RexOver over, RexNode number, int least, String what) {
-        String problem =
-                what + " must be a constant whole number from " + least + " to " + (Integer.MAX_VALUE - 1) + ".";
-        return TimeTerm.constant(number)
-                .filter(value -> value.stripTrailingZeros().scale() <= 0
-                        && value.compareTo(BigDecimal.valueOf(least)) >= 0
-                        && value.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) < 0)
-                .orElseThrow(() -> planning.refuse(over, problem))
-                .intValue();
+        return new OverClause(over, input).count(number, least, what, planning);
     }
 
-    private void requireTimeOrder(RexOver over) {
-        List<RexFieldCollation> order = over.getWindow().orderKeys;
-        boolean numbers = over.getKind() == SqlKind.ROW_NUMBER;
-        if (order.isEmpty() || !followsTime(order.get(0).getKey(), over)) {
-            String problem = "OVER needs ORDER BY event time. " + TimeTerm.advice("Its input", input, fieldNames);
-            throw planning.refuse(over, numbers ? problem + RANK_INSTEAD : problem);
+    /** Why a call cannot be a rolling column, if it cannot. */
+    Optional<String> obstacle(RexOver over) {
+        return obstacleInOrder(over)
+                .or(() -> Optional.ofNullable(
+                        switch (over.getKind()) {
+                            case ROW_NUMBER, RANK, DENSE_RANK -> null;
+                            case LEAD -> "The offset of LEAD must be at least 1. Use LAG for earlier rows.";
+                            case LAG ->
+                                offsetOf(over) >= 1
+                                        ? null
+                                        : "The offset of LAG must be a constant whole number from 1 to "
+                                                + (Integer.MAX_VALUE - 1) + ".";
+                            case PERCENT_RANK, CUME_DIST, NTILE, NTH_VALUE ->
+                                over.getKind()
+                                        + " needs all rows of its partition. Use PARTITION BY window_start over a window's results.";
+                            default -> obstacleInFrame(over.getWindow());
+                        }));
+    }
+
+    /** The constant offset of LAG or LEAD, or else 0. */
+    static int offsetOf(RexOver over) {
+        return over.getOperands().size() < 2
+                ? 1
+                : OverClause.wholeNumber(over.getOperands().get(1)).orElse(0);
+    }
+
+    private @Nullable String obstacleInFrame(RexWindow window) {
+        RexWindowBound from = window.getLowerBound();
+        if (!window.getUpperBound().isCurrentRow() || from.isFollowing()) {
+            return "A frame must end with the current row, as in ROWS BETWEEN 9 PRECEDING AND CURRENT ROW. To leave the current row out, take the LAG of that from a subquery.";
         }
-        if (order.get(0).getDirection().isDescending()) {
-            throw planning.refuse(
-                    over,
-                    numbers
-                            ? "ROW_NUMBER cannot count back from the last row, since a later one may always come. To keep each key's last row, GROUP BY the key and select LAST_VALUE of each column."
-                            : "OVER takes rows from the earliest on. Leave out DESC.");
+        if (!window.isRows()
+                && from.getOffset() != null
+                && !OverClause.isEventTime(window.orderKeys.get(0).getKey(), input)) {
+            return "These windows differ in length, so RANGE cannot go by this bound. Use ORDER BY "
+                    + (input.grouping().isBars() ? "window_time." : "window_end.");
         }
-        if (!order.stream().allMatch(key -> followsTime(key.getKey(), over))) {
-            throw planning.refuse(
-                    over,
-                    "OVER orders by event time alone, and takes rows of equal time as they arrived. Leave out the other columns of ORDER BY.");
+        return null;
+    }
+
+    /** Why a call's order is not that of event time, if it is not. */
+    Optional<String> obstacleInOrder(RexOver over) {
+        OverClause clause = new OverClause(over, input);
+        List<RexFieldCollation> order = clause.order();
+        String problem = null;
+        if (order.isEmpty() || !clause.followsTime(order.get(0).getKey())) {
+            problem = "OVER needs ORDER BY event time, or PARTITION BY window_start over a window's results. "
+                    + TimeTerm.advice("Its input", input, fieldNames);
+        } else if (order.get(0).getDirection().isDescending()) {
+            problem = "OVER takes rows from the earliest on. Leave out DESC.";
+        } else if (!order.stream().allMatch(key -> clause.followsTime(key.getKey()))) {
+            problem =
+                    "OVER orders by event time alone, and takes rows of equal time as they arrived. Leave out the other columns of ORDER BY.";
         }
-    }
-
-    private boolean followsTime(RexNode key, RexOver over) {
-        boolean isBound =
-                term(key).filter(term -> input.isWindowBound(term.field())).isPresent();
-        return isEventTime(key) || (isBound && (input.grouping().hasSharedWindows() || readsBarsOfOneKey(over)));
-    }
-
-    /** The bars of one key follow one another, whatever those of others do. */
-    private boolean readsBarsOfOneKey(RexOver over) {
-        Grouping bars = input.grouping();
-        List<Integer> partition = over.getWindow().partitionKeys.stream()
-                .map(input::source)
-                .filter(field -> field >= 0)
-                .toList();
-        return bars.window() != null
-                && bars.isBars()
-                && bars.key().size() == bars.window().call().partition().size()
-                && input.namesOf(partition).containsAll(bars.key());
-    }
-
-    private boolean isEventTime(RexNode key) {
-        return term(key).flatMap(term -> term.afterEventTime(input)).isPresent();
-    }
-
-    private Optional<TimeTerm> term(RexNode key) {
-        int field = input.source(key);
-        return field < 0 ? TimeTerm.of(key) : Optional.of(new TimeTerm(field, Duration.ZERO));
+        return Optional.ofNullable(problem);
     }
 }
