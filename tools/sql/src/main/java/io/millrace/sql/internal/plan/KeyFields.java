@@ -4,6 +4,7 @@ import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.BookFunction;
 import io.millrace.sql.internal.plan.over.OverColumns;
+import io.millrace.sql.internal.plan.over.TopRanks;
 import io.millrace.sql.internal.plan.over.WindowTop;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
@@ -18,6 +19,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
@@ -73,7 +75,12 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
                     .map(rank -> first.ranked(rank, project.getProjects()))
                     .orElseGet(() -> first.orPartitionOf(project).projected(project.getProjects()));
         }
-        if (node instanceof Filter) {
+        if (node instanceof Filter filter) {
+            return TopRanks.keyOf(filter, planning)
+                    .map(top -> new KeyFields(top.fields(), List.of(), top.isUnique()))
+                    .orElse(first);
+        }
+        if (node instanceof Sort) {
             return first;
         }
         // A join or a union may give several rows for one key.

@@ -17,8 +17,9 @@ import io.millrace.sql.internal.plan.aggregate.WindowAggregation;
 import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
 import io.millrace.sql.internal.plan.join.Joins;
 import io.millrace.sql.internal.plan.join.Subqueries;
+import io.millrace.sql.internal.plan.over.OrderBy;
 import io.millrace.sql.internal.plan.over.OverColumns;
-import io.millrace.sql.internal.plan.over.WindowTop;
+import io.millrace.sql.internal.plan.over.TopRanks;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.Grouping;
 import io.millrace.sql.internal.relation.Planning;
@@ -47,6 +48,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
@@ -168,7 +170,7 @@ public final class Planner {
                                     planning.select(planning.of(project.getInput()), project.getProjects(), project));
         }
         if (node instanceof Filter filter) {
-            return WindowTop.translate(filter, planning)
+            return TopRanks.translate(filter, planning)
                     .or(() -> Joins.translate(filter, planning))
                     .orElseGet(() -> planning.filter(planning.of(filter.getInput()), filter.getCondition()));
         }
@@ -180,6 +182,9 @@ public final class Planner {
         }
         if (node instanceof Join join) {
             return Joins.translate(join, List.of(), planning);
+        }
+        if (node instanceof Sort sort) {
+            return OrderBy.translate(sort, planning);
         }
         if (node instanceof SetOp step) {
             return SetOperations.translate(step, planning);
