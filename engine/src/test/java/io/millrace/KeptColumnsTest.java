@@ -11,7 +11,6 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import io.millrace.row.TextColumn;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,16 +47,18 @@ class KeptColumnsTest {
     void keptAndAddedColumnsAreThoseOfAModel() {
         Schema added = Schema.builder().text("label", 24).text("same", 8).build();
         TextColumn label = added.text("label");
-        Harness harness = Harness.of(job -> job.collect("out", doubled(job.source("p", 5).filter(row -> row.get(VALUE) % 5 != 0))
-                .rename("value", "amount")
-                .select("twice", "amount", "key")
-                .withColumns(added, (row, out) -> {
-                    out.copy(added.column("same"), row, KEY);
-                    if (row.get(VALUE) % 2 == 0) {
-                        out.set(label, "a label of some length" + row.get(VALUE));
-                    }
-                })
-                .filter(row -> row.isNull(label) || row.get(VALUE) > 10)));
+        Harness harness = Harness.of(job -> job.collect(
+                "out",
+                doubled(job.source("p", 5).filter(row -> row.get(VALUE) % 5 != 0))
+                        .rename("value", "amount")
+                        .select("twice", "amount", "key")
+                        .withColumns(added, (row, out) -> {
+                            out.copy(added.column("same"), row, KEY);
+                            if (row.get(VALUE) % 2 == 0) {
+                                out.set(label, "a label of some length" + row.get(VALUE));
+                            }
+                        })
+                        .filter(row -> row.isNull(label) || row.get(VALUE) > 10)));
         Random random = new Random(1);
         List<String> expected = new ArrayList<>();
         for (int i = 0; i < 80; i++) {
@@ -101,16 +102,24 @@ class KeptColumnsTest {
 
     @Test
     void handlesFollowTheirColumnsThroughOperators() {
-        Schema quote = Schema.builder().timestamp("time").text("key", 8).int64("value").build();
+        Schema quote =
+                Schema.builder().timestamp("time").text("key", 8).int64("value").build();
         Source quotes = pipeline.source("q", quote, Ticks.time(0));
-        KeyedResults rolled = ticks.select("value", "key").keyBy("key").rolling(Rolling.lag("value", 1).as("before"));
+        KeyedResults rolled = ticks.select("value", "key")
+                .keyBy("key")
+                .rolling(Rolling.lag("value", 1).as("before"));
         Flow joined = rolled.keyBy("key").join(quotes.keyBy("key"), Join.asOf());
         WindowResults sums = Ticks.sums(joined, Ticks.tumbling(10));
 
         assertThat(rolled.late().schema().column(VALUE).index()).isZero();
         assertThat(joined.schema().column(VALUE).name()).isEqualTo("value");
         assertThat(joined.schema().column(quote.int64("value")).name()).isEqualTo("right_value");
-        assertThat(sums.top(1, "value").rename("key", "symbol").schema().column(KEY).name()).isEqualTo("symbol");
+        assertThat(sums.top(1, "value")
+                        .rename("key", "symbol")
+                        .schema()
+                        .column(KEY)
+                        .name())
+                .isEqualTo("symbol");
     }
 
     @Test
@@ -119,7 +128,8 @@ class KeptColumnsTest {
         assertThatThrownBy(() -> sums.require(VALUE)).hasMessageContaining("'value' was not kept");
         Flow reused = doubled(ticks).select("key", "twice").rename("twice", "value");
         assertThatThrownBy(() -> reused.require(VALUE)).hasMessageContaining("'value' was not kept");
-        Flow selfJoined = ticks.keyBy("key").join(ticks.keyBy("key"), Join.asOf()).select("key", "right_value");
+        Flow selfJoined =
+                ticks.keyBy("key").join(ticks.keyBy("key"), Join.asOf()).select("key", "right_value");
         assertThatThrownBy(() -> selfJoined.require(VALUE)).hasMessageContaining("Keep the column in each step");
         assertThatThrownBy(() -> run(sums.filter(row -> row.get(VALUE) > 0), 1))
                 .isInstanceOf(MillraceException.class)
@@ -157,7 +167,8 @@ class KeptColumnsTest {
     void nothingIsAllocatedForARow() {
         Allocations run = new Allocations(20_000);
         Source source = Ticks.source(run.pipeline, "p", 5);
-        Flow out = doubled(source.select("value", "key")).rename("key", "symbol").filter(row -> row.get(VALUE) > 0);
+        Flow out =
+                doubled(source.select("value", "key")).rename("key", "symbol").filter(row -> row.get(VALUE) > 0);
         run.assertNone(out, List.of(source), row -> row % 3, 10_000);
     }
 }

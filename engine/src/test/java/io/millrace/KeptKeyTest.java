@@ -1,11 +1,11 @@
 package io.millrace;
-import io.millrace.internal.runtime.WatchedDisk;
 
 import static io.millrace.Ticks.VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.millrace.Explanation.RunsOn;
 import io.millrace.internal.batch.ColumnPicker;
+import io.millrace.internal.runtime.WatchedDisk;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import java.nio.file.Path;
@@ -57,17 +57,23 @@ class KeptKeyTest {
 
     private static RunsOn placeOfWindowAfter(UnaryOperator<Flow> steps, String key) {
         Pipeline pipeline = Pipeline.create();
-        steps.apply(Ticks.source(pipeline, "p", 0)).keyBy(key).window(Ticks.tumbling(10)).aggregate(Aggregates.count());
+        steps.apply(Ticks.source(pipeline, "p", 0))
+                .keyBy(key)
+                .window(Ticks.tumbling(10))
+                .aggregate(Aggregates.count());
         List<Explanation.Step> plan = pipeline.explain().steps();
         return plan.get(plan.size() - 1).runsOn();
     }
 
     @Test
     void onlyAStepThatKeepsTheKeyKeepsTheWorkers() {
-        assertThat(placeOfWindowAfter(rows -> rolled(rows).select("key"), "key")).isEqualTo(RunsOn.KEY_OWNER);
-        assertThat(placeOfWindowAfter(rows -> rolled(rows).rename("key", "id"), "id")).isEqualTo(RunsOn.KEY_OWNER);
+        assertThat(placeOfWindowAfter(rows -> rolled(rows).select("key"), "key"))
+                .isEqualTo(RunsOn.KEY_OWNER);
+        assertThat(placeOfWindowAfter(rows -> rolled(rows).rename("key", "id"), "id"))
+                .isEqualTo(RunsOn.KEY_OWNER);
         assertThat(placeOfWindowAfter(rows -> declared(distinct(rows)), "key")).isEqualTo(RunsOn.KEY_OWNER);
-        assertThat(placeOfWindowAfter(rows -> rolled(rows).select("value").rename("value", "key"), "key")).isEqualTo(RunsOn.COLLECTOR);
+        assertThat(placeOfWindowAfter(rows -> rolled(rows).select("value").rename("value", "key"), "key"))
+                .isEqualTo(RunsOn.COLLECTOR);
         assertThat(placeOfWindowAfter(rows -> copied(distinct(rows)), "key")).isEqualTo(RunsOn.COLLECTOR);
         assertThat(placeOfWindowAfter(rows -> declared(rolled(rows)), "key"))
                 .as("after a map whose ties the workers would break in another way")
@@ -78,8 +84,8 @@ class KeptKeyTest {
     void windowsAfterAKeptKeyAreThoseOfAModel() {
         Harness harness = Harness.of(job -> {
             Flow rolled = rolled(job.source("p", BOUND));
-            WindowResults sums = rolled
-                    .withColumn("twice", ColumnType.INT64, (row, value) -> value.set(2 * row.get(VALUE)))
+            WindowResults sums = rolled.withColumn(
+                            "twice", ColumnType.INT64, (row, value) -> value.set(2 * row.get(VALUE)))
                     .rename("key", "id")
                     .select("twice", "id")
                     .keyBy("id")
@@ -92,10 +98,12 @@ class KeptKeyTest {
         Map<Long, Map<String, Long>> model = new TreeMap<>();
         for (Tick tick : ticks(120)) {
             harness.row("p", tick.millis, tick.key, tick.value);
-            model.computeIfAbsent(tick.millis / 20 * 20, start -> new TreeMap<>()).merge(tick.key, 2 * tick.value, Long::sum);
+            model.computeIfAbsent(tick.millis / 20 * 20, start -> new TreeMap<>())
+                    .merge(tick.key, 2 * tick.value, Long::sum);
         }
         List<String> expected = new ArrayList<>();
-        model.forEach((start, sums) -> sums.forEach((key, sum) -> expected.add(start + "," + (start + 20) + "," + key + "," + sum)));
+        model.forEach((start, sums) ->
+                sums.forEach((key, sum) -> expected.add(start + "," + (start + 20) + "," + key + "," + sum)));
         Harness.Result result = harness.run();
         assertThat(result.of("sorted")).isEqualTo(expected);
         assertThat(result.timed("kept")).isEqualTo(result.timed("direct"));
@@ -104,7 +112,9 @@ class KeptKeyTest {
     @Test
     void aMapThatDeclaresItsKeyGivesTheBytesOfOneThatDoesNot() {
         List<Window> windows = List.of(
-                Ticks.tumbling(20), Windows.sliding(Duration.ofMillis(20), Duration.ofMillis(5)), Windows.session(Duration.ofMillis(6)));
+                Ticks.tumbling(20),
+                Windows.sliding(Duration.ofMillis(20), Duration.ofMillis(5)),
+                Windows.session(Duration.ofMillis(6)));
         Harness harness = Harness.of(job -> {
             Flow distinct = distinct(job.source("p", BOUND - 5));
             for (int i = 0; i < windows.size(); i++) {
@@ -119,16 +129,24 @@ class KeptKeyTest {
         }
     }
 
-    private static List<String> run(UnaryOperator<Flow> step, Path dir, StateBackend backend, int workers, List<Tick> ticks, boolean ends) {
+    private static List<String> run(
+            UnaryOperator<Flow> step, Path dir, StateBackend backend, int workers, List<Tick> ticks, boolean ends) {
         List<String> lines = new ArrayList<>();
         Pipeline pipeline = Pipeline.create();
         Source source = Ticks.source(pipeline, "p", BOUND);
         Ticks.sums(Ticks.sums(step.apply(rolled(source)), Ticks.tumbling(20)), Ticks.tumbling(60))
                 .to("out", row -> lines.add(Ticks.format(row)));
         try (Engine engine = Engine.builder(pipeline)
-                .directory(dir).disk(WatchedDisk.UNFORCED).diskReserveBytes(0).state(backend).workers(workers).cpus().start()) {
+                .directory(dir)
+                .disk(WatchedDisk.UNFORCED)
+                .diskReserveBytes(0)
+                .state(backend)
+                .workers(workers)
+                .cpus()
+                .start()) {
             RowWriter writer = engine.writer(source);
-            ticks.forEach(tick -> Ticks.fill(writer, tick.millis, tick.key, tick.value).publish());
+            ticks.forEach(tick ->
+                    Ticks.fill(writer, tick.millis, tick.key, tick.value).publish());
             if (ends) {
                 engine.finish();
             }
@@ -145,6 +163,7 @@ class KeptKeyTest {
         List<String> lines = run(KeptKeyTest::copied, changed, backend, 2, ticks.subList(0, 130), false);
         lines.addAll(run(keeping, changed, backend, 3, ticks.subList(130, 270), false));
         lines.addAll(run(keeping, changed, backend, 0, ticks.subList(270, 400), true));
-        assertThat(lines).isEqualTo(run(KeptKeyTest::copied, dir.resolve("whole"), StateBackend.MEMORY, 0, ticks, true));
+        assertThat(lines)
+                .isEqualTo(run(KeptKeyTest::copied, dir.resolve("whole"), StateBackend.MEMORY, 0, ticks, true));
     }
 }

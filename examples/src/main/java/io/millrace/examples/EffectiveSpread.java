@@ -1,5 +1,4 @@
 package io.millrace.examples;
-import io.millrace.row.ColumnType;
 
 import static io.millrace.Aggregates.count;
 import static io.millrace.Aggregates.vwap;
@@ -14,10 +13,9 @@ import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
 import io.millrace.Windows;
+import io.millrace.row.ColumnType;
 import io.millrace.row.DecimalColumn;
-import io.millrace.row.Int64Column;
 import io.millrace.row.Schema;
-import io.millrace.row.TextColumn;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
@@ -54,8 +52,12 @@ public final class EffectiveSpread {
                         quotes.keyBy("symbol"),
                         Join.asOf().strictlyBefore().tolerance(ofSeconds(30)).prefix("quote_"));
         quoted.filter(row -> !row.isNull(BID) && !row.isNull(ASK))
- .withColumn("spread", ColumnType.decimal(18, 2), (row, spread) -> spread.setUnscaled(Math.abs(2 * row.unscaled(PRICE) - row.unscaled(BID) - row.unscaled(ASK))))
- .keyBy("symbol")
+                .withColumn(
+                        "spread",
+                        ColumnType.decimal(18, 2),
+                        (row, spread) -> spread.setUnscaled(
+                                Math.abs(2 * row.unscaled(PRICE) - row.unscaled(BID) - row.unscaled(ASK))))
+                .keyBy("symbol")
                 .window(Windows.tumbling(ofMinutes(1)))
                 .aggregate(vwap("spread", "size").as("spread"), count().as("trades"))
                 .to("spreads", row -> System.out.println(row));
@@ -74,8 +76,6 @@ public final class EffectiveSpread {
         }
     }
 
-    
-
     private static void trade(RowWriter writer, String timeOfDay, long price, long size) {
         begin(writer, timeOfDay)
                 .set(PRICE, price)
@@ -84,10 +84,7 @@ public final class EffectiveSpread {
     }
 
     private static void quote(RowWriter writer, String timeOfDay, long bid, long ask) {
-        begin(writer, timeOfDay)
-                .set(BID, bid)
-                .set(ASK, ask)
-                .publish();
+        begin(writer, timeOfDay).set(BID, bid).set(ASK, ask).publish();
     }
 
     private static RowWriter begin(RowWriter writer, String timeOfDay) {
