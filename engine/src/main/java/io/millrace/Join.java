@@ -98,7 +98,7 @@ public final class Join {
 
     /**
      * For a join of {@link #all} pairs: takes only those with {@code low <= right time - left time <= high}, and frees each row once no partner
-     * can come. The results of a global window have no time, so they pair with any row that is still kept.
+     * can come. Rows that can change at any time, such as a global window's, are kept until they are retracted, and pair with any row that is still kept.
      *
      * @throws IllegalArgumentException if {@code low} is above {@code high}
      */

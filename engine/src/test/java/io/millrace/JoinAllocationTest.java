@@ -27,6 +27,29 @@ class JoinAllocationTest {
                         "nearest",
                         (left, right) -> left.join(
                                 right, Join.asOf().nearest().offset(ofMillis(2)).tolerance(ofMillis(3)))),
+                named(
+                        "all",
+                        (left, right) -> left.join(
+                                right,
+                                Join.all().within(ofMillis(-7), ofMillis(3)).fullOuter())),
+                named(
+                        "changes",
+                        (left, right) -> left.join(
+                                right.window(Windows.global())
+                                        .early(Trigger.everyRows(50))
+                                        .aggregate(Aggregates.count())
+                                        .keyBy("key"),
+                                Join.all().within(ofMillis(-300), ofMillis(300)))),
+                named(
+                        "exists",
+                        (left, right) -> left.join(
+                                        right,
+                                        Join.interval(ofMillis(-7), ofMillis(3)).exists("found"))
+                                .union(left.join(
+                                        right,
+                                        Join.all()
+                                                .within(ofMillis(-7), ofMillis(3))
+                                                .exists("found")))),
                 named("latest", (left, right) -> left.join(right, Join.latest())),
                 named("table", (left, right) -> left.join(right.ttl(Ttl.ofProcessingTime(ofMillis(5))), Join.table())),
                 named(

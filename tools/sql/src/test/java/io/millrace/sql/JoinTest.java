@@ -198,23 +198,23 @@ class JoinTest {
         CROSS JOIN q                                                            | would keep every row
         , q                                                                     | would keep every row
         JOIN q ON q.ts BETWEEN t.ts AND t.ts - INTERVAL '1' SECOND              | earlier bound first
-        RIGHT JOIN q ON q.ts = t.ts                                             | Swap
-        FULL JOIN q ON q.ts = t.ts                                              | UNION ALL
         ASOF JOIN q MATCH_CONDITION t.ts = q.ts ON t.symbol = q.symbol  | NEAREST
         ASOF JOIN q MATCH_CONDITION t.size >= q.size ON t.symbol = q.symbol     | 'ts'
         """)
     void aJoinThatCannotRunIsRefusedWithOneThatCan(String join, String advice) {
-        SqlException refusal = tables.refusal("SELECT * FROM t\n" + join);
+        SqlException refusal = tables.endless().refusal("SELECT * FROM t\n" + join);
         assertThat(refusal.problem()).contains(advice);
         assertThat(refusal.line()).isEqualTo(2);
     }
 
     @Test
     void aRefusalPointsAtTheJoinThatIsWrong() {
-        assertThat(tables.refusal("SELECT * FROM t\nJOIN q ON q.ts = t.ts\nJOIN q r ON r.symbol = t.symbol")
+        assertThat(tables.endless()
+                        .refusal("SELECT * FROM t\nJOIN q ON q.ts = t.ts\nJOIN q r ON r.symbol = t.symbol")
                         .line())
                 .isEqualTo(3);
-        assertThat(tables.refusal("SELECT * FROM t\nJOIN q ON q.symbol = t.symbol\nJOIN q r ON r.ts = t.ts")
+        assertThat(tables.endless()
+                        .refusal("SELECT * FROM t\nJOIN q ON q.symbol = t.symbol\nJOIN q r ON r.ts = t.ts")
                         .line())
                 .isEqualTo(2);
     }

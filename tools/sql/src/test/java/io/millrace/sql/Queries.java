@@ -64,9 +64,9 @@ public final class Queries {
         String time() {
             return schema.columns().stream()
                     .filter(TimestampColumn.class::isInstance)
+                    .map(Column::name)
                     .findFirst()
-                    .orElseThrow()
-                    .name();
+                    .orElse(null);
         }
     }
 
@@ -123,7 +123,7 @@ public final class Queries {
         return this;
     }
 
-    /** Tells the planner that the tables never end. */
+    /** Tells the planner that the tables which have a time never end. */
     public Queries endless() {
         this.endless = true;
         return this;
@@ -174,11 +174,13 @@ public final class Queries {
         Optional.ofNullable(calendar).ifPresent(catalog::calendar);
         List<Source> sources = new ArrayList<>();
         for (Table table : tables) {
-            EventTime time = EventTime.of(table.time());
+            EventTime time = table.time() == null ? EventTime.ingest() : EventTime.of(table.time());
             Source source = pipeline.source(
-                    table.name(), table.schema(), outOfOrder == null ? time : time.outOfOrder(outOfOrder));
+                    table.name(),
+                    table.schema(),
+                    outOfOrder == null || table.time() == null ? time : time.outOfOrder(outOfOrder));
             Flow rows = corrections == null ? source : source.keyBy("symbol").correct(corrections);
-            if (endless) {
+            if (endless && table.time() != null) {
                 catalog.table(table.name(), rows, table.time());
             } else {
                 catalog.boundedTable(table.name(), rows, table.time());

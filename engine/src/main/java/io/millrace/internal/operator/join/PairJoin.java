@@ -46,8 +46,8 @@ final class PairJoin extends JoinOperator {
         isEager = operation.isEager();
         retracts = operation.retracts();
         results = new PairResults(context, operation);
-        lefts = new Half(left, operation.join().left(), rule.lowNanos(), rule.highNanos(), gives.leftAlone());
-        rights = new Half(right, operation.join().right(), -rule.highNanos(), -rule.lowNanos(), gives.rightAlone());
+        lefts = new Half(left, operation, rule.lowNanos(), rule.highNanos(), gives.leftAlone());
+        rights = new Half(right, operation, -rule.highNanos(), -rule.lowNanos(), gives.rightAlone());
         waiting = operation.waitsForTable() ? new WaitingRows(context, left.key) : null;
     }
 
@@ -74,7 +74,7 @@ final class PairJoin extends JoinOperator {
 
     @Override
     boolean isLate(Side side, long time) {
-        return isBounded && time < halfOf(side).earliestToCome();
+        return isBounded && !halfOf(side).isLasting && time < halfOf(side).earliestToCome();
     }
 
     @Override
@@ -97,7 +97,7 @@ final class PairJoin extends JoinOperator {
         Half half = halfOf(side);
         results.turnTo(batch, row);
         if (half.updates) {
-            half.change(batch, row, time);
+            half.change(batch, row, half.isLasting ? TIMELESS : time);
         } else if (waiting != null && half.isLeft && isLoading()) {
             waiting.add(left.extractor(), batch, row, time);
         } else {
@@ -135,6 +135,7 @@ final class PairJoin extends JoinOperator {
         final HeldRows held;
         final boolean isLeft;
         final boolean updates;
+        final boolean isLasting;
 
         private final Side side;
         private final long fromNanos;
@@ -148,15 +149,18 @@ final class PairJoin extends JoinOperator {
         private final RowCodec codec;
         private final long copy;
 
-        Half(Side side, KeyedInput input, long fromNanos, long toNanos, boolean givesAlone) {
+        Half(Side side, PairOperation operation, long fromNanos, long toNanos, boolean givesAlone) {
             this.side = side;
             this.fromNanos = fromNanos;
             this.toNanos = toNanos;
             this.givesAlone = givesAlone;
             isLeft = side.equals(left);
+            KeyedInput input =
+                    isLeft ? operation.join().left() : operation.join().right();
             givesOnce = isLeft && !gives.pairs();
             updates = PairOperation.updatesOf(input).any();
-            horizonNanos = PairOperation.updatesOf(input).latenessNanos();
+            isLasting = operation.isLasting(input);
+            horizonNanos = operation.horizonOf(input);
             held = new HeldRows(context, isLeft ? "left" : "right", side.extractor());
             codec = new RowCodec(input.node().layout());
             copy = context.scratch(input.node().layout().paddedBytes());

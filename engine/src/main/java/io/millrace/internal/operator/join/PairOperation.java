@@ -69,6 +69,18 @@ public record PairOperation(JoinOperation join, JoinRule.Pairs rule, Schema sche
         return input.node().traits().updates();
     }
 
+    /** Whether an input's rows can change however old they are, and so count as having no time. The other's could otherwise never be freed. */
+    boolean isLasting(KeyedInput input) {
+        return rule.timing() == Timing.ALL
+                && rule.isBounded()
+                && updatesOf(input).latenessNanos() == Long.MAX_VALUE;
+    }
+
+    /** How far behind its watermark an input's rows can change. */
+    long horizonOf(KeyedInput input) {
+        return isLasting(input) ? 0 : updatesOf(input).latenessNanos();
+    }
+
     private boolean readsUpdates() {
         return updatesOf(join.left()).any() || updatesOf(join.right()).any();
     }
@@ -95,8 +107,7 @@ public record PairOperation(JoinOperation join, JoinRule.Pairs rule, Schema sche
 
     @Override
     public Traits traits() {
-        long horizon = Math.max(
-                updatesOf(join.left()).latenessNanos(), updatesOf(join.right()).latenessNanos());
+        long horizon = Math.max(horizonOf(join.left()), horizonOf(join.right()));
         return retracts() ? new Traits(List.of(), null, UpdateRules.ofWholeRows(horizon)) : join.traits();
     }
 

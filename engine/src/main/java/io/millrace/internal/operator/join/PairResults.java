@@ -40,8 +40,10 @@ final class PairResults {
     private final RowLayout right;
     private final int leftColumns;
     private final int[] rightColumns;
-    private final int[] leftKey;
+
+    /** For each left column, the right one that has the same part of the key, or -1. */
     private final int[] rightKey;
+
     private final JoinRule.Gives gives;
 
     // Each is null if nothing reads it, since turning from one to the other ends a batch.
@@ -63,8 +65,12 @@ final class PairResults {
         right = join.right().node().layout();
         leftColumns = left.schema().columns().size();
         rightColumns = join.rightColumns();
-        leftKey = join.keyFormat(join.left()).columnsIn(left.schema());
-        rightKey = join.keyFormat(join.right()).columnsIn(right.schema());
+        rightKey = left.schema().columns().stream()
+                .mapToInt(column -> join.key().indexOf(column.name()))
+                .map(part -> part < 0
+                        ? -1
+                        : right.schema().column(join.right().key().get(part)).index())
+                .toArray();
         gives = operation.rule().gives();
         OperatorOutput side = operation.retracts() ? context.side(CorrectionOperation.CHANGES) : null;
         changes = side != null && side.isRead() ? side : null;
@@ -140,9 +146,11 @@ final class PairResults {
     }
 
     private void setPair(Batch into, int at, long leftRow, long rightRow) {
-        setLeft(into, at, leftRow);
-        for (int i = 0; leftRow == NONE && i < leftKey.length; i++) {
-            copy(rightRow, right, rightKey[i], into.loadedColumn(leftKey[i]), at);
+        if (leftRow != NONE) {
+            setLeft(into, at, leftRow);
+        }
+        for (int i = 0; leftRow == NONE && i < leftColumns; i++) {
+            copy(rightKey[i] < 0 ? NONE : rightRow, right, rightKey[i], into.loadedColumn(i), at);
         }
         for (int i = 0; i < rightColumns.length; i++) {
             copy(rightRow, right, rightColumns[i], into.loadedColumn(leftColumns + i), at);

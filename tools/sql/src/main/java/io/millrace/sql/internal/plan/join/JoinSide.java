@@ -10,7 +10,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -50,9 +52,15 @@ record JoinSide(RelNode step, Relation rows, int firstField, Planning planning) 
                         .findFirst());
     }
 
-    /** Whether it is a table that ends and has no time, such as one of sectors. */
+    /** Whether it is a table that ends and has no time, such as one of sectors. Rows whose time is merely not selected are none. */
     boolean isPlainTable() {
-        return !rows.endless() && rows.timeFields().isEmpty() && rows.grouping().window() == null;
+        RelNode below = step;
+        while (below instanceof Project || below instanceof Filter) {
+            below = below.getInput(0);
+        }
+        boolean hidesTime =
+                below instanceof TableScan && !planning.of(below).timeFields().isEmpty();
+        return !rows.endless() && rows.timeFields().isEmpty() && rows.grouping().window() == null && !hidesTime;
     }
 
     int width() {

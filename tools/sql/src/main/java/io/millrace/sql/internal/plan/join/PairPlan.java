@@ -101,7 +101,10 @@ final class PairPlan {
         this.refuse = refuse;
         planning = first.planning();
         conditions = JoinConditions.of(first, second, on);
-        if (!conditions.isBounded() && !(first.rows().endless() && second.rows().endless())) {
+        // The engine applies one bound only together with a time to live, and not to rows that can change at any time.
+        boolean appliesOneBound = Stream.of(first, second)
+                .allMatch(side -> side.rows().endless() && !side.rows().flow().canUpdate());
+        if (!conditions.isBounded() && !appliesOneBound) {
             conditions.rest.addAll(conditions.bounds);
         }
         ImmutableBitSet kept = RelOptUtil.InputFinder.bits(conditions.rest, null)
@@ -170,7 +173,10 @@ final class PairPlan {
         joined = inOrderOfQuery(testsAfter ? planning.filter(joined, rest) : joined);
         boolean areGlobal = lefts.grouping().isGlobal()
                 && (rights.grouping().isGlobal() || (!rights.endless() && kind != JoinKind.FULL));
-        return kind == JoinKind.FULL
+        // Where left rows that update last beyond a time to live, a pair has its right row's time.
+        boolean lacksLeftTime = kind == JoinKind.FULL
+                || (lefts.flow().canUpdate() && lefts.endless() && rights.endless() && !conditions.isBounded());
+        return lacksLeftTime
                 ? joined.withTimes(Set.of(), -1, -1).groupedBy(new Grouping(List.of(), null, areGlobal))
                 : joined.groupedBy(new Grouping(List.of(), lefts.grouping().window(), areGlobal));
     }

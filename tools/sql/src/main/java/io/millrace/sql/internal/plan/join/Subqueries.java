@@ -20,6 +20,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -127,11 +128,16 @@ public final class Subqueries {
             @Override
             public RexNode visitSubQuery(RexSubQuery call) {
                 RexNode known = replaced.get(call);
-                RexNode value = known != null ? known : join(call);
+                RexNode value = known != null ? known : typed(join(call), call.getType());
                 replaced.put(call, value);
                 return value;
             }
         });
+    }
+
+    /** The steps above were checked against the subquery's type, even in whether it can be null. */
+    private RexNode typed(RexNode value, RelDataType type) {
+        return value.getType().equals(type) ? value : rex.makeAbstractCast(type, value, false);
     }
 
     private RexNode join(RexSubQuery call) {
@@ -181,7 +187,7 @@ public final class Subqueries {
         RexNode value = value(call, subquery, 0);
         rows = LogicalJoin.create(
                 rows, subquery.rows(), List.of(), on(call, subquery, List.of()), Set.of(), JoinRelType.LEFT);
-        return value;
+        return RexUtil.fixUp(rex, value, RelOptUtil.getFieldTypeList(rows.getRowType()));
     }
 
     private static boolean isLimitedToOne(RelNode step) {
