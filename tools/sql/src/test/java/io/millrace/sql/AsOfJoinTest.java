@@ -146,7 +146,7 @@ class AsOfJoinTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-        JOIN q FOR SYSTEM_TIME AS OF t.ts ON t.symbol = q.symbol                               | use ASOF JOIN
+        JOIN q FOR SYSTEM_TIME AS OF FLOOR(t.ts TO DAY) ON t.symbol = q.symbol                 | PROCTIME()
         RIGHT JOIN q FOR SYSTEM_TIME AS OF PROCTIME() ON t.symbol = q.symbol                   | [LEFT] JOIN
         JOIN q FOR SYSTEM_TIME AS OF PROCTIME() ON t.ts > q.ts                                 | goes by arrival
         ASOF JOIN q MATCH_CONDITION NEAREST(t.n, q.n) ON TRUE                                  | NEAREST

@@ -111,7 +111,7 @@ class UpdatingQueryTest {
         Queries trades = live(List.of()).corrected(BY_ID);
         for (String sql : List.of(
                 "SELECT LAG(price) OVER (ORDER BY ts) FROM trades",
-                "SELECT a.id FROM trades a JOIN trades b ON a.ts = b.ts",
+                "SELECT a.id FROM trades a ASOF JOIN trades b MATCH_CONDITION a.ts >= b.ts ON TRUE",
                 "SELECT COUNT(*) FROM TABLE(COUNT_BARS(TABLE trades, DESCRIPTOR(ts), 5)) GROUP BY window_end",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY, FILL => TRUE)) GROUP BY window_end")) {
             assertThat(trades.refusal(sql).problem()).contains("cannot read results that update", "corrections");

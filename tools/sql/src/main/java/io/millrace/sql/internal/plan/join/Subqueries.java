@@ -187,7 +187,7 @@ public final class Subqueries {
         RexNode value = value(call, subquery, 0);
         rows = LogicalJoin.create(
                 rows, subquery.rows(), List.of(), on(call, subquery, List.of()), Set.of(), JoinRelType.LEFT);
-        return RexUtil.fixUp(rex, value, RelOptUtil.getFieldTypeList(rows.getRowType()));
+        return RexUtil.fixUp(rex, List.of(value), rows.getRowType()).get(0);
     }
 
     private static boolean isLimitedToOne(RelNode step) {
