@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class AuctionBenchmark {
     private static final long SEED = 1;
     private static final long LAP_EVENTS = 10 * Feed.BLOCK_ROWS;
-    private static final String LINE = "%-17s %-22s %-25s %s%n";
+    private static final String LINE = "%-17s %-24s %-24s %s%n";
 
     /** Flink's own classes are compiled during this query, which is not timed. */
     private static final String FIRST_QUERY = "running-totals";
@@ -59,9 +59,9 @@ public final class AuctionBenchmark {
         Feed feed = feed(options.span());
         long checksum = runFlink(query, options, feed);
         if (round == 1) {
-            runMillrace(query, feed.rows(), checksum);
+            runMillrace(query, options, feed.rows(), checksum);
         }
-        double millrace = feed.rows() * 1e3 / runMillrace(query, feed.rows(), checksum);
+        double millrace = feed.rows() * 1e3 / runMillrace(query, options, feed.rows(), checksum);
         double flink = feed.timing().rowsPerSecond() / 1e6;
         score.flink().add(flink);
         score.millrace().add(millrace);
@@ -85,10 +85,11 @@ public final class AuctionBenchmark {
     }
 
     /** Returns the nanoseconds that it took. */
-    private static long runMillrace(AuctionQuery query, long events, long flinkChecksum) throws IOException {
+    private static long runMillrace(AuctionQuery query, AuctionOptions options, long events, long flinkChecksum)
+            throws IOException {
         ChecksumTable table = new ChecksumTable(query);
         try (Scratch directory = new Scratch(Scratch.tmpfs().orElse(Scratch.disk()))) {
-            long nanos = MillraceAuctions.run(query, SEED, events, table, directory.path());
+            long nanos = options.millrace().run(query, SEED, events, table, directory.path());
             if (table.checksum() != flinkChecksum) {
                 throw new TrialException("After " + events + " events, " + query
                         + " has another table in Millrace than in Flink. AuctionQueriesTest shows rows that differ.");
@@ -101,12 +102,13 @@ public final class AuctionBenchmark {
         System.out.printf(
                 Locale.ROOT,
                 "Millions of events a second on %d processors and Java %s: the median of %s, with the least and the most.%n"
-                        + "Flink has parallelism %d, %s mini-batches. Millrace's journal is on %s.%n%n",
+                        + "Flink has parallelism %d, %s mini-batches. Millrace takes text %s, and journals to %s.%n%n",
                 Runtime.getRuntime().availableProcessors(),
                 Runtime.version(),
                 options.rounds() == 1 ? "one round" : options.rounds() + " rounds",
                 options.flink().parallelism(),
                 options.flink().miniBatch() ? "with" : "without",
+                options.millrace().textAsBytes() ? "as bytes" : "by handle",
                 Scratch.tmpfs().isPresent() ? "tmpfs" : "disk");
         System.out.printf(LINE, "Query", "Flink SQL", "Millrace", "Ratio");
         double logarithms = 0;

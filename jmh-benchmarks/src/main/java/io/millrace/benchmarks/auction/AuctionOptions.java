@@ -10,9 +10,10 @@ import java.util.List;
  *
  * @param span how long Flink warms up on a query in each round, and then how long it is timed
  */
-record AuctionOptions(List<AuctionQuery> queries, int rounds, Duration span, FlinkAuctions flink) {
+record AuctionOptions(
+        List<AuctionQuery> queries, int rounds, Duration span, FlinkAuctions flink, MillraceAuctions millrace) {
     static final String USAGE =
-            "Usage: jmh-benchmarks/auctions [--quick] [--seconds N] [--parallelism N] [--no-mini-batch] [QUERY...]";
+            "Usage: jmh-benchmarks/auctions [--quick] [--text] [--seconds N] [--parallelism N] [--no-mini-batch] [QUERY...]";
 
     private static final List<String> QUICK_QUERIES =
             List.of("projection", "join-until-close", "hop", "distinct-counts", "ranking", "pattern-rally");
@@ -24,10 +25,12 @@ record AuctionOptions(List<AuctionQuery> queries, int rounds, Duration span, Fli
         Duration span = Duration.ofMillis(1250);
         int parallelism = 2;
         boolean miniBatch = true;
+        boolean textAsBytes = false;
         for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
             String word = words.next();
             switch (word) {
                 case "--quick" -> isQuick = true;
+                case "--text" -> textAsBytes = true;
                 case "--seconds" -> span = Duration.ofSeconds(number(word, words));
                 case "--parallelism" -> parallelism = number(word, words);
                 case "--no-mini-batch" -> miniBatch = false;
@@ -38,7 +41,11 @@ record AuctionOptions(List<AuctionQuery> queries, int rounds, Duration span, Fli
                 ? QUICK_QUERIES.stream().map(AuctionQuery::named).toList()
                 : AuctionQuery.all().stream().filter(AuctionQuery::isTimed).toList();
         return new AuctionOptions(
-                named.isEmpty() ? usual : named, isQuick ? 1 : 3, span, new FlinkAuctions(parallelism, miniBatch));
+                named.isEmpty() ? usual : named,
+                isQuick ? 1 : 3,
+                span,
+                new FlinkAuctions(parallelism, miniBatch),
+                new MillraceAuctions(textAsBytes));
     }
 
     private static int number(String option, Iterator<String> words) {

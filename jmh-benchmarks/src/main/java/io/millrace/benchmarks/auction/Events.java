@@ -23,7 +23,7 @@ final class Events {
     static final int DESKS = 1000;
 
     /** Longer than any person or auction is active, so that state which expires is never missed. */
-    static final Duration STATE_TTL = Duration.ofMinutes(5);
+    static final Duration STATE_TTL = Duration.ofMinutes(2);
 
     private static final long START_MILLIS =
             Instant.parse("2025-03-31T23:59:31Z").toEpochMilli();

@@ -102,11 +102,10 @@ record FlinkConnector(Shared<FlinkAuctions.Run> run) implements DynamicTableSour
     /** Finds a desk in memory. It is public for the code that Flink generates. */
     public static final class DeskLookup extends LookupFunction {
         private static final long serialVersionUID = 1;
+        private static final Object[] NAMES = FlinkEvents.texts(AuctionTable.DESK.fields.get(1));
         private static final Map<Long, List<RowData>> DESKS = LongStream.range(0, Events.DESKS)
                 .boxed()
-                .collect(Collectors.toMap(
-                        id -> id,
-                        id -> List.of(GenericRowData.of(id, FlinkEvents.value(AuctionTable.DESK.fields.get(1), id)))));
+                .collect(Collectors.toMap(id -> id, id -> List.of(GenericRowData.of(id, NAMES[id.intValue()]))));
 
         @Override
         public Collection<RowData> lookup(RowData key) {

@@ -1,12 +1,18 @@
 package io.millrace.benchmarks.auction;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import io.millrace.benchmarks.flink.GeneratingReader;
 import io.millrace.benchmarks.rig.Feed;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.Watermark;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.core.io.InputStatus;
@@ -24,6 +30,7 @@ final class FlinkEvents implements GeneratingReader<RowData> {
 
     private final FlinkAuctions.Run run;
     private final Events events;
+    private final Map<AuctionTable, Object[][]> texts = new EnumMap<>(AuctionTable.class);
     private final List<GenericRowData> rows = new ArrayList<>();
 
     FlinkEvents(FlinkAuctions.Run run) {
@@ -33,6 +40,7 @@ final class FlinkEvents implements GeneratingReader<RowData> {
             GenericRowData row = new GenericRowData(firstColumn(AuctionTable.STREAMS.size()));
             row.setField(0, table.number());
             rows.add(row);
+            texts.put(table, table.fields.stream().map(FlinkEvents::texts).toArray(Object[][]::new));
         }
     }
 
@@ -88,21 +96,31 @@ final class FlinkEvents implements GeneratingReader<RowData> {
     private void emit(AuctionTable table, ReaderOutput<RowData> output) {
         long[][] columns = events.columns(table);
         GenericRowData row = rows.get(table.number());
+        Object[][] words = requireNonNull(texts.get(table));
         int offset = firstColumn(table.number()) - 1;
         for (int i = 0; i < table.rowsInBlock; i++) {
             row.setField(1, TimestampData.fromEpochMillis(columns[0][i]));
             for (int column = 1; column < columns.length; column++) {
-                row.setField(offset + column, value(table.fields.get(column), columns[column][i]));
+                long value = columns[column][i];
+                row.setField(
+                        offset + column,
+                        words[column].length > 0
+                                ? words[column][(int) value]
+                                : table.fields.get(column).isTime()
+                                        ? TimestampData.fromEpochMillis(value)
+                                        : Long.valueOf(value));
             }
             output.collect(row);
         }
     }
 
-    static Object value(Field field, long value) {
+    /** A field's words, ready made in Flink's own form. Other fields than text have none. */
+    static Object[] texts(Field field) {
         Vocabulary words = field.words();
-        if (words != null) {
-            return BinaryStringData.fromBytes(words.utf8, words.start(value), words.end(value) - words.start(value));
-        }
-        return field.isTime() ? TimestampData.fromEpochMillis(value) : Long.valueOf(value);
+        return words == null
+                ? new Object[0]
+                : IntStream.range(0, words.size())
+                        .mapToObj(i -> BinaryStringData.fromBytes(words.word(i).getBytes(UTF_8)))
+                        .toArray();
     }
 }

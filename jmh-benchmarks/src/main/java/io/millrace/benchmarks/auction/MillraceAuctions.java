@@ -7,6 +7,7 @@ import io.millrace.Flow;
 import io.millrace.Pipeline;
 import io.millrace.RowWriter;
 import io.millrace.Source;
+import io.millrace.Symbol;
 import io.millrace.benchmarks.millrace.MillraceSettings;
 import io.millrace.benchmarks.millrace.SymbolForm;
 import io.millrace.benchmarks.rig.Feed;
@@ -17,19 +18,22 @@ import io.millrace.sql.Sql;
 import io.millrace.sql.query.QuerySettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
-/** Runs an auction query in Millrace as in production, over endless tables. */
-final class MillraceAuctions {
+/**
+ * Runs an auction query in Millrace as in production, over endless tables.
+ *
+ * @param textAsBytes whether it is given each text as UTF-8, and not by a handle that was registered beforehand
+ */
+record MillraceAuctions(boolean textAsBytes) {
     static final long NANOS_PER_MILLI = 1_000_000;
-
-    private MillraceAuctions() {}
 
     /**
      * Returns the nanoseconds from the first event until the last result. They include a checkpoint after the last
      * event, so even a run of under a second pays for one.
      */
-    static long run(AuctionQuery query, long seed, long eventCount, ResultTable results, Path directory) {
+    long run(AuctionQuery query, long seed, long eventCount, ResultTable results, Path directory) {
         Pipeline pipeline = Pipeline.create();
         Sql sql = Sql.create();
         Source desks = pipeline.source("desk", schema(AuctionTable.DESK), EventTime.ingest());
@@ -44,12 +48,12 @@ final class MillraceAuctions {
         Flow rows = sql.query("results", query.sql(), settings(query)).rows();
         rows.toBatches("sink", new MillraceResults(rows.schema(), results));
 
-        try (Engine engine = MillraceSettings.production(SymbolForm.TEXT).start(pipeline, directory)) {
+        try (Engine engine = MillraceSettings.production(SymbolForm.HEADLINE).start(pipeline, directory)) {
             Events events = new Events(seed);
-            new TableWriter(AuctionTable.DESK, events, engine.writer(desks)).send();
+            new TableWriter(AuctionTable.DESK, events, engine, desks).send();
             engine.lane(desks).end();
             List<TableWriter> writers = AuctionTable.STREAMS.stream()
-                    .map(table -> new TableWriter(table, events, engine.writer(streams.get(table.number()))))
+                    .map(table -> new TableWriter(table, events, engine, streams.get(table.number())))
                     .toList();
             long start = System.nanoTime();
             for (long first = 0; first < eventCount; first += Feed.BLOCK_ROWS) {
@@ -83,22 +87,24 @@ final class MillraceAuctions {
     }
 
     /** Sends a table's part of each block as one batch. */
-    private static final class TableWriter {
+    private final class TableWriter {
         private final RowWriter writer;
         private final ColumnArrays arrays;
         private final List<Runnable> conversions = new ArrayList<>();
         private final int rows;
 
-        TableWriter(AuctionTable table, Events events, RowWriter writer) {
-            this.writer = writer;
+        TableWriter(AuctionTable table, Events events, Engine engine, Source source) {
+            writer = engine.writer(source);
             Schema schema = writer.schema();
             long[][] columns = events.columns(table);
             arrays = ColumnArrays.of(schema);
             rows = columns[0].length;
             for (int i = 0; i < columns.length; i++) {
                 Field field = table.fields.get(i);
-                if (field.words() != null) {
-                    addText(schema.text(field.name()), columns[i], field.words());
+                if (field.words() != null && textAsBytes) {
+                    addBytes(schema.text(field.name()), columns[i], field.words());
+                } else if (field.words() != null) {
+                    addHandles(schema.text(field.name()), columns[i], field.words(), engine);
                 } else if (field.isTime()) {
                     addTime(schema.timestamp(field.name()), columns[i]);
                 } else {
@@ -107,7 +113,19 @@ final class MillraceAuctions {
             }
         }
 
-        private void addText(TextColumn column, long[] indexes, Vocabulary words) {
+        private void addHandles(TextColumn column, long[] indexes, Vocabulary words, Engine engine) {
+            Symbol[] handles = new Symbol[words.size()];
+            Arrays.setAll(handles, index -> engine.symbol(words.word(index)));
+            int[] narrow = new int[rows];
+            arrays.set(column, handles, narrow);
+            conversions.add(() -> {
+                for (int i = 0; i < rows; i++) {
+                    narrow[i] = (int) indexes[i];
+                }
+            });
+        }
+
+        private void addBytes(TextColumn column, long[] indexes, Vocabulary words) {
             int[] starts = new int[rows];
             int[] ends = new int[rows];
             arrays.set(column, words.utf8, starts, ends);

@@ -36,6 +36,10 @@ final class Vocabulary {
         return starts[(int) index + 1];
     }
 
+    String word(int index) {
+        return new String(utf8, start(index), end(index) - start(index), UTF_8);
+    }
+
     int longest() {
         return IntStream.range(0, size()).map(i -> end(i) - start(i)).max().orElseThrow();
     }

@@ -43,7 +43,7 @@ class AuctionQueriesTest {
         ListedTable millrace = new ListedTable(query);
 
         assertThat(flink.rows()).as("%s in Flink", query).hasSizeGreaterThan(10);
-        MillraceAuctions.run(query, SEED, EVENTS, millrace, directory);
+        new MillraceAuctions(/* textAsBytes= */ true).run(query, SEED, EVENTS, millrace, directory);
 
         assertThat(millrace.someNotIn(flink))
                 .as("%s: rows of Millrace alone, and not %s", query, flink.someNotIn(millrace))
