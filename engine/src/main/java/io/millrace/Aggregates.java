@@ -39,7 +39,7 @@ public final class Aggregates {
         if (columns.isEmpty()) {
             throw new IllegalArgumentException("Name at least one column whose distinct values to count.");
         }
-        return new Aggregate(AggregateSpec.countDistinct(columns.toArray(String[]::new)));
+        return new Aggregate(AggregateSpec.countDistinct(columns));
     }
 
     /** The sum: an int64 of int64 values, and a {@code decimal(38,s)} of {@code decimal(p,s)} values. */

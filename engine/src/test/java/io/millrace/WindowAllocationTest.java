@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Named.named;
 import java.math.BigDecimal;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,6 +49,13 @@ class WindowAllocationTest {
                         "months",
                         keys -> sum(
                                 keys.window(Windows.months(1).calendar(BREAKS)).early(Trigger.everyRow()))),
+                named(
+                        "distinct, sliding",
+                        keys -> keys.window(SLIDING)
+                                .aggregate(
+                                        Aggregates.sum("value").distinct(),
+                                        Aggregates.median("value").distinct(),
+                                        Aggregates.countDistinct(List.of("key", "value")))),
                 named("count", keys -> sum(keys.window(Windows.count(10)))),
                 named("turnover", keys -> sum(keys.window(Windows.turnover("value", "value", BigDecimal.TEN)))),
                 named("fill", keys -> sum(keys.window(Ticks.tumbling(5)).fill())),

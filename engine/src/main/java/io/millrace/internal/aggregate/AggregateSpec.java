@@ -44,8 +44,13 @@ public record AggregateSpec(
         return new AggregateSpec(new CustomFormula(function), requireNonNull(function.name(), "the function's name"));
     }
 
-    public static AggregateSpec countDistinct(String... columns) {
-        return new AggregateSpec(new DistinctFormula(List.of(columns)), "count_distinct_" + String.join("_", columns));
+    public static AggregateSpec countDistinct(String column) {
+        return countDistinct(List.of(column));
+    }
+
+    public static AggregateSpec countDistinct(List<String> columns) {
+        return new AggregateSpec(
+                new DistinctFormula(List.copyOf(columns)), "count_distinct_" + String.join("_", columns));
     }
 
     public static AggregateSpec quantile(String column, double q) {

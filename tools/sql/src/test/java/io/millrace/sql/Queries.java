@@ -38,6 +38,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -58,6 +59,7 @@ public final class Queries {
     private Corrections corrections;
     private TradingCalendar calendar;
     private TableRange range;
+    private Consumer<Sql> setUp = sql -> {};
     private final List<String> warnings = new CopyOnWriteArrayList<>();
 
     private record Table(String name, Schema schema, List<String> lines) {
@@ -88,6 +90,12 @@ public final class Queries {
     /** Adds a query that later ones may read, with the settings given so far. */
     public Queries named(String name, String sql) {
         named.put(name, new Named(sql, settings));
+        return this;
+    }
+
+    /** Prepares the catalog further, as by registering functions. */
+    public Queries with(Consumer<Sql> preparation) {
+        this.setUp = preparation;
         return this;
     }
 
@@ -171,6 +179,7 @@ public final class Queries {
     private Job plan(String sql) {
         Pipeline pipeline = Pipeline.create();
         Sql catalog = Sql.create().zone(zone);
+        setUp.accept(catalog);
         Optional.ofNullable(calendar).ifPresent(catalog::calendar);
         List<Source> sources = new ArrayList<>();
         for (Table table : tables) {

@@ -21,9 +21,9 @@ public final class FunctionNames {
         ScalarFunctions.named().forEach(function -> functions.put(function.getName(), function));
     }
 
-    /** @throws IllegalArgumentException if the name is taken, or a query could not call it */
+    /** Adds a function. It refuses a name that is taken, or that a query could not call. */
     public void register(String name, Schema arguments, ColumnType result, ColumnFunction body) {
-        if (functions.containsKey(name) || UnknownFunction.isKnown(name)) {
+        if (functions.containsKey(name) || UnknownFunction.isKnown(name) || name.equalsIgnoreCase("PROCTIME")) {
             throw new IllegalArgumentException(
                     "There is already a function named '" + name + "'. Choose another name.");
         }

@@ -19,13 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds DIV and the calls of scalar, window and aggregate functions to ours, before Calcite can bind them to its own. Also accepts decimals as counts. */
 final class OwnFunctions extends SqlShuttle {
-    private static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
+    static final Set<String> QUANTILES = Set.of("APPROX_QUANTILE", "APPROX_PERCENTILE", "QUANTILE_DISC");
 
     private final FunctionNames functions;
-
-    OwnFunctions() {
-        this(new FunctionNames());
-    }
 
     OwnFunctions(FunctionNames functions) {
         this.functions = functions;

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.parse;
 import io.millrace.sql.internal.type.ScalarFunctions;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,12 @@ final class UnknownFunction {
                         ScalarFunctions.table().getOperatorList())
                 .flatMap(List::stream)
                 .map(SqlOperator::getName);
-        return Stream.concat(operators, Synonyms.all()).toList();
+        return Stream.of(
+                        operators,
+                        Synonyms.all(),
+                        OwnFunctions.QUANTILES.stream().sorted())
+                .flatMap(Function.identity())
+                .toList();
     }
 
     /** Whether Calcite has a function or an operator of this name, be it one that can be evaluated or not. */

@@ -13,8 +13,12 @@ import io.millrace.extension.RowFilter;
 import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
+import io.millrace.row.ColumnType;
+import io.millrace.row.Float64Column;
 import io.millrace.row.Schema;
+import io.millrace.row.TextColumn;
 import io.millrace.sql.internal.parse.Analysis;
+import io.millrace.sql.internal.parse.FunctionNames;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
@@ -58,11 +62,23 @@ class EvaluationTest {
                   POWER(x, 1.5) + LN(x) + LOG10(x) + EXP(x) + SQRT(x) + ROUND(x, 1), CAST(CAST(p AS VARCHAR) AS DOUBLE),
                   CAST(x AS BIGINT), UPPER(s) || REPLACE(TRIM(s), 'ñ', 'n'), SUBSTRING(s FROM 2), s LIKE '%ñ_', HOUR(t),
                   WEEK(t), FLOOR(t TO MONTH), t + INTERVAL '1' MONTH, TIMESTAMPDIFF(DAY, t, t), CAST(t AS TIME),
-                  CAST(CAST(t AS VARCHAR) AS TIMESTAMP)""";
+                  CAST(CAST(t AS VARCHAR) AS TIMESTAMP), DATE_FORMAT(t, 'yyyy-MMM-dd HH:mm:ss.SSS XXX'), time_bucket(INTERVAL '5' MINUTE, t),
+                  REGEXP_EXTRACT(s, '(A|ñ)+(.)', 2), REGEXP_REPLACE(s, '[ñb]', '\\0\\0'), REGEXP_LIKE(s, 'o$'), SPLIT_INDEX(s, 'ñ', 1),
+                  SPLIT_PART(s, 'ñ', -1), LPAD(REVERSE(s), 5, '.'), CONCAT_WS('-', s, s), TRY_CAST(s AS BIGINT), EPOCH(t)""";
 
     @Test
     void noKindOfExpressionAllocatesForABatch() {
-        Projection projection = new Projection(SCHEMA, ZoneId.of("Europe/London"), EVERY_KIND);
+        Schema arguments = Schema.builder().text("s", 8).float64("x").build();
+        TextColumn text = arguments.text("s");
+        Float64Column number = arguments.float64("x");
+        FunctionNames functions = new FunctionNames();
+        functions.register(
+                "mine",
+                arguments,
+                ColumnType.text(4),
+                (in, value) -> value.set(in.textEquals(text, "b") && in.get(number) > 0 ? "yes" : "no"));
+        Projection projection =
+                new Projection(SCHEMA, ZoneId.of("Europe/London"), EVERY_KIND + ", mine(s, p)", functions);
         List<String> lines = Projection.withNulls(List.of("1,Año,1234.5,7,2.5", "2,b,0.1,2,3.5"));
         Batch in = new Batches(SCHEMA, 1).of(lines);
         Batch out = Batch.view(projection.result());

@@ -16,6 +16,7 @@ import io.millrace.row.ColumnType;
 import io.millrace.row.Schema;
 import io.millrace.sql.Queries;
 import io.millrace.sql.internal.parse.Analysis;
+import io.millrace.sql.internal.parse.FunctionNames;
 import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.query.QuerySettings;
 import java.time.ZoneId;
@@ -47,7 +48,12 @@ final class Projection {
     private final List<Boolean> dividedByZero = new ArrayList<>();
 
     Projection(Schema input, ZoneId zone, String list) {
-        Analysis analysis = new Analysis(new SqlText("SELECT " + list + " FROM t"), Map.of("t", input), Map.of());
+        this(input, zone, list, new FunctionNames());
+    }
+
+    Projection(Schema input, ZoneId zone, String list, FunctionNames functions) {
+        Analysis analysis = new Analysis(new SqlText("SELECT " + list + " FROM t"), Map.of("t", input), Map.of())
+                .calling(functions);
         List<RexNode> nodes = ((Project) analysis.query().rel).getProjects();
         Expressions expressions = new Expressions(input.columns(), zone, QuerySettings.defaults(), node -> "a value");
         Schema.Builder columns = Schema.builder();

@@ -29,7 +29,7 @@ public final class Regex {
         this.matcher = Pattern.compile("").matcher("");
     }
 
-    /** @throws IllegalArgumentException if it is no regular expression */
+    /** Sets the pattern, and refuses one that is no regular expression. */
     public Regex use(Utf8Text next) {
         if (pattern.compare(next) != 0) {
             try {
