@@ -98,6 +98,8 @@ public final class Window {
             spec = new WindowSpec.Tumbling(old.size(), old.unit(), change.apply(old.alignment()));
         } else if (spec instanceof WindowSpec.Sliding old) {
             spec = new WindowSpec.Sliding(old.sizeNanos(), old.slideNanos(), change.apply(old.alignment()));
+        } else if (spec instanceof WindowSpec.Cumulative old) {
+            spec = new WindowSpec.Cumulative(old.sizeNanos(), old.stepNanos(), change.apply(old.alignment()));
         } else {
             throw new IllegalArgumentException(
                     refusal.replace("%s", spec.identity().describe()));

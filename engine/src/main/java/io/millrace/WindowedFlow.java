@@ -4,6 +4,7 @@ import io.millrace.internal.aggregate.AggregateSet;
 import io.millrace.internal.operator.LateOutput;
 import io.millrace.internal.operator.correction.ChangePlanner;
 import io.millrace.internal.operator.window.WindowOperation;
+import io.millrace.internal.operator.window.WindowRowsOperation;
 import io.millrace.internal.plan.Node;
 import io.millrace.internal.plan.Plan;
 import io.millrace.internal.plan.UpdateRules;
@@ -20,7 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rows grouped by key and window. It is immutable: each setting returns a changed copy, and only {@link #aggregate} adds an operator.
+/** Rows grouped by key and window. It is immutable: each setting returns a changed copy, and only {@link #aggregate} or {@link #rows} adds an operator.
  *
  * <p>If the rows {@linkplain Flow#canUpdate can update}, a window keeps them for as long as they can, and gives its result again after each
  * change. Filled windows, those that close on a total and those on processing time refuse such rows. */
@@ -137,5 +138,48 @@ public final class WindowedFlow {
                 operation.schema(),
                 operation.traits());
         return new WindowResults(plan, node);
+    }
+
+    /**
+     * Gives each row at once, and once for each window that holds it, with {@code window_start} and {@code window_end} as two more columns.
+     * Its event time becomes the window's last instant, so it can be {@linkplain Flow#top ranked} or joined like a window's result. A window
+     * that has closed takes no row, and a row that none takes is late. Nothing is kept.
+     *
+     * @throws IllegalArgumentException unless the windows are tumbling, sliding or cumulative, with no lateness, early results or fill; or if the rows
+     *     can update, or have a column of either name
+     */
+    public KeyedResults rows() {
+        if (!rules.spec().isShared()
+                || rules.spec() instanceof WindowSpec.Global
+                || rules.updates().any()
+                || rules.fill()) {
+            throw new IllegalArgumentException(
+                    "Only tumbling, sliding and cumulative windows give their rows, and with no lateness, early results or fill. Aggregate these: "
+                            + rules.identity().describe() + ".");
+        }
+        if (flow.canUpdate()) {
+            throw new IllegalArgumentException(
+                    "Rows that update must be aggregated by their windows. Add an aggregate, or feed the windows rows that are final.");
+        }
+        if (flow.schema().has(WindowSpec.START) || flow.schema().has(WindowSpec.END)) {
+            throw new IllegalArgumentException(
+                    "The rows gain the columns 'window_start' and 'window_end'. Rename those that they have first.");
+        }
+        Schema schema = Schema.builder()
+                .keepAll(flow.schema())
+                .timestamp(WindowSpec.START)
+                .timestamp(WindowSpec.END)
+                .build();
+        WindowRowsOperation operation =
+                new WindowRowsOperation(key, rules, schema, LateOutput.sideOutputs(flow.schema()));
+        Plan plan = flow.plan;
+        return new KeyedResults(
+                plan,
+                plan.add(
+                        name == null ? plan.freeName("window") : name,
+                        operation,
+                        List.of(flow.node),
+                        schema,
+                        operation.traits()));
     }
 }

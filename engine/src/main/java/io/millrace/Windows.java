@@ -67,6 +67,21 @@ public final class Windows {
                 : new Window(new WindowSpec.Sliding(sizeNanos, slideNanos, WindowSpec.Alignment.EPOCH));
     }
 
+    /**
+     * Windows that grow: time is cut into periods of one size, and at each {@code step} of a period a key has a result for all its rows
+     * since the period began. A row is aggregated once. They take an offset, a zone, a calendar and {@link Window#closedRight} as tumbling
+     * windows do, but no lateness, early results or fill.
+     *
+     * @throws IllegalArgumentException unless the size is a whole number of steps, up to 100,000
+     */
+    public static Window cumulative(Duration size, Duration step) {
+        long sizeNanos = Nanos.positive("size of a window", size);
+        long stepNanos = Nanos.positive("step of a window", step);
+        return sizeNanos == stepNanos
+                ? tumbling(size)
+                : new Window(new WindowSpec.Cumulative(sizeNanos, stepNanos, WindowSpec.Alignment.EPOCH));
+    }
+
     /** Windows that each hold a burst of one key's rows. A row opens the window {@code [t, t + gap)}, and windows that overlap merge. */
     public static Window session(Duration gap) {
         return new Window(new WindowSpec.Session(Nanos.positive("gap of a session", gap)));

@@ -56,6 +56,8 @@ class WindowAllocationTest {
                                         Aggregates.sum("value").distinct(),
                                         Aggregates.median("value").distinct(),
                                         Aggregates.countDistinct(List.of("key", "value")))),
+                named("cumulative", keys -> sum(keys.window(Windows.cumulative(ofMillis(100), ofMillis(20))))),
+                named("rows of sliding windows", keys -> keys.window(SLIDING).rows()),
                 named("count", keys -> sum(keys.window(Windows.count(10)))),
                 named("turnover", keys -> sum(keys.window(Windows.turnover("value", "value", BigDecimal.TEN)))),
                 named("fill", keys -> sum(keys.window(Ticks.tumbling(5)).fill())),

@@ -32,6 +32,11 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules
         if (fill && !(spec instanceof WindowSpec.Tumbling || spec instanceof WindowSpec.Global)) {
             throw refusal(spec, "fill: only tumbling windows do");
         }
+        if (updates.any() && spec instanceof WindowSpec.Cumulative) {
+            throw refusal(
+                    spec,
+                    "allowed lateness or early results: a late row counts from the next step on, and a shorter step gives results sooner");
+        }
         if (fill && lateness) {
             throw refusal(spec, "both fill and allowed lateness: a late row would change every filled window after it");
         }
@@ -66,6 +71,8 @@ public record WindowRules(WindowSpec spec, boolean onProcessingTime, UpdateRules
                     spec,
                     (fill ? "both fill and " : "") + "rows that update: one change would alter every window after it"
                             + remedy);
+        } else if (spec instanceof WindowSpec.Cumulative) {
+            throw refusal(spec, "rows that update" + remedy);
         } else if (onProcessingTime
                 || (spec instanceof WindowSpec.Global global
                         && global.ttl() != null

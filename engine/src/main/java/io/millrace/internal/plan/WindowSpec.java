@@ -178,6 +178,40 @@ public sealed interface WindowSpec {
         }
     }
 
+    /** Windows that share the start of their period, and end at each step of it. */
+    record Cumulative(long sizeNanos, long stepNanos, Alignment alignment) implements WindowSpec {
+        private static final long MAX_STEPS = 100_000;
+
+        public Cumulative {
+            if (sizeNanos % stepNanos != 0 || sizeNanos / stepNanos > MAX_STEPS) {
+                throw new IllegalArgumentException(
+                        "Windows cannot grow by " + Nanos.formatSpan(stepNanos) + " to " + Nanos.formatSpan(sizeNanos)
+                                + ". The size must be a whole number of steps, from 1 to " + MAX_STEPS + ".");
+            }
+            Tumbling.closedLeft(sizeNanos, null, alignment);
+            Tumbling.closedLeft(stepNanos, null, alignment);
+        }
+
+        public Tumbling periods() {
+            return new Tumbling(sizeNanos, null, alignment);
+        }
+
+        public Tumbling steps() {
+            return new Tumbling(stepNanos, null, alignment);
+        }
+
+        @Override
+        public @Nullable ClosedRightGrid closedRight() {
+            return periods().closedRight();
+        }
+
+        @Override
+        public Identity identity() {
+            return alignment.addTo(
+                    Identity.of("cumulative").withSpan("size", sizeNanos).withSpan("step", stepNanos));
+        }
+    }
+
     record Session(long gapNanos) implements WindowSpec {
         @Override
         public Identity identity() {

@@ -56,7 +56,6 @@ class RefusalTest {
                 "SELECT t.ts FROM trades t JOIN (SELECT a.ts FROM trades a ^JOIN trades b ON b.size > 1) q ON q.ts = t.ts | keep every row",
                 "SELECT t.ts FROM trades t ^JOIN (SELECT symbol FROM trades GROUP BY symbol) q ON TRUE JOIN trades r ON r.ts = t.ts | state_ttl",
                 "^DELETE FROM trades | Only SELECT",
-                "SELECT * FROM TABLE(^TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) | Add GROUP BY window_start",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(^tss), INTERVAL '1' MINUTE)) GROUP BY window_end | Did you mean 'ts'?",
                 "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(^size), INTERVAL '1' MINUTE)) GROUP BY window_end | Use 'ts'.",
                 "SELECT COUNT(*) FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' DAY, ^INTERVAL '1' MONTH)) GROUP BY window_end | days or less",
@@ -72,7 +71,6 @@ class RefusalTest {
                 "SELECT COUNT(*) FROM TABLE(^TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '0' SECOND)) GROUP BY window_end | size of a window",
                 "SELECT COUNT(*) FROM TABLE(HOP(TABLE trades, DESCRIPTOR(ts), ^INTERVAL '1' HOUR, INTERVAL '1' MINUTE)) GROUP BY window_end | slide first",
                 "SELECT COUNT(*) FROM TABLE(^SESSION(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_end, symbol | PARTITION BY symbol",
-                "SELECT COUNT(*) FROM trades GROUP BY ^TUMBLE(ts, INTERVAL '1' HOUR) | Windows go in FROM",
                 "SELECT ^price" + MINUTES + BY_SYMBOL + "| Add it to GROUP BY",
                 "SELECT ^APPROX_QUANTILE(size, 99)" + MINUTES + BY_SYMBOL + "| from 0 to 1",
                 "SELECT * FROM " + BARS

@@ -4,6 +4,7 @@ import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;
 import io.millrace.internal.batch.BatchRow;
+import io.millrace.internal.batch.ClockedMapper;
 import io.millrace.internal.batch.RowFiller;
 import io.millrace.internal.operator.BatchSlice;
 import io.millrace.internal.operator.ChainedInput;
@@ -25,7 +26,8 @@ public final class MapOperator extends ChainedInput {
     public MapOperator(Stage stage, Node node, RowMapper mapper, OperatorInput out) {
         super(out);
         this.node = node;
-        this.mapper = mapper.forWorker();
+        this.mapper =
+                mapper instanceof ClockedMapper clocked ? clocked.forWorker(stage::clockTime) : mapper.forWorker();
         this.view = new BatchRow(node.input().layout());
         this.filler = new RowFiller(node.layout(), stage.rounds().capacity());
         filler.keepIds();

@@ -46,7 +46,9 @@ public record WindowOperation(
     public Outline outline(Node node) {
         String does = rules.identity().describe() + ", giving "
                 + aggregates.identity().describe();
-        String part = rules.spec() instanceof WindowSpec.Sliding ? "slice of an open window" : "open window";
+        String part = rules.spec() instanceof WindowSpec.Sliding || rules.spec() instanceof WindowSpec.Cumulative
+                ? "slice of an open window"
+                : "open window";
         String state = (inputUpdates.any() ? "the rows that can still change, and " : "") + "the aggregates of each "
                 + (key.isEmpty() ? "" : "key and ") + part;
         return new Outline("window", does, state, rules.life());
@@ -102,6 +104,8 @@ public record WindowOperation(
                     : new TumblingWindows(setup, tumbling.grid());
         } else if (spec instanceof WindowSpec.Sliding sliding) {
             return new SlidingWindows(setup, sliding);
+        } else if (spec instanceof WindowSpec.Cumulative cumulative) {
+            return new CumulativeWindows(setup, cumulative);
         } else if (spec instanceof WindowSpec.Session session) {
             return new SessionWindows(setup, session);
         } else if (spec instanceof WindowSpec.Threshold threshold) {

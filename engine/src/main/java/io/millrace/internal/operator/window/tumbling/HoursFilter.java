@@ -8,7 +8,7 @@ import io.millrace.internal.plan.Placement;
 import io.millrace.internal.time.Grid;
 
 /** Drops the rows that are outside a calendar's hours, and counts them as filtered. */
-final class HoursFilter {
+public final class HoursFilter {
     private final Grid grid;
     private final Counter filtered;
 
@@ -18,7 +18,7 @@ final class HoursFilter {
     private final Batch result;
     private final int[] kept;
 
-    HoursFilter(OperatorContext context, Grid grid) {
+    public HoursFilter(OperatorContext context, Grid grid) {
         Node node = context.node();
         this.grid = grid;
         filtered = context.stage().counter(node, Counter.Measure.FILTERED);
@@ -27,7 +27,7 @@ final class HoursFilter {
         kept = new int[context.capacity()];
     }
 
-    Batch apply(Batch batch) {
+    public Batch apply(Batch batch) {
         long[] times = batch.timeline().times();
         int[] selection = batch.selection();
         int count = 0;

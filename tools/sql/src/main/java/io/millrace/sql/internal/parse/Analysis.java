@@ -40,6 +40,7 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 public final class Analysis {
     private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
             .withExpand(false)
+            .withRemoveSortInSubQuery(false)
             .withInSubQueryThreshold(Integer.MAX_VALUE)
             .withRelBuilderConfigTransform(config -> config.withSimplify(false).withAggregateUnique(true));
 
@@ -89,6 +90,10 @@ public final class Analysis {
     public RexNode condition(String table) {
         SqlNode condition = text.expression();
         Unsupported.refuseSubquery(condition);
+        List<SqlCall> clocks = WithClock.bind(text.calls());
+        if (!clocks.isEmpty()) {
+            throw SqlText.refuse(clocks.get(0), "PROCTIME() works only in a query.");
+        }
         SqlSelect select = (SqlSelect) new SqlText("SELECT * FROM " + table).query();
         select.setWhere(condition);
         SqlNode whole = select.clone(new SqlParserPos(1, 1, Integer.MAX_VALUE, 1));
@@ -128,12 +133,15 @@ public final class Analysis {
     private RelRoot convert(SqlNode query) {
         Unsupported.refuseAny(text.calls());
         size = QuerySize.of(query, tableSizes);
+        boolean readsClock = !WithClock.bind(text.calls()).isEmpty();
+        SqlNode windowed = Objects.requireNonNull(query.accept(new GroupWindows(text.calls())));
         try {
-            SqlNode valid = validator.validate(Objects.requireNonNull(query.accept(new OwnFunctions(functions))));
+            SqlNode valid = validator.validate(Objects.requireNonNull(windowed.accept(new OwnFunctions(functions))));
             RelOptCluster cluster =
                     RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder);
-            return new SqlToRelConverter(null, validator, catalog, cluster, new Convertlets(), CONVERSION)
+            RelRoot root = new SqlToRelConverter(null, validator, catalog, cluster, new Convertlets(), CONVERSION)
                     .convertQuery(valid, false, true);
+            return readsClock ? root.withRel(WithClock.insertInto(root.rel)) : root;
         } catch (SqlException e) {
             throw e;
         } catch (RuntimeException | AssertionError e) {

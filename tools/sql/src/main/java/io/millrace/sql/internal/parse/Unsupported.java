@@ -74,8 +74,7 @@ final class Unsupported {
                 call instanceof SqlWithItem item && item.recursive.booleanValue()
                         ? "WITH RECURSIVE is not supported. For a running total, use SUM with OVER."
                         : null;
-            case TUMBLE, HOP, SESSION ->
-                "Windows go in FROM, as in FROM " + WindowCall.EXAMPLE + " GROUP BY window_start, window_end.";
+
             default -> null;
         };
     }

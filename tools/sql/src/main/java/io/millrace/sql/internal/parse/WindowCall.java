@@ -42,6 +42,9 @@ public record WindowCall(
     /** Windows of one size. They tumble if that is also the slide, which is the time from one start to the next. */
     public record Fixed(Duration size, Duration slide, Duration offset) implements Bounds {}
 
+    /** Windows that grow by a step until they have a size, and then begin anew. */
+    public record Cumulative(Duration size, Duration step, Duration offset) implements Bounds {}
+
     public record Weeks(int count, Duration offset) implements Bounds {}
 
     public record Months(int count, Duration offset) implements Bounds {}
@@ -53,6 +56,11 @@ public record WindowCall(
 
     /** Bars that close once the sum of the product of some columns reaches an amount. With no columns, rows are counted. */
     public record Threshold(List<SqlIdentifier> factors, BigDecimal amount) implements Bounds {}
+
+    /** A call that has nothing but its bounds, as those in GROUP BY. */
+    public static WindowCall of(String function, SqlIdentifier time, Bounds bounds, SqlParserPos place) {
+        return new WindowCall(function, time, List.of(), bounds, bounds, false, false, place);
+    }
 
     /** The same call with weeks that are counted from the epoch. */
     public WindowCall withEpochWeeks() {

@@ -4,9 +4,11 @@ import io.millrace.sql.internal.parse.WindowCall.Bounds;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
 /** The window functions, and the reading of their arguments. Those that Flink has take them in its order and by its names. */
@@ -19,6 +21,10 @@ enum WindowSyntax {
             "DATA TIMECOL SLIDE SIZE OFFSET",
             "CLOSED",
             "HOP(TABLE t, DESCRIPTOR(ts), slide, size [, offset] [, CLOSED => 'right']), with spans such as INTERVAL '1' MINUTE"),
+    CUMULATE(
+            "DATA TIMECOL STEP SIZE OFFSET",
+            "CLOSED",
+            "CUMULATE(TABLE t, DESCRIPTOR(ts), step, size [, offset] [, CLOSED => 'right']), with spans such as INTERVAL '1' MINUTE"),
     TRADING_DAY(
             "DATA TIMECOL",
             "CLOSED FILL",
@@ -72,10 +78,37 @@ enum WindowSyntax {
         return new WindowFunction(window).createCall(call.getParserPosition(), table);
     }
 
+    /** The windows of Flink's older form, which goes in GROUP BY and takes a time and the spans. */
+    WindowCall inGroupBy(SqlCall call) {
+        String spans = this == HOP ? "SLIDE SIZE" : this == SESSION ? "GAP" : "SIZE";
+        String usage = name() + "(ts, " + spans.toLowerCase(Locale.ROOT).replace(" ", ", ")
+                + "), with spans such as INTERVAL '1' MINUTE";
+        TableArguments arguments = new TableArguments(call, new TableSignature("TIMECOL " + spans, "", usage));
+        SqlNode time = arguments.get("TIMECOL");
+        return WindowCall.of(
+                name(),
+                new SqlIdentifier(time.toString(), time.getParserPosition()),
+                weeksFromMonday(bounds(arguments), arguments),
+                call.getParserPosition());
+    }
+
+    private static Bounds cumulative(TableArguments arguments) {
+        Duration step = arguments.interval("STEP").span();
+        ConstantInterval size = arguments.interval("SIZE");
+        if (step.compareTo(size.span()) > 0) {
+            throw SqlText.refuse(
+                    arguments.get("STEP"),
+                    "The step is longer than the size. CUMULATE takes the step first, and then the size.");
+        }
+        return new WindowCall.Cumulative(
+                size.span(), step, offset(arguments).plus(size.isWeeks() ? EPOCH_TO_MONDAY : Duration.ZERO));
+    }
+
     private Bounds bounds(TableArguments arguments) {
         return switch (this) {
             case TUMBLE -> tumbling(arguments);
             case HOP -> fixed(arguments, "SLIDE");
+            case CUMULATE -> cumulative(arguments);
             case TRADING_DAY -> new WindowCall.TradingDay();
             case SESSION -> new WindowCall.Gap(arguments.interval("GAP").span());
             case COUNT_BARS -> new WindowCall.Threshold(List.of(), BigDecimal.valueOf(arguments.count("THRESHOLD")));

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The windows that a call makes in its query's zone and calendar, and what a plan may assume of their bounds. */
 public record PlannedWindows(
-        WindowCall call, ZoneId zone, @Nullable TradingCalendar calendar) {
+        WindowCall call, ZoneId zone, @Nullable TradingCalendar calendar, boolean onProcessingTime) {
     /** Clocks change by multiples of this, so windows that divide it keep their length in every zone. */
     private static final Duration CLOCK_CHANGE = Duration.ofMinutes(30);
 
@@ -24,7 +24,13 @@ public record PlannedWindows(
         return new PlannedWindows(
                 planning.settings().all().hasEpochWeeks() ? call.withEpochWeeks() : call,
                 planning.zone(),
-                planning.settings().calendar());
+                planning.settings().calendar(),
+                false);
+    }
+
+    /** The same windows, for rows whose time is in a field. That may hold the journal clock. */
+    public PlannedWindows over(Relation rows, int field) {
+        return new PlannedWindows(call, zone, calendar, rows.clockFields().contains(field));
     }
 
     /** The rows that the windows are made of. Sessions and bars have no bounds that could follow a calendar, and only keep to its hours. */
@@ -34,6 +40,10 @@ public record PlannedWindows(
 
     /** The engine's window, given the columns that hold the call's factors. */
     public Window window(List<String> factors) {
+        return onProcessingTime ? shape(factors).onProcessingTime() : shape(factors);
+    }
+
+    private Window shape(List<String> factors) {
         Bounds bounds = call.bounds();
         if (bounds instanceof WindowCall.Gap gap) {
             return Windows.session(gap.length());
@@ -61,6 +71,8 @@ public record PlannedWindows(
         Window window;
         if (bounds instanceof Fixed fixed) {
             window = Windows.sliding(fixed.size(), fixed.slide());
+        } else if (bounds instanceof WindowCall.Cumulative growing) {
+            window = Windows.cumulative(growing.size(), growing.step());
         } else {
             window = bounds instanceof WindowCall.Weeks weeks
                     ? Windows.weeks(weeks.count())
@@ -72,6 +84,11 @@ public record PlannedWindows(
     /** Whether all keys have the same windows, so that either bound names one. */
     public boolean isShared() {
         return call.bounds().areShared();
+    }
+
+    /** Whether no two windows of a key have one start. Where they may, only the end names a window. */
+    public boolean startsDiffer() {
+        return !(call.bounds() instanceof WindowCall.Cumulative);
     }
 
     /** Whether they are count, volume or turnover bars. */
@@ -98,6 +115,7 @@ public record PlannedWindows(
         return !closesByThreshold()
                 && call.bounds().equals(other.call.bounds())
                 && call.closedRight() == other.call.closedRight()
+                && onProcessingTime == other.onProcessingTime
                 && sameClock(other);
     }
 
@@ -111,19 +129,22 @@ public record PlannedWindows(
 
     /** Whether each of some shorter windows lies wholly in those of these windows that have its start. */
     public boolean isMadeOf(PlannedWindows parts) {
-        if (!isShared() || call.closedRight() || parts.call.closedRight() || !sameClock(parts)) {
+        if (!isShared() || onProcessingTime || call.closedRight() || parts.call.closedRight() || !sameClock(parts)) {
             return false;
         }
         Bounds whole = call.bounds();
         Duration shift = whole.offset().minus(parts.call.bounds().offset());
         if (parts.call.bounds() instanceof WindowCall.TradingDay) {
-            return !(whole instanceof Fixed);
+            return !(whole instanceof Fixed || whole instanceof WindowCall.Cumulative);
         }
         if (parts.call.bounds() instanceof WindowCall.Months part) {
             return whole instanceof WindowCall.Months months && months.count() % part.count() == 0 && shift.isZero();
         }
         if (!(parts.call.bounds() instanceof Fixed part) || !part.size().equals(part.slide())) {
             return false;
+        }
+        if (whole instanceof WindowCall.Cumulative growing) {
+            return divides(part.size(), growing.step()) && divides(part.size(), shift);
         }
         if (whole instanceof Fixed fixed) {
             return Stream.of(fixed.size(), fixed.slide(), shift).allMatch(span -> divides(part.size(), span));

@@ -1,17 +1,11 @@
 package io.millrace.sql.internal.plan.aggregate;
 
-import io.millrace.internal.batch.ColumnPicker;
-import io.millrace.row.Schema;
-import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
-import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.internal.relation.TimeTerm;
 import io.millrace.sql.query.SqlException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,40 +20,70 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
 
-/** GROUP BY over a window function, such as TUMBLE. */
+/** GROUP BY over a window function such as TUMBLE, or by a key that names a window. */
 public final class WindowAggregation {
     private WindowAggregation() {}
 
-    /** The step's rows, or nothing if it reads no window function. */
+    /** The step's rows, or nothing if it has no window, or needs a copy of each row for each of its windows. */
     public static Optional<Relation> translate(Aggregate step, Planning planning) {
-        return WindowedRows.of(step.getInput()).map(rows -> {
-            try {
-                return aggregate(step, rows, planning);
-            } catch (SqlException e) {
-                throw e;
-            } catch (IllegalArgumentException e) {
-                throw refuse(rows, String.valueOf(e.getMessage()));
-            }
-        });
+        WindowedRows rows = WindowedRows.of(step.getInput()).orElse(null);
+        if (rows == null || WindowKeys.hasGroupWindow(step)) {
+            return WindowKeys.translate(step, planning);
+        }
+        Optional<String> problem = problemWith(step, rows);
+        if (problem.isPresent()
+                && rows.window().bounds().areShared()
+                && !rows.window().fill()) {
+            return Optional.empty();
+        }
+        if (problem.isPresent()) {
+            throw rows.refuse(problem.get());
+        }
+        if (!rows.window().bounds().areShared()) {
+            requirePartition(rows, keysOf(step, rows));
+        }
+        return Optional.of(translate(step, rows, PlannedWindows.of(rows.window(), planning), planning));
     }
 
-    private static Relation aggregate(Aggregate step, WindowedRows rows, Planning planning) {
+    static Relation translate(Aggregate step, WindowedRows rows, PlannedWindows windows, Planning planning) {
+        return rows.planned(
+                () -> aggregate(step, rows, windows.over(planning.of(rows.table()), rows.time()), planning));
+    }
+
+    private static List<RexNode> keysOf(Aggregate step, WindowedRows rows) {
+        return step.getGroupSet().asList().stream().map(rows.values()::get).toList();
+    }
+
+    /** Why a window operator cannot do the step, in which a row meets its window only as a part of an aggregate. */
+    static Optional<String> problemWith(Aggregate step, WindowedRows rows) {
+        List<RexNode> keys = keysOf(step, rows);
+        int firstNaming = rows.width() + (rows.window().bounds() instanceof WindowCall.Cumulative ? 1 : 0);
+        if (keys.stream().noneMatch(key -> key instanceof RexInputRef field && field.getIndex() >= firstNaming)) {
+            return Optional.of(WindowAssignment.needsGroupBy(rows.window()));
+        }
+        if (step.getAggCallList().stream()
+                .flatMap(call -> Stream.concat(call.getArgList().stream(), Stream.of(call.filterArg)))
+                .anyMatch(field -> field >= 0 && rows.readsWindow(rows.values().get(field)))) {
+            return Optional.of(
+                    "An aggregate cannot read the bounds of these windows. Use them outside it, as in MAX(ts) < window_end.");
+        }
+        return Stream.concat(keys.stream(), rows.conditions().stream())
+                        .anyMatch(each -> rows.readsWindow(each) && rows.readsTable(each))
+                ? Optional.of(
+                        "Before GROUP BY, one expression cannot read both the columns of these windows and the table's. Compare them in HAVING.")
+                : Optional.empty();
+    }
+
+    private static Relation aggregate(Aggregate step, WindowedRows rows, PlannedWindows windows, Planning planning) {
         Relation input = planning.of(rows.table());
-        PlannedWindows windows = PlannedWindows.of(rows.window(), planning);
-        requireEventTime(rows, windows, input);
+        rows.requireTime(windows, input);
         if (input.flow().canUpdate() && (rows.window().fill() || windows.closesByThreshold())) {
-            throw refuse(
-                    rows,
-                    KeyedStateRules.refusalOfUpdates(
-                            rows.window().fill() ? "FILL" : rows.window().function(),
-                            "one change would alter every later window"));
+            throw rows.refuse(KeyedStateRules.refusalOfUpdates(
+                    rows.window().fill() ? "FILL" : rows.window().function(),
+                    "one change would alter every later window"));
         }
         input = windows.inputOf(input);
-        List<RexNode> keys =
-                step.getGroupSet().asList().stream().map(rows.values()::get).toList();
-        if (keys.stream().noneMatch(key -> key instanceof RexInputRef && rows.readsWindow(key))) {
-            throw needsGroupBy(step.getInput());
-        }
+        List<RexNode> keys = keysOf(step, rows);
         List<RexNode> ofRows = rows.conditions().stream()
                 .filter(each -> !rows.readsWindow(each))
                 .toList();
@@ -68,9 +92,7 @@ public final class WindowAggregation {
         // A row that fails WHERE still holds its session open and counts towards its bar, since SQL makes the windows
         // first.
         List<RexNode> gates = windows.isShared() ? List.of() : ofRows;
-        if (!windows.isShared()) {
-            requirePartition(rows, keys);
-        } else {
+        if (windows.isShared()) {
             input = planning.filter(input, planning.allOf(ofRows));
         }
 
@@ -79,13 +101,16 @@ public final class WindowAggregation {
         for (RexNode key : keys) {
             keyFields.add(rows.readsWindow(key) ? -1 : groupBy.key(key));
         }
-        List<Integer> measureFields = groupBy.measures(step, field -> ofTable(rows, field), gates);
+        List<Integer> measureFields = groupBy.measures(step, rows.values()::get, gates);
         int passed = gates.isEmpty() ? -1 : groupBy.count(planning.allOf(gates));
         List<RexNode> factors = new ArrayList<>();
         for (SqlIdentifier factor : rows.window().factors()) {
             factors.add(planning.field(input, rows.field(factor)));
         }
         Relation results = groupBy.over(windows, factors, planning.settings().ofWindow());
+        if (!windows.startsDiffer()) {
+            results = results.withTimes(results.timeFields(), -1, results.windowEnd());
+        }
         if (passed >= 0) {
             results = planning.filter(results, planning.exceeds(planning.field(results, passed), 0));
         }
@@ -95,43 +120,20 @@ public final class WindowAggregation {
                 rows.width(), 0, rows.width() + 1, 1, time, results.columns().size());
         if (Stream.concat(keys.stream(), ofWindows.stream())
                 .anyMatch(each -> RelOptUtil.InputFinder.bits(each).get(time))) {
-            results = withTime(results);
+            results = TimeColumn.withWindowTime(results);
         }
         for (RexNode condition : ofWindows) {
-            results = planning.filter(results, ofWindow(rows, condition, bounds));
+            results = planning.filter(results, GroupByColumns.renumbered(condition, bounds));
         }
         List<RexNode> values = new ArrayList<>();
         for (int i = 0; i < keys.size(); i++) {
             int field = keyFields.get(i);
-            values.add(field < 0 ? ofWindow(rows, keys.get(i), bounds) : planning.field(results, field));
+            values.add(field < 0 ? GroupByColumns.renumbered(keys.get(i), bounds) : planning.field(results, field));
         }
         for (int field : measureFields) {
             values.add(planning.field(results, field));
         }
         return planning.select(results, values, step);
-    }
-
-    private static void requireEventTime(WindowedRows rows, PlannedWindows windows, Relation input) {
-        WindowCall window = rows.window();
-        int field = rows.field(window.time());
-        PlannedWindows parts = input.grouping().window();
-        if (new TimeTerm(field, Duration.ZERO)
-                        .afterEventTime(input)
-                        .filter(Duration::isZero)
-                        .isPresent()
-                || (field == input.windowStart() && parts != null && windows.isMadeOf(parts))) {
-            return;
-        }
-        String withoutTime = parts != null
-                ? "Select window_time in the first window's query, group by it too, and use that."
-                : "Name the source's time column, and select it unchanged in each query on the way.";
-        String advice = input.timeFields().stream()
-                .findFirst()
-                .map(time -> "Use '" + rows.table().getRowType().getFieldNames().get(time) + "'.")
-                .orElse(withoutTime);
-        throw SqlText.refuse(
-                window.time(),
-                "A window goes by the rows' event time, and '" + window.time() + "' is not that. " + advice);
     }
 
     private static void requirePartition(WindowedRows rows, List<RexNode> keys) {
@@ -142,56 +144,15 @@ public final class WindowAggregation {
                 .map(key -> key instanceof RexInputRef field ? field.getIndex() : -1)
                 .collect(Collectors.toSet());
         if (!partition.equals(grouped)) {
-            throw refuse(
-                    rows,
-                    rows.window().function()
-                            + " needs the same columns in PARTITION BY as in GROUP BY, beside the window's own, as in "
-                            + rows.window().function()
-                            + "(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
+            throw rows.refuse(rows.window().function()
+                    + " needs the same columns in PARTITION BY as in GROUP BY, beside the window's own, as in "
+                    + rows.window().function()
+                    + "(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
         }
     }
 
-    private static RexNode ofTable(WindowedRows rows, int field) {
-        RexNode value = rows.values().get(field);
-        if (rows.readsWindow(value)) {
-            throw refuse(
-                    rows,
-                    "An aggregate cannot read window_start, window_end or window_time. Use them outside it, as in MAX(ts) < window_end.");
-        }
-        return value;
-    }
-
-    private static RexNode ofWindow(WindowedRows rows, RexNode expression, Map<Integer, Integer> bounds) {
-        if (rows.readsTable(expression)) {
-            throw refuse(
-                    rows,
-                    "Before GROUP BY, one expression cannot read both the window's columns and the table's. Compare them in HAVING.");
-        }
-        return GroupByColumns.renumbered(expression, bounds);
-    }
-
-    /** Adds a field for the results' event time, which is the last nanosecond of their window. */
-    private static Relation withTime(Relation results) {
-        Schema from = results.flow().schema();
-        String name = ColumnNames.beside(from).take("window_time");
-        Schema.Builder builder = Schema.builder();
-        from.columns().forEach(column -> builder.column(column.name(), column.type()));
-        Schema schema = builder.timestamp(name).build();
-        EventTimeColumn mapper = new EventTimeColumn(new ColumnPicker(from.columns()), schema.timestamp(name));
-        Relation timed = results.in(results.flow().map(schema, mapper)).plus(name);
-        return timed.withTimes(Set.of(results.columns().size()), timed.windowStart(), timed.windowEnd());
-    }
-
-    /** The refusal of a window function's rows that are not grouped by their window. */
     public static SqlException needsGroupBy(RelNode windowed) {
         WindowedRows rows = WindowedRows.of(windowed).orElseThrow();
-        return refuse(
-                rows,
-                "The rows of " + rows.window().function()
-                        + " must be aggregated before anything else. Add GROUP BY window_start, window_end and any keys.");
-    }
-
-    private static SqlException refuse(WindowedRows rows, String problem) {
-        return SqlText.refuse(rows.window().place(), problem);
+        return rows.refuse(WindowAssignment.needsGroupBy(rows.window()));
     }
 }
