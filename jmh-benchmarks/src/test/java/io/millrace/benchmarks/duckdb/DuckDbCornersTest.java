@@ -30,4 +30,9 @@ class DuckDbCornersTest {
     List<DynamicTest> everyQueryGivesDuckDbsRows() throws IOException {
         return QueryFile.tests("corners.sql", tables, false);
     }
+
+    @TestFactory
+    List<DynamicTest> duckDbsSpellingsMeanWhatTheyDoThere() throws IOException {
+        return QueryFile.tests("spellings.sql", tables, false);
+    }
 }
