@@ -42,7 +42,17 @@ final class RevisingGlobalWindows extends RevisingWindows {
 
     @Override
     void dropped(long time) {
-        rowDropped(find(Nanos.BEGINNING));
+        long window = find(Nanos.BEGINNING);
+        if (alwaysEmits || rows.firstTimeFrom(Nanos.BEGINNING) != Nanos.END) {
+            rowDropped(window);
+            return;
+        }
+        // The key may never return, so nothing is kept of it.
+        withdraw(window);
+        if (early != null) {
+            early.closed(extractor.key(), Nanos.BEGINNING);
+        }
+        windows.remove(window);
     }
 
     @Override

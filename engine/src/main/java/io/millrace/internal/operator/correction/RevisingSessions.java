@@ -133,4 +133,10 @@ final class RevisingSessions extends RevisingWindows {
         int position = countBefore(key, keyHash, leastStart);
         return head == NONE || position == index.size() ? NONE : windows.peek(key, keyHash, index.time(position));
     }
+
+    /** A session also loses rows when it is split. */
+    @Override
+    boolean subtracts() {
+        return false;
+    }
 }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * the namespace, and a timer for its close and then for its expiry.
  *
  * <pre>
- * | the aggregates as last computed | end | when it closes | flags |
+ * | the aggregates as last computed | end | when it closes | flags | complete rows |
  * </pre>
  */
 public abstract class RevisingWindows extends WindowOperator {
@@ -30,7 +30,11 @@ public abstract class RevisingWindows extends WindowOperator {
 
     private static final int CLOSE = 8;
     private static final int FLAGS = 16;
-    private static final int FIELD_BYTES = 24;
+
+    /** At least this many of its rows have all that exact totals read. While one has, another row can be subtracted from those. */
+    private static final int COMPLETE_ROWS = 24;
+
+    private static final int FIELD_BYTES = 32;
 
     /** The aggregates have just the window's rows. From then on, each change must reach the slot. */
     private static final long CURRENT = 1;
@@ -50,6 +54,15 @@ public abstract class RevisingWindows extends WindowOperator {
     private final long queried;
     private final boolean givesEmptyResults;
 
+    /** Whether rows may be added in any order, and subtracted. */
+    private final boolean hasOnlyTotals;
+
+    /** The totals of the row that is being hidden. */
+    private final long leaving;
+
+    /** Whether the current row is one of the {@link #COMPLETE_ROWS}. */
+    private boolean isComplete;
+
     @SuppressWarnings("this-escape") // The stage calls back only once all its operators are built.
     RevisingWindows(Setup setup, RowChunks.Panes panes, long horizonNanos) {
         super(setup);
@@ -62,6 +75,8 @@ public abstract class RevisingWindows extends WindowOperator {
         early = EarlyResults.of(setup, this, this::emitEarly);
         queried = context.scratch(stateBytes);
         givesEmptyResults = setup.rules().fill();
+        hasOnlyTotals = set.hasOnlyTotals();
+        leaving = context.scratch(stateBytes);
     }
 
     /** Creates the operator for rows that can change until the watermark is more than a horizon past them. */
@@ -76,6 +91,11 @@ public abstract class RevisingWindows extends WindowOperator {
         }
         Expiry ttl = ((WindowSpec.Global) spec).ttl();
         return new RevisingGlobalWindows(setup, ttl == null ? 0 : ttl.nanos(), horizonNanos);
+    }
+
+    /** Whether a row leaves a window only by being hidden, so that the window can count its rows. */
+    boolean subtracts() {
+        return true;
     }
 
     /** Takes a {@link Change#PUT}, and returns false if it is late. */
@@ -102,12 +122,17 @@ public abstract class RevisingWindows extends WindowOperator {
     protected void add(Batch batch, int row, long time) {
         rows.turnTo(extractor.key(), extractor.hash());
         Change change = Change.of(batch, row);
+        isComplete = subtracts() && accumulator.canSubtractBeside(batch, row);
         if (change == Change.PUT) {
             if (!put(batch, row, time)) {
                 late.setAside(batch, row);
             }
         } else if (change == Change.HIDE) {
             if (rows.hide(batch, row, time)) {
+                if (hasOnlyTotals) {
+                    accumulator.clear(leaving);
+                    accumulator.add(leaving, batch, row);
+                }
                 hidden(time);
             } else {
                 late.setAside(batch, row);
@@ -158,7 +183,9 @@ public abstract class RevisingWindows extends WindowOperator {
 
     /** Follows the putting of a row that is in a window. */
     final void rowPut(long window, Batch batch, int row) {
-        if (is(window, CURRENT) && rows.isLastOfItsTime()) {
+        // Until a window has been given, it may not be told of each row that leaves.
+        countComplete(window, is(window, SHOWN) ? 1 : 0);
+        if (is(window, CURRENT) && (hasOnlyTotals || rows.isLastOfItsTime())) {
             accumulator.add(window, batch, row);
         } else {
             mark(window, 0, CURRENT);
@@ -167,7 +194,18 @@ public abstract class RevisingWindows extends WindowOperator {
     }
 
     final void rowHidden(long window) {
-        mark(window, PENDING, CURRENT);
+        if (countComplete(window, -1) > 0 && is(window, CURRENT)) {
+            accumulator.subtract(window, leaving);
+            mark(window, PENDING, 0);
+        } else {
+            mark(window, PENDING, CURRENT);
+        }
+    }
+
+    private long countComplete(long window, int change) {
+        long count = Math.max(0, Memory.getLong(window + stateBytes + COMPLETE_ROWS) + (isComplete ? change : 0));
+        Memory.putLong(window + stateBytes + COMPLETE_ROWS, count);
+        return count;
     }
 
     /** A window that has the row's replacement has already been given with it. */
