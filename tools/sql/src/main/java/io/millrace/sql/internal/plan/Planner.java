@@ -6,14 +6,16 @@ import io.millrace.row.Schema;
 import io.millrace.sql.internal.expression.Expressions;
 import io.millrace.sql.internal.expression.function.UnsupportedExpressionException;
 import io.millrace.sql.internal.parse.Analysis;
-import io.millrace.sql.internal.parse.BookFunction;
 import io.millrace.sql.internal.parse.FunctionNames;
 import io.millrace.sql.internal.parse.Nesting;
 import io.millrace.sql.internal.parse.QuerySize;
 import io.millrace.sql.internal.parse.SqlText;
+import io.millrace.sql.internal.parse.WithClock;
 import io.millrace.sql.internal.plan.aggregate.FilterGuards;
 import io.millrace.sql.internal.plan.aggregate.RunningAggregation;
+import io.millrace.sql.internal.plan.aggregate.TimeColumn;
 import io.millrace.sql.internal.plan.aggregate.WindowAggregation;
+import io.millrace.sql.internal.plan.aggregate.WindowAssignment;
 import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
 import io.millrace.sql.internal.plan.join.Joins;
 import io.millrace.sql.internal.plan.join.Subqueries;
@@ -189,9 +191,13 @@ public final class Planner {
         if (node instanceof SetOp step) {
             return SetOperations.translate(step, planning);
         }
-        if (node instanceof TableFunctionScan) {
-            BookFunction book = OrderBooks.calledBy(node).orElseThrow(() -> WindowAggregation.needsGroupBy(node));
-            return OrderBooks.translate(book, node.getInput(0), planning);
+        if (node instanceof WithClock step) {
+            return TimeColumn.translate(step, planning);
+        }
+        if (node instanceof TableFunctionScan scan) {
+            return OrderBooks.calledBy(scan)
+                    .map(book -> OrderBooks.translate(book, scan.getInput(0), planning))
+                    .orElseGet(() -> WindowAssignment.translate(scan, planning));
         }
         throw planning.refuse(
                 node, "This form of query is not supported. See docs/reference/sql.md for those that are.");

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.relation;
 
+import io.millrace.sql.internal.parse.WithClock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -53,8 +54,11 @@ final class TimeLineage {
         } else if (step instanceof SetOp) {
             return ImmutableBitSet.union(step.getInputs().stream().map(ofInput).toList());
         }
-        boolean keepsFields =
-                step instanceof Filter || step instanceof Sort || step instanceof Join || addsFields(step);
+        boolean keepsFields = step instanceof Filter
+                || step instanceof Sort
+                || step instanceof WithClock
+                || step instanceof Join
+                || addsFields(step);
         return keepsFields ? ofInput.apply(step.getInput(0)) : ImmutableBitSet.of();
     }
 
@@ -88,7 +92,7 @@ final class TimeLineage {
         long times =
                 operands.stream().filter(operand -> isEverNew(operand, fields)).count();
         if (times == 0) {
-            return name.equals("PROCTIME");
+            return false;
         }
         SqlTypeName type = call.getType().getSqlTypeName();
         return switch (name.endsWith("CAST") ? SqlKind.CAST : call.getKind()) {
