@@ -39,8 +39,8 @@ public final class AuctionBenchmark {
                 .map(query -> new Score(query, new Readings(), new Readings(), new Readings()))
                 .toList();
         runFlink(AuctionQuery.named(FIRST_QUERY), options, feed(options.span().multipliedBy(2)));
-        for (int round = 1; round <= options.rounds(); round++) {
-            for (Score score : scores) {
+        for (Score score : scores) {
+            for (int round = 1; round <= options.lastRound(); round++) {
                 measure(score, options, round);
             }
         }
@@ -58,14 +58,14 @@ public final class AuctionBenchmark {
         AuctionQuery query = score.query();
         Feed feed = feed(options.span());
         long checksum = runFlink(query, options, feed);
-        if (round == 1) {
-            runMillrace(query, options, feed.rows(), checksum);
-        }
+
         double millrace = feed.rows() * 1e3 / runMillrace(query, options, feed.rows(), checksum);
         double flink = feed.timing().rowsPerSecond() / 1e6;
-        score.flink().add(flink);
-        score.millrace().add(millrace);
-        score.ratios().add(millrace / flink);
+        if (round >= options.firstCountedRound()) {
+            score.flink().add(flink);
+            score.millrace().add(millrace);
+            score.ratios().add(millrace / flink);
+        }
         System.err.printf(
                 Locale.ROOT, "Round %d, %s, %,d events: %.2f and %.2f%n", round, query, feed.rows(), flink, millrace);
     }
@@ -105,7 +105,7 @@ public final class AuctionBenchmark {
                         + "Flink has parallelism %d, %s mini-batches. Millrace takes text %s, and journals to %s.%n%n",
                 Runtime.getRuntime().availableProcessors(),
                 Runtime.version(),
-                options.rounds() == 1 ? "one round" : options.rounds() + " rounds",
+                options.isQuick() ? "one round" : "three rounds",
                 options.flink().parallelism(),
                 options.flink().miniBatch() ? "with" : "without",
                 options.millrace().textAsBytes() ? "as bytes" : "by handle",

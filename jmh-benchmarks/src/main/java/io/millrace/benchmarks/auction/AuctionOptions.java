@@ -11,12 +11,11 @@ import java.util.List;
  * @param span how long Flink warms up on a query in each round, and then how long it is timed
  */
 record AuctionOptions(
-        List<AuctionQuery> queries, int rounds, Duration span, FlinkAuctions flink, MillraceAuctions millrace) {
+        List<AuctionQuery> queries, boolean isQuick, Duration span, FlinkAuctions flink, MillraceAuctions millrace) {
     static final String USAGE =
             "Usage: jmh-benchmarks/auctions [--quick] [--text] [--seconds N] [--parallelism N] [--no-mini-batch] [QUERY...]";
 
-    private static final List<String> QUICK_QUERIES =
-            List.of("projection", "join-until-close", "hop", "distinct-counts", "ranking", "pattern-rally");
+    private static final List<String> QUICK_QUERIES = List.of("projection", "join-until-close", "hop", "ranking");
 
     /** @throws IllegalArgumentException if an argument is wrong */
     static AuctionOptions parse(String... arguments) {
@@ -42,10 +41,19 @@ record AuctionOptions(
                 : AuctionQuery.all().stream().filter(AuctionQuery::isTimed).toList();
         return new AuctionOptions(
                 named.isEmpty() ? usual : named,
-                isQuick ? 1 : 3,
+                isQuick,
                 span,
                 new FlinkAuctions(parallelism, miniBatch),
                 new MillraceAuctions(textAsBytes));
+    }
+
+    /** The first round runs on code that is still being compiled. The median of three discards it, and a quick run does not count it. */
+    int firstCountedRound() {
+        return isQuick ? 2 : 1;
+    }
+
+    int lastRound() {
+        return isQuick ? 2 : 3;
     }
 
     private static int number(String option, Iterator<String> words) {
