@@ -138,7 +138,7 @@ class AsOfJoinTest {
         assertThat(quotesFirst.run(
                         "SELECT * FROM t LEFT JOIN q FOR SYSTEM_TIME AS OF PROCTIME() ON t.symbol = q.symbol"))
                 .containsExactly("1,a,7,5,a,2", "2,b,8,,,", "3,,9,,,");
-        quotesFirst.named("timeless", "SELECT symbol, n FROM q");
+        quotesFirst.endless().named("timeless", "SELECT symbol, n FROM q");
         assertThat(quotesFirst.run(
                         "SELECT * FROM t JOIN timeless FOR SYSTEM_TIME AS OF proctime() AS r ON t.symbol = r.symbol"))
                 .containsExactly("1,a,7,a,2");

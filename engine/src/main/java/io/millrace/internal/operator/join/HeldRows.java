@@ -3,56 +3,43 @@ package io.millrace.internal.operator.join;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.operator.keyed.SlotHints;
-import io.millrace.internal.operator.sorted.SortedTree;
 import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.memory.Memory;
-import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
-import java.util.List;
 
 /**
- * Stores the rows of one side of a {@link PairJoin}. Each key has a slot, with a tree of its rows and a timer for the earliest. It is a
- * cursor, which is put on a key and then on one of its <em>entries</em>.
+ * Stores the rows of one side of a {@link PairJoin}. It is a cursor, which walks the <em>entries</em> of one key.
  *
  * <pre>
  * | time | place | arrival | twice the number of its partners, plus 1 if its results are those of a paired row | row |
  * </pre>
- *
- * <p>The branches of a union number their changes apart, so two rows may have one time and place. Their arrival tells those apart.
  */
-final class HeldRows {
-    private static final int PLACE = 8;
-    private static final int ARRIVAL = 16;
-    private static final int SORT_KEY_BYTES = 24;
-    private static final int STATUS = 24;
-    private static final int ROW = 32;
+abstract sealed class HeldRows permits SortedRows, ChainedRows {
+    /** The time of rows that have none, such as those of a global window. They are within any bounds. */
+    static final long TIMELESS = Nanos.END - 1;
+
+    static final int PLACE = 8;
+    static final int ARRIVAL = 16;
+    static final int STATUS = 24;
+    static final int ROW = 32;
 
     /** Over RocksDB, a walk lets the caches settle after this many entries. */
     private static final int STRIDE = 256;
 
-    private final OperatorContext context;
-    private final RowLayout layout;
-    private final SlotTable keys;
-    private final SlotHints hints;
-    private final SortedTree tree;
-    private final long sought;
+    final OperatorContext context;
+    final RowLayout layout;
     private final boolean isTiered;
-
-    /** It is on the key that the cursor is on. */
-    private KeyExtractor extractor;
-
-    private long head;
     private int steps;
 
-    HeldRows(OperatorContext context, String side, KeyExtractor extractor) {
+    // The key and the times of the current walk.
+    KeyExtractor extractor;
+    long from;
+    long to;
+
+    HeldRows(OperatorContext context, KeyExtractor extractor) {
         this.context = context;
         this.extractor = extractor;
         layout = extractor.format().layout();
-        keys = context.table(side + " keys", extractor, SortedTree.HEADER_BYTES, List.of());
-        hints = context.hints(keys);
-        tree = new SortedTree(context, extractor, side + " trees", keys, 0, SORT_KEY_BYTES, ROW + layout.paddedBytes());
-        sought = context.scratch(SORT_KEY_BYTES);
         isTiered = context.stage().tier() != null;
     }
 
@@ -77,131 +64,46 @@ final class HeldRows {
         return (Memory.getLong(entry + STATUS) & 1) != 0;
     }
 
-    private static void setStatus(long entry, long partners, boolean paired) {
+    static void setStatus(long entry, long partners, boolean paired) {
         Memory.putLong(entry + STATUS, partners << 1 | (paired ? 1 : 0));
     }
 
-    /** Adds a row of the key that an extractor is on, and returns the place for its columns. */
-    long add(KeyExtractor key, long time, long place, long arrival, long partners) {
-        head = hints.find(key, 0);
-        boolean isNew = head == SlotTable.NONE;
-        head = isNew ? hints.create(key, 0, arrival) : head;
-        if (isNew || time < keys.timerTime(head)) {
-            keys.schedule(head, time);
-        }
-        tree.wrap(head);
-        tree.seek(sortKey(time, place, arrival));
-        long entry = tree.insert(sought);
-        setStatus(entry, partners, partners > 0);
-        return row(entry);
-    }
+    /** Adds a row of the key that an extractor is on, and returns its entry, of which the caller sets the status and the row. */
+    abstract long add(KeyExtractor key, long time, long place, long arrival);
 
-    private long sortKey(long time, long place, long arrival) {
-        Memory.putLong(sought, time);
-        Memory.putLong(sought + PLACE, place);
-        Memory.putLong(sought + ARRIVAL, arrival);
-        return sought;
-    }
-
-    /** Moves to the first entry from a time on, of the key that an extractor is on, and returns whether there is one. */
-    boolean startAt(KeyExtractor key, long time) {
-        return startAt(key, time, Long.MIN_VALUE);
-    }
-
+    /** Begins a walk over the entries from one time to another, of the key that an extractor is on, and returns whether there are any. */
     @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
-    private boolean startAt(KeyExtractor key, long time, long place) {
+    final boolean first(KeyExtractor key, long earliest, long latest) {
         if (extractor != key) {
             extractor = key;
         }
-        sortKey(time, place, Long.MIN_VALUE);
-        return resume();
+        from = earliest;
+        to = latest;
+        return begin();
     }
 
-    private boolean resume() {
-        head = hints.peek(extractor, 0);
-        if (head == SlotTable.NONE) {
-            return false;
-        }
-        tree.wrap(head);
-        return tree.startAt(sought, true);
-    }
+    abstract boolean begin();
 
-    /** Moves to the entry that equals a row, and returns whether there is one. */
-    boolean find(KeyExtractor key, long time, long place, long row) {
-        for (boolean more = startAt(key, time, place);
-                more && time(entry()) == time && place(entry()) == place;
-                more = next()) {
-            if (Memory.equalWords(row(entry()), row, layout.paddedBytes())) {
-                return true;
-            }
-        }
-        return false;
-    }
+    /** Moves to the walk's next entry, and returns whether there is one. The caller must hold no other slot's address. */
+    abstract boolean next();
 
     /** The entry that the cursor is on, for reading only. */
-    long entry() {
-        return tree.entry();
-    }
+    abstract long entry();
 
-    void setStatus(long partners, boolean paired) {
-        setStatus(tree.change(), partners, paired);
-    }
+    /** Likewise, counted as changed. */
+    abstract long change();
 
-    /** Moves to the next entry, and returns whether there is one. The caller must hold no other slot's address. */
-    boolean next() {
-        boolean more = tree.step(true);
-        if (!more || !isTiered || ++steps % STRIDE != 0) {
-            return more;
-        }
-        Memory.copyWords(entry(), sought, SORT_KEY_BYTES);
-        context.settle();
-        return resume();
-    }
+    /** Frees the rows up to a time, though it may keep one for as long as a row of its key that came before it. */
+    abstract void free(long latest);
 
-    /** Removes the entry, and otherwise does as {@link #next}. */
-    boolean removeAndNext() {
-        Memory.copyWords(entry(), sought, SORT_KEY_BYTES);
-        remove();
-        context.settle();
-        return resume();
-    }
-
-    /** Removes the entry that the cursor is on, and returns whether its key has others. */
-    boolean remove() {
-        keys.change(head);
-        tree.remove();
-        if (tree.size() > 0) {
-            return true;
-        }
-        keys.remove(head);
-        return false;
-    }
-
-    /** Moves to the earliest entry of all keys, if it is no later than a time, and says whether it is. The caller must then {@link #expire} it. */
-    boolean startAtDue(long latest) {
-        while ((head = keys.pollDue(latest)) != SlotTable.NONE) {
-            tree.wrap(head);
-            tree.start(true);
-            if (time(entry()) == keys.timerTime(head)) {
-                context.order().firing(time(entry()), keys.origin(head));
-                return true;
-            }
-            keys.schedule(head, time(entry()));
-        }
-        return false;
-    }
-
-    void expire() {
-        if (remove()) {
-            tree.start(true);
-            keys.schedule(head, time(entry()));
-        }
-        context.settle();
+    /** Counts a step, and says whether the caches are to settle now. */
+    final boolean isTimeToSettle() {
+        return isTiered && ++steps % STRIDE == 0;
     }
 
     /** Shows the rows of the key that an extractor is on. */
-    void show(KeyExtractor key, String part, StateInspector.Findings findings) {
-        for (boolean more = startAt(key, Nanos.BEGINNING); more; more = next()) {
+    final void show(KeyExtractor key, String part, StateInspector.Findings findings) {
+        for (boolean more = first(key, Nanos.BEGINNING, Nanos.END); more; more = next()) {
             findings.add(part, layout, row(entry()));
         }
     }

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.join;
 
+import static io.millrace.internal.operator.join.HeldRows.TIMELESS;
 import static io.millrace.internal.operator.join.PairResults.ARRIVING;
 import static io.millrace.internal.operator.join.PairResults.NONE;
 
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * one that pairs with both versions is never shown with nulls.
  */
 final class PairJoin extends JoinOperator {
-    /** The time of rows that have none, such as those of a global window. They are within any bounds of any row. */
-    private static final long TIMELESS = Nanos.END - 1;
 
     private final JoinRule.Gives gives;
     private final boolean isBounded;
@@ -161,9 +160,18 @@ final class PairJoin extends JoinOperator {
             updates = PairOperation.updatesOf(input).any();
             isLasting = operation.isLasting(input);
             horizonNanos = operation.horizonOf(input);
-            held = new HeldRows(context, isLeft ? "left" : "right", side.extractor());
+            String name = isLeft ? "left" : "right";
+            boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && !givesOnce;
+            held = isChained
+                    ? new ChainedRows(context, name, side.extractor())
+                    : new SortedRows(context, name, side.extractor(), this::freed);
             codec = new RowCodec(input.node().layout());
             copy = context.scratch(input.node().layout().paddedBytes());
+        }
+
+        /** The rows of a side that updates, or gives its rows once. */
+        private SortedRows sorted() {
+            return (SortedRows) held;
         }
 
         private Half other() {
@@ -213,9 +221,7 @@ final class PairJoin extends JoinOperator {
                 hide(batch, row, time, place);
             } else if (other().counts()) {
                 HeldRows others = other().held;
-                for (boolean more = firstNear(side.extractor(), time);
-                        more;
-                        more = staysNear(side.extractor(), time, others.next())) {
+                for (boolean more = firstNear(side.extractor(), time); more; more = others.next()) {
                     if (HeldRows.partners(others.entry()) == 0) {
                         other().recount(0);
                     }
@@ -227,7 +233,9 @@ final class PairJoin extends JoinOperator {
             long arrival = order.origin();
             long partners = pair(side.extractor(), ARRIVING, time, place);
             if (isHeld(time, partners)) {
-                codec.store(batch, row, held.add(side.extractor(), time, place, arrival, partners));
+                long entry = held.add(side.extractor(), time, place, arrival);
+                HeldRows.setStatus(entry, partners, partners > 0);
+                codec.store(batch, row, HeldRows.row(entry));
             }
         }
 
@@ -256,7 +264,7 @@ final class PairJoin extends JoinOperator {
 
         private void hide(Batch batch, int row, long time, long place) {
             codec.store(batch, row, copy);
-            if (!held.find(side.extractor(), time, place, copy)) {
+            if (!sorted().find(side.extractor(), time, place, copy)) {
                 side.setAside(batch, row);
                 return;
             }
@@ -264,7 +272,7 @@ final class PairJoin extends JoinOperator {
             if (isShown(isPaired, true)) {
                 emitSingle(ARRIVING, time, place, isPaired, false);
             }
-            held.remove();
+            sorted().remove();
             if (!givesOnce) {
                 visitPartners(side.extractor(), ARRIVING, time, place, false);
             }
@@ -295,7 +303,7 @@ final class PairJoin extends JoinOperator {
                         results.emit(leftRow, rightRow, pairTime, pairPlace, adds);
                     }
                 }
-                more = staysNear(key, time, isPair && other.isDone(1) ? other.held.removeAndNext() : other.held.next());
+                more = isPair && other.isDone(1) ? other.sorted().removeAndNext() : other.held.next();
             }
             return partners;
         }
@@ -306,20 +314,10 @@ final class PairJoin extends JoinOperator {
 
         /** Moves to the first of the other side's rows that are within the bounds of a time, and returns whether there is one. */
         private boolean firstNear(KeyExtractor key, long time) {
-            long from =
-                    isBounded && time != TIMELESS ? Math.min(Nanos.plus(time, fromNanos), TIMELESS) : Nanos.BEGINNING;
-            return staysNear(key, time, other().held.startAt(key, from));
-        }
-
-        /** Whether the other side's cursor is on such a row. Past the bounds, it goes on to the rows that have no time. */
-        private boolean staysNear(KeyExtractor key, long time, boolean isOnRow) {
-            if (!isOnRow || !isBounded || time == TIMELESS) {
-                return isOnRow;
-            }
-            long reached = HeldRows.time(other().held.entry());
-            return reached == TIMELESS
-                    || reached <= Nanos.plus(time, toNanos)
-                    || other().held.startAt(key, TIMELESS);
+            return isBounded && time != TIMELESS
+                    ? other().held
+                            .first(key, Math.min(Nanos.plus(time, fromNanos), TIMELESS), Nanos.plus(time, toNanos))
+                    : other().held.first(key, Nanos.BEGINNING, Nanos.END);
         }
 
         /** Notes that the row under the cursor has gained or lost a partner. A loss shows once its change is complete. */
@@ -328,7 +326,7 @@ final class PairJoin extends JoinOperator {
             if (gains) {
                 recount(HeldRows.partners(entry) + 1);
             } else {
-                held.setStatus(HeldRows.partners(entry) - 1, HeldRows.isPaired(entry));
+                HeldRows.setStatus(held.change(), HeldRows.partners(entry) - 1, HeldRows.isPaired(entry));
             }
         }
 
@@ -345,7 +343,7 @@ final class PairJoin extends JoinOperator {
                     emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), isPaired, true);
                 }
             }
-            held.setStatus(partners, isPaired);
+            HeldRows.setStatus(held.change(), partners, isPaired);
         }
 
         private void emitSingle(long row, long time, long place, boolean isPaired, boolean adds) {
@@ -360,12 +358,14 @@ final class PairJoin extends JoinOperator {
         void free() {
             order.nextStep();
             long earliest = earliestHeld();
-            while (earliest != Nanos.BEGINNING && held.startAtDue(before(earliest))) {
-                long entry = held.entry();
-                if (givesAlone && !isEager && !HeldRows.isPaired(entry)) {
-                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), false, true);
-                }
-                held.expire();
+            if (earliest != Nanos.BEGINNING) {
+                held.free(before(earliest));
+            }
+        }
+
+        private void freed(long entry) {
+            if (givesAlone && !isEager && !HeldRows.isPaired(entry)) {
+                emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), false, true);
             }
         }
     }
