@@ -3,17 +3,23 @@ package io.millrace;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.extension.MatchMapper;
+import io.millrace.extension.MatchedRows;
 import io.millrace.extension.RowCondition;
 import io.millrace.internal.operator.keyed.KeyedOperation;
 import io.millrace.internal.operator.pattern.MatchRules;
 import io.millrace.internal.operator.pattern.PatternOperation;
 import io.millrace.internal.operator.pattern.PatternStep;
+import io.millrace.internal.operator.pattern.SkipRule;
+import io.millrace.internal.operator.pattern.StepAggregate;
 import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.plan.Plan;
+import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.time.Nanos;
+import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -36,7 +42,7 @@ import java.util.List;
  * as {@code <step>_<column>}. Timeouts always have those columns.
  */
 public final class RowPattern {
-    private static final int DEFAULT_MAX_PARTIAL_MATCHES = 10_000;
+    private static final int MAX_KEPT_ROWS = 100;
 
     private final List<PatternStep> steps;
     private final MatchRules rules;
@@ -52,8 +58,7 @@ public final class RowPattern {
      * @param step the step's name, which conditions and the result's columns refer to it by
      */
     public static RowPattern begin(String step, RowCondition condition) {
-        return new RowPattern(List.of(), new MatchRules(0, false, DEFAULT_MAX_PARTIAL_MATCHES, null))
-                .next(step, condition);
+        return new RowPattern(List.of(), MatchRules.DEFAULTS).next(step, condition);
     }
 
     /**
@@ -83,7 +88,15 @@ public final class RowPattern {
                     + " steps. Join those that are alike with times().");
         }
         List<PatternStep> longer = new ArrayList<>(steps);
-        longer.add(new PatternStep(name, requireNonNull(condition, "condition"), relaxed, relaxed, false, 1, 1));
+        longer.add(new PatternStep(
+                name,
+                requireNonNull(condition, "condition"),
+                relaxed,
+                relaxed,
+                false,
+                1,
+                1,
+                PatternStep.Preference.EARLIER));
         return new RowPattern(longer, rules);
     }
 
@@ -126,6 +139,22 @@ public final class RowPattern {
         return withLast(last().withGaps(true));
     }
 
+    /**
+     * Has a repeated step leave no row that meets its condition to a later step, even once it has its most rows, as Flink's greedy
+     * quantifiers do. By default both ways are followed.
+     */
+    public RowPattern greedy() {
+        return withLast(last().preferring(PatternStep.Preference.GREEDY));
+    }
+
+    /**
+     * Prefers the match in which a repeated or optional step has left a row to a later step, of those that one row completes. Such a
+     * step may be the last, and then takes as few rows as it may.
+     */
+    public RowPattern reluctant() {
+        return withLast(last().preferring(PatternStep.Preference.RELUCTANT));
+    }
+
     private PatternStep last() {
         return steps.get(steps.size() - 1);
     }
@@ -142,9 +171,12 @@ public final class RowPattern {
      * timeouts}.
      */
     public RowPattern within(Duration limit) {
-        long nanos = Nanos.positive("time limit of a pattern", limit);
-        return new RowPattern(
-                steps, new MatchRules(nanos, rules.overlapping(), rules.maxPartials(), rules.selection()));
+        return new RowPattern(steps, rules.within(Nanos.positive("time limit of a pattern", limit)));
+    }
+
+    /** In place of {@link #within}, keeps each attempt until a row or the end of the input ends it. On an endless input, state may then grow for ever. */
+    public RowPattern withoutTimeLimit() {
+        return new RowPattern(steps, rules.within(MatchRules.NO_TIME_LIMIT));
     }
 
     /**
@@ -152,26 +184,79 @@ public final class RowPattern {
      * search goes on after its last row. If one row then completes several attempts, the one that began first wins.
      */
     public RowPattern overlapping() {
-        return new RowPattern(steps, new MatchRules(rules.withinNanos(), true, rules.maxPartials(), rules.selection()));
+        return new RowPattern(steps, rules.afterMatch(true, null));
     }
 
     /**
-     * Sets the most partial matches that one key may have, in place of 10,000. None is ever dropped: a row that would leave
+     * Gives a key's matches in the order of their first rows, as SQL does, and says where the search goes on after each. It replaces
+     * {@link #overlapping}. A match waits until all earlier attempts have ended. So if a step before the last takes a varying number
+     * of rows, the watermark of the results stays behind by the time limit.
+     *
+     * @throws IllegalArgumentException if no step so far has the name that is given
+     */
+    public RowPattern afterMatch(AfterMatch skip) {
+        SkipRule rule = new SkipRule(skip.target, skip.step == null ? -1 : indexOf(skip.step));
+        return new RowPattern(steps, rules.afterMatch(false, rule));
+    }
+
+    /** Keeps so many of each step's first rows and of its last, from 1 to 100, for the offsets of {@link MatchedRows}. The default is 1. */
+    public RowPattern keeping(int rows) {
+        if (rows < 1 || rows > MAX_KEPT_ROWS) {
+            throw new IllegalArgumentException("A pattern keeps from 1 to " + MAX_KEPT_ROWS
+                    + " rows at each end of a step, so it cannot read the offset " + (rows - 1) + ".");
+        }
+        return new RowPattern(steps, rules.keeping(rows));
+    }
+
+    /**
+     * Keeps an aggregate of the rows of some steps, or of all if none is named, which {@link MatchedRows#aggregate} reads by its
+     * name. One whose state grows, such as a distinct count or a quantile, is refused when the pattern is used.
+     *
+     * @throws IllegalArgumentException if another aggregate has its name, or no step so far has a name that is given
+     */
+    public RowPattern aggregate(Aggregate aggregate, String... ofSteps) {
+        String name = aggregate.spec().name();
+        if (rules.aggregates().stream().anyMatch(other -> other.spec().name().equals(name))) {
+            throw new IllegalArgumentException("Two aggregates are named '" + name + "'. Give one another name.");
+        }
+        long counted = Arrays.stream(ofSteps)
+                .mapToLong(step -> 1L << indexOf(step))
+                .reduce((a, b) -> a | b)
+                .orElse(-1);
+        return new RowPattern(steps, rules.plus(new StepAggregate(aggregate.spec(), counted)));
+    }
+
+    /** The column that {@link MatchedRows#aggregate} gives for an aggregate of rows with this schema. */
+    public static Column columnOf(Aggregate aggregate, Schema rows) {
+        return StepAggregate.resultOf(new StepAggregate(aggregate.spec(), -1).bind(new RowLayout(rows)))
+                .columns()
+                .get(0);
+    }
+
+    private int indexOf(String step) {
+        List<String> names = steps.stream().map(PatternStep::name).toList();
+        if (!names.contains(step)) {
+            throw new IllegalArgumentException("The pattern has no step '" + step + "'. Its steps are " + names + ".");
+        }
+        return names.indexOf(step);
+    }
+
+    /**
+     * Sets the most partial matches that one key may have, in place of 10,000, or of 100,000 with {@link #afterMatch}. None is ever dropped: a row that would leave
      * more stops the engine with an error that names the key. The job can then resume with a higher cap.
      */
     public RowPattern maxPartialMatches(int most) {
         if (most < 1) {
             throw new IllegalArgumentException("maxPartialMatches must be at least 1, and is " + most + ".");
         }
-        return new RowPattern(steps, new MatchRules(rules.withinNanos(), rules.overlapping(), most, rules.selection()));
+        return new RowPattern(steps, rules.capped(most));
     }
 
     /** Has a function make each match's result, in a schema of your own. */
     public RowPattern select(Schema schema, MatchMapper mapper) {
         MatchRules.Selection selection =
                 new MatchRules.Selection(requireNonNull(schema, "schema"), requireNonNull(mapper, "mapper"));
-        return new RowPattern(
-                steps, new MatchRules(rules.withinNanos(), rules.overlapping(), rules.maxPartials(), selection));
+        return new RowPattern(steps, rules.selecting(selection));
     }
 
     KeyedOperation bind(KeyedInput input) {
@@ -179,11 +264,21 @@ public final class RowPattern {
             throw new IllegalArgumentException(
                     "A pattern needs a time limit, or its partial matches would be kept for ever. Give one with within().");
         }
-        if (last().optional() || last().min() != last().max()) {
-            throw new IllegalArgumentException("A match is given as soon as it is complete, so its last step, '"
-                    + last().name() + "', cannot be optional or take a varying number of rows. Give it a fixed number,"
-                    + " or add a step for the row that ends it.");
+        for (int i = steps.size() - 1; ; i--) {
+            if (i < 0) {
+                throw new IllegalArgumentException(
+                        "This pattern could match no rows at all. Give it a step that is not optional.");
+            }
+            PatternStep step = steps.get(i);
+            if (step.varies() && step.preference() != PatternStep.Preference.RELUCTANT) {
+                throw new IllegalArgumentException("A match is given as soon as it is complete, so its last step, '"
+                        + step.name()
+                        + "', cannot be optional or take a varying number of rows. Give it a fixed number,"
+                        + " or add a step for the row that ends it.");
+            }
+            if (!step.optional()) {
+                return new PatternOperation(input, steps, rules);
+            }
         }
-        return new PatternOperation(input, steps, rules);
     }
 }

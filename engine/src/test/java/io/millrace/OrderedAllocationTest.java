@@ -24,6 +24,18 @@ class OrderedAllocationTest {
                 .within(ofMillis(20));
         return Stream.of(
                 named("matches", keys -> keys.match(pattern)),
+                named(
+                        "matches in SQL's order",
+                        keys -> keys.match(pattern.times(1, 3)
+                                .greedy()
+                                .next(
+                                        "total",
+                                        (row, earlier) ->
+                                                earlier.aggregate("count").time()
+                                                        != earlier.previous(1).time())
+                                .keeping(2)
+                                .aggregate(Aggregates.count().as("count"))
+                                .afterMatch(AfterMatch.skipToNextRow()))),
                 named("timeouts", keys -> keys.match(pattern.times(3)).side("timeouts")),
                 named(
                         "selected matches",

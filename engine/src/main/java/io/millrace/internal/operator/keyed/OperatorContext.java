@@ -18,6 +18,7 @@ import io.millrace.internal.row.RowLayout;
 import io.millrace.internal.state.rocksdb.CacheGroup;
 import io.millrace.internal.state.table.SlotShape;
 import io.millrace.internal.state.table.SlotTable;
+import io.millrace.internal.time.Nanos;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class OperatorContext {
     private final @Nullable CacheGroup caches;
     private final @Nullable PeerChannel peers;
     private @Nullable DeferredResults pending;
+    private long watermarkDelay;
 
     /** {@code next} gives the input that each of the node's outputs leads to. */
     public OperatorContext(
@@ -115,13 +117,19 @@ public final class OperatorContext {
         return results;
     }
 
+    /** Has the watermarks that are passed on stay a span behind, for an operator whose results may leave that long after their time. */
+    public void delayWatermarks(long nanos) {
+        watermarkDelay = nanos;
+    }
+
     /** Passes a watermark on to the results and all side outputs. */
     public void passOn(long watermark) {
         if (sidesNeedWatermarks && pending != null) {
             // Turning to a side output passes on the results so far.
             pending.complete();
         }
-        outputs.watermark(watermark);
+        boolean isExact = watermarkDelay == 0 || watermark == Nanos.IDLE || watermark == Nanos.END;
+        outputs.watermark(isExact ? watermark : Math.max(Nanos.IDLE + 1, Nanos.minus(watermark, watermarkDelay)));
     }
 
     public boolean passesWatermarksOn() {

@@ -67,13 +67,13 @@ final class MatchSummary {
     /** Fills a place of the layout's padded length. */
     void write(long partial, long result) {
         layout.clear(result);
-        long lastRow = partials.lastRow(partial, partials.lastStep(partial));
+        long lastRow = partials.lastRow(partial);
         int column = copy(keyFields, lastRow, result, 0);
         layout.field(column++).putLong(result, partials.start(partial));
         layout.field(column++).putLong(result, partials.time(lastRow));
         for (int step = 0; step < steps; step++) {
             layout.field(column++).putLong(result, partials.rows(partial, step));
-            column = copy(otherFields, partials.lastRow(partial, step), result, column);
+            column = copy(otherFields, partials.lastRow(partial, step, 0), result, column);
         }
     }
 

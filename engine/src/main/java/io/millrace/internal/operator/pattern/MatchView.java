@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.MatchedRows;
+import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.row.RowView;
 import io.millrace.row.Kind;
 import io.millrace.row.Row;
@@ -10,20 +11,30 @@ import java.util.Arrays;
 final class MatchView implements MatchedRows {
     private final PartialLayout layout;
     private final String[] names;
-    /** Two for each step, so that a function can hold any of its rows side by side. */
+    private final int keptRows;
+    private final MatchAggregates aggregates;
+    /** One for each kept row, so that a function can hold any of them side by side, and a last one for no row. */
     private final RowView[] views;
 
+    private final long nulls;
+
     private long partial;
+    private int testedStep;
     private boolean lent;
 
-    MatchView(PatternOperation pattern) {
+    MatchView(OperatorContext context, PatternOperation pattern, MatchAggregates aggregates) {
+        this.aggregates = aggregates;
+        keptRows = pattern.rules.keptRows();
+        nulls = context.scratch(Long.BYTES + pattern.input().node().layout().paddedBytes()) + Long.BYTES;
         layout = pattern.partials;
         names = pattern.steps.stream().map(PatternStep::name).toArray(String[]::new);
-        views = new RowView[2 * names.length];
+        views = new RowView[2 * keptRows * names.length + 1];
         Arrays.setAll(views, i -> new RowView(pattern.input().node().layout()));
     }
 
-    MatchView wrap(long address) {
+    /** Turns to a partial match, for the condition of a step, or for no condition with -1. */
+    MatchView wrap(long address, int step) {
+        testedStep = step;
         partial = address;
         return this;
     }
@@ -41,18 +52,61 @@ final class MatchView implements MatchedRows {
 
     @Override
     public Row previous() {
-        return lastOf(layout.lastStep(partial()));
+        return lastOf(layout.lastStep(partial()), 0);
+    }
+
+    @Override
+    public Row previous(int offset) {
+        long left = kept(offset);
+        for (int step = names.length - 1; step >= 0; step--) {
+            if (left < layout.rows(partial(), step)) {
+                return lastOf(step, (int) left);
+            }
+            left -= layout.rows(partial, step);
+        }
+        return lend(views.length - 1, nulls);
+    }
+
+    @Override
+    public Row first(int offset) {
+        long left = kept(offset);
+        for (int step = 0; step < names.length; step++) {
+            if (left < layout.rows(partial(), step)) {
+                return firstOf(step, (int) left);
+            }
+            left -= layout.rows(partial, step);
+        }
+        return lend(views.length - 1, nulls);
     }
 
     @Override
     public Row first(String step) {
-        int index = indexOf(step);
-        return lend(2 * index, layout.firstRow(partial(), index));
+        return first(step, 0);
+    }
+
+    @Override
+    public Row first(String step, int offset) {
+        return firstOf(indexOf(step), kept(offset));
     }
 
     @Override
     public Row last(String step) {
-        return lastOf(indexOf(step));
+        return last(step, 0);
+    }
+
+    @Override
+    public Row last(String step, int offset) {
+        return lastOf(indexOf(step), kept(offset));
+    }
+
+    @Override
+    public long count() {
+        return layout.rows(partial());
+    }
+
+    @Override
+    public Row aggregate(String name) {
+        return aggregates.read(name, partial(), testedStep);
     }
 
     @Override
@@ -60,8 +114,20 @@ final class MatchView implements MatchedRows {
         return layout.rows(partial(), indexOf(step));
     }
 
-    private Row lastOf(int step) {
-        return lend(2 * step + 1, layout.lastRow(partial(), step));
+    private int kept(int offset) {
+        if (offset < 0 || offset >= keptRows) {
+            throw new IllegalArgumentException("This pattern keeps the rows at offsets from 0 to " + (keptRows - 1)
+                    + ", and not " + offset + ". Keep more with keeping().");
+        }
+        return offset;
+    }
+
+    private Row firstOf(int step, int offset) {
+        return lend(2 * (step * keptRows + offset), layout.firstRow(partial(), step, offset));
+    }
+
+    private Row lastOf(int step, int offset) {
+        return lend(2 * (step * keptRows + offset) + 1, layout.lastRow(partial(), step, offset));
     }
 
     private Row lend(int view, long row) {

@@ -16,14 +16,20 @@ final class MatchWriter {
     private final long result;
     private final OperatorOutput out;
 
-    MatchWriter(OperatorContext context, PatternOperation pattern) {
+    MatchWriter(OperatorContext context, PatternOperation pattern, MatchView view) {
         MatchRules.Selection selection = pattern.rules.selection();
         summary = pattern.summary;
         mapper = selection == null ? null : selection.mapper().forWorker();
-        view = new MatchView(pattern);
+        this.view = view;
         filler = new RowFiller(context.node().layout(), 1);
         result = context.scratch(context.node().layout().paddedBytes());
         out = context.out();
+    }
+
+    /** This worker's instance of the user's function, if there is one. */
+    @Nullable
+    MatchMapper mapper() {
+        return mapper;
     }
 
     void emit(long match, long time) {
@@ -34,11 +40,12 @@ final class MatchWriter {
         }
         filler.clear();
         try {
-            mapper.map(view.wrap(match), filler);
+            mapper.map(view.wrap(match, -1), filler);
         } finally {
             view.release();
         }
         filler.end();
+
         out.emit(filler.batch(), 0, time, Kind.RESULT);
     }
 }

@@ -1,19 +1,30 @@
 package io.millrace.internal.operator.pattern;
 
 import io.millrace.extension.RowCondition;
+import io.millrace.internal.batch.Dividing;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.operator.transform.ZeroDivisionCounter;
 import io.millrace.internal.row.RowView;
+import io.millrace.internal.state.memory.Blobs;
 import io.millrace.row.Kind;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Advances one key's partial matches by one row. They are in order of preference: by attempt, and within one by the step that took
- * the row at which they parted. Each is replaced by its successors in the order of their steps, which keeps it so.
+ * the row at which they parted. Each is replaced by its successors in the order that its steps prefer, which keeps it so.
+ *
+ * <p>With a {@link SkipRule}, a match stays in the list in place of its attempt, until the attempts before it have ended.
  */
 final class PatternMatcher {
     private final PartialLayout layout;
     private final Transitions transitions;
     private final boolean overlapping;
+    private final @Nullable SkipRule skip;
     private final RowCondition[] conditions;
+    private final Runnable countZeroDivisions;
+    private final MatchAggregates aggregates;
     private final RowView row;
     private final MatchView earlier;
     private final MatchWriter matches;
@@ -21,13 +32,18 @@ final class PatternMatcher {
     /** A partial match of no rows. */
     private final long blank;
 
+    // The row on offer.
+    private long address;
+    private long time;
+    private long origin;
+
     private enum Outcome {
         PASSED_OVER,
         TAKEN,
         MATCHED
     }
 
-    PatternMatcher(OperatorContext context, PatternOperation pattern, PartialList partials) {
+    PatternMatcher(OperatorContext context, PatternOperation pattern, PartialList partials, Blobs blobs) {
         this.partials = partials;
         layout = pattern.partials;
         transitions = new Transitions(pattern.steps);
@@ -35,45 +51,75 @@ final class PatternMatcher {
         conditions =
                 pattern.steps.stream().map(step -> step.condition().forWorker()).toArray(RowCondition[]::new);
         row = new RowView(context.node().input().layout());
-        earlier = new MatchView(pattern);
-        matches = new MatchWriter(context, pattern);
+
+        skip = pattern.rules.skip();
+        aggregates = new MatchAggregates(context, pattern, blobs);
+        earlier = new MatchView(context, pattern, aggregates);
+        matches = new MatchWriter(context, pattern, earlier);
         blank = context.scratch(layout.bytes);
+        Dividing all = new AllDividing(Stream.concat(Arrays.stream(conditions), Stream.ofNullable(matches.mapper())));
+        countZeroDivisions = ZeroDivisionCounter.counting(context.stage(), context.node(), all);
     }
 
-    /** Emits the matches that a row completes, and makes the new list of partial matches from the old. */
-    void offer(long address, long time, long origin) {
+    /** Makes the new list of partial matches from the old. Unless there is a skip rule, it emits the matches that the row completes. */
+    void offer(long rowAddress, long rowTime, long rowOrigin) {
+        address = rowAddress;
+        time = rowTime;
+        origin = rowOrigin;
+        aggregates.offer(address, time);
         for (int from = 0, until; from < partials.oldSize(); from = until) {
             until = endOfAttempt(from);
-            if (offerToAttempt(from, until, address, time) && !overlapping) {
+            if (offerToAttempt(from, until) && endsAllAttempts()) {
                 partials.truncate(0);
                 return;
             }
         }
-        int before = partials.size();
         layout.begin(blank, origin, time, transitions.atStart());
-        if (extend(blank, address, time) == Outcome.MATCHED) {
-            partials.truncate(overlapping ? before : 0);
+        if (skip != null) {
+            layout.setTarget(blank, time, origin);
         }
+        if (extend(blank, partials.size()) == Outcome.MATCHED && endsAllAttempts()) {
+            partials.truncate(0);
+        }
+    }
+
+    private boolean endsAllAttempts() {
+        return skip == null && !overlapping;
+    }
+
+    /** Emits the match at a place in the old list, and returns the place of the first attempt that outlives it. */
+    int give(int index) {
+        long match = partials.old(index);
+        matches.emit(match, layout.time(layout.lastRow(match)));
+        countZeroDivisions.run();
+        int next = index + 1;
+        while (next < partials.oldSize() && layout.isSkipped(partials.old(next), match)) {
+            next++;
+        }
+        return next;
     }
 
     /** The place in the old list after the last partial match of the attempt that begins here. */
     int endOfAttempt(int from) {
-        long origin = layout.origin(partials.old(from));
+        long attempt = layout.origin(partials.old(from));
         int until = from + 1;
-        while (until < partials.oldSize() && layout.origin(partials.old(until)) == origin) {
+        while (until < partials.oldSize() && layout.origin(partials.old(until)) == attempt) {
             until++;
         }
         return until;
     }
 
     /** Returns whether the attempt has ended in a match. */
-    private boolean offerToAttempt(int from, int until, long address, long time) {
+    private boolean offerToAttempt(int from, int until) {
         int before = partials.size();
         for (int i = from; i < until; i++) {
             long partial = partials.old(i);
-            Outcome outcome = extend(partial, address, time);
+            if (layout.isComplete(partial)) {
+                partials.keep(i);
+                return false;
+            }
+            Outcome outcome = extend(partial, before);
             if (outcome == Outcome.MATCHED) {
-                partials.truncate(before);
                 return true;
             }
             long stillAwaited = layout.awaited(partial) & transitions.patientAfter(layout.lastStep(partial));
@@ -85,30 +131,59 @@ final class PatternMatcher {
         return false;
     }
 
-    private Outcome extend(long partial, long address, long time) {
+    /** Adds the successors of a partial match, whose attempt begins at a place in the new list. */
+    private Outcome extend(long partial, int attempt) {
         Outcome outcome = Outcome.PASSED_OVER;
-        for (long steps = layout.awaited(partial); steps != 0; steps &= steps - 1) {
-            int step = Long.numberOfTrailingZeros(steps);
-            if (accepts(step, partial, address, time)) {
-                long longer = partials.addCopy(partial);
-                long awaited = transitions.after(step, layout.take(longer, step, address, time));
+        int last = layout.lastStep(partial);
+        if (transitions.isFull(last, layout.rows(partial, last)) && accepts(last, partial)) {
+            // A greedy step leaves the row to no other, even when it has no room for it.
+            return outcome;
+        }
+        for (long steps = layout.awaited(partial); steps != 0; ) {
+            int step = transitions.preferred(steps);
+            steps &= ~(1L << step);
+            if (accepts(step, partial)) {
+                long awaited = transitions.after(step, layout.rows(partial, step) + 1);
                 if (awaited == 0) {
-                    matches.emit(longer, time);
+                    complete(partial, step, attempt);
                     return Outcome.MATCHED;
                 }
-                layout.await(longer, awaited);
+                addSuccessor(partial, step, awaited);
+                steps &= transitions.sharingWith(step);
                 outcome = Outcome.TAKEN;
             }
         }
         return outcome;
     }
 
-    private boolean accepts(int step, long partial, long address, long time) {
+    private void complete(long partial, int step, int attempt) {
+        partials.truncate(attempt);
+        long match = addSuccessor(partial, step, 0);
+        if (skip == null) {
+            matches.emit(match, time);
+            countZeroDivisions.run();
+            partials.truncate(attempt);
+        }
+    }
+
+    private long addSuccessor(long partial, int step, long awaited) {
+        long longer = partials.addCopy(partial);
+        long rows = layout.take(longer, step, address, time);
+        aggregates.take(longer, step);
+        layout.await(longer, awaited);
+        if (skip != null && skip.movesTo(step, rows)) {
+            layout.setTarget(longer, time, skip.target() == SkipRule.Target.PAST_LAST_ROW ? origin + 1 : origin);
+        }
+        return longer;
+    }
+
+    private boolean accepts(int step, long partial) {
         try {
-            return conditions[step].test(row.wrap(address, time, Kind.RESULT), earlier.wrap(partial));
+            return conditions[step].test(row.wrap(address, time, Kind.RESULT), earlier.wrap(partial, step));
         } finally {
             row.release();
             earlier.release();
+            countZeroDivisions.run();
         }
     }
 }

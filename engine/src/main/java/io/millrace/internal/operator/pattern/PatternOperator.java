@@ -16,6 +16,9 @@ import java.util.List;
  *
  * <p>An attempt is found to be out of time by that timer, or by a row of its key. Either way its timeout is recorded, and
  * a watermark's timeouts leave in a step of their own after its matches, by deadline and then by their first rows' arrival.
+ *
+ * <p>A deadline may also release matches that waited for its attempt. Then timers and rows take turns by time and origin, so that
+ * the order of results does not depend on where watermarks fall.
  */
 final class PatternOperator extends OrderedOperator {
     /** What queries call a partial match. */
@@ -23,7 +26,8 @@ final class PatternOperator extends OrderedOperator {
 
     private final OrderBuffer.Reader released = this::addInOrder;
     private final MatchRules rules;
-    private final int steps;
+    private final int maxPartials;
+    private final boolean holdsMatches;
     private final PartialLayout layout;
     private final MatchSummary summary;
     private final SlotTable keys;
@@ -36,13 +40,15 @@ final class PatternOperator extends OrderedOperator {
     PatternOperator(OperatorContext context, PatternOperation pattern) {
         super(context, pattern.key());
         rules = pattern.rules;
-        steps = pattern.steps.size();
+        maxPartials = pattern.maxPartials;
+        holdsMatches = pattern.holdsMatches();
+        context.delayWatermarks(holdsMatches ? rules.withinNanos() : 0);
         layout = pattern.partials;
         summary = pattern.summary;
         keys = context.table("partial matches", extractor, Long.BYTES, List.of(0));
         timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
         partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes), layout.bytes);
-        matcher = new PatternMatcher(context, pattern, partials);
+        matcher = new PatternMatcher(context, pattern, partials, keys.blobs());
         shown = context.scratch(summary.layout.paddedBytes());
         timedOut = context.side(PatternOperation.TIMEOUTS);
     }
@@ -50,11 +56,7 @@ final class PatternOperator extends OrderedOperator {
     @Override
     protected void advance(long previousWatermark) {
         waiting.release(watermark, released);
-        for (long slot; (slot = keys.pollDue(watermark)) != SlotTable.NONE; ) {
-            partials.wrap(slot);
-            expire(keys.key(slot), extractor.hashOf(keys.key(slot)), watermark);
-            scheduleOrRemove(slot);
-        }
+        fireDeadlines(watermark, Long.MAX_VALUE);
         order.nextStep();
         for (long slot; (slot = timeouts.pollDue(watermark)) != SlotTable.NONE; ) {
             long deadline = timeouts.timerTime(slot);
@@ -64,13 +66,33 @@ final class PatternOperator extends OrderedOperator {
         }
     }
 
+    /** Fires the timers that come before a time and an origin. */
+    private void fireDeadlines(long time, long origin) {
+        for (long slot; (slot = keys.pollDue(time)) != SlotTable.NONE; ) {
+            long deadline = keys.timerTime(slot);
+            if (deadline == time && keys.origin(slot) > origin) {
+                keys.schedule(slot, deadline);
+                return;
+            }
+            order.firing(deadline, keys.origin(slot));
+            partials.wrap(slot);
+            endAttempts(keys.key(slot), extractor.hashOf(keys.key(slot)), holdsMatches ? deadline : time);
+            scheduleOrRemove(slot);
+            context.settle();
+        }
+    }
+
     private void addInOrder(long row, long time) {
         long origin = order.origin();
+        if (holdsMatches) {
+            fireDeadlines(time, origin);
+            order.firing(time, origin);
+        }
         long key = waiting.extractor().key();
         long keyHash = waiting.extractor().hash();
         long slot = keys.find(key, keyHash, 0);
         partials.wrap(slot);
-        expire(key, keyHash, time);
+        endAttempts(key, keyHash, time);
         matcher.offer(row, time, origin);
         checkCap();
         if (slot == SlotTable.NONE && partials.size() > 0) {
@@ -78,15 +100,16 @@ final class PatternOperator extends OrderedOperator {
         }
         if (slot != SlotTable.NONE) {
             partials.commit(slot);
+            endAttempts(key, keyHash, time);
             scheduleOrRemove(slot);
         }
     }
 
     private void checkCap() {
-        if (partials.size() > rules.maxPartials()) {
+        if (partials.size() > maxPartials) {
             throw new IllegalStateException(
-                    "The key would have " + partials.size() + " partial matches, and the cap is " + rules.maxPartials()
-                            + ". Raise maxPartialMatches and resume, or make the conditions stricter.");
+                    "The key would have " + partials.size() + " partial matches, and the cap is " + maxPartials
+                            + ". Make the conditions stricter or the time limit shorter. Raise maxPartialMatches to resume a Java job as it is.");
         }
     }
 
@@ -98,19 +121,30 @@ final class PatternOperator extends OrderedOperator {
         }
     }
 
-    /** Records a timeout for each attempt of the current key that no row from this time on can join. */
-    private void expire(long key, long keyHash, long now) {
+    /** Ends the current key's oldest attempts while they have a match to give, or no row from this time on can join them. */
+    private void endAttempts(long key, long keyHash, long now) {
         int from = 0;
-        while (from < partials.oldSize() && deadline(partials.old(from)) <= now) {
-            int until = matcher.endOfAttempt(from);
-            long partial = longest(from, until);
-            long slot = timeouts.create(key, keyHash, layout.origin(partial), layout.origin(partial));
-            summary.write(partial, slot);
-            timeouts.schedule(slot, deadline(partial));
-            from = until;
+        while (from < partials.oldSize()) {
+            if (layout.isComplete(partials.old(from))) {
+                from = matcher.give(from);
+            } else if (deadline(partials.old(from)) <= now) {
+                int until = matcher.endOfAttempt(from);
+                recordTimeout(key, keyHash, longest(from, until));
+                from = until;
+            } else {
+                break;
+            }
         }
         if (from > 0) {
             partials.dropOldest(from);
+        }
+    }
+
+    private void recordTimeout(long key, long keyHash, long partial) {
+        if (timedOut.isRead()) {
+            long slot = timeouts.create(key, keyHash, layout.origin(partial), layout.origin(partial));
+            summary.write(partial, slot);
+            timeouts.schedule(slot, deadline(partial));
         }
     }
 
@@ -119,10 +153,7 @@ final class PatternOperator extends OrderedOperator {
         long best = 0;
         long most = 0;
         for (int i = from; i < until; i++) {
-            long rows = 0;
-            for (int step = 0; step < steps; step++) {
-                rows += layout.rows(partials.old(i), step);
-            }
+            long rows = layout.rows(partials.old(i));
             if (rows > most) {
                 most = rows;
                 best = partials.old(i);

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.pattern;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** The state machine of a pattern: which steps a partial match may take next. Sets of steps are words, with a bit for each. Immutable. */
 final class Transitions {
@@ -9,16 +10,50 @@ final class Transitions {
     private final long[] reachedFrom;
 
     private final long relaxed;
+    private final long greedy;
+    private final long reluctant;
+    /** The last step that no match can leave out. */
+    private final int lastRequired;
 
     Transitions(List<PatternStep> pattern) {
         steps = pattern.toArray(PatternStep[]::new);
         reachedFrom = new long[steps.length + 1];
-        long relaxedSteps = 0;
+
         for (int i = steps.length - 1; i >= 0; i--) {
             reachedFrom[i] = (1L << i) | (steps[i].optional() ? reachedFrom[i + 1] : 0);
-            relaxedSteps |= steps[i].relaxed() ? 1L << i : 0;
         }
-        relaxed = relaxedSteps;
+        relaxed = stepsThat(PatternStep::relaxed);
+        greedy = stepsThat(step -> step.preference() == PatternStep.Preference.GREEDY);
+        reluctant = stepsThat(step -> step.preference() == PatternStep.Preference.RELUCTANT);
+        lastRequired = highest(stepsThat(step -> !step.optional()));
+    }
+
+    private long stepsThat(Predicate<PatternStep> test) {
+        long found = 0;
+        for (int i = 0; i < steps.length; i++) {
+            found |= test.test(steps[i]) ? 1L << i : 0;
+        }
+        return found;
+    }
+
+    private static int highest(long set) {
+        return Long.SIZE - 1 - Long.numberOfLeadingZeros(set);
+    }
+
+    /** Which of some steps is offered a row first: the earliest, except that a reluctant one lets all later ones go before it. */
+    int preferred(long candidates) {
+        long eager = candidates & ~reluctant;
+        return eager != 0 ? Long.numberOfTrailingZeros(eager) : highest(candidates);
+    }
+
+    /** Whether a step is greedy and can take no more rows. */
+    boolean isFull(int step, long rows) {
+        return (greedy & (1L << step)) != 0 && rows == steps[step].max();
+    }
+
+    /** The steps that may still be offered a row which this step has taken. */
+    long sharingWith(int step) {
+        return (greedy & (1L << step)) != 0 ? (1L << step) - 1 : -1;
     }
 
     /** The steps that may take a match's first row. */
@@ -28,6 +63,9 @@ final class Transitions {
 
     /** The steps that may take the next row, once a step has taken this many. There are none after a complete match. */
     long after(int step, long rows) {
+        if (step == lastRequired && rows == steps[step].min()) {
+            return 0;
+        }
         return (rows < steps[step].max() ? 1L << step : 0) | (rows >= steps[step].min() ? reachedFrom[step + 1] : 0);
     }
 

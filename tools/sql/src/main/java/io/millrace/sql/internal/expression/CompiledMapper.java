@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression;
 
+
 import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.parse;
 
+
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.relation;
 
+
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Flow;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.relation;
 
+
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
 import io.millrace.internal.batch.ColumnPicker;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression.eval;
 
+
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.plan.aggregate;
 
+
 import io.millrace.Aggregates;
 import io.millrace.Flow;
 import io.millrace.Trigger;

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.plan.join;
 
+
 import io.millrace.Join;
 import io.millrace.KeyedFlow;
 import io.millrace.KeyedResults;

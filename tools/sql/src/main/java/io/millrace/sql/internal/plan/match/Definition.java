@@ -1,0 +1,35 @@
+package io.millrace.sql.internal.plan.match;
+
+import io.millrace.extension.MatchedRows;
+import io.millrace.extension.RowCondition;
+import io.millrace.extension.RowFilter;
+import io.millrace.internal.batch.Dividing;
+import io.millrace.row.Row;
+
+/** The compiled condition of one variable. Each thread needs its own. */
+record Definition(RowFilter filter, MatchRow.Shape shape, int variable, MatchRow values)
+        implements RowCondition, Dividing {
+    Definition(RowFilter filter, MatchRow.Shape shape, int variable) {
+        this(filter, shape, variable, new MatchRow(shape, variable));
+    }
+
+    @Override
+    public boolean test(Row row, MatchedRows earlier) {
+        return filter.test(values.wrap(earlier, row));
+    }
+
+    @Override
+    public RowCondition forWorker() {
+        return new Definition(filter.forWorker(), shape, variable);
+    }
+
+    @Override
+    public boolean divides() {
+        return filter instanceof Dividing dividing && dividing.divides();
+    }
+
+    @Override
+    public long takeZeroDivisions() {
+        return ((Dividing) filter).takeZeroDivisions();
+    }
+}
