@@ -32,6 +32,7 @@ class GrowingStateTest {
                 "SELECT COUNT(*) FROM (SELECT LAG(ts) OVER (PARTITION BY symbol ORDER BY ts) AS previous FROM t) GROUP BY previous",
                 "SELECT stamp, SUM(n) FROM (SELECT stamp, COUNT(*) AS n FROM TABLE(TUMBLE(TABLE stamped, DESCRIPTOR(ts), INTERVAL '1' MINUTE)) GROUP BY window_start, stamp) GROUP BY stamp",
                 "SELECT SUM(size) OVER (PARTITION BY stamp ORDER BY ts) FROM stamped",
+                "SELECT began, COUNT(*) FROM t MATCH_RECOGNIZE (PARTITION BY symbol ORDER BY ts MEASURES A.ts AS began PATTERN (A B) WITHIN INTERVAL '5' SECOND DEFINE B AS B.size > A.size) GROUP BY began",
                 "SELECT * FROM t QUALIFY ROW_NUMBER() OVER (PARTITION BY symbol, EXTRACT(EPOCH FROM ts) ORDER BY ts) = 1",
                 "SELECT * FROM stamped QUALIFY ROW_NUMBER() OVER (PARTITION BY stamp ORDER BY size DESC) <= 2",
                 "SELECT a.size FROM stamped a ASOF JOIN stamped b MATCH_CONDITION a.ts >= b.ts ON a.stamp = b.stamp"

@@ -3,6 +3,7 @@ package io.millrace.sql.internal.plan;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
 import io.millrace.sql.internal.parse.BookFunction;
+import io.millrace.sql.internal.plan.match.MatchRecognize;
 import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.TopRanks;
 import io.millrace.sql.internal.plan.over.WindowTop;
@@ -17,6 +18,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
@@ -26,6 +28,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableIntList;
 
 /**
  * The fields of one step that make its {@link ResultKey}.
@@ -63,6 +66,10 @@ record KeyFields(List<Integer> key, List<Integer> window, boolean isUnique) {
         }
         if (node instanceof SetOp step && !step.all) {
             return ofGroups(step.getRowType().getFieldCount(), planning.of(step));
+        }
+        if (node instanceof Match match) {
+            return new KeyFields(
+                    ImmutableIntList.range(0, MatchRecognize.partition(match).size()), List.of(), false);
         }
         List<KeyFields> inputs = node.getInputs().stream()
                 .map(input -> of(input, planning, tables))

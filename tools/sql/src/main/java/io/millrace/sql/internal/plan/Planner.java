@@ -19,6 +19,7 @@ import io.millrace.sql.internal.plan.aggregate.WindowAssignment;
 import io.millrace.sql.internal.plan.aggregate.WindowRegrouping;
 import io.millrace.sql.internal.plan.join.Joins;
 import io.millrace.sql.internal.plan.join.Subqueries;
+import io.millrace.sql.internal.plan.match.MatchRecognize;
 import io.millrace.sql.internal.plan.over.OrderBy;
 import io.millrace.sql.internal.plan.over.OverColumns;
 import io.millrace.sql.internal.plan.over.TopRanks;
@@ -48,6 +49,7 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
@@ -187,6 +189,9 @@ public final class Planner {
         }
         if (node instanceof Sort sort) {
             return OrderBy.translate(sort, planning);
+        }
+        if (node instanceof Match match) {
+            return MatchRecognize.translate(match, planning);
         }
         if (node instanceof SetOp step) {
             return SetOperations.translate(step, planning);

@@ -14,10 +14,12 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -51,6 +53,16 @@ final class TimeLineage {
             int width = join.getLeft().getRowType().getFieldCount();
             return ofInput.apply(join.getLeft())
                     .union(ofInput.apply(join.getRight()).shift(width));
+        } else if (step instanceof Match match) {
+            // Its last fields are the measures. One that is a time comes from the rows of its own match.
+            int first = match.getRowType().getFieldCount() - match.getMeasures().size();
+            List<RelDataTypeField> fields = match.getRowType().getFieldList();
+            boolean hasTimes = !ofInput.apply(match.getInput()).isEmpty();
+            return where(
+                    fields.size(),
+                    field -> hasTimes
+                            && field >= first
+                            && fields.get(field).getType().getSqlTypeName() == SqlTypeName.TIMESTAMP);
         } else if (step instanceof SetOp) {
             return ImmutableBitSet.union(step.getInputs().stream().map(ofInput).toList());
         }
