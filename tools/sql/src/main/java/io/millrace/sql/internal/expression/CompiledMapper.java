@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression;
 
-
 import io.millrace.extension.RowMapper;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.BatchMapper;

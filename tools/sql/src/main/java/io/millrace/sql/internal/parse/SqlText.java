@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.parse;
 
-
 import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.Comparator;

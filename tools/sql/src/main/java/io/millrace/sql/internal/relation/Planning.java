@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.relation;
 
-
 import io.millrace.Aggregate;
 import io.millrace.Aggregates;
 import io.millrace.Flow;

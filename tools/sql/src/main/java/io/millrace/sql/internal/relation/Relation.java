@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.relation;
 
-
 import io.millrace.Flow;
 import io.millrace.KeyedFlow;
 import io.millrace.internal.batch.ColumnPicker;

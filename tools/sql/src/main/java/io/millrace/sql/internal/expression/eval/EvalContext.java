@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression.eval;
 
-
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.Vector;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression.eval;
 
-
 import io.millrace.internal.batch.Vector;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression.function;
 
-
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.LocalClock;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression.time;
 
-
 import java.util.function.LongUnaryOperator;
 
 /** The fields of a local time, such as its month. */

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.expression.time;
 
-
 import io.millrace.internal.number.Digits;
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Utf8Text;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.plan.aggregate;
 
-
 import io.millrace.Aggregates;
 import io.millrace.Flow;
 import io.millrace.Trigger;

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.plan.join;
 
-
 import io.millrace.Join;
 import io.millrace.KeyedFlow;
 import io.millrace.KeyedResults;
