@@ -13,6 +13,7 @@ import io.millrace.row.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps in a blob the set of the values of some columns, and the state of folds that see each value once.
@@ -24,9 +25,16 @@ import java.util.function.Supplier;
  * 0       4       8
  * | count | slots | the folds' state | room for slots / 2 - 2 values | an int for each slot: 0, or a value's number from 1 |
  * </pre>
+ *
+ * @param word the column, if the values are just its words
  */
-record DistinctValues(List<Part> parts, int valueBytes, List<Fold> folds, int foldBytes, int handleOffset)
-        implements Fold {
+record DistinctValues(
+        List<Part> parts,
+        int valueBytes,
+        List<Fold> folds,
+        int foldBytes,
+        int handleOffset,
+        @Nullable InputColumn word) implements Fold {
     private static final int COUNT_OFFSET = 0;
     private static final int SLOTS_OFFSET = 4;
     private static final int FOLDS_OFFSET = 8;
@@ -46,8 +54,11 @@ record DistinctValues(List<Part> parts, int valueBytes, List<Fold> folds, int fo
             bytes += column.bytes();
         }
         int valueBytes = bytes;
-        Supplier<DistinctValues> fold = () ->
-                new DistinctValues(List.copyOf(parts), valueBytes, List.copyOf(folds), foldBytes, plan.claimBlob());
+        plan.reserveScratch(valueBytes);
+        Part first = parts.get(0);
+        InputColumn word = parts.size() == 1 && first.column.isWord() && !first.isFloat ? first.column : null;
+        Supplier<DistinctValues> fold = () -> new DistinctValues(
+                List.copyOf(parts), valueBytes, List.copyOf(folds), foldBytes, plan.claimBlob(), word);
         return plan.share(DistinctValues.class, List.of(parts, folds), fold);
     }
 
@@ -81,29 +92,51 @@ record DistinctValues(List<Part> parts, int valueBytes, List<Fold> folds, int fo
     }
 
     int count(long state, Blobs blobs) {
-        long handle = state + handleOffset;
-        return blobs.length(handle) == 0 ? 0 : Memory.getInt(blobs.address(handle) + COUNT_OFFSET);
+        long set = blobs.address(state + handleOffset);
+        return set == 0 ? 0 : Memory.getInt(set + COUNT_OFFSET);
     }
 
     @Override
     public void add(long state, Batch batch, int row, long time, Workspace workspace) {
+        if (word == null
+                || (word.isPresent(batch, row)
+                        && !hasWord(workspace.blobs().address(state + handleOffset), word.getLong(batch, row)))) {
+            addValue(state, batch, row, workspace);
+        }
+    }
+
+    /** As {@link #slotFor} finds, with the value in a register. */
+    private boolean hasWord(long set, long wanted) {
+        if (set == 0) {
+            return false;
+        }
+        int slots = Memory.getInt(set + SLOTS_OFFSET);
+        long index = valueAt(set, room(slots));
+        for (int i = (int) KeyHash.ofWord(wanted); ; i++) {
+            int number = Memory.getInt(index + (long) (i & (slots - 1)) * Integer.BYTES);
+            if (number == 0 || Memory.getLong(valueAt(set, number - 1)) == wanted) {
+                return number != 0;
+            }
+        }
+    }
+
+    private void addValue(long state, Batch batch, int row, Workspace workspace) {
         for (int i = 0; i < parts.size(); i++) {
             if (!parts.get(i).column.isPresent(batch, row)) {
                 return;
             }
         }
-        long set = withRoom(state + handleOffset, workspace.blobs());
-        long place = firstFree(set);
+        long candidate = workspace.scratch();
         for (int i = 0; i < parts.size(); i++) {
             Part part = parts.get(i);
-            long at = place + part.offset;
+            long at = candidate + part.offset;
             batch.loadedColumn(part.column.index()).store(row, at, part.column.bytes());
             if (part.isFloat) {
                 // Adding zero turns -0.0 into 0.0, and doubleToLongBits gives every NaN the same bits.
                 Memory.putLong(at, Double.doubleToLongBits(Memory.getDouble(at) + 0.0));
             }
         }
-        keepIfNew(set, place, workspace);
+        offer(state + handleOffset, candidate, workspace);
     }
 
     @Override
@@ -121,29 +154,26 @@ record DistinctValues(List<Part> parts, int valueBytes, List<Fold> folds, int fo
             return;
         }
         for (int i = 0; i < count; i++) {
-            long set = withRoom(handle, blobs);
-            long place = firstFree(set);
-            Memory.copyWords(valueAt(theirs, i), place, valueBytes);
-            keepIfNew(set, place, workspace);
+            offer(handle, valueAt(theirs, i), workspace);
         }
     }
 
-    private long firstFree(long set) {
-        return valueAt(set, Memory.getInt(set + COUNT_OFFSET));
+    /** Most values are repeats, for which nothing is written. */
+    private void offer(long handle, long candidate, Workspace workspace) {
+        long set = workspace.blobs().address(handle);
+        if (set == 0 || Memory.getInt(slotFor(set, candidate)) == 0) {
+            insert(withRoom(handle, workspace.blobs()), candidate, workspace);
+        }
     }
 
-    /** A candidate is put in the first free place, and stays there only if it is new. */
-    private void keepIfNew(long set, long place, Workspace workspace) {
+    private void insert(long set, long value, Workspace workspace) {
         int count = Memory.getInt(set + COUNT_OFFSET);
-        long slot = slotFor(set, place);
-        if (Memory.getInt(slot) == 0) {
-            Memory.putInt(slot, count + 1);
-            Memory.putInt(set + COUNT_OFFSET, count + 1);
-            if (!folds.isEmpty()) {
-                feed(place, folds, set + FOLDS_OFFSET, workspace);
-            }
-        } else {
-            Memory.zeroWords(place, valueBytes);
+        long place = valueAt(set, count);
+        Memory.putInt(slotFor(set, value), count + 1);
+        Memory.copyWords(value, place, valueBytes);
+        Memory.putInt(set + COUNT_OFFSET, count + 1);
+        if (!folds.isEmpty()) {
+            feed(place, folds, set + FOLDS_OFFSET, workspace);
         }
     }
 

@@ -44,6 +44,11 @@ public final class KeyHash {
         return fold(state, FINAL_FACTOR);
     }
 
+    /** The same hash, of a key of one word. */
+    public static long ofWord(long word) {
+        return fold(fold(SEED ^ word, WORD_FACTOR), FINAL_FACTOR);
+    }
+
     /** A hash's key group, from 0 to {@link #GROUPS} - 1. */
     public static int group(long hash) {
         return (int) (hash >>> (Long.SIZE - GROUP_BITS));

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.millrace.row.Schema;
 import io.millrace.sql.DuckDbTable;
 import io.millrace.sql.Queries;
+import io.millrace.sql.internal.expression.eval.Regex;
+import io.millrace.sql.internal.expression.eval.Utf8Text;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -17,6 +19,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -108,6 +113,72 @@ class EverydayFunctionsTest {
         }
     }
 
+    /** The search for a pattern's plain text must skip no match. */
+    @Test
+    void randomPatternsMatchWhatTheJdkMatches() {
+        List<String> pieces = List.of(
+                "a",
+                "a",
+                "b",
+                "b",
+                "/",
+                "é",
+                "\\.",
+                ".",
+                "[ab]",
+                "[^]a]",
+                "[(|]",
+                "(",
+                "(?:",
+                "(?i)",
+                "(?<=a)",
+                ")",
+                ")",
+                "|",
+                "^",
+                "$",
+                "*",
+                "?",
+                "+",
+                "{2}",
+                "{0,1}",
+                "\\w",
+                "\\b",
+                "\\x61",
+                "\\1",
+                "\\Qa|\\E",
+                "]");
+        Random random = new Random(9);
+        Utf8Text text = new Utf8Text(64);
+        Utf8Text pattern = new Utf8Text(64);
+        Regex regex = new Regex(text, 0);
+        for (int i = 0; i < 20_000; i++) {
+            String written = random.ints(1 + random.nextInt(7), 0, pieces.size())
+                    .mapToObj(pieces::get)
+                    .collect(Collectors.joining());
+            Pattern expected;
+            try {
+                expected = Pattern.compile(written);
+            } catch (PatternSyntaxException e) {
+                continue;
+            }
+            for (int j = 0; j < 5; j++) {
+                String letters = random.ints(random.nextInt(16), 0, j == 0 ? 8 : 7)
+                        .mapToObj(k -> "aabb/.Aé".substring(k, k + 1))
+                        .collect(Collectors.joining());
+                text.clear().appendAscii(letters);
+                regex.use(pattern.clear().appendAscii(written)).start();
+                Matcher matcher = expected.matcher(letters);
+                while (matcher.find()) {
+                    assertThat(regex.find(false) ? text.charactersBefore(regex.matchStart()) : -1)
+                            .as("%s in %s", written, letters)
+                            .isEqualTo(matcher.start());
+                }
+                assertThat(regex.find(false)).as("%s in %s", written, letters).isFalse();
+            }
+        }
+    }
+
     @Test
     void tryCastDoesNotHideAnErrorInItsOperand() {
         assertThat(new Projection(SCHEMA, ZoneOffset.UTC, "TRY_CAST(CAST(s AS BIGINT) AS TINYINT)")
@@ -121,14 +192,14 @@ class EverydayFunctionsTest {
     @Test
     void aPatternThatWouldRunForAgesIsGivenUp() {
         assertThat(Queries.over("t", SCHEMA)
-                        .refusal("SELECT REGEXP_LIKE('" + "a".repeat(60) + "', '(.*a){20}b') FROM t"))
+                        .refusal("SELECT REGEXP_LIKE('" + "a".repeat(60) + "', '(.*a){20}[bc]') FROM t"))
                 .hasMessageContaining("was given up after");
     }
 
     @Test
     void aPatternThatOverflowsTheStackSaysSo() {
         Schema wide = Schema.builder().timestamp("t").text("s", 4096).build();
-        String nested = "(".repeat(60) + "a|b" + ")".repeat(60) + "*c";
+        String nested = "(".repeat(60) + "a|b" + ")".repeat(60) + "*[cd]";
         assertThatThrownBy(() -> Queries.over("t", wide, "1," + "ab".repeat(2048))
                         .run("SELECT REGEXP_LIKE(s, '" + nested + "') FROM t"))
                 .hasStackTraceContaining("repeats a group too often");

@@ -19,6 +19,8 @@ public final class Regex {
     private final int flags;
     private final Characters characters;
     private Matcher matcher;
+    private RequiredText required = RequiredText.NONE;
+    private boolean hasBegun;
 
     /** Reads whatever {@code text} holds at each {@link #start}. */
     public Regex(Utf8Text text, int flags) {
@@ -39,20 +41,32 @@ public final class Regex {
                         "'" + next + "' is no regular expression: " + e.getDescription() + ".");
             }
             pattern.clear().append(next);
+            required = (flags & Pattern.CASE_INSENSITIVE) == 0 ? RequiredText.of(next.toString()) : RequiredText.NONE;
         }
         return this;
     }
 
     public Regex start() {
+        hasBegun = false;
+        return this;
+    }
+
+    private boolean findFirst(boolean whole) {
+        int at = text.indexOf(required.text(), 0);
+        if (at < 0) {
+            return false;
+        }
+        hasBegun = true;
         characters.load();
         matcher.reset(characters);
-        return this;
+        boolean isAscii = characters.length() == text.length;
+        return whole ? matcher.matches() : matcher.find(isAscii ? Math.max(0, at - required.reach()) : 0);
     }
 
     /** Finds the next match, or with {@code whole} one of all the text. */
     public boolean find(boolean whole) {
         try {
-            boolean found = whole ? matcher.matches() : matcher.find();
+            boolean found = hasBegun ? matcher.find() : findFirst(whole);
             // After an empty match the JDK goes on by one char, which may be half a character.
             while (found && characters.isInsideOne(matcher.start())) {
                 found = matcher.find();

@@ -38,6 +38,11 @@ public final class ResultVector {
         hasMisfits = false;
     }
 
+    /** The positions that there is room for. */
+    int capacity() {
+        return vector.words().length;
+    }
+
     public void reserve(int capacity) {
         if (vector.words().length < capacity) {
             vector = new Vector(type, capacity);

@@ -95,8 +95,12 @@ public final class Utf8Text {
 
     /** The first offset, from this one on, at which a part stands, or -1. */
     public int indexOf(Utf8Text part, int from) {
-        for (int at = from; at + part.length <= length; at++) {
-            if ((part.length == 0 || bytes[at] == part.bytes[0]) && hasAt(at, part)) {
+        if (part.length == 0) {
+            return from <= length ? from : -1;
+        }
+        byte first = part.bytes[0];
+        for (int at = from, last = length - part.length; at <= last; at++) {
+            if (bytes[at] == first && (part.length == 1 || hasAt(at, part))) {
                 return at;
             }
         }

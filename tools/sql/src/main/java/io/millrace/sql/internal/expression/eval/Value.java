@@ -125,6 +125,10 @@ public final class Value {
         return condition != null ? condition : ThreeValuedLogic.fromVector(this);
     }
 
+    Step step() {
+        return step;
+    }
+
     public void evaluate(EvalContext in, SelectedRows rows) {
         step.run(in, rows, this);
     }

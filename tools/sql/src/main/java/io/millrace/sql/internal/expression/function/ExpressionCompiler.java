@@ -2,9 +2,11 @@ package io.millrace.sql.internal.expression.function;
 
 import io.millrace.row.Column;
 import io.millrace.row.ColumnType;
+import io.millrace.sql.internal.expression.eval.ResultsById;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.time.LocalClock;
 import io.millrace.sql.internal.expression.time.TimeText;
+import io.millrace.sql.internal.type.JavaFunction;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.QuerySettings;
 import java.util.ArrayList;
@@ -26,6 +28,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySettings settings) {
     private static final Pattern GENERATED_NAME =
             Pattern.compile("(\\$f\\d+|EXPR\\$\\d+|expression|measure|group)(_\\d+)*");
+
+    /** The functions of text that take longer than copying their result. */
+    private static final Pattern COSTLY =
+            Pattern.compile("REGEXP_.*|SPLIT_.*|\\$(TRY_)?CAST|UPPER|LOWER|REPLACE|I?LIKE");
 
     /** Whether the planner named a column, and not the user. */
     public static boolean isGeneratedName(String name) {
@@ -80,6 +86,10 @@ public record ExpressionCompiler(List<Column> inputs, LocalClock clock, QuerySet
         BoundCall bound = new BoundCall(call, values, this);
         try {
             Value value = FunctionCatalog.compile(bound);
+            if (call.getOperator() instanceof JavaFunction
+                    || COSTLY.matcher(bound.name()).matches()) {
+                value = ResultsById.of(value, values);
+            }
             return values.stream().allMatch(Value::isConstant) ? value.fold() : value;
         } catch (ArithmeticException | IllegalArgumentException e) {
             throw bound.refuse(String.valueOf(e.getMessage()));
