@@ -11,6 +11,7 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlMatchRecognize;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -37,6 +38,9 @@ final class OwnFunctions extends SqlShuttle {
                 && left.operand(1) instanceof SqlIdentifier mark
                 && mark.names.equals(List.of(ColumnWords.DIV_MARK))) {
             return ScalarFunctions.DIV.createCall(place, left.<SqlNode>operand(0), call.<SqlNode>operand(1));
+        }
+        if (call instanceof SqlMatchRecognize match) {
+            return MatchSyntax.bind(match);
         }
         if (call instanceof SqlJoin join) {
             return AsOfSyntax.bind(join);
