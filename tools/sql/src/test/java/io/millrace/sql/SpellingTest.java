@@ -29,6 +29,8 @@ class SpellingTest {
     SELECT t.ts, q.ts FROM trades t ASOF LEFT JOIN trades q ON t.symbol = q.symbol AND q.ts < t.ts | SELECT t.ts, q.ts FROM trades t LEFT ASOF JOIN trades q MATCH_CONDITION t.ts > q.ts ON t.symbol = q.symbol
     SELECT t.ts, q.ts FROM trades t ASOF JOIN trades q ON q.size > 2 AND t.ts > q.ts | SELECT t.ts, q.ts FROM trades t ASOF JOIN trades q MATCH_CONDITION t.ts > q.ts ON q.size > 2
     SELECT * FROM trades ASOF JOIN (SELECT ts, symbol, size AS n FROM trades WHERE size < 7) USING (symbol, ts) | SELECT t.symbol, t.ts, t.price, t.size, q.size FROM trades t ASOF JOIN trades q MATCH_CONDITION t.ts >= q.ts ON t.symbol = q.symbol AND q.size < 7
+    SELECT symbol, time_bucket('1m', ts), COUNT(*) FROM trades ASOF JOIN trades q USING (symbol, ts) WHERE symbol < 'C' GROUP BY ALL | SELECT symbol, time_bucket('1m', ts), COUNT(*) FROM trades WHERE symbol < 'C' GROUP BY 1, 2
+    SELECT size FROM (SELECT size FROM trades WHERE size < 3) a FULL JOIN trades b USING (size) WHERE size = 9 | SELECT size FROM trades WHERE size = 9
     SELECT ts, q.size FROM trades ASOF JOIN trades q USING (ts) | SELECT ts, size FROM trades
     """)
     void aSpellingGivesWhatTheStandardOneDoes(String spelled, String standard) {

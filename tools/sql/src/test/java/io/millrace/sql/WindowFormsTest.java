@@ -199,6 +199,7 @@ class WindowFormsTest {
     SELECT COUNT(*) FROM trades GROUP BY TUMBLE(^size, INTERVAL '1m') | Use 'ts'
     SELECT * FROM TABLE(^SESSION(TABLE trades, DESCRIPTOR(ts), INTERVAL '1m')) | must be aggregated
     SELECT * FROM TABLE(^CUMULATE(TABLE trades, DESCRIPTOR(ts), INTERVAL '7s', INTERVAL '1m')) | whole number of steps
+    SELECT MAX(window_end), ^LAST_VALUE(size) FROM TABLE(TUMBLE(TABLE trades, DESCRIPTOR(ts), INTERVAL '1m')) GROUP BY window_start | ARG_MAX
     SELECT symbol, COUNT(*), ^PROCTIME() FROM trades GROUP BY symbol | rows that update
     SELECT a.ts FROM trades a JOIN trades b ON a.ts = b.ts AND b.ts < ^PROCTIME() | Select it as a column
     """)

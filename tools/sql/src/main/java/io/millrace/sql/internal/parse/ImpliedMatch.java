@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -19,7 +18,6 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.ListScope;
-import org.apache.calcite.sql.validate.SqlMoniker;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Finds the match condition of an ASOF JOIN that is written as in DuckDB: an inequality in ON, or the last column of USING. */
@@ -87,14 +85,7 @@ final class ImpliedMatch {
     /** The condition that the left input's value in the last column of USING is at least the right's. */
     static SqlNode ofUsing(SqlNodeList using, ListScope scope) {
         SqlIdentifier column = (SqlIdentifier) using.get(using.size() - 1);
-        List<SqlMoniker> tables = new ArrayList<>();
-        scope.findAliases(tables);
-        List<SqlNode> sides = IntStream.range(0, scope.getChildren().size())
-                .filter(i -> scope.getChildren().get(i).getRowType().getField(column.getSimple(), false, false) != null)
-                .<SqlNode>mapToObj(i -> new SqlIdentifier(
-                        List.of(tables.get(i).getFullyQualifiedNames().get(0), column.getSimple()),
-                        column.getParserPosition()))
-                .toList();
+        List<SqlNode> sides = UsingColumns.inEachTable(column, scope);
         return SqlStdOperatorTable.GREATER_THAN_OR_EQUAL.createCall(
                 column.getParserPosition(), sides.get(0), sides.get(sides.size() - 1));
     }

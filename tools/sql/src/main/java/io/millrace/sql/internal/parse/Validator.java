@@ -19,6 +19,7 @@ import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlMatchRecognize;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -119,6 +120,16 @@ final class Validator extends SqlValidatorImpl {
         return valid;
     }
 
+    private UsingColumns usingColumns(SqlSelect select) {
+        return new UsingColumns(select, Objects.requireNonNull(getRawSelectScope(select)));
+    }
+
+    @Override
+    protected void validateWhereClause(SqlSelect select) {
+        usingColumns(select).resolveInWhere();
+        super.validateWhereClause(select);
+    }
+
     @Override
     protected void validateOrderList(SqlSelect select) {
         ByAll.expandOrder(select, Objects.requireNonNull(getRawSelectScope(select)));
@@ -129,6 +140,7 @@ final class Validator extends SqlValidatorImpl {
     protected void validateGroupClause(SqlSelect select) {
         ByAll.expandGroup(select);
         if (select.getGroup() != null) {
+            usingColumns(select).writeOutPositions(select.getGroup());
             select.setGroupBy(
                     (SqlNodeList) new InputColumns(this, select, /* grouped= */ false).preferIn(select.getGroup()));
         }
@@ -213,6 +225,10 @@ final class Validator extends SqlValidatorImpl {
             return scope == null
                     ? List.of()
                     : scope.getChildren().stream()
+                            .map(child -> child.getNode() instanceof SqlMatchRecognize match
+                                            && holds(match.getParserPosition(), place)
+                                    ? Objects.requireNonNull(getNamespace(match.getTableRef()))
+                                    : child)
                             .flatMap(child -> child.getRowType().getFieldNames().stream())
                             .toList();
         } catch (CalciteException | AssertionError e) {

@@ -1,11 +1,11 @@
 package io.millrace.sql.internal.plan.aggregate;
 
+import io.millrace.sql.internal.parse.SqlText;
 import io.millrace.sql.internal.parse.WindowCall;
 import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.PlannedWindows;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
-import io.millrace.sql.query.SqlException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,25 +16,31 @@ import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIdentifier;
 
 /** GROUP BY over a window function such as TUMBLE, or by a key that names a window. */
 public final class WindowAggregation {
+    private static final Set<String> BY_EVENT_TIME = Set.of("FIRST_VALUE", "LAST_VALUE", "TWAP");
+
     private WindowAggregation() {}
 
     /** The step's rows, or nothing if it has no window, or needs a copy of each row for each of its windows. */
     public static Optional<Relation> translate(Aggregate step, Planning planning) {
         WindowedRows rows = WindowedRows.of(step.getInput()).orElse(null);
         if (rows == null || WindowKeys.hasGroupWindow(step)) {
-            return WindowKeys.translate(step, planning);
+            return WindowKeys.translate(step, planning).or(() -> ofCopies(step));
         }
         Optional<String> problem = problemWith(step, rows);
         if (problem.isPresent()
                 && rows.window().bounds().areShared()
                 && !rows.window().fill()) {
-            return Optional.empty();
+            return ofCopies(step);
         }
         if (problem.isPresent()) {
             throw rows.refuse(problem.get());
@@ -48,6 +54,24 @@ public final class WindowAggregation {
     static Relation translate(Aggregate step, WindowedRows rows, PlannedWindows windows, Planning planning) {
         return rows.planned(
                 () -> aggregate(step, rows, windows.over(planning.of(rows.table()), rows.time()), planning));
+    }
+
+    /** Leaves a step to other translations, unless it goes by the event time of rows that have taken their window's. */
+    private static Optional<Relation> ofCopies(Aggregate step) {
+        RelNode below = step.getInput();
+        while (below instanceof Project || below instanceof Filter || below instanceof Join) {
+            below = below.getInput(0);
+        }
+        for (AggregateCall call : step.getAggCallList()) {
+            String name = call.getAggregation().getName();
+            if (BY_EVENT_TIME.contains(name) && WindowedRows.of(below).isPresent()) {
+                throw SqlText.refuse(
+                        call.getParserPosition(),
+                        name
+                                + " goes by event time, and here all rows of a window have the same. Join and filter in a WITH query before the window function, and group by the window; or use ARG_MIN(price, ts) or ARG_MAX(price, ts).");
+            }
+        }
+        return Optional.empty();
     }
 
     private static List<RexNode> keysOf(Aggregate step, WindowedRows rows) {
@@ -149,10 +173,5 @@ public final class WindowAggregation {
                     + rows.window().function()
                     + "(TABLE t PARTITION BY symbol, ...) with GROUP BY window_start, window_end, symbol.");
         }
-    }
-
-    public static SqlException needsGroupBy(RelNode windowed) {
-        WindowedRows rows = WindowedRows.of(windowed).orElseThrow();
-        return rows.refuse(WindowAssignment.needsGroupBy(rows.window()));
     }
 }
