@@ -2,15 +2,15 @@ package io.millrace.internal.operator.join;
 
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import java.util.List;
+import java.util.function.LongSupplier;
 
 /**
  * Holds rows that never change, in the order of arrival. Each is a slot, linked to its key's row before it, so adding or freeing one touches
- * no other. Its timer is for the greatest time of its key so far, so that a chain is freed from its old end. A walk goes back as far as it must,
+ * no other. Its timer is no earlier than that row's, so that a chain is freed from its old end. It is put off a little, to the greatest time of all keys so far, since timers that come in order are much cheaper. A walk goes back as far as it must,
  * linking the rows forward as it goes, and then gives them in order.
  *
  * <pre>
@@ -31,30 +31,40 @@ final class ChainedRows extends HeldRows {
 
     private final SlotTable keys;
     private final SlotTable rows;
-    private final SlotHints hints;
+    private final LongSupplier greatestTime;
+    private final long slackNanos;
+    private final long[] keyAddresses;
 
     /** No row has a timer before this. It only spares lookups, and so is not saved. */
     private long earliestKept = Nanos.BEGINNING;
 
     private long slot;
 
-    ChainedRows(OperatorContext context, String side, KeyExtractor extractor) {
+    /** {@code slackNanos} is the most that a timer is put off towards the greatest time. */
+    ChainedRows(
+            OperatorContext context, String side, KeyExtractor extractor, LongSupplier greatestTime, long slackNanos) {
         super(context, extractor);
         keys = context.table(side + " keys", extractor, LINK_BYTES, List.of());
         rows = context.table(side + " rows", extractor, ENTRY + ROW + layout.paddedBytes(), List.of());
-        hints = context.hints(keys);
+        this.greatestTime = greatestTime;
+        this.slackNanos = slackNanos;
+        keyAddresses = new long[context.capacity()];
+    }
+
+    @Override
+    void prefetch(KeyExtractor rowsKeys) {
+        rowsKeys.prefetch(keys, 0, rowsKeys.rows(), rowsKeys.count(), keyAddresses);
     }
 
     @Override
     long add(KeyExtractor key, long time, long place, long arrival) {
-        long head = hints.find(key, 0);
-        long timer = time;
+        long head = keys.find(key.key(), key.hash(), 0);
+        long timer = putOff(time);
         if (head == SlotTable.NONE) {
-            head = hints.create(key, 0, arrival);
+            head = keys.create(key.key(), key.hash(), 0, arrival);
             keys.schedule(head, timer);
         } else {
-            timer = Math.max(time, Memory.getLong(head + TIMER));
-            keys.postpone(head, timer);
+            timer = Math.max(timer, Memory.getLong(head + TIMER));
         }
         long added = rows.createUnlisted(keys.key(head), arrival, arrival);
         rows.schedule(added, timer);
@@ -65,6 +75,10 @@ final class ChainedRows extends HeldRows {
         Memory.putLong(added + ENTRY + PLACE, place);
         Memory.putLong(added + ENTRY + ARRIVAL, arrival);
         return added + ENTRY;
+    }
+
+    private long putOff(long time) {
+        return Math.min(greatestTime.getAsLong(), Nanos.plus(time, slackNanos));
     }
 
     private static void link(long link, long arrival, int reference) {
@@ -91,7 +105,7 @@ final class ChainedRows extends HeldRows {
 
     @Override
     boolean begin() {
-        long link = hints.peek(extractor, 0);
+        long link = keys.peek(extractor.key(), extractor.hash(), 0);
         long arrival = 0;
         int reference = 0;
         for (long earliest = Math.max(from, earliestKept);
@@ -139,13 +153,16 @@ final class ChainedRows extends HeldRows {
     @Override
     void free(long latest) {
         earliestKept = latest;
-        free(rows, latest);
-        free(keys, latest);
-    }
-
-    private void free(SlotTable table, long latest) {
-        for (long due; (due = table.pollDue(latest)) != SlotTable.NONE; context.settle()) {
-            table.remove(due);
+        for (long due; (due = rows.pollDue(latest)) != SlotTable.NONE; context.settle()) {
+            rows.remove(due);
+        }
+        for (long due; (due = keys.pollDue(latest)) != SlotTable.NONE; context.settle()) {
+            long newest = Memory.getLong(due + TIMER);
+            if (newest <= latest) {
+                keys.remove(due);
+            } else {
+                keys.schedule(due, putOff(newest));
+            }
         }
     }
 }

@@ -84,6 +84,9 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
 
     abstract boolean begin();
 
+    /** Hints that the keys of the batch that an extractor is on will be looked up. */
+    void prefetch(KeyExtractor rowsKeys) {}
+
     /** Moves to the walk's next entry, and returns whether there is one. The caller must hold no other slot's address. */
     abstract boolean next();
 
@@ -93,7 +96,7 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
     /** Likewise, counted as changed. */
     abstract long change();
 
-    /** Frees the rows up to a time, though it may keep one for as long as a row of its key that came before it. */
+    /** Frees the rows up to a time, though it may keep some longer. */
     abstract void free(long latest);
 
     /** Counts a step, and says whether the caches are to settle now. */

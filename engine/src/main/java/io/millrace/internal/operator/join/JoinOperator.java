@@ -47,6 +47,9 @@ abstract class JoinOperator {
         context.stage().answer(context.node(), left::inspect);
     }
 
+    /** Called before any row of a batch is taken. */
+    void prepare(Side side) {}
+
     /** Takes a row that is not late. The side's key extractor is on it. */
     abstract void add(Side side, Batch batch, int row, long time);
 
@@ -172,6 +175,11 @@ abstract class JoinOperator {
         /** The greatest time of its rows so far. */
         long greatest() {
             return greatestTime;
+        }
+
+        @Override
+        protected void prepare(Batch batch) {
+            JoinOperator.this.prepare(this);
         }
 
         @Override

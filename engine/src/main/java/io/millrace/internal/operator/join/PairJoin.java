@@ -92,6 +92,12 @@ final class PairJoin extends JoinOperator {
     }
 
     @Override
+    void prepare(Side side) {
+        lefts.held.prefetch(side.extractor());
+        rights.held.prefetch(side.extractor());
+    }
+
+    @Override
     void add(Side side, Batch batch, int row, long time) {
         Half half = halfOf(side);
         results.turnTo(batch, row);
@@ -163,7 +169,7 @@ final class PairJoin extends JoinOperator {
             String name = isLeft ? "left" : "right";
             boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && !givesOnce;
             held = isChained
-                    ? new ChainedRows(context, name, side.extractor())
+                    ? new ChainedRows(context, name, side.extractor(), side::greatest, toNanos / 2 - fromNanos / 2)
                     : new SortedRows(context, name, side.extractor(), this::freed);
             codec = new RowCodec(input.node().layout());
             copy = context.scratch(input.node().layout().paddedBytes());

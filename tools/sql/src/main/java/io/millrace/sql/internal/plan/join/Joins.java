@@ -60,20 +60,26 @@ public final class Joins {
     /** The projection's rows, or nothing if it does not read a join. That join may then keep only the fields that are read. */
     public static Optional<Relation> translate(Project project, Planning planning) {
         RelNode input = project.getInput();
-        RexNode where = input instanceof Filter filter ? filter.getCondition() : planning.always();
-        if (!((input instanceof Filter ? input.getInput(0) : input) instanceof Join join) || join instanceof AsofJoin) {
+        RelNode below = input instanceof Filter ? input.getInput(0) : input;
+        if (!(below instanceof Join) || below instanceof AsofJoin) {
             return Optional.empty();
         }
-        Relation rows = join.getJoinType() == JoinRelType.INNER
-                ? translate(
-                        join,
-                        RelOptUtil.conjunctions(where),
-                        RelOptUtil.InputFinder.bits(project.getProjects(), null),
-                        planning)
-                : planning.filter(
-                        translate(join, List.of(), RelOptUtil.InputFinder.bits(project.getProjects(), where), planning),
-                        where);
+        List<RexNode> where =
+                input instanceof Filter filter ? RelOptUtil.conjunctions(filter.getCondition()) : List.of();
+        Relation rows = rowsOf(below, where, RelOptUtil.InputFinder.bits(project.getProjects(), null), planning);
         return Optional.of(planning.select(rows, project.getProjects(), project));
+    }
+
+    /** The rows of a step that meet some conditions, of which only some fields are read. */
+    private static Relation rowsOf(RelNode step, List<RexNode> where, ImmutableBitSet read, Planning planning) {
+        if (!(step instanceof Join join) || step instanceof AsofJoin) {
+            return planning.of(filtered(step, where));
+        }
+        if (join.getJoinType() == JoinRelType.INNER) {
+            return translate(join, where, read, planning);
+        }
+        Relation rows = translate(join, List.of(), read.union(RelOptUtil.InputFinder.bits(where, null)), planning);
+        return planning.filter(rows, planning.allOf(where));
     }
 
     /** The rows of a join that also meet the conditions of a WHERE. */
@@ -104,7 +110,9 @@ public final class Joins {
                 ofBoth.add(condition);
             }
         }
-        JoinSide left = new JoinSide(join.getLeft(), planning.of(filtered(join.getLeft(), ofLeft)), 0, planning);
+        ImmutableBitSet readOfLeft =
+                read.union(RelOptUtil.InputFinder.bits(ofBoth, null)).intersect(ImmutableBitSet.range(width));
+        JoinSide left = new JoinSide(join.getLeft(), rowsOf(join.getLeft(), ofLeft, readOfLeft, planning), 0, planning);
         int scansOfLeft = planning.scans().size();
         JoinSide right =
                 new JoinSide(join.getRight(), planning.of(filtered(join.getRight(), ofRight)), width, planning);
