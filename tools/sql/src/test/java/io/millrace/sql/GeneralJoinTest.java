@@ -150,6 +150,9 @@ class GeneralJoinTest {
             SELECT b.k, b.x FROM b JOIN (SELECT k, MAX(x) m FROM b GROUP BY k) q ON b.k = q.k AND b.x = m
             SELECT k, x FROM a WHERE x IN (SELECT x FROM b WHERE k = 'k2') AND k <> 'k1'
             SELECT k, x FROM a WHERE (k, x) IN (SELECT k, x FROM b)
+            SELECT k, x FROM (SELECT a.k, b.x, ROW_NUMBER() OVER (PARTITION BY a.k ORDER BY b.x DESC NULLS LAST) r FROM a LEFT JOIN b ON a.k = b.k AND b.ts BETWEEN a.ts AND a.expires) WHERE r = 1
+            SELECT b.x, top.x FROM b LEFT JOIN (SELECT k, x FROM a QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY x, ts) <= 2) top ON top.k = b.k
+            SELECT b.x, newest.x FROM (SELECT k, x FROM a QUALIFY ROW_NUMBER() OVER (PARTITION BY k ORDER BY ts DESC) = 1) newest JOIN b ON newest.k = b.k
             SELECT k, x FROM a WHERE k NOT IN (SELECT k FROM s WHERE sector = 'tech')
             SELECT k, x FROM a WHERE x NOT IN (SELECT x FROM b WHERE b.k = a.k)
             SELECT x, x IN (SELECT x FROM b), x IN (SELECT x FROM b WHERE x > 99) FROM a
@@ -170,6 +173,12 @@ class GeneralJoinTest {
         assertThat(tables().run(sql)).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
         Queries feeds = feeds(Duration.ofHours(1));
         assertThat(applied(feeds.run(sql), feeds.key(sql).isUnique())).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    @Test
+    void aSubqueryOfOneRowIsAValue() throws SQLException {
+        String sql = "SELECT k, (SELECT x FROM b WHERE x > 0 ORDER BY x LIMIT 1) FROM a";
+        assertThat(tables().run(sql)).containsExactlyInAnyOrderElementsOf(ofDuckDb(sql));
     }
 
     @Test
