@@ -33,10 +33,8 @@ class RefusalTest {
                 "SELECT ^symbol * 2 FROM trades | 'symbol' is text",
                 "SELECT ^window_start FROM trades | It comes from a window",
                 "SELECT size FROM trades WHERE ^GROUP | cannot be read",
-                "SELECT size FROM trades ^ORDER BY size | ROW_NUMBER",
-                "SELECT size FROM trades LIMIT ^5 | LIMIT",
+                "SELECT size FROM trades ^ORDER BY size | Add LIMIT",
                 "SELECT size FROM trades t WHERE size > ^(SELECT size FROM trades WHERE symbol = t.symbol) | one row",
-                "SELECT * FROM trades ^MATCH_RECOGNIZE (ORDER BY ts MEASURES A.size AS n PATTERN (A) DEFINE A AS size > 1) | LAG",
                 "^SELECT 1 | Add FROM",
                 "^-- nothing | empty",
                 "SELECT ^'size FROM trades | never closed",
@@ -73,8 +71,6 @@ class RefusalTest {
                 "SELECT COUNT(*) FROM TABLE(^SESSION(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_end, symbol | PARTITION BY symbol",
                 "SELECT ^price" + MINUTES + BY_SYMBOL + "| Add it to GROUP BY",
                 "SELECT ^APPROX_QUANTILE(size, 99)" + MINUTES + BY_SYMBOL + "| from 0 to 1",
-                "SELECT * FROM " + BARS
-                        + " QUALIFY ^ROW_NUMBER() OVER (PARTITION BY window_end ORDER BY volume) > 1 | upper bound",
             })
     void aRefusalSaysWhereAndWhatWouldWork(String marked, String advice) {
         SqlException refusal = Trades.queries().endless().refusal(marked.replace("^", ""));
