@@ -1,7 +1,6 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.row.Schema;
-import io.millrace.sql.internal.type.Convertlets;
 import io.millrace.sql.internal.type.SqlTypes;
 import io.millrace.sql.query.SqlException;
 import java.util.List;
@@ -10,9 +9,6 @@ import java.util.Objects;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.hep.HepPlanner;
-import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
@@ -34,15 +30,9 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql2rel.SqlToRelConverter;
 
 /** Checks one query against the tables that it may read, and gives its relational plan, with no optimisation. */
 public final class Analysis {
-    private static final SqlToRelConverter.Config CONVERSION = SqlToRelConverter.config()
-            .withExpand(false)
-            .withRemoveSortInSubQuery(false)
-            .withInSubQueryThreshold(Integer.MAX_VALUE)
-            .withRelBuilderConfigTransform(config -> config.withSimplify(false).withAggregateUnique(true));
 
     private static final int MAX_NAME_CHARACTERS = 1024;
     private static final int ABBREVIATED_CHARACTERS = 60;
@@ -137,10 +127,7 @@ public final class Analysis {
         SqlNode windowed = Objects.requireNonNull(query.accept(new GroupWindows(text.calls())));
         try {
             SqlNode valid = validator.validate(Objects.requireNonNull(windowed.accept(new OwnFunctions(functions))));
-            RelOptCluster cluster =
-                    RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder);
-            RelRoot root = new SqlToRelConverter(null, validator, catalog, cluster, new Convertlets(), CONVERSION)
-                    .convertQuery(valid, false, true);
+            RelRoot root = new Converter(valid, validator, catalog, rexBuilder).convertQuery(valid, false, true);
             return readsClock ? root.withRel(WithClock.insertInto(root.rel)) : root;
         } catch (SqlException e) {
             throw e;
