@@ -2,6 +2,8 @@ package io.millrace.internal.operator.window.base;
 
 import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.ResultOrder;
+import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.plan.UpdateRules;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
@@ -18,6 +20,7 @@ public final class EarlyResults {
     private final ResultOrder order;
     private final WindowOperator operator;
     private final SlotTable table;
+    private final SlotHints hints;
     private final Emitter emitter;
     private final OperatorOutput out;
     private long nextDueNanos = Nanos.BEGINNING;
@@ -32,6 +35,7 @@ public final class EarlyResults {
         this.order = setup.context().order();
         this.operator = operator;
         this.table = setup.context().table("early results", operator.extractor(), Long.BYTES, List.of());
+        this.hints = setup.context().hints(table);
         this.emitter = emitter;
         this.out = setup.context().out();
         if (rule.intervalNanos() > 0) {
@@ -47,14 +51,13 @@ public final class EarlyResults {
 
     /** Notes that the current row has been added to the open window of this end, and returns whether to emit its result now. */
     public boolean added(long end) {
-        return rule.rows() == 1
-                || note(operator.extractor().key(), operator.extractor().hash(), end);
+        return rule.rows() == 1 || note(operator.extractor(), end);
     }
 
-    private boolean note(long key, long keyHash, long end) {
-        long slot = table.find(key, keyHash, end);
+    private boolean note(KeyExtractor key, long end) {
+        long slot = rule.rows() == 0 ? hints.peek(key, end) : hints.find(key, end);
         if (slot == SlotTable.NONE) {
-            slot = table.create(key, keyHash, end, order.origin());
+            slot = hints.create(key, end, order.origin());
             if (rule.intervalNanos() > 0) {
                 table.schedule(slot, nextDueNanos);
             }
