@@ -167,7 +167,7 @@ final class PairJoin extends JoinOperator {
             isLasting = operation.isLasting(input);
             horizonNanos = operation.horizonOf(input);
             String name = isLeft ? "left" : "right";
-            boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && !givesOnce;
+            boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && gives.pairs();
             held = isChained
                     ? new ChainedRows(context, name, side.extractor(), side::greatest, toNanos / 2 - fromNanos / 2)
                     : new SortedRows(context, name, side.extractor(), this::freed);
