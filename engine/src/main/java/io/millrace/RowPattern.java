@@ -88,15 +88,7 @@ public final class RowPattern {
                     + " steps. Join those that are alike with times().");
         }
         List<PatternStep> longer = new ArrayList<>(steps);
-        longer.add(new PatternStep(
-                name,
-                requireNonNull(condition, "condition"),
-                relaxed,
-                relaxed,
-                false,
-                1,
-                1,
-                PatternStep.Preference.EARLIER));
+        longer.add(new PatternStep(name, requireNonNull(condition, "condition"), relaxed, relaxed, false, 1, 1, false));
         return new RowPattern(longer, rules);
     }
 
@@ -144,15 +136,7 @@ public final class RowPattern {
      * quantifiers do. By default both ways are followed.
      */
     public RowPattern greedy() {
-        return withLast(last().preferring(PatternStep.Preference.GREEDY));
-    }
-
-    /**
-     * Prefers the match in which a repeated or optional step has left a row to a later step, of those that one row completes. Such a
-     * step may be the last, and then takes as few rows as it may.
-     */
-    public RowPattern reluctant() {
-        return withLast(last().preferring(PatternStep.Preference.RELUCTANT));
+        return withLast(last().madeGreedy());
     }
 
     private PatternStep last() {
@@ -190,7 +174,7 @@ public final class RowPattern {
     /**
      * Gives a key's matches in the order of their first rows, as SQL does, and says where the search goes on after each. It replaces
      * {@link #overlapping}. A match waits until all earlier attempts have ended. So if a step before the last takes a varying number
-     * of rows, the watermark of the results stays behind by the time limit.
+     * of rows, the watermark of the results stays behind by the time limit. The last step may vary too, unless it is greedy, and then takes as few rows as it may.
      *
      * @throws IllegalArgumentException if no step so far has the name that is given
      */
@@ -270,7 +254,7 @@ public final class RowPattern {
                         "This pattern could match no rows at all. Give it a step that is not optional.");
             }
             PatternStep step = steps.get(i);
-            if (step.varies() && step.preference() != PatternStep.Preference.RELUCTANT) {
+            if (step.varies() && (step.greedy() || rules.skip() == null)) {
                 throw new IllegalArgumentException("A match is given as soon as it is complete, so its last step, '"
                         + step.name()
                         + "', cannot be optional or take a varying number of rows. Give it a fixed number,"

@@ -43,12 +43,6 @@ class AfterMatchModelTest {
                                     (value, path) -> value + sum(path) < 25)))
             .toList();
 
-    private enum Appetite {
-        PLAIN,
-        GREEDY,
-        RELUCTANT
-    }
-
     private enum Skip {
         PAST_LAST,
         NEXT,
@@ -56,7 +50,7 @@ class AfterMatchModelTest {
         LAST
     }
 
-    private record Step(Check check, int min, int max, Appetite appetite) {}
+    private record Step(Check check, int min, int max, boolean greedy) {}
 
     private record Case(List<Step> steps, int withinMillis, Skip skip, int target) {
         static Case random(Random random) {
@@ -65,11 +59,7 @@ class AfterMatchModelTest {
                 boolean last = step == count - 1;
                 int min = last ? 1 + random.nextInt(2) : random.nextInt(3);
                 int max = new int[] {Math.max(min, 1), min + 2, Integer.MAX_VALUE}[random.nextInt(3)];
-                steps.add(new Step(
-                        CHECKS.get(random.nextInt(CHECKS.size())),
-                        min,
-                        max,
-                        last ? Appetite.RELUCTANT : List.of(Appetite.values()).get(random.nextInt(3))));
+                steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, !last && random.nextBoolean()));
             }
             return new Case(
                     steps,
@@ -83,11 +73,7 @@ class AfterMatchModelTest {
             for (int i = 0; i < steps.size(); i++) {
                 Step step = steps.get(i);
                 pattern = (i == 0 ? pattern : pattern.next("s" + i, step.check.condition())).times(step.min, step.max);
-                pattern = switch (step.appetite) {
-                    case PLAIN -> pattern;
-                    case GREEDY -> pattern.greedy();
-                    case RELUCTANT -> pattern.reluctant();
-                };
+                pattern = step.greedy ? pattern.greedy() : pattern;
             }
             return (withinMillis == NO_LIMIT
                             ? pattern.withoutTimeLimit()
@@ -163,10 +149,8 @@ class AfterMatchModelTest {
                     && next.tick().millis() < rows.get(start).millis() + withinMillis
                     && step.check.model().test(next.value(), path);
             boolean takes = fits && of(path, index).size() < step.max;
-            boolean leaves = of(path, index).size() >= step.min && !(fits && step.appetite == Appetite.GREEDY);
-            if (leaves && step.appetite == Appetite.RELUCTANT) {
-                search(rows, start, index + 1, path, found);
-            }
+            boolean leaves = of(path, index).size() >= step.min && !(fits && step.greedy);
+
             if (takes) {
                 search(
                         rows,
@@ -175,7 +159,7 @@ class AfterMatchModelTest {
                         Stream.concat(path.stream(), Stream.of(next)).toList(),
                         found);
             }
-            if (leaves && step.appetite != Appetite.RELUCTANT) {
+            if (leaves) {
                 search(rows, start, index + 1, path, found);
             }
         }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Advances one key's partial matches by one row. They are in order of preference: by attempt, and within one by the step that took
- * the row at which they parted. Each is replaced by its successors in the order that its steps prefer, which keeps it so.
+ * the row at which they parted. Each is replaced by its successors in the order of their steps, which keeps it so.
  *
  * <p>With a {@link SkipRule}, a match stays in the list in place of its attempt, until the attempts before it have ended.
  */
@@ -139,9 +139,8 @@ final class PatternMatcher {
             // A greedy step leaves the row to no other, even when it has no room for it.
             return outcome;
         }
-        for (long steps = layout.awaited(partial); steps != 0; ) {
-            int step = transitions.preferred(steps);
-            steps &= ~(1L << step);
+        for (long steps = layout.awaited(partial); steps != 0; steps &= steps - 1) {
+            int step = Long.numberOfTrailingZeros(steps);
             if (accepts(step, partial)) {
                 long awaited = transitions.after(step, layout.rows(partial, step) + 1);
                 if (awaited == 0) {
@@ -149,8 +148,10 @@ final class PatternMatcher {
                     return Outcome.MATCHED;
                 }
                 addSuccessor(partial, step, awaited);
-                steps &= transitions.sharingWith(step);
                 outcome = Outcome.TAKEN;
+                if (transitions.isGreedy(step)) {
+                    break;
+                }
             }
         }
         return outcome;

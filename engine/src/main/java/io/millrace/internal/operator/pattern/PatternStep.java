@@ -8,6 +8,7 @@ import io.millrace.internal.plan.Identity;
  *
  * @param relaxed whether other rows may come before its first
  * @param gaps whether other rows may come between its own
+ * @param greedy whether it leaves no row that meets its condition to a later step
  */
 public record PatternStep(
         String name,
@@ -17,16 +18,7 @@ public record PatternStep(
         boolean optional,
         long min,
         long max,
-        Preference preference) {
-    /** What a step does with a row that a later step could take in its place. */
-    public enum Preference {
-        /** Both ways are followed, and its own is preferred. */
-        EARLIER,
-        /** It takes the row, and the other way is not followed. */
-        GREEDY,
-        /** Both ways are followed, and the other is preferred. */
-        RELUCTANT
-    }
+        boolean greedy) {
 
     /** A set of steps is one word, with a bit for each. */
     public static final int MAX_STEPS = Long.SIZE;
@@ -34,19 +26,19 @@ public record PatternStep(
     public static final long UNBOUNDED = Long.MAX_VALUE;
 
     public PatternStep repeated(long newMin, long newMax) {
-        return new PatternStep(name, condition, relaxed, gaps, optional, newMin, newMax, preference);
+        return new PatternStep(name, condition, relaxed, gaps, optional, newMin, newMax, greedy);
     }
 
     public PatternStep madeOptional() {
-        return new PatternStep(name, condition, relaxed, gaps, true, min, max, preference);
+        return new PatternStep(name, condition, relaxed, gaps, true, min, max, greedy);
     }
 
     public PatternStep withGaps(boolean allowed) {
-        return new PatternStep(name, condition, relaxed, allowed, optional, min, max, preference);
+        return new PatternStep(name, condition, relaxed, allowed, optional, min, max, greedy);
     }
 
-    public PatternStep preferring(Preference other) {
-        return new PatternStep(name, condition, relaxed, gaps, optional, min, max, other);
+    public PatternStep madeGreedy() {
+        return new PatternStep(name, condition, relaxed, gaps, optional, min, max, true);
     }
 
     /** Whether it may take more rows in one match than in another. */
@@ -64,7 +56,6 @@ public record PatternStep(
                 .with("relaxed", relaxed)
                 .with("repetition", max == 1 ? null : repetition)
                 .with("optional", optional)
-                .with("greedy", preference == Preference.GREEDY)
-                .with("reluctant", preference == Preference.RELUCTANT);
+                .with("greedy", greedy);
     }
 }

@@ -11,7 +11,7 @@ final class Transitions {
 
     private final long relaxed;
     private final long greedy;
-    private final long reluctant;
+
     /** The last step that no match can leave out. */
     private final int lastRequired;
 
@@ -23,9 +23,8 @@ final class Transitions {
             reachedFrom[i] = (1L << i) | (steps[i].optional() ? reachedFrom[i + 1] : 0);
         }
         relaxed = stepsThat(PatternStep::relaxed);
-        greedy = stepsThat(step -> step.preference() == PatternStep.Preference.GREEDY);
-        reluctant = stepsThat(step -> step.preference() == PatternStep.Preference.RELUCTANT);
-        lastRequired = highest(stepsThat(step -> !step.optional()));
+        greedy = stepsThat(PatternStep::greedy);
+        lastRequired = Long.SIZE - 1 - Long.numberOfLeadingZeros(stepsThat(step -> !step.optional()));
     }
 
     private long stepsThat(Predicate<PatternStep> test) {
@@ -36,24 +35,13 @@ final class Transitions {
         return found;
     }
 
-    private static int highest(long set) {
-        return Long.SIZE - 1 - Long.numberOfLeadingZeros(set);
-    }
-
-    /** Which of some steps is offered a row first: the earliest, except that a reluctant one lets all later ones go before it. */
-    int preferred(long candidates) {
-        long eager = candidates & ~reluctant;
-        return eager != 0 ? Long.numberOfTrailingZeros(eager) : highest(candidates);
-    }
-
     /** Whether a step is greedy and can take no more rows. */
     boolean isFull(int step, long rows) {
-        return (greedy & (1L << step)) != 0 && rows == steps[step].max();
+        return isGreedy(step) && rows == steps[step].max();
     }
 
-    /** The steps that may still be offered a row which this step has taken. */
-    long sharingWith(int step) {
-        return (greedy & (1L << step)) != 0 ? (1L << step) - 1 : -1;
+    boolean isGreedy(int step) {
+        return (greedy & (1L << step)) != 0;
     }
 
     /** The steps that may take a match's first row. */

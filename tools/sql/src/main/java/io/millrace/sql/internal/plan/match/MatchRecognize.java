@@ -167,9 +167,7 @@ public final class MatchRecognize {
                 : new Definition(expressions.filter(conditions.get(i)), shape, i);
         RowPattern pattern = RowPattern.begin(steps.get(0), definition.apply(0));
         for (int i = 0; i < steps.size(); i++) {
-            pattern = variables
-                    .get(i)
-                    .quantify(i == 0 ? pattern : pattern.next(steps.get(i), definition.apply(i)), i >= lastRequired);
+            pattern = variables.get(i).quantify(i == 0 ? pattern : pattern.next(steps.get(i), definition.apply(i)));
         }
         for (MatchInputs.Aggregated each : bound.aggregates()) {
             pattern = each.variable() == MatchValue.ALL
