@@ -41,7 +41,7 @@ class PairJoinModelTest {
         List<Tick> ticks = new ArrayList<>();
         for (int i = 0; i < 24; i++) {
             Tick old = corrected && i > 3 && random.nextBoolean() ? ticks.get(i - 1 - random.nextInt(3)) : null;
-            long time = i - random.nextInt((int) BOUND);
+            long time = (long) i - random.nextInt((int) BOUND);
             ticks.add(
                     old == null
                             ? new Tick(time, "k" + random.nextInt(3), 10L * i + random.nextInt(9))

@@ -32,6 +32,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Rewrites the subqueries in one step's expressions as joins below it, each of which adds the fields that stand for its subquery. */
 public final class Subqueries {
@@ -187,7 +188,8 @@ public final class Subqueries {
         RexNode value = value(call, subquery, 0);
         rows = LogicalJoin.create(
                 rows, subquery.rows(), List.of(), on(call, subquery, List.of()), Set.of(), JoinRelType.LEFT);
-        return RexUtil.fixUp(rex, List.of(value), rows.getRowType()).get(0);
+        return RexUtil.fixUp(rex, List.of(value), RelOptUtil.getFieldTypeList(rows.getRowType()))
+                .get(0);
     }
 
     private static boolean isLimitedToOne(RelNode step) {
@@ -195,7 +197,8 @@ public final class Subqueries {
                 ? isLimitedToOne(project.getInput())
                 : step instanceof Sort sort
                         && sort.fetch instanceof RexLiteral limit
-                        && BigDecimal.ONE.equals(limit.getValueAs(BigDecimal.class));
+                        && limit.getValue() instanceof BigDecimal count
+                        && count.compareTo(BigDecimal.ONE) == 0;
     }
 
     private Subquery subqueryOf(RexSubQuery call) {
@@ -236,6 +239,7 @@ public final class Subqueries {
     }
 
     private SqlException refuse(RexSubQuery call, String problem) {
-        return SqlText.refuse(text.placeOf(call.getKind()), problem);
+        SqlParserPos place = text.placeOf(call.getKind());
+        return SqlText.refuse(place.getLineNum() > 0 ? place : text.placeOf(SqlKind.SCALAR_QUERY), problem);
     }
 }

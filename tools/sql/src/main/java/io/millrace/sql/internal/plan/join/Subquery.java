@@ -122,8 +122,8 @@ record Subquery(RelNode rows, List<RexNode> values, List<RexNode> conditions, bo
         ImmutableBitSet keys = step.getGroupSet().union(ImmutableBitSet.range(values.size(), inputs.size()));
         RelNode below = LogicalProject.create(rows, List.of(), inputs, (List<String>) null, Set.of());
         List<AggregateCall> calls = step.getAggCallList().stream()
-                .map(call -> call.adaptTo(
-                        below, call.getArgList(), call.filterArg, step.getGroupCount(), keys.cardinality()))
+                .map(call ->
+                        call.adaptTo(below, call.getArgList(), call.filterArg, step.hasEmptyGroup(), keys.isEmpty()))
                 .toList();
         RelNode groups = LogicalAggregate.create(below, List.of(), keys, null, calls);
 
