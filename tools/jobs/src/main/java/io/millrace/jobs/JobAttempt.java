@@ -7,7 +7,6 @@ import static io.millrace.jobs.internal.setting.JobSettings.LATEST;
 import io.millrace.Engine;
 import io.millrace.EngineBuilder;
 import io.millrace.Pipeline;
-import io.millrace.Source;
 import io.millrace.Stats;
 import io.millrace.connectors.input.InputException;
 import io.millrace.connectors.input.WiderRowException;
@@ -31,7 +30,6 @@ import io.millrace.jobs.spec.Timing;
 import io.millrace.jobs.spec.Windowing;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -49,7 +47,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         QueryPlan plan = QueryPlan.of(job);
         AtomicBoolean givenUp = new AtomicBoolean();
         Pipeline pipeline = Pipeline.create();
-        Map<String, Source> sources = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
+        Wiring.Ends ends = wiring.wire(job, pipeline, inputs.shapes(), inputs.isLive(), givenUp::get);
         Stream.of(
                         inputs.isLive() ? Stream.<Message>empty() : uselessForFiles(),
                         plan.warnings().stream(),
@@ -83,7 +81,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             if (resumed != null) {
                 context.note("Recovered: the input goes on after {}.", Values.counted(recovered, "row"));
             }
-            finished = pump(engine, sources, givenUp);
+            finished = pump(engine, ends, givenUp);
             context.monitor().stopping();
             stats = engine.stats();
             context.enter(JobProgress.Phase.STOPPING);
@@ -166,22 +164,14 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
         return warnings.build();
     }
 
-    /** Returns whether the input has ended. */
-    private boolean pump(Engine engine, Map<String, Source> sources, AtomicBoolean givenUp) {
+    /** Returns whether the input has ended, or is no longer needed. */
+    private boolean pump(Engine engine, Wiring.Ends ends, AtomicBoolean givenUp) {
         if (!wiring.outputs().haveReader()) {
             wiring.context().noReaderCanHoldItUp();
         }
         boolean ended;
-        try {
-            ended = inputs.pump(engine, sources);
-        } catch (WiderRowException e) {
-            givenUp.set(true);
-            throw e;
-        } catch (InputException e) {
-            // The results of the rows before the fault are right, and are kept.
-            engine.drain();
-            givenUp.set(true);
-            throw e;
+        try (LimitWatch limits = new LimitWatch(engine, ends.results(), inputs::stop)) {
+            ended = read(engine, ends, limits, givenUp) || limits.isReached();
         }
         if (ended) {
             engine.finish();
@@ -190,5 +180,22 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             wiring.context().noReaderCanHoldItUp();
         }
         return ended;
+    }
+
+    private boolean read(Engine engine, Wiring.Ends ends, LimitWatch limits, AtomicBoolean givenUp) {
+        try {
+            return inputs.pump(engine, ends.sources());
+        } catch (WiderRowException | InputException e) {
+            // The results of the rows before the fault are right, and are kept. Whether a fault after a LIMIT is met
+            // depends on timing.
+            if (e instanceof InputException || LimitWatch.areLimited(ends.results())) {
+                engine.drain();
+                if (limits.isReached()) {
+                    return false;
+                }
+            }
+            givenUp.set(true);
+            throw e;
+        }
     }
 }

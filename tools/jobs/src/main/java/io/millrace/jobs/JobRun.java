@@ -96,11 +96,16 @@ final class JobRun {
         return pipeline;
     }
 
-    /** Finds a mistake in SQL before a long scan, a wait for a live input, or the making of a directory. */
-    private void checkSql() {
-        if (job.hasSql()) {
-            inputs.foresee().ifPresent(this::rehearse);
-        }
+    /** Whether every result has a LIMIT that can end the job before its input does. */
+    private boolean isLimited(Map<String, SourceShape> shapes) {
+        return job.hasSql()
+                && LimitWatch.areLimited(wiring.wire(job, Pipeline.create(), shapes, /* live= */ false, () -> false)
+                        .results());
+    }
+
+    /** Finds a mistake in SQL before a long scan, a wait for a live input, or the making of a directory. It returns whether the job is known to be limited. */
+    private boolean checkSql() {
+        return job.hasSql() && inputs.foresee().map(this::isLimited).orElse(false);
     }
 
     JobOutcome run() throws IOException {
@@ -126,26 +131,38 @@ final class JobRun {
         inputs.check();
         checkOutputs(Stream.empty());
         inputs = inputs.withReach(Optional.empty());
-        if (inputs.areAtRest() && canStartOver()) {
-            try {
-                return attempt((source, builder) -> builder.sampleTypes(), null);
-            } catch (WiderRowException sampleWasTooNarrow) {
-                return attempt((source, builder) -> builder, null);
+        if (inputs.areAtRest() && canStartOver(/* holdsStdout= */ false)) {
+            return withSampledTypes(() -> {});
+        }
+        if (checkSql() && inputs.areAtRest() && canStartOver(/* holdsStdout= */ true)) {
+            // A scan for types would read what the LIMIT spares.
+            try (HeldStream stdout = outputs.holdStdout()) {
+                return withSampledTypes(stdout::takeBack);
             }
         }
-        checkSql();
         return attempt((source, builder) -> builder, null);
     }
 
+    /** @param firstTry is closed before it starts over */
+    private JobOutcome withSampledTypes(Closeable firstTry) throws IOException {
+        try {
+            return attempt((source, builder) -> builder.sampleTypes(), null);
+        } catch (WiderRowException sampleWasTooNarrow) {
+            firstTry.close();
+            return attempt((source, builder) -> builder, null);
+        }
+    }
+
     /** Whether all that a batch of files may write before its end can be taken back. A preset's results wait for that end. */
-    private boolean canStartOver() {
+    private boolean canStartOver(boolean holdsStdout) {
         Stream<String> results = job.query() instanceof Query.Sql ? job.formats().keySet().stream() : Stream.empty();
         return job.sources().keySet().stream()
                         .allMatch(name -> job.isBatchOfFiles(name)
                                 && job.source(name).timing().maxAhead() == null)
                 && job.revisions().allMatch(revisions -> revisions.early() == null)
                 && outputs.canStartOver(
-                        Stream.concat(results, job.scopes().keySet().stream().map(scope -> scope.sink(REJECTS.key()))));
+                        Stream.concat(results, job.scopes().keySet().stream().map(scope -> scope.sink(REJECTS.key()))),
+                        holdsStdout);
     }
 
     /** Starts, resumes, or finds that there is nothing left to do. */
@@ -233,6 +250,10 @@ final class JobRun {
         if (finish != null
                 && !inputs.areAtRest()
                 && stored.shapes().values().stream().noneMatch(SourceShape::endless)) {
+            return alreadyFinished(path, stored);
+        }
+        if (finish != null && !finish.provisional() && isLimited(stored.shapes())) {
+            // The rest of the input was left unread on purpose.
             return alreadyFinished(path, stored);
         }
         if (finish == null || finish.provisional()) {

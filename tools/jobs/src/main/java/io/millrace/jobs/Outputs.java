@@ -46,6 +46,7 @@ final class Outputs {
     private final Map<String, Place> places = new LinkedHashMap<>();
     private final Set<String> closedByReaders = ConcurrentHashMap.newKeySet();
     private boolean expectsEnd = true;
+    private @Nullable HeldStream heldStdout;
 
     /** @param replaySettings those with which a replay writes this output */
     private record Place(OutputSpec spec, Message replaySettings) {
@@ -193,7 +194,11 @@ final class Outputs {
         String to = place.spec.to();
         if (!place.isTopic()) {
             return (place.isStdout()
-                            ? RowOutput.stream("stdout", context.streams().out())
+                            ? RowOutput.stream(
+                                    "stdout",
+                                    heldStdout != null
+                                            ? heldStdout
+                                            : context.streams().out())
                             : RowOutput.file(Path.of(to)))
                     .whenPipeCloses(() -> writesMoreWithout(to));
         }
@@ -213,8 +218,15 @@ final class Outputs {
     }
 
     /** Whether what these sinks have written can be taken back. */
-    boolean canStartOver(Stream<String> sinks) {
-        return sinks.map(places::get).allMatch(place -> place == null || place.isFile());
+    boolean canStartOver(Stream<String> sinks, boolean holdsStdout) {
+        return sinks.map(places::get)
+                .allMatch(place -> place == null || place.isFile() || (place.isStdout() && holdsStdout));
+    }
+
+    /** Holds back what later runs write to stdout, until the stream that it returns is closed. */
+    HeldStream holdStdout() throws IOException {
+        heldStdout = new HeldStream(context.streams().out());
+        return heldStdout;
     }
 
     /** Whether a reader can hold up a write. */

@@ -31,6 +31,7 @@ import io.millrace.row.Row;
 import io.millrace.row.RowBatch;
 import io.millrace.row.Schema;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,11 +42,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins a job to its outputs, in the same way for a first run, a resumed one and a replay. */
 record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
+    /** Where a job's rows enter its pipeline, and the results that leave it. */
+    record Ends(Map<String, Source> sources, List<Flow> results) {}
+
     /**
-     * Builds a job into a pipeline, and returns its sources. Its sinks are the same whichever outputs have a file, since the engine
+     * Builds a job into a pipeline. Its sinks are the same whichever outputs have a file, since the engine
      * counts them as part of the job.
      */
-    Map<String, Source> wire(
+    Ends wire(
             JobDefinition job,
             Pipeline pipeline,
             Map<String, SourceShape> shapes,
@@ -79,7 +83,11 @@ record Wiring(Outputs outputs, LeftOutRows leftOut, RunContext context) {
                 Source[] others = names.stream().skip(1).map(sources::get).toArray(Source[]::new);
                 requireNonNull(sources.get(names.get(0))).rejectsTo(scope.sink(REJECTS.key()), rejects, others);
             });
-            return sources;
+            return new Ends(
+                    sources,
+                    flows.results().values().stream()
+                            .map(QueryPlan.Result::rows)
+                            .toList());
         } catch (IllegalArgumentException e) {
             throw new SettingException("{}", e);
         }

@@ -72,7 +72,10 @@ class BarQueryTest {
         assertThat(trades.run(
                         "SELECT symbol, close - LAG(close) OVER (PARTITION BY symbol ORDER BY window_end) FROM bars"))
                 .containsExactlyInAnyOrder("A,", "B,", "C,", "A,-1");
-        assertThat(trades.refusal("SELECT LAG(close) OVER (ORDER BY window_end) FROM bars")
+        assertThat(Trades.queries()
+                        .endless()
+                        .named("bars", SUMMARY + PAIRS + BY_SYMBOL)
+                        .refusal("SELECT LAG(close) OVER (ORDER BY window_end) FROM bars")
                         .problem())
                 .contains("window_time");
     }

@@ -123,18 +123,16 @@ class OverTest {
         SUM(size) OVER (ORDER BY ts, size)                                       | as they arrived
         SUM(size) OVER (ORDER BY ts ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING)    | must end with the current row
         SUM(size) OVER (ORDER BY ts ROWS BETWEEN 2 PRECEDING AND 1 PRECEDING)    | take the LAG
-        SUM(size) OVER (ORDER BY ts ROWS 2 PRECEDING EXCLUDE CURRENT ROW)        | exclude none
+        SUM(size) OVER (ORDER BY ts ROWS 2 PRECEDING EXCLUDE CURRENT ROW)        | EXCLUDE is not supported
         SUM(size) OVER (ORDER BY ts RANGE INTERVAL '1' MONTH PRECEDING)          | days or less
-        SUM(size) FILTER (WHERE size > 1) OVER (ORDER BY ts)                     | CASE WHEN
-        LEAD(size) OVER (ORDER BY ts)                                            | Use LAG
+        LEAD(size, 0) OVER (ORDER BY ts)                                         | Use LAG
         LAG(size, size) OVER (ORDER BY ts)                                       | constant whole number
         LAG(size) IGNORE NULLS OVER (ORDER BY ts)                                | LAST_VALUE
-        RANK() OVER (ORDER BY ts)                                                | Use ROW_NUMBER
-        ROW_NUMBER() OVER (PARTITION BY symbol ORDER BY ts DESC)                 | LAST_VALUE
-        ROW_NUMBER() OVER (ORDER BY size)                                        | aggregate in windows
+        ROW_NUMBER() OVER (PARTITION BY symbol ORDER BY ts DESC)                 | bound the rank
+        ROW_NUMBER() OVER (ORDER BY size)                                        | bound the rank
         """)
-    void whatNeedsLaterRowsOrAnotherOrderIsRefusedWhereItStands(String call, String advice) {
-        SqlException refusal = ticks.refusal("SELECT COUNT(*) OVER (ORDER BY ts),\n" + call + " FROM t");
+    void whatNeedsLaterRowsOrAnotherOrderIsRefusedOnAnEndlessInput(String call, String advice) {
+        SqlException refusal = ticks.endless().refusal("SELECT COUNT(*) OVER (ORDER BY ts),\n" + call + " FROM t");
         assertThat(refusal.problem()).contains(advice);
         assertThat(refusal.line()).isEqualTo(2);
     }

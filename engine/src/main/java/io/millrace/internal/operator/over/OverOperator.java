@@ -12,6 +12,7 @@ import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
 import io.millrace.row.Kind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the rows of each partition until it is complete, and then gives them in order, with their computed columns. A partition of the
@@ -33,7 +34,8 @@ final class OverOperator extends PartitionOperator {
     private final int chunkRows;
     private final SortedPartition sorted;
     private final ColumnWriter[] writers;
-    private final LateOutput late;
+    /** Null where rows wait for the end, so that none is late. */
+    private final @Nullable LateOutput late;
 
     OverOperator(OperatorContext context, OverOperation operation) {
         super(context, operation.key(), ENTRIES + Long.BYTES, List.of(ENTRIES), !operation.byTime);
@@ -43,7 +45,7 @@ final class OverOperator extends PartitionOperator {
         chunkRows = byTime ? Integer.MAX_VALUE : Math.max(1, CHUNK_BYTES / format.bytes());
         sorted = new SortedPartition(context, format);
         writers = operation.writers(context, sorted, partitions.blobs());
-        late = context.lateOutput("late");
+        late = byTime ? context.lateOutput("late") : null;
     }
 
     /** A row that is on time is of a partition that no earlier watermark closes. */
@@ -54,7 +56,7 @@ final class OverOperator extends PartitionOperator {
 
     @Override
     protected void add(Batch batch, int row, long time) {
-        if (byTime && time < watermark) {
+        if (late != null && time < watermark) {
             late.setAside(batch, row);
             return;
         }

@@ -11,11 +11,12 @@ import java.util.List;
  * The base class of the operators of a {@link TopOperation}. It finds each row's partition, and lets partitions expire.
  *
  * <pre>
- * | the place of the next row | what the subclass keeps |
+ * | the place of the next row | when it expires | what the subclass keeps |
  * </pre>
  */
 abstract class KeyedTop extends PartitionOperator {
-    static final int OWN_OFFSET = Long.BYTES;
+    private static final int EXPIRY = Long.BYTES;
+    static final int OWN_OFFSET = EXPIRY + Long.BYTES;
 
     final TopRule rule;
     final EntryFormat format;
@@ -24,6 +25,9 @@ abstract class KeyedTop extends PartitionOperator {
     final long candidate;
 
     private final long lifeNanos;
+    /** Where an expiry gives no results, its timer is rounded up to a power of two, so that timers are few and seldom moved. This is that less one. */
+    private final long timerMask;
+
     // The positions of the rows whose slots are not known, and room for the addresses of their keys.
     private final int[] unknown;
     private final long[] keys;
@@ -35,6 +39,7 @@ abstract class KeyedTop extends PartitionOperator {
         results = new TopResults(context, top, format);
         candidate = context.scratch(format.bytes());
         lifeNanos = top.lifeNanos();
+        timerMask = rule.updates() ? Long.highestOneBit(lifeNanos / 4 + 1) - 1 : 0;
         unknown = new int[context.capacity()];
         keys = new long[unknown.length];
     }
@@ -49,7 +54,7 @@ abstract class KeyedTop extends PartitionOperator {
 
     @Override
     protected final long runLimit() {
-        return lifeNanos != Long.MAX_VALUE || (rule.updates() && context.passesWatermarksOn()) ? NO_RUNS : Nanos.END;
+        return (rule.updates() ? context.passesWatermarksOn() : lifeNanos != Long.MAX_VALUE) ? NO_RUNS : Nanos.END;
     }
 
     @Override
@@ -66,14 +71,18 @@ abstract class KeyedTop extends PartitionOperator {
     /** A row's own time also ends a partition, so that a batch, which has no watermarks, gives what a feed does. */
     private long keepAlive(long partition, long now) {
         long expiry = Nanos.plus(now, lifeNanos);
-        if (partition != SlotTable.NONE && partitions.timerTime(partition) > now) {
-            partitions.postpone(partitions.change(partition), Math.max(expiry, partitions.timerTime(partition)));
+        if (partition != SlotTable.NONE && Memory.getLong(partition + EXPIRY) > now) {
+            Memory.putLong(partitions.change(partition) + EXPIRY, Math.max(expiry, Memory.getLong(partition + EXPIRY)));
+            if (expiry > partitions.timerTime(partition)) {
+                partitions.postpone(partition, expiry | timerMask);
+            }
             return partition;
         }
         if (partition != SlotTable.NONE) {
             close(partitions.change(partition));
         }
-        long fresh = open(expiry);
+        long fresh = open(expiry | timerMask);
+        Memory.putLong(fresh + EXPIRY, expiry);
         // Places are the ids of some results, so they must not repeat those of the key's earlier life.
         Memory.putLong(fresh, now);
         return fresh;

@@ -82,8 +82,10 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         });
         Sql sql = Sql.create();
         apply(feeds, sql);
-        return (source, range) -> new EventRange(
-                sql.rangeToRead(source).since(), sql.rangeToRead(source).until());
+        return (source, range) -> isReadWhole(source, feeds)
+                ? EventRange.ALL
+                : new EventRange(
+                        sql.rangeToRead(source).since(), sql.rangeToRead(source).until());
     }
 
     @Override
@@ -98,7 +100,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         sources.forEach((name, feed) -> {
             register(sql, name, feed);
             EventRange range = EventRange.of(job.source(name));
-            if (!range.equals(EventRange.ALL)) {
+            if (!range.equals(EventRange.ALL) && !isReadWhole(name, sources)) {
                 sql.range(name, new TableRange(range.since(), range.until()));
             }
             late.computeIfAbsent(
@@ -129,6 +131,13 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
         Map<Scope, Flow> lateFlows = new LinkedHashMap<>();
         late.forEach((scope, table) -> lateFlows.put(scope, table.flow()));
         return new Flows(written, lateFlows);
+    }
+
+    /** A range of time is not meant for a table that has no time, such as one of sectors, beside one that has. */
+    private boolean isReadWhole(String source, Map<String, Feed> feeds) {
+        return requireNonNull(feeds.get(source)).shape().timeColumn() == null
+                && !job.source(source).timing().ingest()
+                && feeds.values().stream().anyMatch(feed -> feed.shape().timeColumn() != null);
     }
 
     private SqlResults add(Sql tables, Query.Statement statement) {

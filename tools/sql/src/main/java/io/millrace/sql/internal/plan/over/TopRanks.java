@@ -5,7 +5,6 @@ import io.millrace.KeyedFlow;
 import io.millrace.SortKey;
 import io.millrace.TopN;
 import io.millrace.Ttl;
-import io.millrace.row.Column;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Grouping;
@@ -20,6 +19,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -32,6 +32,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** A filter that bounds ROW_NUMBER, RANK or DENSE_RANK, so that only the best rows of each partition need be kept. */
 public final class TopRanks {
@@ -152,17 +153,62 @@ public final class TopRanks {
     }
 
     private Relation rows(Planning planning) {
-        Relation ranked = ranksResults()
-                ? WindowTop.rank(clause.input(), clause.over(), (int) count, planning)
-                : rankRows(planning);
+        if (ranksResults()) {
+            return selected(
+                    WindowTop.rank(clause.input(), clause.over(), (int) count, planning),
+                    project.getProjects(),
+                    planning);
+        }
+        // Rows are stored, so they keep only what is read. The rank stands in for the other values.
+        ImmutableBitSet read = fieldsReadIn(planning.root());
+        List<RexNode> values = IntStream.range(0, project.getProjects().size())
+                .mapToObj(field -> read.get(field) ? project.getProjects().get(field) : rank)
+                .toList();
+        ImmutableBitSet needed = RelOptUtil.InputFinder.bits(
+                        OverColumns.replacing(same -> rank).apply(values), condition)
+                .clear(clause.input().columns().size());
+        return selected(rankRows(needed, planning), values, planning);
+    }
+
+    private Relation selected(Relation ranked, List<RexNode> values, Planning planning) {
+        // Stored jobs count the rows that pass the filter of a top-N of results, so that stays whole.
+        RexNode rest = ranksResults()
+                ? condition
+                : planning.allOf(RelOptUtil.conjunctions(condition).stream()
+                        .filter(each -> !isImplied(each))
+                        .toList());
         return planning.select(
-                planning.filter(ranked, condition),
-                OverColumns.replacing(same -> rank).apply(project.getProjects()),
+                planning.filter(ranked, rest),
+                OverColumns.replacing(same -> rank).apply(values),
                 project);
     }
 
-    /** The best rows of the input, with their rank as one more field. */
-    private Relation rankRows(Planning planning) {
+    /** Whether a condition holds for every rank that is kept. */
+    private boolean isImplied(RexNode each) {
+        boolean isBound = highestRank(each, rank)
+                .filter(highest -> highest.compareTo(BigDecimal.valueOf(count)) >= 0)
+                .isPresent();
+        return isBound
+                && !each.isA(SqlKind.OR)
+                && (!each.isA(SqlKind.EQUALS)
+                        || highestRank(each, rank)
+                                .filter(only -> only.compareTo(BigDecimal.ONE) == 0)
+                                .isPresent());
+    }
+
+    /** The filter's fields that a step, or any below it, reads. */
+    private ImmutableBitSet fieldsReadIn(RelNode step) {
+        if (step.equals(filter)) {
+            return ImmutableBitSet.range(project.getProjects().size());
+        } else if (step instanceof Project select && select.getInput().equals(filter)) {
+            return RelOptUtil.InputFinder.bits(select.getProjects(), null);
+        }
+        return ImmutableBitSet.union(
+                step.getInputs().stream().map(this::fieldsReadIn).toList());
+    }
+
+    /** The best rows of the input, with their rank as one more field, and in place of each that is not needed. */
+    private Relation rankRows(ImmutableBitSet needed, Planning planning) {
         Relation input = clause.input();
         ExtendedRows wide = new ExtendedRows(planning, input);
         List<Integer> partition = clause.partition().stream().map(wide::place).toList();
@@ -171,13 +217,17 @@ public final class TopRanks {
         List<Integer> orderFields = goesByTime
                 ? List.of()
                 : clause.order().stream().map(key -> wide.place(key.getKey())).toList();
-        Relation rows = wide.shared();
+        Relation all = wide.shared();
+        List<Integer> kept = needed.union(ImmutableBitSet.of(partition))
+                .union(ImmutableBitSet.of(orderFields))
+                .asList();
+        Relation rows = narrowed(all, kept.isEmpty() ? List.of(0) : kept, planning);
         SortKey[] order = new SortKey[orderFields.size()];
         Arrays.setAll(
                 order,
                 i -> OverClause.sortKey(
                         clause.order().get(i),
-                        rows.columns().get(orderFields.get(i)).name()));
+                        all.columns().get(orderFields.get(i)).name()));
 
         String name = ColumnNames.beside(rows.flow().schema()).take("rank");
         TopN top = clause.countsBack() ? TopN.of(count, order).latestFirst() : TopN.of(count, order);
@@ -191,12 +241,28 @@ public final class TopRanks {
         }
         Flow best = partition.isEmpty()
                 ? rows.flow().top(top)
-                : keyed(rows, partition, planning)
+                : keyed(rows, partition.stream().map(kept::indexOf).toList(), planning)
                         .named(planning.operatorName("top"))
                         .top(top);
-        List<String> names = input.columns().stream().map(Column::name).toList();
-        return afterTop(planning.select(rows, planning.fields(input), names), best)
-                .plus(name);
+        Relation ranked = afterTop(rows, best).plus(name);
+        List<RexNode> fields = IntStream.rangeClosed(0, input.columns().size())
+                .mapToObj(field -> planning.field(
+                        ranked,
+                        needed.get(field) ? kept.indexOf(field) : rows.columns().size()))
+                .toList();
+        return planning.select(
+                ranked, fields, fields.stream().map(ranked::nameFor).toList());
+    }
+
+    /** Some fields, in a flow that has no other columns but the key of their grouping. */
+    private static Relation narrowed(Relation rows, List<Integer> fields, Planning planning) {
+        List<String> names = rows.namesOf(fields);
+        Relation picked = planning.select(
+                rows, fields.stream().map(field -> planning.field(rows, field)).toList(), names);
+        return picked.in(rows.flow()
+                .select(Stream.concat(names.stream(), rows.grouping().key().stream())
+                        .distinct()
+                        .toArray(String[]::new)));
     }
 
     private KeyedFlow keyed(Relation rows, List<Integer> partition, Planning planning) {

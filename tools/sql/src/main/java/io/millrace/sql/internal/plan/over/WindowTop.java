@@ -9,9 +9,7 @@ import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -23,10 +21,6 @@ public final class WindowTop {
     private static final int MAX_COUNT = 1_000_000;
 
     private WindowTop() {}
-
-    public static Optional<Relation> translate(Filter filter, Planning planning) {
-        return TopRanks.translate(filter, planning);
-    }
 
     /** Whether its operator can give this top-N. That knows a result by its key, and takes all keys to have the same windows. */
     static boolean suits(RexOver over, Relation input, long count) {
