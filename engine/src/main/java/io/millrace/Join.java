@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #interval}, {@link #lookup} and {@link #all} are <em>joins of pairs</em>. Only these take rows that
  * {@linkplain Flow#canUpdate can update}, and then give each result at once. They take one back by giving all of it again as a
- * {@link Kind#RETRACT}.
+ * {@link io.millrace.row.Kind#RETRACT}.
  *
  * <p>Each setting returns a changed copy, and throws {@link IllegalArgumentException} if it is meant for another kind of join.
  *
