@@ -71,11 +71,8 @@ class RefusalTest {
                 "SELECT COUNT(*) FROM TABLE(^SESSION(TABLE trades, DESCRIPTOR(ts), INTERVAL '1' HOUR)) GROUP BY window_end, symbol | PARTITION BY symbol",
                 "SELECT ^price" + MINUTES + BY_SYMBOL + "| Add it to GROUP BY",
                 "SELECT ^APPROX_QUANTILE(size, 99)" + MINUTES + BY_SYMBOL + "| from 0 to 1",
-<<<<<<< Updated upstream
-=======
                 "SELECT * FROM " + BARS
                         + " QUALIFY ^ROW_NUMBER() OVER (PARTITION BY symbol ORDER BY volume) > 1 | bound the rank",
->>>>>>> Stashed changes
             })
     void aRefusalSaysWhereAndWhatWouldWork(String marked, String advice) {
         SqlException refusal = Trades.queries().endless().refusal(marked.replace("^", ""));
