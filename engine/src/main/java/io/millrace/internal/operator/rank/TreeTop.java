@@ -95,12 +95,11 @@ final class TreeTop extends KeyedTop {
     private void change(long partition, Batch batch, int row) {
         Change change = Change.of(batch, row);
         if (change != Change.DROP) {
-            long place = Change.placeOf(batch, row);
-            format.writeKey(batch, row, place << COPY_BITS, candidate);
+            format.writeKey(batch, row, Change.placeOf(batch, row) << COPY_BITS, candidate);
             if (change == Change.PUT) {
                 put(batch, row);
             } else {
-                hide(batch, row, place);
+                hide(batch, row);
             }
             if (rule.updates() && bearsOnShown(partition)) {
                 Memory.putLong(partition + STALE, 1);
@@ -122,7 +121,8 @@ final class TreeTop extends KeyedTop {
     }
 
     /** Removes the entry that has the candidate's row, if the partition has not expired since that came. */
-    private void hide(Batch batch, int row, long place) {
+    private void hide(Batch batch, int row) {
+        long place = format.place(candidate) >>> COPY_BITS;
         format.writeRow(batch, row, candidate);
         boolean forward = !rule.ordering().latestFirst();
         for (boolean more = tree.startAt(candidate, forward);
