@@ -33,7 +33,7 @@ class RefusalTest {
                 "SELECT ^symbol * 2 FROM trades | 'symbol' is text",
                 "SELECT ^window_start FROM trades | It comes from a window",
                 "SELECT size FROM trades WHERE ^GROUP | cannot be read",
-                "SELECT size FROM trades ^ORDER BY size | Add LIMIT",
+                "SELECT size FROM trades ORDER BY ^size | Add LIMIT",
                 "SELECT size FROM trades t WHERE size > ^(SELECT size FROM trades WHERE symbol = t.symbol) | one row",
                 "^SELECT 1 | Add FROM",
                 "^-- nothing | empty",

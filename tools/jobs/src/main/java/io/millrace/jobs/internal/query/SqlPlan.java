@@ -214,6 +214,6 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
                 "results still pending",
                 "results that are still pending",
                 "its state until its inputs end; if they are",
-                "it as it goes");
+                "that of windows and joins as it goes");
     }
 }
