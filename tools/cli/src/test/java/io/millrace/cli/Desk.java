@@ -1,5 +1,7 @@
 package io.millrace.cli;
 
+import io.millrace.Aggregates;
+import io.millrace.Corrections;
 import io.millrace.Engine;
 import io.millrace.EventTime;
 import io.millrace.Flow;
@@ -10,8 +12,11 @@ import io.millrace.Pipeline;
 import io.millrace.Processor;
 import io.millrace.RowPattern;
 import io.millrace.RowWriter;
+import io.millrace.SortKey;
 import io.millrace.Source;
 import io.millrace.StateBackend;
+import io.millrace.TopN;
+import io.millrace.Windows;
 import io.millrace.connectors.RowOutput;
 import io.millrace.extension.KeyContext;
 import io.millrace.extension.KeyedFunction;
@@ -26,9 +31,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 
-/** A program with a join, timers on event time and a pattern, whose feed goes on from the journal's positions. */
+/** A program with joins, timers on event time, a pattern and results that update, whose feed goes on from the journal's positions. */
 final class Desk {
-    static final List<String> OUTPUTS = List.of("joined", "silences", "rises", "timeouts");
+    static final List<String> OUTPUTS = List.of("joined", "silences", "rises", "timeouts", "highs", "leaders", "pairs");
 
     private static final int BATCHES = 600;
     private static final int BATCH_ROWS = 100;
@@ -54,11 +59,31 @@ final class Desk {
                                         row.get(PRICE) > earlier.previous().get(PRICE))
                         .times(2)
                         .within(Duration.ofMillis(400)));
+        // Updates leave as their rows arrive, so these read one source only. The price serves as the id.
+        Flow corrected = trades.filter(row -> row.get(PRICE) < 20)
+                .keyBy("key")
+                .correct(Corrections.byId("price")
+                        .cancelWhen(row -> row.time() / STEP_NANOS % 5 == 0)
+                        .within(Duration.ofSeconds(10)));
+        Join nearby =
+                Join.all().within(Duration.ofSeconds(-1), Duration.ofSeconds(1)).fullOuter();
         List<Flow> flows = List.of(
                 trades.keyBy("key").join(quotes.keyBy("key"), Join.asOf()),
                 quotes.keyBy("key").process(Processor.of(TICK, new Silences()).value("last", TICK)),
                 rises,
-                rises.side("timeouts"));
+                rises.side("timeouts"),
+                corrected
+                        .keyBy("key")
+                        .window(Windows.tumbling(Duration.ofSeconds(5)))
+                        .aggregate(Aggregates.max("price")),
+                corrected
+                        .keyBy("key")
+                        .top(TopN.of(3, SortKey.descending("price"))
+                                .rowNumber("place")
+                                .updating()),
+                corrected
+                        .keyBy("key")
+                        .join(trades.filter(row -> row.get(PRICE) > 90).keyBy("key"), nearby));
         for (int i = 0; i < flows.size(); i++) {
             Flow flow = flows.get(i);
             flow.to(OUTPUTS.get(i), RowOutput.file(into.resolve(OUTPUTS.get(i))).rows(flow.schema()));

@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,6 +47,59 @@ class DeskJobTest {
                     FROM bars)
                   WHERE place <= 5
             """;
+    /** The job with a second source, whose rows correct each other. */
+    private static final String WIDE_JOB = JOB.replace("queries:\n", """
+              fills:
+                from: trades.csv
+                columns: {ts: TIMESTAMP, symbol: VARCHAR(16), price: "DECIMAL(18,4)", size: BIGINT}
+                out_of_order: 2s
+                id: size
+                cancel: MOD(price * 100, 7) = 0
+                correct_within: 5m
+                late: late-fills.csv
+            queries:
+            """);
+
+    /** More queries for the job that is killed, so that its checkpoints hold each kind of state. */
+    private static final Map<String, String> WIDE_QUERIES = new TreeMap<>(Map.ofEntries(
+            Map.entry("corrected", """
+                    SELECT time_bucket(INTERVAL '5 minutes', ts), symbol, MAX(price), SUM(size) FROM fills GROUP BY 1, 2"""),
+            Map.entry("cumulated", """
+                    SELECT window_end, symbol, SUM(DISTINCT size), COUNT(DISTINCT price) FILTER (WHERE size > 50)
+                    FROM TABLE(CUMULATE(TABLE trades, DESCRIPTOR(ts), INTERVAL '10' MINUTE, INTERVAL '1' HOUR))
+                    GROUP BY window_start, window_end, symbol"""),
+            Map.entry("joined", """
+                    SELECT a.window_end, a.symbol, b.window_end, b.symbol
+                    FROM (SELECT * FROM bars WHERE open < close) a FULL JOIN (SELECT * FROM bars WHERE open > close) b
+                    ON a.volume = b.volume AND a.close = b.open"""),
+            Map.entry("sought", """
+                    SELECT ts, symbol FROM trades WHERE price IN (SELECT MAX(close) FROM bars GROUP BY symbol)"""),
+            Map.entry("largest", """
+                    SELECT *, RANK() OVER (PARTITION BY symbol ORDER BY size DESC) AS place FROM trades QUALIFY place <= 20"""),
+            Map.entry("latest", """
+                    SELECT * FROM trades QUALIFY ROW_NUMBER() OVER (PARTITION BY symbol, size ORDER BY ts DESC) = 1"""),
+            Map.entry("shares", """
+                    SELECT window_end, symbol, SUM(volume) OVER (PARTITION BY window_end),
+                           LEAD(close) OVER (PARTITION BY symbol ORDER BY window_end)
+                    FROM bars"""),
+            Map.entry("sorted", "SELECT * FROM bars ORDER BY volume DESC, symbol"),
+            Map.entry("limited", "SELECT * FROM trades LIMIT 500 OFFSET 15000"),
+            Map.entry("reversals", """
+                    SELECT * FROM trades MATCH_RECOGNIZE (
+                      PARTITION BY symbol ORDER BY ts
+                      MEASURES A.ts AS began, SUM(B.size) AS bought, C.price AS price
+                      PATTERN (A B{3,} C) WITHIN INTERVAL '5' MINUTE
+                      DEFINE B AS B.price > A.price, C AS C.price < AVG(B.price))"""),
+            Map.entry("books", """
+                    WITH levels AS (SELECT ts, symbol, MOD(price * 100, 2) = 0 AS side, price, size FROM trades)
+                    SELECT ts, bid_price, ask_size_2
+                    FROM TABLE(ORDER_BOOK(TABLE levels PARTITION BY symbol, DEPTH => 2, ONLY_CHANGES => TRUE))"""),
+            Map.entry("markouts", """
+                    SELECT t.ts, a.price - t.price, b.price - t.price
+                    FROM (SELECT * FROM trades WHERE size > 200) t
+                    LEFT ASOF JOIN trades a MATCH_CONDITION t.ts + INTERVAL '10' SECOND >= a.ts ON t.symbol = a.symbol
+                    LEFT ASOF JOIN trades b MATCH_CONDITION t.ts + INTERVAL '5' MINUTE >= b.ts ON t.symbol = b.symbol""")));
+
     private static final String LATE_ROW = "2025-01-06T14:30:01Z,OLD,1.5,7";
 
     @TempDir
@@ -55,6 +111,13 @@ class DeskJobTest {
                 .results();
         Files.writeString(home.resolve("trades.csv"), trades.replaceFirst("time", "ts") + LATE_ROW + "\n");
         return Files.writeString(home.resolve("job.yaml"), JOB);
+    }
+
+    private Path wideJob(String name) throws IOException {
+        StringBuilder job = new StringBuilder(WIDE_JOB);
+        WIDE_QUERIES.forEach((query, sql) -> job.append("  %1$s:\n    to: %1$s.csv\n    sql: |\n".formatted(query))
+                .append(sql.indent(6)));
+        return Files.writeString(job(name, 50_000), job);
     }
 
     private static List<String> cells(String csv, int... columns) {
@@ -89,8 +152,8 @@ class DeskJobTest {
 
     @Test
     void itEndsAsAnUndisturbedRunAfterKillsAndReplaysToTheSameBytes() throws IOException {
-        Path calm = job("calm", 400_000);
-        Path killed = job("killed", 400_000);
+        Path calm = wideJob("calm");
+        Path killed = wideJob("killed");
         Outcome.of("run", calm).results();
         long wholeBytes = Files.size(calm.resolveSibling("bars.csv"));
 
@@ -102,24 +165,29 @@ class DeskJobTest {
                 assertThat(child.kill()).as(child.err()).isEqualTo(128 + 9);
             }
         }
-        assertThat(Outcome.of("run", killed).err()).contains("Resuming", "400,001 rows read");
+        assertThat(Outcome.of("run", killed).err()).contains("Resuming", "100,002 rows read");
 
         Path run = killed.resolveSibling("run/desk");
-        for (String output : List.of("bars.csv", "busiest.csv", "late.csv")) {
+        List<String> outputs = Stream.concat(Stream.of("bars", "busiest", "late"), WIDE_QUERIES.keySet().stream())
+                .map(name -> name + ".csv")
+                .toList();
+        for (String output : outputs) {
+            assertThat(read(calm, output).lines()).as(output).hasSizeGreaterThan(1);
             assertThat(Files.mismatch(killed.resolveSibling(output), calm.resolveSibling(output)))
                     .as(output)
                     .isEqualTo(-1);
         }
         Files.delete(killed.resolveSibling("trades.csv"));
         Files.delete(killed);
-        assertThat(Outcome.of("replay", run, "--query bars --workers 2 --late", dir.resolve("late.csv"))
+        assertThat(Outcome.of("replay", run, "--query bars --workers 2 --source trades --late", dir.resolve("late.csv"))
                         .results())
                 .isEqualTo(read(calm, "bars.csv"));
-        assertThat(Outcome.of("replay", run, "--query busiest --late", dir.resolve("late.csv"))
+        assertThat(Outcome.of("replay", run, "--query busiest --source trades --late", dir.resolve("late.csv"))
                         .results())
                 .isEqualTo(read(calm, "busiest.csv"));
-        assertThat(Outcome.of("replay", run, "--late -").results()).isEqualTo(read(calm, "late.csv"));
-        Outcome.of("replay", run).assertRefused(2, "bars, busiest", "--query");
+        assertThat(Outcome.of("replay", run, "--source trades --late -").results())
+                .isEqualTo(read(calm, "late.csv"));
+        Outcome.of("replay", run).assertRefused(2, "bars", "busiest", "--query");
     }
 
     @Test

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Kills a program with a join, timers and a pattern, on both backends. */
+/** Kills a program with joins, timers, a pattern and results that update, on both backends. */
 class KeyedKillTest {
     private static final int KILLS = 3;
 
