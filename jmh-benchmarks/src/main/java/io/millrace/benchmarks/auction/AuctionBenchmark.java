@@ -78,9 +78,8 @@ public final class AuctionBenchmark {
             tables.add(table);
             return table;
         });
-        try (Scratch directory = new Scratch(Scratch.disk())) {
-            options.flink().run(run, directory.path());
-        }
+        // The cluster goes on deleting its files after its job has ended, so the directory is left until the JVM exits.
+        options.flink().run(run, new Scratch(Scratch.disk()).path());
         return tables.stream().mapToLong(ChecksumTable::checksum).sum();
     }
 
