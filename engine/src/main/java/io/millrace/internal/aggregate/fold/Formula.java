@@ -19,5 +19,7 @@ public interface Formula {
      *
      * @throws IllegalArgumentException if that has no meaning
      */
-    Formula distinct();
+    default Formula distinct() {
+        throw new IllegalArgumentException("The aggregate " + this + " cannot be made distinct.");
+    }
 }

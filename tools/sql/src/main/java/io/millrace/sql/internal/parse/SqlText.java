@@ -180,7 +180,16 @@ public final class SqlText {
     /** The place of the first construct of a kind. {@code GROUP_BY_DISTINCT} stands for any GROUP BY or DISTINCT. */
     public SqlParserPos placeOf(SqlKind kind) {
         for (SqlCall call : calls) {
-            if (kind == SqlKind.GROUP_BY_DISTINCT && call instanceof SqlSelect select) {
+            if (kind == SqlKind.SCALAR_QUERY && call instanceof SqlSelect select) {
+                Optional<SqlCall> subquery = Stream.of(
+                                select.getSelectList(), select.getWhere(), select.getHaving(), select.getQualify())
+                        .flatMap(part -> callsIn(part).stream())
+                        .filter(each -> each.isA(SqlKind.QUERY))
+                        .findFirst();
+                if (subquery.isPresent()) {
+                    return subquery.get().getParserPosition();
+                }
+            } else if (kind == SqlKind.GROUP_BY_DISTINCT && call instanceof SqlSelect select) {
                 SqlNode grouping =
                         select.isDistinct() ? select.getModifierNode(SqlSelectKeyword.DISTINCT) : select.getGroup();
                 if (grouping != null) {

@@ -1,6 +1,5 @@
 package io.millrace.sql.internal.plan;
 
-
 import io.millrace.Flow;
 import io.millrace.extension.RowFilter;
 import io.millrace.row.Schema;
