@@ -25,6 +25,12 @@ class ConversionTest {
     }
 
     @Test
+    void constantsMayBeSelectedFromASingleRow() {
+        assertThat(trades.run("SELECT size FROM trades WHERE size IN (SELECT 5 FROM (SELECT SUM(size) FROM trades))"))
+                .containsExactly("5");
+    }
+
+    @Test
     void anAggregateWithinOverMayHaveAnInList() {
         assertThat(trades.run("SELECT symbol, RANK() OVER (ORDER BY COUNT(*) FILTER (WHERE size IN (1, 2, 5)) DESC),"
                         + " SUM(SUM(CASE WHEN size NOT IN (1, 2) THEN size END)) OVER () FROM trades GROUP BY symbol"))

@@ -75,7 +75,8 @@ final class QueryGenerator {
         Query first = select(depth, false);
         StringBuilder sql = new StringBuilder(first.sql());
         do {
-            sql.append(choices.of(" UNION ALL ", " UNION ")).append(choices.part("branch", () -> branch(first, depth)));
+            sql.append(choices.of(" UNION ALL ", " UNION ", " UNION ALL ", " UNION ", " INTERSECT ", " EXCEPT "))
+                    .append(choices.part("branch", () -> branch(first, depth)));
         } while (choices.oneIn(5));
         return new Query(sql.toString(), first.columns(), null, false);
     }

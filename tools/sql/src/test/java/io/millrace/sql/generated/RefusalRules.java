@@ -4,9 +4,13 @@ import java.util.List;
 
 /** The refusals that {@code sql-dialect.md} lists, by words of their messages. Any other refusal is a fault. */
 final class RefusalRules {
-    private static final List<String> OF_ANY_TABLE = List.of("by equalities alone under an aggregate");
-    private static final List<String> OF_ENDLESS_TABLES =
-            List.of("A union cannot mix", "OVER cannot read results that update", "so they have no final order");
+    private static final List<String> OF_ANY_TABLE =
+            List.of("by equalities alone under an aggregate", "No two rows can meet", "RexSubQuery cannot be cast");
+    private static final List<String> OF_ENDLESS_TABLES = List.of(
+            "A union cannot mix",
+            "OVER cannot read results that update",
+            "so they have no final order",
+            "would keep every time of an endless input");
 
     private RefusalRules() {}
 

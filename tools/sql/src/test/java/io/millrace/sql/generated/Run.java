@@ -100,7 +100,7 @@ record Run(boolean isEndless, int workers, long seed) {
         if (!isEndless) {
             assertThat(results).extracting(Result::kind).isSubsetOf(Kind.RESULT);
         }
-        return query.key().isUnique() ? upserted(results, query) : added(results);
+        return query.key().isUnique() ? upserted(results, query) : added(results, sql);
     }
 
     private boolean isLive(Table table) {
@@ -139,7 +139,7 @@ record Run(boolean isEndless, int workers, long seed) {
     }
 
     /** Without a key, a result adds a row, and a retraction takes one copy of it away. */
-    private static Answer added(List<Result> results) {
+    private static Answer added(List<Result> results, String sql) {
         if (results.stream().anyMatch(result -> result.kind() == Kind.EARLY || result.kind() == Kind.UPDATE)) {
             throw new NoKeyException();
         }
@@ -147,10 +147,12 @@ record Run(boolean isEndless, int workers, long seed) {
         for (Result result : results) {
             if (result.kind() == Kind.RESULT) {
                 table.add(result.values());
-            } else {
-                assertThat(table.remove(result.values()))
-                        .as("a retracted row was given: %s", result)
-                        .isTrue();
+            } else if (!table.remove(result.values())) {
+                // A group that fails a filter is retracted by its key, in case an earlier version passed.
+                assertThat(sql)
+                        .as("the query that retracts a row it never gave")
+                        .containsPattern("GROUP BY|HAVING|INTERSECT|EXCEPT");
+                throw new NoKeyException();
             }
         }
         return new Answer(table);

@@ -49,10 +49,13 @@ final class Terms {
             [YEAR;MONTH;DAYOFYEAR;HOUR;MINUTE;SECOND]($t)
             CAST([FLOOR($d);CEIL($d);ROUND($d);FLOOR($f);$b] AS BIGINT)
             TRY_CAST($s AS BIGINT)
+            DATE_DIFF('[second;minute;day;week;month;year]', $t, $t)
+            (EPOCH_MS($t) % 100000)
+            STRPOS($s, $s)
             """),
             Type.DECIMAL, lines("""
             ($d [+;-] $n)
-            ($i [+;-;*] $d)
+            CAST($i [+;-;*] $d AS DECIMAL(18, 4))
             ($d * [0.5;2;1.5])
             (- $d)
             ($d % [2;0.75])
@@ -73,6 +76,12 @@ final class Terms {
             SPLIT_PART(COALESCE($s, ''), [',';'b';' '], [1;2;3;-1])
             COALESCE(REGEXP_EXTRACT($s, ['(\\w)(.)';'(a|A)(b*)';'(\\d+),?(.*)'], [0;1;2]), '')
             REGEXP_REPLACE($s, ['^.';'^A+';'b$'], ['';'x'])
+            REGEXP_REPLACE($s, ['b';'(a)(b)';'\\W'], ['';'<\\0>'], ['g';'';'gi'])
+            [LEFT;RIGHT]($s, [1;0;3;-1])
+            [LPAD;RPAD]($s, [3;1;0], ['*';'ab'])
+            REVERSE($s)
+            CONCAT_WS($s, $s, $s)
+            STRFTIME($t, '[%Y-%m-%d;%H:%M:%S.%g;%a %-d %b;%j %V]')
             """),
             Type.BOOLEAN, lines("""
             ($x [=;<>;<;<=;>;>=] $x)
@@ -90,6 +99,8 @@ final class Terms {
             ($i [;NOT ]IN (1, 2, 5[;, NULL]))
             ($s [;NOT ][LIKE;ILIKE] ['A%';'%b';'_';'%,%';'a_%';'%';''])
             CAST($i AS BOOLEAN)
+            [STARTS_WITH;ENDS_WITH;CONTAINS]($s, $s)
+            [REGEXP_MATCHES;REGEXP_FULL_MATCH]($s, ['a';'A.*';'^$';'.,.'])
             """),
             Type.TIMESTAMP, lines("""
             ($t [+;-] INTERVAL ['1' SECOND;'90' SECOND;'2' MINUTE;'1' DAY;'1' MONTH;'1' YEAR;'5 minutes';'500 milliseconds';'1 hour'])
@@ -120,7 +131,7 @@ final class Terms {
             Type.INTEGER, List.of("COUNT(*)", "SUM($i)", "COUNT([$i;$d;$s;$b;$t;$f])", "[MIN;MAX]($i)"),
             Type.DECIMAL, List.of("SUM($d)", "[MIN;MAX]($d)"),
             Type.TEXT, List.of("[MIN;MAX]($s)"),
-            Type.BOOLEAN, List.of("[MIN;MAX]($b)"),
+            Type.BOOLEAN, List.of("[MIN;MAX;BOOL_AND;BOOL_OR]($b)"),
             Type.TIMESTAMP, List.of("[MIN;MAX]($t)"),
             Type.DOUBLE, List.of("SUM($f)", "[MIN;MAX]($f)"),
             Type.ROUNDED,

@@ -1,8 +1,6 @@
 package io.millrace.sql.internal.parse;
 
 import io.millrace.sql.internal.type.Convertlets;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Contexts;
@@ -32,7 +30,7 @@ final class Converter extends SqlToRelConverter {
             .withRelBuilderFactory(Builder::new);
 
     /** Calcite overlooks an {@code IN} list in an aggregate within an {@code OVER}, as in {@code OVER (ORDER BY COUNT(x IN (1, 2)))}. */
-    private final Set<SqlNode> overlookedLists = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final boolean hasOverlookedList;
 
     Converter(SqlNode query, Validator validator, CalciteCatalogReader catalog, RexBuilder rexBuilder) {
         super(
@@ -42,22 +40,26 @@ final class Converter extends SqlToRelConverter {
                 RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder),
                 new Convertlets(),
                 CONFIG);
-        for (SqlCall over : SqlText.callsIn(query)) {
-            if (over.getKind() == SqlKind.OVER) {
-                SqlText.callsIn(over).stream()
-                        .filter(call -> (call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER)
-                                && !call.equals(over.operand(0)))
-                        .flatMap(aggregate -> SqlText.callsIn(aggregate).stream())
-                        .filter(call ->
-                                call.isA(Set.of(SqlKind.IN, SqlKind.NOT_IN)) && call.operand(1) instanceof SqlNodeList)
-                        .forEach(overlookedLists::add);
-            }
-        }
+        hasOverlookedList = SqlText.callsIn(query).stream()
+                .filter(call -> call.getKind() == SqlKind.OVER)
+                .flatMap(over -> SqlText.callsIn(over).stream()
+                        .filter(call -> isAggregate(call) && !call.equals(over.operand(0))))
+                .flatMap(aggregate -> SqlText.callsIn(aggregate).stream())
+                .anyMatch(Converter::isInList);
     }
 
+    private static boolean isAggregate(SqlCall call) {
+        return call.getOperator().isAggregator() || call.getKind() == SqlKind.FILTER;
+    }
+
+    private static boolean isInList(SqlNode node) {
+        return node.isA(Set.of(SqlKind.IN, SqlKind.NOT_IN)) && ((SqlCall) node).operand(1) instanceof SqlNodeList;
+    }
+
+    /** Converts every list of such a query, since validation makes copies of them. */
     @Override
     protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard scope) {
-        if (!overlookedLists.contains(node)) {
+        if (!hasOverlookedList || !isInList(node)) {
             return null;
         }
         SqlCall in = (SqlCall) node;
@@ -75,7 +77,10 @@ final class Converter extends SqlToRelConverter {
     private static final class Builder extends RelBuilder {
         Builder(RelOptCluster cluster, @Nullable RelOptSchema schema) {
             super(
-                    Contexts.of(RelBuilder.Config.DEFAULT.withSimplify(false).withAggregateUnique(true)),
+                    Contexts.of(RelBuilder.Config.DEFAULT
+                            .withSimplify(false)
+                            .withSimplifyValues(false)
+                            .withAggregateUnique(true)),
                     cluster,
                     schema);
         }
