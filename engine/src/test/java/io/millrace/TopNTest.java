@@ -117,6 +117,26 @@ class TopNTest {
     }
 
     @Test
+    void aLongTopWithNoRanksGivesOnlyTheRowsThatEnterAndLeave() {
+        List<Tick> ticks = ticks(new Random(3), 200, 60);
+        Harness.Result result = run(
+                ticks,
+                job -> job.collect(
+                        "top",
+                        job.source("p", 5).keyBy("key").top(TopN.of(40, HIGHEST).updating())));
+
+        assertThat(applied(result.of("top")).stream().map(TopNTest::withoutLastCell))
+                .containsExactlyInAnyOrderElementsOf(model(ticks, "row", 40, 0).stream()
+                        .map(TopNTest::withoutLastCell)
+                        .toList());
+        assertThat(result.of("top")).hasSizeBetween(81, 2 * ticks.size());
+    }
+
+    private static String withoutLastCell(String line) {
+        return line.substring(0, line.lastIndexOf(','));
+    }
+
+    @Test
     void rowsThatUpdateAreRankedByTheirLastVersions() {
         List<Tick> ticks = ticks(new Random(7), 60, 1000);
         Harness.Result result = run(ticks, job -> {
@@ -208,6 +228,8 @@ class TopNTest {
                 .aggregate(Over.Frame.rows(-1, 1), Aggregates.max("value"));
         return Stream.of(
                 Named.named("updates", keys -> keys.top(latest)),
+                Named.named(
+                        "a long top", keys -> keys.top(TopN.of(40).latestFirst().updating())),
                 Named.named(
                         "of changes",
                         keys -> keys.top(latest).top(TopN.of(2, HIGHEST).retracting())),

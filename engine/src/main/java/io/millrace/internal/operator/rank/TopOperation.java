@@ -139,9 +139,11 @@ public record TopOperation(KeyedInput input, TopRule rule, UpdateRules inputUpda
     @Override
     public List<OperatorInput> create(OperatorContext context) {
         EntryFormat format = new EntryFormat(input.node().layout(), rule.ordering());
-        // An update walks the ranks after it in any case.
+        // An update that bears on ranks walks those after it in any case.
+        boolean walksRanks = rule.updates()
+                && (rule.numbering() != Numbering.ROW_NUMBER || rule.rankColumn() != null || rule.skipped() > 0);
         boolean isListed = !inputUpdates.any()
-                && (rule.updates() || (rule.numbering() == Numbering.ROW_NUMBER && rule.count() <= MOST_LISTED));
+                && (walksRanks || (rule.numbering() == Numbering.ROW_NUMBER && rule.count() <= MOST_LISTED));
         return List.of(isListed ? new ListedTop(context, this, format) : new TreeTop(context, this, format));
     }
 }

@@ -59,6 +59,10 @@ final class TreeTop extends KeyedTop {
             return;
         }
         propose(partition, batch, row);
+        if (rule.updates()) {
+            displace(partition, batch, row);
+            return;
+        }
         if (Memory.getLong(partition + FULL) != 0
                 && tree.start(false)
                 && !rule.admits(format, candidate, tree.entry())) {
@@ -71,9 +75,25 @@ final class TreeTop extends KeyedTop {
         }
     }
 
-    private void insert(Batch batch, int row) {
+    private long insert(Batch batch, int row) {
         tree.seek(candidate);
-        format.writeRow(batch, row, tree.insert(candidate));
+        long entry = tree.insert(candidate);
+        format.writeRow(batch, row, entry);
+        return entry;
+    }
+
+    /** Gives the candidate if it is among the best, in place of the last of those. No ranks are shown, so the others stay as they are. */
+    private void displace(long partition, Batch batch, int row) {
+        boolean isFull = tree.size() == rule.count() && tree.start(false);
+        if (isFull && !rule.admits(format, candidate, tree.entry())) {
+            return;
+        }
+        accept(partition);
+        if (isFull) {
+            results.emit(tree.entry(), rule.count(), Kind.RETRACT);
+            tree.remove();
+        }
+        results.emit(insert(batch, row), rule.count(), Kind.RESULT);
     }
 
     /** Where peers share a rank, only a walk tells how many rows are the best. The next waits for as many new rows, which pay for it. */
