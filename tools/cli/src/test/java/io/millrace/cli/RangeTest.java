@@ -109,6 +109,10 @@ class RangeTest {
             strings = {
                 "asof",
                 "asof --tolerance 5s",
+                "SELECT * FROM t WHERE EXISTS (SELECT 1 FROM q WHERE q.time BETWEEN t.time - INTERVAL '150' SECOND AND t.time - INTERVAL '140' SECOND) ORDER BY ALL",
+                "SELECT t.time, q.bid FROM q RIGHT JOIN t ON q.time BETWEEN t.time - INTERVAL '9' SECOND AND t.time - INTERVAL '7' SECOND ORDER BY 1, 2",
+                "SELECT t.time, q.ask FROM t LEFT JOIN q ON t.price = q.bid ORDER BY 1, 2",
+                "SELECT t.time, q.ask FROM q RIGHT JOIN t ON t.price = q.bid AND q.time < t.time ORDER BY 1, 2",
                 "SELECT t.*, q.bid FROM t LEFT ASOF JOIN q MATCH_CONDITION t.time >= q.time ON t.symbol = q.symbol",
                 "SELECT t.*, q.bid FROM t, q WHERE t.symbol = q.symbol AND q.time BETWEEN t.time - INTERVAL '9' SECOND AND t.time + INTERVAL '7' SECOND",
                 "SELECT a.*, b.price AS later FROM t a JOIN t b ON b.time BETWEEN a.time + INTERVAL '20' SECOND AND a.time + INTERVAL '22' SECOND",
@@ -133,6 +137,26 @@ class RangeTest {
         assertThat(run.apply(List.of(range, "--dir", dir.resolve("part")))).isEqualTo(expected);
         assertThat(Outcome.of("replay", dir.resolve("part")).results()).isEqualTo(expected);
         assertThat(Outcome.of("replay", dir.resolve("whole"), range).results()).isEqualTo(expected);
+    }
+
+    @Test
+    void aTableWithNoTimeIsReadWholeInADirectoryAndItsReplay() throws IOException {
+        Word query = new Word("SELECT time, sector FROM s JOIN t USING (symbol)");
+        Word trades = new Word("t=" + write("t.csv", "time,symbol,price,size", 60));
+        Word sectors = new Word("s=" + Files.writeString(dir.resolve("s.csv"), "symbol,sector\nS0,Banks\nS1,Oil\n"));
+        Instant since = START.plusSeconds(30);
+        String expected = within(
+                Outcome.of("sql", query, trades, sectors, "--dir", dir.resolve("whole"))
+                        .results(),
+                since,
+                Instant.MAX);
+
+        assertThat(expected).contains("Banks", "Oil");
+        assertThat(Outcome.of("sql", query, trades, sectors, "--since", since, "--dir", dir.resolve("part"))
+                        .results())
+                .isEqualTo(expected);
+        assertThat(Outcome.of("replay", dir.resolve("whole"), "--since", since).results())
+                .isEqualTo(expected);
     }
 
     @Test

@@ -104,8 +104,8 @@ final class JobRun {
     }
 
     /** Finds a mistake in SQL before a long scan, a wait for a live input, or the making of a directory. It returns whether the job is known to be limited. */
-    private boolean checkSql() {
-        return job.hasSql() && inputs.foresee().map(this::isLimited).orElse(false);
+    private boolean checkSql(Inputs read) {
+        return job.hasSql() && read.foresee().map(this::isLimited).orElse(false);
     }
 
     JobOutcome run() throws IOException {
@@ -134,7 +134,7 @@ final class JobRun {
         if (inputs.areAtRest() && canStartOver(/* holdsStdout= */ false)) {
             return withSampledTypes(() -> {});
         }
-        if (checkSql() && inputs.areAtRest() && canStartOver(/* holdsStdout= */ true)) {
+        if (checkSql(inputs) && inputs.areAtRest() && canStartOver(/* holdsStdout= */ true)) {
             // A scan for types would read what the LIMIT spares.
             try (HeldStream stdout = outputs.holdStdout()) {
                 return withSampledTypes(stdout::takeBack);
@@ -169,7 +169,7 @@ final class JobRun {
     private JobOutcome in(JobDirectory directory, Storage storage) throws IOException {
         if (!directory.hasJournal()) {
             inputs.check();
-            checkSql();
+            checkSql(inputs.withReach(Optional.empty()));
         }
         try (Closeable lock = directory.lock()) {
             checkOutputs(Stream.concat(directory.reserved().stream(), Stream.ofNullable(storage.savepoint())));

@@ -118,7 +118,9 @@ record ReplayRun(ReplaySpec spec, StoredJob stored, RunContext context) {
                         .sources()
                         .entrySet()) {
                     EventRange rows = EventRange.of(source.getValue());
-                    range = range.rows(source.getKey(), rows.since(), rows.until());
+                    if (!rows.equals(EventRange.ALL)) {
+                        range = range.rows(source.getKey(), rows.since(), rows.until());
+                    }
                 }
             }
             return spec.speed() == 0 ? range : range.speed(spec.speed());

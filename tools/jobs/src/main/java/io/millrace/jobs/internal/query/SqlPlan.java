@@ -40,7 +40,8 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     /** The column that a source which goes by the clock gains, since SQL has no other way to a row's time. */
     private static final String INGEST_TIME = "ingest_time";
 
-    private static final Pattern MAY_REACH = Pattern.compile("(?is)\\b(join|order_book)\\b|\\bfrom\\b.*,");
+    private static final Pattern MAY_REACH =
+            Pattern.compile("(?is)\\b(join|order_book)\\b|\\bfrom\\b.*,|\\bselect\\b.*\\bselect\\b");
 
     @Override
     public ColumnSelection columnsOf(String source, boolean keepsAll) {
@@ -64,7 +65,7 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
 
     @Override
     public BiFunction<String, EventRange, EventRange> reach(Supplier<Optional<Map<String, SourceShape>>> shapes) {
-        // A join's tables may also be parted by commas.
+        // A join's tables may also be parted by commas, and a subquery is a join.
         if (query.statements().stream()
                 .noneMatch(statement -> MAY_REACH.matcher(statement.sql()).find())) {
             return (source, range) -> range;

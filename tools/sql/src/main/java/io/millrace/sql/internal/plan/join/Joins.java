@@ -27,6 +27,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Finds each join with all its conditions, which for an inner join may be in WHERE too, and its two inputs. */
 public final class Joins {
+    private static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
     private Joins() {}
 
     /** The filter's rows, or nothing if it is not the WHERE of an inner join. */
@@ -112,6 +114,7 @@ public final class Joins {
         }
         ImmutableBitSet readOfLeft =
                 read.union(RelOptUtil.InputFinder.bits(ofBoth, null)).intersect(ImmutableBitSet.range(width));
+        int firstScan = planning.scans().size();
         JoinSide left = new JoinSide(join.getLeft(), rowsOf(join.getLeft(), ofLeft, readOfLeft, planning), 0, planning);
         int scansOfLeft = planning.scans().size();
         JoinSide right =
@@ -119,15 +122,20 @@ public final class Joins {
         Function<String, SqlException> refuse = problem -> refuse(join, ofBoth, planning, problem);
 
         JoinConditions sorted = JoinConditions.of(left, right, ofBoth);
+        List<RangedScan> scans = planning.scans();
+        widenPartners(
+                kind,
+                sorted,
+                left,
+                scans.subList(firstScan, scansOfLeft),
+                right,
+                scans.subList(scansOfLeft, scans.size()));
         if (sorted.isBounded()) {
             Duration low = sorted.low().orElseThrow();
             Duration high = sorted.high().orElseThrow();
             if (low.compareTo(high) > 0) {
                 throw refuse.apply(
                         "No two rows can meet this join's conditions on time. Give BETWEEN its earlier bound first, and join only windows of one size.");
-            }
-            if (!kind.keepsRightAlone()) {
-                widen(right, scansOfLeft, Optional.of(low), high);
             }
             boolean areFinal =
                     !left.rows().flow().canUpdate() && !right.rows().flow().canUpdate();
@@ -139,14 +147,46 @@ public final class Joins {
     }
 
     /**
+     * Has the partners of the rows in a range read too. The results keep to the range of the input whose time they
+     * have. A full join has none, and a subquery with no condition on time is asked about the range alone.
+     */
+    private static void widenPartners(
+            JoinKind kind,
+            JoinConditions conditions,
+            JoinSide left,
+            List<RangedScan> leftScans,
+            JoinSide right,
+            List<RangedScan> rightScans) {
+        if (kind == JoinKind.FULL || (!kind.givesPairs() && conditions.bounds.isEmpty())) {
+            return;
+        }
+        boolean isBounded = conditions.isBounded();
+        boolean isTableBeforeFeed = !left.rows().endless() && right.rows().endless();
+        if (kind == JoinKind.RIGHT || (kind == JoinKind.INNER && !isBounded && isTableBeforeFeed)) {
+            if (isBounded || (!rightScans.isEmpty() && readsOneTable(left.step(), left.rows()))) {
+                widen(
+                        left,
+                        leftScans,
+                        conditions.high().map(Duration::negated),
+                        conditions.low().map(Duration::negated).orElse(FOREVER));
+            }
+        } else if (isBounded || (!leftScans.isEmpty() && readsOneTable(right.step(), right.rows()))) {
+            widen(right, rightScans, conditions.low(), conditions.high().orElse(FOREVER));
+        }
+    }
+
+    /**
      * Has the right input, whose scans are those from an index on, read as far as a join reaches. Rows that are made from others, as a window's
      * are, need all that came before.
      */
     static void widen(JoinSide right, int firstScan, Optional<Duration> low, Duration high) {
         List<RangedScan> scans = right.planning().scans();
-        boolean isRowForRow = readsOneTable(right.step(), right.rows());
-        Set.copyOf(scans.subList(firstScan, scans.size()))
-                .forEach(scan -> scan.widen(low.filter(any -> isRowForRow), high));
+        widen(right, scans.subList(firstScan, scans.size()), low, high);
+    }
+
+    private static void widen(JoinSide side, List<RangedScan> scans, Optional<Duration> low, Duration high) {
+        boolean isRowForRow = readsOneTable(side.step(), side.rows());
+        Set.copyOf(scans).forEach(scan -> scan.widen(low.filter(any -> isRowForRow), high));
     }
 
     /** Whether each of a step's rows comes from one row of a registered table. */
