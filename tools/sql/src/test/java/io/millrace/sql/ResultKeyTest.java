@@ -4,7 +4,9 @@ import static io.millrace.sql.Trades.BY_SYMBOL;
 import static io.millrace.sql.Trades.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.millrace.row.Schema;
 import io.millrace.sql.query.ResultKey;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +78,18 @@ class ResultKeyTest {
                         trades.key(
                                 "SELECT lot, LAG(price) OVER (PARTITION BY lot ORDER BY ts) FROM (SELECT ts, price, size AS lot FROM trades)"))
                 .isEqualTo(key("lot", "", false));
+    }
+
+    @Test
+    void groupsThatMoveBetweenThePartitionsOfARankAreRetractedAsWholeRows() {
+        Queries live = Queries.over(
+                        "trades", Schema.builder().timestamp("ts").int64("size").build(), "1,7", "2,7")
+                .outOfOrder(Duration.ZERO)
+                .endless();
+        String sql =
+                "SELECT size, COUNT(*) FROM trades GROUP BY size QUALIFY RANK() OVER (PARTITION BY COUNT(*) ORDER BY size) = 1";
+
+        assertThat(live.key(sql).isUnique()).isFalse();
+        assertThat(live.run(sql)).containsExactlyInAnyOrder("7,1", "7,2", "7,1,retract");
     }
 }

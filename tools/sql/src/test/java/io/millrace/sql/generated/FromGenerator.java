@@ -1,6 +1,6 @@
 package io.millrace.sql.generated;
 
-import io.millrace.sql.generated.Term.Type;
+import io.millrace.sql.generated.Term.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -122,7 +122,7 @@ final class FromGenerator {
                     .filter(column -> right.columns().stream().anyMatch(other -> other.type() == column.type()))
                     .toList();
             Term term = terms.key(shared.isEmpty() ? left.columns() : shared);
-            Type other = choices.oneIn(6) && term.type() == Type.INTEGER ? Type.DECIMAL : term.type();
+            SqlType other = choices.oneIn(6) && term.type() == SqlType.INTEGER ? SqlType.DECIMAL : term.type();
             return "(" + term.sql() + " " + operator + " "
                     + terms.of(other, right.columns(), choices.oneIn(4) ? 1 : 0).sql() + ")";
         });
@@ -142,7 +142,7 @@ final class FromGenerator {
         List<String> parts = new ArrayList<>();
         for (Term key : choices.upTo(2, "key", () -> choices.of(left.columns()))) {
             right.columns().stream()
-                    .filter(column -> column.type() == key.type() && key.type() != Type.TIMESTAMP)
+                    .filter(column -> column.type() == key.type() && key.type() != SqlType.TIMESTAMP)
                     .reduce((first, last) -> last)
                     .ifPresent(column -> parts.add(key.sql() + " = " + column.sql()));
         }

@@ -1,6 +1,6 @@
 package io.millrace.sql.generated;
 
-import io.millrace.sql.generated.Term.Type;
+import io.millrace.sql.generated.Term.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -42,7 +42,7 @@ final class OverGenerator {
         return choices.part("top", () -> {
             String function = choices.of("ROW_NUMBER", "ROW_NUMBER", "RANK", "DENSE_RANK");
             String order = order(keys(from), function.equals("ROW_NUMBER") ? from.identity() : List.of());
-            return new Term(function + "() OVER (" + partition(from) + order + ")", Type.INTEGER);
+            return new Term(function + "() OVER (" + partition(from) + order + ")", SqlType.INTEGER);
         });
     }
 
@@ -61,9 +61,9 @@ final class OverGenerator {
                 + ((choices.oneIn(2) || isEndless) && hasUniqueTimes(from)
                         ? "ORDER BY " + from.time().sql()
                         : order(keys(from), from.identity()));
-        Type type = terms.type();
+        SqlType type = terms.type();
         return switch (choices.below(3)) {
-            case 0 -> new Term("ROW_NUMBER() OVER (" + window + ")", Type.INTEGER);
+            case 0 -> new Term("ROW_NUMBER() OVER (" + window + ")", SqlType.INTEGER);
             case 1 ->
                 over(
                         new Term(
@@ -87,7 +87,7 @@ final class OverGenerator {
         if (form < 2) {
             return new Term(
                     choices.of("RANK", "DENSE_RANK") + "() OVER (" + partition + order(keys(from), List.of()) + ")",
-                    Type.INTEGER);
+                    SqlType.INTEGER);
         }
         if (form == 4 && from.time() != null) {
             return inTimeRange(from);

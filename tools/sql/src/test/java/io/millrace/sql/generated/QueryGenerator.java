@@ -1,6 +1,6 @@
 package io.millrace.sql.generated;
 
-import io.millrace.sql.generated.Term.Type;
+import io.millrace.sql.generated.Term.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -138,7 +138,7 @@ final class QueryGenerator {
             String size = terms.choose("['1 minute';'30 seconds';'2' MINUTE;'7 seconds';'1 day';'1 week';'1 month']");
             keys.add(
                     0,
-                    new Term("time_bucket(INTERVAL " + size + ", " + from.time().sql() + ")", Type.TIMESTAMP));
+                    new Term("time_bucket(INTERVAL " + size + ", " + from.time().sql() + ")", SqlType.TIMESTAMP));
         }
         List<Term> results = new ArrayList<>(keys.stream().distinct().toList());
         String groupBy = choices.oneIn(3)
@@ -149,8 +149,9 @@ final class QueryGenerator {
         List<Term> identity = List.copyOf(results);
         results.add(terms.aggregate(terms.type(), from.columns(), true));
         results.addAll(choices.upTo(3, "measure", () -> terms.aggregate(type(mayRound), from.columns(), true)));
-        List<Term> exact =
-                results.stream().filter(result -> result.type() != Type.ROUNDED).toList();
+        List<Term> exact = results.stream()
+                .filter(result -> result.type() != SqlType.ROUNDED)
+                .toList();
         if (choices.oneIn(4)) {
             results.add(terms.of(terms.type(), exact, 1));
         }
@@ -165,8 +166,8 @@ final class QueryGenerator {
         };
     }
 
-    private Type type(boolean mayRound) {
-        return choices.oneIn(5) && mayRound ? Type.ROUNDED : terms.type();
+    private SqlType type(boolean mayRound) {
+        return choices.oneIn(5) && mayRound ? SqlType.ROUNDED : terms.type();
     }
 
     private Query selecting(String select, List<Term> results, Term time, String rest) {
@@ -176,7 +177,7 @@ final class QueryGenerator {
             String name = "c" + ++names;
             columns.add(new Term(name, result.type()));
             // DuckDB gives a sum 38 digits, and would round other decimals to its scale where they meet.
-            boolean isWide = result.type() == Type.DECIMAL && result.sql().contains("SUM(");
+            boolean isWide = result.type() == SqlType.DECIMAL && result.sql().contains("SUM(");
             sql.add((isWide ? "CAST(" + result.sql() + " AS DECIMAL(18, 4))" : result.sql()) + " AS " + name);
         }
         return new Query(

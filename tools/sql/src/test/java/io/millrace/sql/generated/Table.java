@@ -2,7 +2,7 @@ package io.millrace.sql.generated;
 
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
-import io.millrace.sql.generated.Term.Type;
+import io.millrace.sql.generated.Term.SqlType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -123,14 +123,14 @@ record Table(String name, Schema schema, List<List<Object>> rows) {
         };
     }
 
-    private static Type typeOf(Column column) {
+    private static SqlType typeOf(Column column) {
         return switch (column.type().family()) {
-            case INT64 -> Type.INTEGER;
-            case DECIMAL -> Type.DECIMAL;
-            case FLOAT64 -> Type.DOUBLE;
-            case BOOL -> Type.BOOLEAN;
-            case TEXT -> Type.TEXT;
-            case TIMESTAMP -> Type.TIMESTAMP;
+            case INT64 -> SqlType.INTEGER;
+            case DECIMAL -> SqlType.DECIMAL;
+            case FLOAT64 -> SqlType.DOUBLE;
+            case BOOL -> SqlType.BOOLEAN;
+            case TEXT -> SqlType.TEXT;
+            case TIMESTAMP -> SqlType.TIMESTAMP;
         };
     }
 

@@ -5,9 +5,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An expression or a column, as SQL. */
-record Term(String sql, Type type) {
+record Term(String sql, SqlType type) {
     /** Each has the letter that stands for it in a template. */
-    enum Type {
+    enum SqlType {
         INTEGER('i'),
         DECIMAL('d'),
         TEXT('s'),
@@ -18,15 +18,15 @@ record Term(String sql, Type type) {
         /** A double whose last digits may differ between engines. It is only selected, and only by the outermost query. */
         ROUNDED('r');
 
-        static final List<Type> EXACT = List.of(INTEGER, DECIMAL, TEXT, BOOLEAN, TIMESTAMP, DOUBLE);
+        static final List<SqlType> EXACT = List.of(INTEGER, DECIMAL, TEXT, BOOLEAN, TIMESTAMP, DOUBLE);
 
         private final char letter;
 
-        Type(char letter) {
+        SqlType(char letter) {
             this.letter = letter;
         }
 
-        static Type of(char letter) {
+        static SqlType of(char letter) {
             return Stream.of(values())
                     .filter(type -> type.letter == letter)
                     .findFirst()

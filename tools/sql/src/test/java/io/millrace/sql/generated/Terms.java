@@ -1,6 +1,6 @@
 package io.millrace.sql.generated;
 
-import io.millrace.sql.generated.Term.Type;
+import io.millrace.sql.generated.Term.SqlType;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /**
  * Makes expressions and aggregates from templates.
  *
- * <p>In a template, {@code $} and a {@link Type}'s letter stand for an expression of that type, {@code $x} for one of a type
+ * <p>In a template, {@code $} and a {@link SqlType}'s letter stand for an expression of that type, {@code $x} for one of a type
  * that is the same throughout, and {@code $n} for an integer or a decimal. {@code [a;b]} stands for one of its options.
  * The templates keep clear of the differences in {@code sql-dialect.md}, and of values that cannot be computed.
  */
@@ -18,14 +18,14 @@ final class Terms {
     private static final Pattern OPTIONS = Pattern.compile("\\[([^\\[\\]]*;[^\\[\\]]*)]");
     private static final Pattern OPERAND = Pattern.compile("\\$([a-z])");
 
-    private static final Map<Type, String> LITERALS = Map.of(
-            Type.INTEGER, "[1;0;2;3;5;(-1);10]",
-            Type.DECIMAL, "[1.5;0.0;2.00;0.25;(-0.5);10.125]",
-            Type.TEXT, "['A';'B';'';'a';'Ab';' ';',';'é';'1']",
-            Type.BOOLEAN, "[TRUE;FALSE]",
-            Type.TIMESTAMP,
+    private static final Map<SqlType, String> LITERALS = Map.of(
+            SqlType.INTEGER, "[1;0;2;3;5;(-1);10]",
+            SqlType.DECIMAL, "[1.5;0.0;2.00;0.25;(-0.5);10.125]",
+            SqlType.TEXT, "['A';'B';'';'a';'Ab';' ';',';'é';'1']",
+            SqlType.BOOLEAN, "[TRUE;FALSE]",
+            SqlType.TIMESTAMP,
                     "TIMESTAMP '[2024-03-01 00:00:00;2024-02-29 23:59:00;2024-03-01 00:01:30.5;2023-12-31 12:00:00]'",
-            Type.DOUBLE, "[1e0;0e0;0.5e0;2.25e0;(-1e0)]");
+            SqlType.DOUBLE, "[1e0;0e0;0.5e0;2.25e0;(-1e0)]");
 
     private static final List<String> OF_ANY_TYPE = lines("""
             COALESCE($x, $x)
@@ -35,8 +35,8 @@ final class Terms {
             IF($b, $x, $x)
             """);
 
-    private static final Map<Type, List<String>> FUNCTIONS = Map.of(
-            Type.INTEGER, lines("""
+    private static final Map<SqlType, List<String>> FUNCTIONS = Map.of(
+            SqlType.INTEGER, lines("""
             ($i [+;-;*] $i)
             ($i [+;-;*] $i)
             (- $i)
@@ -53,7 +53,7 @@ final class Terms {
             (EPOCH_MS($t) % 100000)
             STRPOS($s, $s)
             """),
-            Type.DECIMAL, lines("""
+            SqlType.DECIMAL, lines("""
             ($d [+;-] $n)
             CAST($i [+;-;*] $d AS DECIMAL(18, 4))
             ($d * [0.5;2;1.5])
@@ -65,7 +65,7 @@ final class Terms {
             COALESCE($d, $i)
             TRY_CAST($s AS DECIMAL(9, 2))
             """),
-            Type.TEXT, lines("""
+            SqlType.TEXT, lines("""
             ($s || $s)
             CONCAT(COALESCE($s, '-'), COALESCE($s, ''))
             [UPPER;LOWER;TRIM;LTRIM;RTRIM]($s)
@@ -83,7 +83,7 @@ final class Terms {
             CONCAT_WS($s, $s, $s)
             STRFTIME($t, '[%Y-%m-%d;%H:%M:%S.%g;%a %-d %b;%j %V]')
             """),
-            Type.BOOLEAN, lines("""
+            SqlType.BOOLEAN, lines("""
             ($x [=;<>;<;<=;>;>=] $x)
             ($x [=;<>;<;<=;>;>=] $x)
             ($n [=;<>;<;<=;>;>=] $n)
@@ -102,13 +102,13 @@ final class Terms {
             [STARTS_WITH;ENDS_WITH;CONTAINS]($s, $s)
             [REGEXP_MATCHES;REGEXP_FULL_MATCH]($s, ['a';'A.*';'^$';'.,.'])
             """),
-            Type.TIMESTAMP, lines("""
+            SqlType.TIMESTAMP, lines("""
             ($t [+;-] INTERVAL ['1' SECOND;'90' SECOND;'2' MINUTE;'1' DAY;'1' MONTH;'1' YEAR;'5 minutes';'500 milliseconds';'1 hour'])
             DATE_TRUNC('[second;minute;hour;day;week;month;quarter;year]', $t)
             time_bucket(INTERVAL '[1 minute;30 seconds;7 minutes;5 hours;1 day;1 week;1 month]', $t)
             CAST(CAST($t AS DATE) AS TIMESTAMP)
             """),
-            Type.DOUBLE, lines("""
+            SqlType.DOUBLE, lines("""
             ($f [+;-;*] $f)
             ($f [+;*] $i)
             ($f / [2;4;(-2)])
@@ -116,7 +116,7 @@ final class Terms {
             [ABS;FLOOR;CEIL;ROUND]($f)
             CAST($i AS DOUBLE)
             """),
-            Type.ROUNDED, lines("""
+            SqlType.ROUNDED, lines("""
             ($d / NULLIF($n, 0))
             ($f / NULLIF($f, 0))
             ($d [+;*] $f)
@@ -127,14 +127,14 @@ final class Terms {
             """));
 
     /** {@code DISTINCT} may be put after the first parenthesis of those with one operand. */
-    private static final Map<Type, List<String>> AGGREGATES = Map.of(
-            Type.INTEGER, List.of("COUNT(*)", "SUM($i)", "COUNT([$i;$d;$s;$b;$t;$f])", "[MIN;MAX]($i)"),
-            Type.DECIMAL, List.of("SUM($d)", "[MIN;MAX]($d)"),
-            Type.TEXT, List.of("[MIN;MAX]($s)"),
-            Type.BOOLEAN, List.of("[MIN;MAX;BOOL_AND;BOOL_OR]($b)"),
-            Type.TIMESTAMP, List.of("[MIN;MAX]($t)"),
-            Type.DOUBLE, List.of("SUM($f)", "[MIN;MAX]($f)"),
-            Type.ROUNDED,
+    private static final Map<SqlType, List<String>> AGGREGATES = Map.of(
+            SqlType.INTEGER, List.of("COUNT(*)", "SUM($i)", "COUNT([$i;$d;$s;$b;$t;$f])", "[MIN;MAX]($i)"),
+            SqlType.DECIMAL, List.of("SUM($d)", "[MIN;MAX]($d)"),
+            SqlType.TEXT, List.of("[MIN;MAX]($s)"),
+            SqlType.BOOLEAN, List.of("[MIN;MAX;BOOL_AND;BOOL_OR]($b)"),
+            SqlType.TIMESTAMP, List.of("[MIN;MAX]($t)"),
+            SqlType.DOUBLE, List.of("SUM($f)", "[MIN;MAX]($f)"),
+            SqlType.ROUNDED,
                     List.of(
                             "AVG([$n;$f])",
                             "[VAR_SAMP;VAR_POP;STDDEV_SAMP;STDDEV_POP]([$n;$f])",
@@ -146,14 +146,14 @@ final class Terms {
         this.choices = choices;
     }
 
-    Type type() {
-        return choices.of(Type.EXACT);
+    SqlType type() {
+        return choices.of(SqlType.EXACT);
     }
 
     /** An expression over some columns, with calls nested at most so deep. */
-    Term of(Type type, List<Term> columns, int depth) {
+    Term of(SqlType type, List<Term> columns, int depth) {
         return choices.part(type.name(), () -> {
-            if (type == Type.ROUNDED) {
+            if (type == SqlType.ROUNDED) {
                 return new Term(fill(choices.of(FUNCTIONS.get(type)), type, columns, depth), type);
             }
             if (depth == 0 || choices.below(5) < 2) {
@@ -180,12 +180,12 @@ final class Terms {
         return choices.part("condition", () -> {
             Term column = choices.of(columns);
             return choices.oneIn(2)
-                    ? fill(choices.of(FUNCTIONS.get(Type.BOOLEAN)), type(), columns, 1)
+                    ? fill(choices.of(FUNCTIONS.get(SqlType.BOOLEAN)), type(), columns, 1)
                     : column.sql() + fill(" [<>;>=;<=;>;IS DISTINCT FROM] $x", column.type(), columns, 0);
         });
     }
 
-    Term aggregate(Type type, List<Term> columns, boolean mayBeDistinct) {
+    Term aggregate(SqlType type, List<Term> columns, boolean mayBeDistinct) {
         return choices.part("aggregate", () -> {
             String template = choices.of(AGGREGATES.get(type));
             if (choices.oneIn(4) && mayBeDistinct && !template.contains("*") && !template.contains(",")) {
@@ -197,7 +197,7 @@ final class Terms {
     }
 
     /** Chooses among a template's options, and makes its operands. */
-    String fill(String template, Type same, List<Term> columns, int depth) {
+    String fill(String template, SqlType same, List<Term> columns, int depth) {
         return OPERAND.matcher(choose(template))
                 .replaceAll(operand -> Matcher.quoteReplacement(
                         of(typeOf(operand, same), columns, depth).sql()));
@@ -209,16 +209,16 @@ final class Terms {
                         Matcher.quoteReplacement(choices.of(options.group(1).split(";", -1))));
     }
 
-    private Type typeOf(MatchResult operand, Type same) {
+    private SqlType typeOf(MatchResult operand, SqlType same) {
         char letter = operand.group(1).charAt(0);
         return switch (letter) {
             case 'x' -> same;
-            case 'n' -> choices.of(List.of(Type.INTEGER, Type.DECIMAL));
-            default -> Type.of(letter);
+            case 'n' -> choices.of(List.of(SqlType.INTEGER, SqlType.DECIMAL));
+            default -> SqlType.of(letter);
         };
     }
 
-    private Term leaf(Type type, List<Term> columns) {
+    private Term leaf(SqlType type, List<Term> columns) {
         List<Term> fitting =
                 columns.stream().filter(column -> column.type() == type).toList();
         return choices.oneIn(5) || fitting.isEmpty() ? new Term(choose(LITERALS.get(type)), type) : choices.of(fitting);

@@ -66,15 +66,22 @@ public final class TopRanks {
                 .map(top -> top.rows(planning));
     }
 
-    /** The key of a filter that is a top-N of plain rows by ROW_NUMBER. */
+    /**
+     * The key of a filter that is a top-N of plain rows. Where ranks can tie, the rows keep their input's key, unless they update: a row that
+     * moves to another partition may be given there before it is retracted here, so the retraction must be applied to the whole row.
+     */
     public static Optional<Key> keyOf(Filter filter, Planning planning) {
         return of(filter, planning)
                 .filter(top -> !top.ranksResults()
                         && top.ranksRows(planning)
-                        && top.clause.over().getKind() == SqlKind.ROW_NUMBER)
+                        && (top.numbersRows() || top.clause.input().flow().canUpdate()))
                 .map(top -> new Key(
                         top.keyFields().stream().filter(field -> field >= 0).toList(),
-                        !top.keyFields().contains(-1)));
+                        top.numbersRows() && !top.keyFields().contains(-1)));
+    }
+
+    private boolean numbersRows() {
+        return clause.over().getKind() == SqlKind.ROW_NUMBER;
     }
 
     private static Optional<TopRanks> of(Filter filter, Planning planning) {
