@@ -309,7 +309,7 @@ final class PairJoin extends JoinOperator {
                         results.emit(leftRow, rightRow, pairTime, pairPlace, adds);
                     }
                 }
-                more = isPair && other.isDone(1) ? other.sorted().removeAndNext() : other.held.next();
+                more = (isPair && other.isDone(1)) ? other.sorted().removeAndNext() : other.held.next();
             }
             return partners;
         }
@@ -320,7 +320,7 @@ final class PairJoin extends JoinOperator {
 
         /** Moves to the first of the other side's rows that are within the bounds of a time, and returns whether there is one. */
         private boolean firstNear(KeyExtractor key, long time) {
-            return isBounded && time != TIMELESS
+            return (isBounded && time != TIMELESS)
                     ? other().held
                             .first(key, Math.min(Nanos.plus(time, fromNanos), TIMELESS), Nanos.plus(time, toNanos))
                     : other().held.first(key, Nanos.BEGINNING, Nanos.END);

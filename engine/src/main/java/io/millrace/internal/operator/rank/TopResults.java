@@ -66,17 +66,15 @@ final class TopResults {
 
     /** Emits the entries of one list that the other does not show alike. */
     private void emitMissing(long list, long end, long others, long othersEnd, Kind kind) {
-        long other = others;
+        long peer = others;
         for (long entry = list; entry < end; entry += format.bytes()) {
-            while (other < othersEnd && format.compare(other, entry) < 0) {
-                other += format.bytes();
+            while (peer < othersEnd && format.compare(peer, entry) < 0) {
+                peer += format.bytes();
             }
-            boolean isShown = other < othersEnd
-                    && format.compare(other, entry) == 0
-                    && (rankColumn == NO_COLUMN
-                            ? format.rank(other) > skipped
-                            : format.rank(other) == format.rank(entry))
-                    && format.haveSameRow(other, entry);
+            boolean isShown = peer < othersEnd
+                    && format.compare(peer, entry) == 0
+                    && (rankColumn == NO_COLUMN ? format.rank(peer) > skipped : format.rank(peer) == format.rank(entry))
+                    && format.haveSameRow(peer, entry);
             if (!isShown) {
                 emit(entry, format.rank(entry), kind);
             }
