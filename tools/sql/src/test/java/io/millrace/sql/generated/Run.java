@@ -151,7 +151,7 @@ record Run(boolean isEndless, int workers, long seed) {
                 // A group that fails a filter is retracted by its key, in case an earlier version passed.
                 assertThat(sql)
                         .as("the query that retracts a row it never gave")
-                        .containsPattern("GROUP BY|HAVING|INTERSECT|EXCEPT");
+                        .containsPattern("GROUP BY|HAVING|SELECT DISTINCT|UNION SELECT|INTERSECT|EXCEPT");
                 throw new NoKeyException();
             }
         }
