@@ -169,7 +169,7 @@ class StatusPageTest {
             assertThat(browser.texts(".ranking .value")).containsExactly("4,000", "2,000", "1,000");
             assertThat(browser.each(".ranking .bar", "element.style.width")).containsExactly("100%", "50%", "25%");
             assertThat(browser.texts(".ranking .note")).containsExactly("by volume, 09:01:00 to 09:02:00");
-            assertThat(browser.texts(".banner")).isEmpty();
+            browser.awaitTexts(".banner");
             browser.resize(Browser.PHONE);
             assertThat(browser.each("html, .ranking .label", "element.scrollWidth <= element.clientWidth"))
                     .containsOnly("true");
@@ -324,7 +324,7 @@ class StatusPageTest {
 
         assertThat(blocked.process().inputReader().lines().limit(1 + 1200)).hasSize(1 + 1200);
         browser.awaitTexts("#state", "running");
-        assertThat(browser.texts(".banner")).isEmpty();
+        browser.awaitTexts(".banner");
     }
 
     @Test

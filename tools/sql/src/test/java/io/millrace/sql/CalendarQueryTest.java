@@ -145,7 +145,9 @@ class CalendarQueryTest {
         inMarket().named("bars", "SELECT window_start, window_end, SUM(size) AS size" + tumble("'30' MINUTE"));
         assertThat(trades.run("SELECT SUM(size) OVER (ORDER BY window_start) FROM bars"))
                 .containsExactly("2", "6", "22", "86");
-        assertThat(trades.refusal(
+        // Over files, the operators that hold every row take these.
+        assertThat(trades.endless()
+                        .refusal(
                                 "SELECT SUM(size) OVER (ORDER BY window_start RANGE INTERVAL '1' HOUR PRECEDING) FROM bars")
                         .problem())
                 .contains("ORDER BY window_end");
