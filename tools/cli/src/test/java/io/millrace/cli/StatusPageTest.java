@@ -131,6 +131,7 @@ class StatusPageTest {
             send(child, TRADES);
             URI page = open(child);
             browser.awaitTexts(".symbol", MARKUP);
+            awaitText("#figures", "Rows in9");
             browser.type(".candles svg", LEFT);
             browser.each("#figures .figure", "getSelection().isCollapsed && getSelection().selectAllChildren(element)");
 
