@@ -10,10 +10,8 @@ import java.util.List;
  *
  * @param span how long Flink warms up on a query in each round, and then how long it is timed
  */
-record AuctionOptions(
-        List<AuctionQuery> queries, boolean isQuick, Duration span, FlinkAuctions flink, MillraceAuctions millrace) {
-    static final String USAGE =
-            "Usage: jmh-benchmarks/auctions [--quick] [--text] [--seconds N] [--parallelism N] [--no-mini-batch] [QUERY...]";
+record AuctionOptions(List<AuctionQuery> queries, boolean isQuick, Duration span, MillraceAuctions millrace) {
+    static final String USAGE = "Usage: jmh-benchmarks/auctions [--quick] [--text] [--seconds N]  [QUERY...]";
 
     private static final List<String> QUICK_QUERIES = List.of("projection", "join-until-close", "hop", "ranking");
 
@@ -22,8 +20,7 @@ record AuctionOptions(
         List<AuctionQuery> named = new ArrayList<>();
         boolean isQuick = false;
         Duration span = Duration.ofMillis(1250);
-        int parallelism = 2;
-        boolean miniBatch = true;
+
         boolean textAsBytes = false;
         for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
             String word = words.next();
@@ -31,29 +28,18 @@ record AuctionOptions(
                 case "--quick" -> isQuick = true;
                 case "--text" -> textAsBytes = true;
                 case "--seconds" -> span = Duration.ofSeconds(number(word, words));
-                case "--parallelism" -> parallelism = number(word, words);
-                case "--no-mini-batch" -> miniBatch = false;
+
                 default -> named.add(AuctionQuery.named(word));
             }
         }
         List<AuctionQuery> usual = isQuick
                 ? QUICK_QUERIES.stream().map(AuctionQuery::named).toList()
                 : AuctionQuery.all().stream().filter(AuctionQuery::isTimed).toList();
-        return new AuctionOptions(
-                named.isEmpty() ? usual : named,
-                isQuick,
-                span,
-                new FlinkAuctions(parallelism, miniBatch),
-                new MillraceAuctions(textAsBytes));
+        return new AuctionOptions(named.isEmpty() ? usual : named, isQuick, span, new MillraceAuctions(textAsBytes));
     }
 
-    /** The first round runs on code that is still being compiled. The median of three discards it, and a quick run does not count it. */
-    int firstCountedRound() {
-        return isQuick ? 2 : 1;
-    }
-
-    int lastRound() {
-        return isQuick ? 2 : 3;
+    int rounds() {
+        return isQuick ? 1 : 3;
     }
 
     private static int number(String option, Iterator<String> words) {
