@@ -24,8 +24,8 @@ sealed interface ColumnArray {
 
     /** As {@link #check} and then {@link #copy}. If it throws, it may have set some of the vector's words. */
     default void checkAndCopy(
-            int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
-        check(from, from + count, isNull, sequencer);
+            int from, int count, boolean @Nullable [] isNull, CheckedSymbols checked, Vector vector, int position) {
+        check(from, from + count, isNull, checked.sequencer);
         copy(from, count, isNull, vector, position);
     }
 
@@ -129,7 +129,7 @@ sealed interface ColumnArray {
         /** A short text is checked as it is copied, for next to nothing. */
         @Override
         public void checkAndCopy(
-                int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
+                int from, int count, boolean @Nullable [] isNull, CheckedSymbols checked, Vector vector, int position) {
             copy(from, count, isNull, vector, position);
         }
 
@@ -188,8 +188,13 @@ sealed interface ColumnArray {
         /** Among many symbols each is a cache miss, so it is read once. */
         @Override
         public void checkAndCopy(
-                int from, int count, boolean @Nullable [] isNull, Sequencer sequencer, Vector vector, int position) {
+                int from, int count, boolean @Nullable [] isNull, CheckedSymbols checked, Vector vector, int position) {
             long[] words = vector.words();
+            if (isNull == null && indexes != null && symbols.length <= TextDictionary.CACHED_TEXTS) {
+                copyChecked(indexes, from, from + count, checked, words, position - from);
+                return;
+            }
+            Sequencer sequencer = checked.sequencer;
             int done =
                     isNull == null && indexes != null ? copyValid(indexes, from, count, sequencer, words, position) : 0;
             for (int i = done; i < count; i++) {
@@ -199,15 +204,21 @@ sealed interface ColumnArray {
             }
         }
 
+        private void copyChecked(int[] rowIndexes, int from, int to, CheckedSymbols checked, long[] words, int shift) {
+            for (int row = from; (row = checked.copy(symbols, rowIndexes, row, to, words, shift)) < to; row++) {
+                Symbol symbol = symbolAt(row);
+                words[row + shift] = ~symbol.idFor(checked.sequencer, column);
+                checked.add(symbol, rowIndexes[row], symbols.length);
+            }
+        }
+
         /** Copies rows up to the first that is not valid, and returns how many. It calls nothing, and so fits the registers. */
         @SuppressWarnings("ReferenceEquality") // An id means something to one sequencer alone.
         private int copyValid(int[] rowIndexes, int from, int count, Sequencer sequencer, long[] words, int position) {
             Symbol[] table = symbols;
             int width = column.type().precision();
             int shift = position - from;
-            if (table.length > TextDictionary.CACHED_TEXTS) {
-                prefetch(rowIndexes, from, from + count);
-            }
+            prefetch(rowIndexes, from, from + count);
             for (int row = from; row < from + count; row++) {
                 int index = rowIndexes[row];
                 Symbol symbol = index < 0 || index >= table.length ? null : table[index];

@@ -103,10 +103,16 @@ public final class ColumnArrays {
 
     /** As {@link #check} and then {@link #copy}, but for {@link #copyNulls}. It leaves the batch's rows so far as they were. */
     void checkAndCopy(
-            RowLayout source, int timeColumn, Sequencer sequencer, int from, int count, Batch batch, int position) {
+            RowLayout source,
+            int timeColumn,
+            CheckedSymbols[] checked,
+            int from,
+            int count,
+            Batch batch,
+            int position) {
         checkShape(source, timeColumn, from, from + count);
         for (int i = 0; i < arrays.length; i++) {
-            arrays[i].checkAndCopy(from, count, nulls[i], sequencer, batch.column(i), position);
+            arrays[i].checkAndCopy(from, count, nulls[i], checked[i], batch.column(i), position);
         }
     }
 

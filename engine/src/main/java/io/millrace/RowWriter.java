@@ -24,6 +24,7 @@ import io.millrace.row.TextColumn;
 import io.millrace.row.TimestampColumn;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.agrona.DirectBuffer;
@@ -55,6 +56,10 @@ public final class RowWriter implements RowBuilder {
     private final int timeColumn;
 
     private final long[] times;
+
+    /** For each column. */
+    private final CheckedSymbols[] checkedSymbols;
+
     private final byte[] text = new byte[ColumnType.MAX_TEXT_BYTES];
     private final ControlEntry notice = new ControlEntry();
 
@@ -81,6 +86,8 @@ public final class RowWriter implements RowBuilder {
         this.batch = batch;
         this.row = batch.row();
         this.timeColumn = timeColumn;
+        this.checkedSymbols = new CheckedSymbols[row.batch().columnCount()];
+        Arrays.setAll(checkedSymbols, column -> new CheckedSymbols(sequencer));
         this.times = row.batch().column(Math.max(0, timeColumn)).words();
     }
 
@@ -122,7 +129,8 @@ public final class RowWriter implements RowBuilder {
                             + ", not " + count + ". Append fewer, or raise batchRows.");
         }
         if (count > 0 && count <= batch.room()) {
-            arrays.checkAndCopy(source.layout(), timeColumn, sequencer, offset, count, row.batch(), batch.rowCount());
+            arrays.checkAndCopy(
+                    source.layout(), timeColumn, checkedSymbols, offset, count, row.batch(), batch.rowCount());
             beginBatch();
             arrays.copyNulls(offset, count, row.batch(), batch.rowCount());
             endRows(count);

@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -224,6 +225,34 @@ class WriterInputsTest {
                 writer.append(arrays, i + 1, 24);
             }
         });
+    }
+
+    @Test
+    void aTableOfSymbolsIsReadAndCheckedAgainAtEachAppend() {
+        List<String> seen = new ArrayList<>();
+        source.to("venues", row -> seen.add(row.get(VENUE)));
+        try (Engine engine = Engines.plain(pipeline, 0).start();
+                Engine other = Engines.plain(pipeline, 0).start()) {
+            RowWriter writer = engine.writer(source);
+            Symbol[] table = {engine.symbol("a"), engine.symbol("b"), null};
+            int[] indexes = {1, 0, 1};
+            ColumnArrays arrays = ColumnArrays.of(SCHEMA).set(TIME, times).set(VENUE, table, indexes);
+            writer.append(arrays, 0, 3);
+            for (Symbol unfit : Arrays.asList(null, other.symbol("b"), engine.symbol("too long"))) {
+                table[1] = unfit;
+                assertThatThrownBy(() -> writer.append(arrays, 0, 3)).isInstanceOf(IllegalArgumentException.class);
+            }
+            table[1] = engine.symbol("c");
+            writer.append(arrays, 0, 3);
+            for (int unfit : new int[] {-1, 2, 3}) {
+                indexes[2] = unfit;
+                assertThatThrownBy(() -> writer.append(arrays, 0, 3)).hasMessageContaining("Row 2 has no symbol");
+            }
+            arrays.set(VENUE, new Symbol[] {table[0]}, indexes);
+            assertThatThrownBy(() -> writer.append(arrays, 0, 1)).hasMessageContaining("Row 0 has no symbol");
+            engine.finish();
+        }
+        assertThat(seen).containsExactly("b", "a", "b", "c", "a", "c");
     }
 
     @Test

@@ -82,10 +82,7 @@ public final class BatchColumns implements RowBatch {
 
     @Override
     public void isNull(Column column, boolean[] into) {
-        Vector vector = vector(column, into.length);
-        for (int i = 0; i < to - from; i++) {
-            into[i] = vector.isNull(position(i));
-        }
+        vector(column, into.length).readNulls(batch.selection(), from, to, into);
     }
 
     @Override

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One column's values, by position in a {@link Batch}. Each has one word: a time, an integer, 0 or 1 for a bool, a double's
  * bits, or a decimal's digits, of which those of more than 18 have a second word. A null's words are zero.
  *
- * <p>The words of text are either all ids in a {@link TextDictionary}, or all references into the vector's own
+ * <p>The words of text are either all ids in a {@link TextDictionary}, or all references into one
  * {@link TextPool}.
  *
  * <p>Its owner calls {@link #clear}, and then sets each position once, in rising order. Others only read it, and only until
@@ -32,6 +32,10 @@ public final class Vector {
     private final long[] references;
 
     private final TextPool ownPool = new TextPool();
+
+    /** Its own, unless it has {@linkplain #pick picked} its texts from another vector. */
+    private TextPool pool = ownPool;
+
     private boolean hasNulls;
     private @Nullable TextDictionary dictionary;
     private @Nullable Runnable loader;
@@ -91,7 +95,7 @@ public final class Vector {
 
     /** The pool that {@link #reference} points into. */
     public TextPool pool() {
-        return dictionary == null ? ownPool : dictionary.pool();
+        return dictionary == null ? pool : dictionary.pool();
     }
 
     /** Where a position's text is in the {@link #pool}. A null's is empty. */
@@ -107,6 +111,7 @@ public final class Vector {
         }
         if (text) {
             ownPool.clear();
+            usePool(ownPool);
             useIds(null);
         }
     }
@@ -117,6 +122,13 @@ public final class Vector {
     public void useIds(@Nullable TextDictionary ids) {
         if (dictionary != ids) {
             dictionary = ids;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Likewise.
+    private void usePool(TextPool texts) {
+        if (pool != texts) {
+            pool = texts;
         }
     }
 
@@ -238,6 +250,19 @@ public final class Vector {
         hasNulls = true;
     }
 
+    /** Tells whether each of a range of listed positions is null, from the start of an array. */
+    void readNulls(int[] positions, int from, int to, boolean[] into) {
+        if (!hasNulls) {
+            Arrays.fill(into, 0, to - from, false);
+        } else if (Batch.areAdjacent(positions, from, to)) {
+            System.arraycopy(nulls, positions[from], into, 0, to - from);
+        } else {
+            for (int i = from; i < to; i++) {
+                into[i - from] = nulls[positions[i]];
+            }
+        }
+    }
+
     /** Lets a position that was null take a value. */
     void unsetNull(int position) {
         nulls[position] = false;
@@ -286,6 +311,30 @@ public final class Vector {
         }
         for (int i = first; i < end; i++) {
             into[shift + i] = from[positions[i]];
+        }
+    }
+
+    /**
+     * Makes a whole filling of the first n listed positions, each from the place in a table that is listed at the same
+     * index. Texts are not copied, so the table must keep them for as long as this filling is read. It holds neither ids
+     * nor wide decimals.
+     */
+    public void pick(Vector table, int[] places, int[] positions, int count) {
+        clear();
+        usePool(table.pool);
+        long[] from = table.words;
+        long[] into = words;
+        for (int i = 0; i < count; i++) {
+            into[positions[i]] = from[places[i]];
+        }
+        if (table.hasNulls) {
+            boolean any = false;
+            for (int i = 0; i < count; i++) {
+                boolean isNull = table.nulls[places[i]];
+                nulls[positions[i]] = isNull;
+                any |= isNull;
+            }
+            hasNulls = any;
         }
     }
 

@@ -26,4 +26,9 @@ public final class JunctionInput extends ChainedInput {
             log.record(this, batch);
         }
     }
+
+    @Override
+    public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return out.needsOnlyLastWatermark(leastTime, lastWatermark);
+    }
 }

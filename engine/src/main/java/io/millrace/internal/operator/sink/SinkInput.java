@@ -23,14 +23,22 @@ public final class SinkInput implements OperatorInput {
     /** Returns an input that passes each batch whole. */
     public static OperatorInput ofBatches(RowLayout layout, SinkOperator<RowBatch> sink) {
         BatchColumns view = new BatchColumns(layout);
-        return batch -> {
-            int first = sink.skip(batch.count());
-            if (first < batch.count()) {
-                try {
-                    sink.give(view.wrap(batch, first), batch.count() - first);
-                } finally {
-                    view.release();
+        return new OperatorInput() {
+            @Override
+            public void accept(Batch batch) {
+                int first = sink.skip(batch.count());
+                if (first < batch.count()) {
+                    try {
+                        sink.give(view.wrap(batch, first), batch.count() - first);
+                    } finally {
+                        view.release();
+                    }
                 }
+            }
+
+            @Override
+            public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+                return true;
             }
         };
     }
@@ -51,5 +59,10 @@ public final class SinkInput implements OperatorInput {
         } finally {
             view.release();
         }
+    }
+
+    @Override
+    public boolean needsOnlyLastWatermark(long leastTime, long lastWatermark) {
+        return true;
     }
 }

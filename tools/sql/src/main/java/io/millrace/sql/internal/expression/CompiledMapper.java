@@ -31,6 +31,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
     private final Schema result;
     private final Column[] columns;
     private final Value[] values;
+    private final boolean hasNul;
     private final EvalContext frame = new EvalContext();
     private final SingleRow single;
 
@@ -45,6 +46,7 @@ final class CompiledMapper implements BatchMapper, Dividing {
             Value value = Casts.widen(compiler.result(expressions.get(i)), columns[i].type());
             values[i] = value.isConstant() ? Value.copyOf(value.type, value) : value;
         }
+        this.hasNul = expressions.stream().anyMatch(Expressions::hasNul);
         this.single = new SingleRow(compiler.columnsOf(expressions));
     }
 
@@ -72,10 +74,10 @@ final class CompiledMapper implements BatchMapper, Dividing {
     }
 
     /** Refuses what an expression can hold and a column cannot: a decimal that does not fit its type, or a NUL from a literal. */
-    private static void requireFit(Value value, Column column, SelectedRows rows) {
+    private void requireFit(Value value, Column column, SelectedRows rows) {
         Vector vector = value.results.vector();
         value.requireFit(rows);
-        for (int i = 0; vector.isText() && vector.dictionary() == null && i < rows.count; i++) {
+        for (int i = 0; hasNul && vector.isText() && i < rows.count; i++) {
             if (vector.pool().holdsNul(vector.reference(rows.positions[i]))) {
                 throw new IllegalArgumentException("The text for column '" + column.name() + "' holds a NUL.");
             }

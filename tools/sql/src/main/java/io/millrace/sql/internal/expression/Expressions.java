@@ -17,10 +17,13 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.NlsString;
 
 /**
  * Compiles expressions over the columns of one input. Every method throws {@code UnsupportedExpressionException} for
@@ -43,14 +46,30 @@ public final class Expressions {
 
     /** Whether an expression has a division or a remainder in it. */
     public static boolean divides(RexNode expression) {
+        return anyPart(
+                expression,
+                part -> part.isA(SqlKind.DIVIDE)
+                        || part.isA(SqlKind.MOD)
+                        || (part instanceof RexCall call && call.getOperator().equals(ScalarFunctions.DIV)));
+    }
+
+    /** Whether a literal in an expression holds a NUL. No column does, and no function makes one. */
+    static boolean hasNul(RexNode expression) {
+        return anyPart(
+                expression,
+                part -> part instanceof RexLiteral literal
+                        && literal.getValue() instanceof NlsString text
+                        && text.getValue().indexOf(0) >= 0);
+    }
+
+    private static boolean anyPart(RexNode expression, Predicate<RexNode> test) {
         Deque<RexNode> waiting = new ArrayDeque<>(List.of(expression));
         while (!waiting.isEmpty()) {
-            if (waiting.pop() instanceof RexCall call) {
-                if (call.isA(SqlKind.DIVIDE)
-                        || call.isA(SqlKind.MOD)
-                        || call.getOperator().equals(ScalarFunctions.DIV)) {
-                    return true;
-                }
+            RexNode part = waiting.pop();
+            if (test.test(part)) {
+                return true;
+            }
+            if (part instanceof RexCall call) {
                 waiting.addAll(call.getOperands());
             }
         }

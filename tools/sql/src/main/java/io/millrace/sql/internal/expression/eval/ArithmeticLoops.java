@@ -5,7 +5,7 @@ import io.millrace.internal.number.Digits;
 import io.millrace.internal.number.Words;
 
 /**
- * The loops of sums and products, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
+ * The loops of arithmetic, over operands of one word each. A sum adds for a sign of 1, and subtracts for -1.
  *
  * <p>Each operation has a loop to itself, since one loop that called the operation would not be compiled for any of them.
  */
@@ -40,6 +40,38 @@ public final class ArithmeticLoops {
             for (int i = 0, count = rows.count; i < count; i++) {
                 int at = positions[i];
                 words[at] = CheckedMath.multiply(lefts[at & leftMask], rights[at & rightMask]);
+            }
+        };
+    }
+
+    /** No divisor is zero. */
+    public static Strict.Loop integerQuotient(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                words[at] = CheckedMath.divide(lefts[at & leftMask], rights[at & rightMask]);
+            }
+        };
+    }
+
+    /** No divisor is zero. */
+    public static Strict.Loop integerRemainder(Value left, Value right) {
+        return (rows, out) -> {
+            int[] positions = rows.positions;
+            long[] lefts = left.results.words();
+            long[] rights = right.results.words();
+            int leftMask = left.results.mask();
+            int rightMask = right.results.mask();
+            long[] words = out.results.words();
+            for (int i = 0, count = rows.count; i < count; i++) {
+                int at = positions[i];
+                words[at] = lefts[at & leftMask] % rights[at & rightMask];
             }
         };
     }

@@ -1,5 +1,6 @@
 package io.millrace.sql.internal.expression.eval;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.batch.TextDictionary;
 import io.millrace.internal.batch.TextPool;
 import io.millrace.internal.batch.Vector;
@@ -194,6 +195,10 @@ public final class ResultVector {
 
     private static void copyWords(long[] from, int fromMask, SelectedRows rows, long[] into) {
         int[] positions = rows.positions;
+        if (fromMask != 0 && rows.count > 0 && Batch.areAdjacent(positions, 0, rows.count)) {
+            System.arraycopy(from, positions[0], into, positions[0], rows.count);
+            return;
+        }
         for (int i = 0; i < rows.count; i++) {
             int position = positions[i];
             into[position] = from[position & fromMask];

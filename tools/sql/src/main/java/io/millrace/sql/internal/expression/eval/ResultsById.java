@@ -60,15 +60,28 @@ public final class ResultsById implements Value.Step {
             return;
         }
         makeRoom(ids, rows.count);
-        long[] words = texts.words();
-        learn(in, rows, words);
+        SelectedRows found = in.borrow();
+        if (!findPlaces(rows, texts.words(), found.positions)) {
+            learn(in, rows, texts.words());
+            findPlaces(rows, texts.words(), found.positions);
+        }
         // The vector that was shared is the function's, which has now been read, and so may be filled anew.
         out.results.begin(in.capacity());
-        Vector results = out.results.vector();
-        for (int i = 0; i < rows.count; i++) {
-            int position = rows.positions[i];
-            results.copy(position, known, places[(int) words[position]]);
+        out.results.vector().pick(known, found.positions, rows.positions, rows.count);
+        in.release(1);
+    }
+
+    /** Lists each row's place, and returns whether all have one. */
+    private boolean findPlaces(SelectedRows rows, long[] ids, int[] into) {
+        int[] positions = rows.positions;
+        int[] byId = places;
+        int signs = 0;
+        for (int i = 0, count = rows.count; i < count; i++) {
+            int place = byId[(int) ids[positions[i]]];
+            into[i] = place;
+            signs |= place - 1;
         }
+        return signs >= 0;
     }
 
     private void learn(EvalContext in, SelectedRows rows, long[] ids) {

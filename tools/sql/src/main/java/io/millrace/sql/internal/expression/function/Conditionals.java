@@ -22,21 +22,29 @@ final class Conditionals {
                         .mapToObj(i -> call.get(Math.min(2 * i + 1, 2 * pairs)))
                         .toList())
                 .toArray(Value[]::new);
+        // Such an ELSE is written to all rows first, which spares finding those that are left for it.
+        Value otherwise = results[pairs];
+        boolean fillsFirst = otherwise.isConstant() && !otherwise.isAlwaysNull() && !otherwise.results.isWide();
         return new Value(results[0].type, (in, rows, out) -> {
             out.results.begin(in.capacity());
             SelectedRows open = in.borrow();
             SelectedRows chosen = in.borrow();
             SelectedRows unknown = in.borrow();
+            if (fillsFirst) {
+                take(otherwise, in, rows, out);
+            }
             open.set(rows);
             for (int i = 0; i < pairs && open.count > 0; i++) {
                 conditions[i].split(in, open, true, chosen, unknown);
                 if (chosen.count > 0) {
                     take(results[i], in, chosen, out);
-                    open.setDifference(open, chosen);
+                    if (!fillsFirst || i < pairs - 1) {
+                        open.setDifference(open, chosen);
+                    }
                 }
             }
-            if (open.count > 0) {
-                take(results[pairs], in, open, out);
+            if (!fillsFirst && open.count > 0) {
+                take(otherwise, in, open, out);
             }
             in.release(3);
         });

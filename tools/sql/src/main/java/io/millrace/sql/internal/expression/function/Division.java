@@ -3,7 +3,7 @@ package io.millrace.sql.internal.expression.function;
 import io.millrace.internal.batch.Vector;
 import io.millrace.row.ColumnType;
 import io.millrace.row.Decimal;
-import io.millrace.sql.internal.expression.eval.CheckedMath;
+import io.millrace.sql.internal.expression.eval.ArithmeticLoops;
 import io.millrace.sql.internal.expression.eval.Value;
 import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.type.SqlTypes;
@@ -73,7 +73,7 @@ final class Division {
             });
         }
         if (Arithmetic.areIntegers(left, right)) {
-            return Value.of(ColumnType.INT64, left, right, out -> out.word = CheckedMath.divide(left.word, right.word));
+            return Value.looped(ColumnType.INT64, ArithmeticLoops.integerQuotient(left, right), left, right);
         }
         Decimal rest = new Decimal();
         Decimal scratch = new Decimal();
@@ -91,7 +91,7 @@ final class Division {
             return Value.of(ColumnType.FLOAT64, left, right, out -> out.real = left.real % right.real);
         }
         if (Arithmetic.areIntegers(left, right)) {
-            return Value.of(ColumnType.INT64, left, right, out -> out.word = left.word % right.word);
+            return Value.looped(ColumnType.INT64, ArithmeticLoops.integerRemainder(left, right), left, right);
         }
         int wholeDigits = Math.min(left.wholeDigits(), right.wholeDigits());
         int scale = Math.max(left.type.scale(), right.type.scale());

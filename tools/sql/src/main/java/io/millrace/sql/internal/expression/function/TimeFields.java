@@ -2,12 +2,12 @@ package io.millrace.sql.internal.expression.function;
 
 import io.millrace.row.ColumnType;
 import io.millrace.sql.internal.expression.eval.Value;
-import io.millrace.sql.internal.expression.eval.Value.Formula;
 import io.millrace.sql.internal.expression.time.CheckedTime;
 import io.millrace.sql.internal.expression.time.DatePart;
 import io.millrace.sql.internal.expression.time.LocalClock;
 import io.millrace.sql.internal.expression.time.LocalFields;
 import io.millrace.sql.internal.expression.time.Months;
+import io.millrace.sql.internal.expression.time.SteadyLoop;
 import java.util.function.LongUnaryOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
 
@@ -27,8 +27,14 @@ final class TimeFields {
         }
         LongUnaryOperator field = LocalFields.named(name);
         LocalClock clock = call.clock();
-        Formula extract = out -> out.word = field.applyAsLong(timeOfDay ? time.word : clock.toLocal(time.word));
-        return Value.of(ColumnType.INT64, time, extract);
+        return timeOfDay
+                ? Value.of(ColumnType.INT64, time, out -> out.word = field.applyAsLong(time.word))
+                : SteadyLoop.of(
+                        ColumnType.INT64,
+                        time,
+                        clock,
+                        LocalFields.grain(name),
+                        out -> out.word = field.applyAsLong(clock.toLocal(time.word)));
     }
 
     private static Value ofInterval(BoundCall call, String name) {
@@ -72,7 +78,8 @@ final class TimeFields {
     }
 
     static Value floor(Value time, DatePart unit, LocalClock clock) {
-        return Value.of(time.type, time, out -> out.word = start(time.word, unit, 0, clock));
+        long grain = unit.isCalendar() ? DatePart.DAY.nanos : unit.nanos;
+        return SteadyLoop.of(time.type, time, clock, grain, out -> out.word = start(time.word, unit, 0, clock));
     }
 
     /** The start of the unit that holds an instant, or of one so many later. */

@@ -42,8 +42,23 @@ public final class LocalClock {
         return CheckedTime.subtract(local, offset(locals, local));
     }
 
+    /** The first instant of the offset that applies at an instant. */
+    long offsetBegins(long instant) {
+        return instants[era(instants, instant)];
+    }
+
+    /** The first instant of the next offset, or the end of time. */
+    long offsetEnds(long instant) {
+        int next = era(instants, instant) + 1;
+        return next < instants.length ? instants[next] : Nanos.END;
+    }
+
     private long offset(long[] starts, long time) {
+        return offsets[era(starts, time)];
+    }
+
+    private static int era(long[] starts, long time) {
         int found = Arrays.binarySearch(starts, time);
-        return offsets[found >= 0 ? found : -found - 2];
+        return found >= 0 ? found : -found - 2;
     }
 }

@@ -29,6 +29,14 @@ public final class LocalFields {
         };
     }
 
+    /** The span of local time through which a field that {@link #named} knows stays the same. */
+    public static long grain(String name) {
+        return switch (name) {
+            case "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND", "NANOSECOND" -> DatePart.named(name).nanos;
+            default -> DatePart.DAY.nanos;
+        };
+    }
+
     private static LongUnaryOperator ofDay(LongUnaryOperator field) {
         return local -> field.applyAsLong(Months.dayOf(local));
     }

@@ -59,7 +59,7 @@ public final class TimeFormat {
     public Value of(Value time, LocalClock clock) {
         ColumnType type = SqlTypes.text(bytes);
         Utf8Text last = new Utf8Text(type.precision());
-        return Value.of(type, time, out -> {
+        return SteadyLoop.of(type, time, clock, grain, out -> {
             long local = clock.toLocal(time.word);
             long offset = local - time.word;
             long grains = Math.floorDiv(local, grain);
