@@ -36,10 +36,25 @@ public final class KeyIds {
     private static final int LAST_TEXT_WORD = 4;
     private static final int KIND_BITS = 3;
 
-    private final List<Notes> notes = new ArrayList<>();
+    private static final int RECENT_ENTRIES = 1 << 12;
+    /** Sets apart the ranges of recent entries that follow different ids. */
+    private static final int RECENT_STRIDE = 317;
+
+    /** Java has no prefetch, so loads are summed into this unread field, which keeps the JIT from dropping them. */
+long touched;
+
+private final List<Notes> notes = new ArrayList<>();
 
     /** An entry is two words: {@code | its id (32 bits) | id so far (29) | kind (3) |}, and its word. Ids are given in order. */
     private long[] entries = new long[2 << FIRST_BITS];
+
+    /**
+     * Copies of the entries that were used last, each at the place that its word's low bits give. Numbers that are
+     * handed out in order, such as those of orders, lie side by side here, while the table scatters them.
+     */
+    private long[] recent = {};
+
+    private int[] missed = {};
 
     private int bits = FIRST_BITS;
     private int size;
@@ -155,7 +170,7 @@ public final class KeyIds {
     }
 
     private void forget() {
-        Arrays.fill(entries, 0);
+        Arrays.fill(entries, 0); Arrays.fill(recent, 0);
         Arrays.fill(owners, (char) 0);
         for (int i = 0; i < notes.size(); i++) {
             notes.get(i).clear();
@@ -167,26 +182,85 @@ public final class KeyIds {
     private void extend(Vector column, int[] rows, int count, int[] ids) {
         long[] words = column.words();
         if (column.isText() && column.dictionary() == null) {
-            for (int i = 0; i < count; i++) {
-                int row = rows[i];
-                ids[row] = column.isNull(row) ? find(ids[row], NULL, 0) : findText(ids[row], column.pool(), words[row]);
-            }
+            findTexts(column, rows, count, ids);
             return;
         }
         int kind = column.isText() ? TEXT_ID : WORD;
         boolean isFloat = column.type().family() == ColumnType.Family.FLOAT64;
-        for (int i = 0; i < count; i++) {
+        if (isFloat || column.hasNulls()) { for (int i = 0; i < count; i++) {
             int row = rows[i];
             // The two zeros are one key, and so are all NaNs.
             long word = isFloat ? Double.doubleToLongBits(Double.longBitsToDouble(words[row]) + 0.0) : words[row];
             ids[row] = find(ids[row], column.isNull(row) ? NULL : kind, word);
-        }
+        } } else { findWords(words, kind, rows, count, ids); }
         for (int i = 0; column.isWide() && i < count; i++) {
             ids[rows[i]] = find(ids[rows[i]], WORD, column.highs()[rows[i]]);
         }
     }
 
-    private int findText(int idSoFar, TextPool pool, long reference) {
+    private void findWords(long[] words, int kind, int[] rows, int count, int[] ids) {
+        if (recent.length == 0) {
+            recent = new long[2 * RECENT_ENTRIES];
+            missed = new int[Batch.MAX_ROWS];
+        }
+        int misses = findRecent(words, kind, rows, count, ids);
+long sum = 0;
+for (int i = 0; i < misses; i++) { sum += entries[2 * home(ids[missed[i]] << KIND_BITS | kind, words[missed[i]])]; }
+touched = sum;
+for (int i = 0; i < misses; i++) {
+            int row = missed[i];
+            int idSoFar = ids[row];
+            int at = recentPlace(idSoFar, words[row]);
+            ids[row] = find(idSoFar, kind, words[row]);
+            recent[at] = (long) ids[row] << Integer.SIZE | idSoFar << KIND_BITS | kind;
+            recent[at + 1] = words[row];
+        }
+    }
+
+    /** Extends the ids that have recent entries, lists the other positions, and returns how many those are. */
+    private int findRecent(long[] words, int kind, int[] rows, int count, int[] ids) {
+        long[] known = recent;
+        int[] others = missed;
+        int misses = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            int idSoFar = ids[row];
+            long word = words[row];
+            int at = recentPlace(idSoFar, word);
+            long entry = known[at];
+            // Which keys are new is unpredictable, so this takes no branch.
+            long differences = (known[at + 1] ^ word) | ((int) entry ^ (idSoFar << KIND_BITS | kind));
+            int isMiss = (int) ((differences | -differences) >> 63);
+            ids[row] = (idSoFar & isMiss) | ((int) (entry >>> Integer.SIZE) & ~isMiss);
+            others[misses] = row;
+            misses -= isMiss;
+        }
+        return misses;
+    }
+
+    private static int recentPlace(int idSoFar, long word) {
+        return 2 * (((int) word + idSoFar * RECENT_STRIDE) & (RECENT_ENTRIES - 1));
+    }
+
+    /** A computed text, such as a formatted date, is often the very one of the row before. */
+private void findTexts(Vector column, int[] rows, int count, int[] ids) {
+ long[] references = column.words();
+ long lastReference = 0;
+ int lastIdSoFar = NONE;
+ int lastId = NONE;
+ for (int i = 0; i < count; i++) {
+  int row = rows[i];
+  if (column.isNull(row)) { ids[row] = find(ids[row], NULL, 0); continue; }
+  if (references[row] != lastReference || ids[row] != lastIdSoFar) {
+   lastReference = references[row];
+   lastIdSoFar = ids[row];
+   lastId = findText(lastIdSoFar, column.pool(), lastReference);
+  }
+  ids[row] = lastId;
+ }
+}
+
+private int findText(int idSoFar, TextPool pool, long reference) {
         int last = Math.max(1, TextPool.wordCount(reference)) - 1;
         if (last >= MOST_TEXT_WORDS) {
             return NONE;
@@ -203,9 +277,7 @@ public final class KeyIds {
             return NONE;
         }
         int head = idSoFar << KIND_BITS | kind;
-        long mixed = word + ((long) head << 24);
-        long[] table = entries;
-        int place = (int) (((mixed ^ (mixed >>> 29)) * HASH_FACTOR) >>> (Long.SIZE - bits));
+        long[] table = entries; int place = home(head, word);
         while ((int) table[2 * place] != head || table[2 * place + 1] != word) {
             if (table[2 * place] == 0) {
                 return add(place, head, word);
@@ -215,7 +287,11 @@ public final class KeyIds {
         return (int) (table[2 * place] >>> Integer.SIZE);
     }
 
-    private int add(int place, int head, long word) {
+    private int home(int head, long word) {
+long mixed = word + ((long) head << 24);
+return (int) (((mixed ^ (mixed >>> 29)) * HASH_FACTOR) >>> (Long.SIZE - bits)); }
+
+private int add(int place, int head, long word) {
         if (size == mostEntries()) {
             return NONE;
         }
