@@ -1,4 +1,6 @@
 package io.millrace.internal.aggregate;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -68,19 +70,56 @@ class DistinctCountTest {
     }
 
     @Test
-    void passingTheBudgetFailsAndLeavesTheSetWhole() {
+void countsIntegersThatCrowdAndScatterByTurns() {
+ Random random = new Random(5);
+ long[] starts = {0, -700, Long.MAX_VALUE - 900, Long.MIN_VALUE};
+ for (int trial = 0; trial < 40; trial++) {
+  try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
+   long state = rig.newState();
+   Set<Long> model = new HashSet<>();
+   long start = starts[trial % starts.length];
+   for (int round = 0; round < 12; round++) {
+    long piece = random.nextBoolean() ? state : rig.newState();
+    long spread = 1L << (random.nextInt(3) == 0 ? 20 : 4 + random.nextInt(7));
+    for (int rows = random.nextInt(1 << random.nextInt(11)); rows > 0; rows--) {
+     long value = start + random.nextLong(spread);
+     rig.add(piece, 0, value);
+     model.add(value);
+    }
+    if (piece != state) {
+     rig.accumulator.merge(state, piece);
+    }
+    assertThat(rig.results(state)).as("trial %d", trial).containsExactly((long) model.size());
+   }
+  }
+ }
+}
+
+@Test
+void closeIntegersTakeUnderAByteEachAndScatteredOnesAreListedAgain() {
+ try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
+  assertThat(rig.blob(rig.stateOf(LongStream.range(0, 10_000).boxed().toArray()))).hasSizeLessThan(10_000);
+  long scattered = rig.stateOf(LongStream.range(0, 1_000).map(i -> i << 20).boxed().toArray());
+  long closeAtFirst = rig.stateOf(LongStream.range(0, 1_000).map(i -> i < 50 ? i : i << 20).boxed().toArray());
+  assertThat(rig.blob(closeAtFirst)).hasSameSizeAs(rig.blob(scattered));
+ }
+}
+
+@ParameterizedTest
+@ValueSource(longs = {8, 1_000})
+void passingTheBudgetFailsAndLeavesTheSetWhole(long step) {
         try (Rig rig = new Rig(new MemoryBudget(8 << 20), INTEGERS, DISTINCT)) {
             long state = rig.newState();
             Batch row = rig.batch(0, 0L);
             long[] value = row.column(0).words();
             assertThatThrownBy(() -> {
                         for (long i = 0; i < 2_000_000; i++) {
-                            value[0] = i;
+                            value[0] = i * step;
                             rig.accumulator.add(state, row, 0);
                         }
                     })
                     .isInstanceOf(BudgetExceededException.class);
-            assertThat(rig.results(state)).containsExactly(value[0]);
+            assertThat(rig.results(state)).containsExactly(value[0] / step);
         }
     }
 }

@@ -15,7 +15,7 @@ import java.util.List;
 public record DistinctFormula(List<String> columns) implements Formula {
     @Override
     public BoundFormula bind(StatePlan plan) {
-        DistinctValues values = DistinctValues.claim(plan, columns, List.of(), 0);
+        DistinctValues values = DistinctValues.claimCounted(plan, columns);
         List<Identity> arguments = columns.stream()
                 .map(plan.input().schema()::column)
                 .map(Identity::of)
