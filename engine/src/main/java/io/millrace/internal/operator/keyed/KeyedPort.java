@@ -77,6 +77,14 @@ public abstract class KeyedPort implements OperatorInput {
     }
 
     /**
+     * Lets an operator end a run at a row that it must take by itself. It is given a range of {@link KeyExtractor#rows},
+     * and returns the index of that row, or else the range's end. The rows before it go to {@link #addRun} at once.
+     */
+    protected int admit(Batch batch, int from, int to) {
+        return to;
+    }
+
+    /**
      * Takes a range of {@link KeyExtractor#rows}. Any results precede those of the watermarks among them. Before it throws, it
      * positions the key extractor on the row at fault.
      */
@@ -186,27 +194,36 @@ public abstract class KeyedPort implements OperatorInput {
                 return;
             }
             long limit = runLimit();
+            int most = Math.min(count, next + mostRunRows());
             int end = limit == NO_RUNS
                     ? next
                     : allOnTime && watermark <= received
                             ? endAtLimit(batch, next, nextWatermark, limit)
-                            : endAtLimitOrLateRow(batch, next, nextWatermark, limit);
-            next = end > next ? takeRun(batch, next, Math.min(end, next + mostRunRows())) : takeRow(batch, next);
+                            : endAtLimitOrLateRow(batch, next, most, nextWatermark, limit);
+            next = end > next ? takeRun(batch, next, Math.min(end, most)) : takeRow(batch, next);
             context.settle();
         }
     }
 
     private int takeRun(Batch batch, int from, int to) {
-        seeRows(batch, from, to);
         addingRows = true;
         int first = extractor.ownedBefore(from);
-        int end = extractor.ownedBefore(to);
+        int offered = extractor.ownedBefore(to);
+        int end = admit(batch, first, offered);
+        int until = end == offered
+                ? to
+                : Arrays.binarySearch(batch.selection(), from, to, extractor.rows()[end]);
+        if (until == from) {
+            addingRows = false;
+            return takeRow(batch, from);
+        }
+        seeRows(batch, from, until);
         for (int strip = stripRows(); first < end; first += strip) {
             addRun(batch, first, Math.min(end, first + strip));
             context.settle();
         }
         addingRows = false;
-        return to;
+        return until;
     }
 
     private int takeRow(Batch batch, int index) {
@@ -242,13 +259,13 @@ public abstract class KeyedPort implements OperatorInput {
         return batch.count();
     }
 
-    private int endAtLimitOrLateRow(Batch batch, int from, int firstWatermark, long limit) {
+    private int endAtLimitOrLateRow(Batch batch, int from, int to, int firstWatermark, long limit) {
         Timeline timeline = batch.timeline();
         long[] times = timeline.times();
         int[] selection = batch.selection();
         boolean atWatermark = runsTakeRowsAtWatermark();
         long current = watermark;
-        for (int i = from, next = firstWatermark; i < batch.count(); i++) {
+        for (int i = from, next = firstWatermark; i < to; i++) {
             int row = selection[i];
             for (; next < timeline.watermarkCount() && timeline.watermarkPosition(next) <= row; next++) {
                 if (endsRun(timeline.watermark(next), limit)) {
@@ -260,7 +277,7 @@ public abstract class KeyedPort implements OperatorInput {
                 return i;
             }
         }
-        return batch.count();
+        return to;
     }
 
     private static boolean endsRun(long given, long limit) {

@@ -54,15 +54,40 @@ public final class EarlyResults {
         return rule.rows() == 1 || note(operator.extractor(), end);
     }
 
-    private boolean note(KeyExtractor key, long end) {
-        long slot = rule.rows() == 0 ? hints.peek(key, end) : hints.find(key, end);
-        if (slot == SlotTable.NONE) {
-            slot = hints.create(key, end, order.origin());
-            if (rule.intervalNanos() > 0) {
-                table.schedule(slot, nextDueNanos);
+    /** Whether only the clock gives results, and no row does. */
+    public boolean waitsForClock() {
+        return rule.rows() == 0;
+    }
+
+    /** As {@link #added} for a range of the key extractor's rows, where it {@link #waitsForClock}. */
+    public void addedAll(int from, int to, long end) {
+        KeyExtractor key = operator.extractor();
+        int[] rows = key.rows();
+        int[] ids = key.ids();
+        for (int i = from; i < to; i++) {
+            if (hints.peek(ids[rows[i]], end) == SlotTable.NONE) {
+                key.turnTo(rows[i]);
+                if (hints.peek(key, end) == SlotTable.NONE) {
+                    begin(key, end, key.originAt(rows[i]));
+                }
             }
         }
-        if (rule.rows() == 0) {
+    }
+
+    private long begin(KeyExtractor key, long end, long origin) {
+        long slot = hints.create(key, end, origin);
+        if (rule.intervalNanos() > 0) {
+            table.schedule(slot, nextDueNanos);
+        }
+        return slot;
+    }
+
+    private boolean note(KeyExtractor key, long end) {
+        long slot = waitsForClock() ? hints.peek(key, end) : hints.find(key, end);
+        if (slot == SlotTable.NONE) {
+            slot = begin(key, end, order.origin());
+        }
+        if (waitsForClock()) {
             return false;
         }
         long rows = (Memory.getLong(slot) + 1) % rule.rows();
