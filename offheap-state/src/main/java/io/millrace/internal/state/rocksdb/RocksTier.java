@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Phaser;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,7 @@ public final class RocksTier implements AutoCloseable {
     private Map<String, SnapshotFile> shared = new HashMap<>();
 
     private int tables;
+    private UnaryOperator<String> storedName = name -> name;
     private CacheLimits share;
 
     /**
@@ -141,7 +143,8 @@ public final class RocksTier implements AutoCloseable {
             summaries.putAll(database.summaries());
         }
         // A restored checkpoint lacks a table that its operator gained in a later version.
-        TableSummary whole = summaries.computeIfAbsent(name, absent -> new TableSummary(unusedNumber(), shape));
+        TableSummary whole =
+                summaries.computeIfAbsent(storedName.apply(name), absent -> new TableSummary(unusedNumber(), shape));
         if (!whole.shape.equals(shape)) {
             throw new SnapshotException(
                     "RocksDB holds '" + name + "' as " + whole.shape + ", but this job has " + shape);
@@ -264,5 +267,10 @@ public final class RocksTier implements AutoCloseable {
         } catch (IOException e) {
             throw TierException.in(directory.path(), e);
         }
+    }
+
+    /** Says what the restored checkpoint calls each table, before any is made. Later checkpoints have the new names. */
+    public void restoreFrom(UnaryOperator<String> storedName) {
+        this.storedName = storedName;
     }
 }

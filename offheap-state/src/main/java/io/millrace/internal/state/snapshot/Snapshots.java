@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * Loads, verifies and compacts <em>chains</em>: lists of snapshot files, oldest first, which may have been written on different
@@ -24,6 +25,12 @@ public final class Snapshots {
      * @throws BudgetExceededException if the state does not fit
      */
     public static void load(List<SnapshotFile> oldestFirst, Map<String, List<SlotTable>> tables) {
+        load(oldestFirst, tables, name -> false);
+    }
+
+    /** Like {@link #load(List, Map)}, for a chain with some tables that are no longer wanted. The next snapshot must then be whole. */
+    public static void load(
+            List<SnapshotFile> oldestFirst, Map<String, List<SlotTable>> tables, Predicate<String> dropped) {
         List<OffHeapTable> all = tables.values().stream()
                 .flatMap(List::stream)
                 .map(OffHeapTable::of)
@@ -34,6 +41,9 @@ public final class Snapshots {
         SnapshotChain chain = new SnapshotChain(oldestFirst);
         List<TableLoader> loaders = new ArrayList<>();
         for (LayeredTable source : chain.tables()) {
+            if (dropped.test(source.name)) {
+                continue;
+            }
             List<SlotTable> parts = tables.getOrDefault(source.name, List.of());
             if (parts.isEmpty()) {
                 throw new SnapshotException(
