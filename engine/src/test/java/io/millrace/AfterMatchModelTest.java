@@ -50,7 +50,7 @@ class AfterMatchModelTest {
         LAST
     }
 
-    private record Step(Check check, int min, int max, boolean greedy) {}
+    private record Step(Check check, int min, int max, boolean greedy, boolean reluctant) {}
 
     private record Case(List<Step> steps, int withinMillis, Skip skip, int target) {
         static Case random(Random random) {
@@ -59,7 +59,8 @@ class AfterMatchModelTest {
                 boolean last = step == count - 1;
                 int min = last ? 1 + random.nextInt(2) : random.nextInt(3);
                 int max = new int[] {Math.max(min, 1), min + 2, Integer.MAX_VALUE}[random.nextInt(3)];
-                steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, !last && random.nextBoolean()));
+                int appetite = last ? 0 : random.nextInt(3);
+steps.add(new Step(CHECKS.get(random.nextInt(CHECKS.size())), min, max, appetite == 1, appetite == 2));
             }
             return new Case(
                     steps,
@@ -73,7 +74,7 @@ class AfterMatchModelTest {
             for (int i = 0; i < steps.size(); i++) {
                 Step step = steps.get(i);
                 pattern = (i == 0 ? pattern : pattern.next("s" + i, step.check.condition())).times(step.min, step.max);
-                pattern = step.greedy ? pattern.greedy() : pattern;
+                pattern = step.greedy ? pattern.greedy() : step.reluctant ? pattern.reluctant() : pattern;
             }
             return (withinMillis == NO_LIMIT
                             ? pattern.withoutTimeLimit()
@@ -151,7 +152,7 @@ class AfterMatchModelTest {
             boolean takes = fits && of(path, index).size() < step.max;
             boolean leaves = of(path, index).size() >= step.min && !(fits && step.greedy);
 
-            if (takes) {
+            if (leaves && step.reluctant) { search(rows, start, index + 1, path, found); } if (takes) {
                 search(
                         rows,
                         start,
@@ -159,7 +160,7 @@ class AfterMatchModelTest {
                         Stream.concat(path.stream(), Stream.of(next)).toList(),
                         found);
             }
-            if (leaves) {
+            if (leaves && !step.reluctant) {
                 search(rows, start, index + 1, path, found);
             }
         }

@@ -96,11 +96,11 @@ final class MatchAggregates {
         Running aggregate = named(name);
         long state = partial + aggregate.offset;
         if (step >= 0 && aggregate.counts(step)) {
-            Memory.copy(state, aggregate.trial, aggregate.bytes);
+            Memory.copyWords(state, aggregate.trial, aggregate.bytes);
             state = aggregate.trial;
             add(aggregate, state);
         }
-        aggregate.result.clearColumns();
+        aggregate.result.loadedColumn(0).clear();
         aggregate.accumulator.write(state, aggregate.result, 0);
         return aggregate.view.wrap(aggregate.result, 0);
     }

@@ -20,7 +20,9 @@ final class MatchView implements MatchedRows {
 
     private long partial;
     private int testedStep;
-    private boolean lent;
+    
+/** A bit for each view that is lent, by its index modulo 64. */
+private long lent;
 
     MatchView(OperatorContext context, PatternOperation pattern, MatchAggregates aggregates) {
         this.aggregates = aggregates;
@@ -42,12 +44,8 @@ final class MatchView implements MatchedRows {
     /** Ends the view and its rows, so that code that kept them gets an exception rather than freed memory. */
     void release() {
         partial = 0;
-        if (lent) {
-            lent = false;
-            for (RowView view : views) {
-                view.release();
-            }
-        }
+        for (; lent != 0; lent &= lent - 1) {
+for (int view = Long.numberOfTrailingZeros(lent); view < views.length; view += Long.SIZE) { views[view].release(); } }
     }
 
     @Override
@@ -131,7 +129,7 @@ final class MatchView implements MatchedRows {
     }
 
     private Row lend(int view, long row) {
-        lent = true;
+        lent |= 1L << view;
         return views[view].wrap(row, layout.time(row), Kind.RESULT);
     }
 
@@ -143,7 +141,13 @@ final class MatchView implements MatchedRows {
         return partial;
     }
 
-    private int indexOf(String step) {
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"}) // Identity is the fast path, and equality follows.
+private int indexOf(String step) {
+for (int i = 0; i < names.length; i++) { if (names[i] == step) { return i; } }
+return indexOfEqual(step);
+}
+
+private int indexOfEqual(String step) {
         for (int i = 0; i < names.length; i++) {
             if (names[i].equals(step)) {
                 return i;

@@ -6,8 +6,8 @@ import io.millrace.internal.state.memory.NativeBuffer;
 import io.millrace.internal.state.table.SlotTable;
 
 /**
- * One key's partial matches, in a blob, and the list that is being made to replace them. The old ones stay readable until
- * {@link #commit}. Those at the front that merely go on waiting are not copied.
+ * One key's partial matches, in a blob, and the list that is being made to replace them. The new list overwrites the old
+ * from the front, for as long as it does not overtake the one that is being read. The rest waits in a buffer until {@link #commit}.
  */
 final class PartialList {
     private final Blobs blobs;
@@ -28,12 +28,9 @@ final class PartialList {
 
     /** Moves to the list with this handle, or to an empty one for {@link SlotTable#NONE}, and begins a new one. */
     void wrap(long listHandle) {
-        handle = listHandle;
-        old = handle == SlotTable.NONE ? 0 : blobs.address(handle);
-        oldSize = handle == SlotTable.NONE ? 0 : blobs.length(handle) / partialBytes;
-        inPlace = 0;
-        size = 0;
-    }
+        if (listHandle == SlotTable.NONE) { begin(listHandle, 0, 0); } else { begin(listHandle, blobs.address(listHandle), blobs.length(listHandle) / partialBytes); } }
+
+private void begin(long listHandle, long address, int length) { handle = listHandle; old = address; oldSize = length; inPlace = 0; size = 0; }
 
     int oldSize() {
         return oldSize;
@@ -48,20 +45,19 @@ final class PartialList {
         return size;
     }
 
-    /** Adds one of the old list to the new. */
-    void keep(int index) {
-        if (size == inPlace && index == inPlace) {
-            size = ++inPlace;
-        } else {
-            addCopy(old(index));
-        }
-    }
+    /** Moves one of the old list to the new, and returns its address as {@link #addCopy} does. Neither it nor those before it may be read again. */
+long keep(int index) {
+    if (size > inPlace) { return addCopy(old(index)); }
+    if (size < index) { Memory.copyWords(old(index), old(size), partialBytes); }
+    inPlace++;
+    return old(size++);
+}
 
     /** Adds a copy of a partial match, and returns its address, which is valid until another is added. */
     long addCopy(long partial) {
         long offset = (long) (size - inPlace) * partialBytes;
         long copy = tail.ensure(offset + partialBytes) + offset;
-        Memory.copy(partial, copy, partialBytes);
+        Memory.copyWords(partial, copy, partialBytes);
         size++;
         return copy;
     }
@@ -74,18 +70,16 @@ final class PartialList {
 
     /** Stores the new list under a handle, which is the old list's if that had one, and turns to it. */
     void commit(long listHandle) {
-        long blob = blobs.resize(listHandle, size * partialBytes);
+        long blob = size == oldSize ? old : blobs.resize(listHandle, size * partialBytes);
         if (size > inPlace) {
             Memory.copy(tail.address(), blob + (long) inPlace * partialBytes, (long) (size - inPlace) * partialBytes);
         }
-        wrap(listHandle);
-    }
+        begin(listHandle, blob, size); }
 
     /** Removes the first n of the old list at once, and begins the new one again. */
     void dropOldest(int count) {
         int bytesLeft = (oldSize - count) * partialBytes;
         Memory.copy(old(count), old, bytesLeft);
-        blobs.resize(handle, bytesLeft);
-        wrap(handle);
+        begin(handle, blobs.resize(handle, bytesLeft), oldSize - count);
     }
 }

@@ -13,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Advances one key's partial matches by one row. They are in order of preference: by attempt, and within one by the step that took
- * the row at which they parted. Each is replaced by its successors in the order of their steps, which keeps it so.
+ * the row at which they parted. Each is replaced by its successors in the {@linkplain Transitions#preferred order of their steps}, which keeps it so.
  *
  * <p>With a {@link SkipRule}, a match stays in the list in place of its attempt, until the attempts before it have ended.
  */
 final class PatternMatcher {
-    private final PartialLayout layout;
+    /** In place of an index in the old list, for the partial match that is not there. */
+private static final int NEW = -1;
+
+private final PartialLayout layout;
     private final Transitions transitions;
     private final boolean overlapping;
     private final @Nullable SkipRule skip;
@@ -78,7 +81,7 @@ final class PatternMatcher {
         if (skip != null) {
             layout.setTarget(blank, time, origin);
         }
-        if (extend(blank, partials.size()) == Outcome.MATCHED && endsAllAttempts()) {
+        if (extend(blank, NEW, partials.size()) == Outcome.MATCHED && endsAllAttempts()) {
             partials.truncate(0);
         }
     }
@@ -118,64 +121,52 @@ final class PatternMatcher {
                 partials.keep(i);
                 return false;
             }
-            Outcome outcome = extend(partial, before);
+            Outcome outcome = extend(partial, i, before);
             if (outcome == Outcome.MATCHED) {
                 return true;
             }
-            long stillAwaited = layout.awaited(partial) & transitions.patientAfter(layout.lastStep(partial));
-            if (outcome == Outcome.PASSED_OVER && stillAwaited != 0) {
-                layout.await(partial, stillAwaited);
-                partials.keep(i);
-            }
+            if (outcome == Outcome.PASSED_OVER) {
+long stillAwaited = layout.awaited(partial) & transitions.patientAfter(layout.lastStep(partial));
+if (stillAwaited != 0) { layout.await(partials.keep(i), stillAwaited); } }
         }
         return false;
     }
 
-    /** Adds the successors of a partial match, whose attempt begins at a place in the new list. */
-    private Outcome extend(long partial, int attempt) {
-        Outcome outcome = Outcome.PASSED_OVER;
-        int last = layout.lastStep(partial);
-        if (transitions.isFull(last, layout.rows(partial, last)) && accepts(last, partial)) {
-            // A greedy step leaves the row to no other, even when it has no room for it.
-            return outcome;
-        }
-        for (long steps = layout.awaited(partial); steps != 0; steps &= steps - 1) {
-            int step = Long.numberOfTrailingZeros(steps);
-            if (accepts(step, partial)) {
-                long awaited = transitions.after(step, layout.rows(partial, step) + 1);
-                if (awaited == 0) {
-                    complete(partial, step, attempt);
-                    return Outcome.MATCHED;
-                }
-                addSuccessor(partial, step, awaited);
-                outcome = Outcome.TAKEN;
-                if (transitions.isGreedy(step)) {
-                    break;
-                }
-            }
-        }
+    /** Adds the successors of the partial match at an index of the old list, whose attempt begins at a place in the new list. */
+private Outcome extend(long partial, int index, int attempt) {
+    Outcome outcome = Outcome.PASSED_OVER;
+    int last = layout.lastStep(partial);
+    if (transitions.isFull(last, layout.rows(partial, last)) && accepts(last, partial)) {
+        // A greedy step leaves the row to no other, even when it has no room for it.
         return outcome;
     }
-
-    private void complete(long partial, int step, int attempt) {
-        partials.truncate(attempt);
-        long match = addSuccessor(partial, step, 0);
-        if (skip == null) {
-            matches.emit(match, time);
+    for (long steps = layout.awaited(partial); steps != 0; ) {
+        int step = transitions.preferred(steps); steps &= ~(1L << step);
+        if (!accepts(step, partial)) { continue; }
+        long awaited = transitions.after(step, layout.rows(partial, step) + 1);
+        if (awaited == 0) { partials.truncate(attempt); }
+        steps &= awaited == 0 ? 0 : transitions.isGreedy(step) ? (1L << step) - 1 : -1;
+        // The last successor needs no copy, since nothing reads the partial match after it.
+        long longer = steps == 0 && index != NEW ? partials.keep(index) : partials.addCopy(partial);
+        take(longer, step, awaited);
+        if (awaited == 0 && skip == null) {
+            matches.emit(longer, time);
             countZeroDivisions.run();
             partials.truncate(attempt);
         }
+        outcome = awaited == 0 ? Outcome.MATCHED : Outcome.TAKEN;
     }
+    return outcome;
+}
 
-    private long addSuccessor(long partial, int step, long awaited) {
-        long longer = partials.addCopy(partial);
-        long rows = layout.take(longer, step, address, time);
+private void take(long longer, int step, long awaited) {
+long rows = layout.take(longer, step, address, time);
         aggregates.take(longer, step);
         layout.await(longer, awaited);
         if (skip != null && skip.movesTo(step, rows)) {
             layout.setTarget(longer, time, skip.target() == SkipRule.Target.PAST_LAST_ROW ? origin + 1 : origin);
         }
-        return longer;
+        
     }
 
     private boolean accepts(int step, long partial) {

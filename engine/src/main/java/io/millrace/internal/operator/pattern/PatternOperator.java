@@ -1,4 +1,5 @@
 package io.millrace.internal.operator.pattern;
+import io.millrace.internal.operator.keyed.SlotHints;
 
 import io.millrace.internal.operator.OperatorOutput;
 import io.millrace.internal.operator.StateInspector;
@@ -31,7 +32,7 @@ final class PatternOperator extends OrderedOperator {
     private final PartialLayout layout;
     private final MatchSummary summary;
     private final SlotTable keys;
-    private final SlotTable timeouts;
+    private final SlotHints hints; private final SlotTable timeouts;
     private final PartialList partials;
     private final PatternMatcher matcher;
     private final long shown;
@@ -46,14 +47,17 @@ final class PatternOperator extends OrderedOperator {
         layout = pattern.partials;
         summary = pattern.summary;
         keys = context.table("partial matches", extractor, Long.BYTES, List.of(0));
-        timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
+        hints = context.hints(keys); timeouts = context.table("timeouts", extractor, summary.layout.paddedBytes(), List.of());
         partials = new PartialList(keys.blobs(), context.stage().scratch(node, layout.bytes), layout.bytes);
         matcher = new PatternMatcher(context, pattern, partials, keys.blobs());
         shown = context.scratch(summary.layout.paddedBytes());
         timedOut = context.side(PatternOperation.TIMEOUTS);
     }
 
-    @Override
+    /** Only timeouts leave in an order that depends on where watermarks fall. */
+@Override protected boolean maySkipWatermarks() { return !timedOut.isRead(); }
+
+@Override
     protected void advance(long previousWatermark) {
         waiting.release(watermark, released);
         fireDeadlines(watermark, Long.MAX_VALUE);
@@ -76,8 +80,8 @@ final class PatternOperator extends OrderedOperator {
             }
             order.firing(deadline, keys.origin(slot));
             partials.wrap(slot);
-            endAttempts(keys.key(slot), extractor.hashOf(keys.key(slot)), holdsMatches ? deadline : time);
-            scheduleOrRemove(slot);
+            endAttempts(slot, holdsMatches ? deadline : time);
+if (partials.oldSize() == 0) { keys.remove(slot); } else { keys.schedule(slot, deadline(partials.old(0))); }
             context.settle();
         }
     }
@@ -88,22 +92,20 @@ final class PatternOperator extends OrderedOperator {
             fireDeadlines(time, origin);
             order.firing(time, origin);
         }
-        long key = waiting.extractor().key();
-        long keyHash = waiting.extractor().hash();
-        long slot = keys.find(key, keyHash, 0);
-        partials.wrap(slot);
-        endAttempts(key, keyHash, time);
-        matcher.offer(row, time, origin);
-        checkCap();
-        if (slot == SlotTable.NONE && partials.size() > 0) {
-            slot = keys.create(key, keyHash, 0, origin);
-        }
-        if (slot != SlotTable.NONE) {
-            partials.commit(slot);
-            endAttempts(key, keyHash, time);
-            scheduleOrRemove(slot);
-        }
-    }
+        long slot = hints.find(waiting.extractor(), 0);
+partials.wrap(slot);
+endAttempts(slot, time);
+matcher.offer(row, time, origin);
+checkCap();
+boolean isNew = slot == SlotTable.NONE;
+if (isNew && partials.size() == 0) { return; }
+slot = isNew ? hints.create(waiting.extractor(), 0, origin) : slot;
+partials.commit(slot);
+endAttempts(slot, time);
+if (partials.oldSize() == 0) { keys.remove(slot); }
+else if (isNew) { keys.schedule(slot, deadline(partials.old(0))); }
+else { keys.postpone(slot, deadline(partials.old(0))); }
+}
 
     private void checkCap() {
         if (partials.size() > maxPartials) {
@@ -113,23 +115,17 @@ final class PatternOperator extends OrderedOperator {
         }
     }
 
-    private void scheduleOrRemove(long slot) {
-        if (partials.oldSize() == 0) {
-            keys.remove(slot);
-        } else {
-            keys.schedule(slot, deadline(partials.old(0)));
-        }
-    }
+    
 
     /** Ends the current key's oldest attempts while they have a match to give, or no row from this time on can join them. */
-    private void endAttempts(long key, long keyHash, long now) {
+    private void endAttempts(long slot, long now) {
         int from = 0;
         while (from < partials.oldSize()) {
             if (layout.isComplete(partials.old(from))) {
                 from = matcher.give(from);
             } else if (deadline(partials.old(from)) <= now) {
                 int until = matcher.endOfAttempt(from);
-                recordTimeout(key, keyHash, longest(from, until));
+                if (timedOut.isRead()) { recordTimeout(keys.key(slot), longest(from, until)); }
                 from = until;
             } else {
                 break;
@@ -140,13 +136,10 @@ final class PatternOperator extends OrderedOperator {
         }
     }
 
-    private void recordTimeout(long key, long keyHash, long partial) {
-        if (timedOut.isRead()) {
-            long slot = timeouts.create(key, keyHash, layout.origin(partial), layout.origin(partial));
-            summary.write(partial, slot);
-            timeouts.schedule(slot, deadline(partial));
-        }
-    }
+    private void recordTimeout(long key, long partial) {
+long slot = timeouts.create(key, extractor.hashOf(key), layout.origin(partial), layout.origin(partial));
+summary.write(partial, slot);
+timeouts.schedule(slot, deadline(partial)); }
 
     /** The first of those with the most rows. */
     private long longest(int from, int until) {

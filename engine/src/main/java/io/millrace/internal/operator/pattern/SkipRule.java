@@ -18,12 +18,8 @@ public record SkipRule(Target target, int step) {
 
     /** Whether the target moves to a row that a step takes as its nth. */
     boolean movesTo(int taker, long nth) {
-        return switch (target) {
-            case PAST_LAST_ROW -> true;
-            case NEXT_ROW -> false;
-            case FIRST_OF_STEP -> taker == step && nth == 1;
-            case LAST_OF_STEP -> taker == step;
-        };
+        return target == Target.PAST_LAST_ROW
+ || (taker == step && (target == Target.LAST_OF_STEP || (target == Target.FIRST_OF_STEP && nth == 1)));
     }
 
     Identity identity() {

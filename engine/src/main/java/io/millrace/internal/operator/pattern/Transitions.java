@@ -10,7 +10,7 @@ final class Transitions {
     private final long[] reachedFrom;
 
     private final long relaxed;
-    private final long greedy;
+    private final long greedy; private final long reluctant;
 
     /** The last step that no match can leave out. */
     private final int lastRequired;
@@ -23,7 +23,7 @@ final class Transitions {
             reachedFrom[i] = (1L << i) | (steps[i].optional() ? reachedFrom[i + 1] : 0);
         }
         relaxed = stepsThat(PatternStep::relaxed);
-        greedy = stepsThat(PatternStep::greedy);
+        greedy = stepsThat(PatternStep::greedy); reluctant = stepsThat(PatternStep::reluctant);
         lastRequired = Long.SIZE - 1 - Long.numberOfLeadingZeros(stepsThat(step -> !step.optional()));
     }
 
@@ -44,7 +44,12 @@ final class Transitions {
         return (greedy & (1L << step)) != 0;
     }
 
-    /** The steps that may take a match's first row. */
+    /** Which of some steps is preferred for a row. A reluctant step comes after all that follow it, and any other before them. */
+int preferred(long candidates) {
+long willing = candidates & ~reluctant;
+return willing != 0 ? Long.numberOfTrailingZeros(willing) : Long.SIZE - 1 - Long.numberOfLeadingZeros(candidates); }
+
+/** The steps that may take a match's first row. */
     long atStart() {
         return reachedFrom[0];
     }

@@ -1,4 +1,5 @@
 package io.millrace.sql.internal.plan.match;
+import org.jspecify.annotations.Nullable;
 
 import io.millrace.extension.MatchedRows;
 import io.millrace.extension.RowCondition;
@@ -7,20 +8,21 @@ import io.millrace.internal.batch.Dividing;
 import io.millrace.row.Row;
 
 /** The compiled condition of one variable. Each thread needs its own. */
-record Definition(RowFilter filter, MatchRow.Shape shape, int variable, MatchRow values)
+record Definition(RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable, MatchRow values)
         implements RowCondition, Dividing {
-    Definition(RowFilter filter, MatchRow.Shape shape, int variable) {
-        this(filter, shape, variable, new MatchRow(shape, variable));
+    Definition(RowFilter filter, @Nullable WordCondition shortcut, MatchRow.Shape shape, int variable) { this(filter, shortcut, shape, variable, new MatchRow(shape, variable));
     }
 
     @Override
     public boolean test(Row row, MatchedRows earlier) {
-        return filter.test(values.wrap(earlier, row));
+        values.wrap(earlier, row);
+long truth = shortcut == null ? WordCondition.UNDECIDED : shortcut.test(values);
+return truth == WordCondition.UNDECIDED ? filter.test(values) : truth != 0;
     }
 
     @Override
     public RowCondition forWorker() {
-        return new Definition(filter.forWorker(), shape, variable);
+        return new Definition(filter.forWorker(), shortcut == null ? null : shortcut.forWorker(), shape, variable);
     }
 
     @Override

@@ -164,7 +164,7 @@ public final class MatchRecognize {
         Expressions expressions = planning.expressions(bound.schema().columns());
         IntFunction<RowCondition> definition = i -> conditions.get(i).isAlwaysTrue()
                 ? (row, earlier) -> true
-                : new Definition(expressions.filter(conditions.get(i)), shape, i);
+                : new Definition(expressions.filter(conditions.get(i)), WordCondition.of(conditions.get(i), bound.schema().columns()).orElse(null), shape, i);
         RowPattern pattern = RowPattern.begin(steps.get(0), definition.apply(0));
         for (int i = 0; i < steps.size(); i++) {
             pattern = variables.get(i).quantify(i == 0 ? pattern : pattern.next(steps.get(i), definition.apply(i)));

@@ -38,9 +38,9 @@ record PatternVariable(String name, int min, int max, boolean reluctant) {
         return varies() && !reluctant && max > 1;
     }
 
-    /** Gives its quantifier to the last step of a pattern. A reluctant one needs nothing more, since an attempt ends at its first match. */
+    /** Gives its quantifier to the last step of a pattern.  */
     RowPattern quantify(RowPattern pattern) {
         RowPattern repeated = pattern.times(min, max);
-        return isGreedy() ? repeated.greedy() : repeated;
+        return isGreedy() ? repeated.greedy() : reluctant && varies() ? repeated.reluctant() : repeated;
     }
 }
