@@ -66,6 +66,12 @@ public final class TopN {
         return numbered(Numbering.DENSE_RANK, column);
     }
 
+    /** Leaves out the column of a {@link #rank} or the like, which still says which rows are kept. A row that another passes then needs no update. */
+    public TopN withoutRankColumn() {
+        return new TopN(
+                new TopRule(rule.ordering(), rule.numbering(), rule.count(), rule.skipped(), null, rule.emission()));
+    }
+
     private TopN numbered(Numbering numbering, String column) {
         return new TopN(new TopRule(
                 rule.ordering(),

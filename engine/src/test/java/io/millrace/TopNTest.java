@@ -229,6 +229,17 @@ class TopNTest {
         return Stream.of(
                 Named.named("updates", keys -> keys.top(latest)),
                 Named.named(
+                        "the last row",
+                        keys -> keys.top(TopN.of(1).latestFirst().updating())),
+                Named.named(
+                        "no ranks of changes",
+                        keys -> keys.top(latest)
+                                .top(TopN.of(9, HIGHEST)
+                                        .denseRank("r")
+                                        .withoutRankColumn()
+                                        .skip(2)
+                                        .retracting())),
+                Named.named(
                         "a long top", keys -> keys.top(TopN.of(40).latestFirst().updating())),
                 Named.named(
                         "of changes",
@@ -247,5 +258,69 @@ class TopNTest {
     @MethodSource("jobs")
     void nothingIsAllocatedForARow(Function<KeyedFlow, Flow> job) {
         Allocations.assertNoneIn(job, 10_000, 100);
+    }
+
+    /** What is left once each retraction has removed an equal row, without the ids. */
+    private static List<String> remaining(List<String> lines) {
+        List<String> rows = new ArrayList<>();
+        for (String line : lines) {
+            if (line.startsWith("retract")) {
+                String retracted = line.substring(line.indexOf(' ') + 1);
+                assertThat(rows.remove(retracted)).as(line).isTrue();
+            } else {
+                rows.add(line);
+            }
+        }
+        return rows.stream().map(TopNTest::withoutLastCell).toList();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0, 4", "5, 2, 12", "34, 3, 70"})
+    void aTopThatShowsNoRanksKeepsTheSameRows(int count, int skipped, int values) {
+        List<Tick> ticks = ticks(new Random(count), 60 + 4 * count, values);
+        Harness.Result result = run(ticks, job -> {
+            Flow plain = job.source("p", 5);
+            Flow changing = plain.withColumn(
+                            "lot", ColumnType.INT64, (row, lot) -> lot.set(row.time() / Ticks.MILLI % (3 * count + 7)))
+                    .keyBy("lot")
+                    .top(TopN.of(1).latestFirst().updating())
+                    .filter(row -> row.get(Ticks.VALUE) % 5 != 0)
+                    .select("time", "key", "value");
+            for (String numbering : NUMBERINGS) {
+                TopN top = top(numbering, count, skipped);
+                job.collect(
+                        numbering,
+                        plain.keyBy("key").top(top.withoutRankColumn().retracting()));
+                job.collect(
+                        numbering + " changing",
+                        changing.keyBy("key").top(top.withoutRankColumn().retracting()));
+                job.collect(numbering + " final", changing.keyBy("key").top(top.withoutRankColumn()));
+            }
+        });
+
+        for (String numbering : NUMBERINGS) {
+            assertThat(remaining(result.of(numbering)))
+                    .containsExactlyInAnyOrderElementsOf(model(ticks, numbering, count, skipped).stream()
+                            .map(TopNTest::withoutLastCell)
+                            .toList());
+            assertThat(remaining(result.of(numbering + " changing")))
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(result.of(numbering + " final"));
+        }
+        // For each row that comes, one enters and one leaves at most.
+        assertThat(result.of("row")).hasSizeLessThan(2 * ticks.size());
+    }
+
+    @Test
+    void anExactRepeatOfTheLatestRowIsNoUpdate() {
+        Harness.Result result = Harness.of(job -> job.collect(
+                        "last",
+                        job.source("p", 5)
+                                .keyBy("key")
+                                .top(TopN.of(1).latestFirst().rowNumber("n").updating())))
+                .rows("p", "2,a,1 2,a,1 2,a,3 1,a,4 3,a,3")
+                .run();
+
+        assertThat(result.of("last")).containsExactly("2,a,1,1", "update 2,a,3,1", "update 3,a,3,1");
     }
 }

@@ -133,6 +133,9 @@ class RankQueryTest {
                 "SELECT sym, size, id FROM t QUALIFY ROW_NUMBER() OVER (PARTITION BY sym, size ORDER BY ts DESC, id DESC) = 1",
                 "SELECT sym, id, RANK() OVER (PARTITION BY sym ORDER BY size DESC) AS n FROM t QUALIFY n <= 4",
                 "SELECT sym, DENSE_RANK() OVER (ORDER BY size) AS n FROM t QUALIFY n = 2",
+                "SELECT sym, id FROM t QUALIFY RANK() OVER (PARTITION BY sym ORDER BY size DESC) <= 4",
+                "SELECT id FROM (SELECT *, DENSE_RANK() OVER (ORDER BY x) AS n FROM t) WHERE n = 1",
+                "SELECT size FROM t GROUP BY size QUALIFY RANK() OVER (ORDER BY COUNT(*) DESC) <= 3",
                 "SELECT id, price FROM t ORDER BY price DESC, id LIMIT 4 OFFSET 1",
                 "SELECT sym, SUM(size) AS v FROM t GROUP BY sym ORDER BY v DESC, sym LIMIT 2",
                 "SELECT size, COUNT(*) AS c, RANK() OVER (ORDER BY COUNT(*) DESC) AS n FROM t GROUP BY size QUALIFY n <= 3",
@@ -212,5 +215,17 @@ class RankQueryTest {
                         live().refusal(
                                         "SELECT * FROM t QUALIFY ROW_NUMBER() OVER (PARTITION BY CAST(ts AS VARCHAR) ORDER BY price) = 1"))
                 .hasMessageContaining("state_ttl");
+    }
+
+    @Test
+    void aRowThatIsPassedIsNotGivenAgainUnlessItsRankShows() {
+        Queries rising = Queries.over("trades", Trades.SCHEMA, "1,A,1,1", "2,A,1,2", "3,A,1,3")
+                .endless();
+
+        for (String rank : List.of("ROW_NUMBER", "RANK", "DENSE_RANK")) {
+            assertThat(rising.run("SELECT size FROM trades QUALIFY " + rank
+                            + "() OVER (PARTITION BY symbol ORDER BY size DESC) <= 2"))
+                    .containsExactly("1", "2", "1,retract", "3");
+        }
     }
 }

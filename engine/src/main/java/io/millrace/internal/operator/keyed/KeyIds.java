@@ -23,7 +23,7 @@ public final class KeyIds {
     private static final int MOST_BITS = 17;
 
     /** A full table that served fewer rows than this for each entry is not worth filling again for a while. */
-    private static final int LEAST_USES = 2;
+    private static final int USUAL_LEAST_USES = 2;
 
     private static final int ROWS_WITHOUT_IDS = 1 << 22;
     private static final int MOST_TEXT_WORDS = 4;
@@ -58,6 +58,7 @@ private final List<Notes> notes = new ArrayList<>();
 
     private int bits = FIRST_BITS;
     private int size;
+    private int leastUses = USUAL_LEAST_USES;
     private long rowsServed;
     private long rowsWithoutIds;
     private int dictionaryGeneration;
@@ -82,6 +83,11 @@ private final List<Notes> notes = new ArrayList<>();
         // Rows that were restored can come before any batch, with the id NONE.
         kept.growTo(Math.max(bound, NONE + 1));
         return kept;
+    }
+
+    /** For an operator that gains less than most from ids: how many rows each entry of a full table must have served. */
+    public void requireUses(int rows) {
+        leastUses = rows;
     }
 
     /** Takes note of the form of a batch, whose first row has an origin. */
@@ -135,7 +141,7 @@ private final List<Notes> notes = new ArrayList<>();
     private long prepare(Batch batch, int[] columns) {
         if (size == mostEntries()) {
             boolean grows = bits < MOST_BITS;
-            rowsWithoutIds = !grows && rowsServed < (long) LEAST_USES * size ? ROWS_WITHOUT_IDS : 0;
+            rowsWithoutIds = !grows && rowsServed < (long) leastUses * size ? ROWS_WITHOUT_IDS : 0;
             if (grows) {
                 bits = Math.min(MOST_BITS, bits + 2);
                 entries = new long[2 << bits];

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
@@ -15,12 +16,15 @@ import java.util.List;
  * </pre>
  */
 abstract class KeyedTop extends PartitionOperator {
+    /** An id spares a row only the lookup of its slot, so it must serve this many rows to pay for its own lookups. */
+    private static final int USES_OF_AN_ID = 4;
+
     private static final int EXPIRY = Long.BYTES;
     static final int OWN_OFFSET = EXPIRY + Long.BYTES;
 
     final TopRule rule;
     final EntryFormat format;
-    final TopResults results;
+
     /** Room for the entry of the row that has arrived. */
     final long candidate;
 
@@ -36,7 +40,7 @@ abstract class KeyedTop extends PartitionOperator {
         super(context, top.key(), slotBytes, blobOffsets, !top.rule().updates());
         this.format = format;
         rule = top.rule();
-        results = new TopResults(context, top, format);
+        context.keyIds().requireUses(USES_OF_AN_ID);
         candidate = context.scratch(format.bytes());
         lifeNanos = top.lifeNanos();
         timerMask = rule.updates() ? Long.highestOneBit(lifeNanos / 4 + 1) - 1 : 0;
@@ -46,6 +50,20 @@ abstract class KeyedTop extends PartitionOperator {
 
     /** Takes a row of a partition, which has not been counted as changed. */
     abstract void offer(long partition, Batch batch, int row);
+
+    /** The results whose columns are filled after each batch. */
+    abstract DeferredResults results();
+
+    @Override
+    protected final void afterBatch() {
+        results().complete();
+    }
+
+    /** Where rows update, a partition ends in silence. */
+    @Override
+    protected final boolean maySkipWatermarks() {
+        return rule.updates();
+    }
 
     @Override
     protected final void prepare(Batch batch) {

@@ -1,6 +1,7 @@
 package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
+import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.state.memory.Blobs;
 import io.millrace.internal.state.memory.Memory;
@@ -22,6 +23,7 @@ final class ListedTop extends KeyedTop {
     private final boolean isSingle;
     private final long entryBytes;
     private final Blobs blobs;
+    private final TopResults results;
     /** The end of a list as it was before a row entered. */
     private final NativeBuffer before;
 
@@ -35,7 +37,13 @@ final class ListedTop extends KeyedTop {
         isSingle = rule.isSingle();
         entryBytes = format.bytes();
         blobs = partitions.blobs();
+        results = context.defer(new TopResults(context, top, format));
         before = context.stage().scratch(context.node(), entryBytes);
+    }
+
+    @Override
+    DeferredResults results() {
+        return results;
     }
 
     @Override

@@ -139,11 +139,16 @@ public record TopOperation(KeyedInput input, TopRule rule, UpdateRules inputUpda
     @Override
     public List<OperatorInput> create(OperatorContext context) {
         EntryFormat format = new EntryFormat(input.node().layout(), rule.ordering());
-        // An update that bears on ranks walks those after it in any case.
-        boolean walksRanks = rule.updates()
-                && (rule.numbering() != Numbering.ROW_NUMBER || rule.rankColumn() != null || rule.skipped() > 0);
-        boolean isListed = !inputUpdates.any()
-                && (walksRanks || (rule.numbering() == Numbering.ROW_NUMBER && rule.count() <= MOST_LISTED));
+        boolean isShort =
+                !inputUpdates.any() && rule.numbering() == Numbering.ROW_NUMBER && rule.count() <= MOST_LISTED;
+        if (isShort && rule.isSingle() && updatesByRank() && rule.skipped() == 0) {
+            return List.of(new SingleTop(context, this, format));
+        }
+        if (!isShort && rule.updates() && rule.rankColumn() == null && !updatesByRank()) {
+            return List.of(new UnrankedTop(context, this, format));
+        }
+        // An update of ranks that are shown walks those after it in any case.
+        boolean isListed = isShort || (rule.updates() && !inputUpdates.any());
         return List.of(isListed ? new ListedTop(context, this, format) : new TreeTop(context, this, format));
     }
 }

@@ -1,25 +1,36 @@
 package io.millrace.internal.operator.rank;
 
-import io.millrace.internal.operator.OperatorOutput;
+import io.millrace.internal.batch.RowCodec;
+import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
+import io.millrace.internal.row.RowLayout;
+import io.millrace.internal.state.memory.Memory;
 import io.millrace.row.Kind;
 import io.millrace.row.Schema;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Emits the rows of a top-N, and the updates that turn one list of its entries into another. */
-final class TopResults {
+final class TopResults extends DeferredResults {
     private static final int NO_COLUMN = -1;
 
     private final EntryFormat format;
-    private final OperatorOutput out;
+    private final RowLayout layout;
     private final long skipped;
     private final boolean byRank;
     private final int rankColumn;
     private final int idColumn;
 
+    /** By position, where a copy of the row waits for its columns to be filled. */
+    private final long[] rows;
+
     TopResults(OperatorContext context, TopOperation top, EntryFormat format) {
+        super(context);
         this.format = format;
-        out = context.out();
+        layout = top.input().node().layout();
+        long copies = context.stage().buffer((long) context.capacity() * layout.paddedBytes());
+        rows = new long[context.capacity()];
+        Arrays.setAll(rows, position -> copies + (long) position * layout.paddedBytes());
         skipped = top.rule().skipped();
         byRank = top.updatesByRank();
         rankColumn = indexOf(top.rule().rankColumn(), context.node().schema());
@@ -35,8 +46,8 @@ final class TopResults {
         if (rank <= skipped) {
             return;
         }
-        int position = out.reserve();
-        format.load(entry, out.batch(), position);
+        int position = reserve();
+        Memory.copyWords(format.row(entry), rows[position], layout.paddedBytes());
         if (rankColumn != NO_COLUMN) {
             out.batch().column(rankColumn).set(position, rank);
         }
@@ -44,6 +55,13 @@ final class TopResults {
             out.batch().column(idColumn).set(position, format.place(entry));
         }
         out.emit(format.time(entry), kind);
+    }
+
+    @Override
+    protected void fill() {
+        for (int i = 0; i < layout.schema().columns().size(); i++) {
+            RowCodec.loadColumn(rows, layout.field(i), out.batch().loadedColumn(i), from, to);
+        }
     }
 
     /** Takes the bounds of two sorted lists of ranked entries, which begin at the same index of a partition. */

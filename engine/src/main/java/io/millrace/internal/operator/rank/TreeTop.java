@@ -2,6 +2,7 @@ package io.millrace.internal.operator.rank;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.correction.Change;
+import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.sorted.SortedTree;
 import io.millrace.internal.state.memory.Blobs;
@@ -25,15 +26,14 @@ final class TreeTop extends KeyedTop {
     private static final int SHOWN = STALE + Long.BYTES;
     private static final int TREE = SHOWN + Long.BYTES;
 
-    /** The changes of a union or a join may share a place, so an entry's place has this many more bits to part them. */
-    private static final int COPY_BITS = 22;
-
     /** Over RocksDB, the caches settle after this many results. */
     private static final int SETTLE_EVERY = 256;
 
     private final boolean takesChanges;
     private final SortedTree tree;
+    private final EntryTree entries;
     private final Blobs blobs;
+    private final TopResults results;
     private final NativeBuffer best;
     private final long key;
 
@@ -45,10 +45,17 @@ final class TreeTop extends KeyedTop {
         super(context, top, format, TREE + SortedTree.HEADER_BYTES, List.of(SHOWN));
         takesChanges = top.inputUpdates().any();
         tree = new SortedTree(context, extractor, "sorted rows", partitions, TREE, format.keyBytes(), format.bytes());
+        entries = new EntryTree(tree, format, rule.ordering());
         blobs = partitions.blobs();
+        results = context.defer(new TopResults(context, top, format));
         best = context.stage().scratch(context.node(), format.bytes());
         key = context.scratch(extractor.keyBytes());
         walked = context.scratch(format.bytes());
+    }
+
+    @Override
+    DeferredResults results() {
+        return results;
     }
 
     @Override
@@ -59,41 +66,17 @@ final class TreeTop extends KeyedTop {
             return;
         }
         propose(partition, batch, row);
-        if (rule.updates()) {
-            displace(partition, batch, row);
-            return;
-        }
+
         if (Memory.getLong(partition + FULL) != 0
                 && tree.start(false)
                 && !rule.admits(format, candidate, tree.entry())) {
             return;
         }
         accept(partition);
-        insert(batch, row);
+        entries.put(batch, row, candidate);
         if (tree.size() > Math.max(rule.count(), Memory.getLong(partition + PRUNE_AT))) {
             prune(partition);
         }
-    }
-
-    private long insert(Batch batch, int row) {
-        tree.seek(candidate);
-        long entry = tree.insert(candidate);
-        format.writeRow(batch, row, entry);
-        return entry;
-    }
-
-    /** Gives the candidate if it is among the best, in place of the last of those. No ranks are shown, so the others stay as they are. */
-    private void displace(long partition, Batch batch, int row) {
-        boolean isFull = tree.size() == rule.count() && tree.start(false);
-        if (isFull && !rule.admits(format, candidate, tree.entry())) {
-            return;
-        }
-        accept(partition);
-        if (isFull) {
-            results.emit(tree.entry(), rule.count(), Kind.RETRACT);
-            tree.remove();
-        }
-        results.emit(insert(batch, row), rule.count(), Kind.RESULT);
     }
 
     /** Where peers share a rank, only a walk tells how many rows are the best. The next waits for as many new rows, which pay for it. */
@@ -115,11 +98,11 @@ final class TreeTop extends KeyedTop {
     private void change(long partition, Batch batch, int row) {
         Change change = Change.of(batch, row);
         if (change != Change.DROP) {
-            format.writeKey(batch, row, Change.placeOf(batch, row) << COPY_BITS, candidate);
+            entries.writeKey(batch, row, candidate);
             if (change == Change.PUT) {
-                put(batch, row);
+                entries.put(batch, row, candidate);
             } else {
-                hide(batch, row);
+                entries.hide(batch, row, candidate);
             }
             if (rule.updates() && bearsOnShown(partition)) {
                 Memory.putLong(partition + STALE, 1);
@@ -130,31 +113,6 @@ final class TreeTop extends KeyedTop {
         }
         if (change == Change.DROP && tree.size() == 0) {
             partitions.remove(partition);
-        }
-    }
-
-    private void put(Batch batch, int row) {
-        while (tree.seek(candidate)) {
-            format.setPlace(candidate, format.place(candidate) + 1);
-        }
-        format.writeRow(batch, row, tree.insert(candidate));
-    }
-
-    /** Removes the entry that has the candidate's row, if the partition has not expired since that came. */
-    private void hide(Batch batch, int row) {
-        long place = format.place(candidate) >>> COPY_BITS;
-        format.writeRow(batch, row, candidate);
-        boolean forward = !rule.ordering().latestFirst();
-        for (boolean more = tree.startAt(candidate, forward);
-                more
-                        && format.place(tree.entry()) >>> COPY_BITS == place
-                        && format.compareValues(tree.entry(), candidate) == 0;
-                more = tree.step(forward)) {
-            if (format.haveSameRow(tree.entry(), candidate)) {
-                format.setPlace(candidate, format.place(tree.entry()));
-                tree.remove();
-                return;
-            }
         }
     }
 

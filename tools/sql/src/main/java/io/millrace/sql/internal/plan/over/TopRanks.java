@@ -5,6 +5,7 @@ import io.millrace.KeyedFlow;
 import io.millrace.SortKey;
 import io.millrace.TopN;
 import io.millrace.Ttl;
+import io.millrace.row.Column;
 import io.millrace.sql.internal.relation.ColumnNames;
 import io.millrace.sql.internal.relation.ExtendedRows;
 import io.millrace.sql.internal.relation.Grouping;
@@ -174,20 +175,28 @@ public final class TopRanks {
         ImmutableBitSet needed = RelOptUtil.InputFinder.bits(
                         OverColumns.replacing(same -> rank).apply(values), condition)
                 .clear(clause.input().columns().size());
-        return selected(rankRows(needed, planning), values, planning);
+        boolean readsRank = read.asList().stream()
+                        .anyMatch(field ->
+                                RexOver.containsOver(project.getProjects().get(field)))
+                || RelOptUtil.InputFinder.bits(unmet(planning))
+                        .get(clause.input().columns().size());
+        return selected(rankRows(needed, readsRank, planning), values, planning);
     }
 
     private Relation selected(Relation ranked, List<RexNode> values, Planning planning) {
         // Stored jobs count the rows that pass the filter of a top-N of results, so that stays whole.
-        RexNode rest = ranksResults()
-                ? condition
-                : planning.allOf(RelOptUtil.conjunctions(condition).stream()
-                        .filter(each -> !isImplied(each))
-                        .toList());
+        RexNode rest = ranksResults() ? condition : unmet(planning);
         return planning.select(
                 planning.filter(ranked, rest),
                 OverColumns.replacing(same -> rank).apply(values),
                 project);
+    }
+
+    /** The part of the condition that a row which is kept may still fail. */
+    private RexNode unmet(Planning planning) {
+        return planning.allOf(RelOptUtil.conjunctions(condition).stream()
+                .filter(each -> !isImplied(each))
+                .toList());
     }
 
     /** Whether a condition holds for every rank that is kept. */
@@ -215,7 +224,7 @@ public final class TopRanks {
     }
 
     /** The best rows of the input, with their rank as one more field, and in place of each that is not needed. */
-    private Relation rankRows(ImmutableBitSet needed, Planning planning) {
+    private Relation rankRows(ImmutableBitSet needed, boolean readsRank, Planning planning) {
         Relation input = clause.input();
         ExtendedRows wide = new ExtendedRows(planning, input);
         List<Integer> partition = clause.partition().stream().map(wide::place).toList();
@@ -243,6 +252,9 @@ public final class TopRanks {
             case DENSE_RANK -> top.denseRank(name);
             default -> top.rowNumber(name);
         };
+        // A rank that shows would have to be updated in each row that another passes.
+        boolean showsRank = readsRank || !input.endless() || (count == 1 && numbersRows());
+        top = showsRank ? top : top.withoutRankColumn();
         if (input.endless()) {
             top = placesOfKeyIn(planning.root()).contains(-1) ? top.retracting() : top.updating();
         }
@@ -251,7 +263,10 @@ public final class TopRanks {
                 : keyed(rows, partition.stream().map(kept::indexOf).toList(), planning)
                         .named(planning.operatorName("top"))
                         .top(top);
-        Relation ranked = afterTop(rows, best).plus(name);
+        List<Column> columns = best.schema().columns();
+        // The last column is the rank, or else the row's id, which then stands in for it.
+        Relation ranked = afterTop(rows, best)
+                .plus(showsRank ? name : columns.get(columns.size() - 1).name());
         List<RexNode> fields = IntStream.rangeClosed(0, input.columns().size())
                 .mapToObj(field -> planning.field(
                         ranked,
