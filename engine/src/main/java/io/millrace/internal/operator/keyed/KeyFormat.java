@@ -68,13 +68,12 @@ public final class KeyFormat {
         return parts.length == 0 ? 0 : presenceOffset + Long.BYTES;
     }
 
-    /** Writes the key of a position of a batch. */
+    /** Writes the key of a position of a batch whose key columns are loaded. */
     void read(Batch batch, int row, long key) {
         long presence = 0;
         for (int i = 0; i < parts.length; i++) {
             Part part = parts[i];
-            Vector vector = batch.column(part.column.index());
-            vector.store(row, key + part.offset, part.width);
+            Vector vector = batch.loadedColumn(part.column.index()); vector.store(row, key + part.offset, part.width);
             presence |= vector.isNull(row) ? 0 : 1L << i;
             joinZeroes(part, key);
         }
