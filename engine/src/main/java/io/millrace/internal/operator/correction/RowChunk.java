@@ -169,7 +169,7 @@ final class RowChunk {
         } else {
             index = countUpTo(time, place);
             int size = size();
-            blobs.resize(fields, Math.multiplyExact(size + 1, entryBytes));
+            blobs.resizeToFill(fields, Math.multiplyExact(size + 1, entryBytes));
             move(index, index + 1, size - index);
             Memory.putLong(entry(index), time);
             Memory.putLong(entry(index) + PLACE, place);

@@ -31,6 +31,8 @@ final class RowChunks {
 
     private static final long NONE = SlotTable.NONE;
     private static final int MOST_ROWS = 128;
+/** A key's chunks are numbered from 1. */
+private static final long NO_NUMBER = 0;
 
     private final KeyExtractor extractor;
     private final Panes panes;
@@ -45,6 +47,10 @@ final class RowChunks {
     private long key;
     private long hash;
     private long head;
+
+// The chunk of that key that was last looked up.
+private long lastNumber = NO_NUMBER;
+private long lastChunk;
 
     // What the last change found.
     private boolean beganChunk;
@@ -67,7 +73,7 @@ final class RowChunks {
     /** Moves to a key, whose bytes must stay where they are. */
     void turnTo(long newKey, long newHash) {
         key = newKey;
-        hash = newHash;
+        hash = newHash; lastNumber = NO_NUMBER;
         head = heads.peek(key, hash, 0);
         if (head != NONE) {
             index.wrap(head);
@@ -79,7 +85,9 @@ final class RowChunks {
     }
 
     private RowChunk at(int position) {
-        return chunk.wrap(chunks.peek(key, hash, index.tag(position)));
+        long number = index.tag(position);
+if (number != lastNumber) { lastChunk = chunks.peek(key, hash, number); lastNumber = number; }
+return chunk.wrap(lastChunk);
     }
 
     /** The position of the last chunk that begins at or before a row, or -1. */
@@ -88,8 +96,8 @@ final class RowChunks {
             return -1;
         }
         int low = index.countBefore(time);
-        for (int high = index.countBefore(time + 1); low < high; ) {
-            int middle = (low + high) >>> 1;
+        // Most rows are new, and follow all others of their time, so the last chunk is tried first.
+for (int high = index.countBefore(time + 1), middle = high - 1; low < high; middle = (low + high) >>> 1) {
             if (at(middle).beginsBy(place)) {
                 low = middle + 1;
             } else {
@@ -199,7 +207,7 @@ final class RowChunks {
         return timeAfter;
     }
 
-    private void remove(int position) {
+    private void remove(int position) { lastNumber = NO_NUMBER;
         chunks.remove(chunks.find(key, hash, index.tag(position)));
         if (index.size() == 1) {
             heads.remove(head);
