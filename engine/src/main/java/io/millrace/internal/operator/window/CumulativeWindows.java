@@ -6,13 +6,13 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.OpenSlots;
+import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.operator.window.base.ResultWriter;
 import io.millrace.internal.operator.window.base.WindowOperator;
 import io.millrace.internal.operator.window.tumbling.HoursFilter;
 import io.millrace.internal.plan.WindowSpec;
 import io.millrace.internal.state.table.SlotTable;
 import io.millrace.internal.time.Nanos;
-import io.millrace.row.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +27,17 @@ final class CumulativeWindows extends WindowOperator {
     private final SlotTable steps;
     private final SlotTable totals;
     private final OpenSlots openSteps;
+    private final SlotHints totalHints;
     private final Accumulator ofSteps;
     private final Accumulator ofTotals;
     private final ResultWriter results;
     private final @Nullable HoursFilter hours;
     private final Counter partlyLate;
     private final long queried;
+
+    // The totals whose timers have fired together, and their steps.
+    private final long[] due;
+    private final long[] closedSteps;
 
     // A span of times that are all in the step last located, and the end of its period.
     private long locatedFrom;
@@ -46,6 +51,7 @@ final class CumulativeWindows extends WindowOperator {
         steps = context.table("steps", extractor, set.stateBytes(), set.blobOffsets());
         totals = context.table("totals", extractor, set.stateBytes(), set.blobOffsets());
         openSteps = context.openSlots(steps);
+        totalHints = context.hints(totals);
         ofSteps = context.accumulator(set, steps);
         ofTotals = context.accumulator(set, totals);
         results = new ResultWriter(setup, extractor, ofTotals);
@@ -54,6 +60,8 @@ final class CumulativeWindows extends WindowOperator {
                 : null;
         partlyLate = context.stage().counter(node, Counter.Measure.PARTLY_LATE);
         queried = context.scratch(set.stateBytes());
+        due = new long[context.stripRows()];
+        closedSteps = new long[due.length];
     }
 
     private void locate(long time) {
@@ -118,9 +126,9 @@ final class CumulativeWindows extends WindowOperator {
         long step = steps.find(extractor.key(), extractor.hash(), stepEnd);
         if (step == SlotTable.NONE) {
             step = steps.create(extractor.key(), extractor.hash(), stepEnd, origin);
-            long total = totals.find(extractor.key(), extractor.hash(), periodEnd);
+            long total = totalHints.peek(extractor, periodEnd);
             if (total == SlotTable.NONE) {
-                totals.schedule(totals.create(extractor.key(), extractor.hash(), periodEnd, origin), stepEnd);
+                totals.schedule(totalHints.create(extractor, periodEnd, origin), stepEnd);
             } else if (totals.timerTime(total) > stepEnd) {
                 totals.schedule(total, stepEnd);
             }
@@ -134,22 +142,39 @@ final class CumulativeWindows extends WindowOperator {
     }
 
     @Override
+    protected boolean maySkipWatermarks() {
+        return true;
+    }
+
+    @Override
     protected void advance(long previousWatermark) {
-        for (long total; (total = totals.pollDue(watermark)) != SlotTable.NONE; ) {
-            long end = totals.timerTime(total);
-            long key = totals.key(total);
-            order.firing(end, totals.origin(total));
-            long step = steps.find(key, extractor.hashOf(key), end);
-            if (step != SlotTable.NONE) {
-                ofTotals.merge(total, step);
-                steps.remove(step);
+        for (int count; (count = totals.pollDue(watermark, due)) > 0; ) {
+            close(count, totals.timerTime(due[0]));
+        }
+    }
+
+    /** Gives the window of one end for the first n totals that are due, which are all of its period. */
+    private void close(int count, long end) {
+        int ready = 0;
+        int merged = 0;
+        try {
+            for (; ready < count; ready++) {
+                long key = totals.key(due[ready]);
+                long step = steps.find(key, extractor.hashOf(key), end);
+                if (step != SlotTable.NONE) {
+                    ofTotals.merge(due[ready], step);
+                    closedSteps[merged++] = step;
+                }
             }
-            results.emit(key, windows.start(end), end, total, Kind.RESULT);
-            if (end == totals.namespace(total)) {
-                totals.remove(total);
-            } else {
-                totals.schedule(total, windows.firstEnd(end));
-            }
+        } finally {
+            // If a merge fails, the results before it are still given.
+            results.closeAll(totals, due, due, 0, ready, windows.start(end), end);
+        }
+        steps.removeAll(closedSteps, 0, merged);
+        if (end == totals.namespace(due[0])) {
+            totals.removeAll(due, 0, count);
+        } else {
+            totals.scheduleAll(due, count, windows.firstEnd(end));
         }
     }
 
