@@ -16,12 +16,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * An interval join of busy streams gives the naive results through all that moves its rows from their logs to the tables: checkpoints,
+ * An interval join of busy streams, or a bounded join of all pairs, gives the naive results through all that moves its rows from their logs to the tables: checkpoints,
  * queries, restarts, keys without ids, and a small budget. Their order is the one that it has over RocksDB, where there are no logs.
  */
 @ExtendWith(NoLeaks.class)
 class BusyIntervalJoinTest {
-    private static final int SEEDS = 12 * Integer.getInteger("millrace.seedFactor", 1);
+    private static final int SEEDS = 18 * Integer.getInteger("millrace.seedFactor", 1);
     private static final int BOUND_MILLIS = 20;
 
     /** Too long for an id, so the other keys of its batch come as text too. */
@@ -47,6 +47,7 @@ class BusyIntervalJoinTest {
         final Lines out;
         private final SplittableRandom random;
         private final int keys;
+        private final boolean isInterval;
         private final long low;
         private final long high;
         private final List<Tick> lefts = new ArrayList<>();
@@ -55,12 +56,15 @@ class BusyIntervalJoinTest {
         Script(int seed, StateBackend backend, int workers, Path dir) {
             random = new SplittableRandom(seed);
             keys = 1 + random.nextInt(seed % 2 == 0 ? 100 : 10);
+            isInterval = seed % 9 < 6;
             low = random.nextInt(-60, 30);
             high = low + random.nextInt(60);
             Pipeline pipeline = Pipeline.create();
             Source left = pipeline.source("left", SCHEMA, Ticks.time(BOUND_MILLIS));
             Source right = pipeline.source("right", SCHEMA, Ticks.time(BOUND_MILLIS));
-            Join join = Join.interval(ofMillis(low), ofMillis(high)).leftOuter();
+            Join join = isInterval
+                    ? Join.interval(ofMillis(low), ofMillis(high)).leftOuter()
+                    : Join.all().within(ofMillis(low), ofMillis(high));
             out = Lines.of("out", left.keyBy("key").named("joined").join(right.keyBy("key"), join));
             for (int run = 0; run < 2; run++) {
                 boolean isTight = random.nextBoolean() && backend == StateBackend.MEMORY;
@@ -113,7 +117,7 @@ class BusyIntervalJoinTest {
                         .filter(right -> right.key.equals(left.key))
                         .map(right -> start + right.millis + "," + right.value)
                         .toList();
-                lines.addAll(pairs.isEmpty() ? List.of(start + "null,null") : pairs);
+                lines.addAll(pairs.isEmpty() && isInterval ? List.of(start + "null,null") : pairs);
             }
             return lines;
         }

@@ -1,5 +1,6 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.state.memory.Memory;
@@ -52,12 +53,21 @@ final class ChainedRows extends HeldRows {
     }
 
     @Override
-    void prefetch(KeyExtractor rowsKeys) {
+    void prepare(KeyExtractor rowsKeys) {
         rowsKeys.prefetch(keys, 0, rowsKeys.rows(), rowsKeys.count(), keyAddresses);
     }
 
     @Override
-    long add(KeyExtractor key, long time, long place, long arrival) {
+    void add(KeyExtractor key, Batch batch, int row, long time, long place, long arrival, long partners) {
+        fill(create(key, time, place, arrival), batch, row, partners);
+    }
+
+    boolean isEmpty() {
+        return keys.size() == 0;
+    }
+
+    /** Adds an entry for the key that an extractor is on. The caller sets its status and its row. */
+    long create(KeyExtractor key, long time, long place, long arrival) {
         long head = keys.find(key.key(), key.hash(), 0);
         long timer = putOff(time);
         if (head == SlotTable.NONE) {
@@ -71,9 +81,7 @@ final class ChainedRows extends HeldRows {
         Memory.copyWords(head, added, LINK_BYTES);
         link(head, arrival, rows.reference(added));
         Memory.putLong(head + TIMER, timer);
-        Memory.putLong(added + ENTRY, time);
-        Memory.putLong(added + ENTRY + PLACE, place);
-        Memory.putLong(added + ENTRY + ARRIVAL, arrival);
+        setHead(added + ENTRY, time, place, arrival);
         return added + ENTRY;
     }
 

@@ -1,5 +1,7 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Batch;
+import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
@@ -14,7 +16,7 @@ import io.millrace.internal.time.Nanos;
  * | time | place | arrival | twice the number of its partners, plus 1 if its results are those of a paired row | row |
  * </pre>
  */
-abstract sealed class HeldRows permits SortedRows, ChainedRows {
+abstract sealed class HeldRows permits SortedRows, ChainedRows, LoggedRows {
     /** The time of rows that have none, such as those of a global window. They are within any bounds. */
     static final long TIMELESS = Nanos.END - 1;
 
@@ -28,6 +30,7 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
 
     final OperatorContext context;
     final RowLayout layout;
+    final RowCodec codec;
     private final boolean isTiered;
     private int steps;
 
@@ -40,6 +43,7 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
         this.context = context;
         this.extractor = extractor;
         layout = extractor.format().layout();
+        codec = new RowCodec(layout);
         isTiered = context.stage().tier() != null;
     }
 
@@ -68,8 +72,26 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
         Memory.putLong(entry + STATUS, partners << 1 | (paired ? 1 : 0));
     }
 
-    /** Adds a row of the key that an extractor is on, and returns its entry, of which the caller sets the status and the row. */
-    abstract long add(KeyExtractor key, long time, long place, long arrival);
+    static void setHead(long entry, long time, long place, long arrival) {
+        Memory.putLong(entry, time);
+        Memory.putLong(entry + PLACE, place);
+        Memory.putLong(entry + ARRIVAL, arrival);
+    }
+
+    /** Adds a row of a batch, which an extractor is on. It may put off reading the batch until {@link #complete}. */
+    abstract void add(KeyExtractor key, Batch batch, int row, long time, long place, long arrival, long partners);
+
+    /** Sets the status and the row of a new entry. */
+    final void fill(long entry, Batch batch, int row, long partners) {
+        setStatus(entry, partners, partners > 0);
+        codec.store(batch, row, row(entry));
+    }
+
+    /** Called after each batch. */
+    void complete() {}
+
+    /** Moves the rows that it caches into its tables. */
+    void spill() {}
 
     /** Begins a walk over the entries from one time to another, of the key that an extractor is on, and returns whether there are any. */
     @SuppressWarnings("ReferenceEquality") // Storing a reference costs a GC write barrier.
@@ -84,8 +106,8 @@ abstract sealed class HeldRows permits SortedRows, ChainedRows {
 
     abstract boolean begin();
 
-    /** Hints that the keys of the batch that an extractor is on will be looked up. */
-    void prefetch(KeyExtractor rowsKeys) {}
+    /** Called before the keys of the batch that an extractor is on are added or looked up. */
+    void prepare(KeyExtractor rowsKeys) {}
 
     /** Moves to the walk's next entry, and returns whether there is one. The caller must hold no other slot's address. */
     abstract boolean next();

@@ -23,9 +23,16 @@ final class IntervalJoin extends TimeOrderJoin {
     /** What {@link KeyIds#oneFormFrom} was when the recent rows of both sides were taken. */
     private long oneFormFrom;
 
+    /** Whether the recent rows go by their keys' hashes. */
+    private boolean isHashed;
+
+    /** Over RocksDB there are no recent rows. */
+    private final boolean caches;
+
     IntervalJoin(OperatorContext context, JoinOperation join, JoinRule.Pairs interval) {
         super(context, join, interval.highNanos());
         results = context.defer(new IntervalResults(context, join, interval));
+        caches = context.stage().tier() == null;
         long low = interval.lowNanos();
         long high = interval.highNanos();
         Partner heldRight = (held, heldTime, row, time) -> results.offer(row, held, time);
@@ -70,15 +77,19 @@ final class IntervalJoin extends TimeOrderJoin {
         rights.recent.spill();
     }
 
-    /** Returns whether a released row's id finds all recent rows of its key. If not, there are then no recent rows. */
-    private boolean goesById(int id, long origin) {
+    /** Goes by hashes from a released row whose id would not find all recent rows of its key, and by ids again once there are no such rows. */
+    private void chooseTags(int id, long origin) {
         long current = context.keyIds().oneFormFrom();
-        boolean byId = id != KeyIds.NONE && origin >= current && context.stage().tier() == null;
-        if (!byId || oneFormFrom != current) {
-            spill();
+        boolean lacksId = id == KeyIds.NONE || origin < current;
+        boolean restarts = isHashed
+                ? !lacksId && lefts.recent.isEmpty() && rights.recent.isEmpty()
+                : lacksId || oneFormFrom != current;
+        if (restarts) {
+            isHashed = lacksId;
             oneFormFrom = current;
+            lefts.recent.restart(isHashed);
+            rights.recent.restart(isHashed);
         }
-        return byId;
     }
 
     /** One side's rows, whose partners lie from {@code fromNanos} to {@code toNanos} after them. */
@@ -127,8 +138,8 @@ final class IntervalJoin extends TimeOrderJoin {
         private void pairAndHold(long row, long time) {
             long origin = order.origin();
             int id = waiting.keyId();
-            boolean byId = goesById(id, origin);
-            if (byId) {
+            if (caches) {
+                chooseTags(id, origin);
                 recent.makeRoom();
             }
             KeyExtractor extractor = waiting.extractor();
@@ -136,11 +147,12 @@ final class IntervalJoin extends TimeOrderJoin {
             long from = Nanos.plus(time, fromNanos);
             long to = Nanos.plus(time, toNanos);
             // Mostly the tables are empty, and the key is then never built or hashed.
-            boolean paired = (!byId || !other().held.isEmpty())
+            boolean paired = (!caches || !other().held.isEmpty())
                     && other().held.pair(extractor.key(), extractor.hash(), from, to, row, time, partner);
-            if (byId) {
-                paired |= other().recent.pair(id, from, to, row, time, partner);
-                recent.add(id, row, time, origin, paired);
+            if (caches) {
+                int tag = isHashed ? (int) extractor.hash() : id;
+                paired |= other().recent.pair(tag, extractor, from, to, row, time, partner);
+                recent.add(tag, row, time, origin, paired);
             } else {
                 held.add(row, time, origin, paired);
             }

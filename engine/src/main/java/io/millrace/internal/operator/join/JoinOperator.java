@@ -58,6 +58,24 @@ abstract class JoinOperator {
         return 0;
     }
 
+    /** As {@link KeyedPort#runLimit}, if it takes runs. */
+    long runLimit(Side side) {
+        return Nanos.END;
+    }
+
+    /** As {@link KeyedPort#runsTakeRowsAtWatermark}. */
+    boolean runsTakeRowsAtWatermark() {
+        return false;
+    }
+
+    /** Whether it passes on no watermark while {@link #outputWatermark} is at most this. */
+    final boolean staysQuietUpTo(long watermark) {
+        return !context.passesWatermarksOn() || (watermark <= passed && !passedIdle);
+    }
+
+    /** Finishes all that it has put off. It is called after each batch, and before a row goes to another output. */
+    void complete() {}
+
     /** Takes a range of the key extractor's rows, which are all on time. */
     void addRun(Side side, Batch batch, int from, int to) {
         side.addEach(batch, from, to);
@@ -184,12 +202,17 @@ abstract class JoinOperator {
 
         @Override
         protected long runLimit() {
-            return mostRunRows() == 0 ? NO_RUNS : Nanos.END;
+            return mostRunRows() == 0 ? NO_RUNS : JoinOperator.this.runLimit(this);
         }
 
         @Override
         protected boolean runsTakeRowsAtWatermark() {
-            return false;
+            return JoinOperator.this.runsTakeRowsAtWatermark();
+        }
+
+        @Override
+        protected void afterBatch() {
+            complete();
         }
 
         @Override
@@ -216,6 +239,7 @@ abstract class JoinOperator {
         }
 
         void setAside(Batch batch, int row) {
+            complete();
             late.setAside(batch, row);
         }
 

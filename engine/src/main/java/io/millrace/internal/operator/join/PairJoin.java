@@ -1,11 +1,10 @@
 package io.millrace.internal.operator.join;
 
 import static io.millrace.internal.operator.join.HeldRows.TIMELESS;
-import static io.millrace.internal.operator.join.PairResults.ARRIVING;
-import static io.millrace.internal.operator.join.PairResults.NONE;
+import static io.millrace.internal.operator.join.PairColumns.ARRIVING;
+import static io.millrace.internal.operator.join.PairColumns.NONE;
 
 import io.millrace.internal.batch.Batch;
-import io.millrace.internal.batch.RowCodec;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.correction.Change;
 import io.millrace.internal.operator.keyed.KeyExtractor;
@@ -29,7 +28,12 @@ final class PairJoin extends JoinOperator {
     private final boolean isBounded;
     private final boolean isEager;
     private final boolean retracts;
+
+    /** Whether a row's results depend on no watermark, and change no row of its own side, once any table is complete. */
+    private final boolean isPlain;
+
     private final PairResults results;
+    private final @Nullable PairCondition condition;
     private final Half lefts;
     private final Half rights;
     private final @Nullable WaitingRows waiting;
@@ -44,7 +48,12 @@ final class PairJoin extends JoinOperator {
         isBounded = rule.isBounded();
         isEager = operation.isEager();
         retracts = operation.retracts();
-        results = new PairResults(context, operation);
+        isPlain = gives.pairs()
+                && rule.timing() != JoinRule.Timing.INTERVAL
+                && !operation.readsUpdates()
+                && context.stage().tier() == null;
+        results = context.defer(new PairResults(context, operation));
+        condition = rule.condition() == null ? null : new PairCondition(context, operation.join(), rule.condition());
         lefts = new Half(left, operation, rule.lowNanos(), rule.highNanos(), gives.leftAlone());
         rights = new Half(right, operation, -rule.highNanos(), -rule.lowNanos(), gives.rightAlone());
         waiting = operation.waitsForTable() ? new WaitingRows(context, left.key) : null;
@@ -93,14 +102,61 @@ final class PairJoin extends JoinOperator {
 
     @Override
     void prepare(Side side) {
-        lefts.held.prefetch(side.extractor());
-        rights.held.prefetch(side.extractor());
+        lefts.held.prepare(side.extractor());
+        rights.held.prepare(side.extractor());
+        if (waiting != null && right.watermark() == Nanos.END && left.watermark() != Nanos.END && !rights.counts()) {
+            rights.sorted().freeze();
+        }
+    }
+
+    @Override
+    int mostRunRows(Side side) {
+        return releasesInOnePhase() ? Batch.MAX_ROWS : 0;
+    }
+
+    @Override
+    boolean releasesInOnePhase() {
+        return isPlain && !isLoading();
+    }
+
+    @Override
+    boolean runsTakeRowsAtWatermark() {
+        return true;
+    }
+
+    /** Results must not overtake a watermark that is passed on. None is while the other side holds it back. */
+    @Override
+    long runLimit(Side side) {
+        long heldAt = side.equals(left) ? lefts.earliestPartnerOf(right.watermark()) : left.watermark();
+        return staysQuietUpTo(heldAt) ? Nanos.END : Nanos.IDLE + 1;
+    }
+
+    @Override
+    void addRun(Side side, Batch batch, int from, int to) {
+        for (int next = from, end; next < to; next = end) {
+            end = to;
+            if (condition != null && condition.takesBatches()) {
+                end = halfOf(side).offerPairs(condition, batch, next, to);
+                condition.testOffered();
+            }
+            super.addRun(side, batch, next, end);
+        }
+    }
+
+    @Override
+    void complete() {
+        results.complete();
+        lefts.held.complete();
+        rights.held.complete();
     }
 
     @Override
     void add(Side side, Batch batch, int row, long time) {
         Half half = halfOf(side);
         results.turnTo(batch, row);
+        if (condition != null) {
+            condition.turnTo(batch, row);
+        }
         if (half.updates) {
             half.change(batch, row, half.isLasting ? TIMELESS : time);
         } else if (waiting != null && half.isLeft && isLoading()) {
@@ -131,6 +187,8 @@ final class PairJoin extends JoinOperator {
 
     @Override
     void inspect(long key, long keyHash, StateInspector.Findings findings) {
+        context.rearrange(lefts.held::spill);
+        context.rearrange(rights.held::spill);
         lefts.held.show(left.extractor(), "left", findings);
         rights.held.show(left.extractor(), "right", findings);
     }
@@ -151,7 +209,6 @@ final class PairJoin extends JoinOperator {
         /** Whether a row with partners is given once, in place of its pairs. */
         private final boolean givesOnce;
 
-        private final RowCodec codec;
         private final long copy;
 
         Half(Side side, PairOperation operation, long fromNanos, long toNanos, boolean givesAlone) {
@@ -168,14 +225,18 @@ final class PairJoin extends JoinOperator {
             horizonNanos = operation.horizonOf(input);
             String name = isLeft ? "left" : "right";
             boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && gives.pairs();
-            held = isChained
-                    ? new ChainedRows(context, name, side.extractor(), side::greatest, toNanos / 2 - fromNanos / 2)
-                    : new SortedRows(context, name, side.extractor(), this::freed);
-            codec = new RowCodec(input.node().layout());
+            held = isChained ? chained(name) : new SortedRows(context, name, side.extractor(), this::freed);
+
             copy = context.scratch(input.node().layout().paddedBytes());
         }
 
-        /** The rows of a side that updates, or gives its rows once. */
+        private HeldRows chained(String name) {
+            ChainedRows stored =
+                    new ChainedRows(context, name, side.extractor(), side::greatest, toNanos / 2 - fromNanos / 2);
+            return context.stage().tier() == null ? new LoggedRows(context, side.extractor(), stored) : stored;
+        }
+
+        /** The rows of a side that updates, gives its rows once, or is a table. */
         private SortedRows sorted() {
             return (SortedRows) held;
         }
@@ -239,9 +300,7 @@ final class PairJoin extends JoinOperator {
             long arrival = order.origin();
             long partners = pair(side.extractor(), ARRIVING, time, place);
             if (isHeld(time, partners)) {
-                long entry = held.add(side.extractor(), time, place, arrival);
-                HeldRows.setStatus(entry, partners, partners > 0);
-                codec.store(batch, row, HeldRows.row(entry));
+                held.add(side.extractor(), batch, row, time, place, arrival, partners);
             }
         }
 
@@ -269,7 +328,7 @@ final class PairJoin extends JoinOperator {
         }
 
         private void hide(Batch batch, int row, long time, long place) {
-            codec.store(batch, row, copy);
+            held.codec.store(batch, row, copy);
             if (!sorted().find(side.extractor(), time, place, copy)) {
                 side.setAside(batch, row);
                 return;
@@ -292,8 +351,8 @@ final class PairJoin extends JoinOperator {
                 long entry = other.held.entry();
                 long leftRow = isLeft ? row : HeldRows.row(entry);
                 long rightRow = isLeft ? HeldRows.row(entry) : row;
-                long pairTime = isLeft ? timeOf(time, HeldRows.time(entry)) : timeOf(HeldRows.time(entry), time);
-                boolean isPair = results.arePair(leftRow, rightRow, pairTime);
+                long pairTime = timeOfPair(time, entry);
+                boolean isPair = condition == null || condition.holds(leftRow, rightRow, pairTime);
                 if (isPair) {
                     partners++;
                     if (givesOnce && !other.updates) {
@@ -314,7 +373,30 @@ final class PairJoin extends JoinOperator {
             return partners;
         }
 
-        private long timeOf(long leftTime, long rightTime) {
+        /** Offers the pairs of a range of the key extractor's rows until no more fit, and returns the index after the last row that it came to. */
+        int offerPairs(PairCondition test, Batch batch, int from, int to) {
+            KeyExtractor key = side.extractor();
+            HeldRows others = other().held;
+            for (int i = from; i < to; i++) {
+                int row = key.rows()[i];
+                long time = batch.timeline().times()[row];
+                key.turnTo(row);
+                test.turnTo(batch, row);
+                for (boolean more = firstNear(key, time); more; more = others.next()) {
+                    long entry = others.entry();
+                    long partner = HeldRows.row(entry);
+                    if (!test.offer(
+                            isLeft ? ARRIVING : partner, isLeft ? partner : ARRIVING, timeOfPair(time, entry))) {
+                        return i + 1;
+                    }
+                }
+            }
+            return to;
+        }
+
+        private long timeOfPair(long time, long partner) {
+            long leftTime = isLeft ? time : HeldRows.time(partner);
+            long rightTime = isLeft ? HeldRows.time(partner) : time;
             return leftTime == TIMELESS && isBounded ? rightTime : leftTime;
         }
 

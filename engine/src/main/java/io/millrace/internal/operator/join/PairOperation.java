@@ -81,7 +81,7 @@ public record PairOperation(JoinOperation join, JoinRule.Pairs rule, Schema sche
         return isLasting(input) ? 0 : updatesOf(input).latenessNanos();
     }
 
-    private boolean readsUpdates() {
+    boolean readsUpdates() {
         return updatesOf(join.left()).any() || updatesOf(join.right()).any();
     }
 

@@ -1,13 +1,17 @@
 package io.millrace.internal.operator.join;
 
+import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.KeyExtractor;
+import io.millrace.internal.operator.keyed.KeyIds;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.operator.keyed.SlotHints;
 import io.millrace.internal.operator.sorted.SortedTree;
 import io.millrace.internal.state.memory.Memory;
 import io.millrace.internal.state.table.SlotTable;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds each key's rows in a tree, so that any can be found or removed, and each is freed at its own time. A key's slot has a timer for its
@@ -23,6 +27,12 @@ final class SortedRows extends HeldRows {
     private final long sought;
     private long head;
 
+    /** Null unless the rows are {@linkplain #freeze frozen}. */
+    private @Nullable OnlyEntries known;
+
+    /** The entry of a walk that has no other, or 0 for a walk through the tree. */
+    private long only;
+
     /** {@code freed} is shown each entry before it is freed, with the order of results at its timer. */
     SortedRows(OperatorContext context, String side, KeyExtractor extractor, LongConsumer freed) {
         super(context, extractor);
@@ -34,7 +44,11 @@ final class SortedRows extends HeldRows {
     }
 
     @Override
-    long add(KeyExtractor key, long time, long place, long arrival) {
+    void add(KeyExtractor key, Batch batch, int row, long time, long place, long arrival, long partners) {
+        fill(create(key, time, place, arrival), batch, row, partners);
+    }
+
+    private long create(KeyExtractor key, long time, long place, long arrival) {
         head = hints.find(key, 0);
         boolean isNew = head == SlotTable.NONE;
         head = isNew ? hints.create(key, 0, arrival) : head;
@@ -47,15 +61,37 @@ final class SortedRows extends HeldRows {
     }
 
     private long sortKey(long time, long place, long arrival) {
-        Memory.putLong(sought, time);
-        Memory.putLong(sought + PLACE, place);
-        Memory.putLong(sought + ARRIVAL, arrival);
+        setHead(sought, time, place, arrival);
         return sought;
     }
 
     @Override
     boolean begin() {
+        only = 0;
+        if (known == null || !extractor.hasId()) {
+            return beginInTree();
+        }
+        long entry = known.byId[extractor.id()];
+        if (entry == OnlyEntries.UNKNOWN) {
+            entry = !beginInTree() ? OnlyEntries.NO_ENTRY : tree.size() == 1 ? entry() : OnlyEntries.SEVERAL;
+            known.byId[extractor.id()] = entry;
+        }
+        if (entry == OnlyEntries.SEVERAL) {
+            return beginInTree();
+        }
+        only = entry;
+        return entry != OnlyEntries.NO_ENTRY;
+    }
+
+    private boolean beginInTree() {
         return isWithin(startAt(sortKey(from, Long.MIN_VALUE, Long.MIN_VALUE)));
+    }
+
+    /** Promises that no entry will be added or changed, and that each walk is over all times, until all are freed. Their addresses then hold. */
+    void freeze() {
+        if (known == null && context.stage().tier() == null) {
+            known = context.keyIds().add(new OnlyEntries());
+        }
     }
 
     private boolean startAt(long sortKey) {
@@ -88,7 +124,7 @@ final class SortedRows extends HeldRows {
 
     @Override
     long entry() {
-        return tree.entry();
+        return only != 0 ? only : tree.entry();
     }
 
     @Override
@@ -98,7 +134,7 @@ final class SortedRows extends HeldRows {
 
     @Override
     boolean next() {
-        boolean more = tree.step(true);
+        boolean more = only == 0 && tree.step(true);
         if (more && isTimeToSettle()) {
             Memory.copyWords(entry(), sought, SORT_KEY_BYTES);
             context.settle();
@@ -129,6 +165,8 @@ final class SortedRows extends HeldRows {
     @Override
     void free(long latest) {
         while ((head = keys.pollDue(latest)) != SlotTable.NONE) {
+            known = null;
+            only = 0;
             long due = keys.timerTime(head);
             context.order().firing(due, keys.origin(head));
             tree.wrap(head);
@@ -141,6 +179,25 @@ final class SortedRows extends HeldRows {
                 keys.schedule(head, time(entry()));
             }
             context.settle();
+        }
+    }
+
+    /** By key id: the address of the key's only entry, as most keys of a table have, or why there is none. */
+    private static final class OnlyEntries implements KeyIds.Notes {
+        static final long UNKNOWN = 0;
+        static final long NO_ENTRY = -1;
+        static final long SEVERAL = -2;
+
+        long[] byId = {};
+
+        @Override
+        public void growTo(int idBound) {
+            byId = Arrays.copyOf(byId, idBound);
+        }
+
+        @Override
+        public void clear() {
+            Arrays.fill(byId, UNKNOWN);
         }
     }
 }
