@@ -58,6 +58,12 @@ class WindowAllocationTest {
                                         Aggregates.countDistinct(List.of("key", "value")))),
                 named("cumulative", keys -> sum(keys.window(Windows.cumulative(ofMillis(100), ofMillis(20))))),
                 named("rows of sliding windows", keys -> keys.window(SLIDING).rows()),
+                named(
+                        "time to live",
+                        keys -> keys.ttl(Ttl.ofEventTime(ofMillis(30)))
+                                .window(Windows.global())
+                                .early(Trigger.every(ofMillis(20)))
+                                .aggregate(Aggregates.countDistinct("value"))),
                 named("count", keys -> sum(keys.window(Windows.count(10)))),
                 named("turnover", keys -> sum(keys.window(Windows.turnover("value", "value", BigDecimal.TEN)))),
                 named("fill", keys -> sum(keys.window(Ticks.tumbling(5)).fill())),

@@ -1,6 +1,4 @@
 package io.millrace.internal.aggregate;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,13 +7,18 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.row.Values;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.memory.MemoryBudget;
+import io.millrace.internal.state.table.KeyHash;
 import io.millrace.row.Column;
 import io.millrace.row.Schema;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DistinctCountTest {
     private static final Schema INTEGERS = Schema.builder().int64("v").build();
@@ -70,44 +73,70 @@ class DistinctCountTest {
     }
 
     @Test
-void countsIntegersThatCrowdAndScatterByTurns() {
- Random random = new Random(5);
- long[] starts = {0, -700, Long.MAX_VALUE - 900, Long.MIN_VALUE};
- for (int trial = 0; trial < 40; trial++) {
-  try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
-   long state = rig.newState();
-   Set<Long> model = new HashSet<>();
-   long start = starts[trial % starts.length];
-   for (int round = 0; round < 12; round++) {
-    long piece = random.nextBoolean() ? state : rig.newState();
-    long spread = 1L << (random.nextInt(3) == 0 ? 20 : 4 + random.nextInt(7));
-    for (int rows = random.nextInt(1 << random.nextInt(11)); rows > 0; rows--) {
-     long value = start + random.nextLong(spread);
-     rig.add(piece, 0, value);
-     model.add(value);
+    void listedValuesKeepTheLayoutThatStoredStateHas() {
+        int slots = 64;
+        int index = Long.BYTES + (slots / 2 - 2) * Long.BYTES;
+        long[] values = LongStream.range(0, 20).map(i -> i * 1_000).toArray();
+        ByteBuffer expected = ByteBuffer.allocate(index + slots * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        expected.putInt(values.length).putInt(slots);
+        for (int i = 0; i < values.length; i++) {
+            expected.putLong(values[i]);
+            int slot = (int) KeyHash.ofWord(values[i]) & (slots - 1);
+            while (expected.getInt(index + slot * Integer.BYTES) != 0) {
+                slot = (slot + 1) % slots;
+            }
+            expected.putInt(index + slot * Integer.BYTES, i + 1);
+        }
+        try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
+            assertThat(rig.blob(rig.stateOf(LongStream.of(values).boxed().toArray())))
+                    .isEqualTo(expected.array());
+        }
     }
-    if (piece != state) {
-     rig.accumulator.merge(state, piece);
+
+    @Test
+    void countsIntegersThatCrowdAndScatterByTurns() {
+        Random random = new Random(5);
+        long[] starts = {0, -700, Long.MAX_VALUE - 900, Long.MIN_VALUE};
+        for (int trial = 0; trial < 40; trial++) {
+            try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
+                long state = rig.newState();
+                Set<Long> model = new HashSet<>();
+                long start = starts[trial % starts.length];
+                for (int round = 0; round < 12; round++) {
+                    long piece = random.nextBoolean() ? state : rig.newState();
+                    long spread = 1L << (random.nextInt(3) == 0 ? 20 : 4 + random.nextInt(7));
+                    for (int rows = random.nextInt(1 << random.nextInt(11)); rows > 0; rows--) {
+                        long value = start + random.nextLong(spread);
+                        rig.add(piece, 0, value);
+                        model.add(value);
+                    }
+                    if (piece != state) {
+                        rig.accumulator.merge(state, piece);
+                    }
+                    assertThat(rig.results(state)).as("trial %d", trial).containsExactly((long) model.size());
+                }
+            }
+        }
     }
-    assertThat(rig.results(state)).as("trial %d", trial).containsExactly((long) model.size());
-   }
-  }
- }
-}
 
-@Test
-void closeIntegersTakeUnderAByteEachAndScatteredOnesAreListedAgain() {
- try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
-  assertThat(rig.blob(rig.stateOf(LongStream.range(0, 10_000).boxed().toArray()))).hasSizeLessThan(10_000);
-  long scattered = rig.stateOf(LongStream.range(0, 1_000).map(i -> i << 20).boxed().toArray());
-  long closeAtFirst = rig.stateOf(LongStream.range(0, 1_000).map(i -> i < 50 ? i : i << 20).boxed().toArray());
-  assertThat(rig.blob(closeAtFirst)).hasSameSizeAs(rig.blob(scattered));
- }
-}
+    @Test
+    void closeIntegersTakeUnderAByteEachAndScatteredOnesAreListedAgain() {
+        try (Rig rig = new Rig(INTEGERS, DISTINCT)) {
+            assertThat(rig.blob(rig.stateOf(LongStream.range(0, 10_000).boxed().toArray())))
+                    .hasSizeLessThan(10_000);
+            long scattered = rig.stateOf(
+                    LongStream.range(0, 1_000).map(i -> i << 20).boxed().toArray());
+            long closeAtFirst = rig.stateOf(LongStream.range(0, 1_000)
+                    .map(i -> i < 50 ? i : i << 20)
+                    .boxed()
+                    .toArray());
+            assertThat(rig.blob(closeAtFirst)).hasSameSizeAs(rig.blob(scattered));
+        }
+    }
 
-@ParameterizedTest
-@ValueSource(longs = {8, 1_000})
-void passingTheBudgetFailsAndLeavesTheSetWhole(long step) {
+    @ParameterizedTest
+    @ValueSource(longs = {8, 1_000})
+    void passingTheBudgetFailsAndLeavesTheSetWhole(long step) {
         try (Rig rig = new Rig(new MemoryBudget(8 << 20), INTEGERS, DISTINCT)) {
             long state = rig.newState();
             Batch row = rig.batch(0, 0L);
