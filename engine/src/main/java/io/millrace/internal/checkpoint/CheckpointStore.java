@@ -109,7 +109,10 @@ public final class CheckpointStore {
         } catch (IOException e) {
             throw cannotWrite(directory, e);
         }
-        return new Barrier(directory, disk, ++lastId, kept.isEmpty());
+        // Snapshots that hold the state of a stray join cannot be built upon.
+        boolean whole = kept.isEmpty()
+                || !job.keySet().containsAll(kept.getFirst().encodedJob().keySet());
+        return new Barrier(directory, disk, ++lastId, whole);
     }
 
     /** Completes a checkpoint whose journal entries and sink output are durable, and removes those no longer kept. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.millrace.internal.operator.Counter;
 import io.millrace.internal.operator.OperatorFailure;
 import io.millrace.internal.operator.Stage;
+import io.millrace.internal.plan.Plan;
 import io.millrace.internal.state.memory.BudgetExceededException;
 import io.millrace.internal.state.snapshot.Snapshots;
 import io.millrace.internal.state.table.SlotTable;
@@ -23,15 +24,17 @@ public final class Restoration {
      *
      * @throws SnapshotException if a snapshot is damaged, in which case the stages are only fit to be closed
      */
-    public static void apply(Manifest manifest, List<Stage> stages) {
+    public static void apply(Plan plan, Manifest manifest, List<Stage> stages) {
         Map<String, List<SlotTable>> tables = new HashMap<>();
-        Map<String, Long> counts = new HashMap<>(manifest.counts());
+        StrayJoins strays = new StrayJoins(plan, manifest);
+        Map<String, Long> counts = strays.withoutStrays(manifest.counts());
+        Map<String, List<Long>> scalars = strays.scalars();
         for (Stage stage : stages) {
             stage.tables()
-                    .forEach(table -> tables.computeIfAbsent(table.name(), name -> new ArrayList<>())
+                    .forEach(table -> tables.computeIfAbsent(strays.storedName(table.name()), name -> new ArrayList<>())
                             .add(table.slots()));
             stage.scalars().forEach((name, part) -> {
-                List<Long> saved = requireNonNull(manifest.scalars().get(name), name);
+                List<Long> saved = requireNonNull(scalars.get(name), name);
                 part.restore().accept(saved.stream().mapToLong(Long::longValue).toArray());
             });
             for (Counter counter : stage.counters()) {
@@ -44,7 +47,7 @@ public final class Restoration {
             return;
         }
         try {
-            Snapshots.load(manifest.files(), tables);
+            Snapshots.load(manifest.files(), tables, strays::isDropped);
         } catch (BudgetExceededException e) {
             throw OperatorFailure.restoring(e);
         }

@@ -4,6 +4,7 @@ import io.millrace.diagnostic.Diagnostic;
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.checkpoint.CollectedNodes;
 import io.millrace.internal.checkpoint.Restoration;
+import io.millrace.internal.checkpoint.StrayJoins;
 import io.millrace.internal.entry.Entry;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.journal.read.JournalCursor;
@@ -78,6 +79,9 @@ public final class Stages implements AutoCloseable {
                 .orElse(1));
         BatchRounds rounds = new BatchRounds(capacity);
         try {
+            if (space.tier() != null && start.state() != null) {
+                space.tier().restoreFrom(new StrayJoins(plan, start.state())::storedName);
+            }
             collector = new CollectorStage(plan, catalog, context(Stage.ofCollector(space, rounds)), latency);
             crossingInputs = crossings.stream().map(collector::input).toList();
             if (!settings.collectorThread()) {
@@ -89,7 +93,7 @@ public final class Stages implements AutoCloseable {
             }
             warnOnceEach(settings.warnings());
             if (start.state() != null) {
-                Restoration.apply(start.state(), contexts);
+                Restoration.apply(plan, start.state(), contexts);
             }
         } catch (Throwable e) {
             close();

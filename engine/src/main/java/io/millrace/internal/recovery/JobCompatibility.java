@@ -7,6 +7,7 @@ import io.millrace.error.MillraceException;
 import io.millrace.internal.checkpoint.JobIdentity;
 import io.millrace.internal.checkpoint.Manifest;
 import io.millrace.internal.checkpoint.RunDirectory;
+import io.millrace.internal.checkpoint.StrayJoins;
 import io.millrace.internal.entry.JournalCatalog;
 import io.millrace.internal.entry.Widening;
 import io.millrace.internal.journal.read.JournalCursor;
@@ -46,7 +47,7 @@ final class JobCompatibility {
                         && newest.counts().getOrDefault(Counter.key(Counter.Measure.RESULTS, sink), 0L) > 0)
                 .collect(Collectors.toSet());
         JobIdentity job = JobIdentity.of(plan, newest);
-        if (!isWidened(newest) || !job.isWidened(newest.job(), continued)) {
+        if (!isWidened(newest) || !job.isWidened(new StrayJoins(plan, newest).job(), continued)) {
             checkSame(job, newest, directory.path(), "");
             return;
         }
@@ -68,7 +69,7 @@ final class JobCompatibility {
     }
 
     private void checkSame(JobIdentity wanted, Manifest stored, Path where, String what) {
-        List<String> differences = wanted.differencesFrom(stored.job());
+        List<String> differences = wanted.differencesFrom(new StrayJoins(plan, stored).job());
         if (!differences.isEmpty()) {
             throw changed(what, where, differences);
         }

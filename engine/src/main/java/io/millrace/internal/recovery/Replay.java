@@ -8,6 +8,7 @@ import io.millrace.internal.checkpoint.ManifestFormat;
 import io.millrace.internal.checkpoint.ProvisionalEnd;
 import io.millrace.internal.checkpoint.RunDirectory;
 import io.millrace.internal.checkpoint.Savepoints;
+import io.millrace.internal.checkpoint.StrayJoins;
 import io.millrace.internal.dispatch.Stages;
 import io.millrace.internal.dispatch.StartPoint;
 import io.millrace.internal.entry.Entry;
@@ -135,7 +136,8 @@ public final class Replay {
 
     private boolean isOfThisJob(Manifest manifest) {
         JobIdentity job = JobIdentity.of(run.plan(), manifest).withoutSinks();
-        return job.differencesFrom(manifest.job().withoutSinks()).isEmpty();
+        return job.differencesFrom(new StrayJoins(run.plan(), manifest).job().withoutSinks())
+                .isEmpty();
     }
 
     private StartPoint withoutCheckpoint(JournalCursor cursor) {

@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LimitTest {
     @TempDir
@@ -59,5 +61,20 @@ class LimitTest {
         assertThat(out).hasContent("id\n0\n1\n");
         assertThat(Outcome.of(command).err()).contains("already finished");
         assertThat(out).hasContent("id\n0\n1\n");
+    }
+
+    @ParameterizedTest
+    @Timeout(60)
+    @ValueSource(
+            strings = {
+                "SELECT DISTINCT id DIV 3 AS k FROM t LIMIT 2",
+                "SELECT id DIV 3 AS k FROM t GROUP BY id DIV 3 LIMIT 2",
+                "WITH d AS (SELECT DISTINCT id DIV 3 AS k, price FROM t) SELECT DISTINCT k FROM d WHERE k < 9 LIMIT 2",
+                "SELECT id DIV 3 AS k FROM t UNION SELECT 0 FROM t LIMIT 2"
+            })
+    void aLimitEndsWithTheFirstDifferentRows(String sql) throws IOException {
+        Word query = new Word(sql);
+        assertThat(Outcome.of("sql", query, trades(), "--follow").results()).isEqualTo("k\n0\n1\n");
+        assertThat(Outcome.of("sql", query, trades()).results()).isEqualTo("k\n0\n1\n");
     }
 }

@@ -18,6 +18,7 @@ import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -88,6 +89,32 @@ class StoredJobsTest {
 
         assertThat(resumed.results()).isEqualTo(whole);
         assertThat(Outcome.of("replay", dir.resolve("run")).results()).isEqualTo(whole);
+    }
+
+    /**
+     * The release wrote the directories, each with a stray copy of every join. In a union, the second query's join has another name now.
+     * Each is resumed twice, so that the checkpoint after the upgrade is read too.
+     */
+    @ParameterizedTest
+    @CsvSource({"join, memory", "union, memory", "union, rocksdb"})
+    void aJobThatWasStoredWithStrayJoinsResumesWithoutThem(String job, String state) throws IOException {
+        unzip(getClass().getResourceAsStream("stored-stray-joins-1.zip"));
+        Word query = new Word(Files.readString(dir.resolve(job + ".sql")));
+        Path run = dir.resolve(job + "-" + state);
+        String whole = Files.readString(dir.resolve(job + ".csv"));
+        Object[] command = {"sql", query, "trades=- --strict --state", state, "--dir", run};
+
+        Outcome first = Outcome.fed(trades(HALF, HALF + 3) + "unreadable\n", command);
+        Outcome second = Outcome.fed(trades(HALF + 3, 2 * HALF), command);
+
+        assertThat(first.err()).contains("goes on after " + HALF + " rows").doesNotContain("passes over");
+        assertThat(second.err())
+                .contains("goes on after " + (HALF + 3) + " rows")
+                .doesNotContain("passes over");
+        assertThat(whole)
+                .endsWith(first.out().substring(first.out().indexOf('\n'))
+                        + second.results().substring(second.out().indexOf('\n') + 1));
+        assertThat(Outcome.of("replay", run).results()).isEqualTo(whole);
     }
 
     private void assertEachResumes() {

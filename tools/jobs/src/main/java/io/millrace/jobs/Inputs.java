@@ -9,7 +9,10 @@ import static io.millrace.jobs.internal.setting.JobSettings.WHERE;
 import io.millrace.connectors.ColumnSelection;
 import io.millrace.connectors.RowInput;
 import io.millrace.connectors.input.InputCorrections;
+import io.millrace.connectors.input.InputException;
+import io.millrace.connectors.input.LayoutException;
 import io.millrace.connectors.spelling.ReadOption;
+import io.millrace.diagnostic.Diagnostic;
 import io.millrace.diagnostic.Message;
 import io.millrace.jobs.internal.query.EventRange;
 import io.millrace.jobs.internal.query.JobDefinition;
@@ -84,7 +87,9 @@ record Inputs(
     /** The declared column that holds a source's event time: the one named, or else the only timestamp. */
     static Optional<String> declaredTime(SourceSpec source) {
         Schema declared = source.declared();
-        if (declared == null || source.timing().ingest()) {
+        if (declared == null
+                || source.timing().ingest()
+                || (ReferenceTables.deniesTime(source) && !declared.has(ReadOption.NO_TIME))) {
             return Optional.empty();
         }
         List<String> timestamps = declared.columns().stream()
@@ -104,7 +109,8 @@ record Inputs(
                     ReadOption.TIME,
                     timestamps.isEmpty()
                             ? "Declare one."
-                            : "Those declared are " + String.join(", ", timestamps) + ".");
+                            : "Those declared are " + String.join(", ", timestamps)
+                                    + ". For a table with no time, give none.");
         }
         return found.stream().findFirst();
     }
@@ -133,6 +139,44 @@ record Inputs(
         return new Inputs(read, context, kafkaConfig, stdinFile, directory);
     }
 
+    /** The same, with each reference table read once and with no event time. A job that goes on from another keeps to what that found. */
+    Inputs withReferenceTables(Optional<StoredJob> earlier) {
+        JobDefinition read = earlier.map(stored -> ReferenceTables.asStored(job, stored))
+                .orElseGet(() -> ReferenceTables.find(job, this::peek));
+        read.sources().forEach((name, source) -> {
+            if (follows(job.source(name)) && !follows(source)) {
+                context.reportOnce(Diagnostic.of(
+                        Diagnostic.Kind.NOTE,
+                        name,
+                        Message.of("'{}' is a reference table, so it is read once and not followed.", name)));
+            }
+        });
+        return new Inputs(read, context, kafkaConfig, stdinFile, directory);
+    }
+
+    /** What a source's files would be like with other settings. It is empty for a feed, and for files that do not suit those. */
+    private Optional<SourceShape> peek(String name, SourceSpec source) {
+        if (!isAtRest(source) || source.inputs().contains(STDIN)) {
+            return Optional.empty();
+        }
+        Inputs changed = new Inputs(
+                job.withSources((other, given) -> other.equals(name) ? source : given),
+                context,
+                kafkaConfig,
+                stdinFile,
+                directory);
+        try (RowInput input = changed.builder(name)
+                .select(changed.columnsOf(name))
+                .onDiagnostic(diagnostic -> {})
+                .sampleTypes()
+                .open()) {
+            return Optional.of(
+                    new SourceShape(input.schema(), input.timeColumn().orElse(null), false));
+        } catch (LayoutException | InputException toldWhenItIsOpened) {
+            return Optional.empty();
+        }
+    }
+
     private static boolean isAtRest(String input) {
         return RowInput.pathOf(input).filter(Files::isDirectory).isPresent()
                 || RowInput.filesOf(input).stream()
@@ -145,7 +189,7 @@ record Inputs(
                         .allMatch(input -> input.equals(STDIN) ? stdinFile != null : isAtRest(input));
     }
 
-    private static boolean follows(SourceSpec source) {
+    static boolean follows(SourceSpec source) {
         return source.reading().get(ReadOption.FOLLOW).orElse(false);
     }
 

@@ -87,7 +87,7 @@ record JobAttempt(JobSpec spec, JobDefinition job, Wiring wiring, OpenInputs inp
             context.enter(JobProgress.Phase.STOPPING);
         } catch (MemoryBudgetException e) {
             boolean isBatch = readsOnlyFiles && job.sources().keySet().stream().anyMatch(job::isBatchOfFiles);
-            throw Wiring.explain(e, spec.execution(), isBatch ? plan.pending().adviceForBatch() : Message.EMPTY);
+            throw Wiring.explain(e, spec.execution(), plan.adviceWhenFull(pipeline, e.operator(), isBatch));
         }
         if (!finished) {
             context.note(

@@ -83,7 +83,8 @@ final class JobRun {
 
     Explanation explain() {
         return rehearse(
-                        inputs.foresee()
+                        inputs.withReferenceTables(Optional.empty())
+                                .foresee()
                                 .orElseThrow(
                                         () -> new SettingException(
                                                 "A plan is made without reading a live input, so it needs that input's columns. Declare them in a job file, or name a file like the input.")))
@@ -130,7 +131,7 @@ final class JobRun {
     private JobOutcome inMemory() throws IOException {
         inputs.check();
         checkOutputs(Stream.empty());
-        inputs = inputs.withReach(Optional.empty());
+        inputs = inputs.withReferenceTables(Optional.empty()).withReach(Optional.empty());
         if (inputs.areAtRest() && canStartOver(/* holdsStdout= */ false)) {
             return withSampledTypes(() -> {});
         }
@@ -169,7 +170,7 @@ final class JobRun {
     private JobOutcome in(JobDirectory directory, Storage storage) throws IOException {
         if (!directory.hasJournal()) {
             inputs.check();
-            checkSql(inputs.withReach(Optional.empty()));
+            checkSql(inputs.withReferenceTables(Optional.empty()).withReach(Optional.empty()));
         }
         try (Closeable lock = directory.lock()) {
             checkOutputs(Stream.concat(directory.reserved().stream(), Stream.ofNullable(storage.savepoint())));
@@ -201,7 +202,10 @@ final class JobRun {
 
     private JobOutcome begin(JobDirectory directory, @Nullable Path savepoint) throws IOException {
         Optional<StoredJob> saved = savepoint == null ? Optional.empty() : jobOf(savepoint);
-        inputs = saved.map(inputs::continuing).orElse(inputs).withReach(saved);
+        inputs = saved.map(inputs::continuing)
+                .orElse(inputs)
+                .withReferenceTables(saved)
+                .withReach(saved);
         try {
             return attempt(
                     (source, builder) -> saved.map(from ->
@@ -244,7 +248,9 @@ final class JobRun {
         Path path = directory.path();
         StoredJob stored = directory.read();
         JobChanges.requireResumable(job, stored, path);
-        inputs = inputs.continuing(stored).withReach(Optional.of(stored));
+        inputs = inputs.continuing(stored)
+                .withReferenceTables(Optional.of(stored))
+                .withReach(Optional.of(stored));
         Checkpoint finish = directory.finish().orElse(null);
         // Of the inputs that may never end, only a pipe can have been in a job that finished.
         if (finish != null

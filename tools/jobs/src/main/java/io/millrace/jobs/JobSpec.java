@@ -205,7 +205,8 @@ public record JobSpec(
         String name =
                 inputs.keySet().stream().anyMatch(Query.RESULTS::equalsIgnoreCase) ? "the results" : Query.RESULTS;
         Map<String, SettingTexts> sources = new LinkedHashMap<>();
-        inputs.forEach((table, own) -> sources.put(table, settings.with(FROM, own)));
+        inputs.forEach((table, own) -> sources.put(
+                table, SpecReader.ofTable(settings, table, inputs.keySet()).with(FROM, own)));
         return ofShared(
                 SpecReader.sql(List.of(SpecReader.statement(name, settings.with(SQL, sql))), settings, false),
                 name,

@@ -44,6 +44,10 @@ class DistinctQueryTest {
                 "SELECT size, size FROM trades WHERE symbol = 'A' INTERSECT SELECT size, 3 FROM trades",
                 "SELECT price, size FROM trades WHERE symbol = 'A' INTERSECT SELECT price, size FROM trades WHERE symbol = 'B'",
                 "SELECT price, size FROM trades EXCEPT SELECT price, size FROM trades WHERE symbol = 'B' EXCEPT SELECT 0.5, size FROM trades",
+                "SELECT DISTINCT size FROM (SELECT size FROM trades WHERE size IN (SELECT size + 2 FROM trades) INTERSECT SELECT size FROM trades WHERE size > (SELECT MIN(size) FROM trades) AND EXISTS (SELECT 1 FROM trades))",
+                "SELECT size, COUNT(*) FROM (SELECT size FROM trades WHERE size IN (SELECT size + 2 FROM trades) INTERSECT SELECT size FROM trades WHERE size > (SELECT MIN(size) FROM trades)) GROUP BY size",
+                "SELECT DISTINCT size FROM (SELECT size FROM trades WHERE size IN (SELECT size + 2 FROM trades) EXCEPT SELECT size FROM trades WHERE size > (SELECT AVG(size) FROM trades))",
+                "SELECT DISTINCT symbol, size FROM trades LIMIT 1000",
                 "SELECT COUNT(*) FROM (SELECT ts, symbol FROM trades UNION SELECT ts, 'A' FROM trades)"
             })
     void agreesWithDuckDb(String sql) throws SQLException {

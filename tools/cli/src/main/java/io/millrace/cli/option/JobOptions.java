@@ -56,7 +56,7 @@ public final class JobOptions {
 
     /** How rows are read, where an input does not show that itself. */
     public static final List<Option> READING = Option.table("""
-            --time COL[,COL]                   The time column, or a date and a time column.
+            --time COL[,COL]                   The time column, or a date and a time column. In sql also TABLE=COL, or TABLE=none for no time.
             --symbol COL[,COL]                 The symbol column, or several to be joined.
             --price COL|bid|ask|mid            The price column, or the price to take of quotes.
             --size COL                         The size column.

@@ -17,8 +17,11 @@ import java.util.Map;
  */
 @SuppressWarnings("UnusedTypeParameter") // ReadOptions uses it.
 public final class ReadOption<T> extends Setting {
-    /** The column of event time. {@code "day,clock"} joins a date and a time of day. */
+    /** The column of event time. {@code "day,clock"} joins a date and a time of day, and {@link #NO_TIME} says that there is none. */
     public static final ReadOption<String> TIME = new ReadOption<>("time");
+
+    /** The value of {@link #TIME} for rows that have no event time, whatever their columns are called. */
+    public static final String NO_TIME = "none";
 
     /** The column of symbols, or several with commas between them, which are joined. */
     public static final ReadOption<String> SYMBOL = new ReadOption<>("symbol");

@@ -37,4 +37,26 @@ public interface ColumnUses {
      * @return false only if it is certain that none does
      */
     boolean mayRead(String column);
+
+    /** How the queries read a table, from the way that has least use for its event time to the one that has most. */
+    enum TableUse {
+        /** Only for the partners of other rows: on the right of a plain join, or in a subquery. */
+        LOOKED_UP,
+        /** Only in plain joins, but as the input whose time the results would have. */
+        JOINED,
+        /** Also {@code FOR SYSTEM_TIME AS OF} a time, which goes by the table's own time if it has one. */
+        VERSIONED,
+        /** In any other way, or not at all. */
+        OTHER
+    }
+
+    /** Tells how the queries read a table. */
+    TableUse ofTable(String table);
+
+    /**
+     * Tells whether a column, were it a table's event time, might bound a join in time on both sides.
+     *
+     * @return false only if no such comparison with another column was found
+     */
+    boolean mayBoundJoin(String column);
 }

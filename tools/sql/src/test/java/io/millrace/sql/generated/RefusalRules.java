@@ -5,7 +5,7 @@ import java.util.List;
 /** The refusals that {@code sql-dialect.md} lists, by words of their messages. Any other refusal is a fault. */
 final class RefusalRules {
     private static final List<String> OF_ANY_TABLE =
-            List.of("by equalities alone under an aggregate", "No two rows can meet", "RexSubQuery cannot be cast");
+            List.of("by equalities alone under an aggregate", "No two rows can meet");
     private static final List<String> OF_ENDLESS_TABLES = List.of(
             "A union cannot mix",
             "OVER cannot read results that update",

@@ -108,6 +108,9 @@ public record AllColumnsMapping(
 
     private static RoleCells rolesOf(InputTable table, Inputs inputs) {
         ReadSettings settings = inputs.settings();
+        if (!inputs.needsTime() && settings.deniesTime(table.columns())) {
+            return ColumnFinder.findForOptions(table, Map.of(), settings.withoutTime(), inputs.notes());
+        }
         boolean timed = inputs.needsTime() || settings.has(ReadOption.TIME);
         RoleCells roles = ColumnFinder.findForOptions(
                 table, Map.of(Role.TIME, timed ? Need.VALUE : Need.NOTHING), settings, inputs.notes());

@@ -43,7 +43,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
 
     @Override
     public List<Layout> layouts(Inputs inputs) {
-        Optional<String> time = timeColumn(inputs);
+        Optional<String> time = hasNoTime(inputs) ? Optional.empty() : timeColumn(inputs);
         Optional<String> symbol = symbolColumn(inputs.settings());
         List<ColumnRequest> wanted = new ArrayList<>();
         for (Column column : schema.columns()) {
@@ -58,7 +58,7 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
     }
 
     private Layout layout(InputTable table, List<ColumnRequest> wanted, Optional<String> time, Inputs inputs) {
-        ReadSettings settings = inputs.settings();
+        ReadSettings settings = hasNoTime(inputs) ? inputs.settings().withoutTime() : inputs.settings();
         ReadSettings timed = time.isEmpty()
                         || settings.has(ReadOption.TIME)
                         || table.columns().isEmpty()
@@ -82,6 +82,10 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
                             : cellOf(table, column.name()));
         }
         return new Layout(table, settings, roles, cells, inputs.notes());
+    }
+
+    private boolean hasNoTime(Inputs inputs) {
+        return !inputs.needsTime() && inputs.settings().deniesTime(namesOf(Family.TIMESTAMP));
     }
 
     private int cellOf(InputTable table, String name) {

@@ -147,4 +147,22 @@ public record ReadSettings(
     public boolean isPriceMid() {
         return get(ReadOption.PRICE).filter("mid"::equalsIgnoreCase).isPresent();
     }
+
+    /** Whether the options say that rows with these columns have no event time. A column of that very name comes first. */
+    public boolean deniesTime(List<String> columns) {
+        return is(ReadOption.TIME, ReadOption.NO_TIME) && !columns.contains(ReadOption.NO_TIME);
+    }
+
+    /** These settings, as if no option had spoken of the time column. */
+    public ReadSettings withoutTime() {
+        return new ReadSettings(
+                options.with(ReadOption.TIME, null),
+                source,
+                where,
+                corrections,
+                defaultName,
+                ownSettings,
+                names,
+                expected);
+    }
 }

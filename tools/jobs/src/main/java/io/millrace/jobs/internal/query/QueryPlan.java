@@ -3,6 +3,7 @@ package io.millrace.jobs.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.Flow;
+import io.millrace.Pipeline;
 import io.millrace.Source;
 import io.millrace.Stats;
 import io.millrace.connectors.ColumnSelection;
@@ -117,4 +118,9 @@ public sealed interface QueryPlan permits WindowedPlan, AsOfPlan, SqlPlan {
     boolean canTakeLateRows();
 
     Pending pending();
+
+    /** How else than by a larger budget the state of one of a pipeline's operators can be made to fit. */
+    default Message adviceWhenFull(Pipeline pipeline, String operator, boolean isBatch) {
+        return isBatch ? pending().adviceForBatch() : Message.EMPTY;
+    }
 }

@@ -5,6 +5,7 @@ import static io.millrace.jobs.internal.setting.JobSettings.SQL;
 import static java.util.Objects.requireNonNull;
 
 import io.millrace.EventTime;
+import io.millrace.Explanation;
 import io.millrace.Flow;
 import io.millrace.Pipeline;
 import io.millrace.connectors.ColumnSelection;
@@ -39,6 +40,9 @@ import java.util.stream.Stream;
 record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
     /** The column that a source which goes by the clock gains, since SQL has no other way to a row's time. */
     private static final String INGEST_TIME = "ingest_time";
+
+    /** The names of the operators of DISTINCT, and of GROUP BY without a window. */
+    private static final Pattern BY_KEY = Pattern.compile(".*-(group|distinct)(-\\d+)?");
 
     private static final Pattern MAY_REACH =
             Pattern.compile("(?is)\\b(join|order_book)\\b|\\bfrom\\b.*,|\\bselect\\b.*\\bselect\\b");
@@ -215,6 +219,27 @@ record SqlPlan(Query.Sql query, JobDefinition job) implements QueryPlan {
                 "results still pending",
                 "results that are still pending",
                 "its state until its inputs end; if they are",
-                "that of windows and joins as it goes");
+                "that of windows and joins in time as it goes");
+    }
+
+    @Override
+    public Message adviceWhenFull(Pipeline pipeline, String operator, boolean isBatch) {
+        String kind = pipeline.explain().steps().stream()
+                .filter(step -> step.name().equals(operator) && step.state().isPresent())
+                .map(Explanation.Step::kind)
+                .findFirst()
+                .orElse("");
+        // No watermark frees the state of these.
+        return switch (kind) {
+            case "sort" ->
+                Message.text(
+                        " ORDER BY holds every row until its input ends. With LIMIT it holds only the first, and fewer columns take less room.");
+            case "over" -> Message.text(" This OVER holds whole partitions. Select fewer rows or columns before it.");
+            case "top" -> Message.text(" A smaller LIMIT or rank, or fewer columns, take less room.");
+            default ->
+                BY_KEY.matcher(operator).matches()
+                        ? Message.text(" It holds something for each different key, in whatever order the rows come.")
+                        : QueryPlan.super.adviceWhenFull(pipeline, operator, isBatch);
+        };
     }
 }

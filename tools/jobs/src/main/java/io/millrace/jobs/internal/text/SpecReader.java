@@ -42,6 +42,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.millrace.StateBackend;
 import io.millrace.WaitStrategy;
 import io.millrace.connectors.spelling.Format;
+import io.millrace.connectors.spelling.ReadOption;
 import io.millrace.diagnostic.Message;
 import io.millrace.diagnostic.Setting;
 import io.millrace.jobs.internal.setting.Durations;
@@ -63,8 +64,13 @@ import io.millrace.row.Schema;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -176,6 +182,26 @@ public final class SpecReader {
             own = own.with(pair.getKey(), texts.text(pair.getValue()));
         }
         return own;
+    }
+
+    /** The settings of one of several tables. The time may be given for each, as in {@code ts,sectors=none}, where the first is for the rest. */
+    public static SettingTexts ofTable(SettingTexts texts, String table, Set<String> tables) {
+        String given = texts.text(ReadOption.TIME);
+        if (given == null) {
+            return texts;
+        }
+        String named = tables.stream().map(Pattern::quote).collect(Collectors.joining("|", "(?i)(", ")="));
+        Map<String, List<String>> own = new LinkedHashMap<>(texts.byKey());
+        own.remove(ReadOption.TIME.key());
+        for (String part : given.split(",(?=" + named + ")", -1)) {
+            Matcher name = Pattern.compile(named).matcher(part);
+            if (!name.lookingAt()) {
+                own.put(ReadOption.TIME.key(), List.of(part));
+            } else if (name.group(1).equalsIgnoreCase(table)) {
+                own.put(ReadOption.TIME.key(), List.of(part.substring(name.end())));
+            }
+        }
+        return new SettingTexts(own);
     }
 
     public static OutputSpec output(SettingTexts texts) {

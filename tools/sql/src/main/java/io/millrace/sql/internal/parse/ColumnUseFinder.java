@@ -91,6 +91,7 @@ public final class ColumnUseFinder implements ColumnUses {
     /** Every name in the queries, in lower case. */
     private final Set<String> named = new HashSet<>();
 
+    private final JoinedTables tables = new JoinedTables();
     private boolean mayReadAny;
 
     private ColumnUseFinder() {}
@@ -107,6 +108,7 @@ public final class ColumnUseFinder implements ColumnUses {
                 SqlNode query = new SqlText(sql).query();
                 mayReadAny |= query.getKind() == SqlKind.EXPLICIT_TABLE;
                 calls.addAll(SqlText.callsIn(query));
+                tables.add(query);
             }
         } catch (SqlException leftToThePlanner) {
             mayReadAny = true;
@@ -129,6 +131,16 @@ public final class ColumnUseFinder implements ColumnUses {
     @Override
     public boolean mayRead(String column) {
         return mayReadAny || named.contains(column.toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public TableUse ofTable(String table) {
+        return tables.useOf(table);
+    }
+
+    @Override
+    public boolean mayBoundJoin(String column) {
+        return tables.mayBoundJoin(column);
     }
 
     private void noteNames(@Nullable SqlNode operand) {

@@ -5,11 +5,15 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.RelOptSchema;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -40,6 +44,8 @@ final class Converter extends SqlToRelConverter {
                 RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rexBuilder),
                 new Convertlets(),
                 CONFIG);
+        cluster.setMetadataQuerySupplier(Metadata::new);
+        cluster.invalidateMetadataQuery();
         hasOverlookedList = SqlText.callsIn(query).stream()
                 .filter(call -> call.getKind() == SqlKind.OVER)
                 .flatMap(over -> SqlText.callsIn(over).stream()
@@ -93,6 +99,14 @@ final class Converter extends SqlToRelConverter {
         @Override
         public RelBuilder empty() {
             return push(LogicalFilter.create(build(), literal(false)));
+        }
+    }
+
+    /** Calcite fails on a subquery when it compares the conditions of an INTERSECT's queries. Nothing here needs what they imply. */
+    private static final class Metadata extends RelMetadataQuery {
+        @Override
+        public RelOptPredicateList getPulledUpPredicates(RelNode step) {
+            return step instanceof Intersect ? RelOptPredicateList.EMPTY : super.getPulledUpPredicates(step);
         }
     }
 }

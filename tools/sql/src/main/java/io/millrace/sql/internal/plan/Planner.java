@@ -182,6 +182,7 @@ public final class Planner {
             Aggregate step = FilterGuards.applyTo(written);
             return WindowAggregation.translate(step, planning)
                     .or(() -> WindowRegrouping.translate(step, planning))
+                    .or(() -> FirstSeen.translate(step, planning))
                     .orElseGet(() -> RunningAggregation.translate(step, planning));
         }
         if (node instanceof Join join) {

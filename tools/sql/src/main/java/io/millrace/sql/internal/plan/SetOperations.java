@@ -1,12 +1,6 @@
 package io.millrace.sql.internal.plan;
 
-import io.millrace.Processor;
-import io.millrace.extension.KeyContext;
-import io.millrace.extension.ValueState;
-import io.millrace.row.Row;
-import io.millrace.row.Schema;
 import io.millrace.sql.internal.relation.ColumnNames;
-import io.millrace.sql.internal.relation.KeyedStateRules;
 import io.millrace.sql.internal.relation.Planning;
 import io.millrace.sql.internal.relation.Relation;
 import java.util.ArrayList;
@@ -30,8 +24,6 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** UNION, INTERSECT and EXCEPT. Each is a UNION ALL, whose rows are then grouped by all their fields. */
 final class SetOperations {
-    private static final String SEEN = "seen";
-    private static final Schema NOTHING = Schema.builder().bool(SEEN).build();
 
     private SetOperations() {}
 
@@ -49,29 +41,14 @@ final class SetOperations {
                 .orElseThrow());
     }
 
-    /** Groups have their results at the end of their window or input. If neither comes, each row is given when it is first seen. */
+    /** Groups have their results at the end of their window or input. If neither comes, or a LIMIT waits, each row is given when it is first seen. */
     private static Relation distinct(Union union, Planning planning) {
         RelNode all = LogicalUnion.create(union.getInputs(), true);
         Relation rows = planning.of(all);
         ImmutableBitSet fields = ImmutableBitSet.range(rows.columns().size());
-        boolean closes = !rows.timeFields().isEmpty() || rows.windowStart() >= 0 || rows.windowEnd() >= 0;
-        if (closes || !rows.endless() || rows.flow().canUpdate()) {
-            return planning.of(LogicalAggregate.create(all, List.of(), fields, null, List.of()));
-        }
-        KeyedStateRules.requireRecurringKey(rows, fields.asList(), SqlKind.UNION, "UNION", planning);
-        return rows.in(KeyedStateRules.limited(rows.keyBy(fields.asList()), planning)
-                .named(planning.operatorName("distinct"))
-                .process(Processor.of(rows.flow().schema(), SetOperations::keepFirst)
-                        .value(SEEN, NOTHING)));
-    }
-
-    /** A repeat is written too, which keeps its state from expiring. */
-    private static void keepFirst(Row row, KeyContext context) {
-        ValueState seen = context.value(SEEN);
-        if (seen.get() == null) {
-            context.emit(row);
-        }
-        seen.set(seen.newValue());
+        return FirstSeen.suits(rows) && (rows.endless() || FirstSeen.isLimited(union, planning))
+                ? FirstSeen.of(rows, SqlKind.UNION, "UNION", planning)
+                : planning.of(LogicalAggregate.create(all, List.of(), fields, null, List.of()));
     }
 
     /** Marks each row with whether it is of the left query, and keeps groups by the least and the greatest of their marks. */
