@@ -28,9 +28,20 @@ final class PartialList {
 
     /** Moves to the list with this handle, or to an empty one for {@link SlotTable#NONE}, and begins a new one. */
     void wrap(long listHandle) {
-        if (listHandle == SlotTable.NONE) { begin(listHandle, 0, 0); } else { begin(listHandle, blobs.address(listHandle), blobs.length(listHandle) / partialBytes); } }
+        if (listHandle == SlotTable.NONE) {
+            begin(listHandle, 0, 0);
+        } else {
+            begin(listHandle, blobs.address(listHandle), blobs.length(listHandle) / partialBytes);
+        }
+    }
 
-private void begin(long listHandle, long address, int length) { handle = listHandle; old = address; oldSize = length; inPlace = 0; size = 0; }
+    private void begin(long listHandle, long address, int length) {
+        handle = listHandle;
+        old = address;
+        oldSize = length;
+        inPlace = 0;
+        size = 0;
+    }
 
     int oldSize() {
         return oldSize;
@@ -46,12 +57,16 @@ private void begin(long listHandle, long address, int length) { handle = listHan
     }
 
     /** Moves one of the old list to the new, and returns its address as {@link #addCopy} does. Neither it nor those before it may be read again. */
-long keep(int index) {
-    if (size > inPlace) { return addCopy(old(index)); }
-    if (size < index) { Memory.copyWords(old(index), old(size), partialBytes); }
-    inPlace++;
-    return old(size++);
-}
+    long keep(int index) {
+        if (size > inPlace) {
+            return addCopy(old(index));
+        }
+        if (size < index) {
+            Memory.copyWords(old(index), old(size), partialBytes);
+        }
+        inPlace++;
+        return old(size++);
+    }
 
     /** Adds a copy of a partial match, and returns its address, which is valid until another is added. */
     long addCopy(long partial) {
@@ -70,11 +85,12 @@ long keep(int index) {
 
     /** Stores the new list under a handle, which is the old list's if that had one, and turns to it. */
     void commit(long listHandle) {
-        long blob = size == oldSize ? old : blobs.resize(listHandle, size * partialBytes);
+        long blob = size == oldSize ? old : blobs.resizeToFill(listHandle, size * partialBytes);
         if (size > inPlace) {
             Memory.copy(tail.address(), blob + (long) inPlace * partialBytes, (long) (size - inPlace) * partialBytes);
         }
-        begin(listHandle, blob, size); }
+        begin(listHandle, blob, size);
+    }
 
     /** Removes the first n of the old list at once, and begins the new one again. */
     void dropOldest(int count) {

@@ -17,7 +17,7 @@ import java.util.List;
  */
 abstract class KeyedTop extends PartitionOperator {
     /** An id spares a row only the lookup of its slot, so it must serve this many rows to pay for its own lookups. */
-    private static final int USES_OF_AN_ID = 4;
+    private static final int USES_OF_AN_ID = 8;
 
     private static final int EXPIRY = Long.BYTES;
     static final int OWN_OFFSET = EXPIRY + Long.BYTES;

@@ -104,7 +104,8 @@ final class ListedTop extends KeyedTop {
     }
 
     private long resize(long partition, long size) {
-        long list = isSingle ? partition + LIST : blobs.resize(partition + LIST, Math.toIntExact(size * entryBytes));
+        long list =
+                isSingle ? partition + LIST : blobs.resizeToFill(partition + LIST, Math.toIntExact(size * entryBytes));
         Memory.putLong(partition + SIZE, size);
         return list;
     }

@@ -35,6 +35,14 @@ public abstract class PartitionOperator extends KeyedPort {
         context.stage().showWatermark(context.node(), () -> watermark);
     }
 
+    /** Closes the partitions whose timers the watermark has reached. */
+    protected void closeDue() {
+        for (long partition; (partition = partitions.pollDue(watermark)) != SlotTable.NONE; ) {
+            order.firing(partitions.timerTime(partition), partitions.origin(partition));
+            close(partition);
+        }
+    }
+
     /** Gives what a partition has still to give, and removes it. */
     protected abstract void close(long partition);
 
@@ -54,10 +62,7 @@ public abstract class PartitionOperator extends KeyedPort {
     protected final void watermark(long given) {
         watermark = Math.max(watermark, given);
         order.nextStep();
-        for (long partition; (partition = partitions.pollDue(watermark)) != SlotTable.NONE; ) {
-            order.firing(partitions.timerTime(partition), partitions.origin(partition));
-            close(partition);
-        }
+        closeDue();
         if (!holdsWatermark || given == Nanos.END) {
             context.passOn(given == Nanos.IDLE ? given : watermark);
         }

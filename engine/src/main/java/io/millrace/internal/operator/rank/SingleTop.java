@@ -4,6 +4,7 @@ import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.keyed.DeferredResults;
 import io.millrace.internal.operator.keyed.OperatorContext;
 import io.millrace.internal.state.memory.Memory;
+import io.millrace.internal.state.table.SlotTable;
 import io.millrace.row.Kind;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +24,7 @@ final class SingleTop extends KeyedTop {
 
     private final boolean keepsRow;
     private final Winners winners;
+    private final long[] due = new long[SlotTable.RECENT_SLOTS];
 
     SingleTop(OperatorContext context, TopOperation top, EntryFormat format) {
         super(
@@ -66,6 +68,13 @@ final class SingleTop extends KeyedTop {
         }
         format.writeRow(batch, row, candidate);
         return format.haveSameRow(candidate, best);
+    }
+
+    @Override
+    protected void closeDue() {
+        for (int count; (count = partitions.pollDue(watermark, due)) > 0; ) {
+            partitions.removeAll(due, 0, count);
+        }
     }
 
     @Override

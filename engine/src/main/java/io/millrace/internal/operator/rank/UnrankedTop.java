@@ -161,7 +161,7 @@ final class UnrankedTop extends KeyedTop {
         long list = partition + (enters ? ENTERING : LEAVING);
         int at = offsetAfter(list, entry);
         int tail = blobs.length(list) - at;
-        long gap = blobs.resize(list, Math.addExact(at + tail, width)) + at;
+        long gap = blobs.resizeToFill(list, Math.addExact(at + tail, width)) + at;
         Memory.copy(gap, gap + width, tail);
         Memory.copyWords(entry, gap, width);
     }

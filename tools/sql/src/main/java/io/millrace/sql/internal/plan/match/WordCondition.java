@@ -1,21 +1,24 @@
 package io.millrace.sql.internal.plan.match;
+
+import io.millrace.internal.number.Digits;
+import io.millrace.row.Column;
+import io.millrace.row.ColumnType;
+import io.millrace.row.DecimalColumn;
+import io.millrace.row.Int64Column;
+import io.millrace.row.TimestampColumn;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import java.util.List;
-import io.millrace.internal.number.Digits;
-import io.millrace.row.ColumnType;
-import java.util.Optional;
-import io.millrace.row.Column;
-import io.millrace.row.DecimalColumn;
-import io.millrace.row.TimestampColumn;
-import java.math.BigDecimal;
-import java.util.Map;
-import io.millrace.row.Int64Column;
-import java.util.ArrayList;
 
 /**
  * A shortcut for conditions that compare sums and products of exact numbers, or times. It tests one row in 64-bit words, without the
@@ -26,7 +29,16 @@ final class WordCondition {
     /** In place of a value that the shortcut cannot give. */
     static final long UNDECIDED = Long.MIN_VALUE;
 
-    private enum Op { COLUMN, CONSTANT, ADD, SUBTRACT, MULTIPLY, COMPARE, AND, OR }
+    private enum Op {
+        COLUMN,
+        CONSTANT,
+        ADD,
+        SUBTRACT,
+        MULTIPLY,
+        COMPARE,
+        AND,
+        OR
+    }
 
     /**
      * One step, whose operands are the results of earlier steps. A number's result is its digits, and a condition's is 1 or 0.
@@ -38,9 +50,15 @@ final class WordCondition {
     private final Step[] steps;
     private final long[] results;
 
+    /** The indexes of the steps that are no constants. */
+    private final int[] computed;
+
     private WordCondition(Step[] steps) {
         this.steps = steps;
-        results = new long[steps.length];
+        results = Arrays.stream(steps).mapToLong(Step::value).toArray();
+        computed = IntStream.range(0, steps.length)
+                .filter(i -> steps[i].op != Op.CONSTANT)
+                .toArray();
     }
 
     /** The shortcut for a condition over some columns, if it has one. */
@@ -58,7 +76,7 @@ final class WordCondition {
     /** Returns 1 for true, 0 for false, or {@link #UNDECIDED}. */
     long test(MatchRow row) {
         long result = UNDECIDED;
-        for (int i = 0; i < steps.length; i++) {
+        for (int i : computed) {
             Step step = steps[i];
             result = step.op == Op.COLUMN
                     ? row.word((int) step.value)
@@ -72,9 +90,7 @@ final class WordCondition {
     }
 
     private static long apply(Step step, long left, long right) {
-        if (step.op == Op.CONSTANT) {
-            return step.value;
-        } else if (step.op == Op.COMPARE) {
+        if (step.op == Op.COMPARE) {
             return (step.value >> ((left > right ? 1 : 0) + (left >= right ? 1 : 0))) & 1;
         } else if (step.op == Op.MULTIPLY) {
             return Math.multiplyHigh(left, right) == (left * right) >> 63 ? left * right : UNDECIDED;
@@ -123,8 +139,9 @@ final class WordCondition {
             if (orders == null) {
                 return NONE;
             }
-            return operands.stream().allMatch(each -> each instanceof RexInputRef field
-                            && columns.get(field.getIndex()) instanceof TimestampColumn)
+            return operands.stream()
+                            .allMatch(each -> each instanceof RexInputRef field
+                                    && columns.get(field.getIndex()) instanceof TimestampColumn)
                     ? combine(Op.COMPARE, column(operands.get(0)), column(operands.get(1)), orders)
                     : combine(Op.COMPARE, number(operands.get(0)), number(operands.get(1)), orders);
         }
@@ -134,7 +151,8 @@ final class WordCondition {
                 return NONE;
             } else if (node instanceof RexInputRef field) {
                 Column column = columns.get(field.getIndex());
-                boolean hasDigits = column instanceof Int64Column || (column instanceof DecimalColumn && !column.type().isFloating());
+                boolean hasDigits = column instanceof Int64Column
+                        || (column instanceof DecimalColumn && !column.type().isFloating());
                 return hasDigits ? column(field) : NONE;
             } else if (node instanceof RexLiteral literal && literal.getValue() instanceof BigDecimal number) {
                 return constant(number);
@@ -142,14 +160,23 @@ final class WordCondition {
                 Op op = ARITHMETIC.get(call.getKind());
                 return op == null
                         ? NONE
-                        : combine(op, number(call.getOperands().get(0)), number(call.getOperands().get(1)), 0);
+                        : combine(
+                                op,
+                                number(call.getOperands().get(0)),
+                                number(call.getOperands().get(1)),
+                                0);
             }
             return NONE;
         }
 
         private int column(RexNode field) {
             Column column = columns.get(((RexInputRef) field).getIndex());
-            return add(new Step(Op.COLUMN, 0, 0, column.index(), column instanceof DecimalColumn ? column.type().scale() : 0));
+            return add(new Step(
+                    Op.COLUMN,
+                    0,
+                    0,
+                    column.index(),
+                    column instanceof DecimalColumn ? column.type().scale() : 0));
         }
 
         private int constant(BigDecimal number) {
@@ -165,7 +192,8 @@ final class WordCondition {
                 return add(new Step(op, left, right, value, scale(left) + scale(right)));
             }
             int scale = Math.max(scale(left), scale(right));
-            return add(new Step(op, rescaled(left, scale), rescaled(right, scale), value, op == Op.COMPARE ? 0 : scale));
+            return add(
+                    new Step(op, rescaled(left, scale), rescaled(right, scale), value, op == Op.COMPARE ? 0 : scale));
         }
 
         private int rescaled(int step, int scale) {
