@@ -44,7 +44,17 @@ class GeneralJoinTest {
     private static final String[] A_ROWS = rows(1, true);
     private static final String[] B_ROWS = rows(2, false);
 
+    private static final String[] BUSY_LEFTS = busyRows(3, 1500);
+    private static final String[] BUSY_RIGHTS = busyRows(4, 300);
     private static Connection duck;
+
+    private static String[] busyRows(int seed, int count) {
+        Random random = new Random(seed);
+        return IntStream.range(0, count)
+                .mapToObj(
+                        i -> i + ",k" + random.nextInt(9) + "," + (random.nextInt(50) == 0 ? "" : random.nextInt(400)))
+                .toArray(String[]::new);
+    }
 
     private static String[] rows(int seed, boolean expires) {
         Random random = new Random(seed);
@@ -61,6 +71,8 @@ class GeneralJoinTest {
         load("a", A, A_ROWS);
         load("b", B, B_ROWS);
         load("s", SECTORS, SECTOR_ROWS);
+        load("c", B, BUSY_LEFTS);
+        load("d", B, BUSY_RIGHTS);
     }
 
     private static void load(String table, Schema schema, String[] lines) throws SQLException {
@@ -173,6 +185,26 @@ class GeneralJoinTest {
         assertThat(tables().run(sql)).isNotEmpty().containsExactlyInAnyOrderElementsOf(expected);
         Queries feeds = feeds(Duration.ofHours(1));
         assertThat(applied(feeds.run(sql), feeds.key(sql).isUnique())).containsExactlyInAnyOrderElementsOf(expected);
+    }
+
+    /** More keys than have ids at first, with no, one or several partners, and more pairs to test than fit a batch. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT c.x, d.x, d.k FROM c LEFT JOIN d ON c.x = d.x",
+                "SELECT c.x, d.x, c.k FROM c FULL JOIN d ON c.x = d.x AND c.k <> d.k",
+                "SELECT c.x, d.x FROM c LEFT JOIN d ON c.k = d.k AND c.x = d.x * 2 + MOD(c.x, 2)"
+            })
+    void busyJoinsEndWithTheSameTable(String sql) throws SQLException {
+        Queries busy = Queries.over("c", B, BUSY_LEFTS).and("d", B, BUSY_RIGHTS);
+        List<String> expected = ofDuckDb(sql);
+        assertThat(busy.run(sql).stream().sorted())
+                .containsExactlyElementsOf(expected.stream().sorted().toList());
+        Queries feeds = busy.endless()
+                .outOfOrder(Duration.ZERO)
+                .settings(QuerySettings.defaults().stateTtl(Duration.ofHours(1)));
+        assertThat(applied(feeds.run(sql), false).stream().sorted())
+                .containsExactlyElementsOf(expected.stream().sorted().toList());
     }
 
     @Test

@@ -238,6 +238,11 @@ abstract class JoinOperator {
             return extractor;
         }
 
+        /** Positions the key extractor and the result order on a row of a run. */
+        void beginRow(Batch batch, int row) {
+            turnTo(batch, row);
+        }
+
         void setAside(Batch batch, int row) {
             complete();
             late.setAside(batch, row);

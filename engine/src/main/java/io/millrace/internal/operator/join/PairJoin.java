@@ -1,15 +1,11 @@
 package io.millrace.internal.operator.join;
 
 import static io.millrace.internal.operator.join.HeldRows.TIMELESS;
-import static io.millrace.internal.operator.join.PairColumns.ARRIVING;
-import static io.millrace.internal.operator.join.PairColumns.NONE;
 
 import io.millrace.internal.batch.Batch;
 import io.millrace.internal.operator.StateInspector;
 import io.millrace.internal.operator.correction.Change;
-import io.millrace.internal.operator.keyed.KeyExtractor;
 import io.millrace.internal.operator.keyed.OperatorContext;
-import io.millrace.internal.plan.KeyedInput;
 import io.millrace.internal.time.Nanos;
 import java.util.Arrays;
 import java.util.stream.LongStream;
@@ -34,8 +30,8 @@ final class PairJoin extends JoinOperator {
 
     private final PairResults results;
     private final @Nullable PairCondition condition;
-    private final Half lefts;
-    private final Half rights;
+    private final PairSide lefts;
+    private final PairSide rights;
     private final @Nullable WaitingRows waiting;
 
     /** Numbers the rows that are no changes. Unlike origins, these numbers are the same after a restore. */
@@ -54,8 +50,9 @@ final class PairJoin extends JoinOperator {
                 && context.stage().tier() == null;
         results = context.defer(new PairResults(context, operation));
         condition = rule.condition() == null ? null : new PairCondition(context, operation.join(), rule.condition());
-        lefts = new Half(left, operation, rule.lowNanos(), rule.highNanos(), gives.leftAlone());
-        rights = new Half(right, operation, -rule.highNanos(), -rule.lowNanos(), gives.rightAlone());
+        lefts = new PairSide(context, left, true, operation, results, condition);
+        rights = new PairSide(context, right, false, operation, results, condition);
+        lefts.face(rights);
         waiting = operation.waitsForTable() ? new WaitingRows(context, left.key) : null;
     }
 
@@ -71,18 +68,13 @@ final class PairJoin extends JoinOperator {
         lastPlace = saved[saved.length - 1];
     }
 
-    private Half halfOf(Side side) {
+    private PairSide rowsOf(Side side) {
         return side.equals(left) ? lefts : rights;
-    }
-
-    /** Whether left rows wait for the rest of a table. */
-    private boolean isLoading() {
-        return waiting != null && right.watermark() != Nanos.END;
     }
 
     @Override
     boolean isLate(Side side, long time) {
-        return isBounded && !halfOf(side).isLasting && time < halfOf(side).earliestToCome();
+        return isBounded && !rowsOf(side).isLasting && time < rowsOf(side).earliestToCome();
     }
 
     @Override
@@ -116,7 +108,7 @@ final class PairJoin extends JoinOperator {
 
     @Override
     boolean releasesInOnePhase() {
-        return isPlain && !isLoading();
+        return isPlain && !lefts.isWaiting();
     }
 
     @Override
@@ -133,10 +125,14 @@ final class PairJoin extends JoinOperator {
 
     @Override
     void addRun(Side side, Batch batch, int from, int to) {
+        if (!retracts && rowsOf(side).pairsFreely()) {
+            rowsOf(side).putFinal(batch, from, to);
+            return;
+        }
         for (int next = from, end; next < to; next = end) {
             end = to;
             if (condition != null && condition.takesBatches()) {
-                end = halfOf(side).offerPairs(condition, batch, next, to);
+                end = rowsOf(side).offerPairs(condition, batch, next, to);
                 condition.testOffered();
             }
             super.addRun(side, batch, next, end);
@@ -152,24 +148,24 @@ final class PairJoin extends JoinOperator {
 
     @Override
     void add(Side side, Batch batch, int row, long time) {
-        Half half = halfOf(side);
+        PairSide rows = rowsOf(side);
         results.turnTo(batch, row);
         if (condition != null) {
             condition.turnTo(batch, row);
         }
-        if (half.updates) {
-            half.change(batch, row, half.isLasting ? TIMELESS : time);
-        } else if (waiting != null && half.isLeft && isLoading()) {
+        if (rows.updates) {
+            rows.change(batch, row, rows.isLasting ? TIMELESS : time);
+        } else if (waiting != null && rows.isWaiting()) {
             waiting.add(left.extractor(), batch, row, time);
         } else {
-            half.put(batch, row, time, retracts ? ++lastPlace : 0);
+            rows.put(batch, row, time, retracts ? ++lastPlace : 0);
         }
     }
 
     @Override
     void release() {
         order.nextStep();
-        while (waiting != null && !isLoading() && waiting.next()) {
+        while (waiting != null && !lefts.isWaiting() && waiting.next()) {
             lefts.pair(waiting.extractor(), waiting.row(), waiting.time(), 0);
             context.settle();
         }
@@ -191,270 +187,5 @@ final class PairJoin extends JoinOperator {
         context.rearrange(rights.held::spill);
         lefts.held.show(left.extractor(), "left", findings);
         rights.held.show(left.extractor(), "right", findings);
-    }
-
-    /** One side's rows, whose partners lie from {@code fromNanos} to {@code toNanos} after them. */
-    private final class Half {
-        final HeldRows held;
-        final boolean isLeft;
-        final boolean updates;
-        final boolean isLasting;
-
-        private final Side side;
-        private final long fromNanos;
-        private final long toNanos;
-        private final long horizonNanos;
-        private final boolean givesAlone;
-
-        /** Whether a row with partners is given once, in place of its pairs. */
-        private final boolean givesOnce;
-
-        private final long copy;
-
-        Half(Side side, PairOperation operation, long fromNanos, long toNanos, boolean givesAlone) {
-            this.side = side;
-            this.fromNanos = fromNanos;
-            this.toNanos = toNanos;
-            this.givesAlone = givesAlone;
-            isLeft = side.equals(left);
-            KeyedInput input =
-                    isLeft ? operation.join().left() : operation.join().right();
-            givesOnce = isLeft && !gives.pairs();
-            updates = PairOperation.updatesOf(input).any();
-            isLasting = operation.isLasting(input);
-            horizonNanos = operation.horizonOf(input);
-            String name = isLeft ? "left" : "right";
-            boolean isChained = operation.rule().timing() == JoinRule.Timing.ALL && !updates && gives.pairs();
-            held = isChained ? chained(name) : new SortedRows(context, name, side.extractor(), this::freed);
-
-            copy = context.scratch(input.node().layout().paddedBytes());
-        }
-
-        private HeldRows chained(String name) {
-            ChainedRows stored =
-                    new ChainedRows(context, name, side.extractor(), side::greatest, toNanos / 2 - fromNanos / 2);
-            return context.stage().tier() == null ? new LoggedRows(context, side.extractor(), stored) : stored;
-        }
-
-        /** The rows of a side that updates, gives its rows once, or is a table. */
-        private SortedRows sorted() {
-            return (SortedRows) held;
-        }
-
-        private Half other() {
-            return isLeft ? rights : lefts;
-        }
-
-        /** Whether a row gives results by itself, so that it must know if it has partners. */
-        private boolean counts() {
-            return givesAlone || givesOnce;
-        }
-
-        private long watermark() {
-            return isLeft && isLoading() ? Nanos.BEGINNING : side.watermark();
-        }
-
-        /** The earliest time at which a row can still be added or changed. */
-        long earliestToCome() {
-            long watermark = watermark();
-            return watermark == Nanos.END
-                    ? watermark
-                    : horizonNanos == Long.MAX_VALUE ? Nanos.BEGINNING : Nanos.minus(watermark, horizonNanos);
-        }
-
-        /** The earliest time of a row that can pair with one of the other side from a time on. */
-        private long earliestPartnerOf(long time) {
-            if (time == Nanos.END || time == Nanos.BEGINNING) {
-                return time;
-            }
-            return isBounded ? Math.min(Nanos.plus(time, -toNanos), TIMELESS) : Nanos.BEGINNING;
-        }
-
-        /** Results of rows before this time are given or retracted only where an input changes behind its watermark. */
-        long earliestResult() {
-            return Math.min(watermark(), earliestPartnerOf(other().watermark()));
-        }
-
-        private long earliestHeld() {
-            return Math.min(earliestPartnerOf(other().earliestToCome()), updates ? earliestToCome() : Nanos.END);
-        }
-
-        void change(Batch batch, int row, long time) {
-            Change change = Change.of(batch, row);
-            long place = Change.placeOf(batch, row);
-            if (change == Change.PUT) {
-                put(batch, row, time, place);
-            } else if (change == Change.HIDE) {
-                hide(batch, row, time, place);
-            } else if (other().counts()) {
-                HeldRows others = other().held;
-                for (boolean more = firstNear(side.extractor(), time); more; more = others.next()) {
-                    if (HeldRows.partners(others.entry()) == 0) {
-                        other().recount(0);
-                    }
-                }
-            }
-        }
-
-        void put(Batch batch, int row, long time, long place) {
-            long arrival = order.origin();
-            long partners = pair(side.extractor(), ARRIVING, time, place);
-            if (isHeld(time, partners)) {
-                held.add(side.extractor(), batch, row, time, place, arrival, partners);
-            }
-        }
-
-        private boolean isHeld(long time, long partners) {
-            return !isDone(partners) && (updates || time >= earliestHeld());
-        }
-
-        /** Whether a row has given all that it ever will. */
-        private boolean isDone(long partners) {
-            return givesOnce && partners > 0 && !updates && !other().updates;
-        }
-
-        /** Whether a row gives a result with no partner's columns: nulls, or that it has a partner. */
-        private boolean isShown(boolean isPaired, boolean asAlone) {
-            return isPaired ? givesOnce : givesAlone && asAlone;
-        }
-
-        /** Gives the results of a new row, and returns how many partners it has. */
-        long pair(KeyExtractor key, long row, long time, long place) {
-            long partners = visitPartners(key, row, time, place, true);
-            if (isShown(partners > 0, isEager || !isHeld(time, partners))) {
-                emitSingle(row, time, place, partners > 0, true);
-            }
-            return partners;
-        }
-
-        private void hide(Batch batch, int row, long time, long place) {
-            held.codec.store(batch, row, copy);
-            if (!sorted().find(side.extractor(), time, place, copy)) {
-                side.setAside(batch, row);
-                return;
-            }
-            boolean isPaired = HeldRows.isPaired(held.entry());
-            if (isShown(isPaired, true)) {
-                emitSingle(ARRIVING, time, place, isPaired, false);
-            }
-            sorted().remove();
-            if (!givesOnce) {
-                visitPartners(side.extractor(), ARRIVING, time, place, false);
-            }
-        }
-
-        /** Adds a row's pairs or takes them back, and returns how many they are. It may stop at the first if the rest make no difference. */
-        private long visitPartners(KeyExtractor key, long row, long time, long place, boolean adds) {
-            Half other = other();
-            long partners = 0;
-            for (boolean more = firstNear(key, time); more; ) {
-                long entry = other.held.entry();
-                long leftRow = isLeft ? row : HeldRows.row(entry);
-                long rightRow = isLeft ? HeldRows.row(entry) : row;
-                long pairTime = timeOfPair(time, entry);
-                boolean isPair = condition == null || condition.holds(leftRow, rightRow, pairTime);
-                if (isPair) {
-                    partners++;
-                    if (givesOnce && !other.updates) {
-                        break;
-                    }
-                    if (other.counts()) {
-                        other.count(adds);
-                    }
-                    if (gives.pairs()) {
-                        long pairPlace = isLeft
-                                ? PairResults.placeOf(place, HeldRows.place(entry))
-                                : PairResults.placeOf(HeldRows.place(entry), place);
-                        results.emit(leftRow, rightRow, pairTime, pairPlace, adds);
-                    }
-                }
-                more = (isPair && other.isDone(1)) ? other.sorted().removeAndNext() : other.held.next();
-            }
-            return partners;
-        }
-
-        /** Offers the pairs of a range of the key extractor's rows until no more fit, and returns the index after the last row that it came to. */
-        int offerPairs(PairCondition test, Batch batch, int from, int to) {
-            KeyExtractor key = side.extractor();
-            HeldRows others = other().held;
-            for (int i = from; i < to; i++) {
-                int row = key.rows()[i];
-                long time = batch.timeline().times()[row];
-                key.turnTo(row);
-                test.turnTo(batch, row);
-                for (boolean more = firstNear(key, time); more; more = others.next()) {
-                    long entry = others.entry();
-                    long partner = HeldRows.row(entry);
-                    if (!test.offer(
-                            isLeft ? ARRIVING : partner, isLeft ? partner : ARRIVING, timeOfPair(time, entry))) {
-                        return i + 1;
-                    }
-                }
-            }
-            return to;
-        }
-
-        private long timeOfPair(long time, long partner) {
-            long leftTime = isLeft ? time : HeldRows.time(partner);
-            long rightTime = isLeft ? HeldRows.time(partner) : time;
-            return leftTime == TIMELESS && isBounded ? rightTime : leftTime;
-        }
-
-        /** Moves to the first of the other side's rows that are within the bounds of a time, and returns whether there is one. */
-        private boolean firstNear(KeyExtractor key, long time) {
-            return (isBounded && time != TIMELESS)
-                    ? other().held
-                            .first(key, Math.min(Nanos.plus(time, fromNanos), TIMELESS), Nanos.plus(time, toNanos))
-                    : other().held.first(key, Nanos.BEGINNING, Nanos.END);
-        }
-
-        /** Notes that the row under the cursor has gained or lost a partner. A loss shows once its change is complete. */
-        private void count(boolean gains) {
-            long entry = held.entry();
-            if (gains) {
-                recount(HeldRows.partners(entry) + 1);
-            } else {
-                HeldRows.setStatus(held.change(), HeldRows.partners(entry) - 1, HeldRows.isPaired(entry));
-            }
-        }
-
-        /** Sets how many partners the row under the cursor has, and brings its results up to date. */
-        private void recount(long partners) {
-            long entry = held.entry();
-            boolean wasPaired = HeldRows.isPaired(entry);
-            boolean isPaired = partners > 0;
-            if (wasPaired != isPaired) {
-                if (isShown(wasPaired, isEager)) {
-                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), wasPaired, false);
-                }
-                if (isShown(isPaired, isEager)) {
-                    emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), isPaired, true);
-                }
-            }
-            HeldRows.setStatus(held.change(), partners, isPaired);
-        }
-
-        private void emitSingle(long row, long time, long place, boolean isPaired, boolean adds) {
-            if (isLeft) {
-                results.emit(row, isPaired ? row : NONE, time, PairResults.placeOf(place, 0), adds);
-            } else {
-                results.emit(NONE, row, time, PairResults.placeOf(0, place), adds);
-            }
-        }
-
-        /** Frees the rows that can neither pair nor change, and gives those that have waited to be found alone. */
-        void free() {
-            order.nextStep();
-            long earliest = earliestHeld();
-            if (earliest != Nanos.BEGINNING) {
-                held.free(before(earliest));
-            }
-        }
-
-        private void freed(long entry) {
-            if (givesAlone && !isEager && !HeldRows.isPaired(entry)) {
-                emitSingle(HeldRows.row(entry), HeldRows.time(entry), HeldRows.place(entry), false, true);
-            }
-        }
     }
 }

@@ -69,6 +69,12 @@ final class PairResults extends DeferredResults {
         }
     }
 
+    /** Emits a result of a join that gives pairs and never retracts. */
+    void emitFinal(long leftRow, long rightRow, long time) {
+        pairs.note(reserve(), leftRow, rightRow);
+        out.emit(time, Kind.RESULT);
+    }
+
     private void change(OperatorOutput output, long leftRow, long rightRow, long time, long change) {
         int at = output.reserve();
         note(output, at, leftRow, rightRow);
