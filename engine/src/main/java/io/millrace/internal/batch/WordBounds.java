@@ -20,6 +20,20 @@ public final class WordBounds {
         return bits;
     }
 
+    /** Likewise for the first n words, each less a base. */
+    public static long anyBitsAbove(long[] words, int count, long base) {
+        int quarter = (count + 3) >> 2;
+        int fourth = count - quarter;
+        int third = Math.min(2 * quarter, fourth);
+        int second = Math.min(quarter, fourth);
+        long bits = 0;
+        for (int i = 0; i < quarter; i++) {
+            bits |= ((words[i] - base) | (words[i + second] - base))
+                    | ((words[i + third] - base) | (words[i + fourth] - base));
+        }
+        return bits;
+    }
+
     /** The bits that any of their absolute values has set, which is negative only with {@code Long.MIN_VALUE} among them. */
     public static long magnitudes(long[] words, int from, int to) {
         long bits = anyBits(words, from, to);

@@ -42,6 +42,12 @@ final class PackedWords {
     private int runsToSkip;
     private int misfitsInARow;
 
+    // Also for it: how far the words move with each run, as ids do, or 0 unless the last two findings of that agree.
+    private long drift;
+    private long foundDrift;
+    private long foundLeast;
+    private int runsSinceFound;
+
     /** {@code capacity} is the most words in a run. */
     PackedWords(int capacity) {
         quotients = new long[capacity];
@@ -81,9 +87,10 @@ final class PackedWords {
      * vectorise. Its {@link #least} and {@link #greatest} are then only bounds.
      */
     int measureQuickly(long[] words, int count) {
+        runsSinceFound++;
         if (reusesLeft == 0 || count <= SAMPLE || runsToSkip > 0) {
             runsToSkip = Math.max(0, runsToSkip - 1);
-            return measure(words, count);
+            return measureWithDrift(words, count);
         }
         reusesLeft--;
         if (fitsLastForm(words, count)) {
@@ -92,7 +99,20 @@ final class PackedWords {
         }
         runsToSkip = misfitsInARow;
         misfitsInARow = Math.min(MOST_RUNS_AFTER_MISFIT, misfitsInARow + 1);
-        return measure(words, count);
+        return measureWithDrift(words, count);
+    }
+
+    /** The drift is only a guess, so it may overflow. */
+    private int measureWithDrift(long[] words, int count) {
+        int bytes = measure(words, count);
+        if (count > SAMPLE) {
+            long found = (least - foundLeast) / runsSinceFound;
+            drift = Math.abs(found - foundDrift) < Math.abs(found) / 4 ? found - found % step : 0;
+            foundDrift = found;
+        }
+        foundLeast = least;
+        runsSinceFound = 0;
+        return bytes;
     }
 
     /** All of this is modulo 2^64, as reading is, so nothing can overflow. */
@@ -102,10 +122,15 @@ final class PackedWords {
         }
         long most = (1L << bits) - 1;
         // The range that the bits have to spare goes half below the last run's words, and half above.
-        least -= ((most - (greatestNumber - leastNumber)) >>> 1) * step;
+        least += drift - ((most - (greatestNumber - leastNumber)) >>> 1) * step;
         leastNumber = 0;
         greatestNumber = most;
-        packsQuotients = true;
+        packsQuotients = step > 1;
+        if (!packsQuotients) {
+            leastNumber = least;
+            greatestNumber = least + most;
+            return (WordBounds.anyBitsAbove(words, count, least) & ~most) == 0;
+        }
         countSteps(words, count);
         return (WordBounds.anyBits(quotients, 0, count) & ~most) == 0;
     }

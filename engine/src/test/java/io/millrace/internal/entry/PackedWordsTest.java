@@ -84,6 +84,29 @@ class PackedWordsTest {
         assertThat(kept).as("runs with a base below their least word").isGreaterThan(2000);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0", "-1, 0", "25, 7", "1, 9223372036854775000"})
+    void wordsThatMoveSteadilyKeepTheirFormAndTakeNoMoreBytes(long step, long first) {
+        int kept = 0;
+        for (int run = 0; run < 100; run++) {
+            long base = first + run * 1000L * step;
+            long[] words =
+                    LongStream.range(0, CAPACITY).map(i -> base + i * step).toArray();
+
+            int bytes = packed.measureQuickly(words, CAPACITY);
+
+            kept += packed.least() == LongStream.of(words).min().orElseThrow() ? 0 : 1;
+            assertThat(bytes).isLessThanOrEqualTo(new PackedWords(CAPACITY).measure(words, CAPACITY));
+            try (NativeBuffer buffer = new NativeBuffer(MemoryBudget.unlimited().account("run"), bytes + 7)) {
+                packed.write(words, CAPACITY, buffer.address());
+                long[] read = new long[CAPACITY];
+                PackedWords.read(buffer.address(), 0, CAPACITY, read);
+                assertArrayEquals(words, read);
+            }
+        }
+        assertThat(kept).isGreaterThan(80);
+    }
+
     @Test
     void aColumnThatHasNarrowedSoonTakesFewerBitsAgain() {
         long[] narrow = LongStream.range(0, CAPACITY).map(i -> i % 4).toArray();
