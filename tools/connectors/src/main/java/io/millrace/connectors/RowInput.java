@@ -439,6 +439,18 @@ public final class RowInput implements AutoCloseable {
             return this;
         }
 
+        /**
+         * Like {@link #storedTypes(Schema)}, for a source that has gained columns in upgrades.
+         * An input may lack those, and a file that was read in part before still resumes.
+         *
+         * @param gained the columns of {@code earlier} that it did not have when its journal began
+         * @param takesNew whether it now gains, after the others, those that its inputs have beyond {@code earlier}
+         */
+        public Builder storedTypes(Schema earlier, List<String> gained, boolean takesNew) {
+            types = new TypePolicy(false, Optional.of(earlier), List.copyOf(gained), takesNew);
+            return this;
+        }
+
         /** The condition that rows must meet. See {@link InputCondition} for when the pipeline must apply it too. */
         public Builder where(InputCondition condition) {
             where = Optional.of(condition);

@@ -22,7 +22,7 @@ record InputOpener(ColumnMapping mapping, boolean needsTime, ReadSettings settin
 
     /** The same for a source whose columns are settled. */
     InputOpener keeping(Schema schema) {
-        return new InputOpener(mapping, needsTime, settings, new TypePolicy(false, Optional.of(schema)), arguments);
+        return new InputOpener(mapping, needsTime, settings, types.keeping(schema), arguments);
     }
 
     /** Opens the first of some inputs that is usable, to learn the source's columns from it alone. */

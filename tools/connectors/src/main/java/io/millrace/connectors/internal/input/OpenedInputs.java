@@ -92,7 +92,7 @@ public record OpenedInputs(
                         rules.get(index),
                         types,
                         lanes.get(index).lane(),
-                        how.arguments(),
+                        how,
                         starts[index]));
                 layout.noteDateColumn();
             }
@@ -134,7 +134,7 @@ public record OpenedInputs(
 
     /** @param table the input as it was opened, without any column that the layout adds */
     private static PreparedInput prepare(
-            InputTable table, RowRules rules, SourceTypes types, String lane, int inputs, long startTime) {
+            InputTable table, RowRules rules, SourceTypes types, String lane, InputOpener how, long startTime) {
         Layout layout = rules.layout();
 
         RowCopier copier = new RowCopier(rules, types);
@@ -145,6 +145,7 @@ public record OpenedInputs(
         }
         if (table instanceof BatchTable batches) {
             int[] cells = layout.wanted().stream()
+                    .filter(column -> !how.types().isGained(column.name()))
                     .mapToInt(layout::cell)
                     .filter(cell -> cell != NO_CELL)
                     .toArray();
@@ -156,7 +157,8 @@ public record OpenedInputs(
         }
         InputTable ordered =
                 sequence == NO_CELL || layout.isLive() ? table : new SequencedTable(table, layout, sequence);
-        return new PreparedInput(ordered, copier, layout.checksum(copier.dropsRows()), lane, inputs, startTime);
+        return new PreparedInput(
+                ordered, copier, layout.checksum(copier.dropsRows(), how.types()), lane, how.arguments(), startTime);
     }
 
     private static void check(List<InputSource> inputs, ReadSettings settings) {

@@ -60,9 +60,7 @@ public final class SourceInputs {
             // A resumed job has its types, and need not look at every file for them.
             opened = open(
                     opener,
-                    Stream.concat(
-                                    samples.stream().limit(types.earlier().isPresent() ? 1 : samples.size()),
-                                    present.stream())
+                    Stream.concat(samples.stream().limit(types.isSettled() ? 1 : samples.size()), present.stream())
                             .toList());
             return;
         }

@@ -183,7 +183,12 @@ public record AllColumnsMapping(
             names.add(roleNames.computeIfAbsent(Role.SYMBOL, Role::columnName));
         }
         List<String> stored = inputs.typePolicy().storedOrder();
-        List<String> chosen = stored.isEmpty() ? List.copyOf(names) : stored;
+        List<String> chosen = new ArrayList<>(stored);
+        if (stored.isEmpty() || inputs.typePolicy().takesNew()) {
+            names.stream()
+                    .filter(name -> stored.stream().noneMatch(name::equalsIgnoreCase))
+                    .forEach(chosen::add);
+        }
         requireUsable(chosen, inputs.tables().get(0).input());
         return chosen.stream().map(name -> wanted(name, roleNames, inputs)).toList();
     }

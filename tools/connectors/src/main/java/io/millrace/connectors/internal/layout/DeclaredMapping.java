@@ -71,6 +71,18 @@ public record DeclaredMapping(Schema schema) implements ColumnMapping {
 
         Map<ColumnRequest, Integer> cells = new LinkedHashMap<>();
         for (ColumnRequest column : wanted) {
+            if (inputs.typePolicy().isGained(column.name())
+                    && ColumnFinder.called(table.columns(), column.name()).isEmpty()) {
+                cells.put(column, NO_CELL);
+                if (!table.columns().isEmpty()) {
+                    inputs.notes()
+                            .accept(Message.of(
+                                    "{} has no column {}, so its rows are null in that.",
+                                    table.name(),
+                                    Excerpt.of(column.name())));
+                }
+                continue;
+            }
             Optional<Role> role = Optional.ofNullable(column.role())
                     .or(() -> Roles.named(column.name())
                             .filter(named ->

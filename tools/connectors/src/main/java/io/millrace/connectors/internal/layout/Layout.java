@@ -384,12 +384,16 @@ public final class Layout {
     }
 
     /** A checksum of all that decides which rows the input's bytes give. It is journaled, so its recipe must not change. */
-    public int checksum(boolean appliesCondition) {
+    public int checksum(boolean appliesCondition, TypePolicy types) {
         StringBuilder text = new StringBuilder();
-        cells.forEach((column, cell) -> text.append(column.name())
-                .append('=')
-                .append(column.role() == Role.SYMBOL && cell == NO_CELL ? instrument() : Integer.toString(cell))
-                .append('\n'));
+        cells.forEach((column, cell) -> {
+            if (!types.isGained(column.name())) {
+                text.append(column.name())
+                        .append('=')
+                        .append(column.role() == Role.SYMBOL && cell == NO_CELL ? instrument() : Integer.toString(cell))
+                        .append('\n');
+            }
+        });
         if (!isByRole()) {
             text.append(new TreeMap<>(roles.cells())).append('\n');
         }

@@ -11,8 +11,34 @@ import java.util.Optional;
  *
  * @param isSampled whether the first rows of each file are enough, and not every row
  * @param earlier the source's columns in the run that is being resumed
+ * @param gained those of them that it has gained since its journal began
+ * @param takesNew whether it gains the columns that its inputs have beyond the earlier ones
  */
-public record TypePolicy(boolean isSampled, Optional<Schema> earlier) {
+public record TypePolicy(boolean isSampled, Optional<Schema> earlier, List<String> gained, boolean takesNew) {
+    public TypePolicy(boolean isSampled, Optional<Schema> earlier) {
+        this(isSampled, earlier, List.of(), false);
+    }
+
+    /** Whether a column is younger than the journal, so that older inputs may lack it and no position depends on it. */
+    public boolean isGained(String column) {
+        return gained.contains(column)
+                || earlier.filter(schema -> !schema.has(column)).isPresent();
+    }
+
+    /** Whether the source's columns are known without a look at every input. */
+    public boolean isSettled() {
+        return earlier.isPresent() && !takesNew;
+    }
+
+    /** The policy once the source has been found to have these columns. */
+    public TypePolicy keeping(Schema schema) {
+        List<String> all = schema.columns().stream()
+                .map(Column::name)
+                .filter(this::isGained)
+                .toList();
+        return new TypePolicy(false, Optional.of(schema), all, false);
+    }
+
     /** The names of all columns of the run that is being resumed, or none. */
     List<String> storedOrder() {
         return earlier.stream()

@@ -123,6 +123,16 @@ public final class OutputFiles {
                         || !Part.list(output).isEmpty());
     }
 
+    /** Whether a file or a folder of parts is there and not empty, or for a pattern that of any day. */
+    public static boolean holdsAnything(Path output) throws IOException {
+        if (DatePattern.isPattern(output)) {
+            return !new DatePattern(output).existingDays().isEmpty();
+        }
+        return Files.isDirectory(output)
+                ? !Part.list(output).isEmpty()
+                : Files.isRegularFile(output) && Files.size(output) > 0;
+    }
+
     /** Refuses a folder in which parts would be mixed with other files. */
     public static void requireOnlyParts(Path folder) throws IOException {
         Optional<String> stranger = Part.strangerIn(folder);
