@@ -147,6 +147,27 @@ public final class EntryReader implements AutoCloseable {
         }
     }
 
+    /** Whether the file takes no more entries, and all have been read. */
+    boolean isAtEndMark() {
+        return file.word(position) == QueueFormat.END_MARK;
+    }
+
+    boolean isInPlace() {
+        return file.isInPlace();
+    }
+
+    /** Whether another reader stands after the same entry. Where one has only its file's head, that gives the entry's number and clock. */
+    boolean isAtSameEntry(EntryReader other) {
+        boolean haveBothRead = sequence >= head.firstSequence() && sequence >= other.head.firstSequence();
+        return sequence == other.sequence
+                && clockNanos == other.clockNanos
+                && (!haveBothRead || checksum() == other.checksum());
+    }
+
+    private int checksum() {
+        return file.word(entryPosition + LENGTH_BYTES);
+    }
+
     Path path() {
         return file.path();
     }

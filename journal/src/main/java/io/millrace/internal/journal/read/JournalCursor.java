@@ -122,10 +122,10 @@ public final class JournalCursor implements AutoCloseable {
      */
     public boolean next() {
         checkOpen();
-        return nextInFile() || nextAcrossFiles();
+        return nextInFile() || nextAcrossFiles(head -> true);
     }
 
-    private boolean nextInFile() {
+    boolean nextInFile() {
         if (skipper != null) {
             skipper.skip(file);
         }
@@ -141,7 +141,8 @@ public final class JournalCursor implements AutoCloseable {
         skipper.turnTo(file);
     }
 
-    private boolean nextAcrossFiles() {
+    /** Returns false before a file that is not to be entered. */
+    boolean nextAcrossFiles(Predicate<FileHead> mayEnter) {
         do {
             if (file.number() + 1 >= listing.newest()) {
                 listing = FileListing.of(journalDir);
@@ -160,13 +161,62 @@ public final class JournalCursor implements AutoCloseable {
             try {
                 following.checkBelongsTo(journalId, file.sequence());
                 following.checkFollows(file.sequence());
-            } catch (JournalDamageException e) {
+                if (!mayEnter.test(following.head())) {
+                    following.close();
+                    return false;
+                }
+            } catch (RuntimeException e) {
                 following.close();
                 throw e;
             }
             moveTo(following);
         } while (!nextInFile());
         return true;
+    }
+
+    /**
+     * Lists the files anew. If a writer's start has replaced or removed the current one, it finds the same place in those that are left.
+     *
+     * @throws JournalException if the current entry is no longer there
+     */
+    void refresh() {
+        checkOpen();
+        boolean isInPlace = file.isInPlace();
+        listing = FileListing.of(journalDir);
+        if (isInPlace || listing.oldest() > file.number()) {
+            return;
+        }
+        long sequence = file.sequence();
+        EntryReader found =
+                listing.openNewest(head -> head.journalId().equals(journalId) && head.firstSequence() <= sequence + 1);
+        if (found == null) {
+            throw new JournalException(
+                    "The journal " + journalDir + " was deleted or replaced while it was being followed, after entry "
+                            + sequence + ". Read it again from its start.");
+        }
+        try {
+            boolean more = true;
+            while (more && found.sequence() < sequence) {
+                more = found.next();
+            }
+            if (!found.isAtSameEntry(file)) {
+                throw new JournalException("The journal " + journalDir
+                        + " was cut back while it was being followed, and no longer has entry " + sequence
+                        + ", which had been read. Read it again from its start.");
+            }
+        } catch (RuntimeException e) {
+            found.close();
+            throw e;
+        }
+        moveTo(found);
+    }
+
+    EntryReader file() {
+        return file;
+    }
+
+    Path directory() {
+        return journalDir;
     }
 
     private void moveTo(EntryReader other) {

@@ -7,8 +7,11 @@ import io.millrace.internal.journal.MemoryWatcher;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
 import org.agrona.IoUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** A read-only mapping of a whole file, which follows the file as a writer extends it. For one thread. */
 public final class MappedFile implements AutoCloseable {
     private final Path path;
+    private final @Nullable Object key;
     private final FileChannel channel;
     private final UnsafeBuffer buffer = new UnsafeBuffer(new byte[0]);
     private @Nullable MappedByteBuffer mapping;
 
-    private MappedFile(Path path, FileChannel channel) {
+    private MappedFile(Path path, @Nullable Object key, FileChannel channel) {
+        this.key = key;
         this.path = path;
         this.channel = channel;
     }
@@ -28,9 +33,24 @@ public final class MappedFile implements AutoCloseable {
     /** Returns null if there is no such file. */
     public static @Nullable MappedFile open(Path path) {
         try {
-            return new MappedFile(path, FileChannel.open(path, Disk.TO_READ));
+            return new MappedFile(path, keyOf(path), FileChannel.open(path, Disk.TO_READ));
         } catch (NoSuchFileException e) {
             return null;
+        } catch (IOException e) {
+            throw JournalException.cannot("read the journal file", path, e);
+        }
+    }
+
+    private static @Nullable Object keyOf(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class).fileKey();
+    }
+
+    /** Whether its path still leads to this file, and not to none or to one that has replaced it. */
+    boolean isInPlace() {
+        try {
+            return Objects.equals(key, keyOf(path));
+        } catch (NoSuchFileException e) {
+            return false;
         } catch (IOException e) {
             throw JournalException.cannot("read the journal file", path, e);
         }
